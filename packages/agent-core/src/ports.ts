@@ -1,0 +1,37 @@
+import type { JsonObject } from "@pi2/ai";
+import type { Entry } from "./conversation.ts";
+import type { PlannedCall } from "./tool.ts";
+
+/** Where a conversation is kept. An entry is stored once `append` has returned or resolved. */
+export interface Journal {
+  append(entry: Entry): void | Promise<void>;
+}
+
+export type Verdict =
+  | { allowed: true }
+  | {
+      allowed: false;
+      /** Why, in words for both the model and the user. */
+      reason: string;
+      /** What would admit the call, in words for the user alone. */
+      remedy?: string;
+    };
+
+/** Has the last word on every call, after all hooks, on the input that will really execute. */
+export interface Policy {
+  check(call: PlannedCall, signal: AbortSignal): Verdict | Promise<Verdict>;
+}
+
+export interface PermissionQuestion {
+  /** What the call would do, and why that needs approval. */
+  prompt: string;
+  tool: string;
+  input: JsonObject;
+}
+
+export type PermissionAnswer = { decision: "yes" | "no" | "always" } | { decision: "no-reason"; reason: string };
+
+/** How questions reach a person. Each front end brings its own; without one, the answer is no. */
+export interface Prompter {
+  permission(question: PermissionQuestion, signal: AbortSignal): Promise<PermissionAnswer>;
+}

@@ -1,0 +1,48 @@
+import type { ContentPart, JsonObject, ModelInfo, ToolSpec } from "@pi2/ai";
+import type { Static, TObject } from "@sinclair/typebox";
+
+/** What a call would do. Paths are absolute. Permissions and scheduling read these, and never a tool's name. */
+export type Effect =
+  | { kind: "read"; path: string; tree?: boolean }
+  | { kind: "write"; path: string }
+  | { kind: "run"; command: string }
+  | { kind: "network"; host: string }
+  | { kind: "unknown" };
+
+export interface ToolOutput {
+  content: string | ContentPart[];
+  isError?: boolean;
+  /** For hooks and front ends, such as a command's exit code. Logged, but never sent to the model. */
+  details?: JsonObject;
+}
+
+export interface ToolContext {
+  signal: AbortSignal;
+  /** The model that will read the result. */
+  model: ModelInfo;
+  /** Shows more output to whoever is watching. The model does not see it. */
+  progress(text: string): void;
+  /** Runs another tool as if the model had called it: validated, through every hook and the policy. */
+  callTool(name: string, input: JsonObject): Promise<ToolOutput>;
+}
+
+export interface Tool<Schema extends TObject = TObject> extends ToolSpec {
+  parameters: Schema;
+  /** Left out, the effects are unknown. */
+  effects?(input: Static<Schema>): Effect[] | Promise<Effect[]>;
+  /** The message of a thrown error goes to the model as an error result. */
+  execute(input: Static<Schema>, context: ToolContext): string | ToolOutput | Promise<string | ToolOutput>;
+}
+
+/** Infers the type of `input` from `parameters`. */
+export function defineTool<Schema extends TObject>(tool: Tool<Schema>): Tool<Schema> {
+  return tool;
+}
+
+/** A call with valid input, about to run. */
+export interface PlannedCall {
+  id: string;
+  name: string;
+  input: JsonObject;
+  effects: Effect[];
+}

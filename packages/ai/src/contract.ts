@@ -1,0 +1,56 @@
+import type { AssistantMessage, Message, Origin, ReplyPart } from "./messages.ts";
+import type { ProviderError } from "./provider-error.ts";
+
+/** Rises whenever a provider written for the previous number would stop working. */
+export const CONTRACT_VERSION = 1;
+
+export const REASONING_LEVELS = ["off", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
+export type Reasoning = (typeof REASONING_LEVELS)[number];
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  /** A JSON Schema for an object. */
+  parameters: object;
+}
+
+export interface ModelRequest {
+  system?: string;
+  messages: readonly Message[];
+  /** The messages before this index came under another prompt, tool set or history, so their signatures are void. */
+  epochStart?: number;
+  tools?: readonly ToolSpec[];
+  /** Left out, the service decides. */
+  reasoning?: Reasoning;
+  temperature?: number;
+  maxTokens?: number;
+  signal?: AbortSignal;
+}
+
+/**
+ * Each part of a reply is one `start`, any number of `delta`s and one `end`, tied by `index`; parts may overlap.
+ * The last event is `done` or `error`. A stream throws only when its request is aborted.
+ */
+export type StreamEvent =
+  | { type: "start"; index: number; kind: "text" | "thinking" }
+  | { type: "start"; index: number; kind: "tool_call"; id: string; name: string }
+  | { type: "delta"; index: number; kind: ReplyPart["type"]; text: string }
+  | { type: "end"; index: number; part: ReplyPart }
+  | { type: "done"; message: AssistantMessage }
+  | { type: "error"; error: ProviderError };
+
+export interface ModelInfo extends Origin {
+  /** Tokens; unknown until a local server has told us. */
+  contextWindow?: number;
+  /** Whether to send images. */
+  images: boolean;
+}
+
+export interface Model {
+  readonly contract: typeof CONTRACT_VERSION;
+  /** What is known so far. `model` is empty until `ready` has asked a server that was given no model name. */
+  readonly info: ModelInfo;
+  /** Settles `info` for the next request, or rejects with a `ProviderError`. */
+  ready?(signal?: AbortSignal): Promise<void>;
+  stream(request: ModelRequest): AsyncIterable<StreamEvent>;
+}

@@ -1,0 +1,44 @@
+const BRAND = Symbol.for("pi2.ProviderError");
+
+export type ErrorKind = "overflow" | "rate" | "transient" | "auth" | "quota" | "other";
+
+export interface ErrorFacts {
+  status?: number;
+  /** How long the service asked us to wait. */
+  retryAfterMs?: number;
+  /** Whether the same request may succeed later. By default, true for `rate` and `transient`. */
+  retryable?: boolean;
+  /** No connection could be made. */
+  unreachable?: boolean;
+  /** Content that the service refuses; the request would pass without it. */
+  rejected?: "images" | "thinking";
+}
+
+export class ProviderError extends Error implements ErrorFacts {
+  readonly [BRAND] = true;
+  override readonly name = "ProviderError";
+  readonly kind: ErrorKind;
+  readonly retryable: boolean;
+  declare readonly status?: number;
+  declare readonly retryAfterMs?: number;
+  declare readonly unreachable?: boolean;
+  declare readonly rejected?: ErrorFacts["rejected"];
+
+  constructor(kind: ErrorKind, message: string, facts: ErrorFacts = {}) {
+    super(message);
+    Object.assign(this, facts);
+    this.kind = kind;
+    this.retryable = facts.retryable ?? (kind === "rate" || kind === "transient");
+  }
+
+  /** Use this, not `instanceof`: a provider package brings its own copy of the class. */
+  static is(value: unknown): value is ProviderError {
+    return typeof value === "object" && value !== null && BRAND in value;
+  }
+
+  /** The same error in other words, or with more known about it. */
+  with(message: string, facts: ErrorFacts = {}): ProviderError {
+    const { status, retryAfterMs, retryable, unreachable, rejected } = this;
+    return new ProviderError(this.kind, message, { status, retryAfterMs, retryable, unreachable, rejected, ...facts });
+  }
+}

@@ -1,0 +1,7 @@
+packages:
+  - apps/*
+  - packages/*
+
+# esbuild finds its binary in a platform package, so its install script has nothing to do.
+ignoredBuiltDependencies:
+  - esbuild
