@@ -1,3 +1,16 @@
 export { type Static, Type } from "@sinclair/typebox";
+export { Agent, type AgentOptions, type AgentState, type Input } from "./agent.ts";
+export { Bus, type Listener } from "./bus.ts";
+export type { Conversation, CustomEntry, Entry, Settings } from "./conversation.ts";
+export {
+  type AgentEvent,
+  type Denial,
+  type EventUsage,
+  eventUsage,
+  type Outcome,
+  type TurnComplete,
+} from "./events.ts";
+export type { Advice, AgentSetup, HookContext, Hooks, Recovery, RequestFailure, Step, Stop } from "./hooks.ts";
 export type { Journal, PermissionAnswer, PermissionQuestion, Policy, Prompter, Verdict } from "./ports.ts";
+export { type SchemaProblem, schemaProblems } from "./schema.ts";
 export { defineTool, type Effect, type PlannedCall, type Tool, type ToolContext, type ToolOutput } from "./tool.ts";

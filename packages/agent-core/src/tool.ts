@@ -12,7 +12,7 @@ export type Effect =
 export interface ToolOutput {
   content: string | ContentPart[];
   isError?: boolean;
-  /** For hooks and front ends, such as a command's exit code. Logged, but never sent to the model. */
+  /** For hooks and front ends, such as a command's exit code. Never sent to the model. */
   details?: JsonObject;
 }
 

@@ -29,6 +29,7 @@ export interface ModelRequest {
 
 /**
  * Each part of a reply is one `start`, any number of `delta`s and one `end`, tied by `index`; parts may overlap.
+ * `end` has the last word: text that turns out to have been thinking ends as thinking.
  * The last event is `done` or `error`. A stream throws only when its request is aborted.
  */
 export type StreamEvent =

@@ -1,0 +1,169 @@
+import { CONTRACT_VERSION, type ContentPart, type Message, type ModelInfo, type UserMessage } from "@pi2/ai";
+import { Bus, type Listener } from "./bus.ts";
+import { partsOf } from "./calls.ts";
+import { applyEntry, type Conversation, type Entry, foldEntries } from "./conversation.ts";
+import type { AgentEvent, TurnComplete } from "./events.ts";
+import { callLimit } from "./hooks/call-limit.ts";
+import { rejectedContent } from "./hooks/rejected-content.ts";
+import { repeatGuard } from "./hooks/repeat-guard.ts";
+import { retry } from "./hooks/retry.ts";
+import { unusableReply } from "./hooks/unusable-reply.ts";
+import type { AgentSetup, Hooks } from "./hooks.ts";
+import { runTurn } from "./loop.ts";
+import type { Journal, Policy } from "./ports.ts";
+import type { Tool } from "./tool.ts";
+import type { Turn } from "./turn.ts";
+
+export type Input = string | ContentPart[];
+
+export interface AgentOptions extends AgentSetup {
+  /** These run after the built-in hooks, so theirs is the last word on how to recover. */
+  hooks?: readonly Hooks[];
+  /** Without one, every call runs. */
+  policy?: Policy;
+  journal?: Journal;
+  /** The entries of the conversation to continue. */
+  history?: Iterable<Entry>;
+  /** Tool calls a turn, after which the model gets one request to wrap up. */
+  maxCalls?: number;
+}
+
+export interface AgentState extends Readonly<Omit<Conversation, "messages">> {
+  messages: readonly Message[];
+  model: ModelInfo;
+  tools: readonly Tool[];
+  isStreaming: boolean;
+  /** The ids of the calls that have started and not ended. */
+  pendingToolCalls: string[];
+}
+
+/** One conversation with a model and tools. Two agents share nothing. */
+export class Agent {
+  readonly #bus = new Bus<AgentEvent>();
+  readonly #setup: AgentSetup;
+  readonly #conversation: Conversation;
+  readonly #hooks: readonly Hooks[];
+  readonly #policy?: Policy;
+  readonly #journal?: Journal;
+  readonly #steering: UserMessage[] = [];
+  readonly #followUps: UserMessage[] = [];
+  readonly #pendingCalls = new Set<string>();
+  #running?: AbortController;
+
+  constructor({ hooks = [], policy, journal, history = [], maxCalls, ...setup }: AgentOptions) {
+    this.#setup = checked(setup);
+    this.#conversation = foldEntries(history);
+    const limit = maxCalls === undefined ? [] : [callLimit(maxCalls)];
+    this.#hooks = [retry, rejectedContent, ...limit, unusableReply(), repeatGuard(), ...hooks];
+    this.#policy = policy;
+    this.#journal = journal;
+    this.on((event) => {
+      if (event.type === "tool_start") this.#pendingCalls.add(event.id);
+      else if (event.type === "tool_end") this.#pendingCalls.delete(event.id);
+      else if (event.type === "turn_complete") this.#pendingCalls.clear();
+    });
+  }
+
+  get state(): AgentState {
+    return {
+      ...this.#conversation,
+      model: this.#setup.model.info,
+      tools: this.#setup.tools ?? [],
+      isStreaming: this.#running !== undefined,
+      pendingToolCalls: [...this.#pendingCalls],
+    };
+  }
+
+  /** Listens to every event. Returns the function that stops listening. */
+  on(listener: Listener<AgentEvent>): () => void {
+    return this.#bus.on(listener);
+  }
+
+  /** Runs a turn, and then any follow-ups, yielding their events. Leaving the loop early aborts. */
+  prompt(input: Input): AsyncIterable<AgentEvent> {
+    return this.#bus.during(
+      () => this.run(input),
+      () => this.abort(),
+    );
+  }
+
+  /** Like `prompt`, but resolves to how the last turn ended. A turn that fails resolves too. */
+  async run(input: Input): Promise<TurnComplete> {
+    if (this.#running) throw new Error("A turn is running. Use steer() or followUp(), or wait for it to end.");
+    const running = new AbortController();
+    this.#running = running;
+    try {
+      for (let next = userMessage(input); ; ) {
+        const complete = await runTurn(this.#turn(running.signal), next);
+        const queued = complete.outcome === "done" && (this.#steering.shift() ?? this.#followUps.shift());
+        if (!queued) return complete;
+        next = queued;
+      }
+    } finally {
+      this.#running = undefined;
+    }
+  }
+
+  /** Queues a message that the model reads before its next request. */
+  steer(input: Input): void {
+    this.#steering.push(userMessage(input));
+  }
+
+  /** Queues a message that starts a turn of its own, once a turn has ended with an answer. */
+  followUp(input: Input): void {
+    this.#followUps.push(userMessage(input));
+  }
+
+  /** Stops the running turn, and hands back the queued messages that the model has not seen. */
+  abort(): UserMessage[] {
+    this.#running?.abort();
+    return [...this.#steering.splice(0), ...this.#followUps.splice(0)];
+  }
+
+  /** Takes effect at the next request, also within a turn. */
+  configure(change: Partial<AgentSetup>): void {
+    Object.assign(this.#setup, checked({ ...this.#setup, ...change }));
+  }
+
+  /** Stores an entry, then applies it to the conversation. */
+  async record(entry: Entry): Promise<void> {
+    await this.#journal?.append(entry);
+    applyEntry(this.#conversation, entry);
+  }
+
+  #turn(signal: AbortSignal): Turn {
+    return {
+      signal,
+      setup: this.#setup,
+      conversation: this.#conversation,
+      hooks: this.#hooks,
+      policy: this.#policy,
+      steering: this.#steering,
+      denied: [],
+      configure: (change) => this.configure(change),
+      record: (entry) => this.record(entry),
+      emit: (event) => this.#bus.emit(event),
+    };
+  }
+}
+
+function userMessage(input: Input): UserMessage {
+  return { role: "user", content: partsOf(input) };
+}
+
+function checked(setup: AgentSetup): AgentSetup {
+  const { contract } = setup.model;
+  if (contract !== CONTRACT_VERSION) {
+    throw new Error(
+      `This model is written for provider contract ${contract}, but this is version ${CONTRACT_VERSION}.`,
+    );
+  }
+  const names = new Set<string>();
+  for (const { name } of setup.tools ?? []) {
+    if (!/^[\w-]{1,64}$/.test(name))
+      throw new Error(`The tool name "${name}" must be 1 to 64 letters, digits, _ or -.`);
+    if (names.has(name)) throw new Error(`Two tools are named "${name}".`);
+    names.add(name);
+  }
+  return setup;
+}

@@ -1,0 +1,48 @@
+export type Listener<Event> = (event: Event) => unknown;
+
+/** Tells listeners what happens. They only observe: one that throws or rejects harms nobody. */
+export class Bus<Event> {
+  readonly #listeners = new Set<Listener<Event>>();
+
+  /** Returns the function that stops listening. */
+  on(listener: Listener<Event>): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  emit(event: Event): void {
+    for (const listener of this.#listeners) {
+      try {
+        const result = listener(event);
+        if (result instanceof Promise) result.catch(() => {});
+      } catch {}
+    }
+  }
+
+  /** Starts `work`, and yields the events until it has settled. Leaving the loop early calls `cancel`. */
+  async *during(work: () => Promise<unknown>, cancel: () => void): AsyncGenerator<Event> {
+    const queue: Event[] = [];
+    let wake = () => {};
+    let running = true;
+    const stopListening = this.on((event) => {
+      queue.push(event);
+      wake();
+    });
+    const finished = work().finally(() => {
+      running = false;
+      stopListening();
+      wake();
+    });
+    // Its failure is thrown below, once the events before it are out.
+    finished.catch(() => {});
+    try {
+      while (running || queue.length > 0) {
+        if (queue.length === 0) await new Promise<void>((resolve) => (wake = resolve));
+        yield* queue.splice(0);
+      }
+    } finally {
+      if (running) cancel();
+      await finished;
+    }
+  }
+}

@@ -1,0 +1,171 @@
+import { type ContentPart, type JsonObject, type ToolCall, type ToolResult, textOf } from "@pi2/ai";
+import { hookFailure, messageOf, throughHooks } from "./hooks.ts";
+import { checkInput, findTool } from "./input.ts";
+import type { Effect, PlannedCall, Tool, ToolContext, ToolOutput } from "./tool.ts";
+import type { Turn } from "./turn.ts";
+
+type Call = Pick<ToolCall, "id" | "name" | "input" | "problem">;
+type Prepared = { call: PlannedCall; tool: Tool } | { call: PlannedCall; refusal: string };
+type Executed = { call: PlannedCall; output: ToolOutput; ms: number };
+
+const MAX_AT_ONCE = 8;
+/** How long a tool has to hand over its partial output after an abort. */
+const ABORT_GRACE_MS = 5000;
+
+/** Checks the calls one by one, and runs them together if all only read. Results are logged in call order. */
+export async function runCalls(turn: Turn, calls: readonly ToolCall[]): Promise<ToolResult[]> {
+  const together = calls.length > 1 && (await allRead(turn, calls));
+  const results: ToolResult[] = [];
+  const running: Promise<Executed>[] = [];
+  const settle = async (keep: number) => {
+    for (const execution of running.splice(0, running.length - keep)) {
+      const executed = await execution;
+      const { content, isError = false } = await finalise(turn, executed);
+      const message = { ...errorResult(executed.call, ""), content: partsOf(content), isError };
+      await turn.record({ type: "message", message });
+      results.push(message);
+    }
+  };
+
+  for (const call of calls) {
+    // A call is judged only once the writes before it are done, since they can change what its paths mean.
+    const prepared = await prepare(turn, call);
+    const alone = !together || !prepared.call.effects.every(isRead);
+    await settle(alone ? 0 : MAX_AT_ONCE - 1);
+    running.push(execute(turn, prepared));
+    if (alone) await settle(0);
+  }
+  await settle(0);
+  return results;
+}
+
+export function errorResult({ id, name }: Call, text: string): ToolResult {
+  return { role: "tool", callId: id, name, content: [{ type: "text", text }], isError: true };
+}
+
+const isRead = (effect: Effect) => effect.kind === "read";
+
+async function allRead(turn: Turn, calls: readonly Call[]): Promise<boolean> {
+  // An invalid call does nothing at all.
+  const plans = await Promise.all(calls.map((call) => plan(turn, call).catch(() => undefined)));
+  return plans.every((planned) => planned?.call.effects.every(isRead) ?? true);
+}
+
+/** Finds the tool, checks the input and works out the effects; throws what the model should hear. */
+async function plan(turn: Turn, { id, name, input, problem }: Call) {
+  if (turn.signal.aborted) throw new Error("The user interrupted the turn, so this call was not run.");
+  if (problem) throw new Error(problem);
+  const tool = findTool(turn.setup.tools ?? [], name);
+  const valid = await checkInput(tool, input);
+  const effects: Effect[] = (await tool.effects?.(valid)) ?? [{ kind: "unknown" }];
+  return { tool, call: { id, name: tool.name, input: valid, effects } };
+}
+
+async function prepare(turn: Turn, asked: Call): Promise<Prepared> {
+  const planned = await amend(turn, asked).catch(
+    (error): Prepared => ({ call: { ...asked, effects: [] }, refusal: messageOf(error) }),
+  );
+  const { id, name, input } = planned.call;
+  turn.emit({ type: "tool_start", id, name, input });
+  if ("refusal" in planned || !turn.policy) return planned;
+
+  const refuse = (refusal: string) => ({ call: { id, name, input, effects: [] }, refusal });
+  try {
+    const verdict = await turn.policy.check(planned.call, turn.signal);
+    if (turn.signal.aborted) return refuse("The user interrupted the turn, so this call was not run.");
+    if (verdict.allowed) return planned;
+    const denial = { id, name, input, reason: verdict.reason, remedy: verdict.remedy };
+    turn.denied.push(denial);
+    turn.emit({ type: "tool_denied", ...denial });
+    return refuse(verdict.reason);
+  } catch (error) {
+    return refuse(`The permission check did not finish, so this call was not run: ${messageOf(error)}`);
+  }
+}
+
+/** Lets the hooks block or change a call. Changed input is checked again, and has effects of its own. */
+async function amend(turn: Turn, asked: Call): Promise<Prepared> {
+  let planned = await plan(turn, asked);
+  for (const hook of turn.hooks) {
+    if (!hook.beforeToolCall) continue;
+    let answer: Awaited<ReturnType<typeof hook.beforeToolCall>>;
+    try {
+      // A copy, so that the only way to change the input is to answer with it.
+      answer = await hook.beforeToolCall(structuredClone(planned.call), turn);
+    } catch (error) {
+      throw new Error(`${hookFailure(hook, error)}. The call was not run.`);
+    }
+    if (answer && "block" in answer) throw new Error(answer.block);
+    if (answer) planned = await plan(turn, { ...planned.call, input: answer.input });
+  }
+  return planned;
+}
+
+async function execute(turn: Turn, prepared: Prepared): Promise<Executed> {
+  const { call } = prepared;
+  if ("refusal" in prepared) return { call, output: { content: prepared.refusal, isError: true }, ms: 0 };
+  const began = performance.now();
+  let output: ToolOutput;
+  try {
+    const returned = await unlessAbandoned(turn.signal, () =>
+      prepared.tool.execute(call.input, contextFor(turn, call)),
+    );
+    output = asOutput(returned);
+  } catch (error) {
+    output = { content: messageOf(error), isError: true };
+  }
+  return { call, output, ms: Math.round(performance.now() - began) };
+}
+
+function contextFor(turn: Turn, { id, name }: PlannedCall): ToolContext {
+  let nested = 0;
+  return {
+    signal: turn.signal,
+    model: turn.setup.model.info,
+    progress: (text) => turn.emit({ type: "tool_update", id, name, text }),
+    async callTool(name: string, input: JsonObject) {
+      return finalise(turn, await execute(turn, await prepare(turn, { id: `${id}.${++nested}`, name, input })));
+    },
+  };
+}
+
+/** A tool that ignores the abort must not hold the turn for ever. */
+async function unlessAbandoned<Result>(signal: AbortSignal, work: () => Result): Promise<Awaited<Result>> {
+  let timer: NodeJS.Timeout | undefined;
+  let onAbort = () => {};
+  const abandoned = new Promise<never>((_, reject) => {
+    const giveUp = () => reject(new Error("This call was interrupted, and its effects are unknown."));
+    onAbort = () => {
+      timer = setTimeout(giveUp, ABORT_GRACE_MS);
+    };
+  });
+  signal.throwIfAborted();
+  signal.addEventListener("abort", onAbort);
+  try {
+    return await Promise.race([work(), abandoned]);
+  } finally {
+    signal.removeEventListener("abort", onAbort);
+    clearTimeout(timer);
+  }
+}
+
+/** A tool in plain JavaScript can return anything, and none of it may break the log. */
+function asOutput(returned: string | ToolOutput): ToolOutput {
+  if (typeof returned === "string") return { content: returned };
+  if (typeof returned?.content === "string" || Array.isArray(returned?.content)) return returned;
+  return { content: JSON.stringify(returned) ?? "" };
+}
+
+async function finalise(turn: Turn, { call, output: raw, ms }: Executed): Promise<ToolOutput> {
+  const output = await throughHooks(turn.hooks, turn, raw, (hook, output) =>
+    hook.afterToolResult?.({ call, output }, turn),
+  );
+  const { isError = false, details } = output;
+  const content = textOf({ content: partsOf(output.content) });
+  turn.emit({ type: "tool_end", id: call.id, name: call.name, is_error: isError, ms, content, details });
+  return output;
+}
+
+export function partsOf(content: string | ContentPart[]): ContentPart[] {
+  return typeof content === "string" ? [{ type: "text", text: content }] : content;
+}

@@ -1,0 +1,97 @@
+import type { AssistantMessage, JsonObject, Model, ProviderError, Reasoning, ToolResult, UserMessage } from "@pi2/ai";
+import type { Conversation, Entry } from "./conversation.ts";
+import type { AgentEvent, Outcome } from "./events.ts";
+import type { PlannedCall, Tool, ToolOutput } from "./tool.ts";
+
+/** What the next request is made with. Any of it may change between two steps. */
+export interface AgentSetup {
+  model: Model;
+  system?: string;
+  tools?: readonly Tool[];
+  reasoning?: Reasoning;
+  temperature?: number;
+  maxTokens?: number;
+}
+
+export interface HookContext {
+  readonly signal: AbortSignal;
+  readonly conversation: Readonly<Conversation>;
+  readonly setup: Readonly<AgentSetup>;
+  configure(change: Partial<AgentSetup>): void;
+  /** The only way to change the conversation: the entry is stored, then applied. */
+  record(entry: Entry): Promise<void>;
+  emit(event: AgentEvent): void;
+}
+
+export interface Stop {
+  outcome: Exclude<Outcome, "done">;
+  reason: string;
+}
+
+export interface Advice {
+  /** Sent to the model as a message from the harness. After a step, it makes the turn go on. */
+  say?: string;
+  stop?: Stop;
+}
+
+export type Recovery = { action: "retry"; delayMs?: number } | { action: "fail"; reason: string };
+
+export interface RequestFailure {
+  error: ProviderError;
+  /** How often this step has failed, this time included. */
+  attempt: number;
+  /** What will happen unless this hook, or a later one, answers otherwise. */
+  recovery: Recovery;
+}
+
+export interface Step {
+  reply: AssistantMessage;
+  results: readonly ToolResult[];
+}
+
+// biome-ignore lint/suspicious/noConfusingVoidType: a hook with nothing to say returns nothing.
+type Hook<Subject, Answer> = (subject: Subject, context: HookContext) => Answer | void | Promise<Answer | void>;
+
+/**
+ * Hooks run in order and are awaited. One that throws is reported and passed over, except that a failing
+ * `beforeToolCall` blocks its call.
+ */
+export interface Hooks {
+  /** Names the hook when it fails. */
+  name?: string;
+  beforeTurn?: Hook<UserMessage, Advice>;
+  /** Runs before every attempt. */
+  beforeRequest?: Hook<{ attempt: number }, Advice>;
+  onRequestError?: Hook<RequestFailure, Recovery>;
+  beforeToolCall?: Hook<PlannedCall, { block: string } | { input: JsonObject }>;
+  /** Sees every result, also of a call that was refused or invalid; such a call has no effects. */
+  afterToolResult?: Hook<{ call: PlannedCall; output: ToolOutput }, ToolOutput>;
+  afterStep?: Hook<Step, Advice>;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Passes `value` through each hook in turn; an answer replaces it. */
+export async function throughHooks<Value>(
+  hooks: readonly Hooks[],
+  context: HookContext,
+  value: Value,
+  // biome-ignore lint/suspicious/noConfusingVoidType: as in `Hook`.
+  ask: (hook: Hooks, value: Value) => Value | void | Promise<Value | void>,
+): Promise<Value> {
+  let current = value;
+  for (const hook of hooks) {
+    try {
+      current = (await ask(hook, current)) ?? current;
+    } catch (error) {
+      if (!context.signal.aborted) context.emit({ type: "notice", message: hookFailure(hook, error) });
+    }
+  }
+  return current;
+}
+
+export function hookFailure(hook: Hooks, error: unknown): string {
+  return `${hook.name ? `The hook "${hook.name}"` : "A hook"} failed: ${messageOf(error)}`;
+}

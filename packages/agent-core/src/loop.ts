@@ -1,0 +1,198 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  type AssistantMessage,
+  callsOf,
+  NO_USAGE,
+  ProviderError,
+  type ToolCall,
+  textOf,
+  type UserMessage,
+} from "@pi2/ai";
+import { errorResult, runCalls } from "./calls.ts";
+import { settingChange } from "./conversation.ts";
+import { eventUsage, messageEvent, type TurnComplete } from "./events.ts";
+import { type Advice, type Hooks, messageOf, type Recovery, type Stop, throughHooks } from "./hooks.ts";
+import { recogniseTextCalls } from "./text-calls.ts";
+import type { Turn } from "./turn.ts";
+
+/** Runs from a user message to the final answer. However that goes, it ends with one `turn_complete`. */
+export async function runTurn(turn: Turn, input: UserMessage): Promise<TurnComplete> {
+  turn.emit({ type: "turn_start" });
+  let text = "";
+  let stop: Stop | undefined;
+  try {
+    await open(turn, input);
+    for (let more = true; more; ) {
+      const reply = await request(turn);
+      text = textOf(reply);
+      const results = await runCalls(turn, callsOf(reply));
+      turn.signal.throwIfAborted();
+      const prompted = await advise(turn, (hook) => hook.afterStep?.({ reply, results }, turn));
+      more = results.length > 0 || prompted || turn.steering.length > 0 || reply.stopReason === "pause";
+    }
+  } catch (error) {
+    stop = stopFor(turn, error);
+  }
+  return close(turn, text, stop);
+}
+
+/** Unwinds a turn from wherever a hook decided to end it. */
+class Stopped extends Error {
+  readonly stop: Stop;
+
+  constructor(stop: Stop) {
+    super(stop.reason);
+    this.stop = stop;
+  }
+}
+
+function stopFor(turn: Turn, error: unknown): Stop {
+  if (turn.signal.aborted) return { outcome: "aborted", reason: "Interrupted." };
+  return error instanceof Stopped ? error.stop : { outcome: "failed", reason: messageOf(error) };
+}
+
+async function open(turn: Turn, input: UserMessage): Promise<void> {
+  for (const call of unansweredCalls(turn)) {
+    const message = errorResult(
+      call,
+      "This call was interrupted, and its effects are unknown. Check before repeating it.",
+    );
+    await turn.record({ type: "message", message });
+  }
+  await turn.record({ type: "message", message: input, opensTurn: true });
+  turn.emit(messageEvent(input));
+  await advise(turn, (hook) => hook.beforeTurn?.(input, turn));
+}
+
+/** What a process that was killed in mid-step left behind. */
+function unansweredCalls({ conversation: { messages } }: Turn): ToolCall[] {
+  const at = messages.findLastIndex((message) => message.role !== "tool");
+  const reply = messages[at];
+  return reply?.role === "assistant" ? callsOf(reply).slice(messages.length - at - 1) : [];
+}
+
+/** Gets one reply and logs it, over as many attempts as the hooks allow. */
+async function request(turn: Turn): Promise<AssistantMessage> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      await prepare(turn, attempt);
+      const reply = recogniseTextCalls(await stream(turn), turn.setup.tools ?? []);
+      await add(turn, reply);
+      turn.emit({ type: "turn_end", stop_reason: reply.stopReason, usage: eventUsage(reply.usage) });
+      return reply;
+    } catch (error) {
+      if (turn.signal.aborted || !ProviderError.is(error)) throw error;
+      await recover(turn, error, attempt);
+    }
+  }
+}
+
+async function prepare(turn: Turn, attempt: number): Promise<void> {
+  turn.signal.throwIfAborted();
+  for (const message of turn.steering.splice(0)) await add(turn, message);
+  await turn.setup.model.ready?.(turn.signal);
+  await advise(turn, (hook) => hook.beforeRequest?.({ attempt }, turn));
+
+  const { system = "", tools = [], reasoning = null } = turn.setup;
+  const { provider, wire, model } = turn.setup.model.info;
+  const change = settingChange(turn.conversation.settings, {
+    model: { provider, wire, model },
+    system,
+    tools: tools.map(({ name, description, parameters }) => ({ name, description, parameters })),
+    reasoning,
+  });
+  if (change) await turn.record(change);
+}
+
+async function stream(turn: Turn): Promise<AssistantMessage> {
+  const { signal } = turn;
+  const { model, temperature, maxTokens, reasoning } = turn.setup;
+  const { messages, epochStart, settings } = turn.conversation;
+  const { system, tools } = settings;
+  const calls = new Map<number, { id: string; name: string }>();
+  let text = "";
+  let began = false;
+
+  turn.emit({ type: "step_start" });
+  try {
+    for await (const event of model.stream({
+      system,
+      tools,
+      messages,
+      epochStart,
+      reasoning,
+      temperature,
+      maxTokens,
+      signal,
+    })) {
+      if (event.type === "done") return event.message;
+      if (event.type === "error") throw event.error;
+      if (event.type === "start" && event.kind === "tool_call")
+        calls.set(event.index, { id: event.id, name: event.name });
+      if (event.type !== "delta") continue;
+      began = true;
+      if (event.kind === "text") text += event.text;
+      if (event.kind !== "tool_call") turn.emit({ type: "delta", kind: event.kind, text: event.text });
+      else
+        turn.emit({ type: "delta", kind: "tool_input", id: "", name: "", ...calls.get(event.index), text: event.text });
+    }
+    throw new ProviderError("transient", "The model's stream ended without a reply.");
+  } catch (error) {
+    if (signal.aborted && text && settings.model) {
+      // Kept for the user; wires leave it out of later requests.
+      const content = [{ type: "text", text } as const];
+      await add(turn, { role: "assistant", content, origin: settings.model, stopReason: "aborted", usage: NO_USAGE });
+    } else if (began) {
+      turn.emit({ type: "discard" });
+    }
+    throw error;
+  }
+}
+
+async function recover(turn: Turn, error: ProviderError, attempt: number): Promise<void> {
+  const { kind, message } = error;
+  const recovery = await throughHooks<Recovery>(
+    turn.hooks,
+    turn,
+    { action: "fail", reason: message },
+    (hook, recovery) => hook.onRequestError?.({ error, attempt, recovery }, turn),
+  );
+  if (recovery.action === "fail") throw new Stopped({ outcome: "failed", reason: recovery.reason });
+  turn.emit({ type: "recover", kind, action: recovery.action, attempt, message, delay_ms: recovery.delayMs });
+  if (recovery.delayMs) await sleep(recovery.delayMs, undefined, { signal: turn.signal });
+}
+
+/** Asks every hook, and acts on what they advise. Returns whether the model was told something. */
+async function advise(turn: Turn, ask: (hook: Hooks) => ReturnType<NonNullable<Hooks["afterStep"]>>): Promise<boolean> {
+  const advice = await throughHooks<Advice[]>(turn.hooks, turn, [], async (hook, all) => [
+    ...all,
+    (await ask(hook)) ?? {},
+  ]);
+  const stop = advice.find((one) => one.stop)?.stop;
+  if (stop) throw new Stopped(stop);
+  const content = advice.flatMap(({ say }) => (say ? ({ type: "text", text: say } as const) : []));
+  if (content.length > 0) await add(turn, { role: "user", content, injected: true });
+  return content.length > 0;
+}
+
+async function add(turn: Turn, message: UserMessage | AssistantMessage): Promise<void> {
+  await turn.record({ type: "message", message });
+  turn.emit(messageEvent(message));
+}
+
+function close(turn: Turn, text: string, stop: Stop | undefined): TurnComplete {
+  const { turns, usage } = turn.conversation;
+  if (stop?.outcome === "failed") turn.emit({ type: "error", message: stop.reason, recoverable: true });
+  const complete: TurnComplete = {
+    type: "turn_complete",
+    outcome: "done",
+    ...stop,
+    text,
+    turn: turns,
+    usage: eventUsage(usage),
+    cost_usd: null,
+    denied: turn.denied,
+  };
+  turn.emit(complete);
+  return complete;
+}

@@ -1,0 +1,73 @@
+import type { ErrorObject, ValidateFunction } from "ajv";
+
+export interface SchemaProblem {
+  /** Such as `edits[1].old_string`; empty for the value itself. */
+  path: string;
+  /** Reads on from the path: "must be string". */
+  message: string;
+  /** For a name or value that is not one of a fixed few: what was given, and those few. */
+  given?: unknown;
+  choices?: string[];
+}
+
+const validators = new WeakMap<object, ValidateFunction>();
+
+/** How `value` fails a JSON Schema. Ajv is loaded, and the schema compiled, on first use. */
+export async function schemaProblems(schema: object, value: unknown): Promise<SchemaProblem[]> {
+  let validate = validators.get(schema);
+  if (!validate) {
+    const { Ajv } = (await import("ajv")).default;
+    // Checking the schema itself would double the cost, and refuse the dialects that other people's tools use.
+    const options = {
+      allErrors: true,
+      verbose: true,
+      strict: false,
+      meta: false,
+      validateSchema: false,
+      logger: false,
+    } as const;
+    validate = new Ajv(options).compile(schema);
+    validators.set(schema, validate);
+  }
+  if (validate(value)) return [];
+  // The branches of a union fail one by one; the union's own error speaks for them.
+  return (validate.errors ?? []).filter((error) => !/\/(anyOf|oneOf)\/\d/.test(error.schemaPath)).map(describe);
+}
+
+function describe({
+  instancePath,
+  keyword,
+  params,
+  message = "is not valid",
+  schema,
+  parentSchema,
+  data,
+}: ErrorObject): SchemaProblem {
+  const pathTo = (...more: string[]) =>
+    [
+      ...instancePath
+        .split("/")
+        .slice(1)
+        .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~")),
+      ...more,
+    ]
+      .map((step) => (/^\d+$/.test(step) ? `[${step}]` : `.${step}`))
+      .join("")
+      .replace(/^\./, "");
+
+  if (keyword === "required") return { path: pathTo(params.missingProperty), message: "is missing" };
+  if (keyword === "additionalProperties") {
+    const given: string = params.additionalProperty;
+    return {
+      path: pathTo(given),
+      message: "is not known",
+      given,
+      choices: Object.keys(parentSchema?.properties ?? {}),
+    };
+  }
+  if (Array.isArray(schema) && ["enum", "anyOf", "oneOf"].includes(keyword)) {
+    const choices = schema.map((branch) => String(keyword === "enum" ? branch : (branch.const ?? branch.type)));
+    return { path: pathTo(), message: `must be one of: ${choices.join(", ")}`, given: data, choices };
+  }
+  return { path: pathTo(), message };
+}

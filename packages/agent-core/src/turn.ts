@@ -1,0 +1,13 @@
+import type { UserMessage } from "@pi2/ai";
+import type { Denial } from "./events.ts";
+import type { HookContext, Hooks } from "./hooks.ts";
+import type { Policy } from "./ports.ts";
+
+/** What the phases of one turn work with. */
+export interface Turn extends HookContext {
+  readonly hooks: readonly Hooks[];
+  readonly policy?: Policy;
+  /** Messages that wait to be read before the next request. */
+  readonly steering: UserMessage[];
+  readonly denied: Denial[];
+}

@@ -1,0 +1,133 @@
+import { isJsonObject, type JsonObject } from "./messages.ts";
+import { type ErrorFacts, type ErrorKind, ProviderError } from "./provider-error.ts";
+import { type ResponseHeaders, retryAfterMs } from "./retry-after.ts";
+
+export interface Failure {
+  /** Left out for an error inside a stream. */
+  status?: number;
+  headers?: ResponseHeaders;
+  /** The body as text, or parsed. */
+  body: unknown;
+}
+
+interface Rule {
+  kind: ErrorKind;
+  code?: RegExp;
+  text?: RegExp;
+  status?: (status: number) => boolean;
+  rejected?: ErrorFacts["rejected"];
+}
+
+const anyOf = (...phrases: string[]) => new RegExp(phrases.join("|"), "i");
+
+/** The first match wins: telling codes, then specific text, then vague codes, then the status. */
+const RULES: Rule[] = [
+  { kind: "overflow", code: /^(context_length_exceeded|request_too_large|exceed_context_size_error|1261)$/ },
+  { kind: "quota", code: /^(insufficient_quota|credit_balance_exhausted|billing_error|1308)$/ },
+  { kind: "quota", code: /spend_limit|usage_limit_exceeded$|UsageLimitError$/ },
+  { kind: "rate", code: /^(rate_limit_exceeded|slow_down|in_flight_budget_exhausted|ThrottlingException)$/ },
+  { kind: "auth", code: /^(invalid_api_key|authentication_error)$/ },
+  // Groq checks the arguments that its model wrote; another sample may pass.
+  { kind: "transient", code: /^tool_use_failed$|usage_unavailable$/ },
+  {
+    kind: "overflow",
+    text: anyOf(
+      "prompt (is )?too long",
+      "input is too long",
+      "exceeds the (context window|available context size)",
+      "maximum (context|prompt) length",
+      "input token count .* exceeds the maximum",
+      "reduce the length of the messages",
+      "exceeded model token limit",
+      "context window exceeds limit",
+      "greater than the context length",
+      "exceeds the context length",
+      "context size has been exceeded",
+      "cannot truncate prompt with n_keep",
+      "trying to keep the first \\d+ tokens",
+    ),
+  },
+  {
+    kind: "quota",
+    text: anyOf(
+      "credit balance is too low",
+      "specified API usage limits",
+      "insufficient balance",
+      "(used all available|run out of|requires more) credits",
+      'quotaId":\\s*"[^"]*PerDay',
+      "limit: 0\\b",
+    ),
+  },
+  { kind: "rate", text: /in_flight_budget_exhausted/ },
+  { kind: "auth", text: anyOf("API key not valid", "incorrect API key provided") },
+  {
+    kind: "other",
+    rejected: "thinking",
+    text: anyOf("invalid .?signature", "bound to a different conversation", "assistant message cannot be modified"),
+  },
+  {
+    kind: "other",
+    rejected: "images",
+    text: /\b(image|vision|multimodal)/i,
+    // llama.cpp and Ollama answer 500 when the model cannot see.
+    status: (status) => [400, 404, 415, 422, 500].includes(status),
+  },
+  { kind: "rate", code: /^(rate_limit_error|RESOURCE_EXHAUSTED)$/, status: (status) => status !== 402 },
+  { kind: "auth", code: /^permission_error$/ },
+  { kind: "transient", code: /^(overloaded_error|server_is_overloaded|api_error|server_error)$/ },
+  { kind: "auth", status: (status) => status === 401 || status === 403 },
+  { kind: "quota", status: (status) => status === 402 },
+  { kind: "overflow", status: (status) => status === 413 },
+  // Cerebras gives no reason for an overflow.
+  { kind: "overflow", text: /^$/, status: (status) => status === 400 },
+  { kind: "rate", status: (status) => status === 429 },
+  { kind: "other", code: /^invalid_request_error$/, status: (status) => status === 0 },
+  { kind: "transient", status: (status) => [0, 408, 409].includes(status) || (status >= 500 && status !== 501) },
+];
+
+const MAX_MESSAGE_LENGTH = 600;
+
+/** Turns a failed response, or an error inside a stream, into a typed error. */
+export function classifyFailure({ status, headers = {}, body }: Failure): ProviderError {
+  const text = (typeof body === "string" ? body : (JSON.stringify(body) ?? "")).trim();
+  const error = findError(text);
+  const details = isJsonObject(error.details) ? error.details : {};
+  const codes = [details.error_code, error.code, error.type, error.status].map(String);
+  // Inside a stream, OpenRouter and llama.cpp give the status as the code.
+  const shownStatus = status ?? (/^[45]\d\d$/.test(String(error.code)) ? Number(error.code) : undefined);
+  const rule = RULES.find(
+    (rule) =>
+      (!rule.code || codes.some((code) => rule.code?.test(code))) &&
+      (rule.text?.test(text) ?? true) &&
+      (rule.status?.(shownStatus ?? 0) ?? true),
+  );
+  const shouldRetry = headers["x-should-retry"];
+  return new ProviderError(rule?.kind ?? "other", describe(error, text, shownStatus), {
+    status: shownStatus,
+    retryAfterMs: retryAfterMs(headers, text),
+    retryable: shouldRetry === undefined ? undefined : shouldRetry === "true",
+    rejected: rule?.rejected,
+  });
+}
+
+function findError(text: string): JsonObject {
+  try {
+    const parsed: unknown = JSON.parse(text);
+    // Gemini's Chat endpoint wraps the body in an array.
+    const body: unknown = Array.isArray(parsed) ? parsed[0] : parsed;
+    if (!isJsonObject(body)) return {};
+    if (typeof body.error === "string") return { ...body, message: body.error };
+    return isJsonObject(body.error) ? body.error : body;
+  } catch {
+    return {};
+  }
+}
+
+function describe(error: JsonObject, text: string, status: number | undefined): string {
+  const message = typeof error.message === "string" ? error.message : text.replace(/<[^<>]*>/g, " ");
+  // OpenRouter keeps the upstream's own words here.
+  const cause = isJsonObject(error.metadata) && typeof error.metadata.raw === "string" ? `: ${error.metadata.raw}` : "";
+  const words = `${message}${cause}`.replace(/\s+/g, " ").trim() || "no reason given";
+  const clipped = words.length > MAX_MESSAGE_LENGTH ? `${words.slice(0, MAX_MESSAGE_LENGTH)}…` : words;
+  return status ? `${clipped} (HTTP ${status})` : clipped;
+}

@@ -1,0 +1,17 @@
+import type { Traits } from "./catalog.ts";
+import type { ModelInfo } from "./contract.ts";
+import type { Transport } from "./http/transport.ts";
+import type { JsonObject } from "./messages.ts";
+import type { Quirks } from "./profiles.ts";
+
+/** All that a wire needs for one request to one model. */
+export interface Connection {
+  info: ModelInfo;
+  traits: Traits;
+  quirks: Quirks;
+  baseUrl: URL;
+  /** The key among them. */
+  headers: Record<string, string>;
+  extraBody?: JsonObject;
+  transport: Transport;
+}

@@ -1,0 +1,126 @@
+import type { OpenAI } from "openai";
+import { nearestEffort } from "../../catalog.ts";
+import type { Connection } from "../../connection.ts";
+import type { ModelRequest, ToolSpec } from "../../contract.ts";
+import { portableHistory, sortedTools } from "../../history.ts";
+import {
+  type AssistantMessage,
+  type ContentPart,
+  callsOf,
+  type JsonObject,
+  type Message,
+  textOf,
+} from "../../messages.ts";
+import type { Quirks } from "../../profiles.ts";
+import { openApiSchema, withoutRootUnion } from "../../tool-schema.ts";
+
+type ChatMessage = OpenAI.ChatCompletionMessageParam;
+
+/** Gemini's way to accept a call that it did not sign. */
+const UNSIGNED = { google: { thought_signature: "skip_thought_signature_validator" } };
+
+export function chatRequest(request: ModelRequest, connection: Connection): OpenAI.ChatCompletionCreateParamsStreaming {
+  const { info, traits, quirks } = connection;
+  const callId = quirks.mistral ? /^[a-zA-Z0-9]{9}$/ : /^[\w.:-]{1,40}$/;
+  const history = portableHistory(request, info, { callId, bindsThinking: traits.claude !== undefined });
+  const system: ChatMessage[] = request.system?.trim()
+    ? [{ role: "system", content: request.system.toWellFormed() }]
+    : [];
+  const tools = sortedTools(request.tools).map((tool) => chatTool(tool, quirks));
+  return {
+    model: info.model,
+    messages: [...system, ...chatMessages(history, quirks)],
+    // vLLM refuses an empty list.
+    tools: tools.length > 0 ? tools : undefined,
+    stream: true,
+    stream_options: quirks.mistral ? undefined : { include_usage: true },
+    [traits.completionTokens ? "max_completion_tokens" : "max_tokens"]: request.maxTokens,
+    temperature: traits.fixedTemperature ? undefined : request.temperature,
+    ...reasoningFields(request, connection),
+    ...connection.extraBody,
+  };
+}
+
+function reasoningFields({ reasoning, tools }: ModelRequest, { traits, quirks }: Connection): JsonObject {
+  const accepted = traits.efforts ?? quirks.efforts ?? ["low", "medium", "high"];
+  const level = nearestEffort(reasoning, accepted);
+  const effort = level === "off" ? "none" : level;
+  if (!quirks.thinking && traits.chatToolsNeedReasoningOff && tools?.length) return { reasoning_effort: "none" };
+  if (!level) return {};
+  switch (quirks.thinking) {
+    case "deepseek":
+      return level === "off"
+        ? { thinking: { type: "disabled" } }
+        : { thinking: { type: "enabled" }, reasoning_effort: level };
+    case "openrouter":
+      return { reasoning: { effort } };
+    case "template":
+      return { chat_template_kwargs: { enable_thinking: reasoning !== "off", reasoning_effort: level } };
+    case undefined:
+      // A model that we know nothing of may not think at all, and then it refuses any effort.
+      return reasoning === "off" && !traits.efforts && !quirks.efforts ? {} : { reasoning_effort: effort };
+  }
+}
+
+function chatTool({ name, description, parameters }: ToolSpec, quirks: Quirks): OpenAI.ChatCompletionTool {
+  const schema = withoutRootUnion(parameters);
+  return {
+    type: "function",
+    function: { name, description, parameters: quirks.gemini ? openApiSchema(schema) : schema },
+  };
+}
+
+function chatMessages(history: Message[], quirks: Quirks): ChatMessage[] {
+  const messages: ChatMessage[] = [];
+  // What the user says next. Many chat templates insist on turns that alternate, so neighbours are joined.
+  let pending: ContentPart[] = [];
+  const flush = () => {
+    if (pending.length === 0) return;
+    if (quirks.mistral && messages.at(-1)?.role === "tool") messages.push({ role: "assistant", content: "Noted." });
+    messages.push({ role: "user", content: userContent(pending) });
+    pending = [];
+  };
+
+  for (const message of history) {
+    if (message.role === "user") {
+      pending.push(...message.content);
+    } else if (message.role === "assistant") {
+      flush();
+      messages.push(assistantMessage(message, quirks));
+    } else {
+      messages.push({ role: "tool", tool_call_id: message.callId, content: textOf(message) || "The image follows." });
+      // A tool message holds only text.
+      const images = message.content.filter((part) => part.type === "image");
+      if (images.length > 0) pending.push({ type: "text", text: `The image from ${message.name}:` }, ...images);
+    }
+  }
+  flush();
+  return messages;
+}
+
+function userContent(content: ContentPart[]): string | OpenAI.ChatCompletionContentPart[] {
+  if (content.every((part) => part.type === "text")) return content.map((part) => part.text).join("\n\n");
+  return content.map((part) =>
+    part.type === "text"
+      ? { type: "text", text: part.text }
+      : { type: "image_url", image_url: { url: `data:${part.mediaType};base64,${part.data}` } },
+  );
+}
+
+function assistantMessage(message: AssistantMessage, quirks: Quirks): ChatMessage {
+  const calls = callsOf(message).map(({ id, name, input, replay }, index) => ({
+    id,
+    type: "function" as const,
+    function: { name, arguments: JSON.stringify(input) },
+    extra_content: replay ?? (quirks.gemini && index === 0 ? UNSIGNED : undefined),
+  }));
+  // Thinking goes back in the field that it came in.
+  const thinking: JsonObject = quirks.alwaysReplayThinking ? { reasoning_content: "" } : {};
+  for (const part of message.content) {
+    if (part.type !== "thinking" || !part.replay) continue;
+    const { field, details } = part.replay;
+    if (typeof field === "string") thinking[field] = `${thinking[field] ?? ""}${part.text}`;
+    if (details) thinking.reasoning_details = details;
+  }
+  return { role: "assistant", content: textOf(message), ...thinking, tool_calls: calls.length > 0 ? calls : undefined };
+}

@@ -1,0 +1,98 @@
+import type { IncomingMessage } from "node:http";
+import type { Connection } from "../connection.ts";
+import type { ModelRequest } from "../contract.ts";
+import { shownUrl } from "../http/address.ts";
+import { readEventData } from "../http/event-stream.ts";
+import { connectionError } from "../http/transport.ts";
+import { ProviderError } from "../provider-error.ts";
+import type { Reply } from "../reply.ts";
+
+/** What both SDKs' clients are built with. Retries, timeouts and the key are ours, so the SDK gets none. */
+export interface ClientOptions {
+  baseURL: string;
+  apiKey: string;
+  fetch: typeof fetch;
+  maxRetries: 0;
+  timeout: number;
+  logLevel: "off";
+}
+
+export interface Wire {
+  send(request: ModelRequest, connection: Connection, client: ClientOptions): Promise<Response>;
+  decoder(reply: Reply, connection: Connection): Decoder;
+}
+
+export interface Decoder {
+  /** Takes the `data` of one event. */
+  event(data: string): void;
+  /** Called when no more events will come. */
+  end?(): void;
+}
+
+// The SDKs also add headers from their own environment variables, which are not meant for whatever server this is.
+const SDK_HEADERS = ["accept", "content-type", "user-agent", "anthropic-version"];
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const DRAIN_MS = 1000;
+
+/** Makes one request and decodes its stream into `reply`, yielding after each chunk. */
+export async function* exchange(wire: Wire, request: ModelRequest, connection: Connection, reply: Reply) {
+  const { response, incoming } = await open(wire, request, connection);
+  const decoder = wire.decoder(reply, connection);
+  try {
+    for await (const batch of readEventData(chunksOf(response, connection, reply))) {
+      for (const data of batch) if (!reply.complete) decoder.event(data);
+      if (reply.complete) break;
+      yield;
+    }
+    decoder.end?.();
+  } finally {
+    // A finished response gets a moment to close by itself, so that its socket can be used again.
+    if (reply.complete) setTimeout(() => incoming.destroy(), DRAIN_MS).unref();
+    else incoming.destroy();
+    incoming.resume();
+  }
+}
+
+async function open(wire: Wire, request: ModelRequest, connection: Connection) {
+  const { baseUrl, transport } = connection;
+  let sent: Promise<IncomingMessage> | undefined;
+
+  const fetch: ClientOptions["fetch"] = async (address, init = {}) => {
+    const url = Object.assign(new URL(String(address)), { search: baseUrl.search });
+    const fromSdk = [...new Headers(init.headers)].filter(([name]) => SDK_HEADERS.includes(name));
+    const headers = { ...Object.fromEntries(fromSdk), ...connection.headers };
+    sent = transport.send(url, { method: init.method, headers, body: String(init.body), signal: request.signal });
+    return new Response((await sent).iterator({ destroyOnReturn: false }) as AsyncIterable<Uint8Array>);
+  };
+
+  const client = { baseURL: shownUrl(baseUrl), apiKey: "unused", fetch, timeout: LONGEST_TIMER_MS };
+  try {
+    const response = await wire.send(request, connection, { ...client, maxRetries: 0, logLevel: "off" });
+    if (!sent) throw new ProviderError("other", "The SDK made no request.");
+    return { response, incoming: await sent };
+  } catch (error) {
+    // The SDKs wrap whatever `fetch` throws; the transport's own error is the classified one.
+    await sent;
+    throw error;
+  }
+}
+
+async function* chunksOf(response: Response, connection: Connection, reply: Reply): AsyncGenerator<Uint8Array> {
+  try {
+    if (response.body) yield* response.body;
+  } catch (error) {
+    // Proxies drop connections without ceremony; once the model has said why it stopped, the reply is whole.
+    if (!reply.ending) throw connectionError(error, connection.baseUrl.origin);
+  }
+}
+
+/** An event's JSON. Text that is not JSON is a keep-alive, unless it began as JSON: then part of the reply is lost. */
+export function parseEvent<Event>(data: string, reply: Reply): Event | undefined {
+  if (!data.trimStart().startsWith("{")) return undefined;
+  try {
+    return JSON.parse(data);
+  } catch {
+    if (reply.ending) return undefined;
+    throw new ProviderError("transient", "The server sent a damaged event.");
+  }
+}

@@ -1,0 +1,13 @@
+import { BaseAnthropic } from "@anthropic-ai/sdk/client";
+import type { Wire } from "../exchange.ts";
+import { MessagesDecoder } from "./decoder.ts";
+import { messagesRequest } from "./request.ts";
+
+export const wire: Wire = {
+  // The base client leaves the rest of the API unloaded, and prints no warnings of its own about old models.
+  send: (request, connection, client) =>
+    new BaseAnthropic({ ...client, streamIdleTimeout: null, openTelemetry: false })
+      .post("/v1/messages", { body: messagesRequest(request, connection), stream: true })
+      .asResponse(),
+  decoder: (reply) => new MessagesDecoder(reply),
+};
