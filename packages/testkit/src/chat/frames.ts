@@ -1,0 +1,41 @@
+import { type Json, object } from "../json.ts";
+import type { Service } from "../services.ts";
+import { newId } from "../signer.ts";
+import type { Answer, Exchange, Frame } from "../wire.ts";
+import { callDeltas } from "./call-deltas.ts";
+import { contentDeltas } from "./content-deltas.ts";
+import { usageOf } from "./usage.ts";
+
+const STOPS: Record<string, string> = { refusal: "content_filter" };
+// These report usage unasked; the others need `stream_options.include_usage`.
+const ALWAYS_USAGE: Service[] = ["deepseek", "mistral", "openrouter"];
+const USAGE_WITH_FINISH: Service[] = ["generic", "deepseek", "mistral", "gemini"];
+
+export function frames(answer: Answer, exchange: Exchange): Frame[] {
+  const { body, model, service } = exchange;
+  const head = { id: newId("chatcmpl-"), object: "chat.completion.chunk", created: 1_700_000_000, model };
+  const chunk = (choice: Json, more?: Json): Frame => ({
+    data: { ...head, choices: [{ index: 0, delta: {}, finish_reason: null, ...choice }], ...more },
+  });
+
+  const content = contentDeltas(answer, exchange);
+  const calls = callDeltas(answer, exchange);
+  if (answer.has("textBesideCalls") && answer.text && calls[0]) calls[0] = { ...content.pop(), ...calls[0] };
+  const blank = answer.has("emptyReasoning") ? { reasoning_content: "" } : undefined;
+  const opener = { role: "assistant", content: "", ...(service === "deepseek" && { reasoning_content: "" }) };
+  const out = [opener, ...content, ...calls].map((delta) => chunk({ delta: { ...blank, ...delta } }));
+
+  const endsInCalls = calls.length > 0 && !answer.has("stopWithCalls") && service !== "gemini";
+  const stop = answer.stop ?? (endsInCalls ? "tool_calls" : "stop");
+  const finish = { finish_reason: STOPS[stop] ?? stop };
+  if (answer.has("doubleFinish")) out.push(chunk(finish));
+
+  const usage = usageOf(answer, service);
+  if (!ALWAYS_USAGE.includes(service) && object(body.stream_options).include_usage !== true) out.push(chunk(finish));
+  else if (answer.has("usageInChoice")) out.push(chunk({ ...finish, usage }));
+  else if (USAGE_WITH_FINISH.includes(service) && !answer.has("usageChunk")) out.push(chunk(finish, { usage }));
+  else out.push(chunk(finish), { data: { ...head, choices: [], usage } });
+
+  if (!answer.has("noTerminator")) out.push({ data: "[DONE]" });
+  return out;
+}

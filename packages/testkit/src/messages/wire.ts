@@ -1,0 +1,26 @@
+import { BODY_RULES } from "../body-rules.ts";
+import { anthropicBody } from "../error-bodies.ts";
+import { isObject, objects, string } from "../json.ts";
+import { bearer, type Wire } from "../wire.ts";
+import { CONTENT_RULES } from "./content-rules.ts";
+import { frames } from "./frames.ts";
+import { PARAMETER_RULES } from "./parameter-rules.ts";
+import { blocksOf, preamble, promptPart } from "./request.ts";
+import { SIGNATURE_RULES } from "./signatures.ts";
+import { THINKING_RULES } from "./thinking-rules.ts";
+
+export const messages: Wire = {
+  name: "messages",
+  path: "/v1/messages",
+  rules: { ...BODY_RULES, ...PARAMETER_RULES, ...CONTENT_RULES, ...THINKING_RULES, ...SIGNATURE_RULES },
+  keys: ({ headers }) => [headers["x-api-key"], bearer(headers)],
+  frames,
+  errorFrame: ({ status, body }) => {
+    const inner: unknown = Array.isArray(body) ? body[0] : body;
+    return { event: "error", data: isObject(inner) ? inner : anthropicBody(status, string(inner)) };
+  },
+  prompt: (body) => [
+    preamble(body),
+    ...objects(body.messages).flatMap(({ role, content }) => blocksOf(content).map((block) => promptPart(role, block))),
+  ],
+};

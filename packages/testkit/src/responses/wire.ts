@@ -1,0 +1,26 @@
+import { BODY_RULES } from "../body-rules.ts";
+import { canonical, object, string } from "../json.ts";
+import { openaiKeys } from "../openai-rules.ts";
+import { typed, type Wire } from "../wire.ts";
+import { frames } from "./frames.ts";
+import { ITEM_RULES } from "./item-rules.ts";
+import { PARAMETER_RULES } from "./parameter-rules.ts";
+import { itemsOf } from "./request.ts";
+
+export const responses: Wire = {
+  name: "responses",
+  path: "/responses",
+  rules: { ...BODY_RULES, ...PARAMETER_RULES, ...ITEM_RULES },
+  keys: openaiKeys,
+  frames,
+  errorFrame({ status, body }, answer) {
+    const inner: unknown = Array.isArray(body) ? body[0] : body;
+    const cause = object(inner).error ?? inner;
+    const { code, type, message } = object(cause);
+    const error = { code: String(code ?? type ?? status), message: string(message ?? cause) };
+    return answer.has("failedResponse")
+      ? typed("response.failed", { response: { object: "response", status: "failed", output: [], error } })
+      : typed("error", { ...error, param: null });
+  },
+  prompt: (body) => [JSON.stringify([body.tools, body.instructions]), ...itemsOf(body).map(canonical)],
+};

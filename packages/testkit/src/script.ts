@@ -1,0 +1,74 @@
+import type { IncomingHttpHeaders } from "node:http";
+import type { Json } from "./json.ts";
+import type { Oddity } from "./oddities.ts";
+
+export type WireName = "chat" | "messages" | "responses";
+
+/** What the server does with one valid request. A string is a reply of that text. */
+export type Step = string | Reply | { error: Failure } | RawBody | ((request: ModelRequest) => Step | Promise<Step>);
+
+/** A 200 body written as given, piece by piece. */
+export interface RawBody {
+  raw: string | Uint8Array | (string | Uint8Array)[];
+  contentType?: string;
+}
+
+/** One model reply, on whichever wire asks for it. It streams as thinking, then text, then calls. */
+export interface Reply {
+  text?: string;
+  thinking?: string;
+  /** Adds thinking that only the service can read. */
+  redactedThinking?: boolean;
+  calls?: Call[];
+  /** The wire's own stop reason, or the neutral "length" or "refusal". */
+  stop?: string;
+  /** By default, an estimate from the sizes of the request and the reply. */
+  usage?: ReplyUsage;
+  /** Characters a delta; 8 by default. */
+  chunk?: number;
+  /** The pause between frames. */
+  delayMs?: number;
+  oddities?: Oddity[];
+  /** Negative `frames` count from the end. A Failure arrives as an error inside the 200. */
+  breakAfter?: { frames: number; how: "eof" | "reset" | "hang" | Failure };
+}
+
+export interface Call {
+  name: string;
+  input?: object;
+  /** The argument text, sent in place of `input`; it need not be JSON. */
+  rawInput?: string;
+  id?: string;
+}
+
+export interface ReplyUsage {
+  /** Excludes the cache. */
+  input: number;
+  /** Includes `reasoning`. */
+  output: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+  reasoning?: number;
+}
+
+export interface Failure {
+  status: number;
+  /** A string is sent as it is, anything else as JSON. */
+  body?: unknown;
+  headers?: Record<string, string>;
+}
+
+export interface ModelRequest {
+  wire: WireName;
+  path: string;
+  headers: IncomingHttpHeaders;
+  body: Json;
+  bytes: number;
+  /** The name of the rule that the request broke, and the service's words for it. */
+  rule?: string;
+  rejection?: string;
+  /** The HTTP status of the answer, once there is one. */
+  status?: number;
+  /** Settles when the answer is complete or the client has hung up. */
+  closed: Promise<void>;
+}

@@ -1,0 +1,79 @@
+import type { ServerResponse } from "node:http";
+import { toAnswer } from "./answer.ts";
+import { promptTokens, requestedOutput } from "./context-window.ts";
+import { string } from "./json.ts";
+import { sendAnswer, sendFailure, sendRaw } from "./playback.ts";
+import { firstBroken } from "./rule.ts";
+import type { Failure, ModelRequest, Step } from "./script.ts";
+import { refusals, type Service } from "./services.ts";
+import { Signer } from "./signer.ts";
+import type { Exchange } from "./wire.ts";
+import { WIRES } from "./wires.ts";
+
+export interface ModelSettings {
+  service: Service;
+  model: string;
+  apiKey?: string;
+  contextWindow?: number;
+}
+
+/** Judges each request as the service would, and answers those that pass with the next step. */
+export class ScriptedModel {
+  readonly script: Step[] = [];
+  readonly #settings: ModelSettings;
+  readonly #signer = new Signer();
+  readonly #reasoningOf = new Map<string, string>();
+
+  constructor(settings: ModelSettings) {
+    this.#settings = settings;
+  }
+
+  async answer(request: ModelRequest, response: ServerResponse): Promise<void> {
+    const { service, model, contextWindow = Infinity } = this.#settings;
+    const { body, headers } = request;
+    const exchange: Exchange = {
+      body,
+      headers,
+      service,
+      model: string(body.model),
+      listedModel: model,
+      signer: this.#signer,
+      reasoningOf: this.#reasoningOf,
+    };
+    const tokens = promptTokens(body, request.bytes);
+    const refusal = this.#refuse(request, exchange, tokens);
+    let step = refusal ? { error: refusal } : (this.script.shift() ?? { error: this.#exhausted(request) });
+    while (typeof step === "function") step = await step(request);
+    if (typeof step === "string") step = { text: step };
+
+    request.status = "error" in step ? step.error.status : 200;
+    if ("error" in step) return sendFailure(response, step.error);
+    if ("raw" in step) return sendRaw(response, step);
+    // Only a service that shortens prompts gets this far with too many tokens. It keeps about half a window.
+    const kept = tokens > contextWindow ? Math.floor(contextWindow / 2) : tokens;
+    return sendAnswer(response, WIRES[request.wire], toAnswer(step, kept), exchange);
+  }
+
+  #refuse(request: ModelRequest, exchange: Exchange, tokens: number): Failure | undefined {
+    const { service, apiKey, contextWindow = Infinity } = this.#settings;
+    const wire = WIRES[request.wire];
+    const { auth, errorBody, overflow, countsOutput } = refusals(service, wire.name);
+    if (apiKey !== undefined && !wire.keys(exchange).includes(apiKey)) return auth;
+
+    const broken = firstBroken(wire.rules, exchange);
+    if (broken) {
+      request.rule = broken.name;
+      request.rejection = broken.message;
+      return { status: broken.status, body: errorBody(broken.status, broken.message, broken.code) };
+    }
+
+    const needed = tokens + (countsOutput ? requestedOutput(request.body) : 0);
+    return overflow && needed > contextWindow ? { status: 400, body: overflow(needed, contextWindow) } : undefined;
+  }
+
+  #exhausted({ wire }: ModelRequest): Failure {
+    const { errorBody } = refusals(this.#settings.service, wire);
+    const body = errorBody(400, "The test server's script has no step left for this request.");
+    return { status: 400, body, headers: { "x-should-retry": "false" } };
+  }
+}

@@ -1,0 +1,55 @@
+import {
+  anthropicBody,
+  type ErrorBody,
+  geminiBody,
+  grokBody,
+  llamacppBody,
+  lmstudioBody,
+  mistralBody,
+  openaiBody,
+  upstreamBody,
+} from "./error-bodies.ts";
+import { FAILURES } from "./failures.ts";
+import { OVERFLOWS, type Overflow } from "./overflows.ts";
+import type { Failure, WireName } from "./script.ts";
+
+export type Service = "generic" | keyof typeof SERVICES;
+
+/** How a service says no. */
+interface Refusals {
+  errorBody: ErrorBody;
+  auth: Failure;
+  /** Without one, the service shortens the prompt in silence. */
+  overflow?: Overflow;
+  /** The requested output must fit in the window too. */
+  countsOutput?: boolean;
+}
+
+const openai: Refusals = { errorBody: openaiBody, auth: FAILURES["openai.auth"], overflow: OVERFLOWS.openai };
+
+const SERVICES = {
+  openai,
+  chatgpt: openai,
+  azure: { ...openai, auth: FAILURES["azure.auth"] },
+  anthropic: { errorBody: anthropicBody, auth: FAILURES["anthropic.auth"], overflow: OVERFLOWS.anthropic },
+  deepseek: { ...openai, auth: FAILURES["deepseek.auth"], overflow: OVERFLOWS.deepseek, countsOutput: true },
+  gemini: { errorBody: geminiBody, auth: FAILURES["gemini.auth"], overflow: OVERFLOWS.gemini },
+  mistral: { errorBody: mistralBody, auth: FAILURES["mistral.auth"], overflow: OVERFLOWS.mistral },
+  openrouter: {
+    errorBody: upstreamBody,
+    auth: FAILURES["openrouter.auth"],
+    overflow: OVERFLOWS.openrouter,
+    countsOutput: true,
+  },
+  grok: { errorBody: grokBody, auth: FAILURES["grok.auth"], overflow: OVERFLOWS.grok },
+  vllm: { ...openai, auth: FAILURES["vllm.auth"], overflow: OVERFLOWS.vllm, countsOutput: true },
+  lmstudio: { ...openai, errorBody: lmstudioBody, overflow: OVERFLOWS.lmstudio },
+  ollama: { ...openai, overflow: undefined },
+  llamacpp: { errorBody: llamacppBody, auth: FAILURES["llamacpp.auth"], overflow: OVERFLOWS.llamacpp },
+} satisfies Record<string, Refusals>;
+
+/** "generic" speaks as the maker of the wire does. */
+export function refusals(service: Service, wire: WireName): Refusals {
+  if (service !== "generic") return SERVICES[service];
+  return wire === "messages" ? SERVICES.anthropic : openai;
+}
