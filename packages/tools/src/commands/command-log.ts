@@ -1,0 +1,67 @@
+import { randomUUID } from "node:crypto";
+import { closeSync, ftruncateSync, mkdirSync, openSync, writeFileSync } from "node:fs";
+import { readdir, rm, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { orNothing } from "../paths.ts";
+import { formatSize } from "../text/amounts.ts";
+import { firstBytes } from "../text/clip.ts";
+
+export const MAX_LOG_BYTES = 10 * 1024 * 1024;
+const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
+
+/** A private, capped file of a command's output. */
+export class CommandLog {
+  readonly path: string;
+  /** Whether it holds everything that it was given. */
+  complete = true;
+  readonly #fd: number;
+  readonly #keep: "start" | "end";
+  #room = MAX_LOG_BYTES;
+
+  /** `keep` says which part matters once it is full: for a server, that is the latest output. */
+  constructor(cacheDir: string, keep: "start" | "end") {
+    const folder = join(cacheDir, "output");
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    this.path = join(folder, `${randomUUID().slice(0, 13)}.log`);
+    this.#fd = openSync(this.path, "ax", 0o600);
+    this.#keep = keep;
+    prune(folder).catch(() => {});
+  }
+
+  write(text: string): void {
+    const size = Buffer.byteLength(text);
+    if (size <= this.#room) {
+      this.#room -= size;
+      this.#append(text);
+    } else if (this.#keep === "end") {
+      orNothing(() => ftruncateSync(this.#fd));
+      this.#room = MAX_LOG_BYTES - size;
+      this.#append(`[The log reached ${formatSize(MAX_LOG_BYTES)}, and earlier output was dropped.]\n${text}`);
+    } else if (this.complete) {
+      this.#append(firstBytes(text, this.#room));
+      this.#room = 0;
+      this.complete = false;
+    }
+  }
+
+  close(): void {
+    closeSync(this.#fd);
+  }
+
+  /** Synchronous, so that a slow disk slows the command and does not fill our memory. */
+  #append(text: string): void {
+    try {
+      writeFileSync(this.#fd, text);
+    } catch {
+      // A full disk costs the log, not the command.
+      this.complete = false;
+    }
+  }
+}
+
+async function prune(folder: string): Promise<void> {
+  for (const name of await readdir(folder)) {
+    const path = join(folder, name);
+    if (name.endsWith(".log") && (await stat(path)).mtimeMs < Date.now() - KEPT_MS) await rm(path);
+  }
+}

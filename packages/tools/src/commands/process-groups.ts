@@ -1,0 +1,43 @@
+// Each program that we start leads a new session, and a process group with the same id.
+import { readdirSync, readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { orNothing } from "../paths.ts";
+
+const GRACE_MS = 2000;
+
+/** The session of each live process group in `sessions`, by group. */
+export function liveGroups(sessions: ReadonlySet<number>): Map<number, number> {
+  if (sessions.size === 0) return new Map();
+  const pids = process.platform === "linux" ? orNothing(() => readdirSync("/proc")) : undefined;
+  if (!pids?.length) return new Map([...sessions].filter((id) => signalGroup(id, 0)).map((id) => [id, id]));
+
+  // Only /proc shows the groups that `timeout` and `set -m` make, and tells the living from unreaped zombies.
+  const groups = new Map<number, number>();
+  for (const pid of pids.filter((name) => Number(name) > 0)) {
+    const stat = orNothing(() => readFileSync(`/proc/${pid}/stat`, "utf8")) ?? "";
+    const [state, , group, session] = stat.slice(stat.lastIndexOf(")") + 2).split(" ", 4);
+    if (state !== "Z" && sessions.has(Number(session))) groups.set(Number(group), Number(session));
+  }
+  return groups;
+}
+
+export function signalSessions(sessions: ReadonlySet<number>, signal: NodeJS.Signals): boolean {
+  const groups = liveGroups(sessions);
+  for (const group of groups.keys()) signalGroup(group, signal);
+  return groups.size > 0;
+}
+
+/** Asks, waits, then insists. The last wait is bounded too, since a process stuck in the kernel outlives SIGKILL. */
+export async function endSessions(sessions: ReadonlySet<number>): Promise<void> {
+  for (const signal of ["SIGTERM", "SIGKILL"] as const) {
+    if (!signalSessions(sessions, signal)) return;
+    for (let waited = 0, pause = 2; waited < GRACE_MS; waited += pause, pause = Math.min(2 * pause, 100)) {
+      await sleep(pause);
+      if (liveGroups(sessions).size === 0) return;
+    }
+  }
+}
+
+function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
+  return orNothing(() => process.kill(-group, signal)) ?? false;
+}

@@ -1,0 +1,150 @@
+// The one place that starts processes.
+import { type ChildProcess, type StdioOptions, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, existsSync } from "node:fs";
+import type { Socket } from "node:net";
+import type { Workbench } from "../workbench.ts";
+import { PipeSupply } from "./pipe-supply.ts";
+import { endSessions, liveGroups, signalSessions } from "./process-groups.ts";
+
+export interface Exit {
+  exitCode: number | null;
+  signal: NodeJS.Signals | null;
+}
+
+export interface Child {
+  /** Also the id of its process group. */
+  pid: number;
+  /** stdout and stderr, or one stream for both. */
+  output: [Socket, ...Socket[]];
+  exited: Promise<Exit>;
+  /** Settles when nothing holds the output open any more, which may be long after the exit. */
+  drained: Promise<unknown>;
+  /** Ends it and all that it started, and waits. */
+  stop(): Promise<void>;
+  /** Ends it alone, at once. */
+  kill(): void;
+  /** Lets our own process end while it runs. */
+  unref(): void;
+}
+
+/** With no terminal and no stdin, these are the remaining ways for a command to wait for a person. */
+const UNATTENDED = {
+  EDITOR: "false",
+  VISUAL: "false",
+  // Accepts the message that git proposes, so that `rebase --continue` works.
+  GIT_EDITOR: "true",
+  GIT_SEQUENCE_EDITOR: "true",
+  PAGER: "cat",
+  GIT_PAGER: "cat",
+  GIT_TERMINAL_PROMPT: "0",
+  GCM_INTERACTIVE: "never",
+  SSH_ASKPASS_REQUIRE: "never",
+};
+
+/** Its input closes however we die, even by SIGKILL. It then ends the groups on the last line that it was sent. */
+const WATCHDOG = `while read -r line; do groups=$line; done
+for group in $groups; do kill -s TERM -- "-$group" && alive="$alive -$group"; done
+[ -z "$alive" ] || { sleep 2; kill -s KILL -- $alive; }`;
+
+/** The system reuses ids, so a session is forgotten soon after it has emptied. */
+const SWEEP_MS = 2000;
+
+const SPAWN_ERRORS: Record<string, string> = {
+  ENOENT: "it is not on the PATH. Install it.",
+  E2BIG: "the command is too long. Put it in a file with write_file, and run that.",
+  ERR_INVALID_ARG_VALUE: "an argument holds a NUL character. Remove it.",
+};
+
+export function processesOf(bench: Workbench): Processes {
+  bench.processes ??= new Processes(bench);
+  return bench.processes;
+}
+
+export class Processes {
+  readonly #env: Workbench["env"];
+  readonly #pipes: PipeSupply;
+  #sessions = new Set<number>();
+  #groups: number[] = [];
+  #watchdog: ChildProcess | undefined;
+  #sweeper: NodeJS.Timeout | undefined;
+
+  constructor({ env, cacheDir }: Workbench) {
+    this.#env = { ...env, ...UNATTENDED };
+    this.#pipes = new PipeSupply(cacheDir, (paths) => spawnSync("mkfifo", paths, { env, stdio: "ignore" }));
+  }
+
+  /** `merged` asks for stdout and stderr in one stream, in the order in which they were written. */
+  async start([program = "", ...args]: string[], { cwd, merged }: { cwd: string; merged?: boolean }): Promise<Child> {
+    const pipe = merged ? this.#pipes.take() : undefined;
+    const stdio: StdioOptions = ["ignore", pipe?.writer ?? "pipe", pipe?.writer ?? "pipe"];
+    try {
+      // Detached, it leads a session with no terminal, so it cannot prompt on ours.
+      const child = spawn(program, args, { cwd, env: this.#env, stdio, detached: true });
+      if (child.pid === undefined) throw (await once(child, "error"))[0];
+      return this.#adopt(child, child.pid, pipe ? [pipe.reader] : [child.stdout as Socket, child.stderr as Socket]);
+    } catch (cause) {
+      pipe?.reader.destroy();
+      const { code = "", message } = cause as NodeJS.ErrnoException;
+      const why = existsSync(cwd) ? (SPAWN_ERRORS[code] ?? message) : `the folder ${cwd} is gone. Create it again.`;
+      throw new Error(`Could not start ${program}: ${why}`, { cause });
+    } finally {
+      if (pipe) closeSync(pipe.writer);
+    }
+  }
+
+  async dispose(): Promise<void> {
+    await endSessions(this.#sessions);
+    this.#release();
+  }
+
+  kill(): void {
+    signalSessions(this.#sessions, "SIGKILL");
+    this.#release();
+  }
+
+  #adopt(child: ChildProcess, pid: number, output: Child["output"]): Child {
+    this.#sessions.add(pid);
+    this.#watch([...this.#groups, pid]);
+    return {
+      pid,
+      output,
+      exited: new Promise((resolve) => child.once("exit", (exitCode, signal) => resolve({ exitCode, signal }))),
+      drained: Promise.allSettled(output.map((stream) => once(stream, "close"))),
+      stop: () => endSessions(new Set([pid])),
+      kill: () => void child.kill("SIGKILL"),
+      unref() {
+        for (const handle of [child, ...output]) handle.unref();
+      },
+    };
+  }
+
+  #watch(groups: number[]): void {
+    this.#groups = groups;
+    if (!this.#watchdog) {
+      const stdio: StdioOptions = ["pipe", "ignore", "ignore"];
+      this.#watchdog = spawn("/bin/sh", ["-c", WATCHDOG], { cwd: "/", env: this.#env, stdio, detached: true });
+      // It is only a last resort, so commands go on without it.
+      for (const emitter of [this.#watchdog, this.#watchdog.stdin]) emitter?.on("error", () => {});
+      this.#watchdog.unref();
+    }
+    this.#watchdog.stdin?.write(`${groups.join(" ")}\n`);
+    if (groups.length > 0) this.#sweeper ??= setTimeout(() => this.#sweep(), SWEEP_MS).unref();
+  }
+
+  #sweep(): void {
+    const live = liveGroups(this.#sessions);
+    this.#sessions = new Set(live.values());
+    this.#sweeper = undefined;
+    this.#watch([...live.keys()]);
+  }
+
+  #release(): void {
+    clearTimeout(this.#sweeper);
+    this.#watchdog?.kill("SIGKILL");
+    this.#pipes.close();
+    this.#sweeper = this.#watchdog = undefined;
+    this.#sessions = new Set();
+    this.#groups = [];
+  }
+}

@@ -1,0 +1,78 @@
+import { stat } from "node:fs/promises";
+import type { EditInput, ReplacementInput } from "../definitions.ts";
+import { changeUnits, decode } from "../files/encoding.ts";
+import { explaining } from "../files/file-errors.ts";
+import { fingerprint } from "../files/fingerprint.ts";
+import { refuseLossyWrite } from "../files/lossy-write.ts";
+import { load, requireChangeableSize, store } from "../files/stored-file.ts";
+import { absolutePath, realPath } from "../paths.ts";
+import { count } from "../text/amounts.ts";
+import { restoreControls, showControls } from "../text/control-pictures.ts";
+import type { Workbench } from "../workbench.ts";
+import { reindent } from "./indentation.ts";
+import { spliceKeepingEndings, toLf } from "./line-endings.ts";
+import { findExact, listLines, type Span } from "./matches.ts";
+import { nearestLines } from "./nearest-lines.ts";
+import { findLoose } from "./whitespace-match.ts";
+
+/** Each edit is a pass over the file. */
+const MAX_EDITS = 100;
+
+export function editFile(bench: Workbench, input: EditInput): Promise<string> {
+  const name = showControls(input.path);
+  return explaining(name, async () => {
+    const edits = editsOf(input);
+    const path = realPath(absolutePath(bench, input.path));
+    const old = await load(path, name, await stat(path));
+    const before = decode(old.bytes);
+    const reports: string[] = [];
+
+    const bytes = changeUnits(old.bytes, (original, encoding) =>
+      edits.reduce((units, edit, index) => {
+        const spell = (text: string) => encoding.spell(toLf(restoreControls(text, before)));
+        const [wanted, replacement] = [spell(edit.old_string), spell(edit.new_string)];
+        const fail = (problem: string): never => {
+          const which = edits.length > 1 ? `Edit ${index + 1} of ${edits.length} failed, so nothing was written: ` : "";
+          throw new Error(which + problem);
+        };
+        if (wanted === "") fail("old_string is empty. Quote the text to replace, or use write_file.");
+        if (wanted === replacement) fail("old_string and new_string are the same. Put the change in new_string.");
+
+        const text = toLf(units);
+        const exact = findExact(text, wanted, edit.replace_all);
+        const spans: Span[] = exact.length > 0 ? exact : findLoose(text, wanted);
+        const loose = exact.length === 0 ? spans[0] : undefined;
+        if (spans.length === 0) {
+          const shown = new TextDecoder(encoding.label).decode(encoding.bytesOf(text));
+          fail(`old_string is not in ${name}. ${nearestLines(bench.redactor.redact(shown), edit.old_string)}`);
+        }
+        const lines = listLines(text, spans);
+        if (spans.length > 1 && loose) fail(`old_string fits ${lines} but for whitespace. Quote one place exactly.`);
+        if (spans.length > 1 && !edit.replace_all) {
+          fail(`old_string occurs more than once, at ${lines}. Add surrounding text, or set replace_all.`);
+        }
+
+        requireChangeableSize("The result", units.length + spans.length * (replacement.length - wanted.length));
+        const note = loose ? " (old_string differed in whitespace; the file's own indentation was used)" : "";
+        reports.push(`${count(spans.length, "replacement")} at ${lines}${note}`);
+        return spliceKeepingEndings(units, spans, loose ? reindent(text, loose, wanted, replacement) : replacement);
+      }, original),
+    );
+
+    refuseLossyWrite(before, decode(bytes), bench.redactor);
+    const stats = await store(path, bytes, old.stats);
+    // An edit shows the model nothing, so it keeps its view current only if that was current before.
+    if (bench.seen.get(path) === fingerprint(old.stats, old.bytes)) bench.seen.set(path, fingerprint(stats, bytes));
+    return `Edited ${name}: ${reports.join("; ")}.`;
+  });
+}
+
+function editsOf({ edits = [], old_string, new_string, replace_all }: EditInput): ReplacementInput[] {
+  if (edits.length > MAX_EDITS) throw new Error(`At most ${MAX_EDITS} edits fit in one call. Split them up.`);
+  // Some models fill every field that they do not use with an empty value.
+  if (edits.length > 0 && !old_string && !new_string) return edits.map((edit) => ({ replace_all, ...edit }));
+  if (edits.length === 0 && old_string !== undefined && new_string !== undefined) {
+    return [{ old_string, new_string, replace_all }];
+  }
+  throw new Error("Give either old_string and new_string, or edits.");
+}

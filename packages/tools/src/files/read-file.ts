@@ -1,0 +1,75 @@
+import { createReadStream } from "node:fs";
+import { readdir, stat } from "node:fs/promises";
+import type { ToolContext, ToolOutput } from "@pi2/agent-core";
+import type { ReadInput } from "../definitions.ts";
+import { limitsFor } from "../limits.ts";
+import { absolutePath, realPath, shortPath } from "../paths.ts";
+import { showControls } from "../text/control-pictures.ts";
+import type { Workbench } from "../workbench.ts";
+import { encodingOf } from "./encoding.ts";
+import { explaining, requireRegularFile } from "./file-errors.ts";
+import { fingerprint, HASHED_BYTES } from "./fingerprint.ts";
+import { lookAlikes } from "./look-alikes.ts";
+import { folderPage, type PageRequest, textPage } from "./page.ts";
+
+/** As in git, a NUL this early marks a binary file. */
+const SNIFFED_BYTES = 8000;
+
+export function readFile(bench: Workbench, input: ReadInput, context: ToolContext): Promise<ToolOutput> {
+  return explaining(input.path, async () => {
+    const named = absolutePath(bench, input.path);
+    const found = lookAlikes(named);
+    const names = found.map((path) => spellOut(shortPath(bench, path))).join(", ");
+    if (found.length > 1) throw new Error(`${input.path} does not exist, but these look alike: ${names}. Name one.`);
+
+    const path = found[0] ?? named;
+    const output = await read(bench, path, pageRequest(input, context), context);
+    if (path === named) return output;
+    const note = `[No file has that exact name. This is ${names}.]`;
+    const { content } = output;
+    return {
+      content: typeof content === "string" ? `${note}\n${content}` : [{ type: "text", text: note }, ...content],
+    };
+  });
+}
+
+function pageRequest({ offset = 1, limit }: ReadInput, { model }: ToolContext): PageRequest {
+  if (offset < 0 || (limit ?? 1) < 1) throw new Error("offset and limit count lines from 1. Give positive numbers.");
+  const limits = limitsFor(model);
+  return { ...limits, first: Math.max(offset, 1), pageLines: Math.min(limit ?? Infinity, limits.pageLines) };
+}
+
+async function read(bench: Workbench, path: string, request: PageRequest, context: ToolContext): Promise<ToolOutput> {
+  const name = showControls(shortPath(bench, path));
+  const stats = await stat(path);
+  if (stats.isDirectory()) {
+    const entries = await readdir(path, { withFileTypes: true });
+    const names = entries.map((entry) => bench.redactor.redact(entry.name) + (entry.isDirectory() ? "/" : ""));
+    return { content: folderPage(names.sort(), request) };
+  }
+  requireRegularFile(name, stats);
+
+  const { signal, model } = context;
+  const start = Buffer.concat(await createReadStream(path, { end: HASHED_BYTES - 1, signal }).toArray());
+  const { label, width } = encodingOf(start);
+
+  async function* text(): AsyncGenerator<string> {
+    const decoder = new TextDecoder(label);
+    const redacting = bench.redactor.stream();
+    const chunks = start.length < HASHED_BYTES ? [start] : createReadStream(path, { signal });
+    for await (const chunk of chunks) yield redacting.push(decoder.decode(chunk, { stream: true }));
+    yield redacting.push(decoder.decode()) + redacting.end();
+  }
+
+  const content =
+    width === 1 && start.subarray(0, SNIFFED_BYTES).includes(0)
+      ? await (await import("./binary-file.ts")).describeBinary({ path, name, size: stats.size, start }, model)
+      : await textPage(text(), stats.size, request);
+  bench.seen.set(realPath(path), fingerprint(stats, start));
+  return { content };
+}
+
+/** As a JSON string in ASCII, which shows how the names differ and can be sent back as it is. */
+function spellOut(path: string): string {
+  return JSON.stringify(path).replace(/[^ -~]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}

@@ -1,0 +1,58 @@
+import { randomUUID } from "node:crypto";
+import { constants, type Stats, statSync } from "node:fs";
+import { access, mkdir, open, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { formatSize } from "../text/amounts.ts";
+import { requireRegularFile } from "./file-errors.ts";
+
+export interface StoredFile {
+  bytes: Buffer;
+  stats: Stats;
+}
+
+/** A change holds the whole file in memory, several times over. */
+export const MAX_FILE_BYTES = 16 * 1024 * 1024;
+
+export function requireChangeableSize(name: string, size: number): void {
+  if (size <= MAX_FILE_BYTES) return;
+  throw new Error(`${name} is ${formatSize(size)}, over the limit of ${formatSize(MAX_FILE_BYTES)}. Use bash.`);
+}
+
+export async function load(path: string, name: string, stats: Stats): Promise<StoredFile> {
+  requireRegularFile(name, stats);
+  requireChangeableSize(name, stats.size);
+  return { bytes: await readFile(path), stats };
+}
+
+/** `path` is a real path, so that links to it stay links. Readers see the old content or the new, never a part. */
+export async function store(path: string, bytes: Buffer, previous?: Stats): Promise<Stats> {
+  // A rename would replace even a read-only file.
+  if (previous) await access(path, constants.W_OK);
+  else await mkdir(dirname(path), { recursive: true });
+
+  // A rename would leave the other hard links with the old content.
+  if (previous && previous.nlink > 1) await writeFile(path, bytes);
+  else await replace(path, bytes, previous);
+  return statSync(path);
+}
+
+async function replace(path: string, bytes: Buffer, previous?: Stats): Promise<void> {
+  const draft = join(dirname(path), `.pi2-${randomUUID()}.tmp`);
+  const file = await open(draft, "wx", previous ? 0o600 : 0o666);
+  try {
+    await file.writeFile(bytes);
+    if (previous) {
+      // Only root may give a file away. The owner goes first, since changing it clears set-id bits.
+      await file.chown(previous.uid, previous.gid).catch(() => {});
+      await file.chmod(previous.mode);
+      // Otherwise a power cut could keep the rename and lose both versions.
+      await file.datasync();
+    }
+    await rename(draft, path);
+  } catch (error) {
+    await rm(draft, { force: true });
+    throw error;
+  } finally {
+    await file.close();
+  }
+}

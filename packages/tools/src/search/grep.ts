@@ -1,0 +1,87 @@
+import { join } from "node:path";
+import type { ToolContext } from "@pi2/agent-core";
+import type { GrepInput } from "../definitions.ts";
+import { limitsFor } from "../limits.ts";
+import { realPath, shortPath } from "../paths.ts";
+import { secretTest } from "../policy/secret-files.ts";
+import { LineBudget, sliceChars } from "../text/clip.ts";
+import { showControls } from "../text/control-pictures.ts";
+import type { Redactor } from "../text/redactor.ts";
+import type { Workbench } from "../workbench.ts";
+import { type FoundLine, foundLines } from "./found-lines.ts";
+import { prepareSearch } from "./ripgrep.ts";
+import { searchScope } from "./scope.ts";
+
+const MAX_CONTEXT = 50;
+const SHOWN_CHARS = 400;
+const SHOWN_BEFORE_MATCH = 120;
+const FORMAT = ["--with-filename", "--line-number", "--column", "--no-heading", "--no-context-separator"];
+
+export async function grep(bench: Workbench, input: GrepInput, { model, signal }: ToolContext): Promise<string> {
+  const limits = limitsFor(model);
+  const scope = searchScope(bench, input.path, input.glob);
+  const search = await prepareSearch(bench, scope);
+  const isHidden = hiddenTest(bench, scope.root, search.folder);
+  const context = Math.min(Math.max(input.context ?? 0, 0), MAX_CONTEXT);
+  const args = [...FORMAT, "--engine=auto", "--crlf", `--context=${context}`, "--regexp", input.pattern];
+  if (input.ignore_case) args.push("--ignore-case");
+
+  async function collect(...order: string[]) {
+    const budget = new LineBudget(limits.searchBytes);
+    const rows: { path: string; text: string }[] = [];
+    let matches = 0;
+    let clipped = false;
+    let file = { path: "", name: "", shown: false };
+    for await (const line of foundLines(search.run([...args, ...order], signal))) {
+      if (typeof line === "string") {
+        // Only a file that was named gets this notice; under a folder, binary files are skipped.
+        if (/: binary file matches /.test(line)) rows.push({ path: "", text: "The file is binary, and matches." });
+        continue;
+      }
+      const { path, number, isMatch } = line;
+      if (path !== file.path) {
+        const name = bench.redactor.redact(shortPath(bench, join(search.folder, path)));
+        file = { path, name, shown: search.includes(path) && !isHidden(path) };
+      }
+      if (!file.shown) continue;
+      const { text, whole } = excerpt(line, bench.redactor);
+      const row = showControls([file.name, number, text].join(isMatch ? ":" : "-"));
+      if ((isMatch && matches === limits.matches) || !budget.add(row)) return { rows, matches, clipped, more: true };
+      rows.push({ path, text: row });
+      matches += Number(isMatch);
+      clipped ||= !whole;
+    }
+    return { rows, matches, clipped, more: false };
+  }
+
+  // A parallel search is faster, but stopped early it keeps different matches each time. A sorted one does not.
+  let found = await collect();
+  if (found.more) found = await collect("--sort=path");
+
+  if (found.rows.length === 0) return "No matches. Ignored, binary and secret files are skipped unless named in path.";
+  const lines = found.rows.sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path)).map(({ text }) => text);
+  if (found.clipped) lines.push("[Long lines are clipped at …. Search for text near the cut to see more.]");
+  if (found.more) lines.push(`[The first ${found.matches} matches; there are more. Narrow the pattern, path or glob.]`);
+  return lines.join("\n");
+}
+
+/** The policy has judged only the root. Even the fact that a secret file matches would let its content be guessed. */
+function hiddenTest(bench: Workbench, root: string, folder: string): (path: string) => boolean {
+  const isSecret = secretTest(bench);
+  if ([root, realPath(root)].some(isSecret)) return () => false;
+  // ripgrep follows no links below the root.
+  const folders = [folder, realPath(folder)];
+  return (path) => folders.some((base) => isSecret(join(base, path)));
+}
+
+function excerpt({ bytes, column }: FoundLine, redactor: Redactor): { text: string; whole: boolean } {
+  const line = redactor.redact(bytes.toString()).replace(/\r$/, "");
+  if (line.length <= SHOWN_CHARS) return { text: line, whole: true };
+  const match = redactor.redact(bytes.toString("utf8", 0, column)).length;
+  const start = Math.max(0, Math.min(match - SHOWN_BEFORE_MATCH, line.length - SHOWN_CHARS));
+  const end = start + SHOWN_CHARS;
+  return {
+    text: `${start > 0 ? "…" : ""}${sliceChars(line, start, end)}${end < line.length ? "…" : ""}`,
+    whole: false,
+  };
+}

@@ -1,0 +1,80 @@
+import { existsSync } from "node:fs";
+import { stat } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { rgPath } from "@vscode/ripgrep";
+import picomatch from "picomatch";
+import { processesOf } from "../commands/processes.ts";
+import { explaining, requireRegularFile } from "../files/file-errors.ts";
+import { shortPath } from "../paths.ts";
+import { abbreviate } from "../text/clip.ts";
+import { stripEscapes } from "../text/escape-filter.ts";
+import type { Workbench } from "../workbench.ts";
+import type { Scope } from "./scope.ts";
+
+const TIMEOUT_SECONDS = 60;
+const MAX_GLOB_CHARS = 1000;
+const MAX_ERROR_CHARS = 1000;
+
+export interface Search {
+  /** What the paths in the output are relative to. */
+  folder: string;
+  /** Whether a path in the output matches the scope's glob. */
+  includes(path: string): boolean;
+  /** Yields ripgrep's output. Leaving the loop early stops it. */
+  run(args: string[], signal: AbortSignal): AsyncGenerator<Buffer>;
+}
+
+export async function prepareSearch(bench: Workbench, { root, glob }: Scope): Promise<Search> {
+  const name = shortPath(bench, root);
+  const stats = await explaining(name, () => stat(root));
+  if (!stats.isDirectory()) requireRegularFile(name, stats);
+  const [folder, target] = stats.isDirectory() ? [root, "."] : [dirname(root), `./${basename(root)}`];
+
+  // ripgrep's own --glob would override .gitignore. A file type does not, and saves opening most other files.
+  const extension = glob?.match(/^(?!!)(?:.*\/)?(\*\.(?:\w+|\{\w+(?:,\w+)+\}))$/)?.[1];
+  const common = [
+    ...["--no-config", "--no-messages", "--hidden", "--glob=!.git", "--null"],
+    ...(extension ? [`--type-add=wanted:${extension}`, "--type=wanted"] : []),
+    // Inside a repository this flag would also apply the .gitignore files above it.
+    ...(isInRepository(folder) ? [] : ["--no-require-git"]),
+  ];
+
+  async function* run(args: string[], signal: AbortSignal): AsyncGenerator<Buffer> {
+    signal.throwIfAborted();
+    const child = await processesOf(bench).start([rgPath, ...common, ...args, "--", target], { cwd: folder });
+    const [stdout, stderr] = child.output;
+    let complaint = "";
+    stderr?.on("data", (chunk) => {
+      complaint = abbreviate(complaint + chunk, MAX_ERROR_CHARS);
+    });
+    const deadline = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
+    for (const source of [signal, deadline]) source.addEventListener("abort", child.kill);
+    try {
+      yield* stdout;
+      const { exitCode } = await child.exited;
+      await child.drained;
+      signal.throwIfAborted();
+      if (deadline.aborted) throw new Error(`The search took over ${TIMEOUT_SECONDS} s. Narrow its path.`);
+      if (exitCode === null) throw new Error("The search was killed before it finished. Narrow its path.");
+      // Unreadable files also give status 2, but in silence.
+      if (exitCode === 2 && complaint) throw new Error(bench.redactor.redact(stripEscapes(complaint)).trim());
+    } finally {
+      for (const source of [signal, deadline]) source.removeEventListener("abort", child.kill);
+      child.kill();
+    }
+  }
+
+  return { folder, includes: globTest(glob), run };
+}
+
+function globTest(glob: string | undefined): (path: string) => boolean {
+  if (glob === undefined) return () => true;
+  if (glob.length > MAX_GLOB_CHARS) throw new Error(`The glob is over ${MAX_GLOB_CHARS} characters. Shorten it.`);
+  // Past a wildcard, brackets may be a class or a name such as `[id]`, so either reading matches.
+  const literal = glob.replace(/(?<!\\)[[\]()]/g, "\\$&");
+  return picomatch([glob, literal], { dot: true });
+}
+
+function isInRepository(folder: string): boolean {
+  return existsSync(join(folder, ".git")) || (dirname(folder) !== folder && isInRepository(dirname(folder)));
+}

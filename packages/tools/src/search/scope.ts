@@ -1,0 +1,28 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { absolutePath, orNothing } from "../paths.ts";
+import type { Workbench } from "../workbench.ts";
+
+export interface Scope {
+  /** The folder or file to search. */
+  root: string;
+  /** What paths under `root` must match, if anything. */
+  glob?: string;
+}
+
+/** Moves the folders that a glob starts with into the root, so that `app/[id]/(auth)` means what it says on disk. */
+export function searchScope(bench: Workbench, path = ".", pattern = ""): Scope {
+  let root = absolutePath(bench, path);
+  if (!pattern.includes("/")) {
+    // A bare name matches at any depth.
+    return { root, glob: pattern === "" ? undefined : pattern.replace(/^!?/, "$&**/") };
+  }
+  const parts = pattern.replace(/\/$/, "/**").split("/");
+  if (parts[0] === "" || parts[0] === "~") root = absolutePath(bench, `${parts.shift()}/`);
+  for (const part of parts.slice(0, -1)) {
+    if (!orNothing(() => statSync(join(root, part)))?.isDirectory()) break;
+    root = join(root, part);
+    parts.shift();
+  }
+  return { root, glob: parts.join("/") };
+}
