@@ -5,7 +5,8 @@ import type { Redactor } from "../text/redactor.ts";
 const MANY_LINES = 3;
 const MAX_PLACEHOLDER_CHARS = 160;
 
-const COMMENT = /^(\/\/|\{?\/\*|\(\*|\*|#|<!--|--|;|%|\.{3}|…|[[(](\.{3}|…))/;
+/** A bare ellipsis counts too, unless it is a spread such as `...rest`. */
+const COMMENT = /^(\/\/|\{?\/\*|\(\*|\*|#|<!--|--|;|%|[[(]?(\.{3} |…))/;
 const PLACEHOLDERS = [
   /(\.{3}|…)[\s([]*(the )?(rest|remaining|remainder|existing|previous|original|other|same|unchanged|omitted)\b/i,
   /\b(rest of|remaining|existing|previous|original|unchanged|omitted|as before)\b[\w\s]*(\.{3}|…)/i,

@@ -13,6 +13,8 @@ import type { Scope } from "./scope.ts";
 
 const TIMEOUT_SECONDS = 60;
 const MAX_GLOB_CHARS = 1000;
+/** Matching backtracks, so each `*` in one name multiplies its cost. */
+const MAX_STARS = 5;
 const MAX_ERROR_CHARS = 1000;
 
 export interface Search {
@@ -70,6 +72,9 @@ export async function prepareSearch(bench: Workbench, { root, glob }: Scope): Pr
 function globTest(glob: string | undefined): (path: string) => boolean {
   if (glob === undefined) return () => true;
   if (glob.length > MAX_GLOB_CHARS) throw new Error(`The glob is over ${MAX_GLOB_CHARS} characters. Shorten it.`);
+  if (glob.split(/[/,]/).some((name) => name.split(/\*+/).length - 1 > MAX_STARS)) {
+    throw new Error(`The glob has over ${MAX_STARS} wildcards in one name. Simplify it.`);
+  }
   // Past a wildcard, brackets may be a class or a name such as `[id]`, so either reading matches.
   const literal = glob.replace(/(?<!\\)[[\]()]/g, "\\$&");
   return picomatch([glob, literal], { dot: true });
