@@ -9,7 +9,7 @@ export const DEFAULT_TIMEOUT_SECONDS = 120;
 /** How long output may go on after the exit, when something that the command started holds the pipe open. */
 const LINGER_MS = 200;
 /** Nobody can watch more than this, and a front end would have to queue it. */
-const PROGRESS_CHARS_PER_SECOND = 256 * 1024;
+const PROGRESS_CHARS_PER_SECOND = 256_000;
 
 /** Runs a program to its end. Whatever happens, the result has the output so far. */
 export async function runCommand(
