@@ -8,11 +8,11 @@ import { rejectedContent } from "./hooks/rejected-content.ts";
 import { repeatGuard } from "./hooks/repeat-guard.ts";
 import { retry } from "./hooks/retry.ts";
 import { unusableReply } from "./hooks/unusable-reply.ts";
-import type { AgentSetup, Hooks } from "./hooks.ts";
+import type { AgentSetup, Hooks, Stop } from "./hooks.ts";
 import { runTurn } from "./loop.ts";
 import type { Journal, Policy } from "./ports.ts";
 import type { Tool } from "./tool.ts";
-import type { Turn } from "./turn.ts";
+import { Stopped, type Turn } from "./turn.ts";
 
 export type Input = string | ContentPart[];
 
@@ -115,8 +115,8 @@ export class Agent {
   }
 
   /** Stops the running turn, and hands back the queued messages that the model has not seen. */
-  abort(): UserMessage[] {
-    this.#running?.abort();
+  abort(stop: Stop = { outcome: "aborted", reason: "Interrupted." }): UserMessage[] {
+    this.#running?.abort(new Stopped(stop));
     return [...this.#steering.splice(0), ...this.#followUps.splice(0)];
   }
 

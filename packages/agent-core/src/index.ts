@@ -10,7 +10,18 @@ export {
   type Outcome,
   type TurnComplete,
 } from "./events.ts";
-export type { Advice, AgentSetup, HookContext, Hooks, Recovery, RequestFailure, Step, Stop } from "./hooks.ts";
+export {
+  type Advice,
+  type AgentSetup,
+  type HookContext,
+  type Hooks,
+  messageOf,
+  type Recovery,
+  type RequestFailure,
+  type Step,
+  type Stop,
+} from "./hooks.ts";
 export type { Journal, PermissionAnswer, PermissionQuestion, Policy, Prompter, Verdict } from "./ports.ts";
+export { repairValue } from "./repair.ts";
 export { type SchemaProblem, schemaProblems } from "./schema.ts";
 export { defineTool, type Effect, type PlannedCall, type Tool, type ToolContext, type ToolOutput } from "./tool.ts";

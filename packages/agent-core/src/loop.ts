@@ -13,7 +13,7 @@ import { settingChange } from "./conversation.ts";
 import { eventUsage, messageEvent, type TurnComplete } from "./events.ts";
 import { type Advice, type Hooks, messageOf, type Recovery, type Stop, throughHooks } from "./hooks.ts";
 import { recogniseTextCalls } from "./text-calls.ts";
-import type { Turn } from "./turn.ts";
+import { Stopped, type Turn } from "./turn.ts";
 
 /** Runs from a user message to the final answer. However that goes, it ends with one `turn_complete`. */
 export async function runTurn(turn: Turn, input: UserMessage): Promise<TurnComplete> {
@@ -31,24 +31,10 @@ export async function runTurn(turn: Turn, input: UserMessage): Promise<TurnCompl
       more = results.length > 0 || prompted || turn.steering.length > 0 || reply.stopReason === "pause";
     }
   } catch (error) {
-    stop = stopFor(turn, error);
+    const cause: unknown = turn.signal.aborted ? turn.signal.reason : error;
+    stop = cause instanceof Stopped ? cause.stop : { outcome: "failed", reason: messageOf(cause) };
   }
   return close(turn, text, stop);
-}
-
-/** Unwinds a turn from wherever a hook decided to end it. */
-class Stopped extends Error {
-  readonly stop: Stop;
-
-  constructor(stop: Stop) {
-    super(stop.reason);
-    this.stop = stop;
-  }
-}
-
-function stopFor(turn: Turn, error: unknown): Stop {
-  if (turn.signal.aborted) return { outcome: "aborted", reason: "Interrupted." };
-  return error instanceof Stopped ? error.stop : { outcome: "failed", reason: messageOf(error) };
 }
 
 async function open(turn: Turn, input: UserMessage): Promise<void> {

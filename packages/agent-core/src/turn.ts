@@ -1,6 +1,6 @@
 import type { UserMessage } from "@pi2/ai";
 import type { Denial } from "./events.ts";
-import type { HookContext, Hooks } from "./hooks.ts";
+import type { HookContext, Hooks, Stop } from "./hooks.ts";
 import type { Policy } from "./ports.ts";
 
 /** What the phases of one turn work with. */
@@ -10,4 +10,14 @@ export interface Turn extends HookContext {
   /** Messages that wait to be read before the next request. */
   readonly steering: UserMessage[];
   readonly denied: Denial[];
+}
+
+/** Unwinds a turn from wherever a hook, or an abort, decided to end it. */
+export class Stopped extends Error {
+  readonly stop: Stop;
+
+  constructor(stop: Stop) {
+    super(stop.reason);
+    this.stop = stop;
+  }
 }

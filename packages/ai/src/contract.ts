@@ -47,11 +47,21 @@ export interface ModelInfo extends Origin {
   images: boolean;
 }
 
+export interface ServedModel {
+  id: string;
+  loaded?: boolean;
+  /** The size that it was loaded with, which can be far below what it was trained for. */
+  contextWindow?: number;
+  images?: boolean;
+}
+
 export interface Model {
   readonly contract: typeof CONTRACT_VERSION;
   /** What is known so far. `model` is empty until `ready` has asked a server that was given no model name. */
   readonly info: ModelInfo;
   /** Settles `info` for the next request, or rejects with a `ProviderError`. */
   ready?(signal?: AbortSignal): Promise<void>;
+  /** The chat models that its server offers, loaded ones first. */
+  list?(signal?: AbortSignal): Promise<ServedModel[]>;
   stream(request: ModelRequest): AsyncIterable<StreamEvent>;
 }

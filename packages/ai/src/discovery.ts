@@ -1,16 +1,9 @@
 import type { Connection } from "./connection.ts";
+import type { ServedModel } from "./contract.ts";
 import { isLocal, shownUrl } from "./http/address.ts";
 import { readText } from "./http/transport.ts";
 import type { Profile } from "./profiles.ts";
 import { ProviderError } from "./provider-error.ts";
-
-export interface ServedModel {
-  id: string;
-  loaded?: boolean;
-  /** The size that it was loaded with, which can be far below what it was trained for. */
-  contextWindow?: number;
-  images?: boolean;
-}
 
 type Get = <Body>(path: string) => Promise<Body>;
 type Probe = (get: Get) => Promise<ServedModel[]>;

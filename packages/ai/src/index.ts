@@ -6,6 +6,7 @@ export {
   type ModelRequest,
   REASONING_LEVELS,
   type Reasoning,
+  type ServedModel,
   type StreamEvent,
   type ToolSpec,
 } from "./contract.ts";

@@ -1,7 +1,13 @@
 import { traitsOf } from "./catalog.ts";
 import type { Connection } from "./connection.ts";
-import { CONTRACT_VERSION, type Model, type ModelInfo, type ModelRequest, type StreamEvent } from "./contract.ts";
-import type { ServedModel } from "./discovery.ts";
+import {
+  CONTRACT_VERSION,
+  type Model,
+  type ModelInfo,
+  type ModelRequest,
+  type ServedModel,
+  type StreamEvent,
+} from "./contract.ts";
 import { isLocal, parseBaseUrl, shownUrl } from "./http/address.ts";
 import type { Environment } from "./http/proxy.ts";
 import { Transport } from "./http/transport.ts";
@@ -81,7 +87,7 @@ class HttpModel implements Model {
     await this.#sizing;
     if (this.info.model) return;
     try {
-      this.#served = this.#choose(await this.#list(signal));
+      this.#served = this.#choose(await this.list(signal));
     } catch (error) {
       signal?.throwIfAborted();
       throw this.#explain(error);
@@ -112,7 +118,7 @@ class HttpModel implements Model {
     this.#reached = true;
     if (this.#sizing || this.#profile.keyVariable || this.#options.contextWindow || this.#served?.contextWindow) return;
     const { model } = this.info;
-    this.#sizing = this.#list().then(
+    this.#sizing = this.list().then(
       (models) => {
         const named = models.find(({ id }) => id === model || id === `${model}:latest`);
         const served = named ?? (models.length === 1 ? models[0] : undefined);
@@ -122,7 +128,7 @@ class HttpModel implements Model {
     );
   }
 
-  async #list(signal?: AbortSignal): Promise<ServedModel[]> {
+  async list(signal?: AbortSignal): Promise<ServedModel[]> {
     const { servedModels } = await import("./discovery.ts");
     return servedModels(this.#connection(), this.#profile.server, signal);
   }

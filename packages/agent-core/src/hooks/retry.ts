@@ -1,7 +1,7 @@
 import type { Hooks } from "../hooks.ts";
 
 const MAX_RETRIES = 3;
-const FIRST_DELAY_MS = 1000;
+const FIRST_DELAY_MS = 500;
 const MAX_BACKOFF_MS = 8000;
 /** A service that asks for longer is better left for another, or for later. */
 const MAX_ASKED_MS = 60_000;
@@ -25,6 +25,6 @@ export const retry: Hooks = {
 
 /** Jittered, so that agents which failed together do not come back together. */
 function backoffMs(attempt: number): number {
-  const ceiling = Math.min(MAX_BACKOFF_MS, FIRST_DELAY_MS * 2 ** attempt);
+  const ceiling = Math.min(MAX_BACKOFF_MS, FIRST_DELAY_MS * 4 ** (attempt - 1));
   return Math.round(ceiling * (0.5 + Math.random() / 2));
 }

@@ -1,0 +1,25 @@
+import { FLAG_GROUPS, type Flag } from "./flags.ts";
+
+export function help(): string {
+  const groups = Object.entries<Record<string, Flag>>(FLAG_GROUPS).map(([title, flags]) => {
+    const rows = Object.entries(flags).map(([name, { short, value = "", help }]) => {
+      const usage = `${short ? `-${short},` : "   "} --${name} ${value}`;
+      return `  ${usage.padEnd(26)}${help}`;
+    });
+    return [`${title}:`, ...rows].join("\n");
+  });
+
+  return `pi2, the coding agent that you can leave alone
+
+Usage:
+  pi2 -p "fix the failing test" --mode yolo     Run one turn
+  git diff | pi2 -p "review this"               With piped input
+  pi2 -c -p "now add a test for it"             Continue the last session
+  pi2                                           Read a prompt or a /command a line
+
+${groups.join("\n\n")}
+
+Exit codes:
+  0 answered, 1 failed, 2 wrong usage or config, 3 stuck, 4 a limit ran out, 128+n signal n
+`;
+}

@@ -1,0 +1,60 @@
+import { styleText } from "node:util";
+import { stripEscapes } from "@pi2/sdk";
+
+type Style = "dim" | "red" | "yellow";
+
+/** Stdout and stderr. What is written in one tick goes out in one write, and in order across the two. */
+export class Output {
+  /** Called when nobody reads stdout any more. */
+  onClosed = (_error: NodeJS.ErrnoException) => {};
+  readonly #flushed = new Map<NodeJS.WriteStream, Promise<unknown>>();
+  #stream?: NodeJS.WriteStream;
+  #pending = "";
+  #muted = false;
+
+  out(text: string): void {
+    this.#write(process.stdout, text);
+  }
+
+  /** A line on stderr. It may quote a model or a tool, so it can carry no escape sequence but our own. */
+  note(text: string, style?: Style, end = "\n"): void {
+    const plain = stripEscapes(text);
+    const coloured = style && process.stderr.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+    this.#write(process.stderr, `${coloured ? styleText(style, plain, { validateStream: false }) : plain}${end}`);
+  }
+
+  problem(message: string): void {
+    this.note(`pi2: ${message}`, "red");
+  }
+
+  mute(): void {
+    this.#muted = true;
+  }
+
+  /** Resolves once every byte has been taken, however slow the reader is, or the reader has gone. */
+  async drained(): Promise<void> {
+    this.#flush();
+    await Promise.all(this.#flushed.values());
+  }
+
+  #write(stream: NodeJS.WriteStream, text: string): void {
+    if (stream !== this.#stream) this.#flush();
+    if (!this.#pending) setImmediate(() => this.#flush());
+    this.#stream = stream;
+    this.#pending += text;
+  }
+
+  #flush(): void {
+    const [stream, text] = [this.#stream, this.#pending];
+    this.#pending = "";
+    if (!stream || !text || this.#muted) return;
+    if (!this.#flushed.has(stream)) stream.on("error", () => {});
+    const written = new Promise<void>((resolve) =>
+      stream.write(text, (error) => {
+        if (error && stream === process.stdout) this.onClosed(error);
+        resolve();
+      }),
+    );
+    this.#flushed.set(stream, written);
+  }
+}

@@ -1,0 +1,101 @@
+import { EscapeFilter, type EventUsage, type SessionEvent, stripEscapes } from "@pi2/sdk";
+import type { Output } from "./output.ts";
+
+export type Printer = (event: SessionEvent) => void;
+
+export function jsonPrinter(output: Output): Printer {
+  // JSON leaves these as they are, but some line readers end a line at them, and terminals obey the C1 controls.
+  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return (event) => output.out(`${JSON.stringify(event).replace(/[\u007f-\u009f\u2028\u2029]/g, escaped)}\n`);
+}
+
+/** The model's text on stdout, and all else on stderr. */
+export function textPrinter(output: Output): Printer {
+  const printText = process.stdout.isTTY ? streamedText(output) : wholeReplies(output);
+  const refused = new Set<string>();
+
+  return (event) => {
+    printText(event);
+    switch (event.type) {
+      case "tool_start":
+        return output.note(`› ${event.name} ${oneLine(gist(event.input))}`.trimEnd(), "dim");
+      case "tool_denied":
+        refused.add(event.id);
+        return output.note(
+          `  Refused ${event.name}: ${[event.reason, event.remedy].filter(Boolean).join(" ")}`,
+          "yellow",
+        );
+      case "tool_end":
+        if (event.is_error && !refused.delete(event.id))
+          output.note(`  ✗ ${event.name}: ${oneLine(verdict(event))}`, "dim");
+        return;
+      case "recover": {
+        const wait = event.delay_ms ? ` in ${Math.round(event.delay_ms / 100) / 10} s` : "";
+        return output.note(`${event.message} Trying again${wait}.`, "yellow");
+      }
+      case "notice":
+        return output.note(event.message, "dim");
+      case "error":
+        return output.problem(event.message);
+      case "turn_complete":
+        if (event.reason && event.outcome !== "failed") output.note(event.reason, "yellow");
+        if (event.usage.input + event.usage.output > 0) output.note(footer(event.usage), "dim");
+    }
+  };
+}
+
+export function footer({ input, output, cache_read, cache_write }: EventUsage): string {
+  const tokens = (count: number) =>
+    count < 100 ? `${count}` : count < 999_950 ? `${(count / 1e3).toFixed(1)}k` : `${(count / 1e6).toFixed(1)}M`;
+  return `↑${tokens(input + cache_read + cache_write)} ↓${tokens(output)} tok`;
+}
+
+function streamedText(output: Output): Printer {
+  let filter = new EscapeFilter();
+  let last = "\n";
+  const write = (text: string) => {
+    output.out(text);
+    last = text.at(-1) ?? last;
+  };
+  return (event) => {
+    if (event.type === "delta" && event.kind === "text") write(filter.push(event.text));
+    if (event.type !== "message" && event.type !== "discard") return;
+    write(filter.end());
+    if (last !== "\n") write("\n");
+    filter = new EscapeFilter();
+  };
+}
+
+/** A pipe cannot take text back, so it gets a reply only once that has arrived whole. */
+function wholeReplies(output: Output): Printer {
+  return (event) => {
+    if (event.type !== "message" || event.role !== "assistant" || !event.text.trim()) return;
+    const text = stripEscapes(event.text);
+    output.out(text.endsWith("\n") ? text : `${text}\n`);
+  };
+}
+
+/** The argument that says most about a call, without knowing its tool. */
+function gist(input: Record<string, unknown>): string {
+  const telling = input.command ?? input.pattern ?? input.path ?? Object.values(input)[0] ?? "";
+  return [telling]
+    .flat()
+    .map((part) => (typeof part === "string" ? part : JSON.stringify(part)))
+    .join(" ");
+}
+
+/** A command's output ends with how it failed; any other error starts with that. */
+function verdict({ content, details }: Extract<SessionEvent, { type: "tool_end" }>): string {
+  const text = content.trim();
+  return details && "exitCode" in details ? text.slice(text.lastIndexOf("\n") + 1) : text;
+}
+
+export function oneLine(text: string, width = 120): string {
+  const characters = [
+    ...text
+      .slice(0, width * 8)
+      .replace(/\s+/g, " ")
+      .trim(),
+  ];
+  return characters.length > width ? `${characters.slice(0, width - 1).join("")}…` : characters.join("");
+}

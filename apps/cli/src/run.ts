@@ -1,0 +1,80 @@
+import { createSession, type Session, type SessionOptions, type Stop, type TurnComplete } from "@pi2/sdk";
+import { EXIT, signalExit } from "./exit-codes.ts";
+import type { Flags } from "./flags.ts";
+import type { Output } from "./output.ts";
+import { jsonPrinter, textPrinter } from "./printers.ts";
+import { readPrompt } from "./stdin.ts";
+
+/** Opens a session, runs one prompt or a prompt a line in it, and resolves to the exit code. */
+export async function run(flags: Flags, output: Output): Promise<number> {
+  const print = flags.json ? jsonPrinter(output) : textPrinter(output);
+  const attended = process.stderr.isTTY && process.stdin.isTTY && !flags.json;
+  const keyboard = attended ? new (await import("./keyboard.ts")).Keyboard(output) : undefined;
+  const session = await createSession({ ...sessionOptions(flags), prompter: keyboard, onEvent: print });
+  const halt = watchForHalt(session, flags, output, keyboard !== undefined && flags.print === undefined);
+
+  const prompt = async (text: string) => exitCode(await session.execute({ type: "prompt", text }), flags);
+  const work =
+    flags.print === undefined
+      ? import("./line-mode.ts").then(({ runLines }) =>
+          runLines({ session, prompt, keyboard, output, print, json: flags.json }),
+        )
+      : readPrompt(flags.print, output).then(prompt);
+  try {
+    const ending = await Promise.race([halt, work.then((code): Ending => ({ code }))]);
+    // A turn reports its own end.
+    if (ending.stop && !session.state.isStreaming) output.note(ending.stop.reason, "yellow");
+    await session.close(ending.stop);
+    await output.drained();
+    return (await Promise.race([halt, ending])).code;
+  } finally {
+    await session.close();
+  }
+}
+
+function sessionOptions(flags: Flags): SessionOptions {
+  const { provider, model, endpoint, reasoning, mode, tools, system } = flags;
+  return {
+    ...{ provider, model, endpoint, reasoning, mode, tools, system },
+    cwd: flags.directory,
+    addDirs: flags["add-dir"],
+    appendSystem: flags["append-system"],
+    contextWindow: flags["context-window"],
+    maxCalls: flags["max-calls"],
+    continue: flags.continue,
+  };
+}
+
+function exitCode({ outcome, denied }: TurnComplete, flags: Flags): number {
+  return outcome === "done" && flags["fail-on-denied"] && denied.length > 0 ? EXIT.failed : EXIT[outcome];
+}
+
+interface Ending {
+  code: number;
+  stop?: Stop;
+}
+
+/** Resolves when something outside the conversation ends the run: a signal, the clock, or a reader that has gone. */
+function watchForHalt(session: Session, flags: Flags, output: Output, interactive: boolean): Promise<Ending> {
+  process.on("exit", () => session.kill());
+  return new Promise((resolve) => {
+    let signalled = false;
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+      process.on(signal, () => {
+        if (signal === "SIGINT" && interactive && session.state.isStreaming)
+          return void session.execute({ type: "abort" });
+        if (signalled) process.exit(signalExit(signal));
+        signalled = true;
+        resolve({ code: signalExit(signal) });
+      });
+    }
+    output.onClosed = (error) => {
+      const readerLeft = error.code === "EPIPE" || error.code === "ECONNRESET";
+      if (readerLeft) output.mute();
+      else output.problem(`Cannot write to stdout: ${error.message}`);
+      resolve({ code: readerLeft ? signalExit("SIGPIPE") : EXIT.failed });
+    };
+    const stop = { outcome: "limit", reason: "The time of --max-time has run out." } as const;
+    if (flags["max-time"]) setTimeout(() => resolve({ code: EXIT.limit, stop }), flags["max-time"]);
+  });
+}

@@ -1,0 +1,69 @@
+import { readFileSync, statSync } from "node:fs";
+import { messageOf } from "@pi2/agent-core";
+import { isJsonObject, type Json } from "@pi2/ai";
+import { LineCounter, parseDocument } from "yaml";
+import type { Environment } from "../places.ts";
+import { UsageError } from "../usage-error.ts";
+import { validate } from "../validate.ts";
+import type { LoadedConfig } from "./load.ts";
+import { Config } from "./schema.ts";
+
+const MAX_BYTES = 256 * 1024;
+const MAX_DEPTH = 32;
+
+export async function readConfig(file: string, env: Environment): Promise<LoadedConfig> {
+  const unusable = new Map<string, string>();
+
+  const fill = (text: string, path: string[]) => {
+    const unset: string[] = [];
+    const filled = text.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_, name: string, fallback?: string) => {
+      const value = env[name]?.trim() || fallback;
+      if (value === undefined) unset.push(name);
+      return value ?? "";
+    });
+    if (unset.length === 0) return filled;
+    const problem = `${file}: ${path.join(".")} needs the environment variable ${unset[0]}, which is not set.`;
+    // A key that is missing for one provider must not keep the user from the others.
+    const [section, provider] = path;
+    if (section?.toLowerCase() !== "providers" || !provider) throw new UsageError(problem);
+    unusable.set(provider.toLowerCase(), problem);
+    return undefined;
+  };
+
+  const expand = (value: Json | undefined, path: string[]): Json | undefined => {
+    if (path.length > MAX_DEPTH) throw new UsageError(`${file}: it is nested more than ${MAX_DEPTH} levels deep.`);
+    if (typeof value === "string") return fill(value, path);
+    if (Array.isArray(value)) return value.map((item, index) => expand(item, [...path, String(index)]) ?? null);
+    if (!isJsonObject(value)) return value;
+    const entries = Object.entries(value).map(([key, item]) => [key, expand(item, [...path, key])]);
+    return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
+  };
+
+  return { ...(await validate(Config, expand(parseYaml(file), []) ?? {}, file)), file, unusable };
+}
+
+function parseYaml(file: string): Json {
+  const lineCounter = new LineCounter();
+  // The pretty errors quote the line, which may hold a key.
+  const document = parseDocument(readText(file), { lineCounter, prettyErrors: false, merge: true });
+  const [error] = document.errors;
+  if (error) throw new UsageError(`${file}:${lineCounter.linePos(error.pos[0]).line}: ${error.message}.`);
+  try {
+    return document.toJS();
+  } catch (error) {
+    throw new UsageError(`${file}: ${messageOf(error)}.`);
+  }
+}
+
+function readText(file: string): string {
+  try {
+    const stats = statSync(file);
+    if (!stats.isFile() || stats.size > MAX_BYTES)
+      throw new Error(`it must be a file of at most ${MAX_BYTES / 1024} KB`);
+    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
+  } catch (error) {
+    throw new UsageError(
+      `${file}: ${error instanceof TypeError ? "it is not UTF-8. Save it as UTF-8" : messageOf(error)}.`,
+    );
+  }
+}

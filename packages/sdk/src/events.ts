@@ -1,0 +1,37 @@
+import type { AgentEvent, EventUsage, PermissionQuestion } from "@pi2/agent-core";
+import type { Json, Reasoning } from "@pi2/ai";
+import type { Mode } from "@pi2/tools";
+
+export interface StateEvent {
+  type: "state";
+  model: string;
+  provider: string;
+  context_window: number | null;
+  reasoning: Reasoning | null;
+  mode: Mode;
+  tools: string[];
+  turn: number;
+  messages: number;
+  usage: EventUsage;
+  cost_usd: number | null;
+}
+
+export interface HistoryEvent {
+  type: "history";
+  messages: { role: "user" | "assistant" | "tool"; text: string }[];
+}
+
+/** A command was carried out. It comes with the new value, under the name that the command gave it. */
+export interface OkEvent {
+  type: "ok";
+  for: string;
+  [value: string]: Json;
+}
+
+/** Everything that a front end can hear, as plain data. */
+export type SessionEvent =
+  | AgentEvent
+  | ({ type: "permission_request"; permission_id: string } & PermissionQuestion)
+  | StateEvent
+  | HistoryEvent
+  | OkEvent;

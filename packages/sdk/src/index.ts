@@ -1,0 +1,17 @@
+export type {
+  Denial,
+  EventUsage,
+  Outcome,
+  PermissionAnswer,
+  PermissionQuestion,
+  Prompter,
+  Stop,
+  TurnComplete,
+} from "@pi2/agent-core";
+export { REASONING_LEVELS, type Reasoning } from "@pi2/ai";
+export { EscapeFilter, MODES, type Mode, stripEscapes } from "@pi2/tools";
+export { type Answer, COMMANDS, type Command, type CommandName } from "./commands.ts";
+export type { SessionEvent, StateEvent } from "./events.ts";
+export type { SessionOptions } from "./options.ts";
+export { createSession, type Session } from "./session.ts";
+export { didYouMean, oneOf, UsageError } from "./usage-error.ts";

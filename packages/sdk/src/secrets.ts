@@ -1,0 +1,49 @@
+import type { Hooks } from "@pi2/agent-core";
+import { type Redactor, stripEscapes } from "@pi2/tools";
+import type { Config } from "./config/schema.ts";
+import type { Environment } from "./places.ts";
+import { BUILT_IN } from "./providers.ts";
+
+/** What people enter for a server that wants no key. To mask these would only garble their files. */
+const PLACEHOLDER = /^(lm-?studio|not[-_]needed|(sk-)?no-key(-required)?|placeholder|anything)$/i;
+const SECRET_HEADER = /auth|key|token|secret/i;
+
+/** Every key that pi2 knows of, as pairs of a name and a value. */
+export function knownKeys(config: Config, env: Environment): [string, string][] {
+  const variables = ["PI_API_KEY", ...Object.values(BUILT_IN).flatMap((profile) => profile.keyVariable ?? [])];
+  const keys: [string, string | undefined][] = variables.map((name) => [name, env[name]]);
+  for (const [name, { apiKey, headers = {} }] of Object.entries(config.providers ?? {})) {
+    keys.push([`${name}.apiKey`, apiKey]);
+    for (const [header, value] of Object.entries(headers)) {
+      if (SECRET_HEADER.test(header)) keys.push([`${name}.${header}`, value.replace(/^(Bearer|Basic) /i, "")]);
+    }
+  }
+  return keys.flatMap(([name, value = ""]) =>
+    value.trim() && !PLACEHOLDER.test(value.trim()) ? [[name, value.trim()]] : [],
+  );
+}
+
+/** The user's environment, less each variable that holds a key and is not in `bash.passEnv`. */
+export function commandEnvironment(config: Config, env: Environment): Environment {
+  const keys = knownKeys(config, env);
+  const holdsKey = (name: string, value = "") =>
+    keys.some(([source, key]) => source === name || (key.length >= 8 && key === value.trim()));
+  return Object.fromEntries(
+    Object.entries(env).filter(([name, value]) => config.bash?.passEnv?.includes(name) || !holdsKey(name, value)),
+  );
+}
+
+/** Whichever tool a result comes from, no key and no escape sequence in it gets to the model or the log. */
+export function cleanResults(redactor: Redactor): Hooks {
+  const clean = (text: string) => redactor.redact(stripEscapes(text));
+  return {
+    name: "clean results",
+    afterToolResult: ({ output: { content, ...rest } }) => ({
+      ...rest,
+      content:
+        typeof content === "string"
+          ? clean(content)
+          : content.map((part) => (part.type === "text" ? { ...part, text: clean(part.text) } : part)),
+    }),
+  };
+}

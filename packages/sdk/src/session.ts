@@ -1,0 +1,64 @@
+import type { AgentState, Listener, Stop } from "@pi2/agent-core";
+import { type Answer, type Command, type CommandName, runCommand } from "./commands.ts";
+import type { SessionEvent } from "./events.ts";
+import type { SessionOptions } from "./options.ts";
+import { Runtime } from "./runtime.ts";
+import { UsageError } from "./usage-error.ts";
+
+/** Everything that the pi2 command has, for a program. */
+export interface Session {
+  readonly state: AgentState;
+  /** The JSONL file, which exists from the first message on. */
+  readonly file: string;
+  /** Listens to every event. Returns the function that stops listening. */
+  on(listener: Listener<SessionEvent>): () => void;
+  /** Runs a turn, yielding its events. Leaving the loop early aborts it. */
+  prompt(text: string): AsyncIterable<SessionEvent>;
+  /** Runs a command of the table, and resolves to its answer. A wrong one rejects with a `UsageError`. */
+  execute<Name extends CommandName>(command: Command<Name> & { type: Name }): Promise<Answer<Name>>;
+  /** Aborts any turn, with `stop` as its outcome, and ends every process that the session started. */
+  close(stop?: Stop): Promise<void>;
+  /** Ends those processes at once, for when there is no time to `close`. */
+  kill(): void;
+}
+
+/** Reads the config and the project's instructions. Nothing is contacted or stored until the first prompt. */
+export async function createSession(options: SessionOptions = {}): Promise<Session> {
+  const runtime = await Runtime.start(options);
+  const running = new Set<Promise<unknown>>();
+  let closed = false;
+
+  async function execute<Name extends CommandName>(command: Command<Name>): Promise<Answer<Name>> {
+    if (closed) throw new UsageError("This session is closed.");
+    const answer = runCommand(runtime, command as Command);
+    running.add(answer);
+    return answer.finally(() => running.delete(answer)) as Promise<Answer<Name>>;
+  }
+
+  return {
+    get state() {
+      return runtime.agent.state;
+    },
+    get file() {
+      return runtime.journal.path;
+    },
+    on: (listener) => runtime.bus.on(listener),
+    prompt: (text) =>
+      runtime.bus.during(
+        () => execute<"prompt">({ type: "prompt", text }),
+        () => runtime.agent.abort(),
+      ),
+    execute,
+    async close(stop) {
+      closed = true;
+      // A prompt that is still being checked has no turn to abort yet.
+      const stopListening = runtime.bus.on((event) => event.type === "turn_start" && runtime.agent.abort(stop));
+      runtime.agent.abort(stop);
+      await Promise.allSettled(running);
+      stopListening();
+      await runtime.toolbox.dispose();
+      runtime.journal.close();
+    },
+    kill: () => runtime.toolbox.kill(),
+  };
+}

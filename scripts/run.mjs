@@ -1,0 +1,71 @@
+// What the npm scripts run. It needs only Node, and installs and builds whatever is missing or out of date.
+import { lstatSync, mkdirSync, realpathSync, unlinkSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { restoreUserEnvironment } from "./user-environment.mjs";
+import { build, install, root, run, tool } from "./workspace.mjs";
+
+const [task, ...args] = process.argv.slice(2);
+
+const TASKS = {
+  async start() {
+    build();
+    // In this process, so that signals and exit codes need no passing on.
+    const main = join(root, "apps/cli/dist/main.js");
+    process.chdir(process.env.INIT_CWD ?? ".");
+    restoreUserEnvironment(process.env);
+    process.argv = [process.execPath, main, ...args];
+    await import(pathToFileURL(main));
+  },
+
+  test() {
+    build();
+    run(tool("vitest"), ["run", ...args]);
+  },
+
+  live() {
+    build();
+    run(process.execPath, ["scripts/live/main.mjs", ...args]);
+  },
+
+  check() {
+    install();
+    run(tool("biome"), ["ci", "--error-on-warnings", "."]);
+    run(tool("tsc"), []);
+    run(process.execPath, ["scripts/check-layers.mjs"]);
+  },
+
+  format() {
+    install();
+    run(tool("biome"), ["check", "--write", "."]);
+  },
+
+  prepare() {
+    // Our own `pnpm install` calls this too.
+    if (process.env.PI2_SETTING_UP) return;
+    if (process.env.npm_config_global === "true" && root.includes("git-clone")) {
+      if (process.env._PACOTE_NO_PREPARE_) return;
+      unlinkClone();
+    }
+    build();
+  },
+};
+
+/** Installing globally from a git URL, npm links to its temporary clone and then unpacks into that link. */
+function unlinkClone() {
+  const installed = join(process.env.npm_config_global_prefix, "lib/node_modules/pi2");
+  if (
+    lstatSync(installed, { throwIfNoEntry: false })?.isSymbolicLink() &&
+    realpathSync(installed) === realpathSync(root)
+  ) {
+    unlinkSync(installed);
+    mkdirSync(installed);
+  }
+}
+
+const [major, minor] = process.versions.node.split(".").map(Number);
+if (major < 20 || (major === 20 && minor < 19)) {
+  console.error(`pi2 needs Node 20.19 or later, and this is ${process.versions.node}.`);
+  process.exit(2);
+}
+await TASKS[task]();

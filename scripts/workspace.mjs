@@ -1,0 +1,65 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = dirname(dirname(fileURLToPath(import.meta.url)));
+export const tool = (name) => join(root, "node_modules/.bin", name);
+
+const members = () => ["apps", "packages"].flatMap((group) => list(group).map((name) => `${group}/${name}`));
+const list = (folder, options) =>
+  existsSync(join(root, folder)) ? readdirSync(join(root, folder), options).sort() : [];
+
+/** Runs a program in the repository, and exits as it did if it fails. */
+export function run(program, args, options = {}) {
+  const { status, error } = spawnSync(program, args, { cwd: root, stdio: "inherit", ...options });
+  if (error) console.error(`Cannot run ${program}: ${error.message}`);
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+export function install() {
+  const inputs = [
+    "pnpm-lock.yaml",
+    "pnpm-workspace.yaml",
+    "package.json",
+    ...members().map((member) => `${member}/package.json`),
+  ];
+  unlessCurrent("install", inputs, () =>
+    pnpm("install", "--frozen-lockfile", "--prod=false", "--config.confirmModulesPurge=false"),
+  );
+}
+
+export function build() {
+  install();
+  const sources = members().flatMap((member) => [
+    `${member}/tsup.config.ts`,
+    ...list(`${member}/src`, { recursive: true }).map((name) => `${member}/src/${name}`),
+  ]);
+  const inputs = ["node_modules/.pi2-install", "tsconfig.base.json", "apps/cli/dist/main.js", ...sources];
+  unlessCurrent("build", inputs, () => pnpm("exec", "turbo", "run", "build", "--output-logs=errors-only"));
+}
+
+/** Skips `work` if none of `inputs` has changed since it last succeeded. */
+function unlessCurrent(name, inputs, work) {
+  const stamp = join(root, `node_modules/.pi2-${name}`);
+  const state = () =>
+    inputs
+      .map((path) => [path, statSync(join(root, path), { throwIfNoEntry: false })])
+      .map(([path, stats]) => `${path} ${stats?.size} ${stats?.mtimeMs}`)
+      .join("\n");
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === state()) return;
+  console.error(`pi2: ${name}ing...`);
+  work();
+  writeFileSync(stamp, state());
+}
+
+/** Through npx, which also puts pnpm where turbo finds it. Stdin and stdout are left for pi2 itself. */
+function pnpm(...args) {
+  const { packageManager } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  // Under `npm install -g` or `npm pack --dry-run`, these would apply to our install too.
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^npm_config_(global|prefix|location|dry_run)$/.test(name),
+  );
+  const env = { ...Object.fromEntries(inherited), PI2_SETTING_UP: "1", TURBO_TELEMETRY_DISABLED: "1" };
+  run("npx", ["--yes", packageManager, ...args], { env, stdio: ["ignore", 2, 2] });
+}
