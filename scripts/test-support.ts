@@ -4,7 +4,8 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
+import { startServer } from "../packages/testkit/src/index.ts";
 
 // Property tests repeat exactly; PI_TEST_SEED explores other cases.
 fc.configureGlobal({ seed: Number(process.env.PI_TEST_SEED ?? 2026) });
@@ -31,3 +32,34 @@ export function needs(context, ...programs) {
   process.stderr.write(`Skipped "${context.task.name}": ${reason}\n`);
   context.skip(reason);
 }
+
+/** A scripted model server for one test, which fails if any request broke a rule of the service. */
+export async function serve(script = [], options = {}) {
+  const server = await startServer({ script, ...options });
+  onTestFinished(async () => {
+    await server.close();
+    if (!options.mayReject) expect(server.rejections).toEqual([]);
+  });
+  return server;
+}
+
+/** A loopback address at which nothing listens. */
+export async function deadUrl() {
+  const server = await startServer();
+  await server.close();
+  return server.url;
+}
+
+/** A scripted reply that makes one call. */
+export const call = (name, input = {}) => ({ calls: [{ name, input }] });
+
+/** A failure that asks for no wait, so that a test need not sit through the backoff. */
+export const atOnce = (failure) => ({ error: { ...failure, headers: { "retry-after-ms": "0" } } });
+
+export async function collect(iterable) {
+  const items = [];
+  for await (const item of iterable) items.push(item);
+  return items;
+}
+
+export const PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";

@@ -22,7 +22,7 @@ export function textPrinter(output: Output): Printer {
       case "tool_denied":
         refused.add(event.id);
         return output.note(
-          `  Refused ${event.name}: ${[event.reason, event.remedy].filter(Boolean).join(" ")}`,
+          `  Refused: ${event.reason}${event.remedy ? ` To allow it: ${event.remedy}` : ""}`,
           "yellow",
         );
       case "tool_end":

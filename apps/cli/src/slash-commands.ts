@@ -62,7 +62,7 @@ export async function runSlashCommand(session: Session, line: string): Promise<{
   if (event.type === "state") return { event, text: slash.show?.(event) ?? "" };
   if (event.type === "history")
     return { event, text: event.messages.map(({ role, text }) => `${role}: ${oneLine(text)}`).join("\n") };
-  return { event, text: argument ? `${name}: ${argument}` : "New session." };
+  return { event, text: slash.argument && event.type === "ok" ? `${name}: ${event[slash.argument]}` : "New session." };
 }
 
 function help(): string {

@@ -102,12 +102,16 @@ export function classifyFailure({ status, headers = {}, body }: Failure): Provid
       (rule.status?.(shownStatus ?? 0) ?? true),
   );
   const shouldRetry = headers["x-should-retry"];
-  return new ProviderError(rule?.kind ?? "other", describe(error, text, shownStatus), {
-    status: shownStatus,
-    retryAfterMs: retryAfterMs(headers, text),
-    retryable: shouldRetry === undefined ? undefined : shouldRetry === "true",
-    rejected: rule?.rejected,
-  });
+  return new ProviderError(
+    rule?.kind ?? (shouldRetry === "true" ? "transient" : "other"),
+    describe(error, text, shownStatus),
+    {
+      status: shownStatus,
+      retryAfterMs: retryAfterMs(headers, text),
+      retryable: shouldRetry === undefined ? undefined : shouldRetry === "true",
+      rejected: rule?.rejected,
+    },
+  );
 }
 
 function findError(text: string): JsonObject {
@@ -128,6 +132,8 @@ function describe(error: JsonObject, text: string, status: number | undefined): 
   // OpenRouter keeps the upstream's own words here.
   const cause = isJsonObject(error.metadata) && typeof error.metadata.raw === "string" ? `: ${error.metadata.raw}` : "";
   const words = `${message}${cause}`.replace(/\s+/g, " ").trim() || "no reason given";
-  const clipped = words.length > MAX_MESSAGE_LENGTH ? `${words.slice(0, MAX_MESSAGE_LENGTH)}…` : words;
+  // At a word's end, since half of a quoted key would escape the masking.
+  const clipped =
+    words.length > MAX_MESSAGE_LENGTH ? `${words.slice(0, MAX_MESSAGE_LENGTH).replace(/[\w-]*$/, "")}…` : words;
   return status ? `${clipped} (HTTP ${status})` : clipped;
 }

@@ -94,7 +94,8 @@ function portableReply(content: readonly ReplyPart[], own: boolean): ReplyPart[]
   return content.flatMap((part): ReplyPart | [] => {
     const replay = own ? part.replay : undefined;
     if (part.type === "thinking") return own ? part : [];
-    if (part.type === "text") return /\S/.test(part.text) || replay ? { ...part, replay } : [];
+    if (part.type === "text")
+      return /\S/.test(part.text) || replay ? { ...part, text: part.text.toWellFormed(), replay } : [];
     return { ...part, replay, name: part.name.replace(/[^\w-]/g, "_").slice(0, 64) || "unnamed" };
   });
 }

@@ -16,6 +16,9 @@ export class PartialInput {
     this.#parser.onValue = ({ value, key, parent, stack, partial }) => {
       if (partial && typeof value === "string" && parent && key !== undefined && key !== "__proto__") {
         Reflect.set(parent, key, value);
+      } else if (!partial && Array.isArray(parent) && typeof key === "number") {
+        // The parser has pushed the finished item after our preview of it.
+        parent.splice(key, parent.length - key - 1);
       }
       const root = stack[1]?.value ?? parent ?? value;
       if (isJsonObject(root)) this.value = root;

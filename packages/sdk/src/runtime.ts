@@ -66,7 +66,10 @@ export class Runtime {
 
     for (const [name, key] of knownKeys(config, env)) this.redactor.add(name, key);
     const { cwd, home, workspace, cache } = places;
+    // The config may hold keys, and it sets the mode of later runs.
+    const secretPaths = [config.file, join(places.config, "credentials.json")];
     this.toolbox = createTools({
+      secretPaths,
       cwd,
       home,
       cacheDir: cache,
@@ -74,8 +77,6 @@ export class Runtime {
       redactor: this.redactor,
     });
     const prompter = options.prompter && this.#announcing(options.prompter);
-    // The config may hold keys, and it sets the mode of later runs.
-    const secretPaths = [config.file, join(places.config, "credentials.json")];
     this.#policy = createPolicy({ mode: () => this.mode, workspace, home, secretPaths, prompter });
     this.journal = session.journal;
     this.agent = this.#agentFor(session);

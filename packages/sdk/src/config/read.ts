@@ -60,7 +60,7 @@ function readText(file: string): string {
     const stats = statSync(file);
     if (!stats.isFile() || stats.size > MAX_BYTES)
       throw new Error(`it must be a file of at most ${MAX_BYTES / 1024} KB`);
-    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
+    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file)).replace(/\r\n?/g, "\n");
   } catch (error) {
     throw new UsageError(
       `${file}: ${error instanceof TypeError ? "it is not UTF-8. Save it as UTF-8" : messageOf(error)}.`,

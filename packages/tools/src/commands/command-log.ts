@@ -1,7 +1,7 @@
-import { randomUUID } from "node:crypto";
-import { closeSync, ftruncateSync, mkdirSync, openSync, writeFileSync } from "node:fs";
+import { createHash, randomUUID } from "node:crypto";
+import { closeSync, ftruncateSync, mkdirSync, openSync, renameSync, writeFileSync } from "node:fs";
 import { readdir, rm, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { orNothing } from "../paths.ts";
 import { formatSize } from "../text/amounts.ts";
 import { firstBytes } from "../text/clip.ts";
@@ -11,11 +11,12 @@ const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
 
 /** A private, capped file of a command's output. */
 export class CommandLog {
-  readonly path: string;
+  path: string;
   /** Whether it holds everything that it was given. */
   complete = true;
   readonly #fd: number;
   readonly #keep: "start" | "end";
+  readonly #digest = createHash("sha256");
   #room = MAX_LOG_BYTES;
 
   /** `keep` says which part matters once it is full: for a server, that is the latest output. */
@@ -48,10 +49,21 @@ export class CommandLog {
     closeSync(this.#fd);
   }
 
+  /** Closes it under a name made from its content, so that equal output is an equal result for the repeat guard. */
+  seal(): void {
+    this.close();
+    const path = join(dirname(this.path), `${this.#digest.digest("hex").slice(0, 13)}.log`);
+    orNothing(() => {
+      renameSync(this.path, path);
+      this.path = path;
+    });
+  }
+
   /** Synchronous, so that a slow disk slows the command and does not fill our memory. */
   #append(text: string): void {
     try {
       writeFileSync(this.#fd, text);
+      this.#digest.update(text);
     } catch {
       // A full disk costs the log, not the command.
       this.complete = false;

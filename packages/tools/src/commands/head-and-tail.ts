@@ -36,7 +36,7 @@ export class HeadAndTail {
   end(): string {
     const head = this.#head;
     if (head === undefined) return this.#tail;
-    this.#log?.close();
+    this.#log?.seal();
     const end = lastBytes(this.#tail, this.#limit - Buffer.byteLength(head));
     const lineStart = end.indexOf("\n") + 1;
     const tail = lineStart < end.length / 4 ? end.slice(lineStart) : end;

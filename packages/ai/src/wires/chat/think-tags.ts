@@ -11,6 +11,8 @@ export class ThinkTags {
   readonly #reply: Reply;
   #state: "start" | "thinking" | "unopened" | "closed" | "text" = "start";
   #held = "";
+  /** The end of the text so far, and whether that is inside backticks. */
+  #recent = "";
   #inCode = false;
 
   constructor(reply: Reply) {
@@ -52,24 +54,28 @@ export class ThinkTags {
   /** Writes what precedes the closer, and returns what follows it. */
   #untilClosed(text: string): string {
     const opened = this.#state === "thinking";
-    // With no opener, only a closer that ends its line outside code counts: prose may mention the tag.
-    const closer = opened ? CLOSE : `${CLOSE}\n`;
-    const at = text.indexOf(closer);
+    const at = text.indexOf(CLOSE);
     const last = text.lastIndexOf("<");
-    const end = at >= 0 ? at : last >= 0 && closer.startsWith(text.slice(last)) ? last : text.length;
+    const end = at >= 0 ? at : last >= 0 && CLOSE.startsWith(text.slice(last)) ? last : text.length;
     const before = text.slice(0, end);
     this.#reply.write(opened ? "thinking" : "text", before);
-    if (before.includes("`") && before.split("`").length % 2 === 0) this.#inCode = !this.#inCode;
+    if (!opened && this.#isAboutTags(before, at >= 0)) {
+      this.#state = "text";
+      return text.slice(end);
+    }
     if (at < 0) {
       this.#held = text.slice(end);
       return "";
     }
-    if (!opened && this.#inCode) {
-      this.#state = "text";
-      return text.slice(at);
-    }
     this.#reply.endProse("thinking");
     this.#state = "closed";
-    return text.slice(at + closer.length);
+    return text.slice(at + CLOSE.length);
+  }
+
+  /** A reply may mention the tags: it has an opener later on, or its closer stands in code or as a word. */
+  #isAboutTags(more: string, atCloser: boolean): boolean {
+    this.#recent = this.#recent.slice(-OPEN.length) + more;
+    if (more.includes("`") && more.split("`").length % 2 === 0) this.#inCode = !this.#inCode;
+    return this.#recent.includes(OPEN) || (atCloser && (this.#inCode || /[ "'(]$/.test(this.#recent)));
   }
 }

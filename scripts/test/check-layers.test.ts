@@ -1,0 +1,57 @@
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { scratch } from "#test-support";
+
+const TOP_LEVEL = [
+  "package.json",
+  "pnpm-workspace.yaml",
+  "turbo.json",
+  "tsconfig.base.json",
+  "vitest.workspace.ts",
+  "README.md",
+];
+const dependencies = Object.fromEntries(
+  ["ai", "sdk", "tools", "provider-x", "tui"].map((name) => [`@pi2/${name}`, "*"]),
+);
+
+function check(sources, topLevel = TOP_LEVEL) {
+  const files = Object.fromEntries(topLevel.map((name) => [name, ""]));
+  for (const [member, code] of Object.entries({
+    "apps/cli": 'import "@pi2/sdk";',
+    "packages/sdk": "process.env.HOME;",
+    ...sources,
+  })) {
+    files[`${member}/package.json`] = JSON.stringify({ dependencies });
+    files[`${member}/src/index.ts`] = code;
+  }
+  return spawnSync(process.execPath, [join(import.meta.dirname, "../check-layers.mjs"), scratch(files)], {
+    encoding: "utf8",
+  });
+}
+
+test("a tree that keeps the layers passes", () => {
+  expect(
+    check({ "packages/tools": 'import { a } from "@pi2/ai";\n// Never process.env.\nimport "node:fs";' }).status,
+  ).toBe(0);
+});
+
+test.each([
+  [{ "packages/session": 'import type { A } from "@pi2/tools";' }, "must not import tools"],
+  [{ "packages/ai": 'export {\n  a,\n} from "@pi2/sdk/sub";' }, "must not import sdk"],
+  [{ "packages/sdk": 'await import("@pi2/tui");' }, "must not import tui"],
+  [{ "packages/ai": 'import "../../tools/src/index.ts";' }, "leaves its package"],
+  [{ "packages/ai": 'import "left-pad";' }, "does not list"],
+  [{ "packages/tools": "const cwd = process.cwd();" }, "reads the process's"],
+  [
+    { "packages/sdk": 'import "@pi2/provider-x";', "packages/provider-x": 'import "@pi2/testkit";' },
+    "apps/cli must not reach testkit",
+  ],
+  [{ "packages/misc": "" }, "has no layer"],
+])("%j fails", (sources, problem) => {
+  expect(check(sources)).toMatchObject({ status: 1, stdout: expect.stringContaining(problem) });
+});
+
+test("a missing top-level file fails", () => {
+  expect(check({}, TOP_LEVEL.slice(1)).stdout).toContain("package.json is missing");
+});
