@@ -1,7 +1,7 @@
 // What the npm scripts run. It needs only Node, and installs and builds whatever is missing or out of date.
-import { lstatSync, mkdirSync, realpathSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { repairGlobalInstall } from "./git-install.mjs";
 import { restoreUserEnvironment } from "./user-environment.mjs";
 import { build, install, root, run, tool } from "./workspace.mjs";
 
@@ -45,23 +45,11 @@ const TASKS = {
     if (process.env.PI2_SETTING_UP) return;
     if (process.env.npm_config_global === "true" && root.includes("git-clone")) {
       if (process.env._PACOTE_NO_PREPARE_) return;
-      unlinkClone();
+      repairGlobalInstall();
     }
     build();
   },
 };
-
-/** Installing globally from a git URL, npm links to its temporary clone and then unpacks into that link. */
-function unlinkClone() {
-  const installed = join(process.env.npm_config_global_prefix, "lib/node_modules/pi2");
-  if (
-    lstatSync(installed, { throwIfNoEntry: false })?.isSymbolicLink() &&
-    realpathSync(installed) === realpathSync(root)
-  ) {
-    unlinkSync(installed);
-    mkdirSync(installed);
-  }
-}
 
 const [major, minor] = process.versions.node.split(".").map(Number);
 if (major < 20 || (major === 20 && minor < 19)) {

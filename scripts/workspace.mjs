@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = dirname(dirname(fileURLToPath(import.meta.url)));
+export const manifest = () => JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 export const tool = (name) => join(root, "node_modules/.bin", name);
 
 const members = () => ["apps", "packages"].flatMap((group) => list(group).map((name) => `${group}/${name}`));
@@ -53,13 +54,17 @@ function unlessCurrent(name, inputs, work) {
   writeFileSync(stamp, state());
 }
 
-/** Through npx, which also puts pnpm where turbo finds it. Stdin and stdout are left for pi2 itself. */
+/** Through npx, which also puts pnpm where turbo finds it. */
 function pnpm(...args) {
-  const { packageManager } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  setUpWith("npx", ["--yes", manifest().packageManager, ...args]);
+}
+
+/** Runs a package manager. Stdin and stdout are left for pi2 itself. */
+export function setUpWith(program, args) {
   // Under `npm install -g` or `npm pack --dry-run`, these would apply to our install too.
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^npm_config_(global|prefix|location|dry_run)$/.test(name),
   );
   const env = { ...Object.fromEntries(inherited), PI2_SETTING_UP: "1", TURBO_TELEMETRY_DISABLED: "1" };
-  run("npx", ["--yes", packageManager, ...args], { env, stdio: ["ignore", 2, 2] });
+  run(program, args, { env, stdio: ["ignore", 2, 2] });
 }
