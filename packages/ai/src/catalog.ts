@@ -74,13 +74,20 @@ const CATALOG: Record<string, Traits> = {
 };
 
 export function traitsOf(model: string): Traits {
-  // Gateways put the vendor first: "anthropic/claude-opus-5.5", "us.anthropic.claude-opus-5-5".
-  const id = model
+  return byLongestPrefix(CATALOG, plainModelId(model)) ?? {};
+}
+
+/** Gateways put the vendor first, and vary the dots: "anthropic/claude-opus-5.5", "us.anthropic.claude-opus-5-5". */
+export function plainModelId(model: string): string {
+  return model
     .toLowerCase()
     .replace(/^.*(\/|anthropic\.)/, "")
     .replaceAll(".", "-");
-  const prefixes = Object.keys(CATALOG).filter((prefix) => id.startsWith(prefix));
-  return CATALOG[prefixes.sort((a, b) => b.length - a.length)[0] ?? ""] ?? {};
+}
+
+export function byLongestPrefix<Value>(table: Readonly<Record<string, Value>>, id: string): Value | undefined {
+  const matches = Object.entries(table).filter(([prefix]) => id.toLowerCase().startsWith(prefix.toLowerCase()));
+  return matches.sort(([a], [b]) => b.length - a.length)[0]?.[1];
 }
 
 /** The accepted level nearest to `wanted`. A tie leans to `high`, and a wish to think never becomes `off`. */

@@ -1,4 +1,5 @@
-import type { AssistantMessage, Message, Origin, ReplyPart } from "./messages.ts";
+import type { AssistantMessage, Message, Origin, ReplyPart, Usage } from "./messages.ts";
+import type { Price } from "./pricing.ts";
 import type { ProviderError } from "./provider-error.ts";
 
 /** Rises whenever a provider written for the previous number would stop working. */
@@ -37,6 +38,8 @@ export type StreamEvent =
   | { type: "start"; index: number; kind: "tool_call"; id: string; name: string }
   | { type: "delta"; index: number; kind: ReplyPart["type"]; text: string }
   | { type: "end"; index: number; part: ReplyPart }
+  /** The tokens of an attempt that will not get to `done`, where the service had told us of any. */
+  | { type: "usage"; usage: Usage }
   | { type: "done"; message: AssistantMessage }
   | { type: "error"; error: ProviderError };
 
@@ -45,6 +48,8 @@ export interface ModelInfo extends Origin {
   contextWindow?: number;
   /** Whether to send images. */
   images: boolean;
+  /** Zero for a local model; left out where it is unknown. */
+  price?: Price;
 }
 
 export interface ServedModel {
@@ -64,4 +69,6 @@ export interface Model {
   /** The chat models that its server offers, loaded ones first. */
   list?(signal?: AbortSignal): Promise<ServedModel[]>;
   stream(request: ModelRequest): AsyncIterable<StreamEvent>;
+  /** Frees what it holds, such as weights in memory. It may be used again afterwards. */
+  dispose?(): Promise<void>;
 }

@@ -1,4 +1,6 @@
 export { parseCallInput, parseModelJson } from "./call-input.ts";
+export { byLongestPrefix, nearestEffort, type Traits, traitsOf } from "./catalog.ts";
+export { classifyFailure, type Failure } from "./classify.ts";
 export {
   CONTRACT_VERSION,
   type Model,
@@ -10,6 +12,9 @@ export {
   type StreamEvent,
   type ToolSpec,
 } from "./contract.ts";
+export { type HistoryRules, portableHistory, sortedTools } from "./history.ts";
+export type { Environment } from "./http/proxy.ts";
+export { connectionError, Transport } from "./http/transport.ts";
 export {
   type AssistantMessage,
   addUsage,
@@ -33,6 +38,21 @@ export {
   type UserMessage,
 } from "./messages.ts";
 export { type ModelOptions, model } from "./model.ts";
+export type { LoginContext, OAuth, OAuthContext } from "./oauth/contract.ts";
 export { PartialInput } from "./partial-input.ts";
+export { costOf, FREE, listPrice, PRICES_AS_OF, type Price } from "./pricing.ts";
 export { PROFILES, type Profile, type ProfileName, type Quirks, WIRE_NAMES, type WireName } from "./profiles.ts";
+export {
+  type Credential,
+  defineProvider,
+  type Host,
+  type ModelSettings,
+  type PackageSet,
+  type Provider,
+  type ProviderProfile,
+  type ProviderSettings,
+} from "./provider.ts";
 export { type ErrorFacts, type ErrorKind, ProviderError } from "./provider-error.ts";
+export { type Draft, type Reply, streamReply } from "./reply.ts";
+export { withoutRootUnion } from "./tool-schema.ts";
+export { applyStopReason } from "./wires/stop-reasons.ts";

@@ -123,6 +123,7 @@ export async function* streamReply(
     const { provider, wire, model } = source.info;
     reply.finish({ provider, wire, model });
   } catch (error) {
+    if (Object.values(reply.usage).some(Boolean)) yield { type: "usage", usage: reply.usage };
     signal?.throwIfAborted();
     failure = ProviderError.is(error)
       ? error

@@ -11,6 +11,7 @@ export interface HttpRequest {
   signal?: AbortSignal;
 }
 
+const HOSTED_IDLE_MS = 300_000;
 const MAX_ERROR_BYTES = 64 * 1024;
 const UNREACHABLE: Record<string, string> = {
   ECONNREFUSED: "nothing is listening there",
@@ -22,27 +23,39 @@ const UNREACHABLE: Record<string, string> = {
 };
 
 /**
- * HTTP to one server, on node:http. Node's own fetch gives up after 300 s whatever it is told, which a local model
+ * HTTP on node:http. Node's own fetch gives up after 300 s whatever it is told, which a local model
  * can take to read a prompt, and before Node 22 it ignores proxies.
  */
 export class Transport {
   readonly #env: Environment;
   readonly #idleMs: number;
-  #agent?: Promise<Agent>;
+  readonly #agents: Record<string, Promise<Agent>> = {};
 
   /** `idleMs`: how long the server may be silent; 0 waits for ever. */
-  constructor(env: Environment, idleMs: number) {
+  constructor(env: Environment = {}, idleMs = HOSTED_IDLE_MS) {
     this.#env = env;
     this.#idleMs = idleMs;
   }
 
-  /** Resolves to a successful response. Any other, and any failure to get one, is a `ProviderError`. */
-  async send(url: URL, request: HttpRequest): Promise<IncomingMessage> {
+  /** The agent that reaches `url` through its proxy, if it has one. */
+  async agentFor(url: URL): Promise<Agent | undefined> {
     const proxy = proxyFor(url, this.#env);
-    if (proxy) this.#agent ??= proxyAgent(url, proxy);
-    const response = await this.#exchange(url, request, await this.#agent).catch((error: unknown) => {
+    if (!proxy) return undefined;
+    this.#agents[url.protocol] ??= proxyAgent(url, proxy);
+    return this.#agents[url.protocol];
+  }
+
+  /** Resolves to the response, whatever its status. A failure to get one is a `ProviderError`. */
+  async open(url: URL, request: HttpRequest): Promise<IncomingMessage> {
+    return this.#exchange(url, request, await this.agentFor(url)).catch((error: unknown) => {
+      const proxy = proxyFor(url, this.#env);
       throw connectionError(error, proxy ? `the proxy ${proxy.origin}` : url.origin);
     });
+  }
+
+  /** Resolves to a successful response. Any other, and any failure to get one, is a `ProviderError`. */
+  async send(url: URL, request: HttpRequest): Promise<IncomingMessage> {
+    const response = await this.open(url, request);
     const { statusCode: status = 0, headers } = response;
     if (status < 300) return response;
     const body = await readText(response, MAX_ERROR_BYTES).catch(() => "The connection broke.");
