@@ -30,6 +30,7 @@ export function textPrinter(output: Output): Printer {
           output.note(`  ✗ ${event.name}: ${oneLine(verdict(event))}`, "dim");
         return;
       case "recover": {
+        if (event.action === "fail") return;
         const wait = event.delay_ms ? ` in ${Math.round(event.delay_ms / 100) / 10} s` : "";
         return output.note(`${event.message} Trying again${wait}.`, "yellow");
       }

@@ -5,7 +5,7 @@ import type { Effect, PlannedCall, Tool, ToolContext, ToolOutput } from "./tool.
 import type { Turn } from "./turn.ts";
 
 type Call = Pick<ToolCall, "id" | "name" | "input" | "problem">;
-type Prepared = { call: PlannedCall; tool: Tool } | { call: PlannedCall; refusal: string };
+type Prepared = { call: PlannedCall; tool: Tool; grant?: JsonObject } | { call: PlannedCall; refusal: string };
 type Executed = { call: PlannedCall; output: ToolOutput; ms: number };
 
 const MAX_AT_ONCE = 8;
@@ -73,7 +73,7 @@ async function prepare(turn: Turn, asked: Call): Promise<Prepared> {
   try {
     const verdict = await turn.policy.check(planned.call, turn.signal);
     if (turn.signal.aborted) return refuse("The user interrupted the turn, so this call was not run.");
-    if (verdict.allowed) return planned;
+    if (verdict.allowed) return { ...planned, grant: verdict.grant };
     const denial = { id, name, input, reason: verdict.reason, remedy: verdict.remedy };
     turn.denied.push(denial);
     turn.emit({ type: "tool_denied", ...denial });
@@ -108,7 +108,7 @@ async function execute(turn: Turn, prepared: Prepared): Promise<Executed> {
   let output: ToolOutput;
   try {
     const returned = await unlessAbandoned(turn.signal, () =>
-      prepared.tool.execute(call.input, contextFor(turn, call)),
+      prepared.tool.execute(call.input, contextFor(turn, call, prepared.grant)),
     );
     output = asOutput(returned);
   } catch (error) {
@@ -117,11 +117,12 @@ async function execute(turn: Turn, prepared: Prepared): Promise<Executed> {
   return { call, output, ms: Math.round(performance.now() - began) };
 }
 
-function contextFor(turn: Turn, { id, name }: PlannedCall): ToolContext {
+function contextFor(turn: Turn, { id, name }: PlannedCall, grant?: JsonObject): ToolContext {
   let nested = 0;
   return {
     signal: turn.signal,
     model: turn.setup.model.info,
+    grant,
     progress: (text) => turn.emit({ type: "tool_update", id, name, text }),
     async callTool(name: string, input: JsonObject) {
       return finalise(turn, await execute(turn, await prepare(turn, { id: `${id}.${++nested}`, name, input })));

@@ -1,7 +1,10 @@
 import {
+  type AssistantMessage,
   addUsage,
+  costOf,
   type Json,
   type Message,
+  type ModelInfo,
   NO_USAGE,
   type Origin,
   type Reasoning,
@@ -18,12 +21,17 @@ export interface Settings {
   reasoning?: Reasoning | null;
 }
 
+/** Old tool output cleared, older messages summarised or cut, or content left out that the service refused. */
+export type CompactionMethod = "cleared" | "summarised" | "trimmed" | "omitted";
+
 export type Entry =
-  | { type: "message"; message: Message; opensTurn?: true }
+  | { type: "message"; message: Message }
   /** Holds only what changed. */
   | ({ type: "setting" } & Settings)
-  /** The service refused this content, so it is left out of all the messages so far. */
-  | { type: "omit"; what: "images" | "thinking" }
+  /** Replaces all the messages before it. It stands alone, so that a reader can skip those. */
+  | { type: "compaction"; method: CompactionMethod; messages: Message[]; turns: number }
+  /** One request's bill. These count on whichever branch they lie, so nothing refunds them. */
+  | { type: "spend"; model: Origin; usage: Usage; cost: number | null }
   /** Belongs to another package. Readers that do not know it keep it. */
   | { type: "custom"; namespace: string; version: number; data: Json };
 
@@ -37,12 +45,22 @@ export interface Conversation {
   epochStart: number;
   turns: number;
   usage: Usage;
+  /** In USD; null once any request had no price. */
+  cost: number | null;
   custom: CustomEntry[];
 }
 
 /** The same fold serves a live conversation and a resumed one, so they cannot differ. */
 export function foldEntries(entries: Iterable<Entry>): Conversation {
-  const state: Conversation = { messages: [], settings: {}, epochStart: 0, turns: 0, usage: NO_USAGE, custom: [] };
+  const state: Conversation = {
+    messages: [],
+    settings: {},
+    epochStart: 0,
+    turns: 0,
+    usage: NO_USAGE,
+    cost: 0,
+    custom: [],
+  };
   for (const entry of entries) applyEntry(state, entry);
   return state;
 }
@@ -52,8 +70,7 @@ export function applyEntry(state: Conversation, entry: Entry): void {
   switch (entry.type) {
     case "message":
       state.messages.push(entry.message);
-      if (entry.opensTurn) state.turns++;
-      if (entry.message.role === "assistant") state.usage = addUsage(state.usage, entry.message.usage);
+      if (opensTurn(entry.message)) state.turns++;
       break;
     case "setting": {
       const { type: _, ...changed } = entry;
@@ -61,9 +78,14 @@ export function applyEntry(state: Conversation, entry: Entry): void {
       if (changed.model || changed.tools || changed.system !== undefined) state.epochStart = state.messages.length;
       break;
     }
-    case "omit":
-      state.messages = state.messages.map(entry.what === "images" ? withoutImages : withoutThinking);
+    case "compaction":
+      state.messages = [...entry.messages];
       state.epochStart = state.messages.length;
+      state.turns = entry.turns;
+      break;
+    case "spend":
+      state.usage = addUsage(state.usage, entry.usage);
+      state.cost = state.cost === null || entry.cost === null ? null : state.cost + entry.cost;
       break;
     case "custom":
       state.custom.push(entry);
@@ -80,14 +102,15 @@ export function settingChange(current: Settings, wanted: Required<Settings>): En
   return changed.length > 0 ? { type: "setting", ...Object.fromEntries(changed) } : undefined;
 }
 
-function withoutImages(message: Message): Message {
-  if (message.role === "assistant") return message;
-  const note = { type: "text", text: "[An image is left out here: the model's service refused it.]" } as const;
-  return { ...message, content: message.content.map((part) => (part.type === "image" ? note : part)) };
+/** The bill for a request, from the event that ended its stream. Each is priced at its own model. */
+export function spendEntry(
+  { provider, wire, model, price }: ModelInfo,
+  ended: { usage: Usage } | { message: AssistantMessage },
+): Entry {
+  const { usage } = "usage" in ended ? ended : ended.message;
+  return { type: "spend", model: { provider, wire, model }, usage, cost: price ? costOf(usage, price) : null };
 }
 
-function withoutThinking(message: Message): Message {
-  if (message.role !== "assistant") return message;
-  const kept = message.content.filter((part) => part.type !== "thinking");
-  return { ...message, content: kept.map(({ replay: _, ...part }) => part) };
+export function opensTurn(message: Message): boolean {
+  return message.role === "user" && !message.injected && !message.steering;
 }

@@ -1,4 +1,13 @@
-import { callsOf, type ErrorKind, type JsonObject, type Message, type StopReason, textOf, type Usage } from "@pi2/ai";
+import {
+  callsOf,
+  type ErrorKind,
+  type JsonObject,
+  type Message,
+  type Reasoning,
+  type StopReason,
+  textOf,
+  type Usage,
+} from "@pi2/ai";
 
 export type Outcome = "done" | "failed" | "stuck" | "limit" | "budget" | "aborted";
 
@@ -48,7 +57,17 @@ export type AgentEvent =
   | { type: "tool_update"; id: string; name: string; text: string }
   | ({ type: "tool_denied" } & Denial)
   | { type: "tool_end"; id: string; name: string; is_error: boolean; ms: number; content: string; details?: JsonObject }
-  | { type: "recover"; kind: ErrorKind; action: "retry"; attempt: number; message: string; delay_ms?: number }
+  | {
+      type: "recover";
+      kind: ErrorKind;
+      action: "retry" | "compact" | "fallback" | "fail";
+      attempt: number;
+      message: string;
+      delay_ms?: number;
+      target?: string;
+    }
+  /** Auto mode's choice for a turn, or a climb up the ladder. */
+  | { type: "auto" | "escalate"; model: string; reasoning: Reasoning | null; why: string }
   | { type: "notice"; message: string }
   | { type: "error"; message: string; recoverable: boolean }
   | TurnComplete;

@@ -34,11 +34,16 @@ export interface Advice {
   stop?: Stop;
 }
 
-export type Recovery = { action: "retry"; delayMs?: number } | { action: "fail"; reason: string };
+/** `fallback` without a target takes the next one in the chain. */
+export type Recovery =
+  | { action: "retry"; delayMs?: number }
+  | { action: "compact" }
+  | { action: "fallback"; target?: string }
+  | { action: "fail"; reason?: string };
 
 export interface RequestFailure {
   error: ProviderError;
-  /** How often this step has failed, this time included. */
+  /** How often this step has failed since it last fell back, this time included. */
   attempt: number;
   /** What will happen unless this hook, or a later one, answers otherwise. */
   recovery: Recovery;
@@ -63,10 +68,17 @@ export interface Hooks {
   /** Runs before every attempt. */
   beforeRequest?: Hook<{ attempt: number }, Advice>;
   onRequestError?: Hook<RequestFailure, Recovery>;
+  /**
+   * Carries out a `compact` or a `fallback`, once all hooks have had their say. Answers with what it did, or with
+   * nothing if it cannot; then the turn fails.
+   */
+  recover?: Hook<RequestFailure, Recovery>;
   beforeToolCall?: Hook<PlannedCall, { block: string } | { input: JsonObject }>;
   /** Sees every result, also of a call that was refused or invalid; such a call has no effects. */
   afterToolResult?: Hook<{ call: PlannedCall; output: ToolOutput }, ToolOutput>;
   afterStep?: Hook<Step, Advice>;
+  /** Runs however the turn ended, so `context.signal` may be aborted. */
+  afterTurn?: Hook<{ outcome: Outcome }, undefined>;
 }
 
 export function messageOf(error: unknown): string {

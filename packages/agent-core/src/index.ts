@@ -1,7 +1,14 @@
 export { type Static, Type } from "@sinclair/typebox";
 export { Agent, type AgentOptions, type AgentState, type Input } from "./agent.ts";
 export { Bus, type Listener } from "./bus.ts";
-export type { Conversation, CustomEntry, Entry, Settings } from "./conversation.ts";
+export {
+  type CompactionMethod,
+  type Conversation,
+  type CustomEntry,
+  type Entry,
+  opensTurn,
+  type Settings,
+} from "./conversation.ts";
 export {
   type AgentEvent,
   type Denial,
@@ -21,7 +28,16 @@ export {
   type Step,
   type Stop,
 } from "./hooks.ts";
-export type { Journal, PermissionAnswer, PermissionQuestion, Policy, Prompter, Verdict } from "./ports.ts";
+export type {
+  Exec,
+  ExecResult,
+  Journal,
+  PermissionAnswer,
+  PermissionQuestion,
+  Policy,
+  Prompter,
+  Verdict,
+} from "./ports.ts";
 export { repairValue } from "./repair.ts";
 export { type SchemaProblem, schemaProblems } from "./schema.ts";
 export { defineTool, type Effect, type PlannedCall, type Tool, type ToolContext, type ToolOutput } from "./tool.ts";

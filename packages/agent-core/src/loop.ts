@@ -9,7 +9,7 @@ import {
   type UserMessage,
 } from "@pi2/ai";
 import { errorResult, runCalls } from "./calls.ts";
-import { settingChange } from "./conversation.ts";
+import { settingChange, spendEntry } from "./conversation.ts";
 import { eventUsage, messageEvent, type TurnComplete } from "./events.ts";
 import { type Advice, type Hooks, messageOf, type Recovery, type Stop, throughHooks } from "./hooks.ts";
 import { recogniseTextCalls } from "./text-calls.ts";
@@ -34,6 +34,8 @@ export async function runTurn(turn: Turn, input: UserMessage): Promise<TurnCompl
     const cause: unknown = turn.signal.aborted ? turn.signal.reason : error;
     stop = cause instanceof Stopped ? cause.stop : { outcome: "failed", reason: messageOf(cause) };
   }
+  const outcome = stop?.outcome ?? "done";
+  await throughHooks(turn.hooks, turn, undefined, (hook) => hook.afterTurn?.({ outcome }, turn));
   return close(turn, text, stop);
 }
 
@@ -45,7 +47,7 @@ async function open(turn: Turn, input: UserMessage): Promise<void> {
     );
     await turn.record({ type: "message", message });
   }
-  await turn.record({ type: "message", message: input, opensTurn: true });
+  await turn.record({ type: "message", message: input });
   turn.emit(messageEvent(input));
   await advise(turn, (hook) => hook.beforeTurn?.(input, turn));
 }
@@ -68,14 +70,14 @@ async function request(turn: Turn): Promise<AssistantMessage> {
       return reply;
     } catch (error) {
       if (turn.signal.aborted || !ProviderError.is(error)) throw error;
-      await recover(turn, error, attempt);
+      if ((await recover(turn, error, attempt)) === "fallback") attempt = 0;
     }
   }
 }
 
 async function prepare(turn: Turn, attempt: number): Promise<void> {
   turn.signal.throwIfAborted();
-  for (const message of turn.steering.splice(0)) await add(turn, message);
+  for (const message of turn.steering.splice(0)) await add(turn, { ...message, steering: true });
   await turn.setup.model.ready?.(turn.signal);
   await advise(turn, (hook) => hook.beforeRequest?.({ attempt }, turn));
 
@@ -111,6 +113,7 @@ async function stream(turn: Turn): Promise<AssistantMessage> {
       maxTokens,
       signal,
     })) {
+      if (event.type === "done" || event.type === "usage") await turn.record(spendEntry(model.info, event));
       if (event.type === "done") return event.message;
       if (event.type === "error") throw event.error;
       if (event.type === "start" && event.kind === "tool_call")
@@ -135,17 +138,26 @@ async function stream(turn: Turn): Promise<AssistantMessage> {
   }
 }
 
-async function recover(turn: Turn, error: ProviderError, attempt: number): Promise<void> {
+async function recover(turn: Turn, error: ProviderError, attempt: number): Promise<Recovery["action"]> {
   const { kind, message } = error;
-  const recovery = await throughHooks<Recovery>(
-    turn.hooks,
-    turn,
-    { action: "fail", reason: message },
-    (hook, recovery) => hook.onRequestError?.({ error, attempt, recovery }, turn),
+  const wanted = await throughHooks<Recovery>(turn.hooks, turn, { action: "fail" }, (hook, recovery) =>
+    hook.onRequestError?.({ error, attempt, recovery }, turn),
   );
-  if (recovery.action === "fail") throw new Stopped({ outcome: "failed", reason: recovery.reason });
-  turn.emit({ type: "recover", kind, action: recovery.action, attempt, message, delay_ms: recovery.delayMs });
-  if (recovery.delayMs) await sleep(recovery.delayMs, undefined, { signal: turn.signal });
+  const needsDoing = wanted.action === "compact" || wanted.action === "fallback";
+  const done = await throughHooks(turn.hooks, turn, needsDoing ? undefined : wanted, (hook, done) =>
+    done ? undefined : hook.recover?.({ error, attempt, recovery: wanted }, turn),
+  );
+  turn.signal.throwIfAborted();
+  const {
+    action = "fail",
+    delayMs,
+    target,
+    reason,
+  } = { delayMs: undefined, target: undefined, reason: message, ...done };
+  turn.emit({ type: "recover", kind, action, attempt, message, delay_ms: delayMs, target });
+  if (action === "fail") throw new Stopped({ outcome: "failed", reason: reason ?? message });
+  if (delayMs) await sleep(delayMs, undefined, { signal: turn.signal });
+  return action;
 }
 
 /** Asks every hook, and acts on what they advise. Returns whether the model was told something. */
@@ -167,7 +179,7 @@ async function add(turn: Turn, message: UserMessage | AssistantMessage): Promise
 }
 
 function close(turn: Turn, text: string, stop: Stop | undefined): TurnComplete {
-  const { turns, usage } = turn.conversation;
+  const { turns, usage, cost } = turn.conversation;
   if (stop?.outcome === "failed") turn.emit({ type: "error", message: stop.reason, recoverable: true });
   const complete: TurnComplete = {
     type: "turn_complete",
@@ -176,7 +188,7 @@ function close(turn: Turn, text: string, stop: Stop | undefined): TurnComplete {
     text,
     turn: turns,
     usage: eventUsage(usage),
-    cost_usd: null,
+    cost_usd: cost,
     denied: turn.denied,
   };
   turn.emit(complete);

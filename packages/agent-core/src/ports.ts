@@ -8,7 +8,10 @@ export interface Journal {
 }
 
 export type Verdict =
-  | { allowed: true }
+  | {
+      allowed: true /** Handed to the tool as `context.grant`: leave to run outside the sandbox, say. */;
+      grant?: JsonObject;
+    }
   | {
       allowed: false;
       /** Why, in words for both the model and the user. */
@@ -27,6 +30,8 @@ export interface PermissionQuestion {
   prompt: string;
   tool: string;
   input: JsonObject;
+  /** The rules that the answer "always" would remember. */
+  rules?: string[];
 }
 
 export type PermissionAnswer = { decision: "yes" | "no" | "always" } | { decision: "no-reason"; reason: string };
@@ -35,3 +40,17 @@ export type PermissionAnswer = { decision: "yes" | "no" | "always" } | { decisio
 export interface Prompter {
   permission(question: PermissionQuestion, signal: AbortSignal): Promise<PermissionAnswer>;
 }
+
+export interface ExecResult {
+  /** stdout and stderr together, clipped in the middle if long. */
+  output: string;
+  exitCode: number | null;
+  signal: string | null;
+  timedOut: boolean;
+}
+
+/** Runs a shell command for the harness itself, with the environment and the sandbox that the model's commands get. */
+export type Exec = (
+  command: string,
+  options?: { cwd?: string; timeoutSeconds?: number; maxBytes?: number; unconfined?: boolean; signal?: AbortSignal },
+) => Promise<ExecResult>;

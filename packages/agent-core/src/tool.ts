@@ -5,7 +5,8 @@ import type { Static, TObject } from "@sinclair/typebox";
 export type Effect =
   | { kind: "read"; path: string; tree?: boolean }
   | { kind: "write"; path: string }
-  | { kind: "run"; command: string }
+  /** A shell command, started in `cwd`. `unconfined` asks to run it outside the sandbox. */
+  | { kind: "run"; command: string; cwd?: string; unconfined?: boolean }
   | { kind: "network"; host: string }
   | { kind: "unknown" };
 
@@ -20,6 +21,8 @@ export interface ToolContext {
   signal: AbortSignal;
   /** The model that will read the result. */
   model: ModelInfo;
+  /** What the policy granted this call beyond letting it run. */
+  grant?: JsonObject;
   /** Shows more output to whoever is watching. The model does not see it. */
   progress(text: string): void;
   /** Runs another tool as if the model had called it: validated, through every hook and the policy. */

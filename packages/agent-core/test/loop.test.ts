@@ -34,7 +34,7 @@ test("a call is in the journal before it runs, and the journal rebuilds the same
   const resumed = await setUp(["Again."], { tools: [look], system: "s", history: JSON.parse(JSON.stringify(entries)) });
   expect(JSON.stringify(resumed.agent.state)).toBe(JSON.stringify(agent.state));
   await resumed.agent.run("more");
-  expect(resumed.entries.map((entry) => entry.type)).toEqual(["message", "message"]);
+  expect(resumed.entries.map((entry) => entry.type)).toEqual(["message", "spend", "message"]);
 });
 
 test("a journal that fails ends the turn before the side effect", async () => {
@@ -52,7 +52,7 @@ test("calls that a killed process left open get a result on resume", async () =>
   const tools = [tool("act")];
   const first = await setUp([{ calls: [{ name: "act" }, { name: "act" }] }, "Done."], { tools });
   await first.agent.run("go");
-  const { agent, results } = await setUp(["ok"], { tools, history: first.entries.slice(0, -2) });
+  const { agent, results } = await setUp(["ok"], { tools, history: first.entries.slice(0, -3) });
   await agent.run("go on");
   expect(results()).toEqual(["ok", expect.stringContaining("effects are unknown")]);
 });

@@ -57,6 +57,8 @@ export interface UserMessage {
   content: ContentPart[];
   /** Written by the harness, not by the user. */
   injected?: boolean;
+  /** Said while a turn was running. A message with neither mark opens a turn. */
+  steering?: boolean;
 }
 
 export interface AssistantMessage {

@@ -52,7 +52,7 @@ const ANNOUNCED: Record<string, Record<string, Price>> = {
 
 /** The list price of a model, if we know it. */
 export function listPrice(model: string, now = Date.now()): Price | undefined {
-  const changes = Object.entries(ANNOUNCED).flatMap(([day, prices]) => (Date.parse(day) <= now ? prices : []));
+  const changes = Object.entries(ANNOUNCED).map(([day, prices]) => (Date.parse(day) <= now ? prices : {}));
   return byLongestPrefix<Price>(Object.assign({}, PRICES, ...changes), plainModelId(model));
 }
 

@@ -27,7 +27,9 @@ export function failureAdvice(situation: () => Situation): Hooks {
     async onRequestError({ error, recovery }) {
       if (recovery.action !== "fail") return;
       const now = situation();
-      const cause = error.unreachable ? recovery.reason : `${now.connected.model.info.provider}: ${recovery.reason}`;
+      const cause = error.unreachable
+        ? (recovery.reason ?? error.message)
+        : `${now.connected.model.info.provider}: ${recovery.reason ?? error.message}`;
       return { action: "fail", reason: [cause, await adviceFor(error, now)].filter(Boolean).join("\n") };
     },
   };
