@@ -1,3 +1,5 @@
+export type { ConformanceCase } from "./conformance/case.ts";
+export { MODEL_CASES } from "./conformance/model-cases.ts";
 export { FAILURES, type KnownFailure } from "./failures.ts";
 export { ODDITIES, type Oddity } from "./oddities.ts";
 export { prefixBreaks } from "./prefix-breaks.ts";
