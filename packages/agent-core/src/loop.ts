@@ -144,16 +144,15 @@ async function recover(turn: Turn, error: ProviderError, attempt: number): Promi
     hook.onRequestError?.({ error, attempt, recovery }, turn),
   );
   const needsDoing = wanted.action === "compact" || wanted.action === "fallback";
-  const done = await throughHooks(turn.hooks, turn, needsDoing ? undefined : wanted, (hook, done) =>
-    done ? undefined : hook.recover?.({ error, attempt, recovery: wanted }, turn),
+  const done = await throughHooks<Recovery | undefined>(
+    turn.hooks,
+    turn,
+    needsDoing ? undefined : wanted,
+    (hook, done) => (done ? undefined : hook.recover?.({ error, attempt, recovery: wanted }, turn)),
   );
   turn.signal.throwIfAborted();
-  const {
-    action = "fail",
-    delayMs,
-    target,
-    reason,
-  } = { delayMs: undefined, target: undefined, reason: message, ...done };
+  const { action, delayMs, target, reason }: Recovery & { delayMs?: number; target?: string; reason?: string } =
+    done ?? { action: "fail" };
   turn.emit({ type: "recover", kind, action, attempt, message, delay_ms: delayMs, target });
   if (action === "fail") throw new Stopped({ outcome: "failed", reason: reason ?? message });
   if (delayMs) await sleep(delayMs, undefined, { signal: turn.signal });

@@ -63,7 +63,13 @@ const RULES: Rule[] = [
   {
     kind: "other",
     rejected: "thinking",
-    text: anyOf("invalid .?signature", "bound to a different conversation", "assistant message cannot be modified"),
+    text: anyOf(
+      "invalid .?signature",
+      "bound to a different conversation",
+      "assistant message cannot be modified",
+      "invalid_encrypted_content",
+      "without its required",
+    ),
   },
   {
     kind: "other",

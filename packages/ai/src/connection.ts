@@ -13,5 +13,7 @@ export interface Connection {
   /** The key among them. */
   headers: Record<string, string>;
   extraBody?: JsonObject;
+  /** The key is the token of a sign-in, under which the service takes less. */
+  subscription: boolean;
   transport: Transport;
 }

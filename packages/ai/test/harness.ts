@@ -1,7 +1,7 @@
 import { collect } from "#test-support";
 import { model } from "../src/index.ts";
 
-export const WIRES = ["chat", "messages"];
+export const WIRES = ["chat", "messages", "responses"];
 
 export const modelAt = (server, wire, { quirks, name = "test", ...options } = {}) =>
   model({ name, wire, baseUrl: server.origin, quirks }, { model: "mock", contextWindow: 200_000, ...options });

@@ -19,6 +19,13 @@ const TARGETS = [
   ["anthropic", "messages", { model: "claude-sonnet-4-5-20250929" }],
   ["deepseek", "messages", { model: "deepseek-v4-pro", quirks: quirksOfHost("api.deepseek.com") }],
   ["deepseek", "chat", { model: "deepseek-v4-pro", quirks: quirksOfHost("api.deepseek.com") }],
+  ["generic", "responses", { model: "mock" }],
+  ["openai", "responses", { model: "gpt-6.2-sol" }],
+  ["openai", "responses", { model: "gpt-6-luna" }],
+  ["openai", "responses", { model: "gpt-4.1" }],
+  ["azure", "responses", { model: "gpt-6.2-sol" }],
+  ["chatgpt", "responses", { model: "gpt-6.2-sol", getCredential: async () => ({ key: "token", oauth: {} }) }],
+  ["grok", "chat", { model: "grok-4.7" }],
   ["openai", "chat", { model: "gpt-4.1" }],
   ["openai", "chat", { model: "gpt-5.4" }],
   ["gemini", "chat", { model: "gemini-4-argon", quirks: quirksOfHost("generativelanguage.googleapis.com") }],
@@ -97,6 +104,58 @@ test("the whole Messages request", async () => {
     output_config: { effort: "low" },
   });
   expect(server.probes).toEqual([]);
+});
+
+test.each(["openai", "azure"])("the whole Responses request, on %s", async (service) => {
+  const step = { thinking: "Look.", text: "Reading.", calls: [{ name: "read", input: { path: "a" }, id: "call_1" }] };
+  const server = await serve([step, "ok"], { service, apiKey: "sk-the-key" });
+  const gpt = model(service, { baseUrl: server.url, apiKey: "sk-the-key" });
+  const request = { system: "Be brief.", tools, temperature: 0.5, reasoning: "off", maxTokens: 5 };
+  const reply = await ask(gpt, request);
+  await ask(gpt, { ...request, messages: [user("hi"), reply, ...resultsFor(reply)] });
+  const [id, status] = [expect.any(String), "completed"];
+  expect(server.requests[1].headers[service === "azure" ? "api-key" : "authorization"]).toContain("sk-the-key");
+  expect(server.requests[1].body).toEqual({
+    model: "gpt-6.2-sol",
+    instructions: "Be brief.",
+    input: [
+      { type: "message", role: "user", content: [{ type: "input_text", text: "hi" }] },
+      { type: "reasoning", id, summary: [{ type: "summary_text", text: "Look." }], encrypted_content: id },
+      {
+        type: "message",
+        id,
+        status,
+        phase: "commentary",
+        role: "assistant",
+        content: [{ type: "output_text", text: "Reading.", annotations: [] }],
+      },
+      { type: "function_call", id, status, call_id: "call_1", name: "read", arguments: '{"path":"a"}' },
+      { type: "function_call_output", call_id: "call_1", output: "ok" },
+    ],
+    tools: [tool("read"), tool("write")].map((spec) => ({ type: "function", ...spec, strict: false })),
+    stream: true,
+    store: false,
+    max_output_tokens: 16,
+    reasoning: { effort: "low", summary: "auto" },
+    include: ["reasoning.encrypted_content"],
+  });
+});
+
+test("OpenCode's wire follows the model, and its session header stays the same", async () => {
+  const server = await serve(["a", "b", "c", "d"]);
+  const at = (id) =>
+    model("opencode-zen", { baseUrl: `${server.origin}/inference/openai/v1`, model: id, contextWindow: 9999 });
+  const kimi = at(undefined);
+  for (const target of [kimi, kimi, at("gpt-6.2-sol"), at("claude-opus-5-5")]) await ask(target);
+  const paths = server.requests.map(({ path }) => path.replace("/inference", ""));
+  expect(paths.slice(1)).toEqual(["/openai/v1/chat/completions", "/openai/v1/responses", "/anthropic/v1/messages"]);
+  const [first, second] = server.requests.map(({ headers }) => headers["x-opencode-session"]);
+  expect([first, second]).toEqual([expect.stringMatching(/\w{6}/), first]);
+});
+
+test("Azure needs its resource named", () => {
+  expect(() => model("azure")).toThrow("Set AZURE_OPENAI_RESOURCE_NAME");
+  expect(model("azure", { env: { AZURE_OPENAI_RESOURCE_NAME: "mine" } }).info.wire).toBe("responses");
 });
 
 describe.each(TARGETS)("%s on %s, %j", (service, wire, options) => {

@@ -49,9 +49,9 @@ describe.each(WIRES)("the %s wire", (wire) => {
         model: "mock",
         max_tokens: 99,
         stream: true,
-        messages: [{ role: "user", content: "hi" }],
+        [wire === "responses" ? "input" : "messages"]: [{ role: "user", content: "hi" }],
       });
-      const path = wire === "chat" ? "chat/completions" : "messages";
+      const path = wire === "chat" ? "chat/completions" : wire;
       const response = await fetch(`${server.url}/${path}`, {
         method: "POST",
         body,
@@ -97,7 +97,9 @@ describe.each(WIRES)("the %s wire", (wire) => {
   });
 
   test("accepts a reply whose connection breaks after the stop reason", async () => {
-    const server = await serve([{ text: "whole", delayMs: 2, breakAfter: { frames: -1, how: "reset" } }]);
+    // On Responses the stop reason is in the last frame.
+    const frames = wire === "responses" ? 99 : -1;
+    const server = await serve([{ text: "whole", delayMs: 2, breakAfter: { frames, how: "reset" } }]);
     expect(gist(await ask(modelAt(server, wire)))).toEqual([["text", "whole"]]);
   });
 

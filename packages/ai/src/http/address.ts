@@ -1,5 +1,6 @@
 import type { WireName } from "../profiles.ts";
 import { ProviderError } from "../provider-error.ts";
+import type { Environment } from "./proxy.ts";
 
 const LOOPBACK = /^(localhost|.+\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/;
 const PRIVATE_ADDRESS =
@@ -24,12 +25,24 @@ export function parseBaseUrl(text: string, wire: WireName): URL {
   if (url.username || url.password) {
     throw new ProviderError("other", "The server's URL must not hold a password; send it as a key or a header.");
   }
-  const path = url.pathname.replace(/\/+$/, "").replace(/\/(chat\/completions|messages)$/, "");
-  url.pathname = wire === "messages" ? path.replace(/\/v1$/, "") : path || "/v1";
+  const path = url.pathname.replace(/\/+$/, "").replace(/\/(chat\/completions|responses|messages)$/, "");
+  url.pathname =
+    wire === "messages"
+      ? path.replace(/\/v1$/, "")
+      : path || (url.hostname.endsWith(".azure.com") ? "/openai/v1" : "/v1");
   return url;
 }
 
 /** The URL without its query, which may hold a token, and without a last slash. */
 export function shownUrl(url: URL): string {
   return url.origin + url.pathname.replace(/\/$/, "");
+}
+
+/** Fills in each `{NAME}` of a profile's base URL. */
+export function fillVariables(template: string, env: Environment): string {
+  return template.replace(/\{(\w+)\}/g, (_, name: string) => {
+    const value = env[name]?.trim() ?? "";
+    if (/^[\w-]+$/.test(value)) return value;
+    throw new ProviderError("other", `Its address is ${template}. Set ${name}, or give the whole base URL.`);
+  });
 }

@@ -76,11 +76,16 @@ export class Transport {
       url.protocol === "https:" ? "node:https" : "node:http",
     ) as typeof import("node:http");
     return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
       let response: IncomingMessage | undefined;
-      const request = http.request(url, { method, headers, signal, agent, timeout: this.#idleMs }, (incoming) => {
+      const request = http.request(url, { method, headers, agent, timeout: this.#idleMs }, (incoming) => {
         response = incoming;
         resolve(incoming);
       });
+      // Given the signal itself, Node can fail a socket that is on its way back to the pool, where nobody listens.
+      const abort = () => (response ?? request).destroy();
+      signal?.addEventListener("abort", abort);
+      request.on("close", () => signal?.removeEventListener("abort", abort));
       request.on("timeout", () => {
         if (this.#idleMs === 0) return;
         (response ?? request).destroy(

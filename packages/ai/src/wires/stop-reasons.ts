@@ -5,6 +5,7 @@ import type { Ending, Reply } from "../reply.ts";
 const ENDINGS: Record<string, Ending> = {
   length: "length",
   max_tokens: "length",
+  max_output_tokens: "length",
   model_length: "length",
   refusal: "refusal",
   content_filter: "refusal",

@@ -1,5 +1,4 @@
 import type { OpenAI } from "openai";
-import { nearestEffort } from "../../catalog.ts";
 import type { Connection } from "../../connection.ts";
 import type { ModelRequest, ToolSpec } from "../../contract.ts";
 import { portableHistory, sortedTools } from "../../history.ts";
@@ -13,6 +12,7 @@ import {
 } from "../../messages.ts";
 import type { Quirks } from "../../profiles.ts";
 import { openApiSchema, withoutRootUnion } from "../../tool-schema.ts";
+import { effortFor } from "../effort.ts";
 
 type ChatMessage = OpenAI.ChatCompletionMessageParam;
 
@@ -36,29 +36,29 @@ export function chatRequest(request: ModelRequest, connection: Connection): Open
     stream_options: quirks.mistral ? undefined : { include_usage: true },
     [traits.completionTokens ? "max_completion_tokens" : "max_tokens"]: request.maxTokens,
     temperature: traits.fixedTemperature ? undefined : request.temperature,
+    ...(quirks.toolStream && tools.length > 0 && { tool_stream: true }),
     ...reasoningFields(request, connection),
     ...connection.extraBody,
   };
 }
 
-function reasoningFields({ reasoning, tools }: ModelRequest, { traits, quirks }: Connection): JsonObject {
-  const accepted = traits.efforts ?? quirks.efforts ?? ["low", "medium", "high"];
-  const level = nearestEffort(reasoning, accepted);
-  const effort = level === "off" ? "none" : level;
+function reasoningFields({ reasoning, tools }: ModelRequest, connection: Connection): JsonObject {
+  const { traits, quirks } = connection;
   if (!quirks.thinking && traits.chatToolsNeedReasoningOff && tools?.length) return { reasoning_effort: "none" };
-  if (!level) return {};
+  if (!reasoning) return {};
+  const effort = effortFor(reasoning, connection);
+  const thinking = { type: effort === "none" ? "disabled" : "enabled" };
   switch (quirks.thinking) {
     case "deepseek":
-      return level === "off"
-        ? { thinking: { type: "disabled" } }
-        : { thinking: { type: "enabled" }, reasoning_effort: level };
+      return { thinking, reasoning_effort: effort === "none" ? undefined : effort };
+    case "switch":
+      return { thinking };
     case "openrouter":
-      return { reasoning: { effort } };
+      return { reasoning: effort && { effort } };
     case "template":
-      return { chat_template_kwargs: { enable_thinking: reasoning !== "off", reasoning_effort: level } };
+      return { chat_template_kwargs: { enable_thinking: reasoning !== "off", reasoning_effort: effort } };
     case undefined:
-      // A model that we know nothing of may not think at all, and then it refuses any effort.
-      return reasoning === "off" && !traits.efforts && !quirks.efforts ? {} : { reasoning_effort: effort };
+      return { reasoning_effort: effort };
   }
 }
 

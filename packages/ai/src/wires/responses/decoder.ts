@@ -1,0 +1,102 @@
+import type { OpenAI } from "openai";
+import { classifyFailure } from "../../classify.ts";
+import type { JsonObject } from "../../messages.ts";
+import type { Draft, Reply } from "../../reply.ts";
+import { type Decoder, parseEvent } from "../exchange.ts";
+import { applyStopReason } from "../stop-reasons.ts";
+
+type OutputItem = OpenAI.Responses.ResponseOutputItem;
+
+export class ResponsesDecoder implements Decoder {
+  readonly #reply: Reply;
+  /** By output index. */
+  readonly #drafts = new Map<number, Draft>();
+  #refused = false;
+
+  constructor(reply: Reply) {
+    this.#reply = reply;
+  }
+
+  event(data: string): void {
+    const event = parseEvent<OpenAI.Responses.ResponseStreamEvent>(data, this.#reply);
+    if (event && (event.type === "error" || "error" in event)) throw classifyFailure({ body: event });
+    switch (event?.type) {
+      case "response.output_item.added":
+        this.#begin(event.output_index, event.item);
+        break;
+      case "response.reasoning_summary_part.added":
+        if (event.summary_index > 0) this.#append(event.output_index, "\n\n");
+        break;
+      case "response.refusal.delta":
+      case "response.output_text.delta":
+      case "response.reasoning_text.delta":
+      case "response.reasoning_summary_text.delta":
+      case "response.function_call_arguments.delta":
+        this.#refused ||= event.type === "response.refusal.delta";
+        this.#append(event.output_index, event.delta);
+        break;
+      case "response.output_item.done":
+        this.#complete(event.output_index, event.item);
+        break;
+      case "response.completed":
+      case "response.incomplete":
+      case "response.failed":
+        this.#finish(event.response, event.type === "response.failed");
+        break;
+    }
+  }
+
+  #begin(index: number, item: OutputItem): Draft | undefined {
+    const kind = item.type === "reasoning" ? "thinking" : item.type === "message" ? "text" : undefined;
+    const draft =
+      item.type === "function_call"
+        ? this.#reply.begin("tool_call", { id: item.call_id, name: item.name })
+        : kind && this.#reply.begin(kind);
+    if (draft) this.#drafts.set(index, Object.assign(draft, { replay: {} }));
+    return draft;
+  }
+
+  #append(index: number, text: string): void {
+    const draft = this.#drafts.get(index);
+    if (draft) this.#reply.append(draft, text);
+  }
+
+  /** Only the finished item may be replayed: what `added` carries fails to verify. */
+  #complete(index: number, item: OutputItem): void {
+    const draft = this.#drafts.get(index) ?? this.#begin(index, item);
+    if (!draft?.replay) return;
+    // Some servers send no deltas, only the whole item.
+    if (!draft.text) this.#reply.append(draft, wholeText(item));
+    const { id, status, phase, namespace } = item as unknown as JsonObject;
+    Object.assign(draft.replay, item.type === "reasoning" ? item : { id, status, phase, namespace });
+  }
+
+  #finish(response: OpenAI.Responses.Response, failed: boolean): void {
+    const reply = this.#reply;
+    const { input_tokens = 0, output_tokens = 0, input_tokens_details } = response.usage ?? {};
+    const { cached_tokens: cacheRead = 0, cache_write_tokens: cacheWrite = 0 } = { ...input_tokens_details };
+    reply.usage = {
+      input: Math.max(0, input_tokens - cacheRead - cacheWrite),
+      output: output_tokens,
+      cacheRead,
+      cacheWrite,
+    };
+    if (failed) throw classifyFailure({ body: { error: response.error ?? "The response failed." } });
+    for (const item of response.output ?? []) {
+      // Azure gives the encrypted reasoning only here.
+      const replay =
+        item.type === "reasoning" && [...this.#drafts.values()].find((draft) => draft.replay?.id === item.id)?.replay;
+      if (replay) replay.encrypted_content ||= item.encrypted_content;
+    }
+    applyStopReason(reply, this.#refused ? "refusal" : (response.incomplete_details?.reason ?? "stop"));
+    reply.complete = true;
+  }
+}
+
+function wholeText(item: OutputItem): string {
+  if (item.type === "function_call") return item.arguments ?? "";
+  if (item.type === "reasoning") return (item.summary ?? []).map((part) => part.text).join("\n\n");
+  return item.type === "message"
+    ? (item.content ?? []).map((part) => ("text" in part ? part.text : part.refusal)).join("")
+    : "";
+}
