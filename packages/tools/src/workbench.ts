@@ -1,4 +1,5 @@
 import type { Processes } from "./commands/processes.ts";
+import type { PersistentShell } from "./minimal/persistent-shell.ts";
 import type { Redactor } from "./text/redactor.ts";
 
 export interface ToolOptions {
@@ -20,4 +21,6 @@ export interface Workbench extends Required<ToolOptions> {
   seen: Map<string, string>;
   /** Absent until something has been run. */
   processes?: Processes;
+  /** Absent until the minimal `bash` has been used. */
+  shell?: PersistentShell;
 }

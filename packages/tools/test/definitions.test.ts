@@ -38,6 +38,6 @@ test("each tool declares its effects, with absolute paths", async () => {
 test("start-up loads no implementation and none of their libraries", async () => {
   const { loadedAtStart } = await bundle(`export * from "@pi2/tools";`);
   expect(loadedAtStart).toContainEqual(expect.stringContaining("definitions.ts"));
-  const heavy = /src\/(files|edit|search|commands)\/|child_process|ripgrep|file-type|picomatch|pngjs|jpeg-js/;
+  const heavy = /src\/(files|edit|search|commands|minimal)\/|child_process|ripgrep|file-type|picomatch|pngjs|jpeg-js/;
   expect(loadedAtStart.filter((path) => heavy.test(path))).toEqual([]);
 });

@@ -4,7 +4,7 @@ import type { ToolContext } from "@pi2/agent-core";
 import { type ContentPart, type JsonObject, type ModelInfo, textOf } from "@pi2/ai";
 import { expect, onTestFinished } from "vitest";
 import { scratch } from "#test-support";
-import { createTools, Redactor, type ToolOptions } from "../src/index.ts";
+import { createTools, Redactor, type Toolbox, type ToolOptions } from "../src/index.ts";
 
 export const KEY = "sk-test-0123456789abcdef";
 export const MASK = "[REDACTED:TEST_KEY]";
@@ -13,7 +13,11 @@ export const MODEL: ModelInfo = { provider: "test", wire: "chat", model: "test",
 export const PATIENTLY = { timeout: 20_000, interval: 20 };
 
 /** A toolbox in a new folder that holds `files`, called as the loop would call it. */
-export function toolsIn(files: Record<string, string | Buffer> = {}, options: Partial<ToolOptions> = {}) {
+export function toolsIn(
+  files: Record<string, string | Buffer> = {},
+  options: Partial<ToolOptions> = {},
+  pick = (box: Toolbox) => box.tools,
+) {
   const cwd = options.cwd ?? scratch(files);
   const home = options.home ?? scratch();
   const cacheDir = join(home, "cache");
@@ -22,7 +26,8 @@ export function toolsIn(files: Record<string, string | Buffer> = {}, options: Pa
   const box = createTools({ cwd, home, cacheDir, redactor, env: { PATH: process.env.PATH, HOME: home }, ...options });
   onTestFinished(() => box.dispose());
 
-  const tool = (name: string) => box.tools.find((tool) => tool.name === name) ?? expect.unreachable(name);
+  const tools = pick(box);
+  const tool = (name: string) => tools.find((tool) => tool.name === name) ?? expect.unreachable(name);
 
   async function call(name: string, input: JsonObject, overrides: Partial<ToolContext> = {}) {
     const { signal } = new AbortController();

@@ -5,19 +5,27 @@ import type { Child } from "./processes.ts";
 
 const THROTTLE_MS = 5;
 
-/** Passes a child's output to `sink` as text without escapes or keys. Returns a function that flushes and stops. */
-export function readCleanOutput(child: Child, redactor: Redactor, sink: (text: string) => void): () => void {
+/** Turns one stream's bytes into text without escapes or keys, and passes that to `sink`. */
+export function cleaner(redactor: Redactor, sink: (text: string) => void) {
   const emit = (text: string) => text !== "" && sink(text);
+  const decoder = new StringDecoder();
+  // Escapes go first, since `grep --color` puts them in the middle of a key.
+  const escapes = new EscapeFilter();
+  const keys = redactor.stream();
+  return {
+    push: (chunk: Buffer) => emit(keys.push(escapes.push(decoder.write(chunk)))),
+    end: () => emit(keys.push(escapes.push(decoder.end()) + escapes.end()) + keys.end()),
+  };
+}
+
+/** Passes a child's cleaned output to `sink`. Returns a function that flushes and stops. */
+export function readCleanOutput(child: Child, redactor: Redactor, sink: (text: string) => void): () => void {
   const stops = child.output.map((stream) => {
-    const decoder = new StringDecoder();
-    // Escapes go first, since `grep --color` puts them in the middle of a key.
-    const escapes = new EscapeFilter();
-    const keys = redactor.stream();
-    const read = (chunk: Buffer) => emit(keys.push(escapes.push(decoder.write(chunk))));
-    stream.on("data", read);
+    const { push, end } = cleaner(redactor, sink);
+    stream.on("data", push);
     return () => {
-      stream.off("data", read);
-      emit(keys.push(escapes.push(decoder.end()) + escapes.end()) + keys.end());
+      stream.off("data", push);
+      end();
     };
   });
   return () => {
@@ -26,10 +34,11 @@ export function readCleanOutput(child: Child, redactor: Redactor, sink: (text: s
 }
 
 /** Keeps reading, since a closed pipe would kill the child, but slowly, so that `yes &` cannot keep us busy. */
-export function leaveRunning(child: Child): void {
+export function leaveRunning(child: Child, isUnwatched = () => true): void {
   child.unref();
   for (const stream of child.output) {
     stream.on("data", () => {
+      if (!isUnwatched()) return;
       stream.pause();
       setTimeout(() => stream.resume(), THROTTLE_MS).unref();
     });

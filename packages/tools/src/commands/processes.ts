@@ -20,12 +20,22 @@ export interface Child {
   exited: Promise<Exit>;
   /** Settles when nothing holds the output open any more, which may be long after the exit. */
   drained: Promise<unknown>;
+  /** Writes to its stdin, if it was started with `input`. */
+  send(text: string): void;
   /** Ends it and all that it started, and waits. */
   stop(): Promise<void>;
   /** Ends it alone, at once. */
   kill(): void;
   /** Lets our own process end while it runs. */
   unref(): void;
+}
+
+export interface StartOptions {
+  cwd: string;
+  /** stdout and stderr in one stream, in the order in which they were written. */
+  merged?: boolean;
+  /** Keeps stdin open, for `send`. */
+  input?: boolean;
 }
 
 /** With no terminal and no stdin, these are the remaining ways for a command to wait for a person. */
@@ -74,10 +84,9 @@ export class Processes {
     this.#pipes = new PipeSupply(cacheDir, (paths) => spawnSync("mkfifo", paths, { env, stdio: "ignore" }));
   }
 
-  /** `merged` asks for stdout and stderr in one stream, in the order in which they were written. */
-  async start([program = "", ...args]: string[], { cwd, merged }: { cwd: string; merged?: boolean }): Promise<Child> {
+  async start([program = "", ...args]: string[], { cwd, merged, input }: StartOptions): Promise<Child> {
     const pipe = merged ? this.#pipes.take() : undefined;
-    const stdio: StdioOptions = ["ignore", pipe?.writer ?? "pipe", pipe?.writer ?? "pipe"];
+    const stdio: StdioOptions = [input ? "pipe" : "ignore", pipe?.writer ?? "pipe", pipe?.writer ?? "pipe"];
     try {
       // Detached, it leads a session with no terminal, so it cannot prompt on ours.
       const child = spawn(program, args, { cwd, env: this.#env, stdio, detached: true });
@@ -106,15 +115,18 @@ export class Processes {
   #adopt(child: ChildProcess, pid: number, output: Child["output"]): Child {
     this.#sessions.add(pid);
     this.#watch([...this.#groups, pid]);
+    // Its exit says all that a broken pipe would.
+    child.stdin?.on("error", () => {});
     return {
       pid,
       output,
       exited: new Promise((resolve) => child.once("exit", (exitCode, signal) => resolve({ exitCode, signal }))),
       drained: Promise.allSettled(output.map((stream) => once(stream, "close"))),
+      send: (text) => void child.stdin?.write(text),
       stop: () => endSessions(new Set([pid])),
       kill: () => void child.kill("SIGKILL"),
       unref() {
-        for (const handle of [child, ...output]) handle.unref();
+        for (const handle of [child, child.stdin as Socket | null, ...output]) handle?.unref();
       },
     };
   }

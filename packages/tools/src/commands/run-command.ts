@@ -11,6 +11,8 @@ const LINGER_MS = 200;
 /** Nobody can watch more than this, and a front end would have to queue it. */
 const PROGRESS_CHARS_PER_SECOND = 256_000;
 
+export type Ending = "exit" | "timeout" | "abort";
+
 /** Runs a program to its end. Whatever happens, the result has the output so far. */
 export async function runCommand(
   bench: Workbench,
@@ -27,7 +29,7 @@ export async function runCommand(
     show(text);
   });
 
-  const ending = await firstEnding(child, seconds, signal);
+  const ending = await firstEnding(child.exited, seconds, signal);
   if (ending !== "exit") await child.stop();
   const exit = await child.exited;
   const drained = await drainsSoon(child);
@@ -55,9 +57,9 @@ export function howToStop({ pid }: Child): string {
   return `Stop it with: kill -- -${pid}`;
 }
 
-function firstEnding(child: Child, seconds: number, signal: AbortSignal): Promise<"exit" | "timeout" | "abort"> {
+export function firstEnding(exit: Promise<unknown>, seconds: number, signal: AbortSignal): Promise<Ending> {
   return new Promise((resolve) => {
-    const settle = (ending: "exit" | "timeout" | "abort") => {
+    const settle = (ending: Ending) => {
       clearTimeout(timer);
       signal.removeEventListener("abort", abort);
       resolve(ending);
@@ -66,11 +68,11 @@ function firstEnding(child: Child, seconds: number, signal: AbortSignal): Promis
     const timer = setTimeout(settle, seconds * 1000, "timeout");
     signal.addEventListener("abort", abort);
     if (signal.aborted) abort();
-    child.exited.then(() => settle("exit"));
+    exit.then(() => settle("exit"));
   });
 }
 
-function drainsSoon(child: Child): Promise<boolean> {
+export function drainsSoon(child: Child): Promise<boolean> {
   return new Promise((resolve) => {
     // After a stall, timers run before reads. The immediate lets what is already in the pipe come through.
     const timer = setTimeout(() => setImmediate(resolve, false), LINGER_MS);
@@ -81,7 +83,7 @@ function drainsSoon(child: Child): Promise<boolean> {
   });
 }
 
-function rateLimited(progress: (text: string) => void): (text: string) => void {
+export function rateLimited(progress: (text: string) => void): (text: string) => void {
   let renewal = 0;
   let allowance = 0;
   return (text) => {

@@ -1,14 +1,10 @@
-import { stat } from "node:fs/promises";
 import type { EditInput, ReplacementInput } from "../definitions.ts";
-import { changeUnits, decode } from "../files/encoding.ts";
 import { explaining } from "../files/file-errors.ts";
-import { fingerprint } from "../files/fingerprint.ts";
-import { refuseLossyWrite } from "../files/lossy-write.ts";
-import { load, requireChangeableSize, store } from "../files/stored-file.ts";
-import { absolutePath, realPath } from "../paths.ts";
+import { requireChangeableSize } from "../files/stored-file.ts";
 import { count } from "../text/amounts.ts";
-import { restoreControls, showControls } from "../text/control-pictures.ts";
+import { showControls } from "../text/control-pictures.ts";
 import type { Workbench } from "../workbench.ts";
+import { changeFile } from "./change-file.ts";
 import { reindent } from "./indentation.ts";
 import { spliceKeepingEndings, toLf } from "./line-endings.ts";
 import { findExact, listLines, type Span } from "./matches.ts";
@@ -22,14 +18,10 @@ export function editFile(bench: Workbench, input: EditInput): Promise<string> {
   const name = showControls(input.path);
   return explaining(name, async () => {
     const edits = editsOf(input);
-    const path = realPath(absolutePath(bench, input.path));
-    const old = await load(path, name, await stat(path));
-    const before = decode(old.bytes);
     const reports: string[] = [];
 
-    const bytes = changeUnits(old.bytes, (original, encoding) =>
+    await changeFile(bench, input.path, (original, spell, encoding) =>
       edits.reduce((units, edit, index) => {
-        const spell = (text: string) => encoding.spell(toLf(restoreControls(text, before)));
         const [wanted, replacement] = [spell(edit.old_string), spell(edit.new_string)];
         const fail = (problem: string): never => {
           const which = edits.length > 1 ? `Edit ${index + 1} of ${edits.length} failed, so nothing was written: ` : "";
@@ -58,11 +50,6 @@ export function editFile(bench: Workbench, input: EditInput): Promise<string> {
         return spliceKeepingEndings(units, spans, loose ? reindent(text, loose, wanted, replacement) : replacement);
       }, original),
     );
-
-    refuseLossyWrite(before, decode(bytes), bench.redactor);
-    const stats = await store(path, bytes, old.stats);
-    // An edit shows the model nothing, so it keeps its view current only if that was current before.
-    if (bench.seen.get(path) === fingerprint(old.stats, old.bytes)) bench.seen.set(path, fingerprint(stats, bytes));
     return `Edited ${name}: ${reports.join("; ")}.`;
   });
 }

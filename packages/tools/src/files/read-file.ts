@@ -1,4 +1,4 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, type Stats } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import type { ToolContext, ToolOutput } from "@pi2/agent-core";
 import type { ReadInput } from "../definitions.ts";
@@ -40,16 +40,25 @@ function pageRequest({ offset = 1, limit }: ReadInput, { model }: ToolContext): 
 }
 
 async function read(bench: Workbench, path: string, request: PageRequest, context: ToolContext): Promise<ToolOutput> {
-  const name = showControls(shortPath(bench, path));
   const stats = await stat(path);
   if (stats.isDirectory()) {
     const entries = await readdir(path, { withFileTypes: true });
     const names = entries.map((entry) => bench.redactor.redact(entry.name) + (entry.isDirectory() ? "/" : ""));
     return { content: folderPage(names.sort(), request) };
   }
-  requireRegularFile(name, stats);
+  return readContent(bench, path, stats, context, (text) => textPage(text, stats.size, request));
+}
 
-  const { signal, model } = context;
+/** Lets `present` lay out a file's redacted text, or describes a binary file, and notes that the model has seen it. */
+export async function readContent(
+  bench: Workbench,
+  path: string,
+  stats: Stats,
+  { signal, model }: ToolContext,
+  present: (text: AsyncIterable<string>) => Promise<string>,
+): Promise<ToolOutput> {
+  const name = showControls(shortPath(bench, path));
+  requireRegularFile(name, stats);
   const start = Buffer.concat(await createReadStream(path, { end: HASHED_BYTES - 1, signal }).toArray());
   const { label, width } = encodingOf(start);
 
@@ -64,7 +73,7 @@ async function read(bench: Workbench, path: string, request: PageRequest, contex
   const content =
     width === 1 && start.subarray(0, SNIFFED_BYTES).includes(0)
       ? await (await import("./binary-file.ts")).describeBinary({ path, name, size: stats.size, start }, model)
-      : await textPage(text(), stats.size, request);
+      : await present(text());
   bench.seen.set(realPath(path), fingerprint(stats, start));
   return { content };
 }
