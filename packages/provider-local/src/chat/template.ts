@@ -1,0 +1,135 @@
+import { Template } from "@huggingface/jinja";
+import {
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  type ModelInfo,
+  type ModelRequest,
+  ProviderError,
+  portableHistory,
+  sortedTools,
+  type ToolSpec,
+  withoutRootUnion,
+} from "@pi2/ai";
+import { CALL_START, type CallFormat } from "./call-format.ts";
+import { JSON_CALLS } from "./json-calls.ts";
+import { alternating, nativeTurn, plainTurn, type Turn, toolGuide } from "./turns.ts";
+import { XML_CALLS } from "./xml-calls.ts";
+
+export interface Prompt {
+  text: string;
+  /** The end of `text` that is already part of the reply, such as an opening `<think>`. */
+  begun: string;
+  thinking: { open: string; close: string };
+  format: CallFormat;
+  tools: readonly ToolSpec[];
+}
+
+/** What a template needs to know of a vocabulary. */
+export interface Spelling {
+  bos: string;
+  eos: string;
+  quote(text: string): string;
+}
+
+const THINK = { open: "<think>", close: "</think>" };
+const OTHER_THINKING = [
+  { open: "<|channel>thought", close: "<channel|>" }, // Gemma 4
+  { open: "[THINK]", close: "[/THINK]" }, // Mistral
+];
+
+const HELLO = { role: "user", content: "Hello." };
+const PROBE_CALL = { id: "probe0001", type: "function", function: { name: "probe", arguments: { key: "value" } } };
+const PROBE = {
+  tools: [{ type: "function", function: { name: "offered_tool", description: "", parameters: withoutRootUnion({}) } }],
+  messages: [
+    HELLO,
+    { role: "assistant", content: "", tool_calls: [PROBE_CALL] },
+    { role: "tool", content: "Done.", name: "probe", tool_call_id: PROBE_CALL.id },
+  ],
+};
+
+/** A model's own chat template, so that it sees prompts as it did in training. What it can do is found by trying. */
+export class ChatTemplate {
+  readonly #template: Template;
+  readonly #spelling: Spelling;
+  readonly #thinking: Prompt["thinking"];
+  /** The format in which the template writes calls, if it is one that we can read. */
+  readonly #native?: CallFormat;
+  readonly #takesSystem: boolean;
+
+  constructor(source: string, spelling: Spelling) {
+    this.#template = explained(() => new Template(source));
+    this.#spelling = spelling;
+    this.#thinking = OTHER_THINKING.find(({ open }) => source.includes(open)) ?? THINK;
+    const called = this.#try(PROBE);
+    this.#native = [XML_CALLS, JSON_CALLS].find(({ probe }) => probe.test(called) && called.includes("offered_tool"));
+    this.#takesSystem = this.#try({ messages: [{ role: "system", content: "probe" }, HELLO] }).includes("probe");
+  }
+
+  /** `mustCall` opens a call on the model's behalf. */
+  render(request: ModelRequest, info: ModelInfo, mustCall = false): Prompt {
+    const { reasoning } = request;
+    const tools = sortedTools(request.tools).map(({ name, description, parameters }) => ({
+      name,
+      description,
+      parameters,
+    }));
+    const offered = tools.map((tool) => ({
+      type: "function",
+      function: { ...tool, parameters: withoutRootUnion(tool.parameters) },
+    }));
+    let text = explained(() =>
+      this.#fill({
+        messages: this.#turns(request, info, tools),
+        ...(this.#native && tools.length > 0 && { tools: offered }),
+        ...(reasoning && { enable_thinking: reasoning !== "off" }),
+      }),
+    );
+    const { open, close } = this.#thinking;
+    const calls = mustCall && tools.length > 0;
+    const thinks = text.trimEnd().endsWith(open);
+    // Some templates open the thinking whatever they are told.
+    const skips = thinks && (reasoning === "off" || calls);
+    if (skips) text += `\n${close}\n\n`;
+    if (calls) text += CALL_START;
+    const begun = calls ? CALL_START : thinks && !skips ? open : "";
+    return { text, begun, thinking: this.#thinking, format: this.#native ?? JSON_CALLS, tools };
+  }
+
+  #turns(request: ModelRequest, info: ModelInfo, tools: readonly ToolSpec[]): Turn[] {
+    const turns = portableHistory(request, info, { callId: /^[\w-]+$/ }).map(this.#native ? nativeTurn : plainTurn);
+    const content = [request.system, !this.#native && toolGuide(tools)].filter(Boolean).join("\n\n");
+    return alternating(content ? [{ role: this.#takesSystem ? "system" : "user", content }, ...turns] : turns);
+  }
+
+  #fill(variables: JsonObject): string {
+    const { bos, eos } = this.#spelling;
+    const quoted = this.#quoted(variables) as JsonObject;
+    return this.#template.render({ ...quoted, bos_token: bos, eos_token: eos, add_generation_prompt: true });
+  }
+
+  #try(variables: JsonObject): string {
+    try {
+      return this.#fill(variables);
+    } catch {
+      return "";
+    }
+  }
+
+  #quoted(value: Json | undefined): Json | undefined {
+    if (typeof value === "string") return this.#spelling.quote(value);
+    if (Array.isArray(value)) return value.map((item) => this.#quoted(item) ?? null);
+    if (!isJsonObject(value)) return value;
+    const entries = Object.entries(value).filter(([, item]) => item !== undefined);
+    return Object.fromEntries(entries.map(([key, item]) => [this.#spelling.quote(key), this.#quoted(item)]));
+  }
+}
+
+function explained<T>(work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw new ProviderError("other", `The model's chat template failed: ${(error as Error).message}`);
+  }
+}

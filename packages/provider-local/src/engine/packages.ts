@@ -1,0 +1,56 @@
+import { type Environment, type PackageSet, ProviderError } from "@pi2/ai";
+import { driverFiles, type Gpu, gpuAmong } from "./gpu.ts";
+
+export const ENGINE_VERSION = "3.22.3";
+
+/** The prebuilt binary for each platform. Apple's has Metal built in. */
+const BINARIES: Record<string, string> = {
+  "linux-x64": "linux-x64",
+  "linux-arm64": "linux-arm64",
+  "darwin-arm64": "mac-arm64-metal",
+  "darwin-x64": "mac-x64",
+  "win32-x64": "win-x64",
+  "win32-arm64": "win-arm64",
+};
+
+/** What a GPU adds on x64, and its megabytes. `cuda` is built for CUDA 13, and `cuda-ext` adds 12. */
+const GPU_BINARIES: Record<Gpu, Record<string, number>> = {
+  cuda: { cuda: 157, "cuda-ext": 196 },
+  vulkan: { vulkan: 25 },
+};
+
+/** node-llama-cpp, its dependencies and one of `BINARIES`. */
+const BASE_MEGABYTES = 55;
+
+export interface EnginePackages {
+  set: PackageSet;
+  /** Roughly, in bytes to download. */
+  size: number;
+}
+
+export function engineFor(env: Environment, mayUseGpu = true): EnginePackages {
+  const { platform, arch } = process;
+  return enginePackages(platform, arch, mayUseGpu ? gpuAmong(driverFiles(env), platform) : undefined);
+}
+
+/** Left to itself, npm would fetch the binaries for every kind of GPU. */
+export function enginePackages(platform: NodeJS.Platform, arch: string, gpu?: Gpu): EnginePackages {
+  const binary = BINARIES[`${platform}-${arch}`];
+  if (!binary) {
+    throw new ProviderError("other", `The local engine has no build for ${platform} on ${arch}. ${USE_A_SERVER}`);
+  }
+  const backend = arch === "x64" ? gpu : undefined;
+  const extras = backend ? GPU_BINARIES[backend] : {};
+  const binaries = [binary, ...Object.keys(extras).map((extra) => `${binary}-${extra}`)];
+  const names = ["node-llama-cpp", ...binaries.map((name) => `@node-llama-cpp/${name}`)];
+  return {
+    set: {
+      name: backend ? `llama-${backend}` : "llama",
+      packages: Object.fromEntries(names.map((name) => [name, ENGINE_VERSION])),
+      omitOptional: true,
+    },
+    size: Object.values(extras).reduce((sum, size) => sum + size, BASE_MEGABYTES) * 1e6,
+  };
+}
+
+export const USE_A_SERVER = "Run the model in llama-server, Ollama or LM Studio instead.";

@@ -1,0 +1,47 @@
+import { basename } from "node:path";
+import { ProviderError, type ProviderSettings } from "@pi2/ai";
+import { shownSize } from "./byte-size.ts";
+import { type Engine, load } from "./engine/load.ts";
+import { engineFor } from "./engine/packages.ts";
+import { Runner } from "./engine/runner.ts";
+import { readTuning } from "./engine/tuning.ts";
+import { download } from "./weights/download.ts";
+import { checkGguf } from "./weights/gguf.ts";
+import { Hub } from "./weights/hub.ts";
+import { locate } from "./weights/store.ts";
+
+/** Goes from a model's name to a model in memory. What is missing on the way is fetched, after one `confirm`. */
+export async function setUp(
+  name: string,
+  settings: ProviderSettings,
+  signal: AbortSignal,
+  confirm: (what: string) => Promise<void>,
+): Promise<Runner> {
+  const { host, env = {}, contextWindow } = settings;
+  try {
+    const tuning = readTuning(settings.extraBody);
+    const engine = engineFor(env, tuning.gpu);
+    const hub = new Hub(settings);
+    const { path, missing } = await locate(name, host.cacheDir, hub, signal);
+    if (missing.length === 0) checkGguf(path);
+
+    const wanted: string[] = [];
+    const size = missing.reduce((sum, file) => sum + file.size, 0);
+    if (!host.isInstalled(engine.set)) wanted.push(`the llama.cpp engine (about ${shownSize(engine.size)})`);
+    if (missing[0]) wanted.push(`the model ${missing[0].repo}/${basename(path)} (${shownSize(size)})`);
+    if (wanted.length > 0) await confirm(wanted.join(" and "));
+
+    // The engine comes first: it is the smaller loss if this machine cannot run it.
+    const module = await host.importFrom<Engine>(engine.set, "node-llama-cpp", signal);
+    const weights = async () => {
+      for (const file of missing) await download(file, hub, host, signal);
+      checkGguf(path);
+      return path;
+    };
+    return new Runner(await load(module, weights, { tuning, contextWindow, signal }), tuning);
+  } catch (error) {
+    signal.throwIfAborted();
+    if (ProviderError.is(error)) throw error;
+    throw new ProviderError("other", `Cannot set up ${name}: ${(error as Error).message}`);
+  }
+}
