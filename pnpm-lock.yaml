@@ -100,7 +100,7 @@ importers:
         version: link:../ai
     devDependencies:
       '@google/genai':
-        specifier: ^2.32.0
+        specifier: 2.32.0
         version: 2.32.0
       google-auth-library:
         specifier: 10.9.1

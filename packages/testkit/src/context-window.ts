@@ -1,5 +1,5 @@
 import { BYTES_PER_TOKEN } from "./answer.ts";
-import { isObject, type Json, string } from "./json.ts";
+import { isObject, type Json, object, string } from "./json.ts";
 
 // Services count an image by its area, not by its bytes.
 const IMAGE_TOKENS = 1000;
@@ -17,5 +17,7 @@ function inlineImages(value: unknown): string[] {
   if (typeof value === "string") return value.startsWith("data:image/") ? [value] : [];
   if (Array.isArray(value)) return value.flatMap(inlineImages);
   if (!isObject(value)) return [];
+  if (value.inlineData) return [string(object(value.inlineData).data)];
+  if (typeof value.bytes === "string") return [value.bytes];
   return value.type === "base64" ? [string(value.data)] : Object.values(value).flatMap(inlineImages);
 }

@@ -31,7 +31,10 @@ export const anthropicBody = (status: number, message: string, code?: string) =>
 
 const GEMINI_STATUSES: Record<number, string> = {
   400: "INVALID_ARGUMENT",
+  401: "UNAUTHENTICATED",
   402: "RESOURCE_EXHAUSTED",
+  403: "PERMISSION_DENIED",
+  404: "NOT_FOUND",
   429: "RESOURCE_EXHAUSTED",
   503: "UNAVAILABLE",
 };

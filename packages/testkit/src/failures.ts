@@ -102,6 +102,10 @@ export const FAILURES = {
   "gemini.billing": gemini("quota", 402, "Your prepayment credits are depleted."),
   "gemini.auth": gemini("auth", 400, "API key not valid. Please pass a valid API key."),
   "gemini.overloaded": gemini("transient", 503, "The model is overloaded. Please try again later."),
+  "gemini.noModel": gemini("other", 404, "models/none is not found for API version v1beta."),
+  "vertex.rate": gemini("rate", 429, "Resource exhausted. Please try again later."),
+  "vertex.auth": gemini("auth", 401, "Request had invalid authentication credentials."),
+  "vertex.permission": gemini("auth", 403, "Permission 'aiplatform.endpoints.predict' denied on the resource."),
 
   "deepseek.overflow": overflow(OVERFLOWS.deepseek),
   "deepseek.rate": openai("rate", 429, "Rate Limit Reached"),
@@ -129,6 +133,7 @@ export const FAILURES = {
   "bedrock.overflow": bedrock("overflow", 400, "The input is too long for requested model.", "ValidationException"),
   "bedrock.rate": bedrock("rate", 429, "Too many tokens, please wait before trying again.", "ThrottlingException"),
   "bedrock.auth": bedrock("auth", 403, "The security token included in the request is invalid.", "AccessDeniedException"),
+  "bedrock.noModel": bedrock("other", 400, "The provided model identifier is invalid.", "ValidationException"),
   "bedrock.unavailable": bedrock("transient", 503, "Bedrock is unable to process your request.", "ServiceUnavailableException"),
   "bedrock.overloaded": bedrock("transient", 529, "Overloaded", "ServiceUnavailableException"),
 

@@ -1,6 +1,9 @@
 export type { ConformanceCase } from "./conformance/case.ts";
 export { MODEL_CASES } from "./conformance/model-cases.ts";
+export type { WireTarget } from "./conformance/rig.ts";
+export { WIRE_CASES } from "./conformance/wire-cases.ts";
 export { FAILURES, type KnownFailure } from "./failures.ts";
+export { installedHost } from "./installed-host.ts";
 export { ODDITIES, type Oddity } from "./oddities.ts";
 export { prefixBreaks } from "./prefix-breaks.ts";
 export type { Call, Failure, ModelRequest, Reply, ReplyUsage, Step, WireName } from "./script.ts";

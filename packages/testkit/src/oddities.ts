@@ -1,6 +1,7 @@
 import type { WireName } from "./script.ts";
 
-const ALL = ["chat", "messages", "responses"] as const;
+const SSE = ["chat", "messages", "responses", "gemini"] as const;
+const ALL = [...SSE, "bedrock"] as const;
 
 /** Ways in which services encode the same reply, and the wires where each occurs. On other wires it does nothing. */
 export const ODDITIES = {
@@ -10,17 +11,17 @@ export const ODDITIES = {
   sharedIndex: ["chat"],
   /** Each delta of a call has a new index and the same id (LocalAI). */
   driftingIndex: ["chat"],
-  /** Calls have no id, or an empty one, so the client makes its own (local servers). */
-  noId: ["chat"],
+  /** Calls have no id, or an empty one, so the client makes its own (local servers, Vertex). */
+  noId: ["chat", "gemini"],
   emptyId: ["chat"],
   /** The id, or the name, comes again in every delta. */
   repeatedId: ["chat"],
   repeatedName: ["chat"],
   /** A call without parameters has `""` for arguments, or no such field. */
-  emptyArguments: ALL,
-  absentArguments: ["chat"],
-  /** Usage follows the finish reason, in a chunk with `choices: []`. */
-  usageChunk: ["chat"],
+  emptyArguments: ["chat", "messages", "responses", "bedrock"],
+  absentArguments: ["chat", "gemini"],
+  /** Usage follows the finish reason, in a chunk with no choice or candidate. */
+  usageChunk: ["chat", "gemini"],
   /** Usage sits in `choices[0]`, with `cached_tokens` at its top level (Moonshot). */
   usageInChoice: ["chat"],
   /** `message_delta` has null for the counts that `message_start` gave. */
@@ -37,20 +38,20 @@ export const ODDITIES = {
   thinkTags: ["chat"],
   thinkTagsNoOpener: ["chat"],
   /** A reply with calls ends as if it had none. */
-  stopWithCalls: ["chat", "messages"],
+  stopWithCalls: ["chat", "messages", "bedrock"],
   /** The first call begins in the delta that ends the text. */
-  textBesideCalls: ["chat"],
+  textBesideCalls: ["chat", "gemini"],
   /** `encrypted_content` comes only in the final event (Azure). */
   lateEncryptedContent: ["responses"],
   /** An error inside the 200 is a `response.failed` event, not an `error` event. */
   failedResponse: ["responses"],
   /** Comments, and on Messages `ping` events, come between frames. */
-  keepAlives: ALL,
+  keepAlives: SSE,
   /** The stream ends after the stop reason, without `[DONE]` or `message_stop`. */
   noTerminator: ["chat", "messages"],
-  crlf: ALL,
-  cr: ALL,
-  /** Each frame arrives in pieces, cut inside its characters and line ends. */
+  crlf: SSE,
+  cr: SSE,
+  /** Each frame arrives in pieces, cut inside its characters and line ends, or its length. */
   splitBytes: ALL,
   unknownEvents: ALL,
 } as const satisfies Record<string, readonly WireName[]>;

@@ -1,5 +1,6 @@
 import {
   anthropicBody,
+  bedrockBody,
   geminiBody,
   grokBody,
   lmstudioBody,
@@ -29,6 +30,7 @@ export const OVERFLOWS = {
   }),
   gemini: (tokens, limit) =>
     geminiBody(400, `The input token count (${tokens}) exceeds the maximum number of tokens allowed (${limit}).`),
+  bedrock: () => bedrockBody(400, "The input is too long for requested model."),
   grok: (tokens, limit) =>
     grokBody(400, `This model's maximum prompt length is ${limit} but the request contains ${tokens} tokens.`),
   mistral: (tokens, limit) =>

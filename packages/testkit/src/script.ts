@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders } from "node:http";
 import type { Json } from "./json.ts";
 import type { Oddity } from "./oddities.ts";
 
-export type WireName = "chat" | "messages" | "responses";
+export type WireName = "chat" | "messages" | "responses" | "gemini" | "bedrock";
 
 /** What the server does with one valid request. A string is a reply of that text. */
 export type Step = string | Reply | { error: Failure } | RawBody | ((request: ModelRequest) => Step | Promise<Step>);
@@ -61,6 +61,8 @@ export interface Failure {
 export interface ModelRequest {
   wire: WireName;
   path: string;
+  /** From the body or from the path, as the wire has it. */
+  model: string;
   headers: IncomingHttpHeaders;
   body: Json;
   bytes: number;

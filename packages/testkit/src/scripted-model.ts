@@ -1,7 +1,6 @@
 import type { ServerResponse } from "node:http";
 import { toAnswer } from "./answer.ts";
 import { promptTokens, requestedOutput } from "./context-window.ts";
-import { string } from "./json.ts";
 import { sendAnswer, sendFailure, sendRaw } from "./playback.ts";
 import { firstBroken } from "./rule.ts";
 import type { Failure, ModelRequest, Step } from "./script.ts";
@@ -30,12 +29,14 @@ export class ScriptedModel {
 
   async answer(request: ModelRequest, response: ServerResponse): Promise<void> {
     const { service, model, contextWindow = Infinity } = this.#settings;
-    const { body, headers } = request;
+    const { path, body, headers } = request;
+    const wire = WIRES[request.wire];
     const exchange: Exchange = {
+      path,
       body,
       headers,
       service,
-      model: string(body.model),
+      model: request.model,
       listedModel: model,
       signer: this.#signer,
       reasoningOf: this.#reasoningOf,
@@ -47,11 +48,11 @@ export class ScriptedModel {
     if (typeof step === "string") step = { text: step };
 
     request.status = "error" in step ? step.error.status : 200;
-    if ("error" in step) return sendFailure(response, step.error);
+    if ("error" in step) return sendFailure(response, wire.failure?.(step.error) ?? step.error);
     if ("raw" in step) return sendRaw(response, step);
     // Only a service that shortens prompts gets this far with too many tokens. It keeps about half a window.
     const kept = tokens > contextWindow ? Math.floor(contextWindow / 2) : tokens;
-    return sendAnswer(response, WIRES[request.wire], toAnswer(step, kept), exchange);
+    return sendAnswer(response, wire, toAnswer(step, kept), exchange);
   }
 
   #refuse(request: ModelRequest, exchange: Exchange, tokens: number): Failure | undefined {

@@ -2,10 +2,11 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from "node:http";
 import { createServer as createTlsServer } from "node:https";
 import type { AddressInfo, Socket } from "node:net";
+import { unescape as decodePath } from "node:querystring";
 import { buffer } from "node:stream/consumers";
 import { discover } from "./discovery.ts";
 import { openaiBody } from "./error-bodies.ts";
-import { object, parse } from "./json.ts";
+import { object, parse, string } from "./json.ts";
 import { sendFailure } from "./playback.ts";
 import type { Failure, ModelRequest, Step } from "./script.ts";
 import { ScriptedModel } from "./scripted-model.ts";
@@ -70,7 +71,8 @@ export async function startServer(options: ServerOptions = {}): Promise<TestServ
     const wire = method === "POST" && Object.values(WIRES).find((candidate) => path.endsWith(candidate.path));
     if (!wire) return sendFailure(response, probe(incoming, path));
     const body = object(parse(bytes.toString()));
-    const request = { wire: wire.name, path: url, headers, body, bytes: bytes.length, closed };
+    const named = wire.modelInPath ? decodePath(wire.modelInPath.exec(path)?.[1] ?? "") : string(body.model);
+    const request = { wire: wire.name, path: url, model: named, headers, body, bytes: bytes.length, closed };
     requests.push(request);
     await scripted.answer(request, response);
   }

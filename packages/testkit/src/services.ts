@@ -1,5 +1,6 @@
 import {
   anthropicBody,
+  bedrockBody,
   type ErrorBody,
   geminiBody,
   grokBody,
@@ -34,6 +35,8 @@ const SERVICES = {
   anthropic: { errorBody: anthropicBody, auth: FAILURES["anthropic.auth"], overflow: OVERFLOWS.anthropic },
   deepseek: { ...openai, auth: FAILURES["deepseek.auth"], overflow: OVERFLOWS.deepseek, countsOutput: true },
   gemini: { errorBody: geminiBody, auth: FAILURES["gemini.auth"], overflow: OVERFLOWS.gemini },
+  vertex: { errorBody: geminiBody, auth: FAILURES["vertex.auth"], overflow: OVERFLOWS.gemini },
+  bedrock: { errorBody: bedrockBody, auth: FAILURES["bedrock.auth"], overflow: OVERFLOWS.bedrock },
   mistral: { errorBody: mistralBody, auth: FAILURES["mistral.auth"], overflow: OVERFLOWS.mistral },
   openrouter: {
     errorBody: upstreamBody,
@@ -48,8 +51,15 @@ const SERVICES = {
   llamacpp: { errorBody: llamacppBody, auth: FAILURES["llamacpp.auth"], overflow: OVERFLOWS.llamacpp },
 } satisfies Record<string, Refusals>;
 
+export const MAKERS = {
+  chat: "openai",
+  responses: "openai",
+  messages: "anthropic",
+  gemini: "gemini",
+  bedrock: "bedrock",
+} as const satisfies Record<WireName, Service>;
+
 /** "generic" speaks as the maker of the wire does. */
 export function refusals(service: Service, wire: WireName): Refusals {
-  if (service !== "generic") return SERVICES[service];
-  return wire === "messages" ? SERVICES.anthropic : openai;
+  return SERVICES[service === "generic" ? MAKERS[wire] : service];
 }

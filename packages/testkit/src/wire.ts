@@ -8,6 +8,7 @@ import type { Signer } from "./signer.ts";
 
 /** One request, with what the server knows as it judges and answers it. */
 export interface Exchange {
+  path: string;
   body: Json;
   headers: IncomingHttpHeaders;
   model: string;
@@ -29,20 +30,34 @@ export interface Answer extends Reply {
   cut(text: string): string[];
 }
 
-/** One server-sent event. */
+/** One event of a stream. */
 export interface Frame {
   event?: string;
   data: Json | string;
+}
+
+/** How frames become bytes. */
+export interface Framing {
+  contentType: string;
+  encode(frame: Frame, answer: Answer): Buffer;
+  /** Cuts a frame's bytes where a careless reader would go wrong. */
+  split(bytes: Buffer): Buffer[];
 }
 
 export interface Wire {
   name: WireName;
   /** How its path ends. */
   path: string;
+  /** Captures the model's id, where that is in the path and not in the body. */
+  modelInPath?: RegExp;
+  /** Server-sent events by default. */
+  framing?: Framing;
   rules: Rules;
   /** The keys that a request offers, in the headers that count on this wire. */
   keys(exchange: Exchange): unknown[];
   frames(answer: Answer, exchange: Exchange): Frame[];
+  /** A failure as it goes out on this wire, where that differs from how it is scripted. */
+  failure?(failure: Failure): Failure;
   errorFrame(failure: Failure, answer: Answer): Frame;
   /** The request as a prompt cache sees it: its parts in order, without cache marks. */
   prompt(body: Json): string[];

@@ -1,7 +1,9 @@
+import { bedrock } from "./bedrock/wire.ts";
 import { chat } from "./chat/wire.ts";
+import { gemini } from "./gemini/wire.ts";
 import { messages } from "./messages/wire.ts";
 import { responses } from "./responses/wire.ts";
 import type { WireName } from "./script.ts";
 import type { Wire } from "./wire.ts";
 
-export const WIRES: Record<WireName, Wire> = { chat, messages, responses };
+export const WIRES: Record<WireName, Wire> = { chat, messages, responses, gemini, bedrock };

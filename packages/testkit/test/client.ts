@@ -1,11 +1,18 @@
 // A client written by hand, so that the server is tested against no code that it is meant to check.
-import { onTestFinished } from "vitest";
+import { crc32 } from "node:zlib";
+import { expect, onTestFinished } from "vitest";
 import { startServer } from "../src/index.ts";
 
 export const PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 export const WIRES = ["chat", "messages", "responses"];
 
-const PATHS = { chat: "/chat/completions", messages: "/v1/messages", responses: "/responses" };
+const PATHS = {
+  chat: "/chat/completions",
+  messages: "/v1/messages",
+  responses: "/responses",
+  gemini: "/models/MODEL:streamGenerateContent?alt=sse",
+  bedrock: "/model/MODEL/converse-stream",
+};
 
 export const user = (content) => ({ role: "user", content });
 
@@ -13,6 +20,12 @@ const MINIMAL = {
   chat: { messages: [user("hi")], stream_options: { include_usage: true } },
   messages: { messages: [user("hi")], max_tokens: 4096 },
   responses: { input: [user("hi")], store: false },
+  gemini: {
+    model: "gemini-4-argon",
+    contents: [{ role: "user", parts: [{ text: "hi" }] }],
+    generationConfig: { thinkingConfig: { includeThoughts: true } },
+  },
+  bedrock: { messages: [user([{ text: "hi" }])] },
 };
 
 export async function serve(options = {}) {
@@ -25,7 +38,9 @@ export async function serve(options = {}) {
 export function post(server, wire, fields = {}, headers = {}, signal = undefined) {
   const all = Object.entries({ "anthropic-version": "2026-10-21", ...headers }).filter(([, value]) => value !== null);
   const body = typeof fields === "string" ? fields : { model: "mock", stream: true, ...MINIMAL[wire], ...fields };
-  return fetch(`${server.origin}/any/prefix${PATHS[wire]}`, {
+  const path = fields.path ?? PATHS[wire].replace("MODEL", encodeURIComponent(body.model));
+  if (PATHS[wire].includes("MODEL") && body !== fields) for (const key of ["model", "stream", "path"]) delete body[key];
+  return fetch(`${server.origin}/any/prefix${path}`, {
     method: "POST",
     headers: all,
     body: typeof body === "string" ? body : JSON.stringify(body),
@@ -101,13 +116,57 @@ function readResponses(all) {
   };
 }
 
-const READERS = { chat: readChat, messages: readMessages, responses: readResponses };
+function readGemini(chunks) {
+  const candidates = chunks.flatMap((chunk) => chunk.candidates ?? []);
+  const parts = candidates.flatMap(({ content }) => content.parts);
+  const joined = (thought) => parts.map((part) => (part.thought === thought && part.text) || "").join("");
+  return {
+    parts,
+    usage: chunks.at(-1).usageMetadata,
+    stop: candidates.at(-1).finishReason,
+    text: joined(undefined),
+    thinking: joined(true),
+    calls: parts.flatMap(({ functionCall: call }) => (call ? { ...call, json: JSON.stringify(call.args) } : [])),
+  };
+}
+
+function readBedrock(all) {
+  const reply = { text: "", thinking: "", calls: [] };
+  for (const { start, delta = {}, stopReason = reply.stop, usage } of all) {
+    if (start) reply.calls.push({ id: start.toolUse.toolUseId, name: start.toolUse.name, json: "" });
+    if (delta.toolUse) reply.calls.at(-1).json += delta.toolUse.input;
+    reply.text += delta.text ?? "";
+    reply.thinking += delta.reasoningContent?.text ?? "";
+    Object.assign(reply, { stop: stopReason, usage, signature: reply.signature ?? delta.reasoningContent?.signature });
+  }
+  return reply;
+}
+
+/** The payloads of binary frames, as server-sent events. */
+function unframed(bytes) {
+  let text = "";
+  for (let at = 0; at < bytes.length; at += bytes.readUInt32BE(at)) {
+    const end = at + bytes.readUInt32BE(at) - 4;
+    for (const upTo of [at + 8, end]) expect(bytes.readUInt32BE(upTo)).toBe(crc32(bytes.subarray(at, upTo)));
+    text += `data: ${bytes.subarray(at + 12 + bytes.readUInt32BE(at + 4), end)}\n\n`;
+  }
+  return text;
+}
+
+const READERS = {
+  chat: readChat,
+  messages: readMessages,
+  responses: readResponses,
+  gemini: readGemini,
+  bedrock: readBedrock,
+};
 
 /** Plays `step` and reads it back. */
 export async function ask(server, wire, step, fields = {}, headers = {}) {
   server.play(step);
   const response = await post(server, wire, fields, headers);
-  const raw = await response.text();
+  const bytes = Buffer.from(await response.arrayBuffer());
+  const raw = wire === "bedrock" && response.ok ? unframed(bytes) : bytes.toString();
   if (!response.ok) throw new Error(`${response.status} ${raw}`);
   return { raw, ...READERS[wire](events(raw)) };
 }

@@ -60,6 +60,8 @@ test.each([
   ["chat", "deepseek", { prompt_tokens: 240, prompt_cache_hit_tokens: 200, prompt_cache_miss_tokens: 40 }],
   ["chat", "grok", { completion_tokens: 3, completion_tokens_details: { reasoning_tokens: 4 }, total_tokens: 247 }],
   ["messages", "generic", { input_tokens: 10, output_tokens: 7, cache_read_input_tokens: 200, cache_creation_input_tokens: 30 }],
+  ["gemini", "generic", { promptTokenCount: 240, cachedContentTokenCount: 200, candidatesTokenCount: 3, thoughtsTokenCount: 4 }],
+  ["bedrock", "generic", { inputTokens: 10, outputTokens: 7, cacheReadInputTokens: 200, cacheWriteInputTokens: 30 }],
   ["responses", "generic", { input_tokens: 240, output_tokens: 7, input_tokens_details: { cached_tokens: 200, cache_write_tokens: 30 } }],
 ])("usage on %s as %s reports it", async (wire, service, usage) => {
   expect((await ask(await serve({ service }), wire, REPLY)).usage).toMatchObject(usage);
@@ -76,6 +78,8 @@ test.each([
   ["chat", ["stop", "tool_calls", "length", "content_filter", "own"]],
   ["messages", ["end_turn", "tool_use", "max_tokens", "refusal", "own"]],
   ["responses", ["completed", "completed", "max_output_tokens", "content_filter", "own"]],
+  ["gemini", ["STOP", "STOP", "MAX_TOKENS", "SAFETY", "own"]],
+  ["bedrock", ["end_turn", "tool_use", "max_tokens", "content_filtered", "own"]],
 ])("stop reasons on %s", async (wire, expected) => {
   const server = await serve();
   const stops = [];

@@ -1,7 +1,8 @@
 import { BODY_RULES } from "../body-rules.ts";
 import { anthropicBody } from "../error-bodies.ts";
 import { isObject, objects, string } from "../json.ts";
-import { bearer, type Wire } from "../wire.ts";
+import { serverSentEvents } from "../server-sent-events.ts";
+import { bearer, typed, type Wire } from "../wire.ts";
 import { CONTENT_RULES } from "./content-rules.ts";
 import { frames } from "./frames.ts";
 import { PARAMETER_RULES } from "./parameter-rules.ts";
@@ -12,6 +13,7 @@ import { THINKING_RULES } from "./thinking-rules.ts";
 export const messages: Wire = {
   name: "messages",
   path: "/v1/messages",
+  framing: serverSentEvents(typed("ping")),
   rules: { ...BODY_RULES, ...PARAMETER_RULES, ...CONTENT_RULES, ...THINKING_RULES, ...SIGNATURE_RULES },
   keys: ({ headers }) => [headers["x-api-key"], bearer(headers)],
   frames,

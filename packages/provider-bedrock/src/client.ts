@@ -1,0 +1,48 @@
+import type { IncomingMessage } from "node:http";
+import type { BedrockRuntimeClient, BedrockRuntimeClientConfig } from "@aws-sdk/client-bedrock-runtime";
+import type { Sdk } from "./sdk.ts";
+
+type Headers = Record<string, string>;
+
+/** Does the HTTP for a client, so that proxies and timeouts are those of every other wire. */
+export type Send = (url: URL, request: { method: string; headers: Headers; body?: string }) => Promise<IncomingMessage>;
+
+interface SdkRequest {
+  method: string;
+  protocol: string;
+  hostname: string;
+  port?: number;
+  path: string;
+  query?: Record<string, string>;
+  headers: Headers;
+  body?: string | Uint8Array;
+}
+
+/** Whatever is not given here, the SDK reads from the environment or from ~/.aws. */
+const SETTLED = {
+  defaultsMode: "standard",
+  defaultUserAgentProvider: async () => [["pi2"]],
+  ignoreConfiguredEndpointUrls: true,
+  maxAttempts: 1,
+  retryMode: "standard",
+  useDualstackEndpoint: false,
+  useFipsEndpoint: false,
+  userAgentAppId: async () => undefined,
+} satisfies BedrockRuntimeClientConfig;
+
+export function createClient(sdk: Sdk, config: BedrockRuntimeClientConfig, send: Send): BedrockRuntimeClient {
+  async function handle({ method, protocol, hostname, port, path, query, headers, body }: SdkRequest) {
+    const url = new URL(`${protocol}//${hostname}${port ? `:${port}` : ""}${path}`);
+    url.search = String(new URLSearchParams(query));
+    const incoming = await send(url, { method, headers, body: body && bodyText(body) });
+    return { response: { statusCode: incoming.statusCode, headers: incoming.headers, body: incoming } };
+  }
+  const client = new sdk.BedrockRuntimeClient({ ...SETTLED, ...config, requestHandler: { handle } });
+  // It copies a trace id from the environment into a header.
+  client.middlewareStack.remove("recursionDetectionMiddleware");
+  return client;
+}
+
+export function bodyText(body: string | Uint8Array): string {
+  return typeof body === "string" ? body : new TextDecoder().decode(body);
+}

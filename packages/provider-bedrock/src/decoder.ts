@@ -1,0 +1,71 @@
+import type { ContentBlockDelta, ConverseStreamOutput } from "@aws-sdk/client-bedrock-runtime";
+import { applyStopReason, type Draft, ProviderError, type Reply } from "@pi2/ai";
+
+/** Reasons that only Bedrock gives, in words that every wire knows. */
+const REASONS: Record<string, string> = {
+  content_filtered: "refusal",
+  guardrail_intervened: "refusal",
+  malformed_model_output: "malformed_response",
+  malformed_tool_use: "malformed_function_call",
+};
+
+export class ConverseDecoder {
+  readonly #reply: Reply;
+  readonly #blocks = new Map<number | undefined, Draft>();
+  #hasCall = false;
+
+  constructor(reply: Reply) {
+    this.#reply = reply;
+  }
+
+  event({ contentBlockStart: opened, contentBlockDelta: more, messageStop, metadata }: ConverseStreamOutput): void {
+    const reply = this.#reply;
+    if (opened?.start?.toolUse) {
+      const { toolUseId: id, name } = opened.start.toolUse;
+      this.#blocks.set(opened.contentBlockIndex, reply.begin("tool_call", { id, name }));
+      this.#hasCall = true;
+    }
+    if (more?.delta) this.#delta(more.contentBlockIndex, more.delta);
+    if (messageStop) this.#stop(messageStop.stopReason ?? "end_turn");
+    if (metadata?.usage) {
+      const { inputTokens = 0, outputTokens = 0, cacheReadInputTokens = 0, cacheWriteInputTokens = 0 } = metadata.usage;
+      reply.usage = {
+        input: inputTokens,
+        output: outputTokens,
+        cacheRead: cacheReadInputTokens,
+        cacheWrite: cacheWriteInputTokens,
+      };
+    }
+  }
+
+  #delta(index: number | undefined, { text, toolUse, reasoningContent }: ContentBlockDelta): void {
+    const call = toolUse && this.#blocks.get(index);
+    if (call) this.#reply.append(call, toolUse.input ?? "");
+    if (text) this.#reply.append(this.#prose(index, "text"), text);
+    if (!reasoningContent) return;
+    const { text: thought = "", signature, redactedContent } = reasoningContent;
+    const draft = this.#prose(index, "thinking");
+    this.#reply.append(draft, thought);
+    if (signature) draft.replay = { signature: `${draft.replay?.signature ?? ""}${signature}` };
+    if (redactedContent) {
+      const before = Buffer.from(String(draft.replay?.redacted ?? ""), "base64");
+      draft.replay = { redacted: Buffer.concat([before, redactedContent]).toString("base64") };
+    }
+  }
+
+  /** Only a call has a start event; other blocks begin with their first delta. */
+  #prose(index: number | undefined, kind: "text" | "thinking"): Draft {
+    const known = this.#blocks.get(index);
+    const draft = known?.kind === kind ? known : this.#reply.begin(kind);
+    this.#blocks.set(index, draft);
+    return draft;
+  }
+
+  #stop(reason: string): void {
+    applyStopReason(this.#reply, REASONS[reason] ?? reason);
+    if (this.#reply.ending !== "malformed" || this.#hasCall) return;
+    // The broken call was withheld, so the text before it would pass for a final answer.
+    this.#reply.ending = undefined;
+    throw new ProviderError("transient", `The model wrote a call that the service could not read (${reason}).`);
+  }
+}

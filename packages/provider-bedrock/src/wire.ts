@@ -1,0 +1,95 @@
+import type { IncomingMessage } from "node:http";
+import type { ConverseStreamCommand } from "@aws-sdk/client-bedrock-runtime";
+import {
+  isJsonObject,
+  type JsonObject,
+  type ModelInfo,
+  type ModelRequest,
+  type ProviderSettings,
+  type Reply,
+  Transport,
+} from "@pi2/ai";
+import { Access, type Grant } from "./access.ts";
+import { bodyText, createClient } from "./client.ts";
+import { ConverseDecoder } from "./decoder.ts";
+import { checkedBaseUrl, namedRegion } from "./endpoint.ts";
+import { explain, notAStream, streamError } from "./errors.ts";
+import { converseRequest } from "./request.ts";
+import type { Sdk } from "./sdk.ts";
+
+/** The SDK writes and signs the request, and parses the frames; the connection and the retries are ours. */
+export class ConverseWire {
+  readonly #sdk: Sdk;
+  readonly #settings: ProviderSettings;
+  readonly #info: ModelInfo;
+  readonly #transport: Transport;
+  readonly #access: Access;
+
+  constructor(sdk: Sdk, settings: ProviderSettings, info: ModelInfo) {
+    this.#sdk = sdk;
+    this.#settings = settings;
+    this.#info = info;
+    this.#transport = new Transport(settings.env, settings.idleTimeoutMs);
+    this.#access = new Access(sdk, settings, this.#transport);
+  }
+
+  async *read(request: ModelRequest, reply: Reply): AsyncGenerator<void> {
+    const grant = await this.#access.grant(namedRegion(this.#settings, this.#info.model), request.signal);
+    try {
+      yield* this.#exchange(request, grant, reply);
+    } catch (error) {
+      throw explain(error, grant.secrets);
+    }
+  }
+
+  async *#exchange(request: ModelRequest, grant: Grant, reply: Reply): AsyncGenerator<void> {
+    let response: { incoming: IncomingMessage; peer: string } | undefined;
+    const config = { ...grant.config, endpoint: checkedBaseUrl(this.#settings) };
+    const client = createClient(this.#sdk, config, async (url, signed) => {
+      // Added after the signature, since a gateway may take its own headers out again.
+      const headers = { ...signed.headers, ...this.#settings.headers };
+      const incoming = await this.#transport.send(url, { ...signed, headers, signal: request.signal });
+      response = { incoming, peer: url.origin };
+      const type = incoming.headers["content-type"] ?? "";
+      // The SDK would take the first four letters for a frame's length, and allocate that much.
+      if (/^text\/|json/.test(type)) throw notAStream(type);
+      return incoming;
+    });
+
+    const decoder = new ConverseDecoder(reply);
+    try {
+      const { stream = [] } = await client.send(this.#command(request));
+      for await (const event of stream) yield decoder.event(event);
+    } catch (error) {
+      if (!response) throw error;
+      // Proxies drop connections without ceremony; once the model has said why it stopped, the reply is whole.
+      if (!reply.ending) throw streamError(error, response.peer);
+    } finally {
+      response?.incoming.destroy();
+    }
+  }
+
+  #command(request: ModelRequest): ConverseStreamCommand {
+    const command = new this.#sdk.ConverseStreamCommand(converseRequest(request, this.#info));
+    const { extraBody } = this.#settings;
+    if (!extraBody) return command;
+    // The SDK drops fields that it does not know, so these go in once it has written the body, and before it signs.
+    command.middlewareStack.add(
+      (next) => (args) => {
+        const written = args.request as { body: string | Uint8Array };
+        written.body = JSON.stringify(merged(JSON.parse(bodyText(written.body)), extraBody));
+        return next(args);
+      },
+      { step: "build", priority: "high" },
+    );
+    return command;
+  }
+}
+
+function merged(body: JsonObject, extra: JsonObject): JsonObject {
+  const changed = Object.entries(extra).map(([key, value]) => {
+    const own = body[key];
+    return [key, isJsonObject(own) && isJsonObject(value) ? merged(own, value) : value];
+  });
+  return { ...body, ...Object.fromEntries(changed) };
+}

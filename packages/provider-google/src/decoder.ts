@@ -1,0 +1,79 @@
+import type { GenerateContentResponse, GenerateContentResponseUsageMetadata, Part } from "@google/genai/web";
+import { applyStopReason, type Draft, ProviderError, type Reply, type Usage } from "@pi2/ai";
+
+/** Reasons that only Gemini gives, in words that every wire knows. */
+const REASONS: Record<string, string> = {
+  BLOCKLIST: "refusal",
+  IMAGE_PROHIBITED_CONTENT: "refusal",
+  IMAGE_RECITATION: "refusal",
+  IMAGE_SAFETY: "refusal",
+  LANGUAGE: "refusal",
+  PROHIBITED_CONTENT: "refusal",
+  SPII: "refusal",
+  CONTINUATION: "length",
+  UNEXPECTED_TOOL_CALL: "malformed_function_call",
+};
+
+export class GeminiDecoder {
+  readonly #reply: Reply;
+  /** The open text or thinking. */
+  #prose?: Draft;
+  #hasCall = false;
+
+  constructor(reply: Reply) {
+    this.#reply = reply;
+  }
+
+  chunk({ candidates, usageMetadata, promptFeedback }: GenerateContentResponse): void {
+    const { content, finishReason } = candidates?.[0] ?? {};
+    // Vertex sends the field with every chunk, and the counts only with the last.
+    if (usageMetadata?.promptTokenCount) this.#reply.usage = usageOf(usageMetadata);
+    for (const part of content?.parts ?? []) {
+      if (part.functionCall) this.#call(part);
+      else if (part.text || part.thoughtSignature) this.#text(part);
+    }
+    if (promptFeedback?.blockReason) this.#reply.ending = "refusal";
+    else if (finishReason) this.#stop(finishReason);
+  }
+
+  #call({ functionCall: { id, name, args = {} } = {}, thoughtSignature: signature }: Part): void {
+    const draft = this.#reply.begin("tool_call", { id, name });
+    this.#reply.append(draft, JSON.stringify(args));
+    // A service that gives calls no id refuses one, so only its own goes back.
+    if (id || signature) draft.replay = { id, signature };
+    this.#prose = undefined;
+    this.#hasCall = true;
+  }
+
+  /** Pieces of text are joined, so a signature comes with the span of the piece that carried it. */
+  #text({ text = "", thought, thoughtSignature: signature }: Part): void {
+    const kind = thought ? "thinking" : "text";
+    if (this.#prose?.kind !== kind || (signature && this.#prose.replay)) this.#prose = this.#reply.begin(kind);
+    const from = this.#prose.text.length;
+    this.#reply.append(this.#prose, text);
+    if (signature) this.#prose.replay = { signature, from, to: from + text.length };
+  }
+
+  #stop(reason: string): void {
+    applyStopReason(this.#reply, REASONS[reason] ?? reason);
+    if (this.#reply.ending !== "malformed" || this.#hasCall) return;
+    // The broken call was withheld, so the text before it would pass for a final answer.
+    this.#reply.ending = undefined;
+    throw new ProviderError("transient", `The model wrote a call that the service could not read (${reason}).`);
+  }
+}
+
+function usageOf(counts: GenerateContentResponseUsageMetadata): Usage {
+  const {
+    promptTokenCount = 0,
+    cachedContentTokenCount = 0,
+    candidatesTokenCount = 0,
+    thoughtsTokenCount = 0,
+  } = counts;
+  return {
+    input: Math.max(0, promptTokenCount - cachedContentTokenCount),
+    output: candidatesTokenCount + thoughtsTokenCount,
+    cacheRead: cachedContentTokenCount,
+    cacheWrite: 0,
+  };
+}

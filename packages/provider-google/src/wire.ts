@@ -1,0 +1,71 @@
+import type { IncomingMessage } from "node:http";
+import { type ModelInfo, type ModelRequest, type ProviderSettings, type Reply, Transport } from "@pi2/ai";
+import { Access, type Grant } from "./access.ts";
+import { GeminiDecoder } from "./decoder.ts";
+import { endpoint } from "./endpoint.ts";
+import { explain, notAStream, streamError } from "./errors.ts";
+import { geminiRequest } from "./request.ts";
+import type { Sdk } from "./sdk.ts";
+
+/** The SDK writes the request and parses the stream; the key, the connection and the retries are ours. */
+export class GeminiWire {
+  readonly #sdk: Sdk;
+  readonly #settings: ProviderSettings;
+  readonly #info: ModelInfo;
+  readonly #access: Access;
+  readonly #transport: Transport;
+
+  constructor(sdk: Sdk, settings: ProviderSettings, info: ModelInfo) {
+    this.#sdk = sdk;
+    this.#settings = settings;
+    this.#info = info;
+    this.#access = new Access(settings);
+    this.#transport = new Transport(settings.env, settings.idleTimeoutMs);
+  }
+
+  async *read(request: ModelRequest, reply: Reply): AsyncGenerator<void> {
+    const grant = await this.#access.grant(request.signal);
+    try {
+      yield* this.#exchange(request, grant, reply);
+    } catch (error) {
+      throw explain(error, grant.secret);
+    }
+  }
+
+  async *#exchange(request: ModelRequest, grant: Grant, reply: Reply): AsyncGenerator<void> {
+    const { profile, extraBody } = this.#settings;
+    const base = endpoint(this.#settings, grant.project);
+    let incoming: IncomingMessage | undefined;
+
+    const fetch = async (address: unknown, init?: RequestInit) => {
+      const url = new URL(String(address));
+      for (const [name, value] of base.searchParams) url.searchParams.set(name, value);
+      const fromSdk = [...new Headers(init?.headers)].filter(([name]) => name !== "x-goog-api-key");
+      const headers = { ...Object.fromEntries(fromSdk), ...grant.headers, ...this.#settings.headers };
+      const { signal } = request;
+      incoming = await this.#transport.send(url, { method: "POST", headers, body: String(init?.body), signal });
+      return new Response(incoming as AsyncIterable<Uint8Array>);
+    };
+
+    const { models } = new this.#sdk.GoogleGenAI({
+      apiKey: "unused",
+      vertexai: profile === "vertex",
+      httpOptions: { baseUrl: base.origin + base.pathname, apiVersion: "", extraBody, fetch },
+    });
+    const chunks = await models.generateContentStream(geminiRequest(request, this.#info));
+    const decoder = new GeminiDecoder(reply);
+    let failure: unknown;
+    try {
+      for await (const chunk of chunks) yield decoder.chunk(chunk);
+    } catch (error) {
+      failure = error;
+    } finally {
+      incoming?.destroy();
+    }
+    // Proxies drop connections without ceremony; once the model has said why it stopped, the reply is whole.
+    if (reply.ending) return;
+    const type = incoming?.headers["content-type"] ?? "";
+    if (/html/.test(type)) throw notAStream(type);
+    if (failure) throw streamError(failure, base.origin);
+  }
+}
