@@ -1,4 +1,5 @@
 import type { Entry } from "@pi2/agent-core";
+import { isJsonObject, type Message, type Usage } from "@pi2/ai";
 
 export const FORMAT_VERSION = 1;
 
@@ -9,37 +10,94 @@ export interface Header {
   id: string;
   /** The workspace root that it was started in. */
   project: string;
+  /** Tells that folder from all others, even after it is renamed. */
+  folderId?: string;
   created: string;
+  /** The session that this one is a fork of. */
+  forkOf?: string;
+  /** The session whose sub-agent this is. */
+  childOf?: string;
 }
 
-/** Every other line. The parent links make a tree; the conversation is the path to the last line. */
-export type Line = Entry & { id: string; parentId: string | null; time: string };
+/** Entries about the session itself, which the agent never sees. */
+type Bookkeeping =
+  /** Its parent is the point that was moved to; `messages` counts those on the way there. */
+  { type: "move"; messages: number } | { type: "name"; name: string };
+
+/** `inherited` marks spend that a fork has from its original. */
+export type Body = (Entry & { inherited?: true }) | Bookkeeping;
+
+/** The parent links make a tree; the conversation is the path to the last line. */
+export type Line = { id: string; parentId: string | null; time: string } & Body;
 
 /** A session cannot be read or written. The message says why, and what to do. */
 export class SessionError extends Error {}
 
+/** How every entry that we write begins, so that a reader can place it in the tree without parsing it. */
+export const PREFIX =
+  /^\{"id":"(\w+)","parentId":(?:null|"(\w+)"),"time":"[^"]*","type":"([\w-]+)"(?:,"message":\{"role":"(\w+)")?/;
+export const PREFIX_BYTES = 140;
+
+export function formatLine({ id, parentId, time, type, ...rest }: Line): string {
+  return `${JSON.stringify({ id, parentId, time, type, ...rest })}\n`;
+}
+
+export function bodyOf({ id: _id, parentId: _parentId, time: _time, ...body }: Line): Body {
+  return body;
+}
+
 /** Undefined for a damaged line. An entry of a type that we do not know is sound, and is kept. */
-export function parseLine(text: string): Header | Line | undefined {
+export function parseLine(text: string): Line | undefined {
+  return parseChecked<Line>(text, (line) => isText(line.id, line.time, line.type) && isSound(line));
+}
+
+/** `check` may throw, where even the outer shape is wrong. */
+export function parseChecked<Value>(text: string, check: (value: Value) => boolean): Value | undefined {
   try {
-    const line: Header | Line = JSON.parse(text);
-    return typeof line.id === "string" && isSound(line) ? line : undefined;
+    // `trim` also takes a BOM, which an editor may have added.
+    const value: Value = JSON.parse(text.trim());
+    return check(value) ? value : undefined;
   } catch {
     return undefined;
   }
 }
 
-/** May also throw, where even the outer shape is wrong. */
-function isSound(line: Header | Line): boolean {
-  if (line.type !== "message") return typeof line.type === "string";
-  const { message } = line;
+function isSound(line: Line): boolean {
+  switch (line.type) {
+    case "message":
+      return isMessage(line.message);
+    case "compaction":
+      return line.messages.every(isMessage) && Number.isInteger(line.turns);
+    case "setting":
+      return isText(line.system ?? "", line.model ? line.model.model : "") && Array.isArray(line.tools ?? []);
+    case "spend":
+      return isText(line.model.provider, line.model.model) && isBill(line);
+    case "custom":
+      return isText(line.namespace) && line.data !== undefined;
+    case "move":
+      return Number.isInteger(line.messages);
+    case "name":
+      return isText(line.name);
+    default:
+      return true;
+  }
+}
+
+function isMessage(message: Message): boolean {
   const partsAreSound = message.content.every((part) => {
-    if (part.type === "tool_call") return isText(part.id, part.name) && typeof part.input === "object";
+    if (part.type === "tool_call") return isText(part.id, part.name) && isJsonObject(part.input);
     return part.type === "image" ? isText(part.data, part.mediaType) : isText(part.text);
   });
   if (message.role === "assistant") return partsAreSound && isText(message.origin.model) && message.usage.input >= 0;
   return partsAreSound && (message.role === "user" || (message.role === "tool" && isText(message.callId)));
 }
 
-function isText(...values: unknown[]): boolean {
+export function isBill({ usage, cost }: { usage: Usage; cost: number | null }): boolean {
+  return [usage.input, usage.output, usage.cacheRead, usage.cacheWrite, cost === null ? 0 : cost].every(
+    Number.isFinite,
+  );
+}
+
+export function isText(...values: unknown[]): boolean {
   return values.every((value) => typeof value === "string");
 }

@@ -1,3 +1,14 @@
+export type { Spend } from "./digest.ts";
+export type { ExportFormat } from "./export/export.ts";
 export { FORMAT_VERSION, SessionError } from "./format.ts";
-export type { SessionFile } from "./session-file.ts";
-export { type OpenSession, SessionStore } from "./store.ts";
+export type { SessionJournal } from "./journal.ts";
+export type { MovedProject, SessionInfo } from "./listing.ts";
+export type { Point } from "./points.ts";
+export type { OpenSession } from "./resume.ts";
+export { gitSnapshots, type SnapshotLimits, type SnapshotOptions } from "./snapshots/git-snapshots.ts";
+export type { FileChange, Snapshots } from "./snapshots/port.ts";
+export { SessionStore, type StoreOptions } from "./store.ts";
+export { diff, redo, undo } from "./undo/commands.ts";
+export type { DiffScope } from "./undo/diff.ts";
+export { checkpointHooks } from "./undo/hooks.ts";
+export type { Diff, Reversal, TurnFile } from "./undo/results.ts";

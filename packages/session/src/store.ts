@@ -1,64 +1,164 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
-import { type Entry, messageOf } from "@pi2/agent-core";
-import { FORMAT_VERSION, SessionError } from "./format.ts";
-import { readSession } from "./read.ts";
-import { randomId, SessionFile } from "./session-file.ts";
+import { existsSync, realpathSync, rmSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { messageOf } from "@pi2/agent-core";
+import { attempt } from "./attempt.ts";
+import type { Spend } from "./digest.ts";
+import type { ExportFormat } from "./export/export.ts";
+import { childrenOf, FileStorage, lockSession, openSource, SessionBusy } from "./file-storage.ts";
+import { sessionFiles } from "./folders.ts";
+import { type Header, SessionError } from "./format.ts";
+import { folderIdOf, newHeader, sessionId } from "./header.ts";
+import { SessionJournal } from "./journal.ts";
+import type { MovedProject, SessionInfo } from "./listing.ts";
+import { folderName } from "./names.ts";
+import { idOf, inspect, type OpenSession, resume } from "./resume.ts";
+import { MemoryStorage, type Storage } from "./storage.ts";
+import { Tree } from "./tree.ts";
 
-export interface OpenSession {
-  journal: SessionFile;
-  history: Entry[];
-  /** The numbers of the lines that were passed over. */
-  damaged: number[];
+export interface StoreOptions {
+  /** The folder that `gitSnapshots` is given. With it, a session's checkpoints follow its forks, moves and removal. */
+  checkpoints?: string;
 }
 
-/** The sessions of one project. */
+/** The sessions of one project, in a folder of their own under `root`. */
 export class SessionStore {
+  readonly #root: string;
   readonly #project: string;
   readonly #folder: string;
+  readonly #checkpoints?: string;
 
-  constructor(root: string, project: string) {
+  constructor(root: string, project: string, { checkpoints }: StoreOptions = {}) {
+    this.#root = root;
     this.#project = project;
     this.#folder = join(root, folderName(project));
+    this.#checkpoints = checkpoints;
   }
 
-  create(): OpenSession {
-    const created = new Date().toISOString();
-    const header = {
-      type: "session",
-      version: FORMAT_VERSION,
-      id: randomId(),
-      project: this.#project,
-      created,
-    } as const;
-    const name = `${created.slice(0, 19).replaceAll(":", "-")}-${header.id}.jsonl`;
-    return { journal: new SessionFile(join(this.#folder, name), { header }), history: [], damaged: [] };
+  /** Touches the disk only at the first message, and with `inMemory` never. */
+  create({ inMemory = false } = {}): OpenSession {
+    const header = newHeader(this.#project);
+    return { journal: SessionJournal.start(header, this.#storage(header, inMemory)), history: [], damaged: [] };
   }
 
   /** The path of the session that was written last. */
   latest(): string | undefined {
-    if (!existsSync(this.#folder)) return undefined;
-    const files = readdirSync(this.#folder)
-      .filter((name) => name.endsWith(".jsonl"))
-      .map((name) => join(this.#folder, name))
-      .map((path) => ({ path, written: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }));
-    return files.sort((a, b) => b.written - a.written)[0]?.path;
+    return sessionFiles(this.#folder)[0]?.path;
   }
 
-  async open(path: string): Promise<OpenSession> {
-    const { branch, damaged } = await readSession(path).catch((error: unknown) => {
-      throw error instanceof SessionError ? error : new SessionError(`Cannot read the session: ${messageOf(error)}.`);
+  /** The path that a number from the listing, or a path relative to `cwd`, stands for. */
+  find(reference: string, cwd: string): string {
+    if (!/^\d+$/.test(reference)) return resolve(cwd, reference);
+    const files = sessionFiles(this.#folder);
+    const found = files[Number(reference) - 1];
+    if (found) return found.path;
+    throw new SessionError(`There is no session ${reference}: this project has ${files.length}. See pi2 --list.`);
+  }
+
+  /** Locks the session where it is. If it is open elsewhere, the result is a fork with `busy` set, or an error. */
+  async open(path: string, { ifBusy = "fork" }: { ifBusy?: "fork" | "refuse" } = {}): Promise<OpenSession> {
+    try {
+      return await resume(path, this.#project);
+    } catch (error) {
+      if (!(error instanceof SessionBusy) || ifBusy === "refuse") throw error;
+      return { ...(await this.fork(path)), busy: { path, pid: error.pid } };
+    }
+  }
+
+  /**
+   * Like `open`, but the result is always one of this project's sessions. One from elsewhere is forked here; if its
+   * project was moved or is gone, it is moved here instead.
+   */
+  async adopt(path: string): Promise<OpenSession & { adopted?: { from: string; moved: boolean } }> {
+    const header = await inspect(path, (_, header) => header);
+    if (isIn(this.#folder, path)) return this.open(path);
+    const from = header?.project ?? dirname(path);
+    const gone = !existsSync(from) || (header?.folderId !== undefined && header.folderId === folderIdOf(this.#project));
+    if (!gone || !isIn(join(this.#root, folderName(from)), path)) {
+      return { ...(await this.fork(path)), adopted: { from, moved: false } };
+    }
+    const { relocate } = await import("./relocate.ts");
+    const moved = await relocate(realpathSync(path), this.#folder, this.#project);
+    if (this.#checkpoints) {
+      const { moveCheckpoints } = await import("./snapshots/layout.ts");
+      await moveCheckpoints(this.#checkpoints, from, this.#project);
+    }
+    return { ...(await this.open(moved)), adopted: { from, moved: true } };
+  }
+
+  /** A new session with all of `source`, or only the first `turns` turns of its current branch. `source` stays open. */
+  async fork(source: SessionJournal | string, turns?: number): Promise<OpenSession> {
+    const { fork } = await import("./fork.ts");
+    const onDisk = typeof source === "string";
+    const forkOf = onDisk ? idOf(source) : source.id;
+    const header = newHeader(this.#project, { forkOf });
+    const storage = this.#storage(header, !onDisk && !source.path);
+    const session = await withTree(source, (tree) => fork(tree, header, storage, turns));
+    if (this.#checkpoints) {
+      const { shareCheckpoints } = await import("./snapshots/layout.ts");
+      shareCheckpoints(this.#checkpoints, this.#project, forkOf, session.journal.id);
+    }
+    return session;
+  }
+
+  /** Newest first. Reads a few kilobytes of each file, however long it is. */
+  async list(): Promise<SessionInfo[]> {
+    return (await import("./listing.ts")).listSessions(this.#folder);
+  }
+
+  /** By day and model, oldest first, over all projects. */
+  async spend(): Promise<Spend[]> {
+    return (await import("./listing.ts")).totalSpend(this.#root);
+  }
+
+  /** The projects that this one may have been before a move, the likeliest first. */
+  async moved(): Promise<MovedProject[]> {
+    return (await import("./listing.ts")).movedProjects(this.#root, this.#project);
+  }
+
+  /** Deletes a session with its sub-agents' journals and its checkpoints. Refuses one that is open. */
+  async remove(path: string): Promise<void> {
+    const project = await inspect(path, (_, header) => header?.project ?? this.#project);
+    let unlock: (() => void) | undefined;
+    try {
+      const file = realpathSync(path);
+      unlock = lockSession(file);
+      rmSync(childrenOf(file), { recursive: true, force: true });
+      rmSync(file);
+      if (this.#checkpoints) {
+        await (await import("./snapshots/layout.ts")).dropCheckpoints(this.#checkpoints, project, idOf(file));
+      }
+    } catch (error) {
+      throw error instanceof SessionError ? error : new SessionError(`Cannot remove ${path}: ${messageOf(error)}.`);
+    } finally {
+      unlock?.();
+    }
+  }
+
+  /** Hands the whole log of the current branch to `write`, piece by piece. The session may be open elsewhere. */
+  async export(source: SessionJournal | string, format: ExportFormat, write: (text: string) => unknown): Promise<void> {
+    const { exportBranch } = await import("./export/export.ts");
+    await withTree(source, async (tree) => {
+      for (const text of exportBranch(tree, format)) await write(text);
     });
-    const history = branch.map(({ id: _id, parentId: _parentId, time: _time, ...entry }) => entry);
-    return { journal: new SessionFile(path, { tip: branch.at(-1)?.id ?? null }), history, damaged };
+  }
+
+  #storage(header: Header, inMemory: boolean): Storage {
+    return inMemory ? new MemoryStorage() : new FileStorage(join(this.#folder, `${sessionId(header)}.jsonl`));
   }
 }
 
-/** A name that a person can read, and a hash that tells two projects of that name apart. */
-function folderName(project: string): string {
-  const hash = process.getBuiltinModule("node:crypto").createHash("sha256").update(project).digest("hex");
-  return `${basename(project)
-    .replace(/[^\p{L}\p{N}_-]+/gu, "_")
-    .slice(0, 40)
-    .toWellFormed()}-${hash.slice(0, 12)}`;
+async function withTree<Result>(source: SessionJournal | string, use: (tree: Tree) => Promise<Result>) {
+  if (typeof source !== "string") return use(await source.tree());
+  // Not within `inspect`, which would blame the session for what `use` throws.
+  await inspect(source, () => {});
+  const file = openSource(source);
+  try {
+    return await use(await Tree.read(file));
+  } finally {
+    file.close();
+  }
+}
+
+function isIn(folder: string, path: string): boolean {
+  return attempt(() => realpathSync(folder)) === dirname(realpathSync(path));
 }

@@ -1,0 +1,72 @@
+import type { Message } from "@pi2/ai";
+import { titleOf } from "../digest.ts";
+import type { Tree } from "../tree.ts";
+import { html } from "./html.ts";
+import { markdown } from "./markdown.ts";
+import type { Block, Renderer } from "./renderer.ts";
+
+export type ExportFormat = "markdown" | "html";
+
+const RENDERERS: Record<ExportFormat, Renderer> = { markdown, html };
+
+/** Every message of the current branch, also those that a compaction replaced, one entry at a time. */
+export function* exportBranch(tree: Tree, format: ExportFormat): Generator<string> {
+  const renderer = RENDERERS[format];
+  const branch = tree.pathTo(tree.tip);
+  yield renderer.start(title(tree));
+  for (const node of branch) {
+    const line = node.type === "spend" || node.type === "custom" ? null : tree.line(node);
+    if (line === undefined) yield renderer.note(`Line ${node.number} of the session is damaged.`);
+    else if (line?.type === "compaction") yield renderer.note(`The context was compacted here (${line.method}).`);
+    else if (line?.type === "message") {
+      const { message, time } = line;
+      const speaker = message.role === "tool" ? undefined : { name: speakerOf(message), time };
+      yield renderer.message(message.role, speaker, blocksOf(message));
+    }
+  }
+  yield renderer.end;
+}
+
+function title(tree: Tree): string {
+  const naming = tree.nodes.findLast((node) => node.type === "name");
+  const named = naming && tree.line(naming);
+  if (named?.type === "name" && named.name) return named.name;
+  const first = tree.pathTo(tree.tip).find((node) => tree.opener(node));
+  const opener = first && tree.opener(first);
+  return (opener && titleOf(opener.message)) || "pi2 session";
+}
+
+function speakerOf(message: Exclude<Message, { role: "tool" }>): string {
+  if (message.role === "user") return message.injected ? "pi2" : "User";
+  return `Assistant (${message.origin.model}${message.stopReason === "aborted" ? ", interrupted" : ""})`;
+}
+
+function blocksOf(message: Message): Block[] {
+  return message.content.flatMap((part): Block | [] => {
+    if (part.type === "image") {
+      // These two go into an address, so they must be what they claim to be.
+      const sound = /^image\/(png|jpeg|gif|webp)$/.test(part.mediaType) && !/[^A-Za-z0-9+/=]/.test(part.data);
+      return sound ? { image: `data:${part.mediaType};base64,${part.data}` } : { text: "(a damaged image)" };
+    }
+    if (part.type === "tool_call") return { label: `Call: ${part.name}`, code: inputText(part.input), open: true };
+    const text = printable(part.text);
+    if (message.role === "tool")
+      return { label: `${message.isError ? "Error" : "Result"}: ${message.name}`, code: text };
+    if (!text.trim()) return [];
+    return part.type === "thinking" ? { label: "Thinking", code: text } : { text };
+  });
+}
+
+/** Commands and file contents read better as they are than as JSON strings. */
+function inputText(input: object): string {
+  const fields = Object.entries(input).map(([key, value]) => {
+    const text = typeof value === "string" ? value : JSON.stringify(value, null, 2);
+    return `${key}:${text.includes("\n") ? "\n" : " "}${text}`;
+  });
+  return printable(fields.join("\n"));
+}
+
+/** An export may be printed to a terminal, where control characters would act. */
+function printable(text: string): string {
+  return text.replace(/\r\n?/g, "\n").replace(/[^\P{Cc}\n\t]/gu, "\uFFFD");
+}

@@ -1,0 +1,149 @@
+import * as fs from "node:fs";
+import { dirname, join } from "node:path";
+import { messageOf } from "@pi2/agent-core";
+import { attempt } from "./attempt.ts";
+import { SessionError } from "./format.ts";
+import { claim } from "./lock.ts";
+import type { Source, Storage } from "./storage.ts";
+
+export const lockOf = (path: string) => `${path}.lock`;
+export const childrenOf = (path: string) => `${path}.agents`;
+
+export class SessionBusy extends SessionError {
+  readonly pid: number;
+
+  constructor(path: string, pid: number) {
+    super(`${path} is open in another pi2 (process ${pid}). Quit that one; if it has gone, delete ${lockOf(path)}.`);
+    this.pid = pid;
+  }
+}
+
+/** Returns the function that unlocks. */
+export function lockSession(path: string): () => void {
+  const lock = claim(lockOf(path));
+  if ("heldBy" in lock) throw new SessionBusy(path, lock.heldBy);
+  return lock.release;
+}
+
+/** Lends the file as it is now, without locking or changing it. */
+export function openSource(path: string): Source & { close(): void } {
+  // Without O_NONBLOCK, opening a FIFO would wait for a writer.
+  const descriptor = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+  const stats = fs.fstatSync(descriptor);
+  const size = stats.isFile() ? stats.size : 0;
+  return { size, read: (...range) => readAt(descriptor, size, ...range), close: () => fs.closeSync(descriptor) };
+}
+
+/** A private file, locked for as long as it is open. Synchronous, so that no side effect can overtake its entry. */
+export class FileStorage implements Storage {
+  readonly path: string;
+  size = 0;
+  #descriptor?: number;
+  #unlock?: () => void;
+  #isNew = false;
+  /** A failed write has left bytes beyond `size`. */
+  #torn = false;
+
+  constructor(path: string) {
+    this.path = path;
+  }
+
+  /** Opens the file that is there. */
+  resume(): void {
+    this.#unlock = lockSession(this.path);
+    this.#descriptor = fs.openSync(this.path, fs.constants.O_RDWR | fs.constants.O_APPEND);
+    this.size = fs.fstatSync(this.#descriptor).size;
+  }
+
+  begin(texts: Iterable<string | Buffer>): void {
+    const draft = `${this.path}.part`;
+    try {
+      this.#unlock = lockSession(this.path);
+      this.#descriptor = fs.openSync(draft, "ax+", 0o600);
+      for (const text of texts) this.append(text);
+      fs.renameSync(draft, this.path);
+      this.#isNew = true;
+    } catch (error) {
+      this.close();
+      this.size = 0;
+      attempt(() => fs.rmSync(draft));
+      throw this.#failure(error);
+    }
+  }
+
+  read(buffer: Buffer, position: number): Buffer {
+    return readAt(this.#open(), this.size, buffer, position);
+  }
+
+  append(text: string | Buffer): void {
+    const bytes = typeof text === "string" ? Buffer.from(text) : text;
+    try {
+      if (this.#torn) this.truncate(this.size);
+      fs.appendFileSync(this.#open(), bytes);
+      this.size += bytes.length;
+    } catch (error) {
+      this.#torn = true;
+      attempt(() => this.truncate(this.size));
+      throw this.#failure(error);
+    }
+  }
+
+  truncate(size: number): void {
+    fs.ftruncateSync(this.#open(), size);
+    this.size = size;
+    this.#torn = false;
+  }
+
+  sync(): void {
+    if (this.#descriptor === undefined) return;
+    try {
+      fs.fdatasyncSync(this.#descriptor);
+    } catch (error) {
+      throw this.#failure(error);
+    }
+    // A new file's name lives in its folder, which not every file system lets us sync.
+    if (this.#isNew) attempt(() => syncFolder(dirname(this.path)));
+    this.#isNew = false;
+  }
+
+  close(): void {
+    if (this.#descriptor !== undefined) fs.closeSync(this.#descriptor);
+    this.#unlock?.();
+    this.#descriptor = this.#unlock = undefined;
+  }
+
+  child(name: string): Storage {
+    return new FileStorage(join(childrenOf(this.path), name));
+  }
+
+  #open(): number {
+    if (this.#descriptor === undefined) throw new SessionError(`The session ${this.path} has been closed.`);
+    return this.#descriptor;
+  }
+
+  #failure(error: unknown): SessionError {
+    if (error instanceof SessionError) return error;
+    return new SessionError(
+      `Cannot save the session to ${this.path}: ${messageOf(error)}. What was saved before is intact. ` +
+        "Make room, or set sessionDir to a folder that you can write.",
+    );
+  }
+}
+
+function readAt(descriptor: number, size: number, buffer: Buffer, position: number): Buffer {
+  const wanted = Math.min(buffer.length, size - position);
+  let filled = 0;
+  for (let count = 1; count > 0 && filled < wanted; filled += count) {
+    count = fs.readSync(descriptor, buffer, filled, wanted - filled, position + filled);
+  }
+  return buffer.subarray(0, filled);
+}
+
+function syncFolder(folder: string): void {
+  const descriptor = fs.openSync(folder, "r");
+  try {
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}

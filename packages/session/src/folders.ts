@@ -1,0 +1,18 @@
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { attempt } from "./attempt.ts";
+
+/** The paths of what is in `folder`; none if it is not there. */
+export function contentsOf(folder: string): string[] {
+  return (attempt(() => readdirSync(folder)) ?? []).map((name) => join(folder, name));
+}
+
+/** The session files in `folder`, the one written last first. */
+export function sessionFiles(folder: string): { path: string; written: number }[] {
+  return contentsOf(folder)
+    .flatMap((path) => {
+      const stats = path.endsWith(".jsonl") ? attempt(() => statSync(path)) : undefined;
+      return stats?.isFile() && stats.size > 0 ? { path, written: stats.mtimeMs } : [];
+    })
+    .sort((a, b) => b.written - a.written || (a.path < b.path ? 1 : -1));
+}

@@ -1,0 +1,106 @@
+import { spawn } from "node:child_process";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { namesIn, raw } from "./raw-names.ts";
+
+const FILES = {
+  // Whatever the project's .gitattributes say, bytes are stored as they are. Filters need a config to do anything.
+  "info/attributes": "* -text -ident -working-tree-encoding\n",
+  config: `[core]
+repositoryFormatVersion = 0
+fileMode = true
+compression = 1
+quotePath = false
+protectNTFS = false
+untrackedCache = false
+hooksPath = /dev/null
+`,
+  // Last, since its presence says that the rest is there.
+  HEAD: "ref: refs/heads/none\n",
+};
+
+export interface GitOptions {
+  workTree?: string;
+  index?: string;
+  /** Another repository's objects, to read from. */
+  borrow?: string;
+  input?: string;
+  timeoutMs?: number;
+}
+
+export class GitTimeout extends Error {}
+
+/** Runs git on our own repository, with none of the user's configuration, hooks or `GIT_*` variables. */
+export class Git {
+  readonly folder: string;
+  readonly #path: string | undefined;
+  readonly #defaults: GitOptions;
+
+  constructor(folder: string, path: string | undefined, defaults: GitOptions = {}) {
+    this.folder = folder;
+    this.#path = path;
+    this.#defaults = defaults;
+  }
+
+  /** By hand, which saves a process and leaves out the templates. */
+  initialise(): void {
+    if (existsSync(join(this.folder, "HEAD"))) return;
+    for (const name of ["objects/pack", "refs", "info"])
+      mkdirSync(join(this.folder, name), { recursive: true, mode: 0o700 });
+    for (const [name, text] of Object.entries(FILES)) writeFileSync(join(this.folder, name), text);
+  }
+
+  with(defaults: GitOptions): Git {
+    return new Git(this.folder, this.#path, { ...this.#defaults, ...defaults });
+  }
+
+  async text(args: string[], options?: GitOptions): Promise<string> {
+    return (await this.run(args, options)).toString().trimEnd();
+  }
+
+  /** For commands that are given `-z`. */
+  async list(args: string[], options?: GitOptions): Promise<string[]> {
+    return namesIn(await this.run(args, options));
+  }
+
+  /** Runs `update-index` on the items, if there are any. */
+  async update(args: string[], items: readonly string[], config: string[] = []): Promise<void> {
+    if (items.length > 0)
+      await this.run([...config, "update-index", "-z", ...args], { input: `${items.join("\0")}\0` });
+  }
+
+  run(args: string[], options: GitOptions = {}): Promise<Buffer> {
+    const { workTree, index, borrow, input = "", timeoutMs } = { ...this.#defaults, ...options };
+    const env = {
+      PATH: this.#path,
+      GIT_DIR: this.folder,
+      GIT_WORK_TREE: workTree,
+      GIT_INDEX_FILE: index,
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: borrow && JSON.stringify(borrow),
+      GIT_CONFIG_NOSYSTEM: "1",
+      GIT_ATTR_NOSYSTEM: "1",
+    };
+    return new Promise((resolve, reject) => {
+      // Detached, so that the Ctrl-C that ends a turn does not also end the snapshot of what it did.
+      const child = spawn("git", args, { cwd: workTree ?? this.folder, env, detached: true });
+      const timer = timeoutMs ? setTimeout(() => child.kill(), timeoutMs) : undefined;
+      const output: Buffer[] = [];
+      let complaint = "";
+      child.stdout.on("data", (chunk: Buffer) => output.push(chunk));
+      child.stderr.on("data", (chunk: Buffer) => {
+        complaint = `${complaint}${chunk}`.slice(-1000);
+      });
+      // If git stops reading, its exit status says why.
+      child.stdin.on("error", () => {}).end(raw(input));
+      child.on("error", (error: NodeJS.ErrnoException) => {
+        reject(error.code === "ENOENT" ? new Error("git is not installed, or not on the PATH") : error);
+      });
+      child.on("close", (status) => {
+        clearTimeout(timer);
+        if (status === 0) resolve(Buffer.concat(output));
+        else if (child.killed) reject(new GitTimeout("git took too long"));
+        else reject(new Error(`git failed (${complaint.trim().split("\n").slice(-2).join("; ")})`));
+      });
+    });
+  }
+}

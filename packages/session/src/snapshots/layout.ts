@@ -1,0 +1,90 @@
+import { cpSync, existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { attempt } from "../attempt.ts";
+import { contentsOf } from "../folders.ts";
+import { claim } from "../lock.ts";
+import { folderName } from "../names.ts";
+
+const LOCK_WAIT_MS = 120_000;
+
+/** Where things are in one project's store, which its sessions share so that each file is saved once. */
+export class Layout {
+  readonly store: string;
+  readonly git: string;
+  /** A folder of manifests for each session. */
+  readonly owners: string;
+  /** A folder for each workspace root, with what its last scan found. */
+  readonly scans: string;
+  /** There while the objects include some that no snapshot needs. */
+  readonly garbageMark: string;
+
+  static of(folder: string, project: string): Layout {
+    return new Layout(join(folder, folderName(project)));
+  }
+
+  constructor(store: string) {
+    this.store = store;
+    this.git = join(store, "git");
+    this.owners = join(store, "owners");
+    this.scans = join(store, "scans");
+    this.garbageMark = join(store, "garbage");
+  }
+
+  manifestsOf(owner: string): string {
+    return join(this.owners, `of-${encodeURIComponent(owner)}`);
+  }
+
+  /** Runs `work` while no other session, in any process, uses the store. */
+  async locked<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+    const folder = `${this.store}.lock`;
+    for (const deadline = Date.now() + LOCK_WAIT_MS; ; await sleep(10 + Math.random() * 40)) {
+      const lock = claim(folder);
+      if ("release" in lock) {
+        try {
+          return await work();
+        } finally {
+          lock.release();
+        }
+      }
+      if (Date.now() > deadline) {
+        throw new Error(`process ${lock.heldBy} is using the checkpoints. If it has gone, delete ${folder}`);
+      }
+    }
+  }
+
+  /** Call, under the lock, after deleting manifests. A store that has none left goes at once. */
+  afterDeleting(): void {
+    if (contentsOf(this.owners).length === 0) rmSync(this.store, { recursive: true, force: true });
+    else writeFileSync(this.garbageMark, "");
+  }
+}
+
+/** Gives a fork the checkpoints of its original. Without them it is still a session, and undo says what is missing. */
+export function shareCheckpoints(folder: string, project: string, from: string, to: string): void {
+  const layout = Layout.of(folder, project);
+  attempt(() => cpSync(layout.manifestsOf(from), layout.manifestsOf(to), { recursive: true }));
+}
+
+export async function dropCheckpoints(folder: string, project: string, owner: string): Promise<void> {
+  const layout = Layout.of(folder, project);
+  if (!existsSync(layout.manifestsOf(owner))) return;
+  await layout.locked(() => {
+    rmSync(layout.manifestsOf(owner), { recursive: true, force: true });
+    layout.afterDeleting();
+  });
+}
+
+/** Hands a moved project its store, by merging it into any that the new place has. */
+export async function moveCheckpoints(folder: string, from: string, to: string): Promise<void> {
+  const [old, now] = [Layout.of(folder, from), Layout.of(folder, to)];
+  if (old.store === now.store || !existsSync(old.store)) return;
+  await old.locked(() =>
+    now.locked(() => {
+      rmSync(old.scans, { recursive: true, force: true });
+      if (!existsSync(now.store)) return renameSync(old.store, now.store);
+      cpSync(old.store, now.store, { recursive: true, force: false, preserveTimestamps: true });
+      rmSync(old.store, { recursive: true });
+    }),
+  );
+}

@@ -1,0 +1,23 @@
+export interface FileChange {
+  /** Absolute. */
+  path: string;
+  /** `unsaved`: it differs, but one of the snapshots has no copy, because it is ignored or too large. May be a folder. */
+  change: "added" | "changed" | "deleted" | "unsaved";
+}
+
+/** Saved states of the workspace's files. Every method throws, with a message for the user, if it cannot be done. */
+export interface Snapshots {
+  /** Saves the workspace, and whatever else the snapshots `like` cover. `notices` name the limits that applied. */
+  take(like?: readonly string[]): Promise<{ id: string; notices: string[] }>;
+  /**
+   * Makes the snapshot `id` cover a file that is about to be written, though it be ignored or outside the workspace.
+   * `path` is where a write really lands, past any links; `added` says that the snapshot did not cover it before.
+   */
+  include(id: string, path: string): Promise<{ path: string; added: boolean; notices: string[] }>;
+  /** Sorted by path. */
+  changes(from: string, to: string): Promise<FileChange[]>;
+  /** A unified diff of all the changes, or of those to `paths`. */
+  patch(from: string, to: string, paths?: readonly string[]): Promise<string>;
+  /** Puts `paths` back as the snapshot has them, deleting those that were not there. Returns the ones that failed. */
+  restore(id: string, paths: readonly string[]): Promise<{ path: string; reason: string }[]>;
+}
