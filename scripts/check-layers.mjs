@@ -26,7 +26,7 @@ const PACKAGES = {
 
 /** What each app may import, and all that it may reach through those imports. */
 const APPS = {
-  cli: { imports: ["sdk"], reaches: ["sdk", "tools", "session", ...CORE] },
+  cli: { imports: ["sdk"], reaches: ["sdk", "tools", "session", "provider-*", ...CORE] },
 };
 
 const root = resolve(process.argv[2] ?? join(import.meta.dirname, ".."));

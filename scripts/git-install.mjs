@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, realpathSync, unlinkSync } from "node:fs";
+import { lstatSync, mkdirSync, realpathSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { manifest, root, setUpWith } from "./workspace.mjs";
 
@@ -12,6 +12,8 @@ export function repairGlobalInstall() {
   if (!isLink || realpathSync(installed) !== realpathSync(root)) return;
   unlinkSync(installed);
   mkdirSync(installed);
-  const dependencies = Object.entries(manifest().dependencies).map(([name, version]) => `${name}@${version}`);
-  setUpWith("npm", ["install", "--prefix", installed, "--no-save", "--no-package-lock", ...dependencies]);
+  const { dependencies, optionalDependencies } = manifest();
+  // npm then unpacks the real package.json over this one.
+  writeFileSync(join(installed, "package.json"), JSON.stringify({ dependencies, optionalDependencies }));
+  setUpWith("npm", ["install", "--prefix", installed, "--no-package-lock"]);
 }

@@ -13,7 +13,7 @@ export default defineConfig({
   // All is bundled but the root package's dependencies, which hold native programs.
   noExternal: [new RegExp(`^(?!(${Object.keys(root.dependencies).join("|")})$)`)],
   external: Object.keys(root.dependencies),
-  define: { PI2_VERSION: JSON.stringify(root.version) },
+  define: { PI2_VERSION: JSON.stringify(root.version), __filename: "import.meta.filename" },
   // Bundled CommonJS calls `require` for Node's own modules.
   banner: { js: 'const require=process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
 });

@@ -1,8 +1,8 @@
 import { parseArgs } from "node:util";
 import { didYouMean, UsageError } from "@pi2/sdk";
-import { FLAGS, type Flags } from "./flags.ts";
+import { FLAGS, type Invocation, SUBCOMMANDS, type Subcommand } from "./flags.ts";
 
-export function parseArguments(args: string[]): Flags {
+export function parseArguments(args: string[]): Invocation {
   const options = Object.entries(FLAGS).map(([name, { short, value }]) => [
     name,
     { type: value ? "string" : "boolean", ...(short && { short }) },
@@ -34,8 +34,21 @@ export function parseArguments(args: string[]): Flags {
     flags[name] = flag.read(value ?? "", rawName, flags[name]);
   }
 
-  const [stray] = positionals[0] === "chat" ? positionals.slice(1) : positionals;
-  if (stray !== undefined)
-    throw new UsageError(`Unexpected argument "${stray}". Give a prompt in quotes: pi2 -p "fix the test"`);
-  return flags;
+  return { ...subcommand(positionals, flags), flags };
+}
+
+function subcommand([name = "chat", ...rest]: string[], flags: Record<string, unknown>): Omit<Invocation, "flags"> {
+  // It may be the key itself, so it is not shown.
+  if (flags["set-key"] && (name !== "chat" || rest.length > 0))
+    throw new UsageError("--set-key reads the key from stdin, so that it stays out of your shell's history.");
+  const quotes = 'Give a prompt in quotes: pi2 -p "fix the test"';
+  if (!Object.hasOwn(SUBCOMMANDS, name) || (name !== "chat" && flags.print !== undefined)) {
+    const hint = flags.print === undefined ? didYouMean(name, Object.keys(SUBCOMMANDS)) : "";
+    throw new UsageError(`Unexpected argument "${name}".${hint || ` ${quotes}`}`);
+  }
+  const command = name as Invocation["command"];
+  const { argument }: Subcommand = SUBCOMMANDS[command];
+  if (!flags.help && rest.length !== (argument ? 1 : 0))
+    throw new UsageError(`Usage: pi2 ${name} ${argument ?? ""}`.trimEnd());
+  return { command, argument: rest[0] ?? "" };
 }

@@ -24,6 +24,14 @@ function count(text: string, name: string): number {
   throw new UsageError(`${name} takes a whole number from 1 up, not "${text}".`);
 }
 
+const onOrOff = (text: string, name: string) => oneOf(`value of ${name}`, text, ["on", "off"]) === "on";
+
+function dollars(text: string, name: string): number {
+  const amount = /^\$?(\d*\.?\d+)$/.exec(text.trim())?.[1];
+  if (amount) return Number(amount);
+  throw new UsageError(`${name} takes an amount in USD, such as 2 or 0.50, not "${text}".`);
+}
+
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 /** About the longest that a timer can run. */
 const MAX_DAYS = 24;
@@ -53,15 +61,21 @@ export const FLAG_GROUPS = {
     "add-dir": { value: "DIR", read: each, help: "Add a folder to the workspace (repeatable)" },
     tools: { value: "A,B", read: list, help: "Offer only these tools" },
     "max-calls": { value: "N", read: count, help: "Tool calls a turn, then one request to wrap up" },
+    budget: { value: "USD", read: dollars, help: "Make no request once this much is spent" },
     "max-time": { value: "TIME", read: duration, help: "Stop after this long, such as 30m or 8h" },
     "fail-on-denied": { read: on, help: "Exit 1 if any call was refused" },
+    yes: { read: on, help: "Agree to downloads" },
     system: { value: "TEXT", read: anyText, help: "Replace the built-in system prompt" },
     "append-system": { value: "TEXT", read: anyText, help: "Add to the system prompt" },
     version: { short: "v", read: on, help: "Print the version" },
     help: { short: "h", read: on, help: "Print this help" },
   },
   Model: {
-    provider: { value: "NAME", read: word, help: "A built-in profile, or one from the config (default: lmstudio)" },
+    provider: {
+      value: "NAME",
+      read: word,
+      help: "A profile, or an instance such as deepseek[work] (default: lmstudio)",
+    },
     model: {
       short: "m",
       value: "ID",
@@ -80,6 +94,19 @@ export const FLAG_GROUPS = {
       read: (text: string) => oneOf("reasoning level", text, REASONING_LEVELS),
       help: REASONING_LEVELS.join(", "),
     },
+    fallback: { value: "A,B", read: list, help: "Providers or models to go on with when one fails" },
+    auto: { value: "on|off", read: onOrOff, help: "Pick a light or a pro model for each turn" },
+    escalate: { value: "on|off", read: onOrOff, help: "Climb to a stronger model when steps keep failing" },
+    "dsv4b-promote": {
+      value: "WHEN",
+      read: (text: string, name: string) => oneOf(`value of ${name}`, text, ["tool-call", "either"] as const),
+      help: "What gives dsv4-b all tools: tool-call (default), or either",
+    },
+  },
+  Keys: {
+    "set-key": { value: "NAME", read: word, help: "Store the key on stdin for a profile, instance or key variable" },
+    "list-keys": { read: on, help: "Show where each profile's key comes from" },
+    "rm-key": { value: "NAME", read: word, help: "Remove a stored key" },
   },
   Safety: {
     mode: {
@@ -94,7 +121,30 @@ export const FLAG_GROUPS = {
 } satisfies Record<string, Record<string, Flag>>;
 
 type Groups = typeof FLAG_GROUPS;
-type Table = Groups["Run"] & Groups["Model"] & Groups["Safety"] & Groups["Sessions"];
+type Table = Groups["Run"] & Groups["Model"] & Groups["Keys"] & Groups["Safety"] & Groups["Sessions"];
 export type Flags = { [Name in keyof Table]?: ReturnType<Table[Name]["read"]> };
 
 export const FLAGS: Readonly<Record<string, Flag>> = Object.assign({}, ...Object.values(FLAG_GROUPS));
+
+/** Each with the name of its argument, if it takes one, and its line of help. */
+export const SUBCOMMANDS = {
+  chat: { help: "Read a prompt or a /command a line (the default)" },
+  models: { help: "List the models that can be used, with window and price" },
+  login: { argument: "PROVIDER", help: "Sign in to openai or openrouter" },
+  logout: { argument: "PROVIDER", help: "Forget a sign-in" },
+  doctor: { help: "Check the config, keys and local servers" },
+} satisfies Record<string, Subcommand>;
+
+export interface Subcommand {
+  argument?: string;
+  help: string;
+}
+
+export interface Invocation {
+  command: keyof typeof SUBCOMMANDS;
+  argument: string;
+  flags: Flags;
+}
+
+/** The flags that do a job of their own, as a subcommand does, and open no session. */
+export const ERRAND_FLAGS = ["set-key", "list-keys", "rm-key"] as const;

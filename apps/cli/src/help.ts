@@ -1,13 +1,17 @@
-import { FLAG_GROUPS, type Flag } from "./flags.ts";
+import { FLAG_GROUPS, type Flag, SUBCOMMANDS, type Subcommand } from "./flags.ts";
 
 export function help(): string {
   const groups = Object.entries<Record<string, Flag>>(FLAG_GROUPS).map(([title, flags]) => {
     const rows = Object.entries(flags).map(([name, { short, value = "", help }]) => {
       const usage = `${short ? `-${short},` : "   "} --${name} ${value}`;
-      return `  ${usage.padEnd(26)}${help}`;
+      return `  ${usage.padEnd(28)}${help}`;
     });
     return [`${title}:`, ...rows].join("\n");
   });
+
+  const commands = Object.entries<Subcommand>(SUBCOMMANDS).map(
+    ([name, { argument = "", help }]) => `  ${`${name} ${argument}`.padEnd(28)}${help}`,
+  );
 
   return `pi2, the coding agent that you can leave alone
 
@@ -17,9 +21,12 @@ Usage:
   pi2 -c -p "now add a test for it"             Continue the last session
   pi2                                           Read a prompt or a /command a line
 
+Subcommands:
+${commands.join("\n")}
+
 ${groups.join("\n\n")}
 
 Exit codes:
-  0 answered, 1 failed, 2 wrong usage or config, 3 stuck, 4 a limit ran out, 128+n signal n
+  0 answered, 1 failed, 2 wrong usage or config, 3 stuck, 4 a limit ran out, 5 the budget ran out, 128+n signal n
 `;
 }

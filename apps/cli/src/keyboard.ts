@@ -41,6 +41,11 @@ export class Keyboard implements Prompter {
       : { decision: "no-reason", reason: line };
   }
 
+  async confirm(question: string, signal?: AbortSignal): Promise<boolean> {
+    if (this.#state === "unopened") await this.#open();
+    return /^y(es)?$/i.test((await this.#ask(`${question} [y/N] `, signal)) ?? "");
+  }
+
   /** Starts to read, and lets whatever the terminal already holds arrive. */
   async #open(): Promise<void> {
     this.#state = "open";

@@ -2,16 +2,21 @@
 import { UsageError } from "@pi2/sdk";
 import { parseArguments } from "./arguments.ts";
 import { EXIT } from "./exit-codes.ts";
+import { ERRAND_FLAGS } from "./flags.ts";
 import { Output } from "./output.ts";
 import { run } from "./run.ts";
 
 declare const PI2_VERSION: string;
 
 async function main(output: Output): Promise<number> {
-  const flags = parseArguments(process.argv.slice(2));
-  if (!flags.help && !flags.version) return run(flags, output);
-  output.out(flags.help ? (await import("./help.ts")).help() : `${PI2_VERSION}\n`);
-  return EXIT.done;
+  const invocation = parseArguments(process.argv.slice(2));
+  const { command, flags } = invocation;
+  if (flags.help || flags.version) {
+    output.out(flags.help ? (await import("./help.ts")).help() : `${PI2_VERSION}\n`);
+    return EXIT.done;
+  }
+  const errand = command === "chat" ? ERRAND_FLAGS.find((name) => flags[name] !== undefined) : command;
+  return errand ? (await import("./errands.ts")).runErrand(errand, invocation, output) : run(flags, output);
 }
 
 const output = new Output();

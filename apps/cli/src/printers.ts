@@ -1,4 +1,5 @@
-import { EscapeFilter, type EventUsage, type SessionEvent, stripEscapes } from "@pi2/sdk";
+import { EscapeFilter, type SessionEvent, stripEscapes } from "@pi2/sdk";
+import { footer, oneLine, routeText } from "./format.ts";
 import type { Output } from "./output.ts";
 
 export type Printer = (event: SessionEvent) => void;
@@ -12,6 +13,7 @@ export function jsonPrinter(output: Output): Printer {
 /** The model's text on stdout, and all else on stderr. */
 export function textPrinter(output: Output): Printer {
   const printText = process.stdout.isTTY ? streamedText(output) : wholeReplies(output);
+  const showProgress = progressBar(output);
   const refused = new Set<string>();
 
   return (event) => {
@@ -29,26 +31,48 @@ export function textPrinter(output: Output): Printer {
         if (event.is_error && !refused.delete(event.id))
           output.note(`  ✗ ${event.name}: ${oneLine(verdict(event))}`, "dim");
         return;
-      case "recover": {
-        if (event.action === "fail") return;
-        const wait = event.delay_ms ? ` in ${Math.round(event.delay_ms / 100) / 10} s` : "";
-        return output.note(`${event.message} Trying again${wait}.`, "yellow");
-      }
+      case "recover":
+        return event.action === "fail"
+          ? undefined
+          : output.note(`${sentence(event.message)} ${recoveryText(event)}`, "yellow");
+      case "auto":
+      case "escalate":
+        return output.note(
+          `${event.type === "auto" ? "Auto" : "Escalating"}: ${routeText(event)} (${event.why})`,
+          "dim",
+        );
+      case "progress":
+        return showProgress(event);
       case "notice":
         return output.note(event.message, "dim");
       case "error":
         return output.problem(event.message);
       case "turn_complete":
         if (event.reason && event.outcome !== "failed") output.note(event.reason, "yellow");
-        if (event.usage.input + event.usage.output > 0) output.note(footer(event.usage), "dim");
+        if (event.usage.input + event.usage.output > 0) output.note(footer(event), "dim");
     }
   };
 }
 
-export function footer({ input, output, cache_read, cache_write }: EventUsage): string {
-  const tokens = (count: number) =>
-    count < 100 ? `${count}` : count < 999_950 ? `${(count / 1e3).toFixed(1)}k` : `${(count / 1e6).toFixed(1)}M`;
-  return `↑${tokens(input + cache_read + cache_write)} ↓${tokens(output)} tok`;
+function recoveryText({ action, delay_ms, target }: Extract<SessionEvent, { type: "recover" }>): string {
+  if (action === "fallback") return `Going on with ${target}.`;
+  if (action === "compact") return "Trying again, compacted.";
+  return `Trying again${delay_ms ? ` in ${Math.round(delay_ms / 100) / 10} s` : ""}.`;
+}
+
+const sentence = (text: string) => (/[.!?]$/.test(text) ? text : `${text}.`);
+
+/** Redraws one line on a terminal; a log gets a line for each tenth. */
+function progressBar(output: Output) {
+  let shown = "";
+  return ({ label, done, total }: Extract<SessionEvent, { type: "progress" }>) => {
+    const share = Math.min(1, done / total || 0);
+    const bar = "█".repeat(Math.floor(share * 20)).padEnd(20, "░");
+    const text = `${bar} ${Math.floor(share * 100)}% of ${Math.ceil(total / 1e6)} MB ${oneLine(label, 40)}`;
+    const step = process.stderr.isTTY ? text : `${label} ${Math.floor(share * 10)}`;
+    if (step !== shown) output.note(text, "dim", process.stderr.isTTY && share < 1 ? "\r" : "\n");
+    shown = step;
+  };
 }
 
 function streamedText(output: Output): Printer {
@@ -89,14 +113,4 @@ function gist(input: Record<string, unknown>): string {
 function verdict({ content, details }: Extract<SessionEvent, { type: "tool_end" }>): string {
   const text = content.trim();
   return details && "exitCode" in details ? text.slice(text.lastIndexOf("\n") + 1) : text;
-}
-
-export function oneLine(text: string, width = 120): string {
-  const characters = [
-    ...text
-      .slice(0, width * 8)
-      .replace(/\s+/g, " ")
-      .trim(),
-  ];
-  return characters.length > width ? `${characters.slice(0, width - 1).join("")}…` : characters.join("");
 }

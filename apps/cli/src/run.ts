@@ -33,9 +33,10 @@ export async function run(flags: Flags, output: Output): Promise<number> {
 }
 
 function sessionOptions(flags: Flags): SessionOptions {
-  const { provider, model, endpoint, reasoning, mode, tools, system } = flags;
+  const { provider, model, endpoint, reasoning, mode, tools, system, budget, yes, fallback, auto, escalate } = flags;
   return {
-    ...{ provider, model, endpoint, reasoning, mode, tools, system },
+    ...{ provider, model, endpoint, reasoning, mode, tools, system, budget, yes, fallback, auto, escalate },
+    promote: flags["dsv4b-promote"],
     cwd: flags.directory,
     addDirs: flags["add-dir"],
     appendSystem: flags["append-system"],

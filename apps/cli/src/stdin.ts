@@ -49,3 +49,20 @@ export async function* readLines(): AsyncGenerator<string, undefined> {
   }
   if (partial) yield partial.trim();
 }
+
+/** A key: all that is piped in, or a line that the terminal does not show. */
+export async function readSecret(question: string, output: Output): Promise<string> {
+  if (!process.stdin.isTTY) return readAll(output);
+  const { createInterface } = await import("node:readline");
+  // With a terminal but no output, readline edits the line and echoes nothing.
+  const lines = createInterface({ input: process.stdin, terminal: true, historySize: 0 });
+  lines.on("SIGINT", () => {
+    lines.close();
+    process.kill(process.pid, "SIGINT");
+  });
+  output.note(question, undefined, "");
+  const { value = "" } = await lines[Symbol.asyncIterator]().next();
+  lines.close();
+  output.note("");
+  return value;
+}

@@ -33,7 +33,7 @@ test.for(["vllm", "anthropic", "deepseek"])(
       "You are welcome.",
     ];
     const { pi2, bare, cwd, server, sent } = await setUp(script, files, { service: provider });
-    const first = await pi2(["--provider", provider, "-p", "fix the failing test", "--mode", "yolo"]);
+    const first = await pi2(["--provider", provider, "--auto", "off", "-p", "fix the failing test", "--mode", "yolo"]);
     expect(first).toMatchObject({ code: 0, stdout: "Checking.\nFixed: sum subtracted.\n" });
     expect(first.stderr).toMatch(/› bash .*\n {2}✗ bash: \[Exit code 1\.\]\n› grep sum =\n[\s\S]*↑.* tok/);
     expect(readFileSync(join(cwd, "sum.mjs"), "utf8")).toBe("export const sum = (a, b) => a + b;\r\n");
@@ -174,7 +174,7 @@ test("with no server, it says what it tried and what would work, and picks no ho
   expect(code).toBe(1);
   expect(stderr).toContain(`tried lmstudio, its default, at ${dead}`);
   expect(stderr).toMatch(
-    /work now:\n {2}pi2 --provider ollama +# running, with qwen3\n {2}pi2 --provider anthropic +# ANTHROPIC_API_KEY is set\n/,
+    /work now:\n {2}pi2 --provider ollama +# running, with qwen3\n {2}pi2 --provider anthropic +# has a key in ANTHROPIC_API_KEY\n/,
   );
   expect(stderr).toContain("lms server start");
   expect([hosted.requests, hosted.probes, ollama.requests]).toEqual([[], [], []]);

@@ -1,4 +1,11 @@
-import { CONTRACT_VERSION, type ContentPart, type Message, type ModelInfo, type UserMessage } from "@pi2/ai";
+import {
+  CONTRACT_VERSION,
+  type ContentPart,
+  type Message,
+  type ModelInfo,
+  type Reasoning,
+  type UserMessage,
+} from "@pi2/ai";
 import { Bus, type Listener } from "./bus.ts";
 import { partsOf } from "./calls.ts";
 import { applyEntry, type Conversation, type Entry, foldEntries } from "./conversation.ts";
@@ -31,6 +38,7 @@ export interface AgentOptions extends AgentSetup {
 export interface AgentState extends Readonly<Omit<Conversation, "messages">> {
   messages: readonly Message[];
   model: ModelInfo;
+  reasoning?: Reasoning;
   tools: readonly Tool[];
   isStreaming: boolean;
   /** The ids of the calls that have started and not ended. */
@@ -68,6 +76,7 @@ export class Agent {
     return {
       ...this.#conversation,
       model: this.#setup.model.info,
+      reasoning: this.#setup.reasoning,
       tools: this.#setup.tools ?? [],
       isStreaming: this.#running !== undefined,
       pendingToolCalls: [...this.#pendingCalls],

@@ -108,7 +108,9 @@ export function spendEntry(
   ended: { usage: Usage } | { message: AssistantMessage },
 ): Entry {
   const { usage } = "usage" in ended ? ended : ended.message;
-  return { type: "spend", model: { provider, wire, model }, usage, cost: price ? costOf(usage, price) : null };
+  // A server that reports no tokens has not given them away.
+  const known = price && (Object.values(usage).some(Boolean) || price.input + price.output === 0);
+  return { type: "spend", model: { provider, wire, model }, usage, cost: known ? costOf(usage, price) : null };
 }
 
 export function opensTurn(message: Message): boolean {

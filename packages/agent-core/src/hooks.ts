@@ -1,6 +1,6 @@
 import type { AssistantMessage, JsonObject, Model, ProviderError, Reasoning, ToolResult, UserMessage } from "@pi2/ai";
 import type { Conversation, Entry } from "./conversation.ts";
-import type { AgentEvent, Outcome } from "./events.ts";
+import type { AgentEvent, Denial, Outcome } from "./events.ts";
 import type { PlannedCall, Tool, ToolOutput } from "./tool.ts";
 
 /** What the next request is made with. Any of it may change between two steps. */
@@ -13,10 +13,15 @@ export interface AgentSetup {
   maxTokens?: number;
 }
 
+/** A model, and how much it is to think. */
+export type Route = Pick<AgentSetup, "model" | "reasoning">;
+
 export interface HookContext {
   readonly signal: AbortSignal;
   readonly conversation: Readonly<Conversation>;
   readonly setup: Readonly<AgentSetup>;
+  /** The calls of this turn that the policy refused. */
+  readonly denied: readonly Denial[];
   configure(change: Partial<AgentSetup>): void;
   /** The only way to change the conversation: the entry is stored, then applied. */
   record(entry: Entry): Promise<void>;

@@ -17,6 +17,10 @@ export {
   type Outcome,
   type TurnComplete,
 } from "./events.ts";
+export { type AutoOptions, autoMode } from "./hooks/auto-mode.ts";
+export { Budget } from "./hooks/budget.ts";
+export { escalation } from "./hooks/escalation.ts";
+export { FallbackChain, type FallbackOptions } from "./hooks/fallback.ts";
 export {
   type Advice,
   type AgentSetup,
@@ -25,6 +29,7 @@ export {
   messageOf,
   type Recovery,
   type RequestFailure,
+  type Route,
   type Step,
   type Stop,
 } from "./hooks.ts";

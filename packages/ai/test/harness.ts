@@ -1,3 +1,6 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { onTestFinished } from "vitest";
 import { collect } from "#test-support";
 import { model } from "../src/index.ts";
 
@@ -39,3 +42,11 @@ export const sse = (...events) =>
   events.map((event) => `data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`).join("");
 
 export const chunk = (delta, finish_reason = null) => ({ choices: [{ index: 0, delta, finish_reason }] });
+
+/** A loopback server for what the scripted one cannot do. */
+export async function listen(handler) {
+  const server = createServer(handler);
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close().closeAllConnections());
+  return Object.assign(server, { origin: `http://127.0.0.1:${server.address().port}` });
+}

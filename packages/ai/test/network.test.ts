@@ -1,7 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -9,14 +7,7 @@ import { needs, scratch, serve } from "#test-support";
 import { isLocal, parseBaseUrl } from "../src/http/address.ts";
 import { proxyFor } from "../src/http/proxy.ts";
 import { model } from "../src/index.ts";
-import { ask, chunk, errorOf, gist, modelAt, sse, WIRES } from "./harness.ts";
-
-async function listen(handler) {
-  const server = createServer(handler);
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
-  return Object.assign(server, { origin: `http://127.0.0.1:${server.address().port}` });
-}
+import { ask, chunk, errorOf, gist, listen, modelAt, sse, WIRES } from "./harness.ts";
 
 describe("discovery", () => {
   const SERVERS = ["lmstudio", "ollama", "llamacpp", "vllm"];

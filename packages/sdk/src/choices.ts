@@ -1,15 +1,19 @@
 import type { CustomEntry, Entry } from "@pi2/agent-core";
 import type { Reasoning } from "@pi2/ai";
-import type { Config } from "./config/schema.ts";
+import type { Target } from "./models/connect.ts";
+import type { Environment } from "./places.ts";
 
 /** What the user chose for a session, which a resume brings back. The permission mode is never among it. */
-export interface Choices {
-  provider?: string;
-  /** With `provider`, replaces its base URL; without, any OpenAI-compatible server. */
-  endpoint?: string;
-  model?: string;
-  contextWindow?: number;
+export interface Choices extends Target {
   reasoning?: Reasoning;
+  /** Instances, and models of the chosen provider, to go on with when it fails. */
+  fallback?: string[];
+  /** Whether to pick a light or a pro model for each turn. */
+  auto?: boolean;
+  /** Whether to climb to a stronger model when steps keep failing. */
+  escalate?: boolean;
+  /** What ends dsv4-b's minimal start: a tool call, or `either` that or a text reply. */
+  promote?: "tool-call" | "either";
   /** Replaces the built-in system prompt. */
   system?: string;
   appendSystem?: string;
@@ -19,29 +23,32 @@ export interface Choices {
 
 const NAMESPACE = "pi2.choices";
 
-/** Lays `over` on `under`. A model belongs to its provider, and a window to its model, so they go when those change. */
+/** Lays `over` on `under`. What was chosen for one provider or model does not carry over to another. */
 export function overlay(under: Choices, over: Choices): Choices {
   const named = over.provider !== undefined || over.endpoint !== undefined;
-  const moved =
-    named &&
-    (over.provider?.toLowerCase() !== under.provider?.toLowerCase() ||
-      (!over.provider && over.endpoint !== under.endpoint));
+  const service = ({ provider, endpoint }: Choices) => provider?.toLowerCase().replace(/\[.*/, "") ?? endpoint;
+  const kept = named && service(over) !== service(under) ? {} : under;
   const { provider, endpoint } = named ? over : under;
-  const model = over.model ?? (moved ? undefined : under.model);
+  const model = over.model ?? kept.model;
   return {
     provider,
     endpoint,
     model,
-    contextWindow: over.contextWindow ?? (moved || model !== under.model ? undefined : under.contextWindow),
+    contextWindow: over.contextWindow ?? (model === kept.model ? kept.contextWindow : undefined),
+    // Choosing a model turns Auto mode off.
+    auto: over.auto ?? (over.model === undefined ? kept.auto : undefined),
+    escalate: over.escalate ?? kept.escalate,
     reasoning: over.reasoning ?? under.reasoning,
+    fallback: over.fallback ?? under.fallback,
+    promote: over.promote ?? under.promote,
     system: over.system ?? under.system,
     appendSystem: over.appendSystem ?? under.appendSystem,
     tools: over.tools ?? under.tools,
   };
 }
 
-export function configuredChoices({ provider, model, reasoning }: Config): Choices {
-  return { provider, model, reasoning };
+export function choicesInEnvironment({ PI_FALLBACK }: Environment): Choices {
+  return PI_FALLBACK?.trim() ? { fallback: PI_FALLBACK.split(/[\s,]+/).filter(Boolean) } : {};
 }
 
 export function choicesEntry(choices: Choices): CustomEntry {

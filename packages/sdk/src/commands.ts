@@ -33,7 +33,7 @@ const said = { text: Type.String(), images: Type.Optional(Type.Array(Image)) };
 function contentOf(runtime: Runtime, { text, images = [] }: Static<TObject<typeof said>>): ContentPart[] {
   if (!text.trim() && images.length === 0) throw new UsageError("The prompt is empty.");
   const parts = images.map(({ mediaType, data }) => ({ type: "image", mediaType, data }) as const);
-  return [{ type: "text", text: runtime.redactor.redact(text) }, ...parts];
+  return [{ type: "text", text: runtime.setup.redactor.redact(text) }, ...parts];
 }
 
 /** Everything that a user can ask for. Front ends only translate to this. */
@@ -54,20 +54,25 @@ export const COMMANDS = {
     ok("abort", { queued: agent.abort().map(textOf) }),
   ),
 
-  state: command("Show the model, mode, tools and tokens used", {}, ({ agent, choices, mode }): StateEvent => {
-    const { model, tools, turns, messages, usage } = agent.state;
+  state: command("Show the model, mode, tools and tokens used", {}, ({ agent, router, mode }): StateEvent => {
+    const { model, tools, turns, messages, usage, cost, reasoning } = agent.state;
+    const { auto, ladder, fallback } = router.plan;
     return {
       type: "state",
       model: model.model,
       provider: model.provider,
       context_window: model.contextWindow ?? null,
-      reasoning: choices.reasoning ?? null,
+      reasoning: reasoning ?? null,
       mode,
+      auto: auto !== undefined,
+      escalate: ladder.length > 0,
+      ladder: ladder.map((rung) => ({ model: router.open(rung).model.info.model, reasoning: rung.reasoning ?? null })),
+      fallback,
       tools: tools.map((tool) => tool.name),
       turn: turns,
       messages: messages.length,
       usage: eventUsage(usage),
-      cost_usd: null,
+      cost_usd: cost,
     };
   }),
 
@@ -97,6 +102,39 @@ export const COMMANDS = {
     async (runtime, { level }) => {
       await runtime.choose({ reasoning: level });
       return ok("set_reasoning", { level });
+    },
+  ),
+
+  set_auto: command("Pick a light or a pro model for each turn", { on: Type.Boolean() }, async (runtime, { on }) => {
+    await runtime.choose({ auto: on });
+    return ok("set_auto", { on });
+  }),
+
+  set_escalate: command(
+    "Climb to a stronger model when steps keep failing",
+    { on: Type.Boolean() },
+    async (runtime, { on }) => {
+      await runtime.choose({ escalate: on });
+      return ok("set_escalate", { on });
+    },
+  ),
+
+  set_fallback: command(
+    "Set where a turn goes on when its provider fails",
+    { chain: Type.Array(Name) },
+    async (runtime, { chain }) => {
+      await runtime.choose({ fallback: chain });
+      return ok("set_fallback", { chain });
+    },
+  ),
+
+  add_key: command(
+    "Store a key for a profile or an instance",
+    { base: Name, label: Type.Optional(Name), token: Name },
+    async ({ setup }, { base, label, token }) => {
+      const { keyName, storeKey } = await import("./manage/keys.ts");
+      const name = keyName(label ? `${base}[${label}]` : base, setup);
+      return ok("add_key", { name, message: await storeKey(setup, name, token) });
     },
   ),
 

@@ -9,6 +9,10 @@ export interface StateEvent {
   context_window: number | null;
   reasoning: Reasoning | null;
   mode: Mode;
+  auto: boolean;
+  escalate: boolean;
+  ladder: { model: string; reasoning: Reasoning | null }[];
+  fallback: string[];
   tools: string[];
   turn: number;
   messages: number;
@@ -32,6 +36,8 @@ export interface OkEvent {
 export type SessionEvent =
   | AgentEvent
   | ({ type: "permission_request"; permission_id: string } & PermissionQuestion)
+  /** A download, in bytes. */
+  | { type: "progress"; label: string; done: number; total: number }
   | StateEvent
   | HistoryEvent
   | OkEvent;

@@ -8,7 +8,7 @@ export type {
   Stop,
   TurnComplete,
 } from "@pi2/agent-core";
-export { REASONING_LEVELS, type Reasoning } from "@pi2/ai";
+export { PRICES_AS_OF, REASONING_LEVELS, type Reasoning } from "@pi2/ai";
 export { EscapeFilter, MODES, type Mode, stripEscapes } from "@pi2/tools";
 export { type Answer, COMMANDS, type Command, type CommandName } from "./commands.ts";
 export type { SessionEvent, StateEvent } from "./events.ts";

@@ -2,18 +2,16 @@ import type { Hooks, Listener, Prompter, Tool } from "@pi2/agent-core";
 import type { Mode } from "@pi2/tools";
 import type { Choices } from "./choices.ts";
 import type { SessionEvent } from "./events.ts";
-import type { Environment } from "./places.ts";
+import type { SetupOptions } from "./setup.ts";
 
 /** What is given here beats a continued session's choices, which beat the config file. */
-export interface SessionOptions extends Choices {
-  /** By default, the process's. */
-  cwd?: string;
-  /** By default, the process's. */
-  env?: Environment;
-  /** More folders of the workspace, relative to `cwd`. */
-  addDirs?: readonly string[];
+export interface SessionOptions extends Choices, SetupOptions {
   mode?: Mode;
   maxCalls?: number;
+  /** In USD: no request is made once this session object has spent that much. */
+  budget?: number;
+  /** Agree to downloads, such as a local model, without being asked. */
+  yes?: boolean;
   /** Continue this project's latest session. */
   continue?: boolean;
   /** Without one, whatever needs approval is refused. */

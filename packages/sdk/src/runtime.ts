@@ -1,81 +1,88 @@
 import { join, resolve } from "node:path";
-import { Agent, type AgentSetup, Bus, type Policy, type Prompter } from "@pi2/agent-core";
+import {
+  Agent,
+  type AgentSetup,
+  Budget,
+  Bus,
+  type CustomEntry,
+  type Hooks,
+  type Policy,
+  type Prompter,
+} from "@pi2/agent-core";
 import { type OpenSession, SessionError, SessionStore } from "@pi2/session";
-import { createPolicy, createTools, MODES, type Mode, Redactor, type Toolbox } from "@pi2/tools";
-import { type Choices, choicesEntry, configuredChoices, overlay, savedChoices } from "./choices.ts";
-import { type LoadedConfig, loadConfig } from "./config/load.ts";
+import { createPolicy, createTools, MODES, type Mode, type Toolbox } from "@pi2/tools";
+import { type Choices, choicesEntry, choicesInEnvironment, overlay, savedChoices } from "./choices.ts";
 import type { SessionEvent } from "./events.ts";
-import { failureAdvice } from "./failure-advice.ts";
 import { deeperInstructions, type Instructions, startingInstructions } from "./instructions.ts";
+import { credentialsFile } from "./keys/keyring.ts";
+import { cleanResults, withoutKeys } from "./keys/secrets.ts";
+import { isPromoted, MINIMAL_PROMPT, promotion } from "./minimal-start.ts";
+import { failureAdvice } from "./models/failure-advice.ts";
+import { createHost } from "./models/host.ts";
+import { Router } from "./models/router.ts";
 import type { SessionOptions } from "./options.ts";
-import { type Environment, expandHome, findPlaces, type Places } from "./places.ts";
-import { type Connected, connect } from "./providers.ts";
-import { cleanResults, commandEnvironment, knownKeys } from "./secrets.ts";
+import { expandHome, type Places } from "./places.ts";
+import { readSetup, type Setup } from "./setup.ts";
 import { systemPrompt } from "./system-prompt.ts";
 import { oneOf, UsageError } from "./usage-error.ts";
 
-interface Surroundings {
-  env: Environment;
-  places: Places;
-  config: LoadedConfig;
-  store: SessionStore;
-}
-
 /** The one place where the layers are put together. Commands act on this. */
 export class Runtime {
-  readonly bus = new Bus<SessionEvent>();
-  readonly redactor = new Redactor();
+  readonly bus: Bus<SessionEvent>;
+  readonly setup: Setup;
   readonly toolbox: Toolbox;
-  readonly env: Environment;
-  readonly places: Places;
-  readonly config: LoadedConfig;
+  readonly router: Router;
   mode: Mode;
-  choices: Choices;
-  connected: Connected;
   agent: Agent;
   journal: OpenSession["journal"];
   readonly #options: SessionOptions;
   readonly #store: SessionStore;
   readonly #policy: Policy;
+  readonly #budget?: Budget;
+  #choices: Choices;
   #instructions: Instructions[] = [];
 
   static async start(options: SessionOptions): Promise<Runtime> {
-    const env = options.env ?? process.env;
-    const places = findPlaces(options.cwd ?? process.cwd(), options.addDirs ?? [], env);
-    const config = await loadConfig(places, env);
+    const bus = new Bus<SessionEvent>();
+    if (options.onEvent) bus.on(options.onEvent);
+    const setup = await readSetup(options, (message) => bus.emit({ type: "notice", message }));
+    const { config, places } = setup;
     const folder = config.sessionDir
       ? resolve(places.config, expandHome(config.sessionDir, places.home))
       : join(places.data, "sessions");
     const store = new SessionStore(folder, places.root);
     const session = options.continue ? await openLatest(store, places) : store.create();
-    const runtime = new Runtime(options, { env, places, config, store }, session);
-    await runtime.#saveChoices();
+    const runtime = new Runtime(options, bus, setup, store, session);
+    await runtime.#chosen();
     return runtime;
   }
 
-  private constructor(options: SessionOptions, { env, places, config, store }: Surroundings, session: OpenSession) {
+  private constructor(
+    options: SessionOptions,
+    bus: Bus<SessionEvent>,
+    setup: Setup,
+    store: SessionStore,
+    session: OpenSession,
+  ) {
+    const { config, places, redactor } = setup;
     this.#options = options;
     this.#store = store;
-    this.env = env;
-    this.places = places;
-    this.config = config;
-    if (options.onEvent) this.bus.on(options.onEvent);
+    this.bus = bus;
+    this.setup = setup;
     this.mode = oneOf("mode", options.mode ?? config.mode ?? "normal", MODES);
-    this.choices = overlay(overlay(configuredChoices(config), savedChoices(session.history) ?? {}), options);
-    this.connected = connect(this.choices, config, env);
+    this.#choices = [choicesInEnvironment(setup.env), options].reduce(overlay, savedChoices(session.history) ?? {});
+    this.router = new Router(this.#choices, setup, createHost(setup, { ...options, emit: (event) => bus.emit(event) }));
+    this.#budget = options.budget === undefined ? undefined : new Budget(options.budget);
+    for (const { model } of this.#budget ? this.router.usualRoutes() : []) {
+      const objection = model.info.model && Budget.objectionTo(model.info);
+      if (objection) throw new UsageError(objection);
+    }
 
-    for (const [name, key] of knownKeys(config, env)) this.redactor.add(name, key);
     const { cwd, home, workspace, cache } = places;
     // The config may hold keys, and it sets the mode of later runs.
-    const secretPaths = [config.file, join(places.config, "credentials.json")];
-    this.toolbox = createTools({
-      secretPaths,
-      cwd,
-      home,
-      cacheDir: cache,
-      env: commandEnvironment(config, env),
-      redactor: this.redactor,
-    });
+    const secretPaths = [config.file, credentialsFile(places.config)];
+    const env = withoutKeys(setup, config.bash?.passEnv);
+    this.toolbox = createTools({ secretPaths, cwd, home, cacheDir: cache, env, redactor });
     const prompter = options.prompter && this.#announcing(options.prompter);
     this.#policy = createPolicy({ mode: () => this.mode, workspace, home, secretPaths, prompter });
     this.journal = session.journal;
@@ -84,12 +91,11 @@ export class Runtime {
 
   /** Changes the provider, model or anything else that was chosen, from the next request on. */
   async choose(change: Choices): Promise<void> {
-    const choices = overlay(this.choices, change);
-    const connected = connect(choices, this.config, this.env);
-    this.agent.configure(this.#setup(choices, connected));
-    this.choices = choices;
-    this.connected = connected;
-    await this.#saveChoices();
+    const choices = overlay(this.#choices, change);
+    this.router.choose(choices);
+    this.#choices = choices;
+    this.agent.configure({ ...this.router.first, ...this.#equipment(this.agent.state.custom) });
+    await this.#chosen();
   }
 
   /** Goes on in a new, empty session. */
@@ -98,42 +104,80 @@ export class Runtime {
     this.journal.close();
     this.journal = session.journal;
     this.agent = this.#agentFor(session);
-    await this.#saveChoices();
+    await this.#chosen();
   }
 
+  async dispose(): Promise<void> {
+    await Promise.all([this.toolbox.dispose(), this.router.dispose()]);
+    this.journal.close();
+  }
+
+  #notify = (message: string) => this.bus.emit({ type: "notice", message });
+
   #agentFor({ journal, history, damaged }: OpenSession): Agent {
-    const notify = (message: string) => this.bus.emit({ type: "notice", message });
-    if (damaged.length > 0) {
-      notify(`${journal.path} is damaged at line ${damaged.slice(0, 10).join(", ")}; the rest was read.`);
-    }
-    this.#instructions = startingInstructions(this.places, notify);
-    const { hooks = [], maxCalls = this.config.maxCalls } = this.#options;
+    if (damaged.length > 0)
+      this.#notify(`${journal.path} is damaged at line ${damaged.slice(0, 10).join(", ")}; the rest was read.`);
+    this.#instructions = startingInstructions(this.setup.places, this.#notify);
+    const { temperature, maxTokens, maxCalls } = this.setup.config;
     const agent = new Agent({
-      ...this.#setup(this.choices, this.connected),
-      hooks: [deeperInstructions(this.places), ...hooks, failureAdvice(() => this), cleanResults(this.redactor)],
+      ...this.router.first,
+      ...this.#equipment(history.filter((entry) => entry.type === "custom")),
+      temperature,
+      maxTokens,
+      maxCalls: this.#options.maxCalls ?? maxCalls,
+      hooks: this.#hooks(),
       policy: this.#policy,
-      journal,
       history,
-      maxCalls,
+      journal: {
+        append: (entry) => {
+          this.#budget?.count(entry);
+          journal.append(entry);
+        },
+      },
     });
     agent.on((event) => this.bus.emit(event));
     return agent;
   }
 
-  #setup(choices: Choices, { model }: Connected): AgentSetup {
-    const { temperature, maxTokens } = this.config;
-    const all = [...this.toolbox.tools, ...(this.#options.extraTools ?? [])];
-    const names = all.map((tool) => tool.name);
-    const offered = (choices.tools ?? this.config.tools)?.map((name) => oneOf("tool", name, names)) ?? names;
-    const system = this.redactor.redact(systemPrompt(choices, this.places, this.#instructions));
-    const tools = all.filter((tool) => offered.includes(tool.name));
-    return { model, system, tools, reasoning: choices.reasoning, temperature, maxTokens };
+  #hooks(): Hooks[] {
+    const { setup, router } = this;
+    const custom = () => this.agent.state.custom;
+    return [
+      ...router.hooks(),
+      promotion({
+        pending: () => router.plan.minimal && !isPromoted(custom()),
+        trigger: () => this.#choices.promote,
+        equipment: () => this.#equipment(custom()),
+      }),
+      deeperInstructions(setup.places),
+      ...(this.#options.hooks ?? []),
+      ...(this.#budget ? [this.#budget] : []),
+      failureAdvice(setup, () => router.plan.first.provider === undefined),
+      cleanResults(setup.redactor),
+    ];
   }
 
-  async #saveChoices(): Promise<void> {
-    const saved = savedChoices(this.agent.state.custom);
-    const entry = choicesEntry(this.choices);
-    if (JSON.stringify(saved) !== JSON.stringify(entry.data)) await this.agent.record(entry);
+  /** The system prompt and the tools. */
+  #equipment(custom: CustomEntry[]): Pick<AgentSetup, "system" | "tools"> {
+    const { config, places, redactor } = this.setup;
+    const { minimal } = this.router.plan;
+    const first = minimal ? this.toolbox.minimalTools : [];
+    const others = [...this.toolbox.tools, ...(this.#options.extraTools ?? [])];
+    const all = [...first, ...others.filter((tool) => !first.some(({ name }) => name === tool.name))];
+    const names = all.map((tool) => tool.name);
+    const wanted = (this.#choices.tools ?? config.tools)?.map((name) => oneOf("tool", name, names)) ?? names;
+    const offered = (tools: typeof all) => tools.filter((tool) => wanted.includes(tool.name));
+    if (minimal && !isPromoted(custom)) return { system: MINIMAL_PROMPT, tools: offered(first) };
+    const system = systemPrompt(this.#choices, places, this.#instructions, minimal ? MINIMAL_PROMPT : undefined);
+    return { system: redactor.redact(system), tools: offered(all) };
+  }
+
+  /** Logs the choices. What the config filled in counts as chosen, since a resumed session beats the config. */
+  async #chosen(): Promise<void> {
+    for (const warning of this.router.fallbackWarnings()) this.#notify(warning);
+    const entry = choicesEntry({ ...this.#choices, ...this.router.plan.settled });
+    if (JSON.stringify(savedChoices(this.agent.state.custom)) !== JSON.stringify(entry.data))
+      await this.agent.record(entry);
   }
 
   /** Each question is an event too, whichever front end answers it. */

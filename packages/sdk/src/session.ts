@@ -9,7 +9,7 @@ import { UsageError } from "./usage-error.ts";
 export interface Session {
   readonly state: AgentState;
   /** The JSONL file, which exists from the first message on. */
-  readonly file: string;
+  readonly file: string | undefined;
   /** Listens to every event. Returns the function that stops listening. */
   on(listener: Listener<SessionEvent>): () => void;
   /** Runs a turn, yielding its events. Leaving the loop early aborts it. */
@@ -56,8 +56,7 @@ export async function createSession(options: SessionOptions = {}): Promise<Sessi
       runtime.agent.abort(stop);
       await Promise.allSettled(running);
       stopListening();
-      await runtime.toolbox.dispose();
-      runtime.journal.close();
+      await runtime.dispose();
     },
     kill: () => runtime.toolbox.kill(),
   };

@@ -70,7 +70,7 @@ test.each([
     "providers.lab.baseUrl: The server's address must be a URL",
   ],
   ["provider: antropic", 'Unknown provider "antropic". Did you mean "anthropic"?'],
-  ["provider: anthropic", "anthropic needs a key. Set ANTHROPIC_API_KEY"],
+  ["provider: anthropic", "anthropic needs a key: set ANTHROPIC_API_KEY"],
   ["tools: [bsh]", 'Unknown tool "bsh". Did you mean "bash"?'],
   ["a: &a [*a]", "nested more than 32 levels"],
   [`# ${"x".repeat(300_000)}`, "at most 256 KB"],
@@ -113,7 +113,7 @@ describe("which key goes where", () => {
       "Bearer anthropic-key",
       "claude-opus-5-5",
     ],
-    ["another service gets neither", { provider: "deepseek" }, undefined, "deepseek-v4-pro"],
+    ["another service gets neither", { provider: "deepseek", auto: false }, undefined, "deepseek-v4-pro"],
     ["a local server gets PI_API_KEY", { provider: "vllm" }, "Bearer generic-key", "mock"],
   ])("%s", async (_, options, authorization, model) => {
     const { open, server } = await setUp(["ok"], files);

@@ -13,12 +13,23 @@ const ProviderConfig = Section({
   wire: Choice(WIRE_NAMES),
   baseUrl: Name,
   apiKey: Type.String(),
+  authUrl: Name,
   model: Name,
   contextWindow: Count,
   images: Type.Boolean(),
   headers: Type.Record(Type.String(), Type.String()),
   extraBody: Type.Unsafe<JsonObject>(Type.Object({})),
 });
+
+const Rate = Type.Number({ minimum: 0 });
+const Price = Type.Object(
+  { input: Rate, output: Rate, cacheRead: Type.Optional(Rate), cacheWrite: Type.Optional(Rate) },
+  { additionalProperties: false },
+);
+const Rung = Type.Object(
+  { model: Name, reasoning: Type.Optional(Choice(REASONING_LEVELS)) },
+  { additionalProperties: false },
+);
 
 export const Config = Section({
   provider: Name,
@@ -28,7 +39,12 @@ export const Config = Section({
   temperature: Type.Number({ minimum: 0, maximum: 2 }),
   maxTokens: Count,
   maxCalls: Count,
+  credentials: Choice(["file", "keychain"]),
+  fallback: Type.Array(Name),
   providers: Type.Record(Type.String(), ProviderConfig),
+  pricing: Type.Record(Type.String(), Price),
+  auto: Section({ light: Name, pro: Name }),
+  escalate: Section({ ladder: Type.Array(Rung) }),
   bash: Section({ passEnv: Type.Array(Name) }),
   tools: Type.Array(Name),
   sessionDir: Name,

@@ -89,7 +89,7 @@ function replyItems({ content }: AssistantMessage, usedIds: Set<unknown>): Item[
         arguments: JSON.stringify(part.input),
       };
     }
-    const content = [{ type: "output_text", text: part.text, annotations: [] }];
+    const content: OpenAI.Responses.ResponseOutputText[] = [{ type: "output_text", text: part.text, annotations: [] }];
     return { ...kept, type: "message", role: "assistant", content } as OpenAI.Responses.ResponseOutputMessage;
   });
 }

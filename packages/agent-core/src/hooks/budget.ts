@@ -1,0 +1,40 @@
+import type { ModelInfo } from "@pi2/ai";
+import type { Entry } from "../conversation.ts";
+import type { Advice, HookContext, Hooks } from "../hooks.ts";
+
+/**
+ * Stops the next request once `limit` USD are spent. Give one budget to an agent and to all that work for it, and
+ * show it each entry once. A request that is under way is not cut short, so the last can take the total past the limit.
+ */
+export class Budget implements Hooks {
+  readonly name = "budget";
+  readonly limit: number;
+  /** Null once a request's cost was unknown. */
+  spent: number | null = 0;
+
+  constructor(limit: number) {
+    this.limit = limit;
+  }
+
+  count(entry: Entry): void {
+    if (entry.type === "spend")
+      this.spent = this.spent === null || entry.cost === null ? null : this.spent + entry.cost;
+  }
+
+  /** Why no budget can be kept on this model, if that is so. */
+  static objectionTo({ model, price }: ModelInfo): string | undefined {
+    if (price) return undefined;
+    const example = `pricing: { ${JSON.stringify(model)}: { input: 1, output: 4 } }`;
+    return `A budget needs a price for ${model}. Give it in config.yaml, in USD a million tokens: ${example}`;
+  }
+
+  beforeRequest(_: unknown, { setup }: HookContext): Advice {
+    const reason = this.#exhausted() ?? Budget.objectionTo(setup.model.info);
+    return reason ? { stop: { outcome: "budget", reason } } : {};
+  }
+
+  #exhausted(): string | undefined {
+    if (this.spent === null) return "The server reported no token counts, so the budget cannot be kept.";
+    return this.spent >= this.limit ? `The budget of $${this.limit} is spent (~$${this.spent.toFixed(4)}).` : undefined;
+  }
+}

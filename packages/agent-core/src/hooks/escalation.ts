@@ -1,0 +1,59 @@
+import { REASONING_LEVELS } from "@pi2/ai";
+import type { Hooks, Route } from "../hooks.ts";
+import type { PlannedCall, ToolOutput } from "../tool.ts";
+
+const FAILED_STEPS_TO_CLIMB = 2;
+/** A command that ends in a search, whose exit code 1 only says that nothing matched. */
+const SEARCH = /(^|[|;&]\s*)(git\s+)?([ef]?grep|rg)\s("[^"]*"|'[^']*'|[^|;&"'])*$/;
+
+/**
+ * Climbs one rung of a ladder of stronger models when steps keep failing. `ladder` is empty while it is off.
+ * Whatever sets the model for the next turn takes it down again.
+ */
+export function escalation(ladder: () => Promise<readonly Route[]>): Hooks {
+  let failedSteps = 0;
+  const foundNothing = new Set<string>();
+
+  return {
+    name: "escalation",
+    beforeTurn() {
+      failedSteps = 0;
+    },
+    afterToolResult({ call, output }) {
+      if (isEmptySearch(call, output)) foundNothing.add(call.id);
+    },
+    async afterStep({ results }, context) {
+      const counted = results.filter(({ callId }) => !context.denied.some(({ id }) => id === callId));
+      const failed = counted.filter(({ callId, isError }) => isError && !foundNothing.has(callId));
+      foundNothing.clear();
+      if (counted.length === 0) return;
+      failedSteps = failed.length * 2 >= counted.length ? failedSteps + 1 : 0;
+      if (failedSteps < FAILED_STEPS_TO_CLIMB) return;
+
+      failedSteps = 0;
+      const rungs = await ladder();
+      const next = rungs[rungOf(context.setup, rungs) + 1];
+      if (!next) return;
+      context.configure(next);
+      const why = `${FAILED_STEPS_TO_CLIMB} steps in a row failed`;
+      context.emit({ type: "escalate", model: next.model.info.model, reasoning: next.reasoning ?? null, why });
+    },
+  };
+}
+
+function isEmptySearch({ effects }: PlannedCall, { details }: ToolOutput): boolean {
+  return (
+    details?.exitCode === 1 &&
+    effects.some((effect) => effect.kind === "run" && SEARCH.test(effect.command.slice(-1000)))
+  );
+}
+
+/** The highest rung that is no stronger than `current`. A model that is not on the ladder stands on the first. */
+function rungOf(current: Route, rungs: readonly Route[]): number {
+  // Left to themselves, models that think do so at about `high`.
+  const effort = ({ reasoning = "high" }: Route) => REASONING_LEVELS.indexOf(reasoning);
+  const sameModel = (rung: Route) => rung.model.info.model === current.model.info.model;
+  const reached = rungs.findLastIndex((rung) => sameModel(rung) && effort(rung) <= effort(current));
+  if (reached >= 0) return reached;
+  return rungs.some(sameModel) ? rungs.findIndex(sameModel) - 1 : 0;
+}

@@ -1,0 +1,84 @@
+import type { ErrorKind } from "@pi2/ai";
+import { type HookContext, type Hooks, messageOf, type Recovery, type RequestFailure, type Route } from "../hooks.ts";
+
+export interface FallbackOptions {
+  /** The targets, in order. */
+  chain(): readonly string[];
+  /** Rejects if the target cannot be used, for want of a key, say. */
+  open(target: string): Promise<Route>;
+}
+
+/** An outage may be over by the next turn; a wrong key or an empty account will not be. */
+const FAILURES: Record<ErrorKind, "outage" | "lasting" | undefined> = {
+  rate: "outage",
+  transient: "outage",
+  auth: "lasting",
+  quota: "lasting",
+  overflow: undefined,
+  other: undefined,
+};
+
+const FIRST_CHOICE = -1;
+
+/** Moves a turn down a chain of other models when its own fails for good. */
+export class FallbackChain implements Hooks {
+  readonly name = "fallback";
+  readonly #options: FallbackOptions;
+  /** Where in the chain each turn starts, and where this one is. */
+  #start = FIRST_CHOICE;
+  #position = FIRST_CHOICE;
+  #away = false;
+
+  constructor(options: FallbackOptions) {
+    this.#options = options;
+  }
+
+  /** Whether the turn has left the first choice. Whatever else picks models should then hold back. */
+  get away(): boolean {
+    return this.#away;
+  }
+
+  /** Forgets the failures so far, as when the user has chosen anew. */
+  reset(): void {
+    this.#start = this.#position = FIRST_CHOICE;
+    this.#away = false;
+  }
+
+  /** Comes after whatever sets the first choice for the turn. */
+  async beforeTurn(_: unknown, context: HookContext): Promise<void> {
+    const target = this.#options.chain()[this.#start];
+    this.#position = this.#start;
+    this.#away = target !== undefined;
+    if (target !== undefined) context.configure(await this.#options.open(target));
+  }
+
+  async onRequestError({ error, recovery }: RequestFailure, context: HookContext): Promise<Recovery | undefined> {
+    if (recovery.action !== "fail" || !FAILURES[error.kind]) return undefined;
+    const target = await this.#next(context);
+    return target === undefined ? undefined : { action: "fallback", target };
+  }
+
+  async recover({ error, recovery }: RequestFailure, context: HookContext): Promise<Recovery | undefined> {
+    const target = recovery.action === "fallback" ? (recovery.target ?? (await this.#next(context))) : undefined;
+    if (target === undefined) return undefined;
+    context.configure(await this.#options.open(target));
+    const position = this.#options.chain().indexOf(target, this.#position + 1);
+    if (position >= 0 && this.#position === this.#start && FAILURES[error.kind] === "lasting") this.#start = position;
+    this.#position = Math.max(this.#position, position);
+    this.#away = true;
+    return { action: "fallback", target };
+  }
+
+  async #next(context: HookContext): Promise<string | undefined> {
+    const failed = context.setup.model.info;
+    for (const target of this.#options.chain().slice(this.#position + 1)) {
+      try {
+        const { info } = (await this.#options.open(target)).model;
+        if (info.provider !== failed.provider || info.model !== failed.model) return target;
+      } catch (error) {
+        context.emit({ type: "notice", message: `Passing over the fallback ${target}: ${messageOf(error)}` });
+      }
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,49 @@
+import { messageOf } from "@pi2/agent-core";
+import type { Credential } from "@pi2/ai";
+import { UsageError } from "../usage-error.ts";
+import { isCredential, type KeyStore, parse } from "./store.ts";
+
+const SERVICE = "pi2";
+const OTHERWISE = 'or set "credentials: file" in config.yaml';
+
+/** The OS keychain: one item for each name, under the service "pi2". */
+export const keychainStore: KeyStore = {
+  where: "the OS keychain",
+  read: () =>
+    withKeytar(async (keytar) => {
+      const items = await keytar.findCredentials(SERVICE);
+      return Object.fromEntries(items.map(({ account, password }) => [account, credentialIn(password)]));
+    }),
+  write: (name, credential) =>
+    withKeytar(async (keytar) => {
+      await (credential
+        ? keytar.setPassword(SERVICE, name, JSON.stringify(credential))
+        : keytar.deletePassword(SERVICE, name));
+    }),
+};
+
+/** An item that was added by hand holds the bare key. */
+function credentialIn(password: string): Credential {
+  const parsed: unknown = parse(password);
+  return isCredential(parsed) ? parsed : { key: password };
+}
+
+/** As much of keytar as we use. It is optional, so its own types may not be installed. */
+interface Keytar {
+  findCredentials(service: string): Promise<{ account: string; password: string }[]>;
+  setPassword(service: string, account: string, password: string): Promise<void>;
+  deletePassword(service: string, account: string): Promise<boolean>;
+}
+
+async function withKeytar<Result>(use: (keytar: Keytar) => Promise<Result>): Promise<Result> {
+  let keytar: Keytar;
+  try {
+    keytar = process.getBuiltinModule("node:module").createRequire(import.meta.url)("keytar");
+  } catch {
+    const fix = "On Linux, install libsecret-1-dev, then install pi2 again with its scripts allowed";
+    throw new UsageError(`The keychain needs the optional package keytar, which is not built. ${fix}, ${OTHERWISE}.`);
+  }
+  return use(keytar).catch((error: unknown) => {
+    throw new UsageError(`The OS keychain does not answer (${messageOf(error)}). Unlock it, ${OTHERWISE}.`);
+  });
+}

@@ -1,0 +1,85 @@
+import { findKey, mask } from "../keys/sources.ts";
+import { BUILT_IN, isInstance, parseInstance, profileNames } from "../models/registry.ts";
+import type { Setup } from "../setup.ts";
+import { UsageError } from "../usage-error.ts";
+
+export interface KeyRow {
+  /** A profile or an instance. */
+  name: string;
+  variable?: string;
+  /** Absent if it has no key. */
+  source?: string;
+  masked?: string;
+  signedIn?: boolean;
+}
+
+const MAX_KEY_LENGTH = 16_384;
+
+/** The name under which a key is stored: a key variable, a profile or an instance. */
+export function keyName(given: string, { config }: Setup): string {
+  const variable = given.trim().toUpperCase();
+  return [...BUILT_IN.values()].some(({ keyVariable }) => keyVariable === variable)
+    ? variable
+    : parseInstance(given, config).name;
+}
+
+/** Stores a key as it was pasted. Resolves to what happened, in words. */
+export async function storeKey(setup: Setup, given: string, pasted: string): Promise<string> {
+  const name = keyName(given, setup);
+  const key = pasted
+    .replace(/\p{Cf}/gu, "")
+    .trim()
+    .replace(/^(["'])(.*)\1$/, "$2");
+  if (!key) throw new UsageError("The key is empty, so nothing was stored.");
+  if (key.length > MAX_KEY_LENGTH || /[^!-~]/.test(key)) {
+    throw new UsageError("That is not a key: a key is one word of ASCII. Nothing was stored.");
+  }
+  await setup.keyring.put(name, { key });
+  return `Stored ${mask(key)} as ${name} in ${setup.keyring.where}.${outranked(name, setup)}`;
+}
+
+/** A warning, if what is stored under `name` will not be used. */
+export function outranked(name: string, setup: Setup): string {
+  const profile = isInstance(name, setup.config)
+    ? name
+    : [...BUILT_IN].find(([, { keyVariable }]) => keyVariable === name)?.[0];
+  const winner = profile && findKey(parseInstance(profile, setup.config), setup);
+  return winner && winner.stored !== name
+    ? ` For now ${profile} uses the key in ${winner.where}, which comes first.`
+    : "";
+}
+
+export async function removeKey(setup: Setup, given: string): Promise<string> {
+  const { keyring } = setup;
+  // A name stays removable after its profile has left the config.
+  const name = Object.hasOwn(keyring.stored, given) ? given : keyName(given, setup);
+  if (!Object.hasOwn(keyring.stored, name)) {
+    throw new UsageError(
+      `Nothing is stored as ${name}. Stored are: ${Object.keys(keyring.stored).join(", ") || "no keys"}.`,
+    );
+  }
+  await keyring.put(name, undefined);
+  return `Removed ${name} from ${keyring.where}.`;
+}
+
+/** Each profile, followed by its instances. */
+export function listKeys(setup: Setup): KeyRow[] {
+  const { config, keyring } = setup;
+  const named = [...Object.keys(keyring.stored), ...Object.keys(config.providers ?? {})].map((name) =>
+    name.toLowerCase(),
+  );
+  return profileNames(config)
+    .flatMap((profile) => [profile, ...new Set(named.filter((name) => name.startsWith(`${profile}[`)))])
+    .map((name) => {
+      const instance = parseInstance(name, config);
+      const found = findKey(instance, setup, instance.builtIn?.server !== undefined);
+      const variable = instance.label ? undefined : instance.builtIn?.keyVariable;
+      return {
+        name,
+        variable,
+        source: found?.where,
+        masked: found && mask(found.credential.key),
+        signedIn: Boolean(found?.credential.oauth),
+      };
+    });
+}

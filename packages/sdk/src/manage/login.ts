@@ -1,0 +1,36 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type LoginContext, Transport } from "@pi2/ai";
+import { howToGiveKey, issuerOf } from "../keys/sources.ts";
+import { BUILT_IN, parseInstance } from "../models/registry.ts";
+import type { Setup } from "../setup.ts";
+import { UsageError } from "../usage-error.ts";
+import { outranked } from "./keys.ts";
+
+/** Signs in, and stores the result under the instance's name. Resolves to what happened, in words. */
+export async function login(setup: Setup, name: string, user: Pick<LoginContext, "visit" | "signal">): Promise<string> {
+  const instance = parseInstance(name, setup.config);
+  const oauth = instance.builtIn?.oauth;
+  if (!oauth) {
+    const able = [...BUILT_IN].flatMap(([name, profile]) => (profile.oauth ? name : []));
+    throw new UsageError(
+      `pi2 can sign in only to ${able.join(" and ")}. For ${instance.profile}, ${howToGiveKey(instance)}`,
+    );
+  }
+  const context = {
+    transport: new Transport(setup.env),
+    issuer: issuerOf(instance, setup),
+    installationId: installationId(setup),
+  };
+  await setup.keyring.put(instance.name, await oauth.login({ ...context, ...user }));
+  return `Signed in to ${instance.name}; that is stored in ${setup.keyring.where}.${outranked(instance.name, setup)}`;
+}
+
+/** Random, and sent only to a service that the user signs in to. */
+function installationId({ places }: Setup): string {
+  const file = join(places.data, "installation-id");
+  mkdirSync(places.data, { recursive: true, mode: 0o700 });
+  if (!existsSync(file)) writeFileSync(file, `${randomUUID()}\n`);
+  return readFileSync(file, "utf8").trim();
+}

@@ -1,0 +1,55 @@
+import { type ModelInfo, PRICED_MODELS } from "@pi2/ai";
+import { type Connected, connect, type Target } from "../models/connect.ts";
+import { createHost } from "../models/host.ts";
+import { LOCAL_SERVERS, lookAt } from "../models/local-servers.ts";
+import { PRESETS } from "../models/presets.ts";
+import type { Setup } from "../setup.ts";
+import { UsageError } from "../usage-error.ts";
+import { listKeys } from "./keys.ts";
+
+export interface ModelRow extends ModelInfo {
+  isDefault: boolean;
+}
+
+/**
+ * What can be used now. Local servers are asked; a hosted service is asked only when `target` names it, and is
+ * otherwise shown with the models that we know of.
+ */
+export async function listModels(setup: Setup, target: Target = {}): Promise<ModelRow[]> {
+  const open = (more: Target) => connect({ ...target, ...more }, setup, createHost(setup));
+  const rows = (provider: string | undefined, models: { id: string; contextWindow?: number }[]) => {
+    const preferred = open({ provider }).info.model || models[0]?.id;
+    return models.map(({ id, contextWindow }): ModelRow => {
+      const { info } = open({ provider, model: id });
+      return { ...info, contextWindow: contextWindow ?? info.contextWindow, isDefault: id === preferred };
+    });
+  };
+  if (target.provider || target.endpoint) {
+    const model = open({});
+    return rows(target.provider, (await model.list?.()) ?? knownModels(model));
+  }
+
+  const lists = listKeys(setup).map(async ({ name, variable, source }) => {
+    try {
+      const model = open({ provider: name });
+      const { builtIn } = model.instance;
+      if (name in LOCAL_SERVERS || !model.info.model) return rows(name, (await lookAt(name, setup)).models ?? []);
+      // Those that can do without a key may or may not have other credentials; `local` needs none.
+      return source || !variable || (builtIn?.keyOptional && model.info.price?.input === 0)
+        ? rows(name, knownModels(model))
+        : [];
+    } catch (error) {
+      if (error instanceof UsageError) return [];
+      throw error;
+    }
+  });
+  return (await Promise.all(lists)).flat();
+}
+
+/** Its default, and for a model's own maker the rest of that family. */
+function knownModels({ info, instance }: Connected): { id: string }[] {
+  const [family] = info.model.split("-");
+  const isMaker = instance.builtIn && PRICED_MODELS.includes(info.model) && !PRESETS[instance.profile]?.fixed;
+  const relatives = isMaker ? PRICED_MODELS.filter((id) => id.startsWith(`${family}-`)) : [];
+  return [...new Set([info.model, ...relatives])].map((id) => ({ id }));
+}

@@ -1,0 +1,110 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import {
+  byLongestPrefix,
+  type Host,
+  listPrice,
+  type Model,
+  type ModelSettings,
+  model,
+  type Price,
+  ProviderError,
+} from "@pi2/ai";
+import { withoutKeys } from "../keys/secrets.ts";
+import { credentialFor, findKey, howToGiveKey } from "../keys/sources.ts";
+import { expandHome } from "../places.ts";
+import type { Setup } from "../setup.ts";
+import { UsageError } from "../usage-error.ts";
+import { configOf, DEFAULT_PROVIDER, type Instance, parseInstance } from "./registry.ts";
+
+export interface Target {
+  /** A profile or an instance. */
+  provider?: string;
+  /** With `provider`, replaces its base URL; without, any OpenAI-compatible server. */
+  endpoint?: string;
+  model?: string;
+  contextWindow?: number;
+}
+
+export interface Connected extends Model {
+  instance: Instance;
+  baseUrl?: string;
+  /** Where its key comes from, if it has one. */
+  keySource(): string | undefined;
+}
+
+/** A server that is given only by its address. */
+const ENDPOINT: Instance = { name: "endpoint", profile: "" };
+
+export function instanceOf({ provider, endpoint }: Target, { config }: Setup): Instance {
+  return provider === undefined && endpoint !== undefined
+    ? ENDPOINT
+    : parseInstance(provider ?? DEFAULT_PROVIDER, config);
+}
+
+/** The model that a target names, with its key, settings and price. Contacts nothing. */
+export function connect(target: Target, setup: Setup, host: Host): Connected {
+  const { config } = setup;
+  const instance = instanceOf(target, setup);
+  const { name, builtIn } = instance;
+  const problem = config.unusable.get(name);
+  if (problem) throw new UsageError(problem);
+  const own = configOf(instance, config);
+  const baseUrl = target.endpoint ?? own.baseUrl;
+  const generic = target.endpoint !== undefined || builtIn?.server !== undefined;
+  const keySource = () => findKey(instance, setup, generic)?.where;
+  // A gateway in a service's place may want no key.
+  const needsKey = instance.label || (builtIn?.keyVariable && !builtIn.keyOptional && !baseUrl);
+  if (needsKey && !keySource()) throw new UsageError(`${name} needs a key: ${howToGiveKey(instance)}`);
+
+  const settings: ModelSettings = {
+    baseUrl,
+    model: builtIn?.provider ? asFile(target.model ?? own.model, setup) : (target.model ?? own.model),
+    contextWindow: target.contextWindow ?? own.contextWindow,
+    images: own.images,
+    headers: own.headers,
+    extraBody: own.extraBody,
+    env: withoutKeys(setup),
+    getCredential: () => credentialFor(instance, setup, generic),
+  };
+  try {
+    let made: Model;
+    if (builtIn?.provider)
+      made = builtIn.provider.createModel({ ...settings, profile: instance.profile, instance: name, host });
+    else if (builtIn) made = model({ ...builtIn, name, wire: own.wire ?? builtIn.wire }, settings);
+    else if (baseUrl) made = model({ name, baseUrl, wire: own.wire ?? "chat" }, settings);
+    else throw new UsageError(`${config.file}: providers.${name} needs a baseUrl.`);
+    const tables = [config.pricing, builtIn?.provider?.prices];
+    return Object.assign(priced(made, tables), { instance, baseUrl: baseUrl ?? builtIn?.baseUrl, keySource });
+  } catch (error) {
+    if (!ProviderError.is(error)) throw error;
+    const source = target.endpoint ? "--endpoint" : own.baseUrl ? `${config.file}: providers.${name}.baseUrl` : name;
+    throw new UsageError(`${source}: ${error.message}`);
+  }
+}
+
+/** A provider does not know the working folder, so a weights file gets its whole path. */
+function asFile(name: string | undefined, { places }: Setup): string | undefined {
+  if (!name || !/\.gguf$/i.test(name)) return name;
+  const path = resolve(places.cwd, expandHome(name, places.home));
+  return existsSync(path) || /^[.~]/.test(name) ? path : name;
+}
+
+/** The id may be known only later, so the price is looked up whenever that has changed. */
+function priced(inner: Model, tables: (Record<string, Price> | undefined)[]): Model {
+  let known: { id: string; price?: Price } | undefined;
+  const lookUp = (id: string) =>
+    tables.map((table) => byLongestPrefix(table ?? {}, id)).find(Boolean) ?? inner.info.price ?? listPrice(id);
+  return {
+    contract: inner.contract,
+    get info() {
+      const id = inner.info.model;
+      if (known?.id !== id) known = { id, price: lookUp(id) };
+      return { ...inner.info, price: known.price };
+    },
+    ready: inner.ready?.bind(inner),
+    list: inner.list?.bind(inner),
+    stream: inner.stream.bind(inner),
+    dispose: inner.dispose?.bind(inner),
+  };
+}

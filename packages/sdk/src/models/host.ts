@@ -1,0 +1,61 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Prompter } from "@pi2/agent-core";
+import { type Host, type PackageSet, ProviderError } from "@pi2/ai";
+import type { SessionEvent } from "../events.ts";
+import { withoutKeys } from "../keys/secrets.ts";
+import type { Setup } from "../setup.ts";
+
+export interface HostOptions {
+  /** Agree to downloads without being asked. */
+  yes?: boolean;
+  prompter?: Prompter;
+  emit?(event: SessionEvent): void;
+}
+
+/** Imports run from this file, so that they are resolved in its folder. */
+export const LOADER = "load.mjs";
+const PROGRESS_INTERVAL_MS = 100;
+
+/** What providers may ask of pi2: leave to download, a progress bar, and packages under the data home. */
+export function createHost(setup: Setup, { yes, prompter, emit }: HostOptions = {}): Host {
+  // With the versions in its name, a newer pi2 does not disturb an older one that is running.
+  const folderOf = ({ name, packages }: PackageSet) =>
+    join(
+      setup.places.data,
+      "packages",
+      `${name}@${[...new Set(Object.values(packages))].join("+")}`.replace(/[^\w.@+-]/g, "_"),
+    );
+  const isInstalled = (set: PackageSet) =>
+    [LOADER, ...Object.keys(set.packages).map((name) => join("node_modules", name))].every((path) =>
+      existsSync(join(folderOf(set), path)),
+    );
+  let lastProgress = 0;
+
+  return {
+    cacheDir: setup.places.cache,
+    isInstalled,
+
+    async confirmDownload(what, signal) {
+      if (yes) return emit?.({ type: "notice", message: `Downloading ${what}.` });
+      if (await prompter?.confirm?.(`Download ${what}?`, signal)) return;
+      throw new ProviderError("other", `This needs a download: ${what}. To agree, run it again with --yes.`);
+    },
+
+    progress(label, done, total) {
+      if (done < total && performance.now() - lastProgress < PROGRESS_INTERVAL_MS) return;
+      lastProgress = performance.now();
+      emit?.({ type: "progress", label, done, total });
+    },
+
+    async importFrom(set, specifier, signal) {
+      const folder = folderOf(set);
+      if (!isInstalled(set)) {
+        emit?.({ type: "notice", message: `Installing ${Object.keys(set.packages)[0]} in ${folder}.` });
+        await (await import("./install.ts")).installPackages(set, folder, withoutKeys(setup), signal);
+      }
+      return (await import(pathToFileURL(join(folder, LOADER)).href)).default(specifier);
+    },
+  };
+}

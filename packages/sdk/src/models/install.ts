@@ -1,0 +1,49 @@
+import { execFile } from "node:child_process";
+import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { messageOf } from "@pi2/agent-core";
+import { type PackageSet, ProviderError } from "@pi2/ai";
+import lockfile from "proper-lockfile";
+import type { Environment } from "../places.ts";
+import { LOADER } from "./host.ts";
+
+const WAIT_FOR_ANOTHER = { retries: 1200, minTimeout: 500, maxTimeout: 500 };
+
+/** Installs beside `folder` and then renames, so that the folder is either whole or not there. */
+export async function installPackages(
+  set: PackageSet,
+  folder: string,
+  env: Environment,
+  signal?: AbortSignal,
+): Promise<void> {
+  const draft = `${folder}.partial`;
+  let release = async () => {};
+  try {
+    mkdirSync(join(folder, ".."), { recursive: true, mode: 0o700 });
+    release = await lockfile.lock(folder, { realpath: false, retries: WAIT_FOR_ANOTHER, onCompromised: () => {} });
+    mkdirSync(draft, { recursive: true });
+    writeFileSync(join(draft, "package.json"), JSON.stringify({ private: true, dependencies: set.packages }));
+    const flags = [
+      "--ignore-scripts",
+      "--no-audit",
+      "--no-fund",
+      "--global=false",
+      ...(set.omitOptional ? ["--omit=optional"] : []),
+    ];
+    await promisify(execFile)("npm", ["install", "--prefix", draft, ...flags], { cwd: draft, env, signal });
+    writeFileSync(join(draft, LOADER), "export default (specifier) => import(specifier);\n");
+    rmSync(folder, { recursive: true, force: true });
+    renameSync(draft, folder);
+  } catch (error) {
+    signal?.throwIfAborted();
+    const { code, stderr } = error as { code?: unknown; stderr?: string };
+    const why =
+      code === "ENOENT"
+        ? "npm is not on the PATH"
+        : (stderr?.trim().split("\n").slice(0, 6).join("\n") ?? messageOf(error));
+    throw new ProviderError("other", `Cannot install ${Object.keys(set.packages).join(", ")}: ${why}`);
+  } finally {
+    await release().catch(() => {});
+  }
+}

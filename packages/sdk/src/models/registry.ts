@@ -1,0 +1,71 @@
+import { PROFILES, type Profile, type Provider, type ProviderProfile } from "@pi2/ai";
+import bedrock from "@pi2/provider-bedrock";
+import google from "@pi2/provider-google";
+import local from "@pi2/provider-local";
+import type { LoadedConfig } from "../config/load.ts";
+import type { ProviderConfig } from "../config/schema.ts";
+import { oneOf, UsageError } from "../usage-error.ts";
+
+export const DEFAULT_PROVIDER = "lmstudio";
+
+/** A profile on one of our wires, or one that a provider package serves. */
+export type Known =
+  (Profile & { provider?: undefined }) | (ProviderProfile & { provider: Provider; server?: undefined });
+
+export const BUILT_IN: ReadonlyMap<string, Known> = new Map<string, Known>([
+  ...Object.entries(PROFILES),
+  ...[google, bedrock, local].flatMap((provider) =>
+    Object.entries(provider.profiles).map(([name, profile]): [string, Known] => [name, { ...profile, provider }]),
+  ),
+]);
+
+const ALIASES = new Map([
+  ["llama.cpp", "llamacpp"],
+  ["opencode", "opencode-zen"],
+  ["xai", "grok"],
+]);
+
+/** A profile with one key, such as `deepseek` or `deepseek[work]`. */
+export interface Instance {
+  /** With any label. */
+  name: string;
+  profile: string;
+  label?: string;
+  /** Absent for a profile that only the config defines. */
+  builtIn?: Known;
+}
+
+export function profileNames(config: LoadedConfig): string[] {
+  const configured = Object.keys(config.providers ?? {}).map((name) => split(name).profile);
+  return [...new Set([...BUILT_IN.keys(), ...configured])];
+}
+
+export function isInstance(text: string, config: LoadedConfig): boolean {
+  return profileNames(config).includes(split(text).profile);
+}
+
+export function parseInstance(text: string, config: LoadedConfig): Instance {
+  const { profile: given, label } = split(text);
+  const profile = oneOf("provider", given, profileNames(config));
+  if (label !== undefined && !/^[\w.@-]{1,40}$/.test(label)) {
+    throw new UsageError(
+      `The label in "${text}" must be 1 to 40 letters, digits, dots, dashes or @, as in ${profile}[work].`,
+    );
+  }
+  return { name: label ? `${profile}[${label}]` : profile, profile, label, builtIn: BUILT_IN.get(profile) };
+}
+
+/** The config's settings for an instance: its profile's, but for the key, under its own. */
+export function configOf({ name, profile, label }: Instance, config: LoadedConfig): ProviderConfig {
+  const section = (wanted: string) =>
+    Object.entries(config.providers ?? {}).find(
+      ([key]) => key.toLowerCase() === wanted || ALIASES.get(key.toLowerCase()) === wanted,
+    )?.[1];
+  return label ? { ...section(profile), apiKey: undefined, ...section(name) } : { ...section(profile) };
+}
+
+function split(text: string): { profile: string; label?: string } {
+  const name = text.trim().toLowerCase();
+  const [, profile = name, label] = /^([^[]*)\[(.*)\]$/.exec(name) ?? [];
+  return { profile: ALIASES.get(profile) ?? profile, label };
+}

@@ -1,0 +1,91 @@
+import { autoMode, escalation, FallbackChain, type Hooks, messageOf, type Route } from "@pi2/agent-core";
+import type { Host } from "@pi2/ai";
+import type { Choices } from "../choices.ts";
+import type { Setup } from "../setup.ts";
+import { didYouMean } from "../usage-error.ts";
+import { type Connected, connect } from "./connect.ts";
+import { profileNames } from "./registry.ts";
+import { type PlannedRoute, planRouting, type RoutingPlan } from "./routing-plan.ts";
+
+/** Holds a session's models, and makes the hooks that move a turn between them. */
+export class Router {
+  plan: RoutingPlan;
+  readonly #setup: Setup;
+  readonly #host: Host;
+  /** A model remembers what it has found out, and a local one holds its weights. */
+  readonly #models = new Map<string, Connected>();
+  #chain?: FallbackChain;
+
+  constructor(choices: Choices, setup: Setup, host: Host) {
+    this.#setup = setup;
+    this.#host = host;
+    this.plan = this.#checked(choices);
+  }
+
+  get first(): Route {
+    return this.open(this.plan.first);
+  }
+
+  /** Throws, and changes nothing, if the choices cannot be used. */
+  choose(choices: Choices): void {
+    this.plan = this.#checked(choices);
+    this.#chain?.reset();
+  }
+
+  open({ reasoning, provider, endpoint, model, contextWindow }: PlannedRoute): Route & { model: Connected } {
+    const key = JSON.stringify([provider?.toLowerCase(), endpoint, model, contextWindow]);
+    const connected =
+      this.#models.get(key) ?? connect({ provider, endpoint, model, contextWindow }, this.#setup, this.#host);
+    this.#models.set(key, connected);
+    return { model: connected, reasoning };
+  }
+
+  /** The routes that a turn may take while nothing fails. */
+  usualRoutes(plan = this.plan): Route[] {
+    return [plan.first, ...Object.values(plan.auto ?? {}), ...plan.ladder].map((route) => this.open(route));
+  }
+
+  /** What is wrong with the fallback chain. Better said now than when it is needed. */
+  fallbackWarnings(): string[] {
+    return this.plan.fallback.flatMap((name) => {
+      try {
+        const route = this.plan.route(name);
+        this.open(route);
+        const hint = route.model === name ? didYouMean(name, profileNames(this.#setup.config)) : "";
+        return hint && /^[a-z]+$/i.test(name) ? `The fallback ${name} is taken for a model's id.${hint}` : [];
+      } catch (error) {
+        return `The fallback ${name} cannot be used: ${messageOf(error)}`;
+      }
+    });
+  }
+
+  /** For the session's own agent. Each turn starts from the first choice. */
+  hooks(): Hooks[] {
+    const chain = this.fallbackChain();
+    this.#chain = chain;
+    const pair = async () => {
+      const { auto } = this.plan;
+      return auto && !chain.away ? { light: this.open(auto.light), pro: this.open(auto.pro) } : undefined;
+    };
+    const ladder = async () => (chain.away ? [] : this.plan.ladder.map((rung) => this.open(rung)));
+    const firstChoice: Hooks = { name: "first choice", beforeTurn: (_, context) => context.configure(this.first) };
+    return [firstChoice, chain, autoMode(pair), escalation(ladder)];
+  }
+
+  fallbackChain(): FallbackChain {
+    return new FallbackChain({
+      chain: () => this.plan.fallback,
+      open: async (name) => this.open(this.plan.route(name)),
+    });
+  }
+
+  async dispose(): Promise<void> {
+    await Promise.allSettled([...this.#models.values()].map((model) => model.dispose?.()));
+  }
+
+  #checked(choices: Choices): RoutingPlan {
+    const plan = planRouting(choices, this.#setup);
+    this.usualRoutes(plan);
+    return plan;
+  }
+}

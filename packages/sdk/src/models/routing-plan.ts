@@ -1,0 +1,89 @@
+import type { Reasoning } from "@pi2/ai";
+import type { Choices } from "../choices.ts";
+import type { Setup } from "../setup.ts";
+import { UsageError } from "../usage-error.ts";
+import { instanceOf, type Target } from "./connect.ts";
+import { PRESETS } from "./presets.ts";
+import { configOf, isInstance } from "./registry.ts";
+
+export interface PlannedRoute extends Target {
+  reasoning?: Reasoning;
+}
+
+/** Which models a session will use, and when. */
+export interface RoutingPlan {
+  first: PlannedRoute;
+  /** Absent while Auto mode is off. */
+  auto?: { light: PlannedRoute; pro: PlannedRoute };
+  /** Empty while escalation is off. */
+  ladder: PlannedRoute[];
+  fallback: string[];
+  /** The profile starts with a minimal prompt and tools. */
+  minimal: boolean;
+  /** The choices that keep this plan as it is if the config changes. */
+  settled: Choices;
+  /** Reads a name of the fallback chain. */
+  route(name: string): PlannedRoute;
+}
+
+/** Works out the plan from what was chosen, then the config, then the profile. */
+export function planRouting(choices: Choices, setup: Setup): RoutingPlan {
+  const { config, env } = setup;
+  const here =
+    choices.provider === undefined && choices.endpoint === undefined ? { provider: config.provider } : choices;
+  const { provider, endpoint } = { endpoint: undefined, ...here };
+  const instance = instanceOf({ provider, endpoint }, setup);
+  const preset = PRESETS[instance.profile] ?? {};
+  // The config's model names belong to the config's provider.
+  const atHome = instance.profile === instanceOf({ provider: config.provider }, setup).profile;
+  const configured = atHome || config.provider === undefined ? config : undefined;
+  const model = choices.model ?? (atHome || (!instance.profile && configured) ? config.model : undefined);
+  const reasoning = choices.reasoning ?? config.reasoning;
+
+  const route = (name: string, level = reasoning): PlannedRoute => {
+    const [head = "", ...rest] = name.split(":");
+    const elsewhere = isInstance(head, config) && (rest.length === 0 || name.length > head.length + 1);
+    return elsewhere
+      ? { provider: head, model: rest.join(":") || undefined, reasoning: level }
+      : { provider, endpoint, model: name, reasoning: level };
+  };
+  const plan: RoutingPlan = {
+    first: { provider, endpoint, model, contextWindow: choices.contextWindow, reasoning },
+    ladder: [],
+    fallback: choices.fallback ?? config.fallback ?? [],
+    minimal: preset.minimal ?? false,
+    settled: { provider },
+    route,
+  };
+  if (preset.fixed) {
+    const only = instance.builtIn?.model;
+    const other = choices.model !== undefined && choices.model !== only;
+    if (other || choices.auto || choices.escalate)
+      throw new UsageError(`${instance.profile} always uses ${only}. For a choice of models, use deepseek.`);
+    return { ...plan, first: { ...plan.first, model: only } };
+  }
+
+  const pair = { ...preset.auto, ...configured?.auto };
+  const [light, pro] = [env.PI_AUTO_LIGHT?.trim() || pair.light, env.PI_AUTO_PRO?.trim() || pair.pro];
+  const named = (model ?? configOf(instance, config).model) !== undefined;
+  const auto = choices.auto ?? (choices.model === undefined && (configured?.auto !== undefined || !named));
+  if (auto && light && pro)
+    plan.auto = { light: route(light, choices.reasoning ?? "off"), pro: route(pro, choices.reasoning ?? "max") };
+  else if (choices.auto)
+    throw new UsageError(`Auto mode needs two models. Name them in ${config.file}: auto: { light: A, pro: B }`);
+
+  if (!plan.auto) plan.settled = { provider, model, reasoning };
+
+  const ladder = configured?.escalate?.ladder ?? preset.ladder ?? [];
+  if (choices.escalate && ladder.length === 0) {
+    throw new UsageError(
+      `Escalation needs a ladder. Give it in ${config.file}: escalate: { ladder: [{ model: A }, { model: B }] }`,
+    );
+  }
+  if (choices.escalate !== false) plan.ladder = ladder.map((rung) => route(rung.model, rung.reasoning));
+  // With no model named, a ladder of the user's own starts at its foot.
+  const [foot] = plan.ladder;
+  if (foot && !named && configured?.escalate?.ladder)
+    plan.first = { ...foot, reasoning: choices.reasoning ?? foot.reasoning };
+  return plan;
+}

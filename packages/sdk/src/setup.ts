@@ -1,0 +1,34 @@
+import { Redactor } from "@pi2/tools";
+import { type LoadedConfig, loadConfig } from "./config/load.ts";
+import { Keyring } from "./keys/keyring.ts";
+import { knownKeys } from "./keys/secrets.ts";
+import { type Environment, findPlaces, type Places } from "./places.ts";
+
+export interface SetupOptions {
+  /** By default, the process's. */
+  cwd?: string;
+  /** By default, the process's. */
+  env?: Environment;
+  /** More folders of the workspace, relative to `cwd`. */
+  addDirs?: readonly string[];
+}
+
+/** What this user has set up, as seen from one folder. Sessions and subcommands both start from it. */
+export interface Setup {
+  env: Environment;
+  places: Places;
+  config: LoadedConfig;
+  keyring: Keyring;
+  /** Knows every key. */
+  redactor: Redactor;
+}
+
+export async function readSetup(options: SetupOptions, notify: (message: string) => void): Promise<Setup> {
+  const env = options.env ?? process.env;
+  const places = findPlaces(options.cwd ?? process.cwd(), options.addDirs ?? [], env);
+  const config = await loadConfig(places, env);
+  const redactor = new Redactor();
+  for (const [name, key] of knownKeys(config, env)) redactor.add(name, key);
+  const keyring = await Keyring.open(places.config, config.credentials ?? "file", redactor, notify);
+  return { env, places, config, keyring, redactor };
+}
