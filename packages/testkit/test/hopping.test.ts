@@ -3,6 +3,7 @@ import { REASONING_LEVELS } from "@pi2/ai";
 import { expect, test } from "vitest";
 import { fc, serve } from "#test-support";
 import { ask } from "../src/conformance/event-order.ts";
+import { playForever } from "../src/conformance/rig.ts";
 import { AWKWARD_TOOLS, IMAGE, LIST, READ, result, resultsFor, user } from "../src/conformance/samples.ts";
 import { bedrock, google, profile } from "./targets.ts";
 
@@ -73,10 +74,12 @@ const step = fc.record({
 test("a conversation can change wire, model, reasoning, tools and prompt at any step", {
   timeout: 120_000,
 }, async () => {
-  const places = {};
+  const models = {};
+  let next;
   for (const [name, { service, createModel }] of Object.values(TARGETS).flatMap(Object.entries)) {
     const server = await serve([], { service });
-    places[name] = { server, model: createModel({ baseUrl: server.url }) };
+    playForever(server, () => next);
+    models[name] = createModel({ baseUrl: server.url, getCredential: async () => ({ key: "any-key" }) });
   }
   const hops = new Set();
 
@@ -90,11 +93,10 @@ test("a conversation can change wire, model, reasoning, tools and prompt at any 
       if (["target", "system", "tools"].some((key) => !isDeepStrictEqual(setup[key], before[key])))
         epochStart = messages.length;
       const { target, ...request } = setup;
-      const { server, model } = places[target];
-      hops.add(`${places[before.target].model.info.wire} ${model.info.wire}`);
-      // A refused request leaves its step behind, which a shrinking run must not play.
-      places[target].next = reply;
-      if (server.remaining === 0) server.play(() => places[target].next);
+      const model = models[target];
+      hops.add(`${models[before.target].info.wire} ${model.info.wire}`);
+      // OpenRouter's rule knows a reasoned call by its id, so that server needs ids that never repeat.
+      next = target === "openrouter" ? { ...reply, calls: reply.calls.map(({ id, ...call }) => call) } : reply;
       messages.push(...SEQUELS[sequel](await ask(model, { ...request, messages, epochStart })));
     }
   }
