@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import {
   CONTRACT_VERSION,
   type ContentPart,
@@ -15,7 +16,7 @@ import { rejectedContent } from "./hooks/rejected-content.ts";
 import { repeatGuard } from "./hooks/repeat-guard.ts";
 import { retry } from "./hooks/retry.ts";
 import { unusableReply } from "./hooks/unusable-reply.ts";
-import type { AgentSetup, Hooks, Stop } from "./hooks.ts";
+import type { AgentSetup, HookContext, Hooks, Stop } from "./hooks.ts";
 import { runTurn } from "./loop.ts";
 import type { Journal, Policy } from "./ports.ts";
 import type { Tool } from "./tool.ts";
@@ -45,6 +46,19 @@ export interface AgentState extends Readonly<Omit<Conversation, "messages">> {
   pendingToolCalls: string[];
 }
 
+/** Makes an agent that works for another, adding what the two share, such as a budget. */
+export type AgentFactory = (options: AgentOptions) => Agent;
+
+/** A journal for such an agent that puts its spend in the ledger of `owner`, and all its entries in `own`. */
+export function forwardSpend(owner: Pick<HookContext, "record">, own?: Journal): Journal {
+  return {
+    async append(entry) {
+      if (entry.type === "spend") await owner.record(entry);
+      await own?.append(entry);
+    },
+  };
+}
+
 /** One conversation with a model and tools. Two agents share nothing. */
 export class Agent {
   readonly #bus = new Bus<AgentEvent>();
@@ -72,6 +86,11 @@ export class Agent {
     });
   }
 
+  /** What the next request will be made with. */
+  get setup(): Readonly<AgentSetup> {
+    return this.#setup;
+  }
+
   get state(): AgentState {
     return {
       ...this.#conversation,
@@ -97,20 +116,20 @@ export class Agent {
   }
 
   /** Like `prompt`, but resolves to how the last turn ended. A turn that fails resolves too. */
-  async run(input: Input): Promise<TurnComplete> {
-    if (this.#running) throw new Error("A turn is running. Use steer() or followUp(), or wait for it to end.");
-    const running = new AbortController();
-    this.#running = running;
-    try {
+  run(input: Input, signal?: AbortSignal): Promise<TurnComplete> {
+    return this.#exclusively(signal, async (running) => {
       for (let next = userMessage(input); ; ) {
-        const complete = await runTurn(this.#turn(running.signal), next);
+        const complete = await runTurn(this.#turn(running), next);
         const queued = complete.outcome === "done" && (this.#steering.shift() ?? this.#followUps.shift());
         if (!queued) return complete;
         next = queued;
       }
-    } finally {
-      this.#running = undefined;
-    }
+    });
+  }
+
+  /** Lends what a hook has to work that happens between turns, such as a compaction on request. `abort` reaches it. */
+  between<Result>(work: (context: HookContext) => Promise<Result>): Promise<Result> {
+    return this.#exclusively(undefined, (running) => work(this.#turn(running)));
   }
 
   /** Queues a message that the model reads before its next request. */
@@ -138,6 +157,25 @@ export class Agent {
   async record(entry: Entry): Promise<void> {
     await this.#journal?.append(entry);
     applyEntry(this.#conversation, entry);
+  }
+
+  async #exclusively<Result>(
+    outer: AbortSignal | undefined,
+    work: (signal: AbortSignal) => Promise<Result>,
+  ): Promise<Result> {
+    if (this.#running) throw new Error("A turn is running. Use steer() or followUp(), or wait for it to end.");
+    this.#running = new AbortController();
+    const abort = () => void this.abort();
+    outer?.addEventListener("abort", abort);
+    if (outer?.aborted) abort();
+    // Calls that run together each listen to it.
+    setMaxListeners(0, this.#running.signal);
+    try {
+      return await work(this.#running.signal);
+    } finally {
+      outer?.removeEventListener("abort", abort);
+      this.#running = undefined;
+    }
   }
 
   #turn(signal: AbortSignal): Turn {

@@ -30,7 +30,7 @@ export async function runCalls(turn: Turn, calls: readonly ToolCall[]): Promise<
   for (const call of calls) {
     // A call is judged only once the writes before it are done, since they can change what its paths mean.
     const prepared = await prepare(turn, call);
-    const alone = !together || !prepared.call.effects.every(isRead);
+    const alone = !together || !onlyReads(prepared);
     await settle(alone ? 0 : MAX_AT_ONCE - 1);
     running.push(execute(turn, prepared));
     if (alone) await settle(0);
@@ -43,12 +43,15 @@ export function errorResult({ id, name }: Call, text: string): ToolResult {
   return { role: "tool", callId: id, name, content: [{ type: "text", text }], isError: true };
 }
 
-const isRead = (effect: Effect) => effect.kind === "read";
+function onlyReads(prepared: Prepared): boolean {
+  const { effects, input } = prepared.call;
+  return effects.every(({ kind }) => kind === "read") && !("tool" in prepared && prepared.tool.runsAlone?.(input));
+}
 
 async function allRead(turn: Turn, calls: readonly Call[]): Promise<boolean> {
   // An invalid call does nothing at all.
   const plans = await Promise.all(calls.map((call) => plan(turn, call).catch(() => undefined)));
-  return plans.every((planned) => planned?.call.effects.every(isRead) ?? true);
+  return plans.every((planned) => !planned || onlyReads(planned));
 }
 
 /** Finds the tool, checks the input and works out the effects; throws what the model should hear. */
@@ -124,8 +127,9 @@ function contextFor(turn: Turn, { id, name }: PlannedCall, grant?: JsonObject): 
     model: turn.setup.model.info,
     grant,
     progress: (text) => turn.emit({ type: "tool_update", id, name, text }),
-    async callTool(name: string, input: JsonObject) {
-      return finalise(turn, await execute(turn, await prepare(turn, { id: `${id}.${++nested}`, name, input })));
+    async callTool(name, input, { asAgent } = {}) {
+      const inner: Turn = asAgent ? { ...turn, emit: (event) => turn.emit({ ...event, agent_id: id }) } : turn;
+      return finalise(inner, await execute(inner, await prepare(inner, { id: `${id}.${++nested}`, name, input })));
     },
   };
 }

@@ -8,6 +8,7 @@ import {
   textOf,
   type Usage,
 } from "@pi2/ai";
+import type { CompactionMethod } from "./conversation.ts";
 
 export type Outcome = "done" | "failed" | "stuck" | "limit" | "budget" | "aborted";
 
@@ -43,7 +44,12 @@ export interface TurnComplete {
 }
 
 /** Plain data, in the shapes that go out as JSON. */
-export type AgentEvent =
+export type AgentEvent = Happening & {
+  /** On what a sub-agent does: the id of the call that started it. */
+  agent_id?: string;
+};
+
+type Happening =
   | { type: "turn_start" }
   | { type: "step_start" }
   | { type: "delta"; kind: "text" | "thinking"; text: string }
@@ -68,6 +74,7 @@ export type AgentEvent =
     }
   /** Auto mode's choice for a turn, or a climb up the ladder. */
   | { type: "auto" | "escalate"; model: string; reasoning: Reasoning | null; why: string }
+  | { type: "compaction"; method: CompactionMethod; tokens_before: number; tokens_after: number }
   | { type: "notice"; message: string }
   | { type: "error"; message: string; recoverable: boolean }
   | TurnComplete;

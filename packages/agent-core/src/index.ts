@@ -1,6 +1,8 @@
 export { type Static, Type } from "@sinclair/typebox";
-export { Agent, type AgentOptions, type AgentState, type Input } from "./agent.ts";
+export { Agent, type AgentFactory, type AgentOptions, type AgentState, forwardSpend, type Input } from "./agent.ts";
 export { Bus, type Listener } from "./bus.ts";
+export { Compaction, type CompactionOptions, turnWindow } from "./compaction/compaction.ts";
+export { type ContextSize, measureContext, tokensIn } from "./compaction/tokens.ts";
 export {
   type CompactionMethod,
   type Conversation,
@@ -45,4 +47,5 @@ export type {
 } from "./ports.ts";
 export { repairValue } from "./repair.ts";
 export { type SchemaProblem, schemaProblems } from "./schema.ts";
+export { type SubAgentOptions, subAgentTool } from "./sub-agent.ts";
 export { defineTool, type Effect, type PlannedCall, type Tool, type ToolContext, type ToolOutput } from "./tool.ts";

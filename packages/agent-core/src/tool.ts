@@ -26,13 +26,19 @@ export interface ToolContext {
   /** Shows more output to whoever is watching. The model does not see it. */
   progress(text: string): void;
   /** Runs another tool as if the model had called it: validated, through every hook and the policy. */
-  callTool(name: string, input: JsonObject): Promise<ToolOutput>;
+  callTool(
+    name: string,
+    input: JsonObject,
+    options?: { /** Marks its events with this call's id as `agent_id`. */ asAgent?: boolean },
+  ): Promise<ToolOutput>;
 }
 
 export interface Tool<Schema extends TObject = TObject> extends ToolSpec {
   parameters: Schema;
   /** Left out, the effects are unknown. */
   effects?(input: Static<Schema>): Effect[] | Promise<Effect[]>;
+  /** True keeps a call from running beside others although its own effects only read. */
+  runsAlone?(input: Static<Schema>): boolean;
   /** The message of a thrown error goes to the model as an error result. */
   execute(input: Static<Schema>, context: ToolContext): string | ToolOutput | Promise<string | ToolOutput>;
 }

@@ -13,11 +13,12 @@ export const tool = (name, execute = () => "ok", more = {}) =>
 
 export const reads = { effects: () => [{ kind: "read", path: "/" }] };
 
-export async function setUp(script, { wire = "chat", id = "mock", server: serverOptions, ...options } = {}) {
+export async function setUp(script, { wire = "chat", id = "mock", server: serverOptions, ...given } = {}) {
+  const { contextWindow, ...options } = { contextWindow: 100_000, ...given };
   const server = await serve(script, serverOptions);
   const entries = [];
   const events = [];
-  const chosen = model({ name: "test", wire, baseUrl: server.origin }, { model: id, contextWindow: 100_000 });
+  const chosen = model({ name: "test", wire, baseUrl: server.origin }, { model: id, contextWindow });
   const agent = new Agent({ model: chosen, journal: { append: (entry) => void entries.push(entry) }, ...options });
   agent.on((event) => events.push(event));
   return {

@@ -43,7 +43,7 @@ export function messagesRequest(request: ModelRequest, connection: Connection): 
 
 /** The field is required, and some servers count it against the window. */
 function defaultMaxTokens({ info, traits }: Connection): number {
-  return Math.min(traits.maxOutput ?? 16_384, 64_000, Math.ceil((info.contextWindow ?? Number.POSITIVE_INFINITY) / 4));
+  return Math.min(traits.maxOutput ?? 16_384, 64_000, Math.ceil((info.contextWindow ?? Number.POSITIVE_INFINITY) / 5));
 }
 
 function thinkingFields(

@@ -1,0 +1,59 @@
+import { Type } from "@sinclair/typebox";
+import type { Agent } from "./agent.ts";
+import { clipToTokens } from "./compaction/tokens.ts";
+import { defineTool, type Tool, type ToolContext } from "./tool.ts";
+
+const NAME = "spawn_agent";
+const MAX_CALLS = 50;
+const MAX_REPORT_TOKENS = 8000;
+
+export interface SubAgentOptions {
+  /** The parent's tools as they are now. */
+  tools(): readonly Tool[];
+  /**
+   * Makes the agent. Give all the same system prompt, so that they share a cache prefix, and a policy that only
+   * reads if `readOnly`. Every call also passes the parent's own hooks and policy.
+   */
+  create(options: { tools: Tool[]; maxCalls: number; readOnly: boolean }): { agent: Agent; close?(): void };
+}
+
+/** Hands a task to an agent with a fresh context. That one cannot hand it on. */
+export function subAgentTool({ tools, create }: SubAgentOptions): Tool {
+  return defineTool({
+    name: NAME,
+    description:
+      "Give a self-contained task to an agent that sees only your text, and get its report. Several with read_only run in parallel.",
+    parameters: Type.Object({ task: Type.String(), read_only: Type.Optional(Type.Boolean()) }),
+    // It does nothing itself; each of its calls is judged when it comes.
+    effects: () => [],
+    runsAlone: ({ read_only }) => !read_only,
+
+    async execute({ task, read_only: readOnly = false }, context) {
+      const lent = tools().flatMap((tool) => (tool.name === NAME ? [] : lend(tool, context)));
+      const { agent, close } = create({ tools: lent, maxCalls: MAX_CALLS, readOnly });
+      agent.on((event) => {
+        if (event.type === "tool_start")
+          context.progress(`${event.name} ${JSON.stringify(event.input).slice(0, 120).toWellFormed()}\n`);
+        else if (event.type === "recover" || event.type === "notice") context.progress(`${event.message}\n`);
+      });
+      const brief = `${task}\n\n${readOnly ? "Change nothing. " : ""}Another agent gave you this task, and sees only your last message: make that a complete report.`;
+      const { outcome, text, reason } = await agent.run(brief, context.signal).finally(close);
+      const report = clipToTokens(
+        text,
+        Math.min(MAX_REPORT_TOKENS, (context.model.contextWindow ?? Number.POSITIVE_INFINITY) / 4),
+      );
+      return {
+        content: outcome === "done" ? report : `${report}\n[The agent did not finish. ${reason}]`.trim(),
+        isError: outcome !== "done",
+      };
+    },
+  });
+}
+
+/** The same tool, but run as a call of the parent's, so that its permissions, checkpoints and limits all apply. */
+function lend(tool: Tool, parent: ToolContext): Tool {
+  return {
+    ...tool,
+    execute: (input) => parent.callTool(tool.name, input as Parameters<ToolContext["callTool"]>[1], { asAgent: true }),
+  };
+}
