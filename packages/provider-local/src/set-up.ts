@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { ProviderError, type ProviderSettings } from "@pi2/ai";
 import { shownSize } from "./byte-size.ts";
-import { type Engine, load } from "./engine/load.ts";
+import { type Engine, load, startEngine } from "./engine/load.ts";
 import { engineFor } from "./engine/packages.ts";
 import { Runner } from "./engine/runner.ts";
 import { readTuning } from "./engine/tuning.ts";
@@ -33,12 +33,10 @@ export async function setUp(
 
     // The engine comes first: it is the smaller loss if this machine cannot run it.
     const module = await host.importFrom<Engine>(engine.set, "node-llama-cpp", signal);
-    const weights = async () => {
-      for (const file of missing) await download(file, hub, host, signal);
-      checkGguf(path);
-      return path;
-    };
-    return new Runner(await load(module, weights, { tuning, contextWindow, signal }), tuning);
+    await startEngine(module);
+    for (const file of missing) await download(file, hub, host, signal);
+    checkGguf(path);
+    return new Runner(await load(module, path, { tuning, contextWindow, signal }), tuning);
   } catch (error) {
     signal.throwIfAborted();
     if (ProviderError.is(error)) throw error;

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { isJsonObject, type Json, type JsonObject, withoutRootUnion } from "@pi2/ai";
 
 const TYPES = ["object", "array", "string", "number", "integer", "boolean", "null"] as const;
@@ -55,10 +56,11 @@ export class Schema {
     return new Set(types);
   }
 
-  /** Judged by type alone. */
+  /** Judged by its choices, or else by type alone. */
   takes(value: Json): boolean {
+    const listed = this.choices()?.some((choice) => isDeepStrictEqual(choice, value));
     const types = this.types();
-    return types.has(typeOf(value)) || (types.has("integer") && Number.isInteger(value));
+    return listed ?? (types.has(typeOf(value)) || (types.has("integer") && Number.isInteger(value)));
   }
 
   items(): Schema {

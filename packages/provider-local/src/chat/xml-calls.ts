@@ -59,6 +59,6 @@ function* readValue(text: Incoming, schema: Schema, write: (json: string) => voi
   const raw = (yield* text.before(PARAMETER_END)) ?? "";
   // Where a string would do too, `7` is a number only if the schema takes one.
   const value = parseModelJson(raw);
-  const isJson = value !== undefined && (!types.has("string") || (typeof value !== "string" && schema.takes(value)));
+  const isJson = value !== undefined && typeof value !== "string" && schema.takes(value);
   write(JSON.stringify(isJson ? value : raw));
 }

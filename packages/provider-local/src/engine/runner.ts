@@ -66,15 +66,15 @@ export class Runner {
   }
 
   dispose(): Promise<void> {
-    return this.#loaded.llama.dispose();
+    return this.#loaded.sequence.model.dispose();
   }
 
   /** Evaluates what the engine does not hold yet, but for the last tokens, which it returns. */
   async #readPrompt(tokens: Token[], { usage }: Reply, signal?: AbortSignal): Promise<Token[]> {
-    const { llama, sequence } = this.#loaded;
+    const { sequence } = this.#loaded;
     await sequence.adaptStateToTokens(tokens.slice(0, -1), false);
     const cacheRead = sequence.nextTokenIndex;
-    const piece = llama.gpu ? PIECE.gpu : PIECE.cpu;
+    const piece = sequence.model.gpuLayers > 0 ? PIECE.gpu : PIECE.cpu;
     const end = tokens.length - OPENING_TOKENS;
     for (let at = cacheRead; at < end; at += piece) {
       signal?.throwIfAborted();

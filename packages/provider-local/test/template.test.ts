@@ -1,0 +1,45 @@
+import { expect, test } from "vitest";
+import { ChatTemplate } from "../src/chat/template.ts";
+import { READ, user } from "./harness.ts";
+import { STRICT_TEMPLATE, XML_TEMPLATE } from "./templates.ts";
+
+const info = { provider: "local", wire: "local", model: "tiny", images: false };
+const render = (source, request) =>
+  new ChatTemplate(source, { bos: "", eos: "", quote: (text) => text }).render(request, info);
+
+const content = [
+  { type: "thinking", text: "Hmm." },
+  { type: "tool_call", id: "1", name: "read", input: { path: "a" } },
+];
+const request = {
+  system: "Be brief.",
+  tools: [READ],
+  messages: [
+    user("Read a."),
+    { role: "assistant", origin: info, stopReason: "tool_use", content },
+    { role: "tool", callId: "1", name: "read", content: [{ type: "text", text: 'Say "hi".' }] },
+    user("Quickly."),
+  ],
+};
+
+test("a template that knows tools gets them, the calls and the results as they are", () => {
+  const { text } = render(XML_TEMPLATE, request);
+  expect(text).toContain('"required": ["path"]');
+  expect(text).toContain("<think>\nHmm.\n</think>\n\n\n<tool_call>\n<function=read>\n<parameter=path>\na\n");
+  expect(text).toContain('<|im_start|>tool\nSay "hi".<|im_end|>');
+});
+
+test("any other gets them spelled out, in turns that alternate", () => {
+  const turns = render(STRICT_TEMPLATE, request).text.split(/\[(?:user|assistant)\] /);
+  expect(turns.slice(1)).toEqual([
+    expect.stringMatching(/^Be brief\.\n\nYou have these tools:\n\{"name":"read".*\n\nRead a\.\n$/s),
+    '<tool_call>\n{"name": "read", "arguments": {"path":"a"}}\n</tool_call>\n',
+    '<tool_response>\nSay "hi".\n</tool_response>\n\nQuickly.\n',
+    "",
+  ]);
+});
+
+test("thinking that a template always opens is closed when reasoning is off", () => {
+  const prompt = render("{{ messages[0].content }}<think>", { messages: [user("Hi.")], reasoning: "off" });
+  expect(prompt).toMatchObject({ text: "Hi.<think>\n</think>\n\n", begun: "" });
+});
