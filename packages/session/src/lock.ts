@@ -1,4 +1,13 @@
-import { mkdirSync, readdirSync, readFileSync, readlinkSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { attempt } from "./attempt.ts";
@@ -11,7 +20,7 @@ export type Claim = { release(): void } | { heldBy: number };
  * for others. Two that arrive together may both withdraw but can never both win, and a dead one's file can be removed
  * without a race, which is not true of a single lock file.
  */
-export function claim(folder: string): Claim {
+export function claim(folder: string, foreignMs = Number.POSITIVE_INFINITY): Claim {
   const machine = machineId();
   const mine = [process.pid, startOf(process.pid) ?? "unknown", machine, randomId()].join("_");
   const release = () => {
@@ -33,8 +42,9 @@ export function claim(folder: string): Claim {
   for (const other of readdirSync(folder)) {
     const [pid, start, where] = other.split("_");
     if (other === mine || !where) continue;
-    // A process on another machine or in another container cannot be looked up, so it counts as alive.
-    if (where !== machine || isRunning(Number(pid), start)) {
+    // A process on another machine or in another container cannot be looked up, so it counts as alive for `foreignMs`.
+    const age = () => Date.now() - (attempt(() => statSync(join(folder, other)).mtimeMs) ?? 0);
+    if (where === machine ? isRunning(Number(pid), start) : age() < foreignMs) {
       release();
       return { heldBy: Number(pid) };
     }

@@ -33,7 +33,7 @@ export function gitSnapshots(options: SnapshotOptions): Snapshots & { discard():
   return {
     take: async (like) => (await store()).take(like),
     include: async (id, path) => (await store()).include(id, path),
-    changes: async (from, to) => (await store()).changes(from, to),
+    changes: async (from, to, paths) => (await store()).changes(from, to, paths),
     patch: async (from, to, paths) => (await store()).patch(from, to, paths),
     restore: async (id, paths) => (await store()).restore(id, paths),
     /** Deletes those that were taken, for a session that is not kept. */

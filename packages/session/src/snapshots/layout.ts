@@ -7,6 +7,7 @@ import { claim } from "../lock.ts";
 import { folderName } from "../names.ts";
 
 const LOCK_WAIT_MS = 120_000;
+const LONGEST_USE_MS = 600_000;
 
 /** Where things are in one project's store, which its sessions share so that each file is saved once. */
 export class Layout {
@@ -39,7 +40,7 @@ export class Layout {
   async locked<Result>(work: () => Result | Promise<Result>): Promise<Result> {
     const folder = `${this.store}.lock`;
     for (const deadline = Date.now() + LOCK_WAIT_MS; ; await sleep(10 + Math.random() * 40)) {
-      const lock = claim(folder);
+      const lock = claim(folder, LONGEST_USE_MS);
       if ("release" in lock) {
         try {
           return await work();

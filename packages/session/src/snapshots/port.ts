@@ -14,8 +14,8 @@ export interface Snapshots {
    * `path` is where a write really lands, past any links; `added` says that the snapshot did not cover it before.
    */
   include(id: string, path: string): Promise<{ path: string; added: boolean; notices: string[] }>;
-  /** Sorted by path. */
-  changes(from: string, to: string): Promise<FileChange[]>;
+  /** Sorted by path. With `paths`, only those are compared, and one that either side does not cover is `unsaved`. */
+  changes(from: string, to: string, paths?: readonly string[]): Promise<FileChange[]>;
   /** A unified diff of all the changes, or of those to `paths`. */
   patch(from: string, to: string, paths?: readonly string[]): Promise<string>;
   /** Puts `paths` back as the snapshot has them, deleting those that were not there. Returns the ones that failed. */

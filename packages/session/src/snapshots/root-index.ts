@@ -60,7 +60,7 @@ export class RootIndex {
     return this.#git.update(["--force-remove", "--stdin"], paths);
   }
 
-  /** Reads the files into the store. Their old entries must go first if git is not to trust them. */
+  /** Reads the files into the store. Git skips one whose entry looks current, so remove that first if in doubt. */
   async save(paths: string[]): Promise<void> {
     await this.remove(this.#placeholders.splice(0));
     const config = paths.length < PACK_FROM ? [] : ["-c", "core.bigFileThreshold=1"];

@@ -35,6 +35,8 @@ export async function seed(
   sizeOf: (path: string) => number | undefined,
   maxBytes: number,
 ): Promise<{ seeded: string[]; doubted: string[] }> {
+  const config = fs.readFileSync(join(common, "config"), "utf8");
+  if (/objectformat\s*=\s*(?!\s|sha1)/i.test(config)) return { seeded: [], doubted: [] };
   const { atime, mtime } = fs.statSync(join(own, "index"));
   fs.copyFileSync(join(own, "index"), index);
   // Git doubts the entries that are as new as the index, so the copy must not look any newer.

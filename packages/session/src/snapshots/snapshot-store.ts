@@ -73,21 +73,18 @@ export class SnapshotStore implements Snapshots {
     });
   }
 
-  changes(from: string, to: string): Promise<FileChange[]> {
+  changes(from: string, to: string, paths?: readonly string[]): Promise<FileChange[]> {
     return this.#layout.locked(async () => {
       const [old, now] = await Promise.all([this.#view(from), this.#view(to)]);
-      return old.changesTo(now);
+      return old.changesTo(now, paths);
     });
   }
 
   patch(from: string, to: string, paths?: readonly string[]): Promise<string> {
     return this.#withScratch(async (scratch) => {
       const views = await Promise.all([this.#view(from), this.#view(to)]);
-      const wanted = paths && new Set(paths);
-      const changes = views[0].changesTo(views[1]);
-      const shown = changes.flatMap(({ path, change }) =>
-        change === "unsaved" || wanted?.has(path) === false ? [] : path,
-      );
+      const changes = views[0].changesTo(views[1], paths);
+      const shown = changes.filter(({ change }) => change !== "unsaved").map(({ path }) => path);
       return patchOf(views, shown, this.#project, this.#git, scratch);
     });
   }

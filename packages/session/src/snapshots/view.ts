@@ -49,24 +49,35 @@ export class View {
     return state && (state.modes[`${inner}/`] ?? usualMode(true, state.umask));
   }
 
-  changesTo(later: View): FileChange[] {
-    const changes = new Map<string, FileChange["change"]>();
-    const holdsFiles = new Set<string>();
-    for (const path of new Set([...this.files.keys(), ...later.files.keys()])) {
+  changesTo(later: View, paths?: readonly string[]): FileChange[] {
+    const changes = paths ? this.#compare(later, paths) : this.#allChanges(later);
+    return changes.sort((a, b) => (a.path < b.path ? -1 : 1));
+  }
+
+  #compare(later: View, paths: Iterable<string>): FileChange[] {
+    return [...new Set(paths)].flatMap((path): FileChange | [] => {
       const [old, now] = [this.at(path), later.at(path)];
-      if (old === undefined ? now : old?.object !== now?.object || old?.mode !== now?.mode) {
-        for (let above = path; !holdsFiles.has(above); above = dirname(above)) holdsFiles.add(above);
-        // A file that only came into view, as when it is no longer ignored, has not been added.
-        if (old === undefined) continue;
-        changes.set(path, now === undefined ? "unsaved" : old && now ? "changed" : now ? "added" : "deleted");
-      }
-    }
-    for (const path of new Set([...this.unsaved.keys(), ...later.unsaved.keys()])) {
-      const known = this.files.has(path) && later.files.has(path);
-      const differs = (this.unsaved.get(path) ?? "") !== (later.unsaved.get(path) ?? "");
-      if (differs && !known && !holdsFiles.has(path)) changes.set(path, "unsaved");
-    }
-    return [...changes].map(([path, change]) => ({ path, change })).sort((a, b) => (a.path < b.path ? -1 : 1));
+      if (old === undefined || now === undefined) return { path, change: "unsaved" };
+      if (old?.object === now?.object && old?.mode === now?.mode) return [];
+      return { path, change: old && now ? "changed" : now ? "added" : "deleted" };
+    });
+  }
+
+  #allChanges(later: View): FileChange[] {
+    const files = this.#compare(later, [...this.files.keys(), ...later.files.keys()]);
+    // A new stamp is no news where it is explained by a file that we know more about.
+    const explained = new Set<string>();
+    for (const { path } of files)
+      for (let above = path; !explained.has(above); above = dirname(above)) explained.add(above);
+    const stamped = [...new Set([...this.unsaved.keys(), ...later.unsaved.keys()])].filter((path) => {
+      const known = explained.has(path) || (this.files.has(path) && later.files.has(path));
+      return !known && (this.unsaved.get(path) ?? "") !== (later.unsaved.get(path) ?? "");
+    });
+    return [
+      // A file that only came into view, as when it is no longer ignored, has not changed.
+      ...files.filter(({ path }) => this.at(path) !== undefined),
+      ...stamped.map((path) => ({ path, change: "unsaved" as const })),
+    ];
   }
 
   #place(path: string): { state: RootState; inner: string } | undefined {

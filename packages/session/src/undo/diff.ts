@@ -26,9 +26,7 @@ export async function diff(journal: SessionJournal, snapshots: Snapshots, scope:
     if (paths?.length === 0) continue;
     try {
       now ??= (await snapshots.take(saved.slice(index).map((turn) => turn.before))).id;
-      for (const change of await snapshots.changes(before, now)) {
-        if (!paths || paths.includes(change.path)) changes.set(change.path, change);
-      }
+      for (const change of await snapshots.changes(before, now, paths)) changes.set(change.path, change);
       patch += await snapshots.patch(before, now, paths);
       const shown = [...changes.values()].filter(({ change }) => change !== "unsaved").map(({ path }) => path);
       covered = new Set([...(covered ?? []), ...added, ...shown]);

@@ -1,9 +1,8 @@
-import { dirname } from "node:path";
 import { messageOf } from "@pi2/agent-core";
 import type { SessionJournal } from "../journal.ts";
-import type { FileChange, Snapshots } from "../snapshots/port.ts";
+import type { Snapshots } from "../snapshots/port.ts";
 import { checkpointEntry } from "./records.ts";
-import type { Reversal } from "./results.ts";
+import type { Reversal, TurnFile } from "./results.ts";
 import { attributed, checkpointAt, type LoggedTurn, turnsTo } from "./turns.ts";
 
 type Files = Pick<Reversal, "files" | "leftAlone" | "notices">;
@@ -22,10 +21,11 @@ export async function undo(journal: SessionJournal, snapshots: Snapshots): Promi
     const { id: now } = await snapshots.take([before]);
     const after = turn.after ?? now;
     const changes = await snapshots.changes(before, after);
-    const outstanding = touching(await snapshots.changes(before, now));
-    const wanted = changes.filter(({ path }) => outstanding(path));
-    const files = sorted(wanted, await snapshots.changes(after, now), turn, "it changed after the turn");
-    return { ...files, notices: turn.cutOff ? [CUT_OFF] : [], target: before, now };
+    const unsaved = changes.flatMap(({ path, change }) => (change === "unsaved" ? { path, reason: UNSAVED } : []));
+    const files = attributed(changes, turn.written);
+    const { safe, inTheWay } = await sort(snapshots, files, { from: after, to: before, now });
+    const leftAlone = [...inTheWay.map(({ path }) => ({ path, reason: "it changed after the turn" })), ...unsaved];
+    return { files: safe, leftAlone, notices: turn.cutOff ? [CUT_OFF] : [], target: before, now };
   });
 
   // The log comes first: if it cannot be written no file is touched, and if we are killed halfway, redo mends it.
@@ -53,12 +53,11 @@ export async function redo(journal: SessionJournal, snapshots: Snapshots): Promi
     if (!saved) return { files: [], leftAlone: [], notices: [] };
     const { id: now } = await snapshots.take([before]);
     const after = turn.after ?? saved;
-    const spared = touching(await snapshots.changes(after, saved));
-    const outstanding = touching(await snapshots.changes(saved, now));
-    const changes = await snapshots.changes(before, after);
-    const wanted = changes.filter(({ path, change }) => change !== "unsaved" && !spared(path) && outstanding(path));
-    const files = sorted(wanted, await snapshots.changes(before, now), turn, "it changed after the undo");
-    return { ...files, notices: [], target: saved };
+    const all = attributed(await snapshots.changes(before, after), turn.written);
+    const [, reverted] = await split(snapshots, all, after, saved);
+    const { safe, inTheWay } = await sort(snapshots, reverted, { from: before, to: saved, now });
+    const leftAlone = inTheWay.map(({ path }) => ({ path, reason: "it changed after the undo" }));
+    return { files: safe, leftAlone, notices: [], target: saved };
   });
 
   // Here the files come first, so that if we are killed halfway, the redo is still there to be finished.
@@ -78,23 +77,18 @@ async function planned({ before, failure }: LoggedTurn, plan: (before: string) =
   return before ? plan(before).catch((error: unknown) => without(messageOf(error))) : without(failure);
 }
 
-/** Parts the changes into those that can be made, and those that would overwrite what came `since`. */
-function sorted(changes: FileChange[], since: FileChange[], turn: LoggedTurn, reason: string) {
-  const changedSince = touching(since);
-  const safe = changes.filter(({ path }) => !changedSince(path));
-  const leftAlone = changes.flatMap(({ path, change }) => {
-    if (change === "unsaved") return { path, reason: UNSAVED };
-    return changedSince(path) ? { path, reason } : [];
-  });
-  return { files: attributed(safe, turn.written), leftAlone };
+/** Of the files that are not as `to` has them yet, those still as in `from` are safe to replace. */
+async function sort(snapshots: Snapshots, files: TurnFile[], { from, to, now }: Record<"from" | "to" | "now", string>) {
+  const [outstanding] = await split(snapshots, files, to, now);
+  const [inTheWay, safe] = await split(snapshots, outstanding, from, now);
+  return { safe, inTheWay };
 }
 
-/** Tells whether a path is among the changes, or may be, because it lies in a folder that changed unsaved. */
-function touching(changes: FileChange[]): (path: string) => boolean {
-  const paths = new Set(changes.map(({ path }) => path));
-  const unsaved = new Set(changes.filter(({ change }) => change === "unsaved").map(({ path }) => path));
-  const hidden = (path: string): boolean => unsaved.has(path) || (path !== dirname(path) && hidden(dirname(path)));
-  return (path) => paths.has(path) || hidden(path);
+/** The files that may differ between two snapshots, and those that are the same. */
+async function split(snapshots: Snapshots, files: TurnFile[], one: string, other: string) {
+  const paths = files.map(({ path }) => path);
+  const differing = new Set((await snapshots.changes(one, other, paths)).map(({ path }) => path));
+  return [files.filter(({ path }) => differing.has(path)), files.filter(({ path }) => !differing.has(path))] as const;
 }
 
 async function carryOut({ target, files, leftAlone, notices }: Plan, snapshots: Snapshots): Promise<Files> {

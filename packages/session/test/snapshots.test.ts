@@ -1,0 +1,226 @@
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
+import { join, relative } from "node:path";
+import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
+import { fc, needs, scratch } from "#test-support";
+import { gitSnapshots } from "../src/index.ts";
+import { filesIn, sh } from "./harness.ts";
+
+beforeEach((context) => needs(context, "git"));
+
+const COMMIT = "git init -q; git add .; git commit -qm start";
+
+function setUp(prepare, { root = scratch(), folder = scratch(), ...options } = {}) {
+  sh(root, prepare);
+  const snapshots = gitSnapshots({ folder, roots: [root], owner: "one", env: process.env, ...options });
+  /** Runs a command between two snapshots. */
+  async function around(command) {
+    const before = await snapshots.take();
+    sh(root, command);
+    const after = await snapshots.take([before.id]);
+    const changes = await snapshots.changes(before.id, after.id);
+    const paths = changes.filter(({ change }) => change !== "unsaved").map(({ path }) => path);
+    return {
+      before: before.id,
+      notices: [...before.notices, ...after.notices],
+      changes: changes.map(({ path, change }) => `${change} ${relative(root, path)}`),
+      back: () => snapshots.restore(before.id, paths),
+      forth: () => snapshots.restore(after.id, paths),
+    };
+  }
+  /** Checks that what the command does can be taken back, and put back, exactly. */
+  async function roundTrip(command) {
+    const before = filesIn(root);
+    const { back, forth, changes } = await around(command);
+    const after = filesIn(root);
+    expect([await back(), filesIn(root)]).toEqual([[], before]);
+    expect([await forth(), filesIn(root)]).toEqual([[], after]);
+    return changes;
+  }
+  return { root, folder, snapshots, around, roundTrip };
+}
+
+const AWKWARD = `
+  printf '* text=auto\\n*.id ident\\n*.rot filter=rot\\n' > .gitattributes
+  printf 'a\\r\\nb\\r\\n' > crlf.txt; printf '$Id: x $' > a.id; echo abc > a.rot; printf '\\0\\377' > binary; : > empty
+  mkdir -m 700 private; echo s > private/key; chmod 600 private/key; echo x > run; chmod 4751 run; ln -s nowhere link
+  for name in ' a b' '*' '-f' '"q' 'new
+line' 日本 __proto__ constructor "$(printf 'caf\\351')"; do echo odd > "./$name"; chmod 640 "./$name"; done`;
+const FILTER = "git init -q; git config filter.rot.clean 'tr a-c x-z'";
+// Old enough for git to trust its index, rather than read the files again.
+const AGE = "find . -exec touch -h -t 202001010000 {} +";
+const ERASE = "find . -mindepth 1 -delete";
+
+test.each([
+  ["outside a repository", ":"],
+  ["with enough new files to pack", "for n in $(seq 250); do echo $((n / 2)) > many-$n; done"],
+  ["in a repository", `${FILTER}; ${COMMIT}`],
+  ["in a packed repository", `${FILTER}; ${COMMIT}; git gc -q`],
+  ["with a split index", `${COMMIT}; git update-index --split-index`],
+  ["with SHA-256 objects", `git init -q --object-format=sha256; ${COMMIT}`],
+  [
+    "with files that git is told to overlook",
+    `${COMMIT}; git update-index --assume-unchanged run; git update-index --skip-worktree binary; echo y > run; printf ab > binary`,
+  ],
+])("bytes, modes and links come back exactly %s, even once .git is gone", async (_, prepare) => {
+  const { root, roundTrip, around } = setUp(`${AWKWARD}; ${AGE}; ${prepare}`);
+  const whole = filesIn(root);
+  await (await around(ERASE)).back();
+  expect([filesIn(root), statSync(join(root, "private")).mode & 0o777]).toEqual([whole, 0o700]);
+  await roundTrip("chmod 604 crlf.txt; ln -sf run link; echo more >> binary");
+});
+
+test.each([
+  ["a shared clone", (from) => `git clone -q --shared ${from} .`],
+  ["a linked worktree", (from) => `git -C ${from} worktree add -q --detach "$PWD"`],
+])("%s does not depend on the repository that it came from", async (_, prepare) => {
+  const from = scratch({ "src/a": "a", b: "b" });
+  sh(from, COMMIT);
+  const { roundTrip } = setUp(`${prepare(from)}; ${AGE}; git status`);
+  expect(await roundTrip(`rm -rf ${from}/.git src b`)).toEqual(["deleted b", "deleted src/a"]);
+});
+
+test("the store may be on another file system", async () => {
+  const folder = mkdtempSync(join(existsSync("/dev/shm") ? "/dev/shm" : scratch(), "pi2-test-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const { roundTrip } = setUp(`echo a > a; ${AGE}; ${COMMIT}`, { folder });
+  expect(await roundTrip(ERASE)).toEqual(["deleted a"]);
+});
+
+test("any run of commands can be taken back", { timeout: 120_000 }, async () => {
+  const path = fc.constantFrom("a", "b", "a/b", "a/c", "b/a/c");
+  const command = fc.tuple(fc.nat(7), path, path, fc.nat(9)).map(([kind, one, other, n]) => {
+    const room = `mkdir -p $(dirname ${one}) && rm -rf ${one}`;
+    const commands = [
+      `${room} && echo ${n} > ${one}`,
+      `test -f ${one} && echo ${n} > ${one}`,
+      `rm -rf ${one}`,
+      `test -f ${one} && chmod ${[600, 755, 640][n % 3]} ${one}`,
+      `${room} && ln -s ${other} ${one}`,
+      `mv ${one} ${other}`,
+      `rm -rf repos/${other} && git init -q repos/${one} && echo ${n} > repos/${one}/file`,
+      "git init -q && git add .",
+    ];
+    return `(${commands[kind]}) || :`;
+  });
+  const script = fc.array(command, { minLength: 1, maxLength: 5 }).map((commands) => commands.join("\n"));
+  await fc.assert(
+    fc.asyncProperty(script, script, script, async (prepare, first, second) => {
+      const { roundTrip } = setUp(prepare);
+      await roundTrip(first);
+      await roundTrip(second);
+    }),
+    { numRuns: 12 },
+  );
+});
+
+test("the user's repository is not touched, and nothing that their git is set to run is run", async () => {
+  const trap = scratch();
+  const prepare = `echo a > a; echo '* filter=x' > .gitattributes; ${COMMIT}; echo b > a; git stash -q; echo c > a; git add a
+    printf '#!/bin/sh\\ntouch ${trap}/ran; cat' > ${trap}/post-index-change; chmod +x ${trap}/*
+    for key in core.fsmonitor filter.x.clean; do git config -f ${trap}/.gitconfig $key ${trap}/post-index-change; done
+    git config -f ${trap}/.gitconfig core.hooksPath ${trap}; cat ${trap}/.gitconfig >> .git/config`;
+  const root = scratch();
+  const variables = {
+    HOME: trap,
+    GIT_CONFIG_GLOBAL: join(trap, ".gitconfig"),
+    GIT_INDEX_FILE: join(root, ".git/index"),
+    GIT_OBJECT_DIRECTORY: join(root, ".git/objects"),
+  };
+  for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { roundTrip } = setUp(prepare, { root });
+  const repository = filesIn(join(root, ".git"));
+  await roundTrip("echo d > a; echo e > b");
+  expect([filesIn(join(root, ".git")), existsSync(join(trap, "ran"))]).toEqual([repository, false]);
+});
+
+test("files in submodules and nested repositories are saved, with or without a commit", async () => {
+  const { roundTrip } = setUp(
+    `mkdir sub; (cd sub; echo a > a; ${COMMIT}); ${COMMIT}; git init -q new/deep; git init -q new; echo b > new/deep/b`,
+  );
+  expect(await roundTrip("echo x > sub/a; rm new/deep/b")).toEqual(["deleted new/deep/b", "changed sub/a"]);
+});
+
+test("ignored files are never deleted or restored, but a change to one is named", async () => {
+  const { root, around } = setUp(
+    "printf '.env\\n*.log\\ndist/\\nkept' > .gitignore; mkdir logs; echo 1 | tee .env kept logs/a.log",
+  );
+  const { changes, back } = await around(
+    "echo 22 > logs/a.log; echo n > logs/new; mkdir dist; : > dist/x; sed -i.log /env/d .gitignore; rm .gitignore.log",
+  );
+  expect(changes).toEqual(["changed .gitignore", "unsaved dist", "unsaved logs/a.log", "added logs/new"]);
+  await back();
+  expect(Object.keys(filesIn(root)).sort()).toEqual([".env", ".gitignore", "dist/x", "kept", "logs/a.log"]);
+});
+
+test("the folders that a turn made go with its files, and one that was there stays", async () => {
+  const { root, around } = setUp("mkdir out; sleep 0.1");
+  await (await around("mkdir -p out/new/deep; : > out/new/deep/a")).back();
+  expect(readdirSync(root, { recursive: true })).toEqual(["out"]);
+});
+
+test("nothing is restored through a folder that has become a link", async () => {
+  const outside = scratch();
+  const { root, around } = setUp("mkdir src; echo a > src/a");
+  const { back } = await around("rm -r src");
+  sh(root, `ln -s ${outside} src`);
+  expect([await back(), readdirSync(outside)]).toMatchObject([
+    [{ reason: expect.stringContaining("no longer a folder") }],
+    [],
+  ]);
+});
+
+test("a huge file or folder is left out with a notice, and the rest is still saved", async () => {
+  const limits = { fileBytes: 1024, newFiles: 10 };
+  const { root, around } = setUp("mkdir -p src/data; (cd src/data; touch $(seq 20)); echo a > src/a; echo b > grows", {
+    limits,
+  });
+  const { changes, notices, back } = await around("seq 1000 > grows; rm src/a src/data/1");
+  expect(changes).toEqual(["unsaved grows", "deleted src/a", "unsaved src/data"]);
+  expect(notices.join()).toMatch(new RegExp(`Too large for checkpoints: ${root}/src/data\\..*MB: grows`));
+  expect([await back(), existsSync(join(root, "src/a"))]).toEqual([[], true]);
+});
+
+test("the home folder is not saved, but a file that a tool writes there is", async () => {
+  const root = scratch();
+  const { snapshots } = setUp("echo a > a; echo b > b", { root, env: { ...process.env, HOME: root } });
+  const before = await snapshots.take();
+  await snapshots.include(before.id, join(root, "a"));
+  sh(root, "rm a b");
+  expect(before.notices).toEqual([expect.stringContaining("Too large")]);
+  expect(await snapshots.changes(before.id, (await snapshots.take([before.id])).id)).toEqual([
+    { path: join(root, "a"), change: "deleted" },
+  ]);
+});
+
+test("neither the store nor an excluded file is saved, even inside the workspace", async () => {
+  const root = scratch();
+  const options = { root, folder: join(root, "data/checkpoints"), exclude: [join(root, "keys [1].json")] };
+  const { snapshots, around } = setUp("echo secret > 'keys [1].json'", options);
+  const { changes, before } = await around("echo other > 'keys [1].json'; echo a > a");
+  expect([changes, (await snapshots.include(before, options.exclude[0])).added]).toEqual([["added a"], false]);
+  expect(sh(root, "git --git-dir data/checkpoints/*/git cat-file --batch-all-objects --batch")).not.toMatch(
+    /secret|other/,
+  );
+});
+
+test("sessions can take snapshots at the same time, and get past a damaged index", async () => {
+  const { root, folder, snapshots, roundTrip } = setUp("echo a > a");
+  const other = gitSnapshots({ folder, roots: [root], owner: "two", env: process.env });
+  await Promise.all([snapshots.take(), other.take(), snapshots.take(), other.take()]);
+  sh(folder, 'for index in */scans/*/index-*; do echo broken > "$index"; done');
+  expect(await roundTrip("echo b > a")).toEqual(["changed a"]);
+  expect(statSync(sh(folder, 'printf %s "$PWD"/*/').trim()).mode & 0o077).toBe(0);
+});
+
+test("old snapshots are pruned with their contents, and newer ones stay whole", async () => {
+  const { root, folder, snapshots, around } = setUp(`echo ancient > a; echo same > b; ${COMMIT}`);
+  const old = await around("echo recent > a");
+  for (const file of sh(folder, "ls pruned */owners/*/*").trim().split("\n"))
+    utimesSync(join(folder, file), 1000, 1000);
+  const { back } = await around(ERASE);
+  await expect(snapshots.restore(old.before, [])).rejects.toThrow("over 30 days old");
+  expect(sh(folder, "git --git-dir */git cat-file --batch-all-objects --batch")).not.toContain("ancient");
+  await back();
+  expect(["a", "b"].map((name) => readFileSync(join(root, name), "utf8"))).toEqual(["recent\n", "same\n"]);
+});

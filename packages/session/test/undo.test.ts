@@ -1,0 +1,256 @@
+import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { Agent, defineTool, Type } from "@pi2/agent-core";
+import { model } from "@pi2/ai";
+import { beforeEach, expect, test } from "vitest";
+import { call, needs, scratch, serve } from "#test-support";
+import { checkpointHooks, diff, gitSnapshots, redo, SessionStore, undo } from "../src/index.ts";
+import { filesIn, linesOf, sh, textsOf } from "./harness.ts";
+
+beforeEach((context) => needs(context, "git"));
+
+const write = (path, text) => call("write", { path, text });
+const run = (command) => call("run", { command });
+
+const tool = (name, effects, execute) =>
+  defineTool({
+    name,
+    description: name,
+    parameters: Type.Object({}, { additionalProperties: true }),
+    effects,
+    execute,
+  });
+
+async function scripted(steps) {
+  const server = await serve([...steps, { text: "Done." }]);
+  return model({ name: "test", wire: "chat", baseUrl: server.origin }, { model: "mock", contextWindow: 100_000 });
+}
+
+function toolsFor(root) {
+  const put = ({ path, text }) => {
+    mkdirSync(dirname(resolve(root, path)), { recursive: true });
+    writeFileSync(resolve(root, path), text);
+    return "written";
+  };
+  return [
+    tool(
+      "read",
+      () => [{ kind: "read", path: root }],
+      () => "read",
+    ),
+    tool("write", ({ path }) => [{ kind: "write", path: resolve(root, path) }], put),
+    tool(
+      "run",
+      ({ command }) => [{ kind: "run", command }],
+      ({ command }) => sh(root, command),
+    ),
+  ];
+}
+
+/** Each action opens the latest session afresh, as a new process would. */
+function project(root, { data = scratch(), env = process.env, roots = [root] } = {}) {
+  const checkpoints = join(data, "checkpoints");
+  const store = new SessionStore(join(data, "sessions"), root, { checkpoints });
+  const notices = [];
+  const snapshotsFor = (journal, roots) => gitSnapshots({ folder: checkpoints, roots, owner: journal.id, env });
+  async function withSession(use) {
+    const session = store.latest() ? await store.open(store.latest()) : store.create();
+    return use(session).finally(() => session.journal.close());
+  }
+  const turn = (prompt, ...steps) =>
+    withSession(async ({ journal, history }) => {
+      const hooks = [checkpointHooks(snapshotsFor(journal, roots))];
+      const agent = new Agent({ model: await scripted(steps), tools: toolsFor(root), hooks, journal, history });
+      agent.on((event) => event.type === "notice" && notices.push(event.message));
+      expect((await agent.run(prompt)).outcome).toBe("done");
+    });
+  const command = (action) => (scope) =>
+    withSession(({ journal }) => action(journal, snapshotsFor(journal, [root]), scope));
+  const brief = ({ files }) => files.map(({ path, change, by }) => `${relative(root, path)} ${change} by ${by}`);
+  const read = (path) => readFileSync(join(root, path), "utf8");
+  return {
+    data,
+    checkpoints,
+    store,
+    notices,
+    turn,
+    brief,
+    read,
+    undo: command(undo),
+    redo: command(redo),
+    diff: command(diff),
+  };
+}
+
+test("undo and redo move files and conversation together, several turns deep", async () => {
+  const root = scratch({ a: "0", gone: "0" });
+  const pi = project(root);
+  const states = [filesIn(root)];
+  await pi.turn("one", write("a", "1"), run("rm gone; echo 1 > made"));
+  states.push(filesIn(root));
+  await pi.turn("two", call("read"));
+  await pi.turn("three", write("a", "3"));
+  states.push(filesIn(root));
+
+  expect([(await pi.undo()).prompt.content[0].text, filesIn(root)]).toEqual(["three", states[1]]);
+  expect(await pi.undo()).toMatchObject({ files: [], notices: [] });
+  const first = await pi.undo();
+  expect(pi.brief(first)).toEqual([
+    "a changed by a file tool",
+    "gone deleted by a command or you",
+    "made added by a command or you",
+  ]);
+  expect([textsOf(first.history), filesIn(root), await pi.undo()]).toEqual([[], states[0], undefined]);
+  expect(first.history.filter(({ type }) => type === "spend")).toHaveLength(7);
+
+  expect([pi.brief(await pi.redo()), filesIn(root)]).toEqual([pi.brief(first), states[1]]);
+  await pi.redo();
+  const last = await pi.redo();
+  expect([last.prompt.content[0].text, filesIn(root), await pi.redo()]).toEqual(["three", states[2], undefined]);
+  await pi.undo();
+  await pi.turn("other", call("read"));
+  expect(await pi.redo()).toBeUndefined();
+});
+
+test("in a dirty tree, what the user changed before or after the turn stays", async () => {
+  const root = scratch({ early: "0", late: "0", both: "0", plain: "0" });
+  const pi = project(root);
+  sh(root, "git init -q; git add .; git commit -qm start; printf mine > early");
+  await pi.turn("go", run("printf 1 | tee early both plain"));
+  sh(root, "printf mine | tee late both");
+  const all = () => ["early", "late", "both", "plain"].map(pi.read);
+  expect((await pi.undo()).leftAlone).toEqual([{ path: join(root, "both"), reason: "it changed after the turn" }]);
+  expect(all()).toEqual(["mine", "mine", "mine", "0"]);
+  sh(root, "printf again > plain");
+  expect((await pi.redo()).leftAlone).toEqual([{ path: join(root, "plain"), reason: "it changed after the undo" }]);
+  expect(all()).toEqual(["1", "mine", "mine", "again"]);
+});
+
+test("what a file tool writes comes back though it is ignored, behind a link, or in another root", async () => {
+  const root = scratch({ ".gitignore": ".env*\ndist/", ".env": "0", "dist/old": "0" });
+  const [second, outside] = [scratch({ a: "0" }), scratch({ target: "0" })];
+  sh(root, `chmod 600 .env; ln -s ${outside}/target link`);
+  const pi = project(root, { roots: [root, second] });
+  const everything = () => [root, second, outside].map((folder) => filesIn(folder));
+  const before = everything();
+  const writes = [".env", ".env", ".env.new", "dist/old", "dist/new/file", "link"].map((path, n) =>
+    write(path, `text ${n}`),
+  );
+  await pi.turn("go", ...writes, run(`rm ${second}/a`));
+  const after = everything();
+  const { files, leftAlone } = await pi.undo();
+  expect([everything(), files.filter(({ by }) => by === "a file tool").length, leftAlone]).toEqual([before, 5, []]);
+  await pi.redo();
+  expect(everything()).toEqual(after);
+});
+
+test("an ignored file that a command changed is named, not restored", async () => {
+  const root = scratch({ ".gitignore": ".env", ".env": "0" });
+  const pi = project(root);
+  await pi.turn("go", run("echo 11 > .env"));
+  expect((await pi.undo()).leftAlone).toEqual([
+    { path: join(root, ".env"), reason: expect.stringContaining("ignored") },
+  ]);
+});
+
+test.each(["at once", "after another turn"])("a turn that was killed can be undone %s", async (when) => {
+  const root = scratch({ a: "0" });
+  const pi = project(root);
+  await pi.turn("killed", write("a", "1"), run("echo 1 > b"));
+  // As a kill in the middle of the command leaves it.
+  const lines = linesOf(pi.store.latest());
+  writeFileSync(
+    pi.store.latest(),
+    `${lines.slice(0, lines.findIndex((line) => line.includes("echo 1")) + 1).join("\n")}\n`,
+  );
+  if (when !== "at once") {
+    await pi.turn("next", call("read"));
+    sh(root, "echo mine > c");
+    await pi.undo();
+  }
+  const result = await pi.undo();
+  expect(pi.brief(result)).toEqual(["a changed by a file tool", "b added by a command or you"]);
+  expect([pi.read("a"), result.notices]).toEqual(["0", [expect.stringContaining("cut off")]]);
+  await pi.redo();
+  expect([pi.read("a"), pi.read("b")]).toEqual(["1", "1\n"]);
+});
+
+test("a file that was made again after the turn is left alone, even where it is now ignored", async () => {
+  const root = scratch({ "build/a": "0" });
+  const pi = project(root);
+  await pi.turn("go", run("rm -r build"));
+  sh(root, "mkdir build; printf mine > build/a; echo build > .gitignore");
+  expect([(await pi.undo()).leftAlone, pi.read("build/a")]).toMatchObject([[{ path: join(root, "build/a") }], "mine"]);
+});
+
+test("sub-agents that write at once wait for one snapshot, in the parent's turn", async () => {
+  const root = scratch({ ".gitignore": "*.env", "a.env": "0", "b.env": "0" });
+  const { journal } = new SessionStore(scratch(), root).create({ inMemory: true });
+  const folder = scratch();
+  const snapshots = gitSnapshots({ folder, roots: [root], owner: journal.id, env: process.env });
+  const hooks = checkpointHooks(snapshots);
+  const child = async (name) => {
+    const agent = new Agent({
+      model: await scripted([write(name, "1")]),
+      tools: toolsFor(root),
+      hooks: [hooks.forChildren],
+    });
+    return (await agent.run("task")).outcome;
+  };
+  const spawn = tool(
+    "spawn",
+    () => [],
+    async () => `${await Promise.all([child("a.env"), child("b.env")])}`,
+  );
+  const before = filesIn(root);
+  await new Agent({ model: await scripted([call("spawn")]), tools: [spawn], hooks: [hooks], journal }).run("go");
+  expect([(await undo(journal, snapshots)).files.length, filesIn(root)]).toEqual([2, before]);
+  await snapshots.discard();
+  expect(readdirSync(folder)).toEqual(["pruned"]);
+});
+
+test("a turn that only reads stores nothing, and one that writes takes two snapshots", async () => {
+  const pi = project(scratch());
+  await pi.turn("look", call("read"));
+  expect(readdirSync(pi.data)).toEqual(["sessions"]);
+  await pi.turn("work", run("touch a"), run("touch b"), write("c", ""));
+  expect(sh(pi.checkpoints, "ls */owners/*").trim().split("\n")).toHaveLength(2);
+});
+
+test("without git, the work goes on after one notice, and undo takes back the conversation alone", async () => {
+  const pi = project(scratch(), { env: { PATH: scratch() } });
+  await pi.turn("go", write("a", "1"), write("a", "2"));
+  const missing = [expect.stringContaining("git is not installed")];
+  expect(pi.notices).toEqual(missing);
+  const { history, notices } = await pi.undo();
+  expect([textsOf(history), notices, pi.read("a")]).toEqual([[], missing, "2"]);
+});
+
+test("a diff shows the last turn, or all that has changed", async () => {
+  const root = scratch({ ".gitignore": ".env", ".env": "old\n", a: "0\n" });
+  const pi = project(root);
+  expect(await pi.diff()).toEqual({ files: [], patch: "", notices: [] });
+  await pi.turn("one", write("a", "1\n"));
+  await pi.turn("two", write(".env", "new\n"), run("echo 2 > a"));
+  const changed = ({ patch }) => patch.match(/^[-+]\w+|^\+\+\+ .*/gm).join(" ");
+  expect(changed(await pi.diff("turn"))).toBe("+++ b/.env -old +new +++ b/a -1 +2");
+  const whole = await pi.diff();
+  expect([changed(whole), whole.files.length, whole.notices]).toEqual(["+++ b/a -0 +2 +++ b/.env -old +new", 2, []]);
+});
+
+test("checkpoints follow a fork and a moved project, and go with the last session that has them", async () => {
+  const home = scratch({ "proj/a": "0" });
+  const old = project(join(home, "proj"));
+  await old.turn("go", write("a", "1"));
+  const original = old.store.latest();
+  const { journal } = await old.store.fork(original);
+  journal.close();
+  await old.store.remove(original);
+
+  renameSync(join(home, "proj"), join(home, "proj2"));
+  const pi = project(join(home, "proj2"), { data: old.data });
+  (await pi.store.adopt(journal.path)).journal.close();
+  expect([(await pi.undo()).files, pi.read("a")]).toMatchObject([[{ path: join(home, "proj2/a") }], "0"]);
+  await pi.store.remove(pi.store.latest());
+  expect(readdirSync(pi.checkpoints)).toEqual(["pruned"]);
+});
