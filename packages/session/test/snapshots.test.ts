@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { fc, needs, scratch } from "#test-support";
 import { gitSnapshots } from "../src/index.ts";
-import { filesIn, sh } from "./harness.ts";
+import { elsewhere, filesIn, sh } from "./harness.ts";
 
 beforeEach((context) => needs(context, "git"));
 
@@ -179,6 +179,23 @@ test("a huge file or folder is left out with a notice, and the rest is still sav
   expect(changes).toEqual(["unsaved grows", "deleted src/a", "unsaved src/data"]);
   expect(notices.join()).toMatch(new RegExp(`Too large for checkpoints: ${root}/src/data\\..*MB: grows`));
   expect([await back(), existsSync(join(root, "src/a"))]).toEqual([[], true]);
+});
+
+test("files that were unreadable do not pass for new ones once they can be read", async () => {
+  const [root, folder] = [scratch({ secret: "s", "shut/file": "f" }), scratch()];
+  // Root can read everything, so there the process gives up being root, once it has loaded all its code.
+  const isRoot = process.getuid() === 0;
+  sh(root, `chmod 0 secret shut; ${isRoot ? `chown -R 65534 . ${folder}` : ""}`);
+  const { printed } = await elsewhere(
+    `import { chmodSync } from "node:fs";
+    const snapshots = pi.gitSnapshots({ ...${JSON.stringify({ folder, roots: [root], owner: "one" })}, env: process.env });
+    await pi.gitSnapshots({ folder: "${scratch()}", roots: ["${scratch()}"], owner: "load", env: process.env }).take();
+    if (${isRoot}) process.setuid(65534);
+    const before = await snapshots.take();
+    for (const name of ["secret", "shut"]) chmodSync("${root}/" + name, 0o700);
+    console.log(JSON.stringify([before.notices, await snapshots.changes(before.id, (await snapshots.take()).id)]));`,
+  );
+  expect(printed).toEqual([[expect.stringMatching(/unreadable.*: secret, shut/)], []]);
 });
 
 test("the home folder is not saved, but a file that a tool writes there is", async () => {

@@ -26,6 +26,8 @@ export interface GitOptions {
   borrow?: string;
   input?: string;
   timeoutMs?: number;
+  /** Gets what git wrote to stderr. */
+  onWarnings?: (text: string) => void;
 }
 
 export class GitTimeout extends Error {}
@@ -70,7 +72,7 @@ export class Git {
   }
 
   run(args: string[], options: GitOptions = {}): Promise<Buffer> {
-    const { workTree, index, borrow, input = "", timeoutMs } = { ...this.#defaults, ...options };
+    const { workTree, index, borrow, input = "", timeoutMs, onWarnings } = { ...this.#defaults, ...options };
     const env = {
       PATH: this.#path,
       GIT_DIR: this.folder,
@@ -87,8 +89,8 @@ export class Git {
       const output: Buffer[] = [];
       let complaint = "";
       child.stdout.on("data", (chunk: Buffer) => output.push(chunk));
-      child.stderr.on("data", (chunk: Buffer) => {
-        complaint = `${complaint}${chunk}`.slice(-1000);
+      child.stderr.setEncoding("utf8").on("data", (chunk: string) => {
+        complaint += chunk;
       });
       // If git stops reading, its exit status says why.
       child.stdin.on("error", () => {}).end(raw(input));
@@ -97,6 +99,7 @@ export class Git {
       });
       child.on("close", (status) => {
         clearTimeout(timer);
+        onWarnings?.(complaint);
         if (status === 0) resolve(Buffer.concat(output));
         else if (child.killed) reject(new GitTimeout("git took too long"));
         else reject(new Error(`git failed (${complaint.trim().split("\n").slice(-2).join("; ")})`));

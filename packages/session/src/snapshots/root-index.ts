@@ -11,6 +11,8 @@ const PACK_FROM = 200;
 
 /** Our own git index of one workspace root. */
 export class RootIndex {
+  /** The folders that git could not look into, which must not pass for empty ones. */
+  readonly shut = new Set<string>();
   readonly #git: Git;
   readonly #rules: string[];
   #placeholders: string[] = [];
@@ -73,6 +75,11 @@ export class RootIndex {
   }
 
   #list(...flags: string[]): Promise<string[]> {
-    return this.#git.list(["ls-files", "-z", "--others", ...flags, ...this.#rules], { timeoutMs: LISTING_TIMEOUT_MS });
+    return this.#git.list(["ls-files", "-z", "--others", ...flags, ...this.#rules], {
+      timeoutMs: LISTING_TIMEOUT_MS,
+      onWarnings: (text) => {
+        for (const [, folder = ""] of text.matchAll(/could not open directory '(.*)\/': /g)) this.shut.add(folder);
+      },
+    });
   }
 }

@@ -64,6 +64,7 @@ export async function scanRoot(root: Root, store: Git, last: Scan | undefined) {
   await index.save([...saved]);
   const unchanged = saved.size + dropped.length === 0 && last?.state.tree;
   const [tree, ignored] = await Promise.all([unchanged || index.writeTree(), index.ignored()]);
+  refused.push(...index.shut);
 
   const isDropped = new Set(dropped);
   const examined = [...seeded.filter((path) => !isDropped.has(path)), ...saved];
