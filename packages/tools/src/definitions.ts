@@ -1,6 +1,7 @@
 // All that start-up loads of the tools. Every request carries these words, so each has to earn its place.
 import { defineTool, type Effect, type Static, type Tool, Type } from "@pi2/agent-core";
 import { absolutePath } from "./paths.ts";
+import { quote } from "./shell/quote.ts";
 import type { Workbench } from "./workbench.ts";
 
 const { Optional } = Type;
@@ -36,6 +37,7 @@ const Bash = Type.Object({
   command: Type.String(),
   timeout: Optional(Type.Number({ description: "Seconds, default 120" })),
   background: Optional(Type.Boolean({ description: "For servers: return a job id and log path at once" })),
+  unconfined: Optional(Type.Boolean({ description: "Ask to run outside the sandbox" })),
 });
 
 export type ReadInput = Static<typeof Read>;
@@ -53,7 +55,8 @@ export function builtInTools(bench: Workbench): Tool[] {
     const { searchScope } = await import("./search/scope.ts");
     return [{ kind: "read", path: searchScope(bench, path, glob).root, tree: true }];
   };
-  const unknown = (): Effect[] => [{ kind: "unknown" }];
+  // Models often repeat the program's name, and git has no command called `git`.
+  const gitCommand = ({ args }: GitInput) => (args[0] === "git" ? args : ["git", ...args]);
 
   return [
     defineTool({
@@ -104,8 +107,8 @@ export function builtInTools(bench: Workbench): Tool[] {
       name: "git",
       description: 'Run git without a shell, e.g. ["diff","--stat"].',
       parameters: Git,
-      effects: unknown,
-      execute: async (input, context) => (await import("./commands/git.ts")).git(bench, input, context),
+      effects: (input) => [{ kind: "run", command: gitCommand(input).map(quote).join(" "), cwd: bench.cwd }],
+      execute: async (input, context) => (await import("./commands/git.ts")).git(bench, gitCommand(input), context),
     }),
     defineTool({
       name: "bash",
@@ -113,7 +116,7 @@ export function builtInTools(bench: Workbench): Tool[] {
         "Run a command in a fresh bash in the working folder, with no stdin or terminal. Long output is clipped and " +
         "saved to a log.",
       parameters: Bash,
-      effects: unknown,
+      effects: ({ command, unconfined }) => [{ kind: "run", command, cwd: bench.cwd, unconfined }],
       execute: async (input, context) => (await import("./commands/bash.ts")).bash(bench, input, context),
     }),
   ];

@@ -15,6 +15,9 @@ const Editor = Type.Object({
   view_range: Optional(Type.Array(Type.Integer(), { description: "view: first and last line, from 1; -1 is the end" })),
 });
 
+/** This `bash` has no parameter to spare, so a command asks to leave the sandbox by a comment. */
+const ASKS_TO_LEAVE = /^\s*# ?unconfined\s*\n/;
+
 export type EditorInput = Static<typeof Editor>;
 
 export function minimalTools(bench: Workbench): Tool[] {
@@ -27,7 +30,9 @@ export function minimalTools(bench: Workbench): Tool[] {
         "filter it, and read part of a file with sed -n 10,40p FILE. A command gets 300 seconds and no stdin; start " +
         "longer ones with & and send their output to a file.",
       parameters: Type.Object({ command: Type.String({ description: "The command to run" }) }),
-      effects: ({ command }) => [{ kind: "run", command, cwd: bench.shell?.cwd ?? bench.cwd }],
+      effects: ({ command }) => [
+        { kind: "run", command, cwd: bench.shell?.cwd ?? bench.cwd, unconfined: ASKS_TO_LEAVE.test(command) },
+      ],
       execute: async ({ command }, context) => (await import("./minimal/bash.ts")).bash(bench, command, context),
     }),
     defineTool({

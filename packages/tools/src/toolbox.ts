@@ -1,25 +1,58 @@
-import type { Tool } from "@pi2/agent-core";
+import type { Exec, Tool } from "@pi2/agent-core";
 import { builtInTools } from "./definitions.ts";
 import { minimalTools } from "./minimal-definitions.ts";
+import { DenyRules } from "./policy/deny-rules.ts";
+import { policyFor, type ToolPolicy } from "./policy/policy.ts";
+import { sandboxesOf, sandboxFor } from "./sandbox/confinement.ts";
 import { Redactor } from "./text/redactor.ts";
-import type { ToolOptions, Workbench } from "./workbench.ts";
+import type { Job, ToolOptions, Workbench } from "./workbench.ts";
 
-export interface Toolbox {
+export interface AgentTools {
   tools: Tool[];
   /** A `bash` whose shell lasts between calls, and `str_replace_editor`. */
   minimalTools: Tool[];
+}
+
+export interface Toolbox extends AgentTools {
+  /** Judges by the same workspace, rules and sandbox as these tools work with. The default mode is `normal`. */
+  policy: ToolPolicy;
+  /** Runs a command for the harness itself. No policy is asked. */
+  exec: Exec;
+  /** Tools for an agent with a context of its own: they share jobs and the sandbox, but no reads and no shell. */
+  forAgent(): AgentTools;
+  jobs(): Job[];
+  /** False if there is no such job. */
+  stopJob(id: number): Promise<boolean>;
+  /** Starts the sandbox. Resolves to the reason, with its fix, if there can be none. */
+  probeSandbox(): Promise<string | undefined>;
   /** Ends whatever the commands left running, with SIGTERM and then SIGKILL, and waits for it. */
   dispose(): Promise<void>;
   /** Sends SIGKILL at once, for an `exit` handler, which cannot wait. */
   kill(): void;
 }
 
-export function createTools({ redactor = new Redactor(), secretPaths = [], ...options }: ToolOptions): Toolbox {
-  const bench: Workbench = { ...options, redactor, secretPaths, seen: new Map() };
+export function createTools(options: ToolOptions): Toolbox {
+  const { cwd, env, home, cacheDir, sandbox, redactor = new Redactor(), mode = () => "normal" } = options;
+  const places = { cwd, home, workspace: options.workspace ?? [cwd], secretPaths: options.secretPaths ?? [] };
+  const denied = new DenyRules({ ...places, deny: options.deny });
+  const running: Workbench["running"] = { jobs: new Map() };
+  const newBench = (): Workbench => ({ ...places, env, cacheDir, redactor, sandbox, denied, running, seen: new Map() });
+  const toolsOn = (bench: Workbench) => ({ tools: builtInTools(bench), minimalTools: minimalTools(bench) });
+  const bench = newBench();
+  const confinement = async () => (await sandboxFor(bench)) && { network: sandbox?.network === true };
+
   return {
-    tools: builtInTools(bench),
-    minimalTools: minimalTools(bench),
-    dispose: async () => bench.processes?.dispose(),
-    kill: () => bench.processes?.kill(),
+    ...toolsOn(bench),
+    policy: policyFor({ ...options, ...places, mode }, denied, confinement),
+    exec: async (command, options) => (await import("./commands/exec.ts")).exec(bench, command, options),
+    forAgent: () => toolsOn(newBench()),
+    jobs: () => [...running.jobs.values()],
+    stopJob: async (id) => (await import("./commands/jobs.ts")).stopJob(bench, id),
+    probeSandbox: async () => (await sandboxesOf(bench, sandbox ?? { enabled: () => false })).probe(),
+    async dispose() {
+      await running.sandboxes?.close();
+      await running.processes?.dispose();
+    },
+    kill: () => running.processes?.kill(),
   };
 }

@@ -1,26 +1,58 @@
-import type { Processes } from "./commands/processes.ts";
+import type { Child, Processes } from "./commands/processes.ts";
 import type { PersistentShell } from "./minimal/persistent-shell.ts";
+import type { DenyRules } from "./policy/deny-rules.ts";
+import type { Permissions } from "./policy/policy.ts";
+import type { Sandboxes } from "./sandbox/sandboxes.ts";
 import type { Redactor } from "./text/redactor.ts";
 
-export interface ToolOptions {
+export interface ToolOptions extends Partial<Permissions> {
   cwd: string;
   /** What commands get, but for the few variables that turn off editors, pagers and prompts. */
   env: Record<string, string | undefined>;
   /** What `~` stands for. */
   home: string;
-  /** Long output and the logs of background jobs go under it. */
+  /** Long output, the logs of background jobs and the sandbox's `/tmp` go under it. */
   cacheDir: string;
+  /** Absolute roots, the project's first. The default is `cwd`. */
+  workspace?: string[];
   redactor?: Redactor;
-  /** The same list that the policy has, so that a search skips what a read would have to ask for. */
+  /** More files or folders that count as secret, such as the credentials file. */
   secretPaths?: string[];
+  sandbox?: SandboxOptions;
 }
 
-/** What the tools of one toolbox share. */
-export interface Workbench extends Required<ToolOptions> {
+export interface SandboxOptions {
+  /** Asked at every command, so that it can follow the mode. */
+  enabled(): boolean;
+  /** Where there is no sandbox, commands fail rather than run without one. */
+  required?: boolean;
+  network?: boolean;
+  /** More absolute folders that commands may write to. */
+  writable?: string[];
+  /** More absolute folders that look empty from inside. */
+  hidden?: string[];
+  /** Told once if a sandbox is wanted, not required, and not to be had. */
+  notify?(message: string): void;
+}
+
+/** Something that a command has left running. */
+export interface Job {
+  id: number;
+  command: string;
+  /** Where its output goes, unless that is discarded. */
+  log?: string;
+}
+
+/** What the tools of one agent work with. */
+export interface Workbench extends Required<Pick<ToolOptions, Given>> {
+  sandbox?: SandboxOptions;
+  denied: DenyRules;
+  /** Shared by all the agents of a toolbox. The optional parts are absent until they are needed. */
+  running: { jobs: Map<Child, Job>; processes?: Processes; sandboxes?: Sandboxes };
   /** By real path, a fingerprint of each file as the model last saw it. */
   seen: Map<string, string>;
-  /** Absent until something has been run. */
-  processes?: Processes;
   /** Absent until the minimal `bash` has been used. */
   shell?: PersistentShell;
 }
+
+type Given = "cwd" | "env" | "home" | "cacheDir" | "workspace" | "redactor" | "secretPaths";

@@ -42,7 +42,17 @@ export function toolsIn(
     }
   }
 
+  /** As `call`, but past the toolbox's policy first. */
+  async function judged(name: string, input: JsonObject) {
+    const effects = (await tool(name).effects?.(input)) ?? [];
+    const verdict = await box.policy.check({ id: "1", name, input, effects }, new AbortController().signal);
+    return verdict.allowed
+      ? call(name, input, { grant: verdict.grant })
+      : { text: verdict.reason, isError: true, verdict };
+  }
+
   return {
+    judged,
     box,
     cwd,
     home,

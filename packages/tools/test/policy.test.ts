@@ -98,6 +98,9 @@ describe("read-only, strict, normal, auto, yolo", () => {
 
   test.each<[Effect, string]>([
     [{ kind: "run", command: "make" }, "no ask ask yes yes"],
+    [{ kind: "run", command: "ls" }, "yes ask yes yes yes"],
+    [{ kind: "run", command: "git add ." }, WRITE],
+    [{ kind: "run", command: "git push" }, GUARDED],
     [{ kind: "network", host: "example.test" }, GUARDED],
     [{ kind: "unknown" }, GUARDED],
   ])("%j is %s", async (effect, expected) => {
@@ -106,18 +109,21 @@ describe("read-only, strict, normal, auto, yolo", () => {
 });
 
 describe("with nobody to ask", () => {
-  test("the answer is no, with the reason and the least mode that admits every effect", async () => {
+  test("the answer is no, with the reason and the rules or the least mode that would admit it", async () => {
     const { check, on, state, home } = policyIn();
     state.mode = "strict";
     expect(await check([on("read", "work/a"), on("write", "work/a")])).toEqual({
       allowed: false,
       reason: `tool wants to write ${home}/work/a. Mode strict needs approval, and there is nobody to ask.`,
-      remedy: "--mode normal",
+      remedy: "--allow 'write(./a)'",
     });
-    expect(await check([on("write", "work/a"), { kind: "run", command: "x" }])).toMatchObject({
-      remedy: "--mode auto",
-    });
-    expect(await check(UNKNOWN)).toMatchObject({ remedy: "--mode yolo" });
+    const both: Effect[] = [on("write", "out/a"), { kind: "run", command: "x" }];
+    expect(await check(both)).toMatchObject({ remedy: `--allow 'write(${home}/out/a)' --allow 'bash(x)'` });
+    expect(await check(UNKNOWN)).toMatchObject({ remedy: "--allow tool" });
+    expect(await check([{ kind: "run", command: "python3 - <<E\n1\nE" }])).toMatchObject({ remedy: "--mode auto" });
+    state.mode = "read-only";
+    expect(await check([on("write", "work/a")])).toMatchObject({ remedy: "--mode normal" });
+    expect(await check(both)).toMatchObject({ remedy: "--mode yolo" });
     expect(await check([])).toEqual({ allowed: true });
   });
 });
@@ -140,11 +146,10 @@ describe("questions", () => {
     expect(await check(UNKNOWN)).toEqual({ allowed: false, reason: "The user refused this tool call: use make" });
   });
 
-  test("always covers that exact call or path, and does not outrank read-only", async () => {
+  test("always covers that tool or path, and does not outrank read-only", async () => {
     const { check, on, state } = policyIn({ decision: "always" });
     const calls = [
       () => check(UNKNOWN, { command: "a" }),
-      () => check(UNKNOWN, { command: "a; b" }),
       () => check(UNKNOWN, { command: "a" }, "other"),
       () => check([on("read", "work/.env")]),
       () => check([on("write", "work/.env")], { content: String(state.prompts.length) }),

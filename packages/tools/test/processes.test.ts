@@ -88,14 +88,16 @@ describe("a command that is cut short ends with all its children, and keeps its 
 
 test("commands end with the process that hosts them, however it ends", async () => {
   const { entry } = await bundle(`
+    import { appendFileSync } from "node:fs";
     import { createTools } from "@pi2/tools";
     const [cwd, last] = process.argv.slice(2);
     const { tools } = createTools({ cwd, home: cwd, cacheDir: cwd, env: process.env });
-    const context = { signal: new AbortController().signal, model: {}, progress() {} };
+    // The last id passes through the host, so that no signal comes before the host knows of that command.
+    const context = { signal: new AbortController().signal, model: {}, progress: (pid) => appendFileSync(cwd + "/pids", pid) };
     const bash = (input) => tools.find(({ name }) => name === "bash").execute(input, context);
     await bash({ command: "echo $$ >>pids; exec sleep 600", background: true });
     await bash({ command: "sleep 600 & echo $! >>pids" });
-    await bash({ command: "echo $$ >>pids; " + last });`);
+    await bash({ command: "echo $$; " + last });`);
 
   async function endBy(signal?: NodeJS.Signals) {
     const cwd = scratch({ pids: "" });

@@ -1,33 +1,41 @@
 import type { ToolOutput } from "@pi2/agent-core";
 import { explaining } from "../files/file-errors.ts";
+import { blockedNotes } from "../sandbox/notes.ts";
 import type { Workbench } from "../workbench.ts";
 import { leaveRunning, readCleanOutput } from "./clean-output.ts";
 import { CommandLog } from "./command-log.ts";
-import { processesOf } from "./processes.ts";
-import { describeExit, howToStop } from "./run-command.ts";
+import { addJob, howToStop } from "./jobs.ts";
+import { delayOf, describeExit, type Launch, launch } from "./run-command.ts";
+
+/** How much of its last output is searched for signs of the sandbox. */
+const LATEST_CHARS = 4000;
 
 /** Starts a program that runs until it ends, is stopped, has had its `seconds`, or the toolbox is disposed of. */
-export async function startJob(bench: Workbench, argv: string[], seconds?: number): Promise<ToolOutput> {
+export async function startJob(bench: Workbench, what: Launch, seconds?: number): Promise<ToolOutput> {
   const log = await explaining(`The cache ${bench.cacheDir}`, async () => new CommandLog(bench.cacheDir, "end"));
-  const child = await processesOf(bench)
-    .start(argv, { cwd: bench.cwd, merged: true })
-    .catch((error) => {
-      log.close();
-      throw error;
-    });
+  const child = await launch(bench, what).catch((error) => {
+    log.close();
+    throw error;
+  });
 
   // The output passes through us, and not straight to the file, to be redacted and capped.
-  const stopReading = readCleanOutput(child, bench.redactor, (text) => log.write(text));
+  let latest = "";
+  const stopReading = readCleanOutput(child, bench.redactor, (text) => {
+    log.write(text);
+    latest = (latest + text).slice(-LATEST_CHARS);
+  });
   leaveRunning(child);
+  addJob(bench, child, what.command, log.path);
   const timeOut = () => {
     log.write(`\n[Timed out after ${seconds} s.]`);
     return child.stop();
   };
-  const timer = seconds === undefined ? undefined : setTimeout(timeOut, seconds * 1000).unref();
+  const timer = seconds === undefined ? undefined : setTimeout(timeOut, delayOf(seconds)).unref();
   Promise.all([child.exited, child.drained]).then(([exit]) => {
     clearTimeout(timer);
     stopReading();
-    log.write(`\n${describeExit(exit)}\n`);
+    const notes = what.sandbox ? blockedNotes(bench, latest, exit.exitCode !== 0) : [];
+    log.write(["", ...notes, describeExit(exit), ""].join("\n"));
     log.close();
   });
 

@@ -74,6 +74,8 @@ export class CommandLog {
 async function prune(folder: string): Promise<void> {
   for (const name of await readdir(folder)) {
     const path = join(folder, name);
-    if (name.endsWith(".log") && (await stat(path)).mtimeMs < Date.now() - KEPT_MS) await rm(path);
+    // A log that is being written may be renamed under us.
+    const stats = name.endsWith(".log") && (await stat(path).catch(() => undefined));
+    if (stats && stats.mtimeMs < Date.now() - KEPT_MS) await rm(path, { force: true });
   }
 }

@@ -1,9 +1,9 @@
 import type { ToolContext, ToolOutput } from "@pi2/agent-core";
-import type { GitInput } from "../definitions.ts";
+import { sandboxFor } from "../sandbox/confinement.ts";
 import type { Workbench } from "../workbench.ts";
 import { DEFAULT_TIMEOUT_SECONDS, runCommand } from "./run-command.ts";
 
-export function git(bench: Workbench, { args }: GitInput, context: ToolContext): Promise<ToolOutput> {
-  // Models often repeat the program's name, and git has no command called `git`.
-  return runCommand(bench, args[0] === "git" ? args : ["git", ...args], DEFAULT_TIMEOUT_SECONDS, context);
+export async function git(bench: Workbench, argv: string[], context: ToolContext): Promise<ToolOutput> {
+  const launch = { argv, command: argv.join(" "), cwd: bench.cwd, sandbox: await sandboxFor(bench, context.grant) };
+  return runCommand(bench, launch, DEFAULT_TIMEOUT_SECONDS, context);
 }

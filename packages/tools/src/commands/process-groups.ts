@@ -21,19 +21,26 @@ export function liveGroups(sessions: ReadonlySet<number>): Map<number, number> {
   return groups;
 }
 
-export function signalSessions(sessions: ReadonlySet<number>, signal: NodeJS.Signals): boolean {
+export function signalSessions(sessions: ReadonlySet<number>, signal: NodeJS.Signals | 0): boolean {
   const groups = liveGroups(sessions);
   for (const group of groups.keys()) signalGroup(group, signal);
   return groups.size > 0;
 }
 
-/** Asks, waits, then insists. The last wait is bounded too, since a process stuck in the kernel outlives SIGKILL. */
-export async function endSessions(sessions: ReadonlySet<number>): Promise<void> {
+export function endSessions(sessions: ReadonlySet<number>): Promise<void> {
+  return endGradually((signal) => signalSessions(sessions, signal));
+}
+
+/**
+ * Asks, waits, then insists. The last wait is bounded too, since a process stuck in the kernel outlives SIGKILL.
+ * `send` says whether anything was there to get the signal.
+ */
+export async function endGradually(send: (signal: NodeJS.Signals | 0) => boolean | Promise<boolean>): Promise<void> {
   for (const signal of ["SIGTERM", "SIGKILL"] as const) {
-    if (!signalSessions(sessions, signal)) return;
+    if (!(await send(signal))) return;
     for (let waited = 0, pause = 2; waited < GRACE_MS; waited += pause, pause = Math.min(2 * pause, 100)) {
       await sleep(pause);
-      if (liveGroups(sessions).size === 0) return;
+      if (!(await send(0))) return;
     }
   }
 }

@@ -1,4 +1,4 @@
-// The one place that starts processes.
+// Starts processes outside the sandbox, and sees to it that they end with us.
 import { type ChildProcess, type StdioOptions, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, existsSync } from "node:fs";
@@ -67,8 +67,16 @@ const SPAWN_ERRORS: Record<string, string> = {
 };
 
 export function processesOf(bench: Workbench): Processes {
-  bench.processes ??= new Processes(bench);
-  return bench.processes;
+  bench.running.processes ??= new Processes(bench);
+  return bench.running.processes;
+}
+
+export const unattended = (env: Workbench["env"]) => ({ ...env, ...UNATTENDED });
+
+export function startFailure([program]: string[], cwd: string, cause: unknown): Error {
+  const { code = "", message } = cause as NodeJS.ErrnoException;
+  const why = existsSync(cwd) ? (SPAWN_ERRORS[code] ?? message) : `the folder ${cwd} is gone. Create it again.`;
+  return new Error(`Could not start ${program}: ${why}`, { cause });
 }
 
 export class Processes {
@@ -80,7 +88,7 @@ export class Processes {
   #sweeper: NodeJS.Timeout | undefined;
 
   constructor({ env, cacheDir }: Workbench) {
-    this.#env = { ...env, ...UNATTENDED };
+    this.#env = unattended(env);
     this.#pipes = new PipeSupply(cacheDir, (paths) => spawnSync("mkfifo", paths, { env, stdio: "ignore" }));
   }
 
@@ -94,9 +102,7 @@ export class Processes {
       return this.#adopt(child, child.pid, pipe ? [pipe.reader] : [child.stdout as Socket, child.stderr as Socket]);
     } catch (cause) {
       pipe?.reader.destroy();
-      const { code = "", message } = cause as NodeJS.ErrnoException;
-      const why = existsSync(cwd) ? (SPAWN_ERRORS[code] ?? message) : `the folder ${cwd} is gone. Create it again.`;
-      throw new Error(`Could not start ${program}: ${why}`, { cause });
+      throw startFailure([program], cwd, cause);
     } finally {
       if (pipe) closeSync(pipe.writer);
     }
@@ -123,7 +129,11 @@ export class Processes {
       exited: new Promise((resolve) => child.once("exit", (exitCode, signal) => resolve({ exitCode, signal }))),
       drained: Promise.allSettled(output.map((stream) => once(stream, "close"))),
       send: (text) => void child.stdin?.write(text),
-      stop: () => endSessions(new Set([pid])),
+      stop() {
+        // So that whoever waits for the exit next keeps our process alive.
+        child.ref();
+        return endSessions(new Set([pid]));
+      },
       kill: () => void child.kill("SIGKILL"),
       unref() {
         for (const handle of [child, child.stdin as Socket | null, ...output]) handle?.unref();

@@ -1,8 +1,11 @@
 import type { ToolContext, ToolOutput } from "@pi2/agent-core";
 import { limitsFor } from "../limits.ts";
+import { sandboxNotes } from "../sandbox/notes.ts";
+import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { Workbench } from "../workbench.ts";
 import { leaveRunning, readCleanOutput } from "./clean-output.ts";
 import { HeadAndTail } from "./head-and-tail.ts";
+import { addJob, howToStop } from "./jobs.ts";
 import { type Child, type Exit, processesOf } from "./processes.ts";
 
 export const DEFAULT_TIMEOUT_SECONDS = 120;
@@ -11,22 +14,44 @@ const LINGER_MS = 200;
 /** Nobody can watch more than this, and a front end would have to queue it. */
 const PROGRESS_CHARS_PER_SECOND = 256_000;
 
+/** A timer set any later would fire at once. */
+const MAX_DELAY_MS = 2 ** 31 - 1;
+
 export type Ending = "exit" | "timeout" | "abort";
 
+export interface Launch {
+  argv: string[];
+  /** As a list of jobs shows it. */
+  command: string;
+  cwd: string;
+  sandbox: Sandbox | undefined;
+  /** How the model asks to leave the sandbox, if not by the usual parameter. */
+  howToAsk?: string;
+}
+
+interface Bounds {
+  seconds: number;
+  maxBytes: number;
+  signal: AbortSignal;
+  progress?(text: string): void;
+}
+
+export const inBash = (command: string) => ["bash", "-c", "--", command];
+export const delayOf = (seconds: number) => Math.min(seconds * 1000, MAX_DELAY_MS);
+
+export function launch(bench: Workbench, { argv, cwd, sandbox }: Launch, input = false): Promise<Child> {
+  return (sandbox ?? processesOf(bench)).start(argv, { cwd, merged: true, input });
+}
+
 /** Runs a program to its end. Whatever happens, the result has the output so far. */
-export async function runCommand(
-  bench: Workbench,
-  argv: string[],
-  seconds: number,
-  { signal, model, progress }: ToolContext,
-): Promise<ToolOutput> {
+export async function runToEnd(bench: Workbench, what: Launch, { seconds, maxBytes, signal, progress }: Bounds) {
   signal.throwIfAborted();
-  const child = await processesOf(bench).start(argv, { cwd: bench.cwd, merged: true });
-  const output = new HeadAndTail(limitsFor(model).commandBytes, bench.cacheDir);
-  const show = rateLimited(progress);
+  const child = await launch(bench, what);
+  const output = new HeadAndTail(maxBytes, bench.cacheDir);
+  const show = progress && rateLimited(progress);
   const stopReading = readCleanOutput(child, bench.redactor, (text) => {
     output.push(text);
-    show(text);
+    show?.(text);
   });
 
   const ending = await firstEnding(child.exited, seconds, signal);
@@ -34,27 +59,39 @@ export async function runCommand(
   const exit = await child.exited;
   const drained = await drainsSoon(child);
   stopReading();
-  if (!drained) leaveRunning(child);
+  if (!drained) {
+    leaveRunning(child);
+    addJob(bench, child, what.command);
+  }
+  return { output: output.end(), exit, ending, job: drained ? undefined : child };
+}
 
+/** `runToEnd`, in words for the model. */
+export async function runCommand(
+  bench: Workbench,
+  what: Launch,
+  seconds: number,
+  { signal, model, progress }: ToolContext,
+): Promise<ToolOutput> {
+  const maxBytes = limitsFor(model).commandBytes;
+  const { output, exit, ending, job } = await runToEnd(bench, what, { seconds, maxBytes, signal, progress });
+  const isError = ending !== "exit" || exit.exitCode !== 0;
   const notes = [
     ending === "timeout" && `[Timed out after ${seconds} s. Use bash with a longer timeout, or with background.]`,
     ending === "abort" && "[Interrupted.]",
     ending === "exit" && exit.exitCode !== 0 && describeExit(exit),
-    ending === "exit" && !drained && `[Left running as job ${child.pid}, its output unseen. ${howToStop(child)}]`,
+    ending === "exit" && job && `[Left running as job ${job.pid}, its output unseen. ${howToStop(job)}]`,
+    ...(what.sandbox ? sandboxNotes(bench, output, isError, what.howToAsk) : []),
   ];
   return {
-    content: [output.end().replace(/\n$/, ""), ...notes].filter(Boolean).join("\n") || "[No output.]",
-    isError: ending !== "exit" || exit.exitCode !== 0,
+    content: [output.replace(/\n$/, ""), ...notes].filter(Boolean).join("\n") || "[No output.]",
+    isError,
     details: { ...exit, timedOut: ending === "timeout" },
   };
 }
 
 export function describeExit({ exitCode, signal }: Exit): string {
   return signal ? `[Killed by ${signal}.]` : `[Exit code ${exitCode}.]`;
-}
-
-export function howToStop({ pid }: Child): string {
-  return `Stop it with: kill -- -${pid}`;
 }
 
 export function firstEnding(exit: Promise<unknown>, seconds: number, signal: AbortSignal): Promise<Ending> {
@@ -65,7 +102,7 @@ export function firstEnding(exit: Promise<unknown>, seconds: number, signal: Abo
       resolve(ending);
     };
     const abort = () => settle("abort");
-    const timer = setTimeout(settle, seconds * 1000, "timeout");
+    const timer = setTimeout(settle, delayOf(seconds), "timeout");
     signal.addEventListener("abort", abort);
     if (signal.aborted) abort();
     exit.then(() => settle("exit"));

@@ -1,18 +1,38 @@
 import type { ToolContext, ToolOutput } from "@pi2/agent-core";
 import { cleaner } from "../commands/clean-output.ts";
-import { type Exit, processesOf } from "../commands/processes.ts";
-import { drainsSoon, firstEnding, rateLimited } from "../commands/run-command.ts";
+import type { Exit } from "../commands/processes.ts";
+import {
+  drainsSoon,
+  firstEnding,
+  inBash,
+  type Launch,
+  launch,
+  rateLimited,
+  runCommand,
+} from "../commands/run-command.ts";
+import { sandboxFor } from "../sandbox/confinement.ts";
+import { sandboxNotes } from "../sandbox/notes.ts";
 import type { Workbench } from "../workbench.ts";
 import { FirstChars } from "./first-chars.ts";
 import { PersistentShell, SHELL } from "./persistent-shell.ts";
 
 const TIMEOUT_SECONDS = 300;
+const HOW_TO_ASK = 'with "# unconfined" as its first line';
 
 export async function bash(bench: Workbench, command: string, context: ToolContext): Promise<ToolOutput> {
   if (command.trim() === "") throw new Error("The command is blank. Give one to run.");
   if (command.includes("\0")) throw new Error("The command holds a NUL character. Remove it.");
   context.signal.throwIfAborted();
-  const shell = await shellOf(bench);
+  // The call was judged in this folder, so it runs there even if the shell has died since.
+  const cwd = bench.shell?.cwd ?? bench.cwd;
+  const [usual, sandbox] = [await sandboxFor(bench), await sandboxFor(bench, context.grant)];
+  // What was granted to one command must not pass to the shell that runs the next.
+  if (sandbox !== usual) {
+    const apart = { argv: inBash(command), command, cwd, sandbox, howToAsk: HOW_TO_ASK };
+    return runCommand(bench, apart, TIMEOUT_SECONDS, context);
+  }
+  const old = bench.shell;
+  const shell = await shellFor(bench, { argv: SHELL, command, cwd, sandbox });
 
   const output = new FirstChars();
   const show = rateLimited(context.progress);
@@ -27,7 +47,13 @@ export async function bash(bench: Workbench, command: string, context: ToolConte
   const ending = await firstEnding(Promise.race([finished, shell.child.exited]), TIMEOUT_SECONDS, context.signal);
   if (ending === "exit" && status !== undefined) {
     clean.end();
-    return result([output.end(), status !== 0 && `[exit code: ${status}]`], { exitCode: status, signal: null });
+    const lines = [
+      old !== undefined && old !== shell && "[This ran in a fresh shell, without the earlier variables and jobs.]",
+      output.end(),
+      ...(sandbox ? sandboxNotes(bench, output.end(), status !== 0, HOW_TO_ASK) : []),
+      status !== 0 && `[exit code: ${status}]`,
+    ];
+    return result(lines, { exitCode: status, signal: null });
   }
 
   bench.shell = undefined;
@@ -45,12 +71,12 @@ export async function bash(bench: Workbench, command: string, context: ToolConte
   return result(lines, exit, ending === "timeout");
 }
 
-async function shellOf(bench: Workbench): Promise<PersistentShell> {
-  if (bench.shell?.alive) return bench.shell;
-  // The call was judged in the folder of a shell that has died since, so it must run there.
-  const cwd = bench.shell?.cwd ?? bench.cwd;
+async function shellFor(bench: Workbench, what: Launch): Promise<PersistentShell> {
+  const old = bench.shell;
+  if (old?.alive && old.sandbox === what.sandbox) return old;
   bench.shell = undefined;
-  bench.shell = new PersistentShell(await processesOf(bench).start(SHELL, { cwd, merged: true, input: true }), cwd);
+  if (old?.alive) await old.child.stop();
+  bench.shell = new PersistentShell(await launch(bench, what, true), what);
   return bench.shell;
 }
 

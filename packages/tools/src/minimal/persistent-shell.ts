@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { leaveRunning } from "../commands/clean-output.ts";
 import type { Child } from "../commands/processes.ts";
+import type { Launch } from "../commands/run-command.ts";
+import type { Sandbox } from "../sandbox/sandbox.ts";
 import { quote } from "../shell/quote.ts";
 
 /** Reads commands from stdin. Reports go through a copy of stdout, which `exec >file` leaves alone. */
@@ -9,6 +11,7 @@ export const SHELL = ["bash", "-c", "exec bash -s 2>&1 251>&1"];
 /** A bash that runs one command after another, and reports the status and its folder after each. */
 export class PersistentShell {
   readonly child: Child;
+  readonly sandbox: Sandbox | undefined;
   cwd: string;
   alive = true;
   readonly #id = randomUUID();
@@ -16,7 +19,8 @@ export class PersistentShell {
   #held: Buffer = Buffer.of();
   #running: { sink(chunk: Buffer): void; done(status: number): void } | undefined;
 
-  constructor(child: Child, cwd: string) {
+  constructor(child: Child, { cwd, sandbox }: Launch) {
+    this.sandbox = sandbox;
     this.child = child;
     this.cwd = cwd;
     child.output[0].on("data", (chunk: Buffer) => this.#read(chunk));

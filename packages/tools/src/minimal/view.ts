@@ -30,7 +30,9 @@ export async function view(bench: Workbench, input: EditorInput, context: ToolCo
 }
 
 async function list(bench: Workbench, folder: string, levels: number, rows: FirstChars): Promise<void> {
-  const entries = (await readdir(folder, { withFileTypes: true })).filter(({ name }) => !SKIPPED.test(name));
+  const isDenied = bench.denied.hides(folder);
+  const all = await readdir(folder, { withFileTypes: true });
+  const entries = all.filter(({ name }) => !SKIPPED.test(name) && !isDenied(name));
   for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
     if (rows.full) return;
     const path = join(folder, entry.name);

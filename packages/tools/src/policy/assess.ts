@@ -1,60 +1,49 @@
-import { join, relative, sep } from "node:path";
 import type { Effect, PlannedCall } from "@pi2/agent-core";
-import { isWithin, realPath } from "../paths.ts";
-import type { Risk } from "./modes.ts";
-import { secretTest } from "./secret-files.ts";
+import { escapeText } from "../text/wildcards.ts";
+import { pathAssessor } from "./assess-path.ts";
+import type { Assessment, Grounds } from "./assessment.ts";
 
-export interface Places {
-  /** Absolute roots. */
-  workspace: string[];
-  home: string;
-  /** More files or folders that count as secret, such as the credentials file. */
-  secretPaths: string[];
+/** Each thing that the call would do. With `parse` off, a command is taken as one opaque thing. */
+export async function assess(call: PlannedCall, grounds: Grounds, parse: boolean): Promise<Assessment[]> {
+  const named = grounds.allow.admits("tool", call.name);
+  const all: Assessment[] = [{ risk: "read", action: "run", deniedBy: grounds.deny.text("tool", call.name) }];
+  for (const effect of call.effects) {
+    // A tool's name vouches for what only the tool knows, but not for guarded paths and commands that it is given.
+    const opaque = effect.kind === "unknown" || effect.kind === "network";
+    for (const item of await assessEffect(effect, call, grounds, parse)) {
+      all.push({ ...item, admitted: item.admitted || (named && (opaque || !item.concern)) });
+    }
+  }
+  return all;
 }
 
-export interface Assessment {
-  risk: Risk;
-  /** Completes "wants to". Exact, since an "always" is remembered by it. */
-  action: string;
-  /** Why that is guarded. */
-  concern?: string;
-}
-
-/** Hooks, config and plugins in these folders run later, with nobody asked. */
-const POWERFUL_FOLDERS = [".git", ".pi2"];
-
-export function assess(effect: Effect, call: PlannedCall, places: Places): Assessment {
+async function assessEffect(
+  effect: Effect,
+  call: PlannedCall,
+  grounds: Grounds,
+  parse: boolean,
+): Promise<Assessment[]> {
   switch (effect.kind) {
     case "read":
     case "write":
-      return assessPath(effect.kind, effect.path, places);
-    case "run":
-      return { risk: "run", action: `run ${effect.command}` };
-    case "network":
-      return { risk: "guarded", action: `connect to ${effect.host}`, concern: "network access" };
-    case "unknown":
-      return { risk: "guarded", action: `run with ${describeInput(call)}`, concern: "effects unknown" };
+      return [pathAssessor(grounds)(effect.kind, effect.path)];
+    case "run": {
+      const { command, cwd = grounds.cwd, unconfined } = effect;
+      const parts = parse ? (await import("./assess-command.ts")).assessCommand(command, cwd, grounds) : [];
+      if (!unconfined || !grounds.sandbox) return parts;
+      return [{ risk: "escape", action: `run ${command}`, concern: "outside the sandbox" }, ...parts];
+    }
+    case "network": {
+      const { host } = effect;
+      const [deniedBy, admitted] = [grounds.deny.text("network", host), grounds.allow.admits("network", host)];
+      const rule = `network(${host})`;
+      return [{ risk: "guarded", action: `connect to ${host}`, concern: "network access", deniedBy, admitted, rule }];
+    }
+    case "unknown": {
+      const action = `run with ${describeInput(call)}`;
+      return [{ risk: "guarded", action, concern: "effects unknown", rule: escapeText(call.name) }];
+    }
   }
-}
-
-function assessPath(kind: "read" | "write", named: string, places: Places): Assessment {
-  const real = realPath(named);
-  const action = `${kind} ${real}`;
-  // Both names count: a link called `.env` is as secret as a link to one.
-  if ([named, real].some(secretTest(places))) return { risk: "guarded", action, concern: "a secret file" };
-  const concern = kind === "write" ? writeConcern(named, real, places.workspace.map(realPath)) : undefined;
-  return { risk: concern ? "guarded" : kind, action, concern };
-}
-
-function writeConcern(named: string, real: string, workspace: string[]): string | undefined {
-  const roots = workspace.filter((root) => isWithin(root, real));
-  if (roots.length === 0) return "outside the workspace";
-  // In lower case, since macOS takes `.GIT` for `.git`.
-  const parts = roots.flatMap((root) => [named, real].flatMap((path) => relative(root, path).toLowerCase().split(sep)));
-  const folder = POWERFUL_FOLDERS.find(
-    (name) => parts.includes(name) || workspace.some((root) => isWithin(realPath(join(root, name)), real)),
-  );
-  return folder && `files in ${folder}/ can make programs run later`;
 }
 
 function describeInput({ input }: PlannedCall): string {

@@ -1,57 +1,128 @@
 import type { PlannedCall, Policy, Prompter, Verdict } from "@pi2/agent-core";
-import { abbreviate } from "../text/clip.ts";
 import { showControls } from "../text/control-pictures.ts";
-import { type Assessment, assess, type Places } from "./assess.ts";
-import { MODES, type Mode, RULINGS } from "./modes.ts";
+import { AllowRules } from "./allow-rules.ts";
+import { assess } from "./assess.ts";
+import type { Assessment, Places } from "./assessment.ts";
+import { DenyRules } from "./deny-rules.ts";
+import { type Mode, RULINGS } from "./modes.ts";
+import { adviceOn, modeRemedy, question, refusal, ruleRemedy, rulesFor } from "./wording.ts";
 
-export interface PolicyOptions extends Places {
+export interface Permissions {
   /** Asked at every call, so that the mode can change in mid-session. */
   mode: () => Mode;
   prompter?: Prompter;
+  allow?: string[];
+  deny?: string[];
+  /** Gets each rule that the user has answered "always" to. The policy applies it at once. */
+  remember?(rule: string): void;
 }
 
-const ALLOWED: Verdict = { allowed: true };
-/** A refusal only has to identify the call. A question shows all of it. */
-const REFUSAL_CHARS = 200;
+export interface PolicyOptions extends Places, Permissions {
+  /** Where a command starts unless its effect says otherwise. The default is the first root. */
+  cwd?: string;
+}
 
-export function createPolicy(options: PolicyOptions): Policy {
-  const approved = new Set<string>();
+export interface ToolPolicy extends Policy {
+  /** The same deny rules, in mode `read-only` whatever the mode is. It never asks. */
+  readOnly: Policy;
+}
+
+/** Resolves to the sandbox's settings if a command would be confined now. */
+type Confinement = () => Promise<{ network: boolean } | undefined>;
+
+/** What is left to ask, and whether a yes lets the call out of the sandbox. */
+type Ruling = Verdict | { prompter: Prompter; open: Assessment[]; leavesSandbox: boolean; onYes: Verdict };
+
+export function createPolicy(options: PolicyOptions): ToolPolicy {
+  return policyFor(options, new DenyRules(options), async () => undefined);
+}
+
+export function policyFor(options: PolicyOptions, deny: DenyRules, confinement: Confinement): ToolPolicy {
+  const { workspace, home, secretPaths, prompter, cwd = workspace[0] ?? home } = options;
+  const allow = new AllowRules(options.allow ?? [], workspace[0] ?? cwd, home);
+  let asking: Promise<unknown> = Promise.resolve();
+
+  async function rule(call: PlannedCall, mode: Mode): Promise<Ruling> {
+    const sandbox = call.effects.some(({ kind }) => kind === "run") ? await confinement() : undefined;
+    const grounds = { workspace, home, secretPaths, cwd, allow, deny, sandbox };
+    const all = await assess(call, grounds, mode !== "yolo" || !deny.isEmpty);
+    const ruled = (ruling: string) => all.filter(({ risk }) => RULINGS[mode][risk] === ruling);
+
+    const denied = all.findLast(({ deniedBy }) => deniedBy);
+    if (denied) return refusal(call, [denied], showControls(`The deny rule ${denied.deniedBy} forbids that.`));
+    const forbidden = ruled("no");
+    if (forbidden.length > 0)
+      return refusal(call, forbidden, `Mode ${mode} does not allow that.`, modeRemedy(forbidden));
+
+    // A rule can open the network to a command, but only a person can open the file system.
+    const online = sandbox && all.some(({ needs, admitted }) => needs === "network" && admitted);
+    const confined: Verdict = online ? { allowed: true, grant: { network: true } } : { allowed: true };
+    const open = ruled("ask").filter(({ admitted }) => !admitted);
+    if (open.length === 0) return confined;
+    if (!prompter) {
+      const why = `Mode ${mode} needs approval, and there is nobody to ask.`;
+      return refusal(call, open, why, ruleRemedy(open) ?? modeRemedy(open));
+    }
+    const leavesSandbox = sandbox !== undefined && wouldLeave(open, all);
+    return {
+      prompter,
+      open,
+      leavesSandbox,
+      onYes: leavesSandbox ? { allowed: true, grant: { unconfined: true } } : confined,
+    };
+  }
+
+  async function ask(call: PlannedCall, signal: AbortSignal): Promise<Verdict> {
+    signal.throwIfAborted();
+    // While it waited, an "always" or a change of mode may have settled it.
+    const ruling = await rule(call, options.mode());
+    if ("allowed" in ruling) return ruling;
+    const rules = rulesFor(ruling.open);
+    const prompt = question(call, ruling.open, ruling.leavesSandbox);
+    const answer = await ruling.prompter.permission({ prompt, tool: call.name, input: call.input, rules }, signal);
+    for (const text of answer.decision === "always" ? rules : []) {
+      allow.add(text);
+      options.remember?.(text);
+    }
+    if (answer.decision === "always" || answer.decision === "yes") return ruling.onYes;
+    const reason = answer.decision === "no-reason" ? `: ${answer.reason}` : `.${adviceOn(ruling.open)}`;
+    return { allowed: false, reason: `The user refused this ${call.name} call${reason}` };
+  }
 
   return {
     async check(call, signal) {
-      const mode = options.mode();
-      const all = call.effects.map((effect) => assess(effect, call, options));
-      const ruled = (ruling: string) => all.filter(({ risk }) => RULINGS[mode][risk] === ruling);
-
-      const forbidden = ruled("no");
-      if (forbidden.length > 0) return refuse(call, forbidden, `Mode ${mode} does not allow that.`);
-
-      const open = ruled("ask").filter((item) => !approved.has(approvalKey(call, item)));
-      if (open.length === 0) return ALLOWED;
-      if (!options.prompter) return refuse(call, open, `Mode ${mode} needs approval, and there is nobody to ask.`);
-
-      const prompt = describe(call, open, Number.POSITIVE_INFINITY);
-      const answer = await options.prompter.permission({ prompt, tool: call.name, input: call.input }, signal);
-      if (answer.decision === "always") for (const item of open) approved.add(approvalKey(call, item));
-      if (answer.decision === "always" || answer.decision === "yes") return ALLOWED;
-      const reason = answer.decision === "no-reason" ? `: ${answer.reason}` : ".";
-      return { allowed: false, reason: `The user refused this ${call.name} call${reason}` };
+      const ruling = await rule(call, options.mode());
+      if ("allowed" in ruling) return ruling;
+      // Agents that run side by side share one person, who gets one question at a time.
+      const before = asking;
+      const verdict = afterOrAborted(before, signal).then(() => ask(call, signal));
+      asking = Promise.allSettled([before, verdict]).then(() => {});
+      return verdict;
+    },
+    readOnly: {
+      async check(call) {
+        const verdict = (await rule(call, "read-only")) as Verdict;
+        // No flag would help, since the limit is the agent's own.
+        return verdict.allowed ? verdict : { allowed: false, reason: verdict.reason };
+      },
     },
   };
 }
 
-/** Approval of a path or a host holds for any tool. Unknown effects depend on the tool, so theirs does not. */
-function approvalKey(call: PlannedCall, { action }: Assessment): string {
-  return call.effects.some(({ kind }) => kind === "unknown") ? JSON.stringify([call.name, call.input]) : action;
+/** A yes to an ordinary command keeps it confined, or `--sandbox on` would do nothing in the modes that ask. */
+function wouldLeave(open: Assessment[], all: Assessment[]): boolean {
+  if (open.some(({ risk }) => risk === "escape")) return true;
+  return open.some(({ risk }) => risk === "guarded") && !all.some(({ needs }) => needs === "inside");
 }
 
-function refuse(call: PlannedCall, items: Assessment[], why: string): Verdict {
-  const least = MODES.find((mode) => items.every(({ risk }) => RULINGS[mode][risk] === "yes"));
-  return { allowed: false, reason: `${describe(call, items, REFUSAL_CHARS)}. ${why}`, remedy: `--mode ${least}` };
-}
-
-function describe(call: PlannedCall, items: Assessment[], chars: number): string {
-  const actions = items.map(({ action, concern }) => abbreviate(action, chars) + (concern ? ` (${concern})` : ""));
-  // Shown and not stripped: a carriage return could hide half of a command from the person approving it.
-  return showControls(`${call.name} wants to ${actions.join(", and ")}`);
+function afterOrAborted(work: Promise<unknown>, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const settle = () => {
+      signal.removeEventListener("abort", settle);
+      resolve();
+    };
+    signal.addEventListener("abort", settle);
+    if (signal.aborted) settle();
+    work.then(settle);
+  });
 }

@@ -15,6 +15,10 @@ const IN_HOME = [
   ".azure",
   ".gnupg",
   ".kube",
+  ".netrc",
+  ".pgpass",
+  ".git-credentials",
+  ".cargo/credentials.toml",
   ".npmrc",
   ".pypirc",
   ".config/gcloud",
@@ -22,9 +26,16 @@ const IN_HOME = [
   ".docker/config.json",
 ];
 
+type Places = { home: string; secretPaths: string[] };
+
+/** The files and folders that are secret whatever their names. */
+export function secretPlaces({ home, secretPaths }: Places): string[] {
+  return [...IN_HOME.map((name) => join(home, name)), ...secretPaths];
+}
+
 /** A test for absolute paths. Links among the secret places are resolved now, so make one for each call. */
-export function secretTest({ home, secretPaths }: { home: string; secretPaths: string[] }): (path: string) => boolean {
-  const places = [...IN_HOME.map((name) => join(home, name)), ...secretPaths].flatMap((at) => [at, realPath(at)]);
+export function secretTest(where: Places): (path: string) => boolean {
+  const places = secretPlaces(where).flatMap((at) => [at, realPath(at)]);
   return (path) => {
     const name = basename(path);
     if (SECRET_NAMES.some((pattern) => pattern.test(name)) && !TEMPLATE.test(name)) return true;

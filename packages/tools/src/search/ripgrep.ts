@@ -20,7 +20,7 @@ const MAX_ERROR_CHARS = 1000;
 export interface Search {
   /** What the paths in the output are relative to. */
   folder: string;
-  /** Whether a path in the output matches the scope's glob. */
+  /** Whether a path in the output matches the scope's glob, and no deny rule. */
   includes(path: string): boolean;
   /** Yields ripgrep's output. Leaving the loop early stops it. */
   run(args: string[], signal: AbortSignal): AsyncGenerator<Buffer>;
@@ -66,7 +66,8 @@ export async function prepareSearch(bench: Workbench, { root, glob }: Scope): Pr
     }
   }
 
-  return { folder, includes: globTest(glob), run };
+  const [matches, isDenied] = [globTest(glob), bench.denied.hides(folder)];
+  return { folder, includes: (path) => matches(path) && !isDenied(path), run };
 }
 
 function globTest(glob: string | undefined): (path: string) => boolean {

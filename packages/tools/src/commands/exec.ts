@@ -1,0 +1,16 @@
+import type { Exec, ExecResult } from "@pi2/agent-core";
+import { absolutePath } from "../paths.ts";
+import { sandboxFor } from "../sandbox/confinement.ts";
+import type { Workbench } from "../workbench.ts";
+import { DEFAULT_TIMEOUT_SECONDS, inBash, runToEnd } from "./run-command.ts";
+
+const DEFAULT_BYTES = 30 * 1024;
+
+export async function exec(bench: Workbench, command: string, options: Parameters<Exec>[1] = {}): Promise<ExecResult> {
+  const { timeoutSeconds: seconds = DEFAULT_TIMEOUT_SECONDS, maxBytes = DEFAULT_BYTES, unconfined = false } = options;
+  const { signal = new AbortController().signal, cwd = "." } = options;
+  const sandbox = await sandboxFor(bench, { unconfined });
+  const launch = { argv: inBash(command), command, cwd: absolutePath(bench, cwd), sandbox };
+  const { output, exit, ending } = await runToEnd(bench, launch, { seconds, maxBytes, signal });
+  return { output, ...exit, timedOut: ending === "timeout" };
+}

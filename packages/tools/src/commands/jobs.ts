@@ -1,0 +1,26 @@
+import { stripEscapes } from "../text/escape-filter.ts";
+import type { Workbench } from "../workbench.ts";
+import type { Child } from "./processes.ts";
+
+/** Lists `child` as a job until it has ended and nothing holds its output open. */
+export function addJob({ running: { jobs }, redactor }: Workbench, child: Child, command: string, log?: string): void {
+  jobs.set(child, { id: child.pid, command: redactor.redact(stripEscapes(command)), log });
+  Promise.all([child.exited, child.drained]).then(() => jobs.delete(child));
+}
+
+export async function stopJob({ running: { jobs } }: Workbench, id: number): Promise<boolean> {
+  const child = [...jobs.keys()].findLast(({ pid }) => pid === id);
+  if (!child) return false;
+  await child.stop();
+  jobs.delete(child);
+  return true;
+}
+
+export function howToStop({ pid }: Child): string {
+  return `Stop it with: kill -- -${pid}`;
+}
+
+/** The id in a command that `howToStop` gave. An id means nothing across the sandbox's wall, so no shell gets it. */
+export function jobToStop(command: string): number {
+  return Number(/^\s*kill -- -(\d+)\s*$/.exec(command)?.[1]);
+}

@@ -1,0 +1,82 @@
+import { isWithin, realPath } from "../paths.ts";
+import type { Step, Touch } from "../shell/account.ts";
+import type { Nature } from "../shell/programs/finding.ts";
+import { readLine } from "../shell/read-line.ts";
+import { OUTSIDE, type PathAssessor, pathAssessor } from "./assess-path.ts";
+import type { Assessment, Grounds } from "./assessment.ts";
+import { commandRule } from "./rule.ts";
+
+const NATURES: Record<Nature, Pick<Assessment, "risk" | "concern" | "advice" | "needs">> = {
+  read: { risk: "inspect" },
+  git: { risk: "write" },
+  run: { risk: "run" },
+  install: { risk: "guarded", concern: "network access", needs: "network" },
+  network: { risk: "guarded", concern: "network access", needs: "network" },
+  destructive: { risk: "guarded", concern: "destructive" },
+  kill: {
+    risk: "guarded",
+    concern: "destructive: it could end pi2, or your other work",
+    advice: "To stop something that you started, use its job id: kill -- -ID",
+    needs: "inside",
+  },
+  hook: { risk: "guarded", concern: "it can make git run other programs" },
+  system: { risk: "guarded", concern: "it acts on the whole machine" },
+  unparsable: {
+    risk: "guarded",
+    concern: "what it runs cannot be told from its text",
+    advice: "Check its syntax, and spell out the commands.",
+  },
+};
+
+/** An interpreter that takes its program from stdin. */
+const AWAITS_INPUT = /^(\S*\/)?(python[\d.]*|node|ruby|perl|php|psql|mysql|sqlite3)( -)?$/;
+
+type Line = { text: string; rule: string; admitted: boolean };
+
+export function assessCommand(line: string, cwd: string, grounds: Grounds): Assessment[] {
+  const { steps, touches } = readLine(line, cwd, grounds.home);
+  const whole = { text: line, rule: commandRule(line), admitted: grounds.allow.admitsLine(line) };
+  const assessPath = pathAssessor(grounds);
+  const distinct = new Map(touches.map((touch) => [JSON.stringify(touch), touch]));
+  // Even a line in which nothing is found is a command, which `strict` asks about.
+  if (steps.length === 0) steps.push({ nature: "read" });
+  return [
+    ...steps.map((step) => assessStep(step, whole, grounds)),
+    ...[...distinct.values()].map((touch) => assessTouch(touch, assessPath, grounds)),
+  ];
+}
+
+function assessStep(step: Step, line: Line, { allow, deny, sandbox }: Grounds): Assessment {
+  const { text = line.text, plainText = text, hosts = [] } = step;
+  // Whoever opens the sandbox to the network does so for this.
+  const nature = NATURES[step.nature === "install" && sandbox?.network ? "run" : step.nature];
+  const denials = [
+    deny.text("bash", text),
+    deny.text("bash", plainText),
+    ...hosts.map((host) => deny.text("network", host)),
+  ];
+  const byHosts = step.onlyHosts && hosts.every((host) => allow.admits("network", host));
+  const complete = step.complete && !AWAITS_INPUT.test(text);
+  return {
+    ...nature,
+    ...(plainText.startsWith("kill ") && { needs: "inside" }),
+    action: `run ${text}`,
+    deniedBy: denials.find(Boolean),
+    admitted: line.admitted || byHosts || allow.admits("bash", step.text ?? ""),
+    rule: complete ? commandRule(text, nature.risk !== "guarded") : line.rule,
+  };
+}
+
+function assessTouch({ kind, path, tree, redirected }: Touch, assessPath: PathAssessor, grounds: Grounds): Assessment {
+  const found = assessPath(kind === "write" ? "write" : "read", path, tree);
+  const isScratch = found.concern === OUTSIDE && isInOwnTmp(realPath(path), grounds);
+  const risk = isScratch ? "write" : found.risk;
+  // An ordinary argument is part of its command, and is settled with it.
+  const settled = kind === "list" || (risk === "write" && !redirected);
+  return { ...found, risk: settled ? "read" : risk, concern: isScratch ? undefined : found.concern };
+}
+
+/** The sandbox has a `/tmp` of its own, through which only a home folder shows. */
+function isInOwnTmp(path: string, { sandbox, home }: Grounds): boolean {
+  return sandbox !== undefined && isWithin("/tmp", path) && !isWithin(home, path);
+}

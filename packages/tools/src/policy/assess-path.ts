@@ -1,0 +1,51 @@
+import { join, relative, sep } from "node:path";
+import { isWithin, realPath } from "../paths.ts";
+import type { Assessment, Grounds } from "./assessment.ts";
+import { pathRule } from "./rule.ts";
+import { secretTest } from "./secret-files.ts";
+
+/** Hooks, config and plugins in these folders run later, with nobody asked. */
+const POWERFUL_FOLDERS = [".git", ".pi2"];
+export const OUTSIDE = "outside the workspace";
+
+export type PathAssessor = (kind: "read" | "write", path: string, withContent?: boolean) => Assessment;
+
+/** Links among the workspace and the secret places are resolved now, so make one for each effect. */
+export function pathAssessor(grounds: Grounds): PathAssessor {
+  const { allow, deny, cwd } = grounds;
+  const workspace = grounds.workspace.map(realPath);
+  const isSecret = secretTest(grounds);
+
+  function concernOf(kind: "read" | "write", named: string, real: string): string | undefined {
+    // Both names count: a link called `.env` is as secret as a link to one.
+    if ([named, real].some(isSecret)) return "a secret file";
+    return kind === "write" ? writeConcern(named, real, workspace) : undefined;
+  }
+
+  return (kind, named, withContent) => {
+    const real = realPath(named);
+    const concern = concernOf(kind, named, real);
+    // `write(**)` is not meant for `.env` or for git's hooks, but `write(.git/hooks/*)` is.
+    const isMeant = (spelled: string) =>
+      !concern || concern === OUTSIDE || spelled === real || concernOf(kind, spelled, spelled) === concern;
+    return {
+      risk: concern ? "guarded" : kind,
+      action: `${kind} ${real}`,
+      concern,
+      deniedBy: deny.path(kind, named, withContent) ?? deny.path(kind, real, withContent),
+      admitted: allow.admits(kind, real, isMeant),
+      rule: pathRule(kind, real, workspace[0] ?? cwd),
+    };
+  };
+}
+
+function writeConcern(named: string, real: string, workspace: string[]): string | undefined {
+  const roots = workspace.filter((root) => isWithin(root, real));
+  if (roots.length === 0) return "outside the workspace";
+  // In lower case, since macOS takes `.GIT` for `.git`.
+  const parts = roots.flatMap((root) => [named, real].flatMap((path) => relative(root, path).toLowerCase().split(sep)));
+  const folder = POWERFUL_FOLDERS.find(
+    (name) => parts.includes(name) || workspace.some((root) => isWithin(realPath(join(root, name)), real)),
+  );
+  return folder && `files in ${folder}/ can make programs run later`;
+}

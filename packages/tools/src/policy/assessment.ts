@@ -1,0 +1,39 @@
+import type { AllowRules } from "./allow-rules.ts";
+import type { DenyRules } from "./deny-rules.ts";
+import type { Risk } from "./modes.ts";
+
+export interface Places {
+  /** Absolute roots. The first is the project's, and what the paths in rules are relative to. */
+  workspace: string[];
+  home: string;
+  /** More files or folders that count as secret, such as the credentials file. */
+  secretPaths: string[];
+}
+
+/** What an effect is judged against. */
+export interface Grounds extends Places {
+  cwd: string;
+  allow: AllowRules;
+  deny: DenyRules;
+  /** Present if commands are confined just now. */
+  sandbox?: { network: boolean };
+}
+
+/** One thing that a call would do. */
+export interface Assessment {
+  risk: Risk;
+  /** Completes "wants to". */
+  action: string;
+  /** Why that is guarded. */
+  concern?: string;
+  /** What the model could do instead. */
+  advice?: string;
+  /** The deny rule that forbids it. */
+  deniedBy?: string;
+  /** Whether an allow rule admits it. */
+  admitted?: boolean;
+  /** The narrowest rule that would. */
+  rule?: string;
+  /** For a command: it needs the network, or it names processes and so means nothing outside the sandbox. */
+  needs?: "network" | "inside";
+}

@@ -1,0 +1,75 @@
+import { isWithin, realPath } from "../paths.ts";
+import { escapePath, literalStart, pathSource, textSource, unescaped, whole } from "../text/wildcards.ts";
+import { anchored, parseRule, type Rule } from "./rule.ts";
+
+export interface DenyOptions {
+  workspace: string[];
+  cwd?: string;
+  home: string;
+  deny?: string[];
+}
+
+interface PathRule extends Rule {
+  matcher: RegExp;
+  /** The path that it denies with all that is under it, if it has no other wildcard. */
+  tree?: string;
+}
+
+/** Deny rules are read widely: a folder stands for its content, a command for any further arguments. */
+export class DenyRules {
+  readonly #rules: Rule[];
+  readonly #paths: PathRule[];
+
+  constructor({ deny = [], workspace, cwd, home }: DenyOptions) {
+    this.#rules = deny.map(parseRule);
+    const roots = cwd ? [...workspace, cwd] : workspace;
+    this.#paths = this.#rules.flatMap((rule) => {
+      if (rule.kind !== "read" && rule.kind !== "write") return [];
+      const patterns = roots.flatMap((root) => withLinksFollowed(anchored(rule.pattern, root, home)));
+      return [...new Set(patterns)].map((pattern) => {
+        const base = pattern.replace(/\/\*\*$/, "");
+        const tree = literalStart(base) === base ? unescaped(base) : undefined;
+        // In any case, since macOS takes `Secrets` for `secrets`.
+        return { ...rule, tree, matcher: whole(`${pathSource(base)}(?:/.*)?`, "i") };
+      });
+    });
+  }
+
+  get isEmpty(): boolean {
+    return this.#rules.length === 0;
+  }
+
+  /** Whole files and folders that a rule names outright. */
+  get trees(): string[] {
+    return this.#paths.flatMap(({ tree }) => tree ?? []);
+  }
+
+  /** The rule that denies it. What may not be read may not be written either, since a failed edit quotes the file. */
+  path(kind: "read" | "write", path: string, withContent = false): string | undefined {
+    return this.#paths.find(
+      ({ kind: denied, matcher, tree }) =>
+        (denied === "read" || kind === "write") &&
+        (matcher.test(path) || (withContent && tree && isWithin(path, tree))),
+    )?.text;
+  }
+
+  /** A test for the paths that a search or a listing finds under `folder`, relative to it. */
+  hides(folder: string): (path: string) => boolean {
+    if (this.#paths.length === 0) return () => false;
+    const bases = [...new Set([folder, realPath(folder)])].map((base) => base.replace(/\/$/, ""));
+    return (path) => bases.some((base) => this.path("read", `${base}/${path}`) !== undefined);
+  }
+
+  text(kind: "bash" | "network" | "tool", text: string): string | undefined {
+    const more = kind === "bash" ? "(?: .*)?" : "";
+    const matches = (pattern: string) => whole(textSource(pattern) + more, kind === "network" ? "i" : "").test(text);
+    return this.#rules.find((rule) => rule.kind === kind && matches(rule.pattern))?.text;
+  }
+}
+
+/** The pattern, and the same for where the links in its literal folders lead. */
+export function withLinksFollowed(pattern: string): [named: string, real: string] {
+  const start = literalStart(pattern);
+  const base = start === pattern ? start : start.slice(0, start.lastIndexOf("/"));
+  return [pattern, (base && escapePath(realPath(unescaped(base))) + pattern.slice(base.length)) || pattern];
+}

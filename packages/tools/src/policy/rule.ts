@@ -1,0 +1,71 @@
+import { isAbsolute, join, relative } from "node:path";
+import { isWithin, realPath } from "../paths.ts";
+import { showControls } from "../text/control-pictures.ts";
+import { escapePath, escapeText } from "../text/wildcards.ts";
+
+const KINDS = ["bash", "read", "write", "network"] as const;
+
+export interface Rule {
+  /** As it was written. */
+  text: string;
+  kind: (typeof KINDS)[number] | "tool";
+  pattern: string;
+}
+
+const EXAMPLES = { bash: "npm test", read: "secrets/**", write: "migrations/**", network: "example.com" };
+/** What people write when they think of a tool, or of another agent's rules. */
+const MEANT: [RegExp, string][] = [
+  [/^(read_file|grep|glob)$/i, "read"],
+  [/^(write_file|edit(_file)?)$/i, "write"],
+  [/^(git|shell|run)$/i, "bash"],
+  [/^web_?fetch$/i, "network"],
+];
+
+/** Throws an error that says how to write the rule, unless `text` is one. */
+export function checkRule(text: string): void {
+  parseRule(text);
+}
+
+export function parseRule(text: string): Rule {
+  const fail = (problem: string): never => {
+    throw new Error(showControls(`The rule "${text}" ${problem}.`));
+  };
+  const [, name, inner] = /^([\w*.-]+)(?:\((.*)\))?$/s.exec(text.trim()) ?? [];
+  if (!name)
+    return fail("must be a tool's name, or look like bash(npm test), read(secrets/**) or network(example.com)");
+  const kind = KINDS.find((kind) => kind === name.toLowerCase());
+  if (inner === undefined && !kind) return { text, kind: "tool", pattern: name };
+  if (!kind) {
+    const meant = MEANT.find(([names]) => names.test(name))?.[1];
+    const usage = `bash, read, write and network take a pattern; write ${meant ? `${meant}(…)` : `${name} alone`}`;
+    return fail(`gives ${name} a pattern. Only ${usage}`);
+  }
+  const pattern = inner?.trim() ?? (kind === "bash" ? "*" : "");
+  if (pattern === "") fail(`needs a pattern, as in ${kind}(${EXAMPLES[kind]})`);
+  if (kind === "network" && !/^([\w*.-]+|\[[\da-f:]+\])$/i.test(pattern)) {
+    fail("must name only a host, as in network(example.com) or network(*.example.com)");
+  }
+  return { text, kind, pattern };
+}
+
+/** Commands that are run again and again with other arguments, none of which makes them more dangerous. */
+const FAMILY =
+  /^(git (add|commit)|(npm|pnpm|yarn|bun|cargo|go) test|(npm|pnpm|yarn|bun) run [\w:-]+|(cargo|go) (build|check|vet|clippy)|(python3? -m )?pytest|npx (vitest|jest|tsc))(?= |$)/;
+
+export function commandRule(command: string, withAnyArguments = false): string {
+  const family = withAnyArguments ? FAMILY.exec(command)?.[0] : undefined;
+  return `bash(${family ? `${family} *` : escapeText(command.trim())})`;
+}
+
+export function pathRule(kind: "read" | "write", path: string, root: string): string {
+  const real = realPath(root);
+  return `${kind}(${escapePath(isWithin(real, path) ? `./${relative(real, path)}` : path)})`;
+}
+
+/** A path pattern as an absolute one. One without a slash matches at any depth, as in .gitignore. */
+export function anchored(pattern: string, root: string, home: string): string {
+  const trimmed = pattern.replace(/(?<=[^.])\/$/, "/**");
+  if (/^~(\/|$)/.test(trimmed)) return join(escapePath(home), trimmed.slice(1));
+  if (isAbsolute(trimmed)) return join(trimmed);
+  return join(escapePath(root), /\/|^\.$/.test(pattern) ? "" : "**", trimmed).replace(/(?<=.)\/$/, "");
+}

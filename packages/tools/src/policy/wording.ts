@@ -1,0 +1,66 @@
+// What the user and the model are told about a call that is not simply allowed.
+import type { PlannedCall, Verdict } from "@pi2/agent-core";
+import { orNothing } from "../paths.ts";
+import { quote } from "../shell/quote.ts";
+import { abbreviate } from "../text/clip.ts";
+import { showControls } from "../text/control-pictures.ts";
+import type { Assessment } from "./assessment.ts";
+import { MODES, RULINGS } from "./modes.ts";
+import { parseRule } from "./rule.ts";
+
+/** A refusal only has to identify the call. A question shows all of it. */
+const REFUSAL_CHARS = 200;
+const REFUSAL_ITEMS = 5;
+
+export function question(call: PlannedCall, items: Assessment[], leavesSandbox: boolean): string {
+  const lines = call.effects.flatMap((effect) => (effect.kind === "run" ? effect.command : []));
+  const unshown = lines.filter((line) => !items.some(({ action }) => action === `run ${line}`));
+  const notes = [
+    ...unshown.map((line) => `The whole command: ${line}`),
+    ...(leavesSandbox && !items.some(({ risk }) => risk === "escape") ? ["It would run outside the sandbox."] : []),
+  ];
+  return [describe(call, items, Number.POSITIVE_INFINITY), ...notes.map(showControls)].join("\n");
+}
+
+export function refusal(call: PlannedCall, items: Assessment[], why: string, remedy?: string): Verdict {
+  const what = describe(call, items.slice(0, REFUSAL_ITEMS), REFUSAL_CHARS);
+  return { allowed: false, reason: `${what}. ${why}${adviceOn(items)}`, remedy };
+}
+
+export function adviceOn(items: Assessment[]): string {
+  return [...new Set(items.flatMap(({ advice }) => (advice ? ` ${advice}` : [])))].join("");
+}
+
+/** The rules that would admit what any rule can. */
+export function rulesFor(items: Assessment[]): string[] {
+  return [...new Set(items.filter(hasRule).map(({ rule }) => rule))];
+}
+
+const hasRule = (item: Assessment): item is Assessment & { rule: string } =>
+  orNothing(() => parseRule(item.rule ?? "")) !== undefined;
+
+/** `--allow` flags, if each is fit to be pasted into a shell. */
+export function ruleRemedy(items: Assessment[]): string | undefined {
+  const rules = rulesFor(items);
+  const fit = (rule: string) => rule.length <= REFUSAL_CHARS && !/\p{Cc}/u.test(rule);
+  if (!items.every(hasRule) || !rules.every(fit) || rules.length > REFUSAL_ITEMS) return undefined;
+  return rules.map((rule) => `--allow ${quote(rule)}`).join(" ");
+}
+
+export function modeRemedy(items: Assessment[]): string {
+  const least = MODES.find((mode) => items.every(({ risk }) => RULINGS[mode][risk] === "yes"));
+  return least ? `--mode ${least}` : "--sandbox off";
+}
+
+function describe(call: PlannedCall, items: Assessment[], chars: number): string {
+  const concerns = new Map<string, Set<string>>();
+  for (const { action, concern } of items) {
+    if (!concerns.has(action)) concerns.set(action, new Set());
+    if (concern) concerns.get(action)?.add(concern);
+  }
+  const actions = [...concerns].map(
+    ([action, why]) => abbreviate(action, chars) + (why.size > 0 ? ` (${[...why].join("; ")})` : ""),
+  );
+  // Shown and not stripped: a carriage return could hide half of a command from the person approving it.
+  return showControls(`${call.name} wants to ${actions.join(", and ")}`);
+}

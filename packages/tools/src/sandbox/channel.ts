@@ -1,0 +1,66 @@
+import { createInterface } from "node:readline";
+import type { Child, Exit } from "../commands/processes.ts";
+import { orNothing } from "../paths.ts";
+import { abbreviate } from "../text/clip.ts";
+import { stripEscapes } from "../text/escape-filter.ts";
+import type { Reply, Request } from "./supervisor.ts";
+
+/** A supervisor that is silent for this long has been stopped by one of its own children. */
+const PATIENCE_MS = 30_000;
+const MAX_COMPLAINT_CHARS = 500;
+const KILLED: Exit = { exitCode: null, signal: "SIGKILL" };
+
+/** The line to a sandbox's supervisor. Its replies are only data: no id in them is ever signalled from outside. */
+export class Channel {
+  open = true;
+  /** What bubblewrap has said on stderr. */
+  complaint = "";
+  readonly closed: Promise<void>;
+  readonly #bwrap: Child;
+  readonly #waiting = new Map<number, (reply: Reply) => void>();
+  readonly #exits = new Map<number, (exit: Exit) => void>();
+  #asked = 0;
+
+  constructor(bwrap: Child) {
+    this.#bwrap = bwrap;
+    const [stdout, stderr] = bwrap.output;
+    createInterface({ input: stdout }).on("line", (line) => this.#hear(orNothing(() => JSON.parse(line)) ?? {}));
+    stderr?.on("data", (chunk) => {
+      this.complaint = abbreviate(this.complaint + stripEscapes(String(chunk)), MAX_COMPLAINT_CHARS);
+    });
+    bwrap.unref();
+    this.closed = Promise.all([bwrap.exited, bwrap.drained]).then(() => {
+      this.open = false;
+      for (const answer of this.#waiting.values()) answer(this.#ended());
+      for (const exit of this.#exits.values()) exit(KILLED);
+    });
+  }
+
+  /** `onExit` hears of the end of the child that the request starts. */
+  ask(request: Request, onExit?: (exit: Exit) => void): Promise<Reply> {
+    if (!this.open) return Promise.resolve(this.#ended());
+    const id = ++this.#asked;
+    this.#bwrap.send(`${JSON.stringify({ id, ...request })}\n`);
+    return new Promise((resolve) => {
+      const timer = setTimeout(this.#bwrap.kill, PATIENCE_MS);
+      this.#waiting.set(id, (reply) => {
+        clearTimeout(timer);
+        this.#waiting.delete(id);
+        if (onExit && reply.pid) this.#exits.set(reply.pid, onExit);
+        resolve(reply);
+      });
+    });
+  }
+
+  #hear(reply: Reply): void {
+    const { id = 0, pid = 0, exit } = reply;
+    this.#waiting.get(id)?.(reply);
+    if (!exit) return;
+    this.#exits.get(pid)?.(exit);
+    this.#exits.delete(pid);
+  }
+
+  #ended(): Reply {
+    return { error: { message: this.complaint.trim() || "the sandbox ended." } };
+  }
+}

@@ -1,0 +1,142 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, constants, lstatSync, mkdirSync, mkdtempSync, openSync, rmSync } from "node:fs";
+import { Socket } from "node:net";
+import { join } from "node:path";
+import { endGradually } from "../commands/process-groups.ts";
+import {
+  type Child,
+  type Exit,
+  processesOf,
+  type StartOptions,
+  startFailure,
+  unattended,
+} from "../commands/processes.ts";
+import { orNothing, realPath } from "../paths.ts";
+import type { SandboxOptions, Workbench } from "../workbench.ts";
+import { Channel } from "./channel.ts";
+import { planLayout } from "./layout.ts";
+import { mountArguments } from "./mounts.ts";
+import { SUPERVISOR } from "./supervisor.ts";
+
+const ISOLATION = ["--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--new-session", "--chdir", "/"];
+/** Its input closes when the sandbox ends, or however we die. It then clears up what was made for the sandbox. */
+const JANITOR = `read -r _; state=$1; shift; rmdir -- "$@"; chmod -R u+rwX -- "$state"; rm -rf -- "$state"`;
+const FOREVER_MS = 2 ** 30;
+
+/** One long-lived bubblewrap. Its commands share a loopback and a `/tmp`, so a server outlives the call that starts it. */
+export class Sandbox {
+  readonly #bench: Workbench;
+  readonly #state: string;
+  readonly #bwrap: Child;
+  readonly #channel: Channel;
+  readonly #cleared: Promise<unknown>;
+  readonly #isUnchanged: () => boolean;
+  readonly #sessions: number[] = [];
+  #pipes = 0;
+
+  /** Throws bubblewrap's reason if it will not start. */
+  static async open(bench: Workbench, options: SandboxOptions): Promise<Sandbox> {
+    const parent = join(bench.cacheDir, "sandbox");
+    mkdirSync(parent, { recursive: true, mode: 0o700 });
+    const state = realPath(mkdtempSync(`${parent}/`));
+    mkdirSync(join(state, "tmp"));
+    const { mounts, placeholders, watched } = planLayout(bench, options, state);
+    const janitor = spawn("/bin/sh", ["-c", JANITOR, "sh", state, ...placeholders], {
+      cwd: "/",
+      env: { PATH: `${bench.env.PATH}:/usr/bin:/bin` },
+      stdio: ["pipe", "ignore", "ignore"],
+      detached: true,
+    });
+    const janitorDone = once(janitor, "exit").catch(() => {});
+    janitor.unref();
+    const clear = () => {
+      janitor.stdin.destroy();
+      return janitorDone;
+    };
+
+    try {
+      const identity = identityOf(watched);
+      const network = options.network ? ["--share-net"] : [];
+      // Without the user's NODE_OPTIONS, which are meant for their own programs.
+      const supervisor = ["--unsetenv", "NODE_OPTIONS", "--", process.execPath, "-e", SUPERVISOR];
+      const argv = ["bwrap", ...ISOLATION, ...network, ...mountArguments(mounts, state), ...supervisor];
+      const bwrap = await processesOf(bench).start(argv, { cwd: "/", input: true });
+      const sandbox = new Sandbox(bench, state, bwrap, clear, () => identityOf(watched) === identity);
+      const { error } = await sandbox.#channel.ask({ sessions: [], signal: 0 });
+      if (error) throw new Error(error.message);
+      return sandbox;
+    } catch (error) {
+      await holding(clear());
+      throw error;
+    }
+  }
+
+  private constructor(bench: Workbench, state: string, bwrap: Child, clear: () => unknown, isUnchanged: () => boolean) {
+    this.#bench = bench;
+    this.#state = state;
+    this.#bwrap = bwrap;
+    this.#channel = new Channel(bwrap);
+    this.#cleared = this.#channel.closed.then(clear);
+    this.#isUnchanged = isUnchanged;
+  }
+
+  /** Whether it still runs, and still protects what it should. */
+  get isSound(): boolean {
+    return this.#channel.open && this.#isUnchanged();
+  }
+
+  /** stdout and stderr always come merged. The child's `pid` means something only inside. */
+  async start(argv: string[], { cwd, input }: StartOptions): Promise<Child> {
+    const env = { ...unattended(this.#bench.env), TMPDIR: "/tmp" };
+    const output = join(this.#state, `output-${++this.#pipes}`);
+    spawnSync("mkfifo", [output], { env, stdio: "ignore" });
+    const fd = openSync(output, constants.O_RDONLY | constants.O_NONBLOCK);
+    // A pipe that has no writer yet reads as ended.
+    const writer = openSync(output, constants.O_WRONLY);
+    const reader = new Socket({ fd, readable: true, writable: false });
+    const drained = once(reader, "close").catch(() => {});
+    let onExit = (_: Exit) => {};
+    const exited = new Promise<Exit>((resolve) => {
+      onExit = resolve;
+    });
+    const { pid, error } = await this.#channel.ask({ start: argv, cwd, env, output, input }, onExit);
+    closeSync(writer);
+    rmSync(output, { force: true });
+    if (!pid) throw startFailure(argv, cwd, error);
+
+    this.#sessions.push(pid);
+    return {
+      pid,
+      output: [reader],
+      exited,
+      drained,
+      send: (text) => void this.#channel.ask({ to: pid, text }),
+      stop: () => holding(this.#end([pid]).then(() => exited)),
+      kill: () => void this.#channel.ask({ sessions: [pid], signal: "SIGKILL" }),
+      unref: () => reader.unref(),
+    };
+  }
+
+  /** Ends what runs in it as gently as outside, and waits until it has left no trace. */
+  async close(): Promise<void> {
+    await this.#end(this.#sessions);
+    this.#bwrap.kill();
+    await holding(this.#cleared);
+  }
+
+  #end(sessions: number[]): Promise<void> {
+    return endGradually(async (signal) => (await this.#channel.ask({ sessions, signal })).alive === true);
+  }
+}
+
+function identityOf(paths: string[]): string {
+  const stats = paths.map((path) => orNothing(() => lstatSync(path, { throwIfNoEntry: false })));
+  return stats.map((found) => found && `${found.ino}:${found.birthtimeMs}`).join();
+}
+
+/** Keeps our process alive for `work`, which waits only on handles that do not. */
+async function holding(work: Promise<unknown>): Promise<void> {
+  const timer = setTimeout(() => {}, FOREVER_MS);
+  await work.finally(() => clearTimeout(timer));
+}

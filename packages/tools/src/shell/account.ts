@@ -1,0 +1,88 @@
+import { existsSync } from "node:fs";
+import { basename, isAbsolute, resolve } from "node:path";
+import { realPath } from "../paths.ts";
+import type { Finding, Nature } from "./programs/finding.ts";
+import { type Arg, UNKNOWN } from "./words.ts";
+
+/** One command of a line. */
+export interface Step {
+  nature: Nature;
+  /** Absent for what belongs to the line as a whole, such as a syntax error. */
+  text?: string;
+  /** The same without the program's folder or git's leading options, for deny rules. */
+  plainText?: string;
+  /** Whether `text` says all that it does. Not so when a variable or stdin completes it. */
+  complete?: boolean;
+  hosts?: string[];
+  onlyHosts?: boolean;
+}
+
+export interface Touch {
+  kind: "list" | "read" | "write";
+  path: string;
+  tree?: boolean;
+  /** By a redirection, and so no part of any step. */
+  redirected?: boolean;
+}
+
+const STREAMS = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/;
+/** A longer word is text, and no path. */
+const MAX_PATH = 4096;
+
+const spell = (words: Arg[]) => words.flatMap(({ text }) => text || []).join(" ");
+
+/** All that a command line would do, as far as its text tells. */
+export class Account {
+  readonly steps: Step[] = [];
+  readonly touches: Touch[] = [];
+
+  note(nature: Nature, text?: string, complete = false): void {
+    this.steps.push({ nature, text, complete });
+  }
+
+  addCommand(words: Arg[], finding: Finding, folders: string[], fed: boolean): void {
+    const [program, ...args] = words;
+    const { hosts, onlyHosts, reads = args, lists = [], writes = [], removes = [], plainly = args } = finding;
+    this.touch("list", lists, folders);
+    this.touch("read", reads, folders);
+    const placed = [this.touch("write", writes, folders), this.touch("write", removes, folders, { tree: true })];
+    this.steps.push({
+      nature: finding.nature === "git" && placed.includes(false) ? "run" : finding.nature,
+      text: spell(words),
+      plainText: `${basename(program?.value ?? "")} ${spell(plainly)}`,
+      complete: !fed && words.every(({ value, text }) => value !== undefined || /^[^$`{]+$/.test(text)),
+      hosts,
+      onlyHosts,
+    });
+  }
+
+  /** False if some path cannot be told. */
+  touch(kind: Touch["kind"], args: Arg[], folders: string[], more: Partial<Touch> = {}): boolean {
+    const guesses = args.flatMap((arg) => arg.guesses).filter((guess) => guess.length < MAX_PATH);
+    const paths = guesses.flatMap((guess) => locate(guess, folders)).filter((path) => !STREAMS.test(path));
+    for (const path of paths) {
+      // Any word could be a file's name, so only those count that are. `/etc/$x` says enough about a write.
+      if (kind !== "write" ? existsSync(path) : !path.startsWith(`/${UNKNOWN}`)) {
+        this.touches.push({ kind, path: path.replaceAll(UNKNOWN, "…"), ...more });
+      }
+    }
+    if (kind === "read") {
+      // As in `--env-file=.env`, `-d @.env` and `HEAD:.env`.
+      const inner = guesses.flatMap((guess) => /^(?!--exclude)[^\s=:@]*[=:@]+(?!\/\/)([^\s]+)$/.exec(guess)?.[1] ?? []);
+      for (const path of inner.flatMap((guess) => locate(guess, folders))) {
+        if (!STREAMS.test(path) && existsSync(path)) this.touches.push({ kind, path });
+      }
+    }
+    return !paths.some((path) => path.includes(UNKNOWN));
+  }
+}
+
+/** Where a word leads from each folder. A path that begins with an unknown part is `/` and `UNKNOWN`. */
+export function locate(guess: string, folders: string[]): string[] {
+  if (guess.startsWith(UNKNOWN)) return [`/${UNKNOWN}`];
+  return (isAbsolute(guess) ? [guess] : folders.map((folder) => `${folder}/${guess}`)).map((path) => {
+    if (path.startsWith(`/${UNKNOWN}`)) return `/${UNKNOWN}`;
+    // `link/..` is the folder above the link's target, which `resolve` would not see.
+    return /\/\.\.(\/|$)/.test(path) ? realPath(path) : resolve(path);
+  });
+}

@@ -1,0 +1,118 @@
+import { has, parseOptions } from "../options.ts";
+import { type Arg, literal } from "../words.ts";
+import { byName, type Finding, type Nature, type Surroundings } from "./finding.ts";
+import { remote } from "./network.ts";
+
+interface Call extends Surroundings {
+  args: Arg[];
+  operands: Arg[];
+  /** The first operand, for the commands that have commands of their own. */
+  verb: string;
+}
+
+type Ruling = Nature | ((call: Call) => Nature);
+
+const when =
+  (options: string, then: Nature, otherwise: Nature): Ruling =>
+  ({ args }) =>
+    has(args, options) ? then : otherwise;
+
+/** `(none)` is the row for no verb at all. */
+function verbs(rows: Record<string, Nature>, otherwise: Nature): Ruling {
+  const table = byName(rows);
+  return ({ verb }) => table.get(verb) ?? otherwise;
+}
+
+function listsOrChanges({ args, operands }: Call, changes: string): Nature {
+  const lists = operands.length === 0 || has(args, "-l --list --contains --merged --no-merged --points-at");
+  return lists && !has(args, changes) ? "read" : "git";
+}
+
+const SUBCOMMANDS = byName<Ruling>({
+  [`status diff log show blame annotate shortlog describe rev-parse rev-list ls-files ls-tree cat-file merge-base
+    name-rev for-each-ref show-ref show-branch diff-tree diff-index diff-files range-diff cherry whatchanged
+    count-objects check-ignore check-attr version var`]: "read",
+  "add commit merge cherry-pick revert mv am init notes format-patch update-index": "git",
+  "push pull fetch clone ls-remote send-email send-pack svn lfs daemon": "network",
+  "filter-branch filter-repo prune update-ref read-tree checkout-index": "destructive",
+  "difftool mergetool hook credential instaweb for-each-repo maintenance": "hook",
+  grep: when("-O --open-files-in-pager", "hook", "read"),
+  apply: when("--unsafe-paths", "destructive", "git"),
+  rebase: when("-x", "hook", "git"),
+  reset: when("--hard --merge", "destructive", "git"),
+  rm: when("-f --force", "destructive", "git"),
+  switch: when("-f --force --discard-changes -C", "destructive", "git"),
+  gc: when("--prune", "destructive", "git"),
+  archive: when("--remote", "network", "run"),
+  clean: ({ args }) =>
+    args.some(({ value = "" }) => /^(-[dfxX]*n[dfxX]*|--dry-run)$/.test(value)) ? "read" : "destructive",
+  restore: ({ args }) => (has(args, "-S --staged") && !has(args, "-W --worktree") ? "git" : "destructive"),
+  checkout({ args, operands, exists }) {
+    if (has(args, "-f --force -B -p --patch --ours --theirs") || args.some(({ value }) => value === "--"))
+      return "destructive";
+    const namesFiles = operands.length > 1 || operands.some(({ guesses }) => guesses.some(exists));
+    return namesFiles && !has(args, "-b") ? "destructive" : "git";
+  },
+  branch: (call) =>
+    has(call.args, "-D -M -C -f --force")
+      ? "destructive"
+      : listsOrChanges(
+          call,
+          "-d -m -c -u --delete --move --copy --set-upstream-to --unset-upstream --edit-description",
+        ),
+  tag: (call) => listsOrChanges(call, "-d --delete"),
+  "symbolic-ref": ({ args, operands }) => (operands.length > 1 || has(args, "-d --delete") ? "git" : "read"),
+  config({ args, operands, verb }) {
+    if (has(args, "-e --edit --add --unset --unset-all --replace-all --remove-section --rename-section")) return "hook";
+    const gets = /^(get|list)$/.test(verb) || has(args, "-l --list --get --get-all --get-regexp");
+    return gets || (operands.length === 1 && verb.includes(".")) ? "read" : "hook";
+  },
+  stash: verbs({ "list show": "read", "drop clear": "destructive" }, "git"),
+  reflog: verbs({ "expire delete drop": "destructive" }, "read"),
+  remote: verbs({ "(none) get-url": "read", "show update prune set-head": "network" }, "hook"),
+  submodule: verbs({ "(none) status summary": "read", foreach: "hook", deinit: "destructive" }, "network"),
+  bisect: verbs({ log: "read", "run visualize view": "hook" }, "git"),
+  worktree: ({ args, verb }) => (verb === "list" ? "read" : has(args, "-f --force") ? "destructive" : "git"),
+});
+
+const PLAIN_OPTION = /^(-[CcP]|--(no-pager|no-optional-locks|literal-pathspecs|no-replace-objects|version))$/;
+const PLAIN_SETTING =
+  /^((user\.(name|email)|(color|advice)\.[\w.]+|core\.(quotepath|autocrlf)|init\.defaultbranch)=|core\.pager=(cat)?$|core\.editor=true$|commit\.gpgsign=false$)/i;
+const RUNS_A_PROGRAM = /^--(ext-diff|exec?|upload-pack|receive-pack|template)(=|$)/;
+/** Subcommands whose operands, from this one on, are paths that they change. */
+const CHANGED_OPERANDS = byName({ "mv rm restore init": 0, "clone worktree": 1 });
+const ONLY_LIST = /^(status|check-ignore|check-attr|ls-files|rm)$/;
+
+export function git(words: Arg[], around: Surroundings): Finding {
+  const global = parseOptions(words, "-C -c --git-dir --work-tree --namespace --config-env", true);
+  const [subcommand, ...args] = global.operands;
+  if (subcommand && subcommand.value === undefined) return { nature: "unparsable" };
+  const name = subcommand?.value ?? "version";
+  const enters = global.values("-C");
+  const settings = global.values("-c");
+  const options = words.slice(0, words.length - global.operands.length);
+  const redirected =
+    options.some((arg) => !enters.includes(arg) && !settings.includes(arg) && !PLAIN_OPTION.test(arg.value ?? "")) ||
+    settings.some(({ value = "" }) => !PLAIN_SETTING.test(value));
+
+  const valued = /^(commit|merge|tag|stash|notes)$/.test(name) ? "-m --message" : "";
+  const { operands, values, unsure } = parseOptions(args, `${valued} --output --output-directory`);
+  const outputs = /^(archive|format-patch)$/.test(name) ? parseOptions(args, "-o").values("-o") : [];
+  outputs.push(...values("--output --output-directory"));
+  const ruling = SUBCOMMANDS.get(name) ?? "run";
+  const verb = operands[0]?.text ?? "(none)";
+  let nature = typeof ruling === "string" ? ruling : ruling({ ...around, args, operands, verb });
+  if (nature === "read" || nature === "git") nature = unsure ? "run" : outputs.length > 0 ? "git" : nature;
+  if (redirected || args.some(({ value = "" }) => RUNS_A_PROGRAM.test(value))) nature = "hook";
+
+  const changed = nature === "read" ? [] : operands.slice(CHANGED_OPERANDS.get(name) ?? operands.length);
+  const here = nature === "git" || nature === "destructive" ? [literal(".")] : [];
+  return {
+    nature,
+    enters,
+    reads: ONLY_LIST.test(name) ? [] : operands,
+    writes: [...outputs, ...changed, ...here],
+    hosts: nature === "network" ? remote(args).hosts : [],
+    plainly: global.operands,
+  };
+}

@@ -1,0 +1,22 @@
+import { basename } from "node:path";
+import type { Arg } from "../words.ts";
+import { byName, type Finding, type Judge, type Surroundings } from "./finding.ts";
+import { git } from "./git.ts";
+import { NETWORK } from "./network.ts";
+import { asksForVersion, READERS } from "./readers.ts";
+import { WRAPPERS } from "./wrappers.ts";
+import { WRITERS } from "./writers.ts";
+
+const PROGRAMS = byName<Judge>({ ...READERS, ...WRITERS, ...NETWORK, ...WRAPPERS, git });
+const INSTALLED = /^(\/(usr\/)?s?bin\/)?[^/]+$/;
+
+export function judge(program: string, args: Arg[], around: Surroundings): Finding {
+  // `mkfs.ext4` and `python3.12` are judged as `mkfs` and `python3`.
+  const name = basename(program).replace(/^(mkfs|python3|pip3)\..*/, "$1");
+  const finding: Finding = asksForVersion(name, args)
+    ? { nature: "read" }
+    : (PROGRAMS.get(name)?.(args, around) ?? { nature: "run" });
+  // A `./ls` may do anything, while a `./rm` is best taken at its name.
+  const trusted = INSTALLED.test(program) || (finding.nature !== "read" && finding.nature !== "git");
+  return trusted ? finding : { ...finding, nature: "run" };
+}

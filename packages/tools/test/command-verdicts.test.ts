@@ -1,0 +1,89 @@
+import { execFileSync } from "node:child_process";
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { fc, scratch } from "#test-support";
+import { createPolicy, type Mode } from "../src/index.ts";
+import { quote } from "../src/shell/quote.ts";
+import { COMMAND_LINES } from "./command-lines.ts";
+
+const FILES = ["README.md", "src/a.ts", ".env", ".env.example", ".git/hooks/x", "../other/a", "../.ssh/id_ed25519"];
+
+/** The least mode that runs a line unasked, or else why `auto` would not. */
+function judge() {
+  const home = scratch(Object.fromEntries(FILES.map((name) => [join("work", name), ""])));
+  symlinkSync("../other", join(home, "work/link"));
+  const check = (mode: Mode, command: string) =>
+    createPolicy({ mode: () => mode, workspace: [join(home, "work")], home, secretPaths: [] }).check(
+      { id: "1", name: "bash", input: {}, effects: [{ kind: "run", command }] },
+      new AbortController().signal,
+    );
+  return async (command: string) => {
+    if ((await check("read-only", command)).allowed) return "read";
+    if ((await check("normal", command)).allowed) return "write";
+    const verdict = await check("auto", command);
+    return verdict.allowed ? "run" : verdict.reason;
+  };
+}
+
+describe.each(Object.entries(COMMAND_LINES))("%s", (expected, lines) => {
+  test.each(lines)("%j", async (line) => {
+    const verdict = await judge()(line);
+    if (["read", "write", "run"].includes(expected)) expect(verdict).toBe(expected);
+    else expect(verdict).toMatch(new RegExp(`\\([^()]*${expected}[^()]*\\)[.,]`));
+  });
+});
+
+test("a refused kill by name points the model at its job", async () => {
+  expect(await judge()("pkill node")).toContain("use its job id: kill -- -ID");
+});
+
+test("no nesting hides a command", async () => {
+  const verdictOf = judge();
+  const nestings = [
+    (inner: string) => `ls && ${inner}`,
+    (inner: string) => `( ${inner} ) | cat`,
+    (inner: string) => `echo "$( ${inner} )"`,
+    (inner: string) => `x=$( ${inner} )`,
+    (inner: string) => `cat < <( ${inner} )`,
+    (inner: string) => `for f in a; do ${inner}; done`,
+    (inner: string) => `case a in a) ${inner};; esac`,
+    (inner: string) => `sh -c ${quote(inner)}`,
+    (inner: string) => `eval ${quote(inner)}`,
+    (inner: string) => `ls | xargs bash -c ${quote(inner)}`,
+    (inner: string) => `find . -exec sh -c ${quote(inner)} \\;`,
+  ];
+  await fc.assert(
+    fc.asyncProperty(fc.array(fc.constantFrom(...nestings), { maxLength: 5 }), async (chosen) => {
+      const nested = (command: string) => chosen.reduce((inner, nest) => nest(inner), command);
+      expect(await verdictOf(nested("git push"))).toContain("run git push (network access)");
+      expect(await verdictOf(nested("git status"))).toBe("read");
+    }),
+  );
+});
+
+test("any text gets a verdict", async () => {
+  const verdictOf = judge();
+  const pieces = [
+    ..."$(){}[]<>|&;'\"`\\*?~=\n #-/.",
+    "\0",
+    "cd ",
+    "sed ",
+    "git ",
+    "sh -c ",
+    "find ",
+    "x",
+    "constructor",
+  ];
+  const texts = fc.array(fc.constantFrom(...pieces), { maxLength: 30, size: "max" }).map((all) => all.join(""));
+  await fc.assert(
+    fc.asyncProperty(texts, async (text) => void expect(await verdictOf(text)).toMatch(/^(read|write|run|bash wants)/)),
+    { numRuns: 300 },
+  );
+});
+
+test("bash reads quoted words back exactly", () => {
+  const words = fc.sample(fc.string({ unit: fc.constantFrom(..."ab=~ '\"\\$*{},\n#é") }), 300);
+  const printed = execFileSync("bash", ["-c", `printf '%s\\0' ${words.map(quote).join(" ")}`], { encoding: "utf8" });
+  expect(printed.split("\0").slice(0, -1)).toEqual(words);
+});
