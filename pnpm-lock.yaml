@@ -47,6 +47,12 @@ importers:
         specifier: workspace:*
         version: link:../../packages/sdk
 
+  apps/goal-runner:
+    dependencies:
+      '@pi2/sdk':
+        specifier: workspace:*
+        version: link:../../packages/sdk
+
   packages/agent-core:
     dependencies:
       '@pi2/ai':
@@ -79,6 +85,12 @@ importers:
       openai:
         specifier: 6.49.0
         version: 6.49.0(@aws-sdk/credential-provider-node@3.973.2)(@smithy/signature-v4@5.7.6)(ws@8.23.4)
+
+  packages/goal:
+    dependencies:
+      '@pi2/agent-core':
+        specifier: workspace:*
+        version: link:../agent-core
 
   packages/provider-bedrock:
     dependencies:

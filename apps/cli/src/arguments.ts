@@ -48,7 +48,8 @@ function subcommand([name = "chat", ...rest]: string[], flags: Record<string, un
   }
   const command = name as Invocation["command"];
   const { argument }: Subcommand = SUBCOMMANDS[command];
-  if (!flags.help && rest.length !== (argument ? 1 : 0))
+  const missing = rest.length === 0 && argument !== undefined && !argument.startsWith("[");
+  if (!flags.help && (missing || rest.length > (argument ? 1 : 0)))
     throw new UsageError(`Usage: pi2 ${name} ${argument ?? ""}`.trimEnd());
   return { command, argument: rest[0] ?? "" };
 }

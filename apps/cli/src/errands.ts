@@ -1,22 +1,30 @@
 import { spawn } from "node:child_process";
+import { type FileHandle, open } from "node:fs/promises";
 import { PRICES_AS_OF, stripEscapes } from "@pi2/sdk";
 import {
   examine,
+  exportSession,
   type Finding,
   keyName,
   listKeys,
   listModels,
+  listSessions,
   login,
   type ModelRow,
   readSetup,
   removeKey,
+  removeSession,
+  reverseTurn,
   type Setup,
+  type SetupOptions,
   storeKey,
+  totalSpend,
 } from "@pi2/sdk/manage";
 import { EXIT } from "./exit-codes.ts";
-import type { ERRAND_FLAGS, Invocation } from "./flags.ts";
-import { table, tokens } from "./format.ts";
+import type { ERRAND_FLAGS, Flags, Invocation } from "./flags.ts";
+import { dollars, table, tokens } from "./format.ts";
 import type { Output } from "./output.ts";
+import { reversalText, sessionsText } from "./reports.ts";
 import { readSecret } from "./stdin.ts";
 
 type Name = Exclude<Invocation["command"], "chat"> | (typeof ERRAND_FLAGS)[number];
@@ -67,8 +75,45 @@ const ERRANDS: Record<Name, (errand: Errand) => Promise<Report>> = {
     };
   },
 
+  async list({ setup }) {
+    const sessions = await listSessions(await setup());
+    return { text: sessionsText(sessions), data: sessions };
+  },
+
+  rm: async ({ setup, flags }) => ({ text: `Removed ${await removeSession(await setup(), flags.rm ?? "")}` }),
+
+  undo: (errand) => reverse("undo", errand),
+
+  redo: (errand) => reverse("redo", errand),
+
+  async export({ setup, argument, flags, output }) {
+    const format =
+      (flags.format ?? (/\.html?$/i.test(flags.output ?? "") ? "html" : "md")) === "md" ? "markdown" : "html";
+    let file: FileHandle | undefined;
+    await exportSession(await setup(), argument || flags.resume, format, async (text) => {
+      if (!flags.output) return output.out(stripEscapes(text)) ?? output.drained();
+      // Not before there is something to write, so that a wrong number costs no file.
+      file ??= await open(flags.output, "w", 0o600);
+      await file.appendFile(text);
+    }).finally(() => file?.close());
+    return { text: flags.output ? `Wrote ${flags.output}` : "" };
+  },
+
+  async usage({ setup }) {
+    const spend = await totalSpend(await setup());
+    const rows = spend.map(({ day, provider, model, requests, usage, cost }) => [
+      ...[day, provider, model, String(requests)],
+      ...[usage.input + usage.cacheRead + usage.cacheWrite, usage.output].map(tokens),
+      dollars(cost),
+    ]);
+    const known = spend.reduce((sum, { cost }) => sum + (cost ?? 0), 0);
+    const total = `Total: ${dollars(known)}${spend.some(({ cost }) => cost === null) ? ", and more whose price is unknown" : ""}`;
+    const text = `${table([["DAY", "PROVIDER", "MODEL", "REQUESTS", "IN", "OUT", "COST"], ...rows])}\n\n${total}`;
+    return { text: spend.length > 0 ? text : "Nothing has been spent.", data: spend };
+  },
+
   async doctor({ flags }) {
-    const findings = await examine({ cwd: flags.directory });
+    const findings = await examine(setupOptions(flags));
     const lines = findings.map(
       (finding, index) =>
         (finding.section === findings[index - 1]?.section ? "" : `${finding.section}\n`) + findingText(finding),
@@ -83,10 +128,19 @@ const ERRANDS: Record<Name, (errand: Errand) => Promise<Report>> = {
 
 /** Runs a subcommand, or a flag that stands for one. Resolves to the exit code. */
 export async function runErrand(name: Name, invocation: Invocation, output: Output): Promise<number> {
-  const setup = () => readSetup({ cwd: invocation.flags.directory }, (warning) => output.note(warning, "yellow"));
+  const setup = () => readSetup(setupOptions(invocation.flags), (warning) => output.note(warning, "yellow"));
   const { text, data = { message: text }, code = EXIT.done } = await ERRANDS[name]({ ...invocation, setup, output });
-  output.out(`${invocation.flags.json ? JSON.stringify(data) : stripEscapes(text)}\n`);
+  if (text) output.out(`${invocation.flags.json ? JSON.stringify(data) : stripEscapes(text)}\n`);
   return code;
+}
+
+function setupOptions(flags: Flags): SetupOptions {
+  return { cwd: flags.directory, addDirs: flags["add-dir"], trustProject: flags["trust-project"] };
+}
+
+async function reverse(direction: "undo" | "redo", { setup, flags }: Errand): Promise<Report> {
+  const report = await reverseTurn(await setup(), direction, flags.resume);
+  return { text: reversalText(direction, report), data: report };
 }
 
 function modelRow({ provider, model, isDefault, contextWindow, price }: ModelRow): string[] {

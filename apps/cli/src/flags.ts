@@ -114,9 +114,25 @@ export const FLAG_GROUPS = {
       read: (text: string) => oneOf("mode", text, MODES),
       help: `${MODES.join(", ")} (default: normal)`,
     },
+    allow: { value: "RULE", read: each, help: "Never ask for this, such as 'bash(npm test)' (repeatable)" },
+    deny: { value: "RULE", read: each, help: "Refuse this in every mode, such as 'read(secrets/**)' (repeatable)" },
+    sandbox: { value: "on|off", read: onOrOff, help: "Confine commands (default: on in mode auto, where it works)" },
+    "sandbox-network": { value: "on|off", read: onOrOff, help: "Let confined commands use the network (default: off)" },
+    "trust-project": { read: on, help: "Use this project's .pi2/config.yaml, until it changes" },
   },
   Sessions: {
     continue: { short: "c", read: on, help: "Continue this project's latest session" },
+    list: { read: on, help: "List this project's sessions" },
+    resume: { value: "N|PATH", read: word, help: "Continue that session" },
+    "fork-at": { value: "N", read: count, help: "Continue in a copy of its first N turns" },
+    rm: { value: "N|PATH", read: word, help: "Remove that session" },
+    "no-session": { read: on, help: "Keep nothing on disk" },
+    format: {
+      value: "md|html",
+      read: (text: string) => oneOf("format", text.replace(/^markdown$/i, "md"), ["md", "html"] as const),
+      help: "For pi2 export (default: by the name of --output, else md)",
+    },
+    output: { short: "o", value: "FILE", read: word, help: "For pi2 export (default: stdout)" },
   },
 } satisfies Record<string, Record<string, Flag>>;
 
@@ -132,6 +148,10 @@ export const SUBCOMMANDS = {
   models: { help: "List the models that can be used, with window and price" },
   login: { argument: "PROVIDER", help: "Sign in to openai or openrouter" },
   logout: { argument: "PROVIDER", help: "Forget a sign-in" },
+  undo: { help: "Take back the last turn: its files and its messages" },
+  redo: { help: "Bring back what undo took" },
+  export: { argument: "[N|PATH]", help: "Write a session as Markdown or HTML (default: the latest)" },
+  usage: { help: "Total the spend by day and model" },
   doctor: { help: "Check the config, keys and local servers" },
 } satisfies Record<string, Subcommand>;
 
@@ -147,4 +167,4 @@ export interface Invocation {
 }
 
 /** The flags that do a job of their own, as a subcommand does, and open no session. */
-export const ERRAND_FLAGS = ["set-key", "list-keys", "rm-key"] as const;
+export const ERRAND_FLAGS = ["set-key", "list-keys", "rm-key", "list", "rm"] as const;

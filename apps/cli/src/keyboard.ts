@@ -32,9 +32,10 @@ export class Keyboard implements Prompter {
     }
   }
 
-  async permission({ prompt }: PermissionQuestion, signal: AbortSignal): Promise<PermissionAnswer> {
+  async permission({ prompt, rules }: PermissionQuestion, signal: AbortSignal): Promise<PermissionAnswer> {
     if (this.#state === "unopened") await this.#open();
     this.#output.note(prompt, "yellow");
+    if (rules?.length) this.#output.note(`"Always" allows ${rules.join(" and ")} in this project.`, "dim");
     const line = (await this.#ask("Allow? [y]es, [a]lways, [n]o, or type a reason to refuse: ", signal)) ?? "";
     return Object.hasOwn(ANSWERS, line.toLowerCase())
       ? (ANSWERS[line.toLowerCase()] ?? { decision: "no" })

@@ -28,20 +28,23 @@ export async function runLines(mode: LineMode): Promise<number> {
     if (keyboard) continue;
     code ||= result;
     // The lines after a failed `/mode read-only` were not written to run without it.
-    if (result === EXIT.usage) break;
+    if (result !== EXIT.done && isSlashCommand(line)) break;
   }
   return code;
 }
 
 async function command({ session, output, print, json }: LineMode, line: string): Promise<number> {
   try {
-    const { event, text } = await runSlashCommand(session, line);
-    if (json) print(event);
-    else if (text) output.out(`${stripEscapes(text)}\n`);
+    const execute: Session["execute"] = (command) => {
+      const answer = session.execute(command);
+      if (json) answer.then(print, () => {});
+      return answer;
+    };
+    const text = await runSlashCommand(execute, line);
+    if (text && !json) output.out(`${stripEscapes(text)}\n`);
     return EXIT.done;
   } catch (error) {
-    if (!(error instanceof UsageError)) throw error;
-    print({ type: "error", message: error.message, recoverable: true });
-    return EXIT.usage;
+    print({ type: "error", message: error instanceof Error ? error.message : String(error), recoverable: true });
+    return error instanceof UsageError ? EXIT.usage : EXIT.failed;
   }
 }

@@ -1,5 +1,5 @@
 import { EscapeFilter, type SessionEvent, stripEscapes } from "@pi2/sdk";
-import { footer, oneLine, routeText } from "./format.ts";
+import { footer, oneLine, routeText, tokens } from "./format.ts";
 import type { Output } from "./output.ts";
 
 export type Printer = (event: SessionEvent) => void;
@@ -20,7 +20,10 @@ export function textPrinter(output: Output): Printer {
     printText(event);
     switch (event.type) {
       case "tool_start":
-        return output.note(`› ${event.name} ${oneLine(gist(event.input))}`.trimEnd(), "dim");
+        return output.note(
+          `${event.agent_id ? "  " : ""}› ${event.name} ${oneLine(gist(event.input))}`.trimEnd(),
+          "dim",
+        );
       case "tool_denied":
         refused.add(event.id);
         return output.note(
@@ -39,6 +42,11 @@ export function textPrinter(output: Output): Printer {
       case "escalate":
         return output.note(
           `${event.type === "auto" ? "Auto" : "Escalating"}: ${routeText(event)} (${event.why})`,
+          "dim",
+        );
+      case "compaction":
+        return output.note(
+          `Compacted (${event.method}): ${tokens(event.tokens_before)} → ${tokens(event.tokens_after)} tokens`,
           "dim",
         );
       case "progress":

@@ -33,9 +33,9 @@ export async function run(flags: Flags, output: Output): Promise<number> {
 }
 
 function sessionOptions(flags: Flags): SessionOptions {
-  const { provider, model, endpoint, reasoning, mode, tools, system, budget, yes, fallback, auto, escalate } = flags;
   return {
-    ...{ provider, model, endpoint, reasoning, mode, tools, system, budget, yes, fallback, auto, escalate },
+    // Those with the same name in both.
+    ...flags,
     promote: flags["dsv4b-promote"],
     cwd: flags.directory,
     addDirs: flags["add-dir"],
@@ -43,6 +43,10 @@ function sessionOptions(flags: Flags): SessionOptions {
     contextWindow: flags["context-window"],
     maxCalls: flags["max-calls"],
     continue: flags.continue,
+    forkAt: flags["fork-at"],
+    noSession: flags["no-session"],
+    sandboxNetwork: flags["sandbox-network"],
+    trustProject: flags["trust-project"],
   };
 }
 

@@ -53,6 +53,7 @@ test("the first request is small, with the tools in order", async () => {
     "glob",
     "grep",
     "read_file",
+    "spawn_agent",
     "write_file",
   ]);
   expect(server.requests[0].bytes).toBeLessThanOrEqual(4900);
@@ -117,7 +118,7 @@ describe("exit codes", () => {
   const denied = [call("bash", { command: "touch made" }), "I could not."];
 
   test.each([
-    [0, denied, [], "To allow it: --mode yolo"],
+    [0, denied, [], "To allow it: --allow 'bash(touch made)'"],
     [1, denied, ["--fail-on-denied"], "there is nobody to ask"],
     [1, ["", ""], [], "empty reply"],
     [1, [{ error: FAILURES["llamacpp.overflow"] }], [], "does not fit the model's context window"],

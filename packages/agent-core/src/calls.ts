@@ -19,11 +19,11 @@ export async function runCalls(turn: Turn, calls: readonly ToolCall[]): Promise<
   const running: Promise<Executed>[] = [];
   const settle = async (keep: number) => {
     for (const execution of running.splice(0, running.length - keep)) {
-      const executed = await execution;
-      const { content, isError = false } = await finalise(turn, executed);
-      const message = { ...errorResult(executed.call, ""), content: partsOf(content), isError };
-      await turn.record({ type: "message", message });
-      results.push(message);
+      await finalise(turn, await execution, async (call, { content, isError = false }) => {
+        const message = { ...errorResult(call, ""), content: partsOf(content), isError };
+        await turn.record({ type: "message", message });
+        results.push(message);
+      });
     }
   };
 
@@ -161,10 +161,16 @@ function asOutput(returned: string | ToolOutput): ToolOutput {
   return { content: JSON.stringify(returned) ?? "" };
 }
 
-async function finalise(turn: Turn, { call, output: raw, ms }: Executed): Promise<ToolOutput> {
+/** `store` comes before the event, so that nothing is reported which a kill could still lose. */
+async function finalise(
+  turn: Turn,
+  { call, output: raw, ms }: Executed,
+  store?: (call: PlannedCall, output: ToolOutput) => Promise<void>,
+): Promise<ToolOutput> {
   const output = await throughHooks(turn.hooks, turn, raw, (hook, output) =>
     hook.afterToolResult?.({ call, output }, turn),
   );
+  await store?.(call, output);
   const { isError = false, details } = output;
   const content = textOf({ content: partsOf(output.content) });
   turn.emit({ type: "tool_end", id: call.id, name: call.name, is_error: isError, ms, content, details });

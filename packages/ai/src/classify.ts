@@ -140,6 +140,6 @@ function describe(error: JsonObject, text: string, status: number | undefined): 
   const words = `${message}${cause}`.replace(/\s+/g, " ").trim() || "no reason given";
   // At a word's end, since half of a quoted key would escape the masking.
   const clipped =
-    words.length > MAX_MESSAGE_LENGTH ? `${words.slice(0, MAX_MESSAGE_LENGTH).replace(/[\w-]*$/, "")}…` : words;
+    words.length > MAX_MESSAGE_LENGTH ? `${words.slice(0, MAX_MESSAGE_LENGTH).replace(/\S{0,200}$/, "")}…` : words;
   return status ? `${clipped} (HTTP ${status})` : clipped;
 }

@@ -159,9 +159,7 @@ export class HttpModel implements Model {
 
   #explain(error: unknown, credential: Credential | undefined): unknown {
     if (!ProviderError.is(error)) return error;
-    const key = credential?.key ?? "";
-    // Some services quote a key that they refuse.
-    const message = key.length >= 8 ? error.message.replaceAll(key, "[key]") : error.message;
+    const { message } = error.masking(credential?.key);
     // A local server that was never up is not about to come back.
     return error.with(message, error.unreachable && this.#local && !this.#reached ? { retryable: false } : {});
   }

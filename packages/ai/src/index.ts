@@ -15,6 +15,7 @@ export {
 export { type HistoryRules, portableHistory, sortedTools } from "./history.ts";
 export type { Environment } from "./http/proxy.ts";
 export { connectionError, Transport } from "./http/transport.ts";
+export { type LazyModelOptions, lazyModel } from "./lazy-model.ts";
 export {
   type AssistantMessage,
   addUsage,
@@ -58,4 +59,5 @@ export {
 export { type ErrorFacts, type ErrorKind, ProviderError } from "./provider-error.ts";
 export { type Draft, type Reply, streamReply } from "./reply.ts";
 export { withoutRootUnion } from "./tool-schema.ts";
+export { untilAborted } from "./until-aborted.ts";
 export { applyStopReason } from "./wires/stop-reasons.ts";

@@ -36,6 +36,14 @@ export class ProviderError extends Error implements ErrorFacts {
     return typeof value === "object" && value !== null && BRAND in value;
   }
 
+  /** The same error without `secrets`, which some services quote when they refuse them, whole or only their start. */
+  masking(...secrets: (string | undefined)[]): ProviderError {
+    const starts = secrets.flatMap((secret = "") => (secret.length >= 8 ? secret.slice(0, 12) : []));
+    return this.with(
+      this.message.replace(/\S{8,}/g, (word) => (starts.some((start) => word.includes(start)) ? "[key]" : word)),
+    );
+  }
+
   /** The same error in other words, or with more known about it. */
   with(message: string, facts: ErrorFacts = {}): ProviderError {
     const { status, retryAfterMs, retryable, unreachable, rejected } = this;

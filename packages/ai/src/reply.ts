@@ -119,6 +119,7 @@ export async function* streamReply(
   let failure: ProviderError | undefined;
   try {
     for await (const _ of read(reply)) for (const event of reply.takeEvents()) yield event;
+    yield* reply.takeEvents();
     signal?.throwIfAborted();
     const { provider, wire, model } = source.info;
     reply.finish({ provider, wire, model });

@@ -1,5 +1,5 @@
 import type { BedrockRuntimeClient, BedrockRuntimeClientConfig } from "@aws-sdk/client-bedrock-runtime";
-import { ProviderError, type ProviderSettings, type Transport } from "@pi2/ai";
+import { ProviderError, type ProviderSettings, type Transport, untilAborted } from "@pi2/ai";
 import { createClient } from "./client.ts";
 import { DEFAULT_REGION } from "./endpoint.ts";
 import { PROFILE } from "./profile.ts";
@@ -57,14 +57,4 @@ export class Access {
     const ofProfile = () => open().region();
     return open(named ?? (await ofProfile().catch(() => DEFAULT_REGION)));
   }
-}
-
-/** For work that takes no signal. */
-function untilAborted<Value>(work: Promise<Value>, signal?: AbortSignal): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal?.reason);
-    if (signal?.aborted) abort();
-    signal?.addEventListener("abort", abort);
-    work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
-  });
 }

@@ -7,9 +7,6 @@ const STATUSES: Record<string, number> = {
   validationexception: 400,
 };
 
-/** Enough of a secret to know it by, where a service quotes only its start. */
-const TELLING_LENGTH = 12;
-
 /** Classifies what the SDK throws while it reads a stream. */
 export function streamError(error: unknown, peer: string): ProviderError {
   const { name, message } = error as Error;
@@ -24,10 +21,7 @@ export function notAStream(contentType: string): ProviderError {
 /** Masks the secrets, which the answer to a bad signature quotes, and adds what only this wire knows. */
 export function explain(error: unknown, secrets: string[]): unknown {
   if (!ProviderError.is(error)) return error;
-  const starts = secrets.map((secret) => secret.slice(0, TELLING_LENGTH)).filter((start) => start.length >= 8);
-  const message = error.message.replace(/\S{8,}/g, (word) =>
-    starts.some((start) => word.includes(start)) ? "[key]" : word,
-  );
+  const { message } = error.masking(...secrets);
   // Throttling, by its name, but of a kind that no retry will outlast.
   if (/tokens per day/i.test(message)) return new ProviderError("quota", message, { status: error.status });
   return error.with(message);

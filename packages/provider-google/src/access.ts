@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { ProviderError, type ProviderSettings } from "@pi2/ai";
+import { ProviderError, type ProviderSettings, untilAborted } from "@pi2/ai";
 import type * as AuthLibrary from "google-auth-library";
 import { PROFILES } from "./profiles.ts";
 import { PACKAGES } from "./sdk.ts";
@@ -67,14 +67,4 @@ function credentialError(error: Error & { status?: number; code?: unknown }): Pr
   const isOutage = (error.status ?? 0) >= 500 || /^(ECONN|ETIMEDOUT|ENOTFOUND|EAI_AGAIN)/.test(String(error.code));
   if (isOutage) return new ProviderError("transient", failed);
   return new ProviderError("auth", `${failed} Run "gcloud auth application-default login", or set ${VERTEX_KEY}.`);
-}
-
-/** For work that takes no signal. */
-function untilAborted<Value>(work: Promise<Value>, signal?: AbortSignal): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal?.reason);
-    if (signal?.aborted) abort();
-    signal?.addEventListener("abort", abort);
-    work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
-  });
 }

@@ -1,8 +1,5 @@
 import { classifyFailure, connectionError, ProviderError } from "@pi2/ai";
 
-/** Enough of a secret to know it by, where a service quotes only its start. */
-const TELLING_LENGTH = 12;
-
 /** Classifies what the SDK throws while it reads a stream. */
 export function streamError(error: unknown, peer: string): ProviderError {
   const { name, message } = error as Error;
@@ -19,10 +16,7 @@ export function notAStream(contentType: string): ProviderError {
 /** Masks the secret, and adds what only this wire knows. */
 export function explain(error: unknown, secret: string): unknown {
   if (!ProviderError.is(error)) return error;
-  const start = secret.slice(0, TELLING_LENGTH);
-  const message = error.message.replace(/\S{8,}/g, (word) =>
-    start.length >= 8 && word.includes(start) ? "[key]" : word,
-  );
+  const { message } = error.masking(secret);
   if (/API key expired/.test(message)) return new ProviderError("auth", message, { status: error.status });
   return error.with(message, /thought.signature/i.test(message) ? { rejected: "thinking" } : {});
 }

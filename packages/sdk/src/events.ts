@@ -1,5 +1,5 @@
 import type { AgentEvent, EventUsage, PermissionQuestion } from "@pi2/agent-core";
-import type { Json, Reasoning } from "@pi2/ai";
+import type { Reasoning } from "@pi2/ai";
 import type { Mode } from "@pi2/tools";
 
 export interface StateEvent {
@@ -29,7 +29,6 @@ export interface HistoryEvent {
 export interface OkEvent {
   type: "ok";
   for: string;
-  [value: string]: Json;
 }
 
 /** Everything that a front end can hear, as plain data. */

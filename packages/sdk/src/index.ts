@@ -9,9 +9,11 @@ export type {
   TurnComplete,
 } from "@pi2/agent-core";
 export { PRICES_AS_OF, REASONING_LEVELS, type Reasoning } from "@pi2/ai";
+export type { Point, SessionInfo } from "@pi2/session";
 export { EscapeFilter, MODES, type Mode, stripEscapes } from "@pi2/tools";
-export { type Answer, COMMANDS, type Command, type CommandName } from "./commands.ts";
+export { type Answer, COMMANDS, type Command, type CommandName } from "./commands/table.ts";
 export type { SessionEvent, StateEvent } from "./events.ts";
 export type { SessionOptions } from "./options.ts";
+export type { ReversalReport } from "./reversal-report.ts";
 export { createSession, type Session } from "./session.ts";
 export { didYouMean, oneOf, UsageError } from "./usage-error.ts";

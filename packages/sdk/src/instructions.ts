@@ -13,7 +13,6 @@ type Notify = (message: string) => void;
 
 const NAMES = ["AGENTS.md", "CLAUDE.md", ".pi/AGENTS.md", "PI.md"];
 const MAX_BYTES = 64 * 1024;
-const NAMESPACE = "pi2.instructions";
 
 /** The user's own instructions, then the project's from the workspace root down to the working folder. */
 export function startingInstructions(places: Places, notify: Notify): Instructions[] {
@@ -25,35 +24,46 @@ export function quoteInstructions({ path, text }: Instructions): string {
   return `<instructions from="${path}">\n${text}\n</instructions>`;
 }
 
-/** Adds a deeper folder's instructions to the first tool result that touches it. The log says which were given. */
+/** Adds a deeper folder's instructions to a tool result that touches it, unless the conversation still has them. */
 export function deeperInstructions(places: Places): Hooks {
-  const looked = new Set(foldersDownTo(places.root, places.cwd));
+  const atStart = foldersDownTo(places.root, places.cwd);
+  /** The folders that need no second look. A compaction may take their instructions away, so this lasts one epoch. */
+  let settled = new Set(atStart);
+  let history: unknown;
+
   return {
     name: "instructions",
-    async afterToolResult({ call, output }, context) {
+    afterToolResult({ call, output }, { conversation: { messages }, emit }) {
+      if (history !== messages) [history, settled] = [messages, new Set(atStart)];
       const touched = call.effects.flatMap((effect) => ("path" in effect ? effect.path : []));
       // Each path counts as a folder too; looking inside a file finds nothing.
-      const folders = touched.flatMap((path) => places.workspace.flatMap((root) => foldersDownTo(root, path)));
-      const given = context.conversation.custom
-        .filter((entry) => entry.namespace === NAMESPACE)
-        .map((entry) => entry.data);
-      const parts =
-        typeof output.content === "string" ? [{ type: "text", text: output.content } as const] : [...output.content];
-      for (const folder of folders) {
-        if (looked.has(folder) || given.includes(folder)) continue;
-        looked.add(folder);
-        const found = readInstructions(folder, places, (message) => context.emit({ type: "notice", message }));
-        if (!found) continue;
-        await context.record({ type: "custom", namespace: NAMESPACE, version: 1, data: folder });
-        parts.push({ type: "text", text: `These hold for all work in ${folder}:\n${quoteInstructions(found)}` });
-      }
-      return { ...output, content: parts };
+      const folders = new Set(touched.flatMap((path) => places.workspace.flatMap((root) => foldersDownTo(root, path))));
+      const added = [...folders].flatMap((folder) => {
+        if (settled.has(folder)) return [];
+        const opening = `These hold for all work in ${folder}:\n`;
+        const given = () =>
+          messages.some(({ content }) => content.some((part) => part.type === "text" && part.text.startsWith(opening)));
+        const found =
+          instructionsFile(folder) &&
+          !given() &&
+          readInstructions(folder, places, (message) => emit({ type: "notice", message }));
+        if (!found) settled.add(folder);
+        return found ? ({ type: "text", text: opening + quoteInstructions(found) } as const) : [];
+      });
+      if (added.length === 0) return undefined;
+      const own =
+        typeof output.content === "string" ? [{ type: "text", text: output.content } as const] : output.content;
+      return { ...output, content: [...own, ...added] };
     },
   };
 }
 
+function instructionsFile(folder: string): string | undefined {
+  return NAMES.map((name) => findFile(join(folder, name))).find(Boolean);
+}
+
 function readInstructions(folder: string, places: Places, notify: Notify): Instructions | undefined {
-  const path = NAMES.map((name) => findFile(join(folder, name))).find(Boolean);
+  const path = instructionsFile(folder);
   if (!path) return undefined;
   const shown = folder === places.config ? path : relative(places.cwd, path);
   try {

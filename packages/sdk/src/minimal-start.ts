@@ -1,12 +1,12 @@
 // dsv4-b starts as DeepSeek's own Minimal harness does, with one sentence and two tools, and gets the rest later.
-import type { AgentSetup, Conversation, Hooks } from "@pi2/agent-core";
+import type { AgentSetup, Entry, Hooks } from "@pi2/agent-core";
 import type { Choices } from "./choices.ts";
 
 export const MINIMAL_PROMPT = "You are a helpful software engineer assistant.";
 const NAMESPACE = "pi2.promotion";
 
-export function isPromoted(custom: Conversation["custom"]): boolean {
-  return custom.some((entry) => entry.namespace === NAMESPACE);
+export function isPromoted(entries: readonly Entry[]): boolean {
+  return entries.some((entry) => entry.type === "custom" && entry.namespace === NAMESPACE);
 }
 
 interface Promotion {

@@ -1,21 +1,24 @@
-import type { Hooks, Listener, Prompter, Tool } from "@pi2/agent-core";
+import type { Hooks, Listener, Tool } from "@pi2/agent-core";
 import type { Mode } from "@pi2/tools";
 import type { Choices } from "./choices.ts";
 import type { SessionEvent } from "./events.ts";
+import type { SessionChoice } from "./project-sessions.ts";
 import type { SetupOptions } from "./setup.ts";
 
 /** What is given here beats a continued session's choices, which beat the config file. */
-export interface SessionOptions extends Choices, SetupOptions {
+export interface SessionOptions extends Choices, SessionChoice, SetupOptions {
   mode?: Mode;
   maxCalls?: number;
   /** In USD: no request is made once this session object has spent that much. */
   budget?: number;
   /** Agree to downloads, such as a local model, without being asked. */
   yes?: boolean;
-  /** Continue this project's latest session. */
-  continue?: boolean;
-  /** Without one, whatever needs approval is refused. */
-  prompter?: Prompter;
+  /** Rules such as `bash(npm test)`, beside those of the config. */
+  allow?: readonly string[];
+  deny?: readonly string[];
+  /** By default, commands run in the sandbox in mode `auto`. True refuses to start without one. */
+  sandbox?: boolean;
+  sandboxNetwork?: boolean;
   /** Offered beside the built-in tools. */
   extraTools?: readonly Tool[];
   hooks?: readonly Hooks[];

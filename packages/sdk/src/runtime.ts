@@ -1,92 +1,110 @@
-import { join, resolve } from "node:path";
 import {
   Agent,
-  type AgentSetup,
+  type AgentOptions,
   Budget,
   Bus,
-  type CustomEntry,
+  Compaction,
+  type Entry,
+  forwardSpend,
   type Hooks,
-  type Policy,
-  type Prompter,
+  subAgentTool,
+  turnWindow,
 } from "@pi2/agent-core";
-import { type OpenSession, SessionError, SessionStore } from "@pi2/session";
-import { createPolicy, createTools, MODES, type Mode, type Toolbox } from "@pi2/tools";
+import { checkpointHooks, type OpenSession, type SessionJournal } from "@pi2/session";
+import { MODES, type Mode, type Toolbox } from "@pi2/tools";
 import { type Choices, choicesEntry, choicesInEnvironment, overlay, savedChoices } from "./choices.ts";
+import { equipment } from "./equipment.ts";
 import type { SessionEvent } from "./events.ts";
 import { deeperInstructions, type Instructions, startingInstructions } from "./instructions.ts";
-import { credentialsFile } from "./keys/keyring.ts";
-import { cleanResults, withoutKeys } from "./keys/secrets.ts";
-import { isPromoted, MINIMAL_PROMPT, promotion } from "./minimal-start.ts";
+import { cleanResults } from "./keys/secrets.ts";
+import { isPromoted, promotion } from "./minimal-start.ts";
 import { failureAdvice } from "./models/failure-advice.ts";
 import { createHost } from "./models/host.ts";
+import { LOCAL_SERVERS } from "./models/local-servers.ts";
 import { Router } from "./models/router.ts";
 import type { SessionOptions } from "./options.ts";
-import { expandHome, type Places } from "./places.ts";
+import { guardedToolbox } from "./permissions.ts";
+import { ProjectSessions, type SessionChoice } from "./project-sessions.ts";
 import { readSetup, type Setup } from "./setup.ts";
-import { systemPrompt } from "./system-prompt.ts";
 import { oneOf, UsageError } from "./usage-error.ts";
+
+interface Parts {
+  options: SessionOptions;
+  bus: Bus<SessionEvent>;
+  setup: Setup;
+  sessions: ProjectSessions;
+  toolbox: Toolbox;
+  /** Shared with the toolbox, which reads it at every call. */
+  permission: { mode: Mode };
+}
 
 /** The one place where the layers are put together. Commands act on this. */
 export class Runtime {
   readonly bus: Bus<SessionEvent>;
   readonly setup: Setup;
+  readonly sessions: ProjectSessions;
   readonly toolbox: Toolbox;
+  readonly permission: { mode: Mode };
   readonly router: Router;
-  mode: Mode;
+  readonly compaction: Compaction;
   agent: Agent;
-  journal: OpenSession["journal"];
+  journal: SessionJournal;
+  snapshots: ReturnType<ProjectSessions["snapshotsOf"]>;
+  /** A command that must have the conversation to itself is running. */
+  busy = false;
   readonly #options: SessionOptions;
-  readonly #store: SessionStore;
-  readonly #policy: Policy;
   readonly #budget?: Budget;
+  readonly #instructions: Instructions[];
   #choices: Choices;
-  #instructions: Instructions[] = [];
 
   static async start(options: SessionOptions): Promise<Runtime> {
     const bus = new Bus<SessionEvent>();
     if (options.onEvent) bus.on(options.onEvent);
-    const setup = await readSetup(options, (message) => bus.emit({ type: "notice", message }));
-    const { config, places } = setup;
-    const folder = config.sessionDir
-      ? resolve(places.config, expandHome(config.sessionDir, places.home))
-      : join(places.data, "sessions");
-    const store = new SessionStore(folder, places.root);
-    const session = options.continue ? await openLatest(store, places) : store.create();
-    const runtime = new Runtime(options, bus, setup, store, session);
-    await runtime.#chosen();
-    return runtime;
+    const notify = (message: string) => bus.emit({ type: "notice", message });
+    const setup = await readSetup(options, notify);
+    const permission = { mode: oneOf("mode", options.mode ?? setup.config.mode ?? "normal", MODES) };
+    const sessions = new ProjectSessions(setup);
+    const toolbox = await guardedToolbox(
+      options,
+      setup,
+      () => permission.mode,
+      (event) => bus.emit(event),
+    );
+    let session: OpenSession | undefined;
+    try {
+      session = await sessions.open(options, notify);
+      const runtime = new Runtime({ options, bus, setup, sessions, toolbox, permission }, session);
+      await runtime.#chosen();
+      return runtime;
+    } catch (error) {
+      session?.journal.close();
+      await toolbox.dispose();
+      throw error;
+    }
   }
 
   private constructor(
-    options: SessionOptions,
-    bus: Bus<SessionEvent>,
-    setup: Setup,
-    store: SessionStore,
-    session: OpenSession,
+    { options, bus, setup, sessions, toolbox, permission }: Parts,
+    { journal, history }: OpenSession,
   ) {
-    const { config, places, redactor } = setup;
     this.#options = options;
-    this.#store = store;
     this.bus = bus;
     this.setup = setup;
-    this.mode = oneOf("mode", options.mode ?? config.mode ?? "normal", MODES);
-    this.#choices = [choicesInEnvironment(setup.env), options].reduce(overlay, savedChoices(session.history) ?? {});
+    this.sessions = sessions;
+    this.toolbox = toolbox;
+    this.permission = permission;
+    this.#choices = [choicesInEnvironment(setup.env), options].reduce(overlay, savedChoices(history) ?? {});
     this.router = new Router(this.#choices, setup, createHost(setup, { ...options, emit: (event) => bus.emit(event) }));
     this.#budget = options.budget === undefined ? undefined : new Budget(options.budget);
     for (const { model } of this.#budget ? this.router.usualRoutes() : []) {
       const objection = model.info.model && Budget.objectionTo(model.info);
       if (objection) throw new UsageError(objection);
     }
-
-    const { cwd, home, workspace, cache } = places;
-    // The config may hold keys, and it sets the mode of later runs.
-    const secretPaths = [config.file, credentialsFile(places.config)];
-    const env = withoutKeys(setup, config.bash?.passEnv);
-    this.toolbox = createTools({ secretPaths, cwd, home, cacheDir: cache, env, redactor });
-    const prompter = options.prompter && this.#announcing(options.prompter);
-    this.#policy = createPolicy({ mode: () => this.mode, workspace, home, secretPaths, prompter });
-    this.journal = session.journal;
-    this.agent = this.#agentFor(session);
+    this.compaction = this.#newCompaction();
+    this.#instructions = startingInstructions(setup.places, this.#notify);
+    this.journal = journal;
+    this.snapshots = sessions.snapshotsOf(journal);
+    this.agent = this.#newAgent(history);
   }
 
   /** Changes the provider, model or anything else that was chosen, from the next request on. */
@@ -98,36 +116,63 @@ export class Runtime {
     await this.#chosen();
   }
 
-  /** Goes on in a new, empty session. */
-  async restart(): Promise<void> {
-    const session = this.#store.create();
-    this.journal.close();
-    this.journal = session.journal;
-    this.agent = this.#agentFor(session);
+  /** Goes on, with the same model and settings, in another session: by default a new one. */
+  async open(choice: SessionChoice = { noSession: this.#options.noSession }): Promise<void> {
+    await this.switchTo(await this.sessions.open(choice, this.#notify));
+  }
+
+  async switchTo({ journal, history }: OpenSession): Promise<void> {
+    await this.#closeSession();
+    this.journal = journal;
+    this.snapshots = this.sessions.snapshotsOf(journal);
+    await this.continueFrom(history);
+  }
+
+  /** Goes on from another point of this session's tree, to which the journal has moved. */
+  async continueFrom(history: Entry[]): Promise<void> {
+    this.agent = this.#newAgent(history);
     await this.#chosen();
   }
 
   async dispose(): Promise<void> {
     await Promise.all([this.toolbox.dispose(), this.router.dispose()]);
-    this.journal.close();
+    await this.#closeSession();
   }
 
   #notify = (message: string) => this.bus.emit({ type: "notice", message });
 
-  #agentFor({ journal, history, damaged }: OpenSession): Agent {
-    if (damaged.length > 0)
-      this.#notify(`${journal.path} is damaged at line ${damaged.slice(0, 10).join(", ")}; the rest was read.`);
-    this.#instructions = startingInstructions(this.setup.places, this.#notify);
-    const { temperature, maxTokens, maxCalls } = this.setup.config;
-    const agent = new Agent({
-      ...this.router.first,
-      ...this.#equipment(history.filter((entry) => entry.type === "custom")),
-      temperature,
-      maxTokens,
+  async #closeSession(): Promise<void> {
+    if (!this.journal.path) await this.snapshots.discard();
+    this.journal.close();
+  }
+
+  #newAgent(history: Entry[]): Agent {
+    const { setup, router, journal } = this;
+    const { temperature, maxTokens, maxCalls, memory } = setup.config;
+    const custom = () => agent.state.custom;
+    const hooks: Hooks[] = [
+      ...router.hooks(),
+      promotion({
+        pending: () => router.plan.minimal && !isPromoted(custom()),
+        trigger: () => this.#choices.promote,
+        equipment: () => this.#equipment(custom()),
+      }),
+      ...(memory?.window ? [turnWindow(memory.window)] : []),
+      this.compaction,
+      deeperInstructions(setup.places),
+      ...(this.#options.hooks ?? []),
+      // After the hooks that can change a call, so that they see what it will really write.
+      checkpointHooks(this.snapshots),
+      ...this.#lastHooks(),
+      cleanResults(setup.redactor),
+      { name: "sync", afterTurn: () => journal.sync() },
+    ];
+    const agent: Agent = new Agent({
+      ...router.first,
+      ...this.#equipment(history),
+      ...{ temperature, maxTokens, hooks, history },
       maxCalls: this.#options.maxCalls ?? maxCalls,
-      hooks: this.#hooks(),
-      policy: this.#policy,
-      history,
+      policy: this.toolbox.policy,
       journal: {
         append: (entry) => {
           this.#budget?.count(entry);
@@ -139,37 +184,45 @@ export class Runtime {
     return agent;
   }
 
-  #hooks(): Hooks[] {
-    const { setup, router } = this;
-    const custom = () => this.agent.state.custom;
-    return [
-      ...router.hooks(),
-      promotion({
-        pending: () => router.plan.minimal && !isPromoted(custom()),
-        trigger: () => this.#choices.promote,
-        equipment: () => this.#equipment(custom()),
-      }),
-      deeperInstructions(setup.places),
-      ...(this.#options.hooks ?? []),
-      ...(this.#budget ? [this.#budget] : []),
-      failureAdvice(setup, () => router.plan.first.provider === undefined),
-      cleanResults(setup.redactor),
-    ];
+  /** For every agent of the session. They come last, when the model for a request, or its failure, is settled. */
+  #lastHooks(): Hooks[] {
+    const advice = failureAdvice(this.setup, () => this.router.plan.first.provider === undefined);
+    return this.#budget ? [this.#budget, advice] : [advice];
   }
 
-  /** The system prompt and the tools. */
-  #equipment(custom: CustomEntry[]): Pick<AgentSetup, "system" | "tools"> {
-    const { config, places, redactor } = this.setup;
-    const { minimal } = this.router.plan;
-    const first = minimal ? this.toolbox.minimalTools : [];
-    const others = [...this.toolbox.tools, ...(this.#options.extraTools ?? [])];
-    const all = [...first, ...others.filter((tool) => !first.some(({ name }) => name === tool.name))];
-    const names = all.map((tool) => tool.name);
-    const wanted = (this.#choices.tools ?? config.tools)?.map((name) => oneOf("tool", name, names)) ?? names;
-    const offered = (tools: typeof all) => tools.filter((tool) => wanted.includes(tool.name));
-    if (minimal && !isPromoted(custom)) return { system: MINIMAL_PROMPT, tools: offered(first) };
-    const system = systemPrompt(this.#choices, places, this.#instructions, minimal ? MINIMAL_PROMPT : undefined);
-    return { system: redactor.redact(system), tools: offered(all) };
+  /** An agent that works for the session's own: a summariser or a sub-agent. */
+  #newWorker = ({ hooks = [], ...options }: AgentOptions): Agent =>
+    new Agent({ ...options, hooks: [this.router.fallbackChain(), ...hooks, ...this.#lastHooks()] });
+
+  #newCompaction(): Compaction {
+    const howToEnlarge = (provider: string) => LOCAL_SERVERS[provider]?.enlarge;
+    return new Compaction({ ...this.setup.config.compaction, createAgent: this.#newWorker, howToEnlarge });
+  }
+
+  #equipment(entries: readonly Entry[]) {
+    const spawn = subAgentTool({
+      tools: () => this.agent.setup.tools ?? [],
+      create: ({ readOnly, ...limits }) => {
+        const own = this.journal.child();
+        const agent = this.#newWorker({
+          ...this.agent.setup,
+          ...limits,
+          hooks: [this.#newCompaction()],
+          policy: readOnly ? this.toolbox.policy.readOnly : undefined,
+          journal: forwardSpend(this.agent, own),
+        });
+        return { agent, close: () => own.close() };
+      },
+    });
+    const stage = this.router.plan.minimal ? (isPromoted(entries) ? "promoted" : "minimal") : "usual";
+    const more = [spawn, ...(this.#options.extraTools ?? [])];
+    return equipment(this.setup, {
+      choices: this.#choices,
+      instructions: this.#instructions,
+      builtIn: this.toolbox,
+      more,
+      stage,
+    });
   }
 
   /** Logs the choices. What the config filled in counts as chosen, since a resumed session beats the config. */
@@ -179,23 +232,4 @@ export class Runtime {
     if (JSON.stringify(savedChoices(this.agent.state.custom)) !== JSON.stringify(entry.data))
       await this.agent.record(entry);
   }
-
-  /** Each question is an event too, whichever front end answers it. */
-  #announcing(prompter: Prompter): Prompter {
-    let asked = 0;
-    return {
-      permission: (question, signal) => {
-        this.bus.emit({ type: "permission_request", permission_id: String(++asked), ...question });
-        return prompter.permission(question, signal);
-      },
-    };
-  }
-}
-
-async function openLatest(store: SessionStore, { root }: Places): Promise<OpenSession> {
-  const path = store.latest();
-  if (!path) throw new UsageError(`${root} has no session to continue. Leave out -c to start one.`);
-  return store.open(path).catch((error: unknown) => {
-    throw error instanceof SessionError ? new UsageError(error.message) : error;
-  });
 }

@@ -1,5 +1,5 @@
 import type { AgentState, Listener, Stop } from "@pi2/agent-core";
-import { type Answer, type Command, type CommandName, runCommand } from "./commands.ts";
+import { type Answer, type Command, type CommandName, runCommand } from "./commands/table.ts";
 import type { SessionEvent } from "./events.ts";
 import type { SessionOptions } from "./options.ts";
 import { Runtime } from "./runtime.ts";
@@ -8,8 +8,8 @@ import { UsageError } from "./usage-error.ts";
 /** Everything that the pi2 command has, for a program. */
 export interface Session {
   readonly state: AgentState;
-  /** The JSONL file, which exists from the first message on. */
-  readonly file: string | undefined;
+  /** The JSONL file, which exists from the first message on. Empty with `noSession`. */
+  readonly file: string;
   /** Listens to every event. Returns the function that stops listening. */
   on(listener: Listener<SessionEvent>): () => void;
   /** Runs a turn, yielding its events. Leaving the loop early aborts it. */

@@ -1,3 +1,4 @@
+import type { Prompter } from "@pi2/agent-core";
 import { Redactor } from "@pi2/tools";
 import { type LoadedConfig, loadConfig } from "./config/load.ts";
 import { Keyring } from "./keys/keyring.ts";
@@ -11,6 +12,10 @@ export interface SetupOptions {
   env?: Environment;
   /** More folders of the workspace, relative to `cwd`. */
   addDirs?: readonly string[];
+  /** Use the project's `.pi2/config.yaml`, and remember that until the file changes. */
+  trustProject?: boolean;
+  /** Without one, whatever needs approval is refused. */
+  prompter?: Prompter;
 }
 
 /** What this user has set up, as seen from one folder. Sessions and subcommands both start from it. */
@@ -26,7 +31,7 @@ export interface Setup {
 export async function readSetup(options: SetupOptions, notify: (message: string) => void): Promise<Setup> {
   const env = options.env ?? process.env;
   const places = findPlaces(options.cwd ?? process.cwd(), options.addDirs ?? [], env);
-  const config = await loadConfig(places, env);
+  const config = await loadConfig(places, env, { ...options, notify });
   const redactor = new Redactor();
   for (const [name, key] of knownKeys(config, env)) redactor.add(name, key);
   const keyring = await Keyring.open(places.config, config.credentials ?? "file", redactor, notify);

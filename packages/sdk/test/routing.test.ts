@@ -316,9 +316,9 @@ describe("dsv4-b", () => {
     expect(server.requests.map(shape)).toEqual([
       [2, false],
       [2, false],
+      [10, true],
+      [10, true],
       [9, true],
-      [9, true],
-      [8, true],
     ]);
   });
 
@@ -328,7 +328,7 @@ describe("dsv4-b", () => {
     await (await open({ continue: true })).say("more");
     expect(server.requests.map(shape)).toEqual([
       [2, false],
-      [8, true],
+      [9, true],
     ]);
   });
 });

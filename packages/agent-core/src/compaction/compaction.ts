@@ -1,3 +1,4 @@
+import type { Message } from "@pi2/ai";
 import type { AgentFactory } from "../agent.ts";
 import { opensTurn } from "../conversation.ts";
 import type { HookContext, Hooks, Recovery, RequestFailure } from "../hooks.ts";
@@ -15,6 +16,7 @@ export interface CompactionOptions {
 }
 
 const MAX_OVERFLOWS_A_STEP = 3;
+const ASSUMED_WINDOW = 32_768;
 
 /** Keeps a conversation inside its model's window: before it fills, when a server says that it has, and on request. */
 export class Compaction implements Hooks {
@@ -65,6 +67,19 @@ export class Compaction implements Hooks {
   async compact(context: HookContext): Promise<boolean> {
     await context.setup.model.ready?.(context.signal);
     return this.#shrink(context, measureContext(context.conversation, context.setup), "asked");
+  }
+
+  /** A summary of any messages, such as those of a branch that is being left. Undefined if it could not be had. */
+  async summarise(context: HookContext, messages: readonly Message[]): Promise<string | undefined> {
+    await context.setup.model.ready?.(context.signal);
+    const window = context.setup.model.info.contextWindow ?? ASSUMED_WINDOW;
+    const { summary } = await (await import("./summarise.ts")).summarise(context, {
+      ...this.#options,
+      messages,
+      earlier: "",
+      window,
+    });
+    return summary || undefined;
   }
 
   /** What the reply needs is kept free, but in proportion: a small window cannot spare a fixed amount. */

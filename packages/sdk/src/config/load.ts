@@ -1,17 +1,36 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import type { Prompter } from "@pi2/agent-core";
 import type { Environment, Places } from "../places.ts";
 import type { Config } from "./schema.ts";
 
+/** The user's config, and over it the project's. Its paths are absolute. */
 export interface LoadedConfig extends Config {
-  /** Where it is, or would be. */
+  /** Where the user's is, or would be. */
   file: string;
+  projectFile?: { path: string; trusted: boolean };
   /** For each provider that needs a variable which is not set: what to say if that provider is chosen. */
   unusable: Map<string, string>;
 }
 
-export async function loadConfig(places: Places, env: Environment): Promise<LoadedConfig> {
-  const [usual, short] = [join(places.config, "config.yaml"), join(places.config, "config.yml")];
-  const file = [usual, short].find(existsSync);
-  return file ? (await import("./read.ts")).readConfig(file, env) : { file: usual, unusable: new Map() };
+export interface Trust {
+  /** Use the project's config, and remember that until it changes. */
+  trustProject?: boolean;
+  /** Is asked about a project's config that is not trusted. */
+  prompter?: Prompter;
+  notify(message: string): void;
+}
+
+const NAMES = ["config.yaml", "config.yml"] as const;
+
+/** Without a file, neither YAML nor the schema is loaded. */
+export async function loadConfig(places: Places, env: Environment, trust: Trust): Promise<LoadedConfig> {
+  const [file, projectFile] = [places.config, join(places.root, ".pi2")].map((folder) =>
+    NAMES.map((name) => join(folder, name)).find(existsSync),
+  );
+  const user = file
+    ? await (await import("./read.ts")).readConfig(file, places, env)
+    : { file: join(places.config, NAMES[0]), unusable: new Map() };
+  if (!projectFile || projectFile === file) return user;
+  return (await import("./project.ts")).withProjectConfig(user, projectFile, places, env, trust);
 }

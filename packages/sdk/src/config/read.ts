@@ -1,8 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
+import { resolve } from "node:path";
 import { messageOf } from "@pi2/agent-core";
 import { isJsonObject, type Json } from "@pi2/ai";
 import { LineCounter, parseDocument } from "yaml";
-import type { Environment } from "../places.ts";
+import { type Environment, expandHome, type Places } from "../places.ts";
 import { UsageError } from "../usage-error.ts";
 import { validate } from "../validate.ts";
 import type { LoadedConfig } from "./load.ts";
@@ -11,7 +12,18 @@ import { Config } from "./schema.ts";
 const MAX_BYTES = 256 * 1024;
 const MAX_DEPTH = 32;
 
-export async function readConfig(file: string, env: Environment): Promise<LoadedConfig> {
+export function readConfig(file: string, places: Places, env: Environment): Promise<LoadedConfig> {
+  return parseConfig(file, readText(file), places.config, places, env);
+}
+
+/** Relative paths in it start from `base`. */
+export async function parseConfig(
+  file: string,
+  text: string,
+  base: string,
+  { home }: Places,
+  env: Environment,
+): Promise<LoadedConfig> {
   const unusable = new Map<string, string>();
 
   const fill = (text: string, path: string[]) => {
@@ -39,13 +51,17 @@ export async function readConfig(file: string, env: Environment): Promise<Loaded
     return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
   };
 
-  return { ...(await validate(Config, expand(parseYaml(file), []) ?? {}, file)), file, unusable };
+  const config = await validate(Config, expand(parseYaml(file, text), []) ?? {}, file);
+  const absolute = (path: string) => resolve(base, expandHome(path, home));
+  if (config.sessionDir) config.sessionDir = absolute(config.sessionDir);
+  if (config.sandbox?.writable) config.sandbox.writable = config.sandbox.writable.map(absolute);
+  return { ...config, file, unusable };
 }
 
-function parseYaml(file: string): Json {
+export function parseYaml(file: string, text: string): Json {
   const lineCounter = new LineCounter();
   // The pretty errors quote the line, which may hold a key.
-  const document = parseDocument(readText(file), { lineCounter, prettyErrors: false, merge: true });
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
   const [error] = document.errors;
   if (error) throw new UsageError(`${file}:${lineCounter.linePos(error.pos[0]).line}: ${error.message}.`);
   try {
@@ -55,7 +71,7 @@ function parseYaml(file: string): Json {
   }
 }
 
-function readText(file: string): string {
+export function readText(file: string): string {
   try {
     const stats = statSync(file);
     if (!stats.isFile() || stats.size > MAX_BYTES)

@@ -45,6 +45,13 @@ export const Config = Section({
   pricing: Type.Record(Type.String(), Price),
   auto: Section({ light: Name, pro: Name }),
   escalate: Section({ ladder: Type.Array(Rung) }),
+  permissions: Section({ allow: Type.Array(Name), deny: Type.Array(Name) }),
+  sandbox: Section({ network: Type.Boolean(), writable: Type.Array(Name) }),
+  compaction: Section({
+    threshold: Type.Number({ minimum: 0.1, maximum: 0.95 }),
+    keepTurns: Type.Integer({ minimum: 0 }),
+  }),
+  memory: Section({ window: Count }),
   bash: Section({ passEnv: Type.Array(Name) }),
   tools: Type.Array(Name),
   sessionDir: Name,

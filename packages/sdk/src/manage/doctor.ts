@@ -45,6 +45,7 @@ function files({ config, places, keyring }: Setup): Finding[] {
   const info = (text: string): Finding => ({ section: "Files", status: "info", text });
   return [
     { section: "Files", status: found ? "ok" : "info", text: `config: ${config.file}${found ? "" : " (none)"}` },
+    ...(config.projectFile?.trusted ? [info(`project config: ${config.projectFile.path}`)] : []),
     info(`keys: ${keyring.where}`),
     info(`data: ${places.data}`),
     info(`cache: ${places.cache}`),

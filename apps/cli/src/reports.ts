@@ -1,0 +1,73 @@
+// The answers of commands, in words.
+import { relative } from "node:path";
+import type { Answer, Point, ReversalReport, SessionInfo } from "@pi2/sdk";
+import { dollars, oneLine, table, tokens } from "./format.ts";
+
+const AGE_UNITS = { d: 86_400, h: 3600, m: 60 };
+
+function age(time: string): string {
+  const seconds = (Date.now() - Date.parse(time)) / 1000;
+  const [unit, size] = Object.entries(AGE_UNITS).find(([, size]) => seconds >= size) ?? [];
+  return size ? `${Math.floor(seconds / size)}${unit}` : "now";
+}
+
+export function sessionsText(sessions: SessionInfo[]): string {
+  if (sessions.length === 0) return "This project has no sessions.";
+  // The title comes last, where wide characters cannot shift the columns.
+  const rows = sessions.map(({ number, time, model, messages, cost, title, problem }) => [
+    ...[String(number), age(time), model ?? "-", String(messages), dollars(cost)],
+    problem ?? oneLine(title, 60),
+  ]);
+  return table([["#", "AGE", "MODEL", "MESSAGES", "COST", "TITLE"], ...rows]);
+}
+
+const ACTIONS = {
+  undo: { added: "removed", changed: "restored", deleted: "restored" },
+  redo: { added: "created", changed: "changed", deleted: "removed" },
+};
+
+export function reversalText(
+  direction: "undo" | "redo",
+  { prompt, files, left_alone, notices }: ReversalReport,
+): string {
+  return [
+    `${direction === "undo" ? "Took back" : "Brought back"}: ${oneLine(prompt)}`,
+    ...files.map(
+      ({ path, change, by }) =>
+        `  ${ACTIONS[direction][change]} ${shown(path)}${by === "a file tool" ? "" : ` (changed by ${by})`}`,
+    ),
+    ...left_alone.map(({ path, reason }) => `  left alone ${shown(path)}: ${reason}`),
+    ...notices,
+  ].join("\n");
+}
+
+function shown(path: string): string {
+  const near = relative(".", path);
+  return oneLine(near.startsWith("../../") ? path : near, 4096);
+}
+
+/** Each branch under the turn that it leaves from. The numbers are positions in `points`. */
+export function treeText(points: Point[]): string {
+  const children = new Map<string | null, [number, Point][]>();
+  for (const entry of points.entries())
+    children.set(entry[1].parent, [...(children.get(entry[1].parent) ?? []), entry]);
+  const lines: string[] = [];
+  const pending: { id: string | null; line?: string; depth: number }[] = [{ id: null, depth: 0 }];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    if (next.line) lines.push(next.line);
+    const branches = children.get(next.id) ?? [];
+    const { depth } = next;
+    for (const [index, { id, text, current }] of branches.toReversed()) {
+      const line = `${current ? "*" : " "} ${String(index + 1).padStart(3)}  ${"  ".repeat(depth)}${branches.length > 1 ? "└ " : ""}${oneLine(text, 80)}`;
+      pending.push({ id, line, depth: depth + (branches.length > 1 ? 1 : 0) });
+    }
+  }
+  return lines.join("\n") || "There are no turns yet.";
+}
+
+export function contextText({ tokens: total, window, parts }: Answer<"context">): string {
+  const heading = window
+    ? `${tokens(total)} of ${tokens(window)} tokens (${Math.round((100 * total) / window)}%)`
+    : `${tokens(total)} tokens, of a window whose size is unknown`;
+  return `${heading}. Estimated parts:\n${table(Object.entries(parts).map(([name, size]) => [`  ${name.replace("_", " ")}`, tokens(size)]))}`;
+}

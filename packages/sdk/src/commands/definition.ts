@@ -1,0 +1,28 @@
+import { type Static, Type } from "@pi2/agent-core";
+import type { TObject, TProperties, TSchema } from "@sinclair/typebox";
+import type { OkEvent, SessionEvent } from "../events.ts";
+import type { Runtime } from "../runtime.ts";
+
+export interface Definition<Parameters extends TSchema = TSchema, Answer extends SessionEvent = SessionEvent> {
+  help: string;
+  parameters: Parameters;
+  /** It needs the conversation to itself, so it cannot run during a turn. */
+  exclusive?: boolean;
+  run(runtime: Runtime, input: Static<Parameters>): Answer | Promise<Answer>;
+}
+
+export function command<Properties extends TProperties, Answer extends SessionEvent>(
+  help: string,
+  properties: Properties,
+  run: Definition<TObject<Properties>, Answer>["run"],
+): Definition<TObject<Properties>, Answer> {
+  return { help, parameters: Type.Object(properties, { additionalProperties: false }), run };
+}
+
+export const exclusive = <D extends Definition>(definition: D): D => ({ ...definition, exclusive: true });
+
+export function ok<Value extends object = Record<never, never>>(name: string, value?: Value): OkEvent & Value {
+  return { type: "ok", for: name, ...(value as Value) };
+}
+
+export const Name = Type.String({ minLength: 1 });

@@ -1,0 +1,94 @@
+import { Type } from "@pi2/agent-core";
+import { diff, redo, undo } from "@pi2/session";
+import { reversalReport } from "../reversal-report.ts";
+import type { Runtime } from "../runtime.ts";
+import { UsageError } from "../usage-error.ts";
+import { command, exclusive, Name, ok } from "./definition.ts";
+
+const Turn = Type.Integer({ minimum: 0 });
+
+async function reverse(runtime: Runtime, direction: "undo" | "redo") {
+  const reversal = await { undo, redo }[direction](runtime.journal, runtime.snapshots);
+  if (reversal) await runtime.continueFrom(reversal.history);
+  return ok(direction, reversalReport(direction, reversal));
+}
+
+/** The commands that move between sessions, or in one session's tree. */
+export const SESSION_COMMANDS = {
+  new_session: exclusive(
+    command("Start a new session, keeping the old", {}, async (runtime) => {
+      await runtime.open();
+      return ok("new_session");
+    }),
+  ),
+
+  sessions: command("List this project's sessions", {}, async ({ sessions }) =>
+    ok("sessions", { sessions: await sessions.store.list() }),
+  ),
+
+  resume: exclusive(
+    command("Switch to another session, by its number or path", { session: Name }, async (runtime, { session }) => {
+      const path = await runtime.sessions.find(session);
+      if (path !== runtime.journal.path) await runtime.open({ resume: path });
+      return ok("resume", { file: runtime.journal.path, title: runtime.journal.title });
+    }),
+  ),
+
+  set_name: command("Give this session a title", { name: Type.String() }, ({ journal, setup }, { name }) => {
+    journal.rename(setup.redactor.redact(name));
+    return ok("set_name", { name: journal.title });
+  }),
+
+  fork: exclusive(
+    command(
+      "Go on in a copy of this session, or of its first turns",
+      { turns: Type.Optional(Turn) },
+      async (runtime, { turns }) => {
+        await runtime.switchTo(await runtime.sessions.store.fork(runtime.journal, turns));
+        return ok("fork", { file: runtime.journal.path });
+      },
+    ),
+  ),
+
+  tree: command("List the turns of every branch", {}, async ({ journal }) =>
+    ok("tree", { points: await journal.points() }),
+  ),
+
+  move: exclusive(
+    command(
+      "Go on from the end of any turn, or from the start for null. Files stay as they are",
+      { point: Type.Union([Name, Type.Null()]), summarise: Type.Optional(Type.Boolean()) },
+      async (runtime, { point, summarise }) => {
+        const left = summarise ? await runtime.journal.leftBehind(point) : [];
+        const summary =
+          left.length > 0 ? await runtime.agent.between((context) => runtime.compaction.summarise(context, left)) : "";
+        if (summary === undefined) throw new UsageError("The branch could not be summarised, so nothing has moved.");
+        await runtime.continueFrom(await runtime.journal.moveTo(point));
+        const text = `[The user went back from another branch of this conversation. Its changes to files remain.]\n${summary}`;
+        if (summary)
+          await runtime.agent.record({
+            type: "message",
+            message: { role: "user", content: [{ type: "text", text }], injected: true },
+          });
+        return ok("move", { point, turn: runtime.agent.state.turns });
+      },
+    ),
+  ),
+
+  undo: exclusive(
+    command("Take back the last turn: its files and its messages", {}, (runtime) => reverse(runtime, "undo")),
+  ),
+
+  redo: exclusive(command("Bring back what undo took", {}, (runtime) => reverse(runtime, "redo"))),
+
+  diff: exclusive(
+    command(
+      "Show what has changed in this session, or in its last turn",
+      { last_turn: Type.Optional(Type.Boolean()) },
+      async ({ journal, snapshots, setup }, { last_turn }) => {
+        const { patch, ...rest } = await diff(journal, snapshots, last_turn ? "turn" : "session");
+        return ok("diff", { ...rest, patch: setup.redactor.redact(patch) });
+      },
+    ),
+  ),
+};

@@ -1,0 +1,129 @@
+import { eventUsage, measureContext, type Static, Type, tokensIn } from "@pi2/agent-core";
+import { type ContentPart, textOf } from "@pi2/ai";
+import { MODES } from "@pi2/tools";
+import type { TObject } from "@sinclair/typebox";
+import type { HistoryEvent, SessionEvent, StateEvent } from "../events.ts";
+import { asUsage } from "../project-sessions.ts";
+import type { Runtime } from "../runtime.ts";
+import { oneOf, UsageError } from "../usage-error.ts";
+import { Choice, validate } from "../validate.ts";
+import { command, type Definition, exclusive, Name, ok } from "./definition.ts";
+import { MODEL_COMMANDS } from "./models.ts";
+import { SESSION_COMMANDS } from "./sessions.ts";
+
+const Image = Type.Object({ mediaType: Choice(["image/png", "image/jpeg", "image/gif", "image/webp"]), data: Name });
+const said = { text: Type.String(), images: Type.Optional(Type.Array(Image)) };
+
+function contentOf(runtime: Runtime, { text, images = [] }: Static<TObject<typeof said>>): ContentPart[] {
+  if (!text.trim() && images.length === 0) throw new UsageError("The prompt is empty.");
+  const parts = images.map(({ mediaType, data }) => ({ type: "image", mediaType, data }) as const);
+  return [{ type: "text", text: runtime.setup.redactor.redact(text) }, ...parts];
+}
+
+/** Everything that a user can ask for. Front ends only translate to this. */
+export const COMMANDS = {
+  prompt: exclusive(command("Run a turn", said, (runtime, input) => runtime.agent.run(contentOf(runtime, input)))),
+
+  steer: command("Add a message that the model reads before its next step", said, (runtime, input) => {
+    runtime.agent.steer(contentOf(runtime, input));
+    return ok("steer");
+  }),
+
+  follow_up: command("Queue a prompt for when this turn is done", said, (runtime, input) => {
+    runtime.agent.followUp(contentOf(runtime, input));
+    return ok("follow_up");
+  }),
+
+  abort: command("Stop the turn, and take back what was queued", {}, ({ agent }) =>
+    ok("abort", { queued: agent.abort().map(textOf) }),
+  ),
+
+  state: command(
+    "Show the model, mode, tools and tokens used",
+    {},
+    ({ agent, router, permission: { mode } }): StateEvent => {
+      const { model, tools, turns, messages, usage, cost, reasoning } = agent.state;
+      const { auto, ladder, fallback } = router.plan;
+      return {
+        type: "state",
+        model: model.model,
+        provider: model.provider,
+        context_window: model.contextWindow ?? null,
+        reasoning: reasoning ?? null,
+        mode,
+        auto: auto !== undefined,
+        escalate: ladder.length > 0,
+        ladder: ladder.map((rung) => ({
+          model: router.open(rung).model.info.model,
+          reasoning: rung.reasoning ?? null,
+        })),
+        fallback,
+        tools: tools.map((tool) => tool.name),
+        turn: turns,
+        messages: messages.length,
+        usage: eventUsage(usage),
+        cost_usd: cost,
+      };
+    },
+  ),
+
+  history: command(
+    "Show the messages",
+    {},
+    ({ agent }): HistoryEvent => ({
+      type: "history",
+      messages: agent.state.messages.map((message) => ({ role: message.role, text: textOf(message) })),
+    }),
+  ),
+
+  set_mode: command("Set what may be done without asking", { mode: Choice(MODES) }, (runtime, { mode }) => {
+    runtime.permission.mode = mode;
+    return ok("set_mode", { mode });
+  }),
+
+  compact: exclusive(
+    command("Summarise the conversation now", {}, async ({ agent, compaction }) =>
+      ok("compact", { compacted: await agent.between((context) => compaction.compact(context)) }),
+    ),
+  ),
+
+  context: command("Show what fills the context window", {}, ({ agent: { state, setup } }) => {
+    const { total, system, tools } = measureContext(state, setup);
+    const of = (role: string) => tokensIn(state.messages.filter((message) => message.role === role));
+    const parts = { system, tools, user: of("user"), assistant: of("assistant"), tool_results: of("tool") };
+    return ok("context", { tokens: total, window: state.model.contextWindow ?? null, parts });
+  }),
+
+  jobs: command(
+    "List the commands that are still running, after stopping one",
+    { stop: Type.Optional(Type.Integer()) },
+    async ({ toolbox }, { stop }) => {
+      if (stop !== undefined && !(await toolbox.stopJob(stop))) throw new UsageError(`There is no job ${stop}.`);
+      return ok("jobs", { jobs: toolbox.jobs() });
+    },
+  ),
+
+  ...MODEL_COMMANDS,
+  ...SESSION_COMMANDS,
+};
+
+type Table = typeof COMMANDS;
+export type CommandName = keyof Table;
+export type Command<Name extends CommandName = CommandName> = {
+  [Each in Name]: { type: Each } & Static<Table[Each]["parameters"]>;
+}[Name];
+export type Answer<Name extends CommandName> = Awaited<ReturnType<Table[Name]["run"]>>;
+
+/** Checks a command, which may have come from anywhere, and runs it. */
+export async function runCommand(runtime: Runtime, { type, ...input }: Command): Promise<SessionEvent> {
+  const definition: Definition = COMMANDS[oneOf("command", String(type), Object.keys(COMMANDS) as CommandName[])];
+  const valid = await validate(definition.parameters, input, type);
+  const run = () => asUsage(async () => definition.run(runtime, valid));
+  if (!definition.exclusive) return run();
+  if (runtime.busy)
+    throw new UsageError(`A turn is running. Wait for it or abort it before "${type}", or use "steer" or "follow_up".`);
+  runtime.busy = true;
+  return run().finally(() => {
+    runtime.busy = false;
+  });
+}

@@ -1,0 +1,39 @@
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Places } from "../places.ts";
+
+/** One thing that the user has granted a project for good: an allow rule, or trust in its config as it then was. */
+interface Grant {
+  allow?: string;
+  /** The SHA-256 of the config's text. */
+  trust?: string;
+}
+
+const VERSION = 1;
+
+/** A line a grant: two processes can add to it at once, and a user can take one back by deleting its line. */
+export const grantsFile = ({ data }: Places) => join(data, "approvals.jsonl");
+
+export function readGrants(places: Places, notify: (message: string) => void): Grant[] {
+  const file = grantsFile(places);
+  const lines = existsSync(file) ? readFileSync(file, "utf8").split("\n") : [];
+  return lines.flatMap((line, index) => {
+    try {
+      const { version, project, allow, trust } = JSON.parse(line.trim() || "{}");
+      return version === VERSION && project === places.root ? { allow: allow && String(allow), trust } : [];
+    } catch {
+      notify(`${file}:${index + 1} is not JSON, and was passed over.`);
+      return [];
+    }
+  });
+}
+
+export function addGrant(places: Places, grant: Grant): void {
+  const file = grantsFile(places);
+  mkdirSync(places.data, { recursive: true, mode: 0o700 });
+  // An editor may have left the last line open.
+  const open = existsSync(file) && /[^\n]$/.test(readFileSync(file, "utf8"));
+  appendFileSync(file, `${open ? "\n" : ""}${JSON.stringify({ version: VERSION, project: places.root, ...grant })}\n`, {
+    mode: 0o600,
+  });
+}

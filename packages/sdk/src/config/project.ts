@@ -1,0 +1,72 @@
+import { createHash } from "node:crypto";
+import { messageOf, repairValue } from "@pi2/agent-core";
+import { isJsonObject } from "@pi2/ai";
+import type { Environment, Places } from "../places.ts";
+import { addGrant, readGrants } from "./grants.ts";
+import type { LoadedConfig, Trust } from "./load.ts";
+import { parseConfig, parseYaml, readText } from "./read.ts";
+import { Config } from "./schema.ts";
+
+/**
+ * Lays a project's config over the user's. It could switch off every question or send keys elsewhere, so until the
+ * user has trusted this very text, only its deny rules count.
+ */
+export async function withProjectConfig(
+  user: LoadedConfig,
+  file: string,
+  places: Places,
+  env: Environment,
+  { trustProject, prompter, notify }: Trust,
+): Promise<LoadedConfig> {
+  const text = readText(file);
+  const hash = createHash("sha256").update(text).digest("hex");
+  const trusted = readGrants(places, () => {}).flatMap(({ trust }) => trust ?? []);
+  if (!trusted.includes(hash)) {
+    const state = trusted.length > 0 ? "has changed since you trusted it" : "is not trusted yet";
+    const question = `${file} ${state}. It can allow commands, and send your code and keys elsewhere. Trust it?`;
+    if (!trustProject && !(await prompter?.confirm?.(question))) {
+      notify(`${file} ${state}, so only its deny rules apply. Read it, then pass --trust-project.`);
+      const deny = [...(user.permissions?.deny ?? []), ...denyRules(file, text, notify)];
+      return { ...user, projectFile: { path: file, trusted: false }, permissions: { ...user.permissions, deny } };
+    }
+    addGrant(places, { trust: hash });
+  }
+  return {
+    ...merge(user, await parseConfig(file, text, places.root, places, env)),
+    projectFile: { path: file, trusted: true },
+  };
+}
+
+function denyRules(file: string, text: string, notify: Trust["notify"]): string[] {
+  try {
+    const config = repairValue(Config, parseYaml(file, text));
+    const deny = isJsonObject(config) && isJsonObject(config.permissions) ? config.permissions.deny : undefined;
+    return [deny ?? []].flat().map(String);
+  } catch (error) {
+    notify(`${messageOf(error)} None of it applies.`);
+    return [];
+  }
+}
+
+function merge(user: LoadedConfig, project: LoadedConfig): LoadedConfig {
+  // The user's model names belong to the user's provider.
+  const moved = project.provider !== undefined && project.provider.toLowerCase() !== user.provider?.toLowerCase();
+  const under = moved ? { ...user, model: undefined, auto: undefined, escalate: undefined } : user;
+  const both = (kind: "allow" | "deny") => [
+    ...(user.permissions?.[kind] ?? []),
+    ...(project.permissions?.[kind] ?? []),
+  ];
+  return {
+    ...deepMerge(under, project),
+    file: user.file,
+    permissions: { allow: both("allow"), deny: both("deny") },
+    unusable: new Map([...user.unusable, ...project.unusable]),
+  };
+}
+
+/** Sections are merged key by key; a list or a value replaces the other. */
+function deepMerge<Value>(under: Value, over: Value): Value {
+  if (!isJsonObject(under) || !isJsonObject(over)) return over;
+  const merged = Object.entries(over).map(([key, value]) => [key, deepMerge(under[key], value)]);
+  return { ...under, ...Object.fromEntries(merged) };
+}

@@ -1,0 +1,84 @@
+import { join } from "node:path";
+import { gitSnapshots, type OpenSession, SessionError, type SessionJournal, SessionStore } from "@pi2/session";
+import { credentialsFile } from "./keys/keyring.ts";
+import type { Setup } from "./setup.ts";
+import { UsageError } from "./usage-error.ts";
+
+/** Which session to work in. With none of these, a new one. */
+export interface SessionChoice {
+  /** This project's latest. */
+  continue?: boolean;
+  /** A number from the listing, or a path. */
+  resume?: string;
+  /** A copy of the first so many turns of that session, or else of the latest. */
+  forkAt?: number;
+  /** A new one that is never written to disk. */
+  noSession?: boolean;
+}
+
+export const sessionFolder = ({ config, places }: Setup) => config.sessionDir ?? join(places.data, "sessions");
+
+/** The sessions and checkpoints of the project that the user is in. */
+export class ProjectSessions {
+  readonly store: SessionStore;
+  readonly #setup: Setup;
+  readonly #checkpoints: string;
+
+  constructor(setup: Setup) {
+    this.#setup = setup;
+    this.#checkpoints = join(setup.places.data, "checkpoints");
+    this.store = new SessionStore(sessionFolder(setup), setup.places.root, { checkpoints: this.#checkpoints });
+  }
+
+  async open(choice: SessionChoice, notify: (message: string) => void): Promise<OpenSession> {
+    const old = choice.continue || choice.resume !== undefined || choice.forkAt !== undefined;
+    if (!old) return this.store.create({ inMemory: choice.noSession });
+    if (choice.noSession)
+      throw new UsageError("--no-session starts a new conversation, so it cannot continue or fork one.");
+
+    const path = await this.find(choice.resume);
+    const session: Awaited<ReturnType<SessionStore["adopt"]>> = await asUsage(() =>
+      choice.forkAt === undefined ? this.store.adopt(path) : this.store.fork(path, choice.forkAt),
+    );
+    const { journal, busy, adopted, damaged } = session;
+    if (busy) notify(`That session is open in process ${busy.pid}, so this is a fork of it: ${journal.path}`);
+    if (adopted) notify(`That session was ${adopted.moved ? "moved" : "copied"} here from ${adopted.from}.`);
+    if (damaged.length > 0) notify(`${path} is damaged at line ${damaged.slice(0, 10).join(", ")}; the rest was read.`);
+    return session;
+  }
+
+  /** The path of a session by its number or path, or else of the latest. */
+  async find(reference?: string): Promise<string> {
+    const { cwd, root } = this.#setup.places;
+    const path =
+      reference === undefined ? this.store.latest() : await asUsage(async () => this.store.find(reference, cwd));
+    if (path) return path;
+    const ways = (await this.store.moved())
+      .filter(({ certain }, index, all) => certain || (index < 3 && !all[0]?.certain))
+      .map(
+        ({ project, certain, sessions }) =>
+          `\n${certain ? "It was" : "If it was"} ${project}, resume that session here: pi2 --resume '${sessions[0]}'`,
+      );
+    throw new UsageError(`${root} has no session to continue.${ways.join("")}`);
+  }
+
+  snapshotsOf(journal: SessionJournal) {
+    const { env, places, config } = this.#setup;
+    const exclude = [
+      config.file,
+      credentialsFile(places.config),
+      places.data,
+      places.cache,
+      sessionFolder(this.#setup),
+    ];
+    const [, ...added] = places.workspace;
+    return gitSnapshots({ folder: this.#checkpoints, roots: [places.root, ...added], owner: journal.id, env, exclude });
+  }
+}
+
+/** A session that cannot be found or opened is the user's to put right. */
+export function asUsage<Result>(work: () => Promise<Result>): Promise<Result> {
+  return work().catch((error: unknown) => {
+    throw error instanceof SessionError ? new UsageError(error.message) : error;
+  });
+}
