@@ -38,6 +38,10 @@ test("a refused kill by name points the model at its job", async () => {
   expect(await judge()("pkill node")).toContain("use its job id: kill -- -ID");
 });
 
+test("nesting without end is asked about", async () => {
+  expect(await judge()("$(".repeat(3000))).toContain("cannot be told");
+});
+
 test("no nesting hides a command", async () => {
   const verdictOf = judge();
   const nestings = [

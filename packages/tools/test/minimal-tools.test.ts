@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { isRunning, KEY, MASK, numbered, toolsIn, utf16le } from "./harness.ts";
 
@@ -31,6 +32,12 @@ describe("bash", () => {
     expect(await effects("bash", { command: "ls" })).toMatchObject([{ kind: "run", command: "ls", cwd: path("sub") }]);
     await box.dispose();
     expect(isRunning(pid)).toBe(false);
+  });
+
+  test("does not read .bashrc", async () => {
+    const { bash, home } = minimalIn();
+    writeFileSync(`${home}/.bashrc`, "echo read");
+    expect(await bash("echo a")).toBe("a");
   });
 
   test.each([

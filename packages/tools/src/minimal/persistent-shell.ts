@@ -5,8 +5,11 @@ import type { Launch } from "../commands/run-command.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { quote } from "../shell/quote.ts";
 
-/** Reads commands from stdin. Reports go through a copy of stdout, which `exec >file` leaves alone. */
-export const SHELL = ["bash", "-c", "exec bash -s 2>&1 251>&1"];
+/**
+ * Reads commands from stdin, which is a socket, so that without `--norc` it would take us for sshd and read .bashrc.
+ * Reports go through a copy of stdout, which `exec >file` leaves alone.
+ */
+export const SHELL = ["bash", "--norc", "-c", "exec bash --norc -s 2>&1 251>&1"];
 
 /** A bash that runs one command after another, and reports the status and its folder after each. */
 export class PersistentShell {

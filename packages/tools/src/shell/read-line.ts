@@ -19,7 +19,13 @@ export function readLine(line: string, cwd: string, home: string): Account {
   const variables = new Map<string, string[]>();
   const read = () => {
     const walk = new Walk(line, { home, folders: [cwd], variables });
-    walk.script(line);
+    try {
+      walk.script(line);
+    } catch (error) {
+      // Nesting deep enough to overflow the stack.
+      if (!(error instanceof RangeError)) throw error;
+      walk.account.note("unparsable");
+    }
     return walk.account;
   };
   const account = read();
