@@ -1,0 +1,160 @@
+import { copyFileSync, lstatSync, mkdirSync, rmSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { findPlan, isPlanPath } from "../plan/plan-file.ts";
+import { GoalError } from "../worker.ts";
+import { listChanges } from "./changes.ts";
+import { readJson, writeJson } from "./json-file.ts";
+import { type Leftovers, leftoversOf, withoutLeftovers } from "./leftovers.ts";
+import { removeFolder } from "./remove-folder.ts";
+import { Repository } from "./repository.ts";
+import { type Env, GitError, runGit, unlessRefused } from "./run-git.ts";
+import { forgetConfig, trustConfig } from "./trusted-config.ts";
+import { commitChanges, requireRepository } from "./work-tree.ts";
+
+/** How the branches that hold a task's unmerged work begin. */
+export const TASK_BRANCH = "pi2-task-";
+
+export interface BranchOptions {
+  /** The root of the user's repository. */
+  repo: string;
+  /** The checkout goes in here. */
+  folder: string;
+  branch: string;
+  env: Env;
+  resume?: boolean;
+}
+
+interface State {
+  /** Where we last put the branch. */
+  published: string;
+  leftovers: Leftovers;
+}
+
+/** Where a `--branch` run works. In the user's repository it writes only objects, and branches of its own. */
+export class BranchCheckout {
+  readonly root: string;
+  readonly #branch: string;
+  readonly #user: Repository;
+  readonly #own: Repository;
+  #state: State = { published: "", leftovers: [] };
+
+  private constructor({ repo, folder, branch, env }: BranchOptions) {
+    this.root = resolve(folder, "branch");
+    this.#branch = branch;
+    this.#user = new Repository(repo, env);
+    this.#own = new Repository(this.root, env);
+  }
+
+  static async open(options: BranchOptions): Promise<BranchCheckout> {
+    const { repo, branch, env, resume } = options;
+    const head = await requireRepository(repo, env);
+    // Git would take "@{-1}" for the branch before, and answer with that name.
+    if ((await unlessRefused(runGit(["check-ref-format", "--branch", branch], { cwd: repo, env }))) !== branch) {
+      throw new GoalError(`"${branch}" is not a name that git allows for a branch. Try one like pi2/fix-login.`);
+    }
+    const checkout = new BranchCheckout(options);
+    const tip = await checkout.#user.tipOf(branch);
+    if (tip && !resume) {
+      throw new GoalError(`The branch ${branch} exists already. Choose another name, or go on with --resume-goal.`);
+    }
+    const state = resume ? readJson<State>(`${checkout.root}.json`) : undefined;
+    if (state) checkout.#state = state;
+    else await checkout.#create(tip ?? head);
+    return checkout;
+  }
+
+  /** Call after `--setup`: what differs from the last commit now is not work, and is never committed. */
+  async ignoreLeftovers(): Promise<void> {
+    this.#save({ leftovers: leftoversOf(this.root, await listChanges(this.#own)) });
+  }
+
+  /** Commits all but PLAN.md, and moves the branch. Resolves to its new tip, if it has moved. */
+  async commit(message: string): Promise<string | undefined> {
+    const before = this.#state.published;
+    await this.#commit(message);
+    await this.publish();
+    return this.#state.published === before ? undefined : this.#state.published;
+  }
+
+  /** Moves the branch in the user's repository to the checkout's HEAD, and only ever forward. */
+  async publish(): Promise<void> {
+    const { published } = this.#state;
+    let head = await this.#own.head();
+    if (head === published) return;
+    if (!(await this.#own.contains(published, head))) {
+      // The model has amended or reset what the user may have seen.
+      head = await this.#own.commitTree(await this.#own.treeOf(head), published, "Rework earlier changes");
+      await this.#own.git(["update-ref", "HEAD", head]);
+    }
+    await this.#fetch("HEAD", this.#branch).catch((error: unknown) => {
+      if (!(error instanceof GitError)) throw error;
+      throw new GoalError(`Could not move ${this.#branch}: it is checked out, or has new commits. (${error.message})`);
+    });
+    this.#save({ published: head });
+  }
+
+  /** Carries over the branches of unmerged tasks. Resolves to the branch that holds any other unmerged work. */
+  async remove({ keepUnmerged }: { keepUnmerged: boolean }): Promise<string | undefined> {
+    const tasks = await this.#own.git(["for-each-ref", "--format=%(refname:lstrip=2)", `refs/heads/${TASK_BRANCH}*`]);
+    for (const name of tasks.split("\n").filter((name) => name && name !== this.#branch)) {
+      if ((await this.#user.tipOf(name)) === (await this.#own.tipOf(name))) continue;
+      await this.#fetch(`refs/heads/${name}`, await this.#user.freeBranchName(name));
+    }
+    let kept: string | undefined;
+    if (keepUnmerged) {
+      await this.#commit("Keep unfinished work");
+      if ((await this.#own.treeOf("HEAD")) !== (await this.#own.treeOf(this.#state.published))) {
+        kept = await this.#user.freeBranchName(`${this.#branch}-unmerged`);
+        await this.#fetch("HEAD", kept);
+      }
+    }
+    await this.#erase();
+    return kept;
+  }
+
+  async #create(start: string): Promise<void> {
+    await this.#erase();
+    mkdirSync(dirname(this.root), { recursive: true });
+    await this.#user.clone(this.root);
+    trustConfig(this.root);
+    await this.#own.git(["checkout", "--quiet", "--force", "-B", this.#branch, start]);
+    for (const { path } of await listChanges(this.#user)) {
+      if (isPlanPath(path)) this.#takeAlong(path);
+    }
+    // An ignored plan is no change.
+    const plan = findPlan(this.#user.root);
+    if (plan) this.#takeAlong(basename(plan));
+    await this.#user.git(["update-ref", "-m", "pi2: start", `refs/heads/${this.#branch}`, start]);
+    this.#save({ published: start });
+  }
+
+  #takeAlong(path: string): void {
+    const [from, to] = [join(this.#user.root, path), join(this.root, path)];
+    rmSync(to, { force: true });
+    if (!lstatSync(from, { throwIfNoEntry: false })?.isFile()) return;
+    mkdirSync(dirname(to), { recursive: true });
+    copyFileSync(from, to);
+  }
+
+  async #commit(message: string): Promise<void> {
+    const changes = withoutLeftovers(this.root, await listChanges(this.#own), this.#state.leftovers);
+    await commitChanges(this.#own, changes, message);
+  }
+
+  /** Git refuses anything but a fast-forward, and a branch that is checked out. */
+  async #fetch(source: string, branch: string): Promise<void> {
+    const only = ["--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head"];
+    await this.#user.git(["fetch", ...only, "--", this.root, `${source}:refs/heads/${branch}`]);
+  }
+
+  #save(change: Partial<State>): void {
+    this.#state = { ...this.#state, ...change };
+    writeJson(`${this.root}.json`, this.#state);
+  }
+
+  async #erase(): Promise<void> {
+    rmSync(`${this.root}.json`, { force: true });
+    await removeFolder(this.root);
+    forgetConfig(this.root);
+  }
+}

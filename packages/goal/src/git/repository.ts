@@ -1,0 +1,87 @@
+import { statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { type Env, type GitOptions, runGit, unlessRefused } from "./run-git.ts";
+import { isCheckout, restoreConfig } from "./trusted-config.ts";
+
+export type RunOptions = Partial<Pick<GitOptions, "cwd" | "variables" | "input">>;
+
+/** The user's repository, or the checkout of a `--branch` run. */
+export class Repository {
+  readonly root: string;
+  readonly env: Env;
+  #identity?: Promise<{ name: string; email: string }>;
+
+  constructor(root: string, env: Env) {
+    this.root = resolve(root);
+    this.env = env;
+  }
+
+  /** `cwd` is also the work tree. */
+  async git(args: readonly string[], { cwd = this.root, variables, input }: RunOptions = {}): Promise<string> {
+    if (isCheckout(this.root)) restoreConfig(this.root);
+    const GIT_DIR = join(this.root, ".git");
+    // Named outright, since a sandboxed command can add a `commondir` file that leads to a config of its own.
+    const common = statSync(GIT_DIR, { throwIfNoEntry: false })?.isDirectory() ? { GIT_COMMON_DIR: GIT_DIR } : {};
+    const location = { GIT_DIR, GIT_WORK_TREE: cwd, ...common };
+    return runGit(args, { cwd, env: this.env, input, variables: { ...location, ...variables } });
+  }
+
+  head(): Promise<string> {
+    return this.git(["rev-parse", "--verify", "HEAD"]);
+  }
+
+  tipOf(branch: string): Promise<string | undefined> {
+    return unlessRefused(this.git(["rev-parse", "--verify", `refs/heads/${branch}`]));
+  }
+
+  treeOf(commit: string): Promise<string> {
+    return this.git(["rev-parse", "--verify", `${commit}^{tree}`]);
+  }
+
+  async contains(commit: string, tip = "HEAD"): Promise<boolean> {
+    return (await unlessRefused(this.git(["merge-base", "--is-ancestor", commit, tip]))) !== undefined;
+  }
+
+  /** Makes a commit, and moves no branch. */
+  async commitTree(tree: string, parent: string, message: string): Promise<string> {
+    const { name, email } = await this.identity();
+    const variables: Record<string, string> = {};
+    for (const role of ["AUTHOR", "COMMITTER"]) {
+      variables[`GIT_${role}_NAME`] = this.env[`GIT_${role}_NAME`] || name;
+      variables[`GIT_${role}_EMAIL`] = this.env[`GIT_${role}_EMAIL`] || email;
+    }
+    return this.git(["commit-tree", tree, "-p", parent], { input: `${message.replaceAll("\0", "")}\n`, variables });
+  }
+
+  /** The user's, where git has been told one. */
+  identity(): Promise<{ name: string; email: string }> {
+    const setting = (key: string) => unlessRefused(this.git(["config", key]));
+    this.#identity ??= Promise.all([setting("user.name"), setting("user.email")]).then(([name, email]) => ({
+      name: name || "pi2",
+      email: email || this.env.EMAIL || "pi2@localhost",
+    }));
+    return this.#identity;
+  }
+
+  /** `wanted`, or that with a number, such that no branch has the name or lies below it. */
+  async freeBranchName(wanted: string): Promise<string> {
+    const refs = await this.git(["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"]);
+    const taken = refs.toLowerCase().split("\n");
+    const isTaken = (name: string) => taken.some((ref) => `${ref}/`.startsWith(`${name.toLowerCase()}/`));
+    let name = wanted;
+    for (let number = 2; isTaken(name); number++) name = `${wanted}-${number}`;
+    return name;
+  }
+
+  /** A clone at `path` that borrows its objects and has no files yet. Unlike a worktree, it cannot move our branches. */
+  async clone(path: string): Promise<void> {
+    const { name, email } = await this.identity();
+    // A checkout lies in the data home, which the sandbox hides, so its clones borrow from where it does.
+    const objects = isCheckout(this.root)
+      ? ["--no-local", "--reference-if-able", await this.git(["config", "remote.origin.url"])]
+      : ["--shared"];
+    const settings = ["-c", `user.name=${name}`, "-c", `user.email=${email}`, "--origin=origin", "--template="];
+    const args = ["clone", "--quiet", "--no-checkout", ...objects, ...settings, "--", this.root, path];
+    await runGit(args, { cwd: this.root, env: this.env });
+  }
+}

@@ -1,0 +1,75 @@
+import { spawn } from "node:child_process";
+import { GoalError } from "../worker.ts";
+
+export type Env = Readonly<Record<string, string | undefined>>;
+
+export interface GitOptions {
+  cwd: string;
+  env: Env;
+  /** Git's own variables, such as GIT_INDEX_FILE. */
+  variables?: Env;
+  input?: string;
+}
+
+/** Git ran, and refused. */
+export class GitError extends GoalError {}
+
+/** These commands run outside the sandbox, and even the user's own hooks may call scripts that the model has edited. */
+const SETTINGS = [
+  "core.hooksPath=/dev/null",
+  "core.fsmonitor=false",
+  "core.splitIndex=false",
+  "core.untrackedCache=false",
+  "submodule.recurse=false",
+  "maintenance.auto=false",
+  "gc.auto=0",
+].flatMap((setting) => ["-c", setting]);
+
+/** Set when pi2 is itself started by git, they would point every command at that repository. */
+const LOCATION = /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|NAMESPACE|PREFIX|\w+_PATHSPECS)$/;
+
+/** Resolves to the output, less its last line end. */
+export function runGit(args: readonly string[], { cwd, env, variables, input }: GitOptions): Promise<string> {
+  const child = spawn("git", [...SETTINGS, ...args], {
+    cwd,
+    env: {
+      ...Object.fromEntries(Object.entries(env).filter(([name]) => !LOCATION.test(name))),
+      GIT_TERMINAL_PROMPT: "0",
+      GIT_OPTIONAL_LOCKS: "0",
+      GIT_LITERAL_PATHSPECS: "1",
+      ...variables,
+    },
+    // Out of reach of what ends pi2, so that git never leaves a lock or half a merge.
+    detached: true,
+  });
+  let [output, errors] = ["", ""];
+  child.stdout.setEncoding("utf8").on("data", (text) => {
+    output += text;
+  });
+  child.stderr.setEncoding("utf8").on("data", (text) => {
+    errors += text;
+  });
+  // A git that fails before it has read its input says why in its exit.
+  child.stdin.on("error", () => {}).end(input);
+  return new Promise((resolve, reject) => {
+    child.on("error", ({ message }) =>
+      reject(new GoalError(`Could not run git in ${cwd} (${message}). --parallel and --branch need it on the PATH.`)),
+    );
+    child.on("close", (code) => {
+      if (code === 0) resolve(output.replace(/\n$/, ""));
+      else reject(new GitError(`git ${args[0]} failed: ${errors.trim().slice(0, 2000)}`));
+    });
+  });
+}
+
+/** For a question that git answers by failing. */
+export async function unlessRefused<Answer>(answer: Promise<Answer>): Promise<Answer | undefined> {
+  try {
+    return await answer;
+  } catch (error) {
+    if (error instanceof GitError) return undefined;
+    throw error;
+  }
+}
+
+export const nulSeparated = (paths: readonly string[]) => paths.map((path) => `${path}\0`).join("");

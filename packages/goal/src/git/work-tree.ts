@@ -1,0 +1,57 @@
+import { isPlanPath } from "../plan/plan-file.ts";
+import { GoalError } from "../worker.ts";
+import { type Change, listChanges, writeTree } from "./changes.ts";
+import { Repository } from "./repository.ts";
+import { type Env, GitError, runGit, unlessRefused } from "./run-git.ts";
+
+/** Resolves to the commit that HEAD is on. */
+export async function requireRepository(root: string, env: Env): Promise<string> {
+  await runGit(["rev-parse", "--show-toplevel"], { cwd: root, env }).catch((error: unknown) => {
+    if (!(error instanceof GitError)) throw error;
+    throw new GoalError(
+      `--parallel and --branch need a git repository. Run "git init" in ${root} and commit. (${error.message})`,
+    );
+  });
+  const head = await unlessRefused(new Repository(root, env).head());
+  if (head) return head;
+  throw new GoalError(
+    `The repository ${root} has no commit to start from. Make one: git commit --allow-empty -m Start`,
+  );
+}
+
+export async function requireCleanRepository(root: string, env: Env): Promise<void> {
+  await requireRepository(root, env);
+  const changes = await listChanges(new Repository(root, env));
+  const paths = [...new Set(changes.map(({ path }) => path))].filter((path) => !isPlanPath(path));
+  if (paths.length === 0) return;
+  throw new GoalError(
+    `There are uncommitted changes (${aFew(paths)}), which a checkout would lack. Commit or stash them first.`,
+  );
+}
+
+/** Commits all but PLAN.md on the current branch. Resolves to the commit, if anything had changed. */
+export async function commitAll(root: string, message: string, env: Env): Promise<string | undefined> {
+  const repository = new Repository(root, env);
+  return commitChanges(repository, await listChanges(repository), message);
+}
+
+export async function commitChanges(
+  repository: Repository,
+  changes: Change[],
+  message: string,
+): Promise<string | undefined> {
+  const work = changes.filter(({ path }) => !isPlanPath(path));
+  if (work.length === 0) return undefined;
+  const plans = changes.filter(({ path, kind }) => isPlanPath(path) && kind !== "new").map(({ path }) => path);
+  if (plans.length > 0) await repository.git(["reset", "--quiet", "HEAD", "--", ...plans]);
+  const head = await repository.head();
+  const tree = await writeTree(repository, work);
+  if (tree === (await repository.treeOf(head))) return undefined;
+  const commit = await repository.commitTree(tree, head, message);
+  await repository.git(["update-ref", "-m", "pi2: commit", "HEAD", commit, head]);
+  return commit;
+}
+
+export function aFew(paths: readonly string[]): string {
+  return paths.slice(0, 5).join(", ") + (paths.length > 5 ? ` and ${paths.length - 5} more` : "");
+}

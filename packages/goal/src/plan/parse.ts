@@ -1,0 +1,61 @@
+import { ANNOTATION, readAnnotations } from "./annotations.ts";
+import { graphProblems } from "./graph.ts";
+import { patternProblem } from "./patterns.ts";
+import type { Task } from "./task.ts";
+
+export const LINE_END = /\r\n|\r|\n/g;
+const LONGEST_LINE = 10_000;
+const ITEM = /^\s*(?:[-*+]|\d+[.)])\s*\[([xX\s]{0,3}|[-~/✓✔])\](?!\()\s*(.*)$/s;
+const ID = /^[*`]*\{\s*([^\s{},;()`]+)\s*\}(?:[*`]+(?=\s|:|$))?:?/;
+const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})(.*)$/s;
+const CONTINUATION = new RegExp(`^\\s+(?:[-*+]\\s+)?(?=${ANNOTATION.source})`, "i");
+
+export interface ParsedPlan {
+  tasks: Task[];
+  /** The line of each task, from 0. */
+  lines: number[];
+  problems: string[];
+}
+
+export function parsePlan(source: string): ParsedPlan {
+  const problems: string[] = [];
+  const found = items(source);
+  const taken = new Set(found.map(({ rest }) => ID.exec(rest)?.[1]));
+  const tasks = found.map(({ line, box, rest }, at): Task => {
+    const complain = (problem: string) => problems.push(`Line ${line + 1}: ${problem}.`);
+    let id = ID.exec(rest)?.[1];
+    if (id === undefined) for (id = `t${at + 1}`; taken.has(id); ) id += "_";
+    const { unclosed, ...annotated } = readAnnotations(rest.slice(0, LONGEST_LINE).replace(ID, ""));
+    if (!/^[ xX]$/.test(box)) complain("write the box as [ ] for an open task, or [x] for a finished one");
+    if (rest.length > LONGEST_LINE) complain(`a task may have ${LONGEST_LINE} characters; put the details below it`);
+    else if (unclosed) complain(`"(${unclosed}:" is not closed; end it with ")" on the same line`);
+    for (const pattern of annotated.files) {
+      const problem = patternProblem(pattern);
+      if (problem) complain(`"${pattern}" ${problem}`);
+    }
+    return { id, done: /x/i.test(box), ...annotated };
+  });
+  return { tasks, lines: found.map(({ line }) => line), problems: [...problems, ...graphProblems(tasks)] };
+}
+
+/** The list items with a box, outside code fences, each with the annotations that are indented below it. */
+function items(source: string) {
+  const found: { line: number; box: string; rest: string }[] = [];
+  let fence: string | undefined;
+  let last: (typeof found)[number] | undefined;
+  for (const [line, text] of source.split(LINE_END).entries()) {
+    const [, marks, after] = FENCE.exec(text) ?? [];
+    if (fence) {
+      if (marks?.startsWith(fence) && !after?.trim()) fence = undefined;
+      continue;
+    }
+    fence = marks;
+    const [, box, rest = ""] = ITEM.exec(text) ?? [];
+    if (box !== undefined) {
+      last = { line, box, rest };
+      found.push(last);
+    } else if (last && CONTINUATION.test(text)) last.rest += text.replace(CONTINUATION, " ");
+    else if (/^\S/.test(text)) last = undefined;
+  }
+  return found;
+}

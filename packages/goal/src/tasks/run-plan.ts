@@ -1,0 +1,50 @@
+import { readPlan } from "../plan/plan-file.ts";
+import type { Task } from "../plan/task.ts";
+import { GoalError } from "../worker.ts";
+import { LocalExecutor, type LocalOptions, type Restored } from "./local-executor.ts";
+import { type ScheduleResult, schedule, type TaskState } from "./scheduler.ts";
+
+export interface TaskStatus {
+  id: string;
+  text: string;
+  state: TaskState;
+  /** While it is running. */
+  round?: number;
+}
+
+export interface RunPlanOptions extends LocalOptions {
+  workers: number;
+  /** Gets every task of the plan, at each change. */
+  onStatus(tasks: TaskStatus[]): void;
+}
+
+export interface PlanResult extends ScheduleResult {
+  restored: Restored[];
+  /** All the work that is unmerged now, also from earlier calls. */
+  kept: { id: string; branch: string }[];
+}
+
+/**
+ * Runs the open tasks of PLAN.md as far as it can, commits each on the current branch and ticks it. It first clears up
+ * after a call that was killed. A plan with `problems` is an error: they are for the model to correct beforehand.
+ */
+export async function runPlan(options: RunPlanOptions): Promise<PlanResult> {
+  const statuses = new Map<string, TaskStatus>();
+  const show = ({ id, text }: Task, state: TaskState, round?: number) => {
+    statuses.set(id, { id, text, state, ...(round && { round }) });
+    options.onStatus([...statuses.values()]);
+  };
+  const executor = new LocalExecutor(options, (task, round) => show(task, "running", round));
+  await executor.sweep();
+  const recovered = await executor.merger.recover();
+
+  const { tasks = [], problems = [] } = readPlan(options.cwd) ?? {};
+  if (problems.length > 0) throw new GoalError(`PLAN.md cannot be run. ${problems.join(" ")}`);
+  for (const { id, text, done } of tasks) statuses.set(id, { id, text, state: done ? "merged" : "waiting" });
+  options.onStatus([...statuses.values()]);
+
+  const scheduled = schedule(tasks, { executor, workers: options.workers, onState: show });
+  const result = await scheduled.finally(() => executor.sweep());
+  if (recovered) result.merged.unshift(recovered);
+  return { ...result, restored: executor.restored, kept: executor.merger.kept };
+}

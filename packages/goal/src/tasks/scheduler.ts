@@ -1,0 +1,126 @@
+// No I/O, clock, randomness or node: import, here or in what this imports: it must replay inside a durable workflow.
+import type { Stop } from "@pi2/agent-core";
+import { type Claim, claimOf, mayOverlap } from "../plan/patterns.ts";
+import { byId, type Task } from "../plan/task.ts";
+
+export type Attempt<Work> =
+  | { outcome: "verified"; work: Work }
+  | { outcome: "failed"; reason: string }
+  /** The budget ran out, or the run was aborted: nothing more is to be started. */
+  | { outcome: "stopped"; stop: Stop };
+
+/** Does the work that the scheduler orders. `Work` is how it refers to a verified task's changes. */
+export interface TaskExecutor<Work> {
+  /** Starts from all that has been merged. `earlier` is why the first attempt failed. */
+  run(task: Task, earlier?: string): Promise<Attempt<Work>>;
+  /** Never called twice at once. Resolves to the conflict, if there is one. */
+  merge(task: Task, work: Work): Promise<string | undefined>;
+}
+
+export type TaskState = "waiting" | "running" | "verified" | "merged" | "failed";
+
+export interface ScheduleOptions<Work> {
+  executor: TaskExecutor<Work>;
+  workers: number;
+  onState?(task: Task, state: TaskState): void;
+}
+
+export interface ScheduleResult {
+  merged: string[];
+  /** Unless it was stopped, every open task that was not merged. */
+  failed: { id: string; reason: string }[];
+  stop?: Stop;
+}
+
+/** When this many tasks have failed twice and none has been merged, the fault is not in the tasks. */
+const HOPELESS = 3;
+
+/**
+ * Runs the open tasks in waves. What is in a wave, and the order of the merges, follow from the plan and the outcomes
+ * alone, never from which worker was faster.
+ */
+export async function schedule<Work>(plan: readonly Task[], options: ScheduleOptions<Work>): Promise<ScheduleResult> {
+  const { executor, workers, onState } = options;
+  const result: ScheduleResult = { merged: [], failed: [] };
+  const done = new Set(plan.filter((task) => task.done).map(({ id }) => id));
+  const open = plan.filter((task) => !task.done).sort(byId);
+  const pending = new Map(open.map((task) => [task, claimOf(task.files)]));
+  const setbacks = new Map<Task, string>();
+  const errors: unknown[] = [];
+
+  async function attempt(task: Task): Promise<Attempt<Work> | undefined> {
+    if (result.stop || errors.length > 0) return undefined;
+    onState?.(task, "running");
+    const tried = await executor.run(task, setbacks.get(task));
+    if (tried.outcome === "stopped") result.stop ??= tried.stop;
+    onState?.(task, tried.outcome === "verified" ? "verified" : "waiting");
+    return tried;
+  }
+
+  async function settle(task: Task, tried?: Attempt<Work>): Promise<void> {
+    if (!tried || tried.outcome === "stopped") return;
+    const reason = tried.outcome === "failed" ? tried.reason : await executor.merge(task, tried.work);
+    if (reason === undefined) {
+      pending.delete(task);
+      done.add(task.id);
+      result.merged.push(task.id);
+      onState?.(task, "merged");
+    } else if (setbacks.has(task)) fail(task, reason);
+    else {
+      setbacks.set(task, reason);
+      onState?.(task, "waiting");
+    }
+  }
+
+  function fail(task: Task, reason: string): void {
+    pending.delete(task);
+    result.failed.push({ id: task.id, reason });
+    onState?.(task, "failed");
+  }
+
+  while (!result.stop && (result.merged.length > 0 || result.failed.length < HOPELESS)) {
+    const ready = [...pending].filter(([{ needs }]) => needs.every((id) => done.has(id)));
+    const fresh = ready.filter(([task]) => !setbacks.has(task));
+    const wave = nextWave(fresh.length > 0 ? fresh : ready.slice(0, 1));
+    if (wave.length === 0) break;
+    // An error waits for the attempts under way, so that none outlives this call.
+    const note = (error: unknown) => void errors.push(error);
+    const inSlot = slots(workers);
+    const attempts = wave.map((task) => inSlot(() => attempt(task).catch(note)));
+    for (const [at, task] of wave.entries()) await settle(task, await attempts[at]).catch(note);
+    if (errors.length > 0) throw errors[0];
+  }
+  for (const task of result.stop ? [] : [...pending.keys()]) {
+    const missing = task.needs.filter((id) => !done.has(id)).join(", ");
+    const why = missing ? `It needs ${missing}, which could not be merged.` : "It was not run: all others had failed.";
+    fail(task, setbacks.get(task) ?? why);
+  }
+  return result;
+}
+
+/** The first task, and each later one that cannot touch the files of those before it. */
+function nextWave(ready: readonly [Task, Claim][]): Task[] {
+  const wave: [Task, Claim][] = [];
+  for (const [task, claim] of ready) {
+    const fits = ([, other]: [Task, Claim]) => claim.length > 0 && other.length > 0 && !mayOverlap(claim, other);
+    if (wave.every(fits)) wave.push([task, claim]);
+  }
+  return wave.map(([task]) => task);
+}
+
+/** Runs jobs in the order given, at most `count` at a time. */
+export function slots(count: number): <Result>(job: () => Promise<Result>) => Promise<Result> {
+  let free = Math.max(1, count);
+  const queue: (() => void)[] = [];
+  return async (job) => {
+    if (free > 0) free--;
+    else await new Promise<void>((start) => queue.push(start));
+    try {
+      return await job();
+    } finally {
+      const next = queue.shift();
+      if (next) next();
+      else free++;
+    }
+  };
+}

@@ -1,0 +1,115 @@
+import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { type Change, listChanges, writeTree } from "../git/changes.ts";
+import { readJson, writeJson } from "../git/json-file.ts";
+import { type Leftovers, leftoversOf, withoutLeftovers } from "../git/leftovers.ts";
+import { removeFolder } from "../git/remove-folder.ts";
+import { Repository, type RunOptions } from "../git/repository.ts";
+import { nulSeparated } from "../git/run-git.ts";
+import type { Task } from "../plan/task.ts";
+import { Ownership } from "./ownership.ts";
+
+/** Enough to save the work of a run that was killed. */
+interface Origin {
+  task: Task;
+  /** PLAN.md, from the root. */
+  plan: string;
+  base: string;
+  leftovers: Leftovers;
+}
+
+/**
+ * A clone for one attempt at a task. Its .git is there for the model alone: the harness reads the files through the
+ * repository that they came from, with an index of its own, so nothing that is written into that .git has any effect.
+ */
+export class TaskCheckout {
+  readonly root: string;
+  readonly task: Task;
+  readonly ownership: Ownership;
+  readonly #repository: Repository;
+  readonly #folder: string;
+  readonly #origin: Origin;
+
+  private constructor(repository: Repository, folder: string, origin: Origin) {
+    this.root = join(folder, "tree");
+    this.task = origin.task;
+    this.ownership = new Ownership(origin.task, this.root, origin.plan);
+    this.#repository = repository;
+    this.#folder = folder;
+    this.#origin = origin;
+  }
+
+  static async create(repository: Repository, parent: string, task: Task, plan: string): Promise<TaskCheckout> {
+    mkdirSync(parent, { recursive: true });
+    const folder = realpathSync(mkdtempSync(join(parent, `${slug(task.id)}-`)));
+    const root = join(folder, "tree");
+    await repository.clone(root);
+    const base = await new Repository(root, repository.env).head();
+    const checkout = new TaskCheckout(repository, folder, { task, plan, base, leftovers: [] });
+    await repository.git(["read-tree", "--reset", "-u", "--no-sparse-checkout", base], checkout.#with("index"));
+    checkout.#copyIndex("tree/.git/index");
+    return checkout;
+  }
+
+  /** What a killed run left in `folder`, if work had begun there. */
+  static reopen(repository: Repository, folder: string): TaskCheckout | undefined {
+    const origin = readJson<Origin>(join(folder, "task.json"));
+    return origin && new TaskCheckout(repository, folder, origin);
+  }
+
+  /** Whatever differs from here on is the task's work. */
+  async begin({ afterSetup }: { afterSetup: boolean }): Promise<void> {
+    if (afterSetup) this.#origin.leftovers = leftoversOf(this.root, await this.#changes());
+    writeJson(join(this.#folder, "task.json"), this.#origin);
+  }
+
+  /** Undoes the changes that the task may not make, and commits the others, on no branch. */
+  async collect(): Promise<{ commit?: string; undone: string[] }> {
+    const { ownership } = this;
+    const changes = (await this.#changes()).filter(({ path }) => !ownership.isPlan(path));
+    const strays = changes.filter(({ path }) => !ownership.allows(path));
+    await this.#undo(strays);
+    const undone = strays.map(({ path }) => path);
+    const owned = changes.filter(({ path }) => ownership.allows(path));
+    if (owned.length === 0) return { undone };
+    this.#copyIndex("next-index");
+    const tree = await writeTree(this.#repository, owned, this.#with("next-index"));
+    return { commit: await this.#repository.commitTree(tree, this.#origin.base, commitMessage(this.task)), undone };
+  }
+
+  async remove(): Promise<void> {
+    // This goes first, or a half-removed tree would look like work.
+    rmSync(join(this.#folder, "task.json"), { force: true });
+    await removeFolder(this.#folder);
+  }
+
+  async #changes(): Promise<Change[]> {
+    const changes = (await listChanges(this.#repository, this.#with("index"))).filter(({ kind }) => kind !== "staged");
+    return withoutLeftovers(this.root, changes, this.#origin.leftovers, (path) => this.ownership.names(path));
+  }
+
+  async #undo(changes: Change[]): Promise<void> {
+    for (const { path, kind } of changes) if (kind === "new") rmSync(join(this.root, path), { force: true });
+    const input = nulSeparated(changes.filter(({ kind }) => kind !== "new").map(({ path }) => path));
+    if (input) await this.#repository.git(["checkout-index", "-f", "-z", "--stdin"], { ...this.#with("index"), input });
+  }
+
+  #with(index: string): RunOptions {
+    return { cwd: this.root, variables: { GIT_INDEX_FILE: join(this.#folder, index) } };
+  }
+
+  /** With its time, by which git knows which files may have changed in the second in which it was written. */
+  #copyIndex(to: string): void {
+    rmSync(join(this.#folder, `${to}.lock`), { force: true });
+    cpSync(join(this.#folder, "index"), join(this.#folder, to), { preserveTimestamps: true });
+  }
+}
+
+/** An id as part of the name of a folder or a branch. */
+export const slug = (id: string) => id.replace(/[^\p{L}\p{N}_]+/gu, "-").slice(0, 40);
+
+export function commitMessage({ id, text, verify }: Task): string {
+  const letters = [...(text || `Do the task ${id}`)];
+  const subject = letters.length > 72 ? `${letters.slice(0, 71).join("")}…\n\n${text}` : letters.join("");
+  return `${subject}\n\nTask: ${id}${verify ? `\nVerify: ${verify}` : ""}`;
+}
