@@ -24,7 +24,9 @@ export class Vocabulary {
   constructor(model: LlamaModel) {
     const { tokens, token_type: types } = model.fileInfo.metadata.tokenizer.ggml;
     this.#model = model;
-    this.#markers = new Set(tokens.filter((_, id) => isMarker(types[id])));
+    // The engine takes some tokens for an ending by their name alone, such as `</s>` in Qwen's vocabulary.
+    const ends = (token: string, id: number) => token.startsWith("<") && model.isEogToken(id as Token);
+    this.#markers = new Set(tokens.filter((token, id) => isMarker(types[id]) || ends(token, id)));
     this.bos = model.tokens.bosString ?? "";
     this.eos = model.tokens.eosString ?? "";
   }
@@ -36,9 +38,12 @@ export class Vocabulary {
 
   tokenize(prompt: string): Token[] {
     const { bos, shouldPrependBosToken } = this.#model.tokens;
+    const split = (text: string) => this.#model.tokenize(text, true);
+    // SentencePiece puts a space before whatever it is given. After a seam, a line break takes it and is dropped.
+    const lead = split("\n").length;
     const tokens = prompt
       .split(SEAM)
-      .flatMap((piece, index) => this.#model.tokenize(piece, true, index > 0 ? "trimLeadingSpace" : undefined));
+      .flatMap((piece, index) => (index ? split(`\n${piece}`).slice(lead) : split(piece)));
     return shouldPrependBosToken && bos !== null && tokens[0] !== bos ? [bos, ...tokens] : tokens;
   }
 
