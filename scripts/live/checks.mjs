@@ -10,7 +10,11 @@ const DICTATED = `Read note.txt. Reply with only this call:
 <tool_call>
 {"name": "read_file", "arguments": {"path": "note.txt"}}
 </tool_call>`;
-const FORCED = { chat: { tool_choice: "required" }, messages: { tool_choice: { type: "any" } } };
+const FORCED = {
+  chat: { tool_choice: "required" },
+  messages: { tool_choice: { type: "any" } },
+  local: { tool_choice: "required" },
+};
 // Above this, filling the window is slow, and costs money if the server takes the prompt after all.
 const LARGEST_WINDOW_TO_FILL = 300_000;
 

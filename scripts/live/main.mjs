@@ -5,13 +5,15 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { CHECKS, Skipped } from "./checks.mjs";
 import { findLlamaServer, startLlamaServer } from "./llama-server.mjs";
+import { localTarget } from "./local-model.mjs";
 import { fetchModel } from "./model.mjs";
 import { llamaTargets, ownTarget } from "./targets.mjs";
 import { PI2, Workspace } from "./workspace.mjs";
 
-const USAGE = `Usage: npm run test:live [-- --endpoint URL [--wire chat|messages] [--model ID]]
+const USAGE = `Usage: npm run test:live [-- --local | --endpoint URL [--wire chat|messages] [--model ID]]
 
 Without --endpoint, it starts llama-server with a small model and checks its Chat and Messages endpoints.
+Then it checks --provider local with the same model, from an empty data home; --local does only that.
 Downloads are kept in pi2-live, under XDG_CACHE_HOME or ~/.cache.
 
   PI_API_KEY      the key for --endpoint
@@ -22,6 +24,7 @@ const OPTIONS = {
   endpoint: { type: "string" },
   wire: { type: "string" },
   model: { type: "string" },
+  local: { type: "boolean" },
   help: { type: "boolean" },
 };
 const CONTEXT_WINDOW = 4096;
@@ -34,7 +37,7 @@ process.on("exit", () => running.abort());
 async function check(target, folder) {
   const learned = {};
   let failures = 0;
-  for (const [name, run] of Object.entries(CHECKS)) {
+  for (const [name, run] of Object.entries(target.checks ?? CHECKS)) {
     const workspace = new Workspace(join(folder, `${target.wire}-${name}`), target, running.signal);
     const [verdict, detail] = await run(workspace, target, learned).then(
       (done) => ["ok", done],
@@ -50,20 +53,23 @@ async function main() {
   const { values } = parseArgs({ options: OPTIONS });
   if (values.help) return console.log(USAGE);
   if (!values.endpoint && (values.wire || values.model)) throw new Error("--wire and --model need --endpoint.");
+  if (values.endpoint && values.local) throw new Error("Pass --endpoint or --local, not both.");
   if (!existsSync(PI2)) throw new Error("pi2 is not built. Run: npm run test:live");
   const own = values.endpoint && ownTarget(values, process.env.PI_API_KEY);
-  const llama = !own && { program: findLlamaServer(), model: await fetchModel(), contextWindow: CONTEXT_WINDOW };
+  const model = !own && (await fetchModel());
+  const llama = model && !values.local && { program: findLlamaServer(), model, contextWindow: CONTEXT_WINDOW };
 
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"])
     process.on(name, () => process.exit(128 + constants.signals[name]));
   const folder = mkdtempSync(join(tmpdir(), "pi2-live-"));
-  let targets = [own];
+  const targets = own ? [own] : [];
   if (llama) {
     console.log(`Serving ${llama.model} with ${llama.program}`);
     const logPath = join(folder, "llama-server.log");
     const origin = await startLlamaServer({ ...llama, logPath, signal: running.signal });
-    targets = llamaTargets(origin, llama.model, CONTEXT_WINDOW);
+    targets.push(...llamaTargets(origin, model, CONTEXT_WINDOW));
   }
+  if (model) targets.push(await localTarget(model, CONTEXT_WINDOW, join(folder, "local-homes"), running.signal));
 
   let failures = 0;
   for (const target of targets) failures += await check(target, folder);

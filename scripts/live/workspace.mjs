@@ -28,9 +28,9 @@ export class Workspace {
 
   /** Runs pi2 to its end. It gets SIGINT at the first event for which `interruptAt` is true. */
   async run(args, { input = "", extraBody, interruptAt } = {}) {
-    const { flags, provider, maxTokens } = this.#target;
+    const { flags, provider, maxTokens, temperature } = this.#target;
     // JSON is YAML too.
-    const config = { maxTokens, providers: { [provider.name]: { ...provider.config, extraBody } } };
+    const config = { maxTokens, temperature, providers: { [provider.name]: { ...provider.config, extraBody } } };
     writeFileSync(join(this.#folder, "config", "config.yaml"), JSON.stringify(config));
 
     const all = ["--json", "--mode", "read-only", "--provider", provider.name, ...flags, ...args];
@@ -67,12 +67,14 @@ export class Workspace {
   /** None of the user's own pi2 settings reaches the run. */
   #environment() {
     const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("PI_"));
+    const { env, apiKey, homes = this.#folder } = this.#target;
     return {
       ...Object.fromEntries(inherited),
-      PI_API_KEY: this.#target.apiKey,
+      ...env,
+      PI_API_KEY: apiKey,
       PI_CONFIG_HOME: join(this.#folder, "config"),
-      PI_DATA_HOME: join(this.#folder, "data"),
-      PI_CACHE_HOME: join(this.#folder, "cache"),
+      PI_DATA_HOME: join(homes, "data"),
+      PI_CACHE_HOME: join(homes, "cache"),
     };
   }
 }
