@@ -1,0 +1,35 @@
+import { invocationsIn } from "./invocations.ts";
+import type { CheckRun } from "./run-check.ts";
+import { runnerOf } from "./runners.ts";
+
+const NO_NETWORK =
+  /ENOTFOUND|EAI_AGAIN|ENETUNREACH|[Nn]etwork is unreachable|Could(?:n't| not) resolve (?:host|proxy)|failure in name resolution|Name or service not known|dial tcp: lookup|UnknownHostException|Could not transfer artifact|failed to download/;
+
+const NOT_STARTED: [RegExp, string][] = [
+  [/^(command not found|not found|No such file or directory)/, "was not found. Install it, or correct the command"],
+  [/^(Permission denied|Is a directory|cannot execute)/, "cannot be executed. Check its mode and its first line"],
+];
+
+export const lacksNetwork = ({ result, output }: CheckRun) => !result.ok && NO_NETWORK.test(output);
+
+/** Why no work on the project could make this command run, if so. With `secret`, nothing of it is quoted. */
+export function whyItCannotStart(command: string, { result, output }: CheckRun, secret: boolean): string | undefined {
+  const syntax = /^\S*sh: -c: line \d+: ((?:syntax error|unexpected EOF).*)/m.exec(output);
+  if (syntax && result.exitCode === 2)
+    return `it is not valid shell${secret ? "" : ` (${syntax[1]})`}. Check its quoting`;
+  // The command has a second choice of its own.
+  if (command.includes("||") && result.exitCode !== 126 && result.exitCode !== 127) return undefined;
+
+  for (const [index, { program, words, line }] of invocationsIn(command).entries()) {
+    const [inner = program] = words;
+    if (runnerOf(line) && new RegExp(`^\\S+: No module named ${inner.replace(/\W/g, ".")}$`, "m").test(output)) {
+      return `${secret ? "its runner" : inner} is not installed for that Python. Install it, or correct the command`;
+    }
+    // An earlier part of the command may be meant to build it.
+    if (index > 0 && program.includes("/") && result.exitCode !== 126) continue;
+    const [, complaint] = output.split(`: ${program}: `, 2);
+    const reason = NOT_STARTED.find(([pattern]) => pattern.test(complaint ?? ""))?.[1];
+    if (reason) return `${secret ? "its program" : program} ${reason}`;
+  }
+  return undefined;
+}

@@ -1,0 +1,56 @@
+import type { Exec } from "@pi2/agent-core";
+import { excerptOf } from "./excerpt.ts";
+import { invocationsIn } from "./invocations.ts";
+import { type Report, readReport, totalOf } from "./report.ts";
+import type { CheckResult } from "./result.ts";
+import { RUNNERS, type RunnerName, runnerOf } from "./runners.ts";
+
+export interface CheckOptions {
+  exec: Exec;
+  timeoutSeconds: number;
+  signal: AbortSignal;
+  cwd?: string;
+}
+
+export interface CheckRun {
+  result: CheckResult;
+  report: Report;
+  output: string;
+}
+
+/** Room for the names of some 300,000 tests. */
+const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
+
+/** Runs a command with no guard: its exit code decides. Rejects if `signal` aborts. */
+export async function runCheck(command: string, options: CheckOptions): Promise<CheckResult> {
+  const runners = invocationsIn(command).flatMap(({ line }) => runnerOf(line) ?? []);
+  return (await observe(command, options, runners)).result;
+}
+
+/** Runs a command, having asked `runners` to name their tests, and reads its output. */
+export async function observe(command: string, options: CheckOptions, runners: RunnerName[]): Promise<CheckRun> {
+  const { exec, timeoutSeconds, signal, cwd } = options;
+  const script = [...new Set(runners.flatMap((name) => RUNNERS[name].prelude ?? [])), command].join("; ");
+  const started = performance.now();
+  const { output, exitCode, timedOut } = await exec(script, {
+    cwd,
+    timeoutSeconds,
+    signal,
+    maxBytes: MAX_OUTPUT_BYTES,
+  });
+  const ms = Math.round(performance.now() - started);
+  signal.throwIfAborted();
+
+  const report = readReport(output, runners);
+  const ok = exitCode === 0 && !timedOut;
+  const { passed, skipped, ran, unloaded, ...tests } = totalOf(report);
+  const errors = Object.values(report.errors).reduce((total, count) => total + count, 0);
+  const otherwise = ok ? 0 : errors || (ran > 0 ? 0 : report.failureLines);
+  const failed = tests.failed + unloaded || otherwise;
+  const expectsTests = runners.some((name) => RUNNERS[name].read);
+  const loadError = !ok && ran === 0 && (unloaded > 0 || (errors > 0 ? expectsTests : report.loadTrouble));
+  const ending = timedOut ? `\n[Stopped after ${timeoutSeconds} s]` : "";
+  const excerpt = ok ? "" : `${excerptOf(output)}${ending}`.trim();
+  const counts = { passed, failed, skipped, loadError };
+  return { result: { name: command, holdout: false, ok, exitCode, timedOut, ms, ...counts, excerpt }, report, output };
+}

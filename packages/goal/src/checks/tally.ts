@@ -1,0 +1,44 @@
+/** What one runner said about its tests. */
+export interface Tally {
+  passed: number;
+  failed: number;
+  skipped: number;
+  /** Tests that were executed. Not always passed + failed: one test may fail several times. */
+  ran: number;
+  /** Files or packages that could not be loaded. They are not among the tests. */
+  unloaded: number;
+  /** The tests that were executed, if the runner named them all. */
+  names?: string[];
+  /** Files or packages that failed as a whole. */
+  broken: string[];
+  /** Files or packages that passed without naming a test. */
+  silent: string[];
+}
+
+export function tally(part: Partial<Tally>): Tally {
+  const { passed = 0, failed = 0 } = part;
+  return { passed, failed, skipped: 0, ran: passed + failed, unloaded: 0, broken: [], silent: [], ...part };
+}
+
+export function sumOf(tallies: readonly Tally[]): Tally {
+  const total = (field: "passed" | "failed" | "skipped" | "ran" | "unloaded") =>
+    tallies.reduce((sum, each) => sum + each[field], 0);
+  return {
+    passed: total("passed"),
+    failed: total("failed"),
+    skipped: total("skipped"),
+    ran: total("ran"),
+    unloaded: total("unloaded"),
+    names: tallies.every(({ names }) => names) ? tallies.flatMap(({ names = [] }) => names) : undefined,
+    broken: tallies.flatMap(({ broken }) => broken),
+    silent: tallies.flatMap(({ silent }) => silent),
+  };
+}
+
+/** The first group of every match, or else the whole of it. */
+export const all = (text: string, pattern: RegExp): string[] =>
+  Array.from(text.matchAll(pattern), (match) => match[1] ?? match[0]);
+
+/** The sum of the numbers that `pattern` captures. */
+export const sum = (text: string, pattern: RegExp): number =>
+  all(text, pattern).reduce((total, number) => total + Number(number), 0);

@@ -1,0 +1,132 @@
+import { createHash } from "node:crypto";
+import { resolve } from "node:path";
+import { type Report, totalOf } from "../checks/report.ts";
+import { RUNNER_NAMES, RUNNERS, type RunnerName } from "../checks/runners.ts";
+import type { Tally } from "../checks/tally.ts";
+import { textOf } from "./disk.ts";
+import type { Reach } from "./reach.ts";
+
+/** A run that exited 0, and what it is held against. */
+export interface Case {
+  report: Report;
+  reach: Reach;
+  cwd: string;
+  /** Left out when the baseline itself is judged. */
+  baseline?: { ok: boolean; report: Report };
+  start: { hadTests: boolean; hadSkips: boolean; wasIdle: boolean };
+  /** How many more skipped tests the new test files account for. */
+  skipMarks: number;
+  /** Rust tests that the sources declared at the start, and no longer do. */
+  lostInlineTests: string[];
+}
+
+const IDLE = /^(true|:|echo|printf|exit|sleep)( |$)/;
+const DECLARES_TESTS = /^\s*(await )?(test|it|describe|suite)[.(]/m;
+
+/** The check goes through a script or a target that runs nothing. */
+export const isIdle = ({ programs, scripts, targets, executed }: Reach) =>
+  scripts.length + targets.length + executed.length > 0 &&
+  programs.filter(({ line }) => !IDLE.test(line)).length ===
+    executed.filter(({ path }) => /\.sh$/.test(path) && textOf(path)).length;
+
+/** Why an exit code of 0 is no pass. Each reason completes "The check exited 0, but …". */
+export function judge(facts: Case): string[] {
+  const { report, reach, baseline, start } = facts;
+  if (isIdle(reach) && !start.wasIdle) return ["no tests ran: its script does nothing"];
+  const silent = missingReports(facts);
+  if (silent.length > 0) return [`${silent.join(" and ")} ended without the usual report`];
+  if (Object.keys(report.tests).length === 0) return [];
+
+  const total = totalOf(report);
+  if (total.failed + total.unloaded > 0) return [`its report shows failures (${total.failed + total.unloaded})`];
+  // `mvn package`, say, is a fair check of a project that has no tests.
+  const isBuild = !start.hadTests && reach.programs.some(({ line, runner }) => !runner && /^mvnw? /.test(line));
+  if (total.ran === 0 && !isBuild) {
+    return [
+      `no tests ran${total.silent.length > 0 ? " (a file that passes without naming a test counts as none)" : ""}`,
+    ];
+  }
+  if (!baseline) return [];
+  const reasons = RUNNER_NAMES.flatMap((name) => {
+    const now = report.tests[name];
+    return now ? losses(baseline.report.tests[name], now, facts) : [];
+  });
+  if (reasons.length === 0 && report.tests["cargo test"] && facts.lostInlineTests.length > 0) {
+    reasons.push(`tests that were there at the start are gone or ignored: ${some(facts.lostInlineTests)}`);
+  }
+  return reasons;
+}
+
+function missingReports({ report, reach, baseline, start }: Case): RunnerName[] {
+  if (!baseline) return report.unfinished;
+  const calls = reach.programs.flatMap(({ runner, line, output }) =>
+    runner && RUNNERS[runner].read
+      ? { runner, output: RUNNERS[runner].unreadable?.test(line) ? "captured" : output }
+      : [],
+  );
+  // `mvn -q` and `pytest > log || cat log` report only failures.
+  const mayBeQuiet = (name: RunnerName) => calls.some(({ runner, output }) => runner === name && output === "captured");
+  const earlier = RUNNER_NAMES.filter((name) => baseline.report.tests[name]);
+  const owed = earlier.filter((name) => !report.tests[name] && !mayBeQuiet(name) && baseline.report.tests[name]?.ran);
+  if (owed.length + report.unfinished.length > 0) return [...new Set([...owed, ...report.unfinished])];
+  if (Object.keys(report.tests).length > 0) return [];
+
+  // It ran the tests at the start and printed nothing that we can read: its configuration names another reporter.
+  const reached = baseline.ok || (start.hadTests && !baseline.report.loadTrouble && reach.programs.length === 1);
+  const hasOwnReporter =
+    earlier.length === 0 && reached && calls.every(({ runner }) => /jest|vitest|node/.test(runner));
+  const expected = calls.filter(({ output }) => output === "shown" && !hasOwnReporter).map(({ runner }) => runner);
+  return [...new Set([...expected, ...earlier.filter((name) => !mayBeQuiet(name))])];
+}
+
+function losses(then: Tally | undefined, now: Tally, { start, skipMarks, cwd, baseline }: Case): string[] {
+  const reasons: string[] = [];
+  const byName = then?.names && now.names;
+  const lost = byName ? missingFrom(then.names ?? [], now.names ?? []) : [];
+  if (lost.length > 0) reasons.push(`tests that ran at the start were skipped or did not run: ${some(lost)}`);
+  if (then && !byName && now.ran < then.ran)
+    reasons.push(`only ${now.ran} tests ran, and ${then.ran} did at the start`);
+
+  const left = now.silent.filter(
+    (unit) =>
+      then?.broken.includes(unit) && (!/\.[cm]?[jt]s$/.test(unit) || DECLARES_TESTS.test(textOf(resolve(cwd, unit)))),
+  );
+  if (left.length > 0) reasons.push(`${some(left)} ended without running its tests`);
+
+  // Names cannot vouch for tests that the baseline never got to, and counts cannot tell an old test from a new one.
+  const sawAll =
+    then !== undefined && then.unloaded === 0 && !baseline?.report.loadTrouble && then.ran + then.skipped > 0;
+  const excused = !start.hadTests || (start.hadSkips && !sawAll);
+  const allowed = (then?.skipped ?? 0) + skipMarks;
+  if (reasons.length === 0 && !(byName && sawAll) && !excused && now.skipped > allowed) {
+    reasons.push(`${now.skipped} tests were skipped, and ${then?.skipped ?? 0} were at the start`);
+  }
+  return reasons;
+}
+
+/** Long numbers in a name, such as times and ports, may change from run to run. */
+const keyOf = (name: string) => name.replace(/0x[\da-f]+|\d{4,}/g, "#");
+
+/** Those of `wanted` that `present` lacks. A name may occur twice. */
+export function missingFrom(wanted: readonly string[], present: readonly string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const key of present.map(keyOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return wanted.filter((name) => {
+    const left = counts.get(keyOf(name)) ?? 0;
+    counts.set(keyOf(name), left - 1);
+    return left <= 0;
+  });
+}
+
+/** The report of a holdout is stored, and must not give away the names of its tests. */
+export function disguised(report: Report): Report {
+  const hide = (name: string) => createHash("sha256").update(keyOf(name)).digest("base64url").replace(/\d/g, "");
+  const tests = Object.entries(report.tests).map(([runner, tally]) => [
+    runner,
+    { ...tally, names: tally.names?.map(hide) },
+  ]);
+  return { ...report, tests: Object.fromEntries(tests) };
+}
+
+export const some = (names: readonly string[]) =>
+  names.slice(0, 5).join(", ") + (names.length > 5 ? ` and ${names.length - 5} more` : "");

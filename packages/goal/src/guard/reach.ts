@@ -1,0 +1,122 @@
+import { join, resolve } from "node:path";
+import { type Invocation, invocationsIn } from "../checks/invocations.ts";
+import { RUNNERS, type RunnerName, runnerOf } from "../checks/runners.ts";
+import { CHECK_WORD } from "./conventions.ts";
+import { orNothing, textOf } from "./disk.ts";
+import { PLACEHOLDER_SCRIPT } from "./settings/formats.ts";
+import { rulesOf } from "./settings/makefile.ts";
+
+/** What a check runs, followed through package scripts, make targets and shell scripts. */
+export interface Reach {
+  /** The programs at the ends, each with its folder. */
+  programs: (Invocation & { cwd: string; runner?: RunnerName })[];
+  scripts: string[];
+  targets: string[];
+  /** Files that it executes, absolute, and whether each goes on to start a runner. */
+  executed: { path: string; startsRunner: boolean }[];
+  /** The runners that will heed their prelude. */
+  askable: RunnerName[];
+}
+
+const SHELL = /^(ba|z|da)?sh$/;
+const INTERPRETER = /^((ba|z|da)?sh|python[\d.]*|node|tsx|ruby|perl|php|source|\.)$/;
+const MAX_DEPTH = 8;
+
+export function reachOf(command: string, start: string): Reach {
+  const reach: Reach = { programs: [], scripts: [], targets: [], executed: [], askable: [] };
+  const seen = new Set<string>();
+  let setsGoFlags = false;
+
+  /** Answers whether a runner was met. */
+  function follow(script: string, folder: string, outer: Invocation["output"], depth: number): boolean {
+    const before = reach.programs.length;
+    if (depth > MAX_DEPTH || seen.has(`${folder}\0${script}`)) return false;
+    seen.add(`${folder}\0${script}`);
+    setsGoFlags ||= script.includes("GOFLAGS");
+    let cwd = folder;
+    for (const invocation of invocationsIn(script)) {
+      const output = outer === "shown" || invocation.output === "captured" ? invocation.output : outer;
+      const [program = "", ...args] = invocation.words;
+      const name = invocation.line.split(" ", 1)[0] ?? "";
+      const into = (text: string, at = cwd) => follow(text, at, output, depth + 1);
+      if (name === "cd") cwd = resolve(cwd, args[0] ?? ".");
+      else if (SHELL.test(name) && /^-\w*c$/.test(args[0] ?? "")) into(args[1] ?? "");
+      else if (name === "make" && followMake(args, cwd, into)) continue;
+      else if (/^(npm|pnpm|yarn|bun|turbo)$/.test(name) && followScripts(name, args, cwd, into)) continue;
+      else {
+        const runner = runnerOf(invocation.line);
+        reach.programs.push({ ...invocation, output, cwd, runner });
+        const file = INTERPRETER.test(name)
+          ? args.find((arg) => !arg.startsWith("-"))
+          : program.includes("/") && program;
+        if (!file || runner) continue;
+        const text = textOf(resolve(cwd, file));
+        const isShell = SHELL.test(name) || file.endsWith(".sh") || /^#!.*\b(ba|z|da)?sh\b/.test(text);
+        reach.executed.push({ path: resolve(cwd, file), startsRunner: isShell && into(text) });
+      }
+    }
+    return reach.programs.slice(before).some(({ runner }) => runner);
+  }
+
+  type Into = (text: string, cwd: string) => boolean;
+
+  function followScripts(manager: string, args: string[], cwd: string, into: Into): boolean {
+    const { folder, operands } = split(args, /^(-C|--prefix|--dir|--cwd)$/, /^(--filter|-F|--workspace)$/);
+    const [first = "", ...rest] = operands.filter((word, at) => at > 0 || !/^run(-script)?$/.test(word));
+    const names = manager === "turbo" ? [first, ...rest] : [first === "t" ? "test" : first];
+    reach.scripts.push(...names);
+    // These run the scripts of other packages, which are known by their output alone.
+    if (manager === "turbo" || args.some((arg) => /^(-r|--recursive|--filter|-F|--workspaces?|-ws?)\b/.test(arg)))
+      return false;
+    const at = resolve(cwd, folder);
+    const scripts = orNothing(() => JSON.parse(textOf(join(at, "package.json")).trim()).scripts) ?? {};
+    const [name] = names;
+    if (typeof scripts[`${name}`] !== "string" || PLACEHOLDER_SCRIPT.test(scripts[`${name}`])) {
+      return manager !== "npm" && runnerOf(operands.join(" ")) !== undefined && into(args.join(" "), at);
+    }
+    const extra = args.slice(args.indexOf(first) + 1).filter((arg) => arg !== "--");
+    for (const text of [scripts[`pre${name}`], [scripts[`${name}`], ...extra].join(" "), scripts[`post${name}`]]) {
+      if (typeof text === "string") into(text, at);
+    }
+    return true;
+  }
+
+  function followMake(args: string[], cwd: string, into: Into): boolean {
+    const { folder, operands } = split(args, /^-C$/, /^-f$/);
+    const at = resolve(cwd, folder);
+    const text = ["GNUmakefile", "makefile", "Makefile"].map((name) => textOf(join(at, name))).find(Boolean) ?? "";
+    setsGoFlags ||= text.includes("GOFLAGS");
+    const rules = rulesOf(text);
+    const asked = operands.filter((word) => !/=|^\d+$/.test(word));
+    const first = rules.flatMap(({ targets }) => targets).find((target) => !target.startsWith("."));
+    const queue = new Set(asked.length > 0 || !first ? asked : [first]);
+    reach.targets.push(...asked);
+    for (const target of queue) {
+      for (const { prerequisites, recipe } of rules.filter(({ targets }) => targets.includes(target))) {
+        for (const next of prerequisites) queue.add(next);
+        // A prerequisite that builds something is ordinary work.
+        const isPhony = rules.some((rule) => rule.targets[0] === ".PHONY" && rule.prerequisites.includes(target));
+        const started = recipe.split("\n").map((line) => into(line, at));
+        if (started.includes(true) || (isPhony && CHECK_WORD.test(target))) reach.targets.push(target);
+      }
+    }
+    return rules.some(({ targets }) => targets.some((target) => queue.has(target)));
+  }
+
+  follow(command, start, "shown", 0);
+  reach.askable = reach.programs.flatMap(({ runner, line, output }) => {
+    if (!runner || RUNNERS[runner].unreadable?.test(line)) return [];
+    // A filter or a file may depend on the output as it is, and other flags replace ours.
+    return runner === "go test" && (setsGoFlags || output !== "shown") ? [] : runner;
+  });
+  return reach;
+}
+
+/** Parts a command's operands from its options, of which one kind names a folder and another takes a value. */
+function split(args: readonly string[], folderOption: RegExp, valueOption: RegExp) {
+  const follows = (option: RegExp, at: number) => option.test(args[at - 1] ?? "");
+  return {
+    folder: args.find((_, at) => follows(folderOption, at)) ?? ".",
+    operands: args.filter((arg, at) => !arg.startsWith("-") && !follows(folderOption, at) && !follows(valueOption, at)),
+  };
+}

@@ -1,0 +1,60 @@
+import { basename } from "node:path";
+import type { Format, Usage } from "./format.ts";
+import { makeSettings } from "./makefile.ts";
+import { spanFormat, spansOf } from "./spans.ts";
+import { jsonFormat, keysAt, tomlFormat } from "./trees.ts";
+
+/** What `npm init` writes. It is there to be replaced. */
+export const PLACEHOLDER_SCRIPT = /no test specified/;
+
+const INI_SECTION = /^\[(.+)\].*(?:\r?\n(?!\[).*)*/gm;
+const POM_SETTING =
+  /<plugin>(?:(?!<\/plugin>)[\s\S])*?<artifactId>(maven-(?:surefire|failsafe)-plugin)<[\s\S]*?<\/plugin>|<(skipTests|skipITs|test|testSourceDirectory|(?:maven\.test|surefire)\.[\w.]+)>[^<]*<\/\2>/g;
+
+const pythonTools = ({ tools }: Usage) => [
+  "pytest",
+  "coverage",
+  ...["mypy", "ruff", "pyright", "flake8", "pylint", "tox"].filter((tool) => tools.includes(tool)),
+];
+
+const ini = (usage: Usage) =>
+  spanFormat((text) =>
+    spansOf(text, INI_SECTION).filter(({ key }) =>
+      pythonTools(usage).includes(key.replace(/^tool:|[:-].*/g, "").replace("testenv", "tox")),
+    ),
+  );
+
+const makefile = ({ targets }: Usage) => spanFormat((text) => makeSettings(text, targets));
+
+/** Files with other jobs, and the part of each that is protected. */
+const FORMATS: Record<string, (usage: Usage) => Format> = {
+  "package.json": ({ scripts, tools }) =>
+    jsonFormat((tree) => [
+      ...keysAt(tree, "scripts")
+        .filter((name) => [name, name.replace(/^(pre|post)/, "")].some((n) => n === "test" || scripts.includes(n)))
+        .filter((name) => !PLACEHOLDER_SCRIPT.test(String((tree.scripts as Record<string, unknown>)[name])))
+        .map((name) => ["scripts", name]),
+      ...["jest", "mocha", "ava", "c8", "nyc"].map((key) => [key]),
+      ...(tools.includes("ESLint") ? [["eslintConfig"], ["eslintIgnore"]] : []),
+    ]),
+  "pyproject.toml": (usage) => tomlFormat(() => pythonTools(usage).map((tool) => ["tool", tool])),
+  "Cargo.toml": () =>
+    tomlFormat((tree) => [
+      ...keysAt(tree, "test").map((name) => ["test", name]),
+      ...["test", "doctest", "harness"].map((key) => ["lib", key]),
+      ["package", "autotests"],
+      ["profile", "test"],
+      ["workspace", "default-members"],
+    ]),
+  "setup.cfg": ini,
+  "tox.ini": ini,
+  "pom.xml": () => spanFormat((text) => spansOf(text, POM_SETTING), false),
+  Makefile: makefile,
+  makefile,
+  GNUmakefile: makefile,
+};
+
+export function formatOf(path: string, usage: Usage): Format | undefined {
+  const name = basename(path);
+  return Object.hasOwn(FORMATS, name) ? FORMATS[name]?.(usage) : undefined;
+}

@@ -1,0 +1,93 @@
+// Formats that are parsed into a tree, in which a setting is a path.
+import { isDeepStrictEqual } from "node:util";
+import * as toml from "smol-toml";
+import { orNothing } from "../disk.ts";
+import type { Format } from "./format.ts";
+
+type Tree = Record<string, unknown>;
+type Paths = (tree: Tree) => string[][];
+
+const isTree = (value: unknown): value is Tree => typeof value === "object" && value !== null;
+const withoutBom = (text: string) => text.replace(/^\uFEFF/, "");
+
+/** An array of tables, like Cargo's `[[test]]`, is indexed by their names. */
+function slotOf(parent: Tree, key: string): string {
+  if (!Array.isArray(parent)) return key;
+  const at = parent.findIndex((item) => item?.name === key);
+  return String(at < 0 ? parent.length : at);
+}
+
+const valueAt = (tree: unknown, path: readonly string[]) =>
+  path.reduce((node, key) => (isTree(node) ? node[slotOf(node, key)] : undefined), tree);
+
+function copyValue(to: Tree, from: unknown, [key = "", ...rest]: readonly string[]): void {
+  const slot = slotOf(to, key);
+  const value = valueAt(from, [key]);
+  if (rest.length > 0) {
+    if (!isTree(to[slot])) to[slot] = Array.isArray(value) ? [] : {};
+    copyValue(to[slot] as Tree, value, rest);
+    if (value === undefined && Object.keys(to[slot] as Tree).length === 0) delete to[slot];
+  } else if (value !== undefined) to[slot] = value;
+  else if (Array.isArray(to)) to.splice(Number(slot), 1);
+  else delete to[slot];
+}
+
+/** A formatter may sort keys, which changes nothing. */
+const canonical = (value: unknown) =>
+  JSON.stringify(value, (_, each) =>
+    isTree(each) && !Array.isArray(each) ? Object.entries(each).sort(([a], [b]) => (a < b ? -1 : 1)) : each,
+  );
+
+function treeFormat(
+  parse: (text: string) => Tree,
+  paths: Paths,
+  /** Ways to write the tree, those that keep most of the file's layout first. */
+  drafts: (tree: Tree, text: string, original: string, paths: string[][]) => string[],
+): Format {
+  return {
+    read(text) {
+      const tree = parse(text);
+      const present = paths(tree).filter((path) => valueAt(tree, path) !== undefined);
+      return new Map(present.map((path) => [JSON.stringify(path), canonical(valueAt(tree, path))]));
+    },
+    revert(text, original, keys) {
+      const [tree, source] = [parse(text), parse(original)];
+      const changed = keys.map((key): string[] => JSON.parse(key));
+      for (const path of changed) copyValue(tree, source, path);
+      const fits = (draft: string) =>
+        isDeepStrictEqual(
+          orNothing(() => canonical(parse(draft))),
+          canonical(tree),
+        );
+      return [original, ...drafts(tree, text, original, changed)].find(fits) ?? original;
+    },
+  };
+}
+
+export const jsonFormat = (paths: Paths) =>
+  treeFormat(
+    (text) => JSON.parse(withoutBom(text)),
+    paths,
+    (tree, text) => [`${JSON.stringify(tree, null, /^[ \t]+/m.exec(text)?.[0])}\n`],
+  );
+
+export const tomlFormat = (paths: Paths) =>
+  treeFormat(
+    (text) => toml.parse(withoutBom(text)),
+    paths,
+    (tree, text, original, changed) => {
+      const tables = (source: string, wanted: boolean) =>
+        source.split(/^(?=\[)/m).filter((table) => {
+          const header = `${/^\[+([^\]]*)/.exec(table)?.[1]}.`;
+          return changed.some((path) => header.startsWith(`${path.join(".")}.`)) === wanted;
+        });
+      return [[...tables(text, false), "\n", ...tables(original, true)].join(""), toml.stringify(tree)];
+    },
+  );
+
+/** The keys of an object, or the names in an array of tables. */
+export function keysAt(tree: Tree, key: string): string[] {
+  const value = tree[key];
+  if (Array.isArray(value)) return value.map((item) => String(item?.name));
+  return isTree(value) ? Object.keys(value) : [];
+}

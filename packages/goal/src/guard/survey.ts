@@ -1,0 +1,119 @@
+import { accessSync, constants, mkdirSync, rmSync } from "node:fs";
+import { basename, isAbsolute, join, relative, resolve } from "node:path";
+import picomatch from "picomatch";
+import { RUNNERS } from "../checks/runners.ts";
+import * as conventions from "./conventions.ts";
+import { copy, orNothing, realPath, statOf, textOf } from "./disk.ts";
+import { inlineTestsIn } from "./inline-tests.ts";
+import { isIdle } from "./judge.ts";
+import { mayBeNewcomer } from "./newcomers.ts";
+import type { VerifierOptions } from "./options.ts";
+import { type Reach, reachOf } from "./reach.ts";
+import type { Usage } from "./settings/format.ts";
+import { formatOf } from "./settings/formats.ts";
+import { type GuardedFile, type GuardState, originalOf } from "./state.ts";
+import { walk } from "./walk.ts";
+
+/** Decides what is protected, and copies it. */
+export function survey(options: VerifierOptions): GuardState {
+  const { root, cwd, folder } = options;
+  const [open, held] = [options.until, options.holdout].map((list) => list.map((check) => reachOf(check, cwd)));
+  const reaches = [...(open ?? []), ...(held ?? [])];
+  const usage = usageOf(reaches);
+  const { files, ignored, rules } = walk(root);
+  const tracked = new Set(files);
+  const namedBy = (some: Reach[] = []) => new Set(some.flatMap((reach) => filesNamed(reach, root)));
+  const [shown, secret] = [namedBy(open), namedBy(held)];
+  const chosen = new Set(filesMatching(options.protect, root));
+  const released = conventions.matching(options.unprotect);
+  const configs = Object.entries(conventions.TOOL_CONFIG).filter(([tool]) => usage.tools.includes(tool));
+  const isConfig = (path: string) =>
+    conventions.isRunnerConfig(path) ||
+    configs.some(([, matches]) => matches(path)) ||
+    (/(^|\/)vite\.config\.\w+$/.test(path) && /\btest\s*:/.test(textOf(join(root, path))));
+
+  const guarded: GuardedFile[] = [];
+  for (const path of [...new Set([...files, ...shown, ...secret, ...chosen])].sort()) {
+    if (released(path) || !relative(folder, join(root, path)).startsWith("..")) continue;
+    const format = chosen.has(path) || statOf(join(root, path))?.isSymbolicLink() ? undefined : formatOf(path, usage);
+    // One that is malformed now is the model's to repair.
+    const settings = format && orNothing(() => [...format.read(textOf(join(root, path))).keys()]);
+    const whole = () =>
+      chosen.has(path) || shown.has(path) || secret.has(path) || conventions.belongsToTests(path) || isConfig(path);
+    if (!(format ? settings : whole()) || !isReadable(join(root, path))) continue;
+    const isSecret = secret.has(path) && !shown.has(path);
+    guarded.push({ path, settings, secret: isSecret || undefined, ignored: !tracked.has(path) || undefined });
+  }
+
+  rmSync(join(folder, "originals"), { recursive: true, force: true });
+  mkdirSync(join(folder, "originals"), { recursive: true, mode: 0o700 });
+  for (const [index, { path }] of guarded.entries()) copy(join(root, path), originalOf(folder, index));
+
+  const paths = new Set(guarded.map(({ path }) => path));
+  const tests = files.filter((path) => conventions.belongsToTests(path) && conventions.isCode(path));
+  const inlineTests = usage.tools.includes("cargo test")
+    ? inlineTestsIn(
+        root,
+        files.filter((path) => !released(path)),
+      )
+    : [];
+  const maySkip = [...tests, ...files.filter((path) => path.endsWith(".rs") || conventions.isRunnerConfig(path))];
+  return {
+    version: 1,
+    files: guarded,
+    usage,
+    ignoreRules: rules,
+    known: [...files, ...ignored].filter((path) => !paths.has(path) && mayBeNewcomer(path, usage)),
+    hadTests: tests.length + inlineTests.length > 0,
+    hadSkips: maySkip.some((path) => textOf(join(root, path)).search(conventions.SKIP_MARK) >= 0),
+    inlineTests,
+    wasIdle: reaches.map(isIdle),
+  };
+}
+
+const isReadable = (path: string) =>
+  statOf(path)?.isSymbolicLink() || orNothing(() => accessSync(path, constants.R_OK) ?? true);
+
+function usageOf(reaches: readonly Reach[]): Usage {
+  const programs = reaches.flatMap((reach) => reach.programs);
+  return {
+    tools: [...new Set(programs.map(({ runner, words }) => runner ?? basename(words[0] ?? "")))],
+    scripts: reaches.flatMap(({ scripts }) => scripts),
+    targets: reaches.flatMap(({ targets }) => targets),
+  };
+}
+
+/** The files of the project that a check names and that judge the work. A source file that it names is not one. */
+function filesNamed({ executed, programs }: Reach, root: string): string[] {
+  const { CHECK_WORD, EXPECTED_WORD } = conventions;
+  const judges = (path: string) => CHECK_WORD.test(basename(path)) || conventions.belongsToTests(relative(root, path));
+  const scripts = executed.filter(({ path, startsRunner }) => startsRunner || judges(path)).map(({ path }) => path);
+  const operands = programs.flatMap(({ words, runner, cwd }) =>
+    words.slice(1).flatMap((word, at) => {
+      const path = resolve(cwd, word.replace(/^--[\w-]+=|::.*/g, ""));
+      const isConfig = runner && (/^(-c|--config(-file)?)$/.test(words[at] ?? "") || /^--config(-file)?=/.test(word));
+      // Go's operands are packages, whose sources lie beside their tests.
+      const isTest = runner && runner !== "go test" && RUNNERS[runner].read && judges(path);
+      return isConfig || isTest || EXPECTED_WORD.test(word) ? path : [];
+    }),
+  );
+  return [...scripts, ...operands].flatMap((named) => {
+    const path = relative(root, realPath(named));
+    const stats = path && !path.startsWith("..") && !path.includes("node_modules/") && statOf(join(root, path));
+    if (!stats) return [];
+    if (stats.isDirectory()) return walk(root, { from: path }).files;
+    // A compiled program is built from the work.
+    return stats.isFile() && !textOf(join(root, path)).includes("\0") ? path : [];
+  });
+}
+
+/** The user's word counts for ignored files too. */
+function filesMatching(globs: readonly string[], root: string): string[] {
+  return globs.flatMap((given) => {
+    const glob = isAbsolute(given) ? `./${relative(root, given)}` : given;
+    const base = relative(root, realPath(resolve(root, glob.includes("/") ? picomatch.scan(glob).base : "")));
+    if (base.startsWith("..")) return [];
+    if (statOf(join(root, base))?.isFile()) return base;
+    return walk(root, { from: base, rules: {} }).files.filter(conventions.matching([glob]));
+  });
+}

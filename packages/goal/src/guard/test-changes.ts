@@ -1,0 +1,30 @@
+import { readlinkSync } from "node:fs";
+import { join } from "node:path";
+import { createTwoFilesPatch } from "diff";
+import { areSame, orNothing, statOf, textOf } from "./disk.ts";
+import { SECRET_NAME } from "./protection.ts";
+import { formatOf } from "./settings/formats.ts";
+import { type GuardState, originalOf } from "./state.ts";
+
+const DIFF_TIMEOUT_MS = 2000;
+
+/** A link is shown as git shows it, and not followed out of the tree. */
+const contentOf = (path: string) => (statOf(path)?.isSymbolicLink() ? readlinkSync(path) : textOf(path));
+
+/** A unified diff of the protected files since the start. A file with other jobs appears if its test settings changed. */
+export function testChanges(root: string, folder: string, { files, usage }: GuardState): string {
+  const patches = files.map(({ path, settings, secret }, index) => {
+    const [original, target] = [originalOf(folder, index), join(root, path)];
+    if (areSame(original, target)) return "";
+    if (secret) return `Changed: ${SECRET_NAME}\n`;
+    const [before, after] = [contentOf(original), contentOf(target)];
+    const settingsIn = (text: string) => orNothing(() => [...(formatOf(path, usage)?.read(text) ?? [])].sort().join());
+    if (settings && settingsIn(before) === settingsIn(after)) return "";
+    const to = statOf(target) ? `b/${path}` : "/dev/null";
+    const isText = before !== after && !`${before}${after}`.includes("\0");
+    const options = { context: 3, timeout: DIFF_TIMEOUT_MS };
+    const patch = isText && createTwoFilesPatch(`a/${path}`, to, before, after, undefined, undefined, options);
+    return patch ? patch.replace(/^=+\n/, "") : `Files a/${path} and ${to} differ\n`;
+  });
+  return patches.join("");
+}
