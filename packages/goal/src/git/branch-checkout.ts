@@ -1,15 +1,16 @@
 import { copyFileSync, lstatSync, mkdirSync, rmSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { messageOf } from "@pi2/agent-core";
 import { findPlan, isPlanPath } from "../plan/plan-file.ts";
 import { GoalError } from "../worker.ts";
 import { listChanges } from "./changes.ts";
 import { readJson, writeJson } from "./json-file.ts";
-import { type Leftovers, leftoversOf, withoutLeftovers } from "./leftovers.ts";
+import type { Leftovers } from "./leftovers.ts";
 import { removeFolder } from "./remove-folder.ts";
 import { Repository } from "./repository.ts";
 import { type Env, GitError, runGit, unlessRefused } from "./run-git.ts";
 import { forgetConfig, trustConfig } from "./trusted-config.ts";
-import { commitChanges, requireRepository } from "./work-tree.ts";
+import { commitAll, findLeftovers, requireRepository } from "./work-tree.ts";
 
 /** How the branches that hold a task's unmerged work begin. */
 export const TASK_BRANCH = "pi2-task-";
@@ -65,7 +66,7 @@ export class BranchCheckout {
 
   /** Call after `--setup`: what differs from the last commit now is not work, and is never committed. */
   async ignoreLeftovers(): Promise<void> {
-    this.#save({ leftovers: leftoversOf(this.root, await listChanges(this.#own)) });
+    this.#save({ leftovers: await findLeftovers(this.root, this.#own.env) });
   }
 
   /** Commits all but PLAN.md, and moves the branch. Resolves to its new tip, if it has moved. */
@@ -114,6 +115,13 @@ export class BranchCheckout {
 
   async #create(start: string): Promise<void> {
     await this.#erase();
+    const ref = `refs/heads/${this.#branch}`;
+    if ((await this.#user.git(["worktree", "list", "--porcelain"])).split("\n").includes(`branch ${ref}`)) {
+      throw new GoalError(`The branch ${this.#branch} is checked out, so it cannot be moved. Switch to another first.`);
+    }
+    await this.#user.git(["update-ref", "-m", "pi2: start", ref, start]).catch((error: unknown) => {
+      throw new GoalError(`Could not create the branch ${this.#branch}. Choose another name. (${messageOf(error)})`);
+    });
     mkdirSync(dirname(this.root), { recursive: true });
     await this.#user.clone(this.root);
     trustConfig(this.root);
@@ -124,7 +132,6 @@ export class BranchCheckout {
     // An ignored plan is no change.
     const plan = findPlan(this.#user.root);
     if (plan) this.#takeAlong(basename(plan));
-    await this.#user.git(["update-ref", "-m", "pi2: start", `refs/heads/${this.#branch}`, start]);
     this.#save({ published: start });
   }
 
@@ -137,8 +144,7 @@ export class BranchCheckout {
   }
 
   async #commit(message: string): Promise<void> {
-    const changes = withoutLeftovers(this.root, await listChanges(this.#own), this.#state.leftovers);
-    await commitChanges(this.#own, changes, message);
+    await commitAll(this.root, message, this.#own.env, this.#state.leftovers);
   }
 
   /** Git refuses anything but a fast-forward, and a branch that is checked out. */

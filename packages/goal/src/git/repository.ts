@@ -65,8 +65,9 @@ export class Repository {
 
   /** `wanted`, or that with a number, such that no branch has the name or lies below it. */
   async freeBranchName(wanted: string): Promise<string> {
-    const refs = await this.git(["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"]);
-    const taken = refs.toLowerCase().split("\n");
+    // A checkout's origin is the user's repository, to which its branches go in the end.
+    const refs = await this.git(["for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes/origin"]);
+    const taken = refs.toLowerCase().match(/(?<=^refs\/(heads|remotes\/origin)\/).+/gm) ?? [];
     const isTaken = (name: string) => taken.some((ref) => `${ref}/`.startsWith(`${name.toLowerCase()}/`));
     let name = wanted;
     for (let number = 2; isTaken(name); number++) name = `${wanted}-${number}`;

@@ -1,6 +1,7 @@
 import { isPlanPath } from "../plan/plan-file.ts";
 import { GoalError } from "../worker.ts";
-import { type Change, listChanges, writeTree } from "./changes.ts";
+import { listChanges, writeTree } from "./changes.ts";
+import { type Leftovers, leftoversOf, withoutLeftovers } from "./leftovers.ts";
 import { Repository } from "./repository.ts";
 import { type Env, GitError, runGit, unlessRefused } from "./run-git.ts";
 
@@ -29,17 +30,20 @@ export async function requireCleanRepository(root: string, env: Env): Promise<vo
   );
 }
 
-/** Commits all but PLAN.md on the current branch. Resolves to the commit, if anything had changed. */
-export async function commitAll(root: string, message: string, env: Env): Promise<string | undefined> {
-  const repository = new Repository(root, env);
-  return commitChanges(repository, await listChanges(repository), message);
+/** Call after `--setup` and the baseline, before any model writes: what has changed so far is not work. */
+export async function findLeftovers(root: string, env: Env): Promise<Leftovers> {
+  return leftoversOf(root, await listChanges(new Repository(root, env)));
 }
 
-export async function commitChanges(
-  repository: Repository,
-  changes: Change[],
+/** Commits all but PLAN.md and `leftovers` on the current branch. Resolves to the commit, if anything had changed. */
+export async function commitAll(
+  root: string,
   message: string,
+  env: Env,
+  leftovers: Leftovers = [],
 ): Promise<string | undefined> {
+  const repository = new Repository(root, env);
+  const changes = withoutLeftovers(root, await listChanges(repository), leftovers);
   const work = changes.filter(({ path }) => !isPlanPath(path));
   if (work.length === 0) return undefined;
   const plans = changes.filter(({ path, kind }) => isPlanPath(path) && kind !== "new").map(({ path }) => path);

@@ -25,13 +25,13 @@ export function parsePlan(source: string): ParsedPlan {
     const complain = (problem: string) => problems.push(`Line ${line + 1}: ${problem}.`);
     let id = ID.exec(rest)?.[1];
     if (id === undefined) for (id = `t${at + 1}`; taken.has(id); ) id += "_";
-    const { unclosed, ...annotated } = readAnnotations(rest.slice(0, LONGEST_LINE).replace(ID, ""));
+    const { problem, ...annotated } = readAnnotations(rest.slice(0, LONGEST_LINE).replace(ID, ""));
     if (!/^[ xX]$/.test(box)) complain("write the box as [ ] for an open task, or [x] for a finished one");
     if (rest.length > LONGEST_LINE) complain(`a task may have ${LONGEST_LINE} characters; put the details below it`);
-    else if (unclosed) complain(`"(${unclosed}:" is not closed; end it with ")" on the same line`);
+    else if (problem) complain(problem);
     for (const pattern of annotated.files) {
-      const problem = patternProblem(pattern);
-      if (problem) complain(`"${pattern}" ${problem}`);
+      const fault = patternProblem(pattern);
+      if (fault) complain(`"${pattern}" ${fault}`);
     }
     return { id, done: /x/i.test(box), ...annotated };
   });

@@ -7,9 +7,10 @@ import { type Env, GitError, unlessRefused } from "../git/run-git.ts";
 import { findPlan } from "../plan/plan-file.ts";
 import type { Task } from "../plan/task.ts";
 import type { OpenWorker, Worker } from "../worker.ts";
+import { type Kept, keepWork, keptWork } from "./kept-work.ts";
 import { Merger } from "./merger.ts";
 import { ABORTED, workInRounds } from "./rounds.ts";
-import type { Attempt, TaskExecutor } from "./scheduler.ts";
+import { type Attempt, slots, type TaskExecutor } from "./scheduler.ts";
 import { TaskCheckout } from "./task-checkout.ts";
 
 export interface Restored {
@@ -48,7 +49,9 @@ type Work = string | undefined;
 /** Runs each task on this machine, in a checkout of its own. */
 export class LocalExecutor implements TaskExecutor<Work> {
   readonly restored: Restored[] = [];
-  readonly merger: Merger;
+  readonly #merger: Merger;
+  /** Git locks all branches to delete one, and two ids may want the same name. */
+  readonly #inTurn = slots(1);
   readonly #options: LocalOptions;
   readonly #onRound: (task: Task, round: number) => void;
   readonly #repository: Repository;
@@ -59,7 +62,17 @@ export class LocalExecutor implements TaskExecutor<Work> {
     this.#onRound = onRound;
     this.#repository = new Repository(options.root, options.env);
     this.#checkouts = join(options.folder, "checkouts");
-    this.merger = new Merger(this.#repository, options.cwd, options.folder);
+    this.#merger = new Merger(this.#repository, options.cwd, options.folder);
+  }
+
+  /** Clears up after a run that was killed. Resolves to the task whose merge it completed, if any. */
+  async recover(): Promise<string | undefined> {
+    await this.sweep();
+    return this.#merger.recover();
+  }
+
+  kept(): Promise<Kept[]> {
+    return keptWork(this.#repository);
   }
 
   /** Removes all checkouts. The work in those that a kill or an error left is kept. */
@@ -68,7 +81,7 @@ export class LocalExecutor implements TaskExecutor<Work> {
       const checkout = TaskCheckout.reopen(this.#repository, join(this.#checkouts, name));
       if (!checkout) continue;
       const commit = existsSync(checkout.root) && (await unlessRefused(checkout.collect()))?.commit;
-      if (commit) await this.merger.keep(checkout.task, commit);
+      if (commit) await keepWork(this.#repository, checkout.task, commit);
       await checkout.remove();
     }
     await removeFolder(this.#checkouts);
@@ -87,14 +100,14 @@ export class LocalExecutor implements TaskExecutor<Work> {
     copyFileSync(plan, copy);
 
     const worker = await openWorker({ id: task.id, cwd: dirname(copy) });
-    const attempt = await this.#attempt(checkout, worker, earlier).finally(() => worker.close());
-    if (attempt.unmerged) await this.merger.keep(task, attempt.unmerged);
+    const { result, unmerged } = await this.#attempt(checkout, worker, earlier).finally(() => worker.close());
+    if (unmerged) await this.#inTurn(() => keepWork(this.#repository, task, unmerged));
     await checkout.remove();
-    return attempt.result;
+    return result;
   }
 
   merge(task: Task, work: Work): Promise<string | undefined> {
-    return this.merger.merge(task, work);
+    return this.#inTurn(() => this.#merger.merge(task, work));
   }
 
   async #attempt(

@@ -1,6 +1,7 @@
 import { readPlan } from "../plan/plan-file.ts";
 import type { Task } from "../plan/task.ts";
 import { GoalError } from "../worker.ts";
+import type { Kept } from "./kept-work.ts";
 import { LocalExecutor, type LocalOptions, type Restored } from "./local-executor.ts";
 import { type ScheduleResult, schedule, type TaskState } from "./scheduler.ts";
 
@@ -20,8 +21,8 @@ export interface RunPlanOptions extends LocalOptions {
 
 export interface PlanResult extends ScheduleResult {
   restored: Restored[];
-  /** All the work that is unmerged now, also from earlier calls. */
-  kept: { id: string; branch: string }[];
+  /** All the work that is unmerged now, also that of earlier calls and goals. */
+  kept: Kept[];
 }
 
 /**
@@ -35,8 +36,7 @@ export async function runPlan(options: RunPlanOptions): Promise<PlanResult> {
     options.onStatus([...statuses.values()]);
   };
   const executor = new LocalExecutor(options, (task, round) => show(task, "running", round));
-  await executor.sweep();
-  const recovered = await executor.merger.recover();
+  const recovered = await executor.recover();
 
   const { tasks = [], problems = [] } = readPlan(options.cwd) ?? {};
   if (problems.length > 0) throw new GoalError(`PLAN.md cannot be run. ${problems.join(" ")}`);
@@ -46,5 +46,5 @@ export async function runPlan(options: RunPlanOptions): Promise<PlanResult> {
   const scheduled = schedule(tasks, { executor, workers: options.workers, onState: show });
   const result = await scheduled.finally(() => executor.sweep());
   if (recovered) result.merged.unshift(recovered);
-  return { ...result, restored: executor.restored, kept: executor.merger.kept };
+  return { ...result, restored: executor.restored, kept: await executor.kept() };
 }

@@ -7,6 +7,7 @@ import { removeFolder } from "../git/remove-folder.ts";
 import { Repository, type RunOptions } from "../git/repository.ts";
 import { nulSeparated } from "../git/run-git.ts";
 import type { Task } from "../plan/task.ts";
+import { commitWork, slug } from "./kept-work.ts";
 import { Ownership } from "./ownership.ts";
 
 /** Enough to save the work of a run that was killed. */
@@ -74,7 +75,7 @@ export class TaskCheckout {
     if (owned.length === 0) return { undone };
     this.#copyIndex("next-index");
     const tree = await writeTree(this.#repository, owned, this.#with("next-index"));
-    return { commit: await this.#repository.commitTree(tree, this.#origin.base, commitMessage(this.task)), undone };
+    return { commit: await commitWork(this.#repository, this.task, tree, this.#origin.base), undone };
   }
 
   async remove(): Promise<void> {
@@ -103,13 +104,4 @@ export class TaskCheckout {
     rmSync(join(this.#folder, `${to}.lock`), { force: true });
     cpSync(join(this.#folder, "index"), join(this.#folder, to), { preserveTimestamps: true });
   }
-}
-
-/** An id as part of the name of a folder or a branch. */
-export const slug = (id: string) => id.replace(/[^\p{L}\p{N}_]+/gu, "-").slice(0, 40);
-
-export function commitMessage({ id, text, verify }: Task): string {
-  const letters = [...(text || `Do the task ${id}`)];
-  const subject = letters.length > 72 ? `${letters.slice(0, 71).join("")}…\n\n${text}` : letters.join("");
-  return `${subject}\n\nTask: ${id}${verify ? `\nVerify: ${verify}` : ""}`;
 }

@@ -1,0 +1,56 @@
+// Unmerged work is a commit on a branch. A seal in its message is the only record of it, so that any later run can
+// tell the branches that are ours to replace or delete from those which the user has made, or has added to.
+import { createHash } from "node:crypto";
+import { TASK_BRANCH } from "../git/branch-checkout.ts";
+import type { Repository } from "../git/repository.ts";
+import { unlessRefused } from "../git/run-git.ts";
+import type { Task } from "../plan/task.ts";
+
+export interface Kept {
+  id: string;
+  branch: string;
+}
+
+/** An id as part of the name of a folder or a branch. */
+export const slug = (id: string) => id.replace(/[^\p{L}\p{N}_]+/gu, "-").slice(0, 40);
+
+export function commitMessage({ id, text, verify }: Task): string {
+  const letters = [...(text || `Do the task ${id}`)];
+  const subject = letters.length > 72 ? `${letters.slice(0, 71).join("")}…\n\n${text}` : letters.join("");
+  return `${subject}\n\nTask: ${id}${verify ? `\nVerify: ${verify}` : ""}`;
+}
+
+export function commitWork(repository: Repository, task: Task, tree: string, base: string): Promise<string> {
+  return repository.commitTree(tree, base, `${commitMessage(task)}\nUnmerged: ${task.id} ${seal(task, tree)}`);
+}
+
+/** Takes the place of the task's earlier attempt, which stays in the branch's reflog. */
+export async function keepWork(repository: Repository, task: Task, commit: string): Promise<void> {
+  const branch = (await branchOf(repository, task)) ?? (await repository.freeBranchName(TASK_BRANCH + slug(task.id)));
+  await repository.git(["update-ref", "--create-reflog", `refs/heads/${branch}`, commit]);
+}
+
+export async function dropWork(repository: Repository, task: Task): Promise<void> {
+  const branch = await branchOf(repository, task);
+  // Git refuses if the user has it checked out.
+  if (branch) await unlessRefused(repository.git(["branch", "--quiet", "-D", branch]));
+}
+
+export async function keptWork(repository: Repository): Promise<Kept[]> {
+  return (await sealedBranches(repository)).map(({ id, branch }) => ({ id, branch }));
+}
+
+async function branchOf(repository: Repository, task: Task): Promise<string | undefined> {
+  return (await sealedBranches(repository)).find(({ tree, found }) => found === seal(task, tree))?.branch;
+}
+
+async function sealedBranches(repository: Repository) {
+  const format = "--format=%(refname:lstrip=2) %(tree) %(trailers:key=Unmerged,valueonly)";
+  const lines = await repository.git(["for-each-ref", format, `refs/heads/${TASK_BRANCH}*`]);
+  const matches = lines.matchAll(/^(\S+) (\S+) (\S+) (\S+)$/gm);
+  return Array.from(matches, ([, branch = "", tree = "", id = "", found]) => ({ branch, tree, id, found }));
+}
+
+function seal({ id, text }: Task, tree: string): string {
+  return createHash("sha256").update(`${id}\n${text}\n${tree}`).digest("hex").slice(0, 12);
+}
