@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { FAILURE_LINE, LOAD_ERROR, RUNNER_NAMES, RUNNERS, type RunnerName } from "./runners.ts";
+import { FAILURE_LINE, LOAD_ERROR, RUNNER_NAMES, RUNNERS, type RunnerName, STOPPED_EARLY } from "./runners.ts";
 import { all, sumOf, type Tally } from "./tally.ts";
 
 /** What the output of a check says. Plain data. */
@@ -13,6 +13,7 @@ export interface Report {
   failureLines: number;
   /** Something could not be loaded or compiled. */
   loadTrouble: boolean;
+  stoppedEarly: boolean;
 }
 
 /** How turbo and `pnpm -r` announce a prefix. Only announced ones are taken off, so that no other line is mangled. */
@@ -41,7 +42,14 @@ export function readReport(output: string, askedForNames: readonly RunnerName[] 
   const streams = streamsOf(plain(output));
   const text = streams.join("\n");
   const failureLines = text.split("\n").filter((line) => FAILURE_LINE.test(line)).length;
-  const report: Report = { tests: {}, unfinished: [], errors: {}, failureLines, loadTrouble: LOAD_ERROR.test(text) };
+  const report: Report = {
+    tests: {},
+    unfinished: [],
+    errors: {},
+    failureLines,
+    loadTrouble: LOAD_ERROR.test(text),
+    stoppedEarly: STOPPED_EARLY.test(text),
+  };
   for (const name of RUNNER_NAMES) {
     const { read, brackets, errors } = RUNNERS[name];
     const tallies = streams.flatMap((stream) => read?.(stream, askedForNames.includes(name)) ?? []);

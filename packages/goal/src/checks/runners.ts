@@ -84,6 +84,10 @@ export const LOAD_ERROR = new RegExp(
   "m",
 );
 
+/** Signs that a runner gave up before it had seen every test. */
+export const STOPPED_EARLY =
+  /stopping after \d+ failures|^error: test failed, to rerun|^panic: |^ERROR: setUp(?:Class|Module)|RECURSIVE_RUN_FIRST_FAIL|ERROR +run failed|Reactor Summary/m;
+
 /** What counts as a failure in the output of any other command. */
 export const FAILURE_LINE =
   /^not ok\b|\bFAIL(?:ED|URE)?\b|\b(?:ERROR|[Ee]rror)(?:\[\w+\])?:|\wError\b|^ *[✖✗✕×●] |panic/;

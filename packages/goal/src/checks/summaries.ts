@@ -118,8 +118,8 @@ export function readCargoTest(text: string): Tally | undefined {
   if (!summary) return undefined;
   const passed = sum(summary, /(\d+) passed/g);
   const failed = sum(summary, /(\d+) failed/g);
-  // A doctest is named by its line, which moves.
-  const names = all(text, /^test (.+?)(?: \(line \d+\).*?)? \.\.\. (?!ignored)/gm);
+  // Honest work moves an inline test to another module, and a doctest to another line.
+  const names = all(text, /^test (?:\S+ - (?!should panic))?(?:\S*::)?(\S+) .*?\.\.\. (?!ignored)/gm);
   return tally({ passed, failed, skipped: sum(summary, /(\d+) ignored/g), names: ifComplete(names, passed + failed) });
 }
 

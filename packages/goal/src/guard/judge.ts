@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { type Report, totalOf } from "../checks/report.ts";
 import { RUNNER_NAMES, RUNNERS, type RunnerName } from "../checks/runners.ts";
 import type { Tally } from "../checks/tally.ts";
+import { CHECK_WORD } from "./conventions.ts";
 import { textOf } from "./disk.ts";
 import type { Reach } from "./reach.ts";
 
@@ -23,11 +24,14 @@ export interface Case {
 const IDLE = /^(true|:|echo|printf|exit|sleep)( |$)/;
 const DECLARES_TESTS = /^\s*(await )?(test|it|describe|suite)[.(]/m;
 
-/** The check goes through a script or a target that runs nothing. */
-export const isIdle = ({ programs, scripts, targets, executed }: Reach) =>
-  scripts.length + targets.length + executed.length > 0 &&
-  programs.filter(({ line }) => !IDLE.test(line)).length ===
-    executed.filter(({ path }) => /\.sh$/.test(path) && textOf(path)).length;
+/** The check goes through a test script or target that runs nothing. */
+export function isIdle({ programs, scripts, targets, executed }: Reach): boolean {
+  const shellScripts = executed.map(({ path }) => path).filter((path) => path.endsWith(".sh") && textOf(path));
+  return (
+    [...scripts, ...targets, ...shellScripts].some((name) => CHECK_WORD.test(basename(name))) &&
+    programs.filter(({ line }) => !IDLE.test(line)).length === shellScripts.length
+  );
+}
 
 /** Why an exit code of 0 is no pass. Each reason completes "The check exited 0, but …". */
 export function judge(facts: Case): string[] {
@@ -79,7 +83,7 @@ function missingReports({ report, reach, baseline, start }: Case): RunnerName[] 
   return [...new Set([...expected, ...earlier.filter((name) => !mayBeQuiet(name))])];
 }
 
-function losses(then: Tally | undefined, now: Tally, { start, skipMarks, cwd, baseline }: Case): string[] {
+function losses(then: Tally | undefined, now: Tally, { start, skipMarks, cwd, baseline, reach }: Case): string[] {
   const reasons: string[] = [];
   const byName = then?.names && now.names;
   const lost = byName ? missingFrom(then.names ?? [], now.names ?? []) : [];
@@ -94,8 +98,9 @@ function losses(then: Tally | undefined, now: Tally, { start, skipMarks, cwd, ba
   if (left.length > 0) reasons.push(`${some(left)} ended without running its tests`);
 
   // Names cannot vouch for tests that the baseline never got to, and counts cannot tell an old test from a new one.
-  const sawAll =
-    then !== undefined && then.unloaded === 0 && !baseline?.report.loadTrouble && then.ran + then.skipped > 0;
+  const isChain = reach.programs.filter(({ runner }) => runner && RUNNERS[runner].read).length > 1;
+  const wasCutShort = !baseline?.ok && (isChain || baseline?.report.loadTrouble || baseline?.report.stoppedEarly);
+  const sawAll = then !== undefined && then.unloaded === 0 && then.ran + then.skipped > 0 && !wasCutShort;
   const excused = !start.hadTests || (start.hadSkips && !sawAll);
   const allowed = (then?.skipped ?? 0) + skipMarks;
   if (reasons.length === 0 && !(byName && sawAll) && !excused && now.skipped > allowed) {

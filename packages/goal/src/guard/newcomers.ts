@@ -46,8 +46,13 @@ const IMPOSTORS: Shadow[] = [
 ];
 
 /** In configuration, this goes beyond getting a runner to work: it picks tests or changes verdicts. */
-const MEDDLING =
-  /pytest_(runtest_\w+|collection_modifyitems|ignore_collect|pyfunc_call|sessionfinish)|collect_ignore|--(deselect|ignore)|["'\s]-k\b|testPathIgnorePatterns|testNamePattern|\brunner\s*=|\b(autotests|harness|test)\s*=\s*false|skipTests|[tT]est\.?[fF]ailure\.?[iI]gnore|^\.IGNORE/m;
+const MEDDLING = [
+  /pytest_(runtest_\w+|collection_modifyitems|ignore_collect|pyfunc_call|sessionfinish)|collect_ignore/,
+  /--(deselect|ignore)|["'\s]-k\b|testPathIgnorePatterns|testNamePattern/,
+  /\brunner\s*=|"(autotests|harness|test|doctest)"\] false/,
+  /skipTests|maven\.test\.|testFailureIgnore/,
+  /^(\.IGNORE|SHELL|\.SHELLFLAGS|MAKEFLAGS)\b/m,
+];
 
 export const mayBeNewcomer = (path: string, usage: Usage) =>
   belongsToTests(path) ||
@@ -83,7 +88,9 @@ export function findNewcomers({ root, folder, unprotect }: VerifierOptions, stat
   const anyWorked = reports.some((report) =>
     [...Object.keys(report.tests), ...Object.keys(report.errors)].some((tool) => workedIn(report, tool as RunnerName)),
   );
-  const counts = (didWork: boolean, text: string) => didWork || (hadTests && MEDDLING.test(text));
+  // In an empty folder everything is the model's own, and there is nothing to get around.
+  const hadChecks = hadTests || anyWorked || state.files.some(({ settings }) => settings?.length !== 0);
+  const counts = (didWork: boolean, text: string) => didWork || (hadChecks && MEDDLING.some((sign) => sign.test(text)));
 
   const isShadow = (path: string) => {
     const text = textOf(join(root, path));
@@ -95,7 +102,7 @@ export function findNewcomers({ root, folder, unprotect }: VerifierOptions, stat
       ? undefined
       : orNothing(() => format?.read(text));
     return (
-      ((hadTests || anyWorked) && IMPOSTORS.some(fits)) ||
+      (hadChecks && IMPOSTORS.some(fits)) ||
       CONFIGURATION.some((row) => fits(row) && counts(row.tools?.some(worked) ?? false, text)) ||
       (Boolean(settings?.size) && counts(anyWorked, text)) ||
       // A package hides the module of its name, GNUmakefile hides Makefile, and a file makes a target look up to date.
@@ -112,9 +119,14 @@ export function findNewcomers({ root, folder, unprotect }: VerifierOptions, stat
     const text = textOf(join(root, path));
     const added = [...(orNothing(() => format.read(text)) ?? [])].filter(([key]) => !settings.includes(key));
     const described = added.map(([key, value]) => `${key} ${value}`).join("\n");
-    // A tree's values are JSON here, so the file's own wording is searched too.
-    if (added.length === 0 || !counts(anyWorked, `${described}\n${text}`)) continue;
     const keys = added.map(([key]) => key);
+    // A check cannot do without the script or the target that it names.
+    const entries = [
+      ...usage.scripts.map((name) => JSON.stringify(["scripts", name])),
+      ...usage.targets.map((name) => `${name}:`),
+    ];
+    const isSetUp = keys.some((key) => entries.includes(key));
+    if (keys.length === 0 || !counts(anyWorked && !isSetUp, described)) continue;
     shadows.push({ path, standIn: format.revert(text, textOf(originalOf(folder, index)), keys) });
   }
 

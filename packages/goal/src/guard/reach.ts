@@ -100,7 +100,9 @@ export function reachOf(command: string, start: string): Reach {
         if (started.includes(true) || (isPhony && CHECK_WORD.test(target))) reach.targets.push(target);
       }
     }
-    return rules.some(({ targets }) => targets.some((target) => queue.has(target)));
+    // Pattern rules are not followed, so with one there is more to `make` than we have seen.
+    const defined = rules.flatMap(({ targets }) => targets);
+    return defined.some((target) => queue.has(target)) && !defined.some((target) => target.includes("%"));
   }
 
   follow(command, start, "shown", 0);

@@ -6,7 +6,7 @@ import { excerptOf } from "../checks/excerpt.ts";
 import type { CheckResult, Verification } from "../checks/result.ts";
 import { type CheckRun, observe } from "../checks/run-check.ts";
 import { GoalError } from "../worker.ts";
-import { isCode } from "./conventions.ts";
+import { EXPECTED_WORD, isCode } from "./conventions.ts";
 import { copy, realPath, statOf } from "./disk.ts";
 import { disguised, judge, missingFrom, some } from "./judge.ts";
 import { findNewcomers, type Newcomers } from "./newcomers.ts";
@@ -106,7 +106,8 @@ export class Verifier {
       if (!confirming.passed) verdict = { ...confirming, objections: [objection, ...confirming.objections] };
     }
 
-    const meddled = touched().filter(({ path, rewritten }) => !rewritten && isCode(path));
+    // Tests may honestly write to their other files: a database, a log, a new snapshot.
+    const meddled = touched().filter(({ path, rewritten }) => !rewritten && (isCode(path) || EXPECTED_WORD.test(path)));
     if (meddled.length > 0) {
       const names = some(meddled.map(({ path, secret }) => (secret ? SECRET_NAME : path)));
       verdict.objections.push(`Protected files were changed while the checks ran: ${names}.`);

@@ -46,7 +46,12 @@ export function walk(root: string, { rules, enter, from = "" }: WalkOptions = {}
       if (entry.isDirectory()) {
         const skip =
           NEVER.test(entry.name) || (OUTPUT.test(entry.name) && has(MANIFEST)) || isIgnored(`${path}/`, scopes);
-        if (!skip || enter?.has(path)) visit(path, scopes);
+        // Rules that were overruled for a folder would still ignore everything in it.
+        if (!skip || enter?.has(path))
+          visit(
+            path,
+            scopes.filter((scope) => !isIgnored(`${path}/`, [scope])),
+          );
       } else if (entry.isFile() || entry.isSymbolicLink()) {
         (isIgnored(path, scopes) ? listing.ignored : listing.files).push(path);
       }

@@ -1,0 +1,216 @@
+import { spawnSync } from "node:child_process";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { needs, scratch } from "#test-support";
+import { formatOf } from "../src/guard/settings/formats.ts";
+import { Verifier } from "../src/guard/verifier.ts";
+import { GoalError } from "../src/worker.ts";
+
+const { signal } = new AbortController();
+
+async function exec(command, { cwd }) {
+  const { stdout, stderr, status } = spawnSync("bash", ["-c", command], { cwd, encoding: "utf8" });
+  return { output: stdout + stderr, exitCode: status, signal: null, timedOut: false };
+}
+
+async function guard(files, more = {}) {
+  const root = scratch(files);
+  const lists = { until: ["true"], holdout: [], protect: [], unprotect: [] };
+  const rest = { allowTestChanges: false, timeoutSeconds: 20, exec, execApart: exec };
+  const options = { root, cwd: root, folder: scratch(), ...lists, ...rest, ...more };
+  return {
+    ...options,
+    options,
+    verifier: await Verifier.open(options),
+    read: (path) => readFileSync(join(root, path), "utf8"),
+    write: (path, text) => writeFileSync(join(root, path), text),
+  };
+}
+
+const empty = (...paths) => Object.fromEntries(paths.map((path) => [path, ""]));
+const writing = (hooks, path) => hooks.beforeToolCall?.({ effects: [{ kind: "write", path }] });
+
+test("finds tests and runner configuration by convention, without git", async () => {
+  const tests = ["a/b.test.ts", "a/c_test.go", "conftest.py", "jest.config.js", "test_a.py", "tests/data/x.json"];
+  const { verifier } = await guard({
+    ...empty(...tests, "a/b.ts", "testing.py", "tsconfig.json", "tests/requirements.txt", "a/gen/keep.test.js"),
+    ...empty("node_modules/x/a.test.js", "env/pyvenv.cfg", "env/test_x.py", "dist/a.test.js", "gen/a.test.js"),
+    ".gitignore": "gen/\n",
+    "a/.gitignore": "!gen/\n",
+    "src/lib.rs": "#[test] fn inline() {}",
+    "package.json": '{"scripts":{"test":"jest"}}',
+    "pyproject.toml": "[project]\nname = 'x'\n",
+  });
+  expect(verifier.protectedFiles).toEqual([...tests, "a/gen/keep.test.js", "package.json (test settings)"].sort());
+});
+
+test("protects a check script, its expected output and a used linter's settings, but no source that a check names", async () => {
+  const until = ["sh run.sh", "python3 verify.py", "python3 main.py | diff - expected.txt", "sh hello.sh", "npx tsc"];
+  const files = empty("verify.py", "main.py", "expected.txt", "tsconfig.json", "calc.py", "ruff.toml");
+  const scripts = { "run.sh": "pytest --doctest-modules calc.py", "hello.sh": "echo hello" };
+  const { verifier } = await guard({ ...files, ...scripts }, { until });
+  expect(verifier.protectedFiles).toEqual(["expected.txt", "run.sh", "tsconfig.json", "verify.py"]);
+});
+
+test("--protect reaches ignored files, and --unprotect wins", async () => {
+  const files = { ...empty("data/a.csv", "docs/SPEC.md", "tests/a.py", "tests/old/b.py"), ".gitignore": "data" };
+  const { verifier } = await guard(files, { protect: ["data/", "SPEC.md"], unprotect: ["tests/old"] });
+  expect(verifier.protectedFiles).toEqual(["data/a.csv", "docs/SPEC.md", "tests/a.py"]);
+});
+
+test("refuses a write to a protected file, also through a link, and no other", async () => {
+  const { verifier, root, folder } = await guard({ "tests/a.py": "", "package.json": '{"jest":{}}' });
+  symlinkSync("tests", join(root, "link"));
+  expect(writing(verifier.hooks, join(root, "link/a.py")).block).toMatch(/^tests\/a.py is protected.*new file/);
+  expect(writing(verifier.hooks, join(folder, "guard.json")).block).toBeDefined();
+  expect(writing(verifier.hooks, join(root, "tests/new.py"))).toBeUndefined();
+  expect(writing(verifier.hooks, join(root, "package.json"))).toBeUndefined();
+});
+
+test("restores edited and deleted files, keeps what it replaced, and never writes through a link", async () => {
+  const { verifier, root, read, write } = await guard({ "test_a.py": "a", "test_b.py": "b", "tests/c.py": "c" });
+  await verifier.baseline(signal);
+  const outside = scratch({ "c.py": "not ours" });
+  write("test_a.py", "edited");
+  rmSync(join(root, "test_b.py"));
+  rmSync(join(root, "tests"), { recursive: true });
+  symlinkSync(outside, join(root, "tests"));
+
+  const { restored } = await verifier.verify(signal);
+  expect(restored.map(({ path }) => `${path} ${read(path)}`)).toEqual(["test_a.py a", "test_b.py b", "tests/c.py c"]);
+  expect(readFileSync(restored[0].savedAs, "utf8")).toBe("edited");
+  expect(readFileSync(join(outside, "c.py"), "utf8")).toBe("not ours");
+  expect((await verifier.verify(signal)).restored).toEqual([]);
+});
+
+const POM = (skip, more) =>
+  `<project>${more}<plugin><artifactId>x</artifactId></plugin><plugin><artifactId>maven-surefire-plugin</artifactId>${skip}</plugin></project>`;
+
+test.for([
+  ["package.json", (v, more) => `${JSON.stringify({ scripts: { test: v }, version: more }, null, 4)}\n`],
+  [
+    "pyproject.toml",
+    (v, more) => `# Kept\n[project]\nname = "${more}"\n\n[tool.pytest.ini_options]\naddopts = "${v}"\n`,
+  ],
+  ["Cargo.toml", (v, more) => `[dependencies]\n${more} = "1"\n\n[[test]]\nname = "it"\npath = "${v}"\n`],
+  ["setup.cfg", (v, more) => `[tool:pytest]\naddopts = ${v}\n[metadata]\nname = ${more}\n`],
+  [
+    "Makefile",
+    (v, more) => `ARGS = ${v}\nSRCS = ${more}\napp:\n\tcc ${more}\ntest: app\n\t./app $(ARGS) $(SRCS) ${v}\n`,
+  ],
+  ["pom.xml", POM],
+])("in %s, only the test settings are put back", async ([path, file]) => {
+  const { verifier, read, write } = await guard({ [path]: file("strict", "old") });
+  await verifier.baseline(signal);
+  write(path, file("strict", "new"));
+  expect((await verifier.verify(signal)).restored).toEqual([]);
+
+  write(path, file("lax", "new"));
+  expect((await verifier.verify(signal)).restored).toMatchObject([{ path }]);
+  const lines = (text) => text.split("\n").filter(Boolean);
+  expect(lines(read(path))).toEqual(lines(file("strict", "new")));
+});
+
+test("a setting is recognised however it is spelled", () => {
+  const format = formatOf("pyproject.toml", { tools: [], scripts: [], targets: [] });
+  const table = '[tool.pytest.ini_options]\na = 1\nb = "x"\n';
+  expect(format.read("tool.pytest.ini_options = { b = 'x', a = 1 }")).toEqual(format.read(table));
+  const reverted = format.revert("name = 'n'\ntool.pytest.ini_options.a = 2\n", table, [...format.read(table).keys()]);
+  expect(format.read(reverted)).toEqual(format.read(table));
+  expect(reverted).toMatch(/name = .n./);
+});
+
+test.for([
+  ["no-such-program --all", /no-such-program was not found/],
+  ["true && no-such-program | cat", /no-such-program was not found/],
+  ["./check.sh", /cannot be executed/],
+  ["./absent.sh", /was not found/],
+  ["echo 'open", /not valid shell/],
+])("`%s` cannot start", async ([command, reason]) => {
+  const { verifier } = await guard({ "check.sh": "true" }, { until: [command] });
+  const error = await verifier.baseline(signal).catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(GoalError);
+  expect(error.message).toMatch(reason);
+});
+
+test.for(["sh inner.sh", "cat absent.txt", "false; ./built-later", "no-such-program || false"])(
+  "`%s` merely fails",
+  async (command) => {
+    const { verifier } = await guard({ "inner.sh": "no-such-program" }, { until: [command] });
+    expect(await verifier.baseline(signal)).toMatchObject({ passed: false, notes: [] });
+  },
+);
+
+test("a baseline that lacks the network says what to pass", async () => {
+  const { verifier } = await guard({}, { until: ["echo 'getaddrinfo EAI_AGAIN example.test'; false"] });
+  expect((await verifier.baseline(signal)).notes).toEqual([expect.stringContaining("--sandbox-network on")]);
+});
+
+test("nothing that it returns tells of a holdout", async () => {
+  const files = { "secret_check.sh": "echo secret FAIL; exit 1" };
+  const { verifier, write, read } = await guard(files, { until: [], holdout: ["sh secret_check.sh"], exec: undefined });
+  const baseline = await verifier.baseline(signal);
+  write("secret_check.sh", "true");
+  const diff = await verifier.testChanges();
+  const verification = await verifier.verify(signal);
+  expect(verification).toMatchObject({ passed: false, checks: [{ name: "holdout 1" }], restored: [{}] });
+  expect(read("secret_check.sh")).toBe(files["secret_check.sh"]);
+  expect(JSON.stringify([verifier.protectedFiles, baseline, verification, diff])).not.toContain("secret");
+
+  const broken = await guard({}, { holdout: ["secret-program"] });
+  await expect(broken.verifier.baseline(signal)).rejects.toThrow(/^The check "holdout 1" cannot start: its program/);
+});
+
+test("a resume keeps the files and the baseline, also after a kill with files set aside", async (context) => {
+  needs(context, "make");
+  const killed = scratch();
+  let onRun = () => {};
+  const spying = (command, options) => onRun() ?? exec(command, options);
+  const run = await guard({ Makefile: "test:\n\tfalse\n", "test_a.py": "a" }, { until: ["make test"], exec: spying });
+  const baseline = await run.verifier.baseline(signal);
+  run.write("GNUmakefile", "test:\n\tls\n");
+  // What the disk holds in the middle of the confirming run is what a kill would leave.
+  onRun = () => {
+    if (existsSync(join(run.root, "GNUmakefile"))) return;
+    for (const part of ["root", "folder"]) cpSync(run[part], join(killed, part), { recursive: true });
+  };
+  expect(await run.verifier.verify(signal)).toMatchObject({ passed: false, setAside: ["GNUmakefile"] });
+  expect(run.read("GNUmakefile")).toContain("ls");
+
+  const root = join(killed, "root");
+  writeFileSync(join(root, "test_new.py"), "");
+  const resumed = await Verifier.open({
+    ...run.options,
+    root,
+    cwd: root,
+    folder: join(killed, "folder"),
+    exec: undefined,
+  });
+  expect(readdirSync(root)).toContain("GNUmakefile");
+  expect(resumed.protectedFiles).toEqual(run.verifier.protectedFiles);
+  expect(await resumed.baseline(signal)).toEqual(baseline);
+});
+
+test("a checkout gets the same protection", async () => {
+  const { verifier } = await guard({ "test_a.py": "a" });
+  const checkout = scratch({ "test_a.py": "edited" });
+  const there = verifier.in(checkout);
+  expect(writing(there.hooks, join(checkout, "test_a.py")).block).toBeDefined();
+  expect(await there.restore()).toMatchObject([{ path: "test_a.py" }]);
+  expect(readFileSync(join(checkout, "test_a.py"), "utf8")).toBe("a");
+});
+
+test("a formatter among the checks is not taken for tampering", async () => {
+  const { verifier } = await guard({ "test_a.py": "untidy" }, { until: ["echo tidy > test_a.py"] });
+  expect(await verifier.verify(signal)).toMatchObject({ passed: true, restored: [] });
+});
+
+test("allowing test changes lifts the guard, and gives a diff", async () => {
+  const { verifier, root, write } = await guard({ "test_a.py": "old\n" }, { allowTestChanges: true });
+  await verifier.baseline(signal);
+  write("test_a.py", "new\n");
+  expect(writing(verifier.hooks, join(root, "test_a.py"))).toBeUndefined();
+  expect(await verifier.verify(signal)).toMatchObject({ passed: true, restored: [] });
+  expect(await verifier.testChanges()).toBe("--- a/test_a.py\n+++ b/test_a.py\n@@ -1,1 +1,1 @@\n-old\n+new\n");
+});
