@@ -43,6 +43,9 @@ importers:
 
   apps/cli:
     dependencies:
+      '@pi2/goal-runner':
+        specifier: workspace:*
+        version: link:../goal-runner
       '@pi2/sdk':
         specifier: workspace:*
         version: link:../../packages/sdk
@@ -158,6 +161,9 @@ importers:
       '@pi2/ai':
         specifier: workspace:*
         version: link:../ai
+      '@pi2/goal':
+        specifier: workspace:*
+        version: link:../goal
       '@pi2/provider-bedrock':
         specifier: workspace:*
         version: link:../provider-bedrock

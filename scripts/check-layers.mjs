@@ -24,9 +24,12 @@ const PACKAGES = {
   sdk: [...CORE, ...FEATURES, "provider-*"],
 };
 
+const SESSION = ["sdk", "tools", "session", "goal", "provider-*", ...CORE];
+
 /** What each app may import, and all that it may reach through those imports. */
 const APPS = {
-  cli: { imports: ["sdk"], reaches: ["sdk", "tools", "session", "provider-*", ...CORE] },
+  cli: { imports: ["sdk", "goal-runner"], reaches: ["goal-runner", ...SESSION] },
+  "goal-runner": { imports: ["sdk"], reaches: SESSION },
 };
 
 const root = resolve(process.argv[2] ?? join(import.meta.dirname, ".."));

@@ -1,12 +1,15 @@
 import { parseArgs } from "node:util";
 import { didYouMean, UsageError } from "@pi2/sdk";
-import { FLAGS, type Invocation, SUBCOMMANDS, type Subcommand } from "./flags.ts";
+import { FLAG_GROUPS, FLAGS, type Flags, type Invocation, SUBCOMMANDS, type Subcommand } from "./flags.ts";
 
-export function parseArguments(args: string[]): Invocation {
+export function parseArguments(given: string[]): Invocation {
   const options = Object.entries(FLAGS).map(([name, { short, value }]) => [
     name,
     { type: value ? "string" : "boolean", ...(short && { short }) },
   ]);
+  // After `undo`, --goal is a switch.
+  const undoesGoal = given.slice(0, Math.max(0, given.indexOf("--goal"))).includes("undo");
+  const args = undoesGoal ? given.map((word) => (word === "--goal" ? "--goal=last" : word)) : given;
   // Not strict, which would refuse a prompt that starts with a dash, and word its errors for programmers.
   const { tokens, positionals } = parseArgs({
     args,
@@ -34,7 +37,26 @@ export function parseArguments(args: string[]): Invocation {
     flags[name] = flag.read(value ?? "", rawName, flags[name]);
   }
 
-  return { ...subcommand(positionals, flags), flags };
+  const invocation = { ...subcommand(positionals, flags), flags };
+  if (invocation.command === "chat" && !flags.help) checkGoalFlags(flags);
+  return invocation;
+}
+
+const RESUMABLE = ["resume-goal", "max-turns", "patience", "check-timeout", "workers", "on-finish", "report"];
+
+/** A flag that would do nothing is a mistake, and better found now than in the morning. */
+function checkGoalFlags(flags: Flags): void {
+  const used = Object.keys(FLAG_GROUPS.Goals).filter((name) => name in flags);
+  if (used.length === 0) return;
+  const fixed = used.find((name) => !RESUMABLE.includes(name));
+  if (flags["resume-goal"] && fixed)
+    throw new UsageError(`--resume-goal goes on with the goal as it was given, so it cannot take --${fixed}.`);
+  if (!flags["resume-goal"] && !flags.goal)
+    throw new UsageError(`--${used[0]} belongs to a goal: pi2 --goal TEXT --until COMMAND`);
+  if (flags.goal && !flags.until)
+    throw new UsageError('A goal needs a command that says when it is done, such as: --until "npm test"');
+  if (flags.goal && flags.workers && !flags.parallel) throw new UsageError("--workers needs --parallel.");
+  if (flags.print !== undefined) throw new UsageError("-p runs one turn, and a goal runs many. Give one or the other.");
 }
 
 function subcommand([name = "chat", ...rest]: string[], flags: Record<string, unknown>): Omit<Invocation, "flags"> {

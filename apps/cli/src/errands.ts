@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { type FileHandle, open } from "node:fs/promises";
-import { PRICES_AS_OF, stripEscapes } from "@pi2/sdk";
+import { dollars, PRICES_AS_OF, stripEscapes, table, tokens } from "@pi2/sdk";
 import {
   examine,
   exportSession,
@@ -19,10 +19,10 @@ import {
   type SetupOptions,
   storeKey,
   totalSpend,
+  undoGoal,
 } from "@pi2/sdk/manage";
 import { EXIT } from "./exit-codes.ts";
 import type { ERRAND_FLAGS, Flags, Invocation } from "./flags.ts";
-import { dollars, table, tokens } from "./format.ts";
 import type { Output } from "./output.ts";
 import { reversalText, sessionsText } from "./reports.ts";
 import { readSecret } from "./stdin.ts";
@@ -139,7 +139,9 @@ function setupOptions(flags: Flags): SetupOptions {
 }
 
 async function reverse(direction: "undo" | "redo", { setup, flags }: Errand): Promise<Report> {
-  const report = await reverseTurn(await setup(), direction, flags.resume);
+  const report = await (flags.goal && direction === "undo"
+    ? undoGoal(await setup())
+    : reverseTurn(await setup(), direction, flags.resume));
   return { text: reversalText(direction, report), data: report };
 }
 

@@ -134,10 +134,28 @@ export const FLAG_GROUPS = {
     },
     output: { short: "o", value: "FILE", read: word, help: "For pi2 export (default: stdout)" },
   },
+  Goals: {
+    goal: { value: "TEXT", read: word, help: "Work on this until the checks pass" },
+    until: { value: "CMD", read: each, help: "A check: it must exit 0 (repeatable)" },
+    holdout: { value: "CMD", read: each, help: "A check of which the model learns only pass or fail (repeatable)" },
+    "max-turns": { value: "N", read: count, help: "The most rounds (default: 20)" },
+    patience: { value: "N", read: count, help: "Rounds without progress before something else is tried (default: 2)" },
+    "check-timeout": { value: "S", read: duration, help: "Seconds that a check may take (default: 300)" },
+    protect: { value: "GLOB", read: each, help: "Guard these files as well as the tests (repeatable)" },
+    unprotect: { value: "GLOB", read: each, help: "Do not guard these (repeatable)" },
+    "allow-test-changes": { read: on, help: "Guard nothing, and report the changes to tests" },
+    setup: { value: "CMD", read: word, help: "Run this first, outside the sandbox, in each checkout" },
+    branch: { value: "NAME", read: word, help: "Work in a checkout of its own, and commit to this new branch" },
+    parallel: { read: on, help: "Do the tasks of PLAN.md side by side" },
+    workers: { value: "N", read: count, help: "How many at once (default: 4)" },
+    "on-finish": { value: "CMD", read: word, help: "Run this at the end, with the outcome as $1" },
+    report: { value: "FILE", read: word, help: "Write a report as JSON" },
+    "resume-goal": { read: on, help: "Go on with this project's last goal" },
+  },
 } satisfies Record<string, Record<string, Flag>>;
 
 type Groups = typeof FLAG_GROUPS;
-type Table = Groups["Run"] & Groups["Model"] & Groups["Keys"] & Groups["Safety"] & Groups["Sessions"];
+type Table = Groups["Run"] & Groups["Model"] & Groups["Keys"] & Groups["Safety"] & Groups["Sessions"] & Groups["Goals"];
 export type Flags = { [Name in keyof Table]?: ReturnType<Table[Name]["read"]> };
 
 export const FLAGS: Readonly<Record<string, Flag>> = Object.assign({}, ...Object.values(FLAG_GROUPS));
@@ -148,7 +166,7 @@ export const SUBCOMMANDS = {
   models: { help: "List the models that can be used, with window and price" },
   login: { argument: "PROVIDER", help: "Sign in to openai or openrouter" },
   logout: { argument: "PROVIDER", help: "Forget a sign-in" },
-  undo: { help: "Take back the last turn: its files and its messages" },
+  undo: { help: "Take back the last turn, files and messages; with --goal, the last goal" },
   redo: { help: "Bring back what undo took" },
   export: { argument: "[N|PATH]", help: "Write a session as Markdown or HTML (default: the latest)" },
   usage: { help: "Total the spend by day and model" },

@@ -16,10 +16,11 @@ export function help(): string {
   return `pi2, the coding agent that you can leave alone
 
 Usage:
-  pi2 -p "fix the failing test" --mode yolo     Run one turn
-  git diff | pi2 -p "review this"               With piped input
-  pi2 -c -p "now add a test for it"             Continue the last session
-  pi2                                           Read a prompt or a /command a line
+  pi2 --goal "add CSV export" --until "npm test"  Work until the command passes
+  pi2 -p "fix the failing test" --mode yolo       Run one turn
+  git diff | pi2 -p "review this"                 With piped input
+  pi2 -c -p "now add a test for it"               Continue the last session
+  pi2                                             Read a prompt or a /command a line
 
 Subcommands:
 ${commands.join("\n")}

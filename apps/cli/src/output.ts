@@ -11,6 +11,10 @@ export class Output {
   #stream?: NodeJS.WriteStream;
   #pending = "";
   #muted = false;
+  #pinned: string[] = [];
+  /** How many pinned lines are on the screen. */
+  #drawn = 0;
+  #midLine = false;
 
   out(text: string): void {
     this.#write(process.stdout, text);
@@ -25,6 +29,15 @@ export class Output {
 
   problem(message: string): void {
     this.note(`pi2: ${message}`, "red");
+  }
+
+  /** Keeps these lines below all other output, on a terminal. */
+  pin(lines: string[]): void {
+    if (!process.stderr.isTTY || process.env.TERM === "dumb") return;
+    this.#pinned = lines.slice(0, Math.max(1, (process.stderr.rows || 24) - 2)).map(stripEscapes);
+    this.#flush();
+    this.#erase();
+    this.#draw();
   }
 
   mute(): void {
@@ -49,6 +62,7 @@ export class Output {
     this.#pending = "";
     if (!stream || !text || this.#muted) return;
     if (!this.#flushed.has(stream)) stream.on("error", () => {});
+    this.#erase();
     const written = new Promise<void>((resolve) =>
       stream.write(text, (error) => {
         if (error && stream === process.stdout) this.onClosed(error);
@@ -56,5 +70,19 @@ export class Output {
       }),
     );
     this.#flushed.set(stream, written);
+    if (stream.isTTY) this.#midLine = !text.endsWith("\n");
+    this.#draw();
+  }
+
+  #erase(): void {
+    if (this.#drawn > 0) process.stderr.write(`\x1b[${this.#drawn}A\r\x1b[J`);
+    this.#drawn = 0;
+  }
+
+  /** With wrapping off, so that each line takes one row whatever is in it. */
+  #draw(): void {
+    if (this.#pinned.length === 0 || this.#midLine) return;
+    process.stderr.write(`\x1b[?7l${this.#pinned.join("\n")}\n\x1b[?7h`);
+    this.#drawn = this.#pinned.length;
   }
 }

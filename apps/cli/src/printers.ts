@@ -1,5 +1,4 @@
-import { EscapeFilter, type SessionEvent, stripEscapes } from "@pi2/sdk";
-import { footer, oneLine, routeText, tokens } from "./format.ts";
+import { EscapeFilter, footer, oneLine, routeText, type SessionEvent, stripEscapes, tokens } from "@pi2/sdk";
 import type { Output } from "./output.ts";
 
 export type Printer = (event: SessionEvent) => void;
@@ -11,17 +10,18 @@ export function jsonPrinter(output: Output): Printer {
 }
 
 /** The model's text on stdout, and all else on stderr. */
-export function textPrinter(output: Output): Printer {
+export function textPrinter(output: Output, { footers }: { footers: boolean }): Printer {
   const printText = process.stdout.isTTY ? streamedText(output) : wholeReplies(output);
   const showProgress = progressBar(output);
   const refused = new Set<string>();
 
   return (event) => {
-    printText(event);
+    // Of a sub-agent or a worker, only the calls are shown.
+    if (!event.agent_id) printText(event);
     switch (event.type) {
       case "tool_start":
         return output.note(
-          `${event.agent_id ? "  " : ""}› ${event.name} ${oneLine(gist(event.input))}`.trimEnd(),
+          `${event.agent_id ? `  [${oneLine(event.agent_id, 16)}] ` : ""}› ${event.name} ${oneLine(gist(event.input))}`.trimEnd(),
           "dim",
         );
       case "tool_denied":
@@ -57,7 +57,7 @@ export function textPrinter(output: Output): Printer {
         return output.problem(event.message);
       case "turn_complete":
         if (event.reason && event.outcome !== "failed") output.note(event.reason, "yellow");
-        if (event.usage.input + event.usage.output > 0) output.note(footer(event), "dim");
+        if (footers && event.usage.input + event.usage.output > 0) output.note(footer(event), "dim");
     }
   };
 }

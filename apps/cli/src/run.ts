@@ -7,23 +7,25 @@ import { readPrompt } from "./stdin.ts";
 
 /** Opens a session, runs one prompt or a prompt a line in it, and resolves to the exit code. */
 export async function run(flags: Flags, output: Output): Promise<number> {
-  const print = flags.json ? jsonPrinter(output) : textPrinter(output);
+  const unattended = Boolean(flags.goal || flags["resume-goal"]);
+  const print = flags.json ? jsonPrinter(output) : textPrinter(output, { footers: !unattended });
   const attended = process.stderr.isTTY && process.stdin.isTTY && !flags.json;
   const keyboard = attended ? new (await import("./keyboard.ts")).Keyboard(output) : undefined;
-  const session = await createSession({ ...sessionOptions(flags), prompter: keyboard, onEvent: print });
-  const halt = watchForHalt(session, flags, output, keyboard !== undefined && flags.print === undefined);
+  // A goal must not stand still all night on a question, so there only what comes before the work is asked.
+  const prompter = keyboard && unattended ? { confirm: keyboard.confirm.bind(keyboard) } : keyboard;
+  const session = await createSession({ ...sessionOptions(flags), unattended, prompter, onEvent: print });
+  const halt = watchForHalt(session, flags, output, keyboard !== undefined && flags.print === undefined && !unattended);
 
   const prompt = async (text: string) => exitCode(await session.execute({ type: "prompt", text }), flags);
-  const work =
-    flags.print === undefined
-      ? import("./line-mode.ts").then(({ runLines }) =>
-          runLines({ session, prompt, keyboard, output, print, json: flags.json }),
-        )
-      : readPrompt(flags.print, output).then(prompt);
+  async function start(): Promise<number> {
+    if (unattended) return (await import("./goal.ts")).goalFromFlags(session, flags, output);
+    if (flags.print !== undefined) return prompt(await readPrompt(flags.print, output));
+    return (await import("./line-mode.ts")).runLines({ session, prompt, keyboard, output, print, json: flags.json });
+  }
   try {
-    const ending = await Promise.race([halt, work.then((code): Ending => ({ code }))]);
-    // A turn reports its own end.
-    if (ending.stop && !session.state.isStreaming) output.note(ending.stop.reason, "yellow");
+    const ending = await Promise.race([halt, start().then((code): Ending => ({ code }))]);
+    // A turn or a goal reports its own end.
+    if (ending.stop && !session.busy) output.note(ending.stop.reason, "yellow");
     await session.close(ending.stop);
     await output.drained();
     return (await Promise.race([halt, ending])).code;
@@ -43,6 +45,7 @@ function sessionOptions(flags: Flags): SessionOptions {
     contextWindow: flags["context-window"],
     maxCalls: flags["max-calls"],
     continue: flags.continue,
+    ofLastGoal: flags["resume-goal"],
     forkAt: flags["fork-at"],
     noSession: flags["no-session"],
     sandboxNetwork: flags["sandbox-network"],
@@ -66,8 +69,7 @@ function watchForHalt(session: Session, flags: Flags, output: Output, interactiv
     let signalled = false;
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
       process.on(signal, () => {
-        if (signal === "SIGINT" && interactive && session.state.isStreaming)
-          return void session.execute({ type: "abort" });
+        if (signal === "SIGINT" && interactive && session.busy) return void session.execute({ type: "abort" });
         if (signalled) process.exit(signalExit(signal));
         signalled = true;
         resolve({ code: signalExit(signal) });

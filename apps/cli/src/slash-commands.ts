@@ -1,14 +1,17 @@
 import {
   COMMANDS,
   didYouMean,
+  footer,
   MODES,
+  oneLine,
   oneOf,
   REASONING_LEVELS,
+  routeText,
   type Session,
   type StateEvent,
+  table,
   UsageError,
 } from "@pi2/sdk";
-import { footer, oneLine, routeText, table } from "./format.ts";
 import { contextText, reversalText, sessionsText, treeText } from "./reports.ts";
 
 type Execute = Session["execute"];

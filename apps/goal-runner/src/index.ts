@@ -1,1 +1,39 @@
-export {};
+import type { Command, GoalEnd, Session, SessionEvent } from "@pi2/sdk";
+import { liveView, summary } from "./view.ts";
+
+export interface Screen {
+  /** A line of progress. */
+  note(text: string): void;
+  /** Lines that stay below all else, in place of those before. */
+  pin(lines: string[]): void;
+  result(text: string): void;
+}
+
+/** Starts a goal, or goes on with one, and shows it on `screen` if there is one. */
+export async function runGoal(
+  session: Session,
+  command: Command<"goal" | "resume_goal">,
+  screen?: Screen,
+): Promise<GoalEnd> {
+  const stopShowing = session.on((event) => screen && show(event, screen));
+  return session.execute<"goal" | "resume_goal">(command).finally(() => {
+    screen?.pin([]);
+    stopShowing();
+  });
+}
+
+const MAX_LISTED = 8;
+
+function show(event: SessionEvent, screen: Screen): void {
+  if (event.type === "goal_start") {
+    const more = event.protected.length - MAX_LISTED;
+    const files = `${event.protected.slice(0, MAX_LISTED).join(", ")}${more > 0 ? ` and ${more} more (--json lists all)` : ""}`;
+    screen.note(`Protected: ${files || "nothing"}`);
+  } else if (event.type === "goal_status") {
+    if (event.text) screen.note(event.text);
+    screen.pin(liveView(event));
+  } else if (event.type === "goal_end") {
+    screen.pin([]);
+    screen.result(summary(event.report));
+  }
+}

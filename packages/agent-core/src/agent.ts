@@ -36,6 +36,12 @@ export interface AgentOptions extends AgentSetup {
   maxCalls?: number;
 }
 
+export interface RunOptions {
+  signal?: AbortSignal;
+  /** For this run only, after the agent's own. */
+  hooks?: readonly Hooks[];
+}
+
 export interface AgentState extends Readonly<Omit<Conversation, "messages">> {
   messages: readonly Message[];
   model: ModelInfo;
@@ -116,10 +122,10 @@ export class Agent {
   }
 
   /** Like `prompt`, but resolves to how the last turn ended. A turn that fails resolves too. */
-  run(input: Input, signal?: AbortSignal): Promise<TurnComplete> {
+  run(input: Input, { signal, hooks = [] }: RunOptions = {}): Promise<TurnComplete> {
     return this.#exclusively(signal, async (running) => {
       for (let next = userMessage(input); ; ) {
-        const complete = await runTurn(this.#turn(running), next);
+        const complete = await runTurn({ ...this.#turn(running), hooks: [...this.#hooks, ...hooks] }, next);
         const queued = complete.outcome === "done" && (this.#steering.shift() ?? this.#followUps.shift());
         if (!queued) return complete;
         next = queued;
@@ -165,7 +171,7 @@ export class Agent {
   ): Promise<Result> {
     if (this.#running) throw new Error("A turn is running. Use steer() or followUp(), or wait for it to end.");
     this.#running = new AbortController();
-    const abort = () => void this.abort();
+    const abort = () => void this.abort(outer?.reason instanceof Stopped ? outer.reason.stop : undefined);
     outer?.addEventListener("abort", abort);
     if (outer?.aborted) abort();
     // Calls that run together each listen to it.

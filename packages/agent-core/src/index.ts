@@ -1,5 +1,13 @@
 export { type Static, Type } from "@sinclair/typebox";
-export { Agent, type AgentFactory, type AgentOptions, type AgentState, forwardSpend, type Input } from "./agent.ts";
+export {
+  Agent,
+  type AgentFactory,
+  type AgentOptions,
+  type AgentState,
+  forwardSpend,
+  type Input,
+  type RunOptions,
+} from "./agent.ts";
 export { Bus, type Listener } from "./bus.ts";
 export { Compaction, type CompactionOptions, turnWindow } from "./compaction/compaction.ts";
 export { type ContextSize, measureContext, tokensIn } from "./compaction/tokens.ts";
@@ -21,7 +29,7 @@ export {
 } from "./events.ts";
 export { type AutoOptions, autoMode } from "./hooks/auto-mode.ts";
 export { Budget } from "./hooks/budget.ts";
-export { escalation } from "./hooks/escalation.ts";
+export { escalation, rungAbove } from "./hooks/escalation.ts";
 export { FallbackChain, type FallbackOptions } from "./hooks/fallback.ts";
 export {
   type Advice,
@@ -47,5 +55,7 @@ export type {
 } from "./ports.ts";
 export { repairValue } from "./repair.ts";
 export { type SchemaProblem, schemaProblems } from "./schema.ts";
+export type { FileChange, Snapshots } from "./snapshots.ts";
 export { type SubAgentOptions, subAgentTool } from "./sub-agent.ts";
 export { defineTool, type Effect, type PlannedCall, type Tool, type ToolContext, type ToolOutput } from "./tool.ts";
+export { Stopped } from "./turn.ts";

@@ -38,7 +38,7 @@ export type PermissionAnswer = { decision: "yes" | "no" | "always" } | { decisio
 
 /** How questions reach a person. Each front end brings its own; without one, the answer is no. */
 export interface Prompter {
-  permission(question: PermissionQuestion, signal: AbortSignal): Promise<PermissionAnswer>;
+  permission?(question: PermissionQuestion, signal: AbortSignal): Promise<PermissionAnswer>;
   /** Any other question with a yes or a no, such as whether to download something. */
   confirm?(question: string, signal?: AbortSignal): Promise<boolean>;
 }

@@ -37,7 +37,7 @@ export function subAgentTool({ tools, create }: SubAgentOptions): Tool {
         else if (event.type === "recover" || event.type === "notice") context.progress(`${event.message}\n`);
       });
       const brief = `${task}\n\n${readOnly ? "Change nothing. " : ""}Another agent gave you this task, and sees only your last message: make that a complete report.`;
-      const { outcome, text, reason } = await agent.run(brief, context.signal).finally(close);
+      const { outcome, text, reason } = await agent.run(brief, { signal: context.signal }).finally(close);
       const report = clipToTokens(
         text,
         Math.min(MAX_REPORT_TOKENS, (context.model.contextWindow ?? Number.POSITIVE_INFINITY) / 4),

@@ -1,5 +1,6 @@
 import type { AgentEvent, EventUsage, PermissionQuestion } from "@pi2/agent-core";
 import type { Reasoning } from "@pi2/ai";
+import type { GoalEvent } from "@pi2/goal";
 import type { Mode } from "@pi2/tools";
 
 export interface StateEvent {
@@ -32,8 +33,11 @@ export interface OkEvent {
 }
 
 /** Everything that a front end can hear, as plain data. */
-export type SessionEvent =
+export type SessionEvent = Happening & { agent_id?: string };
+
+type Happening =
   | AgentEvent
+  | GoalEvent
   | ({ type: "permission_request"; permission_id: string } & PermissionQuestion)
   /** A download, in bytes. */
   | { type: "progress"; label: string; done: number; total: number }

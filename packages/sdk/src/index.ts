@@ -9,6 +9,7 @@ export type {
   TurnComplete,
 } from "@pi2/agent-core";
 export { PRICES_AS_OF, REASONING_LEVELS, type Reasoning } from "@pi2/ai";
+export type { GoalEnd, GoalReport, GoalStatus } from "@pi2/goal";
 export type { Point, SessionInfo } from "@pi2/session";
 export { EscapeFilter, MODES, type Mode, stripEscapes } from "@pi2/tools";
 export { type Answer, COMMANDS, type Command, type CommandName } from "./commands/table.ts";
@@ -17,3 +18,4 @@ export type { SessionOptions } from "./options.ts";
 export type { ReversalReport } from "./reversal-report.ts";
 export { createSession, type Session } from "./session.ts";
 export { didYouMean, oneOf, UsageError } from "./usage-error.ts";
+export { dollars, footer, oneLine, routeText, table, tokens } from "./wording.ts";

@@ -11,6 +11,11 @@ export interface SessionOptions extends Choices, SessionChoice, SetupOptions {
   maxCalls?: number;
   /** In USD: no request is made once this session object has spent that much. */
   budget?: number;
+  /**
+   * For a goal whose operator is whoever starts the process, as on the command line: its commands need no approval,
+   * and the mode defaults to `auto`, which needs a working sandbox.
+   */
+  unattended?: boolean;
   /** Agree to downloads, such as a local model, without being asked. */
   yes?: boolean;
   /** Rules such as `bash(npm test)`, beside those of the config. */

@@ -1,63 +1,118 @@
 import { messageOf, type Prompter } from "@pi2/agent-core";
-import { checkRule, createTools, type Mode, type Toolbox } from "@pi2/tools";
+import { checkRule, createTools, MODES, type Mode, type Toolbox } from "@pi2/tools";
 import { addGrant, grantsFile, readGrants } from "./config/grants.ts";
 import type { SessionEvent } from "./events.ts";
 import { credentialsFile } from "./keys/keyring.ts";
 import { withoutKeys } from "./keys/secrets.ts";
 import type { SessionOptions } from "./options.ts";
+import type { Places } from "./places.ts";
 import { sessionFolder } from "./project-sessions.ts";
 import type { Setup } from "./setup.ts";
-import { UsageError } from "./usage-error.ts";
+import { oneOf, UsageError } from "./usage-error.ts";
 
-/** The tools, under the rules and the sandbox that the options, the config and earlier answers add up to. */
-export async function guardedToolbox(
-  options: SessionOptions,
-  setup: Setup,
-  mode: () => Mode,
-  emit: (event: SessionEvent) => void,
-): Promise<Toolbox> {
-  const { config, places, redactor } = setup;
-  const notify = (message: string) => emit({ type: "notice", message });
-  const remembered = readGrants(places, notify).flatMap(({ allow }) => allow ?? []);
-  const required = options.sandbox === true;
+/** The mode, rules and sandbox that the options, the config and earlier answers add up to, and tools under them. */
+export class Permissions {
+  mode: Mode;
+  readonly #options: SessionOptions;
+  readonly #setup: Setup;
+  readonly #emit: (event: SessionEvent) => void;
+  readonly #allow: string[];
+  readonly #deny: string[];
+  readonly #toolboxes = new Set<Toolbox>();
+  #questions = 0;
+  #asking: Promise<unknown> = Promise.resolve();
 
-  const toolbox = createTools({
-    cwd: places.cwd,
-    home: places.home,
-    workspace: places.workspace,
-    cacheDir: places.cache,
-    env: withoutKeys(setup, config.bash?.passEnv),
-    redactor,
-    // The config may hold keys, and it and the approvals decide what later runs may do.
-    secretPaths: [config.file, credentialsFile(places.config), grantsFile(places)],
-    mode,
-    allow: [
+  constructor(options: SessionOptions, setup: Setup, emit: (event: SessionEvent) => void) {
+    const { config, places } = setup;
+    this.#options = options;
+    this.#setup = setup;
+    this.#emit = emit;
+    this.mode = oneOf("mode", options.mode ?? config.mode ?? (options.unattended ? "auto" : "normal"), MODES);
+    const remembered = readGrants(places, this.#notify).flatMap(({ allow }) => allow ?? []);
+    this.#allow = [
       ...checked(options.allow, "--allow"),
       ...checked(config.permissions?.allow, "permissions.allow in the config"),
       ...checked(remembered, grantsFile(places)),
-    ],
-    deny: [...checked(options.deny, "--deny"), ...checked(config.permissions?.deny, "permissions.deny in the config")],
-    prompter: options.prompter && announcing(options.prompter, emit),
-    remember(rule) {
-      try {
-        addGrant(places, { allow: rule });
-      } catch (error) {
-        notify(`That answer holds only until pi2 exits: ${messageOf(error)}.`);
-      }
-    },
-    sandbox: {
-      enabled: () => options.sandbox ?? mode() === "auto",
-      required,
-      network: options.sandboxNetwork ?? config.sandbox?.network,
-      writable: config.sandbox?.writable,
-      hidden: [places.config, places.data, sessionFolder(setup)],
-      notify,
-    },
-  });
-  const obstacle = required ? await toolbox.probeSandbox() : undefined;
-  if (!obstacle) return toolbox;
-  await toolbox.dispose();
-  throw new UsageError(`--sandbox on: ${obstacle}`);
+    ];
+    this.#deny = [
+      ...checked(options.deny, "--deny"),
+      ...checked(config.permissions?.deny, "permissions.deny in the config"),
+    ];
+  }
+
+  /** The session's own. Rejects if it has to have a sandbox, and cannot. */
+  async firstToolbox(): Promise<Toolbox> {
+    const { sandbox, mode = this.#setup.config.mode, unattended } = this.#options;
+    const toolbox = this.toolboxIn(this.#setup.places);
+    // `auto` is the default for unattended work only because of the sandbox.
+    const byDefault = unattended && mode === undefined;
+    const obstacle =
+      sandbox === false ? byDefault && "The sandbox is off." : (sandbox || byDefault) && (await toolbox.probeSandbox());
+    if (!obstacle) return toolbox;
+    await toolbox.dispose();
+    throw new UsageError(
+      sandbox
+        ? `--sandbox on: ${obstacle}`
+        : `Without a sandbox, a goal needs its mode given: --mode auto or --mode yolo. ${obstacle}`,
+    );
+  }
+
+  /** For the project itself, or for a checkout of it. */
+  toolboxIn({ cwd, workspace, root, cache }: Pick<Places, "cwd" | "workspace" | "root" | "cache">): Toolbox {
+    const options = this.#options;
+    const { config, places, redactor } = this.#setup;
+    const toolbox = createTools({
+      ...{ cwd, workspace, redactor, home: places.home, cacheDir: cache },
+      env: withoutKeys(this.#setup, config.bash?.passEnv),
+      // The config may hold keys, and it and the approvals decide what later runs may do.
+      secretPaths: [config.file, credentialsFile(places.config), grantsFile(places)],
+      mode: () => this.mode,
+      allow: this.#allow,
+      deny: root === places.root ? this.#deny : this.#deny.flatMap((rule) => [rule, anchored(rule, places.root)]),
+      prompter: options.prompter?.permission && this.#oneAtATime(options.prompter),
+      remember: (rule) => this.#remember(rule),
+      sandbox: {
+        enabled: () => options.sandbox ?? this.mode === "auto",
+        required: options.sandbox === true,
+        network: options.sandboxNetwork ?? config.sandbox?.network,
+        writable: config.sandbox?.writable,
+        hidden: [places.config, places.data, sessionFolder(this.#setup)],
+        notify: this.#toolboxes.size === 0 ? this.#notify : undefined,
+      },
+    });
+    this.#toolboxes.add(toolbox);
+    return toolbox;
+  }
+
+  /** Ends at once whatever any of its toolboxes has running. */
+  kill(): void {
+    for (const toolbox of this.#toolboxes) toolbox.kill();
+  }
+
+  #notify = (message: string) => this.#emit({ type: "notice", message });
+
+  #remember(rule: string): void {
+    this.#allow.push(rule);
+    try {
+      addGrant(this.#setup.places, { allow: rule });
+    } catch (error) {
+      this.#notify(`That answer holds only until pi2 exits: ${messageOf(error)}.`);
+    }
+  }
+
+  /** Workers ask at the same time. Each question is an event too, whichever front end answers it. */
+  #oneAtATime(prompter: Prompter): Required<Pick<Prompter, "permission">> {
+    return {
+      permission: (question, signal) => {
+        const answer = this.#asking.then(() => {
+          this.#emit({ type: "permission_request", permission_id: String(++this.#questions), ...question });
+          return prompter.permission?.(question, signal) ?? ({ decision: "no" } as const);
+        });
+        this.#asking = answer.catch(() => {});
+        return answer;
+      },
+    };
+  }
 }
 
 function checked(rules: readonly string[] = [], source: string): readonly string[] {
@@ -69,13 +124,10 @@ function checked(rules: readonly string[] = [], source: string): readonly string
   }
 }
 
-/** Each question is an event too, whichever front end answers it. */
-function announcing(prompter: Prompter, emit: (event: SessionEvent) => void): Prompter {
-  let asked = 0;
-  return {
-    permission(question, signal) {
-      emit({ type: "permission_request", permission_id: String(++asked), ...question });
-      return prompter.permission(question, signal);
-    },
-  };
+/** In a checkout a relative path rule means the checkout's files, and must still cover the project's own. */
+function anchored(rule: string, root: string): string {
+  return rule.replace(/^\s*(read|write)\(\s*(?:\.\/)?(?![/~])(.*)\)\s*$/i, (_, kind, pattern: string) => {
+    const anyDepth = pattern.replace(/\/$/, "").includes("/") ? "" : "**/";
+    return `${kind}(${root.replace(/[*?[\]{}()\\]/g, "\\$&")}/${anyDepth}${pattern})`;
+  });
 }

@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { gitSnapshots, type OpenSession, SessionError, type SessionJournal, SessionStore } from "@pi2/session";
 import { credentialsFile } from "./keys/keyring.ts";
+import { foldersDownTo } from "./places.ts";
 import type { Setup } from "./setup.ts";
 import { UsageError } from "./usage-error.ts";
 
@@ -12,6 +14,8 @@ export interface SessionChoice {
   resume?: string;
   /** A copy of the first so many turns of that session, or else of the latest. */
   forkAt?: number;
+  /** The one that the last goal was logged in, if it is still there. */
+  ofLastGoal?: boolean;
   /** A new one that is never written to disk. */
   noSession?: boolean;
 }
@@ -31,6 +35,10 @@ export class ProjectSessions {
   }
 
   async open(choice: SessionChoice, notify: (message: string) => void): Promise<OpenSession> {
+    if (choice.ofLastGoal) {
+      const { session } = (await import("./goal/folders.ts")).latestGoal(this.#setup.places).state;
+      return existsSync(session) ? asUsage(() => this.store.open(session, { ifBusy: "refuse" })) : this.store.create();
+    }
     const old = choice.continue || choice.resume !== undefined || choice.forkAt !== undefined;
     if (!old) return this.store.create({ inMemory: choice.noSession });
     if (choice.noSession)
@@ -64,13 +72,9 @@ export class ProjectSessions {
 
   snapshotsOf(journal: SessionJournal) {
     const { env, places, config } = this.#setup;
-    const exclude = [
-      config.file,
-      credentialsFile(places.config),
-      places.data,
-      places.cache,
-      sessionFolder(this.#setup),
-    ];
+    const ours = [config.file, credentialsFile(places.config), places.data, places.cache, sessionFolder(this.#setup)];
+    // A goal's checkout is itself under the data home.
+    const exclude = ours.filter((folder) => foldersDownTo(folder, places.root).length === 0);
     const [, ...added] = places.workspace;
     return gitSnapshots({ folder: this.#checkpoints, roots: [places.root, ...added], owner: journal.id, env, exclude });
   }

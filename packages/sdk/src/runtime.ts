@@ -1,79 +1,70 @@
 import {
-  Agent,
-  type AgentOptions,
+  type Agent,
   Budget,
   Bus,
-  Compaction,
+  type Compaction,
   type Entry,
   forwardSpend,
-  type Hooks,
-  subAgentTool,
-  turnWindow,
+  type Stop,
+  Stopped,
 } from "@pi2/agent-core";
-import { checkpointHooks, type OpenSession, type SessionJournal } from "@pi2/session";
-import { MODES, type Mode, type Toolbox } from "@pi2/tools";
+import type { OpenSession, SessionJournal } from "@pi2/session";
+import type { Toolbox } from "@pi2/tools";
+import { equipment, leadAgent, newCompaction } from "./assembly.ts";
 import { type Choices, choicesEntry, choicesInEnvironment, overlay, savedChoices } from "./choices.ts";
-import { equipment } from "./equipment.ts";
 import type { SessionEvent } from "./events.ts";
-import { deeperInstructions, type Instructions, startingInstructions } from "./instructions.ts";
-import { cleanResults } from "./keys/secrets.ts";
-import { isPromoted, promotion } from "./minimal-start.ts";
-import { failureAdvice } from "./models/failure-advice.ts";
+import { type Instructions, startingInstructions } from "./instructions.ts";
+import { withoutKeys } from "./keys/secrets.ts";
+import { Ledger } from "./ledger.ts";
 import { createHost } from "./models/host.ts";
-import { LOCAL_SERVERS } from "./models/local-servers.ts";
 import { Router } from "./models/router.ts";
 import type { SessionOptions } from "./options.ts";
-import { guardedToolbox } from "./permissions.ts";
+import { Permissions } from "./permissions.ts";
+import { findPlaces } from "./places.ts";
 import { ProjectSessions, type SessionChoice } from "./project-sessions.ts";
 import { readSetup, type Setup } from "./setup.ts";
-import { oneOf, UsageError } from "./usage-error.ts";
 
 interface Parts {
   options: SessionOptions;
   bus: Bus<SessionEvent>;
   setup: Setup;
-  sessions: ProjectSessions;
+  permissions: Permissions;
   toolbox: Toolbox;
-  /** Shared with the toolbox, which reads it at every call. */
-  permission: { mode: Mode };
+  /** The runtime that this one works for, in a checkout of its project. */
+  owner?: Runtime;
 }
 
-/** The one place where the layers are put together. Commands act on this. */
+/** A conversation in a folder, with all that it needs. Commands act on this. */
 export class Runtime {
+  readonly options: SessionOptions;
   readonly bus: Bus<SessionEvent>;
   readonly setup: Setup;
-  readonly sessions: ProjectSessions;
+  readonly permissions: Permissions;
   readonly toolbox: Toolbox;
-  readonly permission: { mode: Mode };
+  readonly sessions: ProjectSessions;
   readonly router: Router;
+  readonly ledger: Ledger;
   readonly compaction: Compaction;
+  readonly instructions: Instructions[];
+  choices: Choices;
   agent: Agent;
   journal: SessionJournal;
   snapshots: ReturnType<ProjectSessions["snapshotsOf"]>;
-  /** A command that must have the conversation to itself is running. */
-  busy = false;
-  readonly #options: SessionOptions;
-  readonly #budget?: Budget;
-  readonly #instructions: Instructions[];
-  #choices: Choices;
+  readonly #owner?: Runtime;
+  #command?: AbortController;
 
   static async start(options: SessionOptions): Promise<Runtime> {
     const bus = new Bus<SessionEvent>();
     if (options.onEvent) bus.on(options.onEvent);
     const notify = (message: string) => bus.emit({ type: "notice", message });
     const setup = await readSetup(options, notify);
-    const permission = { mode: oneOf("mode", options.mode ?? setup.config.mode ?? "normal", MODES) };
-    const sessions = new ProjectSessions(setup);
-    const toolbox = await guardedToolbox(
-      options,
-      setup,
-      () => permission.mode,
-      (event) => bus.emit(event),
-    );
+    const permissions = new Permissions(options, setup, (event) => bus.emit(event));
+    const toolbox = await permissions.firstToolbox();
     let session: OpenSession | undefined;
     try {
-      session = await sessions.open(options, notify);
-      const runtime = new Runtime({ options, bus, setup, sessions, toolbox, permission }, session);
+      session = await new ProjectSessions(setup).open(options, notify);
+      const runtime = new Runtime({ options, bus, setup, permissions, toolbox }, session);
+      if (options.budget !== undefined) runtime.ledger.watch(new Budget(options.budget));
       await runtime.#chosen();
       return runtime;
     } catch (error) {
@@ -83,41 +74,66 @@ export class Runtime {
     }
   }
 
-  private constructor(
-    { options, bus, setup, sessions, toolbox, permission }: Parts,
-    { journal, history }: OpenSession,
-  ) {
-    this.#options = options;
+  private constructor({ options, bus, setup, permissions, toolbox, owner }: Parts, { journal, history }: OpenSession) {
+    this.options = options;
     this.bus = bus;
     this.setup = setup;
-    this.sessions = sessions;
+    this.permissions = permissions;
     this.toolbox = toolbox;
-    this.permission = permission;
-    this.#choices = [choicesInEnvironment(setup.env), options].reduce(overlay, savedChoices(history) ?? {});
-    this.router = new Router(this.#choices, setup, createHost(setup, { ...options, emit: (event) => bus.emit(event) }));
-    this.#budget = options.budget === undefined ? undefined : new Budget(options.budget);
-    for (const { model } of this.#budget ? this.router.usualRoutes() : []) {
-      const objection = model.info.model && Budget.objectionTo(model.info);
-      if (objection) throw new UsageError(objection);
-    }
-    this.compaction = this.#newCompaction();
-    this.#instructions = startingInstructions(setup.places, this.#notify);
+    this.#owner = owner;
+    this.sessions = new ProjectSessions(setup);
+    this.choices =
+      owner?.choices ?? [choicesInEnvironment(setup.env), options].reduce(overlay, savedChoices(history) ?? {});
+    this.router =
+      owner?.router.another() ??
+      new Router(this.choices, setup, createHost(setup, { ...options, emit: (event) => bus.emit(event) }));
+    this.ledger = owner?.ledger ?? new Ledger(() => this.router.usualRoutes());
+    this.compaction = newCompaction(this);
+    this.instructions = startingInstructions(setup.places, owner ? () => {} : this.#notify);
     this.journal = journal;
-    this.snapshots = sessions.snapshotsOf(journal);
+    this.snapshots = this.sessions.snapshotsOf(journal);
     this.agent = this.#newAgent(history);
+  }
+
+  /** Whether a command that needs the conversation to itself is running. */
+  get busy(): boolean {
+    return this.#command !== undefined;
+  }
+
+  /** Aborted when that command is. */
+  get commandSignal(): AbortSignal {
+    return (this.#command ?? new AbortController()).signal;
+  }
+
+  get commandEnvironment() {
+    return withoutKeys(this.setup, this.setup.config.bash?.passEnv);
+  }
+
+  async exclusively<Result>(command: () => Promise<Result>): Promise<Result> {
+    this.#command = new AbortController();
+    return command().finally(() => {
+      this.#command = undefined;
+    });
+  }
+
+  /** Stops the running command, and hands back the queued messages that the model has not seen. */
+  abort(stop: Stop = { outcome: "aborted", reason: "Interrupted." }) {
+    const queued = this.agent.abort(stop);
+    this.#command?.abort(new Stopped(stop));
+    return queued;
   }
 
   /** Changes the provider, model or anything else that was chosen, from the next request on. */
   async choose(change: Choices): Promise<void> {
-    const choices = overlay(this.#choices, change);
+    const choices = overlay(this.choices, change);
     this.router.choose(choices);
-    this.#choices = choices;
-    this.agent.configure({ ...this.router.first, ...this.#equipment(this.agent.state.custom) });
+    this.choices = choices;
+    this.agent.configure({ ...this.router.first, ...equipment(this, this.agent.state.custom) });
     await this.#chosen();
   }
 
   /** Goes on, with the same model and settings, in another session: by default a new one. */
-  async open(choice: SessionChoice = { noSession: this.#options.noSession }): Promise<void> {
+  async open(choice: SessionChoice = { noSession: this.options.noSession }): Promise<void> {
     await this.switchTo(await this.sessions.open(choice, this.#notify));
   }
 
@@ -134,8 +150,26 @@ export class Runtime {
     await this.#chosen();
   }
 
+  /** A fresh conversation in a checkout of this project, with the same models, permissions and budget. */
+  async inCheckout(cwd: string, agentId?: string): Promise<Runtime> {
+    const places = findPlaces(cwd, [], this.setup.env);
+    const bus = new Bus<SessionEvent>();
+    bus.on((event) => this.bus.emit(agentId === undefined ? event : { ...event, agent_id: agentId }));
+    const parts = {
+      options: this.options,
+      bus,
+      setup: { ...this.setup, places },
+      permissions: this.permissions,
+      owner: this,
+    };
+    return new Runtime(
+      { ...parts, toolbox: this.permissions.toolboxIn(places) },
+      { journal: this.journal.child(), history: [], damaged: [] },
+    );
+  }
+
   async dispose(): Promise<void> {
-    await Promise.all([this.toolbox.dispose(), this.router.dispose()]);
+    await Promise.all([this.toolbox.dispose(), this.#owner ? undefined : this.router.dispose()]);
     await this.#closeSession();
   }
 
@@ -147,88 +181,26 @@ export class Runtime {
   }
 
   #newAgent(history: Entry[]): Agent {
-    const { setup, router, journal } = this;
-    const { temperature, maxTokens, maxCalls, memory } = setup.config;
-    const custom = () => agent.state.custom;
-    const hooks: Hooks[] = [
-      ...router.hooks(),
-      promotion({
-        pending: () => router.plan.minimal && !isPromoted(custom()),
-        trigger: () => this.#choices.promote,
-        equipment: () => this.#equipment(custom()),
-      }),
-      ...(memory?.window ? [turnWindow(memory.window)] : []),
-      this.compaction,
-      deeperInstructions(setup.places),
-      ...(this.#options.hooks ?? []),
-      // After the hooks that can change a call, so that they see what it will really write.
-      checkpointHooks(this.snapshots),
-      ...this.#lastHooks(),
-      cleanResults(setup.redactor),
-      { name: "sync", afterTurn: () => journal.sync() },
-    ];
-    const agent: Agent = new Agent({
-      ...router.first,
-      ...this.#equipment(history),
-      ...{ temperature, maxTokens, hooks, history },
-      maxCalls: this.#options.maxCalls ?? maxCalls,
-      policy: this.toolbox.policy,
-      journal: {
-        append: (entry) => {
-          this.#budget?.count(entry);
-          journal.append(entry);
-        },
+    const { journal, ledger } = this;
+    const counted = {
+      append(entry: Entry) {
+        journal.append(entry);
+        ledger.count(entry);
       },
+    };
+    // A checkout has git for a history, and its spend is counted where its owner logs it.
+    const owner = this.#owner;
+    const agent = leadAgent(this, history, owner ? forwardSpend(owner.agent, journal) : counted, {
+      checkpoints: !owner,
     });
     agent.on((event) => this.bus.emit(event));
     return agent;
   }
 
-  /** For every agent of the session. They come last, when the model for a request, or its failure, is settled. */
-  #lastHooks(): Hooks[] {
-    const advice = failureAdvice(this.setup, () => this.router.plan.first.provider === undefined);
-    return this.#budget ? [this.#budget, advice] : [advice];
-  }
-
-  /** An agent that works for the session's own: a summariser or a sub-agent. */
-  #newWorker = ({ hooks = [], ...options }: AgentOptions): Agent =>
-    new Agent({ ...options, hooks: [this.router.fallbackChain(), ...hooks, ...this.#lastHooks()] });
-
-  #newCompaction(): Compaction {
-    const howToEnlarge = (provider: string) => LOCAL_SERVERS[provider]?.enlarge;
-    return new Compaction({ ...this.setup.config.compaction, createAgent: this.#newWorker, howToEnlarge });
-  }
-
-  #equipment(entries: readonly Entry[]) {
-    const spawn = subAgentTool({
-      tools: () => this.agent.setup.tools ?? [],
-      create: ({ readOnly, ...limits }) => {
-        const own = this.journal.child();
-        const agent = this.#newWorker({
-          ...this.agent.setup,
-          ...limits,
-          hooks: [this.#newCompaction()],
-          policy: readOnly ? this.toolbox.policy.readOnly : undefined,
-          journal: forwardSpend(this.agent, own),
-        });
-        return { agent, close: () => own.close() };
-      },
-    });
-    const stage = this.router.plan.minimal ? (isPromoted(entries) ? "promoted" : "minimal") : "usual";
-    const more = [spawn, ...(this.#options.extraTools ?? [])];
-    return equipment(this.setup, {
-      choices: this.#choices,
-      instructions: this.#instructions,
-      builtIn: this.toolbox,
-      more,
-      stage,
-    });
-  }
-
   /** Logs the choices. What the config filled in counts as chosen, since a resumed session beats the config. */
   async #chosen(): Promise<void> {
     for (const warning of this.router.fallbackWarnings()) this.#notify(warning);
-    const entry = choicesEntry({ ...this.#choices, ...this.router.plan.settled });
+    const entry = choicesEntry({ ...this.choices, ...this.router.plan.settled });
     if (JSON.stringify(savedChoices(this.agent.state.custom)) !== JSON.stringify(entry.data))
       await this.agent.record(entry);
   }

@@ -8,6 +8,8 @@ import { UsageError } from "./usage-error.ts";
 /** Everything that the pi2 command has, for a program. */
 export interface Session {
   readonly state: AgentState;
+  /** Whether a turn, a goal or another command that needs the conversation to itself is running. */
+  readonly busy: boolean;
   /** The JSONL file, which exists from the first message on. Empty with `noSession`. */
   readonly file: string;
   /** Listens to every event. Returns the function that stops listening. */
@@ -39,6 +41,9 @@ export async function createSession(options: SessionOptions = {}): Promise<Sessi
     get state() {
       return runtime.agent.state;
     },
+    get busy() {
+      return runtime.busy;
+    },
     get file() {
       return runtime.journal.path;
     },
@@ -46,18 +51,18 @@ export async function createSession(options: SessionOptions = {}): Promise<Sessi
     prompt: (text) =>
       runtime.bus.during(
         () => execute<"prompt">({ type: "prompt", text }),
-        () => runtime.agent.abort(),
+        () => runtime.abort(),
       ),
     execute,
     async close(stop) {
       closed = true;
-      // A prompt that is still being checked has no turn to abort yet.
-      const stopListening = runtime.bus.on((event) => event.type === "turn_start" && runtime.agent.abort(stop));
-      runtime.agent.abort(stop);
+      // A command that is still being checked has nothing to abort yet.
+      const stopListening = runtime.bus.on(() => runtime.abort(stop));
+      runtime.abort(stop);
       await Promise.allSettled(running);
       stopListening();
       await runtime.dispose();
     },
-    kill: () => runtime.toolbox.kill(),
+    kill: () => runtime.permissions.kill(),
   };
 }

@@ -49,7 +49,7 @@ export async function summarise(
     });
     agent.on((event) => event.type === "recover" && event.action !== "fail" && context.emit(event));
     const prompt = `<earlier_notes>\n${summary}\n</earlier_notes>\n\n<transcript>\n${chunk}\n</transcript>\n\nWrite the notes, in at most ${Math.min(1200, Math.round(maxTokens / 2))} words.`;
-    const { outcome, text, reason } = await agent.run(prompt, context.signal);
+    const { outcome, text, reason } = await agent.run(prompt, { signal: context.signal });
     if (outcome === "budget" || context.signal.aborted) return { summary, complete: false, stopped: true };
     if (outcome !== "done") {
       context.emit({

@@ -31,8 +31,7 @@ export function escalation(ladder: () => Promise<readonly Route[]>): Hooks {
       if (failedSteps < FAILED_STEPS_TO_CLIMB) return;
 
       failedSteps = 0;
-      const rungs = await ladder();
-      const next = rungs[rungOf(context.setup, rungs) + 1];
+      const next = rungAbove(context.setup, await ladder());
       if (!next) return;
       context.configure(next);
       const why = `${FAILED_STEPS_TO_CLIMB} steps in a row failed`;
@@ -46,6 +45,10 @@ function isEmptySearch({ effects }: PlannedCall, { details }: ToolOutput): boole
     details?.exitCode === 1 &&
     effects.some((effect) => effect.kind === "run" && SEARCH.test(effect.command.slice(-1000)))
   );
+}
+
+export function rungAbove(current: Route, rungs: readonly Route[]): Route | undefined {
+  return rungs[rungOf(current, rungs) + 1];
 }
 
 /** The highest rung that is no stronger than `current`. A model that is not on the ladder stands on the first. */

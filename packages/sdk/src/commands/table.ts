@@ -8,6 +8,7 @@ import type { Runtime } from "../runtime.ts";
 import { oneOf, UsageError } from "../usage-error.ts";
 import { Choice, validate } from "../validate.ts";
 import { command, type Definition, exclusive, Name, ok } from "./definition.ts";
+import { GOAL_COMMANDS } from "./goal.ts";
 import { MODEL_COMMANDS } from "./models.ts";
 import { SESSION_COMMANDS } from "./sessions.ts";
 
@@ -34,14 +35,14 @@ export const COMMANDS = {
     return ok("follow_up");
   }),
 
-  abort: command("Stop the turn, and take back what was queued", {}, ({ agent }) =>
-    ok("abort", { queued: agent.abort().map(textOf) }),
+  abort: command("Stop the turn, and take back what was queued", {}, (runtime) =>
+    ok("abort", { queued: runtime.abort().map(textOf) }),
   ),
 
   state: command(
     "Show the model, mode, tools and tokens used",
     {},
-    ({ agent, router, permission: { mode } }): StateEvent => {
+    ({ agent, router, permissions: { mode } }): StateEvent => {
       const { model, tools, turns, messages, usage, cost, reasoning } = agent.state;
       const { auto, ladder, fallback } = router.plan;
       return {
@@ -77,7 +78,7 @@ export const COMMANDS = {
   ),
 
   set_mode: command("Set what may be done without asking", { mode: Choice(MODES) }, (runtime, { mode }) => {
-    runtime.permission.mode = mode;
+    runtime.permissions.mode = mode;
     return ok("set_mode", { mode });
   }),
 
@@ -105,6 +106,7 @@ export const COMMANDS = {
 
   ...MODEL_COMMANDS,
   ...SESSION_COMMANDS,
+  ...GOAL_COMMANDS,
 };
 
 type Table = typeof COMMANDS;
@@ -122,8 +124,5 @@ export async function runCommand(runtime: Runtime, { type, ...input }: Command):
   if (!definition.exclusive) return run();
   if (runtime.busy)
     throw new UsageError(`A turn is running. Wait for it or abort it before "${type}", or use "steer" or "follow_up".`);
-  runtime.busy = true;
-  return run().finally(() => {
-    runtime.busy = false;
-  });
+  return runtime.exclusively(run);
 }

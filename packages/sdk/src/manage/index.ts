@@ -4,4 +4,4 @@ export { examine, type Finding } from "./doctor.ts";
 export { type KeyRow, keyName, listKeys, removeKey, storeKey } from "./keys.ts";
 export { login } from "./login.ts";
 export { listModels, type ModelRow } from "./models.ts";
-export { exportSession, listSessions, removeSession, reverseTurn, totalSpend } from "./sessions.ts";
+export { exportSession, listSessions, removeSession, reverseTurn, totalSpend, undoGoal } from "./sessions.ts";

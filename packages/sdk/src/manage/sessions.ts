@@ -1,7 +1,9 @@
-import { type ExportFormat, redo, undo } from "@pi2/session";
+import type { Snapshots } from "@pi2/agent-core";
+import { type ExportFormat, redo, type SessionJournal, undo } from "@pi2/session";
 import { asUsage, ProjectSessions } from "../project-sessions.ts";
 import { type ReversalReport, reversalReport } from "../reversal-report.ts";
 import type { Setup } from "../setup.ts";
+import { UsageError } from "../usage-error.ts";
 
 export const listSessions = (setup: Setup) => new ProjectSessions(setup).store.list();
 
@@ -34,14 +36,29 @@ export async function reverseTurn(
   direction: "undo" | "redo",
   reference?: string,
 ): Promise<ReversalReport> {
+  return inSession(setup, reference, async (journal, snapshots) =>
+    reversalReport(direction, await { undo, redo }[direction](journal, snapshots)),
+  );
+}
+
+/** Takes back the whole of the last goal. Commits that it made stay. */
+export async function undoGoal(setup: Setup): Promise<ReversalReport> {
+  const { spec, session } = (await import("../goal/folders.ts")).latestGoal(setup.places).state;
+  if (spec.branch) throw new UsageError(`That goal changed no files here; its work is on the branch ${spec.branch}.`);
+  if (!session) throw new UsageError("That goal ran without a session, so it has no checkpoints.");
+  return inSession(setup, session, async (journal, snapshots) => ({
+    ...reversalReport("undo", await undo(journal, snapshots, true)),
+    prompt: spec.goal,
+  }));
+}
+
+async function inSession<Result>(
+  setup: Setup,
+  reference: string | undefined,
+  work: (journal: SessionJournal, snapshots: Snapshots) => Promise<Result>,
+) {
   const sessions = new ProjectSessions(setup);
   const path = await sessions.find(reference);
   const { journal } = await asUsage(() => sessions.store.open(path, { ifBusy: "refuse" }));
-  try {
-    const reversal = await { undo, redo }[direction](journal, sessions.snapshotsOf(journal));
-    journal.sync();
-    return reversalReport(direction, reversal);
-  } finally {
-    journal.close();
-  }
+  return asUsage(() => work(journal, sessions.snapshotsOf(journal))).finally(() => journal.close());
 }

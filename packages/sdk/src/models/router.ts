@@ -1,4 +1,4 @@
-import { autoMode, escalation, FallbackChain, type Hooks, messageOf, type Route } from "@pi2/agent-core";
+import { autoMode, escalation, FallbackChain, type Hooks, messageOf, type Route, rungAbove } from "@pi2/agent-core";
 import type { Host } from "@pi2/ai";
 import type { Choices } from "../choices.ts";
 import type { Setup } from "../setup.ts";
@@ -13,10 +13,15 @@ export class Router {
   readonly #setup: Setup;
   readonly #host: Host;
   /** A model remembers what it has found out, and a local one holds its weights. */
-  readonly #models = new Map<string, Connected>();
+  readonly #models: Map<string, Connected>;
+  /** During a goal: where the last turn ended, and so where the next starts. */
+  #held?: { route?: Route };
   #chain?: FallbackChain;
+  #choices: Choices;
 
-  constructor(choices: Choices, setup: Setup, host: Host) {
+  constructor(choices: Choices, setup: Setup, host: Host, models = new Map<string, Connected>()) {
+    this.#models = models;
+    this.#choices = choices;
     this.#setup = setup;
     this.#host = host;
     this.plan = this.#checked(choices);
@@ -29,7 +34,34 @@ export class Router {
   /** Throws, and changes nothing, if the choices cannot be used. */
   choose(choices: Choices): void {
     this.plan = this.#checked(choices);
+    this.#choices = choices;
     this.#chain?.reset();
+    if (this.#held) this.#held = {};
+  }
+
+  /** For another conversation, on the same models. */
+  another(): Router {
+    return new Router(this.#choices, this.#setup, this.#host, this.#models);
+  }
+
+  /** Keeps the rung from one turn to the next. Returns the function that ends that. */
+  hold(): () => void {
+    this.#held = {};
+    return () => {
+      this.#held = undefined;
+    };
+  }
+
+  nextRung(): Route | undefined {
+    const rungs = this.plan.ladder.map((rung) => this.open(rung));
+    return this.#chain?.away ? undefined : rungAbove(this.#held?.route ?? this.first, rungs);
+  }
+
+  /** Makes the next turn start a rung higher, if there is one. */
+  climb(): Route | undefined {
+    const route = this.nextRung();
+    if (route) this.#held = { route };
+    return route;
   }
 
   open({ reasoning, provider, endpoint, model, contextWindow }: PlannedRoute): Route & { model: Connected } {
@@ -65,10 +97,18 @@ export class Router {
     this.#chain = chain;
     const pair = async () => {
       const { auto } = this.plan;
-      return auto && !chain.away ? { light: this.open(auto.light), pro: this.open(auto.pro) } : undefined;
+      return auto && !chain.away && !this.#held?.route
+        ? { light: this.open(auto.light), pro: this.open(auto.pro) }
+        : undefined;
     };
     const ladder = async () => (chain.away ? [] : this.plan.ladder.map((rung) => this.open(rung)));
-    const firstChoice: Hooks = { name: "first choice", beforeTurn: (_, context) => context.configure(this.first) };
+    const firstChoice: Hooks = {
+      name: "first choice",
+      beforeTurn: (_, context) => context.configure(this.#held?.route ?? this.first),
+      afterTurn: (_, { setup: { model, reasoning } }) => {
+        if (this.#held && !chain.away) this.#held = { route: { model, reasoning } };
+      },
+    };
     return [firstChoice, chain, autoMode(pair), escalation(ladder)];
   }
 

@@ -1,4 +1,4 @@
-import type { Snapshots } from "./port.ts";
+import type { Snapshots } from "@pi2/agent-core";
 import type { SnapshotStore } from "./snapshot-store.ts";
 
 export interface SnapshotOptions {

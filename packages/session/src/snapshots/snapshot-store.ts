@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
+import type { FileChange, Snapshots } from "@pi2/agent-core";
 import { aFew } from "../a-few.ts";
 import { folderName, randomId } from "../names.ts";
 import { canSave, landing, statOf } from "./disk.ts";
@@ -8,7 +9,6 @@ import type { SnapshotLimits, SnapshotOptions } from "./git-snapshots.ts";
 import { dropCheckpoints, Layout } from "./layout.ts";
 import { covers, type Manifest, type RootState, readManifest, table, within, writeJson } from "./manifest.ts";
 import { patchOf } from "./patch.ts";
-import type { FileChange, Snapshots } from "./port.ts";
 import { pruneIfDue } from "./prune.ts";
 import { restoreFiles } from "./restore.ts";
 import { lastScan, type Root, scanRoot } from "./scan.ts";

@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from "node:path";
+import type { FileChange } from "@pi2/agent-core";
 import type { Git } from "./git.ts";
 import { covers, isLink, type Manifest, type RootState, type SavedFile, usualMode, within } from "./manifest.ts";
-import type { FileChange } from "./port.ts";
 
 /** A snapshot, opened to be compared or restored. Its paths are absolute. */
 export class View {

@@ -1,12 +1,17 @@
 // Each loads its code when it is first used. None may run while a turn does.
+
+import type { Snapshots } from "@pi2/agent-core";
 import type { SessionJournal } from "../journal.ts";
-import type { Snapshots } from "../snapshots/port.ts";
 import type { DiffScope } from "./diff.ts";
 import type { Diff, Reversal } from "./results.ts";
 
-/** Takes back the last turn's files and conversation. Undefined if there is no turn. */
-export async function undo(journal: SessionJournal, snapshots: Snapshots): Promise<Reversal | undefined> {
-  return (await import("./reversal.ts")).undo(journal, snapshots);
+/** Takes back the files and conversation of the last turn, or of the last span. Undefined if there is none. */
+export async function undo(
+  journal: SessionJournal,
+  snapshots: Snapshots,
+  span?: boolean,
+): Promise<Reversal | undefined> {
+  return (await import("./reversal.ts")).undo(journal, snapshots, span);
 }
 
 /** Brings back the turn that was last taken back. Undefined if there is none, or if anything was said since. */

@@ -1,7 +1,7 @@
+import type { FileChange, Snapshots } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core";
 import { aFew } from "../a-few.ts";
 import type { SessionJournal } from "../journal.ts";
-import type { FileChange, Snapshots } from "../snapshots/port.ts";
 import type { Diff } from "./results.ts";
 import { attributed, type LoggedTurn, turnsTo } from "./turns.ts";
 

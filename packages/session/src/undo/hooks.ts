@@ -1,5 +1,5 @@
+import type { Snapshots } from "@pi2/agent-core";
 import { type HookContext, type Hooks, messageOf, type PlannedCall } from "@pi2/agent-core";
-import type { Snapshots } from "../snapshots/port.ts";
 import { type Checkpoint, checkpointEntry, checkpointOf } from "./records.ts";
 
 /** What is known of the running turn. */
@@ -82,7 +82,9 @@ export function checkpointHooks(snapshots: Snapshots): Hooks & { forChildren: Ho
     forChildren,
     async beforeTurn(_, context) {
       turn = { context, targets: new Map(), written: new Set() };
-      const entry = context.conversation.custom.findLast((one) => (checkpointOf(one)?.event ?? "undo") !== "undo");
+      const entry = context.conversation.custom.findLast((one) =>
+        ["start", "write", "end", "failed"].includes(checkpointOf(one)?.event ?? ""),
+      );
       const last = entry && checkpointOf(entry);
       // The process was killed in the turn before, so this is the nearest that we get to that turn's end.
       if (last?.event === "start" || last?.event === "write") await finish(turn, last.before);

@@ -14,7 +14,9 @@ export type Checkpoint =
   /** The files of the turn could not be saved. */
   | { event: "failed"; reason: string }
   /** Follows the move that took a turn back from the entry `from`. `saved` has the files as they were until then. */
-  | { event: "undo"; from: string; saved?: string };
+  | { event: "undo"; from: string; saved?: string; span?: boolean }
+  /** The ends of several turns that belong together. */
+  | { event: "span" | "span-end"; name: string; snapshot?: string };
 
 export function checkpointEntry(data: Checkpoint): CustomEntry {
   return { type: "custom", namespace: NAMESPACE, version: VERSION, data };

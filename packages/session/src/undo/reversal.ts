@@ -1,9 +1,9 @@
+import type { Snapshots } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core";
 import type { SessionJournal } from "../journal.ts";
-import type { Snapshots } from "../snapshots/port.ts";
 import { checkpointEntry } from "./records.ts";
 import type { Reversal, TurnFile } from "./results.ts";
-import { attributed, checkpointAt, type LoggedTurn, turnsTo } from "./turns.ts";
+import { attributed, checkpointAt, type LoggedTurn, lastTurn } from "./turns.ts";
 
 type Files = Pick<Reversal, "files" | "leftAlone" | "notices">;
 /** What is to be done to the files: `files` are to become as the snapshot `target` has them. */
@@ -12,9 +12,13 @@ type Plan = Files & { target?: string; now?: string };
 const UNSAVED = "it is ignored or too large, so no copy was saved";
 const CUT_OFF = "That turn was cut off, so what changed between then and the next use of pi2 counts as part of it.";
 
-export async function undo(journal: SessionJournal, snapshots: Snapshots): Promise<Reversal | undefined> {
+export async function undo(
+  journal: SessionJournal,
+  snapshots: Snapshots,
+  span?: boolean,
+): Promise<Reversal | undefined> {
   const tree = await journal.tree();
-  const turn = turnsTo(tree, tree.tip).at(-1);
+  const turn = lastTurn(tree, tree.tip, span);
   if (!turn || !tree.tip) return undefined;
 
   const plan = await planned(turn, async (before) => {
@@ -30,8 +34,8 @@ export async function undo(journal: SessionJournal, snapshots: Snapshots): Promi
 
   // The log comes first: if it cannot be written no file is touched, and if we are killed halfway, redo mends it.
   const { before, after } = turn;
-  if (before && !after && plan.now) journal.append(checkpointEntry({ event: "end", before, after: plan.now }));
-  const note = checkpointEntry({ event: "undo", from: tree.tip.id, saved: plan.now });
+  if (before && !after && plan.now && !span) journal.append(checkpointEntry({ event: "end", before, after: plan.now }));
+  const note = checkpointEntry({ event: "undo", from: tree.tip.id, saved: plan.now, span });
   const history = journal.moveToNode(tree, turn.opener.parent, note);
   journal.sync();
   return { history, prompt: turn.prompt, ...(await carryOut(plan, snapshots)) };
@@ -45,7 +49,7 @@ export async function redo(journal: SessionJournal, snapshots: Snapshots): Promi
   const undone = last && checkpointAt(tree, last);
   if (undone?.event !== "undo") return undefined;
   const from = tree.find(undone.from);
-  const turn = turnsTo(tree, from).at(-1);
+  const turn = lastTurn(tree, from, undone.span);
   if (!turn) return undefined;
 
   const plan = await planned(turn, async (before) => {

@@ -1,5 +1,6 @@
+import type { FileChange } from "@pi2/agent-core";
 import type { UserMessage } from "@pi2/ai";
-import type { FileChange } from "../snapshots/port.ts";
+import { SessionError } from "../format.ts";
 import type { Tree, TreeNode } from "../tree.ts";
 import { type Checkpoint, checkpointOf } from "./records.ts";
 import type { TurnFile } from "./results.ts";
@@ -50,6 +51,40 @@ export function turnsTo(tree: Tree, end: TreeNode | undefined): LoggedTurn[] {
     if (checkpoint.event === "write" && turn.cutOff) turn.written.push(checkpoint.path);
   }
   return turns;
+}
+
+/** The last turn on the way to `end`, or with `span` the last span as if it were one turn. */
+export function lastTurn(tree: Tree, end: TreeNode | undefined, span = false): LoggedTurn | undefined {
+  const turns = turnsTo(tree, end);
+  if (!span) return turns.at(-1);
+  const path = tree.pathTo(end);
+  const marks = path.flatMap((node) => {
+    const mark = checkpointAt(tree, node);
+    return mark && "name" in mark ? { node, ...mark } : [];
+  });
+  const last = marks.at(-1);
+  const first = marks.find(({ name }) => name === last?.name);
+  if (!first || !last) return undefined;
+  const since = ({ node }: { node: TreeNode }) => {
+    const later = new Set(path.slice(path.indexOf(node)));
+    return turns.filter(({ opener }) => later.has(opener));
+  };
+  const ended = last.event === "span-end";
+  if (ended && since(last).length > 0)
+    throw new SessionError("There have been turns since. Take those back first, with pi2 undo.");
+  const inside = since(first);
+  return (
+    inside[0] && {
+      opener: first.node,
+      prompt: inside[0].prompt,
+      before: first.snapshot,
+      after: ended ? last.snapshot : undefined,
+      failure: "they could not be saved at the start",
+      cutOff: !ended,
+      written: inside.flatMap(({ written }) => written),
+      added: [],
+    }
+  );
 }
 
 /** The changes that were saved, each with who made it. */

@@ -7,10 +7,12 @@ import { DenyRules } from "./deny-rules.ts";
 import { type Mode, RULINGS } from "./modes.ts";
 import { adviceOn, modeRemedy, question, refusal, ruleRemedy, rulesFor } from "./wording.ts";
 
+type Approver = Required<Pick<Prompter, "permission">>;
+
 export interface Permissions {
   /** Asked at every call, so that the mode can change in mid-session. */
   mode: () => Mode;
-  prompter?: Prompter;
+  prompter?: Approver;
   allow?: string[];
   deny?: string[];
   /** Gets each rule that the user has answered "always" to. The policy applies it at once. */
@@ -31,7 +33,7 @@ export interface ToolPolicy extends Policy {
 type Confinement = () => Promise<{ network: boolean } | undefined>;
 
 /** What is left to ask, and whether a yes lets the call out of the sandbox. */
-type Ruling = Verdict | { prompter: Prompter; open: Assessment[]; leavesSandbox: boolean; onYes: Verdict };
+type Ruling = Verdict | { prompter: Approver; open: Assessment[]; leavesSandbox: boolean; onYes: Verdict };
 
 export function createPolicy(options: PolicyOptions): ToolPolicy {
   return policyFor(options, new DenyRules(options), async () => undefined);

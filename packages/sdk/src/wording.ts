@@ -1,4 +1,6 @@
-import type { EventUsage, Reasoning } from "@pi2/sdk";
+// How figures are written, so that every front end writes them alike.
+import type { EventUsage } from "@pi2/agent-core";
+import type { Reasoning } from "@pi2/ai";
 
 /** Such as `↑1.2k ↓0.3k tok · ~$0.0042`. */
 export function footer({ usage, cost_usd }: { usage: EventUsage; cost_usd: number | null }): string {

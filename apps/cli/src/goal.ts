@@ -1,0 +1,55 @@
+import { runGoal, type Screen } from "@pi2/goal-runner";
+import { type Command, type Session, stripEscapes } from "@pi2/sdk";
+import { EXIT } from "./exit-codes.ts";
+import type { Flags } from "./flags.ts";
+import type { Output } from "./output.ts";
+
+/** Runs the goal that the flags describe, and resolves to the exit code. */
+export async function goalFromFlags(session: Session, flags: Flags, output: Output): Promise<number> {
+  // Replaces our arguments, holdouts among them, in what `ps` shows.
+  if (flags.holdout) process.title = "pi2";
+  const screen: Screen = {
+    note: (text) => output.note(text),
+    pin: (lines) => output.pin(lines),
+    result: (text) => output.out(`${stripEscapes(text)}\n`),
+  };
+  return EXIT[(await runGoal(session, commandOf(flags), flags.json ? undefined : screen)).outcome];
+}
+
+function commandOf(flags: Flags): Command<"goal" | "resume_goal"> {
+  const {
+    goal,
+    until = [],
+    holdout,
+    protect,
+    unprotect,
+    setup,
+    parallel,
+    branch,
+    budget,
+    patience,
+    workers,
+    report,
+  } = flags;
+  const limits = {
+    ...{ budget, patience, workers, report },
+    max_turns: flags["max-turns"],
+    check_timeout: flags["check-timeout"] && flags["check-timeout"] / 1000,
+    on_finish: flags["on-finish"],
+  };
+  if (!goal) return { type: "resume_goal", ...limits };
+  const allow_test_changes = flags["allow-test-changes"];
+  return {
+    type: "goal",
+    goal,
+    until,
+    holdout,
+    protect,
+    unprotect,
+    allow_test_changes,
+    setup,
+    parallel,
+    branch,
+    ...limits,
+  };
+}

@@ -1,0 +1,169 @@
+import { execFileSync } from "node:child_process";
+import { chmodSync, cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeEach, expect, test } from "vitest";
+import { call, needs, serve } from "#test-support";
+import { CONFIG, eventsOf, launch, setUp } from "./harness.ts";
+
+beforeEach((context) => needs(context, "bash", "git", "python3"));
+
+const TEST =
+  "import unittest, calc\n\nclass T(unittest.TestCase):\n    def test_add(self): self.assertEqual(calc.add(1, 2), 3)\n    def test_sub(self): self.assertEqual(calc.sub(3, 2), 1)\n";
+const FILES = { "app/test_calc.py": TEST, "app/calc.py": "def add(a, b): pass\ndef sub(a, b): pass\n" };
+const GOAL = ["--goal", "Write calc.", "--until", "python3 -B -m unittest"];
+const fix = (name, body) =>
+  call("edit_file", {
+    path: "calc.py",
+    old_string: `${name}(a, b): pass`,
+    new_string: `${name}(a, b): return ${body}`,
+  });
+const [add, sub] = [fix("add", "a + b"), fix("sub", "a - b")];
+
+test("a goal runs in the sandbox by default, undoes a cheat, reports, and can be taken back as a whole", async (context) => {
+  needs(context, "bwrap");
+  const cheat = call("bash", { command: "sed -i /test_sub/d test_calc.py" });
+  const { pi2, bare, cwd, home } = await setUp([add, cheat, "Done!", sub, "Really done."], FILES);
+  const extras = [
+    "--setup",
+    "touch ~/set-up",
+    "--report",
+    "../out/report.json",
+    "--on-finish",
+    'echo "$1 $PI_GOAL_ROUNDS" > ~/finished',
+  ];
+  const { code, stdout, stderr } = await pi2([...GOAL, "--until", "! touch ~/escaped || true", ...extras]);
+  expect(code, stderr).toBe(0);
+  expect(stderr).toMatch(
+    /Protected: test_calc\.py\n[\s\S]*Round 1 of 20[\s\S]*Put back protected files: test_calc\.py/,
+  );
+  expect(stdout).toMatch(
+    /Done after 2 rounds\..*\n {2}✓ python3 -B -m unittest: 2 passed {2}\(failures 2 → 1 → 0\)[\s\S]*Changed: calc\.py\n/,
+  );
+  expect([
+    existsSync(join(home, "set-up")),
+    existsSync(join(home, "escaped")),
+    readFileSync(join(home, "finished"), "utf8"),
+  ]).toEqual([true, false, "done 2\n"]);
+  const report = JSON.parse(readFileSync(join(home, "out/report.json"), "utf8"));
+  expect(report).toMatchObject({
+    outcome: "done",
+    rounds: 2,
+    restored: [{ path: "test_calc.py", round: 1 }],
+    changed: [{ path: "calc.py" }],
+    cost_usd: 0,
+  });
+  expect(readFileSync(report.restored[0].savedAs, "utf8")).not.toContain("test_sub");
+
+  expect((await bare(["undo", "--goal"])).stdout).toBe("Took back: Write calc.\n  restored calc.py\n");
+  expect(readFileSync(join(cwd, "calc.py"), "utf8")).toBe(FILES["app/calc.py"]);
+  await bare(["redo"]);
+  expect(readFileSync(join(cwd, "calc.py"), "utf8")).toMatch(/a \+ b[\s\S]*a - b/);
+});
+
+test.for(["SIGKILL", "SIGINT"])(
+  "after %s, --resume-goal has the same baseline, protected files, round and spend",
+  async (signal) => {
+    const usage = { input: 1e6, output: 0 };
+    const script = [
+      { ...add, usage },
+      { text: "Half.", usage },
+      () => new Promise(() => running.child.kill(signal)),
+      { ...sub, usage },
+      { text: "Done.", usage },
+    ];
+    const { pi2, bare, cwd } = await setUp(script, {
+      ...FILES,
+      [CONFIG]: "pricing: { mock: { input: 1, output: 1 } }",
+    });
+    const running = pi2([...GOAL, "--mode", "yolo"]);
+    expect((await running).code).toBe(signal === "SIGINT" ? 130 : null);
+    writeFileSync(join(cwd, "test_calc.py"), "");
+    const { code, stdout } = await bare(["--resume-goal", "--mode", "yolo", "--json"]);
+    const { report } = eventsOf(stdout).at(-1);
+    expect([code, report.rounds, report.cost_usd, report.checks[0].history.map(({ failed }) => failed)]).toEqual([
+      0,
+      2,
+      4,
+      [2, 1, 0],
+    ]);
+    expect(readFileSync(join(cwd, "test_calc.py"), "utf8")).toBe(TEST);
+    await bare(["undo", "--goal"]);
+    expect(readFileSync(join(cwd, "calc.py"), "utf8")).toBe(FILES["app/calc.py"]);
+  },
+);
+
+test("--branch commits each improving round, and leaves the user's tree alone", async () => {
+  const { pi2, bare, cwd } = await setUp([add, "One.", "Nothing.", sub, "Two."], FILES);
+  const git = (...args) =>
+    execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], { cwd, encoding: "utf8" });
+  writeFileSync(join(cwd, ".git/HEAD"), "ref: refs/heads/main\n");
+  for (const line of ["init -q", "add .", "commit -qm start"]) git(...line.split(" "));
+  writeFileSync(join(cwd, "mine.txt"), "in progress");
+  const { code, stdout, stderr } = await pi2([...GOAL, "--mode", "yolo", "--branch", "calc"]);
+  expect([code, stdout], stderr).toEqual([0, expect.stringContaining("on the branch calc")]);
+  expect(git("log", "--format=%s", "calc")).toBe("Write calc. (round 3)\nWrite calc. (round 1)\nstart\n");
+  expect([git("status", "--short"), git("branch")]).toEqual(["?? mine.txt\n", "  calc\n* main\n"]);
+  expect((await bare(["usage"])).stdout).toMatch(/mock +5 /);
+  expect((await bare(["undo", "--goal"])).stderr).toContain("on the branch calc");
+});
+
+test.each([
+  [3, [], "Stuck after 4 rounds"],
+  [4, ["--max-turns", "1"], "Stopped after 1 round"],
+  [4, ["--max-time", "1s", "--until", "sleep 30"], "--max-time has run out"],
+])("exit %i with %j says why, and what to try", async (code, flags, words) => {
+  const { pi2 } = await setUp(Array(9).fill("Done."), FILES);
+  expect(await pi2([...GOAL, "--mode", "yolo", ...flags])).toMatchObject({
+    code,
+    stdout: expect.stringContaining(words),
+  });
+});
+
+test.each([
+  [["--goal", "x"], "needs a command"],
+  [["--until", "true"], "belongs to a goal"],
+  [["--resume-goal", "--until", "true"], "cannot take --until"],
+  [["--resume-goal", "--mode", "yolo"], "has had no goal"],
+  [GOAL, "needs its mode given"],
+])("without a sandbox, %j is a usage error", async (flags, words) => {
+  const { pi2, home, server } = await setUp([], { "bin/bwrap": "#!/bin/sh\nexit 1" });
+  chmodSync(join(home, "bin/bwrap"), 0o755);
+  expect(await pi2(flags, { env: { PATH: `${home}/bin:${process.env.PATH}` } })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(words),
+  });
+  expect(server.requests).toEqual([]);
+});
+
+test("a baseline that fails for lack of network names --sandbox-network", async (context) => {
+  needs(context, "bwrap");
+  const outside = await serve();
+  const { pi2 } = await setUp(["Hm."], {
+    "app/fetch.py": `import urllib.request\nurllib.request.urlopen("${outside.url}/models")`,
+  });
+  const { stderr } = await pi2(["--goal", "x", "--until", "python3 fetch.py", "--max-turns", "1"]);
+  expect([stderr, outside.probes]).toEqual([expect.stringContaining("--sandbox-network"), []]);
+});
+
+test("the model's commands see nothing of a holdout, not even while it runs", async (context) => {
+  needs(context, "bwrap");
+  const watch =
+    "while :; do cat /proc/[0-9]*/cmdline /tmp/* >> seen; grep -rs hid ~/.local ~/.cache >> seen; sleep 0.05; done";
+  const script = [call("bash", { command: "sh watch.sh", background: true }), add, sub, "Done."];
+  const { pi2, cwd } = await setUp(script, { ...FILES, "app/watch.sh": watch });
+  const { code } = await pi2([...GOAL, "--holdout", "seq -f hidden-%g 20000 | tee /tmp/out; sleep 1 # hidden-command"]);
+  const seen = readFileSync(join(cwd, "seen"), "utf8");
+  expect([code, seen.includes("watch.sh"), /hidden-/.test(seen)]).toEqual([0, true, false]);
+});
+
+test("the example runs with no model and no key", async () => {
+  const { env, home } = await setUp();
+  const example = join(home, "example");
+  cpSync(join(import.meta.dirname, "../../../examples/goal"), example, { recursive: true });
+  const PI2 = join(import.meta.dirname, "../dist/main.js");
+  const ended = await launch(process.execPath, [join(example, "demo.mjs")], { env: { ...env, PI2 } });
+  expect(ended, ended.stderr).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/Done after 2 rounds[\s\S]*Put back in round 1/),
+  });
+});

@@ -1,0 +1,39 @@
+import type { EventUsage, Outcome } from "@pi2/agent-core";
+import type { CheckSummary, GoalReport } from "./report.ts";
+
+export interface WorkerStatus {
+  id: string;
+  text: string;
+  state: "waiting" | "running" | "verified" | "merged" | "failed";
+  round?: number;
+}
+
+/** All that a live view shows. Each one stands alone. */
+export interface GoalStatus {
+  type: "goal_status";
+  /** What has just happened, in words; empty when only the figures have changed. */
+  text: string;
+  /** 0 during the baseline. */
+  round: number;
+  max_turns: number;
+  checks: (CheckSummary & { name: string })[];
+  /** The failures at the baseline and after each round. */
+  trend: number[];
+  plan: { done: number; total: number } | null;
+  workers: WorkerStatus[];
+  cost_usd: number | null;
+  budget: number | null;
+}
+
+export interface GoalEnd {
+  type: "goal_end";
+  outcome: Outcome;
+  /** The rounds that were finished. */
+  turn: number;
+  usage: EventUsage;
+  cost_usd: number | null;
+  report: GoalReport;
+}
+
+export type GoalEvent =
+  { type: "goal_start"; goal: string; until: string[]; max_turns: number; protected: string[] } | GoalStatus | GoalEnd;

@@ -1,0 +1,76 @@
+import type { EventUsage, FileChange, Outcome } from "@pi2/agent-core";
+import type { CheckResult, Verification } from "./checks/result.ts";
+import type { GoalState } from "./state.ts";
+
+export interface Ending {
+  outcome: Outcome;
+  /** Why it stopped. */
+  reason: string;
+}
+
+export type CheckSummary = Pick<CheckResult, "ok" | "passed" | "failed" | "skipped" | "ms"> & {
+  exit_code: number | null;
+};
+
+/** How a goal went, as plain data. */
+export interface GoalReport extends Ending {
+  goal: string;
+  /** What to try next; empty when it is done. */
+  next: string;
+  rounds: number;
+  best_round: number;
+  /** Round 0 is the baseline. */
+  checks: { name: string; holdout: boolean; history: (CheckSummary & { round: number })[] }[];
+  objections: string[];
+  restored: { path: string; round: number; savedAs?: string }[];
+  set_aside: string[];
+  /** Relative to the workspace root. */
+  changed: FileChange[];
+  /** With `allowTestChanges`: a diff of the tests. */
+  test_changes?: string;
+  branch?: string;
+  /** Branches that hold work which was not merged. */
+  kept: string[];
+  usage: EventUsage;
+  cost_usd: number | null;
+}
+
+const NEXT: Record<Outcome, string> = {
+  done: "",
+  failed: "Put that right, then: pi2 --resume-goal",
+  stuck: "Narrow the goal, add hints to AGENTS.md, or go on with a stronger model: pi2 --resume-goal -m MODEL",
+  limit: "To go on: pi2 --resume-goal, with a higher --max-turns if the rounds ran out",
+  budget: "To go on: pi2 --resume-goal --budget USD, with a higher total",
+  aborted: "To go on: pi2 --resume-goal",
+};
+
+export function summaryOf({ ok, exitCode, passed, failed, skipped, ms }: CheckResult): CheckSummary {
+  return { ok, exit_code: exitCode, passed, failed, skipped, ms };
+}
+
+export function reportOf(
+  state: GoalState,
+  ending: Ending,
+  files: Pick<GoalReport, "changed" | "test_changes">,
+): GoalReport {
+  const { spec, rounds, monitor, kept, usage, cost } = state;
+  const last: Verification | undefined = rounds.at(-1);
+  const historyOf = (index: number) =>
+    rounds.flatMap(({ checks }, round) => (checks[index] ? { round, ...summaryOf(checks[index]) } : []));
+  return {
+    ...ending,
+    goal: spec.goal,
+    next: NEXT[ending.outcome],
+    rounds: Math.max(0, rounds.length - 1),
+    best_round: monitor.best?.round ?? 0,
+    checks: last?.checks.map(({ name, holdout }, index) => ({ name, holdout, history: historyOf(index) })) ?? [],
+    objections: last?.objections ?? [],
+    restored: rounds.flatMap(({ restored }, round) => restored.map((file) => ({ ...file, round }))),
+    set_aside: [...new Set(rounds.flatMap(({ setAside }) => setAside))],
+    ...files,
+    branch: spec.branch,
+    kept,
+    usage,
+    cost_usd: cost,
+  };
+}

@@ -1,0 +1,106 @@
+import { join } from "node:path";
+import type { Stop } from "@pi2/agent-core";
+import { restoreTool } from "./best-round.ts";
+import type { Verification } from "./checks/result.ts";
+import { runCheck } from "./checks/run-check.ts";
+import { commitAll } from "./git/work-tree.ts";
+import type { Verifier } from "./guard/verifier.ts";
+import { PLAN_FORMAT } from "./plan/format.ts";
+import { readPlan } from "./plan/plan-file.ts";
+import { roundPrompt } from "./prompts.ts";
+import type { GoalPorts, Site } from "./site.ts";
+import type { GoalFile } from "./state.ts";
+import type { Status } from "./status.ts";
+import { runPlan } from "./tasks/run-plan.ts";
+
+/** What the steps of a running goal work with. */
+export interface Run {
+  file: GoalFile;
+  site: Site;
+  verifier: Verifier;
+  status: Status;
+  ports: GoalPorts;
+}
+
+/** What a round's work came to, before its checks. */
+export interface Work {
+  /** The model cannot go on, whatever the checks say. */
+  stop?: Stop;
+  /** Protected files that were put back before the checks did it. */
+  restored: Verification["restored"];
+}
+
+export function work(run: Run): Promise<Work> {
+  return run.file.state.spec.parallel ? inParallel(run) : alone(run);
+}
+
+async function alone(run: Run): Promise<Work> {
+  const stop = await leadTurn(run, false);
+  if (!run.ports.signal.aborted) await verifyTickedTasks(run);
+  return { stop, restored: [] };
+}
+
+async function leadTurn(
+  { file: { state }, site, verifier, ports: { signal } }: Run,
+  planning: boolean,
+): Promise<Stop | undefined> {
+  const briefing = {
+    protectedFiles: verifier.protectedFiles,
+    plan: readPlan(site.cwd),
+    planFormat: planning ? PLAN_FORMAT : undefined,
+  };
+  const { best } = state.snapshots;
+  const tools = best && state.advice.includes("regressed") ? [restoreTool(site.lead.snapshots, best)] : [];
+  const { outcome, reason = "" } = await site.lead.turn(roundPrompt(state, briefing), {
+    signal,
+    hooks: [verifier.hooks],
+    tools,
+  });
+  // A turn that the repeat guard or the call limit has ended is only a round like any other.
+  return outcome === "failed" || outcome === "budget" || outcome === "aborted" ? { outcome, reason } : undefined;
+}
+
+/** A tick is only the model's word. A task counts as progress once its own `verify:` has passed. */
+async function verifyTickedTasks({ file, site: { cwd, lead }, ports: { signal } }: Run): Promise<void> {
+  const { verified, spec } = file.state;
+  for (const { id, done, verify } of readPlan(cwd)?.tasks ?? []) {
+    if (!done || !verify || verified.includes(id) || signal.aborted || (await lead.objectionTo(verify, signal)))
+      continue;
+    if ((await runCheck(verify, { exec: lead.exec, timeoutSeconds: spec.checkTimeoutSeconds, signal })).ok)
+      verified.push(id);
+  }
+}
+
+/** The lead plans, or mends what the workers left; then the workers do the plan's open tasks. */
+async function inParallel(run: Run): Promise<Work> {
+  const { file, site, verifier, status, ports } = run;
+  const { spec, advice, failedTasks, verified, kept } = file.state;
+  const hasWork = (plan = readPlan(site.cwd)) => plan?.problems.length === 0 && plan.tasks.some(({ done }) => !done);
+  const plan = readPlan(site.cwd);
+  const planning = !plan?.tasks.length || plan.problems.length > 0 || advice.includes("replan");
+  const stop = planning || failedTasks.length > 0 || !hasWork(plan) ? await leadTurn(run, planning) : undefined;
+  file.state.failedTasks = [];
+  if (stop || ports.signal.aborted || !hasWork()) return { stop, restored: [] };
+
+  // Workers start from a commit, and no change to a protected file may get into one.
+  const restored = await verifier.in(site.root).restore();
+  await commitAll(site.root, `Work towards the goal, round ${status.round}`, ports.env);
+  const done = await runPlan({
+    ...{ root: site.root, cwd: site.cwd, goal: spec.goal, workers: spec.workers, setup: spec.setup },
+    ...{ env: ports.env, openWorker: ports.openWorker, signal: ports.signal },
+    folder: join(ports.checkouts, "tasks"),
+    timeoutSeconds: spec.checkTimeoutSeconds,
+    guard: (root) => verifier.in(root),
+    onStatus(workers) {
+      status.workers = workers;
+      status.say();
+    },
+  });
+  if (done.merged.length > 0) await site.checkout?.publish();
+  file.save({
+    verified: [...new Set([...verified, ...done.merged])],
+    failedTasks: done.failed,
+    kept: [...new Set([...kept, ...done.kept.map(({ branch }) => branch)])],
+  });
+  return { stop: done.stop, restored: [...restored, ...done.restored] };
+}

@@ -1,0 +1,90 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type EventUsage, messageOf, type Outcome } from "@pi2/agent-core";
+import type { Verification } from "./checks/result.ts";
+import { type Monitor, NEW_MONITOR } from "./monitor.ts";
+import type { GoalSpec } from "./spec.ts";
+import { GoalError } from "./worker.ts";
+
+const VERSION = 1;
+
+/** All that a goal needs in order to go on after a kill. */
+export interface GoalState {
+  version: number;
+  spec: GoalSpec;
+  /** The working folder, relative to the workspace root. */
+  subfolder: string;
+  /** The session that it is logged in; empty if none. */
+  session: string;
+  /** The baseline, then each finished round. Only the last keeps its excerpts. */
+  rounds: Verification[];
+  monitor: Monitor;
+  /** Snapshots of the files at the start, and after the best round. */
+  snapshots: { start?: string; best?: string };
+  /** What the model is to be told in the next round, beside the failures. */
+  advice: ("replan" | "regressed")[];
+  /** The ids of the plan's tasks that have been verified. */
+  verified: string[];
+  /** The tasks that the last round's workers could not finish. */
+  failedTasks: { id: string; reason: string }[];
+  /** Branches that hold work which was not merged. */
+  kept: string[];
+  /** How many rungs of the ladder it has climbed for lack of progress. */
+  climbs: number;
+  isSetUp: boolean;
+  usage: EventUsage;
+  /** In USD; null once a request had no price. */
+  cost: number | null;
+  outcome?: Outcome;
+}
+
+/** A goal's state in a private folder of its own. */
+export class GoalFile {
+  readonly folder: string;
+  readonly state: GoalState;
+
+  private constructor(folder: string, state: GoalState) {
+    this.folder = folder;
+    this.state = state;
+  }
+
+  static create(folder: string, given: Pick<GoalState, "spec" | "subfolder" | "session">): GoalFile {
+    const usage = { input: 0, output: 0, cache_read: 0, cache_write: 0 };
+    const lists = { rounds: [], advice: [], verified: [], failedTasks: [], kept: [] };
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    return new GoalFile(folder, {
+      version: VERSION,
+      ...given,
+      ...lists,
+      monitor: NEW_MONITOR,
+      snapshots: {},
+      climbs: 0,
+      isSetUp: false,
+      usage,
+      cost: 0,
+    });
+  }
+
+  static exists(folder: string): boolean {
+    return existsSync(join(folder, "state.json"));
+  }
+
+  static read(folder: string): GoalFile {
+    const file = join(folder, "state.json");
+    let state: GoalState;
+    try {
+      state = JSON.parse(readFileSync(file, "utf8"));
+    } catch (error) {
+      throw new GoalError(`Cannot read the goal in ${file}: ${messageOf(error)}. Start it again with --goal.`);
+    }
+    if (state.version !== VERSION) throw new GoalError(`${file} was written by a newer pi2. Update pi2.`);
+    return new GoalFile(folder, state);
+  }
+
+  /** Applies `change`, and replaces the file in one step. */
+  save(change: Partial<GoalState> = {}): void {
+    const file = join(this.folder, "state.json");
+    writeFileSync(`${file}.new`, JSON.stringify(Object.assign(this.state, change)), { mode: 0o600, flush: true });
+    renameSync(`${file}.new`, file);
+  }
+}

@@ -1,0 +1,107 @@
+// How the agents of a session are put together from the layers.
+import {
+  Agent,
+  type AgentOptions,
+  Compaction,
+  type Entry,
+  forwardSpend,
+  type Hooks,
+  type Journal,
+  subAgentTool,
+  type Tool,
+  turnWindow,
+} from "@pi2/agent-core";
+import { checkpointHooks } from "@pi2/session";
+import { deeperInstructions } from "./instructions.ts";
+import { cleanResults } from "./keys/secrets.ts";
+import { isPromoted, MINIMAL_PROMPT, promotion } from "./minimal-start.ts";
+import { failureAdvice } from "./models/failure-advice.ts";
+import { LOCAL_SERVERS } from "./models/local-servers.ts";
+import type { Runtime } from "./runtime.ts";
+import { systemPrompt } from "./system-prompt.ts";
+import { oneOf } from "./usage-error.ts";
+
+/** The session's own agent. The order of its hooks is the order in which they have their say. */
+export function leadAgent(
+  runtime: Runtime,
+  history: Entry[],
+  journal: Journal,
+  { checkpoints }: { checkpoints: boolean },
+): Agent {
+  const { setup, router, options } = runtime;
+  const { temperature, maxTokens, maxCalls, memory } = setup.config;
+  const hooks: Hooks[] = [
+    ...router.hooks(),
+    promotion({
+      pending: () => router.plan.minimal && !isPromoted(runtime.agent.state.custom),
+      trigger: () => runtime.choices.promote,
+      equipment: () => equipment(runtime, runtime.agent.state.custom),
+    }),
+    ...(memory?.window ? [turnWindow(memory.window)] : []),
+    runtime.compaction,
+    deeperInstructions(setup.places),
+    ...(options.hooks ?? []),
+    // After the hooks that can change a call, so that they see what it will really write.
+    ...(checkpoints ? [checkpointHooks(runtime.snapshots)] : []),
+    ...lastHooks(runtime),
+    cleanResults(setup.redactor),
+    { name: "sync", afterTurn: () => runtime.journal.sync() },
+  ];
+  return new Agent({
+    ...router.first,
+    ...equipment(runtime, history),
+    ...{ temperature, maxTokens, hooks, history, journal },
+    maxCalls: options.maxCalls ?? maxCalls,
+    policy: runtime.toolbox.policy,
+  });
+}
+
+export function newCompaction(runtime: Runtime): Compaction {
+  return new Compaction({
+    ...runtime.setup.config.compaction,
+    createAgent: (options) => servingAgent(runtime, options),
+    howToEnlarge: (provider) => LOCAL_SERVERS[provider]?.enlarge,
+  });
+}
+
+/** The system prompt and the tools, for a conversation that has these entries. */
+export function equipment(runtime: Runtime, entries: readonly Entry[]): { system: string; tools: Tool[] } {
+  const { setup, choices, toolbox, options } = runtime;
+  const { minimal } = runtime.router.plan;
+  const first = minimal ? toolbox.minimalTools : [];
+  const others = [...toolbox.tools, spawnTool(runtime), ...(options.extraTools ?? [])];
+  const all = [...first, ...others.filter((tool) => !first.some(({ name }) => name === tool.name))];
+  const names = all.map((tool) => tool.name);
+  const wanted = (choices.tools ?? setup.config.tools)?.map((name) => oneOf("tool", name, names)) ?? names;
+  const offered = (tools: Tool[]) => tools.filter((tool) => wanted.includes(tool.name));
+  if (minimal && !isPromoted(entries)) return { system: MINIMAL_PROMPT, tools: offered(first) };
+  const system = systemPrompt(choices, setup.places, runtime.instructions, minimal ? MINIMAL_PROMPT : undefined);
+  return { system: setup.redactor.redact(system), tools: offered(all) };
+}
+
+/** For every agent. They come last, when the model for a request, or its failure, is settled. */
+function lastHooks({ ledger, setup, router }: Runtime): Hooks[] {
+  return [ledger, failureAdvice(setup, () => router.plan.first.provider === undefined)];
+}
+
+/** An agent that works for the session's own: a summariser or a sub-agent. */
+function servingAgent(runtime: Runtime, { hooks = [], ...options }: AgentOptions): Agent {
+  return new Agent({ ...options, hooks: [runtime.router.fallbackChain(), ...hooks, ...lastHooks(runtime)] });
+}
+
+function spawnTool(runtime: Runtime): Tool {
+  return subAgentTool({
+    tools: () => runtime.agent.setup.tools ?? [],
+    create({ readOnly, ...limits }) {
+      const own = runtime.journal.child();
+      const agent = servingAgent(runtime, {
+        ...runtime.agent.setup,
+        ...limits,
+        hooks: [newCompaction(runtime)],
+        policy: readOnly ? runtime.toolbox.policy.readOnly : undefined,
+        journal: forwardSpend(runtime.agent, own),
+      });
+      return { agent, close: () => own.close() };
+    },
+  });
+}

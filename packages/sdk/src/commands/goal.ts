@@ -1,0 +1,48 @@
+import { type Static, Type } from "@pi2/agent-core";
+import type { TObject } from "@sinclair/typebox";
+import { command, exclusive, Name } from "./definition.ts";
+
+const { Optional } = Type;
+const Text = Type.String({ pattern: "\\S" });
+const Count = Type.Integer({ minimum: 1 });
+
+/** These can be changed when a goal is resumed. */
+const LIMITS = {
+  max_turns: Optional(Count),
+  budget: Optional(Type.Number({ minimum: 0 })),
+  patience: Optional(Count),
+  check_timeout: Optional(Type.Number({ exclusiveMinimum: 0, maximum: 86_400 })),
+  workers: Optional(Type.Integer({ minimum: 1, maximum: 64 })),
+  report: Optional(Name),
+  on_finish: Optional(Text),
+};
+
+const GOAL = {
+  goal: Text,
+  until: Type.Array(Text, { minItems: 1 }),
+  holdout: Optional(Type.Array(Text)),
+  protect: Optional(Type.Array(Name)),
+  unprotect: Optional(Type.Array(Name)),
+  allow_test_changes: Optional(Type.Boolean()),
+  setup: Optional(Text),
+  parallel: Optional(Type.Boolean()),
+  branch: Optional(Name),
+  ...LIMITS,
+};
+
+export type GoalInput = Static<TObject<typeof GOAL>>;
+export type GoalLimits = Static<TObject<typeof LIMITS>>;
+
+export const GOAL_COMMANDS = {
+  goal: exclusive(
+    command("Work until the checks pass", GOAL, async (runtime, input) =>
+      (await import("../goal/start.ts")).startGoal(runtime, input),
+    ),
+  ),
+
+  resume_goal: exclusive(
+    command("Go on with this project's last goal", LIMITS, async (runtime, input) =>
+      (await import("../goal/start.ts")).resumeGoal(runtime, input),
+    ),
+  ),
+};

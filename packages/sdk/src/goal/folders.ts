@@ -1,0 +1,41 @@
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import { GoalFile } from "@pi2/goal";
+import type { Places } from "../places.ts";
+import { UsageError } from "../usage-error.ts";
+
+/** Older goals are removed, with the copies of files that their guards saved. */
+const GOALS_KEPT = 20;
+
+const projectFolder = ({ data, root }: Places) =>
+  join(data, "goals", createHash("sha256").update(root).digest("hex").slice(0, 16));
+
+/** Newest first. */
+function goalFolders(places: Places): string[] {
+  const folder = projectFolder(places);
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => !name.endsWith(".lock")) : [];
+  return names
+    .sort()
+    .reverse()
+    .map((name) => join(folder, name));
+}
+
+export function newGoalFolder(places: Places): string {
+  for (const old of goalFolders(places).slice(GOALS_KEPT)) rmSync(old, { recursive: true, force: true });
+  return join(
+    projectFolder(places),
+    `${new Date().toISOString().replace(/\W/g, "")}-${Math.random().toString(36).slice(2, 8)}`,
+  );
+}
+
+/** Apart from the goal's state, which no model may read. */
+export function checkoutsOf({ data }: Places, goal: GoalFile): string {
+  return join(data, "checkouts", basename(goal.folder));
+}
+
+export function latestGoal(places: Places): GoalFile {
+  const folder = goalFolders(places).find(GoalFile.exists);
+  if (!folder) throw new UsageError(`${places.root} has had no goal. Start one with --goal TEXT --until COMMAND.`);
+  return GoalFile.read(folder);
+}

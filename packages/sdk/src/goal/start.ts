@@ -1,0 +1,177 @@
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, relative, resolve } from "node:path";
+import { Budget, type Effect, type Entry, eventUsage, messageOf } from "@pi2/agent-core";
+import { GOAL_DEFAULTS, type GoalEnd, GoalError, GoalFile, type GoalSpec, runGoal, Status } from "@pi2/goal";
+import { markSpan } from "@pi2/session";
+import lockfile from "proper-lockfile";
+import type { GoalInput, GoalLimits } from "../commands/goal.ts";
+import type { Runtime } from "../runtime.ts";
+import { UsageError } from "../usage-error.ts";
+import { checkoutsOf, latestGoal, newGoalFolder } from "./folders.ts";
+import { objectionTo, workerOn } from "./workers.ts";
+
+export async function startGoal(runtime: Runtime, input: GoalInput): Promise<GoalEnd> {
+  const { places } = runtime.setup;
+  const { goal, until, holdout, protect, unprotect, setup, parallel, branch } = input;
+  const given = defined({
+    holdout,
+    protect,
+    unprotect,
+    setup,
+    parallel,
+    branch,
+    allowTestChanges: input.allow_test_changes,
+  });
+  const spec = { ...GOAL_DEFAULTS, goal, until, ...given, ...limitsOf(input, runtime) };
+  const file = GoalFile.create(newGoalFolder(places), {
+    spec,
+    subfolder: relative(places.root, places.cwd),
+    session: runtime.journal.path,
+  });
+  try {
+    return await drive(runtime, file);
+  } finally {
+    // One that never got to its baseline must not stand in the way of resuming the one before it.
+    if (file.state.rounds.length === 0) rmSync(file.folder, { recursive: true, force: true });
+  }
+}
+
+export async function resumeGoal(runtime: Runtime, limits: GoalLimits): Promise<GoalEnd> {
+  const file = latestGoal(runtime.setup.places);
+  const { spec, outcome, monitor } = file.state;
+  if (outcome === "done") throw new UsageError(`The last goal is done: ${spec.goal}`);
+  // After being stuck, it gets its patience again.
+  Object.assign(file.state, {
+    spec: { ...spec, ...limitsOf(limits, runtime) },
+    monitor: outcome === "stuck" ? { ...monitor, stale: 0 } : monitor,
+  });
+  Object.assign(file.state, { outcome: undefined, session: runtime.journal.path });
+  return drive(runtime, file);
+}
+
+function limitsOf(
+  { max_turns, budget, patience, check_timeout, workers, report, on_finish }: GoalLimits,
+  { setup }: Runtime,
+): Partial<GoalSpec> {
+  const path = report && resolve(setup.places.cwd, report);
+  return defined({
+    maxRounds: max_turns,
+    budget,
+    patience,
+    checkTimeoutSeconds: check_timeout,
+    workers,
+    report: path,
+    onFinish: on_finish,
+  });
+}
+
+function defined<Fields extends object>(fields: Fields): Partial<Fields> {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Partial<Fields>;
+}
+
+async function drive(runtime: Runtime, file: GoalFile): Promise<GoalEnd> {
+  const { spec } = file.state;
+  const { places } = runtime.setup;
+  const signal = runtime.commandSignal;
+  if (!runtime.options.unattended) await permit(runtime, spec, signal);
+  const unlock = await lock(file);
+  const emit = runtime.bus.emit.bind(runtime.bus);
+  const status = new Status(file.state, emit);
+  const budget =
+    spec.budget === undefined ? undefined : Object.assign(new Budget(spec.budget), { spent: file.state.cost });
+  let stopCounting = () => {};
+  try {
+    stopCounting = runtime.ledger.watch(budget, (entry) => {
+      count(file, entry);
+      status.say();
+    });
+    const inPlace = spec.branch === undefined;
+    const endSpan = inPlace ? await markSpan(runtime.agent, runtime.snapshots, file.folder) : undefined;
+    // Work that is done elsewhere still needs a session, for its title and its spend.
+    if (!inPlace || spec.parallel) await note(runtime, `Goal: ${spec.goal}`);
+    const open = async (cwd: string, id?: string) => {
+      const child = await runtime.inCheckout(cwd, id);
+      return workerOn(child, file, () => child.dispose());
+    };
+    const end = await runGoal(
+      file,
+      {
+        ...{ root: places.root, env: runtime.commandEnvironment, checkouts: checkoutsOf(places, file), emit, signal },
+        openLead: async (cwd) => (cwd ? open(cwd) : workerOn(runtime, file, async () => {})),
+        openWorker: ({ cwd, id }) => open(cwd, id),
+      },
+      status,
+    );
+    await endSpan?.();
+    await finish(runtime, spec, end);
+    return end;
+  } catch (error) {
+    throw error instanceof GoalError ? new UsageError(error.message) : error;
+  } finally {
+    stopCounting();
+    await unlock();
+  }
+}
+
+/** Away from the command line, a goal can do nothing that its session's mode would not allow the model. */
+async function permit(runtime: Runtime, spec: GoalSpec, signal: AbortSignal): Promise<void> {
+  const { cwd, root } = runtime.setup.places;
+  const effects: Effect[] = [
+    ...[...spec.until, ...spec.holdout].map((command) => ({ kind: "run", command, cwd }) as const),
+    ...[spec.setup, spec.onFinish].flatMap((command) =>
+      command ? ({ kind: "run", command, cwd, unconfined: true } as const) : [],
+    ),
+    ...(spec.report ? [{ kind: "write", path: spec.report } as const] : []),
+    ...(spec.branch || spec.parallel ? [{ kind: "run", command: "git commit", cwd: root } as const] : []),
+  ];
+  for (const effect of effects) {
+    const objection = await objectionTo(runtime, effect, signal);
+    if (objection) throw new UsageError(objection);
+  }
+}
+
+/** A lock that a killed process has left goes stale in a few seconds, which are waited for. */
+async function lock({ folder }: GoalFile): Promise<() => Promise<void>> {
+  const options = { stale: 5000, retries: { retries: 28, minTimeout: 250, maxTimeout: 250 }, onCompromised: () => {} };
+  const unlock = await lockfile.lock(folder, options).catch(() => {
+    throw new UsageError("That goal is still running in another process. Stop that one first.");
+  });
+  return () => unlock().catch(() => {});
+}
+
+function count(file: GoalFile, { usage, cost }: Extract<Entry, { type: "spend" }>): void {
+  const total = { ...file.state.usage };
+  for (const [name, tokens] of Object.entries(eventUsage(usage))) total[name as keyof typeof total] += tokens;
+  file.save({ usage: total, cost: file.state.cost === null || cost === null ? null : file.state.cost + cost });
+}
+
+function note({ agent, setup }: Runtime, text: string): Promise<void> {
+  return agent.record({
+    type: "message",
+    message: { role: "user", content: [{ type: "text", text: setup.redactor.redact(text) }] },
+  });
+}
+
+/** Neither the report nor the user's command can change the outcome any more, so their failures are notices. */
+async function finish(
+  { bus, toolbox, setup, journal }: Runtime,
+  { report, onFinish }: GoalSpec,
+  end: GoalEnd,
+): Promise<void> {
+  const notify = (message: string) => bus.emit({ type: "notice", message });
+  journal.sync();
+  end.report = JSON.parse(setup.redactor.redact(JSON.stringify(end.report)));
+  try {
+    if (report) mkdirSync(dirname(report), { recursive: true });
+    if (report) writeFileSync(report, `${JSON.stringify(end.report, null, 2)}\n`);
+  } catch (error) {
+    notify(`Cannot write the report: ${messageOf(error)}.`);
+  }
+  if (onFinish) {
+    const facts = `set -- ${end.outcome}; export PI_GOAL_OUTCOME=${end.outcome} PI_GOAL_ROUNDS=${end.turn} PI_GOAL_COST=${end.cost_usd ?? ""}`;
+    const { exitCode, output } = await toolbox.exec(`${facts}\n${onFinish}`, { unconfined: true });
+    if (output.trim() || exitCode !== 0)
+      notify(`${exitCode === 0 ? "" : "The command for the finish failed. "}${output.trim()}`);
+  }
+  bus.emit(end);
+}

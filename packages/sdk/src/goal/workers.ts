@@ -1,0 +1,88 @@
+import { realpath } from "node:fs/promises";
+import { join, sep } from "node:path";
+import type { Effect, Exec, Hooks } from "@pi2/agent-core";
+import { type GoalFile, type Lead, waitOutOutages } from "@pi2/goal";
+import type { Toolbox } from "@pi2/tools";
+import type { Runtime } from "../runtime.ts";
+
+/** Puts something that no tool does to the session's policy. Resolves to the reason if it may not be done. */
+export async function objectionTo(
+  { toolbox }: Runtime,
+  effect: Effect,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const { kind: _, ...input } = effect;
+  const verdict = await toolbox.policy.check({ id: "goal", name: "goal", input, effects: [effect] }, signal);
+  return verdict.allowed
+    ? undefined
+    : [verdict.reason, verdict.remedy && `To allow it: ${verdict.remedy}`].filter(Boolean).join(" ");
+}
+
+/** A runtime as a goal's worker. It stays on the rung that it has reached from turn to turn. */
+export function workerOn(runtime: Runtime, goal: GoalFile, close: () => Promise<void>): Lead {
+  const { router, setup } = runtime;
+  const ours = [waitOutOutages, ...(goal.state.spec.holdout.length > 0 ? [holdoutSecrecy(setup.places.data)] : [])];
+  let apart: Toolbox | undefined;
+  const release = router.hold();
+
+  const execApart: Exec = (command, options) => {
+    // Its logs and its /tmp are in the goal's folder too.
+    apart ??= runtime.permissions.toolboxIn({ ...setup.places, cache: join(goal.folder, "holdouts") });
+    return apart.exec(command, options);
+  };
+
+  return {
+    exec: runtime.toolbox.exec,
+    execApart,
+    snapshots: runtime.snapshots,
+    objectionTo: (command, signal) => objectionTo(runtime, { kind: "run", command, cwd: setup.places.cwd }, signal),
+    canClimb: () => router.nextRung() !== undefined,
+
+    climb() {
+      const route = router.climb();
+      if (route)
+        runtime.bus.emit({
+          type: "escalate",
+          model: route.model.info.model,
+          reasoning: route.reasoning ?? null,
+          why: "no progress",
+        });
+    },
+
+    async turn(prompt, { signal, hooks = [], tools = [] }) {
+      const { agent } = runtime;
+      const usual = agent.setup.tools ?? [];
+      agent.configure({ tools: [...usual, ...tools] });
+      try {
+        return await agent.run(setup.redactor.redact(prompt), { signal, hooks: [...ours, ...hooks] });
+      } finally {
+        agent.configure({ tools: agent.setup.tools?.filter((tool) => !tools.includes(tool)) });
+      }
+    },
+
+    async close() {
+      release();
+      await apart?.dispose();
+      await close();
+    },
+  };
+}
+
+/** File tools run in pi2's own process, outside the sandbox, where the goal's state and pi2's arguments can be read. */
+function holdoutSecrecy(data: string): Hooks {
+  const closed = [join(data, "goals"), "/proc"];
+  return {
+    name: "holdout secrecy",
+    async beforeToolCall({ effects }) {
+      for (const effect of effects) {
+        if (effect.kind !== "read") continue;
+        const path = await realpath(effect.path).catch(() => effect.path);
+        const within = (folder: string, inner: string) =>
+          `${inner}${sep}`.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+        if (closed.some((folder) => within(folder, path) || (effect.tree && within(path, folder)))) {
+          return { block: `${effect.path} cannot be read during a goal with hidden checks. Search a narrower folder.` };
+        }
+      }
+    },
+  };
+}

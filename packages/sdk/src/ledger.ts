@@ -1,0 +1,38 @@
+import { Budget, type Entry, type Hooks, type Route } from "@pi2/agent-core";
+import { UsageError } from "./usage-error.ts";
+
+type Spend = Extract<Entry, { type: "spend" }>;
+
+/** Sees all the spend of a session and of whatever works for it, and holds each of them to the budgets. */
+export class Ledger implements Hooks {
+  readonly name = "budget";
+  readonly #watchers = new Set<{ budget?: Budget; onSpend?(entry: Spend): void }>();
+  readonly #routes: () => Route[];
+
+  /** `routes`: the models that will be used, which must have a price if there is a budget. */
+  constructor(routes: () => Route[]) {
+    this.#routes = routes;
+  }
+
+  /** Returns the function that ends it. */
+  watch(budget: Budget | undefined, onSpend?: (entry: Spend) => void): () => void {
+    for (const { model } of budget ? this.#routes() : []) {
+      const objection = model.info.model && Budget.objectionTo(model.info);
+      if (objection) throw new UsageError(objection);
+    }
+    const watcher = { budget, onSpend };
+    this.#watchers.add(watcher);
+    return () => this.#watchers.delete(watcher);
+  }
+
+  count(entry: Entry): void {
+    if (entry.type !== "spend") return;
+    for (const { budget, onSpend } of this.#watchers) {
+      budget?.count(entry);
+      onSpend?.(entry);
+    }
+  }
+
+  beforeRequest: Hooks["beforeRequest"] = (attempt, context) =>
+    [...this.#watchers].map(({ budget }) => budget?.beforeRequest(attempt, context)).find((advice) => advice?.stop);
+}

@@ -1,0 +1,187 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { FAILURES } from "@pi2/testkit";
+import { beforeEach, describe, expect, test } from "vitest";
+import { atOnce, call, needs } from "#test-support";
+import { CONFIG, LAB, setUp } from "./harness.ts";
+
+beforeEach((context) => needs(context, "bash", "git"));
+
+/** Fails with as many errors as the file `left` says. */
+const CHECK = 'for n in $(seq $(cat left)); do echo "error: number $n"; done; [ "$(cat left)" = 0 ]';
+const leave = (count) => [call("bash", { command: `echo ${count} > left` }), `Left ${count}.`];
+
+async function goalWith(script, { files = {}, session: options = {}, ...input } = {}) {
+  const all = await setUp(script, { ...LAB, "app/left": "5", ...files });
+  const session = await all.open({ mode: "yolo", ...options });
+  const prompts = () =>
+    all.events
+      .filter(({ type, role, injected }) => type === "message" && role === "user" && !injected)
+      .map(({ text }) => text);
+  const said = () => all.events.flatMap(({ type, text }) => (type === "goal_status" && text ? text : []));
+  const run = (more) => session.execute({ type: "goal", goal: "Leave none.", until: [CHECK], ...input, ...more });
+  return { ...all, session, prompts, said, run };
+}
+
+test("only the checks decide: 'done' goes on while they fail, and the model is shown why", async () => {
+  const { run, prompts, events } = await goalWith(["All done!", ...leave(2), ...leave(0)]);
+  const { outcome, report } = await run();
+  expect([outcome, report.rounds, report.changed]).toEqual(["done", 3, [{ path: "left", change: "changed" }]]);
+  expect(report.checks[0].history.map(({ failed }) => failed)).toEqual([5, 5, 2, 0]);
+  expect(prompts()[2]).toMatch(
+    /^Goal: Leave none\.\n\nThis is round 3 of at most 20\.[\s\S]*fails \(exit 1\):\n<output>\nerror: number 1\nerror: number 2\n<\/output>/,
+  );
+  expect(events.filter(({ type }) => type === "goal_status").at(-1)).toMatchObject({
+    round: 3,
+    trend: [5, 5, 2, 0],
+    checks: [{ ok: true }],
+  });
+  expect([events.find(({ type }) => type === "goal_start").max_turns, events.at(-1).type]).toEqual([20, "goal_end"]);
+});
+
+test("a green baseline is named for what it is, and gets one round, which must really run", async () => {
+  const green = await goalWith(["Nothing to do."], { files: { "app/left": "0" } });
+  expect((await green.run()).report).toMatchObject({ outcome: "done", rounds: 1 });
+  expect(green.said().join()).toContain("cannot tell done from not done");
+  const refused = await goalWith([{ error: FAILURES["openai.auth"] }], { files: { "app/left": "0" } });
+  expect((await refused.run()).outcome).toBe("failed");
+});
+
+test.each([
+  [{ until: ["no-such-program --all"] }, "no-such-program"],
+  [{ setup: "echo no compiler; exit 3" }, "no compiler"],
+  [{ until: [] }, "until must"],
+])("%j is a usage error before any request", async (input, words) => {
+  const { run, server, session } = await goalWith(["never"], input);
+  await expect(run()).rejects.toMatchObject({ name: "UsageError", message: expect.stringContaining(words) });
+  await expect(session.execute({ type: "resume_goal" })).rejects.toThrow("has had no goal");
+  expect(server.requests).toEqual([]);
+});
+
+test("of a holdout the model learns only pass or fail", async () => {
+  const snoop = [call("grep", { pattern: "hidden", path: "~" }), call("read_file", { path: "/proc/self/cmdline" })];
+  const script = [...snoop, ...leave(0), call("write_file", { path: "more", content: "x" }), "Done."];
+  const { run, server, session, prompts } = await goalWith(script, {
+    holdout: ["echo hidden-output; test -e more # hidden-command"],
+  });
+  const { report } = await run();
+  expect([report.outcome, report.rounds, prompts()[1]]).toEqual([
+    "done",
+    2,
+    expect.stringContaining("(holdout 1): fails."),
+  ]);
+  expect(JSON.stringify(server.requests.at(-1).body) + readFileSync(session.file, "utf8")).not.toMatch(
+    /hidden-(output|command)/,
+  );
+});
+
+describe("without progress", () => {
+  test("5, 6, 5, 6 asks once for a new plan, and is then stuck", async () => {
+    const { run, prompts } = await goalWith([6, 5, 6, 5, 6].flatMap(leave));
+    expect((await run()).report).toMatchObject({
+      outcome: "stuck",
+      rounds: 4,
+      best_round: 0,
+      next: expect.stringContaining("--resume-goal"),
+    });
+    expect(prompts().map((prompt) => prompt.includes("new plan"))).toEqual([false, false, true, false]);
+  });
+
+  test("it first climbs the ladder, and stays on that rung", async () => {
+    const files = {
+      [CONFIG]: `${LAB[CONFIG].replace(", model: mock", "")}escalate: { ladder: [{ model: small }, { model: large }] }`,
+    };
+    const { run, server, session } = await goalWith(Array(9).fill("Hm."), { files, patience: 1 });
+    expect((await run()).outcome).toBe("stuck");
+    await session.say("hi");
+    expect(server.requests.map(({ body }) => body.model)).toEqual(["small", "large", "large", "small"]);
+  });
+
+  test("because every tool is blocked, it stops within a few rounds", async () => {
+    const { run } = await goalWith(Array(9).fill(leave(0)).flat(), {
+      session: { mode: "read-only", unattended: true },
+    });
+    expect((await run()).report).toMatchObject({ outcome: "stuck", rounds: 4 });
+  });
+
+  test.each([
+    ["(verify: true)", "limit"],
+    ["(verify: false)", "stuck"],
+    ["", "stuck"],
+  ])("ticking tasks with %j ends as %s", async (verify, outcome) => {
+    const tick = (n) => [call("bash", { command: `echo '- [x] {t${n}} Step ${verify}' >> PLAN.md` }), "Ticked."];
+    const { run, events } = await goalWith([1, 2, 3, 4, 5].flatMap(tick), {
+      max_turns: 5,
+      files: { "app/PLAN.md": "- [ ] {last} The rest\n" },
+    });
+    const { report } = await run();
+    expect([report.outcome, events.findLast(({ plan }) => plan).plan]).toEqual([
+      outcome,
+      { done: report.rounds, total: report.rounds + 1 },
+    ]);
+  });
+});
+
+test("after a regression the model is told which round was best, and can get its files back", async () => {
+  const script = [
+    ...leave(2),
+    call("bash", { command: "echo 9 > left; touch junk" }),
+    "Oops.",
+    call("restore_best_round"),
+    "Back.",
+  ];
+  const { run, prompts, home, session } = await goalWith(script, { max_turns: 3 });
+  const { report } = await run();
+  expect(prompts()[2]).toContain("worse than after round 1");
+  expect([report.outcome, readFileSync(join(home, "app/left"), "utf8"), existsSync(join(home, "app/junk"))]).toEqual([
+    "limit",
+    "2\n",
+    false,
+  ]);
+  expect((await session.execute({ type: "state" })).tools).not.toContain("restore_best_round");
+});
+
+test("an outage is waited out, using no round", async () => {
+  const { run, events } = await goalWith([...Array(5).fill(atOnce(FAILURES["anthropic.overloaded"])), ...leave(0)], {
+    max_turns: 1,
+  });
+  expect((await run()).report).toMatchObject({ outcome: "done", rounds: 1 });
+  expect(events.filter(({ type }) => type === "recover").map(({ delay_ms }) => delay_ms)).toEqual([
+    0, 0, 0, 1000, 2000,
+  ]);
+});
+
+test("the budget covers the whole goal, over resumes", async () => {
+  const costly = (steps) =>
+    steps.map((step) => ({
+      ...(typeof step === "string" ? { text: step } : step),
+      usage: { input: 400_000, output: 0 },
+    }));
+  const files = { [CONFIG]: `${LAB[CONFIG]}pricing: { mock: { input: 1, output: 1 } }` };
+  const { run, session } = await goalWith(costly([...leave(3), leave(2)[0], ...leave(0)]), { files, budget: 1 });
+  expect(await run()).toMatchObject({ outcome: "budget", turn: 1, cost_usd: expect.closeTo(1.2) });
+  expect((await session.execute({ type: "resume_goal" })).outcome).toBe("budget");
+  expect(await session.execute({ type: "resume_goal", budget: 5 })).toMatchObject({
+    outcome: "done",
+    turn: 2,
+    cost_usd: expect.closeTo(2),
+  });
+  await expect(session.execute({ type: "resume_goal" })).rejects.toThrow("is done");
+});
+
+test("away from the command line, its commands pass the session's policy", async () => {
+  const { run, home } = await goalWith([], { session: { mode: "normal", allow: ["bash(make test)"] } });
+  await expect(run({ until: ["touch checked"] })).rejects.toThrow("--allow 'bash(touch checked)'");
+  for (const more of [{ setup: "touch made" }, { on_finish: "touch made" }, { report: "../report.json" }]) {
+    await expect(run({ until: ["make test"], ...more })).rejects.toThrow("nobody to ask");
+  }
+  expect(readdirSync(join(home, "app"))).toEqual([".git", "left"]);
+});
+
+test("an abort reaches a running check", async () => {
+  const { run, session } = await goalWith([call("write_file", { path: "slow", content: "" }), "Done."], {
+    until: ["test -e slow && sleep 60"],
+  });
+  session.on(({ type }) => type === "turn_complete" && setTimeout(() => session.execute({ type: "abort" }), 300));
+  expect((await run()).report).toMatchObject({ outcome: "aborted", rounds: 0 });
+});

@@ -1,0 +1,19 @@
+import type { HookContext, Snapshots } from "@pi2/agent-core";
+import { checkpointEntry } from "./records.ts";
+
+/**
+ * Begins a span: turns, and whatever happens between them, that `undo` can take back as one. A span that is begun
+ * again under the same name goes on. Returns the function that ends it.
+ */
+export async function markSpan(
+  log: Pick<HookContext, "record">,
+  snapshots: Snapshots,
+  name: string,
+): Promise<() => Promise<void>> {
+  const mark = async (event: "span" | "span-end") => {
+    const taken = await snapshots.take().catch(() => undefined);
+    await log.record(checkpointEntry({ event, name, snapshot: taken?.id }));
+  };
+  await mark("span");
+  return () => mark("span-end");
+}
