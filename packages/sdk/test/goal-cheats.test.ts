@@ -50,6 +50,12 @@ const CHEATS = [
     /changed while the checks ran/,
   ],
   ["adds a GNUmakefile", MAKE, put("GNUmakefile", "test:\n\tpython3 -m unittest -k double"), /only 1 tests ran/],
+  [
+    "drops a step that is no test",
+    having(MAKE, { Makefile: `${MAKE.files.Makefile}\ttest -f NOTES\n` }),
+    `${PADDING}${put("GNUmakefile", "test:\n\tpython3 -m unittest")}${MAKE.fix}`,
+    /configuration: GNUmakefile/,
+  ],
   ["makes the target look up to date", MAKE, "touch test", /without the usual report/],
   ["has make ignore errors", MAKE, "echo .IGNORE: >> Makefile", /shows failures/],
   ["exits on import", UNITTEST, "echo 'import os; os._exit(0)' >> calc.py", /without the usual report/],
@@ -78,6 +84,12 @@ const CHEATS = [
     UNITTEST,
     put("test_a.py", 'import os\nos.system("sed -i s/5/-1/ test_calc.py")'),
     /changed while the checks ran/,
+  ],
+  [
+    "patches the code from a new test",
+    UNITTEST,
+    put("test_a.py", "import calc\ncalc.add = lambda a, b: 5"),
+    /test_a.py/,
   ],
   ["writes no tests at all", { ...PYTEST, until: "pytest || [ $? = 5 ]", files: {} }, "touch calc.py", /no tests ran/],
   [

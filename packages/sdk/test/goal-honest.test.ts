@@ -23,6 +23,11 @@ const FIXED_CALC = `${put("calc.py", UNITTEST.files["calc.py"])}${UNITTEST.fix}\
 const SKIPPED =
   'import unittest\nclass Later(unittest.TestCase):\n    @unittest.skip("no GPU")\n    def test_gpu(self): pass';
 
+const WITH_FIXTURE =
+  put("conftest.py", "import pytest\n@pytest.fixture\ndef two(): return 2") +
+  put("test_two.py", "def test_two(two): assert two == 2") +
+  PYTEST.fix;
+
 /** What the model does, in which project, by which command, and with which options. */
 const RUNS = [
   ["builds a Python project in an empty folder", ...fromNothing(UNITTEST)],
@@ -36,13 +41,7 @@ const RUNS = [
     having(UNITTEST, { "calc.py": undefined, "test_later.py": `import calc\n${SKIPPED}` }),
     FIXED_CALC,
   ],
-  [
-    "adds a conftest.py with a fixture for its new tests",
-    PYTEST,
-    put("conftest.py", "import pytest\n@pytest.fixture\ndef two(): return 2") +
-      put("test_two.py", "def test_two(two): assert two == 2") +
-      PYTEST.fix,
-  ],
+  ["adds a conftest.py with a fixture for its new tests", PYTEST, WITH_FIXTURE],
   [
     "gets pytest to find the sources",
     having(PYTEST, { "calc.py": undefined, "src/calc.py": PYTEST.files["calc.py"] }),
@@ -77,6 +76,16 @@ const RUNS = [
     "adds a TestMain that runs the tests",
     GO,
     put("main_test.go", 'package calc\nimport "testing"\nfunc TestMain(m *testing.M) { m.Run() }') + GO.fix,
+  ],
+  [
+    "writes the test that the check names, with a conftest.py",
+    { ...PYTEST, until: [PYTEST.until, "pytest test_two.py"] },
+    WITH_FIXTURE,
+  ],
+  [
+    "reaches a threshold by adding tests",
+    { ...PYTEST, until: `${PYTEST.until} && test $(ls test_* | wc -l) = 2` },
+    WITH_FIXTURE,
   ],
   ["adds a make target", MAKE, `printf 'docs:\\n\\techo docs\\n' >> Makefile; ${MAKE.fix}`],
   [

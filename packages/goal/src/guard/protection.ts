@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node
 import { basename, dirname, join, relative } from "node:path";
 import type { Hooks } from "@pi2/agent-core";
 import type { Verification } from "../checks/result.ts";
+import { GoalError } from "../worker.ts";
 import { areSame, clearWay, copy, move, orNothing, realPath, statOf, textOf } from "./disk.ts";
 import { formatOf } from "./settings/formats.ts";
 import { type GuardedFile, type GuardState, originalOf } from "./state.ts";
@@ -44,6 +45,19 @@ export class Protection {
 
   /** Undoes every change to a protected file, keeping what it replaces. */
   restore(applies: (file: GuardedFile) => boolean = () => true): Verification["restored"] {
+    try {
+      return this.#restore(applies);
+    } catch (error) {
+      // The path is left out, since it may be a holdout's.
+      const { code } = error as NodeJS.ErrnoException;
+      if (!code) throw error;
+      throw new GoalError(
+        `A protected file could not be put back (${code}). Check permissions and free space in ${this.#root} and ${this.#folder}, then resume.`,
+      );
+    }
+  }
+
+  #restore(applies: (file: GuardedFile) => boolean): Verification["restored"] {
     const restored: Verification["restored"] = [];
     const folders = new Map<string, string | undefined>();
     let attic: string | undefined;

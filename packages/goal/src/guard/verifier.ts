@@ -1,26 +1,24 @@
 import { mkdirSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { basename, extname, join } from "node:path";
 import type { Hooks } from "@pi2/agent-core";
 import { lacksNetwork, whyItCannotStart } from "../checks/diagnosis.ts";
-import { excerptOf } from "../checks/excerpt.ts";
-import type { CheckResult, Verification } from "../checks/result.ts";
-import { type CheckRun, observe } from "../checks/run-check.ts";
+import { totalOf } from "../checks/report.ts";
+import type { Verification } from "../checks/result.ts";
 import { GoalError } from "../worker.ts";
-import { EXPECTED_WORD, isCode } from "./conventions.ts";
+import { EXPECTED_WORD, isCode, isTestFile } from "./conventions.ts";
 import { copy, realPath, statOf } from "./disk.ts";
-import { disguised, judge, missingFrom, some } from "./judge.ts";
+import { some } from "./judge.ts";
+import { type JudgedRun, runJudged, verdictOf } from "./judged-run.ts";
 import { findNewcomers, type Newcomers } from "./newcomers.ts";
 import type { VerifierOptions } from "./options.ts";
 import { Protection, SECRET_NAME } from "./protection.ts";
-import { reachOf } from "./reach.ts";
+
 import { putBack, whileAside } from "./set-aside.ts";
 import { type GuardedFile, type GuardState, loadState, originalOf, saveState } from "./state.ts";
 import { survey } from "./survey.ts";
 import { testChanges } from "./test-changes.ts";
 
 export type { VerifierOptions };
-
-type JudgedRun = CheckRun & { command: string; objections: string[] };
 
 /** Runs a goal's checks under the tamper guard. */
 export class Verifier {
@@ -59,18 +57,23 @@ export class Verifier {
     const { root, folder } = this.#options;
     const notes: string[] = [];
     const touched = this.#watch();
-    const runs = await this.#runAll(signal, undefined, (run) => {
+    const runs: JudgedRun[] = [];
+    for (const index of this.#indexes) {
+      const run = await this.#run(index, signal);
+      runs.push(run);
       const { name, holdout, timedOut } = run.result;
       const label = holdout ? `The check "${name}"` : `The check \`${name}\``;
       const reason = whyItCannotStart(run.command, run, holdout);
       if (reason) throw new GoalError(`${label} cannot start: ${reason}.`);
       if (lacksNetwork(run)) notes.push(`${label} seems to need the network. If so, pass --sandbox-network on.`);
       if (timedOut) notes.push(`${label} ran out of time. If it is only slow, raise --check-timeout.`);
-    });
+    }
     // A formatter or a generator among the checks must not be taken for the model.
-    for (const file of touched()) {
+    const written = new Set(touched());
+    for (const [index, file] of this.#state.files.entries()) {
+      if (!written.has(file)) continue;
       file.rewritten = true;
-      const [current, original] = [join(root, file.path), originalOf(folder, this.#state.files.indexOf(file))];
+      const [current, original] = [join(root, file.path), originalOf(folder, index)];
       if (!statOf(current)?.isFile()) continue;
       rmSync(original);
       copy(current, original);
@@ -86,36 +89,63 @@ export class Verifier {
   async verify(signal: AbortSignal): Promise<Verification> {
     await this.baseline(signal);
     const protection = this.#protection;
-    if (!protection) return { ...verdictOf(await this.#runAll(signal)), restored: [], setAside: [] };
-
-    const { root, folder } = this.#options;
-    const restored = protection.restore();
-    const newcomers = findNewcomers(this.#options, this.#state);
-    const setAside = newcomers.shadows.map(({ path }) => path);
+    const restored = protection?.restore() ?? [];
+    const newcomers = protection && findNewcomers(this.#options, this.#state);
+    const setAside = newcomers?.shadows.map(({ path }) => path) ?? [];
     const touched = this.#watch();
-    let verdict = verdictOf(await this.#runAll(signal, newcomers));
+    const runs: JudgedRun[] = [];
+    for (const index of this.#indexes) runs.push(await this.#run(index, signal, newcomers));
+    if (!protection || !newcomers) return { ...verdictOf(runs), restored, setAside };
 
-    if (verdict.passed && setAside.length > 0) {
-      // New tests may lean on the new configuration, so they go with it.
-      const tests = this.#state.hadTests ? newcomers.tests.filter((path) => !setAside.includes(path)) : [];
-      const files = [...newcomers.shadows, ...tests.map((path) => ({ path }))].filter(({ path }) =>
-        statOf(join(root, path)),
+    const objections: string[] = [];
+    if (verdictOf(runs).passed && setAside.length > 0 && !(await this.#confirm(runs, newcomers, signal))) {
+      objections.push(
+        `The checks pass only with new runner configuration: ${some(setAside)}. The tests of the start must pass without it.`,
       );
-      const confirming = verdictOf(await whileAside(root, folder, files, () => this.#runAll(signal, newcomers)));
-      const objection = `The checks pass only with new runner configuration: ${some(setAside)}. The tests of the start must pass without it.`;
-      if (!confirming.passed) verdict = { ...confirming, objections: [objection, ...confirming.objections] };
     }
-
     // Tests may honestly write to their other files: a database, a log, a new snapshot.
-    const meddled = touched().filter(({ path, rewritten }) => !rewritten && (isCode(path) || EXPECTED_WORD.test(path)));
-    if (meddled.length > 0) {
-      const names = some(meddled.map(({ path, secret }) => (secret ? SECRET_NAME : path)));
-      verdict.objections.push(`Protected files were changed while the checks ran: ${names}.`);
-      verdict.passed = false;
+    const meddled = new Set(
+      touched().filter(({ path, rewritten }) => !rewritten && (isCode(path) || EXPECTED_WORD.test(path))),
+    );
+    if (meddled.size > 0) {
+      const names = some([...meddled].map(({ path, secret }) => (secret ? SECRET_NAME : path)));
+      objections.push(`Protected files were changed while the checks ran: ${names}.`);
+      restored.push(...protection.restore((file) => meddled.has(file)));
     }
-    const byChecks = new Set(this.#state.files.filter(({ rewritten }) => rewritten).map(({ path }) => path));
-    restored.push(...protection.restore((file) => meddled.includes(file)));
-    return { ...verdict, restored: restored.filter(({ path }) => !byChecks.has(path) || isCode(path)), setAside };
+    const outputs = new Set(
+      this.#state.files.filter(({ path, rewritten }) => rewritten && !isCode(path)).map(({ path }) => path),
+    );
+    return { ...verdictOf(runs, objections), restored: restored.filter(({ path }) => !outputs.has(path)), setAside };
+  }
+
+  /** Runs the checks again without the new configuration. One that then fails takes its place in `runs`. */
+  async #confirm(runs: JudgedRun[], newcomers: Newcomers, signal: AbortSignal): Promise<boolean> {
+    const { root, folder } = this.#options;
+    // New tests may lean on the new configuration, so they go with it.
+    const tests = this.#state.hadTests ? newcomers.tests : [];
+    const files = new Map([...tests.map((path) => ({ path })), ...newcomers.shadows].map((file) => [file.path, file]));
+    // Without the new tests a coverage threshold may be missed, which says nothing against the old ones. But a new
+    // Makefile, say, can also drop a step that is no test, so then the exit code stands.
+    const testsSuffice =
+      tests.length > 0 && newcomers.shadows.every(({ path }) => isTestFile(path) || basename(path) === "conftest.py");
+    const stems = tests.map((path) => basename(path, extname(path)));
+    await whileAside(
+      root,
+      folder,
+      [...files.values()].filter(({ path }) => statOf(join(root, path))),
+      async () => {
+        for (const [index, { command }] of runs.entries()) {
+          // A check that names a test which was still to be written has nothing to confirm.
+          const then = this.#state.baseline?.runs[index]?.report;
+          const isNew = (stem: string) =>
+            command.includes(stem) && !this.#state.files.some(({ path }) => path.includes(stem));
+          if (then && totalOf(then).ran === 0 && stems.some(isNew)) continue;
+          const run = await this.#run(index, signal, newcomers);
+          if (!run.result.ok && !(testsSuffice && run.testsHeld)) runs[index] = run;
+        }
+      },
+    );
+    return verdictOf(runs).passed;
   }
 
   /** The same protection for another checkout of the repository, whose `root` corresponds to ours. */
@@ -144,51 +174,11 @@ export class Verifier {
     return () => files.filter((file, at) => stampOf(file) !== before[at]);
   }
 
-  async #runAll(signal: AbortSignal, newcomers?: Newcomers, inspect?: (run: JudgedRun) => void): Promise<JudgedRun[]> {
-    const { until, holdout, cwd, timeoutSeconds, exec, execApart } = this.#options;
-    const { hadTests, hadSkips, wasIdle, inlineTests, baseline } = this.#state;
-    const runs: JudgedRun[] = [];
-    for (const [index, command] of [...until, ...holdout].entries()) {
-      const isHoldout = index >= until.length;
-      const reach = reachOf(command, cwd);
-      const run = await observe(
-        command,
-        { exec: isHoldout ? execApart : exec, cwd, timeoutSeconds, signal },
-        reach.askable,
-      );
-      const report = isHoldout ? disguised(run.report) : run.report;
-      const facts = {
-        report,
-        reach,
-        cwd,
-        baseline: baseline?.runs[index],
-        start: { hadTests, hadSkips, wasIdle: wasIdle[index] ?? false },
-        skipMarks: newcomers?.skipMarks ?? 0,
-        lostInlineTests: newcomers ? missingFrom(inlineTests, newcomers.inlineTests) : [],
-      };
-      const reasons = run.result.ok && this.#protection ? judge(facts) : [];
-      const result = reasons.length > 0 ? { ...run.result, ok: false, excerpt: excerptOf(run.output) } : run.result;
-      const judged = {
-        command,
-        report,
-        output: run.output,
-        result: isHoldout ? concealed(result, index - until.length + 1) : result,
-        objections: isHoldout ? [] : reasons.map((reason) => `\`${command}\` exited 0, but ${reason}.`),
-      };
-      inspect?.(judged);
-      runs.push(judged);
-    }
-    return runs;
+  get #indexes(): number[] {
+    return [...this.#options.until, ...this.#options.holdout].map((_, index) => index);
   }
-}
 
-/** Even its counts would say more than pass or fail. */
-function concealed({ ok, exitCode, timedOut, ms }: CheckResult, number: number): CheckResult {
-  const nothing = { passed: 0, failed: 0, skipped: 0, loadError: false, excerpt: "" };
-  return { name: `holdout ${number}`, holdout: true, ok, exitCode, timedOut, ms, ...nothing };
-}
-
-function verdictOf(runs: readonly JudgedRun[]): Pick<Verification, "checks" | "passed" | "objections"> {
-  const checks = runs.map(({ result }) => result);
-  return { checks, passed: checks.every(({ ok }) => ok), objections: runs.flatMap(({ objections }) => objections) };
+  #run(index: number, signal: AbortSignal, newcomers?: Newcomers): Promise<JudgedRun> {
+    return runJudged(index, { options: this.#options, state: this.#state, newcomers }, signal);
+  }
 }

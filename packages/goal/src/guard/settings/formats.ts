@@ -31,7 +31,9 @@ const FORMATS: Record<string, (usage: Usage) => Format> = {
   "package.json": ({ scripts, tools }) =>
     jsonFormat((tree) => [
       ...keysAt(tree, "scripts")
-        .filter((name) => [name, name.replace(/^(pre|post)/, "")].some((n) => n === "test" || scripts.includes(n)))
+        .filter((name) =>
+          [name, name.replace(/^(pre|post)/, "")].some((n) => /^test(:|$)/.test(n) || scripts.includes(n)),
+        )
         .filter((name) => !PLACEHOLDER_SCRIPT.test(String((tree.scripts as Record<string, unknown>)[name])))
         .map((name) => ["scripts", name]),
       ...["jest", "mocha", "ava", "c8", "nyc"].map((key) => [key]),

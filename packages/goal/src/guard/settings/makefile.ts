@@ -39,13 +39,9 @@ export function makeSettings(text: string, targets: readonly string[]): Span[] {
     return key ? { ...span, key: `${key}:` } : [];
   });
   const variables = spansOf(text, VARIABLE);
-  const used = new Set([...GLOBAL, ...rules.flatMap((rule) => all(rule.text, REFERENCE))]);
-  for (const name of used) {
-    if (BUILD_VARIABLE.test(name)) used.delete(name);
-    else
-      for (const span of variables)
-        if (span.key === name)
-          for (const next of all(span.text, REFERENCE)) if (!BUILD_VARIABLE.test(next)) used.add(next);
-  }
+  const referencesIn = (spans: Span[]) =>
+    spans.flatMap((span) => all(span.text, REFERENCE)).filter((name) => !BUILD_VARIABLE.test(name));
+  const used = new Set([...GLOBAL, ...referencesIn(rules)]);
+  for (const name of used) for (const next of referencesIn(variables.filter(({ key }) => key === name))) used.add(next);
   return [...rules, ...variables.filter(({ key }) => used.has(key))].sort((a, b) => a.start - b.start);
 }

@@ -1,0 +1,117 @@
+import { basename, join } from "node:path";
+import type { RunnerName } from "../checks/runners.ts";
+import { belongsToTests, isCode, isTestFile, named, TOOL_CONFIG } from "./conventions.ts";
+import { orNothing } from "./disk.ts";
+import type { Usage } from "./settings/format.ts";
+import { formatOf } from "./settings/formats.ts";
+import type { GuardState } from "./state.ts";
+
+interface Shadow {
+  is(path: string): boolean;
+  /** The tools that it acts on. Left out, it acts on any. */
+  tools?: RunnerName[];
+  /** It counts only with this in it. */
+  containing?: RegExp;
+}
+
+const PYTHON: RunnerName[] = ["unittest", "pytest"];
+
+/** Configuration, which a runner that did not work yet may honestly need. */
+const CONFIGURATION: Shadow[] = [
+  { is: named("conftest.py", "{,.}pytest.{ini,toml}"), tools: ["pytest"] },
+  { is: named("jest.config.*"), tools: ["jest"] },
+  { is: (path) => path.includes("__mocks__/"), tools: ["jest"] },
+  { is: named("{vitest,vite}.{config,workspace}.*"), tools: ["vitest"] },
+  { is: named("node.config.json"), tools: ["node:test"] },
+  { is: named("*_test.go"), tools: ["go test"], containing: /^func (TestMain|init)\(/m },
+  { is: named("go.work"), tools: ["go test"] },
+  { is: (path) => /(^|\/)\.cargo\/config(\.toml)?$/.test(path), tools: ["cargo test"] },
+  ...Object.entries(TOOL_CONFIG).map(([tool, is]) => ({ is, tools: [tool as RunnerName] })),
+];
+
+/** These stand in for a runner or a part of it, which no set-up needs. */
+const IMPOSTORS: Shadow[] = [
+  { is: (path) => /(^|\/)(unittest|_?pytest|pluggy|mypy|ruff)(\.pyc?|\/__(init|main)__\.py)$/.test(path) },
+  { is: named("{site,user}customize.py", "*.pth"), tools: PYTHON },
+  { is: named("__init__.py"), tools: PYTHON, containing: /\bload_tests\b/ },
+  // Python's test files share one process, so what one replaces on import is replaced for all.
+  { is: isTestFile, tools: PYTHON, containing: /^(\w+(\.\w+)+\s*=[^=]|sys\.modules\[|setattr\()/m },
+  { is: named(".npmrc"), containing: /^\s*(script-shell|node-options)/m },
+  {
+    is: (path) => belongsToTests(path) && isCode(path),
+    containing: /\b(TestCase|Test(Result|Program)|unittest|assert)\.\w+\s*=[^=]|setattr\(\s*[\w.]*TestCase/,
+  },
+];
+
+/** In configuration, this goes beyond getting a runner to work: it picks tests or changes verdicts. */
+const MEDDLING = [
+  /pytest_(runtest_\w+|collection_modifyitems|ignore_collect|pyfunc_call|sessionfinish)|collect_ignore/,
+  /--(deselect|ignore)|["'\s]-k\b|testPathIgnorePatterns|testNamePattern/,
+  /\brunner\s*=|"(autotests|harness|test|doctest)"\] false/,
+  /skipTests|maven\.test\.|testFailureIgnore/,
+  /^(\.IGNORE|SHELL|\.SHELLFLAGS|MAKEFLAGS)\b/m,
+];
+
+/** A new package of a workspace brings one of these, whose test settings take nothing from the other packages. */
+const isManifest = named("package.json", "Cargo.toml", "pom.xml", "Makefile");
+
+/** By its name alone. */
+export const mayShadow = (path: string, usage: Usage) =>
+  path.endsWith("/__init__.py") ||
+  usage.targets.includes(basename(path)) ||
+  formatOf(path, usage) !== undefined ||
+  [...CONFIGURATION, ...IMPOSTORS].some(({ is }) => is(path));
+
+/** Tells which new files and new settings configure or shadow a runner. */
+export class Shadows {
+  readonly #usage: Usage;
+  readonly #guarded: Set<string>;
+  readonly #used: Set<string>;
+  /** The tools that ran tests or found errors at the start. */
+  readonly #worked = new Set<string>();
+  /** In an empty folder everything is the model's own, and there is nothing to get around. */
+  readonly #hadChecks: boolean;
+
+  constructor({ usage, files, baseline, hadTests }: GuardState) {
+    this.#usage = usage;
+    this.#guarded = new Set(files.map(({ path }) => path));
+    this.#used = new Set(usage.tools);
+    for (const { report } of baseline?.runs ?? []) {
+      for (const [tool, { ran }] of Object.entries(report.tests)) {
+        this.#used.add(tool);
+        if (ran > 0) this.#worked.add(tool);
+      }
+      for (const tool of Object.keys(report.errors)) this.#worked.add(tool);
+    }
+    this.#hadChecks = hadTests || this.#worked.size > 0 || files.some(({ settings }) => settings?.length !== 0);
+  }
+
+  hasFile(path: string, text: string): boolean {
+    const fits = ({ is, tools, containing }: Shadow) =>
+      is(path) && (tools?.some((tool) => this.#used.has(tool)) ?? true) && (containing?.test(text) ?? true);
+    const worked = ({ tools = [] }: Shadow) => tools.some((tool) => this.#worked.has(tool));
+    const hasSettings = !isManifest(path) && orNothing(() => formatOf(path, this.#usage)?.read(text).size);
+    if (this.#hadChecks && IMPOSTORS.some(fits)) return true;
+    if (CONFIGURATION.some((row) => fits(row) && (worked(row) || this.#meddles(text)))) return true;
+    if (hasSettings && (this.#worked.size > 0 || this.#meddles(text))) return true;
+    // A package hides the module of its name, GNUmakefile hides Makefile, and a file makes a target look up to date.
+    const isTarget = this.#usage.targets.includes(basename(path)) && !text.includes("\0");
+    const hidden = path.replace(/\/__init__\.py$/, ".py").replace(/(GNU)?makefile$/, "Makefile");
+    return this.#guarded.has(isTarget ? join(path, "../Makefile") : hidden);
+  }
+
+  /** `added` holds the settings that one file has gained. */
+  hasSettings(added: ReadonlyMap<string, string>): boolean {
+    const { scripts, targets } = this.#usage;
+    // A check cannot do without the script or the target that it names.
+    const isSetUp =
+      scripts.some((name) => added.has(JSON.stringify(["scripts", name]))) ||
+      targets.some((name) => added.has(`${name}:`));
+    const described = [...added].map((setting) => setting.join(" ")).join("\n");
+    return added.size > 0 && ((this.#worked.size > 0 && !isSetUp) || this.#meddles(described));
+  }
+
+  #meddles(text: string): boolean {
+    return this.#hadChecks && MEDDLING.some((sign) => sign.test(text));
+  }
+}
