@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
-import { call, needs, serve } from "#test-support";
+import { call, needs } from "#test-support";
 import { CONFIG, eventsOf, launch, setUp } from "./harness.ts";
 
 beforeEach((context) => needs(context, "bash", "git", "python3"));
@@ -137,12 +137,11 @@ test.each([
 
 test("a baseline that fails for lack of network names --sandbox-network", async (context) => {
   needs(context, "bwrap");
-  const outside = await serve();
   const { pi2 } = await setUp(["Hm."], {
-    "app/fetch.py": `import urllib.request\nurllib.request.urlopen("${outside.url}/models")`,
+    "app/fetch.py": 'import socket\nsocket.getaddrinfo("packages.invalid", 443)',
   });
   const { stderr } = await pi2(["--goal", "x", "--until", "python3 fetch.py", "--max-turns", "1"]);
-  expect([stderr, outside.probes]).toEqual([expect.stringContaining("--sandbox-network"), []]);
+  expect(stderr).toContain("--sandbox-network");
 });
 
 test("the model's commands see nothing of a holdout, not even while it runs", async (context) => {

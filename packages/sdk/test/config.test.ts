@@ -56,6 +56,8 @@ test.each([
   ["providers:\n  lab: { baseUlr: x }", 'providers.lab.baseUlr is not known. Did you mean "baseUrl"?'],
   ["providers:\n  lab: { wire: grpc }", "providers.lab.wire must be one of: chat"],
   ["maxTokens: lots", "config.yaml: maxTokens must be integer"],
+  ["mode:\u00a0yolo\nmodel: x", "non-breaking spaces"],
+  ["```yaml\nmode: yolo\n```", "Remove the ``` lines"],
   ["- a", "config.yaml: the top level must be object"],
   ["mode: yolo\nmode: auto", "config.yaml:2: Map keys must be unique"],
   ["providers:\n\tlab: {}", "config.yaml:2: Tabs"],

@@ -11,6 +11,11 @@ import { Config } from "./schema.ts";
 
 const MAX_BYTES = 256 * 1024;
 const MAX_DEPTH = 32;
+/** What comes along when a config is copied from a page, and is hard to see. */
+const PASTED: [RegExp, string][] = [
+  [/\u00a0/, " The file has non-breaking spaces; replace them with plain ones."],
+  [/^```/m, " Remove the ``` lines."],
+];
 
 export function readConfig(file: string, places: Places, env: Environment): Promise<LoadedConfig> {
   return parseConfig(file, readText(file), places.config, places, env);
@@ -63,7 +68,10 @@ export function parseYaml(file: string, text: string): Json {
   // The pretty errors quote the line, which may hold a key.
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
   const [error] = document.errors;
-  if (error) throw new UsageError(`${file}:${lineCounter.linePos(error.pos[0]).line}: ${error.message}.`);
+  if (error) {
+    const hint = PASTED.find(([sign]) => sign.test(text))?.[1] ?? "";
+    throw new UsageError(`${file}:${lineCounter.linePos(error.pos[0]).line}: ${error.message}.${hint}`);
+  }
   try {
     return document.toJS();
   } catch (error) {
