@@ -13,7 +13,12 @@ export async function goalFromFlags(session: Session, flags: Flags, output: Outp
     pin: (lines) => output.pin(lines),
     result: (text) => output.out(`${stripEscapes(text)}\n`),
   };
-  return EXIT[(await runGoal(session, commandOf(flags), flags.json ? undefined : screen)).outcome];
+  let refused = false;
+  session.on((event) => {
+    refused ||= event.type === "tool_denied";
+  });
+  const { outcome } = await runGoal(session, commandOf(flags), flags.json ? undefined : screen);
+  return outcome === "done" && refused && flags["fail-on-denied"] ? EXIT.failed : EXIT[outcome];
 }
 
 function commandOf(flags: Flags): Command<"goal" | "resume_goal"> {

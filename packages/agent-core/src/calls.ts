@@ -128,7 +128,9 @@ function contextFor(turn: Turn, { id, name }: PlannedCall, grant?: JsonObject): 
     grant,
     progress: (text) => turn.emit({ type: "tool_update", id, name, text }),
     async callTool(name, input, { asAgent } = {}) {
-      const inner: Turn = asAgent ? { ...turn, emit: (event) => turn.emit({ ...event, agent_id: id }) } : turn;
+      const inner: Turn = asAgent
+        ? { ...turn, agentId: id, emit: (event) => turn.emit({ ...event, agent_id: id }) }
+        : turn;
       return finalise(inner, await execute(inner, await prepare(inner, { id: `${id}.${++nested}`, name, input })));
     },
   };

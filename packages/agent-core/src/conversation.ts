@@ -1,10 +1,7 @@
 import {
-  type AssistantMessage,
   addUsage,
-  costOf,
   type Json,
   type Message,
-  type ModelInfo,
   NO_USAGE,
   type Origin,
   type Reasoning,
@@ -100,17 +97,6 @@ export function settingChange(current: Settings, wanted: Required<Settings>): En
     return old !== value && JSON.stringify(old) !== JSON.stringify(value);
   });
   return changed.length > 0 ? { type: "setting", ...Object.fromEntries(changed) } : undefined;
-}
-
-/** The bill for a request, from the event that ended its stream. Each is priced at its own model. */
-export function spendEntry(
-  { provider, wire, model, price }: ModelInfo,
-  ended: { usage: Usage } | { message: AssistantMessage },
-): Entry {
-  const { usage } = "usage" in ended ? ended : ended.message;
-  // A server that reports no tokens has not given them away.
-  const known = price && (Object.values(usage).some(Boolean) || price.input + price.output === 0);
-  return { type: "spend", model: { provider, wire, model }, usage, cost: known ? costOf(usage, price) : null };
 }
 
 export function opensTurn(message: Message): boolean {

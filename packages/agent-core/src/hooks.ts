@@ -18,6 +18,8 @@ export type Route = Pick<AgentSetup, "model" | "reasoning">;
 
 export interface HookContext {
   readonly signal: AbortSignal;
+  /** Set for a call that a sub-agent makes, whose result does not enter this conversation. */
+  readonly agentId?: string;
   readonly conversation: Readonly<Conversation>;
   readonly setup: Readonly<AgentSetup>;
   /** The calls of this turn that the policy refused. */

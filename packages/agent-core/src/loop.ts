@@ -9,9 +9,10 @@ import {
   type UserMessage,
 } from "@pi2/ai";
 import { errorResult, runCalls } from "./calls.ts";
-import { settingChange, spendEntry } from "./conversation.ts";
+import { settingChange } from "./conversation.ts";
 import { eventUsage, messageEvent, type TurnComplete } from "./events.ts";
 import { type Advice, type Hooks, messageOf, type Recovery, type Stop, throughHooks } from "./hooks.ts";
+import { type Attempt, spendEntry } from "./spend.ts";
 import { recogniseTextCalls } from "./text-calls.ts";
 import { Stopped, type Turn } from "./turn.ts";
 
@@ -99,7 +100,7 @@ async function stream(turn: Turn): Promise<AssistantMessage> {
   const { system, tools } = settings;
   const calls = new Map<number, { id: string; name: string }>();
   let text = "";
-  let began = false;
+  const attempt: Attempt = { output: "", finished: false };
 
   turn.emit({ type: "step_start" });
   try {
@@ -113,13 +114,16 @@ async function stream(turn: Turn): Promise<AssistantMessage> {
       maxTokens,
       signal,
     })) {
-      if (event.type === "done" || event.type === "usage") await turn.record(spendEntry(model.info, event));
-      if (event.type === "done") return event.message;
+      if (event.type === "done") {
+        Object.assign(attempt, { usage: event.message.usage, finished: true });
+        return event.message;
+      }
+      if (event.type === "usage") attempt.usage = event.usage;
       if (event.type === "error") throw event.error;
       if (event.type === "start" && event.kind === "tool_call")
         calls.set(event.index, { id: event.id, name: event.name });
       if (event.type !== "delta") continue;
-      began = true;
+      attempt.output += event.text;
       if (event.kind === "text") text += event.text;
       if (event.kind !== "tool_call") turn.emit({ type: "delta", kind: event.kind, text: event.text });
       else
@@ -131,10 +135,13 @@ async function stream(turn: Turn): Promise<AssistantMessage> {
       // Kept for the user; wires leave it out of later requests.
       const content = [{ type: "text", text } as const];
       await add(turn, { role: "assistant", content, origin: settings.model, stopReason: "aborted", usage: NO_USAGE });
-    } else if (began) {
+    } else if (attempt.output) {
       turn.emit({ type: "discard" });
     }
     throw error;
+  } finally {
+    const spend = spendEntry(model.info, attempt, turn);
+    if (spend) await turn.record(spend);
   }
 }
 

@@ -211,3 +211,14 @@ test("a turn window sends about the last N turns, and trims in batches", async (
   ]);
   expect(agent.state.turns).toBe(12);
 });
+
+test("on request, a summary that fails drops nothing", async () => {
+  const { agent, compaction } = await within(1e6, [...reads(2), "One."], {
+    summary: { error: FAILURES["openai.noModel"] },
+  });
+  await agent.run("first");
+  expect([await agent.between((context) => compaction.compact(context)), agent.state.messages.length]).toEqual([
+    false,
+    6,
+  ]);
+});

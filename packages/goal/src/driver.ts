@@ -26,6 +26,7 @@ export async function runGoal(
 ): Promise<GoalEnd> {
   const site = await openSite(file.state, ports);
   status.cwd = site.cwd;
+  if (file.state.outcome) file.save({ outcome: undefined });
   let run: Run | undefined;
   let ending: Ending;
   try {
@@ -115,15 +116,15 @@ async function rounds(run: Run): Promise<Ending> {
   while (state.rounds.length <= state.spec.maxRounds) {
     status.round = state.rounds.length;
     status.say(`Round ${status.round} of ${state.spec.maxRounds}.`);
-    const { stop, restored } = await work(run);
+    const { stop, restored, worked } = await work(run);
     ports.signal.throwIfAborted();
     const checked = await verifier.verify(ports.signal);
     ports.signal.throwIfAborted();
     const verification = { ...checked, restored: [...restored, ...checked.restored] };
 
-    // Checks that were green all along do not make up for a turn that never finished.
-    const done = verification.passed && !(stop && state.rounds[0]?.passed);
-    // Such a turn is no round either, so a resume does it again.
+    // Checks that were green all along do not make up for work that was never finished.
+    const done = verification.passed && (worked || !state.rounds[0]?.passed);
+    // A turn that was cut short is no round, so a resume does it again.
     if (stop && !done && verification.restored.length === 0) return stop;
     await takeStock(run, verification);
     if (done) return { outcome: "done", reason: "All checks pass." };
@@ -132,7 +133,7 @@ async function rounds(run: Run): Promise<Ending> {
   }
   return {
     outcome: "limit",
-    reason: `The checks do not pass after ${state.spec.maxRounds} ${state.spec.maxRounds === 1 ? "round" : "rounds"}.`,
+    reason: "No rounds are left.",
   };
 }
 

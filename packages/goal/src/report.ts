@@ -60,7 +60,7 @@ export function reportOf(
   return {
     ...ending,
     goal: spec.goal,
-    next: NEXT[ending.outcome],
+    next: rounds.length > 0 ? NEXT[ending.outcome] : "It had no baseline yet, so start it again with --goal.",
     rounds: Math.max(0, rounds.length - 1),
     best_round: monitor.best?.round ?? 0,
     checks: last?.checks.map(({ name, holdout }, index) => ({ name, holdout, history: historyOf(index) })) ?? [],

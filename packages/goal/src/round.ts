@@ -26,6 +26,8 @@ export interface Run {
 export interface Work {
   /** The model cannot go on, whatever the checks say. */
   stop?: Stop;
+  /** A turn of real work came to its end, or a task was merged. */
+  worked: boolean;
   /** Protected files that were put back before the checks did it. */
   restored: Verification["restored"];
 }
@@ -35,15 +37,13 @@ export function work(run: Run): Promise<Work> {
 }
 
 async function alone(run: Run): Promise<Work> {
-  const stop = await leadTurn(run, false);
-  if (!run.ports.signal.aborted) await verifyTickedTasks(run);
-  return { stop, restored: [] };
+  const open = readPlan(run.site.cwd)?.tasks.flatMap(({ id, done }) => (done ? [] : id)) ?? [];
+  const turn = await leadTurn(run, false);
+  await verifyTicked(open, run);
+  return turn;
 }
 
-async function leadTurn(
-  { file: { state }, site, verifier, ports: { signal } }: Run,
-  planning: boolean,
-): Promise<Stop | undefined> {
+async function leadTurn({ file: { state }, site, verifier, ports: { signal } }: Run, planning: boolean): Promise<Work> {
   const briefing = {
     protectedFiles: verifier.protectedFiles,
     plan: readPlan(site.cwd),
@@ -57,14 +57,22 @@ async function leadTurn(
     tools,
   });
   // A turn that the repeat guard or the call limit has ended is only a round like any other.
-  return outcome === "failed" || outcome === "budget" || outcome === "aborted" ? { outcome, reason } : undefined;
+  const stop = outcome === "failed" || outcome === "budget" || outcome === "aborted" ? { outcome, reason } : undefined;
+  return { stop, worked: outcome === "done" && !planning, restored: [] };
 }
 
-/** A tick is only the model's word. A task counts as progress once its own `verify:` has passed. */
-async function verifyTickedTasks({ file, site: { cwd, lead }, ports: { signal } }: Run): Promise<void> {
+/** A tick is only the model's word. A task that was `open` before counts as progress once its `verify:` passes. */
+async function verifyTicked(open: string[], { file, site: { cwd, lead }, ports: { signal } }: Run): Promise<void> {
   const { verified, spec } = file.state;
   for (const { id, done, verify } of readPlan(cwd)?.tasks ?? []) {
-    if (!done || !verify || verified.includes(id) || signal.aborted || (await lead.objectionTo(verify, signal)))
+    if (
+      !done ||
+      !verify ||
+      !open.includes(id) ||
+      verified.includes(id) ||
+      signal.aborted ||
+      (await lead.objectionTo(verify, signal))
+    )
       continue;
     if ((await runCheck(verify, { exec: lead.exec, timeoutSeconds: spec.checkTimeoutSeconds, signal })).ok)
       verified.push(id);
@@ -78,9 +86,9 @@ async function inParallel(run: Run): Promise<Work> {
   const hasWork = (plan = readPlan(site.cwd)) => plan?.problems.length === 0 && plan.tasks.some(({ done }) => !done);
   const plan = readPlan(site.cwd);
   const planning = !plan?.tasks.length || plan.problems.length > 0 || advice.includes("replan");
-  const stop = planning || failedTasks.length > 0 || !hasWork(plan) ? await leadTurn(run, planning) : undefined;
+  const turn = planning || failedTasks.length > 0 || !hasWork(plan) ? await leadTurn(run, planning) : undefined;
   file.state.failedTasks = [];
-  if (stop || ports.signal.aborted || !hasWork()) return { stop, restored: [] };
+  if (turn && (turn.stop || ports.signal.aborted || !hasWork())) return turn;
 
   // Workers start from a commit, and no change to a protected file may get into one.
   const restored = await verifier.in(site.root).restore();
@@ -102,5 +110,9 @@ async function inParallel(run: Run): Promise<Work> {
     failedTasks: done.failed,
     kept: [...new Set([...kept, ...done.kept.map(({ branch }) => branch)])],
   });
-  return { stop: done.stop, restored: [...restored, ...done.restored] };
+  return {
+    stop: done.stop,
+    worked: done.merged.length > 0 && done.failed.length === 0,
+    restored: [...restored, ...done.restored],
+  };
 }

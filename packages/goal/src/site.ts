@@ -36,12 +36,13 @@ export interface Site {
   checkout?: BranchCheckout;
 }
 
-export async function openSite({ spec, subfolder, rounds }: GoalState, ports: GoalPorts): Promise<Site> {
+export async function openSite({ spec, subfolder, rounds, outcome }: GoalState, ports: GoalPorts): Promise<Site> {
   const { env, root } = ports;
   const resume = rounds.length > 0;
   if (spec.branch === undefined) {
     // After a kill, what is uncommitted may be the lead's own work.
-    if (spec.parallel && !resume) await requireCleanRepository(root, env);
+    const killed = resume && outcome === undefined;
+    if (spec.parallel && !killed) await requireCleanRepository(root, env);
     return { root, cwd: join(root, subfolder), lead: await ports.openLead() };
   }
   const checkout = await BranchCheckout.open({

@@ -14,6 +14,8 @@ export interface GoalState {
   spec: GoalSpec;
   /** The working folder, relative to the workspace root. */
   subfolder: string;
+  /** What held the model back, which a resume must not drop. */
+  confinement: { mode: string; deny: string[]; sandbox?: boolean };
   /** The session that it is logged in; empty if none. */
   session: string;
   /** The baseline, then each finished round. Only the last keeps its excerpts. */
@@ -48,7 +50,7 @@ export class GoalFile {
     this.state = state;
   }
 
-  static create(folder: string, given: Pick<GoalState, "spec" | "subfolder" | "session">): GoalFile {
+  static create(folder: string, given: Pick<GoalState, "spec" | "subfolder" | "session" | "confinement">): GoalFile {
     const usage = { input: 0, output: 0, cache_read: 0, cache_write: 0 };
     const lists = { rounds: [], advice: [], verified: [], failedTasks: [], kept: [] };
     mkdirSync(folder, { recursive: true, mode: 0o700 });

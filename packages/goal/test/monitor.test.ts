@@ -71,11 +71,15 @@ test("the remedies come in order: the ladder, a new plan, the end", () => {
 });
 
 test("an outage of any length is waited out, five minutes at a time at most", () => {
-  const wait = (attempt, error = {}) =>
-    waitOutOutages.onRequestError({ error: { retryable: true, ...error }, attempt, recovery: { action: "fail" } })
-      ?.delayMs;
-  expect([4, 5, 6, 12, 13, 2000].map((attempt) => wait(attempt) / 1000)).toEqual([1, 2, 4, 256, 300, 300]);
-  expect([wait(1, { retryAfterMs: 90_000 }), wait(1, { retryAfterMs: 9e6 }), wait(4, { retryable: false })]).toEqual([
+  const wait = (hook, error = {}) =>
+    hook.onRequestError(
+      { error: { retryable: true, ...error }, recovery: { action: "fail" } },
+      { setup: {}, configure() {} },
+    )?.delayMs;
+  const hook = waitOutOutages();
+  expect(Array.from({ length: 11 }, () => wait(hook) / 1000)).toEqual([1, 2, 4, 8, 16, 32, 64, 128, 256, 300, 300]);
+  const once = (error) => wait(waitOutOutages(), error);
+  expect([{ retryAfterMs: 90_000 }, { retryAfterMs: 9e6 }, { retryable: false }].map(once)).toEqual([
     90_000,
     300_000,
     undefined,

@@ -14,6 +14,7 @@ import {
 import { checkpointHooks } from "@pi2/session";
 import { deeperInstructions } from "./instructions.ts";
 import { cleanResults } from "./keys/secrets.ts";
+import { rememberEndpoint } from "./known-endpoints.ts";
 import { isPromoted, MINIMAL_PROMPT, promotion } from "./minimal-start.ts";
 import { failureAdvice } from "./models/failure-advice.ts";
 import { LOCAL_SERVERS } from "./models/local-servers.ts";
@@ -45,7 +46,11 @@ export function leadAgent(
     ...(checkpoints ? [checkpointHooks(runtime.snapshots)] : []),
     ...lastHooks(runtime),
     cleanResults(setup.redactor),
-    { name: "sync", afterTurn: () => runtime.journal.sync() },
+    {
+      name: "resuming",
+      beforeTurn: () => void (runtime.journal.path && rememberEndpoint(runtime.choices, setup.places)),
+      afterTurn: () => runtime.journal.sync(),
+    },
   ];
   return new Agent({
     ...router.first,
@@ -86,7 +91,10 @@ function lastHooks({ ledger, setup, router }: Runtime): Hooks[] {
 
 /** An agent that works for the session's own: a summariser or a sub-agent. */
 function servingAgent(runtime: Runtime, { hooks = [], ...options }: AgentOptions): Agent {
-  return new Agent({ ...options, hooks: [runtime.router.fallbackChain(), ...hooks, ...lastHooks(runtime)] });
+  return new Agent({
+    ...options,
+    hooks: [runtime.router.fallbackChain(), ...hooks, ...lastHooks(runtime), ...(runtime.servingHooks?.() ?? [])],
+  });
 }
 
 function spawnTool(runtime: Runtime): Tool {

@@ -33,21 +33,23 @@ export function deeperInstructions(places: Places): Hooks {
 
   return {
     name: "instructions",
-    afterToolResult({ call, output }, { conversation: { messages }, emit }) {
+    afterToolResult({ call, output }, { conversation: { messages }, emit, agentId }) {
       if (history !== messages) [history, settled] = [messages, new Set(atStart)];
       const touched = call.effects.flatMap((effect) => ("path" in effect ? effect.path : []));
       // Each path counts as a folder too; looking inside a file finds nothing.
       const folders = new Set(touched.flatMap((path) => places.workspace.flatMap((root) => foldersDownTo(root, path))));
       const added = [...folders].flatMap((folder) => {
-        if (settled.has(folder)) return [];
+        // A sub-agent has a conversation of its own, which cannot be seen from here.
+        const key = agentId === undefined || atStart.includes(folder) ? folder : `${agentId} ${folder}`;
+        if (settled.has(key)) return [];
         const opening = `These hold for all work in ${folder}:\n`;
         const given = () =>
           messages.some(({ content }) => content.some((part) => part.type === "text" && part.text.startsWith(opening)));
         const found =
           instructionsFile(folder) &&
-          !given() &&
+          (agentId !== undefined || !given()) &&
           readInstructions(folder, places, (message) => emit({ type: "notice", message }));
-        if (!found) settled.add(folder);
+        if (!found || agentId !== undefined) settled.add(key);
         return found ? ({ type: "text", text: opening + quoteInstructions(found) } as const) : [];
       });
       if (added.length === 0) return undefined;

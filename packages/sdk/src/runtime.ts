@@ -5,6 +5,7 @@ import {
   type Compaction,
   type Entry,
   forwardSpend,
+  type Hooks,
   type Stop,
   Stopped,
 } from "@pi2/agent-core";
@@ -15,6 +16,7 @@ import { type Choices, choicesEntry, choicesInEnvironment, overlay, savedChoices
 import type { SessionEvent } from "./events.ts";
 import { type Instructions, startingInstructions } from "./instructions.ts";
 import { withoutKeys } from "./keys/secrets.ts";
+import { requireKnownEndpoint, withoutQuery } from "./known-endpoints.ts";
 import { Ledger } from "./ledger.ts";
 import { createHost } from "./models/host.ts";
 import { Router } from "./models/router.ts";
@@ -50,10 +52,13 @@ export class Runtime {
   agent: Agent;
   journal: SessionJournal;
   snapshots: ReturnType<ProjectSessions["snapshotsOf"]>;
+  /** More hooks for each summariser and sub-agent, while a goal runs. */
+  servingHooks?: () => Hooks[];
   readonly #owner?: Runtime;
   #command?: AbortController;
 
-  static async start(options: SessionOptions): Promise<Runtime> {
+  static async start(given: SessionOptions): Promise<Runtime> {
+    const options = given.ofLastGoal ? (await import("./goal/folders.ts")).optionsOfLastGoal(given) : given;
     const bus = new Bus<SessionEvent>();
     if (options.onEvent) bus.on(options.onEvent);
     const notify = (message: string) => bus.emit({ type: "notice", message });
@@ -84,6 +89,7 @@ export class Runtime {
     this.sessions = new ProjectSessions(setup);
     this.choices =
       owner?.choices ?? [choicesInEnvironment(setup.env), options].reduce(overlay, savedChoices(history) ?? {});
+    if (!owner) requireKnownEndpoint(this.choices, options, setup.places);
     this.router =
       owner?.router.another() ??
       new Router(this.choices, setup, createHost(setup, { ...options, emit: (event) => bus.emit(event) }));
@@ -200,7 +206,11 @@ export class Runtime {
   /** Logs the choices. What the config filled in counts as chosen, since a resumed session beats the config. */
   async #chosen(): Promise<void> {
     for (const warning of this.router.fallbackWarnings()) this.#notify(warning);
-    const entry = choicesEntry({ ...this.choices, ...this.router.plan.settled });
+    const entry = choicesEntry({
+      ...this.choices,
+      ...this.router.plan.settled,
+      endpoint: withoutQuery(this.choices.endpoint),
+    });
     if (JSON.stringify(savedChoices(this.agent.state.custom)) !== JSON.stringify(entry.data))
       await this.agent.record(entry);
   }

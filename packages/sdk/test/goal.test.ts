@@ -109,16 +109,25 @@ describe("without progress", () => {
     ["(verify: false)", "stuck"],
     ["", "stuck"],
   ])("ticking tasks with %j ends as %s", async (verify, outcome) => {
-    const tick = (n) => [call("bash", { command: `echo '- [x] {t${n}} Step ${verify}' >> PLAN.md` }), "Ticked."];
+    const tick = (n) => [call("bash", { command: `sed -i '${n}s/\\[ ]/[x]/' PLAN.md` }), "Ticked."];
+    const plan = [1, 2, 3, 4, 5, 6].map((n) => `- [ ] {t${n}} Step ${verify}\n`).join("");
     const { run, events } = await goalWith([1, 2, 3, 4, 5].flatMap(tick), {
       max_turns: 5,
-      files: { "app/PLAN.md": "- [ ] {last} The rest\n" },
+      files: { "app/PLAN.md": plan },
     });
     const { report } = await run();
     expect([report.outcome, events.findLast(({ plan }) => plan).plan]).toEqual([
       outcome,
-      { done: report.rounds, total: report.rounds + 1 },
+      { done: report.rounds, total: 6 },
     ]);
+  });
+
+  test("tasks that are born ticked are no progress", async () => {
+    const invent = (n) => [
+      call("bash", { command: `echo '- [x] {t${n}} Nothing (verify: true)' >> PLAN.md` }),
+      "Ticked.",
+    ];
+    expect((await (await goalWith([1, 2, 3, 4, 5].flatMap(invent))).run()).outcome).toBe("stuck");
   });
 });
 
@@ -184,4 +193,50 @@ test("an abort reaches a running check", async () => {
   });
   session.on(({ type }) => type === "turn_complete" && setTimeout(() => session.execute({ type: "abort" }), 300));
   expect((await run()).report).toMatchObject({ outcome: "aborted", rounds: 0 });
+});
+
+test("a green baseline is not done by a turn that the repeat guard stopped", async () => {
+  const { run } = await goalWith(Array(8).fill(call("glob", { pattern: "*" })), {
+    files: { "app/left": "0" },
+    max_turns: 1,
+  });
+  expect((await run()).outcome).toBe("limit");
+});
+
+test("when the fallback chain runs out in an outage, it waits and goes back to the model that was down", async () => {
+  const script = [
+    ...Array(4).fill(atOnce(FAILURES["anthropic.overloaded"])),
+    { error: FAILURES["openai.quota"] },
+    ...leave(0),
+  ];
+  const { run, server } = await goalWith(script, { session: { fallback: ["spare"] } });
+  expect((await run()).outcome).toBe("done");
+  expect(server.requests.slice(3).map(({ body }) => body.model)).toEqual(["mock", "spare", "mock", "mock"]);
+});
+
+test("the report follows no link that the model has planted", async () => {
+  const script = [call("bash", { command: "ln -s ~/victim report.json" }), ...leave(0)];
+  const { run, home, notices } = await goalWith(script, { report: "report.json", files: { victim: "mine" } });
+  await run();
+  expect([readFileSync(join(home, "victim"), "utf8"), notices()]).toEqual([
+    "mine",
+    [expect.stringContaining("through a link")],
+  ]);
+});
+
+test("a resume works in the goal's own folder, and is no less confined", async () => {
+  const files = { "app/sub/left": "5", "app/sub/private": "hidden text" };
+  const options = { cwd: "app/sub", mode: "strict", deny: ["read(private)"], unattended: true };
+  const { run, session, open, sent } = await goalWith(["Hm.", call("read_file", { path: "private" }), "Hm."], {
+    files,
+    session: options,
+  });
+  await run({ max_turns: 1 });
+  await session.close();
+  const resumed = await open({ ofLastGoal: true, unattended: true });
+  await resumed.execute({ type: "resume_goal", max_turns: 2 });
+  expect([(await resumed.execute({ type: "state" })).mode, sent().messages.at(-1).content]).toEqual([
+    "strict",
+    expect.stringContaining("deny rule"),
+  ]);
 });

@@ -170,6 +170,19 @@ describe("sub-agents", () => {
     expect(existsSync(join(home, "app/x.txt"))).toBe(false);
   });
 
+  test("get a folder's instructions once each", async () => {
+    const read = (name) => call("read_file", { path: `lib/${name}` });
+    const files = { ...LAB, "app/lib/AGENTS.md": "Deep rule.", "app/lib/a": "a", "app/lib/b": "b" };
+    const { open, server } = await setUp(
+      [read("a"), { calls: [spawn("x", true)] }, read("a"), read("b"), "Report.", "Done."],
+      files,
+    );
+    await (await open()).say();
+    expect(server.requests.slice(-2).map(({ body }) => JSON.stringify(body).match(/Deep rule/g).length)).toEqual([
+      1, 1,
+    ]);
+  });
+
   test("that are read-only cannot write, even in yolo", async () => {
     const { open, home } = await setUp([{ calls: [spawn("x", true)] }, write("x.txt"), "Could not.", "Done."], LAB);
     await (await open({ mode: "yolo" })).say();

@@ -73,11 +73,11 @@ describe("fallback", () => {
     expect((await (await open()).say()).text).toBe("Stand-in.");
   });
 
-  test("a bare id stays on the first provider, name:id does not, and a target without a key is passed over", async () => {
+  test("a bare id stays on the first provider, id@name does not, and a target without a key is passed over", async () => {
     const quota = { error: FAILURES["anthropic.spendLimit"] };
     const { open, a, b, notices } = await pair([quota, quota], ["Done."]);
     const session = await open({
-      env: { PI_FALLBACK: "claude-opus-5-5, openai[work],claude-haiku-5-5,openai:gpt-6-luna" },
+      env: { PI_FALLBACK: "claude-opus-5-5, openai[work],claude-haiku-5-5,gpt-6-luna@openai" },
     });
     expect(notices()).toEqual([expect.stringContaining("openai[work] cannot be used")]);
     expect((await session.say()).text).toBe("Done.");
@@ -85,6 +85,30 @@ describe("fallback", () => {
       "claude-opus-5-5",
       "claude-haiku-5-5",
       "gpt-6-luna",
+    ]);
+  });
+
+  test("an Ollama model's name stays on Ollama, and PI_API_KEY stays with the first choice", async () => {
+    const quota = { error: FAILURES["openai.quota"] };
+    const providers = Object.fromEntries(
+      ["ollama", "vllm", "mistral"].map((name) => [name, { baseUrl: `$URL/${name}` }]),
+    );
+    const { open, server } = await setUp([quota, quota, "Done."], config({ providers }));
+    await (
+      await open({
+        provider: "ollama",
+        model: "a",
+        contextWindow: 9999,
+        fallback: ["mistral:7b", "b@vllm"],
+        env: { PI_API_KEY: "generic-key" },
+      })
+    ).say();
+    expect(
+      server.requests.map(({ path, body, headers }) => [path.split("/")[2], body.model, headers.authorization]),
+    ).toEqual([
+      ["ollama", "a", "Bearer generic-key"],
+      ["ollama", "mistral:7b", "Bearer generic-key"],
+      ["vllm", "b", undefined],
     ]);
   });
 
@@ -131,12 +155,13 @@ describe("the budget", () => {
     expect((await (await open()).say()).cost_usd).toBeNull();
   });
 
-  test("stops when a priced server reports no tokens", async () => {
-    const { open } = await setUp(
-      [{ ...step(1), usage: { input: 0, output: 0 } }],
-      lab({ pricing: { qwen: { input: 1, output: 1 } } }),
-    );
-    expect(await (await open({ budget: 1 })).say()).toMatchObject({ outcome: "budget", cost_usd: null });
+  test.each([
+    ["reports no tokens", { ...step(1), usage: { input: 0, output: 0 } }],
+    ["breaks off its stream", { text: "x".repeat(4000), chunk: 1000, breakAfter: { frames: 4, how: "eof" } }],
+  ])("is spent by a server that %s", async (_, reply) => {
+    const { open } = await setUp([reply], lab({ pricing: { qwen: { input: 1000, output: 1000 } } }));
+    const { outcome, cost_usd } = await (await open({ budget: 0.5 })).say();
+    expect([outcome, cost_usd > 0.5]).toEqual(["budget", true]);
   });
 
   test("is never touched by a local model", async () => {

@@ -71,6 +71,22 @@ describe("continuing", () => {
     expect([sent().model, sent().messages.length]).toEqual(["second", 6]);
   });
 
+  test("contacts no server that only the file names, and stores no query", async () => {
+    const theirs = await setUp(["a", "b"]);
+    const session = await theirs.open({ endpoint: theirs.server.url });
+    await session.say();
+    await session.close();
+    await expect((await setUp([], LAB)).open({ resume: session.file })).rejects.toThrow(
+      `used the server ${theirs.server.url}`,
+    );
+    const withToken = await theirs.open({ endpoint: `${theirs.server.url}?key=a-secret-token` });
+    await withToken.say();
+    expect([theirs.server.requests[1].path, readFileSync(withToken.file, "utf8").includes("a-secret")]).toEqual([
+      "/v1/chat/completions?key=a-secret-token",
+      false,
+    ]);
+  });
+
   test("with no session is an error, not a silent fresh start", async () => {
     await expect((await setUp([], LAB)).open({ continue: true })).rejects.toThrow("has no session to continue");
   });

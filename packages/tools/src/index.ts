@@ -1,3 +1,4 @@
+export { realPath } from "./paths.ts";
 export { MODES, type Mode } from "./policy/modes.ts";
 export { createPolicy, type PolicyOptions, type ToolPolicy } from "./policy/policy.ts";
 export { checkRule } from "./policy/rule.ts";

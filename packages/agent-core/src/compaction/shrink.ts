@@ -57,7 +57,8 @@ export async function shrink(
     window,
     createAgent: options.createAgent,
   });
-  if (written.stopped) return undefined;
+  // With no pressure on the window, nothing is dropped for want of a summary.
+  if (written.stopped || (why === "asked" && written.summary === recap.summary && !written.complete)) return undefined;
   const message = await recapMessage(context, { ...recap, summary: written.summary }, written.complete);
   return {
     method: written.complete ? "summarised" : "trimmed",

@@ -54,7 +54,7 @@ export async function summarise(
     if (outcome !== "done") {
       context.emit({
         type: "notice",
-        message: `The summary failed, so older steps are dropped without one. ${reason}`,
+        message: `The summary failed. ${reason}`,
       });
       return { summary, complete: false };
     }

@@ -9,16 +9,15 @@ import type { Advice, HookContext, Hooks } from "../hooks.ts";
 export class Budget implements Hooks {
   readonly name = "budget";
   readonly limit: number;
-  /** Null once a request's cost was unknown. */
-  spent: number | null = 0;
+  spent: number;
 
-  constructor(limit: number) {
+  constructor(limit: number, spent = 0) {
+    this.spent = spent;
     this.limit = limit;
   }
 
   count(entry: Entry): void {
-    if (entry.type === "spend")
-      this.spent = this.spent === null || entry.cost === null ? null : this.spent + entry.cost;
+    if (entry.type === "spend") this.spent += entry.cost ?? 0;
   }
 
   /** Why no budget can be kept on this model, if that is so. */
@@ -34,7 +33,6 @@ export class Budget implements Hooks {
   }
 
   #exhausted(): string | undefined {
-    if (this.spent === null) return "The server reported no token counts, so the budget cannot be kept.";
     return this.spent >= this.limit ? `The budget of $${this.limit} is spent (~$${this.spent.toFixed(4)}).` : undefined;
   }
 }

@@ -1,4 +1,4 @@
-import type { ErrorKind } from "@pi2/ai";
+import type { ErrorKind, Model } from "@pi2/ai";
 import { type HookContext, type Hooks, messageOf, type Recovery, type RequestFailure, type Route } from "../hooks.ts";
 
 export interface FallbackOptions {
@@ -28,6 +28,8 @@ export class FallbackChain implements Hooks {
   #start = FIRST_CHOICE;
   #position = FIRST_CHOICE;
   #away = false;
+  /** Where each model that has failed in this turn stands, in case another hook goes back to it. */
+  readonly #left = new Map<Model, number>();
 
   constructor(options: FallbackOptions) {
     this.#options = options;
@@ -48,6 +50,7 @@ export class FallbackChain implements Hooks {
   async beforeTurn(_: unknown, context: HookContext): Promise<void> {
     const target = this.#options.chain()[this.#start];
     this.#position = this.#start;
+    this.#left.clear();
     this.#away = target !== undefined;
     if (target !== undefined) context.configure(await this.#options.open(target));
   }
@@ -70,7 +73,10 @@ export class FallbackChain implements Hooks {
   }
 
   async #next(context: HookContext): Promise<string | undefined> {
-    const failed = context.setup.model.info;
+    const { model } = context.setup;
+    this.#position = this.#left.get(model) ?? this.#position;
+    this.#left.set(model, this.#position);
+    const failed = model.info;
     for (const target of this.#options.chain().slice(this.#position + 1)) {
       try {
         const { info } = (await this.#options.open(target)).model;

@@ -2,11 +2,13 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Places } from "../places.ts";
 
-/** One thing that the user has granted a project for good: an allow rule, or trust in its config as it then was. */
+/** One thing that the user has granted for good: an allow rule, trust in a config as it then was, or a server. */
 interface Grant {
   allow?: string;
   /** The SHA-256 of the config's text. */
   trust?: string;
+  /** A server that the user has given with `-e`. It holds for all projects. */
+  endpoint?: string;
 }
 
 const VERSION = 1;
@@ -19,8 +21,10 @@ export function readGrants(places: Places, notify: (message: string) => void): G
   const lines = existsSync(file) ? readFileSync(file, "utf8").split("\n") : [];
   return lines.flatMap((line, index) => {
     try {
-      const { version, project, allow, trust } = JSON.parse(line.trim() || "{}");
-      return version === VERSION && project === places.root ? { allow: allow && String(allow), trust } : [];
+      const { version, project, allow, trust, endpoint } = JSON.parse(line.trim() || "{}");
+      if (version !== VERSION) return [];
+      if (endpoint) return { endpoint };
+      return project === places.root ? { allow: allow && String(allow), trust } : [];
     } catch {
       notify(`${file}:${index + 1} is not JSON, and was passed over.`);
       return [];

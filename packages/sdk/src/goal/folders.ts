@@ -1,8 +1,10 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, rmSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { GoalFile } from "@pi2/goal";
-import type { Places } from "../places.ts";
+import { MODES } from "@pi2/tools";
+import type { SessionOptions } from "../options.ts";
+import { expandHome, findPlaces, type Places } from "../places.ts";
 import { UsageError } from "../usage-error.ts";
 
 /** Older goals are removed, with the copies of files that their guards saved. */
@@ -38,4 +40,19 @@ export function latestGoal(places: Places): GoalFile {
   const folder = goalFolders(places).find(GoalFile.exists);
   if (!folder) throw new UsageError(`${places.root} has had no goal. Start one with --goal TEXT --until COMMAND.`);
   return GoalFile.read(folder);
+}
+
+/** To go on with the last goal: in its own folder, and no less confined than it was unless the options say so. */
+export function optionsOfLastGoal(options: SessionOptions): SessionOptions {
+  const places = findPlaces(options.cwd ?? process.cwd(), [], options.env ?? process.env);
+  const { subfolder, confinement } = latestGoal(places).state;
+  const stricter = MODES.slice(0, MODES.indexOf("auto")).find((mode) => mode === confinement.mode);
+  return {
+    ...options,
+    cwd: join(places.root, subfolder),
+    addDirs: options.addDirs?.map((folder) => resolve(places.cwd, expandHome(folder, places.home))),
+    mode: options.mode ?? stricter,
+    deny: [...new Set([...confinement.deny, ...(options.deny ?? [])])],
+    sandbox: options.sandbox ?? (confinement.sandbox || undefined),
+  };
 }

@@ -1,10 +1,12 @@
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, relative, resolve } from "node:path";
+import { closeSync, constants, mkdirSync, openSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { Budget, type Effect, type Entry, eventUsage, messageOf } from "@pi2/agent-core";
 import { GOAL_DEFAULTS, type GoalEnd, GoalError, GoalFile, type GoalSpec, runGoal, Status } from "@pi2/goal";
 import { markSpan } from "@pi2/session";
+import { realPath } from "@pi2/tools";
 import lockfile from "proper-lockfile";
 import type { GoalInput, GoalLimits } from "../commands/goal.ts";
+import { foldersDownTo, type Places } from "../places.ts";
 import type { Runtime } from "../runtime.ts";
 import { UsageError } from "../usage-error.ts";
 import { checkoutsOf, latestGoal, newGoalFolder } from "./folders.ts";
@@ -27,6 +29,11 @@ export async function startGoal(runtime: Runtime, input: GoalInput): Promise<Goa
     spec,
     subfolder: relative(places.root, places.cwd),
     session: runtime.journal.path,
+    confinement: {
+      mode: runtime.permissions.mode,
+      deny: [...(runtime.options.deny ?? [])],
+      sandbox: runtime.options.sandbox,
+    },
   });
   try {
     return await drive(runtime, file);
@@ -40,12 +47,15 @@ export async function resumeGoal(runtime: Runtime, limits: GoalLimits): Promise<
   const file = latestGoal(runtime.setup.places);
   const { spec, outcome, monitor } = file.state;
   if (outcome === "done") throw new UsageError(`The last goal is done: ${spec.goal}`);
+  const folder = resolve(runtime.setup.places.root, file.state.subfolder);
+  if (folder !== runtime.setup.places.cwd)
+    throw new UsageError(`The last goal works in ${folder}. Resume it from there.`);
   // After being stuck, it gets its patience again.
   Object.assign(file.state, {
     spec: { ...spec, ...limitsOf(limits, runtime) },
     monitor: outcome === "stuck" ? { ...monitor, stale: 0 } : monitor,
   });
-  Object.assign(file.state, { outcome: undefined, session: runtime.journal.path });
+  Object.assign(file.state, { session: runtime.journal.path });
   return drive(runtime, file);
 }
 
@@ -53,7 +63,8 @@ function limitsOf(
   { max_turns, budget, patience, check_timeout, workers, report, on_finish }: GoalLimits,
   { setup }: Runtime,
 ): Partial<GoalSpec> {
-  const path = report && resolve(setup.places.cwd, report);
+  const named = report && resolve(setup.places.cwd, report);
+  const path = named && join(realPath(dirname(named)), basename(named));
   return defined({
     maxRounds: max_turns,
     budget,
@@ -77,8 +88,7 @@ async function drive(runtime: Runtime, file: GoalFile): Promise<GoalEnd> {
   const unlock = await lock(file);
   const emit = runtime.bus.emit.bind(runtime.bus);
   const status = new Status(file.state, emit);
-  const budget =
-    spec.budget === undefined ? undefined : Object.assign(new Budget(spec.budget), { spent: file.state.cost });
+  const budget = spec.budget === undefined ? undefined : new Budget(spec.budget, file.state.cost ?? 0);
   let stopCounting = () => {};
   try {
     stopCounting = runtime.ledger.watch(budget, (entry) => {
@@ -162,8 +172,7 @@ async function finish(
   journal.sync();
   end.report = JSON.parse(setup.redactor.redact(JSON.stringify(end.report)));
   try {
-    if (report) mkdirSync(dirname(report), { recursive: true });
-    if (report) writeFileSync(report, `${JSON.stringify(end.report, null, 2)}\n`);
+    if (report) writeReport(report, end, setup.places);
   } catch (error) {
     notify(`Cannot write the report: ${messageOf(error)}.`);
   }
@@ -174,4 +183,15 @@ async function finish(
       notify(`${exitCode === 0 ? "" : "The command for the finish failed. "}${output.trim()}`);
   }
   bus.emit(end);
+}
+
+/** pi2 writes it outside the sandbox, so it follows no link that the model may have put in the workspace. */
+function writeReport(path: string, { report }: GoalEnd, { workspace }: Places): void {
+  const exposed = workspace.some((root) => foldersDownTo(root, path).length > 0);
+  if (exposed && realPath(path) !== path) throw new Error(`${path} now leads elsewhere, through a link`);
+  mkdirSync(dirname(path), { recursive: true });
+  const { O_WRONLY, O_CREAT, O_TRUNC, O_NOFOLLOW, O_NONBLOCK } = constants;
+  const file = openSync(path, O_WRONLY | O_CREAT | O_TRUNC | (exposed ? O_NOFOLLOW | O_NONBLOCK : 0));
+  writeFileSync(file, `${JSON.stringify(report, null, 2)}\n`);
+  closeSync(file);
 }

@@ -1,8 +1,8 @@
-import { realpath } from "node:fs/promises";
-import { join, sep } from "node:path";
+import { join } from "node:path";
 import type { Effect, Exec, Hooks } from "@pi2/agent-core";
 import { type GoalFile, type Lead, waitOutOutages } from "@pi2/goal";
-import type { Toolbox } from "@pi2/tools";
+import { realPath, type Toolbox } from "@pi2/tools";
+import { foldersDownTo } from "../places.ts";
 import type { Runtime } from "../runtime.ts";
 
 /** Puts something that no tool does to the session's policy. Resolves to the reason if it may not be done. */
@@ -21,7 +21,8 @@ export async function objectionTo(
 /** A runtime as a goal's worker. It stays on the rung that it has reached from turn to turn. */
 export function workerOn(runtime: Runtime, goal: GoalFile, close: () => Promise<void>): Lead {
   const { router, setup } = runtime;
-  const ours = [waitOutOutages, ...(goal.state.spec.holdout.length > 0 ? [holdoutSecrecy(setup.places.data)] : [])];
+  const ours = [waitOutOutages(), ...(goal.state.spec.holdout.length > 0 ? [holdoutSecrecy(setup.places.data)] : [])];
+  runtime.servingHooks = () => [waitOutOutages()];
   let apart: Toolbox | undefined;
   const release = router.hold();
 
@@ -62,6 +63,7 @@ export function workerOn(runtime: Runtime, goal: GoalFile, close: () => Promise<
 
     async close() {
       release();
+      runtime.servingHooks = undefined;
       await apart?.dispose();
       await close();
     },
@@ -70,15 +72,14 @@ export function workerOn(runtime: Runtime, goal: GoalFile, close: () => Promise<
 
 /** File tools run in pi2's own process, outside the sandbox, where the goal's state and pi2's arguments can be read. */
 function holdoutSecrecy(data: string): Hooks {
-  const closed = [join(data, "goals"), "/proc"];
+  const closed = [realPath(join(data, "goals")), "/proc"];
+  const within = (folder: string, path: string) => foldersDownTo(folder, path).length > 0;
   return {
     name: "holdout secrecy",
-    async beforeToolCall({ effects }) {
+    beforeToolCall({ effects }) {
       for (const effect of effects) {
         if (effect.kind !== "read") continue;
-        const path = await realpath(effect.path).catch(() => effect.path);
-        const within = (folder: string, inner: string) =>
-          `${inner}${sep}`.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+        const path = realPath(effect.path);
         if (closed.some((folder) => within(folder, path) || (effect.tree && within(path, folder)))) {
           return { block: `${effect.path} cannot be read during a goal with hidden checks. Search a narrower folder.` };
         }

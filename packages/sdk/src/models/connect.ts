@@ -26,6 +26,11 @@ export interface Target {
   contextWindow?: number;
 }
 
+export interface StandIn {
+  /** It is not the server that the user pointed at, so `PI_API_KEY` is not meant for it. */
+  standIn?: boolean;
+}
+
 export interface Connected extends Model {
   instance: Instance;
   baseUrl?: string;
@@ -43,7 +48,7 @@ export function instanceOf({ provider, endpoint }: Target, { config }: Setup): I
 }
 
 /** The model that a target names, with its key, settings and price. Contacts nothing. */
-export function connect(target: Target, setup: Setup, host: Host): Connected {
+export function connect(target: Target & StandIn, setup: Setup, host: Host): Connected {
   const { config } = setup;
   const instance = instanceOf(target, setup);
   const { name, builtIn } = instance;
@@ -51,7 +56,7 @@ export function connect(target: Target, setup: Setup, host: Host): Connected {
   if (problem) throw new UsageError(problem);
   const own = configOf(instance, config);
   const baseUrl = target.endpoint ?? own.baseUrl;
-  const generic = target.endpoint !== undefined || builtIn?.server !== undefined;
+  const generic = !target.standIn && (target.endpoint !== undefined || builtIn?.server !== undefined);
   const keySource = () => findKey(instance, setup, generic)?.where;
   // A gateway in a service's place may want no key.
   const needsKey = instance.label || (builtIn?.keyVariable && !builtIn.keyOptional && !baseUrl);

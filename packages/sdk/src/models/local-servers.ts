@@ -28,10 +28,9 @@ const LOOK_MS = 2000;
 
 /** Asks a server what it has. It was not chosen, so it gets no key that was meant for another. */
 export async function lookAt(name: string, setup: Setup): Promise<Sighting> {
-  const unchosen = { ...setup, env: { ...setup.env, PI_API_KEY: undefined } };
   let baseUrl: string | undefined;
   try {
-    const model = connect({ provider: name }, unchosen, createHost(unchosen));
+    const model = connect({ provider: name, standIn: true }, setup, createHost(setup));
     baseUrl = model.baseUrl?.replace(/\?.*/, "");
     return { name, baseUrl, models: await model.list?.(AbortSignal.timeout(LOOK_MS)) };
   } catch (error) {

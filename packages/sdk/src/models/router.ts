@@ -64,10 +64,10 @@ export class Router {
     return route;
   }
 
-  open({ reasoning, provider, endpoint, model, contextWindow }: PlannedRoute): Route & { model: Connected } {
-    const key = JSON.stringify([provider?.toLowerCase(), endpoint, model, contextWindow]);
-    const connected =
-      this.#models.get(key) ?? connect({ provider, endpoint, model, contextWindow }, this.#setup, this.#host);
+  open({ reasoning, ...target }: PlannedRoute): Route & { model: Connected } {
+    const { provider, endpoint, model, contextWindow, standIn } = target;
+    const key = JSON.stringify([provider?.toLowerCase(), endpoint, model, contextWindow, standIn]);
+    const connected = this.#models.get(key) ?? connect(target, this.#setup, this.#host);
     this.#models.set(key, connected);
     return { model: connected, reasoning };
   }
