@@ -94,7 +94,9 @@ describe("a branch's checkout", () => {
     await expect(open({ branch: "main", resume: true, folder: scratch() })).rejects.toThrow("is checked out");
     await expect(open({ branch: "pi2", folder: scratch() })).rejects.toThrow("Choose another name");
     inside.write("b", "draft");
-    await (await open({ resume: true })).commit("Add b");
+    const resumed = await open({ resume: true });
+    await resumed.ignoreLeftovers();
+    await resumed.commit("Add b");
     await checkout.remove({ keepUnmerged: false });
     await open({ resume: true });
     expect(inside.read("b")).toBe("draft");

@@ -49,7 +49,7 @@ test("each task becomes one commit, and nothing is left behind", async () => {
     c: ["cat old b/x > c; git rm -q old; echo '- [x] All' > PLAN.md"],
   });
   const result = await run({ onStatus: (tasks) => statuses.push(tasks[2].state + (tasks[2].round ?? "")) });
-  expect(result).toEqual({ merged: ["a", "b", "c"], failed: [], restored: [], kept: [] });
+  expect(result).toEqual({ merged: ["a", "b", "c"], failed: [], restored: [], kept: [], dropped: [] });
   expect([history(repo), repo.read("c")]).toEqual(["Start A B C", "2"]);
   expect(repo.sh("git ls-files; git status --porcelain; git branch")).toBe("b/x\nc\n?? PLAN.md\n* main");
   expect(repo.read("PLAN.md")).toMatch(/^(- \[x\] \{.*\n){3}$/);
@@ -93,7 +93,7 @@ test("unmerged work is on a branch until a later call merges the task", async ()
   const { run, folder } = rig(repo, { a: [({ write }) => write("draft", "") ?? "budget", "touch good"] });
   expect(await run()).toMatchObject({ stop: { outcome: "budget" }, kept: [{ id: "a", branch: "pi2-task-a-2" }] });
   expect(repo.sh("git diff --name-only main pi2-task-a-2")).toBe("draft");
-  expect(await run()).toMatchObject({ merged: ["a"], kept: [] });
+  expect(await run()).toMatchObject({ merged: ["a"], kept: [], dropped: ["pi2-task-a-2"] });
   expect([repo.sh("git branch"), readdirSync(folder)]).toEqual(["* main\n  pi2-task-a", []]);
 });
 

@@ -38,6 +38,7 @@ export class BranchCheckout {
   readonly #user: Repository;
   readonly #own: Repository;
   #state: State = { published: "", leftovers: [] };
+  #isNew = false;
 
   private constructor({ repo, folder, branch, env }: BranchOptions) {
     this.root = resolve(folder, "branch");
@@ -64,9 +65,18 @@ export class BranchCheckout {
     return checkout;
   }
 
-  /** Call after `--setup`: what differs from the last commit now is not work, and is never committed. */
+  /** False for one that a killed run left. */
+  get isNew(): boolean {
+    return this.#isNew;
+  }
+
+  get leftovers(): Leftovers {
+    return this.#state.leftovers;
+  }
+
+  /** Call after `--setup`: what has changed so far is not work. In a checkout that a kill left, it may be. */
   async ignoreLeftovers(): Promise<void> {
-    this.#save({ leftovers: await findLeftovers(this.root, this.#own.env) });
+    if (this.#isNew) this.#save({ leftovers: await findLeftovers(this.root, this.#own.env) });
   }
 
   /** Commits all but PLAN.md, and moves the branch. Resolves to its new tip, if it has moved. */
@@ -133,6 +143,7 @@ export class BranchCheckout {
     const plan = findPlan(this.#user.root);
     if (plan) this.#takeAlong(basename(plan));
     this.#save({ published: start });
+    this.#isNew = true;
   }
 
   #takeAlong(path: string): void {

@@ -23,6 +23,8 @@ export interface PlanResult extends ScheduleResult {
   restored: Restored[];
   /** All the work that is unmerged now, also that of earlier calls and goals. */
   kept: Kept[];
+  /** Branches that an earlier call kept, and that are gone now that their task is merged. */
+  dropped: string[];
 }
 
 /**
@@ -36,6 +38,7 @@ export async function runPlan(options: RunPlanOptions): Promise<PlanResult> {
     options.onStatus([...statuses.values()]);
   };
   const executor = new LocalExecutor(options, (task, round) => show(task, "running", round));
+  const keptBefore = await executor.kept();
   const recovered = await executor.recover();
 
   const { tasks = [], problems = [] } = readPlan(options.cwd) ?? {};
@@ -46,5 +49,7 @@ export async function runPlan(options: RunPlanOptions): Promise<PlanResult> {
   const scheduled = schedule(tasks, { executor, workers: options.workers, onState: show });
   const result = await scheduled.finally(() => executor.sweep());
   if (recovered) result.merged.unshift(recovered);
-  return { ...result, restored: executor.restored, kept: await executor.kept() };
+  const kept = await executor.kept();
+  const dropped = keptBefore.map(({ branch }) => branch).filter((name) => !kept.some(({ branch }) => branch === name));
+  return { ...result, restored: executor.restored, kept, dropped };
 }
