@@ -112,6 +112,15 @@ describe("a branch's checkout", () => {
     expect(repo.sh("git branch --list 'pi2-*'")).toBe("  pi2-task-a");
   });
 
+  test("a resume has the plan as it was ticked, not as the user's tree has it", async () => {
+    const { open, inside } = await setUp();
+    const options = { resume: true, plans: join(scratch(), "plans") };
+    inside.write("PLAN.md", "- [x] Do");
+    await (await open(options)).remove({ keepUnmerged: true });
+    await open(options);
+    expect(inside.read("PLAN.md")).toBe("- [x] Do");
+  });
+
   test("only ever moves the branch forward", async () => {
     const { repo, checkout, inside } = await setUp();
     inside.write("b", "");

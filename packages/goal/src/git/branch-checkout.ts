@@ -1,4 +1,4 @@
-import { copyFileSync, lstatSync, mkdirSync, rmSync } from "node:fs";
+import { copyFileSync, cpSync, existsSync, lstatSync, mkdirSync, rmSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { messageOf } from "@pi2/agent-core";
 import { findPlan, isPlanPath } from "../plan/plan-file.ts";
@@ -23,6 +23,8 @@ export interface BranchOptions {
   branch: string;
   env: Env;
   resume?: boolean;
+  /** A folder that outlasts the checkout. PLAN.md is on no branch, so it waits there for a resume, with its ticks. */
+  plans?: string;
 }
 
 interface State {
@@ -35,14 +37,16 @@ interface State {
 export class BranchCheckout {
   readonly root: string;
   readonly #branch: string;
+  readonly #plans?: string;
   readonly #user: Repository;
   readonly #own: Repository;
   #state: State = { published: "", leftovers: [] };
   #isNew = false;
 
-  private constructor({ repo, folder, branch, env }: BranchOptions) {
+  private constructor({ repo, folder, branch, env, plans }: BranchOptions) {
     this.root = resolve(folder, "branch");
     this.#branch = branch;
+    this.#plans = plans;
     this.#user = new Repository(repo, env);
     this.#own = new Repository(this.root, env);
   }
@@ -63,11 +67,6 @@ export class BranchCheckout {
     if (state) checkout.#state = state;
     else await checkout.#create(tip ?? head);
     return checkout;
-  }
-
-  /** False for one that a killed run left. */
-  get isNew(): boolean {
-    return this.#isNew;
   }
 
   get leftovers(): Leftovers {
@@ -119,6 +118,7 @@ export class BranchCheckout {
         await this.#fetch("HEAD", kept);
       }
     }
+    if (this.#plans) await copyPlans(this.#own, this.#plans);
     await this.#erase();
     return kept;
   }
@@ -136,22 +136,10 @@ export class BranchCheckout {
     await this.#user.clone(this.root);
     trustConfig(this.root);
     await this.#own.git(["checkout", "--quiet", "--force", "-B", this.#branch, start]);
-    for (const { path } of await listChanges(this.#user)) {
-      if (isPlanPath(path)) this.#takeAlong(path);
-    }
-    // An ignored plan is no change.
-    const plan = findPlan(this.#user.root);
-    if (plan) this.#takeAlong(basename(plan));
+    if (this.#plans && existsSync(this.#plans)) cpSync(this.#plans, this.root, { recursive: true });
+    else await copyPlans(this.#user, this.root);
     this.#save({ published: start });
     this.#isNew = true;
-  }
-
-  #takeAlong(path: string): void {
-    const [from, to] = [join(this.#user.root, path), join(this.root, path)];
-    rmSync(to, { force: true });
-    if (!lstatSync(from, { throwIfNoEntry: false })?.isFile()) return;
-    mkdirSync(dirname(to), { recursive: true });
-    copyFileSync(from, to);
   }
 
   async #commit(message: string): Promise<void> {
@@ -173,5 +161,19 @@ export class BranchCheckout {
     rmSync(`${this.root}.json`, { force: true });
     await removeFolder(this.root);
     forgetConfig(this.root);
+  }
+}
+
+/** Those that a clone would lack. */
+async function copyPlans(source: Repository, target: string): Promise<void> {
+  const changed = (await listChanges(source)).map(({ path }) => path).filter(isPlanPath);
+  // An ignored plan is no change.
+  const plan = findPlan(source.root);
+  for (const path of plan ? [basename(plan), ...changed] : changed) {
+    const [from, to] = [join(source.root, path), join(target, path)];
+    rmSync(to, { force: true });
+    if (!lstatSync(from, { throwIfNoEntry: false })?.isFile()) continue;
+    mkdirSync(dirname(to), { recursive: true });
+    copyFileSync(from, to);
   }
 }
