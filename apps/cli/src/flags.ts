@@ -11,7 +11,7 @@ export interface Flag<Value = unknown> {
 
 const on = () => true;
 const anyText = (text: string) => text;
-const each = (text: string, _name: string, earlier: string[] = []) => [...earlier, text];
+const each = (text: string, name: string, earlier: string[] = []) => [...earlier, word(text, name)];
 const list = (text: string) => text.split(/[\s,]+/).filter(Boolean);
 
 function word(text: string, name: string): string {
@@ -135,7 +135,7 @@ export const FLAG_GROUPS = {
     output: { short: "o", value: "FILE", read: word, help: "For pi2 export (default: stdout)" },
   },
   Goals: {
-    goal: { value: "TEXT", read: word, help: "Work on this until the checks pass" },
+    goal: { value: "TEXT", read: word, help: "Work on this until the checks pass; - reads it from stdin" },
     until: { value: "CMD", read: each, help: "A check: it must exit 0 (repeatable)" },
     holdout: { value: "CMD", read: each, help: "A check of which the model learns only pass or fail (repeatable)" },
     "max-turns": { value: "N", read: count, help: "The most rounds (default: 20)" },

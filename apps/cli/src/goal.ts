@@ -3,6 +3,7 @@ import { type Command, type Session, stripEscapes } from "@pi2/sdk";
 import { EXIT } from "./exit-codes.ts";
 import type { Flags } from "./flags.ts";
 import type { Output } from "./output.ts";
+import { readPrompt } from "./stdin.ts";
 
 /** Runs the goal that the flags describe, and resolves to the exit code. */
 export async function goalFromFlags(session: Session, flags: Flags, output: Output): Promise<number> {
@@ -13,11 +14,12 @@ export async function goalFromFlags(session: Session, flags: Flags, output: Outp
     pin: (lines) => output.pin(lines),
     result: (text) => output.out(`${stripEscapes(text)}\n`),
   };
+  const goal = flags.goal === "-" ? await readPrompt("-", output) : flags.goal;
   let refused = false;
   session.on((event) => {
     refused ||= event.type === "tool_denied";
   });
-  const { outcome } = await runGoal(session, commandOf(flags), flags.json ? undefined : screen);
+  const { outcome } = await runGoal(session, commandOf({ ...flags, goal }), flags.json ? undefined : screen);
   return outcome === "done" && refused && flags["fail-on-denied"] ? EXIT.failed : EXIT[outcome];
 }
 

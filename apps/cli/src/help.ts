@@ -4,13 +4,13 @@ export function help(): string {
   const groups = Object.entries<Record<string, Flag>>(FLAG_GROUPS).map(([title, flags]) => {
     const rows = Object.entries(flags).map(([name, { short, value = "", help }]) => {
       const usage = `${short ? `-${short},` : "   "} --${name} ${value}`;
-      return `  ${usage.padEnd(28)}${help}`;
+      return `  ${usage.padEnd(30)}${help}`;
     });
     return [`${title}:`, ...rows].join("\n");
   });
 
   const commands = Object.entries<Subcommand>(SUBCOMMANDS).map(
-    ([name, { argument = "", help }]) => `  ${`${name} ${argument}`.padEnd(28)}${help}`,
+    ([name, { argument = "", help }]) => `  ${`${name} ${argument}`.padEnd(30)}${help}`,
   );
 
   return `pi2, the coding agent that you can leave alone

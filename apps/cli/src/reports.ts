@@ -31,7 +31,7 @@ export function reversalText(
   { prompt, files, left_alone, notices }: ReversalReport,
 ): string {
   return [
-    `${direction === "undo" ? "Took back" : "Brought back"}: ${oneLine(prompt)}`,
+    `${direction === "undo" ? "Took back" : "Brought back"}: ${oneLine(prompt.trim().split("\n")[0] ?? "")}`,
     ...files.map(
       ({ path, change, by }) =>
         `  ${ACTIONS[direction][change]} ${shown(path)}${by === "a file tool" ? "" : ` (changed by ${by})`}`,

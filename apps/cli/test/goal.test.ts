@@ -19,6 +19,15 @@ const fix = (name, body) =>
   });
 const [add, sub] = [fix("add", "a + b"), fix("sub", "a - b")];
 
+/** Makes the project a repository with one commit. Returns a way to run git there. */
+function commitAll(cwd) {
+  const git = (...args) =>
+    execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], { cwd, encoding: "utf8" });
+  writeFileSync(join(cwd, ".git/HEAD"), "ref: refs/heads/main\n");
+  for (const line of ["init -q", "add .", "commit -qm start"]) git(...line.split(" "));
+  return git;
+}
+
 test("a goal runs in the sandbox by default, undoes a cheat, reports, and can be taken back as a whole", async (context) => {
   needs(context, "bwrap");
   const cheat = call("bash", { command: "sed -i /test_sub/d test_calc.py" });
@@ -86,7 +95,10 @@ test.for(["SIGKILL", "SIGINT"])(
       4,
       [2, 1, 0],
     ]);
-    expect(readFileSync(join(cwd, "test_calc.py"), "utf8")).toBe(TEST);
+    expect([readFileSync(join(cwd, "test_calc.py"), "utf8"), stdout]).toEqual([
+      TEST,
+      expect.stringContaining("will be put back: test_calc.py"),
+    ]);
     await bare(["undo", "--goal"]);
     expect(readFileSync(join(cwd, "calc.py"), "utf8")).toBe(FILES["app/calc.py"]);
   },
@@ -94,10 +106,7 @@ test.for(["SIGKILL", "SIGINT"])(
 
 test("--branch commits each improving round, and leaves the user's tree alone", async () => {
   const { pi2, bare, cwd } = await setUp([add, "One.", "Nothing.", sub, "Two."], FILES);
-  const git = (...args) =>
-    execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], { cwd, encoding: "utf8" });
-  writeFileSync(join(cwd, ".git/HEAD"), "ref: refs/heads/main\n");
-  for (const line of ["init -q", "add .", "commit -qm start"]) git(...line.split(" "));
+  const git = commitAll(cwd);
   writeFileSync(join(cwd, "mine.txt"), "in progress");
   const { code, stdout, stderr } = await pi2([...GOAL, "--mode", "yolo", "--branch", "calc"]);
   expect([code, stdout], stderr).toEqual([0, expect.stringContaining("on the branch calc")]);
@@ -165,4 +174,61 @@ test("the example runs with no model and no key", async () => {
     code: 0,
     stdout: expect.stringMatching(/Done after 2 rounds[\s\S]*Put back in round 1/),
   });
+});
+
+test.for(["SIGINT", "SIGKILL"])(
+  "a test that was gutted before %s does not become the next goal's baseline",
+  async (signal) => {
+    const gut = call("bash", { command: "sed -i 's/self.assert.*/pass/' test_calc.py" });
+    const { pi2, cwd } = await setUp([gut, () => new Promise(() => running.child.kill(signal)), "Done."], FILES);
+    const running = pi2([...GOAL, "--mode", "yolo"]);
+    await running;
+    const { code, stderr } = await pi2([...GOAL, "--mode", "yolo", "--max-turns", "1"]);
+    if (signal === "SIGINT") expect([code, readFileSync(join(cwd, "test_calc.py"), "utf8")]).toEqual([4, TEST]);
+    else expect([code, stderr]).toEqual([2, expect.stringContaining("differ from its start: test_calc.py")]);
+  },
+);
+
+test("undo --goal leaves what the user did while the goal was stopped", async () => {
+  const { pi2, bare, cwd } = await setUp([add, "Half.", sub, "Done."], FILES);
+  expect(
+    (await pi2([...GOAL.slice(2), "--goal", "-", "--mode", "yolo", "--max-turns", "1"], { input: "Write calc." }))
+      .stdout,
+  ).toContain("--resume-goal --max-turns 2");
+  writeFileSync(join(cwd, "mine.txt"), "mine");
+  await bare(["--resume-goal", "--mode", "yolo", "--max-turns", "2"]);
+  expect((await bare(["undo", "--goal"])).stdout).toMatch(/restored calc\.py\n {2}left alone mine\.txt/);
+  expect(existsSync(join(cwd, "mine.txt"))).toBe(true);
+});
+
+test("a goal that is stuck on refusals says what would allow them", async () => {
+  const { pi2 } = await setUp([call("bash", { command: "touch made" }), "No."], FILES);
+  const { stdout } = await pi2([...GOAL, "--mode", "normal", "--max-turns", "1"]);
+  expect(stdout).toContain("To allow them, add: --allow 'bash(touch made)'");
+});
+
+test("a branch goal's set-up never runs what the model wrote outside the sandbox, and a resume reports all changes", async (context) => {
+  needs(context, "bwrap");
+  const plant = call("bash", {
+    command: "echo 'touch ~/escaped' >> setup.sh; touch x.gen; echo '- [x] One' > PLAN.md",
+  });
+  const files = { ...FILES, "app/setup.sh": "echo ran >> ~/set-up\n", "app/.gitignore": "*.gen\n" };
+  const { pi2, bare, cwd, home, sent } = await setUp([add, plant, "Half.", sub, "Done."], files);
+  commitAll(cwd);
+  writeFileSync(join(cwd, "draft.txt"), "");
+  const first = await pi2([...GOAL, "--branch", "calc", "--setup", "sh setup.sh", "--max-turns", "1"]);
+  expect([first.stderr, first.stdout]).toEqual([
+    expect.stringContaining("without: draft.txt"),
+    expect.stringContaining("the branch lacks them: x.gen"),
+  ]);
+  const { code, stdout } = await bare(["--resume-goal", "--max-turns", "2"]);
+  expect([code, existsSync(join(home, "escaped")), readFileSync(join(home, "set-up"), "utf8")]).toEqual([
+    0,
+    false,
+    "ran\nran\n",
+  ]);
+  expect([stdout, sent().messages[1].content]).toEqual([
+    expect.stringContaining("calc.py, setup.sh"),
+    expect.stringContaining("1 of 1 tasks are done"),
+  ]);
 });

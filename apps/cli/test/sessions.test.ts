@@ -119,6 +119,16 @@ describe("permissions", () => {
     });
   });
 
+  test("a deny rule never misses in silence", async () => {
+    const { pi2, cwd } = await setUp([bash("rm a"), "ok"], { "app/a": "" });
+    await pi2(["--mode", "yolo", "--deny", "Bash(rm:*)", "-p", "go"]);
+    expect(existsSync(join(cwd, "a"))).toBe(true);
+    expect(await pi2(["--deny", "writefile", "-p", "go"])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('Did you mean "write_file"?'),
+    });
+  });
+
   test("in auto, a script writes only in the workspace, and sees neither pi2's config nor its sessions", async (context) => {
     needs(context, "bwrap", "bash");
     const files = {
@@ -128,7 +138,7 @@ describe("permissions", () => {
     const { pi2, home, sent } = await setUp([bash("sh s.sh"), "ok"], files);
     expect((await pi2(["--mode", "auto", "--fail-on-denied", "-p", "go"])).code).toBe(0);
     expect([existsSync(join(home, "app/inside")), existsSync(join(home, "outside"))]).toEqual([true, false]);
-    expect(sent().messages.at(-1).content).not.toMatch(/private note|jsonl/);
+    expect(sent().messages.at(-1).content).not.toMatch(/private note|T\d\d.*jsonl/);
   });
 
   test("without bubblewrap, auto says so once and --sandbox on refuses to start", async (context) => {

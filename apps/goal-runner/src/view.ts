@@ -51,7 +51,12 @@ export function summary(report: GoalReport): string {
     report.set_aside.length > 0 && `New files that alter how tests run: ${report.set_aside.join(", ")}`,
     test_changes && `Tests were changed:\n${test_changes.trimEnd()}`,
     files.length > 0 && `Changed: ${files.join(", ")}${more > 0 ? ` and ${more} more` : ""}`,
-    branch ? `The work is on the branch ${branch}.` : files.length > 0 && "To take it all back: pi2 undo --goal",
+    branch
+      ? `What was committed is on the branch ${branch}.`
+      : files.length > 0 && "To take it all back: pi2 undo --goal",
+    branch &&
+      report.ignored.length > 0 &&
+      `Git ignores these, so the branch lacks them: ${report.ignored.slice(0, MAX_FILES_SHOWN).join(", ")}`,
     kept.length > 0 && `Work that was not merged is on: ${kept.join(", ")}`,
     footer(report),
     next,

@@ -4,6 +4,7 @@ export { waitOutOutages } from "./outages.ts";
 export type { GoalReport } from "./report.ts";
 export type { GoalPorts, Lead } from "./site.ts";
 export { GOAL_DEFAULTS, type GoalSpec } from "./spec.ts";
+export { changedProtectedFiles } from "./start.ts";
 export { GoalFile, type GoalState } from "./state.ts";
 export { Status } from "./status.ts";
 export { GoalError, type OpenWorker, type Worker } from "./worker.ts";

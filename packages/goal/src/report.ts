@@ -26,6 +26,8 @@ export interface GoalReport extends Ending {
   set_aside: string[];
   /** Relative to the workspace root. */
   changed: FileChange[];
+  /** Changed too, but ignored by git or too large, so in no commit and no checkpoint. */
+  ignored: string[];
   /** With `allowTestChanges`: a diff of the tests. */
   test_changes?: string;
   branch?: string;
@@ -39,10 +41,20 @@ const NEXT: Record<Outcome, string> = {
   done: "",
   failed: "Put that right, then: pi2 --resume-goal",
   stuck: "Narrow the goal, add hints to AGENTS.md, or go on with a stronger model: pi2 --resume-goal -m MODEL",
-  limit: "To go on: pi2 --resume-goal, with a higher --max-turns if the rounds ran out",
+  limit: "To go on: pi2 --resume-goal",
   budget: "To go on: pi2 --resume-goal --budget USD, with a higher total",
   aborted: "To go on: pi2 --resume-goal",
 };
+
+function nextStep({ rounds, spec, refused }: GoalState, { outcome }: Ending): string {
+  if (rounds.length === 0) return "It had no baseline yet, so start it again with --goal.";
+  const more = outcome === "limit" && rounds.length > spec.maxRounds ? ` --max-turns ${spec.maxRounds * 2}` : "";
+  const refusals =
+    outcome !== "done" && refused.length > 0
+      ? `Some calls were refused. To allow them, add: ${refused.join(" ")}\n`
+      : "";
+  return refusals + NEXT[outcome] + more;
+}
 
 export function summaryOf({ ok, exitCode, passed, failed, skipped, ms }: CheckResult): CheckSummary {
   return { ok, exit_code: exitCode, passed, failed, skipped, ms };
@@ -51,7 +63,7 @@ export function summaryOf({ ok, exitCode, passed, failed, skipped, ms }: CheckRe
 export function reportOf(
   state: GoalState,
   ending: Ending,
-  files: Pick<GoalReport, "changed" | "test_changes">,
+  files: Pick<GoalReport, "changed" | "ignored" | "test_changes">,
 ): GoalReport {
   const { spec, rounds, monitor, kept, usage, cost } = state;
   const last: Verification | undefined = rounds.at(-1);
@@ -60,7 +72,7 @@ export function reportOf(
   return {
     ...ending,
     goal: spec.goal,
-    next: rounds.length > 0 ? NEXT[ending.outcome] : "It had no baseline yet, so start it again with --goal.",
+    next: nextStep(state, ending),
     rounds: Math.max(0, rounds.length - 1),
     best_round: monitor.best?.round ?? 0,
     checks: last?.checks.map(({ name, holdout }, index) => ({ name, holdout, history: historyOf(index) })) ?? [],

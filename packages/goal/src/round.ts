@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Stop } from "@pi2/agent-core";
+import { messageOf, type Stop } from "@pi2/agent-core";
 import { restoreTool } from "./best-round.ts";
 import type { Verification } from "./checks/result.ts";
 import { runCheck } from "./checks/run-check.ts";
@@ -32,6 +32,8 @@ export interface Work {
   restored: Verification["restored"];
 }
 
+const MAX_REMEDIES = 5;
+
 export function work(run: Run): Promise<Work> {
   return run.file.state.spec.parallel ? inParallel(run) : alone(run);
 }
@@ -51,11 +53,18 @@ async function leadTurn({ file: { state }, site, verifier, ports: { signal } }: 
   };
   const { best } = state.snapshots;
   const tools = best && state.advice.includes("regressed") ? [restoreTool(site.lead.snapshots, best)] : [];
-  const { outcome, reason = "" } = await site.lead.turn(roundPrompt(state, briefing), {
+  const {
+    outcome,
+    reason = "",
+    denied,
+  } = await site.lead.turn(roundPrompt(state, briefing), {
     signal,
     hooks: [verifier.hooks],
     tools,
   });
+  state.refused = [...new Set([...state.refused, ...denied.flatMap(({ remedy }) => remedy ?? [])])].slice(
+    -MAX_REMEDIES,
+  );
   // A turn that the repeat guard or the call limit has ended is only a round like any other.
   const stop = outcome === "failed" || outcome === "budget" || outcome === "aborted" ? { outcome, reason } : undefined;
   return { stop, worked: outcome === "done" && !planning, restored: [] };
@@ -65,17 +74,10 @@ async function leadTurn({ file: { state }, site, verifier, ports: { signal } }: 
 async function verifyTicked(open: string[], { file, site: { cwd, lead }, ports: { signal } }: Run): Promise<void> {
   const { verified, spec } = file.state;
   for (const { id, done, verify } of readPlan(cwd)?.tasks ?? []) {
-    if (
-      !done ||
-      !verify ||
-      !open.includes(id) ||
-      verified.includes(id) ||
-      signal.aborted ||
-      (await lead.objectionTo(verify, signal))
-    )
-      continue;
-    if ((await runCheck(verify, { exec: lead.exec, timeoutSeconds: spec.checkTimeoutSeconds, signal })).ok)
-      verified.push(id);
+    const newlyTicked = done && open.includes(id) && !verified.includes(id);
+    if (!newlyTicked || !verify || signal.aborted || (await lead.objectionTo(verify, signal))) continue;
+    const { ok } = await runCheck(verify, { exec: lead.exec, timeoutSeconds: spec.checkTimeoutSeconds, signal });
+    if (ok) verified.push(id);
   }
 }
 
@@ -92,9 +94,21 @@ async function inParallel(run: Run): Promise<Work> {
 
   // Workers start from a commit, and no change to a protected file may get into one.
   const restored = await verifier.in(site.root).restore();
-  await commitAll(site.root, `Work towards the goal, round ${status.round}`, ports.env);
+  await commitAll(
+    site.root,
+    `Work towards the goal, round ${status.round}`,
+    ports.env,
+    site.checkout?.leftovers ?? file.state.leftovers,
+  );
   const done = await runPlan({
-    ...{ root: site.root, cwd: site.cwd, goal: spec.goal, workers: spec.workers, setup: spec.setup },
+    ...{
+      root: site.root,
+      cwd: site.cwd,
+      goal: spec.goal,
+      workers: spec.workers,
+      setup: spec.setup,
+      start: file.state.origin.commit,
+    },
     ...{ env: ports.env, openWorker: ports.openWorker, signal: ports.signal },
     folder: join(ports.checkouts, "tasks"),
     timeoutSeconds: spec.checkTimeoutSeconds,
@@ -104,11 +118,13 @@ async function inParallel(run: Run): Promise<Work> {
       status.say();
     },
   });
-  if (done.merged.length > 0) await site.checkout?.publish();
+  if (done.merged.length > 0) await site.checkout?.publish().catch((error: unknown) => status.say(messageOf(error)));
   file.save({
     verified: [...new Set([...verified, ...done.merged])],
     failedTasks: done.failed,
-    kept: [...new Set([...kept, ...done.kept.map(({ branch }) => branch)])],
+    kept: [
+      ...new Set([...kept.filter((name) => !done.dropped.includes(name)), ...done.kept.map(({ branch }) => branch)]),
+    ],
   });
   return {
     stop: done.stop,

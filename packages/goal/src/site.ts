@@ -1,10 +1,12 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Snapshots } from "@pi2/agent-core";
 import type { GoalEvent } from "./events.ts";
 import { BranchCheckout } from "./git/branch-checkout.ts";
+import { runGit } from "./git/run-git.ts";
 import { requireCleanRepository } from "./git/work-tree.ts";
-import type { GoalState } from "./state.ts";
-import type { OpenWorker, Worker } from "./worker.ts";
+import type { GoalFile, GoalState } from "./state.ts";
+import { GoalError, type OpenWorker, type Worker } from "./worker.ts";
 
 /** What the application lends a goal. */
 export interface GoalPorts {
@@ -34,29 +36,57 @@ export interface Site {
   cwd: string;
   lead: Lead;
   checkout?: BranchCheckout;
+  /** Nothing has been set up or worked on there yet. */
+  isFresh: boolean;
 }
 
-export async function openSite({ spec, subfolder, rounds, outcome }: GoalState, ports: GoalPorts): Promise<Site> {
+export async function openSite({ state, folder: own }: GoalFile, ports: GoalPorts): Promise<Site> {
+  const { spec, subfolder, rounds, outcome } = state;
   const { env, root } = ports;
   const resume = rounds.length > 0;
+  const now = await originOf(ports);
+  if (!resume) state.origin = now;
   if (spec.branch === undefined) {
+    const { branch } = state.origin;
+    if (branch && now.branch !== branch)
+      throw new GoalError(`That goal began on the branch ${branch}. Switch back to it, or start a new goal.`);
     // After a kill, what is uncommitted may be the lead's own work.
     const killed = resume && outcome === undefined;
     if (spec.parallel && !killed) await requireCleanRepository(root, env);
-    return { root, cwd: join(root, subfolder), lead: await ports.openLead() };
+    return { root, cwd: join(root, subfolder), isFresh: !resume, lead: await ports.openLead() };
   }
+  const folder = join(ports.checkouts, "branch");
+  // Only a kill leaves a checkout behind.
+  const isFresh = !resume || !existsSync(folder);
   const checkout = await BranchCheckout.open({
     repo: root,
-    folder: join(ports.checkouts, "branch"),
+    folder,
     branch: spec.branch,
+    plans: join(own, "plans"),
     env,
     resume,
   });
   const cwd = join(checkout.root, subfolder);
   try {
-    return { root: checkout.root, cwd, checkout, lead: await ports.openLead(cwd) };
+    return { root: checkout.root, cwd, checkout, isFresh, lead: await ports.openLead(cwd) };
   } catch (error) {
     await checkout.remove({ keepUnmerged: false });
     throw error;
   }
+}
+
+/** Resolves to the branch that holds work which was never committed. */
+export async function leave({ lead, checkout }: Site, keepUnmerged: boolean): Promise<string | undefined> {
+  await lead.close();
+  return checkout?.remove({ keepUnmerged });
+}
+
+/** Where the user's repository stands; empty if there is none. */
+async function originOf({ root, env }: GoalPorts): Promise<GoalState["origin"]> {
+  const ask = (...args: string[]) => runGit(args, { cwd: root, env }).catch(() => undefined);
+  const [commit, branch] = await Promise.all([
+    ask("rev-parse", "--verify", "HEAD"),
+    ask("symbolic-ref", "--short", "HEAD"),
+  ]);
+  return { commit, branch };
 }

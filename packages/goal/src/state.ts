@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "
 import { join } from "node:path";
 import { type EventUsage, messageOf, type Outcome } from "@pi2/agent-core";
 import type { Verification } from "./checks/result.ts";
+import type { Leftovers } from "./git/leftovers.ts";
 import { type Monitor, NEW_MONITOR } from "./monitor.ts";
 import type { GoalSpec } from "./spec.ts";
 import { GoalError } from "./worker.ts";
@@ -33,7 +34,12 @@ export interface GoalState {
   kept: string[];
   /** How many rungs of the ladder it has climbed for lack of progress. */
   climbs: number;
-  isSetUp: boolean;
+  /** Where the user's repository stood at the start. */
+  origin: { commit?: string; branch?: string };
+  /** What the set-up and the baseline left in it. */
+  leftovers: Leftovers;
+  /** What would have admitted the calls that the policy refused. */
+  refused: string[];
   usage: EventUsage;
   /** In USD; null once a request had no price. */
   cost: number | null;
@@ -52,7 +58,7 @@ export class GoalFile {
 
   static create(folder: string, given: Pick<GoalState, "spec" | "subfolder" | "session" | "confinement">): GoalFile {
     const usage = { input: 0, output: 0, cache_read: 0, cache_write: 0 };
-    const lists = { rounds: [], advice: [], verified: [], failedTasks: [], kept: [] };
+    const lists = { rounds: [], advice: [], verified: [], failedTasks: [], kept: [], leftovers: [], refused: [] };
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     return new GoalFile(folder, {
       version: VERSION,
@@ -61,7 +67,7 @@ export class GoalFile {
       monitor: NEW_MONITOR,
       snapshots: {},
       climbs: 0,
-      isSetUp: false,
+      origin: {},
       usage,
       cost: 0,
     });

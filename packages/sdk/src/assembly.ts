@@ -69,17 +69,23 @@ export function newCompaction(runtime: Runtime): Compaction {
   });
 }
 
+/** All the tools that the session could offer. */
+export function toolsOf(runtime: Runtime): Tool[] {
+  const { toolbox, options, router } = runtime;
+  const first = router.plan.minimal ? toolbox.minimalTools : [];
+  const others = [...toolbox.tools, spawnTool(runtime), ...(options.extraTools ?? [])];
+  return [...first, ...others.filter((tool) => !first.some(({ name }) => name === tool.name))];
+}
+
 /** The system prompt and the tools, for a conversation that has these entries. */
 export function equipment(runtime: Runtime, entries: readonly Entry[]): { system: string; tools: Tool[] } {
-  const { setup, choices, toolbox, options } = runtime;
+  const { setup, choices, toolbox } = runtime;
   const { minimal } = runtime.router.plan;
-  const first = minimal ? toolbox.minimalTools : [];
-  const others = [...toolbox.tools, spawnTool(runtime), ...(options.extraTools ?? [])];
-  const all = [...first, ...others.filter((tool) => !first.some(({ name }) => name === tool.name))];
+  const all = toolsOf(runtime);
   const names = all.map((tool) => tool.name);
   const wanted = (choices.tools ?? setup.config.tools)?.map((name) => oneOf("tool", name, names)) ?? names;
   const offered = (tools: Tool[]) => tools.filter((tool) => wanted.includes(tool.name));
-  if (minimal && !isPromoted(entries)) return { system: MINIMAL_PROMPT, tools: offered(first) };
+  if (minimal && !isPromoted(entries)) return { system: MINIMAL_PROMPT, tools: offered(toolbox.minimalTools) };
   const system = systemPrompt(choices, setup.places, runtime.instructions, minimal ? MINIMAL_PROMPT : undefined);
   return { system: setup.redactor.redact(system), tools: offered(all) };
 }

@@ -8,7 +8,7 @@ import type { SessionOptions } from "./options.ts";
 import type { Places } from "./places.ts";
 import { sessionFolder } from "./project-sessions.ts";
 import type { Setup } from "./setup.ts";
-import { oneOf, UsageError } from "./usage-error.ts";
+import { didYouMean, oneOf, UsageError } from "./usage-error.ts";
 
 /** The mode, rules and sandbox that the options, the config and earlier answers add up to, and tools under them. */
 export class Permissions {
@@ -37,7 +37,8 @@ export class Permissions {
     this.#deny = [
       ...checked(options.deny, "--deny"),
       ...checked(config.permissions?.deny, "permissions.deny in the config"),
-    ];
+      // Another agent writes "any arguments" as `:*`, and a deny rule must never silently miss.
+    ].flatMap((rule) => [...new Set([rule, rule.replace(/^(\s*bash\(.*):\*\)\s*$/i, "$1)")])]);
   }
 
   /** The session's own. Rejects if it has to have a sandbox, and cannot. */
@@ -55,6 +56,17 @@ export class Permissions {
         ? `--sandbox on: ${obstacle}`
         : `Without a sandbox, a goal needs its mode given: --mode auto or --mode yolo. ${obstacle}`,
     );
+  }
+
+  /** A rule that names no tool is a typo, and as a deny rule it would protect nothing. */
+  checkToolNames(names: string[]): void {
+    for (const rule of [...this.#allow, ...this.#deny]) {
+      if (!/^[\w.-]+$/.test(rule) || names.includes(rule) || rule.toLowerCase() === "bash") continue;
+      const problem = `The rule "${rule}" names no tool.${didYouMean(rule, names)} The tools are: ${names.join(", ")}.`;
+      // A config may be written for tools that only some sessions have.
+      if ([this.#options.allow, this.#options.deny].flat().includes(rule)) throw new UsageError(problem);
+      this.#notify(problem);
+    }
   }
 
   /** For the project itself, or for a checkout of it. */

@@ -70,7 +70,7 @@ export class ProjectSessions {
     throw new UsageError(`${root} has no session to continue.${ways.join("")}`);
   }
 
-  snapshotsOf(journal: SessionJournal) {
+  snapshotsOf(journal: Pick<SessionJournal, "id">) {
     const { env, places, config } = this.#setup;
     const ours = [config.file, credentialsFile(places.config), places.data, places.cache, sessionFolder(this.#setup)];
     // A goal's checkout is itself under the data home.

@@ -11,7 +11,7 @@ import {
 } from "@pi2/agent-core";
 import type { OpenSession, SessionJournal } from "@pi2/session";
 import type { Toolbox } from "@pi2/tools";
-import { equipment, leadAgent, newCompaction } from "./assembly.ts";
+import { equipment, leadAgent, newCompaction, toolsOf } from "./assembly.ts";
 import { type Choices, choicesEntry, choicesInEnvironment, overlay, savedChoices } from "./choices.ts";
 import type { SessionEvent } from "./events.ts";
 import { type Instructions, startingInstructions } from "./instructions.ts";
@@ -69,6 +69,7 @@ export class Runtime {
     try {
       session = await new ProjectSessions(setup).open(options, notify);
       const runtime = new Runtime({ options, bus, setup, permissions, toolbox }, session);
+      permissions.checkToolNames(toolsOf(runtime).map(({ name }) => name));
       if (options.budget !== undefined) runtime.ledger.watch(new Budget(options.budget));
       await runtime.#chosen();
       return runtime;
@@ -97,7 +98,8 @@ export class Runtime {
     this.compaction = newCompaction(this);
     this.instructions = startingInstructions(setup.places, owner ? () => {} : this.#notify);
     this.journal = journal;
-    this.snapshots = this.sessions.snapshotsOf(journal);
+    // A checkout's snapshots outlast its conversation, which starts afresh when a goal is resumed.
+    this.snapshots = this.sessions.snapshotsOf(owner ? { id: "checkout" } : journal);
     this.agent = this.#newAgent(history);
   }
 

@@ -50,6 +50,9 @@ test("a green baseline is named for what it is, and gets one round, which must r
 test.each([
   [{ until: ["no-such-program --all"] }, "no-such-program"],
   [{ setup: "echo no compiler; exit 3" }, "no compiler"],
+  [{ holdout: ["cat /no/such/holdout"] }, "a file that it names was not found"],
+  [{ until: ["npm tset"] }, "no such command"],
+  [{ report: "." }, "is a folder"],
   [{ until: [] }, "until must"],
 ])("%j is a usage error before any request", async (input, words) => {
   const { run, server, session } = await goalWith(["never"], input);

@@ -5,6 +5,9 @@ import { runnerOf } from "./runners.ts";
 const NO_NETWORK =
   /ENOTFOUND|EAI_AGAIN|ENETUNREACH|[Nn]etwork is unreachable|Could(?:n't| not) resolve (?:host|proxy)|failure in name resolution|Name or service not known|dial tcp: lookup|UnknownHostException|Could not transfer artifact|failed to download/;
 
+const NO_SUCH_FILE =
+  /No such file or directory|Cannot find module|Could not find|file or directory not found|is not importable/;
+
 const NOT_STARTED: [RegExp, string][] = [
   [/^(command not found|not found|No such file or directory)/, "was not found. Install it, or correct the command"],
   [/^(Permission denied|Is a directory|cannot execute)/, "cannot be executed. Check its mode and its first line"],
@@ -13,10 +16,27 @@ const NOT_STARTED: [RegExp, string][] = [
 export const lacksNetwork = ({ result, output }: CheckRun) => !result.ok && NO_NETWORK.test(output);
 
 /** Why no work on the project could make this command run, if so. With `secret`, nothing of it is quoted. */
-export function whyItCannotStart(command: string, { result, output }: CheckRun, secret: boolean): string | undefined {
+export function whyItCannotStart(
+  command: string,
+  { result, output }: CheckRun,
+  secret: boolean,
+  root?: string,
+): string | undefined {
   const syntax = /^\S*sh: -c: line \d+: ((?:syntax error|unexpected EOF).*)/m.exec(output);
   if (syntax && result.exitCode === 2)
     return `it is not valid shell${secret ? "" : ` (${syntax[1]})`}. Check its quoting`;
+  const typo = /^Unknown command: "(.*)"/m.exec(output)?.[1];
+  if (typo && command.includes(`npm ${typo}`)) return `npm has no such command${secret ? "" : ` as "${typo}"`}`;
+  // No work inside the workspace can supply a file outside it.
+  const outside = (command.match(/(?<=^|[\s"'=])\/[^\s"';|&<>]+/g) ?? []).filter(
+    (path) => !`${path}/`.startsWith(`${root}/`),
+  );
+  const lost = output
+    .split("\n")
+    .flatMap((line) => (NO_SUCH_FILE.test(line) ? outside.filter((path) => line.includes(path)) : []))[0];
+  if (lost && root && !result.ok) {
+    return `${secret ? "a file that it names" : lost} was not found${lost.startsWith("/tmp/") ? " (the sandbox has a /tmp of its own)" : ""}`;
+  }
   // The command has a second choice of its own.
   if (command.includes("||") && result.exitCode !== 126 && result.exitCode !== 127) return undefined;
 

@@ -11,15 +11,22 @@ const DIFF_TIMEOUT_MS = 2000;
 /** A link is shown as git shows it, and not followed out of the tree. */
 const contentOf = (path: string) => (statOf(path)?.isSymbolicLink() ? readlinkSync(path) : textOf(path));
 
-/** A unified diff of the protected files since the start. A file with other jobs appears if its test settings changed. */
-export function testChanges(root: string, folder: string, { files, usage }: GuardState): string {
-  const patches = files.map(({ path, settings, secret }, index) => {
-    const [original, target] = [originalOf(folder, index), join(root, path)];
-    if (areSame(original, target)) return "";
-    if (secret) return `Changed: ${SECRET_NAME}\n`;
+/** The protected files that differ from their copies. A file with other jobs counts if its test settings do. */
+export function changedFiles(root: string, folder: string, { files, usage }: GuardState) {
+  return files.flatMap((file, index) => {
+    const [original, target] = [originalOf(folder, index), join(root, file.path)];
+    if (areSame(original, target)) return [];
     const [before, after] = [contentOf(original), contentOf(target)];
-    const settingsIn = (text: string) => orNothing(() => [...(formatOf(path, usage)?.read(text) ?? [])].sort().join());
-    if (settings && settingsIn(before) === settingsIn(after)) return "";
+    const settingsIn = (text: string) =>
+      orNothing(() => [...(formatOf(file.path, usage)?.read(text) ?? [])].sort().join());
+    return file.settings && settingsIn(before) === settingsIn(after) ? [] : { ...file, target, before, after };
+  });
+}
+
+/** A unified diff of those. */
+export function testChanges(root: string, folder: string, state: GuardState): string {
+  const patches = changedFiles(root, folder, state).map(({ path, secret, target, before, after }) => {
+    if (secret) return `Changed: ${SECRET_NAME}\n`;
     const to = statOf(target) ? `b/${path}` : "/dev/null";
     const isText = before !== after && !`${before}${after}`.includes("\0");
     const options = { context: 3, timeout: DIFF_TIMEOUT_MS };

@@ -16,7 +16,7 @@ import { Protection, SECRET_NAME } from "./protection.ts";
 import { putBack, whileAside } from "./set-aside.ts";
 import { type GuardedFile, type GuardState, loadState, originalOf, saveState } from "./state.ts";
 import { survey } from "./survey.ts";
-import { testChanges } from "./test-changes.ts";
+import { changedFiles, testChanges } from "./test-changes.ts";
 
 export type { VerifierOptions };
 
@@ -41,6 +41,13 @@ export class Verifier {
     return new Verifier(options, state);
   }
 
+  /** The protected files in `root` that differ from the copies in `folder`. It changes nothing. */
+  static changedFiles(root: string, folder: string): string[] {
+    const state = loadState(folder);
+    const changed = state ? changedFiles(root, folder, state).filter(({ rewritten }) => !rewritten) : [];
+    return changed.map(({ path, secret }) => (secret ? SECRET_NAME : path));
+  }
+
   private constructor(options: VerifierOptions, state: GuardState) {
     this.#options = options;
     this.#state = state;
@@ -63,7 +70,7 @@ export class Verifier {
       runs.push(run);
       const { name, holdout, timedOut } = run.result;
       const label = holdout ? `The check "${name}"` : `The check \`${name}\``;
-      const reason = whyItCannotStart(run.command, run, holdout);
+      const reason = whyItCannotStart(run.command, run, holdout, root);
       if (reason) throw new GoalError(`${label} cannot start: ${reason}.`);
       if (lacksNetwork(run)) notes.push(`${label} seems to need the network. If so, pass --sandbox-network on.`);
       if (timedOut) notes.push(`${label} ran out of time. If it is only slow, raise --check-timeout.`);

@@ -6,6 +6,7 @@ import { Repository } from "../git/repository.ts";
 import { type Env, GitError, unlessRefused } from "../git/run-git.ts";
 import { findPlan } from "../plan/plan-file.ts";
 import type { Task } from "../plan/task.ts";
+import { runSetup } from "../setup-command.ts";
 import type { OpenWorker, Worker } from "../worker.ts";
 import { type Kept, keepWork, keptWork } from "./kept-work.ts";
 import { Merger } from "./merger.ts";
@@ -32,6 +33,8 @@ export interface LocalOptions {
   /** For the checkouts, and for what lets a later call recover. The same for every call of a goal. */
   folder: string;
   setup?: string;
+  /** The commit that the goal began at, on which `setup` runs. */
+  start?: string;
   /** For each `verify:`. */
   timeoutSeconds: number;
   env: Env;
@@ -40,9 +43,6 @@ export interface LocalOptions {
   guard(root: string): TaskGuard;
   signal: AbortSignal;
 }
-
-/** Installing can take much longer than a check. */
-const SETUP_SECONDS = 1800;
 
 type Work = string | undefined;
 
@@ -115,8 +115,8 @@ export class LocalExecutor implements TaskExecutor<Work> {
     worker: Worker,
     earlier?: string,
   ): Promise<{ result: Attempt<Work>; unmerged?: string }> {
-    const { goal, setup, timeoutSeconds, signal } = this.#options;
-    const failure = setup && (await this.#setUp(setup, worker));
+    const { goal, setup, start, env, timeoutSeconds, signal } = this.#options;
+    const failure = setup && (await runSetup({ command: setup, start }, worker, signal, { root: checkout.root, env }));
     if (signal.aborted) return { result: { outcome: "stopped", stop: ABORTED } };
     if (failure) return { result: { outcome: "failed", reason: failure } };
     await checkout.begin({ afterSetup: Boolean(setup) });
@@ -134,14 +134,6 @@ export class LocalExecutor implements TaskExecutor<Work> {
       if (error instanceof GitError) return { result: { outcome: "failed", reason: error.message } };
       throw error;
     }
-  }
-
-  async #setUp(command: string, worker: Worker): Promise<string | undefined> {
-    const { timeoutSeconds, signal } = this.#options;
-    const limits = { timeoutSeconds: Math.max(timeoutSeconds, SETUP_SECONDS), maxBytes: 4000 };
-    const { exitCode, timedOut, output } = await worker.exec(command, { unconfined: true, signal, ...limits });
-    if (exitCode === 0) return undefined;
-    return `--setup ${timedOut ? "timed out" : "failed"} in its checkout:\n${output}`.trim();
   }
 
   #guard(root: string): TaskGuard {

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { GoalFile } from "@pi2/goal";
+import { changedProtectedFiles, GoalFile } from "@pi2/goal";
 import { MODES } from "@pi2/tools";
 import type { SessionOptions } from "../options.ts";
 import { expandHome, findPlaces, type Places } from "../places.ts";
@@ -34,6 +34,19 @@ export function newGoalFolder(places: Places): string {
 /** Apart from the goal's state, which no model may read. */
 export function checkoutsOf({ data }: Places, goal: GoalFile): string {
   return join(data, "checkouts", basename(goal.folder));
+}
+
+/** A goal that was killed may have left a test weakened, which a new one would take for its baseline. Says so once. */
+export function requireNoKilledGoal(places: Places): void {
+  const folder = goalFolders(places).find(GoalFile.exists);
+  const last = folder ? GoalFile.read(folder) : undefined;
+  const changed =
+    last && !last.state.outcome && !last.state.spec.branch ? changedProtectedFiles(last, places.root) : [];
+  if (!last || changed.length === 0) return;
+  last.save({ outcome: "aborted" });
+  throw new UsageError(
+    `The last goal did not finish, and protected files differ from its start: ${changed.slice(0, 5).join(", ")}. pi2 --resume-goal puts them back. If they are as you want them, run this again.`,
+  );
 }
 
 export function latestGoal(places: Places): GoalFile {

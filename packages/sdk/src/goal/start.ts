@@ -1,4 +1,4 @@
-import { closeSync, constants, mkdirSync, openSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, constants, mkdirSync, openSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { Budget, type Effect, type Entry, eventUsage, messageOf } from "@pi2/agent-core";
 import { GOAL_DEFAULTS, type GoalEnd, GoalError, GoalFile, type GoalSpec, runGoal, Status } from "@pi2/goal";
@@ -9,7 +9,7 @@ import type { GoalInput, GoalLimits } from "../commands/goal.ts";
 import { foldersDownTo, type Places } from "../places.ts";
 import type { Runtime } from "../runtime.ts";
 import { UsageError } from "../usage-error.ts";
-import { checkoutsOf, latestGoal, newGoalFolder } from "./folders.ts";
+import { checkoutsOf, latestGoal, newGoalFolder, requireNoKilledGoal } from "./folders.ts";
 import { objectionTo, workerOn } from "./workers.ts";
 
 export async function startGoal(runtime: Runtime, input: GoalInput): Promise<GoalEnd> {
@@ -25,6 +25,7 @@ export async function startGoal(runtime: Runtime, input: GoalInput): Promise<Goa
     allowTestChanges: input.allow_test_changes,
   });
   const spec = { ...GOAL_DEFAULTS, goal, until, ...given, ...limitsOf(input, runtime) };
+  requireNoKilledGoal(places);
   const file = GoalFile.create(newGoalFolder(places), {
     spec,
     subfolder: relative(places.root, places.cwd),
@@ -64,6 +65,8 @@ function limitsOf(
   { setup }: Runtime,
 ): Partial<GoalSpec> {
   const named = report && resolve(setup.places.cwd, report);
+  if (named && statSync(named, { throwIfNoEntry: false })?.isDirectory())
+    throw new UsageError(`The report needs a file, and ${named} is a folder.`);
   const path = named && join(realPath(dirname(named)), basename(named));
   return defined({
     maxRounds: max_turns,
@@ -97,8 +100,6 @@ async function drive(runtime: Runtime, file: GoalFile): Promise<GoalEnd> {
     });
     const inPlace = spec.branch === undefined;
     const endSpan = inPlace ? await markSpan(runtime.agent, runtime.snapshots, file.folder) : undefined;
-    // Work that is done elsewhere still needs a session, for its title and its spend.
-    if (!inPlace || spec.parallel) await note(runtime, `Goal: ${spec.goal}`);
     const open = async (cwd: string, id?: string) => {
       const child = await runtime.inCheckout(cwd, id);
       return workerOn(child, file, () => child.dispose());
@@ -107,7 +108,11 @@ async function drive(runtime: Runtime, file: GoalFile): Promise<GoalEnd> {
       file,
       {
         ...{ root: places.root, env: runtime.commandEnvironment, checkouts: checkoutsOf(places, file), emit, signal },
-        openLead: async (cwd) => (cwd ? open(cwd) : workerOn(runtime, file, async () => {})),
+        async openLead(cwd) {
+          // Work that is done elsewhere still needs a session, for its title and its spend.
+          if (cwd || spec.parallel) await note(runtime, `Goal: ${spec.goal}`);
+          return cwd ? open(cwd) : workerOn(runtime, file, async () => {});
+        },
         openWorker: ({ cwd, id }) => open(cwd, id),
       },
       status,
@@ -180,7 +185,7 @@ async function finish(
     const facts = `set -- ${end.outcome}; export PI_GOAL_OUTCOME=${end.outcome} PI_GOAL_ROUNDS=${end.turn} PI_GOAL_COST=${end.cost_usd ?? ""}`;
     const { exitCode, output } = await toolbox.exec(`${facts}\n${onFinish}`, { unconfined: true });
     if (output.trim() || exitCode !== 0)
-      notify(`${exitCode === 0 ? "" : "The command for the finish failed. "}${output.trim()}`);
+      notify(`${exitCode === 0 ? "" : `--on-finish failed (exit ${exitCode}). `}${output.trim()}`);
   }
   bus.emit(end);
 }

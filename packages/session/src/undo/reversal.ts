@@ -26,9 +26,19 @@ export async function undo(
     const after = turn.after ?? now;
     const changes = await snapshots.changes(before, after);
     const unsaved = changes.flatMap(({ path, change }) => (change === "unsaved" ? { path, reason: UNSAVED } : []));
-    const files = attributed(changes, turn.written);
+    const paused = (await Promise.all((turn.pauses ?? []).map(([from, to]) => snapshots.changes(from, to)))).flat();
+    const users = new Set(paused.map(({ path }) => path));
+    const all = attributed(changes, turn.written);
+    const files = all.filter(({ path }) => !users.has(path));
+    const meanwhile = all.flatMap(({ path }) =>
+      users.has(path) ? { path, reason: "it changed while the work was stopped" } : [],
+    );
     const { safe, inTheWay } = await sort(snapshots, files, { from: after, to: before, now });
-    const leftAlone = [...inTheWay.map(({ path }) => ({ path, reason: "it changed after the turn" })), ...unsaved];
+    const leftAlone = [
+      ...inTheWay.map(({ path }) => ({ path, reason: "it changed after the turn" })),
+      ...meanwhile,
+      ...unsaved,
+    ];
     return { files: safe, leftAlone, notices: turn.cutOff ? [CUT_OFF] : [], target: before, now };
   });
 

@@ -18,6 +18,8 @@ export interface LoggedTurn {
   written: string[];
   /** The written files that only this turn's snapshot covers. */
   added: string[];
+  /** For a span: the snapshots at each stop and at the start that followed it. */
+  pauses?: [string, string][];
 }
 
 export function checkpointAt(tree: Tree, node: TreeNode): Checkpoint | undefined {
@@ -83,6 +85,10 @@ export function lastTurn(tree: Tree, end: TreeNode | undefined, span = false): L
       cutOff: !ended,
       written: inside.flatMap(({ written }) => written),
       added: [],
+      pauses: marks.slice(marks.indexOf(first)).flatMap(({ event, snapshot }, index, all): [string, string][] => {
+        const next = all[index + 1]?.snapshot;
+        return event === "span-end" && snapshot && next ? [[snapshot, next]] : [];
+      }),
     }
   );
 }
