@@ -4,5 +4,5 @@ export { createPolicy, type PolicyOptions, type ToolPolicy } from "./policy/poli
 export { checkRule } from "./policy/rule.ts";
 export { EscapeFilter, stripEscapes } from "./text/escape-filter.ts";
 export { Redactor } from "./text/redactor.ts";
-export { type AgentTools, createTools, type Toolbox } from "./toolbox.ts";
+export { createTools, type Toolbox } from "./toolbox.ts";
 export type { Job, SandboxOptions, ToolOptions } from "./workbench.ts";

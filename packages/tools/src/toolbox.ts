@@ -7,19 +7,14 @@ import { sandboxesOf, sandboxFor } from "./sandbox/confinement.ts";
 import { Redactor } from "./text/redactor.ts";
 import type { Job, ToolOptions, Workbench } from "./workbench.ts";
 
-export interface AgentTools {
+export interface Toolbox {
   tools: Tool[];
   /** A `bash` whose shell lasts between calls, and `str_replace_editor`. */
   minimalTools: Tool[];
-}
-
-export interface Toolbox extends AgentTools {
   /** Judges by the same workspace, rules and sandbox as these tools work with. The default mode is `normal`. */
   policy: ToolPolicy;
   /** Runs a command for the harness itself. No policy is asked. */
   exec: Exec;
-  /** Tools for an agent with a context of its own: they share jobs and the sandbox, but no reads and no shell. */
-  forAgent(): AgentTools;
   jobs(): Job[];
   /** False if there is no such job. */
   stopJob(id: number): Promise<boolean>;
@@ -36,16 +31,14 @@ export function createTools(options: ToolOptions): Toolbox {
   const places = { cwd, home, workspace: options.workspace ?? [cwd], secretPaths: options.secretPaths ?? [] };
   const denied = new DenyRules({ ...places, deny: options.deny });
   const running: Workbench["running"] = { jobs: new Map() };
-  const newBench = (): Workbench => ({ ...places, env, cacheDir, redactor, sandbox, denied, running, seen: new Map() });
-  const toolsOn = (bench: Workbench) => ({ tools: builtInTools(bench), minimalTools: minimalTools(bench) });
-  const bench = newBench();
+  const bench: Workbench = { ...places, env, cacheDir, redactor, sandbox, denied, running, seen: new Map() };
   const confinement = async () => (await sandboxFor(bench)) && { network: sandbox?.network === true };
 
   return {
-    ...toolsOn(bench),
+    tools: builtInTools(bench),
+    minimalTools: minimalTools(bench),
     policy: policyFor({ ...options, ...places, mode }, denied, confinement),
     exec: async (command, options) => (await import("./commands/exec.ts")).exec(bench, command, options),
-    forAgent: () => toolsOn(newBench()),
     jobs: () => [...running.jobs.values()],
     stopJob: async (id) => (await import("./commands/jobs.ts")).stopJob(bench, id),
     probeSandbox: async () => (await sandboxesOf(bench, sandbox ?? { enabled: () => false })).probe(),

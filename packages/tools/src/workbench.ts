@@ -43,11 +43,11 @@ export interface Job {
   log?: string;
 }
 
-/** What the tools of one agent work with. */
+/** What the tools of one toolbox share. */
 export interface Workbench extends Required<Pick<ToolOptions, Given>> {
   sandbox?: SandboxOptions;
   denied: DenyRules;
-  /** Shared by all the agents of a toolbox. The optional parts are absent until they are needed. */
+  /** The optional parts are absent until they are needed. */
   running: { jobs: Map<Child, Job>; processes?: Processes; sandboxes?: Sandboxes };
   /** By real path, a fingerprint of each file as the model last saw it. */
   seen: Map<string, string>;

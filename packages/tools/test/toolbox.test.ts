@@ -24,12 +24,3 @@ test("jobs are listed until they end or are stopped", async () => {
   expect((await call("bash", { command: `kill -- -${second}` })).text).toBe(`Stopped job ${second}.`);
   expect(box.jobs()).toEqual([]);
 });
-
-test("another agent shares the jobs, but not what was read", async () => {
-  const { box, call, cwd } = toolsIn({ a: "old" });
-  const other = toolsIn({}, { cwd }, () => box.forAgent().tools);
-  await call("read_file", { path: "a" });
-  expect((await other.call("write_file", { path: "a", content: "new" })).text).toContain("you have not read it");
-  await other.call("bash", { command: "sleep 600", background: true });
-  expect(box.jobs()).toHaveLength(1);
-});

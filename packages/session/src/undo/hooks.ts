@@ -13,10 +13,10 @@ interface Turn {
 }
 
 /**
- * Saves the files before a turn's first possible write, and at its end. A sub-agent gets `forChildren`, which files
- * its writes under the parent's turn. A snapshot that fails is a notice, and never stops the work.
+ * Saves the files before a turn's first possible write, and at its end.
+ * A snapshot that fails is a notice, and never stops the work.
  */
-export function checkpointHooks(snapshots: Snapshots): Hooks & { forChildren: Hooks } {
+export function checkpointHooks(snapshots: Snapshots): Hooks {
   const told = new Set<string>();
   let turn: Turn | undefined;
   // Sub-agents call at the same time, and none may write until the first snapshot is whole.
@@ -60,7 +60,7 @@ export function checkpointHooks(snapshots: Snapshots): Hooks & { forChildren: Ho
     if (typeof taken !== "string") await record(turn, { event: "end", before, after: taken.id, written });
   }
 
-  const forChildren: Hooks = {
+  return {
     name: "checkpoints",
     async beforeToolCall(call) {
       const running = turn;
@@ -75,11 +75,6 @@ export function checkpointHooks(snapshots: Snapshots): Hooks & { forChildren: Ho
         if (target) turn?.written.add(target);
       }
     },
-  };
-
-  return {
-    ...forChildren,
-    forChildren,
     async beforeTurn(_, context) {
       turn = { context, targets: new Map(), written: new Set() };
       const entry = context.conversation.custom.findLast((one) =>
