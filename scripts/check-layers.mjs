@@ -24,11 +24,16 @@ const PACKAGES = {
   sdk: [...CORE, ...FEATURES, "provider-*"],
 };
 
-const SESSION = ["sdk", "tools", "session", "goal", "provider-*", ...CORE];
+const SESSION = ["sdk", "tools", "session", "goal", "extensions", "provider-*", ...CORE];
 
 /** What each app may import, and all that it may reach through those imports. */
 const APPS = {
-  cli: { imports: ["sdk", "goal-runner"], reaches: ["goal-runner", ...SESSION] },
+  cli: {
+    imports: ["sdk", "tui", "goal-runner", "rpc", "server"],
+    reaches: ["tui", "goal-runner", "rpc", "server", ...SESSION],
+  },
+  rpc: { imports: ["sdk"], reaches: SESSION },
+  server: { imports: ["sdk"], reaches: SESSION },
   "goal-runner": { imports: ["sdk"], reaches: SESSION },
 };
 

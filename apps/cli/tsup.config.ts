@@ -1,8 +1,9 @@
 import { defineConfig } from "tsup";
 import root from "../../package.json" with { type: "json" };
+import { buildChat } from "../server/build-chat.ts";
 
 export default defineConfig({
-  entry: ["src/main.ts"],
+  entry: { main: "src/main.ts", worker: "../../packages/extensions/src/sandbox/worker.ts" },
   format: "esm",
   target: "node20",
   // Each lazy import becomes a chunk, so a run parses only the code that it uses.
@@ -14,6 +15,7 @@ export default defineConfig({
   noExternal: [new RegExp(`^(?!(${Object.keys(root.dependencies).join("|")})$)`)],
   external: Object.keys(root.dependencies),
   define: { PI2_VERSION: JSON.stringify(root.version), __filename: "import.meta.filename" },
+  onSuccess: () => buildChat("dist/chat"),
   // Bundled CommonJS calls `require` for Node's own modules.
   banner: { js: 'const require=process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
 });

@@ -27,15 +27,15 @@ import type { Output } from "./output.ts";
 import { reversalText, sessionsText } from "./reports.ts";
 import { readSecret } from "./stdin.ts";
 
-type Name = Exclude<Invocation["command"], "chat"> | (typeof ERRAND_FLAGS)[number];
+type Name = Exclude<Invocation["command"], "chat" | "serve"> | (typeof ERRAND_FLAGS)[number];
 
-interface Errand extends Invocation {
+export interface Errand extends Invocation {
   setup(): Promise<Setup>;
   output: Output;
 }
 
 /** What to print, and the same as data for `--json`. */
-interface Report {
+export interface Report {
   text: string;
   data?: unknown;
   code?: number;
@@ -111,6 +111,14 @@ const ERRANDS: Record<Name, (errand: Errand) => Promise<Report>> = {
     const text = `${table([["DAY", "PROVIDER", "MODEL", "REQUESTS", "IN", "OUT", "COST"], ...rows])}\n\n${total}`;
     return { text: spend.length > 0 ? text : "Nothing has been spent.", data: spend };
   },
+
+  install: async (errand) => (await import("./package-errands.ts")).install(errand),
+
+  uninstall: async (errand) => (await import("./package-errands.ts")).uninstall(errand),
+
+  mcp: async (errand) => (await import("./mcp-errand.ts")).listServers(errand),
+
+  trace: async (errand) => (await import("./trace-errand.ts")).showTrace(errand),
 
   async doctor({ flags }) {
     const findings = await examine(setupOptions(flags));

@@ -24,6 +24,11 @@ function count(text: string, name: string): number {
   throw new UsageError(`${name} takes a whole number from 1 up, not "${text}".`);
 }
 
+function port(text: string, name: string): number {
+  if (/^\d{1,5}$/.test(text.trim()) && Number(text) <= 65_535) return Number(text);
+  throw new UsageError(`${name} takes a number from 0 to 65535, not "${text}".`);
+}
+
 const onOrOff = (text: string, name: string) => oneOf(`value of ${name}`, text, ["on", "off"]) === "on";
 
 function dollars(text: string, name: string): number {
@@ -119,6 +124,7 @@ export const FLAG_GROUPS = {
     sandbox: { value: "on|off", read: onOrOff, help: "Confine commands (default: on in mode auto, where it works)" },
     "sandbox-network": { value: "on|off", read: onOrOff, help: "Let confined commands use the network (default: off)" },
     "trust-project": { read: on, help: "Use this project's .pi2/config.yaml, until it changes" },
+    "trust-plugins": { read: on, help: "Run plugins without asking whether they are trusted" },
   },
   Sessions: {
     continue: { short: "c", read: on, help: "Continue this project's latest session" },
@@ -152,10 +158,29 @@ export const FLAG_GROUPS = {
     report: { value: "FILE", read: word, help: "Write a report as JSON" },
     "resume-goal": { read: on, help: "Go on with this project's last goal" },
   },
+  Extending: {
+    plugins: { value: "DIR", read: each, help: "Also load the plugins in this folder (repeatable)" },
+    skills: { value: "DIR", read: each, help: "Also offer the skills in this folder (repeatable)" },
+  },
+  Headless: {
+    rpc: { read: on, help: "Take requests and give events as JSON lines on stdio" },
+    acp: { read: on, help: "Speak the Agent Client Protocol on stdio, for editors" },
+    host: { value: "HOST", read: word, help: "For pi2 serve (default: 127.0.0.1)" },
+    port: { value: "PORT", read: port, help: "For pi2 serve (default: 8082; 0 takes a free one)" },
+    "no-auth": { read: on, help: "For pi2 serve: ask for no token. On loopback only" },
+    trace: { read: on, help: "Write a trace of every turn" },
+  },
 } satisfies Record<string, Record<string, Flag>>;
 
 type Groups = typeof FLAG_GROUPS;
-type Table = Groups["Run"] & Groups["Model"] & Groups["Keys"] & Groups["Safety"] & Groups["Sessions"] & Groups["Goals"];
+type Table = Groups["Run"] &
+  Groups["Model"] &
+  Groups["Keys"] &
+  Groups["Safety"] &
+  Groups["Sessions"] &
+  Groups["Goals"] &
+  Groups["Extending"] &
+  Groups["Headless"];
 export type Flags = { [Name in keyof Table]?: ReturnType<Table[Name]["read"]> };
 
 export const FLAGS: Readonly<Record<string, Flag>> = Object.assign({}, ...Object.values(FLAG_GROUPS));
@@ -170,6 +195,11 @@ export const SUBCOMMANDS = {
   redo: { help: "Bring back what undo took" },
   export: { argument: "[N|PATH]", help: "Write a session as Markdown or HTML (default: the latest)" },
   usage: { help: "Total the spend by day and model" },
+  install: { argument: "SPEC", help: "Add a provider package: an npm name, a tarball or a folder" },
+  uninstall: { argument: "NAME", help: "Remove a provider package" },
+  mcp: { argument: "list", help: "Start each MCP server, and show its health and tools" },
+  serve: { help: "Serve sessions over HTTP, with a web chat" },
+  trace: { argument: "[ID]", help: "Draw a traced turn as a waterfall (default: the last)" },
   doctor: { help: "Check the config, keys and local servers" },
 } satisfies Record<string, Subcommand>;
 

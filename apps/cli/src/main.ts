@@ -15,6 +15,8 @@ async function main(output: Output): Promise<number> {
     output.out(flags.help ? (await import("./help.ts")).help() : `${PI2_VERSION}\n`);
     return EXIT.done;
   }
+  if (command === "serve") return (await import("./serve.ts")).serve(flags, output);
+  if (flags.rpc || flags.acp) return (await import("./stdio.ts")).serveStdio(flags, output);
   const errand = command === "chat" ? ERRAND_FLAGS.find((name) => flags[name] !== undefined) : command;
   return errand ? (await import("./errands.ts")).runErrand(errand, invocation, output) : run(flags, output);
 }

@@ -1,8 +1,9 @@
-import { createSession, type Session, type SessionOptions, type Stop, type TurnComplete } from "@pi2/sdk";
+import { createSession, type Session, type Stop, type TurnComplete } from "@pi2/sdk";
 import { EXIT, signalExit } from "./exit-codes.ts";
 import type { Flags } from "./flags.ts";
 import type { Output } from "./output.ts";
 import { jsonPrinter, textPrinter } from "./printers.ts";
+import { sessionOptions } from "./session-options.ts";
 import { readPrompt } from "./stdin.ts";
 
 /** Opens a session, runs one prompt or a prompt a line in it, and resolves to the exit code. */
@@ -32,25 +33,6 @@ export async function run(flags: Flags, output: Output): Promise<number> {
   } finally {
     await session.close();
   }
-}
-
-function sessionOptions(flags: Flags): SessionOptions {
-  return {
-    // Those with the same name in both.
-    ...flags,
-    promote: flags["dsv4b-promote"],
-    cwd: flags.directory,
-    addDirs: flags["add-dir"],
-    appendSystem: flags["append-system"],
-    contextWindow: flags["context-window"],
-    maxCalls: flags["max-calls"],
-    continue: flags.continue,
-    ofLastGoal: flags["resume-goal"],
-    forkAt: flags["fork-at"],
-    noSession: flags["no-session"],
-    sandboxNetwork: flags["sandbox-network"],
-    trustProject: flags["trust-project"],
-  };
 }
 
 function exitCode({ outcome, denied }: TurnComplete, flags: Flags): number {

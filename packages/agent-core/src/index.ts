@@ -54,8 +54,17 @@ export type {
   Verdict,
 } from "./ports.ts";
 export { repairValue } from "./repair.ts";
+export * from "./retriever.ts";
 export { type SchemaProblem, schemaProblems } from "./schema.ts";
 export type { FileChange, Snapshots } from "./snapshots.ts";
 export { type SubAgentOptions, subAgentTool } from "./sub-agent.ts";
-export { defineTool, type Effect, type PlannedCall, type Tool, type ToolContext, type ToolOutput } from "./tool.ts";
+export {
+  defineTool,
+  type Effect,
+  type PlannedCall,
+  type Tool,
+  type ToolContext,
+  type ToolOutput,
+  type ToolView,
+} from "./tool.ts";
 export { Stopped } from "./turn.ts";

@@ -32,6 +32,10 @@ export interface PermissionQuestion {
   input: JsonObject;
   /** The rules that the answer "always" would remember. */
   rules?: string[];
+  /** What it would change in a file, as a unified diff. */
+  diff?: string;
+  /** Tells it from the session's other questions. */
+  permission_id?: string;
 }
 
 export type PermissionAnswer = { decision: "yes" | "no" | "always" } | { decision: "no-reason"; reason: string };
@@ -41,6 +45,8 @@ export interface Prompter {
   permission?(question: PermissionQuestion, signal: AbortSignal): Promise<PermissionAnswer>;
   /** Any other question with a yes or a no, such as whether to download something. */
   confirm?(question: string, signal?: AbortSignal): Promise<boolean>;
+  /** Resolves to one of `options`, or to nothing if the user declines. */
+  select?(question: string, options: readonly string[], signal?: AbortSignal): Promise<string | undefined>;
 }
 
 export interface ExecResult {

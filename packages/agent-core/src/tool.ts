@@ -33,12 +33,24 @@ export interface ToolContext {
   ): Promise<ToolOutput>;
 }
 
+/** How a front end shows a call. It is plain text, so that any front end can. */
+export interface ToolView {
+  /** One line, in place of the tool's name and input. */
+  title?: string;
+  /** In place of the result. */
+  body?: string;
+  /** What `body` is written in: `markdown`, `diff`, or a programming language. */
+  language?: string;
+}
+
 export interface Tool<Schema extends TObject = TObject> extends ToolSpec {
   parameters: Schema;
   /** Left out, the effects are unknown. */
   effects?(input: Static<Schema>): Effect[] | Promise<Effect[]>;
   /** True keeps a call from running beside others although its own effects only read. */
   runsAlone?(input: Static<Schema>): boolean;
+  /** Asked when a call starts, and again with its result. */
+  view?(input: Static<Schema>, result?: { content: string; isError: boolean; details?: JsonObject }): ToolView;
   /** The message of a thrown error goes to the model as an error result. */
   execute(input: Static<Schema>, context: ToolContext): string | ToolOutput | Promise<string | ToolOutput>;
 }

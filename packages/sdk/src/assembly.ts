@@ -12,6 +12,7 @@ import {
   turnWindow,
 } from "@pi2/agent-core";
 import { checkpointHooks } from "@pi2/session";
+import { arrivesLater } from "./extensions/extension.ts";
 import { deeperInstructions } from "./instructions.ts";
 import { cleanResults } from "./keys/secrets.ts";
 import { rememberEndpoint } from "./known-endpoints.ts";
@@ -41,6 +42,7 @@ export function leadAgent(
     ...(memory?.window ? [turnWindow(memory.window)] : []),
     runtime.compaction,
     deeperInstructions(setup.places),
+    ...runtime.extensions.hooks(runtime),
     ...(options.hooks ?? []),
     // After the hooks that can change a call, so that they see what it will really write.
     ...(checkpoints ? [checkpointHooks(runtime.snapshots)] : []),
@@ -73,7 +75,14 @@ export function newCompaction(runtime: Runtime): Compaction {
 export function toolsOf(runtime: Runtime): Tool[] {
   const { toolbox, options, router } = runtime;
   const first = router.plan.minimal ? toolbox.minimalTools : [];
-  const others = [...toolbox.tools, spawnTool(runtime), ...(options.extraTools ?? [])];
+  const all = [
+    ...toolbox.tools,
+    spawnTool(runtime),
+    ...runtime.extensions.tools(runtime),
+    ...(options.extraTools ?? []),
+  ];
+  // A tool that replaces another takes its place in the order.
+  const others = [...new Map(all.map((tool) => [tool.name, tool])).values()];
   return [...first, ...others.filter((tool) => !first.some(({ name }) => name === tool.name))];
 }
 
@@ -82,12 +91,24 @@ export function equipment(runtime: Runtime, entries: readonly Entry[]): { system
   const { setup, choices, toolbox } = runtime;
   const { minimal } = runtime.router.plan;
   const all = toolsOf(runtime);
-  const names = all.map((tool) => tool.name);
-  const wanted = (choices.tools ?? setup.config.tools)?.map((name) => oneOf("tool", name, names)) ?? names;
+  const wanted = wantedTools(runtime, all);
   const offered = (tools: Tool[]) => tools.filter((tool) => wanted.includes(tool.name));
   if (minimal && !isPromoted(entries)) return { system: MINIMAL_PROMPT, tools: offered(toolbox.minimalTools) };
-  const system = systemPrompt(choices, setup.places, runtime.instructions, minimal ? MINIMAL_PROMPT : undefined);
+  const own = systemPrompt(choices, setup.places, runtime.instructions, minimal ? MINIMAL_PROMPT : undefined);
+  const system = [own, ...runtime.extensions.system(runtime)].join("\n\n");
   return { system: setup.redactor.redact(system), tools: offered(all) };
+}
+
+/** A list that was chosen for the session is the whole list. The config's picks only among the built-in tools. */
+function wantedTools(runtime: Runtime, all: Tool[]): string[] {
+  const { choices, setup, toolbox } = runtime;
+  const names = all.map(({ name }) => name);
+  const listed = (choices.tools ?? setup.config.tools)?.map((name) =>
+    arrivesLater(name) ? name : oneOf("tool", name, names),
+  );
+  if (!listed || choices.tools) return listed ?? names;
+  const builtIn = [...toolbox.tools, ...toolbox.minimalTools, spawnTool(runtime)].map(({ name }) => name);
+  return names.filter((name) => listed.includes(name) || !builtIn.includes(name));
 }
 
 /** For every agent. They come last, when the model for a request, or its failure, is settled. */
@@ -96,10 +117,16 @@ function lastHooks({ ledger, setup, router }: Runtime): Hooks[] {
 }
 
 /** An agent that works for the session's own: a summariser or a sub-agent. */
-function servingAgent(runtime: Runtime, { hooks = [], ...options }: AgentOptions): Agent {
+export function servingAgent(runtime: Runtime, { hooks = [], ...options }: AgentOptions): Agent {
   return new Agent({
     ...options,
-    hooks: [runtime.router.fallbackChain(), ...hooks, ...lastHooks(runtime), ...(runtime.servingHooks?.() ?? [])],
+    hooks: [
+      runtime.router.fallbackChain(),
+      ...hooks,
+      ...runtime.extensions.servingHooks(runtime),
+      ...lastHooks(runtime),
+      ...(runtime.servingHooks?.() ?? []),
+    ],
   });
 }
 

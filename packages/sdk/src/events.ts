@@ -39,8 +39,11 @@ type Happening =
   | AgentEvent
   | GoalEvent
   | ({ type: "permission_request"; permission_id: string } & PermissionQuestion)
+  | { type: "question"; question_id: string; prompt: string; options: string[] }
   /** A download, in bytes. */
   | { type: "progress"; label: string; done: number; total: number }
+  /** A line that stays on show until the next with this `key`. An empty one removes it. */
+  | { type: "status"; key: string; text: string }
   | StateEvent
   | HistoryEvent
   | OkEvent;

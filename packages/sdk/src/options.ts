@@ -1,6 +1,7 @@
 import type { Hooks, Listener, Tool } from "@pi2/agent-core";
 import type { Mode } from "@pi2/tools";
 import type { Choices } from "./choices.ts";
+import type { Config } from "./config/schema.ts";
 import type { SessionEvent } from "./events.ts";
 import type { SessionChoice } from "./project-sessions.ts";
 import type { SetupOptions } from "./setup.ts";
@@ -24,7 +25,18 @@ export interface SessionOptions extends Choices, SessionChoice, SetupOptions {
   /** By default, commands run in the sandbox in mode `auto`. True refuses to start without one. */
   sandbox?: boolean;
   sandboxNetwork?: boolean;
-  /** Offered beside the built-in tools. */
+  /** More folders of plugins, and of skills, relative to `cwd`. */
+  plugins?: readonly string[];
+  skills?: readonly string[];
+  /** Run plugins without asking whether they are trusted. */
+  trustPlugins?: boolean;
+  /** Write traces, whatever the config says. */
+  trace?: boolean;
+  /** In place of a prompter: questions are events, which the commands `permission` and `answer` settle. */
+  askByEvents?: boolean;
+  /** Beside those of the config. */
+  mcpServers?: Config["mcpServers"];
+  /** Offered beside the built-in tools, or in place of one that has the same name. */
   extraTools?: readonly Tool[];
   hooks?: readonly Hooks[];
   /** Like `session.on`, but also hears what happens while the session opens. */

@@ -2,6 +2,7 @@ import { messageOf, type Prompter } from "@pi2/agent-core";
 import { checkRule, createTools, MODES, type Mode, type Toolbox } from "@pi2/tools";
 import { addGrant, grantsFile, readGrants } from "./config/grants.ts";
 import type { SessionEvent } from "./events.ts";
+import { arrivesLater } from "./extensions/extension.ts";
 import { credentialsFile } from "./keys/keyring.ts";
 import { withoutKeys } from "./keys/secrets.ts";
 import type { SessionOptions } from "./options.ts";
@@ -61,7 +62,8 @@ export class Permissions {
   /** A rule that names no tool is a typo, and as a deny rule it would protect nothing. */
   checkToolNames(names: string[]): void {
     for (const rule of [...this.#allow, ...this.#deny]) {
-      if (!/^[\w.-]+$/.test(rule) || names.includes(rule) || rule.toLowerCase() === "bash") continue;
+      if (!/^[\w.-]+$/.test(rule) || names.includes(rule) || arrivesLater(rule) || rule.toLowerCase() === "bash")
+        continue;
       const problem = `The rule "${rule}" names no tool.${didYouMean(rule, names)} The tools are: ${names.join(", ")}.`;
       // A config may be written for tools that only some sessions have.
       if ([this.#options.allow, this.#options.deny].flat().includes(rule)) throw new UsageError(problem);
@@ -117,8 +119,9 @@ export class Permissions {
     return {
       permission: (question, signal) => {
         const answer = this.#asking.then(() => {
-          this.#emit({ type: "permission_request", permission_id: String(++this.#questions), ...question });
-          return prompter.permission?.(question, signal) ?? ({ decision: "no" } as const);
+          const numbered = { permission_id: String(++this.#questions), ...question };
+          this.#emit({ type: "permission_request", ...numbered });
+          return prompter.permission?.(numbered, signal) ?? ({ decision: "no" } as const);
         });
         this.#asking = answer.catch(() => {});
         return answer;

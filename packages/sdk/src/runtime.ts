@@ -14,12 +14,14 @@ import type { Toolbox } from "@pi2/tools";
 import { equipment, leadAgent, newCompaction, toolsOf } from "./assembly.ts";
 import { type Choices, choicesEntry, choicesInEnvironment, overlay, savedChoices } from "./choices.ts";
 import type { SessionEvent } from "./events.ts";
+import { Extensions } from "./extensions/extensions.ts";
 import { type Instructions, startingInstructions } from "./instructions.ts";
 import { withoutKeys } from "./keys/secrets.ts";
 import { requireKnownEndpoint, withoutQuery } from "./known-endpoints.ts";
 import { Ledger } from "./ledger.ts";
 import { createHost } from "./models/host.ts";
 import { Router } from "./models/router.ts";
+import { OpenQuestions } from "./open-questions.ts";
 import type { SessionOptions } from "./options.ts";
 import { Permissions } from "./permissions.ts";
 import { findPlaces } from "./places.ts";
@@ -32,6 +34,8 @@ interface Parts {
   setup: Setup;
   permissions: Permissions;
   toolbox: Toolbox;
+  extensions: Extensions;
+  questions: OpenQuestions;
   /** The runtime that this one works for, in a checkout of its project. */
   owner?: Runtime;
 }
@@ -43,6 +47,8 @@ export class Runtime {
   readonly setup: Setup;
   readonly permissions: Permissions;
   readonly toolbox: Toolbox;
+  readonly extensions: Extensions;
+  readonly questions: OpenQuestions;
   readonly sessions: ProjectSessions;
   readonly router: Router;
   readonly ledger: Ledger;
@@ -58,34 +64,50 @@ export class Runtime {
   #command?: AbortController;
 
   static async start(given: SessionOptions): Promise<Runtime> {
-    const options = given.ofLastGoal ? (await import("./goal/folders.ts")).optionsOfLastGoal(given) : given;
     const bus = new Bus<SessionEvent>();
+    const questions = new OpenQuestions((event) => bus.emit(event));
+    const asked = given.askByEvents ? { ...given, prompter: questions.prompter } : given;
+    const options = asked.ofLastGoal ? (await import("./goal/folders.ts")).optionsOfLastGoal(asked) : asked;
     if (options.onEvent) bus.on(options.onEvent);
     const notify = (message: string) => bus.emit({ type: "notice", message });
     const setup = await readSetup(options, notify);
     const permissions = new Permissions(options, setup, (event) => bus.emit(event));
     const toolbox = await permissions.firstToolbox();
+    const extensions = new Extensions({
+      setup,
+      options,
+      notify,
+      emit: (event) => bus.emit(event),
+      on: (listener) => bus.on(listener),
+    });
     let session: OpenSession | undefined;
     try {
+      await extensions.load();
       session = await new ProjectSessions(setup).open(options, notify);
-      const runtime = new Runtime({ options, bus, setup, permissions, toolbox }, session);
+      const runtime = new Runtime({ options, bus, setup, permissions, toolbox, extensions, questions }, session);
       permissions.checkToolNames(toolsOf(runtime).map(({ name }) => name));
       if (options.budget !== undefined) runtime.ledger.watch(new Budget(options.budget));
       await runtime.#chosen();
+      questions.answerable = true;
       return runtime;
     } catch (error) {
       session?.journal.close();
-      await toolbox.dispose();
+      await Promise.all([toolbox.dispose(), extensions.dispose()]);
       throw error;
     }
   }
 
-  private constructor({ options, bus, setup, permissions, toolbox, owner }: Parts, { journal, history }: OpenSession) {
+  private constructor(
+    { options, bus, setup, permissions, toolbox, extensions, questions, owner }: Parts,
+    { journal, history }: OpenSession,
+  ) {
     this.options = options;
     this.bus = bus;
     this.setup = setup;
     this.permissions = permissions;
     this.toolbox = toolbox;
+    this.extensions = extensions;
+    this.questions = questions;
     this.#owner = owner;
     this.sessions = new ProjectSessions(setup);
     this.choices =
@@ -101,6 +123,7 @@ export class Runtime {
     // A checkout's snapshots outlast its conversation, which starts afresh when a goal is resumed.
     this.snapshots = this.sessions.snapshotsOf(owner ? { id: "checkout" } : journal);
     this.agent = this.#newAgent(history);
+    extensions.listeners.add(this.#equip);
   }
 
   /** Whether a command that needs the conversation to itself is running. */
@@ -127,6 +150,7 @@ export class Runtime {
   /** Stops the running command, and hands back the queued messages that the model has not seen. */
   abort(stop: Stop = { outcome: "aborted", reason: "Interrupted." }) {
     const queued = this.agent.abort(stop);
+    this.questions.declineAll();
     this.#command?.abort(new Stopped(stop));
     return queued;
   }
@@ -168,6 +192,8 @@ export class Runtime {
       bus,
       setup: { ...this.setup, places },
       permissions: this.permissions,
+      extensions: this.extensions,
+      questions: this.questions,
       owner: this,
     };
     return new Runtime(
@@ -177,11 +203,15 @@ export class Runtime {
   }
 
   async dispose(): Promise<void> {
-    await Promise.all([this.toolbox.dispose(), this.#owner ? undefined : this.router.dispose()]);
+    this.extensions.listeners.delete(this.#equip);
+    const owned = this.#owner ? [] : [this.router, this.extensions];
+    await Promise.all([this.toolbox, ...owned].map((part) => part.dispose()));
     await this.#closeSession();
   }
 
   #notify = (message: string) => this.bus.emit({ type: "notice", message });
+
+  #equip = () => this.agent.configure(equipment(this, this.agent.state.custom));
 
   async #closeSession(): Promise<void> {
     if (!this.journal.path) await this.snapshots.discard();

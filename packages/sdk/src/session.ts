@@ -63,6 +63,9 @@ export async function createSession(options: SessionOptions = {}): Promise<Sessi
       stopListening();
       await runtime.dispose();
     },
-    kill: () => runtime.permissions.kill(),
+    kill() {
+      runtime.permissions.kill();
+      runtime.extensions.kill();
+    },
   };
 }

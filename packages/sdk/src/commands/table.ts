@@ -7,10 +7,13 @@ import { asUsage } from "../project-sessions.ts";
 import type { Runtime } from "../runtime.ts";
 import { oneOf, UsageError } from "../usage-error.ts";
 import { Choice, validate } from "../validate.ts";
+import { ADDED_COMMANDS } from "./added.ts";
 import { command, type Definition, exclusive, Name, ok } from "./definition.ts";
 import { GOAL_COMMANDS } from "./goal.ts";
 import { MODEL_COMMANDS } from "./models.ts";
+import { QUESTION_COMMANDS } from "./questions.ts";
 import { SESSION_COMMANDS } from "./sessions.ts";
+import { SKILL_COMMANDS } from "./skills.ts";
 
 const Image = Type.Object({ mediaType: Choice(["image/png", "image/jpeg", "image/gif", "image/webp"]), data: Name });
 const said = { text: Type.String(), images: Type.Optional(Type.Array(Image)) };
@@ -107,6 +110,9 @@ export const COMMANDS = {
   ...MODEL_COMMANDS,
   ...SESSION_COMMANDS,
   ...GOAL_COMMANDS,
+  ...SKILL_COMMANDS,
+  ...ADDED_COMMANDS,
+  ...QUESTION_COMMANDS,
 };
 
 type Table = typeof COMMANDS;

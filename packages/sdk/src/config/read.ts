@@ -59,6 +59,8 @@ export async function parseConfig(
   const config = await validate(Config, expand(parseYaml(file, text), []) ?? {}, file);
   const absolute = (path: string) => resolve(base, expandHome(path, home));
   if (config.sessionDir) config.sessionDir = absolute(config.sessionDir);
+  if (config.trace?.dir) config.trace.dir = absolute(config.trace.dir);
+  if (config.skills) config.skills = config.skills.map(absolute);
   if (config.sandbox?.writable) config.sandbox.writable = config.sandbox.writable.map(absolute);
   return { ...config, file, unusable };
 }

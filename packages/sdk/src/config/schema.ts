@@ -3,6 +3,7 @@ import { type JsonObject, REASONING_LEVELS, WIRE_NAMES } from "@pi2/ai";
 import { MODES } from "@pi2/tools";
 import type { TProperties } from "@sinclair/typebox";
 import { Choice } from "../validate.ts";
+import { McpServers } from "./mcp-servers.ts";
 
 const Section = <Properties extends TProperties>(properties: Properties) =>
   Type.Partial(Type.Object(properties, { additionalProperties: false }));
@@ -51,10 +52,15 @@ export const Config = Section({
     threshold: Type.Number({ minimum: 0.1, maximum: 0.95 }),
     keepTurns: Type.Integer({ minimum: 0 }),
   }),
-  memory: Section({ window: Count }),
+  memory: Section({ window: Count, recall: Type.Boolean() }),
   bash: Section({ passEnv: Type.Array(Name) }),
   tools: Type.Array(Name),
+  afterEdit: Type.Record(Type.String(), Name),
   sessionDir: Name,
+  skills: Type.Array(Name),
+  mcpServers: McpServers,
+  trace: Section({ enabled: Type.Boolean(), dir: Name }),
+  server: Section({ host: Name, port: Type.Integer({ minimum: 0, maximum: 65_535 }), token: Name, rateLimit: Count }),
 });
 
 export type Config = Static<typeof Config>;

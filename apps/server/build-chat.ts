@@ -1,0 +1,1 @@
+export async function buildChat(_folder: string): Promise<void> {}

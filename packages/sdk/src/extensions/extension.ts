@@ -1,0 +1,63 @@
+import type { Hooks, Listener, Tool } from "@pi2/agent-core";
+import type { SessionEvent } from "../events.ts";
+import type { SessionOptions } from "../options.ts";
+import type { Runtime } from "../runtime.ts";
+import type { Setup } from "../setup.ts";
+
+/** What a skill, a plugin or a server adds to a session. A goal's checkouts ask too, each with its own runtime. */
+export interface Extension {
+  /** One that has the name of a built-in tool replaces it. */
+  tools?(runtime: Runtime): readonly Tool[];
+  /** Asked once for each lead agent. The calls of its sub-agents pass through these too. */
+  hooks?(runtime: Runtime): readonly Hooks[];
+  /** Asked once for each sub-agent and summariser. */
+  servingHooks?(runtime: Runtime): readonly Hooks[];
+  /** A paragraph for the system prompt. */
+  system?(runtime: Runtime): string | undefined;
+  commands?(): readonly AddedCommand[];
+  shortcuts?(): readonly Shortcut[];
+  /** Reads its files again. */
+  reload?(): Promise<void>;
+  dispose?(): Promise<void>;
+  /** Ends its processes at once. */
+  kill?(): void;
+}
+
+/** What a command leaves for the front end to do: show `text`, and send `prompt` as if the user had typed it. */
+export interface CommandResult {
+  text?: string;
+  prompt?: string;
+}
+
+export interface AddedCommand {
+  /** In lower case, without the slash. */
+  name: string;
+  help: string;
+  /** How its argument is written. */
+  argument?: string;
+  run(argument: string, runtime: Runtime): CommandResult | Promise<CommandResult>;
+}
+
+export interface Shortcut {
+  /** Such as `ctrl+t` or `alt+shift+x`: in lower case, with the modifiers in the order ctrl, alt, shift. */
+  key: string;
+  help: string;
+  run(runtime: Runtime): CommandResult | Promise<CommandResult>;
+}
+
+export interface ExtensionHost {
+  setup: Setup;
+  options: SessionOptions;
+  emit(event: SessionEvent): void;
+  /** Listens to every event of the session. Returns the function that stops listening. */
+  on(listener: Listener<SessionEvent>): () => void;
+  notify(message: string): void;
+  /** Call it when `tools` or `system` would answer otherwise. It takes effect at the next request. */
+  changed(): void;
+}
+
+/** Runs at every start, so it imports nothing large until it has found something to load. */
+export type Loader = (host: ExtensionHost) => Extension | undefined | Promise<Extension | undefined>;
+
+/** A server's tools are known only once it has started, so their names cannot be checked at the start. */
+export const arrivesLater = (tool: string) => tool.startsWith("mcp__");

@@ -1,0 +1,3 @@
+import type { Loader } from "./extension.ts";
+
+export const mcp: Loader = () => undefined;

@@ -1,0 +1,72 @@
+import type { PermissionAnswer, Prompter } from "@pi2/agent-core";
+import type { SessionEvent } from "./events.ts";
+import { UsageError } from "./usage-error.ts";
+
+/** Those of one kind that wait for an answer, oldest first. */
+class Waiting<Answer> {
+  readonly #open = new Map<string, (answer?: Answer) => void>();
+  readonly #kind: string;
+
+  constructor(kind: string) {
+    this.#kind = kind;
+  }
+
+  /** Resolves to nothing if it is withdrawn. */
+  wait(id: string, signal?: AbortSignal): Promise<Answer | undefined> {
+    return new Promise((resolve) => {
+      const withdraw = () => settle();
+      const settle = (answer?: Answer) => {
+        this.#open.delete(id);
+        signal?.removeEventListener("abort", withdraw);
+        resolve(answer);
+      };
+      this.#open.set(id, settle);
+      signal?.addEventListener("abort", withdraw);
+      if (signal?.aborted) withdraw();
+    });
+  }
+
+  /** Returns the id of the one that was answered. */
+  answer(answer: Answer | undefined, id = this.#open.keys().next().value): string {
+    const settle = id === undefined ? undefined : this.#open.get(id);
+    if (id === undefined || !settle)
+      throw new UsageError(`No ${this.#kind}${id ? ` with the id "${id}"` : ""} is open.`);
+    settle(answer);
+    return id;
+  }
+
+  withdrawAll(): void {
+    for (const settle of [...this.#open.values()]) settle();
+  }
+}
+
+/** Questions that go out as events and are answered by commands, for a front end at the far end of a wire. */
+export class OpenQuestions {
+  /** While the session opens, no command can be given, so the answer is no. */
+  answerable = false;
+  readonly permissions = new Waiting<PermissionAnswer>("permission request");
+  readonly others = new Waiting<string>("question");
+  readonly prompter: Required<Prompter>;
+
+  constructor(emit: (event: SessionEvent) => void) {
+    let asked = 0;
+    const select = async (prompt: string, options: readonly string[], signal?: AbortSignal) => {
+      if (!this.answerable) return undefined;
+      const question_id = String(++asked);
+      const answer = this.others.wait(question_id, signal);
+      emit({ type: "question", question_id, prompt, options: [...options] });
+      return answer.then((choice) => options.find((option) => option === choice));
+    };
+    this.prompter = {
+      select,
+      confirm: async (prompt, signal) => (await select(prompt, ["yes", "no"], signal)) === "yes",
+      permission: async ({ permission_id = "" }, signal) =>
+        (await this.permissions.wait(permission_id, signal)) ?? { decision: "no" },
+    };
+  }
+
+  declineAll(): void {
+    this.permissions.withdrawAll();
+    this.others.withdrawAll();
+  }
+}
