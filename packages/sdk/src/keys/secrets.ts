@@ -1,21 +1,24 @@
 import type { Hooks } from "@pi2/agent-core";
 import { type Redactor, stripEscapes } from "@pi2/tools";
-import type { Config } from "../config/schema.ts";
-import { BUILT_IN } from "../models/registry.ts";
+import type { LoadedConfig } from "../config/load.ts";
+import { knownProfiles } from "../models/registry.ts";
 import type { Environment } from "../places.ts";
 import type { Setup } from "../setup.ts";
 
 /** What people enter for a server that wants no key. To mask these would only garble their files. */
 const PLACEHOLDER = /^(lm-?studio|not[-_]needed|(sk-)?no-key(-required)?|placeholder|anything)$/i;
-const KEY_VARIABLES = new Set([
-  "PI_API_KEY",
-  ...[...BUILT_IN.values()].flatMap((profile) => profile.keyVariable ?? []),
-]);
 const SECRET_HEADER = /auth|key|token|secret/i;
 
+function keyVariables(config: LoadedConfig): Set<string> {
+  return new Set([
+    "PI_API_KEY",
+    ...[...knownProfiles(config).values()].flatMap(({ keyVariable }) => keyVariable ?? []),
+  ]);
+}
+
 /** Every key that pi2 knows of, as pairs of a name and a value. */
-export function knownKeys(config: Config, env: Environment): [string, string][] {
-  const keys: [string, string | undefined][] = [...KEY_VARIABLES].map((name) => [name, env[name]]);
+export function knownKeys(config: LoadedConfig, env: Environment): [string, string][] {
+  const keys: [string, string | undefined][] = [...keyVariables(config)].map((name) => [name, env[name]]);
   for (const [name, { apiKey, headers = {} }] of Object.entries(config.providers ?? {})) {
     keys.push([`${name}.apiKey`, apiKey]);
     for (const [header, value] of Object.entries(headers)) {
@@ -28,8 +31,9 @@ export function knownKeys(config: Config, env: Environment): [string, string][] 
 }
 
 /** The user's environment, less each variable that holds a key, by whatever name, unless it is in `keep`. */
-export function withoutKeys({ env, redactor }: Setup, keep: readonly string[] = []): Environment {
-  const holdsKey = (name: string, value = "") => KEY_VARIABLES.has(name) || redactor.redact(value) !== value;
+export function withoutKeys({ config, env, redactor }: Setup, keep: readonly string[] = []): Environment {
+  const variables = keyVariables(config);
+  const holdsKey = (name: string, value = "") => variables.has(name) || redactor.redact(value) !== value;
   return Object.fromEntries(
     Object.entries(env).filter(([name, value]) => keep.includes(name) || !holdsKey(name, value)),
   );

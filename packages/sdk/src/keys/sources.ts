@@ -1,5 +1,5 @@
 import { type Credential, ProviderError, Transport } from "@pi2/ai";
-import { BUILT_IN, configOf, type Instance } from "../models/registry.ts";
+import { configOf, type Instance, knownProfiles } from "../models/registry.ts";
 import type { Setup } from "../setup.ts";
 
 export interface KeySource {
@@ -27,8 +27,8 @@ export function findKey(instance: Instance, { config, env, keyring }: Setup, gen
   if (key) return { where: config.file, credential: { key } };
   if (instance.label) return fromStore(instance.name);
 
-  const variable = instance.builtIn?.keyVariable;
-  const siblings = [...BUILT_IN].flatMap(([name, { keyVariable }]) =>
+  const variable = instance.known?.keyVariable;
+  const siblings = [...knownProfiles(config)].flatMap(([name, { keyVariable }]) =>
     variable && keyVariable === variable ? name : [],
   );
   return (
@@ -39,7 +39,7 @@ export function findKey(instance: Instance, { config, env, keyring }: Setup, gen
 }
 
 export function issuerOf(instance: Instance, { config }: Setup): string {
-  return (configOf(instance, config).authUrl ?? instance.builtIn?.oauth?.issuer ?? "").replace(/\/$/, "");
+  return (configOf(instance, config).authUrl ?? instance.known?.oauth?.issuer ?? "").replace(/\/$/, "");
 }
 
 /** The credential for one request, with a sign-in's token renewed first if need be. */
@@ -49,7 +49,7 @@ export async function credentialFor(
   generic: boolean,
 ): Promise<Credential | undefined> {
   const source = findKey(instance, setup, generic);
-  const refresh = instance.builtIn?.oauth?.refresh;
+  const refresh = instance.known?.oauth?.refresh;
   if (!source?.stored || !refresh) return source?.credential;
   // No abort here: a refresh that is cut off may have spent the only refresh token.
   const context = () => ({
@@ -70,11 +70,11 @@ export function quoted(name: string): string {
   return name.includes("[") ? `'${name}'` : name;
 }
 
-export function howToGiveKey({ name, label, builtIn }: Instance): string {
+export function howToGiveKey({ name, label, known }: Instance): string {
   const ways = [
-    !label && builtIn?.keyVariable && `set ${builtIn.keyVariable}`,
+    !label && known?.keyVariable && `set ${known.keyVariable}`,
     `run: pi2 --set-key ${quoted(name)}`,
-    builtIn?.oauth && `sign in: pi2 login ${quoted(name)}`,
+    known?.oauth && `sign in: pi2 login ${quoted(name)}`,
   ];
   return ways.filter(Boolean).join(", or ");
 }

@@ -1,5 +1,5 @@
 import { findKey, mask } from "../keys/sources.ts";
-import { BUILT_IN, isInstance, parseInstance, profileNames } from "../models/registry.ts";
+import { isInstance, knownProfiles, parseInstance, profileNames } from "../models/registry.ts";
 import type { Setup } from "../setup.ts";
 import { UsageError } from "../usage-error.ts";
 
@@ -18,7 +18,7 @@ const MAX_KEY_LENGTH = 16_384;
 /** The name under which a key is stored: a key variable, a profile or an instance. */
 export function keyName(given: string, { config }: Setup): string {
   const variable = given.trim().toUpperCase();
-  return [...BUILT_IN.values()].some(({ keyVariable }) => keyVariable === variable)
+  return [...knownProfiles(config).values()].some(({ keyVariable }) => keyVariable === variable)
     ? variable
     : parseInstance(given, config).name;
 }
@@ -42,7 +42,7 @@ export async function storeKey(setup: Setup, given: string, pasted: string): Pro
 export function outranked(name: string, setup: Setup): string {
   const profile = isInstance(name, setup.config)
     ? name
-    : [...BUILT_IN].find(([, { keyVariable }]) => keyVariable === name)?.[0];
+    : [...knownProfiles(setup.config)].find(([, { keyVariable }]) => keyVariable === name)?.[0];
   const winner = profile && findKey(parseInstance(profile, setup.config), setup);
   return winner && winner.stored !== name
     ? ` For now ${profile} uses the key in ${winner.where}, which comes first.`
@@ -72,8 +72,8 @@ export function listKeys(setup: Setup): KeyRow[] {
     .flatMap((profile) => [profile, ...new Set(named.filter((name) => name.startsWith(`${profile}[`)))])
     .map((name) => {
       const instance = parseInstance(name, config);
-      const found = findKey(instance, setup, instance.builtIn?.server !== undefined);
-      const variable = instance.label ? undefined : instance.builtIn?.keyVariable;
+      const found = findKey(instance, setup, instance.known?.server !== undefined);
+      const variable = instance.label ? undefined : instance.known?.keyVariable;
       return {
         name,
         variable,

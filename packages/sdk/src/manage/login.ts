@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type LoginContext, Transport } from "@pi2/ai";
 import { howToGiveKey, issuerOf } from "../keys/sources.ts";
-import { BUILT_IN, parseInstance } from "../models/registry.ts";
+import { knownProfiles, parseInstance } from "../models/registry.ts";
 import type { Setup } from "../setup.ts";
 import { UsageError } from "../usage-error.ts";
 import { outranked } from "./keys.ts";
@@ -11,9 +11,9 @@ import { outranked } from "./keys.ts";
 /** Signs in, and stores the result under the instance's name. Resolves to what happened, in words. */
 export async function login(setup: Setup, name: string, user: Pick<LoginContext, "visit" | "signal">): Promise<string> {
   const instance = parseInstance(name, setup.config);
-  const oauth = instance.builtIn?.oauth;
+  const oauth = instance.known?.oauth;
   if (!oauth) {
-    const able = [...BUILT_IN].flatMap(([name, profile]) => (profile.oauth ? name : []));
+    const able = [...knownProfiles(setup.config)].flatMap(([name, profile]) => (profile.oauth ? name : []));
     throw new UsageError(
       `pi2 can sign in only to ${able.join(" and ")}. For ${instance.profile}, ${howToGiveKey(instance)}`,
     );

@@ -32,10 +32,10 @@ export async function listModels(setup: Setup, target: Target = {}): Promise<Mod
   const lists = listKeys(setup).map(async ({ name, variable, source }) => {
     try {
       const model = open({ provider: name });
-      const { builtIn } = model.instance;
+      const { known } = model.instance;
       if (name in LOCAL_SERVERS || !model.info.model) return rows(name, (await lookAt(name, setup)).models ?? []);
       // Those that can do without a key may or may not have other credentials; `local` needs none.
-      return source || !variable || (builtIn?.keyOptional && model.info.price?.input === 0)
+      return source || !variable || (known?.keyOptional && model.info.price?.input === 0)
         ? rows(name, knownModels(model))
         : [];
     } catch (error) {
@@ -49,7 +49,7 @@ export async function listModels(setup: Setup, target: Target = {}): Promise<Mod
 /** Its default, and for a model's own maker the rest of that family. */
 function knownModels({ info, instance }: Connected): { id: string }[] {
   const [family] = info.model.split("-");
-  const isMaker = instance.builtIn && PRICED_MODELS.includes(info.model) && !PRESETS[instance.profile]?.fixed;
+  const isMaker = instance.known && PRICED_MODELS.includes(info.model) && !PRESETS[instance.profile]?.fixed;
   const relatives = isMaker ? PRICED_MODELS.filter((id) => id.startsWith(`${family}-`)) : [];
   return [...new Set([info.model, ...relatives])].map((id) => ({ id }));
 }

@@ -51,20 +51,20 @@ export function instanceOf({ provider, endpoint }: Target, { config }: Setup): I
 export function connect(target: Target & StandIn, setup: Setup, host: Host): Connected {
   const { config } = setup;
   const instance = instanceOf(target, setup);
-  const { name, builtIn } = instance;
+  const { name, known } = instance;
   const problem = config.unusable.get(name);
   if (problem) throw new UsageError(problem);
   const own = configOf(instance, config);
   const baseUrl = target.endpoint ?? own.baseUrl;
-  const generic = !target.standIn && (target.endpoint !== undefined || builtIn?.server !== undefined);
+  const generic = !target.standIn && (target.endpoint !== undefined || known?.server !== undefined);
   const keySource = () => findKey(instance, setup, generic)?.where;
   // A gateway in a service's place may want no key.
-  const needsKey = instance.label || (builtIn?.keyVariable && !builtIn.keyOptional && !baseUrl);
+  const needsKey = instance.label || (known?.keyVariable && !known.keyOptional && !baseUrl);
   if (needsKey && !keySource()) throw new UsageError(`${name} needs a key: ${howToGiveKey(instance)}`);
 
   const settings: ModelSettings = {
     baseUrl,
-    model: builtIn?.provider ? asFile(target.model ?? own.model, setup) : (target.model ?? own.model),
+    model: known?.provider ? asFile(target.model ?? own.model, setup) : (target.model ?? own.model),
     contextWindow: target.contextWindow ?? own.contextWindow,
     images: own.images,
     headers: own.headers,
@@ -74,13 +74,13 @@ export function connect(target: Target & StandIn, setup: Setup, host: Host): Con
   };
   try {
     let made: Model;
-    if (builtIn?.provider)
-      made = builtIn.provider.createModel({ ...settings, profile: instance.profile, instance: name, host });
-    else if (builtIn) made = model({ ...builtIn, name, wire: own.wire ?? builtIn.wire }, settings);
+    if (known?.provider)
+      made = known.provider.createModel({ ...settings, profile: instance.profile, instance: name, host });
+    else if (known) made = model({ ...known, name, wire: own.wire ?? known.wire }, settings);
     else if (baseUrl) made = model({ name, baseUrl, wire: own.wire ?? "chat" }, settings);
     else throw new UsageError(`${config.file}: providers.${name} needs a baseUrl.`);
-    const tables = [config.pricing, builtIn?.provider?.prices];
-    return Object.assign(priced(made, tables), { instance, baseUrl: baseUrl ?? builtIn?.baseUrl, keySource });
+    const tables = [config.pricing, known?.provider?.prices];
+    return Object.assign(priced(made, tables), { instance, baseUrl: baseUrl ?? known?.baseUrl, keySource });
   } catch (error) {
     if (!ProviderError.is(error)) throw error;
     const source = target.endpoint ? "--endpoint" : own.baseUrl ? `${config.file}: providers.${name}.baseUrl` : name;
@@ -97,15 +97,15 @@ function asFile(name: string | undefined, { places }: Setup): string | undefined
 
 /** The id may be known only later, so the price is looked up whenever that has changed. */
 function priced(inner: Model, tables: (Record<string, Price> | undefined)[]): Model {
-  let known: { id: string; price?: Price } | undefined;
+  let last: { id: string; price?: Price } | undefined;
   const lookUp = (id: string) =>
     tables.map((table) => byLongestPrefix(table ?? {}, id)).find(Boolean) ?? inner.info.price ?? listPrice(id);
   return {
     contract: inner.contract,
     get info() {
       const id = inner.info.model;
-      if (known?.id !== id) known = { id, price: lookUp(id) };
-      return { ...inner.info, price: known.price };
+      if (last?.id !== id) last = { id, price: lookUp(id) };
+      return { ...inner.info, price: last.price };
     },
     ready: inner.ready?.bind(inner),
     list: inner.list?.bind(inner),

@@ -4,7 +4,7 @@ import { findKey, howToGiveKey } from "../keys/sources.ts";
 import type { Setup } from "../setup.ts";
 import type { Connected } from "./connect.ts";
 import { LOCAL_SERVERS, lookAt } from "./local-servers.ts";
-import { BUILT_IN, DEFAULT_PROVIDER, parseInstance } from "./registry.ts";
+import { DEFAULT_PROVIDER, knownProfiles, parseInstance } from "./registry.ts";
 
 /** When a request has failed for good, adds what the user can do about it. `byDefault`: they named no provider. */
 export function failureAdvice(setup: Setup, byDefault: () => boolean): Hooks {
@@ -58,7 +58,7 @@ async function waysToAModel(tried: Connected, setup: Setup): Promise<string> {
   const ready = others.flatMap(({ name, models }): Way[] =>
     models?.[0] ? [[`--provider ${name}`, `running, with ${models[0].id}`]] : [],
   );
-  for (const [name, { model }] of BUILT_IN) {
+  for (const [name, { model }] of knownProfiles(setup.config)) {
     const key = model && findKey(parseInstance(name, setup.config), setup);
     if (key) ready.push([`--provider ${name}`, `has a key in ${key.where}`]);
   }

@@ -8,9 +8,17 @@ import { oneOf, UsageError } from "../usage-error.ts";
 
 export const DEFAULT_PROVIDER = "lmstudio";
 
+declare module "../config/load.ts" {
+  interface LoadedConfig {
+    /** The profiles that installed packages and plugins have added. */
+    added?: Map<string, Known>;
+  }
+}
+
 /** A profile on one of our wires, or one that a provider package serves. */
 export type Known =
-  (Profile & { provider?: undefined }) | (ProviderProfile & { provider: Provider; server?: undefined });
+  | (Profile & { provider?: undefined })
+  | (ProviderProfile & { provider: Pick<Provider, "createModel" | "prices">; server?: undefined });
 
 export const BUILT_IN: ReadonlyMap<string, Known> = new Map<string, Known>([
   ...Object.entries(PROFILES),
@@ -19,7 +27,7 @@ export const BUILT_IN: ReadonlyMap<string, Known> = new Map<string, Known>([
   ),
 ]);
 
-const ALIASES = new Map([
+export const ALIASES = new Map([
   ["llama.cpp", "llamacpp"],
   ["opencode", "opencode-zen"],
   ["xai", "grok"],
@@ -32,12 +40,16 @@ export interface Instance {
   profile: string;
   label?: string;
   /** Absent for a profile that only the config defines. */
-  builtIn?: Known;
+  known?: Known;
+}
+
+export function knownProfiles(config: LoadedConfig): ReadonlyMap<string, Known> {
+  return config.added ? new Map([...BUILT_IN, ...config.added]) : BUILT_IN;
 }
 
 export function profileNames(config: LoadedConfig): string[] {
   const configured = Object.keys(config.providers ?? {}).map((name) => split(name).profile);
-  return [...new Set([...BUILT_IN.keys(), ...configured])];
+  return [...new Set([...knownProfiles(config).keys(), ...configured])];
 }
 
 export function isInstance(text: string, config: LoadedConfig): boolean {
@@ -52,7 +64,7 @@ export function parseInstance(text: string, config: LoadedConfig): Instance {
       `The label in "${text}" must be 1 to 40 letters, digits, dots, dashes or @, as in ${profile}[work].`,
     );
   }
-  return { name: label ? `${profile}[${label}]` : profile, profile, label, builtIn: BUILT_IN.get(profile) };
+  return { name: label ? `${profile}[${label}]` : profile, profile, label, known: knownProfiles(config).get(profile) };
 }
 
 /** The config's settings for an instance: its profile's, but for the key, under its own. */

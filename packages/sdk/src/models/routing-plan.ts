@@ -57,7 +57,7 @@ export function planRouting(choices: Choices, setup: Setup): RoutingPlan {
     route,
   };
   if (preset.fixed) {
-    const only = instance.builtIn?.model;
+    const only = instance.known?.model;
     const other = choices.model !== undefined && choices.model !== only;
     if (other || choices.auto || choices.escalate)
       throw new UsageError(`${instance.profile} always uses ${only}. For a choice of models, use deepseek.`);
