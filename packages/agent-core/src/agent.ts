@@ -5,7 +5,9 @@ import {
   type Message,
   type ModelInfo,
   type Reasoning,
+  textOf,
   type UserMessage,
+  untilAborted,
 } from "@pi2/ai";
 import { Bus, type Listener } from "./bus.ts";
 import { partsOf } from "./calls.ts";
@@ -34,6 +36,8 @@ export interface AgentOptions extends AgentSetup {
   history?: Iterable<Entry>;
   /** Tool calls a turn, after which the model gets one request to wrap up. */
   maxCalls?: number;
+  /** Answers with a promise while a listener is behind. The model's stream and the tools' output then wait for it. */
+  drained?(): Promise<void> | undefined;
 }
 
 export interface RunOptions {
@@ -50,6 +54,8 @@ export interface AgentState extends Readonly<Omit<Conversation, "messages">> {
   isStreaming: boolean;
   /** The ids of the calls that have started and not ended. */
   pendingToolCalls: string[];
+  /** The texts that the model has not seen yet. */
+  queued: { steering: string[]; followUps: string[] };
 }
 
 /** Makes an agent that works for another, adding what the two share, such as a budget. */
@@ -73,18 +79,20 @@ export class Agent {
   readonly #hooks: readonly Hooks[];
   readonly #policy?: Policy;
   readonly #journal?: Journal;
+  readonly #drained: AgentOptions["drained"];
   readonly #steering: UserMessage[] = [];
   readonly #followUps: UserMessage[] = [];
   readonly #pendingCalls = new Set<string>();
   #running?: AbortController;
 
-  constructor({ hooks = [], policy, journal, history = [], maxCalls, ...setup }: AgentOptions) {
+  constructor({ hooks = [], policy, journal, history = [], maxCalls, drained, ...setup }: AgentOptions) {
     this.#setup = checked(setup);
     this.#conversation = foldEntries(history);
     const limit = maxCalls === undefined ? [] : [callLimit(maxCalls)];
     this.#hooks = [retry, rejectedContent, ...limit, unusableReply(), repeatGuard(), ...hooks];
     this.#policy = policy;
     this.#journal = journal;
+    this.#drained = drained;
     this.on((event) => {
       if (event.type === "tool_start") this.#pendingCalls.add(event.id);
       else if (event.type === "tool_end") this.#pendingCalls.delete(event.id);
@@ -105,6 +113,7 @@ export class Agent {
       tools: this.#setup.tools ?? [],
       isStreaming: this.#running !== undefined,
       pendingToolCalls: [...this.#pendingCalls],
+      queued: { steering: this.#steering.map(textOf), followUps: this.#followUps.map(textOf) },
     };
   }
 
@@ -151,6 +160,11 @@ export class Agent {
   /** Stops the running turn, and hands back the queued messages that the model has not seen. */
   abort(stop: Stop = { outcome: "aborted", reason: "Interrupted." }): UserMessage[] {
     this.#running?.abort(new Stopped(stop));
+    return this.takeBack();
+  }
+
+  /** Removes and returns the queued messages that the model has not seen. The turn goes on. */
+  takeBack(): UserMessage[] {
     return [...this.#steering.splice(0), ...this.#followUps.splice(0)];
   }
 
@@ -196,6 +210,10 @@ export class Agent {
       configure: (change) => this.configure(change),
       record: (entry) => this.record(entry),
       emit: (event) => this.#bus.emit(event),
+      drained: () => {
+        const behind = signal.aborted ? undefined : this.#drained?.();
+        return behind && untilAborted(behind, signal).catch(() => {});
+      },
     };
   }
 }

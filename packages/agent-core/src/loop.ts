@@ -77,6 +77,7 @@ async function request(turn: Turn): Promise<AssistantMessage> {
 }
 
 async function prepare(turn: Turn, attempt: number): Promise<void> {
+  await turn.drained();
   turn.signal.throwIfAborted();
   for (const message of turn.steering.splice(0)) await add(turn, { ...message, steering: true });
   await turn.setup.model.ready?.(turn.signal);
@@ -128,6 +129,9 @@ async function stream(turn: Turn): Promise<AssistantMessage> {
       if (event.kind !== "tool_call") turn.emit({ type: "delta", kind: event.kind, text: event.text });
       else
         turn.emit({ type: "delta", kind: "tool_input", id: "", name: "", ...calls.get(event.index), text: event.text });
+      // To await nothing would still cost every delta a tick.
+      const behind = turn.drained();
+      if (behind) await behind;
     }
     throw new ProviderError("transient", "The model's stream ended without a reply.");
   } catch (error) {

@@ -10,6 +10,8 @@ export interface Turn extends HookContext {
   /** Messages that wait to be read before the next request. */
   readonly steering: UserMessage[];
   readonly denied: Denial[];
+  /** A promise while a listener is behind, which resolves when it has caught up or the turn is aborted. */
+  drained(): Promise<void> | undefined;
 }
 
 /** Unwinds a turn from wherever a hook, or an abort, decided to end it. */
