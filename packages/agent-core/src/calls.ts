@@ -126,7 +126,10 @@ function contextFor(turn: Turn, { id, name }: PlannedCall, grant?: JsonObject): 
     signal: turn.signal,
     model: turn.setup.model.info,
     grant,
-    progress: (text) => turn.emit({ type: "tool_update", id, name, text }),
+    progress(text) {
+      turn.emit({ type: "tool_update", id, name, text });
+      return turn.drained();
+    },
     async callTool(name, input, { asAgent } = {}) {
       const inner: Turn = asAgent
         ? { ...turn, agentId: id, emit: (event) => turn.emit({ ...event, agent_id: id }) }

@@ -23,8 +23,8 @@ export interface ToolContext {
   model: ModelInfo;
   /** What the policy granted this call beyond letting it run. */
   grant?: JsonObject;
-  /** Shows more output to whoever is watching. The model does not see it. */
-  progress(text: string): void;
+  /** Shows more output to whoever is watching, not to the model. Answers with a promise while they are behind. */
+  progress(text: string): void | Promise<void>;
   /** Runs another tool as if the model had called it: validated, through every hook and the policy. */
   callTool(
     name: string,

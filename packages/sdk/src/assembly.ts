@@ -60,6 +60,7 @@ export function leadAgent(
     ...{ temperature, maxTokens, hooks, history, journal },
     maxCalls: options.maxCalls ?? maxCalls,
     policy: runtime.toolbox.policy,
+    drained: options.drained,
   });
 }
 

@@ -41,4 +41,6 @@ export interface SessionOptions extends Choices, SessionChoice, SetupOptions {
   hooks?: readonly Hooks[];
   /** Like `session.on`, but also hears what happens while the session opens. */
   onEvent?: Listener<SessionEvent>;
+  /** Answers with a promise while the front end is behind. The model's stream and a command's output wait for it. */
+  drained?(): Promise<void> | undefined;
 }

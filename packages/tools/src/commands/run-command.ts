@@ -33,7 +33,7 @@ interface Bounds {
   seconds: number;
   maxBytes: number;
   signal: AbortSignal;
-  progress?(text: string): void;
+  progress?: ToolContext["progress"];
 }
 
 export const inBash = (command: string) => ["bash", "-c", "--", command];
@@ -48,7 +48,7 @@ export async function runToEnd(bench: Workbench, what: Launch, { seconds, maxByt
   signal.throwIfAborted();
   const child = await launch(bench, what);
   const output = new HeadAndTail(maxBytes, bench.cacheDir);
-  const show = progress && rateLimited(progress);
+  const show = progress && liveOutput(child, progress);
   const stopReading = readCleanOutput(child, bench.redactor, (text) => {
     output.push(text);
     show?.(text);
@@ -120,7 +120,26 @@ export function drainsSoon(child: Child): Promise<boolean> {
   });
 }
 
-export function rateLimited(progress: (text: string) => void): (text: string) => void {
+/** Shows a child's output. While the watcher is behind, the pipe is not read, which holds the child back. */
+export function liveOutput(child: Child, progress: ToolContext["progress"]): (text: string) => void {
+  let exited = false;
+  const resume = () => {
+    for (const stream of child.output) stream.resume();
+  };
+  // What is left in the pipe belongs to the result, and cannot wait.
+  child.exited.then(() => {
+    exited = true;
+    resume();
+  });
+  return rateLimited((text) => {
+    const behind = progress(text);
+    if (exited || !(behind instanceof Promise)) return;
+    for (const stream of child.output) stream.pause();
+    behind.then(resume);
+  });
+}
+
+function rateLimited(progress: (text: string) => void): (text: string) => void {
   let renewal = 0;
   let allowance = 0;
   return (text) => {

@@ -7,7 +7,7 @@ import {
   inBash,
   type Launch,
   launch,
-  rateLimited,
+  liveOutput,
   runCommand,
 } from "../commands/run-command.ts";
 import { sandboxFor } from "../sandbox/confinement.ts";
@@ -35,7 +35,7 @@ export async function bash(bench: Workbench, command: string, context: ToolConte
   const shell = await shellFor(bench, { argv: SHELL, command, cwd, sandbox });
 
   const output = new FirstChars();
-  const show = rateLimited(context.progress);
+  const show = liveOutput(shell.child, context.progress);
   const clean = cleaner(bench.redactor, (text) => {
     output.push(text);
     show(text);
