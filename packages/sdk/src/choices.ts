@@ -17,6 +17,8 @@ export interface Choices extends Target {
   /** Replaces the built-in system prompt. */
   system?: string;
   appendSystem?: string;
+  /** The name of a prompt file to add to the system prompt. Empty for none. */
+  activePrompt?: string;
   /** The names of the tools to offer. */
   tools?: string[];
 }
@@ -43,6 +45,7 @@ export function overlay(under: Choices, over: Choices): Choices {
     promote: over.promote ?? under.promote,
     system: over.system ?? under.system,
     appendSystem: over.appendSystem ?? under.appendSystem,
+    activePrompt: over.activePrompt ?? under.activePrompt,
     tools: over.tools ?? under.tools,
   };
 }

@@ -34,6 +34,11 @@ export class Extensions {
     }
   }
 
+  /** What `loader` has loaded, for the commands that belong to it. */
+  of<Loaded extends Extension>(loader: (host: ExtensionHost) => Promise<Loaded | undefined>): Loaded | undefined {
+    return this.#loaded.get(loader) as Loaded | undefined;
+  }
+
   tools(runtime: Runtime): Tool[] {
     return lastOfEach(
       this.#all.flatMap((each) => each.tools?.(runtime) ?? []),
