@@ -22,6 +22,8 @@ export interface SessionOptions extends Choices, SessionChoice, SetupOptions {
   /** Rules such as `bash(npm test)`, beside those of the config. */
   allow?: readonly string[];
   deny?: readonly string[];
+  /** Gets each rule that is answered with "always", which is then not saved for the project. */
+  remember?(rule: string): void;
   /** By default, commands run in the sandbox in mode `auto`. True refuses to start without one. */
   sandbox?: boolean;
   sandboxNetwork?: boolean;

@@ -108,7 +108,8 @@ export class Permissions {
   #remember(rule: string): void {
     this.#allow.push(rule);
     try {
-      addGrant(this.#setup.places, { allow: rule });
+      if (this.#options.remember) this.#options.remember(rule);
+      else addGrant(this.#setup.places, { allow: rule });
     } catch (error) {
       this.#notify(`That answer holds only until pi2 exits: ${messageOf(error)}.`);
     }

@@ -60,7 +60,13 @@ export const Config = Section({
   skills: Type.Array(Name),
   mcpServers: McpServers,
   trace: Section({ enabled: Type.Boolean(), dir: Name }),
-  server: Section({ host: Name, port: Type.Integer({ minimum: 0, maximum: 65_535 }), token: Name, rateLimit: Count }),
+  server: Section({
+    host: Name,
+    port: Type.Integer({ minimum: 0, maximum: 65_535 }),
+    token: Name,
+    rateLimit: Count,
+    origins: Type.Array(Name),
+  }),
 });
 
 export type Config = Static<typeof Config>;

@@ -12,6 +12,7 @@ const SECRET_HEADER = /auth|key|token|secret/i;
 function keyVariables(config: LoadedConfig): Set<string> {
   return new Set([
     "PI_API_KEY",
+    "PI_AGENT_TOKEN",
     ...[...knownProfiles(config).values()].flatMap(({ keyVariable }) => keyVariable ?? []),
   ]);
 }
@@ -19,6 +20,7 @@ function keyVariables(config: LoadedConfig): Set<string> {
 /** Every key that pi2 knows of, as pairs of a name and a value. */
 export function knownKeys(config: LoadedConfig, env: Environment): [string, string][] {
   const keys: [string, string | undefined][] = [...keyVariables(config)].map((name) => [name, env[name]]);
+  keys.push(["server.token", config.server?.token]);
   for (const [name, { apiKey, headers = {} }] of Object.entries(config.providers ?? {})) {
     keys.push([`${name}.apiKey`, apiKey]);
     for (const [header, value] of Object.entries(headers)) {
