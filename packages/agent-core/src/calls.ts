@@ -123,6 +123,7 @@ async function execute(turn: Turn, prepared: Prepared): Promise<Executed> {
 function contextFor(turn: Turn, { id, name }: PlannedCall, grant?: JsonObject): ToolContext {
   let nested = 0;
   return {
+    callId: id,
     signal: turn.signal,
     model: turn.setup.model.info,
     grant,

@@ -14,7 +14,10 @@ export interface SubAgentOptions {
    * Makes the agent. Give all the same system prompt, so that they share a cache prefix, and a policy that only
    * reads if `readOnly`. Every call also passes the parent's own hooks and policy.
    */
-  create(options: { tools: Tool[]; maxCalls: number; readOnly: boolean }): { agent: Agent; close?(): void };
+  create(options: { tools: Tool[]; maxCalls: number; readOnly: boolean; callId: string }): {
+    agent: Agent;
+    close?(): void;
+  };
 }
 
 /** Hands a task to an agent with a fresh context. That one cannot hand it on. */
@@ -30,7 +33,7 @@ export function subAgentTool({ tools, create }: SubAgentOptions): Tool {
 
     async execute({ task, read_only: readOnly = false }, context) {
       const lent = tools().flatMap((tool) => (tool.name === NAME ? [] : lend(tool, context)));
-      const { agent, close } = create({ tools: lent, maxCalls: MAX_CALLS, readOnly });
+      const { agent, close } = create({ tools: lent, maxCalls: MAX_CALLS, readOnly, callId: context.callId });
       agent.on((event) => {
         if (event.type === "tool_start")
           context.progress(`${event.name} ${JSON.stringify(event.input).slice(0, 120).toWellFormed()}\n`);

@@ -18,6 +18,8 @@ export interface ToolOutput {
 }
 
 export interface ToolContext {
+  /** The `id` of this call's events. */
+  callId: string;
   signal: AbortSignal;
   /** The model that will read the result. */
   model: ModelInfo;

@@ -12,7 +12,7 @@ import {
   turnWindow,
 } from "@pi2/agent-core";
 import { checkpointHooks } from "@pi2/session";
-import { arrivesLater } from "./extensions/extension.ts";
+import { arrivesLater, type Duty } from "./extensions/extension.ts";
 import { deeperInstructions } from "./instructions.ts";
 import { cleanResults } from "./keys/secrets.ts";
 import { rememberEndpoint } from "./known-endpoints.ts";
@@ -64,10 +64,10 @@ export function leadAgent(
   });
 }
 
-export function newCompaction(runtime: Runtime): Compaction {
+export function newCompaction(runtime: Runtime, parent = () => runtime.agent): Compaction {
   return new Compaction({
     ...runtime.setup.config.compaction,
-    createAgent: (options) => servingAgent(runtime, options),
+    createAgent: (options) => servingAgent(runtime, { parent: parent() }, options),
     howToEnlarge: (provider) => LOCAL_SERVERS[provider]?.enlarge,
   });
 }
@@ -118,8 +118,8 @@ function lastHooks({ ledger, setup, router }: Runtime): Hooks[] {
 }
 
 /** An agent that works for the session's own: a summariser or a sub-agent. */
-export function servingAgent(runtime: Runtime, { hooks = [], ...options }: AgentOptions): Agent {
-  return new Agent({
+export function servingAgent(runtime: Runtime, duty: Duty, { hooks = [], ...options }: AgentOptions): Agent {
+  const agent = new Agent({
     ...options,
     hooks: [
       runtime.router.fallbackChain(),
@@ -129,17 +129,20 @@ export function servingAgent(runtime: Runtime, { hooks = [], ...options }: Agent
       ...(runtime.servingHooks?.() ?? []),
     ],
   });
+  runtime.extensions.watch(agent, runtime, duty);
+  return agent;
 }
 
 function spawnTool(runtime: Runtime): Tool {
   return subAgentTool({
     tools: () => runtime.agent.setup.tools ?? [],
-    create({ readOnly, ...limits }) {
+    create({ readOnly, callId, ...limits }) {
       const own = runtime.journal.child();
-      const agent = servingAgent(runtime, {
+      const duty = { parent: runtime.agent, callId };
+      const agent: Agent = servingAgent(runtime, duty, {
         ...runtime.agent.setup,
         ...limits,
-        hooks: [newCompaction(runtime)],
+        hooks: [newCompaction(runtime, () => agent)],
         policy: readOnly ? runtime.toolbox.policy.readOnly : undefined,
         journal: forwardSpend(runtime.agent, own),
       });

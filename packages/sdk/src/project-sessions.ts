@@ -73,6 +73,7 @@ export class ProjectSessions {
   snapshotsOf(journal: Pick<SessionJournal, "id">) {
     const { env, places, config } = this.#setup;
     const ours = [config.file, credentialsFile(places.config), places.data, places.cache, sessionFolder(this.#setup)];
+    if (config.trace?.dir) ours.push(config.trace.dir);
     // A goal's checkout is itself under the data home.
     const exclude = ours.filter((folder) => foldersDownTo(folder, places.root).length === 0);
     const [, ...added] = places.workspace;

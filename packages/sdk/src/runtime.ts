@@ -38,6 +38,8 @@ interface Parts {
   questions: OpenQuestions;
   /** The runtime that this one works for, in a checkout of its project. */
   owner?: Runtime;
+  /** Of a goal's task. */
+  agentId?: string;
 }
 
 /** A conversation in a folder, with all that it needs. Commands act on this. */
@@ -60,7 +62,8 @@ export class Runtime {
   snapshots: ReturnType<ProjectSessions["snapshotsOf"]>;
   /** More hooks for each summariser and sub-agent, while a goal runs. */
   servingHooks?: () => Hooks[];
-  readonly #owner?: Runtime;
+  readonly owner?: Runtime;
+  readonly agentId?: string;
   #command?: AbortController;
 
   static async start(given: SessionOptions): Promise<Runtime> {
@@ -98,7 +101,7 @@ export class Runtime {
   }
 
   private constructor(
-    { options, bus, setup, permissions, toolbox, extensions, questions, owner }: Parts,
+    { options, bus, setup, permissions, toolbox, extensions, questions, owner, agentId }: Parts,
     { journal, history }: OpenSession,
   ) {
     this.options = options;
@@ -108,7 +111,8 @@ export class Runtime {
     this.toolbox = toolbox;
     this.extensions = extensions;
     this.questions = questions;
-    this.#owner = owner;
+    this.owner = owner;
+    this.agentId = agentId;
     this.sessions = new ProjectSessions(setup);
     this.choices =
       owner?.choices ?? [choicesInEnvironment(setup.env), options].reduce(overlay, savedChoices(history) ?? {});
@@ -195,6 +199,7 @@ export class Runtime {
       extensions: this.extensions,
       questions: this.questions,
       owner: this,
+      agentId,
     };
     return new Runtime(
       { ...parts, toolbox: this.permissions.toolboxIn(places) },
@@ -204,7 +209,7 @@ export class Runtime {
 
   async dispose(): Promise<void> {
     this.extensions.listeners.delete(this.#equip);
-    const owned = this.#owner ? [] : [this.router, this.extensions];
+    const owned = this.owner ? [] : [this.router, this.extensions];
     await Promise.all([this.toolbox, ...owned].map((part) => part.dispose()));
     await this.#closeSession();
   }
@@ -227,10 +232,11 @@ export class Runtime {
       },
     };
     // A checkout has git for a history, and its spend is counted where its owner logs it.
-    const owner = this.#owner;
+    const owner = this.owner;
     const agent = leadAgent(this, history, owner ? forwardSpend(owner.agent, journal) : counted, {
       checkpoints: !owner,
     });
+    this.extensions.watch(agent, this);
     agent.on((event) => this.bus.emit(event));
     return agent;
   }

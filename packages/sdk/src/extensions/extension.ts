@@ -1,4 +1,4 @@
-import type { Hooks, Listener, Tool } from "@pi2/agent-core";
+import type { Agent, Hooks, Listener, Tool } from "@pi2/agent-core";
 import type { SessionEvent } from "../events.ts";
 import type { SessionOptions } from "../options.ts";
 import type { Runtime } from "../runtime.ts";
@@ -12,6 +12,8 @@ export interface Extension {
   hooks?(runtime: Runtime): readonly Hooks[];
   /** Asked once for each sub-agent and summariser. */
   servingHooks?(runtime: Runtime): readonly Hooks[];
+  /** Is shown every agent as it is made, also those whose events the session does not pass on. */
+  watch?(agent: Agent, runtime: Runtime, duty?: Duty): void;
   /** A paragraph for the system prompt. */
   system?(runtime: Runtime): string | undefined;
   commands?(): readonly AddedCommand[];
@@ -21,6 +23,12 @@ export interface Extension {
   dispose?(): Promise<void>;
   /** Ends its processes at once. */
   kill?(): void;
+}
+
+/** Whom an agent works for: as a sub-agent if it has the call that started it, else as a summariser. */
+export interface Duty {
+  parent: Agent;
+  callId?: string;
 }
 
 /** What a command leaves for the front end to do: show `text`, and send `prompt` as if the user had typed it. */

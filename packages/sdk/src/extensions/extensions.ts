@@ -1,7 +1,7 @@
-import type { Hooks, Tool } from "@pi2/agent-core";
+import type { Agent, Hooks, Tool } from "@pi2/agent-core";
 import type { Runtime } from "../runtime.ts";
 import { afterEdit } from "./after-edit.ts";
-import type { AddedCommand, Extension, ExtensionHost, Loader, Shortcut } from "./extension.ts";
+import type { AddedCommand, Duty, Extension, ExtensionHost, Loader, Shortcut } from "./extension.ts";
 import { mcp } from "./mcp.ts";
 import { plugins } from "./plugins.ts";
 import { prompts } from "./prompts.ts";
@@ -52,6 +52,10 @@ export class Extensions {
 
   servingHooks(runtime: Runtime): Hooks[] {
     return this.#all.flatMap((each) => each.servingHooks?.(runtime) ?? []);
+  }
+
+  watch(agent: Agent, runtime: Runtime, duty?: Duty): void {
+    for (const each of this.#all) each.watch?.(agent, runtime, duty);
   }
 
   system(runtime: Runtime): string[] {
