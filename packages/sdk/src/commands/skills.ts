@@ -1,1 +1,43 @@
-export const SKILL_COMMANDS = {};
+import { join } from "node:path";
+import { Type } from "@pi2/agent-core";
+import { prompts } from "../extensions/prompts.ts";
+import { skills } from "../extensions/skills.ts";
+import type { Runtime } from "../runtime.ts";
+import { oneOf, UsageError } from "../usage-error.ts";
+import { command, Name, ok } from "./definition.ts";
+
+const promptsOf = ({ extensions }: Runtime) => extensions.of(prompts)?.list() ?? [];
+
+export const SKILL_COMMANDS = {
+  skills: command("List the skills", {}, ({ extensions }) =>
+    ok("skills", {
+      skills: (extensions.of(skills)?.list() ?? []).map(({ name, description, path }) => ({ name, description, path })),
+    }),
+  ),
+
+  prompts: command("List the prompt files", {}, (runtime) =>
+    ok("prompts", {
+      prompts: promptsOf(runtime).map(({ name, description, path }) => ({
+        name,
+        description,
+        path,
+        active: name === runtime.choices.activePrompt,
+      })),
+    }),
+  ),
+
+  set_prompt: command(
+    "Add a prompt file to the system prompt, in place of any other. Null takes it out",
+    { name: Type.Union([Name, Type.Null()]) },
+    async (runtime, input) => {
+      const names = promptsOf(runtime).map(({ name }) => name);
+      if (input.name !== null && names.length === 0) {
+        const folder = join(runtime.setup.places.config, "prompts");
+        throw new UsageError(`There are no prompt files. Put one in .pi2/prompts or in ${folder}.`);
+      }
+      const name = input.name === null ? null : oneOf("prompt", input.name, names);
+      await runtime.choose({ activePrompt: name ?? "" });
+      return ok("set_prompt", { name });
+    },
+  ),
+};

@@ -1,0 +1,110 @@
+import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf } from "@pi2/agent-core";
+import { Mistake } from "./fields.ts";
+
+const MAX_BYTES = 256 * 1024;
+const MAX_DEPTH = 3;
+const MAX_ENTRIES = 5000;
+
+export interface Folder {
+  path: string;
+  /** It has a name that a project may use for something else, so a file that is plainly not ours is no mistake. */
+  shared?: boolean;
+}
+
+export interface LoadOptions {
+  /** Hears of each file that is left out, in a sentence that names it and the cause. */
+  report(problem: string): void;
+  /** Why a file may not be read, if so. */
+  refuse?(path: string): Promise<string | undefined>;
+}
+
+interface Kind<Item> {
+  /** Which of a folder's files to read, and whether to look into its folders. `depth` counts from 0. */
+  pick(names: string[], depth: number): { files: string[]; descend: boolean };
+  parse(file: { path: string; text: string; folder: Folder }): Promise<Item | undefined>;
+}
+
+/** The items in `folders`, by name. A later folder's replaces an earlier one's of the same name. */
+export async function loadAll<Item extends { name: string; path: string }>(
+  folders: readonly Folder[],
+  kind: Kind<Item>,
+  { report, refuse }: LoadOptions,
+): Promise<Item[]> {
+  const items = new Map<string, Item>();
+  for (const folder of folders) {
+    const own = new Map<string, Item>();
+    for (const path of filesIn(folder.path, kind.pick, report)) {
+      try {
+        const refusal = await refuse?.(path);
+        if (refusal) throw new Mistake(refusal);
+        const item = await kind.parse({ path, text: readText(path), folder });
+        if (!item) continue;
+        const twin = own.get(item.name.toLowerCase());
+        if (twin) throw new Mistake(`${twin.path} has the same name, ${item.name}. Rename one`);
+        own.set(item.name.toLowerCase(), item);
+      } catch (error) {
+        const line = error instanceof Mistake && error.line ? `:${error.line}` : "";
+        report(`${path}${line}: ${messageOf(error)}. It was not loaded.`);
+      }
+    }
+    for (const [name, item] of own) items.set(name, item);
+  }
+  return [...items].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, item]) => item);
+}
+
+function filesIn(top: string, pick: Kind<unknown>["pick"], report: LoadOptions["report"]): string[] {
+  const found: string[] = [];
+  const queue = [{ folder: top, depth: 0 }];
+  const visited = new Set<string>();
+  let entries = 0;
+  for (const { folder, depth } of queue) {
+    try {
+      // Links can lead to one folder twice, or in a circle.
+      const real = realpathSync(folder);
+      if (visited.has(real)) continue;
+      visited.add(real);
+      const all = readdirSync(folder, { withFileTypes: true }).filter(({ name }) => !/^\.|^node_modules$/.test(name));
+      entries += all.length;
+      if (entries > MAX_ENTRIES) {
+        report(`${top} holds more than ${MAX_ENTRIES} files and folders, so not all of it was searched.`);
+        break;
+      }
+      const folders = all.filter((entry) => entry.isDirectory() || (entry.isSymbolicLink() && isFolder(folder, entry)));
+      const [inner, names] = [new Set(folders.map(({ name }) => name).sort()), all.map(({ name }) => name).sort()];
+      const { files, descend } = pick(
+        names.filter((name) => !inner.has(name)),
+        depth,
+      );
+      found.push(...files.map((name) => join(folder, name)));
+      if (descend && depth < MAX_DEPTH)
+        for (const name of inner) queue.push({ folder: join(folder, name), depth: depth + 1 });
+    } catch (error) {
+      report(`${folder} could not be searched: ${messageOf(error)}.`);
+    }
+  }
+  return found;
+}
+
+function isFolder(parent: string, { name }: { name: string }): boolean {
+  try {
+    return statSync(join(parent, name)).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+function readText(path: string): string {
+  if (/\p{Cc}/u.test(path)) throw new Mistake("its name has a control character. Rename it");
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) throw new Mistake("it links to a file that is not there");
+  if (!stats.isFile() || stats.size > MAX_BYTES)
+    throw new Mistake(`it must be a file of at most ${MAX_BYTES / 1024} KB`);
+  const bytes = readFileSync(path);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
+  } catch {
+    throw new Mistake("it is not UTF-8. Save it as UTF-8");
+  }
+}

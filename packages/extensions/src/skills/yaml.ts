@@ -1,0 +1,59 @@
+import type { Json } from "@pi2/ai";
+import { isScalar, LineCounter, parseDocument, visit } from "yaml";
+import { type Field, Mistake } from "./fields.ts";
+
+// To YAML, `path: {{file}}` is a map in a map. These private-use characters stand in for the braces meanwhile.
+const [OPEN, CLOSE] = ["\u{10fffc}", "\u{10fffd}"];
+const BRACED = /\{\{( *[\w.-]+ *)\}\}/g;
+
+/** The text of a quoted string, if `source` is one and nothing more. */
+export function unquoted(source: string): string | undefined {
+  const { contents, errors } = parseDocument(source);
+  return errors.length === 0 && isScalar(contents) ? String(contents.value) : undefined;
+}
+
+export interface Parsed {
+  value: Json;
+  /** The file's line for a place in the value. */
+  lineOf(...path: (string | number)[]): number;
+}
+
+export function parseField({ source, line }: Field): Parsed {
+  const lineCounter = new LineCounter();
+  const text = `value: ${source.replace(BRACED, `${OPEN}$1${CLOSE}`)}\n`;
+  const document = parseDocument(withColonsQuoted(text), { lineCounter, prettyErrors: false, merge: true });
+  const lineAt = (offset = 0) => line + lineCounter.linePos(offset).line - 1;
+  const [error] = document.errors;
+  if (error) {
+    const hint = source.includes("\u00a0") ? ". The file has non-breaking spaces; replace them with plain ones" : "";
+    throw new Mistake(error.message + hint, lineAt(error.pos[0]));
+  }
+  visit(document, {
+    Scalar(_, node) {
+      if (typeof node.value === "string") node.value = node.value.replaceAll(OPEN, "{{").replaceAll(CLOSE, "}}");
+      // 1.10 and 007 would lose digits. Where a number is wanted, the tool's schema makes it one.
+      else if (typeof node.value === "number" && String(node.value) !== node.source) node.value = node.source;
+    },
+  });
+  return {
+    value: document.toJS().value,
+    lineOf(...path) {
+      const node = document.getIn(["value", ...path], true) as { range?: number[] } | undefined;
+      return lineAt(node?.range?.[0]);
+    },
+  };
+}
+
+/** Quotes each value like that of `prompt: Summarise: this`, which YAML refuses and which can mean only one thing. */
+function withColonsQuoted(text: string): string {
+  const { errors } = parseDocument(text, { prettyErrors: false });
+  const starts = errors.flatMap(({ code, pos }) => (code === "BLOCK_AS_IMPLICIT_KEY" ? pos[0] : []));
+  let [quoted, done] = ["", 0];
+  for (const start of starts) {
+    if (start < done || /["'[{]/.test(text.charAt(start))) continue;
+    const end = text.indexOf("\n", start);
+    quoted += text.slice(done, start) + JSON.stringify(text.slice(start, end).trim());
+    done = end;
+  }
+  return quoted + text.slice(done);
+}
