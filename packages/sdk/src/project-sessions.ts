@@ -16,7 +16,9 @@ export interface SessionChoice {
   forkAt?: number;
   /** The one that the last goal was logged in, if it is still there. */
   ofLastGoal?: boolean;
-  /** A new one that is never written to disk. */
+  /** The one whose file has this name, which is started if there is none. It is never forked. */
+  sessionId?: string;
+  /** A new one that is never written to disk. With `sessionId`, it starts as a copy of that conversation. */
   noSession?: boolean;
 }
 
@@ -39,6 +41,7 @@ export class ProjectSessions {
       const { session } = (await import("./goal/folders.ts")).latestGoal(this.#setup.places).state;
       return existsSync(session) ? asUsage(() => this.store.open(session, { ifBusy: "refuse" })) : this.store.create();
     }
+    if (choice.sessionId !== undefined) return this.#named(choice.sessionId, choice.noSession, notify);
     const old = choice.continue || choice.resume !== undefined || choice.forkAt !== undefined;
     if (!old) return this.store.create({ inMemory: choice.noSession });
     if (choice.noSession)
@@ -51,7 +54,14 @@ export class ProjectSessions {
     const { journal, busy, adopted, damaged } = session;
     if (busy) notify(`That session is open in process ${busy.pid}, so this is a fork of it: ${journal.path}`);
     if (adopted) notify(`That session was ${adopted.moved ? "moved" : "copied"} here from ${adopted.from}.`);
-    if (damaged.length > 0) notify(`${path} is damaged at line ${damaged.slice(0, 10).join(", ")}; the rest was read.`);
+    if (damaged.length > 0) notify(damageNotice(path, damaged));
+    return session;
+  }
+
+  async #named(id: string, inMemory: boolean | undefined, notify: (message: string) => void): Promise<OpenSession> {
+    const { store } = this;
+    const session = await asUsage(async () => (inMemory ? store.copyInMemory(store.pathOf(id)) : store.named(id)));
+    if (session.damaged.length > 0) notify(damageNotice(session.journal.path, session.damaged));
     return session;
   }
 
@@ -80,6 +90,13 @@ export class ProjectSessions {
     return gitSnapshots({ folder: this.#checkpoints, roots: [places.root, ...added], owner: journal.id, env, exclude });
   }
 }
+
+const damageNotice = (path: string, lines: number[]) =>
+  `${path} is damaged at line ${lines.slice(0, 10).join(", ")}; the rest was read.`;
+
+/** The file that the session with this id has, or would have. */
+export const sessionPath = (setup: Setup, id: string) =>
+  asUsage(async () => new ProjectSessions(setup).store.pathOf(id));
 
 /** A session that cannot be found or opened is the user's to put right. */
 export function asUsage<Result>(work: () => Promise<Result>): Promise<Result> {

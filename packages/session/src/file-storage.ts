@@ -59,14 +59,17 @@ export class FileStorage implements Storage {
     const draft = `${this.path}.part`;
     try {
       this.#unlock = lockSession(this.path);
+      // Two processes can choose the same id, and a killed one can have left its draft under it.
+      if (fs.existsSync(this.path)) throw new SessionError(`Another pi2 has started ${this.path} in the meantime.`);
+      fs.rmSync(draft, { force: true });
       this.#descriptor = fs.openSync(draft, "ax+", 0o600);
       for (const text of texts) this.append(text);
       fs.renameSync(draft, this.path);
       this.#isNew = true;
     } catch (error) {
+      if (this.#unlock) attempt(() => fs.rmSync(draft));
       this.close();
       this.size = 0;
-      attempt(() => fs.rmSync(draft));
       throw this.#failure(error);
     }
   }

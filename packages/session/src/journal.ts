@@ -23,10 +23,10 @@ export class SessionJournal implements Journal {
   readonly #storage: Storage;
   readonly #state: State;
 
-  static start(header: Header, storage: Storage): SessionJournal {
+  static start(header: Header, storage: Storage, id = sessionId(header)): SessionJournal {
     const held = [`${JSON.stringify(header)}\n`];
     const { project } = header;
-    return new SessionJournal(storage, { id: sessionId(header), project, tip: null, digester: new Digester(), held });
+    return new SessionJournal(storage, { id, project, tip: null, digester: new Digester(), held });
   }
 
   constructor(storage: Storage, state: State) {

@@ -1,4 +1,16 @@
 import { basename } from "node:path";
+import { SessionError } from "./format.ts";
+
+/** Percent-encoded, as it is for its checkpoints, a longer id would not fit in a file's name. */
+const ID_BYTES = 80;
+
+/** A session's id is the name of its file, so one that somebody chose must be nothing more than a name. */
+export function checkedId(id: string): string {
+  if (/^[^./\\\p{Cc}\p{Cs}][^/\\\p{Cc}\p{Cs}]*$/u.test(id) && Buffer.byteLength(id) <= ID_BYTES) return id;
+  throw new SessionError(
+    `A session's id is a name of 1 to ${ID_BYTES} bytes, with no slash, no control character and no dot at its start.`,
+  );
+}
 
 /** Unique enough within a file or a folder; nothing depends on its being hard to guess. */
 export function randomId(): string {

@@ -10,7 +10,7 @@ import { type Header, SessionError } from "./format.ts";
 import { folderIdOf, newHeader, sessionId } from "./header.ts";
 import { SessionJournal } from "./journal.ts";
 import type { MovedProject, SessionInfo } from "./listing.ts";
-import { folderName } from "./names.ts";
+import { checkedId, folderName } from "./names.ts";
 import { idOf, inspect, type OpenSession, resume } from "./resume.ts";
 import { MemoryStorage, type Storage } from "./storage.ts";
 import { Tree } from "./tree.ts";
@@ -38,6 +38,25 @@ export class SessionStore {
   create({ inMemory = false } = {}): OpenSession {
     const header = newHeader(this.#project);
     return { journal: SessionJournal.start(header, this.#storage(header, inMemory)), history: [], damaged: [] };
+  }
+
+  /** Opens the session that has this id, or starts it. One that is open elsewhere is refused. */
+  async named(id: string): Promise<OpenSession> {
+    const path = this.pathOf(id);
+    if (existsSync(path)) return this.open(path, { ifBusy: "refuse" });
+    const journal = SessionJournal.start(newHeader(this.#project), new FileStorage(path), id);
+    return { journal, history: [], damaged: [] };
+  }
+
+  /** The conversation of a session, under a journal that is never written. The session may be open elsewhere. */
+  async copyInMemory(path: string): Promise<OpenSession> {
+    const history = await withTree(path, async (tree) => tree.history(tree.tip));
+    return { ...this.create({ inMemory: true }), history };
+  }
+
+  /** Where the session that has this id is, or would be. */
+  pathOf(id: string): string {
+    return join(this.#folder, `${checkedId(id)}.jsonl`);
   }
 
   /** The path of the session that was written last. */
