@@ -1,4 +1,5 @@
 // What a user does outside a session. It is an entry of its own, so that a session does not load it.
+export { sessionPath } from "../project-sessions.ts";
 export { readSetup, type Setup, type SetupOptions } from "../setup.ts";
 export { examine, type Finding } from "./doctor.ts";
 export { type KeyRow, keyName, listKeys, removeKey, storeKey } from "./keys.ts";
