@@ -152,7 +152,7 @@ export class HttpModel implements Model {
       baseUrl: this.#baseUrl,
       headers,
       extraBody: this.#settings.extraBody,
-      subscription: credential?.oauth !== undefined,
+      subscription: quirks.signInIsPlan === true && credential?.oauth !== undefined,
       transport: this.#transport,
     };
   }

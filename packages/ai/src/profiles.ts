@@ -23,6 +23,8 @@ export interface Quirks {
   emptyStreamIsOverflow?: boolean;
   /** A call's arguments stream only on request. */
   toolStream?: boolean;
+  /** A sign-in draws on a ChatGPT plan, which takes a narrower request than a key does. */
+  signInIsPlan?: boolean;
   /** The header for the key, in place of a bearer token. */
   keyHeader?: string;
   /** A header that must be the same for all requests of a conversation. */
@@ -91,7 +93,10 @@ export const PROFILES = {
   llamacpp: local("llamacpp", 8080, { thinking: "template" }),
   vllm: local("vllm", 8000, { thinking: "template" }),
   anthropic: hosted("messages", "api.anthropic.com", "ANTHROPIC_API_KEY", "claude-opus-5-5"),
-  openai: { ...hosted("responses", "api.openai.com/v1", "OPENAI_API_KEY", "gpt-6.2-sol"), oauth: CHATGPT },
+  openai: {
+    ...hosted("responses", "api.openai.com/v1", "OPENAI_API_KEY", "gpt-6.2-sol", { signInIsPlan: true }),
+    oauth: CHATGPT,
+  },
   azure: hosted(
     "responses",
     "{AZURE_OPENAI_RESOURCE_NAME}.openai.azure.com/openai/v1",

@@ -1,4 +1,4 @@
-import { CONTRACT_VERSION, type Model } from "./contract.ts";
+import { CONTRACT_VERSION, type Model, type ServedModel } from "./contract.ts";
 import type { Environment } from "./http/proxy.ts";
 import type { JsonObject } from "./messages.ts";
 import type { OAuth } from "./oauth/contract.ts";
@@ -22,6 +22,8 @@ export interface ProviderProfile {
   baseUrl?: string;
   /** The default model. */
   model?: string;
+  /** What `pi2 models` shows without asking the service. Their windows and `images` come back in the settings. */
+  models?: readonly Omit<ServedModel, "loaded">[];
   /** The environment variable that holds its key. */
   keyVariable?: string;
   /** It can do without that key, as with the AWS and Google default credential chains. */

@@ -7,6 +7,7 @@ import { ask, modelAt, resultsFor, tool, user, WIRES } from "./harness.ts";
 
 const tools = [tool("write"), tool("read")];
 const image = { type: "image", mediaType: "image/png", data: PNG };
+const signedIn = async () => ({ key: "token", oauth: {} });
 
 /** Every service that has rules of its own, with a model that it would serve. */
 const TARGETS = [
@@ -24,7 +25,7 @@ const TARGETS = [
   ["openai", "responses", { model: "gpt-6-luna" }],
   ["openai", "responses", { model: "gpt-4.1" }],
   ["azure", "responses", { model: "gpt-6.2-sol" }],
-  ["chatgpt", "responses", { model: "gpt-6.2-sol", getCredential: async () => ({ key: "token", oauth: {} }) }],
+  ["chatgpt", "responses", { model: "gpt-6.2-sol", getCredential: signedIn, quirks: quirksOfHost("api.openai.com") }],
   ["grok", "chat", { model: "grok-4.7" }],
   ["openai", "chat", { model: "gpt-4.1" }],
   ["openai", "chat", { model: "gpt-5.4" }],
@@ -104,6 +105,15 @@ test("the whole Messages request", async () => {
     output_config: { effort: "low" },
   });
   expect(server.probes).toEqual([]);
+});
+
+test("a sign-in to another service is not taken for a ChatGPT plan", async () => {
+  const server = await serve(["ok"]);
+  await ask(modelAt(server, "responses", { getCredential: signedIn }), { tools, maxTokens: 100 });
+  expect(server.requests[0].body).toMatchObject({
+    tools: [{ name: "read" }, { name: "write" }],
+    max_output_tokens: 100,
+  });
 });
 
 test.each(["openai", "azure"])("the whole Responses request, on %s", async (service) => {

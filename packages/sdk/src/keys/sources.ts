@@ -1,5 +1,5 @@
 import { type Credential, ProviderError, Transport } from "@pi2/ai";
-import { configOf, type Instance, knownProfiles } from "../models/registry.ts";
+import { configOf, type Instance, type Known, knownProfiles } from "../models/registry.ts";
 import type { Setup } from "../setup.ts";
 
 export interface KeySource {
@@ -68,6 +68,11 @@ export async function credentialFor(
 /** Brackets mean something to a shell. */
 export function quoted(name: string): string {
   return name.includes("[") ? `'${name}'` : name;
+}
+
+/** Whether the service itself refuses a request that has no key. */
+export function wantsKey(known: Known | undefined): boolean {
+  return Boolean(known?.keyVariable ?? known?.oauth) && !known?.keyOptional;
 }
 
 export function howToGiveKey({ name, label, known }: Instance): string {

@@ -2,13 +2,14 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { messageOf } from "@pi2/agent-core";
 import { createHost } from "../models/host.ts";
+import { type InstalledProvider, installedProviders, loadProvider } from "../models/installed-providers.ts";
 import { LOCAL_SERVERS, lookAt, type Sighting } from "../models/local-servers.ts";
 import { Router } from "../models/router.ts";
 import { readSetup, type Setup, type SetupOptions } from "../setup.ts";
 import { listKeys } from "./keys.ts";
 
 export interface Finding {
-  section: "Files" | "Keys" | "Local servers" | "Model" | "Programs";
+  section: "Files" | "Keys" | "Provider packages" | "Local servers" | "Model" | "Programs";
   /** `bad` keeps pi2 from working; `warn` will get in the way. */
   status: "ok" | "info" | "warn" | "bad";
   text: string;
@@ -34,6 +35,7 @@ export async function examine(options: SetupOptions): Promise<Finding[]> {
     ...files(setup),
     ...warnings,
     ...keys(setup),
+    ...installedProviders(setup.places).map(providerPackage),
     ...sightings.map(server),
     ...defaultModel(setup, sightings),
     ...programs(setup),
@@ -60,6 +62,17 @@ function keys(setup: Setup): Finding[] {
   return found.length + unset.length > 0
     ? [...found, ...unset]
     : [{ section: "Keys", status: "info", text: "none (pi2 --set-key NAME stores one)" }];
+}
+
+function providerPackage(installed: InstalledProvider): Finding {
+  const { name, version, profiles } = installed;
+  const section = "Provider packages";
+  try {
+    loadProvider(installed);
+    return { section, status: "ok", text: `${name} ${version}: ${Object.keys(profiles).join(", ")}` };
+  } catch (error) {
+    return { section, status: "warn", text: messageOf(error), fix: `install it again, or run: pi2 uninstall ${name}` };
+  }
 }
 
 function server({ name, baseUrl, models, problem }: Sighting): Finding {

@@ -11,6 +11,7 @@ export interface KeyRow {
   source?: string;
   masked?: string;
   signedIn?: boolean;
+  canSignIn?: boolean;
 }
 
 const MAX_KEY_LENGTH = 16_384;
@@ -80,6 +81,7 @@ export function listKeys(setup: Setup): KeyRow[] {
         source: found?.where,
         masked: found && mask(found.credential.key),
         signedIn: Boolean(found?.credential.oauth),
+        canSignIn: Boolean(instance.known?.oauth),
       };
     });
 }

@@ -15,7 +15,7 @@ export async function login(setup: Setup, name: string, user: Pick<LoginContext,
   if (!oauth) {
     const able = [...knownProfiles(setup.config)].flatMap(([name, profile]) => (profile.oauth ? name : []));
     throw new UsageError(
-      `pi2 can sign in only to ${able.join(" and ")}. For ${instance.profile}, ${howToGiveKey(instance)}`,
+      `pi2 can sign in only to ${new Intl.ListFormat("en-GB").format(able)}. For ${instance.profile}, ${howToGiveKey(instance)}`,
     );
   }
   const context = {

@@ -3,6 +3,7 @@ import { type Connected, connect, type Target } from "../models/connect.ts";
 import { createHost } from "../models/host.ts";
 import { LOCAL_SERVERS, lookAt } from "../models/local-servers.ts";
 import { PRESETS } from "../models/presets.ts";
+import { BUILT_IN } from "../models/registry.ts";
 import type { Setup } from "../setup.ts";
 import { UsageError } from "../usage-error.ts";
 import { listKeys } from "./keys.ts";
@@ -17,7 +18,7 @@ export interface ModelRow extends ModelInfo {
  */
 export async function listModels(setup: Setup, target: Target = {}): Promise<ModelRow[]> {
   const open = (more: Target) => connect({ ...target, ...more }, setup, createHost(setup));
-  const rows = (provider: string | undefined, models: { id: string; contextWindow?: number }[]) => {
+  const rows = (provider: string | undefined, models: readonly { id: string; contextWindow?: number }[]) => {
     const preferred = open({ provider }).info.model || models[0]?.id;
     return models.map(({ id, contextWindow }): ModelRow => {
       const { info } = open({ provider, model: id });
@@ -26,17 +27,18 @@ export async function listModels(setup: Setup, target: Target = {}): Promise<Mod
   };
   if (target.provider || target.endpoint) {
     const model = open({});
-    return rows(target.provider, (await model.list?.()) ?? knownModels(model));
+    return rows(target.provider, listed(model) ?? (await model.list?.()) ?? knownModels(model));
   }
 
   const lists = listKeys(setup).map(async ({ name, variable, source }) => {
     try {
       const model = open({ provider: name });
       const { known } = model.instance;
-      if (name in LOCAL_SERVERS || !model.info.model) return rows(name, (await lookAt(name, setup)).models ?? []);
+      if (name in LOCAL_SERVERS || !(model.info.model || listed(model)))
+        return rows(name, (await lookAt(name, setup)).models ?? []);
       // Those that can do without a key may or may not have other credentials; `local` needs none.
       return source || !variable || (known?.keyOptional && model.info.price?.input === 0)
-        ? rows(name, knownModels(model))
+        ? rows(name, listed(model) ?? knownModels(model))
         : [];
     } catch (error) {
       if (error instanceof UsageError) return [];
@@ -46,10 +48,16 @@ export async function listModels(setup: Setup, target: Target = {}): Promise<Mod
   return (await Promise.all(lists)).flat();
 }
 
+/** A profile that names its models is not asked for them. */
+function listed({ instance }: Connected): readonly { id: string }[] | undefined {
+  return instance.known?.models?.map(({ id }) => ({ id }));
+}
+
 /** Its default, and for a model's own maker the rest of that family. */
 function knownModels({ info, instance }: Connected): { id: string }[] {
   const [family] = info.model.split("-");
-  const isMaker = instance.known && PRICED_MODELS.includes(info.model) && !PRESETS[instance.profile]?.fixed;
+  const isMaker =
+    BUILT_IN.has(instance.profile) && PRICED_MODELS.includes(info.model) && !PRESETS[instance.profile]?.fixed;
   const relatives = isMaker ? PRICED_MODELS.filter((id) => id.startsWith(`${family}-`)) : [];
   return [...new Set([info.model, ...relatives])].map((id) => ({ id }));
 }

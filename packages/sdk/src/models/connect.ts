@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { messageOf } from "@pi2/agent-core";
 import {
   byLongestPrefix,
   type Host,
@@ -8,13 +9,16 @@ import {
   type ModelSettings,
   model,
   type Price,
+  type Provider,
   ProviderError,
+  type ProviderSettings,
 } from "@pi2/ai";
 import { withoutKeys } from "../keys/secrets.ts";
-import { credentialFor, findKey, howToGiveKey } from "../keys/sources.ts";
+import { credentialFor, findKey, howToGiveKey, wantsKey } from "../keys/sources.ts";
 import { expandHome } from "../places.ts";
 import type { Setup } from "../setup.ts";
 import { UsageError } from "../usage-error.ts";
+import { assertContract } from "./provider-check.ts";
 import { configOf, DEFAULT_PROVIDER, type Instance, parseInstance } from "./registry.ts";
 
 export interface Target {
@@ -59,14 +63,16 @@ export function connect(target: Target & StandIn, setup: Setup, host: Host): Con
   const generic = !target.standIn && (target.endpoint !== undefined || known?.server !== undefined);
   const keySource = () => findKey(instance, setup, generic)?.where;
   // A gateway in a service's place may want no key.
-  const needsKey = instance.label || (known?.keyVariable && !known.keyOptional && !baseUrl);
+  const needsKey = instance.label || (wantsKey(known) && !baseUrl);
   if (needsKey && !keySource()) throw new UsageError(`${name} needs a key: ${howToGiveKey(instance)}`);
 
+  const id = target.model ?? own.model;
+  const listed = known?.models?.find((one) => one.id === (id ?? known.model));
   const settings: ModelSettings = {
     baseUrl,
-    model: known?.provider ? asFile(target.model ?? own.model, setup) : (target.model ?? own.model),
-    contextWindow: target.contextWindow ?? own.contextWindow,
-    images: own.images,
+    model: known?.provider ? asFile(id, setup) : id,
+    contextWindow: target.contextWindow ?? own.contextWindow ?? listed?.contextWindow,
+    images: own.images ?? listed?.images,
     headers: own.headers,
     extraBody: own.extraBody,
     env: withoutKeys(setup),
@@ -75,7 +81,7 @@ export function connect(target: Target & StandIn, setup: Setup, host: Host): Con
   try {
     let made: Model;
     if (known?.provider)
-      made = known.provider.createModel({ ...settings, profile: instance.profile, instance: name, host });
+      made = provided(known.provider, { ...settings, profile: instance.profile, instance: name, host });
     else if (known) made = model({ ...known, name, wire: own.wire ?? known.wire }, settings);
     else if (baseUrl) made = model({ name, baseUrl, wire: own.wire ?? "chat" }, settings);
     else throw new UsageError(`${config.file}: providers.${name} needs a baseUrl.`);
@@ -85,6 +91,19 @@ export function connect(target: Target & StandIn, setup: Setup, host: Host): Con
     if (!ProviderError.is(error)) throw error;
     const source = target.endpoint ? "--endpoint" : own.baseUrl ? `${config.file}: providers.${name}.baseUrl` : name;
     throw new UsageError(`${source}: ${error.message}`);
+  }
+}
+
+/** A provider may be someone else's code, so what goes wrong in it is told under its name. */
+function provided(provider: Pick<Provider, "createModel">, settings: ProviderSettings): Model {
+  try {
+    const made = provider.createModel(settings);
+    if (!made?.info || typeof made.stream !== "function")
+      throw new Error("Its createModel must return a model, and not a promise of one.");
+    assertContract(made.contract);
+    return made;
+  } catch (error) {
+    throw ProviderError.is(error) ? error : new UsageError(`${settings.instance}: ${messageOf(error)}`);
   }
 }
 

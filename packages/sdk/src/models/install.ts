@@ -1,12 +1,11 @@
-import { execFile } from "node:child_process";
 import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { messageOf } from "@pi2/agent-core";
 import { type PackageSet, ProviderError } from "@pi2/ai";
 import lockfile from "proper-lockfile";
 import type { Environment } from "../places.ts";
 import { LOADER } from "./host.ts";
+import { npmInstall } from "./npm.ts";
 
 const WAIT_FOR_ANOTHER = { retries: 1200, minTimeout: 500, maxTimeout: 500 };
 
@@ -24,25 +23,13 @@ export async function installPackages(
     release = await lockfile.lock(folder, { realpath: false, retries: WAIT_FOR_ANOTHER, onCompromised: () => {} });
     mkdirSync(draft, { recursive: true });
     writeFileSync(join(draft, "package.json"), JSON.stringify({ private: true, dependencies: set.packages }));
-    const flags = [
-      "--ignore-scripts",
-      "--no-audit",
-      "--no-fund",
-      "--global=false",
-      ...(set.omitOptional ? ["--omit=optional"] : []),
-    ];
-    await promisify(execFile)("npm", ["install", "--prefix", draft, ...flags], { cwd: draft, env, signal });
+    await npmInstall(draft, set.omitOptional ? ["--omit=optional"] : [], env, signal);
     writeFileSync(join(draft, LOADER), "export default (specifier) => import(specifier);\n");
     rmSync(folder, { recursive: true, force: true });
     renameSync(draft, folder);
   } catch (error) {
     signal?.throwIfAborted();
-    const { code, stderr } = error as { code?: unknown; stderr?: string };
-    const why =
-      code === "ENOENT"
-        ? "npm is not on the PATH"
-        : (stderr?.trim().split("\n").slice(0, 6).join("\n") ?? messageOf(error));
-    throw new ProviderError("other", `Cannot install ${Object.keys(set.packages).join(", ")}: ${why}`);
+    throw new ProviderError("other", `Cannot install ${Object.keys(set.packages).join(", ")}: ${messageOf(error)}`);
   } finally {
     await release().catch(() => {});
   }

@@ -1,16 +1,17 @@
+import { join } from "node:path";
 import { PROFILES, type Profile, type Provider, type ProviderProfile } from "@pi2/ai";
 import bedrock from "@pi2/provider-bedrock";
 import google from "@pi2/provider-google";
 import local from "@pi2/provider-local";
 import type { LoadedConfig } from "../config/load.ts";
 import type { ProviderConfig } from "../config/schema.ts";
+import type { Places } from "../places.ts";
 import { oneOf, UsageError } from "../usage-error.ts";
 
 export const DEFAULT_PROVIDER = "lmstudio";
 
 declare module "../config/load.ts" {
   interface LoadedConfig {
-    /** The profiles that installed packages and plugins have added. */
     added?: Map<string, Known>;
   }
 }
@@ -26,6 +27,9 @@ export const BUILT_IN: ReadonlyMap<string, Known> = new Map<string, Known>([
     Object.entries(provider.profiles).map(([name, profile]): [string, Known] => [name, { ...profile, provider }]),
   ),
 ]);
+
+/** Where `pi2 install` puts packages. */
+export const providersFolder = ({ data }: Places) => join(data, "providers");
 
 export const ALIASES = new Map([
   ["llama.cpp", "llamacpp"],

@@ -1,0 +1,133 @@
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf } from "@pi2/agent-core";
+import type { Provider } from "@pi2/ai";
+import { withoutKeys } from "../keys/secrets.ts";
+import { findKey, howToGiveKey, wantsKey } from "../keys/sources.ts";
+import {
+  DESCRIPTION_FILE,
+  type Description,
+  ENTRY_FILE,
+  folderFor,
+  installedNames,
+  installedProfiles,
+  installedProviders,
+  loadProvider,
+} from "../models/installed-providers.ts";
+import { npmInstall } from "../models/npm.ts";
+import { parseInstance, providersFolder } from "../models/registry.ts";
+import type { Places } from "../places.ts";
+import type { Setup } from "../setup.ts";
+import { didYouMean, UsageError } from "../usage-error.ts";
+import { readManifest, sourceOf, specFor } from "./package-spec.ts";
+
+export interface PackageChange {
+  name: string;
+  /** Absent if the package was damaged. */
+  version?: string;
+  profiles: string[];
+  /** What happened and what to do next, in words. */
+  message: string;
+}
+
+const WORK = ".work-";
+const ABANDONED_AFTER_MS = 24 * 3_600_000;
+const LOCK = { realpath: false, retries: { retries: 200, minTimeout: 100, maxTimeout: 100 }, onCompromised: () => {} };
+
+/**
+ * Installs a provider package from an npm name, a tarball or a folder, with install scripts off, and imports it once
+ * to learn its profiles. Any earlier version stays in place until the new one has loaded.
+ */
+export async function installProvider(setup: Setup, spec: string, signal?: AbortSignal): Promise<PackageChange> {
+  const { places } = setup;
+  const source = sourceOf(spec.trim(), places);
+  return inWorkFolder(places, async (work) => {
+    const draft = join(work, "draft");
+    mkdirSync(draft);
+    writeFileSync(join(draft, "package.json"), JSON.stringify({ private: true }));
+    await npmInstall(draft, ["--install-links", specFor(source, work)], withoutKeys(setup), signal).catch((error) => {
+      signal?.throwIfAborted();
+      throw new Error(`Cannot install ${spec}: ${messageOf(error)}`);
+    });
+    const [name = ""] = Object.keys(readManifest(draft).dependencies ?? {});
+    const { name: own, version = "0.0.0" } = readManifest(join(draft, "node_modules", name));
+    if (!own) throw new UsageError(`The package.json of ${spec} needs a name.`);
+    writeFileSync(join(draft, ENTRY_FILE), `export * as module from ${JSON.stringify(name)};\n`);
+    const description = describe(name, version, loadProvider({ name, folder: draft }));
+    writeFileSync(join(draft, DESCRIPTION_FILE), JSON.stringify(description));
+
+    const profiles = Object.keys(description.profiles);
+    const earlier = await locked(places, () => {
+      const installed = installedProviders(places);
+      for (const other of installed) {
+        const taken = other.name !== name && profiles.find((profile) => Object.hasOwn(other.profiles, profile));
+        if (taken)
+          throw new UsageError(`${other.name} already has the profile ${taken}. First: pi2 uninstall ${other.name}`);
+      }
+      const folder = folderFor(name, places);
+      if (existsSync(folder)) renameSync(folder, join(work, "earlier"));
+      renameSync(draft, folder);
+      return installed.find((other) => other.name === name);
+    });
+    const done = `Installed ${name} ${version}${earlier ? `, in place of ${earlier.version}` : ""}.`;
+    return { name, version, profiles, message: [done, ...nextSteps(profiles, setup)].join("\n") };
+  });
+}
+
+/** Removes a package, given its name or that of one of its profiles. Stored keys stay. */
+export async function uninstallProvider({ places, config }: Setup, given: string): Promise<PackageChange> {
+  const wanted = given.trim().toLowerCase();
+  const [names, installed] = [installedNames(places), installedProviders(places)];
+  const name =
+    names.find((name) => name.toLowerCase() === wanted) ??
+    installed.find(({ profiles }) => Object.hasOwn(profiles, wanted))?.name;
+  if (!name) {
+    const choices = names.length > 0 ? `${didYouMean(wanted, names)} Installed are: ${names.join(", ")}.` : "";
+    throw new UsageError(`No provider package is installed as "${given}".${choices}`);
+  }
+  await inWorkFolder(places, (work) => locked(places, () => renameSync(folderFor(name, places), join(work, "gone"))));
+  const removed = installed.find((other) => other.name === name);
+  const profiles = Object.keys(removed?.profiles ?? {});
+  const chosen = profiles.includes(config.provider?.toLowerCase().replace(/\[.*/, "") ?? "");
+  const warning = chosen ? ` Your config still says "provider: ${config.provider}"; change that.` : "";
+  return { name, version: removed?.version, profiles, message: `Removed ${name}.${warning}` };
+}
+
+function describe(name: string, version: string, { profiles, prices }: Provider): Description {
+  const plain = Object.entries(profiles).map(([name, { baseUrl, model, models, keyVariable, keyOptional, oauth }]) => {
+    const signIn = oauth && { issuer: oauth.issuer, refreshes: oauth.refresh !== undefined };
+    return [name, { baseUrl, model, models, keyVariable, keyOptional, signIn }];
+  });
+  return { name, version, profiles: Object.fromEntries(plain), prices };
+}
+
+function nextSteps(profiles: string[], before: Setup): string[] {
+  const setup = { ...before, config: { ...before.config, added: installedProfiles(before.places, () => {}) } };
+  return profiles.map((name) => {
+    const instance = parseInstance(name, setup.config);
+    const needsKey = wantsKey(instance.known) && !findKey(instance, setup);
+    return `  pi2 --provider ${name}${needsKey ? `    # first ${howToGiveKey(instance)}` : ""}`;
+  });
+}
+
+/** Beside the packages, so that one rename puts a whole package in or takes it out. */
+async function inWorkFolder<Result>(places: Places, use: (work: string) => Promise<Result>): Promise<Result> {
+  const parent = providersFolder(places);
+  const remove = (folder: string) => rmSync(folder, { recursive: true, force: true });
+  mkdirSync(parent, { recursive: true, mode: 0o700 });
+  for (const name of readdirSync(parent).filter((name) => name.startsWith(WORK))) {
+    const changed = statSync(join(parent, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (changed < Date.now() - ABANDONED_AFTER_MS) remove(join(parent, name));
+  }
+  const work = mkdtempSync(join(parent, WORK));
+  return use(work).finally(() => remove(work));
+}
+
+async function locked<Result>(places: Places, change: () => Result): Promise<Result> {
+  const release = await (await import("proper-lockfile")).default.lock(providersFolder(places), LOCK);
+  try {
+    return change();
+  } finally {
+    await release();
+  }
+}
