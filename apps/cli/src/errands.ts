@@ -52,10 +52,10 @@ const ERRANDS: Record<Name, (errand: Errand) => Promise<Report>> = {
 
   async "list-keys"({ setup }) {
     const keys = listKeys(await setup());
-    const rows = keys.map(({ name, variable, source, masked = "-", signedIn }) => [
+    const rows = keys.map(({ name, variable, source, masked = "-", signedIn, canSignIn }) => [
       name,
       signedIn ? "signed in" : masked,
-      source ?? (variable ? `not set (${variable})` : "none needed"),
+      source ?? (variable ? `not set (${variable})` : canSignIn ? "not signed in" : "none needed"),
     ]);
     return { text: table([["PROVIDER", "KEY", "SOURCE"], ...rows]), data: keys };
   },

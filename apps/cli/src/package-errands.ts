@@ -1,7 +1,23 @@
+import { constants } from "node:os";
+import { installProvider, uninstallProvider } from "@pi2/sdk/manage";
 import type { Errand, Report } from "./errands.ts";
 
-export async function install(_: Errand): Promise<Report> {
-  throw new Error("Provider packages cannot be installed yet.");
+export async function install({ setup, argument, output }: Errand): Promise<Report> {
+  // Caught, so that npm is ended and its half-made folder removed.
+  const interrupt = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const)
+    process.once(name, () => interrupt.abort(128 + constants.signals[name]));
+  if (process.stderr.isTTY) output.note(`Installing ${argument} with npm…`);
+  try {
+    const change = await installProvider(await setup(), argument, interrupt.signal);
+    return { text: change.message, data: change };
+  } catch (error) {
+    if (!interrupt.signal.aborted) throw error;
+    return { text: "Interrupted. Nothing was installed.", code: interrupt.signal.reason };
+  }
 }
 
-export const uninstall = install;
+export async function uninstall({ setup, argument }: Errand): Promise<Report> {
+  const change = await uninstallProvider(await setup(), argument);
+  return { text: change.message, data: change };
+}

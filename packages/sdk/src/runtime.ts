@@ -75,7 +75,6 @@ export class Runtime {
     const notify = (message: string) => bus.emit({ type: "notice", message });
     const setup = await readSetup(options, notify);
     const permissions = new Permissions(options, setup, (event) => bus.emit(event));
-    const toolbox = await permissions.firstToolbox();
     const extensions = new Extensions({
       setup,
       options,
@@ -83,9 +82,12 @@ export class Runtime {
       emit: (event) => bus.emit(event),
       on: (listener) => bus.on(listener),
     });
+    let toolbox: Toolbox | undefined;
     let session: OpenSession | undefined;
     try {
       await extensions.load();
+      // After the plugins, since the key of a provider that one adds must be kept from commands too.
+      toolbox = await permissions.firstToolbox();
       session = await new ProjectSessions(setup).open(options, notify);
       const runtime = new Runtime({ options, bus, setup, permissions, toolbox, extensions, questions }, session);
       permissions.checkToolNames(toolsOf(runtime).map(({ name }) => name));
@@ -95,7 +97,7 @@ export class Runtime {
       return runtime;
     } catch (error) {
       session?.journal.close();
-      await Promise.all([toolbox.dispose(), extensions.dispose()]);
+      await Promise.all([toolbox?.dispose(), extensions.dispose()]);
       throw error;
     }
   }

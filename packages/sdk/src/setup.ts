@@ -1,8 +1,10 @@
+import { existsSync } from "node:fs";
 import type { Prompter } from "@pi2/agent-core";
 import { Redactor } from "@pi2/tools";
 import { type LoadedConfig, loadConfig } from "./config/load.ts";
 import { Keyring } from "./keys/keyring.ts";
 import { knownKeys } from "./keys/secrets.ts";
+import { providersFolder } from "./models/registry.ts";
 import { type Environment, findPlaces, type Places } from "./places.ts";
 
 export interface SetupOptions {
@@ -32,6 +34,8 @@ export async function readSetup(options: SetupOptions, notify: (message: string)
   const env = options.env ?? process.env;
   const places = findPlaces(options.cwd ?? process.cwd(), options.addDirs ?? [], env);
   const config = await loadConfig(places, env, { ...options, notify });
+  if (existsSync(providersFolder(places)))
+    config.added = (await import("./models/installed-providers.ts")).installedProfiles(places, notify);
   const redactor = new Redactor();
   for (const [name, key] of knownKeys(config, env)) redactor.add(name, key);
   const keyring = await Keyring.open(places.config, config.credentials ?? "file", redactor, notify);

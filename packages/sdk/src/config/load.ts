@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Prompter } from "@pi2/agent-core";
+import type { Known } from "../models/registry.ts";
 import type { Environment, Places } from "../places.ts";
 import type { Config } from "./schema.ts";
 
@@ -11,6 +12,8 @@ export interface LoadedConfig extends Config {
   projectFile?: { path: string; trusted: boolean };
   /** For each provider that needs a variable which is not set: what to say if that provider is chosen. */
   unusable: Map<string, string>;
+  /** The profiles that installed packages and plugins have added. */
+  added?: Map<string, Known>;
 }
 
 export interface Trust {

@@ -5,4 +5,5 @@ export { examine, type Finding } from "./doctor.ts";
 export { type KeyRow, keyName, listKeys, removeKey, storeKey } from "./keys.ts";
 export { login } from "./login.ts";
 export { listModels, type ModelRow } from "./models.ts";
+export { installProvider, type PackageChange, uninstallProvider } from "./packages.ts";
 export { exportSession, listSessions, removeSession, reverseTurn, totalSpend, undoGoal } from "./sessions.ts";
