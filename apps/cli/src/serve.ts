@@ -1,6 +1,52 @@
-import type { Flags } from "./flags.ts";
+import { join } from "node:path";
+import { UsageError } from "@pi2/sdk";
+import { startServer } from "@pi2/server";
+import { signalExit } from "./exit-codes.ts";
+import { FLAG_GROUPS, type Flags } from "./flags.ts";
 import type { Output } from "./output.ts";
+import { sessionOptions } from "./session-options.ts";
 
-export async function serve(_flags: Flags, _output: Output): Promise<number> {
-  throw new Error("This front end is not built yet.");
+/** These are about one run or one session. To ignore them, a budget above all, would mislead. */
+const NOT_FOR_A_SERVER = [
+  ...["json", "budget", "max-time", "fail-on-denied", "rpc", "acp"],
+  ...[FLAG_GROUPS.Keys, FLAG_GROUPS.Sessions, FLAG_GROUPS.Goals].flatMap(Object.keys),
+];
+
+/** Serves until a signal comes, and resolves to the exit code. */
+export async function serve(flags: Flags, output: Output): Promise<number> {
+  const misplaced = NOT_FOR_A_SERVER.find((name) => name in flags);
+  if (misplaced)
+    throw new UsageError(`pi2 serve holds many sessions, which its clients drive, so it cannot take --${misplaced}.`);
+
+  const server = await startServer({
+    session: sessionOptions(flags),
+    host: flags.host,
+    port: flags.port,
+    noAuth: flags["no-auth"],
+    chatFolder: join(import.meta.dirname, "chat"),
+    log: (message) => output.note(message, "yellow"),
+  });
+  process.on("exit", () => server.kill());
+  const signalled = firstSignal();
+  output.note(`pi2 is serving in mode ${server.mode}${flags["no-auth"] ? ", with no token" : ""}. Ctrl-C stops it.`);
+  output.out(`${server.link}\n`);
+
+  const signal = await signalled;
+  output.note("Stopping. Running turns get a few seconds to end; Ctrl-C again does not wait.");
+  await server.close();
+  return signalExit(signal);
+}
+
+/** A second one exits at once. */
+function firstSignal(): Promise<NodeJS.Signals> {
+  return new Promise((resolve) => {
+    let signalled = false;
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+      process.on(signal, () => {
+        if (signalled) process.exit(signalExit(signal));
+        signalled = true;
+        resolve(signal);
+      });
+    }
+  });
 }

@@ -1,1 +1,2 @@
-export {};
+export { type Server, startServer } from "./server.ts";
+export type { ServerOptions } from "./settings.ts";

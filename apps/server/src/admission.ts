@@ -1,0 +1,104 @@
+import { COMMANDS, type Command, type CommandName, MODES, type Mode, oneOf } from "@pi2/sdk";
+import type { Fields } from "./body.ts";
+import { Refusal } from "./refusal.ts";
+
+export interface Terms {
+  /** A field that the table gains later is refused until it is listed. */
+  fields?: string[];
+  /** The least that the server's mode must be. */
+  needs?: Mode;
+  /** It leaves the session as it is, so one that is not in memory is neither locked nor written for it. */
+  looks?: true;
+  /** It ends a wait or a turn, so the rate limit never holds it back while one is running. */
+  urgent?: true;
+  /** It is given again whenever the session comes back into memory. */
+  lasts?: true;
+}
+
+const SAID = ["text", "images"];
+const LIMITS = ["max_turns", "budget", "patience", "check_timeout", "workers", "report", "on_finish"];
+const GOAL = ["goal", "until", "holdout", "protect", "unprotect", "allow_test_changes", "setup", "parallel", "branch"];
+
+/** All that a request can ask for. A command belongs here only if it can do nothing that the mode would forbid. */
+export const ADMITTED: Partial<Record<CommandName, Terms>> = {
+  prompt: { fields: SAID },
+  steer: { fields: SAID },
+  follow_up: { fields: SAID },
+  abort: { looks: true, urgent: true },
+  permission: { fields: ["decision", "reason", "permission_id"], looks: true, urgent: true },
+  answer: { fields: ["choice", "question_id"], looks: true, urgent: true },
+
+  state: { looks: true },
+  history: { looks: true },
+  context: { looks: true },
+  commands: { looks: true },
+  skills: { looks: true },
+  prompts: { looks: true },
+  jobs: { fields: ["stop"], looks: true },
+  tree: {},
+  diff: { fields: ["last_turn"] },
+
+  set_mode: { fields: ["mode"], lasts: true },
+  set_model: { fields: ["model"], lasts: true },
+  set_provider: { fields: ["name"], lasts: true },
+  set_reasoning: { fields: ["level"], lasts: true },
+  set_auto: { fields: ["on"], lasts: true },
+  set_escalate: { fields: ["on"], lasts: true },
+  set_fallback: { fields: ["chain"], lasts: true },
+  set_prompt: { fields: ["name"], lasts: true },
+  set_name: { fields: ["name"] },
+
+  compact: {},
+  move: { fields: ["point", "summarise"] },
+  fork: { fields: ["turns"] },
+
+  // These put files of the workspace back. A goal's commands and report also go to the session's policy.
+  undo: { needs: "strict" },
+  redo: { needs: "strict" },
+  goal: { fields: [...GOAL, ...LIMITS], needs: "strict" },
+  resume_goal: { fields: LIMITS, needs: "strict" },
+
+  // These write outside the workspace, or run a plugin's code, and no policy is asked.
+  add_key: { fields: ["base", "label", "token"], needs: "yolo" },
+  run_command: { fields: ["name", "argument"], needs: "yolo" },
+  run_shortcut: { fields: ["key"], needs: "yolo" },
+};
+
+const INSTEAD: Partial<Record<CommandName, string>> = {
+  new_session: "A new session starts with the first message to a new session_id.",
+  resume: "Any session of this project goes on under its session_id; GET /v1/sessions lists them.",
+  sessions: "GET /v1/sessions lists them.",
+};
+
+/** `shutdown` is RPC's. Here it closes one session, and never the server. */
+export type Admitted = Command | { type: "shutdown" };
+
+const isAbove = (mode: Mode, ceiling: Mode) => MODES.indexOf(mode) > MODES.indexOf(ceiling);
+
+/** The command that a request stands for, in the very words that were judged: the table forgives letter case. */
+export function admit({ type: given, ...input }: Fields, ceiling: Mode): Admitted {
+  if (typeof given !== "string") throw new Refusal(400, 'A command needs a "type", such as "state".');
+  const type = oneOf("command", given, [...(Object.keys(COMMANDS) as CommandName[]), "shutdown"]);
+  if (type === "shutdown") return { type };
+
+  const terms = ADMITTED[type];
+  if (!terms) throw new Refusal(403, `"${type}" is not offered over HTTP. ${INSTEAD[type] ?? ""}`.trim());
+  const requireMode = (what: string, mode: Mode) => {
+    if (!isAbove(mode, ceiling)) return;
+    throw new Refusal(403, `${what} is above this server's mode, ${ceiling}. It needs: pi2 serve --mode ${mode}`);
+  };
+  if (terms.needs) requireMode(`"${type}"`, terms.needs);
+  requireFields(type, input, terms.fields ?? []);
+  if (type !== "set_mode") return { ...input, type } as Command;
+
+  const mode = oneOf("mode", typeof input.mode === "string" ? input.mode : "", MODES);
+  requireMode(`Mode ${mode}`, mode);
+  return { type, mode };
+}
+
+export function requireFields(what: string, input: Fields, known: string[]): void {
+  const extra = Object.keys(input).find((field) => !known.includes(field));
+  if (extra === undefined) return;
+  const offered = known.length > 0 ? `Its fields are: ${known.join(", ")}.` : "It has none.";
+  throw new Refusal(400, `${what} has no field "${extra.slice(0, 64)}". ${offered}`);
+}
