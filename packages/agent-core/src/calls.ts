@@ -131,10 +131,12 @@ function contextFor(turn: Turn, { id, name }: PlannedCall, grant?: JsonObject): 
       turn.emit({ type: "tool_update", id, name, text });
       return turn.drained();
     },
-    async callTool(name, input, { asAgent } = {}) {
+    async callTool(tool, input, { asAgent } = {}) {
+      const [name, setup] =
+        typeof tool === "string" ? [tool, turn.setup] : [tool.name, { ...turn.setup, tools: [tool] }];
       const inner: Turn = asAgent
-        ? { ...turn, agentId: id, emit: (event) => turn.emit({ ...event, agent_id: id }) }
-        : turn;
+        ? { ...turn, setup, agentId: id, emit: (event) => turn.emit({ ...event, agent_id: id }) }
+        : { ...turn, setup };
       return finalise(inner, await execute(inner, await prepare(inner, { id: `${id}.${++nested}`, name, input })));
     },
   };

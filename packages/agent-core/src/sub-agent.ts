@@ -32,7 +32,7 @@ export function subAgentTool({ tools, create }: SubAgentOptions): Tool {
     runsAlone: ({ read_only }) => !read_only,
 
     async execute({ task, read_only: readOnly = false }, context) {
-      const lent = tools().flatMap((tool) => (tool.name === NAME ? [] : lend(tool, context)));
+      const lent = tools().flatMap((tool) => (tool.name === NAME ? [] : lend(tool, context, readOnly)));
       const { agent, close } = create({ tools: lent, maxCalls: MAX_CALLS, readOnly, callId: context.callId });
       agent.on((event) => {
         if (event.type === "tool_start")
@@ -54,9 +54,14 @@ export function subAgentTool({ tools, create }: SubAgentOptions): Tool {
 }
 
 /** The same tool, but run as a call of the parent's, so that its permissions, checkpoints and limits all apply. */
-function lend(tool: Tool, parent: ToolContext): Tool {
+function lend(tool: Tool, parent: ToolContext, readOnly: boolean): Tool {
   return {
     ...tool,
-    execute: (input) => parent.callTool(tool.name, input as Parameters<ToolContext["callTool"]>[1], { asAgent: true }),
+    execute(input) {
+      // The calls that such a tool makes in turn would meet only the parent's policy.
+      if (readOnly && tool.runsAlone?.(input))
+        throw new Error(`${tool.name} may change things, and you may only read.`);
+      return parent.callTool(tool.name, input as Parameters<ToolContext["callTool"]>[1], { asAgent: true });
+    },
   };
 }

@@ -27,9 +27,12 @@ export interface ToolContext {
   grant?: JsonObject;
   /** Shows more output to whoever is watching, not to the model. Answers with a promise while they are behind. */
   progress(text: string): void | Promise<void>;
-  /** Runs another tool as if the model had called it: validated, through every hook and the policy. */
+  /**
+   * Runs another tool as if the model had called it: validated, through every hook and the policy. Give the name of
+   * one that the model has, or a tool that it need not know of.
+   */
   callTool(
-    name: string,
+    tool: string | Tool,
     input: JsonObject,
     options?: { /** Marks its events with this call's id as `agent_id`. */ asAgent?: boolean },
   ): Promise<ToolOutput>;

@@ -1,4 +1,4 @@
-import { messageOf, type Prompter } from "@pi2/agent-core";
+import { messageOf, type PermissionAnswer, type PermissionQuestion, type Prompter } from "@pi2/agent-core";
 import { checkRule, createTools, MODES, type Mode, type Toolbox } from "@pi2/tools";
 import { addGrant, grantsFile, readGrants } from "./config/grants.ts";
 import type { SessionEvent } from "./events.ts";
@@ -96,6 +96,12 @@ export class Permissions {
     });
     this.#toolboxes.add(toolbox);
     return toolbox;
+  }
+
+  /** Puts a question in line with the policy's own. Answers with nothing if there is nobody to ask. */
+  ask(question: PermissionQuestion, signal: AbortSignal): Promise<PermissionAnswer> | undefined {
+    const { prompter } = this.#options;
+    return prompter?.permission && this.#oneAtATime(prompter).permission(question, signal);
   }
 
   /** Ends at once whatever any of its toolboxes has running. */

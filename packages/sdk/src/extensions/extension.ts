@@ -2,6 +2,7 @@ import type { Agent, Hooks, Listener, Tool } from "@pi2/agent-core";
 import type { SessionEvent } from "../events.ts";
 import type { SessionOptions } from "../options.ts";
 import type { Runtime } from "../runtime.ts";
+import type { Session } from "../session.ts";
 import type { Setup } from "../setup.ts";
 
 /** What a skill, a plugin or a server adds to a session. A goal's checkouts ask too, each with its own runtime. */
@@ -18,6 +19,8 @@ export interface Extension {
   system?(runtime: Runtime): string | undefined;
   commands?(): readonly AddedCommand[];
   shortcuts?(): readonly Shortcut[];
+  /** Called once, when it is loaded and the session is open. */
+  opened?(session: Session): void;
   /** Reads its files again. */
   reload?(): Promise<void>;
   dispose?(): Promise<void>;

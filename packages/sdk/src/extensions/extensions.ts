@@ -1,5 +1,6 @@
 import type { Agent, Hooks, Tool } from "@pi2/agent-core";
 import type { Runtime } from "../runtime.ts";
+import type { Session } from "../session.ts";
 import { afterEdit } from "./after-edit.ts";
 import type { AddedCommand, Duty, Extension, ExtensionHost, Loader, Shortcut } from "./extension.ts";
 import { mcp } from "./mcp.ts";
@@ -20,6 +21,7 @@ export class Extensions {
   readonly listeners = new Set<() => void>();
   readonly #loaded = new Map<Loader, Extension>();
   readonly #host: ExtensionHost;
+  #session?: Session;
 
   constructor(host: Omit<ExtensionHost, "changed">) {
     this.#host = { ...host, changed: () => this.#changed() };
@@ -29,9 +31,15 @@ export class Extensions {
   async load(): Promise<void> {
     for (const loader of LOADERS) {
       await this.#loaded.get(loader)?.reload?.();
-      const extension = this.#loaded.get(loader) ?? (await loader(this.#host));
+      const extension = this.#loaded.has(loader) ? undefined : await loader(this.#host);
       if (extension) this.#loaded.set(loader, extension);
+      if (this.#session) extension?.opened?.(this.#session);
     }
+  }
+
+  opened(session: Session): void {
+    this.#session = session;
+    for (const each of this.#all) each.opened?.(session);
   }
 
   /** What `loader` has loaded, for the commands that belong to it. */
