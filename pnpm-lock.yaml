@@ -341,6 +341,9 @@ importers:
       '@pi2/ai':
         specifier: workspace:*
         version: link:../ai
+      '@sinclair/typebox':
+        specifier: 0.34.52
+        version: 0.34.52
       '@vscode/ripgrep':
         specifier: 1.18.0
         version: 1.18.0
