@@ -13,6 +13,8 @@ export interface Rule {
 }
 
 const EXAMPLES = { bash: "npm test", read: "secrets/**", write: "migrations/**", network: "example.com" };
+/** Stands for all the tools of that server. */
+const MCP_SERVER = /^mcp__(?!.*__)[\w-]+$/;
 /** What people write when they think of a tool, or of another agent's rules. */
 const MEANT: [RegExp, string][] = [
   [/^(read_file|grep|glob)$/i, "read"],
@@ -34,7 +36,7 @@ export function parseRule(text: string): Rule {
   if (!name)
     return fail("must be a tool's name, or look like bash(npm test), read(secrets/**) or network(example.com)");
   const kind = KINDS.find((kind) => kind === name.toLowerCase());
-  if (inner === undefined && !kind) return { text, kind: "tool", pattern: name };
+  if (inner === undefined && !kind) return { text, kind: "tool", pattern: MCP_SERVER.test(name) ? `${name}__*` : name };
   if (!kind) {
     const meant = MEANT.find(([names]) => names.test(name))?.[1];
     const usage = `bash, read, write and network take a pattern; write ${meant ? `${meant}(…)` : `${name} alone`}`;

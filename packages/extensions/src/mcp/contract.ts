@@ -1,0 +1,44 @@
+import type { Environment } from "@pi2/ai";
+
+export interface ProgramSpec {
+  transport: "stdio";
+  command: string;
+  args: string[];
+  /** Laid over the host's. */
+  env: Record<string, string>;
+  cwd: string;
+}
+
+export interface RemoteSpec {
+  /** `http` is streamable HTTP, and falls back to SSE for a server that knows only that. */
+  transport: "http" | "sse";
+  url: string;
+  headers: Record<string, string>;
+}
+
+export type ServerSpec = (ProgramSpec | RemoteSpec) & {
+  name: string;
+  /** How long the server may take to start, and a call may go without an answer or progress. */
+  timeoutSeconds?: number;
+};
+
+/** What servers need from whoever runs them. */
+export interface ServerHost {
+  /** How the client introduces itself. */
+  client: { name: string; version: string };
+  /** For programs, and for finding proxies. */
+  env: Environment;
+  /** Takes secrets and escape sequences out of what a server said. */
+  clean(text: string): string;
+  /** Keeps a result that is too long for the model. Returns the file, if it could. */
+  saveResult(text: string): string | undefined;
+  /** Keeps what a program last printed besides its messages. Returns the file, if it could. */
+  saveLog(server: string, text: string): string | undefined;
+  notify(message: string): void;
+  /** The tools are no longer the same. */
+  changed(): void;
+}
+
+/** A larger message ends the connection, so that no server can fill our memory. */
+export const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
+export const TOO_LARGE = `it sent a message of more than ${MAX_MESSAGE_BYTES / 1024 / 1024} MB`;

@@ -1,0 +1,75 @@
+import type { ToolOutput } from "@pi2/agent-core";
+import { type ImagePart, isJsonObject, type Json, type JsonObject, type ModelInfo } from "@pi2/ai";
+import type { ServerHost } from "./contract.ts";
+
+const MAX_TEXT_BYTES = 50 * 1024;
+const MIN_TEXT_BYTES = 1024;
+/** A quarter of the window, at three bytes a token. */
+const BYTES_PER_WINDOW_TOKEN = 3 / 4;
+const MAX_IMAGES = 4;
+const MAX_IMAGE_CHARS = 5 * 1024 * 1024;
+/** Services refuse an image whose stated type is wrong, and servers often state it wrongly. */
+const SIGNATURES: [RegExp, ImagePart["mediaType"]][] = [
+  [/^\x89PNG/, "image/png"],
+  [/^\xff\xd8\xff/, "image/jpeg"],
+  [/^GIF8/, "image/gif"],
+  [/^RIFF.{4}WEBP/s, "image/webp"],
+];
+
+type Host = Pick<ServerHost, "clean" | "saveResult">;
+
+/** A call's result as the model gets it: its text, bounded, and then its images. */
+export function toolOutput(result: JsonObject, model: ModelInfo, host: Host): ToolOutput {
+  const blocks = [result.content ?? []].flat();
+  const parts = blocks.map(partFor);
+  const texts = parts.filter((part) => typeof part === "string");
+  const images = parts.filter((part) => typeof part !== "string");
+  // A server should repeat structured content as text, and then once is enough.
+  const hasText = blocks.some((block) => isJsonObject(block) && block.type === "text");
+  if (result.structuredContent && !hasText) texts.unshift(JSON.stringify(result.structuredContent));
+  if (images.length > MAX_IMAGES) texts.push(`[Only the first ${MAX_IMAGES} of ${images.length} images are shown.]`);
+  const text = boundedText(texts.join("\n"), model, host) || (images.length > 0 ? "[image]" : "(no output)");
+  return { content: [{ type: "text", text }, ...images.slice(0, MAX_IMAGES)], isError: result.isError === true };
+}
+
+/** The start and the end of a long text, and where the rest is. */
+export function boundedText(raw: string, { contextWindow = Number.POSITIVE_INFINITY }: ModelInfo, host: Host): string {
+  const text = host.clean(raw);
+  const bytes = Buffer.from(text);
+  const room = Math.max(MIN_TEXT_BYTES, Math.min(MAX_TEXT_BYTES, contextWindow * BYTES_PER_WINDOW_TOKEN));
+  if (bytes.length <= room) return text;
+  const head = characterAt(bytes, Math.floor(room * 0.75));
+  const tail = characterAt(bytes, bytes.length - Math.floor(room * 0.25));
+  const file = host.saveResult(text);
+  const note = `[${tail - head} bytes are left out here. ${file ? `The whole result is in ${file}` : "Ask for less"}]`;
+  return `${bytes.toString("utf8", 0, head)}\n${note}\n${bytes.toString("utf8", tail)}`;
+}
+
+/** Where the character starts that has this byte. */
+function characterAt(bytes: Buffer, index: number): number {
+  return ((bytes[index] ?? 0) & 0xc0) === 0x80 ? characterAt(bytes, index - 1) : index;
+}
+
+function partFor(block: Json): string | ImagePart {
+  if (!isJsonObject(block)) return typeof block === "string" ? block : JSON.stringify(block);
+  const { type, resource } = block;
+  if (type === "text" && typeof block.text === "string") return block.text;
+  if (type === "image" || type === "audio") return binary(type, block.data, block.mimeType);
+  if (type === "resource_link") return `[resource ${words(block.uri, block.name, block.description)}]`;
+  if (type !== "resource" || !isJsonObject(resource)) return JSON.stringify(block);
+  const name = `resource ${words(resource.uri)}`;
+  return typeof resource.text === "string"
+    ? `[${name}]\n${resource.text}`
+    : binary(name, resource.blob, resource.mimeType);
+}
+
+function binary(name: string, base64: Json | undefined, statedType: Json | undefined): string | ImagePart {
+  const bytes = Buffer.from(typeof base64 === "string" ? base64.replace(/^data:[^,]*,/, "") : "", "base64");
+  const mediaType = SIGNATURES.find(([signature]) => signature.test(bytes.toString("latin1", 0, 12)))?.[1];
+  const withheld = (why: string) => `[${words(name, statedType)}, ${bytes.length} bytes. Not shown: ${why}.]`;
+  if (!mediaType) return withheld("it is not text, or a PNG, JPEG, GIF or WebP image");
+  const data = bytes.toString("base64");
+  return data.length > MAX_IMAGE_CHARS ? withheld("it is too large") : { type: "image", mediaType, data };
+}
+
+const words = (...values: (Json | undefined)[]) => values.filter((value) => typeof value === "string").join(", ");

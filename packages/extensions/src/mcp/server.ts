@@ -1,0 +1,159 @@
+import { messageOf, type Tool, type ToolContext, type ToolOutput, Type } from "@pi2/agent-core";
+import { isJsonObject, type JsonObject, untilAborted } from "@pi2/ai";
+import type { Connection } from "./connection.ts";
+import type { ServerHost, ServerSpec } from "./contract.ts";
+import { toolName, toolPrefix } from "./names.ts";
+import { boundedText, toolOutput } from "./result.ts";
+import { adaptSchema } from "./schema.ts";
+
+/** Of a description, and of a server's instructions. Every request carries them. */
+const MAX_PROSE_CHARS = 4000;
+
+export interface Health {
+  name: string;
+  state: "starting" | "ready" | "failed";
+  transport: ServerSpec["transport"];
+  /** What the names of its tools start with. */
+  prefix: string;
+  tools: string[];
+  problem?: string;
+}
+
+/** A server and its tools, which stay on offer if it stops: the next call starts it again. */
+export class Server {
+  readonly spec: ServerSpec;
+  /** By name, whatever order the server lists them in. */
+  tools: Tool[] = [];
+  instructions = "";
+  /** While it starts or its tools are being listed. It never rejects. */
+  busy?: Promise<void>;
+  readonly #host: ServerHost;
+  #state: Health["state"] = "starting";
+  #problem?: string;
+  #connection?: Connection;
+  #listIsStale = false;
+  #closed = false;
+
+  constructor(spec: ServerSpec, host: ServerHost) {
+    this.spec = spec;
+    this.#host = host;
+    this.#work(() => this.#start());
+  }
+
+  get health(): Health {
+    const { name, transport } = this.spec;
+    return {
+      name,
+      state: this.#state,
+      transport: this.#connection?.transport ?? transport,
+      prefix: toolPrefix(name),
+      tools: this.tools.map((tool) => tool.name),
+      problem: this.#problem,
+    };
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#connection?.close();
+  }
+
+  kill(): void {
+    this.#closed = true;
+    this.#connection?.kill();
+  }
+
+  #work(work: () => Promise<void>): void {
+    this.busy = work().finally(() => {
+      this.busy = undefined;
+      if (this.#listIsStale && this.#state === "ready") this.#onToolsChanged();
+    });
+  }
+
+  async #start(): Promise<void> {
+    this.#state = "starting";
+    this.#problem = undefined;
+    try {
+      // The SDK is large, and whoever made this server need not wait for it.
+      const [{ Connection }] = await Promise.all([import("./connection.ts"), this.#connection?.close()]);
+      if (this.#closed) throw new Error("it has been stopped");
+      this.#connection = new Connection(this.spec, this.#host, {
+        onToolsChanged: () => this.#onToolsChanged(),
+        onLost: (reason) => this.#state === "ready" && this.#fail("stopped", reason),
+      });
+      await this.#connection.open();
+      this.instructions = this.#prose(this.#connection.instructions);
+      await this.#list();
+      this.#state = "ready";
+    } catch (error) {
+      await this.#connection?.close();
+      this.#fail("did not start", messageOf(error));
+    }
+  }
+
+  #fail(what: string, reason: string): void {
+    this.#state = "failed";
+    this.#problem = reason;
+    this.#tell(`${what}: ${reason}`);
+  }
+
+  #tell(what: string): void {
+    if (!this.#closed) this.#host.notify(`The MCP server "${this.spec.name}" ${what}`);
+  }
+
+  #onToolsChanged(): void {
+    this.#listIsStale = true;
+    if (this.busy || this.#closed) return;
+    this.#work(() => this.#list().catch((error) => this.#tell(`did not list its tools again: ${messageOf(error)}`)));
+  }
+
+  async #list(): Promise<void> {
+    this.#listIsStale = false;
+    const listed = (await this.#connection?.listTools()) ?? [];
+    const tools = new Map(listed.flatMap((each) => this.#toolFor(each) ?? []).map((tool) => [tool.name, tool]));
+    this.tools = [...tools.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+    this.#host.changed();
+  }
+
+  /** It declares no effects, so they are unknown: a hint such as `readOnlyHint` is only the server's own word. */
+  #toolFor({ name, title, description, inputSchema, execution }: JsonObject): Tool | undefined {
+    if (typeof name !== "string" || (isJsonObject(execution) && execution.taskSupport === "required")) return undefined;
+    const { parameters, restore } = adaptSchema(inputSchema);
+    const cleaned = JSON.parse(JSON.stringify(parameters), (_, value) =>
+      typeof value === "string" ? this.#prose(value) : value,
+    );
+    return {
+      name: toolName(this.spec.name, name),
+      description: this.#prose(description || title),
+      parameters: { ...Type.Object({}), ...cleaned },
+      execute: (input, context) => this.#execute(name, restore(input as JsonObject), context),
+    };
+  }
+
+  #prose(value: unknown): string {
+    const text = typeof value === "string" ? this.#host.clean(value) : "";
+    return (text.length > MAX_PROSE_CHARS ? `${text.slice(0, MAX_PROSE_CHARS)}…` : text).toWellFormed();
+  }
+
+  async #execute(name: string, input: JsonObject, context: ToolContext): Promise<ToolOutput> {
+    try {
+      const result = await this.#call(name, input, context).catch(async (error: unknown) => {
+        if (!(error instanceof (await import("./connection.ts")).SessionExpired)) throw error;
+        this.#state = "failed";
+        return this.#call(name, input, context);
+      });
+      return toolOutput(result, context.model, this.#host);
+    } catch (error) {
+      const text = `The call to the MCP server "${this.spec.name}" failed: ${messageOf(error)}`;
+      return { content: boundedText(text, context.model, this.#host), isError: true };
+    }
+  }
+
+  async #call(name: string, input: JsonObject, context: ToolContext): Promise<JsonObject> {
+    // A listing that the failure cut short has to end first.
+    if (this.#state === "failed") await this.busy;
+    if (this.#state === "failed" && !this.busy) this.#work(() => this.#start());
+    if (this.#state === "starting" && this.busy) await untilAborted(this.busy, context.signal);
+    if (this.#state !== "ready" || !this.#connection) throw new Error(this.#problem);
+    return this.#connection.call(name, input, context);
+  }
+}
