@@ -32,11 +32,13 @@ export function subAgentTool({ tools, create }: SubAgentOptions): Tool {
     runsAlone: ({ read_only }) => !read_only,
 
     async execute({ task, read_only: readOnly = false }, context) {
-      const lent = tools().flatMap((tool) => (tool.name === NAME ? [] : lend(tool, context, readOnly)));
-      const { agent, close } = create({ tools: lent, maxCalls: MAX_CALLS, readOnly, callId: context.callId });
+      const lent = () => tools().flatMap((tool) => (tool.name === NAME ? [] : lend(tool, context, readOnly)));
+      const { agent, close } = create({ tools: lent(), maxCalls: MAX_CALLS, readOnly, callId: context.callId });
       agent.on((event) => {
         if (event.type === "tool_start")
           context.progress(`${event.name} ${JSON.stringify(event.input).slice(0, 120).toWellFormed()}\n`);
+        // A call may have given the parent more tools, as a search for them does.
+        else if (event.type === "tool_end") agent.configure({ tools: lent() });
         else if (event.type === "recover" || event.type === "notice") context.progress(`${event.message}\n`);
       });
       const brief = `${task}\n\n${readOnly ? "Change nothing. " : ""}Another agent gave you this task, and sees only your last message: make that a complete report.`;

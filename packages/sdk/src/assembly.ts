@@ -97,7 +97,7 @@ export function equipment(runtime: Runtime, entries: readonly Entry[]): { system
   if (minimal && !isPromoted(entries)) return { system: MINIMAL_PROMPT, tools: offered(toolbox.minimalTools) };
   const own = systemPrompt(choices, setup.places, runtime.instructions, minimal ? MINIMAL_PROMPT : undefined);
   const system = [own, ...runtime.extensions.system(runtime)].join("\n\n");
-  return { system: setup.redactor.redact(system), tools: offered(all) };
+  return { system: setup.redactor.redact(system), tools: [...offered(all), ...runtime.lentTools] };
 }
 
 /** A list that was chosen for the session is the whole list. The config's picks only among the built-in tools. */

@@ -3,6 +3,7 @@ import { checkRule, createTools, MODES, type Mode, type Toolbox } from "@pi2/too
 import { addGrant, grantsFile, readGrants } from "./config/grants.ts";
 import type { SessionEvent } from "./events.ts";
 import { arrivesLater } from "./extensions/extension.ts";
+import { userServerFiles } from "./extensions/mcp.ts";
 import { credentialsFile } from "./keys/keyring.ts";
 import { withoutKeys } from "./keys/secrets.ts";
 import type { SessionOptions } from "./options.ts";
@@ -79,7 +80,7 @@ export class Permissions {
       ...{ cwd, workspace, redactor, home: places.home, cacheDir: cache },
       env: withoutKeys(this.#setup, config.bash?.passEnv),
       // The config may hold keys, and it and the approvals decide what later runs may do.
-      secretPaths: [config.file, credentialsFile(places.config), grantsFile(places)],
+      secretPaths: [config.file, ...userServerFiles(places), credentialsFile(places.config), grantsFile(places)],
       mode: () => this.mode,
       allow: this.#allow,
       deny: root === places.root ? this.#deny : this.#deny.flatMap((rule) => [rule, anchored(rule, places.root)]),

@@ -8,6 +8,7 @@ import {
   type Hooks,
   type Stop,
   Stopped,
+  type Tool,
 } from "@pi2/agent-core";
 import type { OpenSession, SessionJournal } from "@pi2/session";
 import type { Toolbox } from "@pi2/tools";
@@ -62,6 +63,8 @@ export class Runtime {
   snapshots: ReturnType<ProjectSessions["snapshotsOf"]>;
   /** More hooks for each summariser and sub-agent, while a goal runs. */
   servingHooks?: () => Hooks[];
+  /** More tools for one turn of a goal. They are kept here so that they outlast a change of the others. */
+  lentTools: readonly Tool[] = [];
   readonly owner?: Runtime;
   readonly agentId?: string;
   #command?: AbortController;

@@ -24,7 +24,7 @@ export interface Session {
   kill(): void;
 }
 
-/** Reads the config and the project's instructions. Nothing is contacted or stored until the first prompt. */
+/** Reads the config and the instructions, and starts any MCP servers. The rest waits for the first prompt. */
 export async function createSession(options: SessionOptions = {}): Promise<Session> {
   const runtime = await Runtime.start(options);
   const running = new Set<Promise<unknown>>();

@@ -20,7 +20,8 @@ export async function withProjectConfig(
 ): Promise<LoadedConfig> {
   const text = readText(file);
   const hash = createHash("sha256").update(text).digest("hex");
-  const trusted = readGrants(places, () => {}).flatMap(({ trust }) => trust ?? []);
+  // Trust in another kind of file has a prefix, such as `mcp:`.
+  const trusted = readGrants(places, () => {}).flatMap(({ trust }) => (trust && !trust.includes(":") ? trust : []));
   if (!trusted.includes(hash)) {
     const state = trusted.length > 0 ? "has changed since you trusted it" : "is not trusted yet";
     const question = `${file} ${state}. It can allow commands, and send your code and keys elsewhere. Trust it?`;
@@ -59,6 +60,8 @@ function merge(user: LoadedConfig, project: LoadedConfig): LoadedConfig {
   return {
     ...deepMerge(under, project),
     file: user.file,
+    // Whole, or a project's address would be sent the user's headers.
+    mcpServers: { ...user.mcpServers, ...project.mcpServers },
     permissions: { allow: both("allow"), deny: both("deny") },
     unusable: new Map([...user.unusable, ...project.unusable]),
   };

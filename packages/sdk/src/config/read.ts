@@ -49,7 +49,8 @@ export async function parseConfig(
 
   const expand = (value: Json | undefined, path: string[]): Json | undefined => {
     if (path.length > MAX_DEPTH) throw new UsageError(`${file}: it is nested more than ${MAX_DEPTH} levels deep.`);
-    if (typeof value === "string") return fill(value, path);
+    // An MCP server's variables are filled in when it starts, so that one which is unset stops only that server.
+    if (typeof value === "string") return /^mcp.?servers$/i.test(path[0] ?? "") ? value : fill(value, path);
     if (Array.isArray(value)) return value.map((item, index) => expand(item, [...path, String(index)]) ?? null);
     if (!isJsonObject(value)) return value;
     const entries = Object.entries(value).map(([key, item]) => [key, expand(item, [...path, key])]);

@@ -71,4 +71,4 @@ export interface ExtensionHost {
 export type Loader = (host: ExtensionHost) => Extension | undefined | Promise<Extension | undefined>;
 
 /** A server's tools are known only once it has started, so their names cannot be checked at the start. */
-export const arrivesLater = (tool: string) => tool.startsWith("mcp__");
+export const arrivesLater = (tool: string) => tool.startsWith("mcp__") || tool === "mcp_search";

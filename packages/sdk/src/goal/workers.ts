@@ -53,10 +53,12 @@ export function workerOn(runtime: Runtime, goal: GoalFile, close: () => Promise<
     async turn(prompt, { signal, hooks = [], tools = [] }) {
       const { agent } = runtime;
       const usual = agent.setup.tools ?? [];
+      runtime.lentTools = tools;
       agent.configure({ tools: [...usual, ...tools] });
       try {
         return await agent.run(setup.redactor.redact(prompt), { signal, hooks: [...ours, ...hooks] });
       } finally {
+        runtime.lentTools = [];
         agent.configure({ tools: agent.setup.tools?.filter((tool) => !tools.includes(tool)) });
       }
     },

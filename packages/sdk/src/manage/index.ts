@@ -4,6 +4,7 @@ export { readSetup, type Setup, type SetupOptions } from "../setup.ts";
 export { examine, type Finding } from "./doctor.ts";
 export { type KeyRow, keyName, listKeys, removeKey, storeKey } from "./keys.ts";
 export { login } from "./login.ts";
+export { checkServers } from "./mcp.ts";
 export { listModels, type ModelRow } from "./models.ts";
 export { installProvider, type PackageChange, uninstallProvider } from "./packages.ts";
 export { exportSession, listSessions, removeSession, reverseTurn, totalSpend, undoGoal } from "./sessions.ts";
