@@ -1,0 +1,28 @@
+import { join } from "node:path";
+import type { JsonObject } from "@pi2/ai";
+import type { Setup } from "../setup.ts";
+
+export type SpanStatus = "ok" | "error" | "aborted";
+
+/** A span has a line for its start and one for its end, so that a killed process still shows what it was doing. */
+export interface TraceLine {
+  time: string;
+  /** A mark is something that takes no time. */
+  event: "start" | "end" | "mark";
+  name: string;
+  trace_id: string;
+  span_id: string;
+  parent_span_id: string | null;
+  session_id: string;
+  duration_ms?: number;
+  status?: SpanStatus;
+  error?: string;
+  attributes: JsonObject;
+}
+
+export const traceFolder = ({ config, places }: Setup) => config.trace?.dir ?? join(places.data, "traces");
+
+/** `YYYY-MM-DD`, in local time. */
+export function dayOf(date: Date): string {
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}

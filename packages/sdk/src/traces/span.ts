@@ -1,0 +1,113 @@
+import { randomBytes } from "node:crypto";
+import { addUsage, type JsonObject, NO_USAGE, type Usage } from "@pi2/ai";
+import { billAttributes } from "./attributes.ts";
+import { dayOf, type SpanStatus, type TraceLine } from "./format.ts";
+import type { TraceLog } from "./trace-log.ts";
+
+/** Where a trace comes from, and where it goes. */
+export interface Origin {
+  log: TraceLog;
+  project: string;
+  sessionId: string;
+  /** False for a session that is kept in memory, whose words must not reach the disk this way. */
+  keepsText: boolean;
+}
+
+interface Description {
+  attributes?: JsonObject;
+  /** Attributes that quote the conversation. */
+  text?: JsonObject;
+}
+
+export interface Opening extends Description {
+  name: string;
+}
+
+export interface Ending extends Description {
+  status: SpanStatus;
+  error?: string;
+}
+
+/** The opening of one of OpenTelemetry's GenAI operations. */
+export function operation(name: string, subject: string, attributes: JsonObject, text?: JsonObject): Opening {
+  return { name: `${name} ${subject}`.trim(), attributes: { "gen_ai.operation.name": name, ...attributes }, text };
+}
+
+const newId = (bytes: number) => randomBytes(bytes).toString("hex");
+
+/** A stretch of work. It writes its start when it is made. */
+export class Span {
+  /** A whole trace goes in the file of the day on which it began. */
+  readonly #trace: Origin & { id: string; day: string };
+  readonly #id = newId(8);
+  readonly #parent?: Span;
+  readonly #name: string;
+  readonly #attributes: JsonObject;
+  readonly #began = performance.now();
+  readonly #openChildren = new Set<Span>();
+  #bill?: { usage: Usage; cost: number | null };
+  #ended = false;
+
+  constructor(within: Span | Origin, { name, attributes, text }: Opening) {
+    if (within instanceof Span) {
+      this.#parent = within;
+      this.#trace = within.#trace;
+      within.#openChildren.add(this);
+    } else {
+      this.#trace = { ...within, id: newId(16), day: dayOf(new Date()) };
+    }
+    this.#name = name;
+    const project = this.#parent ? undefined : this.#trace.project;
+    this.#attributes = { ...attributes, "gen_ai.conversation.id": this.#trace.sessionId, "pi2.project": project };
+    this.#write("start", { attributes: this.#with(text) });
+  }
+
+  get elapsedMs(): number {
+    return Math.round(performance.now() - this.#began);
+  }
+
+  get keepsText(): boolean {
+    return this.#trace.keepsText;
+  }
+
+  mark(name: string, attributes: JsonObject): void {
+    this.#write("mark", { name, span_id: newId(8), parent_span_id: this.#id, attributes });
+  }
+
+  /** Counts for this span and for each that it is part of. */
+  charge(usage: Usage, cost: number | null): void {
+    const before = this.#bill ?? { usage: NO_USAGE, cost: 0 };
+    const total = before.cost === null || cost === null ? null : before.cost + cost;
+    this.#bill = { usage: addUsage(before.usage, usage), cost: total };
+    this.#parent?.charge(usage, cost);
+  }
+
+  /** Whatever is still open inside it was cut short. */
+  end({ status, error, attributes, text }: Ending): void {
+    if (this.#ended) return;
+    this.#ended = true;
+    for (const child of this.#openChildren) child.end({ status: "aborted" });
+    if (this.#parent) this.#parent.#openChildren.delete(this);
+    const bill = this.#bill && billAttributes(this.#bill.usage, this.#bill.cost);
+    const all = this.#with(text, { ...bill, ...attributes });
+    this.#write("end", { duration_ms: this.elapsedMs, status, error, attributes: all });
+  }
+
+  #with(text?: JsonObject, more?: JsonObject): JsonObject {
+    return { ...this.#attributes, ...more, ...(this.keepsText ? text : {}) };
+  }
+
+  #write(event: TraceLine["event"], fields: Partial<TraceLine> & Pick<TraceLine, "attributes">): void {
+    const { log, day, id, sessionId } = this.#trace;
+    log.write(day, {
+      time: new Date().toISOString(),
+      event,
+      name: this.#name,
+      trace_id: id,
+      span_id: this.#id,
+      parent_span_id: this.#parent ? this.#parent.#id : null,
+      session_id: sessionId,
+      ...fields,
+    });
+  }
+}

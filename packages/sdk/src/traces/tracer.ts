@@ -1,0 +1,67 @@
+import type { AgentSetup, Hooks } from "@pi2/agent-core";
+import type { Duty, Extension, ExtensionHost } from "../extensions/extension.ts";
+import type { Runtime } from "../runtime.ts";
+import { AgentSpans } from "./agent-spans.ts";
+import { GoalSpans } from "./goal-spans.ts";
+import { type Opening, operation, Span } from "./span.ts";
+import { TraceLog } from "./trace-log.ts";
+
+/** Traces every agent of a session, each within whatever it works for. */
+export function tracer({ setup, notify, on }: ExtensionHost): Extension {
+  const log = new TraceLog(setup, notify);
+  /** By an agent's setup, which is all that a hook sees of its agent. */
+  const agents = new WeakMap<AgentSetup, AgentSpans>();
+  const goal = new GoalSpans(openTrace);
+  let session: Runtime | undefined;
+  let latest: { span: Span; command?: AbortSignal } | undefined;
+  on((event) => goal.hear(event));
+
+  function openTrace(opening: Opening): Span {
+    const { id: sessionId = "", path } = session?.journal ?? {};
+    const span = new Span({ log, project: setup.places.root, sessionId, keepsText: Boolean(path) }, opening);
+    latest = { span, command: session?.commandSignal };
+    return span;
+  }
+
+  function enclosing(duty: Duty | undefined): Span | undefined {
+    if (latest?.command !== session?.commandSignal) goal.abandon();
+    if (!duty) return goal.current;
+    const parent = agents.get(duty.parent.setup);
+    return duty.callId === undefined ? parent?.turn : parent?.calls.get(duty.callId);
+  }
+
+  const hooks: Hooks = {
+    name: "traces",
+    beforeTurn(_, context) {
+      const spans = agents.get(context.setup);
+      if (spans) spans.signal = context.signal;
+    },
+    onRequestError: ({ error }, context) => agents.get(context.setup)?.requestFailed(error),
+  };
+  const cutShort = () => latest?.span.end({ status: "aborted" });
+
+  return {
+    watch(agent, runtime, duty) {
+      session = runtime.owner ?? runtime;
+      const name = roleOf(runtime, duty);
+      const attributes = { "gen_ai.agent.name": name, "pi2.task": runtime.agentId };
+      const spans = new AgentSpans(agent, (text) => {
+        const opening = operation("invoke_agent", name, attributes, text);
+        const within = enclosing(duty);
+        return within ? new Span(within, opening) : openTrace(opening);
+      });
+      agents.set(agent.setup, spans);
+      const summarised = duty && duty.callId === undefined && agents.get(duty.parent.setup);
+      if (summarised) summarised.summariser = spans;
+    },
+    hooks: () => [hooks],
+    servingHooks: () => [hooks],
+    dispose: async () => cutShort(),
+    kill: cutShort,
+  };
+}
+
+function roleOf({ agentId }: Runtime, duty: Duty | undefined): string {
+  if (duty) return duty.callId === undefined ? "summariser" : "sub-agent";
+  return agentId === undefined ? "pi2" : "worker";
+}
