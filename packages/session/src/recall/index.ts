@@ -1,1 +1,1 @@
-export {};
+export { sessionRetriever } from "./session-retriever.ts";
