@@ -54,7 +54,7 @@ export type {
   Verdict,
 } from "./ports.ts";
 export { repairValue } from "./repair.ts";
-export * from "./retriever.ts";
+export { type Passage, type Retriever, recallTool } from "./retriever.ts";
 export { type SchemaProblem, schemaProblems } from "./schema.ts";
 export type { FileChange, Snapshots } from "./snapshots.ts";
 export { type SubAgentOptions, subAgentTool } from "./sub-agent.ts";

@@ -8,3 +8,4 @@ export { checkServers } from "./mcp.ts";
 export { listModels, type ModelRow } from "./models.ts";
 export { installProvider, type PackageChange, uninstallProvider } from "./packages.ts";
 export { exportSession, listSessions, removeSession, reverseTurn, totalSpend, undoGoal } from "./sessions.ts";
+export { readTrace, type Trace, type TracedSpan } from "./traces.ts";
