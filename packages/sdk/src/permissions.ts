@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { messageOf, type PermissionAnswer, type PermissionQuestion, type Prompter } from "@pi2/agent-core";
 import { checkRule, createTools, MODES, type Mode, type Toolbox } from "@pi2/tools";
 import { addGrant, grantsFile, readGrants } from "./config/grants.ts";
@@ -92,6 +93,8 @@ export class Permissions {
         network: options.sandboxNetwork ?? config.sandbox?.network,
         writable: config.sandbox?.writable,
         hidden: [places.config, places.data, sessionFolder(this.#setup)],
+        // A skill may bring scripts.
+        shown: [join(places.config, "skills")],
         notify: this.#toolboxes.size === 0 ? this.#notify : undefined,
       },
     });

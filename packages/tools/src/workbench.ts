@@ -31,6 +31,8 @@ export interface SandboxOptions {
   writable?: string[];
   /** More absolute folders that look empty from inside. */
   hidden?: string[];
+  /** Folders in the hidden ones that can be read all the same. */
+  shown?: string[];
   /** Told once if a sandbox is wanted, not required, and not to be had. */
   notify?(message: string): void;
 }

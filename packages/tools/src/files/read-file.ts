@@ -73,12 +73,17 @@ export async function readContent(
   requireRegularFile(name, stats);
   const start = Buffer.concat(await createReadStream(path, { end: HASHED_BYTES - 1, signal }).toArray());
   const { label, width } = encodingOf(start);
+  let ending = "";
 
   async function* text(): AsyncGenerator<string> {
     const decoder = new TextDecoder(label);
     const redacting = bench.redactor.stream();
     const chunks = start.length < HASHED_BYTES ? [start] : createReadStream(path, { signal });
-    for await (const chunk of chunks) yield redacting.push(decoder.decode(chunk, { stream: true }));
+    for await (const chunk of chunks) {
+      const decoded = decoder.decode(chunk, { stream: true });
+      ending = decoded.at(-1) ?? ending;
+      yield redacting.push(decoded);
+    }
     yield redacting.push(decoder.decode()) + redacting.end();
   }
 
@@ -87,7 +92,8 @@ export async function readContent(
       ? await (await import("./binary-file.ts")).describeBinary({ path, name, size: stats.size, start }, model)
       : await present(text());
   bench.seen.set(realPath(path), fingerprint(stats, start));
-  return { content };
+  // Numbered lines do not show it, and a workflow needs it to copy a file.
+  return { content, ...(ending && ending !== "\n" && { details: { noFinalNewline: true } }) };
 }
 
 /** As a JSON string in ASCII, which shows how the names differ and can be sent back as it is. */

@@ -1,7 +1,7 @@
 import { isAbsolute, join, relative } from "node:path";
 import { isWithin, realPath } from "../paths.ts";
 import { showControls } from "../text/control-pictures.ts";
-import { escapePath, escapeText } from "../text/wildcards.ts";
+import { escapePath, escapeText, pathSource, whole } from "../text/wildcards.ts";
 
 const KINDS = ["bash", "read", "write", "network"] as const;
 
@@ -70,4 +70,9 @@ export function anchored(pattern: string, root: string, home: string): string {
   if (/^~(\/|$)/.test(trimmed)) return join(escapePath(home), trimmed.slice(1));
   if (isAbsolute(trimmed)) return join(trimmed);
   return join(escapePath(root), /\/|^\.$/.test(pattern) ? "" : "**", trimmed).replace(/(?<=.)\/$/, "");
+}
+
+/** Matches the absolute paths that `pattern` means in a rule, in any letter case. */
+export function pathMatcher(pattern: string, root: string, home: string): RegExp {
+  return whole(pathSource(anchored(pattern, root, home)), "i");
 }

@@ -1,6 +1,6 @@
 // Decides what the file system looks like from inside.
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { delimiter, dirname, isAbsolute, join, relative } from "node:path";
+import { basename, delimiter, dirname, isAbsolute, join, relative } from "node:path";
 import { isWithin, orNothing, realPath } from "../paths.ts";
 import { secretPlaces } from "../policy/secret-files.ts";
 import type { SandboxOptions, Workbench } from "../workbench.ts";
@@ -59,11 +59,13 @@ export function planLayout(bench: Workbench, options: SandboxOptions, state: str
   const isCovered = (path: string) => PRIVATE.some((folder) => path !== folder && isWithin(folder, path));
   const wanted = [bench.home, bench.cwd, ...programs, ...(options.network ? [realPath("/etc/resolv.conf")] : [])];
   const restored = wanted.filter((path) => isCovered(path) && existsSync(path) && !isWritable(realPath(path)));
+  // One that is a link keeps its own name, since the link is hidden with the folder that holds it.
+  const shown = (options.shown ?? []).filter(existsSync).map((path) => join(realPath(dirname(path)), basename(path)));
 
   const as = (access: Mount["access"], paths: string[]) => paths.map((path): Mount => ({ path, access }));
   const mounts: Mount[] = [
     { path: "/tmp", access: "write", source: join(state, "tmp") },
-    ...as("read", [...restored, realPath(bench.cacheDir)]),
+    ...as("read", [...restored, ...shown, realPath(bench.cacheDir)]),
     ...as("write", [...writable, ...pinned.filter((path) => path !== realPath(bench.cacheDir))]),
     ...as("read", readOnly),
     ...repositories.flatMap(({ root, common }, at) =>
