@@ -1,6 +1,55 @@
-import type { Flags } from "./flags.ts";
+import type { ServeOptions, StdioServer } from "@pi2/rpc";
+import { type Stop, UsageError } from "@pi2/sdk";
+import { EXIT, signalExit } from "./exit-codes.ts";
+import { ERRAND_FLAGS, type Flags } from "./flags.ts";
 import type { Output } from "./output.ts";
+import { takeStdout } from "./private-stdout.ts";
+import { sessionOptions } from "./session-options.ts";
 
-export async function serveStdio(_flags: Flags, _output: Output): Promise<number> {
-  throw new Error("This front end is not built yet.");
+declare const PI2_VERSION: string;
+
+/** These say what to run, which is the client's to say. */
+const RUN_FLAGS = ["print", "goal", "resume-goal", "fail-on-denied", "pick", ...ERRAND_FLAGS];
+/** An editor also chooses its own sessions. */
+const REFUSED = {
+  rpc: RUN_FLAGS,
+  acp: [...RUN_FLAGS, "rpc", "continue", "resume", "fork-at"],
+};
+
+/** Speaks RPC or ACP on stdin and stdout, and resolves to the exit code. */
+export async function serveStdio(flags: Flags, _output: Output): Promise<number> {
+  const protocol = flags.acp ? "acp" : "rpc";
+  const refused = REFUSED[protocol].find((name) => name in flags);
+  if (refused) throw new UsageError(`--${protocol} takes its requests on stdin, so it cannot take --${refused}.`);
+
+  const stdout = takeStdout();
+  const options: ServeOptions = { input: process.stdin, output: stdout.stream, session: sessionOptions(flags) };
+  const server =
+    protocol === "acp"
+      ? (await import("@pi2/rpc/acp")).serveAcp({ ...options, version: PI2_VERSION })
+      : (await import("@pi2/rpc")).serveRpc(options);
+  const halted = watchForHalt(server, flags, stdout.closed);
+  try {
+    await server.finished;
+    return halted() ?? EXIT.done;
+  } finally {
+    stdout.stream.end();
+    await stdout.closed;
+  }
+}
+
+/** Stops the server for a signal, the clock, or a reader that has gone. The result tells the exit code for that. */
+function watchForHalt(server: StdioServer, flags: Flags, readerGone: Promise<unknown>): () => number | undefined {
+  let halted: number | undefined;
+  const halt = (code: number, stop?: Stop) => {
+    halted ??= code;
+    server.stop(stop);
+  };
+  process.on("exit", () => server.kill());
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const)
+    process.on(signal, () => (halted === undefined ? halt(signalExit(signal)) : process.exit(signalExit(signal))));
+  readerGone.then(() => halt(signalExit("SIGPIPE")));
+  const late = { outcome: "limit", reason: "The time of --max-time has run out." } as const;
+  if (flags["max-time"]) setTimeout(halt, flags["max-time"], EXIT.limit, late);
+  return () => halted;
 }

@@ -1,1 +1,2 @@
-export {};
+export { serveRpc } from "./serve-rpc.ts";
+export type { ServeOptions, StdioServer } from "./stdio-server.ts";

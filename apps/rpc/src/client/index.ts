@@ -1,1 +1,2 @@
-export {};
+export type { RpcAnswer, RpcEvent, RpcRequest } from "@pi2/sdk/protocol";
+export { RpcClient, RpcError, type StartOptions } from "./rpc-client.ts";

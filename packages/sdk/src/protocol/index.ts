@@ -1,1 +1,11 @@
-export {};
+export { jsonLine } from "./json-line.ts";
+export {
+  type ByeEvent,
+  PROTOCOL,
+  type ReadyEvent,
+  type RequestId,
+  type RequestName,
+  type RpcAnswer,
+  type RpcEvent,
+  type RpcRequest,
+} from "./messages.ts";

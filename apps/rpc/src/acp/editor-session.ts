@@ -1,0 +1,176 @@
+import { randomUUID } from "node:crypto";
+import { basename } from "node:path";
+import type { AgentContext, ContentBlock, SessionUpdate, StopReason } from "@agentclientprotocol/sdk";
+import { type Command, createSession, type Session, type SessionEvent, type SessionOptions, type Stop } from "@pi2/sdk";
+import { promptOf } from "./content.ts";
+import { type Ask, askPermission, askQuestion } from "./questions.ts";
+import { replay } from "./replay.ts";
+import { settingCommand, settingsOf } from "./settings.ts";
+import { availableCommands, runSlashCommand } from "./slash-commands.ts";
+import { Updates } from "./updates.ts";
+
+export interface Editor {
+  client: AgentContext;
+  takesNotices: boolean;
+  drained(): Promise<void> | undefined;
+}
+
+/** A session's id is the name of its file. */
+export const idOf = (file: string) => basename(file, ".jsonl");
+
+const STOP_REASONS: Partial<Record<string, StopReason>> = { length: "max_tokens", refusal: "refusal" };
+
+/** One session, as an editor sees it. */
+export class EditorSession {
+  readonly id: string;
+  readonly #session: Session;
+  readonly #editor: Editor;
+  readonly #updates: Updates;
+  /** What was said while it opened, before the editor knew of it. */
+  readonly #early: SessionEvent[];
+  #prompts: Promise<unknown> = Promise.resolve();
+  #sent: Promise<unknown> = Promise.resolve();
+  /** For the prompts so far, and their questions. */
+  #cancellation = new AbortController();
+  #lastStop = "";
+
+  static async open(options: SessionOptions, editor: Editor): Promise<EditorSession> {
+    const early: SessionEvent[] = [];
+    let opened: EditorSession | undefined;
+    const session = await createSession({
+      ...options,
+      askByEvents: true,
+      drained: editor.drained,
+      onEvent: (event) => (opened ? opened.#hear(event) : early.push(event)),
+      hooks: [
+        ...(options.hooks ?? []),
+        // Events do not carry a call's effects.
+        {
+          name: "acp",
+          beforeToolCall({ id, effects }) {
+            if (opened) opened.#updates.planned.set(id, effects);
+          },
+        },
+      ],
+    });
+    opened = new EditorSession(options.sessionId ?? (idOf(session.file) || randomUUID()), session, editor, early);
+    return opened;
+  }
+
+  private constructor(id: string, session: Session, editor: Editor, early: SessionEvent[]) {
+    this.id = id;
+    this.#session = session;
+    this.#editor = editor;
+    this.#early = early;
+    this.#updates = new Updates((update) => this.#send(update), editor);
+  }
+
+  async settings() {
+    return settingsOf(await this.#session.execute({ type: "state" }));
+  }
+
+  /** Takes effect at once, also in mid-turn. */
+  async set(id: string, value: string) {
+    const command = settingCommand(id, value);
+    if (command) await this.#session.execute(command);
+    return this.settings();
+  }
+
+  replay(): Promise<void> {
+    return replay(this.#session.state, this.#updates, () => this.#sent.then(this.#editor.drained));
+  }
+
+  /** To be called once the editor knows the session's id. */
+  async greet(): Promise<void> {
+    for (const event of this.#early.splice(0)) this.#hear(event);
+    this.#send({
+      sessionUpdate: "available_commands_update",
+      availableCommands: await availableCommands(this.#session),
+    });
+  }
+
+  /** One that comes during a turn waits for it. */
+  prompt(blocks: ContentBlock[], withdrawn: AbortSignal): Promise<StopReason> {
+    const { signal } = this.#cancellation;
+    const cancelled = () => signal.aborted || withdrawn.aborted;
+    const cancel = () => this.cancel();
+    const stopReason = this.#prompts.then(async () => {
+      withdrawn.addEventListener("abort", cancel);
+      try {
+        const stopReason = cancelled() ? "cancelled" : await this.#run(promptOf(blocks), cancelled);
+        return cancelled() ? "cancelled" : stopReason;
+      } catch (error) {
+        // The protocol wants no error for what a cancellation broke.
+        if (cancelled()) return "cancelled";
+        throw error;
+      } finally {
+        withdrawn.removeEventListener("abort", cancel);
+      }
+    });
+    this.#prompts = stopReason.catch(() => {});
+    return stopReason;
+  }
+
+  /** Ends the running prompt, and those that wait. */
+  cancel(): void {
+    this.#cancellation.abort();
+    this.#cancellation = new AbortController();
+    this.#session.execute({ type: "abort" }).catch(() => {});
+  }
+
+  async close(stop?: Stop): Promise<void> {
+    this.#cancellation.abort();
+    await this.#session.close(stop);
+    await this.#prompts;
+  }
+
+  kill(): void {
+    this.#session.kill();
+  }
+
+  async #run(typed: Command<"prompt">, cancelled: () => boolean): Promise<StopReason> {
+    const { text, prompt } = (await runSlashCommand(this.#session, typed.text)) ?? { prompt: typed.text };
+    if (text) this.#updates.say(text);
+    if (prompt === undefined || cancelled()) return "end_turn";
+    const { outcome, reason } = await this.#session.execute({ ...typed, text: prompt });
+    if (outcome === "failed") throw new Error(reason);
+    if (outcome === "done") return STOP_REASONS[this.#lastStop] ?? "end_turn";
+    return outcome === "aborted" ? "cancelled" : "max_turn_requests";
+  }
+
+  #hear(event: SessionEvent): Promise<unknown> | undefined {
+    this.#updates.event(event);
+    const answer = (command: Command) => this.#session.execute(command);
+    // An answer to a question that has been withdrawn fails, which the bus ignores.
+    if (event.type === "permission_request") return askPermission(event, this.#updates, this.#ask).then(answer);
+    if (event.type === "question") return askQuestion(event, this.#updates, this.#ask).then(answer);
+    if (event.type !== "turn_end" || event.agent_id !== undefined) return undefined;
+    this.#lastStop = event.stop_reason;
+    const { model, cost } = this.#session.state;
+    const { input, output, cache_read, cache_write } = event.usage;
+    if (model.contextWindow) {
+      const used = input + output + cache_read + cache_write;
+      const spent = cost === null ? undefined : { amount: cost, currency: "USD" };
+      this.#send({ sessionUpdate: "usage_update", used, size: model.contextWindow, cost: spent });
+    }
+    return undefined;
+  }
+
+  #ask: Ask = async (toolCall, options) => {
+    const { signal } = this.#cancellation;
+    const response = await this.#editor.client
+      .request(
+        "session/request_permission",
+        { sessionId: this.id, toolCall, options },
+        { cancellationSignal: signal, stopWaitingOnCancel: true },
+      )
+      .catch(() => undefined);
+    const chosen = response?.outcome.outcome === "selected" && !signal.aborted ? response.outcome.optionId : undefined;
+    return options.find(({ optionId }) => optionId === chosen)?.optionId;
+  };
+
+  #send(update: SessionUpdate): void {
+    // If the editor has gone, the session is about to be closed.
+    this.#sent = this.#editor.client.notify("session/update", { sessionId: this.id, update }).catch(() => {});
+  }
+}

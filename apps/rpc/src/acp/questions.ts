@@ -1,0 +1,67 @@
+// A session's questions, put to the editor. Whatever is not a plain yes is a no.
+import { randomUUID } from "node:crypto";
+import type { PermissionOption, ToolCall, ToolCallUpdate } from "@agentclientprotocol/sdk";
+import { type Command, oneLine } from "@pi2/sdk";
+import { verbatim } from "./content.ts";
+import { diffContent, type Happened } from "./tool-calls.ts";
+import type { Updates } from "./updates.ts";
+
+/** Resolves to the id of the option that the user chose, if any. */
+export type Ask = (toolCall: ToolCallUpdate, options: PermissionOption[]) => Promise<string | undefined>;
+
+export async function askPermission(
+  event: Happened<"permission_request">,
+  updates: Updates,
+  ask: Ask,
+): Promise<Command> {
+  const { permission_id, prompt, rules = [], diff } = event;
+  const call = updates.callOf(event);
+  const always = {
+    optionId: "always",
+    name: `Always allow ${oneLine(rules.join(", "), 80)}`,
+    kind: "allow_always",
+  } as const;
+  const options: PermissionOption[] = [
+    { optionId: "yes", name: "Allow", kind: "allow_once" },
+    ...(rules.length > 0 ? [always] : []),
+    { optionId: "no", name: "Refuse", kind: "reject_once" },
+  ];
+  const content = [...verbatim(prompt), ...(diff ? diffContent(diff, call?.effects ?? []) : [])];
+  const chosen = await (call
+    ? ask({ ...call.shown, status: "pending", content }, options)
+    : askAlone({ title: event.tool, rawInput: event.input, content }, options, updates, ask));
+  const decision = chosen === "yes" || chosen === "always" ? chosen : "no";
+  if (call && decision !== "no")
+    updates.change({ toolCallId: call.shown.toolCallId, status: "in_progress", content: [] });
+  return { type: "permission", permission_id, decision };
+}
+
+/** Every editor can show a permission request, so other questions take that form too. */
+export async function askQuestion(event: Happened<"question">, updates: Updates, ask: Ask): Promise<Command> {
+  const { question_id, prompt, options } = event;
+  const offered = options.map(
+    (name, index): PermissionOption => ({
+      optionId: String(index),
+      name,
+      kind: name === "no" ? "reject_once" : "allow_once",
+    }),
+  );
+  if (!options.includes("no")) offered.push({ optionId: "none", name: "None of these", kind: "reject_once" });
+  const title = oneLine(prompt);
+  const chosen = await askAlone({ title, content: title === prompt ? [] : verbatim(prompt) }, offered, updates, ask);
+  return { type: "answer", question_id, choice: options[Number(chosen)] };
+}
+
+/** ACP asks only about a call, so a question that has none gets one of its own. */
+async function askAlone(
+  shown: Pick<ToolCall, "title" | "content" | "rawInput">,
+  options: PermissionOption[],
+  updates: Updates,
+  ask: Ask,
+) {
+  const toolCall = { toolCallId: randomUUID(), kind: "other", status: "pending", ...shown } as const;
+  updates.send({ sessionUpdate: "tool_call", ...toolCall });
+  const chosen = await ask(toolCall, options);
+  updates.change({ toolCallId: toolCall.toolCallId, status: chosen === undefined ? "failed" : "completed" });
+  return chosen;
+}

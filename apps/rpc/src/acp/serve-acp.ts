@@ -1,0 +1,97 @@
+import { type AgentContext, agent, PROTOCOL_VERSION, RequestError } from "@agentclientprotocol/sdk";
+import { type Stop, UsageError } from "@pi2/sdk";
+import { LineWriter } from "../line-writer.ts";
+import { messageOf, type ServeOptions, type StdioServer } from "../stdio-server.ts";
+import { EditorSessions, type Opening } from "./editor-sessions.ts";
+import { messageStream } from "./message-stream.ts";
+
+export interface AcpOptions extends ServeOptions {
+  /** Told to the editor. */
+  version: string;
+}
+
+const CAPABILITIES = {
+  loadSession: true,
+  promptCapabilities: { image: true, embeddedContext: true },
+  mcpCapabilities: { http: true },
+  sessionCapabilities: { list: {}, resume: {}, close: {}, delete: {}, additionalDirectories: {} },
+};
+
+const INVALID_PARAMS = -32602;
+const INTERNAL_ERROR = -32603;
+
+/** Speaks the Agent Client Protocol with one editor, which may open any number of sessions, until it hangs up. */
+export function serveAcp({ input, output, session: options, version }: AcpOptions): StdioServer {
+  const writer = new LineWriter(output);
+  const sessions = new EditorSessions(options);
+  let takesNotices = false;
+
+  async function open(opening: Opening, client: AgentContext, { replay = false } = {}) {
+    const session = await sessions.open(opening, { client, takesNotices, drained: writer.drained });
+    if (replay) await session.replay();
+    const settings = await session.settings();
+    // After the response, which gives a new session its id.
+    setImmediate(() => session.greet().catch(() => {}));
+    return { sessionId: session.id, ...settings };
+  }
+
+  const reopen = (...given: Parameters<typeof open>) =>
+    open(...given).then(({ sessionId: _, ...settings }) => settings);
+
+  const connection = agent({ name: "pi2" })
+    .onRequest("initialize", ({ params }) => {
+      takesNotices = Boolean(params.clientCapabilities?.session?.notices);
+      return {
+        protocolVersion: PROTOCOL_VERSION,
+        agentCapabilities: CAPABILITIES,
+        agentInfo: { name: "pi2", version },
+      };
+    })
+    .onRequest("session/new", ({ params, client }) => worded(() => open(params, client)))
+    .onRequest("session/load", ({ params, client }) => worded(() => reopen(params, client, { replay: true })))
+    .onRequest("session/resume", ({ params, client }) => worded(() => reopen(params, client)))
+    .onRequest("session/list", ({ params }) =>
+      worded(async () => ({ sessions: await sessions.list(params.cwd ?? undefined) })),
+    )
+    .onRequest("session/close", ({ params }) => worded(() => sessions.close(params.sessionId)))
+    .onRequest("session/delete", ({ params }) => worded(() => sessions.delete(params.sessionId)))
+    .onRequest("session/set_mode", ({ params: { sessionId, modeId } }) =>
+      worded(async () => void (await sessions.get(sessionId).set("mode", modeId))),
+    )
+    .onRequest("session/set_config_option", ({ params: { sessionId, configId, value } }) =>
+      worded(async () => ({
+        configOptions: (await sessions.get(sessionId).set(configId, String(value))).configOptions,
+      })),
+    )
+    .onRequest("session/prompt", ({ params: { sessionId, prompt }, signal }) =>
+      worded(async () => ({ stopReason: await sessions.get(sessionId).prompt(prompt, signal) })),
+    )
+    .onNotification("session/cancel", ({ params }) => sessions.cancel(params.sessionId))
+    .connect(messageStream(input, writer));
+
+  let stop: StdioServer["stop"] = () => {};
+  const stopped = new Promise<Stop | undefined>((resolve) => {
+    stop = resolve;
+  });
+
+  async function serve(): Promise<void> {
+    await sessions.closeAll(await Promise.race([stopped, connection.closed.then(() => undefined)]));
+    // Lets the answers to the prompts that this has cancelled go out.
+    await new Promise(setImmediate);
+    connection.close();
+    await sessions.closeAll();
+    await writer.end();
+  }
+
+  return { finished: serve(), stop, kill: () => sessions.kill() };
+}
+
+/** An editor shows an error's message, and the SDK would make that "Internal error". */
+async function worded<Result>(work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof RequestError) throw error;
+    throw new RequestError(error instanceof UsageError ? INVALID_PARAMS : INTERNAL_ERROR, messageOf(error));
+  }
+}

@@ -1,0 +1,67 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { onTestFinished, vi } from "vitest";
+import { eventsOf, MAIN, setUp } from "../../cli/test/harness.ts";
+import { RpcClient } from "../src/client/index.ts";
+
+export { CONFIG, eventsOf, launch, MAIN, setUp } from "../../cli/test/harness.ts";
+
+export const until = (condition) => vi.waitUntil(condition, { timeout: 25_000, interval: 5 });
+
+export const lines = (...requests) =>
+  requests.map((request) => `${typeof request === "string" ? request : JSON.stringify(request)}\n`).join("");
+
+/** Pipes all the requests in at once, and gives what came out. */
+export async function piped(script, requests, { args = [], files, server } = {}) {
+  const rig = await setUp(script, files, server);
+  const { code, stdout, stderr } = await rig.pi2(["--rpc", ...args], { input: lines(...requests) });
+  const events = eventsOf(stdout);
+  return { ...rig, ...views(events), code, stdout, stderr };
+}
+
+/** The typed client, on the built pi2. */
+export async function connected(script, { args = [], files, server } = {}) {
+  const rig = await setUp(script, files, server);
+  const events = [];
+  const client = await RpcClient.start({
+    command: [process.execPath, MAIN],
+    args: ["-e", rig.server.url, ...args],
+    cwd: rig.cwd,
+    env: rig.env,
+    onEvent: (event) => events.push(event),
+  });
+  onTestFinished(() => client.kill("SIGKILL"));
+  return { ...rig, ...views(events), client };
+}
+
+function views(events) {
+  const of = (type) => events.filter((event) => event.type === type);
+  return {
+    events,
+    of,
+    first: (type) => until(() => of(type)[0]),
+    answers: () => events.filter((event) => "request_id" in event),
+  };
+}
+
+/** A scripted step that keeps the model silent until `reply` is called. */
+export function held() {
+  let asked = false;
+  let reply;
+  const replied = new Promise((resolve) => {
+    reply = resolve;
+  });
+  const step = () => {
+    asked = true;
+    return replied;
+  };
+  return { step, reply, asked: () => until(() => asked) };
+}
+
+/** The entries of each session file under a home. */
+export function storedSessions(home) {
+  const root = join(home, ".local/share/pi2/sessions");
+  return readdirSync(root, { recursive: true })
+    .filter((name) => name.endsWith(".jsonl"))
+    .map((name) => eventsOf(readFileSync(join(root, name), "utf8")));
+}
