@@ -19,7 +19,7 @@ interface OpenCall {
 /** Turns the events of one session into ACP's updates. */
 export class Updates {
   /** The effects of calls that are about to start, by their ids. */
-  readonly planned = new Map<string, Effect[]>();
+  readonly planned: Map<string, Effect[]> = new Map();
   readonly send: (update: SessionUpdate) => void;
   readonly #takesNotices: boolean;
   readonly #calls = new Map<string, OpenCall>();
