@@ -24,7 +24,7 @@ const KEY = /^(["']?)(\w[\w-]*)\1[ \t]*:(?!\/\/)/;
 const NO_CONTENT = /^\s*(#|$)|^(---|\.\.\.)\s*$/;
 
 /** So that `Input-Schema`, `inputSchema` and `input_schema` are one key. */
-export const plainKey = (key: string) => key.toLowerCase().replace(/[-_]/g, "");
+export const plainKey = (key: string) => key.toLowerCase().replace(/[\s_-]/g, "");
 
 export function splitFrontMatter(text: string): { fields: Fields; body: string } {
   const [opening] = OPENING.exec(text) ?? [];

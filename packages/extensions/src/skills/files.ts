@@ -20,10 +20,16 @@ export interface LoadOptions {
   refuse?(path: string): Promise<string | undefined>;
 }
 
+export interface SourceFile {
+  path: string;
+  text: string;
+  folder: Folder;
+}
+
 interface Kind<Item> {
   /** Which of a folder's files to read, and whether to look into its folders. `depth` counts from 0. */
   pick(names: string[], depth: number): { files: string[]; descend: boolean };
-  parse(file: { path: string; text: string; folder: Folder }): Promise<Item | undefined>;
+  parse(file: SourceFile): Promise<Item | undefined>;
 }
 
 /** The items in `folders`, by name. A later folder's replaces an earlier one's of the same name. */

@@ -1,3 +1,4 @@
 export type { Folder, LoadOptions } from "./files.ts";
 export { fillArguments, loadPrompts, type Prompt } from "./prompts.ts";
-export { loadSkills, type Skill } from "./skills.ts";
+export { loadSkills, type Skill, type SkillOptions } from "./skills.ts";
+export { type WorkflowHost, workflowTool } from "./workflow/workflow-tool.ts";

@@ -1,1 +1,1 @@
-export {};
+export { webFetchTool } from "./web-fetch-tool.ts";

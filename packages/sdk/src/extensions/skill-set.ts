@@ -1,9 +1,16 @@
-import { type Folder, fillArguments, loadSkills, type Skill } from "@pi2/extensions/skills";
+import { forwardSpend, type ToolContext } from "@pi2/agent-core";
+import { type Folder, fillArguments, loadSkills, type Skill, workflowTool } from "@pi2/extensions/skills";
+import { servingAgent } from "../assembly.ts";
+import type { Runtime } from "../runtime.ts";
 import type { AddedCommand, Extension, ExtensionHost } from "./extension.ts";
 import { readFolders } from "./skill-folders.ts";
 
 /** Every request carries the list. */
 const MAX_LIST_CHARS = 32_000;
+const RESERVED = [
+  ...["read", "write", "edit", "read_file", "write_file", "edit_file", "glob", "grep", "git", "bash"],
+  ...["spawn_agent", "str_replace_editor", "web_fetch"],
+];
 const INTRODUCTION =
   "Skills are instructions for particular tasks. When one fits the task, read its file first and follow it. " +
   "Paths in a skill start from its folder.";
@@ -21,9 +28,11 @@ export async function skillSet(
   let paragraph: string | undefined;
 
   async function load(folders: Folder[]) {
-    skills = await readFolders(host, folders, loadSkills);
+    skills = await readFolders(host, folders, (folders, options) =>
+      loadSkills(folders, { ...options, reserved: RESERVED }),
+    );
     paragraph = paragraphOn(
-      skills.filter(({ manual }) => !manual),
+      skills.filter(({ manual, workflow }) => !manual && !workflow),
       host.notify,
     );
   }
@@ -32,7 +41,11 @@ export async function skillSet(
   return {
     list: () => skills,
     system: () => paragraph,
-    commands: () => skills.map(asCommand),
+    tools(runtime) {
+      const lent = { tools: () => runtime.agent.state.tools, ask: askModel.bind(undefined, runtime) };
+      return skills.flatMap(({ workflow, ...skill }) => (workflow ? workflowTool({ ...skill, workflow }, lent) : []));
+    },
+    commands: () => skills.filter(({ workflow }) => !workflow).map(asCommand),
     async reload() {
       await load(findAgain());
       host.changed();
@@ -62,4 +75,24 @@ function asCommand(skill: Skill): AddedCommand {
     argument: skill.argumentHint,
     run: (argument) => ({ prompt: `Follow this skill, from ${skill.path}:\n\n${fillArguments(skill, argument)}` }),
   };
+}
+
+/** With the session's model, fallback and budget. */
+async function askModel(runtime: Runtime, prompt: string, { signal, callId }: ToolContext): Promise<string> {
+  const { system: _system, tools: _tools, ...route } = runtime.agent.setup;
+  const journal = runtime.journal.child();
+  const agent = servingAgent(
+    runtime,
+    { parent: runtime.agent, callId },
+    { ...route, maxCalls: 1, journal: forwardSpend(runtime.agent, journal) },
+  );
+  agent.on((event) => {
+    if (event.type === "recover" || event.type === "notice")
+      runtime.bus.emit({ type: "notice", message: event.message });
+  });
+  const { outcome, text, reason } = await agent
+    .run(runtime.setup.redactor.redact(prompt), { signal })
+    .finally(() => journal.close());
+  if (outcome !== "done") throw new Error(reason);
+  return text;
 }

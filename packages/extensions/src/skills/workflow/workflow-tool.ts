@@ -1,0 +1,93 @@
+import { messageOf, type Tool, type ToolContext, type ToolOutput } from "@pi2/agent-core";
+import { type ContentPart, isJsonObject, type JsonObject } from "@pi2/ai";
+import { plainKey } from "../fields.ts";
+import { fillCommand } from "./shell-template.ts";
+import { callStep, type StepResult } from "./step-value.ts";
+import { asText, fill, fillText, type Values } from "./template.ts";
+import { ASK_MODEL, isCommand, type Step, type Workflow } from "./workflow.ts";
+
+const MAX_RESULT_CHARS = 50_000;
+
+export interface WorkflowHost {
+  /** The tools that the model has now. */
+  tools(): readonly Tool[];
+  /** One request, without tools or history. Resolves to the reply's text. */
+  ask(prompt: string, context: ToolContext): Promise<string>;
+}
+
+export function workflowTool(
+  { name, description, workflow }: { name: string; description: string; workflow: Workflow },
+  host: WorkflowHost,
+): Tool {
+  return {
+    name,
+    description,
+    parameters: workflow.parameters as unknown as Tool["parameters"],
+    // It does nothing itself; each of its steps is judged when it comes.
+    effects: () => [],
+    runsAlone: () => true,
+    execute: (input, context) => run(workflow, input as JsonObject, host, context),
+  };
+}
+
+async function run(workflow: Workflow, input: JsonObject, host: WorkflowHost, context: ToolContext) {
+  const { steps, parameters, result } = workflow;
+  const runners = steps.map((step) => runnerFor(step, host, context));
+  const values: Values = new Map(
+    Object.entries(parameters.properties as JsonObject).map(([name, schema]) => [
+      name.toLowerCase(),
+      Object.hasOwn(input, name) ? input[name] : isJsonObject(schema) ? schema.default : undefined,
+    ]),
+  );
+  const asides = new Map<string, ContentPart>();
+  const answer = (text: string, isError: boolean): ToolOutput => ({
+    content: [{ type: "text", text: clip(text, context) || "[No output.]" }, ...asides.values()],
+    isError,
+  });
+
+  let last = "";
+  for (const [index, runStep] of runners.entries()) {
+    const { tool, output } = steps[index] as Step;
+    try {
+      const done = await runStep(values);
+      for (const aside of done.asides) asides.set(JSON.stringify(aside), aside);
+      last = done.value;
+      if (output) values.set(output, last);
+    } catch (error) {
+      const before = index > 0 ? ", after those before it had run" : "";
+      return answer(`Stopped at step ${index + 1} of ${steps.length} (${tool})${before}: ${messageOf(error)}`, true);
+    }
+  }
+  return answer(result === undefined ? last : asText(fill(result, values)), false);
+}
+
+/** Throws if the step's tool is missing, so that no step runs. */
+function runnerFor({ tool: name, args }: Step, host: WorkflowHost, context: ToolContext) {
+  if (name === ASK_MODEL) {
+    return async (values: Values): Promise<StepResult> => {
+      context.signal.throwIfAborted();
+      return { value: await host.ask(fillText(String(args.prompt), values), context), asides: [] };
+    };
+  }
+  const tools = host.tools();
+  const tool = tools.find((each) => each.name === name) ?? tools.find((each) => plainKey(each.name) === plainKey(name));
+  if (!tool)
+    throw new Error(`This workflow needs the tool ${name}, which this session does not have. Nothing was run.`);
+  return (values: Values) => {
+    const entries = Object.entries(args);
+    const others = Object.fromEntries(entries.filter(([key, value]) => !isCommand(key, value)));
+    const commands = entries.flatMap(([key, value]) =>
+      isCommand(key, value) ? [[key, fillCommand(value, values)]] : [],
+    );
+    const input = fill(others, values, tool.parameters as JsonObject) as JsonObject;
+    return callStep(tool.name, { ...Object.fromEntries(commands), ...input }, context);
+  };
+}
+
+/** As with the built-in tools, a result takes about a quarter of a small window at most. */
+function clip(text: string, { model }: ToolContext): string {
+  const limit = Math.min(MAX_RESULT_CHARS, Math.floor((model.contextWindow ?? Infinity) * 0.75));
+  if (text.length <= limit) return text;
+  const kept = text.slice(0, limit).replace(/[\ud800-\udbff]$/, "");
+  return `${kept}\n[${text.length - kept.length} more characters are left out. The workflow would have to write them to a file.]`;
+}

@@ -1,0 +1,253 @@
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { fc, scratch } from "#test-support";
+import { fillArguments, loadPrompts, loadSkills } from "../src/skills/index.ts";
+import { fillCommand, quotesAround } from "../src/skills/workflow/shell-template.ts";
+
+async function load(files, loader = loadSkills, prepare = (_path) => {}) {
+  const path = scratch(files);
+  prepare(path);
+  const problems = [];
+  const report = (problem) => problems.push(problem.replaceAll(`${path}/`, ""));
+  const found = await loader([{ path }], { report, reserved: ["bash", "read_file"] });
+  return { problems, found: found.map((item) => ({ ...item, path: item.path.slice(path.length + 1) })) };
+}
+
+const example = (name) => readFileSync(join(import.meta.dirname, "../../../examples/skills", name), "utf8");
+const front = (matter) => `---\n${matter}\n---\nBody.\n`;
+
+describe("files as people save them", () => {
+  const SAVED = {
+    "a BOM": (text) => `\ufeff${text}`,
+    CRLF: (text) => text.replaceAll("\n", "\r\n"),
+    CR: (text) => text.replaceAll("\n", "\r"),
+    "blank lines": (text) => `\n \n${text.replace(/^(description|steps|input_schema|---)/gm, "\n$1")}\n\n`,
+    "keys in capitals": (text) =>
+      text.replace(/^(name|description|steps|return|input_schema):|\b(tool|args|output|prompt|type):/gm, (key) =>
+        key.toUpperCase(),
+      ),
+    "spaces after the dashes": (text) => text.replaceAll("---\n", "---  \n"),
+    "no last newline": (text) => text.trimEnd(),
+  };
+  for (const [how, save] of Object.entries(SAVED)) {
+    test(how, async () => {
+      const files = { "a/SKILL.md": example("release-notes/SKILL.md"), "b.yaml": example("explain-file.yaml") };
+      const clean = await load(files);
+      expect(clean.found.map(({ name }) => name)).toEqual(["explain_file", "release-notes"]);
+      expect(await load({ "a/SKILL.md": save(files["a/SKILL.md"]), "b.yaml": save(files["b.yaml"]) })).toEqual(clean);
+    });
+  }
+
+  test.for([
+    ["description: a: b", "a: b"],
+    ["description: Fixes issue #4", "Fixes issue #4"],
+    ["description: [draft] Reviews", "[draft] Reviews"],
+    ['description: "Fast" reviews', '"Fast" reviews'],
+    ['description: "Tab\\there" # a comment', "Tab here"],
+    ["description: 'It''s this'", "It's this"],
+    ["description: >-\n  Use when: asked\n  twice", "Use when: asked twice"],
+    ["description:\n  Use when: asked", "Use when: asked"],
+    ["description: Wrapped, as in\nhttps://example.com", "Wrapped, as in https://example.com"],
+    ["description: 1.10\n# a comment\nallowed-tools: Bash(git: *), [x", "1.10"],
+    ["  name: a\n  description: Indented", "Indented"],
+    ["description:No space", "No space"],
+    ["description: Words\nsteps:\n  - look\n  - leap", "Words"],
+    ["name: a", "Body."],
+  ])("%j", async ([matter, description]) => {
+    expect(await load({ "a.md": front(matter) })).toMatchObject({ problems: [], found: [{ name: "a", description }] });
+  });
+
+  test("any text is loaded or reported, and a description is one line", async () => {
+    const piece = fc.constantFrom(
+      "---\n",
+      "\n",
+      "name:",
+      "description:",
+      "steps:",
+      "- tool:",
+      " ",
+      '"',
+      "|",
+      "{{",
+      "[",
+      "*a",
+      "x",
+      "\x1b",
+    );
+    await fc.assert(
+      fc.asyncProperty(fc.array(piece, { maxLength: 14 }), fc.constantFrom("a.md", "a.yaml"), async (pieces, name) => {
+        const { found, problems } = await load({ [name]: `---\n${pieces.join("")}\n---\n` });
+        expect(found.length + problems.length).toBe(1);
+        expect(problems.join()).not.toMatch(/undefined|Cannot read/);
+        for (const { description } of found) expect(description).toMatch(/^\P{Cc}+$/u);
+      }),
+    );
+  });
+});
+
+test("finds loose files and skill folders, and nothing that belongs to a skill", async () => {
+  const files = [
+    "loose.MD",
+    "README.md",
+    "one/skill.md",
+    "one/more.md",
+    "one/inner/SKILL.md",
+    "group/two/SKILL.md",
+    "group/note.md",
+    ".old/SKILL.md",
+  ];
+  const circle = (path) => symlinkSync(path, join(path, "group/back"));
+  const { found, problems } = await load(
+    Object.fromEntries(files.map((name) => [name, "# Title"])),
+    loadSkills,
+    circle,
+  );
+  expect(problems).toEqual([]);
+  expect(found.map(({ name, path }) => `${name} ${path}`)).toEqual([
+    "loose loose.MD",
+    "one one/skill.md",
+    "two group/two/SKILL.md",
+  ]);
+});
+
+test.for([
+  ["a.md", "\n---\nname: a\nBody", "a.md:2: the front matter has no end"],
+  ["a.md", front("just words"), "a.md:2: expected a key and its value"],
+  ["a.md", front("name: a\nName: b"), "a.md:3: Name is given twice"],
+  ["a.md", " \n", "a.md: it is empty"],
+  ["a.md", Buffer.from("caf\xe9", "latin1"), "a.md: it is not UTF-8"],
+  ["a.md", "x".repeat(300_000), "a.md: it must be a file of at most 256 KB"],
+  ["a.md", front("name: good"), "a.md has the same name, good"],
+  ["a.yaml", "name: a\n", "a.yaml:1: steps must be a list"],
+  ["a.yaml", "name: a\nsteps:\n  - tool: x\n   args: {}", "a.yaml:4: "],
+  ["a.yaml", "steps: [{tool: x}]\nretrun: a", "a.yaml:2: retrun is not known"],
+  ["a.md", front("steps:\n- tool: x\n- tool: y\n  arg: {}"), "a.md:4: step 2: arg is not known"],
+  ["a.yaml", "steps:\n- {tool: x, args: {a: '{{b}}'}, output: b}", "a.yaml:2: step 1: {{b}} is neither an input nor"],
+  ["a.yaml", "steps: [{tool: x}]\n\nreturn: {{b}}", "a.yaml:3: return: {{b}} is neither"],
+  ["a.yaml", "steps: [{tool: __llm__}]", "step 1: it needs a prompt"],
+  ["a.yaml", "steps: [{tool: x}]\ninput_schema:\n  p: text", "a.yaml:3: input_schema.p has an unknown type"],
+  [
+    "a.yaml",
+    "steps: [{tool: x}]\ninput_schema:\n  properties: {}\n  required: [p]",
+    "a.yaml:4: input_schema.required names p",
+  ],
+  [
+    "a.yaml",
+    "input_schema: {p: string}\nsteps:\n- tool: bash\n  args:\n    command: echo `cat {{p}}`",
+    "a.yaml:3: step 1: {{p}} comes after `",
+  ],
+  ["a.yaml", "name: Read-File\nsteps: [{tool: x}]", "a.yaml:1: the name Read-File belongs to another tool"],
+  ["a.yaml", "name: a.b\nsteps: [{tool: x}]", "a.yaml:1: a workflow's name"],
+  ["a.yaml", "steps: [{tool: A}]", "a.yaml: its steps lead to a workflow that calls itself"],
+])("a mistake is named, and stops no other file: %# %s", async ([name, text, message]) => {
+  const { found, problems } = await load({ [name]: text, "good.md": "Fine." });
+  expect(problems).toEqual([expect.stringContaining(message)]);
+  expect(found.map(({ name }) => name)).toEqual(["good"]);
+});
+
+test("a workflow may be written as people write it", async () => {
+  const { found, problems } = await load({
+    "a.md": front(`inputSchema:
+  file: String
+  count: { type: integer, default: 2 }
+  tags: { type: array, required: false }
+steps:
+- tool: Read
+  args: {path: {{file}}}
+  output: Text
+- tool: __llm__
+  prompt: Summarise: {{ text }}
+  output: brief
+- tool: write
+  args:
+    path: {{file}}.md
+    content: 1.10
+return: brief`),
+  });
+  expect(problems).toEqual([]);
+  expect(found[0].workflow).toEqual({
+    parameters: {
+      type: "object",
+      properties: {
+        file: { type: "string" },
+        count: { type: "integer", default: 2 },
+        tags: { type: "array", items: { type: "string" } },
+      },
+      required: ["file"],
+    },
+    steps: [
+      { tool: "read_file", args: { path: "{{file}}" }, output: "text" },
+      { tool: "__llm__", args: { prompt: "Summarise: {{ text }}" }, output: "brief" },
+      { tool: "write_file", args: { path: "{{file}}.md", content: "1.10" } },
+    ],
+    result: "{{brief}}",
+  });
+});
+
+describe("prompts", () => {
+  test("are named for their files and folders", async () => {
+    const files = { "Code Review.md": front("argument-hint: [file] [line]"), "git/Ship.txt": "\n# Ship it\nNow." };
+    expect((await load(files, loadPrompts)).found).toMatchObject([
+      { name: "code-review", argumentHint: "[file] [line]", body: "Body." },
+      { name: "git:ship", description: "Ship it" },
+    ]);
+  });
+
+  test.for([
+    ["A $ARGUMENTS, B $ARGUMENTS", undefined, "$& $ARGUMENTS", "A $& $ARGUMENTS, B $& $ARGUMENTS"],
+    ["Review $ARGUMENTS", undefined, "", "Review "],
+    ["awk '{print $1}'", undefined, 'it\'s "a b"', "awk '{print $1}'\n\nit's \"a b\""],
+    ["$2 in $1 for $10", "[a] [b]", '"my file" x', "x in my file for $10"],
+    ["Fix $1", "[a]", "12 and be quick", "Fix 12\n\nand be quick"],
+  ])("%j takes its arguments", ([body, argumentHint, argument, sent]) => {
+    expect(fillArguments({ body, argumentHint }, argument)).toBe(sent);
+  });
+});
+
+describe("a value in a command", () => {
+  const bash = (command, cwd) => execFileSync("bash", ["-c", command], { cwd, encoding: "utf8", stdio: "pipe" });
+  const PLACES = [
+    ["{{v}}", (v) => v],
+    ['"a {{v}} b"', (v) => `a ${v} b`],
+    ["'a {{v}} \"'", (v) => `a ${v} "`],
+    ["--x={{v}}{{v}}", (v) => `--x=${v}${v}`],
+    ['"it\'s \\" {{v}}"', (v) => `it's " ${v}`],
+    ['"$(printf %s. {{v}})"', (v) => `${v}.`],
+    ['"$( (printf %s. "<{{v}}>") ){{v}}"', (v) => `<${v}>.${v}`],
+    ['"$(cat <<< {{v}}.)"', (v) => `${v}.`],
+    ["$((1+1))${none}`true`$'\\''a#{{v}}", (v) => `2'a#${v}`],
+    ["{{v}} # it's a comment", (v) => v],
+    ["'\\{{v}} {{.Names}}'", () => "{{v}} {{.Names}}"],
+  ];
+
+  test("reaches bash as one word, whatever it holds and whatever quotes are around it", () => {
+    const cwd = scratch({ file: "" });
+    const piece = fc.constantFrom(..."'\"\\`$ \n;*#~!{},()é", "$(touch made)", "$&", "{{v}}");
+    const template = PLACES.map(([word]) => `printf '%s\\0' ${word}`).join("\n");
+    fc.assert(
+      fc.property(fc.string({ unit: piece }), (value) => {
+        const words = bash(fillCommand(template, new Map([["v", value]])), cwd).split("\0");
+        expect(words).toEqual([...PLACES.map(([, word]) => word(value)), ""]);
+      }),
+      { numRuns: 40 },
+    );
+    expect(readdirSync(cwd)).toEqual(["file"]);
+  });
+
+  test.for([
+    "cat <<E\n{{v}}\nE",
+    "echo `echo {{v}}`",
+    "echo ${x:-{{v}}}",
+    "echo $(( {{v}} ))",
+    "(( {{v}} ))",
+    "a[{{v}}]=1",
+    "echo $'{{v}}'",
+    "echo ${{v}}",
+    "true # {{v}}",
+    'echo "$(case a in a) echo {{v}};; esac)"',
+  ])("is refused in %j", (template) => {
+    expect(() => quotesAround(template)).toThrow("quotes cannot keep it one word");
+  });
+});
