@@ -10,12 +10,6 @@ import { oneOf, UsageError } from "../usage-error.ts";
 
 export const DEFAULT_PROVIDER = "lmstudio";
 
-declare module "../config/load.ts" {
-  interface LoadedConfig {
-    added?: Map<string, Known>;
-  }
-}
-
 /** A profile on one of our wires, or one that a provider package serves. */
 export type Known =
   | (Profile & { provider?: undefined })

@@ -1,0 +1,23 @@
+// Packs every library into a tarball for npm. Usage: node scripts/pack-libraries.mjs FOLDER
+import { spawnSync } from "node:child_process";
+import { resolve } from "node:path";
+import { libraries } from "./libraries.mjs";
+import { install, manifest, root } from "./workspace.mjs";
+
+const [folder] = process.argv.slice(2);
+if (!folder) {
+  console.error("Usage: node scripts/pack-libraries.mjs FOLDER");
+  process.exit(2);
+}
+
+install();
+// Only pnpm applies `publishConfig.exports`, and turns `workspace:*` into a version.
+const filters = libraries().flatMap(({ name }) => ["--filter", name]);
+const pack = ["--yes", manifest().packageManager, ...filters, "pack", "--pack-destination", resolve(folder)];
+// It lists every file, which is worth reading only if it fails.
+const { status, error, stdout, stderr } = spawnSync("npx", pack, { cwd: root, encoding: "utf8" });
+if (status !== 0) {
+  console.error(error?.message ?? stdout + stderr);
+  process.exit(1);
+}
+for (const { tarball } of libraries()) console.log(resolve(folder, tarball));
