@@ -112,11 +112,12 @@ describe("results", () => {
     expect((await answer({ content: [] })).text).toBe("(no output)");
   });
 
-  test("images are limited in number and size", async () => {
+  test("images that a service would refuse are left out", async () => {
     const image = (data) => ({ type: "image", data });
     const huge = Buffer.concat([Buffer.from(PNG, "base64"), Buffer.alloc(4_000_000)]).toString("base64");
-    const { content, text } = await answer({ content: [image(huge), ...Array(6).fill(image(PNG))] });
-    expect(text).toMatch(/too large.*\n.*first 4 of 6 images/);
+    const cut = PNG.slice(0, 60);
+    const { content, text } = await answer({ content: [image(huge), image(cut), ...Array(6).fill(image(PNG))] });
+    expect(text).toMatch(/too large.*\n.*damaged.*\n.*first 4 of 6 images/);
     expect(content).toHaveLength(5);
   });
 
@@ -166,6 +167,22 @@ describe("a program", () => {
     writeFileSync(gate, "");
     await until(() => names().length === 1);
   });
+});
+
+test("a new set of servers restarts only what has changed or failed", async () => {
+  const [same, gone] = [await remote({ tools: ["a"] }), await remote({ tools: ["b"] })];
+  let down = true;
+  const flaky = await remote({ tools: ["c"] }, (_, response) => down && response.writeHead(503).end());
+  const specs = (servers) => Object.entries(servers).map(([name, server]) => ({ name, ...http(server) }));
+  const { servers } = await start(http(same));
+  await servers.use(specs({ s: same, gone, flaky }));
+  await servers.settle();
+  down = false;
+  await servers.use(specs({ s: same, flaky }));
+  await servers.settle();
+  expect(servers.tools.map(({ name }) => name)).toEqual(["mcp__flaky__c", "mcp__s__a"]);
+  expect(same.sessions.size).toBe(1);
+  expect(gone.requests.map(({ method }) => method)).toContain("DELETE");
 });
 
 describe("a remote server", () => {

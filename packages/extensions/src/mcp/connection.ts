@@ -156,7 +156,7 @@ export class Connection {
     this.#checking = true;
     await this.#link?.client.ping().catch((failure: unknown) => {
       const forgotten = failure instanceof StreamableHTTPError && [400, 404].includes(failure.code ?? 0);
-      if (forgotten) this.#break("it no longer knows this session");
+      if (forgotten && this.#link?.wire.sessionId) this.#break("it no longer knows this session");
       else if (ProviderError.is(failure)) this.#break(clauseFor(failure, 0));
     });
     this.#checking = false;

@@ -1,20 +1,13 @@
 import type { ToolOutput } from "@pi2/agent-core";
 import { type ImagePart, isJsonObject, type Json, type JsonObject, type ModelInfo } from "@pi2/ai";
 import type { ServerHost } from "./contract.ts";
+import { imageOf } from "./image.ts";
 
 const MAX_TEXT_BYTES = 50 * 1024;
 const MIN_TEXT_BYTES = 1024;
 /** A quarter of the window, at three bytes a token. */
 const BYTES_PER_WINDOW_TOKEN = 3 / 4;
 const MAX_IMAGES = 4;
-const MAX_IMAGE_CHARS = 5 * 1024 * 1024;
-/** Services refuse an image whose stated type is wrong, and servers often state it wrongly. */
-const SIGNATURES: [RegExp, ImagePart["mediaType"]][] = [
-  [/^\x89PNG/, "image/png"],
-  [/^\xff\xd8\xff/, "image/jpeg"],
-  [/^GIF8/, "image/gif"],
-  [/^RIFF.{4}WEBP/s, "image/webp"],
-];
 
 type Host = Pick<ServerHost, "clean" | "saveResult">;
 
@@ -65,11 +58,10 @@ function partFor(block: Json): string | ImagePart {
 
 function binary(name: string, base64: Json | undefined, statedType: Json | undefined): string | ImagePart {
   const bytes = Buffer.from(typeof base64 === "string" ? base64.replace(/^data:[^,]*,/, "") : "", "base64");
-  const mediaType = SIGNATURES.find(([signature]) => signature.test(bytes.toString("latin1", 0, 12)))?.[1];
-  const withheld = (why: string) => `[${words(name, statedType)}, ${bytes.length} bytes. Not shown: ${why}.]`;
-  if (!mediaType) return withheld("it is not text, or a PNG, JPEG, GIF or WebP image");
-  const data = bytes.toString("base64");
-  return data.length > MAX_IMAGE_CHARS ? withheld("it is too large") : { type: "image", mediaType, data };
+  const image = imageOf(bytes);
+  return typeof image === "string"
+    ? `[${words(name, statedType)}, ${bytes.length} bytes. Not shown: ${image}.]`
+    : image;
 }
 
 const words = (...values: (Json | undefined)[]) => values.filter((value) => typeof value === "string").join(", ");

@@ -1,6 +1,7 @@
 // Where servers are declared: the user's files, the project's, and the session's options.
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
+import { basename } from "node:path";
 import { messageOf } from "@pi2/agent-core";
 import { isJsonObject, type Json, type JsonObject } from "@pi2/ai";
 import { stripEscapes } from "@pi2/tools";
@@ -47,7 +48,7 @@ export async function findDeclarations(setup: Setup, options: SourceOptions) {
     } catch (error) {
       const problem = stripEscapes(messageOf(error));
       options.notify(`${problem} None of its MCP servers is started.`);
-      idle.push({ name: file ?? "", state: "failed", problem });
+      idle.push({ name: basename(file ?? ""), state: "failed", problem });
       return { text: "", servers: [] };
     }
   };
@@ -78,7 +79,7 @@ function declared(source: string, servers: JsonObject = {}, hasVariables = true)
 function serversIn(file: string, text: string): JsonObject {
   // YAML reads JSON, with trailing commas too, and names the line of a mistake. Only the comments differ.
   const uncommented = (match: string) => (match.startsWith('"') ? match : match.replace(/[^\n]/g, ""));
-  const top = parseYaml(file, text.trimStart().startsWith("{") ? text.replace(STRING_OR_COMMENT, uncommented) : text);
+  const top = parseYaml(file, file.endsWith(".json") ? text.replace(STRING_OR_COMMENT, uncommented) : text);
   const wrapper = isJsonObject(top) ? Object.entries(top).find(([key]) => WRAPPER.test(key)) : undefined;
   const servers = (wrapper ? wrapper[1] : top) ?? {};
   if (isJsonObject(servers)) return servers;
