@@ -69,12 +69,12 @@ async function prepare(turn: Turn, asked: Call): Promise<Prepared> {
     (error): Prepared => ({ call: { ...asked, effects: [] }, refusal: messageOf(error) }),
   );
   const { id, name, input } = planned.call;
-  turn.emit({ type: "tool_start", id, name, input });
+  turn.emit({ type: "tool_start", id, name, input, ...viewOf(turn, planned.call) });
   if ("refusal" in planned || !turn.policy) return planned;
 
   const refuse = (refusal: string) => ({ call: { id, name, input, effects: [] }, refusal });
   try {
-    const verdict = await turn.policy.check(planned.call, turn.signal);
+    const verdict = await turn.policy.check(planned.call, turn.signal, async () => planned.tool.preview?.(input));
     if (turn.signal.aborted) return refuse("The user interrupted the turn, so this call was not run.");
     if (verdict.allowed) return { ...planned, grant: verdict.grant };
     const denial = { id, name, input, reason: verdict.reason, remedy: verdict.remedy };
@@ -181,8 +181,20 @@ async function finalise(
   await store?.(call, output);
   const { isError = false, details } = output;
   const content = textOf({ content: partsOf(output.content) });
-  turn.emit({ type: "tool_end", id: call.id, name: call.name, is_error: isError, ms, content, details });
+  const view = viewOf(turn, call, { content, isError, details });
+  turn.emit({ type: "tool_end", id: call.id, name: call.name, is_error: isError, ms, content, details, ...view });
   return output;
+}
+
+/** A view that fails, as it may on invalid input, leaves the call to be shown in the usual way. */
+function viewOf(turn: Turn, { name, input }: PlannedCall, result?: Parameters<Required<Tool>["view"]>[1]) {
+  try {
+    const view = turn.setup.tools?.find((tool) => tool.name === name)?.view?.(input, result);
+    const text = (value: unknown) => (typeof value === "string" ? value : undefined);
+    return view && { view: { title: text(view.title), body: text(view.body), language: text(view.language) } };
+  } catch {
+    return undefined;
+  }
 }
 
 export function partsOf(content: string | ContentPart[]): ContentPart[] {

@@ -9,6 +9,7 @@ import {
   type Usage,
 } from "@pi2/ai";
 import type { CompactionMethod } from "./conversation.ts";
+import type { ToolView } from "./tool.ts";
 
 export type Outcome = "done" | "failed" | "stuck" | "limit" | "budget" | "aborted";
 
@@ -59,10 +60,19 @@ type Happening =
   | { type: "message"; role: "user" | "assistant"; text: string; tool_uses: ToolUse[]; injected?: boolean }
   /** After each model reply, not each turn. */
   | { type: "turn_end"; stop_reason: StopReason; usage: EventUsage }
-  | ({ type: "tool_start" } & ToolUse)
+  | ({ type: "tool_start"; view?: ToolView } & ToolUse)
   | { type: "tool_update"; id: string; name: string; text: string }
   | ({ type: "tool_denied" } & Denial)
-  | { type: "tool_end"; id: string; name: string; is_error: boolean; ms: number; content: string; details?: JsonObject }
+  | {
+      type: "tool_end";
+      id: string;
+      name: string;
+      is_error: boolean;
+      ms: number;
+      content: string;
+      details?: JsonObject;
+      view?: ToolView;
+    }
   | {
       type: "recover";
       kind: ErrorKind;

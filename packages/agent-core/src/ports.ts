@@ -22,7 +22,11 @@ export type Verdict =
 
 /** Has the last word on every call, after all hooks, on the input that will really execute. */
 export interface Policy {
-  check(call: PlannedCall, signal: AbortSignal): Verdict | Promise<Verdict>;
+  check(
+    call: PlannedCall,
+    signal: AbortSignal,
+    preview?: () => Promise<string | undefined>,
+  ): Verdict | Promise<Verdict>;
 }
 
 export interface PermissionQuestion {
@@ -42,7 +46,8 @@ export type PermissionAnswer = { decision: "yes" | "no" | "always" } | { decisio
 
 /** How questions reach a person. Each front end brings its own; without one, the answer is no. */
 export interface Prompter {
-  permission?(question: PermissionQuestion, signal: AbortSignal): Promise<PermissionAnswer>;
+  /** Resolves to nothing if it turns out that nobody is there. */
+  permission?(question: PermissionQuestion, signal: AbortSignal): Promise<PermissionAnswer | undefined>;
   /** Any other question with a yes or a no, such as whether to download something. */
   confirm?(question: string, signal?: AbortSignal): Promise<boolean>;
   /** Resolves to one of `options`, or to nothing if the user declines. */
@@ -60,5 +65,12 @@ export interface ExecResult {
 /** Runs a shell command for the harness itself, with the environment and the sandbox that the model's commands get. */
 export type Exec = (
   command: string,
-  options?: { cwd?: string; timeoutSeconds?: number; maxBytes?: number; unconfined?: boolean; signal?: AbortSignal },
+  options?: {
+    cwd?: string;
+    timeoutSeconds?: number;
+    maxBytes?: number;
+    unconfined?: boolean;
+    signal?: AbortSignal;
+    progress?(text: string): void;
+  },
 ) => Promise<ExecResult>;

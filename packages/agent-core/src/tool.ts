@@ -54,6 +54,8 @@ export interface Tool<Schema extends TObject = TObject> extends ToolSpec {
   effects?(input: Static<Schema>): Effect[] | Promise<Effect[]>;
   /** True keeps a call from running beside others although its own effects only read. */
   runsAlone?(input: Static<Schema>): boolean;
+  /** What a call would change, as a unified diff, for whoever is asked to approve it. */
+  preview?(input: Static<Schema>): Promise<string | undefined>;
   /** Asked when a call starts, and again with its result. */
   view?(input: Static<Schema>, result?: { content: string; isError: boolean; details?: JsonObject }): ToolView;
   /** The message of a thrown error goes to the model as an error result. */

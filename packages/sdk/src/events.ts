@@ -40,6 +40,8 @@ type Happening =
   | GoalEvent
   | ({ type: "permission_request"; permission_id: string } & PermissionQuestion)
   | { type: "question"; question_id: string; prompt: string; options: string[] }
+  /** The page to open, and any code to enter there. */
+  | { type: "sign_in"; url: string; code?: string }
   /** A download, in bytes. */
   | { type: "progress"; label: string; done: number; total: number }
   /** A line that stays on show until the next with this `key`. An empty one removes it. */

@@ -6,9 +6,11 @@ export type {
   PermissionQuestion,
   Prompter,
   Stop,
+  ToolView,
   TurnComplete,
 } from "@pi2/agent-core";
-export { PRICES_AS_OF, REASONING_LEVELS, type Reasoning } from "@pi2/ai";
+export { eventUsage } from "@pi2/agent-core";
+export { PartialInput, PRICES_AS_OF, REASONING_LEVELS, type Reasoning } from "@pi2/ai";
 export type { GoalEnd, GoalReport, GoalStatus } from "@pi2/goal";
 export type { Point, SessionInfo } from "@pi2/session";
 export { EscapeFilter, MODES, type Mode, stripEscapes } from "@pi2/tools";

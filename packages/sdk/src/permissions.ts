@@ -19,20 +19,26 @@ export class Permissions {
   readonly #options: SessionOptions;
   readonly #setup: Setup;
   readonly #emit: (event: SessionEvent) => void;
-  readonly #allow: string[];
-  readonly #deny: string[];
+  #allow: string[] = [];
+  #deny: string[] = [];
   readonly #toolboxes = new Set<Toolbox>();
   #questions = 0;
   #asking: Promise<unknown> = Promise.resolve();
 
   constructor(options: SessionOptions, setup: Setup, emit: (event: SessionEvent) => void) {
-    const { config, places } = setup;
+    const { config } = setup;
     this.#options = options;
     this.#setup = setup;
     this.#emit = emit;
     this.mode = oneOf("mode", options.mode ?? config.mode ?? (options.unattended ? "auto" : "normal"), MODES);
+    this.readRules(config);
+  }
+
+  /** Throws, and changes nothing, if a rule is wrong. */
+  readRules(config: Setup["config"]) {
+    const [options, { places }] = [this.#options, this.#setup];
     const remembered = readGrants(places, this.#notify).flatMap(({ allow }) => allow ?? []);
-    this.#allow = [
+    const allow = [
       ...checked(options.allow, "--allow"),
       ...checked(config.permissions?.allow, "permissions.allow in the config"),
       ...checked(remembered, grantsFile(places)),
@@ -42,6 +48,8 @@ export class Permissions {
       ...checked(config.permissions?.deny, "permissions.deny in the config"),
       // Another agent writes "any arguments" as `:*`, and a deny rule must never silently miss.
     ].flatMap((rule) => [...new Set([rule, rule.replace(/^(\s*bash\(.*):\*\)\s*$/i, "$1)")])]);
+    this.#allow = allow;
+    return { allow, deny: this.#deny };
   }
 
   /** The session's own. Rejects if it has to have a sandbox, and cannot. */
@@ -103,7 +111,7 @@ export class Permissions {
   }
 
   /** Puts a question in line with the policy's own. Answers with nothing if there is nobody to ask. */
-  ask(question: PermissionQuestion, signal: AbortSignal): Promise<PermissionAnswer> | undefined {
+  ask(question: PermissionQuestion, signal: AbortSignal): Promise<PermissionAnswer | undefined> | undefined {
     const { prompter } = this.#options;
     return prompter?.permission && this.#oneAtATime(prompter).permission(question, signal);
   }

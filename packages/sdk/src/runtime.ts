@@ -55,8 +55,8 @@ export class Runtime {
   readonly sessions: ProjectSessions;
   readonly router: Router;
   readonly ledger: Ledger;
-  readonly compaction: Compaction;
   readonly instructions: Instructions[];
+  compaction: Compaction;
   choices: Choices;
   agent: Agent;
   journal: SessionJournal;

@@ -1,5 +1,6 @@
 // All that start-up loads of the tools. Every request carries these words, so each has to earn its place.
 import { defineTool, type Effect, type Static, type Tool, Type } from "@pi2/agent-core";
+import type { Rewrite } from "./edit/unified-diff.ts";
 import { absolutePath } from "./paths.ts";
 import { quote } from "./shell/quote.ts";
 import type { Workbench } from "./workbench.ts";
@@ -49,12 +50,28 @@ export type GrepInput = Static<typeof Grep>;
 export type GitInput = Static<typeof Git>;
 export type BashInput = Static<typeof Bash>;
 
+type Rewriter<Input> = (
+  bench: Workbench,
+  input: Input,
+  options?: { dryRun: boolean },
+) => Promise<Rewrite & { report: string }>;
+
 export function builtInTools(bench: Workbench): Tool[] {
   const writes = ({ path }: { path: string }): Effect[] => [{ kind: "write", path: absolutePath(bench, path) }];
   const searches = async (path?: string, glob?: string): Promise<Effect[]> => {
     const { searchScope } = await import("./search/scope.ts");
     return [{ kind: "read", path: searchScope(bench, path, glob).root, tree: true }];
   };
+  const rewriting = <Input>(load: () => Promise<Rewriter<Input>>) => ({
+    async preview(input: Input) {
+      const rewrite = await (await load())(bench, input, { dryRun: true });
+      return (await import("./edit/unified-diff.ts")).unifiedDiff(bench, rewrite);
+    },
+    async execute(input: Input) {
+      const { report, ...rewrite } = await (await load())(bench, input);
+      return (await import("./edit/unified-diff.ts")).withDiff(bench, report, rewrite);
+    },
+  });
   // Models often repeat the program's name, and git has no command called `git`.
   const gitCommand = ({ args }: GitInput) => (args[0] === "git" ? args : ["git", ...args]);
 
@@ -77,7 +94,7 @@ export function builtInTools(bench: Workbench): Tool[] {
         "Create a file and its folders, or replace all of a file you have read. Prefer edit_file for changes.",
       parameters: Write,
       effects: writes,
-      execute: async (input) => (await import("./files/write-file.ts")).writeFile(bench, input),
+      ...rewriting<WriteInput>(async () => (await import("./files/write-file.ts")).writeFile),
     }),
     defineTool({
       name: "edit_file",
@@ -86,7 +103,7 @@ export function builtInTools(bench: Workbench): Tool[] {
         "replace_all. For several changes give edits instead: applied in order, all or none.",
       parameters: Edit,
       effects: writes,
-      execute: async (input) => (await import("./edit/edit-file.ts")).editFile(bench, input),
+      ...rewriting<EditInput>(async () => (await import("./edit/edit-file.ts")).editFile),
     }),
     defineTool({
       name: "glob",

@@ -13,8 +13,12 @@ export interface Toolbox {
   minimalTools: Tool[];
   /** Judges by the same workspace, rules and sandbox as these tools work with. The default mode is `normal`. */
   policy: ToolPolicy;
+  /** Replaces the rules. A sandbox that has started keeps the masks that it has. */
+  useRules(rules: Pick<ToolOptions, "allow" | "deny">): void;
   /** Runs a command for the harness itself. No policy is asked. */
   exec: Exec;
+  /** The files under the working folder, from there, as the search tools see them. */
+  files(limit: number): Promise<string[]>;
   jobs(): Job[];
   /** False if there is no such job. */
   stopJob(id: number): Promise<boolean>;
@@ -33,12 +37,21 @@ export function createTools(options: ToolOptions): Toolbox {
   const running: Workbench["running"] = { jobs: new Map() };
   const bench: Workbench = { ...places, env, cacheDir, redactor, sandbox, denied, running, seen: new Map() };
   const confinement = async () => (await sandboxFor(bench)) && { network: sandbox?.network === true };
+  let policy = policyFor({ ...options, ...places, mode }, denied, confinement);
 
   return {
     tools: builtInTools(bench),
     minimalTools: minimalTools(bench),
-    policy: policyFor({ ...options, ...places, mode }, denied, confinement),
+    policy: {
+      check: (...call) => policy.check(...call),
+      readOnly: { check: (...call) => policy.readOnly.check(...call) },
+    },
+    useRules({ allow, deny }) {
+      bench.denied = new DenyRules({ ...places, deny });
+      policy = policyFor({ ...options, ...places, mode, allow, deny }, bench.denied, confinement);
+    },
     exec: async (command, options) => (await import("./commands/exec.ts")).exec(bench, command, options),
+    files: async (limit) => (await import("./search/list-files.ts")).listFiles(bench, limit),
     jobs: () => [...running.jobs.values()],
     stopJob: async (id) => (await import("./commands/jobs.ts")).stopJob(bench, id),
     probeSandbox: async () => (await sandboxesOf(bench, sandbox ?? { enabled: () => false })).probe(),

@@ -1,4 +1,5 @@
-import { Type } from "@pi2/agent-core";
+import { eventUsage, Type } from "@pi2/agent-core";
+import { addUsage } from "@pi2/ai";
 import { diff, redo, undo } from "@pi2/session";
 import { reversalReport } from "../reversal-report.ts";
 import type { Runtime } from "../runtime.ts";
@@ -53,6 +54,26 @@ export const SESSION_COMMANDS = {
   tree: command("List the turns of every branch", {}, async ({ journal }) =>
     ok("tree", { points: await journal.points() }),
   ),
+
+  cost: command("Total this session's spend by model", {}, async ({ journal }) => {
+    const spend = (await journal.tree()).history(undefined).flatMap((entry) => (entry.type === "spend" ? entry : []));
+    const names = spend.map(({ model }) => `${model.provider} ${model.model}`);
+    const models = spend.flatMap(({ model: { provider, model } }, index) => {
+      if (names.indexOf(names[index] ?? "") < index) return [];
+      const bills = spend.filter((_, other) => names[other] === names[index]);
+      const cost_usd = bills.some(({ cost }) => cost === null)
+        ? null
+        : bills.reduce((sum, { cost }) => sum + (cost ?? 0), 0);
+      return {
+        provider,
+        model,
+        requests: bills.length,
+        usage: eventUsage(bills.map(({ usage }) => usage).reduce(addUsage)),
+        cost_usd,
+      };
+    });
+    return ok("cost", { models });
+  }),
 
   move: exclusive(
     command(

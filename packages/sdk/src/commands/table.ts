@@ -1,10 +1,11 @@
 import { eventUsage, measureContext, type Static, Type, tokensIn } from "@pi2/agent-core";
-import { type ContentPart, textOf } from "@pi2/ai";
+import { type ContentPart, textOf, type UserMessage } from "@pi2/ai";
 import { MODES } from "@pi2/tools";
 import type { TObject } from "@sinclair/typebox";
 import type { HistoryEvent, SessionEvent, StateEvent } from "../events.ts";
 import { asUsage } from "../project-sessions.ts";
 import type { Runtime } from "../runtime.ts";
+import { replay } from "../transcript.ts";
 import { oneOf, UsageError } from "../usage-error.ts";
 import { Choice, validate } from "../validate.ts";
 import { ADDED_COMMANDS } from "./added.ts";
@@ -13,33 +14,68 @@ import { GOAL_COMMANDS } from "./goal.ts";
 import { MODEL_COMMANDS } from "./models.ts";
 import { QUESTION_COMMANDS } from "./questions.ts";
 import { SESSION_COMMANDS } from "./sessions.ts";
+import { SET_UP_COMMANDS } from "./setting-up.ts";
 import { SKILL_COMMANDS } from "./skills.ts";
+import { TYPING_COMMANDS } from "./typing.ts";
 
 const Image = Type.Object({ mediaType: Choice(["image/png", "image/jpeg", "image/gif", "image/webp"]), data: Name });
-const said = { text: Type.String(), images: Type.Optional(Type.Array(Image)) };
+const said = {
+  text: Type.String(),
+  images: Type.Optional(Type.Array(Image)),
+  /** Paths of files to attach. */
+  files: Type.Optional(Type.Array(Name, { maxItems: 50 })),
+};
 
-function contentOf(runtime: Runtime, { text, images = [] }: Static<TObject<typeof said>>): ContentPart[] {
-  if (!text.trim() && images.length === 0) throw new UsageError("The prompt is empty.");
-  const parts = images.map(({ mediaType, data }) => ({ type: "image", mediaType, data }) as const);
-  return [{ type: "text", text: runtime.setup.redactor.redact(text) }, ...parts];
+/** Without files it does not wait, so that a command which follows finds the message in place. */
+function saying<Result>(act: (runtime: Runtime, content: ContentPart[]) => Result | Promise<Result>) {
+  return async (runtime: Runtime, { text, images = [], files = [] }: Static<TObject<typeof said>>): Promise<Result> => {
+    if (!text.trim() && images.length === 0) throw new UsageError("The prompt is empty.");
+    const content: ContentPart[] = [
+      { type: "text", text: runtime.setup.redactor.redact(text) },
+      ...images.map(({ mediaType, data }) => ({ type: "image", mediaType, data }) as const),
+    ];
+    for (const path of files) content.push(...(await (await import("../attachments.ts")).attach(runtime, path)));
+    return act(runtime, content);
+  };
 }
+
+/** As it was typed, without what was attached. */
+const typed = ({ content }: UserMessage) => textOf({ content: content.slice(0, 1) });
 
 /** Everything that a user can ask for. Front ends only translate to this. */
 export const COMMANDS = {
-  prompt: exclusive(command("Run a turn", said, (runtime, input) => runtime.agent.run(contentOf(runtime, input)))),
+  prompt: exclusive(
+    command(
+      "Run a turn",
+      said,
+      saying(({ agent, commandSignal: signal }, content) => agent.run(content, { signal })),
+    ),
+  ),
 
-  steer: command("Add a message that the model reads before its next step", said, (runtime, input) => {
-    runtime.agent.steer(contentOf(runtime, input));
-    return ok("steer");
-  }),
+  steer: command(
+    "Add a message that the model reads before its next step",
+    said,
+    saying(({ agent }, content) => {
+      agent.steer(content);
+      return ok("steer");
+    }),
+  ),
 
-  follow_up: command("Queue a prompt for when this turn is done", said, (runtime, input) => {
-    runtime.agent.followUp(contentOf(runtime, input));
-    return ok("follow_up");
-  }),
+  follow_up: command(
+    "Queue a prompt for when this turn is done",
+    said,
+    saying(({ agent }, content) => {
+      agent.followUp(content);
+      return ok("follow_up");
+    }),
+  ),
+
+  take_back: command("Take back what was queued", {}, ({ agent }) =>
+    ok("take_back", { queued: agent.takeBack().map(typed) }),
+  ),
 
   abort: command("Stop the turn, and take back what was queued", {}, (runtime) =>
-    ok("abort", { queued: runtime.abort().map(textOf) }),
+    ok("abort", { queued: runtime.abort().map(typed) }),
   ),
 
   state: command(
@@ -80,6 +116,12 @@ export const COMMANDS = {
     }),
   ),
 
+  transcript: command(
+    "Replay the conversation, or its last turns, as events",
+    { last: Type.Optional(Type.Integer({ minimum: 0 })) },
+    ({ agent }, { last }) => ok("transcript", replay(agent.state.messages, last)),
+  ),
+
   set_mode: command("Set what may be done without asking", { mode: Choice(MODES) }, (runtime, { mode }) => {
     runtime.permissions.mode = mode;
     return ok("set_mode", { mode });
@@ -113,6 +155,8 @@ export const COMMANDS = {
   ...SKILL_COMMANDS,
   ...ADDED_COMMANDS,
   ...QUESTION_COMMANDS,
+  ...SET_UP_COMMANDS,
+  ...TYPING_COMMANDS,
 };
 
 type Table = typeof COMMANDS;

@@ -121,6 +121,7 @@ export class Router {
 
   async dispose(): Promise<void> {
     await Promise.allSettled([...this.#models.values()].map((model) => model.dispose?.()));
+    this.#models.clear();
   }
 
   #checked(choices: Choices): RoutingPlan {

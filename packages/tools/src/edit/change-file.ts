@@ -7,20 +7,29 @@ import { absolutePath, realPath } from "../paths.ts";
 import { restoreControls, showControls } from "../text/control-pictures.ts";
 import type { Workbench } from "../workbench.ts";
 import { toLf } from "./line-endings.ts";
+import type { Rewrite } from "./unified-diff.ts";
 
 /** `spell` turns text from the model into this file's units, with LF endings. */
 export type Change = (units: string, spell: (text: string) => string, encoding: Encoding) => string;
 
 /** Rewrites a file's units atomically, or not at all if `change` throws or would lose content. */
-export async function changeFile(bench: Workbench, named: string, change: Change): Promise<void> {
+export async function changeFile(
+  bench: Workbench,
+  named: string,
+  change: Change,
+  { dryRun = false } = {},
+): Promise<Rewrite> {
   const path = realPath(absolutePath(bench, named));
   const old = await load(path, showControls(named), await stat(path));
   const before = decode(old.bytes);
   const bytes = changeUnits(old.bytes, (units, encoding) =>
     change(units, (text) => encoding.spell(toLf(restoreControls(text, before))), encoding),
   );
-  refuseLossyWrite(before, decode(bytes), bench.redactor);
+  const after = decode(bytes);
+  refuseLossyWrite(before, after, bench.redactor);
+  if (dryRun) return { before, after };
   const stats = await store(path, bytes, old.stats);
   // An edit shows the model nothing, so it keeps its view current only if that was current before.
   if (bench.seen.get(path) === fingerprint(old.stats, old.bytes)) bench.seen.set(path, fingerprint(stats, bytes));
+  return { before, after };
 }

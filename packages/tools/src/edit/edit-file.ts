@@ -9,48 +9,58 @@ import { reindent } from "./indentation.ts";
 import { spliceKeepingEndings, toLf } from "./line-endings.ts";
 import { findExact, listLines, type Span } from "./matches.ts";
 import { nearestLines } from "./nearest-lines.ts";
+import type { Rewrite } from "./unified-diff.ts";
 import { findLoose } from "./whitespace-match.ts";
 
 /** Each edit is a pass over the file. */
 const MAX_EDITS = 100;
 
-export function editFile(bench: Workbench, input: EditInput): Promise<string> {
+export function editFile(
+  bench: Workbench,
+  input: EditInput,
+  { dryRun = false } = {},
+): Promise<Rewrite & { report: string }> {
   const name = showControls(input.path);
   return explaining(name, async () => {
     const edits = editsOf(input);
     const reports: string[] = [];
 
-    await changeFile(bench, input.path, (original, spell, encoding) =>
-      edits.reduce((units, edit, index) => {
-        const [wanted, replacement] = [spell(edit.old_string), spell(edit.new_string)];
-        const fail = (problem: string): never => {
-          const which = edits.length > 1 ? `Edit ${index + 1} of ${edits.length} failed, so nothing was written: ` : "";
-          throw new Error(which + problem);
-        };
-        if (wanted === "") fail("old_string is empty. Quote the text to replace, or use write_file.");
-        if (wanted === replacement) fail("old_string and new_string are the same. Put the change in new_string.");
+    const rewrite = await changeFile(
+      bench,
+      input.path,
+      (original, spell, encoding) =>
+        edits.reduce((units, edit, index) => {
+          const [wanted, replacement] = [spell(edit.old_string), spell(edit.new_string)];
+          const fail = (problem: string): never => {
+            const which =
+              edits.length > 1 ? `Edit ${index + 1} of ${edits.length} failed, so nothing was written: ` : "";
+            throw new Error(which + problem);
+          };
+          if (wanted === "") fail("old_string is empty. Quote the text to replace, or use write_file.");
+          if (wanted === replacement) fail("old_string and new_string are the same. Put the change in new_string.");
 
-        const text = toLf(units);
-        const exact = findExact(text, wanted, edit.replace_all);
-        const spans: Span[] = exact.length > 0 ? exact : findLoose(text, wanted);
-        const loose = exact.length === 0 ? spans[0] : undefined;
-        if (spans.length === 0) {
-          const shown = new TextDecoder(encoding.label).decode(encoding.bytesOf(text));
-          fail(`old_string is not in ${name}. ${nearestLines(bench.redactor.redact(shown), edit.old_string)}`);
-        }
-        const lines = listLines(text, spans);
-        if (spans.length > 1 && loose) fail(`old_string fits ${lines} but for whitespace. Quote one place exactly.`);
-        if (spans.length > 1 && !edit.replace_all) {
-          fail(`old_string occurs more than once, at ${lines}. Add surrounding text, or set replace_all.`);
-        }
+          const text = toLf(units);
+          const exact = findExact(text, wanted, edit.replace_all);
+          const spans: Span[] = exact.length > 0 ? exact : findLoose(text, wanted);
+          const loose = exact.length === 0 ? spans[0] : undefined;
+          if (spans.length === 0) {
+            const shown = new TextDecoder(encoding.label).decode(encoding.bytesOf(text));
+            fail(`old_string is not in ${name}. ${nearestLines(bench.redactor.redact(shown), edit.old_string)}`);
+          }
+          const lines = listLines(text, spans);
+          if (spans.length > 1 && loose) fail(`old_string fits ${lines} but for whitespace. Quote one place exactly.`);
+          if (spans.length > 1 && !edit.replace_all) {
+            fail(`old_string occurs more than once, at ${lines}. Add surrounding text, or set replace_all.`);
+          }
 
-        requireChangeableSize("The result", units.length + spans.length * (replacement.length - wanted.length));
-        const note = loose ? " (old_string differed in whitespace; the file's own indentation was used)" : "";
-        reports.push(`${count(spans.length, "replacement")} at ${lines}${note}`);
-        return spliceKeepingEndings(units, spans, loose ? reindent(text, loose, wanted, replacement) : replacement);
-      }, original),
+          requireChangeableSize("The result", units.length + spans.length * (replacement.length - wanted.length));
+          const note = loose ? " (old_string differed in whitespace; the file's own indentation was used)" : "";
+          reports.push(`${count(spans.length, "replacement")} at ${lines}${note}`);
+          return spliceKeepingEndings(units, spans, loose ? reindent(text, loose, wanted, replacement) : replacement);
+        }, original),
+      { dryRun },
     );
-    return `Edited ${name}: ${reports.join("; ")}.`;
+    return { ...rewrite, report: `Edited ${name}: ${reports.join("; ")}.` };
   });
 }
 

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import type { WriteInput } from "../definitions.ts";
+import type { Rewrite } from "../edit/unified-diff.ts";
 import { absolutePath, realPath } from "../paths.ts";
 import { formatSize } from "../text/amounts.ts";
 import { restoreControls, showControls } from "../text/control-pictures.ts";
@@ -10,7 +11,11 @@ import { fingerprint } from "./fingerprint.ts";
 import { refuseLossyWrite } from "./lossy-write.ts";
 import { load, requireChangeableSize, store } from "./stored-file.ts";
 
-export function writeFile(bench: Workbench, input: WriteInput): Promise<string> {
+export function writeFile(
+  bench: Workbench,
+  input: WriteInput,
+  { dryRun = false } = {},
+): Promise<Rewrite & { report: string }> {
   const name = showControls(input.path);
   return explaining(name, async () => {
     if (name.endsWith("/")) throw new Error(`${name} names a folder. Add the name of the file.`);
@@ -32,7 +37,8 @@ export function writeFile(bench: Workbench, input: WriteInput): Promise<string> 
     const { bom, bytesOf, spell } = encodingOf(oldBytes);
     const bytes = Buffer.concat([bom, bytesOf(spell(bom.length > 0 ? text.replace(/^\ufeff/, "") : text))]);
 
-    bench.seen.set(path, fingerprint(await store(path, bytes, stats), bytes));
-    return `${old ? "Replaced" : "Created"} ${name} (${formatSize(bytes.length)}${crlf ? ", CRLF kept" : ""}).`;
+    if (!dryRun) bench.seen.set(path, fingerprint(await store(path, bytes, stats), bytes));
+    const report = `${old ? "Replaced" : "Created"} ${name} (${formatSize(bytes.length)}${crlf ? ", CRLF kept" : ""}).`;
+    return { before, after: text, report };
   });
 }

@@ -61,10 +61,7 @@ export function policyFor(options: PolicyOptions, deny: DenyRules, confinement: 
     const confined: Verdict = online ? { allowed: true, grant: { network: true } } : { allowed: true };
     const open = ruled("ask").filter(({ admitted }) => !admitted);
     if (open.length === 0) return confined;
-    if (!prompter) {
-      const why = `Mode ${mode} needs approval, and there is nobody to ask.`;
-      return refusal(call, open, why, ruleRemedy(open) ?? modeRemedy(open));
-    }
+    if (!prompter) return unattended(call, open, mode);
     const leavesSandbox = sandbox !== undefined && wouldLeave(open, all);
     return {
       prompter,
@@ -74,14 +71,18 @@ export function policyFor(options: PolicyOptions, deny: DenyRules, confinement: 
     };
   }
 
-  async function ask(call: PlannedCall, signal: AbortSignal): Promise<Verdict> {
+  async function ask(...[call, signal, preview]: Parameters<Policy["check"]>): Promise<Verdict> {
     signal.throwIfAborted();
     // While it waited, an "always" or a change of mode may have settled it.
     const ruling = await rule(call, options.mode());
     if ("allowed" in ruling) return ruling;
     const rules = rulesFor(ruling.open);
     const prompt = question(call, ruling.open, ruling.leavesSandbox);
-    const answer = await ruling.prompter.permission({ prompt, tool: call.name, input: call.input, rules }, signal);
+    // A call that cannot be previewed will fail, and say why, when it runs.
+    const diff = await preview?.().catch(() => undefined);
+    const asked = { prompt, tool: call.name, input: call.input, rules, ...(diff && { diff }) };
+    const answer = await ruling.prompter.permission(asked, signal);
+    if (!answer) return unattended(call, ruling.open, options.mode());
     for (const text of answer.decision === "always" ? rules : []) {
       allow.add(text);
       options.remember?.(text);
@@ -92,12 +93,12 @@ export function policyFor(options: PolicyOptions, deny: DenyRules, confinement: 
   }
 
   return {
-    async check(call, signal) {
+    async check(call, signal, preview) {
       const ruling = await rule(call, options.mode());
       if ("allowed" in ruling) return ruling;
       // Agents that run side by side share one person, who gets one question at a time.
       const before = asking;
-      const verdict = afterOrAborted(before, signal).then(() => ask(call, signal));
+      const verdict = afterOrAborted(before, signal).then(() => ask(call, signal, preview));
       asking = Promise.allSettled([before, verdict]).then(() => {});
       return verdict;
     },
@@ -109,6 +110,11 @@ export function policyFor(options: PolicyOptions, deny: DenyRules, confinement: 
       },
     },
   };
+}
+
+function unattended(call: PlannedCall, open: Assessment[], mode: Mode): Verdict {
+  const why = `Mode ${mode} needs approval, and there is nobody to ask.`;
+  return refusal(call, open, why, ruleRemedy(open) ?? modeRemedy(open));
 }
 
 /** A yes to an ordinary command keeps it confined, or `--sandbox on` would do nothing in the modes that ask. */

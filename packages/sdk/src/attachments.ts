@@ -1,0 +1,33 @@
+import { messageOf } from "@pi2/agent-core";
+import type { ContentPart } from "@pi2/ai";
+import type { Runtime } from "./runtime.ts";
+import { UsageError } from "./usage-error.ts";
+
+/** A file as the model would get it by reading it: bounded, redacted, and only if the policy lets it. */
+export async function attach(runtime: Runtime, path: string): Promise<ContentPart[]> {
+  const { toolbox, agent, commandSignal: signal } = runtime;
+  const reader = toolbox.tools.find(({ name }) => name === "read_file");
+  try {
+    if (!reader) throw new Error("there is no tool to read it with.");
+    const input = { path };
+    const call = { id: "attachment", name: reader.name, input, effects: (await reader.effects?.(input)) ?? [] };
+    const verdict = await toolbox.policy.check(call, signal);
+    if (!verdict.allowed) throw new Error(verdict.reason);
+    const output = await reader.execute(input, {
+      callId: call.id,
+      signal,
+      model: agent.state.model,
+      progress() {},
+      callTool: () => Promise.reject(new Error("An attachment calls no tools.")),
+    });
+    const content = typeof output === "string" ? output : output.content;
+    const parts: ContentPart[] = typeof content === "string" ? [{ type: "text", text: content }] : content;
+    return parts.map((part) =>
+      part.type === "text"
+        ? { ...part, text: `<attached path=${JSON.stringify(path)}>\n${part.text}\n</attached>` }
+        : part,
+    );
+  } catch (error) {
+    throw new UsageError(`${path} cannot be attached: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,31 @@
+import { newCompaction } from "./assembly.ts";
+import { loadConfig } from "./config/load.ts";
+import { knownKeys } from "./keys/secrets.ts";
+import type { Runtime } from "./runtime.ts";
+
+/** The mode and what was chosen in this session stay. A config that cannot be used changes nothing. */
+export async function reload(runtime: Runtime): Promise<void> {
+  const { setup, options, bus, router, permissions, toolbox, journal } = runtime;
+  const notify = (message: string) => bus.emit({ type: "notice", message });
+  const old = setup.config;
+  const fresh = await loadConfig(setup.places, setup.env, { ...options, notify });
+  for (const [name, key] of knownKeys(fresh, setup.env)) setup.redactor.add(name, key);
+
+  async function use(config: typeof old) {
+    setup.config = config;
+    toolbox.useRules(permissions.readRules(config));
+    // The models hold the old addresses and prices.
+    await router.dispose();
+    await runtime.choose({});
+  }
+  try {
+    await use({ ...fresh, added: old.added });
+  } catch (error) {
+    await use(old);
+    throw error;
+  }
+  await runtime.extensions.load();
+  runtime.compaction = newCompaction(runtime);
+  const tree = await journal.tree();
+  await runtime.continueFrom(tree.history(tree.tip));
+}
