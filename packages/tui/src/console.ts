@@ -1,0 +1,220 @@
+import type { ReadStream, WriteStream } from "node:tty";
+import { Canvas } from "./canvas.ts";
+import { alertSequence, copySequence, type Environment } from "./capabilities.ts";
+import { Editor } from "./input/editor.ts";
+import { History } from "./input/history.ts";
+import type { Input } from "./input/key-decoder.ts";
+import { type Chrome, layOut } from "./layout.ts";
+import { Highlighter } from "./markdown/highlight.ts";
+import { Scrollback } from "./scrollback.ts";
+import { Terminal } from "./terminal.ts";
+import { toAnsi } from "./text/ansi.ts";
+import { ChoiceBox, type Question, STILL_MS } from "./widgets/choice-box.ts";
+import type { Panel } from "./widgets/panel.ts";
+import { Picker } from "./widgets/picker.ts";
+
+export interface ConsoleOptions {
+  input: ReadStream;
+  output: WriteStream;
+  /** For `NO_COLOR`, and to tell which terminal it is. */
+  env: Environment;
+  /** Gets the keys that no question took, before the editor does. Returns true for one that it has dealt with. */
+  onInput(input: Input): boolean;
+  /** Asked at each frame. */
+  chrome?(width: number): Chrome;
+}
+
+const FRAME_MS = 33;
+const WHEEL_ROWS = 3;
+const PANEL_ROWS = 14;
+/** More than most terminals keep. */
+const MAX_ROWS_LEFT = 10_000;
+
+interface Open<Widget> {
+  widget: Widget;
+  close(answer?: unknown): void;
+}
+
+/** A transcript over an input box, on the alternate screen. It draws only when something has changed. */
+export class Console {
+  readonly scrollback = new Scrollback();
+  readonly editor = new Editor();
+  readonly history = new History();
+  readonly highlighter = new Highlighter(() => this.refresh());
+  readonly #options: ConsoleOptions;
+  readonly #terminal: Terminal;
+  readonly #canvas: Canvas;
+  #panel?: Open<Panel<unknown>>;
+  #box?: Open<ChoiceBox<unknown>>;
+  #questions: Promise<unknown> = Promise.resolve();
+  #frame?: NodeJS.Timeout;
+  #stillness?: NodeJS.Timeout;
+  #drawnAt = Number.NEGATIVE_INFINITY;
+  #closed = false;
+
+  constructor(options: ConsoleOptions) {
+    this.#options = options;
+    this.#canvas = new Canvas({ colour: !options.env.NO_COLOR });
+    this.#terminal = new Terminal({
+      ...options,
+      onInput: (input) => this.#handle(input),
+      onReset: () => this.#redraw(),
+    });
+  }
+
+  get width(): number {
+    return this.#terminal.size.width;
+  }
+
+  open(): void {
+    if (!this.#closed) this.#terminal.enter();
+  }
+
+  /** Gives the terminal back, and prints the transcript into its own scrollback. Open questions are declined. */
+  close(): void {
+    if (this.#closed) return;
+    this.#closed = true;
+    this.#panel?.close();
+    this.#box?.close();
+    for (const timer of [this.#frame, this.#stillness]) clearTimeout(timer);
+    this.#terminal.leave();
+    const colour = !this.#options.env.NO_COLOR;
+    const rows = this.scrollback.tail(this.width, MAX_ROWS_LEFT);
+    this.#terminal.write(rows.map((row) => `${toAnsi(row, { colour })}\n`).join(""));
+  }
+
+  /** Asks for a frame. All that changes until it is due is drawn at once. */
+  refresh(): void {
+    if (this.#closed) return;
+    this.#frame ??= setTimeout(() => this.#draw(), Math.max(0, this.#drawnAt + FRAME_MS - performance.now()));
+  }
+
+  /** Shows a picker or a field. Resolves to nothing if it is declined. Questions wait their turn. */
+  ask<Answer>(panel: Panel<Answer>, signal?: AbortSignal): Promise<Answer | undefined> {
+    return this.#inTurn(signal, (close) => {
+      this.#panel = close && { widget: panel, close };
+    });
+  }
+
+  /** Shows a question under the transcript, while typing can go on. */
+  choose<Answer>(question: Question<Answer>, signal?: AbortSignal): Promise<Answer | undefined> {
+    return this.#inTurn(signal, (close) => {
+      this.#box = close && { widget: new ChoiceBox(question, performance.now()), close };
+      this.scrollback.pinned = this.#box?.widget;
+      this.#awaitStillness();
+    });
+  }
+
+  /** Lends the terminal to another program. */
+  async lend<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.#terminal.leave();
+    return work().finally(() => this.open());
+  }
+
+  /** Without the mouse, the terminal selects text as usual, and the wheel does not scroll. */
+  setMouse(on: boolean): void {
+    this.#terminal.set("mouse", on);
+  }
+
+  /** The terminal's own sign of work. See `showsProgress`. */
+  setProgress(on: boolean): void {
+    this.#terminal.set("progress", on);
+  }
+
+  alert(message: string): void {
+    this.#terminal.write(alertSequence(message, this.#options.env));
+  }
+
+  copy(text: string): void {
+    this.#terminal.write(copySequence(text));
+  }
+
+  #inTurn<Answer>(signal: AbortSignal | undefined, show: (close?: Open<unknown>["close"]) => void) {
+    const answer = this.#questions.then(
+      () =>
+        new Promise<Answer | undefined>((resolve) => {
+          if (signal?.aborted || this.#closed) return resolve(undefined);
+          const withdraw = () => close();
+          const close = (answer?: unknown) => {
+            signal?.removeEventListener("abort", withdraw);
+            show();
+            this.refresh();
+            resolve(answer as Answer | undefined);
+          };
+          signal?.addEventListener("abort", withdraw);
+          show(close);
+          this.refresh();
+        }),
+    );
+    this.#questions = answer;
+    return answer;
+  }
+
+  #handle(input: Input): void {
+    const key = input.type === "key" ? input.key : "";
+    if (key === "ctrl+z") this.#terminal.suspend();
+    else if (key === "ctrl+l") this.#canvas.forget();
+    else if (this.#panel) this.#toPanel(this.#panel, input, key);
+    else if (key === "pageup" || key === "pagedown") this.scrollback.page(key === "pageup" ? -1 : 1);
+    else if (key === "wheelup" || key === "wheeldown")
+      this.scrollback.scroll(key === "wheelup" ? -WHEEL_ROWS : WHEEL_ROWS);
+    else if (!this.#toBox(input, key) && !this.#options.onInput(input) && !this.editor.handle(input)) this.#browse(key);
+    this.refresh();
+  }
+
+  #toPanel({ widget, close }: Open<Panel<unknown>>, input: Input, key: string): void {
+    const result = key === "escape" || key === "ctrl+c" ? { answer: undefined } : widget.handle(input);
+    if (result) close(result.answer);
+  }
+
+  #toBox(input: Input, key: string): boolean {
+    if (!this.#box) return false;
+    const { widget, close } = this.#box;
+    widget.update(performance.now(), this.editor.text !== "");
+    const result = key === "escape" ? { answer: undefined } : widget.handle(input, performance.now());
+    if (typeof result === "object") close(result.answer);
+    this.#awaitStillness();
+    return result !== false;
+  }
+
+  /** The box looks different once it listens. */
+  #awaitStillness(): void {
+    clearTimeout(this.#stillness);
+    if (this.#box) this.#stillness = setTimeout(() => this.refresh(), STILL_MS + FRAME_MS);
+  }
+
+  #browse(key: string): void {
+    const show = (text: string | undefined) => {
+      if (text !== undefined) this.editor.value = text;
+    };
+    const step = key === "up" || key === "ctrl+p" ? -1 : key === "down" || key === "ctrl+n" ? 1 : undefined;
+    if (step && !this.editor.moveRow(step)) show(this.history.step(step, this.editor.value));
+    if (key !== "ctrl+r") return;
+    const options = this.history.entries.map((value) => ({ label: value, value })).reverse();
+    void this.ask(new Picker("History", options)).then(show);
+  }
+
+  #redraw(): void {
+    this.#canvas.forget();
+    this.#draw();
+  }
+
+  #draw(): void {
+    clearTimeout(this.#frame);
+    this.#frame = undefined;
+    if (!this.#terminal.active) return;
+    this.#drawnAt = performance.now();
+    const { size } = this.#terminal;
+    const panel = this.#panel?.widget;
+    this.#box?.widget.update(this.#drawnAt, this.editor.text !== "");
+    const chrome = { ...this.#options.chrome?.(size.width) };
+    if (panel)
+      Object.assign(chrome, {
+        placeholder: "",
+        preview: panel.rows(size.width, Math.min(PANEL_ROWS, size.height - 5)),
+      });
+    const changes = this.#canvas.paint(layOut(size, this.scrollback, panel?.editor ?? this.editor, chrome), size);
+    // As one update where the terminal can, and with the cursor hidden where it cannot.
+    this.#terminal.write(`\x1b[?2026h\x1b[?25l${changes}\x1b[?25h\x1b[?2026l`);
+  }
+}

@@ -1,0 +1,67 @@
+import type { refractor } from "refractor";
+import { type Row, type Span, type Style, THEME } from "../style.ts";
+
+type Node = ReturnType<typeof refractor.highlight>["children"][number];
+
+const STYLES: Record<string, Style | undefined> = {
+  ...{ keyword: THEME.keyword, atrule: THEME.keyword, important: THEME.keyword, tag: THEME.keyword },
+  ...{ string: THEME.string, char: THEME.string, regex: THEME.string, "attr-value": THEME.string },
+  ...{ number: THEME.number, boolean: THEME.number, constant: THEME.number, variable: THEME.number },
+  ...{ function: THEME.name, property: THEME.name, key: THEME.name, selector: THEME.name, "attr-name": THEME.name },
+  ...{ "class-name": THEME.code, builtin: THEME.code, comment: THEME.comment },
+  ...{ inserted: THEME.good, deleted: THEME.bad, coord: THEME.quiet },
+};
+
+/** Names and file extensions that the grammars do not know themselves by. */
+const ALIASES: Record<string, string | undefined> = {
+  ...{ tsx: "ts", mts: "ts", cts: "ts", jsx: "js", mjs: "js", cjs: "js", jsonc: "json", jsonl: "json" },
+  ...{ zsh: "bash", console: "bash", rs: "rust", h: "c", cc: "cpp", hpp: "cpp", "c++": "cpp", toml: "ini" },
+  ...{ golang: "go", patch: "diff", vue: "html" },
+};
+
+/** Grammars backtrack on long lines, such as minified code. */
+const MAX_LINE = 1000;
+
+/** Colours code. The grammars load when the first code is met, and until then it is plain. */
+export class Highlighter {
+  #grammars?: typeof refractor;
+  #loading?: Promise<void>;
+  readonly #onReady: () => void;
+
+  constructor(onReady: () => void = () => {}) {
+    this.#onReady = onReady;
+  }
+
+  /** Rows that were made before this turned true are worth making again. */
+  get ready(): boolean {
+    return this.#grammars !== undefined;
+  }
+
+  load(): Promise<void> {
+    this.#loading ??= import("refractor").then(({ refractor }) => {
+      this.#grammars = refractor;
+      this.#onReady();
+    });
+    return this.#loading;
+  }
+
+  /** `language` is a name or a file extension. */
+  highlight(code: string, language = ""): Row {
+    if (language) this.load().catch(() => {});
+    const lower = language.toLowerCase();
+    const name = Object.hasOwn(ALIASES, lower) ? (ALIASES[lower] ?? lower) : lower;
+    if (!this.#grammars?.listLanguages().includes(name) || code.split("\n").some((line) => line.length > MAX_LINE))
+      return [[code]];
+    return this.#grammars.highlight(code, name).children.flatMap((node) => spansOf(node));
+  }
+}
+
+function spansOf(node: Node, outer?: Style): Span[] {
+  if (node.type === "text") return [[node.value, outer]];
+  if (node.type !== "element") return [];
+  const style = [node.properties.className]
+    .flat()
+    .map((name) => STYLES[String(name)])
+    .find(Boolean);
+  return node.children.flatMap((child) => spansOf(child, style ?? outer));
+}
