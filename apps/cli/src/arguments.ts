@@ -21,7 +21,8 @@ export function parseArguments(given: string[]): Invocation {
 
   for (const token of tokens) {
     if (token.kind !== "option") continue;
-    const { name, rawName, value, inlineValue } = token;
+    const { rawName, value, inlineValue } = token;
+    const name = rawName === "-r" ? "pick" : token.name;
     const flag = Object.hasOwn(FLAGS, name) ? FLAGS[name] : undefined;
     if (!flag) {
       const hint = didYouMean(

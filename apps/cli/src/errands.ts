@@ -1,4 +1,3 @@
-import { spawn } from "node:child_process";
 import { type FileHandle, open } from "node:fs/promises";
 import { dollars, PRICES_AS_OF, stripEscapes, table, tokens } from "@pi2/sdk";
 import {
@@ -21,6 +20,7 @@ import {
   totalSpend,
   undoGoal,
 } from "@pi2/sdk/manage";
+import { visit } from "./browser.ts";
 import { EXIT } from "./exit-codes.ts";
 import type { ERRAND_FLAGS, Flags, Invocation } from "./flags.ts";
 import type { Output } from "./output.ts";
@@ -61,7 +61,7 @@ const ERRANDS: Record<Name, (errand: Errand) => Promise<Report>> = {
   },
 
   login: async ({ setup, argument, output }) => ({
-    text: await login(await setup(), argument, { visit: (url, code) => showPage(url, code, output) }),
+    text: await login(await setup(), argument, { visit: (url, code) => output.note(visit(url, code)) }),
   }),
 
   logout: async ({ setup, argument }) => ({ text: await removeKey(await setup(), argument) }),
@@ -168,13 +168,4 @@ const MARKS = { ok: "✓", info: "·", warn: "!", bad: "✗" };
 
 function findingText({ status, text, fix }: Finding): string {
   return `  ${MARKS[status]} ${text}${fix ? `\n      Fix: ${fix}` : ""}`;
-}
-
-function showPage(url: string, code: string | undefined, output: Output): void {
-  output.note(`To sign in, open this page${code ? ` and enter ${code}` : ""}:\n\n  ${url}\n`);
-  if (!process.stderr.isTTY || !/^https?:/.test(url)) return;
-  // If there is no browser to open, the address is on the screen.
-  spawn(process.platform === "darwin" ? "open" : "xdg-open", [url], { stdio: "ignore", detached: true })
-    .on("error", () => {})
-    .unref();
 }

@@ -128,6 +128,7 @@ export const FLAG_GROUPS = {
   },
   Sessions: {
     continue: { short: "c", read: on, help: "Continue this project's latest session" },
+    pick: { short: "i", read: on, help: "Pick a session to continue (also -r)" },
     list: { read: on, help: "List this project's sessions" },
     resume: { value: "N|PATH", read: word, help: "Continue that session" },
     "fork-at": { value: "N", read: count, help: "Continue in a copy of its first N turns" },
@@ -187,7 +188,7 @@ export const FLAGS: Readonly<Record<string, Flag>> = Object.assign({}, ...Object
 
 /** Each with the name of its argument, if it takes one, and its line of help. */
 export const SUBCOMMANDS = {
-  chat: { help: "Read a prompt or a /command a line (the default)" },
+  chat: { help: "Open the console, or take piped lines (the default)" },
   models: { help: "List the models that can be used, with window and price" },
   login: { argument: "PROVIDER", help: "Sign in to openai or openrouter" },
   logout: { argument: "PROVIDER", help: "Forget a sign-in" },

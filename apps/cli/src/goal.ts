@@ -9,18 +9,22 @@ import { readPrompt } from "./stdin.ts";
 export async function goalFromFlags(session: Session, flags: Flags, output: Output): Promise<number> {
   // Replaces our arguments, holdouts among them, in what `ps` shows.
   if (flags.holdout) process.title = "pi2";
-  const screen: Screen = {
-    note: (text) => output.note(text),
-    pin: (lines) => output.pin(lines),
-    result: (text) => output.out(`${stripEscapes(text)}\n`),
-  };
   const goal = flags.goal === "-" ? await readPrompt("-", output) : flags.goal;
   let refused = false;
   session.on((event) => {
     refused ||= event.type === "tool_denied";
   });
-  const { outcome } = await runGoal(session, commandOf({ ...flags, goal }), flags.json ? undefined : screen);
+  const { outcome } = await showGoal(session, commandOf({ ...flags, goal }), flags, output);
   return outcome === "done" && refused && flags["fail-on-denied"] ? EXIT.failed : EXIT[outcome];
+}
+
+export function showGoal(session: Session, command: Command<"goal" | "resume_goal">, flags: Flags, output: Output) {
+  const screen: Screen = {
+    note: (text) => output.note(text),
+    pin: (lines) => output.pin(lines),
+    result: (text) => output.out(`${stripEscapes(text)}\n`),
+  };
+  return runGoal(session, command, flags.json ? undefined : screen);
 }
 
 function commandOf(flags: Flags): Command<"goal" | "resume_goal"> {

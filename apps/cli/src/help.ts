@@ -20,7 +20,7 @@ Usage:
   pi2 -p "fix the failing test" --mode yolo       Run one turn
   git diff | pi2 -p "review this"                 With piped input
   pi2 -c -p "now add a test for it"               Continue the last session
-  pi2                                             Read a prompt or a /command a line
+  pi2                                             Open the console
 
 Subcommands:
 ${commands.join("\n")}

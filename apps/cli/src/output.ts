@@ -7,6 +7,8 @@ type Style = "dim" | "red" | "yellow";
 export class Output {
   /** Called when nobody reads stdout any more. */
   onClosed = (_error: NodeJS.ErrnoException) => {};
+  /** Set by whatever holds the terminal, and must give it back before a problem can be read. */
+  beforeProblem?: () => void;
   readonly #flushed = new Map<NodeJS.WriteStream, Promise<unknown>>();
   #stream?: NodeJS.WriteStream;
   #pending = "";
@@ -28,6 +30,7 @@ export class Output {
   }
 
   problem(message: string): void {
+    this.beforeProblem?.();
     this.note(`pi2: ${message}`, "red");
   }
 

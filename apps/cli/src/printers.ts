@@ -51,6 +51,8 @@ export function textPrinter(output: Output, { footers }: { footers: boolean }): 
         );
       case "progress":
         return showProgress(event);
+      case "sign_in":
+        return void import("./browser.ts").then(({ visit }) => output.note(visit(event.url, event.code)));
       case "notice":
         return output.note(event.message, "dim");
       case "error":
@@ -109,7 +111,7 @@ function wholeReplies(output: Output): Printer {
 }
 
 /** The argument that says most about a call, without knowing its tool. */
-function gist(input: Record<string, unknown>): string {
+export function gist(input: Record<string, unknown>): string {
   const telling = input.command ?? input.pattern ?? input.path ?? Object.values(input)[0] ?? "";
   return [telling]
     .flat()

@@ -21,6 +21,15 @@ export function sessionsText(sessions: SessionInfo[]): string {
   return table([["#", "AGE", "MODEL", "MESSAGES", "COST", "TITLE"], ...rows]);
 }
 
+/** For a picker. Each value is the session's path. */
+export function sessionChoices(sessions: SessionInfo[]) {
+  return sessions.map(({ path, time, model, messages, cost, title, problem }) => ({
+    label: oneLine(problem ?? title, 80),
+    detail: [age(time), `${messages} messages`, model, dollars(cost)].filter(Boolean).join(" · "),
+    value: path,
+  }));
+}
+
 const ACTIONS = {
   undo: { added: "removed", changed: "restored", deleted: "restored" },
   redo: { added: "created", changed: "changed", deleted: "removed" },
@@ -47,21 +56,34 @@ function shown(path: string): string {
 }
 
 /** Each branch under the turn that it leaves from. The numbers are positions in `points`. */
-export function treeText(points: Point[]): string {
+export function treeLines(points: Point[]): TreeLine[] {
   const children = new Map<string | null, [number, Point][]>();
   for (const entry of points.entries())
     children.set(entry[1].parent, [...(children.get(entry[1].parent) ?? []), entry]);
-  const lines: string[] = [];
-  const pending: { id: string | null; line?: string; depth: number }[] = [{ id: null, depth: 0 }];
+  const lines: TreeLine[] = [];
+  const pending: { id: string | null; line?: TreeLine; depth: number }[] = [{ id: null, depth: 0 }];
   for (let next = pending.pop(); next; next = pending.pop()) {
     if (next.line) lines.push(next.line);
     const branches = children.get(next.id) ?? [];
     const { depth } = next;
     for (const [index, { id, text, current }] of branches.toReversed()) {
-      const line = `${current ? "*" : " "} ${String(index + 1).padStart(3)}  ${"  ".repeat(depth)}${branches.length > 1 ? "└ " : ""}${oneLine(text, 80)}`;
+      const line = {
+        number: index + 1,
+        current,
+        text: `${"  ".repeat(depth)}${branches.length > 1 ? "└ " : ""}${oneLine(text, 80)}`,
+      };
       pending.push({ id, line, depth: depth + (branches.length > 1 ? 1 : 0) });
     }
   }
+  return lines;
+}
+
+type TreeLine = Pick<Point, "text" | "current"> & { number: number };
+
+export function treeText(points: Point[]): string {
+  const lines = treeLines(points).map(
+    ({ number, text, current }) => `${current ? "*" : " "} ${String(number).padStart(3)}  ${text}`,
+  );
   return lines.join("\n") || "There are no turns yet.";
 }
 

@@ -1,42 +1,71 @@
-import { createSession, type Session, type Stop, type TurnComplete } from "@pi2/sdk";
+import { createSession, type Session, type Stop, UsageError } from "@pi2/sdk";
 import { EXIT, signalExit } from "./exit-codes.ts";
 import type { Flags } from "./flags.ts";
+import { exitCode, type FrontEnd } from "./front-end.ts";
 import type { Output } from "./output.ts";
 import { jsonPrinter, textPrinter } from "./printers.ts";
 import { sessionOptions } from "./session-options.ts";
 import { readPrompt } from "./stdin.ts";
 
-/** Opens a session, runs one prompt or a prompt a line in it, and resolves to the exit code. */
+/** Opens a session, lets a front end work in it, and resolves to the exit code. */
 export async function run(flags: Flags, output: Output): Promise<number> {
   const unattended = Boolean(flags.goal || flags["resume-goal"]);
-  const print = flags.json ? jsonPrinter(output) : textPrinter(output, { footers: !unattended });
-  const attended = process.stderr.isTTY && process.stdin.isTTY && !flags.json;
-  const keyboard = attended ? new (await import("./keyboard.ts")).Keyboard(output) : undefined;
-  // A goal must not stand still all night on a question, so there only what comes before the work is asked.
-  const prompter = keyboard && unattended ? { confirm: keyboard.confirm.bind(keyboard) } : keyboard;
-  const session = await createSession({ ...sessionOptions(flags), unattended, prompter, onEvent: print });
-  const halt = watchForHalt(session, flags, output, keyboard !== undefined && flags.print === undefined && !unattended);
-
-  const prompt = async (text: string) => exitCode(await session.execute({ type: "prompt", text }), flags);
-  async function start(): Promise<number> {
-    if (unattended) return (await import("./goal.ts")).goalFromFlags(session, flags, output);
-    if (flags.print !== undefined) return prompt(await readPrompt(flags.print, output));
-    return (await import("./line-mode.ts")).runLines({ session, prompt, keyboard, output, print, json: flags.json });
-  }
+  const front = await frontEnd(flags, output, unattended);
+  let session: Session | undefined;
   try {
-    const ending = await Promise.race([halt, start().then((code): Ending => ({ code }))]);
+    const resume = flags.pick ? await pickSession(flags, front) : flags.resume;
+    if (flags.pick && !resume) return EXIT.done;
+    session = await createSession({
+      ...sessionOptions(flags),
+      resume,
+      unattended,
+      prompter: front.prompter,
+      onEvent: front.show,
+    });
+    const halt = watchForHalt(session, flags, output, front.interactive ?? false);
+    const ending = await Promise.race([halt, front.run(session).then((code): Ending => ({ code }))]);
     // A turn or a goal reports its own end.
     if (ending.stop && !session.busy) output.note(ending.stop.reason, "yellow");
     await session.close(ending.stop);
+    front.close?.();
     await output.drained();
     return (await Promise.race([halt, ending])).code;
   } finally {
-    await session.close();
+    await session?.close();
+    front.close?.();
   }
 }
 
-function exitCode({ outcome, denied }: TurnComplete, flags: Flags): number {
-  return outcome === "done" && flags["fail-on-denied"] && denied.length > 0 ? EXIT.failed : EXIT[outcome];
+async function frontEnd(flags: Flags, output: Output, unattended: boolean): Promise<FrontEnd> {
+  const attended = process.stderr.isTTY && process.stdin.isTTY && !flags.json;
+  const { print: text } = flags;
+  const chats = text === undefined && !unattended;
+  if (chats && attended && process.stdout.isTTY && process.env.TERM !== "dumb")
+    return (await import("./console/console.ts")).fullScreen(flags, output);
+  const show = flags.json ? jsonPrinter(output) : textPrinter(output, { footers: !unattended });
+  if (chats) return (await import("./lines/line-mode.ts")).lineMode(flags, output, show, attended);
+
+  const keyboard = attended ? new (await import("./lines/keyboard.ts")).Keyboard(output) : undefined;
+  if (text !== undefined) {
+    const run = async (session: Session) =>
+      exitCode(await session.execute({ type: "prompt", text: await readPrompt(text, output) }), flags);
+    return { prompter: keyboard, show, run };
+  }
+  return {
+    // A goal must not stand still all night on a question, so only what comes before the work is asked.
+    prompter: keyboard && { confirm: keyboard.confirm.bind(keyboard) },
+    show,
+    run: async (session) => (await import("./goal.ts")).goalFromFlags(session, flags, output),
+  };
+}
+
+async function pickSession(flags: Flags, { pickSession }: FrontEnd): Promise<string | undefined> {
+  if (!pickSession) throw new UsageError("--pick needs the console or line mode. See --list, and use --resume N.");
+  const { listSessions, readSetup } = await import("@pi2/sdk/manage");
+  // The session that is opened next reads the same files, and says whatever there is to say about them.
+  const sessions = await listSessions(await readSetup(sessionOptions(flags), () => {}));
+  if (sessions.length === 0) throw new UsageError("This project has no session to pick.");
+  return pickSession(sessions);
 }
 
 interface Ending {

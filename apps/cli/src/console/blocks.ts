@@ -1,0 +1,85 @@
+import { type Block, block, clip, hang, type Row, rowWidth, type Style, THEME, wrap } from "@pi2/tui";
+import { counted, duration } from "./wording.ts";
+
+/** What all the blocks of a transcript go by. */
+export interface Viewing {
+  expanded: boolean;
+}
+
+const PROMPT_LINES = 12;
+const THINKING_ROWS = 4;
+/** What a live view lays out at each frame, at most. */
+export const LIVE_CHARS = 20_000;
+const ATTACHMENT = /\n<attached path="(.*)">\n[\s\S]*?\n<\/attached>(?=\n<attached |$)/g;
+
+export const moreRow = (count: number, noun = "more line"): Row => [
+  [`… ${counted(count, noun)} (Ctrl-O)`, THEME.quiet],
+];
+
+export function note(text: string, style?: Style): Block {
+  return block((width) => wrap([[text, style]], width));
+}
+
+/** A note that is one line until the transcript is expanded. */
+export function foldedNote(text: string, viewing: Viewing): Block {
+  const row: Row = [[text, THEME.quiet]];
+  return block(
+    (width) => (viewing.expanded ? wrap(row, width) : [clip(row, width)]),
+    () => viewing.expanded,
+  );
+}
+
+/** What the user said. Of an attached file, only the name is shown. */
+export function said(text: string, viewing: Viewing): Block {
+  const lines = text.replace(ATTACHMENT, "").trimEnd().split("\n");
+  const files = [...text.matchAll(ATTACHMENT)].map(([, path]): Row => [[`attached ${path}`, THEME.quiet]]);
+  return block(
+    (width) => {
+      const shown = viewing.expanded ? lines : lines.slice(0, PROMPT_LINES);
+      const more = shown.length < lines.length ? [moreRow(lines.length - shown.length)] : [];
+      return hang([...wrap([[shown.join("\n"), THEME.strong]], width - 2), ...more, ...files], [["› ", THEME.heading]]);
+    },
+    () => viewing.expanded,
+  );
+}
+
+/** Shows its last rows while it arrives, and then folds into one. */
+export class Thinking implements Block {
+  #text = "";
+  #ms?: number;
+  readonly #began = performance.now();
+  readonly rows: Block["rows"];
+
+  constructor(viewing: Viewing) {
+    const layOut = (width: number): Row[] => {
+      const live = this.#ms === undefined;
+      const title = live ? "Thinking" : `Thought${this.#ms && this.#ms >= 1000 ? ` for ${duration(this.#ms)}` : ""}`;
+      if (!live && !viewing.expanded) return [[[`∴ ${title} (Ctrl-O)`, THEME.quiet]]];
+      const text = live ? this.#text.slice(viewing.expanded ? -LIVE_CHARS : -THINKING_ROWS * 4 * width) : this.#text;
+      const rows = wrap([[text.trim(), { dim: true, italic: true }]], width - 2);
+      return [[[`∴ ${title}`, THEME.quiet]], ...hang(viewing.expanded ? rows : rows.slice(-THINKING_ROWS), [["  "]])];
+    };
+    this.rows = block(layOut, () => `${this.#text.length} ${this.#ms} ${viewing.expanded}`).rows;
+  }
+
+  append(text: string): void {
+    this.#text += text;
+  }
+
+  end(): void {
+    this.#ms ??= performance.now() - this.#began;
+  }
+}
+
+/** One line, which counts down, and which the next attempt takes over. */
+export class Retry implements Block {
+  cause = "";
+  attempt = 0;
+  due = 0;
+
+  rows(width: number): Row[] {
+    const seconds = Math.ceil((this.due - performance.now()) / 1000);
+    const state: Row = [[` · retry ${this.attempt}${seconds > 0 ? ` in ${seconds}s` : ""}`, THEME.warn]];
+    return [[...clip([[`↻ ${this.cause}`, THEME.warn]], width - rowWidth(state)), ...state]];
+  }
+}

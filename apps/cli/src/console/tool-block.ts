@@ -1,0 +1,182 @@
+import { PartialInput, type SessionEvent, type ToolView } from "@pi2/sdk";
+import {
+  type Block,
+  block,
+  clip,
+  diffRows,
+  type Highlighter,
+  hang,
+  Markdown,
+  type Row,
+  rowWidth,
+  THEME,
+  wrap,
+} from "@pi2/tui";
+import { gist } from "../printers.ts";
+import { LIVE_CHARS, moreRow, type Viewing } from "./blocks.ts";
+import { counted, duration } from "./wording.ts";
+
+type End = Extract<SessionEvent, { type: "tool_end" }>;
+
+/** How many rows each kind of body has until the transcript is expanded. */
+const FOLDED = { title: 3, streaming: 8, output: 5, diff: 24, newFile: 10, error: 4, view: 12 };
+
+/** A call from its first streamed argument to its result. It goes by the shape of both, never by the tool's name. */
+export class ToolBlock implements Block {
+  readonly rows: Block["rows"];
+  /** The block before it, if that is a call too. */
+  previous?: ToolBlock;
+  /** When it began to run. Nothing while it waits for approval. */
+  began?: number;
+  refusal?: string;
+  readonly name: string;
+  readonly #viewing: Viewing;
+  readonly #highlighter: Highlighter;
+  #input: Record<string, unknown> = {};
+  #partial?: PartialInput;
+  #view?: ToolView;
+  #output = "";
+  #end?: End;
+  #changes = 0;
+
+  constructor(name: string, viewing: Viewing, highlighter: Highlighter) {
+    this.name = name;
+    this.#viewing = viewing;
+    this.#highlighter = highlighter;
+    this.rows = block(
+      (width) => [...this.#title(width), ...hang(this.#body(width - 2), [["  "]])],
+      () => `${this.#changes} ${this.#runningFor()} ${viewing.expanded} ${highlighter.ready}`,
+    ).rows;
+  }
+
+  /** Calls of one line each stand close together. */
+  get tight(): boolean {
+    return this.previous !== undefined && !this.#viewing.expanded && !this.previous.#hasBody;
+  }
+
+  stream(json: string): void {
+    this.#partial ??= new PartialInput();
+    this.#input = this.#partial.push(json);
+    this.#changes++;
+  }
+
+  start(input: Record<string, unknown>, view?: ToolView): void {
+    [this.#input, this.#view, this.began] = [input, view, performance.now()];
+    this.#changes++;
+  }
+
+  update(text: string): void {
+    this.#output = (this.#output + text).slice(-LIVE_CHARS);
+    this.#changes++;
+  }
+
+  end(end: End): void {
+    [this.#end, this.#view, this.#output] = [end, end.view ?? this.#view, ""];
+    // What was written may be large, and the diff has it.
+    this.#input = { [this.#input.command ? "command" : "subject"]: gist(this.#input) };
+    this.#changes++;
+  }
+
+  get #isCommand(): boolean {
+    return this.#end?.details ? "exitCode" in this.#end.details : Boolean(this.#input.command);
+  }
+
+  get #diff(): string | undefined {
+    const diff = this.#end?.details?.diff;
+    return typeof diff === "string" && diff ? diff : undefined;
+  }
+
+  get #hasBody(): boolean {
+    const end = this.#end;
+    return Boolean(
+      end ? end.is_error || this.#diff || this.#view?.body || (this.#isCommand && end.content) : this.#output,
+    );
+  }
+
+  #runningFor(): string {
+    const ms = this.#end || this.began === undefined ? 0 : performance.now() - this.began;
+    return ms >= 1000 ? duration(ms - (ms % 1000)) : "";
+  }
+
+  #title(width: number): Row[] {
+    const end = this.#end;
+    const mark: Row = [!end ? ["○ ", THEME.accent] : end.is_error ? ["✗ ", THEME.bad] : ["✓ ", THEME.good]];
+    const title: Row = this.#view?.title
+      ? [[this.#view.title, THEME.strong]]
+      : [[this.name, THEME.strong], [` ${gist(this.#input).slice(0, LIVE_CHARS)}`]];
+    const summary = this.#summary();
+    const after: Row = summary ? [[` · ${summary}`, THEME.quiet]] : [];
+    if (!this.#isCommand && !this.#viewing.expanded)
+      return [[...mark, ...clip(title, width - 2 - rowWidth(after)), ...after]];
+    const rows = wrap([...title, ...after], width - 2);
+    const cut = rows.length > FOLDED.title && !this.#viewing.expanded;
+    return hang(cut ? [...rows.slice(0, FOLDED.title - 1), [["…", THEME.quiet], ...after]] : rows, mark);
+  }
+
+  #summary(): string {
+    const end = this.#end;
+    if (!end) return this.#runningFor();
+    if (this.refusal) return "refused";
+    const { exitCode, signal, timedOut } = end.details ?? {};
+    if (exitCode !== undefined)
+      return `${timedOut ? "timed out" : (signal ?? `exit ${exitCode}`)} · ${duration(end.ms)}`;
+    if (this.#diff)
+      return [/^\+/gm, /^-/gm].map((sign, index) => `${"+−"[index]}${this.#diff?.match(sign)?.length ?? 0}`).join(" ");
+    const size =
+      end.is_error || this.#view || this.#isCommand ? "" : counted(end.content.trimEnd().split("\n").length, "line");
+    return [size, end.ms >= 1000 && duration(end.ms)].filter(Boolean).join(" · ");
+  }
+
+  #body(width: number): readonly Row[] {
+    const [end, view] = [this.#end, this.#view];
+    if (this.refusal) return this.#head(wrap([[this.refusal, THEME.warn]], width), FOLDED.error);
+    if (view?.body && !this.#output) return this.#head(this.#viewRows(view.body, view.language, width), FOLDED.view);
+    if (!end) return this.#partial ? this.#streamed(width) : this.#tail(this.#output, width);
+    if (this.#diff)
+      return this.#head(diffRows(this.#diff, width), this.#diff.startsWith("@@ -0,0") ? FOLDED.newFile : FOLDED.diff);
+    // The title has the exit code.
+    if (this.#isCommand)
+      return this.#tail(
+        end.details ? end.content.replace(/^\[(Exit code \d+|No output)\.\]$/m, "") : end.content,
+        width,
+      );
+    if (end.is_error) return this.#head(wrap([[end.content.trimEnd(), THEME.bad]], width), FOLDED.error);
+    return this.#viewing.expanded ? this.#tail(end.content, width) : [];
+  }
+
+  #viewRows(body: string, language: string | undefined, width: number): readonly Row[] {
+    if (language === "markdown") return new Markdown(body, this.#highlighter).rows(width);
+    if (language === "diff") return diffRows(body, width);
+    return wrap(this.#highlighter.highlight(body.trimEnd(), language), width, { exact: language !== undefined });
+  }
+
+  /** The end of the text that is arriving, such as a file's content. */
+  #streamed(width: number): Row[] {
+    const text = Object.values(this.#input).findLast((value) => typeof value === "string");
+    if (!text || text === gist(this.#input)) return [];
+    const tail = text
+      .slice(-FOLDED.streaming * width)
+      .trimEnd()
+      .split("\n")
+      .slice(-FOLDED.streaming)
+      .join("\n");
+    const code = this.#highlighter.highlight(tail, /\.(\w+)$/.exec(String(this.#input.path))?.[1]);
+    return wrap(code, width, { exact: true }).slice(-FOLDED.streaming);
+  }
+
+  #head(rows: readonly Row[], most: number): readonly Row[] {
+    return this.#viewing.expanded || rows.length <= most + 1
+      ? rows
+      : [...rows.slice(0, most), moreRow(rows.length - most)];
+  }
+
+  #tail(text: string, width: number): Row[] {
+    const lines = text.trim() ? text.trimEnd().split("\n") : [];
+    const folded = !this.#viewing.expanded && lines.length > FOLDED.output + 1;
+    const rows = (folded ? lines.slice(-FOLDED.output) : lines).map((line): Row => [[line, THEME.quiet]]);
+    if (this.#viewing.expanded) return rows.flatMap((row) => wrap(row, width, { exact: true }));
+    // While it runs, only the end of the output is held, so the rest cannot be counted.
+    const more = folded && this.#end ? [moreRow(lines.length - FOLDED.output, "earlier line")] : [];
+    return [...more, ...rows.map((row) => clip(row, width))];
+  }
+}

@@ -1,0 +1,209 @@
+import { type EventUsage, footer, routeText, type SessionEvent, type TurnComplete, tokens } from "@pi2/sdk";
+import { type Block, block, type Console, diffRows, Markdown, type Style, THEME, wrap } from "@pi2/tui";
+import { visit } from "../browser.ts";
+import { foldedNote, note, Retry, said, Thinking, type Viewing } from "./blocks.ts";
+import { ToolBlock } from "./tool-block.ts";
+import { duration } from "./wording.ts";
+
+type Event<Type> = Extract<SessionEvent, { type: Type }>;
+type Totals = Pick<TurnComplete, "usage" | "cost_usd">;
+
+/** Of a sub-agent or a goal's worker. The call or the goal that it works for shows the rest. */
+const SHOWN_OF_OTHERS = new Set(["notice", "error", "tool_denied"]);
+
+/** Turns events into the blocks of the scrollback. */
+export class Transcript implements Viewing {
+  expanded = false;
+  readonly #screen: Console;
+  readonly #totals: () => Totals | undefined;
+  readonly #calls = new Map<string, ToolBlock>();
+  /** What has streamed of the reply, which may yet be discarded. */
+  #reply: { blocks: Block[]; text: string; calls: Map<string, ToolBlock> } = { blocks: [], text: "", calls: new Map() };
+  #turn: { totals?: Totals; began: number } = { began: 0 };
+
+  /** `totals`: what the session has used so far. */
+  constructor(screen: Console, totals: () => Totals | undefined) {
+    this.#screen = screen;
+    this.#totals = totals;
+  }
+
+  add<Added extends Block>(block: Added): Added {
+    if (this.#last instanceof Thinking) this.#last.end();
+    if (this.#last instanceof Retry) this.#last.due = 0;
+    this.#screen.scrollback.add(block);
+    this.#screen.refresh();
+    return block;
+  }
+
+  /** Notes in a row stand close together. */
+  note(text: string, style?: Style): void {
+    const tight = this.#last !== undefined && "isNote" in this.#last;
+    this.add({ ...note(text, style), isNote: true, tight });
+  }
+
+  /** A command as it was typed, with its answer to follow. */
+  echo(line: string): void {
+    this.add({
+      ...block((width) =>
+        wrap(
+          [
+            ["› ", THEME.heading],
+            [line, THEME.quiet],
+          ],
+          width,
+        ),
+      ),
+      isNote: true,
+    });
+  }
+
+  diff(text: string): void {
+    this.add(block((width) => diffRows(text, width)));
+  }
+
+  /** A call that waits for approval is not running, so its clock starts over afterwards. */
+  async whileAsking<Answer>(tool: string, answer: Promise<Answer>): Promise<Answer> {
+    const call = [...this.#calls.values()].findLast(({ name }) => name === tool);
+    if (!call) return answer;
+    call.began = undefined;
+    return answer.finally(() => {
+      call.began = performance.now();
+    });
+  }
+
+  show(event: SessionEvent): void {
+    if (event.agent_id && !SHOWN_OF_OTHERS.has(event.type)) return;
+    this.#screen.refresh();
+    switch (event.type) {
+      case "turn_start":
+        this.#turn = { totals: this.#totals(), began: performance.now() };
+        break;
+      case "delta":
+        this.#stream(event);
+        break;
+      case "discard":
+        this.#settle(() => false);
+        break;
+      case "message":
+        this.#message(event);
+        break;
+      case "tool_start":
+        this.#calls.set(event.id, this.#addCall(event.name));
+        this.#calls.get(event.id)?.start(event.input, event.view);
+        break;
+      case "tool_update":
+        this.#calls.get(event.id)?.update(event.text);
+        break;
+      case "tool_denied":
+        this.#deny(event);
+        break;
+      case "tool_end":
+        this.#calls.get(event.id)?.end(event);
+        this.#calls.delete(event.id);
+        break;
+      case "recover":
+        this.#recover(event);
+        break;
+      case "auto":
+      case "escalate":
+        this.note(
+          `↪ ${event.type === "auto" ? "Auto" : "Escalating"}: ${routeText(event)} (${event.why})`,
+          THEME.quiet,
+        );
+        break;
+      case "compaction":
+        this.note(
+          `Compacted (${event.method}): ${tokens(event.tokens_before)} → ${tokens(event.tokens_after)} tokens`,
+          THEME.quiet,
+        );
+        break;
+      case "sign_in":
+        this.note(visit(event.url, event.code));
+        break;
+      case "notice":
+        this.note(event.message, THEME.quiet);
+        break;
+      case "error":
+        this.note(`✗ ${event.message}`, THEME.bad);
+        break;
+      case "turn_complete":
+        this.#complete(event);
+    }
+  }
+
+  get #last(): Block | undefined {
+    return this.#screen.scrollback.last;
+  }
+
+  #stream(delta: Event<"delta">): void {
+    const { blocks, calls } = this.#reply;
+    if (delta.kind === "tool_input") {
+      const call = calls.get(delta.id) ?? this.#addCall(delta.name);
+      if (!calls.has(delta.id)) blocks.push(call);
+      calls.set(delta.id, call);
+      call.stream(delta.text);
+      return;
+    }
+    const open = blocks.at(-1);
+    const fits = delta.kind === "text" ? open instanceof Markdown && open : open instanceof Thinking && open;
+    const part =
+      fits || this.add(delta.kind === "text" ? new Markdown("", this.#screen.highlighter) : new Thinking(this));
+    if (!fits) blocks.push(part);
+    part.append(delta.text);
+    if (delta.kind === "text") this.#reply.text += delta.text;
+  }
+
+  #message({ role, text, injected }: Event<"message">): void {
+    if (role === "user") {
+      this.add(injected ? foldedNote(text, this) : said(text, this));
+      return;
+    }
+    // They differ where a call was written as text, or where nothing streamed.
+    const same = text.replace(/\s/g, "") === this.#reply.text.replace(/\s/g, "");
+    this.#settle((block) => block instanceof Thinking || (same && block instanceof Markdown));
+    if (!same && text.trim()) this.add(new Markdown(text, this.#screen.highlighter));
+  }
+
+  /** Ends the reply. Its calls go, to come back one by one as they start. */
+  #settle(keeps: (block: Block) => boolean): void {
+    for (const block of this.#reply.blocks.toReversed()) {
+      if (block instanceof Thinking) block.end();
+      if (!keeps(block)) this.#screen.scrollback.remove(block);
+    }
+    this.#reply = { blocks: [], text: "", calls: new Map() };
+  }
+
+  #addCall(name: string): ToolBlock {
+    const call = new ToolBlock(name, this, this.#screen.highlighter);
+    if (this.#last instanceof ToolBlock) call.previous = this.#last;
+    return this.add(call);
+  }
+
+  #deny({ id, reason, remedy, agent_id }: Event<"tool_denied">): void {
+    const refusal = `${reason}${remedy ? ` To allow it: ${remedy}` : ""}`;
+    const call = agent_id ? undefined : this.#calls.get(id);
+    if (call) call.refusal = refusal;
+    else this.note(refusal, THEME.warn);
+  }
+
+  #recover({ action, message, attempt, delay_ms = 0, target }: Event<"recover">): void {
+    if (action === "fallback") this.note(`↪ Going on with ${target}: ${message}`, THEME.warn);
+    if (action === "compact") this.note(`↻ Trying again, compacted: ${message}`, THEME.warn);
+    if (action !== "retry") return;
+    const retry = this.#last instanceof Retry ? this.#last : this.add(new Retry());
+    Object.assign(retry, { cause: message, attempt, due: performance.now() + delay_ms });
+  }
+
+  #complete({ outcome, reason, usage, cost_usd }: TurnComplete): void {
+    this.#settle((block) => !(block instanceof ToolBlock));
+    this.#calls.clear();
+    if (outcome === "aborted") this.add(note("⎯ interrupted ⎯", THEME.warn));
+    else if (reason && outcome !== "failed") this.note(reason, THEME.warn);
+    const { totals: before, began } = this.#turn;
+    if (!before) return;
+    const used = Object.entries(usage).map(([kind, count]) => [kind, count - before.usage[kind as keyof EventUsage]]);
+    const spent = { usage: Object.fromEntries(used), cost_usd: cost_usd && cost_usd - (before.cost_usd ?? 0) };
+    if (used.some(([, count]) => count))
+      this.add(note(`${footer(spent)} · ${duration(performance.now() - began)}`, THEME.quiet));
+  }
+}

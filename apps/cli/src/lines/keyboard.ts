@@ -1,0 +1,65 @@
+import { spawnSync } from "node:child_process";
+import { readLines } from "../stdin.ts";
+import { type Asking, Person } from "./person.ts";
+
+/** The person at a terminal. */
+export class Keyboard extends Person {
+  /** Lines typed while nobody asked. They are prompts for later, and never answer a question. */
+  readonly #typedAhead: string[] = [];
+  #waiting?: (line: string | undefined) => void;
+  #opened?: Promise<unknown>;
+  #ended = false;
+
+  async *prompts(): AsyncGenerator<string> {
+    for (;;) {
+      const line = this.#typedAhead.shift() ?? (await this.#next(">"));
+      if (line === undefined) return;
+      yield line;
+    }
+  }
+
+  async ask(question: string, { signal, masked }: Asking = {}): Promise<string | undefined> {
+    await this.#open();
+    const echo = (setting: string) =>
+      masked && spawnSync("stty", [setting], { stdio: ["inherit", "ignore", "ignore"] });
+    echo("-echo");
+    return this.#next(question, signal).finally(() => echo("echo") && this.output.note(""));
+  }
+
+  /** Starts to read, and lets whatever the terminal already holds arrive. */
+  #open(): Promise<unknown> {
+    if (!this.#opened) {
+      this.#read()
+        .catch(() => {})
+        .then(() => {
+          this.#ended = true;
+          this.#waiting?.(undefined);
+        });
+    }
+    this.#opened ??= new Promise((resolve) => setTimeout(resolve, 20));
+    return this.#opened;
+  }
+
+  async #read(): Promise<void> {
+    for await (const line of readLines()) {
+      if (this.#waiting) this.#waiting(line);
+      else this.#typedAhead.push(line);
+    }
+  }
+
+  #next(question: string, signal?: AbortSignal): Promise<string | undefined> {
+    if (this.#ended || signal?.aborted) return Promise.resolve(undefined);
+    void this.#open();
+    this.output.note(`${question} `, undefined, "");
+    return new Promise((resolve) => {
+      const giveUp = () => this.#waiting?.(undefined);
+      signal?.addEventListener("abort", giveUp);
+      this.#waiting = (line) => {
+        signal?.removeEventListener("abort", giveUp);
+        this.#waiting = undefined;
+        if (line === undefined) this.output.note("");
+        resolve(line);
+      };
+    });
+  }
+}

@@ -1,0 +1,72 @@
+import { type Session, stripEscapes, UsageError } from "@pi2/sdk";
+import { copyWithProgram } from "../clipboard.ts";
+import { EXIT } from "../exit-codes.ts";
+import type { Flags } from "../flags.ts";
+import { exitCode, type FrontEnd } from "../front-end.ts";
+import type { Output } from "../output.ts";
+import type { Printer } from "../printers.ts";
+import { sessionsText } from "../reports.ts";
+import type { Front } from "../slash/slash.ts";
+import { isQuit, isSlashCommand, runSlashCommand, slashesOf } from "../slash/table.ts";
+import { Keyboard } from "./keyboard.ts";
+import { Script } from "./script.ts";
+
+/** Takes a prompt or a slash command a line. A script gets the exit code of the first line that failed. */
+export function lineMode(flags: Flags, output: Output, print: Printer, attended: boolean): FrontEnd {
+  const person = attended ? new Keyboard(output) : new Script(output);
+
+  async function run(session: Session): Promise<number> {
+    let code: number = EXIT.done;
+    const ended = (result: number) => {
+      if (!attended) code ||= result;
+    };
+    const prompt = async (text: string) => ended(exitCode(await session.execute({ type: "prompt", text }), flags));
+    const front: Front = {
+      execute(command) {
+        const answer = session.execute(command);
+        if (flags.json) answer.then(print, () => {});
+        return answer;
+      },
+      ask: (question, options) => person.ask(question, options),
+      async copy(text) {
+        if (!process.stderr.isTTY) return false;
+        process.stderr.write((await import("@pi2/tui")).copySequence(text));
+        copyWithProgram(text);
+        return true;
+      },
+      async runGoal(command) {
+        ended(EXIT[(await (await import("../goal.ts")).showGoal(session, command, flags, output)).outcome]);
+      },
+    };
+
+    if (attended) output.note("Type a prompt, or /help. Ctrl-C interrupts a turn, and Ctrl-D leaves.", "dim");
+    for await (const line of person.prompts()) {
+      if (isQuit(line)) break;
+      const slashes = line.startsWith("/") && (await slashesOf(session.execute));
+      if (!slashes || !isSlashCommand(line, slashes)) {
+        if (line) await prompt(line);
+        continue;
+      }
+      try {
+        const result = await runSlashCommand(front, slashes, line);
+        if (result.text && !flags.json) output.out(`${stripEscapes(result.text)}\n`);
+        if (result.prompt) await prompt(result.prompt);
+      } catch (error) {
+        print({ type: "error", message: error instanceof Error ? error.message : String(error), recoverable: true });
+        ended(error instanceof UsageError ? EXIT.usage : EXIT.failed);
+        // The lines after a failed `/mode read-only` were not written to run without it.
+        if (!attended) break;
+      }
+    }
+    return code;
+  }
+
+  return {
+    // With --json, a program reads the events, and --rpc is its way to answer.
+    prompter: flags.json ? undefined : person,
+    interactive: attended,
+    show: print,
+    pickSession: (sessions) => person.ask(`${sessionsText(sessions)}\nWhich?`),
+    run,
+  };
+}

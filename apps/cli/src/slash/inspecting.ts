@@ -1,0 +1,71 @@
+import { COMMANDS, dollars, footer, oneLine, table, tokens, UsageError } from "@pi2/sdk";
+import { contextText } from "../reports.ts";
+import { type Slash, whole } from "./slash.ts";
+
+const TAIL_LINES = 20;
+
+export const INSPECTING_SLASHES: Record<string, Slash> = {
+  usage: {
+    help: "Show the tokens used, and their cost",
+    run: async ({ execute }) => footer(await execute({ type: "state" })),
+  },
+  cost: {
+    help: COMMANDS.cost.help,
+    async run({ execute }) {
+      const rows = (await execute({ type: "cost" })).models.map(({ provider, model, requests, usage, cost_usd }) => [
+        ...[provider, model, String(requests)],
+        ...[usage.input + usage.cache_read + usage.cache_write, usage.cache_read, usage.output].map(tokens),
+        dollars(cost_usd),
+      ]);
+      return rows.length > 0
+        ? table([["PROVIDER", "MODEL", "REQUESTS", "IN", "CACHED", "OUT", "COST"], ...rows])
+        : "Nothing has been spent.";
+    },
+  },
+  context: { help: COMMANDS.context.help, run: async ({ execute }) => contextText(await execute({ type: "context" })) },
+  history: {
+    help: COMMANDS.history.help,
+    run: async ({ execute }) =>
+      (await execute({ type: "history" })).messages.map(({ role, text }) => `${role}: ${oneLine(text)}`).join("\n") ||
+      "There are no messages yet.",
+  },
+  tail: {
+    help: `Show the last lines of what the model and its tools put out (${TAIL_LINES})`,
+    argument: "n",
+    async run({ execute }, count) {
+      const wanted = count ? whole(count) : TAIL_LINES;
+      const { messages } = await execute({ type: "history" });
+      const lines = messages.flatMap(({ role, text }) =>
+        role === "user" || !text.trim() ? [] : text.trimEnd().split("\n"),
+      );
+      return lines.length > 0 ? lines.slice(Math.max(0, lines.length - wanted)).join("\n") : "There is no output yet.";
+    },
+  },
+  copy: {
+    help: "Copy the last reply, as the model wrote it",
+    async run({ execute, copy }) {
+      const { messages } = await execute({ type: "history" });
+      const reply = messages.findLast(({ role, text }) => role === "assistant" && text.trim())?.text;
+      if (!reply) throw new UsageError("There is no reply to copy yet.");
+      return (await copy(reply)) ? "The last reply was sent to the clipboard." : reply;
+    },
+  },
+  jobs: {
+    help: "List the commands that are still running, or stop one",
+    argument: "stop ID",
+    async run({ execute }, text) {
+      const { jobs } = await execute({ type: "jobs", stop: text ? whole(text.replace(/^stop\s+/i, "")) : undefined });
+      return (
+        table(jobs.map(({ id, command, log = "" }) => [String(id), oneLine(command, 60), log])) || "Nothing is running."
+      );
+    },
+  },
+  tools: { help: "List the tools", run: async ({ execute }) => (await execute({ type: "state" })).tools.join("\n") },
+  skills: {
+    help: COMMANDS.skills.help,
+    run: async ({ execute }) =>
+      table(
+        (await execute({ type: "skills" })).skills.map(({ name, description }) => [name, oneLine(description, 80)]),
+      ) || "There are no skills.",
+  },
+};

@@ -1,0 +1,96 @@
+import { COMMANDS, oneLine, oneOf, UsageError } from "@pi2/sdk";
+import { reversalText, sessionChoices, sessionsText, treeLines, treeText } from "../reports.ts";
+import { type Front, type Slash, whole } from "./slash.ts";
+
+const PREVIEWED_MESSAGES = 4;
+
+async function resume(front: Front, argument: string): Promise<string> {
+  const { execute, pick, showConversation } = front;
+  const sessions = argument ? [] : (await execute({ type: "sessions" })).sessions;
+  if (!argument && !(pick && sessions.length > 0)) return sessionsText(sessions);
+  const session = argument || (await pick?.("Resume a session", sessionChoices(sessions)));
+  if (!session) return "";
+  const heading = `Resumed: ${(await execute({ type: "resume", session })).title}`;
+  if (showConversation) return showConversation().then(() => heading);
+  const said = (await execute({ type: "history" })).messages.filter(({ role, text }) => role !== "tool" && text);
+  return [heading, ...said.slice(-PREVIEWED_MESSAGES).map(({ role, text }) => `  ${role}: ${oneLine(text)}`)].join(
+    "\n",
+  );
+}
+
+async function tree({ execute, pick, showConversation }: Front, argument: string): Promise<string> {
+  const { points } = await execute({ type: "tree" });
+  if (!argument && !(pick && points.length > 0)) return treeText(points);
+  let [number, option] = argument ? argument.split(/\s+/) : [];
+  if (pick && !argument) {
+    const turns = treeLines(points).map(({ number, text, current }) => ({
+      label: text,
+      value: String(number),
+      current,
+    }));
+    number = await pick("Go on from the end of a turn", [{ label: "(the start)", value: "0" }, ...turns]);
+    if (number === undefined || points[Number(number) - 1]?.current) return "";
+    option = await pick("What should the model know of the branch that you leave?", [
+      { label: "Nothing", value: "" },
+      { label: "A summary", detail: "costs one request", value: "summary" },
+    ]);
+    if (option === undefined) return "";
+  }
+  const point = whole(number ?? "") === 0 ? null : points[Number(number) - 1]?.id;
+  if (point === undefined) throw new UsageError(`There is no turn ${number}. /tree lists them.`);
+  const { turn } = await execute({
+    type: "move",
+    point,
+    summarise: Boolean(option && oneOf("option", option, ["summary"])),
+  });
+  await showConversation?.();
+  return `Going on after ${turn} ${turn === 1 ? "turn" : "turns"}. Files are as they were.`;
+}
+
+const startNew: Slash = {
+  help: COMMANDS.new_session.help,
+  async run({ execute, showConversation }) {
+    await execute({ type: "new_session" });
+    await showConversation?.();
+    return "New session.";
+  },
+};
+
+export const SESSION_SLASHES: Record<string, Slash> = {
+  new: startNew,
+  clear: { ...startNew, help: "The same as /new" },
+  resume: { help: "Switch to another session", argument: "N|path", run: resume },
+  name: {
+    help: COMMANDS.set_name.help,
+    argument: "text",
+    run: async ({ execute }, name) => `name: ${(await execute({ type: "set_name", name })).name}`,
+  },
+  fork: {
+    help: COMMANDS.fork.help,
+    argument: "turns",
+    async run({ execute, showConversation }, turns) {
+      const { file } = await execute({ type: "fork", turns: turns ? whole(turns) : undefined });
+      if (turns) await showConversation?.();
+      return `Forked. ${file}`;
+    },
+  },
+  tree: { help: "Go on from any turn, with or without a summary of what is left", argument: "N [summary]", run: tree },
+  undo: { help: COMMANDS.undo.help, run: async ({ execute }) => reversalText("undo", await execute({ type: "undo" })) },
+  redo: { help: COMMANDS.redo.help, run: async ({ execute }) => reversalText("redo", await execute({ type: "redo" })) },
+  diff: {
+    help: COMMANDS.diff.help,
+    argument: "turn",
+    async run({ execute }, scope) {
+      const { patch, notices } = await execute({
+        type: "diff",
+        last_turn: Boolean(scope && oneOf("option", scope, ["turn"])),
+      });
+      return { text: [patch.trimEnd() || "Nothing has changed.", ...notices].join("\n"), diff: patch !== "" };
+    },
+  },
+  compact: {
+    help: COMMANDS.compact.help,
+    run: async ({ execute }) =>
+      (await execute({ type: "compact" })).compacted ? "Compacted." : "Nothing was compacted.",
+  },
+};

@@ -1,0 +1,43 @@
+import type { Command, Session } from "@pi2/sdk";
+import { oneOf, UsageError } from "@pi2/sdk";
+import type { Option } from "@pi2/tui";
+
+/** What a slash command can ask of the console, or of line mode. */
+export interface Front {
+  execute: Session["execute"];
+  /** Line mode has none, so a command shows a list there. */
+  pick?<Value>(title: string, options: Option<Value>[]): Promise<Value | undefined>;
+  /** Resolves to nothing if the user declines. */
+  ask(question: string, options?: { masked: boolean }): Promise<string | undefined>;
+  /** Another conversation, or another point of this one, is now the current. */
+  showConversation?(): Promise<void>;
+  /** False if there is no terminal to take it. */
+  copy(text: string): Promise<boolean>;
+  setMouse?(on: boolean): void;
+  runGoal(command: Command<"goal">): Promise<void>;
+  /** Each key, with what it does. */
+  keys?: readonly (readonly [string, string])[];
+}
+
+export interface Result {
+  text?: string;
+  /** The text is a unified diff. */
+  diff?: boolean;
+  /** To send as if it had been typed. */
+  prompt?: string;
+}
+
+export interface Slash {
+  help: string;
+  /** How its optional argument is written. */
+  argument?: string;
+  /** Translates to commands of the table, and words their answer. */
+  run(front: Front, argument: string): Promise<string | Result>;
+}
+
+export const isOn = (text: string) => oneOf("value", text, ["on", "off"]) === "on";
+
+export function whole(text: string): number {
+  if (/^\d+$/.test(text)) return Number(text);
+  throw new UsageError(`"${text}" is not a number.`);
+}

@@ -1,0 +1,95 @@
+import { existsSync } from "node:fs";
+import { COMMANDS, didYouMean, oneLine, table, UsageError } from "@pi2/sdk";
+import { INSPECTING_SLASHES } from "./inspecting.ts";
+import { PROVIDER_SLASHES } from "./providers.ts";
+import { SESSION_SLASHES } from "./sessions.ts";
+import { SETTING_SLASHES } from "./settings.ts";
+import { type Front, isOn, type Result, type Slash } from "./slash.ts";
+
+/** The front ends look for these themselves. */
+const quit: Slash = { help: "Leave", run: async () => "" };
+
+const BUILT_IN: Record<string, Slash> = {
+  help: {
+    help: "List the commands and keys",
+    async run({ execute, keys }) {
+      const commands = [...(await slashesOf(execute))].map(([name, slash]) => [usageOf(name, slash), slash.help]);
+      const shortcuts = keys ? (await execute({ type: "commands" })).shortcuts.map(({ key, help }) => [key, help]) : [];
+      return table([...commands, ...(keys ? [[], ...keys.map((row) => [...row]), ...shortcuts] : [])]);
+    },
+  },
+  goal: {
+    help: "Work until a check passes",
+    argument: "text",
+    async run({ ask, runGoal }, given) {
+      const goal = given || (await ask("What is the goal?"));
+      const check = goal && (await ask("Which command passes when it is done?"));
+      if (!check) return "No goal was started.";
+      return runGoal({ type: "goal", goal, until: [check] }).then(() => "");
+    },
+  },
+  ...SETTING_SLASHES,
+  ...PROVIDER_SLASHES,
+  ...SESSION_SLASHES,
+  ...INSPECTING_SLASHES,
+  prompt: {
+    help: "List the prompt files, or add one to the system prompt",
+    argument: "name|clear",
+    async run({ execute }, given) {
+      if (given)
+        return `prompt: ${(await execute({ type: "set_prompt", name: /^clear$/i.test(given) ? null : given })).name ?? "none"}`;
+      const { prompts } = await execute({ type: "prompts" });
+      return (
+        table(
+          prompts.map(({ name, description, active }) => [active ? "*" : " ", name, oneLine(description ?? "", 80)]),
+        ) || "There are no prompt files."
+      );
+    },
+  },
+  reload: { help: COMMANDS.reload.help, run: ({ execute }) => execute({ type: "reload" }).then(() => "Reloaded.") },
+  mouse: {
+    help: "Off leaves selecting text to the terminal, and the wheel no longer scrolls",
+    argument: "on|off",
+    async run({ setMouse }, text) {
+      const on = isOn(text);
+      setMouse?.(on);
+      return setMouse ? `mouse: ${on ? "on" : "off"}` : "Line mode always leaves the mouse to the terminal.";
+    },
+  },
+  quit,
+  exit: quit,
+};
+
+export const isQuit = (line: string) => /^\/(quit|exit)\s*$/i.test(line);
+
+export const usageOf = (name: string, { argument }: Slash) => `/${name}${argument ? ` [${argument}]` : ""}`;
+
+/** Those that plugins and prompt files add come after ours, and never replace one. */
+export async function slashesOf(execute: Front["execute"]): Promise<Map<string, Slash>> {
+  const slashes = new Map(Object.entries(BUILT_IN));
+  for (const { name, help, argument = "text" } of (await execute({ type: "commands" })).commands) {
+    const run: Slash["run"] = (front, argument) => front.execute({ type: "run_command", name, argument });
+    if (!slashes.has(name)) slashes.set(name, { help: oneLine(help, 80), argument, run });
+  }
+  return slashes;
+}
+
+/** A line such as `/var/log/app.log shows a crash` or `/tmp is full` is a prompt. */
+export function isSlashCommand(line: string, slashes: Map<string, Slash>): boolean {
+  const word = /^\/[\p{L}\p{N}][\p{L}\p{N}_:-]*(?=\s|$)/u.exec(line)?.[0];
+  return word !== undefined && (slashes.has(word.slice(1).toLowerCase()) || !existsSync(word));
+}
+
+export async function runSlashCommand(front: Front, slashes: Map<string, Slash>, line: string): Promise<Result> {
+  const [word = ""] = line.slice(1).split(/\s/);
+  const name = word.toLowerCase();
+  const argument = line.slice(word.length + 1).trim();
+  const slash = slashes.get(name);
+  if (!slash) {
+    const names = [...slashes.keys()].map((known) => `/${known}`);
+    throw new UsageError(`Unknown command /${word}.${didYouMean(`/${name}`, names)} See /help.`);
+  }
+  if (argument && !slash.argument) throw new UsageError(`/${name} takes no argument.`);
+  const result = await slash.run(front, argument);
+  return typeof result === "string" ? { text: result } : result;
+}
