@@ -101,12 +101,16 @@ describe("skills", () => {
     expect(systemOf(t.sent()).length).toBeLessThan(34_000);
   });
 
-  test("a script in the config home runs in the sandbox, which still hides the config", async (context) => {
+  test("a script in the config home runs in the sandbox, which still hides the rest", async (context) => {
     needs(context, "bwrap");
-    const command = "sh ~/.config/pi2/skills/a/run.sh; cat ~/.config/pi2/config.yaml";
-    const t = await setUp([call("bash", { command }), "ok"], { ...LAB, ".config/pi2/skills/a/run.sh": "echo ran" });
+    const command = "sh ~/.config/pi2/skills/a/run.sh; test -e ~/.config/pi2/other || echo hidden";
+    const t = await setUp([call("bash", { command }), "ok"], {
+      ...LAB,
+      ".config/pi2/skills/a/run.sh": "echo ran",
+      ".config/pi2/other": "",
+    });
     await (await t.open({ mode: "auto", sandbox: true })).say();
-    expect(resultOf(t.sent())).toMatch(/^ran\n# Hidden by the pi2 sandbox/);
+    expect(resultOf(t.sent())).toMatch(/^ran\nhidden/);
   });
 });
 
