@@ -4,6 +4,7 @@ import { cpus, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "tsup";
+import { leanBlessed } from "../packages/tui/lean-blessed.mjs";
 
 const temporary = realpathSync(mkdtempSync(join(tmpdir(), "pi2-bench-")));
 process.on("exit", () => rmSync(temporary, { recursive: true, force: true }));
@@ -25,6 +26,7 @@ export async function bundle(entry) {
     splitting: true,
     minify: true,
     removeNodeProtocol: false,
+    esbuildPlugins: [leanBlessed],
     noExternal: [/^(?!node:)/],
     banner: { js: 'const require=process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   });

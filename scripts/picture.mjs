@@ -72,7 +72,10 @@ function colourOf(cell) {
   const index = cell.getFgColor();
   if (cell.isFgDefault()) return FOREGROUND;
   const level = (digit) => (digit ? 55 + 40 * digit : 0);
-  const rgb = index >= 232 ? Array(3).fill(8 + 10 * (index - 232)) : [36, 6, 1].map((unit) => level(Math.floor((index - 16) / unit) % 6));
+  const rgb =
+    index >= 232
+      ? Array(3).fill(8 + 10 * (index - 232))
+      : [36, 6, 1].map((unit) => level(Math.floor((index - 16) / unit) % 6));
   return `rgb(${rgb})`;
 }
 
@@ -82,7 +85,11 @@ function svgOf(buffer) {
     const runs = [];
     for (let x = 0; x < COLS; x++) {
       const cell = buffer.getLine(y).getCell(x);
-      const marks = [cell.isBold() && ' font-weight="bold"', cell.isItalic() && ' font-style="italic"', cell.isDim() && ' opacity=".55"'];
+      const marks = [
+        cell.isBold() && ' font-weight="bold"',
+        cell.isItalic() && ' font-style="italic"',
+        cell.isDim() && ' opacity=".55"',
+      ];
       const style = `fill="${colourOf(cell)}"${marks.filter(Boolean).join("")}`;
       if (runs.at(-1)?.style !== style) runs.push({ style, cells: [] });
       if (cell.getChars().trim()) runs.at(-1).cells.push([(MARGIN + x * CELL).toFixed(1), cell.getChars()]);

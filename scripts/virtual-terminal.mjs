@@ -27,7 +27,12 @@ export function startOnTerminal(program, args, { cols = 100, rows = 30, cwd, env
   );
   const linesFrom = (first) => {
     const buffer = terminal.buffer.active;
-    return Array.from({ length: buffer.length - first }, (_, y) => buffer.getLine(first + y).translateToString(true).trimEnd());
+    return Array.from({ length: buffer.length - first }, (_, y) =>
+      buffer
+        .getLine(first + y)
+        .translateToString(true)
+        .trimEnd(),
+    );
   };
   const lines = () => linesFrom(terminal.buffer.active.baseY);
 
@@ -52,7 +57,8 @@ export function startOnTerminal(program, args, { cols = 100, rows = 30, cwd, env
     /** With the terminal's own scrollback. */
     all: () => linesFrom(0).join("\n"),
     type: (keys) => pty.write(keys),
-    shows: (wanted) => until((screen) => (wanted instanceof RegExp ? wanted.test(screen) : screen.includes(wanted)), wanted),
+    shows: (wanted) =>
+      until((screen) => (wanted instanceof RegExp ? wanted.test(screen) : screen.includes(wanted)), wanted),
     hides: (text) => until((screen) => !screen.includes(text), `"${text}" to go`),
     kill: (signal) => void (running && pty.kill(signal)),
     resize(cols, rows) {

@@ -1,5 +1,6 @@
 import { defineConfig } from "tsup";
 import root from "../../package.json" with { type: "json" };
+import { leanBlessed } from "../../packages/tui/lean-blessed.mjs";
 import { buildChat } from "../server/build-chat.ts";
 
 export default defineConfig({
@@ -16,6 +17,7 @@ export default defineConfig({
   external: Object.keys(root.dependencies),
   define: { PI2_VERSION: JSON.stringify(root.version), __filename: "import.meta.filename" },
   onSuccess: () => buildChat("dist/chat"),
+  esbuildPlugins: [leanBlessed],
   // Bundled CommonJS calls `require` for Node's own modules.
   banner: { js: 'const require=process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
 });
