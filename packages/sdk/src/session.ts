@@ -37,7 +37,7 @@ export async function createSession(options: SessionOptions = {}): Promise<Sessi
     return answer.finally(() => running.delete(answer)) as Promise<Answer<Name>>;
   }
 
-  return {
+  const session: Session = {
     get state() {
       return runtime.agent.state;
     },
@@ -68,4 +68,6 @@ export async function createSession(options: SessionOptions = {}): Promise<Sessi
       runtime.extensions.kill();
     },
   };
+  runtime.extensions.opened(session);
+  return session;
 }

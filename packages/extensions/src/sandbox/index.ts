@@ -1,1 +1,4 @@
-export {};
+export type { SandboxHost } from "./access.ts";
+export type { Sandbox } from "./guest.ts";
+export { type Capability, capabilitiesOf, Manifest, parseManifest } from "./manifest.ts";
+export { type SandboxedPlugin, toolsOf } from "./tools.ts";

@@ -2,13 +2,18 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Places } from "../places.ts";
 
-/** One thing that the user has granted for good: an allow rule, trust in a config as it then was, or a server. */
-interface Grant {
+/** One thing that the user has granted for good: an allow rule, a server, or trust in a file as it then was. */
+export interface Grant {
   allow?: string;
   /** The SHA-256 of the config's text. */
   trust?: string;
   /** A server that the user has given with `-e`. It holds for all projects. */
   endpoint?: string;
+  /** The path of a plugin, which comes with the `hash` of its files. Alone, it is trusted in all projects. */
+  plugin?: string;
+  hash?: string;
+  /** What that plugin, a sandboxed one, may do in this project. */
+  capability?: string;
 }
 
 const VERSION = 1;
@@ -21,9 +26,10 @@ export function readGrants(places: Places, notify: (message: string) => void): G
   const lines = existsSync(file) ? readFileSync(file, "utf8").split("\n") : [];
   return lines.flatMap((line, index) => {
     try {
-      const { version, project, allow, trust, endpoint } = JSON.parse(line.trim() || "{}");
+      const { version, project, allow, trust, endpoint, plugin, hash, capability } = JSON.parse(line.trim() || "{}");
       if (version !== VERSION) return [];
       if (endpoint) return { endpoint };
+      if (plugin) return !capability || project === places.root ? { plugin, hash, capability } : [];
       return project === places.root ? { allow: allow && String(allow), trust } : [];
     } catch {
       notify(`${file}:${index + 1} is not JSON, and was passed over.`);

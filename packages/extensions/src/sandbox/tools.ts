@@ -1,0 +1,44 @@
+import { messageOf, type Tool, type ToolContext, Type } from "@pi2/agent-core";
+import type { TObject } from "@sinclair/typebox";
+import type { SandboxHost } from "./access.ts";
+import type { Capability, Manifest } from "./manifest.ts";
+
+export interface SandboxedPlugin {
+  name: string;
+  code: string;
+  tools: Manifest["tools"];
+  capabilities: readonly Capability[];
+}
+
+const MAX_RESULT = 50 * 1024;
+/** So that a result takes no more than a quarter of a small window. */
+const CHARACTERS_A_WINDOW_TOKEN = 0.75;
+
+/** None of its code runs, and no sandbox is loaded, until one of these is called. */
+export function toolsOf({ name, code, tools, capabilities }: SandboxedPlugin, host: SandboxHost): Tool[] {
+  return tools.map((tool) => ({
+    name: tool.name,
+    description: tool.description,
+    parameters: (tool.parameters ?? Type.Object({})) as TObject,
+    // It does nothing itself; each of its requests is judged when it comes.
+    effects: () => [],
+    runsAlone: () => capabilities.some(({ kind }) => kind !== "fs-read"),
+    async execute(input, context) {
+      const [{ runCall }, { newAccess }] = await Promise.all([import("./run-call.ts"), import("./access.ts")]);
+      const call = { name, code, tool: tool.name, input: JSON.stringify(input), signal: context.signal };
+      try {
+        const text = await runCall({ ...call, log: context.progress, serve: newAccess(capabilities, host, context) });
+        return clipped(text, context);
+      } catch (error) {
+        throw new Error(clipped(`The plugin ${name} failed in ${tool.name}: ${messageOf(error)}`, context));
+      }
+    },
+  }));
+}
+
+function clipped(text: string, { model: { contextWindow } }: ToolContext): string {
+  const limit = Math.min(MAX_RESULT, Math.floor((contextWindow ?? MAX_RESULT * 2) * CHARACTERS_A_WINDOW_TOKEN));
+  if (text.length <= limit) return text;
+  const kept = text.slice(0, limit).replace(/[\ud800-\udbff]$/, "");
+  return `${kept}\n[${text.length - kept.length} more characters are left out. Ask the tool for less.]`;
+}

@@ -1,0 +1,102 @@
+import { outsidePlugins, type PluginHost } from "@pi2/extensions/plugins";
+import { addProvider } from "../models/added-providers.ts";
+import type { Session } from "../session.ts";
+import { oneLine } from "../wording.ts";
+import type { PluginEvent, PluginSession } from "./define-plugin.ts";
+import type { ExtensionHost } from "./extension.ts";
+import { plainText } from "./plugin-trust.ts";
+
+const MODULES = {
+  "@pi2/sdk": () => import("../index.ts"),
+  "@pi2/agent-core": () => import("@pi2/agent-core"),
+  "@pi2/ai": () => import("@pi2/ai"),
+  "@pi2/extensions/plugins": () => import("@pi2/extensions/plugins"),
+  "@sinclair/typebox": () => import("@sinclair/typebox"),
+};
+
+/** A record, so that a new event does not compile until it is listed. */
+const EVENTS: Record<PluginEvent["type"], true> = {
+  turn_start: true,
+  step_start: true,
+  delta: true,
+  discard: true,
+  message: true,
+  turn_end: true,
+  tool_start: true,
+  tool_update: true,
+  tool_denied: true,
+  tool_end: true,
+  permission_request: true,
+  question: true,
+  sign_in: true,
+  recover: true,
+  auto: true,
+  escalate: true,
+  compaction: true,
+  notice: true,
+  status: true,
+  progress: true,
+  error: true,
+  turn_complete: true,
+  goal_start: true,
+  goal_status: true,
+  goal_end: true,
+};
+
+/** What one session lends all its trusted plugins. */
+export class PluginHosts {
+  session?: Session;
+  /** Plugins do not hear what plugins say, or one that answers a notice with a notice would never stop. */
+  readonly spoken = new WeakSet<object>();
+  readonly #host: ExtensionHost;
+
+  constructor(host: ExtensionHost) {
+    this.#host = host;
+  }
+
+  for(path: string): PluginHost<PluginSession> {
+    const host = this.#host;
+    // A goal must not stand still all night on a question.
+    const prompter = host.options.unattended ? undefined : host.options.prompter;
+    const say = (event: PluginEvent) => {
+      this.spoken.add(event);
+      host.emit(event);
+    };
+    return {
+      cwd: host.setup.places.cwd,
+      modules: MODULES,
+      events: Object.keys(EVENTS),
+      changed: host.changed,
+      addProvider: (provider) => addProvider(host.setup, provider),
+      session: () => this.#lent,
+      notify: (message) => say({ type: "notice", message: plainText(host, message) }),
+      status: (text) => say({ type: "status", key: `plugin:${path}`, text: oneLine(plainText(host, text), 200) }),
+      confirm: async (question, signal) => (await prompter?.confirm?.(plainText(host, question), signal)) ?? false,
+      async select(question, options, signal) {
+        const shown = options.map((option) => plainText(host, option));
+        const choice = await prompter?.select?.(plainText(host, question), shown, signal);
+        return choice === undefined ? undefined : options[shown.indexOf(choice)];
+      },
+    };
+  }
+
+  readonly #lent = lend(() => {
+    if (this.session) return this.session;
+    throw new Error("The session is not open yet.");
+  });
+}
+
+function lend(session: () => Session): PluginSession {
+  return {
+    get state() {
+      return session().state;
+    },
+    get busy() {
+      return session().busy;
+    },
+    get file() {
+      return session().file;
+    },
+    execute: (command) => outsidePlugins(() => session().execute(command)),
+  };
+}
