@@ -47,6 +47,16 @@ describe("an added provider", () => {
   });
 
   test.for([
+    [async () => {}, /^acme: Its createModel must return a model, and not a promise/],
+    [() => JSON.parse("{"), /^acme: .*JSON/],
+    [() => ({ contract: 7, info: {}, stream() {} }), /^acme: .* version 7 of the provider contract/],
+  ])("is named when its createModel goes wrong: %#", async ([createModel, message]) => {
+    const setup = await newSetup();
+    addProvider(setup, { ...acme(), createModel });
+    expect(() => connect({ provider: "acme" }, setup, createHost(setup))).toThrow(message);
+  });
+
+  test.for([
     [undefined, /not a provider.*defineProvider/],
     [{ ...acme(), contract: 2 }, /version 2 of the provider contract, and this pi2 has version 1\. Update pi2\./],
     [{ ...acme(), contract: 0 }, /version 0 .* Update the provider\./],
@@ -54,6 +64,10 @@ describe("an added provider", () => {
     [{ ...acme(), profiles: {} }, /no profiles/],
     [{ ...acme(), profiles: { acme: {}, "Acme AI": {} } }, /"Acme AI" must be/],
     [{ ...acme(), profiles: { acme: {}, anthropic: {} } }, /named anthropic, and so has pi2/],
+    [{ ...acme(), profiles: { acme: { keyVariable: "acme key" } } }, /profiles\.acme\.keyVariable must be a name/],
+    [{ ...acme(), profiles: { acme: { models: ["large"] } } }, /profiles\.acme\.models must be a list of \{ id/],
+    [{ ...acme(), profiles: { acme: { oauth: { issuer: "x" } } } }, /profiles\.acme\.oauth must be/],
+    [{ ...acme(), prices: { mock: { input: "1", output: 2 } } }, /price of mock must be/],
   ])("is refused whole, with the cause: %#", async ([provider, message]) => {
     const setup = await newSetup();
     expect(() => addProvider(setup, provider)).toThrow(message);
