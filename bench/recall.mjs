@@ -44,13 +44,14 @@ function write(megabytes, fact) {
   return dirname(journal.path);
 }
 
-/** Times `code` in a process of its own, which also gives its peak memory. */
+/** The processor time and peak memory of `code`, in a process of its own. */
 function measure(code) {
   const script = `
     import { readdirSync, readFileSync } from "node:fs";
     import { sessionRetriever } from ${JSON.stringify(library)};
-    const began = performance.now(), result = await (async () => { ${code} })();
-    console.log(JSON.stringify({ result, ms: performance.now() - began, rss: process.resourceUsage().maxRSS / 1024 }));`;
+    const before = process.cpuUsage(), result = await (async () => { ${code} })();
+    const { user, system } = process.cpuUsage(before);
+    console.log(JSON.stringify({ result, ms: (user + system) / 1000, rss: process.resourceUsage().maxRSS / 1024 }));`;
   return JSON.parse(execFileSync(process.execPath, ["--input-type=module", "-e", script]));
 }
 
@@ -63,10 +64,7 @@ for (const megabytes of [4, 40]) {
     const { result, ms, rss } = measure(
       `return ${retriever}.search("${query}", { limit: 5, signal: new AbortController().signal })`,
     );
-    assert(
-      result.some(({ text }) => text.includes(FACT)),
-      `"${query}" did not find the fact`,
-    );
+    assert(result[0].text.includes(FACT), `"${query}" did not put the fact first`);
     peaks.push(rss);
     return ms;
   };
@@ -76,9 +74,9 @@ for (const megabytes of [4, 40]) {
     rare: search("斑马"),
     common: search("run the zebra tests, build file error"),
   });
-  report(`100 sessions of ${megabytes} MB: read the bytes`, times.read, "ms");
-  report("  search for a rare word", times.rare, "ms");
-  report("  and five that are nearly everywhere", times.common, "ms");
+  report(`100 sessions of ${megabytes} MB: read the bytes`, times.read, "ms of CPU");
+  report("  search for a rare word", times.rare, "ms of CPU");
+  report("  and five that are nearly everywhere", times.common, "ms of CPU");
   report("  peak memory", Math.max(...peaks), "MB", 200);
   rmSync(folder, { recursive: true });
 }

@@ -1,10 +1,10 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { fc, scratch } from "#test-support";
 import { SessionStore } from "../src/index.ts";
 import { sessionRetriever } from "../src/recall/index.ts";
-import { fold, isPrefix, termsOf, testFor, tokensOf } from "../src/recall/terms.ts";
+import { fold, matches, termsOf, testFor, tokensOf } from "../src/recall/terms.ts";
 import { compacted, filesIn, linesOf, replied, said, saved } from "./harness.ts";
 
 function project(...sessions) {
@@ -67,7 +67,7 @@ test("the quick test for a term agrees with the tokens that are ranked", () => {
     fc.property(text, text, (query, said) => {
       const tokens = tokensOf(fold(said));
       for (const term of termsOf(query)) {
-        const listed = tokens.some((token) => (isPrefix(term) ? token.startsWith(term) : token === term));
+        const listed = tokens.some((token) => matches(term, token));
         expect(testFor(term)(fold(said))).toBe(listed);
       }
     }),
@@ -76,11 +76,22 @@ test("the quick test for a term agrees with the tokens that are ranked", () => {
 });
 
 test("a rare word is found among thousands of turns that have the common ones", async () => {
-  const noise = Array.from({ length: 1500 }, (_, n) => said(`Run the build tests ${n}`));
+  const noise = Array.from({ length: 1500 }, (_, n) => said(`Run the build tests${n}`));
   const { texts } = project([said("The zebra tests hang")], noise);
   const found = await texts("run build tests zebra", { limit: 3 });
   expect(found).toHaveLength(3);
-  expect(found).toContain("user: The zebra tests hang");
+  expect(found[0]).toBe("user: The zebra tests hang");
+});
+
+test("of many equal turns, the latest are found", async () => {
+  vi.useFakeTimers({ toFake: ["Date"] });
+  const { store, texts } = project(Array.from({ length: 1200 }, () => said("build tests early")));
+  const { journal } = await store.open(store.latest());
+  vi.advanceTimersByTime(1000);
+  journal.append(said("build tests late"));
+  journal.close();
+  vi.useRealTimers();
+  expect(await texts("build tests", { limit: 1 })).toEqual(["user: build tests late"]);
 });
 
 test("any word of a long message is found, in a passage of bounded length", async () => {

@@ -37,7 +37,8 @@ function offerPieces(path: string, shortlist: Shortlist, signal: AbortSignal): P
       signal.throwIfAborted();
       // Most of a session is tool output, which is passed over without being decoded.
       if (!maySpeak(chunk.toString("latin1", start, Math.min(end, start + PREFIX_BYTES)))) return;
-      const line = parseLine(chunk.toString("utf8", start, end));
+      const json = chunk.toString("utf8", start, end);
+      const line = shortlist.mayWant(json) ? parseLine(json) : undefined;
       if (line?.type !== "message") return;
       for (const text of piecesOf(line.message)) shortlist.offer({ path, id: line.id, time: line.time, text });
     }),

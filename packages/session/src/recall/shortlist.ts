@@ -1,5 +1,5 @@
 import MiniSearch from "minisearch";
-import { fold, isPrefix, testFor, tokensOf } from "./terms.ts";
+import { fold, matches, testFor, tokensOf, unadorned } from "./terms.ts";
 
 /** A piece of the message `id` in the session at `path`. */
 export interface Hit {
@@ -9,62 +9,81 @@ export interface Hit {
   text: string;
 }
 
-interface Candidate extends Hit {
+interface Term {
+  text: string;
+  isIn(folded: string): boolean;
+  /** False once the list is full of pieces that this term and all commoner ones could not beat together. */
+  sought: boolean;
+  /** While it was sought: the lines that went by, and the pieces that had it. */
+  lines: number;
+  pieces: number;
+}
+
+interface Candidate {
+  hit: Hit;
   folded: string;
-  /** A bit for each term that it has. */
-  terms: number;
+  terms: Term[];
+  weight: number;
 }
 
 const KEPT = 500;
+const ROUNDING = 1e-9;
+
+const rarity = ({ lines, pieces }: Term) => Math.log(1 + lines / (1 + pieces));
+const weightOf = (terms: Term[]) => terms.reduce((sum, term) => sum + rarity(term), 0);
+const latestFirst = (a: Hit, b: Hit) => Number(a.time < b.time) - Number(a.time > b.time);
 
 /**
- * Indexing every session would take minutes and gigabytes. So this keeps only the pieces that have the rarest of the
- * terms, and the search library ranks those.
+ * An index of every session would have to be kept, and with it their text. So this holds only the pieces that have the
+ * rarest of the terms, and the search library ranks those.
  */
 export class Shortlist {
-  readonly #terms: { term: string; isIn(folded: string): boolean; pieces: number }[];
-  #candidates: Candidate[] = [];
-  #seen = 0;
+  readonly #terms: Term[];
+  readonly #candidates: Candidate[] = [];
 
   constructor(terms: readonly string[]) {
-    this.#terms = terms.map((term) => ({ term, isIn: testFor(term), pieces: 0 }));
+    this.#terms = terms.map((text) => ({ text, isIn: testFor(text), sought: true, lines: 0, pieces: 0 }));
+  }
+
+  /** Whether a line is worth parsing. Only a `\u` escape can hide a term in JSON. */
+  mayWant(json: string): boolean {
+    const plain = unadorned(json).toLowerCase();
+    for (const term of this.#terms) if (term.sought) term.lines++;
+    return this.#terms.some(({ sought, text }) => sought && plain.includes(text)) || json.includes("\\u");
   }
 
   offer(hit: Hit): void {
     const folded = fold(hit.text);
-    let terms = 0;
-    for (const [bit, term] of this.#terms.entries()) {
-      if (!term.isIn(folded)) continue;
-      terms |= 1 << bit;
-      term.pieces++;
-    }
-    this.#seen++;
-    if (terms !== 0 && this.#candidates.push({ ...hit, folded, terms }) >= 2 * KEPT) this.#prune();
+    const terms = this.#terms.filter(({ isIn }) => isIn(folded));
+    const sought = terms.filter((term) => term.sought);
+    for (const term of sought) term.pieces++;
+    if (sought.length > 0 && this.#candidates.push({ hit, folded, terms, weight: 0 }) >= 2 * KEPT) this.#prune();
   }
 
   /** The best first, and of equals the latest. */
   ranked(): Hit[] {
     this.#prune();
-    const candidates = this.#candidates;
-    const index = new MiniSearch({ fields: ["folded"], tokenize: tokensOf });
-    index.addAll(candidates.map(({ folded }, id) => ({ id, folded })));
-    const query = this.#terms.map(({ term }) => term).join(" ");
+    const terms = this.#terms.map(({ text }) => text);
+    // A token is indexed as the terms that it matches, lest a rare form of a common word count as a rare word.
+    const processTerm = (token: string) => terms.filter((term) => matches(term, token));
+    const index = new MiniSearch({ fields: ["folded"], tokenize: tokensOf, processTerm });
+    index.addAll(this.#candidates.map(({ folded }, id) => ({ id, folded })));
     return index
-      .search(query, { tokenize: (terms) => terms.split(" "), prefix: isPrefix, weights: { prefix: 0.8, fuzzy: 0 } })
+      .search(terms.join(" "), { tokenize: () => terms, processTerm: (term) => term })
       .sort((a, b) => b.score - a.score || a.id - b.id)
-      .flatMap(({ id }) => candidates[id] ?? []);
+      .flatMap(({ id }) => this.#candidates[id]?.hit ?? []);
   }
 
   #prune(): void {
-    const rarities = this.#terms.map(({ pieces }) => Math.log(1 + this.#seen / (1 + pieces)));
-    const weigh = ({ terms }: Candidate) =>
-      rarities.reduce((sum, rarity, bit) => sum + ((terms >> bit) & 1) * rarity, 0);
-    this.#candidates = this.#candidates
-      .map((candidate) => ({ candidate, weight: weigh(candidate) }))
-      .sort((a, b) => b.weight - a.weight || latestFirst(a.candidate, b.candidate))
-      .slice(0, KEPT)
-      .map(({ candidate }) => candidate);
+    const candidates = this.#candidates;
+    for (const candidate of candidates) candidate.weight = weightOf(candidate.terms);
+    candidates.sort((a, b) => b.weight - a.weight || latestFirst(a.hit, b.hit)).splice(KEPT);
+
+    const toBeat = candidates[KEPT - 1]?.weight ?? 0;
+    const rarestFirst = this.#terms.toSorted((a, b) => rarity(b) - rarity(a));
+    for (const [rank, term] of rarestFirst.entries()) {
+      // The rarest is always sought, since a piece that only equals the others may be later, or rank higher.
+      term.sought = rank === 0 || weightOf(rarestFirst.slice(rank)) > toBeat + ROUNDING;
+    }
   }
 }
-
-const latestFirst = (a: Hit, b: Hit) => Number(a.time < b.time) - Number(a.time > b.time);

@@ -14,14 +14,18 @@ const FILLERS = new Set(
 );
 const MAX_TERMS = 30;
 
-/** In lower case, without accents or width variants. The later parts of `camelCase` words are added at the end. */
+/** Without accents or width variants. */
+export function unadorned(text: string): string {
+  if (Buffer.byteLength(text) === text.length) return text;
+  return text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .normalize();
+}
+
+/** As it is searched: unadorned, in lower case, and with the later parts of `camelCase` words added at the end. */
 export function fold(text: string): string {
-  const plain = /[^\0-\x7f]/.test(text)
-    ? text
-        .normalize("NFKD")
-        .replace(/[\u0300-\u036f]/g, "")
-        .normalize()
-    : text;
+  const plain = unadorned(text);
   const humps = plain.match(/(?<=[a-z\d])[A-Z][a-z]+/g);
   return (humps ? `${plain} ${humps.join(" ")}` : plain).toLowerCase();
 }
@@ -41,7 +45,9 @@ export function termsOf(query: string): string[] {
   return [...new Set(stems)].slice(0, MAX_TERMS);
 }
 
-export const isPrefix = (term: string) => term.length > 2;
+const isPrefix = (term: string) => term.length > 2;
+
+export const matches = (term: string, token: string) => (isPrefix(term) ? token.startsWith(term) : token === term);
 
 /** Tells whether folded text has a token that `term` matches, far faster than listing the tokens would. */
 export function testFor(term: string): (folded: string) => boolean {
