@@ -11,11 +11,13 @@ export type {
 } from "@pi2/agent-core";
 export { eventUsage } from "@pi2/agent-core";
 export { PartialInput, PRICES_AS_OF, REASONING_LEVELS, type Reasoning } from "@pi2/ai";
+export type { Sandbox } from "@pi2/extensions/sandbox";
 export type { GoalEnd, GoalReport, GoalStatus } from "@pi2/goal";
 export type { Point, SessionInfo } from "@pi2/session";
 export { EscapeFilter, MODES, type Mode, stripEscapes } from "@pi2/tools";
 export { type Answer, COMMANDS, type Command, type CommandName } from "./commands/table.ts";
 export type { SessionEvent, StateEvent } from "./events.ts";
+export { type DeclaredPlugin, definePlugin, type PluginApi, type PluginContext } from "./extensions/define-plugin.ts";
 export type { SessionOptions } from "./options.ts";
 export type { ReversalReport } from "./reversal-report.ts";
 export { createSession, type Session } from "./session.ts";

@@ -12,8 +12,8 @@ import { skills } from "./skills.ts";
 import { traces } from "./traces.ts";
 import { webFetch } from "./web-fetch.ts";
 
-/** Of two tools, commands or shortcuts with one name, the later wins. */
-const LOADERS: Loader[] = [webFetch, recall, afterEdit, skills, prompts, mcp, plugins, sandboxedPlugins, traces];
+/** Of two tools, commands or shortcuts with one name, the later wins. So a sandboxed plugin replaces nothing. */
+const LOADERS: Loader[] = [sandboxedPlugins, webFetch, recall, afterEdit, skills, prompts, mcp, plugins, traces];
 
 /** All that extends one session. */
 export class Extensions {
