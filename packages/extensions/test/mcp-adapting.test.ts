@@ -36,7 +36,10 @@ test.each([
     { description: "An id.", format: "uuid", pattern: "\\-(" },
     { description: "An id. (format: uuid) (pattern: \\-()" },
   ],
-  [{ oneOf: [{ const: 1 }, true] }, { anyOf: [{ enum: [1] }, {}] }],
+  [
+    { oneOf: [{ const: "a" }, { enum: [1, 2] }, true] },
+    { anyOf: [{ enum: ["a"] }, { description: "(one of: [1,2])" }, {}] },
+  ],
   [
     { properties: { a: {} }, required: ["a", "a", "b"] },
     { properties: { a: {} }, required: ["a"] },

@@ -49,6 +49,11 @@ describe.each([
     expect(names()).toEqual(["a", "b", "m", "new", "z"]);
   });
 
+  test("a server that announces a change at every listing still settles", async () => {
+    const { names } = await start(await spec({ tools: ["a"], restless: true }));
+    expect(names()).toEqual(["a"]);
+  });
+
   test("progress is shown, and an abort cancels the running call and no other", async () => {
     const { call, progress } = await start(await spec());
     const turn = new AbortController();

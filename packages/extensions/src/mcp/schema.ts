@@ -77,16 +77,23 @@ function typeOf({ type, nullable }: JsonObject): Json | undefined {
 
 function annotations(schema: JsonObject): JsonObject {
   const told = TOLD.flatMap((key) => (typeof schema[key] === "string" ? `(${key}: ${schema[key]})` : []));
+  const given = schema.const === undefined ? schema.enum : [schema.const];
+  const choices = Array.isArray(given) && given.length > 0 ? [...new Set(given)] : undefined;
+  // Gemini takes only strings as choices.
+  const areWords = choices?.every((choice) => typeof choice === "string");
+  if (choices && !areWords) told.push(`(one of: ${JSON.stringify(choices)})`);
   const description = [typeof schema.description === "string" ? schema.description : "", ...told].join(" ").trim();
-  return defined({ description: description || undefined, default: schema.default });
+  return defined({
+    description: description || undefined,
+    default: schema.default,
+    enum: areWords ? choices : undefined,
+  });
 }
 
 function limits(schema: JsonObject): JsonObject {
   const kept = (keys: string[], fits: (value: number) => boolean) =>
     keys.flatMap((key) => (typeof schema[key] === "number" && fits(schema[key]) ? [[key, schema[key]]] : []));
-  const choices = schema.const === undefined ? schema.enum : [schema.const];
   return {
-    enum: Array.isArray(choices) && choices.length > 0 ? [...new Set(choices)] : undefined,
     ...Object.fromEntries(kept(BOUNDS, Number.isFinite)),
     ...Object.fromEntries(kept(COUNTS, (count) => Number.isInteger(count) && count >= 0)),
   };

@@ -8,6 +8,8 @@ import { adaptSchema } from "./schema.ts";
 
 /** Of a description, and of a server's instructions. Every request carries them. */
 const MAX_PROSE_CHARS = 4000;
+/** A server that announces a change whenever it is listed would otherwise be listed without a pause. */
+const FALSE_ALARM_MS = 1000;
 
 export interface Health {
   name: string;
@@ -32,6 +34,7 @@ export class Server {
   #problem?: string;
   #connection?: Connection;
   #listIsStale = false;
+  #listChanged = false;
   #closed = false;
 
   constructor(spec: ServerSpec, host: ServerHost) {
@@ -65,7 +68,9 @@ export class Server {
   #work(work: () => Promise<void>): void {
     this.busy = work().finally(() => {
       this.busy = undefined;
-      if (this.#listIsStale && this.#state === "ready") this.#onToolsChanged();
+      if (!this.#listIsStale || this.#state !== "ready") return;
+      if (this.#listChanged) this.#onToolsChanged();
+      else setTimeout(() => this.#onToolsChanged(), FALSE_ALARM_MS).unref();
     });
   }
 
@@ -102,7 +107,7 @@ export class Server {
 
   #onToolsChanged(): void {
     this.#listIsStale = true;
-    if (this.busy || this.#closed) return;
+    if (this.busy || this.#closed || this.#state === "failed") return;
     this.#work(() => this.#list().catch((error) => this.#tell(`did not list its tools again: ${messageOf(error)}`)));
   }
 
@@ -110,7 +115,9 @@ export class Server {
     this.#listIsStale = false;
     const listed = (await this.#connection?.listTools()) ?? [];
     const tools = new Map(listed.flatMap((each) => this.#toolFor(each) ?? []).map((tool) => [tool.name, tool]));
-    this.tools = [...tools.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+    const sorted = [...tools.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+    this.#listChanged = JSON.stringify(sorted) !== JSON.stringify(this.tools);
+    if (this.#listChanged) this.tools = sorted;
     this.#host.changed();
   }
 

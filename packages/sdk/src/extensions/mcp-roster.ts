@@ -83,7 +83,12 @@ export class Roster {
 /** A table, and under it each server's problem or tools. */
 export function serversText(rows: ServerRow[]): string {
   if (rows.length === 0) return "There are no MCP servers. Add one under mcpServers in the config.";
-  const cells = rows.map(({ name, state, transport = "-", tools }) => [name, state, transport, String(tools.length)]);
+  const cells = rows.map(({ name, state, transport = "-", tools }) => [
+    stripEscapes(name),
+    state,
+    transport,
+    String(tools.length),
+  ]);
   const details = rows.flatMap(({ name, problem, tools }) =>
     problem ? `${name}: ${problem}` : tools.length > 0 ? [[`${name}:`, ...tools].join("\n  ")] : [],
   );

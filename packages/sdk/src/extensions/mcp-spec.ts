@@ -45,7 +45,7 @@ export async function specOf(
   context: Context,
   notify: (message: string) => void,
 ): Promise<ServerSpec | undefined> {
-  const entry = await validate(McpServer, isJsonObject(written) ? withOurKeys(written) : written, source);
+  const entry = await validate(McpServer, withOurKeys(isJsonObject(written) ? written : {}), source);
   if (entry.disabled || entry.enabled === false) return undefined;
   for (const [key, value] of Object.entries(entry as JsonObject)) {
     const empty = !value || (Array.isArray(value) && value.length === 0);
