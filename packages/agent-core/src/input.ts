@@ -1,7 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from "@pi2/ai";
 import { repairValue, resolveName } from "./repair.ts";
 import { schemaProblems } from "./schema.ts";
-import type { Tool } from "./tool.ts";
+import { specsOf, type Tool } from "./tool.ts";
 
 export function toolNamed(tools: readonly Tool[], wanted: string): Tool | undefined {
   const names = tools.map((tool) => tool.name);
@@ -12,7 +12,10 @@ export function toolNamed(tools: readonly Tool[], wanted: string): Tool | undefi
 export function findTool(tools: readonly Tool[], wanted: string): Tool {
   const tool = toolNamed(tools, wanted);
   if (tool) return tool;
-  const names = tools.map(({ name }) => name).join(", ") || "none";
+  const names =
+    specsOf(tools)
+      .map(({ name }) => name)
+      .join(", ") || "none";
   throw new Error(`There is no tool ${JSON.stringify(wanted.slice(0, 80))}. The tools are: ${names}.`);
 }
 

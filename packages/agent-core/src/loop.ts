@@ -14,6 +14,7 @@ import { eventUsage, messageEvent, type TurnComplete } from "./events.ts";
 import { type Advice, type Hooks, messageOf, type Recovery, type Stop, throughHooks } from "./hooks.ts";
 import { type Attempt, spendEntry } from "./spend.ts";
 import { recogniseTextCalls } from "./text-calls.ts";
+import { specsOf } from "./tool.ts";
 import { Stopped, type Turn } from "./turn.ts";
 
 /** Runs from a user message to the final answer. However that goes, it ends with one `turn_complete`. */
@@ -88,7 +89,7 @@ async function prepare(turn: Turn, attempt: number): Promise<void> {
   const change = settingChange(turn.conversation.settings, {
     model: { provider, wire, model },
     system,
-    tools: tools.map(({ name, description, parameters }) => ({ name, description, parameters })),
+    tools: specsOf(tools),
     reasoning,
   });
   if (change) await turn.record(change);

@@ -50,6 +50,8 @@ export interface ToolView {
 
 export interface Tool<Schema extends TObject = TObject> extends ToolSpec {
   parameters: Schema;
+  /** It can be called by its name, but requests leave it out. */
+  unlisted?: boolean;
   /** Left out, the effects are unknown. */
   effects?(input: Static<Schema>): Effect[] | Promise<Effect[]>;
   /** True keeps a call from running beside others although its own effects only read. */
@@ -60,6 +62,13 @@ export interface Tool<Schema extends TObject = TObject> extends ToolSpec {
   view?(input: Static<Schema>, result?: { content: string; isError: boolean; details?: JsonObject }): ToolView;
   /** The message of a thrown error goes to the model as an error result. */
   execute(input: Static<Schema>, context: ToolContext): string | ToolOutput | Promise<string | ToolOutput>;
+}
+
+/** The tools as a request describes them. */
+export function specsOf(tools: readonly Tool[] = []): ToolSpec[] {
+  return tools.flatMap(({ name, description, parameters, unlisted }) =>
+    unlisted ? [] : { name, description, parameters },
+  );
 }
 
 /** Infers the type of `input` from `parameters`. */

@@ -197,6 +197,14 @@ describe("above twenty tools", () => {
     expect(rig.offered()).toEqual(["mcp_search"]);
   });
 
+  test("a tool that is not loaded can still be called, and a wrong guess loads it", async () => {
+    const strict = { name: "strict", inputSchema: { properties: { id: {} }, required: ["id"] } };
+    const rig = await many([call("mcp__s__run_sql"), call("mcp__s__strict"), "Done."], [...TOOLS, strict]);
+    await (await rig.open()).say();
+    expect(rig.results()).toEqual(["run_sql got {}", expect.stringContaining("id is missing")]);
+    expect(rig.offered()).toEqual(["mcp__s__strict", "mcp_search"]);
+  });
+
   test("a sub-agent can call what it has searched for", async () => {
     const rig = await many([
       call("spawn_agent", { task: "Ask." }),
@@ -207,6 +215,7 @@ describe("above twenty tools", () => {
     ]);
     await (await rig.open()).say();
     expect(rig.results()).toContain("run_sql got {}");
+    expect(JSON.stringify(rig.server.requests[2].body.tools)).toContain("mcp__s__run_sql");
   });
 
   test("tools that were chosen by name need no search", async () => {

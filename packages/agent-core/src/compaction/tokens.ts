@@ -1,6 +1,7 @@
 import type { Message } from "@pi2/ai";
 import type { Conversation } from "../conversation.ts";
 import type { AgentSetup } from "../hooks.ts";
+import { specsOf } from "../tool.ts";
 
 const IMAGE_TOKENS = 1500;
 const MESSAGE_OVERHEAD = 4;
@@ -46,10 +47,10 @@ export function measureContext(
   { messages, epochStart }: Pick<Conversation, "epochStart"> & { messages: readonly Message[] },
   setup: Pick<AgentSetup, "system" | "tools">,
 ): ContextSize {
-  const specs = setup.tools?.map(({ name, description, parameters }) => ({ name, description, parameters }));
+  const specs = specsOf(setup.tools);
   const size = {
     system: estimateTokens(setup.system ?? ""),
-    tools: specs?.length ? estimateTokens(JSON.stringify(specs)) : 0,
+    tools: specs.length ? estimateTokens(JSON.stringify(specs)) : 0,
     messages: tokensIn(messages),
   };
   const estimate = size.system + size.tools + size.messages;

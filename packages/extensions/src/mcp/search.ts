@@ -12,7 +12,7 @@ const SUMMARY_CHARS = 160;
 export function searchTool(servers: Pick<Servers, "tools" | "health">, load: (names: string[]) => void): Tool {
   return defineTool({
     name: "mcp_search",
-    description: `Load MCP tools, by their exact names or by keywords. A tool can be called only once it is loaded. There are:\n${indexOf(servers)}`,
+    description: `Load MCP tools, by their exact names or by keywords, before you call them. There are:\n${indexOf(servers)}`,
     parameters: Type.Object({ query: Type.String() }),
     effects: () => [],
 

@@ -45,8 +45,11 @@ export async function mcpExtension({ setup, options, emit, notify, changed }: Ex
       load(runtime, context.conversation.settings.tools?.map(({ name }) => name) ?? []);
       for (const problem of misnamed(unchecked, servers.health)) notify(problem);
     };
+    // A model that has guessed at an unlisted tool's input needs its schema.
+    const afterToolResult: Hooks["afterToolResult"] = ({ call, output }) =>
+      load(runtime, output.isError ? [call.name] : []);
     // Before the turn too, so that compaction measures the first request with its tools.
-    return [{ name: "MCP", beforeTurn: prepare, beforeRequest: prepare }];
+    return [{ name: "MCP", beforeTurn: prepare, beforeRequest: prepare, afterToolResult }];
   }
 
   return {
@@ -55,7 +58,7 @@ export async function mcpExtension({ setup, options, emit, notify, changed }: Ex
       const { tools } = servers;
       // A list that was chosen for the session picks among them all.
       if (tools.length <= SEARCH_ABOVE || runtime.choices.tools) return tools;
-      const offered = tools.filter(({ name }) => loaded.get(runtime)?.has(name));
+      const offered = tools.map((tool) => ({ ...tool, unlisted: !loaded.get(runtime)?.has(tool.name) }));
       return [searchTool(servers, (names) => load(runtime, names)), ...offered];
     },
     system: () =>
