@@ -116,6 +116,10 @@ test.for([
   ["a.md", "\n---\nname: a\nBody", "a.md:2: the front matter has no end"],
   ["a.md", front("just words"), "a.md:2: expected a key and its value"],
   ["a.md", front("name: a\nName: b"), "a.md:3: Name is given twice"],
+  ["a.md", front("name: a\n\n description: b"), "a.md:4: expected a key and its value"],
+  ["a.yaml", "```yaml\nname: a\n```", "a.yaml:1: remove the ``` lines"],
+  ["a.yaml", "steps: [{tool: x}]\ninput_schema: {p: &a {not: *a}}", "a.yaml:2: *a is inside what it stands for"],
+  ["a.yaml", `steps:\n${"- tool: x\n".repeat(9000)}`, "a.yaml:1: steps is longer than 32 KB"],
   ["a.md", " \n", "a.md: it is empty"],
   ["a.md", Buffer.from("caf\xe9", "latin1"), "a.md: it is not UTF-8"],
   ["a.md", "x".repeat(300_000), "a.md: it must be a file of at most 256 KB"],
@@ -139,7 +143,7 @@ test.for([
     "a.yaml:3: step 1: {{p}} comes after `",
   ],
   ["a.yaml", "name: Read-File\nsteps: [{tool: x}]", "a.yaml:1: the name Read-File belongs to another tool"],
-  ["a.yaml", "name: a.b\nsteps: [{tool: x}]", "a.yaml:1: a workflow's name"],
+  ["a.yaml", "name: 1a\nsteps: [{tool: x}]", "a.yaml:1: a workflow's name"],
   ["a.yaml", "steps: [{tool: A}]", "a.yaml: its steps lead to a workflow that calls itself"],
 ])("a mistake is named, and stops no other file: %# %s", async ([name, text, message]) => {
   const { found, problems } = await load({ [name]: text, "good.md": "Fine." });
@@ -188,9 +192,9 @@ return: brief`),
 
 describe("prompts", () => {
   test("are named for their files and folders", async () => {
-    const files = { "Code Review.md": front("argument-hint: [file] [line]"), "git/Ship.txt": "\n# Ship it\nNow." };
+    const files = { "Code. Review.md": front("argument-hint: [file] [line]"), "git/Ship.txt": "\n# Ship it\nNow." };
     expect((await load(files, loadPrompts)).found).toMatchObject([
-      { name: "code-review", argumentHint: "[file] [line]", body: "Body." },
+      { name: "code-review", argumentHint: "file line", body: "Body." },
       { name: "git:ship", description: "Ship it" },
     ]);
   });
@@ -218,6 +222,7 @@ describe("a value in a command", () => {
     ['"$( (printf %s. "<{{v}}>") ){{v}}"', (v) => `<${v}>.${v}`],
     ['"$(cat <<< {{v}}.)"', (v) => `${v}.`],
     ["$((1+1))${none}`true`$'\\''a#{{v}}", (v) => `2'a#${v}`],
+    ["2>&1 none[01]{{v}}", (v) => `none[01]${v}`],
     ["{{v}} # it's a comment", (v) => v],
     ["'\\{{v}} {{.Names}}'", () => "{{v}} {{.Names}}"],
   ];
@@ -242,7 +247,8 @@ describe("a value in a command", () => {
     "echo ${x:-{{v}}}",
     "echo $(( {{v}} ))",
     "(( {{v}} ))",
-    "a[{{v}}]=1",
+    "a[b[0] + {{v}}]=1",
+    "echo >&{{v}}",
     "echo $'{{v}}'",
     "echo ${{v}}",
     "true # {{v}}",

@@ -164,7 +164,33 @@ describe("prompts", () => {
   });
 });
 
+test("a reload finds what is new, changed or gone", async () => {
+  const t = await setUp(["ok"], { ...LAB, "app/prompts/p.md": "Old rule.", "app/prompts/gone.md": "x" });
+  const session = await t.open();
+  await session.execute({ type: "set_prompt", name: "p" });
+  const app = (name) => join(t.home, "app", name);
+  writeFileSync(app("prompts/p.md"), "New rule.");
+  rmSync(app("prompts/gone.md"));
+  mkdirSync(app("skills"));
+  writeFileSync(app("skills/a.md"), skill("first"));
+  await session.execute({ type: "reload" });
+  writeFileSync(app("skills/a.md"), skill("second"));
+  writeFileSync(app("skills/flow.yml"), "steps: [{tool: glob}]");
+  await session.execute({ type: "reload" });
+  await session.say();
+  expect(systemOf(t.sent())).toMatch(/- a: second .*\n\nNew rule\.$/);
+  expect(toolsOf(t.sent())).toContain("flow");
+  expect((await session.execute({ type: "commands" })).commands.map(({ name }) => name)).toEqual(["a", "p"]);
+});
+
 describe("workflows", () => {
+  test("a note on a command goes to the model, and not into the value", async () => {
+    const steps = ["{tool: bash, args: {command: 'echo a; sleep 600 &'}, output: a}"];
+    const t = await setUp([call("flow"), "ok"], flow(steps, "{}", "return: <{{a}}>"));
+    await (await t.open({ mode: "yolo" })).say();
+    expect(resultOf(t.sent())).toMatch(/^<a>\n\[Left running as job/);
+  });
+
   test("the example reads, runs, asks the model and writes, as one tool", async () => {
     const t = await setUp([call("explain_file", { path: "a b.txt" }), "A note.", "ok"], {
       ...LAB,
@@ -259,7 +285,7 @@ describe("workflows", () => {
   });
 
   test("none can take the name of a built-in tool", async () => {
-    const t = await setUp([], LAB);
+    const t = await setUp([], { [CONFIG]: `${LAB[CONFIG]}memory: { recall: true }` });
     const names = [...(await t.open()).state.tools.map(({ name }) => name), "web_fetch"];
     mkdirSync(join(t.home, "app/skills"));
     for (const name of names) writeFileSync(join(t.home, `app/skills/${name}.yaml`), "steps: [{tool: other}]");

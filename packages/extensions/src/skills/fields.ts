@@ -22,6 +22,7 @@ const OPENING = /^\s*---+[ \t]*\n/;
 const CLOSING = /^(---+|\.\.\.)[ \t]*$/m;
 const KEY = /^(["']?)(\w[\w-]*)\1[ \t]*:(?!\/\/)/;
 const NO_CONTENT = /^\s*(#|$)|^(---|\.\.\.)\s*$/;
+const NOT_A_KEY = "expected a key and its value, such as name: review, in line with the other keys";
 
 /** So that `Input-Schema`, `inputSchema` and `input_schema` are one key. */
 export const plainKey = (key: string) => key.toLowerCase().replace(/[\s_-]/g, "");
@@ -59,7 +60,7 @@ export function splitFields(text: string, firstLine = 1): Fields {
     } else if (current) {
       current.source += `\n${/^#|^(---|\.\.\.)\s*$/.test(content) ? "" : content}`;
     } else if (!NO_CONTENT.test(content)) {
-      throw new Mistake("expected a key and its value, such as name: review", line);
+      throw new Mistake(content.startsWith("```") ? "remove the ``` lines" : NOT_A_KEY, line);
     }
   }
   return fields;
@@ -75,6 +76,9 @@ export async function textIn(field: Field | undefined): Promise<string> {
 
 /** For a name or a switch, after which `#` does start a comment. */
 export async function wordIn(field: Field | undefined): Promise<string> {
+  // It is one line, so another is a key gone wrong, which must not be taken for part of it.
+  const [, extra] = (field?.source.split("\n") ?? []).flatMap((line, index) => (NO_CONTENT.test(line) ? [] : index));
+  if (field && extra) throw new Mistake(NOT_A_KEY, field.line + extra);
   return (await textIn(field)).replace(/(^| )#.*/, "");
 }
 

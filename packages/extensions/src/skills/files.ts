@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@pi2/agent-core";
@@ -108,9 +109,6 @@ function readText(path: string): string {
   if (!stats.isFile() || stats.size > MAX_BYTES)
     throw new Mistake(`it must be a file of at most ${MAX_BYTES / 1024} KB`);
   const bytes = readFileSync(path);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
-  } catch {
-    throw new Mistake("it is not UTF-8. Save it as UTF-8");
-  }
+  if (!isUtf8(bytes)) throw new Mistake("it is not UTF-8. Save it as UTF-8");
+  return new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
 }

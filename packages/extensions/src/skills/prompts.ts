@@ -4,13 +4,14 @@ import { type Folder, type LoadOptions, loadAll } from "./files.ts";
 
 const MAX_NAME = 64;
 const MAX_DESCRIPTION = 1024;
+const NOT_IN_A_COMMAND = /[^\p{L}\p{M}\p{N}_:-]+/gu;
 
 /** A text that a user can send by name. */
 export interface Prompt {
   name: string;
   description: string;
   path: string;
-  /** How its arguments are written, such as `[file] [line]`. */
+  /** What its arguments are, such as `file line`. */
   argumentHint?: string;
   /** Without the front matter. */
   body: string;
@@ -37,12 +38,17 @@ export function loadPrompts(folders: readonly Folder[], options: LoadOptions): P
 
 /** What skills and prompts have in common. The file's own name and first line stand in for what is not given. */
 export async function describe(path: string, fields: Fields, body: string, fileName: string): Promise<Prompt> {
-  const name = ((await wordIn(fields.get("name"))) || fileName).trim().replace(/[\s/]+/g, "-");
+  const name = ((await wordIn(fields.get("name"))) || fileName)
+    .normalize()
+    .replace(NOT_IN_A_COMMAND, " ")
+    .trim()
+    .replaceAll(" ", "-");
+  if (!name) throw new Mistake("its name needs a letter or a digit");
   if (name.length > MAX_NAME)
     throw new Mistake(`its name is longer than ${MAX_NAME} characters`, fields.get("name")?.line);
   const about = (await textIn(fields.get("description"))) || oneLine(/[^\s#].*/.exec(body)?.[0] ?? "");
   const description = about.length > MAX_DESCRIPTION ? `${about.slice(0, MAX_DESCRIPTION).toWellFormed()}…` : about;
-  const argumentHint = await textIn(fields.get("argumenthint"));
+  const argumentHint = oneLine((await textIn(fields.get("argumenthint"))).replace(/[[\]<>]/g, " "));
   return { name, description, path, body, ...(argumentHint && { argumentHint }) };
 }
 

@@ -37,7 +37,7 @@ function pick(names: string[], depth: number) {
 
 async function parse({ path, text, folder }: SourceFile, reserved: readonly string[]): Promise<Skill | undefined> {
   const isYaml = /\.ya?ml$/i.test(path);
-  if (isYaml && folder.shared && !/^\s*(steps|input.?schema)\s*:/im.test(text)) return undefined;
+  if (isYaml && folder.shared && !/^[ \t]*(steps|input.?schema)\s*:/im.test(text)) return undefined;
   const { fields, body } = isYaml ? { fields: splitFields(text), body: "" } : splitFrontMatter(text);
   const file = basename(path);
   const fileName = MAIN_FILES.some((main) => main.test(file)) ? basename(dirname(path)) : file.replace(/\.\w+$/, "");

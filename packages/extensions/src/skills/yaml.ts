@@ -1,14 +1,15 @@
 import type { Json } from "@pi2/ai";
-import { isScalar, LineCounter, parseDocument, visit } from "yaml";
+import { isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import { type Field, Mistake } from "./fields.ts";
 
+const MAX_CHARS = 32 * 1024;
 // To YAML, `path: {{file}}` is a map in a map. These private-use characters stand in for the braces meanwhile.
 const [OPEN, CLOSE] = ["\u{10fffc}", "\u{10fffd}"];
 const BRACED = /\{\{( *[\w.-]+ *)\}\}/g;
 
 /** The text of a quoted string, if `source` is one and nothing more. */
 export function unquoted(source: string): string | undefined {
-  const { contents, errors } = parseDocument(source);
+  const { contents, errors } = parseDocument(source.slice(0, MAX_CHARS), { prettyErrors: false });
   return errors.length === 0 && isScalar(contents) ? String(contents.value) : undefined;
 }
 
@@ -18,7 +19,8 @@ export interface Parsed {
   lineOf(...path: (string | number)[]): number;
 }
 
-export function parseField({ source, line }: Field): Parsed {
+export function parseField({ key, source, line }: Field): Parsed {
+  if (source.length > MAX_CHARS) throw new Mistake(`${key} is longer than ${MAX_CHARS / 1024} KB`, line);
   const lineCounter = new LineCounter();
   const text = `value: ${source.replace(BRACED, `${OPEN}$1${CLOSE}`)}\n`;
   const document = parseDocument(withColonsQuoted(text), { lineCounter, prettyErrors: false, merge: true });
@@ -29,6 +31,10 @@ export function parseField({ source, line }: Field): Parsed {
     throw new Mistake(error.message + hint, lineAt(error.pos[0]));
   }
   visit(document, {
+    Alias(_, node, ancestors) {
+      if (ancestors.some((outer) => isNode(outer) && outer.anchor === node.source))
+        throw new Mistake(`*${node.source} is inside what it stands for`, lineAt(node.range?.[0]));
+    },
     Scalar(_, node) {
       if (typeof node.value === "string") node.value = node.value.replaceAll(OPEN, "{{").replaceAll(CLOSE, "}}");
       // 1.10 and 007 would lose digits. Where a number is wanted, the tool's schema makes it one.

@@ -9,7 +9,7 @@ import { readFolders } from "./skill-folders.ts";
 const MAX_LIST_CHARS = 32_000;
 const RESERVED = [
   ...["read", "write", "edit", "read_file", "write_file", "edit_file", "glob", "grep", "git", "bash"],
-  ...["spawn_agent", "str_replace_editor", "web_fetch"],
+  ...["spawn_agent", "str_replace_editor", "web_fetch", "recall", "mcp_search"],
 ];
 const INTRODUCTION =
   "Skills are instructions for particular tasks. When one fits the task, read its file first and follow it. " +

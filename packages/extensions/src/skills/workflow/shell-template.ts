@@ -10,8 +10,23 @@ const UNCLEAR = [/\\\0/, /\$\\\n/, /\$\0/, /`/, /\$\{/, /\$\[/, /\$\(\(/];
 const RULES = {
   quoted: { closed: sticky(CLOSED), unclear: sticky(UNCLEAR), opening: /\$\(/y },
   bare: {
-    closed: sticky([...CLOSED, /<<</, /\$'(?:[^'\\\0]|\\[^\0])*'/, /(?<=^|[\s;&|(])(?<!\\.)#[^\n\0]*(?=\n|$)/]),
-    unclear: sticky([...UNCLEAR, /<</, /\(\(/, /\$'/, /(?<=^|[\s;&|()<>])#/, /(?<=[<(])\\\n/, /\w\[[^\]\s]*\0/]),
+    closed: sticky([
+      ...CLOSED,
+      /<<</,
+      /\$'(?:[^'\\\0]|\\[^\0])*'/,
+      /\w\[[\w@*!^-]*\]/,
+      />&[\d-]+(?=[\s;&|)])/,
+      /(?<=^|[\s;&|(])(?<!\\.)#[^\n\0]*(?=\n|$)/, // a comment
+    ]),
+    unclear: sticky([
+      ...UNCLEAR,
+      /<</,
+      /\$'/,
+      /\(\(|\w\[/, // arithmetic, also as an array's index
+      />&/, // bash expands its word twice
+      /(?<=^|[\s;&|()<>])#/,
+      /(?<=[<>(])\\\n/, // any of the above, split over two lines
+    ]),
     opening: /["'(]/y,
   },
 };

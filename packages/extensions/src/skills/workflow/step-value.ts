@@ -5,6 +5,8 @@ import { type ContentPart, type JsonObject, textOf } from "@pi2/ai";
 const MAX_FILE_CHARS = 1024 * 1024;
 /** These answer with one text, so any more is what a hook has to tell the model, such as a failed `afterEdit`. */
 const FILE_TOOLS = ["read_file", "write_file", "edit_file", "glob", "grep"];
+const COMMAND_TOOLS = ["bash", "git"];
+const COMMAND_NOTES = /(?:(?:^|\n)\[(?:The sandbox |Left running as job ).*\])+$/;
 const NOTHING = ["[No output.]", "[The file is empty.]"];
 const NUMBER = /^\d+\t/;
 
@@ -24,13 +26,18 @@ export async function callStep(tool: string, input: JsonObject, context: ToolCon
     if (isError) throw new Error(textOf({ content: parts }));
     const own = parts.filter(({ type }, index) => type === "text" && (index === 0 || !FILE_TOOLS.includes(tool)));
     asides.push(...parts.filter((part) => !own.includes(part)));
-    const text = textOf({ content: own });
+    const whole = textOf({ content: own });
+    const [notes = ""] = (COMMAND_TOOLS.includes(tool) && COMMAND_NOTES.exec(whole)) || [];
+    if (notes) asides.push({ type: "text", text: notes.trim() });
+    const text = whole.slice(0, whole.length - notes.length);
     return { text: NOTHING.includes(text) ? "" : text, details };
   }
 
   let page = await call(input);
   const linesOf = () => page.text.split("\n").filter((line) => NUMBER.test(line));
-  if (tool !== "read_file" || linesOf().length === 0) return { value: page.text, asides };
+  // A folder's entries have no numbers, nor need a plugin's read_file give any.
+  const isNumbered = linesOf().length > 0 && page.text.split("\n").every((line) => /^(\d+\t|\[)/.test(line));
+  if (tool !== "read_file" || !isNumbered) return { value: page.text, asides };
 
   let wanted = Number(input.limit ?? Infinity);
   for (let value = ""; ; ) {
