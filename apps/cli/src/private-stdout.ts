@@ -3,10 +3,12 @@ import { closeSync, openSync } from "node:fs";
 import { devNull } from "node:os";
 import type { Writable } from "node:stream";
 
+export type Closing = "ended" | "reader left" | "failed";
+
 export interface PrivateStdout {
   stream: Writable;
-  /** Resolves when nothing more can be written: after `stream.end()` has been carried out, or the reader has gone. */
-  closed: Promise<unknown>;
+  /** Resolves when nothing more can be written: after `stream.end()` has been carried out, or before. */
+  closed: Promise<Closing>;
 }
 
 /** Takes stdout for a protocol. Whatever else in this process prints there, or starts a program that does, misses it. */
@@ -32,10 +34,18 @@ function throughRelay(): PrivateStdout | undefined {
     // A socket has no name by which to open it.
     openSync(devNull, "w");
   }
-  return { stream: relay.stdin, closed: new Promise((resolve) => relay.on("exit", resolve)) };
+  const closed = new Promise<Closing>((resolve) =>
+    relay.on("exit", (code, signal) => resolve(code === 0 ? "ended" : signal === "SIGPIPE" ? "reader left" : "failed")),
+  );
+  return { stream: relay.stdin, closed };
 }
 
 function direct(): PrivateStdout {
   const stream = process.stdout;
-  return { stream, closed: new Promise((resolve) => stream.on("error", resolve).on("finish", resolve)) };
+  const closed = new Promise<Closing>((resolve) =>
+    stream
+      .on("finish", () => resolve("ended"))
+      .on("error", ({ code }: NodeJS.ErrnoException) => resolve(code === "EPIPE" ? "reader left" : "failed")),
+  );
+  return { stream, closed };
 }

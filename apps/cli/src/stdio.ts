@@ -17,7 +17,7 @@ const REFUSED = {
 };
 
 /** Speaks RPC or ACP on stdin and stdout, and resolves to the exit code. */
-export async function serveStdio(flags: Flags, _output: Output): Promise<number> {
+export async function serveStdio(flags: Flags, output: Output): Promise<number> {
   const protocol = flags.acp ? "acp" : "rpc";
   const refused = REFUSED[protocol].find((name) => name in flags);
   if (refused) throw new UsageError(`--${protocol} takes its requests on stdin, so it cannot take --${refused}.`);
@@ -28,18 +28,20 @@ export async function serveStdio(flags: Flags, _output: Output): Promise<number>
     protocol === "acp"
       ? (await import("@pi2/rpc/acp")).serveAcp({ ...options, version: PI2_VERSION })
       : (await import("@pi2/rpc")).serveRpc(options);
-  const halted = watchForHalt(server, flags, stdout.closed);
-  try {
-    await server.finished;
-    return halted() ?? EXIT.done;
-  } finally {
+  const halted = watchForHalt(server, flags);
+  stdout.closed.then(() => server.stop());
+  await server.finished.finally(() => {
     stdout.stream.end();
-    await stdout.closed;
-  }
+    return stdout.closed;
+  });
+
+  const closing = await stdout.closed;
+  if (closing === "failed") output.problem("Cannot write to stdout.");
+  return halted() ?? { ended: EXIT.done, failed: EXIT.failed, "reader left": signalExit("SIGPIPE") }[closing];
 }
 
-/** Stops the server for a signal, the clock, or a reader that has gone. The result tells the exit code for that. */
-function watchForHalt(server: StdioServer, flags: Flags, readerGone: Promise<unknown>): () => number | undefined {
+/** Stops the server for a signal or the clock. The result tells the exit code for that. */
+function watchForHalt(server: StdioServer, flags: Flags): () => number | undefined {
   let halted: number | undefined;
   const halt = (code: number, stop?: Stop) => {
     halted ??= code;
@@ -48,7 +50,6 @@ function watchForHalt(server: StdioServer, flags: Flags, readerGone: Promise<unk
   process.on("exit", () => server.kill());
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const)
     process.on(signal, () => (halted === undefined ? halt(signalExit(signal)) : process.exit(signalExit(signal))));
-  readerGone.then(() => halt(signalExit("SIGPIPE")));
   const late = { outcome: "limit", reason: "The time of --max-time has run out." } as const;
   if (flags["max-time"]) setTimeout(halt, flags["max-time"], EXIT.limit, late);
   return () => halted;

@@ -28,7 +28,7 @@ export class Dispatcher {
   /** How many requests that need the conversation to themselves have come, and how many have had their turn. */
   readonly #exclusive = { received: 0, started: 0 };
   #waitingChars = 0;
-  #inputEnded = false;
+  #unattended = false;
   #ended = false;
   #end: (id?: RequestId) => void = () => {};
 
@@ -48,8 +48,9 @@ export class Dispatcher {
   receive(line: string): void {
     const { id, ...parsed } = parseRequest(line);
     if ("problem" in parsed) this.refuse(parsed.problem, id);
-    else if (parsed.request.type === "shutdown") this.#admit(id, 0, () => this.#shutDown(id));
-    else {
+    else if (parsed.request.type === "shutdown") {
+      if (this.#admit(id, 0, () => this.#shutDown(id))) this.#leaveUnattended();
+    } else {
       const command = parsed.request;
       const job = async (overtaking: boolean) =>
         overtaking ? this.#reply(id, await this.#execute(command)) : this.#inItsTurn(id, command);
@@ -65,8 +66,7 @@ export class Dispatcher {
 
   /** The requests so far are finished, with a no to every question. */
   endOfInput(): void {
-    this.#inputEnded = true;
-    this.#decline();
+    this.#leaveUnattended();
     this.#queue.add(async () => this.#end());
   }
 
@@ -160,7 +160,12 @@ export class Dispatcher {
     // A plugin may ask, or start a turn, outside any request.
     if (this.#answers.pending) this.#begun[refusal ? "question" : "turn"] = true;
     this.#queue.reconsider();
-    if (this.#inputEnded) this.#decline();
+    if (this.#unattended) this.#decline();
+  }
+
+  #leaveUnattended(): void {
+    this.#unattended = true;
+    this.#decline();
   }
 
   #decline(): void {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { atOnce, call, PNG } from "#test-support";
+import { isAlive, program, remote } from "../../../packages/extensions/test/mcp-support.ts";
 import { fenced } from "../src/acp/content.ts";
 import { editor, text } from "./editor.ts";
 import { eventsOf, held, lines, setUp, storedSessions, until } from "./harness.ts";
@@ -80,6 +81,32 @@ test("each answer to a permission request takes effect, and a mode changes what 
   expect(set.configOptions.map(({ currentValue }) => currentValue)).toEqual(["yolo", "high"]);
   await prompt("again");
   expect([zed.asked.length, existsSync(join(rig.cwd, "free"))]).toEqual([5, true]);
+});
+
+test("an edit is shown as diffs, when it is asked about and when it is done", async () => {
+  const numbers = (from, to) => Array.from({ length: to - from + 1 }, (_, at) => `${from + at}\n`).join("");
+  const edits = [
+    { old_string: "first", new_string: "@@ -1 +1 @@\n\n-- begun" },
+    { old_string: "last\n", new_string: "" },
+  ];
+  const script = [
+    call("edit_file", { path: "a.txt", edits }),
+    call("write_file", { path: "b.txt", content: "new\n" }),
+    "Done.",
+  ];
+  const rig = await setUp(script, { "app/a.txt": `first\n${numbers(1, 20)}last\n` });
+  const zed = await editor(rig, { args: ["--mode", "strict"], choose: () => "yes" });
+  await (await zed.open()).prompt("go");
+  const diff = (name, oldText, newText) => ({ type: "diff", path: join(rig.cwd, name), oldText, newText });
+  const expected = [
+    [
+      diff("a.txt", `first\n${numbers(1, 3)}`, `${edits[0].new_string}\n${numbers(1, 3)}`),
+      diff("a.txt", `${numbers(18, 20)}last\n`, numbers(18, 20)),
+    ],
+    [diff("b.txt", null, "new\n")],
+  ];
+  expect(zed.calls()).toMatchObject(expected.map((content) => ({ kind: "edit", status: "completed", content })));
+  expect(zed.asked.map(({ toolCall }) => toolCall.content.slice(1))).toEqual(expected);
 });
 
 test("a cancellation ends a silent model, the prompts behind it and an open question, and no other session", async () => {
@@ -197,4 +224,40 @@ test("a bad line is answered, and so is the next", async () => {
   const { stdout, code } = await pi2(["--acp"], { input: lines("{", "x".repeat(33 * 2 ** 20), "[]", initialize) });
   expect(eventsOf(stdout).map(({ id, error }) => error?.code ?? id)).toEqual([-32700, -32600, -32600, "a\u2028b"]);
   expect([code, stdout.includes("\u2028")]).toEqual([0, false]);
+});
+
+test("the editor's MCP servers get their environment and headers, and end with the session", async () => {
+  const web = await remote({ tools: ["lookup"] });
+  const rig = await setUp([call("mcp__local__process"), call("mcp__web__lookup", { word: "a" }), "Done."]);
+  const zed = await editor(rig, { args: ["--mode", "yolo"] });
+  const { command, args } = program();
+  const { prompt, sessionId } = await zed.open({
+    mcpServers: [
+      {
+        name: "local",
+        command,
+        args,
+        env: [
+          { name: "FIXTURE", value: "{}" },
+          { name: "WORD", value: "${as is}" },
+        ],
+      },
+      { type: "http", name: "web", url: web.url, headers: [{ name: "x-team", value: "blue" }] },
+    ],
+  });
+  await until(async () => {
+    await prompt("/mcp");
+    return zed.of("agent_message_chunk").at(-1).content.text.match(/ready/g)?.length === 2;
+  });
+  await prompt("go");
+  const [local, looked] = rig.sent().messages.filter(({ role }) => role === "tool");
+  const { pid, env } = JSON.parse(local.content);
+  expect([env.WORD, looked.content, web.requests[0].headers["x-team"]]).toEqual([
+    "${as is}",
+    'lookup got {"word":"a"}',
+    "blue",
+  ]);
+  await zed.agent.request("session/close", { sessionId });
+  await until(() => !isAlive(pid));
+  await expect(prompt("again")).rejects.toMatchObject({ code: -32002 });
 });

@@ -14,6 +14,8 @@ export async function editor({ server, home, cwd, env }, { args = [], choose, cl
   onTestFinished(() => void child.kill("SIGKILL"));
   child.stderr.resume();
   const exited = once(child, "close").then(([code]) => code);
+  const chunks = [];
+  child.stdout.on("data", (chunk) => chunks.push(chunk));
   const updates = [];
   const asked = [];
   const { agent } = client({ name: "test" })
@@ -29,6 +31,7 @@ export async function editor({ server, home, cwd, env }, { args = [], choose, cl
 
   return {
     ...{ agent, child, initialized, updates, asked, of, exited },
+    written: () => Buffer.concat(chunks).toString(),
     said: (kind = "agent_message_chunk") =>
       of(kind)
         .map(({ content }) => content.text)

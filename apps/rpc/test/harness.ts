@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { onTestFinished, vi } from "vitest";
+import { jsonSchema } from "@pi2/sdk/protocol";
+import { expect, onTestFinished, vi } from "vitest";
+import { schemaProblems } from "../../../packages/agent-core/src/schema.ts";
 import { eventsOf, MAIN, setUp } from "../../cli/test/harness.ts";
 import { RpcClient } from "../src/client/index.ts";
 
@@ -34,7 +36,19 @@ export async function connected(script, { args = [], files, server } = {}) {
   return { ...rig, ...views(events), client };
 }
 
+/** A check against one definition of the JSON Schema. */
+export function checkerFor(name) {
+  const schema = { $defs: jsonSchema().$defs, $ref: `#/$defs/${name}` };
+  return async (value) => (await schemaProblems(schema, value)).length === 0;
+}
+
+const isEvent = checkerFor("Event");
+
 function views(events) {
+  // Whatever a test makes pi2 say is also held to the schema.
+  onTestFinished(async () => {
+    for (const event of events) expect(await isEvent(event), JSON.stringify(event)).toBe(true);
+  });
   const of = (type) => events.filter((event) => event.type === type);
   return {
     events,

@@ -94,6 +94,17 @@ test("a reader that goes away ends the turn and the process", async () => {
   expect(await run).toMatchObject({ code: 141, stderr: "" });
 });
 
+test("output that cannot be written is a failure", async () => {
+  const { shell } = await setUp();
+  expect(await shell("pi2 --rpc 1</dev/null")).toMatchObject({ code: 1, stderr: "pi2: Cannot write to stdout.\n" });
+});
+
+test("--max-time ends a server whose input stays open", async () => {
+  const { pi2 } = await setUp();
+  const { code, stdout } = await pi2(["--rpc", "--max-time", "0.2s"], { input: null });
+  expect([code, eventsOf(stdout).map(({ type }) => type)]).toEqual([4, ["ready", "bye"]]);
+});
+
 describe("a reader that is behind", () => {
   async function stalled(script) {
     const { server, cwd, env } = await setUp(script);

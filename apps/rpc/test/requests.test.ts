@@ -214,6 +214,12 @@ describe("in mid-turn", () => {
     expect(existsSync(join(cwd, "a")) || existsSync(join(cwd, "b"))).toBe(false);
   });
 
+  test("a shutdown does not wait for an answer that will not come", async () => {
+    const { client } = await connected([touch("a"), "Refused."]);
+    const [turn] = await Promise.all([client.request(prompt("one")), client.request({ type: "shutdown" })]);
+    expect([turn.outcome, turn.denied.length, await client.exited]).toEqual(["done", 1, 0]);
+  });
+
   test("an abort reaches a compaction, which is no turn", async () => {
     const summary = held();
     const { client } = await connected([..."1234"].map((turn) => turn.repeat(4000)).concat(summary.step));

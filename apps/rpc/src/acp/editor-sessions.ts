@@ -113,7 +113,7 @@ function mcpEntry(server: McpServer) {
   return [
     server.name,
     "url" in server
-      ? { url: server.url, headers: byName(server.headers) }
+      ? { type: server.type, url: server.url, headers: byName(server.headers) }
       : { command: server.command, args: server.args, env: byName(server.env) },
   ] as const;
 }

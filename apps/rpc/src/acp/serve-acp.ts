@@ -13,7 +13,7 @@ export interface AcpOptions extends ServeOptions {
 const CAPABILITIES = {
   loadSession: true,
   promptCapabilities: { image: true, embeddedContext: true },
-  mcpCapabilities: { http: true },
+  mcpCapabilities: { http: true, sse: true },
   sessionCapabilities: { list: {}, resume: {}, close: {}, delete: {}, additionalDirectories: {} },
 };
 

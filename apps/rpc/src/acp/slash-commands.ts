@@ -79,7 +79,8 @@ export async function runSlashCommand(session: Session, text: string): Promise<R
   if (own && argument && !own.argument) throw new UsageError(`/${name} takes no argument.`);
   if (own) return { text: await own.run(session, argument) };
   const { commands } = await session.execute({ type: "commands" });
-  return commands.some((added) => added.name === name)
-    ? session.execute({ type: "run_command", name, argument })
-    : undefined;
+  if (!commands.some((added) => added.name === name)) return undefined;
+  const result: Result = await session.execute({ type: "run_command", name, argument });
+  // It is written for a terminal, and as Markdown its lines would run together.
+  return { ...result, text: result.text?.includes("\n") ? fenced(result.text) : result.text };
 }

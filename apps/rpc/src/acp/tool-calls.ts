@@ -5,9 +5,7 @@ import { textBlock, verbatim } from "./content.ts";
 
 type Tool = Session["state"]["tools"][number];
 export type Effect = Awaited<ReturnType<Required<Tool>["effects"]>>[number];
-export type Happened<Type extends SessionEvent["type"]> = Extract<SessionEvent, { type: Type }> & {
-  view?: ReturnType<Required<Tool>["view"]>;
-};
+export type Happened<Type extends SessionEvent["type"]> = Extract<SessionEvent, { type: Type }>;
 
 /** A call is of the first kind that any of its effects has. */
 const KINDS: [ToolKind, (effect: Effect) => boolean | undefined][] = [

@@ -1,4 +1,5 @@
 export { jsonLine } from "./json-line.ts";
+export { jsonSchema } from "./json-schema.ts";
 export {
   type ByeEvent,
   PROTOCOL,

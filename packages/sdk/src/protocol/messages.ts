@@ -24,6 +24,6 @@ export interface ByeEvent {
 }
 
 /** The one event that answers a request carries its `id`. */
-export type RpcEvent = (SessionEvent | ReadyEvent | ByeEvent) & { request_id?: RequestId };
+export type RpcEvent = (SessionEvent | ReadyEvent | ByeEvent) & { request_id?: RequestId; agent_id?: string };
 
 export type RpcAnswer<Name extends RequestName> = Name extends CommandName ? Answer<Name> : ByeEvent;
