@@ -160,6 +160,7 @@ export class Runtime {
   abort(stop: Stop = { outcome: "aborted", reason: "Interrupted." }) {
     const queued = this.agent.abort(stop);
     this.questions.declineAll();
+    if (!this.owner) this.extensions.interrupt();
     this.#command?.abort(new Stopped(stop));
     return queued;
   }

@@ -19,6 +19,8 @@ export interface Toolbox {
   exec: Exec;
   /** The files under the working folder, from there, as the search tools see them. */
   files(limit: number): Promise<string[]>;
+  /** Writes exactly this text, as safely as the tools do, and resolves to the diff. No policy is asked. */
+  replaceFile(path: string, text: string, options?: { dryRun?: boolean }): Promise<string>;
   jobs(): Job[];
   /** False if there is no such job. */
   stopJob(id: number): Promise<boolean>;
@@ -52,6 +54,8 @@ export function createTools(options: ToolOptions): Toolbox {
     },
     exec: async (command, options) => (await import("./commands/exec.ts")).exec(bench, command, options),
     files: async (limit) => (await import("./search/list-files.ts")).listFiles(bench, limit),
+    replaceFile: async (path, text, { dryRun } = {}) =>
+      (await import("./files/replace-file.ts")).replaceFile(bench, path, text, dryRun),
     jobs: () => [...running.jobs.values()],
     stopJob: async (id) => (await import("./commands/jobs.ts")).stopJob(bench, id),
     probeSandbox: async () => (await sandboxesOf(bench, sandbox ?? { enabled: () => false })).probe(),

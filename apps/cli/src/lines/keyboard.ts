@@ -6,7 +6,8 @@ import { type Asking, Person } from "./person.ts";
 export class Keyboard extends Person {
   /** Lines typed while nobody asked. They are prompts for later, and never answer a question. */
   readonly #typedAhead: string[] = [];
-  #waiting?: (line: string | undefined) => void;
+  /** A plugin may ask while the prompt is open. The newest gets the next line. */
+  readonly #waiting = new Set<(line?: string) => void>();
   #opened?: Promise<unknown>;
   #ended = false;
 
@@ -33,7 +34,7 @@ export class Keyboard extends Person {
         .catch(() => {})
         .then(() => {
           this.#ended = true;
-          this.#waiting?.(undefined);
+          for (const answer of this.#waiting) answer();
         });
     }
     this.#opened ??= new Promise((resolve) => setTimeout(resolve, 20));
@@ -42,7 +43,8 @@ export class Keyboard extends Person {
 
   async #read(): Promise<void> {
     for await (const line of readLines()) {
-      if (this.#waiting) this.#waiting(line);
+      const answer = [...this.#waiting].at(-1);
+      if (answer) answer(line);
       else this.#typedAhead.push(line);
     }
   }
@@ -52,14 +54,15 @@ export class Keyboard extends Person {
     void this.#open();
     this.output.note(`${question} `, undefined, "");
     return new Promise((resolve) => {
-      const giveUp = () => this.#waiting?.(undefined);
-      signal?.addEventListener("abort", giveUp);
-      this.#waiting = (line) => {
+      const giveUp = () => answer();
+      const answer = (line?: string) => {
         signal?.removeEventListener("abort", giveUp);
-        this.#waiting = undefined;
+        this.#waiting.delete(answer);
         if (line === undefined) this.output.note("");
         resolve(line);
       };
+      signal?.addEventListener("abort", giveUp);
+      this.#waiting.add(answer);
     });
   }
 }

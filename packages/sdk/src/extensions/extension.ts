@@ -23,6 +23,8 @@ export interface Extension {
   opened?(session: Session): void;
   /** Reads its files again. */
   reload?(): Promise<void>;
+  /** The user has aborted, or the session is closing and waits for the commands that are running. */
+  interrupt?(): void;
   dispose?(): Promise<void>;
   /** Ends its processes at once. */
   kill?(): void;

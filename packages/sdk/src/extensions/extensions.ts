@@ -84,6 +84,10 @@ export class Extensions {
     );
   }
 
+  interrupt(): void {
+    for (const each of this.#all) each.interrupt?.();
+  }
+
   async dispose(): Promise<void> {
     await Promise.allSettled(this.#all.map((each) => each.dispose?.()));
   }

@@ -1,0 +1,16 @@
+import { statSync } from "node:fs";
+import { unifiedDiff } from "../edit/unified-diff.ts";
+import { realPath } from "../paths.ts";
+import type { Workbench } from "../workbench.ts";
+import { explaining } from "./file-errors.ts";
+import { load, store } from "./stored-file.ts";
+
+export function replaceFile(bench: Workbench, named: string, text: string, dryRun?: boolean): Promise<string> {
+  return explaining(named, async () => {
+    const path = realPath(named);
+    const stats = statSync(path, { throwIfNoEntry: false });
+    const old = stats && (await load(path, named, stats));
+    if (!dryRun) await store(path, Buffer.from(text), stats);
+    return unifiedDiff(bench, { before: old?.bytes.toString() ?? "", after: text });
+  });
+}
