@@ -98,3 +98,9 @@ test("after kill -9, the trace shows what the turn was waiting for", async () =>
   await running;
   expect((await bare(["trace"])).stdout).toMatch(/┄.*pi2 · unfinished · Count\n.*┄.*chat \S+ · unfinished\n$/);
 });
+
+test("a turn over RPC is traced too", async () => {
+  const { pi2, bare } = await setUp(["Hi."]);
+  await pi2(["--rpc", "--trace"], { input: '{"type":"prompt","text":"Hello"}\n' });
+  expect((await bare(["trace"])).stdout).toMatch(/pi2 · .* · Hello\n.*chat \S+ · first token/);
+});

@@ -27,7 +27,7 @@ export function tracer({ setup, notify, on }: ExtensionHost): Extension {
     if (latest?.command !== session?.commandSignal) goal.abandon();
     if (!duty) return goal.current;
     const parent = agents.get(duty.parent.setup);
-    return duty.callId === undefined ? parent?.turn : parent?.calls.get(duty.callId);
+    return (duty.callId === undefined ? undefined : parent?.calls.get(duty.callId)) ?? parent?.turn;
   }
 
   const hooks: Hooks = {
