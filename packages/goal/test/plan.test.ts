@@ -42,6 +42,7 @@ describe("reading", () => {
     ["- [ ] {a} A\n- [x] {a} B", "Several tasks have the id {a}"],
     ["\n- [ ] A (verify: make", 'Line 2: "(verify:" is not closed'],
     ["- [ ] A (files: a, verify: make)", "parentheses of its own"],
+    ["- [\u00a0] A", "non-breaking space"],
     ["- [] A", "write the box as [ ]"],
     ["- [ ] A (files: {a,../b})", "below the folder of PLAN.md"],
     ["- [ ] A (files: /etc/a)", "below the folder of PLAN.md"],
@@ -49,6 +50,11 @@ describe("reading", () => {
     [`- [ ] A (files: ${"{a,b}".repeat(40)})`, "more than 256 alternatives"],
   ])("%j is a problem", (source, problem) => {
     expect(parsePlan(source).problems).toEqual([expect.stringContaining(problem)]);
+  });
+
+  test("a need finds its task in any letter case", () => {
+    const plan = parsePlan("- [ ] {DB} A\n- [ ] B (needs: db)");
+    expect(plan).toMatchObject({ tasks: [{ id: "DB" }, { needs: ["DB"] }], problems: [] });
   });
 
   test("a made id is never one that is taken", () => {

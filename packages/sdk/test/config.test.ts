@@ -58,6 +58,7 @@ test.each([
   ["maxTokens: lots", "config.yaml: maxTokens must be integer"],
   ["mode:\u00a0yolo\nmodel: x", "non-breaking spaces"],
   ["```yaml\nmode: yolo\n```", "Remove the ``` lines"],
+  ["afterEdit:\n  *.ts: tsc", "in quotes"],
   ["- a", "config.yaml: the top level must be object"],
   ["mode: yolo\nmode: auto", "config.yaml:2: Map keys must be unique"],
   ["providers:\n\tlab: {}", "config.yaml:2: Tabs"],

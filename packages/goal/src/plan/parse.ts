@@ -26,7 +26,8 @@ export function parsePlan(source: string): ParsedPlan {
     let id = ID.exec(rest)?.[1];
     if (id === undefined) for (id = `t${at + 1}`; taken.has(id); ) id += "_";
     const { problem, ...annotated } = readAnnotations(rest.slice(0, LONGEST_LINE).replace(ID, ""));
-    if (!/^[ xX]$/.test(box)) complain("write the box as [ ] for an open task, or [x] for a finished one");
+    if (box === "\u00a0") complain("the box holds a non-breaking space; replace it with a plain one");
+    else if (!/^[ xX]$/.test(box)) complain("write the box as [ ] for an open task, or [x] for a finished one");
     if (rest.length > LONGEST_LINE) complain(`a task may have ${LONGEST_LINE} characters; put the details below it`);
     else if (problem) complain(problem);
     for (const pattern of annotated.files) {
@@ -35,6 +36,10 @@ export function parsePlan(source: string): ParsedPlan {
     }
     return { id, done: /x/i.test(box), ...annotated };
   });
+  const ids = new Set(tasks.map(({ id }) => id));
+  const inLowerCase = new Map(tasks.map(({ id }) => [id.toLowerCase(), id]));
+  for (const task of tasks)
+    task.needs = task.needs.map((need) => (ids.has(need) ? need : (inLowerCase.get(need.toLowerCase()) ?? need)));
   return { tasks, lines: found.map(({ line }) => line), problems: [...problems, ...graphProblems(tasks)] };
 }
 

@@ -11,10 +11,11 @@ import { Config } from "./schema.ts";
 
 const MAX_BYTES = 256 * 1024;
 const MAX_DEPTH = 32;
-/** What comes along when a config is copied from a page, and is hard to see. */
+/** What comes along when a config is copied from a page or a shell, and is hard to see. */
 const PASTED: [RegExp, string][] = [
   [/\u00a0/, " The file has non-breaking spaces; replace them with plain ones."],
   [/^```/m, " Remove the ``` lines."],
+  [/(^|[{[,-]) *\*[*./]/m, ' Put a pattern that starts with * in quotes, as in "*.ts".'],
 ];
 
 export function readConfig(file: string, places: Places, env: Environment): Promise<LoadedConfig> {
