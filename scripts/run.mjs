@@ -32,6 +32,8 @@ const TASKS = {
     install();
     run(tool("biome"), ["ci", "--error-on-warnings", "."]);
     run(tool("tsc"), []);
+    // A program of its own, so that the DOM's types reach no code that runs on Node.
+    run(tool("tsc"), ["--build", "apps/server/chat"]);
     run(process.execPath, ["scripts/check-layers.mjs"]);
   },
 

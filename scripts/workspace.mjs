@@ -10,6 +10,7 @@ export const tool = (name) => join(root, "node_modules/.bin", name);
 const members = () => ["apps", "packages"].flatMap((group) => list(group).map((name) => `${group}/${name}`));
 const list = (folder, options) =>
   existsSync(join(root, folder)) ? readdirSync(join(root, folder), options).sort() : [];
+const within = (folder) => list(folder, { recursive: true }).map((name) => `${folder}/${name}`);
 
 /** Runs a program in the repository, and exits as it did if it fails. */
 export function run(program, args, options = {}) {
@@ -32,10 +33,8 @@ export function install() {
 
 export function build() {
   install();
-  const sources = members().flatMap((member) => [
-    `${member}/tsup.config.ts`,
-    ...list(`${member}/src`, { recursive: true }).map((name) => `${member}/src/${name}`),
-  ]);
+  const sources = members().flatMap((member) => [`${member}/tsup.config.ts`, ...within(`${member}/src`)]);
+  sources.push("apps/server/build-chat.ts", ...within("apps/server/chat"));
   const inputs = ["node_modules/.pi2-install", "tsconfig.base.json", "apps/cli/dist/main.js", ...sources];
   unlessCurrent("build", inputs, () => pnpm("exec", "turbo", "run", "build", "--output-logs=errors-only"));
 }

@@ -24,17 +24,22 @@ export const ADMITTED: Partial<Record<CommandName, Terms>> = {
   prompt: { fields: SAID },
   steer: { fields: SAID },
   follow_up: { fields: SAID },
+  take_back: { looks: true },
   abort: { looks: true, urgent: true },
   permission: { fields: ["decision", "reason", "permission_id"], looks: true, urgent: true },
-  answer: { fields: ["choice", "question_id"], looks: true, urgent: true },
+  // A yes can start a download.
+  answer: { fields: ["choice", "question_id"], looks: true, urgent: true, needs: "strict" },
 
   state: { looks: true },
   history: { looks: true },
+  transcript: { fields: ["last"], looks: true },
   context: { looks: true },
   commands: { looks: true },
   skills: { looks: true },
   prompts: { looks: true },
   jobs: { fields: ["stop"], looks: true },
+  models: { looks: true },
+  cost: {},
   tree: {},
   diff: { fields: ["last_turn"] },
 

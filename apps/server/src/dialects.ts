@@ -5,18 +5,20 @@ import type { Reply } from "./hosted-session.ts";
 /** The events of RPC as they are, for `/commands`. */
 export function commandDialect(request_id: unknown): Dialect {
   let last: Reply | undefined;
-  const named = (event: Reply): Named => [event.type, { ...event, request_id }];
+  const answer = (reply: Reply): Named => [reply.type, { ...reply, request_id }];
   return {
     event(event) {
-      if (event.type === "turn_complete" || event.type === "goal_end") last = event;
-      return named(event);
+      if (event.type !== "turn_complete" && event.type !== "goal_end") return [event.type, event];
+      last = event;
+      return answer(event);
     },
-    ending: (reply) => (reply === last ? undefined : named(reply)),
+    ending: (reply) => (reply === last ? undefined : answer(reply)),
     plain: (reply) => Response.json({ ...reply, request_id }),
   };
 }
 
 const CHAT_NAMES: Partial<Record<SessionEvent["type"], string>> = {
+  discard: "discard",
   tool_start: "tool_call",
   tool_end: "tool_result",
   permission_request: "permission_request",
@@ -52,9 +54,6 @@ export function chatDialect(session_id: string): Dialect {
 }
 
 function chatName(event: SessionEvent): string | undefined {
-  if (event.type !== "delta" && event.type !== "discard") return CHAT_NAMES[event.type];
-  // What a sub-agent writes is no part of the reply.
-  if (event.agent_id !== undefined) return undefined;
-  if (event.type === "discard") return "discard";
+  if (event.type !== "delta") return CHAT_NAMES[event.type];
   return { text: "content", thinking: "thinking", tool_input: undefined }[event.kind];
 }

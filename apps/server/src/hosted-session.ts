@@ -205,9 +205,10 @@ export class HostedSession {
   }
 
   #hear(event: SessionEvent): void {
-    for (const client of this.#clients) client.hear(event);
+    const unanswerable = event.type === "question" && this.#options.mode === "read-only";
+    if (!unanswerable) for (const client of this.#clients) client.hear(event);
     if (event.type !== "permission_request" && event.type !== "question") return;
-    if ([...this.#clients].some(({ attended }) => attended)) return;
+    if (!unanswerable && [...this.#clients].some(({ attended }) => attended)) return;
     const no: Command =
       event.type === "question"
         ? { type: "answer", question_id: event.question_id }

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Mode } from "@pi2/sdk";
+import { MODES, type Mode } from "@pi2/sdk";
 import { Hono } from "hono";
 import { ADMITTED, admit, requireFields } from "./admission.ts";
 import { readBody } from "./body.ts";
@@ -50,7 +50,7 @@ export function routes({ settings, pool, mode, chatFolders, log }: Parts): Hono<
 
   app.get("/v1/sessions", async (c) => {
     countRequest();
-    return c.json({ sessions: await pool.list(), mode });
+    return c.json({ sessions: await pool.list(), modes: MODES.slice(0, MODES.indexOf(mode) + 1) });
   });
 
   app.get("/v1/sessions/:id/history", async (c) => {

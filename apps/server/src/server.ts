@@ -34,17 +34,19 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     ...given,
     // So that it is masked, and kept from commands: with it the model could approve its own calls.
     env: { ...setup.env, ...(settings.token && { PI_AGENT_TOKEN: settings.token }) },
-    // The operator trusted the file as it was just now, not whatever is written to it later.
+    // The operator trusts the project as it is at the start, not whatever is written there later.
     trustProject: false,
     unattended: false,
   };
-  const mode = await rehearse(shared, log);
+  const mode = await rehearse({ ...shared, trustProject: given.trustProject }, log);
   const pool = new SessionPool(setup, { ...shared, mode }, options.idleMs ?? IDLE_MS);
   const chatFolders = [join(setup.places.config, "chat"), options.chatFolder];
   const app = routes({ settings, pool, mode, chatFolders, log });
 
   // The wires and plugins share this process, and need the real `Request` and `Response`.
   const http = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  // Longer than clients and proxies keep an idle connection, or its closing could race with their next request.
+  http.keepAliveTimeout = 125_000;
   const url = await listen(http, settings);
   if (!isLoopback(settings.host))
     log(`Other machines can reach ${settings.host}, and HTTP is not encrypted. Put it behind TLS or a tunnel.`);

@@ -155,9 +155,13 @@ test("a read-only server changes nothing, whatever is asked or the config says l
     ["undo"],
     ["add_key", { base: "lab", token: "a-new-key" }],
     ["run_command", { name: "any" }],
+    ["shell", { command: "touch f" }],
+    ["save_choice"],
+    ["reload"],
     ["resume", { session: join(home, "x.jsonl") }],
   ])
     expect([type, (await command("a", type, fields)).status]).toEqual([type, 403]);
+  expect((await command("a", "prompt", { text: "x", files: [join(home, CONFIG)] })).status).toBe(400);
   expect((await chat("a")).body.denied).toHaveLength(1);
   expect(readdirSync(join(home, "app"))).toEqual([".git"]);
   expect(readdirSync(join(home, ".config/pi2"))).toEqual(["config.yaml"]);

@@ -61,10 +61,17 @@ test("a stream has thinking, calls, results and content, each on one line, and e
   ]);
 });
 
-test("what a sub-agent writes is no part of the content", async () => {
-  const { stream } = await setUp([call("spawn_agent", { task: "look" }), "Aside.", "Mine."]);
+test("a sub-agent's calls are marked, and what it writes is no part of the content", async () => {
+  const { stream } = await setUp([
+    call("spawn_agent", { task: "look" }),
+    call("read_file", { path: "." }),
+    "Aside.",
+    "Mine.",
+  ]);
   const events = await (await stream("s")).all();
   expect(events.filter(({ type }) => type === "content").map(({ text }) => text)).toEqual(["Mine."]);
+  const [outer, inner] = events.filter(({ type }) => type === "tool_call");
+  expect(inner).toMatchObject({ name: "read_file", agent_id: outer.id });
 });
 
 test("a failed turn is a 502, or a stream's one error", async () => {

@@ -1,0 +1,82 @@
+import type { GoalEnd, GoalStatus } from "@pi2/sdk";
+import { dollars, oneLine } from "@pi2/sdk/wording";
+import { counted, fill, h } from "./dom.ts";
+
+const TREND_LENGTH = 10;
+const MAX_FILES = 20;
+const HEADLINES = {
+  done: "Done",
+  failed: "Failed",
+  stuck: "Stuck",
+  limit: "Stopped",
+  budget: "Stopped",
+  aborted: "Stopped",
+};
+
+type Check = Pick<GoalStatus["checks"][number], "name" | "ok" | "passed" | "failed">;
+
+/** How a running goal stands. */
+export class GoalProgress {
+  readonly element = h("section", { className: "card goal", ariaLabel: "Goal progress" });
+  readonly #goal: string;
+  #latest = "Starting.";
+
+  constructor(goal: string) {
+    this.#goal = oneLine(goal, 200);
+    fill(this.element, [h("h2", "", this.#goal)]);
+  }
+
+  show({ text, round, max_turns, checks, trend, plan, workers, cost_usd, budget }: GoalStatus): void {
+    this.#latest = text || this.#latest;
+    const facts = [
+      round === 0 ? "Baseline" : `Round ${round} of ${max_turns}`,
+      trend.length > 1 && `failures ${trend.slice(-TREND_LENGTH).join(" → ")}`,
+      plan && `plan ${plan.done}/${plan.total}`,
+      cost_usd !== null && `${dollars(cost_usd)}${budget === null ? "" : ` of $${budget}`}`,
+    ];
+    const working = workers.filter(({ state }) => state === "running" || state === "verified");
+    fill(this.element, [
+      h("h2", "", this.#goal),
+      h("p", "hint", facts.filter(Boolean).join(" · ")),
+      ...checks.map(checkRow),
+      ...working.map(({ id, text, state }) => h("p", "hint", `${id}: ${oneLine(text, 80)} (${state})`)),
+      this.#latest !== `${facts[0]}.` && h("p", "hint", oneLine(this.#latest, 200)),
+    ]);
+  }
+}
+
+export function goalReport({ report }: GoalEnd): HTMLElement {
+  const { outcome, rounds, reason, checks, objections, restored, changed, branch, next } = report;
+  const files = (label: string, all: { path: string }[]) => {
+    const more = all.length > MAX_FILES ? ` and ${all.length - MAX_FILES} more` : "";
+    const paths = all.slice(0, MAX_FILES).map(({ path }) => path);
+    return all.length > 0 && `${label}: ${paths.join(", ")}${more}`;
+  };
+  const notes = [
+    ...objections,
+    files("Changed", changed),
+    files("Put back", restored),
+    branch && `Branch: ${branch}`,
+    next,
+  ];
+  return h(
+    "section",
+    { className: `card report ${outcome}`, ariaLabel: "Goal report" },
+    h("h2", "", `${HEADLINES[outcome]} after ${counted(rounds, "round")}`),
+    h("p", "literal", reason),
+    ...checks.flatMap(({ name, history }) => history.slice(-1).map((last) => checkRow({ name, ...last }))),
+    ...notes.map((note) => note && h("p", "hint literal", note)),
+  );
+}
+
+function checkRow({ name, ok, passed, failed }: Check): HTMLElement {
+  const counts = [passed > 0 && `${passed} passed`, failed > 0 && `${failed} failed`].filter(Boolean).join(", ");
+  return h(
+    "div",
+    ok ? "check ok" : "check",
+    h("span", "mark", ok ? "✓" : "✗"),
+    h("code", "", oneLine(name, 80)),
+    passed + failed > 0 && h("progress", { max: passed + failed, value: passed, ariaLabel: "Tests that pass" }),
+    h("span", "hint", counts),
+  );
+}

@@ -1,0 +1,184 @@
+import type { SessionEvent } from "@pi2/sdk";
+import { oneLine, routeText, tokens } from "@pi2/sdk/wording";
+import { type EventOf, h } from "./dom.ts";
+import { goalReport } from "./goal-card.ts";
+import { Panel } from "./panel.ts";
+import { StreamedMarkdown } from "./streamed-markdown.ts";
+import { callPanel, resultPanel } from "./tool-panels.ts";
+
+/** The reply that is arriving. */
+interface Step {
+  thinking?: Panel;
+  text?: StreamedMarkdown;
+  /** The calls whose arguments are still coming, by id. */
+  drafts: Map<string, Panel>;
+}
+
+/** Draws one agent's events, live or replayed. */
+export class Transcript {
+  readonly element = h("div", "transcript");
+  #step: Step = { drafts: new Map() };
+  #unfolded: Panel[] = [];
+  /** Those that have started and not ended. */
+  readonly #calls = new Map<string, { group: HTMLElement; output?: Panel }>();
+  readonly #agents = new Map<string, Transcript>();
+  /** Prompts are a goal's or another agent's, and not the user's own words. */
+  #briefed: boolean;
+
+  constructor(briefed = false) {
+    this.#briefed = briefed;
+  }
+
+  show(event: SessionEvent): void {
+    if (event.agent_id === undefined) this.#show(event);
+    else this.#agent(event.agent_id).#show(event);
+  }
+
+  note(text: string, kind: "" | "warning" | "error" = ""): void {
+    this.element.append(h("p", { className: `note ${kind}`, role: kind === "error" ? "alert" : null }, text));
+  }
+
+  /** The stream has ended, however it did. */
+  settle(): void {
+    this.#endStep();
+    for (const agent of this.#agents.values()) agent.settle();
+    for (const { group } of this.#calls.values()) group.classList.remove("running");
+    for (const panel of this.#unfolded.splice(0)) panel.fold();
+    this.#agents.clear();
+    this.#calls.clear();
+    this.#briefed = false;
+  }
+
+  #show(event: SessionEvent): void {
+    switch (event.type) {
+      case "delta":
+        this.#delta(event);
+        break;
+      case "discard":
+        this.#step.thinking?.element.remove();
+        this.#step.text?.element.remove();
+        this.#endStep();
+        break;
+      case "message":
+        this.#message(event);
+        break;
+      case "tool_start": {
+        const group = h("div", "tool running", this.#kept(callPanel(event)).element);
+        this.#calls.set(event.id, { group });
+        this.element.append(group);
+        break;
+      }
+      case "tool_update": {
+        const call = this.#calls.get(event.id);
+        if (!call) break;
+        call.output ??= this.#add(new Panel("result", "Running"), call.group);
+        call.output.stream(event.text);
+        break;
+      }
+      case "tool_end": {
+        const { group, output } = this.#calls.get(event.id) ?? {};
+        output?.element.remove();
+        group?.classList.remove("running");
+        this.#add(resultPanel(event), group);
+        this.#calls.delete(event.id);
+        break;
+      }
+      case "goal_start":
+        this.element.append(h("div", "user", h("small", "", `Goal, until ${event.until.join(" and ")}`), event.goal));
+        this.#briefed = true;
+        break;
+      case "goal_end":
+        this.element.append(goalReport(event));
+        break;
+      default: {
+        const note = noteOn(event);
+        if (note) this.note(...note);
+      }
+    }
+  }
+
+  #delta(event: EventOf<"delta">): void {
+    const step = this.#step;
+    if (event.kind === "tool_input") {
+      const draft = step.drafts.get(event.id) ?? this.#add(new Panel("call", event.name));
+      step.drafts.set(event.id, draft);
+      draft.stream(event.text);
+    } else if (event.kind === "thinking") {
+      step.thinking ??= this.#add(new Panel("thinking", "Thinking"));
+      step.thinking.stream(event.text);
+    } else {
+      this.#reply().append(event.text);
+    }
+  }
+
+  #message({ role, text, injected }: EventOf<"message">): void {
+    if (role === "assistant") {
+      if (text || this.#step.text) this.#reply();
+      this.#endStep(text);
+    } else if (injected || this.#briefed) {
+      this.#add(new Panel("aside", "To the model", oneLine(text)).show(h("p", "literal", text))).fold();
+    } else {
+      this.element.append(h("div", "user", text || "(image)"));
+    }
+  }
+
+  #reply(): StreamedMarkdown {
+    if (!this.#step.text) {
+      this.#step.text = new StreamedMarkdown();
+      this.element.append(this.#step.text.element);
+    }
+    return this.#step.text;
+  }
+
+  #endStep(whole?: string): void {
+    const { thinking, text, drafts } = this.#step;
+    thinking?.title("Thinking", oneLine(thinking.text, 200));
+    text?.finish(whole);
+    for (const draft of drafts.values()) draft.element.remove();
+    this.#step = { drafts: new Map() };
+  }
+
+  /** A sub-agent's id is that of its call. A goal's worker has none. */
+  #agent(id: string): Transcript {
+    const known = this.#agents.get(id);
+    if (known) return known;
+    const agent = new Transcript(true);
+    const group = this.#calls.get(id)?.group;
+    this.#add(new Panel("aside", group ? "Sub-agent" : "Worker", group ? "" : id).show(agent.element), group);
+    this.#agents.set(id, agent);
+    return agent;
+  }
+
+  #add(panel: Panel, parent: HTMLElement = this.element): Panel {
+    parent.append(panel.element);
+    return this.#kept(panel);
+  }
+
+  #kept(panel: Panel): Panel {
+    this.#unfolded.push(panel);
+    return panel;
+  }
+}
+
+function noteOn(event: SessionEvent): Parameters<Transcript["note"]> | undefined {
+  switch (event.type) {
+    case "notice":
+      return [event.message];
+    case "error":
+      return [event.message, "error"];
+    case "auto":
+    case "escalate":
+      return [`${event.type === "auto" ? "Auto" : "Escalating"}: ${routeText(event)} (${event.why})`];
+    case "compaction":
+      return [`Compacted from ${tokens(event.tokens_before)} to ${tokens(event.tokens_after)} tokens.`];
+    case "recover": {
+      const wait = event.delay_ms ? ` in ${Math.ceil(event.delay_ms / 1000)} s` : "";
+      const next = event.action === "fallback" ? `Going on with ${event.target}` : `Trying again${wait}`;
+      return event.action === "fail" ? undefined : [`${next}: ${event.message}`, "warning"];
+    }
+    case "turn_complete":
+      return event.reason && event.outcome !== "failed" ? [event.reason, "warning"] : undefined;
+    default:
+      return undefined;
+  }
+}

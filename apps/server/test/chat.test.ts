@@ -1,0 +1,241 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { call } from "#test-support";
+import { openChat } from "./browser.ts";
+import { HANG, held, setUp, TOKEN } from "./harness.ts";
+
+vi.setConfig({ testTimeout: 120_000 });
+
+const panels = (page) =>
+  page.locator(".panel").evaluateAll((all) =>
+    all.map((panel) => {
+      const [r, g, b] = getComputedStyle(panel).borderLeftColor.match(/\d+/g).map(Number);
+      const colour = b > r && b > g ? "blue" : g > r ? "green" : g > b ? "orange" : "red";
+      return `${panel.querySelector(".label").textContent} ${colour} ${panel.open ? "open" : "folded"}`;
+    }),
+  );
+const NOTE = { "app/note.txt": "one\n-- two\n" };
+const edit = call("edit_file", { path: "note.txt", old_string: "-- two", new_string: "2" });
+
+test("a turn shows in coloured panels that fold at its end, with its diff and cost, and again after a reload", async (context) => {
+  const last = held({ text: "It is **done**.", usage: { input: 4000, output: 1000 } });
+  const { page, log, say, ended } = await openChat(
+    context,
+    [{ thinking: "Change it.", usage: { input: 4000, output: 1000 }, ...edit }, last],
+    { files: NOTE, config: "pricing: { mock: { input: 1, output: 1 } }" },
+  );
+  await say("Fix the note");
+  await log.locator(".diff").waitFor();
+  expect(page.url()).not.toContain(TOKEN);
+  expect(await panels(page)).toEqual(["Thinking blue open", "edit_file orange open", "Result green open"]);
+  expect(await log.locator(".removed, .added").allTextContents()).toEqual(["--- two", "+2"]);
+  last.release();
+  await ended();
+
+  for (const again of [false, true]) {
+    if (again) await page.reload();
+    await log.locator("strong", { hasText: "done" }).waitFor();
+    expect(await panels(page)).toEqual(["Thinking blue folded", "edit_file orange folded", "Result green folded"]);
+    await page.locator("header").getByText("~$0.0100").waitFor();
+    await page
+      .getByRole("navigation")
+      .getByRole("button", { name: /Fix the note/ })
+      .waitFor();
+  }
+});
+
+test("Markdown is drawn as it arrives, and just as it is when whole", async (context) => {
+  const text =
+    "# Title\n\n1. one\n\n2. two\n   - in\n\n```js\na\n\nb\n```\n\n| a | b |\n|---|--:|\n| 1 | 2 |\n\n> q &amp; &#65;\n\n- [x] t\n\nEnd";
+  const { log, say, box, ended } = await openChat(context, [
+    { text, chunk: 3, delayMs: 12, breakAfter: { frames: Math.ceil(text.length / 3) + 1, how: "hang" } },
+  ]);
+  await say("go");
+  await log.locator(".streaming").getByText("End").waitFor();
+  const streamed = await log.locator(".markdown").innerHTML();
+  expect(await log.locator("h2:visible, ol > li, pre, td.right, blockquote").allTextContents()).toEqual([
+    "Title",
+    "one",
+    "twoin",
+    "a\n\nb",
+    "2",
+    "q & A",
+  ]);
+  await box.press("Escape");
+  await ended();
+  await log.getByText("Interrupted.").waitFor();
+  expect(await log.locator(".markdown").innerHTML()).toBe(streamed);
+});
+
+test("what the user, the model and a tool write stays text", async (context) => {
+  const markup = '<img src="/x" onerror="document.title=1"><script>document.title=1</script>';
+  const reply = `${markup}\n\nInline <b>tag</b>, [a](javascript:document.title=1), [b](/health), ![c](http://127.0.0.1:1/c.png)`;
+  const { page, log, say, ended, send } = await openChat(
+    context,
+    [
+      { thinking: markup, text: reply, ...call("read_file", { path: "a\u202eb" }) },
+      { text: `${"> ".repeat(9000)}deep\n\n${"*a _".repeat(9000)}`, chunk: 9000 },
+    ],
+    { files: { "app/a\u202eb": markup } },
+  );
+  await say(markup);
+  await log.getByText("deep").waitFor();
+  await ended();
+  expect((await log.textContent()).split(markup).length).toBeGreaterThan(4);
+  expect(await page.locator("pi2-chat").locator("img, script, b").count()).toBe(0);
+  expect(await log.locator("a").allTextContents()).toEqual(["Image: c"]);
+  expect(await log.locator(".call .gist").textContent()).toBe("a‹U+202E›b");
+  expect(await page.title()).toBe("pi2");
+  expect((await send("/chat")).headers["content-security-policy"]).toMatch(/default-src 'none'; script-src 'self';/);
+});
+
+test("an approval shows the diff and is answered from the keyboard, where a stray Enter approves nothing", async (context) => {
+  const { page, say, ended, home, model, button } = await openChat(context, [edit, edit, "Done."], {
+    files: NOTE,
+    session: { mode: "strict" },
+  });
+  const note = () => readFileSync(join(home, "app/note.txt"), "utf8");
+  const card = page.getByRole("group", { name: "Approval needed" });
+  await say("go");
+  expect(await card.locator(".added").textContent()).toBe("+2");
+  expect(await page.locator("option").allTextContents()).toEqual(["read-only", "strict"]);
+  await page.keyboard.press("Enter");
+  await card.getByLabel("Why not").fill("not yet");
+  await page.keyboard.press("Enter");
+  await vi.waitUntil(() => model.requests.length === 2, 60_000);
+  expect(JSON.stringify(model.requests[1].body)).toContain("not yet");
+  expect(note()).toBe(NOTE["app/note.txt"]);
+
+  await page.locator(".question:enabled:focus").waitFor();
+  await page.keyboard.press("Tab");
+  await button("Allow").and(page.locator(":focus")).waitFor();
+  await page.keyboard.press("Enter");
+  await ended();
+  expect(note()).toBe("one\n2\n");
+});
+
+test("a turn goes on behind another session, and Stop hands back what was queued", async (context) => {
+  const { page, log, say, box, button, ended } = await openChat(context, [HANG, "Second reply."]);
+  await say("First");
+  await log.getByText("Half of").waitFor();
+  await button("New session").click();
+  await say("Second");
+  await log.getByText("Second reply.").waitFor();
+  expect(await log.textContent()).not.toContain("Half of");
+
+  await page.getByRole("button", { name: /^First/ }).click();
+  const steered = page.waitForResponse((response) => response.request().postData()?.includes("steer"));
+  await say("Also this");
+  await steered;
+  await button("Stop").click();
+  await ended();
+  await expect.poll(() => box.inputValue(), { timeout: 30_000 }).toBe("Also this");
+  expect(await log.textContent()).toContain("Half of");
+});
+
+test("a failed attempt is taken back, a sub-agent keeps to its panel, and a message that was not sent is kept", async (context) => {
+  const { log, say, box, ended, server } = await openChat(context, [
+    { text: "Broken off here", breakAfter: { frames: 2, how: "eof" } },
+    call("spawn_agent", { task: "look" }),
+    call("read_file", { path: "." }),
+    "Aside.",
+    "Whole.",
+  ]);
+  await say("go");
+  await log.getByText("Whole.").waitFor();
+  await ended();
+  expect(await log.locator(".markdown").allTextContents()).toEqual(["Whole."]);
+  expect(await log.locator(".aside .call .label").textContent()).toBe("read_file");
+
+  await server.close(0);
+  await say("Keep me");
+  await log.getByRole("alert").getByText("Cannot reach pi2").waitFor();
+  expect(await box.inputValue()).toBe("Keep me");
+});
+
+test("on a dark phone a goal shows its progress and its report, and nothing sticks out", async (context) => {
+  const work = held(edit);
+  const { page, say, button } = await openChat(
+    context,
+    [work, `Done: ${"wide".repeat(60)}\n\n\`\`\`\n${"x ".repeat(99)}\n\`\`\``],
+    {
+      files: NOTE,
+      view: { viewport: { width: 360, height: 700 }, colorScheme: "dark" },
+    },
+  );
+  await button("Goal").click();
+  await page.getByLabel("Until this passes").fill("grep -x 2 note.txt");
+  await say("Use digits");
+  await page.getByRole("region", { name: "Goal progress" }).getByText("Round 1 of").waitFor();
+  work.release();
+  await page.getByRole("region", { name: "Goal report" }).getByText("Done after 1 round").waitFor();
+
+  for (const part of ["html", ".scroller", "main"])
+    expect(await page.locator(part).evaluate((element) => element.scrollWidth)).toBeLessThanOrEqual(360);
+  expect(await page.locator("pi2-chat").evaluate((chat) => getComputedStyle(chat).backgroundColor)).toBe(
+    "rgb(22, 22, 26)",
+  );
+  expect(await button("New session").isVisible()).toBe(false);
+  await button("Sessions").click();
+  await page.getByRole("button", { name: /Use digits/ }).click();
+  await button("New session").waitFor({ state: "hidden" });
+});
+
+test("without a token it asks for one, and the user's theme applies with no rebuild", async (context) => {
+  const { page, box } = await openChat(context, [], {
+    hash: "",
+    files: { ".config/pi2/chat/theme.css": "\ufeff:host {\r\n  --background: rgb(1, 2, 3);\r\n}\r\n" },
+  });
+  await page.getByLabel("Token").fill("wrong");
+  await page.keyboard.press("Enter");
+  await page.getByText("That is not this server's token").waitFor();
+  await page.getByLabel("Token").fill(` ${TOKEN} `);
+  await page.keyboard.press("Enter");
+  await page.getByText("What shall we work on?").waitFor();
+  await box.and(page.locator(":focus")).waitFor();
+  expect(await page.locator("pi2-chat").evaluate((chat) => getComputedStyle(chat).backgroundColor)).toBe(
+    "rgb(1, 2, 3)",
+  );
+});
+
+test("a page of a listed origin can embed the component", async (context) => {
+  let html = "";
+  const site = createServer((_, response) => response.setHeader("content-type", "text/html").end(html));
+  await once(site.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void site.close());
+  const origin = `http://127.0.0.1:${site.address().port}`;
+  const { page, log, say, server, send } = await openChat(context, ["Hello there."], {
+    config: `server: { origins: ["${origin}"] }`,
+  });
+  html = `<pi2-chat session="embedded" style="height: 500px"></pi2-chat>
+    <script>document.querySelector("pi2-chat").token = "${TOKEN}"</script>
+    <script type="module" src="${server.url}/chat/chat.js"></script>`;
+  await page.goto(origin);
+  await say("Hello");
+  await log.getByText("Hello there.").waitFor();
+  expect((await send("/v1/sessions")).body.sessions).toMatchObject([{ session_id: "embedded" }]);
+});
+
+test("only the chat's own files are served, the user's before ours", async () => {
+  const { send } = await setUp([], {
+    files: { ".config/pi2/chat/index.html": "Mine", ".config/pi2/chat/.hidden.css": "" },
+  });
+  expect(await send("/chat")).toMatchObject({ text: "Mine", headers: { "content-type": "text/html; charset=utf-8" } });
+  expect((await send("/chat/chat.js")).headers["content-type"]).toMatch(/javascript/);
+  for (const name of ["..%2Fconfig.yaml", "..%2Fmain.js", "../main.js", ".hidden.css", "none.js", "%00.js"])
+    expect([name, (await send(`/chat/${name}`)).status]).toEqual([name, 404]);
+});
+
+test("a long session shows its last turns, and the rest on request", async (context) => {
+  const { page, log, chat, button } = await openChat(context, Array(32).fill("Reply."));
+  for (let turn = 1; turn <= 32; turn++) await chat("long", `Turn ${turn}`);
+  await page.evaluate(() => location.assign("#session=long"));
+  await button("Show 2 earlier turns").waitFor();
+  expect(await log.locator(".user").first().textContent()).toBe("Turn 3");
+  await button("Show 2 earlier turns").click();
+  await log.getByText("Turn 1", { exact: true }).waitFor();
+  expect(await log.locator(".user").count()).toBe(32);
+});
