@@ -1,10 +1,13 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { PassThrough } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { atOnce, call, PNG } from "#test-support";
 import { isAlive, program, remote } from "../../../packages/extensions/test/mcp-support.ts";
 import { fenced } from "../src/acp/content.ts";
+import { serveAcp } from "../src/acp/index.ts";
 import { editor, text } from "./editor.ts";
 import { eventsOf, held, lines, setUp, storedSessions, until } from "./harness.ts";
 
@@ -260,4 +263,35 @@ test("the editor's MCP servers get their environment and headers, and end with t
   await zed.agent.request("session/close", { sessionId });
   await until(() => !isAlive(pid));
   await expect(prompt("again")).rejects.toMatchObject({ code: -32002 });
+});
+
+test("an editor that is behind holds the model's stream back, and then gets all of it", async () => {
+  const reply = "0123456789".repeat(100_000);
+  const { server, cwd, env } = await setUp([{ text: reply, chunk: 500 }]);
+  const [input, output] = [new PassThrough(), new PassThrough({ encoding: "utf8" })];
+  const acp = serveAcp({ input, output, version: "0", session: { endpoint: server.url, env } });
+  const ask = (id, method, params) => input.write(lines({ jsonrpc: "2.0", id, method, params }));
+  let heard = "";
+  const answerTo = (id) =>
+    until(() => {
+      heard += output.read() ?? "";
+      return heard.includes(`"id":${id},"result"`) && eventsOf(heard).find((message) => message.id === id).result;
+    });
+  ask(1, "initialize", { protocolVersion: 1 });
+  await answerTo(1);
+  ask(2, "session/new", { cwd, mcpServers: [] });
+  ask(3, "session/prompt", { sessionId: (await answerTo(2)).sessionId, prompt: [text("go")] });
+
+  await until(() => output.writableNeedDrain);
+  // Time in which it must not go on. A slower machine only makes that easier.
+  await sleep(300);
+  expect(output.writableLength).toBeLessThan(300_000);
+  expect(await answerTo(3)).toEqual({ stopReason: "end_turn" });
+  expect(
+    eventsOf(heard)
+      .map(({ params }) => params?.update.content?.text ?? "")
+      .join("") === reply,
+  ).toBe(true);
+  input.end();
+  await acp.finished;
 });
