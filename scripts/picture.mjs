@@ -7,7 +7,7 @@ import { bundle, scratch } from "../bench/bundle.mjs";
 import { startOnTerminal } from "./virtual-terminal.mjs";
 
 const [file = join(import.meta.dirname, "../docs/console.svg"), light] = process.argv.slice(2);
-const [COLS, ROWS, CELL, LINE, MARGIN] = [96, 42, 8.4, 18, 16];
+const [COLS, ROWS, CELL, LINE, MARGIN] = [96, 38, 8.4, 18, 16];
 const [BACKGROUND, FOREGROUND] = light ? ["#ffffff", "#1f2328"] : ["#15181e", "#dde1e6"];
 
 const home = scratch();

@@ -46,11 +46,11 @@ export async function setUp(script = [], files = {}, serverOptions = {}) {
         env,
         ...options,
       }),
-    /** On a pseudo-terminal. */
+    /** On a pseudo-terminal that has no full screen. */
     onTerminal: (args) =>
       launch("script", ["-qefc", `exec '${process.execPath}' '${MAIN}' -e ${server.url} ${args}`, "/dev/null"], {
         cwd,
-        env,
+        env: { ...env, TERM: "dumb" },
         input: null,
       }),
     sent: () => server.requests.at(-1).body,

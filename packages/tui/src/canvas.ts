@@ -19,7 +19,7 @@ const PLAIN = (NO_COLOUR << 9) | NO_COLOUR;
 /** blessed knows neither italic nor dim, so they travel as its blink and invisible, and are renamed on the way out. */
 const FLAGS = { bold: 1, underline: 2, italic: 4, inverse: 8, dim: 16 } as const;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: it finds blessed's own sequences.
-const BORROWED = /(?<=\x1b\[(?:[14578];)*)[58](?=[;m])/g;
+const FLAG_CODES = /\x1b\[(?:[14578];)*[58](?=m|;[\d;]*m)/g;
 
 const moveTo = (y: number, x: number) => `\x1b[${y + 1};${x + 1}H`;
 
@@ -62,7 +62,7 @@ export class Canvas {
     for (let y = 0; y < height; y++) if (rows[y] !== this.#painted[y]) this.#fill(y, clip(rows[y] ?? [], width, ""));
     this.#painted = rows;
     this.#screen.draw(0, height - 1);
-    const changes = this.#output.replace(BORROWED, (code) => (code === "5" ? "3" : "2"));
+    const changes = this.#output.replace(FLAG_CODES, (codes) => codes.replace("5", "3").replace("8", "2"));
     this.#output = "";
     return changes + moveTo(Math.max(0, Math.min(cursor.y, height - 1)), Math.max(0, Math.min(cursor.x, width - 1)));
   }

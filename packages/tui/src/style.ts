@@ -15,7 +15,7 @@ export type Row = readonly Span[];
 /** Mid-tones on the terminal's own background, so that one theme reads on both white and black. */
 export const THEME = {
   accent: { fg: 31 },
-  good: { fg: 28 },
+  good: { fg: 29 },
   bad: { fg: 167 },
   warn: { fg: 166 },
   strong: { bold: true },
