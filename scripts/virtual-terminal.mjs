@@ -1,7 +1,12 @@
 // A program on a real pseudo-terminal, and a terminal emulator that shows what a person would see of it.
 import { spawn } from "@lydell/node-pty";
-import graphemes from "@xterm/addon-unicode-graphemes";
 import xterm from "@xterm/headless";
+
+// The addon reads its table from the start of a Buffer's memory, so that must not be a slice of the pool.
+const { poolSize } = Buffer;
+Buffer.poolSize = 0;
+const { default: graphemes } = await import("@xterm/addon-unicode-graphemes");
+Buffer.poolSize = poolSize;
 
 const PATIENCE_MS = 25_000;
 

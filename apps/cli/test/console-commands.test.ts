@@ -10,7 +10,9 @@ const KEY = "sk-0123456789abcdefghij";
 /** A config in which no local server is where a real one might be. */
 async function withServers(running = {}) {
   const dead = await deadUrl();
-  const lines = Object.entries({ lmstudio: dead, ollama: dead, llamacpp: dead, vllm: dead, ...running }).map(([name, url]) => `  ${name}:   { baseUrl: "${url}" }\n`);
+  const lines = Object.entries({ lmstudio: dead, ollama: dead, llamacpp: dead, vllm: dead, ...running }).map(
+    ([name, url]) => `  ${name}:   { baseUrl: "${url}" }\n`,
+  );
   return `# Mine\nproviders:\n${lines.join("")}`;
 }
 
@@ -63,7 +65,11 @@ test("sessions and the tree have pickers, and a resume previews the last exchang
   await pi2.shows("A summary");
   expect(await pi2.send("", "Going on after 1 turn")).not.toContain("Green.");
   await pi2.send("lemons", "Yellow.");
-  expect(sent().messages.slice(1).map(({ content }) => content)).toEqual(["apples", "Red.", "lemons"]);
+  expect(
+    sent()
+      .messages.slice(1)
+      .map(({ content }) => content),
+  ).toEqual(["apples", "Red.", "lemons"]);
 });
 
 test("providers, models and reasoning have pickers, and a key is masked and kept only in the store", async () => {
@@ -86,12 +92,18 @@ test("providers, models and reasoning have pickers, and a key is masked and kept
   await pi2.shows("Set how much");
   await pi2.send("max", "reasoning max");
   await pi2.send("hi", "Hello.");
-  expect([sent().model, server.requests.at(-1).headers.authorization]).toEqual([expect.stringContaining("deepseek"), `Bearer ${KEY}`]);
+  expect([sent().model, server.requests.at(-1).headers.authorization]).toEqual([
+    expect.stringContaining("deepseek"),
+    `Bearer ${KEY}`,
+  ]);
   expect(pi2.raw()).not.toContain(KEY.slice(3, -4));
 });
 
 test("/goal asks for the check, and shows the goal", async () => {
-  const pi2 = await (await project([call("write_file", { path: "done.txt", content: "x" }), "Made."])).open(["--mode", "yolo"]);
+  const pi2 = await (await project([call("write_file", { path: "done.txt", content: "x" }), "Made."])).open([
+    "--mode",
+    "yolo",
+  ]);
   pi2.type("/goal make done.txt\r");
   await pi2.shows("Which command passes");
   pi2.type("sleep 1; test -f done.txt\r");

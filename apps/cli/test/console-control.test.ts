@@ -59,7 +59,11 @@ test("Ctrl-G edits the draft in EDITOR, and a failing one loses nothing", async 
 });
 
 test("@ completes and attaches files and images, and ! shares a command's output", async () => {
-  const files = { "app/src/deep/notes.md": "the notes", "app/my shot.png": Buffer.from(PNG, "base64"), ".config/pi2/config.yaml": "providers: { vllm: { images: true } }" };
+  const files = {
+    "app/src/deep/notes.md": "the notes",
+    "app/my shot.png": Buffer.from(PNG, "base64"),
+    ".config/pi2/config.yaml": "providers: { vllm: { images: true } }",
+  };
   const { open, sent } = await project(["Seen."], files);
   const pi2 = await open(["--provider", "vllm"]);
   await pi2.send("!echo shared-$((6 * 7))", "shared-42");
@@ -89,11 +93,17 @@ test("Enter steers and Tab follows up; both show, and Up takes them back", async
   await pi2.shows("next turn: afterwards");
   step.release();
   expect(await pi2.shows("Followed.")).not.toContain("↳");
-  expect(server.requests.slice(-2).map(({ body }) => prompts(body))).toEqual([["start", "left"], ["start", "left", "afterwards"]]);
+  expect(server.requests.slice(-2).map(({ body }) => prompts(body))).toEqual([
+    ["start", "left"],
+    ["start", "left", "afterwards"],
+  ]);
 });
 
 test("Esc ends the process tree, keeps the output and returns the queue; Ctrl-C clears, stops, then hints", async () => {
-  const { open, cwd } = await project([call("bash", { command: "sleep 600 & echo $! > pid; echo begun-$((1+1)); wait" }), hanging("Partial words")]);
+  const { open, cwd } = await project([
+    call("bash", { command: "sleep 600 & echo $! > pid; echo begun-$((1+1)); wait" }),
+    hanging("Partial words"),
+  ]);
   const pi2 = await open(["--mode", "yolo"]);
   pi2.type("go\r");
   await pi2.shows("begun-2");
@@ -128,13 +138,18 @@ test("Shift+Tab cycles the modes, and never passes through yolo unasked", async 
 
 test("an approval has four answers, rings, and shows the rule and the diff", async () => {
   const edit = call("edit_file", { path: "a.txt", old_string: "old", new_string: "new" });
-  const { open, cwd, sent } = await project([touch("no"), touch("escaped"), touch("why"), touch("always"), touch("always"), edit, "Done."], { "app/a.txt": "old\n" });
+  const { open, cwd, sent } = await project(
+    [touch("no"), touch("escaped"), touch("why"), touch("always"), touch("always"), edit, "Done."],
+    { "app/a.txt": "old\n" },
+  );
   const pi2 = await open(["--mode", "strict"]);
   let bells = 0;
   pi2.terminal.onBell(() => bells++);
   const asked = (text) => pi2.shows(new RegExp(`│[^\\n]*${text}[\\s\\S]*${LISTENING}`));
   pi2.type("go\r");
-  expect(await asked("touch no")).toMatch(/› y {2}Yes.*\n.*a {2}Always, in this project: \w+\(.*no\).*\n.*n {2}No .*\n.*r {2}No, with a reason/);
+  expect(await asked("touch no")).toMatch(
+    /› y {2}Yes.*\n.*a {2}Always, in this project: \w+\(.*no\).*\n.*n {2}No .*\n.*r {2}No, with a reason/,
+  );
   pi2.type(`${DOWN}${DOWN}\r`);
   await asked("touch escaped");
   pi2.type(ESC);

@@ -6,7 +6,11 @@ import { MAIN, setUp } from "./harness.ts";
 export const [ESC, UP, DOWN, CTRL_C, CTRL_D, CTRL_O] = ["\x1b", "\x1b[A", "\x1b[B", "\x03", "\x04", "\x0f"];
 export const paste = (text) => `\x1b[200~${text}\x1b[201~`;
 /** A reply that streams this much and then stands still. */
-export const hanging = (text) => ({ text: `${text}${" ".repeat(text.length)}.`, chunk: text.length, breakAfter: { frames: 3, how: "hang" } });
+export const hanging = (text) => ({
+  text: `${text}${" ".repeat(text.length)}.`,
+  chunk: text.length,
+  breakAfter: { frames: 3, how: "hang" },
+});
 export const LISTENING = "A letter, or";
 
 /** A step that waits until the test lets it go on. */
@@ -31,7 +35,13 @@ export async function project(script = [], files = {}, serverOptions = {}) {
     });
     const draft = () => {
       const lines = terminal.lines();
-      return lines.slice(lines.findLastIndex((line) => line.startsWith("›")), -2).map((line) => line.slice(2)).join("\n");
+      return lines
+        .slice(
+          lines.findLastIndex((line) => line.startsWith("›")),
+          -2,
+        )
+        .map((line) => line.slice(2))
+        .join("\n");
     };
     return {
       ...terminal,
@@ -57,6 +67,10 @@ export async function project(script = [], files = {}, serverOptions = {}) {
 export function expectRestored({ terminal, raw }) {
   expect(terminal.buffer.active.type).toBe("normal");
   expect(terminal.modes).toMatchObject({ bracketedPasteMode: false, mouseTrackingMode: "none", wraparoundMode: true });
-  for (const [on, off] of [["\x1b[>5u", "\x1b[<u"], ["\x1b[>4;2m", "\x1b[>4m"], ["\x1b[?25l", "\x1b[?25h"]])
+  for (const [on, off] of [
+    ["\x1b[>5u", "\x1b[<u"],
+    ["\x1b[>4;2m", "\x1b[>4m"],
+    ["\x1b[?25l", "\x1b[?25h"],
+  ])
     expect(raw().lastIndexOf(off)).toBeGreaterThan(raw().lastIndexOf(on));
 }

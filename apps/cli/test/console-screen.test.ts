@@ -17,9 +17,17 @@ test("a turn shows its thinking, calls, answer and cost, and stays in the scroll
     ],
     { "app/a.txt": "one\ntwo\nthree\n", [CONFIG]: "pricing: { mock: { input: 1, output: 10 } }" },
   );
-  const pi2 = await open(["--mode", "yolo", "--context-window", "100000", "--reasoning", "low"], { cols: 72, rows: 36 });
+  const pi2 = await open(["--mode", "yolo", "--context-window", "100000", "--reasoning", "low"], {
+    cols: 72,
+    rows: 36,
+  });
   const screen = await pi2.send("Change it", " tok ·");
-  expect(screen.replace(/[\d.]+s$/gm, "1s").replace(/context \d+%/, "context N%").replace(/\n{3,}/, "\n\n")).toBe(`› Change it
+  expect(
+    screen
+      .replace(/[\d.]+s$/gm, "1s")
+      .replace(/context \d+%/, "context N%")
+      .replace(/\n{3,}/, "\n\n"),
+  ).toBe(`› Change it
 
 ∴ Thought (Ctrl-O)
 
@@ -62,8 +70,15 @@ ${"─".repeat(72)}
 });
 
 test("a write shows while it streams, and a command's output and time while it runs", async () => {
-  const write = { ...call("write_file", { path: "big.txt", content: numbered(100) }), chunk: 100, breakAfter: { frames: 7, how: "hang" } };
-  const pi2 = await (await project([write, call("bash", { command: "echo so far; sleep 600" })])).open(["--mode", "yolo"]);
+  const write = {
+    ...call("write_file", { path: "big.txt", content: numbered(100) }),
+    chunk: 100,
+    breakAfter: { frames: 7, how: "hang" },
+  };
+  const pi2 = await (await project([write, call("bash", { command: "echo so far; sleep 600" })])).open([
+    "--mode",
+    "yolo",
+  ]);
   pi2.type("write\r");
   expect(await pi2.shows(/○ write_file big.txt\n( {2}row \d+\n){7}/)).not.toContain("row 1\n");
   pi2.type(ESC);
@@ -106,7 +121,9 @@ test("a retry is one line that counts down, a failed attempt's text goes, and a 
 });
 
 test("text that would set the title or clear the screen is shown harmlessly, even in pieces", async () => {
-  const pi2 = await (await project([{ text: "\x1b]0;evil\x07\x1b[2J\x1b]52;c;eA==\x07{red-fg}safe", chunk: 2, delayMs: 5 }])).open();
+  const pi2 = await (
+    await project([{ text: "\x1b]0;evil\x07\x1b[2J\x1b]52;c;eA==\x07{red-fg}safe", chunk: 2, delayMs: 5 }])
+  ).open();
   const titles = [];
   pi2.terminal.onTitleChange((title) => titles.push(title));
   expect(await pi2.send("hello", "safe")).toContain("› hello\n\n␛]0;evil␇␛[2J␛]52;c;eA==␇{red-fg}safe");
@@ -120,17 +137,31 @@ test("wide characters line up, and the real cursor sits at the caret", async () 
   const pi2 = await (await project([`| x |\n|---|\n${cells.map((cell) => `| ${cell} |\n`).join("")}`])).open();
   await pi2.send("table", "└");
   const buffer = pi2.terminal.buffer.active;
-  expect(cells.map((_, n) => buffer.getLine(5 + n).getCell(7).getChars())).toEqual(cells.map(() => "│"));
+  expect(
+    cells.map((_, n) =>
+      buffer
+        .getLine(5 + n)
+        .getCell(7)
+        .getChars(),
+    ),
+  ).toEqual(cells.map(() => "│"));
   pi2.type(`${cells.join("")}|\x02`);
   await pi2.until(() => buffer.getLine(buffer.cursorY).getCell(buffer.cursorX).getChars() === "|");
   expect(buffer.cursorX).toBe(2 + 11);
 });
 
 test("a window of two columns, or one cell, clips", async () => {
-  const pi2 = await (await project([call("bash", { command: "ls" }), hanging("| 漢 | b |\n|-|-|\n| 1 | 2 |\n\n- Streaming")])).open();
+  const pi2 = await (
+    await project([call("bash", { command: "ls" }), hanging("| 漢 | b |\n|-|-|\n| 1 | 2 |\n\n- Streaming")])
+  ).open();
   pi2.type("go\r/");
   await pi2.shows("Streaming");
-  for (const [cols, rows] of [[2, 30], [1, 1], [80, 2], [80, 24]]) {
+  for (const [cols, rows] of [
+    [2, 30],
+    [1, 1],
+    [80, 2],
+    [80, 24],
+  ]) {
     const frames = pi2.raw().split("\x1b[2J").length;
     pi2.resize(cols, rows);
     await pi2.until(() => pi2.raw().split("\x1b[2J").length > frames);
@@ -155,7 +186,15 @@ test("NO_COLOR has no colour, and progress goes only where it was asked for", as
 
 test.for(["SIGTERM", "SIGHUP", "SIGINT", "SIGQUIT"])("%s gives the terminal back", async (signal) => {
   const { start, server } = await project();
-  const shell = start("bash", ["-c", `ulimit -c 0; bash -c 'echo pid $$; exec "$@"' - "$@"; echo; stty -a`, "-", process.execPath, MAIN, "-e", server.url]);
+  const shell = start("bash", [
+    "-c",
+    `ulimit -c 0; bash -c 'echo pid $$; exec "$@"' - "$@"; echo; stty -a`,
+    "-",
+    process.execPath,
+    MAIN,
+    "-e",
+    server.url,
+  ]);
   await shell.shows("trunk");
   process.kill(Number(/pid (\d+)/.exec(shell.raw())[1]), signal);
   await shell.exited;

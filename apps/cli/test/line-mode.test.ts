@@ -7,8 +7,17 @@ import { CONFIG, setUp } from "./harness.ts";
 const touch = (name) => call("bash", { command: `touch ${name}` });
 
 test("a piped line answers a question only if it reads as an answer", async () => {
-  const { pi2, cwd, sent } = await setUp([touch("yes"), touch("no"), touch("why"), touch("unasked"), "First.", "Second."]);
-  const { stdout, stderr } = await pi2(["--mode", "strict"], { input: "go\nY\nn\nn too risky\nno more files, please\n" });
+  const { pi2, cwd, sent } = await setUp([
+    touch("yes"),
+    touch("no"),
+    touch("why"),
+    touch("unasked"),
+    "First.",
+    "Second.",
+  ]);
+  const { stdout, stderr } = await pi2(["--mode", "strict"], {
+    input: "go\nY\nn\nn too risky\nno more files, please\n",
+  });
   expect(["yes", "no", "why", "unasked"].filter((name) => existsSync(join(cwd, name)))).toEqual(["yes"]);
   expect([stdout, sent().messages.at(-1).content]).toEqual(["First.\nSecond.\n", "no more files, please"]);
   expect(JSON.stringify(sent().messages)).toContain("too risky");
@@ -16,13 +25,37 @@ test("a piped line answers a question only if it reads as an answer", async () =
 });
 
 test("the commands that pick in the console list here", async () => {
-  const files = { "app/skills/tidy.md": "---\ndescription: Tidies up\n---\nTidy.", "app/prompts/terse.md": "Be terse about $ARGUMENTS", [CONFIG]: "pricing: { mock: { input: 1, output: 1 } }" };
+  const files = {
+    "app/skills/tidy.md": "---\ndescription: Tidies up\n---\nTidy.",
+    "app/prompts/terse.md": "Be terse about $ARGUMENTS",
+    [CONFIG]: "pricing: { mock: { input: 1, output: 1 } }",
+  };
   const { pi2, sent } = await setUp([{ text: "one\ntwo\nthree", usage: { input: 2000, output: 1000 } }], files);
-  const lines = ["/terse cats", "/tail 2", "/copy", "/cost", "/skills", "/prompt terse", "/prompt", "/mode", "/provider", "/mouse off", "/reload"];
+  const lines = [
+    "/terse cats",
+    "/tail 2",
+    "/copy",
+    "/cost",
+    "/skills",
+    "/prompt terse",
+    "/prompt",
+    "/mode",
+    "/provider",
+    "/mouse off",
+    "/reload",
+  ];
   const { code, stdout } = await pi2(["-m", "mock"], { input: lines.join("\n") });
   expect([code, sent().messages.at(-1).content]).toEqual([0, "Be terse about cats"]);
   expect(stdout).toContain("three\ntwo\nthree\none\ntwo\nthree\n");
-  for (const line of [/mock +1 +2\.0k +0 +1\.0k +~\$0\.0030/, /tidy +Tidies up/, /\* +terse/, /\* normal/, /anthropic +needs a key/, /Reloaded/]) expect(stdout).toMatch(line);
+  for (const line of [
+    /mock +1 +2\.0k +0 +1\.0k +~\$0\.0030/,
+    /tidy +Tidies up/,
+    /\* +terse/,
+    /\* normal/,
+    /anthropic +needs a key/,
+    /Reloaded/,
+  ])
+    expect(stdout).toMatch(line);
 });
 
 test("a key, a goal's check and a session to pick are read from the next line", async () => {

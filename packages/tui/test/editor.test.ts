@@ -54,7 +54,13 @@ test("rows break between words, and Up and Down keep the column", () => {
   editor.value = "hello brave world\n漢字漢字";
   expect(editor.view(12, 9)).toMatchObject({ caret: { x: 8, y: 2 } });
   expect(texts(editor.view(12, 9).rows)).toEqual(["hello brave", "world", "漢字漢字"]);
-  expect([editor.moveRow(-1), editor.caret, editor.moveRow(-1), editor.caret, editor.moveRow(-1)]).toEqual([true, 17, true, 5, false]);
+  expect([editor.moveRow(-1), editor.caret, editor.moveRow(-1), editor.caret, editor.moveRow(-1)]).toEqual([
+    true,
+    17,
+    true,
+    5,
+    false,
+  ]);
 });
 
 test("a masked editor shows none of its text", () => {

@@ -54,7 +54,10 @@ test("a shifted letter or space that comes as a sequence is text", () => {
 });
 
 test("a paste is one input, in which nothing is a key", () => {
-  expect(decode("\x1b[200~a\rb\r\n\x03\x1b[A\x1b[201~\r")).toEqual([{ type: "paste", text: "a\nb\n\x03\x1b[A" }, key("enter")]);
+  expect(decode("\x1b[200~a\rb\r\n\x03\x1b[A\x1b[201~\r")).toEqual([
+    { type: "paste", text: "a\nb\n\x03\x1b[A" },
+    key("enter"),
+  ]);
 });
 
 test("a paste past the limit is dropped, and what follows still counts", () => {
@@ -67,14 +70,26 @@ test("keys, text and pastes come out as they went in, wherever the chunks are cu
     fc.constantFrom(...Object.entries(KEYS).flatMap(([name, all]) => all.map((bytes) => [bytes, [key(name)]]))),
     fc.constantFrom(...IGNORED.map((bytes) => [bytes, []])),
     clusters().map((typed) => [typed, [...typed].map(text)]),
-    clusters(["\n", "\x1b", "\x1b[201"]).map((pasted) => [`\x1b[200~${pasted}\x1b[201~`, [{ type: "paste", text: pasted }]]),
+    clusters(["\n", "\x1b", "\x1b[201"]).map((pasted) => [
+      `\x1b[200~${pasted}\x1b[201~`,
+      [{ type: "paste", text: pasted }],
+    ]),
   );
-  const stream = fc.array(piece).chain((all) => fc.tuple(inPieces(fc.constant(all.map(([bytes]) => bytes).join(""))), fc.constant(all)));
-  fc.assert(fc.property(stream, ([{ pieces }, all]) => void expect(decode(...pieces)).toEqual(all.flatMap(([, inputs]) => inputs))));
+  const stream = fc
+    .array(piece)
+    .chain((all) => fc.tuple(inPieces(fc.constant(all.map(([bytes]) => bytes).join(""))), fc.constant(all)));
+  fc.assert(
+    fc.property(
+      stream,
+      ([{ pieces }, all]) => void expect(decode(...pieces)).toEqual(all.flatMap(([, inputs]) => inputs)),
+    ),
+  );
 });
 
 test("any bytes at all decode alike in any pieces, and no control becomes text", () => {
-  const noise = fc.array(fc.constantFrom(..."\x1b\x1b\x1b[[OM<;:0129~uA\r\0é😀", "\x1b[200~", "\x1b[201~"), { maxLength: 30 }).map((parts) => parts.join(""));
+  const noise = fc
+    .array(fc.constantFrom(..."\x1b\x1b\x1b[[OM<;:0129~uA\r\0é😀", "\x1b[200~", "\x1b[201~"), { maxLength: 30 })
+    .map((parts) => parts.join(""));
   fc.assert(
     fc.property(inPieces(noise), ({ whole, pieces }) => {
       expect(decode(...pieces)).toEqual(decode(whole));

@@ -65,7 +65,11 @@ test("a wide table wraps its cells, and becomes a list where even that does not 
 test("code is coloured once the grammars have loaded, and an unknown language stays plain", async () => {
   const highlighter = new Highlighter();
   const markdown = new Markdown("```TS\nconst a = 1;\n```\n```constructor\nconst b\n```", highlighter);
-  const keywords = () => markdown.rows(40).flat().filter(([, style]) => style === THEME.keyword);
+  const keywords = () =>
+    markdown
+      .rows(40)
+      .flat()
+      .filter(([, style]) => style === THEME.keyword);
   expect(keywords()).toEqual([]);
   await highlighter.load();
   expect(keywords()).toEqual([["const", THEME.keyword]]);
@@ -74,7 +78,9 @@ test("code is coloured once the grammars have loaded, and an unknown language st
 test("blocks that are too long to lay out at once keep their kind and every line", () => {
   const lines = Array.from({ length: 250 }, (_, n) => `*n${n}*`);
   expect(shown(`~~~\n${lines.join("\n")}\n~~~\n*after*`)).toBe(`${lines.map((line) => `  ${line}`).join("\n")}\nafter`);
-  expect(shown(lines.map((line, n) => `${n + 1}. ${line}`).join("\n"))).toBe(lines.map((_, n) => `${n + 1}. n${n}`).join("\n"));
+  expect(shown(lines.map((line, n) => `${n + 1}. ${line}`).join("\n"))).toBe(
+    lines.map((_, n) => `${n + 1}. n${n}`).join("\n"),
+  );
   expect(shown(`| h |\n|---|\n${lines.map((line) => `| ${line} |\n`).join("")}`).match(/│ n\d+ *│/g)).toHaveLength(250);
   expect(shown("😀".repeat(9001)).replaceAll("\n", "")).toBe("😀".repeat(9001));
 });
@@ -84,7 +90,26 @@ test("nesting without end is shown as text", () => {
 });
 
 test("what has streamed looks as it would have at once, and fits", () => {
-  const parts = ["\n", "\n", "\n\n", "word ", "漢😀", "# ", "- ", "1. ", "  ", "> ", "```", "```js\n", "**", "`", "|a|b|\n", "|-|-|\n", "\x1b[2J", "line\n".repeat(35)];
+  const parts = [
+    "\n",
+    "\n",
+    "\n\n",
+    "word ",
+    "漢😀",
+    "# ",
+    "- ",
+    "1. ",
+    "  ",
+    "> ",
+    "```",
+    "```js\n",
+    "**",
+    "`",
+    "|a|b|\n",
+    "|-|-|\n",
+    "\x1b[2J",
+    "line\n".repeat(35),
+  ];
   const source = fc.array(fc.constantFrom(...parts), { maxLength: 25 }).map((all) => all.join(""));
   fc.assert(
     fc.property(inPieces(source), fc.integer({ min: 10, max: 50 }), ({ whole, pieces }, width) => {
@@ -102,5 +127,14 @@ test("what has streamed looks as it would have at once, and fits", () => {
 
 test("a diff is numbered, and a removed line that looks like a header is still a line", () => {
   const diff = "--- a/x\n+++ b/x\n@@ -9,2 +9,2 @@\n same\n--- old\n+new\n@@ -20 +20,2 @@\n kept\n+more\n";
-  expect(texts(diffRows(diff, 40))).toEqual(["--- a/x", "+++ b/x", " 9   same", "10 - -- old", "10 + new", " ⋮", "20   kept", "21 + more"]);
+  expect(texts(diffRows(diff, 40))).toEqual([
+    "--- a/x",
+    "+++ b/x",
+    " 9   same",
+    "10 - -- old",
+    "10 + new",
+    " ⋮",
+    "20   kept",
+    "21 + more",
+  ]);
 });

@@ -10,41 +10,70 @@ import { ChoiceBox, STILL_MS } from "../src/widgets/choice-box.ts";
 import { clusters, key, text, texts } from "./support.ts";
 
 test("after any frames, a terminal shows the last one, with its styles", async () => {
-  const style = fc.record({ fg: fc.constantFrom(31, 58, 85), bold: fc.boolean(), dim: fc.boolean(), italic: fc.boolean(), inverse: fc.boolean() }, { requiredKeys: [] });
+  const style = fc.record(
+    {
+      fg: fc.constantFrom(31, 58, 85),
+      bold: fc.boolean(),
+      dim: fc.boolean(),
+      italic: fc.boolean(),
+      inverse: fc.boolean(),
+    },
+    { requiredKeys: [] },
+  );
   const row = fc.array(fc.tuple(clusters(["\x1b[2J", "\n"]), style), { maxLength: 3 });
   const size = { width: 21, height: 9 };
   await fc.assert(
-    fc.asyncProperty(fc.array(fc.array(row, { minLength: 9, maxLength: 9 }), { minLength: 1, maxLength: 3 }), async (frames) => {
-      const [terminal, canvas] = [emulator(size.width, size.height), new Canvas({ colour: true })];
-      const output = frames.map((rows) => canvas.paint({ rows, cursor: { x: 4, y: 7 } }, size)).join("");
-      await new Promise((resolve) => terminal.write(`\x1b[?7l${output}`, resolve));
-      const buffer = terminal.buffer.active;
-      expect([buffer.cursorX, buffer.cursorY]).toEqual([4, 7]);
-      for (const [y, wanted] of frames.at(-1).entries()) {
-        const line = buffer.getLine(y);
-        expect(line.translateToString().trimEnd()).toBe(rowText(clip(wanted, size.width, "")).trimEnd());
-        const [, { fg = -1, dim = false, italic = false }] = wanted.find(([text]) => text) ?? ["", {}];
-        const cell = line.getCell(0);
-        expect([cell.getFgColor(), Boolean(cell.isDim()), Boolean(cell.isItalic()), cell.isBlink(), cell.isInvisible()]).toEqual([fg, dim, italic, 0, 0]);
-      }
-    }),
+    fc.asyncProperty(
+      fc.array(fc.array(row, { minLength: 9, maxLength: 9 }), { minLength: 1, maxLength: 3 }),
+      async (frames) => {
+        const [terminal, canvas] = [emulator(size.width, size.height), new Canvas({ colour: true })];
+        const output = frames.map((rows) => canvas.paint({ rows, cursor: { x: 4, y: 7 } }, size)).join("");
+        await new Promise((resolve) => terminal.write(`\x1b[?7l${output}`, resolve));
+        const buffer = terminal.buffer.active;
+        expect([buffer.cursorX, buffer.cursorY]).toEqual([4, 7]);
+        for (const [y, wanted] of frames.at(-1).entries()) {
+          const line = buffer.getLine(y);
+          expect(line.translateToString().trimEnd()).toBe(rowText(clip(wanted, size.width, "")).trimEnd());
+          const [, { fg = -1, dim = false, italic = false }] = wanted.find(([text]) => text) ?? ["", {}];
+          const cell = line.getCell(0);
+          expect([
+            cell.getFgColor(),
+            Boolean(cell.isDim()),
+            Boolean(cell.isItalic()),
+            cell.isBlink(),
+            cell.isInvisible(),
+          ]).toEqual([fg, dim, italic, 0, 0]);
+        }
+      },
+    ),
     { numRuns: 60 },
   );
 });
 
 test("a screen of any size is filled exactly, and has the cursor on the draft", () => {
   fc.assert(
-    fc.property(fc.integer({ min: 1, max: 14 }), fc.integer({ min: 1, max: 14 }), clusters(["\n"]), (width, height, draft) => {
-      const [scrollback, editor] = [new Scrollback(), new Editor()];
-      scrollback.add(new Markdown("- 漢\n\n|a|b|\n|-|-|\n|1|2|\n\n> ```\n> x\n\n---"));
-      scrollback.pinned = new ChoiceBox({ title: "Allow?", body: () => [[["body"]]], choices: [{ key: "y", label: "Yes" }] }, 0);
-      editor.value = draft;
-      const preview = new Picker("Pick", [{ label: "one", detail: "two" }]).rows(width, height - 5);
-      const frame = layOut({ width, height }, scrollback, editor, { preview, separator: new Activity(0).separator(width, "bar") });
-      expect(frame.rows).toHaveLength(height);
-      expect(frame.rows[frame.cursor.y][0][0]).toMatch(/^[› ] $/);
-      expect(new Canvas({ colour: false }).paint(frame, { width, height })).not.toContain("38;5;");
-    }),
+    fc.property(
+      fc.integer({ min: 1, max: 14 }),
+      fc.integer({ min: 1, max: 14 }),
+      clusters(["\n"]),
+      (width, height, draft) => {
+        const [scrollback, editor] = [new Scrollback(), new Editor()];
+        scrollback.add(new Markdown("- 漢\n\n|a|b|\n|-|-|\n|1|2|\n\n> ```\n> x\n\n---"));
+        scrollback.pinned = new ChoiceBox(
+          { title: "Allow?", body: () => [[["body"]]], choices: [{ key: "y", label: "Yes" }] },
+          0,
+        );
+        editor.value = draft;
+        const preview = new Picker("Pick", [{ label: "one", detail: "two" }]).rows(width, height - 5);
+        const frame = layOut({ width, height }, scrollback, editor, {
+          preview,
+          separator: new Activity(0).separator(width, "bar"),
+        });
+        expect(frame.rows).toHaveLength(height);
+        expect(frame.rows[frame.cursor.y][0][0]).toMatch(/^[› ] $/);
+        expect(new Canvas({ colour: false }).paint(frame, { width, height })).not.toContain("38;5;");
+      },
+    ),
   );
 });
 
@@ -65,27 +94,35 @@ test("the view stays put while more arrives, and asks only the blocks that are n
 test("scrolling is a window on all the rows", () => {
   const blocks = fc.array(fc.tuple(fc.nat(4), fc.boolean()), { maxLength: 8 });
   fc.assert(
-    fc.property(blocks, fc.integer({ min: 1, max: 6 }), fc.array(fc.integer({ min: -7, max: 7 })), (blocks, height, steps) => {
-      const scrollback = new Scrollback();
-      const all = blocks.flatMap(([count, tight], index) => {
-        const lines = Array.from({ length: count }, (_, row) => `${index}.${row}`);
-        scrollback.add({ tight, rows: () => lines.map((line) => [[line]]) });
-        return count > 0 && !tight && index > 0 ? ["", ...lines] : lines;
-      });
-      const last = Math.max(0, all.length - height);
-      let top = last;
-      for (const step of [...steps, 0]) {
-        expect(texts(scrollback.view(10, height))).toEqual(all.slice(top, top + height));
-        scrollback.scroll(step);
-        top = Math.max(0, Math.min(last, top + step));
-      }
-    }),
+    fc.property(
+      blocks,
+      fc.integer({ min: 1, max: 6 }),
+      fc.array(fc.integer({ min: -7, max: 7 })),
+      (blocks, height, steps) => {
+        const scrollback = new Scrollback();
+        const all = blocks.flatMap(([count, tight], index) => {
+          const lines = Array.from({ length: count }, (_, row) => `${index}.${row}`);
+          scrollback.add({ tight, rows: () => lines.map((line) => [[line]]) });
+          return count > 0 && !tight && index > 0 ? ["", ...lines] : lines;
+        });
+        const last = Math.max(0, all.length - height);
+        let top = last;
+        for (const step of [...steps, 0]) {
+          expect(texts(scrollback.view(10, height))).toEqual(all.slice(top, top + height));
+          scrollback.scroll(step);
+          top = Math.max(0, Math.min(last, top + step));
+        }
+      },
+    ),
     { numRuns: 500 },
   );
 });
 
 test("a choice box takes a key only from a still keyboard and an empty draft, or after an arrow", () => {
-  const box = new ChoiceBox({ title: "", body: () => [], choices: ["y", "n"].map((key) => ({ key, label: key, value: key })) }, 0);
+  const box = new ChoiceBox(
+    { title: "", body: () => [], choices: ["y", "n"].map((key) => ({ key, label: key, value: key })) },
+    0,
+  );
   const press = (input, now, hasDraft) => {
     box.update(now, hasDraft);
     return box.handle(input, now);
@@ -95,11 +132,18 @@ test("a choice box takes a key only from a still keyboard and an empty draft, or
   expect(press(text("y"), 10_000, true)).toBe(false);
   expect(press({ type: "paste", text: "y" }, 20_000, false)).toBe(false);
   expect(press(text("Y"), 30_000, false)).toEqual({ answer: "y" });
-  expect([key("down"), key("down"), key("enter")].map((input) => press(input, 40_000, true))).toEqual([true, true, { answer: "n" }]);
+  expect([key("down"), key("down"), key("enter")].map((input) => press(input, 40_000, true))).toEqual([
+    true,
+    true,
+    { answer: "n" },
+  ]);
 });
 
 test("a picker starts at the current option, and narrows by every word", () => {
-  const picker = new Picker("Model", ["gpt mini", "claude haiku", "claude opus"].map((label, value) => ({ label, value, current: value === 1 })));
+  const picker = new Picker(
+    "Model",
+    ["gpt mini", "claude haiku", "claude opus"].map((label, value) => ({ label, value, current: value === 1 })),
+  );
   expect(texts(picker.rows(40, 9)).slice(1)).toEqual(["  gpt mini", "› claude haiku ✓", "  claude opus"]);
   picker.handle(text("OP cl"));
   expect(picker.handle(key("enter"))).toEqual({ answer: 2 });
@@ -126,6 +170,8 @@ test("the separator starts at the left, moves at one of four speeds, and names t
 
 test("progress and notifications go only to terminals that are known to take them", () => {
   const iterm = (TERM_PROGRAM_VERSION) => ({ TERM_PROGRAM: "iTerm.app", TERM_PROGRAM_VERSION });
-  expect([iterm("3.6.6"), { WT_SESSION: "x" }, iterm("3.5.0"), { WT_SESSION: "x", TMUX: "y" }, {}].map(showsProgress)).toEqual([true, true, false, false, false]);
+  expect(
+    [iterm("3.6.6"), { WT_SESSION: "x" }, iterm("3.5.0"), { WT_SESSION: "x", TMUX: "y" }, {}].map(showsProgress),
+  ).toEqual([true, true, false, false, false]);
   expect([alertSequence("4;\x07x", iterm("3")), alertSequence("x", {})]).toEqual(["\x1b]9;4 ␇x\x07", "\x07"]);
 });

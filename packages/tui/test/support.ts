@@ -2,7 +2,8 @@ import { fc } from "#test-support";
 import { rowText } from "../src/index.ts";
 
 export const CLUSTERS = ["a", "Z", " ", "é", "e\u0301", "漢", "か", "😀", "❤️", "👨‍👩‍👧", "🇳🇴", "👍🏽", "-", "_"];
-export const clusters = (more = []) => fc.array(fc.constantFrom(...CLUSTERS, ...more), { maxLength: 40 }).map((parts) => parts.join(""));
+export const clusters = (more = []) =>
+  fc.array(fc.constantFrom(...CLUSTERS, ...more), { maxLength: 40 }).map((parts) => parts.join(""));
 
 /** `text` in pieces, cut between code points as a decoding stream would. */
 export const inPieces = (text) =>

@@ -61,8 +61,8 @@ export class Editor {
 
   /** A run of changes of one `kind` is undone as one. */
   replace(start: number, end: number, text: string, kind?: "typed" | "killed"): void {
-    if (this.#text.slice(start, end) !== text && (!kind || kind !== this.#last))
-      this.#undo.push([this.#text, this.#caret]);
+    if (this.#text.slice(start, end) === text) kind = undefined;
+    else if (!kind || kind !== this.#last) this.#undo.push([this.#text, this.#caret]);
     if (this.#undo.length > MAX_UNDO) this.#undo.shift();
     this.#text = this.#text.slice(0, start) + text + this.#text.slice(end);
     // What was put in may have joined the character after it.
