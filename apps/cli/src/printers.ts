@@ -1,12 +1,11 @@
 import { EscapeFilter, footer, oneLine, routeText, type SessionEvent, stripEscapes, tokens } from "@pi2/sdk";
+import { jsonLine } from "@pi2/sdk/protocol";
 import type { Output } from "./output.ts";
 
 export type Printer = (event: SessionEvent) => void;
 
 export function jsonPrinter(output: Output): Printer {
-  // JSON leaves these as they are, but some line readers end a line at them, and terminals obey the C1 controls.
-  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return (event) => output.out(`${JSON.stringify(event).replace(/[\u007f-\u009f\u2028\u2029]/g, escaped)}\n`);
+  return (event) => output.out(jsonLine(event));
 }
 
 /** The model's text on stdout, and all else on stderr. */

@@ -1,4 +1,5 @@
 import type { ServerResponse } from "node:http";
+import { jsonLine } from "@pi2/sdk/protocol";
 
 /** Proxies drop a connection that says nothing for a minute. */
 const HEARTBEAT_MS = 15_000;
@@ -18,12 +19,7 @@ export class EventStream {
   }
 
   send(name: string, data: object): void {
-    // JSON leaves these as they are, and some readers take them for line ends.
-    const line = JSON.stringify(data).replace(
-      /[\u0085\u2028\u2029]/g,
-      (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-    );
-    this.#write(`event: ${name}\ndata: ${line}\n\n`);
+    this.#write(`event: ${name}\ndata: ${jsonLine(data)}\n`);
   }
 
   /** A promise while the reader is behind. */
