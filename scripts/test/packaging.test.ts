@@ -1,0 +1,273 @@
+import { createHash } from "node:crypto";
+import { once } from "node:events";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { FAILURES, WIRE_CASES } from "@pi2/testkit";
+import { publint } from "publint";
+import { formatMessage } from "publint/utils";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { atOnce, call, needs, scratch, serve } from "#test-support";
+import { launch, MAIN } from "../../apps/cli/test/harness.ts";
+import { libraries } from "../libraries.mjs";
+import { manifest, root, tool } from "../workspace.mjs";
+import { output, reachableFrom, startRegistry } from "./packaging-rig.ts";
+
+const SLOW = 600_000;
+const LIBRARIES = libraries();
+const EXAMPLES = ["embedding", "provider"];
+const CORE = ["agent-core", "ai"];
+const SESSION = [
+  ...CORE,
+  "tools",
+  "session",
+  "goal",
+  "extensions",
+  "provider-google",
+  "provider-bedrock",
+  "provider-local",
+];
+
+/** All that a library may bring of ours, and of the packages that are native or large. */
+const BRINGS = {
+  ai: [],
+  tui: ["blessed"],
+  "agent-core": ["ai"],
+  testkit: ["ai"],
+  "provider-google": ["ai"],
+  "provider-bedrock": ["ai"],
+  "provider-local": ["ai"],
+  tools: [...CORE, "@vscode/ripgrep"],
+  session: CORE,
+  goal: CORE,
+  extensions: CORE,
+  sdk: [...SESSION, "@vscode/ripgrep", "keytar"],
+  rpc: [...SESSION, "sdk", "@vscode/ripgrep", "keytar"],
+};
+const WATCHED = /^(@pi2\/.*|blessed|@vscode\/ripgrep|keytar|node-llama-cpp|@aws-sdk\/.*|@google\/genai)$/;
+
+let outside;
+let registry;
+const at = (...path) => join(outside, ...path);
+const short = (name) => name.replace("@pi2/", "");
+const npm = (cwd, ...args) => output("npm", args, { cwd, env: registry.env });
+const pnpm = (cwd, ...args) => output("npx", ["--yes", manifest().packageManager, ...args], { cwd, env: registry.env });
+
+const entriesOf = ({ name, publishConfig }) => Object.keys(publishConfig.exports).map((path) => join(name, path));
+
+/** A project for each library and each example. One run of pnpm serves all, and lets none see what it has not declared. */
+async function installProjects() {
+  const write = (name, content) => writeFileSync(at(name), JSON.stringify(content));
+  for (const library of LIBRARIES) {
+    const name = short(library.name);
+    const imports = entriesOf(library).map((entry, index) => `export * as entry${index} from "${entry}";\n`);
+    mkdirSync(at("alone", name), { recursive: true });
+    write(`alone/${name}/package.json`, { name, type: "module", dependencies: { [library.name]: library.version } });
+    writeFileSync(at("alone", name, "index.ts"), imports.join(""));
+  }
+  for (const name of EXAMPLES)
+    cpSync(join(root, "examples", name), at(name), {
+      recursive: true,
+      filter: (path) => !/(node_modules|dist)$/.test(path),
+    });
+  write("package.json", {
+    private: true,
+    devDependencies: { "@types/node": manifest().devDependencies["@types/node"] },
+  });
+  write("pnpm-workspace.yaml", { packages: ["alone/*", ...EXAMPLES], hoist: false, hoistWorkspacePackages: false });
+  // On its way through npx, a shell may drop the variable that says the same.
+  writeFileSync(at(".npmrc"), `@pi2:registry=${registry.url}\n`);
+  await pnpm(outside, "install", "--ignore-scripts", "--prefer-offline", "--no-frozen-lockfile");
+}
+
+/** The environment for a pi2 that has this config and nothing else. */
+function homeWith(config) {
+  const home = mkdtempSync(at("home-"));
+  writeFileSync(join(home, "config.yaml"), JSON.stringify(config));
+  return {
+    home,
+    env: {
+      ...registry.env,
+      PI_CONFIG_HOME: home,
+      PI_DATA_HOME: join(home, "data"),
+      PI_CACHE_HOME: join(home, "cache"),
+    },
+  };
+}
+
+beforeAll(async () => {
+  outside = realpathSync(mkdtempSync(join(tmpdir(), "pi2-packed-")));
+  registry = await startRegistry(at("registry"), ["@pi2", "@acme"]);
+  await output(process.execPath, [join(root, "scripts/pack-libraries.mjs"), at("tarballs")], { env: registry.env });
+  await Promise.all(
+    LIBRARIES.map(({ tarball }) => npm(at("tarballs"), "publish", `./${tarball}`, "--registry", registry.url)),
+  );
+  await installProjects();
+}, SLOW);
+
+afterAll(async () => {
+  await registry?.stop();
+  rmSync(outside, { recursive: true, force: true });
+}, SLOW);
+
+describe("each library, installed by name into a project of its own", { timeout: SLOW }, () => {
+  describe.for(LIBRARIES.map((library) => [library.name, library]))("%s", ([name, library]) => {
+    const project = () => at("alone", short(name));
+    const installed = () => realpathSync(join(project(), "node_modules", name));
+
+    test("passes publint, and publishes every entry", async () => {
+      const bytes = new Uint8Array(readFileSync(at("tarballs", library.tarball)));
+      const { messages, pkg } = await publint({ pack: { tarball: bytes.buffer }, level: "warning", strict: true });
+      expect(messages.map((message) => formatMessage(message, pkg))).toEqual([]);
+      expect(Object.keys(pkg.exports)).toEqual(
+        typeof library.exports === "string" ? ["."] : Object.keys(library.exports),
+      );
+    });
+
+    test("brings only the layers beneath it", () => {
+      const brought = [...reachableFrom(installed()).values()].filter((name) => WATCHED.test(name));
+      expect([...new Set(brought.map(short))].sort()).toEqual([short(name), ...BRINGS[short(name)]].sort());
+    });
+
+    test("loads, with all that it would import later", async () => {
+      // A worker's file works only as one.
+      const modules = readdirSync(join(installed(), "dist"), { recursive: true })
+        .filter((file) => file.endsWith(".js") && !file.endsWith("worker.js"))
+        .map((file) => join(installed(), "dist", file));
+      const load = "for (const specifier of process.argv.slice(1)) await import(specifier); console.log('loaded');";
+      const args = ["--input-type=module", "--eval", load, ...entriesOf(library), ...modules];
+      expect(await output(process.execPath, args, { cwd: project() })).toBe("loaded\n");
+    });
+  });
+
+  test("has declarations that hold up without skipLibCheck", async () => {
+    const compilerOptions = { module: "NodeNext", target: "ES2023", types: ["node"], strict: true, noEmit: true };
+    writeFileSync(at("alone/tsconfig.json"), JSON.stringify({ compilerOptions, include: ["*/index.ts"] }));
+    expect(await output(tool("tsc"), ["--listFiles"], { cwd: at("alone") })).toContain("@pi2/sdk/dist/session.d.ts");
+  });
+
+  test("the plugin sandbox has its worker", () => {
+    expect(readdirSync(at("alone/extensions/node_modules/@pi2/extensions/dist/sandbox"))).toContain("worker.js");
+  });
+});
+
+describe("the embedding examples, built against the packed libraries", { timeout: SLOW }, () => {
+  beforeAll(() => npm(at("embedding"), "run", "build"), SLOW);
+
+  async function runExample(name, script, { args = () => [], files = {}, input = "" }) {
+    const server = await serve(script);
+    const { env } = homeWith({ provider: "lab", providers: { lab: { baseUrl: server.url, model: "mock" } } });
+    const cwd = scratch(files);
+    const ended = await launch(process.execPath, [at("embedding/dist", name), ...args(server)], { cwd, env, input });
+    const results = server.requests.at(-1)?.body.messages.filter(({ role }) => role === "tool");
+    return { ...ended, cwd, results: results?.map(({ content }) => content) };
+  }
+
+  test("the bare core runs its tool", async () => {
+    const script = [call("clock", { zone: "Tokyo" }), call("clock", { zone: "Asia/Tokyo" }), "It is not."];
+    const ran = await runExample("bare-core.js", script, { args: ({ url }) => [url] });
+    expect(ran).toMatchObject({ code: 0, stderr: "", stdout: expect.stringMatching(/\nIt is not\.\n$/) });
+    expect(ran.results).toEqual([
+      expect.stringContaining("Invalid time zone"),
+      expect.stringContaining("Japan Standard Time"),
+    ]);
+  });
+
+  test("a session asks, and does only what is approved", async () => {
+    const write = (path) => call("write_file", { path, content: "text\n" });
+    const script = [write("a.txt"), write("b.txt"), call("grep", { pattern: "text" }), "Wrote one."];
+    const ran = await runExample("approvals.js", script, { input: "y\nOne is enough.\n" });
+    expect(ran).toMatchObject({
+      code: 0,
+      stderr: "",
+      stdout: expect.stringMatching(/a\.txt.*b\.txt.*\nWrote one\.\n$/s),
+    });
+    expect(readdirSync(ran.cwd)).toEqual(["a.txt"]);
+    expect(ran.results.slice(1)).toEqual([expect.stringContaining("One is enough."), "a.txt:1:text"]);
+  });
+
+  test("a goal goes on until its check passes", async (context) => {
+    needs(context, "bwrap", "git");
+    const script = ["Done, I think.", call("bash", { command: "echo yes > answer.txt" }), "Done."];
+    const ran = await runExample("goal.js", script, {
+      files: { "answer.txt": "no\n" },
+      args: () => ["Answer yes", "grep -qx yes *.txt"],
+    });
+    expect(ran).toMatchObject({ code: 0, stderr: "", stdout: expect.stringMatching(/done after round 2\n$/) });
+    expect(readFileSync(join(ran.cwd, "answer.txt"), "utf8")).toBe("yes\n");
+  });
+});
+
+describe("the example provider", { timeout: SLOW }, () => {
+  /** It checks PKCE, and its first token is about to expire. */
+  async function startIssuer() {
+    let challenge;
+    const server = createServer(async (request, response) => {
+      const fields = Object.fromEntries(new URLSearchParams(request.url.split("?")[1] ?? (await text(request))));
+      if (request.method === "GET") {
+        challenge = fields.code_challenge;
+        return response.writeHead(302, { location: `${fields.redirect_uri}?code=code&state=${fields.state}` }).end();
+      }
+      const proven =
+        createHash("sha256")
+          .update(fields.code_verifier ?? "")
+          .digest("base64url") === challenge;
+      const first = proven && { access_token: "first-token", refresh_token: "refresh-token", expires_in: 1 };
+      const second = fields.refresh_token === "refresh-token" && { access_token: "second-token", expires_in: 3600 };
+      response.end(JSON.stringify(first || second || { error: "invalid_grant" }));
+    });
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => void server.close().closeAllConnections());
+    return `http://127.0.0.1:${server.address().port}`;
+  }
+
+  test("passes the packed conformance suite", async () => {
+    const [, passed] = /pass (\d+)\n. fail 0\n/.exec(await npm(at("provider"), "test"));
+    expect(Number(passed)).toBe(WIRE_CASES.length);
+  });
+
+  test("is published, installed by name, and then retries, falls back, costs and signs in", async () => {
+    await npm(at("provider"), "publish", "--registry", registry.url);
+    const [server, authUrl] = await Promise.all([serve(), startIssuer()]);
+    const { home, env } = homeWith({ providers: { acme: { baseUrl: server.url, authUrl } } });
+    const cwd = scratch();
+    const pi2 = (args, options) => launch(process.execPath, [MAIN, ...args], { cwd, env, ...options });
+    const keysSent = () => server.requests.splice(0).map(({ headers, model }) => `${model} ${headers.authorization}`);
+
+    expect(await pi2(["install", "@acme/pi2-provider"])).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/^Installed @acme\/pi2-provider 1\.0\.0\.\n {2}pi2 --provider acme .*ACME_API_KEY/),
+    });
+    expect(existsSync(join(home, "data/providers/@acme+pi2-provider/node_modules/@pi2/ai"))).toBe(true);
+
+    await pi2(["--set-key", "acme[spare]"], { input: "spare-key" });
+    const signingIn = pi2(["login", "acme"]);
+    await signingIn.prints("stderr", "state=");
+    await fetch(/http:\S+/.exec(signingIn.seen.stderr)[0]);
+    expect(await signingIn).toMatchObject({ code: 0, stdout: expect.stringContaining("Signed in to acme") });
+
+    server.play(atOnce(FAILURES["openai.rate"]), atOnce(FAILURES["openai.quota"]), {
+      text: "Hello.",
+      usage: { input: 1_000_000, output: 500_000 },
+    });
+    const ran = await pi2(["--provider", "acme", "--fallback", "acme-small@acme[spare]", "-p", "hi"]);
+    expect(ran).toMatchObject({ code: 0, stdout: "Hello.\n", stderr: expect.stringContaining("~$0.6000") });
+    expect(keysSent()).toEqual([
+      "acme-large Bearer second-token",
+      "acme-large Bearer second-token",
+      "acme-small Bearer spare-key",
+    ]);
+  });
+});
