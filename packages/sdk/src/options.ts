@@ -26,6 +26,8 @@ export interface SessionOptions extends Choices, SessionChoice, SetupOptions {
   remember?(rule: string): void;
   /** By default, commands run in the sandbox in mode `auto`. True refuses to start without one. */
   sandbox?: boolean;
+  /** Use the sandbox, where there is one, in whatever mode the session is set to later. */
+  keepSandbox?: boolean;
   sandboxNetwork?: boolean;
   /** More folders of plugins, and of skills, relative to `cwd`. */
   plugins?: readonly string[];

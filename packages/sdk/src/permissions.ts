@@ -96,7 +96,7 @@ export class Permissions {
       prompter: options.prompter?.permission && this.#oneAtATime(options.prompter),
       remember: (rule) => this.#remember(rule),
       sandbox: {
-        enabled: () => options.sandbox ?? this.mode === "auto",
+        enabled: () => options.sandbox ?? (options.keepSandbox || this.mode === "auto"),
         required: options.sandbox === true,
         network: options.sandboxNetwork ?? config.sandbox?.network,
         writable: config.sandbox?.writable,
