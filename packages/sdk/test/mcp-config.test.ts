@@ -1,8 +1,8 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { call } from "#test-support";
-import { FIXTURE, program, remote } from "../../extensions/test/mcp-support.ts";
+import { FIXTURE, program, remote, until } from "../../extensions/test/mcp-support.ts";
 import { secretsOf } from "../src/extensions/mcp-secrets.ts";
 import { specOf } from "../src/extensions/mcp-spec.ts";
 import { CONFIG, LAB } from "./harness.ts";
@@ -153,6 +153,19 @@ describe("files", () => {
     const { args, cwd, env } = JSON.parse(rig.results()[0]);
     expect([args, cwd, env.OLD]).toEqual([["${HOME}"], join(rig.home, "app"), undefined]);
     expect(await session.health()).toMatch(/off +disabled/);
+  });
+
+  test("a reload starts what the config has gained, and stops what a file has lost", async () => {
+    const [gone, added] = [await remote({ tools: ["a"] }), await remote({ tools: ["b"] })];
+    const rig = await withServers([], { [USER_FILE]: `gone: { url: ${gone.url} }` });
+    const session = await rig.open();
+    writeFileSync(join(rig.home, USER_FILE), "");
+    appendFileSync(join(rig.home, CONFIG), `mcpServers: { added: { url: ${added.url} } }`);
+    await session.execute({ type: "reload" });
+    await until(async () => /added +ready/.test(await session.health()));
+    expect(session.state.tools.map(({ name }) => name).filter((name) => name.startsWith("mcp"))).toEqual([
+      "mcp__added__b",
+    ]);
   });
 
   test("the user's file is a secret one", async () => {

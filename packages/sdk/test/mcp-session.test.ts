@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { prefixBreaks } from "@pi2/testkit";
 import { describe, expect, test } from "vitest";
-import { call, scratch } from "#test-support";
+import { call, needs, scratch } from "#test-support";
 import { program, remote, until } from "../../extensions/test/mcp-support.ts";
 import { withServers } from "./mcp-harness.ts";
 
@@ -110,6 +110,19 @@ test("a tool that a call adds is in the next request", async () => {
   const rig = await withServers([call("mcp__s__grow", { name: "new" }), "Done."]);
   await (await rig.open({ mcpServers: { s: program({ tools: ["grow"] }) }, mode: "yolo" })).say();
   expect(rig.offered()).toEqual(["mcp__s__new"]);
+});
+
+test("a goal's own tool outlasts a change of a server's", async (context) => {
+  needs(context, "bash", "git");
+  const leave = (count) => [call("bash", { command: `echo ${count} > left` }), "Done."];
+  const script = [...leave(2), ...leave(9), call("mcp__s__grow", { name: "new" }), "Done."];
+  const rig = await withServers(script, { "app/left": "5" });
+  const session = await rig.open({ mcpServers: { s: program({ tools: ["grow"] }) }, mode: "yolo" });
+  const check = 'seq -f "error: number %g" "$(cat left)"; false';
+  await session.execute({ type: "goal", goal: "Leave none.", until: [check], max_turns: 3 });
+  expect(rig.sent().tools.map((tool) => tool.function.name)).toEqual(
+    expect.arrayContaining(["mcp__s__new", "restore_best_round"]),
+  );
 });
 
 describe("a server that hangs", () => {
