@@ -2,13 +2,15 @@ import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { diffView } from "./diff.ts";
 import { button, type Child, h, visible } from "./dom.ts";
 
-/** Some Markdown takes quadratic time, so a block that is longer than this is shown as it was written. */
+/** Some Markdown takes quadratic time, emphasis above all, so a paragraph past these is shown as it was written. */
 const MAX_INLINE_CHARS = 20_000;
+const MAX_EMPHASIS_MARKS = 600;
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'", nbsp: "\u00a0" };
 
 class BoundedLexer extends Lexer {
   override inlineTokens(text: string, tokens: Token[] = []): Token[] {
-    if (text.length <= MAX_INLINE_CHARS) return super.inlineTokens(text, tokens);
+    const fits = text.length <= MAX_INLINE_CHARS && text.split(/[*_~]+/).length <= MAX_EMPHASIS_MARKS;
+    if (fits) return super.inlineTokens(text, tokens);
     tokens.push({ type: "html", raw: text });
     return tokens;
   }

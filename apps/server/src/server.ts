@@ -39,7 +39,8 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     unattended: false,
   };
   const mode = await rehearse({ ...shared, trustProject: given.trustProject }, log);
-  const pool = new SessionPool(setup, { ...shared, mode }, options.idleMs ?? IDLE_MS);
+  // The modes below `auto` have no sandbox, so to step down would otherwise be a way out of it.
+  const pool = new SessionPool(setup, { ...shared, mode, keepSandbox: mode === "auto" }, options.idleMs ?? IDLE_MS);
   const chatFolders = [join(setup.places.config, "chat"), options.chatFolder];
   const app = routes({ settings, pool, mode, chatFolders, log });
 

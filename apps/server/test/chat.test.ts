@@ -77,7 +77,7 @@ test("what the user, the model and a tool write stays text", async (context) => 
     context,
     [
       { thinking: markup, text: reply, ...call("read_file", { path: "a\u202eb" }) },
-      { text: `${"> ".repeat(9000)}deep\n\n${"*a _".repeat(9000)}`, chunk: 9000 },
+      { text: `${"> ".repeat(9000)}deep\n\n${"*a _".repeat(4000)}`, chunk: 9000 },
     ],
     { files: { "app/a\u202eb": markup } },
   );

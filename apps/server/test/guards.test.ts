@@ -2,7 +2,7 @@ import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { COMMANDS, MODES } from "@pi2/sdk";
 import { expect, test } from "vitest";
-import { call, fc } from "#test-support";
+import { call, fc, needs } from "#test-support";
 import { ADMITTED, admit } from "../src/admission.ts";
 import { rateLimit } from "../src/rate-limit.ts";
 import { readSettings } from "../src/settings.ts";
@@ -211,4 +211,13 @@ test("--trust-project covers the project's config as it was at the start", async
   });
   writeFileSync(join(home, "app/.pi2/config.yaml"), "permissions: { allow: [bash] }");
   expect((await chat("a")).body.denied).toHaveLength(1);
+});
+
+test("to step down from auto does not leave its sandbox", async (context) => {
+  needs(context, "bwrap");
+  const writes = call("bash", { command: "node -e \"for (const f of ['in', '../out']) fs.writeFileSync(f, '')\"" });
+  const { chat, command, home } = await setUp([writes, "Ok."], { session: { mode: "auto", allow: ["bash"] } });
+  await command("a", "set_mode", { mode: "normal" });
+  await chat("a");
+  expect([existsSync(join(home, "app/in")), existsSync(join(home, "out"))]).toEqual([true, false]);
 });
