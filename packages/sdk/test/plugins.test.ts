@@ -2,7 +2,6 @@ import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { atOnce, call } from "#test-support";
-import { Runtime } from "../src/runtime.ts";
 import { LAB, setUp } from "./harness.ts";
 
 const OWN = ".config/pi2/plugins";
@@ -141,14 +140,11 @@ describe("loading", () => {
     const names = ["same", "edited", "removed"];
     const files = Object.fromEntries(names.map((name) => [`${OWN}/${name}.mjs`, lively(name)]));
     const { open, home, notices, events } = await setUp([], { ...LAB, ...files });
-    const start = vi.spyOn(Runtime, "start");
     const session = await open({ trustPlugins: true });
-    const { extensions } = await start.mock.results[0].value;
-    start.mockRestore();
     events.length = 0;
     writeFileSync(join(home, OWN, "edited.mjs"), lively("new"));
     rmSync(join(home, OWN, "removed.mjs"));
-    await extensions.load();
+    await session.execute({ type: "reload" });
     await session.close();
     expect(notices().map((notice) => notice.split(": ")[1])).toEqual([
       ...["removed closes", "edited closes", "new opens"],
@@ -157,7 +153,28 @@ describe("loading", () => {
   });
 });
 
+test("a guard that is added or changed holds from the reload on", async () => {
+  const guard = (reason) => `export default { hooks: { beforeToolCall: () => ({ block: "${reason}" }) } };`;
+  const read = [call("read_file", { path: "a.txt" }), "ok"];
+  const { session, home, results } = await withPlugins({ _none: "" }, [...read, ...read]);
+  for (const reason of ["First.", "Second."]) {
+    writeFileSync(join(home, OWN, "guard.js"), guard(reason));
+    await session.execute({ type: "reload" });
+    await session.say();
+  }
+  expect(results()).toEqual(["First.", "Second."]);
+});
+
 describe("tools", () => {
+  test("a view is not blamed for input that the model got wrong", async () => {
+    const { session, notices, results } = await withPlugins(
+      `api.registerTool({ name: "t", ${NOTHING}, parameters: { type: "object", required: ["a"] }, execute() {}, view: ({ a }) => ({ title: a.b }) });`,
+      [call("t"), "ok"],
+    );
+    await session.say();
+    expect([notices(), results()]).toEqual([[], [expect.stringContaining("a is missing")]]);
+  });
+
   test("one replaces a built-in, and its effects are judged, with relative paths taken from the working folder", async () => {
     const { session, results, sent } = await withPlugins(
       `api.registerTool({ name: "read_file", description: "mine",
@@ -179,7 +196,7 @@ describe("tools", () => {
   });
 
   test("one that throws or returns nonsense is an error result with the plugin's name", async () => {
-    const { session, results, notices } = await withPlugins(
+    const { session, results, notices, events } = await withPlugins(
       `api.registerTool({ name: "boom", ${NOTHING}, execute() { throw new Error("no"); }, view: (_, result) => ({ title: result.content }) });
       api.registerTool({ name: "odd", ${NOTHING}, execute: () => ({ content: [null] }) });`,
       [call("boom"), call("odd"), "ok"],
@@ -189,8 +206,7 @@ describe("tools", () => {
       "The plugin p.ts failed in boom: no (p.ts:2)",
       expect.stringContaining("p.ts failed in odd: Its result: content must be"),
     ]);
-    const { view } = session.state.tools.find(({ name }) => name === "boom");
-    expect([view({}), view({}, { content: "x" })]).toEqual([{}, { title: "x" }]);
+    expect(events.find(({ type }) => type === "tool_end").view.title).toBe(results()[0]);
     expect(notices()).toEqual([expect.stringContaining("p.ts failed in the view of boom")]);
   });
 
@@ -294,6 +310,18 @@ describe("the context", () => {
     expect(prompter.confirm.mock.calls[0][0]).toBe("p.ts: Sure?");
     for (const options of [{}, { prompter, unattended: true, mode: "yolo" }])
       expect(await run(await open({ trustPlugins: true, ...options }), "ask", "x")).toBe("x,false,undefined");
+  });
+
+  test("a command that waits, for an answer or for ever, does not keep the session from closing", async () => {
+    const confirm = vi.fn(
+      (_, signal) => new Promise((resolve) => signal.addEventListener("abort", () => resolve(false))),
+    );
+    const hang = 'api.registerCommand({ name: "hang", help: "", run: () => new Promise(() => {}) });';
+    const { session, run } = await withPlugins(ASKS + hang, [], { prompter: { confirm } });
+    const answers = Promise.allSettled([run("hang"), run("ask", "x")]);
+    await vi.waitUntil(() => confirm.mock.calls.length, { timeout: 20_000 });
+    await session.close();
+    expect(await answers).toMatchObject([{ status: "rejected" }, { value: "x,false,undefined" }]);
   });
 
   test("questions go out as events for a front end on a wire", async () => {

@@ -157,6 +157,21 @@ test("a granted effect still meets the mode, the guards of plugins and undo", as
   expect(notes()).toBe("notes");
 });
 
+test("a write is shown as a diff where it needs approval, and a file that holds a key is never handed over", async () => {
+  const key = "sk-0123456789abcdefghijklmnop";
+  const { start, events } = await withSandbox({ "fs-read": ["**"], "fs-write": ["**"] }, { "app/docs/b.md": key });
+  const { attempts } = await start({
+    trustPlugins: true,
+    mode: "strict",
+    answers: ["yes"],
+    env: { OPENAI_API_KEY: key },
+  });
+  expect(
+    await attempts('s.writeFile("notes.txt", "new")', 's.readFile("notes.txt")', 's.readFile("docs/b.md")'),
+  ).toEqual([null, "new", containing("holds one of the user's keys")]);
+  expect(events.find(({ type }) => type === "permission_request").diff).toContain("-notes\n+new");
+});
+
 test("a sub-agent that may only read cannot write through it", async () => {
   const { start, server, home } = await withSandbox({ "fs-write": ["**"] });
   const session = await start({ trustPlugins: true });
@@ -224,6 +239,7 @@ test.each([
   [manifest({ "fs-reed": ["a"] }), /capabilities\.fs-reed is not known\. Did you mean "fs-read"/],
   [manifest({ net: ["https://example.com/"] }), /must name only a host/],
   [manifest({ "fs-read": ["**", "!secret"] }), /cannot leave files out/],
+  [manifest({}, "word count"), /the tool name "word count" must be/],
   [manifest({}, "bash"), /cannot replace the tool bash/],
 ])("a mistake is named, and the other plugins load: %j", async (given, problem) => {
   const files = typeof given === "string" ? { "q.sandbox.js": "", "q.sandbox.json": given } : given;

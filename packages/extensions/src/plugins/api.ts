@@ -11,7 +11,7 @@ export interface PluginContext<Session = unknown> {
   readonly session: Session;
   /** The working folder. For a goal's worker, that is its checkout. */
   readonly cwd: string;
-  /** Aborted with the turn in a tool or a hook, and elsewhere when the plugin is unloaded. */
+  /** In a listener, aborted when the plugin is unloaded. Elsewhere, when the user aborts. */
   readonly signal: AbortSignal;
   notify(message: string): void;
   /** Resolves to nothing if the user declines, or nobody is there. */

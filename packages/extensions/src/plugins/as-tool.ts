@@ -6,42 +6,48 @@ import type { Runner } from "./runner.ts";
 import { EFFECTS, isRecord, OUTPUT, requireShape, VIEW } from "./shapes.ts";
 import { outsidePlugins } from "./stray-errors.ts";
 
-/** A plugin's tool as the core's, for an agent that works in `cwd`. */
+/** A plugin's tool as the core's, for an agent that works in `cwd`. It gets copies, so it cannot change the log. */
 export function asTool<Session>(tool: PluginTool<TObject, Session>, runner: Runner<Session>, cwd: string): Tool {
   const { name, description, parameters } = tool;
-  const orElse = <Result>(fallback: Result, part: string, work: () => Result) => {
-    try {
-      return runner.run(work);
-    } catch (error) {
-      runner.complain(`in the ${part} of ${name}`, error);
-      return fallback;
-    }
-  };
+  /** A view is also asked of input that the model got wrong, and may fail on that without blame. */
+  const valid = new WeakSet<object>();
+  const complain = (part: string, error: unknown) => void runner.complain(`in the ${part} of ${name}`, error);
 
-  return {
+  const wrapped: Tool = {
     name,
     description,
     parameters,
-    runsAlone: (input) => orElse(true, "runsAlone", () => Boolean(tool.runsAlone?.(structuredClone(input)))),
+
     effects: (input) =>
       runner.named(`in the effects of ${name}`, async () => {
+        valid.add(input);
         const effects = tool.effects ? await tool.effects(structuredClone(input)) : [{ kind: "unknown" } as const];
         requireShape("Its answer", { effects }, EFFECTS);
         return effects.map((effect) => anchored(effect, cwd));
       }),
-    view:
-      tool.view &&
-      ((input, result) =>
-        orElse({}, "view", () => {
-          const view = tool.view?.(structuredClone(input), result) ?? {};
-          requireShape("Its answer", view, VIEW);
-          return view;
-        })),
+
+    runsAlone(input) {
+      try {
+        return runner.run(() => Boolean(tool.runsAlone?.(structuredClone(input))));
+      } catch (error) {
+        complain("runsAlone", error);
+        return true;
+      }
+    },
+
+    async preview(input) {
+      const diff = await runner
+        .run(async () => tool.preview?.(structuredClone(input)))
+        .catch((error) => complain("preview", error));
+      return typeof diff === "string" ? diff : undefined;
+    },
+
     execute: (input, context) =>
       runner.named(`in ${name}`, async () => {
         const output = await tool.execute(structuredClone(input), {
           ...context,
           ...runner.context(cwd, context.signal),
+          progress: (text) => outsidePlugins(() => context.progress(String(text))),
           callTool: (...call) => outsidePlugins(() => context.callTool(...call)),
         });
         // The core sends any other value as JSON.
@@ -49,6 +55,18 @@ export function asTool<Session>(tool: PluginTool<TObject, Session>, runner: Runn
         return output;
       }),
   };
+
+  const view: Tool["view"] = (input, result) => {
+    try {
+      const answer = runner.run(() => tool.view?.(structuredClone(input), result)) ?? {};
+      requireShape("Its answer", answer, VIEW);
+      return answer;
+    } catch (error) {
+      if (valid.has(input)) complain("view", error);
+      return {};
+    }
+  };
+  return tool.view ? { ...wrapped, view } : wrapped;
 }
 
 /** The policy judges absolute paths, and models give relative ones. */

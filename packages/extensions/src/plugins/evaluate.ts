@@ -73,7 +73,9 @@ async function importPackage(specifier: string, importer: string, modules: Surro
   if (Object.hasOwn(modules, specifier)) return { __esModule: true, ...(await modules[specifier]?.()) };
   const builtIn = process.getBuiltinModule(specifier);
   if (builtIn) return builtIn;
-  const loader = (await import("jiti/static")).createJiti(importer, { fsCache: false, debug: false });
-  if (loader.esmResolve(specifier, { try: true })) return loader.import(specifier);
+  // Node can resolve an import only from the file that makes it.
+  const resolver = (await import("jiti")).createJiti(importer, { fsCache: false, debug: false });
+  const url = resolver.esmResolve(specifier, { try: true });
+  if (url) return { __esModule: true, ...(await import(url)) };
   throw new Error(`Cannot find the package "${specifier}". Install it in ${dirname(importer)}, or a folder above.`);
 }

@@ -1,6 +1,15 @@
 import type { Hooks, Tool } from "@pi2/agent-core";
 import type { TObject } from "@sinclair/typebox";
-import type { DeclaredPlugin, HookName, PluginApi, PluginCommand, PluginShortcut, PluginTool, Reply } from "./api.ts";
+import type {
+  DeclaredPlugin,
+  HookName,
+  PluginApi,
+  PluginCommand,
+  PluginContext,
+  PluginShortcut,
+  PluginTool,
+  Reply,
+} from "./api.ts";
 import { asHooks, type PluginHook } from "./as-hooks.ts";
 import { asTool } from "./as-tool.ts";
 import { evaluate, type Surroundings } from "./evaluate.ts";
@@ -39,6 +48,8 @@ export class Plugin<Session> {
   readonly #host: PluginHost<Session>;
   readonly #runner: Runner<Session>;
   #state: "loading" | "loaded" | "ended" = "loading";
+  /** For the commands that are running. */
+  #commands = new AbortController();
 
   /** Runs its code. If that fails, the error names it, and nothing that it registered remains. */
   static async load<Session>(name: string, sources: PluginSources, host: PluginHost<Session>) {
@@ -79,6 +90,12 @@ export class Plugin<Session> {
     if (this.#listeners.has(event.type)) void this.#tell(event.type, structuredClone(event));
   }
 
+  interrupt(): void {
+    const running = this.#commands;
+    this.#commands = new AbortController();
+    this.#runner.run(() => running.abort());
+  }
+
   async close(): Promise<void> {
     await within(CLOSE_MS, this.#tell("close")).catch((error) => this.#runner.complain("in close", error));
     this.#end();
@@ -93,7 +110,7 @@ export class Plugin<Session> {
   #tell(name: string, ...subject: unknown[]): Promise<unknown> {
     const told = (this.#listeners.get(name) ?? []).map(async (handler) => {
       try {
-        await this.#runner.run(() => handler(...subject, this.#context));
+        await this.#runner.run(() => handler(...subject, this.#runner.context(this.#host.cwd)));
       } catch (error) {
         this.#runner.complain(`in ${name}`, error);
       }
@@ -101,13 +118,11 @@ export class Plugin<Session> {
     return Promise.all(told);
   }
 
-  get #context() {
-    return this.#runner.context(this.#host.cwd);
-  }
-
-  #answer(place: string, work: () => unknown): Answer {
+  #answer(place: string, work: (context: PluginContext<Session>) => unknown): Answer {
+    const { signal } = this.#commands;
+    const context = this.#runner.context(this.#host.cwd, signal);
     return this.#runner.named(`in ${place}`, async () => {
-      const reply = (await work()) ?? {};
+      const reply = (await this.#runner.interruptibly(signal, () => work(context))) ?? {};
       if (typeof reply === "string") return { text: reply };
       shapes.requireExactly("Its answer", reply, shapes.REPLY);
       return reply;
@@ -128,7 +143,7 @@ export class Plugin<Session> {
     registerCommand: (command) => {
       shapes.requireShape("A command", command as unknown, shapes.COMMAND);
       const name = command.name.replace(/^\//, "").toLowerCase();
-      const run = (argument: string) => this.#answer(`/${name}`, () => command.run(argument, this.#context));
+      const run = (argument: string) => this.#answer(`/${name}`, (context) => command.run(argument, context));
       this.commands.push({ name, help: command.help, argument: command.argument, run });
     },
     registerShortcut: (shortcut) => {
@@ -137,7 +152,7 @@ export class Plugin<Session> {
       this.shortcuts.push({
         key,
         help: shortcut.help,
-        run: () => this.#answer(key, () => shortcut.run(this.#context)),
+        run: () => this.#answer(key, (context) => shortcut.run(context)),
       });
     },
     registerProvider: (provider) => {

@@ -1,22 +1,22 @@
 import { Console } from "node:console";
 import { basename } from "node:path";
 import { Writable } from "node:stream";
-import { messageOf } from "@pi2/agent-core";
+import { inspect } from "node:util";
 import { untilAborted } from "@pi2/ai";
 import type { PluginContext } from "./api.ts";
 import type { PluginSources } from "./sources.ts";
-import { catchingStrays, outsidePlugins } from "./stray-errors.ts";
+import { asOwner, catchStrays, type Owner, outsidePlugins } from "./stray-errors.ts";
 
 /** How a plugin reaches the user. */
 export interface Front<Session> {
-  session(): Session;
+  session: Session;
   notify(message: string): void;
   status(text: string): void;
   select(question: string, options: readonly string[], signal: AbortSignal): Promise<string | undefined>;
   confirm(question: string, signal: AbortSignal): Promise<boolean>;
 }
 
-/** How long a hook may go on after its turn was aborted. */
+/** How long a hook or a command may go on after an abort. */
 const GRACE_MS = 1000;
 const MAX_COMPLAINTS = 20;
 
@@ -27,12 +27,17 @@ export class Runner<Session> {
   readonly #front: Front<Session>;
   readonly #life = new AbortController();
   readonly #complaints = new Set<string>();
+  readonly #owner: Owner = {
+    threw: (error) => this.#origin(error) !== "",
+    report: (error) => this.complain("in the background", error),
+  };
   #status = "";
 
   constructor(name: string, { files }: PluginSources, front: Front<Session>) {
     this.name = name;
     this.#files = [...files.keys()];
     this.#front = front;
+    catchStrays(this.#owner, this.#life.signal);
   }
 
   /** Prints as notices, since stdout may be carrying a protocol, or a screen. */
@@ -50,7 +55,7 @@ export class Runner<Session> {
     return {
       cwd,
       signal,
-      session: front.session(),
+      session: front.session,
       notify: (message) => this.#notify(named(message)),
       status: (text) => this.#setStatus(String(text ?? "")),
       confirm: async (question) => !signal.aborted && outsidePlugins(() => front.confirm(named(question), signal)),
@@ -63,7 +68,7 @@ export class Runner<Session> {
   }
 
   run<Result>(work: () => Result): Result {
-    return catchingStrays((error) => this.complain("in the background", error), work);
+    return asOwner(this.#owner, work);
   }
 
   /** What it throws is thrown again, with the plugin's name. */
@@ -75,7 +80,7 @@ export class Runner<Session> {
     }
   }
 
-  /** Stops waiting for it soon after `signal`, so that a plugin that hangs cannot hold an interrupted turn. */
+  /** Stops waiting for it soon after `signal`, so that a plugin that hangs holds nothing up. */
   async interruptibly<Result>(signal: AbortSignal, work: () => Result): Promise<Awaited<Result>> {
     const running = Promise.resolve(this.run(work));
     try {
@@ -88,7 +93,8 @@ export class Runner<Session> {
 
   /** Such as `The plugin guard.ts failed in beforeToolCall: x is not defined (guard.ts:7)`. */
   describe(place: string, error: unknown): string {
-    return `The plugin ${this.name} failed ${place}: ${messageOf(error)}${this.#origin(error)}`;
+    const message = error instanceof Error ? error.message : typeof error === "string" ? error : inspect(error);
+    return `The plugin ${this.name} failed ${place}: ${message}${this.#origin(error)}`;
   }
 
   /** Each complaint is made once, or a failing timer would fill the screen. */

@@ -63,6 +63,7 @@ export const TOOL: Shape = {
   execute: callable,
   effects: optional(callable),
   runsAlone: optional(callable),
+  preview: optional(callable),
   view: optional(callable),
 };
 export const COMMAND: Shape = {

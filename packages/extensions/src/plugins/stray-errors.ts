@@ -1,23 +1,32 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 
-type Report = (error: unknown) => void;
-
-/** Follows a plugin's code into its timers, promises and callbacks. */
-const owners = new AsyncLocalStorage<Report | undefined>();
-
-/** Runs a plugin's code. Whatever that throws later, with nobody to catch it, goes to `report` and ends nothing. */
-export function catchingStrays<Result>(report: Report, work: () => Result): Result {
-  if (!process.hasUncaughtExceptionCaptureCallback()) process.setUncaughtExceptionCaptureCallback(capture);
-  return owners.run(report, work);
+export interface Owner {
+  /** Whether the error's stack passes through its files. */
+  threw(error: unknown): boolean;
+  report(error: unknown): void;
 }
 
+/** Follows a plugin's code into its timers, promises and callbacks. */
+const current = new AsyncLocalStorage<Owner | undefined>();
+/** For a listener, which runs as part of whatever emits the event. */
+const owners = new Set<Owner>();
+
+/** From now on, what the owner's code throws with nobody to catch it is reported, and ends nothing. */
+export function catchStrays(owner: Owner, until: AbortSignal): void {
+  if (!process.hasUncaughtExceptionCaptureCallback()) process.setUncaughtExceptionCaptureCallback(capture);
+  owners.add(owner);
+  until.addEventListener("abort", () => owners.delete(owner));
+}
+
+export const asOwner = <Result>(owner: Owner, work: () => Result): Result => current.run(owner, work);
+
 /** Runs the program's own code on a plugin's request, so that its faults are not blamed on the plugin. */
-export const outsidePlugins = <Result>(work: () => Result): Result => owners.run(undefined, work);
+export const outsidePlugins = <Result>(work: () => Result): Result => current.run(undefined, work);
 
 /** A listener could not keep the error from the program's own listeners, which exit. */
 function capture(error: Error): void {
-  const report = owners.getStore();
-  if (report) report(error);
+  const owner = current.getStore() ?? [...owners].find((each) => each.threw(error));
+  if (owner) owner.report(error);
   else if (!process.emit("uncaughtException", error)) {
     process.setUncaughtExceptionCaptureCallback(null);
     process.nextTick(() => {

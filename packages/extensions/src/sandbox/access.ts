@@ -1,6 +1,6 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { defineTool, type Effect, type Static, schemaProblems, type ToolContext, Type } from "@pi2/agent-core";
+import { type Effect, type Static, schemaProblems, type Tool, type ToolContext, Type } from "@pi2/agent-core";
 import { type Environment, isJsonObject, type JsonObject, textOf } from "@pi2/ai";
 import type { TObject } from "@sinclair/typebox";
 import { addressOf, fetchText, MAX_BYTES, Request, tooLarge } from "./fetch.ts";
@@ -17,24 +17,122 @@ export interface SandboxHost extends Folders {
   grant(capability: Capability, use: string, signal: AbortSignal): Promise<void>;
   /** False for a file whose name a listing must leave out. */
   mayList(path: string, signal: AbortSignal): Promise<boolean>;
-  writeFile(path: string, text: string): Promise<void>;
+  holdsKey(text: string): boolean;
+  /** Resolves to the diff. */
+  replaceFile(path: string, text: string, options?: { dryRun?: boolean }): Promise<string>;
+}
+
+/** A request as a tool, whose `work` gives the value for the plugin. */
+interface Operation<Schema extends TObject> extends Pick<Tool<Schema>, "parameters" | "preview"> {
+  name: Capability["kind"];
+  effect(input: Static<Schema>): Effect;
+  work(input: Static<Schema>): Promise<unknown>;
 }
 
 const Path = Type.Object({ path: Type.String({ minLength: 1, maxLength: 4096 }) });
 const Write = Type.Object({ ...Path.properties, content: Type.String() });
 
 /** The only way out of the sandbox. A request needs a declared capability, a grant of it, and the policy's leave. */
-export function newAccess(declared: readonly Capability[], host: SandboxHost, context: ToolContext) {
-  const { signal } = context;
-  const located = (path: string) => resolve(host.cwd, expandHome(path, host.home));
-  const scope = ({ pattern }: Capability) => scopeOf(pattern, host);
+export class Access {
+  readonly #declared: readonly Capability[];
+  readonly #host: SandboxHost;
+  readonly #context: ToolContext;
+
+  constructor(declared: readonly Capability[], host: SandboxHost, context: ToolContext) {
+    this.#declared = declared;
+    this.#host = host;
+    this.#context = context;
+  }
+
+  serve = async (request: unknown): Promise<unknown> => {
+    const { operation, input } = isJsonObject(request) ? request : ({} as JsonObject);
+    const checked = async <Schema extends TObject>(schema: Schema) => {
+      const [problem] = await schemaProblems(schema, input);
+      if (problem) throw new Error(`${operation}: ${problem.path} ${problem.message}.`);
+      return input as Static<Schema>;
+    };
+    if (operation === "readFile") return this.#readFile(await checked(Path));
+    if (operation === "readFolder") return this.#readFolder(await checked(Path));
+    if (operation === "writeFile") return this.#writeFile(await checked(Write));
+    if (operation === "fetch") return this.#fetch(await checked(Request));
+    throw new Error("That is no request.");
+  };
+
+  async #readFile(input: Static<typeof Path>): Promise<unknown> {
+    await this.#grantedScope("fs-read", input.path, "covers");
+    return this.#read(input, async (path) => {
+      const text = await readText(path);
+      // Masked, it would be written back with the mask.
+      if (this.#host.holdsKey(text)) throw new Error(`${path} holds one of the user's keys.`);
+      return text;
+    });
+  }
+
+  async #readFolder(input: Static<typeof Path>): Promise<unknown> {
+    const { covers, reaches } = await this.#grantedScope("fs-read", input.path, "reaches");
+    return this.#read(input, async (folder) => {
+      const names: string[] = [];
+      for (const entry of await readdir(folder, { withFileTypes: true })) {
+        const path = join(folder, entry.name);
+        const [inScope, name] = entry.isDirectory() ? [reaches(path), `${entry.name}/`] : [covers(path), entry.name];
+        if (inScope && (await this.#host.mayList(path, this.#context.signal))) names.push(name);
+      }
+      return names.sort();
+    });
+  }
+
+  #read(input: Static<typeof Path>, work: (real: string) => Promise<unknown>): Promise<unknown> {
+    return this.#call(input, {
+      name: "fs-read",
+      parameters: Path,
+      effect: ({ path }) => ({ kind: "read", path: this.#locate(path) }),
+      work: ({ path }) =>
+        work(this.#host.realPath(this.#locate(path))).catch((error: NodeJS.ErrnoException) => {
+          throw error.code === "ENOENT" ? new Error(`${path} does not exist.`) : error;
+        }),
+    });
+  }
+
+  async #writeFile(input: Static<typeof Write>): Promise<void> {
+    if (Buffer.byteLength(input.content) > MAX_BYTES) throw tooLarge("The content");
+    await this.#grantedScope("fs-write", input.path, "covers");
+    await this.#call(input, {
+      name: "fs-write",
+      parameters: Write,
+      effect: ({ path }) => ({ kind: "write", path: this.#locate(path) }),
+      preview: ({ path, content }) => this.#host.replaceFile(this.#locate(path), content, { dryRun: true }),
+      work: ({ path, content }) => this.#host.replaceFile(this.#locate(path), content),
+    });
+  }
+
+  async #fetch(input: Static<typeof Request>): Promise<unknown> {
+    const { hostname } = addressOf(input);
+    await this.#granted("net", hostname, ({ pattern }) => coversHost(pattern, hostname));
+    return this.#call(input, {
+      name: "net",
+      parameters: Request,
+      effect: (request) => ({ kind: "network", host: addressOf(request).hostname }),
+      work: (request) => fetchText(request, this.#host.env, this.#context.signal),
+    });
+  }
+
+  #locate(path: string): string {
+    return resolve(this.#host.cwd, expandHome(path, this.#host.home));
+  }
+
+  async #grantedScope(kind: Capability["kind"], path: string, test: "covers" | "reaches") {
+    const real = this.#host.realPath(this.#locate(path));
+    const scope = ({ pattern }: Capability) => scopeOf(pattern, this.#host);
+    return scope(await this.#granted(kind, real, (capability) => scope(capability)[test](real)));
+  }
 
   /** Of several capabilities that cover it, one that is granted is enough. */
-  async function granted(kind: Capability["kind"], use: string, covers: (capability: Capability) => boolean) {
+  async #granted(kind: Capability["kind"], use: string, covers: (capability: Capability) => boolean) {
+    const { signal } = this.#context;
     let refusal: unknown = new Error(`Its manifest declares no ${kind} capability that covers ${use}.`);
-    for (const capability of declared.filter((each) => each.kind === kind && covers(each))) {
+    for (const capability of this.#declared.filter((each) => each.kind === kind && covers(each))) {
       try {
-        await host.grant(capability, use, signal);
+        await this.#host.grant(capability, use, signal);
         return capability;
       } catch (error) {
         signal.throwIfAborted();
@@ -45,102 +143,26 @@ export function newAccess(declared: readonly Capability[], host: SandboxHost, co
   }
 
   /** As a call like any other, so that hooks, checkpoints and the policy all see it. Its value goes past them. */
-  async function asCall<Schema extends TObject>(
-    name: Capability["kind"],
-    parameters: Schema,
-    input: Static<Schema>,
-    effect: (input: Static<Schema>) => Effect,
-    work: (input: Static<Schema>) => Promise<unknown>,
-  ): Promise<unknown> {
+  async #call<Schema extends TObject>(input: Static<Schema>, { effect, work, ...rest }: Operation<Schema>) {
     let done: { value: unknown } | undefined;
-    const tool = defineTool({
-      name,
+    const tool: Tool<Schema> = {
+      ...rest,
       description: "",
-      parameters,
-      effects: (input) => [effect(input)],
-      async execute(input) {
-        done = { value: await work(input) };
+      effects: (final) => [effect(final)],
+      async execute(final) {
+        done = { value: await work(final) };
         return "Done.";
       },
-    });
-    const { content } = await context.callTool(tool, input as JsonObject);
+    };
+    const { content } = await this.#context.callTool(tool, input as JsonObject);
     if (done) return done.value;
     throw new Error(typeof content === "string" ? content : textOf({ content }));
   }
-
-  const reads = ({ path }: Static<typeof Path>): Effect => ({ kind: "read", path: located(path) });
-
-  const operations: Record<string, (input: unknown) => Promise<unknown>> = {
-    async readFile(given) {
-      const input = await checked("readFile", Path, given);
-      const real = host.realPath(located(input.path));
-      await granted("fs-read", real, (each) => scope(each).covers(real));
-      return asCall("fs-read", Path, input, reads, ({ path }) => readText(located(path)));
-    },
-
-    async readFolder(given) {
-      const input = await checked("readFolder", Path, given);
-      const real = host.realPath(located(input.path));
-      const { covers, reaches } = scope(await granted("fs-read", real, (each) => scope(each).reaches(real)));
-      return asCall("fs-read", Path, input, reads, async ({ path }) => {
-        const folder = host.realPath(located(path));
-        const names: string[] = [];
-        for (const entry of await readdir(folder, { withFileTypes: true })) {
-          const inside = join(folder, entry.name);
-          const inScope = entry.isDirectory() ? reaches(inside) : covers(inside);
-          if (inScope && (await host.mayList(inside, signal)))
-            names.push(entry.name + (entry.isDirectory() ? "/" : ""));
-        }
-        return names.sort();
-      });
-    },
-
-    async writeFile(given) {
-      const input = await checked("writeFile", Write, given);
-      if (Buffer.byteLength(input.content) > MAX_BYTES) throw tooLarge("The content");
-      const real = host.realPath(located(input.path));
-      await granted("fs-write", real, (each) => scope(each).covers(real));
-      return asCall(
-        "fs-write",
-        Write,
-        input,
-        ({ path }) => ({ kind: "write", path: located(path) }),
-        ({ path, content }) => host.writeFile(host.realPath(located(path)), content),
-      );
-    },
-
-    async fetch(given) {
-      const input = await checked("fetch", Request, given);
-      const { hostname } = addressOf(input);
-      await granted("net", hostname, ({ pattern }) => coversHost(pattern, hostname));
-      return asCall(
-        "net",
-        Request,
-        input,
-        (input) => ({ kind: "network", host: addressOf(input).hostname }),
-        (input) => fetchText(input, host.env, signal),
-      );
-    },
-  };
-
-  return async (request: unknown): Promise<unknown> => {
-    const { operation, input } = isJsonObject(request) ? request : ({} as JsonObject);
-    if (typeof operation !== "string" || !Object.hasOwn(operations, operation)) throw new Error("That is no request.");
-    return operations[operation]?.(input);
-  };
-}
-
-async function checked<Schema extends TObject>(name: string, schema: Schema, input: unknown): Promise<Static<Schema>> {
-  const [problem] = await schemaProblems(schema, input);
-  if (problem) throw new Error(`${name}: ${problem.path} ${problem.message}.`);
-  return input as Static<Schema>;
 }
 
 /** Refuses what is not UTF-8, which a plugin would otherwise write back damaged. */
 async function readText(path: string): Promise<string> {
-  const stats = await stat(path).catch((error: NodeJS.ErrnoException) => {
-    throw error.code === "ENOENT" ? new Error(`There is no file ${path}.`) : error;
-  });
+  const stats = await stat(path);
   if (!stats.isFile()) throw new Error(`${path} is not a file.`);
   if (stats.size > MAX_BYTES) throw tooLarge(path);
   const bytes = await readFile(path);

@@ -31,7 +31,7 @@ export const GUEST = `(send, log) => {
     readFile: (path) => request("readFile", { path }),
     readFolder: (path) => request("readFolder", { path }),
     writeFile: (path, content) => request("writeFile", { path, content }),
-    fetch: (url, options) => request("fetch", { ...options, url }),
+    fetch: (url, options) => request("fetch", { url, ...options }),
   };
 
   return async (plugin, tool, input) => {

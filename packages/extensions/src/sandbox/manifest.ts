@@ -19,7 +19,7 @@ export const Manifest = Type.Object(
     tools: Type.Array(
       Type.Object(
         {
-          name: Type.String({ pattern: "^[\\w-]{1,64}$" }),
+          name: Type.String(),
           description: Type.String(),
           parameters: Optional(Type.Object({ type: Type.Literal("object") })),
         },
@@ -46,8 +46,21 @@ export function parseManifest(file: string, text: string): Json {
   const [error] = document.errors.toSorted((a, b) => a.pos[0] - b.pos[0]);
   if (!error) return document.toJS();
   const problem = error.code === "DUPLICATE_KEY" ? "this key is given twice" : "this is not JSON";
+  const hint = /^\s*(\/[/*]|```)/m.test(text) ? " Remove any comments and ``` lines." : "";
   const { line, col } = lineCounter.linePos(error.pos[0]);
-  throw new Error(`${file}:${line}:${col}: ${problem}.`);
+  throw new Error(`${file}:${line}:${col}: ${problem}.${hint}`);
+}
+
+/** Throws for a name that no model could call, or that is taken. */
+export function checkToolNames(file: string, { tools }: Manifest): void {
+  const names = new Set<string>();
+  for (const { name } of tools) {
+    const problem = names.has(name)
+      ? "is given twice"
+      : !/^[\w-]{1,64}$/.test(name) && "must be 1 to 64 of a-z, A-Z, 0-9, _ and -";
+    if (problem) throw new Error(`${file}: the tool name ${JSON.stringify(name)} ${problem}.`);
+    names.add(name);
+  }
 }
 
 /** Throws for one that would not mean what its author thinks. */

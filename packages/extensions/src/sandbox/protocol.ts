@@ -20,7 +20,7 @@ export interface Job {
 export type Report =
   | { type: "started" }
   | { type: "log"; text: string }
-  /** The worker sleeps until it is answered. `json` comes from the plugin, so it may be anything. */
-  | { type: "request"; json: string }
+  /** The worker, which has run for `ms` since it last woke, sleeps until it is answered. `json` may be anything. */
+  | { type: "request"; json: string; ms: number }
   | { type: "result"; text: string }
   | { type: "failure"; message: string };

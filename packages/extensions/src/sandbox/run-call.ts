@@ -36,15 +36,14 @@ export async function runCall({ signal, log, serve, ...call }: Call): Promise<st
 
   const result = new Promise<string>((resolve, reject) => {
     const fail = (message: string) => reject(new Error(message));
-    let [left, since, requests] = [TIME_MS, 0, 0];
+    let [left, requests] = [TIME_MS, 0];
     const startClock = () => {
-      since = performance.now();
       timer = setTimeout(() => fail(`It ran for more than ${TIME_MS / 1000} s, and was stopped.`), Math.max(left, 1));
     };
 
-    async function answer(json: string): Promise<void> {
+    async function answer(json: string, ms: number): Promise<void> {
       clearTimeout(timer);
-      left -= performance.now() - since;
+      left -= ms;
       if (++requests > MAX_REQUESTS) return fail(`It made more than ${MAX_REQUESTS} requests, and was stopped.`);
       try {
         answers.postMessage(JSON.stringify({ value: await serve(JSON.parse(json)) }));
@@ -61,7 +60,7 @@ export async function runCall({ signal, log, serve, ...call }: Call): Promise<st
       if (over) return;
       if (report.type === "started") startClock();
       else if (report.type === "log") log(report.text);
-      else if (report.type === "request") serving = answer(report.json);
+      else if (report.type === "request") serving = answer(report.json, report.ms);
       else if (report.type === "result") resolve(report.text);
       else fail(report.message);
     });
@@ -83,12 +82,10 @@ export async function runCall({ signal, log, serve, ...call }: Call): Promise<st
 }
 
 function startWorker(options: WorkerOptions): Worker {
-  const here = import.meta.dirname;
-  // In the command's bundle, and in the library's.
-  const built = [join(here, "worker.js"), join(here, "sandbox", "worker.js")].find(existsSync);
-  if (built) return new Worker(built, options);
-  const [jiti, source] = [createRequire(import.meta.url).resolve("jiti"), join(here, "worker.ts")].map((path) =>
-    JSON.stringify(path),
-  );
+  const built = join(import.meta.dirname, "worker.js");
+  if (existsSync(built)) return new Worker(built, options);
+  // This is running from source, and Node 20 cannot start a thread on TypeScript.
+  const jiti = JSON.stringify(createRequire(import.meta.url).resolve("jiti"));
+  const source = JSON.stringify(built.replace(/js$/, "ts"));
   return new Worker(`require(${jiti}).createJiti(${source}).import(${source})`, { ...options, eval: true });
 }

@@ -24,11 +24,11 @@ export function toolsOf({ name, code, tools, capabilities }: SandboxedPlugin, ho
     effects: () => [],
     runsAlone: () => capabilities.some(({ kind }) => kind !== "fs-read"),
     async execute(input, context) {
-      const [{ runCall }, { newAccess }] = await Promise.all([import("./run-call.ts"), import("./access.ts")]);
+      const [{ runCall }, { Access }] = await Promise.all([import("./run-call.ts"), import("./access.ts")]);
       const call = { name, code, tool: tool.name, input: JSON.stringify(input), signal: context.signal };
       try {
-        const text = await runCall({ ...call, log: context.progress, serve: newAccess(capabilities, host, context) });
-        return clipped(text, context);
+        const { serve } = new Access(capabilities, host, context);
+        return clipped(await runCall({ ...call, log: context.progress, serve }), context);
       } catch (error) {
         throw new Error(clipped(`The plugin ${name} failed in ${tool.name}: ${messageOf(error)}`, context));
       }

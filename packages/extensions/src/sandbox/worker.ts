@@ -5,7 +5,7 @@ import { newQuickJSWASMModuleFromVariant, newVariant, type QuickJSHandle } from 
 import { GUEST } from "./guest.ts";
 import { type Job, MEMORY_MB, OUT_OF_MEMORY, type Report } from "./protocol.ts";
 
-declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: number }) => never };
+declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: number }) => { buffer: ArrayBuffer } };
 
 const PAGES_A_MB = 16;
 const STACK_BYTES = 512 * 1024;
@@ -22,10 +22,12 @@ const vm = quickJs.newContext();
 vm.runtime.setMaxStackSize(STACK_BYTES);
 vm.runtime.setModuleLoader((name) => ({ error: new Error(`It imports "${name}", but must be a single file.`) }));
 
+let awake = 0;
 const send = vm.newFunction("send", (json) => {
   Atomics.store(job.answered, 0, 0);
-  report({ type: "request", json: vm.getString(json) });
+  report({ type: "request", json: vm.getString(json), ms: performance.now() - awake });
   Atomics.wait(job.answered, 0, 0);
+  awake = performance.now();
   return vm.newString(receiveMessageOnPort(job.answers)?.message);
 });
 
@@ -46,7 +48,8 @@ function textOf(json: QuickJSHandle): string {
 function fail(thrown: QuickJSHandle): never {
   const error = vm.dump(thrown);
   // Without memory, QuickJS may not even be able to make the error.
-  if (error === null || error === "" || error?.message === "out of memory") throw new Error(OUT_OF_MEMORY);
+  const full = wasmMemory.buffer.byteLength > 0.75 * MEMORY_MB * 2 ** 20;
+  if (error?.message === "out of memory" || (full && !error)) throw new Error(OUT_OF_MEMORY);
   const frame = String(error?.stack).split(`${job.name}:`)[1];
   const place = frame ? ` (${job.name}:${Number.parseInt(frame, 10)})` : "";
   throw new Error(`${error?.message ?? (typeof error === "string" ? error : JSON.stringify(error))}${place}`);
@@ -65,6 +68,7 @@ try {
   const guest = settled(vm.evalCode(GUEST, "sandbox", { type: "global" }));
   const call = settled(vm.callFunction(guest, vm.undefined, send, log));
   report({ type: "started" });
+  awake = performance.now();
   const plugin = settled(vm.evalCode(job.code, job.name, { type: "module" }));
   const result = settled(vm.callFunction(call, vm.undefined, plugin, vm.newString(job.tool), vm.newString(job.input)));
   report({ type: "result", text: textOf(result) });

@@ -37,7 +37,7 @@ export class CapabilityGrants {
     const host = this.#host;
     const name = basename(this.#version.plugin);
     const wish = plainText(host, `The sandboxed plugin ${name} wants to ${VERBS[kind]} ${pattern}`);
-    const prompt = `${wish}, starting with ${plainText(host, use)}. The answer holds for this session.`;
+    const prompt = `${wish}, starting with ${plainText(host, use)}. A yes or a no holds for this session.`;
     const answer = await permissions.ask({ prompt, tool: name, input: { [kind]: pattern }, rules: [text] }, signal);
     // A question that was withdrawn has not been answered.
     signal.throwIfAborted();

@@ -68,7 +68,7 @@ export class PluginHosts {
       events: Object.keys(EVENTS),
       changed: host.changed,
       addProvider: (provider) => addProvider(host.setup, provider),
-      session: () => this.#lent,
+      session: this.#lent,
       notify: (message) => say({ type: "notice", message: plainText(host, message) }),
       status: (text) => say({ type: "status", key: `plugin:${path}`, text: oneLine(plainText(host, text), 200) }),
       confirm: async (question, signal) => (await prompter?.confirm?.(plainText(host, question), signal)) ?? false,

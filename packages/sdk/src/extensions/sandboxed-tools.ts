@@ -1,7 +1,14 @@
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
 import { messageOf } from "@pi2/agent-core";
-import { capabilitiesOf, Manifest, parseManifest, type SandboxedPlugin, toolsOf } from "@pi2/extensions/sandbox";
+import {
+  capabilitiesOf,
+  checkToolNames,
+  Manifest,
+  parseManifest,
+  type SandboxedPlugin,
+  toolsOf,
+} from "@pi2/extensions/sandbox";
 import { realPath } from "@pi2/tools";
 import type { Runtime } from "../runtime.ts";
 import { validate } from "../validate.ts";
@@ -68,6 +75,7 @@ async function load(host: ExtensionHost, pair: PluginFile[]): Promise<Loaded | u
   }
   const [code, text] = [readPluginText(script.path), readPluginText(json.path)];
   const manifest = await validate(Manifest, parseManifest(json.path, text), json.path);
+  checkToolNames(json.path, manifest);
   const capabilities = capabilitiesOf(json.path, manifest);
   const version = {
     plugin: script.path,
@@ -91,7 +99,8 @@ function toolsIn({ setup, permissions, toolbox }: Runtime, { plugin, grants }: L
     env: setup.env,
     realPath,
     grant: (capability, use, signal) => grants.require(capability, use, permissions, signal),
-    writeFile: async (path, text) => (await import("./replace-file.ts")).replaceFile(path, text),
+    replaceFile: toolbox.replaceFile,
+    holdsKey: (text) => setup.redactor.redact(text) !== text,
     async mayList(path, signal) {
       const call = { id: "", name: "fs-read", input: {}, effects: [{ kind: "read", path } as const] };
       return (await toolbox.policy.readOnly.check(call, signal)).allowed;

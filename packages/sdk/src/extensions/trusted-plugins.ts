@@ -71,6 +71,9 @@ export async function trustedPlugins(host: ExtensionHost, files: PluginFile[]): 
       });
       for (const plugin of all()) plugin.open();
     },
+    interrupt() {
+      for (const plugin of all()) plugin.interrupt();
+    },
     async reload() {
       await load(trustedPluginFiles(host));
       host.changed();
