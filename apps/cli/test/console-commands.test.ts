@@ -60,7 +60,7 @@ test("sessions and the tree have pickers, and a resume previews the last exchang
   await pi2.shows("Resume a session");
   await pi2.send("apples", /Green\.\s+Resumed: apples/);
   pi2.type("/tree\r");
-  await pi2.shows("› limes ✓");
+  await pi2.shows("→ limes ✓");
   pi2.type(`${UP}\r`);
   await pi2.shows("A summary");
   expect(await pi2.send("", "Going on after 1 turn")).not.toContain("Green.");
@@ -78,7 +78,7 @@ test("providers, models and reasoning have pickers, and a key is masked and kept
   const pi2 = bare([]);
   await pi2.shows("trunk");
   pi2.type("/model\r");
-  await pi2.shows(/Use another model[\s\S]*› \w/);
+  await pi2.shows(/Use another model[\s\S]*→ \w/);
   await pi2.send("", "model: ");
   pi2.type("/provider add deepseek[work]\r");
   await pi2.shows("Key for deepseek[work]");
@@ -86,7 +86,7 @@ test("providers, models and reasoning have pickers, and a key is masked and kept
   await pi2.shows("•".repeat(KEY.length));
   await pi2.send("", "provider: deepseek[work]");
   pi2.type("/provider\r");
-  await pi2.shows("› deepseek[work] ✓");
+  await pi2.shows("→ deepseek[work] ✓");
   await pi2.send("auto mode", "auto: off");
   pi2.type("/reasoning\r");
   await pi2.shows("Set how much");
@@ -132,7 +132,7 @@ test("a first run takes a pasted key", async () => {
   const { bare, server, home } = await project(["Hello."], { [CONFIG]: "" });
   writeFileSync(join(home, CONFIG), await withServers({ groq: server.url }));
   const pi2 = bare([]);
-  await pi2.shows("› Paste a key");
+  await pi2.shows("→ Paste a key");
   pi2.type("\r");
   await pi2.shows("which service?");
   pi2.type("groq\r");
@@ -148,13 +148,13 @@ test("a plugin is asked about first, and then brings commands, shortcuts, widget
     console.log("stray output");
     api.registerTool({ name: "paint", description: "Paints.", parameters: { type: "object", properties: {} }, effects: () => [],
       execute: () => "for the model", view: (_, result) => ({ title: "Painting", body: result && "- a **wall**", language: "markdown" }) });
-    api.registerShortcut({ key: "ctrl+t", description: "Pick", async handler(ctx) { ctx.status("colour " + await ctx.select("Which colour?", ["red", "blue"])); } });
+    api.registerShortcut({ key: "ctrl+t", help: "Pick", async run(ctx) { ctx.status("colour " + await ctx.select("Which colour?", ["red", "blue"])); } });
   };`;
   const { bare, server } = await project([call("paint"), "Done."], { ".config/pi2/plugins/paint.mjs": plugin });
   const pi2 = bare(["-e", server.url]);
   await pi2.shows(new RegExp(`paint.mjs[\\s\\S]*${LISTENING}`));
   pi2.type("y");
-  await pi2.shows(/^stray output[\s\S]*trunk/);
+  await pi2.shows(/^paint.mjs: stray output[\s\S]*trunk/);
   expect(await pi2.send("go", "Done.")).toContain("✓ Painting\n  • a wall");
   pi2.type("\x14");
   await pi2.shows("Which colour?");

@@ -68,9 +68,9 @@ test("@ completes and attaches files and images, and ! shares a command's output
   const pi2 = await open(["--provider", "vllm"]);
   await pi2.send("!echo shared-$((6 * 7))", "shared-42");
   pi2.type("see @dnot");
-  await pi2.shows("› src/deep/notes.md");
+  await pi2.shows("→ src/deep/notes.md");
   pi2.type("\t@my");
-  await pi2.shows("› my shot.png");
+  await pi2.shows("→ my shot.png");
   pi2.type("\tand @types/node");
   await pi2.drafts('see @src/deep/notes.md @"my shot.png" and @types/node');
   const screen = await pi2.send("", "Seen.");
@@ -148,7 +148,7 @@ test("an approval has four answers, rings, and shows the rule and the diff", asy
   const asked = (text) => pi2.shows(new RegExp(`│[^\\n]*${text}[\\s\\S]*${LISTENING}`));
   pi2.type("go\r");
   expect(await asked("touch no")).toMatch(
-    /› y {2}Yes.*\n.*a {2}Always, in this project: \w+\(.*no\).*\n.*n {2}No .*\n.*r {2}No, with a reason/,
+    /→ y {2}Yes.*\n.*a {2}Always, in this project: \w+\(.*no\).*\n.*n {2}No .*\n.*r {2}No, with a reason/,
   );
   pi2.type(`${DOWN}${DOWN}\r`);
   await asked("touch escaped");

@@ -67,3 +67,11 @@ test("a key, a goal's check and a session to pick are read from the next line", 
   expect(readFileSync(join(home, ".config/pi2/credentials.json"), "utf8")).toContain("groq[work]");
   expect((await pi2(["-r"], { input: "1\n/history\n" })).stdout).toContain("assistant: Made.");
 });
+
+test("-p fills in a prompt file, and leaves any other slash alone", async () => {
+  const { pi2, sent } = await setUp(["One.", "Two."], { "app/prompts/review.md": "Review $ARGUMENTS." });
+  await pi2(["-p", "/review the diff"], { input: "piped" });
+  expect(sent().messages.at(-1).content).toBe("Review the diff.\n\npiped");
+  await pi2(["-p", "/etc is a folder"]);
+  expect(sent().messages.at(-1).content).toBe("/etc is a folder");
+});

@@ -144,7 +144,7 @@ test("a picker starts at the current option, and narrows by every word", () => {
     "Model",
     ["gpt mini", "claude haiku", "claude opus"].map((label, value) => ({ label, value, current: value === 1 })),
   );
-  expect(texts(picker.rows(40, 9)).slice(1)).toEqual(["  gpt mini", "› claude haiku ✓", "  claude opus"]);
+  expect(texts(picker.rows(40, 9)).slice(1)).toEqual(["  gpt mini", "→ claude haiku ✓", "  claude opus"]);
   picker.handle(text("OP cl"));
   expect(picker.handle(key("enter"))).toEqual({ answer: 2 });
   picker.handle(text("z"));

@@ -23,13 +23,14 @@ async function tree({ execute, pick, showConversation }: Front, argument: string
   if (!argument && !(pick && points.length > 0)) return treeText(points);
   let [number, option] = argument ? argument.split(/\s+/) : [];
   if (pick && !argument) {
-    const turns = treeLines(points).map(({ number, text, current }) => ({
+    const tip = points.findLastIndex(({ current }) => current) + 1;
+    const turns = treeLines(points).map(({ number, text }) => ({
       label: text,
       value: String(number),
-      current,
+      current: number === tip,
     }));
     number = await pick("Go on from the end of a turn", [{ label: "(the start)", value: "0" }, ...turns]);
-    if (number === undefined || points[Number(number) - 1]?.current) return "";
+    if (number === undefined || Number(number) === tip) return "";
     option = await pick("What should the model know of the branch that you leave?", [
       { label: "Nothing", value: "" },
       { label: "A summary", detail: "costs one request", value: "summary" },

@@ -1,4 +1,4 @@
-import { closeSync, constants, mkdirSync, mkdtempSync, openSync, rmSync } from "node:fs";
+import { closeSync, constants, mkdirSync, mkdtempSync, openSync, readdirSync, rmdirSync, unlinkSync } from "node:fs";
 import { Socket } from "node:net";
 import { join } from "node:path";
 
@@ -42,7 +42,9 @@ export class PipeSupply {
           this.#spare.push({ reader, writer: openSync(path, constants.O_WRONLY) });
         }
       } finally {
-        rmSync(folder, { recursive: true });
+        // Not `rmSync`, which would stat them: after a stat of a FIFO, Node resolves a linked module without its link.
+        for (const name of readdirSync(folder)) unlinkSync(join(folder, name));
+        rmdirSync(folder);
       }
     } catch {
       // A read-only cache must not stop commands: sockets serve for nearly all of them.

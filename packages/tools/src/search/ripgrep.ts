@@ -1,7 +1,8 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { stat } from "node:fs/promises";
+import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
-import { rgPath } from "@vscode/ripgrep";
+import { pathToFileURL } from "node:url";
 import picomatch from "picomatch";
 import { processesOf } from "../commands/processes.ts";
 import { explaining, requireRegularFile } from "../files/file-errors.ts";
@@ -43,7 +44,7 @@ export async function prepareSearch(bench: Workbench, { root, glob }: Scope): Pr
 
   async function* run(args: string[], signal: AbortSignal): AsyncGenerator<Buffer> {
     signal.throwIfAborted();
-    const child = await processesOf(bench).start([rgPath, ...common, ...args, "--", target], { cwd: folder });
+    const child = await processesOf(bench).start([await program(), ...common, ...args, "--", target], { cwd: folder });
     const [stdout, stderr] = child.output;
     let complaint = "";
     stderr?.on("data", (chunk) => {
@@ -68,6 +69,14 @@ export async function prepareSearch(bench: Workbench, { root, glob }: Scope): Pr
 
   const [matches, isDenied] = [globTest(glob), bench.denied.hides(folder)];
   return { folder, includes: (path) => matches(path) && !isDenied(path), run };
+}
+
+let found: Promise<{ rgPath: string }> | undefined;
+
+/** By its real path, which Node fails to work out after a stat of a pipe. Under pnpm, the program is found only from there. */
+async function program(): Promise<string> {
+  found ??= import(pathToFileURL(realpathSync.native(createRequire(import.meta.url).resolve("@vscode/ripgrep"))).href);
+  return (await found).rgPath;
 }
 
 function globTest(glob: string | undefined): (path: string) => boolean {

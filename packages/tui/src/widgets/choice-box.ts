@@ -72,7 +72,7 @@ export class ChoiceBox<Value> implements Block {
       const selected = this.#listening && index === this.#selected;
       const style = selected ? THEME.selected : this.#listening ? undefined : THEME.quiet;
       return hang(wrap([[label, style]], width - 5), [
-        [selected ? "› " : "  ", style],
+        [selected ? "→ " : "  ", style],
         [`${key}  `, this.#listening ? THEME.strong : style],
       ]);
     });

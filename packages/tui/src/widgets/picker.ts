@@ -83,7 +83,7 @@ export function optionRows(
   const labels = shown.map(({ label, current }, index) =>
     clip(
       [
-        [top + index === selected ? "› " : "  ", THEME.selected],
+        [top + index === selected ? "→ " : "  ", THEME.selected],
         [label, top + index === selected ? THEME.selected : undefined],
         [current ? " ✓" : "", THEME.good],
       ],
