@@ -11,6 +11,7 @@ export class Sandboxes {
   #hasWorked = false;
   #problem: string | undefined;
   #told = false;
+  #used = false;
   #restarted = false;
 
   constructor(bench: Workbench, options: SandboxOptions) {
@@ -27,6 +28,7 @@ export class Sandboxes {
   /** Nothing if this machine has none and may do without. */
   async get(network: boolean): Promise<Sandbox | undefined> {
     const sandbox = await this.#sound(network);
+    this.#used ||= sandbox !== undefined;
     if (sandbox) return sandbox;
     if (this.#options.required) throw new Error(`The sandbox is required, so no command can run. ${this.#problem}`);
     if (!this.#told)
@@ -63,7 +65,8 @@ export class Sandboxes {
       // Both go, since one may be mounted on placeholders that the other removes.
       for (const sandbox of this.#byNetwork.values()) await sandbox.close();
       this.#byNetwork.clear();
-      this.#restarted = true;
+      // One that was only probed had nothing in it to lose.
+      this.#restarted = this.#used;
     }
     try {
       if (process.platform !== "linux") throw new Error("It needs Linux.");
