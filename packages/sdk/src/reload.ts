@@ -24,8 +24,11 @@ export async function reload(runtime: Runtime): Promise<void> {
     await use(old);
     throw error;
   }
+  const providers = [...(setup.config.added ?? [])];
   await runtime.extensions.load();
   runtime.compaction = newCompaction(runtime);
   const tree = await journal.tree();
   await runtime.continueFrom(tree.history(tree.tip));
+  // The models may come from a plugin that has changed.
+  if (providers.some(([name, known]) => setup.config.added?.get(name) !== known)) await use(setup.config);
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { atOnce, call } from "#test-support";
@@ -361,17 +361,23 @@ describe("the context", () => {
   });
 });
 
-test("a plugin's provider is chosen like a built-in one", async () => {
-  const { open, home, server } = await setUp(["from acme"]);
-  mkdirSync(join(home, OWN), { recursive: true });
-  writeFileSync(
-    join(home, OWN, "acme.ts"),
-    `import { defineProvider, model } from "@pi2/ai";
-    export default (api) => api.registerProvider(defineProvider({
-      profiles: { acme: { model: "mock" } },
-      createModel: () => model("lmstudio", { baseUrl: "${server.url}", model: "mock" }),
-    }));`,
-  );
-  expect(await (await open({ trustPlugins: true, provider: "acme" })).say()).toMatchObject({ text: "from acme" });
+test("a plugin's provider is chosen like a built-in one, and follows a reload", async () => {
+  const { open, home, server } = await setUp(["one", "two"], { [`${OWN}/acme.ts`]: "" });
+  const serve = (id) =>
+    writeFileSync(
+      join(home, OWN, "acme.ts"),
+      `import { defineProvider, model } from "@pi2/ai";
+      export default (api) => api.registerProvider(defineProvider({
+        profiles: { acme: { model: "mock" } },
+        createModel: () => model("lmstudio", { baseUrl: "${server.url}", model: "${id}" }),
+      }));`,
+    );
+  serve("first");
+  const session = await open({ trustPlugins: true, provider: "acme" });
+  await session.say();
+  serve("second");
+  await session.execute({ type: "reload" });
+  await session.say();
+  expect(server.requests.map(({ model }) => model)).toEqual(["first", "second"]);
   await expect(open({ provider: "acme" })).rejects.toThrow('Unknown provider "acme"');
 });
