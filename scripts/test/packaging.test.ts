@@ -15,11 +15,11 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { FAILURES, WIRE_CASES } from "@pi2/testkit";
+import { FAILURES, MODEL_CASES, WIRE_CASES } from "@pi2/testkit";
 import { publint } from "publint";
 import { formatMessage } from "publint/utils";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { atOnce, call, needs, scratch, serve } from "#test-support";
+import { atOnce, call, collect, needs, scratch, serve } from "#test-support";
 import { launch, MAIN } from "../../apps/cli/test/harness.ts";
 import { libraries } from "../libraries.mjs";
 import { manifest, root, tool } from "../workspace.mjs";
@@ -105,6 +105,13 @@ function homeWith(config) {
       PI_CACHE_HOME: join(home, "cache"),
     },
   };
+}
+
+async function listen(listener) {
+  const server = createServer(listener);
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}`;
 }
 
 beforeAll(async () => {
@@ -212,9 +219,9 @@ describe("the embedding examples, built against the packed libraries", { timeout
 
 describe("the example provider", { timeout: SLOW }, () => {
   /** It checks PKCE, and its first token is about to expire. */
-  async function startIssuer() {
+  function startIssuer() {
     let challenge;
-    const server = createServer(async (request, response) => {
+    return listen(async (request, response) => {
       const fields = Object.fromEntries(new URLSearchParams(request.url.split("?")[1] ?? (await text(request))));
       if (request.method === "GET") {
         challenge = fields.code_challenge;
@@ -228,9 +235,6 @@ describe("the example provider", { timeout: SLOW }, () => {
       const second = fields.refresh_token === "refresh-token" && { access_token: "second-token", expires_in: 3600 };
       response.end(JSON.stringify(first || second || { error: "invalid_grant" }));
     });
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    onTestFinished(() => void server.close().closeAllConnections());
-    return `http://127.0.0.1:${server.address().port}`;
   }
 
   test("passes the packed conformance suite", async () => {
@@ -270,4 +274,16 @@ describe("the example provider", { timeout: SLOW }, () => {
       "acme-small Bearer spare-key",
     ]);
   });
+});
+
+test("the wire that the docs write out keeps the contract", { timeout: SLOW }, async () => {
+  const page = readFileSync(join(root, "docs/provider-packages.md"), "utf8");
+  writeFileSync(at("provider/lines.mjs"), /### A wire of your own.*?```ts\n(.*?)```/s.exec(page)[1]);
+  const { default: provider } = await import(at("provider/lines.mjs"));
+  let finish = (response) => response.end('xt":"two"}\n{"usage":{"input":3,"output":2}}\n');
+  const baseUrl = await listen((_, response) => response.write('{"text":"one"}\n{"te', () => finish(response)));
+  const model = provider.createModel({ baseUrl, profile: "lines", instance: "lines" });
+  for (const { run } of MODEL_CASES) await run(model);
+  finish = (response) => response.destroy();
+  expect((await collect(model.stream({ messages: [] }))).at(-1).error.kind).toBe("transient");
 });

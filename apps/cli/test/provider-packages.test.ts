@@ -185,6 +185,11 @@ describe("what cannot be installed is refused with its cause", SLOW, () => {
       /belongs in the model's ready/,
     ],
     ["one that was not built", ({ write }) => write("p", "", { exports: "./dist/index.js" }), /was not built/],
+    [
+      "one without a name",
+      ({ write }) => write("p", source(), { name: undefined }),
+      /package\.json: it needs a "name"/,
+    ],
     ["a name that is also a folder", ({ write }) => write("p").slice(2), /Say \.\/p for the folder, or p@latest/],
     ["a folder without a package", () => ".", /neither a folder with a package\.json nor a tarball/],
     ["a missing file", () => "gone.tgz", /There is no .*gone\.tgz/],

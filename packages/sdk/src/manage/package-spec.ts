@@ -40,7 +40,8 @@ export function specFor(source: Source, scratch: string): string {
 }
 
 interface Manifest {
-  name?: string;
+  name: string;
+  version?: string;
   dependencies?: Record<string, string>;
   optionalDependencies?: Record<string, string>;
   bundleDependencies?: unknown;
@@ -67,10 +68,12 @@ function copyWithoutScripts(folder: string, scratch: string, copies: Map<string,
   return copy;
 }
 
-export function readManifest(folder: string): Manifest & { version?: string } {
+export function readManifest(folder: string): Manifest {
   const file = join(folder, "package.json");
   try {
-    return JSON.parse(new TextDecoder().decode(readFileSync(file)));
+    const manifest = JSON.parse(new TextDecoder().decode(readFileSync(file)));
+    if (typeof manifest?.name !== "string" || !manifest.name) throw new Error('it needs a "name"');
+    return manifest;
   } catch (error) {
     throw new UsageError(`${file}: ${messageOf(error)}.`);
   }

@@ -44,14 +44,13 @@ export async function installProvider(setup: Setup, spec: string, signal?: Abort
   return inWorkFolder(places, async (work) => {
     const draft = join(work, "draft");
     mkdirSync(draft);
-    writeFileSync(join(draft, "package.json"), JSON.stringify({ private: true }));
+    writeFileSync(join(draft, "package.json"), JSON.stringify({ name: "pi2-provider-folder", private: true }));
     await npmInstall(draft, ["--install-links", specFor(source, work)], withoutKeys(setup), signal).catch((error) => {
       signal?.throwIfAborted();
       throw new Error(`Cannot install ${spec}: ${messageOf(error)}`);
     });
     const [name = ""] = Object.keys(readManifest(draft).dependencies ?? {});
-    const { name: own, version = "0.0.0" } = readManifest(join(draft, "node_modules", name));
-    if (!own) throw new UsageError(`The package.json of ${spec} needs a name.`);
+    const { version = "0.0.0" } = readManifest(join(draft, "node_modules", name));
     writeFileSync(join(draft, ENTRY_FILE), `export * as module from ${JSON.stringify(name)};\n`);
     const description = describe(name, version, loadProvider({ name, folder: draft }));
     writeFileSync(join(draft, DESCRIPTION_FILE), JSON.stringify(description));

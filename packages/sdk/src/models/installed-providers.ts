@@ -90,7 +90,7 @@ export function loadProvider({ name, folder }: Pick<InstalledProvider, "name" | 
     assertProvider(provider);
     return provider;
   } catch (error) {
-    throw new UsageError(`Cannot use the package ${name}. ${whyNotLoaded(error)}`);
+    throw new UsageError(`Cannot use the package ${name}. ${whyNotLoaded(error).replaceAll(`${folder}/`, "")}`);
   }
 }
 
