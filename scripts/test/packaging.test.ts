@@ -165,8 +165,26 @@ describe("each library, installed by name into a project of its own", { timeout:
     expect(await output(tool("tsc"), ["--listFiles"], { cwd: at("alone") })).toContain("@pi2/sdk/dist/session.d.ts");
   });
 
-  test("the plugin sandbox has its worker", () => {
-    expect(readdirSync(at("alone/extensions/node_modules/@pi2/extensions/dist/sandbox"))).toContain("worker.js");
+  test("the sdk runs a plugin in TypeScript, and one in the sandbox's worker", async () => {
+    const server = await serve([call("trusted"), call("sandboxed"), "Done."]);
+    const tool = { name: "sandboxed", description: "Answers.", parameters: { type: "object", properties: {} } };
+    const cwd = scratch({
+      "plugins/a.ts": `import { Type } from "@pi2/agent-core";
+        import { definePlugin } from "@pi2/sdk";
+        const execute = (): string => "from the process";
+        export default definePlugin({ tools: [{ name: "trusted", description: "Answers.", parameters: Type.Object({}), execute }] });`,
+      "plugins/b.sandbox.json": JSON.stringify({ tools: [tool] }),
+      "plugins/b.sandbox.js": 'export const sandboxed = () => "from the worker";',
+    });
+    const options = { cwd, endpoint: server.url, mode: "yolo", plugins: ["plugins"], trustPlugins: true };
+    writeFileSync(
+      at("alone/sdk/plugins.js"),
+      `const session = await (await import("@pi2/sdk")).createSession(${JSON.stringify(options)});
+      for await (const event of session.prompt("go")) if (event.type === "tool_end") console.log(event.content);
+      await session.close();`,
+    );
+    const printed = await output(process.execPath, [at("alone/sdk/plugins.js")], { env: homeWith({}).env });
+    expect(printed).toBe("from the process\nfrom the worker\n");
   });
 });
 
