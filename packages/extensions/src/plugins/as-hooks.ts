@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Advice, HookContext, Hooks } from "@pi2/agent-core";
+import type { Advice, HookContext, Hooks, Recovery } from "@pi2/agent-core";
 import type { JsonObject, Message } from "@pi2/ai";
 import type { HookName, PluginContext } from "./api.ts";
 import type { Runner } from "./runner.ts";
-import { ANSWERS, requireExactly } from "./shapes.ts";
+import { ANSWERS, requireExactly, requireShape } from "./shapes.ts";
 
 export interface PluginHook<Session> {
   name: HookName;
@@ -18,7 +18,9 @@ export function asHooks<Session>({ name, handler }: PluginHook<Session>, runner:
     const answer = await runner.interruptibly(signal, () => handler(subject, context));
     const shape = ANSWERS[name];
     if (!shape || answer === undefined || answer === null) return undefined;
-    requireExactly("Its answer", answer, shape);
+    // A result is usually the one that it was given, with whatever else its tool put there.
+    if (name === "afterToolResult") requireShape("Its answer", answer, shape);
+    else requireExactly("Its answer", answer, shape);
     return answer as Answer;
   }
 
@@ -58,7 +60,8 @@ export function asHooks<Session>({ name, handler }: PluginHook<Session>, runner:
       return advice;
     },
 
-    onRequestError: (failure, turn) => ask<never>(failure, turn).catch(passOver(turn)),
+    onRequestError: (failure, turn) =>
+      ask<Recovery>({ ...failure, recovery: { ...failure.recovery } }, turn).catch(passOver(turn)),
   };
 
   // A copy, so that the only way to change anything is to answer with it.

@@ -17,7 +17,7 @@ const CODE = /(?<!\.(d|test|spec))\.m?[jt]s$/i;
 export const trustedPluginFiles = (host: ExtensionHost) =>
   pluginFiles(host).filter(({ path }) => CODE.test(path) && !SANDBOXED.test(path));
 
-/** Both the code and the manifests. The other kind has already told of a folder that cannot be read. */
+/** Both the code and the manifests. It is left to the other kind to tell of a folder that cannot be read. */
 export const sandboxedPluginFiles = (host: ExtensionHost) =>
   pluginFiles({ ...host, notify() {} }).filter(({ path }) => SANDBOXED.test(path));
 
