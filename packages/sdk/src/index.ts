@@ -9,7 +9,7 @@ export type {
   ToolView,
   TurnComplete,
 } from "@pi2/agent-core";
-export { eventUsage } from "@pi2/agent-core";
+export { Budget, eventUsage } from "@pi2/agent-core";
 export { PartialInput, PRICES_AS_OF, REASONING_LEVELS, type Reasoning } from "@pi2/ai";
 export type { Sandbox } from "@pi2/extensions/sandbox";
 export type { GoalEnd, GoalReport, GoalStatus } from "@pi2/goal";
@@ -22,4 +22,4 @@ export type { SessionOptions } from "./options.ts";
 export type { ReversalReport } from "./reversal-report.ts";
 export { createSession, type Session } from "./session.ts";
 export { didYouMean, oneOf, UsageError } from "./usage-error.ts";
-export { dollars, footer, oneLine, routeText, table, tokens } from "./wording.ts";
+export { dollars, footer, oneLine, remarkOn, routeText, table, tokens } from "./wording.ts";

@@ -1,4 +1,4 @@
-import type { Hooks, Listener, Tool } from "@pi2/agent-core";
+import type { Budget, Hooks, Listener, Tool } from "@pi2/agent-core";
 import type { Mode } from "@pi2/tools";
 import type { Choices } from "./choices.ts";
 import type { Config } from "./config/schema.ts";
@@ -10,8 +10,8 @@ import type { SetupOptions } from "./setup.ts";
 export interface SessionOptions extends Choices, SessionChoice, SetupOptions {
   mode?: Mode;
   maxCalls?: number;
-  /** In USD: no request is made once this session object has spent that much. */
-  budget?: number;
+  /** In USD: no request is made once this session object has spent that much. Sessions can share a `Budget`. */
+  budget?: number | Budget;
   /**
    * For a goal whose operator is whoever starts the process, as on the command line: its commands need no approval,
    * and the mode defaults to `auto`, which needs a working sandbox.

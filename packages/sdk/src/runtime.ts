@@ -94,7 +94,8 @@ export class Runtime {
       session = await new ProjectSessions(setup).open(options, notify);
       const runtime = new Runtime({ options, bus, setup, permissions, toolbox, extensions, questions }, session);
       permissions.checkToolNames(toolsOf(runtime).map(({ name }) => name));
-      if (options.budget !== undefined) runtime.ledger.watch(new Budget(options.budget));
+      const { budget } = options;
+      if (budget !== undefined) runtime.ledger.watch(typeof budget === "number" ? new Budget(budget) : budget);
       await runtime.#chosen();
       questions.answerable = true;
       return runtime;

@@ -3,6 +3,7 @@ import { type ExportFormat, redo, type SessionJournal, undo } from "@pi2/session
 import { asUsage, ProjectSessions } from "../project-sessions.ts";
 import { type ReversalReport, reversalReport } from "../reversal-report.ts";
 import type { Setup } from "../setup.ts";
+import { forgetSession } from "../traces/forget.ts";
 import { UsageError } from "../usage-error.ts";
 
 export const listSessions = (setup: Setup) => new ProjectSessions(setup).store.list();
@@ -15,6 +16,7 @@ export async function removeSession(setup: Setup, reference: string): Promise<st
   const sessions = new ProjectSessions(setup);
   const path = await sessions.find(reference);
   await asUsage(() => sessions.store.remove(path));
+  await forgetSession(setup, path);
   return path;
 }
 

@@ -1,9 +1,7 @@
-import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
 import { messageOf } from "@pi2/agent-core";
 import type { JsonObject } from "@pi2/ai";
 import type { Setup } from "../setup.ts";
-import { type SpanStatus, type TraceLine, traceFolder } from "../traces/format.ts";
+import { dayFiles, type SpanStatus, type TraceLine, traceFolder } from "../traces/format.ts";
 import { type Found, TraceFile } from "../traces/trace-file.ts";
 import { UsageError } from "../usage-error.ts";
 
@@ -41,8 +39,7 @@ export function readTrace(setup: Setup, id = ""): Trace {
       : attributes["pi2.project"] === setup.places.root;
   let trace: Trace | undefined;
   try {
-    const days = existsSync(folder) ? readdirSync(folder).filter((name) => /^[\d-]{10}\.jsonl$/.test(name)) : [];
-    for (const day of days.sort().reverse()) trace ??= latestIn(join(folder, day), wanted);
+    for (const day of dayFiles(folder)) trace ??= latestIn(day, wanted);
   } catch (error) {
     throw new UsageError(`Cannot read the traces in ${folder}: ${messageOf(error)}.`);
   }

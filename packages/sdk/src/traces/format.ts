@@ -1,3 +1,4 @@
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { JsonObject } from "@pi2/ai";
 import type { Setup } from "../setup.ts";
@@ -21,6 +22,19 @@ export interface TraceLine {
 }
 
 export const traceFolder = ({ config, places }: Setup) => config.trace?.dir ?? join(places.data, "traces");
+
+export const errorFolder = ({ places }: Setup) => join(places.data, "logs");
+
+/** The paths of a folder's `<prefix>YYYY-MM-DD.jsonl` files, newest first. Like the writer, it passes links by. */
+export function dayFiles(folder: string, prefix = ""): string[] {
+  const named = new RegExp(`^${prefix}[\\d-]{10}\\.jsonl$`);
+  const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
+  const days = entries.filter((entry) => entry.isFile() && named.test(entry.name));
+  return days
+    .map(({ name }) => join(folder, name))
+    .sort()
+    .reverse();
+}
 
 /** `YYYY-MM-DD`, in local time. */
 export function dayOf(date: Date): string {

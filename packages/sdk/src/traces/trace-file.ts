@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readSync, writeSync } from "node:fs";
 import { isJsonObject } from "@pi2/ai";
 import type { TraceLine } from "./format.ts";
 
@@ -9,6 +9,7 @@ const MARGIN_BYTES = 128 * 1024;
 /** A line that has the text searched for. It has no `line` if it is damaged. */
 export interface Found {
   at: number;
+  bytes: number;
   line?: TraceLine;
 }
 
@@ -18,8 +19,9 @@ export class TraceFile {
   readonly #size: number;
   readonly #buffer = Buffer.allocUnsafe(WINDOW_BYTES + 2 * MARGIN_BYTES);
 
-  constructor(path: string) {
-    this.#descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  constructor(path: string, { writable = false } = {}) {
+    const { O_RDONLY, O_RDWR, O_NOFOLLOW, O_NONBLOCK } = constants;
+    this.#descriptor = openSync(path, (writable ? O_RDWR | O_NOFOLLOW : O_RDONLY) | O_NONBLOCK);
     const stats = fstatSync(this.#descriptor);
     this.#size = stats.isFile() ? stats.size : 0;
   }
@@ -31,6 +33,13 @@ export class TraceFile {
   *backwards(text: string): Generator<Found> {
     for (let start = this.#size - (this.#size % WINDOW_BYTES); start >= 0; start -= WINDOW_BYTES)
       yield* this.#within(text, start).reverse();
+  }
+
+  /** In place, and padded with spaces, since other processes may be appending. */
+  overwrite({ at, bytes }: Found, text: string): void {
+    const padded = Buffer.alloc(bytes, " ");
+    padded.write(text);
+    writeSync(this.#descriptor, padded, 0, bytes, at);
   }
 
   close(): void {
@@ -47,7 +56,8 @@ export class TraceFile {
       const newline = bytes.indexOf("\n", hit);
       const to = newline < 0 ? bytes.length : newline;
       const at = base + from;
-      if (at >= start && at < start + WINDOW_BYTES) found.push({ at, line: parse(bytes.toString("utf8", from, to)) });
+      if (at >= start && at < start + WINDOW_BYTES)
+        found.push({ at, bytes: to - from, line: parse(bytes.toString("utf8", from, to)) });
       hit = bytes.indexOf(text, to);
     }
     return found;

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { messageOf } from "@pi2/agent-core";
 import { isJsonObject, type Json } from "@pi2/ai";
 import type { Setup } from "../setup.ts";
-import { type TraceLine, traceFolder } from "./format.ts";
+import { errorFolder, type TraceLine, traceFolder } from "./format.ts";
 
 const MAX_TEXT = 2000;
 /** As JSON. Many short texts can make a long value too. */
@@ -26,7 +26,7 @@ export class TraceLog {
     const text = `${JSON.stringify({ ...line, ...safe, attributes: Object.fromEntries(attributes) })}\n`;
     this.#append(join(traceFolder(this.#setup), `${day}.jsonl`), text, "set trace.dir to a folder that you can write");
     if (line.status === "error")
-      this.#append(join(this.#setup.places.data, "logs", `errors-${day}.jsonl`), text, "check who may write there");
+      this.#append(join(errorFolder(this.#setup), `errors-${day}.jsonl`), text, "check who may write there");
   }
 
   #attribute(value: Json | undefined): Json | undefined {

@@ -1,0 +1,44 @@
+import { existsSync } from "node:fs";
+import { basename } from "node:path";
+import { messageOf } from "@pi2/agent-core";
+import { sessionPath } from "../project-sessions.ts";
+import type { Setup } from "../setup.ts";
+import { UsageError } from "../usage-error.ts";
+import { dayFiles, errorFolder, type TraceLine, traceFolder } from "./format.ts";
+import { TraceFile } from "./trace-file.ts";
+
+const QUOTING = /^gen_ai\.((input|output)\.messages|tool\.call\.(arguments|result))$/;
+
+/** Takes a removed session's words out of the traces and the error log. Its times and costs stay. */
+export async function forgetSession(setup: Setup, path: string): Promise<void> {
+  const id = basename(path, ".jsonl");
+  /** The traces of sessions that have the same name in other projects. */
+  const spared = new Set<string>();
+  const livesIn = async (root: string) =>
+    existsSync(await sessionPath({ ...setup, places: { ...setup.places, root } }, id));
+
+  async function forgetIn(file: TraceFile): Promise<void> {
+    for (const found of file.forwards(`"session_id":${JSON.stringify(id)}`, 0)) {
+      const { line } = found;
+      const project = line?.attributes["pi2.project"];
+      if (line && typeof project === "string" && (await livesIn(project))) spared.add(line.trace_id);
+      // A call's arguments can name a session too.
+      if (line && (line.session_id !== id || spared.has(line.trace_id))) continue;
+      file.overwrite(found, line ? JSON.stringify(withoutWords(line)) : "");
+    }
+  }
+
+  try {
+    for (const day of [...dayFiles(traceFolder(setup)), ...dayFiles(errorFolder(setup), "errors-")]) {
+      const file = new TraceFile(day, { writable: true });
+      await forgetIn(file).finally(() => file.close());
+    }
+  } catch (error) {
+    throw new UsageError(`Removed ${path}, but traces may still quote it: ${messageOf(error)}. Delete that file.`);
+  }
+}
+
+function withoutWords(line: TraceLine): TraceLine {
+  const attributes = Object.fromEntries(Object.entries(line.attributes).filter(([name]) => !QUOTING.test(name)));
+  return { ...line, error: undefined, attributes };
+}
