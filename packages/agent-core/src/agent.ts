@@ -44,6 +44,8 @@ export interface RunOptions {
   signal?: AbortSignal;
   /** For this run only, after the agent's own. */
   hooks?: readonly Hooks[];
+  /** A program wrote the input, so it is not shown as the user's. */
+  generated?: boolean;
 }
 
 export interface AgentState extends Readonly<Omit<Conversation, "messages">> {
@@ -131,9 +133,9 @@ export class Agent {
   }
 
   /** Like `prompt`, but resolves to how the last turn ended. A turn that fails resolves too. */
-  run(input: Input, { signal, hooks = [] }: RunOptions = {}): Promise<TurnComplete> {
+  run(input: Input, { signal, hooks = [], generated }: RunOptions = {}): Promise<TurnComplete> {
     return this.#exclusively(signal, async (running) => {
-      for (let next = userMessage(input); ; ) {
+      for (let next: UserMessage = { ...userMessage(input), ...(generated && { generated }) }; ; ) {
         const complete = await runTurn({ ...this.#turn(running), hooks: [...this.#hooks, ...hooks] }, next);
         const queued = complete.outcome === "done" && (this.#steering.shift() ?? this.#followUps.shift());
         if (!queued) return complete;

@@ -19,8 +19,8 @@ export async function runCalls(turn: Turn, calls: readonly ToolCall[]): Promise<
   const running: Promise<Executed>[] = [];
   const settle = async (keep: number) => {
     for (const execution of running.splice(0, running.length - keep)) {
-      await finalise(turn, await execution, async (call, { content, isError = false }) => {
-        const message = { ...errorResult(call, ""), content: partsOf(content), isError };
+      await finalise(turn, await execution, async (call, { content, isError = false, details }) => {
+        const message = { ...errorResult(call, ""), content: partsOf(content), isError, ...toKeep(details ?? {}) };
         await turn.record({ type: "message", message });
         results.push(message);
       });
@@ -41,6 +41,15 @@ export async function runCalls(turn: Turn, calls: readonly ToolCall[]): Promise<
 
 export function errorResult({ id, name }: Call, text: string): ToolResult {
   return { role: "tool", callId: id, name, content: [{ type: "text", text }], isError: true };
+}
+
+/** Of the details, the log holds a change's diff and how a command ended. */
+function toKeep({ diff, exitCode, signal, timedOut }: JsonObject): Pick<ToolResult, "details"> {
+  if (typeof diff === "string") return { details: { diff } };
+  if (typeof exitCode !== "number" && exitCode !== null) return {};
+  return {
+    details: { exitCode, ...(typeof signal === "string" && { signal }), ...(timedOut === true && { timedOut }) },
+  };
 }
 
 function onlyReads(prepared: Prepared): boolean {

@@ -57,7 +57,14 @@ type Happening =
   | { type: "delta"; kind: "tool_input"; id: string; name: string; text: string }
   /** The deltas since `step_start` came from a failed attempt. */
   | { type: "discard" }
-  | { type: "message"; role: "user" | "assistant"; text: string; tool_uses: ToolUse[]; injected?: boolean }
+  | {
+      type: "message";
+      role: "user" | "assistant";
+      text: string;
+      tool_uses: ToolUse[];
+      injected?: boolean;
+      generated?: boolean;
+    }
   /** After each model reply, not each turn. */
   | { type: "turn_end"; stop_reason: StopReason; usage: EventUsage }
   | ({ type: "tool_start"; view?: ToolView } & ToolUse)
@@ -101,6 +108,7 @@ export function eventUsage({ input, output, cacheRead, cacheWrite }: Usage): Eve
 
 export function messageEvent(message: Exclude<Message, { role: "tool" }>): AgentEvent {
   const event = { type: "message", role: message.role, text: textOf(message) } as const;
-  if (message.role === "user") return { ...event, tool_uses: [], injected: message.injected };
+  if (message.role === "user")
+    return { ...event, tool_uses: [], injected: message.injected, generated: message.generated };
   return { ...event, tool_uses: callsOf(message).map(({ id, name, input }) => ({ id, name, input })) };
 }

@@ -35,8 +35,7 @@ export function subAgentTool({ tools, create }: SubAgentOptions): Tool {
       const lent = () => tools().flatMap((tool) => (tool.name === NAME ? [] : lend(tool, context, readOnly)));
       const { agent, close } = create({ tools: lent(), maxCalls: MAX_CALLS, readOnly, callId: context.callId });
       agent.on((event) => {
-        if (event.type === "tool_start")
-          context.progress(`${event.name} ${JSON.stringify(event.input).slice(0, 120).toWellFormed()}\n`);
+        if (event.type === "tool_start") context.progress(`${event.name} ${inBrief(event.input)}\n`);
         // A call may have given the parent more tools, as a search for them does.
         else if (event.type === "tool_end") agent.configure({ tools: lent() });
         else if (event.type === "recover" || event.type === "notice") context.progress(`${event.message}\n`);
@@ -53,6 +52,13 @@ export function subAgentTool({ tools, create }: SubAgentOptions): Tool {
       };
     },
   });
+}
+
+function inBrief(input: object): string {
+  const words = Object.values(input)
+    .flat()
+    .filter((value) => typeof value === "string");
+  return words.join(" ").slice(0, 120).replace(/\s+/g, " ").toWellFormed();
 }
 
 /** The same tool, but run as a call of the parent's, so that its permissions, checkpoints and limits all apply. */

@@ -57,7 +57,9 @@ export interface UserMessage {
   content: ContentPart[];
   /** Written by the harness, not by the user. */
   injected?: boolean;
-  /** Said while a turn was running. A message with neither mark opens a turn. */
+  /** Opens a turn although nobody typed it, as a goal's round does. */
+  generated?: boolean;
+  /** Said while a turn was running. A message that is neither this nor injected opens a turn. */
   steering?: boolean;
 }
 
@@ -75,6 +77,8 @@ export interface ToolResult {
   name: string;
   content: ContentPart[];
   isError: boolean;
+  /** What a front end needs to show it again. It is never sent to a model. */
+  details?: JsonObject;
 }
 
 export type Message = UserMessage | AssistantMessage | ToolResult;

@@ -18,6 +18,7 @@ describe("results", () => {
 
   test.each([
     ["true", "[No output.]", 0, null],
+    ["printf '1%%\\r2%%\\r'; sleep 0.1; printf '\\nend\\r\\n'", "1%\n2%\nend", 0, null],
     ["echo no; exit 3", "no\n[Exit code 3.]", 3, null],
     ["kill -KILL $$", "[Killed by SIGKILL.]", null, "SIGKILL"],
   ])("%s", async (command, text, exitCode, signal) => {

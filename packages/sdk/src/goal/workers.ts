@@ -56,7 +56,7 @@ export function workerOn(runtime: Runtime, goal: GoalFile, close: () => Promise<
       runtime.lentTools = tools;
       agent.configure({ tools: [...usual, ...tools] });
       try {
-        return await agent.run(setup.redactor.redact(prompt), { signal, hooks: [...ours, ...hooks] });
+        return await agent.run(setup.redactor.redact(prompt), { signal, hooks: [...ours, ...hooks], generated: true });
       } finally {
         runtime.lentTools = [];
         agent.configure({ tools: agent.setup.tools?.filter((tool) => !tools.includes(tool)) });

@@ -48,6 +48,10 @@ export function cleanResults(redactor: Redactor): Hooks {
     name: "clean results",
     afterToolResult: ({ output: { content, ...rest } }) => ({
       ...rest,
+      // The log keeps it, and a plugin's may hold anything.
+      ...(typeof rest.details?.diff === "string" && {
+        details: { ...rest.details, diff: redactor.redact(rest.details.diff) },
+      }),
       content:
         typeof content === "string"
           ? clean(content)

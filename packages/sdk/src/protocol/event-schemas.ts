@@ -73,6 +73,7 @@ export const EVENT_SCHEMAS = {
     text: Text,
     tool_uses: Rows({ ...call, input: Fields }),
     injected: Optional(Flag),
+    generated: Optional(Flag),
   }),
   turn_end: event("turn_end", "One reply of the model has ended", {
     stop_reason: Choice(["stop", "tool_use", "length", "refusal", "pause", "aborted"]),

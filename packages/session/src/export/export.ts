@@ -37,7 +37,7 @@ function title(tree: Tree): string {
 }
 
 function speakerOf(message: Exclude<Message, { role: "tool" }>): string {
-  if (message.role === "user") return message.injected ? "pi2" : "User";
+  if (message.role === "user") return message.injected || message.generated ? "pi2" : "User";
   return `Assistant (${message.origin.model}${message.stopReason === "aborted" ? ", interrupted" : ""})`;
 }
 

@@ -12,8 +12,15 @@ export function cleaner(redactor: Redactor, sink: (text: string) => void) {
   // Escapes go first, since `grep --color` puts them in the middle of a key.
   const escapes = new EscapeFilter();
   const keys = redactor.stream();
+  let afterReturn = false;
+  /** A progress bar redraws itself after a CR. Without a break there, its 1 and 2 would read as 12. */
+  const lines = (text: string) => {
+    const rest = afterReturn ? text.replace(/^\r*\n?/, "") : text;
+    if (text) afterReturn = text.endsWith("\r");
+    return rest.replace(/\r+\n?/g, "\n");
+  };
   return {
-    push: (chunk: Buffer) => emit(keys.push(escapes.push(decoder.write(chunk)))),
+    push: (chunk: Buffer) => emit(keys.push(escapes.push(lines(decoder.write(chunk))))),
     end: () => emit(keys.push(escapes.push(decoder.end()) + escapes.end()) + keys.end()),
   };
 }
