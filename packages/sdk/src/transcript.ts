@@ -12,11 +12,14 @@ export function replay(messages: readonly Message[], last = Number.POSITIVE_INFI
 function eventsOf(message: Message): SessionEvent[] {
   const text = textOf(message);
   if (message.role === "user")
-    return [{ type: "message", role: "user", text, tool_uses: [], injected: message.injected }];
-  if (message.role === "tool")
     return [
-      { type: "tool_end", id: message.callId, name: message.name, is_error: message.isError, ms: 0, content: text },
+      { type: "message", role: "user", text, tool_uses: [], injected: message.injected, generated: message.generated },
     ];
+  if (message.role === "tool") {
+    const { callId: id, name, isError, details } = message;
+    // The log has no times.
+    return [{ type: "tool_end", id, name, is_error: isError, ms: 0, content: text, details }];
+  }
   const tool_uses = callsOf(message).map(({ id, name, input }) => ({ id, name, input }));
   return [
     ...message.content.flatMap((part): SessionEvent[] =>

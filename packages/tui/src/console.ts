@@ -112,7 +112,11 @@ export class Console {
   }
 
   /** Without the mouse, the terminal selects text as usual, and the wheel does not scroll. */
-  setMouse(on: boolean): void {
+  get mouse(): boolean {
+    return this.#terminal.has("mouse");
+  }
+
+  set mouse(on: boolean) {
     this.#terminal.set("mouse", on);
   }
 
@@ -158,7 +162,8 @@ export class Console {
     else if (key === "pageup" || key === "pagedown") this.scrollback.page(key === "pageup" ? -1 : 1);
     else if (key === "wheelup" || key === "wheeldown")
       this.scrollback.scroll(key === "wheelup" ? -WHEEL_ROWS : WHEEL_ROWS);
-    else if (!this.#toBox(input, key) && !this.#options.onInput(input) && !this.editor.handle(input)) this.#browse(key);
+    else if (!this.#toBox(input, key) && !this.#options.onInput(input) && !this.editor.handle(input))
+      this.#otherwise(key);
     this.refresh();
   }
 
@@ -170,11 +175,23 @@ export class Console {
   #toBox(input: Input, key: string): boolean {
     if (!this.#box) return false;
     const { widget, close } = this.#box;
-    widget.update(performance.now(), this.editor.text !== "");
+    // Nobody answers what they cannot see, so the way into the box first brings it into view.
+    if (key === "down" && !this.scrollback.showsPinned) {
+      this.scrollback.follow();
+      return true;
+    }
+    this.#updateBox();
     const result = key === "escape" ? { answer: undefined } : widget.handle(input, performance.now());
     if (typeof result === "object") close(result.answer);
     this.#awaitStillness();
     return result !== false;
+  }
+
+  #updateBox(): void {
+    this.#box?.widget.update(performance.now(), {
+      hasDraft: this.editor.text !== "",
+      inView: this.scrollback.showsPinned,
+    });
   }
 
   /** The box looks different once it listens. */
@@ -183,12 +200,14 @@ export class Console {
     if (this.#box) this.#stillness = setTimeout(() => this.refresh(), STILL_MS + FRAME_MS);
   }
 
-  #browse(key: string): void {
+  /** For a key that nothing else has taken. */
+  #otherwise(key: string): void {
     const show = (text: string | undefined) => {
       if (text !== undefined) this.editor.value = text;
     };
     const step = key === "up" || key === "ctrl+p" ? -1 : key === "down" || key === "ctrl+n" ? 1 : undefined;
     if (step && !this.editor.moveRow(step)) show(this.history.step(step, this.editor.value));
+    if (key === "ctrl+c") this.#box?.close();
     if (key !== "ctrl+r") return;
     const options = this.history.entries.map((value) => ({ label: value, value })).reverse();
     void this.ask(new Picker("History", options)).then(show);
@@ -206,7 +225,7 @@ export class Console {
     this.#drawnAt = performance.now();
     const { size } = this.#terminal;
     const panel = this.#panel?.widget;
-    this.#box?.widget.update(this.#drawnAt, this.editor.text !== "");
+    this.#updateBox();
     const chrome = { ...this.#options.chrome?.(size.width) };
     if (panel)
       Object.assign(chrome, {

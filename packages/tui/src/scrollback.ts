@@ -41,6 +41,13 @@ export class Scrollback {
     return this.#anchor === undefined;
   }
 
+  /** Whether any of the pinned block is in the window. */
+  get showsPinned(): boolean {
+    return (
+      !this.#anchor || !isBefore(this.#moved(this.#anchor, this.#height - 1), { block: this.#blocks.length, row: 0 })
+    );
+  }
+
   get last(): Block | undefined {
     return this.#blocks.at(-1);
   }

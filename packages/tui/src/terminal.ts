@@ -80,6 +80,10 @@ export class Terminal {
     this.#options.input.setRawMode(false).pause();
   };
 
+  has(mode: Mode): boolean {
+    return this.#modes.has(mode);
+  }
+
   set(mode: "mouse" | "progress", on: boolean): void {
     if (this.#active && on !== this.#modes.has(mode)) this.write(MODES[mode][on ? 0 : 1]);
     this.#modes[on ? "add" : "delete"](mode);

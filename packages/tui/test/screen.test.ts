@@ -124,7 +124,7 @@ test("a choice box takes a key only from a still keyboard and an empty draft, or
     0,
   );
   const press = (input, now, hasDraft) => {
-    box.update(now, hasDraft);
+    box.update(now, { hasDraft, inView: true });
     return box.handle(input, now);
   };
   expect(press(text("y"), STILL_MS - 1, false)).toBe(false);

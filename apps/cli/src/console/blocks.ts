@@ -6,7 +6,7 @@ export interface Viewing {
   expanded: boolean;
 }
 
-const PROMPT_LINES = 12;
+const PROMPT_ROWS = 12;
 const THINKING_ROWS = 4;
 /** What a live view lays out at each frame, at most. */
 export const LIVE_CHARS = 20_000;
@@ -17,27 +17,44 @@ export const moreRow = (count: number, noun = "more line"): Row => [
 ];
 
 export function note(text: string, style?: Style): Block {
-  return block((width) => wrap([[text, style]], width));
+  return block((width) => text.split(/\r?\n/).flatMap((line) => underLastColumn(line, style, width)));
 }
 
-/** A note that is one line until the transcript is expanded. */
+/** A line of a table goes on under its last column. */
+function underLastColumn(line: string, style: Style | undefined, width: number): Row[] {
+  const gap = line.trimEnd().lastIndexOf("  ");
+  const lead = wrap([[line.slice(0, gap + 2), style]], Number.POSITIVE_INFINITY)[0] ?? [];
+  const room = width - rowWidth(lead);
+  if (gap < 0 || room < width / 3) return wrap([[line, style]], width);
+  return hang(wrap([[line.slice(gap + 2), style]], room), lead);
+}
+
+/** What pi2 itself told the model. It is one line until the transcript is expanded. */
 export function foldedNote(text: string, viewing: Viewing): Block {
-  const row: Row = [[text, THEME.quiet]];
+  const brief: Row = [[text.trim().replace(/\n+/g, " · "), THEME.quiet]];
+  const rows = (width: number) =>
+    viewing.expanded ? wrap([[text, THEME.quiet]], width) : [clip(brief, width, "… (Ctrl-O)")];
   return block(
-    (width) => (viewing.expanded ? wrap(row, width) : [clip(row, width)]),
+    (width) => hang(rows(width - 2), [["» ", THEME.quiet]]),
     () => viewing.expanded,
   );
 }
 
 /** What the user said. Of an attached file, only the name is shown. */
 export function said(text: string, viewing: Viewing): Block {
-  const lines = text.replace(ATTACHMENT, "").trimEnd().split("\n");
+  const typed = text.replace(ATTACHMENT, "").trimEnd();
   const files = [...text.matchAll(ATTACHMENT)].map(([, path]): Row => [[`attached ${path}`, THEME.quiet]]);
   return block(
     (width) => {
-      const shown = viewing.expanded ? lines : lines.slice(0, PROMPT_LINES);
-      const more = shown.length < lines.length ? [moreRow(lines.length - shown.length)] : [];
-      return hang([...wrap([[shown.join("\n"), THEME.strong]], width - 2), ...more, ...files], [["› ", THEME.heading]]);
+      const start = typed
+        .slice(0, PROMPT_ROWS * width)
+        .split("\n", PROMPT_ROWS)
+        .join("\n");
+      const shown = viewing.expanded ? typed : start;
+      const lines = typed.slice(shown.length).split("\n").length - 1;
+      const more = lines > 0 ? moreRow(lines) : moreRow(typed.length - shown.length, "more character");
+      const rows = [...wrap([[shown, THEME.strong]], width - 2), ...(shown === typed ? [] : [more]), ...files];
+      return hang(rows, [["› ", THEME.heading]]);
     },
     () => viewing.expanded,
   );

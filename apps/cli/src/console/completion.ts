@@ -1,7 +1,7 @@
 import { bestMatches, type Console, commonPrefix, optionRows, type Row } from "@pi2/tui";
 import type { Slash } from "../slash/slash.ts";
 import { usageOf } from "../slash/table.ts";
-import { entriesLike, mentionOf } from "./mentions.ts";
+import { entriesLike, mentioned, mentionOf } from "./mentions.ts";
 
 const SHOWN = 8;
 const MAX_FILES = 50;
@@ -68,13 +68,20 @@ export class Completion {
       return true;
     }
     if (key === "escape") this.#known = { before: this.#before };
-    if (key !== "tab" && !(key === "enter" && this.#selected !== undefined)) return key === "escape";
+    if (key !== "tab" && !(key === "enter" && this.#enterTakes(offer))) return key === "escape";
     const chosen = values[this.#selected ?? (kind === "file" || values.length === 1 ? 0 : -1)];
     const command = chosen ? `/${chosen} ` : `/${commonPrefix(values)}`;
     const file = chosen?.endsWith("/") ? mentionOf(chosen).replace(/"$/, "") : `${mentionOf(chosen ?? "")} `;
     editor.replace(start, editor.caret, kind === "command" ? command : file);
     // Enter on a command also runs it.
     return key === "tab" || kind === "file";
+  }
+
+  /** A file is always marked, so Enter takes it, unless the draft already names one. */
+  #enterTakes({ kind, start }: Offer): boolean {
+    if (this.#selected !== undefined) return true;
+    const mention = this.#before.slice(start);
+    return kind === "file" && mention !== "@" && mentioned(mention, this.#sources.cwd).length === 0;
   }
 
   get #before(): string {

@@ -61,10 +61,10 @@ export function fullScreen(flags: Flags, output: Output): FrontEnd {
 
   const waiting: Waiting = async (answer, tool) => {
     open();
-    status.asking = true;
+    status.questions++;
     if (session) screen.alert("pi2 needs your answer");
     return (tool ? transcript.whileAsking(tool, answer) : answer).finally(() => {
-      status.asking = false;
+      status.questions--;
     });
   };
 
@@ -77,7 +77,7 @@ export function fullScreen(flags: Flags, output: Output): FrontEnd {
     const quit = new Promise<void>((resolve) => {
       [completion, onInput] = [completing, controls(parts, conversation, completing, resolve)];
     });
-    status.watch(session, cwd);
+    status.watch(session, cwd, conversation.outbox);
     await conversation.update();
     await conversation.preview();
     open();

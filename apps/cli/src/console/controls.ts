@@ -12,12 +12,12 @@ export function controls(parts: Parts, conversation: Conversation, completion: C
   let yoloChosen = false;
 
   const done = (work: Promise<unknown>) => Boolean(work.catch(conversation.report));
-  const stop = () => session.busy && done(conversation.takeBack("abort"));
+  const stop = () => (session.busy || status.queued().length > 0) && done(conversation.takeBack("abort"));
 
   function send(queue: "steer" | "follow_up"): void {
     completion.forgetFiles();
     if (isQuit(editor.text)) quit();
-    else done(conversation.submit(queue));
+    else conversation.submit(queue);
   }
 
   /** Passing through `yolo` would let a running turn do anything, so it is in the cycle only once it has been chosen. */
@@ -36,6 +36,7 @@ export function controls(parts: Parts, conversation: Conversation, completion: C
     "shift+tab": nextMode,
     escape: () => stop() || screen.scrollback.follow(),
     "ctrl+c"() {
+      screen.history.rewind();
       if (editor.text) editor.value = "";
       else if (!stop()) status.hint("To leave: Ctrl-D or /quit");
     },
@@ -49,8 +50,7 @@ export function controls(parts: Parts, conversation: Conversation, completion: C
           editor.value = await editOutside(editor.value);
         }),
       ),
-    up: () =>
-      !editor.text && Object.values(session.state.queued).flat().length > 0 && done(conversation.takeBack("take_back")),
+    up: () => !editor.text && status.queued().length > 0 && done(conversation.takeBack("take_back")),
     "alt+up": () => done(conversation.takeBack("take_back")),
   };
 

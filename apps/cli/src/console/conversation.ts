@@ -1,10 +1,11 @@
-import type { Command, Session } from "@pi2/sdk";
-import { type Console, Field, Picker, THEME } from "@pi2/tui";
+import { COMMANDS, type Command, type Session, UsageError } from "@pi2/sdk";
+import { type Console, Field, type Panel, Picker, THEME } from "@pi2/tui";
 import { copyWithProgram } from "../clipboard.ts";
 import type { Front, Result, Slash } from "../slash/slash.ts";
-import { isSlashCommand, runSlashCommand, slashesOf } from "../slash/table.ts";
+import { isSlashCommand, parseSlash, runSlashCommand, slashesOf } from "../slash/table.ts";
 import { KEY_HELP } from "./key-help.ts";
 import { mentioned } from "./mentions.ts";
+import { type Draft, Outbox } from "./outbox.ts";
 import type { Status } from "./status.ts";
 import type { Transcript } from "./transcript.ts";
 import { counted } from "./wording.ts";
@@ -24,15 +25,27 @@ export class Conversation {
   slashes = new Map<string, Slash>();
   shortcuts: string[] = [];
   readonly front: Required<Front>;
+  readonly outbox = new Outbox((draft) => this.#deliver(draft));
   readonly #parts: Parts;
 
   constructor(parts: Parts) {
     this.#parts = parts;
     const { screen, session, status, transcript } = parts;
+    session.on(({ type, agent_id }) => {
+      if (!agent_id && (type === "turn_start" || type === "goal_start")) this.outbox.next();
+    });
+    const ask = <Answer>(panel: Panel<Answer>) => {
+      // What was typed ahead may have been meant as the answer, such as a key, so it must not become a prompt.
+      this.#restore(this.outbox.takeBack());
+      return screen.ask(panel);
+    };
     this.front = {
-      execute: (command) => status.during(session.execute(command)),
-      pick: (title, options) => screen.ask(new Picker(title, options)),
-      ask: (question, options) => screen.ask(new Field(question, options)),
+      execute: (command) => {
+        if (COMMANDS[command.type].exclusive) this.#mustBeIdle();
+        return status.during(session.execute(command));
+      },
+      pick: (title, options) => ask(new Picker(title, options)),
+      ask: (question, options) => ask(new Field(question, options)),
       showConversation: () => {
         screen.scrollback.clear();
         return this.preview();
@@ -42,7 +55,10 @@ export class Conversation {
         copyWithProgram(text);
         return true;
       },
-      setMouse: (on) => screen.setMouse(on),
+      mouse(on = screen.mouse) {
+        screen.mouse = on;
+        return on;
+      },
       async runGoal(command) {
         const { runGoal } = await import("@pi2/goal-runner");
         const pin = (lines: string[]) => {
@@ -76,31 +92,13 @@ export class Conversation {
     for (const event of events) transcript.show(event);
   }
 
-  /** Sends the draft. If that fails, it is back in the box. */
-  async submit(queue: "steer" | "follow_up"): Promise<void> {
-    const { screen, session, cwd } = this.#parts;
-    // What a folded paste holds was not seen, so it can neither be a command nor attach a file.
-    const { text: seen, value } = screen.editor;
+  submit(queue: Draft["queue"]): void {
+    const { editor, scrollback } = this.#parts.screen;
+    const { text: seen, value } = editor;
+    scrollback.follow();
     if (!value.trim()) return;
-    screen.editor.value = "";
-    screen.scrollback.follow();
-    const remember = (text: string) => {
-      screen.history.add(text);
-      session.execute({ type: "add_input", text }).catch(() => {});
-    };
-
-    await this.attempt(value, async () => {
-      if (isSlashCommand(seen, this.slashes)) {
-        // A key that was typed in the wrong place is kept nowhere.
-        const line = value.replace(/^(\/provider\s+(?:add|key)\s+\S+).*/is, "$1").trim();
-        remember(line);
-        this.#parts.transcript.echo(line);
-        return this.#act(await runSlashCommand(this.front, this.slashes, value.trim()));
-      }
-      remember(value);
-      if (/^!\s*\S/.test(seen)) await this.front.execute({ type: "shell", command: value.slice(1).trim() });
-      else await this.#send({ text: value.trimEnd(), files: mentioned(seen, cwd) }, queue);
-    });
+    editor.value = "";
+    this.outbox.add({ seen, value, queue });
   }
 
   runShortcut(key: string): Promise<void> {
@@ -109,21 +107,22 @@ export class Conversation {
 
   /** Stops what is running, or only empties the queue. What was queued goes back into the box. */
   async takeBack(type: "abort" | "take_back"): Promise<void> {
-    this.#restore((await this.#parts.session.execute<"abort" | "take_back">({ type })).queued);
+    const waiting = this.outbox.takeBack();
+    this.#restore([...(await this.#parts.session.execute<"abort" | "take_back">({ type })).queued, ...waiting]);
   }
 
-  /** Reports a failure, and puts `draft` back. */
+  /** Reports a failure. `draft` then goes back into the box, with what was typed on the strength of it. */
   async attempt(draft: string, work: () => Promise<unknown>): Promise<void> {
     const { session, status } = this.#parts;
     try {
       await work();
     } catch (error) {
       this.report(error);
-      this.#restore([draft]);
+      this.#restore([draft, ...this.outbox.takeBack()]);
     }
     try {
       // What was queued too late for the turn, or behind one that did not end well.
-      if (!session.busy) await this.takeBack("take_back");
+      if (!session.busy) this.#restore((await session.execute({ type: "take_back" })).queued);
       await this.update();
       status.findBranch();
     } catch {
@@ -135,13 +134,48 @@ export class Conversation {
     this.#parts.transcript.note(`✗ ${error instanceof Error ? error.message : error}`, THEME.bad);
   };
 
+  /** What a folded paste holds was not seen, so it can neither be a command nor attach a file. */
+  #deliver({ seen, value, queue }: Draft): Promise<void> {
+    if (isSlashCommand(seen, this.slashes)) return this.#runSlash(value.trim());
+    this.#remember(value);
+    return this.attempt(value, () =>
+      /^!\s*\S/.test(seen)
+        ? this.front.execute({ type: "shell", command: value.slice(1).trim() })
+        : this.#send({ text: value.trimEnd(), files: mentioned(seen, this.#parts.cwd) }, queue),
+    );
+  }
+
+  #runSlash(line: string): Promise<void> {
+    // A key that was typed in the wrong place is kept nowhere.
+    const kept = line.replace(/^(\/provider\s+(?:add|key)\s+\S+).*/is, "$1");
+    this.#remember(kept);
+    this.#parts.transcript.echo(kept);
+    const { name, argument } = parseSlash(line);
+    const slash = this.slashes.get(name);
+    // A known name alone has nothing to correct, and would only be in the way of the next draft.
+    return this.attempt(slash && !argument ? "" : kept, async () => {
+      if (slash?.exclusive) this.#mustBeIdle();
+      await this.#act(await runSlashCommand(this.front, this.slashes, line));
+    });
+  }
+
+  #remember(text: string): void {
+    this.#parts.screen.history.add(text);
+    this.#parts.session.execute({ type: "add_input", text }).catch(() => {});
+  }
+
+  #mustBeIdle(): void {
+    if (this.#parts.session.busy)
+      throw new UsageError("That cannot run during a turn. Wait, or stop the turn with Esc.");
+  }
+
   async #act({ text, diff, prompt }: Result): Promise<void> {
     const { transcript } = this.#parts;
     if (text) diff ? transcript.diff(text) : transcript.note(text);
     if (prompt) await this.#send({ text: prompt }, "follow_up");
   }
 
-  async #send(said: Omit<Command<"prompt">, "type">, queue: "steer" | "follow_up"): Promise<void> {
+  async #send(said: Omit<Command<"prompt">, "type">, queue: Draft["queue"]): Promise<void> {
     await this.front.execute<"prompt" | typeof queue>({ type: this.#parts.session.busy ? queue : "prompt", ...said });
   }
 

@@ -1,17 +1,8 @@
 import { execFile } from "node:child_process";
-import { dollars, type Mode, oneLine, type Session, type SessionEvent } from "@pi2/sdk";
-import {
-  Activity,
-  type Chrome,
-  type Console,
-  clip,
-  type Row,
-  type Span,
-  type Style,
-  showsProgress,
-  spread,
-  THEME,
-} from "@pi2/tui";
+import { type Mode, oneLine, type Session, type SessionEvent } from "@pi2/sdk";
+import { Activity, type Chrome, type Console, clip, type Row, showsProgress, spread, THEME } from "@pi2/tui";
+import { footerRow } from "./footer.ts";
+import type { Outbox } from "./outbox.ts";
 import { duration } from "./wording.ts";
 
 const TICK_MS = 66;
@@ -20,26 +11,33 @@ const UNNOTICED_MS = 150;
 const LONG_MS = 10_000;
 const HINT_MS = 3000;
 const CHARS_PER_TOKEN = 4;
-const MODE_STYLES: Partial<Record<Mode, Style>> = { auto: THEME.warn, yolo: { ...THEME.bad, bold: true } };
 const DOING = { text: "Writing", thinking: "Thinking", tool_input: "Preparing a call" };
+
+interface Queued {
+  kind: string;
+  text: string;
+}
 
 /** All that the console shows around the input box: what is going on, what is queued, and the footer. */
 export class Status {
   mode?: Mode;
   /** A goal's live view. */
   pinned: string[] = [];
-  /** Whether a question is waiting for the user. */
-  asking = false;
+  /** How many are waiting for the user. */
+  questions = 0;
   readonly #screen: Console;
   readonly #env = process.env;
   readonly #widgets = new Map<string, string>();
   #session?: Session;
+  #outbox?: Outbox;
   #cwd = ".";
   #branch = "";
   #contextTokens = 0;
   #doing = "";
   #activity?: Activity;
   #works = 0;
+  /** Of the work as a whole, which may be many turns. */
+  #began = 0;
   #ticker?: NodeJS.Timeout;
   #hint?: { text: string; timer: NodeJS.Timeout };
 
@@ -47,8 +45,8 @@ export class Status {
     this.#screen = screen;
   }
 
-  watch(session: Session, cwd: string): void {
-    [this.#session, this.#cwd] = [session, cwd];
+  watch(session: Session, cwd: string, outbox: Outbox): void {
+    [this.#session, this.#cwd, this.#outbox] = [session, cwd, outbox];
   }
 
   /** Reads again what a command may have changed. */
@@ -106,24 +104,31 @@ export class Status {
     this.#activity?.rest();
   }
 
-  chrome(width: number): Chrome {
+  /** What has been sent and not yet read, in the order that it will be. */
+  queued(): Queued[] {
     const { steering = [], followUps = [] } = this.#session?.state.queued ?? {};
-    const queued = (kind: string, text: string) =>
+    return [
+      ...steering.map((text) => ({ kind: "next step", text })),
+      ...followUps.map((text) => ({ kind: "next turn", text })),
+      ...(this.#outbox?.waiting ?? []).map((text) => ({ kind: "next", text })),
+    ];
+  }
+
+  chrome(width: number): Chrome {
+    const queuedRow = ({ kind, text }: Queued) =>
       spread(
-        [[`↳ ${kind}: `, THEME.accent], [oneLine(text.split("\n<attached ")[0] ?? "", width)]],
+        [[`↳ ${kind}: `, THEME.accent], [oneLine(text.slice(0, 4 * width).split("\n<attached ")[0] ?? "", width)]],
         [["↑ takes it back", THEME.quiet]],
         width,
       );
-    const activity = this.#activity && this.#activity.elapsedMs >= UNNOTICED_MS ? this.#activity : undefined;
     const others = [
       ...this.pinned.map((line) => clip([[line]], width)),
       ...[...this.#widgets.values()].map((text) => clip([[text, THEME.quiet]], width)),
-      ...steering.map((text) => queued("next step", text)),
-      ...followUps.map((text) => queued("next turn", text)),
+      ...this.queued().map(queuedRow),
     ];
     return {
-      status: [[], ...others, this.#line(width, activity)],
-      separator: this.asking
+      status: [[], ...others, this.#line(width)],
+      separator: this.questions
         ? undefined
         : this.#activity?.separator(
             width,
@@ -133,56 +138,45 @@ export class Status {
     };
   }
 
-  #line(width: number, activity?: Activity): Row {
+  #line(width: number): Row {
     const right = this.#hint?.text ?? (this.#screen.scrollback.following ? "" : "↓ PageDown for the latest");
-    const time = activity && duration(activity.elapsedMs - (activity.elapsedMs % 1000));
+    const ms = performance.now() - this.#began;
+    const activity = ms >= UNNOTICED_MS && this.#activity;
+    const time = duration(ms - (ms % 1000));
     const working: Row = activity
       ? [[`${activity.spinner} `, THEME.accent], [this.#doing], [` · ${time} · Esc stops`, THEME.quiet]]
       : [];
-    return spread(this.asking ? [["? Waiting for your answer", THEME.warn]] : working, [[right, THEME.quiet]], width);
+    return spread(
+      this.questions ? [["? Waiting for your answer", THEME.warn]] : working,
+      [[right, THEME.quiet]],
+      width,
+    );
   }
 
   #footer(width: number): Row {
     if (!this.#session || !this.mode) return [];
     const { model, reasoning, cost } = this.#session.state;
-    const share = model.contextWindow && Math.round((100 * this.#contextTokens) / model.contextWindow);
-    const parts: Span[] = [
-      [model.model || model.provider, THEME.accent],
-      [`reasoning ${reasoning ?? "default"}`, THEME.quiet],
-      [this.mode, MODE_STYLES[this.mode]],
-      [`context ${share === undefined ? "?" : `${share}%`}`, share && share >= 70 ? THEME.warn : THEME.quiet],
-      [dollars(cost), THEME.quiet],
-    ];
-    const left = parts.flatMap((part, index): Span[] => (index > 0 ? [[" · ", THEME.quiet], part] : [["  "], part]));
-    // The mode matters more than the branch, so that is what gives way.
-    return clip(
-      [
-        ...left,
-        ...(this.#branch
-          ? ([
-              [" · ", THEME.quiet],
-              [this.#branch, THEME.good],
-            ] as const)
-          : []),
-      ],
-      width,
-    );
+    const { mode } = this;
+    return footerRow({ model, reasoning, cost, mode, contextTokens: this.#contextTokens, branch: this.#branch }, width);
   }
 
   #begin(): void {
-    this.#activity = new Activity(performance.now());
+    this.#began = performance.now();
+    this.#activity = new Activity(this.#began);
     this.#doing = "Working";
     this.#ticker = setInterval(() => {
       this.#activity?.advance(performance.now());
       const setting = this.#env.PI_OSC_PROGRESS?.toLowerCase();
-      this.#screen.setProgress(!this.asking && (setting === "on" || (setting !== "off" && showsProgress(this.#env))));
-      if (!this.asking) this.#screen.refresh();
+      this.#screen.setProgress(
+        !this.questions && (setting === "on" || (setting !== "off" && showsProgress(this.#env))),
+      );
+      if (!this.questions) this.#screen.refresh();
     }, TICK_MS);
   }
 
   #end(): void {
     clearInterval(this.#ticker);
-    if ((this.#activity?.elapsedMs ?? 0) >= LONG_MS) this.#screen.alert("pi2 has finished");
+    if (performance.now() - this.#began >= LONG_MS) this.#screen.alert("pi2 has finished");
     this.#activity = undefined;
     this.#screen.setProgress(false);
     this.#screen.refresh();

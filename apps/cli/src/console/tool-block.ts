@@ -1,4 +1,4 @@
-import { PartialInput, type SessionEvent, type ToolView } from "@pi2/sdk";
+import { oneLine, PartialInput, type SessionEvent, type ToolView } from "@pi2/sdk";
 import {
   type Block,
   block,
@@ -20,6 +20,7 @@ type End = Extract<SessionEvent, { type: "tool_end" }>;
 
 /** How many rows each kind of body has until the transcript is expanded. */
 const FOLDED = { title: 3, streaming: 8, output: 5, diff: 24, newFile: 10, error: 4, view: 12 };
+const BRIEF_CHARS = 40;
 
 /** A call from its first streamed argument to its result. It goes by the shape of both, never by the tool's name. */
 export class ToolBlock implements Block {
@@ -117,14 +118,20 @@ export class ToolBlock implements Block {
     const end = this.#end;
     if (!end) return this.#runningFor();
     if (this.refusal) return "refused";
-    const { exitCode, signal, timedOut } = end.details ?? {};
-    if (exitCode !== undefined)
-      return `${timedOut ? "timed out" : (signal ?? `exit ${exitCode}`)} · ${duration(end.ms)}`;
-    if (this.#diff)
-      return [/^\+/gm, /^-/gm].map((sign, index) => `${"+−"[index]}${this.#diff?.match(sign)?.length ?? 0}`).join(" ");
-    const size =
-      end.is_error || this.#view || this.#isCommand ? "" : counted(end.content.trimEnd().split("\n").length, "line");
-    return [size, end.ms >= 1000 && duration(end.ms)].filter(Boolean).join(" · ");
+    // A resumed call has no time.
+    const timed = end.ms >= (this.#isCommand ? 1 : 1000);
+    return [this.#outcome(end), timed && duration(end.ms)].filter(Boolean).join(" · ");
+  }
+
+  #outcome({ details, is_error, content }: End): string {
+    const { exitCode, signal, timedOut } = details ?? {};
+    if (exitCode !== undefined) return timedOut ? "timed out" : String(signal ?? `exit ${exitCode}`);
+    const lines = (this.#diff ?? content.trimEnd()).split("\n");
+    const signed = (sign: string) => lines.filter((line) => line.startsWith(sign)).length;
+    if (this.#diff) return `+${signed("+")} −${signed("-")}`;
+    if (is_error || this.#view || this.#isCommand) return "";
+    // "1 line" would read as one match where the line says that there is none.
+    return lines.length === 1 && content.length <= BRIEF_CHARS ? oneLine(content) : counted(lines.length, "line");
   }
 
   #body(width: number): readonly Row[] {

@@ -153,9 +153,9 @@ export class Transcript implements Viewing {
     if (delta.kind === "text") this.#reply.text += delta.text;
   }
 
-  #message({ role, text, injected }: Event<"message">): void {
+  #message({ role, text, injected, generated }: Event<"message">): void {
     if (role === "user") {
-      this.add(injected ? foldedNote(text, this) : said(text, this));
+      this.add(injected || generated ? foldedNote(text, this) : said(text, this));
       return;
     }
     // They differ where a call was written as text, or where nothing streamed.

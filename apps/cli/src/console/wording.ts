@@ -1,7 +1,7 @@
 /** Such as `0.4s`, `12s` or `3m 05s`. */
 export function duration(ms: number): string {
   const seconds = Math.floor(ms / 1000);
-  if (seconds < 10) return `${Math.floor(ms / 100) / 10}s`;
+  if (seconds < 10) return `${Math.ceil(ms / 100) / 10}s`;
   return seconds < 60 ? `${seconds}s` : `${Math.floor(seconds / 60)}m ${String(seconds % 60).padStart(2, "0")}s`;
 }
 

@@ -26,8 +26,9 @@ export const INSPECTING_SLASHES: Record<string, Slash> = {
   history: {
     help: COMMANDS.history.help,
     run: async ({ execute }) =>
-      (await execute({ type: "history" })).messages.map(({ role, text }) => `${role}: ${oneLine(text)}`).join("\n") ||
-      "There are no messages yet.",
+      (await execute({ type: "history" })).messages
+        .flatMap(({ role, text }) => (text.trim() ? `${role}: ${oneLine(text)}` : []))
+        .join("\n") || "There are no messages yet.",
   },
   tail: {
     help: `Show the last lines of what the model and its tools put out (${TAIL_LINES})`,

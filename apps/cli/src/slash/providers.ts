@@ -90,6 +90,7 @@ export const PROVIDER_SLASHES: Record<string, Slash> = {
   login: {
     help: "Sign in to a provider",
     argument: "provider",
+    exclusive: true,
     run: async (front, name) => (await signIn(front, name)) ?? "",
   },
 };

@@ -60,7 +60,7 @@ const startNew: Slash = {
 export const SESSION_SLASHES: Record<string, Slash> = {
   new: startNew,
   clear: { ...startNew, help: "The same as /new" },
-  resume: { help: "Switch to another session", argument: "N|path", run: resume },
+  resume: { help: "Switch to another session", argument: "N|path", exclusive: true, run: resume },
   name: {
     help: COMMANDS.set_name.help,
     argument: "text",
@@ -75,7 +75,12 @@ export const SESSION_SLASHES: Record<string, Slash> = {
       return `Forked. ${file}`;
     },
   },
-  tree: { help: "Go on from any turn, with or without a summary of what is left", argument: "N [summary]", run: tree },
+  tree: {
+    help: "Go on from any turn, with or without a summary of what is left",
+    argument: "N [summary]",
+    exclusive: true,
+    run: tree,
+  },
   undo: { help: COMMANDS.undo.help, run: async ({ execute }) => reversalText("undo", await execute({ type: "undo" })) },
   redo: { help: COMMANDS.redo.help, run: async ({ execute }) => reversalText("redo", await execute({ type: "redo" })) },
   diff: {

@@ -13,7 +13,8 @@ export interface Front {
   showConversation?(): Promise<void>;
   /** False if there is no terminal to take it. */
   copy(text: string): Promise<boolean>;
-  setMouse?(on: boolean): void;
+  /** Sets it if `on` is given, and returns how it stands. */
+  mouse?(on?: boolean): boolean;
   runGoal(command: Command<"goal">): Promise<void>;
   /** Each key, with what it does. */
   keys?: readonly (readonly [string, string])[];
@@ -31,6 +32,8 @@ export interface Slash {
   help: string;
   /** How its optional argument is written. */
   argument?: string;
+  /** It cannot run during a turn, which is better said before it asks anything. */
+  exclusive?: boolean;
   /** Translates to commands of the table, and words their answer. */
   run(front: Front, argument: string): Promise<string | Result>;
 }

@@ -21,6 +21,7 @@ const BUILT_IN: Record<string, Slash> = {
   goal: {
     help: "Work until a check passes",
     argument: "text",
+    exclusive: true,
     async run({ ask, runGoal }, given) {
       const goal = given || (await ask("What is the goal?"));
       const check = goal && (await ask("Which command passes when it is done?"));
@@ -50,10 +51,9 @@ const BUILT_IN: Record<string, Slash> = {
   mouse: {
     help: "Off leaves selecting text to the terminal, and the wheel no longer scrolls",
     argument: "on|off",
-    async run({ setMouse }, text) {
-      const on = isOn(text);
-      setMouse?.(on);
-      return setMouse ? `mouse: ${on ? "on" : "off"}` : "Line mode always leaves the mouse to the terminal.";
+    async run({ mouse }, text) {
+      if (!mouse) return "Line mode always leaves the mouse to the terminal.";
+      return `mouse: ${mouse(text ? isOn(text) : undefined) ? "on" : "off"}`;
     },
   },
   quit,
@@ -80,14 +80,17 @@ export function isSlashCommand(line: string, slashes: Map<string, Slash>): boole
   return word !== undefined && (slashes.has(word.slice(1).toLowerCase()) || !existsSync(word));
 }
 
+export function parseSlash(line: string) {
+  const [word = ""] = line.slice(1).split(/\s/, 1);
+  return { name: word.toLowerCase(), argument: line.slice(word.length + 1).trim() };
+}
+
 export async function runSlashCommand(front: Front, slashes: Map<string, Slash>, line: string): Promise<Result> {
-  const [word = ""] = line.slice(1).split(/\s/);
-  const name = word.toLowerCase();
-  const argument = line.slice(word.length + 1).trim();
+  const { name, argument } = parseSlash(line);
   const slash = slashes.get(name);
   if (!slash) {
     const names = [...slashes.keys()].map((known) => `/${known}`);
-    throw new UsageError(`Unknown command /${word}.${didYouMean(`/${name}`, names)} See /help.`);
+    throw new UsageError(`Unknown command /${name}.${didYouMean(`/${name}`, names)} See /help.`);
   }
   if (argument && !slash.argument) throw new UsageError(`/${name} takes no argument.`);
   const result = await slash.run(front, argument);

@@ -7,6 +7,7 @@ import type { Input } from "./key-decoder.ts";
 
 const FOLD_LINES = 10;
 const FOLD_CHARS = 1000;
+const MAX_UNFOLDED_CHARS = 20_000;
 /** A folded paste stands in the text as one private character, so that every key takes it as a whole. */
 const FIRST_FOLD = 0x10f000;
 const FOLD = /[\u{10f000}-\u{10fffd}]/gu;
@@ -45,8 +46,9 @@ export class Editor {
     return this.#unfolded(this.#text);
   }
 
+  /** A text that would slow every key down is folded, as a paste is. */
   set value(text: string) {
-    this.replace(0, this.#text.length, text);
+    this.replace(0, this.#text.length, text.length > MAX_UNFOLDED_CHARS ? this.#folded(text) : text);
   }
 
   /** False for a key that means nothing to it. */
@@ -98,7 +100,7 @@ export class Editor {
   unfold(): boolean {
     if (this.value === this.#text) return false;
     const caret = this.#unfolded(this.#text.slice(0, this.#caret)).length;
-    this.value = this.#unfolded(this.#text);
+    this.replace(0, this.#text.length, this.value);
     this.moveTo(caret);
     return true;
   }

@@ -17,6 +17,11 @@ export class History {
 
   add(text: string): void {
     this.entries = [...this.entries.filter((entry) => entry !== text), text];
+    this.rewind();
+  }
+
+  /** The next step back starts from the newest entry again. */
+  rewind(): void {
     this.#back = 0;
     this.#edited.clear();
   }

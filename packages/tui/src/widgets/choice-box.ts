@@ -19,6 +19,8 @@ export interface Question<Value> {
 
 /** How long the keyboard must have been still before a key can be meant for the box. */
 export const STILL_MS = 600;
+/** The start of a longer body may be off the screen, so the title is said again. */
+const LONG_ROWS = 10;
 
 /** A question under the transcript. Keys that were on their way into the draft never answer it. */
 export class ChoiceBox<Value> implements Block {
@@ -33,9 +35,21 @@ export class ChoiceBox<Value> implements Block {
   constructor({ title, body, choices }: Question<Value>, now: number) {
     this.#choices = choices;
     this.#lastTyped = now;
-    const content = block(body);
+    const content = block((width) => {
+      const rows = body(width - 4);
+      const reminder: Row = [
+        [title, THEME.strong],
+        [`  That was ${rows.length} rows. PageUp scrolls back.`, THEME.warn],
+      ];
+      const end = rows.length > LONG_ROWS ? [[], ...wrap(reminder, width - 4)] : [[]];
+      return [topEdge(title, width), ...betweenEdges([...rows, ...end], width)];
+    });
     this.#block = block(
-      (width) => framed(title, [...content.rows(width - 4), [], ...this.#answers(width - 4)], width),
+      (width) => [
+        ...content.rows(width),
+        ...betweenEdges(this.#answers(width - 4), width),
+        [[`╰${line(width - 2)}╯`, THEME.warn]],
+      ],
       () => `${this.#selected} ${this.#listening}`,
     );
   }
@@ -45,8 +59,8 @@ export class ChoiceBox<Value> implements Block {
   }
 
   /** Call it before each frame and each key. */
-  update(now: number, hasDraft: boolean): void {
-    this.#listening = this.#focused || (!hasDraft && now - this.#lastTyped >= STILL_MS);
+  update(now: number, { hasDraft, inView }: { hasDraft: boolean; inView: boolean }): void {
+    this.#listening = inView && (this.#focused || (!hasDraft && now - this.#lastTyped >= STILL_MS));
   }
 
   /** Returns the answer, true for a key that only moved in the box, and false for one that belongs to the draft. */
@@ -83,18 +97,17 @@ export class ChoiceBox<Value> implements Block {
   }
 }
 
-function framed(title: string, rows: Row[], width: number): Row[] {
-  const line = (length: number) => "─".repeat(Math.max(0, length));
+const line = (length: number) => "─".repeat(Math.max(0, length));
+
+function topEdge(title: string, width: number): Row {
   const heading = clip([[` ${title} `, THEME.strong]], Math.max(0, width - 3));
-  return [
-    [["╭─", THEME.warn], ...heading, [`${line(width - 3 - rowWidth(heading))}╮`, THEME.warn]],
-    ...rows.map(
-      (row): Row => [
-        ["│ ", THEME.warn],
-        ...row,
-        [`${" ".repeat(Math.max(0, width - 3 - rowWidth(row)))}│`, THEME.warn],
-      ],
-    ),
-    [[`╰${line(width - 2)}╯`, THEME.warn]],
-  ];
+  return [["╭─", THEME.warn], ...heading, [`${line(width - 3 - rowWidth(heading))}╮`, THEME.warn]];
+}
+
+function betweenEdges(rows: readonly Row[], width: number): Row[] {
+  return rows.map((row) => [
+    ["│ ", THEME.warn],
+    ...row,
+    [`${" ".repeat(Math.max(0, width - 3 - rowWidth(row)))}│`, THEME.warn],
+  ]);
 }

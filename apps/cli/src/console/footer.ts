@@ -1,0 +1,34 @@
+import { dollars, type Mode, type Session, tokens } from "@pi2/sdk";
+import { clip, type Row, rowWidth, type Span, type Style, THEME } from "@pi2/tui";
+
+interface Facts extends Pick<Session["state"], "model" | "reasoning" | "cost"> {
+  mode: Mode;
+  contextTokens: number;
+  branch: string;
+}
+
+const MODE_STYLES: Partial<Record<Mode, Style>> = { auto: THEME.warn, yolo: { ...THEME.bad, bold: true } };
+const MIN_MODEL_CELLS = 12;
+const CROWDED_PERCENT = 70;
+
+/** Where it is too wide, the branch and the reasoning go, and then the model's name is cut, so that the mode stays. */
+export function footerRow({ model, reasoning, cost, mode, contextTokens, branch }: Facts, width: number): Row {
+  const percent = model.contextWindow ? Math.round((100 * contextTokens) / model.contextWindow) : undefined;
+  const name: Row = [[`  ${model.model || model.provider}`, THEME.accent]];
+  const thinking: Span = [`reasoning ${reasoning ?? "default"}`, THEME.quiet];
+  const always: Span[] = [
+    [mode, MODE_STYLES[mode]],
+    [
+      `context ${percent === undefined ? tokens(contextTokens) : `${percent}%`}`,
+      (percent ?? 0) >= CROWDED_PERCENT ? THEME.warn : THEME.quiet,
+    ],
+    [dollars(cost), THEME.quiet],
+  ];
+  const wide = dotted([thinking, ...always]);
+  const room = width - rowWidth(name) - rowWidth(wide);
+  if (room >= 0) return [...name, ...wide, ...(branch && room >= 8 ? clip(dotted([[branch, THEME.good]]), room) : [])];
+  const narrow = dotted(always);
+  return clip([...clip(name, Math.max(MIN_MODEL_CELLS, width - rowWidth(narrow))), ...narrow], width);
+}
+
+const dotted = (parts: Span[]): Row => parts.flatMap((part): Span[] => [[" · ", THEME.quiet], part]);

@@ -1,0 +1,99 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { call } from "#test-support";
+import { CTRL_C, CTRL_D, CTRL_O, DOWN, ESC, hanging, held, LISTENING, paste, project } from "./console-harness.ts";
+
+const numbered = (count) => Array.from({ length: count }, (_, n) => `row ${n}`).join("\n");
+
+test("lines that are typed ahead run in order, and go back to the box after one that fails", async () => {
+  const { open, sent } = await project([hanging("First words"), "Unwanted."]);
+  const pi2 = await open();
+  pi2.type("/mode read-onyl\rdelete it\r");
+  await pi2.drafts("/mode read-onyl\ndelete it");
+  pi2.type(`${CTRL_C}/new\r!echo early\rone\rtwo\r`);
+  expect(await pi2.shows("First words")).not.toContain("✗");
+  expect(JSON.stringify(sent().messages)).toMatch(/early.*one/);
+  pi2.type("/resume\r");
+  await pi2.shows("cannot run during a turn");
+  await pi2.drafts("");
+});
+
+test("what waits behind a command shows, Esc returns it, and a key that is typed ahead is never sent", async () => {
+  const { open, server } = await project();
+  const pi2 = await open();
+  pi2.type("!sleep 600\rlater\r");
+  await pi2.shows(/○ shell sleep[\s\S]*↳ next: later/);
+  pi2.type(ESC);
+  await pi2.drafts("later");
+  pi2.type(`${CTRL_C}/provider key vllm\rsk-typed-too-soon\r`);
+  await pi2.shows("Key for vllm");
+  pi2.type(ESC);
+  await pi2.shows("No key was stored");
+  await pi2.drafts("sk-typed-too-soon");
+  expect(server.requests.filter(({ body }) => body?.messages)).toEqual([]);
+});
+
+test("an approval that is out of view takes no answer, and a long one says so at its end", async () => {
+  const step = held(call("write_file", { path: "made", content: numbered(50) }));
+  const { open, cwd } = await project([numbered(200), step, "Done."]);
+  const pi2 = await open(["--mode", "strict"]);
+  await pi2.send("one", "row 199");
+  pi2.type(`two\r${"\x1b[5~".repeat(3)}`);
+  await pi2.shows("PageDown for the latest");
+  step.release();
+  await pi2.shows("Waiting for your answer");
+  const stillSince = Date.now();
+  await pi2.until(() => Date.now() > stillSince + 700);
+  pi2.type("a");
+  await pi2.drafts("a");
+  pi2.type(`\x7f${DOWN}`);
+  await pi2.shows(new RegExp(`Allow write_file\\?  That was \\d+ rows[\\s\\S]*${LISTENING}`));
+  expect(existsSync(join(cwd, "made"))).toBe(false);
+});
+
+test("a resume shows diffs and exit codes, and a goal's prompts are never the user's", async () => {
+  const { open, server } = await project(
+    [
+      call("edit_file", { path: "a.txt", old_string: "old", new_string: "new" }),
+      call("bash", { command: "exit 3" }),
+      "Made.",
+    ],
+    { "app/a.txt": "old\n" },
+  );
+  const first = await open(["--mode", "yolo"]);
+  first.type("/goal renew it\r");
+  await first.shows("Which command passes");
+  first.type("grep -q new a.txt\r");
+  await first.shows("Done after 1 round");
+  first.type(CTRL_D);
+  await first.exited;
+  expect(first.all()).toMatch(/^» Goal: renew it · .*Ctrl-O\)$/m);
+  expect(JSON.stringify(server.requests.at(-1).body)).not.toMatch(/exitCode|@@|generated/);
+
+  const pi2 = await open(["-c"]);
+  expect(await pi2.shows("Made.")).toMatch(
+    /^» Goal: renew it[\s\S]*a.txt · \+1 −1\n {2}1 - old\n {2}1 \+ new\s+✗ bash exit 3 · exit 3\n/m,
+  );
+  pi2.type(CTRL_O);
+  await pi2.shows("Nobody is watching, so ask no questions");
+});
+
+test("Enter takes the marked file, and a narrow window keeps the mode, the columns and a long prompt short", async () => {
+  const { open, sent } = await project([call("glob", { pattern: "*.none" }), "Seen."], {
+    "app/src/notes.md": "the notes",
+  });
+  const pi2 = await open([], { cols: 70 });
+  await pi2.send(`/model ${"long-".repeat(20)}`, /long-[\w-]*… · normal · context /);
+  await pi2.send("/mouse", "mouse: on");
+  expect(await pi2.send("/help", "!command")).toMatch(/^Enter +Send\..*\n {20,}\w/m);
+  pi2.type("see @snot");
+  await pi2.shows("→ src/notes.md");
+  pi2.type("\r");
+  await pi2.drafts("see @src/notes.md");
+  const screen = await pi2.send(paste("x".repeat(100_000)), "Seen.");
+  expect(screen).toMatch(/… \d+ more characters[\s\S]*glob \*\.none · No /);
+  expect(JSON.stringify(sent().messages)).toContain("the notes");
+  pi2.type("\x10");
+  await pi2.drafts("[pasted 100018 characters]");
+});
