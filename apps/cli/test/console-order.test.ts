@@ -92,7 +92,7 @@ test("Enter takes the marked file, and a narrow window keeps the mode, the colum
   pi2.type("\r");
   await pi2.drafts("see @src/notes.md");
   const screen = await pi2.send(paste("x".repeat(100_000)), "Seen.");
-  expect(screen).toMatch(/… \d+ more characters[\s\S]*glob \*\.none · No /);
+  expect(screen).toMatch(/… \d+ more characters[\s\S]*glob \*\.none · No files match\n/);
   expect(JSON.stringify(sent().messages)).toContain("the notes");
   pi2.type("\x10");
   await pi2.drafts("[pasted 100018 characters]");

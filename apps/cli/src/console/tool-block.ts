@@ -1,4 +1,4 @@
-import { oneLine, PartialInput, type SessionEvent, type ToolView } from "@pi2/sdk";
+import { PartialInput, type SessionEvent, type ToolView } from "@pi2/sdk";
 import {
   type Block,
   block,
@@ -20,7 +20,7 @@ type End = Extract<SessionEvent, { type: "tool_end" }>;
 
 /** How many rows each kind of body has until the transcript is expanded. */
 const FOLDED = { title: 3, streaming: 8, output: 5, diff: 24, newFile: 10, error: 4, view: 12 };
-const BRIEF_CHARS = 40;
+const SHORT_SENTENCE = /^[A-Z][\w ]{1,38}(?=\.(\s|$))/;
 
 /** A call from its first streamed argument to its result. It goes by the shape of both, never by the tool's name. */
 export class ToolBlock implements Block {
@@ -131,7 +131,7 @@ export class ToolBlock implements Block {
     if (this.#diff) return `+${signed("+")} −${signed("-")}`;
     if (is_error || this.#view || this.#isCommand) return "";
     // "1 line" would read as one match where the line says that there is none.
-    return lines.length === 1 && content.length <= BRIEF_CHARS ? oneLine(content) : counted(lines.length, "line");
+    return (lines.length === 1 && SHORT_SENTENCE.exec(content)?.[0]) || counted(lines.length, "line");
   }
 
   #body(width: number): readonly Row[] {

@@ -118,7 +118,9 @@ export class Transcript implements Viewing {
         );
         break;
       case "sign_in":
-        this.note(visit(event.url, event.code));
+        // A long address is cut into rows here, so it can be neither clicked nor selected whole.
+        this.#screen.copy(event.url);
+        this.note(`${visit(event.url, event.code)}\nThe address was also sent to your clipboard.`);
         break;
       case "notice":
         this.note(event.message, THEME.quiet);
