@@ -28,6 +28,11 @@ const TASKS = {
     run(process.execPath, ["scripts/live/main.mjs", ...args]);
   },
 
+  async bench() {
+    install();
+    await (await import("./bench.mjs")).bench(...args);
+  },
+
   check() {
     install();
     run(tool("biome"), ["ci", "--error-on-warnings", "."]);

@@ -1,6 +1,6 @@
 import type { ServerResponse } from "node:http";
 import { setImmediate, setTimeout } from "node:timers/promises";
-import type { Failure, RawBody } from "./script.ts";
+import type { Failure, ModelRequest, RawBody } from "./script.ts";
 import { EVENT_STREAM, serverSentEvents } from "./server-sent-events.ts";
 import type { Answer, Exchange, Wire } from "./wire.ts";
 
@@ -22,21 +22,33 @@ export async function sendRaw(response: ServerResponse, { raw, contentType = EVE
   response.end();
 }
 
-export async function sendAnswer(response: ServerResponse, wire: Wire, answer: Answer, exchange: Exchange) {
+export async function sendAnswer(
+  response: ServerResponse,
+  wire: Wire,
+  answer: Answer,
+  exchange: Exchange,
+  times: ModelRequest["times"],
+) {
   const how = answer.breakAfter?.how ?? "eof";
   const frames = wire.frames(answer, exchange).slice(0, answer.breakAfter?.frames);
   if (typeof how === "object") frames.push(wire.errorFrame(how, answer));
   const { contentType, encode, split } = wire.framing ?? serverSentEvents();
   const encoded = frames.map((frame) => encode(frame, answer));
-
-  response.writeHead(200, { "content-type": contentType, "cache-control": "no-cache" }).flushHeaders();
   // Frames that nobody asked to be paced go out together, or a long reply would time the server and not the client.
   const stride = answer.delayMs ? 1 : FRAMES_PER_WRITE;
-  for (let at = 0; at < encoded.length && !response.destroyed; at += stride) {
-    if (at > 0 && answer.delayMs) await setTimeout(answer.delayMs, undefined, { ref: false });
-    const batch = encoded.slice(at, at + stride);
-    await write(response, answer.has("splitBytes") ? batch.flatMap(split) : [Buffer.concat(batch)]);
+  const writes = Array.from({ length: Math.ceil(encoded.length / stride) }, (_, n) => {
+    const batch = encoded.slice(n * stride, (n + 1) * stride);
+    return answer.has("splitBytes") ? batch.flatMap(split) : [Buffer.concat(batch)];
+  });
+
+  times.began = performance.now();
+  response.writeHead(200, { "content-type": contentType, "cache-control": "no-cache" }).flushHeaders();
+  for (const [n, pieces] of writes.entries()) {
+    if (response.destroyed) break;
+    if (n > 0 && answer.delayMs) await setTimeout(answer.delayMs, undefined, { ref: false });
+    await write(response, pieces);
   }
+  times.ended = performance.now();
 
   if (how === "reset") {
     await setTimeout(READ_BEFORE_RESET_MS);

@@ -73,4 +73,9 @@ export interface ModelRequest {
   status?: number;
   /** Settles when the answer is complete or the client has hung up. */
   closed: Promise<void>;
+  /**
+   * By `performance.now()`: when the last byte came in, and when a `Reply`, by then encoded, began and ended going out.
+   * All of the server's own work lies between the first two.
+   */
+  times: { received: number; began?: number; ended?: number };
 }

@@ -14,6 +14,7 @@ export interface ModelSettings {
   model: string;
   apiKey?: string;
   contextWindow?: number;
+  strict: boolean;
 }
 
 /** Judges each request as the service would, and answers those that pass with the next step. */
@@ -52,16 +53,16 @@ export class ScriptedModel {
     if ("raw" in step) return sendRaw(response, step);
     // Only a service that shortens prompts gets this far with too many tokens. It keeps about half a window.
     const kept = tokens > contextWindow ? Math.floor(contextWindow / 2) : tokens;
-    return sendAnswer(response, wire, toAnswer(step, kept), exchange);
+    return sendAnswer(response, wire, toAnswer(step, kept), exchange, request.times);
   }
 
   #refuse(request: ModelRequest, exchange: Exchange, tokens: number): Failure | undefined {
-    const { service, apiKey, contextWindow = Infinity } = this.#settings;
+    const { service, apiKey, strict, contextWindow = Infinity } = this.#settings;
     const wire = WIRES[request.wire];
     const { auth, errorBody, overflow, countsOutput } = refusals(service, wire.name);
     if (apiKey !== undefined && !wire.keys(exchange).includes(apiKey)) return auth;
 
-    const broken = firstBroken(wire.rules, exchange);
+    const broken = strict && firstBroken(wire.rules, exchange);
     if (broken) {
       request.rule = broken.name;
       request.rejection = broken.message;

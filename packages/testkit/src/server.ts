@@ -18,6 +18,8 @@ export interface ServerOptions {
   script?: Step[];
   /** Whose rules apply on top of the wire's. "generic", the default, has those that a portable client must obey. */
   service?: Service;
+  /** False answers a request that breaks the rules, as a forgiving server would. */
+  strict?: boolean;
   /** When set, any other key gets the service's auth error. */
   apiKey?: string;
   /** The id that discovery lists; "mock" by default. */
@@ -49,8 +51,8 @@ export interface TestServer {
 
 /** Starts a scripted model server on a free loopback port. */
 export async function startServer(options: ServerOptions = {}): Promise<TestServer> {
-  const { service = "generic", model = "mock", apiKey, contextWindow, loaded = true, tls } = options;
-  const scripted = new ScriptedModel({ service, model, apiKey, contextWindow });
+  const { service = "generic", model = "mock", apiKey, contextWindow, loaded = true, strict = true, tls } = options;
+  const scripted = new ScriptedModel({ service, model, apiKey, contextWindow, strict });
   for (const step of options.script ?? []) scripted.script.push(step);
   const requests: ModelRequest[] = [];
   const probes: string[] = [];
@@ -67,12 +69,13 @@ export async function startServer(options: ServerOptions = {}): Promise<TestServ
     const closed = new Promise<void>((resolve) => response.on("close", resolve));
     const { method, headers, url = "/" } = incoming;
     const [path = url] = url.split("?");
-    const bytes = await buffer(incoming);
+    const times = { received: 0 };
+    const bytes = await buffer(incoming.once("end", () => (times.received = performance.now())));
     const wire = method === "POST" && Object.values(WIRES).find((candidate) => path.endsWith(candidate.path));
     if (!wire) return sendFailure(response, probe(incoming, path));
     const body = object(parse(bytes.toString()));
     const named = wire.modelInPath ? decodePath(wire.modelInPath.exec(path)?.[1] ?? "") : string(body.model);
-    const request = { wire: wire.name, path: url, model: named, headers, body, bytes: bytes.length, closed };
+    const request = { wire: wire.name, path: url, model: named, headers, body, bytes: bytes.length, closed, times };
     requests.push(request);
     await scripted.answer(request, response);
   }

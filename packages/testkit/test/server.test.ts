@@ -140,3 +140,27 @@ test("it serves TLS", async (context) => {
   );
   expect(await json(response)).toMatchObject({ data: [{ id: "mock" }] });
 });
+
+test("a request's times leave the server's own work between `received` and `began`", async () => {
+  const server = await serve();
+  let during = Number.NaN;
+  const before = performance.now();
+  await ask(server, "chat", () => {
+    during = performance.now();
+    return "ok";
+  });
+  await server.requests[0].closed;
+  const { received, began, ended } = server.requests[0].times;
+  const moments = [before, received, during, began, ended];
+  expect(moments.every(Number.isFinite)).toBe(true);
+  expect(moments.toSorted((a, b) => a - b)).toEqual(moments);
+});
+
+test.each([
+  [undefined, 400],
+  [false, 200],
+])("with strict: %s, a request that breaks a rule gets %i", async (strict, status) => {
+  const server = await serve({ strict, script: ["ok"] });
+  const body = JSON.stringify({ model: "mock", stream: true, messages: [] });
+  expect((await fetch(`${server.url}/chat/completions`, { method: "POST", body })).status).toBe(status);
+});

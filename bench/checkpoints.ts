@@ -1,4 +1,4 @@
-// What a checkpoint costs in a 20,000-file repository, against `git status`. Usage: node bench/checkpoints.mjs
+// What a checkpoint costs in a 20,000-file repository, against `git status`.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { randomBytes } from "node:crypto";
@@ -6,19 +6,20 @@ import { appendFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import { bundle, interleaved, machine, report, scratch, timed } from "./bundle.mjs";
+import { gitSnapshots } from "../packages/session/src/index.ts";
+import { interleaved, machine, report, timed } from "./support/measure.ts";
+import { scratch } from "./support/places.ts";
 
 const FILES = 20_000;
-const { gitSnapshots } = await import(await bundle("packages/session/src/index.ts"));
 const project = scratch();
 const env = { PATH: process.env.PATH };
-const git = (...args) =>
+const git = (...args: string[]) =>
   promisify(execFile)("git", ["-c", "user.name=B", "-c", "user.email=b@example.com", "-c", "gc.auto=0", ...args], {
     cwd: project,
     env,
   });
-const fileAt = (n) => join(project, `package-${n % 50}`, `folder-${n % 1000}`, `file-${n}.ts`);
-const snapshotsIn = (folder) => gitSnapshots({ folder, roots: [project], owner: "bench", env });
+const fileAt = (n: number) => join(project, `package-${n % 50}`, `folder-${n % 1000}`, `file-${n}.ts`);
+const snapshotsIn = (folder: string) => gitSnapshots({ folder, roots: [project], owner: "bench", env });
 
 for (let n = 0; n < FILES; n++) {
   if (n < 1000) mkdirSync(join(fileAt(n), ".."), { recursive: true });

@@ -1,74 +1,59 @@
-// How long a large session takes to resume and to list. Usage: node bench/resume.mjs (writes up to 4 GB, for a while)
+// How long a large session takes to resume and to list. Writes up to 4 GB, for a while.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { copyFileSync, rmSync, statSync } from "node:fs";
-import { bundle, interleaved, machine, median, report, scratch, timed } from "./bundle.mjs";
+import type { Message } from "../packages/ai/src/index.ts";
+import { SessionStore } from "../packages/session/src/index.ts";
+import { interleaved, machine, median, report, timed } from "./support/measure.ts";
+import { inOwnProcess } from "./support/own-process.ts";
+import { scratch } from "./support/places.ts";
 
 const MB = 2 ** 20;
-const library = await bundle("packages/session/src/index.ts");
-const { SessionStore } = await import(library);
 const root = scratch();
 
 const origin = { provider: "bench", wire: "chat", model: "model" };
 const usage = { input: 9000, output: 120, cacheRead: 0, cacheWrite: 0 };
-const text = (text) => [{ type: "text", text }];
+const text = (text: string) => [{ type: "text" as const, text }];
 const OUTPUT = 'export const greeting = "grüß dich";\n'.repeat(400);
 
 /** Turns of 20 steps, each with its bill, a call and a result of up to 8 kB; a compaction every 100 steps. */
-function write(project, megabytes) {
+function write(project: string, megabytes: number) {
   const { journal } = new SessionStore(root, project).create();
-  const say = (message) => journal.append({ type: "message", message });
+  const say = (message: Message) => journal.append({ type: "message", message });
   journal.append({ type: "setting", model: origin, system: "You are a coding agent.", tools: [] });
   let steps = 0;
   do {
     say({ role: "user", content: text(`Task ${steps}`) });
     for (const last = steps + 20; steps < last; steps++) {
-      const call = { type: "tool_call", id: `call_${steps}`, name: "read_file", input: { path: `src/${steps}.ts` } };
+      const call = {
+        type: "tool_call",
+        id: `call_${steps}`,
+        name: "read_file",
+        input: { path: `src/${steps}.ts` },
+      } as const;
       journal.append({ type: "spend", model: origin, usage, cost: 0.01 });
       say({ role: "assistant", content: [call], origin, stopReason: "tool_use", usage });
       const content = text(OUTPUT.slice(0, (steps * 7919) % 8000));
       say({ role: "tool", callId: call.id, name: call.name, content, isError: false });
     }
-    const messages = [{ role: "user", content: text(OUTPUT), injected: true }];
+    const messages: Message[] = [{ role: "user", content: text(OUTPUT), injected: true }];
     if (steps % 100 === 0) journal.append({ type: "compaction", method: "summarised", messages, turns: steps / 20 });
   } while (statSync(journal.path).size < megabytes * MB);
   journal.close();
   return { path: journal.path, steps };
 }
 
-/** Times `code` in a process of its own, which also gives its peak memory. */
-function measure(code, path) {
-  const script = `
-    import { readFileSync } from "node:fs";
-    import { SessionStore } from ${JSON.stringify(library)};
-    const [root, path] = process.argv.slice(1), began = performance.now();
-    const result = await (async () => { ${code} })();
-    console.log(JSON.stringify({ result, ms: performance.now() - began, rss: process.resourceUsage().maxRSS / 1024 }));`;
-  return JSON.parse(execFileSync(process.execPath, ["--input-type=module", "-e", script, root, path]));
-}
-
-function resume({ path, steps }) {
-  const code = `
-    const { journal, history } = await new SessionStore(root, "/bench").open(path);
-    journal.close();
-    return history.filter((entry) => entry.type === "spend").length;`;
-  const run = measure(code, path);
+function resume({ path, steps }: ReturnType<typeof write>) {
+  const run = inOwnProcess("resume", root, path);
   assert.equal(run.result, steps);
   return run;
 }
 
-const SPLIT_TEXT = `return readFileSync(path, "utf8").split("\\n").length`;
-const SPLIT_BYTES = `
-  const bytes = readFileSync(path), lines = [];
-  for (let start = 0, end; (end = bytes.indexOf(10, start)) >= 0; start = end + 1) lines.push(bytes.subarray(start, end));
-  return lines.length;`;
-
 console.log(machine());
 const large = write("/bench", 200);
-const peaks = [];
+const peaks: number[] = [];
 const times = await interleaved(7, {
-  text: () => measure(SPLIT_TEXT, large.path).ms,
-  bytes: () => measure(SPLIT_BYTES, large.path).ms,
+  text: () => inOwnProcess("splitText", large.path).ms,
+  bytes: () => inOwnProcess("splitBytes", large.path).ms,
   resume() {
     const { ms, rss } = resume(large);
     peaks.push(rss);

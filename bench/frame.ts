@@ -1,22 +1,20 @@
-// What a frame of the console costs as the history grows. Usage: node bench/frame.mjs
-import { bundle, interleaved, machine, report, timed } from "./bundle.mjs";
+// What a frame of the console costs as the history grows.
 
-const { Canvas } = await import(await bundle("packages/tui/src/canvas.ts"));
-const { layOut } = await import(await bundle("packages/tui/src/layout.ts"));
-const { Scrollback } = await import(await bundle("packages/tui/src/scrollback.ts"));
-const { Editor, Markdown } = await import(await bundle("packages/tui/src/index.ts"));
+import { Canvas } from "../packages/tui/src/canvas.ts";
+import { Editor, Markdown } from "../packages/tui/src/index.ts";
+import { layOut } from "../packages/tui/src/layout.ts";
+import { Scrollback } from "../packages/tui/src/scrollback.ts";
+import { interleaved, machine, report, timed } from "./support/measure.ts";
 
 const SIZE = { width: 120, height: 40 };
 const FRAMES = 500;
-const tenLines = (n) =>
+const tenLines = (n: number) =>
   `## Step ${n}\n\nIt calls **parse**, then \`render\` on each *row*.\n- one point\n- another\n\n\`\`\`ts\nconst a = ${n};\n\`\`\`\n\n`;
-const DELTAS = Array.from({ length: FRAMES }, (_, n) => tenLines(n))
-  .join("")
-  .match(/[\s\S]{1,60}/g)
-  .slice(0, FRAMES);
+const REPLY = Array.from({ length: FRAMES }, (_, n) => tenLines(n)).join("");
+const DELTAS = Array.from({ length: FRAMES }, (_, n) => REPLY.slice(60 * n, 60 * (n + 1)));
 
 /** Milliseconds a frame while a reply streams below `lines` of history: earlier replies, or this very one. */
-async function frame(lines, oneReply) {
+async function frame(lines: number, oneReply = false) {
   const [scrollback, editor, canvas] = [new Scrollback(), new Editor(), new Canvas({ colour: true })];
   const reply = new Markdown();
   for (let n = 0; n < lines / 10; n++) oneReply ? reply.append(tenLines(n)) : scrollback.add(new Markdown(tenLines(n)));

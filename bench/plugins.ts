@@ -1,25 +1,27 @@
-// What plugins add to a run of the built command. Usage: npm start -s -- --version && node bench/plugins.mjs
+// What plugins add to a run of the built command.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { bundle, interleaved, machine, report, scratch } from "./bundle.mjs";
+import { type Step, startServer } from "../packages/testkit/src/index.ts";
+import { object } from "../packages/testkit/src/json.ts";
+import { interleaved, machine, report } from "./support/measure.ts";
+import { COMMAND, ROOT, scratch } from "./support/places.ts";
 
 const ROUNDS = 15;
-const root = join(import.meta.dirname, "..");
-const server = await (await import(await bundle("packages/testkit/src/server.ts"))).startServer();
+const server = await startServer();
 
-function folderWith(...names) {
+function folderWith(...names: string[]) {
   const folder = scratch();
-  for (const name of names) cpSync(join(root, "examples/plugins", name), join(folder, name));
+  for (const name of names) cpSync(join(ROOT, "examples/plugins", name), join(folder, name));
   return folder;
 }
 
 /** Resolves to the milliseconds from the start of the process to its first request, and to its events. */
-async function run(home, plugins, ...replies) {
+async function run(home: string, plugins: string, ...replies: Step[]) {
   const began = performance.now();
-  let ms;
+  let ms = Number.NaN;
   server.play(
     () => {
       ms = performance.now() - began;
@@ -28,12 +30,15 @@ async function run(home, plugins, ...replies) {
     ...replies.slice(1),
   );
   const flags = ["-e", server.url, "--no-session", "--trust-plugins", "--plugins", plugins, "--json", "-p", "go"];
-  const running = promisify(execFile)(process.execPath, [join(root, "apps/cli/dist/main.js"), ...flags], {
+  const running = promisify(execFile)(process.execPath, [COMMAND, ...flags], {
     cwd: home,
     env: { HOME: home, PATH: process.env.PATH },
   });
-  running.child.stdin.end();
-  const events = (await running).stdout.trim().split("\n").map(JSON.parse);
+  running.child.stdin?.end();
+  const events = (await running).stdout
+    .trim()
+    .split("\n")
+    .map((line) => object(JSON.parse(line)));
   assert.deepEqual(
     events.filter(({ type }) => type === "notice"),
     [],
@@ -42,7 +47,7 @@ async function run(home, plugins, ...replies) {
 }
 
 const home = folderWith();
-cpSync(join(root, "docs/plugins.md"), join(home, "docs/plugins.md"));
+cpSync(join(ROOT, "docs/plugins.md"), join(home, "docs/plugins.md"));
 const [none, trusted] = [folderWith(), folderWith("checklist.ts")];
 const sandboxed = folderWith("word-count.sandbox.js", "word-count.sandbox.json");
 const count = { calls: [{ name: "word_count", input: {} }] };
@@ -55,8 +60,8 @@ const medians = await interleaved(ROUNDS, {
   sandboxed: async () => (await run(home, sandboxed)).ms,
   async call() {
     const last = (await run(home, sandboxed, count, count, "ok")).events.findLast(({ type }) => type === "tool_end");
-    assert.match(last.content, /plugins\.md \| \d+/);
-    return last.ms;
+    assert.match(String(last?.content), /plugins\.md \| \d+/);
+    return Number(last?.ms);
   },
 });
 await server.close();

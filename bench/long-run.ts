@@ -1,22 +1,24 @@
-// 1,000 steps in a 16k window, through the built command: memory must stay flat.
+// Whether memory stays flat over 1,000 steps in a 16k window. Takes [STEPS].
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { bundle, machine, median, report, scratch } from "./bundle.mjs";
+import { type ModelRequest, type Step, startServer } from "../packages/testkit/src/index.ts";
+import { machine, median, report } from "./support/measure.ts";
+import { COMMAND, scratch } from "./support/places.ts";
+import { megabytes } from "./support/proc.ts";
 
 const STEPS = Number(process.argv[2] ?? 1000);
-const { startServer } = await import(await bundle("packages/testkit/src/index.ts"));
 const [home, project] = [scratch(), scratch()];
 for (let n = 0; n < 50; n++)
   writeFileSync(join(project, `${n}.txt`), `line of file ${n}, which is here to fill the window\n`.repeat(150));
 
-const memory = [];
+const memory: number[] = [];
 let summaries = 0;
-function reply({ body }) {
+function reply({ body }: ModelRequest): Step {
   server.requests.length = 0;
   if (!body.tools) return `Summary ${++summaries}. ${"So far the files were read. ".repeat(20)}`;
-  memory.push(Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pi2.pid}/status`, "utf8"))[1]) / 1024);
+  memory.push(megabytes(pi2.pid, "VmRSS"));
   const calls = [{ name: "read_file", input: { path: `${memory.length % 50}.txt` } }];
   return memory.length > STEPS
     ? "Done."
@@ -24,8 +26,7 @@ function reply({ body }) {
 }
 
 const server = await startServer({ script: Array(STEPS * 3).fill(reply), contextWindow: 16_384 });
-const main = join(import.meta.dirname, "../apps/cli/dist/main.js");
-const pi2 = spawn(process.execPath, [main, "-e", server.url, "-p", "Read the files."], {
+const pi2 = spawn(process.execPath, [COMMAND, "-e", server.url, "-p", "Read the files."], {
   cwd: project,
   env: { HOME: home, PATH: process.env.PATH },
   stdio: "ignore",
@@ -35,6 +36,6 @@ await server.close();
 if (code !== 0 || memory.length <= STEPS) throw new Error(`pi2 exited with ${code} after ${memory.length} steps.`);
 
 console.log(`${machine()}; ${STEPS} steps, ${summaries} summaries`);
-const fifths = [0, 1, 2, 3, 4].map((n) => median(memory.slice((n * STEPS) / 5, ((n + 1) * STEPS) / 5)));
-for (const [n, megabytes] of fifths.entries()) report(`Memory in fifth ${n + 1} of the run`, megabytes, "MB");
-report("The last fifth against the third", (100 * fifths[4]) / fifths[2], "%", 110);
+const fifth = (n: number) => median(memory.slice(((n - 1) * STEPS) / 5, (n * STEPS) / 5));
+for (const n of [1, 2, 3, 4, 5]) report(`Memory in fifth ${n} of the run`, fifth(n), "MB");
+report("The last fifth against the third", (100 * fifth(5)) / fifth(3), "%", 110);

@@ -1,30 +1,30 @@
 // Four independent tasks on a model that takes 2 s a reply, with four workers against one.
-// Usage: npm start -s -- --version (which builds the command), then node bench/parallel.mjs
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import { bundle, interleaved, machine, report, scratch, timed } from "./bundle.mjs";
+import { type ModelRequest, type Step, startServer } from "../packages/testkit/src/index.ts";
+import { objects } from "../packages/testkit/src/json.ts";
+import { interleaved, machine, report, timed } from "./support/measure.ts";
+import { COMMAND, scratch } from "./support/places.ts";
 
 const IDS = ["a", "b", "c", "d"];
 const REPLY_MS = 2000;
-const COMMAND = join(import.meta.dirname, "../apps/cli/dist/main.js");
-const { startServer } = await import(await bundle("packages/testkit/src/index.ts"));
 
 /** A task takes two replies: a write, and the answer. */
-async function reply({ body: { messages } }) {
+async function reply({ body: { messages } }: ModelRequest): Promise<Step> {
   await sleep(REPLY_MS);
-  if (messages.at(-1).role === "tool") return "Done.";
-  const [, id] = /your task, \{(\w+)\}/.exec(JSON.stringify(messages));
+  if (objects(messages).at(-1)?.role === "tool") return "Done.";
+  const [, id] = /your task, \{(\w+)\}/.exec(JSON.stringify(messages)) ?? assert.fail("The request names no task.");
   return { calls: [{ name: "write_file", input: { path: `${id}.txt`, content: id } }] };
 }
 
-async function goalWith(workers) {
+async function goalWith(workers: number) {
   const home = scratch();
   const cwd = join(home, "project");
-  const run = (program, ...args) =>
+  const run = (program: string, ...args: string[]) =>
     promisify(execFile)(program, args, { cwd, env: { HOME: home, PATH: process.env.PATH } });
   mkdirSync(cwd);
   await run("git", "init");
