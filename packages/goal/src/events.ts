@@ -37,3 +37,8 @@ export interface GoalEnd {
 
 export type GoalEvent =
   { type: "goal_start"; goal: string; until: string[]; max_turns: number; protected: string[] } | GoalStatus | GoalEnd;
+
+export function goalEnd(report: GoalReport): GoalEnd {
+  const { outcome, rounds, usage, cost_usd } = report;
+  return { type: "goal_end", outcome, turn: rounds, usage, cost_usd, report };
+}

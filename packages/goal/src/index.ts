@@ -1,5 +1,5 @@
 export { runGoal } from "./driver.ts";
-export type { GoalEnd, GoalEvent, GoalStatus, WorkerStatus } from "./events.ts";
+export { type GoalEnd, type GoalEvent, type GoalStatus, goalEnd, type WorkerStatus } from "./events.ts";
 export { waitOutOutages } from "./outages.ts";
 export type { GoalReport } from "./report.ts";
 export type { GoalPorts, Lead } from "./site.ts";

@@ -4,6 +4,7 @@ import { type EventUsage, messageOf, type Outcome } from "@pi2/agent-core";
 import type { Verification } from "./checks/result.ts";
 import type { Leftovers } from "./git/leftovers.ts";
 import { type Monitor, NEW_MONITOR } from "./monitor.ts";
+import type { RemoteRun } from "./remote/contract.ts";
 import type { GoalSpec } from "./spec.ts";
 import { GoalError } from "./worker.ts";
 
@@ -44,6 +45,8 @@ export interface GoalState {
   /** In USD; null once a request had no price. */
   cost: number | null;
   outcome?: Outcome;
+  /** For a goal that runs on other machines. */
+  remote?: RemoteRun;
 }
 
 /** A goal's state in a private folder of its own. */

@@ -1,6 +1,6 @@
 import type { Verification } from "./checks/result.ts";
 import type { GoalEvent, WorkerStatus } from "./events.ts";
-import { readPlan } from "./plan/plan-file.ts";
+import type { Task } from "./plan/task.ts";
 import { summaryOf } from "./report.ts";
 import type { GoalState } from "./state.ts";
 
@@ -8,8 +8,8 @@ import type { GoalState } from "./state.ts";
 export class Status {
   round: number;
   workers: WorkerStatus[] = [];
-  /** Where PLAN.md is looked for. */
-  cwd?: string;
+  /** Those of PLAN.md as it is now. */
+  tasks?: () => readonly Task[] | undefined;
   readonly #state: GoalState;
   readonly #emit: (event: GoalEvent) => void;
 
@@ -19,9 +19,14 @@ export class Status {
     this.round = Math.max(0, state.rounds.length - 1);
   }
 
+  start(protectedFiles: readonly string[]): void {
+    const { goal, until, maxRounds } = this.#state.spec;
+    this.#emit({ type: "goal_start", goal, until, max_turns: maxRounds, protected: [...protectedFiles] });
+  }
+
   say(text = ""): void {
     const { spec, rounds, cost } = this.#state;
-    const tasks = this.cwd ? readPlan(this.cwd)?.tasks : undefined;
+    const tasks = this.tasks?.();
     this.#emit({
       type: "goal_status",
       text,

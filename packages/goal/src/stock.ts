@@ -1,11 +1,29 @@
-import { messageOf } from "@pi2/agent-core";
 import type { Verification } from "./checks/result.ts";
+import type { Course } from "./course.ts";
 import { observe } from "./monitor.ts";
 import { listed } from "./prompts.ts";
-import type { Run } from "./round.ts";
+
+const EXCERPT_LINES = 4;
+
+/** Records the checks before any work, and says what the user had better know now. */
+export async function takeBaseline(course: Course, { notes, ...verification }: Verification & { notes: string[] }) {
+  const { file, status } = course;
+  await takeStock(course, verification);
+  file.save({ snapshots: { ...file.state.snapshots, start: file.state.snapshots.best } });
+
+  for (const note of notes) status.say(note);
+  for (const { name, ok, passed, failed, excerpt } of verification.checks) {
+    // A mistyped check looks like this, and is better seen now than after the rounds that it would cost.
+    if (!ok && passed + failed <= 1 && excerpt)
+      status.say(`\`${name}\` says: ${excerpt.trim().split("\n").slice(0, EXCERPT_LINES).join("\n  ")}`);
+  }
+  if (verification.passed)
+    status.say("The checks already pass, so they cannot tell done from not done. Running one round anyway.");
+}
 
 /** Records a round's checks, and keeps its files if it is the best so far. */
-export async function takeStock({ file, site, status }: Run, verification: Verification): Promise<void> {
+export async function takeStock(course: Course, verification: Verification): Promise<void> {
+  const { file, status } = course;
   const { state } = file;
   const round = state.rounds.length;
   const { monitor, progress, trend } = observe(state.monitor, {
@@ -13,17 +31,9 @@ export async function takeStock({ file, site, status }: Run, verification: Verif
     checks: verification.checks,
     verifiedTasks: state.verified.length,
   });
-  const best =
-    trend === "better"
-      ? await site.lead.snapshots.take().then(
-          ({ id }) => id,
-          () => undefined,
-        )
-      : state.snapshots.best;
+  const best = trend === "better" ? await course.snapshot() : state.snapshots.best;
   if (round > 0 && (verification.passed || trend === "better" || (progress && trend === "same"))) {
-    const message = `${state.spec.goal.split("\n")[0]?.slice(0, 60)} (round ${round})`;
-    // If the user has the branch checked out, the work goes on, and is kept on another at the end.
-    await site.checkout?.commit(message).catch((error: unknown) => status.say(messageOf(error)));
+    await course.commit?.(`${state.spec.goal.split("\n")[0]?.slice(0, 60)} (round ${round})`);
   }
   const earlier = state.rounds.map((old) => ({
     ...old,

@@ -8,9 +8,9 @@ import { readJson, writeJson } from "./json-file.ts";
 import type { Leftovers } from "./leftovers.ts";
 import { removeFolder } from "./remove-folder.ts";
 import { Repository } from "./repository.ts";
-import { type Env, GitError, runGit, unlessRefused } from "./run-git.ts";
+import { type Env, GitError } from "./run-git.ts";
 import { forgetConfig, trustConfig } from "./trusted-config.ts";
-import { commitAll, findLeftovers, requireRepository } from "./work-tree.ts";
+import { commitAll, findLeftovers, requireBranchName, requireRepository } from "./work-tree.ts";
 
 /** How the branches that hold a task's unmerged work begin. */
 export const TASK_BRANCH = "pi2-task-";
@@ -54,10 +54,7 @@ export class BranchCheckout {
   static async open(options: BranchOptions): Promise<BranchCheckout> {
     const { repo, branch, env, resume } = options;
     const head = await requireRepository(repo, env);
-    // Git would take "@{-1}" for the branch before, and answer with that name.
-    if ((await unlessRefused(runGit(["check-ref-format", "--branch", branch], { cwd: repo, env }))) !== branch) {
-      throw new GoalError(`"${branch}" is not a name that git allows for a branch. Try one like pi2/fix-login.`);
-    }
+    await requireBranchName(branch, repo, env);
     const checkout = new BranchCheckout(options);
     const tip = await checkout.#user.tipOf(branch);
     if (tip && !resume) {

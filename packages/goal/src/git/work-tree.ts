@@ -20,6 +20,12 @@ export async function requireRepository(root: string, env: Env): Promise<string>
   );
 }
 
+export async function requireBranchName(branch: string, cwd: string, env: Env): Promise<void> {
+  // Git would take "@{-1}" for the branch before, and answer with that name.
+  if ((await unlessRefused(runGit(["check-ref-format", "--branch", branch], { cwd, env }))) === branch) return;
+  throw new GoalError(`"${branch}" is not a name that git allows for a branch. Try one like pi2/fix-login.`);
+}
+
 export async function requireCleanRepository(root: string, env: Env): Promise<void> {
   await requireRepository(root, env);
   const changes = await listChanges(new Repository(root, env));

@@ -1,47 +1,25 @@
-import { copyFileSync, existsSync, mkdirSync, readdirSync, realpathSync, rmSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
-import type { Hooks } from "@pi2/agent-core";
+import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { join, relative, sep } from "node:path";
 import { removeFolder } from "../git/remove-folder.ts";
 import { Repository } from "../git/repository.ts";
-import { type Env, GitError, unlessRefused } from "../git/run-git.ts";
+import { unlessRefused } from "../git/run-git.ts";
 import { findPlan } from "../plan/plan-file.ts";
 import type { Task } from "../plan/task.ts";
-import { runSetup } from "../setup-command.ts";
-import type { OpenWorker, Worker } from "../worker.ts";
+import type { OpenWorker } from "../worker.ts";
+import { type AttemptOptions, attemptTask, type Restored } from "./attempt.ts";
 import { type Kept, keepWork, keptWork } from "./kept-work.ts";
 import { Merger } from "./merger.ts";
-import { ABORTED, workInRounds } from "./rounds.ts";
-import { type Attempt, slots, type TaskExecutor } from "./scheduler.ts";
+import { ABORTED, type Attempt, slots, type TaskExecutor } from "./scheduler.ts";
 import { TaskCheckout } from "./task-checkout.ts";
 
-export interface Restored {
-  path: string;
-  savedAs?: string;
-}
-
-export interface TaskGuard {
-  hooks: Hooks;
-  restore(): Promise<Restored[]>;
-}
-
-export interface LocalOptions {
+export interface LocalOptions extends Omit<AttemptOptions, "checkout" | "worker" | "earlier" | "onRound"> {
   /** The repository that is worked in: the user's, or a `BranchCheckout`. */
   root: string;
   /** The folder of PLAN.md, in `root`. Workers start at the same place in their checkouts. */
   cwd: string;
-  goal: string;
   /** For the checkouts, and for what lets a later call recover. The same for every call of a goal. */
   folder: string;
-  setup?: string;
-  /** The commit that the goal began at, on which `setup` runs. */
-  start?: string;
-  /** For each `verify:`. */
-  timeoutSeconds: number;
-  env: Env;
   openWorker: OpenWorker;
-  /** Asked once for each checkout, after `setup`. */
-  guard(root: string): TaskGuard;
-  signal: AbortSignal;
 }
 
 type Work = string | undefined;
@@ -94,13 +72,13 @@ export class LocalExecutor implements TaskExecutor<Work> {
     if (!plan) return { outcome: "failed", reason: "PLAN.md has been removed." };
     const planPath = relative(realpathSync(root), plan).replaceAll(sep, "/");
     const checkout = await TaskCheckout.create(this.#repository, this.#checkouts, task, planPath);
-    const copy = join(checkout.root, planPath);
-    mkdirSync(dirname(copy), { recursive: true });
-    rmSync(copy, { force: true });
-    copyFileSync(plan, copy);
+    checkout.putPlan(plan);
 
-    const worker = await openWorker({ id: task.id, cwd: dirname(copy) });
-    const { result, unmerged } = await this.#attempt(checkout, worker, earlier).finally(() => worker.close());
+    const worker = await openWorker({ id: task.id, cwd: checkout.cwd });
+    const onRound = (round: number) => this.#onRound(task, round);
+    const attempt = attemptTask({ ...this.#options, checkout, worker, earlier, onRound });
+    const { result, unmerged, restored } = await attempt.finally(() => worker.close());
+    this.restored.push(...restored);
     if (unmerged) await this.#inTurn(() => keepWork(this.#repository, task, unmerged));
     await checkout.remove();
     return result;
@@ -108,41 +86,5 @@ export class LocalExecutor implements TaskExecutor<Work> {
 
   merge(task: Task, work: Work): Promise<string | undefined> {
     return this.#inTurn(() => this.#merger.merge(task, work));
-  }
-
-  async #attempt(
-    checkout: TaskCheckout,
-    worker: Worker,
-    earlier?: string,
-  ): Promise<{ result: Attempt<Work>; unmerged?: string }> {
-    const { goal, setup, start, env, timeoutSeconds, signal } = this.#options;
-    const failure = setup && (await runSetup({ command: setup, start }, worker, signal, { root: checkout.root, env }));
-    if (signal.aborted) return { result: { outcome: "stopped", stop: ABORTED } };
-    if (failure) return { result: { outcome: "failed", reason: failure } };
-    await checkout.begin({ afterSetup: Boolean(setup) });
-    const guard = this.#guard(checkout.root);
-    const onRound = (round: number) => this.#onRound(checkout.task, round);
-    try {
-      const result = await workInRounds({ goal, checkout, worker, guard, earlier, timeoutSeconds, signal, onRound });
-      if (result.outcome === "verified") return { result, unmerged: result.work };
-      await guard.restore();
-      return { result, unmerged: (await checkout.collect()).commit };
-    } catch (error) {
-      if (signal.aborted)
-        return { result: { outcome: "stopped", stop: ABORTED }, unmerged: (await checkout.collect()).commit };
-      // The model can leave files that git will not take. That is this task's failure, and not the run's.
-      if (error instanceof GitError) return { result: { outcome: "failed", reason: error.message } };
-      throw error;
-    }
-  }
-
-  #guard(root: string): TaskGuard {
-    const guard = this.#options.guard(root);
-    const restore = async () => {
-      const restored = await guard.restore();
-      this.restored.push(...restored);
-      return restored;
-    };
-    return { hooks: guard.hooks, restore };
   }
 }

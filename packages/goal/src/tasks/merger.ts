@@ -8,6 +8,28 @@ import { tickTask } from "../plan/plan-file.ts";
 import type { Task } from "../plan/task.ts";
 import { commitMessage, dropWork } from "./kept-work.ts";
 
+/** The commit that adds a task's `work` to `head`. It moves no branch. `index` is a path that it may use. */
+export async function mergeOnto(
+  repository: Repository,
+  { head, task, work, index }: { head: string; task: Task; work?: string; index: string },
+): Promise<{ commit: string } | { conflict: string }> {
+  if (!work) return { commit: head };
+  const apart = (...args: string[]) => repository.git(args, { variables: { GIT_INDEX_FILE: index } });
+  try {
+    // By whole files: tasks that run together share none, and lines that merge cleanly were never verified together.
+    await apart("read-tree", "-i", "-m", "--aggressive", `${work}^`, head, work);
+    const tree = await unlessRefused(apart("write-tree"));
+    if (!tree) {
+      const paths = (await apart("ls-files", "-z", "--unmerged")).match(/(?<=\t)[^\0]+/g);
+      return { conflict: `Its changes conflict with newer commits, in ${aFew([...new Set(paths)])}.` };
+    }
+    const isNew = tree !== (await repository.treeOf(head));
+    return { commit: isNew ? await repository.commitTree(tree, head, commitMessage(task)) : head };
+  } finally {
+    rmSync(index, { force: true });
+  }
+}
+
 /** Merges each task exactly once, wherever a kill falls: what it is about to do is written down first. */
 export class Merger {
   readonly #repository: Repository;
@@ -31,23 +53,9 @@ export class Merger {
 
   /** Adds one commit to the current branch and ticks the task, or resolves to the conflict. */
   async merge(task: Task, work: string | undefined): Promise<string | undefined> {
-    const repository = this.#repository;
-    const head = await repository.head();
-    if (!work) return this.#land(task, head);
-    const apart = (...args: string[]) => repository.git(args, { variables: { GIT_INDEX_FILE: this.#index } });
-    try {
-      // By whole files: tasks that run together share none, and lines that merge cleanly were never verified together.
-      await apart("read-tree", "-i", "-m", "--aggressive", `${work}^`, head, work);
-      const tree = await unlessRefused(apart("write-tree"));
-      if (!tree) {
-        const paths = (await apart("ls-files", "-z", "--unmerged")).match(/(?<=\t)[^\0]+/g);
-        return `Its changes conflict with newer commits, in ${aFew([...new Set(paths)])}.`;
-      }
-      const isNew = tree !== (await repository.treeOf(head));
-      return await this.#land(task, isNew ? await repository.commitTree(tree, head, commitMessage(task)) : head);
-    } finally {
-      rmSync(this.#index, { force: true });
-    }
+    const head = await this.#repository.head();
+    const merged = await mergeOnto(this.#repository, { head, task, work, index: this.#index });
+    return "conflict" in merged ? merged.conflict : this.#land(task, merged.commit);
   }
 
   /** Safe to repeat from any point: going forward to a commit that is there already does nothing. */

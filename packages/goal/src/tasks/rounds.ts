@@ -1,13 +1,12 @@
-import type { Hooks, Stop } from "@pi2/agent-core";
+import type { Hooks } from "@pi2/agent-core";
 import { runCheck } from "../checks/run-check.ts";
 import { aFew } from "../git/work-tree.ts";
 import type { Task } from "../plan/task.ts";
 import type { Worker } from "../worker.ts";
-import type { Attempt } from "./scheduler.ts";
+import { ABORTED, type Attempt } from "./scheduler.ts";
 import type { TaskCheckout } from "./task-checkout.ts";
 
 const ROUNDS = 4;
-export const ABORTED: Stop = { outcome: "aborted", reason: "The run was interrupted." };
 
 export interface Assignment {
   goal: string;
@@ -16,6 +15,7 @@ export interface Assignment {
   guard: { hooks: Hooks; restore(): Promise<{ path: string }[]> };
   /** Why the attempt before this one failed. */
   earlier?: string;
+  /** For each `verify:`. */
   timeoutSeconds: number;
   signal: AbortSignal;
   onRound(round: number): void;

@@ -1,22 +1,16 @@
+import type { WorkerStatus } from "../events.ts";
 import { readPlan } from "../plan/plan-file.ts";
-import type { Task } from "../plan/task.ts";
 import { GoalError } from "../worker.ts";
+import type { Restored } from "./attempt.ts";
+import { taskBoard } from "./board.ts";
 import type { Kept } from "./kept-work.ts";
-import { LocalExecutor, type LocalOptions, type Restored } from "./local-executor.ts";
-import { type ScheduleResult, schedule, type TaskState } from "./scheduler.ts";
-
-export interface TaskStatus {
-  id: string;
-  text: string;
-  state: TaskState;
-  /** While it is running. */
-  round?: number;
-}
+import { LocalExecutor, type LocalOptions } from "./local-executor.ts";
+import { type ScheduleResult, schedule } from "./scheduler.ts";
 
 export interface RunPlanOptions extends LocalOptions {
   workers: number;
   /** Gets every task of the plan, at each change. */
-  onStatus(tasks: TaskStatus[]): void;
+  onStatus(tasks: WorkerStatus[]): void;
 }
 
 export interface PlanResult extends ScheduleResult {
@@ -32,19 +26,13 @@ export interface PlanResult extends ScheduleResult {
  * after a call that was killed. A plan with `problems` is an error: they are for the model to correct beforehand.
  */
 export async function runPlan(options: RunPlanOptions): Promise<PlanResult> {
-  const statuses = new Map<string, TaskStatus>();
-  const show = ({ id, text }: Task, state: TaskState, round?: number) => {
-    statuses.set(id, { id, text, state, ...(round && { round }) });
-    options.onStatus([...statuses.values()]);
-  };
   const executor = new LocalExecutor(options, (task, round) => show(task, "running", round));
   const keptBefore = await executor.kept();
   const recovered = await executor.recover();
 
   const { tasks = [], problems = [] } = readPlan(options.cwd) ?? {};
   if (problems.length > 0) throw new GoalError(`PLAN.md cannot be run. ${problems.join(" ")}`);
-  for (const { id, text, done } of tasks) statuses.set(id, { id, text, state: done ? "merged" : "waiting" });
-  options.onStatus([...statuses.values()]);
+  const show = taskBoard(tasks, options.onStatus);
 
   const scheduled = schedule(tasks, { executor, workers: options.workers, onState: show });
   const result = await scheduled.finally(() => executor.sweep());

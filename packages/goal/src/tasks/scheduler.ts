@@ -32,6 +32,8 @@ export interface ScheduleResult {
   stop?: Stop;
 }
 
+export const ABORTED: Stop = { outcome: "aborted", reason: "The run was interrupted." };
+
 /** When this many tasks have failed twice and none has been merged, the fault is not in the tasks. */
 const HOPELESS = 3;
 

@@ -1,5 +1,5 @@
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { copyFileSync, cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { type Change, listChanges, writeTree } from "../git/changes.ts";
 import { readJson, writeJson } from "../git/json-file.ts";
 import { type Leftovers, leftoversOf, withoutLeftovers } from "../git/leftovers.ts";
@@ -25,6 +25,8 @@ interface Origin {
  */
 export class TaskCheckout {
   readonly root: string;
+  /** The folder of PLAN.md. */
+  readonly cwd: string;
   readonly task: Task;
   readonly ownership: Ownership;
   readonly #repository: Repository;
@@ -33,6 +35,7 @@ export class TaskCheckout {
 
   private constructor(repository: Repository, folder: string, origin: Origin) {
     this.root = join(folder, "tree");
+    this.cwd = dirname(join(this.root, origin.plan));
     this.task = origin.task;
     this.ownership = new Ownership(origin.task, this.root, origin.plan);
     this.#repository = repository;
@@ -56,6 +59,21 @@ export class TaskCheckout {
   static reopen(repository: Repository, folder: string): TaskCheckout | undefined {
     const origin = readJson<Origin>(join(folder, "task.json"));
     return origin && new TaskCheckout(repository, folder, origin);
+  }
+
+  /** Gives the model a copy of the plan in `file`, or none. */
+  putPlan(file: string | undefined): void {
+    const copy = join(this.root, this.#origin.plan);
+    mkdirSync(this.cwd, { recursive: true });
+    rmSync(copy, { force: true });
+    if (file) copyFileSync(file, copy);
+  }
+
+  /** Runs `action` on the files of another commit. Only for before work begins. */
+  async at<Result>(commit: string, action: () => Promise<Result>): Promise<Result> {
+    const show = (which: string) => this.#repository.git(["read-tree", "--reset", "-u", which], this.#with("index"));
+    await show(commit);
+    return action().finally(() => show(this.#origin.base));
   }
 
   /** Whatever differs from here on is the task's work. */

@@ -1,0 +1,61 @@
+import type { Hooks } from "@pi2/agent-core";
+import { type Env, GitError } from "../git/run-git.ts";
+import { runSetup } from "../setup-command.ts";
+import { type Assignment, workInRounds } from "./rounds.ts";
+import { ABORTED, type Attempt } from "./scheduler.ts";
+
+export interface Restored {
+  path: string;
+  savedAs?: string;
+}
+
+export interface TaskGuard {
+  hooks: Hooks;
+  restore(): Promise<Restored[]>;
+}
+
+export interface AttemptOptions extends Omit<Assignment, "guard"> {
+  setup?: string;
+  /** The commit that the goal began at, on which `setup` runs. */
+  start?: string;
+  env: Env;
+  /** Asked once for each checkout, after `setup`. */
+  guard(root: string): TaskGuard;
+}
+
+export interface Attempted {
+  /** The work is a commit, unless the task passed with nothing changed. */
+  result: Attempt<string | undefined>;
+  /** A commit of what was done, verified or not. */
+  unmerged?: string;
+  restored: Restored[];
+}
+
+/** One attempt at a task, in a fresh checkout. */
+export async function attemptTask(options: AttemptOptions): Promise<Attempted> {
+  const { checkout, worker, setup, start, env, signal } = options;
+  const restored: Restored[] = [];
+  const stopped = { outcome: "stopped", stop: ABORTED } as const;
+  const failure = setup && (await runSetup({ command: setup, start }, worker, signal, { root: checkout.root, env }));
+  if (signal.aborted) return { result: stopped, restored };
+  if (failure) return { result: { outcome: "failed", reason: failure }, restored };
+  await checkout.begin({ afterSetup: Boolean(setup) });
+
+  const guard = options.guard(checkout.root);
+  const restore = async () => {
+    const files = await guard.restore();
+    restored.push(...files);
+    return files;
+  };
+  try {
+    const result = await workInRounds({ ...options, guard: { hooks: guard.hooks, restore } });
+    if (result.outcome === "verified") return { result, unmerged: result.work, restored };
+    await restore();
+    return { result, unmerged: (await checkout.collect()).commit, restored };
+  } catch (error) {
+    if (signal.aborted) return { result: stopped, unmerged: (await checkout.collect()).commit, restored };
+    // The model can leave files that git will not take. That is this task's failure, and not the run's.
+    if (error instanceof GitError) return { result: { outcome: "failed", reason: error.message }, restored };
+    throw error;
+  }
+}
