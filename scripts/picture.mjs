@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { bundle, scratch } from "../bench/bundle.mjs";
+import { bundle, scratch } from "./bundle.mjs";
 import { startOnTerminal } from "./virtual-terminal.mjs";
 
 const [file = join(import.meta.dirname, "../docs/console.svg"), light] = process.argv.slice(2);
