@@ -6,9 +6,9 @@ import { FLAG_GROUPS, type Flags } from "./flags.ts";
 import type { Output } from "./output.ts";
 import { sessionOptions } from "./session-options.ts";
 
-/** These are about one run or one session. To ignore them, a budget above all, would mislead. */
+/** These are about one run or one session. To ignore them would mislead. */
 const NOT_FOR_A_SERVER = [
-  ...["json", "budget", "max-time", "fail-on-denied", "rpc", "acp"],
+  ...["json", "max-time", "fail-on-denied", "rpc", "acp"],
   ...[FLAG_GROUPS.Keys, FLAG_GROUPS.Sessions, FLAG_GROUPS.Goals].flatMap(Object.keys),
 ];
 

@@ -30,7 +30,7 @@ test("what cannot be served is wrong usage, said at the start", async () => {
   const { pi2, server } = await setUp();
   const cases = [
     [["--port", new URL(server.url).port], /in use.*--port/],
-    [["--port", "0", "--budget", "1"], /cannot take --budget/],
+    [["--port", "0", "--max-time", "1h"], /cannot take --max-time/],
     [["--port", "0", "--deny", "bsah"], /names no tool/],
   ];
   for (const [args, why] of cases)

@@ -1,6 +1,5 @@
 import { COMMANDS, type Command, oneLine, type Session, type SessionEvent, type Stop } from "@pi2/sdk";
-import type { RequestId, RpcEvent } from "@pi2/sdk/protocol";
-import { Answers } from "./answers.ts";
+import { Answers, type RequestId, type RpcEvent } from "@pi2/sdk/protocol";
 import type { LineWriter } from "./line-writer.ts";
 import { parseRequest } from "./parse-request.ts";
 import { MEGABYTE } from "./read-lines.ts";

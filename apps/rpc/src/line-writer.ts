@@ -1,19 +1,20 @@
 import type { Writable } from "node:stream";
-import { jsonLine } from "@pi2/sdk/protocol";
+import { drainedOf, jsonLine } from "@pi2/sdk/protocol";
 
 const BATCH_CHARS = 64 * 1024;
 
 /** Writes messages as JSON lines, those of one tick together, and tells when the reader is behind. */
 export class LineWriter {
+  readonly drained: () => Promise<void> | undefined;
   readonly #stream: Writable;
   #batch = "";
   #ended = false;
   #written: Promise<unknown> = Promise.resolve();
-  #draining?: Promise<void>;
 
   constructor(stream: Writable) {
     // Whoever owns the stream decides what a reader that has gone means.
     this.#stream = stream.on("error", () => {});
+    this.drained = drainedOf(stream);
   }
 
   /** About how many bytes the reader has yet to take. */
@@ -27,20 +28,6 @@ export class LineWriter {
     this.#batch += jsonLine(message);
     if (this.#batch.length >= BATCH_CHARS) this.#flush();
   }
-
-  /** A promise while the reader is behind, which resolves when it has caught up or gone. */
-  drained = (): Promise<void> | undefined => {
-    if (!this.#stream.writableNeedDrain) return undefined;
-    this.#draining ??= new Promise((resolve) => {
-      const done = () => {
-        this.#stream.off("drain", done).off("close", done);
-        this.#draining = undefined;
-        resolve();
-      };
-      this.#stream.on("drain", done).on("close", done);
-    });
-    return this.#draining;
-  };
 
   /** Nothing is sent after this. Resolves once the stream has taken every line, or failed. */
   async end(): Promise<void> {

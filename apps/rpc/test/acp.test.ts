@@ -22,9 +22,10 @@ test("a turn streams its thoughts, text and calls, each call of the kind that it
     { name: "bash", input: { command: "echo early; until [ -f seen ]; do sleep 0.02; done; echo late" } },
   ];
   const rig = await setUp([{ thinking: "Look first.", calls }, "It says hi."], { "app/a.txt": "hi\n" });
-  const zed = await editor(rig, { args: ["--mode", "yolo", "--context-window", "50000"] });
+  const zed = await editor(rig, { args: ["--mode", "yolo", "--context-window", "50000", "--trace"] });
   expect(zed.initialized).toMatchObject({ protocolVersion: 1, agentInfo: { name: "pi2" } });
-  const turn = (await zed.open()).prompt("Read it");
+  const { prompt, sessionId } = await zed.open();
+  const turn = prompt("Read it");
   await until(() => JSON.stringify(zed.calls()[3]?.content ?? "").includes("early"));
   expect(zed.calls()[3].status).toBe("in_progress");
   writeFileSync(join(rig.cwd, "seen"), "");
@@ -39,6 +40,7 @@ test("a turn streams its thoughts, text and calls, each call of the kind that it
   ]);
   expect(zed.of("usage_update").at(-1)).toMatchObject({ size: 50_000, used: expect.toSatisfy((used) => used > 0) });
   expect(await zed.hangUp()).toBe(0);
+  expect((await rig.bare(["trace"])).stdout).toMatch(new RegExp(`Session ${sessionId}\n[^]*Read it[^]*grep · hi`));
 });
 
 test("mentions, attached files and images reach the model", async () => {
@@ -98,7 +100,7 @@ test("an edit is shown as diffs, when it is asked about and when it is done", as
     "Done.",
   ];
   const rig = await setUp(script, { "app/a.txt": `first\n${numbers(1, 20)}last\n` });
-  const zed = await editor(rig, { args: ["--mode", "strict"], choose: () => "yes" });
+  const zed = await editor(rig, { session: { mode: "strict" }, choose: () => "yes" });
   await (await zed.open()).prompt("go");
   const diff = (name, oldText, newText) => ({ type: "diff", path: join(rig.cwd, name), oldText, newText });
   const expected = [
@@ -174,7 +176,7 @@ test("a failure, a retry and a limit are each told in words", async () => {
   const reading = call("glob", { pattern: "*" });
   const script = [refusal, broken, "Whole.", reading, reading, "Out of calls."];
   const rig = await setUp(script, { "app/.pi2/config.yaml": "mode: yolo" });
-  const zed = await editor(rig, { args: ["--max-calls", "1"], clientCapabilities: { session: { notices: {} } } });
+  const zed = await editor(rig, { session: { maxCalls: 1 }, clientCapabilities: { session: { notices: {} } } });
   await expect(zed.open({ cwd: "app" })).rejects.toThrow("not an absolute path");
   await expect(zed.open({ cwd: join(rig.home, "gone") })).rejects.toThrow("There is no folder");
   const { prompt } = await zed.open();
@@ -232,7 +234,7 @@ test("a bad line is answered, and so is the next", async () => {
 test("the editor's MCP servers get their environment and headers, and end with the session", async () => {
   const web = await remote({ tools: ["lookup"] });
   const rig = await setUp([call("mcp__local__process"), call("mcp__web__lookup", { word: "a" }), "Done."]);
-  const zed = await editor(rig, { args: ["--mode", "yolo"] });
+  const zed = await editor(rig, { session: { mode: "yolo" } });
   const { command, args } = program();
   const { prompt, sessionId } = await zed.open({
     mcpServers: [
@@ -294,4 +296,17 @@ test("an editor that is behind holds the model's stream back, and then gets all 
   ).toBe(true);
   input.end();
   await acp.finished;
+});
+
+test("an editor's MCP server is used, with its headers, and its call is asked about", { timeout: 90_000 }, async () => {
+  const { url, requests } = await remote({ tools: ["find"] });
+  // The handshake takes three requests, and the list a fourth.
+  const onceListed = () => until(() => requests.length >= 4).then(() => call("mcp__Team_docs__find", { q: "x" }));
+  const rig = await setUp([onceListed, "Found."]);
+  const zed = await editor(rig, { choose: () => "yes" });
+  const headers = [{ name: "X-Team", value: "core" }];
+  await (await zed.open({ mcpServers: [{ type: "http", name: "Team docs", url, headers }] })).prompt("Look");
+  expect(zed.asked).toHaveLength(1);
+  expect(rig.sent().messages.at(-1).content).toBe('find got {"q":"x"}');
+  expect(requests[0].headers["x-team"]).toBe("core");
 });

@@ -1,10 +1,13 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { PassThrough, Readable } from "node:stream";
 import { jsonSchema } from "@pi2/sdk/protocol";
 import { expect, onTestFinished, vi } from "vitest";
+import { collect } from "#test-support";
 import { schemaProblems } from "../../../packages/agent-core/src/schema.ts";
 import { eventsOf, MAIN, setUp } from "../../cli/test/harness.ts";
 import { RpcClient } from "../src/client/index.ts";
+import { serveRpc } from "../src/index.ts";
 
 export { CONFIG, eventsOf, launch, MAIN, setUp } from "../../cli/test/harness.ts";
 
@@ -13,12 +16,20 @@ export const until = (condition) => vi.waitUntil(condition, { timeout: 25_000, i
 export const lines = (...requests) =>
   requests.map((request) => `${typeof request === "string" ? request : JSON.stringify(request)}\n`).join("");
 
-/** Pipes all the requests in at once, and gives what came out. */
-export async function piped(script, requests, { args = [], files, server } = {}) {
-  const rig = await setUp(script, files, server);
-  const { code, stdout, stderr } = await rig.pi2(["--rpc", ...args], { input: lines(...requests) });
-  const events = eventsOf(stdout);
-  return { ...rig, ...views(events), code, stdout, stderr };
+/** Pipes all the requests in at once, and gives what came out. With `args`, it takes the built pi2 to do so. */
+export async function piped(script, requests, { args, files, session } = {}) {
+  const rig = await setUp(script, files);
+  const input = lines(...requests);
+  const run = await (args ? rig.pi2(["--rpc", ...args], { input }) : served(rig, input, session));
+  return { ...rig, ...run, ...views(eventsOf(run.stdout)) };
+}
+
+async function served({ server, cwd, env }, text, session) {
+  const [input, output] = [Readable.from([Buffer.from(text)]), new PassThrough({ encoding: "utf8" })];
+  const written = collect(output);
+  await serveRpc({ input, output, session: { endpoint: server.url, cwd, env, ...session } }).finished;
+  output.end();
+  return { stdout: (await written).join("") };
 }
 
 /** The typed client, on the built pi2. */

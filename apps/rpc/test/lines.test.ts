@@ -75,7 +75,7 @@ test("ready comes before what was said at the start, and a start that fails says
     { type: "notice", message: expect.stringMatching(/not trusted/) },
     { type: "bye" },
   ]);
-  const failed = await piped([], [], { files: { [CONFIG]: "modle: x" } });
+  const failed = await piped([], [], { files: { [CONFIG]: "modle: x" }, args: [] });
   expect(failed.events).toMatchObject([{ type: "error", recoverable: false }, { type: "bye" }]);
   expect(failed.code).toBe(2);
   expect(await failed.pi2(["--rpc", "-p", "hi"])).toMatchObject({

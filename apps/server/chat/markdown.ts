@@ -1,43 +1,17 @@
-import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import type { MarkedToken, Token, Tokens } from "marked";
 import { diffView } from "./diff.ts";
 import { button, type Child, h, visible } from "./dom.ts";
 
-/** Some Markdown takes quadratic time, emphasis above all, so a paragraph past these is shown as it was written. */
-const MAX_INLINE_CHARS = 20_000;
-const MAX_EMPHASIS_MARKS = 600;
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'", nbsp: "\u00a0" };
 
-class BoundedLexer extends Lexer {
-  override inlineTokens(text: string, tokens: Token[] = []): Token[] {
-    const fits = text.length <= MAX_INLINE_CHARS && text.split(/[*_~]+/).length <= MAX_EMPHASIS_MARKS;
-    if (fits) return super.inlineTokens(text, tokens);
-    tokens.push({ type: "html", raw: text });
-    return tokens;
-  }
-}
-
-export interface Block {
-  source: string;
-  nodes: Node[];
-}
-
-/** From tokens straight to nodes: HTML stays text, an image is never fetched, and a link leads only to the web. */
-export function markdownBlocks(text: string): Block[] {
+/** From a token straight to nodes: HTML stays text, an image is never fetched, and a link leads only to the web. */
+export function blockNodes(block: Token): Node[] {
   try {
-    return new BoundedLexer().lex(text).map((token) => ({
-      source: token.raw,
-      nodes: [...h("div", "", nodeOf(token)).childNodes],
-    }));
+    return [...h("div", "", nodeOf(block)).childNodes];
   } catch {
     // Nested deeper than the stack.
-    return [{ source: text, nodes: [h("p", "literal", text)] }];
+    return [h("p", "literal", block.raw)];
   }
-}
-
-export function markdown(text: string): HTMLElement {
-  const element = h("div", "markdown");
-  for (const { nodes } of markdownBlocks(text)) element.append(...nodes);
-  return element;
 }
 
 export function codeBlock(code: string, language = ""): HTMLElement {

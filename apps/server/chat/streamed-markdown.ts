@@ -1,41 +1,54 @@
+import { BlockReader, linksIn, SLICE_CHARS } from "./block-reader.ts";
 import { h } from "./dom.ts";
-import { markdownBlocks } from "./markdown.ts";
+import { blockNodes } from "./markdown.ts";
 
 const FRAME_MS = 30;
-/** What follows a list and a blank line may yet turn out to be its next item. */
-const OPEN_BLOCKS = 3;
 
-/** Markdown that grows. Only its last blocks are parsed again, so a frame's cost does not grow with the reply. */
+/** Markdown that grows. A long text is drawn a slice at a time, which leaves the page time for the keyboard. */
 export class StreamedMarkdown {
   readonly element = h("div", "markdown streaming");
-  #open = "";
+  #reader = new BlockReader();
+  #text = "";
+  #finished = false;
   #openNodes: Node[] = [];
   #timer?: ReturnType<typeof setTimeout>;
   #pause = FRAME_MS;
 
   append(text: string): void {
-    this.#open += text;
+    this.#text += text;
+    this.#reader.unread += text;
     this.#timer ??= setTimeout(() => this.#draw(), this.#pause);
   }
 
-  /** Given the whole text, draws that afresh: a link may have been defined after its use. */
-  finish(whole?: string): void {
-    if (whole !== undefined) [this.#open, this.#openNodes] = [whole, [...this.element.childNodes]];
+  /** A short text is drawn afresh, and so is one that defines links, since it may have used them earlier. */
+  finish(whole = this.#text): void {
+    const links = linksIn(whole);
+    if (whole.length <= SLICE_CHARS || whole !== this.#text || Object.keys(links).length > 0) {
+      this.#reader = new BlockReader(links);
+      this.#reader.unread = whole;
+      this.#openNodes = [];
+      this.element.replaceChildren();
+    }
+    this.#finished = true;
     this.#draw();
-    this.element.classList.remove("streaming");
   }
 
   #draw(): void {
     clearTimeout(this.#timer);
-    this.#timer = undefined;
     const began = performance.now();
-    const blocks = markdownBlocks(this.#open);
+    const { closed, open } = this.#reader.step();
     for (const node of this.#openNodes) this.element.removeChild(node);
-    for (const { nodes } of blocks) this.element.append(...nodes);
-    const open = blocks.slice(-OPEN_BLOCKS);
-    if (open.length < blocks.length) this.#open = open.map(({ source }) => source).join("");
-    this.#openNodes = open.flatMap(({ nodes }) => nodes);
-    // One huge block is drawn less often, which leaves the page time for the keyboard.
+    this.#openNodes = open.flatMap(blockNodes);
+    this.element.append(...closed.flatMap(blockNodes), ...this.#openNodes);
+    // A costly block is drawn less often.
     this.#pause = Math.max(FRAME_MS, 10 * (performance.now() - began));
+    this.#timer = this.#reader.unread ? setTimeout(() => this.#draw()) : undefined;
+    if (this.#finished && !this.#reader.unread) this.element.classList.remove("streaming");
   }
+}
+
+export function markdown(text: string): HTMLElement {
+  const drawn = new StreamedMarkdown();
+  drawn.finish(text);
+  return drawn.element;
 }

@@ -1,8 +1,8 @@
 import { oneLine } from "@pi2/sdk/wording";
 import { diffSize, diffView } from "./diff.ts";
 import { counted, type EventOf, h, visible } from "./dom.ts";
-import { markdown } from "./markdown.ts";
 import { Panel } from "./panel.ts";
+import { markdown } from "./streamed-markdown.ts";
 
 export function callPanel({ name, input, view }: EventOf<"tool_start">): Panel {
   const telling = input.command ?? input.pattern ?? input.path ?? Object.values(input)[0] ?? "";

@@ -1,5 +1,5 @@
 import type { SessionEvent } from "@pi2/sdk";
-import { oneLine, routeText, tokens } from "@pi2/sdk/wording";
+import { oneLine, remarkOn } from "@pi2/sdk/wording";
 import { type EventOf, h } from "./dom.ts";
 import { goalReport } from "./goal-card.ts";
 import { Panel } from "./panel.ts";
@@ -34,7 +34,7 @@ export class Transcript {
     else this.#agent(event.agent_id).#show(event);
   }
 
-  note(text: string, kind: "" | "warning" | "error" = ""): void {
+  note(text: string, kind: "info" | "warning" | "error"): void {
     this.element.append(h("p", { className: `note ${kind}`, role: kind === "error" ? "alert" : null }, text));
   }
 
@@ -90,8 +90,11 @@ export class Transcript {
       case "goal_end":
         this.element.append(goalReport(event));
         break;
+      case "error":
+        this.note(event.message, "error");
+        break;
       default: {
-        const note = noteOn(event);
+        const note = remarkOn(event);
         if (note) this.note(...note);
       }
     }
@@ -157,28 +160,5 @@ export class Transcript {
   #kept(panel: Panel): Panel {
     this.#unfolded.push(panel);
     return panel;
-  }
-}
-
-function noteOn(event: SessionEvent): Parameters<Transcript["note"]> | undefined {
-  switch (event.type) {
-    case "notice":
-      return [event.message];
-    case "error":
-      return [event.message, "error"];
-    case "auto":
-    case "escalate":
-      return [`${event.type === "auto" ? "Auto" : "Escalating"}: ${routeText(event)} (${event.why})`];
-    case "compaction":
-      return [`Compacted from ${tokens(event.tokens_before)} to ${tokens(event.tokens_after)} tokens.`];
-    case "recover": {
-      const wait = event.delay_ms ? ` in ${Math.ceil(event.delay_ms / 1000)} s` : "";
-      const next = event.action === "fallback" ? `Going on with ${event.target}` : `Trying again${wait}`;
-      return event.action === "fail" ? undefined : [`${next}: ${event.message}`, "warning"];
-    }
-    case "turn_complete":
-      return event.reason && event.outcome !== "failed" ? [event.reason, "warning"] : undefined;
-    default:
-      return undefined;
   }
 }

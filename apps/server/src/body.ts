@@ -16,8 +16,10 @@ export async function readBody(incoming: IncomingMessage): Promise<Fields> {
     chunks.push(chunk);
   }
   const body = parse(new TextDecoder().decode(Buffer.concat(chunks)));
-  if (typeof body === "object" && body !== null && !Array.isArray(body)) return body as Fields;
-  throw new Refusal(400, "The body must be a JSON object.");
+  if (typeof body !== "object" || body === null || Array.isArray(body))
+    throw new Refusal(400, "The body must be a JSON object.");
+  // Many clients write a field that is not set as null.
+  return Object.fromEntries(Object.entries(body).filter(([, value]) => value !== null));
 }
 
 function requireFit(bytes: number): void {

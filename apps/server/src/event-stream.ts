@@ -1,41 +1,25 @@
 import type { ServerResponse } from "node:http";
-import { jsonLine } from "@pi2/sdk/protocol";
+import { drainedOf, jsonLine } from "@pi2/sdk/protocol";
 
 /** Proxies drop a connection that says nothing for a minute. */
 const HEARTBEAT_MS = 15_000;
 
 /** Server-sent events. The response begins with the first, so that until then a refusal can have its own status. */
 export class EventStream {
+  readonly drained: () => Promise<void> | undefined;
   readonly #response: ServerResponse;
   readonly #heartbeat = setInterval(() => this.#write(":\n\n"), HEARTBEAT_MS);
-  #behind?: Promise<void>;
 
   constructor(response: ServerResponse) {
     this.#response = response;
+    this.drained = drainedOf(response);
   }
 
   get begun(): boolean {
     return this.#response.headersSent;
   }
 
-  send(name: string, data: object): void {
-    this.#write(`event: ${name}\ndata: ${jsonLine(data)}\n`);
-  }
-
-  /** A promise while the reader is behind. */
-  drained(): Promise<void> | undefined {
-    const response = this.#response;
-    if (!response.writableNeedDrain) return undefined;
-    this.#behind ??= new Promise((resolve) => {
-      const caughtUp = () => {
-        response.off("drain", caughtUp).off("close", caughtUp);
-        this.#behind = undefined;
-        resolve();
-      };
-      response.on("drain", caughtUp).on("close", caughtUp);
-    });
-    return this.#behind;
-  }
+  send = (event: { type: string }): void => this.#write(`event: ${event.type}\ndata: ${jsonLine(event)}\n`);
 
   end(): void {
     clearInterval(this.#heartbeat);

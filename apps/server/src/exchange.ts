@@ -6,15 +6,11 @@ import type { Env } from "./guards.ts";
 import type { Client, Reply } from "./hosted-session.ts";
 import { Refusal } from "./refusal.ts";
 
-export type Named = [name: string, data: object];
-
-/** How one route words what a session does. */
-export interface Dialect {
-  event(event: SessionEvent): Named | undefined;
-  /** The last event of a stream, unless that has gone out already. */
-  ending(reply: Reply): Named | undefined;
-  plain(reply: Reply): Response;
-}
+/** How one route words what a session does. The last that it sends is the answer. */
+export type Dialect = (
+  work: (hear: (event: SessionEvent) => void) => Promise<Reply>,
+  send: <Event extends { type: string }>(event: Event) => void,
+) => Promise<void>;
 
 /** Answers a request with what `work` does for it: all of it as it happens, or only the reply. */
 export async function exchange(
@@ -29,16 +25,23 @@ export async function exchange(
   outgoing.on("close", () => hungUp.abort());
   if (outgoing.destroyed) hungUp.abort();
   const { signal } = hungUp;
-  if (!streamed) return dialect.plain(await work({ signal, attended: false, hear: dialect.event }));
+  if (!streamed) {
+    let answer: { type: string } | undefined;
+    await dialect(
+      (hear) => work({ signal, attended: false, hear }),
+      (event) => {
+        answer = event;
+      },
+    );
+    return Response.json(answer, { status: answer?.type === "error" ? 502 : 200 });
+  }
 
   const stream = new EventStream(outgoing);
-  const send = (named?: Named) => named && stream.send(...named);
   try {
-    const hear = (event: SessionEvent) => send(dialect.event(event));
-    send(dialect.ending(await work({ signal, attended: true, hear, drained: () => stream.drained() })));
+    await dialect((hear) => work({ signal, attended: true, hear, drained: stream.drained }), stream.send);
   } catch (error) {
     if (!stream.begun) throw error;
-    send(["error", Refusal.of(error).event]);
+    stream.send(Refusal.of(error).answerTo(c.var.requestId));
   } finally {
     stream.end();
   }

@@ -2,11 +2,12 @@ import { createHash, timingSafeEqual } from "node:crypto";
 import { isIP } from "node:net";
 import { hostname } from "node:os";
 import type { HttpBindings } from "@hono/node-server";
+import type { RequestId } from "@pi2/sdk/protocol";
 import type { MiddlewareHandler } from "hono";
 import { Refusal } from "./refusal.ts";
 import { isLoopback, type Settings, unbracketed } from "./settings.ts";
 
-export type Env = { Bindings: HttpBindings };
+export type Env = { Bindings: HttpBindings; Variables: { requestId?: RequestId } };
 
 const CONTENT_POLICY = [
   "default-src 'none'",

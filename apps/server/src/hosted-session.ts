@@ -17,7 +17,12 @@ export interface Client {
 export type Reply = SessionEvent | { type: "bye" } | { type: "ok"; for: "fork"; session_id: string };
 
 const MAX_QUEUED = 32;
-const UNATTENDED = "nobody can be asked, since the request is not streamed. Go on without it, or say what you need.";
+const UNATTENDED = "nobody can be asked, since the request is not streamed.";
+/** The client reads why its goal was refused, and the model why a call was. */
+const adviceOn = (tool: string) =>
+  tool === "goal"
+    ? 'Send it with "stream": true, or start pi2 serve with an --allow rule for it.'
+    : "Go on without it, or say what you need.";
 
 export const idOf = (path: string) => basename(path, ".jsonl");
 
@@ -212,7 +217,12 @@ export class HostedSession {
     const no: Command =
       event.type === "question"
         ? { type: "answer", question_id: event.question_id }
-        : { type: "permission", permission_id: event.permission_id, decision: "no-reason", reason: UNATTENDED };
+        : {
+            type: "permission",
+            permission_id: event.permission_id,
+            decision: "no-reason",
+            reason: `${UNATTENDED} ${adviceOn(event.tool)}`,
+          };
     this.#session?.execute(no).catch(ignore);
   }
 

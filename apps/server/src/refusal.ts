@@ -1,4 +1,5 @@
 import { UsageError } from "@pi2/sdk";
+import type { RequestId } from "@pi2/sdk/protocol";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 
 /** A request that is not carried out, with the status that says why. */
@@ -17,8 +18,8 @@ export class Refusal extends Error {
     return new Refusal(error instanceof UsageError ? 400 : 500, error instanceof Error ? error.message : String(error));
   }
 
-  get event() {
-    return { type: "error", message: this.message, recoverable: true } as const;
+  answerTo(request_id: RequestId | undefined) {
+    return { type: "error", message: this.message, recoverable: true, request_id } as const;
   }
 }
 

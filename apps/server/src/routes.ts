@@ -57,12 +57,15 @@ export function routes({ settings, pool, mode, chatFolders, log }: Parts): Hono<
     countRequest();
     const id = c.req.param("id");
     if (!(await pool.exists(id))) throw new Refusal(404, `There is no session "${id}". GET /v1/sessions lists them.`);
-    return exchange(c, false, commandDialect(undefined), (client) => pool.run(id, { type: "history" }, client));
+    return exchange(c, false, commandDialect(), (client) => pool.run(id, { type: "history" }, client));
   });
 
   app.post("/v1/sessions/:id/commands", async (c) => {
     const id = c.req.param("id");
     const { id: requestId, stream, ...fields } = await readBody(c.env.incoming);
+    if (requestId !== undefined && typeof requestId !== "string" && typeof requestId !== "number")
+      throw new Refusal(400, 'The "id" of a request must be a string or a number.');
+    c.set("requestId", requestId);
     const command = admit(fields, mode);
     if (!(command.type !== "shutdown" && ADMITTED[command.type]?.urgent && pool.isBusy(id))) countRequest();
     return exchange(c, stream, commandDialect(requestId), (client) => pool.run(id, command, client));
@@ -72,9 +75,9 @@ export function routes({ settings, pool, mode, chatFolders, log }: Parts): Hono<
     throw new Refusal(404, `There is no such route. The routes are: ${ROUTES}.`);
   });
   app.onError((error, c) => {
-    const { event, status, headers } = Refusal.of(error);
-    if (status === 500 && !c.env.outgoing.destroyed) log(`A request failed: ${event.message}`);
-    return c.json(event, status, headers);
+    const refusal = Refusal.of(error);
+    if (refusal.status === 500 && !c.env.outgoing.destroyed) log(`A request failed: ${refusal.message}`);
+    return c.json(refusal.answerTo(c.var.requestId), refusal.status, refusal.headers);
   });
   return app;
 }

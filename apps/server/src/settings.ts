@@ -4,7 +4,7 @@ import { type SessionOptions, UsageError } from "@pi2/sdk";
 import type { Setup } from "@pi2/sdk/manage";
 
 export interface ServerOptions {
-  /** What every session is opened with. Its mode is the most that a request can have. */
+  /** What every session is opened with. Its mode is the most that a request can have, and its budget is for all together. */
   session?: SessionOptions;
   host?: string;
   port?: number;

@@ -70,6 +70,17 @@ test("Markdown is drawn as it arrives, and just as it is when whole", async (con
   expect(await log.locator(".markdown").innerHTML()).toBe(streamed);
 });
 
+test("a reply of many slices is drawn whole and once, live and after a reload", async (context) => {
+  const words = Array.from({ length: 300 }, (_, n) => `Paragraph ${n} ${"goes on ".repeat(10)}to its end.`);
+  const { page, log, say } = await openChat(context, [{ text: words.join("\n\n"), chunk: 5000 }]);
+  await say("go");
+  for (const again of [false, true]) {
+    if (again) await page.reload();
+    await log.locator(".markdown:not(.streaming)").waitFor();
+    expect(await log.locator(".markdown p").allTextContents()).toEqual(words);
+  }
+});
+
 test("what the user, the model and a tool write stays text", async (context) => {
   const markup = '<img src="/x" onerror="document.title=1"><script>document.title=1</script>';
   const reply = `${markup}\n\nInline <b>tag</b>, [a](javascript:document.title=1), [b](/health), ![c](http://127.0.0.1:1/c.png)`;

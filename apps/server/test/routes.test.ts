@@ -32,10 +32,10 @@ test("a plain request gets the reply and its cost, and the next one goes on from
   expect((await send("/v1/sessions/b/history")).status).toBe(404);
 });
 
-test("without a session_id, one is made up; images reach the model", async () => {
+test("a null is a field left out; a missing session_id is made up; images reach the model", async () => {
   const { send, model } = await setUp(["A dot."]);
   const { body } = await send("/v1/chat", {
-    body: { message: "what?", images: [{ mediaType: "image/png", data: PNG }] },
+    body: { session_id: null, stream: null, message: "what?", images: [{ mediaType: "image/png", data: PNG }] },
   });
   expect(JSON.stringify(model.requests[0].body)).toContain(PNG);
   expect(texts(await send(`/v1/sessions/${body.session_id}/history`))).toEqual(["what?", "A dot."]);
@@ -92,6 +92,31 @@ test("a command gets its RPC answer, or streams the RPC events with the answer o
     "turn_start message step_start delta message turn_end turn_complete".split(" "),
   );
   expect(await (await streamCommand("a", "set_name", { name: "N" })).all()).toMatchObject([{ for: "set_name" }]);
+});
+
+test("a command's id comes back once: on a refusal too, and not on a goal's rounds", async () => {
+  const { command, streamCommand } = await setUp([call("write_file", { path: "made", content: "" }), "Made."]);
+  const refused = await command("a", "goal", { id: 1, goal: "Make it", until: ["./check"] });
+  expect(refused.body).toMatchObject({ request_id: 1, message: expect.stringContaining('"stream": true') });
+  expect((await command("a", "promt", { id: 2 })).body).toMatchObject({ type: "error", request_id: 2 });
+  expect((await command("a", "state", { id: {} })).status).toBe(400);
+  const events = await (await streamCommand("a", "goal", { id: 3, goal: "Make it", until: ["cat made"] })).all();
+  expect(events.map(({ type }) => type)).toContain("turn_complete");
+  expect(events.filter((event) => "request_id" in event)).toMatchObject([{ type: "goal_end", request_id: 3 }]);
+});
+
+test("one budget holds for all sessions, also once they have left memory", async () => {
+  const paid = { text: "Paid.", usage: { input: 6000, output: 0 } };
+  const { chat, command, model } = await setUp([paid, paid], {
+    config: "pricing: { mock: { input: 100, output: 0 } }",
+    session: { budget: 1 },
+  });
+  const outcomes = [];
+  for (const id of ["a", "b", "a", "c"]) {
+    outcomes.push((await chat(id)).body.outcome);
+    await command(id, "shutdown");
+  }
+  expect([outcomes, model.requests.length]).toEqual([["done", "done", "budget", "budget"], 2]);
 });
 
 test("sessions run at once, and one session's turns run in order", async () => {
@@ -154,12 +179,13 @@ test("a stream's question waits for its answer; a plain request's is refused", a
 });
 
 test("a reader that stops holds its own turn back, and loses nothing", async () => {
-  const text = "0123456789abcdef".repeat(1 << 20);
+  // Twice what the sockets hold.
+  const text = "0123456789abcdef".repeat(1 << 19);
   const { stream, command, chat } = await setUp([{ text, chunk: 1 << 16 }, "Other."]);
   const slow = await stream("slow");
   await slow.until("content");
   await chat("other");
-  await new Promise((resolve) => setTimeout(resolve, 1500));
+  await new Promise((resolve) => setTimeout(resolve, 1000));
   expect((await command("slow", "state")).body.messages).toBe(1);
   const pieces = (await slow.all()).filter(({ event }) => event === "content");
   expect(pieces.map((piece) => piece.text).join("") === text).toBe(true);
@@ -226,20 +252,7 @@ test("any short name is an id, and no path is", async () => {
   await chat(names.at(-1));
   expect((await command(names.at(-1), "undo")).status).toBe(200);
   expect(readdirSync(join(home, "app"))).toEqual([".git"]);
-  for (const name of [
-    "",
-    "..",
-    "../x",
-    "a/b",
-    "a\\b",
-    join(home, "x"),
-    "a\0",
-    "a\n",
-    "\ud800",
-    "x".repeat(81),
-    5,
-    null,
-  ])
+  for (const name of ["", "..", "../x", "a/b", "a\\b", join(home, "x"), "a\0", "a\n", "\ud800", "x".repeat(81), 5])
     expect([name, (await chat(name)).status]).toEqual([name, 400]);
   expect((await send("/v1/sessions/..%2Fx/history")).status).toBe(400);
   expect(sessionFiles(home).names.filter((name) => name.endsWith(".jsonl"))).toHaveLength(names.length);

@@ -4,6 +4,7 @@ import { basename, join } from "node:path";
 import { defineTool, Type } from "@pi2/agent-core";
 import { expect, test, vi } from "vitest";
 import { atOnce, call, deadUrl, needs } from "#test-support";
+import { removeSession } from "../src/manage/sessions.ts";
 import { readTrace } from "../src/manage/traces.ts";
 import { readSetup } from "../src/setup.ts";
 import { dayOf } from "../src/traces/format.ts";
@@ -287,4 +288,30 @@ test("undo leaves the traces alone, even in the workspace", async (context) => {
   const before = rig.text("app/out");
   expect(JSON.stringify(await session.execute({ type: "undo" }))).not.toContain(".jsonl");
   expect(rig.text("app/out")).toBe(before);
+});
+
+test("removing a session takes its words out of traces and errors, and nobody else's", async () => {
+  const reads = [call("read_file", { path: "a.txt" }), call("read_file", { path: "lost-file" })];
+  const rig = await traced([...reads, "Private reply.", "Kept.", "Kept."], { "other/.git/HEAD": "" });
+  const app = join(rig.home, "app");
+  const files = [];
+  for (const [cwd, sessionId, text] of [
+    ["app", "mine", "Private prompt"],
+    ["other", "mine", "A namesake"],
+    ["app", "next", "A neighbour"],
+  ]) {
+    const session = await rig.open({ cwd, sessionId });
+    await session.execute({ type: "prompt", text });
+    await session.close();
+    files.push(session.file);
+  }
+  fs.appendFileSync(rig.filesIn(`${DATA}/traces`).at(-1), '{"session_id":"mine","torn":"Private');
+  const everything = () => rig.text() + rig.text(`${DATA}/logs`);
+  const quoted = () => [...new Set(everything().match(/Private|alpha|lost-file|namesake|neighbour/g))].sort();
+  expect(quoted()).toHaveLength(5);
+
+  await removeSession(await readSetup({ cwd: app, env: { HOME: rig.home } }, () => {}), files[0]);
+  expect(quoted()).toEqual(["namesake", "neighbour"]);
+  const [, end] = rig.lines().filter(({ name }) => name === "invoke_agent pi2");
+  expect(end).toMatchObject({ status: "ok", attributes: { "pi2.cost_usd": expect.any(Number) } });
 });

@@ -121,8 +121,12 @@ function dayOf(time: string): string {
   return [date.getFullYear(), date.getMonth() + 1, date.getDate()].map((n) => `${n}`.padStart(2, "0")).join("-");
 }
 
+/** The first paragraph, unless that only leads in. What follows is often attached, such as a goal's briefing. */
 export function titleOf(message: Message): string {
-  return oneLine(textOf(message)) || (message.content.some((part) => part.type === "image") ? "(image)" : "");
+  const [opening = ""] = textOf(message)
+    .trimStart()
+    .split(/(?<![\s,:])[ \t\r]*\n[ \t\r]*\n/, 1);
+  return oneLine(opening) || (message.content.some((part) => part.type === "image") ? "(image)" : "");
 }
 
 /** Short, and safe to print: no line breaks, and no control characters. */

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { SessionUpdate, ToolCall, ToolCallUpdate } from "@agentclientprotocol/sdk";
-import { oneLine, routeText, type SessionEvent, tokens } from "@pi2/sdk";
+import { oneLine, remarkOn, type SessionEvent } from "@pi2/sdk";
 import { textBlock, verbatim } from "./content.ts";
 import { describeCall, type Effect, type Happened, resultContent } from "./tool-calls.ts";
 
@@ -52,7 +52,7 @@ export class Updates {
     this.send({ sessionUpdate: "agent_message_chunk", content: textBlock(text), messageId: randomUUID() });
   }
 
-  #notice(severity: "info" | "warning", title: string): void {
+  #notice(title: string, severity: "info" | "warning"): void {
     if (this.#takesNotices) this.send({ sessionUpdate: "notice", severity, title });
     else this.say(`\n\n> ${title.replaceAll("\n", "\n> ")}\n\n`);
   }
@@ -107,31 +107,10 @@ export class Updates {
   }
 }
 
-function noticeOf(event: SessionEvent): ["info" | "warning", string] | undefined {
-  switch (event.type) {
-    case "notice":
-      return ["info", event.message];
-    case "discard":
-      // ACP cannot take text back.
-      return ["warning", "The reply above broke off, and does not count."];
-    case "recover": {
-      const next = event.action === "fallback" ? `Going on with ${event.target}` : "Trying again";
-      const wait = event.delay_ms ? ` in ${Math.ceil(event.delay_ms / 1000)} s` : "";
-      return event.action === "fail" ? undefined : ["warning", `${next}${wait}: ${event.message}`];
-    }
-    case "auto":
-    case "escalate":
-      return ["info", `${event.type === "auto" ? "Auto" : "Escalating"}: ${routeText(event)} (${event.why})`];
-    case "compaction":
-      return ["info", `Compacted from ${tokens(event.tokens_before)} to ${tokens(event.tokens_after)} tokens.`];
-    case "progress":
-      return event.done === event.total ? ["info", `Downloaded ${event.label}.`] : undefined;
-    case "turn_complete":
-      // The editor itself shows a failure and a cancellation.
-      return event.reason && event.outcome !== "failed" && event.outcome !== "aborted"
-        ? ["warning", event.reason]
-        : undefined;
-    default:
-      return undefined;
-  }
+function noticeOf(event: SessionEvent): ReturnType<typeof remarkOn> {
+  // ACP cannot take text back.
+  if (event.type === "discard") return ["The reply above broke off, and does not count.", "warning"];
+  if (event.type === "progress" && event.done === event.total) return [`Downloaded ${event.label}.`, "info"];
+  // The editor itself shows a cancellation.
+  return event.type === "turn_complete" && event.outcome === "aborted" ? undefined : remarkOn(event);
 }

@@ -1,16 +1,18 @@
-import type { SessionEvent } from "@pi2/sdk";
-import type { RequestId, RpcEvent } from "@pi2/sdk/protocol";
+import type { SessionEvent } from "../events.ts";
+import type { RequestId, RpcEvent } from "./messages.ts";
+
+type Send<Answer> = (event: (Answer | SessionEvent) & { request_id?: RequestId }) => void;
 
 /**
  * The last event of a turn or a goal is also the answer to the request that started it. This holds that event back
  * until it is known to be the last, so that it goes out once, with the request's id.
  */
-export class Answers {
-  readonly #send: (event: RpcEvent) => void;
+export class Answers<Answer extends { type: string } = RpcEvent> {
+  readonly #send: Send<Answer>;
   #closing?: "turn_complete" | "goal_end";
   #held?: SessionEvent;
 
-  constructor(send: (event: RpcEvent) => void) {
+  constructor(send: Send<Answer>) {
     this.#send = send;
   }
 
@@ -30,7 +32,7 @@ export class Answers {
   }
 
   /** Sends what `work` comes to, if anything, as the answer to `id`. One at a time. */
-  async answer(id: RequestId | undefined, work: () => Promise<RpcEvent | undefined>): Promise<void> {
+  async answer(id: RequestId | undefined, work: () => Promise<Answer | undefined>): Promise<void> {
     this.#closing = "turn_complete";
     const answer = await work();
     if (answer && answer.type === this.#held?.type) this.#held = undefined;
