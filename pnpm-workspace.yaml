@@ -1,6 +1,8 @@
 packages:
   - apps/*
   - packages/*
+  # Temporal is large, so this is installed apart, by scripts/cluster.mjs.
+  - "!apps/goal-cluster"
 
 # These find their binaries in platform packages, so their install scripts have nothing to do.
 ignoredBuiltDependencies:

@@ -6,8 +6,7 @@ const members = ["packages", "apps"].flatMap((group) =>
   readdirSync(join(root, group)).map((name) => join(group, name)),
 );
 
-/** One vitest project for each workspace member, and one for the repository's own scripts. */
-export default [...members, "scripts"].map((folder) => ({
+export const project = (folder) => ({
   // Aliases, not dependencies: testkit imports `ai`, whose tests import testkit, and turbo refuses the cycle.
   resolve: {
     alias: {
@@ -16,4 +15,7 @@ export default [...members, "scripts"].map((folder) => ({
     },
   },
   test: { name: basename(folder), root: join(root, folder), include: ["test/**/*.test.ts"], testTimeout: 30_000 },
-}));
+});
+
+/** One for each workspace member, and one for the repository's own scripts. The cluster has `npm run test:cluster`. */
+export default [...members.filter((folder) => basename(folder) !== "goal-cluster"), "scripts"].map(project);

@@ -35,6 +35,8 @@ const APPS = {
   rpc: { imports: ["sdk"], reaches: SESSION },
   server: { imports: ["sdk"], reaches: SESSION },
   "goal-runner": { imports: ["sdk"], reaches: SESSION },
+  // It is outside the workspace, so our packages are bundled into it and not installed for it.
+  "goal-cluster": { imports: ["sdk", "goal"], reaches: SESSION, bundles: ["@pi2/sdk", "@pi2/goal"] },
 };
 
 const root = resolve(process.argv[2] ?? join(import.meta.dirname, ".."));
@@ -63,6 +65,7 @@ function checkMember(folder, name, allowed, mayReadProcess) {
     ...manifest.optionalDependencies,
     ...manifest.peerDependencies,
   });
+  declared.push(...(APPS[name]?.bundles ?? []));
   const source = join(folder, "src");
   imported.set(name, new Set());
 

@@ -10,7 +10,7 @@ export const tool = (name) => join(root, "node_modules/.bin", name);
 const members = () => ["apps", "packages"].flatMap((group) => list(group).map((name) => `${group}/${name}`));
 const list = (folder, options) =>
   existsSync(join(root, folder)) ? readdirSync(join(root, folder), options).sort() : [];
-const within = (folder) => list(folder, { recursive: true }).map((name) => `${folder}/${name}`);
+export const within = (folder) => list(folder, { recursive: true }).map((name) => `${folder}/${name}`);
 
 /** Runs a program in the repository, and exits as it did if it fails. */
 export function run(program, args, options = {}) {
@@ -40,7 +40,7 @@ export function build() {
 }
 
 /** Skips `work` if none of `inputs` has changed since it last succeeded. */
-function unlessCurrent(name, inputs, work) {
+export function unlessCurrent(name, inputs, work) {
   const stamp = join(root, `node_modules/.pi2-${name}`);
   const state = () =>
     inputs

@@ -47,6 +47,8 @@ test.each([
     { "packages/sdk": 'import "@pi2/provider-x";', "packages/provider-x": 'import "@pi2/testkit";' },
     "apps/cli must not reach testkit",
   ],
+  [{ "apps/cli": 'await import("@pi2/goal-cluster");' }, "must not import goal-cluster"],
+  [{ "apps/goal-cluster": 'import "@pi2/tools";' }, "must not import tools"],
   [{ "packages/misc": "" }, "has no layer"],
 ])("%j fails", (sources, problem) => {
   expect(check(sources)).toMatchObject({ status: 1, stdout: expect.stringContaining(problem) });

@@ -57,6 +57,10 @@ function checkGoalFlags(flags: Flags): void {
   if (flags.goal && !flags.until)
     throw new UsageError('A goal needs a command that says when it is done, such as: --until "npm test"');
   if (flags.goal && flags.workers && !flags.parallel) throw new UsageError("--workers needs --parallel.");
+  if (flags.cluster && !flags.parallel) throw new UsageError("--cluster needs --parallel.");
+  if (flags.cluster && !flags.remote)
+    throw new UsageError("--cluster needs a git remote that every machine can reach, such as: --remote origin");
+  if (flags.remote && !flags.cluster) throw new UsageError("--remote needs --cluster.");
   if (flags.print !== undefined) throw new UsageError("-p runs one turn, and a goal runs many. Give one or the other.");
 }
 

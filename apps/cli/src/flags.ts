@@ -155,6 +155,8 @@ export const FLAG_GROUPS = {
     branch: { value: "NAME", read: word, help: "Work in a checkout of its own, and commit to this new branch" },
     parallel: { read: on, help: "Do the tasks of PLAN.md side by side" },
     workers: { value: "N", read: count, help: "How many at once (default: 4)" },
+    cluster: { value: "HOST:PORT", read: word, help: "Do them on the pi2-workers of this Temporal server" },
+    remote: { value: "URL", read: word, help: "For --cluster: a git remote that every machine can reach" },
     "on-finish": { value: "CMD", read: word, help: "Run this at the end, with the outcome as $1" },
     report: { value: "FILE", read: word, help: "Write a report as JSON" },
     "resume-goal": { read: on, help: "Go on with this project's last goal" },

@@ -19,6 +19,7 @@ export async function run(flags: Flags, output: Output): Promise<number> {
       ...sessionOptions(flags),
       resume,
       unattended,
+      goalCluster: unattended ? (await import("./cluster.ts")).goalCluster(flags) : undefined,
       prompter: front.prompter,
       onEvent: front.show,
     });

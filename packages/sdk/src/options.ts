@@ -3,6 +3,7 @@ import type { Mode } from "@pi2/tools";
 import type { Choices } from "./choices.ts";
 import type { Config } from "./config/schema.ts";
 import type { SessionEvent } from "./events.ts";
+import type { GoalCluster } from "./goal/cluster.ts";
 import type { SessionChoice } from "./project-sessions.ts";
 import type { SetupOptions } from "./setup.ts";
 
@@ -17,6 +18,8 @@ export interface SessionOptions extends Choices, SessionChoice, SetupOptions {
    * and the mode defaults to `auto`, which needs a working sandbox.
    */
   unattended?: boolean;
+  /** Without it, no goal is started or resumed on a cluster. */
+  goalCluster?: GoalCluster;
   /** Agree to downloads, such as a local model, without being asked. */
   yes?: boolean;
   /** Rules such as `bash(npm test)`, beside those of the config. */

@@ -49,6 +49,15 @@ export function requireNoKilledGoal(places: Places): void {
   );
 }
 
+/** A new goal takes the place of the last, which may be running on a cluster. */
+export function detachedRun(places: Places): string | undefined {
+  const folder = goalFolders(places).find(GoalFile.exists);
+  const { remote, outcome } = folder ? GoalFile.read(folder).state : {};
+  if (!remote || outcome) return undefined;
+  const cancel = `temporal workflow cancel --address ${remote.address} -w pi2-${remote.depot.run}-${remote.leg}`;
+  return `The last goal may still be running on its cluster, and --resume-goal will no longer find it. To stop it: ${cancel}`;
+}
+
 export function latestGoal(places: Places): GoalFile {
   const folder = goalFolders(places).find(GoalFile.exists);
   if (!folder) throw new UsageError(`${places.root} has had no goal. Start one with --goal TEXT --until COMMAND.`);

@@ -9,8 +9,11 @@ import type { GoalInput, GoalLimits } from "../commands/goal.ts";
 import { foldersDownTo, type Places } from "../places.ts";
 import type { Runtime } from "../runtime.ts";
 import { UsageError } from "../usage-error.ts";
-import { checkoutsOf, latestGoal, newGoalFolder, requireNoKilledGoal } from "./folders.ts";
-import { objectionTo, workerOn } from "./workers.ts";
+import { checkoutsOf, detachedRun, latestGoal, newGoalFolder, requireNoKilledGoal } from "./folders.ts";
+import { commandsOf, noteGoal, requirePermitted, workerOn } from "./workers.ts";
+
+/** On a cluster, the slots of its workers are the usual limit. */
+const CLUSTER_WORKERS = 64;
 
 export async function startGoal(runtime: Runtime, input: GoalInput): Promise<GoalEnd> {
   const { places } = runtime.setup;
@@ -24,8 +27,12 @@ export async function startGoal(runtime: Runtime, input: GoalInput): Promise<Goa
     branch,
     allowTestChanges: input.allow_test_changes,
   });
-  const spec = { ...GOAL_DEFAULTS, goal, until, ...given, ...limitsOf(input, runtime) };
+  const onCluster = runtime.options.goalCluster?.address !== undefined;
+  const defaults = { ...GOAL_DEFAULTS, ...(onCluster && { workers: CLUSTER_WORKERS }) };
+  const spec = { ...defaults, goal, until, ...given, ...limitsOf(input, runtime) };
   requireNoKilledGoal(places);
+  const detached = detachedRun(places);
+  if (detached) runtime.bus.emit({ type: "notice", message: detached });
   const file = GoalFile.create(newGoalFolder(places), {
     spec,
     subfolder: relative(places.root, places.cwd),
@@ -37,10 +44,12 @@ export async function startGoal(runtime: Runtime, input: GoalInput): Promise<Goa
     },
   });
   try {
-    return await drive(runtime, file);
+    return await drive(runtime, file, onCluster);
   } finally {
     // One that never got to its baseline must not stand in the way of resuming the one before it.
-    if (file.state.rounds.length === 0) rmSync(file.folder, { recursive: true, force: true });
+    const { rounds, remote, outcome } = file.state;
+    const isUnderWay = remote && !outcome;
+    if (rounds.length === 0 && !isUnderWay) rmSync(file.folder, { recursive: true, force: true });
   }
 }
 
@@ -57,7 +66,7 @@ export async function resumeGoal(runtime: Runtime, limits: GoalLimits): Promise<
     monitor: outcome === "stuck" ? { ...monitor, stale: 0 } : monitor,
   });
   Object.assign(file.state, { session: runtime.journal.path });
-  return drive(runtime, file);
+  return drive(runtime, file, file.state.remote !== undefined);
 }
 
 function limitsOf(
@@ -83,66 +92,68 @@ function defined<Fields extends object>(fields: Fields): Partial<Fields> {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Partial<Fields>;
 }
 
-async function drive(runtime: Runtime, file: GoalFile): Promise<GoalEnd> {
+async function drive(runtime: Runtime, file: GoalFile, onCluster: boolean): Promise<GoalEnd> {
+  if (!runtime.options.unattended) await permit(runtime, file.state.spec);
+  const unlock = await lock(file);
+  const status = new Status(file.state, (event) => runtime.bus.emit(event));
+  try {
+    const run = onCluster ? (await import("./cluster.ts")).runOnCluster : runHere;
+    const end = await run(runtime, file, status);
+    await finish(runtime, file.state.spec, end);
+    return end;
+  } catch (error) {
+    throw error instanceof GoalError ? new UsageError(error.message) : error;
+  } finally {
+    await unlock();
+  }
+}
+
+async function runHere(runtime: Runtime, file: GoalFile, status: Status): Promise<GoalEnd> {
   const { spec } = file.state;
   const { places } = runtime.setup;
-  const signal = runtime.commandSignal;
-  if (!runtime.options.unattended) await permit(runtime, spec, signal);
-  const unlock = await lock(file);
-  const emit = runtime.bus.emit.bind(runtime.bus);
-  const status = new Status(file.state, emit);
   const budget = spec.budget === undefined ? undefined : new Budget(spec.budget, file.state.cost ?? 0);
-  let stopCounting = () => {};
+  const stopCounting = runtime.ledger.watch(budget, (entry) => {
+    count(file, entry);
+    status.say();
+  });
   try {
-    stopCounting = runtime.ledger.watch(budget, (entry) => {
-      count(file, entry);
-      status.say();
-    });
     const inPlace = spec.branch === undefined;
     const endSpan = inPlace ? await markSpan(runtime.agent, runtime.snapshots, file.folder) : undefined;
+    const employer = { spec, folder: file.folder };
     const open = async (cwd: string, id?: string) => {
       const child = await runtime.inCheckout(cwd, id);
-      return workerOn(child, file, () => child.dispose());
+      return workerOn(child, employer, () => child.dispose());
     };
     const end = await runGoal(
       file,
       {
-        ...{ root: places.root, env: runtime.commandEnvironment, checkouts: checkoutsOf(places, file), emit, signal },
+        ...{ root: places.root, env: runtime.commandEnvironment, checkouts: checkoutsOf(places, file) },
+        emit: (event) => runtime.bus.emit(event),
+        signal: runtime.commandSignal,
         async openLead(cwd) {
-          // Work that is done elsewhere still needs a session, for its title and its spend.
-          if (cwd || spec.parallel) await note(runtime, `Goal: ${spec.goal}`);
-          return cwd ? open(cwd) : workerOn(runtime, file, async () => {});
+          if (cwd || spec.parallel) await noteGoal(runtime, spec.goal);
+          return cwd ? open(cwd) : workerOn(runtime, employer, async () => {});
         },
         openWorker: ({ cwd, id }) => open(cwd, id),
       },
       status,
     );
     await endSpan?.();
-    await finish(runtime, spec, end);
     return end;
-  } catch (error) {
-    throw error instanceof GoalError ? new UsageError(error.message) : error;
   } finally {
     stopCounting();
-    await unlock();
   }
 }
 
 /** Away from the command line, a goal can do nothing that its session's mode would not allow the model. */
-async function permit(runtime: Runtime, spec: GoalSpec, signal: AbortSignal): Promise<void> {
-  const { cwd, root } = runtime.setup.places;
+function permit(runtime: Runtime, spec: GoalSpec): Promise<void> {
+  const { root } = runtime.setup.places;
   const effects: Effect[] = [
-    ...[...spec.until, ...spec.holdout].map((command) => ({ kind: "run", command, cwd }) as const),
-    ...[spec.setup, spec.onFinish].flatMap((command) =>
-      command ? ({ kind: "run", command, cwd, unconfined: true } as const) : [],
-    ),
+    ...commandsOf(spec, runtime),
     ...(spec.report ? [{ kind: "write", path: spec.report } as const] : []),
     ...(spec.branch || spec.parallel ? [{ kind: "run", command: "git commit", cwd: root } as const] : []),
   ];
-  for (const effect of effects) {
-    const objection = await objectionTo(runtime, effect, signal);
-    if (objection) throw new UsageError(objection);
-  }
+  return requirePermitted(runtime, effects, runtime.commandSignal);
 }
 
 /** A lock that a killed process has left goes stale in a few seconds, which are waited for. */
@@ -158,13 +169,6 @@ function count(file: GoalFile, { usage, cost }: Extract<Entry, { type: "spend" }
   const total = { ...file.state.usage };
   for (const [name, tokens] of Object.entries(eventUsage(usage))) total[name as keyof typeof total] += tokens;
   file.save({ usage: total, cost: file.state.cost === null || cost === null ? null : file.state.cost + cost });
-}
-
-function note({ agent, setup }: Runtime, text: string): Promise<void> {
-  return agent.record({
-    type: "message",
-    message: { role: "user", content: [{ type: "text", text: setup.redactor.redact(text) }] },
-  });
 }
 
 /** Neither the report nor the user's command can change the outcome any more, so their failures are notices. */

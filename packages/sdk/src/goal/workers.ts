@@ -1,16 +1,13 @@
 import { join } from "node:path";
 import type { Effect, Exec, Hooks } from "@pi2/agent-core";
-import { type GoalFile, type Lead, waitOutOutages } from "@pi2/goal";
+import { type GoalSpec, type Lead, waitOutOutages } from "@pi2/goal";
 import { realPath, type Toolbox } from "@pi2/tools";
 import { foldersDownTo } from "../places.ts";
 import type { Runtime } from "../runtime.ts";
+import { UsageError } from "../usage-error.ts";
 
 /** Puts something that no tool does to the session's policy. Resolves to the reason if it may not be done. */
-export async function objectionTo(
-  { toolbox }: Runtime,
-  effect: Effect,
-  signal: AbortSignal,
-): Promise<string | undefined> {
+async function objectionTo({ toolbox }: Runtime, effect: Effect, signal: AbortSignal): Promise<string | undefined> {
   const { kind: _, ...input } = effect;
   const verdict = await toolbox.policy.check({ id: "goal", name: "goal", input, effects: [effect] }, signal);
   return verdict.allowed
@@ -18,11 +15,49 @@ export async function objectionTo(
     : [verdict.reason, verdict.remedy && `To allow it: ${verdict.remedy}`].filter(Boolean).join(" ");
 }
 
+export async function requirePermitted(runtime: Runtime, effects: Effect[], signal: AbortSignal): Promise<void> {
+  for (const effect of effects) {
+    const objection = await objectionTo(runtime, effect, signal);
+    if (objection) throw new UsageError(objection);
+  }
+}
+
+/** The commands that a goal runs itself. */
+export function commandsOf(
+  { until = [], holdout = [], setup, onFinish }: Partial<GoalSpec>,
+  runtime: Runtime,
+): Effect[] {
+  const { cwd } = runtime.setup.places;
+  return [
+    ...[...until, ...holdout].map((command) => ({ kind: "run", command, cwd }) as const),
+    ...[setup, onFinish].flatMap((command) =>
+      command ? ({ kind: "run", command, cwd, unconfined: true } as const) : [],
+    ),
+  ];
+}
+
+/** Work that is done elsewhere still needs a session, for its title and its spend. */
+export function noteGoal({ agent, setup }: Runtime, goal: string): Promise<void> {
+  return agent.record({
+    type: "message",
+    message: { role: "user", content: [{ type: "text", text: setup.redactor.redact(`Goal: ${goal}`) }] },
+  });
+}
+
+interface Employer {
+  spec: GoalSpec;
+  /** Private to the goal. */
+  folder: string;
+  /** For the worker, and for all that work for it. */
+  hooks?: Hooks[];
+}
+
 /** A runtime as a goal's worker. It stays on the rung that it has reached from turn to turn. */
-export function workerOn(runtime: Runtime, goal: GoalFile, close: () => Promise<void>): Lead {
+export function workerOn(runtime: Runtime, goal: Employer, close: () => Promise<void>): Lead {
   const { router, setup } = runtime;
-  const ours = [waitOutOutages(), ...(goal.state.spec.holdout.length > 0 ? [holdoutSecrecy(setup.places.data)] : [])];
-  runtime.servingHooks = () => [waitOutOutages()];
+  const shared = () => [waitOutOutages(), ...(goal.hooks ?? [])];
+  const ours = [...shared(), ...(goal.spec.holdout.length > 0 ? [holdoutSecrecy(setup.places.data)] : [])];
+  runtime.servingHooks = shared;
   let apart: Toolbox | undefined;
   const release = router.hold();
 

@@ -1,0 +1,38 @@
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { UsageError } from "@pi2/sdk";
+import type { GoalCluster } from "@pi2/sdk/cluster";
+import type { Flags } from "./flags.ts";
+
+/** Ctrl-C cancels a goal on a cluster. Whatever else ends this process leaves it running. */
+export function goalCluster(flags: Flags): GoalCluster {
+  let interrupted = false;
+  return {
+    address: flags.cluster,
+    remote: flags.remote,
+    maxTimeMs: flags["max-time"],
+    cancels: () => interrupted,
+    async connect(address) {
+      process.once("SIGINT", () => {
+        interrupted = true;
+      });
+      const client: Pick<GoalCluster, "connect"> = await import(pathToFileURL(findClient()).href);
+      // It is bundled apart, so its errors are not of our class.
+      return client.connect(address).catch((error: Error) => Promise.reject(new UsageError(error.message)));
+    },
+  };
+}
+
+/** Looked for from pi2's own place, and never from the project, in which a model writes. */
+function findClient(): string {
+  const inCheckout = join(import.meta.dirname, "../../goal-cluster/dist/client.js");
+  try {
+    return existsSync(inCheckout) ? inCheckout : createRequire(import.meta.url).resolve("@pi2/goal-cluster");
+  } catch {
+    throw new UsageError(
+      "--cluster needs the package @pi2/goal-cluster, which is installed apart. In a checkout of pi2, run: npm run build:cluster && npm install -g ./apps/goal-cluster",
+    );
+  }
+}

@@ -1,0 +1,143 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf, type Stop } from "@pi2/agent-core";
+import { type GoalEnd, type GoalFile, type GoalState, goalEnd, type Status } from "@pi2/goal";
+import { bringHome, type RunResult, type RunView, sendOff } from "@pi2/goal/remote";
+import type { Runtime } from "../runtime.ts";
+import { UsageError } from "../usage-error.ts";
+
+/** Lets a session start a goal on other machines, or go on with one that is there. */
+export interface GoalCluster {
+  /** HOST:PORT. With it, a new goal runs there. */
+  address?: string;
+  /** The git remote that every machine can reach. */
+  remote?: string;
+  /** Kept by the cluster, so it holds when nobody is attached. */
+  maxTimeMs?: number;
+  connect(address: string): Promise<Cluster>;
+  /** Asked when the command is aborted. If not, the goal goes on without this process. */
+  cancels(): boolean;
+}
+
+/** Whatever runs goals durably. An error has `final: true` if trying again cannot help. */
+export interface Cluster {
+  /** Does nothing if that run has been started. */
+  start(id: string, state: GoalState, maxTimeMs?: number): Promise<void>;
+  /** Without the first `seen` events. Resolves to nothing if no worker answers. */
+  view(id: string, seen: number): Promise<RunView | undefined>;
+  /** Waits for the end. */
+  result(id: string): Promise<RunResult>;
+  cancel(id: string): Promise<void>;
+  close(): Promise<void>;
+}
+
+const POLL_MS = 500;
+
+const isFinal = (error: unknown) => (error as { final?: boolean }).final === true;
+
+/** Starts a leg of the goal on its cluster, unless one is under way, and follows it to its end. */
+export async function runOnCluster(runtime: Runtime, file: GoalFile, status: Status): Promise<GoalEnd> {
+  const { goalCluster: given, provider, model, reasoning, endpoint } = runtime.options;
+  const address = file.state.remote?.address ?? given?.address;
+  if (!given || !address) throw new UsageError("The last goal runs on a cluster. Go on with it by: pi2 --resume-goal");
+  const home = { root: runtime.setup.places.root, env: runtime.commandEnvironment, status };
+  requireNoKey(runtime, file.state);
+  if (endpoint) status.say("Each worker has its own endpoint, so -e does nothing here. Give it to pi2-worker.");
+
+  const cluster = await given.connect(address);
+  try {
+    if (!file.state.remote) await sendOff(file, home, { address, remote: given.remote ?? "", model: {} });
+    const run = file.state.remote as NonNullable<GoalState["remote"]>;
+    if (file.state.outcome) Object.assign(run, { leg: run.leg + 1, started: false });
+    const id = `pi2-${run.depot.run}-${run.leg}`;
+    if (run.started) status.say(`Attaching to ${id}. It keeps the limits and the model that it was started with.`);
+    else {
+      if (!endpoint && (provider || model)) run.model = { provider, model };
+      run.model.reasoning = reasoning ?? run.model.reasoning;
+      file.save({ outcome: undefined });
+      await cluster.start(id, file.state, given.maxTimeMs).catch((error: unknown) => {
+        throw new UsageError(`${messageOf(error)} Put that right, then: pi2 --resume-goal`);
+      });
+      file.save({ remote: { ...run, started: true } });
+      status.say(`Started ${id} on ${address}. You can close this terminal; Ctrl-C cancels the goal.`);
+    }
+    const result = await follow(runtime, cluster, id, given).catch((error: unknown) => {
+      // The run is gone for good, so the next resume starts from what is known here.
+      if (isFinal(error)) file.save({ outcome: "failed" });
+      throw error;
+    });
+    const report = await bringHome(file, home, result);
+    if (result.state.rounds.length === 0 && report.outcome === "failed") throw new UsageError(report.reason);
+    return goalEnd(report);
+  } finally {
+    await cluster.close();
+  }
+}
+
+/** The cluster stores the goal as it is given. */
+function requireNoKey({ setup }: Runtime, { spec }: GoalState): void {
+  const text = JSON.stringify(spec);
+  if (setup.redactor.redact(text) !== text)
+    throw new UsageError("The goal or one of its commands holds a key, which the cluster would store. Take it out.");
+}
+
+async function follow(runtime: Runtime, cluster: Cluster, id: string, given: GoalCluster): Promise<RunResult> {
+  const { bus, commandSignal: signal } = runtime;
+  const over = new AbortController();
+  const pause = () => sleep(POLL_MS, undefined, { signal: over.signal }).catch(() => {});
+  let trouble: string | undefined;
+  const notify = (message?: string) => {
+    if (message && message !== trouble && !over.signal.aborted) bus.emit({ type: "notice", message });
+    trouble = message;
+  };
+  /** Outlasts an outage of the cluster. */
+  async function persist<Answer>(ask: () => Promise<Answer>): Promise<Answer> {
+    for (;;) {
+      try {
+        return await ask();
+      } catch (error) {
+        if (isFinal(error) || over.signal.aborted) throw error;
+        notify(`${messageOf(error)} Trying again.`);
+        await pause();
+      }
+    }
+  }
+
+  let [seen, shown] = [0, ""];
+  async function watch(): Promise<void> {
+    for (; !over.signal.aborted; await pause()) {
+      const view = await persist(() => cluster.view(id, seen));
+      if (over.signal.aborted) return;
+      notify(view ? undefined : "No worker answers. The goal waits for one: pi2-worker --cluster HOST:PORT");
+      for (const event of view?.said ?? []) bus.emit(event);
+      seen += view?.said.length ?? 0;
+      const now = JSON.stringify([seen, view?.now]);
+      if (view?.now && now !== shown) bus.emit(view.now);
+      shown = now;
+    }
+  }
+
+  async function interruption(): Promise<never> {
+    if (!signal.aborted) await new Promise((resolve) => signal.addEventListener("abort", resolve, { once: true }));
+    const stop = (signal.reason as { stop?: Stop }).stop;
+    // The cluster has the same time limit, and ends the goal itself.
+    if (stop?.outcome !== "limit") {
+      if (!given.cancels()) {
+        notify("The goal goes on in the cluster. To see it again: pi2 --resume-goal");
+        throw new Error("Detached.");
+      }
+      notify("Cancelling. The workers are stopping their commands and saving their work.");
+      await persist(() => cluster.cancel(id));
+    }
+    return new Promise(() => {});
+  }
+
+  try {
+    // Whatever keeps it from being watched also shows in the result.
+    watch().catch(() => {});
+    const result = await Promise.race([persist(() => cluster.result(id)), interruption()]);
+    for (const event of result.said.slice(seen)) bus.emit(event);
+    return result;
+  } finally {
+    over.abort();
+  }
+}

@@ -1,0 +1,179 @@
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync } from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { Budget, eventUsage, type Hooks, messageOf } from "@pi2/agent-core";
+import type { Reasoning } from "@pi2/ai";
+import { GoalError, type Lead } from "@pi2/goal";
+import { type Jobs, Mirror, type Order, RemoteError, RemoteJobs, removeFolder, type Spend } from "@pi2/goal/remote";
+import { MODES, type Mode } from "@pi2/tools";
+import { overlay } from "../choices.ts";
+import type { SessionOptions } from "../options.ts";
+import { Runtime } from "../runtime.ts";
+import { oneOf, UsageError } from "../usage-error.ts";
+import { commandsOf, noteGoal, requirePermitted, workerOn } from "./workers.ts";
+
+export interface StationOptions extends SessionOptions {
+  /** The only git remote to use, whatever a goal names. */
+  remote?: string;
+  /** More keys, by name, to keep from the model and from every answer. */
+  secrets?: Record<string, string>;
+}
+
+/** A job's line to the goal that it is part of. */
+export interface Shift {
+  signal: AbortSignal;
+  onRound(round: number): void;
+  /** Adds to the goal's spend. */
+  spend(spend: Spend): void;
+  /** Resolves when all that was added has been stored. */
+  stored(): Promise<void>;
+  /** What the whole goal has spent, in USD. */
+  total(): Promise<number>;
+}
+
+/** Does the jobs of other people's goals on this machine, with its own keys, and never above its own mode. */
+export class Station {
+  readonly mode: Mode;
+  readonly #options: StationOptions;
+  /** Shows at the start that the options are sound, and knows what the jobs that need no model need. */
+  readonly #own: Runtime;
+  readonly #folders: { private: string; checkouts: string };
+  readonly #mirrors = new Map<string, Mirror>();
+  readonly #busy = new Set<Runtime>();
+
+  static async open(options: StationOptions): Promise<Station> {
+    const own = await startRuntime({ ...options, noSession: true });
+    const { data } = own.setup.places;
+    // A holdout's logs must lie under goals/, which no model may read.
+    const [secret, checkouts] = await Promise.all([claim(join(data, "goals")), claim(join(data, "checkouts"))]);
+    return new Station(options, own, { private: secret, checkouts });
+  }
+
+  private constructor(options: StationOptions, own: Runtime, folders: { private: string; checkouts: string }) {
+    this.mode = own.permissions.mode;
+    this.#options = options;
+    this.#own = own;
+    this.#folders = folders;
+  }
+
+  /** Rejects with a `UsageError` if another try would end the same. No answer and no error holds a key. */
+  async run<Name extends keyof Jobs>(name: Name, order: Parameters<Jobs[Name]>[0], shift: Shift) {
+    const folder = mkdtempSync(join(this.#folders.private, "job-"));
+    const checkouts = mkdtempSync(join(this.#folders.checkouts, "job-"));
+    let runtime: Runtime | undefined;
+    let agent: Lead | undefined;
+    const redact = (text: string) => (runtime ?? this.#own).setup.redactor.redact(text);
+    const jobs = new RemoteJobs({
+      ...{ folder, checkouts, signal: shift.signal, onRound: shift.onRound },
+      mirrorOf: ({ url }) => this.#mirrorOf(url),
+      openAgent: async (order, { cwd, id }) => {
+        runtime = await this.#runtimeFor(order);
+        this.#busy.add(runtime);
+        await this.#admit(runtime, order, name, shift.signal);
+        const child = await runtime.inCheckout(cwd, id);
+        const hooks = [meter(runtime, order.spec.budget, shift)];
+        agent = workerOn(child, { folder, spec: order.spec, hooks }, () => child.dispose());
+        return agent;
+      },
+    });
+    try {
+      const job = jobs[name] as (given: typeof order) => ReturnType<Jobs[Name]>;
+      const answer = await job({ ...order, depot: { ...order.depot, url: this.#options.remote ?? order.depot.url } });
+      return JSON.parse(redact(JSON.stringify(answer))) as typeof answer;
+    } catch (error) {
+      const isFinal = error instanceof UsageError || (error instanceof GoalError && !(error instanceof RemoteError));
+      throw new (isFinal ? UsageError : Error)(redact(messageOf(error)));
+    } finally {
+      await agent?.close();
+      await runtime?.dispose();
+      if (runtime) this.#busy.delete(runtime);
+      await Promise.all([removeFolder(folder), removeFolder(checkouts), shift.stored()]);
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.#own.dispose();
+    await Promise.all(Object.values(this.#folders).map(removeFolder));
+  }
+
+  /** Ends at once whatever its jobs have running. */
+  kill(): void {
+    for (const { permissions, extensions } of [this.#own, ...this.#busy]) {
+      permissions.kill();
+      extensions.kill();
+    }
+  }
+
+  #mirrorOf(url: string): Mirror {
+    const root = join(this.#folders.private, createHash("sha256").update(url).digest("hex").slice(0, 16));
+    const mirror = this.#mirrors.get(url) ?? new Mirror(root, this.#own.commandEnvironment);
+    this.#mirrors.set(url, mirror);
+    return mirror;
+  }
+
+  /** A goal can add to this machine's confinement, and take nothing from it. */
+  #runtimeFor({ confinement, model: { provider, model, reasoning } }: Order): Promise<Runtime> {
+    const own = this.#options;
+    return startRuntime({
+      ...own,
+      ...overlay({ provider, model, reasoning: reasoning as Reasoning | undefined }, own),
+      mode: this.mode,
+      deny: [...(own.deny ?? []), ...confinement.deny],
+      sandbox: confinement.sandbox || own.sandbox,
+      keepSandbox: this.mode === "auto",
+    });
+  }
+
+  /** The goal's commands come from another machine, so they pass this one's policy. Then the stricter mode holds. */
+  async #admit(runtime: Runtime, { spec, confinement }: Order, job: keyof Jobs, signal: AbortSignal): Promise<void> {
+    const works = job === "task" || job === "lead";
+    const commands = commandsOf(works ? { setup: spec.setup } : { ...spec, onFinish: undefined }, runtime);
+    await requirePermitted(runtime, commands, signal).catch((error: unknown) => {
+      throw new UsageError(`The worker on ${hostname()} refuses a command of this goal. ${messageOf(error)}`);
+    });
+    const asked = oneOf("mode", confinement.mode, MODES);
+    if (MODES.indexOf(asked) < MODES.indexOf(this.mode)) runtime.permissions.mode = asked;
+    if (works) await noteGoal(runtime, spec.goal);
+  }
+}
+
+async function startRuntime({ secrets = {}, ...options }: StationOptions): Promise<Runtime> {
+  const runtime = await Runtime.start({ ...options, unattended: true });
+  for (const [name, key] of Object.entries(secrets)) runtime.setup.redactor.add(name, key);
+  return runtime;
+}
+
+/** Stores the cost of each reply before it is acted on, and holds each request to the budget of the whole goal. */
+function meter({ ledger }: Runtime, limit: number | undefined, shift: Shift): Hooks {
+  const budget = limit === undefined ? undefined : new Budget(limit);
+  ledger.watch(undefined, ({ usage, cost }) => shift.spend({ usage: eventUsage(usage), cost }));
+  return {
+    name: "goal budget",
+    beforeToolCall: () => shift.stored(),
+    async beforeRequest(attempt, context) {
+      if (!budget) return undefined;
+      await shift.stored();
+      budget.spent = await shift.total();
+      return budget.beforeRequest(attempt, context);
+    },
+  };
+}
+
+/** A folder for this process in `parent`. Those of workers that were killed on this machine are removed. */
+async function claim(parent: string): Promise<string> {
+  const all = join(parent, "workers", hostname());
+  for (const name of existsSync(all) ? readdirSync(all) : []) {
+    if (!isRunning(Number.parseInt(name, 10))) await removeFolder(join(all, name));
+  }
+  mkdirSync(all, { recursive: true, mode: 0o700 });
+  return mkdtempSync(join(all, `${process.pid}-`));
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
+}
