@@ -2,6 +2,8 @@ import { defineConfig } from "tsup";
 import root from "../../package.json" with { type: "json" };
 import { leanBlessed } from "../../packages/tui/lean-blessed.mjs";
 import { buildChat } from "../server/build-chat.ts";
+import { mergeStart } from "./bundling/merge-start.ts";
+import { lightHeaders, requiredBuiltins } from "./bundling/plugins.ts";
 
 export default defineConfig({
   entry: { main: "src/main.ts", worker: "../../packages/extensions/src/sandbox/worker.ts" },
@@ -16,8 +18,10 @@ export default defineConfig({
   noExternal: [new RegExp(`^(?!(${Object.keys(root.dependencies).join("|")})$)`)],
   external: Object.keys(root.dependencies),
   define: { PI2_VERSION: JSON.stringify(root.version), __filename: "import.meta.filename" },
-  onSuccess: () => buildChat("dist/chat"),
-  esbuildPlugins: [leanBlessed],
+  async onSuccess() {
+    await Promise.all([mergeStart("dist", { minify: true }), buildChat("dist/chat")]);
+  },
+  esbuildPlugins: [lightHeaders, requiredBuiltins, leanBlessed],
   // Bundled CommonJS calls `require` for Node's own modules.
   banner: { js: 'const require=process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
 });

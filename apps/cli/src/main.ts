@@ -1,38 +1,9 @@
 #!/usr/bin/env node
-import { UsageError } from "@pi2/sdk";
-import { parseArguments } from "./arguments.ts";
-import { EXIT } from "./exit-codes.ts";
-import { ERRAND_FLAGS } from "./flags.ts";
-import { Output } from "./output.ts";
-import { run } from "./run.ts";
+// Only this file is read before V8's cache of compiled code is on, so it imports nothing.
+const { enableCompileCache } = process.getBuiltinModule("node:module") as { enableCompileCache?(folder: string): void };
+const { PI_CACHE_HOME, XDG_CACHE_HOME, HOME } = process.env;
+const cacheHome = PI_CACHE_HOME || (XDG_CACHE_HOME ? `${XDG_CACHE_HOME}/pi2` : `${HOME}/.cache/pi2`);
+// Node 20 has none. A relative path would make every project a place that code is loaded from.
+if (cacheHome.startsWith("/")) enableCompileCache?.(`${cacheHome}/compiled`);
 
-declare const PI2_VERSION: string;
-
-async function main(output: Output): Promise<number> {
-  const invocation = parseArguments(process.argv.slice(2));
-  const { command, flags } = invocation;
-  if (flags.help || flags.version) {
-    output.out(flags.help ? (await import("./help.ts")).help() : `${PI2_VERSION}\n`);
-    return EXIT.done;
-  }
-  if (command === "serve") return (await import("./serve.ts")).serve(flags, output);
-  if (flags.rpc || flags.acp) return (await import("./stdio.ts")).serveStdio(flags, output);
-  const errand = command === "chat" ? ERRAND_FLAGS.find((name) => flags[name] !== undefined) : command;
-  return errand ? (await import("./errands.ts")).runErrand(errand, invocation, output) : run(flags, output);
-}
-
-const output = new Output();
-
-function report(error: unknown): number {
-  output.problem(error instanceof Error ? (process.env.PI_DEBUG && error.stack) || error.message : String(error));
-  return error instanceof UsageError ? EXIT.usage : EXIT.failed;
-}
-
-/** Exits by itself, since an idle socket or a timer must not keep a script waiting. */
-async function exit(code: number): Promise<void> {
-  await output.drained();
-  process.exit(code);
-}
-
-process.on("uncaughtException", (error) => exit(report(error)));
-main(output).catch(report).then(exit);
+import("./start.ts");

@@ -18,30 +18,48 @@ export interface HistoryRules {
 const NO_RESULT = "This call has no result; it may or may not have run.";
 const NO_IMAGES = "[An image is left out here: this model cannot see images.]";
 
+/** What the last request of a conversation was made from, and what it came to. */
+interface Rewritten {
+  under: string;
+  sources: readonly Message[];
+  history: Message[];
+  usedIds: Set<string>;
+}
+
+const rewritten = new WeakMap<readonly Message[], Rewritten>();
+
 /**
  * Rewrites any history into one that every service accepts: it starts and ends with the user's side, each call
  * is followed by exactly one result, ids are unique, nothing is blank, and signatures go only to their origin.
  * Each message depends only on those before it, so a longer history extends a shorter one and caches hit.
+ * For a list that has only grown since the last call, only the new messages are rewritten; so change none in place.
  */
 export function portableHistory(request: ModelRequest, target: ModelInfo, rules: HistoryRules): Message[] {
-  const history: Message[] = [];
-  const usedIds = new Set<string>();
-  const askToContinue = () => {
-    const last = history.at(-1);
-    if (!last || last.role === "assistant")
-      history.push({ role: "user", content: [{ type: "text", text: "Continue." }] });
-  };
+  const { messages } = request;
+  const { provider, wire, model, images } = target;
+  const under = JSON.stringify([
+    provider,
+    wire,
+    model,
+    images,
+    `${rules.callId}`,
+    rules.bindsThinking && request.epochStart,
+  ]);
+  const last = rewritten.get(messages);
+  const { sources, history, usedIds }: Omit<Rewritten, "under"> =
+    last?.under === under && goesOn(messages, last.sources) ? last : { sources: [], history: [], usedIds: new Set() };
 
-  for (const [index, message] of request.messages.entries()) {
-    if (message.role === "user") {
+  for (let index = sources.length; index < messages.length; index++) {
+    const message = messages[index];
+    if (message?.role === "user") {
       const content = portableContent(message.content, target);
       if (content.length > 0) history.push({ role: "user", content });
-    } else if (message.role === "assistant" && message.stopReason !== "aborted") {
+    } else if (message?.role === "assistant" && message.stopReason !== "aborted") {
       const stale = rules.bindsThinking && index < (request.epochStart ?? 0);
       const content = portableReply(message.content, !stale && sameOrigin(message, target));
       if (content.every((part) => part.type === "thinking")) continue;
-      askToContinue();
-      const results = resultsAfter(request.messages, index);
+      history.push(...usersTurn(history));
+      const results = resultsAfter(messages, index);
       const reply = { ...message, content };
       history.push(reply);
       for (const call of callsOf(reply)) {
@@ -60,8 +78,21 @@ export function portableHistory(request: ModelRequest, target: ModelInfo, rules:
       }
     }
   }
-  askToContinue();
-  return history;
+  rewritten.set(messages, { under, sources: [...messages], history, usedIds });
+  return history.concat(usersTurn(history));
+}
+
+/** A result that has come late changes what was written for its call. */
+function goesOn(messages: readonly Message[], sources: readonly Message[]): boolean {
+  return (
+    sources.every((source, index) => source === messages[index]) &&
+    resultsAfter(messages, sources.length - 1).length === 0
+  );
+}
+
+function usersTurn(history: Message[]): Message[] {
+  const last = history.at(-1);
+  return last && last.role !== "assistant" ? [] : [{ role: "user", content: [{ type: "text", text: "Continue." }] }];
 }
 
 /** In a fixed order, so that the order of registration cannot break a cached prefix. */

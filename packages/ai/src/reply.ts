@@ -6,6 +6,8 @@ import { ProviderError } from "./provider-error.ts";
 const CUT_OFF = "The reply hit the output limit inside this call, so it was not run. Send less in one call.";
 const REFUSED = "The service withheld this reply, so the call was not run.";
 const REJECTED = "The service found this call malformed, so it was not run. Send it again, following the schema.";
+/** With this many events in one chunk, the model is ahead of any reader, and further deltas are joined. */
+const BEHIND = 32;
 
 /** A part that is still being written. */
 export interface Draft {
@@ -50,7 +52,9 @@ export class Reply {
   append(draft: Draft, text: string): void {
     if (!text) return;
     draft.text += text;
-    this.#events.push({ type: "delta", index: draft.index, kind: draft.kind, text });
+    const last = this.#events.length >= BEHIND ? this.#events.at(-1) : undefined;
+    if (last?.type === "delta" && last.index === draft.index) last.text += text;
+    else this.#events.push({ type: "delta", index: draft.index, kind: draft.kind, text });
   }
 
   /** For wires without blocks: continues the open text or thinking, or starts it. */

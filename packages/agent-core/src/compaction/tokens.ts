@@ -18,13 +18,14 @@ const measured = new WeakMap<Message, number>();
 
 export function tokensIn(messages: readonly Message[]): number {
   let total = 0;
-  for (const message of messages) {
-    const tokens =
-      measured.get(message) ?? message.content.reduce((sum, part) => sum + partTokens(part), MESSAGE_OVERHEAD);
-    measured.set(message, tokens);
-    total += tokens;
-  }
+  for (const message of messages) total += measured.get(message) ?? measure(message);
   return total;
+}
+
+function measure(message: Message): number {
+  const tokens = message.content.reduce((sum, part) => sum + partTokens(part), MESSAGE_OVERHEAD);
+  measured.set(message, tokens);
+  return tokens;
 }
 
 function partTokens(part: Message["content"][number]): number {

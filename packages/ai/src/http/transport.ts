@@ -7,7 +7,8 @@ import { type Environment, proxyAgent, proxyFor } from "./proxy.ts";
 export interface HttpRequest {
   method?: string;
   headers: Record<string, string>;
-  body?: string;
+  /** A text, or its bytes in pieces. */
+  body?: string | readonly Uint8Array[];
   signal?: AbortSignal;
 }
 
@@ -98,7 +99,13 @@ export class Transport {
           resolve(this.#exchange(url, options, agent));
         else reject(error);
       });
-      request.end(body);
+      if (typeof body !== "object") return void request.end(body);
+      request.setHeader(
+        "content-length",
+        body.reduce((sum, { length }) => sum + length, 0),
+      );
+      for (const piece of body) request.write(piece);
+      request.end();
     });
   }
 }

@@ -6,6 +6,7 @@ import { readEventData } from "../http/event-stream.ts";
 import { connectionError } from "../http/transport.ts";
 import { ProviderError } from "../provider-error.ts";
 import type { Reply } from "../reply.ts";
+import { EncodedList } from "./encoded-list.ts";
 
 /** What both SDKs' clients are built with. Retries, timeouts and the key are ours, so the SDK gets none. */
 export interface ClientOptions {
@@ -18,7 +19,13 @@ export interface ClientOptions {
 }
 
 export interface Wire {
-  send(request: ModelRequest, connection: Connection, client: ClientOptions): Promise<Response>;
+  /** The list of messages goes through `hold`. */
+  send(
+    request: ModelRequest,
+    connection: Connection,
+    client: ClientOptions,
+    hold: EncodedList["hold"],
+  ): Promise<unknown>;
   decoder(reply: Reply, connection: Connection): Decoder;
 }
 
@@ -33,13 +40,15 @@ export interface Decoder {
 const SDK_HEADERS = ["accept", "content-type", "user-agent", "anthropic-version"];
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const DRAIN_MS = 1000;
+/** All that an SDK needs of a response whose body we read ourselves. A real one would load Node's whole `fetch`. */
+const ACCEPTED = { ok: true, status: 200, url: "", headers: new Map(), body: null } as unknown as Response;
 
 /** Makes one request and decodes its stream into `reply`, yielding after each chunk. */
 export async function* exchange(wire: Wire, request: ModelRequest, connection: Connection, reply: Reply) {
-  const { response, incoming } = await open(wire, request, connection);
+  const incoming = await open(wire, request, connection);
   const decoder = wire.decoder(reply, connection);
   try {
-    for await (const batch of readEventData(chunksOf(response, connection, reply))) {
+    for await (const batch of readEventData(chunksOf(incoming, connection, reply))) {
       for (const data of batch) if (!reply.complete) decoder.event(data);
       if (reply.complete) break;
       yield;
@@ -55,21 +64,28 @@ export async function* exchange(wire: Wire, request: ModelRequest, connection: C
 
 async function open(wire: Wire, request: ModelRequest, connection: Connection) {
   const { baseUrl, transport } = connection;
+  const list = EncodedList.of(request.messages);
   let sent: Promise<IncomingMessage> | undefined;
 
   const fetch: ClientOptions["fetch"] = async (address, init = {}) => {
     const url = Object.assign(new URL(String(address)), { search: baseUrl.search });
-    const fromSdk = [...new Headers(init.headers)].filter(([name]) => SDK_HEADERS.includes(name));
+    const fromSdk = [...(init.headers as Headers)].filter(([name]) => SDK_HEADERS.includes(name));
     const headers = { ...Object.fromEntries(fromSdk), ...connection.headers };
-    sent = transport.send(url, { method: init.method, headers, body: String(init.body), signal: request.signal });
-    return new Response((await sent).iterator({ destroyOnReturn: false }) as AsyncIterable<Uint8Array>);
+    sent = transport.send(url, {
+      method: init.method,
+      headers,
+      body: list.fillIn(String(init.body)),
+      signal: request.signal,
+    });
+    await sent;
+    return ACCEPTED;
   };
 
   const client = { baseURL: shownUrl(baseUrl), apiKey: "unused", fetch, timeout: LONGEST_TIMER_MS };
   try {
-    const response = await wire.send(request, connection, { ...client, maxRetries: 0, logLevel: "off" });
+    await wire.send(request, connection, { ...client, maxRetries: 0, logLevel: "off" }, (items) => list.hold(items));
     if (!sent) throw new ProviderError("other", "The SDK made no request.");
-    return { response, incoming: await sent };
+    return await sent;
   } catch (error) {
     // The SDKs wrap whatever `fetch` throws; the transport's own error is the classified one.
     await sent;
@@ -77,9 +93,9 @@ async function open(wire: Wire, request: ModelRequest, connection: Connection) {
   }
 }
 
-async function* chunksOf(response: Response, connection: Connection, reply: Reply): AsyncGenerator<Uint8Array> {
+async function* chunksOf(incoming: IncomingMessage, connection: Connection, reply: Reply): AsyncGenerator<Uint8Array> {
   try {
-    if (response.body) yield* response.body;
+    yield* incoming.iterator({ destroyOnReturn: false });
   } catch (error) {
     // Proxies drop connections without ceremony; once the model has said why it stopped, the reply is whole.
     if (!reply.ending) throw connectionError(error, connection.baseUrl.origin);

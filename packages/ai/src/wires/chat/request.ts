@@ -8,11 +8,13 @@ import {
   callsOf,
   type JsonObject,
   type Message,
+  type ToolResult,
   textOf,
 } from "../../messages.ts";
 import type { Quirks } from "../../profiles.ts";
 import { openApiSchema, withoutRootUnion } from "../../tool-schema.ts";
 import { effortFor } from "../effort.ts";
+import { once } from "../once.ts";
 
 type ChatMessage = OpenAI.ChatCompletionMessageParam;
 
@@ -88,7 +90,7 @@ function chatMessages(history: Message[], quirks: Quirks): ChatMessage[] {
       flush();
       messages.push(assistantMessage(message, quirks));
     } else {
-      messages.push({ role: "tool", tool_call_id: message.callId, content: textOf(message) || "The image follows." });
+      messages.push(toolMessage(message));
       // A tool message holds only text.
       const images = message.content.filter((part) => part.type === "image");
       if (images.length > 0) pending.push({ type: "text", text: `The image from ${message.name}:` }, ...images);
@@ -107,7 +109,15 @@ function userContent(content: ContentPart[]): string | OpenAI.ChatCompletionCont
   );
 }
 
-function assistantMessage(message: AssistantMessage, quirks: Quirks): ChatMessage {
+const toolMessage = once(
+  (result: ToolResult): ChatMessage => ({
+    role: "tool",
+    tool_call_id: result.callId,
+    content: textOf(result) || "The image follows.",
+  }),
+);
+
+const assistantMessage = once((message: AssistantMessage, quirks: Quirks): ChatMessage => {
   const calls = callsOf(message).map(({ id, name, input, replay }, index) => ({
     id,
     type: "function" as const,
@@ -123,4 +133,4 @@ function assistantMessage(message: AssistantMessage, quirks: Quirks): ChatMessag
     if (details) thinking.reasoning_details = details;
   }
   return { role: "assistant", content: textOf(message), ...thinking, tool_calls: calls.length > 0 ? calls : undefined };
-}
+});

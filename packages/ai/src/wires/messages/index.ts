@@ -4,10 +4,12 @@ import { MessagesDecoder } from "./decoder.ts";
 import { messagesRequest } from "./request.ts";
 
 export const wire: Wire = {
-  // The base client leaves the rest of the API unloaded, and prints no warnings of its own about old models.
-  send: (request, connection, client) =>
-    new BaseAnthropic({ ...client, streamIdleTimeout: null, openTelemetry: false })
-      .post("/v1/messages", { body: messagesRequest(request, connection), stream: true })
-      .asResponse(),
+  send(request, connection, client, hold) {
+    const body = messagesRequest(request, connection);
+    // The base client leaves the rest of the API unloaded, and prints no warnings of its own about old models.
+    return new BaseAnthropic({ ...client, streamIdleTimeout: null, openTelemetry: false })
+      .post("/v1/messages", { body: { ...body, messages: hold(body.messages) }, stream: true })
+      .asResponse();
+  },
   decoder: (reply) => new MessagesDecoder(reply),
 };

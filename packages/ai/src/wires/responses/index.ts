@@ -4,7 +4,11 @@ import { ResponsesDecoder } from "./decoder.ts";
 import { responsesRequest } from "./request.ts";
 
 export const wire: Wire = {
-  send: (request, connection, client) =>
-    new OpenAI(client).responses.create(responsesRequest(request, connection)).asResponse(),
+  send(request, connection, client, hold) {
+    const { input, ...body } = responsesRequest(request, connection);
+    return new OpenAI(client).responses
+      .create({ ...body, input: Array.isArray(input) ? hold(input) : input })
+      .asResponse();
+  },
   decoder: (reply) => new ResponsesDecoder(reply),
 };

@@ -2,13 +2,15 @@ import type { OpenAI } from "openai";
 import type { Connection } from "../../connection.ts";
 import type { ModelRequest } from "../../contract.ts";
 import { portableHistory, sortedTools } from "../../history.ts";
-import { type AssistantMessage, type ContentPart, type Message, textOf } from "../../messages.ts";
+import { type AssistantMessage, type ContentPart, type Message, type ToolCall, textOf } from "../../messages.ts";
 import { withoutRootUnion } from "../../tool-schema.ts";
 import { effortFor } from "../effort.ts";
+import { once } from "../once.ts";
 
 type Item = OpenAI.Responses.ResponseInputItem;
 
 const MIN_OUTPUT_TOKENS = 16;
+const argumentsOf = once(({ input }: ToolCall) => JSON.stringify(input));
 
 export function responsesRequest(
   request: ModelRequest,
@@ -86,7 +88,7 @@ function replyItems({ content }: AssistantMessage, usedIds: Set<unknown>): Item[
         type: "function_call",
         call_id: part.id,
         name: part.name,
-        arguments: JSON.stringify(part.input),
+        arguments: argumentsOf(part),
       };
     }
     const content: OpenAI.Responses.ResponseOutputText[] = [{ type: "output_text", text: part.text, annotations: [] }];
