@@ -1,3 +1,5 @@
+import { Kind, type TSchema } from "@sinclair/typebox";
+import { Check } from "@sinclair/typebox/value";
 import type { ErrorObject, ValidateFunction } from "ajv";
 
 export interface SchemaProblem {
@@ -12,8 +14,9 @@ export interface SchemaProblem {
 
 const validators = new WeakMap<object, ValidateFunction>();
 
-/** How `value` fails a JSON Schema. Ajv is loaded, and the schema compiled, on first use. */
+/** How `value` fails a JSON Schema. Ajv is slow to load, so a plain schema needs it only to word a failure. */
 export async function schemaProblems(schema: object, value: unknown): Promise<SchemaProblem[]> {
+  if (isPlain(schema) && Check(schema, value)) return [];
   let validate = validators.get(schema);
   if (!validate) {
     const { Ajv } = (await import("ajv")).default;
@@ -32,6 +35,19 @@ export async function schemaProblems(schema: object, value: unknown): Promise<Sc
   if (validate(value)) return [];
   // The branches of a union fail one by one; the union's own error speaks for them.
   return (validate.errors ?? []).filter((error) => !/\/(anyOf|oneOf)\/\d/.test(error.schemaPath)).map(describe);
+}
+
+const PLAIN_KINDS = ["Object", "Array", "String", "Integer", "Number", "Boolean"];
+const PLAIN_KEYWORDS = ["type", "description", "properties", "required", "items"];
+
+/** Made by TypeBox, and with no keyword that its own check might pass over. */
+function isPlain(schema: object): schema is TSchema {
+  const { [Kind]: kind, properties = {}, items } = schema as TSchema;
+  return (
+    PLAIN_KINDS.includes(kind) &&
+    Object.keys(schema).every((keyword) => PLAIN_KEYWORDS.includes(keyword)) &&
+    [...Object.values(properties), ...(items ? [items] : [])].every(isPlain)
+  );
 }
 
 function describe({

@@ -1,4 +1,4 @@
-import { readlinkSync, realpathSync } from "node:fs";
+import { lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 
 /** As many links as Linux follows in one path. */
@@ -25,17 +25,20 @@ export function shortPath({ cwd }: { cwd: string }, path: string): string {
 export function realPath(path: string): string {
   let links = 0;
   const follow = (path: string): string => {
-    const real = orNothing(() => realpathSync.native(path));
+    const real = entryAt(path) && orNothing(() => realpathSync.native(path));
     if (real || dirname(path) === path) return real ?? path;
     const folder = follow(dirname(path));
     const entry = join(folder, basename(path));
-    const target = orNothing(() => readlinkSync(entry));
+    const target = entryAt(entry)?.isSymbolicLink() ? orNothing(() => readlinkSync(entry)) : undefined;
     if (target === undefined || ++links > MAX_LINKS) return entry;
     // Not `join`, which would cancel a `..` against a name that may itself be a link.
     return follow(isAbsolute(target) ? target : folder + sep + target);
   };
   return follow(path);
 }
+
+/** Most of the secret places do not exist, and to learn that from an exception costs ten times as much. */
+const entryAt = (path: string) => orNothing(() => lstatSync(path, { throwIfNoEntry: false }));
 
 /** For questions to the file system where every kind of failure means "not there". */
 export function orNothing<T>(ask: () => T): T | undefined {
