@@ -1,0 +1,77 @@
+import { expect, test } from "vitest";
+import { fc } from "#test-support";
+import { portableHistory } from "../src/history.ts";
+import { Reply } from "../src/reply.ts";
+import { EncodedList } from "../src/wires/encoded-list.ts";
+
+test("a list that is kept encoded gives the bytes that encoding it anew would", () => {
+  const item = fc.oneof(
+    fc.jsonValue({ maxDepth: 2, stringUnit: "binary" }),
+    fc.constantFrom({ a: undefined }, { b: 1 }, [], {}, "é".repeat(9000)),
+  );
+  fc.assert(
+    fc.property(fc.array(fc.tuple(fc.nat(2), fc.array(item, { maxLength: 3 }))), (changes) => {
+      const list = EncodedList.of({});
+      let items = [];
+      for (const [dropped, added] of changes) {
+        items = [...structuredClone(items.slice(0, Math.max(0, items.length - dropped))), ...added];
+        const body = Buffer.concat(
+          list.fillIn(JSON.stringify({ model: "m", messages: list.hold(items), stream: true })),
+        );
+        expect(body.toString()).toBe(JSON.stringify({ model: "m", messages: items, stream: true }));
+      }
+    }),
+  );
+});
+
+test("a history that is rewritten as it grows or changes is the one that would be written at once", () => {
+  const origin = { provider: "p", wire: "chat", model: "m" };
+  const [id, text] = [
+    fc.constantFrom("a", "b", "not valid"),
+    fc.constantFrom("", "x").map((text) => ({ type: "text", text })),
+  ];
+  const part = fc.oneof(
+    text,
+    fc.constant({ type: "thinking", text: "hm" }),
+    id.map((id) => ({ type: "tool_call", id, name: "t", input: {} })),
+  );
+  const message = fc.oneof(
+    text.map((part) => ({ role: "user", content: [part, { type: "image", mediaType: "image/png", data: "x" }] })),
+    fc.tuple(id, text).map(([callId, part]) => ({ role: "tool", callId, name: "t", content: [part], isError: false })),
+    fc
+      .tuple(fc.array(part, { maxLength: 3 }), fc.constantFrom("stop", "stop", "aborted"))
+      .map(([content, stopReason]) => ({ role: "assistant", content, origin, stopReason })),
+  );
+  const rarely = fc.nat(7).map((n) => n === 0);
+  fc.assert(
+    fc.property(fc.array(fc.tuple(message, rarely, rarely, rarely), { maxLength: 20 }), (steps) => {
+      const messages = [];
+      for (const [next, replaces, blind, newEpoch] of steps) {
+        messages.splice(replaces ? 0 : messages.length, 1, next);
+        const rewrite = (messages) =>
+          portableHistory(
+            { messages, epochStart: newEpoch ? messages.length : 0 },
+            { ...origin, images: !blind },
+            { callId: /^\w+$/, bindsThinking: true },
+          );
+        expect(rewrite(messages)).toEqual(rewrite([...messages]));
+      }
+    }),
+    { numRuns: 500 },
+  );
+});
+
+test("deltas stay apart until a chunk holds many, and no text is lost when they are joined", () => {
+  const deltas = (count) => {
+    const reply = new Reply();
+    for (let n = 0; n < count; n++) reply.write(n < count / 2 ? "thinking" : "text", "x");
+    return reply.takeEvents().filter(({ type }) => type === "delta");
+  };
+  expect(deltas(10)).toHaveLength(10);
+  expect(deltas(1000).length).toBeLessThan(40);
+  expect(
+    deltas(1000)
+      .flatMap(({ kind, text }) => (kind === "text" ? text : []))
+      .join(""),
+  ).toBe("x".repeat(500));
+});
