@@ -90,7 +90,9 @@ test("Enter steers and Tab follows up; both show, and Up takes them back", async
   pi2.type(UP);
   await pi2.drafts("wrong\nlater");
   pi2.type(`${CTRL_C}left\rafterwards\t`);
-  await pi2.shows("next turn: afterwards");
+  await pi2.shows(/next turn: afterwards +↑ takes/);
+  pi2.type("x");
+  await pi2.shows("Alt-↑ takes it back");
   step.release();
   expect(await pi2.shows("Followed.")).not.toContain("↳");
   expect(server.requests.slice(-2).map(({ body }) => prompts(body))).toEqual([

@@ -50,6 +50,7 @@ export class Console {
   #frame?: NodeJS.Timeout;
   #stillness?: NodeJS.Timeout;
   #drawnAt = Number.NEGATIVE_INFINITY;
+  #typedAt = Number.NEGATIVE_INFINITY;
   #closed = false;
 
   constructor(options: ConsoleOptions) {
@@ -105,6 +106,11 @@ export class Console {
     });
   }
 
+  /** Resolves once no text is being typed, so that a panel which comes unasked does not take the rest of it. */
+  async pauseInTyping(): Promise<void> {
+    while (performance.now() < this.#typedAt + STILL_MS) await new Promise((resolve) => setTimeout(resolve, FRAME_MS));
+  }
+
   /** Lends the terminal to another program. */
   async lend<Result>(work: () => Promise<Result>): Promise<Result> {
     this.#terminal.leave();
@@ -156,15 +162,23 @@ export class Console {
 
   #handle(input: Input): void {
     const key = input.type === "key" ? input.key : "";
+    if (input.type === "text") this.#typedAt = performance.now();
+    else if (key === "enter") this.#typedAt = Number.NEGATIVE_INFINITY;
+    // A list scrolls itself. Behind a field, the transcript may hold what the answer needs.
+    const scrolls = /^(page|wheel)(up|down)$/.test(key) && !(this.#panel?.widget instanceof Picker);
     if (key === "ctrl+z") this.#terminal.suspend();
     else if (key === "ctrl+l") this.#canvas.forget();
+    else if (scrolls) this.#scroll(key);
     else if (this.#panel) this.#toPanel(this.#panel, input, key);
-    else if (key === "pageup" || key === "pagedown") this.scrollback.page(key === "pageup" ? -1 : 1);
-    else if (key === "wheelup" || key === "wheeldown")
-      this.scrollback.scroll(key === "wheelup" ? -WHEEL_ROWS : WHEEL_ROWS);
     else if (!this.#toBox(input, key) && !this.#options.onInput(input) && !this.editor.handle(input))
       this.#otherwise(key);
     this.refresh();
+  }
+
+  #scroll(key: string): void {
+    const direction = key.endsWith("up") ? -1 : 1;
+    if (key.startsWith("page")) this.scrollback.page(direction);
+    else this.scrollback.scroll(direction * WHEEL_ROWS);
   }
 
   #toPanel({ widget, close }: Open<Panel<unknown>>, input: Input, key: string): void {

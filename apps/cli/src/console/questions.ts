@@ -42,15 +42,9 @@ export function prompterOf(screen: Console, waiting: Waiting): Required<Prompter
         )) ?? false
       );
     },
-    select: (question, options, signal) =>
-      waiting(
-        screen.ask(
-          new Picker(
-            question,
-            options.map((value) => ({ label: value, value })),
-          ),
-          signal,
-        ),
-      ),
+    select(question, options, signal) {
+      const choices = options.map((value) => ({ label: value, value }));
+      return waiting(screen.pauseInTyping().then(() => screen.ask(new Picker(question, choices), signal)));
+    },
   };
 }

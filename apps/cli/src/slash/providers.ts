@@ -6,7 +6,7 @@ export type Provider = Answer<"providers">["providers"][number];
 export function providerText({ kind, key_source, models }: Provider): string {
   if (models) return `running, with ${models.length} ${models.length === 1 ? "model" : "models"}`;
   if (key_source) return `key in ${key_source}`;
-  return { server: "a server of yours", key: "needs a key", open: "" }[kind];
+  return { server: "a server of yours", key: "needs a key", open: "needs no stored key" }[kind];
 }
 
 /** Asks for the key of a profile or an instance, and stores it. Resolves to nothing if the user declines. */

@@ -1,8 +1,9 @@
-import { existsSync } from "node:fs";
+import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { call } from "#test-support";
+import { call, deadUrl } from "#test-support";
 import { CTRL_C, CTRL_D, CTRL_O, DOWN, ESC, hanging, held, LISTENING, paste, project } from "./console-harness.ts";
+import { CONFIG } from "./harness.ts";
 
 const numbered = (count) => Array.from({ length: count }, (_, n) => `row ${n}`).join("\n");
 
@@ -96,4 +97,32 @@ test("Enter takes the marked file, and a narrow window keeps the mode, the colum
   expect(JSON.stringify(sent().messages)).toContain("the notes");
   pi2.type("\x10");
   await pi2.drafts("[pasted 100018 characters]");
+});
+
+test("a list that a plugin opens unasked leaves the typing under way to the draft", async () => {
+  const plugin = `export default (api) => api.registerShortcut({ key: "ctrl+t", help: "Pick", run: (ctx) => void ctx.select("Which colour?", ["red"]) });`;
+  const pi2 = await (await project([], { ".config/pi2/plugins/pick.mjs": plugin })).open(["--trust-plugins"]);
+  const began = performance.now();
+  pi2.type("half a\x14");
+  await pi2.shows("Which colour?");
+  expect(performance.now() - began).toBeGreaterThan(500);
+  pi2.type(ESC);
+  await pi2.drafts("half a");
+});
+
+test("a sign-in shows and copies its address, Esc gives it up, and the transcript scrolls behind a field", async () => {
+  const dead = await deadUrl();
+  const config = `providers: { openrouter: { baseUrl: "${dead}", authUrl: "${dead}" } }`;
+  const { open, home } = await project([], { [CONFIG]: config, "bin/xdg-open": "#!/bin/sh", "bin/open": "#!/bin/sh" });
+  for (const name of ["xdg-open", "open"]) chmodSync(join(home, "bin", name), 0o755);
+  const pi2 = await open([], { env: { PATH: `${join(home, "bin")}:${process.env.PATH}` } });
+  pi2.type("/login openrouter\r");
+  await pi2.shows("sent to your clipboard");
+  expect(atob(/\]52;c;([\w+/=]+)/.exec(pi2.raw())[1])).toMatch(/^http:\/\/127\S+code_challenge=\S+$/);
+  pi2.type(ESC);
+  await pi2.drafts("/login openrouter");
+  pi2.type(`${CTRL_C}/help\r/goal x\r`);
+  await pi2.shows("Which command passes");
+  pi2.type("\x1b[5~");
+  await pi2.shows(/PageDown for the latest[\s\S]*Which command passes/);
 });
