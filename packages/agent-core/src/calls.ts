@@ -9,6 +9,8 @@ type Prepared = { call: PlannedCall; tool: Tool; grant?: JsonObject } | { call: 
 type Executed = { call: PlannedCall; output: ToolOutput; ms: number };
 
 const MAX_AT_ONCE = 8;
+/** Tools that call each other in a circle would otherwise never end. */
+const MAX_NESTING = 16;
 /** How long a tool has to hand over its partial output after an abort. */
 const ABORT_GRACE_MS = 5000;
 
@@ -79,10 +81,16 @@ async function prepare(turn: Turn, asked: Call): Promise<Prepared> {
   );
   const { id, name, input } = planned.call;
   turn.emit({ type: "tool_start", id, name, input, ...viewOf(turn, planned.call) });
-  if ("refusal" in planned || !turn.policy) return planned;
+  if ("refusal" in planned) return planned;
 
   const refuse = (refusal: string) => ({ call: { id, name, input, effects: [] }, refusal });
   try {
+    // These come first, so that the user is not asked in vain. Nor are they denials, since no flag would help.
+    for (const limit of turn.limits ?? []) {
+      const verdict = await limit.check(planned.call, turn.signal);
+      if (!verdict.allowed) return refuse(verdict.reason);
+    }
+    if (!turn.policy) return planned;
     const verdict = await turn.policy.check(planned.call, turn.signal, async () => planned.tool.preview?.(input));
     if (turn.signal.aborted) return refuse("The user interrupted the turn, so this call was not run.");
     if (verdict.allowed) return { ...planned, grant: verdict.grant };
@@ -133,6 +141,7 @@ function contextFor(turn: Turn, { id, name }: PlannedCall, grant?: JsonObject): 
   let nested = 0;
   return {
     callId: id,
+    policy: turn.policy,
     signal: turn.signal,
     model: turn.setup.model.info,
     grant,
@@ -140,12 +149,16 @@ function contextFor(turn: Turn, { id, name }: PlannedCall, grant?: JsonObject): 
       turn.emit({ type: "tool_update", id, name, text });
       return turn.drained();
     },
-    async callTool(tool, input, { asAgent } = {}) {
+    async callTool(tool, input, { asAgent, within } = {}) {
+      const depth = (turn.depth ?? 0) + 1;
+      if (depth > MAX_NESTING)
+        throw new Error(`Calls are nested more than ${MAX_NESTING} deep, so this one was not run.`);
       const [name, setup] =
         typeof tool === "string" ? [tool, turn.setup] : [tool.name, { ...turn.setup, tools: [tool] }];
+      const own = { ...turn, setup, depth, limits: [...(turn.limits ?? []), ...(within ? [within] : [])] };
       const inner: Turn = asAgent
-        ? { ...turn, setup, agentId: id, emit: (event) => turn.emit({ ...event, agent_id: id }) }
-        : { ...turn, setup };
+        ? { ...own, agentId: id, emit: (event) => turn.emit({ ...event, agent_id: id }) }
+        : own;
       return finalise(inner, await execute(inner, await prepare(inner, { id: `${id}.${++nested}`, name, input })));
     },
   };

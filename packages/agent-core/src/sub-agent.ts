@@ -1,3 +1,4 @@
+import type { JsonObject } from "@pi2/ai";
 import { Type } from "@sinclair/typebox";
 import type { Agent } from "./agent.ts";
 import { clipToTokens } from "./compaction/tokens.ts";
@@ -65,11 +66,11 @@ function inBrief(input: object): string {
 function lend(tool: Tool, parent: ToolContext, readOnly: boolean): Tool {
   return {
     ...tool,
-    execute(input) {
-      // The calls that such a tool makes in turn would meet only the parent's policy.
-      if (readOnly && tool.runsAlone?.(input))
-        throw new Error(`${tool.name} may change things, and you may only read.`);
-      return parent.callTool(tool.name, input as Parameters<ToolContext["callTool"]>[1], { asAgent: true });
-    },
+    execute: (input, { policy }) =>
+      parent.callTool(tool.name, input as JsonObject, {
+        asAgent: true,
+        // The agent's own policy has seen neither what a hook makes of this call, nor the calls that it leads to.
+        within: readOnly ? policy : undefined,
+      }),
   };
 }

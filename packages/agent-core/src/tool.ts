@@ -1,5 +1,6 @@
 import type { ContentPart, JsonObject, ModelInfo, ToolSpec } from "@pi2/ai";
 import type { Static, TObject } from "@sinclair/typebox";
+import type { Policy } from "./ports.ts";
 
 /** What a call would do. Paths are absolute. Permissions and scheduling read these, and never a tool's name. */
 export type Effect =
@@ -23,6 +24,8 @@ export interface ToolContext {
   signal: AbortSignal;
   /** The model that will read the result. */
   model: ModelInfo;
+  /** The policy that admitted this call. */
+  policy?: Policy;
   /** What the policy granted this call beyond letting it run. */
   grant?: JsonObject;
   /** Shows more output to whoever is watching, not to the model. Answers with a promise while they are behind. */
@@ -34,7 +37,12 @@ export interface ToolContext {
   callTool(
     tool: string | Tool,
     input: JsonObject,
-    options?: { /** Marks its events with this call's id as `agent_id`. */ asAgent?: boolean },
+    options?: {
+      /** Marks its events with this call's id as `agent_id`. */
+      asAgent?: boolean;
+      /** A further policy that the call must pass, as must every call that it makes in turn. */
+      within?: Policy;
+    },
   ): Promise<ToolOutput>;
 }
 

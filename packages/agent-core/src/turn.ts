@@ -7,6 +7,9 @@ import type { Policy } from "./ports.ts";
 export interface Turn extends HookContext {
   readonly hooks: readonly Hooks[];
   readonly policy?: Policy;
+  /** For a call that a tool makes: how many tools it is inside, and the policies that they have added. */
+  readonly depth?: number;
+  readonly limits?: readonly Policy[];
   /** Messages that wait to be read before the next request. */
   readonly steering: UserMessage[];
   readonly denied: Denial[];

@@ -178,7 +178,7 @@ test("a sub-agent that may only read cannot write through it", async () => {
   const write = call("js", { code: 'await s.writeFile("new.txt", "")' });
   server.play(call("spawn_agent", { task: "t", read_only: true }), write, "done", "ok");
   await session.say();
-  expect(server.requests[2].body.messages.at(-1).content).toContain("you may only read");
+  expect(server.requests[2].body.messages.at(-1).content).toContain("Mode read-only does not allow that");
   expect(existsSync(join(home, "app/new.txt"))).toBe(false);
 });
 

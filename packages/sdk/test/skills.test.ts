@@ -270,7 +270,7 @@ describe("workflows", () => {
     expect(["a", "c"].map((name) => existsSync(join(t.home, "app", name)))).toEqual([true, false]);
   });
 
-  test("nothing runs if a tool is missing, or for a sub-agent that may only read", async () => {
+  test("nothing runs if a tool is missing, and no write for a sub-agent that may only read", async () => {
     const write = "{tool: write, args: {path: a, content: a}}";
     const missing = await setUp([call("flow"), "ok"], flow([write, "{tool: bsah}"]));
     await (await missing.open()).say();
@@ -280,7 +280,7 @@ describe("workflows", () => {
       flow([write]),
     );
     await (await lent.open()).say();
-    expect(resultOf(lent.server.requests[2].body)).toContain("you may only read");
+    expect(resultOf(lent.server.requests[2].body)).toContain("Mode read-only does not allow that");
     for (const { home } of [missing, lent]) expect(existsSync(join(home, "app/a"))).toBe(false);
   });
 
