@@ -1,12 +1,11 @@
 import type { ToolOutput } from "@pi2/agent-core";
 import { type ImagePart, isJsonObject, type Json, type JsonObject, type ModelInfo } from "@pi2/ai";
+import { roomFor } from "../result-size.ts";
 import type { ServerHost } from "./contract.ts";
 import { imageOf } from "./image.ts";
 
 const MAX_TEXT_BYTES = 50 * 1024;
 const MIN_TEXT_BYTES = 1024;
-/** A quarter of the window, at three bytes a token. */
-const BYTES_PER_WINDOW_TOKEN = 3 / 4;
 const MAX_IMAGES = 4;
 
 type Host = Pick<ServerHost, "clean" | "saveResult">;
@@ -26,10 +25,10 @@ export function toolOutput(result: JsonObject, model: ModelInfo, host: Host): To
 }
 
 /** The start and the end of a long text, and where the rest is. */
-export function boundedText(raw: string, { contextWindow = Number.POSITIVE_INFINITY }: ModelInfo, host: Host): string {
+export function boundedText(raw: string, model: ModelInfo, host: Host): string {
   const text = host.clean(raw);
   const bytes = Buffer.from(text);
-  const room = Math.max(MIN_TEXT_BYTES, Math.min(MAX_TEXT_BYTES, contextWindow * BYTES_PER_WINDOW_TOKEN));
+  const room = Math.max(MIN_TEXT_BYTES, roomFor(model, MAX_TEXT_BYTES));
   if (bytes.length <= room) return text;
   const head = characterAt(bytes, Math.floor(room * 0.75));
   const tail = characterAt(bytes, bytes.length - Math.floor(room * 0.25));

@@ -4,7 +4,7 @@ import type { MessagePort } from "node:worker_threads";
 export const MEMORY_MB = 64;
 export const OUT_OF_MEMORY = `It ran out of its ${MEMORY_MB} MB of memory.`;
 
-/** A worker runs one call, and ends. */
+/** One call. A worker runs one at a time. */
 export interface Job {
   name: string;
   code: string;

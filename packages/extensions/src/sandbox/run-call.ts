@@ -1,9 +1,7 @@
-import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
-import { join } from "node:path";
-import { MessageChannel, Worker, type WorkerOptions } from "node:worker_threads";
+import { MessageChannel } from "node:worker_threads";
 import { messageOf } from "@pi2/agent-core";
 import type { Job, Report } from "./protocol.ts";
+import { returnThread, takeThread } from "./threads.ts";
 
 const TIME_MS = 3000;
 /** Time spent on a request is not the plugin's, so a loop of them needs a limit of its own. */
@@ -16,23 +14,16 @@ export interface Call extends Pick<Job, "name" | "code" | "tool" | "input"> {
   serve(request: unknown): Promise<unknown>;
 }
 
-/** Runs one call on a new thread, which is gone when this settles. So nothing that one call does can harm the next. */
+/** Runs one call in a new QuickJS, on a thread that it has to itself. A thread that has to be stopped is never used again. */
 export async function runCall({ signal, log, serve, ...call }: Call): Promise<string> {
   signal.throwIfAborted();
   const { port1: answers, port2 } = new MessageChannel();
   const job: Job = { ...call, answers: port2, answered: new Int32Array(new SharedArrayBuffer(4)) };
-  const worker = startWorker({
-    workerData: job,
-    transferList: [port2],
-    env: {},
-    execArgv: [],
-    stdout: true,
-    stderr: true,
-  });
+  const worker = takeThread();
   let serving: Promise<unknown> | undefined;
   let timer: NodeJS.Timeout | undefined;
-  let interrupt = () => {};
-  let over = false;
+  let stopListening = () => {};
+  let [over, finished] = [false, false];
 
   const result = new Promise<string>((resolve, reject) => {
     const fail = (message: string) => reject(new Error(message));
@@ -56,18 +47,26 @@ export async function runCall({ signal, log, serve, ...call }: Call): Promise<st
       startClock();
     }
 
-    worker.on("message", (report: Report) => {
-      if (over) return;
+    function hear(report: Report): void {
+      finished = report.type === "result" || report.type === "failure";
       if (report.type === "started") startClock();
       else if (report.type === "log") log(report.text);
       else if (report.type === "request") serving = answer(report.json, report.ms);
       else if (report.type === "result") resolve(report.text);
       else fail(report.message);
-    });
-    worker.on("error", reject);
-    worker.on("exit", () => fail("Its thread ended without an answer."));
-    interrupt = () => fail("It was interrupted.");
+    }
+
+    const ended = () => fail("Its thread ended without an answer.");
+    const interrupt = () => fail("It was interrupted.");
+    worker.on("message", hear).on("error", reject).on("exit", ended);
     signal.addEventListener("abort", interrupt);
+    stopListening = () => {
+      worker.off("message", hear).off("exit", ended);
+      // One that is being stopped may still report an error.
+      if (finished) worker.off("error", reject);
+      signal.removeEventListener("abort", interrupt);
+    };
+    worker.postMessage(job, [port2]);
   });
 
   try {
@@ -75,17 +74,8 @@ export async function runCall({ signal, log, serve, ...call }: Call): Promise<st
   } finally {
     over = true;
     clearTimeout(timer);
-    signal.removeEventListener("abort", interrupt);
-    await Promise.all([worker.terminate(), serving]);
+    stopListening();
+    await Promise.all([finished ? returnThread(worker) : worker.terminate(), serving]);
     answers.close();
   }
-}
-
-function startWorker(options: WorkerOptions): Worker {
-  const built = join(import.meta.dirname, "worker.js");
-  if (existsSync(built)) return new Worker(built, options);
-  // This is running from source, and Node 20 cannot start a thread on TypeScript.
-  const jiti = JSON.stringify(createRequire(import.meta.url).resolve("jiti"));
-  const source = JSON.stringify(built.replace(/js$/, "ts"));
-  return new Worker(`require(${jiti}).createJiti(${source}).import(${source})`, { ...options, eval: true });
 }

@@ -1,5 +1,6 @@
 import { messageOf, type Tool, type ToolContext, Type } from "@pi2/agent-core";
 import type { TObject } from "@sinclair/typebox";
+import { clip, roomFor } from "../result-size.ts";
 import type { SandboxHost } from "./access.ts";
 import type { Capability, Manifest } from "./manifest.ts";
 
@@ -11,8 +12,6 @@ export interface SandboxedPlugin {
 }
 
 const MAX_RESULT = 50 * 1024;
-/** So that a result takes no more than a quarter of a small window. */
-const CHARACTERS_A_WINDOW_TOKEN = 0.75;
 
 /** None of its code runs, and no sandbox is loaded, until one of these is called. */
 export function toolsOf({ name, code, tools, capabilities }: SandboxedPlugin, host: SandboxHost): Tool[] {
@@ -36,9 +35,5 @@ export function toolsOf({ name, code, tools, capabilities }: SandboxedPlugin, ho
   }));
 }
 
-function clipped(text: string, { model: { contextWindow } }: ToolContext): string {
-  const limit = Math.min(MAX_RESULT, Math.floor((contextWindow ?? MAX_RESULT * 2) * CHARACTERS_A_WINDOW_TOKEN));
-  if (text.length <= limit) return text;
-  const kept = text.slice(0, limit).replace(/[\ud800-\udbff]$/, "");
-  return `${kept}\n[${text.length - kept.length} more characters are left out. Ask the tool for less.]`;
-}
+const clipped = (text: string, { model }: ToolContext) =>
+  clip(text, roomFor(model, MAX_RESULT), "Ask the tool for less.");

@@ -1,5 +1,6 @@
 import { defineTool, type Tool, type ToolContext, type ToolOutput, Type } from "@pi2/agent-core";
 import { type Environment, Transport } from "@pi2/ai";
+import { roomFor, startOf } from "../result-size.ts";
 
 const NAME = "web_fetch";
 const MAX_REDIRECTS = 10;
@@ -59,16 +60,15 @@ function parseUrl(text: string, from?: URL): URL {
   return url;
 }
 
-/** As with the built-in tools, a result takes about a quarter of a small window at most. */
 function excerpt(text: string, offset: number, { model }: ToolContext): string {
   if (!text) return "[The page has no text. It may need scripts to show any.]";
   if (offset >= text.length)
     throw new Error(`offset ${offset} is past the end: the page has ${text.length} characters.`);
-  const size = Math.min(PAGE_CHARS, Math.floor((model.contextWindow ?? Infinity) * 0.75));
+  const size = roomFor(model, PAGE_CHARS);
   if (offset + size >= text.length) return text.slice(offset).toWellFormed();
-  const most = text.slice(offset, offset + size);
+  const most = startOf(text.slice(offset), size);
   const lineEnd = most.lastIndexOf("\n") + 1;
-  const shown = lineEnd > size / 2 ? most.slice(0, lineEnd) : most.replace(/[\ud800-\udbff]$/, "");
+  const shown = lineEnd > size / 2 ? most.slice(0, lineEnd) : most;
   const next = offset + shown.length;
   return `${shown.toWellFormed()}\n[Characters ${offset}-${next} of ${text.length}. Continue with offset ${next}.]`;
 }

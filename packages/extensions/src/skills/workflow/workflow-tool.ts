@@ -1,5 +1,6 @@
 import { messageOf, type Tool, type ToolContext, type ToolOutput } from "@pi2/agent-core";
 import { type ContentPart, isJsonObject, type JsonObject } from "@pi2/ai";
+import { clip, roomFor } from "../../result-size.ts";
 import { plainKey } from "../fields.ts";
 import { fillCommand } from "./shell-template.ts";
 import { callStep, type StepResult } from "./step-value.ts";
@@ -41,7 +42,7 @@ async function run(workflow: Workflow, input: JsonObject, host: WorkflowHost, co
   );
   const asides = new Map<string, ContentPart>();
   const answer = (text: string, isError: boolean): ToolOutput => ({
-    content: [{ type: "text", text: clip(text, context) || "[No output.]" }, ...asides.values()],
+    content: [{ type: "text", text: clipped(text, context) || "[No output.]" }, ...asides.values()],
     isError,
   });
 
@@ -84,10 +85,5 @@ function runnerFor({ tool: name, args }: Step, host: WorkflowHost, context: Tool
   };
 }
 
-/** As with the built-in tools, a result takes about a quarter of a small window at most. */
-function clip(text: string, { model }: ToolContext): string {
-  const limit = Math.min(MAX_RESULT_CHARS, Math.floor((model.contextWindow ?? Infinity) * 0.75));
-  if (text.length <= limit) return text;
-  const kept = text.slice(0, limit).replace(/[\ud800-\udbff]$/, "");
-  return `${kept}\n[${text.length - kept.length} more characters are left out. The workflow would have to write them to a file.]`;
-}
+const clipped = (text: string, { model }: ToolContext) =>
+  clip(text, roomFor(model, MAX_RESULT_CHARS), "The workflow would have to write them to a file.");
