@@ -211,7 +211,9 @@ describe("prompts", () => {
 });
 
 describe("a value in a command", () => {
-  const bash = (command, cwd) => execFileSync("bash", ["-c", command], { cwd, encoding: "utf8", stdio: "pipe" });
+  // With a socket for its input, bash would read the user's .bashrc.
+  const bash = (command, cwd) =>
+    execFileSync("bash", ["--norc", "-c", command], { cwd, encoding: "utf8", stdio: "pipe" });
   const PLACES = [
     ["{{v}}", (v) => v],
     ['"a {{v}} b"', (v) => `a ${v} b`],
@@ -256,4 +258,14 @@ describe("a value in a command", () => {
   ])("is refused in %j", (template) => {
     expect(() => quotesAround(template)).toThrow("quotes cannot keep it one word");
   });
+});
+
+test("the skill, the prompt and the workflow in the manual load as it says", async () => {
+  const page = readFileSync(join(import.meta.dirname, "../../../docs/skills.md"), "utf8");
+  const [skill, prompt, workflow] = [...page.matchAll(/^```(?:text|yaml)\n(.*?)^```/gms)].map(([, text]) => text);
+  expect(await load({ "a.md": skill, "b.yaml": workflow })).toMatchObject({
+    problems: [],
+    found: [{ name: "explain_change" }, { name: "release-notes" }],
+  });
+  expect((await load({ "review.md": prompt }, loadPrompts)).found).toMatchObject([{ description: "Review a change" }]);
 });

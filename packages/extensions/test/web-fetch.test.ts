@@ -1,0 +1,26 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { webFetchTool } from "../src/web-fetch/index.ts";
+
+test.each([
+  ["says nothing", () => {}],
+  ["stalls in the body", (response) => response.write("a")],
+])("a server that %s is hung up on after 30 s", async (_, answer) => {
+  const server = createServer((_, response) => answer(response));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close().closeAllConnections());
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
+
+  const url = `http://127.0.0.1:${server.address().port}/`;
+  const failed = vi.fn();
+  const fetching = webFetchTool().execute({ url }, { signal: new AbortController().signal, model: {} }).catch(failed);
+  const [{ socket }] = await once(server, "request");
+  const closed = new Promise((resolve) => socket.on("close", resolve));
+  await vi.advanceTimersByTimeAsync(29_999);
+  expect(failed).not.toHaveBeenCalled();
+  await vi.advanceTimersByTimeAsync(1);
+  await Promise.all([fetching, closed]);
+  expect(failed.mock.calls[0][0].message).toBe(`${url} did not arrive within 30 s.`);
+});
