@@ -4,7 +4,7 @@ import { type Env, GitError } from "../git/run-git.ts";
 import { GoalError } from "../worker.ts";
 import type { Depot } from "./contract.ts";
 
-/** The remote did not answer, or refused. Another try may work. */
+/** The remote did not answer, or refused a ref. Another try may work. */
 export class RemoteError extends GoalError {}
 
 /** Whatever the user's git config says, only the refs that are named move. */
@@ -13,6 +13,12 @@ const FETCH = ["fetch", "--quiet", "--no-tags", "--no-prune", "--no-recurse-subm
 /** A stored folder comes back byte for byte. */
 const VERBATIM = ["-c", "core.autocrlf=false", "-c", "core.attributesFile=/dev/null"];
 const REFS_A_PUSH = 500;
+
+/** Ids come from other machines, and git must not take one for an option. */
+export function commitId(text: string): string {
+  if (/^[\da-f]{40,64}$/.test(text)) return text;
+  throw new GoalError(`"${text}" is not the id of a commit.`);
+}
 
 /** A repository that trades the commits of one run with a remote. Each commit has a ref of its own, which never moves. */
 export class Exchange extends Repository {
@@ -32,8 +38,7 @@ export class Exchange extends Repository {
   }
 
   refOf(commit: string): string {
-    if (!/^[\da-f]{40,64}$/.test(commit)) throw new GoalError(`"${commit}" is not the id of a commit.`);
-    return `${this.refs}c-${commit}`;
+    return `${this.refs}c-${commitId(commit)}`;
   }
 
   async send(...commits: string[]): Promise<void> {
@@ -51,7 +56,9 @@ export class Exchange extends Repository {
 
   /** Git refuses anything but a new branch or a fast-forward. */
   async publish(commit: string, branch: string): Promise<void> {
-    await this.#contact(PUSH, [`${commit}:refs/heads/${branch}`]);
+    await this.#contact(PUSH, [`${commit}:refs/heads/${branch}`]).catch((error: Error) => {
+      throw /\[(remote )?rejected\]/.test(error.message) ? new GoalError(error.message) : error;
+    });
   }
 
   /** Removes the run's refs from the remote. */

@@ -15,6 +15,7 @@ import { mergeOnto } from "../tasks/merger.ts";
 import { TaskCheckout } from "../tasks/task-checkout.ts";
 import { GoalError } from "../worker.ts";
 import type { Depot, Jobs, Order } from "./contract.ts";
+import { commitId } from "./exchange.ts";
 import { JobRepository, type Mirror } from "./mirror.ts";
 import { planIn, sendGuard, sendPoint, staysInside, unpackGuard } from "./parcels.ts";
 
@@ -62,8 +63,9 @@ export class RemoteJobs implements Jobs {
     for (let rung = 0; rung < state.climbs; rung++) agent.climb();
     for (const task of state.failedTasks) task.reason = await repository.readNote(task.reason);
     const { best } = state.snapshots;
-    if (best && repository.refOf(best) && state.advice.includes("regressed")) {
-      state.snapshots.best = (await checkout.at(best, () => agent.snapshots.take())).id;
+    if (best && state.advice.includes("regressed")) {
+      // Between machines the best round is a commit, and the tool that brings it back takes a snapshot.
+      state.snapshots.best = (await checkout.at(commitId(best), () => agent.snapshots.take())).id;
       checkout.putPlan(planIn(this.#plan));
     }
     await checkout.begin({ afterSetup: true });

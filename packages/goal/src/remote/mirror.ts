@@ -3,7 +3,7 @@ import { Repository } from "../git/repository.ts";
 import { type Env, runGit } from "../git/run-git.ts";
 import { slots } from "../tasks/scheduler.ts";
 import type { Depot } from "./contract.ts";
-import { Exchange } from "./exchange.ts";
+import { commitId, Exchange } from "./exchange.ts";
 
 /** How many commits a model can look back on. */
 const DEPTH = 50;
@@ -34,7 +34,7 @@ export class Mirror {
   }
 
   /** For commits that were made here. */
-  note(refs: string[]): void {
+  remember(refs: string[]): void {
     for (const ref of refs) this.#have.add(ref);
   }
 }
@@ -42,14 +42,13 @@ export class Mirror {
 /** A mirror as one job sees it. */
 export class JobRepository extends Exchange {
   readonly #mirror: Mirror;
-  readonly #tips: string[];
+  readonly #tips: [head: string, start: string];
 
   /** A clone stands at `head`, and has `start` too. */
   constructor(mirror: Mirror, depot: Depot, head: string, start = head) {
     super(mirror.root, mirror.env, depot);
     this.#mirror = mirror;
-    this.#tips = [head, start];
-    for (const tip of this.#tips) this.refOf(tip);
+    this.#tips = [commitId(head), commitId(start)];
   }
 
   obtain(...commits: (string | undefined)[]): Promise<void> {
@@ -59,12 +58,12 @@ export class JobRepository extends Exchange {
 
   override async send(...commits: string[]): Promise<void> {
     await super.send(...commits);
-    this.#mirror.note(commits.map((commit) => this.refOf(commit)));
+    this.#mirror.remember(commits.map((commit) => this.refOf(commit)));
   }
 
   /** Leaves words of a model or of a command on the remote. Resolves to what stands for them. */
   async writeNote(text: string): Promise<string> {
-    const [head = ""] = this.#tips;
+    const [head] = this.#tips;
     const commit = await this.commitTree(`${head}^{tree}`, head, text);
     await this.send(commit);
     return `pi2-note ${commit}`;
@@ -80,7 +79,7 @@ export class JobRepository extends Exchange {
 
   /** With objects of its own, since the sandbox hides the mirror. */
   override async clone(path: string): Promise<void> {
-    const [head = ""] = this.#tips;
+    const [head] = this.#tips;
     await initialise(path, this.env, head);
     const clone = new Repository(path, this.env);
     const only = ["--quiet", "--no-tags", "--no-recurse-submodules", `--depth=${DEPTH}`];

@@ -4,6 +4,7 @@ import { type GoalEnd, type GoalFile, type GoalState, goalEnd, type Status } fro
 import { bringHome, type RunResult, type RunView, sendOff } from "@pi2/goal/remote";
 import type { Runtime } from "../runtime.ts";
 import { UsageError } from "../usage-error.ts";
+import { confinementOf } from "./workers.ts";
 
 /** Lets a session start a goal on other machines, or go on with one that is there. */
 export interface GoalCluster {
@@ -32,6 +33,7 @@ export interface Cluster {
 
 const POLL_MS = 500;
 
+const stopOf = ({ reason }: AbortSignal) => (reason as { stop?: Stop } | undefined)?.stop;
 const isFinal = (error: unknown) => (error as { final?: boolean }).final === true;
 
 /** Starts a leg of the goal on its cluster, unless one is under way, and follows it to its end. */
@@ -45,6 +47,7 @@ export async function runOnCluster(runtime: Runtime, file: GoalFile, status: Sta
 
   const cluster = await given.connect(address);
   try {
+    runtime.commandSignal.throwIfAborted();
     if (!file.state.remote) await sendOff(file, home, { address, remote: given.remote ?? "", model: {} });
     const run = file.state.remote as NonNullable<GoalState["remote"]>;
     if (file.state.outcome) Object.assign(run, { leg: run.leg + 1, started: false });
@@ -53,7 +56,7 @@ export async function runOnCluster(runtime: Runtime, file: GoalFile, status: Sta
     else {
       if (!endpoint && (provider || model)) run.model = { provider, model };
       run.model.reasoning = reasoning ?? run.model.reasoning;
-      file.save({ outcome: undefined });
+      file.save({ outcome: undefined, confinement: confinementOf(runtime) });
       await cluster.start(id, file.state, given.maxTimeMs).catch((error: unknown) => {
         throw new UsageError(`${messageOf(error)} Put that right, then: pi2 --resume-goal`);
       });
@@ -118,16 +121,12 @@ async function follow(runtime: Runtime, cluster: Cluster, id: string, given: Goa
 
   async function interruption(): Promise<never> {
     if (!signal.aborted) await new Promise((resolve) => signal.addEventListener("abort", resolve, { once: true }));
-    const stop = (signal.reason as { stop?: Stop }).stop;
-    // The cluster has the same time limit, and ends the goal itself.
-    if (stop?.outcome !== "limit") {
-      if (!given.cancels()) {
-        notify("The goal goes on in the cluster. To see it again: pi2 --resume-goal");
-        throw new Error("Detached.");
-      }
-      notify("Cancelling. The workers are stopping their commands and saving their work.");
-      await persist(() => cluster.cancel(id));
+    if (!given.cancels() && stopOf(signal)?.outcome !== "limit") {
+      notify("The goal goes on in the cluster. To see it again: pi2 --resume-goal");
+      throw new Error("Detached.");
     }
+    notify("Cancelling. The workers are stopping their commands and saving their work.");
+    await persist(() => cluster.cancel(id));
     return new Promise(() => {});
   }
 
@@ -136,7 +135,7 @@ async function follow(runtime: Runtime, cluster: Cluster, id: string, given: Goa
     watch().catch(() => {});
     const result = await Promise.race([persist(() => cluster.result(id)), interruption()]);
     for (const event of result.said.slice(seen)) bus.emit(event);
-    return result;
+    return { ...result, ending: (result.ending.outcome === "aborted" && stopOf(signal)) || result.ending };
   } finally {
     over.abort();
   }

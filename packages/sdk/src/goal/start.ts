@@ -10,7 +10,7 @@ import { foldersDownTo, type Places } from "../places.ts";
 import type { Runtime } from "../runtime.ts";
 import { UsageError } from "../usage-error.ts";
 import { checkoutsOf, detachedRun, latestGoal, newGoalFolder, requireNoKilledGoal } from "./folders.ts";
-import { commandsOf, noteGoal, requirePermitted, workerOn } from "./workers.ts";
+import { commandsOf, confinementOf, noteGoal, requirePermitted, workerOn } from "./workers.ts";
 
 /** On a cluster, the slots of its workers are the usual limit. */
 const CLUSTER_WORKERS = 64;
@@ -37,11 +37,7 @@ export async function startGoal(runtime: Runtime, input: GoalInput): Promise<Goa
     spec,
     subfolder: relative(places.root, places.cwd),
     session: runtime.journal.path,
-    confinement: {
-      mode: runtime.permissions.mode,
-      deny: [...(runtime.options.deny ?? [])],
-      sandbox: runtime.options.sandbox,
-    },
+    confinement: confinementOf(runtime),
   });
   try {
     return await drive(runtime, file, onCluster);

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Effect, Exec, Hooks } from "@pi2/agent-core";
-import { type GoalSpec, type Lead, waitOutOutages } from "@pi2/goal";
+import { type GoalSpec, type GoalState, type Lead, waitOutOutages } from "@pi2/goal";
 import { realPath, type Toolbox } from "@pi2/tools";
 import { foldersDownTo } from "../places.ts";
 import type { Runtime } from "../runtime.ts";
@@ -34,6 +34,10 @@ export function commandsOf(
       command ? ({ kind: "run", command, cwd, unconfined: true } as const) : [],
     ),
   ];
+}
+
+export function confinementOf({ permissions, options }: Runtime): GoalState["confinement"] {
+  return { mode: permissions.mode, deny: [...(options.deny ?? [])], sandbox: options.sandbox };
 }
 
 /** Work that is done elsewhere still needs a session, for its title and its spend. */

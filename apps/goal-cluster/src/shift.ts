@@ -1,0 +1,52 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { addSpend, type Spend } from "@pi2/goal/pure";
+import type { Shift } from "@pi2/sdk/cluster";
+import { type WorkflowHandle, WorkflowNotFoundError } from "@temporalio/client";
+import { ledgerQuery, roundSignal, spentSignal } from "./protocol.ts";
+
+const RETRY_MS = 1000;
+/** A cancelled job still tries this often to report what it has spent. */
+const LAST_TRIES = 3;
+
+/** One attempt's line to the goal's ledger. While the cluster is away the attempt waits, so nothing goes uncounted. */
+export function shiftOn(ledger: WorkflowHandle, cancelled: AbortSignal, task?: string): Shift {
+  const attempt = randomUUID();
+  const orphaned = new AbortController();
+  const signal = AbortSignal.any([cancelled, orphaned.signal]);
+  let spent: Spend | undefined;
+  let sending: Promise<unknown> = Promise.resolve();
+
+  async function persist<Answer>(ask: () => Promise<Answer>): Promise<Answer | undefined> {
+    for (let left = LAST_TRIES; left > 0 && !orphaned.signal.aborted; left -= Number(signal.aborted)) {
+      try {
+        return await ask();
+      } catch (error) {
+        if (error instanceof WorkflowNotFoundError) orphaned.abort();
+        else await sleep(RETRY_MS);
+      }
+    }
+    return undefined;
+  }
+
+  // In order, since each takes the place of the one before.
+  const send = (ask: () => Promise<void>) => {
+    sending = sending.then(() => persist(ask));
+  };
+
+  return {
+    signal,
+    onRound(round) {
+      if (task !== undefined) send(() => ledger.signal(roundSignal, task, round));
+    },
+    spend(more) {
+      const sum = spent ? addSpend(spent, more) : more;
+      spent = sum;
+      send(() => ledger.signal(spentSignal, attempt, sum));
+    },
+    async stored() {
+      await sending;
+    },
+    total: async () => (await persist(() => ledger.query(ledgerQuery)))?.total.cost ?? 0,
+  };
+}

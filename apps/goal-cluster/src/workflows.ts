@@ -1,0 +1,99 @@
+import { addSpend, Conductor, type Jobs, type RunResult, type Spend } from "@pi2/goal/pure";
+import {
+  ActivityFailure,
+  type ActivityOptions,
+  CancellationScope,
+  condition,
+  continueAsNew,
+  rootCause,
+  scheduleActivity,
+  setHandler,
+  sleep,
+  startChild,
+  workflowInfo,
+} from "@temporalio/workflow";
+import {
+  closeSignal,
+  type GoalInput,
+  ledgerOf,
+  ledgerQuery,
+  mergeQueueOf,
+  roundSignal,
+  spentSignal,
+  viewQuery,
+} from "./protocol.ts";
+
+/** One leg of a goal. It completes with a result however the goal ends, also when it is cancelled. */
+export function goal({ state, maxTimeMs, heartbeatSeconds }: GoalInput): Promise<RunResult> {
+  const { cancelRequested } = CancellationScope.current();
+  return CancellationScope.nonCancellable(async () => {
+    const work = new CancellationScope();
+    const conductor = new Conductor(state, jobsIn(work, heartbeatSeconds));
+    const stop = (...ending: Parameters<Conductor["stop"]>) => {
+      conductor.stop(...ending);
+      work.cancel();
+    };
+    setHandler(viewQuery, (seen) => ({ ...conductor.view, said: conductor.view.said.slice(seen) }));
+    cancelRequested.catch(() => stop());
+    if (maxTimeMs)
+      sleep(maxTimeMs).then(() => stop({ outcome: "limit", reason: "The time of --max-time has run out." }));
+
+    const book = await startChild(ledger, {
+      workflowId: ledgerOf(workflowInfo().workflowId),
+      args: [[["earlier", { usage: state.usage, cost: state.cost }]], []],
+    });
+    const result = await conductor.conduct();
+    await book.signal(closeSignal);
+    Object.assign(result.state, await book.result());
+    return result;
+  });
+}
+
+/** What has begun in `work` can be cancelled. Merging and delivering what is finished cannot. */
+function jobsIn(work: CancellationScope, heartbeatSeconds: number): Jobs {
+  const long: ActivityOptions = {
+    // A job waits out its provider's outages. That its worker is alive shows in the heartbeats.
+    startToCloseTimeout: "7 days",
+    heartbeatTimeout: heartbeatSeconds * 1000,
+    cancellationType: "WAIT_CANCELLATION_COMPLETED",
+    retry: { maximumAttempts: 12, maximumInterval: "2 minutes" },
+  };
+  const short = {
+    ...long,
+    startToCloseTimeout: "30 minutes",
+    taskQueue: mergeQueueOf(workflowInfo().taskQueue),
+  } as const;
+  const job = <Name extends keyof Jobs>(name: Name, options: ActivityOptions) =>
+    ((order: unknown) => {
+      const start = () => scheduleActivity(name, [order], options);
+      return (options === long ? work.run(start) : start()).catch((error: unknown) => {
+        throw error instanceof ActivityFailure ? new Error(rootCause(error)) : error;
+      });
+    }) as Jobs[Name];
+  return {
+    baseline: job("baseline", long),
+    lead: job("lead", long),
+    task: job("task", long),
+    check: job("check", long),
+    merge: job("merge", short),
+    deliver: job("deliver", short),
+  };
+}
+
+/**
+ * Hears of every reply that a model gives. It is a workflow of its own because it can start its history afresh at any
+ * time, which the goal cannot while tasks are running.
+ */
+export async function ledger(spentBefore: [string, Spend][], roundsBefore: [string, number][]): Promise<Spend> {
+  const [spent, rounds] = [new Map(spentBefore), new Map(roundsBefore)];
+  const total = () => [...spent.values()].reduce(addSpend);
+  let closed = false;
+  setHandler(spentSignal, (attempt, spend) => void spent.set(attempt, spend));
+  setHandler(roundSignal, (task, round) => void rounds.set(task, round));
+  setHandler(closeSignal, () => {
+    closed = true;
+  });
+  setHandler(ledgerQuery, () => ({ total: total(), rounds: [...rounds] }));
+  await condition(() => closed || workflowInfo().continueAsNewSuggested);
+  return closed ? total() : continueAsNew<typeof ledger>([...spent], [...rounds]);
+}

@@ -1,0 +1,28 @@
+import { writeFileSync } from "node:fs";
+import { bundleWorkflowCode, DefaultLogger } from "@temporalio/worker";
+import { defineConfig } from "tsup";
+import command from "../cli/tsup.config.ts";
+import manifest from "./package.json" with { type: "json" };
+
+const external = Object.keys(manifest.dependencies);
+
+/** Bundled as the pi2 command is. */
+export default defineConfig({
+  ...command,
+  entry: { ...command.entry, main: "src/main.ts", client: "src/client.ts" },
+  noExternal: [new RegExp(`^(?!(${external.join("|")})$)`)],
+  external,
+  esbuildPlugins: [],
+  // Temporal's own bundler, which refuses a workflow that imports anything of Node's.
+  async onSuccess() {
+    const { code } = await bundleWorkflowCode({
+      workflowsPath: `${process.cwd()}/src/workflows.ts`,
+      logger: new DefaultLogger("ERROR"),
+      webpackConfigHook(config) {
+        Object.assign(config.resolve.alias, { "@pi2/goal/pure": `${process.cwd()}/../../packages/goal/src/pure.ts` });
+        return config;
+      },
+    });
+    writeFileSync("dist/workflows.js", code);
+  },
+});

@@ -1,0 +1,5 @@
+import { project } from "../../vitest.workspace.ts";
+
+const { resolve, test } = project("apps/goal-cluster");
+
+export default { resolve, test: { ...test, testTimeout: 300_000 } };

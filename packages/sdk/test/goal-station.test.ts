@@ -1,0 +1,111 @@
+// A cluster's goal without Temporal: the conductor hands its jobs straight to two stations that share only a remote.
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { Conductor } from "@pi2/goal/pure";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { call, scratch, serve } from "#test-support";
+import { Station } from "../src/goal/index.ts";
+import { createSession } from "../src/index.ts";
+
+vi.setConfig({ testTimeout: 180_000 });
+
+const machine = (files) => {
+  const home = scratch(files);
+  return { cwd: home, env: { HOME: home, PATH: process.env.PATH } };
+};
+
+/** `around` gets each job as a function that does it on the next station, and its name and order. */
+async function setUp(files, model, around = (job) => job()) {
+  const reply = ({ body: { messages } }) =>
+    messages.at(-1).role === "tool" ? "Done." : model(JSON.stringify(messages));
+  const server = await serve(Array(30).fill(reply));
+  const open = () => Station.open({ ...machine(), endpoint: server.url, model: "mock", mode: "yolo" });
+  const stations = [await open(), await open()];
+  onTestFinished(() => Promise.all(stations.map((station) => station.close())).then(() => {}));
+  const shift = { signal: new AbortController().signal, onRound() {}, spend() {}, stored: async () => {} };
+  let turn = 0;
+  const job = (name) => (order) =>
+    around((given = order) => stations[turn++ % 2].run(name, structuredClone(given), shift), name, order);
+  const jobs = new Proxy({}, { get: (_, name) => job(name) });
+
+  let result;
+  const cluster = {
+    async start(_, state) {
+      result = new Conductor(structuredClone(state), jobs).conduct();
+    },
+    view: async () => ({ said: [] }),
+    result: () => result,
+    close: async () => {},
+  };
+  const { env } = machine();
+  const [cwd, remote] = [scratch(files), join(scratch(), "remote.git")];
+  const sh = (line) => execFileSync("sh", ["-ec", line], { cwd, env: { ...env, remote }, encoding: "utf8" }).trim();
+  sh(`git init -q -b main; git add -A; git -c user.name=A -c user.email=a@example.com commit -qm Start
+    git init -q --bare "$remote"`);
+  const session = async (options) => {
+    const opened = await createSession({ cwd, env, mode: "yolo", unattended: true, ...options });
+    onTestFinished(() => opened.close());
+    return opened;
+  };
+  const own = await session({ goalCluster: { address: "cluster:1", remote, connect: async () => cluster } });
+  const goal = async (until, more) =>
+    (await own.execute({ type: "goal", goal: "Build", until, parallel: true, branch: "result", ...more })).report;
+  return { goal, sh, session };
+}
+
+const bash = (command) => call("bash", { command });
+
+test("when every job runs twice, each task is merged once", async () => {
+  let attempts = 0;
+  const { goal, sh } = await setUp(
+    { "PLAN.md": "- [ ] {a} A (files: a)\n- [ ] {b} B (needs: a)\n" },
+    (text) => bash(text.includes("task, {a}") ? `echo ${++attempts} > a` : "git show HEAD:a > b; cat PLAN.md >> b"),
+    (job) => job().then(() => job()),
+  );
+  expect(await goal(["cat a b"])).toMatchObject({ outcome: "done", rounds: 1 });
+  expect(sh('cd "$remote"; git log --format=%s result; git for-each-ref --format="%(refname)"')).toBe(
+    "B\nA\nStart\nrefs/heads/result",
+  );
+  expect(sh("git show result:b")).toMatch(/^2\n- \[x\] \{a\}.*\n- \[ \] \{b\}/);
+});
+
+test("the lead can bring back the best round, which another machine has checked", async () => {
+  const { goal, sh } = await setUp({ "PLAN.md": "- [x] Old\n", good: "1" }, (text) =>
+    text.includes("worse than") ? call("restore_best_round") : bash("rm good; touch bad"),
+  );
+  expect(await goal(["test -f good", "test -f never"], { max_turns: 2 })).toMatchObject({
+    outcome: "limit",
+    changed: [],
+  });
+  expect(sh("git rev-list --count result")).toBe("3");
+});
+
+test("what setup leaves is not committed, and changes to tests are reported where they are allowed", async () => {
+  const files = { "PLAN.md": "- [x] Old\n", "test/a.test.js": "// old\n" };
+  const { goal } = await setUp(files, () => bash("cp installed a; echo '// new' > test/a.test.js"));
+  expect(await goal(["cat installed a"], { setup: "touch installed", allow_test_changes: true })).toMatchObject({
+    outcome: "done",
+    changed: [{ path: "a" }, { path: "test/a.test.js" }],
+    test_changes: expect.stringContaining("+// new"),
+  });
+});
+
+test("a branch that someone else has made meanwhile stays, and only the command line resumes the goal", async () => {
+  const { goal, sh, session } = await setUp({ "PLAN.md": "- [ ] {a} A\n" }, () => {
+    sh(
+      `git -c user.name=A -c user.email=a@example.com commit -qm Theirs --allow-empty; git push -q "$remote" main:result`,
+    );
+    return bash("touch a");
+  });
+  expect(await goal(["test -f a"])).toMatchObject({ outcome: "failed", reason: expect.stringContaining("rejected") });
+  expect(sh('git -C "$remote" log -1 --format=%s result; git log -1 --format=%s result')).toBe("Theirs\nA");
+  await expect((await session()).execute({ type: "resume_goal" })).rejects.toThrow("runs on a cluster");
+});
+
+test.each([
+  [{ subfolder: "../.." }, "leads out of the repository"],
+  [{ start: "--help" }, "is not the id of a commit"],
+])("a station refuses an order with %j", async (change, message) => {
+  const { goal } = await setUp({ a: "" }, undefined, (job, _, order) => job({ ...order, ...change }));
+  await expect(goal(["false"])).rejects.toThrow(message);
+});
