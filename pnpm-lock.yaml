@@ -61,6 +61,9 @@ importers:
 
   apps/cli:
     dependencies:
+      '@pi2/ai':
+        specifier: workspace:*
+        version: link:../../packages/ai
       '@pi2/goal-runner':
         specifier: workspace:*
         version: link:../goal-runner
@@ -76,6 +79,9 @@ importers:
       '@pi2/tui':
         specifier: workspace:*
         version: link:../../packages/tui
+      fuzzysort:
+        specifier: 4.0.2
+        version: 4.0.2
 
   apps/goal-runner:
     dependencies:
@@ -384,9 +390,6 @@ importers:
       blessed:
         specifier: 0.1.81
         version: 0.1.81
-      fuzzysort:
-        specifier: 4.0.2
-        version: 4.0.2
       get-east-asian-width:
         specifier: 1.7.0
         version: 1.7.0

@@ -2,4 +2,5 @@ import { defineConfig } from "vitest/config";
 import projects from "./vitest.workspace.ts";
 
 // Vitest 4 no longer reads the workspace file by itself.
-export default defineConfig({ test: { projects } });
+// Many tests wait on a process or a timer, so one worker a core would leave the cores idle.
+export default defineConfig({ test: { projects, maxWorkers: "150%" } });

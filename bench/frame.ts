@@ -1,8 +1,9 @@
 // What a frame of the console costs as the history grows.
 
 import { Canvas } from "../packages/tui/src/canvas.ts";
-import { Editor, Markdown } from "../packages/tui/src/index.ts";
+import { Editor } from "../packages/tui/src/index.ts";
 import { layOut } from "../packages/tui/src/layout.ts";
+import { Markdown } from "../packages/tui/src/markdown/markdown.ts";
 import { Scrollback } from "../packages/tui/src/scrollback.ts";
 import { interleaved, machine, report, timed } from "./support/measure.ts";
 

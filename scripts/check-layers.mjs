@@ -29,7 +29,7 @@ const SESSION = ["sdk", "tools", "session", "goal", "extensions", "provider-*", 
 /** What each app may import, and all that it may reach through those imports. */
 const APPS = {
   cli: {
-    imports: ["sdk", "tui", "goal-runner", "rpc", "server"],
+    imports: ["sdk", "ai", "tui", "goal-runner", "rpc", "server"],
     reaches: ["tui", "goal-runner", "rpc", "server", ...SESSION],
   },
   rpc: { imports: ["sdk"], reaches: SESSION },

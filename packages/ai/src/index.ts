@@ -43,7 +43,6 @@ export type { LoginContext, OAuth, OAuthContext } from "./oauth/contract.ts";
 export { type DeviceFlow, loginWithDeviceCode } from "./oauth/device-code.ts";
 export { authorizeOnLoopback, type LoopbackFlow } from "./oauth/loopback.ts";
 export { credentialFrom, postToIssuer } from "./oauth/tokens.ts";
-export { PartialInput } from "./partial-input.ts";
 export { costOf, FREE, listPrice, PRICED_MODELS, PRICES_AS_OF, type Price } from "./pricing.ts";
 export { PROFILES, type Profile, type ProfileName, type Quirks, WIRE_NAMES, type WireName } from "./profiles.ts";
 export {

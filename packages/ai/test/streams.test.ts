@@ -2,7 +2,7 @@ import { ODDITIES } from "@pi2/testkit";
 import { describe, expect, test } from "vitest";
 import { fc, serve } from "#test-support";
 import { readEventData } from "../src/http/event-stream.ts";
-import { PartialInput } from "../src/index.ts";
+import { PartialInput } from "../src/partial-input.ts";
 import { ask, chunk, errorOf, eventsOf, gist, modelAt, sse, tool, WIRES } from "./harness.ts";
 
 const REPLY = {

@@ -10,7 +10,7 @@ export type {
   TurnComplete,
 } from "@pi2/agent-core";
 export { Budget, eventUsage } from "@pi2/agent-core";
-export { PartialInput, PRICES_AS_OF, REASONING_LEVELS, type Reasoning } from "@pi2/ai";
+export { PRICES_AS_OF, REASONING_LEVELS, type Reasoning } from "@pi2/ai";
 export type { Sandbox } from "@pi2/extensions/sandbox";
 export type { GoalEnd, GoalReport, GoalStatus } from "@pi2/goal";
 export type { Point, SessionInfo } from "@pi2/session";

@@ -59,7 +59,9 @@ export class Canvas {
       this.#screen.alloc();
       this.#painted = [];
     }
-    for (let y = 0; y < height; y++) if (rows[y] !== this.#painted[y]) this.#fill(y, clip(rows[y] ?? [], width, ""));
+    for (let y = 0; y < height; y++)
+      if (rows[y] !== this.#painted[y] && (rows[y]?.length || this.#painted[y]?.length))
+        this.#fill(y, clip(rows[y] ?? [], width, ""));
     this.#painted = rows;
     this.#screen.draw(0, height - 1);
     const changes = this.#output.replace(FLAG_CODES, (codes) => codes.replace("5", "3").replace("8", "2"));

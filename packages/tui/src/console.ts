@@ -58,7 +58,7 @@ export class Console {
     this.#canvas = new Canvas({ colour: !options.env.NO_COLOR });
     this.#terminal = new Terminal({
       ...options,
-      onInput: (input) => this.#handle(input),
+      onInput: (input) => this.handle(input),
       onReset: () => this.#redraw(),
     });
   }
@@ -160,7 +160,8 @@ export class Console {
     return answer;
   }
 
-  #handle(input: Input): void {
+  /** As if it had been typed. */
+  handle(input: Input): void {
     const key = input.type === "key" ? input.key : "";
     if (input.type === "text") this.#typedAt = performance.now();
     else if (key === "enter") this.#typedAt = Number.NEGATIVE_INFINITY;

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { fc } from "#test-support";
-import { diffRows, Markdown, rowWidth, THEME } from "../src/index.ts";
+import { diffRows, rowWidth, THEME } from "../src/index.ts";
 import { Highlighter } from "../src/markdown/highlight.ts";
+import { Markdown } from "../src/markdown/markdown.ts";
 import { inPieces, texts } from "./support.ts";
 
 const shown = (source, width = 40) => texts(new Markdown(source).rows(width)).join("\n");

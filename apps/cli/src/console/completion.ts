@@ -1,6 +1,7 @@
-import { bestMatches, type Console, commonPrefix, optionRows, type Row } from "@pi2/tui";
+import { type Console, optionRows, type Row } from "@pi2/tui";
 import type { Slash } from "../slash/slash.ts";
 import { usageOf } from "../slash/table.ts";
+import { bestMatches, commonPrefix } from "./matching.ts";
 import { entriesLike, mentioned, mentionOf } from "./mentions.ts";
 
 const SHOWN = 8;

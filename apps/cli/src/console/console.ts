@@ -1,18 +1,16 @@
+import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { eventUsage, type Session } from "@pi2/sdk";
-import { Console, type Input, Picker, THEME } from "@pi2/tui";
+import type { Session, SessionEvent } from "@pi2/sdk";
+import { Console, type Input, Picker } from "@pi2/tui";
 import { EXIT } from "../exit-codes.ts";
 import type { Flags } from "../flags.ts";
 import type { FrontEnd } from "../front-end.ts";
 import type { Output } from "../output.ts";
 import { sessionChoices } from "../reports.ts";
-import { Completion } from "./completion.ts";
-import { controls } from "./controls.ts";
-import { Conversation } from "./conversation.ts";
+import type { Conversing } from "./converse.ts";
 import { absolute } from "./mentions.ts";
 import { prompterOf, type Waiting } from "./questions.ts";
 import { Status } from "./status.ts";
-import { Transcript } from "./transcript.ts";
 
 const PLACEHOLDER = "Ask for something. / lists commands, @ attaches a file, ! runs a command";
 
@@ -20,27 +18,30 @@ const PLACEHOLDER = "Ask for something. / lists commands, @ attaches a file, ! r
 export function fullScreen(flags: Flags, output: Output): FrontEnd {
   const cwd = absolute(process.cwd(), flags.directory ?? ".");
   let session: Session | undefined;
-  let completion: Completion | undefined;
-  let onInput = (_: Input) => false;
+  let conversing: Conversing | undefined;
+  /** What comes before there is a transcript to show it, or controls to take it. */
+  const early = { events: [] as SessionEvent[], inputs: [] as Input[] };
   let releaseOutput: (() => void) | undefined;
 
   const screen = new Console({
     ...{ input: process.stdin, output: process.stdout, env: process.env },
-    onInput: (input) => onInput(input),
+    onInput: (input) => conversing?.onInput(input) ?? Boolean(session && early.inputs.push(input)),
     chrome: (width) => ({
       ...status.chrome(width),
-      preview: completion?.rows(width),
+      preview: conversing?.completion.rows(width),
       placeholder: session?.state.turns === 0 ? PLACEHOLDER : "",
     }),
   });
   const status: Status = new Status(screen);
-  const transcript = new Transcript(
-    screen,
-    () => session && { usage: eventUsage(session.state.usage), cost_usd: session.state.cost },
-  );
+
+  function show(event: SessionEvent): void {
+    status.hear(event);
+    if (conversing) conversing.transcript.show(event);
+    else early.events.push(event);
+  }
 
   function open(): void {
-    releaseOutput ??= captureOutput((text) => text.trim() && transcript.note(text.trimEnd(), THEME.quiet));
+    releaseOutput ??= captureOutput((text) => text.trim() && show({ type: "notice", message: text.trimEnd() }));
     screen.open();
   }
 
@@ -49,6 +50,7 @@ export function fullScreen(flags: Flags, output: Output): FrontEnd {
     output.beforeProblem = undefined;
     releaseOutput?.();
     screen.close();
+    for (const event of early.events) if (event.type === "notice") output.note(event.message, "dim");
     if (session?.file && existsSync(session.file)) {
       const quote = (word: string) => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
       output.note(
@@ -63,41 +65,28 @@ export function fullScreen(flags: Flags, output: Output): FrontEnd {
     open();
     status.questions++;
     if (session) screen.alert("pi2 needs your answer");
-    return (tool ? transcript.whileAsking(tool, answer) : answer).finally(() => {
+    return (tool && conversing ? conversing.transcript.whileAsking(tool, answer) : answer).finally(() => {
       status.questions--;
     });
   };
 
   async function run(opened: Session): Promise<number> {
     session = opened;
-    const parts = { screen, transcript, status, session, cwd };
-    const conversation = new Conversation(parts);
-    const files = async () => (await opened.execute({ type: "files" })).files;
-    const completing = new Completion(screen, { cwd, slashes: () => conversation.slashes, files });
-    const quit = new Promise<void>((resolve) => {
-      [completion, onInput] = [completing, controls(parts, conversation, completing, resolve)];
-    });
-    status.watch(session, cwd, conversation.outbox);
-    await conversation.update();
-    await conversation.preview();
+    status.watch(session, cwd);
+    await status.update();
     open();
-
-    void conversation.attempt("", async () => {
-      screen.history.load((await opened.execute({ type: "inputs" })).inputs);
-      if (!(await opened.execute({ type: "needs_set_up" })).needed) return;
-      transcript.note(await (await import("./set-up.ts")).setUp(conversation.front, conversation.report));
-    });
-    await quit;
+    const { converse } = await import("./converse.ts");
+    const quitting = new AbortController();
+    conversing = await converse({ screen, status, session, cwd }, early.events, () => quitting.abort());
+    for (const input of early.inputs.splice(0)) screen.handle(input);
+    if (!quitting.signal.aborted) await once(quitting.signal, "abort");
     return EXIT.done;
   }
 
   return {
     prompter: prompterOf(screen, waiting),
     interactive: true,
-    show(event) {
-      status.hear(event);
-      transcript.show(event);
-    },
+    show,
     pickSession: (sessions) => waiting(screen.ask(new Picker("Resume a session", sessionChoices(sessions)))),
     run,
     close,

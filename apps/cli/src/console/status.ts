@@ -1,4 +1,3 @@
-import { execFile } from "node:child_process";
 import { type Mode, oneLine, type Session, type SessionEvent } from "@pi2/sdk";
 import { Activity, type Chrome, type Console, clip, type Row, showsProgress, spread, THEME } from "@pi2/tui";
 import { footerRow } from "./footer.ts";
@@ -21,6 +20,7 @@ interface Queued {
 /** All that the console shows around the input box: what is going on, what is queued, and the footer. */
 export class Status {
   mode?: Mode;
+  outbox?: Outbox;
   /** A goal's live view. */
   pinned: string[] = [];
   /** How many are waiting for the user. */
@@ -29,7 +29,6 @@ export class Status {
   readonly #env = process.env;
   readonly #widgets = new Map<string, string>();
   #session?: Session;
-  #outbox?: Outbox;
   #cwd = ".";
   #branch = "";
   #contextTokens = 0;
@@ -45,8 +44,8 @@ export class Status {
     this.#screen = screen;
   }
 
-  watch(session: Session, cwd: string, outbox: Outbox): void {
-    [this.#session, this.#cwd, this.#outbox] = [session, cwd, outbox];
+  watch(session: Session, cwd: string): void {
+    [this.#session, this.#cwd] = [session, cwd];
   }
 
   /** Reads again what a command may have changed. */
@@ -59,6 +58,8 @@ export class Status {
   }
 
   findBranch(): void {
+    // Not an import, which would delay the first frame.
+    const { execFile } = process.getBuiltinModule("node:child_process");
     execFile("git", ["branch", "--show-current"], { cwd: this.#cwd }, (_, name) => {
       this.#branch = name.trim();
       this.#screen.refresh();
@@ -110,7 +111,7 @@ export class Status {
     return [
       ...steering.map((text) => ({ kind: "next step", text })),
       ...followUps.map((text) => ({ kind: "next turn", text })),
-      ...(this.#outbox?.waiting ?? []).map((text) => ({ kind: "next", text })),
+      ...(this.outbox?.waiting ?? []).map((text) => ({ kind: "next", text })),
     ];
   }
 

@@ -1,17 +1,7 @@
-import { PartialInput, type SessionEvent, type ToolView } from "@pi2/sdk";
-import {
-  type Block,
-  block,
-  clip,
-  diffRows,
-  type Highlighter,
-  hang,
-  Markdown,
-  type Row,
-  rowWidth,
-  THEME,
-  wrap,
-} from "@pi2/tui";
+import { PartialInput } from "@pi2/ai/partial-input";
+import type { SessionEvent, ToolView } from "@pi2/sdk";
+import { type Block, block, clip, diffRows, type Highlighter, hang, type Row, rowWidth, THEME, wrap } from "@pi2/tui";
+import { Markdown } from "@pi2/tui/markdown";
 import { gist } from "../printers.ts";
 import { LIVE_CHARS, moreRow, type Viewing } from "./blocks.ts";
 import { counted, duration } from "./wording.ts";

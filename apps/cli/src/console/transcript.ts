@@ -1,5 +1,6 @@
 import { type EventUsage, footer, routeText, type SessionEvent, type TurnComplete, tokens } from "@pi2/sdk";
-import { type Block, block, type Console, diffRows, Markdown, type Style, THEME, wrap } from "@pi2/tui";
+import { type Block, block, type Console, diffRows, type Style, THEME, wrap } from "@pi2/tui";
+import { Markdown } from "@pi2/tui/markdown";
 import { visit } from "../browser.ts";
 import { foldedNote, note, Retry, said, Thinking, type Viewing } from "./blocks.ts";
 import { ToolBlock } from "./tool-block.ts";

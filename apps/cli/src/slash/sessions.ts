@@ -57,6 +57,15 @@ const startNew: Slash = {
   },
 };
 
+const reversing = (type: "undo" | "redo"): Slash => ({
+  help: COMMANDS[type].help,
+  async run({ execute, showConversation }) {
+    const report = await execute<typeof type>({ type });
+    await showConversation?.();
+    return reversalText(type, report);
+  },
+});
+
 export const SESSION_SLASHES: Record<string, Slash> = {
   new: startNew,
   clear: { ...startNew, help: "The same as /new" },
@@ -81,8 +90,8 @@ export const SESSION_SLASHES: Record<string, Slash> = {
     exclusive: true,
     run: tree,
   },
-  undo: { help: COMMANDS.undo.help, run: async ({ execute }) => reversalText("undo", await execute({ type: "undo" })) },
-  redo: { help: COMMANDS.redo.help, run: async ({ execute }) => reversalText("redo", await execute({ type: "redo" })) },
+  undo: reversing("undo"),
+  redo: reversing("redo"),
   diff: {
     help: COMMANDS.diff.help,
     argument: "turn",
