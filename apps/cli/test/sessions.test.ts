@@ -98,7 +98,7 @@ describe("permissions", () => {
     needs(context, "bash");
     const { pi2, cwd } = await setUp([bash("touch 'a b'"), "No.", bash("touch 'a b'"), "Yes."]);
     const [{ remedy }] = eventsOf((await pi2(["--json", "-p", "go"])).stdout).at(-1).denied;
-    const flags = execFileSync("bash", ["-c", `printf '%s\\n' ${remedy}`], { encoding: "utf8" })
+    const flags = execFileSync("bash", ["--norc", "-c", `printf '%s\\n' ${remedy}`], { encoding: "utf8" })
       .trimEnd()
       .split("\n");
     expect([(await pi2([...flags, "--fail-on-denied", "-p", "go"])).code, existsSync(join(cwd, "a b"))]).toEqual([

@@ -10,7 +10,7 @@ import { GoalError } from "../src/worker.ts";
 const { signal } = new AbortController();
 
 async function exec(command, { cwd }) {
-  const { stdout, stderr, status } = spawnSync("bash", ["-c", command], { cwd, encoding: "utf8" });
+  const { stdout, stderr, status } = spawnSync("bash", ["--norc", "-c", command], { cwd, encoding: "utf8" });
   return { output: stdout + stderr, exitCode: status, signal: null, timedOut: false };
 }
 

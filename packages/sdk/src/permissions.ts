@@ -84,10 +84,14 @@ export class Permissions {
   /** For the project itself, or for a checkout of it. */
   toolboxIn({ cwd, workspace, root, cache }: Pick<Places, "cwd" | "workspace" | "root" | "cache">): Toolbox {
     const options = this.#options;
-    const { config, places, redactor } = this.#setup;
+    const setup = this.#setup;
+    const { config, places, redactor } = setup;
     const toolbox = createTools({
       ...{ cwd, workspace, redactor, home: places.home, cacheDir: cache },
-      env: withoutKeys(this.#setup, config.bash?.passEnv),
+      // A reload can bring a provider or a server whose key is in a variable.
+      get env() {
+        return withoutKeys(setup, setup.config.bash?.passEnv);
+      },
       // The config may hold keys, and it and the approvals decide what later runs may do.
       secretPaths: [config.file, ...userServerFiles(places), credentialsFile(places.config), grantsFile(places)],
       mode: () => this.mode,

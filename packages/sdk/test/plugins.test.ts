@@ -381,3 +381,26 @@ test("a plugin's provider is chosen like a built-in one, and follows a reload", 
   expect(server.requests.map(({ model }) => model)).toEqual(["first", "second"]);
   await expect(open({ provider: "acme" })).rejects.toThrow('Unknown provider "acme"');
 });
+
+test.each(["at the start", "by a reload"])(
+  "the key of a provider that is added %s stays from commands",
+  async (when) => {
+    const plugin = `import { defineProvider, model } from "@pi2/ai";
+    export default { providers: [defineProvider({
+      profiles: { acme: { model: "mock", keyVariable: "ACME_PASS" } },
+      createModel: (settings) => model("lmstudio", settings),
+    })] };`;
+    const key = "hush-hush-of-acme";
+    const script = [call("bash", { command: 'echo "[$ACME_PASS] [$COPY] [$OTHER]"; cat a.txt' }), "Done."];
+    const { open, home, sent } = await setUp(script, { ...LAB, "app/a.txt": key, [`${OWN}/_.ts`]: "" });
+    const add = () => writeFileSync(join(home, OWN, "acme.ts"), plugin);
+    if (when === "at the start") add();
+    const session = await open({ trustPlugins: true, mode: "yolo", env: { ACME_PASS: key, COPY: key, OTHER: "seen" } });
+    if (when === "by a reload") {
+      add();
+      await session.execute({ type: "reload" });
+    }
+    await session.say();
+    expect(sent().messages.at(-1).content).toContain("[] [] [seen]\n[REDACTED:ACME_PASS]");
+  },
+);

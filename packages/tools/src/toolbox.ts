@@ -33,11 +33,16 @@ export interface Toolbox {
 }
 
 export function createTools(options: ToolOptions): Toolbox {
-  const { cwd, env, home, cacheDir, sandbox, redactor = new Redactor(), mode = () => "normal" } = options;
+  const { cwd, home, cacheDir, sandbox, redactor = new Redactor(), mode = () => "normal" } = options;
   const places = { cwd, home, workspace: options.workspace ?? [cwd], secretPaths: options.secretPaths ?? [] };
   const denied = new DenyRules({ ...places, deny: options.deny });
   const running: Workbench["running"] = { jobs: new Map() };
-  const bench: Workbench = { ...places, env, cacheDir, redactor, sandbox, denied, running, seen: new Map() };
+  const bench: Workbench = {
+    ...{ ...places, cacheDir, redactor, sandbox, denied, running, seen: new Map() },
+    get env() {
+      return options.env;
+    },
+  };
   const confinement = async () => (await sandboxFor(bench)) && { network: sandbox?.network === true };
   let policy = policyFor({ ...options, ...places, mode }, denied, confinement);
 

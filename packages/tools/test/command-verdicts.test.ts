@@ -88,6 +88,8 @@ test("any text gets a verdict", async () => {
 
 test("bash reads quoted words back exactly", () => {
   const words = fc.sample(fc.string({ unit: fc.constantFrom(..."ab=~ '\"\\$*{},\n#é") }), 300);
-  const printed = execFileSync("bash", ["-c", `printf '%s\\0' ${words.map(quote).join(" ")}`], { encoding: "utf8" });
+  const printed = execFileSync("bash", ["--norc", "-c", `printf '%s\\0' ${words.map(quote).join(" ")}`], {
+    encoding: "utf8",
+  });
   expect(printed.split("\0").slice(0, -1)).toEqual(words);
 });

@@ -1,10 +1,10 @@
-import { createHash } from "node:crypto";
 import { messageOf, repairValue } from "@pi2/agent-core";
 import { isJsonObject } from "@pi2/ai";
 import type { Environment, Places } from "../places.ts";
-import { addGrant, readGrants } from "./grants.ts";
+import { readText } from "../read-text.ts";
 import type { LoadedConfig, Trust } from "./load.ts";
-import { parseConfig, parseYaml, readText } from "./read.ts";
+import { trusts } from "./project-trust.ts";
+import { parseConfig, parseYaml } from "./read.ts";
 import { Config } from "./schema.ts";
 
 /**
@@ -16,21 +16,13 @@ export async function withProjectConfig(
   file: string,
   places: Places,
   env: Environment,
-  { trustProject, prompter, notify }: Trust,
+  trust: Trust,
 ): Promise<LoadedConfig> {
   const text = readText(file);
-  const hash = createHash("sha256").update(text).digest("hex");
-  // Trust in another kind of file has a prefix, such as `mcp:`.
-  const trusted = readGrants(places, () => {}).flatMap(({ trust }) => (trust && !trust.includes(":") ? trust : []));
-  if (!trusted.includes(hash)) {
-    const state = trusted.length > 0 ? "has changed since you trusted it" : "is not trusted yet";
-    const question = `${file} ${state}. It can allow commands, and send your code and keys elsewhere. Trust it?`;
-    if (!trustProject && !(await prompter?.confirm?.(question))) {
-      notify(`${file} ${state}, so only its deny rules apply. Read it, then pass --trust-project.`);
-      const deny = [...(user.permissions?.deny ?? []), ...denyRules(file, text, notify)];
-      return { ...user, projectFile: { path: file, trusted: false }, permissions: { ...user.permissions, deny } };
-    }
-    addGrant(places, { trust: hash });
+  const risk = "It can allow commands, and send your code and keys elsewhere.";
+  if (!(await trusts({ file, text, risk, otherwise: "only its deny rules apply" }, places, trust))) {
+    const deny = [...(user.permissions?.deny ?? []), ...denyRules(file, text, trust.notify)];
+    return { ...user, projectFile: { path: file, trusted: false }, permissions: { ...user.permissions, deny } };
   }
   return {
     ...merge(user, await parseConfig(file, text, places.root, places, env)),

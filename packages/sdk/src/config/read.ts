@@ -1,15 +1,14 @@
-import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { messageOf } from "@pi2/agent-core";
 import { isJsonObject, type Json } from "@pi2/ai";
 import { LineCounter, parseDocument } from "yaml";
 import { type Environment, expandHome, type Places } from "../places.ts";
+import { readText } from "../read-text.ts";
 import { UsageError } from "../usage-error.ts";
 import { validate } from "../validate.ts";
 import type { LoadedConfig } from "./load.ts";
 import { Config } from "./schema.ts";
 
-const MAX_BYTES = 256 * 1024;
 const MAX_DEPTH = 32;
 /** What comes along when a config is copied from a page or a shell, and is hard to see. */
 const PASTED: [RegExp, string][] = [
@@ -80,18 +79,5 @@ export function parseYaml(file: string, text: string): Json {
     return document.toJS();
   } catch (error) {
     throw new UsageError(`${file}: ${messageOf(error)}.`);
-  }
-}
-
-export function readText(file: string): string {
-  try {
-    const stats = statSync(file);
-    if (!stats.isFile() || stats.size > MAX_BYTES)
-      throw new Error(`it must be a file of at most ${MAX_BYTES / 1024} KB`);
-    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file)).replace(/\r\n?/g, "\n");
-  } catch (error) {
-    throw new UsageError(
-      `${file}: ${error instanceof TypeError ? "it is not UTF-8. Save it as UTF-8" : messageOf(error)}.`,
-    );
   }
 }

@@ -2,8 +2,9 @@ import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { isMap, isNode, isScalar, parseDocument, stringify } from "yaml";
+import { readText } from "../read-text.ts";
 import { UsageError } from "../usage-error.ts";
-import { parseYaml, readText } from "./read.ts";
+import { parseYaml } from "./read.ts";
 
 /** Sets keys at the top of a config, or removes those that are undefined. No other byte of the file changes. */
 export function saveToConfig(file: string, values: Record<string, string | undefined>): void {

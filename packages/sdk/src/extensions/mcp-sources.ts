@@ -1,14 +1,14 @@
 // Where servers are declared: the user's files, the project's, and the session's options.
-import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { messageOf } from "@pi2/agent-core";
 import { isJsonObject, type Json, type JsonObject } from "@pi2/ai";
 import { stripEscapes } from "@pi2/tools";
-import { addGrant, readGrants } from "../config/grants.ts";
 import type { Trust } from "../config/load.ts";
-import { parseYaml, readText } from "../config/read.ts";
+import { trusts } from "../config/project-trust.ts";
+import { parseYaml } from "../config/read.ts";
 import type { SessionOptions } from "../options.ts";
+import { readText } from "../read-text.ts";
 import type { Setup } from "../setup.ts";
 import { UsageError } from "../usage-error.ts";
 import { oneLine } from "../wording.ts";
@@ -34,8 +34,6 @@ export type SourceOptions = Trust & Pick<SessionOptions, "mcpServers">;
 
 const WRAPPER = /^(mcp[-_]?)?servers$/i;
 const STRING_OR_COMMENT = /"(?:\\.|[^"\\\n])*"?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g;
-/** Sets these grants apart from those for a project's config. */
-const GRANT = "mcp:";
 
 /** Of two with one name, the later source wins. */
 export async function findDeclarations(setup: Setup, options: SourceOptions) {
@@ -89,17 +87,7 @@ function serversIn(file: string, text: string): JsonObject {
   throw new UsageError(`${file}: each server needs a name of its own, as in mcpServers: { NAME: { command: … } }.`);
 }
 
-async function isTrusted(file: string, text: string, names: string[], { places }: Setup, trust: Trust) {
-  const grant = GRANT + createHash("sha256").update(text).digest("hex");
-  const grants = readGrants(places, () => {}).flatMap(({ trust }) => (trust?.startsWith(GRANT) ? trust : []));
-  if (grants.includes(grant)) return true;
-  const state = grants.length > 0 ? "has changed since you trusted it" : "is not trusted yet";
-  const listed = oneLine(stripEscapes(names.join(", ")));
-  const question = `${file} ${state}. Its MCP servers (${listed}) run as you, outside any sandbox. Trust it?`;
-  if (!trust.trustProject && !(await trust.prompter?.confirm?.(question))) {
-    trust.notify(`${file} ${state}, so its MCP servers are not started. Read it, then pass --trust-project.`);
-    return false;
-  }
-  addGrant(places, { trust: grant });
-  return true;
+function isTrusted(file: string, text: string, names: string[], { places }: Setup, trust: Trust) {
+  const risk = `Its MCP servers (${oneLine(stripEscapes(names.join(", ")))}) run as you, outside any sandbox.`;
+  return trusts({ file, text, prefix: "mcp:", risk, otherwise: "its MCP servers are not started" }, places, trust);
 }

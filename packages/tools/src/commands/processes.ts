@@ -80,16 +80,22 @@ export function startFailure([program]: string[], cwd: string, cause: unknown): 
 }
 
 export class Processes {
-  readonly #env: Workbench["env"];
+  readonly #bench: Workbench;
   readonly #pipes: PipeSupply;
   #sessions = new Set<number>();
   #groups: number[] = [];
   #watchdog: ChildProcess | undefined;
   #sweeper: NodeJS.Timeout | undefined;
 
-  constructor({ env, cacheDir }: Workbench) {
-    this.#env = unattended(env);
-    this.#pipes = new PipeSupply(cacheDir, (paths) => spawnSync("mkfifo", paths, { env, stdio: "ignore" }));
+  constructor(bench: Workbench) {
+    this.#bench = bench;
+    this.#pipes = new PipeSupply(bench.cacheDir, (paths) =>
+      spawnSync("mkfifo", paths, { env: bench.env, stdio: "ignore" }),
+    );
+  }
+
+  get #env() {
+    return unattended(this.#bench.env);
   }
 
   async start([program = "", ...args]: string[], { cwd, merged, input }: StartOptions): Promise<Child> {

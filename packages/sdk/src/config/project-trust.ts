@@ -1,0 +1,35 @@
+import { createHash } from "node:crypto";
+import type { Places } from "../places.ts";
+import { addGrant, readGrants } from "./grants.ts";
+import type { Trust } from "./load.ts";
+
+interface ProjectFile {
+  file: string;
+  text: string;
+  /** Sets the grants for this kind of file apart, such as `mcp:`. The config has none. */
+  prefix?: string;
+  /** A sentence on what it could do. */
+  risk: string;
+  /** A clause on what follows if it is not trusted. */
+  otherwise: string;
+}
+
+/** Whether the user trusts this very text. A yes is remembered, and a no is a notice. */
+export async function trusts(
+  { file, text, prefix = "", risk, otherwise }: ProjectFile,
+  places: Places,
+  { trustProject, prompter, notify }: Trust,
+): Promise<boolean> {
+  const grant = prefix + createHash("sha256").update(text).digest("hex");
+  const earlier = readGrants(places, () => {}).flatMap(({ trust }) =>
+    trust?.replace(/[^:]*$/, "") === prefix ? trust : [],
+  );
+  if (earlier.includes(grant)) return true;
+  const state = `${file} ${earlier.length > 0 ? "has changed since you trusted it" : "is not trusted yet"}`;
+  if (!trustProject && !(await prompter?.confirm?.(`${state}. ${risk} Trust it?`))) {
+    notify(`${state}, so ${otherwise}. Read it, then pass --trust-project.`);
+    return false;
+  }
+  addGrant(places, { trust: grant });
+  return true;
+}
