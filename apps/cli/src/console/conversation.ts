@@ -1,9 +1,10 @@
 import { COMMANDS, type Command, type Session, UsageError } from "@pi2/sdk";
 import { type Console, Field, type Panel, Picker, THEME } from "@pi2/tui";
 import { copyWithProgram } from "../clipboard.ts";
+import { shadowWatch } from "../slash/shadowed.ts";
 import type { Front, Result, Slash } from "../slash/slash.ts";
 import { isSlashCommand, parseSlash, runSlashCommand, slashesOf } from "../slash/table.ts";
-import { KEY_HELP } from "./key-help.ts";
+import { KEY_HELP, OWN_KEYS } from "./key-help.ts";
 import { mentioned } from "./mentions.ts";
 import { type Draft, Outbox } from "./outbox.ts";
 import type { Status } from "./status.ts";
@@ -27,10 +28,16 @@ export class Conversation {
   readonly front: Required<Front>;
   readonly outbox = new Outbox((draft) => this.#deliver(draft));
   readonly #parts: Parts;
+  readonly #tellShadowed: () => Promise<void>;
 
   constructor(parts: Parts) {
     this.#parts = parts;
     const { screen, session, status, transcript } = parts;
+    this.#tellShadowed = shadowWatch(
+      session.execute,
+      (message) => transcript.show({ type: "notice", message }),
+      OWN_KEYS,
+    );
     session.on(({ type, agent_id }) => {
       if (!agent_id && (type === "turn_start" || type === "goal_start")) this.outbox.next();
     });
@@ -82,6 +89,7 @@ export class Conversation {
     await status.update();
     this.slashes = await slashesOf(session.execute);
     this.shortcuts = (await session.execute({ type: "commands" })).shortcuts.map(({ key }) => key);
+    await this.#tellShadowed();
   }
 
   /** Shows the last exchanges. */

@@ -6,6 +6,7 @@ import { exitCode, type FrontEnd } from "../front-end.ts";
 import type { Output } from "../output.ts";
 import type { Printer } from "../printers.ts";
 import { sessionsText } from "../reports.ts";
+import { shadowWatch } from "../slash/shadowed.ts";
 import type { Front } from "../slash/slash.ts";
 import { isQuit, isSlashCommand, runSlashCommand, slashesOf } from "../slash/table.ts";
 import { Keyboard } from "./keyboard.ts";
@@ -39,6 +40,8 @@ export function lineMode(flags: Flags, output: Output, print: Printer, attended:
       },
     };
 
+    const tellShadowed = shadowWatch(session.execute, (message) => print({ type: "notice", message }));
+    await tellShadowed();
     if (attended) output.note("Type a prompt, or /help. Ctrl-C interrupts a turn, and Ctrl-D leaves.", "dim");
     for await (const line of person.prompts()) {
       if (isQuit(line)) break;
@@ -50,6 +53,7 @@ export function lineMode(flags: Flags, output: Output, print: Printer, attended:
       try {
         const result = await runSlashCommand(front, slashes, line);
         if (result.text && !flags.json) output.out(`${stripEscapes(result.text)}\n`);
+        await tellShadowed();
         if (result.prompt) await prompt(result.prompt);
       } catch (error) {
         print({ type: "error", message: error instanceof Error ? error.message : String(error), recoverable: true });

@@ -60,6 +60,8 @@ const BUILT_IN: Record<string, Slash> = {
   exit: quit,
 };
 
+export const isBuiltIn = (name: string) => Object.hasOwn(BUILT_IN, name);
+
 export const isQuit = (line: string) => /^\/(quit|exit)\s*$/i.test(line);
 
 export const usageOf = (name: string, { argument }: Slash) => `/${name}${argument ? ` [${argument}]` : ""}`;
