@@ -29,7 +29,7 @@ const total${n} = list.map((item) => item.size + ${n});
 `;
 const MARKDOWN = `${Array.from({ length: 200 }, (_, n) => tenLines(n)).join("")}${LAST_WORD}\n`;
 
-/** The console, in a tmux of its own: start, idle, and 2,000 lines of Markdown at up to 500 deltas a second. */
+/** The console, in a tmux of its own: start, idle, and 2,000 lines of Markdown at 500 deltas a second. */
 export async function tui({ agent, work, env }: Lane, model: Model): Promise<Figures> {
   if (!agent.console) return {};
   const flags = ["-u", "-S", join(scratch(), "tmux"), "-f", "/dev/null"];
@@ -44,7 +44,7 @@ export async function tui({ agent, work, env }: Lane, model: Model): Promise<Fig
     }
   }
 
-  const log = model.load([{ text: MARKDOWN, chunk: 12, delayMs: 2 }]);
+  const log = model.load([{ text: MARKDOWN, chunk: 12, rate: 500 }]);
   // The pane is opened first, so that the start of tmux is not timed.
   await tmux("new-session", "-d", "-x", "120", "-y", "40", "cat", ";", "set", "remain-on-exit", "on");
   try {

@@ -35,7 +35,7 @@ export async function sendAnswer(
   const { contentType, encode, split } = wire.framing ?? serverSentEvents();
   const encoded = frames.map((frame) => encode(frame, answer));
   // Frames that nobody asked to be paced go out together, or a long reply would time the server and not the client.
-  const stride = answer.delayMs ? 1 : FRAMES_PER_WRITE;
+  const stride = answer.delayMs || answer.rate ? 1 : FRAMES_PER_WRITE;
   const writes = Array.from({ length: Math.ceil(encoded.length / stride) }, (_, n) => {
     const batch = encoded.slice(n * stride, (n + 1) * stride);
     return answer.has("splitBytes") ? batch.flatMap(split) : [Buffer.concat(batch)];
@@ -45,7 +45,8 @@ export async function sendAnswer(
   response.writeHead(200, { "content-type": contentType, "cache-control": "no-cache" }).flushHeaders();
   for (const [n, pieces] of writes.entries()) {
     if (response.destroyed) break;
-    if (n > 0 && answer.delayMs) await setTimeout(answer.delayMs, undefined, { ref: false });
+    const pauseMs = answer.rate ? times.began + (1000 * n) / answer.rate - performance.now() : (answer.delayMs ?? 0);
+    if (n > 0 && pauseMs > 0) await setTimeout(pauseMs, undefined, { ref: false });
     await write(response, pieces);
   }
   times.ended = performance.now();

@@ -28,6 +28,8 @@ export interface Reply {
   chunk?: number;
   /** The pause between frames. */
   delayMs?: number;
+  /** Frames a second, by the clock: unlike `delayMs`, it makes up for lost time. */
+  rate?: number;
   oddities?: Oddity[];
   /** Negative `frames` count from the end. A Failure arrives as an error inside the 200. */
   breakAfter?: { frames: number; how: "eof" | "reset" | "hang" | Failure };

@@ -164,3 +164,11 @@ test.each([
   const body = JSON.stringify({ model: "mock", stream: true, messages: [] });
   expect((await fetch(`${server.url}/chat/completions`, { method: "POST", body })).status).toBe(status);
 });
+
+test("a rate holds frames back until they are due", async () => {
+  const server = await serve();
+  expect((await ask(server, "chat", { text: "0123456789", chunk: 1, rate: 100 })).text).toBe("0123456789");
+  await server.requests[0].closed;
+  const { began, ended } = server.requests[0].times;
+  expect(ended - began).toBeGreaterThan(90);
+});
