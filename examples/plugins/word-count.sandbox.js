@@ -1,3 +1,4 @@
+// @ts-check
 // A sandboxed plugin: it can reach only what word-count.sandbox.json declares, once you have granted that.
 
 /**

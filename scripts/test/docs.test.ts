@@ -24,7 +24,7 @@ function modulesOf(page, text) {
   });
 }
 
-/** Compiles them as a project that has every library installed. JavaScript need only parse. */
+/** Compiles them as a project that has every library installed. JavaScript need only parse, unless it has `@ts-check`. */
 function problemsIn(modules) {
   const tsconfig = {
     extends: join(root, "tsconfig.base.json"),
@@ -45,7 +45,9 @@ function problemsIn(modules) {
 test("the code in the docs and the examples compiles", SLOW, () => {
   const blocks = Object.entries(filesOfRepository("*.md")).flatMap(([page, text]) => modulesOf(page, text));
   expect(blocks.map(([name]) => name).join()).toMatch(/docs\/embedding\.md.*docs\/provider-packages\.md/);
-  expect(problemsIn([...blocks, ...Object.entries(filesOfRepository("examples/*.ts"))])).toBe("");
+  expect(problemsIn([...blocks, ...Object.entries(filesOfRepository("examples/*.ts", "examples/plugins/*.js"))])).toBe(
+    "",
+  );
 });
 
 test("a block that does not compile is named by page and line", SLOW, () => {

@@ -1,26 +1,12 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { call, needs, scratch } from "#test-support";
-import { eventsOf, launch, setUp } from "./harness.ts";
+import { call, needs } from "#test-support";
+import { eventsOf, setUp } from "./harness.ts";
 
 const ROOT = join(import.meta.dirname, "../../..");
 const EXAMPLES = join(ROOT, "examples/plugins");
 const OWN = ".config/pi2/plugins";
-
-test("the examples, and the code in the manual, type-check", { timeout: 120_000 }, async () => {
-  const blocks = [...readFileSync(join(ROOT, "docs/plugins.md"), "utf8").matchAll(/^```([jt]s)\n(.*?)^```/gms)];
-  const project = scratch({
-    ...Object.fromEntries(blocks.map(([, language, code], index) => [`manual-${index}.m${language}`, code])),
-    "tsconfig.json": JSON.stringify({
-      extends: join(EXAMPLES, "tsconfig.json"),
-      compilerOptions: { typeRoots: [join(ROOT, "node_modules/@types")] },
-      include: ["manual-*", EXAMPLES],
-    }),
-  });
-  expect(blocks).toHaveLength(3);
-  expect(await launch(join(ROOT, "node_modules/.bin/tsc"), ["-p", project])).toMatchObject({ code: 0, stdout: "" });
-});
 
 test("the examples run from the bundle, with no node_modules near them", async () => {
   const copies = readdirSync(EXAMPLES).map((name) => [`copy/${name}`, readFileSync(join(EXAMPLES, name))]);

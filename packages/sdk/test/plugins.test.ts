@@ -404,3 +404,24 @@ test.each(["at the start", "by a reload"])(
     expect(sent().messages.at(-1).content).toContain("[] [] [seen]\n[REDACTED:ACME_PASS]");
   },
 );
+
+test("a long result is clipped in whatever form it comes, and never through a key", async () => {
+  const key = "sk-0123456789abcdefghijklmnop";
+  const forms = [
+    "text",
+    "({ text })",
+    "({ content: text })",
+    '({ content: Array(50).fill({ type: "text", text: text.slice(0, 2900) }) })',
+  ];
+  const tools = forms.map((form, n) => `api.registerTool({ name: "t${n}", ${NOTHING}, execute: () => ${form} });`);
+  const { session, results } = await withPlugins(
+    `const text = "${key}".repeat(20_000);\n${tools.join("\n")}`,
+    [...forms.map((_, n) => call(`t${n}`)), "Done."],
+    { env: { OPENAI_API_KEY: key } },
+  );
+  await session.say();
+  expect(results()).toEqual(
+    forms.map(() => expect.stringMatching(/^.{1000,51200}\n\[\d+ more characters are left out/s)),
+  );
+  expect(results().join()).not.toContain("sk-");
+});

@@ -1,10 +1,14 @@
 import { resolve } from "node:path";
 import type { Effect, Tool } from "@pi2/agent-core";
+import { textOf } from "@pi2/ai";
 import type { TObject } from "@sinclair/typebox";
+import { clip, roomFor } from "../result-size.ts";
 import type { PluginTool } from "./api.ts";
 import type { Runner } from "./runner.ts";
 import { EFFECTS, isRecord, OUTPUT, requireShape, VIEW } from "./shapes.ts";
 import { outsidePlugins } from "./stray-errors.ts";
+
+const MAX_RESULT = 50 * 1024;
 
 /** A plugin's tool as the core's, for an agent that works in `cwd`. It gets copies, so it cannot change the log. */
 export function asTool<Session>(tool: PluginTool<TObject, Session>, runner: Runner<Session>, cwd: string): Tool {
@@ -50,9 +54,21 @@ export function asTool<Session>(tool: PluginTool<TObject, Session>, runner: Runn
           progress: (text) => outsidePlugins(() => context.progress(String(text))),
           callTool: (...call) => outsidePlugins(() => context.callTool(...call)),
         });
-        // The core sends any other value as JSON.
-        if (isRecord(output) && "content" in output) requireShape("Its result", output, OUTPUT);
-        return output;
+        const room = roomFor(context.model, MAX_RESULT);
+        // Masked first, since half of a key would no longer be recognised.
+        const bounded = (text: string) =>
+          text.length > room ? clip(runner.mask(text), room, "Ask the tool for less.") : text;
+        if (typeof output === "string") return bounded(output);
+        if (!isRecord(output) || !("content" in output)) return bounded(JSON.stringify(output) ?? "");
+        requireShape("Its result", output, OUTPUT);
+        const { content } = output;
+        if (typeof content === "string") return { ...output, content: bounded(content) };
+        const text = textOf({ content });
+        if (text.length <= room) return output;
+        return {
+          ...output,
+          content: [{ type: "text", text: bounded(text) }, ...content.filter(({ type }) => type !== "text")],
+        };
       }),
   };
 

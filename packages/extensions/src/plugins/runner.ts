@@ -10,6 +10,8 @@ import { asOwner, catchStrays, type Owner, outsidePlugins } from "./stray-errors
 /** How a plugin reaches the user. */
 export interface Front<Session> {
   session: Session;
+  /** Takes keys out of a text. */
+  mask(text: string): string;
   notify(message: string): void;
   status(text: string): void;
   select(question: string, options: readonly string[], signal: AbortSignal): Promise<string | undefined>;
@@ -65,6 +67,10 @@ export class Runner<Session> {
         return options.find((option) => String(option) === choice);
       },
     };
+  }
+
+  mask(text: string): string {
+    return this.#front.mask(text);
   }
 
   run<Result>(work: () => Result): Result {

@@ -69,6 +69,7 @@ export class PluginHosts {
       changed: host.changed,
       addProvider: (provider) => addProvider(host.setup, provider),
       session: this.#lent,
+      mask: (text) => plainText(host, text),
       notify: (message) => say({ type: "notice", message: plainText(host, message) }),
       status: (text) => say({ type: "status", key: `plugin:${path}`, text: oneLine(plainText(host, text), 200) }),
       confirm: async (question, signal) => (await prompter?.confirm?.(plainText(host, question), signal)) ?? false,
