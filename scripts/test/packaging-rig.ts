@@ -1,4 +1,5 @@
 import { execFile, spawn } from "node:child_process";
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -72,4 +73,24 @@ export async function startRegistry(folder, scopes) {
     throw error;
   }
   return { url, env, stop };
+}
+
+/** The request that `npm publish` makes, without the second that npm takes to start. */
+export async function upload(registry, tarball) {
+  const bytes = readFileSync(tarball);
+  const manifest = JSON.parse(await output("tar", ["-xzOf", tarball, "package/package.json"]));
+  const { name, version } = manifest;
+  const file = `${name}-${version}.tgz`;
+  const dist = { shasum: createHash("sha1").update(bytes).digest("hex"), tarball: `${registry}${name}/-/${file}` };
+  const response = await fetch(registry + name.replace("/", "%2f"), {
+    method: "PUT",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify({
+      name,
+      "dist-tags": { latest: version },
+      versions: { [version]: { ...manifest, dist } },
+      _attachments: { [file]: { data: bytes.toString("base64"), length: bytes.length } },
+    }),
+  });
+  expect(response.status, await response.text()).toBe(201);
 }

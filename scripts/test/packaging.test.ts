@@ -23,7 +23,7 @@ import { atOnce, call, collect, needs, scratch, serve } from "#test-support";
 import { launch, MAIN } from "../../apps/cli/test/harness.ts";
 import { libraries } from "../libraries.mjs";
 import { manifest, root, tool } from "../workspace.mjs";
-import { output, reachableFrom, startRegistry } from "./packaging-rig.ts";
+import { output, reachableFrom, startRegistry, upload } from "./packaging-rig.ts";
 
 const SLOW = 600_000;
 const LIBRARIES = libraries();
@@ -118,9 +118,9 @@ beforeAll(async () => {
   outside = realpathSync(mkdtempSync(join(tmpdir(), "pi2-packed-")));
   registry = await startRegistry(at("registry"), ["@pi2", "@acme"]);
   await output(process.execPath, [join(root, "scripts/pack-libraries.mjs"), at("tarballs")], { env: registry.env });
-  await Promise.all(
-    LIBRARIES.map(({ tarball }) => npm(at("tarballs"), "publish", `./${tarball}`, "--registry", registry.url)),
-  );
+  const [first, ...others] = LIBRARIES.map(({ tarball }) => at("tarballs", tarball));
+  await npm(outside, "publish", first, "--registry", registry.url);
+  for (const tarball of others) await upload(registry.url, tarball);
   await installProjects();
 }, SLOW);
 
