@@ -21,4 +21,9 @@ export const spentSignal = defineSignal<[attempt: string, spend: Spend]>("spent"
 /** Round 0 is the set-up. */
 export const roundSignal = defineSignal<[task: string, round: number]>("round");
 export const closeSignal = defineSignal("close");
-export const ledgerQuery = defineQuery<{ total: Spend; rounds: [task: string, round: number][] }>("ledger");
+/** `priced` is what counts against a budget: it leaves out what had no price, which makes `cost` null. */
+export const ledgerQuery = defineQuery<{
+  cost: number | null;
+  priced: number;
+  rounds: [task: string, round: number][];
+}>("ledger");

@@ -47,6 +47,6 @@ export function shiftOn(ledger: WorkflowHandle, cancelled: AbortSignal, task?: s
     async stored() {
       await sending;
     },
-    total: async () => (await persist(() => ledger.query(ledgerQuery)))?.total.cost ?? 0,
+    total: async () => (await persist(() => ledger.query(ledgerQuery)))?.priced ?? 0,
   };
 }

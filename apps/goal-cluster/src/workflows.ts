@@ -87,13 +87,14 @@ function jobsIn(work: CancellationScope, heartbeatSeconds: number): Jobs {
 export async function ledger(spentBefore: [string, Spend][], roundsBefore: [string, number][]): Promise<Spend> {
   const [spent, rounds] = [new Map(spentBefore), new Map(roundsBefore)];
   const total = () => [...spent.values()].reduce(addSpend);
+  const priced = () => [...spent.values()].reduce((sum, { cost }) => sum + (cost ?? 0), 0);
   let closed = false;
   setHandler(spentSignal, (attempt, spend) => void spent.set(attempt, spend));
   setHandler(roundSignal, (task, round) => void rounds.set(task, round));
   setHandler(closeSignal, () => {
     closed = true;
   });
-  setHandler(ledgerQuery, () => ({ total: total(), rounds: [...rounds] }));
+  setHandler(ledgerQuery, () => ({ cost: total().cost, priced: priced(), rounds: [...rounds] }));
   await condition(() => closed || workflowInfo().continueAsNewSuggested);
   return closed ? total() : continueAsNew<typeof ledger>([...spent], [...rounds]);
 }

@@ -175,7 +175,7 @@ test("the lead plans, the guard holds, and a task that failed is explained to th
     kept: ["pi2-task-vain"],
   });
   expect(await project.sh("git show result:lib/notes.txt result:lib/sum.js pi2-task-vain:lib/vain.txt")).toMatch(
-    /^module.*truevain.txt$/,
+    /^module.*true\nvain.txt$/,
   );
   expect(await historyOf(end)).not.toContain(WORDS);
 });
@@ -247,7 +247,11 @@ test("a namespace, TLS and an API key work, and a worker that is told to stop ha
     TEMPORAL_TLS_SERVER_CA_CERT_PATH: front.ca,
     TEMPORAL_TLS_SERVER_NAME: "localhost",
   };
-  const start = () => rig.startWorker(["--cluster", front.address, ...modelFlags()], rig.machine(CONFIG, settings));
+  const start = () =>
+    rig.startWorker(
+      ["--cluster", front.address, "--allow", "bash(touch ready)", ...modelFlags()],
+      rig.machine(CONFIG, settings),
+    );
   const stranger = await rig.project({}, { ...settings, TEMPORAL_API_KEY: "wrong" });
   expect(await stranger.pi2(...onCluster("false", "--cluster", front.address))).toMatchObject({
     code: 2,
@@ -257,7 +261,7 @@ test("a namespace, TLS and an API key work, and a worker that is told to stop ha
   const [leaving, project] = await Promise.all([start(), rig.project({ "PLAN.md": planOf(["{a} A"]) }, settings)]);
   workers.push(leaving);
   model = () => call("bash", { command: "touch leaving; sleep 600" });
-  const end = project.pi2(...onCluster("test -f a", "--cluster", front.address, "--json"));
+  const end = project.pi2(...onCluster("cat ready a", "--cluster", front.address, "--setup", "touch ready", "--json"));
   await until(() => workerWith("/leaving"));
   leaving.child.kill("SIGTERM");
   expect(await leaving.ended).toMatchObject({ code: 0 });
