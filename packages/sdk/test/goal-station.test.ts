@@ -102,6 +102,16 @@ test("a branch that someone else has made meanwhile stays, and only the command 
   await expect((await session()).execute({ type: "resume_goal" })).rejects.toThrow("runs on a cluster");
 });
 
+test("the deny rules of the project's config hold on the workers", async () => {
+  const files = {
+    "PLAN.md": "- [ ] {a} A\n",
+    ".pi2/config.yaml": 'permissions: { deny: ["write(b)", "no_such_tool"] }',
+  };
+  const calls = ["a", "b"].map((path) => ({ name: "write_file", input: { path, content: "" } }));
+  const { goal } = await setUp(files, () => ({ calls }));
+  expect(await goal(["test -f a"])).toMatchObject({ outcome: "done", changed: [{ path: "a" }] });
+});
+
 test.each([
   [{ subfolder: "../.." }, "leads out of the repository"],
   [{ start: "--help" }, "is not the id of a commit"],

@@ -2,6 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, type Stop } from "@pi2/agent-core";
 import { type GoalEnd, type GoalFile, type GoalState, goalEnd, type Status } from "@pi2/goal";
 import { bringHome, type RunResult, type RunView, sendOff } from "@pi2/goal/remote";
+import { toolsOf } from "../assembly.ts";
+import { arrivesLater } from "../extensions/extension.ts";
 import type { Runtime } from "../runtime.ts";
 import { UsageError } from "../usage-error.ts";
 import { confinementOf } from "./workers.ts";
@@ -56,7 +58,7 @@ export async function runOnCluster(runtime: Runtime, file: GoalFile, status: Sta
     else {
       if (!endpoint && (provider || model)) run.model = { provider, model };
       run.model.reasoning = reasoning ?? run.model.reasoning;
-      file.save({ outcome: undefined, confinement: confinementOf(runtime) });
+      file.save({ outcome: undefined, confinement: confinementForWorkers(runtime) });
       await cluster.start(id, file.state, given.maxTimeMs).catch((error: unknown) => {
         throw new UsageError(`${messageOf(error)} Put that right, then: pi2 --resume-goal`);
       });
@@ -74,6 +76,16 @@ export async function runOnCluster(runtime: Runtime, file: GoalFile, status: Sta
   } finally {
     await cluster.close();
   }
+}
+
+/** Workers have configs of their own, so the deny rules of this one, and of the project's, go with the goal. */
+function confinementForWorkers(runtime: Runtime): GoalState["confinement"] {
+  const { deny, ...rest } = confinementOf(runtime);
+  const tools = toolsOf(runtime).map(({ name }) => name);
+  // A config may name tools that only some sessions have, which a rule that is given outright may not.
+  const applies = (rule: string) =>
+    /[(*]/.test(rule) || arrivesLater(rule) || tools.some((name) => name.toLowerCase() === rule.toLowerCase());
+  return { ...rest, deny: [...new Set([...deny, ...(runtime.setup.config.permissions?.deny?.filter(applies) ?? [])])] };
 }
 
 /** The cluster stores the goal as it is given. */
