@@ -1,6 +1,7 @@
-// Builds the library in the current folder into dist/, file for file. Each library's `prepack` runs it.
-import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+// Builds libraries into their dist/, file for file. Usage: node scripts/build-library.mjs [FOLDER…]
+// Without a folder, as in each library's `prepack`, it builds the current one.
+import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
 import { build } from "tsup";
 import { root, run, tool } from "./workspace.mjs";
 
@@ -8,13 +9,12 @@ if (process.env.npm_config_user_agent?.startsWith("npm/") && process.env.npm_lif
   console.error("npm would pack this with its exports pointing at src/. Run: node scripts/pack-libraries.mjs FOLDER");
   process.exit(2);
 }
-if (!existsSync("src")) {
-  console.error("Run this in the folder of a library.");
+const folders = process.argv.length > 2 ? process.argv.slice(2) : ["."];
+const libraries = folders.map((folder) => ({ src: resolve(folder, "src"), dist: resolve(folder, "dist") }));
+if (!libraries.every(({ src }) => existsSync(src))) {
+  console.error("Run this in the folder of a library, or name such folders.");
   process.exit(2);
 }
-
-const [src, dist] = [resolve("src"), resolve("dist")];
-const sources = readdirSync(src, { recursive: true }).filter((file) => /(?<!\.d)\.ts$/.test(file));
 
 /** With a module for each source, lazy imports stay lazy, and a worker's file is where its source was. */
 const keepModules = {
@@ -25,29 +25,37 @@ const keepModules = {
     ),
 };
 
-rmSync(dist, { recursive: true, force: true });
-await build({
-  entry: Object.fromEntries(sources.map((file) => [file.replace(/\.ts$/, ""), join(src, file)])),
-  format: "esm",
-  target: "node20",
-  splitting: false,
-  removeNodeProtocol: false,
-  esbuildPlugins: [keepModules],
-  tsconfig: join(root, "tsconfig.base.json"),
-  config: false,
-  silent: true,
-});
+for (const { src, dist } of libraries) {
+  const sources = readdirSync(src, { recursive: true }).filter((file) => /(?<!\.d)\.ts$/.test(file));
+  rmSync(dist, { recursive: true, force: true });
+  // tsup leaves out the dependencies of the package in the current folder.
+  process.chdir(join(src, ".."));
+  await build({
+    entry: Object.fromEntries(sources.map((file) => [file.replace(/\.ts$/, ""), join(src, file)])),
+    outDir: dist,
+    format: "esm",
+    target: "node20",
+    splitting: false,
+    removeNodeProtocol: false,
+    esbuildPlugins: [keepModules],
+    tsconfig: join(root, "tsconfig.base.json"),
+    config: false,
+    silent: true,
+  });
+}
 
 // tsup's own declarations do not work with TypeScript 7. `npm run check` has done the checking.
-const project = join(dist, "tsconfig.json");
+// One run serves all, since most of its time goes to reading the layers beneath.
+const outDir = mkdtempSync(join(libraries[0].dist, "declarations-"));
 const compilerOptions = { noEmit: false, noCheck: true, declaration: true, emitDeclarationOnly: true };
 writeFileSync(
-  project,
+  join(outDir, "tsconfig.json"),
   JSON.stringify({
     extends: join(root, "tsconfig.base.json"),
-    compilerOptions: { ...compilerOptions, rootDir: src, outDir: dist },
-    include: [src],
+    compilerOptions: { ...compilerOptions, rootDir: root, outDir },
+    include: libraries.map(({ src }) => src),
   }),
 );
-run(tool("tsc"), ["--project", project]);
-rmSync(project);
+run(tool("tsc"), ["--project", outDir]);
+for (const { src, dist } of libraries) cpSync(join(outDir, relative(root, src)), dist, { recursive: true });
+rmSync(outDir, { recursive: true });

@@ -1,8 +1,8 @@
 // Packs every library into a tarball for npm. Usage: node scripts/pack-libraries.mjs FOLDER
 import { spawnSync } from "node:child_process";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { libraries } from "./libraries.mjs";
-import { install, manifest, root } from "./workspace.mjs";
+import { install, manifest, root, run } from "./workspace.mjs";
 
 const [folder] = process.argv.slice(2);
 if (!folder) {
@@ -11,9 +11,18 @@ if (!folder) {
 }
 
 install();
+run(process.execPath, [join(root, "scripts/build-library.mjs"), ...libraries().map((library) => library.folder)]);
 // Only pnpm applies `publishConfig.exports`, and turns `workspace:*` into a version.
 const filters = libraries().flatMap(({ name }) => ["--filter", name]);
-const pack = ["--yes", manifest().packageManager, ...filters, "pack", "--pack-destination", resolve(folder)];
+const pack = [
+  "--yes",
+  manifest().packageManager,
+  ...filters,
+  "--config.ignore-scripts=true",
+  "pack",
+  "--pack-destination",
+  resolve(folder),
+];
 // It lists every file, which is worth reading only if it fails.
 const { status, error, stdout, stderr } = spawnSync("npx", pack, { cwd: root, encoding: "utf8" });
 if (status !== 0) {
