@@ -2,4 +2,4 @@ import { project } from "../../vitest.workspace.ts";
 
 const { resolve, test } = project("apps/goal-cluster");
 
-export default { resolve, test: { ...test, testTimeout: 300_000 } };
+export default { resolve, test: { ...test, testTimeout: 180_000 } };

@@ -11,6 +11,7 @@ Does the tasks, checks and merges of pi2 goals, with this machine's keys and con
   --cluster HOST:PORT  The Temporal server. TEMPORAL_NAMESPACE, TEMPORAL_TLS* and TEMPORAL_API_KEY apply
   --slots N            Tasks at a time (default: 1)
   --remote URL         Use only this git remote, whatever a goal names
+  --setup CMD          Let goals have this --setup, which runs outside the sandbox (repeatable)
   --mode MODE          The most that any goal gets: ${MODES.join(", ")} (default: auto)
   -v, --version        Print the version
   -h, --help           Print this help
@@ -24,6 +25,7 @@ const OPTIONS = {
   ...{ provider: TEXT, "context-window": TEXT, reasoning: TEXT },
   model: { ...TEXT, short: "m" },
   endpoint: { ...TEXT, short: "e" },
+  setup: { ...TEXT, multiple: true },
   allow: { ...TEXT, multiple: true },
   deny: { ...TEXT, multiple: true },
   yes: { type: "boolean" },
@@ -51,6 +53,7 @@ export function parseArguments(args: string[]) {
   const options: StationOptions = {
     ...{ provider, model, endpoint, allow, deny, yes },
     remote: remote && existsSync(remote) ? resolve(remote) : remote,
+    setups: flags.setup,
     contextWindow: count("context-window"),
     reasoning: choice("reasoning", REASONING_LEVELS),
     mode: choice("mode", MODES),

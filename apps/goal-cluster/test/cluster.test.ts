@@ -249,7 +249,7 @@ test("a namespace, TLS and an API key work, and a worker that is told to stop ha
   };
   const start = () =>
     rig.startWorker(
-      ["--cluster", front.address, "--allow", "bash(touch ready)", ...modelFlags()],
+      ["--cluster", front.address, "--setup", "touch ready", ...modelFlags()],
       rig.machine(CONFIG, settings),
     );
   const stranger = await rig.project({}, { ...settings, TEMPORAL_API_KEY: "wrong" });
@@ -262,7 +262,7 @@ test("a namespace, TLS and an API key work, and a worker that is told to stop ha
   workers.push(leaving);
   model = () => call("bash", { command: "touch leaving; sleep 600" });
   const end = project.pi2(...onCluster("cat ready a", "--cluster", front.address, "--setup", "touch ready", "--json"));
-  await until(() => workerWith("/leaving"));
+  expect(await Promise.race([end, until(() => workerWith("/leaving"))])).toBeUndefined();
   leaving.child.kill("SIGTERM");
   expect(await leaving.ended).toMatchObject({ code: 0 });
   expect(readdirSync(join(leaving.home, ".local/share/pi2/checkouts/workers", hostname()))).toEqual([]);

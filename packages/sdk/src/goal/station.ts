@@ -16,6 +16,8 @@ import { commandsOf, noteGoal, requirePermitted, workerOn } from "./workers.ts";
 export interface StationOptions extends SessionOptions {
   /** The only git remote to use, whatever a goal names. */
   remote?: string;
+  /** The `setup` commands that a goal may have, which no rule could let out of the sandbox. */
+  setups?: readonly string[];
   /** More keys, by name, to keep from the model and from every answer. */
   secrets?: Record<string, string>;
 }
@@ -128,9 +130,11 @@ export class Station {
   /** The goal's commands come from another machine, so they pass this one's policy. Then the stricter mode holds. */
   async #admit(runtime: Runtime, { spec, confinement }: Order, job: keyof Jobs, signal: AbortSignal): Promise<void> {
     const works = job === "task" || job === "lead";
-    const commands = commandsOf(works ? { setup: spec.setup } : { ...spec, onFinish: undefined }, runtime);
+    const setup = this.#options.setups?.includes(spec.setup ?? "") ? undefined : spec.setup;
+    const commands = commandsOf(works ? { setup } : { until: spec.until, holdout: spec.holdout, setup }, runtime);
+    const advice = setup ? " To allow its --setup, give pi2-worker the same --setup." : "";
     await requirePermitted(runtime, commands, signal).catch((error: unknown) => {
-      throw new UsageError(`The worker on ${hostname()} refuses a command of this goal. ${messageOf(error)}`);
+      throw new UsageError(`The worker on ${hostname()} refuses a command of this goal. ${messageOf(error)}${advice}`);
     });
     const asked = oneOf("mode", confinement.mode, MODES);
     if (MODES.indexOf(asked) < MODES.indexOf(this.mode)) runtime.permissions.mode = asked;
