@@ -1,4 +1,4 @@
-import { EscapeFilter, footer, oneLine, routeText, type SessionEvent, stripEscapes, tokens } from "@pi2/sdk";
+import { EscapeFilter, footer, oneLine, remarkOn, type SessionEvent, stripEscapes } from "@pi2/sdk";
 import { jsonLine } from "@pi2/sdk/protocol";
 import type { Output } from "./output.ts";
 
@@ -17,6 +17,8 @@ export function textPrinter(output: Output, { footers }: { footers: boolean }): 
   return (event) => {
     // Of a sub-agent or a worker, only the calls are shown.
     if (!event.agent_id) printText(event);
+    const [remark, severity] = remarkOn(event) ?? [];
+    if (remark) output.note(remark, severity === "warning" ? "yellow" : "dim");
     switch (event.type) {
       case "tool_start":
         return output.note(
@@ -33,43 +35,17 @@ export function textPrinter(output: Output, { footers }: { footers: boolean }): 
         if (event.is_error && !refused.delete(event.id))
           output.note(`  ✗ ${event.name}: ${oneLine(verdict(event))}`, "dim");
         return;
-      case "recover":
-        return event.action === "fail"
-          ? undefined
-          : output.note(`${sentence(event.message)} ${recoveryText(event)}`, "yellow");
-      case "auto":
-      case "escalate":
-        return output.note(
-          `${event.type === "auto" ? "Auto" : "Escalating"}: ${routeText(event)} (${event.why})`,
-          "dim",
-        );
-      case "compaction":
-        return output.note(
-          `Compacted (${event.method}): ${tokens(event.tokens_before)} → ${tokens(event.tokens_after)} tokens`,
-          "dim",
-        );
       case "progress":
         return showProgress(event);
       case "sign_in":
         return void import("./browser.ts").then(({ visit }) => output.note(visit(event.url, event.code)));
-      case "notice":
-        return output.note(event.message, "dim");
       case "error":
         return output.problem(event.message);
       case "turn_complete":
-        if (event.reason && event.outcome !== "failed") output.note(event.reason, "yellow");
         if (footers && event.usage.input + event.usage.output > 0) output.note(footer(event), "dim");
     }
   };
 }
-
-function recoveryText({ action, delay_ms, target }: Extract<SessionEvent, { type: "recover" }>): string {
-  if (action === "fallback") return `Going on with ${target}.`;
-  if (action === "compact") return "Trying again, compacted.";
-  return `Trying again${delay_ms ? ` in ${Math.round(delay_ms / 100) / 10} s` : ""}.`;
-}
-
-const sentence = (text: string) => (/[.!?]$/.test(text) ? text : `${text}.`);
 
 /** Redraws one line on a terminal; a log gets a line for each tenth. */
 function progressBar(output: Output) {

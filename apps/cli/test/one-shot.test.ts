@@ -85,7 +85,7 @@ test("a pipe gets neither a failed attempt nor an escape sequence", async () => 
   ]);
   const { stdout, stderr } = await pi2(["-p", "hi"]);
   expect(stdout).toBe("Whole.\n");
-  expect(stderr).toMatch(/Trying again in 0\.\d s/);
+  expect(stderr).toMatch(/Trying again in 1 s: /);
   expect(stderr).not.toContain("\x1b");
 });
 

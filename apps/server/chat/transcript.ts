@@ -114,11 +114,11 @@ export class Transcript {
     }
   }
 
-  #message({ role, text, injected }: EventOf<"message">): void {
+  #message({ role, text, injected, generated }: EventOf<"message">): void {
     if (role === "assistant") {
       if (text || this.#step.text) this.#reply();
       this.#endStep(text);
-    } else if (injected || this.#briefed) {
+    } else if (injected || generated || this.#briefed) {
       this.#add(new Panel("aside", "To the model", oneLine(text)).show(h("p", "literal", text))).fold();
     } else {
       this.element.append(h("div", "user", text || "(image)"));

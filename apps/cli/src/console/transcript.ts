@@ -1,4 +1,4 @@
-import { type EventUsage, footer, routeText, type SessionEvent, type TurnComplete, tokens } from "@pi2/sdk";
+import { type EventUsage, footer, remarkOn, type SessionEvent, type TurnComplete } from "@pi2/sdk";
 import { type Block, block, type Console, diffRows, type Style, THEME, wrap } from "@pi2/tui";
 import { Markdown } from "@pi2/tui/markdown";
 import { visit } from "../browser.ts";
@@ -103,28 +103,20 @@ export class Transcript implements Viewing {
         this.#calls.delete(event.id);
         break;
       case "recover":
-        this.#recover(event);
+        event.action === "retry" ? this.#retry(event) : this.#remark(event, "↪ ");
         break;
       case "auto":
       case "escalate":
-        this.note(
-          `↪ ${event.type === "auto" ? "Auto" : "Escalating"}: ${routeText(event)} (${event.why})`,
-          THEME.quiet,
-        );
+        this.#remark(event, "↪ ");
         break;
       case "compaction":
-        this.note(
-          `Compacted (${event.method}): ${tokens(event.tokens_before)} → ${tokens(event.tokens_after)} tokens`,
-          THEME.quiet,
-        );
+      case "notice":
+        this.#remark(event);
         break;
       case "sign_in":
         // A long address is cut into rows here, so it can be neither clicked nor selected whole.
         this.#screen.copy(event.url);
         this.note(`${visit(event.url, event.code)}\nThe address was also sent to your clipboard.`);
-        break;
-      case "notice":
-        this.note(event.message, THEME.quiet);
         break;
       case "error":
         this.note(`✗ ${event.message}`, THEME.bad);
@@ -189,10 +181,12 @@ export class Transcript implements Viewing {
     else this.note(refusal, THEME.warn);
   }
 
-  #recover({ action, message, attempt, delay_ms = 0, target }: Event<"recover">): void {
-    if (action === "fallback") this.note(`↪ Going on with ${target}: ${message}`, THEME.warn);
-    if (action === "compact") this.note(`↻ Trying again, compacted: ${message}`, THEME.warn);
-    if (action !== "retry") return;
+  #remark(event: SessionEvent, mark = ""): void {
+    const [text, severity] = remarkOn(event) ?? [];
+    if (text) this.note(mark + text, severity === "warning" ? THEME.warn : THEME.quiet);
+  }
+
+  #retry({ message, attempt, delay_ms = 0 }: Event<"recover">): void {
     const retry = this.#last instanceof Retry ? this.#last : this.add(new Retry());
     Object.assign(retry, { cause: message, attempt, due: performance.now() + delay_ms });
   }
