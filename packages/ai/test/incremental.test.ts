@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { fc } from "#test-support";
+import { collect, fc, serve } from "#test-support";
 import { portableHistory } from "../src/history.ts";
+import { model } from "../src/index.ts";
 import { Reply } from "../src/reply.ts";
 import { EncodedList } from "../src/wires/encoded-list.ts";
 
@@ -11,7 +12,7 @@ test("a list that is kept encoded gives the bytes that encoding it anew would", 
   );
   fc.assert(
     fc.property(fc.array(fc.tuple(fc.nat(2), fc.array(item, { maxLength: 3 }))), (changes) => {
-      const list = EncodedList.of({});
+      const list = new EncodedList();
       let items = [];
       for (const [dropped, added] of changes) {
         items = [...structuredClone(items.slice(0, Math.max(0, items.length - dropped))), ...added];
@@ -74,4 +75,16 @@ test("deltas stay apart until a chunk holds many, and no text is lost when they 
       .flatMap(({ kind, text }) => (kind === "text" ? text : []))
       .join(""),
   ).toBe("x".repeat(500));
+});
+
+test("one list of messages can go to several models at once", async () => {
+  const server = await serve(Array(6).fill("Hello."));
+  const messages = [{ role: "user", content: [{ type: "text", text: "Hi" }] }];
+  const models = ["chat", "messages", "responses"].map((wire) =>
+    model({ name: wire, wire, baseUrl: server.url }, { model: "mock", contextWindow: 9000 }),
+  );
+  for (const _ of [1, 2]) {
+    const replies = await Promise.all(models.map((each) => collect(each.stream({ messages }))));
+    expect(replies.map((events) => events.at(-1).type)).toEqual(["done", "done", "done"]);
+  }
 });

@@ -10,11 +10,11 @@ export class EncodedList {
   readonly #ends: number[] = [];
   #bytes = Buffer.allocUnsafe(FIRST_BYTES);
 
-  /** It lives as long as `conversation` does. */
-  static of(conversation: object): EncodedList {
+  /** It lives as long as `conversation` does. Its bytes are rewritten in place, so one request has it at a time. */
+  static async lend<Result>(conversation: object, request: (list: EncodedList) => Promise<Result>): Promise<Result> {
     const list = LISTS.get(conversation) ?? new EncodedList();
-    LISTS.set(conversation, list);
-    return list;
+    LISTS.delete(conversation);
+    return request(list).finally(() => LISTS.set(conversation, list));
   }
 
   /** Takes in the items, and returns what to hand to the SDK in their place. */

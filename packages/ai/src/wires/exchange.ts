@@ -45,7 +45,7 @@ const ACCEPTED = { ok: true, status: 200, url: "", headers: new Map(), body: nul
 
 /** Makes one request and decodes its stream into `reply`, yielding after each chunk. */
 export async function* exchange(wire: Wire, request: ModelRequest, connection: Connection, reply: Reply) {
-  const incoming = await open(wire, request, connection);
+  const incoming = await EncodedList.lend(request.messages, (list) => open(wire, request, connection, list));
   const decoder = wire.decoder(reply, connection);
   try {
     for await (const batch of readEventData(chunksOf(incoming, connection, reply))) {
@@ -62,9 +62,8 @@ export async function* exchange(wire: Wire, request: ModelRequest, connection: C
   }
 }
 
-async function open(wire: Wire, request: ModelRequest, connection: Connection) {
+async function open(wire: Wire, request: ModelRequest, connection: Connection, list: EncodedList) {
   const { baseUrl, transport } = connection;
-  const list = EncodedList.of(request.messages);
   let sent: Promise<IncomingMessage> | undefined;
 
   const fetch: ClientOptions["fetch"] = async (address, init = {}) => {

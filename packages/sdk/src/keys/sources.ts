@@ -78,7 +78,7 @@ export function wantsKey(known: Known | undefined): boolean {
 export function howToGiveKey({ name, label, known }: Instance): string {
   const ways = [
     !label && known?.keyVariable && `set ${known.keyVariable}`,
-    `run: pi2 --set-key ${quoted(name)} (in the console: /provider key ${name})`,
+    `run: pi2 --set-key ${quoted(name)}`,
     known?.oauth && `sign in: pi2 login ${quoted(name)}`,
   ];
   return ways.filter(Boolean).join(", or ");
