@@ -31,6 +31,7 @@ async function goalOn(slots: number[]) {
     const project = await rig.project({ "PLAN.md": tasks.join("") });
     const goal = ["--goal", "Write the files", "--until", `cat ${IDS.map((id) => `${id}.txt`).join(" ")}`];
     const where = ["--parallel", "--cluster", rig.address, "--remote", "origin", "--branch", "result"];
+    where.push("--workers", String(slots.reduce((sum, count) => sum + count)));
     const ms = await timed(async () => {
       const { code, stderr } = await project.pi2(...goal, ...where);
       assert.equal(code, 0, stderr);
