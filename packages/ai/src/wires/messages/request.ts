@@ -5,6 +5,7 @@ import type { ModelRequest, Reasoning } from "../../contract.ts";
 import { portableHistory, sortedTools } from "../../history.ts";
 import type { ContentPart, Message, ReplyPart } from "../../messages.ts";
 import { withoutRootUnion } from "../../tool-schema.ts";
+import { once } from "../once.ts";
 
 type Params = Anthropic.MessageCreateParamsStreaming;
 type Block = Anthropic.ContentBlockParam;
@@ -74,12 +75,12 @@ function turnsOf(history: Message[], connection: Connection): Turn[] {
     const content = blocksOf(message, connection);
     const last = turns.at(-1);
     if (last?.role === role) last.content.push(...content);
-    else turns.push({ role, content });
+    else turns.push({ role, content: [...content] });
   }
   return turns;
 }
 
-function blocksOf(message: Message, { traits, quirks }: Connection): Block[] {
+const blocksOf = once((message: Message, { traits, quirks }: Connection): readonly Block[] => {
   if (message.role === "user") return message.content.map(contentBlock);
   if (message.role === "tool") {
     // An error result may hold only text.
@@ -92,7 +93,7 @@ function blocksOf(message: Message, { traits, quirks }: Connection): Block[] {
     blocks.unshift({ type: "thinking", thinking: "", signature: "" });
   }
   return blocks;
-}
+});
 
 function contentBlock(part: ContentPart): Anthropic.TextBlockParam | Anthropic.ImageBlockParam {
   if (part.type === "text") return { type: "text", text: part.text };
@@ -109,6 +110,10 @@ function replyBlock(part: ReplyPart, mustBeSigned: boolean): Block | [] {
 
 /** The last mark writes this request to the cache; the one before it sits where the last request wrote. */
 function markForCache(turns: Turn[]): Turn[] {
-  for (const turn of [turns.at(-1), turns.at(-3)]) Object.assign(turn?.content.at(-1) ?? {}, CACHE);
+  for (const turn of [turns.at(-1), turns.at(-3)]) {
+    // A copy, since the block itself is sent again without the mark.
+    const last = turn?.content.pop();
+    if (last) turn?.content.push({ ...last, ...CACHE });
+  }
   return turns;
 }

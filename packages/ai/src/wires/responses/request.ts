@@ -2,7 +2,13 @@ import type { OpenAI } from "openai";
 import type { Connection } from "../../connection.ts";
 import type { ModelRequest } from "../../contract.ts";
 import { portableHistory, sortedTools } from "../../history.ts";
-import { type AssistantMessage, type ContentPart, type Message, type ToolCall, textOf } from "../../messages.ts";
+import {
+  type AssistantMessage,
+  type ContentPart,
+  type ToolResult,
+  textOf,
+  type UserMessage,
+} from "../../messages.ts";
 import { withoutRootUnion } from "../../tool-schema.ts";
 import { effortFor } from "../effort.ts";
 import { once } from "../once.ts";
@@ -10,7 +16,6 @@ import { once } from "../once.ts";
 type Item = OpenAI.Responses.ResponseInputItem;
 
 const MIN_OUTPUT_TOKENS = 16;
-const argumentsOf = once(({ input }: ToolCall) => JSON.stringify(input));
 
 export function responsesRequest(
   request: ModelRequest,
@@ -19,7 +24,7 @@ export function responsesRequest(
   const { info, traits, subscription } = connection;
   const usedIds = new Set<unknown>();
   const input = portableHistory(request, info, { callId: /^[\w-]{1,64}$/ }).flatMap((message) =>
-    itemsOf(message, usedIds),
+    message.role === "assistant" ? replyItems(message, keepsIds(message, usedIds)) : inputItems(message),
   );
   const tools = sortedTools(request.tools).map(({ name, description, parameters }) => ({
     type: "function" as const,
@@ -53,8 +58,7 @@ export function responsesRequest(
   };
 }
 
-function itemsOf(message: Message, usedIds: Set<unknown>): Item[] {
-  if (message.role === "assistant") return replyItems(message, usedIds);
+const inputItems = once((message: UserMessage | ToolResult): Item[] => {
   if (message.role === "user") return [{ type: "message", role: "user", content: message.content.map(inputPart) }];
   const onlyText = message.content.every((part) => part.type === "text");
   return [
@@ -64,22 +68,28 @@ function itemsOf(message: Message, usedIds: Set<unknown>): Item[] {
       output: onlyText ? textOf(message) : message.content.map(inputPart),
     },
   ];
-}
+});
 
 function inputPart(part: ContentPart): OpenAI.Responses.ResponseInputText | OpenAI.Responses.ResponseInputImage {
   if (part.type === "text") return { type: "input_text", text: part.text };
   return { type: "input_image", detail: "auto", image_url: `data:${part.mediaType};base64,${part.data}` };
 }
 
+/** Reasoning that nothing follows is refused. */
+const sentParts = ({ content }: AssistantMessage) =>
+  content.slice(0, content.findLastIndex((part) => part.type !== "thinking") + 1);
+
 /** A reasoning item and the items after it need each other, by id. So they go back all together, or all without ids. */
-function replyItems({ content }: AssistantMessage, usedIds: Set<unknown>): Item[] {
-  const parts = content.slice(0, content.findLastIndex((part) => part.type !== "thinking") + 1);
-  const whole = parts.every(({ type, replay }) => {
+function keepsIds(message: AssistantMessage, usedIds: Set<unknown>): boolean {
+  return sentParts(message).every(({ type, replay }) => {
     const usable = typeof replay?.id === "string" && replay.id.length <= 64 && !usedIds.has(replay.id);
     usedIds.add(replay?.id);
     return usable && (type !== "thinking" || replay?.encrypted_content);
   });
-  return parts.flatMap((part): Item | [] => {
+}
+
+const replyItems = once((message: AssistantMessage, whole: boolean): Item[] => {
+  return sentParts(message).flatMap((part): Item | [] => {
     const kept = whole ? part.replay : { phase: part.replay?.phase };
     if (part.type === "thinking") return whole ? (kept as unknown as OpenAI.Responses.ResponseReasoningItem) : [];
     if (part.type === "tool_call") {
@@ -88,10 +98,10 @@ function replyItems({ content }: AssistantMessage, usedIds: Set<unknown>): Item[
         type: "function_call",
         call_id: part.id,
         name: part.name,
-        arguments: argumentsOf(part),
+        arguments: JSON.stringify(part.input),
       };
     }
     const content: OpenAI.Responses.ResponseOutputText[] = [{ type: "output_text", text: part.text, annotations: [] }];
     return { ...kept, type: "message", role: "assistant", content } as OpenAI.Responses.ResponseOutputMessage;
   });
-}
+});
