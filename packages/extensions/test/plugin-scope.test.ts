@@ -14,7 +14,7 @@ test.each([
   ["{src,test}/**/*.ts", ["src/a.ts", "test/a/b.ts"], ["lib/a.ts"]],
   ["app/[id]/**", ["app/[id]/a"], ["app/x/a"]],
   ["~/notes/*", ["/home/u/notes/a"], ["~/notes/a", "/home/u/a"]],
-  ["../shared/**", ["/work/shared/a"], ["a", "/work/other"]],
+  ["../common/**", ["/work/common/a"], ["a", "/work/other"]],
   [".", ["a/b"], ["../a"]],
 ])("the glob %s", (glob, inside, outside) => {
   expect([...inside, ...outside].filter((path) => covers(glob, path))).toEqual(inside);

@@ -1,7 +1,7 @@
 import type { OpenAI } from "openai";
 import type { Connection } from "../../connection.ts";
 import type { ModelRequest, ToolSpec } from "../../contract.ts";
-import { portableHistory, sortedTools } from "../../history.ts";
+import { once, portableHistory, sortedTools } from "../../history.ts";
 import {
   type AssistantMessage,
   type ContentPart,
@@ -14,7 +14,6 @@ import {
 import type { Quirks } from "../../profiles.ts";
 import { openApiSchema, withoutRootUnion } from "../../tool-schema.ts";
 import { effortFor } from "../effort.ts";
-import { once } from "../once.ts";
 
 type ChatMessage = OpenAI.ChatCompletionMessageParam;
 

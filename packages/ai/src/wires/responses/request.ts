@@ -1,11 +1,10 @@
 import type { OpenAI } from "openai";
 import type { Connection } from "../../connection.ts";
 import type { ModelRequest } from "../../contract.ts";
-import { portableHistory, sortedTools } from "../../history.ts";
+import { once, portableHistory, sortedTools } from "../../history.ts";
 import { type AssistantMessage, type ContentPart, type ToolResult, textOf, type UserMessage } from "../../messages.ts";
 import { withoutRootUnion } from "../../tool-schema.ts";
 import { effortFor } from "../effort.ts";
-import { once } from "../once.ts";
 
 type Item = OpenAI.Responses.ResponseInputItem;
 
