@@ -1,4 +1,5 @@
 import { dollars, footer, type GoalReport, type GoalStatus, oneLine } from "@pi2/sdk";
+import { GOAL_HEADLINES } from "@pi2/sdk/wording";
 
 type Counts = Pick<GoalStatus["checks"][number], "ok" | "passed" | "failed">;
 
@@ -23,21 +24,12 @@ export function liveView({ round, max_turns, checks, trend, plan, workers, cost_
   ];
 }
 
-const HEADLINES = {
-  done: "Done",
-  failed: "Failed",
-  stuck: "Stuck",
-  limit: "Stopped",
-  budget: "Stopped",
-  aborted: "Stopped",
-};
-
 export function summary(report: GoalReport): string {
   const { outcome, reason, rounds, checks, restored, changed, branch, kept, test_changes, next } = report;
   const more = changed.length - MAX_FILES_SHOWN;
   const files = changed.slice(0, MAX_FILES_SHOWN).map(({ path }) => oneLine(path));
   const lines = [
-    `\n${HEADLINES[outcome]} after ${rounds} ${rounds === 1 ? "round" : "rounds"}. ${reason}`,
+    `\n${GOAL_HEADLINES[outcome]} after ${rounds} ${rounds === 1 ? "round" : "rounds"}. ${reason}`,
     ...checks.flatMap(({ name, history }) => {
       const last = history.at(-1);
       const failures = history.map(({ ok, failed }) => (ok ? 0 : Math.max(1, failed)));

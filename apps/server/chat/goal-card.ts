@@ -1,17 +1,9 @@
 import type { GoalEnd, GoalStatus } from "@pi2/sdk";
-import { dollars, oneLine } from "@pi2/sdk/wording";
+import { dollars, GOAL_HEADLINES, oneLine } from "@pi2/sdk/wording";
 import { counted, fill, h } from "./dom.ts";
 
 const TREND_LENGTH = 10;
 const MAX_FILES = 20;
-const HEADLINES = {
-  done: "Done",
-  failed: "Failed",
-  stuck: "Stuck",
-  limit: "Stopped",
-  budget: "Stopped",
-  aborted: "Stopped",
-};
 
 type Check = Pick<GoalStatus["checks"][number], "name" | "ok" | "passed" | "failed">;
 
@@ -62,7 +54,7 @@ export function goalReport({ report }: GoalEnd): HTMLElement {
   return h(
     "section",
     { className: `card report ${outcome}`, ariaLabel: "Goal report" },
-    h("h2", "", `${HEADLINES[outcome]} after ${counted(rounds, "round")}`),
+    h("h2", "", `${GOAL_HEADLINES[outcome]} after ${counted(rounds, "round")}`),
     h("p", "literal", reason),
     ...checks.flatMap(({ name, history }) => history.slice(-1).map((last) => checkRow({ name, ...last }))),
     ...notes.map((note) => note && h("p", "hint literal", note)),

@@ -42,7 +42,7 @@ describe("files as people save them", () => {
 
   test.for([
     ["description: a: b", "a: b"],
-    ["description: Fixes issue #4", "Fixes issue #4"],
+    ["description: Uses colour #fff", "Uses colour #fff"],
     ["description: [draft] Reviews", "[draft] Reviews"],
     ['description: "Fast" reviews', '"Fast" reviews'],
     ['description: "Tab\\there" # a comment', "Tab here"],

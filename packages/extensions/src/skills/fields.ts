@@ -66,7 +66,7 @@ export function splitFields(text: string, firstLine = 1): Fields {
   return fields;
 }
 
-/** A field that can only be text is taken as it stands, so `a: b`, `[file] [line]` and `issue #4` lose nothing. */
+/** A field that can only be text is taken as it stands, so `a: b`, `[file] [line]` and `colour #fff` lose nothing. */
 export async function textIn(field: Field | undefined): Promise<string> {
   const source = field?.source.trim() ?? "";
   const [blockHeader = ""] = /^[|>][-+\d]{0,2}[ \t]*(#.*)?(\n|$)/.exec(source) ?? [];
