@@ -19,7 +19,9 @@ export default defineConfig({
       workflowsPath: `${process.cwd()}/src/workflows.ts`,
       logger: new DefaultLogger("ERROR"),
       webpackConfigHook(config) {
-        Object.assign(config.resolve.alias, { "@pi2/goal/pure": `${process.cwd()}/../../packages/goal/src/pure.ts` });
+        Object.assign(config.resolve.alias, {
+          "@pi2/goal/internal/pure": `${process.cwd()}/../../packages/goal/src/pure.ts`,
+        });
         return config;
       },
     });

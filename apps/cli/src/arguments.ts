@@ -1,5 +1,6 @@
 import { parseArgs } from "node:util";
-import { didYouMean, UsageError } from "@pi2/sdk";
+import { UsageError } from "@pi2/sdk";
+import { didYouMean } from "@pi2/sdk/internal";
 import { FLAG_GROUPS, FLAGS, type Flags, type Invocation, SUBCOMMANDS, type Subcommand } from "./flags.ts";
 
 export function parseArguments(given: string[]): Invocation {

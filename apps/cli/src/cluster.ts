@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { UsageError } from "@pi2/sdk";
-import type { GoalCluster } from "@pi2/sdk/cluster";
+import type { GoalCluster } from "@pi2/sdk/internal/cluster";
 import type { Flags } from "./flags.ts";
 
 /** Ctrl-C cancels a goal on a cluster. Whatever else ends this process leaves it running. */

@@ -1,5 +1,6 @@
 import { type FileHandle, open } from "node:fs/promises";
-import { dollars, PRICES_AS_OF, stripEscapes, table, tokens } from "@pi2/sdk";
+import { stripEscapes } from "@pi2/sdk";
+import { dollars, PRICES_AS_OF, table, tokens } from "@pi2/sdk/internal";
 import {
   examine,
   exportSession,
@@ -19,7 +20,7 @@ import {
   storeKey,
   totalSpend,
   undoGoal,
-} from "@pi2/sdk/manage";
+} from "@pi2/sdk/internal/manage";
 import { visit } from "./browser.ts";
 import { EXIT } from "./exit-codes.ts";
 import type { ERRAND_FLAGS, Flags, Invocation } from "./flags.ts";

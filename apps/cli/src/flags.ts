@@ -1,4 +1,5 @@
-import { MODES, oneOf, REASONING_LEVELS, UsageError } from "@pi2/sdk";
+import { MODES, REASONING_LEVELS, UsageError } from "@pi2/sdk";
+import { oneOf } from "@pi2/sdk/internal";
 
 export interface Flag<Value = unknown> {
   short?: string;

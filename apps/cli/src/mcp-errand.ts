@@ -1,5 +1,5 @@
 import { UsageError } from "@pi2/sdk";
-import { checkServers } from "@pi2/sdk/manage";
+import { checkServers } from "@pi2/sdk/internal/manage";
 import type { Errand, Report } from "./errands.ts";
 import { EXIT } from "./exit-codes.ts";
 

@@ -1,5 +1,5 @@
 import { constants } from "node:os";
-import { installProvider, uninstallProvider } from "@pi2/sdk/manage";
+import { installProvider, uninstallProvider } from "@pi2/sdk/internal/manage";
 import type { Errand, Report } from "./errands.ts";
 
 export async function install({ setup, argument, output }: Errand): Promise<Report> {

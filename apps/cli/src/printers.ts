@@ -1,5 +1,6 @@
-import { EscapeFilter, footer, oneLine, remarkOn, type SessionEvent, stripEscapes } from "@pi2/sdk";
-import { jsonLine } from "@pi2/sdk/protocol";
+import { type SessionEvent, stripEscapes } from "@pi2/sdk";
+import { EscapeFilter, footer, oneLine, remarkOn } from "@pi2/sdk/internal";
+import { jsonLine } from "@pi2/sdk/internal/protocol";
 import type { Output } from "./output.ts";
 
 export type Printer = (event: SessionEvent) => void;

@@ -1,4 +1,4 @@
-import { readTrace } from "@pi2/sdk/manage";
+import { readTrace } from "@pi2/sdk/internal/manage";
 import type { Errand, Report } from "./errands.ts";
 import { waterfall } from "./waterfall.ts";
 

@@ -1,5 +1,6 @@
-import { dollars, oneLine, stripEscapes, tokens } from "@pi2/sdk";
-import type { Trace, TracedSpan } from "@pi2/sdk/manage";
+import { stripEscapes } from "@pi2/sdk";
+import { dollars, oneLine, tokens } from "@pi2/sdk/internal";
+import type { Trace, TracedSpan } from "@pi2/sdk/internal/manage";
 
 /** A call that took this much longer than its tool ran was waiting, as for an approval. */
 const WAITING_MS = 200;

@@ -1,6 +1,6 @@
-import type { Jobs } from "@pi2/goal/pure";
+import type { Jobs } from "@pi2/goal/internal/pure";
 import { UsageError } from "@pi2/sdk";
-import type { Station } from "@pi2/sdk/cluster";
+import type { Station } from "@pi2/sdk/internal/cluster";
 import { ApplicationFailure, CancelledFailure, Context } from "@temporalio/activity";
 import type { Client } from "@temporalio/client";
 import { ledgerOf } from "./protocol.ts";

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { MODES, oneOf, REASONING_LEVELS, UsageError } from "@pi2/sdk";
-import type { StationOptions } from "@pi2/sdk/cluster";
+import { MODES, REASONING_LEVELS, UsageError } from "@pi2/sdk";
+import { oneOf } from "@pi2/sdk/internal";
+import type { StationOptions } from "@pi2/sdk/internal/cluster";
 
 export const HELP = `Usage: pi2-worker --cluster HOST:PORT [--slots N] [flags]
 

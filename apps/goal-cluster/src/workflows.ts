@@ -1,4 +1,4 @@
-import { addSpend, Conductor, type Jobs, type RunResult, type Spend } from "@pi2/goal/pure";
+import { addSpend, Conductor, type Jobs, type RunResult, type Spend } from "@pi2/goal/internal/pure";
 import {
   ActivityFailure,
   type ActivityOptions,

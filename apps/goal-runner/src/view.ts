@@ -1,5 +1,6 @@
-import { dollars, footer, type GoalReport, type GoalStatus, oneLine } from "@pi2/sdk";
-import { GOAL_HEADLINES } from "@pi2/sdk/wording";
+import type { GoalReport, GoalStatus } from "@pi2/sdk";
+import { dollars, footer, oneLine } from "@pi2/sdk/internal";
+import { GOAL_HEADLINES } from "@pi2/sdk/internal/wording";
 
 type Counts = Pick<GoalStatus["checks"][number], "ok" | "passed" | "failed">;
 

@@ -1,5 +1,6 @@
-import { COMMANDS, type Command, oneLine, type Session, type SessionEvent, type Stop } from "@pi2/sdk";
-import { Answers, type RequestId, type RpcEvent } from "@pi2/sdk/protocol";
+import type { Command, Session, SessionEvent, Stop } from "@pi2/sdk";
+import { COMMANDS, oneLine } from "@pi2/sdk/internal";
+import { Answers, type RequestId, type RpcEvent } from "@pi2/sdk/internal/protocol";
 import type { LineWriter } from "./line-writer.ts";
 import { parseRequest } from "./parse-request.ts";
 import { MEGABYTE } from "./read-lines.ts";

@@ -1,5 +1,5 @@
 import type { Writable } from "node:stream";
-import { drainedOf, jsonLine } from "@pi2/sdk/protocol";
+import { drainedOf, jsonLine } from "@pi2/sdk/internal/protocol";
 
 const BATCH_CHARS = 64 * 1024;
 

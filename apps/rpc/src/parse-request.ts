@@ -1,5 +1,5 @@
-import { COMMANDS, oneLine, oneOf } from "@pi2/sdk";
-import type { RequestId, RequestName, RpcRequest } from "@pi2/sdk/protocol";
+import { COMMANDS, oneLine, oneOf } from "@pi2/sdk/internal";
+import type { RequestId, RequestName, RpcRequest } from "@pi2/sdk/internal/protocol";
 import { messageOf } from "./stdio-server.ts";
 
 const NAMES = [...Object.keys(COMMANDS), "shutdown"] as RequestName[];

@@ -1,5 +1,5 @@
 import { createSession, type Session, type SessionEvent, type Stop } from "@pi2/sdk";
-import { PROTOCOL, type RpcEvent } from "@pi2/sdk/protocol";
+import { PROTOCOL, type RpcEvent } from "@pi2/sdk/internal/protocol";
 import { Dispatcher, failure } from "./dispatcher.ts";
 import { LineWriter } from "./line-writer.ts";
 import { MEGABYTE, readLines, TOO_LONG, TOO_LONG_MESSAGE } from "./read-lines.ts";

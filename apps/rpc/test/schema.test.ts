@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { COMMANDS } from "@pi2/sdk";
-import { jsonSchema } from "@pi2/sdk/protocol";
+import { COMMANDS } from "@pi2/sdk/internal";
+import { jsonSchema } from "@pi2/sdk/internal/protocol";
 import { expect, test } from "vitest";
 import { checkerFor } from "./harness.ts";
 

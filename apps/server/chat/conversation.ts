@@ -1,5 +1,5 @@
 import type { Command, Mode, SessionEvent, StateEvent } from "@pi2/sdk";
-import { oneLine } from "@pi2/sdk/wording";
+import { oneLine } from "@pi2/sdk/internal/wording";
 import { type Api, ApiError, isUnauthorised } from "./api.ts";
 import { button, counted, fill, h, messageOf } from "./dom.ts";
 import { GoalProgress } from "./goal-card.ts";

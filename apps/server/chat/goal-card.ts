@@ -1,5 +1,5 @@
 import type { GoalEnd, GoalStatus } from "@pi2/sdk";
-import { dollars, GOAL_HEADLINES, oneLine } from "@pi2/sdk/wording";
+import { dollars, GOAL_HEADLINES, oneLine } from "@pi2/sdk/internal/wording";
 import { counted, fill, h } from "./dom.ts";
 
 const TREND_LENGTH = 10;

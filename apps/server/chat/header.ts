@@ -1,5 +1,5 @@
 import type { Mode, StateEvent } from "@pi2/sdk";
-import { footer, routeText } from "@pi2/sdk/wording";
+import { footer, routeText } from "@pi2/sdk/internal/wording";
 import { fill, h } from "./dom.ts";
 
 /** A session's title, model, cost and mode. */

@@ -1,4 +1,5 @@
-import { COMMANDS, type Command, type CommandName, MODES, type Mode, oneOf } from "@pi2/sdk";
+import { type Command, type CommandName, MODES, type Mode } from "@pi2/sdk";
+import { COMMANDS, oneOf } from "@pi2/sdk/internal";
 import type { Fields } from "./body.ts";
 import { Refusal } from "./refusal.ts";
 

@@ -1,5 +1,5 @@
 import type { SessionEvent, TurnComplete } from "@pi2/sdk";
-import { Answers, type RequestId } from "@pi2/sdk/protocol";
+import { Answers, type RequestId } from "@pi2/sdk/internal/protocol";
 import type { Dialect } from "./exchange.ts";
 import type { Reply } from "./hosted-session.ts";
 

@@ -1,5 +1,5 @@
 import type { ServerResponse } from "node:http";
-import { drainedOf, jsonLine } from "@pi2/sdk/protocol";
+import { drainedOf, jsonLine } from "@pi2/sdk/internal/protocol";
 
 /** Proxies drop a connection that says nothing for a minute. */
 const HEARTBEAT_MS = 15_000;

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { COMMANDS, type Command, createSession, type Session, type SessionEvent, type SessionOptions } from "@pi2/sdk";
+import { type Command, createSession, type Session, type SessionEvent, type SessionOptions } from "@pi2/sdk";
+import { COMMANDS } from "@pi2/sdk/internal";
 import { ADMITTED, type Admitted } from "./admission.ts";
 import { Refusal, shuttingDown } from "./refusal.ts";
 

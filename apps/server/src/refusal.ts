@@ -1,5 +1,5 @@
 import { UsageError } from "@pi2/sdk";
-import type { RequestId } from "@pi2/sdk/protocol";
+import type { RequestId } from "@pi2/sdk/internal/protocol";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 
 /** A request that is not carried out, with the status that says why. */

@@ -4,7 +4,7 @@ import { type AddressInfo, isIPv6 } from "node:net";
 import { join } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import { Budget, createSession, type Mode, type SessionOptions, UsageError } from "@pi2/sdk";
-import { readSetup } from "@pi2/sdk/manage";
+import { readSetup } from "@pi2/sdk/internal/manage";
 import { routes } from "./routes.ts";
 import { SessionPool } from "./session-pool.ts";
 import { isLoopback, readSettings, type ServerOptions, type Settings } from "./settings.ts";

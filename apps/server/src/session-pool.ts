@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { SessionOptions } from "@pi2/sdk";
-import { listSessions, type Setup, sessionPath } from "@pi2/sdk/manage";
+import { listSessions, type Setup, sessionPath } from "@pi2/sdk/internal/manage";
 import type { Admitted } from "./admission.ts";
 import { type Client, HostedSession, idOf, type Reply } from "./hosted-session.ts";
 import { Refusal, shuttingDown } from "./refusal.ts";

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { isIPv4 } from "node:net";
 import { type SessionOptions, UsageError } from "@pi2/sdk";
-import type { Setup } from "@pi2/sdk/manage";
+import type { Setup } from "@pi2/sdk/internal/manage";
 
 export interface ServerOptions {
   /** What every session is opened with. Its mode is the most that a request can have, and its budget is for all together. */

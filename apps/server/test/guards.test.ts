@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { COMMANDS, MODES } from "@pi2/sdk";
+import { MODES } from "@pi2/sdk";
+import { COMMANDS } from "@pi2/sdk/internal";
 import { expect, test } from "vitest";
 import { call, fc, needs } from "#test-support";
 import { ADMITTED, admit } from "../src/admission.ts";

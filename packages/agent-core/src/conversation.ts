@@ -1,13 +1,5 @@
-import {
-  addUsage,
-  type Json,
-  type Message,
-  NO_USAGE,
-  type Origin,
-  type Reasoning,
-  type ToolSpec,
-  type Usage,
-} from "@pi2/ai";
+import type { Json, Message, Origin, Reasoning, ToolSpec, Usage } from "@pi2/ai";
+import { addUsage, NO_USAGE } from "@pi2/ai/internal";
 
 /** What a request is made under, as it was sent. */
 export interface Settings {

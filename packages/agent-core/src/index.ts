@@ -1,48 +1,14 @@
 export { type Static, Type } from "@sinclair/typebox";
-export {
-  Agent,
-  type AgentFactory,
-  type AgentOptions,
-  type AgentState,
-  forwardSpend,
-  type Input,
-  type RunOptions,
-} from "./agent.ts";
-export { Bus, type Listener } from "./bus.ts";
-export { Compaction, type CompactionOptions, turnWindow } from "./compaction/compaction.ts";
-export { type ContextSize, measureContext, tokensIn } from "./compaction/tokens.ts";
-export {
-  type CompactionMethod,
-  type Conversation,
-  type CustomEntry,
-  type Entry,
-  opensTurn,
-  type Settings,
-} from "./conversation.ts";
-export {
-  type AgentEvent,
-  type Denial,
-  type EventUsage,
-  eventUsage,
-  type Outcome,
-  type TurnComplete,
-} from "./events.ts";
+export { Agent, type AgentFactory, type AgentOptions, type AgentState, type Input, type RunOptions } from "./agent.ts";
+export type { Listener } from "./bus.ts";
+export { Compaction, type CompactionOptions } from "./compaction/compaction.ts";
+export type { CompactionMethod, Conversation, CustomEntry, Entry, Settings } from "./conversation.ts";
+export type { AgentEvent, Denial, EventUsage, Outcome, TurnComplete } from "./events.ts";
 export { type AutoOptions, autoMode } from "./hooks/auto-mode.ts";
 export { Budget } from "./hooks/budget.ts";
-export { escalation, rungAbove } from "./hooks/escalation.ts";
+export { escalation } from "./hooks/escalation.ts";
 export { FallbackChain, type FallbackOptions } from "./hooks/fallback.ts";
-export {
-  type Advice,
-  type AgentSetup,
-  type HookContext,
-  type Hooks,
-  messageOf,
-  type Recovery,
-  type RequestFailure,
-  type Route,
-  type Step,
-  type Stop,
-} from "./hooks.ts";
+export type { Advice, AgentSetup, HookContext, Hooks, Recovery, RequestFailure, Route, Step, Stop } from "./hooks.ts";
 export type {
   Exec,
   ExecResult,
@@ -53,9 +19,7 @@ export type {
   Prompter,
   Verdict,
 } from "./ports.ts";
-export { repairValue } from "./repair.ts";
 export { type Passage, type Retriever, recallTool } from "./retriever.ts";
-export { type SchemaProblem, schemaProblems } from "./schema.ts";
 export type { FileChange, Snapshots } from "./snapshots.ts";
 export { type SubAgentOptions, subAgentTool } from "./sub-agent.ts";
 export {
@@ -67,4 +31,3 @@ export {
   type ToolOutput,
   type ToolView,
 } from "./tool.ts";
-export { Stopped } from "./turn.ts";

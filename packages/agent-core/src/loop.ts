@@ -1,13 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  type AssistantMessage,
-  callsOf,
-  NO_USAGE,
-  ProviderError,
-  type ToolCall,
-  textOf,
-  type UserMessage,
-} from "@pi2/ai";
+import { type AssistantMessage, callsOf, ProviderError, type ToolCall, textOf, type UserMessage } from "@pi2/ai";
+import { NO_USAGE } from "@pi2/ai/internal";
 import { errorResult, runCalls } from "./calls.ts";
 import { settingChange } from "./conversation.ts";
 import { eventUsage, messageEvent, type TurnComplete } from "./events.ts";

@@ -1,4 +1,5 @@
-import { costOf, type ModelInfo, NO_USAGE, type Usage } from "@pi2/ai";
+import { costOf, type ModelInfo, type Usage } from "@pi2/ai";
+import { NO_USAGE } from "@pi2/ai/internal";
 import { estimateTokens, measureContext } from "./compaction/tokens.ts";
 import type { Entry } from "./conversation.ts";
 import type { HookContext } from "./hooks.ts";

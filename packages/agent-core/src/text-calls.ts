@@ -1,4 +1,5 @@
-import { type AssistantMessage, isJsonObject, parseCallInput, parseModelJson, type ToolCall, textOf } from "@pi2/ai";
+import { type AssistantMessage, isJsonObject, parseModelJson, type ToolCall, textOf } from "@pi2/ai";
+import { parseCallInput } from "@pi2/ai/internal";
 import { toolNamed } from "./input.ts";
 import type { Tool } from "./tool.ts";
 

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { call, fc } from "#test-support";
-import { repairValue, Type } from "../src/index.ts";
+import { Type } from "../src/index.ts";
+import { repairValue } from "../src/internal.ts";
 import { gate, reads, setUp, tool } from "./harness.ts";
 
 const calls = (...names) => ({ calls: names.map((name, index) => ({ name, input: { value: String(index) } })) });

@@ -1,5 +1,5 @@
-export { parseCallInput, parseModelJson } from "./call-input.ts";
-export { byLongestPrefix, nearestEffort, type Traits, traitsOf } from "./catalog.ts";
+export { parseModelJson } from "./call-input.ts";
+export { nearestEffort, type Traits, traitsOf } from "./catalog.ts";
 export { classifyFailure, type Failure } from "./classify.ts";
 export {
   CONTRACT_VERSION,
@@ -18,7 +18,6 @@ export { connectionError, Transport } from "./http/transport.ts";
 export { type LazyModelOptions, lazyModel } from "./lazy-model.ts";
 export {
   type AssistantMessage,
-  addUsage,
   type ContentPart,
   callsOf,
   type ImagePart,
@@ -26,7 +25,6 @@ export {
   type Json,
   type JsonObject,
   type Message,
-  NO_USAGE,
   type Origin,
   type ReplyPart,
   type StopReason,
@@ -43,8 +41,8 @@ export type { LoginContext, OAuth, OAuthContext } from "./oauth/contract.ts";
 export { type DeviceFlow, loginWithDeviceCode } from "./oauth/device-code.ts";
 export { authorizeOnLoopback, type LoopbackFlow } from "./oauth/loopback.ts";
 export { credentialFrom, postToIssuer } from "./oauth/tokens.ts";
-export { costOf, FREE, listPrice, PRICED_MODELS, PRICES_AS_OF, type Price } from "./pricing.ts";
-export { PROFILES, type Profile, type ProfileName, type Quirks, WIRE_NAMES, type WireName } from "./profiles.ts";
+export { costOf, FREE, listPrice, type Price } from "./pricing.ts";
+export type { Profile, ProfileName, Quirks, WireName } from "./profiles.ts";
 export {
   type Credential,
   defineProvider,

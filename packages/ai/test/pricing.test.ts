@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { costOf, listPrice, model, NO_USAGE } from "../src/index.ts";
+import { costOf, listPrice, model } from "../src/index.ts";
+import { NO_USAGE } from "../src/internal.ts";
 
 test.each([
   ["claude-opus-5-5", { input: 1e6, output: 1e5, cacheRead: 1e6, cacheWrite: 1e6 }, 4 + 2 + 0.2 + 5],

@@ -1,4 +1,4 @@
-import { schemaProblems } from "@pi2/agent-core";
+import { schemaProblems } from "@pi2/agent-core/internal";
 import { expect, test } from "vitest";
 import { fc } from "#test-support";
 import { toolName, toolPrefix } from "../src/mcp/names.ts";

@@ -1,4 +1,5 @@
-import { messageOf, type Stop } from "@pi2/agent-core";
+import type { Stop } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import { playRounds } from "./course.ts";
 import { type GoalEnd, goalEnd } from "./events.ts";
 import { finish } from "./finish.ts";

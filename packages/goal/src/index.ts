@@ -1,10 +1,7 @@
 export { runGoal } from "./driver.ts";
-export { type GoalEnd, type GoalEvent, type GoalStatus, goalEnd, type WorkerStatus } from "./events.ts";
-export { waitOutOutages } from "./outages.ts";
+export type { GoalEnd, GoalEvent, GoalStatus, WorkerStatus } from "./events.ts";
 export type { GoalReport } from "./report.ts";
 export type { GoalPorts, Lead } from "./site.ts";
 export { GOAL_DEFAULTS, type GoalSpec } from "./spec.ts";
-export { changedProtectedFiles } from "./start.ts";
 export { GoalFile, type GoalState } from "./state.ts";
-export { Status } from "./status.ts";
 export { GoalError, type OpenWorker, type Worker } from "./worker.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import { runCheck } from "./checks/run-check.ts";
 import type { Course, Work } from "./course.ts";
 import { commitAll } from "./git/work-tree.ts";

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type EventUsage, messageOf, type Outcome } from "@pi2/agent-core";
+import type { EventUsage, Outcome } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import type { Verification } from "./checks/result.ts";
 import type { Leftovers } from "./git/leftovers.ts";
 import { type Monitor, NEW_MONITOR } from "./monitor.ts";

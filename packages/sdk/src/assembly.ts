@@ -4,13 +4,12 @@ import {
   type AgentOptions,
   Compaction,
   type Entry,
-  forwardSpend,
   type Hooks,
   type Journal,
   subAgentTool,
   type Tool,
-  turnWindow,
 } from "@pi2/agent-core";
+import { forwardSpend, turnWindow } from "@pi2/agent-core/internal";
 import { checkpointHooks } from "@pi2/session";
 import { arrivesLater, type Duty } from "./extensions/extension.ts";
 import { deeperInstructions } from "./instructions.ts";

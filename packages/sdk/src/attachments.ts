@@ -1,4 +1,4 @@
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import type { ContentPart } from "@pi2/ai";
 import type { Runtime } from "./runtime.ts";
 import { UsageError } from "./usage-error.ts";

@@ -9,17 +9,16 @@ export type {
   ToolView,
   TurnComplete,
 } from "@pi2/agent-core";
-export { Budget, eventUsage } from "@pi2/agent-core";
-export { PRICES_AS_OF, REASONING_LEVELS, type Reasoning } from "@pi2/ai";
+export { Budget } from "@pi2/agent-core";
+export { REASONING_LEVELS, type Reasoning } from "@pi2/ai";
 export type { Sandbox } from "@pi2/extensions/sandbox";
 export type { GoalEnd, GoalReport, GoalStatus } from "@pi2/goal";
 export type { Point, SessionInfo } from "@pi2/session";
-export { EscapeFilter, MODES, type Mode, stripEscapes } from "@pi2/tools";
-export { type Answer, COMMANDS, type Command, type CommandName } from "./commands/table.ts";
+export { MODES, type Mode, stripEscapes } from "@pi2/tools";
+export type { Answer, Command, CommandName } from "./commands/table.ts";
 export type { SessionEvent, StateEvent } from "./events.ts";
 export { type DeclaredPlugin, definePlugin, type PluginApi, type PluginContext } from "./extensions/define-plugin.ts";
 export type { SessionOptions } from "./options.ts";
 export type { ReversalReport } from "./reversal-report.ts";
 export { createSession, type Session } from "./session.ts";
-export { didYouMean, oneOf, UsageError } from "./usage-error.ts";
-export { dollars, footer, oneLine, remarkOn, routeText, table, tokens } from "./wording.ts";
+export { UsageError } from "./usage-error.ts";

@@ -1,6 +1,7 @@
 import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { type Hooks, messageOf } from "@pi2/agent-core";
+import type { Hooks } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import { stripEscapes } from "@pi2/tools";
 import { foldersDownTo, type Places } from "./places.ts";
 

@@ -1,6 +1,8 @@
 import { join } from "node:path";
-import { messageOf, type PermissionAnswer, type PermissionQuestion, type Prompter } from "@pi2/agent-core";
-import { checkRule, createTools, MODES, type Mode, type Toolbox } from "@pi2/tools";
+import type { PermissionAnswer, PermissionQuestion, Prompter } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
+import { createTools, MODES, type Mode, type Toolbox } from "@pi2/tools";
+import { checkRule } from "@pi2/tools/internal";
 import { addGrant, grantsFile, readGrants } from "./config/grants.ts";
 import type { SessionEvent } from "./events.ts";
 import { arrivesLater } from "./extensions/extension.ts";

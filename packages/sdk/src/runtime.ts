@@ -1,15 +1,5 @@
-import {
-  type Agent,
-  Budget,
-  Bus,
-  type Compaction,
-  type Entry,
-  forwardSpend,
-  type Hooks,
-  type Stop,
-  Stopped,
-  type Tool,
-} from "@pi2/agent-core";
+import { type Agent, Budget, type Compaction, type Entry, type Hooks, type Stop, type Tool } from "@pi2/agent-core";
+import { Bus, forwardSpend, Stopped } from "@pi2/agent-core/internal";
 import type { OpenSession, SessionJournal } from "@pi2/session";
 import type { Toolbox } from "@pi2/tools";
 import { equipment, leadAgent, newCompaction, toolsOf } from "./assembly.ts";

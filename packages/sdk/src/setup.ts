@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Prompter } from "@pi2/agent-core";
-import { Redactor } from "@pi2/tools";
+import { Redactor } from "@pi2/tools/internal";
 import { type LoadedConfig, loadConfig } from "./config/load.ts";
 import { Keyring } from "./keys/keyring.ts";
 import { knownKeys } from "./keys/secrets.ts";

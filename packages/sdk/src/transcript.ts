@@ -1,4 +1,4 @@
-import { opensTurn } from "@pi2/agent-core";
+import { opensTurn } from "@pi2/agent-core/internal";
 import { callsOf, type Message, textOf } from "@pi2/ai";
 import type { SessionEvent } from "./events.ts";
 

@@ -1,4 +1,5 @@
-import { repairValue, type Static, schemaProblems, Type } from "@pi2/agent-core";
+import { type Static, Type } from "@pi2/agent-core";
+import { repairValue, schemaProblems } from "@pi2/agent-core/internal";
 import type { Json } from "@pi2/ai";
 import type { TSchema } from "@sinclair/typebox";
 import { Check } from "@sinclair/typebox/value";

@@ -1,7 +1,7 @@
 // A cluster's goal without Temporal: the conductor hands its jobs straight to two stations that share only a remote.
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { Conductor } from "@pi2/goal/pure";
+import { Conductor } from "@pi2/goal/internal/pure";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { call, scratch, serve } from "#test-support";
 import { Station } from "../src/goal/index.ts";

@@ -1,5 +1,6 @@
-import { opensTurn } from "@pi2/agent-core";
-import { addUsage, type Message, textOf, type Usage } from "@pi2/ai";
+import { opensTurn } from "@pi2/agent-core/internal";
+import { type Message, textOf, type Usage } from "@pi2/ai";
+import { addUsage } from "@pi2/ai/internal";
 import { isBill, isText, type Line, parseChecked, parseLine } from "./format.ts";
 import { findLast, scanLines } from "./lines.ts";
 import type { Source } from "./storage.ts";

@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import { attempt } from "./attempt.ts";
 import { SessionError } from "./format.ts";
 import { claim } from "./lock.ts";

@@ -1,6 +1,6 @@
 export type { Spend } from "./digest.ts";
 export type { ExportFormat } from "./export/export.ts";
-export { FORMAT_VERSION, SessionError } from "./format.ts";
+export { SessionError } from "./format.ts";
 export type { SessionJournal } from "./journal.ts";
 export type { MovedProject, SessionInfo } from "./listing.ts";
 export type { Point } from "./points.ts";
@@ -11,4 +11,3 @@ export { diff, redo, undo } from "./undo/commands.ts";
 export type { DiffScope } from "./undo/diff.ts";
 export { checkpointHooks } from "./undo/hooks.ts";
 export type { Diff, Reversal, TurnFile } from "./undo/results.ts";
-export { markSpan } from "./undo/span.ts";

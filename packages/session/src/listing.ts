@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import { addSpend, oneLine, readDigest, type Spend } from "./digest.ts";
 import { contentsOf, sessionFiles } from "./folders.ts";
 import { folderIdOf } from "./header.ts";

@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { basename } from "node:path";
-import { type Entry, messageOf } from "@pi2/agent-core";
+import type { Entry } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import { readDigest } from "./digest.ts";
 import { FileStorage, openSource } from "./file-storage.ts";
 import { type Header, parseChecked, SessionError } from "./format.ts";

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import { attempt } from "./attempt.ts";
 import type { Spend } from "./digest.ts";
 import type { ExportFormat } from "./export/export.ts";

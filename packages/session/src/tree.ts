@@ -1,4 +1,5 @@
-import { type Entry, opensTurn } from "@pi2/agent-core";
+import type { Entry } from "@pi2/agent-core";
+import { opensTurn } from "@pi2/agent-core/internal";
 import type { UserMessage } from "@pi2/ai";
 import { DIGEST_START } from "./digest.ts";
 import { bodyOf, type Header, type Line, PREFIX, PREFIX_BYTES, parseChecked, parseLine } from "./format.ts";

@@ -1,4 +1,4 @@
-import { PROFILES, WIRE_NAMES } from "@pi2/ai";
+import { PROFILES, WIRE_NAMES } from "@pi2/ai/internal";
 import { describe, test } from "vitest";
 import { WIRE_CASES } from "../src/index.ts";
 import { bare, bedrock, google, profile } from "./targets.ts";

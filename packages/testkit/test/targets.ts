@@ -1,4 +1,5 @@
-import { model, PROFILES } from "@pi2/ai";
+import { model } from "@pi2/ai";
+import { PROFILES } from "@pi2/ai/internal";
 import { bedrockModel } from "../../provider-bedrock/test/harness.ts";
 import { googleModel } from "../../provider-google/test/harness.ts";
 

@@ -4,7 +4,8 @@ import type { ToolContext } from "@pi2/agent-core";
 import { type ContentPart, type JsonObject, type ModelInfo, textOf } from "@pi2/ai";
 import { expect, onTestFinished } from "vitest";
 import { scratch } from "#test-support";
-import { createTools, Redactor, type Toolbox, type ToolOptions } from "../src/index.ts";
+import { createTools, type Toolbox, type ToolOptions } from "../src/index.ts";
+import { Redactor } from "../src/internal.ts";
 
 export const KEY = "sk-test-0123456789abcdef";
 export const MASK = "[REDACTED:TEST_KEY]";

@@ -2,7 +2,8 @@ import { symlinkSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Effect, PermissionQuestion } from "@pi2/agent-core";
 import { describe, expect, test } from "vitest";
-import { checkRule, type ToolOptions } from "../src/index.ts";
+import type { ToolOptions } from "../src/index.ts";
+import { checkRule } from "../src/internal.ts";
 import { COMMAND_LINES } from "./command-lines.ts";
 import { toolsIn } from "./harness.ts";
 

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { fc } from "#test-support";
-import { EscapeFilter, Redactor, stripEscapes } from "../src/index.ts";
+import { stripEscapes } from "../src/index.ts";
+import { EscapeFilter, Redactor } from "../src/internal.ts";
 import { firstBytes, lastBytes, sliceChars } from "../src/text/clip.ts";
 
 const textOf = (...pieces: string[]) => fc.string({ unit: fc.constantFrom(...pieces), maxLength: 40, size: "max" });

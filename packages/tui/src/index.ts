@@ -1,15 +1,13 @@
-export { copySequence, showsProgress } from "./capabilities.ts";
 export { Console, type ConsoleOptions } from "./console.ts";
 export { Editor } from "./input/editor.ts";
-export { type Input, KeyDecoder, MAX_PASTE_CHARS } from "./input/key-decoder.ts";
+export type { Input } from "./input/key-decoder.ts";
 export type { Chrome } from "./layout.ts";
 export type { Highlighter } from "./markdown/highlight.ts";
 export { type Block, block, type Scrollback } from "./scrollback.ts";
 export { type Row, type Span, type Style, THEME } from "./style.ts";
-export { clip, hang, rowText, rowWidth, spread, wrap } from "./text/rows.ts";
+export { clip, rowWidth, wrap } from "./text/rows.ts";
 export { sanitize } from "./text/sanitize.ts";
-export { Activity } from "./widgets/activity.ts";
 export type { Choice, Question } from "./widgets/choice-box.ts";
 export { diffRows } from "./widgets/diff.ts";
 export { Field, type Panel } from "./widgets/panel.ts";
-export { type Option, optionRows, Picker } from "./widgets/picker.ts";
+export { type Option, Picker } from "./widgets/picker.ts";

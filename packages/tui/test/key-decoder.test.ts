@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { fc } from "#test-support";
-import { KeyDecoder, MAX_PASTE_CHARS } from "../src/index.ts";
+import { KeyDecoder, MAX_PASTE_CHARS } from "../src/internal.ts";
 import { clusters, inPieces, key, text } from "./support.ts";
 
 const KEYS = {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { fc } from "#test-support";
-import { clip, rowText, rowWidth, sanitize, THEME, wrap } from "../src/index.ts";
+import { clip, rowWidth, sanitize, THEME, wrap } from "../src/index.ts";
+import { rowText } from "../src/internal.ts";
 import { graphemes } from "../src/text/graphemes.ts";
 import { clusters, inPieces, texts } from "./support.ts";
 

@@ -1,4 +1,5 @@
-import { type Block, block, clip, hang, type Row, rowWidth, type Style, THEME, wrap } from "@pi2/tui";
+import { type Block, block, clip, type Row, rowWidth, type Style, THEME, wrap } from "@pi2/tui";
+import { hang } from "@pi2/tui/internal";
 import { counted, duration } from "./wording.ts";
 
 /** What all the blocks of a transcript go by. */

@@ -1,4 +1,5 @@
-import { type Console, optionRows, type Row } from "@pi2/tui";
+import type { Console, Row } from "@pi2/tui";
+import { optionRows } from "@pi2/tui/internal";
 import type { Slash } from "../slash/slash.ts";
 import { usageOf } from "../slash/table.ts";
 import { bestMatches, commonPrefix } from "./matching.ts";

@@ -1,5 +1,6 @@
 import { MODES } from "@pi2/sdk";
-import { type Input, MAX_PASTE_CHARS } from "@pi2/tui";
+import type { Input } from "@pi2/tui";
+import { MAX_PASTE_CHARS } from "@pi2/tui/internal";
 import { isQuit } from "../slash/table.ts";
 import type { Completion } from "./completion.ts";
 import type { Conversation, Parts } from "./conversation.ts";

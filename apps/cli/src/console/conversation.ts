@@ -1,4 +1,5 @@
-import { COMMANDS, type Command, type Session, UsageError } from "@pi2/sdk";
+import { type Command, type Session, UsageError } from "@pi2/sdk";
+import { COMMANDS } from "@pi2/sdk/internal";
 import { type Console, Field, type Panel, Picker, THEME } from "@pi2/tui";
 import { copyWithProgram } from "../clipboard.ts";
 import { shadowWatch } from "../slash/shadowed.ts";

@@ -1,4 +1,5 @@
-import { eventUsage, type SessionEvent } from "@pi2/sdk";
+import type { SessionEvent } from "@pi2/sdk";
+import { eventUsage } from "@pi2/sdk/internal";
 import type { Input } from "@pi2/tui";
 import { Completion } from "./completion.ts";
 import { controls } from "./controls.ts";

@@ -1,5 +1,7 @@
-import { type Mode, oneLine, type Session, type SessionEvent } from "@pi2/sdk";
-import { Activity, type Chrome, type Console, clip, type Row, showsProgress, spread, THEME } from "@pi2/tui";
+import type { Mode, Session, SessionEvent } from "@pi2/sdk";
+import { oneLine } from "@pi2/sdk/internal";
+import { type Chrome, type Console, clip, type Row, THEME } from "@pi2/tui";
+import { Activity, showsProgress, spread } from "@pi2/tui/internal";
 import { footerRow } from "./footer.ts";
 import type { Outbox } from "./outbox.ts";
 import { duration } from "./wording.ts";

@@ -1,6 +1,7 @@
 import { PartialInput } from "@pi2/ai/partial-input";
 import type { SessionEvent, ToolView } from "@pi2/sdk";
-import { type Block, block, clip, diffRows, type Highlighter, hang, type Row, rowWidth, THEME, wrap } from "@pi2/tui";
+import { type Block, block, clip, diffRows, type Highlighter, type Row, rowWidth, THEME, wrap } from "@pi2/tui";
+import { hang } from "@pi2/tui/internal";
 import { Markdown } from "@pi2/tui/markdown";
 import { gist } from "../printers.ts";
 import { LIVE_CHARS, moreRow, type Viewing } from "./blocks.ts";

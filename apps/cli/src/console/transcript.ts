@@ -1,4 +1,5 @@
-import { type EventUsage, footer, remarkOn, type SessionEvent, type TurnComplete } from "@pi2/sdk";
+import type { EventUsage, SessionEvent, TurnComplete } from "@pi2/sdk";
+import { footer, remarkOn } from "@pi2/sdk/internal";
 import { type Block, block, type Console, diffRows, type Style, THEME, wrap } from "@pi2/tui";
 import { Markdown } from "@pi2/tui/markdown";
 import { visit } from "../browser.ts";

@@ -31,7 +31,7 @@ export function lineMode(flags: Flags, output: Output, print: Printer, attended:
       ask: (question, options) => person.ask(question, options),
       async copy(text) {
         if (!process.stderr.isTTY) return false;
-        process.stderr.write((await import("@pi2/tui")).copySequence(text));
+        process.stderr.write((await import("@pi2/tui/internal")).copySequence(text));
         copyWithProgram(text);
         return true;
       },

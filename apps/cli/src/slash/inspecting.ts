@@ -1,4 +1,5 @@
-import { COMMANDS, dollars, footer, oneLine, table, tokens, UsageError } from "@pi2/sdk";
+import { UsageError } from "@pi2/sdk";
+import { COMMANDS, dollars, footer, oneLine, table, tokens } from "@pi2/sdk/internal";
 import { contextText } from "../reports.ts";
 import { type Slash, whole } from "./slash.ts";
 

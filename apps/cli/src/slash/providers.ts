@@ -1,4 +1,5 @@
-import { type Answer, oneOf, table, UsageError } from "@pi2/sdk";
+import { type Answer, UsageError } from "@pi2/sdk";
+import { oneOf, table } from "@pi2/sdk/internal";
 import type { Front, Slash } from "./slash.ts";
 
 export type Provider = Answer<"providers">["providers"][number];

@@ -1,4 +1,5 @@
-import { COMMANDS, oneLine, oneOf, UsageError } from "@pi2/sdk";
+import { UsageError } from "@pi2/sdk";
+import { COMMANDS, oneLine, oneOf } from "@pi2/sdk/internal";
 import { reversalText, sessionChoices, sessionsText, treeLines, treeText } from "../reports.ts";
 import { type Front, type Slash, whole } from "./slash.ts";
 

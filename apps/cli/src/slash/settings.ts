@@ -1,4 +1,5 @@
-import { COMMANDS, MODES, type Mode, oneOf, REASONING_LEVELS, routeText, type StateEvent, tokens } from "@pi2/sdk";
+import { MODES, type Mode, REASONING_LEVELS, type StateEvent } from "@pi2/sdk";
+import { COMMANDS, oneOf, routeText, tokens } from "@pi2/sdk/internal";
 import type { Option } from "@pi2/tui";
 import { type Front, isOn, type Slash } from "./slash.ts";
 

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { COMMANDS, didYouMean, oneLine, table, UsageError } from "@pi2/sdk";
+import { UsageError } from "@pi2/sdk";
+import { COMMANDS, didYouMean, oneLine, table } from "@pi2/sdk/internal";
 import { INSPECTING_SLASHES } from "./inspecting.ts";
 import { PROVIDER_SLASHES } from "./providers.ts";
 import { SESSION_SLASHES } from "./sessions.ts";

@@ -1,7 +1,8 @@
 // A session's questions, put to the editor. Whatever is not a plain yes is a no.
 import { randomUUID } from "node:crypto";
 import type { PermissionOption, ToolCall, ToolCallUpdate } from "@agentclientprotocol/sdk";
-import { type Command, oneLine } from "@pi2/sdk";
+import type { Command } from "@pi2/sdk";
+import { oneLine } from "@pi2/sdk/internal";
 import { verbatim } from "./content.ts";
 import { diffContent, type Happened } from "./tool-calls.ts";
 import type { Updates } from "./updates.ts";

@@ -1,6 +1,7 @@
 // The commands for which an editor has no control of its own, and those that plugins and prompt files add.
 import type { AvailableCommand } from "@agentclientprotocol/sdk";
-import { type Answer, COMMANDS, type ReversalReport, type Session, UsageError } from "@pi2/sdk";
+import { type Answer, type ReversalReport, type Session, UsageError } from "@pi2/sdk";
+import { COMMANDS } from "@pi2/sdk/internal";
 import { fenced } from "./content.ts";
 
 type Result = Pick<Answer<"run_command">, "text" | "prompt">;

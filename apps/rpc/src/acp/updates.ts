@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { SessionUpdate, ToolCall, ToolCallUpdate } from "@agentclientprotocol/sdk";
-import { oneLine, remarkOn, type SessionEvent } from "@pi2/sdk";
+import type { SessionEvent } from "@pi2/sdk";
+import { oneLine, remarkOn } from "@pi2/sdk/internal";
 import { textBlock, verbatim } from "./content.ts";
 import { describeCall, type Effect, type Happened, resultContent } from "./tool-calls.ts";
 

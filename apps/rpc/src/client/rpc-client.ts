@@ -8,7 +8,7 @@ import {
   type RpcAnswer,
   type RpcEvent,
   type RpcRequest,
-} from "@pi2/sdk/protocol";
+} from "@pi2/sdk/internal/protocol";
 import { MAX_LINE_BYTES, readLines, TOO_LONG_MESSAGE } from "../read-lines.ts";
 
 export interface StartOptions {

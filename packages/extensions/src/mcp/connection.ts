@@ -10,7 +10,8 @@ import {
   ResultSchema,
   ToolListChangedNotificationSchema,
 } from "@modelcontextprotocol/sdk/types.js";
-import { messageOf, type ToolContext } from "@pi2/agent-core";
+import type { ToolContext } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import { isJsonObject, type JsonObject, ProviderError, untilAborted } from "@pi2/ai";
 import type { ServerHost, ServerSpec } from "./contract.ts";
 import { ProgramTransport } from "./program.ts";

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { deserializeMessage, serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import { MAX_MESSAGE_BYTES, type ProgramSpec, type ServerHost, TOO_LARGE } from "./contract.ts";
 
 /** Its input closes however we die, even by SIGKILL. */

@@ -1,4 +1,5 @@
-import { messageOf, type Tool, type ToolContext, type ToolOutput, Type } from "@pi2/agent-core";
+import { type Tool, type ToolContext, type ToolOutput, Type } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import { isJsonObject, type JsonObject, untilAborted } from "@pi2/ai";
 import type { Connection } from "./connection.ts";
 import type { ServerHost, ServerSpec } from "./contract.ts";

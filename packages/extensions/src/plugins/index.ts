@@ -8,6 +8,3 @@ export {
   type PluginShortcut,
   type PluginTool,
 } from "./api.ts";
-export { Plugin, type PluginHost } from "./plugin.ts";
-export { type PluginSources, readSources } from "./sources.ts";
-export { outsidePlugins } from "./stray-errors.ts";

@@ -1,6 +1,7 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { type Effect, type Static, schemaProblems, type Tool, type ToolContext, Type } from "@pi2/agent-core";
+import { type Effect, type Static, type Tool, type ToolContext, Type } from "@pi2/agent-core";
+import { schemaProblems } from "@pi2/agent-core/internal";
 import { type Environment, isJsonObject, type JsonObject, textOf } from "@pi2/ai";
 import type { TObject } from "@sinclair/typebox";
 import { addressOf, fetchText, MAX_BYTES, Request, tooLarge } from "./fetch.ts";

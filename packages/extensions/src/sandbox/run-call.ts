@@ -1,5 +1,5 @@
 import { MessageChannel } from "node:worker_threads";
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import type { Job, Report } from "./protocol.ts";
 import { returnThread, takeThread } from "./threads.ts";
 

@@ -1,4 +1,5 @@
-import { messageOf, type Tool, type ToolContext, Type } from "@pi2/agent-core";
+import { type Tool, type ToolContext, Type } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import type { TObject } from "@sinclair/typebox";
 import { clip, roomFor } from "../result-size.ts";
 import type { SandboxHost } from "./access.ts";

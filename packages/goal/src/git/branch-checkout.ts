@@ -1,6 +1,6 @@
 import { copyFileSync, cpSync, existsSync, lstatSync, mkdirSync, rmSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import { findPlan, isPlanPath } from "../plan/plan-file.ts";
 import { GoalError } from "../worker.ts";
 import { listChanges } from "./changes.ts";

@@ -2,7 +2,8 @@
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { type FileChange, messageOf } from "@pi2/agent-core";
+import type { FileChange } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import { Repository } from "../git/repository.ts";
 import { type Env, unlessRefused } from "../git/run-git.ts";
 import { requireBranchName, requireRepository } from "../git/work-tree.ts";

@@ -1,5 +1,6 @@
-import { eventUsage, Type } from "@pi2/agent-core";
-import { addUsage } from "@pi2/ai";
+import { Type } from "@pi2/agent-core";
+import { eventUsage } from "@pi2/agent-core/internal";
+import { addUsage } from "@pi2/ai/internal";
 import { diff, redo, undo } from "@pi2/session";
 import { reversalReport } from "../reversal-report.ts";
 import type { Runtime } from "../runtime.ts";

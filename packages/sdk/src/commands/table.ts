@@ -1,4 +1,5 @@
-import { eventUsage, measureContext, type Static, Type, tokensIn } from "@pi2/agent-core";
+import { type Static, Type } from "@pi2/agent-core";
+import { eventUsage, measureContext, tokensIn } from "@pi2/agent-core/internal";
 import { type ContentPart, textOf, type UserMessage } from "@pi2/ai";
 import { MODES } from "@pi2/tools";
 import type { TObject } from "@sinclair/typebox";

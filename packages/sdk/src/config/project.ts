@@ -1,4 +1,4 @@
-import { messageOf, repairValue } from "@pi2/agent-core";
+import { messageOf, repairValue } from "@pi2/agent-core/internal";
 import { isJsonObject } from "@pi2/ai";
 import type { Environment, Places } from "../places.ts";
 import { readText } from "../read-text.ts";

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import { isJsonObject, type Json } from "@pi2/ai";
 import { LineCounter, parseDocument } from "yaml";
 import { type Environment, expandHome, type Places } from "../places.ts";

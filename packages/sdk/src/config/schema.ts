@@ -1,5 +1,6 @@
 import { type Static, Type } from "@pi2/agent-core";
-import { type JsonObject, REASONING_LEVELS, WIRE_NAMES } from "@pi2/ai";
+import { type JsonObject, REASONING_LEVELS } from "@pi2/ai";
+import { WIRE_NAMES } from "@pi2/ai/internal";
 import { MODES } from "@pi2/tools";
 import type { TProperties } from "@sinclair/typebox";
 import { Choice } from "../validate.ts";

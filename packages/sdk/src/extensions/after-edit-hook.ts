@@ -1,7 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { relative } from "node:path";
-import { type ExecResult, type Hooks, messageOf } from "@pi2/agent-core";
-import { pathMatcher, quote, realPath } from "@pi2/tools";
+import type { ExecResult, Hooks } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
+import { pathMatcher, quote, realPath } from "@pi2/tools/internal";
 import { foldersDownTo } from "../places.ts";
 import type { Runtime } from "../runtime.ts";
 

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { Capability } from "@pi2/extensions/sandbox";
+import type { Capability } from "@pi2/extensions/internal/sandbox";
 import type { Permissions } from "../permissions.ts";
 import type { ExtensionHost } from "./extension.ts";
 import { grantsOf, type PluginVersion, plainText, remember } from "./plugin-trust.ts";

@@ -1,5 +1,6 @@
 import type { HookContext, Hooks } from "@pi2/agent-core";
-import { type Health, SEARCH_ABOVE, searchTool } from "@pi2/extensions/mcp";
+import { SEARCH_ABOVE, searchTool } from "@pi2/extensions/internal/mcp";
+import type { Health } from "@pi2/extensions/mcp";
 import type { Runtime } from "../runtime.ts";
 import { didYouMean } from "../usage-error.ts";
 import type { Extension, ExtensionHost } from "./extension.ts";

@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { messageOf } from "@pi2/agent-core";
-import { type Health, type ServerSpec, Servers, toolPrefix } from "@pi2/extensions/mcp";
+import { messageOf } from "@pi2/agent-core/internal";
+import { toolPrefix } from "@pi2/extensions/internal/mcp";
+import { type Health, type ServerSpec, Servers } from "@pi2/extensions/mcp";
 import { stripEscapes } from "@pi2/tools";
 import { withoutKeys } from "../keys/secrets.ts";
 import type { Setup } from "../setup.ts";

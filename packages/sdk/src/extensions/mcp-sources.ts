@@ -1,7 +1,7 @@
 // Where servers are declared: the user's files, the project's, and the session's options.
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import { isJsonObject, type Json, type JsonObject } from "@pi2/ai";
 import { stripEscapes } from "@pi2/tools";
 import type { Trust } from "../config/load.ts";

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import { expandHome } from "../places.ts";
 import { UsageError } from "../usage-error.ts";
 import type { ExtensionHost } from "./extension.ts";

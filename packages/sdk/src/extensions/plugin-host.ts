@@ -1,4 +1,4 @@
-import { outsidePlugins, type PluginHost } from "@pi2/extensions/plugins";
+import { outsidePlugins, type PluginHost } from "@pi2/extensions/internal/plugins";
 import { addProvider } from "../models/added-providers.ts";
 import type { Session } from "../session.ts";
 import { oneLine } from "../wording.ts";

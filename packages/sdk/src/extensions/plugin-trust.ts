@@ -1,4 +1,4 @@
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import { stripEscapes } from "@pi2/tools";
 import { addGrant, readGrants } from "../config/grants.ts";
 import type { ExtensionHost } from "./extension.ts";

@@ -1,15 +1,9 @@
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
-import { messageOf } from "@pi2/agent-core";
-import {
-  capabilitiesOf,
-  checkToolNames,
-  Manifest,
-  parseManifest,
-  type SandboxedPlugin,
-  toolsOf,
-} from "@pi2/extensions/sandbox";
-import { realPath } from "@pi2/tools";
+import { messageOf } from "@pi2/agent-core/internal";
+import { capabilitiesOf, checkToolNames } from "@pi2/extensions/internal/sandbox";
+import { Manifest, parseManifest, type SandboxedPlugin, toolsOf } from "@pi2/extensions/sandbox";
+import { realPath } from "@pi2/tools/internal";
 import type { Runtime } from "../runtime.ts";
 import { validate } from "../validate.ts";
 import { CapabilityGrants } from "./capability-grants.ts";

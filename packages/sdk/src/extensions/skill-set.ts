@@ -1,4 +1,5 @@
-import { forwardSpend, type ToolContext } from "@pi2/agent-core";
+import type { ToolContext } from "@pi2/agent-core";
+import { forwardSpend } from "@pi2/agent-core/internal";
 import { type Folder, fillArguments, loadSkills, type Skill, workflowTool } from "@pi2/extensions/skills";
 import { servingAgent } from "../assembly.ts";
 import type { Runtime } from "../runtime.ts";

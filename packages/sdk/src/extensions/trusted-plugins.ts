@@ -1,6 +1,6 @@
 import { basename, dirname, join, relative } from "node:path";
-import { messageOf } from "@pi2/agent-core";
-import { Plugin, type PluginSources, readSources } from "@pi2/extensions/plugins";
+import { messageOf } from "@pi2/agent-core/internal";
+import { Plugin, type PluginSources, readSources } from "@pi2/extensions/internal/plugins";
 import type { PluginSession } from "./define-plugin.ts";
 import type { CommandResult, Extension, ExtensionHost } from "./extension.ts";
 import { type PluginFile, trustedPluginFiles } from "./plugin-files.ts";

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, type Stop } from "@pi2/agent-core";
-import { type GoalEnd, type GoalFile, type GoalState, goalEnd, type Status } from "@pi2/goal";
-import { bringHome, type RunResult, type RunView, sendOff } from "@pi2/goal/remote";
+import type { Stop } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
+import type { GoalEnd, GoalFile, GoalState } from "@pi2/goal";
+import { goalEnd, type Status } from "@pi2/goal/internal";
+import { bringHome, type RunResult, type RunView, sendOff } from "@pi2/goal/internal/remote";
 import { toolsOf } from "../assembly.ts";
 import { arrivesLater } from "../extensions/extension.ts";
 import type { Runtime } from "../runtime.ts";

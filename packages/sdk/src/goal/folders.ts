@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { changedProtectedFiles, GoalFile } from "@pi2/goal";
+import { GoalFile } from "@pi2/goal";
+import { changedProtectedFiles } from "@pi2/goal/internal";
 import { MODES } from "@pi2/tools";
 import type { SessionOptions } from "../options.ts";
 import { expandHome, findPlaces, type Places } from "../places.ts";

@@ -1,9 +1,11 @@
 import { closeSync, constants, mkdirSync, openSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { Budget, type Effect, type Entry, eventUsage, messageOf } from "@pi2/agent-core";
-import { GOAL_DEFAULTS, type GoalEnd, GoalError, GoalFile, type GoalSpec, runGoal, Status } from "@pi2/goal";
-import { markSpan } from "@pi2/session";
-import { realPath } from "@pi2/tools";
+import { Budget, type Effect, type Entry } from "@pi2/agent-core";
+import { eventUsage, messageOf } from "@pi2/agent-core/internal";
+import { GOAL_DEFAULTS, type GoalEnd, GoalError, GoalFile, type GoalSpec, runGoal } from "@pi2/goal";
+import { Status } from "@pi2/goal/internal";
+import { markSpan } from "@pi2/session/internal";
+import { realPath } from "@pi2/tools/internal";
 import lockfile from "proper-lockfile";
 import type { GoalInput, GoalLimits } from "../commands/goal.ts";
 import { foldersDownTo, type Places } from "../places.ts";

@@ -2,10 +2,19 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { Budget, eventUsage, type Hooks, messageOf } from "@pi2/agent-core";
+import { Budget, type Hooks } from "@pi2/agent-core";
+import { eventUsage, messageOf } from "@pi2/agent-core/internal";
 import type { Reasoning } from "@pi2/ai";
 import { GoalError, type Lead } from "@pi2/goal";
-import { type Jobs, Mirror, type Order, RemoteError, RemoteJobs, removeFolder, type Spend } from "@pi2/goal/remote";
+import {
+  type Jobs,
+  Mirror,
+  type Order,
+  RemoteError,
+  RemoteJobs,
+  removeFolder,
+  type Spend,
+} from "@pi2/goal/internal/remote";
 import { MODES, type Mode } from "@pi2/tools";
 import { overlay } from "../choices.ts";
 import type { SessionOptions } from "../options.ts";

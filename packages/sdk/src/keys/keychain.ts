@@ -1,4 +1,4 @@
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import type { Credential } from "@pi2/ai";
 import { UsageError } from "../usage-error.ts";
 import { isCredential, type KeyStore, parse } from "./store.ts";

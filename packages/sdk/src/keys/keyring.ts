@@ -1,8 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import type { Credential } from "@pi2/ai";
-import type { Redactor } from "@pi2/tools";
+import type { Redactor } from "@pi2/tools/internal";
 import { UsageError } from "../usage-error.ts";
 import { type Credentials, exposure, fileStore, type KeyStore } from "./store.ts";
 

@@ -1,5 +1,6 @@
 import type { Hooks } from "@pi2/agent-core";
-import { type Redactor, stripEscapes } from "@pi2/tools";
+import { stripEscapes } from "@pi2/tools";
+import type { Redactor } from "@pi2/tools/internal";
 import type { LoadedConfig } from "../config/load.ts";
 import { knownProfiles } from "../models/registry.ts";
 import type { Environment } from "../places.ts";

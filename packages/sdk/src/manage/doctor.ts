@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import { createHost } from "../models/host.ts";
 import { type InstalledProvider, installedProviders, loadProvider } from "../models/installed-providers.ts";
 import { LOCAL_SERVERS, lookAt, type Sighting } from "../models/local-servers.ts";

@@ -1,4 +1,5 @@
-import { type ModelInfo, PRICED_MODELS } from "@pi2/ai";
+import type { ModelInfo } from "@pi2/ai";
+import { PRICED_MODELS } from "@pi2/ai/internal";
 import { type Connected, connect, type Target } from "../models/connect.ts";
 import { createHost } from "../models/host.ts";
 import { LOCAL_SERVERS, lookAt } from "../models/local-servers.ts";

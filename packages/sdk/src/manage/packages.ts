@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import type { Provider } from "@pi2/ai";
 import { withoutKeys } from "../keys/secrets.ts";
 import { findKey, howToGiveKey, wantsKey } from "../keys/sources.ts";

@@ -1,4 +1,4 @@
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import type { JsonObject } from "@pi2/ai";
 import type { Setup } from "../setup.ts";
 import { dayFiles, type SpanStatus, type TraceLine, traceFolder } from "../traces/format.ts";

@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import {
-  byLongestPrefix,
   type Host,
   listPrice,
   type Model,
@@ -13,6 +12,7 @@ import {
   ProviderError,
   type ProviderSettings,
 } from "@pi2/ai";
+import { byLongestPrefix } from "@pi2/ai/internal";
 import { withoutKeys } from "../keys/secrets.ts";
 import { credentialFor, findKey, howToGiveKey, wantsKey } from "../keys/sources.ts";
 import { expandHome } from "../places.ts";

@@ -1,6 +1,6 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import { type PackageSet, ProviderError } from "@pi2/ai";
 import lockfile from "proper-lockfile";
 import type { Environment } from "../places.ts";

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import type { OAuth, Provider, ProviderProfile } from "@pi2/ai";
 import type { Places } from "../places.ts";
 import { UsageError } from "../usage-error.ts";

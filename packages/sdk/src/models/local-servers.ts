@@ -1,4 +1,4 @@
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import { ProviderError, type ServedModel } from "@pi2/ai";
 import type { Setup } from "../setup.ts";
 import { connect } from "./connect.ts";

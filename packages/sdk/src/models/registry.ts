@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { PROFILES, type Profile, type Provider, type ProviderProfile } from "@pi2/ai";
+import type { Profile, Provider, ProviderProfile } from "@pi2/ai";
+import { PROFILES } from "@pi2/ai/internal";
 import bedrock from "@pi2/provider-bedrock";
 import google from "@pi2/provider-google";
 import local from "@pi2/provider-local";

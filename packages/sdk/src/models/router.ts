@@ -1,4 +1,5 @@
-import { autoMode, escalation, FallbackChain, type Hooks, messageOf, type Route, rungAbove } from "@pi2/agent-core";
+import { autoMode, escalation, FallbackChain, type Hooks, type Route } from "@pi2/agent-core";
+import { messageOf, rungAbove } from "@pi2/agent-core/internal";
 import type { Host } from "@pi2/ai";
 import type { Choices } from "../choices.ts";
 import type { Setup } from "../setup.ts";

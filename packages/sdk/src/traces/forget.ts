@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import { sessionPath } from "../project-sessions.ts";
 import type { Setup } from "../setup.ts";
 import { UsageError } from "../usage-error.ts";

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { addUsage, type JsonObject, NO_USAGE, type Usage } from "@pi2/ai";
+import type { JsonObject, Usage } from "@pi2/ai";
+import { addUsage, NO_USAGE } from "@pi2/ai/internal";
 import { billAttributes } from "./attributes.ts";
 import { dayOf, type SpanStatus, type TraceLine } from "./format.ts";
 import type { TraceLog } from "./trace-log.ts";

@@ -1,6 +1,6 @@
 import { appendFileSync, closeSync, constants, fchmodSync, fstatSync, mkdirSync, openSync, readSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import { isJsonObject, type Json } from "@pi2/ai";
 import type { Setup } from "../setup.ts";
 import { errorFolder, type TraceLine, traceFolder } from "./format.ts";

@@ -1,5 +1,5 @@
 import type { FileChange, Snapshots } from "@pi2/agent-core";
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import { aFew } from "../a-few.ts";
 import type { SessionJournal } from "../journal.ts";
 import type { Diff } from "./results.ts";

@@ -1,5 +1,5 @@
-import type { Snapshots } from "@pi2/agent-core";
-import { type HookContext, type Hooks, messageOf, type PlannedCall } from "@pi2/agent-core";
+import type { HookContext, Hooks, PlannedCall, Snapshots } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import { type Checkpoint, checkpointEntry, checkpointOf } from "./records.ts";
 
 /** What is known of the running turn. */

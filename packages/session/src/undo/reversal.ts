@@ -1,5 +1,5 @@
 import type { Snapshots } from "@pi2/agent-core";
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import type { SessionJournal } from "../journal.ts";
 import { checkpointEntry } from "./records.ts";
 import type { Reversal, TurnFile } from "./results.ts";

@@ -5,13 +5,13 @@ import {
   callsOf,
   type ImagePart,
   type Message,
-  NO_USAGE,
   type ReplyPart,
   type ToolCall,
   type ToolResult,
   type ToolSpec,
   type UserMessage,
 } from "@pi2/ai";
+import { NO_USAGE } from "@pi2/ai/internal";
 
 export const IMAGE: ImagePart = {
   type: "image",

@@ -1,4 +1,4 @@
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import type { SandboxOptions, Workbench } from "../workbench.ts";
 import { Sandbox } from "./sandbox.ts";
 

@@ -1,4 +1,4 @@
-import { messageOf } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import { isJsonObject, type Json, type JsonObject } from "@pi2/ai";
 import { type Fields, Mistake } from "../fields.ts";
 import { type Parsed, parseField } from "../yaml.ts";

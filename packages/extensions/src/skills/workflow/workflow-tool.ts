@@ -1,4 +1,5 @@
-import { messageOf, type Tool, type ToolContext, type ToolOutput } from "@pi2/agent-core";
+import type { Tool, ToolContext, ToolOutput } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import { type ContentPart, isJsonObject, type JsonObject } from "@pi2/ai";
 import { clip, roomFor } from "../../result-size.ts";
 import { plainKey } from "../fields.ts";

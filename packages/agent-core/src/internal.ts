@@ -1,0 +1,12 @@
+// For pi2's own packages. Any release may change it.
+export { forwardSpend } from "./agent.ts";
+export { Bus } from "./bus.ts";
+export { turnWindow } from "./compaction/compaction.ts";
+export { type ContextSize, measureContext, tokensIn } from "./compaction/tokens.ts";
+export { opensTurn } from "./conversation.ts";
+export { eventUsage } from "./events.ts";
+export { rungAbove } from "./hooks/escalation.ts";
+export { messageOf } from "./hooks.ts";
+export { repairValue } from "./repair.ts";
+export { type SchemaProblem, schemaProblems } from "./schema.ts";
+export { Stopped } from "./turn.ts";

@@ -1,0 +1,3 @@
+// For pi2's own packages. Any release may change it.
+export { toolPrefix } from "./names.ts";
+export { SEARCH_ABOVE, searchTool } from "./search.ts";

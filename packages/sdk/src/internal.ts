@@ -1,0 +1,7 @@
+// For pi2's own packages. Any release may change it.
+export { eventUsage } from "@pi2/agent-core/internal";
+export { PRICES_AS_OF } from "@pi2/ai/internal";
+export { EscapeFilter } from "@pi2/tools/internal";
+export { COMMANDS } from "./commands/table.ts";
+export { didYouMean, oneOf } from "./usage-error.ts";
+export { dollars, footer, oneLine, remarkOn, routeText, table, tokens } from "./wording.ts";
