@@ -7,6 +7,8 @@ export interface FileChange {
 
 /** Saved states of the workspace's files. Every method throws, with a message for the user, if it cannot be done. */
 export interface Snapshots {
+  /** The project's folder. The log names the files under it by relative paths, so that the project can be moved. */
+  readonly root?: string;
   /** Saves the workspace, and whatever else the snapshots `like` cover. `notices` name the limits that applied. */
   take(like?: readonly string[]): Promise<{ id: string; notices: string[] }>;
   /**
