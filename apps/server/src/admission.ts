@@ -1,9 +1,9 @@
 import { type Command, type CommandName, MODES, type Mode } from "@pi2/sdk";
 import { COMMANDS, oneOf } from "@pi2/sdk/internal";
-import type { Fields } from "./body.ts";
+import { type Fields, requireFields } from "./body.ts";
 import { Refusal } from "./refusal.ts";
 
-export interface Terms {
+interface Terms {
   /** A field that the table gains later is refused until it is listed. */
   fields?: string[];
   /** The least that the server's mode must be. */
@@ -79,11 +79,12 @@ const INSTEAD: Partial<Record<CommandName, string>> = {
 /** `shutdown` is RPC's. Here it closes one session, and never the server. */
 export type Admitted = Command | { type: "shutdown" };
 
+export const isUrgent = (type: string) => ADMITTED[type.trim().toLowerCase() as CommandName]?.urgent === true;
+
 const isAbove = (mode: Mode, ceiling: Mode) => MODES.indexOf(mode) > MODES.indexOf(ceiling);
 
 /** The command that a request stands for, in the very words that were judged: the table forgives letter case. */
-export function admit({ type: given, ...input }: Fields, ceiling: Mode): Admitted {
-  if (typeof given !== "string") throw new Refusal(400, 'A command needs a "type", such as "state".');
+export function admit({ type: given, ...input }: Fields & { type: string }, ceiling: Mode): Admitted {
   const type = oneOf("command", given, [...(Object.keys(COMMANDS) as CommandName[]), "shutdown"]);
   if (type === "shutdown") return { type };
 
@@ -94,17 +95,13 @@ export function admit({ type: given, ...input }: Fields, ceiling: Mode): Admitte
     throw new Refusal(403, `${what} is above this server's mode, ${ceiling}. It needs: pi2 serve --mode ${mode}`);
   };
   if (terms.needs) requireMode(`"${type}"`, terms.needs);
-  requireFields(type, input, terms.fields ?? []);
-  if (type !== "set_mode") return { ...input, type } as Command;
+  const { fields = [] } = terms;
+  requireFields(type, input, fields);
+  // Any other is null. For its own fields, the table knows whether null means something, as it does to `set_prompt`.
+  const own = Object.entries(input).filter(([field]) => fields.includes(field));
+  if (type !== "set_mode") return { ...Object.fromEntries(own), type } as Command;
 
   const mode = oneOf("mode", typeof input.mode === "string" ? input.mode : "", MODES);
   requireMode(`Mode ${mode}`, mode);
   return { type, mode };
-}
-
-export function requireFields(what: string, input: Fields, known: string[]): void {
-  const extra = Object.keys(input).find((field) => !known.includes(field));
-  if (extra === undefined) return;
-  const offered = known.length > 0 ? `Its fields are: ${known.join(", ")}.` : "It has none.";
-  throw new Refusal(400, `${what} has no field "${extra.slice(0, 64)}". ${offered}`);
 }

@@ -1,4 +1,4 @@
-import type { SessionEvent, TurnComplete } from "@pi2/sdk";
+import type { TurnComplete } from "@pi2/sdk";
 import { Answers, type RequestId } from "@pi2/sdk/internal/protocol";
 import type { Dialect } from "./exchange.ts";
 import type { Reply } from "./hosted-session.ts";
@@ -11,16 +11,23 @@ export function commandDialect(id?: RequestId): Dialect {
   };
 }
 
-const CHAT_NAMES: Partial<Record<SessionEvent["type"], string>> = {
+/** The events of a stream from `/v1/chat`, each with what it stands for in RPC. Of a `delta`, that is one kind. */
+export const CHAT_EVENTS = {
+  content: "delta text",
+  thinking: "delta thinking",
   discard: "discard",
-  tool_start: "tool_call",
-  tool_end: "tool_result",
+  tool_call: "tool_start",
+  tool_result: "tool_end",
   permission_request: "permission_request",
   question: "question",
   notice: "notice",
   recover: "recover",
   status: "status",
-};
+  done: "the answer",
+  error: "the answer of a failed turn, or a refusal",
+} as const;
+
+const CHAT_NAMES = new Map<string, string>(Object.entries(CHAT_EVENTS).map(([name, source]) => [source, name]));
 
 /** The few events of `/v1/chat`, whose stream ends with one `done` or one `error`. */
 export function chatDialect(session_id: string): Dialect {
@@ -28,16 +35,11 @@ export function chatDialect(session_id: string): Dialect {
     const notices: string[] = [];
     const reply = await work((event) => {
       if (event.type === "notice") notices.push(event.message);
-      const type = chatName(event);
+      const type = CHAT_NAMES.get(event.type === "delta" ? `delta ${event.kind}` : event.type);
       if (type) send({ ...(event.type === "delta" ? { text: event.text } : event), type, session_id });
     });
     const { text, outcome, reason, usage, cost_usd, denied } = reply as TurnComplete;
     const ending = outcome === "failed" ? { type: "error", message: reason, recoverable: true } : { type: "done" };
     send({ ...ending, session_id, content: text, usage, cost_usd, outcome, reason, denied, notices });
   };
-}
-
-function chatName(event: SessionEvent): string | undefined {
-  if (event.type !== "delta") return CHAT_NAMES[event.type];
-  return { text: "content", thinking: "thinking", tool_input: undefined }[event.kind];
 }

@@ -15,11 +15,10 @@ export type Dialect = (
 /** Answers a request with what `work` does for it: all of it as it happens, or only the reply. */
 export async function exchange(
   c: Context<Env>,
-  streamed: unknown,
+  streamed: boolean,
   dialect: Dialect,
   work: (client: Client) => Promise<Reply>,
 ): Promise<Response> {
-  if (streamed !== undefined && typeof streamed !== "boolean") throw new Refusal(400, '"stream" is true or false.');
   const { outgoing } = c.env;
   const hungUp = new AbortController();
   outgoing.on("close", () => hungUp.abort());

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import { Budget, createSession, type Mode, type SessionOptions, UsageError } from "@pi2/sdk";
 import { readSetup } from "@pi2/sdk/internal/manage";
-import { routes } from "./routes.ts";
+import { createApp } from "./app.ts";
 import { SessionPool } from "./session-pool.ts";
 import { isLoopback, readSettings, type ServerOptions, type Settings } from "./settings.ts";
 
@@ -44,7 +44,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   // The modes below `auto` have no sandbox, so to step down would otherwise be a way out of it.
   const pool = new SessionPool(setup, { ...shared, mode, keepSandbox: mode === "auto" }, options.idleMs ?? IDLE_MS);
   const chatFolders = [join(setup.places.config, "chat"), options.chatFolder];
-  const app = routes({ settings, pool, mode, chatFolders, log });
+  const app = createApp(settings, { pool, mode, chatFolders }, log);
 
   // The wires and plugins share this process, and need the real `Request` and `Response`.
   const http = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));

@@ -3,7 +3,8 @@ import { basename, join } from "node:path";
 import { createSession } from "@pi2/sdk";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { atOnce, call, PNG } from "#test-support";
-import { HANG, held, setUp } from "./harness.ts";
+import { ROUTES } from "../src/routes.ts";
+import { clientOf, HANG, held, setUp } from "./harness.ts";
 
 const sessionFiles = (home) => {
   const root = join(home, ".local/share/pi2/sessions");
@@ -278,4 +279,27 @@ test("closing aborts a turn that outlasts the grace, and its stream says so", as
   await turn.until("content");
   await server.close(0);
   expect((await turn.until("done")).outcome).toBe("aborted");
+});
+
+test("null reaches the commands to which it means something", async () => {
+  const { chat, command } = await setUp(["One."], { files: { ".config/pi2/prompts/brief.md": "Be brief." } });
+  await command("a", "set_prompt", { name: "brief" });
+  expect((await command("a", "set_prompt", { name: null, id: null, other: null })).body).toEqual({
+    type: "ok",
+    for: "set_prompt",
+    name: null,
+  });
+  await chat("a");
+  expect((await command("a", "move", { point: null, summarise: null })).body).toMatchObject({ for: "move", turn: 0 });
+});
+
+test("each route of the table is served, with or without the token as it says, and by its method alone", async () => {
+  const { server, send } = await setUp();
+  for (const { method, path, token, body } of ROUTES) {
+    const address = path.replace(":id", "a").replace(":name", "chat.js");
+    const { status } = await clientOf(server.url, null).send(address, { method });
+    expect([path, status]).toEqual([path, token ? 401 : path.endsWith("/") ? 302 : 200]);
+    expect(await send(address, { method: "PUT" })).toMatchObject({ status: 405, headers: { allow: method } });
+    if (body) expect((await send(address, { body: {} })).body.message).toBe(`"${body.required}" must be a string.`);
+  }
 });
