@@ -8,7 +8,7 @@ const text = (words) => ({ content: [{ type: "text", text: String(words) }] });
 const anyInput = (name) => ({ name, description: `The ${name} tool.`, inputSchema: { type: "object" } });
 
 /** Returns the function that takes a message, and answers through `send`. */
-export function fixture({ tools: given, pageSize = 100, instructions, gate, restless } = {}) {
+export function fixture({ tools: given, pageSize = 100, instructions, gate, restless, endless } = {}) {
   const heard = [];
   const ACTIONS = {
     answer: ({ result }) => result,
@@ -43,7 +43,8 @@ export function fixture({ tools: given, pageSize = 100, instructions, gate, rest
       return { protocolVersion, capabilities, serverInfo: { name: "fixture", version: "1" }, instructions };
     },
     ping: () => ({}),
-    "tools/list"({ cursor = "0" }, send) {
+    async "tools/list"({ cursor = "0" }, send) {
+      if (endless) return { tools: [], nextCursor: await sleep(endless.ms, String(Number(cursor) + 1)) };
       if (restless) send({ method: "notifications/tools/list_changed" });
       const end = Number(cursor) + pageSize;
       return { tools: tools.slice(Number(cursor), end), nextCursor: end < tools.length ? String(end) : undefined };

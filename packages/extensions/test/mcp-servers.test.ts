@@ -140,7 +140,69 @@ describe("results", () => {
   });
 });
 
+describe("limits", () => {
+  const nested = (levels) => JSON.parse(`${'{"a":'.repeat(levels)}1${"}".repeat(levels)}`);
+
+  test("a list whose pages never end is given up within the one timeout", async () => {
+    const { servers } = await start(http(await remote({ endless: { ms: 20 } }), { timeoutSeconds: 1 }));
+    expect(servers.health).toMatchObject([{ state: "failed", problem: expect.stringContaining("within 1 s") }]);
+  });
+
+  test("a list of too many tools is refused", async () => {
+    const { servers } = await start(http(await remote({ tools: Array(5001).fill("a"), pageSize: 2600 })));
+    expect(servers.health).toMatchObject([{ problem: "it lists more than 5000 tools or pages" }]);
+  });
+
+  test("a tool whose schema is too large or too deep is left out, and named once", async () => {
+    const withInput = (name, properties, more = {}) => ({ name, inputSchema: { properties, ...more } });
+    const choices = (count) => ({ enum: Array.from({ length: count }, (_, index) => `choice ${index}`) });
+    const references = Object.fromEntries([..."abc"].map((name) => [name, { $ref: "#/$defs/x" }]));
+    const tools = [
+      "grow",
+      withInput("fits", { a: choices(15_000), b: { default: nested(250) } }),
+      withInput("large", { a: choices(20_000) }),
+      withInput("fanned", references, { $defs: { x: choices(10_000) } }),
+      withInput("deep", { a: { default: nested(300) } }),
+    ];
+    const { servers, names, notices, call } = await start(http(await remote({ tools })));
+    await call("grow", { name: "new" });
+    await servers.settle();
+    expect(names()).toEqual(["fits", "new"]);
+    expect(notices).toEqual([
+      expect.stringMatching(/mcp__s__large: its schema is over 256 KB/),
+      expect.stringMatching(/mcp__s__fanned: its schema is over 256 KB/),
+      expect.stringMatching(/mcp__s__deep: its schema is nested more than 256 levels deep/),
+    ]);
+  });
+
+  test("a result that is too deep is an error which says that the call ran", async () => {
+    const { call } = await start(http(await remote()));
+    const answer = async (levels) => (await call("answer", { result: { structuredContent: nested(levels) } })).text;
+    expect(await answer(255)).toBe(JSON.stringify(nested(255)));
+    expect(await answer(256)).toMatch(/it ran, but its result is nested more than 256 levels deep$/);
+  });
+
+  test("the limit on a message also holds for one of many lines", async () => {
+    let flooding = false;
+    const server = await remote({}, (request, response) => {
+      if (!flooding || request.method !== "POST") return false;
+      return response
+        .writeHead(200, { "content-type": "text/event-stream" })
+        .end(`data: ${"x".repeat(9999)}\n`.repeat(3400));
+    });
+    const { call } = await start(http(server));
+    flooding = true;
+    expect((await call("heard")).text).toContain("more than 32 MB");
+  });
+});
+
 describe("a program", () => {
+  test("whose answer breaks the protocol fails that call at once, and goes on", async () => {
+    const { call } = await start(stdio());
+    expect((await call("answer", { result: "words" })).text).toContain("its answer is not valid MCP");
+    expect((await call("answer", { result: { toolResult: { n: 1 } } })).text).toBe('{"n":1}');
+  });
+
   test("that crashes fails its call, keeps its tools, and is started by the next call", async () => {
     const { servers, call, notices, logs } = await start(stdio());
     const why = "it exited with code 3. What it printed is in /server.log";

@@ -13,6 +13,7 @@ import {
 import type { ToolContext } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
 import { isJsonObject, type JsonObject, ProviderError, untilAborted } from "@pi2/ai";
+import { startOf } from "../result-size.ts";
 import type { ServerHost, ServerSpec } from "./contract.ts";
 import { ProgramTransport } from "./program.ts";
 import { remoteTransport } from "./remote.ts";
@@ -20,6 +21,7 @@ import { remoteTransport } from "./remote.ts";
 const START_SECONDS = 30;
 const CALL_SECONDS = 300;
 const MAX_TOOLS = 5000;
+const MAX_PROGRESS_CHARS = 4000;
 const GOODBYE_MS = 1000;
 /** What a server that knows only SSE answers to a POST. */
 const NOT_STREAMABLE = [400, 404, 405];
@@ -69,18 +71,20 @@ export class Connection {
     }
   }
 
-  /** Every page, unchecked: the SDK would refuse the whole list for one odd schema. */
-  async listTools(): Promise<JsonObject[]> {
-    if (!this.#link?.client.getServerCapabilities()?.tools) return [];
-    const tools: JsonObject[] = [];
+  /** Each page, unchecked: the SDK would refuse the whole list for one odd schema. One timeout covers them all. */
+  async *toolPages(): AsyncGenerator<JsonObject[]> {
+    if (!this.#link?.client.getServerCapabilities()?.tools) return;
+    const seconds = this.#startSeconds;
+    const deadline = performance.now() + seconds * 1000;
     const cursors = new Set<string>();
-    for (let params = {}; ; ) {
-      const { tools: page, nextCursor: cursor } = await this.#request("tools/list", params, this.#startSeconds);
+    for (let params = {}, count = 0; ; ) {
+      const timeout = Math.max(1, deadline - performance.now());
+      const { tools: page, nextCursor: cursor } = await this.#request("tools/list", params, seconds, { timeout });
       if (!Array.isArray(page)) throw new Error("its list of tools is not a list");
-      if (Math.max(tools.length + page.length, cursors.size) > MAX_TOOLS)
-        throw new Error(`it lists more than ${MAX_TOOLS} tools or pages`);
-      tools.push(...page.filter(isJsonObject));
-      if (typeof cursor !== "string" || cursor === "" || cursors.has(cursor)) return tools;
+      count += page.length;
+      if (Math.max(count, cursors.size) > MAX_TOOLS) throw new Error(`it lists more than ${MAX_TOOLS} tools or pages`);
+      yield page.filter(isJsonObject);
+      if (typeof cursor !== "string" || cursor === "" || cursors.has(cursor)) return;
       cursors.add(cursor);
       params = { cursor };
     }
@@ -95,8 +99,10 @@ export class Connection {
     return this.#request("tools/call", { name, arguments: input }, this.#spec.timeoutSeconds ?? CALL_SECONDS, {
       signal: own.signal,
       resetTimeoutOnProgress: true,
-      onprogress: ({ progress: done, total, message = "" }) =>
-        progress(this.#host.clean(`${`${total ? `${done}/${total}` : done} ${message}`.trim()}\n`)),
+      onprogress: ({ progress: done, total, message = "" }) => {
+        const line = this.#host.clean(`${total ? `${done}/${total}` : done} ${message}`);
+        progress(`${startOf(line, MAX_PROGRESS_CHARS).trim()}\n`);
+      },
     }).finally(() => signal.removeEventListener("abort", cancel));
   }
 
@@ -135,11 +141,8 @@ export class Connection {
 
   async #request(method: string, params: JsonObject, seconds: number, options?: RequestOptions): Promise<JsonObject> {
     try {
-      const timeout = seconds * 1000;
-      return (await this.#link?.client.request({ method, params }, ResultSchema, {
-        ...options,
-        timeout,
-      })) as JsonObject;
+      const timed = { timeout: seconds * 1000, ...options };
+      return (await this.#link?.client.request({ method, params }, ResultSchema, timed)) as JsonObject;
     } catch (error) {
       if (options?.signal?.aborted) throw new Error("the user interrupted it, and its effects are unknown");
       const explained = this.#explained(error, seconds);

@@ -42,3 +42,7 @@ export interface ServerHost {
 /** A larger message ends the connection, so that no server can fill our memory. */
 export const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
 export const TOO_LARGE = `it sent a message of more than ${MAX_MESSAGE_BYTES / 1024 / 1024} MB`;
+
+/** Of a result, or of one tool in a list. */
+export const MAX_MESSAGE_DEPTH = 256;
+export const TOO_DEEP = `is nested more than ${MAX_MESSAGE_DEPTH} levels deep`;

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { deserializeMessage, serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
+import { ErrorCode, type JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
 import { messageOf } from "@pi2/agent-core/internal";
 import { MAX_MESSAGE_BYTES, type ProgramSpec, type ServerHost, TOO_LARGE } from "./contract.ts";
 
@@ -112,15 +112,15 @@ export class ProgramTransport implements Transport {
   }
 
   #deliver(line: string): void {
-    let message: JSONRPCMessage;
+    let message: JSONRPCMessage | undefined;
     try {
       message = deserializeMessage(line);
     } catch {
       // Many servers print a banner or a log line among their messages.
       this.#print(`${line}\n`);
-      return;
+      message = failureFor(line);
     }
-    this.onmessage?.(message);
+    if (message) this.onmessage?.(message);
   }
 
   #print(text: string): void {
@@ -138,4 +138,15 @@ function startFailure({ command, cwd }: ProgramSpec, error: NodeJS.ErrnoExceptio
   return command.includes(" ")
     ? "its command was not found. Give the program alone as command, and its arguments as args"
     : `${command} was not found. Install it, or give its full path`;
+}
+
+/** An answer that breaks the protocol, such as `"result": null`, fails its request, which would otherwise time out. */
+function failureFor(line: string): JSONRPCMessage | undefined {
+  try {
+    const { jsonrpc, id, method } = JSON.parse(line);
+    if (!jsonrpc || method !== undefined || typeof id !== "number") return undefined;
+    return { jsonrpc: "2.0", id, error: { code: ErrorCode.ParseError, message: "its answer is not valid MCP" } };
+  } catch {
+    return undefined;
+  }
 }

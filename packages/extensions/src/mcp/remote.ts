@@ -7,6 +7,8 @@ import { type Environment, Transport as Http } from "@pi2/ai";
 import { MAX_MESSAGE_BYTES, type RemoteSpec, TOO_LARGE } from "./contract.ts";
 
 const WITHOUT_BODY = [204, 205, 304];
+/** In a stream, a blank line. A message can have any number of other lines. */
+const MESSAGE_END = /\n[\r\n]|\r\r/;
 
 export function remoteTransport(spec: RemoteSpec, env: Environment, onBroken: (reason: string) => void): Transport {
   const options = { requestInit: { headers: spec.headers }, fetch: boundedFetch(env, onBroken) };
@@ -22,10 +24,11 @@ function boundedFetch(env: Environment, onBroken: (reason: string) => void): Fet
 
   async function* chunksOf(response: IncomingMessage): AsyncGenerator<Uint8Array> {
     const isStream = response.headers["content-type"]?.startsWith("text/event-stream");
-    let size = 0;
+    let [size, last] = [0, ""];
     for await (const chunk of response as AsyncIterable<Buffer>) {
-      // In a stream, each line is a message of its own.
-      size = isStream && chunk.includes("\n") ? 0 : size + chunk.length;
+      const text = isStream ? last + chunk.toString("latin1") : "";
+      size = MESSAGE_END.test(text) ? 0 : size + chunk.length;
+      last = text.slice(-1);
       if (size > MAX_MESSAGE_BYTES) return onBroken(TOO_LARGE);
       yield chunk;
     }

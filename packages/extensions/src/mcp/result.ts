@@ -1,7 +1,8 @@
 import type { ToolOutput } from "@pi2/agent-core";
 import { type ImagePart, isJsonObject, type Json, type JsonObject, type ModelInfo } from "@pi2/ai";
+import { nestsDeeper } from "../nesting.ts";
 import { roomFor } from "../result-size.ts";
-import type { ServerHost } from "./contract.ts";
+import { MAX_MESSAGE_DEPTH, type ServerHost, TOO_DEEP } from "./contract.ts";
 import { imageOf } from "./image.ts";
 
 const MAX_TEXT_BYTES = 50 * 1024;
@@ -12,7 +13,9 @@ type Host = Pick<ServerHost, "clean" | "saveResult">;
 
 /** A call's result as the model gets it: its text, bounded, and then its images. */
 export function toolOutput(result: JsonObject, model: ModelInfo, host: Host): ToolOutput {
-  const blocks = [result.content ?? []].flat();
+  if (nestsDeeper(result, MAX_MESSAGE_DEPTH)) throw new Error(`it ran, but its result ${TOO_DEEP}`);
+  // The first version of the protocol, which the SDK still agrees to, had `toolResult`.
+  const blocks = [result.content ?? result.toolResult ?? []].flat();
   const parts = blocks.map(partFor);
   const texts = parts.filter((part) => typeof part === "string");
   const images = parts.filter((part) => typeof part !== "string");

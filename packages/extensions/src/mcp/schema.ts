@@ -2,6 +2,8 @@
 // widen what a schema admits, and the server still checks its own input.
 import { unescape as unescapeUrl } from "node:querystring";
 import { isJsonObject, type Json, type JsonObject, withoutRootUnion } from "@pi2/ai";
+import { nestsDeeper } from "../nesting.ts";
+import { MAX_MESSAGE_DEPTH, TOO_DEEP } from "./contract.ts";
 import { parameterName } from "./names.ts";
 
 const TYPES = ["string", "number", "integer", "boolean", "array", "object", "null"];
@@ -12,11 +14,21 @@ const TOLD = ["format", "pattern"];
 const MAX_DEPTH = 12;
 /** References that fan out could otherwise make a small schema huge. */
 const MAX_REFERENCES = 200;
+/** Every request would carry it, and could fail for its size. */
+const MAX_KB = 256;
 
-export interface AdaptedSchema {
+interface AdaptedSchema {
   parameters: JsonObject;
   /** Gives each argument the name that the server knows it by. */
   restore(input: JsonObject): JsonObject;
+}
+
+/** The adapted schema, or a clause that says which limit it is past. */
+export function adaptWithinLimits(schema: Json | undefined): AdaptedSchema | string {
+  if (nestsDeeper(schema, MAX_MESSAGE_DEPTH)) return `its schema ${TOO_DEEP}`;
+  const fits = (value: Json = {}) => JSON.stringify(value).length <= MAX_KB * 1024;
+  const adapted = fits(schema) && adaptSchema(schema);
+  return adapted && fits(adapted.parameters) ? adapted : `its schema is over ${MAX_KB} KB, with references written out`;
 }
 
 export function adaptSchema(schema: Json | undefined): AdaptedSchema {

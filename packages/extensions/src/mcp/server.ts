@@ -5,9 +5,9 @@ import type { Connection } from "./connection.ts";
 import type { ServerHost, ServerSpec } from "./contract.ts";
 import { toolName, toolPrefix } from "./names.ts";
 import { boundedText, toolOutput } from "./result.ts";
-import { adaptSchema } from "./schema.ts";
+import { adaptWithinLimits } from "./schema.ts";
 
-/** Of a description, and of a server's instructions. Every request carries them. */
+/** Of a description or a server's instructions, which every request carries, and of the reason for a failure. */
 const MAX_PROSE_CHARS = 4000;
 /** A server that announces a change whenever it is listed would otherwise be listed without a pause. */
 const FALSE_ALARM_MS = 1000;
@@ -31,6 +31,7 @@ export class Server {
   /** While it starts or its tools are being listed. It never rejects. */
   busy?: Promise<void>;
   readonly #host: ServerHost;
+  readonly #leftOut = new Set<string>();
   #state: Health["state"] = "starting";
   #problem?: string;
   #connection?: Connection;
@@ -98,8 +99,8 @@ export class Server {
 
   #fail(what: string, reason: string): void {
     this.#state = "failed";
-    this.#problem = reason;
-    this.#tell(`${what}: ${reason}`);
+    this.#problem = this.#prose(reason);
+    this.#tell(`${what}: ${this.#problem}`);
   }
 
   #tell(what: string): void {
@@ -109,13 +110,16 @@ export class Server {
   #onToolsChanged(): void {
     this.#listIsStale = true;
     if (this.busy || this.#closed || this.#state === "failed") return;
-    this.#work(() => this.#list().catch((error) => this.#tell(`did not list its tools again: ${messageOf(error)}`)));
+    this.#work(() =>
+      this.#list().catch((error) => this.#tell(`did not list its tools again: ${this.#prose(messageOf(error))}`)),
+    );
   }
 
   async #list(): Promise<void> {
     this.#listIsStale = false;
-    const listed = (await this.#connection?.listTools()) ?? [];
-    const tools = new Map(listed.flatMap((each) => this.#toolFor(each) ?? []).map((tool) => [tool.name, tool]));
+    const tools = new Map<string, Tool>();
+    for await (const page of this.#connection?.toolPages() ?? [])
+      for (const tool of page.flatMap((each) => this.#toolFor(each) ?? [])) tools.set(tool.name, tool);
     const sorted = [...tools.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
     this.#listChanged = JSON.stringify(sorted) !== JSON.stringify(this.tools);
     if (this.#listChanged) this.tools = sorted;
@@ -125,7 +129,9 @@ export class Server {
   /** It declares no effects, so they are unknown: a hint such as `readOnlyHint` is only the server's own word. */
   #toolFor({ name, title, description, inputSchema, execution }: JsonObject): Tool | undefined {
     if (typeof name !== "string" || (isJsonObject(execution) && execution.taskSupport === "required")) return undefined;
-    const { parameters, restore } = adaptSchema(inputSchema);
+    const adapted = adaptWithinLimits(inputSchema);
+    if (typeof adapted === "string") return this.#leaveOut(toolName(this.spec.name, name), adapted);
+    const { parameters, restore } = adapted;
     const cleaned = JSON.parse(JSON.stringify(parameters), (_, value) =>
       typeof value === "string" ? this.#prose(value) : value,
     );
@@ -135,6 +141,11 @@ export class Server {
       parameters: { ...Type.Object({}), ...cleaned },
       execute: (input, context) => this.#execute(name, restore(input as JsonObject), context),
     };
+  }
+
+  #leaveOut(tool: string, reason: string): undefined {
+    if (!this.#leftOut.has(tool)) this.#tell(`has a tool that is left out, ${tool}: ${reason}.`);
+    this.#leftOut.add(tool);
   }
 
   #prose(value: unknown): string {

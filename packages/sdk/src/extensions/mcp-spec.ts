@@ -63,7 +63,8 @@ export async function specOf(
 
   const { home, root } = context.places;
   const path = (value: Json) => expandHome(fill(value), home);
-  const [command = "", ...args] = [entry.command ?? [], entry.args ?? []].flat().map(path);
+  const [program = "", ...args] = [entry.command ?? [], entry.args ?? []].flat().map(path);
+  const command = program.trim();
   const env = mapValues(entry.env, path);
   if ([command, ...args, ...Object.values(env)].some((word) => word.includes("\0"))) fail("it holds a NUL character");
   if (!command) fail("command is empty");
