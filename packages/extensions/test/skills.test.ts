@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { fc, scratch } from "#test-support";
+import { readText } from "../../sdk/src/read-text.ts";
 import { fillArguments, loadPrompts, loadSkills } from "../src/skills/index.ts";
 import { fillCommand, quotesAround } from "../src/skills/workflow/shell-template.ts";
 
@@ -11,7 +12,7 @@ async function load(files, loader = loadSkills, prepare = (_path) => {}) {
   prepare(path);
   const problems = [];
   const report = (problem) => problems.push(problem.replaceAll(`${path}/`, ""));
-  const found = await loader([{ path }], { report, reserved: ["bash", "read_file"] });
+  const found = await loader([{ path }], { readText, report, reserved: ["bash", "read_file"] });
   return { problems, found: found.map((item) => ({ ...item, path: item.path.slice(path.length + 1) })) };
 }
 
@@ -268,4 +269,13 @@ test("the skill, the prompt and the workflow in the manual load as it says", asy
     found: [{ name: "explain_change" }, { name: "release-notes" }],
   });
   expect((await load({ "review.md": prompt }, loadPrompts)).found).toMatchObject([{ description: "Review a change" }]);
+});
+
+test("a workflow may nest 32 levels deep, and past that is refused by that limit", async () => {
+  const nested = (levels) => `steps:\n  - tool: x\n    args: { a: ${"[".repeat(levels)}${"]".repeat(levels)} }`;
+  const { found, problems } = await load({ "a.yaml": nested(29), "b.yaml": nested(30), "c.yaml": nested(8000) });
+  expect(found).toMatchObject([{ name: "a" }]);
+  expect(problems).toEqual(
+    ["b", "c"].map((name) => `${name}.yaml:1: steps is nested more than 32 levels deep. It was not loaded.`),
+  );
 });

@@ -241,7 +241,9 @@ test.each([
   [manifest({ "fs-read": ["**", "!secret"] }), /cannot leave files out/],
   [manifest({}, "word count"), /the tool name "word count" must be/],
   [manifest({}, "bash"), /cannot replace the tool bash/],
-])("a mistake is named, and the other plugins load: %j", async (given, problem) => {
+  ...[33, 20_000].map((levels) => ["[".repeat(levels) + "]".repeat(levels), /nested more than 32 levels deep/]),
+  [manifest() + " ".repeat(256 * 1024), /at most 256 KB/],
+])("a mistake is named, and the other plugins load: %#", async (given, problem) => {
   const files = typeof given === "string" ? { "q.sandbox.js": "", "q.sandbox.json": given } : given;
   const { start, notices } = await withSandbox(
     {},

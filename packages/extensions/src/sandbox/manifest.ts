@@ -1,6 +1,7 @@
 import { type Static, Type } from "@pi2/agent-core";
 import type { Json } from "@pi2/ai";
 import { LineCounter, parseDocument } from "yaml";
+import { FILE_TOO_DEEP, MAX_FILE_DEPTH, nestsDeeper } from "../nesting.ts";
 
 const KINDS = ["fs-read", "fs-write", "net"] as const;
 const HOST = /^((\*\.)?[\w-]+(\.[\w-]+)*|\[[\da-f:]+\])$/;
@@ -16,6 +17,7 @@ export const Manifest = Type.Object(
     $schema: Optional(Type.String()),
     name: Optional(Type.String()),
     description: Optional(Type.String()),
+    version: Optional(Type.String()),
     tools: Type.Array(
       Type.Object(
         {
@@ -44,7 +46,10 @@ export function parseManifest(file: string, text: string): Json {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { schema: "json", lineCounter, prettyErrors: false });
   const [error] = document.errors.toSorted((a, b) => a.pos[0] - b.pos[0]);
-  if (!error) return document.toJS();
+  const value = error ? undefined : document.toJS();
+  if (error?.code === "RESOURCE_EXHAUSTION" || nestsDeeper(value, MAX_FILE_DEPTH))
+    throw new Error(`${file}: it ${FILE_TOO_DEEP}.`);
+  if (!error) return value;
   const problem = error.code === "DUPLICATE_KEY" ? "this key is given twice" : "this is not JSON";
   const hint = /^\s*(\/[/*]|```)/m.test(text) ? " Remove any comments and ``` lines." : "";
   const { line, col } = lineCounter.linePos(error.pos[0]);

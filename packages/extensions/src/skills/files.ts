@@ -1,10 +1,8 @@
-import { isUtf8 } from "node:buffer";
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import { Mistake } from "./fields.ts";
 
-const MAX_BYTES = 256 * 1024;
 const MAX_DEPTH = 3;
 const MAX_ENTRIES = 5000;
 
@@ -15,6 +13,8 @@ export interface Folder {
 }
 
 export interface LoadOptions {
+  /** What it throws is a sentence that starts with the path and a colon. */
+  readText(path: string): string;
   /** Hears of each file that is left out, in a sentence that names it and the cause. */
   report(problem: string): void;
   /** Why a file may not be read, if so. */
@@ -37,14 +37,14 @@ interface Kind<Item> {
 export async function loadAll<Item extends { name: string; path: string }>(
   folders: readonly Folder[],
   kind: Kind<Item>,
-  { report, refuse }: LoadOptions,
+  { readText, report, refuse }: LoadOptions,
 ): Promise<Item[]> {
   const items = new Map<string, Item>();
   for (const folder of folders) {
     const own = new Map<string, Item>();
     for (const path of filesIn(folder.path, kind.pick, report)) {
       try {
-        const refusal = await refuse?.(path);
+        const refusal = oddityOf(path) ?? (await refuse?.(path));
         if (refusal) throw new Mistake(refusal);
         const item = await kind.parse({ path, text: readText(path), folder });
         if (!item) continue;
@@ -53,7 +53,8 @@ export async function loadAll<Item extends { name: string; path: string }>(
         own.set(item.name.toLowerCase(), item);
       } catch (error) {
         const line = error instanceof Mistake && error.line ? `:${error.line}` : "";
-        report(`${path}${line}: ${messageOf(error)}. It was not loaded.`);
+        const problem = messageOf(error);
+        report(`${problem.startsWith(`${path}: `) ? problem : `${path}${line}: ${problem}.`} It was not loaded.`);
       }
     }
     for (const [name, item] of own) items.set(name, item);
@@ -102,13 +103,7 @@ function isFolder(parent: string, { name }: { name: string }): boolean {
   }
 }
 
-function readText(path: string): string {
-  if (/\p{Cc}/u.test(path)) throw new Mistake("its name has a control character. Rename it");
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats) throw new Mistake("it links to a file that is not there");
-  if (!stats.isFile() || stats.size > MAX_BYTES)
-    throw new Mistake(`it must be a file of at most ${MAX_BYTES / 1024} KB`);
-  const bytes = readFileSync(path);
-  if (!isUtf8(bytes)) throw new Mistake("it is not UTF-8. Save it as UTF-8");
-  return new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
+function oddityOf(path: string): string | undefined {
+  if (/\p{Cc}/u.test(path)) return "its name has a control character. Rename it";
+  return existsSync(path) ? undefined : "it links to a file that is not there";
 }

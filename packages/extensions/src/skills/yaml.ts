@@ -1,5 +1,6 @@
 import type { Json } from "@pi2/ai";
-import { isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
+import { isCollection, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
+import { FILE_TOO_DEEP, MAX_FILE_DEPTH } from "../nesting.ts";
 import { type Field, Mistake } from "./fields.ts";
 
 const MAX_CHARS = 32 * 1024;
@@ -26,11 +27,16 @@ export function parseField({ key, source, line }: Field): Parsed {
   const document = parseDocument(withColonsQuoted(text), { lineCounter, prettyErrors: false, merge: true });
   const lineAt = (offset = 0) => line + lineCounter.linePos(offset).line - 1;
   const [error] = document.errors;
+  const tooDeep = new Mistake(`${key} ${FILE_TOO_DEEP}`, line);
+  if (error?.code === "RESOURCE_EXHAUSTION") throw tooDeep;
   if (error) {
     const hint = source.includes("\u00a0") ? ". The file has non-breaking spaces; replace them with plain ones" : "";
     throw new Mistake(error.message + hint, lineAt(error.pos[0]));
   }
   visit(document, {
+    Collection(_, __, ancestors) {
+      if (ancestors.filter(isCollection).length > MAX_FILE_DEPTH) throw tooDeep;
+    },
     Alias(_, node, ancestors) {
       if (ancestors.some((outer) => isNode(outer) && outer.anchor === node.source))
         throw new Mistake(`*${node.source} is inside what it stands for`, lineAt(node.range?.[0]));

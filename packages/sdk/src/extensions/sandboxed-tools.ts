@@ -4,6 +4,7 @@ import { messageOf } from "@pi2/agent-core/internal";
 import { capabilitiesOf, checkToolNames } from "@pi2/extensions/internal/sandbox";
 import { Manifest, parseManifest, type SandboxedPlugin, toolsOf } from "@pi2/extensions/sandbox";
 import { realPath } from "@pi2/tools/internal";
+import { readText } from "../read-text.ts";
 import type { Runtime } from "../runtime.ts";
 import { validate } from "../validate.ts";
 import { CapabilityGrants } from "./capability-grants.ts";
@@ -67,7 +68,7 @@ async function load(host: ExtensionHost, pair: PluginFile[]): Promise<Loaded | u
     const missing = pair[0]?.path.replace(/\w+$/, script ? "json" : "js");
     throw new Error(`There is no ${missing}. A sandboxed plugin is a file of JavaScript beside its manifest.`);
   }
-  const [code, text] = [readPluginText(script.path), readPluginText(json.path)];
+  const [code, text] = [readPluginText(script.path), readText(json.path)];
   const manifest = await validate(Manifest, parseManifest(json.path, text), json.path);
   checkToolNames(json.path, manifest);
   const capabilities = capabilitiesOf(json.path, manifest);

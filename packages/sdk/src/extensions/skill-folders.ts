@@ -4,6 +4,7 @@ import { extname, join, resolve } from "node:path";
 import type { Folder, LoadOptions } from "@pi2/extensions/skills";
 import { createPolicy } from "@pi2/tools";
 import { expandHome, foldersDownTo } from "../places.ts";
+import { readText } from "../read-text.ts";
 import { UsageError } from "../usage-error.ts";
 import type { ExtensionHost } from "./extension.ts";
 
@@ -42,7 +43,7 @@ export async function readFolders<Item>(
   load: (folders: Folder[], options: LoadOptions) => Promise<Item[]>,
 ): Promise<Item[]> {
   const problems = new Set<string>();
-  const items = await load(folders, { report: (problem) => problems.add(problem), refuse: refusals(host) });
+  const items = await load(folders, { readText, report: (problem) => problems.add(problem), refuse: refusals(host) });
   const lines = [...problems].map((problem) => problem.replaceAll(`${host.setup.places.cwd}/`, ""));
   for (const line of lines.slice(0, MAX_NOTICES)) host.notify(line);
   if (lines.length > MAX_NOTICES) host.notify(`${lines.length - MAX_NOTICES} more files were not loaded either.`);
@@ -55,7 +56,7 @@ function refusals({ setup: { places, config }, options }: ExtensionHost): LoadOp
   const policy = createPolicy({ ...places, secretPaths: [config.file], deny, mode: () => "read-only" });
   const { signal } = new AbortController();
   return async (path) => {
-    const real = statSync(path, { throwIfNoEntry: false }) ? realpathSync(path) : path;
+    const real = realpathSync(path);
     if (extname(real).toLowerCase() !== extname(path).toLowerCase())
       return `it links to ${real}, which is another kind of file`;
     const verdict = await policy.check({ id: "", name: "", input: {}, effects: [{ kind: "read", path }] }, signal);
