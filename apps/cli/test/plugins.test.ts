@@ -40,7 +40,7 @@ test("a plugin gets pi2's own packages, and what it throws in the background is 
   const plugin = `import { createSession } from "@pi2/sdk";
 import { defineTool } from "@pi2/agent-core";
 import { defineProvider } from "@pi2/ai";
-import { definePlugin } from "@pi2/extensions/plugins";
+import { definePlugin } from "@pi2/sdk";
 import { Type } from "@sinclair/typebox";
 import { readFile } from "node:fs/promises";
 console.log([createSession, defineTool, defineProvider, Type.Object].every((each) => typeof each === "function"));

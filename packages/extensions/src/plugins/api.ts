@@ -22,7 +22,8 @@ export interface PluginContext<Session = unknown> {
   status(text?: string): void;
 }
 
-export interface PluginTool<Schema extends TObject = TObject, Session = unknown> extends Omit<Tool<Schema>, "execute"> {
+export interface PluginTool<Schema extends TObject = TObject, Session = unknown>
+  extends Pick<Tool<Schema>, "name" | "description" | "parameters" | "effects" | "runsAlone" | "preview" | "view"> {
   execute(
     input: Static<Schema>,
     context: ToolContext & PluginContext<Session>,
@@ -93,9 +94,4 @@ export interface DeclaredPlugin<
   providers?: Provider[];
   /** Whatever `api.on` takes. */
   hooks?: PluginHandlers<Session, Event>;
-}
-
-/** Infers the input of each tool from its `parameters`. */
-export function definePlugin<Schemas extends TObject[]>(plugin: DeclaredPlugin<Schemas>): DeclaredPlugin {
-  return plugin as DeclaredPlugin;
 }

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import type { Effect, Tool } from "@pi2/agent-core";
-import { textOf } from "@pi2/ai";
+import { isJsonObject, textOf } from "@pi2/ai";
 import type { TObject } from "@sinclair/typebox";
 import { clip, roomFor } from "../result-size.ts";
 import type { PluginTool } from "./api.ts";
 import type { Runner } from "./runner.ts";
-import { EFFECTS, isRecord, OUTPUT, requireShape, VIEW } from "./shapes.ts";
+import { EFFECTS, OUTPUT, requireShape, VIEW } from "./shapes.ts";
 import { outsidePlugins } from "./stray-errors.ts";
 
 const MAX_RESULT = 50 * 1024;
@@ -59,7 +59,7 @@ export function asTool<Session>(tool: PluginTool<TObject, Session>, runner: Runn
         const bounded = (text: string) =>
           text.length > room ? clip(runner.mask(text), room, "Ask the tool for less.") : text;
         if (typeof output === "string") return bounded(output);
-        if (!isRecord(output) || !("content" in output)) return bounded(JSON.stringify(output) ?? "");
+        if (!isJsonObject(output) || !("content" in output)) return bounded(JSON.stringify(output) ?? "");
         requireShape("Its result", output, OUTPUT);
         const { content } = output;
         if (typeof content === "string") return { ...output, content: bounded(content) };

@@ -1,10 +1,9 @@
-export {
-  type DeclaredPlugin,
-  definePlugin,
-  type PluginApi,
-  type PluginCommand,
-  type PluginContext,
-  type PluginHandlers,
-  type PluginShortcut,
-  type PluginTool,
+export type {
+  DeclaredPlugin,
+  PluginApi,
+  PluginCommand,
+  PluginContext,
+  PluginHandlers,
+  PluginShortcut,
+  PluginTool,
 } from "./api.ts";

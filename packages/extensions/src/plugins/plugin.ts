@@ -1,4 +1,5 @@
 import type { Hooks, Tool } from "@pi2/agent-core";
+import { isJsonObject } from "@pi2/ai";
 import type { TObject } from "@sinclair/typebox";
 import type {
   DeclaredPlugin,
@@ -178,7 +179,7 @@ export class Plugin<Session> {
 }
 
 function declare<Session>(exported: unknown, api: PluginApi<Session>): void {
-  if (!shapes.isRecord(exported) || Object.keys(exported).length === 0) {
+  if (!isJsonObject(exported) || Object.keys(exported).length === 0) {
     throw new Error(
       "Its default export must be a function, or come from definePlugin. If it is not a plugin, start its name with _.",
     );

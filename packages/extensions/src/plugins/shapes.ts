@@ -1,5 +1,6 @@
 // A plugin in plain JavaScript can hand over anything, and none of it may reach the log or a request unchecked.
 import { inspect } from "node:util";
+import { isJsonObject } from "@pi2/ai";
 import type { HookName } from "./api.ts";
 
 interface Rule {
@@ -9,9 +10,6 @@ interface Rule {
 
 type Shape = Record<string, Rule>;
 
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 const rule = (wanted: string, holds: Rule["holds"]): Rule => ({ wanted, holds });
 const optional = ({ wanted, holds }: Rule) => rule(wanted, (value) => value === undefined || holds(value));
 const matching = (wanted: string, pattern: RegExp) =>
@@ -19,15 +17,15 @@ const matching = (wanted: string, pattern: RegExp) =>
 const oneOf = (...choices: string[]) =>
   rule(`one of ${choices.join(", ")}`, (value) => choices.includes(value as string));
 const like = (wanted: string, ...shapes: Shape[]) =>
-  rule(wanted, (value) => isRecord(value) && shapes.some((shape) => !brokenRule(value, shape)));
+  rule(wanted, (value) => isJsonObject(value) && shapes.some((shape) => !brokenRule(value, shape)));
 const listOf = (wanted: string, item: Rule) => rule(wanted, (value) => Array.isArray(value) && value.every(item.holds));
 
 const text = matching("a string", /^/);
 const callable = rule("a function", (value) => typeof value === "function");
 const list = rule("a list", Array.isArray);
-const record = rule("an object", isRecord);
+const record = rule("an object", isJsonObject);
 const flag = rule("true or false", (value) => typeof value === "boolean");
-const json = rule("an object that JSON can hold", (value) => isRecord(value) && Boolean(JSON.stringify(value)));
+const json = rule("an object that JSON can hold", (value) => isJsonObject(value) && Boolean(JSON.stringify(value)));
 
 const TEXT_PART = { type: oneOf("text"), text };
 const parts = listOf("a list of parts", like("", TEXT_PART, { type: oneOf("image"), mediaType: text, data: text }));
@@ -117,7 +115,8 @@ const shown = (value: unknown) => inspect(value, { depth: 0, maxStringLength: 40
 
 /** Throws what is wrong with `value`, if anything. */
 export function requireShape(what: string, value: unknown, shape: Shape): asserts value is Record<string, unknown> {
-  if (!isRecord(value)) throw new Error(`${what} must be { ${Object.keys(shape).join(", ")} }, not ${shown(value)}.`);
+  if (!isJsonObject(value))
+    throw new Error(`${what} must be { ${Object.keys(shape).join(", ")} }, not ${shown(value)}.`);
   const [key, broken] = brokenRule(value, shape) ?? [];
   if (key) throw new Error(`${what}: ${key} must be ${broken?.wanted}, not ${shown(value[key])}.`);
 }

@@ -1,5 +1,5 @@
 import { realpathSync, statSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { compile, sha256 } from "./compile.ts";
 
@@ -51,7 +51,8 @@ export async function readSources(file: string, { readText, compiledFolder }: So
       paths.add(target);
     }
     files.set(path, { code, imports });
-    digests.push([sha256(source), ...imports]);
+    // Stored trust depends on this. Relative paths keep it the same wherever the config home really lies.
+    digests.push([sha256(source), ...[...imports].map(([name, target]) => [name, relative(dirname(entry), target)])]);
   }
   return { entry, files, hash: sha256(JSON.stringify(digests)) };
 }

@@ -10,7 +10,6 @@ const MODULES = {
   "@pi2/sdk": () => import("../index.ts"),
   "@pi2/agent-core": () => import("@pi2/agent-core"),
   "@pi2/ai": () => import("@pi2/ai"),
-  "@pi2/extensions/plugins": () => import("@pi2/extensions/plugins"),
   "@sinclair/typebox": () => import("@sinclair/typebox"),
 };
 
