@@ -1,7 +1,10 @@
-import { cp } from "node:fs/promises";
+import { cp, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "tsup";
+
+/** In the order of the cascade. They are joined and not minified, since users start their own `chat.css` from ours. */
+const STYLES = ["base", "frame", "conversation", "panels", "composer", "overrides"];
 
 /** Writes the files of the web chat into `folder`. */
 export async function buildChat(folder: string): Promise<void> {
@@ -21,4 +24,6 @@ export async function buildChat(folder: string): Promise<void> {
     noExternal: [/./],
   });
   await cp(join(source, "public"), folder, { recursive: true });
+  const styles = await Promise.all(STYLES.map((name) => readFile(join(source, "styles", `${name}.css`), "utf8")));
+  await writeFile(join(folder, "chat.css"), styles.join("\n"));
 }

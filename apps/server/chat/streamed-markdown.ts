@@ -1,10 +1,11 @@
+import type { Token } from "marked";
 import { BlockReader, linksIn, SLICE_CHARS } from "./block-reader.ts";
 import { h } from "./dom.ts";
 import { blockNodes } from "./markdown.ts";
 
 const FRAME_MS = 30;
 
-/** Markdown that grows. A long text is drawn a slice at a time, which leaves the page time for the keyboard. */
+/** Markdown that grows. A long text is drawn a few slices at a time, which leaves the page time for the keyboard. */
 export class StreamedMarkdown {
   readonly element = h("div", "markdown streaming");
   #reader = new BlockReader();
@@ -36,10 +37,16 @@ export class StreamedMarkdown {
   #draw(): void {
     clearTimeout(this.#timer);
     const began = performance.now();
-    const { closed, open } = this.#reader.step();
+    const closed = document.createDocumentFragment();
+    let open: Token[];
+    do {
+      const step = this.#reader.step();
+      closed.append(...step.closed.flatMap(blockNodes));
+      open = step.open;
+    } while (this.#reader.unread && performance.now() - began < FRAME_MS);
     for (const node of this.#openNodes) this.element.removeChild(node);
     this.#openNodes = open.flatMap(blockNodes);
-    this.element.append(...closed.flatMap(blockNodes), ...this.#openNodes);
+    this.element.append(closed, ...this.#openNodes);
     // A costly block is drawn less often.
     this.#pause = Math.max(FRAME_MS, 10 * (performance.now() - began));
     this.#timer = this.#reader.unread ? setTimeout(() => this.#draw()) : undefined;
