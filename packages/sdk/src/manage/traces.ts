@@ -38,11 +38,18 @@ export function readTrace(setup: Setup, id = ""): Trace {
       ? session_id === id || (id.length >= SHORTEST_PREFIX && trace_id.startsWith(id.toLowerCase()))
       : attributes["pi2.project"] === setup.places.root;
   let trace: Trace | undefined;
+  const newer = new Set<string>();
   try {
-    for (const day of dayFiles(folder)) trace ??= latestIn(day, wanted);
+    for (const day of dayFiles(folder)) trace ??= latestIn(day, wanted, (path) => newer.add(path));
   } catch (error) {
     throw new UsageError(`Cannot read the traces in ${folder}: ${messageOf(error)}.`);
   }
+  // Whose that trace is cannot be told, so only one that was asked for by its own id is sure to be the right one.
+  const [unreadable] = id && trace?.trace_id.startsWith(id.toLowerCase()) ? [] : newer;
+  if (unreadable)
+    throw new UsageError(
+      `${unreadable} has a later trace from a newer pi2. Use that pi2, or give an earlier trace's id.`,
+    );
   if (trace) return trace;
   throw new UsageError(
     id
@@ -51,10 +58,15 @@ export function readTrace(setup: Setup, id = ""): Trace {
   );
 }
 
-function latestIn(path: string, wanted: (root: TraceLine) => boolean): Trace | undefined {
+function latestIn(
+  path: string,
+  wanted: (root: TraceLine) => boolean,
+  onNewer: (path: string) => void,
+): Trace | undefined {
   const file = new TraceFile(path);
   try {
-    for (const { at, line } of file.backwards('"parent_span_id":null')) {
+    for (const { at, line, newer } of file.backwards('"parent_span_id":null')) {
+      if (newer) onNewer(path);
       if (line?.event !== "start" || line.parent_span_id !== null || !wanted(line)) continue;
       const { trace_id, session_id } = line;
       return { trace_id, session_id, file: path, ...gather(line, file.forwards(`"trace_id":"${trace_id}"`, at)) };

@@ -14,12 +14,17 @@ export async function forgetSession(setup: Setup, path: string): Promise<void> {
   const id = basename(path, ".jsonl");
   /** The traces of sessions that have the same name in other projects. */
   const spared = new Set<string>();
+  const newer = new Set<string>();
   const livesIn = async (root: string) =>
     existsSync(await sessionPath({ ...setup, places: { ...setup.places, root } }, id));
 
-  async function forgetIn(file: TraceFile): Promise<void> {
+  async function forgetIn(day: string, file: TraceFile): Promise<void> {
     for (const found of file.forwards(`"session_id":${JSON.stringify(id)}`, 0)) {
       const { line } = found;
+      if (found.newer) {
+        newer.add(day);
+        continue;
+      }
       const project = line?.attributes["pi2.project"];
       if (line && typeof project === "string" && (await livesIn(project))) spared.add(line.trace_id);
       // A call's arguments can name a session too.
@@ -31,8 +36,9 @@ export async function forgetSession(setup: Setup, path: string): Promise<void> {
   try {
     for (const day of [...dayFiles(traceFolder(setup)), ...dayFiles(errorFolder(setup), "errors-")]) {
       const file = new TraceFile(day, { writable: true });
-      await forgetIn(file).finally(() => file.close());
+      await forgetIn(day, file).finally(() => file.close());
     }
+    if (newer.size > 0) throw new Error(`a newer pi2 wrote some lines of ${[...newer].join(" and ")}`);
   } catch (error) {
     throw new UsageError(`Removed ${path}, but traces may still quote it: ${messageOf(error)}. Delete that file.`);
   }

@@ -5,8 +5,12 @@ import type { Setup } from "../setup.ts";
 
 export type SpanStatus = "ok" | "error" | "aborted";
 
+/** Fields and attributes can be added within a version. */
+export const TRACE_VERSION = 1;
+
 /** A span has a line for its start and one for its end, so that a killed process still shows what it was doing. */
 export interface TraceLine {
+  version: typeof TRACE_VERSION;
   time: string;
   /** A mark is something that takes no time. */
   event: "start" | "end" | "mark";

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { JsonObject, Usage } from "@pi2/ai";
 import { addUsage, NO_USAGE } from "@pi2/ai/internal";
 import { billAttributes } from "./attributes.ts";
-import { dayOf, type SpanStatus, type TraceLine } from "./format.ts";
+import { dayOf, type SpanStatus, TRACE_VERSION, type TraceLine } from "./format.ts";
 import type { TraceLog } from "./trace-log.ts";
 
 /** Where a trace comes from, and where it goes. */
@@ -101,6 +101,7 @@ export class Span {
   #write(event: TraceLine["event"], fields: Partial<TraceLine> & Pick<TraceLine, "attributes">): void {
     const { log, day, id, sessionId } = this.#trace;
     log.write(day, {
+      version: TRACE_VERSION,
       time: new Date().toISOString(),
       event,
       name: this.#name,

@@ -1,16 +1,17 @@
 import { closeSync, constants, fstatSync, openSync, readSync, writeSync } from "node:fs";
 import { isJsonObject } from "@pi2/ai";
-import type { TraceLine } from "./format.ts";
+import { TRACE_VERSION, type TraceLine } from "./format.ts";
 
 const WINDOW_BYTES = 4 * 1024 * 1024;
 /** Longer than any line that is written. */
 const MARGIN_BYTES = 128 * 1024;
 
-/** A line that has the text searched for. It has no `line` if it is damaged. */
+/** A line that has the text searched for. It has no `line` if it is damaged, or of a newer version. */
 export interface Found {
   at: number;
   bytes: number;
   line?: TraceLine;
+  newer?: true;
 }
 
 /** A day's traces, searched as bytes a window at a time, so that a file of any size takes the same memory. */
@@ -57,21 +58,22 @@ export class TraceFile {
       const to = newline < 0 ? bytes.length : newline;
       const at = base + from;
       if (at >= start && at < start + WINDOW_BYTES)
-        found.push({ at, bytes: to - from, line: parse(bytes.toString("utf8", from, to)) });
+        found.push({ at, bytes: to - from, ...parse(bytes.toString("utf8", from, to)) });
       hit = bytes.indexOf(text, to);
     }
     return found;
   }
 }
 
-function parse(text: string): TraceLine | undefined {
+function parse(text: string): Pick<Found, "line" | "newer"> {
   try {
     // `trim` also takes a BOM.
     const line: TraceLine = JSON.parse(text.trim());
+    if (line.version > TRACE_VERSION) return { newer: true };
     const { time, name, trace_id, span_id, session_id, duration_ms = 0, error = "", attributes } = line;
     const texts = [time, name, trace_id, span_id, session_id, error].every((field) => typeof field === "string");
-    return texts && Date.parse(time) > 0 && Number.isFinite(duration_ms) && isJsonObject(attributes) ? line : undefined;
+    return texts && Date.parse(time) > 0 && Number.isFinite(duration_ms) && isJsonObject(attributes) ? { line } : {};
   } catch {
-    return undefined;
+    return {};
   }
 }
