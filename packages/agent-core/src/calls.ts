@@ -22,7 +22,8 @@ export async function runCalls(turn: Turn, calls: readonly ToolCall[]): Promise<
   const settle = async (keep: number) => {
     for (const execution of running.splice(0, running.length - keep)) {
       await finalise(turn, await execution, async (call, { content, isError = false, details }) => {
-        const message = { ...errorResult(call, ""), content: partsOf(content), isError, ...toKeep(details ?? {}) };
+        const kept = loggedDetails(turn, call, details ?? {});
+        const message = { ...errorResult(call, ""), content: partsOf(content), isError, ...kept };
         await turn.record({ type: "message", message });
         results.push(message);
       });
@@ -45,13 +46,10 @@ export function errorResult({ id, name }: Call, text: string): ToolResult {
   return { role: "tool", callId: id, name, content: [{ type: "text", text }], isError: true };
 }
 
-/** Of the details, the log holds a change's diff and how a command ended. */
-function toKeep({ diff, exitCode, signal, timedOut }: JsonObject): Pick<ToolResult, "details"> {
-  if (typeof diff === "string") return { details: { diff } };
-  if (typeof exitCode !== "number" && exitCode !== null) return {};
-  return {
-    details: { exitCode, ...(typeof signal === "string" && { signal }), ...(timedOut === true && { timedOut }) },
-  };
+function loggedDetails({ setup }: Turn, { name }: PlannedCall, details: JsonObject): Pick<ToolResult, "details"> {
+  const keys = setup.tools?.find((tool) => tool.name === name)?.loggedDetails ?? [];
+  const kept = Object.entries(details).filter(([key, value]) => keys.includes(key) && value !== undefined);
+  return kept.length > 0 ? { details: Object.fromEntries(kept) } : {};
 }
 
 function onlyReads(prepared: Prepared): boolean {

@@ -24,7 +24,7 @@ export interface ToolContext {
   signal: AbortSignal;
   /** The model that will read the result. */
   model: ModelInfo;
-  /** The policy that admitted this call. */
+  /** @internal The policy that admitted this call. */
   policy?: Policy;
   /** What the policy granted this call beyond letting it run. */
   grant?: JsonObject;
@@ -38,9 +38,9 @@ export interface ToolContext {
     tool: string | Tool,
     input: JsonObject,
     options?: {
-      /** Marks its events with this call's id as `agent_id`. */
+      /** @internal Marks its events with this call's id as `agent_id`. */
       asAgent?: boolean;
-      /** A further policy that the call must pass, as must every call that it makes in turn. */
+      /** @internal A further policy that the call must pass, as must every call that it makes in turn. */
       within?: Policy;
     },
   ): Promise<ToolOutput>;
@@ -58,8 +58,10 @@ export interface ToolView {
 
 export interface Tool<Schema extends TObject = TObject> extends ToolSpec {
   parameters: Schema;
-  /** It can be called by its name, but requests leave it out. */
+  /** @internal It can be called by its name, but requests leave it out. */
   unlisted?: boolean;
+  /** The keys of a result's `details` that the log keeps, so that a resumed session can show them. */
+  loggedDetails?: readonly string[];
   /** Left out, the effects are unknown. */
   effects?(input: Static<Schema>): Effect[] | Promise<Effect[]>;
   /** True keeps a call from running beside others although its own effects only read. */

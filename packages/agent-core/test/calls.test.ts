@@ -194,3 +194,13 @@ test.each(["chat", "messages"])("nothing that a model sends on %s makes a later 
   const { agent } = await setUp(script, { wire, tools: [tool("act", () => "")] });
   expect((await agent.run("go")).text).toBe("Done.");
 });
+
+test("the log keeps the details that a tool names, and events have them all", async () => {
+  const execute = () => ({ content: "ok", details: { rows: 2, scratch: "large" } });
+  const tools = [tool("query", execute, { loggedDetails: ["rows", "absent"] }), tool("plain", execute)];
+  const { agent, of } = await setUp([calls("query", "plain"), "Done."], { tools });
+  await agent.run("go");
+  const results = agent.state.messages.filter(({ role }) => role === "tool");
+  expect(results.map(({ details }) => details)).toEqual([{ rows: 2 }, undefined]);
+  expect(of("tool_end")[0].details).toEqual({ rows: 2, scratch: "large" });
+});

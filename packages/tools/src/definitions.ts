@@ -56,6 +56,9 @@ type Rewriter<Input> = (
   options?: { dryRun: boolean },
 ) => Promise<Rewrite & { report: string }>;
 
+/** The details that say how a command ended. */
+export const ENDING = ["exitCode", "signal", "timedOut"];
+
 export function builtInTools(bench: Workbench): Tool[] {
   const writes = ({ path }: { path: string }): Effect[] => [{ kind: "write", path: absolutePath(bench, path) }];
   const searches = async (path?: string, glob?: string): Promise<Effect[]> => {
@@ -63,6 +66,7 @@ export function builtInTools(bench: Workbench): Tool[] {
     return [{ kind: "read", path: searchScope(bench, path, glob).root, tree: true }];
   };
   const rewriting = <Input>(load: () => Promise<Rewriter<Input>>) => ({
+    loggedDetails: ["diff"],
     async preview(input: Input) {
       const rewrite = await (await load())(bench, input, { dryRun: true });
       return (await import("./edit/unified-diff.ts")).unifiedDiff(bench, rewrite);
@@ -124,6 +128,7 @@ export function builtInTools(bench: Workbench): Tool[] {
       name: "git",
       description: 'Run git without a shell, e.g. ["diff","--stat"].',
       parameters: Git,
+      loggedDetails: ENDING,
       effects: (input) => [{ kind: "run", command: gitCommand(input).map(quote).join(" "), cwd: bench.cwd }],
       execute: async (input, context) => (await import("./commands/git.ts")).git(bench, gitCommand(input), context),
     }),
@@ -133,6 +138,7 @@ export function builtInTools(bench: Workbench): Tool[] {
         "Run a command in a fresh bash in the working folder, with no stdin or terminal. Long output is clipped and " +
         "saved to a log.",
       parameters: Bash,
+      loggedDetails: ENDING,
       effects: ({ command, unconfined }) => [{ kind: "run", command, cwd: bench.cwd, unconfined }],
       execute: async (input, context) => (await import("./commands/bash.ts")).bash(bench, input, context),
     }),

@@ -1,5 +1,6 @@
 // The two tools of DeepSeek Harness's Minimal preset. Names, parameters and their order are what its models know.
 import { defineTool, type Static, type Tool, Type } from "@pi2/agent-core";
+import { ENDING } from "./definitions.ts";
 import { absolutePath } from "./paths.ts";
 import type { Workbench } from "./workbench.ts";
 
@@ -30,6 +31,7 @@ export function minimalTools(bench: Workbench): Tool[] {
         "filter it, and read part of a file with sed -n 10,40p FILE. A command gets 300 seconds and no stdin; start " +
         "longer ones with & and send their output to a file.",
       parameters: Type.Object({ command: Type.String({ description: "The command to run" }) }),
+      loggedDetails: ENDING,
       effects: ({ command }) => [
         { kind: "run", command, cwd: bench.shell?.cwd ?? bench.cwd, unconfined: ASKS_TO_LEAVE.test(command) },
       ],
@@ -42,6 +44,7 @@ export function minimalTools(bench: Workbench): Tool[] {
         "deep; a long view ends in <response clipped>. create never overwrites. str_replace needs old_str to occur " +
         "exactly once, whitespace included, so quote enough around it. insert adds new_str after insert_line.",
       parameters: Editor,
+      loggedDetails: ["diff"],
       effects: ({ command, path }) => [
         { kind: command === "view" ? "read" : "write", path: absolutePath(bench, path) },
       ],

@@ -35,7 +35,7 @@ export class FallbackChain implements Hooks {
     this.#options = options;
   }
 
-  /** Whether the turn has left the first choice. Whatever else picks models should then hold back. */
+  /** @internal Whether the turn has left the first choice. Whatever else picks models should then hold back. */
   get away(): boolean {
     return this.#away;
   }
