@@ -43,6 +43,8 @@ export interface SessionOptions extends Choices, SessionChoice, SetupOptions {
   askByEvents?: boolean;
   /** Beside those of the config. */
   mcpServers?: Config["mcpServers"];
+  /** @internal For a session that is only looked at: its MCP servers are declared and checked, but not started. */
+  startServers?: false;
   /** Offered beside the built-in tools, or in place of one that has the same name. */
   extraTools?: readonly Tool[];
   hooks?: readonly Hooks[];

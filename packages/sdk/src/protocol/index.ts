@@ -12,3 +12,4 @@ export {
   type RpcEvent,
   type RpcRequest,
 } from "./messages.ts";
+export { isTooDeep, TOO_DEEP } from "./too-deep.ts";
