@@ -67,11 +67,22 @@ export async function readDigest(source: Source): Promise<Digester> {
       const text = chunk.toString("utf8", from, to);
       const line = digest && parseLine(text);
       if (digest && line) applyLine(digest, line);
-      digest ??= parseChecked(text, isDigest);
+      digest ??= parseDigest(text);
     });
     if (digest) return new Digester(digest, source.size - start);
     before = start;
   }
+}
+
+/** Without the fields of a later release, which would go stale if we carried them on into the next digest. */
+function parseDigest(text: string): Digest | undefined {
+  const digest = parseChecked(text, isDigest);
+  if (!digest) return undefined;
+  const { type, name, firstPrompt, model, messages, cost } = digest;
+  const spend = digest.spend.map(({ day, provider, model, requests, usage, cost }) => {
+    return { day, provider, model, requests, usage, cost };
+  });
+  return { type, name, firstPrompt, model, messages, cost, spend };
 }
 
 function isDigest({ type, name = "", firstPrompt = "", model = "", messages, cost, spend }: Digest): boolean {

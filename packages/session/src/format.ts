@@ -3,6 +3,11 @@ import { isJsonObject, type Message, type Usage } from "@pi2/ai";
 
 export const FORMAT_VERSION = 1;
 
+/** Half of what one string can hold, and far more than any service takes in a request. */
+export const MAX_LINE_BYTES = 256 * 1024 * 1024;
+/** Well short of the depth at which `JSON.stringify` overflows the stack. */
+const MAX_DEPTH = 500;
+
 /** The first line of a session file. */
 export interface Header {
   type: "session";
@@ -38,8 +43,16 @@ export const PREFIX =
   /^\{"id":"(\w+)","parentId":(?:null|"(\w+)"),"time":"[^"]*","type":"([\w-]+)"(?:,"message":\{"role":"(\w+)")?/;
 export const PREFIX_BYTES = 140;
 
+/** Throws rather than write what a reader would pass over. */
 export function formatLine({ id, parentId, time, type, ...rest }: Line): string {
-  return `${JSON.stringify({ id, parentId, time, type, ...rest })}\n`;
+  const refuse = (why: string) => new SessionError(`This ${type} entry cannot be saved: it is ${why}.`);
+  if (!isShallow(rest)) throw refuse(`nested over ${MAX_DEPTH} levels deep`);
+  const text = `${JSON.stringify({ id, parentId, time, type, ...rest })}\n`;
+  // A character takes three bytes at most, so few lines need counting.
+  if (text.length * 3 > MAX_LINE_BYTES && Buffer.byteLength(text) > MAX_LINE_BYTES) {
+    throw refuse(`over ${MAX_LINE_BYTES / 1024 / 1024} MB`);
+  }
+  return text;
 }
 
 export function bodyOf({ id: _id, parentId: _parentId, time: _time, ...body }: Line): Body {
@@ -51,15 +64,27 @@ export function parseLine(text: string): Line | undefined {
   return parseChecked<Line>(text, (line) => isText(line.id, line.time, line.type) && isSound(line));
 }
 
+/** The header, a digest, or any other line that has a type and no place in the tree, as a later release may add. */
+export function isAside(text: string): boolean {
+  const check = ({ type, id, parentId }: Record<string, unknown>) =>
+    type === "session" || (isText(type) && id === undefined && parentId === undefined);
+  return parseChecked(text, check) !== undefined;
+}
+
 /** `check` may throw, where even the outer shape is wrong. */
 export function parseChecked<Value>(text: string, check: (value: Value) => boolean): Value | undefined {
   try {
     // `trim` also takes a BOM, which an editor may have added.
     const value: Value = JSON.parse(text.trim());
-    return check(value) ? value : undefined;
+    return check(value) && isShallow(value) ? value : undefined;
   } catch {
     return undefined;
   }
+}
+
+function isShallow(value: unknown, levels = MAX_DEPTH): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return levels > 0 && Object.values(value).every((inner) => isShallow(inner, levels - 1));
 }
 
 function isSound(line: Line): boolean {

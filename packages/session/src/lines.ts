@@ -1,13 +1,17 @@
 import { setImmediate as letOthersRun } from "node:timers/promises";
+import { MAX_LINE_BYTES, PREFIX_BYTES } from "./format.ts";
 import type { Source } from "./storage.ts";
 
 const CHUNK_BYTES = 1024 * 1024;
-export const NEWLINE = 0x0a;
+const NEWLINE = 0x0a;
 
 /** A line is `chunk[start, end)`, and begins at `offset` in the source. The chunk is reused afterwards. */
 type Visit = (chunk: Buffer, start: number, end: number, offset: number) => void;
 
-/** Visits every line from `position` on, decoding nothing and holding little more than the longest line. */
+/**
+ * Visits every line from `position` on, decoding nothing and holding little more than the longest line. Of one that is
+ * over the limit only the start is visited, so it reads as a line that was cut short.
+ */
 export async function scanLines(source: Source, position: number, visit: Visit): Promise<void> {
   const { size } = source;
   let buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, size - position + 1));
@@ -20,10 +24,26 @@ export async function scanLines(source: Source, position: number, visit: Visit):
     }
     if (chunk.length < buffer.length)
       return start < chunk.length ? visit(chunk, start, chunk.length, at + start) : undefined;
-    if (start === 0) buffer = Buffer.allocUnsafe(buffer.length * 2);
+    if (start === 0) {
+      const end = lineEnd(source, at + chunk.length, buffer);
+      if (end - at < MAX_LINE_BYTES) buffer = Buffer.allocUnsafe(end - at + 1);
+      else {
+        visit(source.read(buffer, at), 0, PREFIX_BYTES, at);
+        start = end + 1 - at;
+      }
+    }
     at += start;
     await letOthersRun();
   }
+}
+
+/** The position of the first line break from `position` on, or else of the end. */
+function lineEnd(source: Source, position: number, buffer: Buffer): number {
+  for (let at = position; at < source.size; at += buffer.length) {
+    const found = source.read(buffer, at).indexOf(NEWLINE);
+    if (found >= 0) return at + found;
+  }
+  return source.size;
 }
 
 /** The position of the last `needle` that ends at or before `before`, or -1. Reads only as far back as it must. */

@@ -2,9 +2,10 @@ import { realpathSync } from "node:fs";
 import { basename } from "node:path";
 import type { Entry } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
+import { attempt } from "./attempt.ts";
 import { readDigest } from "./digest.ts";
 import { FileStorage, openSource } from "./file-storage.ts";
-import { type Header, parseChecked, SessionError } from "./format.ts";
+import { type Header, MAX_LINE_BYTES, SessionError } from "./format.ts";
 import { readHeader } from "./header.ts";
 import { SessionJournal } from "./journal.ts";
 import { findLast, textAt } from "./lines.ts";
@@ -45,6 +46,8 @@ export async function resume(path: string, project: string): Promise<OpenSession
   const storage = new FileStorage(realpathSync(path));
   try {
     storage.resume();
+    // A newer pi2 may have raised the version before it let go of the lock.
+    readHeader(storage, path);
     const torn = repairTail(storage);
     const tree = await Tree.read(storage);
     const history = tree.history(tree.tip);
@@ -60,13 +63,16 @@ export async function resume(path: string, project: string): Promise<OpenSession
 /** Drops the half line of a process that died in mid-write, and says whether there was one. */
 function repairTail(storage: FileStorage): boolean {
   const start = findLast(storage, "\n") + 1;
-  const tail = textAt(storage, start, storage.size - start);
-  if (!tail) return false;
-  const torn = tail.trim() !== "" && !parseChecked(tail, () => true);
+  if (start === storage.size) return false;
+  // One that is too long to read was not written by us, and stays, as a damaged line.
+  const tail = storage.size - start < MAX_LINE_BYTES ? textAt(storage, start, storage.size - start) : "";
+  const torn = tail.trim() !== "" && !isJson(tail);
   if (torn) storage.truncate(start);
   else storage.append("\n");
   return torn;
 }
+
+const isJson = (text: string) => attempt(() => JSON.parse(text.trim())) !== undefined;
 
 function unreadable(path: string, error: unknown): SessionError {
   if (error instanceof SessionError) return error;

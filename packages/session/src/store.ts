@@ -141,11 +141,12 @@ export class SessionStore {
     try {
       const file = realpathSync(path);
       unlock = lockSession(file);
-      rmSync(childrenOf(file), { recursive: true, force: true });
-      rmSync(file);
+      // The log goes last, so that a removal which fails halfway can be repeated.
       if (this.#checkpoints) {
         await (await import("./snapshots/layout.ts")).dropCheckpoints(this.#checkpoints, project, idOf(file));
       }
+      rmSync(childrenOf(file), { recursive: true, force: true });
+      rmSync(file);
     } catch (error) {
       throw error instanceof SessionError ? error : new SessionError(`Cannot remove ${path}: ${messageOf(error)}.`);
     } finally {

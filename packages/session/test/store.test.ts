@@ -1,10 +1,12 @@
 import {
+  appendFileSync,
   existsSync,
   readdirSync,
   readFileSync,
   renameSync,
   statSync,
   symlinkSync,
+  truncateSync,
   utimesSync,
   writeFileSync,
 } from "node:fs";
@@ -124,6 +126,47 @@ test("a newer format is refused untouched", async () => {
   await expect(store.remove(path)).rejects.toThrow("Update pi2");
   expect([readFileSync(path, "utf8"), readdirSync(dirname(path)).length]).toEqual([newer, 1]);
   expect((await store.list())[0].problem).toContain("Update pi2");
+});
+
+test("what a later release may add is kept, and harms nothing", async () => {
+  const { store, path } = saved([said("a", { mood: "calm" }), { ...spent(1), region: "north" }]);
+  const digest = { type: "digest", messages: 1, cost: 1, spend: [], turns: 1 };
+  appendFileSync(path, `{"type":"index","offsets":[]}\n${JSON.stringify(digest)}\n`);
+  const before = readFileSync(path, "utf8");
+  const { journal, history, damaged } = await store.open(path);
+  expect([history, damaged]).toEqual([[said("a", { mood: "calm" }), { ...spent(1), region: "north" }], []]);
+  journal.append(said("b".repeat(40_000)));
+  journal.close();
+  expect(readFileSync(path, "utf8").startsWith(before)).toBe(true);
+  // A count that we cannot keep up must not be passed on.
+  expect(JSON.parse(linesOf(path).at(-1))).toEqual({
+    ...digest,
+    turns: undefined,
+    messages: 2,
+    firstPrompt: expect.any(String),
+  });
+  expect((await store.fork(path)).history[0]).toEqual(history[0]);
+});
+
+test("an entry may nest 500 levels; a deeper one is not written, and reads as damaged", async () => {
+  const nested = (levels) => "[".repeat(levels) + "]".repeat(levels);
+  const custom = (levels) => ({ type: "custom", namespace: "x", version: 1, data: JSON.parse(nested(levels)) });
+  const { store, path } = saved([said("a"), custom(499), said("b")]);
+  const { journal, history } = await store.open(path);
+  expect(history[1]).toEqual(custom(499));
+  for (const levels of [500, 100_000]) expect(() => journal.append(custom(levels))).toThrow("over 500 levels deep");
+  journal.close();
+  writeFileSync(path, readFileSync(path, "utf8").replace(nested(499), nested(100_000)));
+  expect(await store.fork(path)).toMatchObject({ history: [said("a"), said("b")], damaged: [3] });
+});
+
+test("a line of over 256 MB costs only its own entry", async () => {
+  const { store, path } = saved([said("a"), said("b"), said("c")]);
+  const lines = linesOf(path);
+  writeFileSync(path, lines.slice(0, 3).join("\n"));
+  truncateSync(path, 257 * 1024 * 1024);
+  appendFileSync(path, `\n${lines[3]}\n`);
+  expect(await reopened(store, path)).toMatchObject({ history: [said("a"), said("c")] });
 });
 
 test("what is not a session is refused, and never removed", async (context) => {

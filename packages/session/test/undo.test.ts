@@ -254,3 +254,44 @@ test("checkpoints follow a fork and a moved project, and go with the last sessio
   await pi.store.remove(pi.store.latest());
   expect(readdirSync(pi.checkpoints)).toEqual(["pruned"]);
 });
+
+test("a moved project still tells what its file tools wrote", async () => {
+  const home = scratch({ "proj/a": "0", "proj/.gitignore": "b" });
+  const old = project(join(home, "proj"));
+  await old.turn("one", write("a", "1"));
+  await old.turn("two", write("b", "1"));
+  renameSync(join(home, "proj"), join(home, "proj2"));
+  const pi = project(join(home, "proj2"), { data: old.data });
+  (await pi.store.adopt(old.store.latest())).journal.close();
+  expect(pi.brief(await pi.diff())).toEqual(["a changed by a file tool", "b added by a file tool"]);
+});
+
+test("checkpoints of a newer format are neither used, changed nor pruned", async () => {
+  const pi = project(scratch({ a: "0" }));
+  await pi.turn("one", write("a", "1"));
+  sh(
+    pi.checkpoints,
+    `for at in */format.json; do echo '{"version":2}' > $at; done; touch -t 202001010000 pruned */owners/*/*`,
+  );
+  const [store] = readdirSync(pi.checkpoints).filter((name) => name !== "pruned");
+  const before = filesIn(join(pi.checkpoints, store));
+  for (const action of [pi.undo, pi.diff, () => pi.store.remove(pi.store.latest())]) {
+    await expect(action()).rejects.toThrow(/A newer pi2 made the checkpoints .* Update pi2/);
+  }
+  await pi.turn("two", write("a", "2"));
+  await project(scratch(), { data: pi.data }).turn("pruning", write("a", "1"));
+  expect(pi.notices).toEqual([expect.stringMatching(/^Undo cannot take back files: .* Update pi2\.$/)]);
+  expect([pi.read("a"), filesIn(join(pi.checkpoints, store))]).toEqual(["2", before]);
+});
+
+test("a turn whose checkpoint entries are of a newer version is not taken back without its files", async () => {
+  const pi = project(scratch({ a: "0" }));
+  await pi.turn("one", write("a", "1"));
+  const newer = readFileSync(pi.store.latest(), "utf8").replaceAll(
+    'checkpoint","version":1',
+    'checkpoint","version":2',
+  );
+  writeFileSync(pi.store.latest(), newer);
+  await expect(pi.undo()).rejects.toThrow("Update pi2");
+  expect([pi.read("a"), readFileSync(pi.store.latest(), "utf8")]).toEqual(["1", newer]);
+});

@@ -31,6 +31,7 @@ export function gitSnapshots(options: SnapshotOptions): Snapshots & { discard():
     return loading;
   };
   return {
+    root: options.roots[0],
     take: async (like) => (await store()).take(like),
     include: async (id, path) => (await store()).include(id, path),
     changes: async (from, to, paths) => (await store()).changes(from, to, paths),

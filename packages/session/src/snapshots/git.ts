@@ -15,7 +15,7 @@ protectNTFS = false
 untrackedCache = false
 hooksPath = /dev/null
 `,
-  // Last, since its presence says that the rest is there.
+  // Last, since its presence says that the other files are there.
   HEAD: "ref: refs/heads/none\n",
 };
 
@@ -46,7 +46,8 @@ export class Git {
 
   /** By hand, which saves a process and leaves out the templates. */
   initialise(): void {
-    if (existsSync(join(this.folder, "HEAD"))) return;
+    // Git needs `refs` even though it is empty, and some ways of copying a folder drop the empty ones in it.
+    if (["HEAD", "refs"].every((name) => existsSync(join(this.folder, name)))) return;
     for (const name of ["objects/pack", "refs", "info"])
       mkdirSync(join(this.folder, name), { recursive: true, mode: 0o700 });
     for (const [name, text] of Object.entries(FILES)) writeFileSync(join(this.folder, name), text);

@@ -1,11 +1,15 @@
-import { cpSync, existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { attempt } from "../attempt.ts";
 import { contentsOf } from "../folders.ts";
+import { SessionError } from "../format.ts";
 import { claim } from "../lock.ts";
 import { folderName } from "../names.ts";
+import { writeJson } from "./manifest.ts";
 
+/** Covers all that is in a store: its layout, its manifests and its scans. */
+const VERSION = 1;
 const LOCK_WAIT_MS = 120_000;
 const LONGEST_USE_MS = 600_000;
 
@@ -19,6 +23,7 @@ export class Layout {
   readonly scans: string;
   /** There while the objects include some that no snapshot needs. */
   readonly garbageMark: string;
+  readonly #format: string;
 
   static of(folder: string, project: string): Layout {
     return new Layout(join(folder, folderName(project)));
@@ -30,6 +35,17 @@ export class Layout {
     this.owners = join(store, "owners");
     this.scans = join(store, "scans");
     this.garbageMark = join(store, "garbage");
+    this.#format = join(store, "format.json");
+  }
+
+  /** Whether a later release has made it. Then nothing in it is read, changed or removed. */
+  get isNewer(): boolean {
+    return attempt(() => JSON.parse(readFileSync(this.#format, "utf8")).version) > VERSION;
+  }
+
+  /** Call, under the lock, before anything is stored. */
+  initialise(): void {
+    if (!existsSync(this.#format)) writeJson(this.#format, { version: VERSION });
   }
 
   manifestsOf(owner: string): string {
@@ -43,6 +59,7 @@ export class Layout {
       const lock = claim(folder, LONGEST_USE_MS);
       if ("release" in lock) {
         try {
+          if (this.isNewer) throw new SessionError(`A newer pi2 made the checkpoints in ${this.store}. Update pi2.`);
           return await work();
         } finally {
           lock.release();
@@ -64,6 +81,7 @@ export class Layout {
 /** Gives a fork the checkpoints of its original. Without them it is still a session, and undo says what is missing. */
 export function shareCheckpoints(folder: string, project: string, from: string, to: string): void {
   const layout = Layout.of(folder, project);
+  if (layout.isNewer) return;
   attempt(() => cpSync(layout.manifestsOf(from), layout.manifestsOf(to), { recursive: true }));
 }
 
@@ -79,7 +97,7 @@ export async function dropCheckpoints(folder: string, project: string, owner: st
 /** Hands a moved project its store, by merging it into any that the new place has. */
 export async function moveCheckpoints(folder: string, from: string, to: string): Promise<void> {
   const [old, now] = [Layout.of(folder, from), Layout.of(folder, to)];
-  if (old.store === now.store || !existsSync(old.store)) return;
+  if (old.store === now.store || !existsSync(old.store) || old.isNewer || now.isNewer) return;
   await old.locked(() =>
     now.locked(() => {
       rmSync(old.scans, { recursive: true, force: true });

@@ -16,17 +16,19 @@ export async function pruneIfDue(folder: string, keepDays: number, path: string 
   writeFileSync(stamp, "");
   for (const store of contentsOf(folder)) {
     const layout = new Layout(store);
-    if (!existsSync(layout.git)) continue;
-    await layout.locked(async () => {
-      const expired = manifestsIn(layout).filter((manifest) => isOlder(manifest, keepDays));
-      for (const manifest of expired) {
-        rmSync(manifest);
-        attempt(() => rmdirSync(dirname(manifest)));
-      }
-      if (expired.length > 0) layout.afterDeleting();
-      if (existsSync(layout.garbageMark)) await collect(layout, new Git(layout.git, path));
-    });
+    // A store that is damaged, or of a newer format, must not keep the others from being pruned.
+    if (existsSync(layout.git)) await layout.locked(() => prune(layout, keepDays, path)).catch(() => {});
   }
+}
+
+async function prune(layout: Layout, keepDays: number, path: string | undefined): Promise<void> {
+  const expired = manifestsIn(layout).filter((manifest) => isOlder(manifest, keepDays));
+  for (const manifest of expired) {
+    rmSync(manifest);
+    attempt(() => rmdirSync(dirname(manifest)));
+  }
+  if (expired.length > 0) layout.afterDeleting();
+  if (existsSync(layout.garbageMark)) await collect(layout, new Git(layout.git, path));
 }
 
 const manifestsIn = (layout: Layout) => contentsOf(layout.owners).flatMap(contentsOf);

@@ -44,6 +44,7 @@ export class SnapshotStore implements Snapshots {
       const models = like.flatMap((other) => readManifest(this.#pathOf(other)) ?? []);
       const namesIn = (part: "roots" | "extras") => models.flatMap((model) => Object.keys(model[part]));
       const manifest: Manifest = { time: Date.now(), roots: table(), extras: table() };
+      this.#layout.initialise();
       this.#git.initialise();
       for (const name of new Set([
         ...this.#options.roots.map((root) => this.#nameOf(landing(root))),
@@ -183,6 +184,8 @@ export class SnapshotStore implements Snapshots {
   }
 
   async #view(id: string): Promise<View> {
-    return View.open(this.#read(id), this.#project, this.#git);
+    const manifest = this.#read(id);
+    this.#git.initialise();
+    return View.open(manifest, this.#project, this.#git);
   }
 }

@@ -1,6 +1,7 @@
 import type { FileChange, Snapshots } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
 import { aFew } from "../a-few.ts";
+import { SessionError } from "../format.ts";
 import type { SessionJournal } from "../journal.ts";
 import type { Diff } from "./results.ts";
 import { attributed, type LoggedTurn, turnsTo } from "./turns.ts";
@@ -11,7 +12,7 @@ type SavedTurn = LoggedTurn & { before: string };
 
 export async function diff(journal: SessionJournal, snapshots: Snapshots, scope: DiffScope): Promise<Diff> {
   const tree = await journal.tree();
-  const all = turnsTo(tree, tree.tip);
+  const all = turnsTo(tree, tree.tip, snapshots);
   const turns = scope === "turn" ? all.slice(-1) : all;
   const saved = turns.filter((turn): turn is SavedTurn => turn.before !== undefined);
   const failures = new Set(turns.flatMap(({ failure }) => failure ?? []));
@@ -31,6 +32,7 @@ export async function diff(journal: SessionJournal, snapshots: Snapshots, scope:
       const shown = [...changes.values()].filter(({ change }) => change !== "unsaved").map(({ path }) => path);
       covered = new Set([...(covered ?? []), ...added, ...shown]);
     } catch (error) {
+      if (error instanceof SessionError) throw error;
       failures.add(messageOf(error));
     }
   }

@@ -1,6 +1,6 @@
 import type { HookContext, Hooks, PlannedCall, Snapshots } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
-import { type Checkpoint, checkpointEntry, checkpointOf } from "./records.ts";
+import { type Checkpoint, checkpointEntry, checkpointOf, loggedPath } from "./records.ts";
 
 /** What is known of the running turn. */
 interface Turn {
@@ -34,7 +34,10 @@ export function checkpointHooks(snapshots: Snapshots): Hooks {
   /** The result of `work`, or the reason why there is none. */
   async function saving<Result extends { notices: string[] }>(turn: Turn, work: Promise<Result>) {
     const result = await work.catch(messageOf);
-    tell(turn, typeof result === "string" ? [`Undo cannot take back files: ${result}.`] : result.notices);
+    tell(
+      turn,
+      typeof result === "string" ? [`Undo cannot take back files: ${result.replace(/\.$/, "")}.`] : result.notices,
+    );
     return result;
   }
 
@@ -49,9 +52,11 @@ export function checkpointHooks(snapshots: Snapshots): Hooks {
     for (const effect of effects) {
       if (!before || effect.kind !== "write") continue;
       const saved = await saving(turn, snapshots.include(before, effect.path));
-      if (typeof saved === "string" || turn.targets.get(effect.path) === saved.path) continue;
-      await record(turn, { event: "write", before, path: saved.path, added: saved.added });
-      turn.targets.set(effect.path, saved.path);
+      if (typeof saved === "string") continue;
+      const path = loggedPath(snapshots, saved.path);
+      if (turn.targets.get(effect.path) === path) continue;
+      await record(turn, { event: "write", before, path, added: saved.added });
+      turn.targets.set(effect.path, path);
     }
   }
 

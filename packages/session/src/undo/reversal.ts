@@ -1,5 +1,6 @@
 import type { Snapshots } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
+import { SessionError } from "../format.ts";
 import type { SessionJournal } from "../journal.ts";
 import { checkpointEntry } from "./records.ts";
 import type { Reversal, TurnFile } from "./results.ts";
@@ -18,7 +19,7 @@ export async function undo(
   span?: boolean,
 ): Promise<Reversal | undefined> {
   const tree = await journal.tree();
-  const turn = lastTurn(tree, tree.tip, span);
+  const turn = lastTurn(tree, tree.tip, snapshots, span);
   if (!turn || !tree.tip) return undefined;
 
   const plan = await planned(turn, async (before) => {
@@ -59,7 +60,7 @@ export async function redo(journal: SessionJournal, snapshots: Snapshots): Promi
   const undone = last && checkpointAt(tree, last);
   if (undone?.event !== "undo") return undefined;
   const from = tree.find(undone.from);
-  const turn = lastTurn(tree, from, undone.span);
+  const turn = lastTurn(tree, from, snapshots, undone.span);
   if (!turn) return undefined;
 
   const plan = await planned(turn, async (before) => {
@@ -88,7 +89,12 @@ async function planned({ before, failure }: LoggedTurn, plan: (before: string) =
     leftAlone: [],
     notices: reason ? [`The files were left as they are: ${reason}.`] : [],
   });
-  return before ? plan(before).catch((error: unknown) => without(messageOf(error))) : without(failure);
+  if (!before) return without(failure);
+  return plan(before).catch((error: unknown) => {
+    // Checkpoints of a newer format are all there, for the pi2 that reads them.
+    if (error instanceof SessionError) throw error;
+    return without(messageOf(error));
+  });
 }
 
 /** Of the files that are not as `to` has them yet, those still as in `from` are safe to replace. */

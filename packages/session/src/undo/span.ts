@@ -10,10 +10,10 @@ export async function markSpan(
   snapshots: Snapshots,
   name: string,
 ): Promise<() => Promise<void>> {
-  const mark = async (event: "span" | "span-end") => {
+  const mark = async (event: "span-start" | "span-end") => {
     const taken = await snapshots.take().catch(() => undefined);
     await log.record(checkpointEntry({ event, name, snapshot: taken?.id }));
   };
-  await mark("span");
+  await mark("span-start");
   return () => mark("span-end");
 }

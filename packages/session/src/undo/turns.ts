@@ -1,8 +1,8 @@
-import type { FileChange } from "@pi2/agent-core";
+import type { FileChange, Snapshots } from "@pi2/agent-core";
 import type { UserMessage } from "@pi2/ai";
 import { SessionError } from "../format.ts";
 import type { Tree, TreeNode } from "../tree.ts";
-import { type Checkpoint, checkpointOf } from "./records.ts";
+import { actualPath, type Checkpoint, checkpointOf, isNewerCheckpoint } from "./records.ts";
 import type { TurnFile } from "./results.ts";
 
 /** A turn, with all that the log says about its files. */
@@ -24,11 +24,14 @@ export interface LoggedTurn {
 
 export function checkpointAt(tree: Tree, node: TreeNode): Checkpoint | undefined {
   const line = node.type === "custom" ? tree.line(node) : undefined;
-  return line?.type === "custom" ? checkpointOf(line) : undefined;
+  if (line?.type !== "custom") return undefined;
+  // To pass it over would be to take a turn back without its files.
+  if (isNewerCheckpoint(line)) throw new SessionError("A newer pi2 made this session's checkpoints. Update pi2.");
+  return checkpointOf(line);
 }
 
 /** The turns on the way to `end`. */
-export function turnsTo(tree: Tree, end: TreeNode | undefined): LoggedTurn[] {
+export function turnsTo(tree: Tree, end: TreeNode | undefined, snapshots: Snapshots): LoggedTurn[] {
   // The end of a killed turn is recorded in the next one, which may since have been undone: so look on every branch.
   const ends = new Map<string, Extract<Checkpoint, { event: "end" }>>();
   for (const node of tree.nodes) {
@@ -37,6 +40,7 @@ export function turnsTo(tree: Tree, end: TreeNode | undefined): LoggedTurn[] {
   }
 
   const turns: LoggedTurn[] = [];
+  const actual = (path: string) => actualPath(snapshots, path);
   for (const node of tree.pathTo(end)) {
     const prompt = tree.opener(node)?.message;
     if (prompt) turns.push({ opener: node, prompt, cutOff: false, written: [], added: [] });
@@ -47,22 +51,27 @@ export function turnsTo(tree: Tree, end: TreeNode | undefined): LoggedTurn[] {
     if (checkpoint.event === "start") {
       const { after, written } = ends.get(checkpoint.before) ?? {};
       turn.before ??= checkpoint.before;
-      Object.assign(turn, { after, cutOff: !written, written: [...turn.written, ...(written ?? [])] });
+      Object.assign(turn, { after, cutOff: !written, written: [...turn.written, ...(written ?? []).map(actual)] });
     }
-    if (checkpoint.event === "write" && checkpoint.added) turn.added.push(checkpoint.path);
-    if (checkpoint.event === "write" && turn.cutOff) turn.written.push(checkpoint.path);
+    if (checkpoint.event === "write" && checkpoint.added) turn.added.push(actual(checkpoint.path));
+    if (checkpoint.event === "write" && turn.cutOff) turn.written.push(actual(checkpoint.path));
   }
   return turns;
 }
 
 /** The last turn on the way to `end`, or with `span` the last span as if it were one turn. */
-export function lastTurn(tree: Tree, end: TreeNode | undefined, span = false): LoggedTurn | undefined {
-  const turns = turnsTo(tree, end);
+export function lastTurn(
+  tree: Tree,
+  end: TreeNode | undefined,
+  snapshots: Snapshots,
+  span = false,
+): LoggedTurn | undefined {
+  const turns = turnsTo(tree, end, snapshots);
   if (!span) return turns.at(-1);
   const path = tree.pathTo(end);
   const marks = path.flatMap((node) => {
     const mark = checkpointAt(tree, node);
-    return mark && "name" in mark ? { node, ...mark } : [];
+    return mark?.event === "span-start" || mark?.event === "span-end" ? { node, ...mark } : [];
   });
   const last = marks.at(-1);
   const first = marks.find(({ name }) => name === last?.name);
