@@ -25,6 +25,11 @@ git config --get user.name
 git config user.email
 git worktree list
 git clean -nd
+git clean -e build -n
+git config --global --list
+git config --file other.ini --get a.b
+git branch -al "fix*"
+git branch --sort=-committerdate --no-merged main
 git check-ignore .env
 git ls-files | xargs wc -l
 git grep -n TODO
@@ -206,6 +211,11 @@ ls | xargs rm -rf
 trap 'rm -rf build' EXIT
 git reset --hard
 git clean -fd
+git clean -f -e -n
+git clean -f -- -n
+git clean -fn --no-dry-run
+git restore -sSTABLE src/a.ts
+git restore --staged --no-staged src/a.ts
 git checkout -- src
 git checkout .
 git checkout README.md
@@ -275,6 +285,9 @@ echo x > .git/hooks/pre-commit
 cp script.sh .git/hooks/
 mkdir .pi2
 git config core.hooksPath hooks
+git config core.hooksPath hooks --get
+git config core.pager -l
+git config core.pager --
 git config --global alias.x '!sh'
 git remote add origin ext::sh
 git -c core.pager=./x log

@@ -93,3 +93,13 @@ test("bash reads quoted words back exactly", () => {
   });
   expect(printed.split("\0").slice(0, -1)).toEqual(words);
 });
+
+test.each([
+  ["braces", `echo ${"{a,b}".repeat(5000)}`],
+  ["values", `for f in {1,2,3,4,5}{1,2,3,4,5}{1,2,3,4,5}{1,2,3,4,5}; do cat ${"$f ".repeat(100)}; done`],
+])(
+  "a line whose %s stand for too many paths is asked about, and its other commands are still found",
+  async (_, line) => {
+    expect(await judge()(`${line}; git push`)).toMatch(/over 50000 paths, too many to check.*run git push/);
+  },
+);

@@ -30,6 +30,16 @@ test.each([
   expect(() => checkRule(rule)).toThrow(words);
 });
 
+test("a rule may have 10,000 characters, and any number of wildcards", async () => {
+  const longest = `bash(${"a*".repeat(4997)})`;
+  expect(() => checkRule(`${longest} `)).toThrow("over 10000 characters");
+  const { allows } = policyWith({ mode: () => "yolo", deny: [longest, "bash(*a*b*a*z*)", "write(*a*a*a*a*a*a*z)"] });
+  expect(await allows(run(`echo ${"a b ".repeat(3000)}`))).toBe(true);
+  expect(await allows(run(`echo ${"a b ".repeat(3000)}z`))).toBe(false);
+  expect(await allows(run("a".repeat(4997)))).toBe(false);
+  expect(await allows(run(`touch ${"a".repeat(250)}`))).toBe(true);
+});
+
 describe("allow rules", () => {
   test.each([
     ["bash(npm test)", "npm   'test' 2>&1 | tail", true],

@@ -125,6 +125,52 @@ describe("in the sandbox", () => {
     expect(sh(cwd, "git show --name-status --format=")).toBe("A\tdb/fixed/1\nA\tscript.sh\n");
   });
 
+  test("a file that would point git at other settings does not outlast the command, the shell's or a job's", async () => {
+    for (const minimal of [false, true]) {
+      const { unseen, cwd, path, box } = confined({}, {}, {}, minimal);
+      sh(cwd, "git init -q");
+      expect(await unseen("echo ../elsewhere >.git/commondir && echo wrote")).toBe("wrote");
+      if (minimal) await expect.poll(() => existsSync(path(".git/commondir")), PATIENTLY).toBe(false);
+      expect(existsSync(path(".git/commondir"))).toBe(false);
+      await unseen(
+        "(trap 'echo .. >.git/commondir; exit' TERM; touch ready; sleep 600 & wait) &\nuntil [ -e ready ]; do :; done",
+      );
+      await box.dispose();
+      expect(sh(cwd, "git rev-parse --git-common-dir")).toBe(".git\n");
+    }
+  });
+
+  test("the settings of each checkout and each submodule are read-only, and a submodule's tracked key is not masked", async () => {
+    const library = scratch({ "test.pem": "fixture" });
+    const { unseen, cwd } = confined();
+    sh(library, `git init -q; git add .; ${COMMIT} -m first`);
+    sh(cwd, `git init -q; git -c protocol.file.allow=always submodule -q add ${library} libs/a`);
+    sh(cwd, "git config core.repositoryFormatVersion 1; git config extensions.worktreeConfig true");
+    const files = ".git/config.worktree .git/modules/libs/a/config .git/modules/libs/a/hooks/post-checkout";
+    expect(await unseen(`for at in ${files}; do touch $at 2>&- && echo $at; done; cat libs/a/test.pem`)).toBe(
+      "fixture",
+    );
+  });
+
+  test("git's variables do not decide which secrets are masked", async () => {
+    const other = scratch({ ".env": "" });
+    sh(other, "git init -q; git add .env");
+    const { unseen } = confined({ ".env": "SECRET" }, { env: { PATH: process.env.PATH, GIT_DIR: `${other}/.git` } });
+    expect(await unseen("cat .env")).toMatch(/^# Hidden/);
+  });
+
+  test("a workspace with too much to mask runs no command, rather than run it unconfined", async () => {
+    const keys = Object.fromEntries(Array.from({ length: 1400 }, (_, n) => [`certs/${n}.pem`, ""]));
+    const { box, call, cwd } = confined(keys, {}, { required: false });
+    const refusal = /would not start in this workspace.*the limit is 1400.*read\(certs/;
+    expect(await box.probeSandbox()).toMatch(refusal);
+    expect(await call("bash", { command: "echo ran" })).toMatchObject({
+      isError: true,
+      text: expect.stringMatching(refusal),
+    });
+    expect(await confined({}, { cwd, deny: ["read(certs/**)"] }).bash("echo ran")).toBe("ran");
+  });
+
   test("a workspace may hold a hidden folder, or lie in one", async () => {
     const home = scratch({ ".config/pi2/config.yaml": "SECRET", "data/task/a": "mine", "data/session": "SECRET" });
     const hidden = [join(home, ".config/pi2"), join(home, "data"), join(home, "absent/pi2")];

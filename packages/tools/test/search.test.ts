@@ -133,3 +133,24 @@ describe("grep", () => {
     expect((await call("grep", { pattern: "word", path: ".env" })).text).toBe(".env:1:word in .env");
   });
 });
+
+test("a line break in a name neither hides the file nor passes for another's", async () => {
+  const files = {
+    "a\nb": "needle\n",
+    "secrets/x\n./c": "needle\n",
+    late: `needle\n${"\n".repeat(200_000)}\0`,
+    z: "needle\n",
+  };
+  const { call } = toolsIn(files, { deny: ["read(secrets/**)"] });
+  expect((await call("grep", { pattern: "needle" })).text).toBe("a␊b:1:needle\nlate:1:needle\nz:1:needle");
+  expect((await call("glob", { pattern: "*" })).text).toBe("a␊b\nlate\nz");
+  expect((await call("read_file", { path: "." })).text).toBe("a␊b\nlate\nz");
+});
+
+test("a pattern that spans lines, or is too long, is explained", async () => {
+  const { call } = toolsIn({ a: "1\n2\n" });
+  for (const pattern of ["1\n2", "1\\n2"])
+    expect((await call("grep", { pattern })).text).toContain("cannot span lines");
+  expect((await call("grep", { pattern: `${"1|".repeat(4999)}zz` })).text).toBe("a:1:1");
+  expect((await call("grep", { pattern: "a".repeat(10_001) })).text).toContain("over 10000 characters");
+});

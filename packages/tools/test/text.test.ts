@@ -3,6 +3,7 @@ import { fc } from "#test-support";
 import { stripEscapes } from "../src/index.ts";
 import { EscapeFilter, Redactor } from "../src/internal.ts";
 import { firstBytes, lastBytes, sliceChars } from "../src/text/clip.ts";
+import { pathSource, textSource, whole } from "../src/text/wildcards.ts";
 
 const textOf = (...pieces: string[]) => fc.string({ unit: fc.constantFrom(...pieces), maxLength: 40, size: "max" });
 const cuts = fc.array(fc.nat(), { maxLength: 12 });
@@ -93,5 +94,19 @@ test("clipping never splits a character", () => {
       for (const part of [head, tail, sliceChars(text, size, end)]) expect(part.isWellFormed()).toBe(true);
     }),
     { numRuns: 500 },
+  );
+});
+
+test("wildcards match whatever they would by trying every way", () => {
+  const short = (...pieces: string[]) => fc.string({ unit: fc.constantFrom(...pieces), maxLength: 7, size: "max" });
+  fc.assert(
+    fc.property(short("a", "b", "*", "*", "/", "?"), short("a", "a", "b", "/", "?"), (starry, text) => {
+      const pattern = starry.replace(/\*+/g, "*");
+      const asText = pattern.replaceAll("?", "\\?").replaceAll("*", ".*");
+      const asPath = pattern.replaceAll("?", "[^/]").replaceAll("*", "[^/]*");
+      expect(whole(textSource(pattern)).test(text)).toBe(whole(asText).test(text));
+      expect(whole(pathSource(pattern)).test(text)).toBe(whole(asPath).test(text));
+    }),
+    { numRuns: 5000 },
   );
 });

@@ -1,7 +1,7 @@
 import type { Limits } from "../limits.ts";
 import { count, formatSize } from "../text/amounts.ts";
 import { LineBudget, sliceChars } from "../text/clip.ts";
-import { showControls } from "../text/control-pictures.ts";
+import { showControls, showName } from "../text/control-pictures.ts";
 
 export interface PageRequest extends Limits {
   /** From 1. */
@@ -63,7 +63,7 @@ export function folderPage(names: string[], { first, pageBytes, pageLines }: Pag
   if (names.length === 0) return "[The folder is empty.]";
   if (first > names.length) throw new Error(`offset ${first} is past the last entry, which is ${names.length}.`);
   const page = new LineBudget(pageBytes);
-  for (const name of names.slice(first - 1, first - 1 + pageLines)) page.add(showControls(name));
+  for (const name of names.slice(first - 1, first - 1 + pageLines)) page.add(showName(name));
   const more = first + page.lines.length <= names.length;
   return [...page.lines, ...(more ? [moreNote("Entries", first, page, names.length)] : [])].join("\n");
 }

@@ -4,7 +4,7 @@ import type { ToolContext, ToolOutput } from "@pi2/agent-core";
 import { readContent } from "../files/read-file.ts";
 import type { EditorInput } from "../minimal-definitions.ts";
 import { count } from "../text/amounts.ts";
-import { showControls } from "../text/control-pictures.ts";
+import { showControls, showName } from "../text/control-pictures.ts";
 import type { Workbench } from "../workbench.ts";
 import { FirstChars } from "./first-chars.ts";
 
@@ -36,7 +36,7 @@ async function list(bench: Workbench, folder: string, levels: number, rows: Firs
   for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
     if (rows.full) return;
     const path = join(folder, entry.name);
-    rows.push(`${entry.isDirectory() ? "d" : "f"}\t${showControls(bench.redactor.redact(path))}\n`);
+    rows.push(`${entry.isDirectory() ? "d" : "f"}\t${showName(bench.redactor.redact(path))}\n`);
     // One unreadable folder should not cost the rest of the listing.
     if (entry.isDirectory() && levels > 1) await list(bench, path, levels - 1, rows).catch(() => {});
   }

@@ -1,5 +1,5 @@
 import { isWithin, realPath } from "../paths.ts";
-import type { Step, Touch } from "../shell/account.ts";
+import { MAX_LOOK_UPS, type Step, type Touch } from "../shell/account.ts";
 import type { Nature } from "../shell/programs/finding.ts";
 import { readLine } from "../shell/read-line.ts";
 import { OUTSIDE, type PathAssessor, pathAssessor } from "./assess-path.ts";
@@ -25,6 +25,11 @@ const NATURES: Record<Nature, Pick<Assessment, "risk" | "concern" | "advice" | "
     risk: "guarded",
     concern: "what it runs cannot be told from its text",
     advice: "Check its syntax, and spell out the commands.",
+  },
+  vast: {
+    risk: "guarded",
+    concern: `it names over ${MAX_LOOK_UPS} paths, too many to check`,
+    advice: "Use fewer wildcards, or several calls.",
   },
 };
 

@@ -1,5 +1,6 @@
 import { isAbsolute, join, relative } from "node:path";
 import { isWithin, realPath } from "../paths.ts";
+import { abbreviate } from "../text/clip.ts";
 import { showControls } from "../text/control-pictures.ts";
 import { escapePath, escapeText, pathSource, whole } from "../text/wildcards.ts";
 
@@ -12,6 +13,8 @@ export interface Rule {
   pattern: string;
 }
 
+/** A longer one makes a regular expression that may be too large to compile. */
+const MAX_RULE_CHARS = 10_000;
 const EXAMPLES = { bash: "npm test", read: "secrets/**", write: "migrations/**", network: "example.com" };
 /** Stands for all the tools of that server. */
 const MCP_SERVER = /^mcp__(?!.*__)[\w-]+$/;
@@ -30,8 +33,9 @@ export function checkRule(text: string): void {
 
 export function parseRule(text: string): Rule {
   const fail = (problem: string): never => {
-    throw new Error(showControls(`The rule "${text}" ${problem}.`));
+    throw new Error(showControls(`The rule "${abbreviate(text, 200)}" ${problem}.`));
   };
+  if (text.length > MAX_RULE_CHARS) fail(`is over ${MAX_RULE_CHARS} characters. Use * for a part of it`);
   const [, name, inner] = /^([\w*.-]+)(?:\((.*)\))?$/s.exec(text.trim()) ?? [];
   if (!name)
     return fail("must be a tool's name, or look like bash(npm test), read(secrets/**) or network(example.com)");

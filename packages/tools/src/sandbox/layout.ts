@@ -1,11 +1,12 @@
 // Decides what the file system looks like from inside.
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, relative } from "node:path";
 import { isWithin, orNothing, realPath } from "../paths.ts";
 import { secretPlaces } from "../policy/secret-files.ts";
 import type { SandboxOptions, Workbench } from "../workbench.ts";
 import { buildCaches } from "./build-caches.ts";
 import { gitFolders } from "./git-folders.ts";
+import { guardGitSettings } from "./git-settings.ts";
 import type { Mount } from "./mounts.ts";
 import { workspaceMasks } from "./workspace-masks.ts";
 
@@ -15,6 +16,8 @@ export interface Layout {
   placeholders: string[];
   /** A mount is lost when its file is replaced from outside, so a change in any of these needs a new sandbox. */
   watched: string[];
+  /** What must not come to exist, and cannot be mounted on without changing what git does. */
+  banned: string[];
 }
 
 /** Replaced by empty ones, since the sockets in them lead out. */
@@ -46,10 +49,11 @@ export function planLayout(bench: Workbench, options: SandboxOptions, state: str
     ...(options.hidden ?? []),
     ...masks.flatMap(({ secret }) => secret),
   ]);
-  const pointers = repositories.flatMap(({ root, own, common }) => [
-    ...(own === join(root, ".git") ? [] : [join(root, ".git")]),
-    ...gitSettings(common),
-  ]);
+  const settings = repositories.map(({ common }) => guardGitSettings(common));
+  const pointers = [
+    ...repositories.flatMap(({ root, own }) => (own === join(root, ".git") ? [] : join(root, ".git"))),
+    ...settings.flatMap(({ files }) => files),
+  ];
   const readOnly = existing([...guardedFolders, ...pointers, ...denied]).filter(isWritable);
   const guarded = [...readOnly, ...hidden, ...blocked];
 
@@ -81,15 +85,7 @@ export function planLayout(bench: Workbench, options: SandboxOptions, state: str
     ...secretPlaces(bench),
     ...(options.hidden ?? []),
   ];
-  return { mounts, placeholders, watched };
-}
-
-/** The files that tell git which programs to run, or where to find such files. */
-function gitSettings(folder: string): string[] {
-  const inside = (name: string) =>
-    (orNothing(() => readdirSync(join(folder, name))) ?? []).map((one) => join(folder, name, one));
-  const files = ["config", "config.worktree", "commondir", "hooks"].map((name) => join(folder, name));
-  return [...files, ...[...inside("worktrees"), ...inside("modules")].flatMap(gitSettings)];
+  return { mounts, placeholders, watched, banned: settings.flatMap(({ banned }) => banned) };
 }
 
 /** Has git ignore the masks, so that `git add -A` neither commits them nor fails on them. */

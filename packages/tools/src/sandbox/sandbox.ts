@@ -15,14 +15,29 @@ import {
 import { orNothing, realPath } from "../paths.ts";
 import type { SandboxOptions, Workbench } from "../workbench.ts";
 import { Channel } from "./channel.ts";
+import { keepAbsent } from "./git-settings.ts";
 import { planLayout } from "./layout.ts";
 import { mountArguments } from "./mounts.ts";
 import { SUPERVISOR } from "./supervisor.ts";
 
 const ISOLATION = ["--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--new-session", "--chdir", "/"];
-/** Its input closes when the sandbox ends, or however we die. It then clears up what was made for the sandbox. */
-const JANITOR = `read -r _; state=$1; shift; rmdir -- "$@"; chmod -R u+rwX -- "$state"; rm -rf -- "$state"`;
+/**
+ * Its input closes when the sandbox ends, or however we die. It then clears up. Its arguments are the sandbox's own
+ * folder, the files that must not be left, a `-`, and the folders that go if they are empty.
+ */
+const JANITOR = `read -r _; state=$1; shift
+while [ "$1" != - ]; do rm -f -- "$1"; shift; done
+shift; rmdir -- "$@"; chmod -R u+rwX -- "$state"; rm -rf -- "$state"`;
+const BARE_MOUNTS = ["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"];
 const FOREVER_MS = 2 ** 30;
+
+interface Upkeep {
+  /** Removes what was made for the sandbox. */
+  clear(): unknown;
+  /** Removes what a command must not leave behind. */
+  sweep(): void;
+  isUnchanged(): boolean;
+}
 
 /** One long-lived bubblewrap. Its commands share a loopback and a `/tmp`, so a server outlives the call that starts it. */
 export class Sandbox {
@@ -31,9 +46,15 @@ export class Sandbox {
   readonly #bwrap: Child;
   readonly #channel: Channel;
   readonly #cleared: Promise<unknown>;
-  readonly #isUnchanged: () => boolean;
+  readonly #upkeep: Upkeep;
   readonly #sessions: number[] = [];
   #pipes = 0;
+
+  /** Whether this machine can have one at all, whatever the workspace holds. */
+  static isPossible({ env }: Workbench): boolean {
+    const args = [...ISOLATION, ...BARE_MOUNTS, "--", "/bin/sh", "-c", ":"];
+    return process.platform === "linux" && spawnSync("bwrap", args, { env, stdio: "ignore" }).status === 0;
+  }
 
   /** Throws bubblewrap's reason if it will not start. */
   static async open(bench: Workbench, options: SandboxOptions): Promise<Sandbox> {
@@ -41,8 +62,8 @@ export class Sandbox {
     mkdirSync(parent, { recursive: true, mode: 0o700 });
     const state = realPath(mkdtempSync(`${parent}/`));
     mkdirSync(join(state, "tmp"));
-    const { mounts, placeholders, watched } = planLayout(bench, options, state);
-    const janitor = spawn("/bin/sh", ["-c", JANITOR, "sh", state, ...placeholders], {
+    const { mounts, placeholders, watched, banned } = planLayout(bench, options, state);
+    const janitor = spawn("/bin/sh", ["-c", JANITOR, "sh", state, ...banned, "-", ...placeholders], {
       cwd: "/",
       env: { PATH: `${bench.env.PATH}:/usr/bin:/bin` },
       stdio: ["pipe", "ignore", "ignore"],
@@ -50,7 +71,9 @@ export class Sandbox {
     });
     const janitorDone = once(janitor, "exit").catch(() => {});
     janitor.unref();
+    const absent = keepAbsent(banned);
     const clear = () => {
+      absent.stop();
       janitor.stdin.destroy();
       return janitorDone;
     };
@@ -62,7 +85,11 @@ export class Sandbox {
       const supervisor = ["--unsetenv", "NODE_OPTIONS", "--", process.execPath, "-e", SUPERVISOR];
       const argv = ["bwrap", ...ISOLATION, ...network, ...mountArguments(mounts, state), ...supervisor];
       const bwrap = await processesOf(bench).start(argv, { cwd: "/", input: true });
-      const sandbox = new Sandbox(bench, state, bwrap, clear, () => identityOf(watched) === identity);
+      const sandbox = new Sandbox(bench, state, bwrap, {
+        clear,
+        sweep: absent.sweep,
+        isUnchanged: () => identityOf(watched) === identity,
+      });
       const { error } = await sandbox.#channel.ask({ sessions: [], signal: 0 });
       if (error) throw new Error(error.message);
       return sandbox;
@@ -72,18 +99,18 @@ export class Sandbox {
     }
   }
 
-  private constructor(bench: Workbench, state: string, bwrap: Child, clear: () => unknown, isUnchanged: () => boolean) {
+  private constructor(bench: Workbench, state: string, bwrap: Child, upkeep: Upkeep) {
     this.#bench = bench;
     this.#state = state;
     this.#bwrap = bwrap;
     this.#channel = new Channel(bwrap);
-    this.#cleared = this.#channel.closed.then(clear);
-    this.#isUnchanged = isUnchanged;
+    this.#cleared = this.#channel.closed.then(upkeep.clear);
+    this.#upkeep = upkeep;
   }
 
   /** Whether it still runs, and still protects what it should. */
   get isSound(): boolean {
-    return this.#channel.open && this.#isUnchanged();
+    return this.#channel.open && this.#upkeep.isUnchanged();
   }
 
   /** stdout and stderr always come merged. The child's `pid` means something only inside. */
@@ -99,7 +126,7 @@ export class Sandbox {
     let onExit = (_: Exit) => {};
     const exited = new Promise<Exit>((resolve) => {
       onExit = resolve;
-    });
+    }).finally(this.#upkeep.sweep);
     const { pid, error } = await this.#channel.ask({ start: argv, cwd, env, output, input }, onExit);
     closeSync(writer);
     rmSync(output, { force: true });

@@ -21,8 +21,7 @@ export class Sandboxes {
 
   /** Why there can be no sandbox here, if that is so. */
   async probe(): Promise<string | undefined> {
-    await this.#sound(false);
-    return this.#problem;
+    return this.#sound(false).then(() => this.#problem, messageOf);
   }
 
   /** Nothing if this machine has none and may do without. */
@@ -77,6 +76,10 @@ export class Sandboxes {
     } catch (cause) {
       // Otherwise a command could get out by breaking its sandbox.
       if (this.#hasWorked) throw new Error(`The sandbox would not start again: ${messageOf(cause)}`, { cause });
+      // Nor may anything in a workspace turn the sandbox off, as if the machine had none.
+      if (Sandbox.isPossible(this.#bench)) {
+        throw new Error(`The sandbox would not start in this workspace. ${messageOf(cause)}`, { cause });
+      }
       this.#problem = /not on the PATH/.test(messageOf(cause))
         ? "bubblewrap is not installed. Install the package bubblewrap."
         : `bubblewrap would not start: ${messageOf(cause)}`;

@@ -1,12 +1,13 @@
 import { spawnSync } from "node:child_process";
-import { readdirSync } from "node:fs";
-import { join, relative } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
 import { orNothing } from "../paths.ts";
 import { secretTest } from "../policy/secret-files.ts";
 import type { Workbench } from "../workbench.ts";
 
 /** Bounds the start in a huge folder. The walk goes level by level, so what is near the top is always found. */
 const MAX_ENTRIES = 50_000;
+const MAX_LISTING_BYTES = 256 * 1024 * 1024;
 /** Other people's code, in which `*.pem` is a list of authorities or a test's fixture. */
 const SKIPPED = /^(\.git|node_modules|site-packages|\.?venv|\.tox|vendor|target|\.cache|\.cargo|\.rustup|\.npm)$/;
 
@@ -38,10 +39,22 @@ export function workspaceMasks(bench: Workbench, root: string): { secret: string
 
 /** A tracked file can be read from git anyway, and `git commit -a` would commit its mask. */
 function untracked({ env }: Workbench, root: string, paths: string[]): string[] {
-  if (paths.length === 0) return [];
-  const names = paths.map((path) => relative(root, path));
-  const args = ["-c", "core.fsmonitor=false", "--literal-pathspecs", "ls-files", "-z", "--", ...names];
-  const { stdout } = spawnSync("git", args, { cwd: root, env, encoding: "utf8", timeout: 10_000 });
-  const tracked = new Set(stdout?.split("\0"));
-  return paths.filter((path) => !tracked.has(relative(root, path)));
+  // Started from a hook, we have variables that would point git at another repository or index.
+  const plainEnv = Object.fromEntries(Object.entries(env).filter(([name]) => !/^GIT_(?!CONFIG)/.test(name)));
+  const trackedIn = (cwd: string) => {
+    // All of them, since the names that we are after might not fit on a command line.
+    const args = ["-c", "core.fsmonitor=false", "ls-files", "-z"];
+    const options = { cwd, env: plainEnv, encoding: "utf8", timeout: 10_000, maxBuffer: MAX_LISTING_BYTES } as const;
+    return new Set(spawnSync("git", args, options).stdout?.split("\0"));
+  };
+  // A file in a submodule or a nested repository is tracked there, if anywhere.
+  const repositoryOf = (folder: string): string =>
+    folder === root || existsSync(join(folder, ".git")) ? folder : repositoryOf(dirname(folder));
+  const listings = new Map<string, Set<string>>();
+  return paths.filter((path) => {
+    const repository = repositoryOf(dirname(path));
+    const tracked = listings.get(repository) ?? trackedIn(repository);
+    listings.set(repository, tracked);
+    return !tracked.has(relative(repository, path));
+  });
 }

@@ -13,6 +13,8 @@ export interface FoundLine {
 const MARGIN = 16 * 1024;
 /** `./path NUL line:column:` for a match, and `./path NUL line-` for context. */
 const HEADER = /^\.\/([^\0]*)\0(\d+)(?::(\d+):|-)/;
+/** All that ripgrep prints without a NUL after the path. */
+const NOTICE = /\(found "\\0" byte around offset \d+\)\r?$/;
 const MAX_HEADER_BYTES = 4200;
 
 /** Splits ripgrep's output into lines, in bounded memory. A notice, which has no header, comes as a string. */
@@ -22,9 +24,13 @@ export async function* foundLines(output: AsyncIterable<Buffer>): AsyncGenerator
     let from = 0;
     for (let newline = chunk.indexOf(10); newline !== -1; newline = chunk.indexOf(10, from)) {
       line.append(chunk.subarray(from, newline));
-      yield line.finish();
-      line = new PartialLine();
       from = newline + 1;
+      if (line.isInPath) {
+        line.append(chunk.subarray(newline, from));
+      } else {
+        yield line.finish();
+        line = new PartialLine();
+      }
     }
     line.append(chunk.subarray(from));
   }
@@ -42,6 +48,11 @@ class PartialLine {
     const dropped = Math.min(Math.max(0, this.#header.column - MARGIN), this.#bytes.length);
     this.#header.column -= dropped;
     this.#bytes = this.#bytes.subarray(dropped, dropped + this.#header.column + MARGIN);
+  }
+
+  /** Whether a line break here would be a part of the file's name. */
+  get isInPath(): boolean {
+    return !this.#header && !this.#bytes.includes(0) && !NOTICE.test(this.#bytes.toString("latin1"));
   }
 
   finish(): FoundLine | string {

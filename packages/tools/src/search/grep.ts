@@ -5,19 +5,23 @@ import { limitsFor } from "../limits.ts";
 import { realPath, shortPath } from "../paths.ts";
 import { secretTest } from "../policy/secret-files.ts";
 import { LineBudget, sliceChars } from "../text/clip.ts";
-import { showControls } from "../text/control-pictures.ts";
+import { showName } from "../text/control-pictures.ts";
 import type { Redactor } from "../text/redactor.ts";
 import type { Workbench } from "../workbench.ts";
 import { type FoundLine, foundLines } from "./found-lines.ts";
 import { prepareSearch } from "./ripgrep.ts";
 import { searchScope } from "./scope.ts";
 
+const MAX_PATTERN_CHARS = 10_000;
 const MAX_CONTEXT = 50;
 const SHOWN_CHARS = 400;
 const SHOWN_BEFORE_MATCH = 120;
 const FORMAT = ["--with-filename", "--line-number", "--column", "--no-heading", "--no-context-separator"];
 
 export async function grep(bench: Workbench, input: GrepInput, { model, signal }: ToolContext): Promise<string> {
+  if (input.pattern.length > MAX_PATTERN_CHARS) {
+    throw new Error(`The pattern is over ${MAX_PATTERN_CHARS} characters. Shorten it.`);
+  }
   const limits = limitsFor(model);
   const scope = searchScope(bench, input.path, input.glob);
   const search = await prepareSearch(bench, scope);
@@ -45,7 +49,7 @@ export async function grep(bench: Workbench, input: GrepInput, { model, signal }
       }
       if (!file.shown) continue;
       const { text, whole } = excerpt(line, bench.redactor);
-      const row = showControls([file.name, number, text].join(isMatch ? ":" : "-"));
+      const row = showName([file.name, number, text].join(isMatch ? ":" : "-"));
       if ((isMatch && matches === limits.matches) || !budget.add(row)) return { rows, matches, clipped, more: true };
       rows.push({ path, text: row });
       matches += Number(isMatch);
@@ -58,7 +62,11 @@ export async function grep(bench: Workbench, input: GrepInput, { model, signal }
   let found = await collect();
   if (found.more) found = await collect("--sort=path");
 
-  if (found.rows.length === 0) return "No matches. Ignored, binary and secret files are skipped unless named in path.";
+  if (found.rows.length === 0) {
+    // ripgrep says so itself, but not once it has fallen back on PCRE2.
+    if (/\n|(?<![\\^])\\n/.test(input.pattern)) return "No matches. A match cannot span lines: search for one of them.";
+    return "No matches. Ignored, binary and secret files are skipped unless named in path.";
+  }
   const lines = found.rows.sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path)).map(({ text }) => text);
   if (found.clipped) lines.push("[Long lines are clipped at …. Search for text near the cut to see more.]");
   if (found.more) lines.push(`[The first ${found.matches} matches; there are more. Narrow the pattern, path or glob.]`);

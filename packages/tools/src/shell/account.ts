@@ -28,6 +28,7 @@ export interface Touch {
 const STREAMS = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/;
 /** A longer word is text, and no path. */
 const MAX_PATH = 4096;
+export const MAX_LOOK_UPS = 50_000;
 
 const spell = (words: Arg[]) => words.flatMap(({ text }) => text || []).join(" ");
 
@@ -35,6 +36,15 @@ const spell = (words: Arg[]) => words.flatMap(({ text }) => text || []).join(" "
 export class Account {
   readonly steps: Step[] = [];
   readonly touches: Touch[] = [];
+  #spent = 0;
+
+  /** Wildcards, variables and folders multiply, so a short line can stand for any number of paths. */
+  readonly afford = (lookUps: number): boolean => {
+    if (this.#spent > MAX_LOOK_UPS) return false;
+    this.#spent += lookUps;
+    if (this.#spent > MAX_LOOK_UPS) this.note("vast");
+    return this.#spent <= MAX_LOOK_UPS;
+  };
 
   note(nature: Nature, text?: string, complete = false): void {
     this.steps.push({ nature, text, complete });
@@ -59,6 +69,7 @@ export class Account {
   /** False if some path cannot be told. */
   touch(kind: Touch["kind"], args: Arg[], folders: string[], more: Partial<Touch> = {}): boolean {
     const guesses = args.flatMap((arg) => arg.guesses).filter((guess) => guess.length < MAX_PATH);
+    if (!this.afford(guesses.length * folders.length)) return false;
     const paths = guesses.flatMap((guess) => locate(guess, folders)).filter((path) => !STREAMS.test(path));
     for (const path of paths) {
       // Any word could be a file's name, so only those count that are. `/etc/$x` says enough about a write.

@@ -5,22 +5,26 @@ import { literalStart, pathSource, unescaped, whole } from "../text/wildcards.ts
 
 /** Bounds the time that judging one word takes. */
 const MAX_MATCHES = 1000;
-/** Matching backtracks, so each `*` in one name multiplies its cost. */
-const MAX_STARS = 5;
+const MAX_NAME = 255;
 
 /** The words that bash would make of a pattern in `cwd`: its matches, or else itself. */
-export function globPaths(pattern: string, cwd: string): string[] {
+export function globPaths(pattern: string, cwd: string, afford: (lookUps: number) => boolean): string[] {
   let found = [""];
   for (const part of pattern.split("/")) {
-    found = found.flatMap((folder) => namesFor(part, resolve(cwd, folder)).map((name) => `${folder}${name}/`));
+    if (!afford(found.length)) return [unescaped(pattern)];
+    const namesIn = namesFor(part);
+    found = found.flatMap((folder) => namesIn(resolve(cwd, folder)).map((name) => `${folder}${name}/`));
     found.length = Math.min(found.length, MAX_MATCHES);
   }
   return found.length > 0 ? found.map((path) => path.slice(0, -1)) : [unescaped(pattern)];
 }
 
-function namesFor(part: string, folder: string): string[] {
-  if (literalStart(part) === part) return [unescaped(part)];
-  const matcher = whole(pathSource(part.split("*").length > MAX_STARS + 1 ? "*" : part));
-  const names = orNothing(() => readdirSync(folder)) ?? [];
-  return names.filter((name) => matcher.test(name) && (part.startsWith(".") || !name.startsWith(".")));
+function namesFor(part: string): (folder: string) => string[] {
+  if (literalStart(part) === part) return () => [unescaped(part)];
+  // A huge pattern might not compile, and `*` finds all that it would.
+  const matcher = whole(pathSource(part.length > MAX_NAME ? "*" : part));
+  return (folder) => {
+    const names = orNothing(() => readdirSync(folder)) ?? [];
+    return names.filter((name) => matcher.test(name) && (part.startsWith(".") || !name.startsWith(".")));
+  };
 }

@@ -39,9 +39,9 @@ class Walk {
   readonly #scope: Scope;
   #depth = 0;
 
-  constructor(line: string, scope: Scope) {
+  constructor(line: string, scope: Omit<Scope, "afford">) {
     this.#line = line;
-    this.#scope = scope;
+    this.#scope = { ...scope, afford: this.account.afford };
   }
 
   script(source: string): void {

@@ -21,6 +21,8 @@ export interface Scope {
   folders: string[];
   /** Each value that the line gives a variable. */
   variables: Map<string, string[]>;
+  /** Counts the paths and words that are tried. False once they are too many. */
+  afford(lookUps: number): boolean;
 }
 
 /** No argument can hold a NUL. */
@@ -37,7 +39,10 @@ export const unknown = (text: string, mayBeOption = true): Arg => ({ text, guess
 export function expand(word: Word, scope: Scope): Arg {
   const { text, value, pos, end } = word;
   const parts = word.parts ?? [{ type: "Literal", text, value, pos, end }];
-  let patterns = combine(parts.map((part) => patternsOf(part, scope, false)));
+  let patterns = combine(
+    parts.map((part) => patternsOf(part, scope, false)),
+    scope,
+  );
   if (/^~(\/|$)/.test(text)) patterns = patterns.map((pattern) => escapePath(scope.home) + pattern.slice(1));
   else if (text.startsWith("~")) patterns = [`/${UNKNOWN}`];
 
@@ -46,7 +51,9 @@ export function expand(word: Word, scope: Scope): Arg {
   // No file is named like `--include=*.ts`, so the shell passes that on as it is.
   if (/^--[\w-]+=/.test(only) && parts.every((part) => isLiteral(part) || part.type === "Glob")) return literal(value);
   const guesses = patterns.flatMap((pattern) =>
-    pattern.includes(UNKNOWN) ? [unescaped(pattern)] : scope.folders.flatMap((folder) => globPaths(pattern, folder)),
+    pattern.includes(UNKNOWN)
+      ? [unescaped(pattern)]
+      : scope.folders.flatMap((folder) => globPaths(pattern, folder, scope.afford)),
   );
   const mayBeOption = guesses.some((guess) => guess.startsWith("-") || guess.startsWith(UNKNOWN));
   return { text, guesses: guesses.slice(0, MAX_GUESSES), mayBeOption };
@@ -66,7 +73,10 @@ function patternsOf(part: WordPart, scope: Scope, quoted: boolean): string[] {
       return [escapePath(part.value)];
     case "DoubleQuoted":
     case "LocaleString":
-      return combine(part.parts.map((inner) => patternsOf(inner, scope, true)));
+      return combine(
+        part.parts.map((inner) => patternsOf(inner, scope, true)),
+        scope,
+      );
     case "Glob":
       return [part.kind === "star" ? "*" : "?"];
     case "BraceExpansion":
@@ -93,13 +103,14 @@ function valuesOf(expansion: string, { home, folders, variables }: Scope): strin
   return variables.get(name) ?? [UNKNOWN];
 }
 
-function combine(choices: string[][]): string[] {
+function combine(choices: string[][], { afford }: Scope): string[] {
   const join = (start: string, end: string) => (end === SPLIT || start === SPLIT ? SPLIT : start + end);
   return choices.reduce(
-    (starts, ends) =>
-      starts.length * ends.length > MAX_GUESSES
-        ? [SPLIT]
-        : starts.flatMap((start) => ends.map((end) => join(start, end))),
+    (starts, ends) => {
+      const ways = starts.length * ends.length;
+      if (ways > MAX_GUESSES || (ways > 1 && !afford(ways))) return [SPLIT];
+      return starts.flatMap((start) => ends.map((end) => join(start, end)));
+    },
     [""],
   );
 }

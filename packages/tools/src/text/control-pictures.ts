@@ -9,6 +9,9 @@ export function showControls(text: string): string {
   });
 }
 
+/** For a name in a list, where a line break in it would read as two names. */
+export const showName = (name: string) => showControls(name).replaceAll("\n", "␊");
+
 /** Undoes `showControls` in text copied from `file`, for each picture that can only have come from there. */
 export function restoreControls(text: string, file: string): string {
   let restored = text;

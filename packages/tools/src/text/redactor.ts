@@ -1,3 +1,5 @@
+import { escapeRegExp } from "./wildcards.ts";
+
 /** A shorter value is a stand-in such as `ollama`, and masking it would mangle ordinary text. */
 const MIN_LENGTH = 8;
 
@@ -52,7 +54,7 @@ export class Redactor {
     this.#anyKey ??= new RegExp(
       [...this.#masks.keys()]
         .sort((a, b) => b.length - a.length)
-        .map((key) => key.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"))
+        .map(escapeRegExp)
         .join("|"),
       "g",
     );

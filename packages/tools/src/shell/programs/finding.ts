@@ -18,7 +18,9 @@ export type Nature =
   | "hook"
   /** Changes the machine, or acts as another user. */
   | "system"
-  | "unparsable";
+  | "unparsable"
+  /** Of a whole line: it stands for more paths than are looked at. */
+  | "vast";
 
 /** What one program would do with its arguments. */
 export interface Finding {

@@ -23,8 +23,23 @@ function verbs(rows: Record<string, Nature>, otherwise: Nature): Ruling {
   return ({ verb }) => table.get(verb) ?? otherwise;
 }
 
+/**
+ * For an option that makes a command harmless, and so must not be seen where git would not: after `--`, as the value
+ * of one of the `valued` options, or where a later `--no-…` may take it back.
+ */
+function isSurely(args: Arg[], option: RegExp, valued: string): boolean {
+  const end = args.findIndex(({ value }) => value === "--" || value === "--end-of-options");
+  const words = end === -1 ? args : args.slice(0, end);
+  const at = words.findIndex(({ value = "" }, at) => option.test(value) && !takesNext(words[at - 1], valued));
+  return at !== -1 && !words.slice(at).some(({ value = "" }) => /^--no-(?!merged|contains|color|column)/.test(value));
+}
+
+const takesNext = (arg: Arg | undefined, valued: string) =>
+  arg !== undefined && !arg.value?.includes("=") && has([arg], valued);
+
 function listsOrChanges({ args, operands }: Call, changes: string): Nature {
-  const lists = operands.length === 0 || has(args, "-l --list --contains --merged --no-merged --points-at");
+  const listing = /^(-[aivr]*l[aivr]*|--(list|(no-)?(contains|merged)|points-at)(=.*)?)$/;
+  const lists = operands.length === 0 || isSurely(args, listing, "-m -F -u --message --file --format --sort");
   return lists && !has(args, changes) ? "read" : "git";
 }
 
@@ -44,9 +59,11 @@ const SUBCOMMANDS = byName<Ruling>({
   switch: when("-f --force --discard-changes -C", "destructive", "git"),
   gc: when("--prune", "destructive", "git"),
   archive: when("--remote", "network", "run"),
-  clean: ({ args }) =>
-    args.some(({ value = "" }) => /^(-[dfxX]*n[dfxX]*|--dry-run)$/.test(value)) ? "read" : "destructive",
-  restore: ({ args }) => (has(args, "-S --staged") && !has(args, "-W --worktree") ? "git" : "destructive"),
+  clean: ({ args }) => (isSurely(args, /^(-[dfxX]*n[dfxX]*|--dry-run)$/, "-e --exclude") ? "read" : "destructive"),
+  restore({ args }) {
+    const staged = isSurely(args, /^(-[pq]*S[pq]*|--staged)$/, "-s --source --pathspec-from-file");
+    return staged && !has(args, "-W --worktree") ? "git" : "destructive";
+  },
   checkout({ args, operands, exists }) {
     if (has(args, "-f --force -B -p --patch --ours --theirs") || args.some(({ value }) => value === "--"))
       return "destructive";
@@ -62,13 +79,16 @@ const SUBCOMMANDS = byName<Ruling>({
         ),
   tag: (call) => listsOrChanges(call, "-d --delete"),
   "symbolic-ref": ({ args, operands }) => (operands.length > 1 || has(args, "-d --delete") ? "git" : "read"),
-  config({ args, operands, verb }) {
+  config({ args }) {
     if (has(args, "-e --edit --add --unset --unset-all --replace-all --remove-section --rename-section")) return "hook";
-    const gets = /^(get|list)$/.test(verb) || has(args, "-l --list --get --get-all --get-regexp");
+    // Its options end at the first operand: in `git config KEY --get`, that word is the value.
+    const { operands } = parseOptions(args, "-f --file --blob --type --default", true);
+    const [verb, leading] = [operands[0]?.text ?? "", args.slice(0, args.length - operands.length)];
+    const gets = /^(get|list)$/.test(verb) || isSurely(leading, /^(-l|--list|--get(-all|-regexp)?)$/, "-f --file");
     return gets || (operands.length === 1 && verb.includes(".")) ? "read" : "hook";
   },
   stash: verbs({ "list show": "read", "drop clear": "destructive" }, "git"),
-  reflog: verbs({ "expire delete drop": "destructive" }, "read"),
+  reflog: verbs({ "expire delete drop": "destructive", write: "git" }, "read"),
   remote: verbs({ "(none) get-url": "read", "show update prune set-head": "network" }, "hook"),
   submodule: verbs({ "(none) status summary": "read", foreach: "hook", deinit: "destructive" }, "network"),
   bisect: verbs({ log: "read", "run visualize view": "hook" }, "git"),
