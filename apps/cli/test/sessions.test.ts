@@ -39,7 +39,7 @@ test("after a project has moved, -c says how to resume its session there", async
   renameSync(cwd, `${cwd}2`);
   const { code, stderr } = await bare(["-c", "-p", "b"], { cwd: `${cwd}2` });
   expect([code, stderr]).toEqual([2, expect.stringContaining("has no session")]);
-  await bare(["--resume", /--resume '(.*)'/.exec(stderr)[1], "-p", "b"], { cwd: `${cwd}2` });
+  await bare(["--resume", /--resume (.*)/.exec(stderr)[1], "-p", "b"], { cwd: `${cwd}2` });
   expect(said(sent())).toEqual(["a", "A", "b"]);
 });
 

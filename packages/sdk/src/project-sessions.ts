@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { gitSnapshots, type OpenSession, SessionError, type SessionJournal, SessionStore } from "@pi2/session";
+import { quote } from "@pi2/tools/internal";
 import { credentialsFile } from "./keys/keyring.ts";
 import { foldersDownTo } from "./places.ts";
 import type { Setup } from "./setup.ts";
@@ -75,7 +76,7 @@ export class ProjectSessions {
       .filter(({ certain }, index, all) => certain || (index < 3 && !all[0]?.certain))
       .map(
         ({ project, certain, sessions }) =>
-          `\n${certain ? "It was" : "If it was"} ${project}, resume that session here: pi2 --resume '${sessions[0]}'`,
+          `\n${certain ? "It was" : "If it was"} ${project}, resume that session here: pi2 --resume ${quote(sessions[0] ?? "")}`,
       );
     throw new UsageError(`${root} has no session to continue.${ways.join("")}`);
   }

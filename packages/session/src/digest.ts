@@ -21,7 +21,7 @@ export interface Spend {
  * All that a listing needs to know about the lines so far. It is written into the file every so often, so a reader
  * needs only the last one and the few lines after it, and there is no second file to fall out of step in a crash.
  */
-export interface Digest {
+interface Digest {
   type: "digest";
   name?: string;
   firstPrompt?: string;

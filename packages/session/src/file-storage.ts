@@ -6,7 +6,7 @@ import { SessionError } from "./format.ts";
 import { claim } from "./lock.ts";
 import type { Source, Storage } from "./storage.ts";
 
-export const lockOf = (path: string) => `${path}.lock`;
+const lockOf = (path: string) => `${path}.lock`;
 export const childrenOf = (path: string) => `${path}.agents`;
 
 export class SessionBusy extends SessionError {

@@ -2,7 +2,7 @@ export type { Spend } from "./digest.ts";
 export type { ExportFormat } from "./export/export.ts";
 export { SessionError } from "./format.ts";
 export type { SessionJournal } from "./journal.ts";
-export type { MovedProject, SessionInfo } from "./listing.ts";
+export type { SessionInfo } from "./listing.ts";
 export type { Point } from "./points.ts";
 export type { OpenSession } from "./resume.ts";
 export { gitSnapshots, type SnapshotLimits, type SnapshotOptions } from "./snapshots/git-snapshots.ts";

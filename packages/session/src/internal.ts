@@ -1,3 +1,3 @@
 // For pi2's own packages. Any release may change it.
-export { FORMAT_VERSION } from "./format.ts";
+export { undoSpan } from "./undo/commands.ts";
 export { markSpan } from "./undo/span.ts";

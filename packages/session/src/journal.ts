@@ -23,12 +23,14 @@ export class SessionJournal implements Journal {
   readonly #storage: Storage;
   readonly #state: State;
 
+  /** @internal */
   static start(header: Header, storage: Storage, id = sessionId(header)): SessionJournal {
     const held = [`${JSON.stringify(header)}\n`];
     const { project } = header;
     return new SessionJournal(storage, { id, project, tip: null, digester: new Digester(), held });
   }
 
+  /** @internal */
   constructor(storage: Storage, state: State) {
     this.#storage = storage;
     this.#state = state;
@@ -78,7 +80,7 @@ export class SessionJournal implements Journal {
     return pointsOf(await this.tree());
   }
 
-  /** The messages that `moveTo(point)` would leave behind. */
+  /** @internal The messages that `moveTo(point)` would leave behind. */
   async leftBehind(point: string | null): Promise<Message[]> {
     const tree = await this.tree();
     return messagesLeft(tree, endOfTurn(tree, point));

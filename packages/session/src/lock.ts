@@ -13,7 +13,7 @@ import { join } from "node:path";
 import { attempt } from "./attempt.ts";
 import { randomId, shortHash } from "./names.ts";
 
-export type Claim = { release(): void } | { heldBy: number };
+type Claim = { release(): void } | { heldBy: number };
 
 /**
  * Takes the lock that `folder` stands for. Each claimant leaves an empty file named for its process, and then looks

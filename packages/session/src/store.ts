@@ -27,6 +27,7 @@ export class SessionStore {
   readonly #folder: string;
   readonly #checkpoints?: string;
 
+  /** `project` is the absolute path of the project's folder. */
   constructor(root: string, project: string, { checkpoints }: StoreOptions = {}) {
     this.#root = root;
     this.#project = project;
@@ -48,13 +49,13 @@ export class SessionStore {
     return { journal, history: [], damaged: [] };
   }
 
-  /** The conversation of a session, under a journal that is never written. The session may be open elsewhere. */
+  /** @internal The conversation of a session, under a journal that is never written. The session may be open elsewhere. */
   async copyInMemory(path: string): Promise<OpenSession> {
     const history = await withTree(path, async (tree) => tree.history(tree.tip));
     return { ...this.create({ inMemory: true }), history };
   }
 
-  /** Where the session that has this id is, or would be. */
+  /** @internal Where the session that has this id is, or would be. */
   pathOf(id: string): string {
     return join(this.#folder, `${checkedId(id)}.jsonl`);
   }
@@ -64,7 +65,7 @@ export class SessionStore {
     return sessionFiles(this.#folder)[0]?.path;
   }
 
-  /** The path that a number from the listing, or a path relative to `cwd`, stands for. */
+  /** @internal The path that a number from the listing, or a path relative to `cwd`, stands for. */
   find(reference: string, cwd: string): string {
     if (!/^\d+$/.test(reference)) return resolve(cwd, reference);
     const files = sessionFiles(this.#folder);
@@ -86,6 +87,7 @@ export class SessionStore {
   /**
    * Like `open`, but the result is always one of this project's sessions. One from elsewhere is forked here; if its
    * project was moved or is gone, it is moved here instead.
+   * @internal
    */
   async adopt(path: string): Promise<OpenSession & { adopted?: { from: string; moved: boolean } }> {
     const header = await inspect(path, (_, header) => header);
@@ -129,7 +131,7 @@ export class SessionStore {
     return (await import("./listing.ts")).totalSpend(this.#root);
   }
 
-  /** The projects that this one may have been before a move, the likeliest first. */
+  /** @internal The projects that this one may have been before a move, the likeliest first. */
   async moved(): Promise<MovedProject[]> {
     return (await import("./listing.ts")).movedProjects(this.#root, this.#project);
   }

@@ -9,17 +9,17 @@ import type { Job, ToolOptions, Workbench } from "./workbench.ts";
 
 export interface Toolbox {
   tools: Tool[];
-  /** A `bash` whose shell lasts between calls, and `str_replace_editor`. */
+  /** @internal A `bash` whose shell lasts between calls, and `str_replace_editor`. */
   minimalTools: Tool[];
   /** Judges by the same workspace, rules and sandbox as these tools work with. The default mode is `normal`. */
   policy: ToolPolicy;
-  /** Replaces the rules. A sandbox that has started keeps the masks that it has. */
+  /** @internal Replaces the rules. A sandbox that has started keeps the masks that it has. */
   useRules(rules: Pick<ToolOptions, "allow" | "deny">): void;
-  /** Runs a command for the harness itself. No policy is asked. */
+  /** Runs a command for your own code, in the sandbox if that is on. No policy is asked. */
   exec: Exec;
-  /** The files under the working folder, from there, as the search tools see them. */
+  /** @internal The files under the working folder, from there, as the search tools see them. */
   files(limit: number): Promise<string[]>;
-  /** Writes exactly this text, as safely as the tools do, and resolves to the diff. No policy is asked. */
+  /** @internal Writes exactly this text, as safely as the tools do, and resolves to the diff. No policy is asked. */
   replaceFile(path: string, text: string, options?: { dryRun?: boolean }): Promise<string>;
   jobs(): Job[];
   /** False if there is no such job. */

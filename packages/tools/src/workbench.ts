@@ -1,11 +1,11 @@
 import type { Child, Processes } from "./commands/processes.ts";
 import type { PersistentShell } from "./minimal/persistent-shell.ts";
 import type { DenyRules } from "./policy/deny-rules.ts";
-import type { Permissions } from "./policy/policy.ts";
+import type { PermissionOptions } from "./policy/policy.ts";
 import type { Sandboxes } from "./sandbox/sandboxes.ts";
 import type { Redactor } from "./text/redactor.ts";
 
-export interface ToolOptions extends Partial<Permissions> {
+export interface ToolOptions extends Partial<PermissionOptions> {
   cwd: string;
   /** What commands get, but for the few variables that turn off editors, pagers and prompts. */
   env: Record<string, string | undefined>;
@@ -15,6 +15,7 @@ export interface ToolOptions extends Partial<Permissions> {
   cacheDir: string;
   /** Absolute roots, the project's first. The default is `cwd`. */
   workspace?: string[];
+  /** @internal */
   redactor?: Redactor;
   /** More files or folders that count as secret, such as the credentials file. */
   secretPaths?: string[];
@@ -31,7 +32,7 @@ export interface SandboxOptions {
   writable?: string[];
   /** More absolute folders that look empty from inside. */
   hidden?: string[];
-  /** Folders in the hidden ones that can be read all the same. */
+  /** @internal Folders in the hidden ones that can be read all the same. */
   shown?: string[];
   /** Told once if a sandbox is wanted, not required, and not to be had. */
   notify?(message: string): void;
@@ -47,6 +48,7 @@ export interface Job {
 
 /** What the tools of one toolbox share. */
 export interface Workbench extends Required<Pick<ToolOptions, Given>> {
+  redactor: Redactor;
   sandbox?: SandboxOptions;
   denied: DenyRules;
   /** The optional parts are absent until they are needed. */
@@ -57,4 +59,4 @@ export interface Workbench extends Required<Pick<ToolOptions, Given>> {
   shell?: PersistentShell;
 }
 
-type Given = "cwd" | "env" | "home" | "cacheDir" | "workspace" | "redactor" | "secretPaths";
+type Given = "cwd" | "env" | "home" | "cacheDir" | "workspace" | "secretPaths";

@@ -1,5 +1,6 @@
 import type { Snapshots } from "@pi2/agent-core";
 import { type ExportFormat, redo, type SessionJournal, undo } from "@pi2/session";
+import { undoSpan } from "@pi2/session/internal";
 import { asUsage, ProjectSessions } from "../project-sessions.ts";
 import { type ReversalReport, reversalReport } from "../reversal-report.ts";
 import type { Setup } from "../setup.ts";
@@ -49,7 +50,7 @@ export async function undoGoal(setup: Setup): Promise<ReversalReport> {
   if (spec.branch) throw new UsageError(`That goal changed no files here; its work is on the branch ${spec.branch}.`);
   if (!session) throw new UsageError("That goal ran without a session, so it has no checkpoints.");
   return inSession(setup, session, async (journal, snapshots) => ({
-    ...reversalReport("undo", await undo(journal, snapshots, true)),
+    ...reversalReport("undo", await undoSpan(journal, snapshots)),
     prompt: spec.goal,
   }));
 }

@@ -19,7 +19,7 @@ hooksPath = /dev/null
   HEAD: "ref: refs/heads/none\n",
 };
 
-export interface GitOptions {
+interface GitOptions {
   workTree?: string;
   index?: string;
   /** Another repository's objects, to read from. */

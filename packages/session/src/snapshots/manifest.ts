@@ -28,7 +28,7 @@ export interface Manifest {
   extras: Record<string, SavedFile | null | false>;
 }
 
-export const LINK = 0o120000;
+const LINK = 0o120000;
 export const isLink = (mode: number) => (mode & 0o170000) === LINK;
 
 /** The permissions that a file or folder is taken to have, unless `modes` says otherwise. */
@@ -52,7 +52,7 @@ export function covers({ unsaved }: RootState, path: string): boolean {
 export const table = <Value>(from?: Record<string, Value>): Record<string, Value> =>
   Object.assign(Object.create(null), from);
 
-export const withTables = (root: RootState): RootState => ({
+const withTables = (root: RootState): RootState => ({
   ...root,
   modes: table(root.modes),
   unsaved: table(root.unsaved),

@@ -23,7 +23,7 @@ export interface Root {
 }
 
 /** What one scan leaves for the next. It names its index, so that a crash cannot part the two. */
-export interface Scan {
+interface Scan {
   index: string;
   state: RootState;
   /** Git compares times to the second, so it could miss a further change to these. */

@@ -5,13 +5,14 @@ import type { SessionJournal } from "../journal.ts";
 import type { DiffScope } from "./diff.ts";
 import type { Diff, Reversal } from "./results.ts";
 
-/** Takes back the files and conversation of the last turn, or of the last span. Undefined if there is none. */
-export async function undo(
-  journal: SessionJournal,
-  snapshots: Snapshots,
-  span?: boolean,
-): Promise<Reversal | undefined> {
-  return (await import("./reversal.ts")).undo(journal, snapshots, span);
+/** Takes back the files and conversation of the last turn. Undefined if there is none. */
+export async function undo(journal: SessionJournal, snapshots: Snapshots): Promise<Reversal | undefined> {
+  return (await import("./reversal.ts")).undo(journal, snapshots);
+}
+
+/** The same for all the turns of the last span that `markSpan` began. */
+export async function undoSpan(journal: SessionJournal, snapshots: Snapshots): Promise<Reversal | undefined> {
+  return (await import("./reversal.ts")).undo(journal, snapshots, true);
 }
 
 /** Brings back the turn that was last taken back. Undefined if there is none, or if anything was said since. */

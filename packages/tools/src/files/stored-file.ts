@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { formatSize } from "../text/amounts.ts";
 import { requireRegularFile } from "./file-errors.ts";
 
-export interface StoredFile {
+interface StoredFile {
   bytes: Buffer;
   stats: Stats;
 }

@@ -2,16 +2,11 @@ import type { AllowRules } from "./allow-rules.ts";
 import type { DenyRules } from "./deny-rules.ts";
 import type { Risk } from "./modes.ts";
 
-export interface Places {
-  /** Absolute roots. The first is the project's, and what the paths in rules are relative to. */
+/** What an effect is judged against. */
+export interface Grounds {
   workspace: string[];
   home: string;
-  /** More files or folders that count as secret, such as the credentials file. */
   secretPaths: string[];
-}
-
-/** What an effect is judged against. */
-export interface Grounds extends Places {
   cwd: string;
   allow: AllowRules;
   deny: DenyRules;

@@ -2,7 +2,7 @@ import { isWithin, realPath } from "../paths.ts";
 import { escapePath, literalStart, pathSource, textSource, unescaped, whole } from "../text/wildcards.ts";
 import { anchored, parseRule, type Rule } from "./rule.ts";
 
-export interface DenyOptions {
+interface DenyOptions {
   workspace: string[];
   cwd?: string;
   home: string;

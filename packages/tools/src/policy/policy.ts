@@ -2,24 +2,28 @@ import type { PlannedCall, Policy, Prompter, Verdict } from "@pi2/agent-core";
 import { showControls } from "../text/control-pictures.ts";
 import { AllowRules } from "./allow-rules.ts";
 import { assess } from "./assess.ts";
-import type { Assessment, Places } from "./assessment.ts";
+import type { Assessment } from "./assessment.ts";
 import { DenyRules } from "./deny-rules.ts";
 import { type Mode, RULINGS } from "./modes.ts";
 import { adviceOn, modeRemedy, question, refusal, ruleRemedy, rulesFor } from "./wording.ts";
 
-type Approver = Required<Pick<Prompter, "permission">>;
-
-export interface Permissions {
+export interface PermissionOptions {
   /** Asked at every call, so that the mode can change in mid-session. */
   mode: () => Mode;
-  prompter?: Approver;
+  prompter?: Required<Pick<Prompter, "permission">>;
   allow?: string[];
   deny?: string[];
   /** Gets each rule that the user has answered "always" to. The policy applies it at once. */
   remember?(rule: string): void;
 }
 
-export interface PolicyOptions extends Places, Permissions {
+export interface PolicyOptions extends PermissionOptions {
+  /** Absolute roots. The first is the project's, and what the paths in rules are relative to. */
+  workspace: string[];
+  /** What `~` stands for. */
+  home: string;
+  /** More files or folders that count as secret, such as the credentials file. */
+  secretPaths?: string[];
   /** Where a command starts unless its effect says otherwise. The default is the first root. */
   cwd?: string;
 }
@@ -33,14 +37,21 @@ export interface ToolPolicy extends Policy {
 type Confinement = () => Promise<{ network: boolean } | undefined>;
 
 /** What is left to ask, and whether a yes lets the call out of the sandbox. */
-type Ruling = Verdict | { prompter: Approver; open: Assessment[]; leavesSandbox: boolean; onYes: Verdict };
+type Ruling =
+  | Verdict
+  | {
+      prompter: NonNullable<PermissionOptions["prompter"]>;
+      open: Assessment[];
+      leavesSandbox: boolean;
+      onYes: Verdict;
+    };
 
 export function createPolicy(options: PolicyOptions): ToolPolicy {
   return policyFor(options, new DenyRules(options), async () => undefined);
 }
 
 export function policyFor(options: PolicyOptions, deny: DenyRules, confinement: Confinement): ToolPolicy {
-  const { workspace, home, secretPaths, prompter, cwd = workspace[0] ?? home } = options;
+  const { workspace, home, secretPaths = [], prompter, cwd = workspace[0] ?? home } = options;
   const allow = new AllowRules(options.allow ?? [], workspace[0] ?? cwd, home);
   let asking: Promise<unknown> = Promise.resolve();
 

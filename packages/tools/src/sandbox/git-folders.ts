@@ -2,7 +2,7 @@ import { lstatSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { orNothing, realPath } from "../paths.ts";
 
-export interface GitFolders {
+interface GitFolders {
   /** This checkout's index and HEAD. */
   own: string;
   /** Objects, refs, hooks and config. Another folder only for a linked worktree. */

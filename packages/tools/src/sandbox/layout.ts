@@ -10,7 +10,7 @@ import { guardGitSettings } from "./git-settings.ts";
 import type { Mount } from "./mounts.ts";
 import { workspaceMasks } from "./workspace-masks.ts";
 
-export interface Layout {
+interface Layout {
   mounts: Mount[];
   /** Empty folders that were made only to be mounted on, and go with the sandbox. */
   placeholders: string[];

@@ -16,7 +16,7 @@ export function has(args: Arg[], options: string): boolean {
   });
 }
 
-export interface Parsed {
+interface Parsed {
   operands: Arg[];
   /** The values given to any of these options. */
   values(options: string): Arg[];

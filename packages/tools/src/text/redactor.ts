@@ -3,7 +3,7 @@ import { escapeRegExp } from "./wildcards.ts";
 /** A shorter value is a stand-in such as `ollama`, and masking it would mangle ordinary text. */
 const MIN_LENGTH = 8;
 
-export interface RedactingStream {
+interface RedactingStream {
   push(chunk: string): string;
   end(): string;
 }
