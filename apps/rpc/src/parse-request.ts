@@ -1,5 +1,6 @@
 import { COMMANDS, oneLine, oneOf } from "@pi2/sdk/internal";
-import type { RequestId, RequestName, RpcRequest } from "@pi2/sdk/internal/protocol";
+import { isTooDeep, type RequestId, type RequestName, type RpcRequest } from "@pi2/sdk/internal/protocol";
+import { TOO_DEEP_MESSAGE } from "./read-lines.ts";
 import { messageOf } from "./stdio-server.ts";
 
 const NAMES = [...Object.keys(COMMANDS), "shutdown"] as RequestName[];
@@ -7,6 +8,7 @@ const EXAMPLE = 'Send one object a line, such as {"type":"prompt","text":"Hello"
 
 /** Finds a request's `id` and `type`. The command table checks its other fields. */
 export function parseRequest(line: string): { id?: RequestId } & ({ request: RpcRequest } | { problem: string }) {
+  if (isTooDeep(line)) return { problem: TOO_DEEP_MESSAGE };
   let value: unknown;
   try {
     value = JSON.parse(line);

@@ -1,9 +1,12 @@
+import { TOO_DEEP } from "@pi2/sdk/internal/protocol";
+
 export const MEGABYTE = 1024 * 1024;
 export const MAX_LINE_BYTES = 32 * MEGABYTE;
 
 /** Stands for a line that was over the limit. */
 export const TOO_LONG = Symbol("too long");
 export const TOO_LONG_MESSAGE = `A line is over ${MAX_LINE_BYTES / MEGABYTE} MB, so it was skipped. Save long text to a file, and name the file.`;
+export const TOO_DEEP_MESSAGE = `A line ${TOO_DEEP}, so it was skipped.`;
 
 const NEWLINE = 0x0a;
 

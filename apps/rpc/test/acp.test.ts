@@ -226,8 +226,16 @@ test("an editor that hangs up in mid-command leaves a valid session", async () =
 test("a bad line is answered, and so is the next", async () => {
   const { pi2 } = await setUp();
   const initialize = { jsonrpc: "2.0", id: "a\u2028b", method: "initialize", params: { protocolVersion: 1 } };
-  const { stdout, code } = await pi2(["--acp"], { input: lines("{", "x".repeat(33 * 2 ** 20), "[]", initialize) });
-  expect(eventsOf(stdout).map(({ id, error }) => error?.code ?? id)).toEqual([-32700, -32600, -32600, "a\u2028b"]);
+  const { stdout, code } = await pi2(["--acp"], {
+    input: lines("{", "x".repeat(33 * 2 ** 20), "[]", "[".repeat(65), initialize),
+  });
+  expect(eventsOf(stdout).map(({ id, error }) => error?.code ?? id)).toEqual([
+    -32700,
+    -32600,
+    -32600,
+    -32600,
+    "a\u2028b",
+  ]);
   expect([code, stdout.includes("\u2028")]).toEqual([0, false]);
 });
 

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { PassThrough, Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isTooDeep } from "@pi2/sdk/internal/protocol";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { call, collect, fc, needs } from "#test-support";
 import { serveRpc } from "../src/index.ts";
@@ -39,6 +40,16 @@ test("lines are the same however the bytes are cut", async () => {
   );
 });
 
+test("a line's depth is that of its value, whatever brackets and quotes its strings hold", () => {
+  const text = fc.string({ unit: fc.constantFrom("[", "]", "{", "}", '"', "\\") });
+  fc.assert(
+    fc.property(fc.array(text, { minLength: 60, maxLength: 68 }), (texts) => {
+      const value = texts.reduce((inner, each, index) => (index % 2 ? [each, inner] : { [each]: inner }), 1);
+      expect(isTooDeep(JSON.stringify(value))).toBe(texts.length > 64);
+    }),
+  );
+});
+
 test("a bad line gets an error that names the fault, and the next is served", async () => {
   const faults = [
     ['{"type":"add_key","token":sk-secret-in-a-bad-line}', /not JSON/],
@@ -53,6 +64,8 @@ test("a bad line gets an error that names the fault, and the next is served", as
     ['{"type":"set_mode","mode":"wild"}', /must be one of/],
     ['{"type":"permission","decision":"yes"}', /No permission request is open/],
     [JSON.stringify({ type: "prompt", text: "x".repeat(33 * 2 ** 20) }), /over 32 MB/],
+    [`{"type":"state","x":${"[".repeat(63)}${"]".repeat(63)}}`, /x is not known/],
+    [`{"type":"state","x":${"[".repeat(64)}${"]".repeat(64)}}`, /more than 64 levels deep/],
   ];
   const run = await piped(
     [],

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from "node:http";
+import { isTooDeep, TOO_DEEP } from "@pi2/sdk/internal/protocol";
 import { Refusal } from "./refusal.ts";
 
 const MAX_MEGABYTES = 10;
@@ -63,6 +64,7 @@ function requireFit(bytes: number): void {
 }
 
 function parse(text: string): unknown {
+  if (isTooDeep(text)) throw new Refusal(400, `The body ${TOO_DEEP}.`);
   try {
     return JSON.parse(text);
   } catch {

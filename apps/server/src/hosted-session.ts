@@ -145,7 +145,8 @@ export class HostedSession {
   async #atOnce(command: Command, signal: AbortSignal): Promise<Reply> {
     const { looks, lasts } = ADMITTED[command.type] ?? {};
     if (looks && !this.inMemory) {
-      const copy = await this.#create({ noSession: true, sessionId: existsSync(this.#path) ? this.#id : undefined });
+      const sessionId = existsSync(this.#path) ? this.#id : undefined;
+      const copy = await this.#create({ noSession: true, sessionId, startServers: false });
       return copy.execute(command).finally(() => copy.close());
     }
     const turn = this.#turn;

@@ -74,7 +74,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
 /** Opens one session, so that a wrong flag or config fails now and not at the first request. Resolves to its mode. */
 async function rehearse(options: SessionOptions, log: (message: string) => void): Promise<Mode> {
   const onEvent: SessionOptions["onEvent"] = (event) => event.type === "notice" && log(event.message);
-  const session = await createSession({ ...options, noSession: true, onEvent });
+  const session = await createSession({ ...options, noSession: true, startServers: false, onEvent });
   return (await session.execute({ type: "state" }).finally(() => session.close())).mode;
 }
 

@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import { createSession } from "@pi2/sdk";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { atOnce, call, PNG } from "#test-support";
+import { remote } from "../../../packages/extensions/test/mcp-support.ts";
 import { ROUTES } from "../src/routes.ts";
 import { clientOf, HANG, held, setUp } from "./harness.ts";
 
@@ -302,4 +303,16 @@ test("each route of the table is served, with or without the token as it says, a
     expect(await send(address, { method: "PUT" })).toMatchObject({ status: 405, headers: { allow: method } });
     if (body) expect((await send(address, { body: {} })).body.message).toBe(`"${body.required}" must be a string.`);
   }
+});
+
+test("looking at a session that is not in memory starts none of its MCP servers", async () => {
+  const mcp = await remote();
+  const { chat, command, send } = await setUp(["One."], { config: `mcpServers: { docs: { url: "${mcp.url}" } }` });
+  await command("a", "state");
+  await chat("a");
+  await vi.waitUntil(() => mcp.sessions.size > 0, 20_000);
+  await command("a", "shutdown");
+  for (const type of ["state", "transcript", "commands"]) expect((await command("a", type)).status).toBe(200);
+  expect(texts(await send("/v1/sessions/a/history"))).toEqual(["go", "One."]);
+  expect(mcp.sessions.size).toBe(1);
 });

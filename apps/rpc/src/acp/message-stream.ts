@@ -1,6 +1,7 @@
 import { type AnyMessage, RequestError, type Stream } from "@agentclientprotocol/sdk";
+import { isTooDeep } from "@pi2/sdk/internal/protocol";
 import type { LineWriter } from "../line-writer.ts";
-import { readLines, TOO_LONG, TOO_LONG_MESSAGE } from "../read-lines.ts";
+import { readLines, TOO_DEEP_MESSAGE, TOO_LONG, TOO_LONG_MESSAGE } from "../read-lines.ts";
 
 /** In place of the SDK's own, which hangs up at a long line, and writes characters at which some readers end one. */
 export function messageStream(input: AsyncIterable<Uint8Array>, writer: LineWriter): Stream {
@@ -24,6 +25,7 @@ export function messageStream(input: AsyncIterable<Uint8Array>, writer: LineWrit
 
 /** The connection checks its shape. */
 function parse(line: string): AnyMessage | RequestError {
+  if (isTooDeep(line)) return RequestError.invalidRequest(undefined, TOO_DEEP_MESSAGE);
   try {
     return JSON.parse(line);
   } catch {

@@ -48,7 +48,7 @@ const OWN = new Map<string, Slash>(
     compact: {
       help: COMMANDS.compact.help,
       run: async (session) =>
-        (await session.execute({ type: "compact" })).compacted ? "Done." : "Nothing was compacted.",
+        (await session.execute({ type: "compact" })).compacted ? "Compacted." : "Nothing was compacted.",
     },
     undo: {
       help: COMMANDS.undo.help,

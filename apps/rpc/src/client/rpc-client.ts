@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { EventEmitter, on } from "node:events";
 import {
+  isTooDeep,
   jsonLine,
   PROTOCOL,
   type ReadyEvent,
@@ -9,7 +10,7 @@ import {
   type RpcEvent,
   type RpcRequest,
 } from "@pi2/sdk/internal/protocol";
-import { MAX_LINE_BYTES, readLines, TOO_LONG_MESSAGE } from "../read-lines.ts";
+import { MAX_LINE_BYTES, readLines, TOO_DEEP_MESSAGE, TOO_LONG_MESSAGE } from "../read-lines.ts";
 
 export interface StartOptions {
   /** The program and its first arguments. By default, `["pi2"]`. */
@@ -96,6 +97,7 @@ export class RpcClient {
     const line = jsonLine({ ...request, id });
     // pi2 would skip it without reading its id.
     if (Buffer.byteLength(line) > MAX_LINE_BYTES) throw new RpcError(TOO_LONG_MESSAGE);
+    if (isTooDeep(line)) throw new RpcError(TOO_DEEP_MESSAGE);
     const answer = await new Promise<RpcEvent | RpcError>((resolve) => {
       this.#pending.set(id, resolve);
       this.#child.stdin.write(line);

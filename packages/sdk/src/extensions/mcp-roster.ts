@@ -77,7 +77,7 @@ export class Roster {
     }
     for (const [name, secret] of [...specs.values()].flatMap(secretsOf)) this.#setup.redactor.add(name, secret);
     this.#idle = idle;
-    await this.servers.use([...specs.values()]);
+    if (this.#options.startServers !== false) await this.servers.use([...specs.values()]);
   }
 }
 

@@ -30,7 +30,7 @@ export interface Idle {
   problem?: string;
 }
 
-export type SourceOptions = Trust & Pick<SessionOptions, "mcpServers">;
+export type SourceOptions = Trust & Pick<SessionOptions, "mcpServers" | "startServers">;
 
 const WRAPPER = /^(mcp[-_]?)?servers$/i;
 const STRING_OR_COMMENT = /"(?:\\.|[^"\\\n])*"?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g;
