@@ -1,13 +1,15 @@
+import { jsonNestsDeeperThan, MAX_DEPTH } from "./depth.ts";
 import { isJsonObject, type Json, type JsonObject } from "./messages.ts";
 
-/** Far above what a tool needs, and far below what would overflow a stack here or at the service. */
-const MAX_DEPTH = 64;
-
-/** Reads JSON as models write it: a raw line break or tab inside a string means itself. Undefined if it is not JSON. */
+/**
+ * Reads JSON as models write it: a raw line break or tab inside a string means itself.
+ * Undefined if it is not JSON, or nests more than 64 levels deep.
+ */
 export function parseModelJson(text: string): Json | undefined {
+  if (jsonNestsDeeperThan(MAX_DEPTH, text)) return undefined;
   for (const read of [(same: string) => same, escapeControls]) {
     try {
-      return wellFormed(JSON.parse(read(text)), MAX_DEPTH);
+      return wellFormed(JSON.parse(read(text)));
     } catch {}
   }
   return undefined;
@@ -20,6 +22,8 @@ export function parseCallInput(text: string): { input: JsonObject; problem?: str
   const input = typeof parsed === "string" ? parseModelJson(parsed) : parsed;
   if (input === null) return { input: {} };
   if (isJsonObject(input)) return { input };
+  if (jsonNestsDeeperThan(MAX_DEPTH, typeof parsed === "string" ? parsed : text))
+    return { input: {}, problem: `The arguments may be nested at most ${MAX_DEPTH} levels deep.` };
   const start = JSON.stringify(text.slice(0, 200));
   return { input: {}, problem: `The arguments must be one complete JSON object, but were: ${start}` };
 }
@@ -33,12 +37,9 @@ function escapeControls(text: string): string {
 }
 
 /** Half of a surrogate pair is legal in JSON, but services refuse a request that holds one. */
-function wellFormed(value: Json | undefined, depth: number): Json {
+function wellFormed(value: Json | undefined): Json {
   if (typeof value === "string") return value.toWellFormed();
   if (typeof value !== "object" || value === null) return value ?? null;
-  if (depth === 0) throw new RangeError("nested too deeply");
-  if (Array.isArray(value)) return value.map((item) => wellFormed(item, depth - 1));
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [key.toWellFormed(), wellFormed(item, depth - 1)]),
-  );
+  if (Array.isArray(value)) return value.map(wellFormed);
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key.toWellFormed(), wellFormed(item)]));
 }

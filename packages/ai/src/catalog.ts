@@ -11,9 +11,9 @@ export interface Traits {
   claude?: "budget" | "adaptive";
   /** It refuses `temperature`. */
   fixedTemperature?: boolean;
-  /** On the Chat wire, it wants `max_completion_tokens`. */
+  /** @internal On the Chat wire, it wants `max_completion_tokens`. */
   completionTokens?: boolean;
-  /** On the Chat wire, it takes tools only with reasoning off. */
+  /** @internal On the Chat wire, it takes tools only with reasoning off. */
   chatToolsNeedReasoningOff?: boolean;
 }
 

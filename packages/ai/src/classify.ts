@@ -1,8 +1,9 @@
+import { parseModelJson } from "./call-input.ts";
 import { isJsonObject, type JsonObject } from "./messages.ts";
 import { type ErrorFacts, type ErrorKind, ProviderError } from "./provider-error.ts";
 import { type ResponseHeaders, retryAfterMs } from "./retry-after.ts";
 
-export interface Failure {
+export interface FailedResponse {
   /** Left out for an error inside a stream. */
   status?: number;
   headers?: ResponseHeaders;
@@ -27,6 +28,9 @@ const RULES: Rule[] = [
   { kind: "quota", code: /spend_limit|usage_limit_exceeded$|UsageLimitError$/ },
   { kind: "rate", code: /^(rate_limit_exceeded|slow_down|in_flight_budget_exhausted|ThrottlingException)$/ },
   { kind: "auth", code: /^(invalid_api_key|authentication_error)$/ },
+  // A failed Responses stream has only a code to go by.
+  { kind: "other", code: /^(invalid_prompt|bio_policy|data_residency_mismatch)$/ },
+  { kind: "other", rejected: "images", code: /(^|_)image(_|$)/ },
   // Groq checks the arguments that its model wrote; another sample may pass.
   { kind: "transient", code: /^tool_use_failed$|usage_unavailable$/ },
   {
@@ -87,20 +91,20 @@ const RULES: Rule[] = [
   // Cerebras gives no reason for an overflow.
   { kind: "overflow", text: /^$/, status: (status) => status === 400 },
   { kind: "rate", status: (status) => status === 429 },
-  { kind: "other", code: /^invalid_request_error$/, status: (status) => status === 0 },
+  { kind: "other", code: /^(invalid_request_error|not_found_error)$/, status: (status) => status === 0 },
   { kind: "transient", status: (status) => [0, 408, 409].includes(status) || (status >= 500 && status !== 501) },
 ];
 
 const MAX_MESSAGE_LENGTH = 600;
 
 /** Turns a failed response, or an error inside a stream, into a typed error. */
-export function classifyFailure({ status, headers = {}, body }: Failure): ProviderError {
+export function classifyFailure({ status, headers = {}, body }: FailedResponse): ProviderError {
   const text = (typeof body === "string" ? body : (JSON.stringify(body) ?? "")).trim();
   const error = findError(text);
   const details = isJsonObject(error.details) ? error.details : {};
-  const codes = [details.error_code, error.code, error.type, error.status].map(String);
-  // Inside a stream, OpenRouter and llama.cpp give the status as the code.
-  const shownStatus = status ?? (/^[45]\d\d$/.test(String(error.code)) ? Number(error.code) : undefined);
+  const codes = [details.error_code, error.code, error.type, error.status].map(wordOf);
+  // Inside a 200, OpenRouter, Gemini and llama.cpp give the real status as the code.
+  const shownStatus = (status ?? 200) === 200 && /^[45]\d\d$/.test(wordOf(error.code)) ? Number(error.code) : status;
   const rule = RULES.find(
     (rule) =>
       (!rule.code || codes.some((code) => rule.code?.test(code))) &&
@@ -120,17 +124,15 @@ export function classifyFailure({ status, headers = {}, body }: Failure): Provid
   );
 }
 
+const wordOf = (code: unknown) => (typeof code === "object" ? "" : String(code));
+
 function findError(text: string): JsonObject {
-  try {
-    const parsed: unknown = JSON.parse(text);
-    // Gemini's Chat endpoint wraps the body in an array.
-    const body: unknown = Array.isArray(parsed) ? parsed[0] : parsed;
-    if (!isJsonObject(body)) return {};
-    if (typeof body.error === "string") return { ...body, message: body.error };
-    return isJsonObject(body.error) ? body.error : body;
-  } catch {
-    return {};
-  }
+  const parsed = parseModelJson(text);
+  // Gemini's Chat endpoint wraps the body in an array.
+  const body = Array.isArray(parsed) ? parsed[0] : parsed;
+  if (!isJsonObject(body)) return {};
+  if (typeof body.error === "string") return { ...body, message: body.error };
+  return isJsonObject(body.error) ? body.error : body;
 }
 
 function describe(error: JsonObject, text: string, status: number | undefined): string {

@@ -1,19 +1,26 @@
 import type { Connection } from "./connection.ts";
 import type { ServedModel } from "./contract.ts";
+import { jsonNestsDeeperThan, MAX_DEPTH } from "./depth.ts";
 import { isLocal, shownUrl } from "./http/address.ts";
 import { readText } from "./http/transport.ts";
 import type { Profile } from "./profiles.ts";
 import { ProviderError } from "./provider-error.ts";
 
-type Get = <Body>(path: string) => Promise<Body>;
+type Get = <Body>(path: string, query?: Record<string, string>) => Promise<Body>;
 type Probe = (get: Get) => Promise<ServedModel[]>;
 
 interface ListedModel {
   id: string;
   max_model_len?: number;
   context_length?: number;
+  context_window?: number;
+  max_context_length?: number;
+  max_input_tokens?: number;
   meta?: { n_ctx?: number };
 }
+
+/** Anthropic's list comes in pages, and some gateways send the bare array. */
+type Page = { data?: ListedModel[] | null; has_more?: boolean; last_id?: string } | ListedModel[] | null;
 
 interface LmStudioModel {
   loaded_instances: { id: string; config?: { context_length?: number } }[];
@@ -23,6 +30,8 @@ interface LmStudioModel {
 
 const PROBE_TIMEOUT_MS = 5000;
 const MAX_LIST_BYTES = 16 * 1024 * 1024;
+const MAX_MODELS = 10_000;
+const MAX_PAGES = 100;
 
 /** What each server says of its loaded models on routes of its own, beside the common list. */
 const NATIVE_PROBES: Record<NonNullable<Profile["server"]>, Probe[]> = {
@@ -63,17 +72,27 @@ const NATIVE_PROBES: Record<NonNullable<Profile["server"]>, Probe[]> = {
 
 /** The chat models that a server offers, loaded ones first. */
 export async function servedModels(connection: Connection, server: Profile["server"], signal?: AbortSignal) {
-  const { baseUrl, headers, transport, info } = connection;
+  const { baseUrl, transport, info } = connection;
+  // Anthropic refuses any request that names no version.
+  const headers = { ...(info.wire === "messages" && { "anthropic-version": "2023-06-01" }), ...connection.headers };
   const root = shownUrl(baseUrl).replace(/\/v1$/, "");
-  const get: Get = async (path) => {
+  const get: Get = async (path, query = {}) => {
     const timeout = AbortSignal.timeout(PROBE_TIMEOUT_MS);
     const url = new URL(root + path + baseUrl.search);
+    for (const [name, value] of Object.entries(query)) url.searchParams.set(name, value);
     try {
       const response = await transport.send(url, {
         headers,
         signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
       });
-      return JSON.parse(await readText(response, MAX_LIST_BYTES));
+      const text = await readText(response, MAX_LIST_BYTES);
+      if (text.length > MAX_LIST_BYTES) throw new ProviderError("other", `${shownUrl(url)} sent a list of over 16 MB.`);
+      if (jsonNestsDeeperThan(MAX_DEPTH, text))
+        throw new ProviderError(
+          "other",
+          `${shownUrl(url)} sent a list that is nested more than ${MAX_DEPTH} levels deep.`,
+        );
+      return JSON.parse(text);
     } catch (error) {
       if (timeout.aborted) throw new ProviderError("transient", `${shownUrl(url)} did not answer in time.`);
       throw ProviderError.is(error) ? error : new ProviderError("other", `${shownUrl(url)} did not answer with JSON.`);
@@ -81,13 +100,7 @@ export async function servedModels(connection: Connection, server: Profile["serv
   };
 
   const versioned = info.wire === "messages" || root !== shownUrl(baseUrl);
-  const list = await get<{ data?: ListedModel[] | null } | null>(versioned ? "/v1/models" : "/models");
-  const listed = (Array.isArray(list?.data) ? list.data : []).map(
-    (model): ServedModel => ({
-      id: model.id,
-      contextWindow: model.max_model_len ?? model.meta?.n_ctx ?? model.context_length,
-    }),
-  );
+  const listed = await commonList(get, versioned ? "/v1/models" : "/models");
   // A bare local address could be any of the servers.
   const unknownLocal = isLocal(baseUrl) && !listed.some((model) => model.contextWindow);
   const probes = server ? NATIVE_PROBES[server] : unknownLocal ? Object.values(NATIVE_PROBES).flat() : [];
@@ -104,7 +117,34 @@ export async function servedModels(connection: Connection, server: Profile["serv
         ...loaded.map((model) => ({ ...model, loaded: true })),
         ...listed.filter(({ id }) => !loaded.some((model) => model.id === id)),
       ];
-  return models.filter(({ id }) => typeof id === "string" && !/embed|rerank/i.test(id));
+  return models
+    .filter(({ id }) => typeof id === "string" && !/embed|rerank/i.test(id))
+    .map((model) => ({ ...model, contextWindow: sizeAmong(model.contextWindow) }));
+}
+
+async function commonList(get: Get, path: string): Promise<ServedModel[]> {
+  const models: ServedModel[] = [];
+  let query: Record<string, string> | undefined;
+  for (let pages = 0; pages < MAX_PAGES; pages++) {
+    const body = await get<Page>(path, query);
+    const page = Array.isArray(body) ? { data: body } : { ...body };
+    const entries = Array.isArray(page.data) ? page.data : [];
+    if (models.length + entries.length > MAX_MODELS) break;
+    for (const model of entries) if (model) models.push({ id: model.id, contextWindow: listedWindow(model) });
+    if (!page.has_more || !page.last_id || page.last_id === query?.after_id) return models;
+    query = { limit: "1000", after_id: page.last_id };
+  }
+  throw new ProviderError("other", `The server lists over ${MAX_MODELS} models, or over ${MAX_PAGES} pages of them.`);
+}
+
+/** As vLLM, llama.cpp, OpenRouter, Groq, Mistral and Anthropic name it. */
+function listedWindow(model: ListedModel): number | undefined {
+  const { max_model_len, meta, context_length, context_window, max_context_length, max_input_tokens } = model;
+  return sizeAmong(max_model_len, meta?.n_ctx, context_length, context_window, max_context_length, max_input_tokens);
+}
+
+function sizeAmong(...sizes: (number | undefined)[]): number | undefined {
+  return sizes.find((size) => Number.isSafeInteger(size) && Number(size) > 0);
 }
 
 async function firstAnswer(probes: Probe[], get: Get): Promise<ServedModel[]> {

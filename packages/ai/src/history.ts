@@ -1,4 +1,5 @@
 import type { ModelInfo, ModelRequest, ToolSpec } from "./contract.ts";
+import { MAX_DEPTH, nestsDeeperThan } from "./depth.ts";
 import {
   type AssistantMessage,
   type ContentPart,
@@ -7,6 +8,7 @@ import {
   type ReplyPart,
   type ToolResult,
 } from "./messages.ts";
+import { ProviderError } from "./provider-error.ts";
 
 export interface HistoryRules {
   /** The call ids that the service accepts. Any other becomes nine alphanumerics, which suits every wire. */
@@ -95,8 +97,14 @@ function usersTurn(history: Message[]): Message[] {
   return last && last.role !== "assistant" ? [] : [{ role: "user", content: [{ type: "text", text: "Continue." }] }];
 }
 
-/** In a fixed order, so that the order of registration cannot break a cached prefix. */
+/** In a fixed order, so that the order of registration cannot break a cached prefix. Refuses a schema too deep to walk. */
 export function sortedTools(tools: readonly ToolSpec[] = []): ToolSpec[] {
+  const deep = tools.find(({ parameters }) => nestsDeeperThan(MAX_DEPTH, parameters));
+  if (deep)
+    throw new ProviderError(
+      "other",
+      `The schema of the tool ${deep.name} is nested more than ${MAX_DEPTH} levels deep.`,
+    );
   return tools.toSorted((a, b) => (a.name < b.name ? -1 : 1));
 }
 

@@ -1,6 +1,6 @@
 export { parseModelJson } from "./call-input.ts";
 export { nearestEffort, type Traits, traitsOf } from "./catalog.ts";
-export { classifyFailure, type Failure } from "./classify.ts";
+export { classifyFailure, type FailedResponse } from "./classify.ts";
 export {
   CONTRACT_VERSION,
   type Model,
@@ -14,7 +14,7 @@ export {
 } from "./contract.ts";
 export { type HistoryRules, portableHistory, sortedTools } from "./history.ts";
 export type { Environment } from "./http/proxy.ts";
-export { connectionError, Transport } from "./http/transport.ts";
+export { connectionError, type HttpRequest, Transport } from "./http/transport.ts";
 export { type LazyModelOptions, lazyModel } from "./lazy-model.ts";
 export {
   type AssistantMessage,
@@ -54,7 +54,8 @@ export {
   type ProviderSettings,
 } from "./provider.ts";
 export { type ErrorFacts, type ErrorKind, ProviderError } from "./provider-error.ts";
-export { type Draft, type Reply, streamReply } from "./reply.ts";
+export { type Draft, type Ending, type Reply, streamReply } from "./reply.ts";
 export { withoutRootUnion } from "./tool-schema.ts";
 export { untilAborted } from "./until-aborted.ts";
+export { decodeEvents } from "./wires/decode-events.ts";
 export { applyStopReason } from "./wires/stop-reasons.ts";

@@ -6,7 +6,8 @@ import { type Reply, streamReply } from "./reply.ts";
 export interface LazyModelOptions {
   wire: string;
   model: string;
-  traits: Traits;
+  /** The user's settings beat these. */
+  traits: Pick<Traits, "contextWindow" | "images">;
   /** Imports the code and the SDK that make requests. `read` is as for `streamReply`. */
   load(
     info: ModelInfo,

@@ -13,25 +13,25 @@ export interface Quirks {
   efforts?: readonly Reasoning[];
   /** With thinking on, every assistant message must carry thinking, if only an empty one. */
   alwaysReplayThinking?: boolean;
-  /** Calls need Gemini's thought signatures, and schemas its OpenAPI subset. */
+  /** @internal Calls need Gemini's thought signatures, and schemas its OpenAPI subset. */
   gemini?: boolean;
-  /** Call ids are nine alphanumerics, an assistant message parts tool results from the user, and no field is spare. */
+  /** @internal Call ids are nine alphanumerics, an assistant message parts tool results from the user, and no field is spare. */
   mistral?: boolean;
   /** `completion_tokens` leaves out the reasoning tokens. */
   reasoningCountedApart?: boolean;
-  /** A prompt that is too long can come back as a stream with nothing in it. */
+  /** @internal A prompt that is too long can come back as a stream with nothing in it. */
   emptyStreamIsOverflow?: boolean;
-  /** A call's arguments stream only on request. */
+  /** @internal A call's arguments stream only on request. */
   toolStream?: boolean;
-  /** A sign-in draws on a ChatGPT plan, which takes a narrower request than a key does. */
+  /** @internal A sign-in draws on a ChatGPT plan, which takes a narrower request than a key does. */
   signInIsPlan?: boolean;
   /** The header for the key, in place of a bearer token. */
   keyHeader?: string;
   /** A header that must be the same for all requests of a conversation. */
   sessionHeader?: string;
-  /** By prefix, the model that it really serves for a name. */
+  /** @internal By prefix, the model that it really serves for a name. */
   aliases?: Record<string, string>;
-  /** By prefix, the models that are on another wire, and what takes the place of `/openai/v1` in their base URL. */
+  /** @internal By prefix, the models that are on another wire, and what takes the place of `/openai/v1` in their base URL. */
   routes?: Record<string, { wire: WireName; path: string }>;
 }
 
@@ -40,7 +40,7 @@ export interface Profile extends ProviderProfile {
   wire: WireName;
   /** `{NAME}` stands for an environment variable. */
   baseUrl: string;
-  /** Which program serves it on the user's own machine; that decides how it is asked about its model. */
+  /** @internal Which program serves it on the user's own machine; that decides how it is asked about its model. */
   server?: "lmstudio" | "ollama" | "llamacpp" | "vllm";
   quirks?: Quirks;
 }

@@ -8,6 +8,11 @@ const REFUSED = "The service withheld this reply, so the call was not run.";
 const REJECTED = "The service found this call malformed, so it was not run. Send it again, following the schema.";
 /** With this many events in one chunk, the model is ahead of any reader, and further deltas are joined. */
 const BEHIND = 32;
+/** In characters: ten times the longest reply that any model is allowed. */
+const MAX_SIZE = 16 * 1024 * 1024;
+/** What a part counts for by itself, so that empty ones are limited too. */
+const PART_SIZE = 64;
+const MAX_CALLS = 1000;
 
 /** A part that is still being written. */
 export interface Draft {
@@ -28,30 +33,40 @@ export class Reply {
   usage: Usage = { ...NO_USAGE };
   /** Why the model stopped. A stream that ends without this was cut short. */
   ending?: Ending;
-  /** The wire's terminator has come; there is no need to wait for the connection to close. */
+  /** The wire's terminator has come, so there is no need to wait for the connection to close. */
   complete = false;
   readonly #drafts: Draft[] = [];
   readonly #parts: ReplyPart[] = [];
+  readonly #callIds = new Set<string>();
+  #size = 0;
   #prose?: Draft;
   #events: StreamEvent[] = [];
 
-  /** Starts a part. It ends the text or thinking before it; calls stay open until the reply ends. */
-  begin(kind: Draft["kind"], { id = "", name = "" } = {}): Draft {
+  /**
+   * Starts a part. It ends the text or thinking before it; calls stay open until the reply ends.
+   * A call whose id is missing or taken gets a new one.
+   */
+  begin(kind: Draft["kind"], call: { id?: string; name?: string } = {}): Draft {
     this.endProse();
     const index = this.#drafts.length;
+    const id = kind === "tool_call" ? this.#callId(asText(call.id)) : "";
+    const name = asText(call.name);
     const draft = { index, kind, text: "", id, name };
+    this.#grow(PART_SIZE + id.length + name.length);
     this.#drafts.push(draft);
-    if (kind === "tool_call") draft.id ||= `call_${Math.random().toString(36).slice(2, 14)}`;
-    else this.#prose = draft;
-    this.#events.push(
-      kind === "tool_call" ? { type: "start", index, kind, id: draft.id, name } : { type: "start", index, kind },
-    );
+    if (kind !== "tool_call") this.#prose = draft;
+    this.#events.push(kind === "tool_call" ? { type: "start", index, kind, id, name } : { type: "start", index, kind });
     return draft;
   }
 
+  /** Adds text, or more of the JSON of a call's arguments. */
   append(draft: Draft, text: string): void {
     if (!text) return;
+    if (typeof text !== "string") throw damagedEvent();
     draft.text += text;
+    // Its part has ended, because a gateway began the next block before this one was over.
+    if (draft.kind !== "tool_call" && draft !== this.#prose) return void this.write(draft.kind, text);
+    this.#grow(text.length);
     const last = this.#events.length >= BEHIND ? this.#events.at(-1) : undefined;
     if (last?.type === "delta" && last.index === draft.index) last.text += text;
     else this.#events.push({ type: "delta", index: draft.index, kind: draft.kind, text });
@@ -65,7 +80,7 @@ export class Reply {
     return draft;
   }
 
-  /** Ends the open text or thinking. `as` corrects its kind, for text that turns out to have been thinking. */
+  /** @internal Ends the open text or thinking. `as` is for text that turns out to have been thinking. */
   endProse(as?: "thinking"): void {
     const draft = this.#prose;
     if (!draft || draft.kind === "tool_call") return;
@@ -73,11 +88,16 @@ export class Reply {
     this.#end(draft, { type: as ?? draft.kind, text: draft.text.toWellFormed() });
   }
 
+  /** @internal */
   finish(origin: Origin): void {
     const { ending } = this;
     if (!ending) throw new ProviderError("transient", "The connection closed before the reply was complete.");
     this.endProse();
     const calls = this.#drafts.filter((draft) => draft.kind === "tool_call");
+    // The broken call was withheld, so the text before it would pass for a final answer.
+    if (ending === "malformed" && calls.length === 0)
+      throw new ProviderError("transient", "The model wrote a call that the service could not read.");
+    for (const { replay } of this.#drafts) this.#grow(JSON.stringify(replay ?? "").length);
     for (const draft of calls) {
       const { input, problem } = parseCallInput(draft.text);
       // Some servers close the JSON of a call that they cut off, so that it parses proves nothing.
@@ -86,21 +106,42 @@ export class Reply {
       this.#end(draft, {
         type: "tool_call",
         id: draft.id,
-        name: draft.name,
+        name: asText(draft.name),
         input,
         ...(reason && { problem: reason }),
       });
     }
     // Gemini and local servers say "stop" beside calls, so the calls decide.
     const stopReason = ending === "stop" || ending === "malformed" ? (calls.length ? "tool_use" : "stop") : ending;
-    const message = { role: "assistant", content: this.#parts, origin, stopReason, usage: this.usage } as const;
+    const message = {
+      role: "assistant",
+      content: this.#parts,
+      origin,
+      stopReason,
+      usage: counted(this.usage),
+    } as const;
     this.#events.push({ type: "done", message });
   }
 
+  /** @internal */
   takeEvents(): StreamEvent[] {
     const events = this.#events;
     this.#events = [];
     return events;
+  }
+
+  #callId(given: string): string {
+    if (this.#callIds.size === MAX_CALLS)
+      throw new ProviderError("other", `The reply has over ${MAX_CALLS} tool calls.`);
+    const id = given && !this.#callIds.has(given) ? given : `call_${Math.random().toString(36).slice(2, 14)}`;
+    this.#callIds.add(id);
+    return id;
+  }
+
+  #grow(size: number): void {
+    this.#size += size;
+    if (this.#size > MAX_SIZE)
+      throw new ProviderError("other", "The reply is over 16 MB long. Set maxTokens to end it sooner.");
   }
 
   #end({ index, replay }: Draft, part: ReplyPart): void {
@@ -108,6 +149,20 @@ export class Reply {
     this.#parts[index] = part;
     this.#events.push({ type: "end", index, part });
   }
+}
+
+export const damagedEvent = () => new ProviderError("transient", "The server sent a damaged event.");
+
+/** What a server sends is stored and sent again, so a wrong type must not get past here. */
+function asText(value: unknown): string {
+  return typeof value === "string" || typeof value === "number" ? String(value).toWellFormed() : "";
+}
+
+/** Likewise: one count that is no number would spoil every total, and with it the budget. */
+function counted({ input, output, cacheRead, cacheWrite }: Usage): Usage {
+  const count = (value: unknown) =>
+    Number.isSafeInteger(Math.round(Number(value))) ? Math.max(0, Math.round(Number(value))) : 0;
+  return { input: count(input), output: count(output), cacheRead: count(cacheRead), cacheWrite: count(cacheWrite) };
 }
 
 /**
@@ -128,7 +183,7 @@ export async function* streamReply(
     const { provider, wire, model } = source.info;
     reply.finish({ provider, wire, model });
   } catch (error) {
-    if (Object.values(reply.usage).some(Boolean)) yield { type: "usage", usage: reply.usage };
+    if (Object.values(reply.usage).some(Boolean)) yield { type: "usage", usage: counted(reply.usage) };
     signal?.throwIfAborted();
     failure = ProviderError.is(error)
       ? error

@@ -39,6 +39,24 @@ describe("discovery", () => {
     expect(named.info.contextWindow).toBe(9000);
   });
 
+  test("Anthropic's list is asked for with a version, and read to its last page", async () => {
+    const server = await listen(({ url, headers }, response) => {
+      if (!headers["anthropic-version"]) return response.writeHead(400).end();
+      const id = url.includes("after_id=first") ? "second" : "first";
+      response.end(JSON.stringify({ data: [{ id, max_input_tokens: 5000 }], has_more: id === "first", last_id: id }));
+    });
+    expect(await model("anthropic", { baseUrl: server.origin }).list()).toEqual([
+      { id: "first", contextWindow: 5000 },
+      { id: "second", contextWindow: 5000 },
+    ]);
+  });
+
+  test("a list may be a bare array, with entries that mean nothing", async () => {
+    const list = [null, { id: 7 }, { id: "a", context_window: 8000 }, { id: "b", context_length: "long" }];
+    const server = await listen((_, response) => response.end(JSON.stringify(list)));
+    expect(await modelAt(server, "chat").list()).toEqual([{ id: "a", contextWindow: 8000 }, { id: "b" }]);
+  });
+
   test("an embedding model is never chosen", async () => {
     const server = await serve([], { service: "vllm", model: "nomic-embed-text" });
     await expect(model("vllm", { baseUrl: server.url }).ready()).rejects.toThrow("has no chat model");

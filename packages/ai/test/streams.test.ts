@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { fc, serve } from "#test-support";
 import { readEventData } from "../src/http/event-stream.ts";
 import { PartialInput } from "../src/partial-input.ts";
-import { ask, chunk, errorOf, eventsOf, gist, modelAt, sse, tool, WIRES } from "./harness.ts";
+import { ask, chunk, errorOf, eventsOf, gist, modelAt, resultsFor, sse, tool, user, WIRES } from "./harness.ts";
 
 const REPLY = {
   thinking: "Hmm, 日本語 first.",
@@ -137,6 +137,8 @@ describe.each(WIRES)("the %s wire", (wire) => {
     ["model_context_window_exceeded", "overflow"],
     ["error", "transient"],
     ["network_error", "transient"],
+    ["abort", "transient"],
+    ["schema_enforcement_failed", "transient"],
     ["insufficient_system_resource", "transient"],
   ])("fails on the stop reason %s", async (stop, kind) => {
     expect((await errorOf(modelAt(await serve([{ text: "x", stop }]), wire))).kind).toBe(kind);
@@ -162,6 +164,55 @@ describe.each(WIRES)("the %s wire", (wire) => {
 test("a call that the service judged malformed does not run", async () => {
   const server = await serve([{ calls: [{ name: "read" }], stop: "schema_enforcement_failed" }]);
   expect((await ask(modelAt(server, "messages"), { tools })).content[0].problem).toContain("malformed");
+});
+
+test("fields of a wrong type spoil neither the totals nor a later request", async () => {
+  const calls = [5, { a: 1 }].map((name, index) => ({ index, id: 7 + index, function: { name, arguments: "{}" } }));
+  const usage = { prompt_tokens: "many", completion_tokens: "3", cached_tokens: -1 };
+  const raw = sse(chunk({ reasoning: {}, tool_calls: calls }, "constructor"), { usage });
+  const chat = modelAt(await serve([{ raw }, "ok", { raw: sse(chunk({ content: 5 }, "stop")) }]), "chat");
+  const reply = await ask(chat);
+  expect(reply.content.map(({ id, name }) => [id, name])).toEqual([
+    ["7", "5"],
+    ["8", ""],
+  ]);
+  expect(reply.usage).toEqual({ input: 0, output: 3, cacheRead: 0, cacheWrite: 0 });
+  expect(gist(await ask(chat, { messages: [user("hi"), reply, ...resultsFor(reply)] }))).toEqual([["text", "ok"]]);
+  expect(await errorOf(chat)).toMatchObject({ kind: "transient", message: "The server sent a damaged event." });
+});
+
+test.each(["messages", "responses"])("calls that share an id on the %s wire are told apart", async (wire) => {
+  const server = await serve([{ calls: Array(2).fill({ name: "list", id: "same" }) }]);
+  expect((await ask(modelAt(server, wire))).content.map(({ id }) => id === "same")).toEqual([true, false]);
+});
+
+test("text that goes on after the next block has begun is kept", async () => {
+  const start = (index, content_block) => ({ type: "content_block_start", index, content_block });
+  const raw = sse(
+    start(0, { type: "text", text: "one" }),
+    start(1, { type: "tool_use", id: "a", name: "list" }),
+    { type: "content_block_delta", index: 0, delta: { type: "text_delta", text: "two" } },
+    { type: "message_stop" },
+  );
+  expect(gist(await ask(modelAt(await serve([{ raw }]), "messages")))).toEqual([
+    ["text", "one"],
+    ["list", {}],
+    ["text", "two"],
+  ]);
+});
+
+const item = (item) => ({ type: "response.output_item.done", output_index: 0, item });
+
+// biome-ignore format: one row a case
+test.each([
+  ["a refusal in Chat's own field", "chat", [chunk({ refusal: "No." }, "stop")], { message: { stopReason: "refusal" } }],
+  ["z.ai's filter", "chat", [chunk({ content: "So" }, "sensitive")], { message: { stopReason: "refusal" } }],
+  ["a refusal without deltas", "responses", [item({ type: "message", content: [{ type: "refusal", refusal: "No." }] }), { type: "response.completed", response: {} }], { message: { stopReason: "refusal" } }],
+  ["an incomplete reply that gives no reason", "responses", [item({ type: "function_call", name: "list" }), { type: "response.incomplete", response: {} }], { message: { content: [{ problem: expect.any(String) }] } }],
+  ["a flagged prompt", "responses", [{ type: "response.failed", response: { error: { code: "invalid_prompt" } } }], { error: { retryable: false } }],
+  ["an image that cannot be read", "responses", [{ type: "response.failed", response: { error: { code: "image_parse_error" } } }], { error: { rejected: "images" } }],
+])("%s does not pass for an answer", async (_, wire, events, outcome) => {
+  expect((await eventsOf(modelAt(await serve([{ raw: sse(...events) }]), wire))).at(-1)).toMatchObject(outcome);
 });
 
 test("xAI's reasoning tokens are added to the output", async () => {

@@ -1,11 +1,13 @@
 import type { IncomingMessage } from "node:http";
+import type { Readable } from "node:stream";
 import type { BedrockRuntimeClient, BedrockRuntimeClientConfig } from "@aws-sdk/client-bedrock-runtime";
 import type { Sdk } from "./sdk.ts";
 
 type Headers = Record<string, string>;
+type Incoming = Readable & Pick<IncomingMessage, "statusCode" | "headers">;
 
 /** Does the HTTP for a client, so that proxies and timeouts are those of every other wire. */
-export type Send = (url: URL, request: { method: string; headers: Headers; body?: string }) => Promise<IncomingMessage>;
+export type Send = (url: URL, request: { method: string; headers: Headers; body?: string }) => Promise<Incoming>;
 
 interface SdkRequest {
   method: string;

@@ -1,5 +1,5 @@
 import type { ContentBlockDelta, ConverseStreamOutput } from "@aws-sdk/client-bedrock-runtime";
-import { applyStopReason, type Draft, ProviderError, type Reply } from "@pi2/ai";
+import { applyStopReason, type Draft, type Reply } from "@pi2/ai";
 
 /** Reasons that only Bedrock gives, in words that every wire knows. */
 const REASONS: Record<string, string> = {
@@ -12,7 +12,6 @@ const REASONS: Record<string, string> = {
 export class ConverseDecoder {
   readonly #reply: Reply;
   readonly #blocks = new Map<number | undefined, Draft>();
-  #hasCall = false;
 
   constructor(reply: Reply) {
     this.#reply = reply;
@@ -23,10 +22,10 @@ export class ConverseDecoder {
     if (opened?.start?.toolUse) {
       const { toolUseId: id, name } = opened.start.toolUse;
       this.#blocks.set(opened.contentBlockIndex, reply.begin("tool_call", { id, name }));
-      this.#hasCall = true;
     }
     if (more?.delta) this.#delta(more.contentBlockIndex, more.delta);
-    if (messageStop) this.#stop(messageStop.stopReason ?? "end_turn");
+    const reason = messageStop && (messageStop.stopReason ?? "end_turn");
+    if (reason) applyStopReason(reply, REASONS[reason] ?? reason);
     if (metadata?.usage) {
       const { inputTokens = 0, outputTokens = 0, cacheReadInputTokens = 0, cacheWriteInputTokens = 0 } = metadata.usage;
       reply.usage = {
@@ -59,13 +58,5 @@ export class ConverseDecoder {
     const draft = known?.kind === kind ? known : this.#reply.begin(kind);
     this.#blocks.set(index, draft);
     return draft;
-  }
-
-  #stop(reason: string): void {
-    applyStopReason(this.#reply, REASONS[reason] ?? reason);
-    if (this.#reply.ending !== "malformed" || this.#hasCall) return;
-    // The broken call was withheld, so the text before it would pass for a final answer.
-    this.#reply.ending = undefined;
-    throw new ProviderError("transient", `The model wrote a call that the service could not read (${reason}).`);
   }
 }

@@ -1,10 +1,12 @@
 import type { IncomingMessage } from "node:http";
+import { Readable } from "node:stream";
 import type { ConverseStreamCommand } from "@aws-sdk/client-bedrock-runtime";
 import {
   isJsonObject,
   type JsonObject,
   type ModelInfo,
   type ModelRequest,
+  ProviderError,
   type ProviderSettings,
   type Reply,
   Transport,
@@ -16,6 +18,9 @@ import { checkedBaseUrl, namedRegion } from "./endpoint.ts";
 import { explain, notAStream, streamError } from "./errors.ts";
 import { converseRequest } from "./request.ts";
 import type { Sdk } from "./sdk.ts";
+
+/** As on the other wires. The SDK would gather a frame of up to 4 GB. */
+const MAX_EVENT_BYTES = 64 * 1024 * 1024;
 
 /** The SDK writes and signs the request, and parses the frames; the connection and the retries are ours. */
 export class ConverseWire {
@@ -44,6 +49,14 @@ export class ConverseWire {
 
   async *#exchange(request: ModelRequest, grant: Grant, reply: Reply): AsyncGenerator<void> {
     let response: { incoming: IncomingMessage; peer: string } | undefined;
+    let sinceEvent = 0;
+    async function* limited(body: AsyncIterable<Buffer>) {
+      for await (const bytes of body) {
+        sinceEvent += bytes.length;
+        if (sinceEvent > MAX_EVENT_BYTES) throw new ProviderError("other", "The server sent an event of over 64 MB.");
+        yield bytes;
+      }
+    }
     const config = { ...grant.config, endpoint: checkedBaseUrl(this.#settings) };
     const client = createClient(this.#sdk, config, async (url, signed) => {
       // Added after the signature, since a gateway may take its own headers out again.
@@ -53,13 +66,17 @@ export class ConverseWire {
       const type = incoming.headers["content-type"] ?? "";
       // The SDK would take the first four letters for a frame's length, and allocate that much.
       if (/^text\/|json/.test(type)) throw notAStream(type);
-      return incoming;
+      const body = Readable.from(limited(incoming), { objectMode: false });
+      return Object.assign(body, { statusCode: incoming.statusCode, headers: incoming.headers });
     });
 
     const decoder = new ConverseDecoder(reply);
     try {
       const { stream = [] } = await client.send(this.#command(request));
-      for await (const event of stream) yield decoder.event(event);
+      for await (const event of stream) {
+        sinceEvent = 0;
+        yield decoder.event(event);
+      }
     } catch (error) {
       if (!response) throw error;
       // Proxies drop connections without ceremony; once the model has said why it stopped, the reply is whole.

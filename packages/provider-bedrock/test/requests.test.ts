@@ -138,6 +138,7 @@ test.each([
   ["a malformed call that is delivered", { calls: calls.slice(1), stop: "malformed_tool_use" }, { message: { content: [{ problem: expect.any(String) }] } }],
   ["a reset after the stop reason", { text: "ok", breakAfter: { frames: -1, how: "reset" } }, { message: { stopReason: "stop" } }],
   ["a damaged frame", { raw: Uint8Array.of(0, 0, 0, 16, ...Array(12).fill(0)), contentType: "application/vnd.amazon.eventstream" }, { error: { kind: "transient" } }],
+  ["a frame without end", { raw: [Uint8Array.of(8, 0, 0, 0), ...Array(65).fill(new Uint8Array(2 ** 20))], contentType: "application/vnd.amazon.eventstream" }, { error: { message: expect.stringContaining("over 64 MB") } }],
   ["the day's limit", { error: DAILY }, { error: { kind: "quota" } }],
 ])("%s", async (_, step, outcome) => {
   expect(await (await start([step])).ask()).toMatchObject(outcome);

@@ -1,5 +1,5 @@
 import type { GenerateContentResponse, GenerateContentResponseUsageMetadata, Part } from "@google/genai/web";
-import { applyStopReason, type Draft, ProviderError, type Reply, type Usage } from "@pi2/ai";
+import { applyStopReason, classifyFailure, type Draft, type Reply, type Usage } from "@pi2/ai";
 
 /** Reasons that only Gemini gives, in words that every wire knows. */
 const REASONS: Record<string, string> = {
@@ -11,20 +11,23 @@ const REASONS: Record<string, string> = {
   PROHIBITED_CONTENT: "refusal",
   SPII: "refusal",
   CONTINUATION: "length",
+  TOO_MANY_TOOL_CALLS: "malformed_function_call",
   UNEXPECTED_TOOL_CALL: "malformed_function_call",
 };
+
+export type Chunk = GenerateContentResponse & { error?: unknown };
 
 export class GeminiDecoder {
   readonly #reply: Reply;
   /** The open text or thinking. */
   #prose?: Draft;
-  #hasCall = false;
 
   constructor(reply: Reply) {
     this.#reply = reply;
   }
 
-  chunk({ candidates, usageMetadata, promptFeedback }: GenerateContentResponse): void {
+  chunk({ candidates, usageMetadata, promptFeedback, error }: Chunk): void {
+    if (error) throw classifyFailure({ body: { error } });
     const { content, finishReason } = candidates?.[0] ?? {};
     // Vertex sends the field with every chunk, and the counts only with the last.
     if (usageMetadata?.promptTokenCount) this.#reply.usage = usageOf(usageMetadata);
@@ -33,7 +36,7 @@ export class GeminiDecoder {
       else if (part.text || part.thoughtSignature) this.#text(part);
     }
     if (promptFeedback?.blockReason) this.#reply.ending = "refusal";
-    else if (finishReason) this.#stop(finishReason);
+    else if (finishReason) applyStopReason(this.#reply, REASONS[finishReason] ?? finishReason);
   }
 
   #call({ functionCall: { id, name, args = {} } = {}, thoughtSignature: signature }: Part): void {
@@ -42,7 +45,6 @@ export class GeminiDecoder {
     // A service that gives calls no id refuses one, so only its own goes back.
     if (id || signature) draft.replay = { id, signature };
     this.#prose = undefined;
-    this.#hasCall = true;
   }
 
   /** Pieces of text are joined, so a signature comes with the span of the piece that carried it. */
@@ -52,14 +54,6 @@ export class GeminiDecoder {
     const from = this.#prose.text.length;
     this.#reply.append(this.#prose, text);
     if (signature) this.#prose.replay = { signature, from, to: from + text.length };
-  }
-
-  #stop(reason: string): void {
-    applyStopReason(this.#reply, REASONS[reason] ?? reason);
-    if (this.#reply.ending !== "malformed" || this.#hasCall) return;
-    // The broken call was withheld, so the text before it would pass for a final answer.
-    this.#reply.ending = undefined;
-    throw new ProviderError("transient", `The model wrote a call that the service could not read (${reason}).`);
   }
 }
 

@@ -1,13 +1,21 @@
 import type { IncomingMessage } from "node:http";
-import { type ModelInfo, type ModelRequest, type ProviderSettings, type Reply, Transport } from "@pi2/ai";
+import {
+  decodeEvents,
+  type ModelInfo,
+  type ModelRequest,
+  ProviderError,
+  type ProviderSettings,
+  type Reply,
+  Transport,
+} from "@pi2/ai";
 import { Access, type Grant } from "./access.ts";
-import { GeminiDecoder } from "./decoder.ts";
+import { type Chunk, GeminiDecoder } from "./decoder.ts";
 import { endpoint } from "./endpoint.ts";
-import { explain, notAStream, streamError } from "./errors.ts";
+import { explain } from "./errors.ts";
 import { geminiRequest } from "./request.ts";
 import type { Sdk } from "./sdk.ts";
 
-/** The SDK writes the request and parses the stream; the key, the connection and the retries are ours. */
+/** The SDK writes the request; the key, the connection, the stream and the retries are ours. */
 export class GeminiWire {
   readonly #sdk: Sdk;
   readonly #settings: ProviderSettings;
@@ -44,7 +52,8 @@ export class GeminiWire {
       const headers = { ...Object.fromEntries(fromSdk), ...grant.headers, ...this.#settings.headers };
       const { signal } = request;
       incoming = await this.#transport.send(url, { method: "POST", headers, body: String(init?.body), signal });
-      return new Response(incoming as AsyncIterable<Uint8Array>);
+      // Its own reader has no limit, and searches a long event again with each chunk.
+      return new Response("");
     };
 
     const { models } = new this.#sdk.GoogleGenAI({
@@ -52,20 +61,9 @@ export class GeminiWire {
       vertexai: profile === "vertex",
       httpOptions: { baseUrl: base.origin + base.pathname, apiVersion: "", extraBody, fetch },
     });
-    const chunks = await models.generateContentStream(geminiRequest(request, this.#info));
+    await models.generateContentStream(geminiRequest(request, this.#info));
+    if (!incoming) throw new ProviderError("other", "The SDK made no request.");
     const decoder = new GeminiDecoder(reply);
-    let failure: unknown;
-    try {
-      for await (const chunk of chunks) yield decoder.chunk(chunk);
-    } catch (error) {
-      failure = error;
-    } finally {
-      incoming?.destroy();
-    }
-    // Proxies drop connections without ceremony; once the model has said why it stopped, the reply is whole.
-    if (reply.ending) return;
-    const type = incoming?.headers["content-type"] ?? "";
-    if (/html/.test(type)) throw notAStream(type);
-    if (failure) throw streamError(failure, base.origin);
+    yield* decodeEvents(incoming, reply, (chunk: Chunk) => decoder.chunk(chunk), base.origin);
   }
 }

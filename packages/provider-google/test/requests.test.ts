@@ -136,6 +136,8 @@ test.each([
   ["RECITATION", { message: { stopReason: "refusal" } }],
   ["PROHIBITED_CONTENT", { message: { stopReason: "refusal" } }],
   ["CONTINUATION", { message: { stopReason: "length" } }],
+  ["OTHER", { error: { kind: "transient" } }],
+  ["TOO_MANY_TOOL_CALLS", { error: { kind: "transient" } }],
   ["MALFORMED_RESPONSE", { error: { kind: "transient" } }],
   ["MALFORMED_FUNCTION_CALL", { error: { kind: "transient" } }],
 ])("text that ends with %s", async (finishReason, outcome) => {
@@ -149,6 +151,9 @@ test.each([
 test.each([
   ["a blocked prompt", stream({ promptFeedback: { blockReason: "SAFETY" } }), { message: { stopReason: "refusal" } }],
   ["a malformed call that is delivered", { calls: [{ name: "read" }], stop: "MALFORMED_FUNCTION_CALL" }, { message: { content: [{ problem: expect.any(String) }] } }],
+  ["a bare error after an event", { raw: 'data: {}\r\n\r\n{\n  "error": {\n    "code": 429,\n    "message": "Later."\n  }\n}' }, { error: { kind: "rate" } }],
+  ["a bare error before any", { raw: '{"error":{"code":503,"message":"Busy."}}' }, { error: { kind: "transient", status: 503 } }],
+  ["an event without end", { raw: ["data: ", ...Array(65).fill("x".repeat(2 ** 20))] }, { error: { message: expect.stringContaining("over 64 MB") } }],
   ["a damaged event", { raw: 'data: {"candidates":\n\n' }, { error: { kind: "transient" } }],
   ["a reset after the finish reason", { text: "ok", breakAfter: { frames: 9, how: "reset" } }, { message: { stopReason: "stop" } }],
   ["an expired key", { error: { status: 400, body: { error: { message: "API key expired. Please renew the API key." } } } }, { error: { kind: "auth" } }],

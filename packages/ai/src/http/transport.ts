@@ -38,7 +38,7 @@ export class Transport {
     this.#idleMs = idleMs;
   }
 
-  /** The agent that reaches `url` through its proxy, if it has one. */
+  /** @internal The agent that reaches `url` through its proxy, if it has one. */
   async agentFor(url: URL): Promise<Agent | undefined> {
     const proxy = proxyFor(url, this.#env);
     if (!proxy) return undefined;

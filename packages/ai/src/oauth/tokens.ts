@@ -1,3 +1,4 @@
+import { parseModelJson } from "../call-input.ts";
 import { classifyFailure } from "../classify.ts";
 import { readText } from "../http/transport.ts";
 import { isJsonObject, type JsonObject } from "../messages.ts";
@@ -26,10 +27,9 @@ export async function postToIssuer(
   const { statusCode: status = 0, headers } = response;
   const body = await readText(response, MAX_BYTES);
   if (status >= 500 || status === 429) throw classifyFailure({ status, headers, body });
-  try {
-    const answer: unknown = JSON.parse(body);
-    if (isJsonObject(answer)) return answer;
-  } catch {}
+  const answer = parseModelJson(body);
+  if (isJsonObject(answer)) return answer;
+  if (body.length > MAX_BYTES) return { error: "an answer of over 1 MB" };
   // The body is not quoted, since it could hold a token.
   return { error: `an answer that is not JSON (HTTP ${status})` };
 }

@@ -2,10 +2,9 @@ import type { IncomingMessage } from "node:http";
 import type { Connection } from "../connection.ts";
 import type { ModelRequest } from "../contract.ts";
 import { shownUrl } from "../http/address.ts";
-import { readEventData } from "../http/event-stream.ts";
-import { connectionError } from "../http/transport.ts";
 import { ProviderError } from "../provider-error.ts";
 import type { Reply } from "../reply.ts";
+import { decodeEvents } from "./decode-events.ts";
 import { EncodedList } from "./encoded-list.ts";
 
 /** What both SDKs' clients are built with. Retries, timeouts and the key are ours, so the SDK gets none. */
@@ -30,8 +29,7 @@ export interface Wire {
 }
 
 export interface Decoder {
-  /** Takes the `data` of one event. */
-  event(data: string): void;
+  event(event: object): void;
   /** Called when no more events will come. */
   end?(): void;
 }
@@ -39,7 +37,6 @@ export interface Decoder {
 // The SDKs also add headers from their own environment variables, which are not meant for whatever server this is.
 const SDK_HEADERS = ["accept", "content-type", "user-agent", "anthropic-version"];
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
-const DRAIN_MS = 1000;
 /** All that an SDK needs of a response whose body we read ourselves. A real one would load Node's whole `fetch`. */
 const ACCEPTED = { ok: true, status: 200, url: "", headers: new Map(), body: null } as unknown as Response;
 
@@ -47,19 +44,8 @@ const ACCEPTED = { ok: true, status: 200, url: "", headers: new Map(), body: nul
 export async function* exchange(wire: Wire, request: ModelRequest, connection: Connection, reply: Reply) {
   const incoming = await EncodedList.lend(request.messages, (list) => open(wire, request, connection, list));
   const decoder = wire.decoder(reply, connection);
-  try {
-    for await (const batch of readEventData(chunksOf(incoming, connection, reply))) {
-      for (const data of batch) if (!reply.complete) decoder.event(data);
-      if (reply.complete) break;
-      yield;
-    }
-    decoder.end?.();
-  } finally {
-    // A finished response gets a moment to close by itself, so that its socket can be used again.
-    if (reply.complete) setTimeout(() => incoming.destroy(), DRAIN_MS).unref();
-    else incoming.destroy();
-    incoming.resume();
-  }
+  yield* decodeEvents(incoming, reply, (event: object) => decoder.event(event), connection.baseUrl.origin);
+  decoder.end?.();
 }
 
 async function open(wire: Wire, request: ModelRequest, connection: Connection, list: EncodedList) {
@@ -89,25 +75,5 @@ async function open(wire: Wire, request: ModelRequest, connection: Connection, l
     // The SDKs wrap whatever `fetch` throws; the transport's own error is the classified one.
     await sent;
     throw error;
-  }
-}
-
-async function* chunksOf(incoming: IncomingMessage, connection: Connection, reply: Reply): AsyncGenerator<Uint8Array> {
-  try {
-    yield* incoming.iterator({ destroyOnReturn: false });
-  } catch (error) {
-    // Proxies drop connections without ceremony; once the model has said why it stopped, the reply is whole.
-    if (!reply.ending) throw connectionError(error, connection.baseUrl.origin);
-  }
-}
-
-/** An event's JSON. Text that is not JSON is a keep-alive, unless it began as JSON: then part of the reply is lost. */
-export function parseEvent<Event>(data: string, reply: Reply): Event | undefined {
-  if (!data.trimStart().startsWith("{")) return undefined;
-  try {
-    return JSON.parse(data);
-  } catch {
-    if (reply.ending) return undefined;
-    throw new ProviderError("transient", "The server sent a damaged event.");
   }
 }

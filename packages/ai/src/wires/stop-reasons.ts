@@ -11,6 +11,7 @@ const ENDINGS: Record<string, Ending> = {
   content_filter: "refusal",
   safety: "refusal",
   recitation: "refusal",
+  sensitive: "refusal",
   pause_turn: "pause",
   schema_enforcement_failed: "malformed",
   malformed_function_call: "malformed",
@@ -19,6 +20,9 @@ const ENDINGS: Record<string, Ending> = {
 const FAILURES: Record<string, ErrorKind> = {
   model_context_window_exceeded: "overflow",
   error: "transient",
+  // vLLM, when it drops a request; Gemini, when it gives up for no reason that it names.
+  abort: "transient",
+  other: "transient",
   network_error: "transient",
   insufficient_system_resource: "transient",
   malformed_response: "transient",
@@ -27,7 +31,7 @@ const FAILURES: Record<string, ErrorKind> = {
 /** Records why the model stopped, or throws if that is a failure. A reason that we do not know is a normal stop. */
 export function applyStopReason(reply: Reply, reason: string): void {
   const name = reason.toLowerCase();
-  const failure = FAILURES[name];
+  const failure = Object.hasOwn(FAILURES, name) && FAILURES[name];
   if (failure) throw new ProviderError(failure, `The reply ended with "${reason}".`);
-  reply.ending = ENDINGS[name] ?? "stop";
+  reply.ending = (Object.hasOwn(ENDINGS, name) && ENDINGS[name]) || "stop";
 }

@@ -1,5 +1,4 @@
 import type { IncomingMessage } from "node:http";
-import { text } from "node:stream/consumers";
 import {
   connectionError,
   isJsonObject,
@@ -21,6 +20,7 @@ export interface HubFile {
 
 const IDLE_MS = 60_000;
 const MAX_REDIRECTS = 10;
+const MAX_LISTING_LENGTH = 16 * 1024 * 1024;
 
 /** Hugging Face, or a mirror of it. */
 export class Hub {
@@ -35,7 +35,19 @@ export class Hub {
   async list(repo: string, signal: AbortSignal): Promise<HubFile[]> {
     const url = this.#url(`api/models/${repo}?blobs=true`);
     const response = await this.#get(url, repo, {}, signal);
-    const body = await text(response).catch((error) => Promise.reject(connectionError(error, url.origin)));
+    let body = "";
+    try {
+      for await (const chunk of response.setEncoding("utf8")) {
+        body += chunk;
+        if (body.length > MAX_LISTING_LENGTH)
+          throw new ProviderError(
+            "other",
+            `The list of the files of ${repo} is over 16 MB. Download the model yourself.`,
+          );
+      }
+    } catch (error) {
+      throw connectionError(error, url.origin);
+    }
     const listing = parseModelJson(body);
     if (!isJsonObject(listing) || !Array.isArray(listing.siblings)) {
       throw new ProviderError("other", `${url.origin} did not answer as Hugging Face does. Check HF_ENDPOINT.`);

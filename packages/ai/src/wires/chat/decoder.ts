@@ -3,7 +3,7 @@ import type { JsonObject, Usage } from "../../messages.ts";
 import type { Quirks } from "../../profiles.ts";
 import { ProviderError } from "../../provider-error.ts";
 import type { Draft, Reply } from "../../reply.ts";
-import { type Decoder, parseEvent } from "../exchange.ts";
+import type { Decoder } from "../exchange.ts";
 import { applyStopReason } from "../stop-reasons.ts";
 import { ThinkTags } from "./think-tags.ts";
 
@@ -54,6 +54,7 @@ export class ChatDecoder implements Decoder {
   readonly #reasoningDetails: JsonObject[] = [];
   #lastCall?: Draft;
   #sawChoice = false;
+  #refused = false;
 
   constructor(reply: Reply, quirks: Quirks) {
     this.#reply = reply;
@@ -61,14 +62,8 @@ export class ChatDecoder implements Decoder {
     this.#tags = new ThinkTags(reply);
   }
 
-  event(data: string): void {
+  event(chunk: Chunk): void {
     const reply = this.#reply;
-    if (data.startsWith("[DONE]")) {
-      reply.complete = true;
-      return;
-    }
-    const chunk = parseEvent<Chunk>(data, reply);
-    if (!chunk) return;
     const choice = chunk.choices?.[0];
     if (chunk.error || chunk.object === "error") throw classifyFailure({ body: chunk });
     if (choice?.error) throw classifyFailure({ body: { error: choice.error } });
@@ -87,6 +82,7 @@ export class ChatDecoder implements Decoder {
       throw new ProviderError("overflow", "The server sent an empty reply, as it does when the prompt does not fit.");
     }
     if (this.#reply.complete && this.#sawChoice) this.#reply.ending ??= "stop";
+    if (this.#refused && this.#reply.ending) this.#reply.ending = "refusal";
     this.#tags.flush();
     if (this.#reasoningDetails.length > 0) this.#reply.begin("thinking").replay = { details: this.#reasoningDetails };
   }
@@ -94,7 +90,7 @@ export class ChatDecoder implements Decoder {
   #delta(delta: Delta): void {
     const reply = this.#reply;
     // Some servers send the same text in two of these.
-    const field = REASONING_FIELDS.find((name) => delta[name]);
+    const field = REASONING_FIELDS.find((name) => delta[name] && typeof delta[name] === "string");
     const thinking = field && reply.write("thinking", delta[field] ?? "");
     if (thinking) {
       thinking.replay ??= { field };
@@ -103,7 +99,7 @@ export class ChatDecoder implements Decoder {
     for (const detail of delta.reasoning_details ?? []) this.#reasoningDetail(detail);
     if (typeof delta.content === "string") this.#tags.push(delta.content);
     else if (delta.content) this.#contentChunks(delta.content, "text");
-    if (delta.refusal) reply.write("text", delta.refusal);
+    if (delta.refusal) this.#refused = Boolean(reply.write("text", delta.refusal));
     for (const call of delta.tool_calls ?? []) this.#call(call);
   }
 
@@ -141,7 +137,7 @@ export class ChatDecoder implements Decoder {
     if (!call && !id && !name) call = this.#lastCall;
     if (!call || (name && startsAnother(call, text))) {
       this.#tags.flush();
-      call = this.#reply.begin("tool_call", { id: id && !this.#callsById.has(id) ? id : "", name });
+      call = this.#reply.begin("tool_call", { id: id ?? "", name });
     }
     if (id) this.#callsById.set(id, call);
     if (typeof index === "number") this.#callsByIndex.set(index, call);
@@ -168,5 +164,5 @@ function neutralUsage(usage: ChatUsage, quirks: Quirks): Usage {
   const cacheWrite = details?.cache_write_tokens ?? 0;
   const reasoning = (quirks.reasoningCountedApart && usage.completion_tokens_details?.reasoning_tokens) || 0;
   const input = Math.max(0, (usage.prompt_tokens ?? 0) - cacheRead - cacheWrite);
-  return { input, output: (usage.completion_tokens ?? 0) + reasoning, cacheRead, cacheWrite };
+  return { input, output: Number(usage.completion_tokens ?? 0) + Number(reasoning), cacheRead, cacheWrite };
 }

@@ -2,6 +2,8 @@ import type { Reply } from "../../reply.ts";
 
 const OPEN = "<think>";
 const CLOSE = "</think>";
+/** How much white space may come before the opener. A model that is stuck on blanks must not be held back for ever. */
+const MAX_LEAD = 256;
 
 /**
  * Parts the `<think>…</think>` with which local models begin a reply from the text after it. Where the chat template
@@ -46,7 +48,7 @@ export class ThinkTags {
       this.#state = "thinking";
       return start.slice(OPEN.length);
     }
-    if (OPEN.startsWith(start)) this.#held = text;
+    if (OPEN.startsWith(start) && text.length < MAX_LEAD) this.#held = text;
     else this.#state = "unopened";
     return this.#held ? "" : text;
   }

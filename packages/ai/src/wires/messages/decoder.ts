@@ -2,7 +2,7 @@ import type { Anthropic } from "@anthropic-ai/sdk";
 import { classifyFailure } from "../../classify.ts";
 import { isJsonObject } from "../../messages.ts";
 import type { Draft, Reply } from "../../reply.ts";
-import { type Decoder, parseEvent } from "../exchange.ts";
+import type { Decoder } from "../exchange.ts";
 import { applyStopReason } from "../stop-reasons.ts";
 
 type Event = Anthropic.RawMessageStreamEvent | { type: "error" };
@@ -15,13 +15,11 @@ export class MessagesDecoder implements Decoder {
     this.#reply = reply;
   }
 
-  event(data: string): void {
+  event(event: Event): void {
     const reply = this.#reply;
-    const event = parseEvent<Event>(data, reply);
     // llama.cpp leaves the type out of an error.
-    if (event && (event.type === "error" || "error" in event || "code" in event))
-      throw classifyFailure({ body: event });
-    switch (event?.type) {
+    if (event.type === "error" || "error" in event || "code" in event) throw classifyFailure({ body: event });
+    switch (event.type) {
       case "message_start":
         this.#usage(event.message.usage);
         break;

@@ -2,7 +2,7 @@ import type { OpenAI } from "openai";
 import { classifyFailure } from "../../classify.ts";
 import type { JsonObject } from "../../messages.ts";
 import type { Draft, Reply } from "../../reply.ts";
-import { type Decoder, parseEvent } from "../exchange.ts";
+import type { Decoder } from "../exchange.ts";
 import { applyStopReason } from "../stop-reasons.ts";
 
 type OutputItem = OpenAI.Responses.ResponseOutputItem;
@@ -17,10 +17,9 @@ export class ResponsesDecoder implements Decoder {
     this.#reply = reply;
   }
 
-  event(data: string): void {
-    const event = parseEvent<OpenAI.Responses.ResponseStreamEvent>(data, this.#reply);
-    if (event && (event.type === "error" || "error" in event)) throw classifyFailure({ body: event });
-    switch (event?.type) {
+  event(event: OpenAI.Responses.ResponseStreamEvent): void {
+    if (event.type === "error" || "error" in event) throw classifyFailure({ body: event });
+    switch (event.type) {
       case "response.output_item.added":
         this.#begin(event.output_index, event.item);
         break;
@@ -41,7 +40,7 @@ export class ResponsesDecoder implements Decoder {
       case "response.completed":
       case "response.incomplete":
       case "response.failed":
-        this.#finish(event.response, event.type === "response.failed");
+        this.#finish(event.response, event.type);
         break;
     }
   }
@@ -65,13 +64,14 @@ export class ResponsesDecoder implements Decoder {
   #complete(index: number, item: OutputItem): void {
     const draft = this.#drafts.get(index) ?? this.#begin(index, item);
     if (!draft?.replay) return;
+    this.#refused ||= item.type === "message" && (item.content ?? []).some((part) => part.type === "refusal");
     // Some servers send no deltas, only the whole item.
     if (!draft.text) this.#reply.append(draft, wholeText(item));
     const { id, status, phase, namespace } = item as unknown as JsonObject;
     Object.assign(draft.replay, item.type === "reasoning" ? item : { id, status, phase, namespace });
   }
 
-  #finish(response: OpenAI.Responses.Response, failed: boolean): void {
+  #finish(response: OpenAI.Responses.Response, type: string): void {
     const reply = this.#reply;
     const { input_tokens = 0, output_tokens = 0, input_tokens_details } = response.usage ?? {};
     const { cached_tokens: cacheRead = 0, cache_write_tokens: cacheWrite = 0 } = { ...input_tokens_details };
@@ -81,14 +81,17 @@ export class ResponsesDecoder implements Decoder {
       cacheRead,
       cacheWrite,
     };
-    if (failed) throw classifyFailure({ body: { error: response.error ?? "The response failed." } });
+    if (type === "response.failed")
+      throw classifyFailure({ body: { error: response.error ?? "The response failed." } });
+    const replays = new Map([...this.#drafts.values()].map(({ replay }) => [replay?.id, replay]));
     for (const item of response.output ?? []) {
       // Azure gives the encrypted reasoning only here.
-      const replay =
-        item.type === "reasoning" && [...this.#drafts.values()].find((draft) => draft.replay?.id === item.id)?.replay;
+      const replay = item.type === "reasoning" && replays.get(item.id);
       if (replay) replay.encrypted_content ||= item.encrypted_content;
     }
     applyStopReason(reply, this.#refused ? "refusal" : (response.incomplete_details?.reason ?? "stop"));
+    // Whatever its reason, or if it gives none, an incomplete reply is not a whole one.
+    if (type === "response.incomplete" && reply.ending === "stop") reply.ending = "length";
     reply.complete = true;
   }
 }
