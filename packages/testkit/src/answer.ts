@@ -1,9 +1,9 @@
-import type { Reply } from "./script.ts";
+import type { ScriptedReply } from "./script.ts";
 import type { Answer } from "./wire.ts";
 
 export const BYTES_PER_TOKEN = 4;
 
-export function toAnswer(reply: Reply, inputTokens: number): Answer {
+export function toAnswer(reply: ScriptedReply, inputTokens: number): Answer {
   const { text = "", thinking = "", chunk = 8, oddities = [] } = reply;
   if (!(chunk >= 1)) throw new Error(`chunk must be at least 1, not ${chunk}`);
   const calls = (reply.calls ?? []).map(({ name, id, input = {}, rawInput }) => {

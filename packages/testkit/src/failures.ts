@@ -14,10 +14,10 @@ import {
   zaiBody,
 } from "./error-bodies.ts";
 import { OVERFLOWS, type Overflow } from "./overflows.ts";
-import type { Failure } from "./script.ts";
+import type { ScriptedFailure } from "./script.ts";
 
 /** A failure, with what a client should make of it. */
-export interface KnownFailure extends Failure {
+export interface KnownFailure extends ScriptedFailure {
   kind: ErrorKind;
   retryAfterMs?: number;
   /** Set where `x-should-retry` overrides what the kind implies. */

@@ -6,6 +6,18 @@ export { FAILURES, type KnownFailure } from "./failures.ts";
 export { installedHost } from "./installed-host.ts";
 export { ODDITIES, type Oddity } from "./oddities.ts";
 export { prefixBreaks } from "./prefix-breaks.ts";
-export type { Call, Failure, ModelRequest, Reply, ReplyUsage, Step, WireName } from "./script.ts";
+export type {
+  RawBody,
+  ReceivedRequest,
+  ReceivedRequest as ModelRequest,
+  ScriptedCall,
+  ScriptedCall as Call,
+  ScriptedFailure,
+  ScriptedReply,
+  ScriptedReply as Reply,
+  ScriptedUsage,
+  ScriptedWire,
+  Step,
+} from "./script.ts";
 export { type ServerOptions, startServer, type TestServer } from "./server.ts";
 export type { Service } from "./services.ts";

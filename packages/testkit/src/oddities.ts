@@ -1,4 +1,4 @@
-import type { WireName } from "./script.ts";
+import type { ScriptedWire } from "./script.ts";
 
 const SSE = ["chat", "messages", "responses", "gemini"] as const;
 const ALL = [...SSE, "bedrock"] as const;
@@ -54,6 +54,6 @@ export const ODDITIES = {
   /** Each frame arrives in pieces, cut inside its characters and line ends, or its length. */
   splitBytes: ALL,
   unknownEvents: ALL,
-} as const satisfies Record<string, readonly WireName[]>;
+} as const satisfies Record<string, readonly ScriptedWire[]>;
 
 export type Oddity = keyof typeof ODDITIES;

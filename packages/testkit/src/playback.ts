@@ -1,6 +1,6 @@
 import type { ServerResponse } from "node:http";
 import { setImmediate, setTimeout } from "node:timers/promises";
-import type { Failure, ModelRequest, RawBody } from "./script.ts";
+import type { RawBody, ReceivedRequest, ScriptedFailure } from "./script.ts";
 import { EVENT_STREAM, serverSentEvents } from "./server-sent-events.ts";
 import type { Answer, Exchange, Wire } from "./wire.ts";
 
@@ -10,7 +10,7 @@ const FRAMES_PER_WRITE = 256;
 // A client drops what it has not yet read when the connection breaks.
 const READ_BEFORE_RESET_MS = 30;
 
-export function sendFailure(response: ServerResponse, { status, body = "", headers }: Failure): void {
+export function sendFailure(response: ServerResponse, { status, body = "", headers }: ScriptedFailure): void {
   const isText = typeof body === "string";
   response.writeHead(status, { "content-type": isText ? "text/plain" : "application/json", ...headers });
   response.end(isText ? body : JSON.stringify(body));
@@ -27,7 +27,7 @@ export async function sendAnswer(
   wire: Wire,
   answer: Answer,
   exchange: Exchange,
-  times: ModelRequest["times"],
+  times: ReceivedRequest["times"],
 ) {
   const how = answer.breakAfter?.how ?? "eof";
   const frames = wire.frames(answer, exchange).slice(0, answer.breakAfter?.frames);

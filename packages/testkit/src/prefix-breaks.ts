@@ -1,8 +1,10 @@
-import type { ModelRequest } from "./script.ts";
+import type { ReceivedRequest } from "./script.ts";
 import { WIRES } from "./wires.ts";
 
 /** How many requests fail to extend the one before, cache marks aside. Each would miss a prompt cache. */
-export function prefixBreaks(requests: readonly (Pick<ModelRequest, "wire" | "body"> & { model?: string })[]): number {
+export function prefixBreaks(
+  requests: readonly (Pick<ReceivedRequest, "wire" | "body"> & { model?: string })[],
+): number {
   let breaks = 0;
   let before: unknown[] = [];
   for (const { wire, body, model = body.model } of requests) {

@@ -2,10 +2,11 @@ import type { IncomingHttpHeaders } from "node:http";
 import type { Json } from "./json.ts";
 import type { Oddity } from "./oddities.ts";
 
-export type WireName = "chat" | "messages" | "responses" | "gemini" | "bedrock";
+export type ScriptedWire = "chat" | "messages" | "responses" | "gemini" | "bedrock";
 
 /** What the server does with one valid request. A string is a reply of that text. */
-export type Step = string | Reply | { error: Failure } | RawBody | ((request: ModelRequest) => Step | Promise<Step>);
+export type Step =
+  string | ScriptedReply | { error: ScriptedFailure } | RawBody | ((request: ReceivedRequest) => Step | Promise<Step>);
 
 /** A 200 body written as given, piece by piece. */
 export interface RawBody {
@@ -14,16 +15,16 @@ export interface RawBody {
 }
 
 /** One model reply, on whichever wire asks for it. It streams as thinking, then text, then calls. */
-export interface Reply {
+export interface ScriptedReply {
   text?: string;
   thinking?: string;
   /** Adds thinking that only the service can read. */
   redactedThinking?: boolean;
-  calls?: Call[];
+  calls?: ScriptedCall[];
   /** The wire's own stop reason, or the neutral "length" or "refusal". */
   stop?: string;
   /** By default, an estimate from the sizes of the request and the reply. */
-  usage?: ReplyUsage;
+  usage?: ScriptedUsage;
   /** Characters a delta; 8 by default. */
   chunk?: number;
   /** The pause between frames. */
@@ -31,11 +32,11 @@ export interface Reply {
   /** Frames a second, by the clock: unlike `delayMs`, it makes up for lost time. */
   rate?: number;
   oddities?: Oddity[];
-  /** Negative `frames` count from the end. A Failure arrives as an error inside the 200. */
-  breakAfter?: { frames: number; how: "eof" | "reset" | "hang" | Failure };
+  /** Negative `frames` count from the end. A failure arrives as an error inside the 200. */
+  breakAfter?: { frames: number; how: "eof" | "reset" | "hang" | ScriptedFailure };
 }
 
-export interface Call {
+export interface ScriptedCall {
   name: string;
   input?: object;
   /** The argument text, sent in place of `input`; it need not be JSON. */
@@ -43,7 +44,7 @@ export interface Call {
   id?: string;
 }
 
-export interface ReplyUsage {
+export interface ScriptedUsage {
   /** Excludes the cache. */
   input: number;
   /** Includes `reasoning`. */
@@ -53,15 +54,15 @@ export interface ReplyUsage {
   reasoning?: number;
 }
 
-export interface Failure {
+export interface ScriptedFailure {
   status: number;
   /** A string is sent as it is, anything else as JSON. */
   body?: unknown;
   headers?: Record<string, string>;
 }
 
-export interface ModelRequest {
-  wire: WireName;
+export interface ReceivedRequest {
+  wire: ScriptedWire;
   path: string;
   /** From the body or from the path, as the wire has it. */
   model: string;
@@ -76,7 +77,7 @@ export interface ModelRequest {
   /** Settles when the answer is complete or the client has hung up. */
   closed: Promise<void>;
   /**
-   * By `performance.now()`: when the last byte came in, and when a `Reply`, by then encoded, began and ended going out.
+   * By `performance.now()`: when the last byte came in, and when a `ScriptedReply`, by then encoded, began and ended going out.
    * All of the server's own work lies between the first two.
    */
   times: { received: number; began?: number; ended?: number };

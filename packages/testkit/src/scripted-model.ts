@@ -3,7 +3,7 @@ import { toAnswer } from "./answer.ts";
 import { promptTokens, requestedOutput } from "./context-window.ts";
 import { sendAnswer, sendFailure, sendRaw } from "./playback.ts";
 import { firstBroken } from "./rule.ts";
-import type { Failure, ModelRequest, Step } from "./script.ts";
+import type { ReceivedRequest, ScriptedFailure, Step } from "./script.ts";
 import { refusals, type Service } from "./services.ts";
 import { Signer } from "./signer.ts";
 import type { Exchange } from "./wire.ts";
@@ -28,7 +28,7 @@ export class ScriptedModel {
     this.#settings = settings;
   }
 
-  async answer(request: ModelRequest, response: ServerResponse): Promise<void> {
+  async answer(request: ReceivedRequest, response: ServerResponse): Promise<void> {
     const { service, model, contextWindow = Infinity } = this.#settings;
     const { path, body, headers } = request;
     const wire = WIRES[request.wire];
@@ -56,7 +56,7 @@ export class ScriptedModel {
     return sendAnswer(response, wire, toAnswer(step, kept), exchange, request.times);
   }
 
-  #refuse(request: ModelRequest, exchange: Exchange, tokens: number): Failure | undefined {
+  #refuse(request: ReceivedRequest, exchange: Exchange, tokens: number): ScriptedFailure | undefined {
     const { service, apiKey, strict, contextWindow = Infinity } = this.#settings;
     const wire = WIRES[request.wire];
     const { auth, errorBody, overflow, countsOutput } = refusals(service, wire.name);
@@ -73,7 +73,7 @@ export class ScriptedModel {
     return overflow && needed > contextWindow ? { status: 400, body: overflow(needed, contextWindow) } : undefined;
   }
 
-  #exhausted({ wire }: ModelRequest): Failure {
+  #exhausted({ wire }: ReceivedRequest): ScriptedFailure {
     const { errorBody } = refusals(this.#settings.service, wire);
     const body = errorBody(400, "The test server's script has no step left for this request.");
     return { status: 400, body, headers: { "x-should-retry": "false" } };

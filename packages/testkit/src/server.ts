@@ -8,7 +8,7 @@ import { discover } from "./discovery.ts";
 import { openaiBody } from "./error-bodies.ts";
 import { object, parse, string } from "./json.ts";
 import { sendFailure } from "./playback.ts";
-import type { Failure, ModelRequest, Step } from "./script.ts";
+import type { ReceivedRequest, ScriptedFailure, Step } from "./script.ts";
 import { ScriptedModel } from "./scripted-model.ts";
 import { refusals, type Service } from "./services.ts";
 import { bearer } from "./wire.ts";
@@ -36,7 +36,7 @@ export interface TestServer {
   /** `origin` and "/v1". */
   readonly url: string;
   /** Model requests, in order. */
-  readonly requests: ModelRequest[];
+  readonly requests: ReceivedRequest[];
   /** The message for each request that broke a rule. A wrong key or an overflow breaks none. */
   readonly rejections: string[];
   /** The paths of all other requests. */
@@ -54,10 +54,10 @@ export async function startServer(options: ServerOptions = {}): Promise<TestServ
   const { service = "generic", model = "mock", apiKey, contextWindow, loaded = true, strict = true, tls } = options;
   const scripted = new ScriptedModel({ service, model, apiKey, contextWindow, strict });
   for (const step of options.script ?? []) scripted.script.push(step);
-  const requests: ModelRequest[] = [];
+  const requests: ReceivedRequest[] = [];
   const probes: string[] = [];
 
-  function probe({ headers }: IncomingMessage, path: string): Failure {
+  function probe({ headers }: IncomingMessage, path: string): ScriptedFailure {
     probes.push(path);
     const keys = [bearer(headers), headers["x-api-key"], headers["api-key"]];
     if (apiKey !== undefined && !keys.includes(apiKey)) return refusals(service, "chat").auth;

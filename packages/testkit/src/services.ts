@@ -12,14 +12,14 @@ import {
 } from "./error-bodies.ts";
 import { FAILURES } from "./failures.ts";
 import { OVERFLOWS, type Overflow } from "./overflows.ts";
-import type { Failure, WireName } from "./script.ts";
+import type { ScriptedFailure, ScriptedWire } from "./script.ts";
 
 export type Service = "generic" | keyof typeof SERVICES;
 
 /** How a service says no. */
 interface Refusals {
   errorBody: ErrorBody;
-  auth: Failure;
+  auth: ScriptedFailure;
   /** Without one, the service shortens the prompt in silence. */
   overflow?: Overflow;
   /** The requested output must fit in the window too. */
@@ -57,9 +57,9 @@ export const MAKERS = {
   messages: "anthropic",
   gemini: "gemini",
   bedrock: "bedrock",
-} as const satisfies Record<WireName, Service>;
+} as const satisfies Record<ScriptedWire, Service>;
 
 /** "generic" speaks as the maker of the wire does. */
-export function refusals(service: Service, wire: WireName): Refusals {
+export function refusals(service: Service, wire: ScriptedWire): Refusals {
   return SERVICES[service === "generic" ? MAKERS[wire] : service];
 }

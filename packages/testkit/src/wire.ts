@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders } from "node:http";
 import type { Json } from "./json.ts";
 import type { Oddity } from "./oddities.ts";
 import type { Rules } from "./rule.ts";
-import type { Failure, Reply, ReplyUsage, WireName } from "./script.ts";
+import type { ScriptedFailure, ScriptedReply, ScriptedUsage, ScriptedWire } from "./script.ts";
 import type { Service } from "./services.ts";
 import type { Signer } from "./signer.ts";
 
@@ -21,10 +21,10 @@ export interface Exchange {
 }
 
 /** A reply with its defaults filled in. */
-export interface Answer extends Reply {
+export interface Answer extends ScriptedReply {
   text: string;
   calls: { name: string; id?: string; arguments: string }[];
-  usage: Required<ReplyUsage>;
+  usage: Required<ScriptedUsage>;
   has(oddity: Oddity): boolean;
   /** Cuts text into deltas. */
   cut(text: string): string[];
@@ -45,7 +45,7 @@ export interface Framing {
 }
 
 export interface Wire {
-  name: WireName;
+  name: ScriptedWire;
   /** How its path ends. */
   path: string;
   /** Captures the model's id, where that is in the path and not in the body. */
@@ -57,8 +57,8 @@ export interface Wire {
   keys(exchange: Exchange): unknown[];
   frames(answer: Answer, exchange: Exchange): Frame[];
   /** A failure as it goes out on this wire, where that differs from how it is scripted. */
-  failure?(failure: Failure): Failure;
-  errorFrame(failure: Failure, answer: Answer): Frame;
+  failure?(failure: ScriptedFailure): ScriptedFailure;
+  errorFrame(failure: ScriptedFailure, answer: Answer): Frame;
   /** The request as a prompt cache sees it: its parts in order, without cache marks. */
   prompt(body: Json): string[];
 }

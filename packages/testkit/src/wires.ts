@@ -3,7 +3,7 @@ import { chat } from "./chat/wire.ts";
 import { gemini } from "./gemini/wire.ts";
 import { messages } from "./messages/wire.ts";
 import { responses } from "./responses/wire.ts";
-import type { WireName } from "./script.ts";
+import type { ScriptedWire } from "./script.ts";
 import type { Wire } from "./wire.ts";
 
-export const WIRES: Record<WireName, Wire> = { chat, messages, responses, gemini, bedrock };
+export const WIRES: Record<ScriptedWire, Wire> = { chat, messages, responses, gemini, bedrock };

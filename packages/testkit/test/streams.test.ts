@@ -125,11 +125,12 @@ describe.each(WIRES)("on %s", (wire) => {
 
   test("100,000 deltas answer a 2 MB request quickly", async () => {
     const history = Array.from({ length: 2000 }, () => user("x".repeat(1000)));
-    const started = performance.now();
+    const before = process.cpuUsage();
     const fields = { [wire === "responses" ? "input" : "messages"]: history };
     const { text } = await ask(await serve(), wire, { thinking: "t", text: "y".repeat(100_000), chunk: 1 }, fields);
     expect(text).toHaveLength(100_000);
-    expect(performance.now() - started).toBeLessThan(10_000);
+    // The processor's time, which a busy machine does not stretch.
+    expect(process.cpuUsage(before).user / 1000).toBeLessThan(10_000);
   });
 });
 

@@ -1,7 +1,7 @@
 import { JSON_RULES } from "../body-rules.ts";
 import { object, string } from "../json.ts";
 import { messages } from "../messages/wire.ts";
-import type { Failure } from "../script.ts";
+import type { ScriptedFailure } from "../script.ts";
 import { bearer, type Wire } from "../wire.ts";
 import { messagesBody } from "./as-messages.ts";
 import { EVENT_STREAM_FRAMING } from "./event-stream.ts";
@@ -15,7 +15,7 @@ const EXCEPTIONS: Record<number, string> = {
   503: "ServiceUnavailableException",
 };
 
-const exceptionOf = ({ status, headers }: Failure) =>
+const exceptionOf = ({ status, headers }: ScriptedFailure) =>
   headers?.["x-amzn-errortype"] ?? EXCEPTIONS[status] ?? "InternalServerException";
 
 export const bedrock: Wire = {

@@ -2,14 +2,14 @@ import assert from "node:assert/strict";
 import { setTimeout } from "node:timers/promises";
 import type { ErrorKind } from "@pi2/ai";
 import { FAILURES, type KnownFailure } from "../failures.ts";
-import type { Reply } from "../script.ts";
+import type { ScriptedReply } from "../script.ts";
 import { MAKERS, refusals } from "../services.ts";
 import { ask, errorOf } from "./event-order.ts";
 import { QUESTION } from "./reply-checks.ts";
 import { type Check, KEY, onRig, type Rig, type WireTarget } from "./rig.ts";
 import { user } from "./samples.ts";
 
-const LONG = { text: "word ".repeat(40), calls: [{ name: "read", input: { path: "a.txt" } }] } satisfies Reply;
+const LONG = { text: "word ".repeat(40), calls: [{ name: "read", input: { path: "a.txt" } }] } satisfies ScriptedReply;
 const PATIENCE_MS = 10_000;
 
 const BY_STATUS: Record<number, ErrorKind> = {

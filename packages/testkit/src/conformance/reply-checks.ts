@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { type AssistantMessage, callsOf, type ModelRequest } from "@pi2/ai";
 import { ODDITIES, type Oddity } from "../oddities.ts";
-import type { Reply } from "../script.ts";
+import type { ScriptedReply } from "../script.ts";
 import { ask, checkedEvents } from "./event-order.ts";
 import type { Check } from "./rig.ts";
 import { LIST, READ, resultsFor, user } from "./samples.ts";
@@ -13,7 +13,7 @@ const REPLY = {
   text: "Looking 😀 now.",
   calls: [{ name: "read", input: { path: 'é\n"a".txt' } }, { name: "list" }],
   chunk: 3,
-} satisfies Reply;
+} satisfies ScriptedReply;
 
 const MEANING = [
   ["thinking", REPLY.thinking],

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import type { Model, ModelSettings } from "@pi2/ai";
-import type { Step, WireName } from "../script.ts";
+import type { ScriptedWire, Step } from "../script.ts";
 import { type ServerOptions, startServer, type TestServer } from "../server.ts";
 import type { Service } from "../services.ts";
 
 /** A provider that speaks one of the scripted server's wires. */
 export interface WireTarget {
-  wire: WireName;
+  wire: ScriptedWire;
   /** Whose rules apply on top of the wire's. */
   service?: Service;
   /** The settings hold the server's address and key, and must all be passed on. Add the model's id. */
