@@ -58,7 +58,9 @@ describe("the key store", () => {
       "sk-of-the-lite",
       "sk-from-the-env",
     ]);
-    expect(await keyUsedBy("deepseek[work]", env)).toContain("pi2 --set-key 'deepseek[work]'");
+    expect(await keyUsedBy("deepseek[work]", env)).toContain(
+      "pi2 --set-key 'deepseek[work]'\nIn the console, type: /provider add deepseek[work]",
+    );
     await setKey("DeepSeek[Work]", "sk-of-the-work");
     expect(await keyUsedBy("deepseek[work]", env)).toBe("sk-of-the-work");
     expect((await bare(["--list-keys"])).stdout).toMatch(/^deepseek .*\ndeepseek\[work\] /m);

@@ -156,6 +156,32 @@ test("a package that has gone stale or been damaged is named, and stops nothing 
   expect((await bare(["uninstall", "@test/echo"])).code).toBe(0);
 });
 
+test("a package may await at its top level, and is still loaded only when it is used", SLOW, async () => {
+  const { bare, write, loads, providers } = await setUpPackages();
+  const env = { ECHO_KEY: KEY };
+  await bare(["install", write("echo", source({ before: "await new Promise(setImmediate);" }))]);
+  expect((await bare(["models"], { env })).stdout).toMatch(/^echo +big \* +50k +2 +4$/m);
+  expect(loads()).toBe(1);
+  const say = () => bare(["--provider", "echo", "--budget", "9", "-p", "hi"], { env });
+  expect(await say()).toMatchObject({ code: 0, stdout: "echo big 50000 21\n" });
+
+  writeFileSync(join(providers, "@test+echo/node_modules/@test/echo/index.js"), source({ contract: 0 }));
+  const stale = await bare(["--provider", "echo", "-p", "hi"], { env });
+  expect(stale).toMatchObject({ code: 1, stderr: expect.stringContaining("Update the provider.") });
+});
+
+test("a package that a newer pi2 installed is not replaced", SLOW, async () => {
+  const { bare, write, providers } = await setUpPackages();
+  const record = join(providers, "@test+echo/provider.json");
+  mkdirSync(dirname(record), { recursive: true });
+  writeFileSync(record, '{"version":2}');
+  expect(await bare(["install", write("echo")])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("A newer pi2 installed @test/echo."),
+  });
+  expect(readFileSync(record, "utf8")).toBe('{"version":2}');
+});
+
 test("an interrupted install ends npm, and leaves nothing", SLOW, async () => {
   const { bare, providers } = await setUpPackages();
   const silent = createServer();
@@ -180,9 +206,14 @@ describe("what cannot be installed is refused with its cause", SLOW, () => {
       /Loading it failed: No luck\./,
     ],
     [
-      "await at the top level",
-      ({ write }) => write("p", source({ before: "await 0;" })),
-      /belongs in the model's ready/,
+      "a package that throws after an await",
+      ({ write }) => write("p", 'await 0; throw new Error("No luck.");'),
+      /Loading it failed: No luck\./,
+    ],
+    [
+      "profiles of over 1 MB",
+      ({ write }) => write("p", source().replace('"small"', '"x".repeat(2 ** 20)')),
+      /take over 1 MB/,
     ],
     ["one that was not built", ({ write }) => write("p", "", { exports: "./dist/index.js" }), /was not built/],
     [

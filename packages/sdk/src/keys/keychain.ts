@@ -1,7 +1,6 @@
 import { messageOf } from "@pi2/agent-core/internal";
-import type { Credential } from "@pi2/ai";
 import { UsageError } from "../usage-error.ts";
-import { isCredential, type KeyStore, parse } from "./store.ts";
+import { credentialIn, itemOf, type KeyStore } from "./store.ts";
 
 const SERVICE = "pi2";
 const OTHERWISE = 'or set "credentials: file" in config.yaml';
@@ -9,24 +8,18 @@ const OTHERWISE = 'or set "credentials: file" in config.yaml';
 /** The OS keychain: one item for each name, under the service "pi2". */
 export const keychainStore: KeyStore = {
   where: "the OS keychain",
-  read: () =>
-    withKeytar(async (keytar) => {
-      const items = await keytar.findCredentials(SERVICE);
-      return Object.fromEntries(items.map(({ account, password }) => [account, credentialIn(password)]));
-    }),
-  write: (name, credential) =>
-    withKeytar(async (keytar) => {
-      await (credential
-        ? keytar.setPassword(SERVICE, name, JSON.stringify(credential))
-        : keytar.deletePassword(SERVICE, name));
-    }),
+  async read() {
+    const items = await withKeytar((keytar) => keytar.findCredentials(SERVICE));
+    return Object.fromEntries(items.map(({ account, password }) => [account, credentialIn(password, account)]));
+  },
+  async write(name, credential) {
+    // Throws at an item of a newer pi2, which must not be overwritten.
+    await keychainStore.read();
+    await withKeytar(async (keytar) => {
+      await (credential ? keytar.setPassword(SERVICE, name, itemOf(credential)) : keytar.deletePassword(SERVICE, name));
+    });
+  },
 };
-
-/** An item that was added by hand holds the bare key. */
-function credentialIn(password: string): Credential {
-  const parsed: unknown = parse(password);
-  return isCredential(parsed) ? parsed : { key: password };
-}
 
 /** As much of keytar as we use. It is optional, so its own types may not be installed. */
 interface Keytar {

@@ -61,12 +61,14 @@ export async function credentialFor(
     .current(source.stored, (stale) => refresh(stale, context()))
     .catch((error: unknown) => {
       if (!ProviderError.is(error) || error.kind !== "auth") throw error;
-      throw error.with(`${error.message} Sign in again: pi2 login ${quoted(instance.name)}`);
+      throw error.with(
+        `${error.message} Sign in again: pi2 login ${quoted(instance.name)}${inConsole(`/login ${instance.name}`)}`,
+      );
     });
 }
 
 /** Brackets mean something to a shell. */
-export function quoted(name: string): string {
+function quoted(name: string): string {
   return name.includes("[") ? `'${name}'` : name;
 }
 
@@ -82,6 +84,13 @@ export function howToGiveKey({ name, label, known }: Instance): string {
     known?.oauth && `sign in: pi2 login ${quoted(name)}`,
   ];
   return ways.filter(Boolean).join(", or ");
+}
+
+/** Advice is worded without knowing the front end, so it names the console's way as well. */
+export const inConsole = (command: string) => `\nIn the console, type: ${command}`;
+
+export function howToReplaceKey({ name }: Instance): string {
+  return `To replace it, run: pi2 --set-key ${quoted(name)}${inConsole(`/provider key ${name}`)}`;
 }
 
 /** Enough to tell two keys apart, and nothing of a short one. */

@@ -1,6 +1,8 @@
-import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { type Credential, isJsonObject } from "@pi2/ai";
+import { MAX_DEPTH, nestsDeeperThan } from "@pi2/ai/internal";
+import { readText } from "../read-text.ts";
 import { UsageError } from "../usage-error.ts";
 
 export type Credentials = Record<string, Credential>;
@@ -15,16 +17,20 @@ export interface KeyStore {
 }
 
 const VERSION = 1;
+const MAX_KB = 1024;
 
 export function fileStore(file: string): KeyStore {
   async function read(): Promise<Credentials> {
-    if (!existsSync(file)) return {};
-    const { version, credentials } = parse(new TextDecoder().decode(readFileSync(file)));
-    if (typeof version === "number" && version > VERSION)
-      throw new UsageError(`${file} was written by a newer pi2. Update pi2.`);
+    const text = existsSync(file) ? readText(file, MAX_KB) : "";
+    if (!text.trim()) return {};
+    const { fields, line } = parse(text);
+    refuseNewer(fields, file);
+    const { credentials } = fields;
     if (isJsonObject(credentials) && Object.values(credentials).every(isCredential))
       return credentials as unknown as Credentials;
-    throw new UsageError(`${file} is damaged. Mend it, or remove it and store your keys again with pi2 --set-key.`);
+    throw new UsageError(
+      `${file} is damaged${line ? ` at line ${line}` : ""}. Mend it, or remove it and store your keys again with pi2 --set-key.`,
+    );
   }
 
   return {
@@ -32,11 +38,30 @@ export function fileStore(file: string): KeyStore {
     read,
     async write(name, credential) {
       const credentials = { ...(await read()), [name]: credential };
+      const text = `${JSON.stringify({ version: VERSION, credentials }, null, 2)}\n`;
+      // Else one oversized token would make every key unreadable.
+      if (Buffer.byteLength(text) > MAX_KB * 1024 || (credential && !isCredential(credential)))
+        throw new UsageError(
+          `Nothing was stored: ${file} holds at most 1 MB, nested at most ${MAX_DEPTH} levels deep.`,
+        );
       const { default: writeAtomically } = await import("write-file-atomic");
       mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-      await writeAtomically(file, `${JSON.stringify({ version: VERSION, credentials }, null, 2)}\n`, { mode: 0o600 });
+      await writeAtomically(file, text, { mode: 0o600 });
     },
   };
+}
+
+/** The secret of a keychain's item. */
+export function itemOf(credential: Credential): string {
+  return JSON.stringify({ version: VERSION, ...credential });
+}
+
+/** An item that was added by hand holds the bare key. */
+export function credentialIn(item: string, name: string): Credential {
+  const { fields } = parse(item);
+  refuseNewer(fields, `The keychain's item ${name}`);
+  const { version: _, ...credential } = fields;
+  return isCredential(credential) ? credential : { key: item.trim() };
 }
 
 /** What to tell the user if others can read the file. */
@@ -45,15 +70,20 @@ export function exposure(file: string): string | undefined {
   return mode & 0o077 ? `Other users can get at your keys in ${file}. Run: chmod 600 '${file}'` : undefined;
 }
 
-export function isCredential(value: unknown): value is Credential {
-  return isJsonObject(value) && typeof value.key === "string";
+function refuseNewer({ version }: Record<string, unknown>, what: string): void {
+  if (Number(version) > VERSION) throw new UsageError(`${what} was written by a newer pi2. Update pi2.`);
 }
 
-/** The parser's own message is dropped, since it quotes the text. */
-export function parse(text: string): Record<string, unknown> {
+function isCredential(value: unknown): value is Credential {
+  return isJsonObject(value) && typeof value.key === "string" && !nestsDeeperThan(MAX_DEPTH, value);
+}
+
+/** Of the parser's own message only the place is kept, since it quotes the text. */
+function parse(text: string): { fields: Record<string, unknown>; line?: number } {
   try {
-    return text.trim() ? { ...JSON.parse(text) } : { credentials: {} };
-  } catch {
-    return {};
+    return { fields: { ...JSON.parse(text) } };
+  } catch (error) {
+    const position = /in JSON at position (\d+)/.exec(String(error))?.[1];
+    return { fields: {}, line: position ? text.slice(0, Number(position)).split("\n").length : undefined };
   }
 }

@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import { createHost } from "../models/host.ts";
-import { type InstalledProvider, installedProviders, loadProvider } from "../models/installed-providers.ts";
+import { type InstalledProvider, installedProviders } from "../models/installed-providers.ts";
+import { importProvider } from "../models/load-provider.ts";
 import { LOCAL_SERVERS, lookAt, type Sighting } from "../models/local-servers.ts";
 import { Router } from "../models/router.ts";
 import { readSetup, type Setup, type SetupOptions } from "../setup.ts";
@@ -35,7 +36,7 @@ export async function examine(options: SetupOptions): Promise<Finding[]> {
     ...files(setup),
     ...warnings,
     ...keys(setup),
-    ...installedProviders(setup.places).map(providerPackage),
+    ...(await Promise.all(installedProviders(setup.places).map(providerPackage))),
     ...sightings.map(server),
     ...defaultModel(setup, sightings),
     ...programs(setup),
@@ -64,11 +65,11 @@ function keys(setup: Setup): Finding[] {
     : [{ section: "Keys", status: "info", text: "none (pi2 --set-key NAME stores one)" }];
 }
 
-function providerPackage(installed: InstalledProvider): Finding {
-  const { name, version, profiles } = installed;
+async function providerPackage(installed: InstalledProvider): Promise<Finding> {
+  const { name, packageVersion: version, profiles } = installed;
   const section = "Provider packages";
   try {
-    loadProvider(installed);
+    await importProvider(installed);
     return { section, status: "ok", text: `${name} ${version}: ${Object.keys(profiles).join(", ")}` };
   } catch (error) {
     return { section, status: "warn", text: messageOf(error), fix: `install it again, or run: pi2 uninstall ${name}` };

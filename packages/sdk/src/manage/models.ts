@@ -1,4 +1,5 @@
 import type { ModelInfo } from "@pi2/ai";
+import { ProviderError } from "@pi2/ai";
 import { PRICED_MODELS } from "@pi2/ai/internal";
 import { type Connected, connect, type Target } from "../models/connect.ts";
 import { createHost } from "../models/host.ts";
@@ -28,7 +29,7 @@ export async function listModels(setup: Setup, target: Target = {}): Promise<Mod
   };
   if (target.provider || target.endpoint) {
     const model = open({});
-    return rows(target.provider, listed(model) ?? (await model.list?.()) ?? knownModels(model));
+    return rows(target.provider, listed(model) ?? (await served(model)) ?? knownModels(model));
   }
 
   const lists = listKeys(setup).map(async ({ name, variable, source }) => {
@@ -47,6 +48,14 @@ export async function listModels(setup: Setup, target: Target = {}): Promise<Mod
     }
   });
   return (await Promise.all(lists)).flat();
+}
+
+/** Some services, such as those that only imitate Anthropic's wire, have no list. */
+async function served(model: Connected): Promise<{ id: string }[] | undefined> {
+  return model.list?.().catch((error: unknown) => {
+    if (ProviderError.is(error) && error.status === 404 && model.info.model) return undefined;
+    throw error;
+  });
 }
 
 /** A profile that names its models is not asked for them. */

@@ -1,13 +1,15 @@
-import { cpSync, existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, statSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import { expandHome, type Places } from "../places.ts";
+import { readText } from "../read-text.ts";
 import { UsageError } from "../usage-error.ts";
 
 /** Where a package comes from: a name or a tarball's URL, which is npm's to fetch, or a path. */
 export type Source = { remote: string } | { tarball: string } | { folder: string };
 
 const NPM_NAME = /^(@[\w~][\w.~-]*\/)?[a-z\d][\w.~-]*(@[\w^~<>=*][\w.^~<>=*|+ -]*)?$/i;
+const MAX_MANIFEST_KB = 1024;
 const TARBALL = /\.(tgz|tar|tar\.gz)$/i;
 
 export function sourceOf(spec: string, { cwd, home }: Places): Source {
@@ -70,8 +72,9 @@ function copyWithoutScripts(folder: string, scratch: string, copies: Map<string,
 
 export function readManifest(folder: string): Manifest {
   const file = join(folder, "package.json");
+  const text = readText(file, MAX_MANIFEST_KB);
   try {
-    const manifest = JSON.parse(new TextDecoder().decode(readFileSync(file)));
+    const manifest = JSON.parse(text);
     if (typeof manifest?.name !== "string" || !manifest.name) throw new Error('it needs a "name"');
     return manifest;
   } catch (error) {

@@ -1,19 +1,18 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
-import type { Provider } from "@pi2/ai";
+import { untilAborted } from "@pi2/ai";
 import { withoutKeys } from "../keys/secrets.ts";
 import { findKey, howToGiveKey, wantsKey } from "../keys/sources.ts";
 import {
-  DESCRIPTION_FILE,
-  type Description,
-  ENTRY_FILE,
   folderFor,
   installedNames,
   installedProfiles,
   installedProviders,
-  loadProvider,
+  isFromNewerPi2,
+  writeDescription,
 } from "../models/installed-providers.ts";
+import { ENTRY_FILE, importProvider, requireProvider } from "../models/load-provider.ts";
 import { npmInstall } from "../models/npm.ts";
 import { parseInstance, providersFolder } from "../models/registry.ts";
 import type { Places } from "../places.ts";
@@ -52,10 +51,11 @@ export async function installProvider(setup: Setup, spec: string, signal?: Abort
     const [name = ""] = Object.keys(readManifest(draft).dependencies ?? {});
     const { version = "0.0.0" } = readManifest(join(draft, "node_modules", name));
     writeFileSync(join(draft, ENTRY_FILE), `export * as module from ${JSON.stringify(name)};\n`);
-    const description = describe(name, version, loadProvider({ name, folder: draft }));
-    writeFileSync(join(draft, DESCRIPTION_FILE), JSON.stringify(description));
+    const required = requireProvider({ name, folder: draft });
+    const provider = required ?? (await untilAborted(importProvider({ name, folder: draft }), signal));
+    writeDescription(draft, provider, { packageVersion: version, awaits: !required });
 
-    const profiles = Object.keys(description.profiles);
+    const profiles = Object.keys(provider.profiles);
     const earlier = await locked(places, () => {
       const installed = installedProviders(places);
       for (const other of installed) {
@@ -64,11 +64,13 @@ export async function installProvider(setup: Setup, spec: string, signal?: Abort
           throw new UsageError(`${other.name} already has the profile ${taken}. First: pi2 uninstall ${other.name}`);
       }
       const folder = folderFor(name, places);
+      if (isFromNewerPi2(folder))
+        throw new UsageError(`A newer pi2 installed ${name}. Update pi2, or first run: pi2 uninstall ${name}`);
       if (existsSync(folder)) renameSync(folder, join(work, "earlier"));
       renameSync(draft, folder);
       return installed.find((other) => other.name === name);
     });
-    const done = `Installed ${name} ${version}${earlier ? `, in place of ${earlier.version}` : ""}.`;
+    const done = `Installed ${name} ${version}${earlier ? `, in place of ${earlier.packageVersion}` : ""}.`;
     return { name, version, profiles, message: [done, ...nextSteps(profiles, setup)].join("\n") };
   });
 }
@@ -89,15 +91,7 @@ export async function uninstallProvider({ places, config }: Setup, given: string
   const profiles = Object.keys(removed?.profiles ?? {});
   const chosen = profiles.includes(config.provider?.toLowerCase().replace(/\[.*/, "") ?? "");
   const warning = chosen ? ` Your config still says "provider: ${config.provider}"; change that.` : "";
-  return { name, version: removed?.version, profiles, message: `Removed ${name}.${warning}` };
-}
-
-function describe(name: string, version: string, { profiles, prices }: Provider): Description {
-  const plain = Object.entries(profiles).map(([name, { baseUrl, model, models, keyVariable, keyOptional, oauth }]) => {
-    const signIn = oauth && { issuer: oauth.issuer, refreshes: oauth.refresh !== undefined };
-    return [name, { baseUrl, model, models, keyVariable, keyOptional, signIn }];
-  });
-  return { name, version, profiles: Object.fromEntries(plain), prices };
+  return { name, version: removed?.packageVersion, profiles, message: `Removed ${name}.${warning}` };
 }
 
 function nextSteps(profiles: string[], before: Setup): string[] {

@@ -1,24 +1,13 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { messageOf } from "@pi2/agent-core/internal";
-import {
-  type Host,
-  listPrice,
-  type Model,
-  type ModelSettings,
-  model,
-  type Price,
-  type Provider,
-  ProviderError,
-  type ProviderSettings,
-} from "@pi2/ai";
+import { type Host, listPrice, type Model, type ModelSettings, model, type Price, ProviderError } from "@pi2/ai";
 import { byLongestPrefix } from "@pi2/ai/internal";
 import { withoutKeys } from "../keys/secrets.ts";
-import { credentialFor, findKey, howToGiveKey, wantsKey } from "../keys/sources.ts";
+import { credentialFor, findKey, howToGiveKey, inConsole, type KeySource, wantsKey } from "../keys/sources.ts";
 import { expandHome } from "../places.ts";
 import type { Setup } from "../setup.ts";
 import { UsageError } from "../usage-error.ts";
-import { assertContract } from "./provider-check.ts";
+import { checkedModel } from "./provider-check.ts";
 import { configOf, DEFAULT_PROVIDER, type Instance, parseInstance } from "./registry.ts";
 
 export interface Target {
@@ -39,7 +28,7 @@ export interface Connected extends Model {
   instance: Instance;
   baseUrl?: string;
   /** Where its key comes from, if it has one. */
-  keySource(): string | undefined;
+  keySource(): KeySource | undefined;
 }
 
 /** A server that is given only by its address. */
@@ -61,10 +50,11 @@ export function connect(target: Target & StandIn, setup: Setup, host: Host): Con
   const own = configOf(instance, config);
   const baseUrl = target.endpoint ?? own.baseUrl;
   const generic = !target.standIn && (target.endpoint !== undefined || known?.server !== undefined);
-  const keySource = () => findKey(instance, setup, generic)?.where;
+  const keySource = () => findKey(instance, setup, generic);
   // A gateway in a service's place may want no key.
   const needsKey = instance.label || (wantsKey(known) && !baseUrl);
-  if (needsKey && !keySource()) throw new UsageError(`${name} needs a key: ${howToGiveKey(instance)}`);
+  if (needsKey && !keySource())
+    throw new UsageError(`${name} needs a key: ${howToGiveKey(instance)}${inConsole(`/provider add ${name}`)}`);
 
   const id = target.model ?? own.model;
   const listed = known?.models?.find((one) => one.id === (id ?? known.model));
@@ -81,7 +71,7 @@ export function connect(target: Target & StandIn, setup: Setup, host: Host): Con
   try {
     let made: Model;
     if (known?.provider)
-      made = provided(known.provider, { ...settings, profile: instance.profile, instance: name, host });
+      made = checkedModel(known.provider, { ...settings, profile: instance.profile, instance: name, host });
     else if (known) made = model({ ...known, name, wire: own.wire ?? known.wire }, settings);
     else if (baseUrl) made = model({ name, baseUrl, wire: own.wire ?? "chat" }, settings);
     else throw new UsageError(`${config.file}: providers.${name} needs a baseUrl.`);
@@ -91,19 +81,6 @@ export function connect(target: Target & StandIn, setup: Setup, host: Host): Con
     if (!ProviderError.is(error)) throw error;
     const source = target.endpoint ? "--endpoint" : own.baseUrl ? `${config.file}: providers.${name}.baseUrl` : name;
     throw new UsageError(`${source}: ${error.message}`);
-  }
-}
-
-/** A provider may be someone else's code, so what goes wrong in it is told under its name. */
-function provided(provider: Pick<Provider, "createModel">, settings: ProviderSettings): Model {
-  try {
-    const made = provider.createModel(settings);
-    if (!made?.info || typeof made.stream !== "function")
-      throw new Error("Its createModel must return a model, and not a promise of one.");
-    assertContract(made.contract);
-    return made;
-  } catch (error) {
-    throw ProviderError.is(error) ? error : new UsageError(`${settings.instance}: ${messageOf(error)}`);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { HookContext, Hooks, RequestFailure } from "@pi2/agent-core";
 import type { ProviderError } from "@pi2/ai";
-import { findKey, howToGiveKey } from "../keys/sources.ts";
+import { findKey, howToGiveKey, howToReplaceKey, inConsole } from "../keys/sources.ts";
 import type { Setup } from "../setup.ts";
 import type { Connected } from "./connect.ts";
 import { LOCAL_SERVERS, lookAt } from "./local-servers.ts";
@@ -29,9 +29,9 @@ async function adviceFor(error: ProviderError, model: Connected, setup: Setup, b
   switch (error.kind) {
     case "auth": {
       const source = model.keySource();
-      return source
-        ? `Check the key in ${source}.`
-        : `It has no key: ${instance.profile ? howToGiveKey(instance) : "set PI_API_KEY"}`;
+      if (source) return `Check the key in ${source.where}.${source.stored ? ` ${howToReplaceKey(instance)}` : ""}`;
+      if (!instance.profile) return "It has no key: set PI_API_KEY";
+      return `It has no key: ${howToGiveKey(instance)}${inConsole(`/provider key ${instance.name}`)}`;
     }
     case "quota":
       return "Add credit, or go on elsewhere: pi2 -c --provider NAME. With --fallback, pi2 does that by itself.";

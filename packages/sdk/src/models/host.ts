@@ -18,6 +18,11 @@ export interface HostOptions {
 export const LOADER = "load.mjs";
 const PROGRESS_INTERVAL_MS = 100;
 
+export function holdsSet(folder: string, { packages }: PackageSet): boolean {
+  const paths = [LOADER, ...Object.keys(packages).map((name) => join("node_modules", name))];
+  return paths.every((path) => existsSync(join(folder, path)));
+}
+
 /** What providers may ask of pi2: leave to download, a progress bar, and packages under the data home. */
 export function createHost(setup: Setup, { yes, prompter, emit }: HostOptions = {}): Host {
   // With the versions in its name, a newer pi2 does not disturb an older one that is running.
@@ -27,10 +32,7 @@ export function createHost(setup: Setup, { yes, prompter, emit }: HostOptions = 
       "packages",
       `${name}@${[...new Set(Object.values(packages))].join("+")}`.replace(/[^\w.@+-]/g, "_"),
     );
-  const isInstalled = (set: PackageSet) =>
-    [LOADER, ...Object.keys(set.packages).map((name) => join("node_modules", name))].every((path) =>
-      existsSync(join(folderOf(set), path)),
-    );
+  const isInstalled = (set: PackageSet) => holdsSet(folderOf(set), set);
   let lastProgress = 0;
 
   return {

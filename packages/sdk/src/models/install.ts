@@ -1,13 +1,14 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@pi2/agent-core/internal";
 import { type PackageSet, ProviderError } from "@pi2/ai";
 import lockfile from "proper-lockfile";
 import type { Environment } from "../places.ts";
-import { LOADER } from "./host.ts";
+import { holdsSet, LOADER } from "./host.ts";
 import { npmInstall } from "./npm.ts";
 
-const WAIT_FOR_ANOTHER = { retries: 1200, minTimeout: 500, maxTimeout: 500 };
+const POLL_MS = 250;
 
 /** Installs beside `folder` and then renames, so that the folder is either whole or not there. */
 export async function installPackages(
@@ -20,7 +21,9 @@ export async function installPackages(
   let release = async () => {};
   try {
     mkdirSync(join(folder, ".."), { recursive: true, mode: 0o700 });
-    release = await lockfile.lock(folder, { realpath: false, retries: WAIT_FOR_ANOTHER, onCompromised: () => {} });
+    release = await lock(folder, signal);
+    // Another pi2 has installed it meanwhile, and may be reading it.
+    if (holdsSet(folder, set)) return;
     mkdirSync(draft, { recursive: true });
     writeFileSync(join(draft, "package.json"), JSON.stringify({ private: true, dependencies: set.packages }));
     await npmInstall(draft, set.omitOptional ? ["--omit=optional"] : [], env, signal);
@@ -32,5 +35,17 @@ export async function installPackages(
     throw new ProviderError("other", `Cannot install ${Object.keys(set.packages).join(", ")}: ${messageOf(error)}`);
   } finally {
     await release().catch(() => {});
+  }
+}
+
+/** The library's own retries cannot be aborted. */
+async function lock(folder: string, signal?: AbortSignal): Promise<() => Promise<void>> {
+  for (;;) {
+    try {
+      return await lockfile.lock(folder, { realpath: false, onCompromised: () => {} });
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "ELOCKED") throw error;
+      await sleep(POLL_MS, undefined, { signal });
+    }
   }
 }

@@ -1,16 +1,21 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
-import type { OAuth, Provider, ProviderProfile } from "@pi2/ai";
+import type { OAuth, Provider, ProviderProfile, ProviderSettings } from "@pi2/ai";
 import type { Places } from "../places.ts";
+import { readText } from "../read-text.ts";
 import { UsageError } from "../usage-error.ts";
-import { assertProfileName, assertProvider } from "./provider-check.ts";
+import { awaitedModel } from "./awaited-model.ts";
+import { importProvider, requireProvider } from "./load-provider.ts";
+import { assertProfileName } from "./provider-check.ts";
 import { type Known, providersFolder } from "./registry.ts";
 
 /** What a package said of itself when it was installed. A start reads this, and none of the package's code. */
-export interface Description {
-  name: string;
-  version: string;
+interface Description {
+  version: typeof VERSION;
+  packageVersion: string;
+  /** It awaits at the top level of a module. */
+  awaits: boolean;
   profiles: Record<string, Omit<ProviderProfile, "oauth"> & { signIn?: SignIn }>;
   prices?: Provider["prices"];
 }
@@ -21,14 +26,46 @@ interface SignIn {
 }
 
 export interface InstalledProvider extends Description {
+  name: string;
   folder: string;
 }
 
-export const DESCRIPTION_FILE = "provider.json";
-/** Imports the package from inside its folder, so that it is resolved as any dependency is. */
-export const ENTRY_FILE = "provider.mjs";
+const DESCRIPTION_FILE = "provider.json";
+const VERSION = 1;
+const MAX_KB = 1024;
 
 export const folderFor = (name: string, places: Places) => join(providersFolder(places), name.replace("/", "+"));
+
+export function writeDescription(
+  folder: string,
+  { profiles, prices }: Provider,
+  about: Pick<Description, "packageVersion" | "awaits">,
+): void {
+  const plain = Object.entries(profiles).map(([name, { baseUrl, model, models, keyVariable, keyOptional, oauth }]) => {
+    const signIn = oauth && { issuer: oauth.issuer, refreshes: oauth.refresh !== undefined };
+    return [name, { baseUrl, model, models, keyVariable, keyOptional, signIn }];
+  });
+  const description: Description = { version: VERSION, ...about, profiles: Object.fromEntries(plain), prices };
+  const text = `${JSON.stringify(description)}\n`;
+  if (Buffer.byteLength(text) > MAX_KB * 1024)
+    throw new UsageError(
+      "The provider's profiles and prices take over 1 MB. Leave out `models`, and give its model a `list`.",
+    );
+  writeFileSync(join(folder, DESCRIPTION_FILE), text);
+}
+
+/** Whether the folder is a newer pi2's, which this one must neither use nor replace. */
+export function isFromNewerPi2(folder: string): boolean {
+  try {
+    return readDescription(folder).version > VERSION;
+  } catch {
+    return false;
+  }
+}
+
+function readDescription(folder: string): Description {
+  return JSON.parse(readText(join(folder, DESCRIPTION_FILE), MAX_KB));
+}
 
 /** The names of the packages that have a folder, whole or damaged. */
 export function installedNames(places: Places): string[] {
@@ -42,7 +79,11 @@ export function installedProviders(places: Places, notify: (message: string) => 
   return installedNames(places).flatMap((name) => {
     const folder = folderFor(name, places);
     try {
-      const description: Description = JSON.parse(readFileSync(join(folder, DESCRIPTION_FILE), "utf8"));
+      const description = readDescription(folder);
+      if (description.version > VERSION) {
+        notify(`${name} is left out, because a newer pi2 installed it. Update pi2.`);
+        return [];
+      }
       // A later pi2 may have taken one of its names.
       for (const profile of Object.keys(description.profiles)) assertProfileName(profile);
       return { ...description, name, folder };
@@ -57,58 +98,37 @@ export function installedProviders(places: Places, notify: (message: string) => 
 export function installedProfiles(places: Places, notify: (message: string) => void): Map<string, Known> {
   return new Map(
     installedProviders(places, notify).flatMap((installed) => {
-      const load = () => loadProvider(installed);
-      const provider: Known["provider"] = {
-        prices: installed.prices,
-        createModel: (settings) => load().createModel(settings),
-      };
+      const provider = { prices: installed.prices, createModel: createModel.bind(undefined, installed) };
       return Object.entries(installed.profiles).map(([name, { signIn, ...profile }]): [string, Known] => [
         name,
-        { ...profile, provider, oauth: signIn && deferred(signIn, () => load().profiles[name]?.oauth) },
+        { ...profile, provider, oauth: signIn && awaitedSignIn(signIn, installed, name) },
       ]);
     }),
   );
 }
 
-function deferred({ issuer, refreshes }: SignIn, load: () => OAuth | undefined): OAuth {
+function createModel(installed: InstalledProvider, settings: ProviderSettings) {
+  const provider = installed.awaits ? undefined : requireProvider(installed);
+  if (provider) return provider.createModel(settings);
+  const {
+    instance,
+    profile,
+    model = installed.profiles[profile]?.model ?? "",
+    contextWindow,
+    images = true,
+  } = settings;
+  const expected = { provider: instance, wire: "", model, contextWindow, images };
+  return awaitedModel(() => importProvider(installed), settings, expected);
+}
+
+function awaitedSignIn({ issuer, refreshes }: SignIn, installed: InstalledProvider, profile: string): OAuth {
+  const load = async () => (await importProvider(installed)).profiles[profile]?.oauth;
   const gone = () => Promise.reject(new UsageError("The package has changed since pi2 started. Start pi2 again."));
+  const refresh: OAuth["refresh"] = async (credential, context) =>
+    (await load())?.refresh?.(credential, context) ?? gone();
   return {
     issuer,
-    login: (context) => load()?.login(context) ?? gone(),
-    refresh: refreshes ? (credential, context) => load()?.refresh?.(credential, context) ?? gone() : undefined,
+    login: async (context) => (await load())?.login(context) ?? gone(),
+    refresh: refreshes ? refresh : undefined,
   };
-}
-
-/** With `require`, which also takes ES modules, since choosing a model does not wait for anything. */
-export function loadProvider({ name, folder }: Pick<InstalledProvider, "name" | "folder">): Provider {
-  try {
-    const entry = join(folder, ENTRY_FILE);
-    const { default: exported } = process.getBuiltinModule("node:module").createRequire(entry)(entry).module;
-    // CommonJS that was compiled from an ES module has its default export one level down.
-    const provider: unknown = exported?.__esModule ? exported.default : exported;
-    if (provider === undefined) throw new UsageError("It has no default export. Export what defineProvider returns.");
-    assertProvider(provider);
-    return provider;
-  } catch (error) {
-    throw new UsageError(`Cannot use the package ${name}. ${whyNotLoaded(error).replaceAll(`${folder}/`, "")}`);
-  }
-}
-
-function whyNotLoaded(error: unknown): string {
-  if (error instanceof UsageError) return error.message;
-  const [line] = messageOf(error).split("\n");
-  switch ((error as NodeJS.ErrnoException | undefined)?.code) {
-    case "ERR_REQUIRE_ASYNC_MODULE":
-      return "It awaits at the top level of a module. That work belongs in the model's ready().";
-    case "ERR_REQUIRE_ESM":
-      return "This Node cannot load it. Use Node 20.19, 22.12 or later.";
-    case "ERR_MODULE_NOT_FOUND":
-    case "MODULE_NOT_FOUND":
-      return `A file is missing, as when a package was not built before it was installed: ${line}`;
-    case "ERR_UNKNOWN_FILE_EXTENSION":
-    case "ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING":
-      return `Node loads only JavaScript from a package, so compile it first: ${line}`;
-    default:
-      return `Loading it failed: ${line}`;
-  }
 }

@@ -1,4 +1,12 @@
-import { CONTRACT_VERSION, isJsonObject, type Provider } from "@pi2/ai";
+import { messageOf } from "@pi2/agent-core/internal";
+import {
+  CONTRACT_VERSION,
+  isJsonObject,
+  type Model,
+  type Provider,
+  ProviderError,
+  type ProviderSettings,
+} from "@pi2/ai";
 import { UsageError } from "../usage-error.ts";
 import { ALIASES, BUILT_IN } from "./registry.ts";
 
@@ -37,7 +45,20 @@ export function assertProvider(value: unknown): asserts value is Provider {
   }
 }
 
-export function assertContract(contract: unknown): void {
+/** A provider may be someone else's code, so what goes wrong in it is told under its name. */
+export function checkedModel(provider: Pick<Provider, "createModel">, settings: ProviderSettings): Model {
+  try {
+    const made = provider.createModel(settings);
+    if (!made?.info || typeof made.stream !== "function")
+      throw new Error("Its createModel must return a model, and not a promise of one.");
+    assertContract(made.contract);
+    return made;
+  } catch (error) {
+    throw ProviderError.is(error) ? error : new UsageError(`${settings.instance}: ${messageOf(error)}`);
+  }
+}
+
+function assertContract(contract: unknown): void {
   if (contract === CONTRACT_VERSION) return;
   const stale = Number(contract) > CONTRACT_VERSION ? "pi2" : "the provider";
   throw new UsageError(
