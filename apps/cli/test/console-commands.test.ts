@@ -153,7 +153,7 @@ test("a plugin is asked about first, and then brings commands, shortcuts, widget
   const { bare, server } = await project([call("paint"), "Done."], { ".config/pi2/plugins/paint.mjs": plugin });
   const pi2 = bare(["-e", server.url]);
   await pi2.shows(new RegExp(`paint.mjs[\\s\\S]*${LISTENING}`));
-  pi2.type("y");
+  pi2.type("y\r");
   await pi2.shows(/^paint.mjs: stray output[\s\S]*trunk/);
   expect(await pi2.send("go", "Done.")).toContain("✓ Painting\n  • a wall");
   pi2.type("\x14");

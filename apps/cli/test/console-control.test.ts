@@ -156,14 +156,14 @@ test("an approval has four answers, rings, and shows the rule and the diff", asy
   await asked("touch escaped");
   pi2.type(ESC);
   await asked("touch why");
-  pi2.type("r");
+  pi2.type("r\r");
   await pi2.shows("Why not?");
   pi2.type("use another name\r");
   await asked("touch always");
-  pi2.type("a");
+  pi2.type("a\r");
   expect(await asked("1 \\+ new")).toContain("1 - old");
   expect(readFileSync(join(cwd, "a.txt"), "utf8")).toBe("old\n");
-  pi2.type("y");
+  pi2.type("y\r");
   await pi2.shows("Done.");
   expect(["no", "escaped", "why", "always"].filter((name) => existsSync(join(cwd, name)))).toEqual(["always"]);
   expect([readFileSync(join(cwd, "a.txt"), "utf8"), bells]).toEqual(["new\n", 5]);
@@ -172,7 +172,7 @@ test("an approval has four answers, rings, and shows the rule and the diff", asy
 
 test("text that was being typed never answers an approval", async () => {
   const step = held(touch("made"));
-  const { open, cwd } = await project([step, "Done."]);
+  const { open, cwd } = await project([step, "Done.", "Done."]);
   const pi2 = await open(["--mode", "strict"]);
   pi2.type("go\rb");
   await pi2.drafts("b");
@@ -184,8 +184,20 @@ test("text that was being typed never answers an approval", async () => {
   }
   pi2.type("\r");
   await pi2.shows(new RegExp(`${LISTENING}[\\s\\S]*next step: byan`));
+  // Nor does a message that begins, with a choice's letter, while the box is listening.
+  pi2.type("a");
+  await pi2.shows("→ a  Always");
+  pi2.type("dd\r");
+  await pi2.shows(/→ y {2}Yes[\s\S]*next step: add/);
+  // Nor do the keys that pick from a preview.
+  pi2.type("/tool");
+  await pi2.shows("List the tools");
+  const stillSince = Date.now();
+  await pi2.until(() => Date.now() > stillSince + 700);
+  pi2.type(`${DOWN}\r`);
+  await pi2.shows(new RegExp(`spawn_agent[\\s\\S]*${LISTENING}`));
   expect(existsSync(join(cwd, "made"))).toBe(false);
-  pi2.type("y");
+  pi2.type("\r");
   await pi2.shows("Done.");
   expect(existsSync(join(cwd, "made"))).toBe(true);
 });

@@ -2,7 +2,7 @@ import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { call, deadUrl } from "#test-support";
-import { CTRL_C, CTRL_D, CTRL_O, DOWN, ESC, hanging, held, LISTENING, paste, project } from "./console-harness.ts";
+import { CTRL_C, CTRL_D, CTRL_O, ESC, hanging, held, LISTENING, paste, project } from "./console-harness.ts";
 import { CONFIG } from "./harness.ts";
 
 const numbered = (count) => Array.from({ length: count }, (_, n) => `row ${n}`).join("\n");
@@ -46,10 +46,9 @@ test("an approval that is out of view takes no answer, and a long one says so at
   await pi2.shows("Waiting for your answer");
   const stillSince = Date.now();
   await pi2.until(() => Date.now() > stillSince + 700);
-  pi2.type("a");
-  await pi2.drafts("a");
-  pi2.type(`\x7f${DOWN}`);
+  pi2.type("a\r");
   await pi2.shows(new RegExp(`Allow write_file\\?  That was \\d+ rows[\\s\\S]*${LISTENING}`));
+  await pi2.drafts("a");
   expect(existsSync(join(cwd, "made"))).toBe(false);
 });
 

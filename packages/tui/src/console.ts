@@ -190,23 +190,35 @@ export class Console {
   #toBox(input: Input, key: string): boolean {
     if (!this.#box) return false;
     const { widget, close } = this.#box;
-    // Nobody answers what they cannot see, so the way into the box first brings it into view.
-    if (key === "down" && !this.scrollback.showsPinned) {
-      this.scrollback.follow();
+    this.#updateBox();
+    if (key === "down" && !widget.takesArrows && this.#downInDraft(input)) {
+      widget.turnAway(performance.now());
+      this.#awaitStillness();
       return true;
     }
-    this.#updateBox();
+    // Nobody answers what they cannot see, so the way to an answer first brings the box into view.
+    const hidden = !this.scrollback.showsPinned;
+    if (hidden && (key === "down" || key === "enter")) this.scrollback.follow();
+    if (hidden && key === "down") return true;
     const result = key === "escape" ? { answer: undefined } : widget.handle(input, performance.now());
-    if (typeof result === "object") close(result.answer);
+    if (typeof result === "object") {
+      if (widget.isNamed) this.editor.value = "";
+      close(result.answer);
+    }
     this.#awaitStillness();
     return result !== false;
   }
 
+  /** ↓ leads into a question only where it means nothing to the draft, its preview or the history. */
+  #downInDraft(input: Input): boolean {
+    if (this.#options.onInput(input) || this.editor.moveRow(1)) return true;
+    const { browsing } = this.history;
+    if (browsing) this.#otherwise("down");
+    return browsing;
+  }
+
   #updateBox(): void {
-    this.#box?.widget.update(performance.now(), {
-      hasDraft: this.editor.text !== "",
-      inView: this.scrollback.showsPinned,
-    });
+    this.#box?.widget.update(performance.now(), { draft: this.editor.text, inView: this.scrollback.showsPinned });
   }
 
   /** The box looks different once it listens. */

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { fc } from "#test-support";
 import { emulator } from "../../../scripts/virtual-terminal.mjs";
 import { Canvas } from "../src/canvas.ts";
@@ -120,25 +120,59 @@ test("scrolling is a window on all the rows", () => {
   );
 });
 
-test("a choice box takes a key only from a still keyboard and an empty draft, or after an arrow", () => {
-  const box = new ChoiceBox(
-    { title: "", body: () => [], choices: ["y", "n"].map((key) => ({ key, label: key, value: key })) },
-    0,
-  );
-  const press = (input, now, hasDraft) => {
-    box.update(now, { hasDraft, inView: true });
-    return box.handle(input, now);
-  };
-  expect(press(text("y"), STILL_MS - 1, false)).toBe(false);
-  expect(press(key("enter"), STILL_MS + 1, false)).toBe(false);
-  expect(press(text("y"), 10_000, true)).toBe(false);
-  expect(press({ type: "paste", text: "y" }, 20_000, false)).toBe(false);
-  expect(press(text("Y"), 30_000, false)).toEqual({ answer: "y" });
-  expect([key("down"), key("down"), key("enter")].map((input) => press(input, 40_000, true))).toEqual([
-    true,
-    true,
-    { answer: "n" },
-  ]);
+describe("a choice box", () => {
+  const choices = [
+    ["y", "Yes"],
+    ["a", "Always"],
+    ["n", "No"],
+  ].map(([key, label]) => ({ key, label, value: key }));
+
+  /** Takes inputs, and pauses in milliseconds, from the moment that the box appears. Returns what came of them. */
+  function after(...steps) {
+    const box = new ChoiceBox({ title: "", body: () => [], choices }, 0);
+    const editor = new Editor();
+    let now = 0;
+    for (const step of steps) {
+      if (typeof step === "number") {
+        now += step;
+        continue;
+      }
+      box.update(now, { draft: editor.text, inView: true });
+      const result = box.handle(step, now);
+      if (typeof result === "object") return result;
+      if (!result && step.key === "enter") return { sent: editor.value };
+      if (!result) editor.handle(step);
+    }
+    return { draft: editor.value };
+  }
+  const [PAUSE, ENTER, DOWN, UP] = [STILL_MS, key("enter"), key("down"), key("up")];
+
+  test.for([
+    ["Enter takes the first choice", [PAUSE, ENTER], { answer: "y" }],
+    ["a letter and Enter take that one", [PAUSE, text("A"), ENTER], { answer: "a" }],
+    ["so does its label", [PAUSE, text("n"), text("o"), ENTER], { answer: "n" }],
+    ["a letter alone answers nothing", [PAUSE, text("a"), PAUSE], { draft: "a" }],
+    ["Enter that comes too soon answers nothing", [PAUSE - 1, ENTER], { sent: "" }],
+    ["a letter that comes too soon is not sent", [text("y"), ENTER], { draft: "y" }],
+    ["and counts after a pause", [text("y"), ENTER, PAUSE, ENTER], { answer: "y" }],
+    ["a draft that was just emptied answers nothing", [PAUSE, text("a"), key("backspace"), ENTER], { sent: "" }],
+    ["Down leads from a draft into it", [text("hm"), PAUSE, DOWN, DOWN, ENTER], { answer: "a" }],
+    ["but not in the flow of typing", [PAUSE, text("hm"), DOWN, ENTER], { sent: "hm" }],
+    ["Up stays in a draft", [text("hm"), PAUSE, UP, ENTER], { sent: "hm" }],
+    ["typing leads out of it", [text("hm"), PAUSE, DOWN, text("a"), PAUSE, ENTER], { sent: "hma" }],
+  ])("%s", ([, steps, wanted]) => {
+    expect(after(...steps)).toEqual(wanted);
+  });
+
+  test("never takes a message for an answer, however it is timed", () => {
+    const typing = fc.array(fc.tuple(fc.nat(2 * STILL_MS), fc.constantFrom(..."yandA ")), { minLength: 2 });
+    fc.assert(
+      fc.property(typing, fc.nat(2 * STILL_MS), (keys, pause) => {
+        const steps = keys.flatMap(([ms, letter]) => [ms, text(letter)]);
+        expect(after(...steps, pause, ENTER)).toEqual({ sent: keys.map(([, letter]) => letter).join("") });
+      }),
+    );
+  });
 });
 
 test("a picker starts at the current option, and narrows by every word", () => {

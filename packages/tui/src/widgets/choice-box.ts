@@ -4,7 +4,7 @@ import { type Row, THEME } from "../style.ts";
 import { clip, hang, rowWidth, wrap } from "../text/rows.ts";
 
 export interface Choice<Value> {
-  /** The character that picks it. */
+  /** The letter that names it, in lower case. */
   key: string;
   label: string;
   value: Value;
@@ -22,12 +22,16 @@ export const STILL_MS = 600;
 /** The start of a longer body may be off the screen, so the title is said again. */
 const LONG_ROWS = 10;
 
-/** A question under the transcript. Keys that were on their way into the draft never answer it. */
+/**
+ * A question under the transcript. Only Enter answers it. A letter always goes to the draft, since it may be the first
+ * of a message, and marks a choice for as long as the draft is just that choice's name.
+ */
 export class ChoiceBox<Value> implements Block {
   readonly #choices: Question<Value>["choices"];
   readonly #block: Block;
   #selected = 0;
   #listening = false;
+  #draft = "";
   /** The arrows gave it the keys, so it keeps them although there is a draft. */
   #focused = false;
   #lastTyped: number;
@@ -50,7 +54,7 @@ export class ChoiceBox<Value> implements Block {
         ...betweenEdges(this.#answers(width - 4), width),
         [[`╰${line(width - 2)}╯`, THEME.warn]],
       ],
-      () => `${this.#selected} ${this.#listening}`,
+      () => `${this.#marked} ${this.#listening}`,
     );
   }
 
@@ -59,31 +63,59 @@ export class ChoiceBox<Value> implements Block {
   }
 
   /** Call it before each frame and each key. */
-  update(now: number, { hasDraft, inView }: { hasDraft: boolean; inView: boolean }): void {
-    this.#listening = inView && (this.#focused || (!hasDraft && now - this.#lastTyped >= STILL_MS));
+  update(now: number, { draft, inView }: { draft: string; inView: boolean }): void {
+    this.#draft = draft.toLowerCase();
+    const free = draft === "" || this.#named >= 0;
+    this.#listening = inView && (this.#focused || (free && now - this.#lastTyped >= STILL_MS));
   }
 
-  /** Returns the answer, true for a key that only moved in the box, and false for one that belongs to the draft. */
+  /** Whether the arrows move among the choices. */
+  get takesArrows(): boolean {
+    return this.#focused || this.#draft === "";
+  }
+
+  /** Whether the draft is no message, but the name of a choice. */
+  get isNamed(): boolean {
+    return this.#named >= 0;
+  }
+
+  /** Returns the answer, true for a key that was the box's but answers nothing, and false for one of the draft's. */
   handle(input: Input, now: number): { answer: Value } | boolean {
     const key = input.type === "key" ? input.key : "";
-    if (key === "up" || key === "down") {
+    const still = now - this.#lastTyped >= STILL_MS;
+    const choice = this.#choices[this.#marked];
+    if (key === "enter" && choice && this.#listening) return { answer: choice.value };
+    // Arrows in the flow of typing are meant for the draft.
+    if (still && !this.isNamed && (key === "down" || (key === "up" && this.takesArrows))) {
       const { length } = this.#choices;
       if (this.#listening) this.#selected = (this.#selected + (key === "up" ? length - 1 : 1)) % length;
-      // Arrows in the flow of typing are meant for the draft.
-      this.#focused = this.#listening || now - this.#lastTyped >= STILL_MS;
-      if (this.#focused) return true;
+      this.#focused = true;
+      return true;
     }
-    const typed = input.type === "text" ? input.text.toLowerCase() : undefined;
-    const choice = key === "enter" ? this.#choices[this.#selected] : this.#choices.find(({ key }) => key === typed);
-    if (choice && this.#listening) return { answer: choice.value };
+    const spelt = input.type === "text" && this.#draft + input.text.toLowerCase();
+    const spelling = spelt && this.#choices.flatMap(namesOf).some((name) => name.startsWith(spelt));
+    if (!(still && spelling)) this.turnAway(now);
     this.#focused = false;
+    // An answer that came too soon must not be sent as a message.
+    return key === "enter" && this.isNamed;
+  }
+
+  /** A key has gone to the draft. */
+  turnAway(now: number): void {
     this.#lastTyped = now;
-    return false;
+  }
+
+  get #named(): number {
+    return this.#choices.findIndex((choice) => namesOf(choice).includes(this.#draft));
+  }
+
+  get #marked(): number {
+    return this.isNamed ? this.#named : this.#selected;
   }
 
   #answers(width: number): Row[] {
     const rows = this.#choices.flatMap(({ key, label }, index) => {
-      const selected = this.#listening && index === this.#selected;
+      const selected = this.#listening && index === this.#marked;
       const style = selected ? THEME.selected : this.#listening ? undefined : THEME.quiet;
       return hang(wrap([[label, style]], width - 5), [
         [selected ? "→ " : "  ", style],
@@ -91,11 +123,13 @@ export class ChoiceBox<Value> implements Block {
       ]);
     });
     const hint = this.#listening
-      ? "A letter, or ↑ ↓ and Enter. Esc is no."
+      ? "Mark one with its letter or ↑ ↓, then press Enter. Esc is no."
       : "Keys go to your draft. ↓ comes here. Esc is no.";
     return [...rows, ...wrap([[hint, THEME.quiet]], width)];
   }
 }
+
+const namesOf = ({ key, label }: Choice<unknown>) => [key, label.toLowerCase()];
 
 const line = (length: number) => "─".repeat(Math.max(0, length));
 
