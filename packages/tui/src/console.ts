@@ -3,7 +3,7 @@ import { Canvas } from "./canvas.ts";
 import { alertSequence, copySequence, type Environment } from "./capabilities.ts";
 import { Editor } from "./input/editor.ts";
 import { History } from "./input/history.ts";
-import type { Input } from "./input/key-decoder.ts";
+import { type Input, MAX_DRAFT_CHARS } from "./input/key-decoder.ts";
 import { type Chrome, layOut } from "./layout.ts";
 import { Highlighter } from "./markdown/highlight.ts";
 import { Scrollback } from "./scrollback.ts";
@@ -161,7 +161,9 @@ export class Console {
   }
 
   /** As if it had been typed. */
-  handle(input: Input): void {
+  handle(given: Input): void {
+    const fits = !("text" in given) || this.editor.length + given.text.length <= MAX_DRAFT_CHARS;
+    const input: Input = fits ? given : { type: "overflow" };
     const key = input.type === "key" ? input.key : "";
     if (input.type === "text") this.#typedAt = performance.now();
     else if (key === "enter") this.#typedAt = Number.NEGATIVE_INFINITY;

@@ -1,6 +1,7 @@
 // For pi2's own packages. Any release may change it.
 export { copySequence, showsProgress } from "./capabilities.ts";
-export { KeyDecoder, MAX_PASTE_CHARS } from "./input/key-decoder.ts";
+export { MAX_UNFOLDED_CHARS } from "./input/editor.ts";
+export { KeyDecoder, MAX_DRAFT_CHARS } from "./input/key-decoder.ts";
 export { hang, rowText, spread } from "./text/rows.ts";
 export { Activity } from "./widgets/activity.ts";
 export { optionRows } from "./widgets/picker.ts";

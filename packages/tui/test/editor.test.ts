@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { fc } from "#test-support";
 import { Editor, rowWidth } from "../src/index.ts";
 import { EDITING_KEYS } from "../src/input/editing-keys.ts";
+import { MAX_UNFOLDED_CHARS } from "../src/input/editor.ts";
 import { History } from "../src/input/history.ts";
 import { clusters, key, text, texts } from "./support.ts";
 
@@ -46,7 +47,34 @@ test("a long paste folds into one character, which can be opened", () => {
   for (const name of ["backspace", "backspace"]) editor.handle(key(name));
   expect(editor.value).toBe("see ");
   editor.undo();
-  expect([editor.unfold(), editor.text, editor.unfold()]).toEqual([true, `see ${paste}`, false]);
+  expect([editor.unfold(), editor.text, editor.folded]).toEqual([true, `see ${paste}`, false]);
+});
+
+test("a draft that is too long to lay out stays folded and whole, however it came", () => {
+  const long = "some 漢字 words\n".repeat(MAX_UNFOLDED_CHARS / 10);
+  const ways = [
+    (editor) => editor.handle({ type: "paste", text: long }),
+    (editor) => Object.assign(editor, { value: long }),
+    (editor) => long.match(/.{1,4000}/gs).map((part) => editor.handle(text(part))),
+  ];
+  for (const enter of ways) {
+    const editor = new Editor();
+    enter(editor);
+    editor.handle(text("!"));
+    expect([editor.unfold(), editor.value, editor.length]).toEqual([false, `${long}!`, long.length + 1]);
+    expect(editor.text.length).toBeLessThanOrEqual(MAX_UNFOLDED_CHARS);
+  }
+});
+
+test("pastes fold all session long, and those that undo can reach come back", () => {
+  const editor = new Editor();
+  const paste = (n) => `${n}\n`.repeat(11);
+  for (let n = 0; n < 5000; n++) {
+    editor.value = "";
+    editor.handle({ type: "paste", text: paste(n) });
+  }
+  for (let step = 0; step < 100; step++) editor.undo();
+  expect([texts(editor.view(40, 5).rows), editor.value]).toEqual([["[pasted 11 lines]"], paste(4949)]);
 });
 
 test("rows break between words, and Up and Down keep the column", () => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { fc } from "#test-support";
-import { KeyDecoder, MAX_PASTE_CHARS } from "../src/internal.ts";
+import { KeyDecoder, MAX_DRAFT_CHARS } from "../src/internal.ts";
 import { clusters, inPieces, key, text } from "./support.ts";
 
 const KEYS = {
@@ -61,7 +61,7 @@ test("a paste is one input, in which nothing is a key", () => {
 });
 
 test("a paste past the limit is dropped, and what follows still counts", () => {
-  const chunks = Array(9).fill("x".repeat(MAX_PASTE_CHARS / 8));
+  const chunks = Array(9).fill("x".repeat(MAX_DRAFT_CHARS / 8));
   expect(decode("\x1b[200~", ...chunks, "\x1b[201~a")).toEqual([{ type: "overflow" }, text("a")]);
 });
 

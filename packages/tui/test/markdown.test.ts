@@ -139,3 +139,23 @@ test("a diff is numbered, and a removed line that looks like a header is still a
     "21 + more",
   ]);
 });
+
+test.for([
+  ["quotes", (depth) => `${"> ".repeat(depth)}**x**`, "│"],
+  ["lists", (depth) => `${"- ".repeat(depth)}**x**`, "•"],
+])("%s nest 20 deep, and deeper ones are shown as written", ([, nested, mark]) => {
+  expect(shown(nested(20), 80)).toBe(`${`${mark} `.repeat(20)}x`);
+  expect(shown(nested(21), 80)).toBe(nested(21));
+});
+
+test("quotes that would take the parser exponential time are shown as written", () => {
+  const source = Array.from({ length: 20 }, (_, n) => `${">".repeat(20 - n)} x`).join("\n");
+  expect(shown(source, 80)).toBe(source);
+});
+
+test("a table has up to 50 columns, a wider one is shown as written, and a head alone is never lost", () => {
+  const table = (columns) => ["|a", "|-", "|1"].map((cell) => `${cell.repeat(columns)}|`).join("\n");
+  expect(shown(table(50), 300)).toContain("│ 1 │ 1 │");
+  expect(shown(table(51), 300)).toBe(table(51));
+  expect(shown("|first one|second one|\n|-|-|", 12)).toBe("first one\nsecond one");
+});

@@ -1,10 +1,11 @@
 import { MODES } from "@pi2/sdk";
 import type { Input } from "@pi2/tui";
-import { MAX_PASTE_CHARS } from "@pi2/tui/internal";
+import { MAX_DRAFT_CHARS, MAX_UNFOLDED_CHARS } from "@pi2/tui/internal";
 import { isQuit } from "../slash/table.ts";
 import type { Completion } from "./completion.ts";
 import type { Conversation, Parts } from "./conversation.ts";
 import { editOutside } from "./outside-editor.ts";
+import { inFull } from "./wording.ts";
 
 /** What the keys do, beyond editing. The function that it returns is true for a key that it has dealt with. */
 export function controls(parts: Parts, conversation: Conversation, completion: Completion, quit: () => void) {
@@ -43,7 +44,9 @@ export function controls(parts: Parts, conversation: Conversation, completion: C
     },
     "ctrl+d": () => !editor.text && quit(),
     "ctrl+o"() {
-      if (!editor.unfold()) transcript.expanded = !transcript.expanded;
+      if (!editor.folded) transcript.expanded = !transcript.expanded;
+      else if (!editor.unfold())
+        status.hint(`Over ${inFull(MAX_UNFOLDED_CHARS)} characters: Ctrl-G opens it in your editor`);
     },
     "ctrl+g": () =>
       done(
@@ -57,7 +60,9 @@ export function controls(parts: Parts, conversation: Conversation, completion: C
 
   return (input: Input): boolean => {
     if (input.type === "overflow")
-      conversation.report(`That paste is over ${MAX_PASTE_CHARS / 2 ** 20} MB. Save it to a file, and name the file.`);
+      conversation.report(
+        `A draft holds at most ${inFull(MAX_DRAFT_CHARS)} characters, so that paste was left out. Save it to a file, and name the file.`,
+      );
     if (input.type !== "key") return false;
     if (completion.handle(input.key)) return true;
     const own = KEYS[input.key];

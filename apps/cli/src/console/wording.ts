@@ -6,3 +6,6 @@ export function duration(ms: number): string {
 }
 
 export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Such as `50,000`. */
+export const inFull = (count: number) => count.toLocaleString("en");

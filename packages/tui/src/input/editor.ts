@@ -3,18 +3,17 @@ import { graphemeAt, graphemes, textWidth } from "../text/graphemes.ts";
 import { breakCells, type Cell, countFitting, spansOf } from "../text/rows.ts";
 import { sanitize } from "../text/sanitize.ts";
 import { EDITING_KEYS } from "./editing-keys.ts";
+import { Folds } from "./folds.ts";
 import type { Input } from "./key-decoder.ts";
 
-const FOLD_LINES = 10;
-const FOLD_CHARS = 1000;
-const MAX_UNFOLDED_CHARS = 20_000;
-/** A folded paste stands in the text as one private character, so that every key takes it as a whole. */
-const FIRST_FOLD = 0x10f000;
-const FOLD = /[\u{10f000}-\u{10fffd}]/gu;
+/** The most that is laid out, since every key pays for it. The rest of a longer draft is folded. */
+export const MAX_UNFOLDED_CHARS = 50_000;
 const MAX_UNDO = 200;
 
-/** `at` is its place in the text. */
+/** `at` is its place in its line. */
 type Placed = Cell & { at: number };
+/** A row on the screen, of the line that begins at `start` in the text. */
+type Line = { start: number; cells: Placed[] };
 
 /** A draft of one line or many, edited by grapheme. */
 export class Editor {
@@ -22,9 +21,9 @@ export class Editor {
   #caret = 0;
   #killed = "";
   #last?: "typed" | "killed";
-  #laidOut?: { text: string; width: number; rows: Placed[][] };
+  #laidOut?: { text: string; width: number; rows: Line[]; lines: Map<string, Placed[][]> };
   readonly #undo: [text: string, caret: number][] = [];
-  readonly #folds = new Map<string, string>();
+  readonly #folds = new Folds(() => [this.#text, this.#killed, ...this.#undo.map(([text]) => text)]);
   readonly #masked: boolean;
 
   /** `masked` shows a dot for each character. */
@@ -43,19 +42,23 @@ export class Editor {
 
   /** With the pastes unfolded. */
   get value(): string {
-    return this.#unfolded(this.#text);
+    return this.#folds.open(this.#text);
   }
 
-  /** A text that would slow every key down is folded, as a paste is. */
   set value(text: string) {
-    this.replace(0, this.#text.length, text.length > MAX_UNFOLDED_CHARS ? this.#folded(text) : text);
+    this.replace(0, this.#text.length, text);
+  }
+
+  /** Of `value`, without the cost of making it. */
+  get length(): number {
+    return this.#folds.openLength(this.#text);
   }
 
   /** False for a key that means nothing to it. */
   handle(input: Input): boolean {
     if (input.type === "text")
       this.replace(this.#caret, this.#caret, input.text, input.text === " " ? undefined : "typed");
-    else if (input.type === "paste") this.replace(this.#caret, this.#caret, this.#folded(input.text));
+    else if (input.type === "paste") this.replace(this.#caret, this.#caret, this.#folds.fold(input.text));
     else if (input.type === "key" && Object.hasOwn(EDITING_KEYS, input.key)) EDITING_KEYS[input.key]?.(this);
     else return false;
     return true;
@@ -66,10 +69,14 @@ export class Editor {
     if (this.#text.slice(start, end) === text) kind = undefined;
     else if (!kind || kind !== this.#last) this.#undo.push([this.#text, this.#caret]);
     if (this.#undo.length > MAX_UNDO) this.#undo.shift();
-    this.#text = this.#text.slice(0, start) + text + this.#text.slice(end);
+    let sides = [this.#text.slice(0, start) + text, this.#text.slice(end)];
+    if (this.#text.length + text.length - (end - start) > MAX_UNFOLDED_CHARS)
+      sides = sides.map((side) => this.#folds.fold(side));
+    this.#text = sides.join("");
     // What was put in may have joined the character after it.
-    this.moveTo(graphemeAt(this.#text, start + text.length - 1)[1]);
+    this.moveTo(graphemeAt(this.#text, (sides[0]?.length ?? 0) - 1)[1]);
     this.#last = kind;
+    this.#folds.prune();
   }
 
   moveTo(index: number): void {
@@ -96,10 +103,15 @@ export class Editor {
     this.moveTo(caret);
   }
 
-  /** False if no paste is folded. */
+  /** Whether any paste is folded. */
+  get folded(): boolean {
+    return this.length !== this.#text.length;
+  }
+
+  /** Opens the folded pastes. False, with no change, if the draft would then be over `MAX_UNFOLDED_CHARS`. */
   unfold(): boolean {
-    if (this.value === this.#text) return false;
-    const caret = this.#unfolded(this.#text.slice(0, this.#caret)).length;
+    if (this.length > MAX_UNFOLDED_CHARS) return false;
+    const caret = this.#folds.open(this.#text.slice(0, this.#caret)).length;
     this.replace(0, this.#text.length, this.value);
     this.moveTo(caret);
     return true;
@@ -109,9 +121,9 @@ export class Editor {
   moveRow(step: -1 | 1): boolean {
     const rows = this.#rows(this.#laidOut?.width ?? Number.POSITIVE_INFINITY);
     const { x, y } = placeOf(rows, this.#caret);
-    const row = rows[y + step] ?? [];
-    const cell = row[countFitting(row, x)] ?? row.at(-1);
-    if (cell) this.moveTo(cell.at);
+    const { start = 0, cells = [] } = rows[y + step] ?? {};
+    const cell = cells[countFitting(cells, x)] ?? cells.at(-1);
+    if (cell) this.moveTo(start + cell.at);
     return cell !== undefined;
   }
 
@@ -120,50 +132,44 @@ export class Editor {
     const rows = this.#rows(width);
     const { x, y } = placeOf(rows, this.#caret);
     const top = Math.max(0, Math.min(y - (height >> 1), rows.length - height));
-    return { rows: rows.slice(top, top + height).map(spansOf), caret: { x, y: y - top } };
+    return { rows: rows.slice(top, top + height).map(({ cells }) => spansOf(cells)), caret: { x, y: y - top } };
   }
 
-  /** Each line ends in an empty cell, where the caret can stand. */
-  #rows(width: number): Placed[][] {
-    if (this.#laidOut?.text === this.#text && this.#laidOut.width === width) return this.#laidOut.rows;
-    let at = 0;
+  /** Only the lines that have changed are laid out again. */
+  #rows(width: number): Line[] {
+    const known = this.#laidOut?.width === width ? this.#laidOut : undefined;
+    if (known?.text === this.#text) return known.rows;
+    const lines = new Map<string, Placed[][]>();
+    let next = 0;
     const rows = this.#text.split("\n").flatMap((line) => {
-      const cells = graphemes(line).map((grapheme): Placed => {
-        const fold = this.#folds.get(grapheme);
-        const text = this.#masked ? "•" : fold === undefined ? sanitize(grapheme) : labelOf(fold);
-        at += grapheme.length;
-        return { text, width: textWidth(text), style: fold ? THEME.accent : undefined, at: at - grapheme.length };
-      });
-      return breakCells([...cells, { text: "", width: 0, at: at++ }], width, false);
+      const broken = lines.get(line) ?? known?.lines.get(line) ?? breakCells(this.#cells(line), width, false);
+      const start = next;
+      lines.set(line, broken);
+      next += line.length + 1;
+      return broken.map((cells) => ({ start, cells }));
     });
-    this.#laidOut = { text: this.#text, width, rows };
+    this.#laidOut = { text: this.#text, width, rows, lines };
     return rows;
   }
 
-  #folded(text: string): string {
-    if (text.length <= FOLD_CHARS && lineCount(text) <= FOLD_LINES) return text;
-    const mark = String.fromCodePoint(FIRST_FOLD + this.#folds.size);
-    if (!mark.match(FOLD)) return text;
-    this.#folds.set(mark, text);
-    return mark;
-  }
-
-  #unfolded(text: string): string {
-    return text.replace(FOLD, (mark) => this.#folds.get(mark) ?? mark);
+  /** A line ends in an empty cell, where the caret can stand. */
+  #cells(line: string): Placed[] {
+    let at = 0;
+    const cells = graphemes(line).map((grapheme): Placed => {
+      const label = this.#folds.labelOf(grapheme);
+      const text = this.#masked ? "•" : (label ?? sanitize(grapheme));
+      at += grapheme.length;
+      return { text, width: textWidth(text), style: label ? THEME.accent : undefined, at: at - grapheme.length };
+    });
+    return [...cells, { text: "", width: 0, at }];
   }
 }
 
-const lineCount = (text: string) => text.trimEnd().split("\n").length;
-
-function labelOf(paste: string): string {
-  const lines = lineCount(paste);
-  return `[pasted ${lines > 1 ? `${lines} lines` : `${paste.length} characters`}]`;
-}
-
-function placeOf(rows: Placed[][], caret: number): { x: number; y: number } {
+function placeOf(rows: Line[], caret: number): { x: number; y: number } {
   const y = Math.max(
     0,
-    rows.findLastIndex(([first]) => first !== undefined && first.at <= caret),
+    rows.findLastIndex(({ start, cells: [first] }) => first !== undefined && start + first.at <= caret),
   );
-  return { x: rows[y]?.reduce((x, { at, width }) => (at < caret ? x + width : x), 0) ?? 0, y };
+  const { start = 0, cells = [] } = rows[y] ?? {};
+  return { x: cells.reduce((x, { at, width }) => (start + at < caret ? x + width : x), 0), y };
 }

@@ -7,10 +7,10 @@ export type Input =
   | { type: "text"; text: string }
   /** With LF endings. */
   | { type: "paste"; text: string }
-  /** A paste of more than `MAX_PASTE_CHARS`, which was dropped. */
+  /** A paste that was dropped, since the draft would have been over 8,000,000 characters with it. */
   | { type: "overflow" };
 
-export const MAX_PASTE_CHARS = 8 * 1024 * 1024;
+export const MAX_DRAFT_CHARS = 8_000_000;
 const PASTE_START = "\x1b[200~";
 const PASTE_END = "\x1b[201~";
 const [SHIFT, ALT, CTRL] = [1, 2, 4];
@@ -46,7 +46,7 @@ export class KeyDecoder {
       if (this.#paste !== undefined) {
         const end = text.indexOf(PASTE_END, at);
         const sure = end >= 0 ? end : Math.max(at, text.length - PASTE_END.length);
-        if (this.#paste.length <= MAX_PASTE_CHARS) this.#paste += text.slice(at, sure);
+        if (this.#paste.length <= MAX_DRAFT_CHARS) this.#paste += text.slice(at, sure);
         if (end >= 0) inputs.push(this.#endPaste());
         else this.#held = text.slice(sure);
         at = end >= 0 ? end + PASTE_END.length : text.length;
@@ -83,7 +83,7 @@ export class KeyDecoder {
   #endPaste(): Input {
     const text = this.#paste ?? "";
     this.#paste = undefined;
-    return text.length > MAX_PASTE_CHARS ? { type: "overflow" } : { type: "paste", text: text.replace(/\r\n?/g, "\n") };
+    return text.length > MAX_DRAFT_CHARS ? { type: "overflow" } : { type: "paste", text: text.replace(/\r\n?/g, "\n") };
   }
 }
 

@@ -1,14 +1,15 @@
-import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import type { MarkedToken, Token, Tokens } from "marked";
 import type { Block } from "../scrollback.ts";
 import { type Row, THEME } from "../style.ts";
 import { hang, wrap } from "../text/rows.ts";
+import { BoundedLexer } from "./bounded-lexer.ts";
 import type { Highlighter } from "./highlight.ts";
 import { inline } from "./inline.ts";
 import { type Segment, Segmenter } from "./segments.ts";
 import { table } from "./table.ts";
 
 const QUOTE: Row = [["│ ", THEME.quiet]];
-/** Deeper than this, or with less room, what is nested is shown as it was written. */
+/** With less room than this, what is nested is shown as it was written. */
 const MIN_WIDTH = 8;
 
 /** Markdown that may still be arriving. Only its open segment is laid out again as it grows. */
@@ -47,9 +48,9 @@ export class Markdown implements Block {
   #add({ text, carried }: Segment, width: number): void {
     let rows: Row[];
     try {
-      rows = this.#blocks(Lexer.lex(carried + text), width);
+      rows = this.#blocks(new BoundedLexer().lex(carried + text), width);
     } catch {
-      // Thousands of nested marks overflow the parser's stack.
+      // What nests too deeply is shown as it was written.
       rows = wrap([[text]], width);
     }
     for (const row of rows) if (row.length > 0 || this.#rows.at(-1)?.length) this.#rows.push(row);

@@ -8,6 +8,8 @@ export interface Segment {
 /** An open block is laid out at every frame, so a longer one is cut. */
 const MAX_LINES = 60;
 const MAX_CHARS = 8000;
+/** A longer head is not carried into the next segment, where every row would be filled up to its columns. */
+const MAX_HEAD_CHARS = 2000;
 
 const FENCE = /^( *)(`{3,}(?=[^`]*$)|~{3,})/;
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[ |:-]+\r?\n$/;
@@ -48,7 +50,8 @@ export class Segmenter {
     const atMargin = /^\S/.test(line);
     const previous = this.#lines.at(-1);
     const fullness = Math.max(this.#lines.length / MAX_LINES, this.#chars / MAX_CHARS);
-    if (!closes && (fullness >= 3 || (fullness >= 1 && (fence || atMargin)))) this.#cut(fence?.line ?? this.#tableHead);
+    if (!closes && (fullness >= 3 || (fullness >= 1 && (fence || atMargin))))
+      this.#cut(fence?.line ?? (this.#tableHead.length > MAX_HEAD_CHARS ? "" : this.#tableHead));
     else if (!fence && atMargin && previous?.trim() === "") this.#cut("");
 
     if (closes) this.#fence = undefined;

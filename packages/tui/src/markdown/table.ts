@@ -5,8 +5,10 @@ import { inline } from "./inline.ts";
 
 /** Narrower than this, a column is harder to read than a list. */
 const MIN_COLUMN = 6;
+const MAX_COLUMNS = 50;
 
-export function table({ header, rows, align }: Tokens.Table, width: number): Row[] {
+export function table({ header, rows, align, raw }: Tokens.Table, width: number): Row[] {
+  if (header.length > MAX_COLUMNS) return wrap([[raw.trimEnd()]], width);
   const head = header.map(({ tokens }) => inline(tokens, THEME.strong));
   const body = rows.map((row) => row.map(({ tokens }) => inline(tokens)));
   const wanted = head.map((_, column) =>
@@ -14,6 +16,7 @@ export function table({ header, rows, align }: Tokens.Table, width: number): Row
   );
   const widths = shareOut(wanted, width - 3 * head.length - 1);
   if (widths.some((given, column) => given < Math.min(MIN_COLUMN, wanted[column] ?? 0))) {
+    if (body.length === 0) return head.flatMap((cell) => wrap(cell, width));
     const records = body.map((row) =>
       row.flatMap((cell, column) => wrap([...(head[column] ?? []), [": "], ...cell], width)),
     );

@@ -2,6 +2,9 @@ import { eastAsianWidth } from "get-east-asian-width";
 
 /** Latin, common punctuation, arrows, lines and braille: one code unit is one grapheme, and takes one cell. */
 const SIMPLE = /^[\n -\u02ff\u2010-\u2027\u2030-\u205e\u2190-\u21ff\u23af\u2500-\u25fc\u2713\u2717\u2800-\u28ff]*$/;
+/** Chinese and Japanese with their punctuation. They are wide, and need no segmenter either. */
+const IDEOGRAPHS = /[\u3000-\u3029\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff\uff01-\uff60]/;
+const UNJOINED = new RegExp(`^[ -\\u02ff${IDEOGRAPHS.source.slice(1, -1)}]*$`);
 /** Node 20's segmenter copies its whole input for every segment. */
 const WINDOW = 256;
 let segmenter: Intl.Segmenter | undefined;
@@ -14,7 +17,7 @@ function segment(text: string): Intl.Segments {
 export const isSimple = (text: string) => SIMPLE.test(text);
 
 export function graphemes(text: string): string[] {
-  if (isSimple(text)) return text.split("");
+  if (isSimple(text) || UNJOINED.test(text)) return text.split("");
   const found: string[] = [];
   for (let at = 0; at < text.length; ) {
     const end = at + WINDOW + Number((text.codePointAt(at + WINDOW - 1) ?? 0) > 0xffff);
@@ -39,6 +42,7 @@ export function graphemeAt(text: string, index: number): [start: number, end: nu
 /** In cells. */
 export function graphemeWidth(grapheme: string): number {
   if (isSimple(grapheme)) return grapheme.length;
+  if (grapheme.length === 1 && IDEOGRAPHS.test(grapheme)) return 2;
   if (/^(\p{Emoji_Presentation}(?!\ufe0e)|\p{Emoji}[\ufe0f\p{Emoji_Modifier}])/u.test(grapheme)) return 2;
   let width = 0;
   for (const character of grapheme.replace(/[\p{Mn}\p{Me}\p{Cf}\u1160-\u11ff]/gu, ""))

@@ -8,6 +8,8 @@ export interface Cell {
   style?: Style;
 }
 
+const STRETCH_CELLS = 4096;
+
 export function rowWidth(row: Row): number {
   return row.reduce((sum, [text]) => sum + textWidth(text), 0);
 }
@@ -30,8 +32,27 @@ export function clip(row: Row, width: number, mark = "…"): Row {
 /** Breaks at newlines, and then between words. `exact` keeps every space and breaks anywhere, as code needs. */
 export function wrap(text: Row, width: number, { exact = false } = {}): Row[] {
   return linesOf(text.map(([text, style]) => [sanitize(text), style])).flatMap((line) =>
-    rowWidth(line) <= width ? [line] : breakCells(cellsOf(line), width, exact).map(spansOf),
+    rowWidth(line) <= width ? [line] : breakLine(line, width, exact),
   );
+}
+
+/** A stretch at a time, so that a line of megabytes never becomes millions of cells at once. */
+function breakLine(line: Row, width: number, exact: boolean): Row[] {
+  const rows: Row[] = [];
+  let open: Cell[] = [];
+  const flush = () => {
+    const broken = breakCells(open, width, exact);
+    open = broken.pop() ?? [];
+    for (const row of broken) rows.push(spansOf(row));
+  };
+  for (const [whole, style] of line) {
+    for (const text of graphemes(whole)) {
+      open.push({ text, width: graphemeWidth(text), style });
+      if (open.length % STRETCH_CELLS === 0) flush();
+    }
+  }
+  flush();
+  return [...rows, spansOf(open)];
 }
 
 /** Puts `first` before the first row, and `rest` before the others: by default, as many spaces. */
@@ -56,7 +77,7 @@ export function linesOf(text: Row): Row[] {
   return lines;
 }
 
-export function cellsOf(row: Row): Cell[] {
+function cellsOf(row: Row): Cell[] {
   return row.flatMap(([text, style]) => graphemes(text).map((text) => ({ text, width: graphemeWidth(text), style })));
 }
 
