@@ -28,11 +28,9 @@ export async function converse(
   const files = async () => (await session.execute({ type: "files" })).files;
   const completion = new Completion(screen, { cwd, slashes: () => conversation.slashes, files });
   status.outbox = conversation.outbox;
-  screen.history.load(
-    await session.execute({ type: "inputs" }).then(
-      ({ inputs }) => inputs,
-      () => [],
-    ),
+  await session.execute({ type: "inputs" }).then(
+    ({ inputs }) => screen.history.load(inputs),
+    (error: Error) => heard.push({ type: "notice", message: `The input history cannot be read: ${error.message}` }),
   );
   await conversation.update();
   await conversation.preview();
