@@ -1,6 +1,8 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { once } from "node:events";
+import { chmodSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { call, deadUrl } from "#test-support";
 import { CTRL_C, CTRL_D, DOWN, ESC, LISTENING, paste, project, UP } from "./console-harness.ts";
 import { CONFIG } from "./harness.ts";
@@ -46,8 +48,8 @@ test("/copy gives the source text, and /mouse lets go of the mouse", async () =>
 });
 
 test("sessions and the tree have pickers, and a resume previews the last exchanges", async () => {
-  const { pi2: once, open, bare, server, sent } = await project(["Red.", "Green.", "Blue.", "Yellow."]);
-  await once(["-m", "mock"], { input: "apples\nlimes\n/new\nsky\n" });
+  const { pi2: piped, open, bare, server, sent } = await project(["Red.", "Green.", "Blue.", "Yellow."]);
+  await piped(["-m", "mock"], { input: "apples\nlimes\n/new\nsky\n" });
   const picking = bare(["-i", "-e", server.url]);
   await picking.shows(/Resume a session[\s\S]*sky[\s\S]*apples/);
   picking.type("app\r");
@@ -141,6 +143,48 @@ test("a first run takes a pasted key", async () => {
   await pi2.send("hi", "Hello.");
   expect(server.requests.at(-1).headers.authorization).toBe(`Bearer ${KEY}`);
   expect(readFileSync(join(home, CONFIG), "utf8")).toMatch(/\nprovider: groq\n$/);
+});
+
+test("a first run signs in, from the address to the first reply", async () => {
+  const issuer = createServer((request, response) => {
+    const callback = new URL(request.url, "http://localhost").searchParams.get("callback_url");
+    if (callback) response.writeHead(302, { location: `${callback}?code=the-code` }).end();
+    else response.end(JSON.stringify({ key: KEY }));
+  });
+  await once(issuer.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void issuer.close().closeAllConnections());
+  const { bare, server, home } = await project(["Hello."], {
+    [CONFIG]: "",
+    "bin/xdg-open": "#!/bin/sh",
+    "bin/open": "#!/bin/sh",
+  });
+  for (const name of ["xdg-open", "open"]) chmodSync(join(home, "bin", name), 0o755);
+  const profile = `  openrouter: { baseUrl: "${server.url}", authUrl: "http://127.0.0.1:${issuer.address().port}" }\n`;
+  writeFileSync(join(home, CONFIG), (await withServers()) + profile);
+  const pi2 = bare([], { env: { PATH: `${join(home, "bin")}:${process.env.PATH}` } });
+  await pi2.shows("Welcome");
+  pi2.type("sign in\r");
+  await pi2.shows("Sign in to");
+  pi2.type("openrouter\r");
+  await pi2.shows("Waiting for you to sign in");
+  await fetch(atob(/\]52;c;([\w+/=]+)/.exec(pi2.raw())[1]));
+  await pi2.shows(/pi2 will use .*openrouter[\s\S]*Saved in/);
+  await pi2.send("hi", "Hello.");
+  expect(server.requests.at(-1).headers.authorization).toBe(`Bearer ${KEY}`);
+  expect(readFileSync(join(home, CONFIG), "utf8")).toMatch(/\nprovider: openrouter\n$/);
+});
+
+test("a first run takes the built-in model, and downloads nothing without a yes", async () => {
+  const { bare, home } = await project([], { [CONFIG]: await withServers() });
+  const dead = await deadUrl();
+  const pi2 = bare([], { env: { HF_ENDPOINT: dead, npm_config_registry: dead } });
+  await pi2.shows("Welcome");
+  await pi2.send("built-in", "asks whether to download it");
+  pi2.type("hi\r");
+  await pi2.shows(/Download the llama.cpp engine[\s\S]*→ n {2}No/);
+  await pi2.send("", "✗ local: ");
+  expect(readFileSync(join(home, CONFIG), "utf8")).toMatch(/\nprovider: local\n$/);
+  expect([".cache/pi2/models", ".local/share/pi2/packages"].filter((path) => existsSync(join(home, path)))).toEqual([]);
 });
 
 test("a plugin is asked about first, and then brings commands, shortcuts, widgets and its own rendering", async () => {

@@ -86,7 +86,9 @@ test("Enter takes the marked file, and a narrow window keeps the mode, the colum
   const pi2 = await open([], { cols: 70 });
   await pi2.send(`/model ${"long-".repeat(20)}`, /long-[\w-]*… · normal · context /);
   await pi2.send("/mouse", "mouse: on");
-  expect(await pi2.send("/help", "!command")).toMatch(/^Enter +Send\..*\n {20,}\w/m);
+  expect(await pi2.send("/help", "PageDown for the latest")).toMatch(/^› \/help\n\/help +List/);
+  pi2.type("\x1b[6~".repeat(5));
+  expect(await pi2.shows("!command")).toMatch(/^Enter +Send\..*\n {20,}\w/m);
   pi2.type("see @snot");
   await pi2.shows("→ src/notes.md");
   pi2.type("\r");
@@ -120,8 +122,19 @@ test("a sign-in shows and copies its address, Esc gives it up, and the transcrip
   expect(atob(/\]52;c;([\w+/=]+)/.exec(pi2.raw())[1])).toMatch(/^http:\/\/127\S+code_challenge=\S+$/);
   pi2.type(ESC);
   await pi2.drafts("/login openrouter");
-  pi2.type(`${CTRL_C}/help\r/goal x\r`);
-  await pi2.shows("Which command passes");
+  pi2.type(`${CTRL_C}/help\r`);
+  await pi2.shows("PageDown for the latest");
+  pi2.type("/goal x\r");
+  expect(await pi2.shows("Which command passes")).not.toContain("PageDown for the latest");
   pi2.type("\x1b[5~");
   await pi2.shows(/PageDown for the latest[\s\S]*Which command passes/);
+});
+
+test("a paste that is too long to open says so, and one that overfills the draft is left out", async () => {
+  const pi2 = await (await project()).open();
+  pi2.type(paste("x".repeat(50_001)) + CTRL_O);
+  await pi2.shows("Over 50,000 characters: Ctrl-G");
+  pi2.type(paste("x".repeat(7_950_000)));
+  await pi2.shows("at most 8,000,000 characters");
+  await pi2.drafts("[pasted 50001 characters]");
 });

@@ -170,11 +170,20 @@ test("a window of two columns, or one cell, clips", async () => {
 });
 
 test("NO_COLOR has no colour, and progress goes only where it was asked for", async () => {
-  const { open } = await project([hanging("# Title\n\n```js\nconst a = 1\n```"), hanging("Second")]);
+  const { open } = await project([
+    hanging("# Title\n\n```js\nconst a = 1\n```"),
+    hanging("Sweeping"),
+    hanging("Second"),
+  ]);
   const plain = await open([], { env: { NO_COLOR: "1" } });
   plain.type("go\r");
   await plain.shows(/const a = 1[\s\S]*━/);
   expect(["38;5;", "\x1b]9;4"].filter((sequence) => plain.raw().includes(sequence))).toEqual([]);
+
+  const sweeping = await open([], { env: { PI_PROGRESS: "sweep" } });
+  sweeping.type("go\r");
+  await sweeping.shows(/Sweeping[\s\S]*━/);
+  expect(["38;5;31m", "38;5;45m"].map((colour) => sweeping.raw().includes(colour))).toEqual([true, false]);
 
   const busy = await open([], { env: { PI_OSC_PROGRESS: "on" } });
   busy.type("go\r");

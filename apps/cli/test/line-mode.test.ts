@@ -75,3 +75,46 @@ test("-p fills in a prompt file, and leaves any other slash alone", async () => 
   await pi2(["-p", "/etc is a folder"]);
   expect(sent().messages.at(-1).content).toBe("/etc is a folder");
 });
+
+test("@ attaches a file, and ! runs a command only on a terminal", async () => {
+  const { pi2, onTerminal, cwd, sent } = await setUp(["One.", "Two.", "Three."], { "app/notes.md": "the notes" });
+  expect((await pi2([], { input: "see @notes.md\n!touch piped\n" })).stdout).toBe("One.\nTwo.\n");
+  expect(JSON.stringify(sent().messages)).toMatch(/the notes.*!touch piped/);
+  expect(existsSync(join(cwd, "piped"))).toBe(false);
+
+  const typed = onTerminal("");
+  typed.child.stdin.write("!echo shared-$((6 * 7))\nwell?\n");
+  await typed.prints("stdout", "Three.");
+  expect(typed.seen.stdout).toContain("shared-42");
+  expect(JSON.stringify(sent().messages)).toContain("shared-42");
+});
+
+test("a prompt may attach 50 files and no more, and a number alone stops no job", async () => {
+  const names = Array.from({ length: 51 }, (_, n) => `f${n}`);
+  const { pi2 } = await setUp(["Seen."], Object.fromEntries(names.map((name) => [`app/${name}`, "x"])));
+  const line = (count) =>
+    `${names
+      .slice(0, count)
+      .map((name) => `@${name}`)
+      .join(" ")}\n`;
+  expect(await pi2([], { input: line(50) + line(51) })).toMatchObject({
+    code: 2,
+    stdout: "Seen.\n",
+    stderr: expect.stringContaining("50"),
+  });
+  expect(await pi2([], { input: "/jobs 1" })).toMatchObject({ code: 2, stderr: expect.stringContaining("stop ID") });
+});
+
+test("the manual has every slash command, as /help writes it", async () => {
+  const { stdout } = await (await setUp()).pi2([], { input: "/help" });
+  const page = readFileSync(join(import.meta.dirname, "../../../docs/slash-commands.md"), "utf8").replaceAll(
+    "\\|",
+    "|",
+  );
+  const usages = stdout
+    .trimEnd()
+    .split("\n")
+    .map((line) => line.split("  ")[0]);
+  expect(usages.length).toBeGreaterThan(30);
+  expect(usages.filter((usage) => !page.includes(`\`${usage}\``))).toEqual([]);
+});

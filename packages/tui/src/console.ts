@@ -4,6 +4,7 @@ import { alertSequence, copySequence, type Environment } from "./capabilities.ts
 import { Editor } from "./input/editor.ts";
 import { History } from "./input/history.ts";
 import { type Input, MAX_DRAFT_CHARS } from "./input/key-decoder.ts";
+import { DISGUISED_KEYS } from "./input/key-names.ts";
 import { type Chrome, layOut } from "./layout.ts";
 import { Highlighter } from "./markdown/highlight.ts";
 import { Scrollback } from "./scrollback.ts";
@@ -24,6 +25,10 @@ export interface ConsoleOptions {
   chrome?(width: number): Chrome;
 }
 
+const [SUSPEND, REDRAW] = ["ctrl+z", "ctrl+l"];
+/** What `onInput` never gets: the console's own keys, and those that a terminal may send as another key. */
+export const WITHHELD_KEYS = [SUSPEND, REDRAW, ...DISGUISED_KEYS];
+
 const FRAME_MS = 33;
 const WHEEL_ROWS = 3;
 const PANEL_ROWS = 14;
@@ -39,6 +44,7 @@ interface Open<Widget> {
 export class Console {
   readonly scrollback = new Scrollback();
   readonly editor = new Editor();
+  /** @internal */
   readonly history = new History();
   readonly highlighter = new Highlighter(() => this.refresh());
   readonly #options: ConsoleOptions;
@@ -106,7 +112,10 @@ export class Console {
     });
   }
 
-  /** Resolves once no text is being typed, so that a panel which comes unasked does not take the rest of it. */
+  /**
+   * Resolves once no text is being typed, so that a panel which comes unasked does not take the rest of it.
+   * @internal
+   */
   async pauseInTyping(): Promise<void> {
     while (performance.now() < this.#typedAt + STILL_MS) await new Promise((resolve) => setTimeout(resolve, FRAME_MS));
   }
@@ -126,7 +135,7 @@ export class Console {
     this.#terminal.set("mouse", on);
   }
 
-  /** The terminal's own sign of work. See `showsProgress`. */
+  /** @internal The terminal's own sign of work. See `showsProgress`. */
   setProgress(on: boolean): void {
     this.#terminal.set("progress", on);
   }
@@ -160,7 +169,7 @@ export class Console {
     return answer;
   }
 
-  /** As if it had been typed. */
+  /** @internal As if it had been typed. */
   handle(given: Input): void {
     const fits = !("text" in given) || this.editor.length + given.text.length <= MAX_DRAFT_CHARS;
     const input: Input = fits ? given : { type: "overflow" };
@@ -169,8 +178,8 @@ export class Console {
     else if (key === "enter") this.#typedAt = Number.NEGATIVE_INFINITY;
     // A list scrolls itself. Behind a field, the transcript may hold what the answer needs.
     const scrolls = /^(page|wheel)(up|down)$/.test(key) && !(this.#panel?.widget instanceof Picker);
-    if (key === "ctrl+z") this.#terminal.suspend();
-    else if (key === "ctrl+l") this.#canvas.forget();
+    if (key === SUSPEND) this.#terminal.suspend();
+    else if (key === REDRAW) this.#canvas.forget();
     else if (scrolls) this.#scroll(key);
     else if (this.#panel) this.#toPanel(this.#panel, input, key);
     else if (!this.#toBox(input, key) && !this.#options.onInput(input) && !this.editor.handle(input))

@@ -6,7 +6,6 @@ export type { Highlighter } from "./markdown/highlight.ts";
 export { type Block, block, type Scrollback } from "./scrollback.ts";
 export { type Row, type Span, type Style, THEME } from "./style.ts";
 export { clip, rowWidth, wrap } from "./text/rows.ts";
-export { sanitize } from "./text/sanitize.ts";
 export type { Choice, Question } from "./widgets/choice-box.ts";
 export { diffRows } from "./widgets/diff.ts";
 export { Field, type Panel } from "./widgets/panel.ts";

@@ -29,7 +29,7 @@ const GAP: Row = [];
 
 /** The transcript, and a window on it. A frame costs what is in view, however much lies above. */
 export class Scrollback {
-  /** Stays below the others. */
+  /** @internal Stays below the others. */
   pinned?: Block;
   readonly #blocks: Block[] = [];
   /** The top of the window while the user reads. Without one, the window follows the end. */
@@ -41,7 +41,7 @@ export class Scrollback {
     return this.#anchor === undefined;
   }
 
-  /** Whether any of the pinned block is in the window. */
+  /** @internal Whether any of the pinned block is in the window. */
   get showsPinned(): boolean {
     return (
       !this.#anchor || !isBefore(this.#moved(this.#anchor, this.#height - 1), { block: this.#blocks.length, row: 0 })
@@ -73,18 +73,27 @@ export class Scrollback {
     this.#anchor = undefined;
   }
 
-  /** By rows, of which a negative number goes up. At the end it follows again. */
+  /** @internal Puts the top of the window at this block, unless all from there on fits. */
+  showFrom(block: Block): void {
+    const index = this.#blocks.lastIndexOf(block);
+    if (index < 0) return;
+    this.#anchor = { block: index, row: 0 };
+    this.scroll(0);
+  }
+
+  /** @internal By rows, of which a negative number goes up. At the end it follows again. */
   scroll(rows: number): void {
     const last = this.#lastTop();
     const next = this.#moved(this.#anchor ?? last, rows);
     this.#anchor = isBefore(next, last) ? next : undefined;
   }
 
+  /** @internal */
   page(direction: -1 | 1): void {
     this.scroll(direction * Math.max(1, this.#height - 2));
   }
 
-  /** At most `height` rows. */
+  /** @internal At most `height` rows. */
   view(width: number, height: number): Row[] {
     [this.#width, this.#height] = [width, height];
     // A block may have shrunk under the anchor.
@@ -92,7 +101,7 @@ export class Scrollback {
     return this.#from(this.#anchor ?? this.#lastTop(), height);
   }
 
-  /** The last rows, wherever the window is. */
+  /** @internal The last rows, wherever the window is. */
   tail(width: number, count: number): Row[] {
     this.#width = width;
     return this.#from(this.#moved(this.#end, -count), count);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { fc } from "#test-support";
-import { KeyDecoder, MAX_DRAFT_CHARS } from "../src/internal.ts";
+import { KeyDecoder, MAX_DRAFT_CHARS } from "../src/input/key-decoder.ts";
 import { clusters, inPieces, key, text } from "./support.ts";
 
 const KEYS = {

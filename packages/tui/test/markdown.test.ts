@@ -159,3 +159,8 @@ test("a table has up to 50 columns, a wider one is shown as written, and a head 
   expect(shown(table(51), 300)).toBe(table(51));
   expect(shown("|first one|second one|\n|-|-|", 12)).toBe("first one\nsecond one");
 });
+
+test("of git's heading for a file, only the lines that tell something are shown", () => {
+  const diff = "diff --git a/x b/x\nnew file mode 100644\nindex 00..ab\n--- /dev/null\n+++ b/x\n@@ -0,0 +1 @@\n+++ a\n";
+  expect(texts(diffRows(diff, 40))).toEqual(["diff --git a/x b/x", "new file mode 100644", "1 + ++ a"]);
+});

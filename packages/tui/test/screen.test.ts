@@ -4,10 +4,11 @@ import { emulator } from "../../../scripts/virtual-terminal.mjs";
 import { Canvas } from "../src/canvas.ts";
 import { alertSequence } from "../src/capabilities.ts";
 import { clip, Editor, Picker } from "../src/index.ts";
-import { Activity, rowText, showsProgress } from "../src/internal.ts";
+import { Activity, showsProgress } from "../src/internal.ts";
 import { layOut } from "../src/layout.ts";
 import { Markdown } from "../src/markdown/markdown.ts";
 import { Scrollback } from "../src/scrollback.ts";
+import { rowText } from "../src/text/rows.ts";
 import { ChoiceBox, STILL_MS } from "../src/widgets/choice-box.ts";
 import { clusters, key, text, texts } from "./support.ts";
 
@@ -185,6 +186,12 @@ test("a picker starts at the current option, and narrows by every word", () => {
   expect(picker.handle(key("enter"))).toEqual({ answer: 2 });
   picker.handle(text("z"));
   expect([picker.handle(key("enter")), texts(picker.rows(40, 9))[1]]).toEqual([undefined, "  Nothing matches."]);
+});
+
+test("a picker's title wraps, and loses no word at any width", () => {
+  const title = "What should the model know of the turns that you leave?";
+  for (let width = 30; width <= 100; width++)
+    expect(texts(new Picker(title, [{ label: "one" }]).rows(width, 9)).join("")).not.toContain("…");
 });
 
 test("the separator starts at the left, moves at one of four speeds, and names the rate in steps of 5", () => {

@@ -1,5 +1,5 @@
 import { fc } from "#test-support";
-import { rowText } from "../src/internal.ts";
+import { rowText } from "../src/text/rows.ts";
 
 export const CLUSTERS = ["a", "Z", " ", "é", "e\u0301", "漢", "か", "😀", "❤️", "👨‍👩‍👧", "🇳🇴", "👍🏽", "-", "_"];
 export const clusters = (more = []) =>

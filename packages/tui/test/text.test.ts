@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { fc } from "#test-support";
-import { clip, rowWidth, sanitize, THEME, wrap } from "../src/index.ts";
-import { rowText } from "../src/internal.ts";
+import { clip, rowWidth, THEME, wrap } from "../src/index.ts";
 import { graphemes } from "../src/text/graphemes.ts";
+import { rowText } from "../src/text/rows.ts";
+import { sanitize } from "../src/text/sanitize.ts";
 import { clusters, inPieces, texts } from "./support.ts";
 
 test.for([
@@ -98,4 +99,9 @@ test("every colour has a contrast of 3 on both white and near-black", () => {
     const own = luminance(rgb(fg));
     expect(Math.min(1.05 / own, own / luminance([30, 30, 30])), name).toBeGreaterThan(3);
   }
+});
+
+test("a line of any length breaks as its words would one by one", () => {
+  const rows = wrap([["some 漢字 words ".repeat(2000)]], 32).map((row) => rowText(row).trimEnd());
+  expect([rows.length, ...new Set(rows)]).toEqual([1000, "some 漢字 words some 漢字 words"]);
 });

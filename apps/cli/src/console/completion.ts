@@ -1,9 +1,9 @@
 import type { Console, Row } from "@pi2/tui";
 import { optionRows } from "@pi2/tui/internal";
+import { entriesLike, mentioned, mentionOf } from "../slash/mentions.ts";
 import type { Slash } from "../slash/slash.ts";
 import { usageOf } from "../slash/table.ts";
 import { bestMatches, commonPrefix } from "./matching.ts";
-import { entriesLike, mentioned, mentionOf } from "./mentions.ts";
 
 const SHOWN = 8;
 const MAX_FILES = 50;

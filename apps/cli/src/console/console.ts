@@ -7,8 +7,8 @@ import type { Flags } from "../flags.ts";
 import type { FrontEnd } from "../front-end.ts";
 import type { Output } from "../output.ts";
 import { sessionChoices } from "../reports.ts";
+import { absolute } from "../slash/mentions.ts";
 import type { Conversing } from "./converse.ts";
-import { absolute } from "./mentions.ts";
 import { prompterOf, type Waiting } from "./questions.ts";
 import { Status } from "./status.ts";
 

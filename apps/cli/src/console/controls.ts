@@ -1,62 +1,53 @@
 import { MODES } from "@pi2/sdk";
 import type { Input } from "@pi2/tui";
-import { MAX_DRAFT_CHARS, MAX_UNFOLDED_CHARS } from "@pi2/tui/internal";
+import { MAX_DRAFT_CHARS, MAX_UNFOLDED_CHARS, WITHHELD_KEYS } from "@pi2/tui/internal";
 import { isQuit } from "../slash/table.ts";
 import type { Completion } from "./completion.ts";
 import type { Conversation, Parts } from "./conversation.ts";
+import type { Draft } from "./outbox.ts";
 import { editOutside } from "./outside-editor.ts";
 import { inFull } from "./wording.ts";
 
-/** What the keys do, beyond editing. The function that it returns is true for a key that it has dealt with. */
+interface Context extends Parts {
+  conversation: Conversation;
+  completion: Completion;
+  quit(): void;
+  yoloChosen: boolean;
+}
+
+/** What the keys do, beyond editing. False leaves the key to the editor. */
+const KEYS: Record<string, ((context: Context) => unknown) | undefined> = {
+  enter: (context) => send(context, "steer"),
+  tab: (context) => context.session.busy && send(context, "follow_up"),
+  "shift+tab": nextMode,
+  escape: (context) => stop(context) || context.screen.scrollback.follow(),
+  "ctrl+c"(context) {
+    const { editor, history } = context.screen;
+    history.rewind();
+    if (editor.text) editor.value = "";
+    else if (!stop(context)) context.status.hint("To leave: Ctrl-D or /quit");
+  },
+  "ctrl+d": ({ screen, quit }) => !screen.editor.text && quit(),
+  "ctrl+o"({ screen: { editor }, transcript, status }) {
+    if (!editor.folded) transcript.expanded = !transcript.expanded;
+    else if (!editor.unfold())
+      status.hint(`Over ${inFull(MAX_UNFOLDED_CHARS)} characters: Ctrl-G opens it in your editor`);
+  },
+  "ctrl+g": ({ screen }) =>
+    screen.lend(async () => {
+      screen.editor.value = await editOutside(screen.editor.value);
+    }),
+  up: ({ screen, status, conversation }) =>
+    !screen.editor.text && status.queued().length > 0 && conversation.takeBack("take_back"),
+  "alt+up": ({ conversation }) => conversation.takeBack("take_back"),
+};
+
+/** No plugin's shortcut gets these. */
+export const OWN_KEYS = [...Object.keys(KEYS), ...WITHHELD_KEYS];
+
+/** The function that it returns is true for a key that it has dealt with. */
 export function controls(parts: Parts, conversation: Conversation, completion: Completion, quit: () => void) {
-  const { screen, session, status, transcript } = parts;
-  const { editor } = screen;
-  let yoloChosen = false;
-
-  const done = (work: Promise<unknown>) => Boolean(work.catch(conversation.report));
-  const stop = () => (session.busy || status.queued().length > 0) && done(conversation.takeBack("abort"));
-
-  function send(queue: "steer" | "follow_up"): void {
-    completion.forgetFiles();
-    if (isQuit(editor.text)) quit();
-    else conversation.submit(queue);
-  }
-
-  /** Passing through `yolo` would let a running turn do anything, so it is in the cycle only once it has been chosen. */
-  function nextMode(): void {
-    yoloChosen ||= status.mode === "yolo";
-    const cycle = MODES.filter((mode) => mode !== "yolo" || yoloChosen);
-    const mode = cycle[(cycle.indexOf(status.mode ?? "normal") + 1) % cycle.length] ?? "normal";
-    status.mode = mode;
-    done(session.execute({ type: "set_mode", mode }));
-  }
-
-  /** False leaves the key to the editor. */
-  const KEYS: Record<string, (() => unknown) | undefined> = {
-    enter: () => send("steer"),
-    tab: () => session.busy && send("follow_up"),
-    "shift+tab": nextMode,
-    escape: () => stop() || screen.scrollback.follow(),
-    "ctrl+c"() {
-      screen.history.rewind();
-      if (editor.text) editor.value = "";
-      else if (!stop()) status.hint("To leave: Ctrl-D or /quit");
-    },
-    "ctrl+d": () => !editor.text && quit(),
-    "ctrl+o"() {
-      if (!editor.folded) transcript.expanded = !transcript.expanded;
-      else if (!editor.unfold())
-        status.hint(`Over ${inFull(MAX_UNFOLDED_CHARS)} characters: Ctrl-G opens it in your editor`);
-    },
-    "ctrl+g": () =>
-      done(
-        screen.lend(async () => {
-          editor.value = await editOutside(editor.value);
-        }),
-      ),
-    up: () => !editor.text && status.queued().length > 0 && done(conversation.takeBack("take_back")),
-    "alt+up": () => done(conversation.takeBack("take_back")),
-  };
+  const context = { ...parts, conversation, completion, quit, yoloChosen: false };
 
   return (input: Input): boolean => {
     if (input.type === "overflow")
@@ -66,8 +57,33 @@ export function controls(parts: Parts, conversation: Conversation, completion: C
     if (input.type !== "key") return false;
     if (completion.handle(input.key)) return true;
     const own = KEYS[input.key];
-    return own
-      ? own() !== false
-      : conversation.shortcuts.includes(input.key) && done(conversation.runShortcut(input.key));
+    const result = own
+      ? own(context)
+      : conversation.shortcuts.includes(input.key) && conversation.runShortcut(input.key);
+    if (result instanceof Promise) result.catch(conversation.report);
+    return result !== false;
   };
+}
+
+function send({ screen, conversation, completion, quit }: Context, queue: Draft["queue"]): void {
+  completion.forgetFiles();
+  if (isQuit(screen.editor.text)) quit();
+  else conversation.submit(queue);
+}
+
+/** False if there is nothing to stop. */
+function stop({ session, status, conversation }: Context): boolean {
+  const running = session.busy || status.queued().length > 0;
+  if (running) conversation.takeBack("abort").catch(conversation.report);
+  return running;
+}
+
+/** Passing through `yolo` would let a running turn do anything, so it is in the cycle only once it has been chosen. */
+function nextMode(context: Context): Promise<unknown> {
+  const { status, session } = context;
+  context.yoloChosen ||= status.mode === "yolo";
+  const cycle = MODES.filter((mode) => mode !== "yolo" || context.yoloChosen);
+  const mode = cycle[(cycle.indexOf(status.mode ?? "normal") + 1) % cycle.length] ?? "normal";
+  status.mode = mode;
+  return session.execute({ type: "set_mode", mode });
 }

@@ -2,11 +2,12 @@ import { type Command, type Session, UsageError } from "@pi2/sdk";
 import { COMMANDS } from "@pi2/sdk/internal";
 import { type Console, Field, type Panel, Picker, THEME } from "@pi2/tui";
 import { copyWithProgram } from "../clipboard.ts";
+import { mentioned } from "../slash/mentions.ts";
 import { shadowWatch } from "../slash/shadowed.ts";
 import type { Front, Result, Slash } from "../slash/slash.ts";
-import { isSlashCommand, parseSlash, runSlashCommand, slashesOf } from "../slash/table.ts";
-import { KEY_HELP, OWN_KEYS } from "./key-help.ts";
-import { mentioned } from "./mentions.ts";
+import { isShellCommand, isSlashCommand, parseSlash, runSlashCommand, slashesOf } from "../slash/table.ts";
+import { OWN_KEYS } from "./controls.ts";
+import { KEY_HELP } from "./key-help.ts";
 import { type Draft, Outbox } from "./outbox.ts";
 import type { Status } from "./status.ts";
 import type { Transcript } from "./transcript.ts";
@@ -148,7 +149,7 @@ export class Conversation {
     if (isSlashCommand(seen, this.slashes)) return this.#runSlash(value.trim());
     this.#remember(value);
     return this.attempt(value, () =>
-      /^!\s*\S/.test(seen)
+      isShellCommand(seen)
         ? this.front.execute({ type: "shell", command: value.slice(1).trim() })
         : this.#send({ text: value.trimEnd(), files: mentioned(seen, this.#parts.cwd) }, queue),
     );
@@ -158,13 +159,14 @@ export class Conversation {
     // A key that was typed in the wrong place is kept nowhere.
     const kept = line.replace(/^(\/provider\s+(?:add|key)\s+\S+).*/is, "$1");
     this.#remember(kept);
-    this.#parts.transcript.echo(kept);
+    const echo = this.#parts.transcript.echo(kept);
     const { name, argument } = parseSlash(line);
     const slash = this.slashes.get(name);
     // A known name alone has nothing to correct, and would only be in the way of the next draft.
     return this.attempt(slash && !argument ? "" : kept, async () => {
       if (slash?.exclusive) this.#mustBeIdle();
       await this.#act(await runSlashCommand(this.front, this.slashes, line));
+      if (slash?.fromTop) this.#parts.screen.scrollback.showFrom(echo);
     });
   }
 

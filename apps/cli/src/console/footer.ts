@@ -23,8 +23,8 @@ export function footerRow({ model, reasoning, cost, mode, contextTokens, branch 
       `context ${percent === undefined ? tokens(contextTokens) : `${percent}%`}`,
       (percent ?? 0) >= CROWDED_PERCENT ? THEME.warn : THEME.quiet,
     ],
-    [dollars(cost), THEME.quiet],
   ];
+  if (cost !== null) always.push([dollars(cost), THEME.quiet]);
   const wide = dotted([thinking, ...always]);
   const room = width - rowWidth(name) - rowWidth(wide);
   if (room >= 0) return [...name, ...wide, ...(branch && room >= 8 ? clip(dotted([[branch, THEME.good]]), room) : [])];

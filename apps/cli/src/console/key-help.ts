@@ -14,6 +14,3 @@ export const KEY_HELP = [
   ["@path", "Attach a file or an image"],
   ["!command", "Run it yourself, and show the model its output"],
 ] as const;
-
-/** No plugin's shortcut gets these. A terminal sends the last three as Tab, Enter and Esc. */
-export const OWN_KEYS = ["alt+up", ...[..."cdglozim["].map((key) => `ctrl+${key}`)];

@@ -2,6 +2,8 @@ import type { Option } from "@pi2/tui";
 import { addKey, type Provider, providerText, signIn } from "../slash/providers.ts";
 import type { Front } from "../slash/slash.ts";
 
+const BUILT_IN = "local";
+
 /** Resolves to whether a provider has been chosen. */
 type Way = () => Promise<unknown>;
 
@@ -51,11 +53,21 @@ export async function setUp(front: Required<Front>, report: (error: unknown) => 
       {
         label: "The built-in local model",
         detail: "no key and no server; asks before its download",
-        value: () => use("local"),
+        value: () => use(BUILT_IN),
       },
     ];
     const way = await pick("Welcome. Which model should pi2 use?", ways);
-    if (!way) return "No model is set up. /provider chooses one.";
-    if (await way().catch(report)) return `Saved in ${(await execute({ type: "save_choice" })).file}.`;
+    if (!way) return "No model is set up. /provider chooses one, and pi2 -e URL uses any OpenAI-compatible server.";
+    if (await way().catch(report)) return save(front);
   }
+}
+
+async function save({ execute }: Front): Promise<string> {
+  const { file } = await execute({ type: "save_choice" });
+  const { provider, model } = await execute({ type: "state" });
+  return [
+    `pi2 will use ${model ? `${model}, from ` : ""}${provider}. /provider and /model switch to another.`,
+    `Saved in ${file}.`,
+    ...(provider === BUILT_IN ? ["At your first prompt, pi2 asks whether to download it."] : []),
+  ].join("\n");
 }

@@ -98,6 +98,7 @@ export class Status {
     if (event.type === "delta") this.#doing = DOING[event.kind];
     if (event.type === "tool_start") this.#doing = `Running ${event.name}`;
     if (event.type === "tool_end" || event.type === "turn_complete") this.#doing = "Working";
+    if (event.type === "sign_in") this.#doing = "Waiting for you to sign in";
     if (event.type === "recover") this.#doing = "Waiting to try again";
     if (event.type === "progress")
       this.#doing = `Downloading ${event.label}: ${Math.floor((100 * event.done) / event.total)}% of ${Math.ceil(event.total / 1e6)} MB`;

@@ -44,8 +44,8 @@ export class Transcript implements Viewing {
   }
 
   /** A command as it was typed, with its answer to follow. */
-  echo(line: string): void {
-    this.add({
+  echo(line: string): Block {
+    return this.add({
       ...block((width) =>
         wrap(
           [

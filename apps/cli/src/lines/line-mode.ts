@@ -6,22 +6,25 @@ import { exitCode, type FrontEnd } from "../front-end.ts";
 import type { Output } from "../output.ts";
 import type { Printer } from "../printers.ts";
 import { sessionsText } from "../reports.ts";
+import { absolute, mentioned } from "../slash/mentions.ts";
 import { shadowWatch } from "../slash/shadowed.ts";
 import type { Front } from "../slash/slash.ts";
-import { isQuit, isSlashCommand, runSlashCommand, slashesOf } from "../slash/table.ts";
+import { isQuit, isShellCommand, isSlashCommand, runSlashCommand, slashesOf } from "../slash/table.ts";
 import { Keyboard } from "./keyboard.ts";
 import { Script } from "./script.ts";
 
 /** Takes a prompt or a slash command a line. A script gets the exit code of the first line that failed. */
 export function lineMode(flags: Flags, output: Output, print: Printer, attended: boolean): FrontEnd {
   const person = attended ? new Keyboard(output) : new Script(output);
+  const cwd = absolute(process.cwd(), flags.directory ?? ".");
 
   async function run(session: Session): Promise<number> {
     let code: number = EXIT.done;
     const ended = (result: number) => {
       if (!attended) code ||= result;
     };
-    const prompt = async (text: string) => ended(exitCode(await session.execute({ type: "prompt", text }), flags));
+    const prompt = async (text: string, files?: string[]) =>
+      ended(exitCode(await session.execute({ type: "prompt", text, files }), flags));
     const front: Front = {
       execute(command) {
         const answer = session.execute(command);
@@ -41,20 +44,26 @@ export function lineMode(flags: Flags, output: Output, print: Printer, attended:
     };
 
     const tellShadowed = shadowWatch(session.execute, (message) => print({ type: "notice", message }));
+    const show = (text = "") => text && !flags.json && output.out(`${stripEscapes(text)}\n`);
+
+    async function take(line: string): Promise<unknown> {
+      // Piped text may be anyone's, and a line of Markdown can start with "!".
+      if (attended && isShellCommand(line))
+        return show((await session.execute({ type: "shell", command: line.slice(1).trim() })).output.trimEnd());
+      const slashes = line.startsWith("/") && (await slashesOf(session.execute));
+      if (!slashes || !isSlashCommand(line, slashes)) return prompt(line, mentioned(line, cwd));
+      const result = await runSlashCommand(front, slashes, line);
+      show(result.text);
+      await tellShadowed();
+      return result.prompt && prompt(result.prompt);
+    }
+
     await tellShadowed();
     if (attended) output.note("Type a prompt, or /help. Ctrl-C interrupts a turn, and Ctrl-D leaves.", "dim");
     for await (const line of person.prompts()) {
       if (isQuit(line)) break;
-      const slashes = line.startsWith("/") && (await slashesOf(session.execute));
-      if (!slashes || !isSlashCommand(line, slashes)) {
-        if (line) await prompt(line);
-        continue;
-      }
       try {
-        const result = await runSlashCommand(front, slashes, line);
-        if (result.text && !flags.json) output.out(`${stripEscapes(result.text)}\n`);
-        await tellShadowed();
-        if (result.prompt) await prompt(result.prompt);
+        if (line) await take(line);
       } catch (error) {
         print({ type: "error", message: error instanceof Error ? error.message : String(error), recoverable: true });
         ended(error instanceof UsageError ? EXIT.usage : EXIT.failed);

@@ -56,7 +56,9 @@ export const INSPECTING_SLASHES: Record<string, Slash> = {
     help: "List the commands that are still running, or stop one",
     argument: "stop ID",
     async run({ execute }, text) {
-      const { jobs } = await execute({ type: "jobs", stop: text ? whole(text.replace(/^stop\s+/i, "")) : undefined });
+      const id = /^stop\s+(.*)/i.exec(text)?.[1];
+      if (text && !id) throw new UsageError("/jobs lists the commands, and /jobs stop ID stops one.");
+      const { jobs } = await execute({ type: "jobs", stop: id ? whole(id) : undefined });
       return (
         table(jobs.map(({ id, command, log = "" }) => [String(id), oneLine(command, 60), log])) || "Nothing is running."
       );

@@ -32,7 +32,7 @@ async function tree({ execute, pick, showConversation }: Front, argument: string
     }));
     number = await pick("Go on from the end of a turn", [{ label: "(the start)", value: "0" }, ...turns]);
     if (number === undefined || Number(number) === tip) return "";
-    option = await pick("What should the model know of the branch that you leave?", [
+    option = await pick("What should the model know of the turns that you leave?", [
       { label: "Nothing", value: "" },
       { label: "A summary", detail: "costs one request", value: "summary" },
     ]);
@@ -82,7 +82,7 @@ export const SESSION_SLASHES: Record<string, Slash> = {
     async run({ execute, showConversation }, turns) {
       const { file } = await execute({ type: "fork", turns: turns ? whole(turns) : undefined });
       if (turns) await showConversation?.();
-      return `Forked. ${file}`;
+      return `Forked. You are now in the copy: ${file}`;
     },
   },
   tree: {
@@ -96,6 +96,7 @@ export const SESSION_SLASHES: Record<string, Slash> = {
   diff: {
     help: COMMANDS.diff.help,
     argument: "turn",
+    fromTop: true,
     async run({ execute }, scope) {
       const { patch, notices } = await execute({
         type: "diff",
@@ -107,6 +108,7 @@ export const SESSION_SLASHES: Record<string, Slash> = {
   compact: {
     help: COMMANDS.compact.help,
     run: async ({ execute }) =>
-      (await execute({ type: "compact" })).compacted ? "Compacted." : "Nothing was compacted.",
+      // An event has told of a compaction, with its figures.
+      (await execute({ type: "compact" })).compacted ? "" : "Nothing was compacted.",
   },
 };

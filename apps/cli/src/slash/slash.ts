@@ -35,6 +35,8 @@ export interface Slash {
   argument?: string;
   /** It cannot run during a turn, which is better said before it asks anything. */
   exclusive?: boolean;
+  /** Its answer is read from the start, so the console shows that first if not all of it fits. */
+  fromTop?: boolean;
   /** Translates to commands of the table, and words their answer. */
   run(front: Front, argument: string): Promise<string | Result>;
 }

@@ -13,6 +13,7 @@ const quit: Slash = { help: "Leave", run: async () => "" };
 const BUILT_IN: Record<string, Slash> = {
   help: {
     help: "List the commands and keys",
+    fromTop: true,
     async run({ execute, keys }) {
       const commands = [...(await slashesOf(execute))].map(([name, slash]) => [usageOf(name, slash), slash.help]);
       const shortcuts = keys ? (await execute({ type: "commands" })).shortcuts.map(({ key, help }) => [key, help]) : [];
@@ -99,3 +100,6 @@ export async function runSlashCommand(front: Front, slashes: Map<string, Slash>,
   const result = await slash.run(front, argument);
   return typeof result === "string" ? { text: result } : result;
 }
+
+/** `!command`, for the user's own shell. */
+export const isShellCommand = (line: string) => /^!\s*\S/.test(line);

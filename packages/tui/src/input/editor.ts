@@ -31,11 +31,12 @@ export class Editor {
     this.#masked = masked;
   }
 
-  /** With one character for each folded paste. `caret` and `replace` count in this. */
+  /** @internal With one character for each folded paste. `caret` and `replace` count in this. */
   get text(): string {
     return this.#text;
   }
 
+  /** @internal */
   get caret(): number {
     return this.#caret;
   }
@@ -49,7 +50,7 @@ export class Editor {
     this.replace(0, this.#text.length, text);
   }
 
-  /** Of `value`, without the cost of making it. */
+  /** @internal Of `value`, without the cost of making it. */
   get length(): number {
     return this.#folds.openLength(this.#text);
   }
@@ -64,7 +65,7 @@ export class Editor {
     return true;
   }
 
-  /** A run of changes of one `kind` is undone as one. */
+  /** @internal A run of changes of one `kind` is undone as one. */
   replace(start: number, end: number, text: string, kind?: "typed" | "killed"): void {
     if (this.#text.slice(start, end) === text) kind = undefined;
     else if (!kind || kind !== this.#last) this.#undo.push([this.#text, this.#caret]);
@@ -79,12 +80,13 @@ export class Editor {
     this.#folds.prune();
   }
 
+  /** @internal */
   moveTo(index: number): void {
     this.#caret = graphemeAt(this.#text, index)[0];
     this.#last = undefined;
   }
 
-  /** Cuts from the caret to `index`. Cuts in a row come back together. */
+  /** @internal Cuts from the caret to `index`. Cuts in a row come back together. */
   killTo(index: number): void {
     const [start, end] = [Math.min(index, this.#caret), Math.max(index, this.#caret)];
     if (start === end) return;
@@ -93,22 +95,24 @@ export class Editor {
     this.replace(start, end, "", "killed");
   }
 
+  /** @internal */
   yank(): void {
     this.replace(this.#caret, this.#caret, this.#killed);
   }
 
+  /** @internal */
   undo(): void {
     const [text, caret] = this.#undo.pop() ?? [this.#text, this.#caret];
     this.#text = text;
     this.moveTo(caret);
   }
 
-  /** Whether any paste is folded. */
+  /** @internal Whether any paste is folded. */
   get folded(): boolean {
     return this.length !== this.#text.length;
   }
 
-  /** Opens the folded pastes. False, with no change, if the draft would then be over `MAX_UNFOLDED_CHARS`. */
+  /** @internal Opens the folded pastes. False, with no change, if the draft would then be over `MAX_UNFOLDED_CHARS`. */
   unfold(): boolean {
     if (this.length > MAX_UNFOLDED_CHARS) return false;
     const caret = this.#folds.open(this.#text.slice(0, this.#caret)).length;
@@ -117,7 +121,7 @@ export class Editor {
     return true;
   }
 
-  /** To the row above or below, as it was last shown. False if there is none. */
+  /** @internal To the row above or below, as it was last shown. False if there is none. */
   moveRow(step: -1 | 1): boolean {
     const rows = this.#rows(this.#laidOut?.width ?? Number.POSITIVE_INFINITY);
     const { x, y } = placeOf(rows, this.#caret);
@@ -127,7 +131,7 @@ export class Editor {
     return cell !== undefined;
   }
 
-  /** The rows around the caret, and its place among them. It may need one cell more than `width`. */
+  /** @internal The rows around the caret, and its place among them. It may need one cell more than `width`. */
   view(width: number, height: number): { rows: Row[]; caret: { x: number; y: number } } {
     const rows = this.#rows(width);
     const { x, y } = placeOf(rows, this.#caret);

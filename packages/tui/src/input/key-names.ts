@@ -22,3 +22,9 @@ export const BY_CODE: Record<number, string> = {
 
 /** By the button in a mouse report, without its modifiers. */
 export const BY_BUTTON: Record<number, string> = { 64: "wheelup", 65: "wheeldown" };
+
+/** Without the kitty protocol, Ctrl with these sends the byte of a key in `BY_CODE`: Ctrl-I is Tab. */
+export const DISGUISED_KEYS = Object.keys(BY_CODE)
+  .map(Number)
+  .filter((code) => code < 32)
+  .map((code) => `ctrl+${String.fromCharCode(code + 64).toLowerCase()}`);

@@ -28,15 +28,17 @@ export class Highlighter {
   #loading?: Promise<void>;
   readonly #onReady: () => void;
 
+  /** @internal */
   constructor(onReady: () => void = () => {}) {
     this.#onReady = onReady;
   }
 
-  /** Rows that were made before this turned true are worth making again. */
+  /** @internal Rows that were made before this turned true are worth making again. */
   get ready(): boolean {
     return this.#grammars !== undefined;
   }
 
+  /** @internal */
   load(): Promise<void> {
     this.#loading ??= import("refractor").then(({ refractor }) => {
       this.#grammars = refractor;

@@ -4,7 +4,7 @@ import { type Row, THEME } from "../style.ts";
 import { clip, hang, rowWidth, wrap } from "../text/rows.ts";
 
 export interface Choice<Value> {
-  /** The letter that names it, in lower case. */
+  /** The letter that marks it. */
   key: string;
   label: string;
   value: Value;
@@ -129,7 +129,7 @@ export class ChoiceBox<Value> implements Block {
   }
 }
 
-const namesOf = ({ key, label }: Choice<unknown>) => [key, label.toLowerCase()];
+const namesOf = ({ key, label }: Choice<unknown>) => [key.toLowerCase(), label.toLowerCase()];
 
 const line = (length: number) => "─".repeat(Math.max(0, length));
 

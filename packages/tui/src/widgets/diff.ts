@@ -2,6 +2,8 @@ import { type Row, THEME } from "../style.ts";
 import { hang, wrap } from "../text/rows.ts";
 
 const HUNK = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
+/** What git puts under its own heading, and which tells a reader nothing more. */
+const REPEATED = /^(index|---|\+\+\+) /;
 const STYLES = { "+": THEME.good, "-": THEME.bad, " ": undefined };
 
 /** A unified diff with line numbers, the old one for a removed line. Its signs say all that its colours do. */
@@ -13,6 +15,7 @@ export function diffRows(diff: string, width: number): Row[] {
   }, 0);
   const digits = String(last).length;
   let [old, now, oldLeft, nowLeft, hunks] = [0, 0, 0, 0, 0];
+  let named = false;
 
   return lines.flatMap((line): Row[] => {
     const hunk = HUNK.exec(line);
@@ -23,6 +26,8 @@ export function diffRows(diff: string, width: number): Row[] {
     const sign = line[0];
     if (oldLeft + nowLeft <= 0 || (sign !== "+" && sign !== "-" && sign !== " ")) {
       if (sign !== "\\") hunks = 0;
+      named ||= line.startsWith("diff --git ");
+      if (named && REPEATED.test(line)) return [];
       return wrap([[line, line.startsWith("diff ") ? THEME.strong : THEME.quiet]], width);
     }
     const number = String(sign === "-" ? old : now).padStart(digits);

@@ -49,7 +49,8 @@ export class Picker<Value> implements Panel<Value> {
   rows(width: number, height: number): Row[] {
     const count = `${Math.min(this.#selected + 1, this.#shown.length)}/${this.#shown.length}`;
     const hint: Row = [[width >= 70 ? `type to search · Esc cancels · ${count}` : count, THEME.quiet]];
-    const [first = [], ...more] = wrap([[this.#title, THEME.strong]], width - rowWidth(hint) - 1);
+    // A wrapped row may end in a space that is one cell too many.
+    const [first = [], ...more] = wrap([[this.#title, THEME.strong]], width - rowWidth(hint) - 2);
     const list = optionRows(this.#shown, this.#selected, width, Math.max(1, height - 1 - more.length));
     return [
       spread(first, hint, width),
