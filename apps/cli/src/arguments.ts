@@ -1,12 +1,19 @@
 import { parseArgs } from "node:util";
 import { UsageError } from "@pi2/sdk";
 import { didYouMean } from "@pi2/sdk/internal";
-import { FLAG_GROUPS, FLAGS, type Flags, type Invocation, SUBCOMMANDS, type Subcommand } from "./flags.ts";
+import { FLAG_GROUPS, FLAGS, type Flags } from "./flags.ts";
+import { SUBCOMMAND_NAMES, SUBCOMMANDS, type SubcommandName } from "./subcommands.ts";
+
+export interface Invocation {
+  command: SubcommandName;
+  argument: string;
+  flags: Flags;
+}
 
 export function parseArguments(given: string[]): Invocation {
   const options = Object.entries(FLAGS).map(([name, { short, value }]) => [
     name,
-    { type: value ? "string" : "boolean", ...(short && { short }) },
+    { type: value ? "string" : "boolean", ...(short && { short: short[0] }) },
   ]);
   // After `undo`, --goal is a switch.
   const undoesGoal = given.slice(0, Math.max(0, given.indexOf("--goal"))).includes("undo");
@@ -23,7 +30,10 @@ export function parseArguments(given: string[]): Invocation {
   for (const token of tokens) {
     if (token.kind !== "option") continue;
     const { rawName, value, inlineValue } = token;
-    const name = rawName === "-r" ? "pick" : token.name;
+    // parseArgs knows only one letter for each.
+    const lettered =
+      /^-\w$/.test(rawName) && Object.keys(FLAGS).find((name) => FLAGS[name]?.short?.includes(rawName.slice(1)));
+    const name = lettered || token.name;
     const flag = Object.hasOwn(FLAGS, name) ? FLAGS[name] : undefined;
     if (!flag) {
       const hint = didYouMean(
@@ -40,8 +50,17 @@ export function parseArguments(given: string[]): Invocation {
   }
 
   const invocation = { ...subcommand(positionals, flags), flags };
-  if (invocation.command === "chat" && !flags.help) checkGoalFlags(flags);
+  if (flags.help) return invocation;
+  checkOwnFlags(invocation);
+  if (invocation.command === "chat") checkGoalFlags(flags);
   return invocation;
+}
+
+function checkOwnFlags({ command, flags }: Invocation): void {
+  for (const other of SUBCOMMAND_NAMES) {
+    const misplaced = other !== command && SUBCOMMANDS[other].ownFlags?.find((name) => name in flags);
+    if (misplaced) throw new UsageError(`--${misplaced} belongs to pi2 ${other}. See pi2 ${other} --help.`);
+  }
 }
 
 const RESUMABLE = ["resume-goal", "max-turns", "patience", "check-timeout", "workers", "on-finish", "report"];
@@ -71,11 +90,11 @@ function subcommand([name = "chat", ...rest]: string[], flags: Record<string, un
     throw new UsageError("--set-key reads the key from stdin, so that it stays out of your shell's history.");
   const quotes = 'Give a prompt in quotes: pi2 -p "fix the test"';
   if (!Object.hasOwn(SUBCOMMANDS, name) || (name !== "chat" && flags.print !== undefined)) {
-    const hint = flags.print === undefined ? didYouMean(name, Object.keys(SUBCOMMANDS)) : "";
+    const hint = flags.print === undefined ? didYouMean(name, SUBCOMMAND_NAMES) : "";
     throw new UsageError(`Unexpected argument "${name}".${hint || ` ${quotes}`}`);
   }
-  const command = name as Invocation["command"];
-  const { argument }: Subcommand = SUBCOMMANDS[command];
+  const command = name as SubcommandName;
+  const { argument } = SUBCOMMANDS[command];
   const missing = rest.length === 0 && argument !== undefined && !argument.startsWith("[");
   if (!flags.help && (missing || rest.length > (argument ? 1 : 0)))
     throw new UsageError(`Usage: pi2 ${name} ${argument ?? ""}`.trimEnd());

@@ -21,14 +21,15 @@ import {
   totalSpend,
   undoGoal,
 } from "@pi2/sdk/internal/manage";
+import type { Invocation } from "./arguments.ts";
 import { visit } from "./browser.ts";
 import { EXIT } from "./exit-codes.ts";
-import type { ERRAND_FLAGS, Flags, Invocation } from "./flags.ts";
+import type { ERRAND_FLAGS, Flags } from "./flags.ts";
 import type { Output } from "./output.ts";
 import { reversalText, sessionsText } from "./reports.ts";
 import { readSecret } from "./stdin.ts";
 
-type Name = Exclude<Invocation["command"], "chat" | "serve"> | (typeof ERRAND_FLAGS)[number];
+type Name = Exclude<Invocation["command"], "chat" | "serve" | "help" | "completion"> | (typeof ERRAND_FLAGS)[number];
 
 export interface Errand extends Invocation {
   setup(): Promise<Setup>;
@@ -88,10 +89,9 @@ const ERRANDS: Record<Name, (errand: Errand) => Promise<Report>> = {
   redo: (errand) => reverse("redo", errand),
 
   async export({ setup, argument, flags, output }) {
-    const format =
-      (flags.format ?? (/\.html?$/i.test(flags.output ?? "") ? "html" : "md")) === "md" ? "markdown" : "html";
+    const html = flags.format ? flags.format === "html" : /\.html?$/i.test(flags.output ?? "");
     let file: FileHandle | undefined;
-    await exportSession(await setup(), argument || flags.resume, format, async (text) => {
+    await exportSession(await setup(), argument || flags.resume, html ? "html" : "markdown", async (text) => {
       if (!flags.output) return output.out(stripEscapes(text)) ?? output.drained();
       // Not before there is something to write, so that a wrong number costs no file.
       file ??= await open(flags.output, "w", 0o600);

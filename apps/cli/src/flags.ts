@@ -1,56 +1,15 @@
-import { MODES, REASONING_LEVELS, UsageError } from "@pi2/sdk";
-import { oneOf } from "@pi2/sdk/internal";
+import { MODES, REASONING_LEVELS } from "@pi2/sdk";
+import { anyText, count, dollars, duration, each, list, on, oneWordOf, onOrOff, port, word } from "./flag-values.ts";
 
 export interface Flag<Value = unknown> {
+  /** The letters that stand for it. */
   short?: string;
   /** Its value's name in the help. A flag without one is a switch. */
   value?: string;
+  choices?: readonly string[];
   help: string;
   /** Reads one use of the flag; `earlier` is what the uses before it gave. */
   read(text: string, name: string, earlier?: Value): Value;
-}
-
-const on = () => true;
-const anyText = (text: string) => text;
-const each = (text: string, name: string, earlier: string[] = []) => [...earlier, word(text, name)];
-const list = (text: string) => text.split(/[\s,]+/).filter(Boolean);
-
-function word(text: string, name: string): string {
-  if (text.trim()) return text.trim();
-  throw new UsageError(`${name} needs a value, but got an empty one.`);
-}
-
-function count(text: string, name: string): number {
-  if (/^[1-9]\d{0,14}$/.test(text.trim())) return Number(text);
-  throw new UsageError(`${name} takes a whole number from 1 up, not "${text}".`);
-}
-
-function port(text: string, name: string): number {
-  if (/^\d{1,5}$/.test(text.trim()) && Number(text) <= 65_535) return Number(text);
-  throw new UsageError(`${name} takes a number from 0 to 65535, not "${text}".`);
-}
-
-const onOrOff = (text: string, name: string) => oneOf(`value of ${name}`, text, ["on", "off"]) === "on";
-
-function dollars(text: string, name: string): number {
-  const amount = /^\$?(\d*\.?\d+)$/.exec(text.trim())?.[1];
-  if (amount) return Number(amount);
-  throw new UsageError(`${name} takes an amount in USD, such as 2 or 0.50, not "${text}".`);
-}
-
-const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
-/** About the longest that a timer can run. */
-const MAX_DAYS = 24;
-
-/** `90`, `45s`, `1.5h` or `1h30m`, in milliseconds. */
-function duration(text: string, name: string): number {
-  let ms = 0;
-  const rest = text.toLowerCase().replace(/(\d+(?:\.\d+)?)\s*([smhd]|$)/g, (_, amount: string, unit: string) => {
-    ms += Number(amount) * (UNIT_MS[unit] ?? 1000);
-    return "";
-  });
-  if (!rest.trim() && ms > 0 && ms <= MAX_DAYS * 86_400_000) return ms;
-  throw new UsageError(`${name} takes a time such as 90s, 30m or 8h, of at most ${MAX_DAYS}d, not "${text}".`);
 }
 
 /** By the heading under which the help lists them. */
@@ -97,15 +56,15 @@ export const FLAG_GROUPS = {
     "context-window": { value: "N", read: count, help: "The model's window in tokens, where the server does not say" },
     reasoning: {
       value: "LEVEL",
-      read: (text: string) => oneOf("reasoning level", text, REASONING_LEVELS),
-      help: REASONING_LEVELS.join(", "),
+      ...oneWordOf(REASONING_LEVELS, "reasoning level"),
+      help: `How much the model thinks: ${REASONING_LEVELS.join(", ")}`,
     },
     fallback: { value: "A,B", read: list, help: "Providers or models to go on with when one fails" },
-    auto: { value: "on|off", read: onOrOff, help: "Pick a light or a pro model for each turn" },
-    escalate: { value: "on|off", read: onOrOff, help: "Climb to a stronger model when steps keep failing" },
+    auto: { ...onOrOff, help: "Pick a light or a pro model for each turn" },
+    escalate: { ...onOrOff, help: "Climb to a stronger model when steps keep failing" },
     "dsv4b-promote": {
       value: "WHEN",
-      read: (text: string, name: string) => oneOf(`value of ${name}`, text, ["tool-call", "either"] as const),
+      ...oneWordOf(["tool-call", "either"]),
       help: "What gives dsv4-b all tools: tool-call (default), or either",
     },
   },
@@ -117,19 +76,19 @@ export const FLAG_GROUPS = {
   Safety: {
     mode: {
       value: "MODE",
-      read: (text: string) => oneOf("mode", text, MODES),
-      help: `${MODES.join(", ")} (default: normal)`,
+      ...oneWordOf(MODES, "mode"),
+      help: `What runs without asking: ${MODES.join(", ")} (default: normal)`,
     },
     allow: { value: "RULE", read: each, help: "Never ask for this, such as 'bash(npm test)' (repeatable)" },
     deny: { value: "RULE", read: each, help: "Refuse this in every mode, such as 'read(secrets/**)' (repeatable)" },
-    sandbox: { value: "on|off", read: onOrOff, help: "Confine commands (default: on in mode auto, where it works)" },
-    "sandbox-network": { value: "on|off", read: onOrOff, help: "Let confined commands use the network (default: off)" },
-    "trust-project": { read: on, help: "Use this project's .pi2/config.yaml, until it changes" },
+    sandbox: { ...onOrOff, help: "Confine commands (default: on in mode auto, where it works)" },
+    "sandbox-network": { ...onOrOff, help: "Let confined commands use the network (default: off)" },
+    "trust-project": { read: on, help: "Trust this project's config and MCP servers, until they change" },
     "trust-plugins": { read: on, help: "Run plugins without asking whether they are trusted" },
   },
   Sessions: {
     continue: { short: "c", read: on, help: "Continue this project's latest session" },
-    pick: { short: "i", read: on, help: "Pick a session to continue (also -r)" },
+    pick: { short: "ir", read: on, help: "Pick a session to continue" },
     list: { read: on, help: "List this project's sessions" },
     resume: { value: "N|PATH", read: word, help: "Continue that session" },
     "fork-at": { value: "N", read: count, help: "Continue in a copy of its first N turns" },
@@ -137,10 +96,10 @@ export const FLAG_GROUPS = {
     "no-session": { read: on, help: "Keep nothing on disk" },
     format: {
       value: "md|html",
-      read: (text: string) => oneOf("format", text.replace(/^markdown$/i, "md"), ["md", "html"] as const),
-      help: "For pi2 export (default: by the name of --output, else md)",
+      ...oneWordOf(["md", "markdown", "html"], "format"),
+      help: "The format of pi2 export (default: by the name of --output, else md)",
     },
-    output: { short: "o", value: "FILE", read: word, help: "For pi2 export (default: stdout)" },
+    output: { short: "o", value: "FILE", read: word, help: "The file that pi2 export writes (default: stdout)" },
   },
   Goals: {
     goal: { value: "TEXT", read: word, help: "Work on this until the checks pass; - reads it from stdin" },
@@ -155,7 +114,7 @@ export const FLAG_GROUPS = {
     setup: { value: "CMD", read: word, help: "Run this first, outside the sandbox, in each checkout" },
     branch: { value: "NAME", read: word, help: "Work in a checkout of its own, and commit to this new branch" },
     parallel: { read: on, help: "Do the tasks of PLAN.md side by side" },
-    workers: { value: "N", read: count, help: "How many at once (default: 4)" },
+    workers: { value: "N", read: count, help: "How many tasks at once (default: 4)" },
     cluster: { value: "HOST:PORT", read: word, help: "Do them on the pi2-workers of this Temporal server" },
     remote: { value: "URL", read: word, help: "For --cluster: a git remote that every machine can reach" },
     "on-finish": { value: "CMD", read: word, help: "Run this at the end, with the outcome as $1" },
@@ -169,9 +128,9 @@ export const FLAG_GROUPS = {
   Headless: {
     rpc: { read: on, help: "Take requests and give events as JSON lines on stdio" },
     acp: { read: on, help: "Speak the Agent Client Protocol on stdio, for editors" },
-    host: { value: "HOST", read: word, help: "For pi2 serve (default: 127.0.0.1)" },
-    port: { value: "PORT", read: port, help: "For pi2 serve (default: 8082; 0 takes a free one)" },
-    "no-auth": { read: on, help: "For pi2 serve: ask for no token. On loopback only" },
+    host: { value: "HOST", read: word, help: "The address that pi2 serve listens on (default: 127.0.0.1)" },
+    port: { value: "PORT", read: port, help: "The port of pi2 serve (default: 8082; 0 takes a free one)" },
+    "no-auth": { read: on, help: "Let pi2 serve ask for no token. On loopback only" },
     trace: { read: on, help: "Write a trace of every turn" },
   },
 } satisfies Record<string, Record<string, Flag>>;
@@ -188,35 +147,6 @@ type Table = Groups["Run"] &
 export type Flags = { [Name in keyof Table]?: ReturnType<Table[Name]["read"]> };
 
 export const FLAGS: Readonly<Record<string, Flag>> = Object.assign({}, ...Object.values(FLAG_GROUPS));
-
-/** Each with the name of its argument, if it takes one, and its line of help. */
-export const SUBCOMMANDS = {
-  chat: { help: "Open the console, or take piped lines (the default)" },
-  models: { help: "List the models that can be used, with window and price" },
-  login: { argument: "PROVIDER", help: "Sign in to openai or openrouter" },
-  logout: { argument: "PROVIDER", help: "Forget a sign-in" },
-  undo: { help: "Take back the last turn, files and messages; with --goal, the last goal" },
-  redo: { help: "Bring back what undo took" },
-  export: { argument: "[N|PATH]", help: "Write a session as Markdown or HTML (default: the latest)" },
-  usage: { help: "Total the spend by day and model" },
-  install: { argument: "SPEC", help: "Add a provider package: an npm name, a tarball or a folder" },
-  uninstall: { argument: "NAME", help: "Remove a provider package" },
-  mcp: { argument: "list", help: "Start each MCP server, and show its health and tools" },
-  serve: { help: "Serve sessions over HTTP, with a web chat" },
-  trace: { argument: "[ID]", help: "Draw a traced turn as a waterfall (default: the last)" },
-  doctor: { help: "Check the config, keys and local servers" },
-} satisfies Record<string, Subcommand>;
-
-export interface Subcommand {
-  argument?: string;
-  help: string;
-}
-
-export interface Invocation {
-  command: keyof typeof SUBCOMMANDS;
-  argument: string;
-  flags: Flags;
-}
 
 /** The flags that do a job of their own, as a subcommand does, and open no session. */
 export const ERRAND_FLAGS = ["set-key", "list-keys", "rm-key", "list", "rm"] as const;

@@ -1,12 +1,11 @@
-import { constants } from "node:os";
 import { installProvider, uninstallProvider } from "@pi2/sdk/internal/manage";
 import type { Errand, Report } from "./errands.ts";
+import { onEndingSignal } from "./signals.ts";
 
 export async function install({ setup, argument, output }: Errand): Promise<Report> {
   // Caught, so that npm is ended and its half-made folder removed.
   const interrupt = new AbortController();
-  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const)
-    process.once(name, () => interrupt.abort(128 + constants.signals[name]));
+  onEndingSignal((code) => interrupt.abort(code));
   if (process.stderr.isTTY) output.note(`Installing ${argument} with npm…`);
   try {
     const change = await installProvider(await setup(), argument, interrupt.signal);

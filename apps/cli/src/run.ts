@@ -5,6 +5,7 @@ import { exitCode, type FrontEnd } from "./front-end.ts";
 import type { Output } from "./output.ts";
 import { jsonPrinter, textPrinter } from "./printers.ts";
 import { sessionOptions } from "./session-options.ts";
+import { OUT_OF_TIME, onEndingSignal } from "./signals.ts";
 import { readPrompt } from "./stdin.ts";
 
 /** Opens a session, lets a front end work in it, and resolves to the exit code. */
@@ -91,22 +92,20 @@ interface Ending {
 function watchForHalt(session: Session, flags: Flags, output: Output, interactive: boolean): Promise<Ending> {
   process.on("exit", () => session.kill());
   return new Promise((resolve) => {
-    let signalled = false;
-    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
-      process.on(signal, () => {
-        if (signal === "SIGINT" && interactive && session.busy) return void session.execute({ type: "abort" });
-        if (signalled) process.exit(signalExit(signal));
-        signalled = true;
-        resolve({ code: signalExit(signal) });
-      });
-    }
+    onEndingSignal(
+      (code) => resolve({ code }),
+      (signal) => {
+        const stopsTurn = signal === "SIGINT" && interactive && session.busy;
+        if (stopsTurn) session.execute({ type: "abort" });
+        return stopsTurn;
+      },
+    );
     output.onClosed = (error) => {
       const readerLeft = error.code === "EPIPE" || error.code === "ECONNRESET";
       if (readerLeft) output.mute();
       else output.problem(`Cannot write to stdout: ${error.message}`);
       resolve({ code: readerLeft ? signalExit("SIGPIPE") : EXIT.failed });
     };
-    const stop = { outcome: "limit", reason: "The time of --max-time has run out." } as const;
-    if (flags["max-time"]) setTimeout(() => resolve({ code: EXIT.limit, stop }), flags["max-time"]);
+    if (flags["max-time"]) setTimeout(resolve, flags["max-time"], { code: EXIT.limit, stop: OUT_OF_TIME });
   });
 }

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { UsageError } from "@pi2/sdk";
 import { startServer } from "@pi2/server";
-import { signalExit } from "./exit-codes.ts";
 import { FLAG_GROUPS, type Flags } from "./flags.ts";
 import type { Output } from "./output.ts";
 import { sessionOptions } from "./session-options.ts";
+import { onEndingSignal } from "./signals.ts";
 
 /** These are about one run or one session. To ignore them would mislead. */
 const NOT_FOR_A_SERVER = [
@@ -27,26 +27,12 @@ export async function serve(flags: Flags, output: Output): Promise<number> {
     log: (message) => output.note(message, "yellow"),
   });
   process.on("exit", () => server.kill());
-  const signalled = firstSignal();
+  const signalled = new Promise<number>((resolve) => onEndingSignal(resolve));
   output.note(`pi2 is serving in mode ${server.mode}${flags["no-auth"] ? ", with no token" : ""}. Ctrl-C stops it.`);
   output.out(`${server.link}\n`);
 
-  const signal = await signalled;
+  const code = await signalled;
   output.note("Stopping. Running turns get a few seconds to end; Ctrl-C again does not wait.");
   await server.close();
-  return signalExit(signal);
-}
-
-/** A second one exits at once. */
-function firstSignal(): Promise<NodeJS.Signals> {
-  return new Promise((resolve) => {
-    let signalled = false;
-    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
-      process.on(signal, () => {
-        if (signalled) process.exit(signalExit(signal));
-        signalled = true;
-        resolve(signal);
-      });
-    }
-  });
+  return code;
 }

@@ -9,11 +9,17 @@ declare const PI2_VERSION: string;
 
 async function main(output: Output): Promise<number> {
   const invocation = parseArguments(process.argv.slice(2));
-  const { command, flags } = invocation;
-  if (flags.help || flags.version) {
-    output.out(flags.help ? (await import("./help.ts")).help() : `${PI2_VERSION}\n`);
+  const { command, argument, flags } = invocation;
+  const print = (text: string) => {
+    output.out(text);
     return EXIT.done;
+  };
+  if (flags.help || command === "help") {
+    const topic = command === "help" ? argument : command;
+    return print((await import("./help.ts")).help(topic, process.stdout.columns || 120));
   }
+  if (flags.version) return print(`${PI2_VERSION}\n`);
+  if (command === "completion") return print((await import("./shell-completion.ts")).completionScript(argument));
   if (command === "serve") return (await import("./serve.ts")).serve(flags, output);
   if (flags.rpc || flags.acp) return (await import("./stdio.ts")).serveStdio(flags, output);
   const errand = command === "chat" ? ERRAND_FLAGS.find((name) => flags[name] !== undefined) : command;

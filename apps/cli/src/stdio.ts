@@ -5,6 +5,7 @@ import { ERRAND_FLAGS, type Flags } from "./flags.ts";
 import type { Output } from "./output.ts";
 import { takeStdout } from "./private-stdout.ts";
 import { sessionOptions } from "./session-options.ts";
+import { OUT_OF_TIME, onEndingSignal } from "./signals.ts";
 
 declare const PI2_VERSION: string;
 
@@ -48,9 +49,7 @@ function watchForHalt(server: StdioServer, flags: Flags): () => number | undefin
     server.stop(stop);
   };
   process.on("exit", () => server.kill());
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const)
-    process.on(signal, () => (halted === undefined ? halt(signalExit(signal)) : process.exit(signalExit(signal))));
-  const late = { outcome: "limit", reason: "The time of --max-time has run out." } as const;
-  if (flags["max-time"]) setTimeout(halt, flags["max-time"], EXIT.limit, late);
+  onEndingSignal(halt);
+  if (flags["max-time"]) setTimeout(halt, flags["max-time"], EXIT.limit, OUT_OF_TIME);
   return () => halted;
 }

@@ -1,0 +1,57 @@
+// Each reads the text after a flag, or says what it should have been.
+import { UsageError } from "@pi2/sdk";
+import { oneOf } from "@pi2/sdk/internal";
+
+export const on = () => true;
+export const anyText = (text: string) => text;
+export const each = (text: string, name: string, earlier: string[] = []) => [...earlier, word(text, name)];
+export const list = (text: string) => text.split(/[\s,]+/).filter(Boolean);
+
+export function word(text: string, name: string): string {
+  if (text.trim()) return text.trim();
+  throw new UsageError(`${name} needs a value, but got an empty one.`);
+}
+
+export function count(text: string, name: string): number {
+  if (/^[1-9]\d{0,14}$/.test(text.trim())) return Number(text);
+  throw new UsageError(`${name} takes a whole number from 1 up, not "${text}".`);
+}
+
+export function port(text: string, name: string): number {
+  if (/^\d{1,5}$/.test(text.trim()) && Number(text) <= 65_535) return Number(text);
+  throw new UsageError(`${name} takes a number from 0 to 65535, not "${text}".`);
+}
+
+/** The part of a flag that takes one of a few words. */
+export const oneWordOf = <const Choice extends string>(choices: readonly Choice[], what?: string) => ({
+  choices,
+  read: (text: string, name: string) => oneOf(what ?? `value of ${name}`, text, choices),
+});
+
+const SWITCH = oneWordOf(["on", "off"]);
+export const onOrOff = {
+  ...SWITCH,
+  value: "on|off",
+  read: (text: string, name: string) => SWITCH.read(text, name) === "on",
+};
+
+export function dollars(text: string, name: string): number {
+  const amount = /^\$?(\d*\.?\d+)$/.exec(text.trim())?.[1];
+  if (amount) return Number(amount);
+  throw new UsageError(`${name} takes an amount in USD, such as 2 or 0.50, not "${text}".`);
+}
+
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+/** About the longest that a timer can run. */
+const MAX_DAYS = 24;
+
+/** `90`, `45s`, `1.5h` or `1h30m`, in milliseconds. */
+export function duration(text: string, name: string): number {
+  let ms = 0;
+  const rest = text.toLowerCase().replace(/(\d+(?:\.\d+)?)\s*([smhd]|$)/g, (_, amount: string, unit: string) => {
+    ms += Number(amount) * (UNIT_MS[unit] ?? 1000);
+    return "";
+  });
+  if (!rest.trim() && ms > 0 && ms <= MAX_DAYS * 86_400_000) return ms;
+  throw new UsageError(`${name} takes a time such as 90s, 30m or 8h, of at most ${MAX_DAYS}d, not "${text}".`);
+}

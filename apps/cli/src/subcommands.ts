@@ -1,0 +1,67 @@
+import type { Flags } from "./flags.ts";
+
+export interface Subcommand {
+  /** Its name in the help, in brackets if it may be left out. */
+  argument?: string;
+  choices?: readonly string[];
+  help: string;
+  /** The flags that nothing else takes. */
+  ownFlags?: readonly (keyof Flags)[];
+  /** What follows `pi2`, and what that does. */
+  examples?: Record<string, string>;
+}
+
+const TABLE = {
+  chat: { help: "Open the console, or take piped lines (the default)" },
+  models: {
+    help: "List the models that can be used, with window and price",
+    examples: { "models --provider ollama": "Ask that server which models it has" },
+  },
+  login: { argument: "PROVIDER", help: "Sign in to openai or openrouter" },
+  logout: { argument: "PROVIDER", help: "Forget a sign-in" },
+  undo: {
+    help: "Take back the last turn, files and messages; with --goal, the last goal",
+    examples: { "undo --resume 2": "The last turn of session 2", "undo --goal": "All that the last goal changed" },
+  },
+  redo: { help: "Bring back what undo took" },
+  export: {
+    argument: "[N|PATH]",
+    help: "Write a session as Markdown or HTML (default: the latest)",
+    ownFlags: ["format", "output"],
+    examples: { "export 2 -o talk.html": "Session 2 of pi2 --list, as one page" },
+  },
+  usage: { help: "Total the spend by day and model", examples: { "usage --json": "The same rows, as data" } },
+  install: {
+    argument: "SPEC",
+    help: "Add a provider package: an npm name, a tarball or a folder",
+    examples: { "install ./my-provider": "Copy a package that you have built" },
+  },
+  uninstall: { argument: "NAME", help: "Remove a provider package" },
+  mcp: { argument: "list", choices: ["list"], help: "Start each MCP server, and show its health and tools" },
+  serve: {
+    help: "Serve sessions over HTTP, with a web chat",
+    ownFlags: ["host", "port", "no-auth"],
+    examples: { "serve --port 0 --mode auto": "On a free port, with commands in the sandbox" },
+  },
+  trace: {
+    argument: "[ID]",
+    help: "Draw a traced turn as a waterfall (default: the last)",
+    examples: { '--trace -p "fix it" && pi2 trace': "Trace a turn, then draw it" },
+  },
+  doctor: { help: "Check the config, keys and local servers" },
+  completion: {
+    argument: "SHELL",
+    choices: ["bash", "zsh", "fish"],
+    help: "Print the script that completes flags in bash, zsh or fish",
+    examples: {
+      "completion bash > ~/.pi2.bash": "Then source that file in ~/.bashrc",
+      "completion zsh > ~/.pi2.zsh": "Then source that file in ~/.zshrc",
+      "completion fish > ~/.config/fish/completions/pi2.fish": "fish finds it there",
+    },
+  },
+  help: { argument: "[SUBCOMMAND]", help: "Print this help, or that of one subcommand" },
+} satisfies Record<string, Subcommand>;
+
+export type SubcommandName = keyof typeof TABLE;
+export const SUBCOMMANDS: Readonly<Record<SubcommandName, Subcommand>> = TABLE;
+export const SUBCOMMAND_NAMES = Object.keys(TABLE) as SubcommandName[];
