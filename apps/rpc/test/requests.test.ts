@@ -63,7 +63,7 @@ describe("a piped script", () => {
   });
 
   test("can send images, undo, redo and compact", async () => {
-    const images = [{ mediaType: "image/png", data: PNG }];
+    const images = [{ media_type: "image/png", data: PNG }];
     const requests = [{ ...prompt("Write"), images }, { type: "undo" }, { type: "redo" }, { type: "compact" }];
     const script = [call("write_file", { path: "a.txt", content: "a" }), "Done.", "A summary."];
     const run = await piped(

@@ -37,7 +37,7 @@ test("a plain request gets the reply and its cost, and the next one goes on from
 test("a null is a field left out; a missing session_id is made up; images reach the model", async () => {
   const { send, model } = await setUp(["A dot."]);
   const { body } = await send("/v1/chat", {
-    body: { session_id: null, stream: null, message: "what?", images: [{ mediaType: "image/png", data: PNG }] },
+    body: { session_id: null, stream: null, message: "what?", images: [{ media_type: "image/png", data: PNG }] },
   });
   expect(JSON.stringify(model.requests[0].body)).toContain(PNG);
   expect(texts(await send(`/v1/sessions/${body.session_id}/history`))).toEqual(["what?", "A dot."]);

@@ -22,7 +22,6 @@ export function oneOf<Choice extends string>(what: string, given: string, choice
   const choice =
     choices.find((one) => one === wanted) ?? choices.find((one) => one.toLowerCase() === wanted.toLowerCase());
   if (choice !== undefined) return choice;
-  throw new UsageError(
-    `Unknown ${what} "${given}".${didYouMean(wanted, choices)} The choices are: ${choices.join(", ")}.`,
-  );
+  const offered = choices.length > 0 ? `The choices are: ${choices.join(", ")}.` : "There are none.";
+  throw new UsageError(`Unknown ${what} "${given}".${didYouMean(wanted, choices)} ${offered}`);
 }

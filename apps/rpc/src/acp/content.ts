@@ -25,7 +25,7 @@ export function promptOf(blocks: ContentBlock[]): Prompt {
   const attached: string[] = [];
   const images: Image[] = [];
   // The command table refuses a type that is no image of ours.
-  const addImage = (type: string, data: string) => images.push({ mediaType: type as Image["mediaType"], data });
+  const addImage = (type: string, data: string) => images.push({ media_type: type as Image["media_type"], data });
 
   for (const [index, block] of blocks.entries()) {
     if (block.type === "audio") throw new UsageError("pi2 takes no audio. Send text or images.");

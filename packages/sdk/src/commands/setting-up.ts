@@ -30,7 +30,9 @@ export const SET_UP_COMMANDS = {
       models: rows.map(({ model, contextWindow, price }) => ({
         model,
         context_window: contextWindow ?? null,
-        price: price ?? null,
+        price: price
+          ? { input: price.input, output: price.output, cache_read: price.cacheRead, cache_write: price.cacheWrite }
+          : null,
       })),
     });
   }),

@@ -19,7 +19,7 @@ import { SET_UP_COMMANDS } from "./setting-up.ts";
 import { SKILL_COMMANDS } from "./skills.ts";
 import { TYPING_COMMANDS } from "./typing.ts";
 
-const Image = Type.Object({ mediaType: Choice(["image/png", "image/jpeg", "image/gif", "image/webp"]), data: Name });
+const Image = Type.Object({ media_type: Choice(["image/png", "image/jpeg", "image/gif", "image/webp"]), data: Name });
 const said = {
   text: Type.String(),
   images: Type.Optional(Type.Array(Image)),
@@ -33,7 +33,7 @@ function saying<Result>(act: (runtime: Runtime, content: ContentPart[]) => Resul
     if (!text.trim() && images.length === 0) throw new UsageError("The prompt is empty.");
     const content: ContentPart[] = [
       { type: "text", text: runtime.setup.redactor.redact(text) },
-      ...images.map(({ mediaType, data }) => ({ type: "image", mediaType, data }) as const),
+      ...images.map(({ media_type, data }) => ({ type: "image", mediaType: media_type, data }) as const),
     ];
     for (const path of files) content.push(...(await (await import("../attachments.ts")).attach(runtime, path)));
     return act(runtime, content);
