@@ -61,7 +61,7 @@ test("a goal runs in the sandbox by default, undoes a cheat, reports, and can be
     changed: [{ path: "calc.py" }],
     cost_usd: 0,
   });
-  expect(readFileSync(report.restored[0].savedAs, "utf8")).not.toContain("test_sub");
+  expect(readFileSync(report.restored[0].saved_as, "utf8")).not.toContain("test_sub");
 
   expect((await bare(["undo", "--goal"])).stdout).toBe("Took back: Write calc.\n  restored calc.py\n");
   expect(readFileSync(join(cwd, "calc.py"), "utf8")).toBe(FILES["app/calc.py"]);

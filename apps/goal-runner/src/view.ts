@@ -38,8 +38,8 @@ export function summary(report: GoalReport): string {
     }),
     ...report.objections.map((objection) => `  ${objection}`),
     ...restored.map(
-      ({ path, round, savedAs }) =>
-        `Put back in round ${round}: ${path}${savedAs ? ` (the other version is in ${savedAs})` : ""}`,
+      ({ path, round, saved_as }) =>
+        `Put back in round ${round}: ${path}${saved_as ? ` (the other version is in ${saved_as})` : ""}`,
     ),
     report.set_aside.length > 0 && `New files that alter how tests run: ${report.set_aside.join(", ")}`,
     test_changes && `Tests were changed:\n${test_changes.trimEnd()}`,

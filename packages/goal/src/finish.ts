@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { relative } from "node:path";
 import type { Verifier } from "./guard/verifier.ts";
-import { type Ending, type GoalReport, reportOf } from "./report.ts";
+import { type Ending, type GoalReport, reportOf, restoredIn } from "./report.ts";
 import type { Run } from "./round.ts";
 import { leave } from "./site.ts";
 
@@ -30,7 +30,7 @@ export async function finish(
     ignored: changes.flatMap(({ path, change }) => (change === "unsaved" ? path : [])),
     test_changes,
   });
-  report.restored.push(...(restored ?? []).map((one) => ({ ...one, round: report.rounds + 1 })));
+  report.restored.push(...restoredIn(report.rounds + 1, restored ?? []));
   return report;
 }
 

@@ -22,7 +22,7 @@ export interface GoalReport extends Ending {
   /** Round 0 is the baseline. */
   checks: { name: string; holdout: boolean; history: (CheckSummary & { round: number })[] }[];
   objections: string[];
-  restored: { path: string; round: number; savedAs?: string }[];
+  restored: { path: string; round: number; saved_as?: string }[];
   set_aside: string[];
   /** Relative to the workspace root. */
   changed: FileChange[];
@@ -56,6 +56,9 @@ function nextStep({ rounds, spec, refused }: GoalState, { outcome }: Ending): st
   return refusals + NEXT[outcome] + more;
 }
 
+export const restoredIn = (round: number, files: Verification["restored"]): GoalReport["restored"] =>
+  files.map(({ path, savedAs }) => ({ path, round, ...(savedAs && { saved_as: savedAs }) }));
+
 export function summaryOf({ ok, exitCode, passed, failed, skipped, ms }: CheckResult): CheckSummary {
   return { ok, exit_code: exitCode, passed, failed, skipped, ms };
 }
@@ -77,7 +80,7 @@ export function reportOf(
     best_round: monitor.best?.round ?? 0,
     checks: last?.checks.map(({ name, holdout }, index) => ({ name, holdout, history: historyOf(index) })) ?? [],
     objections: last?.objections ?? [],
-    restored: rounds.flatMap(({ restored }, round) => restored.map((file) => ({ ...file, round }))),
+    restored: rounds.flatMap(({ restored }, round) => restoredIn(round, restored)),
     set_aside: [...new Set(rounds.flatMap(({ setAside }) => setAside))],
     ...files,
     branch: spec.branch,

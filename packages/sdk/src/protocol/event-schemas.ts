@@ -35,7 +35,7 @@ const Report = Type.Object({
   best_round: Count,
   checks: Rows({ name: Text, holdout: Flag, history: Rows({ round: Count, ...check }) }),
   objections: Texts,
-  restored: Rows({ path: Text, round: Count, savedAs: Optional(Text) }),
+  restored: Rows({ path: Text, round: Count, saved_as: Optional(Text) }),
   set_aside: Texts,
   changed: Rows({ path: Text, change: Choice(["added", "changed", "deleted", "unsaved"]) }),
   ignored: Texts,
