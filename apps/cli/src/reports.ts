@@ -43,7 +43,7 @@ export function reversalText(
     `${direction === "undo" ? "Took back" : "Brought back"}: ${oneLine(prompt.trim().split("\n")[0] ?? "")}`,
     ...files.map(
       ({ path, change, by }) =>
-        `  ${ACTIONS[direction][change]} ${shown(path)}${by === "a file tool" ? "" : ` (changed by ${by})`}`,
+        `  ${ACTIONS[direction][change]} ${shown(path)}${by === "file_tool" ? "" : " (changed by a command or you)"}`,
     ),
     ...left_alone.map(({ path, reason }) => `  left alone ${shown(path)}: ${reason}`),
     ...notices,

@@ -59,11 +59,7 @@ test("undo takes back files and messages but not the spend, and redo restores th
   const { usage } = await session.say("change it");
   expect((await session.execute({ type: "diff" })).patch).toMatch(/\+x[\s\S]*-old/);
   const { files, prompt } = await session.execute({ type: "undo" });
-  expect([prompt, files.map(({ by }) => by), present()]).toEqual([
-    "change it",
-    ["a file tool", "a command or you"],
-    ["old.txt"],
-  ]);
+  expect([prompt, files.map(({ by }) => by), present()]).toEqual(["change it", ["file_tool", "other"], ["old.txt"]]);
   expect([await texts(session), (await session.execute({ type: "state" })).usage]).toEqual([["hi", "Hi."], usage]);
   await session.execute({ type: "redo" });
   expect([present(), (await texts(session)).at(-1)]).toEqual([["a.txt"], "Done."]);

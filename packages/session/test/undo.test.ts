@@ -95,11 +95,7 @@ test("undo and redo move files and conversation together, several turns deep", a
   expect([(await pi.undo()).prompt.content[0].text, filesIn(root)]).toEqual(["three", states[1]]);
   expect(await pi.undo()).toMatchObject({ files: [], notices: [] });
   const first = await pi.undo();
-  expect(pi.brief(first)).toEqual([
-    "a changed by a file tool",
-    "gone deleted by a command or you",
-    "made added by a command or you",
-  ]);
+  expect(pi.brief(first)).toEqual(["a changed by file_tool", "gone deleted by other", "made added by other"]);
   expect([textsOf(first.history), filesIn(root), await pi.undo()]).toEqual([[], states[0], undefined]);
   expect(first.history.filter(({ type }) => type === "spend")).toHaveLength(7);
 
@@ -139,7 +135,7 @@ test("what a file tool writes comes back though it is ignored, behind a link, or
   await pi.turn("go", ...writes, run(`rm ${second}/a`));
   const after = everything();
   const { files, leftAlone } = await pi.undo();
-  expect([everything(), files.filter(({ by }) => by === "a file tool").length, leftAlone]).toEqual([before, 5, []]);
+  expect([everything(), files.filter(({ by }) => by === "file_tool").length, leftAlone]).toEqual([before, 5, []]);
   await pi.redo();
   expect(everything()).toEqual(after);
 });
@@ -169,7 +165,7 @@ test.each(["at once", "after another turn"])("a turn that was killed can be undo
     await pi.undo();
   }
   const result = await pi.undo();
-  expect(pi.brief(result)).toEqual(["a changed by a file tool", "b added by a command or you"]);
+  expect(pi.brief(result)).toEqual(["a changed by file_tool", "b added by other"]);
   expect([pi.read("a"), result.notices]).toEqual(["0", [expect.stringContaining("cut off")]]);
   await pi.redo();
   expect([pi.read("a"), pi.read("b")]).toEqual(["1", "1\n"]);
@@ -263,7 +259,7 @@ test("a moved project still tells what its file tools wrote", async () => {
   renameSync(join(home, "proj"), join(home, "proj2"));
   const pi = project(join(home, "proj2"), { data: old.data });
   (await pi.store.adopt(old.store.latest())).journal.close();
-  expect(pi.brief(await pi.diff())).toEqual(["a changed by a file tool", "b added by a file tool"]);
+  expect(pi.brief(await pi.diff())).toEqual(["a changed by file_tool", "b added by file_tool"]);
 });
 
 test("checkpoints of a newer format are neither used, changed nor pruned", async () => {

@@ -6,7 +6,8 @@ export interface TurnFile {
   path: string;
   /** What the turn did to it, which is the opposite of what undo does. */
   change: "added" | "changed" | "deleted";
-  by: "a file tool" | "a command or you";
+  /** `other` is a command, or the user during the turn: the two cannot be told apart. */
+  by: "file_tool" | "other";
 }
 
 /** What an undo or a redo did. */

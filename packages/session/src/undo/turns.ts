@@ -106,6 +106,6 @@ export function lastTurn(
 export function attributed(changes: FileChange[], written: string[]): TurnFile[] {
   const byTool = new Set(written);
   return changes.flatMap(({ path, change }): TurnFile | [] =>
-    change === "unsaved" ? [] : { path, change, by: byTool.has(path) ? "a file tool" : "a command or you" },
+    change === "unsaved" ? [] : { path, change, by: byTool.has(path) ? "file_tool" : "other" },
   );
 }
