@@ -34,7 +34,8 @@ export function install() {
 export function build() {
   install();
   const sources = members().flatMap((member) => [`${member}/tsup.config.ts`, ...within(`${member}/src`)]);
-  sources.push("apps/server/build-chat.ts", ...within("apps/server/chat"));
+  sources.push("apps/server/build-chat.ts", "packages/tui/lean-blessed.mjs", "scripts/notices.mjs");
+  sources.push(...within("apps/server/chat"), ...within("apps/cli/bundling"));
   const inputs = ["node_modules/.pi2-install", "tsconfig.base.json", "apps/cli/dist/main.js", ...sources];
   unlessCurrent("build", inputs, () => pnpm("exec", "turbo", "run", "build", "--output-logs=errors-only"));
 }

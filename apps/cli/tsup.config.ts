@@ -1,9 +1,12 @@
 import { defineConfig } from "tsup";
 import root from "../../package.json" with { type: "json" };
 import { leanBlessed } from "../../packages/tui/lean-blessed.mjs";
+import { bundledNotices } from "../../scripts/notices.mjs";
 import { buildChat } from "../server/build-chat.ts";
 import { mergeStart } from "./bundling/merge-start.ts";
 import { lightHeaders, requiredBuiltins } from "./bundling/plugins.ts";
+
+const notices = bundledNotices();
 
 export default defineConfig({
   entry: { main: "src/main.ts", worker: "../../packages/extensions/src/sandbox/worker.ts" },
@@ -20,8 +23,9 @@ export default defineConfig({
   define: { PI2_VERSION: JSON.stringify(root.version), __filename: "import.meta.filename" },
   async onSuccess() {
     await Promise.all([mergeStart("dist", { minify: true }), buildChat("dist/chat")]);
+    notices.write("dist/NOTICES.txt");
   },
-  esbuildPlugins: [lightHeaders, requiredBuiltins, leanBlessed],
+  esbuildPlugins: [lightHeaders, requiredBuiltins, leanBlessed, notices.plugin],
   // Bundled CommonJS calls `require` for Node's own modules.
   banner: { js: 'const require=process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
 });
