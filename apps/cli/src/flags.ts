@@ -19,7 +19,7 @@ export const FLAG_GROUPS = {
       short: "p",
       value: "TEXT",
       read: anyText,
-      help: "Run one turn. Piped input is appended; -p - reads only that",
+      help: "Run one turn. Piped input is appended, or is all of it if TEXT is -",
     },
     json: { read: on, help: "Print events as JSON, one a line" },
     directory: { short: "C", value: "DIR", read: word, help: "Work in this folder" },
@@ -102,7 +102,7 @@ export const FLAG_GROUPS = {
     output: { short: "o", value: "FILE", read: word, help: "The file that pi2 export writes (default: stdout)" },
   },
   Goals: {
-    goal: { value: "TEXT", read: word, help: "Work on this until the checks pass; - reads it from stdin" },
+    goal: { value: "TEXT", read: word, help: "Work on this until the checks pass. If TEXT is -, it is read from stdin" },
     until: { value: "CMD", read: each, help: "A check: it must exit 0 (repeatable)" },
     holdout: { value: "CMD", read: each, help: "A check of which the model learns only pass or fail (repeatable)" },
     "max-turns": { value: "N", read: count, help: "The most rounds (default: 20)" },

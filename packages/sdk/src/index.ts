@@ -19,6 +19,7 @@ export type { Answer, Command, CommandName } from "./commands/table.ts";
 export type { SessionEvent, StateEvent } from "./events.ts";
 export { type DeclaredPlugin, definePlugin, type PluginApi, type PluginContext } from "./extensions/define-plugin.ts";
 export type { SessionOptions } from "./options.ts";
+export type { ByeEvent, ReadyEvent, RequestName, RpcAnswer, RpcEvent, RpcRequest } from "./protocol/messages.ts";
 export type { ReversalReport } from "./reversal-report.ts";
 export { createSession, type Session } from "./session.ts";
 export { UsageError } from "./usage-error.ts";

@@ -18,18 +18,18 @@ export interface SessionOptions extends Choices, SessionChoice, SetupOptions {
    * and the mode defaults to `auto`, which needs a working sandbox.
    */
   unattended?: boolean;
-  /** Without it, no goal is started or resumed on a cluster. */
+  /** @internal Without it, no goal is started or resumed on a cluster. */
   goalCluster?: GoalCluster;
   /** Agree to downloads, such as a local model, without being asked. */
   yes?: boolean;
   /** Rules such as `bash(npm test)`, beside those of the config. */
   allow?: readonly string[];
   deny?: readonly string[];
-  /** Gets each rule that is answered with "always", which is then not saved for the project. */
+  /** @internal Gets each rule that is answered with "always", which is then not saved for the project. */
   remember?(rule: string): void;
   /** By default, commands run in the sandbox in mode `auto`. True refuses to start without one. */
   sandbox?: boolean;
-  /** Use the sandbox, where there is one, in whatever mode the session is set to later. */
+  /** @internal Use the sandbox, where there is one, in whatever mode the session is set to later. */
   keepSandbox?: boolean;
   sandboxNetwork?: boolean;
   /** More folders of plugins, and of skills, relative to `cwd`. */

@@ -8,9 +8,13 @@ export interface Definition<Parameters extends TSchema = TSchema, Answer extends
   parameters: Parameters;
   /** It needs the conversation to itself, so it cannot run during a turn. */
   exclusive?: boolean;
+  /** Only its type exists, which lets the declarations leave out `run` and all that it acts on. */
+  answer?: Answer;
+  /** @internal */
   run(runtime: Runtime, input: Static<Parameters>): Answer | Promise<Answer>;
 }
 
+/** @internal */
 export function command<Properties extends TProperties, Answer extends SessionEvent>(
   help: string,
   properties: Properties,

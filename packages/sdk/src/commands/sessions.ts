@@ -1,6 +1,7 @@
 import { Type } from "@pi2/agent-core";
 import { eventUsage } from "@pi2/agent-core/internal";
-import { addUsage } from "@pi2/ai/internal";
+import type { Usage } from "@pi2/ai";
+import { addUsage, NO_USAGE } from "@pi2/ai/internal";
 import { diff, redo, undo } from "@pi2/session";
 import { reversalReport } from "../reversal-report.ts";
 import type { Runtime } from "../runtime.ts";
@@ -8,6 +9,8 @@ import { UsageError } from "../usage-error.ts";
 import { command, exclusive, Name, ok } from "./definition.ts";
 
 const Turn = Type.Integer({ minimum: 0 });
+
+type Spent = { provider: string; model: string; requests: number; usage: Usage; cost_usd: number | null };
 
 async function reverse(runtime: Runtime, direction: "undo" | "redo") {
   const reversal = await { undo, redo }[direction](runtime.journal, runtime.snapshots);
@@ -58,21 +61,22 @@ export const SESSION_COMMANDS = {
 
   cost: command("Total this session's spend by model", {}, async ({ journal }) => {
     const spend = (await journal.tree()).history(undefined).flatMap((entry) => (entry.type === "spend" ? entry : []));
-    const names = spend.map(({ model }) => `${model.provider} ${model.model}`);
-    const models = spend.flatMap(({ model: { provider, model } }, index) => {
-      if (names.indexOf(names[index] ?? "") < index) return [];
-      const bills = spend.filter((_, other) => names[other] === names[index]);
-      const cost_usd = bills.some(({ cost }) => cost === null)
-        ? null
-        : bills.reduce((sum, { cost }) => sum + (cost ?? 0), 0);
-      return {
-        provider,
-        model,
-        requests: bills.length,
-        usage: eventUsage(bills.map(({ usage }) => usage).reduce(addUsage)),
+    const byModel = new Map<string, Spent>();
+    for (const {
+      model: { provider, model },
+      usage,
+      cost,
+    } of spend) {
+      const sum = byModel.get(`${provider} ${model}`) ?? { provider, model, requests: 0, usage: NO_USAGE, cost_usd: 0 };
+      const cost_usd = sum.cost_usd === null || cost === null ? null : sum.cost_usd + cost;
+      byModel.set(`${provider} ${model}`, {
+        ...sum,
+        requests: sum.requests + 1,
+        usage: addUsage(sum.usage, usage),
         cost_usd,
-      };
-    });
+      });
+    }
+    const models = [...byModel.values()].map((sum) => ({ ...sum, usage: eventUsage(sum.usage) }));
     return ok("cost", { models });
   }),
 

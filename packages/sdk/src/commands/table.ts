@@ -165,7 +165,7 @@ export type CommandName = keyof Table;
 export type Command<Name extends CommandName = CommandName> = {
   [Each in Name]: { type: Each } & Static<Table[Each]["parameters"]>;
 }[Name];
-export type Answer<Name extends CommandName> = Awaited<ReturnType<Table[Name]["run"]>>;
+export type Answer<Name extends CommandName> = Extract<Table[Name]["answer"], SessionEvent>;
 
 /** Checks a command, which may have come from anywhere, and runs it. */
 export async function runCommand(runtime: Runtime, { type, ...input }: Command): Promise<SessionEvent> {

@@ -2,7 +2,7 @@ import { type Static, Type } from "@pi2/agent-core";
 import { type JsonObject, REASONING_LEVELS } from "@pi2/ai";
 import { WIRE_NAMES } from "@pi2/ai/internal";
 import { MODES } from "@pi2/tools";
-import type { TProperties } from "@sinclair/typebox";
+import type { TProperties, TSchema } from "@sinclair/typebox";
 import { Choice } from "../validate.ts";
 import { McpServers } from "./mcp-servers.ts";
 
@@ -11,62 +11,93 @@ const Section = <Properties extends TProperties>(properties: Properties) =>
 const Name = Type.String({ minLength: 1 });
 const Count = Type.Integer({ minimum: 1 });
 
+/** The manual's reference is made from these words. `fallback` only documents what holds without the key. */
+const about = <Schema extends TSchema>(schema: Schema, description: string, fallback?: unknown): Schema => ({
+  ...schema,
+  description,
+  default: fallback,
+});
+const Names = Type.Array(Name);
+
 const ProviderConfig = Section({
-  wire: Choice(WIRE_NAMES),
-  baseUrl: Name,
-  apiKey: Type.String(),
-  authUrl: Name,
-  model: Name,
-  contextWindow: Count,
-  images: Type.Boolean(),
-  headers: Type.Record(Type.String(), Type.String()),
-  extraBody: Type.Unsafe<JsonObject>(Type.Object({})),
+  wire: about(Choice(WIRE_NAMES), "The protocol, for a profile of your own", "chat"),
+  baseUrl: about(Name, "The service's address"),
+  apiKey: about(Type.String(), "The key, best given as a reference to a variable"),
+  authUrl: about(Name, "The server for its sign-in"),
+  model: about(Name, "Its default model"),
+  contextWindow: about(Count, "The window in tokens, where the server does not say"),
+  images: about(Type.Boolean(), "Whether the model takes images"),
+  headers: about(Type.Record(Type.String(), Type.String()), "Sent with every request"),
+  extraBody: about(Type.Unsafe<JsonObject>(Type.Object({})), "Merged into every request's body"),
 });
 
 const Rate = Type.Number({ minimum: 0 });
 const Price = Type.Object(
-  { input: Rate, output: Rate, cacheRead: Type.Optional(Rate), cacheWrite: Type.Optional(Rate) },
+  {
+    input: about(Rate, "For the prompt"),
+    output: about(Rate, "For the reply"),
+    cacheRead: Type.Optional(about(Rate, "For what the service reads from its cache")),
+    cacheWrite: Type.Optional(about(Rate, "For what it writes there")),
+  },
   { additionalProperties: false },
 );
 const Rung = Type.Object(
-  { model: Name, reasoning: Type.Optional(Choice(REASONING_LEVELS)) },
+  {
+    model: about(Name, "A model's id"),
+    reasoning: Type.Optional(about(Choice(REASONING_LEVELS), "How much it thinks")),
+  },
   { additionalProperties: false },
 );
 
 export const Config = Section({
-  provider: Name,
-  model: Name,
-  mode: Choice(MODES),
-  reasoning: Choice(REASONING_LEVELS),
-  temperature: Type.Number({ minimum: 0, maximum: 2 }),
-  maxTokens: Count,
-  maxCalls: Count,
-  credentials: Choice(["file", "keychain"]),
-  fallback: Type.Array(Name),
-  providers: Type.Record(Type.String(), ProviderConfig),
-  pricing: Type.Record(Type.String(), Price),
-  auto: Section({ light: Name, pro: Name }),
-  escalate: Section({ ladder: Type.Array(Rung) }),
-  permissions: Section({ allow: Type.Array(Name), deny: Type.Array(Name) }),
-  sandbox: Section({ network: Type.Boolean(), writable: Type.Array(Name) }),
-  compaction: Section({
-    threshold: Type.Number({ minimum: 0.1, maximum: 0.95 }),
-    keepTurns: Type.Integer({ minimum: 0 }),
+  provider: about(Name, "A profile, or an instance such as deepseek[work]", "lmstudio"),
+  model: about(Name, "A model of that provider"),
+  mode: about(Choice(MODES), "What runs without asking", "normal"),
+  reasoning: about(Choice(REASONING_LEVELS), "How much the model thinks"),
+  temperature: about(Type.Number({ minimum: 0, maximum: 2 }), "Sent only where the model takes it"),
+  maxTokens: about(Count, "The most tokens of one reply"),
+  maxCalls: about(Count, "The most tool calls a turn"),
+  credentials: about(Choice(["file", "keychain"]), "Where stored keys are kept", "file"),
+  fallback: about(Names, "Providers or models to go on with when one fails"),
+  providers: about(Type.Record(Type.String(), ProviderConfig), "Changes to a profile or an instance, or a new profile"),
+  pricing: about(Type.Record(Type.String(), Price), "USD a million tokens, by the longest prefix of a model's id"),
+  auto: Section({
+    light: about(Name, "Auto mode's model for simple prompts"),
+    pro: about(Name, "Its model for the rest"),
   }),
-  memory: Section({ window: Count, recall: Type.Boolean() }),
-  bash: Section({ passEnv: Type.Array(Name) }),
-  tools: Type.Array(Name),
-  afterEdit: Type.Record(Type.String(), Name),
-  sessionDir: Name,
-  skills: Type.Array(Name),
-  mcpServers: McpServers,
-  trace: Section({ enabled: Type.Boolean(), dir: Name }),
+  escalate: Section({ ladder: about(Type.Array(Rung), "The models to climb when steps keep failing, weakest first") }),
+  permissions: Section({
+    allow: about(Names, "Rules for what is never asked"),
+    deny: about(Names, "Rules for what is refused in every mode"),
+  }),
+  sandbox: Section({
+    network: about(Type.Boolean(), "Whether confined commands can use the network", false),
+    writable: about(Names, "More folders that they can write to"),
+  }),
+  compaction: Section({
+    threshold: about(Type.Number({ minimum: 0.1, maximum: 0.95 }), "The share of the window at which to compact", 0.8),
+    keepTurns: about(Type.Integer({ minimum: 0 }), "The most turns to keep word for word", 2),
+  }),
+  memory: Section({
+    window: about(Count, "Send only about this many of the last turns"),
+    recall: about(Type.Boolean(), "Let the model search this project's earlier sessions", false),
+  }),
+  bash: Section({ passEnv: about(Names, "Variables that commands get although they hold a key") }),
+  tools: about(Names, "The built-in tools to offer; without it, all but web_fetch"),
+  afterEdit: about(Type.Record(Type.String(), Name), "For each glob, a command to run on a file that was edited"),
+  sessionDir: about(Name, "Where sessions are kept, in place of the data home"),
+  skills: about(Names, "More folders of skills"),
+  mcpServers: about(McpServers, "MCP servers by name, in the shape that other clients use"),
+  trace: Section({
+    enabled: about(Type.Boolean(), "Write a trace of every turn", false),
+    dir: about(Name, "Where, in place of the data home"),
+  }),
   server: Section({
-    host: Name,
-    port: Type.Integer({ minimum: 0, maximum: 65_535 }),
-    token: Name,
-    rateLimit: Count,
-    origins: Type.Array(Name),
+    host: about(Name, "The address that pi2 serve listens on", "127.0.0.1"),
+    port: about(Type.Integer({ minimum: 0, maximum: 65_535 }), "Its port", 8082),
+    token: about(Name, "The token that its clients must send"),
+    rateLimit: about(Count, "The requests that it takes in a minute", 600),
+    origins: about(Names, "The addresses of a proxy in front of it, or of pages that embed its chat"),
   }),
 });
 

@@ -11,6 +11,11 @@ export function jsonSchema(): object {
     anyOf: [refTo("Request"), refTo("Event")],
     $defs: { ...definitions("Request", requestSchemas()), ...definitions("Event", EVENT_SCHEMAS) },
   };
+  return plainSchema(schema);
+}
+
+/** As other programs like to read it. */
+export function plainSchema(schema: object): object {
   return JSON.parse(JSON.stringify(schema, (_, value) => asEnum(value)));
 }
 
