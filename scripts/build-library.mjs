@@ -1,9 +1,10 @@
 // Builds libraries into their dist/, file for file. Usage: node scripts/build-library.mjs [FOLDER…]
 // Without a folder, as in each library's `prepack`, it builds the current one.
-import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { build } from "tsup";
-import { root, run, tool } from "./workspace.mjs";
+import { writeDeclarations } from "./declarations.mjs";
+import { root } from "./workspace.mjs";
 
 if (process.env.npm_config_user_agent?.startsWith("npm/") && process.env.npm_lifecycle_event === "prepack") {
   console.error("npm would pack this with its exports pointing at src/. Run: node scripts/pack-libraries.mjs FOLDER");
@@ -44,18 +45,4 @@ for (const { src, dist } of libraries) {
   });
 }
 
-// tsup's own declarations do not work with TypeScript 7. `npm run check` has done the checking.
-// One run serves all, since most of its time goes to reading the layers beneath.
-const outDir = mkdtempSync(join(libraries[0].dist, "declarations-"));
-const compilerOptions = { noEmit: false, noCheck: true, declaration: true, emitDeclarationOnly: true };
-writeFileSync(
-  join(outDir, "tsconfig.json"),
-  JSON.stringify({
-    extends: join(root, "tsconfig.base.json"),
-    compilerOptions: { ...compilerOptions, rootDir: root, outDir },
-    include: libraries.map(({ src }) => src),
-  }),
-);
-run(tool("tsc"), ["--project", outDir]);
-for (const { src, dist } of libraries) cpSync(join(outDir, relative(root, src)), dist, { recursive: true });
-rmSync(outDir, { recursive: true });
+writeDeclarations(libraries);
