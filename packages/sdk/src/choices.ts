@@ -24,6 +24,7 @@ export interface Choices extends Target {
 }
 
 const NAMESPACE = "pi2.choices";
+const VERSION = 1;
 
 /** Lays `over` on `under`. What was chosen for one provider or model does not carry over to another. */
 export function overlay(under: Choices, over: Choices): Choices {
@@ -55,10 +56,12 @@ export function choicesInEnvironment({ PI_FALLBACK }: Environment): Choices {
 }
 
 export function choicesEntry(choices: Choices): CustomEntry {
-  return { type: "custom", namespace: NAMESPACE, version: 1, data: { ...choices } };
+  return { type: "custom", namespace: NAMESPACE, version: VERSION, data: { ...choices } };
 }
 
 export function savedChoices(entries: readonly Entry[]): Choices | undefined {
-  const entry = entries.findLast((entry) => entry.type === "custom" && entry.namespace === NAMESPACE);
+  const entry = entries.findLast(
+    (entry) => entry.type === "custom" && entry.namespace === NAMESPACE && entry.version === VERSION,
+  );
   return entry?.type === "custom" ? (entry.data as Choices) : undefined;
 }

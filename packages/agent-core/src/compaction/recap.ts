@@ -14,6 +14,8 @@ export type Recap = {
 };
 
 const NAMESPACE = "pi2.recap";
+const VERSION = 1;
+/** Stored sessions have these words, by which a recap is known again. */
 const OPENING = "[Earlier messages were replaced by this recap to save room.]";
 /** Of the window, for each of the three lists. */
 const LIST_SHARE = 0.04;
@@ -29,7 +31,7 @@ export function isRecap(message: Message): boolean {
 export async function nextRecap(context: HookContext, gone: readonly Message[], window: number): Promise<Recap> {
   const { custom, messages } = context.conversation;
   const last = messages.some(isRecap)
-    ? (custom.findLast(({ namespace }) => namespace === NAMESPACE)?.data as Recap)
+    ? (custom.findLast(({ namespace, version }) => namespace === NAMESPACE && version === VERSION)?.data as Recap)
     : undefined;
   const { summary = "", requests = [], read = [], changed = [] } = structuredClone(last) ?? {};
   const tokens = window * LIST_SHARE;
@@ -60,7 +62,7 @@ export async function nextRecap(context: HookContext, gone: readonly Message[], 
 
 /** Logs the recap, so that the next one can build on it, and words it for the model. */
 export async function recapMessage(context: HookContext, recap: Recap, complete: boolean): Promise<UserMessage> {
-  await context.record({ type: "custom", namespace: NAMESPACE, version: 1, data: recap });
+  await context.record({ type: "custom", namespace: NAMESPACE, version: VERSION, data: recap });
   const sections = [
     ["Earlier requests", recap.requests.join("\n---\n")],
     ["Summary", recap.summary],
