@@ -82,11 +82,14 @@ test("a keychain's item of version 1 is read whole, and one of a later version i
   expect(() => credentialIn('{"version":2}', "acme")).toThrow("item acme was written by a newer pi2");
 });
 
-test("a provider that a newer pi2 installed is left out", async () => {
+test.each([
+  ['{"version":2}', "@acme/provider is left out, because a newer pi2 installed it. Update pi2."],
+  ['{"profiles":{"acme":{}}}', "@acme/provider is left out (its provider.json is damaged)."],
+])("a provider whose record is %s is left out", async (record, warning) => {
   const { read, folder, warnings } = await homeOfV1();
-  writeFileSync(join(folder, "provider.json"), '{"version":2}');
+  writeFileSync(join(folder, "provider.json"), record);
   expect((await read()).config.added.size).toBe(0);
-  expect(warnings).toEqual(["@acme/provider is left out, because a newer pi2 installed it. Update pi2."]);
+  expect(warnings).toEqual([expect.stringContaining(warning)]);
 });
 
 const withData = (data) => `{"version":1,"credentials":{"acme":{"key":"k","oauth":{"data":${data}}}}}`;

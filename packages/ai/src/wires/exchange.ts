@@ -8,7 +8,7 @@ import { decodeEvents } from "./decode-events.ts";
 import { EncodedList } from "./encoded-list.ts";
 
 /** What both SDKs' clients are built with. Retries, timeouts and the key are ours, so the SDK gets none. */
-export interface ClientOptions {
+interface ClientOptions {
   baseURL: string;
   apiKey: string;
   fetch: typeof fetch;

@@ -26,7 +26,7 @@ export interface Prompt {
 }
 
 /** What a template needs to know of a vocabulary. */
-export interface Spelling {
+interface Spelling {
   bos: string;
   eos: string;
   quote(text: string): string;

@@ -1,7 +1,7 @@
 import { type Environment, type PackageSet, ProviderError } from "@pi2/ai";
 import { driverFiles, type Gpu, gpuAmong } from "./gpu.ts";
 
-export const ENGINE_VERSION = "3.22.3";
+const ENGINE_VERSION = "3.22.3";
 
 /** The prebuilt binary for each platform. Apple's has Metal built in. */
 const BINARIES: Record<string, string> = {
@@ -22,7 +22,7 @@ const GPU_BINARIES: Record<Gpu, Record<string, number>> = {
 /** node-llama-cpp, its dependencies and one of `BINARIES`. */
 const BASE_MEGABYTES = 55;
 
-export interface EnginePackages {
+interface EnginePackages {
   set: PackageSet;
   /** Roughly, in bytes to download. */
   size: number;

@@ -6,7 +6,7 @@ import { DEFAULT_FILE } from "./default-model.ts";
 import type { Hub, HubFile } from "./hub.ts";
 import { chooseFiles, type HubName, modelsAmong, parseHubName } from "./hub-name.ts";
 
-export interface Weights {
+interface Weights {
   /** What the engine is to load. */
   path: string;
   missing: HubFile[];

@@ -37,7 +37,7 @@ export class Keyring {
     const warning = exposure(file);
     if (warning) notify(warning);
     // A run whose key is in the environment can do without the store.
-    await keyring.#reread().catch((error: unknown) => notify(messageOf(error)));
+    await keyring.reread().catch((error: unknown) => notify(messageOf(error)));
     return keyring;
   }
 
@@ -56,7 +56,7 @@ export class Keyring {
       [this.stored[name]].find((credential) => (credential?.oauth?.expires ?? Number.NaN) < Date.now() + MARGIN_MS);
     if (stale()) {
       await this.#locked(async () => {
-        await this.#reread();
+        await this.reread();
         const credential = stale();
         if (credential) await this.#write(name, await refresh(credential));
       });
@@ -66,10 +66,11 @@ export class Keyring {
 
   async #write(name: string, credential: Credential | undefined): Promise<void> {
     await this.#store.write(name, credential);
-    await this.#reread();
+    await this.reread();
   }
 
-  async #reread(): Promise<void> {
+  /** Takes in what other processes have stored. */
+  async reread(): Promise<void> {
     this.stored = await this.#store.read();
     for (const [name, { key, oauth }] of Object.entries(this.stored)) {
       this.#redactor.add(name, key);

@@ -7,7 +7,7 @@ import type { SessionEvent } from "../events.ts";
 import { withoutKeys } from "../keys/secrets.ts";
 import type { Setup } from "../setup.ts";
 
-export interface HostOptions {
+interface HostOptions {
   /** Agree to downloads without being asked. */
   yes?: boolean;
   prompter?: Prompter;

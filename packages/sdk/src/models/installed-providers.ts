@@ -84,6 +84,7 @@ export function installedProviders(places: Places, notify: (message: string) => 
         notify(`${name} is left out, because a newer pi2 installed it. Update pi2.`);
         return [];
       }
+      if (description.version !== VERSION) throw new Error(`its ${DESCRIPTION_FILE} is damaged`);
       // A later pi2 may have taken one of its names.
       for (const profile of Object.keys(description.profiles)) assertProfileName(profile);
       return { ...description, name, folder };

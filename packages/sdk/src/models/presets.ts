@@ -1,7 +1,7 @@
 import type { Config } from "../config/schema.ts";
 
 /** What pi2 does with a profile, beyond reaching it. */
-export interface Preset extends Pick<Config, "auto"> {
+interface Preset extends Pick<Config, "auto"> {
   ladder?: NonNullable<Config["escalate"]>["ladder"];
   /** It stays on its own model: no other can be chosen, and nothing routes. */
   fixed?: boolean;

@@ -68,7 +68,9 @@ function assertContract(contract: unknown): void {
 
 export function assertProfileName(name: string): void {
   if (!/^[a-z][a-z0-9._-]{0,39}$/.test(name))
-    throw new UsageError(`The profile name "${name}" must be 1 to 40 lower-case letters, digits, dots or dashes.`);
+    throw new UsageError(
+      `The profile name "${name}" must be 1 to 40 lower-case letters, digits, dots, dashes or underscores, and start with a letter.`,
+    );
   if (BUILT_IN.has(name) || ALIASES.has(name))
     throw new UsageError(`The provider has a profile named ${name}, and so has pi2. It needs another name.`);
 }
