@@ -102,7 +102,11 @@ export const FLAG_GROUPS = {
     output: { short: "o", value: "FILE", read: word, help: "The file that pi2 export writes (default: stdout)" },
   },
   Goals: {
-    goal: { value: "TEXT", read: word, help: "Work on this until the checks pass. If TEXT is -, it is read from stdin" },
+    goal: {
+      value: "TEXT",
+      read: word,
+      help: "Work on this until the checks pass. If TEXT is -, it is read from stdin",
+    },
     until: { value: "CMD", read: each, help: "A check: it must exit 0 (repeatable)" },
     holdout: { value: "CMD", read: each, help: "A check of which the model learns only pass or fail (repeatable)" },
     "max-turns": { value: "N", read: count, help: "The most rounds (default: 20)" },

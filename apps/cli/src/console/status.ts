@@ -122,7 +122,7 @@ export class Status {
     const queuedRow = ({ kind, text }: Queued) =>
       spread(
         [[`↳ ${kind}: `, THEME.accent], [oneLine(text.slice(0, 4 * width).split("\n<attached ")[0] ?? "", width)]],
-        [[`${this.#screen.editor.text ? "Alt-" : ""}↑ takes it back`, THEME.quiet]],
+        [[`${this.#screen.editor.text || this.questions ? "Alt-" : ""}↑ takes it back`, THEME.quiet]],
         width,
       );
     const others = [
