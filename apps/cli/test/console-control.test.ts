@@ -188,7 +188,7 @@ test("text that was being typed never answers an approval", async () => {
   pi2.type("a");
   await pi2.shows("→ a  Always");
   pi2.type("dd\r");
-  await pi2.shows(/→ y {2}Yes[\s\S]*next step: add/);
+  await pi2.shows(/→ y {2}Yes[\s\S]*next step: add +Alt-↑/);
   // Nor do the keys that pick from a preview.
   pi2.type("/tool");
   await pi2.shows("List the tools");
