@@ -70,6 +70,8 @@ test("other text comes as it is, and whatever else is a clear error", async () =
     "/pdf": [typed("application/pdf", "%PDF"), "it is application/pdf, not text"],
     "/binary": [[200, {}, "\0\x01"], "it is binary, not text"],
     "/damaged": [typed("text/plain", "plain", { "content-encoding": "gzip" }), "could not be read"],
+    "/nothing": [[204, { "content-encoding": "gzip" }], "The page has no text"],
+    "/zstd": [typed("text/plain", "(/", { "content-encoding": "zstd" }), "it is packed with zstd"],
     "/broken": [(response) => response.write("a", () => response.destroy()), "could not be read"],
     "/gone": [[410, {}, "It has moved on."], /^HTTP 410 from .*\nIt has moved on\.$/],
     "/file": [redirect("file:///notes.txt"), "redirects to an address that is not a web address"],

@@ -16,6 +16,7 @@ const HEADERS = {
 const REDIRECTS = [301, 302, 303, 307, 308];
 const UNPACKERS = new Map<string, () => Transform>([
   ["gzip", createUnzip],
+  ["x-gzip", createUnzip],
   ["deflate", createUnzip],
   ["br", createBrotliDecompress],
 ]);
@@ -62,7 +63,12 @@ async function read(url: URL, response: IncomingMessage, signal: AbortSignal): P
 
 /** The limit is on the unpacked bytes. */
 async function firstBytes(response: IncomingMessage): Promise<{ bytes: Buffer; cut: boolean }> {
-  const unpacker = UNPACKERS.get(response.headers["content-encoding"]?.toLowerCase() ?? "")?.();
+  const { statusCode, headers } = response;
+  const isEmpty = statusCode === 204 || headers["content-length"] === "0";
+  const packing = isEmpty ? "" : (headers["content-encoding"]?.toLowerCase() ?? "");
+  // Any other word is passed over, since servers also put a charset or "none" in that header.
+  if (["zstd", "compress"].includes(packing)) throw new Error(`it is packed with ${packing}, which was not asked for`);
+  const unpacker = UNPACKERS.get(packing)?.();
   const body: Readable = unpacker ? pipeline(response, unpacker, () => {}) : response;
   const chunks: Buffer[] = [];
   let size = 0;
