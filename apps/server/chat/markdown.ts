@@ -14,7 +14,7 @@ export function blockNodes(block: Token): Node[] {
   }
 }
 
-export function codeBlock(code: string, language = ""): HTMLElement {
+function codeBlock(code: string, language = ""): HTMLElement {
   const text = visible(code);
   const copy = button("quiet", "Copy", async () => {
     await navigator.clipboard.writeText(text);

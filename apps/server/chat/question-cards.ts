@@ -4,7 +4,7 @@ import { button, type Child, type EventOf, h, visible } from "./dom.ts";
 import { inputView } from "./tool-panels.ts";
 
 /** Sends an answer, and resolves to whether the question is settled. */
-export type Respond = (command: Command) => Promise<boolean>;
+type Respond = (command: Command) => Promise<boolean>;
 
 export function approvalCard(request: EventOf<"permission_request">, respond: Respond): HTMLElement {
   const { permission_id, prompt, input, diff, rules = [] } = request;

@@ -1,5 +1,5 @@
 import { type Command, type CommandName, MODES, type Mode } from "@pi2/sdk";
-import { COMMANDS, oneOf } from "@pi2/sdk/internal";
+import { COMMANDS, oneLine, oneOf } from "@pi2/sdk/internal";
 import { type Fields, requireFields } from "./body.ts";
 import { Refusal } from "./refusal.ts";
 
@@ -85,7 +85,7 @@ const isAbove = (mode: Mode, ceiling: Mode) => MODES.indexOf(mode) > MODES.index
 
 /** The command that a request stands for, in the very words that were judged: the table forgives letter case. */
 export function admit({ type: given, ...input }: Fields & { type: string }, ceiling: Mode): Admitted {
-  const type = oneOf("command", given, [...(Object.keys(COMMANDS) as CommandName[]), "shutdown"]);
+  const type = oneOf("command", oneLine(given, 64), [...(Object.keys(COMMANDS) as CommandName[]), "shutdown"]);
   if (type === "shutdown") return { type };
 
   const terms = ADMITTED[type];

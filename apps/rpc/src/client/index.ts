@@ -1,2 +1,2 @@
 export type { RpcAnswer, RpcEvent, RpcRequest } from "@pi2/sdk/internal/protocol";
-export { RpcClient, RpcError, type StartOptions } from "./rpc-client.ts";
+export { RpcClient, type RpcClientOptions, RpcError } from "./rpc-client.ts";

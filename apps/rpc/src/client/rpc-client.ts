@@ -12,7 +12,7 @@ import {
 } from "@pi2/sdk/internal/protocol";
 import { MAX_LINE_BYTES, readLines, TOO_DEEP_MESSAGE, TOO_LONG_MESSAGE } from "../read-lines.ts";
 
-export interface StartOptions {
+export interface RpcClientOptions {
   /** The program and its first arguments. By default, `["pi2"]`. */
   command?: readonly [string, ...string[]];
   /** Flags, such as `["--mode", "auto"]`. */
@@ -42,7 +42,7 @@ export class RpcClient {
   #requests = 0;
 
   /** Resolves once pi2 is ready, and rejects with its own words if it cannot start. */
-  static async start({ command = ["pi2"], args = [], cwd, env, onEvent }: StartOptions = {}): Promise<RpcClient> {
+  static async start({ command = ["pi2"], args = [], cwd, env, onEvent }: RpcClientOptions = {}): Promise<RpcClient> {
     const [program, ...first] = command;
     const client = new RpcClient(spawn(program, [...first, "--rpc", ...args], { cwd, env }));
     if (onEvent) client.on(onEvent);

@@ -31,9 +31,9 @@ export interface ServerHost {
   /** Takes secrets and escape sequences out of what a server said. */
   clean(text: string): string;
   /** Keeps a result that is too long for the model. Returns the file, if it could. */
-  saveResult(text: string): string | undefined;
+  saveResult?(text: string): string | undefined;
   /** Keeps what a program last printed besides its messages. Returns the file, if it could. */
-  saveLog(server: string, text: string): string | undefined;
+  saveLog?(server: string, text: string): string | undefined;
   notify(message: string): void;
   /** The tools are no longer the same. */
   changed(): void;

@@ -87,7 +87,7 @@ export class ProgramTransport implements Transport {
     this.kill();
     for (const pipe of [child.stdout, child.stderr]) pipe.destroy();
     await closedOr(GRACE_MS);
-    if (this.#printed.trim()) this.log = this.#host.saveLog(this.#spec.name, this.#host.clean(this.#printed));
+    if (this.#printed.trim()) this.log = this.#host.saveLog?.(this.#spec.name, this.#host.clean(this.#printed));
   }
 
   #signal(signal: NodeJS.Signals): void {

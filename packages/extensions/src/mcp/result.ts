@@ -35,7 +35,7 @@ export function boundedText(raw: string, model: ModelInfo, host: Host): string {
   if (bytes.length <= room) return text;
   const head = characterAt(bytes, Math.floor(room * 0.75));
   const tail = characterAt(bytes, bytes.length - Math.floor(room * 0.25));
-  const file = host.saveResult(text);
+  const file = host.saveResult?.(text);
   const note = `[${tail - head} bytes are left out here. ${file ? `The whole result is in ${file}` : "Ask for less"}]`;
   return `${bytes.toString("utf8", 0, head)}\n${note}\n${bytes.toString("utf8", tail)}`;
 }

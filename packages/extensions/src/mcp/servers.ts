@@ -32,7 +32,7 @@ export class Servers {
     );
   }
 
-  /** The servers that `settle` would wait for. */
+  /** @internal The servers that `settle` would wait for. */
   get awaited(): string[] {
     return this.#awaited.map(({ spec }) => spec.name);
   }

@@ -1,8 +1,14 @@
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
-import { capabilitiesOf, checkToolNames } from "@pi2/extensions/internal/sandbox";
-import { Manifest, parseManifest, type SandboxedPlugin, toolsOf } from "@pi2/extensions/sandbox";
+import {
+  capabilitiesOf,
+  checkToolNames,
+  Manifest,
+  parseManifest,
+  type SandboxedPlugin,
+  toolsOf,
+} from "@pi2/extensions/internal/sandbox";
 import { realPath } from "@pi2/tools/internal";
 import { readText } from "../read-text.ts";
 import type { Runtime } from "../runtime.ts";
