@@ -1,5 +1,4 @@
 // Packs every library into a tarball for npm. Usage: node scripts/pack-libraries.mjs FOLDER
-import { spawnSync } from "node:child_process";
 import { join, resolve } from "node:path";
 import { libraries } from "./libraries.mjs";
 import { install, manifest, root, run } from "./workspace.mjs";
@@ -24,9 +23,5 @@ const pack = [
   resolve(folder),
 ];
 // It lists every file, which is worth reading only if it fails.
-const { status, error, stdout, stderr } = spawnSync("npx", pack, { cwd: root, encoding: "utf8" });
-if (status !== 0) {
-  console.error(error?.message ?? stdout + stderr);
-  process.exit(1);
-}
+run("npx", pack, { stdio: "pipe", encoding: "utf8" });
 for (const { tarball } of libraries()) console.log(resolve(folder, tarball));

@@ -9,7 +9,7 @@ const [task, ...args] = process.argv.slice(2);
 
 const TASKS = {
   async start() {
-    build();
+    build({ forDevelopment: false });
     // In this process, so that signals and exit codes need no passing on.
     const main = join(root, "apps/cli/dist/main.js");
     process.chdir(process.env.INIT_CWD ?? ".");
@@ -54,7 +54,7 @@ const TASKS = {
       if (process.env._PACOTE_NO_PREPARE_) return;
       repairGlobalInstall();
     }
-    build();
+    build({ forDevelopment: false });
   },
 };
 

@@ -14,30 +14,34 @@ export const within = (folder) => list(folder, { recursive: true }).map((name) =
 
 /** Runs a program in the repository, and exits as it did if it fails. */
 export function run(program, args, options = {}) {
-  const { status, error } = spawnSync(program, args, { cwd: root, stdio: "inherit", ...options });
+  const { status, error, stdout, stderr } = spawnSync(program, args, { cwd: root, stdio: "inherit", ...options });
+  if (status === 0) return;
+  if (stdout || stderr) console.error(`${stdout ?? ""}${stderr ?? ""}`);
   if (error) console.error(`Cannot run ${program}: ${error.message}`);
-  if (status !== 0) process.exit(status ?? 1);
+  process.exit(status ?? 1);
 }
 
-export function install() {
+/** Without `forDevelopment`, only what the command is built from and with, which is half as much. */
+export function install({ forDevelopment = true } = {}) {
   const inputs = [
     "pnpm-lock.yaml",
     "pnpm-workspace.yaml",
     "package.json",
     ...members().map((member) => `${member}/package.json`),
   ];
-  unlessCurrent("install", inputs, () =>
-    pnpm("install", "--frozen-lockfile", "--prod=false", "--config.confirmModulesPurge=false"),
-  );
+  // Whoever has the tools for development keeps them.
+  const all = forDevelopment || existsSync(tool("vitest"));
+  const flags = ["--frozen-lockfile", `--prod=${!all}`, "--config.confirmModulesPurge=false"];
+  unlessCurrent("install", all ? [...inputs, "node_modules/.bin/vitest"] : inputs, () => pnpm("install", ...flags));
 }
 
-export function build() {
-  install();
+export function build(options) {
+  install(options);
   const sources = members().flatMap((member) => [`${member}/tsup.config.ts`, ...within(`${member}/src`)]);
   sources.push("apps/server/build-chat.ts", "packages/tui/lean-blessed.mjs", "scripts/notices.mjs");
   sources.push(...within("apps/server/chat"), ...within("apps/cli/bundling"));
   const inputs = ["node_modules/.pi2-install", "tsconfig.base.json", "apps/cli/dist/main.js", ...sources];
-  unlessCurrent("build", inputs, () => pnpm("exec", "turbo", "run", "build", "--output-logs=errors-only"));
+  unlessCurrent("build", inputs, () => pnpm("--dir", "apps/cli", "exec", "turbo", "run", "build"));
 }
 
 /** Skips `work` if none of `inputs` has changed since it last succeeded. */
@@ -59,12 +63,12 @@ function pnpm(...args) {
   setUpWith("npx", ["--yes", manifest().packageManager, ...args]);
 }
 
-/** Runs a package manager. Stdin and stdout are left for pi2 itself. */
+/** Runs a package manager, whose output is worth reading only if it fails. Stdin and stdout are left for pi2 itself. */
 export function setUpWith(program, args) {
   // Under `npm install -g` or `npm pack --dry-run`, these would apply to our install too.
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^npm_config_(global|prefix|location|dry_run)$/.test(name),
   );
   const env = { ...Object.fromEntries(inherited), PI2_SETTING_UP: "1", TURBO_TELEMETRY_DISABLED: "1" };
-  run(program, args, { env, stdio: ["ignore", 2, 2] });
+  run(program, args, { env, stdio: ["ignore", "pipe", "pipe"], encoding: "utf8", maxBuffer: 2 ** 28 });
 }
