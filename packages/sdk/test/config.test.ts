@@ -60,7 +60,7 @@ test.each([
   ["```yaml\nmode: yolo\n```", "Remove the ``` lines"],
   ["afterEdit:\n  *.ts: tsc", "in quotes"],
   ["- a", "config.yaml: the top level must be object"],
-  ["mode: yolo\nmode: auto", "config.yaml:2: Map keys must be unique"],
+  ["mode: yolo\nmode: auto", "config.yaml:2: this key is given twice"],
   ["providers:\n\tlab: {}", "config.yaml:2: Tabs"],
   ["model: ${NOPE}", "config.yaml: model needs the environment variable NOPE"],
   [
@@ -75,7 +75,9 @@ test.each([
   ["provider: antropic", 'Unknown provider "antropic". Did you mean "anthropic"?'],
   ["provider: anthropic", "anthropic needs a key: set ANTHROPIC_API_KEY"],
   ["tools: [bsh]", 'Unknown tool "bsh". Did you mean "bash"?'],
-  ["a: &a [*a]", "nested more than 32 levels"],
+  ["a: &a [*a, *a]", "nested more than 32 levels"],
+  [`a: ${"[".repeat(33)}${"]".repeat(33)}`, "nested more than 32 levels"],
+  [`a: &a [x]\nb: &b [${"*a,".repeat(20)}]\nc: [${"*b,".repeat(20)}]`, "it uses too many aliases"],
   [`# ${"x".repeat(300_000)}`, "at most 256 KB"],
   [Buffer.from("\uFEFFmode: yolo", "utf16le"), "Save it as UTF-8"],
 ])("a wrong config is a usage error that says how to fix it (%#)", async (text, message) => {
@@ -140,4 +142,9 @@ test("the homes follow PI_*, then XDG_*, then the usual places", async () => {
     data: "/d/pi2",
     cache: join(home, ".cache/pi2"),
   });
+});
+
+test("a config too deep for the parser's stack is refused in the same words", async () => {
+  const { open } = await setUp([], { [CONFIG]: "[".repeat(20_000) });
+  await expect(open()).rejects.toThrow("nested more than 32 levels");
 });

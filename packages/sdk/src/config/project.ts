@@ -4,8 +4,9 @@ import type { Environment, Places } from "../places.ts";
 import { readText } from "../read-text.ts";
 import type { LoadedConfig, Trust } from "./load.ts";
 import { trusts } from "./project-trust.ts";
-import { parseConfig, parseYaml } from "./read.ts";
+import { parseConfig } from "./read.ts";
 import { Config } from "./schema.ts";
+import { parseYaml } from "./yaml.ts";
 
 /**
  * Lays a project's config over the user's. It could switch off every question or send keys elsewhere, so until the

@@ -1,21 +1,14 @@
 import { resolve } from "node:path";
-import { messageOf } from "@pi2/agent-core/internal";
 import { isJsonObject, type Json } from "@pi2/ai";
-import { LineCounter, parseDocument } from "yaml";
 import { type Environment, expandHome, type Places } from "../places.ts";
 import { readText } from "../read-text.ts";
 import { UsageError } from "../usage-error.ts";
 import { validate } from "../validate.ts";
 import type { LoadedConfig } from "./load.ts";
 import { Config } from "./schema.ts";
+import { parseYaml } from "./yaml.ts";
 
-const MAX_DEPTH = 32;
-/** What comes along when a config is copied from a page or a shell, and is hard to see. */
-const PASTED: [RegExp, string][] = [
-  [/\u00a0/, " The file has non-breaking spaces; replace them with plain ones."],
-  [/^```/m, " Remove the ``` lines."],
-  [/(^|[{[,-]) *\*[*./]/m, ' Put a pattern that starts with * in quotes, as in "*.ts".'],
-];
+export { parseYaml };
 
 export function readConfig(file: string, places: Places, env: Environment): Promise<LoadedConfig> {
   return parseConfig(file, readText(file), places.config, places, env);
@@ -48,7 +41,6 @@ export async function parseConfig(
   };
 
   const expand = (value: Json | undefined, path: string[]): Json | undefined => {
-    if (path.length > MAX_DEPTH) throw new UsageError(`${file}: it is nested more than ${MAX_DEPTH} levels deep.`);
     // An MCP server's variables are filled in when it starts, so that one which is unset stops only that server.
     if (typeof value === "string") return /^mcp.?servers$/i.test(path[0] ?? "") ? value : fill(value, path);
     if (Array.isArray(value)) return value.map((item, index) => expand(item, [...path, String(index)]) ?? null);
@@ -64,20 +56,4 @@ export async function parseConfig(
   if (config.skills) config.skills = config.skills.map(absolute);
   if (config.sandbox?.writable) config.sandbox.writable = config.sandbox.writable.map(absolute);
   return { ...config, file, unusable };
-}
-
-export function parseYaml(file: string, text: string): Json {
-  const lineCounter = new LineCounter();
-  // The pretty errors quote the line, which may hold a key.
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
-  const [error] = document.errors;
-  if (error) {
-    const hint = PASTED.find(([sign]) => sign.test(text))?.[1] ?? "";
-    throw new UsageError(`${file}:${lineCounter.linePos(error.pos[0]).line}: ${error.message}.${hint}`);
-  }
-  try {
-    return document.toJS();
-  } catch (error) {
-    throw new UsageError(`${file}: ${messageOf(error)}.`);
-  }
 }

@@ -4,7 +4,7 @@ import writeFileAtomic from "write-file-atomic";
 import { isMap, isNode, isScalar, parseDocument, stringify } from "yaml";
 import { readText } from "../read-text.ts";
 import { UsageError } from "../usage-error.ts";
-import { parseYaml } from "./read.ts";
+import { parseYaml } from "./yaml.ts";
 
 /** Sets keys at the top of a config, or removes those that are undefined. No other byte of the file changes. */
 export function saveToConfig(file: string, values: Record<string, string | undefined>): void {
@@ -20,7 +20,7 @@ export function saveToConfig(file: string, values: Record<string, string | undef
 
 /** Splices the text, since writing the document out again would also reformat it. */
 function withKey(file: string, text: string, key: string, value: string | undefined): string {
-  const { contents } = parseDocument(text);
+  const { contents } = parseDocument(text, { uniqueKeys: false });
   const empty = contents === null || (isScalar(contents) && contents.value === null);
   if (!empty && (!isMap(contents) || contents.flow))
     throw new UsageError(`${file} is not one key a line, so set ${key} in it yourself.`);
