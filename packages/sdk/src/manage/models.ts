@@ -63,11 +63,11 @@ function listed({ instance }: Connected): readonly { id: string }[] | undefined 
   return instance.known?.models?.map(({ id }) => ({ id }));
 }
 
-/** Its default, and for a model's own maker the rest of that family. */
+/** The chosen one, the profile's default, and for that model's own maker the rest of its family. */
 function knownModels({ info, instance }: Connected): { id: string }[] {
-  const [family] = info.model.split("-");
-  const isMaker =
-    BUILT_IN.has(instance.profile) && PRICED_MODELS.includes(info.model) && !PRESETS[instance.profile]?.fixed;
+  const usual = instance.known?.model ?? info.model;
+  const [family] = usual.split("-");
+  const isMaker = BUILT_IN.has(instance.profile) && PRICED_MODELS.includes(usual) && !PRESETS[instance.profile]?.fixed;
   const relatives = isMaker ? PRICED_MODELS.filter((id) => id.startsWith(`${family}-`)) : [];
-  return [...new Set([info.model, ...relatives])].map((id) => ({ id }));
+  return [...new Set([info.model, usual, ...relatives])].map((id) => ({ id }));
 }
