@@ -156,11 +156,11 @@ test("an approval has four answers, rings, and shows the rule and the diff", asy
   await asked("touch escaped");
   pi2.type(ESC);
   await asked("touch why");
-  pi2.type("r\r");
+  pi2.type("r");
   await pi2.shows("Why not?");
   pi2.type("use another name\r");
   await asked("touch always");
-  pi2.type("a\r");
+  pi2.type("a");
   expect(await asked("1 \\+ new")).toContain("1 - old");
   expect(readFileSync(join(cwd, "a.txt"), "utf8")).toBe("old\n");
   pi2.type("y\r");
@@ -185,9 +185,7 @@ test("text that was being typed never answers an approval", async () => {
   pi2.type("\r");
   await pi2.shows(new RegExp(`${LISTENING}[\\s\\S]*next step: byan`));
   // Nor does a message that begins, with a choice's letter, while the box is listening.
-  pi2.type("a");
-  await pi2.shows("→ a  Always");
-  pi2.type("dd\r");
+  pi2.type("add\r");
   await pi2.shows(/→ y {2}Yes[\s\S]*next step: add +Alt-↑/);
   // Nor do the keys that pick from a preview.
   pi2.type("/tool");

@@ -11,7 +11,7 @@ export const hanging = (text) => ({
   chunk: text.length,
   breakAfter: { frames: 3, how: "hang" },
 });
-export const LISTENING = "Mark one with";
+export const LISTENING = "A letter, or";
 
 /** A step that waits until the test lets it go on. */
 export function held(step) {

@@ -200,7 +200,7 @@ export class Console {
 
   #toBox(input: Input, key: string): boolean {
     if (!this.#box) return false;
-    const { widget, close } = this.#box;
+    const { widget } = this.#box;
     this.#updateBox();
     if (key === "down" && !widget.takesArrows && this.#downInDraft(input)) {
       widget.turnAway(performance.now());
@@ -212,12 +212,14 @@ export class Console {
     if (hidden && (key === "down" || key === "enter")) this.scrollback.follow();
     if (hidden && key === "down") return true;
     const result = key === "escape" ? { answer: undefined } : widget.handle(input, performance.now());
-    if (typeof result === "object") {
-      if (widget.isNamed) this.editor.value = "";
-      close(result.answer);
-    }
+    if (typeof result === "object") this.#answerBox(result.answer);
     this.#awaitStillness();
     return result !== false;
+  }
+
+  #answerBox(answer: unknown): void {
+    if (this.#box?.widget.isNamed) this.editor.value = "";
+    this.#box?.close(answer);
   }
 
   /** ↓ leads into a question only where it means nothing to the draft, its preview or the history. */
@@ -232,10 +234,16 @@ export class Console {
     this.#box?.widget.update(performance.now(), { draft: this.editor.text, inView: this.scrollback.showsPinned });
   }
 
-  /** The box looks different once it listens. */
+  /** A still keyboard makes the box listen, or lets a letter answer it. */
   #awaitStillness(): void {
     clearTimeout(this.#stillness);
-    if (this.#box) this.#stillness = setTimeout(() => this.refresh(), STILL_MS + FRAME_MS);
+    if (!this.#box) return;
+    this.#stillness = setTimeout(() => {
+      this.#updateBox();
+      const settled = this.#box?.widget.settled(performance.now());
+      if (settled) this.#answerBox(settled.answer);
+      this.refresh();
+    }, STILL_MS + FRAME_MS);
   }
 
   /** For a key that nothing else has taken. */

@@ -136,6 +136,8 @@ describe("a choice box", () => {
     for (const step of steps) {
       if (typeof step === "number") {
         now += step;
+        box.update(now, { draft: editor.text, inView: true });
+        if (box.settled(now)) return box.settled(now);
         continue;
       }
       box.update(now, { draft: editor.text, inView: true });
@@ -152,7 +154,10 @@ describe("a choice box", () => {
     ["Enter takes the first choice", [PAUSE, ENTER], { answer: "y" }],
     ["a letter and Enter take that one", [PAUSE, text("A"), ENTER], { answer: "a" }],
     ["so does its label", [PAUSE, text("n"), text("o"), ENTER], { answer: "n" }],
-    ["a letter alone answers nothing", [PAUSE, text("a"), PAUSE], { draft: "a" }],
+    ["a letter alone answers, once nothing follows it", [PAUSE, text("a"), PAUSE], { answer: "a" }],
+    ["and not before", [PAUSE, text("a"), PAUSE - 1], { draft: "a" }],
+    ["a letter that was on its way when the box came answers nothing", [text("a"), PAUSE, PAUSE], { draft: "a" }],
+    ["nor does one that is left by deleting", [PAUSE, text("a"), text("d"), key("backspace"), PAUSE], { draft: "a" }],
     ["Enter that comes too soon answers nothing", [PAUSE - 1, ENTER], { sent: "" }],
     ["a letter that comes too soon is not sent", [text("y"), ENTER], { draft: "y" }],
     ["and counts after a pause", [text("y"), ENTER, PAUSE, ENTER], { answer: "y" }],
@@ -165,11 +170,11 @@ describe("a choice box", () => {
     expect(after(...steps)).toEqual(wanted);
   });
 
-  test("never takes a message for an answer, however it is timed", () => {
+  test("never takes a message for an answer, unless its first letter stands alone", () => {
     const typing = fc.array(fc.tuple(fc.nat(2 * STILL_MS), fc.constantFrom(..."yandA ")), { minLength: 2 });
     fc.assert(
       fc.property(typing, fc.nat(2 * STILL_MS), (keys, pause) => {
-        const steps = keys.flatMap(([ms, letter]) => [ms, text(letter)]);
+        const steps = keys.flatMap(([ms, letter], index) => [index === 1 ? ms % STILL_MS : ms, text(letter)]);
         expect(after(...steps, pause, ENTER)).toEqual({ sent: keys.map(([, letter]) => letter).join("") });
       }),
     );

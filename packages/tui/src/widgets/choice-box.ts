@@ -4,7 +4,7 @@ import { type Row, THEME } from "../style.ts";
 import { clip, hang, rowWidth, wrap } from "../text/rows.ts";
 
 export interface Choice<Value> {
-  /** The letter that marks it. */
+  /** The letter that picks it. */
   key: string;
   label: string;
   value: Value;
@@ -23,8 +23,8 @@ export const STILL_MS = 600;
 const LONG_ROWS = 10;
 
 /**
- * A question under the transcript. Only Enter answers it. A letter always goes to the draft, since it may be the first
- * of a message, and marks a choice for as long as the draft is just that choice's name.
+ * A question under the transcript. A letter may be the first of a message, so it goes to the draft and only marks its
+ * choice. It answers once nothing has followed it for a moment, or with Enter.
  */
 export class ChoiceBox<Value> implements Block {
   readonly #choices: Question<Value>["choices"];
@@ -35,6 +35,8 @@ export class ChoiceBox<Value> implements Block {
   /** The arrows gave it the keys, so it keeps them although there is a draft. */
   #focused = false;
   #lastTyped: number;
+  /** When the last key came, if it was a letter that the box was listening for. */
+  #letterAt?: number;
 
   constructor({ title, body, choices }: Question<Value>, now: number) {
     this.#choices = choices;
@@ -84,6 +86,7 @@ export class ChoiceBox<Value> implements Block {
     const key = input.type === "key" ? input.key : "";
     const still = now - this.#lastTyped >= STILL_MS;
     const choice = this.#choices[this.#marked];
+    this.#letterAt = input.type === "text" && this.#listening && this.#draft === "" ? now : undefined;
     if (key === "enter" && choice && this.#listening) return { answer: choice.value };
     // Arrows in the flow of typing are meant for the draft.
     if (still && !this.isNamed && (key === "down" || (key === "up" && this.takesArrows))) {
@@ -100,8 +103,16 @@ export class ChoiceBox<Value> implements Block {
     return key === "enter" && this.isNamed;
   }
 
+  /** The answer of a letter that has stood alone for long enough. */
+  settled(now: number): { answer: Value } | undefined {
+    const choice = this.#choices.find(({ key }) => key.toLowerCase() === this.#draft);
+    const alone = this.#listening && now - (this.#letterAt ?? now) >= STILL_MS;
+    return choice && alone ? { answer: choice.value } : undefined;
+  }
+
   /** A key has gone to the draft. */
   turnAway(now: number): void {
+    this.#letterAt = undefined;
     this.#lastTyped = now;
   }
 
@@ -123,7 +134,7 @@ export class ChoiceBox<Value> implements Block {
       ]);
     });
     const hint = this.#listening
-      ? "Mark one with its letter or ↑ ↓, then press Enter. Esc is no."
+      ? "A letter, or ↑ ↓ and Enter. Esc is no."
       : "Keys go to your draft. ↓ comes here. Esc is no.";
     return [...rows, ...wrap([[hint, THEME.quiet]], width)];
   }
