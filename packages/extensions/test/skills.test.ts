@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { fc, scratch } from "#test-support";
 import { readText } from "../../sdk/src/read-text.ts";
-import { fillArguments, loadPrompts, loadSkills } from "../src/skills/index.ts";
+import { fillArguments, loadPrompts, loadSkills } from "../src/skills/internal.ts";
 import { fillCommand, quotesAround } from "../src/skills/workflow/shell-template.ts";
 
 async function load(files, loader = loadSkills, prepare = (_path) => {}) {

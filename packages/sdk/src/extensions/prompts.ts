@@ -1,10 +1,10 @@
-import type { Prompt } from "@pi2/extensions/skills";
+import type { Prompt } from "@pi2/extensions/internal/skills";
 import type { Extension, ExtensionHost } from "./extension.ts";
 import { readFolders, usualFolders } from "./skill-folders.ts";
 
 export async function prompts(host: ExtensionHost): Promise<(Extension & { list(): readonly Prompt[] }) | undefined> {
   if (usualFolders("prompts", host).length === 0) return undefined;
-  const { fillArguments, loadPrompts } = await import("@pi2/extensions/skills");
+  const { fillArguments, loadPrompts } = await import("@pi2/extensions/internal/skills");
   const load = () => readFolders(host, usualFolders("prompts", host), loadPrompts);
   let all = await load();
   let missed: string | undefined;

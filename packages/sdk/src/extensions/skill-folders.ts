@@ -1,7 +1,7 @@
 // Where skills and prompt files are looked for, and what of it may be read.
 import { realpathSync, statSync } from "node:fs";
 import { extname, join, resolve } from "node:path";
-import type { Folder, LoadOptions } from "@pi2/extensions/skills";
+import type { Folder, LoadOptions } from "@pi2/extensions/internal/skills";
 import { createPolicy } from "@pi2/tools";
 import { expandHome, foldersDownTo } from "../places.ts";
 import { readText } from "../read-text.ts";

@@ -1,6 +1,6 @@
 import type { ToolContext } from "@pi2/agent-core";
 import { forwardSpend } from "@pi2/agent-core/internal";
-import { type Folder, fillArguments, loadSkills, type Skill, workflowTool } from "@pi2/extensions/skills";
+import { type Folder, fillArguments, loadSkills, type Skill, workflowTool } from "@pi2/extensions/internal/skills";
 import { servingAgent } from "../assembly.ts";
 import type { Runtime } from "../runtime.ts";
 import type { AddedCommand, Extension, ExtensionHost } from "./extension.ts";
