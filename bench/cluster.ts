@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Rig } from "../apps/goal-cluster/test/rig.ts";
-import { type ModelRequest, type Step, startServer } from "../packages/testkit/src/index.ts";
+import { type ReceivedRequest, type Step, startServer } from "../packages/testkit/src/index.ts";
 import { objects } from "../packages/testkit/src/json.ts";
 import { interleaved, machine, report, timed } from "./support/measure.ts";
 import { ROOT, scratch } from "./support/places.ts";
@@ -13,7 +13,7 @@ const REPLY_MS = 2000;
 execFileSync(process.execPath, ["scripts/cluster.mjs", "prepare"], { stdio: "inherit" });
 
 /** A task takes two replies: a write, and the answer. */
-async function reply({ body: { messages } }: ModelRequest): Promise<Step> {
+async function reply({ body: { messages } }: ReceivedRequest): Promise<Step> {
   await sleep(REPLY_MS);
   if (objects(messages).at(-1)?.role === "tool") return "Done.";
   const [, id] = /your task, \{(\w+)\}/.exec(JSON.stringify(messages)) ?? assert.fail("The request names no task.");

@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type ModelRequest, type Step, startServer } from "../packages/testkit/src/index.ts";
+import { type ReceivedRequest, type Step, startServer } from "../packages/testkit/src/index.ts";
 import { machine, median, report } from "./support/measure.ts";
 import { COMMAND, scratch } from "./support/places.ts";
 import { megabytes } from "./support/proc.ts";
@@ -15,7 +15,7 @@ for (let n = 0; n < 50; n++)
 
 const memory: number[] = [];
 let summaries = 0;
-function reply({ body }: ModelRequest): Step {
+function reply({ body }: ReceivedRequest): Step {
   server.requests.length = 0;
   if (!body.tools) return `Summary ${++summaries}. ${"So far the files were read. ".repeat(20)}`;
   memory.push(megabytes(pi2.pid, "VmRSS"));

@@ -5,7 +5,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import { type ModelRequest, type Step, startServer } from "../packages/testkit/src/index.ts";
+import { type ReceivedRequest, type Step, startServer } from "../packages/testkit/src/index.ts";
 import { objects } from "../packages/testkit/src/json.ts";
 import { interleaved, machine, report, timed } from "./support/measure.ts";
 import { COMMAND, scratch } from "./support/places.ts";
@@ -14,7 +14,7 @@ const IDS = ["a", "b", "c", "d"];
 const REPLY_MS = 2000;
 
 /** A task takes two replies: a write, and the answer. */
-async function reply({ body: { messages } }: ModelRequest): Promise<Step> {
+async function reply({ body: { messages } }: ReceivedRequest): Promise<Step> {
   await sleep(REPLY_MS);
   if (objects(messages).at(-1)?.role === "tool") return "Done.";
   const [, id] = /your task, \{(\w+)\}/.exec(JSON.stringify(messages)) ?? assert.fail("The request names no task.");

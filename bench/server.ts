@@ -6,7 +6,7 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type ModelRequest, type Step, startServer } from "../packages/testkit/src/index.ts";
+import { type ReceivedRequest, type Step, startServer } from "../packages/testkit/src/index.ts";
 import { objects, string } from "../packages/testkit/src/json.ts";
 import { machine, report } from "./support/measure.ts";
 import { COMMAND, scratch } from "./support/places.ts";
@@ -21,7 +21,7 @@ const REST_SECONDS = 120;
 /** Every delta names its session, its turn and its place, so none can be lost, repeated or crossed unseen. */
 const deltasOf = (prompt: string) => Array.from({ length: DELTAS }, (_, n) => `${prompt}.${n}`.padEnd(DELTA_CHARS));
 
-function reply({ body }: ModelRequest): Step {
+function reply({ body }: ReceivedRequest): Step {
   const messages = objects(body.messages);
   model.requests.length = 0;
   model.play(reply);

@@ -1,7 +1,7 @@
 // How each agent is driven. All keep their defaults, but for approvals, telemetry and updates, which are off, and a
 // window so large that none compacts.
 import { join } from "node:path";
-import type { Call } from "../../packages/testkit/src/index.ts";
+import type { ScriptedCall } from "../../packages/testkit/src/index.ts";
 import { COMMAND, program } from "../support/places.ts";
 
 export const WINDOW = 10_000_000;
@@ -27,9 +27,9 @@ export interface Agent {
   env?: Record<string, string>;
   /** By their paths in its home folder. */
   files?: Record<string, string>;
-  shell(command: string): Call;
-  read(path: string): Call;
-  write(path: string, content: string): Call;
+  shell(command: string): ScriptedCall;
+  read(path: string): ScriptedCall;
+  write(path: string, content: string): ScriptedCall;
 }
 
 export const PEERS = { pi: "@earendil-works/pi-coding-agent@1.10.0", codex: "@openai/codex@0.177.3" };

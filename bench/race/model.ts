@@ -1,4 +1,9 @@
-import { type ModelRequest, prefixBreaks, type Reply, startServer } from "../../packages/testkit/src/index.ts";
+import {
+  prefixBreaks,
+  type ReceivedRequest,
+  type ScriptedReply,
+  startServer,
+} from "../../packages/testkit/src/index.ts";
 import { type Json, objects } from "../../packages/testkit/src/json.ts";
 import { WINDOW } from "./agents.ts";
 
@@ -14,9 +19,9 @@ export const toolsOf = (body: Json): Json[] =>
 /** What an agent has asked since a script was loaded. */
 export interface Log {
   /** Of each request that took a step of the script. */
-  times: ModelRequest["times"][];
+  times: ReceivedRequest["times"][];
   /** Only the last is kept whole, or the server would collect its garbage in the agent's time. */
-  last?: ModelRequest;
+  last?: ReceivedRequest;
   prefixBreaks: number;
   /** Requests without tools, such as for a title. They take no step. */
   asides: number;
@@ -27,10 +32,10 @@ export type Model = Awaited<ReturnType<typeof startModel>>;
 export async function startModel() {
   // Not strict: the peers send things that only some real services take.
   const server = await startServer({ script: [answer], contextWindow: WINDOW, strict: false });
-  let script: Reply[] = [];
+  let script: ScriptedReply[] = [];
   let log: Log = { times: [], prefixBreaks: 0, asides: 0 };
 
-  function answer(request: ModelRequest): Reply {
+  function answer(request: ReceivedRequest): ScriptedReply {
     server.requests.length = 0;
     server.play(answer);
     if (toolsOf(request.body).length === 0) {
@@ -46,7 +51,7 @@ export async function startModel() {
   return {
     server,
     /** Returns the log, which fills as the agent asks. */
-    load(replies: Reply[]): Log {
+    load(replies: ScriptedReply[]): Log {
       script = replies;
       server.probes.length = 0;
       log = { times: [], prefixBreaks: 0, asides: 0 };

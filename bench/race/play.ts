@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { Reply } from "../../packages/testkit/src/index.ts";
+import type { ScriptedReply } from "../../packages/testkit/src/index.ts";
 import { sum } from "../support/measure.ts";
 import { type Lane, run } from "./lane.ts";
 import type { Model } from "./model.ts";
@@ -8,7 +8,7 @@ import type { Model } from "./model.ts";
 export const LAST_WORD = "FINISHED";
 
 /** Runs the agent through a script. No time that it returns includes the server's judging or encoding. */
-export async function play(lane: Lane, model: Model, script: Reply[], { resume = false } = {}) {
+export async function play(lane: Lane, model: Model, script: ScriptedReply[], { resume = false } = {}) {
   const log = model.load(script);
   const { started, exited, cost, output } = await run(lane, lane.agent.print("hello", resume));
   const { times, last } = log;

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type ModelRequest, prefixBreaks } from "../../packages/testkit/src/index.ts";
+import { prefixBreaks, type ReceivedRequest } from "../../packages/testkit/src/index.ts";
 import { median } from "../support/measure.ts";
 import { type Lane, run } from "./lane.ts";
 import { type Model, toolsOf } from "./model.ts";
@@ -55,7 +55,7 @@ async function shell(lane: Lane, model: Model, steps = 200) {
 }
 
 /** How many files a request holds with all their lines. */
-function filesIn({ body }: ModelRequest): number {
+function filesIn({ body }: ReceivedRequest): number {
   const lines = new Map<string | undefined, Set<string>>();
   for (const [line, file] of JSON.stringify(body).matchAll(/const (f\d+)_\d+ /g)) {
     lines.set(file, (lines.get(file) ?? new Set<string>()).add(line));

@@ -9,12 +9,9 @@ export { prefixBreaks } from "./prefix-breaks.ts";
 export type {
   RawBody,
   ReceivedRequest,
-  ReceivedRequest as ModelRequest,
   ScriptedCall,
-  ScriptedCall as Call,
   ScriptedFailure,
   ScriptedReply,
-  ScriptedReply as Reply,
   ScriptedUsage,
   ScriptedWire,
   Step,
