@@ -1,3 +1,4 @@
+import { messageOf } from "@pi2/agent-core/internal";
 import { newCompaction } from "./assembly.ts";
 import { loadConfig } from "./config/load.ts";
 import { knownKeys } from "./keys/secrets.ts";
@@ -10,6 +11,7 @@ export async function reload(runtime: Runtime): Promise<void> {
   const old = setup.config;
   const fresh = await loadConfig(setup.places, setup.env, { ...options, notify });
   for (const [name, key] of knownKeys(fresh, setup.env)) setup.redactor.add(name, key);
+  await setup.keyring.reread().catch((error: unknown) => notify(messageOf(error)));
 
   async function use(config: typeof old) {
     setup.config = config;

@@ -38,8 +38,8 @@ test("a service without a list of models is shown with those that we know of", a
   // The scripted llama.cpp has no list below any other path than its own.
   const { home, server } = await setUp([], {}, { service: "llamacpp" });
   const setup = await readSetup({ cwd: home, env: { HOME: home } }, () => {});
-  const rows = await listModels(setup, { provider: "deepseek", endpoint: `${server.origin}/anthropic` });
-  expect(rows.map(({ model }) => model)).toEqual(expect.arrayContaining(["deepseek-v4-pro", "deepseek-flash"]));
+  const rows = await listModels(setup, { provider: "deepseek", model: "mine", endpoint: `${server.origin}/anthropic` });
+  expect(rows.map(({ model }) => model)).toEqual(expect.arrayContaining(["mine", "deepseek-v4-pro", "deepseek-flash"]));
   expect(server.probes).toEqual(["/anthropic/v1/models"]);
 });
 
@@ -48,4 +48,17 @@ test("advice about a stored key that is refused names the command line's way and
   expect((await session.say()).reason).toMatch(/It has no key: run: pi2 --set-key lab\n.*: \/provider key lab$/);
   await session.execute({ type: "add_key", base: "lab", token: "a-wrong-key" });
   expect((await session.say()).reason).toMatch(/To replace it, run: pi2 --set-key lab\n.*: \/provider key lab$/);
+});
+
+test("a reload takes in a key that another process has stored", async () => {
+  const { open } = await setUp(["ok"], LAB, { apiKey: "the-right-key" });
+  const [running, other] = [await open(), await open()];
+  await other.execute({ type: "add_key", base: "lab", token: "the-right-key" });
+  await running.execute({ type: "reload" });
+  expect((await running.say()).outcome).toBe("done");
+});
+
+test("the local provider's models start with the one in use, not with a default that was never downloaded", async () => {
+  const session = await (await setUp()).open({ provider: "local", model: "owner/small-GGUF" });
+  expect((await session.execute({ type: "models" })).models.map(({ model }) => model)).toEqual(["owner/small-GGUF"]);
 });

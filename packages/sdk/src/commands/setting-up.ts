@@ -24,7 +24,8 @@ export const SET_UP_COMMANDS = {
 
   models: command("List this provider's models", {}, async ({ setup, router, agent }) => {
     const { provider, endpoint } = router.plan.first;
-    const target = { endpoint, provider: endpoint ? provider : agent.state.model.provider };
+    const { provider: current, model } = agent.state.model;
+    const target = { endpoint, provider: endpoint ? provider : current, model: model || undefined };
     const rows = await (await import("../manage/models.ts")).listModels(setup, target);
     return ok("models", {
       models: rows.map(({ model, contextWindow, price }) => ({
