@@ -221,6 +221,11 @@ describe("what cannot be installed is refused with its cause", SLOW, () => {
       ({ write }) => write("p", source(), { name: undefined }),
       /package\.json: it needs a "name"/,
     ],
+    [
+      "a manifest that nests too deeply",
+      ({ write }) => write("p", source(), { more: JSON.parse(`${"[".repeat(64)}${"]".repeat(64)}`) }),
+      /package\.json: it is nested more than 64 levels/,
+    ],
     ["a name that is also a folder", ({ write }) => write("p").slice(2), /Say \.\/p for the folder, or p@latest/],
     ["a folder without a package", () => ".", /neither a folder with a package\.json nor a tarball/],
     ["a missing file", () => "gone.tgz", /There is no .*gone\.tgz/],

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { serve } from "#test-support";
-import { classifyFailure } from "../src/index.ts";
+import { classifyFailure, postToIssuer, Transport } from "../src/index.ts";
 import { ask, chunk, errorOf, listen, modelAt, sse, tool, WIRES } from "./harness.ts";
 
 const MB = 1024 * 1024;
@@ -64,6 +64,14 @@ describe("a server that sends without end", () => {
 test("an error's body may nest to any depth", () => {
   const body = `{"error":{"code":${"[".repeat(30_000)}${"]".repeat(30_000)}}}`;
   expect(classifyFailure({ status: 429, body }).kind).toBe("rate");
+});
+
+test("an answer of a sign-in's server may have 1 MB", async () => {
+  const sizes = [MB - 100, 2 * MB];
+  const server = await listen((_, response) => response.end(JSON.stringify({ token: "x".repeat(sizes.shift()) })));
+  const post = () => postToIssuer("/token", {}, { transport: new Transport(), issuer: server.origin });
+  expect((await post()).token).toHaveLength(MB - 100);
+  expect(await post()).toEqual({ error: "an answer of over 1 MB" });
 });
 
 describe("a list of models", () => {

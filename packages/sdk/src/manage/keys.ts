@@ -33,7 +33,7 @@ export async function storeKey(setup: Setup, given: string, pasted: string): Pro
     .replace(/^(["'])(.*)\1$/, "$2");
   if (!key) throw new UsageError("The key is empty, so nothing was stored.");
   if (key.length > MAX_KEY_LENGTH || /[^!-~]/.test(key)) {
-    throw new UsageError("That is not a key: a key is one word of ASCII. Nothing was stored.");
+    throw new UsageError("That is not a key: a key is one word of ASCII, of at most 16 KB. Nothing was stored.");
   }
   await setup.keyring.put(name, { key });
   return `Stored ${mask(key)} as ${name} in ${setup.keyring.where}.${outranked(name, setup)}`;

@@ -1,6 +1,7 @@
 import { cpSync, existsSync, statSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
+import { jsonNestsDeeperThan, MAX_DEPTH } from "@pi2/ai/internal";
 import { expandHome, type Places } from "../places.ts";
 import { readText } from "../read-text.ts";
 import { UsageError } from "../usage-error.ts";
@@ -74,6 +75,7 @@ export function readManifest(folder: string): Manifest {
   const file = join(folder, "package.json");
   const text = readText(file, MAX_MANIFEST_KB);
   try {
+    if (jsonNestsDeeperThan(MAX_DEPTH, text)) throw new Error(`it is nested more than ${MAX_DEPTH} levels deep`);
     const manifest = JSON.parse(text);
     if (typeof manifest?.name !== "string" || !manifest.name) throw new Error('it needs a "name"');
     return manifest;
