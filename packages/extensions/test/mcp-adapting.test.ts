@@ -1,4 +1,5 @@
 import { schemaProblems } from "@pi2/agent-core/internal";
+import { MAX_DEPTH, nestsDeeperThan } from "@pi2/ai/internal";
 import { expect, test } from "vitest";
 import { fc } from "#test-support";
 import { toolName, toolPrefix } from "../src/mcp/names.ts";
@@ -97,4 +98,15 @@ test("whatever a schema holds, the adapted one compiles, and adapting it again c
     }),
     { numRuns: 200 },
   );
+});
+
+test("however deep a schema and its defaults are, the wires take the adapted one", () => {
+  const lists = (levels) => JSON.parse("[".repeat(levels) + "]".repeat(levels));
+  for (const levels of [12, 100]) {
+    let schema = {};
+    for (let level = 0; level < 40; level++) schema = { properties: { a: schema }, default: lists(levels) };
+    const { parameters } = adaptSchema(schema);
+    expect(nestsDeeperThan(MAX_DEPTH, parameters)).toBe(false);
+    expect(parameters.properties.a.default).toEqual(levels === 12 ? lists(12) : undefined);
+  }
 });

@@ -1,6 +1,6 @@
 import type { ToolOutput } from "@pi2/agent-core";
 import { type ImagePart, isJsonObject, type Json, type JsonObject, type ModelInfo } from "@pi2/ai";
-import { nestsDeeper } from "../nesting.ts";
+import { nestsDeeperThan } from "@pi2/ai/internal";
 import { roomFor } from "../result-size.ts";
 import { MAX_MESSAGE_DEPTH, type ServerHost, TOO_DEEP } from "./contract.ts";
 import { imageOf } from "./image.ts";
@@ -13,7 +13,7 @@ type Host = Pick<ServerHost, "clean" | "saveResult">;
 
 /** A call's result as the model gets it: its text, bounded, and then its images. */
 export function toolOutput(result: JsonObject, model: ModelInfo, host: Host): ToolOutput {
-  if (nestsDeeper(result, MAX_MESSAGE_DEPTH)) throw new Error(`it ran, but its result ${TOO_DEEP}`);
+  if (nestsDeeperThan(MAX_MESSAGE_DEPTH, result)) throw new Error(`it ran, but its result ${TOO_DEEP}`);
   // The first version of the protocol, which the SDK still agrees to, had `toolResult`.
   const blocks = [result.content ?? result.toolResult ?? []].flat();
   const parts = blocks.map(partFor);

@@ -2,7 +2,7 @@
 // widen what a schema admits, and the server still checks its own input.
 import { unescape as unescapeUrl } from "node:querystring";
 import { isJsonObject, type Json, type JsonObject, withoutRootUnion } from "@pi2/ai";
-import { nestsDeeper } from "../nesting.ts";
+import { nestsDeeperThan } from "@pi2/ai/internal";
 import { MAX_MESSAGE_DEPTH, TOO_DEEP } from "./contract.ts";
 import { parameterName } from "./names.ts";
 
@@ -25,7 +25,7 @@ interface AdaptedSchema {
 
 /** The adapted schema, or a clause that says which limit it is past. */
 export function adaptWithinLimits(schema: Json | undefined): AdaptedSchema | string {
-  if (nestsDeeper(schema, MAX_MESSAGE_DEPTH)) return `its schema ${TOO_DEEP}`;
+  if (nestsDeeperThan(MAX_MESSAGE_DEPTH, schema)) return `its schema ${TOO_DEEP}`;
   const fits = (value: Json = {}) => JSON.stringify(value).length <= MAX_KB * 1024;
   const adapted = fits(schema) && adaptSchema(schema);
   return adapted && fits(adapted.parameters) ? adapted : `its schema is over ${MAX_KB} KB, with references written out`;
@@ -97,7 +97,8 @@ function annotations(schema: JsonObject): JsonObject {
   const description = [typeof schema.description === "string" ? schema.description : "", ...told].join(" ").trim();
   return defined({
     description: description || undefined,
-    default: schema.default,
+    // A wire refuses the whole request for one schema that nests too deeply.
+    default: nestsDeeperThan(MAX_DEPTH, schema.default) ? undefined : schema.default,
     enum: areWords ? choices : undefined,
   });
 }

@@ -1,7 +1,8 @@
 import { type Static, Type } from "@pi2/agent-core";
 import type { Json } from "@pi2/ai";
+import { nestsDeeperThan } from "@pi2/ai/internal";
 import { LineCounter, parseDocument } from "yaml";
-import { FILE_TOO_DEEP, MAX_FILE_DEPTH, nestsDeeper } from "../nesting.ts";
+import { FILE_TOO_DEEP, MAX_FILE_DEPTH } from "../nesting.ts";
 
 const KINDS = ["fs-read", "fs-write", "net"] as const;
 const HOST = /^((\*\.)?[\w-]+(\.[\w-]+)*|\[[\da-f:]+\])$/;
@@ -47,7 +48,7 @@ export function parseManifest(file: string, text: string): Json {
   const document = parseDocument(text, { schema: "json", lineCounter, prettyErrors: false });
   const [error] = document.errors.toSorted((a, b) => a.pos[0] - b.pos[0]);
   const value = error ? undefined : document.toJS();
-  if (error?.code === "RESOURCE_EXHAUSTION" || nestsDeeper(value, MAX_FILE_DEPTH))
+  if (error?.code === "RESOURCE_EXHAUSTION" || nestsDeeperThan(MAX_FILE_DEPTH, value))
     throw new Error(`${file}: it ${FILE_TOO_DEEP}.`);
   if (!error) return value;
   const problem = error.code === "DUPLICATE_KEY" ? "this key is given twice" : "this is not JSON";
