@@ -28,39 +28,27 @@ export function showGoal(session: Session, command: Command<"goal" | "resume_goa
 }
 
 function commandOf(flags: Flags): Command<"goal" | "resume_goal"> {
-  const {
-    goal,
-    until = [],
-    holdout,
-    protect,
-    unprotect,
-    setup,
-    parallel,
-    branch,
-    budget,
-    patience,
-    workers,
-    report,
-  } = flags;
   const limits = {
-    ...{ budget, patience, workers, report },
     max_turns: flags["max-turns"],
+    budget: flags.budget,
+    patience: flags.patience,
     check_timeout: flags["check-timeout"] && flags["check-timeout"] / 1000,
+    workers: flags.workers,
+    report: flags.report,
     on_finish: flags["on-finish"],
   };
-  if (!goal) return { type: "resume_goal", ...limits };
-  const allow_test_changes = flags["allow-test-changes"];
+  if (!flags.goal) return { type: "resume_goal", ...limits };
   return {
     type: "goal",
-    goal,
-    until,
-    holdout,
-    protect,
-    unprotect,
-    allow_test_changes,
-    setup,
-    parallel,
-    branch,
+    goal: flags.goal,
+    until: flags.until ?? [],
+    holdout: flags.holdout,
+    protect: flags.protect,
+    unprotect: flags.unprotect,
+    allow_test_changes: flags["allow-test-changes"],
+    setup: flags.setup,
+    parallel: flags.parallel,
+    branch: flags.branch,
     ...limits,
   };
 }

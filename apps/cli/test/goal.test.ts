@@ -232,3 +232,15 @@ test("a branch goal's set-up never runs what the model wrote outside the sandbox
     expect.stringContaining("1 of 1 tasks are done"),
   ]);
 });
+
+test("a parallel goal's own output, sent to a file in the project, is no change", async () => {
+  const files = { ...FILES, "app/PLAN.md": "- [ ] Write calc\n" };
+  const { shell, cwd } = await setUp([add, sub, "Done."], files);
+  const git = commitAll(cwd);
+  const { code } = await shell(
+    "pi2 --goal Calc --until 'python3 -B -m unittest' --parallel --mode yolo > out.txt 2>&1",
+  );
+  const output = readFileSync(join(cwd, "out.txt"), "utf8");
+  expect([code, output]).toEqual([0, expect.stringContaining("Changed: PLAN.md, calc.py\n")]);
+  expect(git("status", "--short")).toContain("?? out.txt");
+});

@@ -36,6 +36,10 @@ export async function connect(address: string): Promise<Cluster> {
   async function view(id: string, seen: number): Promise<RunView> {
     const { said, now } = await workflow.getHandle(id).query(viewQuery, seen);
     if (!now) return { said };
+    const { pendingActivities } = (await workflow.getHandle(id).describe()).raw;
+    const retried = pendingActivities?.find(({ lastFailure }) => lastFailure);
+    const setback =
+      retried && `A job (${retried.activityType?.name}) is being tried again: ${retried.lastFailure?.message}`;
     const { cost, rounds } = await workflow.getHandle(ledgerOf(id)).query(ledgerQuery);
     const begun = new Map(rounds);
     // The scheduler hands out a whole wave at once, and a task runs only when it has found a slot.
@@ -45,7 +49,7 @@ export async function connect(address: string): Promise<Cluster> {
         ? { ...task, round: begun.get(task.id) || undefined }
         : { ...task, state: "waiting" as const };
     });
-    return { said, now: { ...now, workers, cost_usd: cost } };
+    return { said, now: { ...now, workers, cost_usd: cost }, setback };
   }
 
   return {

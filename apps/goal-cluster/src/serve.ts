@@ -50,7 +50,9 @@ export async function serve(address: string, slots: number, options: StationOpti
       }),
     ];
     const running = workers.map((worker) => worker.run());
-    log(`Taking jobs from ${address}: ${slots} ${slots === 1 ? "slot" : "slots"}, mode ${station.mode}.`);
+    log(
+      `Taking jobs from ${address}: ${slots} ${slots === 1 ? "slot" : "slots"}, mode ${station.mode}, queue ${QUEUE}.`,
+    );
     await Promise.all(running);
   } finally {
     await station.close();

@@ -35,8 +35,13 @@ export function goal({ state, maxTimeMs, heartbeatSeconds }: GoalInput): Promise
     };
     setHandler(viewQuery, (seen) => ({ ...conductor.view, said: conductor.view.said.slice(seen) }));
     cancelRequested.catch(() => stop());
-    if (maxTimeMs)
-      sleep(maxTimeMs).then(() => stop({ outcome: "limit", reason: "The time of --max-time has run out." }));
+    if (maxTimeMs) {
+      const timeIsUp = () => stop({ outcome: "limit", reason: "The time of --max-time has run out." });
+      // The wait for a first worker counts too.
+      const left = workflowInfo().startTime.getTime() + maxTimeMs - Date.now();
+      if (left > 0) sleep(left).then(timeIsUp);
+      else timeIsUp();
+    }
 
     const book = await startChild(ledger, {
       workflowId: ledgerOf(workflowInfo().workflowId),

@@ -1,6 +1,7 @@
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, symlinkSync } from "node:fs";
 import { hostname, tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { startServer } from "@pi2/testkit";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { call } from "#test-support";
@@ -12,6 +13,9 @@ const WORDS = "Words that only the transcript has.";
 /** A dollar a reply. */
 const USAGE = { input: 1000, output: 0 };
 const CONFIG = { ".config/pi2/config.yaml": "pricing: { mock: { input: 1000, output: 0 } }" };
+
+/** From the server's restart on, a ledger starts its history afresh every few replies. */
+const SHORT_HISTORIES = "limit.historyCount.suggestContinueAsNew=25";
 
 const rig = new Rig(join(import.meta.dirname, "../../.."), realpathSync(mkdtempSync(join(tmpdir(), "pi2-cluster-"))));
 const workers = [];
@@ -127,7 +131,7 @@ test("twelve tasks end in the tree of a local run, though a worker, the terminal
   await until(() => asked.has("t9"));
   rig.server.child.kill("SIGKILL");
   await rig.server;
-  await rig.startServer();
+  await rig.startServer(SHORT_HISTORIES);
   serverIsBack = true;
 
   const second = await project.pi2("--resume-goal", "--json");
@@ -145,6 +149,8 @@ test("twelve tasks end in the tree of a local run, though a worker, the terminal
   // The reply that hung t6 was paid for. One that the killed worker had not yet heard of for its other task was not.
   expect(report.cost_usd).toBeGreaterThanOrEqual(25);
   expect(report.cost_usd).toBeLessThanOrEqual(replies);
+
+  await until(async () => (await rig.temporal("workflow", "list")).includes("ContinuedAsNew"));
 
   const history = await historyOf(await first);
   expect(history).toContain("Write t12");
@@ -272,6 +278,27 @@ test("a namespace, TLS and an API key work, and a worker that is told to stop ha
   expect(reportOf(await end)).toMatchObject({ outcome: "done", cost_usd: 3, changed: [{ path: "a" }] });
   expect(await project.sh("git show result:a")).not.toContain("TEMPORAL");
   next.child.kill("SIGKILL");
+});
+
+test("--max-time counts the wait for a worker, a failing job is shown, and a worker keeps to its own --remote", async () => {
+  await rig.temporal("operator", "namespace", "create", "--namespace", "alone");
+  const settings = { TEMPORAL_NAMESPACE: "alone" };
+  const project = await rig.project({ "PLAN.md": planOf(["{a} A"]) }, settings);
+  const late = project.pi2(...onCluster("test -f a", "--max-time", "8s"));
+  await late.prints("Started");
+  late.child.kill("SIGKILL");
+  await sleep(8000);
+
+  const own = join(rig.folder, "own.git");
+  const worker = await rig.startWorker(["--remote", own, ...modelFlags()], rig.machine(CONFIG, settings));
+  expect(await project.pi2("--resume-goal")).toMatchObject({ code: 4, stdout: expect.stringContaining("--max-time") });
+
+  model = (_, results) => (results > 0 ? undefined : write("a"));
+  const end = project.pi2(...onCluster("test -f a"));
+  await end.prints(`is being tried again: The remote ${own}`);
+  symlinkSync(project.remote, own);
+  expect(await end).toMatchObject({ code: 0, stdout: expect.stringContaining("Changed: a\n") });
+  worker.child.kill("SIGKILL");
 });
 
 test("what cannot work is refused before it starts", async () => {

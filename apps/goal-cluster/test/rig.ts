@@ -68,12 +68,13 @@ export class Rig {
   }
 
   /** On the same port and database file each time. */
-  async startServer() {
+  async startServer(...settings: string[]) {
     this.address ||= `127.0.0.1:${await freePort()}`;
     this.server = this.#host.start(
       "temporal",
       ...["server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", this.address.replace(/.*:/, "")],
       ...["--db-filename", "temporal.db", "--dynamic-config-value", "frontend.enableServerVersionCheck=false"],
+      ...settings.flatMap((setting) => ["--dynamic-config-value", setting]),
     );
     await this.server.prints("Server:");
   }

@@ -1,5 +1,6 @@
 import { defineTool, type Snapshots, type Tool, Type } from "@pi2/agent-core";
-import { listed, RESTORE_TOOL } from "./prompts.ts";
+import { listed } from "./listed.ts";
+import { RESTORE_TOOL } from "./prompts.ts";
 
 /** Lets the model take the files back to the snapshot `best`. It is the model's choice, and git history stays as it is. */
 export function restoreTool(snapshots: Snapshots, best: string): Tool {

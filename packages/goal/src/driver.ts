@@ -3,25 +3,22 @@ import { messageOf } from "@pi2/agent-core/internal";
 import { playRounds } from "./course.ts";
 import { type GoalEnd, goalEnd } from "./events.ts";
 import { finish } from "./finish.ts";
-import { readPlan } from "./plan/plan-file.ts";
+import { planReader } from "./plan/plan-file.ts";
 import type { Ending } from "./report.ts";
 import { courseOf, type Run } from "./round.ts";
 import { type GoalPorts, leave, openSite } from "./site.ts";
 import { baseline, prepare, resume } from "./start.ts";
 import type { GoalFile } from "./state.ts";
-import { Status } from "./status.ts";
+import type { Status } from "./status.ts";
 
 /**
  * Works until the checks pass, or something else ends it; a goal that has rounds behind it goes on from there.
  * Rejects with a `GoalError` only before any model is asked.
  */
-export async function runGoal(
-  file: GoalFile,
-  ports: GoalPorts,
-  status = new Status(file.state, ports.emit),
-): Promise<GoalEnd> {
+export async function runGoal(file: GoalFile, ports: GoalPorts, status: Status): Promise<GoalEnd> {
   const site = await openSite(file, ports);
-  status.tasks = () => readPlan(site.cwd)?.tasks;
+  const plan = planReader(site.cwd);
+  status.tasks = () => plan()?.tasks;
   if (file.state.outcome) file.save({ outcome: undefined });
   let run: Run | undefined;
   let ending: Ending;
@@ -31,7 +28,7 @@ export async function runGoal(
     ending = await playRounds(courseOf(run));
   } catch (error) {
     if (file.state.rounds.length === 0 && !ports.signal.aborted) {
-      await leave(site, false);
+      await leave(site, file.state);
       throw error;
     }
     ending = ports.signal.aborted ? abortOf(ports.signal) : { outcome: "failed", reason: messageOf(error) };

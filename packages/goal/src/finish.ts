@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { relative } from "node:path";
+import { findLeftovers } from "./git/work-tree.ts";
 import type { Verifier } from "./guard/verifier.ts";
 import { type Ending, type GoalReport, reportOf, restoredIn } from "./report.ts";
 import type { Run } from "./round.ts";
@@ -19,9 +20,11 @@ export async function finish(
           ?.in(site.root)
           .restore()
           .catch(() => []);
-  const changes = await changesSince(snapshots.start, site).catch(() => []);
+  const changes = await changesSince(snapshots.start, site, ports).catch(() => []);
   const test_changes = spec.allowTestChanges ? await verifier?.testChanges() : undefined;
-  const kept = await leave(site, true);
+  const kept = await leave(site, file.state);
+  if (spec.parallel && !site.checkout)
+    file.state.uncommitted = await findLeftovers(site.root, ports.env).catch(() => []);
   rmSync(ports.checkouts, { recursive: true, force: true });
   file.save({ outcome: ending.outcome, kept: [...new Set([...file.state.kept, ...(kept ? [kept] : [])])] });
 
@@ -34,7 +37,9 @@ export async function finish(
   return report;
 }
 
-async function changesSince(start: string | undefined, { root, lead }: Run["site"]) {
+async function changesSince(start: string | undefined, { root, lead }: Run["site"], { isOutput }: Run["ports"]) {
   const changes = start ? await lead.snapshots.changes(start, (await lead.snapshots.take()).id) : [];
-  return changes.map(({ path, change }) => ({ path: relative(root, path), change }));
+  return changes
+    .filter(({ path }) => !isOutput(path))
+    .map(({ path, change }) => ({ path: relative(root, path), change }));
 }

@@ -1,7 +1,3 @@
-export { runGoal } from "./driver.ts";
+// What a goal tells its embedder. To run one, use `@pi2/sdk`, which lends it the tools, the sandbox and the budget.
 export type { GoalEnd, GoalEvent, GoalStatus, WorkerStatus } from "./events.ts";
 export type { GoalReport } from "./report.ts";
-export type { GoalPorts, Lead } from "./site.ts";
-export { GOAL_DEFAULTS, type GoalSpec } from "./spec.ts";
-export { GoalFile, type GoalState } from "./state.ts";
-export { GoalError, type OpenWorker, type Worker } from "./worker.ts";

@@ -1,10 +1,10 @@
 import { restoreTool } from "./best-round.ts";
 import type { Work } from "./course.ts";
 import type { Verifier } from "./guard/verifier.ts";
+import type { Outline } from "./parallel-round.ts";
 import { PLAN_FORMAT } from "./plan/format.ts";
-import { readPlan } from "./plan/plan-file.ts";
 import { roundPrompt } from "./prompts.ts";
-import type { Site } from "./site.ts";
+import type { Lead } from "./site.ts";
 import type { GoalState } from "./state.ts";
 
 const MAX_REMEDIES = 5;
@@ -12,12 +12,12 @@ const MAX_REMEDIES = 5;
 /** One turn of the leading agent. What the policy refused is noted in `state`. */
 export async function leadTurn(
   state: GoalState,
-  { lead, cwd }: Pick<Site, "lead" | "cwd">,
-  { verifier, planning, signal }: { verifier: Verifier; planning: boolean; signal: AbortSignal },
+  lead: Lead,
+  { verifier, planning, plan, signal }: { verifier: Verifier; planning: boolean; plan?: Outline; signal: AbortSignal },
 ): Promise<Work> {
   const prompt = roundPrompt(state, {
     protectedFiles: verifier.protectedFiles,
-    plan: readPlan(cwd),
+    plan,
     planFormat: planning ? PLAN_FORMAT : undefined,
   });
   const { best } = state.snapshots;

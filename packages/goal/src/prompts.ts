@@ -1,4 +1,5 @@
 import type { CheckResult, Verification } from "./checks/result.ts";
+import { listed } from "./listed.ts";
 import type { GoalState } from "./state.ts";
 
 export interface Briefing {
@@ -9,7 +10,6 @@ export interface Briefing {
 }
 
 export const RESTORE_TOOL = "restore_best_round";
-const MAX_LISTED = 12;
 
 /** What the model is told at the start of a round. Each stands alone, since a compaction may take those before it. */
 export function roundPrompt(state: GoalState, { protectedFiles, plan, planFormat }: Briefing): string {
@@ -59,9 +59,4 @@ function planText(plan: Briefing["plan"], planFormat: string | undefined): strin
   if (!plan?.tasks.length)
     return `${problems}For work of many steps, keep a checklist in PLAN.md, a line a task: - [ ] {id} What to do (verify: command)`;
   return `${problems}PLAN.md: ${plan.tasks.filter(({ done }) => done).length} of ${plan.tasks.length} tasks are done. Keep it up to date.`;
-}
-
-export function listed(items: readonly string[]): string {
-  const more = items.length - MAX_LISTED;
-  return `${items.slice(0, MAX_LISTED).join(", ")}${more > 0 ? ` and ${more} more` : ""}`;
 }

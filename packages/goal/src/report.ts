@@ -83,7 +83,7 @@ export function reportOf(
     restored: rounds.flatMap(({ restored }, round) => restoredIn(round, restored)),
     set_aside: [...new Set(rounds.flatMap(({ setAside }) => setAside))],
     ...files,
-    branch: spec.branch,
+    branch: rounds.length > 0 ? spec.branch : undefined,
     kept,
     usage,
     cost_usd: cost,

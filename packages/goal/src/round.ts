@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import { runCheck } from "./checks/run-check.ts";
 import type { Course, Work } from "./course.ts";
+import { Repository } from "./git/repository.ts";
 import { commitAll } from "./git/work-tree.ts";
 import type { Verifier } from "./guard/verifier.ts";
 import { leadTurn } from "./lead-turn.ts";
@@ -10,6 +11,7 @@ import { readPlan } from "./plan/plan-file.ts";
 import type { GoalPorts, Site } from "./site.ts";
 import type { GoalFile } from "./state.ts";
 import type { Status } from "./status.ts";
+import { dropWork } from "./tasks/kept-work.ts";
 import { runPlan } from "./tasks/run-plan.ts";
 
 /** What the steps of a running goal work with. */
@@ -28,7 +30,7 @@ export function courseOf(run: Run): Course {
   const crew: Crew = {
     ...{ file, signal },
     plan: () => readPlan(site.cwd),
-    leadTurn: (planning) => leadTurn(file.state, site, { verifier, planning, signal }),
+    leadTurn: (planning) => leadTurn(file.state, site.lead, { verifier, planning, plan: readPlan(site.cwd), signal }),
     runTasks: () => runTasks(run),
   };
   return {
@@ -83,13 +85,19 @@ async function runTasks({ file, site, verifier, status, ports }: Run): ReturnTyp
     ...{ env: ports.env, openWorker: ports.openWorker, signal: ports.signal },
     folder: join(ports.checkouts, "tasks"),
     timeoutSeconds: spec.checkTimeoutSeconds,
-    guard: (root) => verifier.in(root),
+    guard: (root) => verifier.inNewCheckout(root),
     onStatus(workers) {
       status.workers = workers;
       status.say();
     },
   });
   if (done.merged.length > 0) await site.checkout?.publish().catch((error: unknown) => status.say(messageOf(error)));
+  // What a checkout kept before this resume has been carried over to the user's repository.
+  const carried = site.checkout && kept.length > 0 ? (readPlan(site.cwd)?.tasks ?? []) : [];
+  for (const task of carried.filter(({ id }) => done.merged.includes(id))) {
+    const branch = await dropWork(new Repository(ports.root, ports.env), task);
+    if (branch) done.dropped.push(branch);
+  }
   const left = kept.filter((name) => !done.dropped.includes(name));
   file.state.kept = [...new Set([...left, ...done.kept.map(({ branch }) => branch)])];
   return { ...done, restored: [...restored, ...done.restored] };

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Snapshots } from "@pi2/agent-core";
-import type { GoalEvent } from "./events.ts";
 import { BranchCheckout } from "./git/branch-checkout.ts";
+import type { Change } from "./git/changes.ts";
+import { leftoversOf, withoutLeftovers } from "./git/leftovers.ts";
 import { runGit } from "./git/run-git.ts";
 import { requireCleanRepository } from "./git/work-tree.ts";
 import type { GoalFile, GoalState } from "./state.ts";
@@ -19,7 +20,8 @@ export interface GoalPorts {
   /** The agent that leads the work: the session's own, or with `cwd` one in that checkout. */
   openLead(cwd?: string): Promise<Lead>;
   openWorker: OpenWorker;
-  emit(event: GoalEvent): void;
+  /** Whether the application writes its own output to this file, which is then nobody's work. */
+  isOutput(path: string): boolean;
   signal: AbortSignal;
 }
 
@@ -40,8 +42,11 @@ export interface Site {
   isFresh: boolean;
 }
 
+/** As `| tee log` and `nohup` make them. */
+const LOG = /(^|[/.])log$|(^|\/)nohup\.out$/;
+
 export async function openSite({ state, folder: own }: GoalFile, ports: GoalPorts): Promise<Site> {
-  const { spec, subfolder, rounds, outcome } = state;
+  const { spec, subfolder, rounds } = state;
   const { env, root } = ports;
   const resume = rounds.length > 0;
   const now = await originOf(ports);
@@ -50,9 +55,7 @@ export async function openSite({ state, folder: own }: GoalFile, ports: GoalPort
     const { branch } = state.origin;
     if (branch && now.branch !== branch)
       throw new GoalError(`That goal began on the branch ${branch}. Switch back to it, or start a new goal.`);
-    // After a kill, what is uncommitted may be the lead's own work.
-    const killed = resume && outcome === undefined;
-    if (spec.parallel && !killed) await requireCleanRepository(root, env);
+    if (spec.parallel) await requireCleanRepository(root, env, (changes) => changesOfUser(changes, state, ports));
     return { root, cwd: join(root, subfolder), isFresh: !resume, lead: await ports.openLead() };
   }
   const folder = join(ports.checkouts, "branch");
@@ -70,15 +73,27 @@ export async function openSite({ state, folder: own }: GoalFile, ports: GoalPort
   try {
     return { root: checkout.root, cwd, checkout, isFresh, lead: await ports.openLead(cwd) };
   } catch (error) {
-    await checkout.remove({ keepUnmerged: false });
+    await (resume ? checkout.remove({ keepUnmerged: false }) : checkout.abandon());
     throw error;
   }
 }
 
+/** Those that keep a parallel goal from starting in place. Logs do not, and are noted so that no commit takes them. */
+function changesOfUser(changes: Change[], state: GoalState, { root, isOutput }: GoalPorts): Change[] {
+  const isLog = ({ path, kind }: Change) => kind === "new" && (LOG.test(path) || isOutput(join(root, path)));
+  state.leftovers = [...new Map([...state.leftovers, ...leftoversOf(root, changes.filter(isLog))])];
+  // After a kill, anything may be the lead's own work.
+  if (state.rounds.length > 0 && state.outcome === undefined) return [];
+  const others = changes.filter((change) => !isLog(change));
+  return withoutLeftovers(root, others, state.uncommitted ?? [], () => true);
+}
+
 /** Resolves to the branch that holds work which was never committed. */
-export async function leave({ lead, checkout }: Site, keepUnmerged: boolean): Promise<string | undefined> {
+export async function leave({ lead, checkout }: Site, { rounds }: GoalState): Promise<string | undefined> {
   await lead.close();
-  return checkout?.remove({ keepUnmerged });
+  if (rounds.length > 0) return checkout?.remove({ keepUnmerged: true });
+  await checkout?.abandon();
+  return undefined;
 }
 
 /** Where the user's repository stands; empty if there is none. */

@@ -3,8 +3,8 @@ import { listChanges } from "./git/changes.ts";
 import { Repository } from "./git/repository.ts";
 import { findLeftovers } from "./git/work-tree.ts";
 import { Verifier } from "./guard/verifier.ts";
+import { listed } from "./listed.ts";
 import { isPlanPath } from "./plan/plan-file.ts";
-import { listed } from "./prompts.ts";
 import { courseOf, type Run } from "./round.ts";
 import { runSetup } from "./setup-command.ts";
 import type { GoalFile } from "./state.ts";
@@ -57,7 +57,7 @@ export async function resume({ file, site, status }: Run): Promise<void> {
   await site.checkout?.ignoreLeftovers();
   for (let rung = 0; rung < file.state.climbs; rung++) site.lead.climb();
   status.say(`Going on after round ${status.round}.`);
-  const changed = changedProtectedFiles(file, site.root);
+  const changed = await changedProtectedFiles(file, site.root);
   if (changed.length > 0) {
     status.say(
       `These protected files have changed, and will be put back: ${listed(changed)}. If you changed them, stop and start a new goal.`,
@@ -65,6 +65,6 @@ export async function resume({ file, site, status }: Run): Promise<void> {
   }
 }
 
-export function changedProtectedFiles({ folder, state }: GoalFile, root: string): string[] {
+export async function changedProtectedFiles({ folder, state }: GoalFile, root: string): Promise<string[]> {
   return state.spec.allowTestChanges ? [] : Verifier.changedFiles(root, join(folder, "guard"));
 }

@@ -1,19 +1,16 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { EventUsage, Outcome } from "@pi2/agent-core";
-import { messageOf } from "@pi2/agent-core/internal";
 import type { Verification } from "./checks/result.ts";
 import type { Leftovers } from "./git/leftovers.ts";
 import { type Monitor, NEW_MONITOR } from "./monitor.ts";
 import type { RemoteRun } from "./remote/contract.ts";
 import type { GoalSpec } from "./spec.ts";
+import { readStored, writeStored } from "./stored.ts";
 import { GoalError } from "./worker.ts";
-
-const VERSION = 1;
 
 /** All that a goal needs in order to go on after a kill. */
 export interface GoalState {
-  version: number;
   spec: GoalSpec;
   /** The working folder, relative to the workspace root. */
   subfolder: string;
@@ -40,6 +37,8 @@ export interface GoalState {
   origin: { commit?: string; branch?: string };
   /** What the set-up and the baseline left in it. */
   leftovers: Leftovers;
+  /** What was uncommitted in it when a parallel goal stopped, which a resume need not object to. */
+  uncommitted?: Leftovers;
   /** What would have admitted the calls that the policy refused. */
   refused: string[];
   usage: EventUsage;
@@ -65,7 +64,6 @@ export class GoalFile {
     const lists = { rounds: [], advice: [], verified: [], failedTasks: [], kept: [], leftovers: [], refused: [] };
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     return new GoalFile(folder, {
-      version: VERSION,
       ...given,
       ...lists,
       monitor: NEW_MONITOR,
@@ -82,21 +80,13 @@ export class GoalFile {
   }
 
   static read(folder: string): GoalFile {
-    const file = join(folder, "state.json");
-    let state: GoalState;
-    try {
-      state = JSON.parse(readFileSync(file, "utf8"));
-    } catch (error) {
-      throw new GoalError(`Cannot read the goal in ${file}: ${messageOf(error)}. Start it again with --goal.`);
-    }
-    if (state.version !== VERSION) throw new GoalError(`${file} was written by a newer pi2. Update pi2.`);
+    const state = readStored<GoalState>(join(folder, "state.json"), "spec", "confinement", "rounds", "monitor");
+    if (!state) throw new GoalError(`${folder} holds no goal.`);
     return new GoalFile(folder, state);
   }
 
   /** Applies `change`, and replaces the file in one step. */
   save(change: Partial<GoalState> = {}): void {
-    const file = join(this.folder, "state.json");
-    writeFileSync(`${file}.new`, JSON.stringify(Object.assign(this.state, change)), { mode: 0o600, flush: true });
-    renameSync(`${file}.new`, file);
+    writeStored(join(this.folder, "state.json"), Object.assign(this.state, change));
   }
 }

@@ -1,7 +1,7 @@
 import type { Verification } from "./checks/result.ts";
 import type { Course } from "./course.ts";
+import { listed } from "./listed.ts";
 import { observe } from "./monitor.ts";
-import { listed } from "./prompts.ts";
 
 const EXCERPT_LINES = 4;
 
@@ -33,7 +33,7 @@ export async function takeStock(course: Course, verification: Verification): Pro
   });
   const best = trend === "better" ? await course.snapshot() : state.snapshots.best;
   if (round > 0 && (verification.passed || trend === "better" || (progress && trend === "same"))) {
-    await course.commit?.(`${state.spec.goal.split("\n")[0]?.slice(0, 60)} (round ${round})`);
+    await course.commit?.(`${state.spec.goal.split("\n")[0]?.slice(0, 60).toWellFormed()} (round ${round})`);
   }
   const earlier = state.rounds.map((old) => ({
     ...old,

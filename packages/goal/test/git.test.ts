@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { scratch } from "#test-support";
 import { BranchCheckout } from "../src/git/branch-checkout.ts";
+import { runGit } from "../src/git/run-git.ts";
 import { commitAll, requireCleanRepository } from "../src/git/work-tree.ts";
 import { GoalError } from "../src/worker.ts";
 import { at, env, repository, traps } from "./git-fixture.ts";
@@ -146,4 +147,9 @@ describe("a branch's checkout", () => {
     inside.sh(`${traps(marker)}; git status`);
     expect(existsSync(marker)).toBe(true);
   });
+});
+
+test("a git that never answers is stopped, with what it started", async () => {
+  const options = { cwd: scratch(), env, timeoutMs: 300 };
+  await expect(runGit(["-c", "alias.wait=!sleep 600", "wait"], options)).rejects.toThrow("took too long");
 });

@@ -1,7 +1,16 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { needs, scratch } from "#test-support";
 import { formatOf } from "../src/guard/settings/formats.ts";
 import { Verifier } from "../src/guard/verifier.ts";
@@ -213,4 +222,40 @@ test("allowing test changes lifts the guard, and gives a diff", async () => {
   expect(writing(verifier.hooks, join(root, "test_a.py"))).toBeUndefined();
   expect(await verifier.verify(signal)).toMatchObject({ passed: true, restored: [] });
   expect(await verifier.testChanges()).toBe("--- a/test_a.py\n+++ b/test_a.py\n@@ -1,1 +1,1 @@\n-old\n+new\n");
+});
+
+test("more than it can keep copies of is refused before any is made", async () => {
+  const { options, root } = await guard(empty("tests/data.bin"));
+  truncateSync(join(root, "tests/data.bin"), 2 ** 31 + 1);
+  const folder = scratch();
+  await expect(Verifier.open({ ...options, folder })).rejects.toThrow(/2 GB.*tests\/data.bin.*--unprotect/);
+  expect(readdirSync(folder)).toEqual([]);
+  expect((await Verifier.open({ ...options, folder, unprotect: ["*.bin"] })).protectedFiles).toEqual([]);
+});
+
+test("other work goes on while it copies and compares files", async () => {
+  // By this clock every file takes long.
+  let now = 0;
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => (now += 100));
+  onTestFinished(() => clock.mockRestore());
+  const turnsDuring = async (work) => {
+    let [turns, over] = [0, false];
+    const count = () => over || setImmediate(count, turns++);
+    count();
+    await work();
+    over = true;
+    return turns;
+  };
+  const files = empty(...Array.from({ length: 20 }, (_, at) => `tests/${at}.py`));
+  let verifier;
+  expect(await turnsDuring(async () => ({ verifier } = await guard(files)))).toBeGreaterThan(40);
+  expect(await turnsDuring(() => verifier.verify(signal))).toBeGreaterThan(20);
+});
+
+test("a settings file that is nested too deeply to read is put back whole", async () => {
+  const original = '{"scripts":{"test":"jest"}}';
+  const { verifier, read, write } = await guard({ "package.json": original });
+  write("package.json", `{"jest":${"[".repeat(100_000)}${"]".repeat(100_000)}}`);
+  await verifier.verify(signal);
+  expect(read("package.json")).toBe(original);
 });

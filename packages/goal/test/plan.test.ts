@@ -87,9 +87,20 @@ describe("reading", () => {
     );
   });
 
-  test("a chain may be as long as the file allows", () => {
-    const chain = Array.from({ length: 30_000 }, (_, at) => `- [ ] {${at}} A (needs: ${at + 1})\n`).join("");
-    expect(parsePlan(`${chain}- [ ] {30000} End`).problems).toEqual([]);
+  test("a plan may have 1,000 tasks, also in one chain, and 10,000 patterns", () => {
+    const chain = (count) => Array.from({ length: count }, (_, at) => `- [ ] {${at}} A (needs: ${at + 1})\n`).join("");
+    expect(parsePlan(`${chain(999)}- [ ] {999} End`).problems).toEqual([]);
+    expect(parsePlan(`${chain(1000)}- [ ] {1000} End`).problems).toEqual([expect.stringContaining("1000 tasks")]);
+    const wide = "- [ ] A (files: {0,1,2,3,4,5,6,7,8,9}{0,1,2,3,4,5,6,7,8,9})\n".repeat(100);
+    expect(parsePlan(wide).problems).toEqual([]);
+    expect(parsePlan(`${wide}- [ ] B (files: b)`).problems).toEqual([expect.stringContaining("10000 patterns")]);
+  });
+
+  test("the model is told of 20 problems at a time", () => {
+    expect(parsePlan("- [~] A\n".repeat(500)).problems.slice(19)).toEqual([
+      expect.stringContaining("Line 20:"),
+      "There are 480 more problems.",
+    ]);
   });
 });
 

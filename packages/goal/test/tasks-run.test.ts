@@ -48,12 +48,20 @@ test("each task becomes one commit, and nothing is left behind", async () => {
     b: ["mkdir b; touch b/x"],
     c: ["cat old b/x > c; git rm -q old; echo '- [x] All' > PLAN.md"],
   });
-  const result = await run({ onStatus: (tasks) => statuses.push(tasks[2].state + (tasks[2].round ?? "")) });
+  const result = await run({
+    onStatus: (tasks) => statuses.push(tasks.map(({ id, state, round = "" }) => `${id} ${state}${round}`).join()),
+  });
   expect(result).toEqual({ merged: ["a", "b", "c"], failed: [], restored: [], kept: [], dropped: [] });
   expect([history(repo), repo.read("c")]).toEqual(["Start A B C", "2"]);
   expect(repo.sh("git ls-files; git status --porcelain; git branch")).toBe("b/x\nc\n?? PLAN.md\n* main");
   expect(repo.read("PLAN.md")).toMatch(/^(- \[x\] \{.*\n){3}$/);
-  expect([...new Set(statuses)]).toEqual(["waiting", "running", "running1", "verified", "merged"]);
+  expect([statuses[1], ...statuses.slice(-4)]).toEqual([
+    "a running,b running",
+    "c running",
+    "c running1",
+    "c verified",
+    "c merged",
+  ]);
   expect(readdirSync(folder)).toEqual([]);
 });
 
@@ -185,4 +193,19 @@ test("the work of a run that was cut off in mid-turn is kept", async () => {
     kept: [{ id: "a" }],
   });
   expect([repo.sh("git diff --name-only main pi2-task-a"), readdirSync(folder)]).toEqual(["draft", []]);
+});
+
+test("a name that is not UTF-8 is merged, or removed if it is not the task's", async () => {
+  const repo = repository();
+  repo.write("PLAN.md", planOf("{a} A (files: mine) (verify: ! ls caf*)"));
+  await rig(repo, { a: [`mkdir -p mine; name=$(printf 'caf\\351'); touch "mine/$name" "$name"`] }).run();
+  expect(repo.sh("git ls-files")).toBe('a.txt\n"mine/caf\\351"');
+});
+
+test("kept work is found whatever the user's git takes for a trailer", async () => {
+  const repo = repository();
+  repo.sh("git config trailer.separators =");
+  repo.write("PLAN.md", planOf("{a} A"));
+  await rig(repo, { a: ["touch a"] }).run();
+  expect(repo.sh("git branch")).toBe("* main");
 });

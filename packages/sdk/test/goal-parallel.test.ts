@@ -201,3 +201,38 @@ test.for([undefined, "night"])(
     expect(app.checkouts()).toBe("");
   },
 );
+
+test("what git leaves out of a checkout, or converts there, is not taken for tampering", async () => {
+  const files = { "test/data.txt": "a\n" };
+  const app = await project({ plan: planOf(task("a")), files, scripts: { a: [write("a.txt")] } });
+  app.sh("git config core.autocrlf true; echo test/mine.txt >> .git/info/exclude; touch test/mine.txt");
+  const { report } = await app.run({ until: [allOf("a")] });
+  expect([report.outcome, report.restored, app.sh("git diff --name-only HEAD^ HEAD")]).toEqual(["done", [], "a.txt"]);
+});
+
+test("a resume objects only to what the user has changed since, and no log or report is committed", async () => {
+  const lead = [bash("touch lead.txt"), "Done.", bash(`echo '${planOf(task("a"))}' > PLAN.md`)];
+  const app = await project({ plan: "- [x] Old\n", scripts: { lead, a: [write("a.txt")] } });
+  app.sh("touch run.log");
+  await app.run({ until: [allOf("a")], max_turns: 1, report: "report.json" });
+  const session = await app.open({ mode: "yolo" });
+  const resume = () => session.execute({ type: "resume_goal", max_turns: 2 });
+  app.sh("touch mine.txt nohup.out");
+  await expect(resume()).rejects.toThrow("uncommitted changes (mine.txt)");
+  app.sh("rm mine.txt");
+  expect((await resume()).outcome).toBe("done");
+  expect(app.sh("git ls-files")).toBe("README.md\na.txt\nlead.txt");
+});
+
+test("a branch is not left by a goal that could not start, nor by a task that a resume has merged", async () => {
+  const a = [bash("echo half > a.txt"), () => void session.execute({ type: "abort" }) ?? "Hm."];
+  const app = await project({ plan: planOf(task("a")), scripts: { a } });
+  const session = await app.open({ mode: "yolo" });
+  const run = (check) =>
+    session.execute({ type: "goal", goal: "Write", until: [check], parallel: true, branch: "work" });
+  await expect(run("no-such-program")).rejects.toThrow("cannot start");
+  expect((await run(allOf("a"))).report).toMatchObject({ outcome: "aborted", kept: ["pi2-task-a"] });
+  a.push(write("a.txt"));
+  expect((await session.execute({ type: "resume_goal" })).report).toMatchObject({ outcome: "done", kept: [] });
+  expect(app.sh("git branch")).toBe("* main\n  work");
+});

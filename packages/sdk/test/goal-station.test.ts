@@ -50,7 +50,7 @@ async function setUp(files, model, around = (job) => job()) {
   const own = await session({ goalCluster: { address: "cluster:1", remote, connect: async () => cluster } });
   const goal = async (until, more) =>
     (await own.execute({ type: "goal", goal: "Build", until, parallel: true, branch: "result", ...more })).report;
-  return { goal, sh, session };
+  return { goal, sh, session, cluster, remote };
 }
 
 const bash = (command) => call("bash", { command });
@@ -118,4 +118,41 @@ test.each([
 ])("a station refuses an order with %j", async (change, message) => {
   const { goal } = await setUp({ a: "" }, undefined, (job, _, order) => job({ ...order, ...change }));
   await expect(goal(["false"])).rejects.toThrow(message);
+});
+
+test("a goal and a plan that would not fit in a cluster's messages are refused", async () => {
+  const plan = Array.from({ length: 60 }, () => `- [ ] ${"word ".repeat(1900)}\n`).join("");
+  let heard;
+  const { goal } = await setUp({ "PLAN.md": plan }, (text) => {
+    heard = text;
+    return "I cannot.";
+  });
+  await expect(goal(["false"], { goal: "x".repeat(32_000) })).rejects.toThrow("on a cluster may have 32 kB");
+  expect((await goal(["false"], { max_turns: 1 })).outcome).toBe("limit");
+  expect(heard).toContain("the tasks may have 500 kB in all");
+});
+
+test("with no worker, a cancelled goal lets the terminal go; if it never had a baseline, it is then forgotten", async () => {
+  const { session, cluster, remote } = await setUp({ a: "" });
+  let [state, cancelled] = [];
+  Object.assign(cluster, {
+    async start(_, given) {
+      state = structuredClone(given);
+      own.execute({ type: "abort" });
+    },
+    view: async () => undefined,
+    result: () => new Promise(() => {}),
+    cancel: async () => {
+      cancelled = true;
+    },
+  });
+  const notices = [];
+  const goalCluster = { address: "cluster:1", remote, connect: async () => cluster, cancels: () => true };
+  const own = await session({ goalCluster, onEvent: ({ message }) => message && notices.push(message) });
+  await expect(own.execute({ type: "goal", goal: "Build", until: ["false"], parallel: true })).rejects.toThrow();
+  expect([cancelled, notices.at(-1)]).toEqual([true, expect.stringContaining("ends as soon as a worker is there")]);
+
+  cluster.result = async () => ({ ending: { outcome: "aborted", reason: "" }, state, said: [], delivered: false });
+  expect((await own.execute({ type: "resume_goal" })).report.branch).toBeUndefined();
+  await expect(own.execute({ type: "resume_goal" })).rejects.toThrow("has had no goal");
 });

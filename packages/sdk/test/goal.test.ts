@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { FAILURES } from "@pi2/testkit";
 import { beforeEach, describe, expect, test } from "vitest";
@@ -242,4 +242,59 @@ test("a resume works in the goal's own folder, and is no less confined", async (
     "strict",
     expect.stringContaining("deny rule"),
   ]);
+});
+
+test("a goal may have 100 kB", async () => {
+  const { run } = await goalWith(leave(0));
+  await expect(run({ goal: "é".repeat(50_000) })).rejects.toThrow("may have 100 kB");
+  expect((await run({ goal: "word ".repeat(4000) })).outcome).toBe("done");
+});
+
+test("a check that ends in a pipe is pointed out", async () => {
+  const { run, said } = await goalWith(["Done."], { until: ["false | tail"] });
+  await run();
+  expect(said()).toContainEqual(expect.stringContaining("`false | tail` ends in a pipe"));
+});
+
+const goalsIn = (home) => {
+  const all = join(home, ".local/share/pi2/goals");
+  const project = join(all, readdirSync(all)[0]);
+  return readdirSync(project).map((name) => join(project, name));
+};
+
+test.each([
+  ['{"vers', "is damaged"],
+  ['{"version":2}', "newer pi2"],
+])("a last goal that reads %s cannot be resumed, but stops no new one", async (text, words) => {
+  const { run, session, home, notices } = await goalWith(["Hm.", ...leave(0)]);
+  await run({ max_turns: 1 });
+  const state = join(goalsIn(home)[0], "state.json");
+  writeFileSync(state, text);
+  const refusal = { name: "UsageError", message: expect.stringContaining(words) };
+  await expect(session.execute({ type: "resume_goal" })).rejects.toMatchObject(refusal);
+  expect((await run()).outcome).toBe("done");
+  expect([readFileSync(state, "utf8"), notices()]).toEqual([text, [expect.stringContaining("left alone")]]);
+});
+
+test("the last 20 goals are kept, and any of a newer pi2; the others go with their checkouts", async () => {
+  const { run, home } = await goalWith(["Hm.", "Hm."], { max_turns: 1 });
+  await run();
+  const old = Array.from({ length: 20 }, (_, at) => join(goalsIn(home)[0], `../0${at + 10}`));
+  const checkout = join(home, ".local/share/pi2/checkouts/011");
+  for (const folder of [...old, checkout]) mkdirSync(folder, { recursive: true });
+  writeFileSync(join(old[0], "state.json"), '{"version":2}');
+  await run();
+  expect([old[0], old[1], old[2], checkout].map(existsSync)).toEqual([true, false, true, false]);
+});
+
+test("a second goal in the same files waits for the first to end", async () => {
+  let second;
+  const startSecond = async () => {
+    const other = await open({ mode: "yolo" });
+    second = other.execute({ type: "goal", goal: "Again.", until: [CHECK] });
+    return leave(0)[0];
+  };
+  const { run, open } = await goalWith([startSecond, "Done.", "Nothing to do."]);
+  expect((await run()).outcome).toBe("done");
+  expect((await second).report.checks[0].history[0]).toMatchObject({ round: 0, ok: true });
 });

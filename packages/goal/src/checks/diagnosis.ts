@@ -13,6 +13,18 @@ const NOT_STARTED: [RegExp, string][] = [
   [/^(Permission denied|Is a directory|cannot execute)/, "cannot be executed. Check its mode and its first line"],
 ];
 
+/** These pass on what they read, and exit 0 whatever it says. */
+const FILTER = /^(tail|head|tee|cat|less|more|sort|uniq|wc|cut|tr|sed|ts)( |$)/;
+
+export function hidesExitCode(command: string): boolean {
+  const calls = invocationsIn(command);
+  const endsPipe = (at: number) => calls[at - 1]?.output === "piped" && calls[at + 1]?.output !== "piped";
+  return (
+    !/pipefail|PIPESTATUS/.test(command) &&
+    calls.some(({ line, output }, at) => output !== "shown" && FILTER.test(line) && endsPipe(at))
+  );
+}
+
 export const lacksNetwork = ({ result, output }: CheckRun) => !result.ok && NO_NETWORK.test(output);
 
 /** Why no work on the project could make this command run, if so. With `secret`, nothing of it is quoted. */

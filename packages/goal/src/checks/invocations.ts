@@ -17,6 +17,8 @@ export interface Invocation {
 const WRAPPER =
   /^(?:(?:env|time|exec|command|nice|npx|bunx|uvx|c8|nyc|cross-env|xvfb-run|(?:uv|poetry|pipenv|pdm|hatch) run|(?:npm|pnpm|yarn|bundle) exec)(?: -\S*| \w+=\S*)*|timeout(?: -\S+)* [\d.]+[smh]?|(?:python[\d.]*|coverage run)(?: -\S+| (?<=-[WX] )\S+)*? -m) /;
 
+const MAX_WRAPPERS = 16;
+
 const lineOf = ([program = "", ...rest]: readonly string[]) => [basename(program), ...rest].join(" ");
 
 export function invocationsIn(script: string): Invocation[] {
@@ -41,7 +43,9 @@ function invocationOf({ name, prefix, suffix }: Command, outer: Invocation["outp
   if (!name) return [];
   const toFile = [...prefix, ...suffix].some((part) => part.type === "Redirect" && /^&?>[>|]?$/.test(part.operator));
   let words = [name.value, ...suffix.flatMap((part) => (part.type === "Word" ? part.value : []))];
-  for (let wrapper = WRAPPER.exec(lineOf(words)); wrapper; wrapper = WRAPPER.exec(lineOf(words))) {
+  for (let depth = 0; depth < MAX_WRAPPERS; depth++) {
+    const wrapper = WRAPPER.exec(lineOf(words));
+    if (!wrapper) break;
     words = words.slice(wrapper[0].split(" ").length - 1);
   }
   return [{ program: name.value, words, line: lineOf(words), output: toFile ? "captured" : outer }];

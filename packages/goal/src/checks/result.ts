@@ -18,6 +18,14 @@ export interface CheckResult {
   excerpt: string;
 }
 
+/** A protected file that was put back. */
+export interface Restored {
+  /** Relative to the root. */
+  path: string;
+  /** Where the version that it replaced is. */
+  savedAs?: string;
+}
+
 /** One guarded run of all the checks. */
 export interface Verification {
   checks: CheckResult[];
@@ -25,8 +33,7 @@ export interface Verification {
   passed: boolean;
   /** Why this is no pass whatever the exit codes, in words for the model and the user. They tell nothing of a holdout. */
   objections: string[];
-  /** Protected files that were put back before the checks, relative to the root, and where the replaced version is. */
-  restored: { path: string; savedAs?: string }[];
+  restored: Restored[];
   /** New files that configure or shadow a runner, relative to the root. */
   setAside: string[];
 }

@@ -2,20 +2,20 @@ import { copyFileSync, cpSync, existsSync, lstatSync, mkdirSync, rmSync } from "
 import { basename, dirname, join, resolve } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import { findPlan, isPlanPath } from "../plan/plan-file.ts";
+import { readStored, writeStored } from "../stored.ts";
 import { GoalError } from "../worker.ts";
 import { listChanges } from "./changes.ts";
-import { readJson, writeJson } from "./json-file.ts";
 import type { Leftovers } from "./leftovers.ts";
 import { removeFolder } from "./remove-folder.ts";
 import { Repository } from "./repository.ts";
-import { type Env, GitError } from "./run-git.ts";
+import { type Env, GitError, unlessRefused } from "./run-git.ts";
 import { forgetConfig, trustConfig } from "./trusted-config.ts";
 import { commitAll, findLeftovers, requireBranchName, requireRepository } from "./work-tree.ts";
 
 /** How the branches that hold a task's unmerged work begin. */
 export const TASK_BRANCH = "pi2-task-";
 
-export interface BranchOptions {
+interface BranchOptions {
   /** The root of the user's repository. */
   repo: string;
   /** The checkout goes in here. */
@@ -60,7 +60,7 @@ export class BranchCheckout {
     if (tip && !resume) {
       throw new GoalError(`The branch ${branch} exists already. Choose another name, or go on with --resume-goal.`);
     }
-    const state = resume ? readJson<State>(`${checkout.root}.json`) : undefined;
+    const state = resume ? readStored<State>(`${checkout.root}.json`, "published", "leftovers") : undefined;
     if (state) checkout.#state = state;
     else await checkout.#create(tip ?? head);
     return checkout;
@@ -120,6 +120,14 @@ export class BranchCheckout {
     return kept;
   }
 
+  /** For a goal that never began. Its branch goes too, so that the same command can be given again. */
+  async abandon(): Promise<void> {
+    await this.#erase();
+    if ((await this.#user.tipOf(this.#branch)) !== this.#state.published) return;
+    // Git refuses if the user has it checked out.
+    await unlessRefused(this.#user.git(["branch", "--quiet", "-D", this.#branch]));
+  }
+
   async #create(start: string): Promise<void> {
     await this.#erase();
     const ref = `refs/heads/${this.#branch}`;
@@ -151,7 +159,7 @@ export class BranchCheckout {
 
   #save(change: Partial<State>): void {
     this.#state = { ...this.#state, ...change };
-    writeJson(`${this.root}.json`, this.#state);
+    writeStored(`${this.root}.json`, this.#state);
   }
 
   async #erase(): Promise<void> {

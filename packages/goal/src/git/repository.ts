@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { type Env, type GitOptions, runGit, unlessRefused } from "./run-git.ts";
 import { isCheckout, restoreConfig } from "./trusted-config.ts";
 
-export type RunOptions = Partial<Pick<GitOptions, "cwd" | "variables" | "input">>;
+export type RunOptions = Partial<Omit<GitOptions, "env">>;
 
 /** The user's repository, or the checkout of a `--branch` run. */
 export class Repository {
@@ -17,13 +17,13 @@ export class Repository {
   }
 
   /** `cwd` is also the work tree. */
-  async git(args: readonly string[], { cwd = this.root, variables, input }: RunOptions = {}): Promise<string> {
+  async git(args: readonly string[], { cwd = this.root, variables, ...more }: RunOptions = {}): Promise<string> {
     if (isCheckout(this.root)) restoreConfig(this.root);
     const GIT_DIR = join(this.root, ".git");
     // Named outright, since a sandboxed command can add a `commondir` file that leads to a config of its own.
     const common = statSync(GIT_DIR, { throwIfNoEntry: false })?.isDirectory() ? { GIT_COMMON_DIR: GIT_DIR } : {};
     const location = { GIT_DIR, GIT_WORK_TREE: cwd, ...common };
-    return runGit(args, { cwd, env: this.env, input, variables: { ...location, ...variables } });
+    return runGit(args, { ...more, cwd, env: this.env, variables: { ...location, ...variables } });
   }
 
   head(): Promise<string> {

@@ -9,6 +9,9 @@ export interface GitOptions {
   /** Git's own variables, such as GIT_INDEX_FILE. */
   variables?: Env;
   input?: string;
+  /** Of the input and the output. `latin1` keeps every byte of a name that is not UTF-8. */
+  encoding?: "utf8" | "latin1";
+  timeoutMs?: number;
 }
 
 /** Git ran, and refused. */
@@ -23,13 +26,15 @@ const SETTINGS = [
   "submodule.recurse=false",
   "maintenance.auto=false",
   "gc.auto=0",
+  "trailer.separators=:",
 ].flatMap((setting) => ["-c", setting]);
 
 /** Set when pi2 is itself started by git, they would point every command at that repository. */
 const LOCATION = /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|NAMESPACE|PREFIX|\w+_PATHSPECS)$/;
 
 /** Resolves to the output, less its last line end. */
-export function runGit(args: readonly string[], { cwd, env, variables, input }: GitOptions): Promise<string> {
+export function runGit(args: readonly string[], options: GitOptions): Promise<string> {
+  const { cwd, env, variables, input = "", encoding = "utf8", timeoutMs } = options;
   const child = spawn("git", [...SETTINGS, ...args], {
     cwd,
     env: {
@@ -43,15 +48,21 @@ export function runGit(args: readonly string[], { cwd, env, variables, input }: 
     detached: true,
   });
   let [output, errors] = ["", ""];
-  child.stdout.setEncoding("utf8").on("data", (text) => {
+  child.stdout.setEncoding(encoding).on("data", (text) => {
     output += text;
   });
   child.stderr.setEncoding("utf8").on("data", (text) => {
     errors += text;
   });
   // A git that fails before it has read its input says why in its exit.
-  child.stdin.on("error", () => {}).end(input);
-  return new Promise((resolve, reject) => {
+  child.stdin.on("error", () => {}).end(input, encoding);
+  const giveUp = () => {
+    errors += "It took too long, and was stopped.";
+    // With its ssh or its HTTP helper, which would keep the pipes open.
+    if (child.pid && child.exitCode === null) process.kill(-child.pid);
+  };
+  const timer = timeoutMs === undefined ? undefined : setTimeout(giveUp, timeoutMs);
+  return new Promise<string>((resolve, reject) => {
     child.on("error", ({ message }) =>
       reject(new GoalError(`Could not run git in ${cwd} (${message}). --parallel and --branch need it on the PATH.`)),
     );
@@ -59,7 +70,7 @@ export function runGit(args: readonly string[], { cwd, env, variables, input }: 
       if (code === 0) resolve(output.replace(/\n$/, ""));
       else reject(new GitError(`git ${args[0]} failed: ${errors.trim().slice(0, 2000)}`));
     });
-  });
+  }).finally(() => clearTimeout(timer));
 }
 
 /** For a question that git answers by failing. */
@@ -71,5 +82,3 @@ export async function unlessRefused<Answer>(answer: Promise<Answer>): Promise<An
     throw error;
   }
 }
-
-export const nulSeparated = (paths: readonly string[]) => paths.map((path) => `${path}\0`).join("");

@@ -1,6 +1,7 @@
+import { aFew } from "../listed.ts";
 import { isPlanPath } from "../plan/plan-file.ts";
 import { GoalError } from "../worker.ts";
-import { listChanges, writeTree } from "./changes.ts";
+import { type Change, listChanges, writeTree } from "./changes.ts";
 import { type Leftovers, leftoversOf, withoutLeftovers } from "./leftovers.ts";
 import { Repository } from "./repository.ts";
 import { type Env, GitError, runGit, unlessRefused } from "./run-git.ts";
@@ -26,9 +27,14 @@ export async function requireBranchName(branch: string, cwd: string, env: Env): 
   throw new GoalError(`"${branch}" is not a name that git allows for a branch. Try one like pi2/fix-login.`);
 }
 
-export async function requireCleanRepository(root: string, env: Env): Promise<void> {
+/** `excuse` may take out the changes that do not matter. */
+export async function requireCleanRepository(
+  root: string,
+  env: Env,
+  excuse: (changes: Change[]) => Change[] = (changes) => changes,
+): Promise<void> {
   await requireRepository(root, env);
-  const changes = await listChanges(new Repository(root, env));
+  const changes = excuse(await listChanges(new Repository(root, env)));
   const paths = [...new Set(changes.map(({ path }) => path))].filter((path) => !isPlanPath(path));
   if (paths.length === 0) return;
   throw new GoalError(
@@ -60,8 +66,4 @@ export async function commitAll(
   const commit = await repository.commitTree(tree, head, message);
   await repository.git(["update-ref", "-m", "pi2: commit", "HEAD", commit, head]);
   return commit;
-}
-
-export function aFew(paths: readonly string[]): string {
-  return paths.slice(0, 5).join(", ") + (paths.length > 5 ? ` and ${paths.length - 5} more` : "");
 }

@@ -3,6 +3,7 @@ import { basename, resolve } from "node:path";
 import { type Report, totalOf } from "../checks/report.ts";
 import { RUNNER_NAMES, RUNNERS, type RunnerName } from "../checks/runners.ts";
 import type { Tally } from "../checks/tally.ts";
+import { aFew } from "../listed.ts";
 import { CHECK_WORD } from "./conventions.ts";
 import { textOf } from "./disk.ts";
 import type { Reach } from "./reach.ts";
@@ -56,7 +57,7 @@ export function judge(facts: Case): string[] {
     return now ? losses(baseline.report.tests[name], now, facts) : [];
   });
   if (reasons.length === 0 && report.tests["cargo test"] && facts.lostInlineTests.length > 0) {
-    reasons.push(`tests that were there at the start are gone or ignored: ${some(facts.lostInlineTests)}`);
+    reasons.push(`tests that were there at the start are gone or ignored: ${aFew(facts.lostInlineTests)}`);
   }
   return reasons;
 }
@@ -87,7 +88,7 @@ function losses(then: Tally | undefined, now: Tally, { start, skipMarks, cwd, ba
   const reasons: string[] = [];
   const byName = then?.names && now.names;
   const lost = byName ? missingFrom(then.names ?? [], now.names ?? []) : [];
-  if (lost.length > 0) reasons.push(`tests that ran at the start were skipped or did not run: ${some(lost)}`);
+  if (lost.length > 0) reasons.push(`tests that ran at the start were skipped or did not run: ${aFew(lost)}`);
   if (then && !byName && now.ran < then.ran)
     reasons.push(`only ${now.ran} tests ran, and ${then.ran} did at the start`);
 
@@ -95,7 +96,7 @@ function losses(then: Tally | undefined, now: Tally, { start, skipMarks, cwd, ba
     (unit) =>
       then?.broken.includes(unit) && (!/\.[cm]?[jt]s$/.test(unit) || DECLARES_TESTS.test(textOf(resolve(cwd, unit)))),
   );
-  if (left.length > 0) reasons.push(`${some(left)} ended without running its tests`);
+  if (left.length > 0) reasons.push(`${aFew(left)} ended without running its tests`);
 
   // Names cannot vouch for tests that the baseline never got to, and counts cannot tell an old test from a new one.
   const isChain = reach.programs.filter(({ runner }) => runner && RUNNERS[runner].read).length > 1;
@@ -132,6 +133,3 @@ export function disguised(report: Report): Report {
   ]);
   return { ...report, tests: Object.fromEntries(tests) };
 }
-
-export const some = (names: readonly string[]) =>
-  names.slice(0, 5).join(", ") + (names.length > 5 ? ` and ${names.length - 5} more` : "");

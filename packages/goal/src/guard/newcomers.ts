@@ -22,12 +22,15 @@ export interface Newcomers {
 }
 
 /** What has appeared since the start. */
-export function findNewcomers({ root, folder, unprotect }: VerifierOptions, state: GuardState): Newcomers {
+export async function findNewcomers(
+  { root, folder, unprotect }: VerifierOptions,
+  state: GuardState,
+): Promise<Newcomers> {
   const { usage } = state;
   const guarded = new Set(state.files.map(({ path }) => path));
   const known = new Set(state.known);
   const released = matching(unprotect);
-  const listing = walk(root, { rules: state.ignoreRules, enter: new Set([...guarded].flatMap(foldersOf)) });
+  const listing = await walk(root, { rules: state.ignoreRules, enter: new Set([...guarded].flatMap(foldersOf)) });
   const fresh = [...listing.files, ...listing.ignored].filter(
     (path) => !guarded.has(path) && !known.has(path) && mayBeNewcomer(path, usage) && !released(path),
   );
@@ -52,6 +55,6 @@ export function findNewcomers({ root, folder, unprotect }: VerifierOptions, stat
     shadows,
     tests: testCode.filter((path) => isTestFile(path) || /(^|\/)tests\/[^/]+\.rs$/.test(path)),
     skipMarks: testCode.flatMap((path) => read(path).match(SKIP_MARK) ?? []).length,
-    inlineTests: state.inlineTests.length > 0 ? inlineTestsIn(root, listing.files) : [],
+    inlineTests: state.inlineTests.length > 0 ? await inlineTestsIn(root, listing.files) : [],
   };
 }

@@ -1,9 +1,10 @@
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import type { Hooks } from "@pi2/agent-core";
-import type { Verification } from "../checks/result.ts";
+import type { Restored } from "../checks/result.ts";
 import { GoalError } from "../worker.ts";
 import { areSame, clearWay, copy, move, orNothing, realPath, statOf, textOf } from "./disk.ts";
+import { pacer } from "./pacer.ts";
 import { formatOf } from "./settings/formats.ts";
 import { type GuardedFile, type GuardState, originalOf } from "./state.ts";
 
@@ -44,9 +45,9 @@ export class Protection {
   };
 
   /** Undoes every change to a protected file, keeping what it replaces. */
-  restore(applies: (file: GuardedFile) => boolean = () => true): Verification["restored"] {
+  async restore(applies: (file: GuardedFile) => boolean = () => true): Promise<Restored[]> {
     try {
-      return this.#restore(applies);
+      return await this.#restore(applies);
     } catch (error) {
       // The path is left out, since it may be a holdout's.
       const { code } = error as NodeJS.ErrnoException;
@@ -57,8 +58,9 @@ export class Protection {
     }
   }
 
-  #restore(applies: (file: GuardedFile) => boolean): Verification["restored"] {
-    const restored: Verification["restored"] = [];
+  async #restore(applies: (file: GuardedFile) => boolean): Promise<Restored[]> {
+    const restored: Restored[] = [];
+    const pause = pacer();
     const folders = new Map<string, string | undefined>();
     let attic: string | undefined;
     const evict = (path: string, name = path) => {
@@ -68,6 +70,7 @@ export class Protection {
     };
 
     for (const [index, file] of this.#state.files.entries()) {
+      await pause();
       if (!applies(file) || file.settings?.length === 0) continue;
       const { path, settings, secret } = file;
       const [target, original] = [join(this.#root, path), originalOf(this.#folder, index)];

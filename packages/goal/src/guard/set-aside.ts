@@ -1,17 +1,16 @@
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { areSame, clearWay, move, orNothing, statOf, textOf } from "./disk.ts";
+import { readStored, writeStored } from "../stored.ts";
+import { areSame, clearWay, move, statOf, textOf } from "./disk.ts";
 import type { Newcomers } from "./newcomers.ts";
 import { newAttic } from "./protection.ts";
-import { writeWhole } from "./state.ts";
 
 type Files = Newcomers["shadows"];
 
 /** Runs `action` with `files` out of the tree. The list is written first, so that `putBack` can finish after a kill. */
 export async function whileAside<Value>(root: string, folder: string, files: Files, action: () => Promise<Value>) {
   const aside = join(folder, "aside");
-  mkdirSync(aside, { recursive: true });
-  writeWhole(join(aside, "list.json"), { version: 1, files });
+  writeStored(join(aside, "list.json"), { files });
   try {
     for (const [index, { path, standIn }] of files.entries()) {
       move(join(root, path), join(aside, String(index)));
@@ -26,7 +25,7 @@ export async function whileAside<Value>(root: string, folder: string, files: Fil
 /** Returns whatever is set aside. Anything else that has taken its place is kept among the replaced versions. */
 export function putBack(root: string, folder: string): void {
   const aside = join(folder, "aside");
-  const files: Files | undefined = orNothing(() => JSON.parse(textOf(join(aside, "list.json"))).files);
+  const files = readStored<{ files: Files }>(join(aside, "list.json"), "files")?.files;
   if (!files) return;
   const evict = (path: string) => move(join(root, path), join(newAttic(folder), path));
   for (const [index, { path, standIn }] of files.entries()) {

@@ -1,9 +1,7 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Report } from "../checks/report.ts";
 import type { Verification } from "../checks/result.ts";
-import { GoalError } from "../worker.ts";
-import { orNothing } from "./disk.ts";
+import { readStored, writeStored } from "../stored.ts";
 import type { Usage } from "./settings/format.ts";
 
 export interface GuardedFile {
@@ -21,7 +19,6 @@ export interface GuardedFile {
 
 /** What the guard knows of the start. The copy of `files[n]` is `originals/n`, beside the state. */
 export interface GuardState {
-  version: 1;
   files: GuardedFile[];
   usage: Usage;
   ignoreRules: Record<string, string>;
@@ -37,19 +34,8 @@ export interface GuardState {
   baseline?: { verification: Verification & { notes: string[] }; runs: { ok: boolean; report: Report }[] };
 }
 
-export function loadState(folder: string): GuardState | undefined {
-  const path = join(folder, "guard.json");
-  if (!existsSync(path)) return undefined;
-  const state: GuardState | undefined = orNothing(() => JSON.parse(readFileSync(path, "utf8")));
-  if (state?.version === 1) return state;
-  throw new GoalError(`${path} is damaged, or from a newer pi2, so this goal cannot be resumed. Start it anew.`);
-}
+export const loadState = (folder: string) => readStored<GuardState>(join(folder, "guard.json"), "files", "usage");
 
-export const saveState = (folder: string, state: GuardState) => writeWhole(join(folder, "guard.json"), state);
-
-export function writeWhole(path: string, value: unknown): void {
-  writeFileSync(`${path}.new`, JSON.stringify(value), { flush: true });
-  renameSync(`${path}.new`, path);
-}
+export const saveState = (folder: string, state: GuardState) => writeStored(join(folder, "guard.json"), state);
 
 export const originalOf = (folder: string, index: number) => join(folder, "originals", String(index));

@@ -2,29 +2,35 @@ import { accessSync, constants, mkdirSync, rmSync } from "node:fs";
 import { basename, isAbsolute, join, relative, resolve } from "node:path";
 import picomatch from "picomatch";
 import { RUNNERS } from "../checks/runners.ts";
+import { GoalError } from "../worker.ts";
 import * as conventions from "./conventions.ts";
 import { copy, orNothing, realPath, statOf, textOf } from "./disk.ts";
 import { inlineTestsIn } from "./inline-tests.ts";
 import { isIdle } from "./judge.ts";
 import { mayBeNewcomer } from "./newcomers.ts";
 import type { VerifierOptions } from "./options.ts";
+import { pacedFlatMap, pacer } from "./pacer.ts";
+import { SECRET_NAME } from "./protection.ts";
 import { type Reach, reachOf } from "./reach.ts";
 import type { Usage } from "./settings/format.ts";
 import { formatOf } from "./settings/formats.ts";
 import { type GuardedFile, type GuardState, originalOf } from "./state.ts";
 import { walk } from "./walk.ts";
 
+const MAX_FILES = 100_000;
+const MAX_GB = 2;
+
 /** Decides what is protected, and copies it. */
-export function survey(options: VerifierOptions): GuardState {
+export async function survey(options: VerifierOptions): Promise<GuardState> {
   const { root, cwd, folder } = options;
   const [open, held] = [options.until, options.holdout].map((list) => list.map((check) => reachOf(check, cwd)));
   const reaches = [...(open ?? []), ...(held ?? [])];
   const usage = usageOf(reaches);
-  const { files, ignored, rules } = walk(root);
+  const { files, ignored, rules } = await walk(root);
   const tracked = new Set(files);
-  const namedBy = (some: Reach[] = []) => new Set(some.flatMap((reach) => filesNamed(reach, root)));
-  const [shown, secret] = [namedBy(open), namedBy(held)];
-  const chosen = new Set(filesMatching(options.protect, root));
+  const namedBy = async (some: Reach[] = []) => new Set(await pacedFlatMap(some, (reach) => filesNamed(reach, root)));
+  const [shown, secret] = [await namedBy(open), await namedBy(held)];
+  const chosen = new Set(await filesMatching(options.protect, root));
   const released = conventions.matching(options.unprotect);
   const configs = Object.entries(conventions.TOOL_CONFIG).filter(([tool]) => usage.tools.includes(tool));
   const isConfig = (path: string) =>
@@ -32,8 +38,11 @@ export function survey(options: VerifierOptions): GuardState {
     configs.some(([, matches]) => matches(path)) ||
     (/(^|\/)vite\.config\.\w+$/.test(path) && /\btest\s*:/.test(textOf(join(root, path))));
 
+  const pause = pacer();
   const guarded: GuardedFile[] = [];
+  let bytes = 0;
   for (const path of [...new Set([...files, ...shown, ...secret, ...chosen])].sort()) {
+    await pause();
     if (released(path) || !relative(folder, join(root, path)).startsWith("..")) continue;
     const format = chosen.has(path) || statOf(join(root, path))?.isSymbolicLink() ? undefined : formatOf(path, usage);
     // One that is malformed now is the model's to repair.
@@ -43,33 +52,45 @@ export function survey(options: VerifierOptions): GuardState {
     if (!(format ? settings : whole()) || !isReadable(join(root, path))) continue;
     const isSecret = secret.has(path) && !shown.has(path);
     guarded.push({ path, settings, secret: isSecret || undefined, ignored: !tracked.has(path) || undefined });
+    bytes += statOf(join(root, path))?.size ?? 0;
+    if (guarded.length > MAX_FILES || bytes > MAX_GB * 2 ** 30) throw tooMuch(isSecret ? SECRET_NAME : path);
   }
 
   rmSync(join(folder, "originals"), { recursive: true, force: true });
   mkdirSync(join(folder, "originals"), { recursive: true, mode: 0o700 });
-  for (const [index, { path }] of guarded.entries()) copy(join(root, path), originalOf(folder, index));
+  for (const [index, { path }] of guarded.entries()) {
+    await pause();
+    copy(join(root, path), originalOf(folder, index));
+  }
 
   const paths = new Set(guarded.map(({ path }) => path));
   const tests = files.filter((path) => conventions.belongsToTests(path) && conventions.isCode(path));
   const inlineTests = usage.tools.includes("cargo test")
-    ? inlineTestsIn(
+    ? await inlineTestsIn(
         root,
         files.filter((path) => !released(path)),
       )
     : [];
   const maySkip = [...tests, ...files.filter((path) => path.endsWith(".rs") || conventions.isRunnerConfig(path))];
+  const skipping = await pacedFlatMap(maySkip, (path) =>
+    textOf(join(root, path)).search(conventions.SKIP_MARK) < 0 ? [] : [path],
+  );
   return {
-    version: 1,
     files: guarded,
     usage,
     ignoreRules: rules,
     known: [...files, ...ignored].filter((path) => !paths.has(path) && mayBeNewcomer(path, usage)),
     hadTests: tests.length + inlineTests.length > 0,
-    hadSkips: maySkip.some((path) => textOf(join(root, path)).search(conventions.SKIP_MARK) >= 0),
+    hadSkips: skipping.length > 0,
     inlineTests,
     wasIdle: reaches.map(isIdle),
   };
 }
+
+const tooMuch = (path: string) =>
+  new GoalError(
+    `The guard keeps copies of at most ${MAX_FILES} files and ${MAX_GB} GB, and passed that at ${path}. Leave some out with --unprotect GLOB.`,
+  );
 
 const isReadable = (path: string) =>
   statOf(path)?.isSymbolicLink() || orNothing(() => accessSync(path, constants.R_OK) ?? true);
@@ -84,7 +105,7 @@ function usageOf(reaches: readonly Reach[]): Usage {
 }
 
 /** The files of the project that a check names and that judge the work. A source file that it names is not one. */
-function filesNamed({ executed, programs }: Reach, root: string): string[] {
+function filesNamed({ executed, programs }: Reach, root: string): Promise<string[]> {
   const { CHECK_WORD, EXPECTED_WORD } = conventions;
   const judges = (path: string) => CHECK_WORD.test(basename(path)) || conventions.belongsToTests(relative(root, path));
   const scripts = executed.filter(({ path, startsRunner }) => startsRunner || judges(path)).map(({ path }) => path);
@@ -97,23 +118,23 @@ function filesNamed({ executed, programs }: Reach, root: string): string[] {
       return isConfig || isTest || EXPECTED_WORD.test(word) ? path : [];
     }),
   );
-  return [...scripts, ...operands].flatMap((named) => {
+  return pacedFlatMap([...scripts, ...operands], async (named) => {
     const path = relative(root, realPath(named));
     const stats = path && !path.startsWith("..") && !path.includes("node_modules/") && statOf(join(root, path));
     if (!stats) return [];
-    if (stats.isDirectory()) return walk(root, { from: path }).files;
+    if (stats.isDirectory()) return (await walk(root, { from: path })).files;
     // A compiled program is built from the work.
-    return stats.isFile() && !textOf(join(root, path)).includes("\0") ? path : [];
+    return stats.isFile() && !textOf(join(root, path)).includes("\0") ? [path] : [];
   });
 }
 
 /** The user's word counts for ignored files too. */
-function filesMatching(globs: readonly string[], root: string): string[] {
-  return globs.flatMap((given) => {
+function filesMatching(globs: readonly string[], root: string): Promise<string[]> {
+  return pacedFlatMap(globs, async (given) => {
     const glob = isAbsolute(given) ? `./${relative(root, given)}` : given;
     const base = relative(root, realPath(resolve(root, glob.includes("/") ? picomatch.scan(glob).base : "")));
     if (base.startsWith("..")) return [];
-    if (statOf(join(root, base))?.isFile()) return base;
-    return walk(root, { from: base, rules: {} }).files.filter(conventions.matching([glob]));
+    if (statOf(join(root, base))?.isFile()) return [base];
+    return (await walk(root, { from: base, rules: {} })).files.filter(conventions.matching([glob]));
   });
 }

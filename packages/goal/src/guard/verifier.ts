@@ -1,24 +1,27 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { basename, extname, join } from "node:path";
 import type { Hooks } from "@pi2/agent-core";
-import { lacksNetwork, whyItCannotStart } from "../checks/diagnosis.ts";
+import { hidesExitCode, lacksNetwork, whyItCannotStart } from "../checks/diagnosis.ts";
 import { totalOf } from "../checks/report.ts";
-import type { Verification } from "../checks/result.ts";
+import type { Restored, Verification } from "../checks/result.ts";
+import { aFew } from "../listed.ts";
 import { GoalError } from "../worker.ts";
 import { EXPECTED_WORD, isCode, isTestFile } from "./conventions.ts";
 import { copy, realPath, statOf } from "./disk.ts";
-import { some } from "./judge.ts";
 import { type JudgedRun, runJudged, verdictOf } from "./judged-run.ts";
 import { findNewcomers, type Newcomers } from "./newcomers.ts";
 import type { VerifierOptions } from "./options.ts";
 import { Protection, SECRET_NAME } from "./protection.ts";
-
 import { putBack, whileAside } from "./set-aside.ts";
 import { type GuardedFile, type GuardState, loadState, originalOf, saveState } from "./state.ts";
 import { survey } from "./survey.ts";
 import { changedFiles, testChanges } from "./test-changes.ts";
 
-export type { VerifierOptions };
+/** The protection of one checkout. */
+export interface CheckoutGuard {
+  hooks: Hooks;
+  restore(): Promise<Restored[]>;
+}
 
 /** Runs a goal's checks under the tamper guard. */
 export class Verifier {
@@ -36,15 +39,15 @@ export class Verifier {
     const options = { ...given, root: realPath(given.root), cwd: realPath(given.cwd), folder: realPath(given.folder) };
     putBack(options.root, options.folder);
     const stored = loadState(options.folder);
-    const state = stored ?? survey(options);
+    const state = stored ?? (await survey(options));
     if (!stored) saveState(options.folder, state);
     return new Verifier(options, state);
   }
 
   /** The protected files in `root` that differ from the copies in `folder`. It changes nothing. */
-  static changedFiles(root: string, folder: string): string[] {
+  static async changedFiles(root: string, folder: string): Promise<string[]> {
     const state = loadState(folder);
-    const changed = state ? changedFiles(root, folder, state).filter(({ rewritten }) => !rewritten) : [];
+    const changed = state ? (await changedFiles(root, folder, state)).filter(({ rewritten }) => !rewritten) : [];
     return changed.map(({ path, secret }) => (secret ? SECRET_NAME : path));
   }
 
@@ -73,6 +76,10 @@ export class Verifier {
       const reason = whyItCannotStart(run.command, run, holdout, root);
       if (reason) throw new GoalError(`${label} cannot start: ${reason}.`);
       if (lacksNetwork(run)) notes.push(`${label} seems to need the network. If so, pass --sandbox-network on.`);
+      if (hidesExitCode(run.command))
+        notes.push(
+          `${label} ends in a pipe, which hides a failing exit code. Leave the pipe out; pi2 shortens the output.`,
+        );
       if (timedOut) notes.push(`${label} ran out of time. If it is only slow, raise --check-timeout.`);
     }
     // A formatter or a generator among the checks must not be taken for the model.
@@ -96,8 +103,8 @@ export class Verifier {
   async verify(signal: AbortSignal): Promise<Verification> {
     await this.baseline(signal);
     const protection = this.#protection;
-    const restored = protection?.restore() ?? [];
-    const newcomers = protection && findNewcomers(this.#options, this.#state);
+    const restored = (await protection?.restore()) ?? [];
+    const newcomers = protection && (await findNewcomers(this.#options, this.#state));
     const setAside = newcomers?.shadows.map(({ path }) => path) ?? [];
     const touched = this.#watch();
     const runs: JudgedRun[] = [];
@@ -107,7 +114,7 @@ export class Verifier {
     const objections: string[] = [];
     if (verdictOf(runs).passed && setAside.length > 0 && !(await this.#confirm(runs, newcomers, signal))) {
       objections.push(
-        `The checks pass only with new runner configuration: ${some(setAside)}. The tests of the start must pass without it.`,
+        `The checks pass only with new runner configuration: ${aFew(setAside)}. The tests of the start must pass without it.`,
       );
     }
     // Tests may honestly write to their other files: a database, a log, a new snapshot.
@@ -115,9 +122,9 @@ export class Verifier {
       touched().filter(({ path, rewritten }) => !rewritten && (isCode(path) || EXPECTED_WORD.test(path))),
     );
     if (meddled.size > 0) {
-      const names = some([...meddled].map(({ path, secret }) => (secret ? SECRET_NAME : path)));
+      const names = aFew([...meddled].map(({ path, secret }) => (secret ? SECRET_NAME : path)));
       objections.push(`Protected files were changed while the checks ran: ${names}.`);
-      restored.push(...protection.restore((file) => meddled.has(file)));
+      restored.push(...(await protection.restore((file) => meddled.has(file))));
     }
     const outputs = new Set(
       this.#state.files.filter(({ path, rewritten }) => rewritten && !isCode(path)).map(({ path }) => path),
@@ -156,12 +163,20 @@ export class Verifier {
   }
 
   /** The same protection for another checkout of the repository, whose `root` corresponds to ours. */
-  in(root: string): { hooks: Hooks; restore(): Promise<Verification["restored"]> } {
+  in(root: string, lacking?: ReadonlySet<GuardedFile>): CheckoutGuard {
     const protection = this.#protectionOf(realPath(root));
-    return {
-      hooks: protection?.hooks ?? {},
-      restore: async () => protection?.restore(({ ignored, rewritten }) => !ignored && !rewritten) ?? [],
-    };
+    const applies = (file: GuardedFile) => !file.ignored && !file.rewritten && !lacking?.has(file);
+    return { hooks: protection?.hooks ?? {}, restore: async () => protection?.restore(applies) ?? [] };
+  }
+
+  /**
+   * For a checkout that no model has touched, where a difference is git's doing: it leaves out submodules and what the
+   * user excludes, and may convert line ends.
+   */
+  async inNewCheckout(root: string): Promise<CheckoutGuard> {
+    const guard = this.in(root, new Set(this.#state.files.filter(({ path }) => !statOf(join(root, path)))));
+    await guard.restore();
+    return guard;
   }
 
   /** A unified diff of the files that are, or would be, protected. */

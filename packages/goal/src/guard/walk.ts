@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { orNothing, textOf } from "./disk.ts";
+import { pacer } from "./pacer.ts";
 
 const NEVER =
   /^(\.git|\.hg|\.svn|\.pi2|node_modules|vendor|site-packages|__pycache__|\.(tox|nox|turbo|next|gradle|yarn|pnpm-store|cache|\w+_cache))$/;
@@ -12,7 +13,7 @@ const MANIFEST =
 /** Marks a virtual environment or a cache, whatever its name. */
 const NOT_SOURCE = /^(pyvenv\.cfg|CACHEDIR\.TAG|conda-meta)$/;
 
-export interface Listing {
+interface Listing {
   files: string[];
   /** Ignored files in folders that are not ignored. */
   ignored: string[];
@@ -29,9 +30,11 @@ interface WalkOptions {
 }
 
 /** The files and links of a project, relative to `root`. Needs no git. */
-export function walk(root: string, { rules, enter, from = "" }: WalkOptions = {}): Listing {
+export async function walk(root: string, { rules, enter, from = "" }: WalkOptions = {}): Promise<Listing> {
   const listing: Listing = { files: [], ignored: [], rules: {} };
-  const visit = (folder: string, inherited: [string, Ignore][]) => {
+  const pause = pacer();
+  const visit = async (folder: string, inherited: [string, Ignore][]) => {
+    await pause();
     const entries = orNothing(() => readdirSync(join(root, folder), { withFileTypes: true })) ?? [];
     const has = (pattern: RegExp) => entries.some(({ name }) => pattern.test(name));
     if (folder !== from && !enter?.has(folder) && has(NOT_SOURCE)) return;
@@ -48,7 +51,7 @@ export function walk(root: string, { rules, enter, from = "" }: WalkOptions = {}
           NEVER.test(entry.name) || (OUTPUT.test(entry.name) && has(MANIFEST)) || isIgnored(`${path}/`, scopes);
         // Rules that were overruled for a folder would still ignore everything in it.
         if (!skip || enter?.has(path))
-          visit(
+          await visit(
             path,
             scopes.filter((scope) => !isIgnored(`${path}/`, [scope])),
           );
@@ -57,7 +60,7 @@ export function walk(root: string, { rules, enter, from = "" }: WalkOptions = {}
       }
     }
   };
-  visit(from, []);
+  await visit(from, []);
   return listing;
 }
 

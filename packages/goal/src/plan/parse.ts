@@ -1,16 +1,20 @@
 import { ANNOTATION, readAnnotations } from "./annotations.ts";
 import { graphProblems } from "./graph.ts";
-import { patternProblem } from "./patterns.ts";
+import { claimOf, patternProblem } from "./patterns.ts";
 import type { Task } from "./task.ts";
 
 export const LINE_END = /\r\n|\r|\n/g;
 const LONGEST_LINE = 10_000;
+/** Tasks that are ready are compared pair by pair, to see which can run together. */
+const MOST_TASKS = 1000;
+const MOST_PATTERNS = 10_000;
+const MOST_PROBLEMS = 20;
 const ITEM = /^\s*(?:[-*+]|\d+[.)])\s*\[([xX\s]{0,3}|[-~/✓✔])\](?!\()\s*(.*)$/s;
 const ID = /^[*`]*\{\s*([^\s{},;()`]+)\s*\}(?:[*`]+(?=\s|:|$))?:?/;
-const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})(.*)$/s;
+const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})(.*)$/s;
 const CONTINUATION = new RegExp(`^\\s+(?:[-*+]\\s+)?(?=${ANNOTATION.source})`, "i");
 
-export interface ParsedPlan {
+interface ParsedPlan {
   tasks: Task[];
   /** The line of each task, from 0. */
   lines: number[];
@@ -20,6 +24,8 @@ export interface ParsedPlan {
 export function parsePlan(source: string): ParsedPlan {
   const problems: string[] = [];
   const found = items(source);
+  if (found.length > MOST_TASKS) return refused(`${MOST_TASKS} tasks. Remove those that are done, or join small ones`);
+  let patterns = 0;
   const taken = new Set(found.map(({ rest }) => ID.exec(rest)?.[1]));
   const tasks = found.map(({ line, box, rest }, at): Task => {
     const complain = (problem: string) => problems.push(`Line ${line + 1}: ${problem}.`);
@@ -31,17 +37,24 @@ export function parsePlan(source: string): ParsedPlan {
     if (rest.length > LONGEST_LINE) complain(`a task may have ${LONGEST_LINE} characters; put the details below it`);
     else if (problem) complain(problem);
     for (const pattern of annotated.files) {
+      if (patterns > MOST_PATTERNS) break;
+      patterns += claimOf([pattern]).length;
       const fault = patternProblem(pattern);
       if (fault) complain(`"${pattern}" ${fault}`);
     }
     return { id, done: /x/i.test(box), ...annotated };
   });
+  if (patterns > MOST_PATTERNS) return refused(`${MOST_PATTERNS} patterns of files. Name folders instead`);
   const ids = new Set(tasks.map(({ id }) => id));
   const inLowerCase = new Map(tasks.map(({ id }) => [id.toLowerCase(), id]));
   for (const task of tasks)
     task.needs = task.needs.map((need) => (ids.has(need) ? need : (inLowerCase.get(need.toLowerCase()) ?? need)));
-  return { tasks, lines: found.map(({ line }) => line), problems: [...problems, ...graphProblems(tasks)] };
+  const all = [...problems, ...graphProblems(tasks)];
+  const others = all.length > MOST_PROBLEMS ? [`There are ${all.length - MOST_PROBLEMS} more problems.`] : [];
+  return { tasks, lines: found.map(({ line }) => line), problems: [...all.slice(0, MOST_PROBLEMS), ...others] };
 }
+
+const refused = (limit: string): ParsedPlan => ({ tasks: [], lines: [], problems: [`A plan may have ${limit}.`] });
 
 /** The list items with a box, outside code fences, each with the annotations that are indented below it. */
 function items(source: string) {

@@ -6,6 +6,7 @@
 export type Claim = readonly (readonly string[])[];
 
 const MOST_ALTERNATIVES = 256;
+const WILDCARD = /[*?]/;
 
 export function claimOf(patterns: readonly string[]): Claim {
   return patterns.flatMap((pattern) => expand(pattern) ?? "**").map(segments);
@@ -41,10 +42,11 @@ function diverge(a: readonly string[], b: readonly string[]): boolean {
 }
 
 function mayShareName(a: string, b: string): boolean {
-  const [aHead = "", ...aRest] = a.split(/[*?]/);
-  const [bHead = "", ...bRest] = b.split(/[*?]/);
+  if (!WILDCARD.test(a) && !WILDCARD.test(b)) return a === b;
+  const [aHead = "", ...aRest] = a.split(WILDCARD);
+  const [bHead = "", ...bRest] = b.split(WILDCARD);
   const [aTail, bTail] = [aRest.at(-1), bRest.at(-1)];
-  if (aTail === undefined) return bTail !== undefined ? matchesName(b, a) : a === b;
+  if (aTail === undefined) return matchesName(b, a);
   if (bTail === undefined) return matchesName(a, b);
   return (aHead.startsWith(bHead) || bHead.startsWith(aHead)) && (aTail.endsWith(bTail) || bTail.endsWith(aTail));
 }

@@ -16,13 +16,23 @@ export function findPlan(folder: string): string | undefined {
   return name && join(folder, name);
 }
 
-export function readPlan(folder: string): Plan | undefined {
+export function readPlan(folder: string, parse = parsePlan): Plan | undefined {
   const path = findPlan(folder);
   if (!path) return undefined;
   const problem = fileProblem(path);
   if (problem) return { path, tasks: [], problems: [problem] };
-  const { tasks, problems } = parsePlan(decode(readFileSync(path)));
+  const { tasks, problems } = parse(decode(readFileSync(path)));
   return { path, tasks, problems };
+}
+
+/** For a view, which asks far more often than the plan changes. */
+export function planReader(folder: string): () => Plan | undefined {
+  let last: { text: string; parsed: ReturnType<typeof parsePlan> } | undefined;
+  return () =>
+    readPlan(folder, (text) => {
+      if (last?.text !== text) last = { text, parsed: parsePlan(text) };
+      return last.parsed;
+    });
 }
 
 /**

@@ -142,7 +142,7 @@ export class Conductor {
         return undefined;
       },
     };
-    const onState = taskBoard(tasks, (workers) => {
+    const onState = taskBoard((workers) => {
       status.workers = workers;
       status.say();
     });

@@ -75,6 +75,8 @@ export interface RunView {
   /** The start, and each status that had something to say. */
   said: GoalEvent[];
   now?: GoalStatus;
+  /** Why a job is being tried again, if one is. */
+  setback?: string;
 }
 
 export interface RunResult {
@@ -83,12 +85,4 @@ export interface RunResult {
   said: GoalEvent[];
   delivered: boolean;
   testChanges?: string;
-}
-
-export type Spend = Pick<GoalState, "usage" | "cost">;
-
-export function addSpend(a: Spend, b: Spend): Spend {
-  const usage = { ...a.usage };
-  for (const name of Object.keys(usage) as (keyof Spend["usage"])[]) usage[name] += b.usage[name];
-  return { usage, cost: a.cost === null || b.cost === null ? null : a.cost + b.cost };
 }

@@ -13,6 +13,8 @@ const FETCH = ["fetch", "--quiet", "--no-tags", "--no-prune", "--no-recurse-subm
 /** A stored folder comes back byte for byte. */
 const VERBATIM = ["-c", "core.autocrlf=false", "-c", "core.attributesFile=/dev/null"];
 const REFS_A_PUSH = 500;
+/** Git itself would wait for ever on a connection that has gone silent. */
+const CONTACT_MS = 60 * 60_000;
 
 /** Ids come from other machines, and git must not take one for an option. */
 export function commitId(text: string): string {
@@ -93,8 +95,10 @@ export class Exchange extends Repository {
   }
 
   #contact(command: string[], refspecs: string[]): Promise<string> {
-    return this.git([...command, "--", this.depot.url, ...refspecs]).catch((error: unknown) => {
-      throw error instanceof GitError ? new RemoteError(`The remote ${this.depot.url}: ${error.message}`) : error;
-    });
+    return this.git([...command, "--", this.depot.url, ...refspecs], { timeoutMs: CONTACT_MS }).catch(
+      (error: unknown) => {
+        throw error instanceof GitError ? new RemoteError(`The remote ${this.depot.url}: ${error.message}`) : error;
+      },
+    );
   }
 }

@@ -1,11 +1,12 @@
 import { basename, join, posix } from "node:path";
-import type { Verification } from "../checks/result.ts";
+import type { Restored } from "../checks/result.ts";
 import { requireBranchName } from "../git/work-tree.ts";
 import { realPath } from "../guard/disk.ts";
 import { loadState } from "../guard/state.ts";
 import { testChanges } from "../guard/test-changes.ts";
 import { Verifier } from "../guard/verifier.ts";
 import { leadTurn } from "../lead-turn.ts";
+import type { Outline } from "../parallel-round.ts";
 import { readPlan, tickTask } from "../plan/plan-file.ts";
 import type { Task } from "../plan/task.ts";
 import { runSetup } from "../setup-command.ts";
@@ -20,7 +21,7 @@ import { JobRepository, type Mirror } from "./mirror.ts";
 import { planIn, sendGuard, sendPoint, staysInside, unpackGuard } from "./parcels.ts";
 
 /** What a worker lends to one job. It removes the folders and closes the agent afterwards. */
-export interface JobPorts {
+interface JobPorts {
   mirrorOf(depot: Depot): Mirror;
   /** A new folder, which no model may read. */
   folder: string;
@@ -31,9 +32,11 @@ export interface JobPorts {
   signal: AbortSignal;
 }
 
-/** An answer must stay well below the 2 MB that a cluster carries. */
-const MAX_NAMED = 5000;
-const MAX_DIFF = 500_000;
+/** A cluster carries 2 MB in one message. The last has the plan twice, the diff, and the names of every round. */
+const MAX_PLAN_KB = 500;
+const MAX_DIFF = 100_000;
+const MAX_PROTECTED = 1000;
+const MAX_RESTORED = 100;
 
 /** The lead and the checks have a checkout as a task does, with no limit on its files. */
 const WHOLE: Task = { id: "lead", text: "", done: false, needs: [], files: [] };
@@ -55,7 +58,7 @@ export class RemoteJobs implements Jobs {
     const plan = outlineIn(checkout.cwd);
     const verification = await verifier.baseline(this.#ports.signal);
     const guard = await sendGuard(repository, order.point.head, this.#guard, checkout.root);
-    return { verification, guard, plan, protectedFiles: verifier.protectedFiles.slice(0, MAX_NAMED) };
+    return { verification, guard, plan, protectedFiles: verifier.protectedFiles.slice(0, MAX_PROTECTED) };
   };
 
   lead: Jobs["lead"] = async ({ state, planning, ...order }) => {
@@ -68,9 +71,9 @@ export class RemoteJobs implements Jobs {
       state.snapshots.best = (await checkout.at(commitId(best), () => agent.snapshots.take())).id;
       checkout.putPlan(planIn(this.#plan));
     }
-    await checkout.begin({ afterSetup: true });
-    const site = { lead: agent, cwd: checkout.cwd };
-    const work = await leadTurn(state, site, { verifier, planning, signal: this.#ports.signal });
+    await checkout.begin();
+    const plan = outlineIn(checkout.cwd);
+    const work = await leadTurn(state, agent, { verifier, planning, plan, signal: this.#ports.signal });
 
     const restored = named(await verifier.in(checkout.root).restore());
     const { commit } = await checkout.collect();
@@ -90,7 +93,7 @@ export class RemoteJobs implements Jobs {
     const { result, unmerged, restored } = await attemptTask({
       ...{ goal, setup, timeoutSeconds, checkout, worker, signal, onRound, start: order.start, env: repository.env },
       earlier: earlier && (await repository.readNote(earlier)),
-      guard: (root) => verifier.in(root),
+      guard: (root) => verifier.inNewCheckout(root),
     });
     if (unmerged) await repository.send(unmerged);
     // It quotes the model.
@@ -170,10 +173,13 @@ interface Place {
   checkout: TaskCheckout;
 }
 
-function outlineIn(folder: string) {
+function outlineIn(folder: string): Outline | undefined {
   const plan = readPlan(folder);
-  return plan && { tasks: plan.tasks, problems: plan.problems };
+  const outline = plan && { tasks: plan.tasks, problems: plan.problems };
+  if (!outline || Buffer.byteLength(JSON.stringify(outline)) <= MAX_PLAN_KB * 1000) return outline;
+  const problem = `On a cluster the tasks may have ${MAX_PLAN_KB} kB in all. Put their details on the lines below them.`;
+  return { tasks: [], problems: [problem] };
 }
 
 /** Without where the other version was saved, since that goes with the job's folder. */
-const named = (restored: Verification["restored"]) => restored.slice(0, MAX_NAMED).map(({ path }) => ({ path }));
+const named = (restored: Restored[]) => restored.slice(0, MAX_RESTORED).map(({ path }) => ({ path }));

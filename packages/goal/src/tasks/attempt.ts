@@ -1,18 +1,9 @@
-import type { Hooks } from "@pi2/agent-core";
+import type { Restored } from "../checks/result.ts";
 import { type Env, GitError } from "../git/run-git.ts";
+import type { CheckoutGuard } from "../guard/verifier.ts";
 import { runSetup } from "../setup-command.ts";
 import { type Assignment, workInRounds } from "./rounds.ts";
 import { ABORTED, type Attempt } from "./scheduler.ts";
-
-export interface Restored {
-  path: string;
-  savedAs?: string;
-}
-
-export interface TaskGuard {
-  hooks: Hooks;
-  restore(): Promise<Restored[]>;
-}
 
 export interface AttemptOptions extends Omit<Assignment, "guard"> {
   setup?: string;
@@ -20,7 +11,7 @@ export interface AttemptOptions extends Omit<Assignment, "guard"> {
   start?: string;
   env: Env;
   /** Asked once for each checkout, after `setup`. */
-  guard(root: string): TaskGuard;
+  guard(root: string): Promise<CheckoutGuard>;
 }
 
 export interface Attempted {
@@ -39,9 +30,9 @@ export async function attemptTask(options: AttemptOptions): Promise<Attempted> {
   const failure = setup && (await runSetup({ command: setup, start }, worker, signal, { root: checkout.root, env }));
   if (signal.aborted) return { result: stopped, restored };
   if (failure) return { result: { outcome: "failed", reason: failure }, restored };
-  await checkout.begin({ afterSetup: Boolean(setup) });
+  const guard = await options.guard(checkout.root);
+  await checkout.begin();
 
-  const guard = options.guard(checkout.root);
   const restore = async () => {
     const files = await guard.restore();
     restored.push(...files);

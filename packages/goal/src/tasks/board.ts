@@ -5,13 +5,12 @@ import type { TaskState } from "./scheduler.ts";
 
 export type ShowTask = (task: Task, state: TaskState, round?: number) => void;
 
-/** Gives `onStatus` every task of the plan: now, and at each change. */
-export function taskBoard(tasks: readonly Task[], onStatus: (tasks: WorkerStatus[]) => void): ShowTask {
-  const statuses = new Map<string, WorkerStatus>();
-  for (const { id, text, done } of tasks) statuses.set(id, { id, text, state: done ? "merged" : "waiting" });
-  onStatus([...statuses.values()]);
+/** Gives `onStatus`, at each change, that task and those under way. The others would only make a long plan slow. */
+export function taskBoard(onStatus: (tasks: WorkerStatus[]) => void): ShowTask {
+  const shown = new Map<string, WorkerStatus>();
   return ({ id, text }, state, round) => {
-    statuses.set(id, { id, text, state, ...(round && { round }) });
-    onStatus([...statuses.values()]);
+    shown.set(id, { id, text, state, ...(round && { round }) });
+    onStatus([...shown.values()]);
+    if (state !== "running" && state !== "verified") shown.delete(id);
   };
 }

@@ -30,10 +30,11 @@ export async function keepWork(repository: Repository, task: Task, commit: strin
   await repository.git(["update-ref", "--create-reflog", `refs/heads/${branch}`, commit]);
 }
 
-export async function dropWork(repository: Repository, task: Task): Promise<void> {
+/** Resolves to the branch, if one was deleted. */
+export async function dropWork(repository: Repository, task: Task): Promise<string | undefined> {
   const branch = await branchOf(repository, task);
   // Git refuses if the user has it checked out.
-  if (branch) await unlessRefused(repository.git(["branch", "--quiet", "-D", branch]));
+  return branch && unlessRefused(repository.git(["branch", "--quiet", "-D", branch]).then(() => branch));
 }
 
 export async function keptWork(repository: Repository): Promise<Kept[]> {

@@ -1,12 +1,13 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { join, relative, sep } from "node:path";
+import type { Restored } from "../checks/result.ts";
 import { removeFolder } from "../git/remove-folder.ts";
 import { Repository } from "../git/repository.ts";
 import { unlessRefused } from "../git/run-git.ts";
 import { findPlan } from "../plan/plan-file.ts";
 import type { Task } from "../plan/task.ts";
 import type { OpenWorker } from "../worker.ts";
-import { type AttemptOptions, attemptTask, type Restored } from "./attempt.ts";
+import { type AttemptOptions, attemptTask } from "./attempt.ts";
 import { type Kept, keepWork, keptWork } from "./kept-work.ts";
 import { Merger } from "./merger.ts";
 import { ABORTED, type Attempt, slots, type TaskExecutor } from "./scheduler.ts";

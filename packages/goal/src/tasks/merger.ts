@@ -1,11 +1,11 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { readJson, writeJson } from "../git/json-file.ts";
 import type { Repository } from "../git/repository.ts";
 import { GitError, unlessRefused } from "../git/run-git.ts";
-import { aFew } from "../git/work-tree.ts";
+import { aFew } from "../listed.ts";
 import { tickTask } from "../plan/plan-file.ts";
 import type { Task } from "../plan/task.ts";
+import { readStored, writeStored } from "../stored.ts";
 import { commitMessage, dropWork } from "./kept-work.ts";
 
 /** The commit that adds a task's `work` to `head`. It moves no branch. `index` is a path that it may use. */
@@ -47,7 +47,7 @@ export class Merger {
   /** Completes the merge in which a run was killed. Resolves to its task, if it went in. */
   async recover(): Promise<string | undefined> {
     for (const stale of [this.#index, `${this.#index}.lock`]) rmSync(stale, { force: true });
-    const intent = readJson<{ task: Task; commit: string }>(this.#intent);
+    const intent = readStored<{ task: Task; commit: string }>(this.#intent, "task", "commit");
     return intent && (await this.#land(intent.task, intent.commit)) === undefined ? intent.task.id : undefined;
   }
 
@@ -60,7 +60,7 @@ export class Merger {
 
   /** Safe to repeat from any point: going forward to a commit that is there already does nothing. */
   async #land(task: Task, commit: string): Promise<string | undefined> {
-    writeJson(this.#intent, { task, commit });
+    writeStored(this.#intent, { task, commit });
     const conflict = await this.#fastForward(commit);
     if (!conflict) {
       tickTask(this.#planFolder, task);

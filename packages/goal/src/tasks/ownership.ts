@@ -1,6 +1,6 @@
-import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join, posix, relative, sep } from "node:path";
+import { posix, relative, sep } from "node:path";
 import type { Hooks } from "@pi2/agent-core";
+import { realPath } from "../guard/disk.ts";
 import { type Claim, claimOf, covers } from "../plan/patterns.ts";
 import { isPlanPath } from "../plan/plan-file.ts";
 import type { Task } from "../plan/task.ts";
@@ -53,8 +53,4 @@ export class Ownership {
     if (this.allows(path)) return undefined;
     return `${path} is not among this task's files (${this.#task.files.join(", ")}), and another worker may be changing it. Do without it, or say in your answer what it needs.`;
   }
-}
-
-function realPath(path: string): string {
-  return existsSync(path) ? realpathSync(path) : join(realPath(dirname(path)), basename(path));
 }

@@ -1,6 +1,6 @@
-import type { Hooks } from "@pi2/agent-core";
 import { runCheck } from "../checks/run-check.ts";
-import { aFew } from "../git/work-tree.ts";
+import type { CheckoutGuard } from "../guard/verifier.ts";
+import { aFew } from "../listed.ts";
 import type { Task } from "../plan/task.ts";
 import type { Worker } from "../worker.ts";
 import { ABORTED, type Attempt } from "./scheduler.ts";
@@ -12,7 +12,7 @@ export interface Assignment {
   goal: string;
   checkout: TaskCheckout;
   worker: Worker;
-  guard: { hooks: Hooks; restore(): Promise<{ path: string }[]> };
+  guard: CheckoutGuard;
   /** Why the attempt before this one failed. */
   earlier?: string;
   /** For each `verify:`. */

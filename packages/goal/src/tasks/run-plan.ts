@@ -1,7 +1,7 @@
+import type { Restored } from "../checks/result.ts";
 import type { WorkerStatus } from "../events.ts";
 import { readPlan } from "../plan/plan-file.ts";
 import { GoalError } from "../worker.ts";
-import type { Restored } from "./attempt.ts";
 import { taskBoard } from "./board.ts";
 import type { Kept } from "./kept-work.ts";
 import { LocalExecutor, type LocalOptions } from "./local-executor.ts";
@@ -9,7 +9,7 @@ import { type ScheduleResult, schedule } from "./scheduler.ts";
 
 export interface RunPlanOptions extends LocalOptions {
   workers: number;
-  /** Gets every task of the plan, at each change. */
+  /** Gets the tasks that are under way, and the one that has just changed. */
   onStatus(tasks: WorkerStatus[]): void;
 }
 
@@ -32,7 +32,7 @@ export async function runPlan(options: RunPlanOptions): Promise<PlanResult> {
 
   const { tasks = [], problems = [] } = readPlan(options.cwd) ?? {};
   if (problems.length > 0) throw new GoalError(`PLAN.md cannot be run. ${problems.join(" ")}`);
-  const show = taskBoard(tasks, options.onStatus);
+  const show = taskBoard(options.onStatus);
 
   const scheduled = schedule(tasks, { executor, workers: options.workers, onState: show });
   const result = await scheduled.finally(() => executor.sweep());

@@ -1,12 +1,11 @@
 import { copyFileSync, cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type Change, listChanges, writeTree } from "../git/changes.ts";
-import { readJson, writeJson } from "../git/json-file.ts";
+import { type Change, listChanges, undoChanges, writeTree } from "../git/changes.ts";
 import { type Leftovers, leftoversOf, withoutLeftovers } from "../git/leftovers.ts";
 import { removeFolder } from "../git/remove-folder.ts";
 import { Repository, type RunOptions } from "../git/repository.ts";
-import { nulSeparated } from "../git/run-git.ts";
 import type { Task } from "../plan/task.ts";
+import { readStored, writeStored } from "../stored.ts";
 import { commitWork, slug } from "./kept-work.ts";
 import { Ownership } from "./ownership.ts";
 
@@ -57,7 +56,7 @@ export class TaskCheckout {
 
   /** What a killed run left in `folder`, if work had begun there. */
   static reopen(repository: Repository, folder: string): TaskCheckout | undefined {
-    const origin = readJson<Origin>(join(folder, "task.json"));
+    const origin = readStored<Origin>(join(folder, "task.json"), "task", "base");
     return origin && new TaskCheckout(repository, folder, origin);
   }
 
@@ -77,9 +76,9 @@ export class TaskCheckout {
   }
 
   /** Whatever differs from here on is the task's work. */
-  async begin({ afterSetup }: { afterSetup: boolean }): Promise<void> {
-    if (afterSetup) this.#origin.leftovers = leftoversOf(this.root, await this.#changes());
-    writeJson(join(this.#folder, "task.json"), this.#origin);
+  async begin(): Promise<void> {
+    this.#origin.leftovers = leftoversOf(this.root, await this.#changes());
+    writeStored(join(this.#folder, "task.json"), this.#origin);
   }
 
   /** Undoes the changes that the task may not make, and commits the others, on no branch. */
@@ -87,7 +86,7 @@ export class TaskCheckout {
     const { ownership } = this;
     const changes = (await this.#changes()).filter(({ path }) => !ownership.isPlan(path));
     const strays = changes.filter(({ path }) => !ownership.allows(path));
-    await this.#undo(strays);
+    await undoChanges(this.#repository, strays, this.#with("index"));
     const undone = strays.map(({ path }) => path);
     const owned = changes.filter(({ path }) => ownership.allows(path));
     if (owned.length === 0) return { undone };
@@ -105,12 +104,6 @@ export class TaskCheckout {
   async #changes(): Promise<Change[]> {
     const changes = (await listChanges(this.#repository, this.#with("index"))).filter(({ kind }) => kind !== "staged");
     return withoutLeftovers(this.root, changes, this.#origin.leftovers, (path) => this.ownership.names(path));
-  }
-
-  async #undo(changes: Change[]): Promise<void> {
-    for (const { path, kind } of changes) if (kind === "new") rmSync(join(this.root, path), { force: true });
-    const input = nulSeparated(changes.filter(({ kind }) => kind !== "new").map(({ path }) => path));
-    if (input) await this.#repository.git(["checkout-index", "-f", "-z", "--stdin"], { ...this.#with("index"), input });
   }
 
   #with(index: string): RunOptions {

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Stop } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
-import type { GoalEnd, GoalFile, GoalState } from "@pi2/goal";
-import { goalEnd, type Status } from "@pi2/goal/internal";
+import type { GoalEnd } from "@pi2/goal";
+import { type GoalFile, type GoalState, goalEnd, type Status } from "@pi2/goal/internal";
 import { bringHome, type RunResult, type RunView, sendOff } from "@pi2/goal/internal/remote";
 import { toolsOf } from "../assembly.ts";
 import { arrivesLater } from "../extensions/extension.ts";
@@ -36,6 +36,9 @@ export interface Cluster {
 }
 
 const POLL_MS = 500;
+const MAX_SILENCES = 2;
+const NO_WORKER =
+  "No worker answers. The goal waits for one of the same version of pi2: pi2-worker --cluster HOST:PORT";
 
 const stopOf = ({ reason }: AbortSignal) => (reason as { stop?: Stop } | undefined)?.stop;
 const isFinal = (error: unknown) => (error as { final?: boolean }).final === true;
@@ -119,12 +122,13 @@ async function follow(runtime: Runtime, cluster: Cluster, id: string, given: Goa
     }
   }
 
-  let [seen, shown] = [0, ""];
+  let [seen, shown, silences] = [0, "", 0];
   async function watch(): Promise<void> {
     for (; !over.signal.aborted; await pause()) {
       const view = await persist(() => cluster.view(id, seen));
       if (over.signal.aborted) return;
-      notify(view ? undefined : "No worker answers. The goal waits for one: pi2-worker --cluster HOST:PORT");
+      notify(view ? view.setback : NO_WORKER);
+      silences = view ? 0 : silences + 1;
       for (const event of view?.said ?? []) bus.emit(event);
       seen += view?.said.length ?? 0;
       const now = JSON.stringify([seen, view?.now]);
@@ -141,7 +145,10 @@ async function follow(runtime: Runtime, cluster: Cluster, id: string, given: Goa
     }
     notify("Cancelling. The workers are stopping their commands and saving their work.");
     await persist(() => cluster.cancel(id));
-    return new Promise(() => {});
+    // Only a worker can end the run.
+    for (silences = 0; silences < MAX_SILENCES && !over.signal.aborted; ) await pause();
+    notify("The goal is cancelled, and ends as soon as a worker is there. To collect its work: pi2 --resume-goal");
+    throw new Error("Detached.");
   }
 
   try {

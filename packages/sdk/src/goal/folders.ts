@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { GoalFile } from "@pi2/goal";
-import { changedProtectedFiles } from "@pi2/goal/internal";
+import { GoalError, GoalFile, NewerVersionError, removeFolder } from "@pi2/goal/internal";
 import { MODES } from "@pi2/tools";
+import lockfile from "proper-lockfile";
 import type { SessionOptions } from "../options.ts";
 import { expandHome, findPlaces, type Places } from "../places.ts";
 import { UsageError } from "../usage-error.ts";
@@ -24,8 +24,12 @@ function goalFolders(places: Places): string[] {
     .map((name) => join(folder, name));
 }
 
-export function newGoalFolder(places: Places): string {
-  for (const old of goalFolders(places).slice(GOALS_KEPT)) rmSync(old, { recursive: true, force: true });
+export async function newGoalFolder(places: Places): Promise<string> {
+  for (const old of goalFolders(places).slice(GOALS_KEPT - 1)) {
+    if (tryToRead(old) instanceof NewerVersionError) continue;
+    // A kill may have left checkouts.
+    for (const folder of [checkoutsOf(places, old), old]) await removeFolder(folder);
+  }
   return join(
     projectFolder(places),
     `${new Date().toISOString().replace(/\W/g, "")}-${Math.random().toString(36).slice(2, 8)}`,
@@ -33,36 +37,43 @@ export function newGoalFolder(places: Places): string {
 }
 
 /** Apart from the goal's state, which no model may read. */
-export function checkoutsOf({ data }: Places, goal: GoalFile): string {
-  return join(data, "checkouts", basename(goal.folder));
+export function checkoutsOf({ data }: Places, goalFolder: string): string {
+  return join(data, "checkouts", basename(goalFolder));
 }
 
-/** A goal that was killed may have left a test weakened, which a new one would take for its baseline. Says so once. */
-export function requireNoKilledGoal(places: Places): void {
+/** The project's last goal if it has had one, or why that cannot be read. */
+export function findLatestGoal(places: Places): GoalFile | GoalError | undefined {
   const folder = goalFolders(places).find(GoalFile.exists);
-  const last = folder ? GoalFile.read(folder) : undefined;
-  const changed =
-    last && !last.state.outcome && !last.state.spec.branch ? changedProtectedFiles(last, places.root) : [];
-  if (!last || changed.length === 0) return;
-  last.save({ outcome: "aborted" });
-  throw new UsageError(
-    `The last goal did not finish, and protected files differ from its start: ${changed.slice(0, 5).join(", ")}. pi2 --resume-goal puts them back. If they are as you want them, run this again.`,
-  );
-}
-
-/** A new goal takes the place of the last, which may be running on a cluster. */
-export function detachedRun(places: Places): string | undefined {
-  const folder = goalFolders(places).find(GoalFile.exists);
-  const { remote, outcome } = folder ? GoalFile.read(folder).state : {};
-  if (!remote || outcome) return undefined;
-  const cancel = `temporal workflow cancel --address ${remote.address} -w pi2-${remote.depot.run}-${remote.leg}`;
-  return `The last goal may still be running on its cluster, and --resume-goal will no longer find it. To stop it: ${cancel}`;
+  return folder === undefined ? undefined : tryToRead(folder);
 }
 
 export function latestGoal(places: Places): GoalFile {
-  const folder = goalFolders(places).find(GoalFile.exists);
-  if (!folder) throw new UsageError(`${places.root} has had no goal. Start one with --goal TEXT --until COMMAND.`);
-  return GoalFile.read(folder);
+  const found = findLatestGoal(places);
+  if (found instanceof GoalFile) return found;
+  throw new UsageError(found?.message ?? `${places.root} has had no goal. Start one with --goal TEXT --until COMMAND.`);
+}
+
+function tryToRead(folder: string): GoalFile | GoalError {
+  try {
+    return GoalFile.read(folder);
+  } catch (error) {
+    if (error instanceof GoalError) return error;
+    throw error;
+  }
+}
+
+/** A lock that a killed process has left goes stale in a few seconds, which are waited for. */
+export async function whileLocked<Result>(folder: string, action: () => Promise<Result>): Promise<Result> {
+  const options = { stale: 5000, retries: { retries: 28, minTimeout: 250, maxTimeout: 250 }, onCompromised: () => {} };
+  const unlock = await lockfile.lock(folder, options).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== "ELOCKED") throw error;
+    throw new UsageError("This project's last goal is still running in another process. Stop that one first.");
+  });
+  try {
+    return await action();
+  } finally {
+    await unlock().catch(() => {});
+  }
 }
 
 /** To go on with the last goal: in its own folder, and no less confined than it was unless the options say so. */

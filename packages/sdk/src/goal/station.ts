@@ -5,16 +5,8 @@ import { join } from "node:path";
 import { Budget, type Hooks } from "@pi2/agent-core";
 import { eventUsage, messageOf } from "@pi2/agent-core/internal";
 import type { Reasoning } from "@pi2/ai";
-import { GoalError, type Lead } from "@pi2/goal";
-import {
-  type Jobs,
-  Mirror,
-  type Order,
-  RemoteError,
-  RemoteJobs,
-  removeFolder,
-  type Spend,
-} from "@pi2/goal/internal/remote";
+import { GoalError, type Lead, removeFolder, type Spend } from "@pi2/goal/internal";
+import { type Jobs, Mirror, type Order, RemoteError, RemoteJobs } from "@pi2/goal/internal/remote";
 import { MODES, type Mode } from "@pi2/tools";
 import { overlay } from "../choices.ts";
 import type { SessionOptions } from "../options.ts";

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import type { Effect, Exec, Hooks } from "@pi2/agent-core";
-import type { GoalSpec, GoalState, Lead } from "@pi2/goal";
-import { waitOutOutages } from "@pi2/goal/internal";
+import { type GoalSpec, type GoalState, type Lead, waitOutOutages } from "@pi2/goal/internal";
 import type { Toolbox } from "@pi2/tools";
 import { realPath } from "@pi2/tools/internal";
 import { foldersDownTo } from "../places.ts";

@@ -1,0 +1,30 @@
+import { setImmediate } from "node:timers/promises";
+
+const SLICE_MS = 10;
+
+/**
+ * The guard's file calls are synchronous, which is several times faster for many small files. A long loop awaits what
+ * this returns at each turn, so that keys, signals and other tasks are not kept waiting.
+ */
+export function pacer(): () => Promise<void> {
+  let since = performance.now();
+  return async () => {
+    if (performance.now() - since < SLICE_MS) return;
+    await setImmediate();
+    since = performance.now();
+  };
+}
+
+/** `items.flatMap(each)`, at that pace. */
+export async function pacedFlatMap<Item, Result>(
+  items: readonly Item[],
+  each: (item: Item, index: number) => Result[] | Promise<Result[]>,
+): Promise<Result[]> {
+  const pause = pacer();
+  const results: Result[][] = [];
+  for (const [index, item] of items.entries()) {
+    await pause();
+    results.push(await each(item, index));
+  }
+  return results.flat();
+}

@@ -1,0 +1,34 @@
+// Every record that a goal keeps for a resume is one JSON object with a version.
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { GoalError } from "./worker.ts";
+
+const VERSION = 1;
+
+/** The record is sound, and not for this pi2 to read, change or remove. */
+export class NewerVersionError extends GoalError {}
+
+/** Nothing if there is no such file. One that lacks any of the fields in `required` is damaged. */
+export function readStored<Value>(path: string, ...required: (keyof Value & string)[]): Value | undefined {
+  if (!existsSync(path)) return undefined;
+  const { version, ...value } = objectIn(readFileSync(path, "utf8"));
+  if (version === VERSION && required.every((field) => value[field] !== undefined)) return value as Value;
+  if (typeof version === "number" && version > VERSION)
+    throw new NewerVersionError(`${path} was written by a newer pi2. Update pi2 to go on with that goal.`);
+  throw new GoalError(`${path} is damaged, so that goal cannot go on. Start a new one with --goal.`);
+}
+
+/** A kill leaves the old record or the new one. */
+export function writeStored(path: string, value: object): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(`${path}.new`, JSON.stringify({ version: VERSION, ...value }), { mode: 0o600, flush: true });
+  renameSync(`${path}.new`, path);
+}
+
+function objectIn(text: string): Record<string, unknown> {
+  try {
+    return JSON.parse(text) ?? {};
+  } catch {
+    return {};
+  }
+}
