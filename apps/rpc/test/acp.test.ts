@@ -227,7 +227,7 @@ test("a bad line is answered, and so is the next", async () => {
   const { pi2 } = await setUp();
   const initialize = { jsonrpc: "2.0", id: "a\u2028b", method: "initialize", params: { protocolVersion: 1 } };
   const { stdout, code } = await pi2(["--acp"], {
-    input: lines("{", "x".repeat(33 * 2 ** 20), "[]", "[".repeat(65), initialize),
+    input: lines("{", "x".repeat(33 * 2 ** 20), "[]", "[".repeat(65) + "]".repeat(65), initialize),
   });
   expect(eventsOf(stdout).map(({ id, error }) => error?.code ?? id)).toEqual([
     -32700,

@@ -80,7 +80,7 @@ test("a bad body is a 400 that says why, and a large one a 413, however it is se
   for (const [body, why] of [
     ["{", /not valid JSON/],
     ["[]", /JSON object/],
-    ["[".repeat(65), /nested more than 64 levels deep/],
+    ["[".repeat(65) + "]".repeat(65), /nested more than 64 levels deep/],
     [{ text: "x" }, /no field "text".*message/],
     [{ message: 1 }, /"message" must be/],
     [{ message: " ", stream: true }, /empty/],
