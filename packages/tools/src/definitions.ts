@@ -47,7 +47,6 @@ export type ReplacementInput = Static<typeof Replacement>;
 export type EditInput = Static<typeof Edit>;
 export type GlobInput = Static<typeof Glob>;
 export type GrepInput = Static<typeof Grep>;
-export type GitInput = Static<typeof Git>;
 export type BashInput = Static<typeof Bash>;
 
 type Rewriter<Input> = (
@@ -58,6 +57,15 @@ type Rewriter<Input> = (
 
 /** The details that say how a command ended. */
 export const ENDING = ["exitCode", "signal", "timedOut"];
+
+/** Linux starts no program with a longer argument. */
+const MAX_COMMAND_BYTES = 128 * 1024 - 1;
+
+/** Throws at once for a command that could not run, rather than have it parsed and put to the user. */
+export function runs(command: string, cwd: string, unconfined?: boolean): Effect[] {
+  if (Buffer.byteLength(command) <= MAX_COMMAND_BYTES) return [{ kind: "run", command, cwd, unconfined }];
+  throw new Error("The command is over the limit of 128 KB. Put it in a file, and run that.");
+}
 
 export function builtInTools(bench: Workbench): Tool[] {
   const writes = ({ path }: { path: string }): Effect[] => [{ kind: "write", path: absolutePath(bench, path) }];
@@ -77,7 +85,7 @@ export function builtInTools(bench: Workbench): Tool[] {
     },
   });
   // Models often repeat the program's name, and git has no command called `git`.
-  const gitCommand = ({ args }: GitInput) => (args[0] === "git" ? args : ["git", ...args]);
+  const gitCommand = ({ args }: Static<typeof Git>) => (args[0] === "git" ? args : ["git", ...args]);
 
   return [
     defineTool({
@@ -129,7 +137,7 @@ export function builtInTools(bench: Workbench): Tool[] {
       description: 'Run git without a shell, e.g. ["diff","--stat"].',
       parameters: Git,
       loggedDetails: ENDING,
-      effects: (input) => [{ kind: "run", command: gitCommand(input).map(quote).join(" "), cwd: bench.cwd }],
+      effects: (input) => runs(gitCommand(input).map(quote).join(" "), bench.cwd),
       execute: async (input, context) => (await import("./commands/git.ts")).git(bench, gitCommand(input), context),
     }),
     defineTool({
@@ -139,7 +147,7 @@ export function builtInTools(bench: Workbench): Tool[] {
         "saved to a log.",
       parameters: Bash,
       loggedDetails: ENDING,
-      effects: ({ command, unconfined }) => [{ kind: "run", command, cwd: bench.cwd, unconfined }],
+      effects: ({ command, unconfined }) => runs(command, bench.cwd, unconfined),
       execute: async (input, context) => (await import("./commands/bash.ts")).bash(bench, input, context),
     }),
   ];

@@ -1,6 +1,6 @@
 // The two tools of DeepSeek Harness's Minimal preset. Names, parameters and their order are what its models know.
 import { defineTool, type Static, type Tool, Type } from "@pi2/agent-core";
-import { ENDING } from "./definitions.ts";
+import { ENDING, runs } from "./definitions.ts";
 import { absolutePath } from "./paths.ts";
 import type { Workbench } from "./workbench.ts";
 
@@ -32,9 +32,7 @@ export function minimalTools(bench: Workbench): Tool[] {
         "longer ones with & and send their output to a file.",
       parameters: Type.Object({ command: Type.String({ description: "The command to run" }) }),
       loggedDetails: ENDING,
-      effects: ({ command }) => [
-        { kind: "run", command, cwd: bench.shell?.cwd ?? bench.cwd, unconfined: ASKS_TO_LEAVE.test(command) },
-      ],
+      effects: ({ command }) => runs(command, bench.shell?.cwd ?? bench.cwd, ASKS_TO_LEAVE.test(command)),
       execute: async ({ command }, context) => (await import("./minimal/bash.ts")).bash(bench, command, context),
     }),
     defineTool({

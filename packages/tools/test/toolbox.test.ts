@@ -24,3 +24,22 @@ test("jobs are listed until they end or are stopped", async () => {
   expect((await call("bash", { command: `kill -- -${second}` })).text).toBe(`Stopped job ${second}.`);
   expect(box.jobs()).toEqual([]);
 });
+
+test("a command may have up to 128 KB, and a longer one is refused before it is judged", async () => {
+  const { judged, box } = toolsIn({}, { mode: () => "read-only" });
+  const longest = "echo ran #".padEnd(128 * 1024 - 1, "x");
+  expect((await judged("bash", { command: longest })).text).toBe("ran");
+  const runners = [...box.tools, ...box.minimalTools].filter(({ name }) => name === "bash" || name === "git");
+  expect(runners).toHaveLength(3);
+  for (const { effects } of runners) {
+    expect(() => effects({ command: `${longest}x`, args: [longest] })).toThrow("limit of 128 KB");
+  }
+});
+
+test("the minimal editor reports its changes as diffs", async () => {
+  const { call, path } = toolsIn({}, {}, (box) => box.minimalTools);
+  const diffOf = async (input) => (await call("str_replace_editor", { path: path("a"), ...input })).details.diff;
+  expect(await diffOf({ command: "create", file_text: "1\n" })).toBe("@@ -0,0 +1,1 @@\n+1\n");
+  expect(await diffOf({ command: "str_replace", old_str: "1", new_str: "2" })).toBe("@@ -1,1 +1,1 @@\n-1\n+2\n");
+  expect(await diffOf({ command: "insert", insert_line: 1, new_str: "3" })).toBe("@@ -1,1 +1,2 @@\n 2\n+3\n");
+});

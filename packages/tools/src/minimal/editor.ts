@@ -4,6 +4,7 @@ import type { ToolContext, ToolOutput } from "@pi2/agent-core";
 import { changeFile } from "../edit/change-file.ts";
 import { spliceKeepingEndings, toLf } from "../edit/line-endings.ts";
 import { findExact, listLines } from "../edit/matches.ts";
+import { withDiff } from "../edit/unified-diff.ts";
 import { explaining } from "../files/file-errors.ts";
 import { writeFile } from "../files/write-file.ts";
 import type { EditorInput } from "../minimal-definitions.ts";
@@ -24,18 +25,18 @@ export function editor(bench: Workbench, input: EditorInput, context: ToolContex
   return explaining(path, () => command(bench, { ...input, path }, context));
 }
 
-async function create(bench: Workbench, { path, file_text }: EditorInput): Promise<string> {
+async function create(bench: Workbench, { path, file_text }: EditorInput): Promise<ToolOutput> {
   if (file_text === undefined) throw new Error("create needs file_text.");
   if (lstatSync(path, { throwIfNoEntry: false })) {
     throw new Error(`File already exists at: ${showControls(path)}. Change it with str_replace or insert.`);
   }
-  await writeFile(bench, { path, content: file_text });
-  return `New file created successfully at: ${showControls(path)}`;
+  const rewrite = await writeFile(bench, { path, content: file_text });
+  return withDiff(bench, `New file created successfully at: ${showControls(path)}`, rewrite);
 }
 
-async function replace(bench: Workbench, { path, old_str, new_str = "" }: EditorInput): Promise<string> {
+async function replace(bench: Workbench, { path, old_str, new_str = "" }: EditorInput): Promise<ToolOutput> {
   if (!old_str) throw new Error("str_replace needs an old_str that is not empty.");
-  await changeFile(bench, path, (units, spell) => {
+  const rewrite = await changeFile(bench, path, (units, spell) => {
     const text = toLf(units);
     const spans = findExact(text, spell(old_str));
     if (spans.length === 1) return spliceKeepingEndings(units, spans, spell(new_str));
@@ -45,12 +46,12 @@ async function replace(bench: Workbench, { path, old_str, new_str = "" }: Editor
         : `Nothing was replaced. Multiple occurrences of old_str, at ${listLines(text, spans)}. Quote more around it.`,
     );
   });
-  return edited(path);
+  return withDiff(bench, edited(path), rewrite);
 }
 
-async function insert(bench: Workbench, { path, insert_line: after, new_str }: EditorInput): Promise<string> {
+async function insert(bench: Workbench, { path, insert_line: after, new_str }: EditorInput): Promise<ToolOutput> {
   if (after === undefined || new_str === undefined) throw new Error("insert needs insert_line and new_str.");
-  await changeFile(bench, path, (units, spell) => {
+  const rewrite = await changeFile(bench, path, (units, spell) => {
     const lines = toLf(units).match(/[^\n]*\n|[^\n]+/g) ?? [];
     if (after < 0 || after > lines.length) throw new Error(`insert_line must be from 0 to ${lines.length}.`);
     const before = lines.slice(0, after).join("");
@@ -58,7 +59,7 @@ async function insert(bench: Workbench, { path, insert_line: after, new_str }: E
     const text = before === "" || before.endsWith("\n") ? `${added}\n` : `\n${added}`;
     return spliceKeepingEndings(units, [{ start: before.length, end: before.length }], text);
   });
-  return edited(path);
+  return withDiff(bench, edited(path), rewrite);
 }
 
 const edited = (path: string) => `The file ${showControls(path)} has been edited successfully.`;
