@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, existsSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { call, needs } from "#test-support";
@@ -41,6 +41,21 @@ test("after a project has moved, -c says how to resume its session there", async
   expect([code, stderr]).toEqual([2, expect.stringContaining("has no session")]);
   await bare(["--resume", /--resume (.*)/.exec(stderr)[1], "-p", "b"], { cwd: `${cwd}2` });
   expect(said(sent())).toEqual(["a", "A", "b"]);
+});
+
+test("a session of format 1 goes on with the model that it had chosen, and its recap is built upon", async () => {
+  const { bare, server, home } = await setUp(["Still 2.", "A new summary."]);
+  const data = join(home, ".local/share/pi2");
+  cpSync(join(import.meta.dirname, "../../../packages/session/test/fixtures/v1"), data, { recursive: true });
+  const path = join(data, "sessions/shop-1duuikcov4keh/2026-12-26T10-21-45-oh70fvtdrq.jsonl");
+  const config = `providers: { anthropic: { baseUrl: "${server.origin}" } }\ncompaction: { keepTurns: 1 }`;
+  writeFileSync(join(home, "config.yaml"), config);
+  const env = { PI_CONFIG_HOME: home, ANTHROPIC_API_KEY: "not-a-real-key" };
+  const { code, stdout } = await bare(["--resume", path], { env, input: "What is it now?\n/compact\n" });
+  expect([code, stdout]).toEqual([0, expect.stringContaining("Still 2.")]);
+  const [turn, summary] = server.requests.map(({ body }) => body);
+  expect([turn.model, turn.thinking?.type ?? "disabled"]).toEqual(["claude-haiku-4-5", "disabled"]);
+  expect(JSON.stringify(summary.messages)).toContain("The price was raised to 2.");
 });
 
 test("pi2 undo, in a dirty tree, takes back only the turn, and pi2 redo loses nothing", async (context) => {

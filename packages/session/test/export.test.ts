@@ -15,12 +15,12 @@ async function exported({ store, path }, format) {
 
 const fixture = () => ({
   store: new SessionStore(scratch(), "/"),
-  path: join(import.meta.dirname, "fixtures/version-1.jsonl"),
+  path: join(import.meta.dirname, "fixtures/v1/sessions/shop-1duuikcov4keh/2026-12-26T10-21-45-oh70fvtdrq.jsonl"),
 });
 
 test.each(["markdown", "html"])("%s has the whole current branch, also what was compacted", async (format) => {
   const text = await exported(fixture(), format);
-  expect(text).toMatch(/The greeting.*What does.*data:image\/png;base64,.*Thinking.*read_file.*compacted.*Bonjour/s);
+  expect(text).toMatch(/The price.*Raise the.*data:image\/png;base64,.*Thinking.*read_file.*compacted.*It is there/s);
   expect(text).not.toContain("German");
 });
 

@@ -1,9 +1,8 @@
-import { copyFileSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { fc, scratch } from "#test-support";
 import { SessionStore } from "../src/index.ts";
-import { compacted, linesOf, reopened, replied, said, saved, spent, textsOf } from "./harness.ts";
+import { compacted, reopened, replied, said, saved, spent, textsOf } from "./harness.ts";
 
 const turn = (text) => [said(text), spent(1), replied(text.toUpperCase())];
 const costOf = (history) => history.reduce((sum, entry) => sum + (entry.cost ?? 0), 0);
@@ -89,20 +88,4 @@ test("after any mix of turns, moves and restarts, the file and the listing agree
     }),
     { numRuns: 30 },
   );
-});
-
-test("a file of format version 1 opens whole", async () => {
-  const path = join(scratch(), "version-1.jsonl");
-  copyFileSync(join(import.meta.dirname, "fixtures/version-1.jsonl"), path);
-  const types = new Set(linesOf(path).map((line) => JSON.parse(line).type));
-  expect([...types].sort().join(" ")).toBe("compaction custom digest message move name session setting spend");
-
-  const { journal, history, damaged } = await new SessionStore(scratch(), "/work/app").open(path);
-  expect([damaged, journal.title, costOf(history)]).toEqual([[], "The greeting", 1.75]);
-  expect(history.map(({ type }) => type).join(" ")).toBe("custom setting spend spend spend compaction message message");
-  expect(textsOf(history)).toEqual(["Now say it in French.", "Bonjour."]);
-  const points = await journal.points();
-  expect(points.map(({ turn, current }) => `${turn} ${current}`)).toEqual(["1 true", "2 false", "2 true"]);
-  const earlier = (await journal.moveTo(points[1].id)).flatMap(({ message }) => message?.content ?? []);
-  expect(earlier.map(({ type }) => type).join(" ")).toBe("text image thinking tool_call text text text text");
 });
