@@ -1,5 +1,6 @@
 import type { Entry } from "@pi2/agent-core";
 import { isJsonObject, type Message, type Usage } from "@pi2/ai";
+import { nestsDeeperThan } from "@pi2/ai/internal";
 
 export const FORMAT_VERSION = 1;
 
@@ -46,7 +47,7 @@ export const PREFIX_BYTES = 140;
 /** Throws rather than write what a reader would pass over. */
 export function formatLine({ id, parentId, time, type, ...rest }: Line): string {
   const refuse = (why: string) => new SessionError(`This ${type} entry cannot be saved: it is ${why}.`);
-  if (!isShallow(rest)) throw refuse(`nested over ${MAX_DEPTH} levels deep`);
+  if (nestsDeeperThan(MAX_DEPTH, rest)) throw refuse(`nested over ${MAX_DEPTH} levels deep`);
   const text = `${JSON.stringify({ id, parentId, time, type, ...rest })}\n`;
   // A character takes three bytes at most, so few lines need counting.
   if (text.length * 3 > MAX_LINE_BYTES && Buffer.byteLength(text) > MAX_LINE_BYTES) {
@@ -76,15 +77,10 @@ export function parseChecked<Value>(text: string, check: (value: Value) => boole
   try {
     // `trim` also takes a BOM, which an editor may have added.
     const value: Value = JSON.parse(text.trim());
-    return check(value) && isShallow(value) ? value : undefined;
+    return check(value) && !nestsDeeperThan(MAX_DEPTH, value) ? value : undefined;
   } catch {
     return undefined;
   }
-}
-
-function isShallow(value: unknown, levels = MAX_DEPTH): boolean {
-  if (typeof value !== "object" || value === null) return true;
-  return levels > 0 && Object.values(value).every((inner) => isShallow(inner, levels - 1));
 }
 
 function isSound(line: Line): boolean {
