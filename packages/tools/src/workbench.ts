@@ -34,7 +34,7 @@ export interface SandboxOptions {
   hidden?: string[];
   /** @internal Folders in the hidden ones that can be read all the same. */
   shown?: string[];
-  /** Told once if a sandbox is wanted, not required, and not to be had. */
+  /** Told once if commands have to do without the sandbox, or fail because it will not start in this workspace. */
   notify?(message: string): void;
 }
 

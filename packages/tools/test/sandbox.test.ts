@@ -161,13 +161,15 @@ describe("in the sandbox", () => {
 
   test("a workspace with too much to mask runs no command, rather than run it unconfined", async () => {
     const keys = Object.fromEntries(Array.from({ length: 1400 }, (_, n) => [`certs/${n}.pem`, ""]));
-    const { box, call, cwd } = confined(keys, {}, { required: false });
+    const told: string[] = [];
+    const { box, call, cwd } = confined(keys, {}, { required: false, notify: (message) => told.push(message) });
     const refusal = /would not start in this workspace.*the limit is 1400.*read\(certs/;
     expect(await box.probeSandbox()).toMatch(refusal);
     expect(await call("bash", { command: "echo ran" })).toMatchObject({
       isError: true,
       text: expect.stringMatching(refusal),
     });
+    expect(told).toEqual([expect.stringMatching(refusal)]);
     expect(await confined({}, { cwd, deny: ["read(certs/**)"] }).bash("echo ran")).toBe("ran");
   });
 

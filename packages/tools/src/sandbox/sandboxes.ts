@@ -26,13 +26,14 @@ export class Sandboxes {
 
   /** Nothing if this machine has none and may do without. */
   async get(network: boolean): Promise<Sandbox | undefined> {
-    const sandbox = await this.#sound(network);
+    const sandbox = await this.#sound(network).catch((error: unknown) => {
+      this.#tell(messageOf(error));
+      throw error;
+    });
     this.#used ||= sandbox !== undefined;
     if (sandbox) return sandbox;
     if (this.#options.required) throw new Error(`The sandbox is required, so no command can run. ${this.#problem}`);
-    if (!this.#told)
-      this.#options.notify?.(`There is no sandbox, so commands are judged only by their text. ${this.#problem}`);
-    this.#told = true;
+    this.#tell(`There is no sandbox, so commands are judged only by their text. ${this.#problem}`);
     return undefined;
   }
 
@@ -47,6 +48,11 @@ export class Sandboxes {
     await this.#queue;
     await Promise.all([...this.#byNetwork.values()].map((sandbox) => sandbox.close()));
     this.#byNetwork.clear();
+  }
+
+  #tell(message: string): void {
+    if (!this.#told) this.#options.notify?.(message);
+    this.#told = true;
   }
 
   /** One at a time, since agents that run side by side must not each start their own. */

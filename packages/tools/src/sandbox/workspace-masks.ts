@@ -40,7 +40,9 @@ export function workspaceMasks(bench: Workbench, root: string): { secret: string
 /** A tracked file can be read from git anyway, and `git commit -a` would commit its mask. */
 function untracked({ env }: Workbench, root: string, paths: string[]): string[] {
   // Started from a hook, we have variables that would point git at another repository or index.
-  const plainEnv = Object.fromEntries(Object.entries(env).filter(([name]) => !/^GIT_(?!CONFIG)/.test(name)));
+  const kept = Object.entries(env).filter(([name]) => !/^GIT_(?!CONFIG)/.test(name));
+  // A command may have made the repository, and a partial clone fetches what it lacks with a program of its choice.
+  const plainEnv = { ...Object.fromEntries(kept), GIT_ALLOW_PROTOCOL: "" };
   const trackedIn = (cwd: string) => {
     // All of them, since the names that we are after might not fit on a command line.
     const args = ["-c", "core.fsmonitor=false", "ls-files", "-z"];
