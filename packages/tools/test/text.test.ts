@@ -1,5 +1,7 @@
+import { applyPatch } from "diff";
 import { describe, expect, test } from "vitest";
 import { fc } from "#test-support";
+import { unifiedDiff } from "../src/edit/unified-diff.ts";
 import { stripEscapes } from "../src/index.ts";
 import { EscapeFilter, Redactor } from "../src/internal.ts";
 import { firstBytes, lastBytes, sliceChars } from "../src/text/clip.ts";
@@ -108,5 +110,19 @@ test("wildcards match whatever they would by trying every way", () => {
       expect(whole(pathSource(pattern)).test(text)).toBe(whole(asPath).test(text));
     }),
     { numRuns: 5000 },
+  );
+});
+
+test("a diff, which looks only at the part that changed, turns the old text into the new", async () => {
+  const lines = fc
+    .array(fc.constantFrom("a\n", "a\n", "ab\n", "b\n", "\n"), { maxLength: 9 })
+    .map((all) => all.join(""));
+  await fc.assert(
+    fc.asyncProperty(lines, lines, lines, lines, async (start, old, now, end) => {
+      const [before, after] = [start + old + end, start + now + end];
+      const diff = await unifiedDiff({ redactor: new Redactor() }, { before, after });
+      expect(applyPatch(before, diff)).toBe(after);
+    }),
+    { numRuns: 500 },
   );
 });

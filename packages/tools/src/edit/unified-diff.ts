@@ -1,4 +1,6 @@
 import type { ToolOutput } from "@pi2/agent-core";
+import { countNewlines } from "../text/amounts.ts";
+import { changedPart } from "../text/changed-part.ts";
 import type { Workbench } from "../workbench.ts";
 
 /** A file's text before and after a change. */
@@ -21,7 +23,8 @@ export async function withDiff(bench: Workbench, content: string, { before, afte
 
 /** Its hunks, without the lines that name the file. */
 export async function unifiedDiff({ redactor }: Workbench, { before, after }: Rewrite): Promise<string> {
-  const [old, now] = [linesOf(before), linesOf(after)];
+  const part = changedPart(before, after, CONTEXT_LINES);
+  const [old, now] = [linesOf(part.before), linesOf(part.after)];
   let [head, tail] = [0, 0];
   const shorter = Math.min(old.length, now.length);
   while (head < shorter && old[head] === now[head]) head++;
@@ -39,9 +42,10 @@ export async function unifiedDiff({ redactor }: Workbench, { before, after }: Re
       lines: from.map((line) => `-${line}`).concat(to.map((line) => `+${line}`)),
     },
   ];
+  const skipped = countNewlines(before.slice(0, part.at)) + head;
   const text = hunks.map(
     ({ oldStart, oldLines, newStart, newLines, lines }) =>
-      `@@ -${oldStart + head},${oldLines} +${newStart + head},${newLines} @@\n${lines.join("\n")}\n`,
+      `@@ -${oldStart + skipped},${oldLines} +${newStart + skipped},${newLines} @@\n${lines.join("\n")}\n`,
   );
   return before === after ? "" : redactor.redact(text.join(""));
 }

@@ -1,3 +1,4 @@
+import { changedPart } from "../text/changed-part.ts";
 import { showControls } from "../text/control-pictures.ts";
 import type { Redactor } from "../text/redactor.ts";
 
@@ -25,6 +26,7 @@ export function refuseLossyWrite(before: string, after: string, redactor: Redact
     );
   }
 
+  if (!linesOf(changedPart(before, after).after).some(isPlaceholder)) return;
   const oldLines = linesOf(before);
   const newLines = linesOf(after);
   const known = new Set(oldLines);
