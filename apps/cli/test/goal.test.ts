@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeEach, expect, test } from "vitest";
+import { beforeEach, expect, test, vi } from "vitest";
 import { call, needs } from "#test-support";
 import { CONFIG, eventsOf, launch, setUp } from "./harness.ts";
 
@@ -232,6 +232,17 @@ test("a branch goal's set-up never runs what the model wrote outside the sandbox
     expect.stringContaining("1 of 1 tasks are done"),
   ]);
 });
+
+test("many workers at once print no warning", async () => {
+  const plan = Array.from({ length: 12 }, (_, at) => `- [ ] Wait (files: ${at}) (verify: true)\n`).join("");
+  const { pi2, cwd, server } = await setUp([], { ...FILES, "app/PLAN.md": plan });
+  const together = () => vi.waitUntil(() => server.requests.length === 12, 60_000).then(() => "Done.");
+  server.play(...Array(12).fill(together));
+  commitAll(cwd);
+  const flags = ["--parallel", "--workers", "12", "--mode", "yolo"];
+  const { code, stderr } = await pi2(["--goal", "Wait", "--until", "true", ...flags]);
+  expect([code, stderr]).toEqual([0, expect.not.stringContaining("Warning")]);
+}, 120_000);
 
 test("a parallel goal's own output, sent to a file in the project, is no change", async () => {
   const files = { ...FILES, "app/PLAN.md": "- [ ] Write calc\n" };

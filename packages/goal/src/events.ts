@@ -20,7 +20,7 @@ export interface GoalStatus {
   /** The failures at the baseline and after each round. */
   trend: number[];
   plan: { done: number; total: number } | null;
-  /** The tasks that are under way, and the last whose state has changed. */
+  /** The tasks that are running, and the last whose state has changed. */
   workers: WorkerStatus[];
   cost_usd: number | null;
   budget: number | null;

@@ -2,7 +2,7 @@
 import type { CheckResult } from "./checks/result.ts";
 
 /** How things stood after a round. Round 0 is the baseline. */
-export interface Standing {
+interface Standing {
   round: number;
   checks: Pick<CheckResult, "ok" | "exitCode" | "passed" | "failed" | "skipped" | "loadError">[];
   verifiedTasks: number;
@@ -18,7 +18,7 @@ export interface Monitor {
   replanned: boolean;
 }
 
-export interface Observation {
+interface Observation {
   monitor: Monitor;
   /** Some measure is at a new best. */
   progress: boolean;

@@ -2,7 +2,7 @@ import type { CheckResult, Verification } from "./checks/result.ts";
 import { listed } from "./listed.ts";
 import type { GoalState } from "./state.ts";
 
-export interface Briefing {
+interface Briefing {
   protectedFiles: readonly string[];
   plan?: { tasks: { done: boolean }[]; problems: string[] };
   /** How to write a plan for parallel work; given when the model is to do only that. */

@@ -259,3 +259,11 @@ test("a settings file that is nested too deeply to read is put back whole", asyn
   await verifier.verify(signal);
   expect(read("package.json")).toBe(original);
 });
+
+test("a glob may be absolute, takes only what it matches, and is pointed out if that is nothing", async () => {
+  const { options, root } = await guard(empty("a.md", "b.txt", "c.txt", "tests/a.py"));
+  const globs = { protect: [join(root, "*.md"), "c.*", "*.csv"], unprotect: [join(root, "tests")] };
+  const verifier = await Verifier.open({ ...options, ...globs, folder: scratch() });
+  expect(verifier.protectedFiles).toEqual(["a.md", "c.txt"]);
+  expect((await verifier.baseline(signal)).notes).toEqual([expect.stringContaining("*.csv protects no file")]);
+});

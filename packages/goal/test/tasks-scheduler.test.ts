@@ -110,3 +110,20 @@ test("the scheduler loads nothing that a replayed workflow may not use", () => {
   };
   check(new URL("../src/tasks/scheduler.ts", import.meta.url));
 });
+
+test("a wave is full at 500 patterns", async () => {
+  const files = (id) => Array.from({ length: 100 }, (_, at) => `${id}/${at}`);
+  const plan = [..."abcdef"].map((id) => ({ id, text: "", done: false, needs: [], files: files(id) }));
+  let log = "";
+  const executor = {
+    async run({ id }) {
+      log += id;
+      return { outcome: "verified" };
+    },
+    async merge({ id }) {
+      log += id.toUpperCase();
+    },
+  };
+  await schedule(plan, { executor, workers: 64 });
+  expect(log).toBe("abcdeABCDEfF");
+});

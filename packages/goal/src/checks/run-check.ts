@@ -5,7 +5,7 @@ import { type Report, readReport, totalOf } from "./report.ts";
 import type { CheckResult } from "./result.ts";
 import { RUNNERS, type RunnerName, runnerOf } from "./runners.ts";
 
-export interface CheckOptions {
+interface CheckOptions {
   exec: Exec;
   timeoutSeconds: number;
   signal: AbortSignal;

@@ -1,5 +1,5 @@
 import { accessSync, constants, mkdirSync, rmSync } from "node:fs";
-import { basename, isAbsolute, join, relative, resolve } from "node:path";
+import { basename, join, relative, resolve } from "node:path";
 import picomatch from "picomatch";
 import { RUNNERS } from "../checks/runners.ts";
 import { GoalError } from "../worker.ts";
@@ -130,8 +130,7 @@ function filesNamed({ executed, programs }: Reach, root: string): Promise<string
 
 /** The user's word counts for ignored files too. */
 function filesMatching(globs: readonly string[], root: string): Promise<string[]> {
-  return pacedFlatMap(globs, async (given) => {
-    const glob = isAbsolute(given) ? `./${relative(root, given)}` : given;
+  return pacedFlatMap(globs, async (glob) => {
     const base = relative(root, realPath(resolve(root, glob.includes("/") ? picomatch.scan(glob).base : "")));
     if (base.startsWith("..")) return [];
     if (statOf(join(root, base))?.isFile()) return [base];

@@ -1,12 +1,12 @@
 import { mkdirSync, rmSync } from "node:fs";
-import { basename, extname, join } from "node:path";
+import { basename, extname, isAbsolute, join, relative } from "node:path";
 import type { Hooks } from "@pi2/agent-core";
 import { hidesExitCode, lacksNetwork, whyItCannotStart } from "../checks/diagnosis.ts";
 import { totalOf } from "../checks/report.ts";
 import type { Restored, Verification } from "../checks/result.ts";
 import { aFew } from "../listed.ts";
 import { GoalError } from "../worker.ts";
-import { EXPECTED_WORD, isCode, isTestFile } from "./conventions.ts";
+import { EXPECTED_WORD, isCode, isTestFile, matching } from "./conventions.ts";
 import { copy, realPath, statOf } from "./disk.ts";
 import { type JudgedRun, runJudged, verdictOf } from "./judged-run.ts";
 import { findNewcomers, type Newcomers } from "./newcomers.ts";
@@ -36,7 +36,10 @@ export class Verifier {
   /** Finds and copies the protected files, or goes on from the state in `folder`. */
   static async open(given: VerifierOptions): Promise<Verifier> {
     mkdirSync(given.folder, { recursive: true, mode: 0o700 });
-    const options = { ...given, root: realPath(given.root), cwd: realPath(given.cwd), folder: realPath(given.folder) };
+    const [root, cwd, folder] = [realPath(given.root), realPath(given.cwd), realPath(given.folder)];
+    const fromRoot = (glob: string) => (isAbsolute(glob) ? `./${relative(root, realPath(glob))}` : glob);
+    const globs = { protect: given.protect.map(fromRoot), unprotect: given.unprotect.map(fromRoot) };
+    const options = { ...given, ...globs, root, cwd, folder };
     putBack(options.root, options.folder);
     const stored = loadState(options.folder);
     const state = stored ?? (await survey(options));
@@ -65,7 +68,10 @@ export class Verifier {
   async baseline(signal: AbortSignal): Promise<Verification & { notes: string[] }> {
     if (this.#state.baseline) return this.#state.baseline.verification;
     const { root, folder } = this.#options;
-    const notes: string[] = [];
+    const paths = this.#state.files.map(({ path }) => path);
+    const notes = this.#options.protect
+      .filter((glob) => !paths.some(matching([glob])))
+      .map((glob) => `--protect ${glob} protects no file. A glob with a slash starts at ${root}.`);
     const touched = this.#watch();
     const runs: JudgedRun[] = [];
     for (const index of this.#indexes) {

@@ -17,7 +17,7 @@ import type { RemoteRun, RunResult } from "./contract.ts";
 import { Exchange } from "./exchange.ts";
 import { sendPoint } from "./parcels.ts";
 
-export interface Home {
+interface Home {
   /** The user's repository. */
   root: string;
   env: Env;

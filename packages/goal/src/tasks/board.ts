@@ -3,14 +3,14 @@ import type { WorkerStatus } from "../events.ts";
 import type { Task } from "../plan/task.ts";
 import type { TaskState } from "./scheduler.ts";
 
-export type ShowTask = (task: Task, state: TaskState, round?: number) => void;
+type ShowTask = (task: Task, state: TaskState, round?: number) => void;
 
-/** Gives `onStatus`, at each change, that task and those under way. The others would only make a long plan slow. */
+/** Gives `onStatus`, at each change, that task and those that are running. The others would only make a long plan slow. */
 export function taskBoard(onStatus: (tasks: WorkerStatus[]) => void): ShowTask {
   const shown = new Map<string, WorkerStatus>();
   return ({ id, text }, state, round) => {
     shown.set(id, { id, text, state, ...(round && { round }) });
     onStatus([...shown.values()]);
-    if (state !== "running" && state !== "verified") shown.delete(id);
+    if (state !== "running") shown.delete(id);
   };
 }

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import type { Restored } from "../checks/result.ts";
 import type { WorkerStatus } from "../events.ts";
 import { readPlan } from "../plan/plan-file.ts";
@@ -7,13 +8,13 @@ import type { Kept } from "./kept-work.ts";
 import { LocalExecutor, type LocalOptions } from "./local-executor.ts";
 import { type ScheduleResult, schedule } from "./scheduler.ts";
 
-export interface RunPlanOptions extends LocalOptions {
+interface RunPlanOptions extends LocalOptions {
   workers: number;
-  /** Gets the tasks that are under way, and the one that has just changed. */
+  /** Gets the tasks that are running, and the one that has just changed. */
   onStatus(tasks: WorkerStatus[]): void;
 }
 
-export interface PlanResult extends ScheduleResult {
+interface PlanResult extends ScheduleResult {
   restored: Restored[];
   /** All the work that is unmerged now, also that of earlier calls and goals. */
   kept: Kept[];
@@ -26,6 +27,8 @@ export interface PlanResult extends ScheduleResult {
  * after a call that was killed. A plan with `problems` is an error: they are for the model to correct beforehand.
  */
 export async function runPlan(options: RunPlanOptions): Promise<PlanResult> {
+  // Every worker listens to it, and Node would take more than ten for a leak.
+  setMaxListeners(0, options.signal);
   const executor = new LocalExecutor(options, (task, round) => show(task, "running", round));
   const keptBefore = await executor.kept();
   const recovered = await executor.recover();

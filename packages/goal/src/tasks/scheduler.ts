@@ -19,7 +19,7 @@ export interface TaskExecutor<Work> {
 
 export type TaskState = "waiting" | "running" | "verified" | "merged" | "failed";
 
-export interface ScheduleOptions<Work> {
+interface ScheduleOptions<Work> {
   executor: TaskExecutor<Work>;
   workers: number;
   onState?(task: Task, state: TaskState): void;
@@ -36,6 +36,8 @@ export const ABORTED: Stop = { outcome: "aborted", reason: "The run was interrup
 
 /** When this many tasks have failed twice and none has been merged, the fault is not in the tasks. */
 const HOPELESS = 3;
+/** A wave is full with this many. Each is compared with all others, and a workflow has only seconds for that. */
+const WAVE_PATTERNS = 500;
 
 /**
  * Runs the open tasks in waves. What is in a wave, and the order of the merges, follow from the plan and the outcomes
@@ -103,9 +105,13 @@ export async function schedule<Work>(plan: readonly Task[], options: ScheduleOpt
 /** The first task, and each later one that cannot touch the files of those before it. */
 function nextWave(ready: readonly [Task, Claim][]): Task[] {
   const wave: [Task, Claim][] = [];
+  let patterns = 0;
   for (const [task, claim] of ready) {
+    if (patterns >= WAVE_PATTERNS) break;
     const fits = ([, other]: [Task, Claim]) => claim.length > 0 && other.length > 0 && !mayOverlap(claim, other);
-    if (wave.every(fits)) wave.push([task, claim]);
+    if (!wave.every(fits)) continue;
+    wave.push([task, claim]);
+    patterns += claim.length;
   }
   return wave.map(([task]) => task);
 }
