@@ -253,7 +253,7 @@ test("a goal may have 100 kB", async () => {
 test("a check that ends in a pipe is pointed out", async () => {
   const { run, said } = await goalWith(["Done."], { until: ["false | tail"] });
   await run();
-  expect(said()).toContainEqual(expect.stringContaining("`false | tail` ends in a pipe"));
+  expect(said()).toContainEqual(expect.stringContaining("`false | tail` has a pipe that hides"));
 });
 
 const goalsIn = (home) => {

@@ -83,9 +83,7 @@ export class Verifier {
       if (reason) throw new GoalError(`${label} cannot start: ${reason}.`);
       if (lacksNetwork(run)) notes.push(`${label} seems to need the network. If so, pass --sandbox-network on.`);
       if (hidesExitCode(run.command))
-        notes.push(
-          `${label} ends in a pipe, which hides a failing exit code. Leave the pipe out; pi2 shortens the output.`,
-        );
+        notes.push(`${label} has a pipe that hides a failing exit code. Leave the pipe out; pi2 shortens the output.`);
       if (timedOut) notes.push(`${label} ran out of time. If it is only slow, raise --check-timeout.`);
     }
     // A formatter or a generator among the checks must not be taken for the model.
