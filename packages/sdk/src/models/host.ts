@@ -42,7 +42,8 @@ export function createHost(setup: Setup, { yes, prompter, emit }: HostOptions = 
     async confirmDownload(what, signal) {
       if (yes) return emit?.({ type: "notice", message: `Downloading ${what}.` });
       if (await prompter?.confirm?.(`Download ${what}?`, signal)) return;
-      throw new ProviderError("other", `This needs a download: ${what}. To agree, run it again with --yes.`);
+      const how = prompter?.confirm ? "try again and answer yes, or use --yes" : "run it again with --yes";
+      throw new ProviderError("other", `This needs a download: ${what}. To agree, ${how}.`);
     },
 
     progress(label, done, total) {
