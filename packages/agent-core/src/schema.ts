@@ -85,5 +85,8 @@ function describe({
     const choices = schema.map((branch) => String(keyword === "enum" ? branch : (branch.const ?? branch.type)));
     return { path: pathTo(), message: `must be one of: ${choices.join(", ")}`, given: data, choices };
   }
-  return { path: pathTo(), message };
+  return {
+    path: pathTo(),
+    message: message.replace(/NOT have (more|fewer) than/, (_, way) => `have at ${way === "more" ? "most" : "least"}`),
+  };
 }

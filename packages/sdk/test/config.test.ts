@@ -148,3 +148,8 @@ test("a config too deep for the parser's stack is refused in the same words", as
   const { open } = await setUp([], { [CONFIG]: "[".repeat(20_000) });
   await expect(open()).rejects.toThrow("nested more than 32 levels");
 });
+
+test("approvals past their limit are refused by name, and not read", async () => {
+  const { open } = await setUp([], { ".local/share/pi2/approvals.jsonl": "\n".repeat(16 * 2 ** 20 + 1) });
+  await expect(open()).rejects.toThrow("approvals.jsonl must be a file of at most 16 MB");
+});

@@ -1,6 +1,7 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Places } from "../places.ts";
+import { UsageError } from "../usage-error.ts";
 
 /** One thing that the user has granted for good: an allow rule, a server, or trust in a file as it then was. */
 export interface Grant {
@@ -17,32 +18,42 @@ export interface Grant {
 }
 
 const VERSION = 1;
+const MAX_MB = 16;
 
 /** A line a grant: two processes can add to it at once, and a user can take one back by deleting its line. */
 export const grantsFile = ({ data }: Places) => join(data, "approvals.jsonl");
 
+function textOf(file: string): string {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (stats && (!stats.isFile() || stats.size > MAX_MB * 2 ** 20))
+    throw new UsageError(`${file} must be a file of at most ${MAX_MB} MB. Delete the lines that you no longer need.`);
+  return stats ? readFileSync(file, "utf8") : "";
+}
+
 export function readGrants(places: Places, notify: (message: string) => void): Grant[] {
   const file = grantsFile(places);
-  const lines = existsSync(file) ? readFileSync(file, "utf8").split("\n") : [];
-  return lines.flatMap((line, index) => {
-    try {
-      const { version, project, allow, trust, endpoint, plugin, hash, capability } = JSON.parse(line.trim() || "{}");
-      if (version !== VERSION) return [];
-      if (endpoint) return { endpoint };
-      if (plugin) return !capability || project === places.root ? { plugin, hash, capability } : [];
-      return project === places.root ? { allow: allow && String(allow), trust } : [];
-    } catch {
-      notify(`${file}:${index + 1} is not JSON, and was passed over.`);
-      return [];
-    }
-  });
+  return textOf(file)
+    .split("\n")
+    .flatMap((line, index) => {
+      if (!line.trim()) return [];
+      try {
+        const { version, project, allow, trust, endpoint, plugin, hash, capability } = JSON.parse(line.trim());
+        if (version !== VERSION) return [];
+        if (endpoint) return { endpoint };
+        if (plugin) return !capability || project === places.root ? { plugin, hash, capability } : [];
+        return project === places.root ? { allow: allow && String(allow), trust } : [];
+      } catch {
+        notify(`${file}:${index + 1} is not JSON, and was passed over.`);
+        return [];
+      }
+    });
 }
 
 export function addGrant(places: Places, grant: Grant): void {
   const file = grantsFile(places);
   mkdirSync(places.data, { recursive: true, mode: 0o700 });
   // An editor may have left the last line open.
-  const open = existsSync(file) && /[^\n]$/.test(readFileSync(file, "utf8"));
+  const open = /[^\n]/.test(textOf(file).slice(-1));
   appendFileSync(file, `${open ? "\n" : ""}${JSON.stringify({ version: VERSION, project: places.root, ...grant })}\n`, {
     mode: 0o600,
   });
