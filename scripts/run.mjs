@@ -40,6 +40,7 @@ const TASKS = {
     // A program of its own, so that the DOM's types reach no code that runs on Node.
     run(tool("tsc"), ["--build", "apps/server/chat"]);
     run(process.execPath, ["scripts/check-layers.mjs"]);
+    run(tool("knip"), ["--no-progress"]);
   },
 
   format() {

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { scratch } from "#test-support";
 import { libraries } from "../libraries.mjs";
@@ -56,4 +56,38 @@ test("a block that does not compile is named by page and line", SLOW, () => {
     '- In a list:\n\n  ```ts\n  import { model } from "@pi2/ai";\n  model("no such profile");\n  ```',
   ];
   expect(problemsIn(modulesOf("page.md", page.join("\n\n")))).toMatch(/^page\.md:11: error [^\n]*no such profile.*\n$/);
+});
+
+/** The links of `pages` that lead to no file, or to no heading. */
+function brokenLinks(pages) {
+  const prose = (page) => pages[page]?.replace(FENCE, "") ?? "";
+  const slug = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w\- ]/g, "")
+      .replaceAll(" ", "-");
+  const anchors = (page) => [...prose(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) => slug(heading));
+  return Object.keys(pages).flatMap((page) =>
+    [
+      ...prose(page)
+        .replace(/`[^`\n]*`/g, "")
+        .matchAll(/\]\((?!\w+:)([^)#]*)(?:#([^)]*))?\)/g),
+    ].flatMap(([link, path, anchor]) => {
+      const target = path ? join(dirname(page), path) : page;
+      const found = anchor ? anchors(target).includes(anchor) : existsSync(join(root, target));
+      return found ? [] : `${page}: ${link.slice(1)}`;
+    }),
+  );
+}
+
+test("every link in the docs leads somewhere, and the README leads to every page", () => {
+  const pages = filesOfRepository("*.md", ":!*/fixtures/*");
+  const planted = { "docs/planted.md": "# Here\n[a](gone.md) [b](cli.md#gone) [c](#here)" };
+  expect(brokenLinks({ ...pages, ...planted })).toEqual([
+    "docs/planted.md: (gone.md)",
+    "docs/planted.md: (cli.md#gone)",
+  ]);
+  expect(Object.keys(pages).filter((page) => /^docs/.test(page) && !pages["README.md"].includes(`(${page}`))).toEqual(
+    [],
+  );
 });

@@ -1,0 +1,57 @@
+// What pi2 promises, as files. After a change that is meant, `npm run surface` writes them anew.
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { scratch } from "#test-support";
+import { setUp } from "../../apps/cli/test/harness.ts";
+import { ADMITTED } from "../../apps/server/src/admission.ts";
+import { CHAT_EVENTS } from "../../apps/server/src/dialects.ts";
+import { ROUTES } from "../../apps/server/src/routes.ts";
+import { jsonSchema, plainSchema } from "../../packages/sdk/src/protocol/json-schema.ts";
+import { exportRecords } from "../surface/exports.mjs";
+import { configPage, configSchema, flagsPage, noticesPage } from "../surface/references.mjs";
+import { root, tool } from "../workspace.mjs";
+
+const RECORDS = {
+  "docs/flags.md": flagsPage,
+  "docs/config-keys.md": configPage,
+  "docs/config.schema.json": configSchema,
+  "docs/rpc.schema.json": jsonSchema,
+  "NOTICES.md": () => noticesPage(readFileSync(join(root, "apps/cli/dist/NOTICES.txt"), "utf8")),
+  "surface/http.json": () =>
+    plainSchema({
+      routes: ROUTES.map(({ method, path, token, body }) => ({ route: `${method} ${path}`, token, body })),
+      commands: ADMITTED,
+      chatEvents: Object.keys(CHAT_EVENTS),
+    }),
+  async "surface/tools.json"() {
+    const config =
+      "{ memory: { recall: true }, tools: [read_file, write_file, edit_file, glob, grep, git, bash, spawn_agent, web_fetch] }";
+    const { pi2, sent } = await setUp(["Hello."], { ".config/pi2/config.yaml": config });
+    await pi2(["-p", "hi"]);
+    const withoutWording = (key, value) => (key === "description" ? undefined : value);
+    const tools = sent().tools.map(({ function: { name, parameters } }) => [name, parameters]);
+    return JSON.parse(JSON.stringify(Object.fromEntries(tools), withoutWording));
+  },
+};
+
+test.for(Object.keys(RECORDS))("%s is current", async (file) => {
+  const record = await RECORDS[file]();
+  const input = typeof record === "string" ? record : JSON.stringify(record);
+  const format = ["format", `--stdin-file-path=${file}`];
+  const text = execFileSync(tool("biome"), format, { cwd: root, input, encoding: "utf8" });
+  await expect(text).toMatchFileSnapshot(join(root, file));
+});
+
+test("the record of each library's exports is current", { timeout: 300_000 }, async () => {
+  const records = exportRecords(scratch());
+  for (const [file, text] of Object.entries(records)) await expect(text).toMatchFileSnapshot(join(root, file));
+  const kept = readdirSync(join(root, "surface")).filter((name) => name.endsWith(".txt"));
+  expect(
+    kept.filter((name) => !records[`surface/${name}`]),
+    "Entries that are gone",
+  ).toEqual([]);
+  // Such a type would be promised, and yet stand in no record.
+  expect(Object.keys(records).filter((file) => /'@pi2\/[\w-]+\/internal/.test(records[file]))).toEqual([]);
+});
