@@ -44,7 +44,7 @@ export interface RunOptions {
   signal?: AbortSignal;
   /** For this run only, after the agent's own. */
   hooks?: readonly Hooks[];
-  /** A program wrote the input, so it is not shown as the user's. */
+  /** @internal A program wrote the input, so it is not shown as the user's. */
   generated?: boolean;
 }
 
@@ -136,7 +136,7 @@ export class Agent {
   run(input: Input, { signal, hooks = [], generated }: RunOptions = {}): Promise<TurnComplete> {
     return this.#exclusively(signal, async (running) => {
       for (let next: UserMessage = { ...userMessage(input), ...(generated && { generated }) }; ; ) {
-        const complete = await runTurn({ ...this.#turn(running), hooks: [...this.#hooks, ...hooks] }, next);
+        const complete = await runTurn(this.#turn(running, hooks), next);
         const queued = complete.outcome === "done" && (this.#steering.shift() ?? this.#followUps.shift());
         if (!queued) return complete;
         next = queued;
@@ -176,9 +176,14 @@ export class Agent {
   }
 
   /** Stores an entry, then applies it to the conversation. */
-  async record(entry: Entry): Promise<void> {
+  record(entry: Entry): Promise<void> {
+    return this.#record(entry, this.#hooks);
+  }
+
+  async #record(entry: Entry, hooks: readonly Hooks[]): Promise<void> {
     await this.#journal?.append(entry);
     applyEntry(this.#conversation, entry);
+    if (entry.type === "spend") for (const hook of hooks) hook.onSpend?.(entry);
   }
 
   async #exclusively<Result>(
@@ -200,17 +205,18 @@ export class Agent {
     }
   }
 
-  #turn(signal: AbortSignal): Turn {
+  #turn(signal: AbortSignal, more: readonly Hooks[] = []): Turn {
+    const hooks = [...this.#hooks, ...more];
     return {
       signal,
       setup: this.#setup,
       conversation: this.#conversation,
-      hooks: this.#hooks,
+      hooks,
       policy: this.#policy,
       steering: this.#steering,
       denied: [],
       configure: (change) => this.configure(change),
-      record: (entry) => this.record(entry),
+      record: (entry) => this.#record(entry, hooks),
       emit: (event) => this.#bus.emit(event),
       drained: () => {
         const behind = signal.aborted ? undefined : this.#drained?.();

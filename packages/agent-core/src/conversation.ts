@@ -24,6 +24,7 @@ export type Entry =
   /** Belongs to another package. Readers that do not know it keep it. */
   | { type: "custom"; namespace: string; version: number; data: Json };
 
+export type SpendEntry = Extract<Entry, { type: "spend" }>;
 export type CustomEntry = Extract<Entry, { type: "custom" }>;
 
 /** The state that a list of entries adds up to. */

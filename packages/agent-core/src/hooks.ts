@@ -1,5 +1,5 @@
 import type { AssistantMessage, JsonObject, Model, ProviderError, Reasoning, ToolResult, UserMessage } from "@pi2/ai";
-import type { Conversation, Entry } from "./conversation.ts";
+import type { Conversation, Entry, SpendEntry } from "./conversation.ts";
 import type { AgentEvent, Denial, Outcome } from "./events.ts";
 import type { PlannedCall, Tool, ToolOutput } from "./tool.ts";
 
@@ -86,6 +86,8 @@ export interface Hooks {
   afterStep?: Hook<Step, Advice>;
   /** Runs however the turn ended, so `context.signal` may be aborted. */
   afterTurn?: Hook<{ outcome: Outcome }, undefined>;
+  /** Hears each bill once it is stored, also those of a summary. It is not awaited, and must not throw. */
+  onSpend?(entry: SpendEntry): void;
 }
 
 export function messageOf(error: unknown): string {

@@ -1,12 +1,10 @@
-import { Budget, type Entry, type Hooks, type Route } from "@pi2/agent-core";
+import { Budget, type Entry, type Hooks, type Route, type SpendEntry } from "@pi2/agent-core";
 import { UsageError } from "./usage-error.ts";
-
-type Spend = Extract<Entry, { type: "spend" }>;
 
 /** Sees all the spend of a session and of whatever works for it, and holds each of them to the budgets. */
 export class Ledger implements Hooks {
   readonly name = "budget";
-  readonly #watchers = new Set<{ budget?: Budget; onSpend?(entry: Spend): void }>();
+  readonly #watchers = new Set<{ budget?: Budget; onSpend?(entry: SpendEntry): void }>();
   readonly #routes: () => Route[];
 
   /** `routes`: the models that will be used, which must have a price if there is a budget. */
@@ -15,7 +13,7 @@ export class Ledger implements Hooks {
   }
 
   /** Returns the function that ends it. */
-  watch(budget: Budget | undefined, onSpend?: (entry: Spend) => void): () => void {
+  watch(budget: Budget | undefined, onSpend?: (entry: SpendEntry) => void): () => void {
     for (const { model } of budget ? this.#routes() : []) {
       const objection = model.info.model && Budget.objectionTo(model.info);
       if (objection) throw new UsageError(objection);
@@ -28,7 +26,7 @@ export class Ledger implements Hooks {
   count(entry: Entry): void {
     if (entry.type !== "spend") return;
     for (const { budget, onSpend } of this.#watchers) {
-      budget?.count(entry);
+      budget?.onSpend(entry);
       onSpend?.(entry);
     }
   }

@@ -1,26 +1,29 @@
 import type { ModelInfo } from "@pi2/ai";
-import type { Entry } from "../conversation.ts";
+import type { SpendEntry } from "../conversation.ts";
 import type { Advice, HookContext, Hooks } from "../hooks.ts";
 
 /**
- * Stops the next request once `limit` USD are spent. Give one budget to an agent and to all that work for it, and
- * show it each entry once. A request that is under way is not cut short, so the last can take the total past the limit.
+ * Stops the next request once `limit` USD are spent. Put one budget among the hooks of every agent that is to share it.
+ * A request that is under way is not cut short, so the last can take the total past the limit.
  */
 export class Budget implements Hooks {
   readonly name = "budget";
   readonly limit: number;
   spent: number;
+  /** An agent that works for another passes its bills on, and both may have this budget. */
+  readonly #counted = new WeakSet<SpendEntry>();
 
   constructor(limit: number, spent = 0) {
     this.spent = spent;
     this.limit = limit;
   }
 
-  count(entry: Entry): void {
-    if (entry.type === "spend") this.spent += entry.cost ?? 0;
+  onSpend(entry: SpendEntry): void {
+    if (!this.#counted.has(entry)) this.spent += entry.cost ?? 0;
+    this.#counted.add(entry);
   }
 
-  /** Why no budget can be kept on this model, if that is so. */
+  /** @internal Why no budget can be kept on this model, if that is so. */
   static objectionTo({ model, price }: ModelInfo): string | undefined {
     if (price) return undefined;
     const example = `pricing: { ${JSON.stringify(model)}: { input: 1, output: 4 } }`;
