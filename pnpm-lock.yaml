@@ -106,9 +106,6 @@ importers:
       '@pi2/sdk':
         specifier: workspace:*
         version: link:../../packages/sdk
-      '@sinclair/typebox':
-        specifier: 0.34.52
-        version: 0.34.52
       zod:
         specifier: 4.6.7
         version: 4.6.7

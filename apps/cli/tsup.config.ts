@@ -22,7 +22,7 @@ export default defineConfig({
   external: Object.keys(root.dependencies),
   define: { PI2_VERSION: JSON.stringify(root.version), __filename: "import.meta.filename" },
   async onSuccess() {
-    await Promise.all([mergeStart("dist", { minify: true }), buildChat("dist/chat")]);
+    await Promise.all([mergeStart("dist", { minify: true }), buildChat("dist/chat", [notices.plugin])]);
     notices.write("dist/NOTICES.txt");
   },
   esbuildPlugins: [lightHeaders, requiredBuiltins, leanBlessed, notices.plugin],

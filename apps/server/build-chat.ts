@@ -1,13 +1,13 @@
 import { cp, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build } from "tsup";
+import { build, type Options } from "tsup";
 
 /** In the order of the cascade. They are joined and not minified, since users start their own `chat.css` from ours. */
 const STYLES = ["base", "frame", "conversation", "panels", "composer", "overrides"];
 
 /** Writes the files of the web chat into `folder`. */
-export async function buildChat(folder: string): Promise<void> {
+export async function buildChat(folder: string, esbuildPlugins: Options["esbuildPlugins"] = []): Promise<void> {
   // tsup bundles this file into its config, where of `import.meta` only `url` still means this place.
   const source = fileURLToPath(new URL("chat", import.meta.url));
   await build({
@@ -22,6 +22,7 @@ export async function buildChat(folder: string): Promise<void> {
     splitting: false,
     minify: true,
     noExternal: [/./],
+    esbuildPlugins,
   });
   await cp(join(source, "public"), folder, { recursive: true });
   const styles = await Promise.all(STYLES.map((name) => readFile(join(source, "styles", `${name}.css`), "utf8")));

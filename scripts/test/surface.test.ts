@@ -3,8 +3,8 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { scratch } from "#test-support";
-import { setUp } from "../../apps/cli/test/harness.ts";
+import { call, scratch } from "#test-support";
+import { CONFIG, setUp } from "../../apps/cli/test/harness.ts";
 import { ADMITTED } from "../../apps/server/src/admission.ts";
 import { CHAT_EVENTS } from "../../apps/server/src/dialects.ts";
 import { ROUTES } from "../../apps/server/src/routes.ts";
@@ -12,6 +12,14 @@ import { jsonSchema, plainSchema } from "../../packages/sdk/src/protocol/json-sc
 import { exportRecords } from "../surface/exports.mjs";
 import { configPage, configSchema, flagsPage, noticesPage } from "../surface/references.mjs";
 import { root, tool } from "../workspace.mjs";
+
+function fieldsOf(value, path = "") {
+  if (Array.isArray(value)) return value.flatMap((item) => fieldsOf(item, `${path}[]`));
+  return Object.entries(typeof value === "object" ? (value ?? {}) : {}).flatMap(([key, item]) => [
+    `${path}.${key}`,
+    ...fieldsOf(item, `${path}.${key}`),
+  ]);
+}
 
 const RECORDS = {
   "docs/flags.md": flagsPage,
@@ -25,10 +33,22 @@ const RECORDS = {
       commands: ADMITTED,
       chatEvents: Object.keys(CHAT_EVENTS),
     }),
+  async "surface/subcommands.json"() {
+    const config =
+      "{ pricing: { mock: { input: 1, output: 1, cacheRead: 1, cacheWrite: 1 } }, mcpServers: { off: { command: none, disabled: true } } }";
+    const { pi2 } = await setUp([call("write_file", { path: "a", content: "" }), "Done."], { [CONFIG]: config });
+    await pi2(["-p", "hi"]);
+    const fields = {};
+    for (const line of ["--list", "--list-keys", "models", "usage", "mcp list", "undo", "redo"]) {
+      const { stdout } = await pi2([...line.split(" "), "--json"], { env: { DEEPSEEK_API_KEY: "a-key-for-tests" } });
+      fields[`${line} --json`] = [...new Set(fieldsOf(JSON.parse(stdout)))].sort();
+    }
+    return fields;
+  },
   async "surface/tools.json"() {
     const config =
       "{ memory: { recall: true }, tools: [read_file, write_file, edit_file, glob, grep, git, bash, spawn_agent, web_fetch] }";
-    const { pi2, sent } = await setUp(["Hello."], { ".config/pi2/config.yaml": config });
+    const { pi2, sent } = await setUp(["Hello."], { [CONFIG]: config });
     await pi2(["-p", "hi"]);
     const withoutWording = (key, value) => (key === "description" ? undefined : value);
     const tools = sent().tools.map(({ function: { name, parameters } }) => [name, parameters]);

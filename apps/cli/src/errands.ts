@@ -21,6 +21,7 @@ import {
   totalSpend,
   undoGoal,
 } from "@pi2/sdk/internal/manage";
+import { jsonLine } from "@pi2/sdk/internal/protocol";
 import type { Invocation } from "./arguments.ts";
 import { visit } from "./browser.ts";
 import { EXIT } from "./exit-codes.ts";
@@ -39,7 +40,7 @@ export interface Errand extends Invocation {
 /** What to print, and the same as data for `--json`. */
 export interface Report {
   text: string;
-  data?: unknown;
+  data?: object;
   code?: number;
 }
 
@@ -59,7 +60,7 @@ const ERRANDS: Record<Name, (errand: Errand) => Promise<Report>> = {
       signedIn ? "signed in" : masked,
       source ?? (variable ? `not set (${variable})` : canSignIn ? "not signed in" : "none needed"),
     ]);
-    return { text: table([["PROVIDER", "KEY", "SOURCE"], ...rows]), data: keys };
+    return { text: table([["PROVIDER", "KEY", "SOURCE"], ...rows]), data: snakeCased(keys) };
   },
 
   login: async ({ setup, argument, output }) => ({
@@ -73,7 +74,15 @@ const ERRANDS: Record<Name, (errand: Errand) => Promise<Report>> = {
     const legend = `* is the provider's default. Prices are USD a million tokens, as of ${PRICES_AS_OF}.`;
     return {
       text: `${table([["PROVIDER", "MODEL", "WINDOW", "IN", "OUT"], ...models.map(modelRow)])}\n\n${legend}`,
-      data: models,
+      data: snakeCased(
+        models.map(({ provider, model, isDefault, contextWindow = null, price = null }) => ({
+          provider,
+          model,
+          isDefault,
+          contextWindow,
+          price,
+        })),
+      ),
     };
   },
 
@@ -110,7 +119,8 @@ const ERRANDS: Record<Name, (errand: Errand) => Promise<Report>> = {
     const known = spend.reduce((sum, { cost }) => sum + (cost ?? 0), 0);
     const total = `Total: ${dollars(known)}${spend.some(({ cost }) => cost === null) ? ", and more whose price is unknown" : ""}`;
     const text = `${table([["DAY", "PROVIDER", "MODEL", "REQUESTS", "IN", "OUT", "COST"], ...rows])}\n\n${total}`;
-    return { text: spend.length > 0 ? text : "Nothing has been spent.", data: spend };
+    const data = snakeCased(spend.map(({ cost, ...row }) => ({ ...row, cost_usd: cost })));
+    return { text: spend.length > 0 ? text : "Nothing has been spent.", data };
   },
 
   install: async (errand) => (await import("./package-errands.ts")).install(errand),
@@ -139,8 +149,16 @@ const ERRANDS: Record<Name, (errand: Errand) => Promise<Report>> = {
 export async function runErrand(name: Name, invocation: Invocation, output: Output): Promise<number> {
   const setup = () => readSetup(setupOptions(invocation.flags), (warning) => output.note(warning, "yellow"));
   const { text, data = { message: text }, code = EXIT.done } = await ERRANDS[name]({ ...invocation, setup, output });
-  if (text) output.out(`${invocation.flags.json ? JSON.stringify(data) : stripEscapes(text)}\n`);
+  if (text) output.out(invocation.flags.json ? jsonLine(data) : `${stripEscapes(text)}\n`);
   return code;
+}
+
+/** Fields are named in every `--json` as they are in the events. */
+function snakeCased(value: object): object {
+  if (Array.isArray(value)) return value.map(snakeCased);
+  if (typeof value !== "object" || value === null) return value;
+  const snake = (key: string) => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [snake(key), snakeCased(item)]));
 }
 
 function setupOptions(flags: Flags): SetupOptions {

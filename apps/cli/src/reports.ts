@@ -14,8 +14,8 @@ function age(time: string): string {
 export function sessionsText(sessions: SessionInfo[]): string {
   if (sessions.length === 0) return "This project has no sessions.";
   // The title comes last, where wide characters cannot shift the columns.
-  const rows = sessions.map(({ number, time, model, messages, cost, title, problem }) => [
-    ...[String(number), age(time), model ?? "-", String(messages), dollars(cost)],
+  const rows = sessions.map(({ number, time, model, messages, cost_usd, title, problem }) => [
+    ...[String(number), age(time), model ?? "-", String(messages), dollars(cost_usd)],
     problem ?? oneLine(title, 60),
   ]);
   return table([["#", "AGE", "MODEL", "MESSAGES", "COST", "TITLE"], ...rows]);
@@ -23,9 +23,9 @@ export function sessionsText(sessions: SessionInfo[]): string {
 
 /** For a picker. Each value is the session's path. */
 export function sessionChoices(sessions: SessionInfo[]) {
-  return sessions.map(({ path, time, model, messages, cost, title, problem }) => ({
+  return sessions.map(({ path, time, model, messages, cost_usd, title, problem }) => ({
     label: oneLine(problem ?? title, 80),
-    detail: [age(time), `${messages} messages`, model, dollars(cost)].filter(Boolean).join(" · "),
+    detail: [age(time), `${messages} messages`, model, dollars(cost_usd)].filter(Boolean).join(" · "),
     value: path,
   }));
 }

@@ -9,7 +9,7 @@ import { eventsOf, MAIN, setUp } from "../../cli/test/harness.ts";
 import { RpcClient } from "../src/client/index.ts";
 import { serveRpc } from "../src/index.ts";
 
-export { CONFIG, eventsOf, launch, MAIN, setUp } from "../../cli/test/harness.ts";
+export { CONFIG, eventsOf, MAIN, setUp } from "../../cli/test/harness.ts";
 
 export const until = (condition) => vi.waitUntil(condition, { timeout: 25_000, interval: 5 });
 

@@ -1,22 +1,12 @@
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { COMMANDS } from "@pi2/sdk/internal";
-import { jsonSchema } from "@pi2/sdk/internal/protocol";
 import { expect, test } from "vitest";
 import { checkerFor } from "./harness.ts";
 
 const root = join(import.meta.dirname, "../../..");
-const SCHEMA_FILE = join(root, "docs/rpc.schema.json");
 
-test("the published schema is current; `npm test -- --project rpc schema -u` writes it anew", async () => {
-  const format = ["format", `--stdin-file-path=${SCHEMA_FILE}`];
-  const input = JSON.stringify(jsonSchema());
-  const text = execFileSync(join(root, "node_modules/.bin/biome"), format, { cwd: root, input, encoding: "utf8" });
-  await expect(text).toMatchFileSnapshot(SCHEMA_FILE);
-});
-
-test("it takes the manual's examples, and refuses what is wrong", async () => {
+test("the schema takes the manual's examples, and refuses what is wrong", async () => {
   const [isRequest, isEvent] = [checkerFor("Request"), checkerFor("Event")];
   const examples = [...readFileSync(join(root, "docs/rpc.md"), "utf8").matchAll(/^([→←]) (\{.*)$/gm)];
   expect(examples.length).toBeGreaterThan(5);

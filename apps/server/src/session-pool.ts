@@ -40,9 +40,9 @@ export class SessionPool {
   }
 
   async list() {
-    return (await listSessions(this.#setup)).map(({ path, title, time, model, messages, cost, problem }) => {
+    return (await listSessions(this.#setup)).map(({ path, title, time, model, messages, cost_usd, problem }) => {
       const session_id = idOf(path);
-      return { session_id, title, time, model, messages, cost_usd: cost, busy: this.isBusy(session_id), problem };
+      return { session_id, title, time, model, messages, cost_usd, busy: this.isBusy(session_id), problem };
     });
   }
 

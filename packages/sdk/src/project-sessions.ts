@@ -15,7 +15,7 @@ export interface SessionChoice {
   resume?: string;
   /** A copy of the first so many turns of that session, or else of the latest. */
   forkAt?: number;
-  /** The one that the last goal was logged in, if it is still there. */
+  /** @internal The one that the last goal was logged in, if it is still there. */
   ofLastGoal?: boolean;
   /** The one whose file has this name, which is started if there is none. It is never forked. */
   sessionId?: string;

@@ -18,7 +18,7 @@ export interface SessionInfo {
   model: string | null;
   messages: number;
   /** In USD; null if unknown. */
-  cost: number | null;
+  cost_usd: number | null;
   /** Why it cannot be opened. */
   problem?: string;
 }
@@ -40,9 +40,15 @@ export async function listSessions(folder: string): Promise<SessionInfo[]> {
     const place = { number: sessions.length + 1, path, time: new Date(written).toISOString() };
     try {
       const { name, firstPrompt, model, messages, cost } = await digestOf(path);
-      sessions.push({ ...place, title: oneLine(name ?? firstPrompt ?? ""), model: model ?? null, messages, cost });
+      sessions.push({
+        ...place,
+        title: oneLine(name ?? firstPrompt ?? ""),
+        model: model ?? null,
+        messages,
+        cost_usd: cost,
+      });
     } catch (error) {
-      sessions.push({ ...place, title: "", model: null, messages: 0, cost: null, problem: messageOf(error) });
+      sessions.push({ ...place, title: "", model: null, messages: 0, cost_usd: null, problem: messageOf(error) });
     }
   }
   return sessions;

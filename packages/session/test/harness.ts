@@ -9,7 +9,7 @@ import { scratch } from "#test-support";
 import { SessionStore } from "../src/index.ts";
 
 export const origin = (model = "small") => ({ provider: "test", wire: "chat", model });
-export const usage = { input: 10, output: 2, cacheRead: 0, cacheWrite: 0 };
+const usage = { input: 10, output: 2, cacheRead: 0, cacheWrite: 0 };
 export const said = (text, more = {}) => ({
   type: "message",
   message: { role: "user", content: [{ type: "text", text }], ...more },

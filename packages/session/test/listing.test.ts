@@ -12,8 +12,16 @@ test("sessions are numbered from the newest, under their name or their first pro
   journal.rename("Release");
   for (const entry of [said("b"), spent(1), spent(null), replied("c")]) journal.append(entry);
   expect(await store.list()).toMatchObject([
-    { number: 1, path: journal.path, title: "Release", model: null, messages: 2, cost: null },
-    { number: 2, path, title: "Fix [2Jit", model: "large", messages: 1, cost: 0.5, time: "1970-01-01T00:16:40.000Z" },
+    { number: 1, path: journal.path, title: "Release", model: null, messages: 2, cost_usd: null },
+    {
+      number: 2,
+      path,
+      title: "Fix [2Jit",
+      model: "large",
+      messages: 1,
+      cost_usd: 0.5,
+      time: "1970-01-01T00:16:40.000Z",
+    },
   ]);
   expect([store.find("2", "/"), store.find("a.jsonl", "/here")]).toEqual([path, "/here/a.jsonl"]);
   expect(() => store.find("3", "/")).toThrow("this project has 2");
@@ -25,7 +33,7 @@ test("a listing reads only from the last sound digest on", async () => {
   const digests = lines.flatMap((line, at) => (line.startsWith('{"type":"digest"') ? at : []));
   const blanked = lines.map((line, at) => (at > 0 && at < digests.at(-2) ? "gone" : line));
   writeFileSync(path, `${blanked.with(digests.at(-1), '{"type":"digest","messages":"').join("\n")}\n`);
-  expect(await store.list()).toMatchObject([{ title: expect.stringMatching(/^0 0 .*…$/), messages: 10, cost: 10 }]);
+  expect(await store.list()).toMatchObject([{ title: expect.stringMatching(/^0 0 .*…$/), messages: 10, cost_usd: 10 }]);
 });
 
 test("spend is totalled by day and model over all projects, without forks' or sub-agents' copies", async () => {

@@ -228,7 +228,7 @@ test("a second process forks and is told so; once the first is killed, its lock 
   await expect(store.remove(path)).rejects.toThrow("is open in another pi2");
 
   await first.kill();
-  expect((await store.list()).find((session) => session.path === path)).toMatchObject({ messages: 2, cost: 1 });
+  expect((await store.list()).find((session) => session.path === path)).toMatchObject({ messages: 2, cost_usd: 1 });
   const again = await reopened(store, path);
   expect([again.busy, textsOf(again.history)]).toEqual([undefined, ["a", "first"]]);
   expect(textsOf((await reopened(store, second.journal.path)).history)).toEqual(["a", "first", "second"]);

@@ -47,8 +47,8 @@ test("the sessions are listed and totalled, without the sub-agent's log or what 
   const { store } = stored();
   const sessions = (await store.list()).toSorted((a, b) => a.messages - b.messages);
   expect(sessions).toMatchObject([
-    { title: "Are you ready?", model: "deepseek-v4-pro", messages: 4, cost: expect.closeTo(0.00228228, 8) },
-    { title: "The price", model: "claude-haiku-4-5", messages: 28, cost: null },
+    { title: "Are you ready?", model: "deepseek-v4-pro", messages: 4, cost_usd: expect.closeTo(0.00228228, 8) },
+    { title: "The price", model: "claude-haiku-4-5", messages: 28, cost_usd: null },
   ]);
   // Which day a request falls on depends on the time zone.
   const totals = {};

@@ -81,7 +81,9 @@ test("after any mix of turns, moves and restarts, the file and the listing agree
           ({ journal } = await store.open(path));
         }
       }
-      expect(await store.list()).toMatchObject([{ title: "start", messages: current.length, cost: branches.length }]);
+      expect(await store.list()).toMatchObject([
+        { title: "start", messages: current.length, cost_usd: branches.length },
+      ]);
       journal.close();
       const { history, damaged } = await reopened(store, path);
       expect([textsOf(history), costOf(history), damaged]).toEqual([current, branches.length, []]);

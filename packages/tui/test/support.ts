@@ -1,7 +1,7 @@
 import { fc } from "#test-support";
 import { rowText } from "../src/text/rows.ts";
 
-export const CLUSTERS = ["a", "Z", " ", "é", "e\u0301", "漢", "か", "😀", "❤️", "👨‍👩‍👧", "🇳🇴", "👍🏽", "-", "_"];
+const CLUSTERS = ["a", "Z", " ", "é", "e\u0301", "漢", "か", "😀", "❤️", "👨‍👩‍👧", "🇳🇴", "👍🏽", "-", "_"];
 export const clusters = (more = []) =>
   fc.array(fc.constantFrom(...CLUSTERS, ...more), { maxLength: 40 }).map((parts) => parts.join(""));
 

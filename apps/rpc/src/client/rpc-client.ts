@@ -1,15 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { EventEmitter, on } from "node:events";
-import {
-  isTooDeep,
-  jsonLine,
-  PROTOCOL,
-  type ReadyEvent,
-  type RequestName,
-  type RpcAnswer,
-  type RpcEvent,
-  type RpcRequest,
-} from "@pi2/sdk/internal/protocol";
+import type { ReadyEvent, RequestName, RpcAnswer, RpcEvent, RpcRequest } from "@pi2/sdk";
+import { isTooDeep, jsonLine, PROTOCOL } from "@pi2/sdk/internal/protocol";
 import { MAX_LINE_BYTES, readLines, TOO_DEEP_MESSAGE, TOO_LONG_MESSAGE } from "../read-lines.ts";
 
 export interface RpcClientOptions {

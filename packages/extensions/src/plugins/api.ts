@@ -23,7 +23,10 @@ export interface PluginContext<Session = unknown> {
 }
 
 export interface PluginTool<Schema extends TObject = TObject, Session = unknown>
-  extends Pick<Tool<Schema>, "name" | "description" | "parameters" | "effects" | "runsAlone" | "preview" | "view"> {
+  extends Pick<
+    Tool<Schema>,
+    "name" | "description" | "parameters" | "effects" | "runsAlone" | "preview" | "view" | "loggedDetails"
+  > {
   execute(
     input: Static<Schema>,
     context: ToolContext & PluginContext<Session>,
@@ -49,7 +52,7 @@ export interface PluginShortcut<Session = unknown> {
   run(context: PluginContext<Session>): Maybe<Reply>;
 }
 
-type CoreHooks = Required<Omit<Hooks, "name" | "recover" | "beforeRequest">> & {
+type CoreHooks = Required<Omit<Hooks, "name" | "recover" | "onSpend" | "beforeRequest">> & {
   /** `messages` is a copy. To answer with other messages replaces the conversation's, from then on. */
   beforeRequest(request: { attempt: number; messages: Message[] }): Advice & { messages?: Message[] };
 };

@@ -12,7 +12,7 @@ const MAX_RESULT = 50 * 1024;
 
 /** A plugin's tool as the core's, for an agent that works in `cwd`. It gets copies, so it cannot change the log. */
 export function asTool<Session>(tool: PluginTool<TObject, Session>, runner: Runner<Session>, cwd: string): Tool {
-  const { name, description, parameters } = tool;
+  const { name, description, parameters, loggedDetails } = tool;
   /** A view is also asked of input that the model got wrong, and may fail on that without blame. */
   const valid = new WeakSet<object>();
   const complain = (part: string, error: unknown) => void runner.complain(`in the ${part} of ${name}`, error);
@@ -21,6 +21,7 @@ export function asTool<Session>(tool: PluginTool<TObject, Session>, runner: Runn
     name,
     description,
     parameters,
+    loggedDetails,
 
     effects: (input) =>
       runner.named(`in the effects of ${name}`, async () => {

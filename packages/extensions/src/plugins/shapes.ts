@@ -63,6 +63,7 @@ export const TOOL: Shape = {
   runsAlone: optional(callable),
   preview: optional(callable),
   view: optional(callable),
+  loggedDetails: optional(listOf("a list of names", text)),
 };
 export const COMMAND: Shape = {
   name: matching("one word", /^\/?[a-z0-9][\w:-]{0,63}$/i),

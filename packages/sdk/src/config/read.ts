@@ -8,8 +8,6 @@ import type { LoadedConfig } from "./load.ts";
 import { Config } from "./schema.ts";
 import { parseYaml } from "./yaml.ts";
 
-export { parseYaml };
-
 export function readConfig(file: string, places: Places, env: Environment): Promise<LoadedConfig> {
   return parseConfig(file, readText(file), places.config, places, env);
 }

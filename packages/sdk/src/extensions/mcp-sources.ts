@@ -6,7 +6,7 @@ import { isJsonObject, type Json, type JsonObject } from "@pi2/ai";
 import { stripEscapes } from "@pi2/tools";
 import type { Trust } from "../config/load.ts";
 import { trusts } from "../config/project-trust.ts";
-import { parseYaml } from "../config/read.ts";
+import { parseYaml } from "../config/yaml.ts";
 import type { SessionOptions } from "../options.ts";
 import { readText } from "../read-text.ts";
 import type { Setup } from "../setup.ts";

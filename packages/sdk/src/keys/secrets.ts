@@ -1,4 +1,5 @@
 import type { Hooks } from "@pi2/agent-core";
+import type { JsonObject } from "@pi2/ai";
 import { stripEscapes } from "@pi2/tools";
 import type { Redactor } from "@pi2/tools/internal";
 import type { LoadedConfig } from "../config/load.ts";
@@ -49,14 +50,22 @@ export function cleanResults(redactor: Redactor): Hooks {
     name: "clean results",
     afterToolResult: ({ output: { content, ...rest } }) => ({
       ...rest,
-      // The log keeps it, and a plugin's may hold anything.
-      ...(typeof rest.details?.diff === "string" && {
-        details: { ...rest.details, diff: redactor.redact(rest.details.diff) },
-      }),
+      details: rest.details && cleanDetails(rest.details, redactor),
       content:
         typeof content === "string"
           ? clean(content)
           : content.map((part) => (part.type === "text" ? { ...part, text: clean(part.text) } : part)),
     }),
   };
+}
+
+/** The log may keep them. Those that JSON cannot hold are dropped, since a hook that throws would clean nothing. */
+function cleanDetails(details: JsonObject, redactor: Redactor): JsonObject | undefined {
+  try {
+    return JSON.parse(
+      JSON.stringify(details, (_, value) => (typeof value === "string" ? redactor.redact(value) : value)),
+    );
+  } catch {
+    return undefined;
+  }
 }

@@ -182,5 +182,5 @@ export const EVENT_SCHEMAS = {
   bye: event("bye", "The last line", {}),
 };
 
-/** Does not compile, and names the event, if a schema here and the event's type differ in any field. */
+/** @public Does not compile, and names the event, if a schema here and the event's type differ in any field. */
 export type InStep = None<Drifted<Static<(typeof EVENT_SCHEMAS)[keyof typeof EVENT_SCHEMAS]>, RpcEvent>>;

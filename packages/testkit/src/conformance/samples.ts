@@ -54,7 +54,7 @@ export const AWKWARD_TOOLS: ToolSpec[] = [
   },
 ];
 
-export const text = (words: string) => ({ type: "text", text: words }) as const;
+const text = (words: string) => ({ type: "text", text: words }) as const;
 
 const partsOf = (content: (string | ContentPart)[]) =>
   content.map((part) => (typeof part === "string" ? text(part) : part));

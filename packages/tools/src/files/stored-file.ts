@@ -11,7 +11,7 @@ interface StoredFile {
 }
 
 /** A change holds the whole file in memory, several times over. */
-export const MAX_FILE_BYTES = 16 * 1024 * 1024;
+const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
 export function requireChangeableSize(name: string, size: number): void {
   if (size <= MAX_FILE_BYTES) return;
