@@ -12,6 +12,8 @@ export async function readPrompt(text: string, output: Output): Promise<string> 
   // A terminal or /dev/null has nothing to add.
   const piped = text === "-" || !fstatSync(0).isCharacterDevice() ? await readAll(output) : "";
   const prompt = [text === "-" ? "" : text, piped].filter((part) => part.trim()).join("\n\n");
+  if (!prompt && text === "-")
+    throw new UsageError("Nothing came on stdin. Pipe the text in, or give it in place of -.");
   if (!prompt) throw new UsageError('The prompt is empty. Give one: pi2 -p "fix the failing test"');
   return prompt;
 }

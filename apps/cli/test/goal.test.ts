@@ -255,3 +255,15 @@ test("a parallel goal's own output, sent to a file in the project, is no change"
   expect([code, output]).toEqual([0, expect.stringContaining("Changed: PLAN.md, calc.py\n")]);
   expect(git("status", "--short")).toContain("?? out.txt");
 });
+
+test("a second goal in the same files is refused, even while the first is on its baseline", async () => {
+  const { pi2, cwd } = await setUp([], FILES);
+  const first = pi2(["--mode", "yolo", "--goal", "One.", "--until", "touch begun; sleep 60"]);
+  await vi.waitUntil(() => existsSync(join(cwd, "begun")), { timeout: 20_000 });
+  expect(await pi2(["--mode", "yolo", ...GOAL])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("still running"),
+  });
+  first.child.kill("SIGINT");
+  await first;
+}, 60_000);

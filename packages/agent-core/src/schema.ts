@@ -85,8 +85,19 @@ function describe({
     const choices = schema.map((branch) => String(keyword === "enum" ? branch : (branch.const ?? branch.type)));
     return { path: pathTo(), message: `must be one of: ${choices.join(", ")}`, given: data, choices };
   }
+  if (/^min(Length|Items)$/.test(keyword) && params.limit === 1)
+    return { path: pathTo(), message: "must not be empty" };
   return {
     path: pathTo(),
-    message: message.replace(/NOT have (more|fewer) than/, (_, way) => `have at ${way === "more" ? "most" : "least"}`),
+    message: message.replace(/NOT have (more|fewer) than|[<>]=?(?= -?\d)/, (terse) => PLAINLY[terse] ?? terse),
   };
 }
+
+const PLAINLY: Record<string, string> = {
+  "NOT have more than": "have at most",
+  "NOT have fewer than": "have at least",
+  "<=": "at most",
+  ">=": "at least",
+  "<": "under",
+  ">": "over",
+};

@@ -55,6 +55,8 @@ test.each([
   ["mode: yollo", 'config.yaml: mode must be one of: read-only, strict, normal, auto, yolo. Did you mean "yolo"?'],
   ["providers:\n  lab: { baseUlr: x }", 'providers.lab.baseUlr is not known. Did you mean "baseUrl"?'],
   ["providers:\n  lab: { wire: grpc }", "providers.lab.wire must be one of: chat"],
+  ["temperature: 3", "config.yaml: temperature must be at most 2."],
+  ["model: ''", "config.yaml: model must not be empty."],
   ["maxTokens: lots", "config.yaml: maxTokens must be integer"],
   ["mode:\u00a0yolo\nmodel: x", "non-breaking spaces"],
   ["```yaml\nmode: yolo\n```", "Remove the ``` lines"],

@@ -47,6 +47,12 @@ export function findLatestGoal(places: Places): GoalFile | GoalError | undefined
   return folder === undefined ? undefined : tryToRead(folder);
 }
 
+/** The folder of a goal that has not got past its baseline, and so has no state yet. */
+export function startingGoal(places: Places): string | undefined {
+  const [newest] = goalFolders(places);
+  return newest && !GoalFile.exists(newest) ? newest : undefined;
+}
+
 export function latestGoal(places: Places): GoalFile {
   const found = findLatestGoal(places);
   if (found instanceof GoalFile) return found;

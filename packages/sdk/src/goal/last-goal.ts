@@ -1,10 +1,12 @@
 import { aFew, changedProtectedFiles, GoalError, GoalFile } from "@pi2/goal/internal";
 import type { Places } from "../places.ts";
 import { UsageError } from "../usage-error.ts";
-import { findLatestGoal, whileLocked } from "./folders.ts";
+import { findLatestGoal, startingGoal, whileLocked } from "./folders.ts";
 
 /** A new goal takes the place of the last. Rejects if that would do harm, and resolves to a warning if there is one. */
 export async function succeedLastGoal(places: Places, { inPlace }: { inPlace: boolean }): Promise<string | undefined> {
+  const starting = inPlace && startingGoal(places);
+  if (starting) await whileLocked(starting, async () => {});
   const last = findLatestGoal(places);
   if (last instanceof GoalError) return UNREADABLE;
   if (!last || last.state.outcome) return undefined;
