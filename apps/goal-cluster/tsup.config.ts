@@ -1,10 +1,12 @@
 import { writeFileSync } from "node:fs";
 import { bundleWorkflowCode, DefaultLogger } from "@temporalio/worker";
 import { defineConfig } from "tsup";
+import { bundledNotices } from "../../scripts/notices.mjs";
 import command from "../cli/tsup.config.ts";
 import manifest from "./package.json" with { type: "json" };
 
 const external = Object.keys(manifest.dependencies);
+const notices = bundledNotices();
 
 /** Bundled as the pi2 command is. */
 export default defineConfig({
@@ -12,7 +14,7 @@ export default defineConfig({
   entry: { ...command.entry, main: "src/main.ts", client: "src/client.ts" },
   noExternal: [new RegExp(`^(?!(${external.join("|")})$)`)],
   external,
-  esbuildPlugins: [],
+  esbuildPlugins: [notices.plugin],
   // Temporal's own bundler, which refuses a workflow that imports anything of Node's.
   async onSuccess() {
     const { code } = await bundleWorkflowCode({
@@ -26,5 +28,6 @@ export default defineConfig({
       },
     });
     writeFileSync("dist/workflows.js", code);
+    notices.write("dist/NOTICES.txt");
   },
 });

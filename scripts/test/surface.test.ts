@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { call, scratch } from "#test-support";
 import { CONFIG, setUp } from "../../apps/cli/test/harness.ts";
+import { OPTIONS } from "../../apps/goal-cluster/src/flags.ts";
 import { ADMITTED } from "../../apps/server/src/admission.ts";
 import { CHAT_EVENTS } from "../../apps/server/src/dialects.ts";
 import { ROUTES } from "../../apps/server/src/routes.ts";
@@ -27,6 +28,11 @@ const RECORDS = {
   "docs/config.schema.json": configSchema,
   "docs/rpc.schema.json": jsonSchema,
   "NOTICES.md": () => noticesPage(readFileSync(join(root, "apps/cli/dist/NOTICES.txt"), "utf8")),
+  "surface/worker-flags.json": () => OPTIONS,
+  async "surface/slash-commands.json"() {
+    const { stdout } = await (await setUp()).pi2([], { input: "/help\n" });
+    return [...new Set(stdout.match(/(?<=^|, )\/\w+/gm))].sort();
+  },
   "surface/http.json": () =>
     plainSchema({
       routes: ROUTES.map(({ method, path, token, body }) => ({ route: `${method} ${path}`, token, body })),

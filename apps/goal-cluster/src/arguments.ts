@@ -4,6 +4,7 @@ import { parseArgs } from "node:util";
 import { MODES, REASONING_LEVELS, UsageError } from "@pi2/sdk";
 import { oneOf } from "@pi2/sdk/internal";
 import type { StationOptions } from "@pi2/sdk/internal/cluster";
+import { OPTIONS } from "./flags.ts";
 
 export const HELP = `Usage: pi2-worker --cluster HOST:PORT [--slots N] [flags]
 
@@ -19,20 +20,6 @@ Does the tasks, checks and merges of pi2 goals, with this machine's keys and con
 
 As in pi2 --help: --provider, -m, -e, --context-window, --reasoning, --allow, --deny, --sandbox, --sandbox-network, --yes
 `;
-
-const TEXT = { type: "string" } as const;
-const OPTIONS = {
-  ...{ cluster: TEXT, slots: TEXT, remote: TEXT, mode: TEXT, sandbox: TEXT, "sandbox-network": TEXT },
-  ...{ provider: TEXT, "context-window": TEXT, reasoning: TEXT },
-  model: { ...TEXT, short: "m" },
-  endpoint: { ...TEXT, short: "e" },
-  setup: { ...TEXT, multiple: true },
-  allow: { ...TEXT, multiple: true },
-  deny: { ...TEXT, multiple: true },
-  yes: { type: "boolean" },
-  help: { type: "boolean", short: "h" },
-  version: { type: "boolean", short: "v" },
-} as const;
 
 export function parseArguments(args: string[]) {
   const flags = flagsIn(args);
