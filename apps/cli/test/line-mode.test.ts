@@ -76,32 +76,29 @@ test("-p fills in a prompt file, and leaves any other slash alone", async () => 
   expect(sent().messages.at(-1).content).toBe("/etc is a folder");
 });
 
-test("@ attaches a file, and ! runs a command only on a terminal", async () => {
+test("@ attaches a file and ! runs a command on a terminal, and in a pipe both are text", async () => {
   const { pi2, onTerminal, cwd, sent } = await setUp(["One.", "Two.", "Three."], { "app/notes.md": "the notes" });
   expect((await pi2([], { input: "see @notes.md\n!touch piped\n" })).stdout).toBe("One.\nTwo.\n");
-  expect(JSON.stringify(sent().messages)).toMatch(/the notes.*!touch piped/);
+  expect(JSON.stringify(sent().messages)).toMatch(/see @notes.md.*!touch piped/);
+  expect(JSON.stringify(sent().messages)).not.toContain("the notes");
   expect(existsSync(join(cwd, "piped"))).toBe(false);
 
   const typed = onTerminal("");
-  typed.child.stdin.write("!echo shared-$((6 * 7))\nwell?\n");
+  typed.child.stdin.write("!echo shared-$((6 * 7))\nsee @notes.md and the alias @/\n");
   await typed.prints("stdout", "Three.");
   expect(typed.seen.stdout).toContain("shared-42");
-  expect(JSON.stringify(sent().messages)).toContain("shared-42");
+  expect(JSON.stringify(sent().messages)).toMatch(/shared-42.*the notes/);
+  expect(JSON.stringify(sent().messages).match(/<attached/g)).toHaveLength(1);
 });
 
 test("a prompt may attach 50 files and no more, and a number alone stops no job", async () => {
   const names = Array.from({ length: 51 }, (_, n) => `f${n}`);
-  const { pi2 } = await setUp(["Seen."], Object.fromEntries(names.map((name) => [`app/${name}`, "x"])));
-  const line = (count) =>
-    `${names
-      .slice(0, count)
-      .map((name) => `@${name}`)
-      .join(" ")}\n`;
-  expect(await pi2([], { input: line(50) + line(51) })).toMatchObject({
-    code: 2,
-    stdout: "Seen.\n",
-    stderr: expect.stringContaining("50"),
-  });
+  const { pi2, onTerminal } = await setUp(["Seen."], Object.fromEntries(names.map((name) => [`app/${name}`, "x"])));
+  const line = (count) => `@${names.slice(0, count).join(" @")}\n`;
+  const typed = onTerminal("");
+  typed.child.stdin.write(line(50) + line(51));
+  await typed.prints("stdout", "files must have at most 50 items");
+  expect(typed.seen.stdout).toContain("Seen.");
   expect(await pi2([], { input: "/jobs 1" })).toMatchObject({ code: 2, stderr: expect.stringContaining("stop ID") });
 });
 

@@ -47,11 +47,11 @@ export function lineMode(flags: Flags, output: Output, print: Printer, attended:
     const show = (text = "") => text && !flags.json && output.out(`${stripEscapes(text)}\n`);
 
     async function take(line: string): Promise<unknown> {
-      // Piped text may be anyone's, and a line of Markdown can start with "!".
+      // Piped text may be anyone's, so its "!" runs nothing and its "@" attaches nothing.
       if (attended && isShellCommand(line))
         return show((await session.execute({ type: "shell", command: line.slice(1).trim() })).output.trimEnd());
       const slashes = line.startsWith("/") && (await slashesOf(session.execute));
-      if (!slashes || !isSlashCommand(line, slashes)) return prompt(line, mentioned(line, cwd));
+      if (!slashes || !isSlashCommand(line, slashes)) return prompt(line, attended ? mentioned(line, cwd) : []);
       const result = await runSlashCommand(front, slashes, line);
       show(result.text);
       await tellShadowed();

@@ -8,10 +8,12 @@ export const absolute = (cwd: string, path: string) => resolve(cwd, path.replace
 
 export const mentionOf = (path: string) => (/\s/.test(path) ? `@"${path}"` : `@${path}`);
 
-/** The files that a draft names with `@`. What names none, such as `@types/node`, is only text. */
+/** The files that a draft names with `@`. What names none, such as `@types/node` or the alias `@/`, is only text. */
 export function mentioned(text: string, cwd: string): string[] {
   const paths = [...text.matchAll(MENTION)].map(([, quoted, bare = ""]) =>
-    [quoted ?? bare, bare.replace(/[.,;:!?)]+$/, "")].find((path) => path && existsSync(absolute(cwd, path))),
+    [quoted ?? bare, bare.replace(/[.,;:!?)]+$/, "")].find(
+      (path) => /[^/]/.test(path) && existsSync(absolute(cwd, path)),
+    ),
   );
   return [...new Set(paths.flatMap((path) => path ?? []))];
 }
