@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { FAILURES } from "@pi2/testkit";
 import { beforeEach, describe, expect, test } from "vitest";
 import { atOnce, call, needs } from "#test-support";
+import { whileLocked } from "../src/goal/folders.ts";
 import { CONFIG, LAB, setUp } from "./harness.ts";
 
 beforeEach((context) => needs(context, "bash", "git"));
@@ -285,6 +286,19 @@ test("the last 20 goals are kept, and any of a newer pi2; the others go with the
   writeFileSync(join(old[0], "state.json"), '{"version":2}');
   await run();
   expect([old[0], old[1], old[2], checkout].map(existsSync)).toEqual([true, false, true, false]);
+});
+
+test("an old goal stays while it runs, and so does the checkout of one that was killed", async () => {
+  const { run, home } = await goalWith(["Hm.", "Hm."], { max_turns: 1 });
+  await run();
+  const [ended] = goalsIn(home);
+  const [running, killed, ...others] = Array.from({ length: 22 }, (_, at) => join(ended, `../0${at + 10}`));
+  const checkout = join(home, ".local/share/pi2/checkouts/011");
+  for (const folder of [running, killed, checkout, ...others]) mkdirSync(folder, { recursive: true });
+  const { outcome: _, ...unfinished } = JSON.parse(readFileSync(join(ended, "state.json"), "utf8"));
+  writeFileSync(join(killed, "state.json"), JSON.stringify(unfinished));
+  await whileLocked(running, run);
+  expect([running, killed, checkout, others[0]].map(existsSync)).toEqual([true, true, true, false]);
 });
 
 test("a second goal in the same files waits for the first to end", async () => {

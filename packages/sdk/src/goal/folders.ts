@@ -10,6 +10,7 @@ import { UsageError } from "../usage-error.ts";
 
 /** Older goals are removed, with the copies of files that their guards saved. */
 const GOALS_KEPT = 20;
+const STALE_MS = 5000;
 
 const projectFolder = ({ data, root }: Places) =>
   join(data, "goals", createHash("sha256").update(root).digest("hex").slice(0, 16));
@@ -26,13 +27,21 @@ function goalFolders(places: Places): string[] {
 
 export async function newGoalFolder(places: Places): Promise<string> {
   for (const old of goalFolders(places).slice(GOALS_KEPT - 1)) {
-    if (tryToRead(old) instanceof NewerVersionError) continue;
-    // A kill may have left checkouts.
+    if (await mustStay(places, old)) continue;
     for (const folder of [checkoutsOf(places, old), old]) await removeFolder(folder);
   }
   return join(
     projectFolder(places),
     `${new Date().toISOString().replace(/\W/g, "")}-${Math.random().toString(36).slice(2, 8)}`,
+  );
+}
+
+/** A goal that is running, one whose checkouts may hold the only copy of its work, and one of a newer pi2. */
+async function mustStay(places: Places, folder: string): Promise<boolean> {
+  const goal = tryToRead(folder);
+  const wasKilled = goal instanceof GoalFile && !goal.state.outcome && existsSync(checkoutsOf(places, folder));
+  return (
+    wasKilled || goal instanceof NewerVersionError || lockfile.check(folder, { stale: STALE_MS }).catch(() => false)
   );
 }
 
@@ -70,7 +79,11 @@ function tryToRead(folder: string): GoalFile | GoalError {
 
 /** A lock that a killed process has left goes stale in a few seconds, which are waited for. */
 export async function whileLocked<Result>(folder: string, action: () => Promise<Result>): Promise<Result> {
-  const options = { stale: 5000, retries: { retries: 28, minTimeout: 250, maxTimeout: 250 }, onCompromised: () => {} };
+  const options = {
+    stale: STALE_MS,
+    retries: { retries: 28, minTimeout: 250, maxTimeout: 250 },
+    onCompromised: () => {},
+  };
   const unlock = await lockfile.lock(folder, options).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== "ELOCKED") throw error;
     throw new UsageError("This project's last goal is still running in another process. Stop that one first.");
