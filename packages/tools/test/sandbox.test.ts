@@ -145,6 +145,8 @@ describe("in the sandbox", () => {
     const { unseen, cwd } = confined();
     sh(library, `git init -q; git add .; ${COMMIT} -m first`);
     sh(cwd, `git init -q; git -c protocol.file.allow=always submodule -q add ${library} libs/a`);
+    // By its name, this one makes `modules/libs` look like a repository.
+    sh(cwd, `git -c protocol.file.allow=always submodule -q add ${library} libs/config`);
     sh(cwd, "git config core.repositoryFormatVersion 1; git config extensions.worktreeConfig true");
     const files = ".git/config.worktree .git/modules/libs/a/config .git/modules/libs/a/hooks/post-checkout";
     expect(await unseen(`for at in ${files}; do touch $at 2>&- && echo $at; done; cat libs/a/test.pem`)).toBe(
@@ -160,10 +162,10 @@ describe("in the sandbox", () => {
   });
 
   test("a workspace with too much to mask runs no command, rather than run it unconfined", async () => {
-    const keys = Object.fromEntries(Array.from({ length: 1400 }, (_, n) => [`certs/${n}.pem`, ""]));
+    const keys = Object.fromEntries(Array.from({ length: 3000 }, (_, n) => [`certs/${n}.pem`, ""]));
     const told: string[] = [];
     const { box, call, cwd } = confined(keys, {}, { required: false, notify: (message) => told.push(message) });
-    const refusal = /would not start in this workspace.*the limit is 1400.*read\(certs/;
+    const refusal = /would not start in this workspace.*more than bubblewrap takes.*read\(certs/;
     expect(await box.probeSandbox()).toMatch(refusal);
     expect(await call("bash", { command: "echo ran" })).toMatchObject({
       isError: true,

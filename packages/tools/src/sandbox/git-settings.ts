@@ -1,5 +1,5 @@
 // The files that tell git which programs to run, or where to find such files. They act later, outside the sandbox.
-import { existsSync, readdirSync, readFileSync, unlinkSync, watch, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, unlinkSync, watch, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { orNothing } from "../paths.ts";
 
@@ -44,7 +44,7 @@ const checkoutsOf = (repository: string) => [repository, ...foldersIn(join(repos
 function withSubmodules(folder: string): string[] {
   // The submodule `libs/a` is in `modules/libs/a`, where `libs` is only a folder.
   const under = (path: string): string[] =>
-    existsSync(join(path, "config")) ? withSubmodules(path) : foldersIn(path).flatMap(under);
+    orNothing(() => statSync(join(path, "config")))?.isFile() ? withSubmodules(path) : foldersIn(path).flatMap(under);
   return [folder, ...checkoutsOf(folder).flatMap((checkout) => foldersIn(join(checkout, "modules")).flatMap(under))];
 }
 

@@ -13,8 +13,8 @@ export interface Mount {
 /** All that a hidden file holds. It is a comment in most of the formats that keep secrets. */
 const HIDDEN_TEXT = "# Hidden by the pi2 sandbox.";
 
-/** bubblewrap takes 9,000 arguments, and its time to start grows with the square of this. */
-const MAX_MOUNTS = 1400;
+/** bubblewrap takes 9,000, which leaves some for the rest. A file takes three, and a hidden folder six. */
+const MAX_ARGUMENTS = 8800;
 
 /** bubblewrap's arguments for `mounts`, of which a later one overrides an earlier one at the same path. */
 export function mountArguments(mounts: Mount[], state: string): string[] {
@@ -23,12 +23,12 @@ export function mountArguments(mounts: Mount[], state: string): string[] {
   writeFileSync(standIns.blocked, "", { mode: 0 });
 
   const byPath = new Map([{ path: "/", access: "read" } as Mount, ...mounts].map((mount) => [mount.path, mount]));
-  if (byPath.size > MAX_MOUNTS) {
-    throw new Error(
-      `It would have to mask ${byPath.size} secret or denied files and folders, and the limit is ${MAX_MOUNTS}. ` +
-        "Deny the folders that hold them, as in read(certs/**).",
+  const tooMany = () =>
+    new Error(
+      `It would have to mask ${byPath.size} secret or denied files and folders, which is more than bubblewrap takes. ` +
+        "Deny the folders that hold them, as in read(certs/**); to guard a goal's tests, use --protect.",
     );
-  }
+  if (byPath.size * 3 > MAX_ARGUMENTS) throw tooMany();
   // Outer folders first, so that a workspace shows through a hidden folder that holds it.
   const sorted = [...byPath.values()].sort((a, b) => a.path.length - b.path.length);
   const blocked = sorted.filter(({ access }) => access === "blocked");
@@ -41,5 +41,7 @@ export function mountArguments(mounts: Mount[], state: string): string[] {
       sealing.push("--remount-ro", path);
       return ["--perms", access === "blocked" ? "0000" : "0755", "--tmpfs", path];
     });
-  return [...root, "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/run", ...rest.flat(), ...sealing];
+  const all = [...root, "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/run", ...rest.flat(), ...sealing];
+  if (all.length > MAX_ARGUMENTS) throw tooMany();
+  return all;
 }
