@@ -206,6 +206,7 @@ const item = (item) => ({ type: "response.output_item.done", output_index: 0, it
 // biome-ignore format: one row a case
 test.each([
   ["a refusal in Chat's own field", "chat", [chunk({ refusal: "No." }, "stop")], { message: { stopReason: "refusal" } }],
+  ["a gateway's word for a reason that it cannot name", "chat", [chunk({ content: "So" }, "other")], { message: { stopReason: "stop" } }],
   ["z.ai's filter", "chat", [chunk({ content: "So" }, "sensitive")], { message: { stopReason: "refusal" } }],
   ["a refusal without deltas", "responses", [item({ type: "message", content: [{ type: "refusal", refusal: "No." }] }), { type: "response.completed", response: {} }], { message: { stopReason: "refusal" } }],
   ["an incomplete reply that gives no reason", "responses", [item({ type: "function_call", name: "list" }), { type: "response.incomplete", response: {} }], { message: { content: [{ problem: expect.any(String) }] } }],

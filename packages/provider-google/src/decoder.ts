@@ -10,6 +10,7 @@ const REASONS: Record<string, string> = {
   LANGUAGE: "refusal",
   PROHIBITED_CONTENT: "refusal",
   SPII: "refusal",
+  OTHER: "error",
   CONTINUATION: "length",
   TOO_MANY_TOOL_CALLS: "malformed_function_call",
   UNEXPECTED_TOOL_CALL: "malformed_function_call",

@@ -20,9 +20,8 @@ const ENDINGS: Record<string, Ending> = {
 const FAILURES: Record<string, ErrorKind> = {
   model_context_window_exceeded: "overflow",
   error: "transient",
-  // vLLM, when it drops a request; Gemini, when it gives up for no reason that it names.
+  // vLLM, when it drops a request.
   abort: "transient",
-  other: "transient",
   network_error: "transient",
   insufficient_system_resource: "transient",
   malformed_response: "transient",
