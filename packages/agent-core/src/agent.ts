@@ -133,7 +133,8 @@ export class Agent {
   }
 
   /** Like `prompt`, but resolves to how the last turn ended. A turn that fails resolves too. */
-  run(input: Input, { signal, hooks = [], generated }: RunOptions = {}): Promise<TurnComplete> {
+  run(input: Input, options: RunOptions = {}): Promise<TurnComplete> {
+    const { signal, hooks = [], generated } = options;
     return this.#exclusively(signal, async (running) => {
       for (let next: UserMessage = { ...userMessage(input), ...(generated && { generated }) }; ; ) {
         const complete = await runTurn(this.#turn(running, hooks), next);

@@ -30,7 +30,7 @@ export interface Idle {
   problem?: string;
 }
 
-export type SourceOptions = Trust & Pick<SessionOptions, "mcpServers" | "startServers">;
+export type SourceOptions = Trust & Pick<SessionOptions, "mcpServers"> & { startServers?: false };
 
 const WRAPPER = /^(mcp[-_]?)?servers$/i;
 const STRING_OR_COMMENT = /"(?:\\.|[^"\\\n])*"?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g;
