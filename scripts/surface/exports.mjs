@@ -6,7 +6,7 @@ import { libraries } from "../libraries.mjs";
 import { root } from "../workspace.mjs";
 
 /** For each public entry of each library, a page of all that it exports and every type that those mention. */
-export function exportRecords(scratch) {
+export async function exportRecords(scratch) {
   // Linked as if installed, so that one library's types count as imports in another's record.
   const installed = libraries().map((library) => ({ ...library, at: join(scratch, library.name) }));
   writeDeclarations(installed.map(({ folder, at }) => ({ src: join(folder, "src"), dist: join(at, "dist") })));
@@ -20,19 +20,29 @@ export function exportRecords(scratch) {
   );
   symlinkSync(join(root, "node_modules/@types"), join(scratch, "node_modules/@types"));
 
-  const entries = installed.flatMap(({ name, at, publishConfig }) =>
+  const entries = installed.flatMap(({ name, at, folder, publishConfig }) =>
     Object.entries(publishConfig.exports)
       .filter(([path]) => !path.startsWith("./internal"))
-      .map(([path, { types }]) => ({ specifier: join(name, path), at, types: join(at, types) })),
+      .map(([path, { types }]) => ({
+        specifier: join(name, path),
+        at,
+        types: join(at, types),
+        source: join(folder, types.replace(/dist(.*)\.d/, "src$1")),
+      })),
   );
   const configs = entries.map((entry) => configFor(entry, scratch));
   const compilerState = CompilerState.create(configs[0], { additionalEntryPoints: entries.map(({ types }) => types) });
+  // The report shows a class in the same way whether it is exported or only its type is.
+  const values = await Promise.all(entries.map(async ({ source }) => Object.keys(await import(source)).sort()));
   return Object.fromEntries(
     entries.map(({ specifier }, index) => {
       const messageCallback = (message) => Object.assign(message, { handled: true });
       Extractor.invoke(configs[index], { compilerState, localBuild: true, messageCallback });
       const [, report] = /```ts\n(.*)```/s.exec(readFileSync(join(scratch, `${fileOf(specifier)}.api.md`), "utf8"));
-      return [`surface/${fileOf(specifier)}.txt`, `// ${specifier}\n\n${withoutComments(report)}\n`];
+      return [
+        `surface/${fileOf(specifier)}.txt`,
+        `// ${specifier}\n// At run time: ${values[index].join(", ") || "nothing"}\n\n${withoutComments(report)}\n`,
+      ];
     }),
   );
 }

@@ -71,7 +71,7 @@ test.for(Object.keys(RECORDS))("%s is current", async (file) => {
 });
 
 test("the record of each library's exports is current", { timeout: 300_000 }, async () => {
-  const records = exportRecords(scratch());
+  const records = await exportRecords(scratch());
   for (const [file, text] of Object.entries(records)) await expect(text).toMatchFileSnapshot(join(root, file));
   const kept = readdirSync(join(root, "surface")).filter((name) => name.endsWith(".txt"));
   expect(

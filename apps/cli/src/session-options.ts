@@ -1,17 +1,16 @@
 import type { SessionOptions } from "@pi2/sdk";
+import { isOption } from "@pi2/sdk/internal";
 import type { Flags } from "./flags.ts";
 
 export function sessionOptions(flags: Flags): SessionOptions {
   return {
-    // Those with the same name in both.
-    ...flags,
+    ...Object.fromEntries(Object.entries(flags).filter(([name]) => isOption(name))),
     promote: flags["dsv4b-promote"],
     cwd: flags.directory,
     addDirs: flags["add-dir"],
     appendSystem: flags["append-system"],
     contextWindow: flags["context-window"],
     maxCalls: flags["max-calls"],
-    continue: flags.continue,
     ofLastGoal: flags["resume-goal"],
     forkAt: flags["fork-at"],
     noSession: flags["no-session"],

@@ -1,6 +1,5 @@
 import { setMaxListeners } from "node:events";
 import {
-  CONTRACT_VERSION,
   type ContentPart,
   type Message,
   type ModelInfo,
@@ -9,10 +8,11 @@ import {
   type UserMessage,
   untilAborted,
 } from "@pi2/ai";
+import { checkedHooks, checkedSetup, userMessage } from "./arguments.ts";
 import { Bus, type Listener } from "./bus.ts";
-import { partsOf } from "./calls.ts";
 import { applyEntry, type Conversation, type Entry, foldEntries } from "./conversation.ts";
 import type { AgentEvent, TurnComplete } from "./events.ts";
+import { Budget } from "./hooks/budget.ts";
 import { callLimit } from "./hooks/call-limit.ts";
 import { rejectedContent } from "./hooks/rejected-content.ts";
 import { repeatGuard } from "./hooks/repeat-guard.ts";
@@ -73,6 +73,11 @@ export function forwardSpend(owner: Pick<HookContext, "record">, own?: Journal):
   };
 }
 
+/** What an agent that works for `owner` has of it: its budgets, and its ledger. */
+export function sharedWith(owner: HookContext): Pick<AgentOptions, "hooks" | "journal"> {
+  return { hooks: owner.hooks?.filter((hook) => hook instanceof Budget), journal: forwardSpend(owner) };
+}
+
 /** One conversation with a model and tools. Two agents share nothing. */
 export class Agent {
   readonly #bus = new Bus<AgentEvent>();
@@ -88,10 +93,10 @@ export class Agent {
   #running?: AbortController;
 
   constructor({ hooks = [], policy, journal, history = [], maxCalls, drained, ...setup }: AgentOptions) {
-    this.#setup = checked(setup);
+    this.#setup = checkedSetup(setup);
     this.#conversation = foldEntries(history);
     const limit = maxCalls === undefined ? [] : [callLimit(maxCalls)];
-    this.#hooks = [retry, rejectedContent, ...limit, unusableReply(), repeatGuard(), ...hooks];
+    this.#hooks = [retry, rejectedContent, ...limit, unusableReply(), repeatGuard(), ...checkedHooks(hooks)];
     this.#policy = policy;
     this.#journal = journal;
     this.#drained = drained;
@@ -173,7 +178,7 @@ export class Agent {
 
   /** Takes effect at the next request, also within a turn. */
   configure(change: Partial<AgentSetup>): void {
-    Object.assign(this.#setup, checked({ ...this.#setup, ...change }));
+    Object.assign(this.#setup, checkedSetup({ ...this.#setup, ...change }));
   }
 
   /** Stores an entry, then applies it to the conversation. */
@@ -207,7 +212,7 @@ export class Agent {
   }
 
   #turn(signal: AbortSignal, more: readonly Hooks[] = []): Turn {
-    const hooks = [...this.#hooks, ...more];
+    const hooks = [...this.#hooks, ...checkedHooks(more)];
     return {
       signal,
       setup: this.#setup,
@@ -225,25 +230,4 @@ export class Agent {
       },
     };
   }
-}
-
-function userMessage(input: Input): UserMessage {
-  return { role: "user", content: partsOf(input) };
-}
-
-function checked(setup: AgentSetup): AgentSetup {
-  const { contract } = setup.model;
-  if (contract !== CONTRACT_VERSION) {
-    throw new Error(
-      `This model is written for provider contract ${contract}, but this is version ${CONTRACT_VERSION}.`,
-    );
-  }
-  const names = new Set<string>();
-  for (const { name } of setup.tools ?? []) {
-    if (!/^[\w-]{1,64}$/.test(name))
-      throw new Error(`The tool name "${name}" must be 1 to 64 letters, digits, _ or -.`);
-    if (names.has(name)) throw new Error(`Two tools are named "${name}".`);
-    names.add(name);
-  }
-  return setup;
 }

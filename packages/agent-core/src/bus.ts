@@ -6,6 +6,7 @@ export class Bus<Event> {
 
   /** Returns the function that stops listening. */
   on(listener: Listener<Event>): () => void {
+    if (typeof listener !== "function") throw new TypeError("on() takes one function, which hears every event.");
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
   }

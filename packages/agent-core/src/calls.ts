@@ -1,3 +1,4 @@
+import { isAbsolute } from "node:path";
 import { type ContentPart, type JsonObject, type ToolCall, type ToolResult, textOf } from "@pi2/ai";
 import { hookFailure, messageOf, throughHooks } from "./hooks.ts";
 import { checkInput, findTool } from "./input.ts";
@@ -70,6 +71,9 @@ async function plan(turn: Turn, { id, name, input, problem }: Call) {
   const tool = findTool(turn.setup.tools ?? [], name);
   const valid = await checkInput(tool, input);
   const effects: Effect[] = (await tool.effects?.(valid)) ?? [{ kind: "unknown" }];
+  // No rule about a path would match it.
+  if (effects.some((effect) => "path" in effect && !isAbsolute(effect.path)))
+    throw new Error(`The tool ${tool.name} is faulty: the paths of its effects must be absolute.`);
   return { tool, call: { id, name: tool.name, input: valid, effects } };
 }
 
@@ -140,6 +144,7 @@ function contextFor(turn: Turn, { id, name }: PlannedCall, grant?: JsonObject): 
   return {
     callId: id,
     policy: turn.policy,
+    turn,
     signal: turn.signal,
     model: turn.setup.model.info,
     grant,

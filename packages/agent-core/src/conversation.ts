@@ -51,7 +51,10 @@ export function foldEntries(entries: Iterable<Entry>): Conversation {
     cost: 0,
     custom: [],
   };
-  for (const entry of entries) applyEntry(state, entry);
+  for (const entry of entries) {
+    if (!entry.type) throw new TypeError('A history is a list of entries, such as { type: "message", message }.');
+    applyEntry(state, entry);
+  }
   return state;
 }
 

@@ -96,7 +96,7 @@ type Happening =
   | { type: "error"; message: string; recoverable: boolean }
   | TurnComplete;
 
-interface ToolUse {
+export interface ToolUse {
   id: string;
   name: string;
   input: JsonObject;

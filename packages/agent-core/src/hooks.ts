@@ -16,6 +16,8 @@ export interface AgentSetup {
 /** A model, and how much it is to think. */
 export type Route = Pick<AgentSetup, "model" | "reasoning">;
 
+export const routeOf = ({ model, reasoning }: Route): Route => ({ model, reasoning });
+
 export interface HookContext {
   readonly signal: AbortSignal;
   /** Set for a call that a sub-agent makes, whose result does not enter this conversation. */
@@ -28,6 +30,8 @@ export interface HookContext {
   /** The only way to change the conversation: the entry is stored, then applied. */
   record(entry: Entry): Promise<void>;
   emit(event: AgentEvent): void;
+  /** @internal */
+  readonly hooks?: readonly Hooks[];
 }
 
 export interface Stop {

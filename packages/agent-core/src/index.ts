@@ -1,9 +1,9 @@
-export { type Static, Type } from "@sinclair/typebox";
+export { type Static, type TObject, Type } from "@sinclair/typebox";
 export { Agent, type AgentFactory, type AgentOptions, type AgentState, type Input, type RunOptions } from "./agent.ts";
 export type { Listener } from "./bus.ts";
 export { Compaction, type CompactionOptions } from "./compaction/compaction.ts";
 export type { CompactionMethod, Conversation, CustomEntry, Entry, Settings, SpendEntry } from "./conversation.ts";
-export type { AgentEvent, Denial, EventUsage, Outcome, TurnComplete } from "./events.ts";
+export type { AgentEvent, Denial, EventUsage, Outcome, ToolUse, TurnComplete } from "./events.ts";
 export { type AutoOptions, autoMode } from "./hooks/auto-mode.ts";
 export { Budget } from "./hooks/budget.ts";
 export { escalation } from "./hooks/escalation.ts";

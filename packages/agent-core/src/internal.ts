@@ -5,7 +5,7 @@ export { turnWindow } from "./compaction/compaction.ts";
 export { type ContextSize, measureContext, tokensIn } from "./compaction/tokens.ts";
 export { opensTurn } from "./conversation.ts";
 export { eventUsage } from "./events.ts";
-export { rungAbove } from "./hooks/escalation.ts";
+export { climbing, rungAbove } from "./hooks/escalation.ts";
 export { messageOf } from "./hooks.ts";
 export { repairValue } from "./repair.ts";
 export { type SchemaProblem, schemaProblems } from "./schema.ts";

@@ -1,21 +1,32 @@
 import type { JsonObject } from "@pi2/ai";
 import { Type } from "@sinclair/typebox";
-import type { Agent } from "./agent.ts";
+import { type Agent, type AgentOptions, sharedWith } from "./agent.ts";
 import { clipToTokens } from "./compaction/tokens.ts";
+import type { Policy } from "./ports.ts";
 import { defineTool, type Tool, type ToolContext } from "./tool.ts";
 
 const NAME = "spawn_agent";
 const MAX_CALLS = 50;
 const MAX_REPORT_TOKENS = 8000;
 
+const ONLY_READING: Policy = {
+  check: ({ effects }) =>
+    effects.every(({ kind }) => kind === "read")
+      ? { allowed: true }
+      : { allowed: false, reason: "This agent may only read." },
+};
+
 export interface SubAgentOptions {
   /** The parent's tools as they are now. */
   tools(): readonly Tool[];
   /**
-   * Makes the agent. Give all the same system prompt, so that they share a cache prefix, and a policy that only
-   * reads if `readOnly`. Every call also passes the parent's own hooks and policy.
+   * Makes the agent from `options`, a model and a system prompt. Give all the same prompt, so that they share a cache
+   * prefix. Every call also passes the parent's own hooks and policy.
    */
-  create(options: { tools: Tool[]; maxCalls: number; readOnly: boolean; callId: string }): {
+  create(
+    options: Pick<AgentOptions, "tools" | "maxCalls" | "hooks" | "journal" | "policy">,
+    task: { readOnly: boolean; callId: string },
+  ): {
     agent: Agent;
     close?(): void;
   };
@@ -34,7 +45,15 @@ export function subAgentTool({ tools, create }: SubAgentOptions): Tool {
 
     async execute({ task, read_only: readOnly = false }, context) {
       const lent = () => tools().flatMap((tool) => (tool.name === NAME ? [] : lend(tool, context, readOnly)));
-      const { agent, close } = create({ tools: lent(), maxCalls: MAX_CALLS, readOnly, callId: context.callId });
+      const { agent, close } = create(
+        {
+          ...(context.turn && sharedWith(context.turn)),
+          tools: lent(),
+          maxCalls: MAX_CALLS,
+          policy: readOnly ? ONLY_READING : undefined,
+        },
+        { readOnly, callId: context.callId },
+      );
       agent.on((event) => {
         if (event.type === "tool_start") context.progress(`${event.name} ${inBrief(event.input)}\n`);
         // A call may have given the parent more tools, as a search for them does.
@@ -70,7 +89,7 @@ function lend(tool: Tool, parent: ToolContext, readOnly: boolean): Tool {
       parent.callTool(tool.name, input as JsonObject, {
         asAgent: true,
         // The agent's own policy has seen neither what a hook makes of this call, nor the calls that it leads to.
-        within: readOnly ? policy : undefined,
+        within: readOnly ? (policy ?? ONLY_READING) : undefined,
       }),
   };
 }

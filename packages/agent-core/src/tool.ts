@@ -1,5 +1,6 @@
 import type { ContentPart, JsonObject, ModelInfo, ToolSpec } from "@pi2/ai";
 import type { Static, TObject } from "@sinclair/typebox";
+import type { HookContext } from "./hooks.ts";
 import type { Policy } from "./ports.ts";
 
 /** What a call would do. Paths are absolute. Permissions and scheduling read these, and never a tool's name. */
@@ -26,6 +27,8 @@ export interface ToolContext {
   model: ModelInfo;
   /** @internal The policy that admitted this call. */
   policy?: Policy;
+  /** @internal The turn that made this call. */
+  turn?: HookContext;
   /** What the policy granted this call beyond letting it run. */
   grant?: JsonObject;
   /** Shows more output to whoever is watching, not to the model. Answers with a promise while they are behind. */

@@ -17,12 +17,15 @@ export interface Turn extends HookContext {
   drained(): Promise<void> | undefined;
 }
 
+const STOPS: readonly Stop["outcome"][] = ["failed", "stuck", "limit", "budget", "aborted"];
+
 /** Unwinds a turn from wherever a hook, or an abort, decided to end it. */
 export class Stopped extends Error {
   readonly stop: Stop;
 
-  constructor(stop: Stop) {
-    super(stop.reason);
-    this.stop = stop;
+  /** Whatever plain JavaScript gives as a stop, the turn must not pass for done. */
+  constructor({ outcome, reason = "Interrupted." }: Stop) {
+    super(reason);
+    this.stop = { outcome: STOPS.includes(outcome) ? outcome : "aborted", reason };
   }
 }

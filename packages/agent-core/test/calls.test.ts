@@ -47,11 +47,11 @@ describe("several calls", () => {
 
 describe("hooks and the policy", () => {
   const write = tool("write", ({ value }) => `wrote ${value}`, {
-    effects: ({ value }) => [{ kind: "write", path: value }],
+    effects: ({ value }) => [{ kind: "write", path: `/${value}` }],
   });
   const policy = {
     check: ({ effects }) =>
-      effects[0].path === "secret" ? { allowed: false, reason: "No.", remedy: "--mode yolo" } : { allowed: true },
+      effects[0].path === "/secret" ? { allowed: false, reason: "No.", remedy: "--mode yolo" } : { allowed: true },
   };
 
   test.each([

@@ -17,7 +17,7 @@ async function delegate(made, readOnly, hooks = []) {
   const tools = [file, via("once", "file"), via("twice", "once"), via("privately", { ...file, name: "private" })];
   const spawn = subAgentTool({
     tools: () => tools,
-    create: ({ tools, readOnly }) => ({
+    create: ({ tools }, { readOnly }) => ({
       agent: new Agent({ model: agent.setup.model, tools, policy: readOnly ? onlyReading : undefined }),
     }),
   });

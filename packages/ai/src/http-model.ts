@@ -10,7 +10,7 @@ import {
 } from "./contract.ts";
 import { fillVariables, isLocal, parseBaseUrl, shownUrl } from "./http/address.ts";
 import { Transport } from "./http/transport.ts";
-import { FREE, listPrice } from "./pricing.ts";
+import { FREE, listPrice, type Price } from "./pricing.ts";
 import { type Profile, type Quirks, quirksOfHost, type WireName } from "./profiles.ts";
 import type { Credential, ModelSettings } from "./provider.ts";
 import { ProviderError } from "./provider-error.ts";
@@ -23,12 +23,14 @@ const WIRES: Record<WireName, () => Promise<{ wire: Wire }>> = {
   messages: () => import("./wires/messages/index.ts"),
 };
 
+type Settings = ModelSettings & { price?: Price };
+
 /** A model on one of the built-in wires. */
 export class HttpModel implements Model {
   readonly contract = CONTRACT_VERSION;
   info: ModelInfo;
   readonly #profile: Profile & { name: string };
-  readonly #settings: ModelSettings;
+  readonly #settings: Settings;
   readonly #quirks: Quirks;
   readonly #wire: WireName;
   readonly #baseUrl: URL;
@@ -39,7 +41,7 @@ export class HttpModel implements Model {
   #sizing?: Promise<void>;
   #reached = false;
 
-  constructor(profile: Profile & { name: string }, settings: ModelSettings) {
+  constructor(profile: Profile & { name: string }, settings: Settings) {
     const { env = {} } = settings;
     const given = parseBaseUrl(settings.baseUrl ?? fillVariables(profile.baseUrl, env), profile.wire);
     this.#profile = profile;
@@ -112,16 +114,17 @@ export class HttpModel implements Model {
   }
 
   #describe(served: ServedModel): ModelInfo {
-    const { contextWindow, images } = this.#settings;
+    const { contextWindow, images, price } = this.#settings;
+    const listed = this.#profile.models?.find(({ id }) => id === served.id);
     const traits = traitsOf(served.id);
     return {
       provider: this.#profile.name,
       wire: this.#wire,
       model: served.id,
-      contextWindow: contextWindow ?? served.contextWindow ?? traits.contextWindow,
-      images: images ?? served.images ?? traits.images ?? true,
+      contextWindow: contextWindow ?? served.contextWindow ?? listed?.contextWindow ?? traits.contextWindow,
+      images: images ?? served.images ?? listed?.images ?? traits.images ?? true,
       // A bare local address that serves a priced model is a gateway to it.
-      price: this.#profile.server ? FREE : (listPrice(served.id) ?? (this.#local ? FREE : undefined)),
+      price: price ?? (this.#profile.server ? FREE : (listPrice(served.id) ?? (this.#local ? FREE : undefined))),
     };
   }
 

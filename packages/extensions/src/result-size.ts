@@ -1,10 +1,11 @@
 import type { ModelInfo } from "@pi2/ai";
 
+const MAX_RESULT = 50 * 1024;
 /** At three characters a token. */
 const QUARTER_WINDOW = 3 / 4;
 
 /** As with the built-in tools, a result takes `most` characters, or about a quarter of a small window. */
-export const roomFor = ({ contextWindow = Infinity }: ModelInfo, most: number) =>
+export const roomFor = ({ contextWindow = Infinity }: ModelInfo, most = MAX_RESULT) =>
   Math.min(most, Math.floor(contextWindow * QUARTER_WINDOW));
 
 /** The start of `text`, without half a character at its end. */

@@ -135,13 +135,13 @@ export function servingAgent(runtime: Runtime, duty: Duty, { hooks = [], ...opti
 function spawnTool(runtime: Runtime): Tool {
   return subAgentTool({
     tools: () => runtime.agent.setup.tools ?? [],
-    create({ readOnly, callId, ...limits }) {
+    create({ hooks = [], ...limits }, { readOnly, callId }) {
       const own = runtime.journal.child();
       const duty = { parent: runtime.agent, callId };
       const agent: Agent = servingAgent(runtime, duty, {
         ...runtime.agent.setup,
         ...limits,
-        hooks: [newCompaction(runtime, () => agent)],
+        hooks: [...hooks, newCompaction(runtime, () => agent)],
         policy: readOnly ? runtime.toolbox.policy.readOnly : undefined,
         journal: forwardSpend(runtime.agent, own),
       });

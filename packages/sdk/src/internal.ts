@@ -2,6 +2,7 @@
 export { eventUsage } from "@pi2/agent-core/internal";
 export { PRICES_AS_OF } from "@pi2/ai/internal";
 export { EscapeFilter } from "@pi2/tools/internal";
+export { isOption } from "./check-options.ts";
 export { COMMANDS } from "./commands/table.ts";
 export { BUILT_IN as BUILT_IN_PROFILES } from "./models/registry.ts";
 export { didYouMean, oneOf } from "./usage-error.ts";

@@ -48,8 +48,7 @@ export class Permissions {
     this.#deny = [
       ...checked(options.deny, "--deny"),
       ...checked(config.permissions?.deny, "permissions.deny in the config"),
-      // Another agent writes "any arguments" as `:*`, and a deny rule must never silently miss.
-    ].flatMap((rule) => [...new Set([rule, rule.replace(/^(\s*bash\(.*):\*\)\s*$/i, "$1)")])]);
+    ];
     this.#allow = allow;
     return { allow, deny: this.#deny };
   }

@@ -1,4 +1,5 @@
-import type { AgentState, Listener, Stop } from "@pi2/agent-core";
+import type { AgentState, Listener, Stop, TurnComplete } from "@pi2/agent-core";
+import { checkedOptions } from "./check-options.ts";
 import { type Answer, type Command, type CommandName, runCommand } from "./commands/table.ts";
 import type { SessionEvent } from "./events.ts";
 import type { SessionOptions } from "./options.ts";
@@ -14,8 +15,10 @@ export interface Session {
   readonly file: string;
   /** Listens to every event. Returns the function that stops listening. */
   on(listener: Listener<SessionEvent>): () => void;
-  /** Runs a turn, yielding its events. Leaving the loop early aborts it. */
+  /** Runs a turn once it is iterated, yielding its events. Leaving the loop early aborts it. */
   prompt(text: string): AsyncIterable<SessionEvent>;
+  /** Runs a turn, and resolves to how it ended. A turn that fails resolves too. */
+  run(text: string): Promise<TurnComplete>;
   /** Runs a command of the table, and resolves to its answer. A wrong one rejects with a `UsageError`. */
   execute<Name extends CommandName>(command: Command<Name> & { type: Name }): Promise<Answer<Name>>;
   /** Aborts any turn, with `stop` as its outcome, and ends every process that the session started. */
@@ -26,7 +29,7 @@ export interface Session {
 
 /** Reads the config and the instructions, and starts any MCP servers. The rest waits for the first prompt. */
 export async function createSession(options: SessionOptions = {}): Promise<Session> {
-  const runtime = await Runtime.start(options);
+  const runtime = await Runtime.start(await checkedOptions(options));
   const running = new Set<Promise<unknown>>();
   let closed = false;
 
@@ -53,6 +56,7 @@ export async function createSession(options: SessionOptions = {}): Promise<Sessi
         () => execute<"prompt">({ type: "prompt", text }),
         () => runtime.abort(),
       ),
+    run: (text) => execute<"prompt">({ type: "prompt", text }),
     execute,
     async close(stop) {
       closed = true;

@@ -33,7 +33,9 @@ export interface Toolbox {
 }
 
 export function createTools(options: ToolOptions): Toolbox {
-  const { cwd, home, cacheDir, sandbox, redactor = new Redactor(), mode = () => "normal" } = options;
+  const { cwd, home, cacheDir, sandbox, redactor = new Redactor(), mode = "normal" } = options;
+  if (sandbox !== undefined && typeof sandbox.enabled !== "function")
+    throw new TypeError("The option sandbox must be an object, such as { enabled: () => true, required: true }.");
   const places = { cwd, home, workspace: options.workspace ?? [cwd], secretPaths: options.secretPaths ?? [] };
   const denied = new DenyRules({ ...places, deny: options.deny });
   const running: Workbench["running"] = { jobs: new Map() };

@@ -213,3 +213,12 @@ test("questions come one at a time; an always settles those that wait, and an ab
   expect(await Promise.all([first, ...waiting])).toEqual(Array(3).fill({ allowed: true }));
   expect(log).toEqual(["tool wants to run make", "answered", "tool wants to run ninja", "answered"]);
 });
+
+test("createTools takes a plain mode, reads `:*` in a deny rule, and refuses options of the wrong kind", async () => {
+  const { box } = toolsIn({}, { mode: "yolo", deny: ["bash(touch:*)"] });
+  const verdict = (command) =>
+    box.policy.check({ id: "1", name: "bash", input: {}, effects: [run(command)] }, new AbortController().signal);
+  expect([(await verdict("touch a")).allowed, (await verdict("mkdir a")).allowed]).toEqual([false, true]);
+  expect(() => toolsIn({}, { mode: "readonly" })).toThrow("The mode must be one of");
+  expect(() => toolsIn({}, { sandbox: true })).toThrow("sandbox must be an object");
+});

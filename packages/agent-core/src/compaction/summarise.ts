@@ -1,5 +1,5 @@
 import type { Message } from "@pi2/ai";
-import { Agent, type AgentFactory, forwardSpend } from "../agent.ts";
+import { Agent, type AgentFactory, sharedWith } from "../agent.ts";
 import type { HookContext } from "../hooks.ts";
 import { clipToTokens, estimateTokens } from "./tokens.ts";
 
@@ -45,7 +45,7 @@ export async function summarise(
       reasoning: "off",
       maxTokens,
       maxCalls: 1,
-      journal: forwardSpend(context),
+      ...sharedWith(context),
     });
     agent.on((event) => event.type === "recover" && event.action !== "fail" && context.emit(event));
     const prompt = `<earlier_notes>\n${summary}\n</earlier_notes>\n\n<transcript>\n${chunk}\n</transcript>\n\nWrite the notes, in at most ${Math.min(1200, Math.round(maxTokens / 2))} words.`;

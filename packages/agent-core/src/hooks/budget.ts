@@ -3,8 +3,8 @@ import type { SpendEntry } from "../conversation.ts";
 import type { Advice, HookContext, Hooks } from "../hooks.ts";
 
 /**
- * Stops the next request once `limit` USD are spent. Put one budget among the hooks of every agent that is to share it.
- * A request that is under way is not cut short, so the last can take the total past the limit.
+ * Stops the next request once `limit` USD are spent. It also holds the summaries and sub-agents of an agent that has it
+ * among its hooks, and several agents can share one. A request that is under way is not cut short, so the last can take the total past the limit.
  */
 export class Budget implements Hooks {
   readonly name = "budget";
@@ -13,7 +13,10 @@ export class Budget implements Hooks {
   /** An agent that works for another passes its bills on, and both may have this budget. */
   readonly #counted = new WeakSet<SpendEntry>();
 
+  /** `spent` is what already counts against it, such as the cost of a conversation that is resumed. */
   constructor(limit: number, spent = 0) {
+    if (![limit, spent].every((amount) => typeof amount === "number" && amount >= 0))
+      throw new TypeError("A budget takes amounts in USD, such as new Budget(0.5).");
     this.spent = spent;
     this.limit = limit;
   }
@@ -27,7 +30,7 @@ export class Budget implements Hooks {
   static objectionTo({ model, price }: ModelInfo): string | undefined {
     if (price) return undefined;
     const example = `pricing: { ${JSON.stringify(model)}: { input: 1, output: 4 } }`;
-    return `A budget needs a price for ${model}. Give it in config.yaml, in USD a million tokens: ${example}`;
+    return `A budget needs a price for ${model}. Give it in USD a million tokens: to model() as its price, or for pi2 in config.yaml, as ${example}`;
   }
 
   beforeRequest(_: unknown, { setup }: HookContext): Advice {

@@ -1,5 +1,5 @@
 import { REASONING_LEVELS } from "@pi2/ai";
-import type { Hooks, Route } from "../hooks.ts";
+import { type Hooks, type Route, routeOf } from "../hooks.ts";
 import type { PlannedCall, ToolOutput } from "../tool.ts";
 
 const FAILED_STEPS_TO_CLIMB = 2;
@@ -8,9 +8,24 @@ const SEARCH = /(^|[|;&]\s*)(git\s+)?([ef]?grep|rg)\s("[^"]*"|'[^']*'|[^|;&"'])*
 
 /**
  * Climbs one rung of a ladder of stronger models when steps keep failing. `ladder` is empty while it is off.
- * Whatever sets the model for the next turn takes it down again.
+ * The next turn starts where this one did.
  */
 export function escalation(ladder: () => Promise<readonly Route[]>): Hooks {
+  let start: Route | undefined;
+  const climber = climbing(ladder, (from) => {
+    start ??= from;
+  });
+  return {
+    ...climber,
+    afterTurn(_, context) {
+      if (start) context.configure(start);
+      start = undefined;
+    },
+  };
+}
+
+/** Only the way up, for where something else sets the model for each turn. */
+export function climbing(ladder: () => Promise<readonly Route[]>, onLeaving?: (rung: Route) => void): Hooks {
   let failedSteps = 0;
   const foundNothing = new Set<string>();
 
@@ -33,6 +48,7 @@ export function escalation(ladder: () => Promise<readonly Route[]>): Hooks {
       failedSteps = 0;
       const next = rungAbove(context.setup, await ladder());
       if (!next) return;
+      onLeaving?.(routeOf(context.setup));
       context.configure(next);
       const why = `${FAILED_STEPS_TO_CLIMB} steps in a row failed`;
       context.emit({ type: "escalate", model: next.model.info.model, reasoning: next.reasoning ?? null, why });

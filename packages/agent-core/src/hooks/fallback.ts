@@ -1,11 +1,21 @@
 import type { ErrorKind, Model } from "@pi2/ai";
-import { type HookContext, type Hooks, messageOf, type Recovery, type RequestFailure, type Route } from "../hooks.ts";
+import {
+  type HookContext,
+  type Hooks,
+  messageOf,
+  type Recovery,
+  type RequestFailure,
+  type Route,
+  routeOf,
+} from "../hooks.ts";
 
 export interface FallbackOptions {
   /** The targets, in order. */
   chain(): readonly string[];
   /** Rejects if the target cannot be used, for want of a key, say. */
   open(target: string): Promise<Route>;
+  /** @internal Something else sets the model for each turn, so the last one used stays until then. */
+  stays?: boolean;
 }
 
 /** An outage may be over by the next turn; a wrong key or an empty account will not be. */
@@ -20,7 +30,7 @@ const FAILURES: Record<ErrorKind, "outage" | "lasting" | undefined> = {
 
 const FIRST_CHOICE = -1;
 
-/** Moves a turn down a chain of other models when its own fails for good. */
+/** Moves a turn down a chain of other models when its own fails for good. After an outage, the next starts afresh. */
 export class FallbackChain implements Hooks {
   readonly name = "fallback";
   readonly #options: FallbackOptions;
@@ -28,6 +38,7 @@ export class FallbackChain implements Hooks {
   #start = FIRST_CHOICE;
   #position = FIRST_CHOICE;
   #away = false;
+  #firstChoice?: Route;
   /** Where each model that has failed in this turn stands, in case another hook goes back to it. */
   readonly #left = new Map<Model, number>();
 
@@ -51,8 +62,13 @@ export class FallbackChain implements Hooks {
     const target = this.#options.chain()[this.#start];
     this.#position = this.#start;
     this.#left.clear();
+    if (target === undefined) this.#firstChoice = routeOf(context.setup);
     this.#away = target !== undefined;
     if (target !== undefined) context.configure(await this.#options.open(target));
+  }
+
+  afterTurn(_: unknown, context: HookContext): undefined {
+    if (this.#away && this.#start === FIRST_CHOICE && !this.#options.stays) context.configure(this.#firstChoice ?? {});
   }
 
   async onRequestError({ error, recovery }: RequestFailure, context: HookContext): Promise<Recovery | undefined> {

@@ -13,6 +13,8 @@ export class Servers {
   #servers: Server[] = [];
 
   constructor(host: ServerHost) {
+    const missing = (["clean", "notify", "changed"] as const).find((name) => typeof host[name] !== "function");
+    if (missing) throw new TypeError(`The host of MCP servers needs the function ${missing}.`);
     this.#host = host;
   }
 

@@ -8,8 +8,6 @@ import type { Runner } from "./runner.ts";
 import { EFFECTS, OUTPUT, requireShape, VIEW } from "./shapes.ts";
 import { outsidePlugins } from "./stray-errors.ts";
 
-const MAX_RESULT = 50 * 1024;
-
 /** A plugin's tool as the core's, for an agent that works in `cwd`. It gets copies, so it cannot change the log. */
 export function asTool<Session>(tool: PluginTool<TObject, Session>, runner: Runner<Session>, cwd: string): Tool {
   const { name, description, parameters, loggedDetails } = tool;
@@ -55,7 +53,7 @@ export function asTool<Session>(tool: PluginTool<TObject, Session>, runner: Runn
           progress: (text) => outsidePlugins(() => context.progress(String(text))),
           callTool: (...call) => outsidePlugins(() => context.callTool(...call)),
         });
-        const room = roomFor(context.model, MAX_RESULT);
+        const room = roomFor(context.model);
         // Masked first, since half of a key would no longer be recognised.
         const bounded = (text: string) =>
           text.length > room ? clip(runner.mask(text), room, "Ask the tool for less.") : text;

@@ -12,8 +12,6 @@ export interface SandboxedPlugin {
   capabilities: readonly Capability[];
 }
 
-const MAX_RESULT = 50 * 1024;
-
 /** None of its code runs, and no sandbox is loaded, until one of these is called. */
 export function toolsOf({ name, code, tools, capabilities }: SandboxedPlugin, host: SandboxHost): Tool[] {
   return tools.map((tool) => ({
@@ -36,5 +34,4 @@ export function toolsOf({ name, code, tools, capabilities }: SandboxedPlugin, ho
   }));
 }
 
-const clipped = (text: string, { model }: ToolContext) =>
-  clip(text, roomFor(model, MAX_RESULT), "Ask the tool for less.");
+const clipped = (text: string, { model }: ToolContext) => clip(text, roomFor(model), "Ask the tool for less.");

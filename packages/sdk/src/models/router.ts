@@ -1,5 +1,5 @@
-import { autoMode, escalation, FallbackChain, type Hooks, type Route } from "@pi2/agent-core";
-import { messageOf, rungAbove } from "@pi2/agent-core/internal";
+import { autoMode, FallbackChain, type Hooks, type Route } from "@pi2/agent-core";
+import { climbing, messageOf, rungAbove } from "@pi2/agent-core/internal";
 import type { Host } from "@pi2/ai";
 import type { Choices } from "../choices.ts";
 import type { Setup } from "../setup.ts";
@@ -110,12 +110,13 @@ export class Router {
         if (this.#held && !chain.away) this.#held = { route: { model, reasoning } };
       },
     };
-    return [firstChoice, chain, autoMode(pair), escalation(ladder)];
+    return [firstChoice, chain, autoMode(pair), climbing(ladder)];
   }
 
   fallbackChain(): FallbackChain {
     return new FallbackChain({
       chain: () => this.plan.fallback,
+      stays: true,
       open: async (name) => this.open(this.plan.route(name)),
     });
   }

@@ -21,7 +21,9 @@ export class DenyRules {
   readonly #paths: PathRule[];
 
   constructor({ deny = [], workspace, cwd, home }: DenyOptions) {
-    this.#rules = deny.map(parseRule);
+    // Another agent writes "any arguments" as `:*`, and a deny rule must never silently miss.
+    const widened = deny.flatMap((rule) => [rule, rule.replace(/^(\s*bash\(.*):\*\)\s*$/i, "$1)")]);
+    this.#rules = [...new Set(widened)].map(parseRule);
     const roots = cwd ? [...workspace, cwd] : workspace;
     this.#paths = this.#rules.flatMap((rule) => {
       if (rule.kind !== "read" && rule.kind !== "write") return [];

@@ -4,12 +4,12 @@ import { AllowRules } from "./allow-rules.ts";
 import { assess } from "./assess.ts";
 import type { Assessment } from "./assessment.ts";
 import { DenyRules } from "./deny-rules.ts";
-import { type Mode, RULINGS } from "./modes.ts";
+import { MODES, type Mode, RULINGS } from "./modes.ts";
 import { adviceOn, modeRemedy, question, refusal, ruleRemedy, rulesFor } from "./wording.ts";
 
 export interface PermissionOptions {
-  /** Asked at every call, so that the mode can change in mid-session. */
-  mode: () => Mode;
+  /** A function is asked at every call, so that the mode can change in mid-session. */
+  mode: Mode | (() => Mode);
   prompter?: Required<Pick<Prompter, "permission">>;
   allow?: string[];
   deny?: string[];
@@ -53,6 +53,8 @@ export function createPolicy(options: PolicyOptions): ToolPolicy {
 export function policyFor(options: PolicyOptions, deny: DenyRules, confinement: Confinement): ToolPolicy {
   const { workspace, home, secretPaths = [], prompter, cwd = workspace[0] ?? home } = options;
   const allow = new AllowRules(options.allow ?? [], workspace[0] ?? cwd, home);
+  const modeNow = () => (typeof options.mode === "function" ? options.mode() : options.mode);
+  if (!MODES.includes(modeNow())) throw new TypeError(`The mode must be one of: ${MODES.join(", ")}.`);
   let asking: Promise<unknown> = Promise.resolve();
 
   async function rule(call: PlannedCall, mode: Mode): Promise<Ruling> {
@@ -85,7 +87,7 @@ export function policyFor(options: PolicyOptions, deny: DenyRules, confinement: 
   async function ask(...[call, signal, preview]: Parameters<Policy["check"]>): Promise<Verdict> {
     signal.throwIfAborted();
     // While it waited, an "always" or a change of mode may have settled it.
-    const ruling = await rule(call, options.mode());
+    const ruling = await rule(call, modeNow());
     if ("allowed" in ruling) return ruling;
     const rules = rulesFor(ruling.open);
     const prompt = question(call, ruling.open, ruling.leavesSandbox);
@@ -93,7 +95,7 @@ export function policyFor(options: PolicyOptions, deny: DenyRules, confinement: 
     const diff = await preview?.().catch(() => undefined);
     const asked = { prompt, tool: call.name, input: call.input, rules, ...(diff && { diff }) };
     const answer = await ruling.prompter.permission(asked, signal);
-    if (!answer) return unattended(call, ruling.open, options.mode());
+    if (!answer) return unattended(call, ruling.open, modeNow());
     for (const text of answer.decision === "always" ? rules : []) {
       allow.add(text);
       options.remember?.(text);
@@ -105,7 +107,7 @@ export function policyFor(options: PolicyOptions, deny: DenyRules, confinement: 
 
   return {
     async check(call, signal, preview) {
-      const ruling = await rule(call, options.mode());
+      const ruling = await rule(call, modeNow());
       if ("allowed" in ruling) return ruling;
       // Agents that run side by side share one person, who gets one question at a time.
       const before = asking;

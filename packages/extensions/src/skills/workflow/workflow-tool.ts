@@ -8,8 +8,6 @@ import { callStep, type StepResult } from "./step-value.ts";
 import { asText, fill, fillText, type Values } from "./template.ts";
 import { ASK_MODEL, isCommand, type Step, type Workflow } from "./workflow.ts";
 
-const MAX_RESULT_CHARS = 50_000;
-
 export interface WorkflowHost {
   /** The tools that the model has now. */
   tools(): readonly Tool[];
@@ -87,4 +85,4 @@ function runnerFor({ tool: name, args }: Step, host: WorkflowHost, context: Tool
 }
 
 const clipped = (text: string, { model }: ToolContext) =>
-  clip(text, roomFor(model, MAX_RESULT_CHARS), "The workflow would have to write them to a file.");
+  clip(text, roomFor(model), "The workflow would have to write them to a file.");
