@@ -3,7 +3,7 @@ import { hostname, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startServer } from "@pi2/testkit";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import { call } from "#test-support";
 import { freePort, Rig, until } from "./rig.ts";
 import { secureFront } from "./secure-front.ts";
@@ -48,6 +48,11 @@ beforeAll(async () => {
   await Promise.all([addWorker(), addWorker(), addWorker()]);
 }, 300_000);
 
+// A wait that runs out says nothing by itself.
+beforeEach(({ onTestFailed }) =>
+  onTestFailed(() => console.error(workers.map(({ ended: { seen } }) => seen.stdout + seen.stderr).join("\n"))),
+);
+
 afterAll(async () => {
   await rig.close();
   await server.close();
@@ -72,6 +77,8 @@ async function historyOf({ stdout, stderr }) {
   );
   return shown.join().replace(/"data": *"([\w+/=]+)"/g, (_, data) => Buffer.from(data, "base64").toString());
 }
+
+const hasRolledOver = async () => (await rig.temporal("workflow", "list")).includes("ContinuedAsNew");
 
 /** The worker on which a command has made this file in its checkout. */
 const workerWith = (name) =>
@@ -118,6 +125,8 @@ test("twelve tasks end in the tree of a local run, though a worker, the terminal
       return call("bash", { command: "echo half > t6.txt; touch hanging; sleep 600" });
     }
     if (id === "t9") await until(() => serverIsBack);
+    // The bill of its first reply rolls the ledger over. A goal that ended sooner would close the ledger instead.
+    if (id === "t9" && results > 0) await until(hasRolledOver);
     return work(id, results);
   };
   const first = project.pi2(...onCluster(check));
@@ -149,8 +158,6 @@ test("twelve tasks end in the tree of a local run, though a worker, the terminal
   // The reply that hung t6 was paid for. One that the killed worker had not yet heard of for its other task was not.
   expect(report.cost_usd).toBeGreaterThanOrEqual(25);
   expect(report.cost_usd).toBeLessThanOrEqual(replies);
-
-  await until(async () => (await rig.temporal("workflow", "list")).includes("ContinuedAsNew"));
 
   const history = await historyOf(await first);
   expect(history).toContain("Write t12");
