@@ -9,6 +9,8 @@ export interface Tally {
   unloaded: number;
   /** The tests that were executed, if the runner named them all. */
   names?: string[];
+  /** The tests that failed, spelled as in `names`, if the runner named them all. */
+  failing?: string[];
   /** Files or packages that failed as a whole. */
   broken: string[];
   /** Files or packages that passed without naming a test. */
@@ -30,6 +32,7 @@ export function sumOf(tallies: readonly Tally[]): Tally {
     ran: total("ran"),
     unloaded: total("unloaded"),
     names: tallies.every(({ names }) => names) ? tallies.flatMap(({ names = [] }) => names) : undefined,
+    failing: tallies.every(({ failing }) => failing) ? tallies.flatMap(({ failing = [] }) => failing) : undefined,
     broken: tallies.flatMap(({ broken }) => broken),
     silent: tallies.flatMap(({ silent }) => silent),
   };

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import type { Effect, Exec, Hooks } from "@pi2/agent-core";
 import { type GoalSpec, type GoalState, type Lead, waitOutOutages } from "@pi2/goal/internal";
-import type { Toolbox } from "@pi2/tools";
 import { realPath } from "@pi2/tools/internal";
 import { foldersDownTo } from "../places.ts";
 import type { Runtime } from "../runtime.ts";
 import { UsageError } from "../usage-error.ts";
+import { inFreshSandbox } from "./sandbox.ts";
 
 /** Puts something that no tool does to the session's policy. Resolves to the reason if it may not be done. */
 async function objectionTo({ toolbox }: Runtime, effect: Effect, signal: AbortSignal): Promise<string | undefined> {
@@ -63,14 +63,9 @@ export function workerOn(runtime: Runtime, goal: Employer, close: () => Promise<
   const shared = () => [waitOutOutages(), ...(goal.hooks ?? [])];
   const ours = [...shared(), ...(goal.spec.holdout.length > 0 ? [holdoutSecrecy(setup.places.data)] : [])];
   runtime.servingHooks = shared;
-  let apart: Toolbox | undefined;
   const release = router.hold();
 
-  const execApart: Exec = (command, options) => {
-    // Its logs and its /tmp are in the goal's folder too.
-    apart ??= runtime.permissions.toolboxIn({ ...setup.places, cache: join(goal.folder, "holdouts") });
-    return apart.exec(command, options);
-  };
+  const execApart: Exec = (command, options) => inFreshSandbox(runtime, goal.folder, (exec) => exec(command, options));
 
   return {
     exec: runtime.toolbox.exec,
@@ -106,7 +101,6 @@ export function workerOn(runtime: Runtime, goal: Employer, close: () => Promise<
     async close() {
       release();
       runtime.servingHooks = undefined;
-      await apart?.dispose();
       await close();
     },
   };
