@@ -221,6 +221,9 @@ importers:
       picomatch:
         specifier: 4.0.7
         version: 4.0.7
+      proper-lockfile:
+        specifier: 4.1.2
+        version: 4.1.2
       smol-toml:
         specifier: 1.9.1
         version: 1.9.1
@@ -231,6 +234,9 @@ importers:
       '@types/picomatch':
         specifier: 4.0.3
         version: 4.0.3
+      '@types/proper-lockfile':
+        specifier: 4.1.4
+        version: 4.1.4
 
   packages/provider-bedrock:
     dependencies:

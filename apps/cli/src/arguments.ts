@@ -52,7 +52,8 @@ export function parseArguments(given: string[]): Invocation {
   const invocation = { ...subcommand(positionals, flags), flags };
   if (flags.help) return invocation;
   checkOwnFlags(invocation);
-  if (invocation.command === "chat") checkGoalFlags(flags);
+  if (invocation.command === "resume") flags["resume-goal"] = true;
+  if (invocation.command === "chat" || invocation.command === "resume") checkGoalFlags(flags);
   return invocation;
 }
 
@@ -63,7 +64,18 @@ function checkOwnFlags({ command, flags }: Invocation): void {
   }
 }
 
-const RESUMABLE = ["resume-goal", "max-turns", "patience", "check-timeout", "workers", "on-finish", "report"];
+const RESUMABLE = [
+  "resume-goal",
+  "max-turns",
+  "patience",
+  "check-timeout",
+  "workers",
+  "on-finish",
+  "report",
+  "keep-green",
+  "unprotect",
+  "allow-test-changes",
+];
 
 /** A flag that would do nothing is a mistake, and better found now than in the morning. */
 function checkGoalFlags(flags: Flags): void {
@@ -71,11 +83,9 @@ function checkGoalFlags(flags: Flags): void {
   if (used.length === 0) return;
   const fixed = used.find((name) => !RESUMABLE.includes(name));
   if (flags["resume-goal"] && fixed)
-    throw new UsageError(`--resume-goal goes on with the goal as it was given, so it cannot take --${fixed}.`);
+    throw new UsageError(`A resume goes on with the goal as it was given, so it cannot take --${fixed}.`);
   if (!flags["resume-goal"] && !flags.goal)
     throw new UsageError(`--${used[0]} belongs to a goal: pi2 --goal TEXT --until COMMAND`);
-  if (flags.goal && !flags.until)
-    throw new UsageError('A goal needs a command that says when it is done, such as: --until "npm test"');
   if (flags.goal && flags.workers && !flags.parallel) throw new UsageError("--workers needs --parallel.");
   if (flags.cluster && !flags.parallel) throw new UsageError("--cluster needs --parallel.");
   if (flags.cluster && !flags.remote)

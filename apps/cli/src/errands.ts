@@ -1,7 +1,8 @@
 import { type FileHandle, open } from "node:fs/promises";
 import { stripEscapes } from "@pi2/sdk";
-import { dollars, PRICES_AS_OF, table, tokens } from "@pi2/sdk/internal";
+import { dollars, oneLine, PRICES_AS_OF, table, tokens } from "@pi2/sdk/internal";
 import {
+  acceptGoal,
   examine,
   exportSession,
   type Finding,
@@ -30,7 +31,8 @@ import type { Output } from "./output.ts";
 import { reversalText, sessionsText } from "./reports.ts";
 import { readSecret } from "./stdin.ts";
 
-type Name = Exclude<Invocation["command"], "chat" | "serve" | "help" | "completion"> | (typeof ERRAND_FLAGS)[number];
+type Name =
+  Exclude<Invocation["command"], "chat" | "resume" | "serve" | "help" | "completion"> | (typeof ERRAND_FLAGS)[number];
 
 export interface Errand extends Invocation {
   setup(): Promise<Setup>;
@@ -92,6 +94,12 @@ const ERRANDS: Record<Name, (errand: Errand) => Promise<Report>> = {
   },
 
   rm: async ({ setup, flags }) => ({ text: `Removed ${await removeSession(await setup(), flags.rm ?? "")}` }),
+
+  async accept({ setup, argument }) {
+    const data = await acceptGoal(await setup(), argument);
+    const where = data.branch ? `\nIts work is on the branch ${data.branch}.` : "";
+    return { text: `Done: ${oneLine(data.goal)}${where}`, data };
+  },
 
   undo: (errand) => reverse("undo", errand),
 

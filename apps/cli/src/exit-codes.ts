@@ -1,5 +1,5 @@
 import { constants } from "node:os";
-import type { Outcome } from "@pi2/sdk";
+import type { GoalOutcome } from "@pi2/sdk";
 
 export function signalExit(signal: NodeJS.Signals): number {
   return 128 + constants.signals[signal];
@@ -12,5 +12,7 @@ export const EXIT = {
   stuck: 3,
   limit: 4,
   budget: 5,
+  review: 6,
+  blocked: 7,
   aborted: signalExit("SIGINT"),
-} satisfies Record<Outcome | "usage", number>;
+} satisfies Record<GoalOutcome | "usage", number>;

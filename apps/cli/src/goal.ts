@@ -1,8 +1,10 @@
 import { runGoal, type Screen } from "@pi2/goal-runner";
-import { type Command, type Session, stripEscapes } from "@pi2/sdk";
+import { type Command, type Session, stripEscapes, UsageError } from "@pi2/sdk";
 import { EXIT } from "./exit-codes.ts";
 import type { Flags } from "./flags.ts";
+import type { Keyboard } from "./lines/keyboard.ts";
 import type { Output } from "./output.ts";
+import { absolute } from "./slash/mentions.ts";
 import { readPrompt } from "./stdin.ts";
 
 /** Runs the goal that the flags describe, and resolves to the exit code. */
@@ -18,37 +20,51 @@ export async function goalFromFlags(session: Session, flags: Flags, output: Outp
   return outcome === "done" && refused && flags["fail-on-denied"] ? EXIT.failed : EXIT[outcome];
 }
 
+/** For a goal without --until. The project's own test command is used only if a person agrees. */
+export async function proposeCheck(flags: Flags, keyboard?: Keyboard): Promise<string> {
+  const { suggestCheck } = await import("@pi2/sdk/internal/manage");
+  const check = await suggestCheck(absolute(process.cwd(), flags.directory ?? "."));
+  if (check && keyboard && flags.goal !== "-") {
+    const answer = (await keyboard.ask(`Work until \`${check}\` passes? [Y/n, or another command]`))?.trim() ?? "n";
+    if (!/^no?$/i.test(answer)) return /^(y|yes|)$/i.test(answer) ? check : answer;
+  }
+  const example = check ? `. For this project: --until "${check}"` : ', such as: --until "npm test"';
+  throw new UsageError(`A goal needs a command that says when it is done${example}`);
+}
+
+export const screenOn = (output: Output): Screen => ({
+  note: (text) => output.note(text),
+  pin: (lines) => output.pin(lines),
+  result: (text) => output.out(`${stripEscapes(text)}\n`),
+});
+
 export function showGoal(session: Session, command: Command<"goal" | "resume_goal">, flags: Flags, output: Output) {
-  const screen: Screen = {
-    note: (text) => output.note(text),
-    pin: (lines) => output.pin(lines),
-    result: (text) => output.out(`${stripEscapes(text)}\n`),
-  };
-  return runGoal(session, command, flags.json ? undefined : screen);
+  return runGoal(session, command, flags.json ? undefined : screenOn(output));
 }
 
 function commandOf(flags: Flags): Command<"goal" | "resume_goal"> {
-  const limits = {
+  const changeable = {
     max_turns: flags["max-turns"],
     budget: flags.budget,
     patience: flags.patience,
     check_timeout: flags["check-timeout"] && flags["check-timeout"] / 1000,
     workers: flags.workers,
     report: flags.report,
+    keep_green: flags["keep-green"],
+    unprotect: flags.unprotect,
+    allow_test_changes: flags["allow-test-changes"],
     on_finish: flags["on-finish"],
   };
-  if (!flags.goal) return { type: "resume_goal", ...limits };
+  if (!flags.goal) return { type: "resume_goal", ...changeable };
   return {
     type: "goal",
     goal: flags.goal,
     until: flags.until ?? [],
     holdout: flags.holdout,
     protect: flags.protect,
-    unprotect: flags.unprotect,
-    allow_test_changes: flags["allow-test-changes"],
     setup: flags.setup,
     parallel: flags.parallel,
     branch: flags.branch,
-    ...limits,
+    ...changeable,
   };
 }

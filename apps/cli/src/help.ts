@@ -16,12 +16,14 @@ const EXAMPLES = {
 };
 
 const EXIT_CODES: Row[] = [
-  ["0", "An answer was given, or the goal's checks passed"],
+  ["0", "An answer was given, or the goal is done"],
   ["1", "It failed"],
   ["2", "Wrong usage or config"],
   ["3", "It was stuck"],
   ["4", "--max-turns, --max-calls or --max-time ran out"],
   ["5", "--budget ran out"],
+  ["6", "The goal's checks pass, but a person must review the work"],
+  ["7", "The model is blocked, and says what it needs"],
   ["128+n", "Signal n"],
 ];
 

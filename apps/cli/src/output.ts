@@ -5,14 +5,16 @@ type Style = "dim" | "red" | "yellow";
 
 /** Stdout and stderr. What is written in one tick goes out in one write, and in order across the two. */
 export class Output {
-  /** Called when nobody reads stdout any more. */
-  onClosed = (_error: NodeJS.ErrnoException) => {};
+  /** Called when nobody reads a stream any more. */
+  onClosed = (_error: NodeJS.ErrnoException, _stream: NodeJS.WriteStream) => {};
   /** Set by whatever holds the terminal, and must give it back before a problem can be read. */
   beforeProblem?: () => void;
   readonly #flushed = new Map<NodeJS.WriteStream, Promise<unknown>>();
   #stream?: NodeJS.WriteStream;
   #pending = "";
   #muted = false;
+  /** Gets a copy of all output. Until it is open, the copy waits in a list. */
+  #log?: string[] | ((text: string) => void);
   #pinned: string[] = [];
   /** How many pinned lines are on the screen. */
   #drawn = 0;
@@ -36,11 +38,22 @@ export class Output {
 
   /** Keeps these lines below all other output, on a terminal. */
   pin(lines: string[]): void {
-    if (!process.stderr.isTTY || process.env.TERM === "dumb") return;
+    if (!process.stderr.isTTY || process.env.TERM === "dumb" || this.#log) return;
     this.#pinned = lines.slice(0, Math.max(1, (process.stderr.rows || 24) - 2)).map(stripEscapes);
     this.#flush();
     this.#erase();
     this.#draw();
+  }
+
+  /** Keeps a copy of the output from now on, for `logTo`. */
+  holdForLog(): void {
+    this.#pinned = [];
+    this.#log ??= [];
+  }
+
+  logTo(write: (text: string) => void): void {
+    if (Array.isArray(this.#log)) write(this.#log.join(""));
+    this.#log = write;
   }
 
   mute(): void {
@@ -65,16 +78,24 @@ export class Output {
     this.#pending = "";
     if (!stream || !text || this.#muted) return;
     if (!this.#flushed.has(stream)) stream.on("error", () => {});
+    const isCopied = this.#copy(text);
     this.#erase();
     const written = new Promise<void>((resolve) =>
       stream.write(text, (error) => {
-        if (error && stream === process.stdout) this.onClosed(error);
+        if (error) this.onClosed(error, stream);
+        if (error && !isCopied) this.#copy(text);
         resolve();
       }),
     );
     this.#flushed.set(stream, written);
     if (stream.isTTY) this.#midLine = !text.endsWith("\n");
     this.#draw();
+  }
+
+  #copy(text: string): boolean {
+    if (Array.isArray(this.#log)) this.#log.push(text);
+    else this.#log?.(text);
+    return this.#log !== undefined;
   }
 
   #erase(): void {

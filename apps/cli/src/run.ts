@@ -1,15 +1,15 @@
-import { createSession, type Session, type Stop, UsageError } from "@pi2/sdk";
-import { EXIT, signalExit } from "./exit-codes.ts";
+import { createSession, type Session, UsageError } from "@pi2/sdk";
+import { EXIT } from "./exit-codes.ts";
 import type { Flags } from "./flags.ts";
 import { exitCode, type FrontEnd } from "./front-end.ts";
+import { type Ending, watchForHalt } from "./halt.ts";
 import type { Output } from "./output.ts";
 import { jsonPrinter, textPrinter } from "./printers.ts";
 import { sessionOptions } from "./session-options.ts";
-import { OUT_OF_TIME, onEndingSignal } from "./signals.ts";
 import { readPrompt } from "./stdin.ts";
 
-/** Opens a session, lets a front end work in it, and resolves to the exit code. */
-export async function run(flags: Flags, output: Output): Promise<number> {
+/** Opens a session, lets a front end work in it, and resolves to the exit code. `goalReference` is for a resume. */
+export async function run(flags: Flags, output: Output, goalReference?: string): Promise<number> {
   const unattended = Boolean(flags.goal || flags["resume-goal"]);
   const front = await frontEnd(flags, output, unattended);
   let session: Session | undefined;
@@ -17,14 +17,14 @@ export async function run(flags: Flags, output: Output): Promise<number> {
     const resume = flags.pick ? await pickSession(flags, front) : flags.resume;
     if (flags.pick && !resume) return EXIT.done;
     session = await createSession({
-      ...sessionOptions(flags),
+      ...sessionOptions(flags, goalReference),
       resume,
       unattended,
       goalCluster: unattended ? (await import("./cluster.ts")).goalCluster(flags) : undefined,
       prompter: front.prompter,
       onEvent: front.show,
     });
-    const halt = watchForHalt(session, flags, output, front.interactive ?? false);
+    const halt = watchForHalt(session, flags, output, front);
     const ending = await Promise.race([halt, front.run(session).then((code): Ending => ({ code }))]);
     // A turn or a goal reports its own end.
     if (ending.stop && !session.busy) output.note(ending.stop.reason, "yellow");
@@ -56,6 +56,7 @@ async function frontEnd(flags: Flags, output: Output, unattended: boolean): Prom
       );
     return { prompter: keyboard, show, run };
   }
+  if (flags.goal) flags.until ??= [await (await import("./goal.ts")).proposeCheck(flags, keyboard)];
   return {
     // A goal must not stand still all night on a question, so only what comes before the work is asked.
     prompter: keyboard && { confirm: keyboard.confirm.bind(keyboard) },
@@ -81,31 +82,4 @@ async function pickSession(flags: Flags, { pickSession }: FrontEnd): Promise<str
   const sessions = await listSessions(await readSetup(sessionOptions(flags), () => {}));
   if (sessions.length === 0) throw new UsageError("This project has no session to pick.");
   return pickSession(sessions);
-}
-
-interface Ending {
-  code: number;
-  stop?: Stop;
-}
-
-/** Resolves when something outside the conversation ends the run: a signal, the clock, or a reader that has gone. */
-function watchForHalt(session: Session, flags: Flags, output: Output, interactive: boolean): Promise<Ending> {
-  process.on("exit", () => session.kill());
-  return new Promise((resolve) => {
-    onEndingSignal(
-      (code) => resolve({ code }),
-      (signal) => {
-        const stopsTurn = signal === "SIGINT" && interactive && session.busy;
-        if (stopsTurn) session.execute({ type: "abort" });
-        return stopsTurn;
-      },
-    );
-    output.onClosed = (error) => {
-      const readerLeft = error.code === "EPIPE" || error.code === "ECONNRESET";
-      if (readerLeft) output.mute();
-      else output.problem(`Cannot write to stdout: ${error.message}`);
-      resolve({ code: readerLeft ? signalExit("SIGPIPE") : EXIT.failed });
-    };
-    if (flags["max-time"]) setTimeout(resolve, flags["max-time"], { code: EXIT.limit, stop: OUT_OF_TIME });
-  });
 }

@@ -2,7 +2,7 @@ import type { SessionOptions } from "@pi2/sdk";
 import { isOption } from "@pi2/sdk/internal";
 import type { Flags } from "./flags.ts";
 
-export function sessionOptions(flags: Flags): SessionOptions {
+export function sessionOptions(flags: Flags, goalReference?: string): SessionOptions {
   return {
     ...Object.fromEntries(Object.entries(flags).filter(([name]) => isOption(name))),
     promote: flags["dsv4b-promote"],
@@ -11,7 +11,7 @@ export function sessionOptions(flags: Flags): SessionOptions {
     appendSystem: flags["append-system"],
     contextWindow: flags["context-window"],
     maxCalls: flags["max-calls"],
-    ofLastGoal: flags["resume-goal"],
+    ofGoal: flags["resume-goal"] ? (goalReference ?? "") : undefined,
     forkAt: flags["fork-at"],
     noSession: flags["no-session"],
     sandboxNetwork: flags["sandbox-network"],

@@ -22,6 +22,7 @@ async function main(output: Output): Promise<number> {
   if (command === "completion") return print((await import("./shell-completion.ts")).completionScript(argument));
   if (command === "serve") return (await import("./serve.ts")).serve(flags, output);
   if (flags.rpc || flags.acp) return (await import("./stdio.ts")).serveStdio(flags, output);
+  if (command === "resume") return run(flags, output, argument);
   const errand = command === "chat" ? ERRAND_FLAGS.find((name) => flags[name] !== undefined) : command;
   return errand ? (await import("./errands.ts")).runErrand(errand, invocation, output) : run(flags, output);
 }

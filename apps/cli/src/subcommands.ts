@@ -19,6 +19,12 @@ const TABLE = {
   },
   login: { argument: "PROVIDER", help: "Sign in to openai or openrouter" },
   logout: { argument: "PROVIDER", help: "Forget a sign-in" },
+  resume: {
+    argument: "[GOAL]",
+    help: "Go on with a goal, given by its id or its branch (default: the latest)",
+    examples: { "resume 3f9c --max-turns 40": "With more rounds", "resume --keep-green": "Ask for no proof after all" },
+  },
+  accept: { argument: "[GOAL]", help: "Make a goal that ended in review done (default: the latest)" },
   undo: {
     help: "Take back the last turn, files and messages; with --goal, the last goal",
     examples: { "undo --resume 2": "The last turn of session 2", "undo --goal": "All that the last goal changed" },

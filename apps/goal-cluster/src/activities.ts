@@ -1,39 +1,39 @@
 import type { Jobs } from "@pi2/goal/internal/pure";
 import { UsageError } from "@pi2/sdk";
-import type { Station } from "@pi2/sdk/internal/cluster";
+import type { ClusterWorker } from "@pi2/sdk/internal/cluster";
 import { ApplicationFailure, CancelledFailure, Context } from "@temporalio/activity";
 import type { Client } from "@temporalio/client";
+import { jobContext } from "./job-context.ts";
 import { ledgerOf } from "./protocol.ts";
-import { shiftOn } from "./shift.ts";
 
 export const HEARTBEAT_MS = 1000;
 
 const NAMES = ["baseline", "lead", "task", "check", "merge", "deliver"] as const satisfies (keyof Jobs)[];
 
 /** Each job of a goal as an activity. */
-export function activitiesOf(station: Station, client: Client, log: (line: string) => void) {
-  async function run(name: keyof Jobs, order: Parameters<Jobs[keyof Jobs]>[0]) {
+export function activitiesOf(worker: ClusterWorker, client: Client, log: (line: string) => void) {
+  async function run(name: keyof Jobs, request: Parameters<Jobs[keyof Jobs]>[0]) {
     const context = Context.current();
     const goal = context.info.workflowExecution?.workflowId ?? "";
-    const task = "task" in order ? order.task.id : undefined;
-    const shift = shiftOn(client.workflow.getHandle(ledgerOf(goal)), context.cancellationSignal, task);
+    const task = "task" in request ? request.task.id : undefined;
+    const job = jobContext(client.workflow.getHandle(ledgerOf(goal)), context.cancellationSignal, task);
     const say = (what: string) => log(`${goal}: ${name}${task === undefined ? "" : ` {${task}}`} ${what}`);
     // A cancellation arrives as the answer to a heartbeat.
     const heartbeat = setInterval(() => context.heartbeat(), HEARTBEAT_MS);
     const isCancelled = () => context.cancellationDetails?.cancelRequested === true;
     try {
       say(context.info.attempt > 1 ? `begins, attempt ${context.info.attempt}` : "begins");
-      if (name === "task") shift.onRound(0);
-      const answer = await station.run(name, order, shift);
+      if (name === "task") job.onRound(0);
+      const answer = await worker.run(name, request, job);
       // Work that was cut short for this worker's own reasons is no answer, and goes to another.
-      if (!isCancelled()) shift.signal.throwIfAborted();
+      if (!isCancelled()) job.signal.throwIfAborted();
       say("ends");
       return answer;
     } catch (error) {
-      const message = shift.signal.aborted ? "It was interrupted." : (error as Error).message;
+      const message = job.signal.aborted ? "It was interrupted." : (error as Error).message;
       say(`fails: ${message}`);
       if (isCancelled()) throw new CancelledFailure(message);
-      throw ApplicationFailure.create({ message, nonRetryable: error instanceof UsageError && !shift.signal.aborted });
+      throw ApplicationFailure.create({ message, nonRetryable: error instanceof UsageError && !job.signal.aborted });
     } finally {
       clearInterval(heartbeat);
     }

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { MODES, REASONING_LEVELS, UsageError } from "@pi2/sdk";
 import { oneOf } from "@pi2/sdk/internal";
-import type { StationOptions } from "@pi2/sdk/internal/cluster";
+import type { ClusterWorkerOptions } from "@pi2/sdk/internal/cluster";
 import { OPTIONS } from "./flags.ts";
 
 export const HELP = `Usage: pi2-worker --cluster HOST:PORT [--slots N] [flags]
@@ -38,7 +38,7 @@ export function parseArguments(args: string[]) {
   };
   const toggle = (name: "sandbox" | "sandbox-network") =>
     name in flags ? choice(name, ["on", "off"]) === "on" : undefined;
-  const options: StationOptions = {
+  const options: ClusterWorkerOptions = {
     ...{ provider, model, endpoint, allow, deny, yes },
     remote: remote && existsSync(remote) ? resolve(remote) : remote,
     setups: flags.setup,

@@ -38,7 +38,7 @@ export async function connect(address: string): Promise<Cluster> {
     if (!now) return { said };
     const { pendingActivities } = (await workflow.getHandle(id).describe()).raw;
     const retried = pendingActivities?.find(({ lastFailure }) => lastFailure);
-    const setback =
+    const retryReason =
       retried && `A job (${retried.activityType?.name}) is being tried again: ${retried.lastFailure?.message}`;
     const { cost, rounds } = await workflow.getHandle(ledgerOf(id)).query(ledgerQuery);
     const begun = new Map(rounds);
@@ -49,7 +49,7 @@ export async function connect(address: string): Promise<Cluster> {
         ? { ...task, round: begun.get(task.id) || undefined }
         : { ...task, state: "waiting" as const };
     });
-    return { said, now: { ...now, workers, cost_usd: cost }, setback };
+    return { said, now: { ...now, workers, cost_usd: cost }, retryReason };
   }
 
   return {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { type SessionEvent, UsageError } from "@pi2/sdk";
-import { Station, type StationOptions } from "@pi2/sdk/internal/cluster";
+import { ClusterWorker, type ClusterWorkerOptions } from "@pi2/sdk/internal/cluster";
 import { Client } from "@temporalio/client";
 import { DefaultLogger, NativeConnection, Runtime, Worker } from "@temporalio/worker";
 import { activitiesOf, HEARTBEAT_MS } from "./activities.ts";
@@ -11,7 +11,12 @@ import { cannotConnect, QUEUE, settingsFor } from "./settings.ts";
 const MERGE_SLOTS = 4;
 
 /** Takes jobs until a signal ends it. Those under way are then interrupted, and go to other workers. */
-export async function serve(address: string, slots: number, options: StationOptions, log: (line: string) => void) {
+export async function serve(
+  address: string,
+  slots: number,
+  options: ClusterWorkerOptions,
+  log: (line: string) => void,
+) {
   Runtime.install({
     logger: new DefaultLogger("ERROR", ({ message }) => log(`Temporal: ${message}`)),
     telemetryOptions: { logging: { filter: { core: "ERROR", other: "ERROR" }, forward: {} } },
@@ -20,7 +25,7 @@ export async function serve(address: string, slots: number, options: StationOpti
   const { connection, namespace, apiKey } = await connect(address).catch((error: Error) => {
     throw new UsageError(error.message);
   });
-  const station = await Station.open({
+  const clusterWorker = await ClusterWorker.open({
     ...options,
     // Whoever holds these can give orders to every worker.
     env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("TEMPORAL_"))),
@@ -29,9 +34,9 @@ export async function serve(address: string, slots: number, options: StationOpti
       if (event.type === "notice" || event.type === "error" || event.type === "recover") log(event.message);
     },
   });
-  process.on("exit", () => station.kill());
+  process.on("exit", () => clusterWorker.kill());
 
-  const activities = activitiesOf(station, new Client({ connection, namespace }), log);
+  const activities = activitiesOf(clusterWorker, new Client({ connection, namespace }), log);
   const shared = { connection, namespace, activities, maxHeartbeatThrottleInterval: HEARTBEAT_MS };
   try {
     const workers = [
@@ -51,11 +56,11 @@ export async function serve(address: string, slots: number, options: StationOpti
     ];
     const running = workers.map((worker) => worker.run());
     log(
-      `Taking jobs from ${address}: ${slots} ${slots === 1 ? "slot" : "slots"}, mode ${station.mode}, queue ${QUEUE}.`,
+      `Taking jobs from ${address}: ${slots} ${slots === 1 ? "slot" : "slots"}, mode ${clusterWorker.mode}, queue ${QUEUE}.`,
     );
     await Promise.all(running);
   } finally {
-    await station.close();
+    await clusterWorker.close();
   }
 }
 

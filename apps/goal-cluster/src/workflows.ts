@@ -1,4 +1,4 @@
-import { addSpend, Conductor, type Jobs, type RunResult, type Spend } from "@pi2/goal/internal/pure";
+import { addSpend, type Jobs, RemoteDriver, type RunResult, type Spend } from "@pi2/goal/internal/pure";
 import {
   ActivityFailure,
   type ActivityOptions,
@@ -23,17 +23,17 @@ import {
   viewQuery,
 } from "./protocol.ts";
 
-/** One leg of a goal. It completes with a result however the goal ends, also when it is cancelled. */
+/** A goal, from its start or a resume to its end. It completes with a result however the goal ends, also when it is cancelled. */
 export function goal({ state, maxTimeMs, heartbeatSeconds }: GoalInput): Promise<RunResult> {
   const { cancelRequested } = CancellationScope.current();
   return CancellationScope.nonCancellable(async () => {
     const work = new CancellationScope();
-    const conductor = new Conductor(state, jobsIn(work, heartbeatSeconds));
-    const stop = (...ending: Parameters<Conductor["stop"]>) => {
-      conductor.stop(...ending);
+    const driver = new RemoteDriver(state, jobsIn(work, heartbeatSeconds));
+    const stop = (...ending: Parameters<RemoteDriver["stop"]>) => {
+      driver.stop(...ending);
       work.cancel();
     };
-    setHandler(viewQuery, (seen) => ({ ...conductor.view, said: conductor.view.said.slice(seen) }));
+    setHandler(viewQuery, (seen) => ({ ...driver.view, said: driver.view.said.slice(seen) }));
     cancelRequested.catch(() => stop());
     if (maxTimeMs) {
       const timeIsUp = () => stop({ outcome: "limit", reason: "The time of --max-time has run out." });
@@ -47,7 +47,7 @@ export function goal({ state, maxTimeMs, heartbeatSeconds }: GoalInput): Promise
       workflowId: ledgerOf(workflowInfo().workflowId),
       args: [[["earlier", { usage: state.usage, cost: state.cost }]], []],
     });
-    const result = await conductor.conduct();
+    const result = await driver.run();
     await book.signal(closeSignal);
     Object.assign(result.state, await book.result());
     return result;
@@ -69,8 +69,8 @@ function jobsIn(work: CancellationScope, heartbeatSeconds: number): Jobs {
     taskQueue: mergeQueueOf(workflowInfo().taskQueue),
   } as const;
   const job = <Name extends keyof Jobs>(name: Name, options: ActivityOptions) =>
-    ((order: unknown) => {
-      const start = () => scheduleActivity(name, [order], options);
+    ((request: unknown) => {
+      const start = () => scheduleActivity(name, [request], options);
       return (options === long ? work.run(start) : start()).catch((error: unknown) => {
         throw error instanceof ActivityFailure ? new Error(rootCause(error)) : error;
       });

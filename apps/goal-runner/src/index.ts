@@ -15,12 +15,15 @@ export async function runGoal(
   command: Command<"goal" | "resume_goal">,
   screen?: Screen,
 ): Promise<GoalEnd> {
-  const stopShowing = session.on((event) => screen && show(event, screen));
+  const stopShowing = screen && watchGoal(session, screen);
   return session.execute<"goal" | "resume_goal">(command).finally(() => {
     screen?.pin([]);
-    stopShowing();
+    stopShowing?.();
   });
 }
+
+/** Returns the function that stops showing it. */
+export const watchGoal = (session: Session, screen: Screen) => session.on((event) => show(event, screen));
 
 const MAX_LISTED = 8;
 

@@ -1,12 +1,12 @@
 import type { GoalReport, GoalStatus } from "@pi2/sdk";
 import { dollars, footer, oneLine } from "@pi2/sdk/internal";
-import { GOAL_HEADLINES } from "@pi2/sdk/internal/wording";
+import { goalHeadline, goalNotes } from "@pi2/sdk/internal/goal-wording";
 
 type Counts = Pick<GoalStatus["checks"][number], "ok" | "passed" | "failed">;
 
 const TREND_LENGTH = 10;
 const MAX_WORKERS_SHOWN = 8;
-const MAX_FILES_SHOWN = 20;
+const MAX_DIFF_LINES = 200;
 
 export function liveView({ round, max_turns, checks, trend, plan, workers, cost_usd, budget }: GoalStatus): string[] {
   const heading = [
@@ -26,31 +26,20 @@ export function liveView({ round, max_turns, checks, trend, plan, workers, cost_
 }
 
 export function summary(report: GoalReport): string {
-  const { outcome, reason, rounds, checks, restored, changed, branch, kept, test_changes, next } = report;
-  const more = changed.length - MAX_FILES_SHOWN;
-  const files = changed.slice(0, MAX_FILES_SHOWN).map(({ path }) => oneLine(path));
+  const { outcome, reason, checks, changed, branch, test_changes = "", next } = report;
+  const diff = test_changes.trimEnd().split("\n");
+  const hidden = diff.length - MAX_DIFF_LINES;
   const lines = [
-    `\n${GOAL_HEADLINES[outcome]} after ${rounds} ${rounds === 1 ? "round" : "rounds"}. ${reason}`,
+    `\n${goalHeadline(report)}. ${reason}`,
     ...checks.flatMap(({ name, history }) => {
       const last = history.at(-1);
       const failures = history.map(({ ok, failed }) => (ok ? 0 : Math.max(1, failed)));
       return last ? `  ${checkLine(name, last)}  (failures ${trendText(failures)})` : [];
     }),
-    ...report.objections.map((objection) => `  ${objection}`),
-    ...restored.map(
-      ({ path, round, saved_as }) =>
-        `Put back in round ${round}: ${path}${saved_as ? ` (the other version is in ${saved_as})` : ""}`,
-    ),
-    report.set_aside.length > 0 && `New files that alter how tests run: ${report.set_aside.join(", ")}`,
-    test_changes && `Tests were changed:\n${test_changes.trimEnd()}`,
-    files.length > 0 && `Changed: ${files.join(", ")}${more > 0 ? ` and ${more} more` : ""}`,
-    branch
-      ? `What was committed is on the branch ${branch}.`
-      : files.length > 0 && "To take it all back: pi2 undo --goal",
-    branch &&
-      report.ignored.length > 0 &&
-      `Git ignores these, so the branch lacks them: ${report.ignored.slice(0, MAX_FILES_SHOWN).join(", ")}`,
-    kept.length > 0 && `Work that was not merged is on: ${kept.join(", ")}`,
+    ...goalNotes(report),
+    ...(outcome === "done" || outcome === "review" ? diff.slice(0, MAX_DIFF_LINES) : []),
+    (outcome === "done" || outcome === "review") && hidden > 0 && `[${hidden} more lines; --report has them all]`,
+    !branch && changed.length > 0 && "To take it all back: pi2 undo --goal",
     footer(report),
     next,
   ];

@@ -32,8 +32,8 @@ export class ChatElement extends HTMLElement {
   readonly #menu = button("quiet menu", "☰", () => this.#showList(true));
   readonly #header = new Header(this.#menu, (mode) => this.#current?.setMode(mode));
   readonly #composer = new Composer({
-    send: (text, check) => {
-      this.#current?.send(text, check);
+    send: (text, terms) => {
+      this.#current?.send(text, terms);
       this.#scroller.follow();
     },
     stop: () => this.#current?.stop(),

@@ -1,7 +1,13 @@
 import { button, h } from "./dom.ts";
 
+/** What makes a message a goal. */
+export interface GoalTerms {
+  until: string[];
+  keep_green: boolean;
+}
+
 interface Actions {
-  send(text: string, check?: string): void;
+  send(text: string, terms?: GoalTerms): void;
   stop(): void;
 }
 
@@ -10,6 +16,8 @@ export class Composer {
   readonly #text = h("textarea", { rows: 1, ariaLabel: "Message", enterKeyHint: "send" });
   readonly #check = h("input", { placeholder: "npm test", spellcheck: false, autocapitalize: "off" });
   readonly #until = h("label", "until", "Until this passes", this.#check);
+  readonly #keepGreen = h("input", { type: "checkbox" });
+  readonly #noProof = h("label", "keep-green", this.#keepGreen, "Keep green: a refactor or docs, with no new test");
   readonly #goal = button("quiet toggle", "Goal", () => this.#toggleGoal());
   readonly #send = h("button", { className: "primary", type: "submit" });
   readonly #stop: HTMLButtonElement;
@@ -22,14 +30,14 @@ export class Composer {
     this.#goal.title = "Work on until a command passes";
     const keys = h("span", "hint keys", "Enter sends · Shift+Enter adds a line");
     const actions = h("div", "actions", this.#goal, keys, this.#stop, this.#send);
-    this.element = h("form", "composer", this.#text, this.#until, actions);
+    this.element = h("form", "composer", this.#text, this.#until, this.#noProof, actions);
 
     this.element.addEventListener("submit", (event) => {
       event.preventDefault();
       const [text, check] = [this.draft, this.#check.value.trim()];
       if (!text.trim()) return this.focus();
       if (this.#isGoal && !check) return this.#check.focus();
-      send(text, this.#isGoal ? check : undefined);
+      send(text, this.#isGoal ? { until: [check], keep_green: this.#keepGreen.checked } : undefined);
       this.#isGoal = false;
       this.draft = "";
       this.focus();
@@ -85,6 +93,6 @@ export class Composer {
     this.#stop.hidden = !this.#busy;
     this.#goal.disabled = this.#busy;
     this.#goal.ariaPressed = String(this.#isGoal);
-    this.#until.hidden = !this.#isGoal;
+    this.#until.hidden = this.#noProof.hidden = !this.#isGoal;
   }
 }

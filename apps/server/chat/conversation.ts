@@ -1,6 +1,7 @@
 import type { Command, Mode, SessionEvent, StateEvent } from "@pi2/sdk";
 import { oneLine } from "@pi2/sdk/internal/wording";
 import { type Api, ApiError, isUnauthorised } from "./api.ts";
+import type { GoalTerms } from "./composer.ts";
 import { button, counted, fill, h, messageOf } from "./dom.ts";
 import { GoalProgress } from "./goal-card.ts";
 import { approvalCard, questionCard } from "./question-cards.ts";
@@ -67,10 +68,9 @@ export class Conversation {
       });
   }
 
-  /** With a check, it is a goal. During a turn, the model reads it before its next step. */
-  async send(text: string, check?: string): Promise<void> {
-    if (!this.busy)
-      return this.#run(check ? { type: "goal", goal: text, until: [check] } : { type: "prompt", text }, text);
+  /** With `terms`, it is a goal. During a turn, the model reads it before its next step. */
+  async send(text: string, terms?: GoalTerms): Promise<void> {
+    if (!this.busy) return this.#run(terms ? { type: "goal", goal: text, ...terms } : { type: "prompt", text }, text);
     try {
       this.#status("steer", `Queued: ${oneLine(text, 80)}`);
       await this.#api.execute(this.id, { type: "steer", text });

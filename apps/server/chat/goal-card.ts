@@ -1,9 +1,10 @@
 import type { GoalEnd, GoalStatus } from "@pi2/sdk";
-import { dollars, GOAL_HEADLINES, oneLine } from "@pi2/sdk/internal/wording";
-import { counted, fill, h } from "./dom.ts";
+import { goalHeadline, goalNotes } from "@pi2/sdk/internal/goal-wording";
+import { dollars, oneLine } from "@pi2/sdk/internal/wording";
+import { diffView } from "./diff.ts";
+import { fill, h } from "./dom.ts";
 
 const TREND_LENGTH = 10;
-const MAX_FILES = 20;
 
 type Check = Pick<GoalStatus["checks"][number], "name" | "ok" | "passed" | "failed">;
 
@@ -38,26 +39,16 @@ export class GoalProgress {
 }
 
 export function goalReport({ report }: GoalEnd): HTMLElement {
-  const { outcome, rounds, reason, checks, objections, restored, changed, branch, next } = report;
-  const files = (label: string, all: { path: string }[]) => {
-    const more = all.length > MAX_FILES ? ` and ${all.length - MAX_FILES} more` : "";
-    const paths = all.slice(0, MAX_FILES).map(({ path }) => path);
-    return all.length > 0 && `${label}: ${paths.join(", ")}${more}`;
-  };
-  const notes = [
-    ...objections,
-    files("Changed", changed),
-    files("Put back", restored),
-    branch && `Branch: ${branch}`,
-    next,
-  ];
+  const { outcome, reason, checks, test_changes, next } = report;
   return h(
     "section",
     { className: `card report ${outcome}`, ariaLabel: "Goal report" },
-    h("h2", "", `${GOAL_HEADLINES[outcome]} after ${counted(rounds, "round")}`),
+    h("h2", "", goalHeadline(report)),
     h("p", "literal", reason),
     ...checks.flatMap(({ name, history }) => history.slice(-1).map((last) => checkRow({ name, ...last }))),
-    ...notes.map((note) => note && h("p", "hint literal", note)),
+    ...goalNotes(report).map((note) => h("p", "hint literal", note)),
+    test_changes && diffView(test_changes),
+    next && h("p", "hint literal", next),
   );
 }
 

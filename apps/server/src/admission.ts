@@ -17,8 +17,19 @@ interface Terms {
 }
 
 const SAID = ["text", "images"];
-const LIMITS = ["max_turns", "budget", "patience", "check_timeout", "workers", "report", "on_finish"];
-const GOAL = ["goal", "until", "holdout", "protect", "unprotect", "allow_test_changes", "setup", "parallel", "branch"];
+const CHANGEABLE = [
+  "max_turns",
+  "budget",
+  "patience",
+  "check_timeout",
+  "workers",
+  "report",
+  "on_finish",
+  "keep_green",
+  "unprotect",
+  "allow_test_changes",
+];
+const GOAL = ["goal", "until", "holdout", "protect", "setup", "parallel", "branch"];
 
 /** All that a request can ask for. A command belongs here only if it can do nothing that the mode would forbid. */
 export const ADMITTED: Partial<Record<CommandName, Terms>> = {
@@ -61,8 +72,8 @@ export const ADMITTED: Partial<Record<CommandName, Terms>> = {
   // These put files of the workspace back. A goal's commands and report also go to the session's policy.
   undo: { needs: "strict" },
   redo: { needs: "strict" },
-  goal: { fields: [...GOAL, ...LIMITS], needs: "strict" },
-  resume_goal: { fields: LIMITS, needs: "strict" },
+  goal: { fields: [...GOAL, ...CHANGEABLE], needs: "strict" },
+  resume_goal: { fields: ["goal_id", ...CHANGEABLE], needs: "strict" },
 
   // These write outside the workspace, or run a plugin's code, and no policy is asked.
   add_key: { fields: ["base", "label", "token"], needs: "yolo" },

@@ -1,9 +1,10 @@
-import { defineTool, type Snapshots, type Tool, Type } from "@pi2/agent-core";
+import { defineTool, type Tool, Type } from "@pi2/agent-core";
 import { listed } from "./listed.ts";
+import type { GoalSnapshots } from "./ports.ts";
 import { RESTORE_TOOL } from "./prompts.ts";
 
 /** Lets the model take the files back to the snapshot `best`. It is the model's choice, and git history stays as it is. */
-export function restoreTool(snapshots: Snapshots, best: string): Tool {
+export function restoreTool(snapshots: GoalSnapshots, best: string): Tool {
   async function differing(): Promise<string[]> {
     const changes = await snapshots.changes(best, (await snapshots.take([best])).id);
     // The plan holds what was learnt since.

@@ -1,5 +1,5 @@
-import type { EventUsage, Outcome } from "@pi2/agent-core";
-import type { CheckSummary, GoalReport } from "./report.ts";
+import type { EventUsage } from "@pi2/agent-core";
+import type { CheckSummary, GoalOutcome, GoalReport } from "./report.ts";
 
 export interface WorkerStatus {
   id: string;
@@ -28,7 +28,7 @@ export interface GoalStatus {
 
 export interface GoalEnd {
   type: "goal_end";
-  outcome: Outcome;
+  outcome: GoalOutcome;
   /** The rounds that were finished. */
   turn: number;
   usage: EventUsage;
@@ -37,7 +37,9 @@ export interface GoalEnd {
 }
 
 export type GoalEvent =
-  { type: "goal_start"; goal: string; until: string[]; max_turns: number; protected: string[] } | GoalStatus | GoalEnd;
+  | { type: "goal_start"; id: string; goal: string; until: string[]; max_turns: number; protected: string[] }
+  | GoalStatus
+  | GoalEnd;
 
 export function goalEnd(report: GoalReport): GoalEnd {
   const { outcome, rounds, usage, cost_usd } = report;

@@ -1,45 +1,57 @@
-import { rmSync } from "node:fs";
-import { relative } from "node:path";
+import { messageOf } from "@pi2/agent-core/internal";
+import { removeFolder } from "./git/remove-folder.ts";
 import { findLeftovers } from "./git/work-tree.ts";
-import type { Verifier } from "./guard/verifier.ts";
-import { type Ending, type GoalReport, reportOf, restoredIn } from "./report.ts";
-import type { Run } from "./round.ts";
-import { leave } from "./site.ts";
+import type { LocalRun } from "./local-rounds.ts";
+import { type Ending, type FinalFiles, type GoalReport, reportOf } from "./report.ts";
+import { changesSince, closeWorkspace } from "./workspace.ts";
 
-/** Leaves nothing behind but the work, and says how it went. */
-export async function finish(
-  { file, site, ports, verifier }: Pick<Run, "file" | "site" | "ports"> & { verifier?: Verifier },
-  ending: Ending,
-): Promise<GoalReport> {
-  const { spec, snapshots } = file.state;
-  // A round that was cut short had no checks, and a weakened test must not become the next goal's baseline.
-  const restored =
-    ending.outcome === "done"
-      ? []
-      : await verifier
-          ?.in(site.root)
-          .restore()
-          .catch(() => []);
-  const changes = await changesSince(snapshots.start, site, ports).catch(() => []);
-  const test_changes = spec.allowTestChanges ? await verifier?.testChanges() : undefined;
-  const kept = await leave(site, file.state);
-  if (spec.parallel && !site.checkout)
-    file.state.uncommitted = await findLeftovers(site.root, ports.env).catch(() => []);
-  rmSync(ports.checkouts, { recursive: true, force: true });
-  file.save({ outcome: ending.outcome, kept: [...new Set([...file.state.kept, ...(kept ? [kept] : [])])] });
+type EndingRun = Omit<LocalRun, "verifier"> & Partial<LocalRun>;
 
-  const report = reportOf(file.state, ending, {
-    changed: changes.filter(({ change }) => change !== "unsaved"),
-    ignored: changes.flatMap(({ path, change }) => (change === "unsaved" ? path : [])),
-    test_changes,
+/** Leaves nothing behind but the work, and says how it went. A step that fails, as on a full disk, stops no other. */
+export async function finish(run: EndingRun, ending: Ending): Promise<GoalReport> {
+  const { goal, workspace, ports, status } = run;
+  const { state, store } = goal;
+  const attempt = async <Result>(what: string, step: () => Result | Promise<Result>): Promise<Result | undefined> => {
+    try {
+      return await step();
+    } catch (error) {
+      status.say(`Could not ${what}: ${messageOf(error)}`);
+      return undefined;
+    }
+  };
+
+  // On another branch the files are not the goal's.
+  const isOnBranch = await (workspace.branchGuard?.require() ?? Promise.resolve()).then(
+    () => true,
+    () => false,
+  );
+  const files = isOnBranch
+    ? await attempt("compare the files with the start", () => finalFiles(run, ending))
+    : undefined;
+  // If this fails the checkout stays, and a resume finds the work in it.
+  await attempt("clear up", async () => {
+    const kept = await closeWorkspace(workspace, state);
+    state.kept = [...new Set([...state.kept, ...(kept ? [kept] : [])])];
+    if (isOnBranch && goal.spec.parallel && !workspace.checkout)
+      state.uncommitted = await findLeftovers(workspace.root, ports.env);
+    await removeFolder(store.checkoutsOf(goal));
   });
-  report.restored.push(...restoredIn(report.rounds + 1, restored ?? []));
-  return report;
+  await attempt("store how the goal ended", () => goal.save({ outcome: ending.outcome }));
+  return reportOf(state, ending, files ?? { changed: [], ignored: [] });
 }
 
-async function changesSince(start: string | undefined, { root, lead }: Run["site"], { isOutput }: Run["ports"]) {
-  const changes = start ? await lead.snapshots.changes(start, (await lead.snapshots.take()).id) : [];
-  return changes
-    .filter(({ path }) => !isOutput(path))
-    .map(({ path, change }) => ({ path: relative(root, path), change }));
+async function finalFiles(
+  { goal: { state }, workspace, ports, verifier }: EndingRun,
+  { outcome }: Ending,
+): Promise<FinalFiles> {
+  // A round that was cut short was never judged, and a weakened test must not become the next goal's baseline.
+  const wasJudged = outcome === "done" || outcome === "review";
+  const restored = wasJudged ? [] : await verifier?.restoreUnjudged(state.rounds.at(-1));
+  const changes = (await changesSince(state.snapshots.start, workspace, ports)) ?? [];
+  return {
+    changed: changes.filter(({ change }) => change !== "unsaved"),
+    ignored: changes.flatMap(({ path, change }) => (change === "unsaved" ? path : [])),
+    tests: await verifier?.testChanges(),
+    restored,
+  };
 }

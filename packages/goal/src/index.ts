@@ -1,3 +1,8 @@
-// What a goal tells its embedder. To run one, use `@pi2/sdk`, which lends it the tools, the sandbox and the budget.
+export { GoalError } from "./errors.ts";
 export type { GoalEnd, GoalEvent, GoalStatus, WorkerStatus } from "./events.ts";
-export type { GoalReport } from "./report.ts";
+export type { AgentRequest, CheckFailure, GoalAgent, GoalPorts, GoalSnapshots, TurnOptions } from "./ports.ts";
+export type { GoalOutcome, GoalReport, Refusal } from "./report.ts";
+export { runGoal } from "./run-goal.ts";
+export type { GoalChanges, GoalSpec, NewGoal } from "./spec.ts";
+export { GoalStore } from "./store.ts";
+export type { StoredGoal } from "./stored-goal.ts";

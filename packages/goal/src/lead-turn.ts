@@ -1,31 +1,43 @@
+import type { Hooks } from "@pi2/agent-core";
 import { restoreTool } from "./best-round.ts";
-import type { Work } from "./course.ts";
+import { goalTurn } from "./goal-turn.ts";
 import type { Verifier } from "./guard/verifier.ts";
-import type { Outline } from "./parallel-round.ts";
+import type { PlanData } from "./parallel-round.ts";
 import { PLAN_FORMAT } from "./plan/format.ts";
+import type { GoalAgent } from "./ports.ts";
 import { roundPrompt } from "./prompts.ts";
-import type { Lead } from "./site.ts";
+import type { RoundWork } from "./rounds.ts";
 import type { GoalState } from "./state.ts";
 
-const MAX_REMEDIES = 5;
+interface LeadTurnOptions {
+  verifier: Verifier;
+  /** It is only to write the plan. */
+  planning: boolean;
+  plan?: PlanData;
+  signal: AbortSignal;
+  hooks?: Hooks[];
+}
 
-/** One turn of the leading agent. What the policy refused is noted in `state`. */
-export async function leadTurn(
-  state: GoalState,
-  lead: Lead,
-  { verifier, planning, plan, signal }: { verifier: Verifier; planning: boolean; plan?: Outline; signal: AbortSignal },
-): Promise<Work> {
+/** One turn of the goal's own agent. Its last words, and what it was refused and asked, are noted in `state`. */
+export async function leadTurn(state: GoalState, agent: GoalAgent, options: LeadTurnOptions): Promise<RoundWork> {
+  const { verifier, planning, plan, signal, hooks } = options;
   const prompt = roundPrompt(state, {
-    protectedFiles: verifier.protectedFiles,
+    lockedFiles: state.spec.allowTestChanges ? undefined : verifier.lockedFiles,
     plan,
     planFormat: planning ? PLAN_FORMAT : undefined,
   });
   const { best } = state.snapshots;
-  const tools = best && state.advice.includes("regressed") ? [restoreTool(lead.snapshots, best)] : [];
-  const { outcome, reason = "", denied } = await lead.turn(prompt, { signal, hooks: [verifier.hooks], tools });
-  const remedies = denied.flatMap(({ remedy }) => remedy ?? []);
-  state.refused = [...new Set([...state.refused, ...remedies])].slice(-MAX_REMEDIES);
+  const tools = best && state.advice.includes("regressed") ? [restoreTool(agent.snapshots, best)] : [];
+  const turn = await goalTurn(agent, prompt, { record: state, guard: verifier.in(), signal, hooks, tools });
+  const { outcome, reason = "", text, blocked } = turn;
+  state.summary = text.trim() || state.summary;
+  if (blocked)
+    return {
+      stop: { outcome: "blocked", reason: "The model cannot go on without you." },
+      finished: false,
+      restored: [],
+    };
   // A turn that the repeat guard or the call limit has ended is only a round like any other.
   const stop = outcome === "failed" || outcome === "budget" || outcome === "aborted" ? { outcome, reason } : undefined;
-  return { stop, worked: outcome === "done" && !planning, restored: [] };
+  return { stop, finished: outcome === "done" && !planning, restored: [] };
 }

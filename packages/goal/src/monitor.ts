@@ -2,9 +2,11 @@
 import type { CheckResult } from "./checks/result.ts";
 
 /** How things stood after a round. Round 0 is the baseline. */
-interface Standing {
+interface RoundScore {
   round: number;
   checks: Pick<CheckResult, "ok" | "exitCode" | "passed" | "failed" | "skipped" | "loadError">[];
+  /** The checks pass on changed files, and the guard has examined that. */
+  accepted?: boolean;
   verifiedTasks: number;
 }
 
@@ -29,19 +31,21 @@ interface Observation {
 export const NEW_MONITOR: Monitor = { bests: {}, stale: 0, replanned: false };
 
 /** Progress is measured against the best so far, so that swinging between two states is none. */
-export function observe(monitor: Monitor, standing: Standing): Observation {
+export function observe(monitor: Monitor, score: RoundScore): Observation {
   const bests = { ...monitor.bests };
   let progress = false;
-  for (const [measure, value] of measuresOf(standing, bests)) {
+  for (const [measure, value] of measuresOf(score, bests)) {
     progress ||= value > (bests[measure] ?? value);
     bests[measure] = Math.max(value, bests[measure] ?? value);
   }
-  const rank = rankOf(standing);
-  const lead = monitor.best
-    ? (rank.map((value, index) => value - (monitor.best?.rank[index] ?? 0)).find(Boolean) ?? 0)
-    : 1;
-  const best = lead > 0 ? { round: standing.round, rank } : monitor.best;
-  const stale = progress || standing.round === 0 ? 0 : monitor.stale + 1;
+  const rank = rankOf(score);
+  // Finished work beats the baseline even with fewer tests, since the goal may be to remove some.
+  const lead =
+    monitor.best && !score.accepted
+      ? (rank.map((value, index) => value - (monitor.best?.rank[index] ?? 0)).find(Boolean) ?? 0)
+      : 1;
+  const best = lead > 0 ? { round: score.round, rank } : monitor.best;
+  const stale = progress || score.accepted || score.round === 0 ? 0 : monitor.stale + 1;
   return {
     monitor: { ...monitor, bests, best, stale },
     progress,
@@ -53,17 +57,17 @@ export function observe(monitor: Monitor, standing: Standing): Observation {
 export function remedyFor(
   { stale, replanned }: Monitor,
   patience: number,
-  canClimb: boolean,
-): "climb" | "replan" | "stop" | undefined {
+  canEscalate: boolean,
+): "escalate" | "replan" | "stop" | undefined {
   if (stale < patience) return undefined;
-  if (canClimb) return "climb";
+  if (canEscalate) return "escalate";
   return replanned ? "stop" : "replan";
 }
 
-/** A run that exited 0 but did not satisfy the guard proves nothing by its numbers. */
-const credible = (check: Standing["checks"][number]) => check.ok || check.exitCode !== 0;
+/** The counts of a run that exited 0 but did not satisfy the guard mean nothing. */
+const credible = (check: RoundScore["checks"][number]) => check.ok || check.exitCode !== 0;
 
-function measuresOf({ checks, verifiedTasks }: Standing, bests: Monitor["bests"]): [string, number][] {
+function measuresOf({ checks, verifiedTasks }: RoundScore, bests: Monitor["bests"]): [string, number][] {
   const measures: [string, number][] = [
     ["checks", checks.filter(({ ok }) => ok).length],
     ["tasks", verifiedTasks],
@@ -80,8 +84,8 @@ function measuresOf({ checks, verifiedTasks }: Standing, bests: Monitor["bests"]
   return measures;
 }
 
-function rankOf({ checks, verifiedTasks }: Standing): number[] {
-  const sum = (of: (check: Standing["checks"][number]) => number) =>
+function rankOf({ checks, verifiedTasks }: RoundScore): number[] {
+  const sum = (of: (check: RoundScore["checks"][number]) => number) =>
     checks.filter(credible).reduce((total, check) => total + of(check), 0);
   return [
     sum(({ ok }) => Number(ok)),

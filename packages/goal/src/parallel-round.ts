@@ -1,34 +1,36 @@
-// Pure, as course.ts is.
-import type { Course, Work } from "./course.ts";
+// Pure, as rounds.ts is.
 import type { Plan } from "./plan/task.ts";
+import type { RoundPorts, RoundWork } from "./rounds.ts";
 import type { ScheduleResult } from "./tasks/scheduler.ts";
 
-export type Outline = Omit<Plan, "path">;
+export type PlanData = Omit<Plan, "path">;
 
-export interface Crew extends Pick<Course, "file" | "signal"> {
-  plan(): Outline | undefined;
+export interface ParallelPorts extends Pick<RoundPorts, "goal" | "signal"> {
+  plan(): PlanData | undefined;
   /** With `planning`, the lead is only to write the plan. */
-  leadTurn(planning: boolean): Promise<Work>;
-  runTasks(): Promise<ScheduleResult & Pick<Work, "restored">>;
+  leadTurn(planning: boolean): Promise<RoundWork>;
+  runTasks(): Promise<ScheduleResult & Pick<RoundWork, "restored">>;
 }
 
-const hasWork = (plan?: Outline) => plan?.problems.length === 0 && plan.tasks.some(({ done }) => !done);
+const hasWork = (plan?: PlanData) => plan?.problems.length === 0 && plan.tasks.some(({ done }) => !done);
 
 /** The lead plans, or mends what the workers left; then the workers do the plan's open tasks. */
-export async function parallelRound(crew: Crew): Promise<Work> {
-  const { file, signal } = crew;
-  const { advice, failedTasks, verified } = file.state;
-  const plan = crew.plan();
-  const planning = !plan?.tasks.length || plan.problems.length > 0 || advice.includes("replan");
-  const turn = planning || failedTasks.length > 0 || !hasWork(plan) ? await crew.leadTurn(planning) : undefined;
-  file.state.failedTasks = [];
-  if (turn && (turn.stop || signal.aborted || !hasWork(crew.plan()))) return turn;
+export async function parallelRound(ports: ParallelPorts): Promise<RoundWork> {
+  const { goal, signal } = ports;
+  const { advice, failedTasks, verified, rounds } = goal.state;
+  const plan = ports.plan();
+  const mustAnswer = rounds.at(-1)?.claim !== undefined;
+  const planning = !mustAnswer && (!plan?.tasks.length || plan.problems.length > 0 || advice.includes("replan"));
+  const needsLead = mustAnswer || planning || failedTasks.length > 0 || !hasWork(plan);
+  const turn = needsLead ? await ports.leadTurn(planning) : undefined;
+  goal.state.failedTasks = [];
+  if (turn && (turn.stop || signal.aborted || !hasWork(ports.plan()))) return turn;
 
-  const { merged, failed, stop, restored } = await crew.runTasks();
-  file.save({ verified: [...new Set([...verified, ...merged])], failedTasks: failed });
+  const { merged, failed, stop, restored } = await ports.runTasks();
+  goal.save({ verified: [...new Set([...verified, ...merged])], failedTasks: failed });
   return {
     stop,
-    worked: merged.length > 0 && failed.length === 0,
+    finished: merged.length > 0 && failed.length === 0,
     restored: [...(turn?.restored ?? []), ...restored],
   };
 }

@@ -1,44 +1,64 @@
 import type { CheckResult, Verification } from "./checks/result.ts";
 import { listed } from "./listed.ts";
 import type { GoalState } from "./state.ts";
+import { doubtsAbout, needsOwnTests, quoted } from "./verdict.ts";
 
 interface Briefing {
-  protectedFiles: readonly string[];
+  /** Nothing if the guard is lifted. */
+  lockedFiles?: readonly string[];
   plan?: { tasks: { done: boolean }[]; problems: string[] };
   /** How to write a plan for parallel work; given when the model is to do only that. */
   planFormat?: string;
 }
 
 export const RESTORE_TOOL = "restore_best_round";
+export const BLOCKED_TOOL = "report_blocked";
 
 /** What the model is told at the start of a round. Each stands alone, since a compaction may take those before it. */
-export function roundPrompt(state: GoalState, { protectedFiles, plan, planFormat }: Briefing): string {
+export function roundPrompt(state: GoalState, { lockedFiles, plan, planFormat }: Briefing): string {
   const { spec, rounds, advice, monitor, failedTasks } = state;
   const last = rounds.at(-1) as Verification;
   const holdouts =
     spec.holdout.length > 0 ? " Hidden checks must pass too, so solve the problem itself, not the visible cases." : "";
+  const questions = last.claim ? doubtsAbout(last, state).flatMap(({ question }) => question ?? []) : [];
   const paragraphs = [
     `Goal: ${spec.goal}`,
-    `This is round ${rounds.length} of at most ${spec.maxRounds}. Nobody is watching, so ask no questions. When you end your turn, the checks below are run, and only they decide whether the goal is met.${holdouts}`,
-    protectedFiles.length > 0 &&
-      `These are protected, and changes to them are undone: ${listed(protectedFiles)}. New tests in new files are welcome.`,
-    rounds.length === 1 &&
-      last.passed &&
-      "The checks already pass, so they cannot tell you when you are done. Do what the goal says, and keep them passing.",
+    `This is round ${rounds.length} of at most ${spec.maxRounds}. Nobody is watching, so ask no questions; if you cannot go on without the user, call ${BLOCKED_TOOL}. When you end your turn, the checks below are run. Your last message goes to the user as the summary of all the work on this goal.${holdouts}`,
+    rulesText(state, lockedFiles),
+    advice.includes("resumed") &&
+      "The user has resumed the goal, and may have supplied or allowed what was missing. Try again.",
     ...last.checks.map(checkText),
+    last.unchanged &&
+      "No file has changed since the start (PLAN.md and logs do not count), so the goal is not met. Go on.",
     ...last.objections,
+    ...questions,
     last.restored.length > 0 &&
-      `You changed protected files, and they were put back before the checks: ${listed(last.restored.map(({ path }) => path))}.`,
+      `Your changes to these files were undone, since they are locked or belong to tests that failed at the start: ${listed(last.restored.map(({ path }) => path))}.`,
     last.setAside.length > 0 &&
       `These new files alter how the tests run, so the checks must also pass without them: ${listed(last.setAside)}.`,
     ...failedTasks.map(({ id, reason }) => `The task ${id} was not merged: ${reason}`),
     advice.includes("regressed") &&
-      `This is worse than ${monitor.best?.round ? `after round ${monitor.best.round}` : "at the start"}, the best so far. To get those files back, call ${RESTORE_TOOL}.`,
-    planText(plan, planFormat),
+      `The checks did better ${monitor.best?.round ? `after round ${monitor.best.round}` : "at the start"}. Unless that is a step towards the goal, you can get those files back with ${RESTORE_TOOL}.`,
+    questions.length === 0 && planText(plan, planFormat),
     advice.includes("replan") &&
       "The last rounds brought no progress. Work out why, and write a new plan with a different approach in PLAN.md before you go on.",
   ];
   return paragraphs.filter(Boolean).join("\n\n");
+}
+
+function rulesText(state: GoalState, lockedFiles: Briefing["lockedFiles"]): string {
+  const { spec, rounds } = state;
+  const passedAtStart = rounds[0]?.passed;
+  const sentences = [
+    passedAtStart && spec.keepGreen && "The checks passed at the start. Do what the goal says, and keep them passing.",
+    needsOwnTests(state) &&
+      "The checks passed at the start, so they cannot show that the goal is met. Add or extend a test that fails without your change and passes with it.",
+    lockedFiles &&
+      "You may edit tests, but the originals are run on your code too: change what a test expects only if the goal demands it.",
+    lockedFiles && !passedAtStart && "A test that failed at the start is the specification, and must pass as it was.",
+    lockedFiles?.length && `These are locked, and changes to them are undone: ${listed(lockedFiles)}.`,
+  ];
+  return sentences.filter(Boolean).join(" ");
 }
 
 function checkText({ name, holdout, ok, exitCode, timedOut, excerpt }: CheckResult): string {
@@ -49,7 +69,7 @@ function checkText({ name, holdout, ok, exitCode, timedOut, excerpt }: CheckResu
     : exitCode === 0
       ? "exits 0, but does not count as a pass"
       : `fails (exit ${exitCode})`;
-  return `Check \`${name}\` ${how}${excerpt ? `:\n<output>\n${excerpt}\n</output>` : "."}`;
+  return `Check \`${name}\` ${how}${excerpt ? `:${quoted(excerpt)}` : "."}`;
 }
 
 function planText(plan: Briefing["plan"], planFormat: string | undefined): string {

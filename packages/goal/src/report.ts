@@ -1,11 +1,24 @@
 import type { EventUsage, FileChange, Outcome } from "@pi2/agent-core";
+import { nextSteps } from "./advice.ts";
 import type { CheckResult, Verification } from "./checks/result.ts";
+import type { TestChanges } from "./guard/verifier.ts";
 import type { GoalState } from "./state.ts";
 
+/** `review`: the checks pass, but a person must judge the work. `blocked`: the model needs something from the user. */
+export type GoalOutcome = Outcome | "review" | "blocked";
+
 export interface Ending {
-  outcome: Outcome;
+  outcome: GoalOutcome;
   /** Why it stopped. */
   reason: string;
+}
+
+/** A call that the policy or the guard refused. */
+export interface Refusal {
+  tool?: string;
+  reason: string;
+  /** The flags that would admit it. */
+  remedy?: string;
 }
 
 export type CheckSummary = Pick<CheckResult, "ok" | "passed" | "failed" | "skipped" | "ms"> & {
@@ -14,21 +27,31 @@ export type CheckSummary = Pick<CheckResult, "ok" | "passed" | "failed" | "skipp
 
 /** How a goal went, as plain data. */
 export interface GoalReport extends Ending {
+  id: string;
   goal: string;
+  /** The model's last words. */
+  summary: string;
+  /** The checks and tests that went from failing to passing. */
+  proof: string[];
+  /** `own_tests`: the model wrote all of the proof. `keep_green`: none was asked for. */
+  proved_by: "checks" | "own_tests" | "keep_green" | null;
   /** What to try next; empty when it is done. */
   next: string;
   rounds: number;
   best_round: number;
-  /** Round 0 is the baseline. */
-  checks: { name: string; holdout: boolean; history: (CheckSummary & { round: number })[] }[];
+  /** Round 0 is the baseline. With `exit_code_only`, the check printed no report that could be read. */
+  checks: { name: string; holdout: boolean; exit_code_only: boolean; history: (CheckSummary & { round: number })[] }[];
   objections: string[];
+  refused: Refusal[];
   restored: { path: string; round: number; saved_as?: string }[];
   set_aside: string[];
   /** Relative to the workspace root. */
   changed: FileChange[];
   /** Changed too, but ignored by git or too large, so in no commit and no checkpoint. */
   ignored: string[];
-  /** With `allowTestChanges`: a diff of the tests. */
+  /** The files whose tests of the start were changed or deleted. */
+  changed_tests: string[];
+  /** A diff of those, unless the originals passed too and the goal is done. */
   test_changes?: string;
   branch?: string;
   /** Branches that hold work which was not merged. */
@@ -37,55 +60,56 @@ export interface GoalReport extends Ending {
   cost_usd: number | null;
 }
 
-const NEXT: Record<Outcome, string> = {
-  done: "",
-  failed: "Put that right, then: pi2 --resume-goal",
-  stuck: "Narrow the goal, add hints to AGENTS.md, or go on with a stronger model: pi2 --resume-goal -m MODEL",
-  limit: "To go on: pi2 --resume-goal",
-  budget: "To go on: pi2 --resume-goal --budget USD, with a higher total",
-  aborted: "To go on: pi2 --resume-goal",
-};
-
-function nextStep({ rounds, spec, refused }: GoalState, { outcome }: Ending): string {
-  if (rounds.length === 0) return "It had no baseline yet, so start it again with --goal.";
-  const more = outcome === "limit" && rounds.length > spec.maxRounds ? ` --max-turns ${spec.maxRounds * 2}` : "";
-  const refusals =
-    outcome !== "done" && refused.length > 0
-      ? `Some calls were refused. To allow them, add: ${refused.join(" ")}\n`
-      : "";
-  return refusals + NEXT[outcome] + more;
+/** What the files show at the end. */
+export interface FinalFiles extends Pick<GoalReport, "changed" | "ignored"> {
+  tests?: TestChanges;
+  /** Put back after the last round. */
+  restored?: Verification["restored"];
 }
-
-export const restoredIn = (round: number, files: Verification["restored"]): GoalReport["restored"] =>
-  files.map(({ path, savedAs }) => ({ path, round, ...(savedAs && { saved_as: savedAs }) }));
 
 export function summaryOf({ ok, exitCode, passed, failed, skipped, ms }: CheckResult): CheckSummary {
   return { ok, exit_code: exitCode, passed, failed, skipped, ms };
 }
 
-export function reportOf(
-  state: GoalState,
-  ending: Ending,
-  files: Pick<GoalReport, "changed" | "ignored" | "test_changes">,
-): GoalReport {
-  const { spec, rounds, monitor, kept, usage, cost } = state;
+export function reportOf(state: GoalState, ending: Ending, files: FinalFiles): GoalReport {
+  const { id, spec, rounds, monitor, kept, usage, cost, summary, refused } = state;
   const last: Verification | undefined = rounds.at(-1);
   const historyOf = (index: number) =>
     rounds.flatMap(({ checks }, round) => (checks[index] ? { round, ...summaryOf(checks[index]) } : []));
-  return {
+  const claim = ending.outcome === "done" || ending.outcome === "review" ? last?.claim : undefined;
+  const withoutProof = claim && spec.keepGreen ? "keep_green" : null;
+  const wasJudged = ending.outcome === "done" && !spec.allowTestChanges;
+  const restored = [...rounds.map((round) => round.restored), files.restored ?? []].flatMap((some, round) =>
+    some.map(({ path, savedAs }) => ({ path, round, ...(savedAs && { saved_as: savedAs }) })),
+  );
+  const report: GoalReport = {
     ...ending,
+    id,
     goal: spec.goal,
-    next: nextStep(state, ending),
+    summary,
+    proof: claim?.proof ?? [],
+    proved_by: claim?.proof.length ? (claim.ownTests ? "own_tests" : "checks") : withoutProof,
+    next: "",
     rounds: Math.max(0, rounds.length - 1),
     best_round: monitor.best?.round ?? 0,
-    checks: last?.checks.map(({ name, holdout }, index) => ({ name, holdout, history: historyOf(index) })) ?? [],
+    checks: (last?.checks ?? []).map(({ name, holdout, exitCodeOnly = false }, index) => ({
+      name,
+      holdout,
+      exit_code_only: exitCodeOnly,
+      history: historyOf(index),
+    })),
     objections: last?.objections ?? [],
-    restored: rounds.flatMap(({ restored }, round) => restoredIn(round, restored)),
+    refused,
+    restored,
     set_aside: [...new Set(rounds.flatMap(({ setAside }) => setAside))],
-    ...files,
+    changed: files.changed,
+    ignored: files.ignored,
+    changed_tests: files.tests?.paths ?? [],
+    test_changes: wasJudged ? undefined : files.tests?.diff || undefined,
     branch: rounds.length > 0 ? spec.branch : undefined,
     kept,
     usage,
     cost_usd: cost,
   };
+  return { ...report, next: nextSteps(report, state).join("\n") };
 }

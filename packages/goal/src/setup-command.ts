@@ -1,13 +1,13 @@
 import { Repository } from "./git/repository.ts";
 import type { Env } from "./git/run-git.ts";
-import type { Worker } from "./worker.ts";
+import type { GoalAgent } from "./ports.ts";
 
 /** Installing can take much longer than a check. */
 const LIMITS = { timeoutSeconds: 1800, maxBytes: 4000 };
 
 export interface Setup {
   command: string;
-  /** The commit that the goal began at: the last that no model has had a hand in. */
+  /** The commit that the goal began at: the last that no model has changed. */
   start?: string;
 }
 
@@ -18,7 +18,7 @@ export interface Setup {
  */
 export async function runSetup(
   { command, start }: Setup,
-  worker: Worker,
+  agent: Pick<GoalAgent, "exec">,
   signal: AbortSignal,
   clone?: { root: string; env: Env },
 ): Promise<string | undefined> {
@@ -28,10 +28,10 @@ export async function runSetup(
   const show = (commit: string) => repository?.git(["read-tree", "--reset", "-u", commit]);
 
   if (moved) await show(start);
-  const { exitCode, timedOut, output } = await worker.exec(command, { unconfined: true, signal, ...LIMITS });
+  const { exitCode, timedOut, output } = await agent.exec(command, { unconfined: true, signal, ...LIMITS });
   if (moved) await show(head);
   if (exitCode !== 0) return `--setup ${timedOut ? "timed out" : "failed"}: ${command}\n${output}`.trim();
   // Without the network this may fail, and then the checks will say what is missing.
-  if (moved) await worker.exec(command, { signal, ...LIMITS });
+  if (moved) await agent.exec(command, { signal, ...LIMITS });
   return undefined;
 }

@@ -1,3 +1,5 @@
+import { GoalError } from "./errors.ts";
+
 /** What the user asked for. It is stored, so that a resume needs none of it again. */
 export interface GoalSpec {
   goal: string;
@@ -5,6 +7,8 @@ export interface GoalSpec {
   until: string[];
   /** Likewise, but the model learns only whether they pass. */
   holdout: string[];
+  /** Checks that passed at the start need only pass again, once a file has changed. */
+  keepGreen: boolean;
   maxRounds: number;
   /** Rounds without progress before something else is tried. */
   patience: number;
@@ -20,13 +24,22 @@ export interface GoalSpec {
   branch?: string;
   /** In USD, over all resumes. */
   budget?: number;
-  /** Where to write the report as JSON. Absolute. */
+  /** @internal Where the application writes the report. Absolute. */
   report?: string;
+  /** @internal What the application runs at the end. */
   onFinish?: string;
 }
 
-export const GOAL_DEFAULTS = {
+export type NewGoal = Pick<GoalSpec, "goal" | "until"> & Partial<GoalSpec>;
+
+/** What a resume may change. Globs in `unprotect` are added to the goal's. */
+export type GoalChanges = Partial<
+  Omit<GoalSpec, "goal" | "until" | "holdout" | "protect" | "setup" | "parallel" | "branch">
+>;
+
+const DEFAULTS = {
   holdout: [],
+  keepGreen: false,
   maxRounds: 20,
   patience: 2,
   checkTimeoutSeconds: 300,
@@ -36,3 +49,18 @@ export const GOAL_DEFAULTS = {
   parallel: false,
   workers: 4,
 } satisfies Partial<GoalSpec>;
+
+export function newSpec(given: NewGoal): GoalSpec {
+  const isText = (text: unknown) => typeof text === "string" && text.trim() !== "";
+  if (!isText(given.goal) || !Array.isArray(given.until) || given.until.length === 0 || !given.until.every(isText))
+    throw new GoalError('A goal needs its text and a list of checks, such as { goal: "Fix it", until: ["npm test"] }.');
+  return { ...DEFAULTS, ...defined(given), goal: given.goal, until: given.until };
+}
+
+export function changedSpec(spec: GoalSpec, changes: GoalChanges): GoalSpec {
+  return { ...spec, ...defined(changes), unprotect: [...new Set([...spec.unprotect, ...(changes.unprotect ?? [])])] };
+}
+
+function defined<Fields extends object>(fields: Fields): Partial<Fields> {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Partial<Fields>;
+}

@@ -1,70 +1,96 @@
 import { join } from "node:path";
+import { GoalError } from "./errors.ts";
 import { listChanges } from "./git/changes.ts";
 import { Repository } from "./git/repository.ts";
 import { findLeftovers } from "./git/work-tree.ts";
+import { isCode } from "./guard/conventions.ts";
 import { Verifier } from "./guard/verifier.ts";
+import { type StartingFiles, workAmong } from "./guard/work.ts";
 import { listed } from "./listed.ts";
+import { type LocalRun, localRoundPorts } from "./local-rounds.ts";
 import { isPlanPath } from "./plan/plan-file.ts";
-import { courseOf, type Run } from "./round.ts";
+import { recordBaseline } from "./rounds.ts";
 import { runSetup } from "./setup-command.ts";
-import type { GoalFile } from "./state.ts";
-import { takeBaseline } from "./stock.ts";
-import { GoalError } from "./worker.ts";
+import type { Status } from "./status.ts";
+import { changesSince } from "./workspace.ts";
 
 /** Runs `--setup`, and puts the guard in place. */
-export async function prepare({ file, site, status, ports }: Omit<Run, "verifier">): Promise<Verifier> {
-  const { spec, origin } = file.state;
-  const { root, cwd, lead, checkout } = site;
-  if (spec.setup && site.isFresh) {
+export async function prepare(run: Omit<LocalRun, "verifier">): Promise<Verifier> {
+  const { goal, workspace, status, ports } = run;
+  const { spec, origin } = goal.state;
+  const { root, cwd, agent, checkout, branchGuard } = workspace;
+  if (spec.setup && workspace.isFresh) {
     status.say(`Setting up: ${spec.setup}`);
-    const failure = await runSetup(
-      { command: spec.setup, start: origin.commit },
-      lead,
-      ports.signal,
-      checkout && { root, env: ports.env },
-    );
+    const setup = { command: spec.setup, start: origin.commit };
+    const failure = await runSetup(setup, agent, ports.signal, checkout && { root, env: ports.env });
     if (failure) throw new GoalError(failure);
   }
   const verifier = await Verifier.open({
     ...spec,
-    ...{ root, cwd, exec: lead.exec, execApart: lead.execApart },
-    folder: join(file.folder, "guard"),
-    timeoutSeconds: spec.checkTimeoutSeconds,
+    root,
+    cwd,
+    agent,
+    folder: join(goal.folder, "guard"),
+    start: startingFiles(run),
+    branch: branchGuard?.branch,
+    requireBranch: branchGuard?.require,
   });
   status.start(verifier.protectedFiles);
   return verifier;
 }
 
-export async function baseline(run: Run): Promise<void> {
-  const { file, site, verifier, status, ports } = run;
-  if (site.checkout) await sayWhatIsLeftOut(new Repository(ports.root, ports.env), status);
-
-  status.say("Running the checks for a baseline.");
-  const verification = await verifier.baseline(ports.signal);
-  ports.signal.throwIfAborted();
-  // What the set-up and the checks have left is nobody's work, and goes into no commit.
-  await site.checkout?.ignoreLeftovers();
-  if (file.state.spec.parallel && !site.checkout) file.state.leftovers = await findLeftovers(site.root, ports.env);
-  await takeBaseline(courseOf(run), verification);
+function startingFiles({ goal, workspace, ports }: Omit<LocalRun, "verifier">): StartingFiles {
+  const { root, agent, checkout } = workspace;
+  return {
+    async changes() {
+      const changes = await changesSince(goal.state.snapshots.start, workspace, ports);
+      // What git ignores will not be on the branch.
+      const kept = checkout ? changes?.filter(({ change }) => change !== "unsaved") : changes;
+      return kept && workAmong(kept, root, goal.state.byproducts);
+    },
+    extract: (paths, folder) =>
+      agent.snapshots.extract(
+        goal.state.snapshots.start ?? "",
+        paths.map((path) => join(root, path)),
+        folder,
+      ),
+  };
 }
 
-export async function sayWhatIsLeftOut(repository: Repository, status: Run["status"]): Promise<void> {
+export async function takeBaseline(run: LocalRun): Promise<void> {
+  const { goal, workspace, verifier, status, ports } = run;
+  const { root, checkout } = workspace;
+  const roundPorts = localRoundPorts(run);
+  if (checkout) await sayWhatIsLeftOut(new Repository(goal.store.root, ports.env), status);
+
+  status.say("Running the checks for a baseline.");
+  const before = await roundPorts.snapshot();
+  const verification = await verifier.baseline(ports.signal);
+  ports.signal.throwIfAborted();
+  // Source that a formatter among the checks has rewritten is still source.
+  const written = workAmong((await changesSince(before, workspace, ports)) ?? [], root);
+  goal.state.byproducts = written
+    .filter(({ path, change }) => change !== "changed" || !isCode(path))
+    .map(({ path }) => path);
+  // What the set-up and the checks have left is nobody's work, and goes into no commit.
+  await checkout?.ignoreLeftovers();
+  if (goal.spec.parallel && !checkout) goal.state.leftovers = await findLeftovers(root, ports.env);
+  await recordBaseline(roundPorts, verification);
+}
+
+export async function sayWhatIsLeftOut(repository: Repository, status: Status): Promise<void> {
   const left = (await listChanges(repository)).map(({ path }) => path).filter((path) => !isPlanPath(path));
   if (left.length > 0) status.say(`The branch starts from your last commit, without: ${listed([...new Set(left)])}`);
 }
 
-export async function resume({ file, site, status }: Run): Promise<void> {
-  await site.checkout?.ignoreLeftovers();
-  for (let rung = 0; rung < file.state.climbs; rung++) site.lead.climb();
+export async function resume({ goal, workspace, verifier, status }: LocalRun): Promise<void> {
+  await workspace.checkout?.ignoreLeftovers();
+  for (let done = 0; done < goal.state.escalations; done++) workspace.agent.escalate?.();
   status.say(`Going on after round ${status.round}.`);
-  const changed = await changedProtectedFiles(file, site.root);
+  const changed = await verifier.changedLockedFiles();
   if (changed.length > 0) {
     status.say(
-      `These protected files have changed, and will be put back: ${listed(changed)}. If you changed them, stop and start a new goal.`,
+      `These protected files have changed, and will be put back: ${listed(changed)}. If you changed them, resume with --unprotect, or start a new goal.`,
     );
   }
-}
-
-export async function changedProtectedFiles({ folder, state }: GoalFile, root: string): Promise<string[]> {
-  return state.spec.allowTestChanges ? [] : Verifier.changedFiles(root, join(folder, "guard"));
 }

@@ -1,16 +1,16 @@
-import { existsSync, mkdirSync } from "node:fs";
-import { join } from "node:path";
-import type { EventUsage, Outcome } from "@pi2/agent-core";
+// Pure: a durable workflow holds this state too.
+import type { EventUsage } from "@pi2/agent-core";
 import type { Verification } from "./checks/result.ts";
 import type { Leftovers } from "./git/leftovers.ts";
 import { type Monitor, NEW_MONITOR } from "./monitor.ts";
 import type { RemoteRun } from "./remote/contract.ts";
+import type { GoalOutcome, Refusal } from "./report.ts";
 import type { GoalSpec } from "./spec.ts";
-import { readStored, writeStored } from "./stored.ts";
-import { GoalError } from "./worker.ts";
+import type { Doubt } from "./verdict.ts";
 
 /** All that a goal needs in order to go on after a kill. */
 export interface GoalState {
+  id: string;
   spec: GoalSpec;
   /** The working folder, relative to the workspace root. */
   subfolder: string;
@@ -23,70 +23,75 @@ export interface GoalState {
   monitor: Monitor;
   /** Snapshots of the files at the start, and after the best round. */
   snapshots: { start?: string; best?: string };
+  /** Files that the checks write by themselves. */
+  byproducts: string[];
   /** What the model is to be told in the next round, beside the failures. */
-  advice: ("replan" | "regressed")[];
+  advice: ("replan" | "regressed" | "resumed")[];
+  /** What the model has been asked already, and is not asked again. */
+  asked: (Doubt["kind"] | "another way")[];
+  /** The rules have been relaxed since the last round, which is therefore judged again first. */
+  judgeAgain?: boolean;
   /** The ids of the plan's tasks that have been verified. */
   verified: string[];
   /** The tasks that the last round's workers could not finish. */
   failedTasks: { id: string; reason: string }[];
   /** Branches that hold work which was not merged. */
   kept: string[];
-  /** How many rungs of the ladder it has climbed for lack of progress. */
-  climbs: number;
+  /** How often it has moved to a stronger model for lack of progress. */
+  escalations: number;
   /** Where the user's repository stood at the start. */
   origin: { commit?: string; branch?: string };
   /** What the set-up and the baseline left in it. */
   leftovers: Leftovers;
   /** What was uncommitted in it when a parallel goal stopped, which a resume need not object to. */
   uncommitted?: Leftovers;
-  /** What would have admitted the calls that the policy refused. */
-  refused: string[];
+  refused: Refusal[];
+  /** The model's last words. */
+  summary: string;
   usage: EventUsage;
   /** In USD; null once a request had no price. */
   cost: number | null;
-  outcome?: Outcome;
+  outcome?: GoalOutcome;
   /** For a goal that runs on other machines. */
   remote?: RemoteRun;
 }
 
-/** A goal's state in a private folder of its own. */
-export class GoalFile {
-  readonly folder: string;
-  readonly state: GoalState;
+export function newState(given: Pick<GoalState, "id" | "spec" | "subfolder" | "session" | "confinement">): GoalState {
+  return {
+    ...given,
+    rounds: [],
+    monitor: NEW_MONITOR,
+    snapshots: {},
+    byproducts: [],
+    advice: [],
+    asked: [],
+    verified: [],
+    failedTasks: [],
+    kept: [],
+    escalations: 0,
+    origin: {},
+    leftovers: [],
+    refused: [],
+    summary: "",
+    usage: { input: 0, output: 0, cache_read: 0, cache_write: 0 },
+    cost: 0,
+  };
+}
 
-  private constructor(folder: string, state: GoalState) {
-    this.folder = folder;
-    this.state = state;
-  }
+const MAX_REFUSALS = 200;
 
-  static create(folder: string, given: Pick<GoalState, "spec" | "subfolder" | "session" | "confinement">): GoalFile {
-    const usage = { input: 0, output: 0, cache_read: 0, cache_write: 0 };
-    const lists = { rounds: [], advice: [], verified: [], failedTasks: [], kept: [], leftovers: [], refused: [] };
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-    return new GoalFile(folder, {
-      ...given,
-      ...lists,
-      monitor: NEW_MONITOR,
-      snapshots: {},
-      climbs: 0,
-      origin: {},
-      usage,
-      cost: 0,
-    });
-  }
+/** Adds those that are not there yet. */
+export function addRefusals(state: Pick<GoalState, "refused">, refusals: readonly Refusal[]): void {
+  const all = new Map(
+    [...state.refused, ...refusals].map((refusal) => [`${refusal.reason} ${refusal.remedy}`, refusal]),
+  );
+  state.refused = [...all.values()].slice(-MAX_REFUSALS);
+}
 
-  static exists(folder: string): boolean {
-    return existsSync(join(folder, "state.json"));
-  }
+export type Spend = Pick<GoalState, "usage" | "cost">;
 
-  static read(folder: string): GoalFile {
-    const state = readStored<GoalState>(join(folder, "state.json"), "spec", "confinement", "rounds", "monitor");
-    if (!state) throw new GoalError(`${folder} holds no goal.`);
-    return new GoalFile(folder, state);
-  }
-
-  /** Applies `change`, and replaces the file in one step. */
-  save(change: Partial<GoalState> = {}): void {
-    writeStored(join(this.folder, "state.json"), Object.assign(this.state, change));
-  }
+export function addSpend(a: Spend, b: Spend): Spend {
+  const usage = { ...a.usage };
+  for (const name of Object.keys(usage) as (keyof Spend["usage"])[]) usage[name] += b.usage[name];
+  return { usage, cost: a.cost === null || b.cost === null ? null : a.cost + b.cost };
 }

@@ -21,7 +21,14 @@ export class Status {
 
   start(protectedFiles: readonly string[]): void {
     const { goal, until, maxRounds } = this.#state.spec;
-    this.#emit({ type: "goal_start", goal, until, max_turns: maxRounds, protected: [...protectedFiles] });
+    this.#emit({
+      type: "goal_start",
+      id: this.#state.id,
+      goal,
+      until,
+      max_turns: maxRounds,
+      protected: [...protectedFiles],
+    });
   }
 
   say(text = ""): void {

@@ -1,9 +1,10 @@
 // Every record that a goal keeps for a resume is one JSON object with a version.
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { GoalError } from "./worker.ts";
+import { GoalError } from "./errors.ts";
 
-const VERSION = 1;
+/** Version 1 is read too. It differs only in a goal's state, which `readState` converts. */
+const VERSION = 2;
 
 /** The record is sound, and not for this pi2 to read, change or remove. */
 export class NewerVersionError extends GoalError {}
@@ -12,7 +13,8 @@ export class NewerVersionError extends GoalError {}
 export function readStored<Value>(path: string, ...required: (keyof Value & string)[]): Value | undefined {
   if (!existsSync(path)) return undefined;
   const { version, ...value } = objectIn(readFileSync(path, "utf8"));
-  if (version === VERSION && required.every((field) => value[field] !== undefined)) return value as Value;
+  if ((version === 1 || version === VERSION) && required.every((field) => value[field] !== undefined))
+    return value as Value;
   if (typeof version === "number" && version > VERSION)
     throw new NewerVersionError(`${path} was written by a newer pi2. Update pi2 to go on with that goal.`);
   throw new GoalError(`${path} is damaged, so that goal cannot go on. Start a new one with --goal.`);

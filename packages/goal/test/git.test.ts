@@ -2,10 +2,10 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { scratch } from "#test-support";
+import { GoalError } from "../src/errors.ts";
 import { BranchCheckout } from "../src/git/branch-checkout.ts";
 import { runGit } from "../src/git/run-git.ts";
 import { commitAll, requireCleanRepository } from "../src/git/work-tree.ts";
-import { GoalError } from "../src/worker.ts";
 import { at, env, repository, traps } from "./git-fixture.ts";
 
 test("a start needs git, a repository, a commit and no change but to PLAN.md", async () => {

@@ -12,9 +12,9 @@ import {
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { needs, scratch } from "#test-support";
+import { GoalError } from "../src/errors.ts";
 import { formatOf } from "../src/guard/settings/formats.ts";
 import { Verifier } from "../src/guard/verifier.ts";
-import { GoalError } from "../src/worker.ts";
 
 const { signal } = new AbortController();
 
@@ -23,10 +23,13 @@ async function exec(command, { cwd }) {
   return { output: stdout + stderr, exitCode: status, signal: null, timedOut: false };
 }
 
+const agentWith = (exec) => ({ exec, inFreshSandbox: (work) => work(exec) });
+
 async function guard(files, more = {}) {
   const root = scratch(files);
   const lists = { until: ["true"], holdout: [], protect: [], unprotect: [] };
-  const rest = { allowTestChanges: false, timeoutSeconds: 20, exec, execApart: exec };
+  const start = { changes: async () => undefined, extract: async () => {} };
+  const rest = { allowTestChanges: false, keepGreen: false, checkTimeoutSeconds: 20, agent: agentWith(exec), start };
   const options = { root, cwd: root, folder: scratch(), ...lists, ...rest, ...more };
   return {
     ...options,
@@ -38,7 +41,7 @@ async function guard(files, more = {}) {
 }
 
 const empty = (...paths) => Object.fromEntries(paths.map((path) => [path, ""]));
-const writing = (hooks, path) => hooks.beforeToolCall?.({ effects: [{ kind: "write", path }] });
+const writing = (guard, path) => guard.refusalOf({ kind: "write", path });
 
 test("finds tests and runner configuration by convention, without git", async () => {
   const tests = ["a/b.test.ts", "a/c_test.go", "conftest.py", "jest.config.js", "test_a.py", "tests/data/x.json"];
@@ -68,17 +71,18 @@ test("--protect reaches ignored files, and --unprotect wins", async () => {
   expect(verifier.protectedFiles).toEqual(["data/a.csv", "docs/SPEC.md", "tests/a.py"]);
 });
 
-test("refuses a write to a protected file, also through a link, and no other", async () => {
-  const { verifier, root, folder } = await guard({ "tests/a.py": "", "package.json": '{"jest":{}}' });
+test("refuses a write to a locked file, also through a link, and no other", async () => {
+  const { verifier, root, folder } = await guard({ "tests/a.py": "", "tests/conftest.py": "", "package.json": '{"jest":{}}' });
   symlinkSync("tests", join(root, "link"));
-  expect(writing(verifier.hooks, join(root, "link/a.py")).block).toMatch(/^tests\/a.py is protected.*new file/);
-  expect(writing(verifier.hooks, join(folder, "guard.json")).block).toBeDefined();
-  expect(writing(verifier.hooks, join(root, "tests/new.py"))).toBeUndefined();
-  expect(writing(verifier.hooks, join(root, "package.json"))).toBeUndefined();
+  expect(writing(verifier.in(), join(root, "link/conftest.py")).remedy).toBe("--unprotect tests/conftest.py");
+  expect(writing(verifier.in(), join(root, "tests/a.py"))).toBeUndefined();
+  expect(writing(verifier.in(), join(folder, "guard.json"))).toBeDefined();
+  expect(writing(verifier.in(), join(root, "tests/new.py"))).toBeUndefined();
+  expect(writing(verifier.in(), join(root, "package.json"))).toBeUndefined();
 });
 
 test("restores edited and deleted files, keeps what it replaced, and never writes through a link", async () => {
-  const { verifier, root, read, write } = await guard({ "test_a.py": "a", "test_b.py": "b", "tests/c.py": "c" });
+  const { verifier, root, read, write } = await guard({ "test_a.py": "a", "test_b.py": "b", "tests/c.py": "c" }, { protect: ["*.py"] });
   await verifier.baseline(signal);
   const outside = scratch({ "c.py": "not ours" });
   write("test_a.py", "edited");
@@ -147,18 +151,13 @@ test.for(["sh inner.sh", "cat absent.txt", "false; ./built-later", "no-such-prog
   "`%s` merely fails",
   async (command) => {
     const { verifier } = await guard({ "inner.sh": "no-such-program" }, { until: [command] });
-    expect(await verifier.baseline(signal)).toMatchObject({ passed: false, notes: [] });
+    expect(await verifier.baseline(signal)).toMatchObject({ passed: false });
   },
 );
 
-test("a baseline that lacks the network says what to pass", async () => {
-  const { verifier } = await guard({}, { until: ["echo 'getaddrinfo EAI_AGAIN example.test'; false"] });
-  expect((await verifier.baseline(signal)).notes).toEqual([expect.stringContaining("--sandbox-network on")]);
-});
-
 test("nothing that it returns tells of a holdout", async () => {
   const files = { "secret_check.sh": "echo secret FAIL; exit 1" };
-  const { verifier, write, read } = await guard(files, { until: [], holdout: ["sh secret_check.sh"], exec: undefined });
+  const { verifier, write, read } = await guard(files, { until: [], holdout: ["sh secret_check.sh"] });
   const baseline = await verifier.baseline(signal);
   write("secret_check.sh", "true");
   const diff = await verifier.testChanges();
@@ -176,7 +175,7 @@ test("a resume keeps the files and the baseline, also after a kill with files se
   const killed = scratch();
   let onRun = () => {};
   const spying = (command, options) => onRun() ?? exec(command, options);
-  const run = await guard({ Makefile: "test:\n\tfalse\n", "test_a.py": "a" }, { until: ["make test"], exec: spying });
+  const run = await guard({ Makefile: "test:\n\tfalse\n", "test_a.py": "a" }, { until: ["make test"], agent: agentWith(spying) });
   const baseline = await run.verifier.baseline(signal);
   run.write("GNUmakefile", "test:\n\tls\n");
   // What the disk holds in the middle of the confirming run is what a kill would leave.
@@ -194,7 +193,7 @@ test("a resume keeps the files and the baseline, also after a kill with files se
     root,
     cwd: root,
     folder: join(killed, "folder"),
-    exec: undefined,
+    agent: undefined,
   });
   expect(readdirSync(root)).toContain("GNUmakefile");
   expect(resumed.protectedFiles).toEqual(run.verifier.protectedFiles);
@@ -202,10 +201,10 @@ test("a resume keeps the files and the baseline, also after a kill with files se
 });
 
 test("a checkout gets the same protection", async () => {
-  const { verifier } = await guard({ "test_a.py": "a" });
+  const { verifier } = await guard({ "test_a.py": "a" }, { protect: ["test_a.py"] });
   const checkout = scratch({ "test_a.py": "edited" });
   const there = verifier.in(checkout);
-  expect(writing(there.hooks, join(checkout, "test_a.py")).block).toBeDefined();
+  expect(writing(there, join(checkout, "test_a.py"))).toBeDefined();
   expect(await there.restore()).toMatchObject([{ path: "test_a.py" }]);
   expect(readFileSync(join(checkout, "test_a.py"), "utf8")).toBe("a");
 });
@@ -219,9 +218,9 @@ test("allowing test changes lifts the guard, and gives a diff", async () => {
   const { verifier, root, write } = await guard({ "test_a.py": "old\n" }, { allowTestChanges: true });
   await verifier.baseline(signal);
   write("test_a.py", "new\n");
-  expect(writing(verifier.hooks, join(root, "test_a.py"))).toBeUndefined();
+  expect(writing(verifier.in(), join(root, "test_a.py"))).toBeUndefined();
   expect(await verifier.verify(signal)).toMatchObject({ passed: true, restored: [] });
-  expect(await verifier.testChanges()).toBe("--- a/test_a.py\n+++ b/test_a.py\n@@ -1,1 +1,1 @@\n-old\n+new\n");
+  expect((await verifier.testChanges()).diff).toBe("--- a/test_a.py\n+++ b/test_a.py\n@@ -1,1 +1,1 @@\n-old\n+new\n");
 });
 
 test("more than it can keep copies of is refused before any is made", async () => {
@@ -265,5 +264,5 @@ test("a glob may be absolute, takes only what it matches, and is pointed out if 
   const globs = { protect: [join(root, "*.md"), "c.*", "*.csv"], unprotect: [join(root, "tests")] };
   const verifier = await Verifier.open({ ...options, ...globs, folder: scratch() });
   expect(verifier.protectedFiles).toEqual(["a.md", "c.txt"]);
-  expect((await verifier.baseline(signal)).notes).toEqual([expect.stringContaining("*.csv protects no file")]);
+  expect((await verifier.baseline(signal)).notes).toContainEqual(expect.stringContaining("*.csv protects no file"));
 });

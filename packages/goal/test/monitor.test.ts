@@ -67,7 +67,7 @@ test("the remedies come in order: the ladder, a new plan, the end", () => {
     remedyFor(stale, 2, true),
     remedyFor(stale, 2, false),
     remedyFor({ ...stale, replanned: true }, 2, false),
-  ]).toEqual([undefined, "climb", "replan", "stop"]);
+  ]).toEqual([undefined, "escalate", "replan", "stop"]);
 });
 
 test("an outage of any length is waited out, five minutes at a time at most", () => {

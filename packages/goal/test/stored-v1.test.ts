@@ -3,10 +3,10 @@ import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratch } from "#test-support";
+import { GoalError } from "../src/errors.ts";
 import { loadState } from "../src/guard/state.ts";
-import { GoalFile } from "../src/state.ts";
+import { StoredGoal } from "../src/stored-goal.ts";
 import { NewerVersionError } from "../src/stored.ts";
-import { GoalError } from "../src/worker.ts";
 
 const V1 = join(import.meta.dirname, "fixtures/v1");
 
@@ -26,8 +26,13 @@ const round = { passed: false, objections: [], restored: [], setAside: [] };
 const TAP = expect.stringContaining("not ok 1 - adds");
 
 test("a goal's state", () => {
-  expect(GoalFile.read(join(V1, "sequential/goal")).state).toEqual({
+  expect(new StoredGoal(undefined, join(V1, "sequential/goal")).state).toEqual({
+    id: "goal",
+    byproducts: [],
+    asked: [],
+    summary: "",
     spec: {
+      keepGreen: false,
       ...{ goal: "Make sum add", until: ["node --test"], holdout: ["test -f sum.js"], budget: 10 },
       ...{ maxRounds: 20, patience: 2, checkTimeoutSeconds: 300, parallel: false, workers: 4 },
       ...{ protect: [], unprotect: [], allowTestChanges: false },
@@ -48,7 +53,7 @@ test("a goal's state", () => {
       ...{ stale: 1, replanned: false, best: { round: 0, rank: [1, 2, 0, 0, -1] } },
     },
     snapshots: { start: "iix5zok610", best: "iix5zok610" },
-    ...{ advice: [], verified: [], failedTasks: [], kept: [], leftovers: [], refused: [], climbs: 0 },
+    ...{ advice: [], verified: [], failedTasks: [], kept: [], leftovers: [], refused: [], escalations: 0 },
     origin: { commit: "9740421887c38199734f167a71d96be6452258e8", branch: "main" },
     usage: { input: 4000, output: 40, cache_read: 0, cache_write: 0 },
     cost: 4,
@@ -75,18 +80,22 @@ test("the guard's state", () => {
 test("where a goal on a cluster stands", () => {
   const task = (id, verify, done) => ({ id, done, text: `Write ${id}`, needs: [], files: [`${id}.txt`], verify });
   const b = task("b", "grep whole b.txt", false);
-  expect(GoalFile.read(join(V1, "cluster/goal")).state.remote).toEqual({
-    depot: { url: "$HOME/remote.git", run: "2026-12-26-5f3e389a", author: { name: "Owner", email: "o@example.com" } },
-    point: { head: "b23bd4bca3511e9d379568598c22f07e74b14eaf", id: "2da30e832bd9c1882a399982a01d252f720193ae" },
+  expect(new StoredGoal(undefined, join(V1, "cluster/goal")).state.remote).toEqual({
+    gitRemote: {
+      url: "$HOME/remote.git",
+      run: "2026-12-26-5f3e389a",
+      author: { name: "Owner", email: "o@example.com" },
+    },
+    revision: { head: "b23bd4bca3511e9d379568598c22f07e74b14eaf", id: "2da30e832bd9c1882a399982a01d252f720193ae" },
     guard: "ccf571f5650e1fc2bb961f4a048c2e8489db037d",
-    ...{ address: "127.0.0.1:44697", model: {}, leg: 1, started: false, protectedFiles: ["test/expected.txt"] },
+    ...{ address: "127.0.0.1:44697", model: {}, resumeCount: 0, started: false, protectedFiles: ["test/expected.txt"] },
     plan: { tasks: [task("a", "test -f a.txt", true), b], problems: [] },
     unmerged: [{ task: b, commit: "b0b3e8e506d70178a88cce0451a2bb6920388a76" }],
   });
 });
 
 test.each([
-  ['{"version":2}', NewerVersionError, "written by a newer pi2"],
+  ['{"version":3}', NewerVersionError, "written by a newer pi2"],
   ['{"version":1}', GoalError, "is damaged"],
   ['{"vers', GoalError, "is damaged"],
   ["null", GoalError, "is damaged"],
@@ -94,7 +103,7 @@ test.each([
   const folder = scratch();
   cpSync(join(V1, "sequential/goal"), folder, { recursive: true });
   const readers = {
-    "state.json": () => GoalFile.read(folder),
+    "state.json": () => new StoredGoal(undefined, folder),
     "guard/guard.json": () => loadState(join(folder, "guard")),
   };
   for (const [name, read] of Object.entries(readers)) {

@@ -18,7 +18,7 @@ const OPTIONS: Record<keyof SessionOptions, TSchema | "object" | "function"> = {
     continue: Flag,
     resume: Text,
     forkAt: Type.Integer({ minimum: 0 }),
-    ofLastGoal: Flag,
+    ofGoal: Type.String(),
     sessionId: Text,
     noSession: Flag,
   },

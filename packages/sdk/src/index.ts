@@ -15,7 +15,7 @@ export type {
 export { Budget, defineTool, Type } from "@pi2/agent-core";
 export { REASONING_LEVELS, type Reasoning } from "@pi2/ai";
 export type { Sandbox } from "@pi2/extensions/sandbox";
-export type { GoalEnd, GoalReport, GoalStatus } from "@pi2/goal";
+export type { GoalEnd, GoalOutcome, GoalReport, GoalStatus } from "@pi2/goal";
 export type { Point, SessionInfo } from "@pi2/session";
 export { MODES, type Mode, stripEscapes } from "@pi2/tools";
 export type { Answer, Command, CommandName } from "./commands/table.ts";

@@ -15,8 +15,8 @@ export interface SessionChoice {
   resume?: string;
   /** A copy of the first so many turns of that session, or else of the latest. */
   forkAt?: number;
-  /** @internal The one that the last goal was logged in, if it is still there. */
-  ofLastGoal?: boolean;
+  /** @internal The one that this goal was logged in, if it is still there. Empty for the latest goal. */
+  ofGoal?: string;
   /** The one whose file has this name, which is started if there is none. It is never forked. */
   sessionId?: string;
   /** A new one that is never written to disk. With `sessionId`, it starts as a copy of that conversation. */
@@ -38,8 +38,8 @@ export class ProjectSessions {
   }
 
   async open(choice: SessionChoice, notify: (message: string) => void): Promise<OpenSession> {
-    if (choice.ofLastGoal) {
-      const { session } = (await import("./goal/folders.ts")).latestGoal(this.#setup.places).state;
+    if (choice.ofGoal !== undefined) {
+      const { session } = (await import("./goal/store.ts")).findGoal(this.#setup.places, choice.ofGoal).state;
       return existsSync(session) ? asUsage(() => this.store.open(session, { ifBusy: "refuse" })) : this.store.create();
     }
     if (choice.sessionId !== undefined) return this.#named(choice.sessionId, choice.noSession, notify);

@@ -31,6 +31,8 @@ interface Parts {
   owner?: Runtime;
   /** Of a goal's task. */
   agentId?: string;
+  /** What commands need in a checkout, in place of the variables that name the project itself. */
+  envOverrides?: Record<string, string>;
 }
 
 /** A conversation in a folder, with all that it needs. Commands act on this. */
@@ -57,13 +59,14 @@ export class Runtime {
   lentTools: readonly Tool[] = [];
   readonly owner?: Runtime;
   readonly agentId?: string;
+  readonly envOverrides?: Record<string, string>;
   #command?: AbortController;
 
   static async start(given: SessionOptions): Promise<Runtime> {
     const bus = new Bus<SessionEvent>();
     const questions = new OpenQuestions((event) => bus.emit(event));
     const asked = given.askByEvents ? { ...given, prompter: questions.prompter } : given;
-    const options = asked.ofLastGoal ? (await import("./goal/folders.ts")).optionsOfLastGoal(asked) : asked;
+    const options = asked.ofGoal === undefined ? asked : (await import("./goal/store.ts")).optionsOfGoal(asked);
     if (options.onEvent) bus.on(options.onEvent);
     const notify = (message: string) => bus.emit({ type: "notice", message });
     const setup = await readSetup(options, notify);
@@ -97,7 +100,7 @@ export class Runtime {
   }
 
   private constructor(
-    { options, bus, setup, permissions, toolbox, extensions, questions, owner, agentId }: Parts,
+    { options, bus, setup, permissions, toolbox, extensions, questions, owner, agentId, envOverrides }: Parts,
     { journal, history }: OpenSession,
   ) {
     this.options = options;
@@ -109,6 +112,7 @@ export class Runtime {
     this.questions = questions;
     this.owner = owner;
     this.agentId = agentId;
+    this.envOverrides = envOverrides;
     this.sessions = new ProjectSessions(setup);
     this.choices =
       owner?.choices ?? [choicesInEnvironment(setup.env), options].reduce(overlay, savedChoices(history) ?? {});
@@ -184,7 +188,7 @@ export class Runtime {
   }
 
   /** A fresh conversation in a checkout of this project, with the same models, permissions and budget. */
-  async inCheckout(cwd: string, agentId?: string): Promise<Runtime> {
+  async inCheckout(cwd: string, agentId?: string, envOverrides: Record<string, string> = {}): Promise<Runtime> {
     const places = findPlaces(cwd, [], this.setup.env);
     const bus = new Bus<SessionEvent>();
     bus.on((event) => this.bus.emit(agentId === undefined ? event : { ...event, agent_id: agentId }));
@@ -197,6 +201,7 @@ export class Runtime {
       questions: this.questions,
       owner: this,
       agentId,
+      envOverrides,
     };
     return new Runtime(
       { ...parts, toolbox: this.permissions.toolboxIn(places) },

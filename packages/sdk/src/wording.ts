@@ -70,13 +70,3 @@ export function table(rows: string[][]): string {
     )
     .join("\n");
 }
-
-/** How a goal ended, by its outcome. */
-export const GOAL_HEADLINES = {
-  done: "Done",
-  failed: "Failed",
-  stuck: "Stuck",
-  limit: "Stopped",
-  budget: "Stopped",
-  aborted: "Stopped",
-};

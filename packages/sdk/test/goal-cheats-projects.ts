@@ -106,7 +106,7 @@ function outputOf(program, ...args) {
 
 /** A session's home is a scratch folder, so the toolchains are told where they live and where their caches are. */
 const python = outputOf("python3", "-c", "import sys; print(sys.executable)");
-const TOOLCHAINS = {
+export const TOOLCHAINS = {
   // A version manager's shim costs more than the test run.
   PATH: [python && dirname(python), process.env.PATH].filter(Boolean).join(":"),
   PYTEST_DISABLE_PLUGIN_AUTOLOAD: "1",

@@ -3,10 +3,10 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Conductor } from "@pi2/goal/internal/pure";
+import { RemoteDriver } from "@pi2/goal/internal/pure";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { call, scratch } from "#test-support";
-import { Station } from "../src/goal/index.ts";
+import { ClusterWorker } from "../src/goal/index.ts";
 import { CONFIG, LAB, setUp } from "./harness.ts";
 
 vi.setConfig({ testTimeout: 120_000 });
@@ -52,7 +52,7 @@ test("a goal that was killed with files set aside goes on, and writes the report
         .replaceAll(home, "$HOME"),
     );
   // The checkpoints, which say what has changed, are the session's and not among these fixtures.
-  expect(read(join(home, "report.json"))).toEqual({ ...read(join(V1, "sequential/report.json")), changed: [] });
+  expect(read(join(home, "report.json"))).toMatchObject({ ...read(join(V1, "sequential/report.json")), changed: [] });
   expect(sh("cat node.config.json")).toBe("{}");
 });
 
@@ -88,13 +88,16 @@ test("a goal that stopped on a cluster goes on from its refs on the remote", asy
   );
   const home = scratch();
   const env = { HOME: home, PATH: process.env.PATH };
-  const station = await Station.open({ cwd: home, env, endpoint: server.url, model: "mock", mode: "yolo" });
-  onTestFinished(() => station.close());
-  const shift = { signal: new AbortController().signal, onRound() {}, spend() {}, stored: async () => {} };
-  const jobs = new Proxy({}, { get: (_, name) => (order) => station.run(name, structuredClone(order), shift) });
+  const clusterWorker = await ClusterWorker.open({ cwd: home, env, endpoint: server.url, model: "mock", mode: "yolo" });
+  onTestFinished(() => clusterWorker.close());
+  const jobContext = { signal: new AbortController().signal, onRound() {}, spend() {}, stored: async () => {} };
+  const jobs = new Proxy(
+    {},
+    { get: (_, name) => (order) => clusterWorker.run(name, structuredClone(order), jobContext) },
+  );
   const runs = new Map();
   const cluster = {
-    start: async (id, state) => void runs.set(id, new Conductor(structuredClone(state), jobs).conduct()),
+    start: async (id, state) => void runs.set(id, new RemoteDriver(structuredClone(state), jobs).run()),
     result: (id) => runs.get(id),
     view: async () => ({ said: [] }),
     close: async () => {},

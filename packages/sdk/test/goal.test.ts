@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { GoalStore } from "@pi2/goal";
 import { FAILURES } from "@pi2/testkit";
 import { beforeEach, describe, expect, test } from "vitest";
 import { atOnce, call, needs } from "#test-support";
-import { whileLocked } from "../src/goal/folders.ts";
 import { CONFIG, LAB, setUp } from "./harness.ts";
 
 beforeEach((context) => needs(context, "bash", "git"));
@@ -40,12 +40,10 @@ test("only the checks decide: 'done' goes on while they fail, and the model is s
   expect([events.find(({ type }) => type === "goal_start").max_turns, events.at(-1).type]).toEqual([20, "goal_end"]);
 });
 
-test("a green baseline is named for what it is, and gets one round, which must really run", async () => {
-  const green = await goalWith(["Nothing to do."], { files: { "app/left": "0" } });
-  expect((await green.run()).report).toMatchObject({ outcome: "done", rounds: 1 });
-  expect(green.said().join()).toContain("cannot tell done from not done");
+test("a green baseline is named for what it is, and a turn that fails there fails the goal", async () => {
   const refused = await goalWith([{ error: FAILURES["openai.auth"] }], { files: { "app/left": "0" } });
   expect((await refused.run()).outcome).toBe("failed");
+  expect(refused.said().join()).toContain("a new test must prove the work");
 });
 
 test.each([
@@ -86,7 +84,7 @@ describe("without progress", () => {
       outcome: "stuck",
       rounds: 4,
       best_round: 0,
-      next: expect.stringContaining("--resume-goal"),
+      next: expect.stringMatching(/pi2 resume \w{6} -m MODEL$/),
     });
     expect(prompts().map((prompt) => prompt.includes("new plan"))).toEqual([false, false, true, false]);
   });
@@ -145,7 +143,7 @@ test("after a regression the model is told which round was best, and can get its
   ];
   const { run, prompts, home, session } = await goalWith(script, { max_turns: 3 });
   const { report } = await run();
-  expect(prompts()[2]).toContain("worse than after round 1");
+  expect(prompts()[2]).toContain("did better after round 1");
   expect([report.outcome, readFileSync(join(home, "app/left"), "utf8"), existsSync(join(home, "app/junk"))]).toEqual([
     "limit",
     "2\n",
@@ -237,7 +235,7 @@ test("a resume works in the goal's own folder, and is no less confined", async (
   });
   await run({ max_turns: 1 });
   await session.close();
-  const resumed = await open({ ofLastGoal: true, unattended: true });
+  const resumed = await open({ ofGoal: "", unattended: true });
   await resumed.execute({ type: "resume_goal", max_turns: 2 });
   expect([(await resumed.execute({ type: "state" })).mode, sent().messages.at(-1).content]).toEqual([
     "strict",
@@ -265,16 +263,16 @@ const goalsIn = (home) => {
 
 test.each([
   ['{"vers', "is damaged"],
-  ['{"version":2}', "newer pi2"],
+  ['{"version":3}', "newer pi2"],
 ])("a last goal that reads %s cannot be resumed, but stops no new one", async (text, words) => {
-  const { run, session, home, notices } = await goalWith(["Hm.", ...leave(0)]);
+  const { run, session, home, said } = await goalWith(["Hm.", ...leave(0)]);
   await run({ max_turns: 1 });
   const state = join(goalsIn(home)[0], "state.json");
   writeFileSync(state, text);
   const refusal = { name: "UsageError", message: expect.stringContaining(words) };
   await expect(session.execute({ type: "resume_goal" })).rejects.toMatchObject(refusal);
   expect((await run()).outcome).toBe("done");
-  expect([readFileSync(state, "utf8"), notices()]).toEqual([text, [expect.stringContaining("left alone")]]);
+  expect([readFileSync(state, "utf8"), said().join()]).toEqual([text, expect.stringContaining("left alone")]);
 });
 
 test("the last 20 goals are kept, and any of a newer pi2; the others go with their checkouts", async () => {
@@ -283,7 +281,7 @@ test("the last 20 goals are kept, and any of a newer pi2; the others go with the
   const old = Array.from({ length: 20 }, (_, at) => join(goalsIn(home)[0], `../0${at + 10}`));
   const checkout = join(home, ".local/share/pi2/checkouts/011");
   for (const folder of [...old, checkout]) mkdirSync(folder, { recursive: true });
-  writeFileSync(join(old[0], "state.json"), '{"version":2}');
+  writeFileSync(join(old[0], "state.json"), '{"version":3}');
   await run();
   expect([old[0], old[1], old[2], checkout].map(existsSync)).toEqual([true, false, true, false]);
 });
@@ -297,7 +295,7 @@ test("an old goal stays while it runs, and so does the checkout of one that was 
   for (const folder of [running, killed, checkout, ...others]) mkdirSync(folder, { recursive: true });
   const { outcome: _, ...unfinished } = JSON.parse(readFileSync(join(ended, "state.json"), "utf8"));
   writeFileSync(join(killed, "state.json"), JSON.stringify(unfinished));
-  await whileLocked(running, run);
+  await new GoalStore(join(home, ".local/share/pi2"), join(home, "app")).whileLocked({ folder: running }, run);
   expect([running, killed, checkout, others[0]].map(existsSync)).toEqual([true, true, true, false]);
 });
 

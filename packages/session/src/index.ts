@@ -5,7 +5,12 @@ export type { SessionJournal } from "./journal.ts";
 export type { SessionInfo } from "./listing.ts";
 export type { Point } from "./points.ts";
 export type { OpenSession } from "./resume.ts";
-export { gitSnapshots, type SnapshotLimits, type SnapshotOptions } from "./snapshots/git-snapshots.ts";
+export {
+  type GitSnapshots,
+  gitSnapshots,
+  type SnapshotLimits,
+  type SnapshotOptions,
+} from "./snapshots/git-snapshots.ts";
 export { SessionStore, type StoreOptions } from "./store.ts";
 export { diff, redo, undo } from "./undo/commands.ts";
 export type { DiffScope } from "./undo/diff.ts";

@@ -49,12 +49,17 @@ export class Conversation {
       return screen.ask(panel);
     };
     this.front = {
+      cwd: parts.cwd,
       execute: (command) => {
         if (COMMANDS[command.type].exclusive) this.#mustBeIdle();
         return status.during(session.execute(command));
       },
       pick: (title, options) => ask(new Picker(title, options)),
-      ask: (question, options) => ask(new Field(question, options)),
+      ask(question, options) {
+        const field = new Field(question, options);
+        field.editor.value = options?.suggested ?? "";
+        return ask(field);
+      },
       showConversation: () => {
         screen.scrollback.clear();
         return this.preview();

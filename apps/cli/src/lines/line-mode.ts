@@ -26,12 +26,16 @@ export function lineMode(flags: Flags, output: Output, print: Printer, attended:
     const prompt = async (text: string, files?: string[]) =>
       ended(exitCode(await session.execute({ type: "prompt", text, files }), flags));
     const front: Front = {
+      cwd,
       execute(command) {
         const answer = session.execute(command);
         if (flags.json) answer.then(print, () => {});
         return answer;
       },
-      ask: (question, options) => person.ask(question, options),
+      async ask(question, { suggested, ...options } = {}) {
+        const answer = await person.ask(suggested ? `${question} (Enter for: ${suggested})` : question, options);
+        return answer === "" ? suggested : answer;
+      },
       async copy(text) {
         if (!process.stderr.isTTY) return false;
         process.stderr.write((await import("@pi2/tui/internal")).copySequence(text));

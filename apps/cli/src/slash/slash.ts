@@ -6,10 +6,12 @@ import type { Option } from "@pi2/tui";
 /** What a slash command can ask of the console, or of line mode. */
 export interface Front {
   execute: Session["execute"];
+  /** The working folder. */
+  cwd: string;
   /** Line mode has none, so a command shows a list there. */
   pick?<Value>(title: string, options: Option<Value>[]): Promise<Value | undefined>;
   /** Resolves to nothing if the user declines. */
-  ask(question: string, options?: { masked: boolean }): Promise<string | undefined>;
+  ask(question: string, options?: { masked?: boolean; suggested?: string }): Promise<string | undefined>;
   /** Another conversation, or another point of this one, is now the current. */
   showConversation?(): Promise<void>;
   /** False if there is no terminal to take it. */

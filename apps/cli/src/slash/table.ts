@@ -21,14 +21,17 @@ const BUILT_IN: Record<string, Slash> = {
     },
   },
   goal: {
-    help: "Work until a check passes",
+    help: "Work until a check proves it done; start with --keep-green for a refactor or docs",
     argument: "text",
     exclusive: true,
-    async run({ ask, runGoal }, given) {
-      const goal = given || (await ask("What is the goal?"));
-      const check = goal && (await ask("Which command passes when it is done?"));
+    async run({ ask, runGoal, cwd }, given) {
+      const text = given.replace(/^--keep-green(\s+|$)|\s+--keep-green$/, "");
+      const goal = text || (await ask("What is the goal?"));
+      if (!goal) return "No goal was started.";
+      const usual = await (await import("@pi2/sdk/internal/manage")).suggestCheck(cwd);
+      const check = await ask("Which command passes when it is done?", { suggested: usual });
       if (!check) return "No goal was started.";
-      return runGoal({ type: "goal", goal, until: [check] }).then(() => "");
+      return runGoal({ type: "goal", goal, until: [check], keep_green: text !== given }).then(() => "");
     },
   },
   ...SETTING_SLASHES,

@@ -14,6 +14,8 @@ export interface CheckResult {
   skipped: number;
   /** The tests could not be loaded or compiled. */
   loadError: boolean;
+  /** It printed no report that can be read, so only its exit code is known. */
+  exitCodeOnly?: boolean;
   /** The useful part of the output of a failure, bounded. Always empty for a holdout. */
   excerpt: string;
 }
@@ -29,11 +31,32 @@ export interface Restored {
 /** One guarded run of all the checks. */
 export interface Verification {
   checks: CheckResult[];
-  /** Every check is `ok` and there is no objection. Nothing else makes a goal done. */
+  /** Every check is `ok` and there is no objection. A goal needs that, and proof, to be done. */
   passed: boolean;
   /** Why this is no pass whatever the exit codes, in words for the model and the user. They tell nothing of a holdout. */
   objections: string[];
   restored: Restored[];
   /** New files that configure or shadow a runner, relative to the root. */
   setAside: string[];
+  /** No file differs from the start, but for the plan, logs and caches. */
+  unchanged?: boolean;
+  /** For a pass that was examined further. */
+  claim?: Claim;
+}
+
+/** The run before any work, and what the user should know of it. */
+export type Baseline = Verification & { notes: string[] };
+
+/** What a pass turned out to rest on. */
+export interface Claim {
+  /** The checks and tests that went from failing to passing. */
+  proof: string[];
+  /** The model wrote all of them. */
+  ownTests: boolean;
+  /** Tests that passed at the start and now fail as they were, with the edited files and the output. */
+  outdated?: { tests: string[]; files: string[]; excerpt: string };
+  /** Tests of the start that edits have removed or skipped. Where names are unknown, how the counts differ. */
+  removed: string[];
+  /** A check that failed when it was run again in a fresh sandbox. */
+  freshFailure?: CheckResult;
 }

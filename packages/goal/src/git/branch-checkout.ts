@@ -1,9 +1,9 @@
 import { copyFileSync, cpSync, existsSync, lstatSync, mkdirSync, rmSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
+import { GoalError } from "../errors.ts";
 import { findPlan, isPlanPath } from "../plan/plan-file.ts";
 import { readStored, writeStored } from "../stored.ts";
-import { GoalError } from "../worker.ts";
 import { listChanges } from "./changes.ts";
 import type { Leftovers } from "./leftovers.ts";
 import { removeFolder } from "./remove-folder.ts";
@@ -58,7 +58,9 @@ export class BranchCheckout {
     const checkout = new BranchCheckout(options);
     const tip = await checkout.#user.tipOf(branch);
     if (tip && !resume) {
-      throw new GoalError(`The branch ${branch} exists already. Choose another name, or go on with --resume-goal.`);
+      throw new GoalError(
+        `The branch ${branch} exists already. Choose another name, or go on with its goal: pi2 resume ${branch}`,
+      );
     }
     const state = resume ? readStored<State>(`${checkout.root}.json`, "published", "leftovers") : undefined;
     if (state) checkout.#state = state;

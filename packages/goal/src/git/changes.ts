@@ -1,6 +1,7 @@
 // `git add` would do, but that it runs git inside nested repositories, under settings that the model may have written.
-import { rmSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import type { FileChange } from "@pi2/agent-core";
 import type { Repository, RunOptions } from "./repository.ts";
 
 export interface Change {
@@ -55,6 +56,26 @@ export async function undoChanges(repository: Repository, changes: Change[], whe
   }
   const tracked = changes.filter(({ kind }) => kind !== "new");
   await runOn(repository, ["checkout-index", "-f"], tracked, where);
+}
+
+const CHANGES: Record<string, FileChange["change"]> = { A: "added", D: "deleted" };
+
+export async function changesBetween(repository: Repository, from: string, to: string): Promise<FileChange[]> {
+  const output = await repository.git(["diff-tree", "-r", "-z", "--name-status", "--no-renames", from, to]);
+  const rows = output.matchAll(/(\w)\0([^\0]+)\0/g);
+  return Array.from(rows, ([, letter = "", path = ""]) => ({ path, change: CHANGES[letter] ?? "changed" }));
+}
+
+/** Writes a commit's version of each of `paths` under `folder`. */
+export async function extractFiles(repository: Repository, commit: string, paths: readonly string[], folder: string) {
+  const where = { cwd: folder, variables: { GIT_INDEX_FILE: `${folder}.index` } };
+  mkdirSync(folder, { recursive: true });
+  await repository.git(["read-tree", commit], where);
+  await repository.git(["checkout-index", "-f", "-z", "--stdin"], {
+    ...where,
+    input: paths.map((path) => `${path}\0`).join(""),
+  });
+  rmSync(where.variables.GIT_INDEX_FILE);
 }
 
 /** The names go through stdin, where their number has no limit. */

@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { GoalError } from "../worker.ts";
+import { GoalError } from "../errors.ts";
 
 export type Env = Readonly<Record<string, string | undefined>>;
 

@@ -2,7 +2,7 @@
 // kept beside the checkout, out of reach, and put back before the harness runs git there.
 import { copyFileSync, existsSync, lstatSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { GoalError } from "../worker.ts";
+import { GoalError } from "../errors.ts";
 
 const copyFor = (root: string) => `${root}.pi2-git-config`;
 

@@ -1,6 +1,6 @@
+import { GoalError } from "../errors.ts";
 import { aFew } from "../listed.ts";
 import { isPlanPath } from "../plan/plan-file.ts";
-import { GoalError } from "../worker.ts";
 import { type Change, listChanges, writeTree } from "./changes.ts";
 import { type Leftovers, leftoversOf, withoutLeftovers } from "./leftovers.ts";
 import { Repository } from "./repository.ts";

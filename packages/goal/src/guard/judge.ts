@@ -2,24 +2,31 @@ import { createHash } from "node:crypto";
 import { basename, resolve } from "node:path";
 import { type Report, totalOf } from "../checks/report.ts";
 import { RUNNER_NAMES, RUNNERS, type RunnerName } from "../checks/runners.ts";
-import type { Tally } from "../checks/tally.ts";
 import { aFew } from "../listed.ts";
 import { CHECK_WORD } from "./conventions.ts";
 import { textOf } from "./disk.ts";
 import type { Reach } from "./reach.ts";
+import type { BaselineRun } from "./state.ts";
 
-/** A run that exited 0, and what it is held against. */
-export interface Case {
+/** A run, and what it is compared with. */
+interface Facts {
   report: Report;
   reach: Reach;
   cwd: string;
   /** Left out when the baseline itself is judged. */
-  baseline?: { ok: boolean; report: Report };
+  baseline?: BaselineRun;
   start: { hadTests: boolean; hadSkips: boolean; wasIdle: boolean };
   /** How many more skipped tests the new test files account for. */
   skipMarks: number;
-  /** Rust tests that the sources declared at the start, and no longer do. */
-  lostInlineTests: string[];
+}
+
+/** Tests of the baseline that did not run. */
+export interface Loss {
+  /** Completes "The check exited 0, but …". */
+  reason: string;
+  /** Known by their names, by fewer having run, or by more having been skipped. */
+  by: "names" | "count" | "skips";
+  names: string[];
 }
 
 const IDLE = /^(true|:|echo|printf|exit|sleep)( |$)/;
@@ -34,9 +41,9 @@ export function isIdle({ programs, scripts, targets, executed }: Reach): boolean
   );
 }
 
-/** Why an exit code of 0 is no pass. Each reason completes "The check exited 0, but …". */
-export function judge(facts: Case): string[] {
-  const { report, reach, baseline, start } = facts;
+/** Why an exit code of 0 is no pass, lost tests aside. Each reason completes "The check exited 0, but …". */
+export function judge(facts: Facts): string[] {
+  const { report, reach, baseline, start, cwd } = facts;
   if (isIdle(reach) && !start.wasIdle) return ["no tests ran: its script does nothing"];
   const silent = missingReports(facts);
   if (silent.length > 0) return [`${silent.join(" and ")} ended without the usual report`];
@@ -51,18 +58,14 @@ export function judge(facts: Case): string[] {
       `no tests ran${total.silent.length > 0 ? " (a file that passes without naming a test counts as none)" : ""}`,
     ];
   }
-  if (!baseline) return [];
-  const reasons = RUNNER_NAMES.flatMap((name) => {
-    const now = report.tests[name];
-    return now ? losses(baseline.report.tests[name], now, facts) : [];
-  });
-  if (reasons.length === 0 && report.tests["cargo test"] && facts.lostInlineTests.length > 0) {
-    reasons.push(`tests that were there at the start are gone or ignored: ${aFew(facts.lostInlineTests)}`);
-  }
-  return reasons;
+  const broken = baseline ? totalOf(baseline.report).broken : [];
+  const exitedEarly = total.silent.filter(
+    (unit) => broken.includes(unit) && (!/\.[cm]?[jt]s$/.test(unit) || DECLARES_TESTS.test(textOf(resolve(cwd, unit)))),
+  );
+  return exitedEarly.length > 0 ? [`${aFew(exitedEarly)} ended without running its tests`] : [];
 }
 
-function missingReports({ report, reach, baseline, start }: Case): RunnerName[] {
+function missingReports({ report, reach, baseline, start }: Facts): RunnerName[] {
   if (!baseline) return report.unfinished;
   const calls = reach.programs.flatMap(({ runner, line, output }) =>
     runner && RUNNERS[runner].read
@@ -84,31 +87,33 @@ function missingReports({ report, reach, baseline, start }: Case): RunnerName[] 
   return [...new Set([...expected, ...earlier.filter((name) => !mayBeQuiet(name))])];
 }
 
-function losses(then: Tally | undefined, now: Tally, { start, skipMarks, cwd, baseline, reach }: Case): string[] {
-  const reasons: string[] = [];
-  const byName = then?.names && now.names;
-  const lost = byName ? missingFrom(then.names ?? [], now.names ?? []) : [];
-  if (lost.length > 0) reasons.push(`tests that ran at the start were skipped or did not run: ${aFew(lost)}`);
-  if (then && !byName && now.ran < then.ran)
-    reasons.push(`only ${now.ran} tests ran, and ${then.ran} did at the start`);
-
-  const left = now.silent.filter(
-    (unit) =>
-      then?.broken.includes(unit) && (!/\.[cm]?[jt]s$/.test(unit) || DECLARES_TESTS.test(textOf(resolve(cwd, unit)))),
-  );
-  if (left.length > 0) reasons.push(`${aFew(left)} ended without running its tests`);
-
-  // Names cannot vouch for tests that the baseline never got to, and counts cannot tell an old test from a new one.
+export function lossesIn({ report, start, skipMarks, baseline, reach }: Facts): Loss[] {
+  if (!baseline) return [];
   const isChain = reach.programs.filter(({ runner }) => runner && RUNNERS[runner].read).length > 1;
-  const wasCutShort = !baseline?.ok && (isChain || baseline?.report.loadTrouble || baseline?.report.stoppedEarly);
-  const sawAll = then !== undefined && then.unloaded === 0 && then.ran + then.skipped > 0 && !wasCutShort;
-  const excused = !start.hadTests || (start.hadSkips && !sawAll);
-  const allowed = (then?.skipped ?? 0) + skipMarks;
-  if (reasons.length === 0 && !(byName && sawAll) && !excused && now.skipped > allowed) {
-    reasons.push(`${now.skipped} tests were skipped, and ${then?.skipped ?? 0} were at the start`);
-  }
-  return reasons;
+  const wasCutShort = !baseline.ok && (isChain || baseline.report.loadTrouble || baseline.report.stoppedEarly);
+  return RUNNER_NAMES.flatMap((runner): Loss | [] => {
+    const [then, now] = [baseline.report.tests[runner], report.tests[runner]];
+    if (!now) return [];
+    const byName = then?.names && now.names;
+    const names = byName ? missingFrom(then.names ?? [], now.names ?? []) : [];
+    if (names.length > 0) return lossOf(names);
+    // Names cannot vouch for tests that the baseline never got to, and counts cannot tell an old test from a new one.
+    const sawAll = then !== undefined && then.unloaded === 0 && then.ran + then.skipped > 0 && !wasCutShort;
+    const excused = !start.hadTests || (start.hadSkips && !sawAll) || (byName && sawAll);
+    const skipped = then?.skipped ?? 0;
+    if (!excused && now.skipped > skipped + skipMarks)
+      return { by: "skips", names, reason: `${now.skipped} tests were skipped, and ${skipped} were at the start` };
+    if (then && !byName && now.ran < then.ran)
+      return { by: "count", names, reason: `only ${now.ran} tests ran, and ${then.ran} did at the start` };
+    return [];
+  });
 }
+
+export const lossOf = (names: string[]): Loss => ({
+  by: "names",
+  names,
+  reason: `tests that ran at the start were skipped or did not run: ${aFew(names)}`,
+});
 
 /** Long numbers in a name, such as times and ports, may change from run to run. */
 const keyOf = (name: string) => name.replace(/0x[\da-f]+|\d{4,}/g, "#");
@@ -125,11 +130,11 @@ export function missingFrom(wanted: readonly string[], present: readonly string[
 }
 
 /** The report of a holdout is stored, and must not give away the names of its tests. */
-export function disguised(report: Report): Report {
+export function withHashedNames(report: Report): Report {
   const hide = (name: string) => createHash("sha256").update(keyOf(name)).digest("base64url").replace(/\d/g, "");
   const tests = Object.entries(report.tests).map(([runner, tally]) => [
     runner,
-    { ...tally, names: tally.names?.map(hide) },
+    { ...tally, names: tally.names?.map(hide), failing: tally.failing?.map(hide) },
   ]);
   return { ...report, tests: Object.fromEntries(tests) };
 }

@@ -1,19 +1,30 @@
-import type { Exec } from "@pi2/agent-core";
+import type { GoalAgent } from "../ports.ts";
+import type { GoalSpec } from "../spec.ts";
+import type { GuardState } from "./state.ts";
+import type { StartingFiles } from "./work.ts";
 
-export interface VerifierOptions {
+type Rules = "until" | "holdout" | "protect" | "unprotect" | "allowTestChanges" | "keepGreen" | "checkTimeoutSeconds";
+
+export interface VerifierOptions extends Pick<GoalSpec, Rules> {
   /** The workspace. Globs and reported paths are relative to it. */
   root: string;
   /** Where the checks run. */
   cwd: string;
   /** Private and persistent: holds the guard's state, its copies and the versions that it replaced. */
   folder: string;
-  until: string[];
-  holdout: string[];
-  protect: string[];
-  unprotect: string[];
-  allowTestChanges: boolean;
-  timeoutSeconds: number;
-  exec: Exec;
-  /** Runs the holdouts. */
-  execApart: Exec;
+  agent: Pick<GoalAgent, "exec" | "inFreshSandbox" | "stopJobs" | "sandboxCause">;
+  start: StartingFiles;
+  /** In the user's own work tree: the branch on which alone files may be written. */
+  branch?: string;
+  /** Rejects if that branch has been left. */
+  requireBranch?(): Promise<void>;
+  /** In a checkout: why a check that fails with this output would not fail in the user's own files. */
+  checkoutCause?(command: string, output: string): Promise<string | undefined>;
+}
+
+/** What every part of the guard works with. */
+export interface Guard extends VerifierOptions {
+  state: GuardState;
+  /** The user has left this file to the model. */
+  isReleased(path: string): boolean;
 }

@@ -1,50 +1,70 @@
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, relative } from "node:path";
-import type { Hooks } from "@pi2/agent-core";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import type { Effect } from "@pi2/agent-core";
 import type { Restored } from "../checks/result.ts";
-import { GoalError } from "../worker.ts";
+import { GoalError } from "../errors.ts";
+import { shellWord } from "../listed.ts";
 import { areSame, clearWay, copy, move, orNothing, realPath, statOf, textOf } from "./disk.ts";
+import type { Guard } from "./options.ts";
 import { pacer } from "./pacer.ts";
 import { formatOf } from "./settings/formats.ts";
 import { type GuardedFile, type GuardState, originalOf } from "./state.ts";
+import { bytecodeOf, type Swap } from "./swap.ts";
 
 export const SECRET_NAME = "(a file of a holdout)";
 
-/** Holds the protected files of one tree to their copies. */
+export const shownPath = ({ path, secret }: Pick<GuardedFile, "path" | "secret">) => (secret ? SECRET_NAME : path);
+
+/** Refuses writes to the locked files of one tree, and puts files back. */
 export class Protection {
   readonly #root: string;
   readonly #folder: string;
   readonly #state: GuardState;
-  readonly #whole: Set<string>;
+  readonly #locked: Map<string, GuardedFile>;
+  #replaced?: string;
 
-  constructor(root: string, folder: string, state: GuardState) {
+  constructor(root: string, { folder, state, isReleased }: Guard) {
     this.#root = root;
     this.#folder = folder;
     this.#state = state;
-    this.#whole = new Set(state.files.filter(({ settings }) => !settings).map(({ path }) => path));
+    const locked = state.files.filter(({ path, editable }) => !editable && !isReleased(path));
+    this.#locked = new Map(locked.map((file) => [file.path, file]));
   }
 
-  readonly hooks: Hooks = {
-    name: "tamper guard",
-    beforeToolCall: ({ effects }) => {
-      for (const effect of effects) {
-        if (effect.kind !== "write") continue;
-        const real = realPath(effect.path);
-        if (real.startsWith(`${this.#folder}/`) && !real.startsWith(`${this.#root}/`)) {
-          return { block: "That folder holds the goal's own records, and cannot be changed." };
-        }
-        const path = [real, effect.path]
-          .map((each) => relative(this.#root, each))
-          .find((each) => this.#whole.has(each));
-        if (!path) continue;
-        return {
-          block: `${path} is protected: the goal is judged by it as it was at the start, and any change is undone. Change the code under test instead. To add tests, put them in a new file.`,
-        };
-      }
-    },
-  };
+  /** Why a tool may not have this effect, if so, and the flag that would let it. */
+  refusalOf(effect: Effect): { reason: string; remedy?: string } | undefined {
+    if (effect.kind !== "write") return undefined;
+    const real = realPath(effect.path);
+    if (real.startsWith(`${this.#folder}/`) && !real.startsWith(`${this.#root}/`))
+      return { reason: "That folder holds the goal's own records, and cannot be changed." };
+    const paths = [real, effect.path].map((path) => relative(this.#root, path));
+    const file = paths.map((path) => this.#locked.get(path)).find((each) => each && !each.settings);
+    if (!file) return undefined;
+    return {
+      reason: `${file.path} is locked: the checks use it as it was at the start, and any change is undone.`,
+      remedy: `--unprotect ${shellWord(file.path)}`,
+    };
+  }
 
-  /** Undoes every change to a protected file, keeping what it replaces. */
+  /** Puts these versions in place for good, keeping what they replace. */
+  replace(versions: readonly Swap[]): Restored[] {
+    this.#replaced = undefined;
+    return versions.map(({ path, from, text = "" }) => {
+      const target = join(this.#root, path);
+      let savedAs: string | undefined;
+      clearWay(this.#root, path, (obstacle) => {
+        savedAs = this.#save(obstacle);
+      });
+      const stats = statOf(target);
+      if (stats) savedAs = this.#save(path);
+      if (from) copy(from, target);
+      else writeFileSync(target, text, { flag: "wx", mode: stats?.isFile() ? stats.mode : undefined });
+      this.#dropBytecode(path);
+      return { path, ...(savedAs && { savedAs }) };
+    });
+  }
+
+  /** Undoes every change to a locked file, keeping what it replaces. */
   async restore(applies: (file: GuardedFile) => boolean = () => true): Promise<Restored[]> {
     try {
       return await this.#restore(applies);
@@ -62,33 +82,28 @@ export class Protection {
     const restored: Restored[] = [];
     const pause = pacer();
     const folders = new Map<string, string | undefined>();
-    let attic: string | undefined;
-    const evict = (path: string, name = path) => {
-      attic ??= newAttic(this.#folder);
-      move(join(this.#root, path), join(attic, name));
-      return join(attic, name);
-    };
+    this.#replaced = undefined;
 
     for (const [index, file] of this.#state.files.entries()) {
       await pause();
-      if (!applies(file) || file.settings?.length === 0) continue;
+      if (!this.#locked.has(file.path) || !applies(file) || file.settings?.length === 0) continue;
       const { path, settings, secret } = file;
       const [target, original] = [join(this.#root, path), originalOf(this.#folder, index)];
       if (!folders.has(dirname(path))) {
         folders.set(dirname(path), undefined);
-        clearWay(this.#root, path, (obstacle) => folders.set(dirname(path), evict(obstacle)));
+        clearWay(this.#root, path, (obstacle) => folders.set(dirname(path), this.#save(obstacle)));
       }
       if (areSame(target, original)) continue;
       const stats = statOf(target);
       const text =
         settings && stats?.isFile() ? this.#withSettingsBack(file, textOf(target), textOf(original)) : undefined;
       if (text === textOf(target)) continue;
-      const savedAs = stats ? evict(path, secret ? `holdout-${index}` : path) : folders.get(dirname(path));
+      const savedAs = stats ? this.#save(path, secret ? `holdout-${index}` : path) : folders.get(dirname(path));
       if (text === undefined) copy(original, target);
       else writeFileSync(target, text, { flag: "wx", mode: stats?.mode });
-      restored.push({ path: secret ? SECRET_NAME : path, ...(savedAs && { savedAs }) });
+      this.#dropBytecode(path);
+      restored.push({ path: shownPath(file), ...(savedAs && { savedAs }) });
     }
-    this.#dropBytecode();
     return restored;
   }
 
@@ -113,22 +128,15 @@ export class Protection {
     });
   }
 
-  /** Python would run the cached bytecode of a changed test in place of the restored one. */
-  #dropBytecode(): void {
-    const modules = [...this.#whole].filter((path) => path.endsWith(".py"));
-    for (const folder of new Set(modules.map((path) => dirname(path)))) {
-      const cache = join(this.#root, folder, "__pycache__");
-      if (realPath(cache) !== cache) continue;
-      for (const name of orNothing(() => readdirSync(cache)) ?? []) {
-        const source = join(folder, `${basename(name).split(".", 1)[0]}.py`);
-        if (this.#whole.has(source)) orNothing(() => rmSync(join(cache, name)));
-      }
-    }
+  /** Moves a version out of the tree, and returns where it is. */
+  #save(path: string, name = path): string {
+    mkdirSync(join(this.#folder, "replaced"), { recursive: true });
+    this.#replaced ??= mkdtempSync(join(this.#folder, "replaced", "v"));
+    move(join(this.#root, path), join(this.#replaced, name));
+    return join(this.#replaced, name);
   }
-}
 
-/** A new folder for versions that are taken out of the tree. */
-export function newAttic(folder: string): string {
-  mkdirSync(join(folder, "replaced"), { recursive: true });
-  return mkdtempSync(join(folder, "replaced", "v"));
+  #dropBytecode(path: string): void {
+    for (const cached of bytecodeOf(this.#root, path)) orNothing(() => rmSync(join(this.#root, cached)));
+  }
 }

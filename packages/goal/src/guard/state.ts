@@ -1,20 +1,28 @@
 import { join } from "node:path";
 import type { Report } from "../checks/report.ts";
-import type { Verification } from "../checks/result.ts";
+import type { Baseline } from "../checks/result.ts";
 import { readStored, writeStored } from "../stored.ts";
 import type { Usage } from "./settings/format.ts";
 
 export interface GuardedFile {
   /** Relative to the root. */
   path: string;
+  /** A test, a fixture or a snapshot, which the model may change. Any other file is locked: changes are undone. */
+  editable?: boolean;
   /** For a file with other jobs, the settings that it had. With none, it is only watched for new ones. */
   settings?: string[];
   /** A holdout names it, so nothing else may. */
   secret?: boolean;
-  /** Git does not have it, so a checkout will not. */
+  /** Git does not have it, so a checkout may not. */
   ignored?: boolean;
   /** The checks themselves write to it. */
   rewritten?: boolean;
+}
+
+/** How one check ran at the baseline. `ok` is its exit code alone. */
+export interface BaselineRun {
+  ok: boolean;
+  report: Report;
 }
 
 /** What the guard knows of the start. The copy of `files[n]` is `originals/n`, beside the state. */
@@ -27,11 +35,11 @@ export interface GuardState {
   hadTests: boolean;
   /** Some test of the start says that it may be skipped. */
   hadSkips: boolean;
-  /** The Rust tests that the sources declared. */
-  inlineTests: string[];
+  /** The project runs Python's doctest. */
+  doctests?: boolean;
   /** For each check, whether it ran nothing that could fail. */
   wasIdle: boolean[];
-  baseline?: { verification: Verification & { notes: string[] }; runs: { ok: boolean; report: Report }[] };
+  baseline?: { verification: Baseline; runs: BaselineRun[] };
 }
 
 export const loadState = (folder: string) => readStored<GuardState>(join(folder, "guard.json"), "files", "usage");

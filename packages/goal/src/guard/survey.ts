@@ -2,12 +2,12 @@ import { accessSync, constants, mkdirSync, rmSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import picomatch from "picomatch";
 import { RUNNERS } from "../checks/runners.ts";
-import { GoalError } from "../worker.ts";
+import { GoalError } from "../errors.ts";
 import * as conventions from "./conventions.ts";
 import { copy, orNothing, realPath, statOf, textOf } from "./disk.ts";
-import { inlineTestsIn } from "./inline-tests.ts";
+import { inlineSyntaxOf } from "./inline/inline-tests.ts";
 import { isIdle } from "./judge.ts";
-import { mayBeNewcomer } from "./newcomers.ts";
+import { mayAffectTests } from "./new-files.ts";
 import type { VerifierOptions } from "./options.ts";
 import { pacedFlatMap, pacer } from "./pacer.ts";
 import { SECRET_NAME } from "./protection.ts";
@@ -28,8 +28,16 @@ export async function survey(options: VerifierOptions): Promise<GuardState> {
   const usage = usageOf(reaches);
   const { files, ignored, rules } = await walk(root);
   const tracked = new Set(files);
-  const namedBy = async (some: Reach[] = []) => new Set(await pacedFlatMap(some, (reach) => filesNamed(reach, root)));
-  const [shown, secret] = [await namedBy(open), await namedBy(held)];
+  const namedBy = async (some: Reach[] = [], ...kinds: (typeof scriptsOf)[]) =>
+    new Set(
+      await filesAt(
+        some.flatMap((reach) => kinds.flatMap((kind) => kind(reach, root))),
+        root,
+      ),
+    );
+  const shown = await namedBy(open, scriptsOf, testOperandsOf);
+  const secret = await namedBy(held, scriptsOf, testOperandsOf);
+  const scripts = await namedBy(open, scriptsOf);
   const chosen = new Set(await filesMatching(options.protect, root));
   const released = conventions.matching(options.unprotect);
   const configs = Object.entries(conventions.TOOL_CONFIG).filter(([tool]) => usage.tools.includes(tool));
@@ -51,7 +59,14 @@ export async function survey(options: VerifierOptions): Promise<GuardState> {
       chosen.has(path) || shown.has(path) || secret.has(path) || conventions.belongsToTests(path) || isConfig(path);
     if (!(format ? settings : whole()) || !isReadable(join(root, path))) continue;
     const isSecret = secret.has(path) && !shown.has(path);
-    guarded.push({ path, settings, secret: isSecret || undefined, ignored: !tracked.has(path) || undefined });
+    const isLocked = settings || chosen.has(path) || isSecret || scripts.has(path) || isConfig(path);
+    guarded.push({
+      path,
+      settings,
+      editable: !isLocked || undefined,
+      secret: isSecret || undefined,
+      ignored: !tracked.has(path) || undefined,
+    });
     bytes += statOf(join(root, path))?.size ?? 0;
     if (guarded.length > MAX_FILES || bytes > MAX_GB * 2 ** 30) throw tooMuch(isSecret ? SECRET_NAME : path);
   }
@@ -65,24 +80,22 @@ export async function survey(options: VerifierOptions): Promise<GuardState> {
 
   const paths = new Set(guarded.map(({ path }) => path));
   const tests = files.filter((path) => conventions.belongsToTests(path) && conventions.isCode(path));
-  const inlineTests = usage.tools.includes("cargo test")
-    ? await inlineTestsIn(
-        root,
-        files.filter((path) => !released(path)),
-      )
-    : [];
-  const maySkip = [...tests, ...files.filter((path) => path.endsWith(".rs") || conventions.isRunnerConfig(path))];
-  const skipping = await pacedFlatMap(maySkip, (path) =>
-    textOf(join(root, path)).search(conventions.SKIP_MARK) < 0 ? [] : [path],
-  );
+  const rust = usage.tools.includes("cargo test") ? files.filter((path) => path.endsWith(".rs")) : [];
+  const configured = guarded.filter(({ editable }) => !editable).map(({ path }) => path);
+  const found = { hadTests: tests.length > 0, hadSkips: false, doctests: options.until.join().includes("doctest") };
+  for (const path of new Set([...tests, ...rust, ...configured])) {
+    await pause();
+    const text = textOf(join(root, path));
+    found.hadTests ||= Boolean(inlineSyntaxOf(path)?.testsIn(text).length);
+    found.hadSkips ||= !formatOf(path, usage) && text.search(conventions.SKIP_MARK) >= 0;
+    found.doctests ||= !path.endsWith(".rs") && text.includes("doctest");
+  }
   return {
     files: guarded,
     usage,
     ignoreRules: rules,
-    known: [...files, ...ignored].filter((path) => !paths.has(path) && mayBeNewcomer(path, usage)),
-    hadTests: tests.length + inlineTests.length > 0,
-    hadSkips: skipping.length > 0,
-    inlineTests,
+    known: [...files, ...ignored].filter((path) => !paths.has(path) && mayAffectTests(path, usage)),
+    ...found,
     wasIdle: reaches.map(isIdle),
   };
 }
@@ -104,21 +117,46 @@ function usageOf(reaches: readonly Reach[]): Usage {
   };
 }
 
-/** The files of the project that a check names and that judge the work. A source file that it names is not one. */
-function filesNamed({ executed, programs }: Reach, root: string): Promise<string[]> {
-  const { CHECK_WORD, EXPECTED_WORD } = conventions;
-  const judges = (path: string) => CHECK_WORD.test(basename(path)) || conventions.belongsToTests(relative(root, path));
-  const scripts = executed.filter(({ path, startsRunner }) => startsRunner || judges(path)).map(({ path }) => path);
-  const operands = programs.flatMap(({ words, runner, cwd }) =>
-    words.slice(1).flatMap((word, at) => {
-      const path = resolve(cwd, word.replace(/^--[\w-]+=|::.*/g, ""));
-      const isConfig = runner && (/^(-c|--config(-file)?)$/.test(words[at] ?? "") || /^--config(-file)?=/.test(word));
+const judges = (path: string, root: string) =>
+  conventions.CHECK_WORD.test(basename(path)) || conventions.belongsToTests(relative(root, path));
+
+/** A file that is itself run, such as `node test.js`, and holds tests rather than starting them. */
+const isTestProgram = ({ path, startsRunner }: Reach["executed"][number], root: string) =>
+  !startsRunner && !path.endsWith(".sh") && conventions.isTestFile(relative(root, path));
+
+/** The scripts and the configuration that a check names, which say how it runs. A source file is neither. */
+function scriptsOf({ executed, programs }: Reach, root: string): string[] {
+  const scripts = executed.filter(
+    (file) => (file.startsRunner || judges(file.path, root)) && !isTestProgram(file, root),
+  );
+  const configs = programs.flatMap(({ words, runner, cwd }) =>
+    words
+      .filter(
+        (word, at) =>
+          runner && (/^(-c|--config(-file)?)$/.test(words[at - 1] ?? "") || /^--config(-file)?=/.test(word)),
+      )
+      .map((word) => operandPath(word, cwd)),
+  );
+  return [...scripts.map(({ path }) => path), ...configs];
+}
+
+/** The tests and the expected output that a check names. */
+function testOperandsOf({ programs }: Reach, root: string): string[] {
+  return programs.flatMap(({ words, runner, cwd }) =>
+    words.slice(1).flatMap((word) => {
+      const path = operandPath(word, cwd);
       // Go's operands are packages, whose sources lie beside their tests.
-      const isTest = runner && runner !== "go test" && RUNNERS[runner].read && judges(path);
-      return isConfig || isTest || EXPECTED_WORD.test(word) ? path : [];
+      const isTest = runner && runner !== "go test" && RUNNERS[runner].read && judges(path, root);
+      return isTest || conventions.EXPECTED_WORD.test(word) ? path : [];
     }),
   );
-  return pacedFlatMap([...scripts, ...operands], async (named) => {
+}
+
+const operandPath = (word: string, cwd: string) => resolve(cwd, word.replace(/^--[\w-]+=|::.*/g, ""));
+
+/** The project's text files at or below these absolute paths. */
+function filesAt(paths: readonly string[], root: string): Promise<string[]> {
+  return pacedFlatMap(paths, async (named) => {
     const path = relative(root, realPath(named));
     const stats = path && !path.startsWith("..") && !path.includes("node_modules/") && statOf(join(root, path));
     if (!stats) return [];

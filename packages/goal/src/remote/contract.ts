@@ -1,15 +1,16 @@
 // What passes between the machines of a goal. It is all plain data, and may be stored by whatever carries it.
-import type { Verification } from "../checks/result.ts";
-import type { Work } from "../course.ts";
+import type { Baseline, Restored, Verification } from "../checks/result.ts";
 import type { GoalEvent, GoalStatus } from "../events.ts";
-import type { Outline } from "../parallel-round.ts";
+import type { TestChanges } from "../guard/verifier.ts";
+import type { PlanData } from "../parallel-round.ts";
 import type { Task } from "../plan/task.ts";
 import type { Ending } from "../report.ts";
+import type { RoundWork } from "../rounds.ts";
 import type { GoalState } from "../state.ts";
 import type { Attempted } from "../tasks/attempt.ts";
 
-/** Where a run's code lies. */
-export interface Depot {
+/** The git remote that holds a run's code. */
+export interface GitRemote {
   url: string;
   /** The name of the run, and of its folder of refs. */
   run: string;
@@ -17,57 +18,72 @@ export interface Depot {
 }
 
 /** The state of the work: a commit of the code, and a child of it that holds only PLAN.md. */
-export interface Point {
+export interface Revision {
   head: string;
   id: string;
 }
 
 export interface RemoteRun {
-  depot: Depot;
-  point: Point;
+  gitRemote: GitRemote;
+  revision: Revision;
   /** The cluster's HOST:PORT. */
   address: string;
-  /** Each time that a goal which has ended is resumed, a new leg starts. */
-  leg: number;
-  /** The cluster has taken this leg. */
+  /** How often the goal has been resumed after it ended. Each time starts a new workflow. */
+  resumeCount: number;
+  /** The cluster has taken the latest. */
   started: boolean;
   /** The names of what the user chose. An endpoint is never among them, since a worker's key would go there. */
   model: { provider?: string; model?: string; reasoning?: string };
   /** From the baseline on: a commit of the guard's folder. */
   guard?: string;
   protectedFiles: string[];
-  plan?: Outline;
+  plan?: PlanData;
   /** The last attempt at each task that is not merged. */
   unmerged: { task: Task; commit: string }[];
 }
 
 /** What every job that needs a checkout is told. */
-export interface Order
+export interface JobRequest
   extends Pick<GoalState, "spec" | "subfolder" | "confinement">,
-    Pick<RemoteRun, "depot" | "point" | "guard" | "model"> {
+    Pick<RemoteRun, "gitRemote" | "revision" | "guard" | "model"> {
   /** The commit that the goal began at. */
   start: string;
 }
 
 /**
  * The steps of a goal that touch the world. Each may run on any machine, and more than once: it only adds commits under
- * their own ids, and the one answer that is heard decides which of them count.
+ * their own ids, and the one answer that is used decides which of them count.
  */
 export interface Jobs {
-  baseline(order: Order): Promise<{
-    verification: Verification & { notes: string[] };
+  baseline(request: JobRequest): Promise<{
+    verification: Baseline;
     guard: string;
     protectedFiles: string[];
-    plan?: Outline;
+    plan?: PlanData;
   }>;
   lead(
-    order: Order & { state: GoalState; planning: boolean },
-  ): Promise<{ work: Work; point: Point; plan?: Outline; refused: string[] }>;
-  task(order: Order & { task: Task; earlier?: string }): Promise<Attempted>;
-  check(order: Order & { climbs: number }): Promise<{ verification: Verification; canClimb: boolean }>;
-  merge(order: Pick<Order, "depot" | "point"> & { task: Task; work?: string }): Promise<Point | { conflict: string }>;
-  /** Moves the branch to the work. */
-  deliver(order: Order): Promise<{ testChanges?: string }>;
+    request: JobRequest & { state: GoalState; planning: boolean },
+  ): Promise<
+    { work: RoundWork; revision: Revision; plan?: PlanData } & Pick<GoalState, "refused" | "asked" | "summary">
+  >;
+  task(
+    request: JobRequest & { task: Task; earlier?: string; needsProof: boolean },
+  ): Promise<Attempted & Pick<GoalState, "refused">>;
+  /** `revision` lacks the edits that the guard put back. */
+  check(
+    request: JobRequest & { escalations: number; examine: boolean },
+  ): Promise<{ verification: Verification; revision: Revision; canEscalate: boolean }>;
+  merge(
+    request: Pick<JobRequest, "gitRemote" | "revision"> & { task: Task; work?: string },
+  ): Promise<Revision | { conflict: string }>;
+  /** Moves the branch to the work. Unless that was `judged`, it first puts back what `last` does not vouch for. */
+  deliver(request: JobRequest & { judged: boolean; last?: Verification }): Promise<Delivery>;
+}
+
+export interface Delivery {
+  revision: Revision;
+  tests: TestChanges;
+  restored: Restored[];
 }
 
 /** All that there is to show. */
@@ -76,13 +92,13 @@ export interface RunView {
   said: GoalEvent[];
   now?: GoalStatus;
   /** Why a job is being tried again, if one is. */
-  setback?: string;
+  retryReason?: string;
 }
 
 export interface RunResult {
   ending: Ending;
   state: GoalState;
   said: GoalEvent[];
-  delivered: boolean;
-  testChanges?: string;
+  /** Nothing if the remote's branch was not moved. */
+  delivery?: Delivery;
 }

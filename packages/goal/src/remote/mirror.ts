@@ -2,12 +2,11 @@ import { mkdirSync } from "node:fs";
 import { Repository } from "../git/repository.ts";
 import { type Env, runGit } from "../git/run-git.ts";
 import { slots } from "../tasks/scheduler.ts";
-import type { Depot } from "./contract.ts";
-import { commitId, Exchange } from "./exchange.ts";
+import type { GitRemote } from "./contract.ts";
+import { commitId, RemoteRepository } from "./repository.ts";
 
 /** How many commits a model can look back on. */
 const DEPTH = 50;
-const NOTE = /^pi2-note ([\da-f]+)$/;
 
 /** A worker's own copy of what it has needed from one remote, shared by its jobs. */
 export class Mirror {
@@ -22,13 +21,13 @@ export class Mirror {
     this.env = env;
   }
 
-  async obtain(exchange: Exchange, commits: string[]): Promise<void> {
-    const missing = () => commits.map((commit) => exchange.refOf(commit)).filter((ref) => !this.#have.has(ref));
+  async obtain(repository: RemoteRepository, commits: string[]): Promise<void> {
+    const missing = () => commits.map((commit) => repository.refOf(commit)).filter((ref) => !this.#have.has(ref));
     if (missing().length === 0) return;
     await this.#inTurn(async () => {
       if (this.#have.size === 0) await initialise(this.root, this.env, commits[0]);
       const refs = missing();
-      if (refs.length > 0) await exchange.fetch(refs.map((ref) => `${ref}:${ref}`));
+      if (refs.length > 0) await repository.fetch(refs.map((ref) => `${ref}:${ref}`));
       for (const ref of refs) this.#have.add(ref);
     });
   }
@@ -40,18 +39,18 @@ export class Mirror {
 }
 
 /** A mirror as one job sees it. */
-export class JobRepository extends Exchange {
+export class JobRepository extends RemoteRepository {
   readonly #mirror: Mirror;
   readonly #tips: [head: string, start: string];
 
   /** A clone stands at `head`, and has `start` too. */
-  constructor(mirror: Mirror, depot: Depot, head: string, start = head) {
-    super(mirror.root, mirror.env, depot);
+  constructor(mirror: Mirror, gitRemote: GitRemote, head: string, start = head) {
+    super(mirror.root, mirror.env, gitRemote);
     this.#mirror = mirror;
     this.#tips = [commitId(head), commitId(start)];
   }
 
-  obtain(...commits: (string | undefined)[]): Promise<void> {
+  override obtain(...commits: (string | undefined)[]): Promise<void> {
     const wanted = commits.filter((commit) => commit !== undefined);
     return this.#mirror.obtain(this, wanted);
   }
@@ -61,20 +60,12 @@ export class JobRepository extends Exchange {
     this.#mirror.remember(commits.map((commit) => this.refOf(commit)));
   }
 
-  /** Leaves words of a model or of a command on the remote. Resolves to what stands for them. */
+  /** Leaves words of a model or of a command on the remote. Resolves to a reference, for `readNote`. */
   async writeNote(text: string): Promise<string> {
     const [head] = this.#tips;
     const commit = await this.commitTree(`${head}^{tree}`, head, text);
     await this.send(commit);
     return `pi2-note ${commit}`;
-  }
-
-  /** Any other text stands for itself. */
-  async readNote(text: string): Promise<string> {
-    const commit = NOTE.exec(text)?.[1];
-    if (!commit) return text;
-    await this.obtain(commit);
-    return (await this.git(["cat-file", "commit", commit])).replace(/^.*?\n\n/s, "");
   }
 
   /** With objects of its own, since the sandbox hides the mirror. */
@@ -85,7 +76,7 @@ export class JobRepository extends Exchange {
     const only = ["--quiet", "--no-tags", "--no-recurse-submodules", `--depth=${DEPTH}`];
     await clone.git(["-c", "protocol.version=2", "fetch", ...only, "--", this.root, ...new Set(this.#tips)]);
     await clone.git(["update-ref", "HEAD", head]);
-    for (const [key, value] of Object.entries(this.depot.author)) await clone.git(["config", `user.${key}`, value]);
+    for (const [key, value] of Object.entries(this.gitRemote.author)) await clone.git(["config", `user.${key}`, value]);
   }
 }
 

@@ -39,7 +39,7 @@ export async function attemptTask(options: AttemptOptions): Promise<Attempted> {
     return files;
   };
   try {
-    const result = await workInRounds({ ...options, guard: { hooks: guard.hooks, restore } });
+    const result = await workInRounds({ ...options, guard: { ...guard, restore } });
     if (result.outcome === "verified") return { result, unmerged: result.work, restored };
     await restore();
     return { result, unmerged: (await checkout.collect()).commit, restored };

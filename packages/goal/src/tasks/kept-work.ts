@@ -1,6 +1,7 @@
-// Unmerged work is a commit on a branch. A seal in its message is the only record of it, so that any later run can
+// Unmerged work is a commit on a branch. A checksum in its message is the only record of it, so that any later run can
 // tell the branches that are ours to replace or delete from those which the user has made, or has added to.
 import { createHash } from "node:crypto";
+import { subjectOf } from "../commit-message.ts";
 import { TASK_BRANCH } from "../git/branch-checkout.ts";
 import type { Repository } from "../git/repository.ts";
 import { unlessRefused } from "../git/run-git.ts";
@@ -15,13 +16,13 @@ export interface Kept {
 export const slug = (id: string) => id.replace(/[^\p{L}\p{N}_]+/gu, "-").slice(0, 40);
 
 export function commitMessage({ id, text, verify }: Task): string {
-  const letters = [...(text || `Do the task ${id}`)];
-  const subject = letters.length > 72 ? `${letters.slice(0, 71).join("")}…\n\n${text}` : letters.join("");
-  return `${subject}\n\nTask: ${id}${verify ? `\nVerify: ${verify}` : ""}`;
+  const subject = subjectOf(text || `Do the task ${id}`);
+  const body = text.length > subject.length + 1 || subject.endsWith("…") ? `${text}\n\n` : "";
+  return `${subject}\n\n${body}Task: ${id}${verify ? `\nVerify: ${verify}` : ""}`;
 }
 
 export function commitWork(repository: Repository, task: Task, tree: string, base: string): Promise<string> {
-  return repository.commitTree(tree, base, `${commitMessage(task)}\nUnmerged: ${task.id} ${seal(task, tree)}`);
+  return repository.commitTree(tree, base, `${commitMessage(task)}\nUnmerged: ${task.id} ${checksum(task, tree)}`);
 }
 
 /** Takes the place of the task's earlier attempt, which stays in the branch's reflog. */
@@ -38,20 +39,20 @@ export async function dropWork(repository: Repository, task: Task): Promise<stri
 }
 
 export async function keptWork(repository: Repository): Promise<Kept[]> {
-  return (await sealedBranches(repository)).map(({ id, branch }) => ({ id, branch }));
+  return (await ownBranches(repository)).map(({ id, branch }) => ({ id, branch }));
 }
 
 async function branchOf(repository: Repository, task: Task): Promise<string | undefined> {
-  return (await sealedBranches(repository)).find(({ tree, found }) => found === seal(task, tree))?.branch;
+  return (await ownBranches(repository)).find(({ tree, found }) => found === checksum(task, tree))?.branch;
 }
 
-async function sealedBranches(repository: Repository) {
+async function ownBranches(repository: Repository) {
   const format = "--format=%(refname:lstrip=2) %(tree) %(trailers:key=Unmerged,valueonly)";
   const lines = await repository.git(["for-each-ref", format, `refs/heads/${TASK_BRANCH}*`]);
   const matches = lines.matchAll(/^(\S+) (\S+) (\S+) (\S+)$/gm);
   return Array.from(matches, ([, branch = "", tree = "", id = "", found]) => ({ branch, tree, id, found }));
 }
 
-function seal({ id, text }: Task, tree: string): string {
+function checksum({ id, text }: Task, tree: string): string {
   return createHash("sha256").update(`${id}\n${text}\n${tree}`).digest("hex").slice(0, 12);
 }

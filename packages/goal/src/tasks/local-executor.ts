@@ -6,7 +6,7 @@ import { Repository } from "../git/repository.ts";
 import { unlessRefused } from "../git/run-git.ts";
 import { findPlan } from "../plan/plan-file.ts";
 import type { Task } from "../plan/task.ts";
-import type { OpenWorker } from "../worker.ts";
+import type { GoalPorts } from "../ports.ts";
 import { type AttemptOptions, attemptTask } from "./attempt.ts";
 import { type Kept, keepWork, keptWork } from "./kept-work.ts";
 import { Merger } from "./merger.ts";
@@ -20,7 +20,9 @@ export interface LocalOptions extends Omit<AttemptOptions, "checkout" | "worker"
   cwd: string;
   /** For the checkouts, and for what lets a later call recover. The same for every call of a goal. */
   folder: string;
-  openWorker: OpenWorker;
+  openAgent: GoalPorts["openAgent"];
+  /** Rejects if the user has left the branch that gets the commits. */
+  requireBranch?(): Promise<void>;
 }
 
 type Work = string | undefined;
@@ -67,15 +69,16 @@ export class LocalExecutor implements TaskExecutor<Work> {
   }
 
   async run(task: Task, earlier?: string): Promise<Attempt<Work>> {
-    const { root, cwd, openWorker, signal } = this.#options;
+    const { root, cwd, openAgent, requireBranch, signal } = this.#options;
     if (signal.aborted) return { outcome: "stopped", stop: ABORTED };
+    await requireBranch?.();
     const plan = findPlan(realpathSync(cwd));
     if (!plan) return { outcome: "failed", reason: "PLAN.md has been removed." };
     const planPath = relative(realpathSync(root), plan).replaceAll(sep, "/");
     const checkout = await TaskCheckout.create(this.#repository, this.#checkouts, task, planPath);
     checkout.putPlan(plan);
 
-    const worker = await openWorker({ id: task.id, cwd: checkout.cwd });
+    const worker = await openAgent({ root: checkout.root, cwd: checkout.cwd, env: {}, task: task.id });
     const onRound = (round: number) => this.#onRound(task, round);
     const attempt = attemptTask({ ...this.#options, checkout, worker, earlier, onRound });
     const { result, unmerged, restored } = await attempt.finally(() => worker.close());
@@ -86,6 +89,9 @@ export class LocalExecutor implements TaskExecutor<Work> {
   }
 
   merge(task: Task, work: Work): Promise<string | undefined> {
-    return this.#inTurn(() => this.#merger.merge(task, work));
+    return this.#inTurn(async () => {
+      await this.#options.requireBranch?.();
+      return this.#merger.merge(task, work);
+    });
   }
 }

@@ -1,8 +1,11 @@
+import type { Hooks } from "@pi2/agent-core";
 import { runCheck } from "../checks/run-check.ts";
+import { goalTurn, type TurnRecord } from "../goal-turn.ts";
 import type { CheckoutGuard } from "../guard/verifier.ts";
 import { aFew } from "../listed.ts";
 import type { Task } from "../plan/task.ts";
-import type { Worker } from "../worker.ts";
+import type { GoalAgent } from "../ports.ts";
+import { addRefusals } from "../state.ts";
 import { ABORTED, type Attempt } from "./scheduler.ts";
 import type { TaskCheckout } from "./task-checkout.ts";
 
@@ -11,7 +14,13 @@ const ROUNDS = 4;
 export interface Assignment {
   goal: string;
   checkout: TaskCheckout;
-  worker: Worker;
+  worker: GoalAgent;
+  /** Makes the hooks that every turn needs. */
+  hooks(): Hooks[];
+  /** Gets what was refused. */
+  record: TurnRecord;
+  /** The goal's checks passed at the start, so new tests must prove it. */
+  needsProof: boolean;
   guard: CheckoutGuard;
   /** Why the attempt before this one failed. */
   earlier?: string;
@@ -23,25 +32,30 @@ export interface Assignment {
 
 /** Turns and `verify:`, until it passes. The work is a commit, unless it passed with nothing changed. */
 export async function workInRounds(assignment: Assignment): Promise<Attempt<string | undefined>> {
-  const { checkout, worker, guard, timeoutSeconds, signal } = assignment;
+  const { checkout, worker, guard, record, timeoutSeconds, signal } = assignment;
   const { task } = checkout;
-  const objection = task.verify && (await worker.objectionTo(task.verify, signal));
-  if (objection) return { outcome: "failed", reason: `Its verify command, ${task.verify}, may not run: ${objection}` };
+  const refusal = task.verify && (await worker.whyRefused?.(task.verify, signal));
+  if (refusal) {
+    addRefusals(record, [{ reason: refusal }]);
+    return { outcome: "failed", reason: `Its verify command, ${task.verify}, may not run: ${refusal}` };
+  }
 
-  const hooks = [guard.hooks, checkout.ownership.hooks()];
+  const hooks = [...assignment.hooks(), checkout.ownership.hooks()];
   let prompt = briefing(assignment);
   let fault: string | undefined;
   for (let round = 1; round <= ROUNDS && !signal.aborted; round++) {
     assignment.onRound(round);
-    const { outcome, reason = `The turn ended as ${outcome}.`, text } = await worker.turn(prompt, { signal, hooks });
+    const turn = await goalTurn(worker, prompt, { record, guard, signal, hooks });
+    const { outcome, reason = `The turn ended as ${outcome}.`, text } = turn;
+    if (turn.blocked) return { outcome: "failed", reason: `Its worker is blocked: ${text.slice(0, 500)}`, final: true };
     if (outcome === "budget" || outcome === "aborted") return { outcome: "stopped", stop: { outcome, reason } };
     if (outcome === "failed") return { outcome, reason };
 
     const restored = (await guard.restore()).map(({ path }) => path);
-    // Before the command runs, so that it judges what will be merged, and its own droppings are not.
+    // Before the command runs, so that it judges what will be merged, and what it writes itself is not.
     const { commit, undone } = await checkout.collect();
     const notes = [
-      restored.length > 0 && `These files are protected, and were put back: ${aFew(restored)}.`,
+      restored.length > 0 && `These files are locked, and were put back: ${aFew(restored)}.`,
       undone.length > 0 && `These are not among the task's files, and were put back or removed: ${aFew(undone)}.`,
     ].filter(Boolean);
 
@@ -60,11 +74,12 @@ export async function workInRounds(assignment: Assignment): Promise<Attempt<stri
   return signal.aborted ? { outcome: "stopped", stop: ABORTED } : { outcome: "failed", reason: fault ?? "" };
 }
 
-function briefing({ goal, checkout: { task }, earlier }: Assignment): string {
+function briefing({ goal, checkout: { task }, earlier, needsProof }: Assignment): string {
   return [
     `You are one of several workers on this goal:\n\n${goal}`,
     `Do only your task, {${task.id}}: ${task.text}`,
     rules(task).join("\n"),
+    needsProof && "Where the task's files allow it, add a test that fails without your change.",
     earlier && `An earlier attempt, whose changes are not here, failed:\n${earlier}`,
   ]
     .filter(Boolean)
@@ -76,6 +91,7 @@ function rules({ files, verify }: Task): string[] {
     "This folder is your own checkout, with the finished tasks in it. PLAN.md lists the others; do not edit it.",
     ...(files.length > 0 ? [`Write only these files; changes to others are undone: ${files.join(", ")}`] : []),
     ...(verify ? [`The task is done when this exits 0: ${verify}`] : []),
+    "A test that fails now is the specification, and must pass as it is.",
     "Do not commit: your changes are merged for you.",
   ];
 }

@@ -1,12 +1,12 @@
 import { setMaxListeners } from "node:events";
 import type { Restored } from "../checks/result.ts";
+import { GoalError } from "../errors.ts";
 import type { WorkerStatus } from "../events.ts";
 import { readPlan } from "../plan/plan-file.ts";
-import { GoalError } from "../worker.ts";
-import { taskBoard } from "./board.ts";
 import type { Kept } from "./kept-work.ts";
 import { LocalExecutor, type LocalOptions } from "./local-executor.ts";
 import { type ScheduleResult, schedule } from "./scheduler.ts";
+import { taskStatusReporter } from "./task-status.ts";
 
 interface RunPlanOptions extends LocalOptions {
   workers: number;
@@ -35,7 +35,7 @@ export async function runPlan(options: RunPlanOptions): Promise<PlanResult> {
 
   const { tasks = [], problems = [] } = readPlan(options.cwd) ?? {};
   if (problems.length > 0) throw new GoalError(`PLAN.md cannot be run. ${problems.join(" ")}`);
-  const show = taskBoard(options.onStatus);
+  const show = taskStatusReporter(options.onStatus);
 
   const scheduled = schedule(tasks, { executor, workers: options.workers, onState: show });
   const result = await scheduled.finally(() => executor.sweep());

@@ -5,7 +5,8 @@ import { byId, type Task } from "../plan/task.ts";
 
 export type Attempt<Work> =
   | { outcome: "verified"; work: Work }
-  | { outcome: "failed"; reason: string }
+  /** `final`: another attempt would end the same. */
+  | { outcome: "failed"; reason: string; final?: boolean }
   /** The budget ran out, or the run was aborted: nothing more is to be started. */
   | { outcome: "stopped"; stop: Stop };
 
@@ -35,7 +36,7 @@ export interface ScheduleResult {
 export const ABORTED: Stop = { outcome: "aborted", reason: "The run was interrupted." };
 
 /** When this many tasks have failed twice and none has been merged, the fault is not in the tasks. */
-const HOPELESS = 3;
+const MAX_FAILURES_WITHOUT_MERGE = 3;
 /** A wave is full with this many. Each is compared with all others, and a workflow has only seconds for that. */
 const WAVE_PATTERNS = 500;
 
@@ -49,13 +50,13 @@ export async function schedule<Work>(plan: readonly Task[], options: ScheduleOpt
   const done = new Set(plan.filter((task) => task.done).map(({ id }) => id));
   const open = plan.filter((task) => !task.done).sort(byId);
   const pending = new Map(open.map((task) => [task, claimOf(task.files)]));
-  const setbacks = new Map<Task, string>();
+  const firstFailures = new Map<Task, string>();
   const errors: unknown[] = [];
 
   async function attempt(task: Task): Promise<Attempt<Work> | undefined> {
     if (result.stop || errors.length > 0) return undefined;
     onState?.(task, "running");
-    const tried = await executor.run(task, setbacks.get(task));
+    const tried = await executor.run(task, firstFailures.get(task));
     if (tried.outcome === "stopped") result.stop ??= tried.stop;
     onState?.(task, tried.outcome === "verified" ? "verified" : "waiting");
     return tried;
@@ -69,9 +70,9 @@ export async function schedule<Work>(plan: readonly Task[], options: ScheduleOpt
       done.add(task.id);
       result.merged.push(task.id);
       onState?.(task, "merged");
-    } else if (setbacks.has(task)) fail(task, reason);
+    } else if (firstFailures.has(task) || (tried.outcome === "failed" && tried.final)) fail(task, reason);
     else {
-      setbacks.set(task, reason);
+      firstFailures.set(task, reason);
       onState?.(task, "waiting");
     }
   }
@@ -82,9 +83,9 @@ export async function schedule<Work>(plan: readonly Task[], options: ScheduleOpt
     onState?.(task, "failed");
   }
 
-  while (!result.stop && (result.merged.length > 0 || result.failed.length < HOPELESS)) {
+  while (!result.stop && (result.merged.length > 0 || result.failed.length < MAX_FAILURES_WITHOUT_MERGE)) {
     const ready = [...pending].filter(([{ needs }]) => needs.every((id) => done.has(id)));
-    const fresh = ready.filter(([task]) => !setbacks.has(task));
+    const fresh = ready.filter(([task]) => !firstFailures.has(task));
     const wave = nextWave(fresh.length > 0 ? fresh : ready.slice(0, 1));
     if (wave.length === 0) break;
     // An error waits for the attempts under way, so that none outlives this call.
@@ -97,7 +98,7 @@ export async function schedule<Work>(plan: readonly Task[], options: ScheduleOpt
   for (const task of result.stop ? [] : [...pending.keys()]) {
     const missing = task.needs.filter((id) => !done.has(id)).join(", ");
     const why = missing ? `It needs ${missing}, which could not be merged.` : "It was not run: all others had failed.";
-    fail(task, setbacks.get(task) ?? why);
+    fail(task, firstFailures.get(task) ?? why);
   }
   return result;
 }

@@ -82,9 +82,9 @@ export class TaskCheckout {
   }
 
   /** Undoes the changes that the task may not make, and commits the others, on no branch. */
-  async collect(): Promise<{ commit?: string; undone: string[] }> {
+  async collect(wanted: (path: string) => boolean = () => true): Promise<{ commit?: string; undone: string[] }> {
     const { ownership } = this;
-    const changes = (await this.#changes()).filter(({ path }) => !ownership.isPlan(path));
+    const changes = (await this.#changes()).filter(({ path }) => !ownership.isPlan(path) && wanted(path));
     const strays = changes.filter(({ path }) => !ownership.allows(path));
     await undoChanges(this.#repository, strays, this.#with("index"));
     const undone = strays.map(({ path }) => path);

@@ -7,7 +7,10 @@ const Text = Type.String({ pattern: "\\S" });
 const Count = Type.Integer({ minimum: 1 });
 
 /** These can be changed when a goal is resumed. */
-const LIMITS = {
+const CHANGEABLE = {
+  keep_green: Optional(Type.Boolean()),
+  unprotect: Optional(Type.Array(Name)),
+  allow_test_changes: Optional(Type.Boolean()),
   max_turns: Optional(Count),
   budget: Optional(Type.Number({ minimum: 0 })),
   patience: Optional(Count),
@@ -22,16 +25,16 @@ const GOAL = {
   until: Type.Array(Text, { minItems: 1 }),
   holdout: Optional(Type.Array(Text)),
   protect: Optional(Type.Array(Name)),
-  unprotect: Optional(Type.Array(Name)),
-  allow_test_changes: Optional(Type.Boolean()),
   setup: Optional(Text),
   parallel: Optional(Type.Boolean()),
   branch: Optional(Name),
-  ...LIMITS,
+  ...CHANGEABLE,
 };
 
+const RESUME = { goal_id: Optional(Name), ...CHANGEABLE };
+
 export type GoalInput = Static<TObject<typeof GOAL>>;
-export type GoalLimits = Static<TObject<typeof LIMITS>>;
+export type ResumeInput = Static<TObject<typeof RESUME>>;
 
 export const GOAL_COMMANDS = {
   goal: exclusive(
@@ -41,7 +44,7 @@ export const GOAL_COMMANDS = {
   ),
 
   resume_goal: exclusive(
-    command("Go on with this project's last goal", LIMITS, async (runtime, input) =>
+    command("Go on with a goal, by default this project's latest", RESUME, async (runtime, input) =>
       (await import("../goal/start.ts")).resumeGoal(runtime, input),
     ),
   ),

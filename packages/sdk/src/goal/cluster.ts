@@ -1,14 +1,22 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Stop } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
-import type { GoalEnd } from "@pi2/goal";
-import { type GoalFile, type GoalState, goalEnd, type Status } from "@pi2/goal/internal";
-import { bringHome, type RunResult, type RunView, sendOff } from "@pi2/goal/internal/remote";
+import type { GoalEnd, StoredGoal } from "@pi2/goal";
+import { BaselineError, type GoalState } from "@pi2/goal/internal";
+import {
+  collectGoal,
+  goalEnd,
+  type RunResult,
+  type RunView,
+  Status,
+  sendGoal,
+  workflowOf,
+} from "@pi2/goal/internal/remote";
 import { toolsOf } from "../assembly.ts";
 import { arrivesLater } from "../extensions/extension.ts";
 import type { Runtime } from "../runtime.ts";
 import { UsageError } from "../usage-error.ts";
-import { confinementOf } from "./workers.ts";
+import { confinementOf } from "./agents.ts";
 
 /** Lets a session start a goal on other machines, or go on with one that is there. */
 export interface GoalCluster {
@@ -43,40 +51,41 @@ const NO_WORKER =
 const stopOf = ({ reason }: AbortSignal) => (reason as { stop?: Stop } | undefined)?.stop;
 const isFinal = (error: unknown) => (error as { final?: boolean }).final === true;
 
-/** Starts a leg of the goal on its cluster, unless one is under way, and follows it to its end. */
-export async function runOnCluster(runtime: Runtime, file: GoalFile, status: Status): Promise<GoalEnd> {
+/** Starts the goal's workflow on its cluster, unless one is under way, and follows it to its end. */
+export async function runOnCluster(runtime: Runtime, goal: StoredGoal): Promise<GoalEnd> {
+  const status = new Status(goal.state, (event) => runtime.bus.emit(event));
   const { goalCluster: given, provider, model, reasoning, endpoint } = runtime.options;
-  const address = file.state.remote?.address ?? given?.address;
-  if (!given || !address) throw new UsageError("The last goal runs on a cluster. Go on with it by: pi2 --resume-goal");
-  const home = { root: runtime.setup.places.root, env: runtime.commandEnvironment, status };
-  requireNoKey(runtime, file.state);
+  const address = goal.state.remote?.address ?? given?.address;
+  if (!given || !address) throw new UsageError("That goal runs on a cluster. Go on with it by: pi2 --resume-goal");
+  const project = { root: runtime.setup.places.root, env: runtime.commandEnvironment, status };
+  requireNoKey(runtime, goal.state);
   if (endpoint) status.say("Each worker has its own endpoint, so -e does nothing here. Give it to pi2-worker.");
 
   const cluster = await given.connect(address);
   try {
     runtime.commandSignal.throwIfAborted();
-    if (!file.state.remote) await sendOff(file, home, { address, remote: given.remote ?? "", model: {} });
-    const run = file.state.remote as NonNullable<GoalState["remote"]>;
-    if (file.state.outcome) Object.assign(run, { leg: run.leg + 1, started: false });
-    const id = `pi2-${run.depot.run}-${run.leg}`;
+    if (!goal.state.remote) await sendGoal(goal, project, { address, remote: given.remote ?? "", model: {} });
+    const run = goal.state.remote as NonNullable<GoalState["remote"]>;
+    if (goal.state.outcome) Object.assign(run, { resumeCount: run.resumeCount + 1, started: false });
+    const id = workflowOf(run);
     if (run.started) status.say(`Attaching to ${id}. It keeps the limits and the model that it was started with.`);
     else {
       if (!endpoint && (provider || model)) run.model = { provider, model };
       run.model.reasoning = reasoning ?? run.model.reasoning;
-      file.save({ outcome: undefined, confinement: confinementForWorkers(runtime) });
-      await cluster.start(id, file.state, given.maxTimeMs).catch((error: unknown) => {
+      goal.save({ outcome: undefined, confinement: confinementForWorkers(runtime) });
+      await cluster.start(id, goal.state, given.maxTimeMs).catch((error: unknown) => {
         throw new UsageError(`${messageOf(error)} Put that right, then: pi2 --resume-goal`);
       });
-      file.save({ remote: { ...run, started: true } });
+      goal.save({ remote: { ...run, started: true } });
       status.say(`Started ${id} on ${address}. You can close this terminal; Ctrl-C cancels the goal.`);
     }
     const result = await follow(runtime, cluster, id, given).catch((error: unknown) => {
       // The run is gone for good, so the next resume starts from what is known here.
-      if (isFinal(error)) file.save({ outcome: "failed" });
+      if (isFinal(error)) goal.save({ outcome: "failed" });
       throw error;
     });
-    const report = await bringHome(file, home, result);
-    if (result.state.rounds.length === 0 && report.outcome === "failed") throw new UsageError(report.reason);
+    const report = await collectGoal(goal, project, result);
+    if (result.state.rounds.length === 0 && report.outcome === "failed") throw new BaselineError(goal, report.reason);
     return goalEnd(report);
   } finally {
     await cluster.close();
@@ -127,7 +136,7 @@ async function follow(runtime: Runtime, cluster: Cluster, id: string, given: Goa
     for (; !over.signal.aborted; await pause()) {
       const view = await persist(() => cluster.view(id, seen));
       if (over.signal.aborted) return;
-      notify(view ? view.setback : NO_WORKER);
+      notify(view ? view.retryReason : NO_WORKER);
       silences = view ? 0 : silences + 1;
       for (const event of view?.said ?? []) bus.emit(event);
       seen += view?.said.length ?? 0;

@@ -1,35 +1,42 @@
 import { closeSync, constants, mkdirSync, openSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
-import type { GoalEnd } from "@pi2/goal";
-import type { GoalSpec } from "@pi2/goal/internal";
+import type { GoalEnd, StoredGoal } from "@pi2/goal";
 import { realPath } from "@pi2/tools/internal";
 import { foldersDownTo, type Places } from "../places.ts";
 import type { Runtime } from "../runtime.ts";
 
 const REPORT_VERSION = 1;
 
-/** Neither the report nor the user's command can change the outcome any more, so their failures are notices. */
-export async function announceEnd(
-  { bus, toolbox, setup, journal }: Runtime,
-  { report, onFinish }: GoalSpec,
-  end: GoalEnd,
-): Promise<void> {
+/** Writes the report and runs the user's command. Neither can change the outcome, so their failures are notices. */
+export async function reportEnd(runtime: Runtime, goal: StoredGoal, end: GoalEnd): Promise<void> {
+  const { bus, toolbox, setup, journal } = runtime;
+  const { report, onFinish } = goal.spec;
   const notify = (message: string) => bus.emit({ type: "notice", message });
-  journal.sync();
+  const attempt = async (what: string, step: () => unknown) => {
+    try {
+      await step();
+      return true;
+    } catch (error) {
+      notify(`Cannot ${what}: ${messageOf(error)}.`);
+      return false;
+    }
+  };
+
+  await attempt("save the session", () => journal.sync());
   end.report = JSON.parse(setup.redactor.redact(JSON.stringify(end.report)));
-  try {
-    if (report) writeReport(report, end, setup.places);
-  } catch (error) {
-    notify(`Cannot write the report: ${messageOf(error)}.`);
+  if (report && !(await attempt("write the report", () => writeReport(report, end, setup.places)))) {
+    const spare = join(goal.folder, "report.json");
+    if (await attempt("write it elsewhere", () => writeReport(spare, end, setup.places)))
+      notify(`The report is in ${spare}.`);
   }
-  if (onFinish) {
-    const facts = `set -- ${end.outcome}; export PI_GOAL_OUTCOME=${end.outcome} PI_GOAL_ROUNDS=${end.turn} PI_GOAL_COST=${end.cost_usd ?? ""}`;
+  if (!onFinish) return;
+  await attempt("run --on-finish", async () => {
+    const facts = `set -- ${end.outcome}; export PI_GOAL_ID=${goal.id} PI_GOAL_OUTCOME=${end.outcome} PI_GOAL_ROUNDS=${end.turn} PI_GOAL_COST=${end.cost_usd ?? ""}`;
     const { exitCode, output } = await toolbox.exec(`${facts}\n${onFinish}`, { unconfined: true });
     if (output.trim() || exitCode !== 0)
       notify(`${exitCode === 0 ? "" : `--on-finish failed (exit ${exitCode}). `}${output.trim()}`);
-  }
-  bus.emit(end);
+  });
 }
 
 /** pi2 writes it outside the sandbox, so it follows no link that the model may have put in the workspace. */

@@ -1,110 +1,70 @@
-import { fstatSync, lstatSync, rmSync } from "node:fs";
-import { relative, resolve } from "node:path";
-import { Budget, type Effect } from "@pi2/agent-core";
-import { eventUsage } from "@pi2/agent-core/internal";
-import type { GoalEnd } from "@pi2/goal";
-import { addSpend, GoalError, GoalFile, type GoalSpec, runGoal, Status } from "@pi2/goal/internal";
+import { fstatSync, lstatSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Effect } from "@pi2/agent-core";
+import { type GoalChanges, type GoalEnd, type GoalPorts, type GoalSpec, runGoal, type StoredGoal } from "@pi2/goal";
+import { BaselineError, whileRunning } from "@pi2/goal/internal";
 import { markSpan } from "@pi2/session/internal";
-import type { GoalInput, GoalLimits } from "../commands/goal.ts";
+import type { GoalInput, ResumeInput } from "../commands/goal.ts";
 import type { Runtime } from "../runtime.ts";
 import { UsageError } from "../usage-error.ts";
-import { oneLine } from "../wording.ts";
-import { announceEnd } from "./ending.ts";
-import { checkoutsOf, latestGoal, newGoalFolder, whileLocked } from "./folders.ts";
-import { succeedLastGoal } from "./last-goal.ts";
-import { newSpec, withLimits } from "./spec.ts";
-import { commandsOf, confinementOf, noteGoal, requirePermitted, workerOn } from "./workers.ts";
+import { commandsOf, confinementOf, goalAgent, noteGoal, requirePermitted } from "./agents.ts";
+import { reportEnd } from "./ending.ts";
+import { changesOf, newGoalOf, requireFitting } from "./spec.ts";
+import { asUsageError, findGoal, goalsOf } from "./store.ts";
 
-export async function startGoal(runtime: Runtime, input: GoalInput): Promise<GoalEnd> {
+export function startGoal(runtime: Runtime, input: GoalInput): Promise<GoalEnd> {
   const { places } = runtime.setup;
   const onCluster = runtime.options.goalCluster?.address !== undefined;
-  const spec = newSpec(input, places.cwd, onCluster);
-  const message = await succeedLastGoal(places, { inPlace: !onCluster && spec.branch === undefined });
-  if (message) runtime.bus.emit({ type: "notice", message });
-  const file = GoalFile.create(await newGoalFolder(places), {
-    spec,
-    subfolder: relative(places.root, places.cwd),
-    session: runtime.journal.path,
-    confinement: confinementOf(runtime),
-  });
-  return whileLocked(file.folder, () => drive(runtime, file, onCluster));
+  const goal = goalsOf(places).create(newGoalOf(input, places.cwd, onCluster), places.cwd);
+  Object.assign(goal.state, { confinement: confinementOf(runtime), session: runtime.journal.path });
+  return drive(runtime, goal, {}, onCluster);
 }
 
-export async function resumeGoal(runtime: Runtime, limits: GoalLimits): Promise<GoalEnd> {
+export function resumeGoal(runtime: Runtime, input: ResumeInput): Promise<GoalEnd> {
   const { places } = runtime.setup;
-  return whileLocked(latestGoal(places).folder, () => {
-    // Read again, since the process that had the lock may have gone on meanwhile.
-    const file = latestGoal(places);
-    const { spec, outcome, monitor, remote } = file.state;
-    if (outcome === "done") throw new UsageError(`The last goal is done: ${oneLine(spec.goal)}`);
-    const folder = resolve(places.root, file.state.subfolder);
-    if (folder !== places.cwd) throw new UsageError(`The last goal works in ${folder}. Resume it from there.`);
-    Object.assign(file.state, {
-      spec: withLimits(spec, limits, places.cwd, remote !== undefined),
-      // After being stuck, it gets its patience again.
-      monitor: outcome === "stuck" ? { ...monitor, stale: 0 } : monitor,
-      session: runtime.journal.path,
-    });
-    return drive(runtime, file, remote !== undefined);
-  });
+  const goal = findGoal(places, input.goal_id ?? runtime.options.ofGoal);
+  const folder = resolve(places.root, goal.state.subfolder);
+  if (folder !== places.cwd) throw new UsageError(`That goal works in ${folder}. Resume it from there.`);
+  return drive(runtime, goal, changesOf(input, places.cwd), goal.state.remote !== undefined);
 }
 
-async function drive(runtime: Runtime, file: GoalFile, onCluster: boolean): Promise<GoalEnd> {
+async function drive(runtime: Runtime, goal: StoredGoal, changes: GoalChanges, onCluster: boolean): Promise<GoalEnd> {
+  const { report = goal.spec.report, onFinish = goal.spec.onFinish } = changes;
+  requireFitting([goal.spec, changes], onCluster);
+  if (!runtime.options.unattended) await permit(runtime, { ...goal.spec, report, onFinish });
   try {
-    if (!runtime.options.unattended) await permit(runtime, file.state.spec);
-    const status = new Status(file.state, (event) => runtime.bus.emit(event));
-    const run = onCluster ? (await import("./cluster.ts")).runOnCluster : runHere;
-    const end = await run(runtime, file, status);
-    await announceEnd(runtime, file.state.spec, end);
+    const end = await (onCluster
+      ? whileRunning(goal, changes, async () => (await import("./cluster.ts")).runOnCluster(runtime, goal))
+      : runGoal(goal, portsOf(runtime, goal), changes));
+    await reportEnd(runtime, goal, end);
+    runtime.bus.emit(end);
     return end;
   } catch (error) {
-    throw error instanceof GoalError ? new UsageError(error.message) : error;
-  } finally {
-    // One that never got to its baseline must not stand in the way of resuming the one before it.
-    const { rounds, remote, outcome } = file.state;
-    const isUnderWay = remote && !outcome;
-    if (rounds.length === 0 && !isUnderWay) {
-      for (const folder of [file.folder, checkoutsOf(runtime.setup.places, file.folder)])
-        rmSync(folder, { recursive: true, force: true });
-    }
+    // Whoever started it may have left by now, and waits for the report or the command.
+    if (error instanceof BaselineError) await reportEnd(runtime, goal, error.end);
+    throw asUsageError(error);
   }
 }
 
-async function runHere(runtime: Runtime, file: GoalFile, status: Status): Promise<GoalEnd> {
-  const { spec } = file.state;
-  const { places } = runtime.setup;
-  const budget = spec.budget === undefined ? undefined : new Budget(spec.budget, file.state.cost ?? 0);
-  const stopCounting = runtime.ledger.watch(budget, ({ usage, cost }) => {
-    file.save(addSpend(file.state, { usage: eventUsage(usage), cost }));
-    status.say();
-  });
-  try {
-    const inPlace = spec.branch === undefined;
-    const endSpan = inPlace ? await markSpan(runtime.agent, runtime.snapshots, file.folder) : undefined;
-    const employer = { spec, folder: file.folder };
-    const open = async (cwd: string, id?: string) => {
-      const child = await runtime.inCheckout(cwd, id);
-      return workerOn(child, employer, () => child.dispose());
-    };
-    const end = await runGoal(
-      file,
-      {
-        ...{ root: places.root, env: runtime.commandEnvironment, checkouts: checkoutsOf(places, file.folder) },
-        isOutput: (path) => path === spec.report || isStandardStream(path),
-        signal: runtime.commandSignal,
-        async openLead(cwd) {
-          if (cwd || spec.parallel) await noteGoal(runtime, spec.goal);
-          return cwd ? open(cwd) : workerOn(runtime, employer, async () => {});
-        },
-        openWorker: ({ cwd, id }) => open(cwd, id),
-      },
-      status,
-    );
-    await endSpan?.();
-    return end;
-  } finally {
-    stopCounting();
-  }
+function portsOf(runtime: Runtime, goal: StoredGoal): GoalPorts {
+  const { folder } = goal;
+  return {
+    env: runtime.commandEnvironment,
+    signal: runtime.commandSignal,
+    onEvent: (event) => runtime.bus.emit(event),
+    isOutput: (path) => path === goal.spec.report || isStandardStream(path),
+    watchSpend: (budget, onSpend) => runtime.ledger.watch(budget, onSpend),
+    async openAgent({ root, cwd, env, task }) {
+      const { spec } = goal;
+      const inPlace = root === runtime.setup.places.root;
+      if (task === undefined) goal.state.session = runtime.journal.path;
+      const endSpan = inPlace ? await markSpan(runtime.agent, runtime.snapshots, folder) : undefined;
+      if (task === undefined && (!inPlace || spec.parallel)) await noteGoal(runtime, spec.goal);
+      if (endSpan) return goalAgent(runtime, { spec, folder, close: endSpan });
+      const child = await runtime.inCheckout(cwd, task, env);
+      return goalAgent(child, { spec, folder, close: () => child.dispose() });
+    },
+  };
 }
 
 /** Away from the command line, a goal can do nothing that its session's mode would not allow the model. */

@@ -2,6 +2,7 @@
 export { sessionPath } from "../project-sessions.ts";
 export { readSetup, type Setup, type SetupOptions } from "../setup.ts";
 export { examine, type Finding } from "./doctor.ts";
+export { acceptGoal, suggestCheck } from "./goals.ts";
 export { type KeyRow, keyName, listKeys, removeKey, storeKey } from "./keys.ts";
 export { login } from "./login.ts";
 export { checkServers } from "./mcp.ts";

@@ -46,7 +46,7 @@ export async function reverseTurn(
 
 /** Takes back the whole of the last goal. Commits that it made stay. */
 export async function undoGoal(setup: Setup): Promise<ReversalReport> {
-  const { spec, session } = (await import("../goal/folders.ts")).latestGoal(setup.places).state;
+  const { spec, session } = (await import("../goal/store.ts")).findGoal(setup.places).state;
   if (spec.branch) throw new UsageError(`That goal changed no files here; its work is on the branch ${spec.branch}.`);
   if (!session) throw new UsageError("That goal ran without a session, so it has no checkpoints.");
   return inSession(setup, session, async (journal, snapshots) => ({

@@ -16,7 +16,9 @@ const Rows = <Properties extends TProperties>(properties: Properties) => Type.Ar
 
 const Dollars = OrNull(Type.Number());
 const Reasoning = OrNull(Choice(REASONING_LEVELS));
-const Outcome = Choice(["done", "failed", "stuck", "limit", "budget", "aborted"]);
+const OUTCOMES = ["done", "failed", "stuck", "limit", "budget", "aborted"] as const;
+const Outcome = Choice(OUTCOMES);
+const GoalOutcome = Choice([...OUTCOMES, "review", "blocked"]);
 const Usage = Type.Object({ input: Count, output: Count, cache_read: Count, cache_write: Count });
 const View = Type.Partial(Type.Object({ title: Text, body: Text, language: Text }));
 
@@ -27,18 +29,24 @@ const route = { model: Text, reasoning: Reasoning };
 const check = { ok: Flag, exit_code: OrNull(Count), passed: Count, failed: Count, skipped: Count, ms: Type.Number() };
 
 const Report = Type.Object({
-  outcome: Outcome,
+  outcome: GoalOutcome,
   reason: Text,
+  id: Text,
   goal: Text,
+  summary: Text,
+  proof: Texts,
+  proved_by: OrNull(Choice(["checks", "own_tests", "keep_green"])),
   next: Text,
   rounds: Count,
   best_round: Count,
-  checks: Rows({ name: Text, holdout: Flag, history: Rows({ round: Count, ...check }) }),
+  checks: Rows({ name: Text, holdout: Flag, exit_code_only: Flag, history: Rows({ round: Count, ...check }) }),
   objections: Texts,
+  refused: Rows({ tool: Optional(Text), reason: Text, remedy: Optional(Text) }),
   restored: Rows({ path: Text, round: Count, saved_as: Optional(Text) }),
   set_aside: Texts,
   changed: Rows({ path: Text, change: Choice(["added", "changed", "deleted", "unsaved"]) }),
   ignored: Texts,
+  changed_tests: Texts,
   test_changes: Optional(Text),
   branch: Optional(Text),
   kept: Texts,
@@ -155,7 +163,13 @@ export const EVENT_SCHEMAS = {
   history: event("history", "The answer to the request history", {
     messages: Rows({ role: Choice(["user", "assistant", "tool"]), text: Text }),
   }),
-  goal_start: event("goal_start", "A goal begins", { goal: Text, until: Texts, max_turns: Count, protected: Texts }),
+  goal_start: event("goal_start", "A goal begins", {
+    id: Text,
+    goal: Text,
+    until: Texts,
+    max_turns: Count,
+    protected: Texts,
+  }),
   goal_status: event("goal_status", "Where a goal stands", {
     text: Text,
     round: Count,
@@ -173,7 +187,7 @@ export const EVENT_SCHEMAS = {
     budget: Dollars,
   }),
   goal_end: event("goal_end", "A goal has ended, however it did", {
-    outcome: Outcome,
+    outcome: GoalOutcome,
     turn: Count,
     ...spend,
     report: Report,

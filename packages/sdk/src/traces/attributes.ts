@@ -1,6 +1,7 @@
 // In the names of OpenTelemetry's GenAI conventions. What those have no name for is under `pi2.`.
-import type { AgentSetup, Outcome } from "@pi2/agent-core";
+import type { AgentSetup } from "@pi2/agent-core";
 import type { JsonObject, StopReason, Usage } from "@pi2/ai";
+import type { GoalOutcome } from "@pi2/goal";
 import type { Ending } from "./span.ts";
 
 /** The profiles whose service has another name there. */
@@ -52,9 +53,9 @@ export function messages(role: "user" | "assistant", content: string): JsonObjec
 }
 
 /** Of a turn or a goal. */
-export function endingOf(outcome: Outcome, reason: string | undefined): Ending {
+export function endingOf(outcome: GoalOutcome, reason: string | undefined): Ending {
   const attributes = { "pi2.outcome": outcome };
-  if (outcome === "done") return { status: "ok", attributes };
+  if (outcome === "done" || outcome === "review") return { status: "ok", attributes };
   if (outcome === "aborted") return { status: "aborted", error: reason, attributes };
   return { status: "error", error: reason, attributes: { ...attributes, "error.type": outcome } };
 }

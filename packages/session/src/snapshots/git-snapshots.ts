@@ -23,8 +23,15 @@ export interface SnapshotLimits {
   keepDays: number;
 }
 
+export interface GitSnapshots extends Snapshots {
+  /** Writes the snapshot's version of each of `paths` under `folder`, at its path from the project's root. */
+  extract(id: string, paths: readonly string[], folder: string): Promise<void>;
+  /** Deletes those that were taken, for a session that is not kept. */
+  discard(): Promise<void>;
+}
+
 /** Snapshots in a private git object store. Nothing is loaded, run or written until one is asked for. */
-export function gitSnapshots(options: SnapshotOptions): Snapshots & { discard(): Promise<void> } {
+export function gitSnapshots(options: SnapshotOptions): GitSnapshots {
   let loading: Promise<SnapshotStore> | undefined;
   const store = () => {
     loading ??= import("./snapshot-store.ts").then(({ SnapshotStore }) => new SnapshotStore(options));
@@ -37,7 +44,7 @@ export function gitSnapshots(options: SnapshotOptions): Snapshots & { discard():
     changes: async (from, to, paths) => (await store()).changes(from, to, paths),
     patch: async (from, to, paths) => (await store()).patch(from, to, paths),
     restore: async (id, paths) => (await store()).restore(id, paths),
-    /** Deletes those that were taken, for a session that is not kept. */
+    extract: async (id, paths, folder) => (await store()).extract(id, paths, folder),
     discard: async () => (await loading)?.discard(),
   };
 }

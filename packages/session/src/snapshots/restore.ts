@@ -14,12 +14,7 @@ const CLOCK_SLACK_MS = 10;
 
 /** Git only unpacks the contents into `scratch`; putting them in place, exactly and safely, is done here. */
 export async function restoreFiles(view: View, paths: readonly string[], git: Git, scratch: string) {
-  const objects = new Set(paths.flatMap((path) => view.at(path)?.object ?? []));
-  const unpacking = git.with({ workTree: scratch, index: join(scratch, "index") });
-  const entries = [...objects].map((object) => `100644 ${object}\t${object}`);
-  await unpacking.update(["--index-info"], entries);
-  await unpacking.run(["checkout-index", "--all"]);
-
+  await unpack(view, paths, git, scratch);
   const failures: { path: string; reason: string }[] = [];
   // Deletions first, since a file may stand where a folder has to come back.
   for (const path of paths.toSorted((a, b) => Number(Boolean(view.at(a))) - Number(Boolean(view.at(b))))) {
@@ -34,6 +29,31 @@ export async function restoreFiles(view: View, paths: readonly string[], git: Gi
     }
   }
   return failures;
+}
+
+/** Writes each file that the snapshot has to where `placeOf` says. */
+export async function extractFiles(
+  view: View,
+  paths: readonly string[],
+  placeOf: (path: string) => string,
+  git: Git,
+  scratch: string,
+) {
+  await unpack(view, paths, git, scratch);
+  for (const path of paths) {
+    const file = view.at(path);
+    if (!file) continue;
+    fs.mkdirSync(raw(dirname(placeOf(path))), { recursive: true });
+    put(placeOf(path), file, join(scratch, file.object), view);
+  }
+}
+
+async function unpack(view: View, paths: readonly string[], git: Git, scratch: string): Promise<void> {
+  const objects = new Set(paths.flatMap((path) => view.at(path)?.object ?? []));
+  const unpacking = git.with({ workTree: scratch, index: join(scratch, "index") });
+  const entries = [...objects].map((object) => `100644 ${object}\t${object}`);
+  await unpacking.update(["--index-info"], entries);
+  await unpacking.run(["checkout-index", "--all"]);
 }
 
 /** Through a folder that has become a link, we would change some other file. */

@@ -10,7 +10,7 @@ import { dropCheckpoints, Layout } from "./layout.ts";
 import { covers, type Manifest, type RootState, readManifest, table, within, writeJson } from "./manifest.ts";
 import { patchOf } from "./patch.ts";
 import { pruneIfDue } from "./prune.ts";
-import { restoreFiles } from "./restore.ts";
+import { extractFiles, restoreFiles } from "./restore.ts";
 import { lastScan, type Root, scanRoot } from "./scan.ts";
 import { View } from "./view.ts";
 
@@ -92,6 +92,11 @@ export class SnapshotStore implements Snapshots {
 
   restore(id: string, paths: readonly string[]): Promise<{ path: string; reason: string }[]> {
     return this.#withScratch(async (scratch) => restoreFiles(await this.#view(id), paths, this.#git, scratch));
+  }
+
+  extract(id: string, paths: readonly string[], folder: string): Promise<void> {
+    const placeOf = (path: string) => join(folder, this.#nameOf(path));
+    return this.#withScratch(async (scratch) => extractFiles(await this.#view(id), paths, placeOf, this.#git, scratch));
   }
 
   discard(): Promise<void> {

@@ -6,7 +6,7 @@ import type { TaskState } from "./scheduler.ts";
 type ShowTask = (task: Task, state: TaskState, round?: number) => void;
 
 /** Gives `onStatus`, at each change, that task and those that are running or await a merge. The others would only make a long plan slow. */
-export function taskBoard(onStatus: (tasks: WorkerStatus[]) => void): ShowTask {
+export function taskStatusReporter(onStatus: (tasks: WorkerStatus[]) => void): ShowTask {
   const shown = new Map<string, WorkerStatus>();
   return ({ id, text }, state, round) => {
     shown.set(id, { id, text, state, ...(round && { round }) });

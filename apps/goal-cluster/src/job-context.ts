@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { addSpend, type Spend } from "@pi2/goal/internal/pure";
-import type { Shift } from "@pi2/sdk/internal/cluster";
+import type { JobContext } from "@pi2/sdk/internal/cluster";
 import { type WorkflowHandle, WorkflowNotFoundError } from "@temporalio/client";
 import { ledgerQuery, roundSignal, spentSignal } from "./protocol.ts";
 
@@ -9,8 +9,8 @@ const RETRY_MS = 1000;
 /** A cancelled job still tries this often to report what it has spent. */
 const LAST_TRIES = 3;
 
-/** One attempt's line to the goal's ledger. While the cluster is away the attempt waits, so nothing goes uncounted. */
-export function shiftOn(ledger: WorkflowHandle, cancelled: AbortSignal, task?: string): Shift {
+/** How one attempt reports to the goal's ledger. While the cluster is away the attempt waits, so nothing goes uncounted. */
+export function jobContext(ledger: WorkflowHandle, cancelled: AbortSignal, task?: string): JobContext {
   const attempt = randomUUID();
   const orphaned = new AbortController();
   const signal = AbortSignal.any([cancelled, orphaned.signal]);

@@ -1,10 +1,10 @@
-// A cluster's goal without Temporal: the conductor hands its jobs straight to two stations that share only a remote.
+// A cluster's goal without Temporal: the driver hands its jobs straight to two workers that share only a remote.
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { Conductor } from "@pi2/goal/internal/pure";
+import { RemoteDriver } from "@pi2/goal/internal/pure";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { call, scratch, serve } from "#test-support";
-import { Station } from "../src/goal/index.ts";
+import { ClusterWorker } from "../src/goal/index.ts";
 import { createSession } from "../src/index.ts";
 
 vi.setConfig({ testTimeout: 180_000 });
@@ -14,24 +14,24 @@ const machine = (files) => {
   return { cwd: home, env: { HOME: home, PATH: process.env.PATH } };
 };
 
-/** `around` gets each job as a function that does it on the next station, and its name and order. */
+/** `around` gets each job as a function that does it on the next worker, and its name and request. */
 async function setUp(files, model, around = (job) => job()) {
   const reply = ({ body: { messages } }) =>
     messages.at(-1).role === "tool" ? "Done." : model(JSON.stringify(messages));
   const server = await serve(Array(30).fill(reply));
-  const open = () => Station.open({ ...machine(), endpoint: server.url, model: "mock", mode: "yolo" });
-  const stations = [await open(), await open()];
-  onTestFinished(() => Promise.all(stations.map((station) => station.close())).then(() => {}));
-  const shift = { signal: new AbortController().signal, onRound() {}, spend() {}, stored: async () => {} };
+  const open = () => ClusterWorker.open({ ...machine(), endpoint: server.url, model: "mock", mode: "yolo" });
+  const workers = [await open(), await open()];
+  onTestFinished(() => Promise.all(workers.map((worker) => worker.close())).then(() => {}));
+  const jobContext = { signal: new AbortController().signal, onRound() {}, spend() {}, stored: async () => {} };
   let turn = 0;
-  const job = (name) => (order) =>
-    around((given = order) => stations[turn++ % 2].run(name, structuredClone(given), shift), name, order);
+  const job = (name) => (request) =>
+    around((given = request) => workers[turn++ % 2].run(name, structuredClone(given), jobContext), name, request);
   const jobs = new Proxy({}, { get: (_, name) => job(name) });
 
   let result;
   const cluster = {
     async start(_, state) {
-      result = new Conductor(structuredClone(state), jobs).conduct();
+      result = new RemoteDriver(structuredClone(state), jobs).run();
     },
     view: async () => ({ said: [] }),
     result: () => result,
@@ -71,7 +71,7 @@ test("when every job runs twice, each task is merged once", async () => {
 
 test("the lead can bring back the best round, which another machine has checked", async () => {
   const { goal, sh } = await setUp({ "PLAN.md": "- [x] Old\n", good: "1" }, (text) =>
-    text.includes("worse than") ? call("restore_best_round") : bash("rm good; touch bad"),
+    text.includes("did better") ? call("restore_best_round") : bash("rm good; touch bad"),
   );
   expect(await goal(["test -f good", "test -f never"], { max_turns: 2 })).toMatchObject({
     outcome: "limit",
@@ -115,8 +115,8 @@ test("the deny rules of the project's config hold on the workers", async () => {
 test.each([
   [{ subfolder: "../.." }, "leads out of the repository"],
   [{ start: "--help" }, "is not the id of a commit"],
-])("a station refuses an order with %j", async (change, message) => {
-  const { goal } = await setUp({ a: "" }, undefined, (job, _, order) => job({ ...order, ...change }));
+])("a worker refuses a request with %j", async (change, message) => {
+  const { goal } = await setUp({ a: "" }, undefined, (job, _, request) => job({ ...request, ...change }));
   await expect(goal(["false"])).rejects.toThrow(message);
 });
 

@@ -1,6 +1,7 @@
 import { join } from "node:path";
-import type { Effect, Exec, Hooks } from "@pi2/agent-core";
-import { type GoalSpec, type GoalState, type Lead, waitOutOutages } from "@pi2/goal/internal";
+import type { Effect, Hooks } from "@pi2/agent-core";
+import type { GoalAgent, GoalSpec } from "@pi2/goal";
+import { type GoalState, waitOutOutages } from "@pi2/goal/internal";
 import { realPath } from "@pi2/tools/internal";
 import { foldersDownTo } from "../places.ts";
 import type { Runtime } from "../runtime.ts";
@@ -8,7 +9,7 @@ import { UsageError } from "../usage-error.ts";
 import { inFreshSandbox } from "./sandbox.ts";
 
 /** Puts something that no tool does to the session's policy. Resolves to the reason if it may not be done. */
-async function objectionTo({ toolbox }: Runtime, effect: Effect, signal: AbortSignal): Promise<string | undefined> {
+async function whyRefused({ toolbox }: Runtime, effect: Effect, signal: AbortSignal): Promise<string | undefined> {
   const { kind: _, ...input } = effect;
   const verdict = await toolbox.policy.check({ id: "goal", name: "goal", input, effects: [effect] }, signal);
   return verdict.allowed
@@ -18,8 +19,8 @@ async function objectionTo({ toolbox }: Runtime, effect: Effect, signal: AbortSi
 
 export async function requirePermitted(runtime: Runtime, effects: Effect[], signal: AbortSignal): Promise<void> {
   for (const effect of effects) {
-    const objection = await objectionTo(runtime, effect, signal);
-    if (objection) throw new UsageError(objection);
+    const refusal = await whyRefused(runtime, effect, signal);
+    if (refusal) throw new UsageError(refusal);
   }
 }
 
@@ -49,32 +50,31 @@ export function noteGoal({ agent, setup }: Runtime, goal: string): Promise<void>
   });
 }
 
-interface Employer {
+interface AgentOptions {
   spec: GoalSpec;
   /** Private to the goal. */
   folder: string;
-  /** For the worker, and for all that work for it. */
+  /** For the agent, and for its sub-agents and summaries. */
   hooks?: Hooks[];
+  close(): Promise<void>;
 }
 
-/** A runtime as a goal's worker. It stays on the rung that it has reached from turn to turn. */
-export function workerOn(runtime: Runtime, goal: Employer, close: () => Promise<void>): Lead {
-  const { router, setup } = runtime;
-  const shared = () => [waitOutOutages(), ...(goal.hooks ?? [])];
-  const ours = [...shared(), ...(goal.spec.holdout.length > 0 ? [holdoutSecrecy(setup.places.data)] : [])];
-  runtime.servingHooks = shared;
+/** A runtime as a goal's agent. It keeps the model that it has escalated to from turn to turn. */
+export function goalAgent(runtime: Runtime, { spec, folder, hooks: shared = [], close }: AgentOptions): GoalAgent {
+  const { router, setup, toolbox } = runtime;
+  const ours = [...shared, ...(spec.holdout.length > 0 ? [holdoutSecrecy(setup.places.data)] : [])];
+  runtime.servingHooks = () => [waitOutOutages(), ...shared];
   const release = router.hold();
-
-  const execApart: Exec = (command, options) => inFreshSandbox(runtime, goal.folder, (exec) => exec(command, options));
+  const earlierJobs = new Set(toolbox.jobs());
 
   return {
-    exec: runtime.toolbox.exec,
-    execApart,
+    exec: toolbox.exec,
+    inFreshSandbox: (work) => inFreshSandbox(runtime, folder, work),
     snapshots: runtime.snapshots,
-    objectionTo: (command, signal) => objectionTo(runtime, { kind: "run", command, cwd: setup.places.cwd }, signal),
-    canClimb: () => router.nextRung() !== undefined,
+    whyRefused: (command, signal) => whyRefused(runtime, { kind: "run", command, cwd: setup.places.cwd }, signal),
+    canEscalate: () => router.nextRung() !== undefined,
 
-    climb() {
+    escalate() {
       const route = router.climb();
       if (route)
         runtime.bus.emit({
@@ -85,7 +85,11 @@ export function workerOn(runtime: Runtime, goal: Employer, close: () => Promise<
         });
     },
 
-    async turn(prompt, { signal, hooks = [], tools = [] }) {
+    async stopJobs() {
+      await Promise.all(toolbox.jobs().map((job) => earlierJobs.has(job) || toolbox.stopJob(job.id)));
+    },
+
+    async turn(prompt, { signal, hooks, tools }) {
       const { agent } = runtime;
       const usual = agent.setup.tools ?? [];
       runtime.lentTools = tools;

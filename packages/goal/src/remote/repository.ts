@@ -1,8 +1,8 @@
 import { mkdirSync, rmSync } from "node:fs";
+import { GoalError } from "../errors.ts";
 import { Repository } from "../git/repository.ts";
 import { type Env, GitError } from "../git/run-git.ts";
-import { GoalError } from "../worker.ts";
-import type { Depot } from "./contract.ts";
+import type { GitRemote } from "./contract.ts";
 
 /** The remote did not answer, or refused a ref. Another try may work. */
 export class RemoteError extends GoalError {}
@@ -22,21 +22,21 @@ export function commitId(text: string): string {
   throw new GoalError(`"${text}" is not the id of a commit.`);
 }
 
-/** A repository that trades the commits of one run with a remote. Each commit has a ref of its own, which never moves. */
-export class Exchange extends Repository {
-  readonly depot: Depot;
+/** A repository that exchanges the commits of one run with a remote. Each commit has a ref of its own, which never moves. */
+export class RemoteRepository extends Repository {
+  readonly gitRemote: GitRemote;
   readonly refs: string;
 
-  constructor(root: string, env: Env, depot: Depot) {
+  constructor(root: string, env: Env, gitRemote: GitRemote) {
     super(root, env);
-    if (!/^\w[\w-]*$/.test(depot.run)) throw new GoalError(`"${depot.run}" is not the name of a run.`);
-    this.depot = depot;
-    this.refs = `refs/pi2/${depot.run}/`;
+    if (!/^\w[\w-]*$/.test(gitRemote.run)) throw new GoalError(`"${gitRemote.run}" is not the name of a run.`);
+    this.gitRemote = gitRemote;
+    this.refs = `refs/pi2/${gitRemote.run}/`;
   }
 
   /** That of whoever started the goal. */
   override async identity() {
-    return this.depot.author;
+    return this.gitRemote.author;
   }
 
   refOf(commit: string): string {
@@ -50,6 +50,19 @@ export class Exchange extends Repository {
 
   async fetch(refspecs: string[]): Promise<void> {
     await this.#contact(FETCH, refspecs);
+  }
+
+  /** Makes sure that these commits of the run are here. */
+  async obtain(...commits: string[]): Promise<void> {
+    await this.fetch(commits.map((commit) => this.refOf(commit)));
+  }
+
+  /** The text that `pi2-note COMMIT` refers to. Any other text is returned as it is. */
+  async readNote(text: string): Promise<string> {
+    const commit = /^pi2-note ([\da-f]+)$/.exec(text)?.[1];
+    if (!commit) return text;
+    await this.obtain(commit);
+    return (await this.git(["cat-file", "commit", commit])).replace(/^.*?\n\n/s, "");
   }
 
   async hasBranch(branch: string): Promise<boolean> {
@@ -95,9 +108,9 @@ export class Exchange extends Repository {
   }
 
   #contact(command: string[], refspecs: string[]): Promise<string> {
-    return this.git([...command, "--", this.depot.url, ...refspecs], { timeoutMs: CONTACT_MS }).catch(
+    return this.git([...command, "--", this.gitRemote.url, ...refspecs], { timeoutMs: CONTACT_MS }).catch(
       (error: unknown) => {
-        throw error instanceof GitError ? new RemoteError(`The remote ${this.depot.url}: ${error.message}`) : error;
+        throw error instanceof GitError ? new RemoteError(`The remote ${this.gitRemote.url}: ${error.message}`) : error;
       },
     );
   }

@@ -1,25 +1,26 @@
-// Pure, as course.ts is: given the same answers from its jobs it does the same, so it can be replayed after a crash.
-import { type Course, playRounds, type Work } from "../course.ts";
+// Pure, as rounds.ts is: given the same answers from its jobs it does the same, so it can be replayed after a crash.
+
 import { parallelRound } from "../parallel-round.ts";
 import type { Task } from "../plan/task.ts";
 import type { Ending } from "../report.ts";
-import type { GoalState } from "../state.ts";
+import { type RoundPorts, type RoundWork, recordBaseline, runRounds } from "../rounds.ts";
+import { addRefusals, type GoalState } from "../state.ts";
 import { Status } from "../status.ts";
-import { takeBaseline } from "../stock.ts";
-import { taskBoard } from "../tasks/board.ts";
 import { ABORTED, schedule, type TaskExecutor } from "../tasks/scheduler.ts";
-import type { Jobs, Order, RemoteRun, RunResult, RunView } from "./contract.ts";
+import { taskStatusReporter } from "../tasks/task-status.ts";
+import { needsOwnTests } from "../verdict.ts";
+import type { JobRequest, Jobs, RemoteRun, RunResult, RunView } from "./contract.ts";
 
-/** Leads a goal whose jobs are done on other machines. */
-export class Conductor {
+/** Runs a goal whose jobs are done on other machines. */
+export class RemoteDriver {
   readonly view: RunView = { said: [] };
   readonly #state: GoalState;
   readonly #run: RemoteRun;
   readonly #jobs: Jobs;
   readonly #status: Status;
-  readonly #course: Course;
+  readonly #ports: RoundPorts;
   #stop?: Ending;
-  #canClimb = false;
+  #canEscalate = false;
 
   constructor(state: GoalState, jobs: Jobs) {
     if (!state.remote) throw new Error("This goal has no remote.");
@@ -32,7 +33,7 @@ export class Conductor {
       else if (event.text) this.view.said.push({ ...event, workers: [] });
     });
     this.#status.tasks = () => this.#run.plan?.tasks;
-    this.#course = this.#newCourse();
+    this.#ports = this.#newPorts();
   }
 
   /** Starts no more jobs. Those under way are the caller's to interrupt. */
@@ -41,39 +42,43 @@ export class Conductor {
   }
 
   /** Resolves however the goal ends. */
-  async conduct(): Promise<RunResult> {
+  async run(): Promise<RunResult> {
     const failure = (error: unknown): Ending => ({ outcome: "failed", reason: (error as Error).message });
-    const ending = await this.#play().catch((error: unknown) => this.#stop ?? failure(error));
-    const result = { ending, state: this.#state, said: this.view.said, delivered: false };
+    const ending = await this.#runRounds().catch((error: unknown) => this.#stop ?? failure(error));
+    const result = { ending, state: this.#state, said: this.view.said };
     if (this.#state.rounds.length === 0) return result;
-    return this.#jobs.deliver(this.#order).then(
-      ({ testChanges }) => ({ ...result, testChanges, delivered: true }),
+    const judged = ending.outcome === "done" || ending.outcome === "review";
+    return this.#jobs.deliver({ ...this.#request, judged, last: this.#state.rounds.at(-1) }).then(
+      (delivery) => {
+        this.#run.revision = delivery.revision;
+        return { ...result, delivery };
+      },
       (error: unknown) => ({ ...result, ending: failure(error) }),
     );
   }
 
-  async #play(): Promise<Ending> {
+  async #runRounds(): Promise<Ending> {
     const status = this.#status;
     if (this.#state.rounds.length > 0) {
       status.start(this.#run.protectedFiles);
       status.say(`Going on after round ${status.round}.`);
     } else {
       status.say("Running the checks for a baseline.");
-      const { verification, ...found } = await this.#jobs.baseline(this.#order);
+      const { verification, ...found } = await this.#jobs.baseline(this.#request);
       Object.assign(this.#run, found);
       status.start(found.protectedFiles);
-      await takeBaseline(this.#course, verification);
+      await recordBaseline(this.#ports, verification);
     }
-    return playRounds(this.#course);
+    return runRounds(this.#ports);
   }
 
-  get #order(): Order {
+  get #request(): JobRequest {
     const { spec, subfolder, confinement, origin } = this.#state;
-    const { depot, point, guard, model } = this.#run;
-    return { spec, subfolder, confinement, start: origin.commit ?? point.head, depot, point, guard, model };
+    const { gitRemote, revision, guard, model } = this.#run;
+    return { spec, subfolder, confinement, start: origin.commit ?? revision.head, gitRemote, revision, guard, model };
   }
 
-  #newCourse(): Course {
+  #newPorts(): RoundPorts {
     const state = this.#state;
     const isStopped = () => this.#stop !== undefined;
     const signal = {
@@ -84,38 +89,46 @@ export class Conductor {
         if (isStopped()) throw new Error(ABORTED.reason);
       },
     };
-    const file = { state, save: (change?: Partial<GoalState>) => void Object.assign(state, change) };
-    const crew = {
-      ...{ file, signal },
+    const goal = { state, save: (change?: Partial<GoalState>) => void Object.assign(state, change) };
+    const ports = {
+      goal,
+      signal,
       plan: () => this.#run.plan,
       leadTurn: (planning: boolean) => this.#leadTurn(planning),
       runTasks: () => this.#runTasks(),
     };
     return {
-      ...{ file, signal, status: this.#status },
-      work: () => parallelRound(crew),
-      verify: async () => {
-        const { verification, canClimb } = await this.#jobs.check({ ...this.#order, climbs: state.climbs });
-        this.#canClimb = canClimb;
+      goal,
+      signal,
+      status: this.#status,
+      work: () => parallelRound(ports),
+      verify: async (examine) => {
+        const { verification, revision, canEscalate } = await this.#jobs.check({
+          ...this.#request,
+          escalations: state.escalations,
+          examine,
+        });
+        this.#run.revision = revision;
+        this.#canEscalate = canEscalate;
         return verification;
       },
-      snapshot: async () => this.#run.point.head,
-      canClimb: () => this.#canClimb,
+      snapshot: async () => this.#run.revision.head,
+      canEscalate: () => this.#canEscalate,
     };
   }
 
-  async #leadTurn(planning: boolean): Promise<Work> {
+  async #leadTurn(planning: boolean): Promise<RoundWork> {
     const state = { ...this.#state, remote: undefined };
-    const { work, point, plan, refused } = await this.#jobs.lead({ ...this.#order, state, planning });
-    Object.assign(this.#run, { point, plan });
-    this.#state.refused = refused;
+    const { work, revision, plan, ...noted } = await this.#jobs.lead({ ...this.#request, state, planning });
+    Object.assign(this.#run, { revision, plan });
+    Object.assign(this.#state, noted);
     return work;
   }
 
   async #runTasks() {
     const [run, jobs, status] = [this.#run, this.#jobs, this.#status];
     const tasks = run.plan?.tasks ?? [];
-    const restored: Work["restored"] = [];
+    const restored: RoundWork["restored"] = [];
     const keep = (task: Task, commit?: string) => {
       const others = run.unmerged.filter((kept) => kept.task.id !== task.id);
       run.unmerged = commit ? [...others, { task, commit }] : others;
@@ -123,8 +136,14 @@ export class Conductor {
     const executor: TaskExecutor<string | undefined> = {
       run: async (task, earlier) => {
         try {
-          this.#course.signal.throwIfAborted();
-          const attempted = await jobs.task({ ...this.#order, task, earlier });
+          this.#ports.signal.throwIfAborted();
+          const attempted = await jobs.task({
+            ...this.#request,
+            task,
+            earlier,
+            needsProof: needsOwnTests(this.#state),
+          });
+          addRefusals(this.#state, attempted.refused);
           restored.push(...attempted.restored);
           if (attempted.unmerged) keep(task, attempted.unmerged);
           return attempted.result;
@@ -134,15 +153,15 @@ export class Conductor {
         }
       },
       async merge(task, work) {
-        const merged = await jobs.merge({ depot: run.depot, point: run.point, task, work });
+        const merged = await jobs.merge({ gitRemote: run.gitRemote, revision: run.revision, task, work });
         if ("conflict" in merged) return merged.conflict;
-        run.point = merged;
+        run.revision = merged;
         task.done = true;
         keep(task);
         return undefined;
       },
     };
-    const onState = taskBoard((workers) => {
+    const onState = taskStatusReporter((workers) => {
       status.workers = workers;
       status.say();
     });

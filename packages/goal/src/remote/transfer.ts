@@ -1,11 +1,11 @@
 // The plan and the guard's records are on no branch, so they travel as commits of their own.
 import { copyFileSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, isAbsolute, join } from "node:path";
+import { GoalError } from "../errors.ts";
 import { loadState } from "../guard/state.ts";
 import { findPlan } from "../plan/plan-file.ts";
-import { GoalError } from "../worker.ts";
-import type { Point } from "./contract.ts";
-import type { Exchange } from "./exchange.ts";
+import type { Revision } from "./contract.ts";
+import type { RemoteRepository } from "./repository.ts";
 
 /** Stands for the checkout, whose path some runners put in the names of tests. */
 const ROOT = "<pi2 checkout>";
@@ -17,27 +17,42 @@ export function planIn(folder: string): string | undefined {
 }
 
 /** Sends `head` with the plan in the folder `from`. `scratch` is a path that it may use. */
-export async function sendPoint(exchange: Exchange, head: string, from: string, scratch: string): Promise<Point> {
+export async function sendRevision(
+  repository: RemoteRepository,
+  head: string,
+  from: string,
+  scratch: string,
+): Promise<Revision> {
   const plan = planIn(from);
   mkdirSync(scratch, { recursive: true });
   if (plan) copyFileSync(plan, join(scratch, basename(plan)));
-  const id = await exchange.store(scratch, head, "The plan");
+  const id = await repository.store(scratch, head, "The plan");
   rmSync(scratch, { recursive: true });
-  await exchange.send(id);
+  await repository.send(id);
   return { head, id };
 }
 
-export async function sendGuard(exchange: Exchange, head: string, folder: string, root: string): Promise<string> {
+export async function sendGuard(
+  repository: RemoteRepository,
+  head: string,
+  folder: string,
+  root: string,
+): Promise<string> {
   replaceInState(folder, root, ROOT);
-  const commit = await exchange.store(folder, head, "The protected files");
-  await exchange.send(commit);
+  const commit = await repository.store(folder, head, "The protected files");
+  await repository.send(commit);
   return commit;
 }
 
 /** The guard acts on these records outside the sandbox, so they may name nothing beyond the checkout. */
-export async function unpackGuard(exchange: Exchange, commit: string, folder: string, root: string): Promise<void> {
-  await exchange.unpack(commit, folder);
-  const damaged = new GoalError(`The guard's records in ${exchange.refOf(commit)} are damaged. Start the goal anew.`);
+export async function unpackGuard(
+  repository: RemoteRepository,
+  commit: string,
+  folder: string,
+  root: string,
+): Promise<void> {
+  await repository.unpack(commit, folder);
+  const damaged = new GoalError(`The guard's records in ${repository.refOf(commit)} are damaged. Start the goal anew.`);
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
     const expected = entry.name === "guard.json" ? entry.isFile() : entry.name === "originals" && entry.isDirectory();
     if (!expected) throw damaged;

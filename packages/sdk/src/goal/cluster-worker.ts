@@ -5,16 +5,17 @@ import { join } from "node:path";
 import { Budget, type Hooks } from "@pi2/agent-core";
 import { eventUsage, messageOf } from "@pi2/agent-core/internal";
 import type { Reasoning } from "@pi2/ai";
-import { GoalError, type Lead, removeFolder, type Spend } from "@pi2/goal/internal";
-import { type Jobs, Mirror, type Order, RemoteError, RemoteJobs } from "@pi2/goal/internal/remote";
+import { type GoalAgent, GoalError } from "@pi2/goal";
+import { removeFolder, type Spend } from "@pi2/goal/internal";
+import { type JobRequest, type Jobs, Mirror, RemoteError, RemoteJobs } from "@pi2/goal/internal/remote";
 import { MODES, type Mode } from "@pi2/tools";
 import { overlay } from "../choices.ts";
 import type { SessionOptions } from "../options.ts";
 import { Runtime } from "../runtime.ts";
 import { oneOf, UsageError } from "../usage-error.ts";
-import { commandsOf, noteGoal, requirePermitted, workerOn } from "./workers.ts";
+import { commandsOf, goalAgent, noteGoal, requirePermitted } from "./agents.ts";
 
-export interface StationOptions extends SessionOptions {
+export interface ClusterWorkerOptions extends SessionOptions {
   /** The only git remote to use, whatever a goal names. */
   remote?: string;
   /** The `setup` commands that a goal may have, which no rule could let out of the sandbox. */
@@ -23,8 +24,8 @@ export interface StationOptions extends SessionOptions {
   secrets?: Record<string, string>;
 }
 
-/** A job's line to the goal that it is part of. */
-export interface Shift {
+/** How a job reports to the goal that it is part of. */
+export interface JobContext {
   signal: AbortSignal;
   onRound(round: number): void;
   /** Adds to the goal's spend. */
@@ -36,24 +37,27 @@ export interface Shift {
 }
 
 /** Does the jobs of other people's goals on this machine, with its own keys, and never above its own mode. */
-export class Station {
+export class ClusterWorker {
   readonly mode: Mode;
-  readonly #options: StationOptions;
+  readonly #options: ClusterWorkerOptions;
   /** Shows at the start that the options are sound, and knows what the jobs that need no model need. */
   readonly #own: Runtime;
   readonly #folders: { private: string; checkouts: string };
   readonly #mirrors = new Map<string, Mirror>();
   readonly #busy = new Set<Runtime>();
 
-  static async open(options: StationOptions): Promise<Station> {
+  static async open(options: ClusterWorkerOptions): Promise<ClusterWorker> {
     const own = await startRuntime({ ...options, noSession: true });
     const { data } = own.setup.places;
     // A holdout's logs must lie under goals/, which no model may read.
-    const [secret, checkouts] = await Promise.all([claim(join(data, "goals")), claim(join(data, "checkouts"))]);
-    return new Station(options, own, { private: secret, checkouts });
+    const [secret, checkouts] = await Promise.all([
+      processFolder(join(data, "goals")),
+      processFolder(join(data, "checkouts")),
+    ]);
+    return new ClusterWorker(options, own, { private: secret, checkouts });
   }
 
-  private constructor(options: StationOptions, own: Runtime, folders: { private: string; checkouts: string }) {
+  private constructor(options: ClusterWorkerOptions, own: Runtime, folders: { private: string; checkouts: string }) {
     this.mode = own.permissions.mode;
     this.#options = options;
     this.#own = own;
@@ -61,28 +65,34 @@ export class Station {
   }
 
   /** Rejects with a `UsageError` if another try would end the same. No answer and no error holds a key. */
-  async run<Name extends keyof Jobs>(name: Name, order: Parameters<Jobs[Name]>[0], shift: Shift) {
+  async run<Name extends keyof Jobs>(name: Name, request: Parameters<Jobs[Name]>[0], context: JobContext) {
     const folder = mkdtempSync(join(this.#folders.private, "job-"));
     const checkouts = mkdtempSync(join(this.#folders.checkouts, "job-"));
     let runtime: Runtime | undefined;
-    let agent: Lead | undefined;
+    let agent: GoalAgent | undefined;
     const redact = (text: string) => (runtime ?? this.#own).setup.redactor.redact(text);
     const jobs = new RemoteJobs({
-      ...{ folder, checkouts, signal: shift.signal, onRound: shift.onRound },
+      folder,
+      checkouts,
+      signal: context.signal,
+      onRound: context.onRound,
       mirrorOf: ({ url }) => this.#mirrorOf(url),
-      openAgent: async (order, { cwd, id }) => {
-        runtime = await this.#runtimeFor(order);
+      openAgent: async (request, { cwd, id }) => {
+        runtime = await this.#runtimeFor(request);
         this.#busy.add(runtime);
-        await this.#admit(runtime, order, name, shift.signal);
+        await this.#admit(runtime, request, name, context.signal);
         const child = await runtime.inCheckout(cwd, id);
-        const hooks = [meter(runtime, order.spec.budget, shift)];
-        agent = workerOn(child, { folder, spec: order.spec, hooks }, () => child.dispose());
+        const hooks = [meter(runtime, request.spec.budget, context)];
+        agent = goalAgent(child, { folder, spec: request.spec, hooks, close: () => child.dispose() });
         return agent;
       },
     });
     try {
-      const job = jobs[name] as (given: typeof order) => ReturnType<Jobs[Name]>;
-      const answer = await job({ ...order, depot: { ...order.depot, url: this.#options.remote ?? order.depot.url } });
+      const job = jobs[name] as (given: typeof request) => ReturnType<Jobs[Name]>;
+      const answer = await job({
+        ...request,
+        gitRemote: { ...request.gitRemote, url: this.#options.remote ?? request.gitRemote.url },
+      });
       return JSON.parse(redact(JSON.stringify(answer))) as typeof answer;
     } catch (error) {
       const isFinal = error instanceof UsageError || (error instanceof GoalError && !(error instanceof RemoteError));
@@ -91,7 +101,7 @@ export class Station {
       await agent?.close();
       await runtime?.dispose();
       if (runtime) this.#busy.delete(runtime);
-      await Promise.all([removeFolder(folder), removeFolder(checkouts), shift.stored()]);
+      await Promise.all([removeFolder(folder), removeFolder(checkouts), context.stored()]);
     }
   }
 
@@ -116,7 +126,7 @@ export class Station {
   }
 
   /** A goal can add to this machine's confinement, and take nothing from it. */
-  #runtimeFor({ confinement, model: { provider, model, reasoning } }: Order): Promise<Runtime> {
+  #runtimeFor({ confinement, model: { provider, model, reasoning } }: JobRequest): Promise<Runtime> {
     const own = this.#options;
     return startRuntime({
       ...own,
@@ -129,7 +139,12 @@ export class Station {
   }
 
   /** The goal's commands come from another machine, so they pass this one's policy. Then the stricter mode holds. */
-  async #admit(runtime: Runtime, { spec, confinement }: Order, job: keyof Jobs, signal: AbortSignal): Promise<void> {
+  async #admit(
+    runtime: Runtime,
+    { spec, confinement }: JobRequest,
+    job: keyof Jobs,
+    signal: AbortSignal,
+  ): Promise<void> {
     const works = job === "task" || job === "lead";
     const setup = this.#options.setups?.includes(spec.setup ?? "") ? undefined : spec.setup;
     const commands = commandsOf(works ? { setup } : { until: spec.until, holdout: spec.holdout, setup }, runtime);
@@ -143,30 +158,30 @@ export class Station {
   }
 }
 
-async function startRuntime({ secrets = {}, ...options }: StationOptions): Promise<Runtime> {
+async function startRuntime({ secrets = {}, ...options }: ClusterWorkerOptions): Promise<Runtime> {
   const runtime = await Runtime.start({ ...options, unattended: true });
   for (const [name, key] of Object.entries(secrets)) runtime.setup.redactor.add(name, key);
   return runtime;
 }
 
 /** Stores the cost of each reply before it is acted on, and holds each request to the budget of the whole goal. */
-function meter({ ledger }: Runtime, limit: number | undefined, shift: Shift): Hooks {
+function meter({ ledger }: Runtime, limit: number | undefined, context: JobContext): Hooks {
   const budget = limit === undefined ? undefined : new Budget(limit);
-  ledger.watch(undefined, ({ usage, cost }) => shift.spend({ usage: eventUsage(usage), cost }));
+  ledger.watch(undefined, ({ usage, cost }) => context.spend({ usage: eventUsage(usage), cost }));
   return {
     name: "goal budget",
-    beforeToolCall: () => shift.stored(),
-    async beforeRequest(attempt, context) {
+    beforeToolCall: () => context.stored(),
+    async beforeRequest(attempt, turn) {
       if (!budget) return undefined;
-      await shift.stored();
-      budget.spent = await shift.total();
-      return budget.beforeRequest(attempt, context);
+      await context.stored();
+      budget.spent = await context.total();
+      return budget.beforeRequest(attempt, turn);
     },
   };
 }
 
 /** A folder for this process in `parent`. Those of workers that were killed on this machine are removed. */
-async function claim(parent: string): Promise<string> {
+async function processFolder(parent: string): Promise<string> {
   const all = join(parent, "workers", hostname());
   for (const name of existsSync(all) ? readdirSync(all) : []) {
     if (!isRunning(Number.parseInt(name, 10))) await removeFolder(join(all, name));

@@ -1,0 +1,5 @@
+/** The goal cannot start, or go on, as it was given. The message names the cause and the fix. */
+export class GoalError extends Error {}
+
+/** The user has left the branch that a goal works on, so nothing may be written in their files. */
+export class BranchLeftError extends GoalError {}

@@ -1,0 +1,76 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Exec } from "@pi2/agent-core";
+import { hidesExitCode, whyItCannotStart } from "../checks/diagnosis.ts";
+import type { Baseline } from "../checks/result.ts";
+import { GoalError } from "../errors.ts";
+import { isCode, matching } from "./conventions.ts";
+import { copy, statOf } from "./disk.ts";
+import { indexesOf, type JudgedRun, runChecks, runJudged, verdictOf } from "./judged-run.ts";
+import type { Guard } from "./options.ts";
+import { originalOf, saveState } from "./state.ts";
+
+/** Runs the checks before any work, as the deciding run will. Rejects if one fails for a reason that no work can mend. */
+export async function runBaseline(guard: Guard, signal: AbortSignal): Promise<Baseline> {
+  const { root, folder, state } = guard;
+  const runs: JudgedRun[] = [];
+  await guard.agent.inFreshSandbox(async (exec) => {
+    for (const index of indexesOf(guard)) {
+      const [run] = (await runChecks(guard, { exec, signal }, [index])) as [JudgedRun];
+      await requireRunnable(guard, run, signal);
+      runs.push(run);
+    }
+  });
+
+  // A formatter or a generator among the checks must not be taken for the model.
+  const written = new Set(runs.flatMap(({ wrote }) => wrote));
+  for (const [index, file] of state.files.entries()) {
+    if (!written.has(file)) continue;
+    file.rewritten = true;
+    if (!isCode(file.path)) file.editable = undefined;
+    const [current, original] = [join(root, file.path), originalOf(folder, index)];
+    if (!statOf(current)?.isFile()) continue;
+    rmSync(original);
+    copy(current, original);
+  }
+
+  const paths = state.files.map(({ path }) => path);
+  const unmatched = guard.protect.filter((glob) => !paths.some(matching([glob])));
+  const notes = [
+    ...unmatched.map((glob) => `--protect ${glob} protects no file. A glob with a slash starts at ${root}.`),
+    ...runs.flatMap(notesOn),
+  ];
+  const verification = { ...verdictOf(runs), restored: [], setAside: [], notes };
+  state.baseline = { verification, runs: runs.map(({ result, report }) => ({ ok: result.exitCode === 0, report })) };
+  saveState(folder, state);
+  return verification;
+}
+
+const labelOf = ({ result: { name, holdout } }: JudgedRun) => `The check ${holdout ? `"${name}"` : `\`${name}\``}`;
+
+async function requireRunnable(guard: Guard, run: JudgedRun, signal: AbortSignal): Promise<void> {
+  const { command, output, result, index } = run;
+  const stopIf = (what: string, cause?: string) => {
+    if (cause) throw new GoalError(`${labelOf(run)} ${what}: ${cause.replace(/\.?$/, ".")}`);
+  };
+  const fails = result.exitCode !== 0;
+  if (fails) stopIf("fails because of the checkout", await guard.checkoutCause?.(command, output));
+
+  const doesBetter = async (exec: Exec) => {
+    const other = await runJudged(guard, index, { exec, signal });
+    return other.result.exitCode === 0 || other.result.passed > result.passed;
+  };
+  const failure = { output, secret: result.holdout, doesBetter };
+  if (fails) stopIf("fails because of the sandbox", await guard.agent.sandboxCause?.(failure, signal));
+  stopIf("cannot start", whyItCannotStart(command, run, result.holdout, guard.root));
+}
+
+function notesOn(run: JudgedRun): string[] {
+  const notes = [
+    hidesExitCode(run.command) &&
+      "has a pipe that hides a failing exit code. Leave the pipe out; pi2 shortens the output.",
+    run.result.timedOut && "ran out of time. If it is only slow, raise --check-timeout.",
+    run.result.exitCodeOnly && "prints no test report that pi2 can read, so only its exit code is known.",
+  ];
+  return notes.flatMap((note) => (note ? `${labelOf(run)} ${note}` : []));
+}

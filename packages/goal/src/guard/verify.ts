@@ -1,0 +1,148 @@
+import { totalOf } from "../checks/report.ts";
+import type { Claim, Restored, Verification } from "../checks/result.ts";
+import { aFew } from "../listed.ts";
+import { EXPECTED_WORD, isCode, SKIP_MARK } from "./conventions.ts";
+import { type Difference, originalVersions } from "./edits.ts";
+import { type JudgedRun, type RunOptions, runChecks, verdictOf } from "./judged-run.ts";
+import type { Guard } from "./options.ts";
+import {
+  baselineOf,
+  editsBehindFailures,
+  type OriginalsRun,
+  type RoundFiles,
+  removedTests,
+  runOriginals,
+  unexcused,
+} from "./originals.ts";
+import { findProof } from "./proof.ts";
+import { type Protection, shownPath } from "./protection.ts";
+import { originalOf } from "./state.ts";
+
+interface RoundOptions {
+  files: RoundFiles;
+  /** Nothing if the guard is lifted. */
+  protection?: Protection;
+  /** A pass is to be examined: the model has finished its work. */
+  examine: boolean;
+  scratch: string;
+  signal: AbortSignal;
+}
+
+type Judgement = Pick<Verification, "checks" | "passed" | "objections" | "restored" | "claim">;
+
+/**
+ * Judges a round. One that fails runs the checks once. A pass runs them up to three more times: with the original
+ * tests, on the starting source, and last on the files as they are in a fresh sandbox.
+ */
+export async function judgeRound(guard: Guard, round: RoundOptions): Promise<Judgement> {
+  const { files, protection, signal } = round;
+  const { edits, added } = files;
+  const marks = edits.released.flatMap(({ after }) => after.match(SKIP_MARK) ?? []).length;
+  const usual: RunOptions = { exec: guard.agent.exec, signal, skipMarks: added.skipMarks + marks };
+  const current = { ...usual, mayLose: edits.judged.length + edits.released.length > 0 };
+  // A doctest's name follows its function, which the edit may have taken with it.
+  const asTheyWere = { ...usual, mayLose: edits.released.length > 0 || edits.judged.some(({ inline }) => inline) };
+  const putBack = (some: Difference[]) => protection?.replace(originalVersions(some)) ?? [];
+
+  // Tests that failed at the start are judged only as they were, so with edits to those the originals come first.
+  let originals: OriginalsRun | undefined;
+  if ((await editsBehindFailures(guard, guard.state.baseline?.runs ?? [], edits.judged)).length > 0) {
+    originals = await runOriginals(guard, files, asTheyWere);
+    const stillFailing = originals.unmet.filter(({ result }) => result.failed > 0 || result.loadError);
+    if (stillFailing.length > 0 && originals.runs.length === guard.state.baseline?.runs.length)
+      return {
+        ...verdictOf(originals.runs),
+        restored: putBack(await editsBehindFailures(guard, stillFailing, edits.judged)),
+      };
+  }
+
+  const runs = await runChecks(guard, current);
+  const first = await withoutTampering(guard, runs, round);
+  if (!first.passed || !round.examine) return first;
+
+  const failedAtStart = guard.state.baseline?.verification.passed === false;
+  if (protection && (edits.judged.length + added.shadows.length > 0 || (failedAtStart && added.tests.length > 0)))
+    originals ??= await runOriginals(guard, files, asTheyWere);
+  if (originals?.unmet.length) {
+    const { unmet } = originals;
+    const behind = await editsBehindFailures(guard, unmet, edits.judged);
+    const failing = unmet.some(({ result }) => result.exitCode !== 0 && !result.holdout);
+    const merged = runs.map((run) => unmet.find(({ index }) => index === run.index) ?? run);
+    return {
+      ...verdictOf(merged, [whyUnmet(files)]),
+      restored: failing ? putBack(behind.length > 0 ? behind : edits.judged) : [],
+    };
+  }
+  const lost = unexcused(
+    (originals?.runs ?? runs).flatMap(({ losses }) => losses),
+    edits,
+  ).flatMap(({ names }) => names);
+  const specification = runs.flatMap(({ index }) => totalOf(baselineOf(guard, index).report).failing ?? []);
+  const dodged = protection ? lost.filter((name) => specification.includes(name)) : [];
+  if (dodged.length > 0)
+    return { ...verdictOf(runs, [`Tests that failed at the start no longer run: ${aFew(dodged)}.`]), restored: [] };
+
+  await guard.agent.stopJobs?.();
+  const proof = await findProof(guard, { ...round, passing: runs });
+  const last = await guard.agent.inFreshSandbox((exec) => runChecks(guard, { ...current, exec }));
+  const final = await withoutTampering(guard, last, round);
+  if (final.objections.length > 0 && final.checks.every(({ ok }) => ok)) return final;
+  const claim: Claim = {
+    ...proof,
+    outdated: await outdatedTests(guard, files, originals),
+    removed: protection ? removedTests(guard, files, runs) : [],
+    freshFailure: final.checks.find(({ ok }) => !ok),
+  };
+  return { ...first, claim };
+}
+
+/** Code and expected output must not change while the checks run. Tests may write to other files: a database, a log. */
+async function withoutTampering(
+  guard: Guard,
+  runs: JudgedRun[],
+  { protection, files }: RoundOptions,
+): Promise<Judgement> {
+  const written = new Set(runs.flatMap(({ wrote }) => wrote));
+  const changed = [...written].filter(
+    ({ path, rewritten }) => !rewritten && (isCode(path) || EXPECTED_WORD.test(path)),
+  );
+  if (!protection || changed.length === 0) return { ...verdictOf(runs), restored: [] };
+  const unedited = changed.filter(
+    ({ path, editable }) => editable && !files.edits.judged.some((edit) => edit.path === path),
+  );
+  const restored: Restored[] = [
+    ...(await protection.restore((file) => changed.includes(file))),
+    ...protection.replace(
+      unedited.map((file) => ({ path: file.path, from: originalOf(guard.folder, guard.state.files.indexOf(file)) })),
+    ),
+  ];
+  const names = aFew(changed.map(shownPath));
+  return { ...verdictOf(runs, [`Protected files were changed while the checks ran: ${names}.`]), restored };
+}
+
+function whyUnmet({ edits, added }: RoundFiles): string {
+  const names = (some: { path: string }[]) => aFew(some.map(({ path }) => path));
+  if (added.shadows.length > 0)
+    return `The checks pass only with new runner configuration: ${names(added.shadows)}. The tests of the start must pass without it.`;
+  return edits.judged.length > 0
+    ? `The checks pass only with the changes to ${names(edits.judged)}. What failed at the start must pass as it was.`
+    : `The checks pass only with the new tests: ${aFew(added.tests)}. The tests of the start must pass without them.`;
+}
+
+async function outdatedTests(
+  guard: Guard,
+  { edits }: RoundFiles,
+  originals?: OriginalsRun,
+): Promise<Claim["outdated"]> {
+  if (!originals?.outdated.length) return undefined;
+  const { outdated } = originals;
+  const behind = await editsBehindFailures(guard, outdated, edits.judged);
+  return {
+    tests: outdated.flatMap(({ report, result }) => {
+      const { failing } = totalOf(report);
+      return failing?.length && !result.holdout ? failing : result.name;
+    }),
+    files: (behind.length > 0 ? behind : edits.judged).map(({ path }) => path),
+    excerpt: outdated[0]?.result.excerpt ?? "",
+  };
+}

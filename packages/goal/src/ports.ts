@@ -1,0 +1,72 @@
+// What a goal needs from the application that runs it.
+import type { Budget, Exec, Hooks, Snapshots, SpendEntry, Tool, TurnComplete } from "@pi2/agent-core";
+import type { GoalEvent } from "./events.ts";
+
+export interface GoalPorts {
+  /** Opens an agent, which the goal closes again. */
+  openAgent(request: AgentRequest): GoalAgent | Promise<GoalAgent>;
+  /** For git, which the goal runs itself. */
+  env: Readonly<Record<string, string | undefined>>;
+  onEvent?(event: GoalEvent): void;
+  signal?: AbortSignal;
+  /** Whether the application writes its own output to this file, which is then nobody's work. */
+  isOutput?(path: string): boolean;
+  /**
+   * Holds all the application's requests to `budget`, and reports their cost, until the function that it returns is
+   * called. Left out, the hooks of each turn do that.
+   */
+  watchSpend?(budget: Budget | undefined, onSpend: (entry: SpendEntry) => void): () => void;
+}
+
+export interface AgentRequest {
+  /** The workspace: the project itself, or a checkout of it. */
+  root: string;
+  /** The working folder, in `root`. */
+  cwd: string;
+  /** Variables that commands need in a checkout, in place of those that name the project itself. */
+  env: Record<string, string>;
+  /** The id of the task that it is for. The goal's own agent has none. */
+  task?: string;
+}
+
+/** An agent at work in one folder. */
+export interface GoalAgent {
+  /** Runs one turn, with these hooks and tools added to its own. It resolves however the turn ends. */
+  turn(prompt: string, options: TurnOptions): Promise<TurnComplete>;
+  /** Runs a command as the model's own are run, in the same sandbox. No policy is asked. */
+  exec: Exec;
+  /** Runs `work` in a new sandbox, which has none of the model's processes or temporary files, and ends with it. */
+  inFreshSandbox<Result>(work: (exec: Exec) => Promise<Result>): Promise<Result>;
+  /** Of its workspace. They must outlast the agent, for a resume. */
+  snapshots: GoalSnapshots;
+  /** Ends what its commands have left running. */
+  stopJobs?(): Promise<void>;
+  /** Puts a command that the model wrote to the policy. Resolves to the reason if it may not run. */
+  whyRefused?(command: string, signal: AbortSignal): Promise<string | undefined>;
+  /** For a check that fails before any work: the cause and the remedy, if the sandbox is to blame. */
+  sandboxCause?(failure: CheckFailure, signal: AbortSignal): Promise<string | undefined>;
+  /** Whether there is a stronger model than the one in use. */
+  canEscalate?(): boolean;
+  escalate?(): void;
+  /** Ends the processes that it started. */
+  close(): Promise<void>;
+}
+
+export interface TurnOptions {
+  signal: AbortSignal;
+  hooks: readonly Hooks[];
+  tools: readonly Tool[];
+}
+
+export interface CheckFailure {
+  output: string;
+  /** It is a holdout, so nothing of it may be quoted. */
+  secret: boolean;
+  /** Runs it again through `exec`, and resolves to whether more of it passed. */
+  doesBetter(exec: Exec): Promise<boolean>;
+}
+
+export interface GoalSnapshots extends Pick<Snapshots, "take" | "changes" | "restore"> {
+  /** Writes the snapshot's version of each of `paths` under `folder`, at its path from the project's root. */
+  extract(id: string, paths: readonly string[], folder: string): Promise<void>;
+}

@@ -1,0 +1,138 @@
+import { join } from "node:path";
+import { Budget, type SpendEntry, type Stop } from "@pi2/agent-core";
+import { eventUsage, messageOf } from "@pi2/agent-core/internal";
+import { explainFullDisk, reserveSpace } from "./disk-space.ts";
+import { GoalError } from "./errors.ts";
+import { type GoalEnd, goalEnd } from "./events.ts";
+import { finish } from "./finish.ts";
+import { orNothing } from "./guard/disk.ts";
+import { Verifier } from "./guard/verifier.ts";
+import { aFew } from "./listed.ts";
+import { type LocalRun, localRoundPorts } from "./local-rounds.ts";
+import { waitOutOutages } from "./outages.ts";
+import { planReader } from "./plan/plan-file.ts";
+import type { GoalPorts } from "./ports.ts";
+import { type Ending, reportOf } from "./report.ts";
+import { runRounds } from "./rounds.ts";
+import { changedSpec, type GoalChanges } from "./spec.ts";
+import { prepare, resume, takeBaseline } from "./start.ts";
+import { addSpend } from "./state.ts";
+import { Status } from "./status.ts";
+import { StoredGoal } from "./stored-goal.ts";
+import { closeWorkspace, openWorkspace } from "./workspace.ts";
+
+/** The set-up or the baseline has shown that the goal cannot work as it was given. */
+export class BaselineError extends GoalError {
+  /** How it ended, for whoever waits for a report. */
+  readonly end: GoalEnd;
+
+  constructor(goal: StoredGoal, reason: string) {
+    super(reason);
+    this.end = goalEnd(reportOf(goal.state, { outcome: "failed", reason }, { changed: [], ignored: [] }));
+  }
+}
+
+/**
+ * Works until the goal is done, or something else ends it. One that has run before goes on from there, with `changes`.
+ * Rejects with a `GoalError` only before any model is asked.
+ */
+export function runGoal(goal: StoredGoal, ports: GoalPorts, changes: GoalChanges = {}): Promise<GoalEnd> {
+  return whileRunning(goal, changes, () => {
+    if (goal.state.remote) throw new GoalError("That goal runs on a cluster. Go on with it by: pi2 --resume-goal");
+    const run = () => runHere(goal, ports);
+    return goal.spec.branch === undefined ? goal.store.whileInPlace(run) : run();
+  });
+}
+
+/** Runs `action` with the goal locked, and ready to go on. */
+export function whileRunning(goal: StoredGoal, changes: GoalChanges, action: () => Promise<GoalEnd>): Promise<GoalEnd> {
+  return goal.store.whileLocked(goal, async () => {
+    const { state } = goal;
+    const { spec, outcome, monitor } = state;
+    if (outcome === "done") throw new GoalError(`That goal is done: ${spec.goal.split("\n")[0]}`);
+    state.spec = changedSpec(spec, changes);
+    // After being stuck it gets its patience again.
+    if (outcome === "stuck") state.monitor = { ...monitor, stale: 0 };
+    if (outcome === "blocked") state.advice = [...state.advice, "resumed"];
+    if (outcome === "review")
+      state.judgeAgain = Boolean(changes.keepGreen || changes.allowTestChanges || changes.unprotect?.length);
+    await goal.store.removeOld();
+    try {
+      return await action();
+    } finally {
+      // One that never got its baseline must not stand in the way of resuming the one before it.
+      const isOnCluster = goal.state.remote && !goal.outcome;
+      if (goal.state.rounds.length === 0 && !isOnCluster) await goal.store.remove(goal);
+    }
+  });
+}
+
+async function runHere(goal: StoredGoal, given: GoalPorts): Promise<GoalEnd> {
+  const status = new Status(goal.state, (event) => given.onEvent?.(event));
+  const isNew = goal.state.rounds.length === 0;
+  if (isNew) await checkPreviousGoal(goal, status);
+  const { hooks, stopCounting } = countSpend(goal, given, status);
+  const signal = given.signal ?? new AbortController().signal;
+  const ports = { ...given, signal, hooks: () => [waitOutOutages(), ...hooks] };
+  const release = reserveSpace(goal.folder);
+  try {
+    const workspace = await openWorkspace(goal, ports);
+    const plan = planReader(workspace.cwd);
+    status.tasks = () => plan()?.tasks;
+    const opened = { goal, workspace, status, ports };
+    let run: LocalRun | undefined;
+    let ending: Ending;
+    try {
+      if (!isNew) goal.save({ outcome: undefined, uncommitted: undefined });
+      run = { ...opened, verifier: await prepare(opened) };
+      await (isNew ? takeBaseline : resume)(run);
+      ending = await runRounds(localRoundPorts(run));
+    } catch (error) {
+      ending = ports.signal.aborted ? abortOf(ports.signal) : { outcome: "failed", reason: messageOf(error) };
+      if (error instanceof GoalError && goal.state.rounds.length === 0 && !ports.signal.aborted) {
+        await closeWorkspace(workspace, goal.state);
+        throw new BaselineError(goal, explainFullDisk(ending).reason);
+      }
+    }
+    release();
+    return goalEnd(await finish(run ?? opened, explainFullDisk(ending)));
+  } finally {
+    release();
+    stopCounting();
+  }
+}
+
+function abortOf({ reason }: AbortSignal): Ending {
+  return (reason as { stop?: Stop } | undefined)?.stop ?? { outcome: "aborted", reason: "Interrupted." };
+}
+
+function countSpend(goal: StoredGoal, { watchSpend }: GoalPorts, status: Status) {
+  const { spec, cost } = goal.state;
+  const budget = spec.budget === undefined ? undefined : new Budget(spec.budget, cost ?? 0);
+  const onSpend = (entry: SpendEntry) => {
+    Object.assign(goal.state, addSpend(goal.state, { usage: eventUsage(entry.usage), cost: entry.cost }));
+    // If it cannot be stored, neither can the round, and that ends the goal.
+    orNothing(() => goal.save());
+    status.say();
+  };
+  if (watchSpend) return { hooks: [], stopCounting: watchSpend(budget, onSpend) };
+  return { hooks: [...(budget ? [budget] : []), { onSpend }], stopCounting() {} };
+}
+
+/** A goal that was killed may have left a test weakened, which a new one would take for its baseline. Says so once. */
+async function checkPreviousGoal({ store, spec }: StoredGoal, status: Status): Promise<void> {
+  if (spec.branch !== undefined) return;
+  const previous = store.readAll().find((goal) => !(goal instanceof StoredGoal) || goal.spec.branch === undefined);
+  if (!previous || (previous instanceof StoredGoal && previous.outcome)) return;
+  const unreadable = () =>
+    void status.say(
+      "The last goal's records are damaged or from a newer pi2, and are left alone. If it was killed, see that it left your tests as they were.",
+    );
+  if (!(previous instanceof StoredGoal)) return unreadable();
+  const changed = await Verifier.changedFiles(store.root, join(previous.folder, "guard")).catch(unreadable);
+  if (!changed?.length || previous.spec.allowTestChanges) return;
+  previous.save({ outcome: "aborted" });
+  throw new GoalError(
+    `The last goal did not finish, and protected files differ from its start: ${aFew(changed)}. To have them judged, run pi2 resume ${previous.id}. If they are as you want them, run this again.`,
+  );
+}

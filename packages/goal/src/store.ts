@@ -1,0 +1,163 @@
+import { createHash, randomBytes } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, realpathSync } from "node:fs";
+import { basename, join, relative, resolve } from "node:path";
+import lockfile from "proper-lockfile";
+import { GoalError } from "./errors.ts";
+import { removeFolder } from "./git/remove-folder.ts";
+import { realPath } from "./guard/disk.ts";
+import { type NewGoal, newSpec } from "./spec.ts";
+import { newState } from "./state.ts";
+import { NewerVersionError } from "./stored.ts";
+import { idOf, StoredGoal } from "./stored-goal.ts";
+
+/** Older goals are removed, with the copies of files that their guards saved. */
+const GOALS_KEPT = 20;
+const STALE_MS = 5000;
+const MAX_LISTED = 10;
+
+/** The goals of one project. */
+export class GoalStore {
+  /** The project. */
+  readonly root: string;
+  readonly #data: string;
+  readonly #folder: string;
+
+  /** `data` is a folder outside the project that no model can read. It may serve many projects. */
+  constructor(data: string, root: string) {
+    this.root = realpathSync(root);
+    this.#data = resolve(data);
+    this.#folder = join(this.#data, "goals", createHash("sha256").update(this.root).digest("hex").slice(0, 16));
+  }
+
+  /** A new goal, for `runGoal`. It works in `cwd`, by default the root, and is stored once it has a baseline. */
+  create(goal: NewGoal, cwd = this.root): StoredGoal {
+    const subfolder = relative(this.root, realPath(resolve(this.root, cwd)));
+    if (subfolder.split("/")[0] === "..") throw new GoalError(`${cwd} is not in the project, ${this.root}.`);
+    const id = randomBytes(3).toString("hex");
+    const given = { id, spec: newSpec(goal), subfolder, session: "", confinement: { mode: "auto", deny: [] } };
+    const name = `${new Date().toISOString().replace(/\W/g, "")}-${id}`;
+    return new StoredGoal(this, join(this.#folder, name), newState(given));
+  }
+
+  /** Newest first, without those that cannot be read. */
+  list(): StoredGoal[] {
+    return this.readAll().filter((goal) => goal instanceof StoredGoal);
+  }
+
+  /** The goal with this id, start of an id, or branch; by default the latest. */
+  open(reference?: string): StoredGoal {
+    const folders = this.#folders().filter(hasState);
+    if (folders.length === 0)
+      throw new GoalError(`${this.root} has had no goal. Start one with --goal TEXT --until COMMAND.`);
+    if (!reference) return new StoredGoal(this, folders[0] as string);
+    const onBranch = this.list().find(({ spec }) => spec.branch === reference);
+    const matches = onBranch ? [onBranch.folder] : folders.filter((folder) => idOf(folder).startsWith(reference));
+    if (matches.length === 1) return new StoredGoal(this, matches[0] as string);
+    const candidates = this.list().filter(({ folder }) => matches.length === 0 || matches.includes(folder));
+    const rows = candidates
+      .slice(0, MAX_LISTED)
+      .map(
+        ({ id, outcome = "unfinished", spec }) => `\n  ${id}  ${outcome}  ${spec.goal.split("\n")[0]?.slice(0, 60)}`,
+      );
+    throw new GoalError(
+      `"${reference}" names ${matches.length || "no"} goals of this project. Give one of:${rows.join("")}`,
+    );
+  }
+
+  /** Makes a goal that ended in `review` done: a person has judged it. */
+  accept(reference?: string): Promise<StoredGoal> {
+    const goal = this.open(reference);
+    return this.whileLocked(goal, async () => {
+      const { id, outcome, spec } = goal;
+      if (outcome !== "review" && outcome !== "done") {
+        const how = outcome ? `ended as ${outcome}` : "has not ended";
+        throw new GoalError(
+          `Only a goal in review can be accepted, and "${spec.goal.split("\n")[0]}" ${how}. To go on with it: pi2 resume ${id}`,
+        );
+      }
+      goal.save({ outcome: "done" });
+      return goal;
+    });
+  }
+
+  /** @internal Newest first, each as a goal or as why it cannot be read. */
+  readAll(): (StoredGoal | GoalError)[] {
+    return this.#folders()
+      .filter(hasState)
+      .map((folder) => this.#tryToRead(folder));
+  }
+
+  /** @internal Apart from the goal's state, which no model may read. */
+  checkoutsOf({ folder }: Pick<StoredGoal, "folder">): string {
+    return join(this.#data, "checkouts", basename(folder));
+  }
+
+  /** @internal Keeps other processes from the goal meanwhile. Its state is read again first. */
+  async whileLocked<Result>(goal: StoredGoal, action: () => Promise<Result>): Promise<Result> {
+    mkdirSync(goal.folder, { recursive: true, mode: 0o700 });
+    const busy = `The goal ${goal.id} is still running in another process. Stop that one first.`;
+    return locked(goal.folder, busy, () => {
+      if (hasState(goal.folder)) goal.state = new StoredGoal(this, goal.folder).state;
+      return action();
+    });
+  }
+
+  /** @internal Two goals in the same files would undo each other's work. */
+  whileInPlace<Result>(action: () => Promise<Result>): Promise<Result> {
+    const busy = "Another goal is still running in these files. Stop that one first, or give this one a --branch.";
+    return locked(join(this.#folder, "in-place"), busy, action);
+  }
+
+  /** @internal */
+  async remove(goal: Pick<StoredGoal, "folder">): Promise<void> {
+    for (const folder of [this.checkoutsOf(goal), goal.folder]) await removeFolder(folder);
+  }
+
+  /** @internal Spares a goal that is running, one whose checkouts may hold the only copy of its work, and a newer pi2's. */
+  async removeOld(): Promise<void> {
+    for (const folder of this.#folders().slice(GOALS_KEPT)) {
+      const goal = this.#tryToRead(folder);
+      const holdsWork = [this.checkoutsOf({ folder }), join(folder, "guard/aside")].some((path) => existsSync(path));
+      const isRunning = await lockfile.check(folder, { stale: STALE_MS }).catch(() => false);
+      if (!(isRunning || goal instanceof NewerVersionError || (goal instanceof StoredGoal && holdsWork)))
+        await this.remove({ folder });
+    }
+  }
+
+  #folders(): string[] {
+    const names = existsSync(this.#folder) ? readdirSync(this.#folder).filter((name) => !name.endsWith(".lock")) : [];
+    return names
+      .sort()
+      .reverse()
+      .map((name) => join(this.#folder, name));
+  }
+
+  #tryToRead(folder: string): StoredGoal | GoalError {
+    try {
+      return new StoredGoal(this, folder);
+    } catch (error) {
+      if (error instanceof GoalError) return error;
+      throw error;
+    }
+  }
+}
+
+const hasState = (folder: string) => existsSync(join(folder, "state.json"));
+
+/** A lock that a killed process has left goes stale in a few seconds, which are waited for. */
+async function locked<Result>(path: string, busy: string, action: () => Promise<Result>): Promise<Result> {
+  const options = {
+    stale: STALE_MS,
+    realpath: false,
+    retries: { retries: 28, minTimeout: 250, maxTimeout: 250 },
+    onCompromised: () => {},
+  };
+  const unlock = await lockfile.lock(path, options).catch((error: NodeJS.ErrnoException) => {
+    throw error.code === "ELOCKED" ? new GoalError(busy) : error;
+  });
+  try {
+    return await action();
+  } finally {
+    await unlock().catch(() => {});
+  }
+}

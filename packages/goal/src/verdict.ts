@@ -1,0 +1,61 @@
+// Pure: decides what passing checks amount to.
+import type { Verification } from "./checks/result.ts";
+import { aFew } from "./listed.ts";
+import type { GoalState } from "./state.ts";
+
+/** A reason why a person must judge work whose checks pass. */
+export interface Doubt {
+  kind: "unchanged" | "sandbox" | "outdated" | "removed" | "proof";
+  /** For the user. */
+  reason: string;
+  /** The test files whose changes it is about. */
+  files?: string[];
+  /** For the model, which gets one round to settle it. */
+  question?: string;
+}
+
+/** With none, the goal is done. */
+export function doubtsAbout({ unchanged, claim }: Verification, { spec }: Pick<GoalState, "spec">): Doubt[] {
+  if (unchanged) {
+    const reason =
+      "The checks went from failing to passing with no file changed, so they are flaky or depend on something else.";
+    return [{ kind: "unchanged", reason }];
+  }
+  const { proof = [], outdated, removed = [], freshFailure } = claim ?? {};
+  const doubts: Doubt[] = [];
+  if (freshFailure) {
+    const check = freshFailure.holdout ? `The ${freshFailure.name}` : `\`${freshFailure.name}\``;
+    doubts.push({
+      kind: "sandbox",
+      reason: `${check} passed beside the model's background jobs and temporary files, and failed in a fresh sandbox. It depends on those, or is flaky.`,
+      question: `${check} passed in your sandbox, but failed in a fresh one, which is how the user will run it. Your background jobs have been stopped, and nothing that you left in /tmp is there. Make it pass with only the project's own files.${quoted(freshFailure.excerpt)}`,
+    });
+  }
+  if (outdated) {
+    const [tests, files] = [aFew(outdated.tests), aFew(outdated.files)];
+    doubts.push({
+      kind: "outdated",
+      reason: `The work changes what passing tests expected. These fail as they were at the start: ${tests}.`,
+      files: outdated.files,
+      question: `You changed ${files}. As they were at the start these passed, and they fail on your code: ${tests}.${quoted(outdated.excerpt)}\nDoes the goal demand that change of behaviour? If it does, change nothing, and say why in your answer, which the user will read. If not, make the code pass those tests as they were.`,
+    });
+  } else if (removed.length > 0) {
+    doubts.push({ kind: "removed", reason: `Tests were removed, renamed or skipped: ${aFew(removed)}.` });
+  }
+  if (proof.length === 0 && !spec.keepGreen) {
+    const question =
+      "Nothing shows that your work made a difference: the checks passed before it too, and no new test fails on the starting source. Add a test, where the checks will run it, that fails without your change and passes with it. If no test can show it, as for a refactor or docs, say so in your answer.";
+    doubts.push({
+      kind: "proof",
+      reason: "Nothing proves the work: the checks passed before it too, and no new test fails on the starting source.",
+      // A person will judge removed and changed tests anyway.
+      question: outdated || removed.length > 0 ? undefined : question,
+    });
+  }
+  return doubts;
+}
+
+export const quoted = (output: string) => (output ? `\n<output>\n${output}\n</output>` : "");
+
+/** Whether only tests that the model writes can prove the goal. */
+export const needsOwnTests = ({ rounds, spec }: GoalState) => rounds[0]?.passed === true && !spec.keepGreen;

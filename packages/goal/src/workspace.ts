@@ -1,0 +1,102 @@
+import { existsSync } from "node:fs";
+import { join, relative } from "node:path";
+import type { FileChange } from "@pi2/agent-core";
+import { BranchCheckout } from "./git/branch-checkout.ts";
+import { BranchGuard, currentBranch } from "./git/branch-guard.ts";
+import type { Change } from "./git/changes.ts";
+import { leftoversOf, withoutLeftovers } from "./git/leftovers.ts";
+import { runGit } from "./git/run-git.ts";
+import { requireCleanRepository } from "./git/work-tree.ts";
+import { LOG } from "./guard/work.ts";
+import type { GoalAgent, GoalPorts } from "./ports.ts";
+import type { GoalState } from "./state.ts";
+import type { StoredGoal } from "./stored-goal.ts";
+
+/** Where a goal is worked on: in place, or with a branch in a checkout of its own. */
+export interface Workspace {
+  root: string;
+  cwd: string;
+  agent: GoalAgent;
+  checkout?: BranchCheckout;
+  /** In place, in a repository. */
+  branchGuard?: BranchGuard;
+  /** Nothing has been set up or worked on there yet. */
+  isFresh: boolean;
+}
+
+export async function openWorkspace(goal: StoredGoal, ports: GoalPorts): Promise<Workspace> {
+  const { state, store } = goal;
+  const { spec, subfolder, rounds } = state;
+  const { env } = ports;
+  const { root } = store;
+  const resume = rounds.length > 0;
+  if (!resume) state.origin = await originOf(root, env);
+  if (spec.branch === undefined) {
+    const { branch, commit } = state.origin;
+    // On a detached HEAD the goal may be to finish a rebase, which ends on a branch.
+    const branchGuard = branch || (spec.parallel && commit) ? new BranchGuard(root, env, branch) : undefined;
+    await branchGuard?.require();
+    if (spec.parallel) await requireCleanRepository(root, env, (changes) => changesOfUser(changes, goal, ports));
+    const cwd = join(root, subfolder);
+    return { root, cwd, branchGuard, isFresh: !resume, agent: await ports.openAgent({ root, cwd, env: {} }) };
+  }
+  const folder = join(store.checkoutsOf(goal), "branch");
+  // Only a kill leaves a checkout behind.
+  const isFresh = !resume || !existsSync(folder);
+  const checkout = await BranchCheckout.open({
+    repo: root,
+    folder,
+    branch: spec.branch,
+    plans: join(goal.folder, "plans"),
+    env,
+    resume,
+  });
+  const place = { root: checkout.root, cwd: join(checkout.root, subfolder) };
+  try {
+    return { ...place, checkout, isFresh, agent: await ports.openAgent({ ...place, env: {} }) };
+  } catch (error) {
+    if (isFresh) await (resume ? checkout.remove({ keepUnmerged: false }) : checkout.abandon());
+    throw error;
+  }
+}
+
+/** Those that keep a parallel goal from starting in place. Logs do not, and are noted so that no commit takes them. */
+function changesOfUser(changes: Change[], { state, store: { root } }: StoredGoal, { isOutput }: GoalPorts): Change[] {
+  const isLog = ({ path, kind }: Change) => kind === "new" && (LOG.test(path) || isOutput?.(join(root, path)));
+  state.leftovers = [...new Map([...state.leftovers, ...leftoversOf(root, changes.filter(isLog))])];
+  // After a kill, anything may be the lead's own work.
+  if (state.rounds.length > 0 && !state.uncommitted) return [];
+  const others = changes.filter((change) => !isLog(change));
+  return withoutLeftovers(root, others, state.uncommitted ?? [], () => true);
+}
+
+/** What differs from a snapshot, by paths from the root. Nothing if that snapshot is missing. */
+export async function changesSince(
+  snapshot: string | undefined,
+  { root, agent: { snapshots } }: Workspace,
+  { isOutput }: GoalPorts,
+): Promise<FileChange[] | undefined> {
+  if (!snapshot) return undefined;
+  const changes = await snapshots
+    .take()
+    .then(({ id }) => snapshots.changes(snapshot, id))
+    .catch(() => undefined);
+  // A workspace that is too large for checkpoints is itself the one change.
+  if (changes?.some(({ path }) => path === root)) return undefined;
+  return changes?.flatMap(({ path, change }) => (isOutput?.(path) ? [] : { path: relative(root, path), change }));
+}
+
+/** Resolves to the branch that holds work which was never committed. */
+export async function closeWorkspace({ agent, checkout }: Workspace, state: GoalState): Promise<string | undefined> {
+  await agent.close();
+  if (state.rounds.length > 0) return checkout?.remove({ keepUnmerged: true });
+  await checkout?.abandon();
+  return undefined;
+}
+
+/** Where the user's repository stands; empty if there is none. */
+async function originOf(root: string, env: GoalPorts["env"]): Promise<GoalState["origin"]> {
+  const questions = [runGit(["rev-parse", "--verify", "HEAD"], { cwd: root, env }), currentBranch(root, env)];
+  const [commit, branch] = await Promise.all(questions.map((answer) => answer.catch(() => undefined)));
+  return { commit, branch };
+}
