@@ -1,0 +1,141 @@
+// Says when a check in a checkout is not about the checkout's code. Each answer gives the cause and the remedy.
+import { basename, delimiter, dirname, join, relative, resolve } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import type { Env } from "../git/run-git.ts";
+import { foldersOf, orNothing, realPath, textOf } from "../guard/disk.ts";
+import { type Reach, reachOf } from "../guard/reach.ts";
+import { missingCmakeBuild, missingNodePackages, missingPythonPackages, setupAdvice } from "./dependencies.ts";
+import { listExtras, listSource } from "./listing.ts";
+import { findLeftOut, findNamed, findOutside, missingNames } from "./missing-files.ts";
+import { namesIn, ownText, Roots, shellQuote } from "./paths.ts";
+import type { Provision } from "./provision.ts";
+import { interpreterOf, strayInstalls } from "./python.ts";
+import { isPythonEnvironment } from "./selection.ts";
+
+interface CheckoutOptions {
+  source: string;
+  target: string;
+  provision: Provision;
+  env: Env;
+  /** Where the checks and `--setup` run. */
+  subfolder: string;
+}
+
+const IN_PLACE = "or run the goal without --branch and --parallel";
+
+/** For a check that fails at the baseline. Undefined if the code may be the cause. */
+export async function whyCheckoutFails(
+  options: CheckoutOptions & { command: string; output: string },
+): Promise<string | undefined> {
+  const { command, provision, env, subfolder } = options;
+  const roots = new Roots(options.source, options.target);
+  const { source, target } = roots;
+  const { tracked, uncommitted } = await listSource(roots, env);
+  const output = stripVTControlCharacters(options.output);
+  const cwd = join(target, subfolder);
+  const check = { target, cwd, tracked, command, output };
+  const names = missingNames(output);
+
+  const unsaved = findNamed(names, uncommitted, roots);
+  if (unsaved) return `The check needs ${unsaved}, and a checkout has only what is committed. Commit ${unsaved}.`;
+  const outside = findOutside(names, roots, check);
+  if (outside) {
+    const remedy = `Name it by its absolute path, ${join(source, outside)}, ${IN_PLACE}.`;
+    return `The check needs ${outside}, which lies outside the repository and so is not beside the checkout. ${remedy}`;
+  }
+  const uninstalled = missingNodePackages(check) ?? missingPythonPackages(check) ?? missingCmakeBuild(check);
+  const lacking = findLeftOut(names, provision.leftOut, roots, cwd);
+  if (uninstalled || !lacking) return uninstalled;
+  const { path, reason } = lacking;
+  const [from, to] = [join(source, path), join(target, path)];
+  const language = basename(path) === "node_modules" ? "node" : isPythonEnvironment(from) && "python";
+  const remedy = language
+    ? setupAdvice(language, target, cwd, dirname(to))
+    : `Give a --setup that makes it, such as --setup "cp -R ${shellQuote(from)} ${shellQuote(relative(cwd, dirname(to)) || ".")}".`;
+  return `The check needs ${path}, which was not copied to the checkout because ${reason}. ${remedy}`;
+}
+
+/** Looks, without running anything, for a way by which the checks would reach the original. Call it after `--setup`. */
+export async function whyNotOwnCode(
+  options: CheckoutOptions & { commands: readonly string[] },
+): Promise<string | undefined> {
+  const { commands, provision, subfolder } = options;
+  const roots = new Roots(options.source, options.target);
+  const env = { ...options.env, ...provision.env };
+  const cwd = join(roots.target, subfolder);
+  const { tracked, links } = await listSource(roots, options.env);
+  const reaches = commands.map((command) => ({ command, reach: reachOf(command, cwd) }));
+  const programs = reaches.flatMap(({ reach }) => reach.programs);
+  return (
+    reaches.map(({ command, reach }) => strayCommand(roots, command, reach, cwd, env)).find(Boolean) ??
+    strayLink(roots, [...links, ...(await listExtras(roots, options.env))], tracked, cwd) ??
+    strayCargoPath(roots, tracked) ??
+    strayCmakeBuild(roots, programs) ??
+    (tracked.some((path) => path.endsWith(".py")) ? strayPython(roots, programs, cwd, env) : undefined)
+  );
+}
+
+function strayCommand(roots: Roots, command: string, reach: Reach, cwd: string, env: Env): string | undefined {
+  const scripts = orNothing(() => JSON.parse(ownText(join(cwd, "package.json"))).scripts);
+  const texts = [command, ...reach.scripts.map((name) => `${scripts?.[name]}`)];
+  const expand = (word: string) => word.replace(/^(~|\$HOME|\$\{HOME\})(?=\/)/, env.HOME ?? "~");
+  const words = [
+    ...texts.flatMap((text) => text.split(/[\s=:;"']+/)),
+    ...reach.programs.flatMap(({ program, words, cwd }) => [cwd, ...words, interpreterOf(program, cwd, env) ?? ""]),
+  ];
+  const path = words.map(expand).find((word) => roots.counterpart(word));
+  if (!path && !texts.some((text) => roots.namesSource(text))) return undefined;
+  const cause = `The check \`${command}\` uses ${path ?? roots.source}, which is in the original and not in the checkout.`;
+  return `${cause} Use a relative path, ${IN_PLACE}.`;
+}
+
+/** A link to data in the original is the user's choice. One to tracked files would have them tested. */
+function strayLink(roots: Roots, paths: string[], tracked: string[], cwd: string): string | undefined {
+  const { target } = roots;
+  const inside = (path: string) => namesIn(join(target, path)).map((name) => `${path}/${name}`);
+  const packages = paths
+    .filter((path) => basename(path) === "node_modules")
+    .flatMap(inside)
+    .flatMap((path) => (basename(path).startsWith("@") ? inside(path) : path));
+  const code = new Set(["", ...tracked, ...tracked.flatMap(foldersOf)]);
+  const link = [...paths, ...packages].find((path) => {
+    const own = roots.counterpart(realPath(join(target, path)));
+    return own !== undefined && code.has(relative(target, own));
+  });
+  if (!link) return undefined;
+  const remedy = packages.includes(link) ? setupAdvice("node", target, cwd) : `Make it a relative link, ${IN_PLACE}.`;
+  return `In the checkout, ${link} leads to ${realPath(join(target, link))}, which is the original's code. ${remedy}`;
+}
+
+function strayCargoPath(roots: Roots, tracked: string[]): string | undefined {
+  const manifest = tracked
+    .filter((path) => basename(path) === "Cargo.toml")
+    .find((path) => {
+      const paths = ownText(join(roots.target, path)).match(/(?<=^[^#\n]*\bpath ?= ?["'])\/[^"'\n]+/gm);
+      return paths?.some((one) => roots.counterpart(one));
+    });
+  return manifest && `${manifest} names the original by an absolute path. Make that path relative, and commit it.`;
+}
+
+function strayCmakeBuild(roots: Roots, programs: Reach["programs"]): string | undefined {
+  const folder = programs
+    .filter(({ line }) => /^(cmake|ctest|make|ninja)\b/.test(line))
+    .flatMap(({ words, cwd }) => [cwd, ...words.slice(1).map((word) => resolve(cwd, word))])
+    .find((path) => {
+      const home = /^CMAKE_HOME_DIRECTORY:INTERNAL=(.+)$/m.exec(textOf(join(path, "CMakeCache.txt")))?.[1];
+      return home && roots.counterpart(home);
+    });
+  const remedy = 'Give --setup "cmake -S . -B build", and have the check use that folder.';
+  return folder && `The CMake build in ${realPath(folder)} compiles the original and not the checkout. ${remedy}`;
+}
+
+function strayPython(roots: Roots, programs: Reach["programs"], cwd: string, env: Env): string | undefined {
+  const onPath = env.PYTHONPATH?.split(delimiter) ?? [];
+  const reinstalls = programs.some(({ line }) => /^(uv )?pip[\d.]* install |^(tox|nox)\b/.test(line));
+  const stray = strayInstalls(roots, programs, env).find(
+    ({ kind, importFrom }) => !(importFrom && onPath.includes(importFrom)) && !(kind === "copy" && reinstalls),
+  );
+  if (!stray) return undefined;
+  const what = stray.kind === "copy" ? "an installed copy of the project" : "the original";
+  return `Python would import ${what} and not the checkout's code, because of ${stray.file}. ${setupAdvice("python", roots.target, cwd)}`;
+}

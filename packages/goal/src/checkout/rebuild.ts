@@ -1,0 +1,31 @@
+// The commands that make again what could not be copied as it was. They run the project's code.
+import { basename, dirname, join, relative } from "node:path";
+import { orNothing, statOf } from "../guard/disk.ts";
+import type { Reach } from "../guard/reach.ts";
+import { inFolder, isWithin, ownText, type Roots, shellQuote } from "./paths.ts";
+
+const NODE_OUTPUT = /^(dist|build|lib|out)$/;
+
+/** Configures the build folders that the checks name, or all if they name none, as with a preset. */
+export function cmakeCommands({ target }: Roots, caches: string[], programs: Reach["programs"]): string[] {
+  const builds = caches.flatMap((cache) => {
+    const home = /^CMAKE_HOME_DIRECTORY:INTERNAL=(.+)$/m.exec(ownText(join(target, cache)))?.[1];
+    const isOwn = home && isWithin(target, home) && statOf(join(home, "CMakeLists.txt"));
+    return isOwn ? { home: relative(target, home), folder: dirname(cache) } : [];
+  });
+  const words = new Set(programs.flatMap(({ words, cwd }) => [cwd, ...words.map((word) => join(cwd, word))]));
+  const named = builds.filter(({ folder }) => [...words].some((word) => isWithin(join(target, folder), word)));
+  return (named.length > 0 ? named : builds).map(
+    ({ home, folder }) => `cmake -S ${shellQuote(`./${home}`)} -B ${shellQuote(`./${folder}`)}`,
+  );
+}
+
+/** Builds the packages whose copied output may hold edits that the checkout lacks. */
+export function nodeCommands({ target }: Roots, copied: string[], uncommitted: string[]): string[] {
+  const packages = new Set(copied.filter((path) => NODE_OUTPUT.test(basename(path))).map(dirname));
+  const edits = uncommitted.filter((path) => !/\.(md|log|out)$/i.test(path));
+  return [...packages]
+    .filter((folder) => edits.some((path) => folder === "." || isWithin(folder, path)))
+    .filter((folder) => orNothing(() => JSON.parse(ownText(join(target, folder, "package.json"))).scripts.build))
+    .map((folder) => inFolder(folder, statOf(join(target, ".pnp.cjs")) ? "yarn run build" : "npm run build"));
+}
