@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { PermissionAnswer, PermissionQuestion, Prompter } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
-import { createTools, MODES, type Mode, type Toolbox } from "@pi2/tools";
+import { createTools, MODES, type Mode, type SandboxOptions, type Toolbox } from "@pi2/tools";
 import { checkRule } from "@pi2/tools/internal";
 import { addGrant, grantsFile, readGrants } from "./config/grants.ts";
 import type { SessionEvent } from "./events.ts";
@@ -10,10 +10,16 @@ import { userServerFiles } from "./extensions/mcp.ts";
 import { credentialsFile } from "./keys/keyring.ts";
 import { withoutKeys } from "./keys/secrets.ts";
 import type { SessionOptions } from "./options.ts";
-import type { Places } from "./places.ts";
+import { expandHome, type Places } from "./places.ts";
 import { sessionFolder } from "./project-sessions.ts";
 import type { Setup } from "./setup.ts";
 import { didYouMean, oneOf, UsageError } from "./usage-error.ts";
+
+export interface ToolboxOptions {
+  /** Variables for every command, on top of the session's. */
+  env?: Record<string, string>;
+  sandbox?: Pick<SandboxOptions, "original" | "unmasked" | "network" | "required">;
+}
 
 /** The mode, rules and sandbox that the options, the config and earlier answers add up to, and tools under them. */
 export class Permissions {
@@ -83,7 +89,10 @@ export class Permissions {
   }
 
   /** For the project itself, or for a checkout of it. */
-  toolboxIn({ cwd, workspace, root, cache }: Pick<Places, "cwd" | "workspace" | "root" | "cache">): Toolbox {
+  toolboxIn(
+    { cwd, workspace, root, cache }: Pick<Places, "cwd" | "workspace" | "root" | "cache">,
+    extra: ToolboxOptions = {},
+  ): Toolbox {
     const options = this.#options;
     const setup = this.#setup;
     const { config, places, redactor } = setup;
@@ -93,10 +102,11 @@ export class Permissions {
       get env() {
         return withoutKeys(setup, setup.config.bash?.passEnv);
       },
+      envOverrides: extra.env,
       // The config may hold keys, and it and the approvals decide what later runs may do.
       secretPaths: [config.file, ...userServerFiles(places), credentialsFile(places.config), grantsFile(places)],
       mode: () => this.mode,
-      allow: this.#allow,
+      allow: root === places.root ? this.#allow : this.#allow.flatMap((rule) => [rule, ...forCopy(rule, places)]),
       deny: root === places.root ? this.#deny : this.#deny.flatMap((rule) => [rule, anchored(rule, places.root)]),
       prompter: options.prompter?.permission && this.#oneAtATime(options.prompter),
       remember: (rule) => this.#remember(rule),
@@ -109,10 +119,11 @@ export class Permissions {
         // A skill may bring scripts.
         shown: [join(places.config, "skills")],
         notify: this.#toolboxes.size === 0 ? this.#notify : undefined,
+        ...extra.sandbox,
       },
     });
     this.#toolboxes.add(toolbox);
-    return toolbox;
+    return { ...toolbox, dispose: () => toolbox.dispose().finally(() => this.#toolboxes.delete(toolbox)) };
   }
 
   /** Puts a question in line with the policy's own. Answers with nothing if there is nobody to ask. */
@@ -161,6 +172,12 @@ function checked(rules: readonly string[] = [], source: string): readonly string
   } catch (error) {
     throw new UsageError(`${source}: ${messageOf(error)}`);
   }
+}
+
+/** A rule to read a file of the project by its whole path also covers a checkout's copy. */
+function forCopy(rule: string, { root, home }: Places): string[] {
+  const pattern = expandHome(/^\s*read\((.*)\)\s*$/i.exec(rule)?.[1]?.trim() ?? "", home);
+  return pattern.startsWith(`${root}/`) ? [`read(.${pattern.slice(root.length)})`] : [];
 }
 
 /** In a checkout a relative path rule means the checkout's files, and must still cover the project's own. */

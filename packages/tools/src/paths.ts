@@ -1,4 +1,4 @@
-import { lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 
 /** As many links as Linux follows in one path. */
@@ -36,6 +36,9 @@ export function realPath(path: string): string {
   };
   return follow(path);
 }
+
+/** Where those of `paths` that exist really are, each once. */
+export const existing = (paths: string[]) => [...new Set(paths.map(realPath))].filter((path) => existsSync(path));
 
 /** Most of the secret places do not exist, and to learn that from an exception costs ten times as much. */
 const entryAt = (path: string) => orNothing(() => lstatSync(path, { throwIfNoEntry: false }));

@@ -5,7 +5,7 @@ import { DenyRules } from "./policy/deny-rules.ts";
 import { policyFor, type ToolPolicy } from "./policy/policy.ts";
 import { sandboxesOf, sandboxFor } from "./sandbox/confinement.ts";
 import { Redactor } from "./text/redactor.ts";
-import type { Job, ToolOptions, Workbench } from "./workbench.ts";
+import type { Job, SandboxLimits, ToolOptions, Workbench } from "./workbench.ts";
 
 export interface Toolbox {
   tools: Tool[];
@@ -26,6 +26,8 @@ export interface Toolbox {
   stopJob(id: number): Promise<boolean>;
   /** Starts the sandbox. Resolves to the reason, with its fix, if there can be none. */
   probeSandbox(): Promise<string | undefined>;
+  /** @internal Starts the sandbox. Resolves to nothing if commands are not confined. */
+  sandboxLimits(): Promise<SandboxLimits | undefined>;
   /** Ends whatever the commands left running, with SIGTERM and then SIGKILL, and waits for it. */
   dispose(): Promise<void>;
   /** Sends SIGKILL at once, for an `exit` handler, which cannot wait. */
@@ -41,12 +43,14 @@ export function createTools(options: ToolOptions): Toolbox {
   const running: Workbench["running"] = { jobs: new Map() };
   const bench: Workbench = {
     ...{ ...places, cacheDir, redactor, sandbox, denied, running, seen: new Map() },
+    allow: options.allow ?? [],
+    envOverrides: options.envOverrides,
     get env() {
       return options.env;
     },
   };
-  const confinement = async () => (await sandboxFor(bench)) && { network: sandbox?.network === true };
-  let policy = policyFor({ ...options, ...places, mode }, denied, confinement);
+  const sandboxLimits = async () => (await sandboxFor(bench, {}, "harness"))?.limits;
+  let policy = policyFor({ ...options, ...places, mode }, denied, sandboxLimits);
 
   return {
     tools: builtInTools(bench),
@@ -56,8 +60,9 @@ export function createTools(options: ToolOptions): Toolbox {
       readOnly: { check: (...call) => policy.readOnly.check(...call) },
     },
     useRules({ allow, deny }) {
+      bench.allow = allow ?? [];
       bench.denied = new DenyRules({ ...places, deny });
-      policy = policyFor({ ...options, ...places, mode, allow, deny }, bench.denied, confinement);
+      policy = policyFor({ ...options, ...places, mode, allow, deny }, bench.denied, sandboxLimits);
     },
     exec: async (command, options) => (await import("./commands/exec.ts")).exec(bench, command, options),
     files: async (limit) => (await import("./search/list-files.ts")).listFiles(bench, limit),
@@ -66,6 +71,7 @@ export function createTools(options: ToolOptions): Toolbox {
     jobs: () => [...running.jobs.values()],
     stopJob: async (id) => (await import("./commands/jobs.ts")).stopJob(bench, id),
     probeSandbox: async () => (await sandboxesOf(bench, sandbox ?? { enabled: () => false })).probe(),
+    sandboxLimits,
     async dispose() {
       await running.sandboxes?.close();
       await running.processes?.dispose();

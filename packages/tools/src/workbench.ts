@@ -9,6 +9,8 @@ export interface ToolOptions extends Partial<PermissionOptions> {
   cwd: string;
   /** What commands get, but for the few variables that turn off editors, pagers and prompts. */
   env: Record<string, string | undefined>;
+  /** @internal On top of `env`, for commands alone: bubblewrap must not be found on a PATH that they can write to. */
+  envOverrides?: Record<string, string>;
   /** What `~` stands for. */
   home: string;
   /** Long output, the logs of background jobs and the sandbox's `/tmp` go under it. */
@@ -30,12 +32,28 @@ export interface SandboxOptions {
   network?: boolean;
   /** More absolute folders that commands may write to. */
   writable?: string[];
-  /** More absolute folders that look empty from inside. */
+  /** More absolute folders that look empty from inside. Those that are absent are made. */
   hidden?: string[];
   /** @internal Folders in the hidden ones that can be read all the same. */
   shown?: string[];
+  /** @internal A work tree to hide, but for its git objects, if the workspace is a clone of it. */
+  original?: string;
+  /** @internal Secret files, by real path, that can be read as if a rule allowed it. */
+  unmasked?: string[];
   /** Told once if commands have to do without the sandbox, or fail because it will not start in this workspace. */
   notify?(message: string): void;
+}
+
+/** @internal What a running sandbox keeps from its commands, by real path. */
+export interface SandboxLimits {
+  network: boolean;
+  writable: string[];
+  workspaceSecrets: string[];
+  homeSecrets: string[];
+  /** What deny rules make unreadable. */
+  denied: string[];
+  /** The work tree that is hidden because the workspace is a clone of it. */
+  original?: string;
 }
 
 /** Something that a command has left running. */
@@ -50,6 +68,8 @@ export interface Job {
 export interface Workbench extends Required<Pick<ToolOptions, Given>> {
   redactor: Redactor;
   sandbox?: SandboxOptions;
+  envOverrides?: Record<string, string>;
+  allow: string[];
   denied: DenyRules;
   /** The optional parts are absent until they are needed. */
   running: { jobs: Map<Child, Job>; processes?: Processes; sandboxes?: Sandboxes };

@@ -9,7 +9,7 @@ const DEFAULT_BYTES = 30 * 1024;
 export async function exec(bench: Workbench, command: string, options: Parameters<Exec>[1] = {}): Promise<ExecResult> {
   const { timeoutSeconds: seconds = DEFAULT_TIMEOUT_SECONDS, maxBytes = DEFAULT_BYTES, unconfined = false } = options;
   const { signal = new AbortController().signal, cwd = ".", progress } = options;
-  const sandbox = await sandboxFor(bench, { unconfined });
+  const sandbox = await sandboxFor(bench, { unconfined }, "harness");
   const launch = { argv: inBash(command), command, cwd: absolutePath(bench, cwd), sandbox };
   const { output, exit, ending } = await runToEnd(bench, launch, { seconds, maxBytes, signal, progress });
   return { output, ...exit, timedOut: ending === "timeout" };

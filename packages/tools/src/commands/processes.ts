@@ -36,6 +36,8 @@ export interface StartOptions {
   merged?: boolean;
   /** Keeps stdin open, for `send`. */
   input?: boolean;
+  /** Variables on top of the environment. */
+  overrides?: Record<string, string>;
 }
 
 /** With no terminal and no stdin, these are the remaining ways for a command to wait for a person. */
@@ -98,12 +100,13 @@ export class Processes {
     return unattended(this.#bench.env);
   }
 
-  async start([program = "", ...args]: string[], { cwd, merged, input }: StartOptions): Promise<Child> {
+  async start([program = "", ...args]: string[], { cwd, merged, input, overrides }: StartOptions): Promise<Child> {
     const pipe = merged ? this.#pipes.take() : undefined;
     const stdio: StdioOptions = [input ? "pipe" : "ignore", pipe?.writer ?? "pipe", pipe?.writer ?? "pipe"];
     try {
+      const env = unattended({ ...this.#bench.env, ...overrides });
       // Detached, it leads a session with no terminal, so it cannot prompt on ours.
-      const child = spawn(program, args, { cwd, env: this.#env, stdio, detached: true });
+      const child = spawn(program, args, { cwd, env, stdio, detached: true });
       if (child.pid === undefined) throw (await once(child, "error"))[0];
       return this.#adopt(child, child.pid, pipe ? [pipe.reader] : [child.stdout as Socket, child.stderr as Socket]);
     } catch (cause) {

@@ -40,7 +40,7 @@ export const inBash = (command: string) => ["bash", "-c", "--", command];
 export const delayOf = (seconds: number) => Math.min(seconds * 1000, MAX_DELAY_MS);
 
 export function launch(bench: Workbench, { argv, cwd, sandbox }: Launch, input = false): Promise<Child> {
-  return (sandbox ?? processesOf(bench)).start(argv, { cwd, merged: true, input });
+  return (sandbox ?? processesOf(bench)).start(argv, { cwd, merged: true, input, overrides: bench.envOverrides });
 }
 
 /** Runs a program to its end. Whatever happens, the result has the output so far. */

@@ -1,5 +1,5 @@
 import { isAbsolute } from "node:path";
-import { realPath } from "../paths.ts";
+import { isWithin, realPath } from "../paths.ts";
 import { pathSource, textSource, whole } from "../text/wildcards.ts";
 import { withLinksFollowed } from "./deny-rules.ts";
 import { anchored, parseRule, type Rule } from "./rule.ts";
@@ -33,6 +33,13 @@ export class AllowRules {
   /** `isMeant` can demand more of what the rule spells out. */
   admits(kind: Rule["kind"], text: string, isMeant = (_spelled: string) => true): boolean {
     return this.#rules.some((rule) => rule.kind === kind && rule.matcher.test(text) && isMeant(rule.spelled));
+  }
+
+  /** Whether a rule to read could match something in `folder`, by naming it or by matching the folder. */
+  namesWithin(folder: string): boolean {
+    return this.#rules.some(
+      ({ kind, spelled, matcher }) => kind === "read" && (isWithin(folder, spelled) || matcher.test(folder)),
+    );
   }
 
   /** Only a rule without wildcards admits a whole line, or `npm test *` would admit `npm test; rm -rf .`. */

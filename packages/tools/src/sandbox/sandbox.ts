@@ -13,21 +13,22 @@ import {
   unattended,
 } from "../commands/processes.ts";
 import { orNothing, realPath } from "../paths.ts";
-import type { SandboxOptions, Workbench } from "../workbench.ts";
+import type { SandboxLimits, SandboxOptions, Workbench } from "../workbench.ts";
 import { Channel } from "./channel.ts";
 import { keepAbsent } from "./git-settings.ts";
 import { planLayout } from "./layout.ts";
 import { mountArguments } from "./mounts.ts";
+import { releasePlaceholders } from "./placeholders.ts";
 import { SUPERVISOR } from "./supervisor.ts";
 
 const ISOLATION = ["--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--new-session", "--chdir", "/"];
 /**
  * Its input closes when the sandbox ends, or however we die. It then clears up. Its arguments are the sandbox's own
- * folder, the files that must not be left, a `-`, and the folders that go if they are empty.
+ * folder, the files that must not be left, a `-`, and the placeholders, which it leaves to us if it is sent a line.
  */
-const JANITOR = `read -r _; state=$1; shift
+const JANITOR = `read -r alive; state=$1; shift
 while [ "$1" != - ]; do rm -f -- "$1"; shift; done
-shift; rmdir -- "$@"; chmod -R u+rwX -- "$state"; rm -rf -- "$state"`;
+shift; [ -n "$alive" ] || rmdir -- "$@"; chmod -R u+rwX -- "$state"; rm -rf -- "$state"`;
 const BARE_MOUNTS = ["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"];
 const FOREVER_MS = 2 ** 30;
 
@@ -41,6 +42,7 @@ interface Upkeep {
 
 /** One long-lived bubblewrap. Its commands share a loopback and a `/tmp`, so a server outlives the call that starts it. */
 export class Sandbox {
+  readonly limits: SandboxLimits;
   readonly #bench: Workbench;
   readonly #state: string;
   readonly #bwrap: Child;
@@ -62,7 +64,7 @@ export class Sandbox {
     mkdirSync(parent, { recursive: true, mode: 0o700 });
     const state = realPath(mkdtempSync(`${parent}/`));
     mkdirSync(join(state, "tmp"));
-    const { mounts, placeholders, watched, banned } = planLayout(bench, options, state);
+    const { mounts, limits, placeholders, watched, banned } = planLayout(bench, options, state);
     const janitor = spawn("/bin/sh", ["-c", JANITOR, "sh", state, ...banned, "-", ...placeholders], {
       cwd: "/",
       env: { PATH: `${bench.env.PATH}:/usr/bin:/bin` },
@@ -71,10 +73,13 @@ export class Sandbox {
     });
     const janitorDone = once(janitor, "exit").catch(() => {});
     janitor.unref();
+    janitor.stdin.on("error", () => {});
     const absent = keepAbsent(banned);
     const clear = () => {
       absent.stop();
-      janitor.stdin.destroy();
+      // A sandbox that fails to start is cleared twice.
+      releasePlaceholders(placeholders.splice(0));
+      if (janitor.stdin.writable) janitor.stdin.end("alive\n");
       return janitorDone;
     };
 
@@ -85,7 +90,7 @@ export class Sandbox {
       const supervisor = ["--unsetenv", "NODE_OPTIONS", "--", process.execPath, "-e", SUPERVISOR];
       const argv = ["bwrap", ...ISOLATION, ...network, ...mountArguments(mounts, state), ...supervisor];
       const bwrap = await processesOf(bench).start(argv, { cwd: "/", input: true });
-      const sandbox = new Sandbox(bench, state, bwrap, {
+      const sandbox = new Sandbox(bench, state, bwrap, limits, {
         clear,
         sweep: absent.sweep,
         isUnchanged: () => identityOf(watched) === identity,
@@ -99,7 +104,8 @@ export class Sandbox {
     }
   }
 
-  private constructor(bench: Workbench, state: string, bwrap: Child, upkeep: Upkeep) {
+  private constructor(bench: Workbench, state: string, bwrap: Child, limits: SandboxLimits, upkeep: Upkeep) {
+    this.limits = limits;
     this.#bench = bench;
     this.#state = state;
     this.#bwrap = bwrap;
@@ -114,10 +120,10 @@ export class Sandbox {
   }
 
   /** stdout and stderr always come merged. The child's `pid` means something only inside. */
-  async start(argv: string[], { cwd, input }: StartOptions): Promise<Child> {
-    const env = { ...unattended(this.#bench.env), TMPDIR: "/tmp" };
+  async start(argv: string[], { cwd, input, overrides }: StartOptions): Promise<Child> {
+    const env = { ...unattended({ ...this.#bench.env, ...overrides }), TMPDIR: "/tmp" };
     const output = join(this.#state, `output-${++this.#pipes}`);
-    spawnSync("mkfifo", [output], { env, stdio: "ignore" });
+    spawnSync("mkfifo", [output], { env: this.#bench.env, stdio: "ignore" });
     const fd = openSync(output, constants.O_RDONLY | constants.O_NONBLOCK);
     // A pipe that has no writer yet reads as ended.
     const writer = openSync(output, constants.O_WRONLY);

@@ -11,7 +11,7 @@ export class Sandboxes {
   #hasWorked = false;
   #problem: string | undefined;
   #told = false;
-  #used = false;
+  #usedByModel = false;
   #restarted = false;
 
   constructor(bench: Workbench, options: SandboxOptions) {
@@ -25,19 +25,19 @@ export class Sandboxes {
   }
 
   /** Nothing if this machine has none and may do without. */
-  async get(network: boolean): Promise<Sandbox | undefined> {
+  async get(network: boolean, forModel: boolean): Promise<Sandbox | undefined> {
     const sandbox = await this.#sound(network).catch((error: unknown) => {
       this.#tell(messageOf(error));
       throw error;
     });
-    this.#used ||= sandbox !== undefined;
+    this.#usedByModel ||= forModel && sandbox !== undefined;
     if (sandbox) return sandbox;
     if (this.#options.required) throw new Error(`The sandbox is required, so no command can run. ${this.#problem}`);
     this.#tell(`There is no sandbox, so commands are judged only by their text. ${this.#problem}`);
     return undefined;
   }
 
-  /** True once for each time that a sandbox had to be replaced. */
+  /** True once for each time that a sandbox that the model had used was replaced. */
   takeRestart(): boolean {
     const restarted = this.#restarted;
     this.#restarted = false;
@@ -70,8 +70,9 @@ export class Sandboxes {
       // Both go, since one may be mounted on placeholders that the other removes.
       for (const sandbox of this.#byNetwork.values()) await sandbox.close();
       this.#byNetwork.clear();
-      // One that was only probed had nothing in it to lose.
-      this.#restarted = this.#used;
+      // The model has lost nothing in one that ran none of its commands.
+      this.#restarted ||= this.#usedByModel;
+      this.#usedByModel = false;
     }
     try {
       if (process.platform !== "linux") throw new Error("It needs Linux.");
