@@ -27,6 +27,16 @@ test("what any rule ignores is brought and stays ignored, and nothing else is", 
   expect(checkout.sh("git status --porcelain -uall")).toBe("?? new/work.txt");
 });
 
+test("installed dependencies are brought even if no rule ignores them", async () => {
+  const original = withIgnored(
+    "",
+    "mkdir -p env src/node_modules/a/node_modules; touch env/pyvenv.cfg src/node_modules/a/node_modules/b",
+  );
+  const checkout = await checkoutOf(original);
+  expect(checkout.provision.paths.sort()).toEqual(["env", "src/node_modules"]);
+  expect(checkout.sh("git status --porcelain")).toBe("");
+});
+
 test("caches, logs, pipes and worktrees stay behind, but a dependency keeps folders of such names", async () => {
   const original = withIgnored(
     "__pycache__ *.log .idea .pi2 trees node_modules",

@@ -10,12 +10,23 @@ const library = (sum) => `fn add(a: i32, b: i32) -> i32 { ${sum} }\n#[test] fn a
 const CRATE = { ".gitignore": "target\nCargo.lock", "Cargo.toml": manifest("calc"), "src/lib.rs": library("a + b") };
 const CARGO = "cargo test --offline --lib";
 
-test("a crate gets its lock file, and builds afresh", async (context) => {
+test("a crate gets its lock file, and the checkout's code is compiled", async (context) => {
   needs(context, "cargo");
   const original = project(CRATE);
   original.passes(CARGO);
   const provision = await expectOwnCode(original, `${CARGO} --locked`, ["src/lib.rs", library("a - b")]);
-  expect(provision).toEqual({ env: {}, paths: ["Cargo.lock"], leftOut: [] });
+  expect(provision).toEqual({ env: {}, paths: ["Cargo.lock", "target"], leftOut: [] });
+});
+
+test("Cargo keeps compiled dependencies, but nothing compiled from an uncommitted edit", async (context) => {
+  needs(context, "cargo");
+  const dependency = project({ "Cargo.toml": manifest("util"), "src/lib.rs": "" });
+  const dependencies = `[dependencies]\nutil = { path = "${dependency.root}" }`;
+  const original = project({ ...CRATE, "Cargo.toml": manifest("calc", dependencies), "src/lib.rs": library("a - b") });
+  original.write("src/lib.rs", library("a + b"));
+  original.passes(CARGO);
+  const { output } = (await checkoutOf(original, CARGO)).run(CARGO);
+  expect(output.match(/Compiling \w+|test result: \w+/g)).toEqual(["Compiling calc", "test result: FAILED"]);
 });
 
 test.for(["variable", "config"])("a target folder shared by a %s is not written", async (way, context) => {

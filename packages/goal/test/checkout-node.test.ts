@@ -61,6 +61,17 @@ test("dist is brought, and built again if it may hold uncommitted edits", async 
   expect((await checkoutOf(original)).read("dist/a.js")).toBe("committed");
 });
 
+test("an add-on that CMake built keeps its build folder", async () => {
+  const original = project(WORKSPACE);
+  const addon = join(original.root, "node_modules/addon");
+  original.write("node_modules/addon/CMakeLists.txt", "");
+  original.write("node_modules/addon/build/CMakeCache.txt", `CMAKE_HOME_DIRECTORY:INTERNAL=${addon}\n`);
+  original.write("node_modules/addon/build/Release/addon.node", "compiled");
+  const checkout = await checkoutOf(original);
+  expect(checkout.read("node_modules/addon/build/Release/addon.node")).toBe("compiled");
+  expect(checkout.provision.prepare).toBeUndefined();
+});
+
 test("a set-up that links the original's node_modules is found out", async () => {
   const original = project(WORKSPACE);
   original.sh("mkdir node_modules; ln -s ../packages/calc node_modules/calc");

@@ -58,7 +58,7 @@ export class Copier {
         const from = join(this.#roots.source, path);
         const stats = fs.lstatSync(from);
         const kind = stats.isDirectory() ? "folder" : stats.isFile() ? "file" : stats.isSymbolicLink() && "link";
-        const names = kind === "folder" ? wantedIn(from, fs.readdirSync(from)) : [];
+        const names = kind === "folder" ? wantedIn(this.#roots.source, path, fs.readdirSync(from)) : [];
         if (!kind || !names) return;
         entries.push({ path, kind, mode: stats.mode, size: stats.size, mtimeMs: stats.mtimeMs });
         bytes += stats.size;

@@ -10,11 +10,14 @@ export interface Listing {
   tracked: string[];
   links: string[];
   submodules: string[];
-  /** Outermost only. */
+  /** Outermost only. Installed dependencies and CMake builds count even if no rule names them. */
   ignored: string[];
   /** New, changed or deleted. */
   uncommitted: string[];
 }
+
+/** Finds the folder in an untracked file's path that nobody would commit, though no rule ignores it. */
+const GENERATED = /^(.*?\/)??node_modules(?=\/)|^.+(?=\/(pyvenv\.cfg|CMakeCache\.txt)$)/;
 
 const split = (output: string) => output.split("\0").flatMap((entry) => entry.replace(/\/$/, "") || []);
 
@@ -27,19 +30,22 @@ export async function listSource({ source, target }: Roots, env: Env): Promise<L
   const withMode = (mode: string) =>
     index.filter((entry) => entry.startsWith(mode)).map((entry) => entry.slice(entry.indexOf("\t") + 1));
 
-  const matched = status.filter((entry) => entry.startsWith("!!")).map((entry) => entry.slice(3));
+  const withState = (state: RegExp) => status.filter((entry) => state.test(entry)).map((entry) => entry.slice(3));
+  const matched = withState(/^!!/);
   // A virtual environment or a build folder may ignore itself, and git then lists what is in it.
-  const ignoresItself = (path: string) =>
-    basename(path) === ".gitignore" &&
-    /^\*$/m.test(ownText(join(source, path))) &&
-    !statOf(join(target, dirname(path)));
-  const ignored = new Set([...matched, ...matched.filter(ignoresItself).map(dirname)]);
+  const ignoresAll = (path: string) => basename(path) === ".gitignore" && /^\*$/m.test(ownText(join(source, path)));
+  const folders = [
+    ...matched.filter(ignoresAll).map(dirname),
+    ...withState(/^\?\?/).flatMap((path) => GENERATED.exec(path)?.[0] ?? []),
+  ];
+  const ignored = new Set([...matched, ...[...new Set(folders)].filter((folder) => !statOf(join(target, folder)))]);
+  const isInIgnored = (path: string) => foldersOf(path).some((folder) => ignored.has(folder));
   return {
     tracked: withMode(""),
     links: withMode("120000"),
     submodules: withMode("160000"),
-    ignored: [...ignored].filter((path) => !foldersOf(path).some((folder) => ignored.has(folder))),
-    uncommitted: status.filter((entry) => !entry.startsWith("!!")).map((entry) => entry.slice(3)),
+    ignored: [...ignored].filter((path) => !isInIgnored(path)),
+    uncommitted: withState(/^[^!]/).filter((path) => !isInIgnored(path)),
   };
 }
 

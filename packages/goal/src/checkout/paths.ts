@@ -8,7 +8,7 @@ export const isWithin = (folder: string, path: string) => `${path}/`.startsWith(
 
 export const namesIn = (folder: string) => orNothing(() => readdirSync(folder).sort()) ?? [];
 
-export const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 export const shellQuote = (word: string) => (/^[\w./@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 

@@ -10,7 +10,7 @@ import { cargoVariables, pythonVariables, relocatedVariables } from "./environme
 import { type Listing, listSource } from "./listing.ts";
 import { isWithin, namesIn, ownText, Roots } from "./paths.ts";
 import { cmakeCommands, nodeCommands } from "./rebuild.ts";
-import { isDependency, isUseless, wantedIn } from "./selection.ts";
+import { isCargoTarget, isDependency, isInDependency, isUseless, wantedIn } from "./selection.ts";
 
 export interface Provision {
   /** Variables to override for every command run in the checkout. */
@@ -83,10 +83,11 @@ async function copyAll(roots: Roots, listing: Listing, { filesOnly, signal, limi
   let spareBytes = (disk.bavail * disk.bsize) / 2;
 
   for (const { path, kind, isFolder } of candidatesIn(roots, listing)) {
-    const leave = (reason: string) => leftOut.push({ path, reason });
+    const from = join(source, path);
+    // Cargo builds what it lacks.
+    const leave = (reason: string) => isCargoTarget(from) || leftOut.push({ path, reason });
     if (filesOnly && (isFolder || basename(path) === "CMakeCache.txt")) {
-      const from = join(source, path);
-      if (wantedIn(from, namesIn(from))) leave("it is left to --setup");
+      if (wantedIn(source, path, namesIn(from))) leave("it is left to --setup");
       continue;
     }
     const found = await copier.survey(path, room[kind]);
@@ -109,7 +110,7 @@ async function copyAll(roots: Roots, listing: Listing, { filesOnly, signal, limi
       spareBytes -= found.bytes;
       if (statOf(join(target, path))) paths.push(path);
       cmakeCaches.push(
-        ...found.entries.map((entry) => entry.path).filter((file) => /(^|\/)CMakeCache\.txt$/.test(file)),
+        ...found.entries.map((entry) => entry.path).filter((file) => basename(file) === "CMakeCache.txt" && !isInDependency(file)),
       );
     }
   }

@@ -30,15 +30,25 @@ export const isDependency = (path: string) =>
 
 export const isUseless = (path: string) => NEVER.test(path) || USELESS.some((pattern) => pattern.test(basename(path)));
 
-/** Those of a folder's `names` that are copied, or undefined if the folder itself is not. */
-export function wantedIn(folder: string, names: string[]): string[] | undefined {
+/** Whether it belongs to an installed or compiled dependency, whose own build folders are needed as they are. */
+export const isInDependency = (path: string) => /(^|\/)(node_modules|site-packages|target\/[^/]+\/build)\//.test(path);
+
+export const isCargoTarget = (folder: string) => basename(folder) === "target" && holds(folder, ".rustc_info.json");
+
+/** Those of the `names` in the folder `path` that are copied, or undefined if the folder itself is not. */
+export function wantedIn(root: string, path: string, names: string[]): string[] | undefined {
+  const folder = join(root, path);
   const has = (name: string) => names.includes(name);
+  const wanted = names.filter((name) => !NEVER.test(`${path}/${name}`));
+  if (isInDependency(path)) return wanted;
+  // Cargo keeps the compiled dependencies, and compiles the project again since its files are newer.
+  if (isCargoTarget(folder)) return wanted.filter((name) => holds(folder, `${name}/.fingerprint`) || /\./.test(name));
+  if (has(".fingerprint")) return wanted.filter((name) => /^(\.fingerprint|build|deps)$/.test(name));
   const isWorktree = has(".git") && /^gitdir: .*\/worktrees\/[^/]+$/.test(ownText(join(folder, ".git")));
-  // Cargo's target/ is one. uv and tox give their environments the same tag.
-  const isCache = has("CACHEDIR.TAG") && !has("pyvenv.cfg") && !/^\.[tn]ox$/.test(basename(folder));
+  // uv and tox tag their environments as caches.
+  const isCache = has("CACHEDIR.TAG") && !has("pyvenv.cfg") && !/^\.[tn]ox$/.test(basename(path));
   // Meson keeps the original's path in binary files.
-  if (isWorktree || isCache || has(".rustc_info.json") || has("meson-private")) return undefined;
-  const wanted = names.filter((name) => !NEVER.test(`${basename(folder)}/${name}`));
+  if (isWorktree || isCache || has("meson-private")) return undefined;
   if (has("CMakeCache.txt") && !has("CMakeLists.txt")) return wanted.filter((name) => CMAKE_INPUT.test(name));
-  return basename(folder) === "_deps" ? wanted.filter((name) => !/-(sub)?build$/.test(name)) : wanted;
+  return basename(path) === "_deps" ? wanted.filter((name) => !/-(sub)?build$/.test(name)) : wanted;
 }
