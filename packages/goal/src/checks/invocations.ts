@@ -13,9 +13,34 @@ export interface Invocation {
   output: "shown" | "piped" | "captured";
 }
 
-/** Each takes the command that follows it. */
-const WRAPPER =
-  /^(?:(?:env|time|exec|command|nice|npx|bunx|uvx|c8|nyc|cross-env|xvfb-run|(?:uv|poetry|pipenv|pdm|hatch) run|(?:npm|pnpm|yarn|bundle) exec)(?: -\S*| \w+=\S*)*|timeout(?: -\S+)* [\d.]+[smh]?|(?:python[\d.]*|coverage run)(?: -\S+| (?<=-[WX] )\S+)*? -m) /;
+interface Wrapper {
+  /** Its own words, at the start of a line. */
+  command: RegExp;
+  /** Its options whose value is the next word. */
+  valued?: RegExp;
+  /** What the first word after its options must be, if not any command. */
+  onlyBefore?: RegExp;
+}
+
+/** Each takes the command that follows its options. */
+const WRAPPERS: Wrapper[] = [
+  { command: /^(time|exec|command|bunx|cross-env|(poetry|pipenv|pdm|hatch) run|(pnpm|yarn|bundle) exec) / },
+  { command: /^(env|nice|xvfb-run|dotenv) /, valued: /^(-u|-n|-s|-e)$/ },
+  { command: /^(npx|npm exec) /, valued: /^(-p|--package|-w|--workspace)$/ },
+  { command: /^(uvx|uv run) /, valued: /^(-p|--(python|with|from|extra|group|project|package|env-file))$/ },
+  {
+    command: /^(c8|nyc|istanbul cover) /,
+    valued:
+      /^(-[rxneoic]|--(reporter|report|exclude|include|extension|require|config|src|lines|branches|functions|statements|reports?-dir|temp-dir(ectory)?|nycrc-path))$/,
+  },
+  { command: /^timeout( -\S+)* [\d.]+[smh]? / },
+  { command: /^(python[\d.]*|coverage run)( -\S+| (?<=-[WX] )\S+)*? -m / },
+  {
+    command: /^node /,
+    valued: /^(-r|--(require|import|loader))$/,
+    onlyBefore: /(^|\/)node_modules\/(\.bin|[\w-]+\/bin)\/[\w.-]+$/,
+  },
+];
 
 const MAX_WRAPPERS = 16;
 
@@ -44,9 +69,24 @@ function invocationOf({ name, prefix, suffix }: Command, outer: Invocation["outp
   const toFile = [...prefix, ...suffix].some((part) => part.type === "Redirect" && /^&?>[>|]?$/.test(part.operator));
   let words = [name.value, ...suffix.flatMap((part) => (part.type === "Word" ? part.value : []))];
   for (let depth = 0; depth < MAX_WRAPPERS; depth++) {
-    const wrapper = WRAPPER.exec(lineOf(words));
-    if (!wrapper) break;
-    words = words.slice(wrapper[0].split(" ").length - 1);
+    const inner = unwrapped(words);
+    if (!inner) break;
+    words = inner;
   }
   return [{ program: name.value, words, line: lineOf(words), output: toFile ? "captured" : outer }];
+}
+
+/** The command that `words` hand to a wrapper, if they begin with one. */
+function unwrapped(words: readonly string[]): string[] | undefined {
+  // A space inside a word must not be counted as the end of one.
+  const line = lineOf(words.map((word) => word.replaceAll(" ", "_")));
+  for (const { command, valued, onlyBefore } of WRAPPERS) {
+    const own = command.exec(line)?.[0];
+    if (!own) continue;
+    let at = own.split(" ").length - 1;
+    while (/^(-|\w+=)/.test(words[at] ?? "")) at += valued?.test(words[at] ?? "") ? 2 : 1;
+    const program = words[at];
+    if (program !== undefined && (onlyBefore?.test(program) ?? true)) return words.slice(at);
+  }
+  return undefined;
 }

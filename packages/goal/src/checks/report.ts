@@ -50,9 +50,14 @@ export function readReport(output: string, askedForNames: readonly RunnerName[] 
     loadTrouble: LOAD_ERROR.test(text),
     stoppedEarly: STOPPED_EARLY.test(text),
   };
+  const unquoted = streams.map((stream) =>
+    RUNNER_NAMES.reduce((rest, name) => RUNNERS[name].outside?.(rest) ?? rest, stream),
+  );
   for (const name of RUNNER_NAMES) {
-    const { read, brackets, errors } = RUNNERS[name];
-    const tallies = streams.flatMap((stream) => read?.(stream, askedForNames.includes(name)) ?? []);
+    const { read, outside, brackets, errors } = RUNNERS[name];
+    const tallies = (outside ? streams : unquoted).flatMap(
+      (stream) => read?.(stream, askedForNames.includes(name)) ?? [],
+    );
     if (tallies.length > 0) report.tests[name] = sumOf(tallies);
     if (brackets && all(text, brackets[0]).length > all(text, brackets[1]).length) report.unfinished.push(name);
     const count = errors ? all(text, errors).length : 0;

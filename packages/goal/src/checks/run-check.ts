@@ -1,6 +1,11 @@
+import { join } from "node:path";
 import type { Exec } from "@pi2/agent-core";
+import { textOf } from "../guard/disk.ts";
+import { type Reach, reachOf } from "../guard/reach.ts";
 import { excerptOf } from "./excerpt.ts";
 import { invocationsIn } from "./invocations.ts";
+import { findXmlFiles } from "./junit/files.ts";
+import { addXmlReports } from "./junit/merge.ts";
 import { type Report, readReport, totalOf } from "./report.ts";
 import type { CheckResult } from "./result.ts";
 import { RUNNERS, type RunnerName, runnerOf } from "./runners.ts";
@@ -9,6 +14,7 @@ interface CheckOptions {
   exec: Exec;
   timeoutSeconds: number;
   signal: AbortSignal;
+  /** Without it, only the output is read. */
   cwd?: string;
 }
 
@@ -31,6 +37,8 @@ export async function runCheck(command: string, options: CheckOptions): Promise<
 export async function observe(command: string, options: CheckOptions, runners: RunnerName[]): Promise<CheckRun> {
   const { exec, timeoutSeconds, signal, cwd } = options;
   const script = [...new Set(runners.flatMap((name) => RUNNERS[name].prelude ?? [])), command].join("; ");
+  const programs = cwd === undefined ? [] : reachOf(command, cwd).programs;
+  const before = cwd === undefined ? undefined : await findXmlFiles(cwd, programs);
   const started = performance.now();
   const { output, exitCode, timedOut } = await exec(script, {
     cwd,
@@ -43,6 +51,11 @@ export async function observe(command: string, options: CheckOptions, runners: R
 
   const report = readReport(output, runners);
   const ok = exitCode === 0 && !timedOut;
+  if (cwd !== undefined && before) {
+    await addXmlReports(report, { programs, output, ok, before, after: await findXmlFiles(cwd, programs) });
+    makeNamesRelative(report, cwd);
+  }
+  report.stoppedEarly ||= totalOf(report).failed > 0 && programs.some(bails);
   const { passed, skipped, ran, unloaded, ...tests } = totalOf(report);
   const errors = Object.values(report.errors).reduce((total, count) => total + count, 0);
   const otherwise = ok ? 0 : errors || (ran > 0 ? 0 : report.failureLines);
@@ -53,4 +66,19 @@ export async function observe(command: string, options: CheckOptions, runners: R
   const excerpt = ok ? "" : `${excerptOf(output)}${ending}`.trim();
   const counts = { passed, failed, skipped, loadError };
   return { result: { name: command, holdout: false, ok, exitCode, timedOut, ms, ...counts, excerpt }, report, output };
+}
+
+function bails({ runner, line, cwd }: Reach["programs"][number]): boolean {
+  const bail = runner && RUNNERS[runner].bail;
+  if (!bail) return false;
+  return bail.option.test(line) || (bail.files ?? []).some((file) => bail.option.test(textOf(join(cwd, file))));
+}
+
+/** A test must have the same name in another checkout. */
+function makeNamesRelative({ tests }: Report, cwd: string): void {
+  const relative = (name: string) => name.replaceAll(`${cwd}/`, "");
+  for (const tally of Object.values(tests)) {
+    tally.names = tally.names?.map(relative);
+    tally.failing = tally.failing?.map(relative);
+  }
 }

@@ -19,7 +19,8 @@ export interface Tally {
 
 export function tally(part: Partial<Tally>): Tally {
   const { passed = 0, failed = 0 } = part;
-  return { passed, failed, skipped: 0, ran: passed + failed, unloaded: 0, broken: [], silent: [], ...part };
+  const failing = failed === 0 ? [] : part.failing;
+  return { passed, failed, skipped: 0, ran: passed + failed, unloaded: 0, broken: [], silent: [], ...part, failing };
 }
 
 export function sumOf(tallies: readonly Tally[]): Tally {
@@ -45,3 +46,33 @@ export const all = (text: string, pattern: RegExp): string[] =>
 /** The sum of the numbers that `pattern` captures. */
 export const sum = (text: string, pattern: RegExp): number =>
   all(text, pattern).reduce((total, number) => total + Number(number), 0);
+
+/** A list of tests that disagrees with the runner's own count has missed some, or taken other output for one. */
+export const ifComplete = (names: string[], count: number) => (names.length === count ? names : undefined);
+
+export const distinct = (names: readonly string[]) => [...new Set(names)];
+
+/** One test, as a runner that lists them all gave it. */
+export interface TestCase {
+  name: string;
+  /** `unloaded` is for an entry that stands for a file or a class whose tests could not start. */
+  verdict: "passed" | "failed" | "skipped" | "unloaded";
+}
+
+export function tallyOf(cases: readonly TestCase[]): Tally {
+  const having = (...verdicts: TestCase["verdict"][]) =>
+    cases.filter(({ verdict }) => verdicts.includes(verdict)).map(({ name }) => name);
+  const ifNamed = (names: string[]) => (names.includes("") ? undefined : names);
+  return tally({
+    passed: having("passed").length,
+    failed: having("failed").length,
+    skipped: having("skipped").length,
+    unloaded: having("unloaded").length,
+    names: ifNamed(having("passed", "failed")),
+    failing: ifNamed(having("failed")),
+  });
+}
+
+/** Adds failures that belong to no test, such as that of a hook. The tests that they kept from running are unknown. */
+export const withOtherFailures = (found: Tally, count: number): Tally =>
+  count > 0 ? { ...found, failed: found.failed + count, failing: undefined } : found;
