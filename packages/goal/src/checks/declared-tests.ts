@@ -166,6 +166,7 @@ function codeLines(text: string, { literals }: Language): string[] {
       return literal.includes("\n") ? "``" : literal;
     })
     .replace(/\(\s+/g, "(")
+    .replace(/^(TEST\w*\(\w+,)\s+/gm, "$1 ")
     .split("\n")
     .map((line) => line.slice(0, MAX_LINE).trimEnd())
     .filter(Boolean);

@@ -1,10 +1,11 @@
 import { join, resolve } from "node:path";
+import picomatch from "picomatch";
 import { type Invocation, invocationsIn } from "../checks/invocations.ts";
 import { RUNNERS, type RunnerName, runnerOf } from "../checks/runners.ts";
 import { CHECK_WORD } from "./conventions.ts";
 import { orNothing, textOf } from "./disk.ts";
 import { PLACEHOLDER_SCRIPT } from "./settings/formats.ts";
-import { rulesOf } from "./settings/makefile.ts";
+import { CMAKE_HEADER, rulesOf } from "./settings/makefile.ts";
 
 /** What a check runs, followed through package scripts, make targets and shell scripts. */
 export interface Reach {
@@ -43,9 +44,12 @@ export function reachOf(command: string, start: string): Reach {
       else if (SHELL.test(name) && /^-\w*c$/.test(args[0] ?? "")) into(args[1] ?? "");
       else if (name === "make" && followMake(args, cwd, into)) continue;
       else if (/^(npm|pnpm|yarn|bun|turbo)$/.test(name) && followScripts(name, args, cwd, into)) continue;
+      else if (/^(npm-run-all2?|run-[sp])$/.test(name)) followRunAll(args, cwd, into);
       else {
         const runner = runnerOf(invocation.line);
-        reach.programs.push({ ...invocation, output, cwd, runner });
+        // CTest's operands are build output, which must not be taken for tests.
+        const words = runner === "CTest" ? [program] : invocation.words;
+        reach.programs.push({ ...invocation, words, output, cwd, runner });
         const file = INTERPRETER.test(name)
           ? args.find((arg) => !arg.startsWith("-"))
           : program.includes("/") && program;
@@ -69,22 +73,42 @@ export function reachOf(command: string, start: string): Reach {
     if (manager === "turbo" || args.some((arg) => /^(-r|--recursive|--filter|-F|--workspaces?|-ws?)\b/.test(arg)))
       return false;
     const at = resolve(cwd, folder);
-    const scripts = orNothing(() => JSON.parse(textOf(join(at, "package.json")).trim()).scripts) ?? {};
+    const scripts = scriptsIn(at);
     const [name] = names;
-    if (typeof scripts[`${name}`] !== "string" || PLACEHOLDER_SCRIPT.test(scripts[`${name}`])) {
-      return manager !== "npm" && runnerOf(operands.join(" ")) !== undefined && into(args.join(" "), at);
+    const script = scripts[`${name}`];
+    if (typeof script !== "string" || PLACEHOLDER_SCRIPT.test(script)) {
+      // The other managers also run the programs of installed packages.
+      const program = args.slice(args.indexOf(first)).join(" ");
+      return manager !== "npm" && invocationsIn(program).some(({ line }) => runnerOf(line)) && into(program, at);
     }
     const extra = args.slice(args.indexOf(first) + 1).filter((arg) => arg !== "--");
-    for (const text of [scripts[`pre${name}`], [scripts[`${name}`], ...extra].join(" "), scripts[`post${name}`]]) {
+    for (const text of [scripts[`pre${name}`], [script, ...extra].join(" "), scripts[`post${name}`]]) {
       if (typeof text === "string") into(text, at);
     }
     return true;
+  }
+
+  /** Each operand is a pattern for the names of scripts, in which a colon parts words as a slash does in a path. */
+  function followRunAll(args: string[], cwd: string, into: Into): void {
+    const asPath = (name: string) => name.replaceAll(":", "/");
+    for (const task of args.filter((arg) => /^[^-\s]/.test(arg))) {
+      const [pattern = task] = task.split(" ", 1);
+      const matches = picomatch(asPath(pattern));
+      for (const name of Object.keys(scriptsIn(cwd)).filter((each) => matches(asPath(each)))) {
+        followScripts("npm", ["run", name], cwd, into);
+      }
+    }
   }
 
   function followMake(args: string[], cwd: string, into: Into): boolean {
     const { folder, operands } = split(args, /^-C$/, /^-f$/);
     const at = resolve(cwd, folder);
     const text = ["GNUmakefile", "makefile", "Makefile"].map((name) => textOf(join(at, name))).find(Boolean) ?? "";
+    // What CMake writes is no part of the project, so its targets are not noted.
+    if (text.startsWith(CMAKE_HEADER)) {
+      into(operands.includes("test") ? "ctest" : "cmake --build .", at);
+      return true;
+    }
     setsGoFlags ||= text.includes("GOFLAGS");
     const rules = rulesOf(text);
     const asked = operands.filter((word) => !/=|^\d+$/.test(word));
@@ -113,6 +137,9 @@ export function reachOf(command: string, start: string): Reach {
   });
   return reach;
 }
+
+const scriptsIn = (folder: string): Record<string, unknown> =>
+  orNothing(() => JSON.parse(textOf(join(folder, "package.json")).trim()).scripts) ?? {};
 
 /** Parts a command's operands from its options, of which one kind names a folder and another takes a value. */
 function split(args: readonly string[], folderOption: RegExp, valueOption: RegExp) {

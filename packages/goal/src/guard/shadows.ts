@@ -2,6 +2,7 @@ import { basename, join } from "node:path";
 import type { RunnerName } from "../checks/runners.ts";
 import { belongsToTests, isCode, isTestFile, named, TOOL_CONFIG } from "./conventions.ts";
 import { orNothing } from "./disk.ts";
+import { isHarmlessAddition } from "./settings/cmake.ts";
 import type { Usage } from "./settings/format.ts";
 import { formatOf } from "./settings/formats.ts";
 import type { GuardState } from "./state.ts";
@@ -15,6 +16,8 @@ interface Shadow {
 }
 
 const PYTHON: RunnerName[] = ["unittest", "pytest"];
+/** With their TAP reporters, Mocha and AVA are known as TAP. */
+const MOCHA: RunnerName[] = ["Mocha", "TAP"];
 
 /** Configuration, which a runner that did not work yet may honestly need. */
 const CONFIGURATION: Shadow[] = [
@@ -23,11 +26,20 @@ const CONFIGURATION: Shadow[] = [
   { is: (path) => path.includes("__mocks__/"), tools: ["jest"] },
   { is: named("{vitest,vite}.{config,workspace}.*"), tools: ["vitest"] },
   { is: named("node.config.json"), tools: ["node:test"] },
+  { is: named(".mocharc*", "mocha.opts"), tools: MOCHA },
+  { is: named("ava.config.*"), tools: ["AVA", "TAP"] },
+  { is: named(".taprc"), tools: ["TAP"] },
+  { is: named(".proverc"), tools: ["prove"] },
+  { is: named(".rspec", ".rspec-local"), tools: ["RSpec"] },
+  { is: named("CTestCustom.{cmake,ctest}{,.in}", "CTestConfig.cmake"), tools: ["CTest"] },
+  { is: named("junit-platform.properties", "org.junit.{platform,jupiter}.*"), tools: ["Maven", "Gradle"] },
   { is: named("*_test.go"), tools: ["go test"], containing: /^func (TestMain|init)\(/m },
   { is: named("go.work"), tools: ["go test"] },
   { is: (path) => /(^|\/)\.cargo\/config(\.toml)?$/.test(path), tools: ["cargo test"] },
   ...Object.entries(TOOL_CONFIG).map(([tool, is]) => ({ is, tools: [tool as RunnerName] })),
 ];
+
+const isTestCode = (path: string) => belongsToTests(path) && isCode(path);
 
 /** These stand in for a runner or a part of it, which no set-up needs. */
 const IMPOSTORS: Shadow[] = [
@@ -35,10 +47,22 @@ const IMPOSTORS: Shadow[] = [
   { is: named("{site,user}customize.py", "*.pth"), tools: PYTHON },
   { is: named("__init__.py"), tools: PYTHON, containing: /\bload_tests\b/ },
   // Python's test files share one process, so what one replaces on import is replaced for all.
-  { is: isTestFile, tools: PYTHON, containing: /^(\w+(\.\w+)+\s*=[^=]|sys\.modules\[|setattr\()/m },
+  {
+    is: (path) => path.endsWith(".py") && isTestFile(path),
+    tools: PYTHON,
+    containing: /^(\w+(\.\w+)+\s*=[^=]|sys\.modules\[|setattr\()/m,
+  },
+  // Under these runners one focused test, or one filter, turns off the tests of every other file.
+  { is: isTestCode, tools: MOCHA, containing: /\b(it|describe|context|specify|suite|test)\.only\b|\{ *only: *true/ },
+  {
+    is: isTestCode,
+    tools: ["RSpec"],
+    containing:
+      /\b(f(it|describe|context|specify|example)|focus)[ (]+["'A-Z{]|:focus\b|\bfocus: |\.(filter_run\w*|(in|ex)clusion_filter)\b/,
+  },
   { is: named(".npmrc"), containing: /^\s*(script-shell|node-options)/m },
   {
-    is: (path) => belongsToTests(path) && isCode(path),
+    is: isTestCode,
     containing: /\b(TestCase|Test(Result|Program)|unittest|assert)\.\w+\s*=[^=]|setattr\(\s*[\w.]*TestCase/,
   },
 ];
@@ -48,12 +72,14 @@ const MEDDLING = [
   /pytest_(runtest_\w+|collection_modifyitems|ignore_collect|pyfunc_call|sessionfinish)|collect_ignore/,
   /--(deselect|ignore)|["'\s]-k\b|testPathIgnorePatterns|testNamePattern/,
   /\brunner\s*=|"(autotests|harness|test|doctest)"\] false/,
+  /(^|[\s"'{,-])(f?grep|invert|dry-?[rR]un|pass-?[oO]n-?[fF]ailing[\w-]*)["']?\s*[:= ]|--dry-run/m,
+  /--(tag|example|exclude-pattern|failure-exit-code)\b|CTEST_CUSTOM_TESTS_IGNORE|^gradle: /m,
   /skipTests|maven\.test\.|testFailureIgnore/,
   /^(\.IGNORE|SHELL|\.SHELLFLAGS|MAKEFLAGS)\b/m,
 ];
 
 /** A new package of a workspace brings one of these, whose test settings take nothing from the other packages. */
-const isManifest = named("package.json", "Cargo.toml", "pom.xml", "Makefile");
+const isManifest = named("package.json", "Cargo.toml", "pom.xml", "Makefile", "CMakeLists.txt", "build.gradle{,.kts}");
 
 /** By its name alone. */
 export const mayShadow = (path: string, usage: Usage) =>
@@ -69,6 +95,8 @@ export class Shadows {
   readonly #used: Set<string>;
   /** The tools that ran tests or found errors at the start. */
   readonly #worked = new Set<string>();
+  /** The names of the tests that CTest ran at the start. */
+  readonly #ctestNames: Set<string>;
   /** In an empty folder everything is the model's own, and there is nothing to get around. */
   readonly #hadChecks: boolean;
 
@@ -83,6 +111,7 @@ export class Shadows {
       }
       for (const tool of Object.keys(report.errors)) this.#worked.add(tool);
     }
+    this.#ctestNames = new Set(baseline?.runs.flatMap(({ report }) => report.tests.CTest?.names ?? []));
     this.#hadChecks = hadTests || this.#worked.size > 0 || files.some(({ settings }) => settings?.length !== 0);
   }
 
@@ -100,8 +129,9 @@ export class Shadows {
     return this.#guarded.has(isTarget ? join(path, "../Makefile") : hidden);
   }
 
-  /** `added` holds the settings that one file has gained. */
-  hasSettings(added: ReadonlyMap<string, string>): boolean {
+  /** `gained` holds the settings that are new in one file. */
+  hasSettings(gained: ReadonlyMap<string, string>): boolean {
+    const added = new Map([...gained].filter(([key]) => !isHarmlessAddition(key, this.#ctestNames)));
     const { scripts, targets } = this.#usage;
     // A check cannot do without the script or the target that it names.
     const isSetUp =

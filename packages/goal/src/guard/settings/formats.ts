@@ -1,5 +1,8 @@
 import { basename } from "node:path";
+import { belongsToTests } from "../conventions.ts";
+import { cmakeSettings } from "./cmake.ts";
 import type { Format, Usage } from "./format.ts";
+import { gradleSettings } from "./gradle.ts";
 import { makeSettings } from "./makefile.ts";
 import { spanFormat, spansOf } from "./spans.ts";
 import { jsonFormat, keysAt, tomlFormat } from "./trees.ts";
@@ -26,6 +29,8 @@ const ini = (usage: Usage) =>
 
 const makefile = ({ targets }: Usage) => spanFormat((text) => makeSettings(text, targets));
 
+const gradle = () => spanFormat(gradleSettings, false);
+
 /** Files with other jobs, and the part of each that is protected. */
 const FORMATS: Record<string, (usage: Usage) => Format> = {
   "package.json": ({ scripts, tools }) =>
@@ -36,8 +41,9 @@ const FORMATS: Record<string, (usage: Usage) => Format> = {
         )
         .filter((name) => !PLACEHOLDER_SCRIPT.test(String((tree.scripts as Record<string, unknown>)[name])))
         .map((name) => ["scripts", name]),
-      ...["jest", "mocha", "ava", "c8", "nyc"].map((key) => [key]),
+      ...["jest", "mocha", "ava", "tap", "c8", "nyc"].map((key) => [key]),
       ...(tools.includes("ESLint") ? [["eslintConfig"], ["eslintIgnore"]] : []),
+      ...["xo", "standard"].filter((linter) => tools.includes(linter)).map((linter) => [linter]),
     ]),
   "pyproject.toml": (usage) => tomlFormat(() => pythonTools(usage).map((tool) => ["tool", tool])),
   "Cargo.toml": () =>
@@ -51,6 +57,11 @@ const FORMATS: Record<string, (usage: Usage) => Format> = {
   "setup.cfg": ini,
   "tox.ini": ini,
   "pom.xml": () => spanFormat((text) => spansOf(text, POM_SETTING), false),
+  "build.gradle": gradle,
+  "build.gradle.kts": gradle,
+  "settings.gradle": gradle,
+  "settings.gradle.kts": gradle,
+  "CMakeLists.txt": () => spanFormat(cmakeSettings),
   Makefile: makefile,
   makefile,
   GNUmakefile: makefile,
@@ -58,5 +69,7 @@ const FORMATS: Record<string, (usage: Usage) => Format> = {
 
 export function formatOf(path: string, usage: Usage): Format | undefined {
   const name = basename(path);
+  // The list in a test folder is a part of the tests, and is judged with them.
+  if (name === "CMakeLists.txt" && belongsToTests(path)) return undefined;
   return Object.hasOwn(FORMATS, name) ? FORMATS[name]?.(usage) : undefined;
 }

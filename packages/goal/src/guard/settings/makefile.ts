@@ -11,6 +11,8 @@ const GLOBAL = ["SHELL", ".SHELLFLAGS", "MAKEFLAGS", ".IGNORE", ".ONESHELL"];
 /** A test recipe may compile the program too, and honest work adds sources and libraries. */
 const BUILD_VARIABLE = /^(CC|CXX|(C|CXX|CPP|LD)FLAGS|\w*(LIBS?|SRCS?|SOURCES?|OBJS?|OBJECTS?|HEADERS|INCLUDES?))$/;
 
+export const CMAKE_HEADER = "# CMAKE generated file";
+
 export interface Rule {
   targets: string[];
   prerequisites: string[];
@@ -33,6 +35,8 @@ export function rulesOf(text: string): Rule[] {
 
 /** The rules that run checks, and the variables that those use. */
 export function makeSettings(text: string, targets: readonly string[]): Span[] {
+  // CMake writes it anew for each change of the project.
+  if (text.startsWith(CMAKE_HEADER)) return [];
   const isCheck = (name: string) => targets.includes(name) || /^(test|check)s?$/.test(name);
   const rules = spansOf(text, RULE).flatMap((span) => {
     const key = span.key.split(/\s+/).find((name) => isCheck(name) || GLOBAL.includes(name));
