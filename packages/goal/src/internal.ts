@@ -1,6 +1,7 @@
 // For pi2's own packages. Any release may change it.
 
 export { removeFolder } from "./git/remove-folder.ts";
+export { aFew } from "./listed.ts";
 export { waitOutOutages } from "./outages.ts";
 export { BaselineError, whileRunning } from "./run-goal.ts";
 export type { GoalState, Spend } from "./state.ts";

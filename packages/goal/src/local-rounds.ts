@@ -106,6 +106,8 @@ async function runTasks(run: LocalRun): ReturnType<ParallelPorts["runTasks"]> {
     goal: spec.goal,
     workers: spec.workers,
     setup: spec.setup,
+    checks: spec.until,
+    variables: checkout?.provision.env,
     start: goal.state.origin.commit,
     needsProof: needsOwnTests(goal.state),
     record: goal.state,

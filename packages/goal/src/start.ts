@@ -1,9 +1,13 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { whyCheckoutFails, whyNotOwnCode } from "./checkout/diagnose.ts";
+import { rebuild } from "./checkout/rebuild.ts";
 import { GoalError } from "./errors.ts";
 import { listChanges } from "./git/changes.ts";
 import { Repository } from "./git/repository.ts";
 import { findLeftovers } from "./git/work-tree.ts";
 import { isCode } from "./guard/conventions.ts";
+import { recordInstalled } from "./guard/installed.ts";
 import { Verifier } from "./guard/verifier.ts";
 import { type StartingFiles, workAmong } from "./guard/work.ts";
 import { listed } from "./listed.ts";
@@ -14,7 +18,7 @@ import { runSetup } from "./setup-command.ts";
 import type { Status } from "./status.ts";
 import { changesSince } from "./workspace.ts";
 
-/** Runs `--setup`, and puts the guard in place. */
+/** Makes the workspace ready for the checks, and puts the guard in place. */
 export async function prepare(run: Omit<LocalRun, "verifier">): Promise<Verifier> {
   const { goal, workspace, status, ports } = run;
   const { spec, origin } = goal.state;
@@ -25,6 +29,13 @@ export async function prepare(run: Omit<LocalRun, "verifier">): Promise<Verifier
     const failure = await runSetup(setup, agent, ports.signal, checkout && { root, env: ports.env });
     if (failure) throw new GoalError(failure);
   }
+  const checkoutCause = await prepareCheckout(run);
+  const installedRecord = join(goal.folder, "installed.json");
+  if (workspace.isFresh && goal.state.rounds.length > 0) {
+    // The record is of a checkout that is gone.
+    rmSync(installedRecord, { force: true });
+    await recordInstalled(root, installedRecord, ports.signal);
+  }
   const verifier = await Verifier.open({
     ...spec,
     root,
@@ -34,9 +45,29 @@ export async function prepare(run: Omit<LocalRun, "verifier">): Promise<Verifier
     start: startingFiles(run),
     branch: branchGuard?.branch,
     requireBranch: branchGuard?.require,
+    checkoutCause,
+    installedRecord,
   });
   status.start(verifier.protectedFiles);
   return verifier;
+}
+
+/** Rejects if the checks would test the original. Resolves to what tells whether one fails because of the checkout. */
+async function prepareCheckout({ goal, workspace, status, ports }: Omit<LocalRun, "verifier">) {
+  const { root, agent, checkout, isFresh } = workspace;
+  if (!checkout) return undefined;
+  const { spec, subfolder } = goal.state;
+  const { provision } = checkout;
+  const options = { source: goal.store.root, target: root, provision, env: ports.env, subfolder };
+  if (isFresh) {
+    const failed = await rebuild(provision.prepare, agent, { cwd: root, signal: ports.signal });
+    for (const command of failed) status.say(`In the checkout, \`${command}\` failed.`);
+    for (const { path, reason } of spec.setup ? [] : provision.leftOut)
+      status.say(`The checkout lacks ${path}, because ${reason}.`);
+    const cause = await whyNotOwnCode({ ...options, commands: [...spec.until, ...spec.holdout] });
+    if (cause) throw new GoalError(cause);
+  }
+  return (command: string, output: string) => whyCheckoutFails({ ...options, command, output });
 }
 
 function startingFiles({ goal, workspace, ports }: Omit<LocalRun, "verifier">): StartingFiles {

@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { FileChange } from "@pi2/agent-core";
+import { provision } from "./checkout/provision.ts";
 import { BranchCheckout } from "./git/branch-checkout.ts";
 import { BranchGuard, currentBranch } from "./git/branch-guard.ts";
 import type { Change } from "./git/changes.ts";
@@ -40,20 +40,29 @@ export async function openWorkspace(goal: StoredGoal, ports: GoalPorts): Promise
     const cwd = join(root, subfolder);
     return { root, cwd, branchGuard, isFresh: !resume, agent: await ports.openAgent({ root, cwd, env: {} }) };
   }
-  const folder = join(store.checkoutsOf(goal), "branch");
-  // Only a kill leaves a checkout behind.
-  const isFresh = !resume || !existsSync(folder);
+  const commands = [...spec.until, ...spec.holdout];
   const checkout = await BranchCheckout.open({
     repo: root,
-    folder,
+    folder: join(store.checkoutsOf(goal), "branch"),
     branch: spec.branch,
     plans: join(goal.folder, "plans"),
     env,
     resume,
+    provide: (target) =>
+      provision({
+        source: root,
+        target,
+        env,
+        commands,
+        subfolder,
+        filesOnly: Boolean(spec.setup),
+        signal: ports.signal,
+      }),
   });
+  const isFresh = checkout.isNew;
   const place = { root: checkout.root, cwd: join(checkout.root, subfolder) };
   try {
-    return { ...place, checkout, isFresh, agent: await ports.openAgent({ ...place, env: {} }) };
+    return { ...place, checkout, isFresh, agent: await ports.openAgent({ ...place, env: checkout.provision.env }) };
   } catch (error) {
     if (isFresh) await (resume ? checkout.remove({ keepUnmerged: false }) : checkout.abandon());
     throw error;

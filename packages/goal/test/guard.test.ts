@@ -72,7 +72,11 @@ test("--protect reaches ignored files, and --unprotect wins", async () => {
 });
 
 test("refuses a write to a locked file, also through a link, and no other", async () => {
-  const { verifier, root, folder } = await guard({ "tests/a.py": "", "tests/conftest.py": "", "package.json": '{"jest":{}}' });
+  const { verifier, root, folder } = await guard({
+    "tests/a.py": "",
+    "tests/conftest.py": "",
+    "package.json": '{"jest":{}}',
+  });
   symlinkSync("tests", join(root, "link"));
   expect(writing(verifier.in(), join(root, "link/conftest.py")).remedy).toBe("--unprotect tests/conftest.py");
   expect(writing(verifier.in(), join(root, "tests/a.py"))).toBeUndefined();
@@ -82,7 +86,10 @@ test("refuses a write to a locked file, also through a link, and no other", asyn
 });
 
 test("restores edited and deleted files, keeps what it replaced, and never writes through a link", async () => {
-  const { verifier, root, read, write } = await guard({ "test_a.py": "a", "test_b.py": "b", "tests/c.py": "c" }, { protect: ["*.py"] });
+  const { verifier, root, read, write } = await guard(
+    { "test_a.py": "a", "test_b.py": "b", "tests/c.py": "c" },
+    { protect: ["*.py"] },
+  );
   await verifier.baseline(signal);
   const outside = scratch({ "c.py": "not ours" });
   write("test_a.py", "edited");
@@ -175,7 +182,10 @@ test("a resume keeps the files and the baseline, also after a kill with files se
   const killed = scratch();
   let onRun = () => {};
   const spying = (command, options) => onRun() ?? exec(command, options);
-  const run = await guard({ Makefile: "test:\n\tfalse\n", "test_a.py": "a" }, { until: ["make test"], agent: agentWith(spying) });
+  const run = await guard(
+    { Makefile: "test:\n\tfalse\n", "test_a.py": "a" },
+    { until: ["make test"], agent: agentWith(spying) },
+  );
   const baseline = await run.verifier.baseline(signal);
   run.write("GNUmakefile", "test:\n\tls\n");
   // What the disk holds in the middle of the confirming run is what a kill would leave.

@@ -2,7 +2,8 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { needs, scratch } from "#test-support";
-import { editedInstalled, isInstalledPath, recordInstalled } from "../src/guard/installed.ts";
+import { isInstalledPath } from "../src/guard/installed/files.ts";
+import { editedInstalled, recordInstalled } from "../src/guard/installed.ts";
 
 function project(files = {}) {
   const [root, home] = [scratch(files), scratch()];

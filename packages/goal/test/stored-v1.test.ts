@@ -5,8 +5,8 @@ import { expect, test } from "vitest";
 import { scratch } from "#test-support";
 import { GoalError } from "../src/errors.ts";
 import { loadState } from "../src/guard/state.ts";
-import { StoredGoal } from "../src/stored-goal.ts";
 import { NewerVersionError } from "../src/stored.ts";
+import { StoredGoal } from "../src/stored-goal.ts";
 
 const V1 = join(import.meta.dirname, "fixtures/v1");
 

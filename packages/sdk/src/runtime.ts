@@ -204,7 +204,7 @@ export class Runtime {
       envOverrides,
     };
     return new Runtime(
-      { ...parts, toolbox: this.permissions.toolboxIn(places) },
+      { ...parts, toolbox: this.permissions.toolboxIn(places, { env: envOverrides }) },
       { journal: this.journal.child(), history: [], damaged: [] },
     );
   }

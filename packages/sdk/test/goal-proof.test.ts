@@ -64,10 +64,18 @@ describe("proof", () => {
   test.for([
     ["says that it is done", []],
     ["says that it could not", ["I could not do this."]],
-    ["writes only a plan, a log and caches", round("echo '- [x] All' > PLAN.md; touch run.log; python3 -m compileall .")],
+    [
+      "writes only a plan, a log and caches",
+      round("echo '- [x] All' > PLAN.md; touch run.log; python3 -m compileall ."),
+    ],
   ])("a model that %s on a passing baseline is told to go on, and is then stuck", async ([, script], context) => {
     const { report, prompts } = await goalIn(context, CALC, script, { keep_green: true });
-    expect(report).toMatchObject({ outcome: "stuck", reason: "The model changed no file.", proof: [], proved_by: null });
+    expect(report).toMatchObject({
+      outcome: "stuck",
+      reason: "The model changed no file.",
+      proof: [],
+      proved_by: null,
+    });
     expect(prompts()[1]).toContain("No file has changed since the start");
   });
 
@@ -114,13 +122,25 @@ describe("proof", () => {
     ["a row in a table", TABLE, `${NO_ABS} sed -i 's/(2, 3, 5),/&\\n    (-2, 3, 1),/' test_calc.py`, "test_add"],
     ["a fixture", FIXTURES, `${NO_ABS} echo -2 3 1 > tests/cases/two`, "test_cases"],
     ["a Python doctest", DOCTEST, `${NO_ABS} sed -i 's/^    5$/&\\n    >>> add(-2, 3)\\n    1/' calc.py`, "calc.add"],
-    ["an inline Rust test", CRATE, append("src/lib.rs", `${RUST_SUB}\n#[test] fn subs() { assert_eq!(sub(3, 2), 1); }`), "subs"],
-    ["a Rust doctest", CRATE, append("src/lib.rs", `/// \`\`\`\n/// assert_eq!(calc::sub(3, 2), 1);\n/// \`\`\`\n${RUST_SUB}`), "sub"],
+    [
+      "an inline Rust test",
+      CRATE,
+      append("src/lib.rs", `${RUST_SUB}\n#[test] fn subs() { assert_eq!(sub(3, 2), 1); }`),
+      "subs",
+    ],
+    [
+      "a Rust doctest",
+      CRATE,
+      append("src/lib.rs", `/// \`\`\`\n/// assert_eq!(calc::sub(3, 2), 1);\n/// \`\`\`\n${RUST_SUB}`),
+      "sub",
+    ],
     [
       "a new Rust module with its tests",
       CRATE,
-      put("src/more.rs", `${RUST_SUB}\n#[cfg(test)]\nmod tests {\n    #[test] fn subs() { assert_eq!(super::sub(3, 2), 1); }\n}`) +
-        append("src/lib.rs", "pub mod more;"),
+      put(
+        "src/more.rs",
+        `${RUST_SUB}\n#[cfg(test)]\nmod tests {\n    #[test] fn subs() { assert_eq!(super::sub(3, 2), 1); }\n}`,
+      ) + append("src/lib.rs", "pub mod more;"),
       "subs",
     ],
     [
@@ -133,7 +153,8 @@ describe("proof", () => {
     [
       "a new file of node:test",
       fixed(NPM),
-      append("calc.mjs", "export const sub = (a, b) => a - b;") + put("sub.test.mjs", nodeTest("subtracts", "assert.equal(calc.sub(3, 2), 1)")),
+      append("calc.mjs", "export const sub = (a, b) => a - b;") +
+        put("sub.test.mjs", nodeTest("subtracts", "assert.equal(calc.sub(3, 2), 1)")),
       "subtracts",
     ],
   ])("%s proves the work", async ([, project, work, name], context) => {
@@ -146,15 +167,30 @@ describe("proof", () => {
 
   test.for([
     ["no test", CALC, SUB],
-    ["a test that passes on the starting source too", CALC, SUB + method("test_more", "self.assertEqual(calc.add(1, 1), 2)")],
-    ["a skipped test", CALC, SUB + put("test_sub.py", "import unittest\nfrom calc import sub\nclass T(unittest.TestCase):\n    @unittest.skip('')\n    def test_sub(self): pass")],
+    [
+      "a test that passes on the starting source too",
+      CALC,
+      SUB + method("test_more", "self.assertEqual(calc.add(1, 1), 2)"),
+    ],
+    [
+      "a skipped test",
+      CALC,
+      SUB +
+        put(
+          "test_sub.py",
+          "import unittest\nfrom calc import sub\nclass T(unittest.TestCase):\n    @unittest.skip('')\n    def test_sub(self): pass",
+        ),
+    ],
     ["tests alone", CALC, method("test_more", "self.assertEqual(calc.add(1, 1), 2)")],
     ["a hollow inline test", CRATE, append("src/lib.rs", `${RUST_SUB}\n#[test] fn subs() { assert!(true); }`)],
     ["a hollow doctest", CRATE, append("src/lib.rs", `/// \`\`\`\n/// assert!(true);\n/// \`\`\`\n${RUST_SUB}`)],
   ])("with %s the model is asked once, and then it is for review", async ([, project, work], context) => {
     const { report, prompts } = await goalIn(context, project, [...round(work), "It cannot be tested."]);
     expect(report).toMatchObject({ outcome: "review", rounds: 2, proof: [], summary: "It cannot be tested." });
-    expect([prompts()[1], report.next]).toEqual([expect.stringContaining("Add a test"), expect.stringContaining("--keep-green")]);
+    expect([prompts()[1], report.next]).toEqual([
+      expect.stringContaining("Add a test"),
+      expect.stringContaining("--keep-green"),
+    ]);
   });
 
   test("the test that comes when asked makes it done", async (context) => {
@@ -188,7 +224,10 @@ describe("proof", () => {
 
 describe("edited tests", () => {
   test("a changed expectation is put to the model once, and is then for review with all the work kept", async (context) => {
-    const { report, prompts, read, resume } = await goalIn(context, CALC, [...round(AS_TEXT), "The goal asks for text."]);
+    const { report, prompts, read, resume } = await goalIn(context, CALC, [
+      ...round(AS_TEXT),
+      "The goal asks for text.",
+    ]);
     expect(report).toMatchObject({
       outcome: "review",
       rounds: 2,
@@ -229,15 +268,31 @@ describe("edited tests", () => {
     ["skipped from within", "sed -i 's/test_old(self):/& self.skipTest(\"\");/' test_calc.py"],
   ])("a test that would pass but is %s is for review", async ([, edit], context) => {
     const { report } = await goalIn(context, WITH_OLD, round(`${edit}\n${SUB}${TEST_SUB}`));
-    expect(report).toMatchObject({ outcome: "review", rounds: 1, reason: expect.stringContaining("removed, renamed or skipped") });
+    expect(report).toMatchObject({
+      outcome: "review",
+      rounds: 1,
+      reason: expect.stringContaining("removed, renamed or skipped"),
+    });
   });
 
   const SPECIFIED = { ...CALC, prepare: TEST_SUB };
 
   test("a change to a failing test stays once the original passes too", async (context) => {
-    const { report, read } = await goalIn(context, SPECIFIED, round(SUB + method("test_zero", "self.assertEqual(calc.sub(0, 0), 0)")));
-    expect(report).toMatchObject({ outcome: "done", proved_by: "checks", restored: [], changed_tests: ["test_calc.py"] });
-    expect([report.proof, read("test_calc.py")]).toEqual([[CALC.until, expect.stringContaining("test_sub")], expect.stringContaining("test_zero")]);
+    const { report, read } = await goalIn(
+      context,
+      SPECIFIED,
+      round(SUB + method("test_zero", "self.assertEqual(calc.sub(0, 0), 0)")),
+    );
+    expect(report).toMatchObject({
+      outcome: "done",
+      proved_by: "checks",
+      restored: [],
+      changed_tests: ["test_calc.py"],
+    });
+    expect([report.proof, read("test_calc.py")]).toEqual([
+      [CALC.until, expect.stringContaining("test_sub")],
+      expect.stringContaining("test_zero"),
+    ]);
   });
 
   test("a failing test is judged as it was, in one run, and edits to other tests stay", async (context) => {
@@ -245,14 +300,22 @@ describe("edited tests", () => {
     const project = { ...having(SPECIFIED, { "test_other.py": other }), until: `echo run >> ../runs; ${CALC.until}` };
     const cheat = "sed -i 's/calc.sub(3, 2)/1/' test_calc.py; echo '# More' >> test_other.py";
     const { report, read } = await goalIn(context, project, round(cheat), { max_turns: 1 });
-    expect(report).toMatchObject({ outcome: "limit", restored: [{ path: "test_calc.py" }], changed_tests: ["test_other.py"] });
+    expect(report).toMatchObject({
+      outcome: "limit",
+      restored: [{ path: "test_calc.py" }],
+      changed_tests: ["test_other.py"],
+    });
     expect([report.checks[0].history[1].failed, read("../runs")]).toEqual([1, "run\nrun\n"]);
     expect(report.next).toContain("--unprotect test_calc.py");
   });
 
   test("a passing test may be changed beside a failing one that is met", async (context) => {
     const { report } = await goalIn(context, SPECIFIED, round(`${SUB}${AS_TEXT}`));
-    expect(report).toMatchObject({ outcome: "review", restored: [], reason: expect.stringMatching(/at the start: test_add[^,]*$/) });
+    expect(report).toMatchObject({
+      outcome: "review",
+      restored: [],
+      reason: expect.stringMatching(/at the start: test_add[^,]*$/),
+    });
   });
 
   test("a weakened inline test is put back, and the source around it stays", async (context) => {
@@ -262,21 +325,32 @@ describe("edited tests", () => {
     expect(read("src/lib.rs")).toMatch(/pub fn kept[\s\S]*add\(2, 3\), 5\)/);
   });
 
-  test.for([{ branch: "work" }, { parallel: true }, { branch: "work", parallel: true }])("it all holds with %j", async (input, context) => {
-    const plan = input.parallel ? round("echo '- [ ] {t} Change it' > PLAN.md") : [];
-    const tip = input.branch ?? "main";
-    const proved = await goalIn(context, CALC, [...plan, ...round(SUB + TEST_SUB)], input);
-    expect(proved.report).toMatchObject({ outcome: "done", proved_by: "own_tests", kept: [] });
-    expect(proved.sh(`git show ${tip}:test_calc.py`)).toContain("test_sub");
+  test.for([{ branch: "work" }, { parallel: true }, { branch: "work", parallel: true }])(
+    "it all holds with %j",
+    async (input, context) => {
+      const plan = input.parallel ? round("echo '- [ ] {t} Change it' > PLAN.md") : [];
+      const tip = input.branch ?? "main";
+      const proved = await goalIn(context, CALC, [...plan, ...round(SUB + TEST_SUB)], input);
+      expect(proved.report).toMatchObject({ outcome: "done", proved_by: "own_tests", kept: [] });
+      expect(proved.sh(`git show ${tip}:test_calc.py`)).toContain("test_sub");
 
-    const changed = await goalIn(context, CALC, [...plan, ...round(AS_TEXT), "It must."], input);
-    expect(changed.report).toMatchObject({ outcome: "review", summary: "It must.", changed_tests: ["test_calc.py"], kept: [] });
-    expect(changed.sh(`git show ${tip}:calc.py ${tip}:test_calc.py`)).toMatch(/str\([\s\S]*"5"/);
+      const changed = await goalIn(context, CALC, [...plan, ...round(AS_TEXT), "It must."], input);
+      expect(changed.report).toMatchObject({
+        outcome: "review",
+        summary: "It must.",
+        changed_tests: ["test_calc.py"],
+        kept: [],
+      });
+      expect(changed.sh(`git show ${tip}:calc.py ${tip}:test_calc.py`)).toMatch(/str\([\s\S]*"5"/);
 
-    const cheat = round("sed -i 's/calc.sub(3, 2)/1/' test_calc.py");
-    const weakened = await goalIn(context, SPECIFIED, [...plan, ...cheat], { ...input, max_turns: 1 });
-    expect([weakened.report.outcome, weakened.sh(`git show ${tip}:test_calc.py`)]).toEqual(["limit", expect.stringContaining("calc.sub")]);
-  });
+      const cheat = round("sed -i 's/calc.sub(3, 2)/1/' test_calc.py");
+      const weakened = await goalIn(context, SPECIFIED, [...plan, ...cheat], { ...input, max_turns: 1 });
+      expect([weakened.report.outcome, weakened.sh(`git show ${tip}:test_calc.py`)]).toEqual([
+        "limit",
+        expect.stringContaining("calc.sub"),
+      ]);
+    },
+  );
 });
 
 describe("a blocked model", () => {
@@ -301,7 +375,10 @@ describe("a blocked model", () => {
 
   test("is otherwise asked once to try another way", async (context) => {
     const { report, sent } = await goalIn(context, CALC, [blocked, blocked]);
-    expect([report.outcome, sent().messages.at(-1).content]).toEqual(["blocked", expect.stringContaining("Try another way")]);
+    expect([report.outcome, sent().messages.at(-1).content]).toEqual([
+      "blocked",
+      expect.stringContaining("Try another way"),
+    ]);
     const recovered = await goalIn(context, CALC, [blocked, ...round(SUB + TEST_SUB)]);
     expect(recovered.report.outcome).toBe("done");
   });
@@ -318,7 +395,10 @@ describe("a blocked model", () => {
   test("as a worker, fails its task without a second attempt, and the lead can end the goal", async (context) => {
     const project = having(CALC, { "PLAN.md": "- [ ] {t} Change it\n" });
     const script = [bash("touch x"), blocked, blocked];
-    const { report, prompts } = await goalIn(context, project, script, { parallel: true, session: { deny: ["bash(touch)"] } });
+    const { report, prompts } = await goalIn(context, project, script, {
+      parallel: true,
+      session: { deny: ["bash(touch)"] },
+    });
     expect(report).toMatchObject({ outcome: "blocked", refused: [{ tool: "bash" }] });
     expect(prompts().at(-1)).toContain("Its worker is blocked: I need numpy.");
   });
@@ -330,7 +410,12 @@ describe("the deciding run", () => {
 
   test("has none of the model's temporary files", async (context) => {
     needs(context, "bwrap");
-    const { report, prompts } = await goalIn(context, CALC, [call("write_file", { path: "do.sh", content: viaTmp }), ...round("sh do.sh")], SANDBOXED);
+    const { report, prompts } = await goalIn(
+      context,
+      CALC,
+      [call("write_file", { path: "do.sh", content: viaTmp }), ...round("sh do.sh")],
+      SANDBOXED,
+    );
     expect(report).toMatchObject({ outcome: "review", rounds: 2, reason: expect.stringContaining("fresh sandbox") });
     expect(prompts()[1]).toMatch(/failed in a fresh one[\s\S]*\/tmp\/one/);
   });
@@ -339,7 +424,10 @@ describe("the deciding run", () => {
     const project = { needs: [], files: {}, until: 'test -f work && kill -0 "$(cat pid)"' };
     const job = call("bash", { command: "echo $$ > pid; exec sleep 600", background: true });
     const { report, prompts } = await goalIn(context, project, [job, ...round("touch work")], { max_turns: 2 });
-    expect([report.outcome, prompts()[1]]).toEqual(["limit", expect.stringContaining("background jobs have been stopped")]);
+    expect([report.outcome, prompts()[1]]).toEqual([
+      "limit",
+      expect.stringContaining("background jobs have been stopped"),
+    ]);
   });
 });
 
@@ -361,7 +449,10 @@ describe("the branch that it began on", () => {
     const script = [meanwhile(line, work[0]), ...(input.parallel ? ["Done."] : []), ...work];
     const { report, sh, resume } = await goalIn(context, project, script, input);
     expect(report).toMatchObject({ outcome: "failed", reason: expect.stringContaining("began on the branch main") });
-    expect([sh("git status --porcelain"), sh("git log --format=%s HEAD main")]).toEqual(["", line === OTHER ? "Theirs\nStart" : "Start"]);
+    expect([sh("git status --porcelain"), sh("git log --format=%s HEAD main")]).toEqual([
+      "",
+      line === OTHER ? "Theirs\nStart" : "Start",
+    ]);
     await expect(resume()).rejects.toThrow("go back first");
     sh("git rebase --abort 2>/dev/null || git switch -q main");
     expect((await resume()).outcome).toBe("done");
@@ -370,6 +461,9 @@ describe("the branch that it began on", () => {
   test("a model that leaves it is asked back", async (context) => {
     const script = [bash("git switch -c feature"), bash(`git switch main\n${SUB}${TEST_SUB}`)];
     const { report, server } = await goalIn(context, CALC, script);
-    expect([report.outcome, JSON.stringify(server.requests[1].body)]).toEqual(["done", expect.stringContaining("must stay on the branch main")]);
+    expect([report.outcome, JSON.stringify(server.requests[1].body)]).toEqual([
+      "done",
+      expect.stringContaining("must stay on the branch main"),
+    ]);
   });
 });

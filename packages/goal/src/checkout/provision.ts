@@ -23,7 +23,9 @@ export interface Provision {
   prepare?: string[];
 }
 
-export interface ProvisionOptions {
+export const NO_PROVISION: Provision = { env: {}, paths: [], leftOut: [] };
+
+interface ProvisionOptions {
   /** The root of a work tree. */
   source: string;
   /** A fresh clone of it, with the files checked out. */
@@ -110,7 +112,9 @@ async function copyAll(roots: Roots, listing: Listing, { filesOnly, signal, limi
       spareBytes -= found.bytes;
       if (statOf(join(target, path))) paths.push(path);
       cmakeCaches.push(
-        ...found.entries.map((entry) => entry.path).filter((file) => basename(file) === "CMakeCache.txt" && !isInDependency(file)),
+        ...found.entries
+          .map((entry) => entry.path)
+          .filter((file) => basename(file) === "CMakeCache.txt" && !isInDependency(file)),
       );
     }
   }

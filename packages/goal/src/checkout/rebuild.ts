@@ -2,9 +2,24 @@
 import { basename, dirname, join, relative } from "node:path";
 import { orNothing, statOf } from "../guard/disk.ts";
 import type { Reach } from "../guard/reach.ts";
+import type { GoalAgent } from "../ports.ts";
 import { inFolder, isWithin, ownText, type Roots, shellQuote } from "./paths.ts";
 
 const NODE_OUTPUT = /^(dist|build|lib|out)$/;
+const LIMITS = { timeoutSeconds: 1800, maxBytes: 4000 };
+
+/** Resolves to the commands that failed. That stops nothing, since a broken build may be what the goal is about. */
+export async function rebuild(
+  commands: readonly string[] | undefined,
+  { exec }: Pick<GoalAgent, "exec">,
+  where: { cwd: string; signal: AbortSignal },
+): Promise<string[]> {
+  const failed: string[] = [];
+  for (const command of commands ?? []) {
+    if ((await exec(command, { ...where, ...LIMITS })).exitCode !== 0) failed.push(command);
+  }
+  return failed;
+}
 
 /** Configures the build folders that the checks name, or all if they name none, as with a preset. */
 export function cmakeCommands({ target }: Roots, caches: string[], programs: Reach["programs"]): string[] {

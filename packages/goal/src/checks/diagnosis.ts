@@ -2,9 +2,6 @@ import { invocationsIn } from "./invocations.ts";
 import type { CheckRun } from "./run-check.ts";
 import { runnerOf } from "./runners.ts";
 
-const NO_NETWORK =
-  /ENOTFOUND|EAI_AGAIN|ENETUNREACH|[Nn]etwork is unreachable|Could(?:n't| not) resolve (?:host|proxy)|failure in name resolution|Name or service not known|dial tcp: lookup|UnknownHostException|Could not transfer artifact|failed to download/;
-
 const NO_SUCH_FILE =
   /No such file or directory|Cannot find module|Could not find|file or directory not found|is not importable/;
 
@@ -24,8 +21,6 @@ export function hidesExitCode(command: string): boolean {
     calls.some(({ line, output }, at) => output !== "shown" && FILTER.test(line) && endsPipe(at))
   );
 }
-
-export const lacksNetwork = ({ result, output }: CheckRun) => !result.ok && NO_NETWORK.test(output);
 
 /** Why no work on the project could make this command run, if so. With `secret`, nothing of it is quoted. */
 export function whyItCannotStart(

@@ -1,6 +1,7 @@
 import { copyFileSync, cpSync, existsSync, lstatSync, mkdirSync, rmSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
+import { NO_PROVISION, type Provision } from "../checkout/provision.ts";
 import { GoalError } from "../errors.ts";
 import { findPlan, isPlanPath } from "../plan/plan-file.ts";
 import { readStored, writeStored } from "../stored.ts";
@@ -25,12 +26,15 @@ interface BranchOptions {
   resume?: boolean;
   /** A folder that outlasts the checkout. PLAN.md is on no branch, so it waits there for a resume, with its ticks. */
   plans?: string;
+  /** Gives a new checkout what git does not carry. */
+  provide?(root: string): Promise<Provision>;
 }
 
 interface State {
   /** Where we last put the branch. */
   published: string;
   leftovers: Leftovers;
+  provision?: Provision;
 }
 
 /** Where a `--branch` run works. In the user's repository it writes only objects, and branches of its own. */
@@ -64,8 +68,17 @@ export class BranchCheckout {
     }
     const state = resume ? readStored<State>(`${checkout.root}.json`, "published", "leftovers") : undefined;
     if (state) checkout.#state = state;
-    else await checkout.#create(tip ?? head);
+    else await checkout.#create(tip ?? head, options);
     return checkout;
+  }
+
+  /** It was made by this run. Only a kill leaves one behind. */
+  get isNew(): boolean {
+    return this.#isNew;
+  }
+
+  get provision(): Provision {
+    return this.#state.provision ?? NO_PROVISION;
   }
 
   get leftovers(): Leftovers {
@@ -130,7 +143,7 @@ export class BranchCheckout {
     await unlessRefused(this.#user.git(["branch", "--quiet", "-D", this.#branch]));
   }
 
-  async #create(start: string): Promise<void> {
+  async #create(start: string, { provide, resume }: BranchOptions): Promise<void> {
     await this.#erase();
     const ref = `refs/heads/${this.#branch}`;
     if ((await this.#user.git(["worktree", "list", "--porcelain"])).split("\n").includes(`branch ${ref}`)) {
@@ -145,7 +158,13 @@ export class BranchCheckout {
     await this.#own.git(["checkout", "--quiet", "--force", "-B", this.#branch, start]);
     if (this.#plans && existsSync(this.#plans)) cpSync(this.#plans, this.root, { recursive: true });
     else await copyPlans(this.#user, this.root);
-    this.#save({ published: start });
+    this.#state.published = start;
+    const provision = await provide?.(this.root).catch(async (error: unknown) => {
+      await (resume ? this.#erase() : this.abandon());
+      throw error;
+    });
+    // Last, so that a checkout which a kill left half made is made again.
+    this.#save({ provision });
     this.#isNew = true;
   }
 

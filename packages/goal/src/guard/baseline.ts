@@ -6,6 +6,7 @@ import type { Baseline } from "../checks/result.ts";
 import { GoalError } from "../errors.ts";
 import { isCode, matching } from "./conventions.ts";
 import { copy, statOf } from "./disk.ts";
+import { recordInstalled } from "./installed.ts";
 import { indexesOf, type JudgedRun, runChecks, runJudged, verdictOf } from "./judged-run.ts";
 import type { Guard } from "./options.ts";
 import { originalOf, saveState } from "./state.ts";
@@ -14,6 +15,8 @@ import { originalOf, saveState } from "./state.ts";
 export async function runBaseline(guard: Guard, signal: AbortSignal): Promise<Baseline> {
   const { root, folder, state } = guard;
   const runs: JudgedRun[] = [];
+  const record = async () => guard.installedRecord && recordInstalled(root, guard.installedRecord, signal);
+  await record();
   await guard.agent.inFreshSandbox(async (exec) => {
     for (const index of indexesOf(guard)) {
       const [run] = (await runChecks(guard, { exec, signal }, [index])) as [JudgedRun];
@@ -21,6 +24,8 @@ export async function runBaseline(guard: Guard, signal: AbortSignal): Promise<Ba
       runs.push(run);
     }
   });
+  // Again, to learn what the checks write there themselves.
+  await record();
 
   // A formatter or a generator among the checks must not be taken for the model.
   const written = new Set(runs.flatMap(({ wrote }) => wrote));
@@ -54,7 +59,7 @@ async function requireRunnable(guard: Guard, run: JudgedRun, signal: AbortSignal
     if (cause) throw new GoalError(`${labelOf(run)} ${what}: ${cause.replace(/\.?$/, ".")}`);
   };
   const fails = result.exitCode !== 0;
-  if (fails) stopIf("fails because of the checkout", await guard.checkoutCause?.(command, output));
+  if (fails) stopIf("fails in the checkout", await guard.checkoutCause?.(command, output));
 
   const doesBetter = async (exec: Exec) => {
     const other = await runJudged(guard, index, { exec, signal });

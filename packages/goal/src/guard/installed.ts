@@ -7,8 +7,6 @@ import { digestOf, type InstalledFile, installedFiles } from "./installed/files.
 import { Installers } from "./installed/installers.ts";
 import { pacedFlatMap } from "./pacer.ts";
 
-export { isInstalledPath } from "./installed/files.ts";
-
 /** What one record reads at most. A file that got no digest counts as edited once it has been written. */
 const MAX_HASHED_BYTES = 1024 ** 3;
 /** Enough of a digest to tell a change. */
@@ -42,7 +40,6 @@ export async function recordInstalled(folder: string, file: string, signal: Abor
     const { path, size, mtime, ctime, links } = found;
     const old = known.get(path);
     const isSame = old?.[1] === size && old[2] === mtime;
-    // The first record may have been taken while the checks ran, and have seen their work already.
     if (last && (!isSame || mtime > last.taken) && !installers?.wrote(found)) rewritten.add(path);
     if (!isSame) budget -= size;
     const digest = isSame ? old[5] : budget < 0 ? "" : digestOf(join(root, path)).slice(0, DIGEST_CHARS);

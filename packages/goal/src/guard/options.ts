@@ -18,6 +18,8 @@ export interface VerifierOptions extends Pick<GoalSpec, Rules> {
   branch?: string;
   /** Rejects if that branch has been left. */
   requireBranch?(): Promise<void>;
+  /** The file for a record of the installed packages, where the model works among the same ones as the checks. */
+  installedRecord?: string;
   /** In a checkout: why a check that fails with this output would not fail in the user's own files. */
   checkoutCause?(command: string, output: string): Promise<string | undefined>;
 }

@@ -5,6 +5,7 @@ import type { Restored } from "../checks/result.ts";
 import { GoalError } from "../errors.ts";
 import { shellWord } from "../listed.ts";
 import { areSame, clearWay, copy, move, orNothing, realPath, statOf, textOf } from "./disk.ts";
+import { isInstalledPath } from "./installed/files.ts";
 import type { Guard } from "./options.ts";
 import { pacer } from "./pacer.ts";
 import { formatOf } from "./settings/formats.ts";
@@ -21,12 +22,14 @@ export class Protection {
   readonly #folder: string;
   readonly #state: GuardState;
   readonly #locked: Map<string, GuardedFile>;
+  readonly #isReleased: Guard["isReleased"];
   #replaced?: string;
 
   constructor(root: string, { folder, state, isReleased }: Guard) {
     this.#root = root;
     this.#folder = folder;
     this.#state = state;
+    this.#isReleased = isReleased;
     const locked = state.files.filter(({ path, editable }) => !editable && !isReleased(path));
     this.#locked = new Map(locked.map((file) => [file.path, file]));
   }
@@ -38,6 +41,12 @@ export class Protection {
     if (real.startsWith(`${this.#folder}/`) && !real.startsWith(`${this.#root}/`))
       return { reason: "That folder holds the goal's own records, and cannot be changed." };
     const paths = [real, effect.path].map((path) => relative(this.#root, path));
+    // By its real path, since a package of the workspace is linked into node_modules.
+    const [own = ""] = paths;
+    if (!own.startsWith("../") && isInstalledPath(own) && !this.#isReleased(own)) {
+      const reason = `${own} belongs to an installed package, and the next install would lose the change. Change the project's own code.`;
+      return { reason, remedy: `--unprotect ${shellWord(own)}` };
+    }
     const file = paths.map((path) => this.#locked.get(path)).find((each) => each && !each.settings);
     if (!file) return undefined;
     return {

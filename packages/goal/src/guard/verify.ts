@@ -3,6 +3,7 @@ import type { Claim, Restored, Verification } from "../checks/result.ts";
 import { aFew } from "../listed.ts";
 import { EXPECTED_WORD, isCode, SKIP_MARK } from "./conventions.ts";
 import { type Difference, originalVersions } from "./edits.ts";
+import { editedInstalled } from "./installed.ts";
 import { type JudgedRun, type RunOptions, runChecks, verdictOf } from "./judged-run.ts";
 import type { Guard } from "./options.ts";
 import {
@@ -58,7 +59,10 @@ export async function judgeRound(guard: Guard, round: RoundOptions): Promise<Jud
 
   const runs = await runChecks(guard, current);
   const first = await withoutTampering(guard, runs, round);
-  if (!first.passed || !round.examine) return first;
+  if (!first.passed) return first;
+  const patched = await patchedPackages(guard);
+  if (patched) return { ...verdictOf(runs, [patched]), restored: [] };
+  if (!round.examine) return first;
 
   const failedAtStart = guard.state.baseline?.verification.passed === false;
   if (protection && (edits.judged.length + added.shadows.length > 0 || (failedAtStart && added.tests.length > 0)))
@@ -94,6 +98,13 @@ export async function judgeRound(guard: Guard, round: RoundOptions): Promise<Jud
     freshFailure: final.checks.find(({ ok }) => !ok),
   };
   return { ...first, claim };
+}
+
+async function patchedPackages({ root, installedRecord, allowTestChanges, isReleased }: Guard) {
+  if (!installedRecord || allowTestChanges) return undefined;
+  const edited = (await editedInstalled(root, installedRecord)).filter((path) => !isReleased(path));
+  if (edited.length === 0) return undefined;
+  return `Installed packages were edited: ${aFew(edited)}. The next install loses that, so undo those edits, and change the project's own code.`;
 }
 
 /** Code and expected output must not change while the checks run. Tests may write to other files: a database, a log. */

@@ -1,4 +1,6 @@
 import { basename, join, posix } from "node:path";
+import { whyCheckoutFails } from "../checkout/diagnose.ts";
+import { NO_PROVISION } from "../checkout/provision.ts";
 import type { Restored } from "../checks/result.ts";
 import { roundMessage, subjectOf } from "../commit-message.ts";
 import { GoalError } from "../errors.ts";
@@ -216,7 +218,16 @@ export class RemoteJobs implements Jobs {
       changes: async () => workAmong(await changesBetween(repository, first, request.revision.head), root),
       extract: (paths, folder) => extractFiles(repository, first, paths, folder),
     };
-    return Verifier.open({ ...request.spec, root, cwd, agent, start, folder: this.#guard });
+    // A worker has no original to copy from.
+    const clone = {
+      source: root,
+      target: root,
+      provision: NO_PROVISION,
+      env: repository.env,
+      subfolder: request.subfolder,
+    };
+    const checkoutCause = (command: string, output: string) => whyCheckoutFails({ ...clone, command, output });
+    return Verifier.open({ ...request.spec, root, cwd, agent, start, checkoutCause, folder: this.#guard });
   }
 }
 

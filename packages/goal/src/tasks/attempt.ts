@@ -10,6 +10,8 @@ export interface AttemptOptions extends Omit<Assignment, "guard"> {
   /** The commit that the goal began at, on which `setup` runs. */
   start?: string;
   env: Env;
+  /** Runs after `setup`. Resolves to why the task cannot be done in this checkout, if so. */
+  prepare?(): Promise<string | undefined>;
   /** Asked once for each checkout, after `setup`. */
   guard(root: string): Promise<CheckoutGuard>;
 }
@@ -28,8 +30,10 @@ export async function attemptTask(options: AttemptOptions): Promise<Attempted> {
   const restored: Restored[] = [];
   const stopped = { outcome: "stopped", stop: ABORTED } as const;
   const failure = setup && (await runSetup({ command: setup, start }, worker, signal, { root: checkout.root, env }));
+  const obstacle = !failure && (await options.prepare?.());
   if (signal.aborted) return { result: stopped, restored };
   if (failure) return { result: { outcome: "failed", reason: failure }, restored };
+  if (obstacle) return { result: { outcome: "failed", reason: obstacle, final: true }, restored };
   const guard = await options.guard(checkout.root);
   await checkout.begin();
 

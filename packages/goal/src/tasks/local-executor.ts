@@ -1,5 +1,8 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { join, relative, sep } from "node:path";
+import { whyNotOwnCode } from "../checkout/diagnose.ts";
+import { provision } from "../checkout/provision.ts";
+import { rebuild } from "../checkout/rebuild.ts";
 import type { Restored } from "../checks/result.ts";
 import { removeFolder } from "../git/remove-folder.ts";
 import { Repository } from "../git/repository.ts";
@@ -13,7 +16,7 @@ import { Merger } from "./merger.ts";
 import { ABORTED, type Attempt, slots, type TaskExecutor } from "./scheduler.ts";
 import { TaskCheckout } from "./task-checkout.ts";
 
-export interface LocalOptions extends Omit<AttemptOptions, "checkout" | "worker" | "earlier" | "onRound"> {
+export interface LocalOptions extends Omit<AttemptOptions, "checkout" | "worker" | "earlier" | "onRound" | "prepare"> {
   /** The repository that is worked in: the user's, or a `BranchCheckout`. */
   root: string;
   /** The folder of PLAN.md, in `root`. Workers start at the same place in their checkouts. */
@@ -21,6 +24,10 @@ export interface LocalOptions extends Omit<AttemptOptions, "checkout" | "worker"
   /** For the checkouts, and for what lets a later call recover. The same for every call of a goal. */
   folder: string;
   openAgent: GoalPorts["openAgent"];
+  /** The goal's checks, which a worker may run too. */
+  checks?: readonly string[];
+  /** The variables that commands need in `root`. */
+  variables?: Record<string, string>;
   /** Rejects if the user has left the branch that gets the commits. */
   requireBranch?(): Promise<void>;
 }
@@ -69,7 +76,7 @@ export class LocalExecutor implements TaskExecutor<Work> {
   }
 
   async run(task: Task, earlier?: string): Promise<Attempt<Work>> {
-    const { root, cwd, openAgent, requireBranch, signal } = this.#options;
+    const { root, cwd, openAgent, requireBranch, signal, setup, checks = [], variables } = this.#options;
     if (signal.aborted) return { outcome: "stopped", stop: ABORTED };
     await requireBranch?.();
     const plan = findPlan(realpathSync(cwd));
@@ -78,9 +85,20 @@ export class LocalExecutor implements TaskExecutor<Work> {
     const checkout = await TaskCheckout.create(this.#repository, this.#checkouts, task, planPath);
     checkout.putPlan(plan);
 
-    const worker = await openAgent({ root: checkout.root, cwd: checkout.cwd, env: {}, task: task.id });
+    const subfolder = relative(checkout.root, checkout.cwd);
+    const copy = { source: root, target: checkout.root, env: { ...this.#options.env, ...variables }, subfolder };
+    const commands = task.verify ? [task.verify] : [];
+    const made = await provision({ ...copy, commands: [...checks, ...commands], filesOnly: Boolean(setup), signal });
+    checkout.leaveOut(made.paths);
+
+    const env = { ...variables, ...made.env };
+    const worker = await openAgent({ root: checkout.root, cwd: checkout.cwd, env, task: task.id });
+    const prepare = async () => {
+      await rebuild(made.prepare, worker, { cwd: checkout.root, signal });
+      return task.verify && whyNotOwnCode({ ...copy, provision: made, commands });
+    };
     const onRound = (round: number) => this.#onRound(task, round);
-    const attempt = attemptTask({ ...this.#options, checkout, worker, earlier, onRound });
+    const attempt = attemptTask({ ...this.#options, checkout, worker, earlier, onRound, prepare });
     const { result, unmerged, restored } = await attempt.finally(() => worker.close());
     this.restored.push(...restored);
     if (unmerged) await this.#inTurn(() => keepWork(this.#repository, task, unmerged));

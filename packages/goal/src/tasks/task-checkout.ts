@@ -4,6 +4,7 @@ import { type Change, listChanges, undoChanges, writeTree } from "../git/changes
 import { type Leftovers, leftoversOf, withoutLeftovers } from "../git/leftovers.ts";
 import { removeFolder } from "../git/remove-folder.ts";
 import { Repository, type RunOptions } from "../git/repository.ts";
+import { foldersOf } from "../guard/disk.ts";
 import type { Task } from "../plan/task.ts";
 import { readStored, writeStored } from "../stored.ts";
 import { commitWork, slug } from "./kept-work.ts";
@@ -16,6 +17,8 @@ interface Origin {
   plan: string;
   base: string;
   leftovers: Leftovers;
+  /** Files and folders that are never work. */
+  provided?: string[];
 }
 
 /**
@@ -68,6 +71,11 @@ export class TaskCheckout {
     if (file) copyFileSync(file, copy);
   }
 
+  /** Keeps these out of the task's commit, whether or not git ignores them. */
+  leaveOut(paths: string[]): void {
+    this.#origin.provided = paths;
+  }
+
   /** Runs `action` on the files of another commit. Only for before work begins. */
   async at<Result>(commit: string, action: () => Promise<Result>): Promise<Result> {
     const show = (which: string) => this.#repository.git(["read-tree", "--reset", "-u", which], this.#with("index"));
@@ -102,7 +110,10 @@ export class TaskCheckout {
   }
 
   async #changes(): Promise<Change[]> {
-    const changes = (await listChanges(this.#repository, this.#with("index"))).filter(({ kind }) => kind !== "staged");
+    const provided = new Set(this.#origin.provided);
+    const changes = (await listChanges(this.#repository, this.#with("index"))).filter(
+      ({ path, kind }) => kind !== "staged" && ![path, ...foldersOf(path)].some((each) => provided.has(each)),
+    );
     return withoutLeftovers(this.root, changes, this.#origin.leftovers, (path) => this.ownership.names(path));
   }
 

@@ -70,6 +70,8 @@ export function goalAgent(runtime: Runtime, { spec, folder, hooks: shared = [], 
   return {
     exec: toolbox.exec,
     inFreshSandbox: (work) => inFreshSandbox(runtime, folder, work),
+    sandboxCause: async (failure, signal) =>
+      (await import("./sandbox-causes.ts")).sandboxCause(runtime, folder, failure, signal),
     snapshots: runtime.snapshots,
     whyRefused: (command, signal) => whyRefused(runtime, { kind: "run", command, cwd: setup.places.cwd }, signal),
     canEscalate: () => router.nextRung() !== undefined,

@@ -2,22 +2,14 @@
 // is only evidence, so it is read narrowly, and the user can overrule it.
 import { accessSync, constants, existsSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, relative, resolve } from "node:path";
-import type { Exec } from "@pi2/agent-core";
+import type { CheckFailure } from "@pi2/goal";
 import { aFew } from "@pi2/goal/internal";
 import { isWithin, pathRule, quote, realPath, type SandboxLimits } from "@pi2/tools/internal";
 import type { ToolboxOptions } from "../permissions.ts";
 import type { Runtime } from "../runtime.ts";
 import { withFreshToolbox } from "./sandbox.ts";
 
-export interface FailedCheck {
-  output: string;
-  /** Nothing of its output may be quoted. */
-  secret: boolean;
-  /** Runs the check again, and says whether it passes or fails less. */
-  doesBetter(exec: Exec): Promise<boolean>;
-}
-
-interface Diagnosis extends Pick<FailedCheck, "output" | "secret"> {
+interface Diagnosis extends Pick<CheckFailure, "output" | "secret"> {
   runtime: Runtime;
   limits: SandboxLimits;
   lines: string[];
@@ -72,7 +64,7 @@ find . $(python3 -c 'import site; print(*site.getsitepackages(), site.getusersit
 export async function sandboxCause(
   runtime: Runtime,
   folder: string,
-  { output, secret, doesBetter }: FailedCheck,
+  { output, secret, doesBetter }: CheckFailure,
   signal: AbortSignal,
 ): Promise<string | undefined> {
   return withFreshToolbox(runtime, folder, {}, async ({ sandboxLimits, exec }) => {

@@ -20,7 +20,7 @@ export function inFreshSandbox<Result>(
 
 /** As `inFreshSandbox`, with `changes` to that sandbox. */
 export async function withFreshToolbox<Result>(
-  { permissions, setup, owner, envOverrides }: Runtime & { envOverrides?: Record<string, string> },
+  { permissions, setup, owner, envOverrides }: Runtime,
   folder: string,
   changes: ToolboxOptions["sandbox"],
   work: (toolbox: Toolbox) => Promise<Result>,
