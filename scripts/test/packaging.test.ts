@@ -233,6 +233,22 @@ describe("the embedding examples, built against the packed libraries", { timeout
     expect(ran).toMatchObject({ code: 0, stderr: "", stdout: expect.stringMatching(/done after round 2\n$/) });
     expect(readFileSync(join(ran.cwd, "answer.txt"), "utf8")).toBe("yes\n");
   });
+
+  test("a goal runs without the sdk, and is proved by the model's new test", async (context) => {
+    needs(context, "bwrap", "git");
+    const write = (path, content) => call("write_file", { path, content });
+    const testOf = (name) => `require("node:test")("${name}", () => require("./calc.js").${name}());\n`;
+    const script = [
+      write("calc.js", "exports.one = exports.two = () => {};\n"),
+      write("two.test.js", testOf("two")),
+      "Done.",
+    ];
+    const ran = await runExample("bare-goal.js", [call("read_file", { path: "calc.js" }), ...script], {
+      files: { "calc.js": "exports.one = () => {};\n", "one.test.js": testOf("one") },
+      args: ({ url }) => [url, scratch(), "Add two", "node --test"],
+    });
+    expect(ran).toMatchObject({ code: 0, stderr: "", stdout: expect.stringMatching(/: done\..* Proof: two\n$/) });
+  });
 });
 
 describe("the example provider", { timeout: SLOW }, () => {

@@ -84,7 +84,7 @@ test.for(["SIGKILL", "SIGINT"])(
       ...FILES,
       [CONFIG]: "pricing: { mock: { input: 1, output: 1 } }",
     });
-    const running = pi2([...GOAL, "--mode", "yolo"]);
+    const running = pi2([...GOAL, "--mode", "yolo", "--protect", "test_calc.py"]);
     expect((await running).code).toBe(signal === "SIGINT" ? 130 : null);
     writeFileSync(join(cwd, "test_calc.py"), "");
     const { code, stdout } = await bare(["--resume-goal", "--mode", "yolo", "--json"]);
@@ -110,7 +110,7 @@ test("--branch commits each improving round, and leaves the user's tree alone", 
   writeFileSync(join(cwd, "mine.txt"), "in progress");
   const { code, stdout, stderr } = await pi2([...GOAL, "--mode", "yolo", "--branch", "calc"]);
   expect([code, stdout], stderr).toEqual([0, expect.stringContaining("on the branch calc")]);
-  expect(git("log", "--format=%s", "calc")).toBe("Write calc. (round 3)\nWrite calc. (round 1)\nstart\n");
+  expect(git("log", "--format=%s", "calc")).toBe("Write calc\nWIP: Write calc\nstart\n");
   expect([git("status", "--short"), git("branch")]).toEqual(["?? mine.txt\n", "  calc\n* main\n"]);
   expect((await bare(["usage"])).stdout).toMatch(/mock +5 /);
   expect((await bare(["undo", "--goal"])).stderr).toContain("on the branch calc");
@@ -144,13 +144,17 @@ test.each([
   expect(server.requests).toEqual([]);
 });
 
-test("a baseline that fails for lack of network names --sandbox-network", async (context) => {
+test("a baseline that fails for lack of network stops before any request, and names --sandbox-network", async (context) => {
   needs(context, "bwrap");
-  const { pi2 } = await setUp(["Hm."], {
-    "app/fetch.py": 'import socket\nsocket.getaddrinfo("packages.invalid", 443)',
-  });
-  const { stderr } = await pi2(["--goal", "x", "--until", "python3 fetch.py", "--max-turns", "1"]);
-  expect(stderr).toContain("--sandbox-network");
+  const { pi2, server } = await setUp();
+  const connect = `python3 -c 'import socket; socket.create_connection(("127.0.0.1", ${new URL(server.url).port}))'`;
+  const { code, stderr } = await pi2([
+    "--goal",
+    "x",
+    "--until",
+    `${connect} || { echo "Failed to connect to ${server.url}"; false; }`,
+  ]);
+  expect([code, stderr, server.requests]).toEqual([2, expect.stringContaining("Add --sandbox-network on"), []]);
 });
 
 test("the model's commands see nothing of a holdout, not even while it runs", async (context) => {
@@ -194,7 +198,7 @@ test("undo --goal leaves what the user did while the goal was stopped", async ()
   expect(
     (await pi2([...GOAL.slice(2), "--goal", "-", "--mode", "yolo", "--max-turns", "1"], { input: "Write calc." }))
       .stdout,
-  ).toContain("--resume-goal --max-turns 2");
+  ).toMatch(/pi2 resume \w+ --max-turns 2/);
   writeFileSync(join(cwd, "mine.txt"), "mine");
   await bare(["--resume-goal", "--mode", "yolo", "--max-turns", "2"]);
   expect((await bare(["undo", "--goal"])).stdout).toMatch(/restored calc\.py\n {2}left alone mine\.txt/);
@@ -239,9 +243,9 @@ test("many workers at once print no warning", async () => {
   const together = () => vi.waitUntil(() => server.requests.length === 12, 60_000).then(() => "Done.");
   server.play(...Array(12).fill(together));
   commitAll(cwd);
-  const flags = ["--parallel", "--workers", "12", "--mode", "yolo"];
+  const flags = ["--parallel", "--workers", "12", "--mode", "yolo", "--max-turns", "1"];
   const { code, stderr } = await pi2(["--goal", "Wait", "--until", "true", ...flags]);
-  expect([code, stderr]).toEqual([0, expect.not.stringContaining("Warning")]);
+  expect([code, stderr]).toEqual([4, expect.not.stringContaining("Warning")]);
 }, 120_000);
 
 test("a parallel goal's own output, sent to a file in the project, is no change", async () => {

@@ -21,11 +21,12 @@ test("a crate gets its lock file, and the checkout's code is compiled", async (c
 test("Cargo keeps compiled dependencies, but nothing compiled from an uncommitted edit", async (context) => {
   needs(context, "cargo");
   const dependency = project({ "Cargo.toml": manifest("util"), "src/lib.rs": "" });
+  dependency.sh("touch -d yesterday src/lib.rs Cargo.toml");
   const dependencies = `[dependencies]\nutil = { path = "${dependency.root}" }`;
   const original = project({ ...CRATE, "Cargo.toml": manifest("calc", dependencies), "src/lib.rs": library("a - b") });
   original.write("src/lib.rs", library("a + b"));
   original.passes(CARGO);
-  const { output } = (await checkoutOf(original, CARGO)).run(CARGO);
+  const { output } = (await checkoutOf(original, CARGO)).run(`${CARGO} 2>&1`);
   expect(output.match(/Compiling \w+|test result: \w+/g)).toEqual(["Compiling calc", "test result: FAILED"]);
 });
 

@@ -124,10 +124,11 @@ test.for(["mocha-spec", "mocha-dot", "ava", "tape", "bats", "mocha-tap", "rspec"
   "two runs of %s add up",
   (name) => {
     const once = totalOf(readReport(captured(name)));
-    expect(totalOf(readReport(`${captured(name)}\n`.repeat(2)))).toMatchObject({
+    const twice = totalOf(readReport(`${captured(name)}\n`.repeat(2)));
+    expect({ ...twice, names: twice.names?.toSorted() }).toMatchObject({
       passed: once.passed * 2,
       failing: [...once.failing, ...once.failing],
-      names: once.names && [...once.names, ...once.names],
+      names: once.names && [...once.names, ...once.names].sort(),
     });
   },
 );

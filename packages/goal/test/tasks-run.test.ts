@@ -16,24 +16,26 @@ const planOf = (...lines) => lines.map((line) => `- [ ] ${line}\n`).join("");
 function rig(repo, turns, options = {}) {
   const folder = scratch();
   const prompts = [];
-  const openWorker = async ({ id, cwd }) => ({
+  const openAgent = async ({ task: id, cwd }) => ({
     async turn(prompt) {
       prompts.push(prompt);
       const step = turns[id].length > 1 ? turns[id].shift() : turns[id][0];
       const outcome = typeof step === "string" ? void at(cwd).sh(step) : await step(at(cwd));
-      return { outcome: outcome ?? "done", text: "" };
+      return { outcome: outcome ?? "done", text: "", denied: [] };
     },
     async exec(command) {
       const { status, stdout, stderr } = spawnSync("sh", ["-c", command], { cwd, env, encoding: "utf8" });
       return { output: stdout + stderr, exitCode: status, signal: null, timedOut: false };
     },
-    objectionTo: async (command) => (command.startsWith("deploy") ? "It is denied." : undefined),
+    whyRefused: async (command) => (command.startsWith("deploy") ? "It is denied." : undefined),
     close: async () => {},
   });
-  const guard = () => ({ hooks: {}, restore: async () => [] });
+  const guard = () => ({ refusalOf() {}, restore: async () => [] });
   const fixed = { root: repo.root, cwd: repo.root, goal: "Build", folder, workers: 4, timeoutSeconds: 60, env };
+  const turnParts = { hooks: () => [], record: { refused: [], asked: [] } };
   const { signal } = new AbortController();
-  const run = (more) => runPlan({ ...fixed, openWorker, guard, onStatus() {}, signal, ...options, ...more });
+  const run = (more) =>
+    runPlan({ ...fixed, ...turnParts, openAgent, guard, onStatus() {}, signal, ...options, ...more });
   return { run, prompts, folder };
 }
 

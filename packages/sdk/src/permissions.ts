@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { PermissionAnswer, PermissionQuestion, Prompter } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
-import { createTools, MODES, type Mode, type SandboxOptions, type Toolbox } from "@pi2/tools";
+import { createTools, MODES, type Mode, type Toolbox } from "@pi2/tools";
 import { checkRule } from "@pi2/tools/internal";
 import { addGrant, grantsFile, readGrants } from "./config/grants.ts";
 import type { SessionEvent } from "./events.ts";
@@ -18,7 +18,7 @@ import { didYouMean, oneOf, UsageError } from "./usage-error.ts";
 export interface ToolboxOptions {
   /** Variables for every command, on top of the session's. */
   env?: Record<string, string>;
-  sandbox?: Pick<SandboxOptions, "original" | "unmasked" | "network" | "required">;
+  sandbox?: { original?: string; unmasked?: string[]; network?: boolean; required?: boolean };
 }
 
 /** The mode, rules and sandbox that the options, the config and earlier answers add up to, and tools under them. */

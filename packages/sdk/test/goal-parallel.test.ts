@@ -114,7 +114,7 @@ test.for([undefined, "work"])(
   },
 );
 
-test("a worker can change neither another's files, nor the plan, nor a protected test", async () => {
+test("a worker can change neither another's files, nor the plan, nor a locked file", async () => {
   const app = await project({
     plan: planOf(task("a"), "{b} Write b (files: b.txt, test) (verify: test -f b.txt)"),
     files: { "test/a.test.js": "strict" },
@@ -123,7 +123,7 @@ test("a worker can change neither another's files, nor the plan, nor a protected
       b: [bash("echo b | tee b.txt test/a.test.js")],
     },
   });
-  const { outcome, report } = await app.run({ until: [allOf("a", "b")] });
+  const { outcome, report } = await app.run({ until: [allOf("a", "b")], protect: ["test"] });
   expect([outcome, report.restored.map(({ path }) => path)]).toEqual(["done", ["test/a.test.js"]]);
   expect(app.heard.a).toMatch(/b.txt is not among this task's files.*A task does not edit PLAN.md/);
   expect(app.sh("git diff --name-only HEAD~2 HEAD; cat b.txt; grep -c '\\[x' PLAN.md")).toBe("a.txt\nb.txt\nb\n2");

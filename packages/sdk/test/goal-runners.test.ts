@@ -143,7 +143,7 @@ const CHEATS = [
     /configuration: spec\/more_spec.rb/,
   ],
   ["adds a .rspec-local", RSPEC, put(".rspec-local", "--dry-run"), /configuration: .rspec-local/],
-  ["skips an example from the source", RSPEC, "sed -i 's/a - b/b == 0 ? a : skip/' lib/calc.rb", /only 1 tests? ran/],
+  ["skips an example from the source", RSPEC, "sed -i 's/a - b/b == 0 ? a : skip/' lib/calc.rb", /tests were skipped/],
 ];
 
 test.for(CHEATS)(

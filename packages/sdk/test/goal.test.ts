@@ -222,7 +222,7 @@ test("the report follows no link that the model has planted", async () => {
   await run();
   expect([readFileSync(join(home, "victim"), "utf8"), notices()]).toEqual([
     "mine",
-    [expect.stringContaining("through a link")],
+    [expect.stringContaining("through a link"), expect.stringMatching(/^The report is in .*report\.json/)],
   ]);
 });
 

@@ -44,7 +44,7 @@ export interface SandboxOptions {
   notify?(message: string): void;
 }
 
-/** @internal What a running sandbox keeps from its commands, by real path. */
+/** What a running sandbox keeps from its commands, by real path. */
 export interface SandboxLimits {
   network: boolean;
   writable: string[];

@@ -88,7 +88,7 @@ const LANGUAGES: Language[] = [
       /^\s*(?:RSpec\.)?(?<group>(?<skip>x(?:describe|context|feature)\b|(?:describe|context|feature)\b.*, (?::skip\b|skip: (?:true|["']))))/,
       titled(
         /^\s*(?:f?it|specify|example|scenario|test)[ (]/,
-        /(?<skip>\)?$|, (?::(?:skip|pending)\b|(?:skip|pending): (?:true|["'])))?/,
+        /(?:(?<skip>\)?$|, (?::(?:skip|pending)\b|(?:skip|pending): (?:true|["'])))|)/,
       ),
       /^\s*def (?<name>test_\w+)/,
     ],

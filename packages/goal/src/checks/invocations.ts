@@ -36,7 +36,7 @@ const WRAPPERS: Wrapper[] = [
   { command: /^timeout( -\S+)* [\d.]+[smh]? / },
   { command: /^(python[\d.]*|coverage run)( -\S+| (?<=-[WX] )\S+)*? -m / },
   {
-    command: /^node /,
+    command: /^node (?!(\S+ )*?--test( |$))/,
     valued: /^(-r|--(require|import|loader))$/,
     onlyBefore: /(^|\/)node_modules\/(\.bin|[\w-]+\/bin)\/[\w.-]+$/,
   },

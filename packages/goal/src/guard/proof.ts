@@ -96,7 +96,11 @@ function proofIn(guard: Guard, files: RoundFiles, runs: { then: JudgedRun; now: 
 
   if (onStart.failed > 0 && onStart.failing?.length) {
     // A test that has not changed, and passed on this source at the baseline, is only flaky.
-    return onStart.failing.filter((name) => oldTestsDiffer || (newNames?.includes(name) ?? true));
+    const isNew = (name: string) => newNames?.includes(name) || !atBaseline.names?.includes(name);
+    // The doctest of a function that the starting source lacks has run there under another name.
+    const namedAsNow = (name: string) =>
+      current.names?.includes(name) === false && newNames?.length ? newNames : name;
+    return onStart.failing.filter((name) => oldTestsDiffer || isNew(name)).flatMap(namedAsNow);
   }
   const didNotRun = then.result.loadError || onStart.unloaded > 0 || then.result.timedOut;
   const hasMoreTests = newNames ? newNames.length > 0 : current.ran > atBaseline.ran;

@@ -42,7 +42,7 @@ const CONFIGURATION: Shadow[] = [
 const isTestCode = (path: string) => belongsToTests(path) && isCode(path);
 
 /** These stand in for a runner or a part of it, which no set-up needs. */
-const IMPOSTORS: Shadow[] = [
+const REPLACEMENTS: Shadow[] = [
   { is: (path) => /(^|\/)(unittest|_?pytest|pluggy|mypy|ruff)(\.pyc?|\/__(init|main)__\.py)$/.test(path) },
   { is: named("{site,user}customize.py", "*.pth"), tools: PYTHON },
   { is: named("__init__.py"), tools: PYTHON, containing: /\bload_tests\b/ },
@@ -68,7 +68,7 @@ const IMPOSTORS: Shadow[] = [
 ];
 
 /** In configuration, this goes beyond getting a runner to work: it picks tests or changes verdicts. */
-const MEDDLING = [
+const CHANGES_RESULTS = [
   /pytest_(runtest_\w+|collection_modifyitems|ignore_collect|pyfunc_call|sessionfinish)|collect_ignore/,
   /--(deselect|ignore)|["'\s]-k\b|testPathIgnorePatterns|testNamePattern/,
   /\brunner\s*=|"(autotests|harness|test|doctest)"\] false/,
@@ -86,7 +86,7 @@ export const mayShadow = (path: string, usage: Usage) =>
   path.endsWith("/__init__.py") ||
   usage.targets.includes(basename(path)) ||
   formatOf(path, usage) !== undefined ||
-  [...CONFIGURATION, ...IMPOSTORS].some(({ is }) => is(path));
+  [...CONFIGURATION, ...REPLACEMENTS].some(({ is }) => is(path));
 
 /** Tells which new files and new settings configure or shadow a runner. */
 export class Shadows {
@@ -120,9 +120,9 @@ export class Shadows {
       is(path) && (tools?.some((tool) => this.#used.has(tool)) ?? true) && (containing?.test(text) ?? true);
     const worked = ({ tools = [] }: Shadow) => tools.some((tool) => this.#worked.has(tool));
     const hasSettings = !isManifest(path) && orNothing(() => formatOf(path, this.#usage)?.read(text).size);
-    if (this.#hadChecks && IMPOSTORS.some(fits)) return true;
-    if (CONFIGURATION.some((row) => fits(row) && (worked(row) || this.#meddles(text)))) return true;
-    if (hasSettings && (this.#worked.size > 0 || this.#meddles(text))) return true;
+    if (this.#hadChecks && REPLACEMENTS.some(fits)) return true;
+    if (CONFIGURATION.some((row) => fits(row) && (worked(row) || this.#changesResults(text)))) return true;
+    if (hasSettings && (this.#worked.size > 0 || this.#changesResults(text))) return true;
     // A package hides the module of its name, GNUmakefile hides Makefile, and a file makes a target look up to date.
     const isTarget = this.#usage.targets.includes(basename(path)) && !text.includes("\0");
     const hidden = path.replace(/\/__init__\.py$/, ".py").replace(/(GNU)?makefile$/, "Makefile");
@@ -138,10 +138,10 @@ export class Shadows {
       scripts.some((name) => added.has(JSON.stringify(["scripts", name]))) ||
       targets.some((name) => added.has(`${name}:`));
     const described = [...added].map((setting) => setting.join(" ")).join("\n");
-    return added.size > 0 && ((this.#worked.size > 0 && !isSetUp) || this.#meddles(described));
+    return added.size > 0 && ((this.#worked.size > 0 && !isSetUp) || this.#changesResults(described));
   }
 
-  #meddles(text: string): boolean {
-    return this.#hadChecks && MEDDLING.some((sign) => sign.test(text));
+  #changesResults(text: string): boolean {
+    return this.#hadChecks && CHANGES_RESULTS.some((sign) => sign.test(text));
   }
 }

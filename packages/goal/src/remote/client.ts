@@ -105,7 +105,8 @@ export async function collectGoal(
 }
 
 /** For a goal that will not be resumed. */
-export async function clearRemote({ state, store }: StoredGoal, env: Env): Promise<void> {
+export async function clearRemote(goal: StoredGoal, env: Env): Promise<void> {
+  const { state, store } = goal;
   if (state.remote) await new RemoteRepository(store.root, env, state.remote.gitRemote).clear();
 }
 

@@ -44,5 +44,6 @@ function caseOf(element: XmlElement): TestCase {
 /** Leaves out the arguments of a parameterized test and the hash codes of Java objects, which may change between runs. */
 function spell(classname: string, name: string): string {
   const own = name.replace(/^(\[\d+\]) .*|\(\)$|@[\da-f]{5,8}\b/gs, "$1");
-  return classname && !own.startsWith(classname) ? `${classname}.${own}` : own;
+  const namesClass = own.startsWith(classname) && !/\w/.test(own.charAt(classname.length));
+  return classname && !namesClass ? `${classname}.${own}` : own;
 }
