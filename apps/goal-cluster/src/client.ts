@@ -27,7 +27,7 @@ export async function connect(address: string): Promise<Cluster> {
 
   const explain = (id: string) => (error: unknown) => {
     if (error instanceof WorkflowFailedError)
-      throw final(`${id} was ended in the cluster (${causeOf(error)}). To start it again: pi2 --resume-goal`);
+      throw final(`${id} was ended in the cluster (${causeOf(error)}). To start it again: pi2 resume`);
     if (error instanceof WorkflowNotFoundError)
       throw final(`The cluster no longer has ${id}. If it finished, its branch is on the remote.`);
     throw new Error(`The cluster at ${address} does not answer.`, { cause: error });

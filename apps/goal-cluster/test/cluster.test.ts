@@ -193,6 +193,37 @@ test("the lead plans, the guard holds, and a task that failed is explained to th
   expect(await historyOf(end)).not.toContain(WORDS);
 });
 
+test("proof, review and blocked mean the same on a cluster", async () => {
+  const testOf = (name, value) =>
+    `require("node:test")("${name}", () => require("node:assert").equal(require("./calc.js").${name}, ${value}));\n`;
+  const files = { "calc.js": "exports.one = 1;\n", "calc.test.js": testOf("one", 1), "PLAN.md": planOf(["{a} A"]) };
+  const goal = async (answer) => {
+    const project = await rig.project(files);
+    model = answer;
+    const end = await project.pi2(...onCluster("node --test", "--json"));
+    return { project, code: end.code, report: reportOf(end) };
+  };
+  const task = (command) => (id, results) => (id && results === 0 ? call("bash", { command }) : undefined);
+
+  expect(await goal(() => undefined)).toMatchObject({ code: 3, report: { outcome: "stuck", proof: [] } });
+  expect(
+    await goal(task(`echo 'exports.two = 2;' >> calc.js; echo '${testOf("two", 2)}' >> calc.test.js`)),
+  ).toMatchObject({
+    code: 0,
+    report: { proof: ["two"], proved_by: "own_tests", changed_tests: ["calc.test.js"] },
+  });
+  expect(await goal(() => call("report_blocked", { reason: "Which one?" }))).toMatchObject({
+    code: 7,
+    report: { summary: "Which one?" },
+  });
+
+  const { project, ...changed } = await goal(task("sed -i s/1/11/ calc.js calc.test.js"));
+  expect(changed).toMatchObject({ code: 6, report: { summary: WORDS, test_changes: expect.stringContaining("11") } });
+  expect(await project.sh("git show result:calc.js result:calc.test.js")).toMatch(/11[\s\S]*11/);
+  expect(await project.pi2("accept", "result")).toMatchObject({ code: 0 });
+  expect(await refsOf(project)).toEqual(["refs/heads/main", "refs/heads/result"]);
+});
+
 test("one budget holds for all workers, and a resume with more goes on from there", async () => {
   const project = await rig.project({ "PLAN.md": planOf(["{a} A (files: a)", "{b} B (files: b)"]) });
   let calls = 0;
@@ -223,6 +254,8 @@ test("a closed terminal leaves the goal running, and Ctrl-C stops the workers' c
   const first = project.pi2(...onCluster("test -f b"));
   await until(isSleeping);
   first.child.kill("SIGHUP");
+  await first.prints("The goal goes on, and logs to");
+  first.child.kill("SIGTERM");
   expect((await first).stderr).toContain("The goal goes on in the cluster");
 
   const second = project.pi2("--resume-goal", "--json");

@@ -31,7 +31,7 @@ function show(event: SessionEvent, screen: Screen): void {
   if (event.type === "goal_start") {
     const more = event.protected.length - MAX_LISTED;
     const files = `${event.protected.slice(0, MAX_LISTED).join(", ")}${more > 0 ? ` and ${more} more (--json lists all)` : ""}`;
-    screen.note(`Protected: ${files || "nothing"}`);
+    screen.note(`Goal ${event.id}. Protected: ${files || "nothing"}`);
   } else if (event.type === "goal_status") {
     if (event.text) screen.note(event.text);
     screen.pin(liveView(event));

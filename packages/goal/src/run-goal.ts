@@ -38,7 +38,7 @@ export class BaselineError extends GoalError {
  */
 export function runGoal(goal: StoredGoal, ports: GoalPorts, changes: GoalChanges = {}): Promise<GoalEnd> {
   return whileRunning(goal, changes, () => {
-    if (goal.state.remote) throw new GoalError("That goal runs on a cluster. Go on with it by: pi2 --resume-goal");
+    if (goal.state.remote) throw new GoalError(`That goal runs on a cluster. Go on with it by: pi2 resume ${goal.id}`);
     const run = () => runHere(goal, ports);
     return goal.spec.branch === undefined ? goal.store.whileInPlace(run) : run();
   });

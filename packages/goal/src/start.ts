@@ -43,7 +43,7 @@ export async function prepare(run: Omit<LocalRun, "verifier">): Promise<Verifier
     agent,
     folder: join(goal.folder, "guard"),
     start: startingFiles(run),
-    branch: branchGuard?.branch,
+    userBranch: branchGuard?.branch,
     requireBranch: branchGuard?.require,
     checkoutCause,
     installedRecord,

@@ -118,7 +118,8 @@ export class GoalStore {
     for (const folder of this.#folders().slice(GOALS_KEPT)) {
       const goal = this.#tryToRead(folder);
       const holdsWork = [this.checkoutsOf({ folder }), join(folder, "guard/aside")].some((path) => existsSync(path));
-      const isRunning = await lockfile.check(folder, { stale: STALE_MS }).catch(() => false);
+      const isOnCluster = goal instanceof StoredGoal && goal.state.remote && !goal.outcome;
+      const isRunning = isOnCluster || (await lockfile.check(folder, { stale: STALE_MS }).catch(() => false));
       if (!(isRunning || goal instanceof NewerVersionError || (goal instanceof StoredGoal && holdsWork)))
         await this.remove({ folder });
     }

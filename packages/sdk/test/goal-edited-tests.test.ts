@@ -1,6 +1,6 @@
 // The model may edit tests, and the originals still judge.
 import { describe, expect, test, vi } from "vitest";
-import { put, RUST } from "./goal-cheats-projects.ts";
+import { having, RUST } from "./goal-cheats-projects.ts";
 import { AS_TEXT, CALC, DROP_OLD, goalIn, method, round, SUB, TEST_SUB, WITH_OLD } from "./goal-project.ts";
 
 vi.setConfig({ testTimeout: 180_000 });

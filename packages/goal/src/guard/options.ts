@@ -15,7 +15,7 @@ export interface VerifierOptions extends Pick<GoalSpec, Rules> {
   agent: Pick<GoalAgent, "exec" | "inFreshSandbox" | "stopJobs" | "sandboxCause">;
   start: StartingFiles;
   /** In the user's own work tree: the branch on which alone files may be written. */
-  branch?: string;
+  userBranch?: string;
   /** Rejects if that branch has been left. */
   requireBranch?(): Promise<void>;
   /** The file for a record of the installed packages, where the model works among the same ones as the checks. */

@@ -20,7 +20,7 @@ interface SwapOptions {
   root: string;
   /** Keeps the real files meanwhile. */
   folder: string;
-  branch?: string;
+  userBranch?: string;
 }
 
 /** Its input closes however pi2 ends. */
@@ -28,7 +28,7 @@ const WATCHDOG = `process.stdin.on("close", () => (${undoSwap})(process.argv[1],
 
 /** Runs `action` with the swaps in place. The real files come back afterwards, also if pi2 is killed. */
 export async function whileSwapped<Result>(
-  { root, folder, branch }: SwapOptions,
+  { root, folder, userBranch: branch }: SwapOptions,
   wanted: readonly Swap[],
   action: () => Promise<Result>,
 ): Promise<Result> {

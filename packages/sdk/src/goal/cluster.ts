@@ -56,7 +56,8 @@ export async function runOnCluster(runtime: Runtime, goal: StoredGoal): Promise<
   const status = new Status(goal.state, (event) => runtime.bus.emit(event));
   const { goalCluster: given, provider, model, reasoning, endpoint } = runtime.options;
   const address = goal.state.remote?.address ?? given?.address;
-  if (!given || !address) throw new UsageError("That goal runs on a cluster. Go on with it by: pi2 --resume-goal");
+  const resume = `pi2 resume ${goal.id}`;
+  if (!given || !address) throw new UsageError(`That goal runs on a cluster. Go on with it by: ${resume}`);
   const project = { root: runtime.setup.places.root, env: runtime.commandEnvironment, status };
   requireNoKey(runtime, goal.state);
   if (endpoint) status.say("Each worker has its own endpoint, so -e does nothing here. Give it to pi2-worker.");
@@ -74,12 +75,12 @@ export async function runOnCluster(runtime: Runtime, goal: StoredGoal): Promise<
       run.model.reasoning = reasoning ?? run.model.reasoning;
       goal.save({ outcome: undefined, confinement: confinementForWorkers(runtime) });
       await cluster.start(id, goal.state, given.maxTimeMs).catch((error: unknown) => {
-        throw new UsageError(`${messageOf(error)} Put that right, then: pi2 --resume-goal`);
+        throw new UsageError(`${messageOf(error)} Put that right, then: ${resume}`);
       });
       goal.save({ remote: { ...run, started: true } });
       status.say(`Started ${id} on ${address}. You can close this terminal; Ctrl-C cancels the goal.`);
     }
-    const result = await follow(runtime, cluster, id, given).catch((error: unknown) => {
+    const result = await follow(runtime, cluster, { id, resume }, given).catch((error: unknown) => {
       // The run is gone for good, so the next resume starts from what is known here.
       if (isFinal(error)) goal.save({ outcome: "failed" });
       throw error;
@@ -109,7 +110,12 @@ function requireNoKey({ setup }: Runtime, { spec }: GoalState): void {
     throw new UsageError("The goal or one of its commands holds a key, which the cluster would store. Take it out.");
 }
 
-async function follow(runtime: Runtime, cluster: Cluster, id: string, given: GoalCluster): Promise<RunResult> {
+async function follow(
+  runtime: Runtime,
+  cluster: Cluster,
+  { id, resume }: { id: string; resume: string },
+  given: GoalCluster,
+): Promise<RunResult> {
   const { bus, commandSignal: signal } = runtime;
   const over = new AbortController();
   const pause = () => sleep(POLL_MS, undefined, { signal: over.signal }).catch(() => {});
@@ -149,14 +155,14 @@ async function follow(runtime: Runtime, cluster: Cluster, id: string, given: Goa
   async function interruption(): Promise<never> {
     if (!signal.aborted) await new Promise((resolve) => signal.addEventListener("abort", resolve, { once: true }));
     if (!given.cancels() && stopOf(signal)?.outcome !== "limit") {
-      notify("The goal goes on in the cluster. To see it again: pi2 --resume-goal");
+      notify(`The goal goes on in the cluster. To see it again: ${resume}`);
       throw new Error("Detached.");
     }
     notify("Cancelling. The workers are stopping their commands and saving their work.");
     await persist(() => cluster.cancel(id));
     // Only a worker can end the run.
     for (silences = 0; silences < MAX_SILENCES && !over.signal.aborted; ) await pause();
-    notify("The goal is cancelled, and ends as soon as a worker is there. To collect its work: pi2 --resume-goal");
+    notify(`The goal is cancelled, and ends as soon as a worker is there. To collect its work: ${resume}`);
     throw new Error("Detached.");
   }
 
