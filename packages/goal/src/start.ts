@@ -43,6 +43,7 @@ export async function prepare(run: Omit<LocalRun, "verifier">): Promise<Verifier
     agent,
     folder: join(goal.folder, "guard"),
     start: startingFiles(run),
+    env: ports.env,
     userBranch: branchGuard?.branch,
     requireBranch: branchGuard?.require,
     checkoutCause,

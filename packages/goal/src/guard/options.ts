@@ -1,3 +1,4 @@
+import type { Env } from "../git/run-git.ts";
 import type { GoalAgent } from "../ports.ts";
 import type { GoalSpec } from "../spec.ts";
 import type { GuardState } from "./state.ts";
@@ -16,6 +17,8 @@ export interface VerifierOptions extends Pick<GoalSpec, Rules> {
   start: StartingFiles;
   /** In the user's own work tree: the branch on which alone files may be written. */
   userBranch?: string;
+  /** For git, which tells that branch. */
+  env?: Env;
   /** Rejects if that branch has been left. */
   requireBranch?(): Promise<void>;
   /** The file for a record of the installed packages, where the model works among the same ones as the checks. */

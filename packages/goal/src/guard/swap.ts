@@ -6,6 +6,7 @@ import { basename, dirname, join } from "node:path";
 import { GoalError } from "../errors.ts";
 import { readStored, writeStored } from "../stored.ts";
 import { copy, foldersOf, move, orNothing, realPath, statOf } from "./disk.ts";
+import type { Guard } from "./options.ts";
 import { pacer } from "./pacer.ts";
 import { type SwapRecord, undoSwap } from "./undo-swap.ts";
 
@@ -16,26 +17,21 @@ export interface Swap {
   text?: string;
 }
 
-interface SwapOptions {
-  root: string;
-  /** Keeps the real files meanwhile. */
-  folder: string;
-  userBranch?: string;
-}
+type SwapOptions = Pick<Guard, "root" | "folder" | "userBranch" | "env">;
 
 /** Its input closes however pi2 ends. */
 const WATCHDOG = `process.stdin.on("close", () => (${undoSwap})(process.argv[1], process.argv[2])).resume()`;
 
-/** Runs `action` with the swaps in place. The real files come back afterwards, also if pi2 is killed. */
+/** Runs `action` with the swaps in place. The real files wait in `folder`, and come back afterwards, also if pi2 is killed. */
 export async function whileSwapped<Result>(
-  { root, folder, userBranch: branch }: SwapOptions,
+  { root, folder, userBranch: branch, env }: SwapOptions,
   wanted: readonly Swap[],
   action: () => Promise<Result>,
 ): Promise<Result> {
   const swaps = inOrder(root, wanted);
   const watchdog = spawn(process.execPath, ["-e", WATCHDOG, root, folder], {
     cwd: "/",
-    env: { PATH: process.env.PATH, HOME: process.env.HOME },
+    env: { PATH: env?.PATH, HOME: env?.HOME },
     stdio: ["pipe", "ignore", "ignore"],
     detached: true,
   }).on("error", () => {});
