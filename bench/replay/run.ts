@@ -52,7 +52,9 @@ export interface Run extends Report {
   wall_ms: number;
   check_ms: number;
   model_ms: number;
-  /** The rest of the wall time, start-up and the baseline included, over the rounds. Missing without a round. */
+  /** The rest of the wall time, up to the first request: start-up, the checkout, and the guard's copies. */
+  own_start_ms?: number;
+  /** The rest after that, clearing up included, over the rounds. */
   own_ms_per_round?: number;
 }
 
@@ -111,6 +113,10 @@ async function runGoal({ pi2, task, clone, check, way, place }: RunRequest, home
     : { outcome: "no report", reason: stderr.trim().slice(-1000), rounds: 0 };
   const { outcome, reason, rounds, proof, proved_by, changed_tests, objections } = report;
   const checks = await watch.runs();
+  const own = wall - covered([...checks, ...busy()]);
+  const [asked = 0] = busy()[0] ?? [];
+  const ownStart =
+    Math.round(asked - performance.timeOrigin - began) - covered(checks.filter(([from]) => from < asked));
   return {
     outcome,
     reason,
@@ -126,7 +132,7 @@ async function runGoal({ pi2, task, clone, check, way, place }: RunRequest, home
     wall_ms: wall,
     check_ms: covered(checks),
     model_ms: covered(busy()),
-    own_ms_per_round: rounds > 0 ? Math.round((wall - covered([...checks, ...busy()])) / rounds) : undefined,
+    ...(rounds > 0 && { own_start_ms: ownStart, own_ms_per_round: Math.round((own - ownStart) / rounds) }),
   };
 }
 

@@ -38,13 +38,22 @@ export function byWay(runs: Run[]): string {
       const own = runs.filter((run) => run.way === way && run.place === place);
       const rounds = own.map((run) => run.rounds);
       const checks = own.map((run) => run.check_runs);
-      const seconds = own.flatMap((run) => run.own_ms_per_round ?? []).map((ms) => ms / 1000);
-      const costs = [medianAndMost(rounds, 0), medianAndMost(checks, 0), medianAndMost(seconds, 2)];
+      const seconds = (["own_start_ms", "own_ms_per_round"] as const).map((name) =>
+        own.flatMap((run) => run[name] ?? []).map((ms) => ms / 1000),
+      );
+      const costs = [
+        medianAndMost(rounds, 0),
+        medianAndMost(checks, 0),
+        ...seconds.map((some) => medianAndMost(some, 1)),
+      ];
       return own.length > 0 ? [[way, place, ...countsOf(own), ...costs]] : [];
     }),
   );
-  const table = markdown(["Way", "Place", ...Object.keys(COUNTS), "Rounds", "Check runs", "Own s a round"], rows);
-  return `${table}\n\nThe last three are medians, with the most in brackets. Check runs include the baseline.`;
+  const table = markdown(
+    ["Way", "Place", ...Object.keys(COUNTS), "Rounds", "Check runs", "Own s to start", "Own s a round"],
+    rows,
+  );
+  return `${table}\n\nThe last four are medians, with the most in brackets. Check runs include the baseline.`;
 }
 
 /** The first two columns hold names, and the others figures. */

@@ -11,7 +11,7 @@ const MAX_DIFF_LINES = 200;
 export function liveView({ round, max_turns, checks, trend, plan, workers, cost_usd, budget }: GoalStatus): string[] {
   const heading = [
     round === 0 ? "baseline" : `round ${round}/${max_turns}`,
-    trend.length > 1 && `failures ${trendText(trend)}`,
+    trend.length > 1 && trend.some(Boolean) && `failures ${trendText(trend)}`,
     plan && `plan ${plan.done}/${plan.total}`,
     `${dollars(cost_usd)}${budget === null ? "" : ` of $${budget}`}`,
   ];
@@ -34,7 +34,8 @@ export function summary(report: GoalReport): string {
     ...checks.flatMap(({ name, history }) => {
       const last = history.at(-1);
       const failures = history.map(({ ok, failed }) => (ok ? 0 : Math.max(1, failed)));
-      return last ? `  ${checkLine(name, last)}  (failures ${trendText(failures)})` : [];
+      const trend = failures.some(Boolean) ? `  (failures ${trendText(failures)})` : "";
+      return last ? `  ${checkLine(name, last)}${trend}` : [];
     }),
     ...goalNotes(report),
     ...(outcome === "done" || outcome === "review" ? diff.slice(0, MAX_DIFF_LINES) : []),

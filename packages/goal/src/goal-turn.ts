@@ -25,10 +25,11 @@ export async function goalTurn(
   agent: GoalAgent,
   prompt: string,
   { record, guard, signal, hooks = [], tools = [] }: GoalTurnOptions,
-): Promise<TurnComplete & { blocked: boolean }> {
+): Promise<TurnComplete & { blocked: boolean; calls: number }> {
   let blockedBy: string | undefined;
   let wasRefused = record.refused.length > 0;
   let step = 0;
+  let calls = 0;
   let askedInStep: number | undefined;
 
   const reportBlocked = defineTool({
@@ -52,6 +53,7 @@ export async function goalTurn(
   const own: Hooks = {
     name: "tamper guard",
     beforeToolCall({ name, effects }, { denied }) {
+      calls++;
       const refusal = effects.map(guard.refusalOf).find(Boolean);
       wasRefused ||= denied.length > 0 || refusal !== undefined;
       if (!refusal) return undefined;
@@ -75,5 +77,6 @@ export async function goalTurn(
     ...turn,
     text: (blockedBy ?? turn.text).slice(0, MAX_WORDS_CHARS).toWellFormed(),
     blocked: blockedBy !== undefined,
+    calls,
   };
 }

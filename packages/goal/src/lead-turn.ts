@@ -29,7 +29,7 @@ export async function leadTurn(state: GoalState, agent: GoalAgent, options: Lead
   const { best } = state.snapshots;
   const tools = best && state.advice.includes("regressed") ? [restoreTool(agent.snapshots, best)] : [];
   const turn = await goalTurn(agent, prompt, { record: state, guard: verifier.in(), signal, hooks, tools });
-  const { outcome, reason = "", text, blocked } = turn;
+  const { outcome, reason = "", text, blocked, calls } = turn;
   state.summary = text.trim() || state.summary;
   if (blocked)
     return {
@@ -39,5 +39,5 @@ export async function leadTurn(state: GoalState, agent: GoalAgent, options: Lead
     };
   // A turn that the repeat guard or the call limit has ended is only a round like any other.
   const stop = outcome === "failed" || outcome === "budget" || outcome === "aborted" ? { outcome, reason } : undefined;
-  return { stop, finished: outcome === "done" && !planning, restored: [] };
+  return { stop, finished: outcome === "done" && !planning, onlyAnswered: calls === 0, restored: [] };
 }

@@ -52,6 +52,7 @@ function rulesText(state: GoalState, lockedFiles: Briefing["lockedFiles"]): stri
   const sentences = [
     passedAtStart && spec.keepGreen && "The checks passed at the start. Do what the goal says, and keep them passing.",
     needsOwnTests(state) &&
+      !rounds.at(-1)?.claim &&
       "The checks passed at the start, so they cannot show that the goal is met. Add or extend a test that fails without your change and passes with it.",
     lockedFiles &&
       "You may edit tests, but the originals are run on your code too: change what a test expects only if the goal demands it.",

@@ -16,6 +16,8 @@ export interface RoundWork {
   stop?: Ending;
   /** A turn of real work came to its end, or a task was merged. */
   finished: boolean;
+  /** The turn had no tool call. */
+  onlyAnswered?: boolean;
   /** Locked files that were put back before the checks. */
   restored: Verification["restored"];
 }
@@ -44,14 +46,18 @@ export async function runRounds(ports: RoundPorts): Promise<Ending> {
   const judged = state.judgeAgain && (await judgeAgain(ports));
   if (judged) return judged;
 
+  let previous: Verification | undefined;
   while (state.rounds.length <= state.spec.maxRounds) {
     status.round = state.rounds.length;
     status.say(`Round ${status.round} of ${state.spec.maxRounds}.`);
-    const { stop, restored, finished } = await ports.work();
+    const { stop, restored, finished, onlyAnswered } = await ports.work();
     signal.throwIfAborted();
     // Checks that passed all along do not make up for work that was never finished.
     const examine = stop?.outcome !== "blocked" && (finished || !greenAtStart);
-    const checked = await ports.verify(examine);
+    // A mere answer to a question changes no verdict. A check that failed only in a fresh sandbox may be flaky.
+    const standing = examine && onlyAnswered && previous?.claim && !previous.claim.freshFailure ? previous : undefined;
+    const checked: Verification = standing ? { ...standing, restored: [] } : await ports.verify(examine);
+    previous = checked;
     signal.throwIfAborted();
     const verification = { ...checked, restored: [...restored, ...checked.restored] };
 

@@ -167,6 +167,12 @@ describe("proof", () => {
     expect(report.checks[0].exit_code_only).toBe(true);
   });
 
+  test("an answer without a call runs no check again", async (context) => {
+    const counted = { ...CALC, until: `echo run >> ../runs; ${CALC.until}` };
+    const { report, read } = await goalIn(context, counted, [...round(SUB), "No test can show it."]);
+    expect([report.outcome, report.rounds, read("../runs").match(/run/g).length]).toEqual(["review", 2, 1 + 2]);
+  });
+
   test("a failing round runs the checks once, and a claim of done four times", async (context) => {
     const counted = { ...CALC, until: `echo run >> ../runs; ${CALC.until}` };
     const { report, read } = await goalIn(context, counted, [...round(TEST_SUB), ...round(SUB)]);

@@ -2,8 +2,8 @@
 import * as fs from "node:fs";
 import { copyFile } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
-import { setImmediate } from "node:timers/promises";
 import { realPath, statOf } from "../guard/disk.ts";
+import { pacer } from "../guard/pacer.ts";
 import { isWithin, type Roots } from "./paths.ts";
 import { relocateFile } from "./relocate.ts";
 import { wantedIn } from "./selection.ts";
@@ -28,7 +28,6 @@ interface Entry {
 
 /** A smaller file is copied faster than a thread can be asked to do it. */
 const LARGE_FILE = 1024 * 1024;
-const BUSY_MS = 15;
 const HAS_PROC = fs.existsSync("/proc/self/fd");
 
 export const codeOf = (error: unknown) => (error as NodeJS.ErrnoException).code;
@@ -39,7 +38,7 @@ export class Copier {
   readonly #signal?: AbortSignal;
   /** No copy is dated later, so that a build tool takes every checked-out file for newer than what was built from it. */
   readonly #latestMs: number;
-  #busySince = performance.now();
+  readonly #pause = pacer();
 
   constructor(roots: Roots, signal?: AbortSignal) {
     this.#roots = roots;
@@ -108,10 +107,7 @@ export class Copier {
 
   /** Runs one step, and lets other work run now and then. The user's files may change meanwhile. */
   async #attempt(path: string, step: () => void | Promise<void>): Promise<void> {
-    if (performance.now() - this.#busySince > BUSY_MS) {
-      await setImmediate();
-      this.#busySince = performance.now();
-    }
+    await this.#pause();
     this.#signal?.throwIfAborted();
     try {
       await step();

@@ -16,14 +16,17 @@ export async function runBaseline(guard: Guard, signal: AbortSignal): Promise<Ba
   const { root, folder, state } = guard;
   const runs: JudgedRun[] = [];
   const record = async () => guard.installedRecord && recordInstalled(root, guard.installedRecord, signal);
-  await record();
-  await guard.agent.inFreshSandbox(async (exec) => {
+  // Beside the checks, since it reads every installed file.
+  const recording = record();
+  const running = guard.agent.inFreshSandbox(async (exec) => {
     for (const index of indexesOf(guard)) {
       const [run] = (await runChecks(guard, { exec, signal }, [index])) as [JudgedRun];
       await requireRunnable(guard, run, signal);
       runs.push(run);
     }
   });
+  await Promise.allSettled([recording, running]);
+  await Promise.all([running, recording]);
   // Again, to learn what the checks write there themselves.
   await record();
 

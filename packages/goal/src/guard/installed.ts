@@ -40,6 +40,7 @@ export async function recordInstalled(folder: string, file: string, signal: Abor
     const { path, size, mtime, ctime, links } = found;
     const old = known.get(path);
     const isSame = old?.[1] === size && old[2] === mtime;
+    // The first record is taken while the checks run, and may have seen their work already.
     if (last && (!isSame || mtime > last.taken) && !installers?.wrote(found)) rewritten.add(path);
     if (!isSame) budget -= size;
     const digest = isSame ? old[5] : budget < 0 ? "" : digestOf(join(root, path)).slice(0, DIGEST_CHARS);

@@ -46,7 +46,7 @@ export function goalNotes(report: GoalReport): string[] {
       "Changed",
       changed.map(({ path }) => path),
     ),
-    list("Existing tests that were changed", report.changed_tests),
+    list("Files of existing tests that were changed", report.changed_tests),
     branch && `What was committed is on the branch ${branch}.`,
     branch && list("Git ignores these, so the branch lacks them", report.ignored),
     list("Work that was not merged is on", report.kept),
