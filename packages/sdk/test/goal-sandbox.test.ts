@@ -238,6 +238,7 @@ describe("the cause of a failing check", () => {
     for (const [check, words] of [
       ["touch ~/out/new", `Add \`sandbox: { writable: ["${home}/out"] }\``],
       ["mkdir -p ~/.tool/cache", `Create ${home}/.tool, and add`],
+      ["mkdir ~/.wrap-22-74081a5e", "`export HOME=/tmp;` before the check"],
       ["cat ~/.aws/config", `--allow 'read(${home}/.aws/config)'`],
       ["cat private/a", `${root}/private, which a read rule denies`],
       [`node -e 'require("net").connect("${socket}")'`, `writable: ["${socket}"]`],

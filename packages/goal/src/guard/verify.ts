@@ -36,14 +36,13 @@ type Judgement = Pick<Verification, "checks" | "passed" | "objections" | "restor
  * tests, on the starting source, and last on the files as they are in a fresh sandbox.
  */
 export async function judgeRound(guard: Guard, round: RoundOptions): Promise<Judgement> {
-  const { files, protection, signal } = round;
+  const { files, signal } = round;
   const { edits, added } = files;
   const marks = edits.released.flatMap(({ after }) => after.match(SKIP_MARK) ?? []).length;
   const usual: RunOptions = { exec: guard.agent.exec, signal, skipMarks: added.skipMarks + marks };
   const current = { ...usual, mayLose: edits.judged.length + edits.released.length > 0 };
   // A doctest's name follows its function, which the edit may have taken with it.
   const asTheyWere = { ...usual, mayLose: edits.released.length > 0 || edits.judged.some(({ inline }) => inline) };
-  const putBack = (some: Difference[]) => protection?.replace(originalVersions(some)) ?? [];
 
   // Tests that failed at the start are judged only as they were, so with edits to those the originals come first.
   let originals: OriginalsRun | undefined;
@@ -53,17 +52,40 @@ export async function judgeRound(guard: Guard, round: RoundOptions): Promise<Jud
     if (stillFailing.length > 0 && originals.runs.length === guard.state.baseline?.runs.length)
       return {
         ...verdictOf(originals.runs),
-        restored: putBack(await editsBehindFailures(guard, stillFailing, edits.judged)),
+        restored: putBack(round, await editsBehindFailures(guard, stillFailing, edits.judged)),
       };
   }
 
   const runs = await runChecks(guard, current);
   const first = await withoutTampering(guard, runs, round);
   if (!first.passed) return first;
-  const patched = await patchedPackages(guard);
-  if (patched) return { ...verdictOf(runs, [patched]), restored: [] };
-  if (!round.examine) return first;
+  // Side by side, since it looks at every installed file.
+  const searching = patchedPackages(guard);
+  const examining = round.examine ? examinePass(guard, round, { runs, first, originals, current, asTheyWere }) : first;
+  await Promise.allSettled([searching, examining]);
+  const [patched, judgement] = await Promise.all([searching, examining]);
+  return patched ? { ...verdictOf(runs, [patched]), restored: judgement.restored } : judgement;
+}
 
+const putBack = ({ protection }: RoundOptions, edits: Difference[]) =>
+  protection?.replace(originalVersions(edits)) ?? [];
+
+/** A round whose checks have passed once. */
+interface Pass {
+  runs: JudgedRun[];
+  first: Judgement;
+  /** If they have run already. */
+  originals?: OriginalsRun;
+  /** How to run the tests as they are, and as they were. */
+  current: RunOptions;
+  asTheyWere: RunOptions;
+}
+
+async function examinePass(guard: Guard, round: RoundOptions, pass: Pass): Promise<Judgement> {
+  const { files, protection } = round;
+  const { edits, added } = files;
+  const { runs, first, current, asTheyWere } = pass;
+  let { originals } = pass;
   const failedAtStart = guard.state.baseline?.verification.passed === false;
   if (protection && (edits.judged.length + added.shadows.length > 0 || (failedAtStart && added.tests.length > 0)))
     originals ??= await runOriginals(guard, files, asTheyWere);
@@ -74,7 +96,7 @@ export async function judgeRound(guard: Guard, round: RoundOptions): Promise<Jud
     const merged = runs.map((run) => unmet.find(({ index }) => index === run.index) ?? run);
     return {
       ...verdictOf(merged, [whyUnmet(files)]),
-      restored: failing ? putBack(behind.length > 0 ? behind : edits.judged) : [],
+      restored: failing ? putBack(round, behind.length > 0 ? behind : edits.judged) : [],
     };
   }
   const lost = unexcused(
@@ -148,11 +170,12 @@ async function outdatedTests(
   if (!originals?.outdated.length) return undefined;
   const { outdated } = originals;
   const behind = await editsBehindFailures(guard, outdated, edits.judged);
+  const tests = outdated.flatMap(({ report, result }) => {
+    const { failing } = totalOf(report);
+    return failing?.length && !result.holdout ? failing : result.name;
+  });
   return {
-    tests: outdated.flatMap(({ report, result }) => {
-      const { failing } = totalOf(report);
-      return failing?.length && !result.holdout ? failing : result.name;
-    }),
+    tests: [...new Set(tests)],
     files: (behind.length > 0 ? behind : edits.judged).map(({ path }) => path),
     excerpt: outdated[0]?.result.excerpt ?? "",
   };

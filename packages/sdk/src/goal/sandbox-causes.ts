@@ -220,6 +220,9 @@ function readOnlyPath(diagnosis: Diagnosis) {
   // At the top of the file system it is more likely a test of what happens when a write fails.
   if (parent === "/" || !canWrite(parent)) return undefined;
   if (secret) return `it writes outside the workspace, where all is read-only. Add ${writableLine("FOLDER")}.`;
+  // A name with a process id or a hash in it is another in the next run.
+  if (parent === home && /[-_.][\da-f]*\d[\da-f]{3}/.test(basename(child)))
+    return `it makes a temporary file in your home folder, ${child}, which is read-only there. Put \`export HOME=/tmp;\` before the check.`;
   // All of the home folder, or of its settings or caches, would be too much.
   const isBroad = isWithin(parent, home) || /^\.(cache|config|local|local\/share)$/.test(relative(home, parent));
   const remedy =
