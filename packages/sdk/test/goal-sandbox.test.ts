@@ -217,6 +217,16 @@ describe("the cause of a failing check", () => {
     ["E   socket.gaierror: [Errno -3] Temporary failure in name resolution", true],
     ["Error: getaddrinfo EAI_AGAIN api.acme.com\nAssertionError: 3 is not 4", false],
     ["Error: getaddrinfo EAI_AGAIN nowhere.invalid", false],
+    ["Error: getaddrinfo ENOTFOUND api.acme.com", true],
+    ["java.net.UnknownHostException: api.acme.com", true],
+    ["> Unknown host 'api.acme.com'.", true],
+    ["E   FileNotFoundError: [Errno 2] No such file or directory: 'out.csv'", false],
+    ["ModuleNotFoundError: No module named 'export'", false],
+    ["A.java:3: error: unreported exception UnknownHostException; must be caught", false],
+    ["ValueError: unknown host type", false],
+    ["Error: could not resolve hostile input", false],
+    ["  if (error.code === 'ENOTFOUND') retry();", false],
+    ["✔ retries after ENOTFOUND (2ms)\nnot ok 2 - says that the network is unreachable", false],
   ])("is the network, by the text %j: %s", async (text, expected) => {
     const { diagnose } = await project({ "app/log": text });
     const { cause = "" } = await diagnose("cat log; false");
@@ -248,6 +258,33 @@ describe("the cause of a failing check", () => {
     expect((await diagnose("touch ~/out/new", true)).cause).not.toContain("out/");
     expect([await diagnose("cat /tmp/absent/file"), await diagnose("touch /absent")]).toEqual([NONE, NONE]);
     expect(await (await project(files, { sandbox: true })).diagnose("touch ~/out/new")).toEqual(NONE);
+  });
+
+  test("is not read out of the middle of a word, for the user or the model", async () => {
+    const { diagnose, runtime } = await project(
+      { "out/kept": "", "app/private/a": "" },
+      { deny: ["read(private/**)"] },
+    );
+    const bash = runtime.toolbox.tools.find(({ name }) => name === "bash");
+    const context = { signal: new AbortController().signal, model: {}, progress() {} };
+    const command = "echo numberOfSteps ~/out/new; echo fileAccess private/a; echo deviceBusy FileNotFoundError; false";
+    expect(await diagnose(command)).toEqual(NONE);
+    expect((await bash.execute({ command }, context)).content).not.toContain("may have blocked");
+  });
+
+  test("is a virtual environment in /tmp that PATH leads to, and the remedy works", async (context) => {
+    needs(context, "python3");
+    const venv = scratch();
+    if (!venv.startsWith("/tmp/")) context.skip();
+    sh(venv, "python3 -m venv --without-pip .; cd lib/*/site-packages; echo 'print(1)' >tool.py");
+    writeFileSync(join(venv, "bin/tool"), `#!${venv}/bin/python3\nimport tool\n`, { mode: 0o755 });
+    const env = { PATH: `${venv}/bin:${process.env.PATH}` };
+    const { diagnose } = await project({}, { env });
+    const remedy = `sandbox: { writable: ["${venv}"] }`;
+    expect((await diagnose("tool")).cause).toContain(`a /tmp and a /run of its own. Add \`${remedy}\``);
+    expect(await diagnose("python3 -c 'import feature'")).toEqual(NONE);
+    const mended = await project({ [CONFIG]: `${LAB[CONFIG]}${remedy}\n` }, { env });
+    expect(await mended.output("tool")).toBe("1\n");
   });
 
   test("is mended by listing a file of this machine's /tmp as writable", async () => {

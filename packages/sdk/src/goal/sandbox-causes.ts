@@ -1,7 +1,7 @@
 // Tells a check that fails because of the sandbox from one that fails because of the code. Another run is proof. Text
 // is only evidence, so it is read narrowly, and the user can overrule it.
-import { accessSync, constants, existsSync, readFileSync, statSync } from "node:fs";
-import { basename, dirname, relative, resolve } from "node:path";
+import { accessSync, constants, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, delimiter, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import type { CheckFailure } from "@pi2/goal";
 import { aFew } from "@pi2/goal/internal";
 import { isWithin, pathRule, quote, realPath, type SandboxLimits } from "@pi2/tools/internal";
@@ -23,9 +23,12 @@ const MAX_QUOTED_CHARS = 200;
 /** How many secret files are tried alone, once it is known that some of them matter. */
 const MAX_TRIED_ALONE = 3;
 
+// Whole words only: FileNotFoundError has ENOTFOUND in it, and numberOfSteps has EROFS. A code in quotes is source.
 const UNREACHABLE =
-  /ENOTFOUND|EAI_AGAIN|ENETUNREACH|network is unreachable|Could(n't| not) resolve (host|proxy)|failure in name resolution|Name or service not known|dial tcp: lookup|UnknownHostException|Unknown host/i;
-const REFUSED = /ECONNREFUSED|Connection refused|Connection to \S+ refused|(Couldn't|Could not|Failed to) connect/i;
+  /(?<!['"`])\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH)\b|\b(network is unreachable|Could(n't| not) resolve (host|proxy)|failure in name resolution|Name or service not known|dial tcp: lookup)\b|\bUnknownHostException(:|$)|\bUnknown host:? '?[\w-]+\.\w/i;
+const REFUSED = /\b(ECONNREFUSED|Connection (to \S+ )?refused|(Couldn't|Could not|Failed to) connect)\b/i;
+/** A test's title may name the very error that it is about. */
+const TEST_TITLE = /^\s*([✔✓✖✕×▶●] |(not )?ok \d|# Subtest: |PASSED |=== RUN |--- (PASS|SKIP): )/;
 /** No network would make these answer. */
 const RESERVED_HOST = /\w\.(invalid|test|example|localhost)\b(?![.\w-])/;
 const LOOPBACK_PORT = /(?:localhost|127\.0\.0\.1|::1\]?)(?:[:/]|['"], ?)(\d+)|\bport[ =](\d+)/g;
@@ -47,11 +50,12 @@ const DOWNLOAD_FAILURES = {
 const CODE_FAULT =
   /^\W*(E +)?(assert |(Assertion|Reference|Syntax|Name|Attribute|Import|NotImplemented)Error\b|Expected\b|assertion .*failed|--- FAIL)|ERR_ASSERTION|is not a function|error TS\d|^error\[E\d/;
 const NOT_FOUND =
-  /ENOENT|No such file|not found|Cannot find|No module named|does not exist|Cannot connect|Can't connect/i;
-const NOT_ALLOWED = /EACCES|Permission denied/i;
+  /\b(ENOENT|No such file|not found|Cannot find|No module named|does not exist|Cannot connect|Can't connect)\b/i;
+const MISSING_NAME = /\bNo module named '?(\w+)|(?:^|: )([\w.+-]+): (?:command )?not found$/;
+const NOT_ALLOWED = /\b(EACCES|Permission denied)\b/i;
 /** Node's recursive mkdir reports a read-only parent as a missing one. */
-const READ_ONLY = /EROFS|Read-only file system|ENOENT.*mkdir|Failed to create parent directories/i;
-const NOT_LOGGED_IN = /^npm (error|ERR!) code (E401|ENEEDAUTH)|ERR_PNPM_FETCH_401/;
+const READ_ONLY = /\b(EROFS|Read-only file system|ENOENT\b.*\bmkdir|Failed to create parent directories)\b/i;
+const NOT_LOGGED_IN = /^npm (error|ERR!) code (E401|ENEEDAUTH)\b|ERR_PNPM_FETCH_401/;
 /** The sandbox has its own of these. What pytest keeps there is from the host's own runs. */
 const PRIVATE_PATH = /^\/(tmp|run)\/(?!pytest-of-)/;
 
@@ -75,7 +79,7 @@ export async function sandboxCause(
       limits,
       output,
       secret,
-      lines: output.split("\n").map((line) => line.slice(0, MAX_LINE_CHARS)),
+      lines: output.split("\n").map((line) => line.slice(0, MAX_LINE_CHARS).trimEnd()),
       succeeds: async (command) => (await exec(command, { signal })).exitCode === 0,
       doesBetterWith: (changes) =>
         withFreshToolbox(runtime, folder, { ...changes, network: false, required: true }, (toolbox) =>
@@ -231,7 +235,10 @@ function readOnlyPath(diagnosis: Diagnosis) {
 }
 
 async function hostFile(diagnosis: Diagnosis) {
-  const onHost = pathsIn(diagnosis, NOT_FOUND).filter((path) => PRIVATE_PATH.test(path) && existsSync(path));
+  const named = pathsIn(diagnosis, NOT_FOUND).map((path) => ({ missing: path, path }));
+  const onHost = [...soughtOnPath(diagnosis), ...named].filter(
+    ({ missing, path }) => PRIVATE_PATH.test(path) && existsSync(missing),
+  );
   const { limits, runtime, secret, succeeds } = diagnosis;
   const hidden = [
     limits.original ?? [],
@@ -239,13 +246,29 @@ async function hostFile(diagnosis: Diagnosis) {
     runtime.setup.places.data,
     limits.homeSecrets,
   ].flat();
-  for (const path of onHost.filter((path) => !hidden.some((folder) => isWithin(folder, path)))) {
-    if (await succeeds(`test -e ${quote(path)}`)) continue;
+  for (const { missing, path } of onHost.filter(({ path }) => !hidden.some((folder) => isWithin(folder, path)))) {
+    if (await succeeds(`test -e ${quote(missing)}`)) continue;
     const risk = statSync(path).isSocket() ? " Commands can then do whatever that socket allows." : "";
     const remedy = writableLine(secret ? "PATH" : path);
     return `it needs ${secret ? "a file" : path} on this machine, and the sandbox has a /tmp and a /run of its own. Add ${remedy}.${risk}`;
   }
   return undefined;
+}
+
+/** Where PATH would lead for a missing program or Python module, each with the `path` of the folder that supplies it. */
+function soughtOnPath(diagnosis: Diagnosis): { missing: string; path: string }[] {
+  const names = evidence(diagnosis, MISSING_NAME).map((line) => MISSING_NAME.exec(line)?.slice(1) ?? []);
+  const { setup, envOverrides } = diagnosis.runtime;
+  const folders = (envOverrides?.PATH ?? setup.env.PATH ?? "").split(delimiter).filter(isAbsolute);
+  return folders.flatMap((bin) => {
+    const isVenv = existsSync(join(bin, "../pyvenv.cfg"));
+    const lib = join(bin, "../lib");
+    const sites = isVenv && existsSync(lib) ? readdirSync(lib).map((python) => join(lib, python, "site-packages")) : [];
+    const places = names.flatMap(([module, program = ""]) =>
+      module ? sites.flatMap((site) => [join(site, module), join(site, `${module}.py`)]) : join(bin, program),
+    );
+    return places.map((missing) => ({ missing, path: realPath(isVenv ? dirname(bin) : bin) }));
+  });
 }
 
 const writableLine = (path: string) => `\`sandbox: { writable: [${JSON.stringify(path)}] }\` to the config`;
@@ -262,7 +285,7 @@ function canWrite(path: string): boolean {
 /** The lines that match, unless another shows that the code is at fault. */
 function evidence({ lines }: Diagnosis, pattern: RegExp): string[] {
   const isCodeAtFault = lines.some((line) => CODE_FAULT.test(line) && !pattern.test(line));
-  return isCodeAtFault ? [] : lines.filter((line) => pattern.test(line));
+  return isCodeAtFault ? [] : lines.filter((line) => pattern.test(line) && !TEST_TITLE.test(line));
 }
 
 /** The real paths that the words of such lines would be. */

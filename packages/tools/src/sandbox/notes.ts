@@ -2,10 +2,10 @@ import type { Workbench } from "../workbench.ts";
 
 // A sandbox does not report what it blocks, so that is read from how programs complain.
 const SURE =
-  /Read-only file system|EROFS|Network is unreachable|ENETUNREACH|Could not resolve (host|proxy)|EAI_AGAIN|failure in name resolution|Hidden by the pi2 sandbox/i;
+  /\b(Read-only file system|EROFS|Network is unreachable|ENETUNREACH|Could not resolve (host|proxy)|EAI_AGAIN|failure in name resolution|Hidden by the pi2 sandbox)\b/i;
 /** These have everyday causes too, so they count only if the command failed. */
 const LIKELY =
-  /Permission denied|EACCES|Operation not permitted|resource busy|EBUSY|Connection refused|ECONNREFUSED|(Couldn't|Failed to) connect|ENOTFOUND|docker\.sock/i;
+  /\b(Permission denied|EACCES|Operation not permitted|resource busy|EBUSY|Connection refused|ECONNREFUSED|(Couldn't|Failed to) connect|ENOTFOUND|docker\.sock)\b/i;
 
 const BLOCKED =
   "The sandbox may have blocked this. It allows writes only to the workspace and its own /tmp, keeps git's config " +
