@@ -39,6 +39,8 @@ export class Composer {
       if (this.#isGoal && !check) return this.#check.focus();
       send(text, this.#isGoal ? { until: [check], keep_green: this.#keepGreen.checked } : undefined);
       this.#isGoal = false;
+      // The check usually suits the next goal too. Doing without proof is chosen for each.
+      this.#keepGreen.checked = false;
       this.draft = "";
       this.focus();
     });

@@ -195,6 +195,27 @@ test("on a dark phone a goal shows its progress and its report, and nothing stic
   await button("New session").waitFor({ state: "hidden" });
 });
 
+test("a goal without proof ends in review, unless keep-green is ticked, which lasts for one goal", async (context) => {
+  const write = (content) => call("write_file", { path: "new.txt", content });
+  const again = call("edit_file", { path: "new.txt", old_string: "a", new_string: "b" });
+  const script = [write("a"), "Done.", again, ...Array(4).fill("Done.")];
+  const { page, say, button, ended } = await openChat(context, script, { files: NOTE });
+  const keepGreen = page.getByLabel("Keep green");
+  const report = page.getByRole("region", { name: "Goal report" });
+  await button("Goal").click();
+  await page.getByLabel("Until this passes").fill("test -e note.txt");
+  await keepGreen.check();
+  await say("Tidy up");
+  await report.getByText("No proof was asked for").waitFor();
+  await ended();
+
+  await button("Goal").click();
+  expect(await keepGreen.isChecked()).toBe(false);
+  await say("Add a feature");
+  await report.getByText("Needs review after").waitFor();
+  expect(await report.last().textContent()).toMatch(/pi2 accept/);
+});
+
 test("without a token it asks for one, and the user's theme applies with no rebuild", async (context) => {
   const { page, box } = await openChat(context, [], {
     hash: "",
