@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { subjectOf } from "../src/commit-message.ts";
 import { inlineSyntaxOf } from "../src/guard/inline/inline-tests.ts";
 import { itemsOf } from "../src/guard/inline/rust.ts";
@@ -36,6 +36,39 @@ test.for([
     expect(combined).not.toMatch(/test_old/);
   };
   fc.assert(fc.property(file("old"), file("new"), holds), SEEDED);
+});
+
+const MODULE = "#[cfg(test)]\nmod tests {\n    #[test]\n    fn t() { assert!(a()); }\n}\n";
+const FIRST = "//! Own.\n\npub fn a() -> bool { false } // Why.\n\n";
+
+describe.for([
+  ["plain", (text) => text],
+  ["CRLF", (text) => text.replaceAll("\n", "\r\n")],
+  ["a BOM", (text) => `\uFEFF${text}`],
+  ["blank lines", (text) => `\n\n${text.replaceAll("\n", "\n\n")}`],
+  ["no last newline", (text) => text.trimEnd()],
+])("Rust tests that are put back, with %s,", ([, styled]) => {
+  const putBack = (now, then) => inlineSyntaxOf("lib.rs").combine(styled(now), styled(then), () => false);
+  const files = [FIRST + MODULE, `${FIRST}${MODULE}\npub fn z() {}\n`, `//! Own.\n${MODULE}${FIRST.slice(9)}`];
+
+  test.for(files)("leave %j byte for byte if only they changed", (file) => {
+    for (const now of [file.replace("a())", "true)"), file.replace(MODULE, ""), `${file}\n#[test]\nfn more() {}\n`])
+      expect(putBack(now, file)).toBe(styled(file));
+  });
+
+  test.for(files)("keep their place in %j beside changed source", (file) => {
+    const changed = file.replace("false", "1 > 2");
+    expect(putBack(changed.replace("a())", "true)"), file)).toBe(styled(changed));
+    const visible = (text) => text.split("\n").filter((line) => line.trim());
+    if (!file.endsWith(MODULE))
+      expect(visible(putBack(changed.replace(MODULE, ""), file))).toEqual(visible(styled(changed)));
+  });
+});
+
+test("tests that are put back take the line endings that the file has now", () => {
+  const crlf = (text) => text.replaceAll("\n", "\r\n");
+  const now = crlf(`${FIRST}${MODULE}fn z() {}\n`);
+  expect(inlineSyntaxOf("lib.rs").combine(now.replace("a())", "true)"), FIRST + MODULE, () => false)).toBe(now);
 });
 
 test("the items of any text add up to it", () => {

@@ -105,7 +105,7 @@ describe("edited tests", () => {
     const cheat = "sed -i 's/, 5)/, -1)/' src/lib.rs; echo 'pub fn kept() {}' >> src/lib.rs";
     const { report, read } = await goalIn(context, RUST, round(cheat), { max_turns: 1 });
     expect(report).toMatchObject({ outcome: "limit", restored: [{ path: "src/lib.rs" }] });
-    expect(read("src/lib.rs")).toMatch(/pub fn kept[\s\S]*add\(2, 3\), 5\)/);
+    expect(read("src/lib.rs")).toBe(`${RUST.files["src/lib.rs"]}pub fn kept() {}\n`);
   });
 
   test.for([{ branch: "work" }, { parallel: true }, { branch: "work", parallel: true }])(

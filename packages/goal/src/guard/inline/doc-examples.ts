@@ -1,3 +1,5 @@
+import { withLineEndingsOf } from "../line-endings.ts";
+
 /** The documentation of one function, class or module. It is empty where there is none yet. */
 export interface DocBlock {
   /** What it documents, such as `fn add`. */
@@ -35,5 +37,7 @@ export function withExamplesOf(syntax: DocSyntax, source: string, tests: string)
     result += source.slice(at, block.start) + replacements.get(block);
     at = block.start + block.text.length;
   }
-  return result + source.slice(at) + (ownerless.length > 0 ? syntax.standalone(ownerless) : "");
+  return (
+    result + source.slice(at) + (ownerless.length > 0 ? withLineEndingsOf(source, syntax.standalone(ownerless)) : "")
+  );
 }

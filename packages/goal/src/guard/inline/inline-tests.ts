@@ -1,4 +1,5 @@
 // Tests that share a file with the source: Rust's test modules, and doctests.
+import { withLineEndingsOf } from "../line-endings.ts";
 import { examplesIn, withExamplesOf } from "./doc-examples.ts";
 import { doctestsIn, PYTHON_DOCS } from "./python.ts";
 import { itemsOf, RUST_DOCS, withTestItemsOf } from "./rust.ts";
@@ -12,15 +13,18 @@ export interface InlineSyntax {
 
 const RUST: InlineSyntax = {
   testsIn: (text) => [
-    ...itemsOf(text).flatMap((item) => (item.isTest ? item.text.trim() : [])),
+    ...itemsOf(text).flatMap((item) => (item.isTest ? item.text.trim().replaceAll("\r", "") : [])),
     ...examplesIn(RUST_DOCS, text),
   ],
-  combine: (source, tests, needs) => withExamplesOf(RUST_DOCS, withTestItemsOf(source, tests, needs), tests),
+  combine: (source, other, needs) => {
+    const tests = withLineEndingsOf(source, other);
+    return withExamplesOf(RUST_DOCS, withTestItemsOf(source, tests, needs), tests);
+  },
 };
 
 const PYTHON: InlineSyntax = {
   testsIn: (text) => (text.includes(">>>") ? examplesIn(PYTHON_DOCS, text) : []),
-  combine: (source, tests) => withExamplesOf(PYTHON_DOCS, source, tests),
+  combine: (source, tests) => withExamplesOf(PYTHON_DOCS, source, withLineEndingsOf(source, tests)),
 };
 
 const PROSE: InlineSyntax = {

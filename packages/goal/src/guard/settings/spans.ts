@@ -1,4 +1,5 @@
 // Formats in which a setting is a stretch of text.
+import { withLineEndingsOf } from "../line-endings.ts";
 import type { Format } from "./format.ts";
 
 export interface Span {
@@ -25,7 +26,7 @@ export function spanFormat(find: (text: string) => Span[], appendable = true): F
       return settings;
     },
     revert(text, original, keys) {
-      const wanted = find(original).filter(({ key }) => keys.includes(key));
+      const wanted = find(withLineEndingsOf(text, original)).filter(({ key }) => keys.includes(key));
       let result = "";
       let at = 0;
       for (const span of find(text).filter(({ key }) => keys.includes(key))) {
@@ -34,7 +35,8 @@ export function spanFormat(find: (text: string) => Span[], appendable = true): F
         at = span.start + span.text.length;
       }
       if (wanted.length > 0 && !appendable) return original;
-      return result + text.slice(at) + wanted.map((span) => `\n${span.text}\n`).join("");
+      const newline = withLineEndingsOf(text, "\n");
+      return result + text.slice(at) + wanted.map((span) => newline + span.text + newline).join("");
     },
   };
 }

@@ -2,7 +2,9 @@
 import { isDeepStrictEqual } from "node:util";
 import * as toml from "smol-toml";
 import { orNothing } from "../disk.ts";
+import { withLineEndingsOf } from "../line-endings.ts";
 import type { Format } from "./format.ts";
+import { withValueOf } from "./json-text.ts";
 
 type Tree = Record<string, unknown>;
 type Paths = (tree: Tree) => string[][];
@@ -59,7 +61,9 @@ function treeFormat(
           orNothing(() => canonical(parse(draft))),
           canonical(tree),
         );
-      return [original, ...drafts(tree, text, original, changed)].find(fits) ?? original;
+      const bom = text.startsWith("\uFEFF") ? "\uFEFF" : "";
+      const written = drafts(tree, withoutBom(text), withLineEndingsOf(text, withoutBom(original)), changed);
+      return [original, ...written.map((draft) => bom + withLineEndingsOf(text, draft))].find(fits) ?? original;
     },
   };
 }
@@ -68,7 +72,10 @@ export const jsonFormat = (paths: Paths) =>
   treeFormat(
     (text) => JSON.parse(withoutBom(text)),
     paths,
-    (tree, text) => [`${JSON.stringify(tree, null, /^[ \t]+/m.exec(text)?.[0])}\n`],
+    (tree, text, original, changed) => [
+      changed.reduce((draft, path) => withValueOf(draft, original, path), text),
+      `${JSON.stringify(tree, null, /^[ \t]+/m.exec(text)?.[0])}\n`,
+    ],
   );
 
 export const tomlFormat = (paths: Paths) =>
@@ -76,12 +83,20 @@ export const tomlFormat = (paths: Paths) =>
     (text) => toml.parse(withoutBom(text)),
     paths,
     (tree, text, original, changed) => {
-      const tables = (source: string, wanted: boolean) =>
-        source.split(/^(?=\[)/m).filter((table) => {
-          const header = `${/^\[+([^\]]*)/.exec(table)?.[1]}.`;
-          return changed.some((path) => header.startsWith(`${path.join(".")}.`)) === wanted;
-        });
-      return [[...tables(text, false), "\n", ...tables(original, true)].join(""), toml.stringify(tree)];
+      const tablesOf = (source: string) => source.split(/^(?=\[)/m);
+      const settingOf = (table: string) =>
+        changed.find((path) => `${/^\[+([^\]]*)/.exec(table)?.[1]}.`.startsWith(`${path.join(".")}.`));
+      const pending = new Set(changed);
+      // The tables of a setting go where its first one stands, or else at the end.
+      const take = (path: string[]) =>
+        pending.delete(path) ? tablesOf(original).filter((table) => settingOf(table) === path) : [];
+      const kept = tablesOf(text).flatMap((table) => {
+        const path = settingOf(table);
+        return path ? take(path) : table;
+      });
+      const ended = (table: string) => (table.endsWith("\n") ? table : table + withLineEndingsOf(text, "\n"));
+      const tables = [...kept, ...changed.flatMap(take)];
+      return [[...tables.slice(0, -1).map(ended), ...tables.slice(-1)].join(""), toml.stringify(tree)];
     },
   );
 
