@@ -10,11 +10,13 @@ import { recordInstalled } from "./installed.ts";
 import { indexesOf, type JudgedRun, runChecks, runJudged, verdictOf } from "./judged-run.ts";
 import type { Guard } from "./options.ts";
 import { originalOf, saveState } from "./state.ts";
+import { guardReportedTests } from "./test-files/unconventional.ts";
 
 /** Runs the checks before any work, as the deciding run will. Rejects if one fails for a reason that no work can mend. */
 export async function runBaseline(guard: Guard, signal: AbortSignal): Promise<Baseline> {
   const { root, folder, state } = guard;
   const runs: JudgedRun[] = [];
+  const started = Date.now();
   const record = async () => guard.installedRecord && recordInstalled(root, guard.installedRecord, signal);
   // Beside the checks, since it reads every installed file.
   const recording = record();
@@ -41,6 +43,8 @@ export async function runBaseline(guard: Guard, signal: AbortSignal): Promise<Ba
     rmSync(original);
     copy(current, original);
   }
+
+  await guardReportedTests(guard, runs, started);
 
   const paths = state.files.map(({ path }) => path);
   const unmatched = guard.protect.filter((glob) => !paths.some(matching([glob])));

@@ -8,6 +8,7 @@ import { formatOf } from "./settings/formats.ts";
 import { mayShadow, Shadows } from "./shadows.ts";
 import { originalOf } from "./state.ts";
 import type { Swap } from "./swap.ts";
+import { newTestRules } from "./test-files/unconventional.ts";
 import { walk } from "./walk.ts";
 
 export const mayAffectTests = (path: string, usage: Usage) => belongsToTests(path) || mayShadow(path, usage);
@@ -16,6 +17,8 @@ export interface NewFiles {
   /** What configures or shadows a runner. With `text`, only some settings are new, and that is the file without. */
   shadows: Swap[];
   tests: string[];
+  /** The tests, and the fixtures and helpers that came with them. */
+  testFiles: string[];
   /** How often the new tests say that they may be skipped. */
   skipMarks: number;
 }
@@ -26,8 +29,10 @@ export async function findNewFiles({ root, folder, state, isReleased }: Guard): 
   const guarded = new Set(state.files.map(({ path }) => path));
   const known = new Set(state.known);
   const listing = await walk(root, { rules: state.ignoreRules, enter: new Set([...guarded].flatMap(foldersOf)) });
+  const { belongs } = newTestRules(state, root);
   const fresh = [...listing.files, ...listing.ignored].filter(
-    (path) => !guarded.has(path) && !known.has(path) && mayAffectTests(path, usage) && !isReleased(path),
+    (path) =>
+      !guarded.has(path) && !known.has(path) && (mayAffectTests(path, usage) || belongs(path)) && !isReleased(path),
   );
 
   const read = (path: string) => textOf(join(root, path));
@@ -45,9 +50,11 @@ export async function findNewFiles({ root, folder, state, isReleased }: Guard): 
     shadows.push({ path, text: format.revert(text, textOf(originalOf(folder, index)), [...added.keys()]) });
   }
 
-  const testCode = fresh.filter((path) => belongsToTests(path) && isCode(path));
+  const testFiles = fresh.filter(belongs);
+  const testCode = testFiles.filter(isCode);
   return {
     shadows,
+    testFiles,
     tests: testCode.filter((path) => holdsTests(path, read(path)) || /(^|\/)tests\/[^/]+\.rs$/.test(path)),
     skipMarks: testCode.flatMap((path) => read(path).match(SKIP_MARK) ?? []).length,
   };

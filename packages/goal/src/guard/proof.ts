@@ -45,6 +45,7 @@ async function testsFailingOnStart(guard: Guard, { files, passing, scratch, sign
   const work = (files.work ?? []).filter(({ change }) => change !== "unsaved");
   const kept = new Set([
     ...state.files.filter(({ settings }) => !settings).map(({ path }) => path),
+    ...files.added.testFiles,
     ...files.added.shadows.filter(({ text }) => text === undefined).map(({ path }) => path),
   ]);
   const isTest = (path: string) => belongsToTests(path) || kept.has(path);

@@ -21,7 +21,7 @@ export class Protection {
   readonly #root: string;
   readonly #folder: string;
   readonly #state: GuardState;
-  readonly #locked: Map<string, GuardedFile>;
+  readonly #locked = new Map<string, GuardedFile>();
   readonly #isReleased: Guard["isReleased"];
   #replaced?: string;
 
@@ -30,8 +30,12 @@ export class Protection {
     this.#folder = folder;
     this.#state = state;
     this.#isReleased = isReleased;
-    const locked = state.files.filter(({ path, editable }) => !editable && !isReleased(path));
-    this.#locked = new Map(locked.map((file) => [file.path, file]));
+    this.add(state.files);
+  }
+
+  /** Locks those of these files that the model may not change. */
+  add(files: readonly GuardedFile[]): void {
+    for (const file of files) if (!file.editable && !this.#isReleased(file.path)) this.#locked.set(file.path, file);
   }
 
   /** Why a tool may not have this effect, if so, and the flag that would let it. */

@@ -32,6 +32,8 @@ export interface GuardState {
   ignoreRules: Record<string, string>;
   /** Unprotected files of the start that would otherwise be taken for new tests or new configuration. */
   known: string[];
+  /** What the runners' settings and the checks' arguments pick as tests. */
+  testGlobs?: string[];
   hadTests: boolean;
   /** Some test of the start says that it may be skipped. */
   hadSkips: boolean;

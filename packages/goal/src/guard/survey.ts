@@ -15,6 +15,8 @@ import { type Reach, reachOf } from "./reach.ts";
 import type { Usage } from "./settings/format.ts";
 import { formatOf } from "./settings/formats.ts";
 import { type GuardedFile, type GuardState, originalOf } from "./state.ts";
+import { selectedGlobs } from "./test-files/selected.ts";
+import { newTestRules, selectedTests } from "./test-files/unconventional.ts";
 import { walk } from "./walk.ts";
 
 const MAX_FILES = 100_000;
@@ -37,6 +39,10 @@ export async function survey(options: VerifierOptions): Promise<GuardState> {
     );
   const shown = await namedBy(open, scriptsOf, testOperandsOf);
   const secret = await namedBy(held, scriptsOf, testOperandsOf);
+  const testGlobs = selectedGlobs(open ?? [], root);
+  const selected = await selectedTests(testGlobs, files, root);
+  for (const path of selected) shown.add(path);
+  for (const path of await selectedTests(selectedGlobs(held ?? [], root), files, root)) secret.add(path);
   const scripts = await namedBy(open, scriptsOf);
   const chosen = new Set(await filesMatching(options.protect, root));
   const released = conventions.matching(options.unprotect);
@@ -79,7 +85,8 @@ export async function survey(options: VerifierOptions): Promise<GuardState> {
   }
 
   const paths = new Set(guarded.map(({ path }) => path));
-  const tests = files.filter((path) => conventions.belongsToTests(path) && conventions.isCode(path));
+  const tests = [...files.filter(conventions.belongsToTests), ...selected].filter(conventions.isCode);
+  const { mayBelong } = newTestRules({ testGlobs }, root);
   const rust = usage.tools.includes("cargo test") ? files.filter((path) => path.endsWith(".rs")) : [];
   const configured = guarded.filter(({ editable }) => !editable).map(({ path }) => path);
   const found = { hadTests: tests.length > 0, hadSkips: false, doctests: options.until.join().includes("doctest") };
@@ -94,7 +101,10 @@ export async function survey(options: VerifierOptions): Promise<GuardState> {
     files: guarded,
     usage,
     ignoreRules: rules,
-    known: [...files, ...ignored].filter((path) => !paths.has(path) && mayAffectTests(path, usage)),
+    known: [...files, ...ignored].filter(
+      (path) => !paths.has(path) && (mayAffectTests(path, usage) || mayBelong(path)),
+    ),
+    testGlobs,
     ...found,
     wasIdle: reaches.map(isIdle),
   };

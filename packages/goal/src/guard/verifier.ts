@@ -26,12 +26,10 @@ export interface TestChanges {
   diff: string;
 }
 
+const nameOf = ({ path, settings }: GuardedFile) => (settings ? `${path} (test settings)` : path);
+
 /** Runs a goal's checks under the tamper guard. */
 export class Verifier {
-  /** Relative to the root, without the files of holdouts. Empty if test changes are allowed. */
-  readonly protectedFiles: string[];
-  /** Those of them that are no tests, and may not change. */
-  readonly lockedFiles: string[];
   readonly #guard: Guard;
   readonly #protection: Protection | undefined;
 
@@ -64,12 +62,18 @@ export class Verifier {
   private constructor(guard: Guard) {
     this.#guard = guard;
     this.#protection = this.#protectionOf(guard.root);
-    const shown = guard.state.files.filter(
-      ({ path, secret, settings }) => !secret && settings?.length !== 0 && !guard.isReleased(path),
-    );
-    const nameOf = ({ path, settings }: GuardedFile) => (settings ? `${path} (test settings)` : path);
-    this.protectedFiles = shown.map(nameOf);
-    this.lockedFiles = shown.filter(({ editable }) => !editable).map(nameOf);
+  }
+
+  /** Relative to the root, without the files of holdouts. Empty if test changes are allowed. */
+  get protectedFiles(): string[] {
+    return this.#shownFiles().map(nameOf);
+  }
+
+  /** Those of them that are no tests, and may not change. */
+  get lockedFiles(): string[] {
+    return this.#shownFiles()
+      .filter(({ editable }) => !editable)
+      .map(nameOf);
   }
 
   async changedLockedFiles(): Promise<string[]> {
@@ -82,7 +86,12 @@ export class Verifier {
 
   /** Runs the checks as things are, once; later calls answer with that run. Rejects if a check cannot work here. */
   async baseline(signal: AbortSignal): Promise<Baseline> {
-    return this.#guard.state.baseline?.verification ?? runBaseline(this.#guard, signal);
+    const { baseline, files } = this.#guard.state;
+    if (baseline) return baseline.verification;
+    const surveyed = files.length;
+    const verification = await runBaseline(this.#guard, signal);
+    this.#protection?.add(files.slice(surveyed));
+    return verification;
   }
 
   /** Puts locked files back, runs the checks and judges them. With `examine`, a pass gets its `claim`. */
@@ -149,6 +158,11 @@ export class Verifier {
       const edits = [...judged, ...released].sort((a, b) => (a.path < b.path ? -1 : 1));
       return { paths: edits.map(shownPath), diff: diffOf(edits, this.#guard.root) };
     });
+  }
+
+  #shownFiles(): GuardedFile[] {
+    const { state, isReleased } = this.#guard;
+    return state.files.filter(({ path, secret, settings }) => !secret && settings?.length !== 0 && !isReleased(path));
   }
 
   #protectionOf(root: string): Protection | undefined {
