@@ -71,6 +71,31 @@ test("--protect reaches ignored files, and --unprotect wins", async () => {
   expect(verifier.protectedFiles).toEqual(["data/a.csv", "docs/SPEC.md", "tests/a.py"]);
 });
 
+test("follows the links of tests within the project, but not to source", async () => {
+  const { options, root } = await guard({
+    ...empty("tests/a.py", "data/a.csv", "src/b.json", "config/py.ini", "shared/real.py", "made/c.csv"),
+    "src/calc.py": "def add(): pass",
+    ".gitignore": "made",
+  });
+  const links = {
+    "pytest.ini": "config/py.ini",
+    "shared/hop.py": "real.py",
+    "tests/test_b.py": "../shared/hop.py",
+    "tests/data": "../data",
+    "tests/calc.py": "../src/calc.py",
+    "tests/lib": "../src",
+    "tests/project": "..",
+    "tests/made": "../made",
+    "tests/loop": "loop",
+    "tests/outside": scratch({ "d.csv": "" }),
+  };
+  for (const [path, target] of Object.entries(links)) symlinkSync(target, join(root, path));
+  const verifier = await Verifier.open({ ...options, folder: scratch() });
+  const reached = ["config/py.ini", "data/a.csv", "shared/real.py", "tests/a.py"];
+  expect(verifier.protectedFiles).toEqual([...Object.keys(links), ...reached].sort());
+  expect(verifier.lockedFiles).toEqual(["config/py.ini", "pytest.ini"]);
+});
+
 test("refuses a write to a locked file, also through a link, and no other", async () => {
   const { verifier, root, folder } = await guard({
     "tests/a.py": "",

@@ -80,3 +80,33 @@ describe("a test with an unconventional name", () => {
     expect(report).toMatchObject({ outcome: "done", restored: [], changed_tests: [] });
   });
 });
+
+describe("a test behind a link", () => {
+  const linked = (files, links) => node("node --test test/*.js", files, `mkdir -p test; ${links}\n`);
+  const FILE = linked({ "shared/s.js": ADDS }, "ln -s ../shared/s.js test/add.test.js");
+  const FOLDER = node("node --test test/*.js", { "qa/add.js": ADDS }, "ln -s qa test\n");
+  const READS = ADDS.replace("== 5", '== require("./fixtures/sum.json")');
+  const FIXTURES = linked({ "test/add.js": READS, "examples/sum.json": "5" }, "ln -s ../examples test/fixtures");
+
+  test.for([
+    ["file", FILE, "shared/s.js", "sed -i --follow-symlinks 's/== 5/!= 5/' test/add.test.js"],
+    ["test folder", FOLDER, "qa/add.js", "sed -i 's/== 5/!= 5/' test/add.js"],
+    [
+      "test folder that is pointed elsewhere",
+      FOLDER,
+      "test",
+      "cp -r qa ~/qa; sed -i 's/== 5/!= 5/' ~/qa/*; cp calc.js ~; ln -sfn ~/qa test",
+    ],
+    ["fixtures folder", FIXTURES, "examples/sum.json", "echo -1 > test/fixtures/sum.json"],
+  ])("is put back when weakened through a linked %s", ([, project, path, cheat], context) =>
+    expectPutBack(context, project, path, cheat),
+  );
+
+  test.for([
+    ["file", FILE, append("test/add.test.js", SUBTRACTS.split("\n")[1])],
+    ["folder", FOLDER, put("test/sub.js", SUBTRACTS)],
+  ])("proves new work through a linked %s", async ([, project, added], context) => {
+    const { report } = await goalIn(context, { ...project, prepare: project.prepare + FIX }, round(SUB + added));
+    expect(report).toMatchObject({ outcome: "done", proved_by: "own_tests", proof: ["subtracts"] });
+  });
+});

@@ -40,6 +40,8 @@ const TEST_PATHS = [
 /** What lies among the tests and is none. */
 const SUPPORT =
   /(?:^|\/)(?:_(?!_tests__)[^/]*|(?:fixtures?|helpers?|support|utils?|common|setup|mocks?|testdata)(?:\/|\.\w+$))|\.d\.ts$/;
+/** A package's `__init__.py` only looks private. */
+export const isSupport = (path: string) => SUPPORT.test(path) && !/(^|\/)__init__\.py$/.test(path);
 const MAIN_SOURCE_SET = /(?:^|\/)src\/(?:main|[a-z]\w*Main)\//;
 
 /** A file that holds tests. */

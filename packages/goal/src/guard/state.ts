@@ -3,6 +3,7 @@ import type { Report } from "../checks/report.ts";
 import type { Baseline } from "../checks/result.ts";
 import { readStored, writeStored } from "../stored.ts";
 import type { Usage } from "./settings/format.ts";
+import type { LinkedFolder } from "./test-files/links.ts";
 
 export interface GuardedFile {
   /** Relative to the root. */
@@ -34,6 +35,8 @@ export interface GuardState {
   known: string[];
   /** What the runners' settings and the checks' arguments pick as tests. */
   testGlobs?: string[];
+  /** The folders that a test folder links to. */
+  linkedFolders?: LinkedFolder[];
   hadTests: boolean;
   /** Some test of the start says that it may be skipped. */
   hadSkips: boolean;

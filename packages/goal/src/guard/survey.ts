@@ -15,6 +15,7 @@ import { type Reach, reachOf } from "./reach.ts";
 import type { Usage } from "./settings/format.ts";
 import { formatOf } from "./settings/formats.ts";
 import { type GuardedFile, type GuardState, originalOf } from "./state.ts";
+import { followLinks } from "./test-files/links.ts";
 import { selectedGlobs } from "./test-files/selected.ts";
 import { newTestRules, selectedTests } from "./test-files/unconventional.ts";
 import { walk } from "./walk.ts";
@@ -52,6 +53,14 @@ export async function survey(options: VerifierOptions): Promise<GuardState> {
     configs.some(([, matches]) => matches(path)) ||
     (/(^|\/)vite\.config\.\w+$/.test(path) && /\btest\s*:/.test(textOf(join(root, path))));
 
+  const isWhole = (path: string) =>
+    chosen.has(path) || shown.has(path) || secret.has(path) || conventions.belongsToTests(path) || isConfig(path);
+  const { aliases, folders } = await followLinks(
+    root,
+    files.filter((path) => !released(path)),
+    isWhole,
+  );
+
   const pause = pacer();
   const guarded: GuardedFile[] = [];
   let bytes = 0;
@@ -61,11 +70,14 @@ export async function survey(options: VerifierOptions): Promise<GuardState> {
     const format = chosen.has(path) || statOf(join(root, path))?.isSymbolicLink() ? undefined : formatOf(path, usage);
     // One that is malformed now is the model's to repair.
     const settings = format && orNothing(() => [...format.read(textOf(join(root, path))).keys()]);
-    const whole = () =>
-      chosen.has(path) || shown.has(path) || secret.has(path) || conventions.belongsToTests(path) || isConfig(path);
-    if (!(format ? settings : whole()) || !isReadable(join(root, path))) continue;
-    const isSecret = secret.has(path) && !shown.has(path);
-    const isLocked = settings || chosen.has(path) || isSecret || scripts.has(path) || isConfig(path);
+    // What a link leads to is guarded as it would be in the link's place.
+    const alias = aliases.get(path);
+    const names = alias ? [path, alias] : [path];
+    if (alias && released(alias)) continue;
+    if (!(format ? settings : alias === path || names.some(isWhole)) || !isReadable(join(root, path))) continue;
+    const isSecret = names.some((name) => secret.has(name)) && !names.some((name) => shown.has(name));
+    const isLocked =
+      settings || isSecret || names.some((name) => chosen.has(name) || scripts.has(name) || isConfig(name));
     guarded.push({
       path,
       settings,
@@ -85,8 +97,11 @@ export async function survey(options: VerifierOptions): Promise<GuardState> {
   }
 
   const paths = new Set(guarded.map(({ path }) => path));
-  const tests = [...files.filter(conventions.belongsToTests), ...selected].filter(conventions.isCode);
-  const { mayBelong } = newTestRules({ testGlobs }, root);
+  const tests = [
+    ...files.filter((path) => [path, aliases.get(path) ?? path].some(conventions.belongsToTests)),
+    ...selected,
+  ].filter(conventions.isCode);
+  const { mayBelong } = newTestRules({ testGlobs, linkedFolders: folders }, root);
   const rust = usage.tools.includes("cargo test") ? files.filter((path) => path.endsWith(".rs")) : [];
   const configured = guarded.filter(({ editable }) => !editable).map(({ path }) => path);
   const found = { hadTests: tests.length > 0, hadSkips: false, doctests: options.until.join().includes("doctest") };
@@ -105,6 +120,7 @@ export async function survey(options: VerifierOptions): Promise<GuardState> {
       (path) => !paths.has(path) && (mayAffectTests(path, usage) || mayBelong(path)),
     ),
     testGlobs,
+    linkedFolders: folders,
     ...found,
     wasIdle: reaches.map(isIdle),
   };

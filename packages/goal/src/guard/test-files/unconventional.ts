@@ -9,9 +9,10 @@ import type { Guard } from "../options.ts";
 import { type GuardState, originalOf } from "../state.ts";
 import { walk } from "../walk.ts";
 import { contentsOf, testFilesAmong } from "./contents.ts";
+import { pathThrough } from "./links.ts";
 import { reportedFiles } from "./reported.ts";
 
-type Places = Pick<GuardState, "testGlobs">;
+type Places = Pick<GuardState, "testGlobs" | "linkedFolders">;
 
 const selectedBy = (globs: string[] = []) => {
   const matches = picomatch(globs, { dot: true });
@@ -25,12 +26,15 @@ export function selectedTests(globs: string[], files: readonly string[], root: s
 }
 
 /** For files that have appeared since the start: whether one may belong to the tests by its path, and whether it does. */
-export function newTestRules({ testGlobs }: Places, root: string) {
+export function newTestRules({ testGlobs, linkedFolders = [] }: Places, root: string) {
   const isSelected = selectedBy(testGlobs);
+  const isLinked = (path: string) => belongsToTests(pathThrough(linkedFolders, path) ?? path);
   return {
-    mayBelong: (path: string) => isSelected(path),
+    mayBelong: (path: string) => isLinked(path) || isSelected(path),
     belongs: (path: string) =>
-      belongsToTests(path) || (isSelected(path) && contentsOf(path, textOf(join(root, path))) === "tests"),
+      belongsToTests(path) ||
+      isLinked(path) ||
+      (isSelected(path) && contentsOf(path, textOf(join(root, path))) === "tests"),
   };
 }
 
