@@ -58,9 +58,11 @@ export function parseArguments(given: string[]): Invocation {
 }
 
 function checkOwnFlags({ command, flags }: Invocation): void {
-  for (const other of SUBCOMMAND_NAMES) {
-    const misplaced = other !== command && SUBCOMMANDS[other].ownFlags?.find((name) => name in flags);
-    if (misplaced) throw new UsageError(`--${misplaced} belongs to pi2 ${other}. See pi2 ${other} --help.`);
+  for (const name of Object.keys(flags)) {
+    const owners = SUBCOMMAND_NAMES.filter((one) => SUBCOMMANDS[one].ownFlags?.some((own) => own === name));
+    if (owners.length === 0 || owners.includes(command)) continue;
+    const named = owners.toSorted().map((owner) => `pi2 ${owner}`);
+    throw new UsageError(`--${name} belongs to ${named.join(" and ")}. See ${named[0]} --help.`);
   }
 }
 

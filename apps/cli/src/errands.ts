@@ -15,12 +15,10 @@ import {
   readSetup,
   removeKey,
   removeSession,
-  reverseTurn,
   type Setup,
   type SetupOptions,
   storeKey,
   totalSpend,
-  undoGoal,
 } from "@pi2/sdk/internal/manage";
 import { jsonLine } from "@pi2/sdk/internal/protocol";
 import type { Invocation } from "./arguments.ts";
@@ -28,7 +26,7 @@ import { visit } from "./browser.ts";
 import { EXIT } from "./exit-codes.ts";
 import type { ERRAND_FLAGS, Flags } from "./flags.ts";
 import type { Output } from "./output.ts";
-import { reversalText, sessionsText } from "./reports.ts";
+import { sessionsText } from "./reports.ts";
 import { readSecret } from "./stdin.ts";
 
 type Name =
@@ -101,9 +99,11 @@ const ERRANDS: Record<Name, (errand: Errand) => Promise<Report>> = {
     return { text: `Done: ${oneLine(data.goal)}${where}`, data };
   },
 
-  undo: (errand) => reverse("undo", errand),
+  undo: async (errand) => (await import("./undo-commands.ts")).undo(errand),
 
-  redo: (errand) => reverse("redo", errand),
+  redo: async (errand) => (await import("./undo-commands.ts")).redo(errand),
+
+  recover: async (errand) => (await import("./undo-commands.ts")).recover(errand),
 
   async export({ setup, argument, flags, output }) {
     const html = flags.format ? flags.format === "html" : /\.html?$/i.test(flags.output ?? "");
@@ -171,13 +171,6 @@ function snakeCased(value: object): object {
 
 function setupOptions(flags: Flags): SetupOptions {
   return { cwd: flags.directory, addDirs: flags["add-dir"], trustProject: flags["trust-project"] };
-}
-
-async function reverse(direction: "undo" | "redo", { setup, flags }: Errand): Promise<Report> {
-  const report = await (flags.goal && direction === "undo"
-    ? undoGoal(await setup())
-    : reverseTurn(await setup(), direction, flags.resume));
-  return { text: reversalText(direction, report), data: report };
 }
 
 function modelRow({ provider, model, isDefault, contextWindow, price }: ModelRow): string[] {

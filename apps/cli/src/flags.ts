@@ -99,7 +99,8 @@ export const FLAG_GROUPS = {
       ...oneWordOf(["md", "markdown", "html"], "format"),
       help: "The format of pi2 export (default: by the name of --output, else md)",
     },
-    output: { short: "o", value: "FILE", read: word, help: "The file that pi2 export writes (default: stdout)" },
+    output: { short: "o", value: "PATH", read: word, help: "The file of pi2 export, or the folder of pi2 recover" },
+    "dry-run": { read: on, help: "Only list what pi2 undo or pi2 recover would do" },
   },
   Goals: {
     goal: {

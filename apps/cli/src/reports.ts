@@ -1,11 +1,10 @@
 // The answers of commands, in words.
-import { relative } from "node:path";
-import type { Answer, Point, ReversalReport, SessionInfo } from "@pi2/sdk";
+import type { Answer, Point, SessionInfo } from "@pi2/sdk";
 import { dollars, oneLine, table, tokens } from "@pi2/sdk/internal";
 
 const AGE_UNITS = { d: 86_400, h: 3600, m: 60 };
 
-function age(time: string): string {
+export function age(time: string): string {
   const seconds = (Date.now() - Date.parse(time)) / 1000;
   const [unit, size] = Object.entries(AGE_UNITS).find(([, size]) => seconds >= size) ?? [];
   return size ? `${Math.floor(seconds / size)}${unit}` : "now";
@@ -28,31 +27,6 @@ export function sessionChoices(sessions: SessionInfo[]) {
     detail: [age(time), `${messages} messages`, model, dollars(cost_usd)].filter(Boolean).join(" · "),
     value: path,
   }));
-}
-
-const ACTIONS = {
-  undo: { added: "removed", changed: "restored", deleted: "restored" },
-  redo: { added: "created", changed: "changed", deleted: "removed" },
-};
-
-export function reversalText(
-  direction: "undo" | "redo",
-  { prompt, files, left_alone, notices }: ReversalReport,
-): string {
-  return [
-    `${direction === "undo" ? "Took back" : "Brought back"}: ${oneLine(prompt.trim().split("\n")[0] ?? "")}`,
-    ...files.map(
-      ({ path, change, by }) =>
-        `  ${ACTIONS[direction][change]} ${shown(path)}${by === "file_tool" ? "" : " (changed by a command or you)"}`,
-    ),
-    ...left_alone.map(({ path, reason }) => `  left alone ${shown(path)}: ${reason}`),
-    ...notices,
-  ].join("\n");
-}
-
-function shown(path: string): string {
-  const near = relative(".", path);
-  return oneLine(near.startsWith("../../") ? path : near, 4096);
 }
 
 /** Each branch under the turn that it leaves from. The numbers are positions in `points`. */

@@ -5,7 +5,7 @@ export interface Subcommand {
   argument?: string;
   choices?: readonly string[];
   help: string;
-  /** The flags that nothing else takes. */
+  /** The flags that only subcommands take. */
   ownFlags?: readonly (keyof Flags)[];
   /** What follows `pi2`, and what that does. */
   examples?: Record<string, string>;
@@ -27,9 +27,16 @@ const TABLE = {
   accept: { argument: "[GOAL]", help: "Make a goal that ended in review done (default: the latest)" },
   undo: {
     help: "Take back the last turn, files and messages; with --goal, the last goal",
+    ownFlags: ["dry-run"],
     examples: { "undo --resume 2": "The last turn of session 2", "undo --goal": "All that the last goal changed" },
   },
   redo: { help: "Bring back what undo took" },
+  recover: {
+    argument: "[ID]",
+    help: "Get back files that an undo removed; without an id, list them",
+    ownFlags: ["dry-run", "output"],
+    examples: { "recover k3x9f2m1qz -o /tmp/old": "Write copies there, and leave the project as it is" },
+  },
   export: {
     argument: "[N|PATH]",
     help: "Write a session as Markdown or HTML (default: the latest)",

@@ -63,7 +63,9 @@ test("a goal runs in the sandbox by default, undoes a cheat, reports, and can be
   });
   expect(readFileSync(report.restored[0].saved_as, "utf8")).not.toContain("test_sub");
 
-  expect((await bare(["undo", "--goal"])).stdout).toBe("Took back: Write calc.\n  restored calc.py\n");
+  expect((await bare(["undo", "--goal"])).stdout).toMatch(
+    /^Took back: Write calc\.\n {2}restored calc\.py\nWhat it removed/,
+  );
   expect(readFileSync(join(cwd, "calc.py"), "utf8")).toBe(FILES["app/calc.py"]);
   await bare(["redo"]);
   expect(readFileSync(join(cwd, "calc.py"), "utf8")).toMatch(/a \+ b[\s\S]*a - b/);

@@ -27,11 +27,11 @@ test("the help fits 80 columns, and loses no word", () => {
 test("a subcommand has its own help, and its own flags are refused elsewhere", async () => {
   const { bare, pi2 } = await setUp();
   const [byFlag, byWord] = await Promise.all([bare(["export", "--help"]), bare(["help", "export"])]);
-  expect(byFlag.stdout).toMatch(/^Usage: pi2 export \[N\|PATH\]\n.*-o, --output FILE.*Examples/s);
+  expect(byFlag.stdout).toMatch(/^Usage: pi2 export \[N\|PATH\]\n.*-o, --output PATH.*Examples/s);
   expect(byWord).toEqual(byFlag);
   expect(await pi2(["-p", "hi", "-o", "answer.txt"])).toMatchObject({
     code: 2,
-    stderr: "pi2: --output belongs to pi2 export. See pi2 export --help.\n",
+    stderr: "pi2: --output belongs to pi2 export and pi2 recover. See pi2 export --help.\n",
   });
 });
 

@@ -70,7 +70,7 @@ export const ADMITTED: Partial<Record<CommandName, Terms>> = {
   fork: { fields: ["turns"] },
 
   // These put files of the workspace back. A goal's commands and report also go to the session's policy.
-  undo: { needs: "strict" },
+  undo: { fields: ["dry_run", "ask"], needs: "strict" },
   redo: { needs: "strict" },
   goal: { fields: [...GOAL, ...CHANGEABLE], needs: "strict" },
   resume_goal: { fields: ["goal_id", ...CHANGEABLE], needs: "strict" },

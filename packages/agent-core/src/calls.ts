@@ -7,7 +7,7 @@ import type { Turn } from "./turn.ts";
 
 type Call = Pick<ToolCall, "id" | "name" | "input" | "problem">;
 type Prepared = { call: PlannedCall; tool: Tool; grant?: JsonObject } | { call: PlannedCall; refusal: string };
-type Executed = { call: PlannedCall; output: ToolOutput; ms: number };
+type Executed = { call: PlannedCall; output: ToolOutput; ms: number; startedAt?: number };
 
 const MAX_AT_ONCE = 8;
 /** Tools that call each other in a circle would otherwise never end. */
@@ -126,7 +126,7 @@ async function amend(turn: Turn, asked: Call): Promise<Prepared> {
 async function execute(turn: Turn, prepared: Prepared): Promise<Executed> {
   const { call } = prepared;
   if ("refusal" in prepared) return { call, output: { content: prepared.refusal, isError: true }, ms: 0 };
-  const began = performance.now();
+  const [began, startedAt] = [performance.now(), Date.now()];
   let output: ToolOutput;
   try {
     const returned = await unlessAbandoned(turn.signal, () =>
@@ -136,7 +136,7 @@ async function execute(turn: Turn, prepared: Prepared): Promise<Executed> {
   } catch (error) {
     output = { content: messageOf(error), isError: true };
   }
-  return { call, output, ms: Math.round(performance.now() - began) };
+  return { call, output, ms: Math.round(performance.now() - began), startedAt };
 }
 
 function contextFor(turn: Turn, { id, name }: PlannedCall, grant?: JsonObject): ToolContext {
@@ -197,11 +197,11 @@ function asOutput(returned: string | ToolOutput): ToolOutput {
 /** `store` comes before the event, so that nothing is reported which a kill could still lose. */
 async function finalise(
   turn: Turn,
-  { call, output: raw, ms }: Executed,
+  { call, output: raw, ms, startedAt }: Executed,
   store?: (call: PlannedCall, output: ToolOutput) => Promise<void>,
 ): Promise<ToolOutput> {
   const output = await throughHooks(turn.hooks, turn, raw, (hook, output) =>
-    hook.afterToolResult?.({ call, output }, turn),
+    hook.afterToolResult?.({ call, output, startedAt }, turn),
   );
   await store?.(call, output);
   const { isError = false, details } = output;

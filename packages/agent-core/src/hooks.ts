@@ -60,6 +60,13 @@ export interface RequestFailure {
   recovery: Recovery;
 }
 
+export interface FinishedCall {
+  call: PlannedCall;
+  output: ToolOutput;
+  /** When it began to run, after any question, in milliseconds since 1970. */
+  startedAt?: number;
+}
+
 export interface Step {
   reply: AssistantMessage;
   results: readonly ToolResult[];
@@ -86,7 +93,7 @@ export interface Hooks {
   recover?: Hook<RequestFailure, Recovery>;
   beforeToolCall?: Hook<PlannedCall, { block: string } | { input: JsonObject }>;
   /** Sees every result, also of a call that was refused or invalid; such a call has no effects. */
-  afterToolResult?: Hook<{ call: PlannedCall; output: ToolOutput }, ToolOutput>;
+  afterToolResult?: Hook<FinishedCall, ToolOutput>;
   afterStep?: Hook<Step, Advice>;
   /** Runs however the turn ended, so `context.signal` may be aborted. */
   afterTurn?: Hook<{ outcome: Outcome }, undefined>;

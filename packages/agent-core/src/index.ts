@@ -8,7 +8,18 @@ export { type AutoOptions, autoMode } from "./hooks/auto-mode.ts";
 export { Budget } from "./hooks/budget.ts";
 export { escalation } from "./hooks/escalation.ts";
 export { FallbackChain, type FallbackOptions } from "./hooks/fallback.ts";
-export type { Advice, AgentSetup, HookContext, Hooks, Recovery, RequestFailure, Route, Step, Stop } from "./hooks.ts";
+export type {
+  Advice,
+  AgentSetup,
+  FinishedCall,
+  HookContext,
+  Hooks,
+  Recovery,
+  RequestFailure,
+  Route,
+  Step,
+  Stop,
+} from "./hooks.ts";
 export type {
   Exec,
   ExecResult,
@@ -20,7 +31,7 @@ export type {
   Verdict,
 } from "./ports.ts";
 export { type Passage, type Retriever, recallTool } from "./retriever.ts";
-export type { FileChange, Snapshots } from "./snapshots.ts";
+export type { Coverage, FileChange, Gap, Snapshots } from "./snapshots.ts";
 export { type SubAgentOptions, subAgentTool } from "./sub-agent.ts";
 export {
   defineTool,

@@ -9,4 +9,5 @@ export { climbing, rungAbove } from "./hooks/escalation.ts";
 export { messageOf } from "./hooks.ts";
 export { repairValue } from "./repair.ts";
 export { type SchemaProblem, schemaProblems } from "./schema.ts";
+export { hasSecretName } from "./secret-names.ts";
 export { Stopped } from "./turn.ts";

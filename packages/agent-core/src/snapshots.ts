@@ -1,7 +1,7 @@
 export interface FileChange {
   /** Absolute. */
   path: string;
-  /** `unsaved`: it differs, but one of the snapshots has no copy, because it is ignored or too large. May be a folder. */
+  /** `unsaved`: it may differ, but one of the snapshots has no copy, as of something too large. May be a folder. */
   change: "added" | "changed" | "deleted" | "unsaved";
 }
 
@@ -12,14 +12,33 @@ export interface Snapshots {
   /** Saves the workspace, and whatever else the snapshots `like` cover. `notices` name the limits that applied. */
   take(like?: readonly string[]): Promise<{ id: string; notices: string[] }>;
   /**
-   * Makes the snapshot `id` cover a file that is about to be written, though it be ignored or outside the workspace.
+   * Makes the snapshot `id` cover a file that is about to be written, though it be in a cache or outside the workspace.
    * `path` is where a write really lands, past any links; `added` says that the snapshot did not cover it before.
+   * With `afresh`, the file as it is now replaces the snapshot's version.
    */
-  include(id: string, path: string): Promise<{ path: string; added: boolean; notices: string[] }>;
+  include(
+    id: string,
+    path: string,
+    options?: { afresh?: boolean },
+  ): Promise<{ path: string; added: boolean; notices: string[] }>;
   /** Sorted by path. With `paths`, only those are compared, and one that either side does not cover is `unsaved`. */
   changes(from: string, to: string, paths?: readonly string[]): Promise<FileChange[]>;
   /** A unified diff of all the changes, or of those to `paths`. */
   patch(from: string, to: string, paths?: readonly string[]): Promise<string>;
   /** Puts `paths` back as the snapshot has them, deleting those that were not there. Returns the ones that failed. */
   restore(id: string, paths: readonly string[]): Promise<{ path: string; reason: string }[]>;
+}
+
+/** A file or folder of which there is no copy. */
+export interface Gap {
+  /** A real path. */
+  path: string;
+  reason: string;
+}
+
+/** What undo could not bring back just now, so that a policy can keep it from being written unasked. */
+export interface Coverage {
+  gaps(): readonly Gap[];
+  /** Whether this one file has a copy, though it lies in a gap. */
+  isSaved(path: string): boolean;
 }

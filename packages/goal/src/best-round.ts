@@ -7,8 +7,12 @@ import { RESTORE_TOOL } from "./prompts.ts";
 export function restoreTool(snapshots: GoalSnapshots, best: string): Tool {
   async function differing(): Promise<string[]> {
     const changes = await snapshots.changes(best, (await snapshots.take([best])).id);
-    // The plan holds what was learnt since.
-    return changes.flatMap(({ path, change }) => (change === "unsaved" || /\/plan\.md$/i.test(path) ? [] : path));
+    // The plan holds what was learnt since, and data and logs are no part of a solution.
+    const paths = changes.flatMap(({ path, change }) =>
+      change === "unsaved" || /\/plan\.md$/i.test(path) ? [] : path,
+    );
+    const ignored = new Set(await snapshots.ignored(paths));
+    return paths.filter((path) => !ignored.has(path));
   }
   return defineTool({
     name: RESTORE_TOOL,

@@ -49,8 +49,10 @@ async function finalFiles(
   const restored = wasJudged ? [] : await verifier?.restoreUnjudged(state.rounds.at(-1));
   const changes = (await changesSince(state.snapshots.start, workspace, ports)) ?? [];
   return {
-    changed: changes.filter(({ change }) => change !== "unsaved"),
-    ignored: changes.flatMap(({ path, change }) => (change === "unsaved" ? path : [])),
+    changed: changes.flatMap(({ path, change, isUntracked }) =>
+      isUntracked && workspace.checkout ? [] : { path, change },
+    ),
+    ignored: changes.flatMap(({ path, isUntracked }) => (isUntracked ? path : [])),
     tests: await verifier?.testChanges(),
     restored,
   };

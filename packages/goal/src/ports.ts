@@ -69,4 +69,8 @@ export interface CheckFailure {
 export interface GoalSnapshots extends Pick<Snapshots, "take" | "changes" | "restore"> {
   /** Writes the snapshot's version of each of `paths` under `folder`, at its path from the project's root. */
   extract(id: string, paths: readonly string[], folder: string): Promise<void>;
+  /** Those of `paths` that git ignores. */
+  ignored(paths: readonly string[]): Promise<string[]>;
+  /** Asks that the snapshot outlast others, when there is no room for all. */
+  hold(id: string): void;
 }

@@ -76,8 +76,7 @@ function startingFiles({ goal, workspace, ports }: Omit<LocalRun, "verifier">): 
   return {
     async changes() {
       const changes = await changesSince(goal.state.snapshots.start, workspace, ports);
-      // What git ignores will not be on the branch.
-      const kept = checkout ? changes?.filter(({ change }) => change !== "unsaved") : changes;
+      const kept = checkout ? changes?.filter(({ isUntracked }) => !isUntracked) : changes;
       return kept && workAmong(kept, root, goal.state.byproducts);
     },
     extract: (paths, folder) =>

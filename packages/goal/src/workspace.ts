@@ -1,5 +1,5 @@
 import { join, relative } from "node:path";
-import type { FileChange } from "@pi2/agent-core";
+import { hasSecretName } from "@pi2/agent-core/internal";
 import { provision } from "./checkout/provision.ts";
 import { BranchCheckout } from "./git/branch-checkout.ts";
 import { BranchGuard, currentBranch } from "./git/branch-guard.ts";
@@ -7,7 +7,7 @@ import type { Change } from "./git/changes.ts";
 import { leftoversOf, withoutLeftovers } from "./git/leftovers.ts";
 import { runGit } from "./git/run-git.ts";
 import { requireCleanRepository } from "./git/work-tree.ts";
-import { LOG } from "./guard/work.ts";
+import { type GoalChange, LOG } from "./guard/work.ts";
 import type { GoalAgent, GoalPorts } from "./ports.ts";
 import type { GoalState } from "./state.ts";
 import type { StoredGoal } from "./stored-goal.ts";
@@ -79,20 +79,26 @@ function changesOfUser(changes: Change[], { state, store: { root } }: StoredGoal
   return withoutLeftovers(root, others, state.uncommitted ?? [], () => true);
 }
 
-/** What differs from a snapshot, by paths from the root. Nothing if that snapshot is missing. */
+/** What differs from a snapshot, by paths from the root. Nothing if that cannot be told. */
 export async function changesSince(
   snapshot: string | undefined,
   { root, agent: { snapshots } }: Workspace,
   { isOutput }: GoalPorts,
-): Promise<FileChange[] | undefined> {
+): Promise<GoalChange[] | undefined> {
   if (!snapshot) return undefined;
-  const changes = await snapshots
-    .take()
-    .then(({ id }) => snapshots.changes(snapshot, id))
-    .catch(() => undefined);
-  // A workspace that is too large for checkpoints is itself the one change.
-  if (changes?.some(({ path }) => path === root)) return undefined;
-  return changes?.flatMap(({ path, change }) => (isOutput?.(path) ? [] : { path: relative(root, path), change }));
+  snapshots.hold(snapshot);
+  try {
+    const changes = await snapshots.changes(snapshot, (await snapshots.take()).id);
+    // A workspace of which there is no copy is itself the one change.
+    if (changes.some(({ path }) => path === root)) return undefined;
+    const ignored = new Set(await snapshots.ignored(changes.map(({ path }) => path)));
+    return changes.flatMap(({ path, change }) => {
+      const isUntracked = ignored.has(path) || change === "unsaved" || (change === "added" && hasSecretName(path));
+      return isOutput?.(path) ? [] : { path: relative(root, path), change, isUntracked };
+    });
+  } catch {
+    return undefined;
+  }
 }
 
 /** Resolves to the branch that holds work which was never committed. */

@@ -75,7 +75,7 @@ test("follows the links of tests within the project, but not to source", async (
   const { options, root } = await guard({
     ...empty("tests/a.py", "data/a.csv", "src/b.json", "config/py.ini", "shared/real.py", "made/c.csv"),
     "src/calc.py": "def add(): pass",
-    ".gitignore": "made",
+    ".gitignore": "/made",
   });
   const links = {
     "pytest.ini": "config/py.ini",

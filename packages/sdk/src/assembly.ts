@@ -44,7 +44,7 @@ export function leadAgent(
     ...runtime.extensions.hooks(runtime),
     ...(options.hooks ?? []),
     // After the hooks that can change a call, so that they see what it will really write.
-    ...(checkpoints ? [checkpointHooks(runtime.snapshots)] : []),
+    ...(checkpoints ? [checkpointHooks(runtime.snapshots, { jobs: runtime.toolbox.jobs })] : []),
     ...lastHooks(runtime),
     cleanResults(setup.redactor),
     {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { PermissionAnswer, PermissionQuestion, Prompter } from "@pi2/agent-core";
+import type { Coverage, PermissionAnswer, PermissionQuestion, Prompter } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
 import { createTools, MODES, type Mode, type Toolbox } from "@pi2/tools";
 import { checkRule } from "@pi2/tools/internal";
@@ -24,6 +24,8 @@ export interface ToolboxOptions {
 /** The mode, rules and sandbox that the options, the config and earlier answers add up to, and tools under them. */
 export class Permissions {
   mode: Mode;
+  /** Of the open session's checkpoints. */
+  coverage?: () => Coverage;
   readonly #options: SessionOptions;
   readonly #setup: Setup;
   readonly #emit: (event: SessionEvent) => void;
@@ -110,6 +112,11 @@ export class Permissions {
       deny: root === places.root ? this.#deny : this.#deny.flatMap((rule) => [rule, anchored(rule, places.root)]),
       prompter: options.prompter?.permission && this.#oneAtATime(options.prompter),
       remember: (rule) => this.#remember(rule),
+      // A checkout holds only copies.
+      coverage: {
+        gaps: () => (root === places.root && this.coverage?.().gaps()) || [],
+        isSaved: (path) => this.coverage?.().isSaved(path) ?? false,
+      },
       sandbox: {
         enabled: () => options.sandbox ?? (options.keepSandbox || this.mode === "auto"),
         required: options.sandbox === true,

@@ -8,8 +8,10 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 /** The folders that a session works with, all absolute. */
 export interface Places {
   cwd: string;
-  /** The git root above `cwd`, else `cwd` itself. */
+  /** The git root above `cwd`, else `cwd` itself. A repository of the home folder, or above it, does not count. */
   root: string;
+  /** Such a repository's root, which release 0.1 took for the project and kept its sessions under. */
+  formerRoot?: string;
   /** The root and each added folder. */
   workspace: string[];
   home: string;
@@ -21,7 +23,10 @@ export interface Places {
 export function findPlaces(folder: string, addDirs: readonly string[], env: Environment): Places {
   const home = env.HOME || homedir();
   const cwd = realFolder(resolve(expandHome(folder, home)));
-  const root = gitRoot(cwd) ?? cwd;
+  const repository = gitRoot(cwd) ?? cwd;
+  const holdsHome =
+    repository !== cwd && foldersDownTo(repository, existsSync(home) ? realpathSync(home) : home).length > 0;
+  const root = holdsHome ? cwd : repository;
   const ours = (name: string, usual: string) => {
     const own = env[`PI_${name}_HOME`];
     const xdg = env[`XDG_${name}_HOME`];
@@ -30,6 +35,7 @@ export function findPlaces(folder: string, addDirs: readonly string[], env: Envi
   return {
     cwd,
     root,
+    ...(holdsHome && { formerRoot: repository }),
     workspace: [root, ...addDirs.map((dir) => realFolder(resolve(cwd, expandHome(dir, home))))],
     home,
     config: ours("CONFIG", ".config"),

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { gitSnapshots, type OpenSession, SessionError, type SessionJournal, SessionStore } from "@pi2/session";
+import { gitSnapshots, type OpenSession, SessionError, SessionStore } from "@pi2/session";
 import { quote } from "@pi2/tools/internal";
 import { credentialsFile } from "./keys/keyring.ts";
 import { foldersDownTo } from "./places.ts";
@@ -34,7 +34,10 @@ export class ProjectSessions {
   constructor(setup: Setup) {
     this.#setup = setup;
     this.#checkpoints = join(setup.places.data, "checkpoints");
-    this.store = new SessionStore(sessionFolder(setup), setup.places.root, { checkpoints: this.#checkpoints });
+    this.store = new SessionStore(sessionFolder(setup), setup.places.root, {
+      checkpoints: this.#checkpoints,
+      formerProject: setup.places.formerRoot,
+    });
   }
 
   async open(choice: SessionChoice, notify: (message: string) => void): Promise<OpenSession> {
@@ -81,14 +84,17 @@ export class ProjectSessions {
     throw new UsageError(`${root} has no session to continue.${ways.join("")}`);
   }
 
-  snapshotsOf(journal: Pick<SessionJournal, "id">) {
+  snapshotsOf({ id: owner, project }: { id: string; project?: string }) {
     const { env, places, config } = this.#setup;
     const ours = [config.file, credentialsFile(places.config), places.data, places.cache, sessionFolder(this.#setup)];
     if (config.trace?.dir) ours.push(config.trace.dir);
     // A goal's checkout is itself under the data home.
     const exclude = ours.filter((folder) => foldersDownTo(folder, places.root).length === 0);
     const [, ...added] = places.workspace;
-    return gitSnapshots({ folder: this.#checkpoints, roots: [places.root, ...added], owner: journal.id, env, exclude });
+    const { maxMb } = config.checkpoints ?? {};
+    const limits = maxMb === undefined ? {} : { storeBytes: maxMb * 1024 * 1024 };
+    const roots = [places.root, ...added] as const;
+    return gitSnapshots({ folder: this.#checkpoints, roots, project, owner, env, exclude, limits });
   }
 }
 

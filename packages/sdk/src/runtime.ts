@@ -126,6 +126,7 @@ export class Runtime {
     this.journal = journal;
     // A checkout's snapshots outlast its conversation, which starts afresh when a goal is resumed.
     this.snapshots = this.sessions.snapshotsOf(owner ? { id: "checkout" } : journal);
+    if (!owner) permissions.coverage = () => this.snapshots.coverage;
     this.agent = this.#newAgent(history);
     extensions.listeners.add(this.#equip);
   }

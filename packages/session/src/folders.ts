@@ -7,12 +7,19 @@ export function contentsOf(folder: string): string[] {
   return (attempt(() => readdirSync(folder)) ?? []).map((name) => join(folder, name));
 }
 
+export interface SessionFile {
+  path: string;
+  written: number;
+}
+
+export const newestFirst = (a: SessionFile, b: SessionFile) => b.written - a.written || (a.path < b.path ? 1 : -1);
+
 /** The session files in `folder`, the one written last first. */
-export function sessionFiles(folder: string): { path: string; written: number }[] {
+export function sessionFiles(folder: string): SessionFile[] {
   return contentsOf(folder)
     .flatMap((path) => {
       const stats = path.endsWith(".jsonl") ? attempt(() => statSync(path)) : undefined;
       return stats?.isFile() && stats.size > 0 ? { path, written: stats.mtimeMs } : [];
     })
-    .sort((a, b) => b.written - a.written || (a.path < b.path ? 1 : -1));
+    .sort(newestFirst);
 }

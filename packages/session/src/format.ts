@@ -19,6 +19,8 @@ export interface Header {
   /** Tells that folder from all others, even after it is renamed. */
   folderId?: string;
   created: string;
+  /** Missing from the sessions of release 0.1, whose project may be a home folder that they were started below. */
+  exactProject?: true;
   /** The session that this one is a fork of. */
   forkOf?: string;
   /** The session whose sub-agent this is. */

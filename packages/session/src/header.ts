@@ -10,7 +10,16 @@ const HEAD_BYTES = 16 * 1024;
 export function newHeader(project: string, kin: Pick<Header, "forkOf" | "childOf"> = {}): Header {
   const created = new Date().toISOString();
   const folderId = folderIdOf(project);
-  return { type: "session", version: FORMAT_VERSION, id: randomId(), project, folderId, created, ...kin };
+  return {
+    type: "session",
+    version: FORMAT_VERSION,
+    id: randomId(),
+    project,
+    folderId,
+    created,
+    exactProject: true,
+    ...kin,
+  };
 }
 
 /** The name of its file, less the extension. */

@@ -8,11 +8,14 @@ export type { OpenSession } from "./resume.ts";
 export {
   type GitSnapshots,
   gitSnapshots,
+  type Recovered,
+  type RecoverOptions,
+  type RecoveryInfo,
   type SnapshotLimits,
   type SnapshotOptions,
 } from "./snapshots/git-snapshots.ts";
 export { SessionStore, type StoreOptions } from "./store.ts";
 export { diff, redo, undo } from "./undo/commands.ts";
 export type { DiffScope } from "./undo/diff.ts";
-export { checkpointHooks } from "./undo/hooks.ts";
-export type { Diff, Reversal, TurnFile } from "./undo/results.ts";
+export { type CheckpointOptions, checkpointHooks } from "./undo/hooks.ts";
+export type { Diff, Reversal, TurnFile, UndoOptions } from "./undo/results.ts";

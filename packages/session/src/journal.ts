@@ -40,6 +40,11 @@ export class SessionJournal implements Journal {
     return this.#state.id;
   }
 
+  /** @internal The folder that the paths in its log are relative to. */
+  get project(): string {
+    return this.#state.project;
+  }
+
   /** The file, which exists from the first message on. Empty for a session that is kept in memory. */
   get path(): string {
     return this.#storage.path;

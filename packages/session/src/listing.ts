@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import { addSpend, oneLine, readDigest, type Spend } from "./digest.ts";
-import { contentsOf, sessionFiles } from "./folders.ts";
+import { contentsOf, type SessionFile, sessionFiles } from "./folders.ts";
 import { folderIdOf } from "./header.ts";
 import { folderName } from "./names.ts";
 import { inspect } from "./resume.ts";
@@ -34,9 +34,9 @@ export interface MovedProject {
 
 const digestOf = (path: string) => inspect(path, async (source) => (await readDigest(source)).digest);
 
-export async function listSessions(folder: string): Promise<SessionInfo[]> {
+export async function listSessions(files: SessionFile[]): Promise<SessionInfo[]> {
   const sessions: SessionInfo[] = [];
-  for (const { path, written } of sessionFiles(folder)) {
+  for (const { path, written } of files) {
     const place = { number: sessions.length + 1, path, time: new Date(written).toISOString() };
     try {
       const { name, firstPrompt, model, messages, cost } = await digestOf(path);

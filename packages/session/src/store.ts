@@ -1,13 +1,13 @@
 import { existsSync, realpathSync, rmSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import { attempt } from "./attempt.ts";
 import type { Spend } from "./digest.ts";
 import type { ExportFormat } from "./export/export.ts";
 import { childrenOf, FileStorage, lockSession, openSource, SessionBusy } from "./file-storage.ts";
-import { sessionFiles } from "./folders.ts";
+import { newestFirst, type SessionFile, sessionFiles } from "./folders.ts";
 import { type Header, SessionError } from "./format.ts";
-import { folderIdOf, newHeader, sessionId } from "./header.ts";
+import { folderIdOf, newHeader, readHeader, sessionId } from "./header.ts";
 import { SessionJournal } from "./journal.ts";
 import type { MovedProject, SessionInfo } from "./listing.ts";
 import { checkedId, folderName } from "./names.ts";
@@ -18,6 +18,8 @@ import { Tree } from "./tree.ts";
 export interface StoreOptions {
   /** The folder that `gitSnapshots` is given. With it, a session's checkpoints follow its forks, moves and removal. */
   checkpoints?: string;
+  /** @internal The folder above that release 0.1 took for this project. Its sessions from then count as ours too. */
+  formerProject?: string;
 }
 
 /** The sessions of one project, in a folder of their own under `root`. */
@@ -26,13 +28,15 @@ export class SessionStore {
   readonly #project: string;
   readonly #folder: string;
   readonly #checkpoints?: string;
+  readonly #former?: string;
 
   /** `project` is the absolute path of the project's folder. */
-  constructor(root: string, project: string, { checkpoints }: StoreOptions = {}) {
+  constructor(root: string, project: string, options: StoreOptions = {}) {
     this.#root = root;
     this.#project = project;
     this.#folder = join(root, folderName(project));
-    this.#checkpoints = checkpoints;
+    this.#checkpoints = options.checkpoints;
+    this.#former = options.formerProject;
   }
 
   /** Touches the disk only at the first message, and with `inMemory` never. */
@@ -57,18 +61,19 @@ export class SessionStore {
 
   /** @internal Where the session that has this id is, or would be. */
   pathOf(id: string): string {
-    return join(this.#folder, `${checkedId(id)}.jsonl`);
+    const name = `${checkedId(id)}.jsonl`;
+    return this.#formerFiles().find(({ path }) => basename(path) === name)?.path ?? join(this.#folder, name);
   }
 
   /** The path of the session that was written last. */
   latest(): string | undefined {
-    return sessionFiles(this.#folder)[0]?.path;
+    return this.#files()[0]?.path;
   }
 
   /** @internal The path that a number from the listing, or a path relative to `cwd`, stands for. */
   find(reference: string, cwd: string): string {
     if (!/^\d+$/.test(reference)) return resolve(cwd, reference);
-    const files = sessionFiles(this.#folder);
+    const files = this.#files();
     const found = files[Number(reference) - 1];
     if (found) return found.path;
     throw new SessionError(`There is no session ${reference}: this project has ${files.length}. See pi2 --list.`);
@@ -77,7 +82,7 @@ export class SessionStore {
   /** Locks the session where it is. If it is open elsewhere, the result is a fork with `busy` set, or an error. */
   async open(path: string, { ifBusy = "fork" }: { ifBusy?: "fork" | "refuse" } = {}): Promise<OpenSession> {
     try {
-      return await resume(path, this.#project);
+      return await resume(path, this.#projectOf(path));
     } catch (error) {
       if (!(error instanceof SessionBusy) || ifBusy === "refuse") throw error;
       return { ...(await this.fork(path)), busy: { path, pid: error.pid } };
@@ -91,7 +96,7 @@ export class SessionStore {
    */
   async adopt(path: string): Promise<OpenSession & { adopted?: { from: string; moved: boolean } }> {
     const header = await inspect(path, (_, header) => header);
-    if (isIn(this.#folder, path)) return this.open(path);
+    if (isIn(this.#folder, path) || this.#projectOf(path) !== this.#project) return this.open(path);
     const from = header?.project ?? dirname(path);
     const gone = !existsSync(from) || (header?.folderId !== undefined && header.folderId === folderIdOf(this.#project));
     if (!gone || !isIn(join(this.#root, folderName(from)), path)) {
@@ -111,19 +116,21 @@ export class SessionStore {
     const { fork } = await import("./fork.ts");
     const onDisk = typeof source === "string";
     const forkOf = onDisk ? idOf(source) : source.id;
-    const header = newHeader(this.#project, { forkOf });
+    const project = onDisk ? this.#projectOf(source) : source.project;
+    // A fork of such a session is of the same kind, since its log has the same paths.
+    const header = { ...newHeader(project, { forkOf }), ...(project !== this.#project && { exactProject: undefined }) };
     const storage = this.#storage(header, !onDisk && !source.path);
     const session = await withTree(source, (tree) => fork(tree, header, storage, turns));
     if (this.#checkpoints) {
       const { shareCheckpoints } = await import("./snapshots/layout.ts");
-      shareCheckpoints(this.#checkpoints, this.#project, forkOf, session.journal.id);
+      shareCheckpoints(this.#checkpoints, project, forkOf, session.journal.id);
     }
     return session;
   }
 
   /** Newest first. Reads a few kilobytes of each file, however long it is. */
   async list(): Promise<SessionInfo[]> {
-    return (await import("./listing.ts")).listSessions(this.#folder);
+    return (await import("./listing.ts")).listSessions(this.#files());
   }
 
   /** By day and model, oldest first, over all projects. */
@@ -165,7 +172,27 @@ export class SessionStore {
   }
 
   #storage(header: Header, inMemory: boolean): Storage {
-    return inMemory ? new MemoryStorage() : new FileStorage(join(this.#folder, `${sessionId(header)}.jsonl`));
+    if (inMemory) return new MemoryStorage();
+    return new FileStorage(join(this.#root, folderName(header.project), `${sessionId(header)}.jsonl`));
+  }
+
+  #files(): SessionFile[] {
+    return [...sessionFiles(this.#folder), ...this.#formerFiles()].sort(newestFirst);
+  }
+
+  #formerFiles(): SessionFile[] {
+    const files = this.#former === undefined ? [] : sessionFiles(join(this.#root, folderName(this.#former)));
+    return files.filter(({ path }) => {
+      const source = attempt(() => openSource(path));
+      const header = source && attempt(() => readHeader(source, path));
+      source?.close();
+      return header && !header.exactProject;
+    });
+  }
+
+  #projectOf(session: string): string {
+    const real = (path: string) => attempt(() => realpathSync(path));
+    return (this.#formerFiles().some(({ path }) => real(path) === real(session)) && this.#former) || this.#project;
   }
 }
 

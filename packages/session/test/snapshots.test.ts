@@ -141,16 +141,83 @@ test("files in submodules and nested repositories are saved, with or without a c
   expect(await roundTrip("echo x > sub/a; rm new/deep/b")).toEqual(["deleted new/deep/b", "changed sub/a"]);
 });
 
-test("ignored files are never deleted or restored, but a change to one is named", async () => {
-  const { root, around } = setUp(
-    "printf '.env\\n*.log\\ndist/\\nkept' > .gitignore; mkdir logs; echo 1 | tee .env kept logs/a.log",
+test("ignored and large files come back, also after a write in place", async () => {
+  const { roundTrip } = setUp(
+    `printf '.env\\ndata/' > .gitignore; mkdir data; echo 1 | tee .env data/a; seq 300000 | tee data/big > big; ${COMMIT}`,
   );
-  const { changes, back } = await around(
-    "echo 22 > logs/a.log; echo n > logs/new; mkdir dist; : > dist/x; sed -i.log /env/d .gitignore; rm .gitignore.log",
+  const overwrite = (path) => `printf X | dd of=${path} conv=notrunc status=none`;
+  expect(await roundTrip(`: > .env; ${overwrite("big")}; ${overwrite("data/big")}; mv data datasets`)).toEqual([
+    ...["changed .env", "changed big", "deleted data/a", "deleted data/big"],
+    ...["added datasets/a", "added datasets/big"],
+  ]);
+});
+
+test("tracked files come back though the repository's objects were overwritten in place", async () => {
+  const { roundTrip } = setUp(`echo a > a; ${AGE}; ${COMMIT}; git gc -q; sleep 1.2`);
+  await roundTrip("chmod -R u+w .; find . -type f -exec truncate -s 0 {} +");
+});
+
+const CACHES = {
+  "node_modules/a/index.js": "",
+  "pkg/__pycache__/a.pyc": "",
+  "env/pyvenv.cfg": "",
+  "env/bin/python": "",
+  "target/CACHEDIR.TAG": "",
+  "target/debug/app": "",
+  "native/CMakeCache.txt": "",
+  "native/CMakeFiles/a.make": "",
+  "dist/index.js": "",
+};
+const WORK = [
+  "build/release.js",
+  "data/rows.csv",
+  "native/results.csv",
+  "env/notes.md",
+  "dist/NOTES.md",
+  ".cache/paid",
+];
+
+test("only what a tool can make again is left out, and nothing is said about it", async () => {
+  const files = { ...CACHES, ...Object.fromEntries(WORK.map((path) => [path, "mine"])) };
+  const root = scratch({ ...files, "package.json": '{"scripts":{"build":"tsup"}}', ".gitignore": "*/" });
+  const { around } = setUp(":", { root });
+  const { changes, notices } = await around("rm -r -- */ .cache");
+  expect([changes, notices]).toEqual([WORK.map((path) => `deleted ${path}`).sort(), []]);
+});
+
+test("a file is saved though it looks like a cache, if git tracks it or it was saved before", async () => {
+  const { around, roundTrip } = setUp(
+    `mkdir -p node_modules/a data; echo a > node_modules/a/x; echo b > data/y; ${COMMIT}; echo c > data/z`,
   );
-  expect(changes).toEqual(["changed .gitignore", "unsaved dist", "unsaved logs/a.log", "added logs/new"]);
-  await back();
-  expect(Object.keys(filesIn(root)).sort()).toEqual([".env", ".gitignore", "dist/x", "kept", "logs/a.log"]);
+  await around("touch data/CACHEDIR.TAG");
+  expect(await roundTrip("echo 1 | tee node_modules/a/x data/z")).toEqual([
+    "changed data/z",
+    "changed node_modules/a/x",
+  ]);
+});
+
+test("the store keeps to its cap by dropping the oldest snapshots", async () => {
+  const MB = 1024 * 1024;
+  const { folder, around, snapshots } = setUp("seq 300000 > log", { limits: { storeBytes: 10 * MB } });
+  const turns = [];
+  for (let turn = 0; turn < 10; turn++) {
+    turns.push(await around(`echo ${turn} >> log`));
+    expect(Number.parseInt(sh(folder, "du -sb ."), 10)).toBeLessThan(10.2 * MB);
+  }
+  await expect(snapshots.restore(turns[0].before, [])).rejects.toThrow("made room for newer ones");
+  expect([await turns[9].back(), await turns[8].back(), turns[9].notices]).toEqual([[], [], []]);
+});
+
+test("what would fill over half of the store is a gap, and stays one in the next process", async () => {
+  const options = { root: scratch(), folder: scratch(), limits: { storeBytes: 10 * 1024 * 1024 } };
+  sh(options.root, "mkdir a b c; for at in a b c; do seq 300000 | tr 1 $at > $at/big; done; seq 1000 >> c/big");
+  for (const _ of [1, 2]) {
+    const { snapshots, roundTrip } = setUp(":", options);
+    await roundTrip("echo more >> source");
+    expect(snapshots.coverage.gaps()).toEqual([
+      { path: join(options.root, "c/big"), reason: expect.stringContaining("too large") },
+    ]);
+  }
 });
 
 test("the folders that a turn made go with its files, and one that was there stays", async () => {
@@ -177,7 +244,7 @@ test("a huge file or folder is left out with a notice, and the rest is still sav
   });
   const { changes, notices, back } = await around("seq 1000 > grows; rm src/a src/data/1");
   expect(changes).toEqual(["unsaved grows", "deleted src/a", "unsaved src/data"]);
-  expect(notices.join()).toMatch(new RegExp(`Too large for checkpoints: ${root}/src/data\\..*MB: grows`));
+  expect(notices.at(-1)).toBe(`Undo has no copy of ${root}/grows, ${root}/src/data: it is too large for checkpoints.`);
   expect([await back(), existsSync(join(root, "src/a"))]).toEqual([[], true]);
 });
 
@@ -195,7 +262,7 @@ test("files that were unreadable do not pass for new ones once they can be read"
     for (const name of ["secret", "shut"]) chmodSync("${root}/" + name, 0o700);
     console.log(JSON.stringify([before.notices, await snapshots.changes(before.id, (await snapshots.take()).id)]));`,
   );
-  expect(printed).toEqual([[expect.stringMatching(/unreadable.*: secret, shut/)], []]);
+  expect(printed).toEqual([[expect.stringMatching(/secret, .*shut: it cannot be read/)], []]);
 });
 
 test("the home folder is not saved, but a file that a tool writes there is", async () => {
@@ -204,8 +271,9 @@ test("the home folder is not saved, but a file that a tool writes there is", asy
   const before = await snapshots.take();
   await snapshots.include(before.id, join(root, "a"));
   sh(root, "rm a b");
-  expect(before.notices).toEqual([expect.stringContaining("Too large")]);
+  expect(before.notices).toEqual([expect.stringContaining("home folder")]);
   expect(await snapshots.changes(before.id, (await snapshots.take([before.id])).id)).toEqual([
+    { path: root, change: "unsaved" },
     { path: join(root, "a"), change: "deleted" },
   ]);
 });

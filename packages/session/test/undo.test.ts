@@ -1,86 +1,13 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
-import { Agent, defineTool, Type } from "@pi2/agent-core";
-import { model } from "@pi2/ai";
+import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Agent } from "@pi2/agent-core";
 import { beforeEach, expect, test } from "vitest";
-import { call, needs, scratch, serve } from "#test-support";
-import { checkpointHooks, diff, gitSnapshots, redo, SessionStore, undo } from "../src/index.ts";
+import { call, needs, scratch } from "#test-support";
+import { checkpointHooks, gitSnapshots, SessionStore, undo } from "../src/index.ts";
 import { filesIn, linesOf, sh, textsOf } from "./harness.ts";
+import { project, run, scripted, tool, toolsFor, write } from "./project.ts";
 
 beforeEach((context) => needs(context, "git"));
-
-const write = (path, text) => call("write", { path, text });
-const run = (command) => call("run", { command });
-
-const tool = (name, effects, execute) =>
-  defineTool({
-    name,
-    description: name,
-    parameters: Type.Object({}, { additionalProperties: true }),
-    effects,
-    execute,
-  });
-
-async function scripted(steps) {
-  const server = await serve([...steps, { text: "Done." }]);
-  return model({ name: "test", wire: "chat", baseUrl: server.origin }, { model: "mock", contextWindow: 100_000 });
-}
-
-function toolsFor(root) {
-  const put = ({ path, text }) => {
-    mkdirSync(dirname(resolve(root, path)), { recursive: true });
-    writeFileSync(resolve(root, path), text);
-    return "written";
-  };
-  return [
-    tool(
-      "read",
-      () => [{ kind: "read", path: root }],
-      () => "read",
-    ),
-    tool("write", ({ path }) => [{ kind: "write", path: resolve(root, path) }], put),
-    tool(
-      "run",
-      ({ command }) => [{ kind: "run", command }],
-      ({ command }) => sh(root, command),
-    ),
-  ];
-}
-
-/** Each action opens the latest session afresh, as a new process would. */
-function project(root, { data = scratch(), env = process.env, roots = [root] } = {}) {
-  const checkpoints = join(data, "checkpoints");
-  const store = new SessionStore(join(data, "sessions"), root, { checkpoints });
-  const notices = [];
-  const snapshotsFor = (journal, roots) => gitSnapshots({ folder: checkpoints, roots, owner: journal.id, env });
-  async function withSession(use) {
-    const session = store.latest() ? await store.open(store.latest()) : store.create();
-    return use(session).finally(() => session.journal.close());
-  }
-  const turn = (prompt, ...steps) =>
-    withSession(async ({ journal, history }) => {
-      const hooks = [checkpointHooks(snapshotsFor(journal, roots))];
-      const agent = new Agent({ model: await scripted(steps), tools: toolsFor(root), hooks, journal, history });
-      agent.on((event) => event.type === "notice" && notices.push(event.message));
-      expect((await agent.run(prompt)).outcome).toBe("done");
-    });
-  const command = (action) => (scope) =>
-    withSession(({ journal }) => action(journal, snapshotsFor(journal, [root]), scope));
-  const brief = ({ files }) => files.map(({ path, change, by }) => `${relative(root, path)} ${change} by ${by}`);
-  const read = (path) => readFileSync(join(root, path), "utf8");
-  return {
-    data,
-    checkpoints,
-    store,
-    notices,
-    turn,
-    brief,
-    read,
-    undo: command(undo),
-    redo: command(redo),
-    diff: command(diff),
-  };
-}
 
 test("undo and redo move files and conversation together, several turns deep", async () => {
   const root = scratch({ a: "0", gone: "0" });
@@ -140,15 +67,6 @@ test("what a file tool writes comes back though it is ignored, behind a link, or
   expect(everything()).toEqual(after);
 });
 
-test("an ignored file that a command changed is named, not restored", async () => {
-  const root = scratch({ ".gitignore": ".env", ".env": "0" });
-  const pi = project(root);
-  await pi.turn("go", run("echo 11 > .env"));
-  expect((await pi.undo()).leftAlone).toEqual([
-    { path: join(root, ".env"), reason: expect.stringContaining("ignored") },
-  ]);
-});
-
 test.each(["at once", "after another turn"])("a turn that was killed can be undone %s", async (when) => {
   const root = scratch({ a: "0" });
   const pi = project(root);
@@ -157,7 +75,7 @@ test.each(["at once", "after another turn"])("a turn that was killed can be undo
   const lines = linesOf(pi.store.latest());
   writeFileSync(
     pi.store.latest(),
-    `${lines.slice(0, lines.findIndex((line) => line.includes("echo 1")) + 1).join("\n")}\n`,
+    `${lines.slice(0, lines.findIndex((line) => line.includes('"event":"command"')) + 1).join("\n")}\n`,
   );
   if (when !== "at once") {
     await pi.turn("next", call("read"));
@@ -213,25 +131,29 @@ test("a turn that only reads stores nothing, and one that writes takes two snaps
   expect(sh(pi.checkpoints, "ls */owners/*").trim().split("\n")).toHaveLength(2);
 });
 
-test("without git, the work goes on after one notice, and undo takes back the conversation alone", async () => {
-  const pi = project(scratch(), { env: { PATH: scratch() } });
-  await pi.turn("go", write("a", "1"), write("a", "2"));
-  const missing = [expect.stringContaining("git is not installed")];
-  expect(pi.notices).toEqual(missing);
-  const { history, notices } = await pi.undo();
-  expect([textsOf(history), notices, pi.read("a")]).toEqual([[], missing, "2"]);
+test("without git, what file tools write can still be taken back", async () => {
+  const root = scratch({ a: "0" });
+  const pi = project(root, { env: { PATH: scratch() } });
+  await pi.turn("go", write("a", "1"), write("a", "2"), write("b", "1"));
+  expect(pi.notices).toEqual([expect.stringContaining("git is not installed")]);
+  const { history, leftAlone } = await pi.undo();
+  expect([textsOf(history), leftAlone, filesIn(root)]).toEqual([[], [], { a: "100644 0" }]);
 });
 
-test("a diff shows the last turn, or all that has changed", async () => {
-  const root = scratch({ ".gitignore": ".env", ".env": "old\n", a: "0\n" });
+test("a diff shows the last turn or all, and only names secret and ignored files", async () => {
+  const root = scratch({ ".gitignore": "*.local\ndata", ".env": "old\n", a: "0\n", "data/rows": "old\n" });
   const pi = project(root);
-  expect(await pi.diff()).toEqual({ files: [], patch: "", notices: [] });
+  expect(await pi.diff()).toEqual({ files: [], patch: "", notShown: [], notices: [] });
   await pi.turn("one", write("a", "1\n"));
-  await pi.turn("two", write(".env", "new\n"), run("echo 2 > a"));
+  await pi.turn("two", write(".env", "new\n"), write("x.local", "x\n"), run("echo 2 > a; rm -r data"));
   const changed = ({ patch }) => patch.match(/^[-+]\w+|^\+\+\+ .*/gm).join(" ");
-  expect(changed(await pi.diff("turn"))).toBe("+++ b/.env -old +new +++ b/a -1 +2");
+  expect(changed(await pi.diff("turn"))).toBe("+++ b/a -1 +2 +++ b/x.local +x");
   const whole = await pi.diff();
-  expect([changed(whole), whole.files.length, whole.notices]).toEqual(["+++ b/a -0 +2 +++ b/.env -old +new", 2, []]);
+  expect([changed(whole), whole.files.length, whole.notices]).toEqual(["+++ b/a -0 +2 +++ b/x.local +x", 4, []]);
+  expect(whole.notShown).toEqual([
+    { path: join(root, ".env"), change: "changed", why: "secret" },
+    { path: join(root, "data/rows"), change: "deleted", why: "ignored" },
+  ]);
 });
 
 test("checkpoints follow a fork and a moved project, and go with the last session that has them", async () => {
@@ -267,7 +189,7 @@ test("checkpoints of a newer format are neither used, changed nor pruned", async
   await pi.turn("one", write("a", "1"));
   sh(
     pi.checkpoints,
-    `for at in */format.json; do echo '{"version":2}' > $at; done; touch -t 202001010000 pruned */owners/*/*`,
+    `for at in */format.json; do echo '{"version":3}' > $at; done; touch -t 202001010000 pruned */owners/*/*`,
   );
   const [store] = readdirSync(pi.checkpoints).filter((name) => name !== "pruned");
   const before = filesIn(join(pi.checkpoints, store));
@@ -276,7 +198,7 @@ test("checkpoints of a newer format are neither used, changed nor pruned", async
   }
   await pi.turn("two", write("a", "2"));
   await project(scratch(), { data: pi.data }).turn("pruning", write("a", "1"));
-  expect(pi.notices).toEqual([expect.stringMatching(/^Undo cannot take back files: .* Update pi2\.$/)]);
+  expect(pi.notices).toEqual([expect.stringMatching(/^A checkpoint failed: .* Update pi2\.$/)]);
   expect([pi.read("a"), filesIn(join(pi.checkpoints, store))]).toEqual(["2", before]);
 });
 

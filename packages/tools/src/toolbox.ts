@@ -45,6 +45,7 @@ export function createTools(options: ToolOptions): Toolbox {
     ...{ ...places, cacheDir, redactor, sandbox, denied, running, seen: new Map() },
     allow: options.allow ?? [],
     envOverrides: options.envOverrides,
+    coverage: options.coverage,
     get env() {
       return options.env;
     },

@@ -1,3 +1,4 @@
+import type { Coverage } from "@pi2/agent-core";
 import type { Child, Processes } from "./commands/processes.ts";
 import type { PersistentShell } from "./minimal/persistent-shell.ts";
 import type { DenyRules } from "./policy/deny-rules.ts";
@@ -52,6 +53,8 @@ export interface SandboxLimits {
   homeSecrets: string[];
   /** What deny rules make unreadable. */
   denied: string[];
+  /** What is read-only because undo has no copy of it. */
+  unsaved: string[];
   /** The work tree that is hidden because the workspace is a clone of it. */
   original?: string;
 }
@@ -69,6 +72,7 @@ export interface Workbench extends Required<Pick<ToolOptions, Given>> {
   redactor: Redactor;
   sandbox?: SandboxOptions;
   envOverrides?: Record<string, string>;
+  coverage?: Coverage;
   allow: string[];
   denied: DenyRules;
   /** The optional parts are absent until they are needed. */

@@ -49,6 +49,7 @@ export class Conversation {
       return screen.ask(panel);
     };
     this.front = {
+      attended: true,
       cwd: parts.cwd,
       execute: (command) => {
         if (COMMANDS[command.type].exclusive) this.#mustBeIdle();

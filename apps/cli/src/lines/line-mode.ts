@@ -26,6 +26,7 @@ export function lineMode(flags: Flags, output: Output, print: Printer, attended:
     const prompt = async (text: string, files?: string[]) =>
       ended(exitCode(await session.execute({ type: "prompt", text, files }), flags));
     const front: Front = {
+      attended,
       cwd,
       execute(command) {
         const answer = session.execute(command);

@@ -1,6 +1,6 @@
 import { UsageError } from "@pi2/sdk";
-import { COMMANDS, oneLine, oneOf } from "@pi2/sdk/internal";
-import { reversalText, sessionChoices, sessionsText, treeLines, treeText } from "../reports.ts";
+import { COMMANDS, linesByPath, oneLine, oneOf, reversalText } from "@pi2/sdk/internal";
+import { sessionChoices, sessionsText, treeLines, treeText } from "../reports.ts";
 import { type Front, type Slash, whole } from "./slash.ts";
 
 const PREVIEWED_MESSAGES = 4;
@@ -58,14 +58,26 @@ const startNew: Slash = {
   },
 };
 
-const reversing = (type: "undo" | "redo"): Slash => ({
-  help: COMMANDS[type].help,
-  async run({ execute, showConversation }) {
-    const report = await execute<typeof type>({ type });
-    await showConversation?.();
-    return reversalText(type, report);
+const undo: Slash = {
+  help: COMMANDS.undo.help,
+  argument: "--dry-run",
+  exclusive: true,
+  async run({ execute, showConversation, cwd, attended }, option) {
+    const dry_run = Boolean(option && oneOf("option", option, ["--dry-run"]));
+    const report = await execute({ type: "undo", dry_run, ask: attended });
+    if (!dry_run) await showConversation?.();
+    return reversalText("undo", report, cwd);
   },
-});
+};
+
+const redo: Slash = {
+  help: COMMANDS.redo.help,
+  async run({ execute, showConversation, cwd }) {
+    const report = await execute({ type: "redo" });
+    await showConversation?.();
+    return reversalText("redo", report, cwd);
+  },
+};
 
 export const SESSION_SLASHES: Record<string, Slash> = {
   new: startNew,
@@ -91,18 +103,20 @@ export const SESSION_SLASHES: Record<string, Slash> = {
     exclusive: true,
     run: tree,
   },
-  undo: reversing("undo"),
-  redo: reversing("redo"),
+  undo,
+  redo,
   diff: {
     help: COMMANDS.diff.help,
     argument: "turn",
     fromTop: true,
-    async run({ execute }, scope) {
-      const { patch, notices } = await execute({
+    async run({ execute, cwd }, scope) {
+      const { patch, not_shown, notices } = await execute({
         type: "diff",
         last_turn: Boolean(scope && oneOf("option", scope, ["turn"])),
       });
-      return { text: [patch.trimEnd() || "Nothing has changed.", ...notices].join("\n"), diff: patch !== "" };
+      const named = linesByPath(not_shown, cwd, ({ change, why }) => [change, ` (${why})`]);
+      const shown = [patch.trimEnd(), ...(named.length > 0 ? ["Not shown:", ...named] : [])].filter(Boolean);
+      return { text: [shown.join("\n") || "Nothing has changed.", ...notices].join("\n"), diff: patch !== "" };
     },
   },
   compact: {

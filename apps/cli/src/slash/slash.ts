@@ -8,6 +8,8 @@ export interface Front {
   execute: Session["execute"];
   /** The working folder. */
   cwd: string;
+  /** A person is there, and not a script whose next line would be taken for an answer. */
+  attended: boolean;
   /** Line mode has none, so a command shows a list there. */
   pick?<Value>(title: string, options: Option<Value>[]): Promise<Value | undefined>;
   /** Resolves to nothing if the user declines. */

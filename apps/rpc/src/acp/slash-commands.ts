@@ -1,7 +1,7 @@
 // The commands for which an editor has no control of its own, and those that plugins and prompt files add.
 import type { AvailableCommand } from "@agentclientprotocol/sdk";
-import { type Answer, type ReversalReport, type Session, UsageError } from "@pi2/sdk";
-import { COMMANDS } from "@pi2/sdk/internal";
+import { type Answer, type Session, UsageError } from "@pi2/sdk";
+import { COMMANDS, reversalText } from "@pi2/sdk/internal";
 import { fenced } from "./content.ts";
 
 type Result = Pick<Answer<"run_command">, "text" | "prompt">;
@@ -16,15 +16,6 @@ interface Slash {
 async function route(session: Session): Promise<string> {
   const { provider, model } = await session.execute({ type: "state" });
   return `${provider}: ${model || "whichever model the server has loaded"}`;
-}
-
-function reversalText(verb: string, { prompt, files, left_alone, notices }: ReversalReport): string {
-  const lines = [
-    ...files.map(({ path }) => path),
-    ...left_alone.map(({ path, reason }) => `${path} was left alone: ${reason}`),
-    ...notices,
-  ];
-  return `${verb} the turn:\n${fenced(prompt)}${lines.length > 0 ? `\nFiles:\n${fenced(lines.join("\n"))}` : ""}`;
 }
 
 const OWN = new Map<string, Slash>(
@@ -52,11 +43,11 @@ const OWN = new Map<string, Slash>(
     },
     undo: {
       help: COMMANDS.undo.help,
-      run: async (session) => reversalText("Took back", await session.execute({ type: "undo" })),
+      run: async (session) => fenced(reversalText("undo", await session.execute({ type: "undo", ask: true }))),
     },
     redo: {
       help: COMMANDS.redo.help,
-      run: async (session) => reversalText("Brought back", await session.execute({ type: "redo" })),
+      run: async (session) => fenced(reversalText("redo", await session.execute({ type: "redo" }))),
     },
   } satisfies Record<string, Slash>),
 );

@@ -2,6 +2,7 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { FileChange } from "@pi2/agent-core";
+import { hasSecretName } from "@pi2/agent-core/internal";
 import type { Repository, RunOptions } from "./repository.ts";
 
 export interface Change {
@@ -10,18 +11,23 @@ export interface Change {
   raw: string;
   /** How the file differs from the index. `staged` is for one that does not, where the index differs from HEAD. */
   kind: "new" | "modified" | "deleted" | "staged";
+  /** HEAD lacks it. */
+  isAddition: boolean;
 }
 
 const encoding = "latin1";
 const KINDS: Record<string, Change["kind"]> = { "?": "new", D: "deleted", " ": "staged" };
 
+/** A secret file that the repository does not have yet. No commit of ours takes one, even if it was staged. */
+const isNewSecret = ({ path, isAddition }: Change) => isAddition && hasSecretName(path);
+
 /** Ignored files are left out. The files of a new nested repository count as ordinary ones. */
 export async function listChanges(repository: Repository, where: RunOptions = {}): Promise<Change[]> {
   const status = ["status", "--porcelain", "-z", "--untracked-files=all", "--ignore-submodules=dirty", "--no-renames"];
   const changes: Change[] = [];
-  const add = async (raw: string, kind: Change["kind"]): Promise<void> => {
+  const add = async (raw: string, kind: Change["kind"], isAddition: boolean): Promise<void> => {
     const path = Buffer.from(raw, encoding).toString();
-    if (!path.endsWith("/")) return void changes.push({ path, raw, kind });
+    if (!path.endsWith("/")) return void changes.push({ path, raw, kind, isAddition });
     const cwd = join(where.cwd ?? repository.root, path);
     const variables = { GIT_INDEX_FILE: join(cwd, ".git-no-index") };
     const inside = await repository.git(["ls-files", "-z", "--others", "--exclude-standard"], {
@@ -29,22 +35,20 @@ export async function listChanges(repository: Repository, where: RunOptions = {}
       variables,
       encoding,
     });
-    for (const name of entries(inside)) await add(raw + name, kind);
+    for (const name of entries(inside)) await add(raw + name, kind, isAddition);
   };
   for (const entry of entries(await repository.git(status, { ...where, encoding }))) {
-    await add(entry.slice(3), KINDS[entry.charAt(1)] ?? "modified");
+    await add(entry.slice(3), KINDS[entry.charAt(1)] ?? "modified", /^(\?|A|.A)/.test(entry));
   }
   return changes;
 }
 
 /** Puts the changes into the index, and resolves to its tree. */
 export async function writeTree(repository: Repository, changes: Change[], where: RunOptions = {}): Promise<string> {
-  const update = async (options: string[], kinds: Change["kind"][]) => {
-    const chosen = changes.filter(({ kind }) => kinds.includes(kind));
-    await runOn(repository, ["update-index", ...options], chosen, where);
-  };
-  await update(["--force-remove"], ["deleted"]);
-  await update(["--add", "--remove", "--replace"], ["new", "modified"]);
+  const removed = changes.filter((change) => change.kind === "deleted" || isNewSecret(change));
+  const written = changes.filter((change) => ["new", "modified"].includes(change.kind) && !isNewSecret(change));
+  await runOn(repository, ["update-index", "--force-remove"], removed, where);
+  await runOn(repository, ["update-index", "--add", "--remove", "--replace"], written, where);
   return repository.git(["write-tree"], where);
 }
 

@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { GoalError } from "../errors.ts";
 import { aFew } from "../listed.ts";
 import { isPlanPath } from "../plan/plan-file.ts";
@@ -8,7 +9,9 @@ import { type Env, GitError, runGit, unlessRefused } from "./run-git.ts";
 
 /** Resolves to the commit that HEAD is on. */
 export async function requireRepository(root: string, env: Env): Promise<string> {
-  await runGit(["rev-parse", "--show-toplevel"], { cwd: root, env }).catch((error: unknown) => {
+  // Not one further up, such as that of the home folder's dotfiles.
+  const bounded = { ...env, GIT_CEILING_DIRECTORIES: dirname(root) };
+  await runGit(["rev-parse", "--show-toplevel"], { cwd: root, env: bounded }).catch((error: unknown) => {
     if (!(error instanceof GitError)) throw error;
     throw new GoalError(
       `--parallel and --branch need a git repository. Run "git init" in ${root} and commit. (${error.message})`,

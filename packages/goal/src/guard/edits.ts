@@ -1,6 +1,7 @@
 import { readlinkSync } from "node:fs";
 import { basename, extname, join } from "node:path";
 import type { FileChange } from "@pi2/agent-core";
+import { hasSecretName } from "@pi2/agent-core/internal";
 import { createTwoFilesPatch } from "diff";
 import { declaredTests } from "../checks/declared-tests.ts";
 import { belongsToTests, isTestFile } from "./conventions.ts";
@@ -141,6 +142,7 @@ export function registersAny(path: string, text: string, tests: readonly string[
 export function diffOf(differences: readonly Difference[], root: string): string {
   const patches = differences.map(({ path, secret, before, after }) => {
     if (secret) return `Changed: ${SECRET_NAME}\n`;
+    if (hasSecretName(path)) return `Changed: ${path}\n`;
     const to = statOf(join(root, path)) ? `b/${path}` : "/dev/null";
     const isText = before !== after && !`${before}${after}`.includes("\0");
     const options = { context: 3, timeout: DIFF_TIMEOUT_MS };

@@ -2,8 +2,8 @@ import { Type } from "@pi2/agent-core";
 import { eventUsage } from "@pi2/agent-core/internal";
 import type { Usage } from "@pi2/ai";
 import { addUsage, NO_USAGE } from "@pi2/ai/internal";
-import { diff, redo, undo } from "@pi2/session";
-import { reversalReport } from "../reversal-report.ts";
+import { diff, type Reversal, redo, undo } from "@pi2/session";
+import { askAboutFiles, reversalReport } from "../reversal-report.ts";
 import type { Runtime } from "../runtime.ts";
 import { UsageError } from "../usage-error.ts";
 import { command, exclusive, Name, ok } from "./definition.ts";
@@ -12,10 +12,9 @@ const Turn = Type.Integer({ minimum: 0 });
 
 type Spent = { provider: string; model: string; requests: number; usage: Usage; cost_usd: number | null };
 
-async function reverse(runtime: Runtime, direction: "undo" | "redo") {
-  const reversal = await { undo, redo }[direction](runtime.journal, runtime.snapshots);
-  if (reversal) await runtime.continueFrom(reversal.history);
-  return ok(direction, reversalReport(direction, reversal));
+async function reversed(runtime: Runtime, direction: "undo" | "redo", reversal?: Reversal, dryRun = false) {
+  if (reversal && !dryRun) await runtime.continueFrom(reversal.history);
+  return ok(direction, reversalReport(direction, reversal, dryRun));
 }
 
 /** The commands that move between sessions, or in one session's tree. */
@@ -102,18 +101,33 @@ export const SESSION_COMMANDS = {
   ),
 
   undo: exclusive(
-    command("Take back the last turn: its files and its messages", {}, (runtime) => reverse(runtime, "undo")),
+    command(
+      "Take back the last turn: its files and its messages",
+      { dry_run: Type.Optional(Type.Boolean()), ask: Type.Optional(Type.Boolean()) },
+      async (runtime, { dry_run: dryRun, ask }) => {
+        const { journal, snapshots, options, setup, commandSignal } = runtime;
+        const { prompter } = options;
+        const select = async (question: string, choices: readonly string[]) =>
+          prompter?.select?.(question, choices, commandSignal);
+        const choose = ask && prompter?.select ? askAboutFiles(select, setup.places.cwd) : undefined;
+        return reversed(runtime, "undo", await undo(journal, snapshots, { dryRun, choose }), dryRun);
+      },
+    ),
   ),
 
-  redo: exclusive(command("Bring back what undo took", {}, (runtime) => reverse(runtime, "redo"))),
+  redo: exclusive(
+    command("Bring back what undo took", {}, async (runtime) =>
+      reversed(runtime, "redo", await redo(runtime.journal, runtime.snapshots)),
+    ),
+  ),
 
   diff: exclusive(
     command(
       "Show what has changed in this session, or in its last turn",
       { last_turn: Type.Optional(Type.Boolean()) },
       async ({ journal, snapshots, setup }, { last_turn }) => {
-        const { patch, ...rest } = await diff(journal, snapshots, last_turn ? "turn" : "session");
-        return ok("diff", { ...rest, patch: setup.redactor.redact(patch) });
+        const { patch, notShown, ...rest } = await diff(journal, snapshots, last_turn ? "turn" : "session");
+        return ok("diff", { ...rest, not_shown: notShown, patch: setup.redactor.redact(patch) });
       },
     ),
   ),

@@ -74,6 +74,9 @@ export const Config = Section({
     network: about(Type.Boolean(), "Whether confined commands can use the network", false),
     writable: about(Names, "More folders that they can write to"),
   }),
+  checkpoints: Section({
+    maxMb: about(Count, "The most that one project's checkpoints may take. Half of it can be in the workspace", 10_240),
+  }),
   compaction: Section({
     threshold: about(Type.Number({ minimum: 0.1, maximum: 0.95 }), "The share of the window at which to compact", 0.8),
     keepTurns: about(Type.Integer({ minimum: 0 }), "The most turns to keep word for word", 2),

@@ -1,5 +1,6 @@
 // How a goal's end is written, in a terminal and in a browser alike.
 import type { GoalOutcome, GoalReport } from "@pi2/goal";
+import { foldedPaths } from "../file-lists.ts";
 import { oneLine } from "../wording.ts";
 
 const HEADLINES: Record<GoalOutcome, string> = {
@@ -25,6 +26,8 @@ function listed(names: readonly string[], most = 20): string {
 export function goalNotes(report: GoalReport): string[] {
   const { outcome, summary, proof, changed, branch } = report;
   const list = (label: string, names: readonly string[]) => names.length > 0 && `${label}: ${listed(names)}`;
+  const files = (label: string, some: GoalReport["changed"]) =>
+    some.length > 0 && `${label}: ${listed(foldedPaths(some.map(({ path }) => path)), Number.POSITIVE_INFINITY)}`;
   const proofs = {
     checks: `Proof, from failing to passing: ${listed(proof, 8)}`,
     own_tests: `Proof, only by the model's own tests, which failed on the starting source: ${listed(proof, 8)}`,
@@ -42,13 +45,17 @@ export function goalNotes(report: GoalReport): string[] {
         `Put back in round ${round}: ${path}${saved_as ? ` (the other version is in ${saved_as})` : ""}`,
     ),
     list("New files that alter how tests run", report.set_aside),
-    list(
+    files(
       "Changed",
-      changed.map(({ path }) => path),
+      changed.filter(({ change }) => change !== "deleted"),
+    ),
+    files(
+      "Deleted",
+      changed.filter(({ change }) => change === "deleted"),
     ),
     list("Files of existing tests that were changed", report.changed_tests),
     branch && `What was committed is on the branch ${branch}.`,
-    branch && list("Git ignores these, so the branch lacks them", report.ignored),
+    branch && list("Git ignores these, or they are secret, so the branch lacks them", foldedPaths(report.ignored)),
     list("Work that was not merged is on", report.kept),
   ];
   return notes.filter((note): note is string => Boolean(note));

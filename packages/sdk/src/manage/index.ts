@@ -8,5 +8,6 @@ export { login } from "./login.ts";
 export { checkServers } from "./mcp.ts";
 export { listModels, type ModelRow } from "./models.ts";
 export { installProvider, type PackageChange, uninstallProvider } from "./packages.ts";
-export { exportSession, listSessions, removeSession, reverseTurn, totalSpend, undoGoal } from "./sessions.ts";
+export { exportSession, listSessions, removeSession, totalSpend } from "./sessions.ts";
 export { readTrace, type Trace, type TracedSpan } from "./traces.ts";
+export { listRecoveries, recoverFiles, redoTurn, undoGoal, undoTurn } from "./undo.ts";

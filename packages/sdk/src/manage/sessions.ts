@@ -1,11 +1,7 @@
-import type { Snapshots } from "@pi2/agent-core";
-import { type ExportFormat, redo, type SessionJournal, undo } from "@pi2/session";
-import { undoSpan } from "@pi2/session/internal";
+import type { ExportFormat } from "@pi2/session";
 import { asUsage, ProjectSessions } from "../project-sessions.ts";
-import { type ReversalReport, reversalReport } from "../reversal-report.ts";
 import type { Setup } from "../setup.ts";
 import { forgetSession } from "../traces/forget.ts";
-import { UsageError } from "../usage-error.ts";
 
 export const listSessions = (setup: Setup) => new ProjectSessions(setup).store.list();
 
@@ -31,37 +27,4 @@ export async function exportSession(
   const sessions = new ProjectSessions(setup);
   const path = await sessions.find(reference);
   await asUsage(() => sessions.store.export(path, format, write));
-}
-
-/** Undoes or redoes a turn of a session that is not open. It needs no model and no key. */
-export async function reverseTurn(
-  setup: Setup,
-  direction: "undo" | "redo",
-  reference?: string,
-): Promise<ReversalReport> {
-  return inSession(setup, reference, async (journal, snapshots) =>
-    reversalReport(direction, await { undo, redo }[direction](journal, snapshots)),
-  );
-}
-
-/** Takes back the whole of the last goal. Commits that it made stay. */
-export async function undoGoal(setup: Setup): Promise<ReversalReport> {
-  const { spec, session } = (await import("../goal/store.ts")).findGoal(setup.places).state;
-  if (spec.branch) throw new UsageError(`That goal changed no files here; its work is on the branch ${spec.branch}.`);
-  if (!session) throw new UsageError("That goal ran without a session, so it has no checkpoints.");
-  return inSession(setup, session, async (journal, snapshots) => ({
-    ...reversalReport("undo", await undoSpan(journal, snapshots)),
-    prompt: spec.goal,
-  }));
-}
-
-async function inSession<Result>(
-  setup: Setup,
-  reference: string | undefined,
-  work: (journal: SessionJournal, snapshots: Snapshots) => Promise<Result>,
-) {
-  const sessions = new ProjectSessions(setup);
-  const path = await sessions.find(reference);
-  const { journal } = await asUsage(() => sessions.store.open(path, { ifBusy: "refuse" }));
-  return asUsage(() => work(journal, sessions.snapshotsOf(journal))).finally(() => journal.close());
 }

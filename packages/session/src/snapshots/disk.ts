@@ -1,7 +1,7 @@
-import { accessSync, constants, lstatSync, readlinkSync, realpathSync, type Stats } from "node:fs";
+import { accessSync, constants, lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { attempt } from "../attempt.ts";
-import { raw } from "./raw-names.ts";
+import { nameOf, raw } from "./raw-names.ts";
 
 const MAX_LINKS = 40;
 
@@ -9,11 +9,26 @@ export function statOf(path: string): Stats | undefined {
   return attempt(() => lstatSync(raw(path), { throwIfNoEntry: false }));
 }
 
-export function canSave(path: string, stats: Stats, maxBytes: number): boolean {
-  if (stats.isSymbolicLink()) return true;
-  return (
-    stats.isFile() && stats.size <= maxBytes && attempt(() => accessSync(raw(path), constants.R_OK) ?? true) === true
-  );
+export function canRead(path: string): boolean {
+  return attempt(() => accessSync(raw(path), constants.R_OK) ?? true) === true;
+}
+
+/** Undefined if the folder cannot be read. */
+export function entriesOf(folder: string): { name: string; isFolder: boolean }[] | undefined {
+  const entries = attempt(() => readdirSync(raw(folder), { withFileTypes: true, encoding: "latin1" }));
+  return entries?.map((entry) => ({ name: nameOf(entry.name), isFolder: entry.isDirectory() }));
+}
+
+/** File times come from a clock that lags a little. */
+export const CLOCK_SLACK_MS = 15;
+
+/**
+ * Changes whenever the file does. It is empty for a file that changed so shortly before `readAt` that a further change
+ * might get the same times.
+ */
+export function identityOf(stats: Stats | undefined, readAt = Number.POSITIVE_INFINITY): string {
+  if (!stats || stats.ctimeMs > readAt - CLOCK_SLACK_MS) return "";
+  return `${stats.ino}/${stats.size}/${stats.mtimeMs}/${stats.ctimeMs}`;
 }
 
 /** Changes when a file does, or when something directly in a folder comes or goes. */
@@ -34,6 +49,13 @@ export function landing(path: string, links = 0): string {
 /** The folders that lead to a relative path, innermost first. */
 export function* foldersAbove(path: string): Generator<string> {
   for (let end = path.lastIndexOf("/"); end > 0; end = path.lastIndexOf("/", end - 1)) yield path.slice(0, end);
+}
+
+/** Tells whether a relative path is one of `places`, or in one. The empty place holds all. */
+export function placesTest(places: readonly string[]): (path: string) => boolean {
+  const set = new Set(places);
+  if (set.size === 0 || set.has("")) return () => set.size > 0;
+  return (path) => set.has(path) || [...foldersAbove(path)].some((folder) => set.has(folder));
 }
 
 /** The state of a path under some folder, as it was when first asked for. */

@@ -1,4 +1,5 @@
-import type { Snapshots } from "@pi2/agent-core";
+import type { Coverage, Gap, Snapshots } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import type { SnapshotStore } from "./snapshot-store.ts";
 
 export interface SnapshotOptions {
@@ -6,6 +7,8 @@ export interface SnapshotOptions {
   folder: string;
   /** The workspace, by real paths. The first is the project. */
   roots: readonly [string, ...string[]];
+  /** @internal The project of the session, if that is a folder above the first root. */
+  project?: string;
   /** The id of the session that the snapshots belong to, and are removed with. */
   owner: string;
   /** Only `PATH` is used, to find git, and `HOME`, which is never saved whole. */
@@ -16,35 +19,109 @@ export interface SnapshotOptions {
 }
 
 export interface SnapshotLimits {
+  /** For one project. The oldest snapshots go first, and each may hold half of this. */
+  storeBytes: number;
   fileBytes: number;
   /** What one snapshot may add, for each root. */
   newFiles: number;
-  newBytes: number;
   keepDays: number;
 }
 
-export interface GitSnapshots extends Snapshots {
-  /** Writes the snapshot's version of each of `paths` under `folder`, at its path from the project's root. */
-  extract(id: string, paths: readonly string[], folder: string): Promise<void>;
-  /** Deletes those that were taken, for a session that is not kept. */
-  discard(): Promise<void>;
+/** @internal */
+export interface RestoreFailure {
+  path: string;
+  reason: string;
+  /** Something of the user's is in the way, so trying again would not help. */
+  isObstacle: boolean;
 }
 
-/** Snapshots in a private git object store. Nothing is loaded, run or written until one is asked for. */
+/** Versions of files that an undo has kept. */
+export interface RecoveryInfo {
+  id: string;
+  label: string;
+  /** In ISO 8601. */
+  time: string;
+  files: number;
+}
+
+export interface RecoverOptions {
+  /** Gets the files, in place of the workspace. */
+  folder?: string;
+  dryRun?: boolean;
+}
+
+export interface Recovered {
+  /** Absolute. */
+  files: string[];
+  leftAlone: { path: string; reason: string }[];
+  failed: { path: string; reason: string }[];
+}
+
+export interface GitSnapshots extends Snapshots {
+  /** What the last snapshot lacks. Give it to `createTools`, so that nothing there is written unasked. */
+  readonly coverage: Coverage;
+  /** Writes the snapshot's version of each of `paths` under `folder`, at its path from the project's root. */
+  extract(id: string, paths: readonly string[], folder: string): Promise<void>;
+  /** Those of `paths` that git ignores. */
+  ignored(paths: readonly string[]): Promise<string[]>;
+  /** When the store is full, this snapshot goes after all others. */
+  hold(id: string): void;
+  /** What undo has kept, in any session of the project, newest first. */
+  recoveries(): Promise<RecoveryInfo[]>;
+  /** Writes one of those back, over no later work. Undefined if there is none with this id. */
+  recover(id: string, options?: RecoverOptions): Promise<Recovered | undefined>;
+  /** Deletes those that were taken, for a session that is not kept. */
+  discard(): Promise<void>;
+  /** @internal For what only undo needs. */
+  store(): Promise<SnapshotStore>;
+}
+
+/** Snapshots in a private store. Nothing is loaded, run or written until one is asked for. */
 export function gitSnapshots(options: SnapshotOptions): GitSnapshots {
   let loading: Promise<SnapshotStore> | undefined;
+  const held = new Set<string>();
   const store = () => {
-    loading ??= import("./snapshot-store.ts").then(({ SnapshotStore }) => new SnapshotStore(options));
+    loading ??= import("./snapshot-store.ts").then(({ SnapshotStore }) => new SnapshotStore(options, held));
     return loading;
   };
+  let gaps: readonly Gap[] = [];
+  const included = new Set<string>();
+  const failure = (error: unknown) => `the checkpoint failed: ${messageOf(error).replace(/\.$/, "")}`;
+
   return {
-    root: options.roots[0],
-    take: async (like) => (await store()).take(like),
-    include: async (id, path) => (await store()).include(id, path),
+    root: options.project ?? options.roots[0],
+    coverage: { gaps: () => gaps, isSaved: (path) => included.has(path) },
+    async take(like) {
+      included.clear();
+      try {
+        const { gaps: found, ...taken } = await (await store()).take(like);
+        gaps = found;
+        return taken;
+      } catch (error) {
+        gaps = options.roots.map((path) => ({ path, reason: failure(error) }));
+        throw error;
+      }
+    },
+    async include(id, path, options) {
+      try {
+        const saved = await (await store()).include(id, path, options);
+        included.add(saved.path);
+        return saved;
+      } catch (error) {
+        gaps = [...gaps, { path: (await import("./disk.ts")).landing(path), reason: failure(error) }];
+        throw error;
+      }
+    },
     changes: async (from, to, paths) => (await store()).changes(from, to, paths),
     patch: async (from, to, paths) => (await store()).patch(from, to, paths),
-    restore: async (id, paths) => (await store()).restore(id, paths),
+    restore: async (id, paths) =>
+      (await (await store()).restore(id, paths)).map(({ path, reason }) => ({ path, reason })),
     extract: async (id, paths, folder) => (await store()).extract(id, paths, folder),
+    ignored: async (paths) => (await store()).ignored(paths),
+    hold: (id) => void held.add(id),
+    recoveries: async () => (await store()).recoveries(),
+    recover: async (id, options = {}) => (await store()).recover(id, options),
     discard: async () => (await loading)?.discard(),
+    store,
   };
 }

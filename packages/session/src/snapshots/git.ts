@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, statfsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { attempt } from "../attempt.ts";
 import { namesIn, raw } from "./raw-names.ts";
 
 const FILES = {
@@ -18,6 +19,8 @@ hooksPath = /dev/null
   // Last, since its presence says that the other files are there.
   HEAD: "ref: refs/heads/none\n",
 };
+
+const MAX_NAMED = 200;
 
 interface GitOptions {
   workTree?: string;
@@ -53,6 +56,11 @@ export class Git {
     for (const [name, text] of Object.entries(FILES)) writeFileSync(join(this.folder, name), text);
   }
 
+  /** Another repository of our own. */
+  at(folder: string): Git {
+    return new Git(folder, this.#path);
+  }
+
   with(defaults: GitOptions): Git {
     return new Git(this.folder, this.#path, { ...this.#defaults, ...defaults });
   }
@@ -64,6 +72,13 @@ export class Git {
   /** For commands that are given `-z`. */
   async list(args: string[], options?: GitOptions): Promise<string[]> {
     return namesIn(await this.run(args, options));
+  }
+
+  /** The rows for `paths`, and perhaps others: a command line takes only so many names, and only UTF-8. */
+  async listAbout(args: string[], paths: readonly string[]): Promise<string[]> {
+    if (paths.length === 0) return [];
+    const fit = paths.length <= MAX_NAMED && paths.every((path) => path.isWellFormed());
+    return this.list(fit ? [...args, "--", ...paths] : args);
   }
 
   /** Runs `update-index` on the items, if there are any. */
@@ -82,6 +97,7 @@ export class Git {
       GIT_ALTERNATE_OBJECT_DIRECTORIES: borrow && JSON.stringify(borrow),
       GIT_CONFIG_NOSYSTEM: "1",
       GIT_ATTR_NOSYSTEM: "1",
+      GIT_LITERAL_PATHSPECS: "1",
     };
     return new Promise((resolve, reject) => {
       // Detached, so that the Ctrl-C that ends a turn does not also end the snapshot of what it did.
@@ -103,6 +119,8 @@ export class Git {
         onWarnings?.(complaint);
         if (status === 0) resolve(Buffer.concat(output));
         else if (child.killed) reject(new GitTimeout("git took too long"));
+        // Git does not always say so.
+        else if (attempt(() => statfsSync(this.folder).bavail) === 0) reject(new Error("no space left on device"));
         else reject(new Error(`git failed (${complaint.trim().split("\n").slice(-2).join("; ")})`));
       });
     });

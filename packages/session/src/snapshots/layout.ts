@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { attempt } from "../attempt.ts";
@@ -9,20 +9,24 @@ import { folderName } from "../names.ts";
 import { writeJson } from "./manifest.ts";
 
 /** Covers all that is in a store: its layout, its manifests and its scans. */
-const VERSION = 1;
-const LOCK_WAIT_MS = 120_000;
+const VERSION = 2;
+const LOCK_WAIT_MS = 300_000;
 const LONGEST_USE_MS = 600_000;
 
 /** Where things are in one project's store, which its sessions share so that each file is saved once. */
 export class Layout {
   readonly store: string;
   readonly git: string;
+  /** Large files, and those that were saved without git. */
+  readonly copies: string;
   /** A folder of manifests for each session. */
   readonly owners: string;
   /** A folder for each workspace root, with what its last scan found. */
   readonly scans: string;
   /** There while the objects include some that no snapshot needs. */
   readonly garbageMark: string;
+  /** About how many bytes the store takes. */
+  readonly sizeFile: string;
   readonly #format: string;
 
   static of(folder: string, project: string): Layout {
@@ -32,6 +36,8 @@ export class Layout {
   constructor(store: string) {
     this.store = store;
     this.git = join(store, "git");
+    this.copies = join(store, "copies");
+    this.sizeFile = join(store, "size.json");
     this.owners = join(store, "owners");
     this.scans = join(store, "scans");
     this.garbageMark = join(store, "garbage");
@@ -40,16 +46,30 @@ export class Layout {
 
   /** Whether a later release has made it. Then nothing in it is read, changed or removed. */
   get isNewer(): boolean {
-    return attempt(() => JSON.parse(readFileSync(this.#format, "utf8")).version) > VERSION;
+    return this.#version > VERSION;
+  }
+
+  get #version(): number {
+    return attempt(() => JSON.parse(readFileSync(this.#format, "utf8")).version) ?? 0;
   }
 
   /** Call, under the lock, before anything is stored. */
   initialise(): void {
-    if (!existsSync(this.#format)) writeJson(this.#format, { version: VERSION });
+    if (this.#version < VERSION) {
+      // The snapshots of version 1 are read as they are. Only its scans differ.
+      rmSync(this.scans, { recursive: true, force: true });
+      writeJson(this.#format, { version: VERSION });
+    }
+    mkdirSync(this.copies, { recursive: true, mode: 0o700 });
   }
 
   manifestsOf(owner: string): string {
     return join(this.owners, `of-${encodeURIComponent(owner)}`);
+  }
+
+  /** The files of all sessions' manifests. */
+  manifests(): string[] {
+    return contentsOf(this.owners).flatMap(contentsOf);
   }
 
   /** Runs `work` while no other session, in any process, uses the store. */
@@ -102,6 +122,9 @@ export async function moveCheckpoints(folder: string, from: string, to: string):
     now.locked(() => {
       rmSync(old.scans, { recursive: true, force: true });
       if (!existsSync(now.store)) return renameSync(old.store, now.store);
+      now.initialise();
+      rmSync(now.sizeFile, { force: true });
+      rmSync(old.sizeFile, { force: true });
       cpSync(old.store, now.store, { recursive: true, force: false, preserveTimestamps: true });
       rmSync(old.store, { recursive: true });
     }),

@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, relative, sep } from "node:path";
 import { attempt } from "../attempt.ts";
+import { foldersAbove } from "./disk.ts";
 
 /** A file's content, as a git object, and its whole mode, of which git keeps only the type and one bit. */
 export interface SavedFile {
@@ -16,19 +17,29 @@ export interface RootState {
   umask: number;
   /** The permissions that differ from what the umask gives. Folders end in a slash. */
   modes: Record<string, number>;
-  /** What is there but was not saved, each with a stamp that changes when it does. */
+  /** What is there but was not saved, each with a stamp that changes when it does. A cache's stamp is empty. */
   unsaved: Record<string, string>;
+  /** The files whose names git refuses in a tree, such as a submodule's `.git`. */
+  apart?: Record<string, SavedFile>;
+  /** With their permissions. Version 1 has no record of them. */
+  emptyFolders?: Record<string, number>;
+  /** For each git folder, the copy that lists its files. That of a linked worktree has an absolute path. */
+  repositories?: Record<string, string>;
 }
 
 /** A snapshot. Paths in the project are relative, so that it can be moved; all others are absolute. */
 export interface Manifest {
   time: number;
   roots: Record<string, RootState>;
-  /** Files that a tool wrote, for where the roots say nothing: null if absent, and false if not saved. */
+  /** Single files, which count before the roots: null if absent, and false to leave the answer to the roots. */
   extras: Record<string, SavedFile | null | false>;
+  /** When the session's file tools wrote each file, for the sake of other sessions. */
+  writes?: Record<string, number>;
+  /** Set if this holds only `extras`, which an undo has kept. `left` is the content that it put in their place. */
+  recovery?: { label: string; left: Record<string, string> };
 }
 
-const LINK = 0o120000;
+export const LINK = 0o120000;
 export const isLink = (mode: number) => (mode & 0o170000) === LINK;
 
 /** The permissions that a file or folder is taken to have, unless `modes` says otherwise. */
@@ -42,10 +53,7 @@ export function within(folder: string, path: string): string | undefined {
 
 /** Whether the root tells what was at `path`, even if only that nothing was. */
 export function covers({ unsaved }: RootState, path: string): boolean {
-  const parts = path.split("/");
-  return (
-    !parts.includes(".git") && !("" in unsaved) && !parts.some((_, at) => parts.slice(0, at + 1).join("/") in unsaved)
-  );
+  return !/(^|\/)\.git\//.test(path) && !["", path, ...foldersAbove(path)].some((place) => place in unsaved);
 }
 
 /** A record that any file name can be a key of, `constructor` and `__proto__` too. */
@@ -56,13 +64,15 @@ const withTables = (root: RootState): RootState => ({
   ...root,
   modes: table(root.modes),
   unsaved: table(root.unsaved),
+  apart: table(root.apart),
+  emptyFolders: root.emptyFolders && table(root.emptyFolders),
 });
 
 export function readManifest(path: string): Manifest | undefined {
   return attempt(() => {
-    const { time, roots, extras }: Manifest = JSON.parse(readFileSync(path, "utf8"));
+    const { roots, extras, writes, ...rest }: Manifest = JSON.parse(readFileSync(path, "utf8"));
     const states = Object.entries(roots).map(([root, state]) => [root, withTables(state)]);
-    return { time, roots: Object.fromEntries(states), extras: table(extras) };
+    return { ...rest, roots: Object.fromEntries(states), extras: table(extras), writes: table(writes) };
   });
 }
 

@@ -1,13 +1,17 @@
-import { existsSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+// Drops snapshots: by age in every project, and by size in one.
+import { existsSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { attempt } from "../attempt.ts";
 import { contentsOf } from "../folders.ts";
+import { collect } from "./collect.ts";
 import { statOf } from "./disk.ts";
 import { Git } from "./git.ts";
 import { Layout } from "./layout.ts";
-import { readManifest } from "./manifest.ts";
+import { readManifest, writeJson } from "./manifest.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
+/** A full store is cut to this share of its cap, so that the next turn need not do it again. */
+const TARGET_SHARE = 0.8;
 
 /** Once a day, in every project: drops the snapshots older than `keepDays`, and frees what none of the rest needs. */
 export async function pruneIfDue(folder: string, keepDays: number, path: string | undefined): Promise<void> {
@@ -22,31 +26,67 @@ export async function pruneIfDue(folder: string, keepDays: number, path: string 
 }
 
 async function prune(layout: Layout, keepDays: number, path: string | undefined): Promise<void> {
-  const expired = manifestsIn(layout).filter((manifest) => isOlder(manifest, keepDays));
-  for (const manifest of expired) {
-    rmSync(manifest);
-    attempt(() => rmdirSync(dirname(manifest)));
-  }
-  if (expired.length > 0) layout.afterDeleting();
+  const expired = layout.manifests().filter((manifest) => isOlder(manifest, keepDays));
+  drop(expired, layout);
   if (existsSync(layout.garbageMark)) await collect(layout, new Git(layout.git, path));
 }
 
-const manifestsIn = (layout: Layout) => contentsOf(layout.owners).flatMap(contentsOf);
 const isOlder = (path: string, days: number) => (statOf(path)?.mtimeMs ?? 0) < Date.now() - days * DAY_MS;
 
-/** Taking a snapshot writes no refs; they are made here, for as long as git needs them to tell what to keep. */
-async function collect(layout: Layout, git: Git): Promise<void> {
-  const wanted = manifestsIn(layout).flatMap((path) => {
-    const { roots = {}, extras = {} } = readManifest(path) ?? {};
-    const trees = Object.values(roots).flatMap(({ tree }) => tree ?? []);
-    return [...trees, ...Object.values(extras).flatMap((file) => (file ? file.object : []))];
-  });
-  // An index may name objects that are about to go. The next snapshot makes a new one.
-  rmSync(layout.scans, { recursive: true, force: true });
-  const refs = join(layout.git, "packed-refs");
-  writeFileSync(refs, [...new Set(wanted)].map((object) => `${object} refs/kept/${object}\n`).join(""));
-  await git.run(["repack", "-adqn", "--window=0", "--no-write-bitmap-index"]);
-  await git.run(["prune", "--expire=now"]);
-  rmSync(refs);
-  rmSync(layout.garbageMark);
+function drop(manifests: string[], layout: Layout): void {
+  for (const manifest of manifests) {
+    rmSync(manifest);
+    attempt(() => rmdirSync(dirname(manifest)));
+  }
+  if (manifests.length > 0) layout.afterDeleting();
+}
+
+interface Cap {
+  maxBytes: number;
+  /** At most this much was stored since the last call. */
+  added: number;
+  /** Manifests that must stay. */
+  needed: readonly string[];
+  /** Manifests that go only when no others are left to go. */
+  held: readonly string[];
+}
+
+/** Call under the lock. Drops the oldest snapshots until the store is within its cap. */
+export async function enforceCap(layout: Layout, git: Git, { maxBytes, added, needed, held }: Cap): Promise<void> {
+  const estimate: number | undefined = attempt(() => JSON.parse(readFileSync(layout.sizeFile, "utf8")).bytes + added);
+  let bytes = estimate !== undefined && estimate <= maxBytes ? estimate : sizeOf(layout.store);
+  if (bytes > maxBytes) {
+    const oldestFirst = layout
+      .manifests()
+      .filter((path) => !needed.includes(path))
+      .map((path) => ({ path, time: readManifest(path)?.time ?? 0 }))
+      .sort((a, b) => a.time - b.time)
+      .map(({ path }) => path);
+    const stages = [
+      { queue: oldestFirst.filter((path) => !held.includes(path)), limit: maxBytes * TARGET_SHARE },
+      { queue: oldestFirst.filter((path) => held.includes(path)), limit: maxBytes },
+    ];
+    for (const { queue, limit } of stages) {
+      while (bytes > limit && queue.length > 0) {
+        // As if each held an equal share, since only collecting tells what one frees.
+        drop(queue.splice(0, Math.ceil(queue.length * Math.max(0.1, 1 - limit / bytes))), layout);
+        await collect(layout, git);
+        bytes = sizeOf(layout.store);
+      }
+    }
+  }
+  writeJson(layout.sizeFile, { bytes });
+}
+
+/** A file that also has a name outside the folder costs it nothing. */
+function sizeOf(folder: string): number {
+  const names = new Map<number, number>();
+  const visit = (path: string): number => {
+    const stats = statOf(path);
+    if (!stats) return 0;
+    if (stats.isDirectory()) return contentsOf(path).reduce((sum, inner) => sum + visit(inner), 0);
+    names.set(stats.ino, (names.get(stats.ino) ?? 0) + 1);
+    return names.get(stats.ino) === stats.nlink ? stats.size : 0;
+  };
+  return visit(folder);
 }

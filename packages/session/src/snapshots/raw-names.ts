@@ -11,11 +11,13 @@ export function namesIn(output: Buffer): string[] {
     const bytes = Buffer.from(name, "latin1");
     if (isUtf8(bytes)) return bytes.toString();
     // Part by part, so that a folder has the same name whichever file it leads to.
-    return name.split("/").map(decodePart).join("/");
+    return name.split("/").map(nameOf).join("/");
   });
 }
 
-function decodePart(latin1: string): string {
+/** One name, given with a character for each byte. */
+export function nameOf(latin1: string): string {
+  if (!/[\x80-\xff]/.test(latin1)) return latin1;
   const bytes = Buffer.from(latin1, "latin1");
   if (isUtf8(bytes)) return bytes.toString();
   return latin1.replace(/[\x80-\xff]/g, (byte) => String.fromCharCode(SHIFT + byte.charCodeAt(0)));

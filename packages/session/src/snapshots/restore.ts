@@ -2,109 +2,113 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import { attempt } from "../attempt.ts";
-import { randomId } from "../names.ts";
-import { statOf } from "./disk.ts";
-import type { Git } from "./git.ts";
-import { isLink, type SavedFile } from "./manifest.ts";
+import { CLOCK_SLACK_MS, statOf } from "./disk.ts";
+import type { RestoreFailure } from "./git-snapshots.ts";
+import { draftOf, Obstacle, putFile, refuseDetour, whileWritable } from "./put-file.ts";
 import { raw } from "./raw-names.ts";
+import type { Stores } from "./scan.ts";
 import type { View } from "./view.ts";
 
-/** File times come from a clock that lags a little. */
-const CLOCK_SLACK_MS = 10;
+/** How many files are unpacked at a time, which bounds the space that they take twice. */
+const BATCH = 500;
+
+export interface Restoration {
+  view: View;
+  paths: readonly string[];
+  /** Files that need nothing more, but beside which a killed attempt may have left something. */
+  settled?: readonly string[];
+  /** Empty folders, to be as the view has them. */
+  folders?: readonly string[];
+  /** When the present files were saved. One that was written since has no copy. */
+  savedAt?: number;
+  /** Where a file goes, if not to its own path. */
+  placeOf?(path: string): string;
+}
 
 /** Git only unpacks the contents into `scratch`; putting them in place, exactly and safely, is done here. */
-export async function restoreFiles(view: View, paths: readonly string[], git: Git, scratch: string) {
-  await unpack(view, paths, git, scratch);
-  const failures: { path: string; reason: string }[] = [];
-  // Deletions first, since a file may stand where a folder has to come back.
-  for (const path of paths.toSorted((a, b) => Number(Boolean(view.at(a))) - Number(Boolean(view.at(b))))) {
-    const file = view.at(path);
+export async function restoreFiles(job: Restoration, stores: Stores, scratch: string): Promise<RestoreFailure[]> {
+  const { view, paths, settled = [], folders = [], savedAt = Number.POSITIVE_INFINITY, placeOf = (path) => path } = job;
+  const failures: RestoreFailure[] = [];
+  const change = (path: string, work: () => void) => {
     try {
-      if (file === undefined) throw new Error("no copy of it was saved");
       refuseDetour(dirname(path));
-      if (file) put(path, file, join(scratch, file.object), view);
-      else remove(path, view);
+      const stats = statOf(path);
+      if (stats?.isFile() && Math.floor(Math.min(stats.mtimeMs, stats.ctimeMs)) > savedAt)
+        throw new Obstacle("it is being written");
+      work();
     } catch (error) {
-      failures.push({ path, reason: messageOf(error) });
+      failures.push({ path, reason: messageOf(error), isObstacle: error instanceof Obstacle });
+    }
+  };
+
+  for (const path of [...paths.map(placeOf), ...settled]) {
+    const draft = draftOf(path);
+    attempt(() => fs.lstatSync(draft, { throwIfNoEntry: false }) && fs.unlinkSync(draft));
+  }
+  // Removals first: they make room, and a file may stand where a folder has to come back.
+  for (const path of paths) {
+    if (view.at(path) === undefined) failures.push({ path, reason: "no copy of it was saved", isObstacle: true });
+    if (view.at(path) === null) change(path, () => remove(path, view));
+  }
+  for (const folder of new Set([...folders, ...settled.filter((path) => view.at(path) === null).map(dirname)]))
+    attempt(() => refuseDetour(folder) ?? removeNewFolders(folder, view));
+
+  const files = paths.flatMap((path) => {
+    const file = view.at(path);
+    return file ? { path: placeOf(path), ...file } : [];
+  });
+  for (let at = 0; at < files.length; at += BATCH) {
+    const batch = files.slice(at, at + BATCH);
+    const contentOf = await unpack(batch, stores, join(scratch, "unpacked")).catch((error: unknown) => () => {
+      throw error;
+    });
+    for (const { path, object, mode } of batch) {
+      change(path, () => {
+        makeFolder(dirname(path), view);
+        putFile(path, contentOf(object), mode);
+      });
     }
   }
+  for (const folder of folders)
+    if (view.hasFolder(folder) && !statOf(folder)) change(folder, () => makeFolder(folder, view));
   return failures;
 }
 
-/** Writes each file that the snapshot has to where `placeOf` says. */
-export async function extractFiles(
-  view: View,
-  paths: readonly string[],
-  placeOf: (path: string) => string,
-  git: Git,
-  scratch: string,
-) {
-  await unpack(view, paths, git, scratch);
-  for (const path of paths) {
-    const file = view.at(path);
-    if (!file) continue;
-    fs.mkdirSync(raw(dirname(placeOf(path))), { recursive: true });
-    put(placeOf(path), file, join(scratch, file.object), view);
+/** Resolves to where each content can be read. */
+async function unpack(files: { object: string }[], { git, copies }: Stores, folder: string) {
+  const packed = new Set(files.map(({ object }) => object).filter((object) => !copies.has(object)));
+  if (packed.size > 0) {
+    fs.rmSync(folder, { recursive: true, force: true });
+    fs.mkdirSync(folder);
+    const unpacking = git.with({ workTree: folder, index: join(folder, "index") });
+    const entries = [...packed].map((object) => `100644 ${object}\t${object}`);
+    await unpacking.update(["--index-info"], entries);
+    await unpacking.run(["checkout-index", "--all"]);
+    // A copy starts with the permissions of its source, and must never be open to more people than the original.
+    for (const object of packed) fs.chmodSync(join(folder, object), 0o600);
   }
-}
-
-async function unpack(view: View, paths: readonly string[], git: Git, scratch: string): Promise<void> {
-  const objects = new Set(paths.flatMap((path) => view.at(path)?.object ?? []));
-  const unpacking = git.with({ workTree: scratch, index: join(scratch, "index") });
-  const entries = [...objects].map((object) => `100644 ${object}\t${object}`);
-  await unpacking.update(["--index-info"], entries);
-  await unpacking.run(["checkout-index", "--all"]);
-}
-
-/** Through a folder that has become a link, we would change some other file. */
-function refuseDetour(folder: string): void {
-  for (let path = folder; path !== dirname(path); path = dirname(path)) {
-    if (statOf(path)?.isDirectory() === false) throw new Error(`${path} is no longer a folder`);
-  }
+  return (object: string) => (packed.has(object) ? join(folder, object) : copies.pathOf(object));
 }
 
 function remove(path: string, view: View): void {
-  if (statOf(path)) fs.unlinkSync(raw(path));
-  // Snapshots hold no empty folders, so age tells those that came with the file from those that were there before.
-  for (let folder = dirname(path); ; folder = dirname(folder)) {
-    const born = statOf(folder)?.birthtimeMs;
-    const isNew = born === 0 ? view.folderMode(folder) !== undefined : (born ?? 0) >= view.time - CLOCK_SLACK_MS;
-    if (!isNew || view.isRoot(folder) || !attempt(() => fs.rmdirSync(raw(folder)) ?? true)) return;
-  }
+  if (statOf(path)?.isDirectory() === false) whileWritable(dirname(path), () => fs.unlinkSync(raw(path)));
+  removeNewFolders(dirname(path), view);
 }
 
-function put(path: string, { mode }: SavedFile, content: string, view: View): void {
-  makeFolder(dirname(path), view);
-  const old = statOf(path);
-  if (old?.isDirectory()) removeEmptyFolders(path);
-  const draft = raw(join(dirname(path), `.pi2-${randomId()}`));
-  try {
-    if (isLink(mode)) fs.symlinkSync(fs.readFileSync(content), draft);
-    else fs.writeFileSync(draft, fs.readFileSync(content), { flag: "wx", mode: 0o600 });
-    // Matters when root works on someone else's files; nobody else may, or need, do this.
-    const owner = old ?? statOf(dirname(path));
-    if (owner && process.getuid?.() === 0) attempt(() => fs.lchownSync(draft, owner.uid, owner.gid));
-    if (!isLink(mode)) fs.chmodSync(draft, mode);
-    fs.renameSync(draft, raw(path));
-  } catch (error) {
-    attempt(() => fs.unlinkSync(draft));
-    throw error;
-  }
+/** Removes the folder and those above it, for as long as they are empty and the snapshot lacks them. */
+function removeNewFolders(folder: string, view: View): void {
+  // Where the snapshot cannot tell, age does.
+  const wasThere = view.hasFolder(folder) ?? (statOf(folder)?.birthtimeMs ?? 0) < view.time - CLOCK_SLACK_MS;
+  if (wasThere) return;
+  attempt(() => fs.rmdirSync(raw(folder)));
+  if (!statOf(folder)) removeNewFolders(dirname(folder), view);
 }
 
 function makeFolder(path: string, view: View): void {
   if (statOf(path)) return;
   makeFolder(dirname(path), view);
-  fs.mkdirSync(raw(path));
   const mode = view.folderMode(path);
-  // Its owner must be able to write to it, or the files could not go in.
-  if (mode !== undefined) fs.chmodSync(raw(path), mode | 0o700);
-}
-
-function removeEmptyFolders(path: string): void {
-  for (const entry of fs.readdirSync(raw(path), { withFileTypes: true })) {
-    if (!entry.isDirectory()) throw new Error("a folder with other files is in its place");
-    removeEmptyFolders(join(path, entry.name));
-  }
-  fs.rmdirSync(raw(path));
+  whileWritable(dirname(path), () => fs.mkdirSync(raw(path), { mode }));
+  // Its owner must be able to enter it, or the files could not go in.
+  if (mode !== undefined) fs.chmodSync(raw(path), mode | 0o500);
 }

@@ -1,30 +1,22 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { Git } from "./git.ts";
-import type { Repository } from "./seed.ts";
 
-const LISTING_TIMEOUT_MS = 30_000;
-const EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
-const PLACEHOLDER = ".pi2-placeholder";
+const LISTING_TIMEOUT_MS = 60_000;
 /** From this many new objects on, one pack is far quicker to write than a file for each. */
 const PACK_FROM = 200;
+/** Git's time for a pack grows with the square of the files in it. */
+const PACK_FILES = 10_000;
+/** Compressing more would keep the model waiting for seconds. */
+const MAX_COMPRESSED_BYTES = 64 * 1024 * 1024;
+const ADD = ["--add", "--remove", "--replace"];
 
-/** Our own git index of one workspace root. */
+/** Our own git index of one workspace root. It knows no ignore rules. */
 export class RootIndex {
   /** The folders that git could not look into, which must not pass for empty ones. */
   readonly shut = new Set<string>();
   readonly #git: Git;
-  readonly #rules: string[];
-  #placeholders: string[] = [];
 
-  constructor(git: Git, { common }: Repository, alsoIgnored: string[]) {
+  constructor(git: Git) {
     this.#git = git;
-    const local = join(common, "info/exclude");
-    this.#rules = [
-      "--exclude-standard",
-      ...(existsSync(local) ? [`--exclude-from=${local}`] : []),
-      ...alsoIgnored.map((path) => `--exclude=/${path.replace(/[\\*?[ ]/g, "\\$&")}`),
-    ];
   }
 
   /** The entries whose files look different. `gone` includes those that are now beyond a link. */
@@ -34,52 +26,49 @@ export class RootIndex {
     return { touched: paths(false), gone: paths(true) };
   }
 
-  /** What is neither in the index nor ignored. A nested repository comes as a folder, with a slash. */
+  /** What is not in the index. A folder that has no entry in it comes whole, with a slash, and is not entered. */
   others(): Promise<string[]> {
-    return this.#list();
-  }
-
-  /** Git enters a nested repository only if the index has a file in it, so each is lent one. */
-  async enterRepositories(others: string[]): Promise<string[]> {
-    const nested = others.filter((path) => path.endsWith("/")).map((folder) => folder + PLACEHOLDER);
-    const fresh = nested.filter((path) => !this.#placeholders.includes(path));
-    if (fresh.length === 0) return others.filter((path) => !path.endsWith("/"));
-    this.#placeholders.push(...fresh);
-    const entries = fresh.map((path) => `100644 ${EMPTY_BLOB}\t${path}`);
-    await this.#git.update(["--index-info"], entries);
-    return this.enterRepositories(await this.others());
-  }
-
-  /** Ignored files, and folders that are ignored whole. */
-  async ignored(): Promise<string[]> {
-    const paths = await this.#list("--ignored", "--directory");
-    // A folder that merely holds nothing but ignored files is listed too, just before them.
-    const real = paths.filter((path, at) => !(path.endsWith("/") && paths[at + 1]?.startsWith(path)));
-    return real.map((path) => path.replace(/\/$/, ""));
-  }
-
-  remove(paths: string[]): Promise<void> {
-    return this.#git.update(["--force-remove", "--stdin"], paths);
-  }
-
-  /** Reads the files into the store. Git skips one whose entry looks current, so remove that first if in doubt. */
-  async save(paths: string[]): Promise<void> {
-    await this.remove(this.#placeholders.splice(0));
-    const config = paths.length < PACK_FROM ? [] : ["-c", "core.bigFileThreshold=1"];
-    await this.#git.update(["--add", "--remove", "--replace", "--stdin"], paths, config);
-  }
-
-  writeTree(): Promise<string> {
-    // Checking that every object exists would cost a system call for each.
-    return this.#git.text(["write-tree", "--missing-ok"]);
-  }
-
-  #list(...flags: string[]): Promise<string[]> {
-    return this.#git.list(["ls-files", "-z", "--others", ...flags, ...this.#rules], {
+    return this.#git.list(["ls-files", "-z", "--others", "--directory"], {
       timeoutMs: LISTING_TIMEOUT_MS,
       onWarnings: (text) => {
         for (const [, folder = ""] of text.matchAll(/could not open directory '(.*)\/': /g)) this.shut.add(folder);
       },
     });
+  }
+
+  paths(): Promise<string[]> {
+    return this.#git.list(["ls-files", "-z"]);
+  }
+
+  remove(paths: readonly string[]): Promise<void> {
+    return this.#git.update(["--force-remove", "--stdin"], paths);
+  }
+
+  /** Reads the files into the store. Git skips one whose entry looks current, so remove that first if in doubt. */
+  async save(paths: readonly string[], bytes: number): Promise<void> {
+    const config = [
+      ...(paths.length < PACK_FROM ? [] : ["-c", "core.bigFileThreshold=1"]),
+      ...(bytes > MAX_COMPRESSED_BYTES ? ["-c", "core.compression=0"] : []),
+    ];
+    for (let at = 0; at < paths.length; at += PACK_FILES)
+      await this.#git.update([...ADD, "--stdin"], paths.slice(at, at + PACK_FILES), config);
+  }
+
+  /** Makes entries for the files without storing them, and resolves to the name of each one's content. */
+  async describe(paths: readonly string[]): Promise<Map<string, string>> {
+    // Above that threshold, git would compress a file even to throw the result away.
+    await this.#git.update([...ADD, "--info-only", "--stdin"], paths, ["-c", "core.bigFileThreshold=1000g"]);
+    const rows = await this.#git.listAbout(["ls-files", "-z", "--stage"], paths);
+    return new Map(rows.map((row) => [row.slice(row.indexOf("\t") + 1), row.slice(7, 47)]));
+  }
+
+  /** Such an entry has no times, so the next scan reads its file again. */
+  set(path: string, object: string, executable: boolean): Promise<void> {
+    return this.#git.update(["--index-info"], [`${executable ? 100755 : 100644} ${object}\t${path}`]);
+  }
+
+  writeTree(): Promise<string> {
+    // Large files are among the copies, and no objects.
+    return this.#git.text(["write-tree", "--missing-ok"]);
   }
 }

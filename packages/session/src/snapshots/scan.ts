@@ -1,16 +1,19 @@
-import { linkSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { linkSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { attempt } from "../attempt.ts";
-import { contentsOf } from "../folders.ts";
+import { type HistorySaver, historySaver } from "../history/save.ts";
 import { randomId } from "../names.ts";
-import { bulkOf } from "./bulk.ts";
-import { canSave, foldersAbove, type Look, lookUnder, stampOf } from "./disk.ts";
+import { REASONS, withinAllowance } from "./allowance.ts";
+import { type Copies, LARGE_BYTES } from "./copies.ts";
+import { entriesOf, foldersAbove, identityOf, type Look, lookUnder, placesTest, stampOf, statOf } from "./disk.ts";
 import type { Git } from "./git.ts";
 import type { SnapshotLimits } from "./git-snapshots.ts";
-import { type RootState, table, writeJson } from "./manifest.ts";
+import { type RootState, type SavedFile, table } from "./manifest.ts";
 import { updatedModes } from "./modes.ts";
 import { RootIndex } from "./root-index.ts";
+import { saveFile } from "./save-file.ts";
+import { keepScan, type Scan } from "./scan-state.ts";
 import { repositoryAt, seed } from "./seed.ts";
+import { walk } from "./walk.ts";
 
 export interface Root {
   path: string;
@@ -18,115 +21,174 @@ export interface Root {
   folder: string;
   limits: SnapshotLimits;
   excluded: string[];
-  /** What has proved too large, and is not walked again by this process. The empty path is the root itself. */
-  bulk: string[];
+  /** What has proved too large, with its stamp. This process does not walk it again until that changes. */
+  tooLarge: Map<string, string>;
 }
 
-/** What one scan leaves for the next. It names its index, so that a crash cannot part the two. */
-interface Scan {
-  index: string;
+export interface Stores {
+  git: Git;
+  copies: Copies;
+}
+
+export interface Scanned {
   state: RootState;
-  /** Git compares times to the second, so it could miss a further change to these. */
-  recent: string[];
+  /** What could not be saved, and why. The empty path is the root itself. */
+  gaps: [string, string][];
+  /** At most this much went into git objects. */
+  bytes: number;
 }
 
-const SCAN_FILE = "scan.json";
 const RECENT_MS = 1100;
+/** Paths that git refuses to put in an index. */
+const NOT_FOR_GIT = /(^|\/)\.git(\/|$)/i;
 
-export const lastScan = (folder: string): Scan | undefined =>
-  attempt(() => JSON.parse(readFileSync(join(folder, SCAN_FILE), "utf8")));
-
-/** Saves a root's files, reading only those that changed since `last`. Undefined if the root is too large. */
-export async function scanRoot(root: Root, store: Git, last: Scan | undefined) {
-  const since = Date.now() - RECENT_MS;
+/** Saves a root's files and repositories, reading only what has changed since `last`. */
+export async function scanRoot(root: Root, stores: Stores, last: Scan | undefined): Promise<Scanned> {
+  const began = Date.now();
   const look = lookUnder(root.path);
-  const { name, index, seeded, doubted } = await openIndex(root, store, last, look);
-  const savable = (path: string, stats = look(path)) =>
-    stats !== undefined &&
-    !isUnder(root.excluded, path) &&
-    canSave(join(root.path, path), stats, root.limits.fileBytes);
+  const history = historySaver(root, stores.copies, last?.state.repositories);
+  const { name, index, seeded, doubted, seededModes } = await openIndex(root, stores, last, history);
+  const [{ touched, gone }, others] = await Promise.all([index.stale(), index.others(), history.saveOwn()]);
 
-  let [{ touched, gone }, others] = await Promise.all([index.stale(), index.others()]);
-  const unsure = [...doubted, ...(last?.recent ?? [])];
-  const dropped = [...gone, ...unsure, ...touched.filter((path) => !savable(path))];
-  await index.remove(dropped);
-  // An entry hides a folder that has taken its name.
-  if (dropped.some((path) => look(path)?.isDirectory())) others = await index.others();
-
-  const fresh = withoutBulk(root, await index.enterRepositories(others), look);
-  if (root.bulk.includes("")) return undefined;
+  const recent = last?.recent ?? [];
+  const unsure = [...doubted, ...recent.flatMap(([path, was]) => (was && was === identityOf(look(path)) ? [] : path))];
   const isGone = new Set(gone);
-  const candidates = [...new Set([...[...touched, ...unsure].filter((path) => !isGone.has(path)), ...fresh])];
-  const saved = new Set(candidates.filter((path) => savable(path)));
-  const refused = candidates.filter(
-    (path) => !saved.has(path) && look(path)?.isFile() && !isUnder(root.excluded, path),
-  );
-  await index.save([...saved]);
-  const unchanged = saved.size + dropped.length === 0 && last?.state.tree;
-  const [tree, ignored] = await Promise.all([unchanged || index.writeTree(), index.ignored()]);
-  refused.push(...index.shut);
+  const changed = [...new Set([...touched, ...unsure])].filter((path) => !isGone.has(path));
+  const isSkipped = placesTest([...root.excluded, ...stillTooLarge(root)]);
+  const found = await walk([...others, ...unlistedFolders(root, gone, changed, look)], {
+    root: root.path,
+    skips: isSkipped,
+    maxFiles: root.limits.newFiles,
+  });
 
-  const isDropped = new Set(dropped);
-  const examined = [...seeded.filter((path) => !isDropped.has(path)), ...saved];
-  const unsaved = stamped(root, [...ignored, ...refused, ...root.bulk]);
-  const state: RootState = { tree, ...updatedModes(last?.state, dropped, examined, look), unsaved };
-  keep(root.folder, { index: name, state, recent: examined.filter((path) => (look(path)?.ctimeMs ?? 0) >= since) });
-  return { state, refused };
+  const candidates = [...new Set([...changed.filter((path) => !isSkipped(path)), ...found.files])];
+  const { allowed, tooLarge, noSpace, unreadable } = await withinAllowance(candidates, {
+    root: root.path,
+    store: stores.copies.folder,
+    limits: root.limits,
+    look,
+    async savedBytes() {
+      const isStale = new Set([...gone, ...changed, ...seeded]);
+      const unchanged = (await index.paths()).filter((path) => !isStale.has(path));
+      return unchanged.reduce((sum, path) => sum + (statOf(`${root.path}/${path}`)?.size ?? 0), 0);
+    },
+  });
+  for (const path of [...tooLarge, ...found.crowded]) root.tooLarge.set(path, stampOf(join(root.path, path)));
+
+  const isApart = (path: string) => NOT_FOR_GIT.test(path) || (/\.gitmodules$/i.test(path) && !look(path)?.isFile());
+  const indexed = new Set(allowed.filter((path) => !isApart(path)));
+  const dropped = [...gone, ...unsure, ...touched.filter((path) => !indexed.has(path))];
+  await index.remove(dropped);
+  const bytes = await saveFiles([...indexed], { root: root.path, index, copies: stores.copies, look });
+  const unchanged = indexed.size + dropped.length === 0 && last?.state.tree;
+
+  const earlier = (last?.folders ?? []).filter((path) => gone.length === 0 || look(path)?.isDirectory());
+  const folders = [...new Set([...earlier, ...found.folders])];
+  const dotGits = ["", ...folders.map((path) => `${path}/`)].map((prefix) => `${prefix}.git`).filter(look);
+  const [tree, apart] = await Promise.all([
+    unchanged || index.writeTree(),
+    saveApart([...allowed.filter(isApart), ...dotGits], root.path, stores.copies),
+    history.saveNested(dotGits.filter((path) => look(path)?.isDirectory())),
+  ]);
+
+  const gaps = [
+    ...withReason([...root.tooLarge.keys()], REASONS.size),
+    ...withReason(noSpace, REASONS.space),
+    ...withReason([...unreadable, ...found.unreadable, ...index.shut], REASONS.access),
+  ];
+  const emptyFolders = found.emptyFolders.filter((path) => !isMountPoint(path));
+  const state: RootState = {
+    tree,
+    ...updatedModes(last?.state ?? seededModes, dropped, [...indexed], look),
+    unsaved: stamped(root, gaps, found.caches),
+    apart,
+    emptyFolders: table(Object.fromEntries(emptyFolders.map((path) => [path, (look(path)?.mode ?? 0) & 0o7777]))),
+    repositories: history.saved,
+  };
+  const examined = [...new Set([...recent.map(([path]) => path), ...indexed])];
+  const stillRecent = examined.filter((path) => (look(path)?.ctimeMs ?? 0) >= began - RECENT_MS);
+  keepScan(root.folder, {
+    index: name,
+    state,
+    recent: stillRecent.map((path) => [path, identityOf(look(path), began)]),
+    folders,
+  });
+  return { state, gaps: [...gaps, ...history.gaps], bytes };
 }
 
 /** Goes on from the last index; else from the user's; else from nothing. */
-async function openIndex(root: Root, store: Git, last: Scan | undefined, look: Look) {
+async function openIndex(root: Root, { git: store, copies }: Stores, last: Scan | undefined, history: HistorySaver) {
   const name = `index-${randomId()}`;
   const file = join(root.folder, name);
   const git = store.with({ workTree: root.path, index: file });
-  const repository = repositoryAt(root.path);
   mkdirSync(root.folder, { recursive: true });
-  let entries = { seeded: [] as string[], doubted: [] as string[] };
+  const opened = { name, index: new RootIndex(git), seeded: [], doubted: [], seededModes: undefined };
   if (last) {
     // Git replaces an index and never writes into it, so a link is as good as a copy.
     linkSync(join(root.folder, last.index), file);
-  } else {
-    const sizeOf = (path: string) => (isUnder(root.excluded, path) ? undefined : look(path)?.size);
-    try {
-      entries = await seed(git, file, repository, sizeOf, root.limits.fileBytes);
-    } catch {
-      // No repository, or one in a form that we cannot borrow from.
-      rmSync(file, { force: true });
-    }
+    return opened;
   }
-  return { name, index: new RootIndex(git, repository, [...root.excluded, ...root.bulk]), ...entries };
+  try {
+    const sources = { root: root.path, repository: repositoryAt(root.path), files: history.saveOwn(), copies };
+    return { ...opened, ...(await seed(git, file, sources, placesTest(root.excluded))) };
+  } catch {
+    // No repository, or one in a form that we cannot borrow from.
+    rmSync(file, { force: true });
+    return opened;
+  }
 }
 
-function withoutBulk({ bulk, limits }: Root, paths: string[], look: Look): string[] {
-  const bytes = (path: string, size = look(path)?.size ?? 0) => (size > limits.fileBytes ? 0 : size);
-  const without = (places: string[], all: string[]) => {
-    bulk.push(...places);
-    return places.includes("") ? [] : all.filter((path) => !isUnder(places, path));
-  };
-  // By number first, so that a million files need not be looked at.
-  const fewer = without(
-    bulkOf(paths, () => 1, limits.newFiles),
-    paths,
-  );
-  return without(bulkOf(fewer, bytes, limits.newBytes), fewer);
+function stillTooLarge({ path: root, tooLarge }: Root): string[] {
+  for (const [path, stamp] of tooLarge) if (stamp !== stampOf(join(root, path))) tooLarge.delete(path);
+  return [...tooLarge.keys()];
 }
 
-function stamped({ path: root, excluded }: Root, paths: string[]): RootState["unsaved"] {
+/** The index hid these from git's list: folders that have taken a file's name, and those that were just emptied. */
+function unlistedFolders({ path: root }: Root, gone: string[], changed: string[], look: Look): string[] {
+  const isFolder = (path: string) => [path, ...foldersAbove(path)].every((part) => look(part)?.isDirectory());
+  const parents = [...new Set(gone.flatMap((path) => [...foldersAbove(path)]))];
+  const emptied = parents.filter((path) => isFolder(path) && entriesOf(`${root}/${path}`)?.length === 0);
+  return [...[...gone, ...changed].filter(isFolder), ...emptied].map((path) => `${path}/`);
+}
+
+/** Resolves to the size of those that became git objects. */
+async function saveFiles(paths: string[], to: { root: string; index: RootIndex; copies: Copies; look: Look }) {
+  const { root, index, copies, look } = to;
+  const sizeOf = (path: string) => look(path)?.size ?? 0;
+  const small = paths.filter((path) => sizeOf(path) < LARGE_BYTES);
+  const large = paths.filter((path) => sizeOf(path) >= LARGE_BYTES);
+  const bytes = small.reduce((sum, path) => sum + sizeOf(path), 0);
+  await index.save(small, bytes);
+  const objects = await index.describe(large);
+  for (const path of large) {
+    const object = objects.get(path);
+    if (!object || copies.has(object)) continue;
+    const file = `${root}/${path}`;
+    const ifUnchanged = () => (identityOf(statOf(file)) === identityOf(look(path)) ? object : undefined);
+    const saved = await copies.save(file, sizeOf(path), ifUnchanged);
+    if (saved !== object) await index.set(path, saved, ((look(path)?.mode ?? 0) & 0o100) !== 0);
+  }
+  return bytes;
+}
+
+async function saveApart(paths: string[], root: string, copies: Copies): Promise<Record<string, SavedFile>> {
+  const saved = table<SavedFile>();
+  for (const path of paths) {
+    const file = await saveFile(`${root}/${path}`, copies);
+    if (file) saved[path] = file;
+  }
+  return saved;
+}
+
+const withReason = (paths: string[], reason: string) => paths.map((path): [string, string] => [path, reason]);
+
+/** The sandbox makes this folder for as long as it runs. */
+const isMountPoint = (path: string) => path === ".pi2";
+
+function stamped({ path: root, excluded }: Root, gaps: Scanned["gaps"], caches: string[]): RootState["unsaved"] {
   const unsaved = table<string>();
-  for (const path of paths) unsaved[path] = stampOf(join(root, path));
-  // Our own files change all the time, which is nothing to tell the user about.
-  for (const path of excluded) {
-    for (const folder of foldersAbove(path)) if (folder in unsaved) unsaved[folder] = "";
-    unsaved[path] = "";
-  }
+  for (const [path] of gaps) unsaved[path] = stampOf(join(root, path));
+  // Caches and our own files change all the time, which is nothing to tell the user about.
+  for (const path of [...caches, ...excluded]) unsaved[path] = "";
   return unsaved;
 }
-
-function keep(folder: string, scan: Scan): void {
-  writeJson(join(folder, SCAN_FILE), scan);
-  const wanted = [SCAN_FILE, scan.index].map((name) => join(folder, name));
-  for (const path of contentsOf(folder)) if (!wanted.includes(path)) rmSync(path, { force: true });
-}
-
-const isUnder = (places: string[], path: string) =>
-  places.some((place) => path === place || path.startsWith(`${place}/`));

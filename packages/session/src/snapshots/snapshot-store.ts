@@ -1,181 +1,211 @@
 import { mkdirSync, rmSync } from "node:fs";
-import { join, resolve } from "node:path";
-import type { FileChange, Snapshots } from "@pi2/agent-core";
+import { basename, join, resolve } from "node:path";
+import type { FileChange, Gap } from "@pi2/agent-core";
 import { aFew } from "../a-few.ts";
-import { folderName, randomId } from "../names.ts";
-import { canSave, landing, statOf } from "./disk.ts";
-import { Git, GitTimeout } from "./git.ts";
-import type { SnapshotLimits, SnapshotOptions } from "./git-snapshots.ts";
+import { attempt } from "../attempt.ts";
+import { contentsOf } from "../folders.ts";
+import { randomId } from "../names.ts";
+import { type Comparison, compare } from "./compare.ts";
+import { Copies } from "./copies.ts";
+import { landing, statOf } from "./disk.ts";
+import { Git } from "./git.ts";
+import type { RecoverOptions, RestoreFailure, SnapshotLimits, SnapshotOptions } from "./git-snapshots.ts";
+import { ignoredAmong } from "./ignored.ts";
 import { dropCheckpoints, Layout } from "./layout.ts";
-import { covers, type Manifest, type RootState, readManifest, table, within, writeJson } from "./manifest.ts";
+import { type Manifest, readManifest, type SavedFile, table, within, writeJson } from "./manifest.ts";
 import { patchOf } from "./patch.ts";
-import { pruneIfDue } from "./prune.ts";
-import { extractFiles, restoreFiles } from "./restore.ts";
-import { lastScan, type Root, scanRoot } from "./scan.ts";
+import { enforceCap, pruneIfDue } from "./prune.ts";
+import { RECOVERY_PREFIX, recover, recoveriesIn, requireStored } from "./recovery.ts";
+import { type Restoration, restoreFiles } from "./restore.ts";
+import type { Stores } from "./scan.ts";
 import { View } from "./view.ts";
+import { Workspace } from "./workspace.ts";
 
-const MB = 1024 * 1024;
-const LIMITS: SnapshotLimits = { fileBytes: 20 * MB, newFiles: 50_000, newBytes: 500 * MB, keepDays: 30 };
+const LIMITS: SnapshotLimits = {
+  storeBytes: 10 * 1024 ** 3,
+  fileBytes: Number.POSITIVE_INFINITY,
+  newFiles: 250_000,
+  keepDays: 30,
+};
 
-/** A snapshot is a small manifest that names git trees and adds what git does not keep. */
-export class SnapshotStore implements Snapshots {
+/** It has been dropped, so trying again would not help. */
+export class SnapshotGone extends Error {}
+
+/** A snapshot is a small manifest that names git trees and copies, and adds what git does not keep. */
+export class SnapshotStore {
   readonly #options: SnapshotOptions;
   readonly #limits: SnapshotLimits;
-  readonly #project: string;
-  readonly #excluded: string[];
   readonly #layout: Layout;
-  readonly #git: Git;
-  readonly #roots = new Map<string, Root>();
+  readonly #stores: Stores;
+  readonly #workspace: Workspace;
+  readonly #held: ReadonlySet<string>;
 
-  constructor(options: SnapshotOptions) {
-    const folder = resolve(options.folder);
-    this.#options = { ...options, folder };
+  constructor(options: SnapshotOptions, held: ReadonlySet<string>) {
+    this.#options = { ...options, folder: resolve(options.folder) };
     this.#limits = { ...LIMITS, ...options.limits };
-    this.#project = landing(options.roots[0]);
-    this.#excluded = [folder, ...(options.exclude ?? [])].map((path) => landing(path));
-    this.#layout = Layout.of(folder, options.roots[0]);
-    this.#git = new Git(this.#layout.git, options.env.PATH);
+    this.#layout = Layout.of(this.#options.folder, options.project ?? options.roots[0]);
+    this.#stores = { git: new Git(this.#layout.git, options.env.PATH), copies: new Copies(this.#layout.copies) };
+    this.#workspace = new Workspace(this.#options, this.#limits, this.#layout, this.#stores);
+    this.#held = held;
   }
 
-  async take(like: readonly string[] = []): Promise<{ id: string; notices: string[] }> {
+  async take(like: readonly string[] = []): Promise<{ id: string; notices: string[]; gaps: Gap[] }> {
     const id = randomId();
-    const notices: string[] = [];
-    await this.#layout.locked(async () => {
+    const { git, copies } = this.#stores;
+    const gaps = await this.#locked(async () => {
       const models = like.flatMap((other) => readManifest(this.#pathOf(other)) ?? []);
-      const namesIn = (part: "roots" | "extras") => models.flatMap((model) => Object.keys(model[part]));
-      const manifest: Manifest = { time: Date.now(), roots: table(), extras: table() };
-      this.#layout.initialise();
-      this.#git.initialise();
-      for (const name of new Set([
-        ...this.#options.roots.map((root) => this.#nameOf(landing(root))),
-        ...namesIn("roots"),
-      ])) {
-        manifest.roots[name] = await this.#scan(this.#root(resolve(this.#project, name)), notices);
-      }
-      await this.#addExtras(manifest, [...new Set(namesIn("extras"))], notices);
+      const { manifest, gaps, bytes } = await this.#workspace.save(models);
       writeJson(this.#pathOf(id), manifest);
+      const added = bytes + copies.added + (statOf(this.#pathOf(id))?.size ?? 0);
+      copies.added = 0;
+      const needed = [id, ...like].map((one) => this.#pathOf(one));
+      const held = [...this.#held].map((one) => this.#pathOf(one));
+      // Failing to tidy up is no reason to lose a snapshot.
+      await enforceCap(this.#layout, git, { maxBytes: this.#limits.storeBytes, added, needed, held }).catch(() => {});
+      return gaps;
     });
-    // Not before a turn's first write, when the model is waiting. Failing to tidy up is no reason to lose a snapshot.
+    // Not before a turn's first write, when the model is waiting.
     const { folder, env } = this.#options;
     if (like.length > 0) await pruneIfDue(folder, this.#limits.keepDays, env.PATH).catch(() => {});
-    return { id, notices };
+    return { id, notices: noticesOf(gaps), gaps };
   }
 
-  include(id: string, given: string): Promise<{ path: string; added: boolean; notices: string[] }> {
-    return this.#layout.locked(async () => {
+  include(id: string, given: string, { afresh = false } = {}) {
+    return this.#locked(async () => {
       const path = landing(given);
       const manifest = this.#read(id);
-      const name = this.#nameOf(path);
-      const notices: string[] = [];
-      if (name in manifest.extras) return { path, added: false, notices };
-      const added = (await this.#addExtras(manifest, [name], notices)) > 0;
-      writeJson(this.#pathOf(id), manifest);
-      return { path, added, notices };
+      const name = this.#workspace.nameOf(path);
+      const added = await this.#workspace.add(manifest, name, afresh);
+      writeJson(this.#pathOf(id), { ...manifest, writes: { ...manifest.writes, [name]: Date.now() } });
+      return { path, added, notices: [] };
     });
+  }
+
+  /** Makes the snapshot, which must be of the present, cover those of `paths` that it can. */
+  extend(id: string, paths: readonly string[]): Promise<void> {
+    return this.#locked(async () => {
+      const manifest = this.#read(id);
+      for (const path of paths) await this.#workspace.add(manifest, this.#workspace.nameOf(path)).catch(() => {});
+      writeJson(this.#pathOf(id), manifest);
+    });
+  }
+
+  /** What the file tools of other sessions have written since a snapshot. */
+  writtenByOthers(since: string): Set<string> {
+    const { time } = this.#read(since);
+    const isRecent = (path: string) => (statOf(path)?.mtimeMs ?? 0) >= time - 2000;
+    const own = this.#layout.manifestsOf(this.#options.owner);
+    const others = contentsOf(this.#layout.owners).filter((folder) => folder !== own && isRecent(folder));
+    // A fork has copies of ours.
+    const manifests = others.flatMap(contentsOf).filter((path) => isRecent(path) && !statOf(join(own, basename(path))));
+    const writes = manifests.flatMap((path) => Object.entries(readManifest(path)?.writes ?? {}));
+    return new Set(writes.filter(([, at]) => at >= time).map(([name]) => resolve(this.#workspace.project, name)));
   }
 
   changes(from: string, to: string, paths?: readonly string[]): Promise<FileChange[]> {
-    return this.#layout.locked(async () => {
-      const [old, now] = await Promise.all([this.#view(from), this.#view(to)]);
-      return old.changesTo(now, paths);
-    });
+    return this.#locked(async () => (await this.#compare(from, to, paths)).changes);
   }
 
   patch(from: string, to: string, paths?: readonly string[]): Promise<string> {
-    return this.#withScratch(async (scratch) => {
-      const views = await Promise.all([this.#view(from), this.#view(to)]);
-      const changes = views[0].changesTo(views[1], paths);
-      const shown = changes.filter(({ change }) => change !== "unsaved").map(({ path }) => path);
-      return patchOf(views, shown, this.#project, this.#git, scratch);
+    return this.#withScratch(async (scratch) =>
+      patchOf(await this.#compare(from, to, paths), this.#workspace.project, this.#stores, scratch),
+    );
+  }
+
+  ignored(paths: readonly string[]): Promise<string[]> {
+    return this.#withScratch((scratch) => ignoredAmong(paths, this.#root, this.#stores.git, scratch));
+  }
+
+  restore(id: string, paths: readonly string[], { now, since, settled = [] }: RestoreOptions = {}) {
+    return this.#withScratch(async (scratch): Promise<RestoreFailure[]> => {
+      const [old, later] = [new Set(this.#emptyFolders(id)), new Set(this.#emptyFolders(since ?? id))];
+      const folders = [...old, ...later].filter((path) => old.has(path) !== later.has(path));
+      const view = await this.#view(id, [...paths, ...settled, ...folders]);
+      const savedAt = now === undefined ? undefined : this.#read(now).time;
+      return restoreFiles({ view, paths, settled, folders, savedAt }, this.#stores, scratch);
     });
   }
 
-  restore(id: string, paths: readonly string[]): Promise<{ path: string; reason: string }[]> {
-    return this.#withScratch(async (scratch) => restoreFiles(await this.#view(id), paths, this.#git, scratch));
+  restoreHistory(ids: Record<"before" | "after" | "now", string>, dryRun: boolean) {
+    return this.#withScratch(async (scratch) => {
+      const manifests = { before: this.#read(ids.before), after: this.#read(ids.after), now: this.#read(ids.now) };
+      const job = { ...manifests, project: this.#workspace.project, root: this.#root, dryRun };
+      return (await import("../history/restore.ts")).restoreHistory(job, this.#stores, scratch);
+    });
   }
 
   extract(id: string, paths: readonly string[], folder: string): Promise<void> {
-    const placeOf = (path: string) => join(folder, this.#nameOf(path));
-    return this.#withScratch(async (scratch) => extractFiles(await this.#view(id), paths, placeOf, this.#git, scratch));
+    const target = landing(folder);
+    const placeOf = (path: string) => join(target, within(this.#root, path) ?? path);
+    return this.#withScratch(async (scratch) => {
+      const view = await this.#view(id, paths);
+      const saved = paths.filter((path) => view.at(path));
+      const [failure] = await restoreFiles({ view, paths: saved, placeOf }, this.#stores, scratch);
+      if (failure) throw new Error(`${failure.path} could not be written: ${failure.reason}`);
+    });
+  }
+
+  /**
+   * Keeps the snapshot's version of `paths` for `recover`, adding to what `id` holds already. `replacedBy` is the
+   * snapshot whose versions take their place. Resolves to whether `id` holds anything.
+   */
+  keep(id: string, { from, paths, label, replacedBy, withSuperseded }: KeepRequest): Promise<boolean> {
+    return this.#locked(async () => {
+      const file = this.#pathOf(RECOVERY_PREFIX + id);
+      const { extras, recovery } = readManifest(file) ?? { extras: table<Manifest["extras"][string]>() };
+      const left = table(recovery?.left);
+      const view = await this.#view(from, paths);
+      const replacing = replacedBy === undefined ? undefined : await this.#view(replacedBy, paths);
+      for (const path of paths) {
+        const [name, saved, next] = [this.#workspace.nameOf(path), view.at(path), replacing?.at(path)];
+        if (saved) extras[name] = saved;
+        if (saved && next) left[name] = next.object;
+      }
+      if (withSuperseded) Object.assign(extras, await this.#superseded(from));
+      const files = Object.values(extras).flatMap((saved) => saved || []);
+      await requireStored(files, this.#stores);
+      if (files.length > 0) writeJson(file, { time: Date.now(), roots: {}, extras, recovery: { label, left } });
+      return files.length > 0;
+    });
+  }
+
+  recoveries() {
+    return this.#layout.isNewer ? [] : recoveriesIn(this.#layout).map(({ manifest: _, ...info }) => info);
+  }
+
+  async recover(id: string, options: RecoverOptions) {
+    const manifest = recoveriesIn(this.#layout).find((one) => one.id === id)?.manifest;
+    const { project } = this.#workspace;
+    return manifest && this.#withScratch((scratch) => recover(manifest, options, { project, scratch }, this.#stores));
   }
 
   discard(): Promise<void> {
-    const { folder, roots, owner } = this.#options;
-    return dropCheckpoints(folder, roots[0], owner);
+    const { folder, roots, project = roots[0], owner } = this.#options;
+    return dropCheckpoints(folder, project, owner);
   }
 
-  #root(path: string): Root {
-    const { HOME } = this.#options.env;
-    const root = this.#roots.get(path) ?? {
-      path,
-      folder: join(this.#layout.scans, folderName(path)),
-      limits: this.#limits,
-      excluded: this.#excluded.flatMap((excluded) => within(path, excluded) || []),
-      bulk: HOME && within(path, landing(HOME)) !== undefined ? [""] : [],
-    };
-    this.#roots.set(path, root);
-    return root;
+  get #root(): string {
+    return landing(this.#options.roots[0]);
   }
 
-  async #scan(root: Root, notices: string[]): Promise<RootState> {
-    const scanning = async () => {
-      if (root.bulk.includes("") || !statOf(root.path)?.isDirectory()) return undefined;
-      return scanRoot(root, this.#git, lastScan(root.folder)).catch((error: unknown) => {
-        // Starting over gets past a damaged index, and past a file that changed while git read it.
-        if (!(error instanceof GitTimeout)) return scanRoot(root, this.#git, undefined);
-        root.bulk.push("");
-      });
-    };
-    const { state, refused = [] } = (await scanning()) ?? {};
-    if (refused.length > 0) notices.push(this.#tooLarge(refused));
-    if (root.bulk.length > 0) {
-      const places = aFew(root.bulk.map((path) => join(root.path, path)));
-      notices.push(`Too large for checkpoints: ${places}. Undo takes back only what file tools write there.`);
-    }
-    return state ?? { umask: 0, modes: table(), unsaved: table({ "": "" }) };
-  }
-
-  /** Saves those of the files that the manifest's roots do not cover, and returns how many they are. */
-  async #addExtras({ roots, extras }: Manifest, names: string[], notices: string[]): Promise<number> {
-    let added = 0;
-    for (const name of names) {
-      const path = resolve(this.#project, name);
-      const covered = Object.entries(roots).some(([root, state]) => {
-        const inner = within(resolve(this.#project, root), path);
-        return inner !== undefined && covers(state, inner);
-      });
-      extras[name] = false;
-      if (covered || this.#excluded.some((excluded) => within(excluded, path) !== undefined)) continue;
-      added++;
-      const stats = statOf(path);
-      if (!stats) {
-        extras[name] = null;
-      } else if (stats.isFile() && canSave(path, stats, this.#limits.fileBytes)) {
-        const object = await this.#git.text(["hash-object", "-w", "--no-filters", "--", path]);
-        extras[name] = { object, mode: stats.mode & 0o7777 };
-      } else if (stats.isFile()) {
-        notices.push(this.#tooLarge([name]));
-      }
-    }
-    return added;
-  }
-
-  #tooLarge(names: string[]): string {
-    return `Undo cannot restore what is unreadable or over ${this.#limits.fileBytes / MB} MB: ${aFew(names)}.`;
+  #locked<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.#layout.locked(() => {
+      this.#layout.initialise();
+      this.#stores.git.initialise();
+      return work();
+    });
   }
 
   #withScratch<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
-    const scratch = join(this.#layout.store, "scratch");
-    const clear = () => rmSync(scratch, { recursive: true, force: true });
-    return this.#layout.locked(() => {
+    const all = join(this.#layout.store, "scratch");
+    // The git of a killed pi2 may still be writing to its own.
+    const clear = () => attempt(() => rmSync(all, { recursive: true, force: true }));
+    return this.#locked(() => {
+      const scratch = join(all, randomId());
       clear();
       mkdirSync(scratch, { recursive: true, mode: 0o700 });
       return work(scratch).finally(clear);
     });
-  }
-
-  #nameOf(path: string): string {
-    return within(this.#project, path) ?? path;
   }
 
   #pathOf(id: string): string {
@@ -185,12 +215,58 @@ export class SnapshotStore implements Snapshots {
   #read(id: string): Manifest {
     const manifest = readManifest(this.#pathOf(id));
     if (manifest) return manifest;
-    throw new Error(`the checkpoint is over ${this.#limits.keepDays} days old, or was made in another project`);
+    throw new SnapshotGone(
+      `the checkpoint is over ${this.#limits.keepDays} days old, made room for newer ones, or was made in another project`,
+    );
   }
 
-  async #view(id: string): Promise<View> {
+  async #superseded(id: string): Promise<Record<string, SavedFile>> {
     const manifest = this.#read(id);
-    this.#git.initialise();
-    return View.open(manifest, this.#project, this.#git);
+    const { project } = this.#workspace;
+    const names = Object.keys(manifest.extras).filter((name) => manifest.extras[name] !== false);
+    const paths = names.map((name) => resolve(project, name));
+    const view = await View.open({ ...manifest, extras: {} }, paths, project, this.#stores.git);
+    const first = names.flatMap((name) => {
+      const file = view.at(resolve(project, name));
+      return file ? [[name, file] as const] : [];
+    });
+    return Object.fromEntries(first);
   }
+
+  #emptyFolders(id: string): string[] {
+    return Object.entries(this.#read(id).roots).flatMap(([root, { emptyFolders = {} }]) =>
+      Object.keys(emptyFolders).map((path) => resolve(this.#workspace.project, root, path)),
+    );
+  }
+
+  #view(id: string, paths: readonly string[]): Promise<View> {
+    return View.open(this.#read(id), paths, this.#workspace.project, this.#stores.git);
+  }
+
+  #compare(from: string, to: string, paths?: readonly string[]): Promise<Comparison> {
+    return compare([this.#read(from), this.#read(to)], paths, this.#workspace.project, this.#stores.git);
+  }
+}
+
+interface RestoreOptions extends Pick<Restoration, "settled"> {
+  /** The snapshot that has the files which are replaced. */
+  now?: string;
+  /** The empty folders that came or went between the restored snapshot and this one are restored too. */
+  since?: string;
+}
+
+interface KeepRequest {
+  from: string;
+  paths: readonly string[];
+  label: string;
+  replacedBy?: string;
+  /** Also the first versions of the files that `include` saved afresh. */
+  withSuperseded?: boolean;
+}
+
+function noticesOf(gaps: readonly Gap[]): string[] {
+  return [...new Set(gaps.map(({ reason }) => reason))].map((reason) => {
+    const paths = gaps.filter((gap) => gap.reason === reason).map(({ path }) => path);
+    return `Undo has no copy of ${aFew(paths)}: ${reason}.`;
+  });
 }

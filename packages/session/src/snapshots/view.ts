@@ -1,30 +1,35 @@
-import { dirname, join, resolve } from "node:path";
-import type { FileChange } from "@pi2/agent-core";
+import { dirname, resolve } from "node:path";
+import { foldersAbove } from "./disk.ts";
 import type { Git } from "./git.ts";
-import { covers, isLink, type Manifest, type RootState, type SavedFile, usualMode, within } from "./manifest.ts";
+import { covers, isLink, type Manifest, type RootState, type SavedFile, usualMode } from "./manifest.ts";
 
-/** A snapshot, opened to be compared or restored. Its paths are absolute. */
+/** What a snapshot says about some files, and the folders that lead to them. Its paths are absolute. */
 export class View {
   readonly time: number;
   /** Null for a file that is known to have been absent. */
-  readonly files = new Map<string, SavedFile | null>();
-  readonly unsaved = new Map<string, string>();
+  readonly #files = new Map<string, SavedFile | null>();
+  readonly #folders = new Set<string>();
   readonly #roots: [string, RootState][];
 
-  static async open(manifest: Manifest, project: string, git: Git): Promise<View> {
+  static async open(manifest: Manifest, paths: readonly string[], project: string, git: Git): Promise<View> {
     const view = new View(manifest, project);
-    for (const [root, { tree, modes, umask, unsaved }] of view.#roots) {
-      for (const [path, stamp] of Object.entries(unsaved)) view.unsaved.set(join(root, path), stamp);
-      for (const row of tree ? await git.list(["ls-tree", "-rz", tree]) : []) {
+    for (const [root, { tree, modes, umask, unsaved, apart = {}, emptyFolders = {} }] of view.#roots) {
+      const wanted = new Set(paths.flatMap((path) => inside(root, path) || []));
+      for (const row of tree ? await git.listAbout(["ls-tree", "-rtz", tree], [...wanted]) : []) {
         const path = row.slice(row.indexOf("\t") + 1);
-        const kept = Number.parseInt(row.slice(0, 6), 8);
-        const mode = isLink(kept) ? kept : (modes[path] ?? usualMode((kept & 0o100) !== 0, umask));
-        view.files.set(`${root}/${path}`, { object: row.slice(12, 52), mode });
+        if (row.startsWith("04")) view.#folders.add(`${root}/${path}`);
+        else if (wanted.has(path)) {
+          const kept = Number.parseInt(row.slice(0, 6), 8);
+          const mode = isLink(kept) ? kept : (modes[path] ?? usualMode((kept & 0o100) !== 0, umask));
+          view.#files.set(`${root}/${path}`, { object: row.slice(12, 52), mode });
+        }
       }
+      for (const [path, file] of Object.entries(apart)) view.#files.set(`${root}/${path}`, file);
+      const inFolders = [...Object.keys(unsaved), ...Object.keys(emptyFolders).map((path) => `${path}/.`)];
+      for (const path of inFolders) for (const folder of foldersAbove(path)) view.#folders.add(`${root}/${folder}`);
     }
     for (const [name, file] of Object.entries(manifest.extras)) {
-      const path = resolve(project, name);
-      if (file !== false && view.at(path) === undefined) view.files.set(path, file);
+      if (file !== false) view.#files.set(resolve(project, name), file);
     }
     return view;
   }
@@ -36,54 +41,27 @@ export class View {
 
   /** Null if no file was there, and undefined if the snapshot cannot tell. */
   at(path: string): SavedFile | null | undefined {
-    const file = this.files.get(path);
+    const file = this.#files.get(path);
     return file !== undefined ? file : this.#place(path) && null;
   }
 
-  isRoot(path: string): boolean {
-    return this.#roots.some(([root]) => root === path);
+  /** Undefined if the snapshot cannot tell. */
+  hasFolder(path: string): boolean | undefined {
+    if (this.#folders.has(path) || path === dirname(path) || this.#roots.some(([root]) => root === path)) return true;
+    return this.#place(path)?.state.emptyFolders && false;
   }
 
   folderMode(path: string): number | undefined {
-    const { state, inner } = this.#place(path) ?? {};
-    return state && (state.modes[`${inner}/`] ?? usualMode(true, state.umask));
-  }
-
-  changesTo(later: View, paths?: readonly string[]): FileChange[] {
-    const changes = paths ? this.#compare(later, paths) : this.#allChanges(later);
-    return changes.sort((a, b) => (a.path < b.path ? -1 : 1));
-  }
-
-  #compare(later: View, paths: Iterable<string>): FileChange[] {
-    return [...new Set(paths)].flatMap((path): FileChange | [] => {
-      const [old, now] = [this.at(path), later.at(path)];
-      if (old === undefined || now === undefined) return { path, change: "unsaved" };
-      if (old?.object === now?.object && old?.mode === now?.mode) return [];
-      return { path, change: old && now ? "changed" : now ? "added" : "deleted" };
-    });
-  }
-
-  #allChanges(later: View): FileChange[] {
-    const files = this.#compare(later, [...this.files.keys(), ...later.files.keys()]);
-    // A new stamp is no news where it is explained by a file that we know more about.
-    const explained = new Set<string>();
-    for (const { path } of files)
-      for (let above = path; !explained.has(above); above = dirname(above)) explained.add(above);
-    const stamped = [...new Set([...this.unsaved.keys(), ...later.unsaved.keys()])].filter((path) => {
-      const known = explained.has(path) || (this.files.has(path) && later.files.has(path));
-      return !known && (this.unsaved.get(path) ?? "") !== (later.unsaved.get(path) ?? "");
-    });
-    return [
-      // A file that only came into view, as when it is no longer ignored, has not changed.
-      ...files.filter(({ path }) => this.at(path) !== undefined),
-      ...stamped.map((path) => ({ path, change: "unsaved" as const })),
-    ];
+    const { state, inner = "" } = this.#place(path) ?? {};
+    return state && (state.emptyFolders?.[inner] ?? state.modes[`${inner}/`] ?? usualMode(true, state.umask));
   }
 
   #place(path: string): { state: RootState; inner: string } | undefined {
     for (const [root, state] of this.#roots) {
-      const inner = within(root, path);
-      if (inner !== undefined && covers(state, inner)) return { state, inner };
+      const inner = inside(root, path);
+      if (inner && covers(state, inner)) return { state, inner };
     }
   }
 }
+
+const inside = (root: string, path: string) => path.startsWith(`${root}/`) && path.slice(root.length + 1);

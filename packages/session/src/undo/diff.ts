@@ -1,8 +1,10 @@
-import type { FileChange, Snapshots } from "@pi2/agent-core";
-import { messageOf } from "@pi2/agent-core/internal";
+import type { FileChange } from "@pi2/agent-core";
+import { hasSecretName, messageOf } from "@pi2/agent-core/internal";
 import { aFew } from "../a-few.ts";
 import { SessionError } from "../format.ts";
 import type { SessionJournal } from "../journal.ts";
+import type { GitSnapshots } from "../snapshots/git-snapshots.ts";
+import { loggedPath } from "./records.ts";
 import type { Diff } from "./results.ts";
 import { attributed, type LoggedTurn, turnsTo } from "./turns.ts";
 
@@ -10,13 +12,15 @@ export type DiffScope = "turn" | "session";
 
 type SavedTurn = LoggedTurn & { before: string };
 
-export async function diff(journal: SessionJournal, snapshots: Snapshots, scope: DiffScope): Promise<Diff> {
+export async function diff(journal: SessionJournal, snapshots: GitSnapshots, scope: DiffScope): Promise<Diff> {
   const tree = await journal.tree();
   const all = turnsTo(tree, tree.tip, snapshots);
   const turns = scope === "turn" ? all.slice(-1) : all;
   const saved = turns.filter((turn): turn is SavedTurn => turn.before !== undefined);
+  const written = turns.flatMap((turn) => turn.written);
   const failures = new Set(turns.flatMap(({ failure }) => failure ?? []));
   const changes = new Map<string, FileChange>();
+  const hidden = new Map<string, "secret" | "ignored">();
   let patch = "";
 
   // The first snapshot that is still there is the base. A later one adds only the files that it alone covers.
@@ -27,10 +31,16 @@ export async function diff(journal: SessionJournal, snapshots: Snapshots, scope:
     if (paths?.length === 0) continue;
     try {
       now ??= (await snapshots.take(saved.slice(index).map((turn) => turn.before))).id;
-      for (const change of await snapshots.changes(before, now, paths)) changes.set(change.path, change);
-      patch += await snapshots.patch(before, now, paths);
-      const shown = [...changes.values()].filter(({ change }) => change !== "unsaved").map(({ path }) => path);
-      covered = new Set([...(covered ?? []), ...added, ...shown]);
+      const found = await snapshots.changes(before, now, paths);
+      for (const change of found) changes.set(change.path, change);
+      const known = found.filter(({ change }) => change !== "unsaved").map(({ path }) => path);
+      covered = new Set([...(covered ?? []), ...added, ...known]);
+      // Ignored data can be huge, and private. What the model wrote there itself is neither.
+      const byTools = new Set(written);
+      for (const path of await snapshots.ignored(known)) if (!byTools.has(path)) hidden.set(path, "ignored");
+      for (const path of known.filter(hasSecretName)) hidden.set(path, "secret");
+      const shown = known.filter((path) => !hidden.has(path));
+      if (shown.length > 0) patch += await snapshots.patch(before, now, shown);
     } catch (error) {
       if (error instanceof SessionError) throw error;
       failures.add(messageOf(error));
@@ -38,9 +48,15 @@ export async function diff(journal: SessionJournal, snapshots: Snapshots, scope:
   }
 
   const listed = [...changes.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
-  const unsaved = listed.filter(({ change }) => change === "unsaved").map(({ path }) => path);
+  const unsaved = listed
+    .filter(({ change }) => change === "unsaved")
+    .map(({ path }) => loggedPath(snapshots, path) || ".");
   const notices = [...failures].map((reason) => `Some changes may be missing: ${reason}.`);
-  if (unsaved.length > 0) notices.push(`Changed too, but ignored or too large to show: ${aFew(unsaved)}.`);
-  const written = turns.flatMap((turn) => turn.written);
-  return { files: attributed(listed, written), patch, notices };
+  if (unsaved.length > 0) notices.push(`May have changed too, but could not be saved: ${aFew(unsaved)}.`);
+  const files = attributed(listed, written);
+  const notShown = files.flatMap(({ path, change }) => {
+    const why = hidden.get(path);
+    return why ? { path, change, why } : [];
+  });
+  return { files, patch, notShown, notices };
 }

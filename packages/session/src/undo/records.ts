@@ -8,17 +8,36 @@ const VERSION = 1;
 
 /** What checkpoints leave in the log. `before`, the snapshot from before a turn's first write, names the turn. */
 export type Checkpoint =
-  | { event: "start"; before: string }
+  /** `logsCommands`: if the turn runs any, there is a `command`. Without it, the turn is taken to have run some. */
+  | { event: "start"; before: string; logsCommands?: boolean }
+  /** The turn's first call that could write anywhere is about to run. */
+  | { event: "command"; before: string }
   /** A file tool is about to write `path`. `added`: the snapshot had to be extended for it. */
   | { event: "write"; before: string; path: string; added: boolean }
-  /** `written` is missing when the turn was cut off, and this was taken on recovery. */
-  | { event: "end"; before: string; after: string; written?: string[] }
+  /** `written` is missing when the turn was cut off, and this was taken later. `foreign` is what others changed. */
+  | { event: "end"; before: string; after: string; written?: string[]; foreign?: string[] }
   /** The files of the turn could not be saved. */
   | { event: "failed"; reason: string }
-  /** Follows the move that took a turn back from the entry `from`. `saved` has the files as they were until then. */
-  | { event: "undo"; from: string; saved?: string; span?: boolean }
+  | UndoRecord
+  /** The files of that undo are all done. */
+  | { event: "undone"; from: string }
   /** The ends of several turns that belong together. */
   | { event: "span-start" | "span-end"; name: string; snapshot?: string };
+
+/** Follows the move that took a turn back from the entry `from`, and comes before any file is touched. */
+export type UndoRecord = {
+  event: "undo";
+  from: string;
+  /** Has the files as they were until then. */
+  saved?: string;
+  span?: boolean;
+  /** It is finished only once there is an `undone`. */
+  pending?: boolean;
+  /** The user chose to keep what no file tool wrote. */
+  onlyWritten?: boolean;
+  /** The id under which the removed versions are kept. */
+  recovery?: string;
+};
 
 export function checkpointEntry(data: Checkpoint): CustomEntry {
   return { type: "custom", namespace: NAMESPACE, version: VERSION, data };
@@ -35,17 +54,21 @@ export const isNewerCheckpoint = ({ namespace, version }: CustomEntry) => namesp
 function isSound(data: Checkpoint): boolean {
   switch (data.event) {
     case "start":
+    case "command":
       return isText(data.before);
     case "write":
       return isText(data.before, data.path);
     case "end": {
-      const { before, after, written = [] } = data;
-      return isText(before, after) && Array.isArray(written) && written.every((path) => isText(path));
+      const { before, after, written = [], foreign = [] } = data;
+      const isList = (paths: string[]) => Array.isArray(paths) && paths.every((path) => isText(path));
+      return isText(before, after) && isList(written) && isList(foreign);
     }
     case "failed":
       return isText(data.reason);
     case "undo":
-      return isText(data.from, data.saved ?? "");
+      return isText(data.from, data.saved ?? "", data.recovery ?? "");
+    case "undone":
+      return isText(data.from);
     case "span-start":
     case "span-end":
       return isText(data.name, data.snapshot ?? "");

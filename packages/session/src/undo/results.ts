@@ -6,7 +6,7 @@ export interface TurnFile {
   path: string;
   /** What the turn did to it, which is the opposite of what undo does. */
   change: "added" | "changed" | "deleted";
-  /** `other` is a command, or the user during the turn: the two cannot be told apart. */
+  /** `other` is a command, or the user while a command ran: the two cannot be told apart. */
   by: "file_tool" | "other";
 }
 
@@ -17,13 +17,29 @@ export interface Reversal {
   prompt: UserMessage;
   files: TurnFile[];
   leftAlone: { path: string; reason: string }[];
-  /** The limits that applied, in words for the user. */
+  /** What could not be written. If there is any, it is unfinished, and doing it again finishes it. */
+  failed: { path: string; reason: string }[];
+  /** For `recover`: the versions that undo `removed`, and the `earlier` ones of the files that it left alone. */
+  kept: { removed?: string; earlier?: string };
+  /** What became of the history in git, and the limits that applied, in words for the user. */
   notices: string[];
+}
+
+export interface UndoOptions {
+  /** Only tells what it would do. */
+  dryRun?: boolean;
+  /**
+   * Called before anything is done, if some of the files changed while a command ran, and so may be the user's work.
+   * `written` takes back only what file tools wrote. Nothing calls the undo off.
+   */
+  choose?(files: TurnFile[]): Promise<"all" | "written" | undefined>;
 }
 
 export interface Diff {
   files: TurnFile[];
   /** A unified diff. It holds the files' text as it is, so clean it before printing it. */
   patch: string;
+  /** Those of `files` that the patch leaves out: secret files, and what commands did to ignored ones. */
+  notShown: (Omit<TurnFile, "by"> & { why: "secret" | "ignored" })[];
   notices: string[];
 }

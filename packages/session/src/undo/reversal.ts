@@ -1,58 +1,84 @@
-import type { Snapshots } from "@pi2/agent-core";
+// Undo and redo as transactions: the log says what is meant before any file is touched, and again once all is done.
 import { messageOf } from "@pi2/agent-core/internal";
+import { textOf } from "@pi2/ai";
+import { oneLine } from "../digest.ts";
 import { SessionError } from "../format.ts";
 import type { SessionJournal } from "../journal.ts";
-import { checkpointEntry } from "./records.ts";
-import type { Reversal, TurnFile } from "./results.ts";
-import { attributed, checkpointAt, type LoggedTurn, lastTurn } from "./turns.ts";
+import { randomId } from "../names.ts";
+import type { GitSnapshots, RestoreFailure } from "../snapshots/git-snapshots.ts";
+import { SnapshotGone } from "../snapshots/snapshot-store.ts";
+import { type Plan, pathsOf, planRedo, planUndo, type UndoPlan } from "./plan.ts";
+import { checkpointEntry, loggedPath, type UndoRecord } from "./records.ts";
+import type { Reversal, UndoOptions } from "./results.ts";
+import { checkpointAt, type LoggedTurn, lastTurn, unfinishedUndo } from "./turns.ts";
 
-type Files = Pick<Reversal, "files" | "leftAlone" | "notices">;
-/** What is to be done to the files: `files` are to become as the snapshot `target` has them. */
-type Plan = Files & { target?: string; now?: string };
+type Outcome = Omit<Reversal, "history" | "prompt">;
 
-const UNSAVED = "it is ignored or too large, so no copy was saved";
 const CUT_OFF = "That turn was cut off, so what changed between then and the next use of pi2 counts as part of it.";
+const FINISHING = "This finishes an undo that was cut short.";
 
 export async function undo(
   journal: SessionJournal,
-  snapshots: Snapshots,
-  span?: boolean,
+  snapshots: GitSnapshots,
+  { dryRun, choose, ...asked }: UndoOptions & { span?: boolean },
 ): Promise<Reversal | undefined> {
   const tree = await journal.tree();
-  const turn = lastTurn(tree, tree.tip, snapshots, span);
-  if (!turn || !tree.tip) return undefined;
+  const unfinished = unfinishedUndo(tree);
+  const { span } = unfinished ?? asked;
+  const from = unfinished ? tree.find(unfinished.from) : tree.tip;
+  const logged = lastTurn(tree, from, snapshots, span);
+  if (!logged || !from) return undefined;
+  const turn = { ...logged, after: logged.after ?? unfinished?.saved };
+  const { prompt } = turn;
 
-  const plan = await planned(turn, async (before) => {
-    const { id: now } = await snapshots.take([before]);
-    const after = turn.after ?? now;
-    const changes = await snapshots.changes(before, after);
-    const unsaved = changes.flatMap(({ path, change }) => (change === "unsaved" ? { path, reason: UNSAVED } : []));
-    const paused = (await Promise.all((turn.pauses ?? []).map(([from, to]) => snapshots.changes(from, to)))).flat();
-    const users = new Set(paused.map(({ path }) => path));
-    const all = attributed(changes, turn.written);
-    const files = all.filter(({ path }) => !users.has(path));
-    const meanwhile = all.flatMap(({ path }) =>
-      users.has(path) ? { path, reason: "it changed while the work was stopped" } : [],
-    );
-    const { safe, inTheWay } = await sort(snapshots, files, { from: after, to: before, now });
-    const leftAlone = [
-      ...inTheWay.map(({ path }) => ({ path, reason: "it changed after the turn" })),
-      ...meanwhile,
-      ...unsaved,
-    ];
-    return { files: safe, leftAlone, notices: turn.cutOff ? [CUT_OFF] : [], target: before, now };
-  });
+  let onlyWritten = unfinished?.onlyWritten;
+  const makePlan = () => planned(turn, (before) => planUndo({ ...turn, before }, snapshots, onlyWritten));
+  let plan = await makePlan();
+  if (!unfinished && !dryRun && choose && "target" in plan && plan.files.some(({ by }) => by === "other")) {
+    const choice = await choose(plan.files);
+    if (!choice) return undefined;
+    onlyWritten = choice === "written" || undefined;
+    // The question may have been open for long.
+    plan = await makePlan();
+  }
+  const notices = [...(unfinished ? [FINISHING] : []), ...(turn.cutOff && "target" in plan ? [CUT_OFF] : [])];
+  const withHistory = turn.ranCommands && !onlyWritten;
+  if (dryRun) {
+    const outcome = "target" in plan ? await preview(plan, snapshots, withHistory) : plan;
+    return { history: tree.history(tree.tip), prompt, ...outcome, notices: [...notices, ...outcome.notices] };
+  }
 
-  // The log comes first: if it cannot be written no file is touched, and if we are killed halfway, redo mends it.
-  const { before, after } = turn;
-  if (before && !after && plan.now && !span) journal.append(checkpointEntry({ event: "end", before, after: plan.now }));
-  const note = checkpointEntry({ event: "undo", from: tree.tip.id, saved: plan.now, span });
-  const history = journal.moveToNode(tree, turn.opener.parent, note);
-  journal.sync();
-  return { history, prompt: turn.prompt, ...(await carryOut(plan, snapshots)) };
+  const recovery = unfinished?.recovery ?? randomId();
+  const kept = "target" in plan ? await keepVersions(plan, recovery, turn, snapshots).catch(notBegun) : {};
+  let history = unfinished && tree.history(tree.tip);
+  if (!history) {
+    const files = "target" in plan ? plan : undefined;
+    if (files && !turn.after && !span) {
+      const foreign = files.foreign.map((path) => loggedPath(snapshots, path));
+      journal.append(checkpointEntry({ event: "end", before: files.target, after: files.now, foreign }));
+    }
+    const intent = files && { saved: files.now, pending: true, onlyWritten, recovery };
+    const record: UndoRecord = { event: "undo", from: from.id, span, ...intent };
+    history = journal.moveToNode(tree, turn.opener.parent, checkpointEntry(record));
+    journal.sync();
+  }
+
+  const outcome = "target" in plan ? await carryOutUndo(plan, snapshots, withHistory) : plan;
+  if (unfinished && "target" in plan) outcome.files = [...plan.done, ...outcome.files];
+  if (outcome.failed.length === 0 && (unfinished || "target" in plan)) {
+    const finished = checkpointEntry({ event: "undone", from: from.id });
+    try {
+      // Not synced: if it is lost, the next undo only finds that nothing is left to do.
+      journal.append(finished);
+      history.push(finished);
+    } catch (error) {
+      outcome.failed.push({ path: journal.path, reason: messageOf(error) });
+    }
+  }
+  return { history, prompt, ...outcome, kept, notices: [...notices, ...outcome.notices] };
 }
 
-export async function redo(journal: SessionJournal, snapshots: Snapshots): Promise<Reversal | undefined> {
+export async function redo(journal: SessionJournal, snapshots: GitSnapshots): Promise<Reversal | undefined> {
   const tree = await journal.tree();
   const last = tree
     .pathTo(tree.tip)
@@ -63,60 +89,93 @@ export async function redo(journal: SessionJournal, snapshots: Snapshots): Promi
   const turn = lastTurn(tree, from, snapshots, undone.span);
   if (!turn) return undefined;
 
-  const plan = await planned(turn, async (before) => {
-    const { saved } = undone;
-    if (!saved) return { files: [], leftAlone: [], notices: [] };
-    const { id: now } = await snapshots.take([before]);
-    const after = turn.after ?? saved;
-    const all = attributed(await snapshots.changes(before, after), turn.written);
-    const [, reverted] = await split(snapshots, all, after, saved);
-    const { safe, inTheWay } = await sort(snapshots, reverted, { from: before, to: saved, now });
-    const leftAlone = inTheWay.map(({ path }) => ({ path, reason: "it changed after the undo" }));
-    return { files: safe, leftAlone, notices: [], target: saved };
-  });
-
-  // Here the files come first, so that if we are killed halfway, the redo is still there to be finished.
-  const done = await carryOut(plan, snapshots);
-  const history = journal.moveToNode(tree, from);
+  const { saved } = undone;
+  const plan = await planned(turn, async (before) =>
+    saved ? planRedo({ ...turn, before }, saved, snapshots) : withoutFiles(),
+  );
+  let outcome: Outcome;
+  if ("target" in plan) {
+    // From here on the undo is unfinished again, so after a kill either command leads to a whole state.
+    journal.append(checkpointEntry({ ...undone, pending: true }));
+    journal.sync();
+    outcome = outcomeOf(plan, await restore(plan, snapshots, turn.ranCommands ? turn.before : undefined));
+  } else outcome = plan;
+  const history = outcome.failed.length > 0 ? tree.history(tree.tip) : journal.moveToNode(tree, from);
   journal.sync();
-  return { history, prompt: turn.prompt, ...done };
+  return { history, prompt: turn.prompt, ...outcome };
 }
 
-/** Where the files cannot be taken along, the conversation still moves, and the user is told. */
-async function planned({ before, failure }: LoggedTurn, plan: (before: string) => Promise<Plan>): Promise<Plan> {
-  const without = (reason?: string): Plan => ({
-    files: [],
-    leftAlone: [],
-    notices: reason ? [`The files were left as they are: ${reason}.`] : [],
+const withoutFiles = (reason?: string): Outcome => ({
+  files: [],
+  leftAlone: [],
+  failed: [],
+  kept: {},
+  notices: reason ? [`The files were left as they are: ${reason}.`] : [],
+});
+
+/** Where the files can never be taken along, the conversation still moves, and the user is told. */
+async function planned<Result>({ before, failure }: LoggedTurn, plan: (before: string) => Promise<Result>) {
+  if (!before) return withoutFiles(failure);
+  return plan(before).catch((error: unknown) =>
+    error instanceof SnapshotGone ? withoutFiles(error.message) : notBegun(error),
+  );
+}
+
+function notBegun(error: unknown): never {
+  // Checkpoints of a newer format are all there, for the pi2 that reads them.
+  if (error instanceof SessionError) throw error;
+  throw new Error(`Nothing was changed, since the files could not be saved first: ${messageOf(error)}.`, {
+    cause: error,
   });
-  if (!before) return without(failure);
-  return plan(before).catch((error: unknown) => {
-    // Checkpoints of a newer format are all there, for the pi2 that reads them.
-    if (error instanceof SessionError) throw error;
-    return without(messageOf(error));
-  });
 }
 
-/** Of the files that are not as `to` has them yet, those still as in `from` are safe to replace. */
-async function sort(snapshots: Snapshots, files: TurnFile[], { from, to, now }: Record<"from" | "to" | "now", string>) {
-  const [outstanding] = await split(snapshots, files, to, now);
-  const [inTheWay, safe] = await split(snapshots, outstanding, from, now);
-  return { safe, inTheWay };
+async function keepVersions(plan: UndoPlan, id: string, turn: LoggedTurn, snapshots: GitSnapshots) {
+  const store = await snapshots.store();
+  const prompt = oneLine(textOf(turn.prompt)).slice(0, 80);
+  const removed = { from: plan.now, paths: pathsOf(plan.files), replacedBy: plan.target };
+  const earlier = { from: plan.target, paths: pathsOf(plan.leftAlone), withSuperseded: turn.ranCommands };
+  const keep = async (id: string, request: typeof earlier | typeof removed, label: string) =>
+    (await store.keep(id, { ...request, label: `${label}: ${prompt}` })) ? id : undefined;
+  return {
+    removed: await keep(id, removed, "Removed by the undo of"),
+    earlier: await keep(`${id}-before`, earlier, "As they were before"),
+  };
 }
 
-/** The files that may differ between two snapshots, and those that are the same. */
-async function split(snapshots: Snapshots, files: TurnFile[], one: string, other: string) {
-  const paths = files.map(({ path }) => path);
-  const differing = new Set((await snapshots.changes(one, other, paths)).map(({ path }) => path));
-  return [files.filter(({ path }) => differing.has(path)), files.filter(({ path }) => !differing.has(path))] as const;
+async function preview(plan: UndoPlan, snapshots: GitSnapshots, withHistory: boolean): Promise<Outcome> {
+  const ids = { before: plan.target, after: plan.after, now: plan.now };
+  const history = withHistory ? await (await snapshots.store()).restoreHistory(ids, true) : undefined;
+  return outcomeOf(plan, [], history?.notices);
 }
 
-async function carryOut({ target, files, leftAlone, notices }: Plan, snapshots: Snapshots): Promise<Files> {
-  if (!target || files.length === 0) return { files, leftAlone, notices };
-  const paths = files.map(({ path }) => path);
-  const failures = await snapshots
-    .restore(target, paths)
-    .catch((error: unknown) => paths.map((path) => ({ path, reason: messageOf(error) })));
-  const failed = new Set(failures.map(({ path }) => path));
-  return { files: files.filter(({ path }) => !failed.has(path)), leftAlone: [...leftAlone, ...failures], notices };
+async function carryOutUndo(plan: UndoPlan, snapshots: GitSnapshots, withHistory: boolean): Promise<Outcome> {
+  const failures = await restore(plan, snapshots, withHistory ? plan.after : undefined);
+  if (!withHistory) return outcomeOf(plan, failures);
+  const history = await (await snapshots.store())
+    .restoreHistory({ before: plan.target, after: plan.after, now: plan.now }, false)
+    .catch((error: unknown) => ({ notices: [], failures: failedWith(error, [`${snapshots.root}/.git`]) }));
+  return outcomeOf(plan, [...failures, ...history.failures], history.notices);
+}
+
+async function restore({ target, files, done, now }: Plan, snapshots: GitSnapshots, since?: string) {
+  const paths = pathsOf(files);
+  return (await snapshots.store())
+    .restore(target, paths, { now, since, settled: pathsOf(done) })
+    .catch((error: unknown) => failedWith(error, paths.length > 0 ? paths : [snapshots.root ?? "/"]));
+}
+
+const failedWith = (error: unknown, paths: string[]): RestoreFailure[] =>
+  paths.map((path) => ({ path, reason: messageOf(error), isObstacle: false }));
+
+function outcomeOf({ files, leftAlone }: Plan, failures: RestoreFailure[], notices: string[] = []): Outcome {
+  const missed = new Set(pathsOf(failures));
+  const those = (obstacles: boolean) =>
+    failures.filter(({ isObstacle }) => isObstacle === obstacles).map(({ path, reason }) => ({ path, reason }));
+  return {
+    files: files.filter(({ path }) => !missed.has(path)),
+    leftAlone: [...leftAlone, ...those(true)],
+    failed: those(false),
+    kept: {},
+    notices,
+  };
 }

@@ -1,4 +1,5 @@
-import type { HookContext, Snapshots } from "@pi2/agent-core";
+import type { HookContext } from "@pi2/agent-core";
+import type { GitSnapshots } from "../snapshots/git-snapshots.ts";
 import { checkpointEntry } from "./records.ts";
 
 /**
@@ -7,11 +8,12 @@ import { checkpointEntry } from "./records.ts";
  */
 export async function markSpan(
   log: Pick<HookContext, "record">,
-  snapshots: Snapshots,
+  snapshots: GitSnapshots,
   name: string,
 ): Promise<() => Promise<void>> {
   const mark = async (event: "span-start" | "span-end") => {
     const taken = await snapshots.take().catch(() => undefined);
+    if (taken && event === "span-start") snapshots.hold(taken.id);
     await log.record(checkpointEntry({ event, name, snapshot: taken?.id }));
   };
   await mark("span-start");

@@ -2,7 +2,7 @@ import type { FileChange, Snapshots } from "@pi2/agent-core";
 import type { UserMessage } from "@pi2/ai";
 import { SessionError } from "../format.ts";
 import type { Tree, TreeNode } from "../tree.ts";
-import { actualPath, type Checkpoint, checkpointOf, isNewerCheckpoint } from "./records.ts";
+import { actualPath, type Checkpoint, checkpointOf, isNewerCheckpoint, type UndoRecord } from "./records.ts";
 import type { TurnFile } from "./results.ts";
 
 /** A turn, with all that the log says about its files. */
@@ -16,6 +16,9 @@ export interface LoggedTurn {
   /** It was killed, so its `after`, if any, is from later. */
   cutOff: boolean;
   written: string[];
+  /** What somebody else changed while it ran. */
+  foreign: string[];
+  ranCommands: boolean;
   /** The written files that only this turn's snapshot covers. */
   added: string[];
   /** For a span: the snapshots at each stop and at the start that followed it. */
@@ -43,16 +46,20 @@ export function turnsTo(tree: Tree, end: TreeNode | undefined, snapshots: Snapsh
   const actual = (path: string) => actualPath(snapshots, path);
   for (const node of tree.pathTo(end)) {
     const prompt = tree.opener(node)?.message;
-    if (prompt) turns.push({ opener: node, prompt, cutOff: false, written: [], added: [] });
+    if (prompt)
+      turns.push({ opener: node, prompt, cutOff: false, ranCommands: false, written: [], foreign: [], added: [] });
     const turn = turns.at(-1);
     const checkpoint = checkpointAt(tree, node);
     if (!turn || !checkpoint) continue;
     if (checkpoint.event === "failed") turn.failure = checkpoint.reason;
     if (checkpoint.event === "start") {
-      const { after, written } = ends.get(checkpoint.before) ?? {};
+      const { after, written, foreign = [] } = ends.get(checkpoint.before) ?? {};
       turn.before ??= checkpoint.before;
+      turn.foreign = foreign.map(actual);
+      turn.ranCommands ||= !checkpoint.logsCommands;
       Object.assign(turn, { after, cutOff: !written, written: [...turn.written, ...(written ?? []).map(actual)] });
     }
+    if (checkpoint.event === "command") turn.ranCommands = true;
     if (checkpoint.event === "write" && checkpoint.added) turn.added.push(actual(checkpoint.path));
     if (checkpoint.event === "write" && turn.cutOff) turn.written.push(actual(checkpoint.path));
   }
@@ -93,6 +100,9 @@ export function lastTurn(
       failure: "they could not be saved at the start",
       cutOff: !ended,
       written: inside.flatMap(({ written }) => written),
+      foreign: inside.flatMap(({ foreign }) => foreign),
+      // Its checks, if nothing else.
+      ranCommands: true,
       added: [],
       pauses: marks.slice(marks.indexOf(first)).flatMap(({ event, snapshot }, index, all): [string, string][] => {
         const next = all[index + 1]?.snapshot;
@@ -100,6 +110,17 @@ export function lastTurn(
       }),
     }
   );
+}
+
+/** The undo that was begun since the last message, and not finished. */
+export function unfinishedUndo(tree: Tree): UndoRecord | undefined {
+  const finished = new Set<string>();
+  for (const node of tree.pathTo(tree.tip).toReversed()) {
+    if (node.type === "message") break;
+    const checkpoint = checkpointAt(tree, node);
+    if (checkpoint?.event === "undone") finished.add(checkpoint.from);
+    if (checkpoint?.event === "undo" && checkpoint.pending && !finished.has(checkpoint.from)) return checkpoint;
+  }
 }
 
 /** The changes that were saved, each with who made it. */

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { constants, type Stats, statSync } from "node:fs";
-import { access, mkdir, open, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { access, mkdir, open, readFile, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { formatSize } from "../text/amounts.ts";
 import { requireRegularFile } from "./file-errors.ts";
@@ -31,9 +31,30 @@ export async function store(path: string, bytes: Buffer, previous?: Stats): Prom
   else await mkdir(dirname(path), { recursive: true });
 
   // A rename would leave the other hard links with the old content.
-  if (previous && previous.nlink > 1) await writeFile(path, bytes);
+  if (previous && previous.nlink > 1) await overwrite(path, bytes);
   else await replace(path, bytes, previous);
   return statSync(path);
+}
+
+/** Takes any further space first, so that a full disk leaves the old content whole. */
+async function overwrite(path: string, bytes: Buffer): Promise<void> {
+  const old = await readFile(path);
+  const file = await open(path, "r+");
+  const write = async (content: Buffer, from: number, to: number) => {
+    for (let at = from; at < to; ) at += (await file.write(content, at, to - at, at)).bytesWritten;
+  };
+  try {
+    await write(bytes, old.length, bytes.length);
+    await write(bytes, 0, Math.min(old.length, bytes.length));
+    await file.truncate(bytes.length);
+  } catch (error) {
+    await file.truncate(old.length);
+    // A file system that copies on write can also run out in the middle of the old bytes.
+    await write(old, 0, old.length).catch(() => {});
+    throw error;
+  } finally {
+    await file.close();
+  }
 }
 
 async function replace(path: string, bytes: Buffer, previous?: Stats): Promise<void> {

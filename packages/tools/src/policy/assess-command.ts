@@ -5,6 +5,7 @@ import { readLine } from "../shell/read-line.ts";
 import { OUTSIDE, type PathAssessor, pathAssessor } from "./assess-path.ts";
 import type { Assessment, Grounds } from "./assessment.ts";
 import { commandRule } from "./rule.ts";
+import { assessUnsavedRun, assessUnsavedWrite } from "./unsaved.ts";
 
 const NATURES: Record<Nature, Pick<Assessment, "risk" | "concern" | "advice" | "needs">> = {
   read: { risk: "inspect" },
@@ -45,9 +46,14 @@ export function assessCommand(line: string, cwd: string, grounds: Grounds): Asse
   const distinct = new Map(touches.map((touch) => [JSON.stringify(touch), touch]));
   // Even a line in which nothing is found is a command, which `strict` asks about.
   if (steps.length === 0) steps.push({ nature: "read" });
+  const writes = [...distinct.values()].filter(({ kind }) => kind === "write");
+  // Local git commands keep what they replace, or refuse.
+  const writesAnywhere = steps.some(({ nature }) => nature !== "read" && nature !== "git");
   return [
     ...steps.map((step) => assessStep(step, whole, grounds)),
     ...[...distinct.values()].map((touch) => assessTouch(touch, assessPath, grounds)),
+    ...writes.flatMap(({ path, tree = false }) => assessUnsavedWrite(path, tree, grounds)),
+    ...(writesAnywhere ? assessUnsavedRun(line, grounds) : []),
   ];
 }
 

@@ -2,6 +2,7 @@ import type { Effect, PlannedCall } from "@pi2/agent-core";
 import { escapeText } from "../text/wildcards.ts";
 import { pathAssessor } from "./assess-path.ts";
 import type { Assessment, Grounds } from "./assessment.ts";
+import { assessUnsavedWrite } from "./unsaved.ts";
 
 /** Each thing that the call would do. With `parse` off, a command is taken as one opaque thing. */
 export async function assess(call: PlannedCall, grounds: Grounds, parse: boolean): Promise<Assessment[]> {
@@ -25,8 +26,9 @@ async function assessEffect(
 ): Promise<Assessment[]> {
   switch (effect.kind) {
     case "read":
+      return [pathAssessor(grounds)("read", effect.path)];
     case "write":
-      return [pathAssessor(grounds)(effect.kind, effect.path)];
+      return [pathAssessor(grounds)("write", effect.path), ...assessUnsavedWrite(effect.path, false, grounds)];
     case "run": {
       const { command, cwd = grounds.cwd, unconfined } = effect;
       const parts = parse ? (await import("./assess-command.ts")).assessCommand(command, cwd, grounds) : [];

@@ -1,3 +1,4 @@
+import type { Coverage } from "@pi2/agent-core";
 import type { AllowRules } from "./allow-rules.ts";
 import type { DenyRules } from "./deny-rules.ts";
 import type { Risk } from "./modes.ts";
@@ -10,6 +11,7 @@ export interface Grounds {
   cwd: string;
   allow: AllowRules;
   deny: DenyRules;
+  coverage?: Coverage;
   /** Present if commands are confined just now. */
   sandbox?: { network: boolean };
 }
@@ -31,4 +33,6 @@ export interface Assessment {
   rule?: string;
   /** For a command: it needs the network, or it names processes and so means nothing outside the sandbox. */
   needs?: "network" | "inside";
+  /** Though it is guarded, a yes is no reason to leave the sandbox. */
+  staysInside?: boolean;
 }

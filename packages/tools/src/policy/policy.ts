@@ -1,4 +1,4 @@
-import type { PlannedCall, Policy, Prompter, Verdict } from "@pi2/agent-core";
+import type { Coverage, PlannedCall, Policy, Prompter, Verdict } from "@pi2/agent-core";
 import { showControls } from "../text/control-pictures.ts";
 import { AllowRules } from "./allow-rules.ts";
 import { assess } from "./assess.ts";
@@ -15,6 +15,8 @@ export interface PermissionOptions {
   deny?: string[];
   /** Gets each rule that the user has answered "always" to. The policy applies it at once. */
   remember?(rule: string): void;
+  /** What undo has no copy of, as `gitSnapshots` tells it. That is guarded, and read-only in the sandbox. */
+  coverage?: Coverage;
 }
 
 export interface PolicyOptions extends PermissionOptions {
@@ -51,7 +53,7 @@ export function createPolicy(options: PolicyOptions): ToolPolicy {
 }
 
 export function policyFor(options: PolicyOptions, deny: DenyRules, confinement: Confinement): ToolPolicy {
-  const { workspace, home, secretPaths = [], prompter, cwd = workspace[0] ?? home } = options;
+  const { workspace, home, secretPaths = [], prompter, coverage, cwd = workspace[0] ?? home } = options;
   const allow = new AllowRules(options.allow ?? [], workspace[0] ?? cwd, home);
   const modeNow = () => (typeof options.mode === "function" ? options.mode() : options.mode);
   if (!MODES.includes(modeNow())) throw new TypeError(`The mode must be one of: ${MODES.join(", ")}.`);
@@ -59,7 +61,7 @@ export function policyFor(options: PolicyOptions, deny: DenyRules, confinement: 
 
   async function rule(call: PlannedCall, mode: Mode): Promise<Ruling> {
     const sandbox = call.effects.some(({ kind }) => kind === "run") ? await confinement() : undefined;
-    const grounds = { workspace, home, secretPaths, cwd, allow, deny, sandbox };
+    const grounds = { workspace, home, secretPaths, cwd, allow, deny, sandbox, coverage };
     const all = await assess(call, grounds, mode !== "yolo" || !deny.isEmpty);
     const ruled = (ruling: string) => all.filter(({ risk }) => RULINGS[mode][risk] === ruling);
 
@@ -133,7 +135,10 @@ function unattended(call: PlannedCall, open: Assessment[], mode: Mode): Verdict 
 /** A yes to an ordinary command keeps it confined, or `--sandbox on` would do nothing in the modes that ask. */
 function wouldLeave(open: Assessment[], all: Assessment[]): boolean {
   if (open.some(({ risk }) => risk === "escape")) return true;
-  return open.some(({ risk }) => risk === "guarded") && !all.some(({ needs }) => needs === "inside");
+  return (
+    open.some(({ risk, staysInside }) => risk === "guarded" && !staysInside) &&
+    !all.some(({ needs }) => needs === "inside")
+  );
 }
 
 function afterOrAborted(work: Promise<unknown>, signal: AbortSignal): Promise<void> {

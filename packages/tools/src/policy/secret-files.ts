@@ -1,13 +1,7 @@
-import { basename, join } from "node:path";
+import { join } from "node:path";
+import { hasSecretName } from "@pi2/agent-core/internal";
 import { isWithin, realPath } from "../paths.ts";
 
-const SECRET_NAMES = [
-  /^\.env(\..*)?$/i,
-  /^id_(rsa|dsa|ecdsa|ed25519)(?!.*\.pub$)([-_.].*)?$/i,
-  /\.(pem|key|p12|pfx|ppk|jks|keystore)$/i,
-  /^\.(netrc|pgpass|git-credentials)$/i,
-];
-const TEMPLATE = /^\.env.*\.(example|sample|template|tmpl|dist|defaults|schema)$/i;
 const PROCESS_ENVIRONMENT = /^\/proc\/.+\/environ$/;
 const IN_HOME = [
   ".ssh",
@@ -36,9 +30,6 @@ export function secretPlaces({ home, secretPaths }: Places): string[] {
 /** A test for absolute paths. Links among the secret places are resolved now, so make one for each call. */
 export function secretTest(where: Places): (path: string) => boolean {
   const places = secretPlaces(where).flatMap((at) => [at, realPath(at)]);
-  return (path) => {
-    const name = basename(path);
-    if (SECRET_NAMES.some((pattern) => pattern.test(name)) && !TEMPLATE.test(name)) return true;
-    return PROCESS_ENVIRONMENT.test(path) || places.some((place) => isWithin(place, path));
-  };
+  return (path) =>
+    hasSecretName(path) || PROCESS_ENVIRONMENT.test(path) || places.some((place) => isWithin(place, path));
 }

@@ -2,7 +2,9 @@
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, relative } from "node:path";
 import { existing, isWithin, orNothing, realPath } from "../paths.ts";
+import { AllowRules } from "../policy/allow-rules.ts";
 import { secretPlaces } from "../policy/secret-files.ts";
+import { guardedGaps, isWholeRoot } from "../policy/unsaved.ts";
 import type { SandboxLimits, SandboxOptions, Workbench } from "../workbench.ts";
 import { buildCaches } from "./build-caches.ts";
 import { gitFolders } from "./git-folders.ts";
@@ -72,7 +74,9 @@ export function planLayout(bench: Workbench, options: SandboxOptions, state: str
     ...repositories.flatMap(({ root, own }) => (own === join(root, ".git") ? [] : join(root, ".git"))),
     ...settings.flatMap(({ files }) => files),
   ];
+  const unsaved = unsavedPlaces(bench).filter(isInSight);
   const readOnly = [
+    ...unsaved,
     ...existing([...guardedFolders, ...pointers, ...denied]).filter(isWritable),
     ...secrets.readable.filter(isInSight),
   ];
@@ -111,9 +115,18 @@ export function planLayout(bench: Workbench, options: SandboxOptions, state: str
     workspaceSecrets: secrets.inWorkspace.filter(isInSight),
     homeSecrets: secrets.inHome,
     denied: blocked,
+    unsaved,
     original: original?.root,
   };
   return { mounts, limits, placeholders, watched, banned: settings.flatMap(({ banned }) => banned) };
+}
+
+/** What undo has no copy of, and no rule lets be written. */
+export function unsavedPlaces(bench: Workbench): string[] {
+  if (!bench.coverage?.gaps().length) return [];
+  const allow = new AllowRules(bench.allow, bench.workspace[0] ?? bench.cwd, bench.home);
+  const gaps = guardedGaps({ ...bench, allow }).filter((gap) => !isWholeRoot(gap, bench));
+  return existing(gaps.map(({ path }) => path)).sort();
 }
 
 /** Has git ignore the masks, so that `git add -A` neither commits them nor fails on them. */

@@ -10,6 +10,7 @@ const LIKELY =
 const BLOCKED =
   "The sandbox may have blocked this. It allows writes only to the workspace and its own /tmp, keeps git's config " +
   "and hooks read-only, and hides secrets.";
+const MAX_NAMED = 5;
 const OFFLINE = " It has no network, and reaches only the servers that were started in it.";
 const HOW_TO_ASK = "through bash with unconfined: true";
 const RESTARTED =
@@ -21,8 +22,19 @@ export function sandboxNotes(bench: Workbench, output: string, failed: boolean, 
   return [...(bench.running.sandboxes?.takeRestart() ? [RESTARTED] : []), ...blockedNotes(bench, output, failed, how)];
 }
 
-export function blockedNotes({ sandbox }: Workbench, output: string, failed: boolean, how = HOW_TO_ASK): string[] {
+export function blockedNotes(
+  { sandbox, coverage }: Workbench,
+  output: string,
+  failed: boolean,
+  how = HOW_TO_ASK,
+): string[] {
   if (!SURE.test(output) && !(failed && LIKELY.test(output))) return [];
-  const limits = BLOCKED + (sandbox?.network ? "" : OFFLINE);
+  const unsaved =
+    coverage
+      ?.gaps()
+      .slice(0, MAX_NAMED)
+      .map(({ path }) => path) ?? [];
+  const readOnly = unsaved.length > 0 ? ` What undo has no copy of is read-only too: ${unsaved.join(", ")}.` : "";
+  const limits = BLOCKED + readOnly + (sandbox?.network ? "" : OFFLINE);
   return [`[${limits} If the command needs more, ask the user by running it again ${how}.]`];
 }

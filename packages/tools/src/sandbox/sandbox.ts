@@ -16,7 +16,7 @@ import { orNothing, realPath } from "../paths.ts";
 import type { SandboxLimits, SandboxOptions, Workbench } from "../workbench.ts";
 import { Channel } from "./channel.ts";
 import { keepAbsent } from "./git-settings.ts";
-import { planLayout } from "./layout.ts";
+import { planLayout, unsavedPlaces } from "./layout.ts";
 import { mountArguments } from "./mounts.ts";
 import { releasePlaceholders } from "./placeholders.ts";
 import { SUPERVISOR } from "./supervisor.ts";
@@ -84,7 +84,8 @@ export class Sandbox {
     };
 
     try {
-      const identity = identityOf(watched);
+      const identify = () => [identityOf(watched), ...unsavedPlaces(bench)].join();
+      const identity = identify();
       const network = options.network ? ["--share-net"] : [];
       // Without the user's NODE_OPTIONS, which are meant for their own programs.
       const supervisor = ["--unsetenv", "NODE_OPTIONS", "--", process.execPath, "-e", SUPERVISOR];
@@ -93,7 +94,7 @@ export class Sandbox {
       const sandbox = new Sandbox(bench, state, bwrap, limits, {
         clear,
         sweep: absent.sweep,
-        isUnchanged: () => identityOf(watched) === identity,
+        isUnchanged: () => identify() === identity,
       });
       const { error } = await sandbox.#channel.ask({ sessions: [], signal: 0 });
       if (error) throw new Error(error.message);

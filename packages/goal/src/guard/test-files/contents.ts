@@ -14,7 +14,7 @@ const OFFERS =
 const IMPORT = /^\s*(?:from +([\w.]+) +)?import +([\w., ]*)|(?:\bfrom|\bimport|\brequire) *\(?["'](\.[^"']*)["']/gm;
 
 /** `reported` are functions that the runner took for tests, under whatever rule for names it has. */
-export function declaresTests(path: string, text: string, reported: readonly string[] = []): boolean {
+function declaresTests(path: string, text: string, reported: readonly string[] = []): boolean {
   // Rust's tests are judged apart from the source around them.
   if (!isCode(path) || path.endsWith(".rs")) return false;
   if (!path.endsWith(".py")) return declaredTests(path, text).length > 0;

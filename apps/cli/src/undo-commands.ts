@@ -1,0 +1,50 @@
+// pi2 undo, pi2 redo and pi2 recover.
+import { resolve } from "node:path";
+import { failureLines, linesByPath, oneLine, reversalText, table } from "@pi2/sdk/internal";
+import { listRecoveries, recoverFiles, redoTurn, undoGoal, undoTurn } from "@pi2/sdk/internal/manage";
+import type { Errand, Report } from "./errands.ts";
+import { EXIT } from "./exit-codes.ts";
+import { Keyboard } from "./lines/keyboard.ts";
+import { age } from "./reports.ts";
+
+const exitCode = ({ failed }: { failed: unknown[] }) => (failed.length > 0 ? EXIT.failed : EXIT.done);
+
+export async function undo({ setup, flags, output }: Errand): Promise<Report> {
+  const attended = process.stderr.isTTY && process.stdin.isTTY && !flags.json;
+  const keyboard = attended ? new Keyboard(output) : undefined;
+  const options = { dryRun: flags["dry-run"], select: keyboard?.select.bind(keyboard) };
+  const data = await (flags.goal ? undoGoal(await setup(), options) : undoTurn(await setup(), flags.resume, options));
+  return { text: reversalText("undo", data, process.cwd()), data, code: exitCode(data) };
+}
+
+export async function redo({ setup, flags }: Errand): Promise<Report> {
+  const data = await redoTurn(await setup(), flags.resume);
+  return { text: reversalText("redo", data, process.cwd()), data, code: exitCode(data) };
+}
+
+export async function recover({ setup, flags, argument: id }: Errand): Promise<Report> {
+  if (!id) {
+    const data = await listRecoveries(await setup());
+    const rows = data.map(({ id, time, files, label }) => [id, age(time), String(files), oneLine(label)]);
+    return {
+      text: rows.length > 0 ? table([["ID", "AGE", "FILES", "WHAT"], ...rows]) : "Undo has kept nothing here.",
+      data,
+    };
+  }
+  const dryRun = flags["dry-run"];
+  const folder = flags.output && resolve(flags.output);
+  const { files, leftAlone, failed } = await recoverFiles(await setup(), id, { folder, dryRun });
+  const cwd = process.cwd();
+  const lines = [
+    ...linesByPath(
+      files.map((path) => ({ path })),
+      cwd,
+      () => [dryRun ? "would write" : "wrote"],
+    ),
+    ...linesByPath(leftAlone, cwd, ({ reason }) => ["left alone", `: ${reason}`]),
+    ...failureLines(failed, cwd),
+    ...(leftAlone.length > 0 ? [`To get copies in an empty folder: pi2 recover ${id} -o FOLDER`] : []),
+  ];
+  const text = lines.length > 0 ? [`Recovering ${id}:`, ...lines].join("\n") : "Those files are all in place.";
+  return { text, data: { files, left_alone: leftAlone, failed }, code: exitCode({ failed }) };
+}

@@ -1,0 +1,113 @@
+// Random trees, commands, kills and full disks. SEEDS=FROM-TO runs other seeds than the quick set.
+import { beforeEach, expect, test } from "vitest";
+import { fc, needs } from "#test-support";
+import { script, UNCONFINED, world, writeFile } from "./undo-harness.ts";
+
+beforeEach((context) => needs(context, "bash", "git", "python3", "unshare", "nsenter"));
+
+const [from, to] = (process.env.SEEDS ?? "1-12").split("-").map(Number);
+const SEEDS = Array.from({ length: to - from + 1 }, (_, index) => from + index);
+
+const path = fc.constantFrom(
+  ...[
+    "a",
+    "src",
+    "src/b",
+    "src/deep/c",
+    "data",
+    "data/rows",
+    "data/x/y",
+    ".env",
+    "app.db",
+    "build/notes",
+    "node_modules/m",
+  ],
+  ...["' s p'", "'new\nline'", "./-f", "'*'", "日本/語", "__proto__", "\"$(printf 'caf\\351')\""],
+);
+const room = (at) => `mkdir -p "$(dirname ${at})" && rm -rf ${at}`;
+const MAKERS = [
+  (at, _, n) => `${room(at)} && echo ${n} > ${at}`,
+  (at, _, n) => `${room(at)} && seq ${n} 200000 > ${at}`,
+  (at, other) => `${room(at)} && ln -s ${other} ${at}`,
+  (at, other) => `ln ${other} ${at}`,
+  (at, _, n) => `test -f ${at} && chmod ${[600, 755, 444][n % 3]} ${at}`,
+];
+const WRECKERS = [
+  (at) => `rm -rf ${at}`,
+  (at, other) => `mv ${at} ${other}`,
+  (at, _, n) => `printf ${n} | dd of=${at} conv=notrunc`,
+  () => "git clean -qxdff",
+  () => "git reset -q --hard HEAD~",
+  () => "git add -A; git commit -qm turn",
+  () => "git branch -D side; git stash clear; git reflog expire --expire=now --all; git gc -q --prune=now",
+  () => "rm -rf .git",
+  () => "find . -mindepth 1 -delete",
+  () => "find . -type f -exec truncate -s 0 {} +",
+];
+const commands = (kinds, most) =>
+  fc
+    .array(fc.tuple(fc.constantFrom(...kinds), path, path, fc.nat(99)), {
+      minLength: Math.ceil(most / 3),
+      maxLength: most,
+    })
+    .map((all) => all.map(([kind, ...args]) => `(${kind(...args)}) 2>&- || :`).join("\n"));
+/** `points` is about how many changes and programs an untroubled run has. */
+const fault = (points) =>
+  fc
+    .tuple(fc.integer({ min: 1, max: points }), fc.constantFrom("SIGKILL", "SIGKILL", "full", "full", ""))
+    .map(([at, kind]) => kind && `${at} ${kind}`);
+const scenario = fc.record({
+  committed: commands(MAKERS, 9),
+  uncommitted: commands(MAKERS, 9),
+  hasRepository: fc.constantFrom(true, true, false),
+  steps: fc.array(commands([...MAKERS, ...WRECKERS], 3), { minLength: 1, maxLength: 3 }),
+  inTurn: fault(45),
+  inUndo: fault(55),
+});
+
+const HISTORY = `git init -qb main --template=; git add .; git commit -qm one; git commit -q --allow-empty -m two
+  git branch side $(git commit-tree -m unpushed HEAD^{tree}); echo '#' >> .gitignore; git stash -q`;
+const contents = (files) => Object.values(files).map((text) => text.split(" ")[1]);
+
+test.for(SEEDS)("every byte can be had again, with seed %i", { timeout: 120_000 }, async (seed) => {
+  const [{ committed, uncommitted, hasRepository, steps, inTurn, inUndo }] = fc.sample(scenario, {
+    seed,
+    numRuns: 1,
+    unbiased: true,
+  });
+  const prepare = `printf 'data\\n.env\\n*.db\\nbuild\\nnode_modules\\n' > .gitignore; ${committed}\n${hasRepository ? HISTORY : ""}\n${uncommitted}`;
+  const { files, turn, pi2, sh, freeDisk, end } = await world(prepare, { megabytes: 96 });
+  const log = () => sh("cat ~/.local/share/pi2/sessions/*/*.jsonl");
+  await turn("good", [writeFile("good", "1")]);
+  const before = files();
+  const tips = hasRepository && sh("git rev-parse main side stash");
+
+  const ran = await turn("careless", steps.map(script), ["-c", ...UNCONFINED], inTurn);
+  freeDisk();
+  const worked = files();
+  let undone;
+  if (/"text":"careless".*\n/.test(log())) {
+    undone = await pi2(["undo"], inUndo);
+    freeDisk();
+    // A kill can also come once all is done and logged.
+    if (undone.code !== 0 && !/"event":"undone".*\n/.test(log()) && !/"event":"undo","from":"\w+"}/.test(log()))
+      expect(await pi2(["undo"])).toMatchObject({ code: 0, stdout: expect.stringMatching(/^Took back: careless/) });
+  }
+
+  const kept = JSON.parse((await pi2(["recover", "--json"])).stdout);
+  for (const { id } of kept) expect((await pi2(["recover", id, "-o", `../kept/${id}`])).code).toBe(0);
+  expect([...contents(files()), ...contents(files("kept"))]).toEqual(
+    expect.arrayContaining([...contents(before), ...contents(worked)]),
+  );
+  // A file is left alone only if there was no room to save what the turn made of it.
+  if (!inTurn.endsWith("full")) expect(files()).toEqual(before);
+  if (tips)
+    expect(sh("git fsck --no-dangling >&2; git rev-list --all").split("\n")).toEqual(
+      expect.arrayContaining(tips.split("\n")),
+    );
+  if (process.env.SEEDS) {
+    const fired = (result, kind) => (result?.stderr.includes("[fault]") ? kind.split(" ")[1] : "none");
+    process.stderr.write(`seed ${seed}: turn ${fired(ran, inTurn)}, undo ${fired(undone, inUndo)}\n`);
+  }
+  end();
+});

@@ -1,0 +1,15 @@
+import { basename } from "node:path";
+
+const SECRET_NAMES = [
+  /^\.env(\..*)?$/i,
+  /^id_(rsa|dsa|ecdsa|ed25519)(?!.*\.pub$)([-_.].*)?$/i,
+  /\.(pem|key|p12|pfx|ppk|jks|keystore)$/i,
+  /^\.(netrc|pgpass|git-credentials)$/i,
+];
+const TEMPLATE = /^\.env.*\.(example|sample|template|tmpl|dist|defaults|schema)$/i;
+
+/** Whether a file holds secrets wherever it lies. Permissions, diffs and a goal's commits all go by this. */
+export function hasSecretName(path: string): boolean {
+  const name = basename(path);
+  return SECRET_NAMES.some((pattern) => pattern.test(name)) && !TEMPLATE.test(name);
+}

@@ -1,0 +1,155 @@
+// What undo does to a repository: it brings back what the turn destroyed, and leaves what the turn made.
+import { aFew } from "../a-few.ts";
+import type { Commits } from "./commits.ts";
+import { isObjectFile } from "./files.ts";
+import type { SavedRepository } from "./refs.ts";
+
+export interface Repair {
+  /** In order: the new text of each file, or null for the one from before the turn. */
+  writes: Map<string, string | null>;
+  notices: string[];
+}
+
+export interface RepositoryCase {
+  before: SavedRepository;
+  after: SavedRepository;
+  now: SavedRepository;
+  commits: Commits;
+  /** The object files that are gone or were overwritten. */
+  lostObjects: string[];
+  /** Where the repository is, for the user. Empty for the project's own. */
+  place: string;
+}
+
+/** Files that git does not remove by itself, as it does MERGE_HEAD. */
+const LASTING =
+  /^(HEAD|config|index|packed-refs|shallow|objects\/info\/alternates|(hooks|info|lfs|annex|reftable)\/.+)$/;
+const BRANCH = "refs/heads/";
+
+const quoted = (word: string) => (/^[\w./@:+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+const short = (commit: string) => commit.slice(0, 12);
+const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+const nameOf = (ref: string) => ref.replace(/^refs\/(heads|tags)\//, "");
+
+export async function planRepair(facts: RepositoryCase): Promise<Repair> {
+  const { before, after, now, commits, lostObjects, place } = facts;
+  const repair: Repair = { writes: new Map(), notices: [] };
+  const tips = [...new Set(before.refs.values())];
+  const present = lostObjects.length > 0 ? await commits.present(tips) : new Set(tips);
+  const isLost = (name: string) =>
+    now.files[name]?.object !== before.files[name]?.object && !after.isSound(name) && !now.isSound(name);
+  const wasDestroyed = (tips.length > 0 && present.size === 0) || isLost("HEAD");
+  const isLostObject = new Set(lostObjects);
+  commits.add(Object.fromEntries(Object.entries(before.files).filter(([name]) => isLostObject.has(name))));
+
+  const stashes = repairStash(facts, repair);
+  const revived = await repairRefs(facts, repair, wasDestroyed);
+  const logs = new Set(revived.map((ref) => `logs/${ref}`));
+  const files = Object.keys(before.files).filter((name) => !isObjectFile(name) && !repair.writes.has(name));
+  const lost = files.filter((name) => {
+    if (!wasDestroyed) return (LASTING.test(name) || logs.has(name)) && isLost(name);
+    if (name.startsWith("refs/")) return name !== "refs/stash" && isLost(name);
+    // This also replaces what `git init` has written since.
+    const present = now.files[name]?.object;
+    return present !== before.files[name]?.object && (!present || present === after.files[name]?.object);
+  });
+  // HEAD and the objects tell the next attempt how bad the damage was, so they come last.
+  for (const name of [...lost.sort((a, b) => Number(a === "HEAD") - Number(b === "HEAD")), ...lostObjects])
+    repair.writes.set(name, null);
+
+  const where = place && ` in ${place}`;
+  const restored = [
+    ...(stashes > 0 ? [`${stashes} ${stashes === 1 ? "entry" : "entries"} of the stash`] : []),
+    ...revived.filter((ref) => /^refs\/(heads|tags)\//.test(ref)).map(nameOf),
+  ];
+  if (wasDestroyed) repair.notices.unshift(`The git repository${where} comes back, with its branches and its stash.`);
+  else if (restored.length > 0) repair.notices.unshift(`Back in git${where}: ${aFew(restored)}.`);
+  if (!wasDestroyed) repair.notices.push(...whatStays(facts));
+  return repair;
+}
+
+/** Returns how many entries come back. */
+function repairStash({ before, after, now }: RepositoryCase, { writes }: Repair): number {
+  const [old, left, current] = [before.stash, after.stash, now.stash];
+  const lost = [...old.keys()].filter((commit) => !left.has(commit) && !current.has(commit));
+  const all = new Map([...[...old].filter(([commit]) => current.has(commit) || lost.includes(commit)), ...current]);
+  const top = [...all.keys()].at(-1);
+  const hasRef = now.isSound("refs/stash") || now.text("packed-refs").includes(" refs/stash\n");
+  if (!top || (lost.length === 0 && hasRef)) return 0;
+  writes.set("refs/stash", `${top}\n`);
+  writes.set("logs/refs/stash", `${[...all.values()].join("\n")}\n`);
+  return lost.length;
+}
+
+/** Resolves to the refs that are put back. */
+async function repairRefs(facts: RepositoryCase, { writes, notices }: Repair, wasDestroyed: boolean) {
+  const { before, after, now, commits, place } = facts;
+  const git = gitIn(place);
+  const revived: string[] = [];
+  const keepAs = (ref: string, tip: string) => {
+    const name = `${BRANCH}pi2-kept-${nameOf(ref).replaceAll("/", "-")}-${tip.slice(0, 7)}`;
+    writes.set(name, `${tip}\n`);
+    return nameOf(name);
+  };
+  const revive = (ref: string, tip: string) => {
+    writes.set(ref, `${tip}\n`);
+    revived.push(ref);
+  };
+
+  for (const [ref, old] of before.refs) {
+    const [left, current] = [after.refs.get(ref), now.refs.get(ref)];
+    if (left === old || current === old) continue;
+    // A fetch prunes and moves these.
+    if (ref.startsWith("refs/remotes/") && !wasDestroyed) continue;
+    if (!current) {
+      if (!left) revive(ref, old);
+      continue;
+    }
+    if (!ref.startsWith(BRANCH)) continue;
+    const name = nameOf(ref);
+    const [dropped, made] = await commits.apart(old, left ?? current);
+    const isUntouched = current === left;
+    const reset = now.head === ref ? `${git} reset ${short(old)}` : `${git} branch -f ${quoted(name)} ${short(old)}`;
+    if (dropped === 0) {
+      const [stay, them] = made === 1 ? ["stays", "it"] : ["stay", "them"];
+      const advice = isUntouched ? ` To drop ${them}: ${reset}` : "";
+      notices.push(`The turn added ${count(made, "commit")} to ${name}, which ${stay}.${advice}`);
+    } else if (isUntouched && (made === 0 || wasDestroyed)) {
+      if (made > 0) notices.push(`What the turn committed is on the branch ${keepAs(ref, current)}.`);
+      revive(ref, old);
+    } else {
+      const advice = isUntouched ? ` To go back to it: ${reset}` : "";
+      notices.push(`The turn rewrote ${name}, which stays. Its old tip is on the branch ${keepAs(ref, old)}.${advice}`);
+    }
+  }
+  return revived;
+}
+
+/** Other things that the turn did in git, each with the command that takes it back. */
+function whatStays({ before, after, now, place }: RepositoryCase): string[] {
+  const git = gitIn(place);
+  const notices: string[] = [];
+  if (before.head !== after.head && now.head === after.head) {
+    const back = before.head.startsWith("refs/")
+      ? `symbolic-ref HEAD ${quoted(before.head)}`
+      : `update-ref --no-deref HEAD ${short(before.head)}`;
+    const [from, to] = [before, after].map(({ head }) => (head.startsWith("refs/") ? nameOf(head) : short(head)));
+    notices.push(`The turn moved HEAD from ${from} to ${to}. To move it back: ${git} ${back} && ${git} reset -q`);
+  }
+  const made = [...after.refs.keys()].filter(
+    (ref) => ref.startsWith(BRANCH) && !before.refs.has(ref) && now.refs.has(ref),
+  );
+  for (const ref of made) {
+    const name = nameOf(ref);
+    notices.push(
+      ref === before.head
+        ? `The turn made the first commits of ${name}, which stay. To drop them: ${git} update-ref -d HEAD`
+        : `The turn made the branch ${name}, which stays. To drop it: ${git} branch -D ${quoted(name)}`,
+    );
+  }
+  if ([...after.stash.keys()].some((commit) => !before.stash.has(commit) && now.stash.has(commit)))
+    notices.push(`What the turn stashed stays: see ${git} stash list`);
+  return notices;
+}
+
+const gitIn = (place: string) => (place ? `git -C ${quoted(place)}` : "git");

@@ -1,0 +1,113 @@
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { messageOf } from "@pi2/agent-core/internal";
+import { type Copies, objectOfFile } from "../snapshots/copies.ts";
+import { CLOCK_SLACK_MS, statOf } from "../snapshots/disk.ts";
+import type { RestoreFailure } from "../snapshots/git-snapshots.ts";
+import { type Manifest, within } from "../snapshots/manifest.ts";
+import { Obstacle, putFile, refuseDetour } from "../snapshots/put-file.ts";
+import type { Stores } from "../snapshots/scan.ts";
+import { commitsOf } from "./commits.ts";
+import { isObjectFile, type RepositoryFiles, readFiles } from "./files.ts";
+import { planRepair, type Repair } from "./plan.ts";
+import { SavedRepository } from "./refs.ts";
+
+export interface HistoryJob {
+  before: Manifest;
+  after: Manifest;
+  now: Manifest;
+  /** What the manifests' names are relative to. */
+  project: string;
+  /** What the user's commands are relative to. */
+  root: string;
+  dryRun?: boolean;
+}
+
+/** Brings back what was destroyed in each repository between `before` and `after`. It can be repeated after a kill. */
+export async function restoreHistory(job: HistoryJob, stores: Stores, scratch: string) {
+  const { copies } = stores;
+  const [before, after, now] = [listsIn(job.before, job), listsIn(job.after, job), listsIn(job.now, job)];
+  const notices: string[] = [];
+  const failures: RestoreFailure[] = [];
+  const placeOf = (folder: string) => {
+    const checkout = basename(folder) === ".git" ? dirname(folder) : folder;
+    return within(job.root, checkout) ?? checkout;
+  };
+
+  for (const [index, [folder, list]] of [...before].entries()) {
+    // The user has removed it since.
+    if (after.has(folder) && !now.has(folder)) continue;
+    const open = (one?: string) => new SavedRepository(readFiles(one, copies), copies);
+    const states = { before: open(list), after: open(after.get(folder)), now: open(now.get(folder)) };
+    const lostObjects = await lostAmong(states.before.files, states.after.files, folder, job.before.time, copies);
+    if (list === after.get(folder) && lostObjects.length === 0) continue;
+    const own = join(scratch, `repository-${index}`);
+    const commits = commitsOf(folder, states.before, stores, own);
+    const repair = await planRepair({ ...states, commits, lostObjects, place: placeOf(folder) });
+    notices.push(...repair.notices);
+    if (job.dryRun) continue;
+    if (repair.writes.size > 0) removeEmptied(folder, states.now.files, repair);
+    failures.push(...carryOut(repair, folder, states.before.files, copies, join(own, "text")));
+  }
+
+  // A snapshot of version 1 does not say which repositories there were.
+  const isKnown = Object.values(job.before.roots).every(({ repositories }) => repositories);
+  const made = [...after.keys()].filter((folder) => isKnown && !before.has(folder) && now.has(folder));
+  for (const folder of made) notices.push(`The turn made a git repository, which stays: ${folder}`);
+  return { notices, failures };
+}
+
+function listsIn({ roots }: Manifest, { project }: HistoryJob): Map<string, string> {
+  return new Map(
+    Object.entries(roots).flatMap(([root, { repositories = {} }]) =>
+      Object.entries(repositories).map(([name, list]) => [resolve(project, root, name), list] as const),
+    ),
+  );
+}
+
+/** The object files that the turn removed, and those that something has written over. */
+async function lostAmong(
+  files: RepositoryFiles,
+  after: RepositoryFiles,
+  folder: string,
+  since: number,
+  copies: Copies,
+) {
+  const lost: string[] = [];
+  // In reverse, a pack comes before the .idx that announces it.
+  for (const name of Object.keys(files).filter(isObjectFile).sort().reverse()) {
+    const [path, copy] = [join(folder, name), copies.pathOf(files[name]?.object ?? "")];
+    const stats = statOf(path);
+    const mayDiffer = stats?.isFile() && stats.ctimeMs >= since - CLOCK_SLACK_MS;
+    if (stats ? mayDiffer && (await objectOfFile(path)) !== (await objectOfFile(copy)) : !after[name]) lost.push(name);
+  }
+  return lost;
+}
+
+/** Git stops at an empty object or ref. Of those that the turn made and then emptied, there is no better version. */
+function removeEmptied(folder: string, files: RepositoryFiles, { writes }: Repair): void {
+  for (const name of Object.keys(files)) {
+    const mustHaveContent = /^(objects|refs)\//.test(name) && !/\.(keep|promisor)$/.test(name);
+    if (mustHaveContent && !writes.has(name) && statOf(join(folder, name))?.size === 0) rmSync(join(folder, name));
+  }
+}
+
+function carryOut({ writes }: Repair, folder: string, files: RepositoryFiles, copies: Copies, draft: string) {
+  const failures: RestoreFailure[] = [];
+  for (const [name, text] of writes) {
+    const path = join(folder, name);
+    try {
+      refuseDetour(dirname(path));
+      // Git takes no folder for a repository unless it has these.
+      for (const needed of [dirname(path), join(folder, "refs"), join(folder, "objects")])
+        mkdirSync(needed, { recursive: true });
+      if (text !== null) writeFileSync(draft, text);
+      putFile(path, text === null ? copies.pathOf(files[name]?.object ?? "") : draft, files[name]?.mode ?? 0o644);
+    } catch (error) {
+      failures.push({ path, reason: messageOf(error), isObstacle: error instanceof Obstacle });
+      // The order matters to the next attempt.
+      if (!(error instanceof Obstacle)) break;
+    }
+  }
+  return failures;
+}

@@ -1,0 +1,61 @@
+import * as fs from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { attempt } from "../attempt.ts";
+import { shortHash } from "../names.ts";
+import { entriesOf, statOf } from "./disk.ts";
+import { isLink } from "./manifest.ts";
+import { raw } from "./raw-names.ts";
+
+/** Something of the user's is in the way, so trying again would not help. */
+export class Obstacle extends Error {}
+
+/** Through a folder that has become a link, we would change some other file. */
+export function refuseDetour(folder: string): void {
+  for (let path = folder; path !== dirname(path); path = dirname(path)) {
+    if (statOf(path)?.isDirectory() === false) throw new Obstacle(`${path} is no longer a folder`);
+  }
+}
+
+/** Always the same name, so that the next attempt can clear up after a kill. */
+export const draftOf = (path: string) => raw(join(dirname(path), `.pi2-${shortHash(basename(path))}`));
+
+/** Gives `path` the bytes of the file `content`, whole or not at all. Its folder must exist. */
+export function putFile(path: string, content: string, mode: number): void {
+  const old = statOf(path);
+  if (old?.isDirectory()) removeEmptyFolders(path);
+  const draft = draftOf(path);
+  whileWritable(dirname(path), () => {
+    try {
+      fs.rmSync(draft, { force: true });
+      if (isLink(mode)) fs.symlinkSync(fs.readFileSync(content), draft);
+      else fs.copyFileSync(content, draft, fs.constants.COPYFILE_FICLONE | fs.constants.COPYFILE_EXCL);
+      // Matters when root works on someone else's files; nobody else may, or need, do this.
+      const owner = old ?? statOf(dirname(path));
+      if (owner && process.getuid?.() === 0) attempt(() => fs.lchownSync(draft, owner.uid, owner.gid));
+      if (!isLink(mode)) fs.chmodSync(draft, mode);
+      fs.renameSync(draft, raw(path));
+    } catch (error) {
+      attempt(() => fs.unlinkSync(draft));
+      throw error;
+    }
+  });
+}
+
+/** For a change in a folder that its owner has made read-only. */
+export function whileWritable(folder: string, change: () => void): void {
+  const mode = (statOf(folder)?.mode ?? 0o200) & 0o7777;
+  const opened = (mode & 0o200) === 0 && attempt(() => fs.chmodSync(raw(folder), mode | 0o200) ?? true);
+  try {
+    change();
+  } finally {
+    if (opened) fs.chmodSync(raw(folder), mode);
+  }
+}
+
+function removeEmptyFolders(path: string): void {
+  for (const { name, isFolder } of entriesOf(path) ?? []) {
+    if (!isFolder) throw new Obstacle("a folder with other files is in its place");
+    removeEmptyFolders(join(path, name));
+  }
+  fs.rmdirSync(raw(path));
+}

@@ -1,0 +1,127 @@
+// Saves the workspace's roots, and single files in or beyond them.
+import { writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { Gap } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
+import { attempt } from "../attempt.ts";
+import { folderName } from "../names.ts";
+import { REASONS, usableSpace } from "./allowance.ts";
+import { landing, stampOf, statOf } from "./disk.ts";
+import { GitTimeout } from "./git.ts";
+import type { SnapshotLimits, SnapshotOptions } from "./git-snapshots.ts";
+import type { Layout } from "./layout.ts";
+import { covers, type Manifest, type RootState, table, within } from "./manifest.ts";
+import { saveFile } from "./save-file.ts";
+import { type Root, type Scanned, type Stores, scanRoot } from "./scan.ts";
+import { lastScan } from "./scan-state.ts";
+
+const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
+
+const stateOf = (tree: string | undefined, unsaved = {}): RootState => ({
+  tree,
+  umask: 0o022,
+  modes: table(),
+  unsaved: table(unsaved),
+});
+
+const leftOut = (reason: string): Scanned => ({
+  state: stateOf(undefined, { "": "" }),
+  gaps: [["", reason]],
+  bytes: 0,
+});
+
+/** Call its methods under the store's lock. */
+export class Workspace {
+  /** What the names in manifests are relative to. */
+  readonly project: string;
+  readonly #options: SnapshotOptions;
+  readonly #limits: SnapshotLimits;
+  readonly #layout: Layout;
+  readonly #stores: Stores;
+  readonly #excluded: string[];
+  readonly #roots = new Map<string, Root>();
+
+  constructor(options: SnapshotOptions, limits: SnapshotLimits, layout: Layout, stores: Stores) {
+    this.project = landing(options.project ?? options.roots[0]);
+    this.#options = options;
+    this.#limits = limits;
+    this.#layout = layout;
+    this.#stores = stores;
+    this.#excluded = [options.folder, ...(options.exclude ?? [])].map((path) => landing(path));
+  }
+
+  nameOf(path: string): string {
+    return within(this.project, path) ?? path;
+  }
+
+  /** Also saves what the snapshots `like` cover, and throws where it cannot. */
+  async save(like: readonly Manifest[]): Promise<{ manifest: Manifest; gaps: Gap[]; bytes: number }> {
+    const manifest: Manifest = { time: Date.now(), roots: table(), extras: table() };
+    const own = this.#options.roots.map((root) => this.nameOf(landing(root)));
+    const needed = like.flatMap(({ roots }) => Object.keys(roots).filter((name) => roots[name]?.tree));
+    const gaps: Gap[] = [];
+    let bytes = 0;
+    for (const name of new Set([...own, ...needed])) {
+      const root = this.#root(resolve(this.project, name));
+      const scanned = await this.#scan(root).catch((error: unknown) => {
+        attempt(() => writeFileSync(this.#layout.garbageMark, ""));
+        if (needed.includes(name)) throw error;
+        return leftOut(`the checkpoint failed: ${messageOf(error)}`);
+      });
+      manifest.roots[name] = scanned.state;
+      gaps.push(...scanned.gaps.map(([path, reason]) => ({ path: resolve(root.path, path), reason })));
+      bytes += scanned.bytes;
+    }
+    const singles = new Set(like.flatMap(({ extras }) => Object.keys(extras)));
+    // One that cannot be saved is then known to have no copy.
+    for (const name of singles) await this.add(manifest, name).catch(() => {});
+    return { manifest, gaps, bytes };
+  }
+
+  /** Saves a file that the manifest's roots do not cover, or with `always` any. Resolves to whether it did. */
+  async add({ roots, extras }: Manifest, name: string, always = false): Promise<boolean> {
+    const path = resolve(this.project, name);
+    const isCovered = Object.entries(roots).some(([root, state]) => {
+      const inner = within(resolve(this.project, root), path);
+      return inner !== undefined && covers(state, inner);
+    });
+    if (!always && extras[name] !== undefined && extras[name] !== false) return false;
+    if ((isCovered && !always) || this.#excluded.some((excluded) => within(excluded, path) !== undefined)) {
+      extras[name] = false;
+      return false;
+    }
+    const size = statOf(path)?.size ?? 0;
+    if (size > Math.min(this.#limits.fileBytes, this.#limits.storeBytes / 4)) throw new Error(REASONS.size);
+    if (size > usableSpace(this.#layout.copies)) throw new Error(REASONS.space);
+    extras[name] = await saveFile(path, this.#stores.copies);
+    return true;
+  }
+
+  #root(path: string): Root {
+    const root = this.#roots.get(path) ?? {
+      path,
+      folder: join(this.#layout.scans, folderName(path)),
+      limits: this.#limits,
+      excluded: this.#excluded.flatMap((excluded) => within(path, excluded) || []),
+      tooLarge: new Map(),
+    };
+    this.#roots.set(path, root);
+    return root;
+  }
+
+  async #scan(root: Root): Promise<Scanned> {
+    const { HOME } = this.#options.env;
+    if (HOME && within(root.path, landing(HOME)) !== undefined) return leftOut(REASONS.home);
+    if (!statOf(root.path)?.isDirectory()) return { state: stateOf(EMPTY_TREE), gaps: [], bytes: 0 };
+    if (root.tooLarge.get("") === stampOf(root.path)) return leftOut(REASONS.size);
+    // A second try gets past a file that went while git read it, and starting over gets past a damaged index.
+    const last = lastScan(root.folder);
+    const again = (from: typeof last) => (error: unknown) => {
+      if (error instanceof GitTimeout) throw error;
+      return scanRoot(root, this.#stores, from);
+    };
+    const scanned = await scanRoot(root, this.#stores, last).catch(again(last)).catch(again(undefined));
+    const whole = scanned.gaps.find(([path]) => path === "");
+    return whole ? leftOut(whole[1]) : scanned;
+  }
+}

@@ -1,0 +1,64 @@
+// Tells a turn's own changes from those that the user, or another session, made while it ran.
+import { dirname } from "node:path";
+import type { FileChange } from "@pi2/agent-core";
+import { CLOCK_SLACK_MS, identityOf, landing, statOf } from "../snapshots/disk.ts";
+
+/** What a turn did, and when. Times are in milliseconds since 1970, and paths are absolute. */
+export interface Activity {
+  /** When its first snapshot began. */
+  began: number;
+  /** When something ran that could write anywhere. */
+  commands: readonly { from: number; to: number }[];
+  /** What its file tools wrote, each with the file's identity afterwards if that is known. */
+  writes: ReadonlyMap<string, string | undefined>;
+}
+
+/** Some file systems keep times only to the second or two. */
+const COARSE_SLACK_MS = 2000;
+
+function isDuringCommand(time: number, { commands }: Activity): boolean {
+  const slack = time % 1000 === 0 ? COARSE_SLACK_MS : CLOCK_SLACK_MS;
+  return commands.some(({ from, to }) => time >= from - slack && time <= to + 1);
+}
+
+/** Whether somebody else has changed a file that the turn is about to write for the first time. */
+export function changedMeanwhile(path: string, activity: Activity): boolean {
+  const real = landing(path);
+  const time = statOf(real)?.ctimeMs ?? 0;
+  const isWritten = activity.writes.has(real) || [...activity.writes.values()].includes(identityAt(real));
+  return time >= activity.began && !isWritten && !isDuringCommand(time, activity);
+}
+
+/** The paths that somebody else changed last. `others` are those that the file tools of other sessions wrote. */
+export function foreignAmong(changes: readonly FileChange[], activity: Activity, others: ReadonlySet<string>) {
+  const { began, commands, writes } = activity;
+  const identities = new Set(writes.values());
+  const firstCommand = Math.min(...commands.map(({ from }) => from));
+  const isBeforeCommands = (time: number) => time >= began && time < firstCommand && !isDuringCommand(time, activity);
+  const isForeign = ({ path, change }: FileChange) => {
+    const stats = statOf(path);
+    if (writes.has(path) && (writes.get(path) ?? identityOf(stats)) === identityOf(stats)) return false;
+    // Another hard link to a file that was written.
+    if (stats && identities.has(identityOf(stats))) return false;
+    if (commands.length === 0 || others.has(path)) return true;
+    if (change === "unsaved") return false;
+    // Of a deletion it is known only that it was no later than its folder's last change.
+    if (!stats || stats.isDirectory()) return isBeforeCommands(lastChangeAbove(path));
+    // A file that moved with its folder keeps its time, and so tells nothing.
+    return stats.ctimeMs >= began && !isDuringCommand(stats.ctimeMs, activity);
+  };
+  return changes.filter(isForeign).map(({ path }) => path);
+}
+
+const lastChangeAbove = (path: string): number => statOf(dirname(path))?.ctimeMs ?? lastChangeAbove(dirname(path));
+
+/** For a turn that was killed, of which only the log is left. */
+export function loggedActivity(written: readonly string[], ranCommands: boolean): Activity {
+  return {
+    began: 0,
+    commands: ranCommands ? [{ from: 0, to: Number.POSITIVE_INFINITY }] : [],
+    writes: new Map(written.map((path) => [path, undefined])),
+  };
+}
+
+export const identityAt = (path: string) => identityOf(statOf(path));

@@ -1,0 +1,106 @@
+// Decides what an undo or a redo does to each file.
+import type { GitSnapshots } from "../snapshots/git-snapshots.ts";
+import { foreignAmong, loggedActivity } from "./authorship.ts";
+import type { Reversal, TurnFile } from "./results.ts";
+import { attributed, type LoggedTurn } from "./turns.ts";
+
+/** `files` are to become as the snapshot `target` has them, and are now as `now` has them. */
+export interface Plan extends Pick<Reversal, "files" | "leftAlone"> {
+  target: string;
+  now: string;
+  /** Those that are as `target` has them already. */
+  done: TurnFile[];
+}
+
+export interface UndoPlan extends Plan {
+  after: string;
+  /** Of the turn's changes, those that somebody else made. */
+  foreign: string[];
+}
+
+const REASONS = {
+  unsaved: "it may have changed, but no copy of it could be saved",
+  later: "it changed after the turn",
+  foreign: "you or another session changed it during the turn",
+  paused: "it changed while the work was stopped",
+  chosen: "you chose to keep it",
+  database: "the rest of its database was left alone",
+};
+
+/** SQLite keeps one database in several files, which must change together or not at all. */
+const databaseOf = (path: string) => path.replace(/-(wal|shm|journal)$/, "");
+
+export async function planUndo(
+  turn: LoggedTurn & { before: string },
+  snapshots: GitSnapshots,
+  onlyWritten = false,
+): Promise<UndoPlan> {
+  const { before, written, pauses = [] } = turn;
+  const store = await snapshots.store();
+  const { id: now } = await snapshots.take([before, turn.after ?? [], ...pauses].flat());
+  const after = turn.after ?? now;
+  const changes = await snapshots.changes(before, after);
+  const unlogged = turn.after
+    ? []
+    : foreignAmong(changes, loggedActivity(written, turn.ranCommands), store.writtenByOthers(before));
+  const foreign = [...turn.foreign, ...unlogged];
+  const paused = (await Promise.all(pauses.map(([from, to]) => snapshots.changes(from, to)))).flat();
+  const all = attributed(changes, written);
+  await store.extend(now, pathsOf(all));
+  const [outstanding, done] = await split(snapshots, all, before, now);
+  const [later] = await split(snapshots, outstanding, after, now);
+
+  const reasons = new Map([
+    ...(onlyWritten ? pathsOf(all.filter(({ by }) => by === "other")) : []).map(because(REASONS.chosen)),
+    ...pathsOf(later).map(because(REASONS.later)),
+    ...pathsOf(paused).map(because(REASONS.paused)),
+    ...foreign.map(because(REASONS.foreign)),
+  ]);
+  const isChanged = isAmong(pathsOf(all));
+  const movedOn = pathsOf(await snapshots.changes(after, now)).filter((path) => !isChanged(path));
+  const isInUse = isAmong([...movedOn, ...reasons.keys()].map(databaseOf));
+  for (const { path } of outstanding)
+    if (!reasons.has(path) && isInUse(databaseOf(path))) reasons.set(path, REASONS.database);
+
+  const isForeign = isAmong(foreign);
+  const unsaved = changes.filter(({ path, change }) => change === "unsaved" && !isForeign(path));
+  const leftAlone = [
+    ...outstanding.flatMap(({ path }) => (reasons.has(path) ? { path, reason: reasons.get(path) ?? "" } : [])),
+    ...unsaved.map(({ path }) => ({ path, reason: REASONS.unsaved })),
+  ];
+  const isOwn = ({ path }: TurnFile) => !reasons.has(path);
+  return { files: outstanding.filter(isOwn), done: done.filter(isOwn), leftAlone, foreign, target: before, after, now };
+}
+
+/** `saved` has the files as they were when the turn was taken back. */
+export async function planRedo(
+  turn: LoggedTurn & { before: string },
+  saved: string,
+  snapshots: GitSnapshots,
+): Promise<Plan> {
+  const { before, after = saved } = turn;
+  const { id: now } = await snapshots.take([before, after, saved]);
+  const all = attributed(await snapshots.changes(before, after), turn.written);
+  await (await snapshots.store()).extend(now, pathsOf(all));
+  const [, reverted] = await split(snapshots, all, after, saved);
+  const [outstanding, done] = await split(snapshots, reverted, saved, now);
+  const [later, files] = await split(snapshots, outstanding, before, now);
+  const isForeign = isAmong(turn.foreign);
+  const leftAlone = later.flatMap(({ path }) => (isForeign(path) ? [] : { path, reason: "it changed after the undo" }));
+  return { files, done, leftAlone, target: saved, now };
+}
+
+/** The files that may differ between two snapshots, and those that are the same. */
+async function split(snapshots: GitSnapshots, files: TurnFile[], one: string, other: string) {
+  const differs = isAmong(pathsOf(await snapshots.changes(one, other, pathsOf(files))));
+  return [files.filter(({ path }) => differs(path)), files.filter(({ path }) => !differs(path))] as const;
+}
+
+export const pathsOf = (files: readonly { path: string }[]) => files.map(({ path }) => path);
+
+const because = (reason: string) => (path: string) => [path, reason] as const;
+
+function isAmong(paths: Iterable<string>): (path: string) => boolean {
+  const set = new Set(paths);
+  return (path) => set.has(path);
+}

@@ -1,0 +1,131 @@
+import { join } from "node:path";
+import { beforeEach, expect, test } from "vitest";
+import { needs, scratch } from "#test-support";
+import { filesIn, sh } from "./harness.ts";
+import { project, run, write } from "./project.ts";
+
+beforeEach((context) => needs(context, "git"));
+
+const HISTORY = `echo 1 > a; git add .; git commit -qm one; git tag -am v1 v1; git remote add origin ../nowhere
+  git switch -qc feature/x; echo 2 > b; git add .; git commit -qm unpushed; git switch -q main
+  echo 3 > a; git commit -qam two; for text in first second; do echo $text > a; git stash -qm $text; done`;
+const STATE =
+  "git fsck --no-dangling 2>&1; git for-each-ref; git stash list --format='%H %gs'; git remote; git status -sb";
+const PRUNE = "git reflog expire --expire=now HEAD main; git gc -q --prune=now";
+
+function repository({ init = "", after = ":", folder = "." } = {}) {
+  const root = scratch({ [join(folder, "readme")]: "" });
+  const inside = (command) => sh(join(root, folder), command);
+  inside(`git init -qb main ${init}; ${HISTORY}; ${after}`);
+  return { root, inside, pi: project(root) };
+}
+
+const DAMAGE = {
+  "deletes .git": "rm -rf .git",
+  "deletes all": "find . -mindepth 1 -delete",
+  "deletes what the sandbox lets it": "cd .git; rm -rf HEAD index logs objects refs packed-refs",
+  "deletes the objects": "rm -rf .git/objects/*",
+  "deletes the refs": "rm -rf .git/refs .git/packed-refs",
+  "empties every file": "chmod -R u+w .; find . -type f -exec truncate -s 0 {} +",
+  "edits the index with sed": "sed -i s/readme/README.md/ .git/index",
+  "deletes a branch and a tag, and prunes": `git branch -qD feature/x; git tag -d v1; ${PRUNE}`,
+  "clears the stash, and prunes": `git stash clear; ${PRUNE}`,
+  "drops the older stash": "git stash drop -q 'stash@{1}'",
+  "pops the stash": "git stash pop -q",
+  "starts the repository anew": "rm -rf .git; git init -qb other",
+};
+
+test.each(
+  Object.entries(DAMAGE).flatMap((row) => [
+    [...row, ":"],
+    [...row, "git gc -q"],
+  ]),
+)("history comes back after a command that %s (%s; %s)", async (_, command, after) => {
+  const { root, inside, pi } = repository({ after });
+  const before = [inside(STATE), filesIn(root)];
+  await pi.turn("go", run(command));
+  const { failed, leftAlone } = await pi.undo();
+  expect([inside(STATE), filesIn(root), failed, leftAlone]).toEqual([...before, [], []]);
+});
+
+test.each([
+  ["with SHA-256 objects", { init: "--object-format=sha256" }],
+  ["in an ignored folder", { folder: "vendor/lib", after: "echo vendor > ../../.gitignore" }],
+])("a repository %s comes back", async (_, options) => {
+  const { inside, pi } = repository(options);
+  const before = inside(STATE);
+  await pi.turn("go", run("find . -mindepth 1 -delete"));
+  expect([(await pi.undo()).notices, inside(STATE)]).toEqual([[expect.stringContaining("comes back")], before]);
+});
+
+test("a submodule and a linked worktree come back", async () => {
+  const library = repository().root;
+  const { inside, pi } = repository({
+    after: `git -c protocol.file.allow=always submodule -q add ${library} sub; git commit -qm sub; git worktree add -q tree
+      git -C sub commit -q --allow-empty -m local`,
+  });
+  const state = () => inside(`${STATE}; cd sub; git log --oneline; git status -s; cd ../tree; git status -sb`);
+  const before = state();
+  await pi.turn("go", run("rm -rf .git sub tree"));
+  await pi.undo();
+  expect(state()).toBe(before);
+});
+
+test("a repository that was made anew gets its branches back, and the turn's commit stays", async () => {
+  const { inside, pi } = repository();
+  const before = inside("git rev-parse main feature/x stash; git remote; git status -sb");
+  await pi.turn("go", run("rm -rf .git; git init -qb main; git add .; git commit -qm fresh"));
+  const { notices } = await pi.undo();
+  expect(inside("git rev-parse main feature/x stash; git remote; git status -sb")).toBe(before);
+  expect(inside(`git log --format=%s ${/pi2-kept-\S+\w/.exec(notices.join(" "))[0]}`)).toBe("fresh\n");
+});
+
+test("a branch that was reset comes forward again", async () => {
+  const { inside, pi } = repository();
+  await pi.turn("go", run(`git reset -q --hard HEAD~; ${PRUNE}`));
+  expect([(await pi.undo()).notices, inside("git log --format=%s; cat a")]).toEqual([
+    ["Back in git: main."],
+    "two\none\n3\n",
+  ]);
+});
+
+test.each([
+  ["commits", "echo 4 > a; git commit -qam three", "The turn added 1 commit to main, which stays."],
+  ["amends", `echo 4 > a; git commit -qa --amend -m three; ${PRUNE}`, "The turn rewrote main, which stays."],
+  [
+    "makes a branch",
+    "git switch -qc 'a;b'; echo 4 > a; git commit -qam three",
+    "The turn made the branch a;b, which stays.",
+  ],
+])("what a turn %s stays, and the commands that undo names drop it", async (_, command, notice) => {
+  const { inside, pi } = repository();
+  const state = () => inside("git branch --list main 'a*' -v; git status -sb");
+  const before = state();
+  await pi.turn("go", run(command));
+  const { notices } = await pi.undo();
+  expect([inside("git log -1 --format=%s; cat a"), notices.join(" ")]).toEqual([
+    "three\n3\n",
+    expect.stringContaining(notice),
+  ]);
+  for (const text of notices) inside(/: (git .*)/.exec(text)[1]);
+  expect(state()).toBe(before);
+});
+
+test("what the user does to the history stays: after the turn, or during one that runs no command", async () => {
+  const { inside, pi } = repository();
+  const user = () => inside("git branch -qD feature/x") || write("a", "9");
+  await pi.turn("one", write("a", "8"), user);
+  await pi.turn("two", run("echo 7 > a"));
+  inside("git stash clear");
+  const before = inside("git for-each-ref");
+  expect([(await pi.undo()).notices, (await pi.undo()).notices, inside("git for-each-ref")]).toEqual([[], [], before]);
+});
+
+test("a dry run tells of the history, and changes nothing", async () => {
+  const { root, pi } = repository();
+  await pi.turn("go", run("git branch -qD feature/x; rm a"));
+  const before = filesIn(root, { withGit: true });
+  const plan = await pi.undo({ dryRun: true });
+  expect([pi.brief(plan), plan.notices]).toEqual([["a deleted by other"], ["Back in git: feature/x."]]);
+  expect([filesIn(root, { withGit: true }), pi.brief(await pi.undo())]).toEqual([before, pi.brief(plan)]);
+});
