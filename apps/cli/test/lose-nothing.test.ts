@@ -51,18 +51,18 @@ const commands = (kinds, most) =>
       maxLength: most,
     })
     .map((all) => all.map(([kind, ...args]) => `(${kind(...args)}) 2>&- || :`).join("\n"));
-/** `points` is about how many changes and programs an untroubled run has. */
-const fault = (points) =>
+/** At one of a run's changes to files and starts of programs. A turn's first command is about the 35th. */
+const fault = (min, max) =>
   fc
-    .tuple(fc.integer({ min: 1, max: points }), fc.constantFrom("SIGKILL", "SIGKILL", "full", "full", ""))
+    .tuple(fc.integer({ min, max }), fc.constantFrom("SIGKILL", "SIGKILL", "full", "full", ""))
     .map(([at, kind]) => kind && `${at} ${kind}`);
 const scenario = fc.record({
   committed: commands(MAKERS, 9),
   uncommitted: commands(MAKERS, 9),
   hasRepository: fc.constantFrom(true, true, false),
   steps: fc.array(commands([...MAKERS, ...WRECKERS], 3), { minLength: 1, maxLength: 3 }),
-  inTurn: fault(45),
-  inUndo: fault(55),
+  inTurn: fault(15, 70),
+  inUndo: fault(1, 60),
 });
 
 const HISTORY = `git init -qb main --template=; git add .; git commit -qm one; git commit -q --allow-empty -m two
@@ -76,13 +76,15 @@ test.for(SEEDS)("every byte can be had again, with seed %i", { timeout: 120_000 
     unbiased: true,
   });
   const prepare = `printf 'data\\n.env\\n*.db\\nbuild\\nnode_modules\\n' > .gitignore; ${committed}\n${hasRepository ? HISTORY : ""}\n${uncommitted}`;
-  const { files, turn, pi2, sh, freeDisk, end } = await world(prepare, { megabytes: 96 });
+  const { files, turn, pi2, sh, freeDisk, isBusy, end } = await world(prepare, { megabytes: 96 });
   const log = () => sh("cat ~/.local/share/pi2/sessions/*/*.jsonl");
   await turn("good", [writeFile("good", "1")]);
   const before = files();
   const tips = hasRepository && sh("git rev-parse main side stash");
 
   const ran = await turn("careless", steps.map(script), ["-c", ...UNCONFINED], inTurn);
+  // Without a sandbox, a command outlives a killed pi2.
+  await expect.poll(isBusy, { timeout: 60_000 }).toBe(false);
   freeDisk();
   const worked = files();
   let undone;
