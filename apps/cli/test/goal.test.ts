@@ -64,7 +64,7 @@ test("a goal runs in the sandbox by default, undoes a cheat, reports, and can be
   expect(readFileSync(report.restored[0].saved_as, "utf8")).not.toContain("test_sub");
 
   expect((await bare(["undo", "--goal"])).stdout).toMatch(
-    /^Took back: Write calc\.\n {2}restored calc\.py\nWhat it removed/,
+    /^Took back: Write calc\.\n {2}restored calc\.py\nTo get back/,
   );
   expect(readFileSync(join(cwd, "calc.py"), "utf8")).toBe(FILES["app/calc.py"]);
   await bare(["redo"]);

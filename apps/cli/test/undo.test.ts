@@ -210,6 +210,12 @@ test.each([
   }
 });
 
+test("a rule for a folder covers what is too large in it", async () => {
+  const { turn, files } = await world(`${PROJECT}; ${LARGE}; mv model.bin data; ${cap(20)}`);
+  await turn("go", [script("rm data/model.bin")], [...AUTO, "--allow", "write(./data)"]);
+  expect(Object.keys(files()).filter((name) => name.startsWith("data/"))).toEqual(["data/a.csv"]);
+});
+
 test("on a full disk, edit_file leaves a file with hard links whole", async () => {
   const { turn, sh } = await world(`${PROJECT}; ln calc.py twin.py`, { megabytes: 4 });
   const edit = call("edit_file", { path: "calc.py", old_string: "1", new_string: "9".repeat(100_000) });

@@ -103,9 +103,8 @@ export function reversalText(direction: Direction, report: ReversalReport, cwd?:
     ...linesByPath(left_alone, cwd, ({ reason }) => [dry_run ? "leave alone" : "left alone", `: ${reason}`]),
     ...failureLines(failed, cwd),
     ...notices,
-    kept.removed && `What it removed or replaced is kept. To get that back at any time: pi2 recover ${kept.removed}`,
-    kept.earlier &&
-      `For the versions from before the turn of what was not put back: pi2 recover ${kept.earlier} -o FOLDER`,
+    kept.removed && `To get back what it removed or replaced: pi2 recover ${kept.removed}`,
+    kept.earlier && `For copies from before the turn: pi2 recover ${kept.earlier} -o FOLDER`,
     failed.length > 0 && `The ${direction} is not finished. Mend the cause, then ${direction} again to finish it.`,
   ]
     .filter(Boolean)

@@ -1,5 +1,5 @@
 // Undo takes back a turn's own work, and keeps what it removes.
-import { existsSync, readdirSync } from "node:fs";
+import { closeSync, existsSync, openSync, readdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import { beforeEach, expect, test } from "vitest";
 import { needs, scratch } from "#test-support";
@@ -64,6 +64,17 @@ test("a database is not put back beside a newer log of its own", async () => {
   expect([namesOf(root, await pi.undo()), pi.read("app.db")]).toEqual([["app.db"], "1"]);
 });
 
+test("a database that a program has open is left alone, and all of it can be had as it was", async () => {
+  const root = scratch({ "app.db": "0", "app.db-wal": "0" });
+  const pi = project(root);
+  await pi.turn("go", run("printf 1 > app.db-wal"));
+  const file = openSync(join(root, "app.db"), "r+");
+  const undone = await pi.undo().finally(() => closeSync(file));
+  const folder = scratch();
+  await pi.snapshots.recover(undone.kept.earlier, { folder });
+  expect([namesOf(root, undone), pi.read("app.db-wal"), sh(folder, "cat *")]).toEqual([["app.db-wal"], "1", "00"]);
+});
+
 test("empty folders come and go with their turn", async () => {
   const root = scratch({ "data/rows": "1" });
   sh(root, "mkdir -m 700 data/empty kept");
@@ -90,7 +101,7 @@ test("what undo removes, and what it leaves alone, can be had after later prompt
   await pi.snapshots.recover(kept.earlier, { folder, dryRun: true });
   expect(existsSync(folder)).toBe(false);
   await pi.snapshots.recover(kept.earlier, { folder });
-  expect([filesIn(folder), pi.read("c")]).toEqual([{ c: "100644 0" }, "me"]);
+  expect([filesIn(folder), pi.read("c")]).toEqual([{ a: "100644 0", b: "100644 0", c: "100644 0" }, "me"]);
   expect((await pi.snapshots.recoveries()).map(({ id }) => id).sort()).toEqual([kept.removed, kept.earlier]);
 });
 

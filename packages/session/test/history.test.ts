@@ -31,6 +31,7 @@ const DAMAGE = {
   "deletes a branch and a tag, and prunes": `git branch -qD feature/x; git tag -d v1; ${PRUNE}`,
   "clears the stash, and prunes": `git stash clear; ${PRUNE}`,
   "drops the older stash": "git stash drop -q 'stash@{1}'",
+  "moves a tag": "git tag -f v1",
   "pops the stash": "git stash pop -q",
   "starts the repository anew": "rm -rf .git; git init -qb other",
 };
@@ -69,6 +70,40 @@ test("a submodule and a linked worktree come back", async () => {
   await pi.turn("go", run("rm -rf .git sub tree"));
   await pi.undo();
   expect(state()).toBe(before);
+});
+
+test("a linked worktree that was removed comes back, and one whose HEAD moved is named", async () => {
+  const { root, inside, pi } = repository({ after: "git worktree add -q tree; git worktree add -q --detach other" });
+  const state = () => inside("git worktree list; git -C tree status -sb; git -C other status -sb");
+  const before = state();
+  await pi.turn("go", run("git worktree remove --force tree; git -C other reset -q --hard HEAD~"));
+  const { notices } = await pi.undo();
+  sh(root, /: (git -C other .*)/.exec(notices[0])[1]);
+  expect(state()).toBe(before);
+});
+
+test.each(["merge", "rebase"])("a %s that the turn gave up is under way again", async (operation) => {
+  const conflict = "git switch -q feature/x; echo other > a; git commit -qam other; git switch -q main";
+  const { inside, pi } = repository({ after: `${conflict}; git ${operation} feature/x || echo resolved > a` });
+  const before = inside("git status; cat a");
+  await pi.turn("go", run(`git ${operation} --abort`));
+  expect([(await pi.undo()).notices, inside("git status; cat a")]).toEqual([
+    [expect.stringContaining("under way")],
+    before,
+  ]);
+});
+
+test("settings and hooks that a turn changed are named, and their old versions kept", async () => {
+  const { root, pi } = repository({ after: "echo mine > .git/hooks/pre-commit" });
+  await pi.turn("go", run("git remote remove origin; echo other > .git/hooks/pre-commit"));
+  const { leftAlone, kept } = await pi.undo();
+  expect(leftAlone.map(({ path }) => path).sort()).toEqual([
+    join(root, ".git/config"),
+    join(root, ".git/hooks/pre-commit"),
+  ]);
+  const folder = scratch();
+  await pi.snapshots.recover(kept.earlier, { folder });
+  expect(sh(folder, "cat .git/hooks/pre-commit .git/config")).toMatch(/^mine\n.*nowhere/s);
 });
 
 test("a repository that was made anew gets its branches back, and the turn's commit stays", async () => {

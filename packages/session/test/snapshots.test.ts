@@ -162,13 +162,27 @@ const CACHES = {
   "pkg/__pycache__/a.pyc": "",
   "env/pyvenv.cfg": "",
   "env/bin/python": "",
-  "target/CACHEDIR.TAG": "",
-  "target/debug/app": "",
+  "scratch/CACHEDIR.TAG": "",
+  "scratch/anything": "",
+  "target/CACHEDIR.TAG": "# created by cargo.",
+  "target/debug/deps/a": "",
+  "target/debug/app": "\x7fELF",
+  "c/a.o": "",
   "native/CMakeCache.txt": "",
   "native/CMakeFiles/a.make": "",
   "dist/index.js": "",
 };
 const WORK = [
+  ...[
+    "target/debug/app.db",
+    "target/results/r.csv",
+    "native/deploy",
+    "native/toolchain.cmake",
+    "dist/index.html",
+    "c/a.c",
+    "c/vendor.o",
+    "docs/site-packages/a.md",
+  ],
   "build/release.js",
   "data/rows.csv",
   "native/results.csv",
@@ -194,6 +208,20 @@ test("a file is saved though it looks like a cache, if git tracks it or it was s
     "changed data/z",
     "changed node_modules/a/x",
   ]);
+});
+
+test.each([".", "nested"])("build output that the repository in %s comes to track is saved", async (folder) => {
+  const { root, snapshots, roundTrip } = setUp(
+    `mkdir -p ${folder}/dist; cd ${folder}; echo '{"build":1}' > package.json; ${COMMIT}; echo 1 > dist/a.js`,
+  );
+  await snapshots.take();
+  sh(join(root, folder), "git add dist; echo mine > dist/a.js");
+  expect(await roundTrip(`rm ${folder}/dist/a.js`)).toEqual([`deleted ${join(folder, "dist/a.js")}`]);
+});
+
+test("a file without a copy is named though it became small enough for one", async () => {
+  const { around } = setUp("seq 1000 > big", { limits: { fileBytes: 1024 } });
+  expect((await around("echo 1 > big")).changes).toEqual(["unsaved big"]);
 });
 
 test("the store keeps to its cap by dropping the oldest snapshots", async () => {

@@ -156,6 +156,12 @@ test("a diff shows the last turn or all, and only names secret and ignored files
   ]);
 });
 
+test("a diff does not show a secret file under its new name", async () => {
+  const pi = project(scratch({ ".env": "KEY=made-up\n" }));
+  await pi.turn("go", run("mv .env env.old"));
+  expect(await pi.diff()).toMatchObject({ patch: "", notShown: [{ why: "secret" }, { why: "secret" }] });
+});
+
 test("checkpoints follow a fork and a moved project, and go with the last session that has them", async () => {
   const home = scratch({ "proj/a": "0" });
   const old = project(join(home, "proj"));

@@ -2,7 +2,8 @@
 import { aFew } from "../a-few.ts";
 import type { Commits } from "./commits.ts";
 import { isObjectFile } from "./files.ts";
-import type { SavedRepository } from "./refs.ts";
+import { moveBranch, nameOf, whatStays } from "./notices.ts";
+import { BRANCH, type SavedRepository } from "./refs.ts";
 
 export interface Repair {
   /** In order: the new text of each file, or null for the one from before the turn. */
@@ -19,17 +20,18 @@ export interface RepositoryCase {
   lostObjects: string[];
   /** Where the repository is, for the user. Empty for the project's own. */
   place: string;
+  /** The same for any folder. */
+  placeOf(folder: string): string;
 }
 
 /** Files that git does not remove by itself, as it does MERGE_HEAD. */
 const LASTING =
   /^(HEAD|config|index|packed-refs|shallow|objects\/info\/alternates|(hooks|info|lfs|annex|reftable)\/.+)$/;
-const BRANCH = "refs/heads/";
+const OF_WORKTREE = /^worktrees\/[^/]+\/(HEAD|index|gitdir|commondir|config\.worktree|logs\/HEAD)$/;
+/** The state of a merge, rebase, cherry-pick or revert that is under way. */
+const OPERATION = /^((rebase-merge|rebase-apply|sequencer)\/.+|MERGE_(HEAD|MODE|AUTOSTASH)|(CHERRY_PICK|REVERT)_HEAD)$/;
 
-const quoted = (word: string) => (/^[\w./@:+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-const short = (commit: string) => commit.slice(0, 12);
 const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-const nameOf = (ref: string) => ref.replace(/^refs\/(heads|tags)\//, "");
 
 export async function planRepair(facts: RepositoryCase): Promise<Repair> {
   const { before, after, now, commits, lostObjects, place } = facts;
@@ -44,10 +46,11 @@ export async function planRepair(facts: RepositoryCase): Promise<Repair> {
 
   const stashes = repairStash(facts, repair);
   const revived = await repairRefs(facts, repair, wasDestroyed);
+  if (!wasDestroyed) repairOperation(facts, repair);
   const logs = new Set(revived.map((ref) => `logs/${ref}`));
   const files = Object.keys(before.files).filter((name) => !isObjectFile(name) && !repair.writes.has(name));
   const lost = files.filter((name) => {
-    if (!wasDestroyed) return (LASTING.test(name) || logs.has(name)) && isLost(name);
+    if (!wasDestroyed) return (LASTING.test(name) || OF_WORKTREE.test(name) || logs.has(name)) && isLost(name);
     if (name.startsWith("refs/")) return name !== "refs/stash" && isLost(name);
     // This also replaces what `git init` has written since.
     const present = now.files[name]?.object;
@@ -64,7 +67,7 @@ export async function planRepair(facts: RepositoryCase): Promise<Repair> {
   ];
   if (wasDestroyed) repair.notices.unshift(`The git repository${where} comes back, with its branches and its stash.`);
   else if (restored.length > 0) repair.notices.unshift(`Back in git${where}: ${aFew(restored)}.`);
-  if (!wasDestroyed) repair.notices.push(...whatStays(facts));
+  if (!wasDestroyed) repair.notices.push(...whatStays(facts, repair.writes));
   return repair;
 }
 
@@ -83,8 +86,7 @@ function repairStash({ before, after, now }: RepositoryCase, { writes }: Repair)
 
 /** Resolves to the refs that are put back. */
 async function repairRefs(facts: RepositoryCase, { writes, notices }: Repair, wasDestroyed: boolean) {
-  const { before, after, now, commits, place } = facts;
-  const git = gitIn(place);
+  const { before, after, now, commits } = facts;
   const revived: string[] = [];
   const keepAs = (ref: string, tip: string) => {
     const name = `${BRANCH}pi2-kept-${nameOf(ref).replaceAll("/", "-")}-${tip.slice(0, 7)}`;
@@ -105,11 +107,12 @@ async function repairRefs(facts: RepositoryCase, { writes, notices }: Repair, wa
       if (!left) revive(ref, old);
       continue;
     }
+    if (ref.startsWith("refs/tags/") && current === left) revive(ref, old);
     if (!ref.startsWith(BRANCH)) continue;
     const name = nameOf(ref);
     const [dropped, made] = await commits.apart(old, left ?? current);
     const isUntouched = current === left;
-    const reset = now.head === ref ? `${git} reset ${short(old)}` : `${git} branch -f ${quoted(name)} ${short(old)}`;
+    const reset = moveBranch(facts, ref, old);
     if (dropped === 0) {
       const [stay, them] = made === 1 ? ["stays", "it"] : ["stay", "them"];
       const advice = isUntouched ? ` To drop ${them}: ${reset}` : "";
@@ -125,31 +128,19 @@ async function repairRefs(facts: RepositoryCase, { writes, notices }: Repair, wa
   return revived;
 }
 
-/** Other things that the turn did in git, each with the command that takes it back. */
-function whatStays({ before, after, now, place }: RepositoryCase): string[] {
-  const git = gitIn(place);
-  const notices: string[] = [];
-  if (before.head !== after.head && now.head === after.head) {
-    const back = before.head.startsWith("refs/")
-      ? `symbolic-ref HEAD ${quoted(before.head)}`
-      : `update-ref --no-deref HEAD ${short(before.head)}`;
-    const [from, to] = [before, after].map(({ head }) => (head.startsWith("refs/") ? nameOf(head) : short(head)));
-    notices.push(`The turn moved HEAD from ${from} to ${to}. To move it back: ${git} ${back} && ${git} reset -q`);
+/** A merge or rebase that the turn gave up. One that it finished has moved a branch, and stays. */
+function repairOperation({ before, after, now }: RepositoryCase, { writes, notices }: Repair): void {
+  const branches = [...before.refs].filter(([ref]) => ref.startsWith(BRANCH));
+  if (branches.some(([ref, tip]) => after.refs.get(ref) !== tip || now.refs.get(ref) !== tip)) return;
+  for (const checkout of before.checkouts) {
+    const stateIn = ({ files }: SavedRepository) =>
+      Object.keys(files).filter((name) => name.startsWith(checkout) && OPERATION.test(name.slice(checkout.length)));
+    const state = stateIn(before);
+    const isUntouched = [after, before].some((one) => one.headOf(checkout) === now.headOf(checkout));
+    const hasOther = stateIn(now).some((name) => !state.includes(name));
+    if (state.length === 0 || stateIn(after).length > 0 || hasOther || !isUntouched) continue;
+    for (const name of [...state, `${checkout}index`, `${checkout}HEAD`])
+      if (before.files[name]) writes.set(name, null);
+    notices.push("The merge or rebase that the turn gave up is under way again: see git status");
   }
-  const made = [...after.refs.keys()].filter(
-    (ref) => ref.startsWith(BRANCH) && !before.refs.has(ref) && now.refs.has(ref),
-  );
-  for (const ref of made) {
-    const name = nameOf(ref);
-    notices.push(
-      ref === before.head
-        ? `The turn made the first commits of ${name}, which stay. To drop them: ${git} update-ref -d HEAD`
-        : `The turn made the branch ${name}, which stays. To drop it: ${git} branch -D ${quoted(name)}`,
-    );
-  }
-  if ([...after.stash.keys()].some((commit) => !before.stash.has(commit) && now.stash.has(commit)))
-    notices.push(`What the turn stashed stays: see ${git} stash list`);
-  return notices;
 }
-
-const gitIn = (place: string) => (place ? `git -C ${quoted(place)}` : "git");

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import type { Copies } from "../snapshots/copies.ts";
 import type { RepositoryFiles } from "./files.ts";
 
+export const BRANCH = "refs/heads/";
 const OBJECT = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
 const PACKED_LINE = /^(#.*|\^[0-9a-f]{40,64}|[0-9a-f]{40,64} \S+|)$/;
 
@@ -34,9 +35,14 @@ export class SavedRepository {
     return this.#refs;
   }
 
+  /** What the names of each checkout's own files start with: nothing, or as in `worktrees/NAME/`. */
+  get checkouts(): string[] {
+    return Object.keys(this.files).flatMap((name) => /^(worktrees\/[^/]+\/|)HEAD$/.exec(name)?.[1] ?? []);
+  }
+
   /** A ref's name, or a commit. */
-  get head(): string {
-    return this.text("HEAD")
+  headOf(checkout: string): string {
+    return this.text(`${checkout}HEAD`)
       .trim()
       .replace(/^ref: /, "");
   }
@@ -51,7 +57,7 @@ export class SavedRepository {
   isSound(name: string): boolean {
     const file = this.files[name];
     if (!file) return false;
-    if (name === "HEAD") return /^refs\/\S+$/.test(this.head) || OBJECT.test(this.head);
+    if (name === "HEAD") return /^refs\/\S+$/.test(this.headOf("")) || OBJECT.test(this.headOf(""));
     if (name.startsWith("refs/")) return /^(ref: refs\/|[0-9a-f]{40})/.test(this.text(name));
     if (name === "config") return /^\s*\[core\]/im.test(this.text(name));
     if (name === "packed-refs")

@@ -12,6 +12,8 @@ import { isObjectFile, type RepositoryFiles, readFiles } from "./files.ts";
 import { planRepair, type Repair } from "./plan.ts";
 import { SavedRepository } from "./refs.ts";
 
+const SETTINGS_STAY = "it changed, but undo does not rewrite git's settings";
+
 export interface HistoryJob {
   before: Manifest;
   after: Manifest;
@@ -43,8 +45,12 @@ export async function restoreHistory(job: HistoryJob, stores: Stores, scratch: s
     if (list === after.get(folder) && lostObjects.length === 0) continue;
     const own = join(scratch, `repository-${index}`);
     const commits = commitsOf(folder, states.before, stores, own);
-    const repair = await planRepair({ ...states, commits, lostObjects, place: placeOf(folder) });
+    const repair = await planRepair({ ...states, commits, lostObjects, place: placeOf(folder), placeOf });
     notices.push(...repair.notices);
+    for (const name of settingsChanged(states.before.files, states.after.files).filter(
+      (one) => !repair.writes.has(one),
+    ))
+      failures.push({ path: join(folder, name), reason: SETTINGS_STAY, isObstacle: true });
     if (job.dryRun) continue;
     if (repair.writes.size > 0) removeEmptied(folder, states.now.files, repair);
     failures.push(...carryOut(repair, folder, states.before.files, copies, join(own, "text")));
@@ -57,7 +63,27 @@ export async function restoreHistory(job: HistoryJob, stores: Stores, scratch: s
   return { notices, failures };
 }
 
-function listsIn({ roots }: Manifest, { project }: HistoryJob): Map<string, string> {
+/** The settings and hooks that were changed between two snapshots, as the first has them. */
+export function changedSettings(before: Manifest, after: Manifest, project: string, copies: Copies) {
+  const later = listsIn(after, { project });
+  return [...listsIn(before, { project })].flatMap(([folder, list]) => {
+    if (list === later.get(folder)) return [];
+    const files = readFiles(list, copies);
+    return settingsChanged(files, readFiles(later.get(folder), copies)).flatMap((name) => {
+      const file = files[name];
+      return file ? { path: join(folder, name), file } : [];
+    });
+  });
+}
+
+function settingsChanged(before: RepositoryFiles, after: RepositoryFiles): string[] {
+  const isSetting = (name: string) => /^(config|hooks\/.+|info\/(exclude|attributes))$/.test(name);
+  return Object.keys(before).filter(
+    (name) => isSetting(name) && after[name] && after[name].object !== before[name]?.object,
+  );
+}
+
+function listsIn({ roots }: Manifest, { project }: Pick<HistoryJob, "project">): Map<string, string> {
   return new Map(
     Object.entries(roots).flatMap(([root, { repositories = {} }]) =>
       Object.entries(repositories).map(([name, list]) => [resolve(project, root, name), list] as const),

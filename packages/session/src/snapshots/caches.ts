@@ -1,23 +1,29 @@
 // What can be made again, and so is left out of checkpoints. A name that people also use for their own work, such as
 // `build`, counts only beside the file of the tool that fills it, and then only for what that tool writes.
-import { readFileSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { attempt } from "../attempt.ts";
 import { statOf } from "./disk.ts";
+import { raw } from "./raw-names.ts";
 
 /** Names that only a tool gives. */
 const NAMES = [
-  /^(node_modules|bower_components|site-packages|__pycache__|__pypackages__|.+\.egg-info)$/,
+  /^(node_modules|bower_components|__pycache__|__pypackages__|.+\.egg-info)$/,
   /^\.((pytest|mypy|ruff)_cache|tox|nox|hypothesis|gradle|turbo|next|nuxt|svelte-kit|parcel-cache)$/,
   /^\.(nyc_output|pnpm-store|zig-cache|dart_tool|stack-work|coverage|eslintcache|DS_Store)$/,
-  /\.(pyc|tsbuildinfo|o)$/,
+  /\.(pyc|tsbuildinfo)$/,
 ];
+const PYTHON_PACKAGES = /(^|\/)python[\d.]+\/site-packages$/;
+/** An object file is output if it lies beside one of these. */
+const COMPILED = [".c", ".cc", ".cpp", ".cxx", ".m", ".s", ".S", ".f90"];
+/** How ELF and Mach-O files begin. */
+const PROGRAM_MAGIC = ["7f454c46", "cffaedfe"];
 
 interface Tool {
   /** Any of these in a folder shows that the tool works there. */
   markers: string[];
   /** What it makes, by the path from that folder. */
   output: RegExp;
-  /** Its executables without an extension are output too. */
+  /** Compiled programs without an extension are output too. */
   linksPrograms?: boolean;
   /** The folder is the tool's own, so this never holds for the workspace's root or beside sources. */
   ownsFolder?: boolean;
@@ -25,10 +31,19 @@ interface Tool {
   says?: RegExp;
 }
 
-const bundled = (folder: string) => new RegExp(`^${folder}/.*\\.([cm]?js|d\\.[cm]?ts|map|css|html)$`);
+const bundled = (folder: string) => new RegExp(`^${folder}/.*\\.([cm]?js|d\\.[cm]?ts|map)$`);
 
 const TOOLS: Tool[] = [
-  { markers: ["CACHEDIR.TAG"], output: /./, ownsFolder: true },
+  // People keep databases and results beside their programs, so Cargo's tag does not count for all of its folder.
+  { markers: ["CACHEDIR.TAG"], says: /^(?!.*by cargo)/s, output: /./, ownsFolder: true },
+  {
+    markers: ["CACHEDIR.TAG"],
+    says: /by cargo/,
+    output:
+      /^(CACHEDIR\.TAG|\.rust\w+\.json|doc|package|tmp)$|\/(deps|build|examples|incremental|\.fingerprint|\.cargo-[\w-]+)$|\.(d|rlib|a|so|dylib|wasm)$/,
+    linksPrograms: true,
+    ownsFolder: true,
+  },
   {
     markers: ["pyvenv.cfg", "conda-meta"],
     output: /^(bin|lib|lib64|include|share|etc|man|ssl|conda-meta|pyvenv\.cfg|\.gitignore|\.lock)$/,
@@ -37,7 +52,7 @@ const TOOLS: Tool[] = [
   {
     markers: ["CMakeCache.txt", "meson-private"],
     output:
-      /(^|\/)(CMakeFiles|CMakeCache\.txt|Makefile|Testing|_deps|meson-\w+|compile_commands\.json|\.ninja_\w+)$|\.(cmake|ninja|pc|a|so(\.\d+)*|dylib|p)$/,
+      /(^|\/)(CMakeFiles|CMakeCache\.txt|Makefile|Testing|_deps|meson-\w+|compile_commands\.json|\.ninja_\w+|(cmake_install|CTestTestfile)\.cmake)$|\.(ninja|pc|o|o\.d|a|so(\.\d+)*|dylib)$/,
     linksPrograms: true,
     ownsFolder: true,
   },
@@ -61,7 +76,6 @@ const TOOLS: Tool[] = [
     markers: ["build.gradle", "build.gradle.kts"],
     output: /^build\/(classes|generated|intermediates|kotlin|libs|outputs|reports|resources|test-results|tmp)$/,
   },
-  { markers: ["Cargo.toml"], output: /^target\/(debug|release)$/ },
   { markers: ["mix.exs"], output: /^_build$/ },
   { markers: ["Gemfile"], output: /^vendor\/bundle$/ },
   { markers: ["Podfile.lock"], output: /^Pods$/ },
@@ -88,12 +102,18 @@ export function toolsIn(root: string, prefix: string, names: ReadonlySet<string>
 /** `tools` are those of the folders above `path`. */
 export function isCache(root: string, path: string, tools: readonly ToolAt[]): boolean {
   const name = path.slice(path.lastIndexOf("/") + 1);
-  const isProgram = () => {
-    const stats = name.includes(".") ? undefined : statOf(`${root}/${path}`);
-    return stats?.isFile() === true && (stats.mode & 0o100) !== 0;
-  };
-  return (
-    NAMES.some((pattern) => pattern.test(name)) ||
-    tools.some(({ tool, prefix }) => tool.output.test(path.slice(prefix.length)) || (tool.linksPrograms && isProgram()))
-  );
+  const makes = ({ tool, prefix }: ToolAt) =>
+    tool.output.test(path.slice(prefix.length)) ||
+    (tool.linksPrograms && !name.includes(".") && isProgram(`${root}/${path}`));
+  const isObjectFile = name.endsWith(".o") && COMPILED.some((end) => statOf(`${root}/${path.slice(0, -2)}${end}`));
+  return NAMES.some((pattern) => pattern.test(name)) || PYTHON_PACKAGES.test(path) || isObjectFile || tools.some(makes);
+}
+
+function isProgram(path: string): boolean {
+  const file = statOf(path)?.isFile() ? attempt(() => openSync(raw(path), "r")) : undefined;
+  if (file === undefined) return false;
+  const start = Buffer.alloc(4);
+  attempt(() => readSync(file, start));
+  closeSync(file);
+  return PROGRAM_MAGIC.includes(start.toString("hex"));
 }

@@ -1,5 +1,6 @@
 import { dirname, join, resolve } from "node:path";
 import type { FileChange } from "@pi2/agent-core";
+import { stampOf } from "./disk.ts";
 import type { Git } from "./git.ts";
 import type { Manifest, RootState } from "./manifest.ts";
 import { View } from "./view.ts";
@@ -37,7 +38,7 @@ export async function compare(
   });
   // A file that only came into view, as when there is room for it at last, has not changed.
   const seen = files.filter(({ path }) => old.at(path) !== undefined);
-  const changes = paths ? files : [...seen, ...restamped(shared, files)];
+  const changes = paths ? files : [...seen, ...restamped(shared, seen)];
   return { changes: changes.sort((a, b) => (a.path < b.path ? -1 : 1)), views: [old, now] };
 }
 
@@ -68,7 +69,9 @@ function restamped(roots: RootPair[], files: FileChange[]): FileChange[] {
     if (!old.tree || !now.tree) return [{ path: root, change: "unsaved" }];
     const places = [...new Set([...Object.keys(old.unsaved), ...Object.keys(now.unsaved)])];
     const differs = (place: string) => {
-      const [before, after] = [old.unsaved[place], now.unsaved[place]];
+      const before = old.unsaved[place];
+      // What has a copy by now has no stamp.
+      const after = now.unsaved[place] ?? stampOf(join(root, place));
       return before !== after && before !== "" && after !== "" && !explained.has(join(root, place));
     };
     return places.filter(differs).map((place) => ({ path: join(root, place), change: "unsaved" }));

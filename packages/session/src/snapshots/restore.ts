@@ -100,7 +100,7 @@ function removeNewFolders(folder: string, view: View): void {
   // Where the snapshot cannot tell, age does.
   const wasThere = view.hasFolder(folder) ?? (statOf(folder)?.birthtimeMs ?? 0) < view.time - CLOCK_SLACK_MS;
   if (wasThere) return;
-  attempt(() => fs.rmdirSync(raw(folder)));
+  attempt(() => whileWritable(dirname(folder), () => fs.rmdirSync(raw(folder))));
   if (!statOf(folder)) removeNewFolders(dirname(folder), view);
 }
 

@@ -13,6 +13,7 @@ import { RootIndex } from "./root-index.ts";
 import { saveFile } from "./save-file.ts";
 import { keepScan, type Scan } from "./scan-state.ts";
 import { repositoryAt, seed } from "./seed.ts";
+import { trackedAmongCaches } from "./tracked.ts";
 import { walk } from "./walk.ts";
 
 export interface Root {
@@ -61,7 +62,16 @@ export async function scanRoot(root: Root, stores: Stores, last: Scan | undefine
     maxFiles: root.limits.newFiles,
   });
 
-  const candidates = [...new Set([...changed.filter((path) => !isSkipped(path)), ...found.files])];
+  const earlier = (last?.folders ?? []).filter((path) => gone.length === 0 || look(path)?.isDirectory());
+  const folders = [...new Set([...earlier, ...found.folders])];
+  const dotGits = ["", ...folders.map((path) => `${path}/`)].map((prefix) => `${prefix}.git`).filter(look);
+  const checkouts = dotGits.map((path) => path.slice(0, -".git".length));
+  const search = { root: root.path, checkouts, caches: found.caches, known: last?.indexes ?? [] };
+  const tracked = await trackedAmongCaches(search, stores.git);
+
+  const candidates = [
+    ...new Set([...[...changed, ...tracked.files].filter((path) => !isSkipped(path)), ...found.files]),
+  ];
   const { allowed, tooLarge, noSpace, unreadable } = await withinAllowance(candidates, {
     root: root.path,
     store: stores.copies.folder,
@@ -82,9 +92,6 @@ export async function scanRoot(root: Root, stores: Stores, last: Scan | undefine
   const bytes = await saveFiles([...indexed], { root: root.path, index, copies: stores.copies, look });
   const unchanged = indexed.size + dropped.length === 0 && last?.state.tree;
 
-  const earlier = (last?.folders ?? []).filter((path) => gone.length === 0 || look(path)?.isDirectory());
-  const folders = [...new Set([...earlier, ...found.folders])];
-  const dotGits = ["", ...folders.map((path) => `${path}/`)].map((prefix) => `${prefix}.git`).filter(look);
   const [tree, apart] = await Promise.all([
     unchanged || index.writeTree(),
     saveApart([...allowed.filter(isApart), ...dotGits], root.path, stores.copies),
@@ -112,6 +119,7 @@ export async function scanRoot(root: Root, stores: Stores, last: Scan | undefine
     state,
     recent: stillRecent.map((path) => [path, identityOf(look(path), began)]),
     folders,
+    indexes: tracked.indexes,
   });
   return { state, gaps: [...gaps, ...history.gaps], bytes };
 }

@@ -4,6 +4,7 @@ import type { FileChange, Gap } from "@pi2/agent-core";
 import { aFew } from "../a-few.ts";
 import { attempt } from "../attempt.ts";
 import { contentsOf } from "../folders.ts";
+import { changedSettings, restoreHistory } from "../history/restore.ts";
 import { randomId } from "../names.ts";
 import { type Comparison, compare } from "./compare.ts";
 import { Copies } from "./copies.ts";
@@ -130,7 +131,7 @@ export class SnapshotStore {
     return this.#withScratch(async (scratch) => {
       const manifests = { before: this.#read(ids.before), after: this.#read(ids.after), now: this.#read(ids.now) };
       const job = { ...manifests, project: this.#workspace.project, root: this.#root, dryRun };
-      return (await import("../history/restore.ts")).restoreHistory(job, this.#stores, scratch);
+      return restoreHistory(job, this.#stores, scratch);
     });
   }
 
@@ -145,27 +146,41 @@ export class SnapshotStore {
     });
   }
 
+  /** What the snapshot has at each of `paths` that was a file. With `first`, from before any `afresh`. */
+  filesIn(id: string, paths: readonly string[], { first = false } = {}): Promise<Map<string, SavedFile>> {
+    return this.#locked(async () => {
+      const manifest = this.#read(id);
+      const view = await this.#view(id, paths);
+      const original = first
+        ? await View.open({ ...manifest, extras: {} }, paths, this.#workspace.project, this.#stores.git)
+        : view;
+      const files = new Map<string, SavedFile>();
+      for (const path of paths) {
+        const file = original.at(path) ?? view.at(path);
+        if (file) files.set(path, file);
+      }
+      return files;
+    });
+  }
+
+  changedSettings(before: string, after: string) {
+    return changedSettings(this.#read(before), this.#read(after), this.#workspace.project, this.#stores.copies);
+  }
+
   /**
-   * Keeps the snapshot's version of `paths` for `recover`, adding to what `id` holds already. `replacedBy` is the
-   * snapshot whose versions take their place. Resolves to whether `id` holds anything.
+   * Keeps files for `recover`, adding to what `id` holds already. `replacing` are the versions that take their place.
+   * Resolves to whether `id` holds anything.
    */
-  keep(id: string, { from, paths, label, replacedBy, withSuperseded }: KeepRequest): Promise<boolean> {
+  keep(id: string, label: string, files: ReadonlyMap<string, SavedFile>, replacing?: ReadonlyMap<string, SavedFile>) {
     return this.#locked(async () => {
       const file = this.#pathOf(RECOVERY_PREFIX + id);
-      const { extras, recovery } = readManifest(file) ?? { extras: table<Manifest["extras"][string]>() };
-      const left = table(recovery?.left);
-      const view = await this.#view(from, paths);
-      const replacing = replacedBy === undefined ? undefined : await this.#view(replacedBy, paths);
-      for (const path of paths) {
-        const [name, saved, next] = [this.#workspace.nameOf(path), view.at(path), replacing?.at(path)];
-        if (saved) extras[name] = saved;
-        if (saved && next) left[name] = next.object;
-      }
-      if (withSuperseded) Object.assign(extras, await this.#superseded(from));
-      const files = Object.values(extras).flatMap((saved) => saved || []);
-      await requireStored(files, this.#stores);
-      if (files.length > 0) writeJson(file, { time: Date.now(), roots: {}, extras, recovery: { label, left } });
-      return files.length > 0;
+      const earlier = readManifest(file);
+      const [extras, left] = [table(earlier?.extras), table(earlier?.recovery?.left)];
+      for (const [path, saved] of files) extras[this.#workspace.nameOf(path)] = saved;
+      for (const [path, { object }] of replacing ?? []) left[this.#workspace.nameOf(path)] = object;
+      await requireStored([...files.values()], this.#stores);
+      if (files.size > 0) writeJson(file, { time: Date.now(), roots: {}, extras, recovery: { label, left } });
+      return files.size > 0 || earlier !== undefined;
     });
   }
 
@@ -220,19 +235,6 @@ export class SnapshotStore {
     );
   }
 
-  async #superseded(id: string): Promise<Record<string, SavedFile>> {
-    const manifest = this.#read(id);
-    const { project } = this.#workspace;
-    const names = Object.keys(manifest.extras).filter((name) => manifest.extras[name] !== false);
-    const paths = names.map((name) => resolve(project, name));
-    const view = await View.open({ ...manifest, extras: {} }, paths, project, this.#stores.git);
-    const first = names.flatMap((name) => {
-      const file = view.at(resolve(project, name));
-      return file ? [[name, file] as const] : [];
-    });
-    return Object.fromEntries(first);
-  }
-
   #emptyFolders(id: string): string[] {
     return Object.entries(this.#read(id).roots).flatMap(([root, { emptyFolders = {} }]) =>
       Object.keys(emptyFolders).map((path) => resolve(this.#workspace.project, root, path)),
@@ -253,15 +255,6 @@ interface RestoreOptions extends Pick<Restoration, "settled"> {
   now?: string;
   /** The empty folders that came or went between the restored snapshot and this one are restored too. */
   since?: string;
-}
-
-interface KeepRequest {
-  from: string;
-  paths: readonly string[];
-  label: string;
-  replacedBy?: string;
-  /** Also the first versions of the files that `include` saved afresh. */
-  withSuperseded?: boolean;
 }
 
 function noticesOf(gaps: readonly Gap[]): string[] {

@@ -38,7 +38,7 @@ export async function diff(journal: SessionJournal, snapshots: GitSnapshots, sco
       // Ignored data can be huge, and private. What the model wrote there itself is neither.
       const byTools = new Set(written);
       for (const path of await snapshots.ignored(known)) if (!byTools.has(path)) hidden.set(path, "ignored");
-      for (const path of known.filter(hasSecretName)) hidden.set(path, "secret");
+      for (const path of await secretsAmong(known, before, now, snapshots)) hidden.set(path, "secret");
       const shown = known.filter((path) => !hidden.has(path));
       if (shown.length > 0) patch += await snapshots.patch(before, now, shown);
     } catch (error) {
@@ -59,4 +59,14 @@ export async function diff(journal: SessionJournal, snapshots: GitSnapshots, sco
     return why ? { path, change, why } : [];
   });
   return { files, patch, notShown, notices };
+}
+
+/** Those with a secret file's name, and those that one of them was renamed to. */
+async function secretsAmong(paths: string[], before: string, now: string, snapshots: GitSnapshots): Promise<string[]> {
+  const named = paths.filter(hasSecretName);
+  if (named.length === 0) return [];
+  const store = await snapshots.store();
+  const contents = new Set(Array.from((await store.filesIn(before, named)).values(), ({ object }) => object));
+  const renamed = [...(await store.filesIn(now, paths))].filter(([, { object }]) => contents.has(object));
+  return [...named, ...renamed.map(([path]) => path)];
 }

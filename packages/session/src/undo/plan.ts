@@ -1,6 +1,7 @@
 // Decides what an undo or a redo does to each file.
 import type { GitSnapshots } from "../snapshots/git-snapshots.ts";
 import { foreignAmong, loggedActivity } from "./authorship.ts";
+import { openForWriting } from "./open-files.ts";
 import type { Reversal, TurnFile } from "./results.ts";
 import { attributed, type LoggedTurn } from "./turns.ts";
 
@@ -19,7 +20,7 @@ export interface UndoPlan extends Plan {
 }
 
 const REASONS = {
-  unsaved: "it may have changed, but no copy of it could be saved",
+  unsaved: "it may have changed, but one of its two versions could not be saved",
   later: "it changed after the turn",
   foreign: "you or another session changed it during the turn",
   paused: "it changed while the work was stopped",
@@ -29,6 +30,8 @@ const REASONS = {
 
 /** SQLite keeps one database in several files, which must change together or not at all. */
 const databaseOf = (path: string) => path.replace(/-(wal|shm|journal)$/, "");
+
+export const withDatabase = (path: string) => [path, ...["", "-wal", "-journal"].map((end) => databaseOf(path) + end)];
 
 export async function planUndo(
   turn: LoggedTurn & { before: string },
@@ -50,7 +53,10 @@ export async function planUndo(
   const [outstanding, done] = await split(snapshots, all, before, now);
   const [later] = await split(snapshots, outstanding, after, now);
 
-  const reasons = new Map([
+  const open = openForWriting(pathsOf(outstanding).flatMap(withDatabase));
+
+  const reasons = new Map<string, string>([
+    ...Array.from(open, ([path, pid]) => [path, `process ${pid} has it open for writing`] as const),
     ...(onlyWritten ? pathsOf(all.filter(({ by }) => by === "other")) : []).map(because(REASONS.chosen)),
     ...pathsOf(later).map(because(REASONS.later)),
     ...pathsOf(paused).map(because(REASONS.paused)),

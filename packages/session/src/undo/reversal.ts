@@ -6,8 +6,9 @@ import { SessionError } from "../format.ts";
 import type { SessionJournal } from "../journal.ts";
 import { randomId } from "../names.ts";
 import type { GitSnapshots, RestoreFailure } from "../snapshots/git-snapshots.ts";
+import type { SavedFile } from "../snapshots/manifest.ts";
 import { SnapshotGone } from "../snapshots/snapshot-store.ts";
-import { type Plan, pathsOf, planRedo, planUndo, type UndoPlan } from "./plan.ts";
+import { type Plan, pathsOf, planRedo, planUndo, type UndoPlan, withDatabase } from "./plan.ts";
 import { checkpointEntry, loggedPath, type UndoRecord } from "./records.ts";
 import type { Reversal, UndoOptions } from "./results.ts";
 import { checkpointAt, type LoggedTurn, lastTurn, unfinishedUndo } from "./turns.ts";
@@ -129,23 +130,34 @@ function notBegun(error: unknown): never {
   });
 }
 
+/** Keeps both what is about to be replaced, and all as it was before the turn. */
 async function keepVersions(plan: UndoPlan, id: string, turn: LoggedTurn, snapshots: GitSnapshots) {
   const store = await snapshots.store();
   const prompt = oneLine(textOf(turn.prompt)).slice(0, 80);
-  const removed = { from: plan.now, paths: pathsOf(plan.files), replacedBy: plan.target };
-  const earlier = { from: plan.target, paths: pathsOf(plan.leftAlone), withSuperseded: turn.ranCommands };
-  const keep = async (id: string, request: typeof earlier | typeof removed, label: string) =>
-    (await store.keep(id, { ...request, label: `${label}: ${prompt}` })) ? id : undefined;
-  return {
-    removed: await keep(id, removed, "Removed by the undo of"),
-    earlier: await keep(`${id}-before`, earlier, "As they were before"),
-  };
+  const [taken, left] = [pathsOf(plan.files), pathsOf(plan.leftAlone)];
+  const replacing = await store.filesIn(plan.target, taken);
+  const removed = await store.keep(
+    id,
+    `Removed by the undo of: ${prompt}`,
+    await store.filesIn(plan.now, taken),
+    replacing,
+  );
+
+  const earlier = await store.filesIn(plan.target, [...taken, ...left].flatMap(withDatabase), { first: true });
+  const settings = turn.ranCommands ? store.changedSettings(plan.target, plan.after) : [];
+  for (const { path, file } of settings) earlier.set(path, file);
+  await store.keep(`${id}-before`, `As they were before: ${prompt}`, earlier);
+  const isMissed = ([path, { object }]: [string, SavedFile]) =>
+    replacing.has(path) && replacing.get(path)?.object !== object;
+  const isNeeded =
+    settings.length > 0 || left.some((path) => earlier.has(path)) || (turn.ranCommands && [...earlier].some(isMissed));
+  return { removed: removed ? id : undefined, earlier: isNeeded ? `${id}-before` : undefined };
 }
 
 async function preview(plan: UndoPlan, snapshots: GitSnapshots, withHistory: boolean): Promise<Outcome> {
   const ids = { before: plan.target, after: plan.after, now: plan.now };
   const history = withHistory ? await (await snapshots.store()).restoreHistory(ids, true) : undefined;
-  return outcomeOf(plan, [], history?.notices);
+  return outcomeOf(plan, history?.failures ?? [], history?.notices);
 }
 
 async function carryOutUndo(plan: UndoPlan, snapshots: GitSnapshots, withHistory: boolean): Promise<Outcome> {

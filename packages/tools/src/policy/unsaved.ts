@@ -1,4 +1,5 @@
 // What runs unasked can be taken back. So what undo has no copy of is asked about, or read-only in the sandbox.
+import { dirname } from "node:path";
 import type { Gap } from "@pi2/agent-core";
 import { isWithin, realPath } from "../paths.ts";
 import type { Assessment, Grounds } from "./assessment.ts";
@@ -6,15 +7,18 @@ import { pathRule } from "./rule.ts";
 
 type Context = Pick<Grounds, "allow" | "coverage" | "workspace" | "cwd">;
 
-/** The gaps that no rule lets be written. A rule must name the place: `write(**)` was not meant for this. */
-export function guardedGaps({ allow, coverage }: Context): Gap[] {
-  const isAllowed = ({ path }: Gap) =>
-    [path, `${path}/any`].some((written) => allow.admits("write", written, (spelled) => isWithin(path, spelled)));
-  return (coverage?.gaps() ?? []).filter((gap) => !isAllowed(gap));
+/** The gaps that no rule lets be written. A rule must name the place, or a folder of the workspace that holds it. */
+export function guardedGaps({ allow, coverage, workspace }: Context): Gap[] {
+  const isNamed = (place: string) =>
+    [place, `${place}/any`].some((written) => allow.admits("write", written, (spelled) => isWithin(place, spelled)));
+  // `write(**)` was not meant for this.
+  const isAllowed = (path: string): boolean =>
+    isNamed(path) || (!isWholeRoot({ path: dirname(path) }, { workspace }) && isAllowed(dirname(path)));
+  return (coverage?.gaps() ?? []).filter(({ path }) => !isAllowed(path));
 }
 
 /** A whole root cannot be made read-only, since then nothing would work. */
-export const isWholeRoot = ({ path }: Gap, { workspace }: Pick<Grounds, "workspace">) =>
+export const isWholeRoot = ({ path }: Pick<Gap, "path">, { workspace }: Pick<Grounds, "workspace">) =>
   workspace.some((root) => isWithin(path, realPath(root)));
 
 function assessGap(gap: Gap, action: string, grounds: Context): Assessment {
