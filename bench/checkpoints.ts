@@ -78,7 +78,9 @@ report("  against git status", times.first / times.status, "x", 8);
 report("a later turn's checkpoints, 6 files changed", times.later, "ms");
 report("  against git status", times.later / times.status, "x", 3);
 
-const [plain, modules, data] = [await repository(1000), await repository(1000), await repository(1000)];
+const smallRepository = () => repository(1000);
+const [plain, twin] = [await smallRepository(), await smallRepository()];
+const [modules, data] = [await smallRepository(), await smallRepository()];
 fill(modules, 100_000, (n) => `node_modules/package-${n % 2000}/lib/file-${n}.js`, String);
 // Half in a few large files, and half in many small ones.
 fill(
@@ -94,9 +96,20 @@ fill(
   () => randomBytes(2 ** 18),
 );
 await sleep(2000);
-const small = { plain: await withTurns(plain), modules: await withTurns(modules), data: await withTurns(data) };
-const turns = await interleaved(21, { plain: small.plain.turn, modules: small.modules.turn, data: small.data.turn });
+const small = {
+  plain: await withTurns(plain),
+  twin: await withTurns(twin),
+  modules: await withTurns(modules),
+  data: await withTurns(data),
+};
+const turns = await interleaved(61, {
+  plain: small.plain.turn,
+  twin: small.twin.turn,
+  modules: small.modules.turn,
+  data: small.data.turn,
+});
 report("a later turn, 1000 files", turns.plain, "ms");
+report("  added by nothing, which shows the noise", turns.twin - turns.plain, "ms");
 report("  added by 100,000 files in node_modules", turns.modules - turns.plain, "ms");
 report("  added by an unchanged 2 GB data folder", turns.data - turns.plain, "ms", 100);
 report("first checkpoint, 1000 files", small.plain.firstMs, "ms");

@@ -3,12 +3,12 @@ import { dirname } from "node:path";
 import type { RepositoryCase } from "./plan.ts";
 import { BRANCH } from "./refs.ts";
 
-export const quoted = (word: string) => (/^[\w./@:+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-export const short = (commit: string) => commit.slice(0, 12);
+const quoted = (word: string) => (/^[\w./@:+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+const short = (commit: string) => commit.slice(0, 12);
 export const nameOf = (ref: string) => ref.replace(/^refs\/(heads|tags)\//, "");
 
 /** How the user runs git in one checkout. `checkout` is the start of the names of its files, as `SavedRepository` has it. */
-export function gitIn({ before, place, placeOf }: RepositoryCase, checkout = ""): string {
+function gitIn({ before, place, placeOf }: RepositoryCase, checkout = ""): string {
   const folder = checkout ? placeOf(dirname(before.text(`${checkout}gitdir`).trim())) : place;
   return folder ? `git -C ${quoted(folder)}` : "git";
 }
