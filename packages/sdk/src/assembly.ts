@@ -46,7 +46,7 @@ export function leadAgent(
     // After the hooks that can change a call, so that they see what it will really write.
     ...(checkpoints ? [checkpointHooks(runtime.snapshots, { jobs: runtime.toolbox.jobs })] : []),
     ...lastHooks(runtime),
-    cleanResults(setup.redactor),
+    cleanResults(runtime.toolbox.redactor),
     {
       name: "resuming",
       beforeTurn: () => void (runtime.journal.path && rememberEndpoint(runtime.choices, setup.places)),

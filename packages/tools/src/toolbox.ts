@@ -1,9 +1,11 @@
-import type { Exec, Tool } from "@pi2/agent-core";
+import type { Exec, Policy, Tool } from "@pi2/agent-core";
 import { builtInTools } from "./definitions.ts";
 import { minimalTools } from "./minimal-definitions.ts";
 import { DenyRules } from "./policy/deny-rules.ts";
 import { policyFor, type ToolPolicy } from "./policy/policy.ts";
+import { secretTest } from "./policy/secret-files.ts";
 import { sandboxesOf, sandboxFor } from "./sandbox/confinement.ts";
+import type { KnownSecrets } from "./secrets/known-secrets.ts";
 import { Redactor } from "./text/redactor.ts";
 import type { Job, SandboxLimits, ToolOptions, Workbench } from "./workbench.ts";
 
@@ -13,6 +15,8 @@ export interface Toolbox {
   minimalTools: Tool[];
   /** Judges by the same workspace, rules and sandbox as these tools work with. The default mode is `normal`. */
   policy: ToolPolicy;
+  /** @internal Masks keys, and in every mode but `yolo` the user's other secrets. */
+  redactor: Redactor;
   /** @internal Replaces the rules. A sandbox that has started keeps the masks that it has. */
   useRules(rules: Pick<ToolOptions, "allow" | "deny">): void;
   /** Runs a command for your own code, in the sandbox if that is on. No policy is asked. */
@@ -35,12 +39,15 @@ export interface Toolbox {
 }
 
 export function createTools(options: ToolOptions): Toolbox {
-  const { cwd, home, cacheDir, sandbox, redactor = new Redactor(), mode = "normal" } = options;
+  const { cwd, home, cacheDir, sandbox, mode = "normal" } = options;
   if (sandbox !== undefined && typeof sandbox.enabled !== "function")
     throw new TypeError("The option sandbox must be an object, such as { enabled: () => true, required: true }.");
   const places = { cwd, home, workspace: options.workspace ?? [cwd], secretPaths: options.secretPaths ?? [] };
   const denied = new DenyRules({ ...places, deny: options.deny });
   const running: Workbench["running"] = { jobs: new Map() };
+  let secrets: KnownSecrets | undefined;
+  const isMasking = () => (typeof mode === "function" ? mode() : mode) !== "yolo";
+  const redactor = new Redactor(options.redactor, () => (isMasking() ? secrets?.masks : undefined));
   const bench: Workbench = {
     ...{ ...places, cacheDir, redactor, sandbox, denied, running, seen: new Map() },
     allow: options.allow ?? [],
@@ -53,19 +60,41 @@ export function createTools(options: ToolOptions): Toolbox {
   const sandboxLimits = async () => (await sandboxFor(bench, {}, "harness"))?.limits;
   let policy = policyFor({ ...options, ...places, mode }, denied, sandboxLimits);
 
+  /** Before anything runs, since a result is masked while it is made. */
+  async function findSecrets(): Promise<KnownSecrets | undefined> {
+    if (!isMasking()) return undefined;
+    const { KnownSecrets } = await import("./secrets/known-secrets.ts");
+    secrets ??= new KnownSecrets(bench);
+    secrets.refresh();
+    return secrets;
+  }
+
+  const masking = (inner: () => Policy): Policy => ({
+    async check(call, ...rest) {
+      // First, since a question shows the diff of an edit.
+      const known = await findSecrets();
+      const verdict = await inner().check(call, ...rest);
+      // The policy admits the reading of a secret file only if the user has agreed.
+      const read = call.effects.flatMap((effect) => (verdict.allowed && effect.kind === "read" ? effect.path : []));
+      for (const path of read) if (known && secretTest(bench)(path)) known.reveal(path);
+      return verdict;
+    },
+  });
+
   return {
+    redactor,
     tools: builtInTools(bench),
     minimalTools: minimalTools(bench),
-    policy: {
-      check: (...call) => policy.check(...call),
-      readOnly: { check: (...call) => policy.readOnly.check(...call) },
-    },
+    policy: { ...masking(() => policy), readOnly: masking(() => policy.readOnly) },
     useRules({ allow, deny }) {
       bench.allow = allow ?? [];
       bench.denied = new DenyRules({ ...places, deny });
       policy = policyFor({ ...options, ...places, mode, allow, deny }, bench.denied, sandboxLimits);
     },
-    exec: async (command, options) => (await import("./commands/exec.ts")).exec(bench, command, options),
+    async exec(command, options) {
+      await findSecrets();
+      return (await import("./commands/exec.ts")).exec(bench, command, options);
+    },
     files: async (limit) => (await import("./search/list-files.ts")).listFiles(bench, limit),
     replaceFile: async (path, text, { dryRun } = {}) =>
       (await import("./files/replace-file.ts")).replaceFile(bench, path, text, dryRun),

@@ -125,9 +125,9 @@ export const SESSION_COMMANDS = {
     command(
       "Show what has changed in this session, or in its last turn",
       { last_turn: Type.Optional(Type.Boolean()) },
-      async ({ journal, snapshots, setup }, { last_turn }) => {
+      async ({ journal, snapshots, toolbox }, { last_turn }) => {
         const { patch, notShown, ...rest } = await diff(journal, snapshots, last_turn ? "turn" : "session");
-        return ok("diff", { ...rest, not_shown: notShown, patch: setup.redactor.redact(patch) });
+        return ok("diff", { ...rest, not_shown: notShown, patch: toolbox.redactor.redact(patch) });
       },
     ),
   ),

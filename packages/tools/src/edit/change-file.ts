@@ -23,7 +23,11 @@ export async function changeFile(
   const old = await load(path, showControls(named), await stat(path));
   const before = decode(old.bytes);
   const bytes = changeUnits(old.bytes, (units, encoding) =>
-    change(units, (text) => encoding.spell(toLf(restoreControls(text, before))), encoding),
+    change(
+      units,
+      (text) => encoding.spell(toLf(restoreControls(bench.redactor.restore(text, before), before))),
+      encoding,
+    ),
   );
   const after = decode(bytes);
   refuseLossyWrite(before, after, bench.redactor);

@@ -32,7 +32,8 @@ export function writeFile(
     const oldBytes = old?.bytes ?? Buffer.of();
     const before = decode(oldBytes);
     const crlf = before.includes("\r\n") && !/(?<!\r)\n/.test(before);
-    const text = restoreControls(crlf ? input.content.replace(/\r?\n/g, "\r\n") : input.content, before);
+    const content = bench.redactor.restore(input.content, before);
+    const text = restoreControls(crlf ? content.replace(/\r?\n/g, "\r\n") : content, before);
     refuseLossyWrite(before, text, bench.redactor);
     const { bom, bytesOf, spell } = encodingOf(oldBytes);
     const bytes = Buffer.concat([bom, bytesOf(spell(bom.length > 0 ? text.replace(/^\ufeff/, "") : text))]);

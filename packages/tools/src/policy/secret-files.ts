@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { hasSecretName } from "@pi2/agent-core/internal";
 import { isWithin, realPath } from "../paths.ts";
 
@@ -20,6 +20,14 @@ const IN_HOME = [
   ".docker/config.json",
 ];
 
+/** These are replaced too often for the sandbox to mask them: it would start afresh each time. */
+export const CREDENTIALS_IN_HOME = [
+  ...[".codex/auth.json", ".claude/.credentials.json", ".claude.json", ".gemini/oauth_creds.json"],
+  ...[".pi/agent/auth.json", ".local/share/opencode/auth.json", ".config/github-copilot/apps.json"],
+  ...[".vault-token", ".terraform.d/credentials.tfrc.json", ".cache/huggingface/token", ".my.cnf", ".s3cfg"],
+];
+const HISTORY = /^(\.\w+_history|\.histfile|fish_history)$/;
+
 type Places = { home: string; secretPaths: string[] };
 
 /** The files and folders that are secret whatever their names. */
@@ -29,7 +37,11 @@ export function secretPlaces({ home, secretPaths }: Places): string[] {
 
 /** A test for absolute paths. Links among the secret places are resolved now, so make one for each call. */
 export function secretTest(where: Places): (path: string) => boolean {
-  const places = secretPlaces(where).flatMap((at) => [at, realPath(at)]);
+  const credentials = CREDENTIALS_IN_HOME.map((name) => join(where.home, name));
+  const places = [...secretPlaces(where), ...credentials].flatMap((at) => [at, realPath(at)]);
   return (path) =>
-    hasSecretName(path) || PROCESS_ENVIRONMENT.test(path) || places.some((place) => isWithin(place, path));
+    hasSecretName(path) ||
+    HISTORY.test(basename(path)) ||
+    PROCESS_ENVIRONMENT.test(path) ||
+    places.some((place) => isWithin(place, path));
 }

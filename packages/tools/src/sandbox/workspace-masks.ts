@@ -6,10 +6,12 @@ import { secretTest } from "../policy/secret-files.ts";
 import type { Workbench } from "../workbench.ts";
 
 /** Bounds the start in a huge folder. The walk goes level by level, so what is near the top is always found. */
-const MAX_ENTRIES = 50_000;
+export const MAX_ENTRIES = 50_000;
 const MAX_LISTING_BYTES = 256 * 1024 * 1024;
 /** Other people's code, in which `*.pem` is a list of authorities or a test's fixture. */
 const SKIPPED = /^(\.git|node_modules|site-packages|\.?venv|\.tox|vendor|target|\.cache|\.cargo|\.rustup|\.npm)$/;
+
+export const isDependencyFolder = (name: string) => SKIPPED.test(name);
 
 /** The secret files under `root`, and the paths that deny rules match. */
 export function workspaceMasks(bench: Workbench, root: string): { secret: string[]; denied: string[] } {
@@ -30,7 +32,7 @@ export function workspaceMasks(bench: Workbench, root: string): { secret: string
       }
       if (bench.denied.path("read", path)) continue;
       if (!entry.isDirectory() && isSecret(path)) secret.push(path);
-      if (entry.isDirectory() && !SKIPPED.test(entry.name)) folders.push(path);
+      if (entry.isDirectory() && !isDependencyFolder(entry.name)) folders.push(path);
     }
     if (entries > MAX_ENTRIES) break;
   }

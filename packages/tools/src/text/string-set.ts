@@ -1,0 +1,80 @@
+/** No string in the set may be shorter. */
+export const MIN_LENGTH = 8;
+
+const GRAM = 4;
+/** At this spacing, every `MIN_LENGTH` characters hold one whole gram that is looked at. */
+const STRIDE = MIN_LENGTH - GRAM + 1;
+const FILTER_BITS = 18;
+
+function gramAt(text: string, at: number): number {
+  let hash = 0;
+  for (let offset = 0; offset < GRAM; offset++) hash = Math.imul(hash ^ text.charCodeAt(at + offset), 0x9e3779b1);
+  return hash >>> (32 - FILTER_BITS);
+}
+
+/** Finds any of many strings, in a time that depends on the text and hardly on their number. */
+export class StringSet {
+  readonly #strings: ReadonlySet<string>;
+  /** By their first `MIN_LENGTH` characters, longest first. */
+  readonly #lengths = new Map<string, number[]>();
+  readonly #sorted: string[];
+  readonly #grams = new Uint8Array(2 ** FILTER_BITS);
+  readonly #longest: number;
+
+  constructor(strings: Iterable<string>) {
+    this.#strings = new Set(strings);
+    this.#sorted = [...this.#strings].sort();
+    this.#longest = this.#sorted.reduce((most, { length }) => Math.max(most, length), 0);
+    for (const string of this.#sorted.toSorted((a, b) => b.length - a.length)) {
+      const start = string.slice(0, MIN_LENGTH);
+      const lengths = this.#lengths.get(start) ?? [];
+      if (lengths.at(-1) !== string.length) lengths.push(string.length);
+      this.#lengths.set(start, lengths);
+      for (let offset = 0; offset < STRIDE; offset++) this.#grams[gramAt(string, offset)] = 1;
+    }
+  }
+
+  /** From the left, without overlaps. Of several that start at one place, the longest counts. */
+  find(text: string): { index: number; found: string }[] {
+    const matches: { index: number; found: string }[] = [];
+    let free = 0;
+    for (let probe = STRIDE - 1; probe + GRAM <= text.length; probe += STRIDE) {
+      if (this.#grams[gramAt(text, probe)] === 0) continue;
+      for (let index = Math.max(free, probe - STRIDE + 1); index <= probe; index++) {
+        const found = this.#at(text, index);
+        if (!found) continue;
+        matches.push({ index, found });
+        free = index + found.length;
+        break;
+      }
+    }
+    return matches;
+  }
+
+  /** The first place, from `from` on, at which the rest of `text` could grow into one of the strings. */
+  unfinishedAt(text: string, from: number): number {
+    for (let at = Math.max(from, text.length - this.#longest + 1); at < text.length; at++) {
+      if (text.length - at >= MIN_LENGTH && !this.#lengths.has(text.slice(at, at + MIN_LENGTH))) continue;
+      const ending = text.slice(at);
+      if (this.#firstAfter(ending)?.startsWith(ending)) return at;
+    }
+    return text.length;
+  }
+
+  #at(text: string, index: number): string | undefined {
+    for (const length of this.#lengths.get(text.slice(index, index + MIN_LENGTH)) ?? []) {
+      const candidate = text.slice(index, index + length);
+      if (this.#strings.has(candidate)) return candidate;
+    }
+  }
+
+  #firstAfter(text: string): string | undefined {
+    let [low, high] = [0, this.#sorted.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((this.#sorted[middle] ?? "") <= text) low = middle + 1;
+      else high = middle;
+    }
+    return this.#sorted[low];
+  }
+}
