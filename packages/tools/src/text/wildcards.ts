@@ -1,4 +1,4 @@
-export const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** Spells `text` so that it matches only itself in a path pattern. */
 export const escapePath = (text: string) => text.replace(/[\\*?{]/g, "\\$&");
