@@ -1,7 +1,8 @@
 // pi2 undo, pi2 redo and pi2 recover.
 import { resolve } from "node:path";
-import { failureLines, linesByPath, oneLine, reversalText, table } from "@pi2/sdk/internal";
+import { oneLine, table } from "@pi2/sdk/internal";
 import { listRecoveries, recoverFiles, redoTurn, undoGoal, undoTurn } from "@pi2/sdk/internal/manage";
+import { failureLines, linesByPath, reversalText } from "@pi2/sdk/internal/undo-wording";
 import type { Errand, Report } from "./errands.ts";
 import { EXIT } from "./exit-codes.ts";
 import { Keyboard } from "./lines/keyboard.ts";

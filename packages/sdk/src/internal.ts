@@ -6,6 +6,5 @@ export { isOption } from "./check-options.ts";
 export { COMMANDS } from "./commands/table.ts";
 export { BUILT_IN as BUILT_IN_PROFILES } from "./models/registry.ts";
 export { findPlaces } from "./places.ts";
-export { failureLines, linesByPath, reversalText } from "./reversal-report.ts";
 export { didYouMean, oneOf } from "./usage-error.ts";
 export { dollars, footer, oneLine, remarkOn, routeText, table, tokens } from "./wording.ts";

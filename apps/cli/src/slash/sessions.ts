@@ -1,5 +1,6 @@
 import { UsageError } from "@pi2/sdk";
-import { COMMANDS, linesByPath, oneLine, oneOf, reversalText } from "@pi2/sdk/internal";
+import { COMMANDS, oneLine, oneOf } from "@pi2/sdk/internal";
+import { linesByPath, reversalText } from "@pi2/sdk/internal/undo-wording";
 import { sessionChoices, sessionsText, treeLines, treeText } from "../reports.ts";
 import { type Front, type Slash, whole } from "./slash.ts";
 

@@ -1,7 +1,8 @@
 // The commands for which an editor has no control of its own, and those that plugins and prompt files add.
 import type { AvailableCommand } from "@agentclientprotocol/sdk";
 import { type Answer, type Session, UsageError } from "@pi2/sdk";
-import { COMMANDS, reversalText } from "@pi2/sdk/internal";
+import { COMMANDS } from "@pi2/sdk/internal";
+import { reversalText } from "@pi2/sdk/internal/undo-wording";
 import { fenced } from "./content.ts";
 
 type Result = Pick<Answer<"run_command">, "text" | "prompt">;

@@ -3,7 +3,6 @@ import { eventUsage } from "@pi2/agent-core/internal";
 import type { Usage } from "@pi2/ai";
 import { addUsage, NO_USAGE } from "@pi2/ai/internal";
 import { diff, type Reversal, redo, undo } from "@pi2/session";
-import { askAboutFiles, reversalReport } from "../reversal-report.ts";
 import type { Runtime } from "../runtime.ts";
 import { UsageError } from "../usage-error.ts";
 import { command, exclusive, Name, ok } from "./definition.ts";
@@ -14,6 +13,7 @@ type Spent = { provider: string; model: string; requests: number; usage: Usage; 
 
 async function reversed(runtime: Runtime, direction: "undo" | "redo", reversal?: Reversal, dryRun = false) {
   if (reversal && !dryRun) await runtime.continueFrom(reversal.history);
+  const { reversalReport } = await import("../reversal-report.ts");
   return ok(direction, reversalReport(direction, reversal, dryRun));
 }
 
@@ -109,6 +109,7 @@ export const SESSION_COMMANDS = {
         const { prompter } = options;
         const select = async (question: string, choices: readonly string[]) =>
           prompter?.select?.(question, choices, commandSignal);
+        const { askAboutFiles } = await import("../reversal-report.ts");
         const choose = ask && prompter?.select ? askAboutFiles(select, setup.places.cwd) : undefined;
         return reversed(runtime, "undo", await undo(journal, snapshots, { dryRun, choose }), dryRun);
       },
