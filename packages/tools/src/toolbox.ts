@@ -1,12 +1,11 @@
-import type { Exec, Policy, Tool } from "@pi2/agent-core";
+import type { Exec, Tool } from "@pi2/agent-core";
 import { builtInTools } from "./definitions.ts";
 import { minimalTools } from "./minimal-definitions.ts";
 import { DenyRules } from "./policy/deny-rules.ts";
 import { policyFor, type ToolPolicy } from "./policy/policy.ts";
-import { secretTest } from "./policy/secret-files.ts";
 import { sandboxesOf, sandboxFor } from "./sandbox/confinement.ts";
-import type { KnownSecrets } from "./secrets/known-secrets.ts";
-import { Redactor } from "./text/redactor.ts";
+import { createMasking } from "./secrets/masking.ts";
+import type { Redactor } from "./text/redactor.ts";
 import type { Job, SandboxLimits, ToolOptions, Workbench } from "./workbench.ts";
 
 export interface Toolbox {
@@ -45,9 +44,8 @@ export function createTools(options: ToolOptions): Toolbox {
   const places = { cwd, home, workspace: options.workspace ?? [cwd], secretPaths: options.secretPaths ?? [] };
   const denied = new DenyRules({ ...places, deny: options.deny });
   const running: Workbench["running"] = { jobs: new Map() };
-  let secrets: KnownSecrets | undefined;
-  const isMasking = () => (typeof mode === "function" ? mode() : mode) !== "yolo";
-  const redactor = new Redactor(options.redactor, () => (isMasking() ? secrets?.masks : undefined));
+  const masking = createMasking(options, () => bench);
+  const { redactor } = masking;
   const bench: Workbench = {
     ...{ ...places, cacheDir, redactor, sandbox, denied, running, seen: new Map() },
     allow: options.allow ?? [],
@@ -60,39 +58,18 @@ export function createTools(options: ToolOptions): Toolbox {
   const sandboxLimits = async () => (await sandboxFor(bench, {}, "harness"))?.limits;
   let policy = policyFor({ ...options, ...places, mode }, denied, sandboxLimits);
 
-  /** Before anything runs, since a result is masked while it is made. */
-  async function findSecrets(): Promise<KnownSecrets | undefined> {
-    if (!isMasking()) return undefined;
-    const { KnownSecrets } = await import("./secrets/known-secrets.ts");
-    secrets ??= new KnownSecrets(bench);
-    secrets.refresh();
-    return secrets;
-  }
-
-  const masking = (inner: () => Policy): Policy => ({
-    async check(call, ...rest) {
-      // First, since a question shows the diff of an edit.
-      const known = await findSecrets();
-      const verdict = await inner().check(call, ...rest);
-      // The policy admits the reading of a secret file only if the user has agreed.
-      const read = call.effects.flatMap((effect) => (verdict.allowed && effect.kind === "read" ? effect.path : []));
-      for (const path of read) if (known && secretTest(bench)(path)) known.reveal(path);
-      return verdict;
-    },
-  });
-
   return {
     redactor,
     tools: builtInTools(bench),
     minimalTools: minimalTools(bench),
-    policy: { ...masking(() => policy), readOnly: masking(() => policy.readOnly) },
+    policy: { ...masking.around(() => policy), readOnly: masking.around(() => policy.readOnly) },
     useRules({ allow, deny }) {
       bench.allow = allow ?? [];
       bench.denied = new DenyRules({ ...places, deny });
       policy = policyFor({ ...options, ...places, mode, allow, deny }, bench.denied, sandboxLimits);
     },
     async exec(command, options) {
-      await findSecrets();
+      await masking.findSecrets();
       return (await import("./commands/exec.ts")).exec(bench, command, options);
     },
     files: async (limit) => (await import("./search/list-files.ts")).listFiles(bench, limit),

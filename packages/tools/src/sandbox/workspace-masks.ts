@@ -1,41 +1,25 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { orNothing } from "../paths.ts";
+import { walkFolder } from "../folder-walk.ts";
 import { secretTest } from "../policy/secret-files.ts";
 import type { Workbench } from "../workbench.ts";
 
-/** Bounds the start in a huge folder. The walk goes level by level, so what is near the top is always found. */
-export const MAX_ENTRIES = 50_000;
 const MAX_LISTING_BYTES = 256 * 1024 * 1024;
-/** Other people's code, in which `*.pem` is a list of authorities or a test's fixture. */
-const SKIPPED = /^(\.git|node_modules|site-packages|\.?venv|\.tox|vendor|target|\.cache|\.cargo|\.rustup|\.npm)$/;
-
-export const isDependencyFolder = (name: string) => SKIPPED.test(name);
 
 /** The secret files under `root`, and the paths that deny rules match. */
 export function workspaceMasks(bench: Workbench, root: string): { secret: string[]; denied: string[] } {
   const isSecret = secretTest(bench);
   const secret: string[] = [];
   const denied: string[] = [];
-  const folders = [root];
-  let entries = 0;
-  for (const folder of folders) {
-    for (const entry of orNothing(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
-      entries++;
-      const path = join(folder, entry.name);
-      if (
-        bench.denied.path("write", path) &&
-        (bench.denied.path("read", path) || !bench.denied.path("write", folder))
-      ) {
-        denied.push(path);
-      }
-      if (bench.denied.path("read", path)) continue;
-      if (!entry.isDirectory() && isSecret(path)) secret.push(path);
-      if (entry.isDirectory() && !isDependencyFolder(entry.name)) folders.push(path);
+  walkFolder(root, (path, entry) => {
+    const unreadable = bench.denied.path("read", path);
+    if (bench.denied.path("write", path) && (unreadable || !bench.denied.path("write", dirname(path)))) {
+      denied.push(path);
     }
-    if (entries > MAX_ENTRIES) break;
-  }
+    if (unreadable) return "skip";
+    if (!entry.isDirectory() && isSecret(path)) secret.push(path);
+  });
   return { secret: untracked(bench, root, secret), denied };
 }
 

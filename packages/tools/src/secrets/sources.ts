@@ -1,11 +1,10 @@
 // The files whose secrets are masked. Beyond the secret files, they are those that mix secrets with ordinary settings.
-import { readdirSync } from "node:fs";
+import type { Dirent } from "node:fs";
 import { join } from "node:path";
 import { hasSecretName } from "@pi2/agent-core/internal";
-import { orNothing } from "../paths.ts";
+import { MAX_ENTRIES, walkFolder } from "../folder-walk.ts";
 import { CREDENTIALS_IN_HOME, secretPlaces } from "../policy/secret-files.ts";
 import { gitFolders } from "../sandbox/git-folders.ts";
-import { isDependencyFolder, MAX_ENTRIES } from "../sandbox/workspace-masks.ts";
 
 const MIXED =
   /^(\.envrc|\.npmrc|\.yarnrc\.yml|\.pypirc|\.dev\.vars|pip\.conf|.+\.env|.+\.tfvars(\.json)?|(.+[-_.])?(secrets?|credentials|service[-_]account)\.(json|ya?ml|toml|ini|properties))$/i;
@@ -21,16 +20,10 @@ const holdsSecrets = (name: string) => hasSecretName(name) || MIXED.test(name);
 /** The files under `root`, nearest first, that `wanted` accepts by name. */
 function filesUnder(root: string, wanted: (name: string) => boolean, maxEntries: number): string[] {
   const files: string[] = [];
-  const folders = [root];
-  let entries = 0;
-  for (const folder of folders) {
-    for (const entry of orNothing(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
-      entries++;
-      if (!entry.isDirectory() && wanted(entry.name)) files.push(join(folder, entry.name));
-      if (entry.isDirectory() && !isDependencyFolder(entry.name)) folders.push(join(folder, entry.name));
-    }
-    if (entries > maxEntries) break;
-  }
+  const visit = (path: string, entry: Dirent): undefined => {
+    if (!entry.isDirectory() && wanted(entry.name)) files.push(path);
+  };
+  walkFolder(root, visit, maxEntries);
   return files;
 }
 
