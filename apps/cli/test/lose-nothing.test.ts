@@ -76,15 +76,13 @@ test.for(SEEDS)("every byte can be had again, with seed %i", { timeout: 120_000 
     unbiased: true,
   });
   const prepare = `printf 'data\\n.env\\n*.db\\nbuild\\nnode_modules\\n' > .gitignore; ${committed}\n${hasRepository ? HISTORY : ""}\n${uncommitted}`;
-  const { files, turn, pi2, sh, freeDisk, isBusy, end } = await world(prepare, { megabytes: 96 });
+  const { files, turn, pi2, sh, freeDisk, end } = await world(prepare, { megabytes: 96 });
   const log = () => sh("cat ~/.local/share/pi2/sessions/*/*.jsonl");
   await turn("good", [writeFile("good", "1")]);
   const before = files();
   const tips = hasRepository && sh("git rev-parse main side stash");
 
   const ran = await turn("careless", steps.map(script), ["-c", ...UNCONFINED], inTurn);
-  // Without a sandbox, a command outlives a killed pi2.
-  await expect.poll(isBusy, { timeout: 60_000 }).toBe(false);
   freeDisk();
   const worked = files();
   let undone;

@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { lstatSync, readdirSync, readFileSync, readlinkSync, rmSync } from "node:fs";
 import { join } from "node:path";
@@ -53,8 +53,6 @@ export async function world(prepare, { megabytes } = {}) {
     turn,
     files: (folder = "app") => filesIn(outside(folder)),
     freeDisk: () => rmSync(outside("filler"), { force: true }),
-    /** Whether any process still works in the project. */
-    isBusy: () => spawnSync("sh", ["-c", "readlink /proc/[0-9]*/cwd"], { encoding: "utf8" }).stdout.includes(cwd),
     end: () => holder?.child.kill(),
   };
 }

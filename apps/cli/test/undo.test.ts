@@ -9,6 +9,7 @@ import { bash, script, UNCONFINED, world, writeFile } from "./undo-harness.ts";
 beforeEach((context) => needs(context, "bash", "git", "python3", "bwrap", "unshare", "nsenter", "make", "script"));
 
 const AUTO = ["--mode", "auto"];
+const YOLO = ["--mode", "yolo", "--sandbox", "off"];
 const PROJECT = `printf 'data/\\n*.db\\n*.bin\\n.env\\nconfig.local.json\\n__pycache__/\\n' > .gitignore; echo 'x = 1' > calc.py
   printf 'clean:\\n\\trm -rf data app.db model.bin\\n' > Makefile; git init -qb main; git add .; git commit -qm start
   mkdir data; echo rows | tee data/a.csv app.db config.local.json; echo KEY=made-up-1 > .env`;
@@ -88,6 +89,21 @@ test.each(["SIGINT", "SIGKILL", "full"])(
     expect(files()).toEqual(before);
   },
 );
+
+test.each([
+  ["undo", []],
+  ["the next turn", ["next"]],
+])("%s waits for a command that outlives a killed pi2", async (_, prompts) => {
+  const { files, turn, pi2, sh } = await world(PROJECT);
+  const before = files();
+  // It is deaf to SIGTERM, and has a process group of its own.
+  const stubborn = `trap "" TERM; echo $$ > ../pid; kill -KILL $0; while :; do rm -f calc.py; echo x >> junk$((n+=1)); sleep 0.05; done`;
+  const killed = await turn("bad", [bash(`set -m; sh -c '${stubborn}' $PPID >&- 2>&- & wait`)], YOLO);
+  expect(killed.signal).toBe("SIGKILL");
+  for (const prompt of prompts) await turn(prompt, [], ["-c"]).then(() => pi2(["undo"]));
+  expect((await pi2(["undo"])).code).toBe(0);
+  expect([sh("cat /proc/$(cat ../pid)/cmdline 2>&- || :"), files()]).toEqual(["", before]);
+});
 
 test("after a kill in the middle of a redo, undo does not reach the turn before", async () => {
   const { files, turn, pi2 } = await world(PROJECT);

@@ -113,6 +113,7 @@ export function checkpointHooks(snapshots: GitSnapshots, { jobs = () => [] }: Ch
     const since = log.slice(log.indexOf(start));
     const written = since.flatMap((one) => (one.event === "write" ? actualPath(snapshots, one.path) : []));
     const ranCommands = !start.logsCommands || since.some(({ event }) => event === "command");
+    await (await import("./orphans.ts")).orphansEnded();
     await finish(turn, start.before, (await authorship()).loggedActivity(written, ranCommands));
   }
 

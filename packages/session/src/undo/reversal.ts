@@ -8,6 +8,7 @@ import { randomId } from "../names.ts";
 import type { GitSnapshots, RestoreFailure } from "../snapshots/git-snapshots.ts";
 import type { SavedFile } from "../snapshots/manifest.ts";
 import { SnapshotGone } from "../snapshots/snapshot-store.ts";
+import { orphansEnded } from "./orphans.ts";
 import { type Plan, pathsOf, planRedo, planUndo, type UndoPlan, withDatabase } from "./plan.ts";
 import { checkpointEntry, loggedPath, type UndoRecord } from "./records.ts";
 import type { Reversal, UndoOptions } from "./results.ts";
@@ -117,6 +118,7 @@ const withoutFiles = (reason?: string): Outcome => ({
 /** Where the files can never be taken along, the conversation still moves, and the user is told. */
 async function planned<Result>({ before, failure }: LoggedTurn, plan: (before: string) => Promise<Result>) {
   if (!before) return withoutFiles(failure);
+  await orphansEnded();
   return plan(before).catch((error: unknown) =>
     error instanceof SnapshotGone ? withoutFiles(error.message) : notBegun(error),
   );

@@ -3,6 +3,7 @@ import { type ChildProcess, type StdioOptions, spawn, spawnSync } from "node:chi
 import { once } from "node:events";
 import { closeSync, existsSync } from "node:fs";
 import type { Socket } from "node:net";
+import { WATCHDOG_NAME } from "@pi2/agent-core/internal";
 import type { Workbench } from "../workbench.ts";
 import { PipeSupply } from "./pipe-supply.ts";
 import { endSessions, liveGroups, signalSessions } from "./process-groups.ts";
@@ -54,10 +55,23 @@ const UNATTENDED = {
   SSH_ASKPASS_REQUIRE: "never",
 };
 
-/** Its input closes however we die, even by SIGKILL. It then ends the groups on the last line that it was sent. */
-const WATCHDOG = `while read -r line; do groups=$line; done
-for group in $groups; do kill -s TERM -- "-$group" && alive="$alive -$group"; done
-[ -z "$alive" ] || { sleep 2; kill -s KILL -- $alive; }`;
+/**
+ * Its input closes however we die, even by SIGKILL. It then ends the sessions on the last line that it was sent, as
+ * `endSessions` would, and stays until they have gone: undo waits for it.
+ */
+const WATCHDOG = String.raw`while read -r line; do sessions=$line; done
+[ -n "$sessions" ] || exit
+PATH=/usr/bin:/bin:$PATH
+groups() {
+  if [ -r /proc/self/stat ]; then cat /proc/[0-9]*/stat | sed -nE "s/.*\) [^Z] [0-9]+ ([0-9]+) ($sessions) .*/-\1/p" | sort -u
+  else IFS='|'; for id in $sessions; do kill -s 0 -- "-$id" && echo "-$id"; done; fi
+}
+for signal in TERM KILL; do
+  for pause in 0 0.02 0.08 0.2 0.2 0.5 0.5 0.5; do
+    sleep $pause; alive=$(groups); [ -n "$alive" ] || exit
+    [ $pause != 0 ] || kill -s $signal -- $alive
+  done
+done`;
 
 /** The system reuses ids, so a session is forgotten soon after it has emptied. */
 const SWEEP_MS = 2000;
@@ -85,7 +99,6 @@ export class Processes {
   readonly #bench: Workbench;
   readonly #pipes: PipeSupply;
   #sessions = new Set<number>();
-  #groups: number[] = [];
   #watchdog: ChildProcess | undefined;
   #sweeper: NodeJS.Timeout | undefined;
 
@@ -105,6 +118,8 @@ export class Processes {
     const stdio: StdioOptions = [input ? "pipe" : "ignore", pipe?.writer ?? "pipe", pipe?.writer ?? "pipe"];
     try {
       const env = unattended({ ...this.#bench.env, ...overrides });
+      // First, or a kill in between would leave the command running for good.
+      this.#watchdog ??= this.#startWatchdog();
       // Detached, it leads a session with no terminal, so it cannot prompt on ours.
       const child = spawn(program, args, { cwd, env, stdio, detached: true });
       if (child.pid === undefined) throw (await once(child, "error"))[0];
@@ -129,7 +144,7 @@ export class Processes {
 
   #adopt(child: ChildProcess, pid: number, output: Child["output"]): Child {
     this.#sessions.add(pid);
-    this.#watch([...this.#groups, pid]);
+    this.#watch();
     // Its exit says all that a broken pipe would.
     child.stdin?.on("error", () => {});
     return {
@@ -150,24 +165,29 @@ export class Processes {
     };
   }
 
-  #watch(groups: number[]): void {
-    this.#groups = groups;
-    if (!this.#watchdog) {
-      const stdio: StdioOptions = ["pipe", "ignore", "ignore"];
-      this.#watchdog = spawn("/bin/sh", ["-c", WATCHDOG], { cwd: "/", env: this.#env, stdio, detached: true });
-      // It is only a last resort, so commands go on without it.
-      for (const emitter of [this.#watchdog, this.#watchdog.stdin]) emitter?.on("error", () => {});
-      this.#watchdog.unref();
-    }
-    this.#watchdog.stdin?.write(`${groups.join(" ")}\n`);
-    if (groups.length > 0) this.#sweeper ??= setTimeout(() => this.#sweep(), SWEEP_MS).unref();
+  #startWatchdog(): ChildProcess {
+    const args = ["-c", WATCHDOG, WATCHDOG_NAME, `${process.pid}`];
+    const watchdog = spawn("/bin/sh", args, {
+      cwd: "/",
+      env: this.#env,
+      stdio: ["pipe", "ignore", "ignore"],
+      detached: true,
+    });
+    // It is only a last resort, so commands go on without it.
+    for (const emitter of [watchdog, watchdog.stdin]) emitter?.on("error", () => {});
+    watchdog.unref();
+    return watchdog;
+  }
+
+  #watch(): void {
+    this.#watchdog?.stdin?.write(`${[...this.#sessions].join("|")}\n`);
+    if (this.#sessions.size > 0) this.#sweeper ??= setTimeout(() => this.#sweep(), SWEEP_MS).unref();
   }
 
   #sweep(): void {
-    const live = liveGroups(this.#sessions);
-    this.#sessions = new Set(live.values());
+    this.#sessions = new Set(liveGroups(this.#sessions).values());
     this.#sweeper = undefined;
-    this.#watch([...live.keys()]);
+    this.#watch();
   }
 
   #release(): void {
@@ -176,6 +196,5 @@ export class Processes {
     this.#pipes.close();
     this.#sweeper = this.#watchdog = undefined;
     this.#sessions = new Set();
-    this.#groups = [];
   }
 }
