@@ -35,6 +35,16 @@ export const onOrOff = {
   read: (text: string, name: string) => SWITCH.read(text, name) === "on",
 };
 
+const REACH = oneWordOf(["on", "off", "packages"]);
+export const onOffOrPackages = {
+  ...REACH,
+  value: "HOW",
+  read(text: string, name: string) {
+    const reach = REACH.read(text, name);
+    return reach === "packages" ? reach : reach === "on";
+  },
+};
+
 export function dollars(text: string, name: string): number {
   const amount = /^\$?(\d*\.?\d+)$/.exec(text.trim())?.[1];
   if (amount) return Number(amount);

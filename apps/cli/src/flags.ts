@@ -1,5 +1,18 @@
 import { MODES, REASONING_LEVELS } from "@pi2/sdk";
-import { anyText, count, dollars, duration, each, list, on, oneWordOf, onOrOff, port, word } from "./flag-values.ts";
+import {
+  anyText,
+  count,
+  dollars,
+  duration,
+  each,
+  list,
+  on,
+  oneWordOf,
+  onOffOrPackages,
+  onOrOff,
+  port,
+  word,
+} from "./flag-values.ts";
 
 export interface Flag<Value = unknown> {
   /** The letters that stand for it. */
@@ -82,7 +95,10 @@ export const FLAG_GROUPS = {
     allow: { value: "RULE", read: each, help: "Never ask for this, such as 'bash(npm test)' (repeatable)" },
     deny: { value: "RULE", read: each, help: "Refuse this in every mode, such as 'read(secrets/**)' (repeatable)" },
     sandbox: { ...onOrOff, help: "Confine commands (default: on in mode auto, where it works)" },
-    "sandbox-network": { ...onOrOff, help: "Let confined commands use the network (default: off)" },
+    "sandbox-network": {
+      ...onOffOrPackages,
+      help: "Let confined commands use the network: on, off (default), or packages: confined commands reach the package registries, and nothing else",
+    },
     "trust-project": { read: on, help: "Trust this project's config and MCP servers, until they change" },
     "trust-plugins": { read: on, help: "Run plugins without asking whether they are trusted" },
   },

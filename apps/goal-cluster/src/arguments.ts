@@ -36,8 +36,8 @@ export function parseArguments(args: string[]) {
     const text = flags[name];
     return text === undefined ? undefined : oneOf(`value of --${name}`, text, values);
   };
-  const toggle = (name: "sandbox" | "sandbox-network") =>
-    name in flags ? choice(name, ["on", "off"]) === "on" : undefined;
+  const sandbox = choice("sandbox", ["on", "off"]);
+  const network = choice("sandbox-network", ["on", "off", "packages"]);
   const options: ClusterWorkerOptions = {
     ...{ provider, model, endpoint, allow, deny, yes },
     remote: remote && existsSync(remote) ? resolve(remote) : remote,
@@ -45,8 +45,8 @@ export function parseArguments(args: string[]) {
     contextWindow: count("context-window"),
     reasoning: choice("reasoning", REASONING_LEVELS),
     mode: choice("mode", MODES),
-    sandbox: toggle("sandbox"),
-    sandboxNetwork: toggle("sandbox-network"),
+    sandbox: sandbox && sandbox === "on",
+    sandboxNetwork: network === "packages" ? network : network && network === "on",
   };
   return { cluster, help, version, slots: count("slots") ?? 1, options };
 }

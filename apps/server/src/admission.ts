@@ -38,7 +38,7 @@ export const ADMITTED: Partial<Record<CommandName, Terms>> = {
   follow_up: { fields: SAID },
   take_back: { looks: true },
   abort: { looks: true, urgent: true },
-  permission: { fields: ["decision", "reason", "permission_id"], looks: true, urgent: true },
+  permission: { fields: ["decision", "reason", "rules", "permission_id"], looks: true, urgent: true },
   // A yes can start a download.
   answer: { fields: ["choice", "question_id"], looks: true, urgent: true, needs: "strict" },
 

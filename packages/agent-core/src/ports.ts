@@ -36,13 +36,26 @@ export interface PermissionQuestion {
   input: JsonObject;
   /** The rules that the answer "always" would remember. */
   rules?: string[];
+  /** Whether they can only be taken as they are, and not edited. */
+  fixed_rules?: boolean;
+  /** Further answers that this question offers. A front end shows each label. */
+  options?: { decision: "confined" | "outside"; label: string }[];
   /** What it would change in a file, as a unified diff. */
   diff?: string;
   /** Tells it from the session's other questions. */
   permission_id?: string;
 }
 
-export type PermissionAnswer = { decision: "yes" | "no" | "always" } | { decision: "no-reason"; reason: string };
+export type PermissionAnswer =
+  | { decision: "yes" | "no" }
+  /** `rules` are the question's as the user edited them. */
+  | { decision: "always"; rules?: string[] }
+  | { decision: "no-reason"; reason: string }
+  /**
+   * Only if the question offers it. `confined` is yes, and stop asking for commands that run in the sandbox, in this
+   * project. `outside` is yes, but run it outside the sandbox, this once.
+   */
+  | { decision: "confined" | "outside" };
 
 /** How questions reach a person. Each front end brings its own; without one, the answer is no. */
 export interface Prompter {

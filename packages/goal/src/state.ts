@@ -15,7 +15,7 @@ export interface GoalState {
   /** The working folder, relative to the workspace root. */
   subfolder: string;
   /** What held the model back, which a resume must not drop. */
-  confinement: { mode: string; deny: string[]; sandbox?: boolean };
+  confinement: { mode: string; deny: string[]; sandbox?: boolean; network?: boolean | "packages" };
   /** The session that it is logged in; empty if none. */
   session: string;
   /** The baseline, then each finished round. Only the last keeps its excerpts. */

@@ -7,6 +7,7 @@ import { Choice, validate } from "./validate.ts";
 
 const [Text, Flag, Count] = [Type.String(), Type.Boolean(), Type.Integer({ minimum: 1 })];
 const Texts = Type.Array(Text);
+const Network = Type.Union([Flag, Type.Literal("packages")]);
 
 /** A schema for each that is data, and what `typeof` gives for the others. A new option does not compile without one. */
 const OPTIONS: Record<keyof SessionOptions, TSchema | "object" | "function"> = {
@@ -23,7 +24,7 @@ const OPTIONS: Record<keyof SessionOptions, TSchema | "object" | "function"> = {
     noSession: Flag,
   },
   ...{ maxCalls: Count, budget: Type.Number({ minimum: 0 }), unattended: Flag, goalCluster: "object" },
-  ...{ mode: Text, allow: Texts, deny: Texts, sandbox: Flag, keepSandbox: Flag, sandboxNetwork: Flag },
+  ...{ mode: Text, allow: Texts, deny: Texts, sandbox: Flag, keepSandbox: Flag, sandboxNetwork: Network },
   ...{ trustProject: Flag, trustPlugins: Flag, prompter: "object", askByEvents: Flag, remember: "function" },
   ...{ plugins: Texts, skills: Texts, mcpServers: "object", startServers: Flag, trace: Flag },
   ...{ extraTools: "object", hooks: "object", onEvent: "function", drained: "function" },

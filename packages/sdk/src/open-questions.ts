@@ -1,10 +1,10 @@
-import type { PermissionAnswer, Prompter } from "@pi2/agent-core";
+import type { PermissionAnswer, PermissionQuestion, Prompter } from "@pi2/agent-core";
 import type { SessionEvent } from "./events.ts";
 import { UsageError } from "./usage-error.ts";
 
 /** Those of one kind that wait for an answer, oldest first. */
-class Waiting<Answer> {
-  readonly #open = new Map<string, (answer?: Answer) => void>();
+class Waiting<Question, Answer> {
+  readonly #open = new Map<string, { question: Question; settle(answer?: Answer): void }>();
   readonly #kind: string;
 
   constructor(kind: string) {
@@ -12,7 +12,7 @@ class Waiting<Answer> {
   }
 
   /** Resolves to nothing if it is withdrawn. */
-  wait(id: string, signal?: AbortSignal): Promise<Answer | undefined> {
+  wait(id: string, question: Question, signal?: AbortSignal): Promise<Answer | undefined> {
     return new Promise((resolve) => {
       const withdraw = () => settle();
       const settle = (answer?: Answer) => {
@@ -20,23 +20,27 @@ class Waiting<Answer> {
         signal?.removeEventListener("abort", withdraw);
         resolve(answer);
       };
-      this.#open.set(id, settle);
+      this.#open.set(id, { question, settle });
       signal?.addEventListener("abort", withdraw);
       if (signal?.aborted) withdraw();
     });
   }
 
-  /** Returns the id of the one that was answered. */
-  answer(answer: Answer | undefined, id = this.#open.keys().next().value): string {
-    const settle = id === undefined ? undefined : this.#open.get(id);
-    if (id === undefined || !settle)
-      throw new UsageError(`No ${this.#kind}${id ? ` with the id "${id}"` : ""} is open.`);
-    settle(answer);
+  /** Returns the id of the one that was answered. If `check` throws, it stays open. */
+  answer(
+    answer: Answer | undefined,
+    id = this.#open.keys().next().value,
+    check?: (question: Question) => void,
+  ): string {
+    const open = id === undefined ? undefined : this.#open.get(id);
+    if (id === undefined || !open) throw new UsageError(`No ${this.#kind}${id ? ` with the id "${id}"` : ""} is open.`);
+    check?.(open.question);
+    open.settle(answer);
     return id;
   }
 
   withdrawAll(): void {
-    for (const settle of [...this.#open.values()]) settle();
+    for (const { settle } of [...this.#open.values()]) settle();
   }
 }
 
@@ -44,8 +48,8 @@ class Waiting<Answer> {
 export class OpenQuestions {
   /** While the session opens, no command can be given, so the answer is no. */
   answerable = false;
-  readonly permissions = new Waiting<PermissionAnswer>("permission request");
-  readonly others = new Waiting<string>("question");
+  readonly permissions = new Waiting<PermissionQuestion, PermissionAnswer>("permission request");
+  readonly others = new Waiting<string, string>("question");
   readonly prompter: Required<Prompter>;
 
   constructor(emit: (event: SessionEvent) => void) {
@@ -53,15 +57,15 @@ export class OpenQuestions {
     const select = async (prompt: string, options: readonly string[], signal?: AbortSignal) => {
       if (!this.answerable) return undefined;
       const question_id = String(++asked);
-      const answer = this.others.wait(question_id, signal);
+      const answer = this.others.wait(question_id, prompt, signal);
       emit({ type: "question", question_id, prompt, options: [...options] });
       return answer.then((choice) => options.find((option) => option === choice));
     };
     this.prompter = {
       select,
       confirm: async (prompt, signal) => (await select(prompt, ["yes", "no"], signal)) === "yes",
-      permission: async ({ permission_id = "" }, signal) =>
-        (await this.permissions.wait(permission_id, signal)) ?? { decision: "no" },
+      permission: async (question, signal) =>
+        (await this.permissions.wait(question.permission_id ?? "", question, signal)) ?? { decision: "no" },
     };
   }
 

@@ -31,7 +31,8 @@ export interface SessionOptions extends Choices, SessionChoice, SetupOptions {
   sandbox?: boolean;
   /** @internal Use the sandbox, where there is one, in whatever mode the session is set to later. */
   keepSandbox?: boolean;
-  sandboxNetwork?: boolean;
+  /** With `packages`, confined commands reach the package registries, and nothing else. */
+  sandboxNetwork?: boolean | "packages";
   /** More folders of plugins, and of skills, relative to `cwd`. */
   plugins?: readonly string[];
   skills?: readonly string[];

@@ -1,37 +1,35 @@
 import { join } from "node:path";
 import type { Coverage, PermissionAnswer, PermissionQuestion, Prompter } from "@pi2/agent-core";
-import { messageOf } from "@pi2/agent-core/internal";
 import { createTools, MODES, type Mode, type Toolbox } from "@pi2/tools";
-import { checkRule } from "@pi2/tools/internal";
-import { addGrant, grantsFile, readGrants } from "./config/grants.ts";
+import { grantsFile } from "./config/grants.ts";
 import type { SessionEvent } from "./events.ts";
-import { arrivesLater } from "./extensions/extension.ts";
 import { userServerFiles } from "./extensions/mcp.ts";
 import { credentialsFile } from "./keys/keyring.ts";
 import { withoutKeys } from "./keys/secrets.ts";
 import type { SessionOptions } from "./options.ts";
-import { expandHome, type Places } from "./places.ts";
+import type { Places } from "./places.ts";
 import { sessionFolder } from "./project-sessions.ts";
+import { Rules } from "./rules.ts";
 import type { Setup } from "./setup.ts";
-import { didYouMean, oneOf, UsageError } from "./usage-error.ts";
+import { oneOf, UsageError } from "./usage-error.ts";
 
 export interface ToolboxOptions {
   /** Variables for every command, on top of the session's. */
   env?: Record<string, string>;
-  sandbox?: { original?: string; unmasked?: string[]; network?: boolean; required?: boolean };
+  sandbox?: { original?: string; unmasked?: string[]; network?: boolean | "packages"; required?: boolean };
 }
 
 /** The mode, rules and sandbox that the options, the config and earlier answers add up to, and tools under them. */
 export class Permissions {
   mode: Mode;
+  readonly rules: Rules;
   /** Of the open session's checkpoints. */
   coverage?: () => Coverage;
   readonly #options: SessionOptions;
   readonly #setup: Setup;
   readonly #emit: (event: SessionEvent) => void;
-  #allow: string[] = [];
-  #deny: string[] = [];
-  readonly #toolboxes = new Set<Toolbox>();
+  /** Each with the root that it works in. */
+  readonly #toolboxes = new Map<Toolbox, string>();
   #questions = 0;
   #asking: Promise<unknown> = Promise.resolve();
 
@@ -41,24 +39,7 @@ export class Permissions {
     this.#setup = setup;
     this.#emit = emit;
     this.mode = oneOf("mode", options.mode ?? config.mode ?? (options.unattended ? "auto" : "normal"), MODES);
-    this.readRules(config);
-  }
-
-  /** Throws, and changes nothing, if a rule is wrong. */
-  readRules(config: Setup["config"]) {
-    const [options, { places }] = [this.#options, this.#setup];
-    const remembered = readGrants(places, this.#notify).flatMap(({ allow }) => allow ?? []);
-    const allow = [
-      ...checked(options.allow, "--allow"),
-      ...checked(config.permissions?.allow, "permissions.allow in the config"),
-      ...checked(remembered, grantsFile(places)),
-    ];
-    this.#deny = [
-      ...checked(options.deny, "--deny"),
-      ...checked(config.permissions?.deny, "permissions.deny in the config"),
-    ];
-    this.#allow = allow;
-    return { allow, deny: this.#deny };
+    this.rules = new Rules(options, setup, this.#notify, this.#useRules);
   }
 
   /** The session's own. Rejects if it has to have a sandbox, and cannot. */
@@ -76,18 +57,6 @@ export class Permissions {
         ? `--sandbox on: ${obstacle}`
         : `Without a sandbox, a goal needs its mode given: --mode auto or --mode yolo. ${obstacle}`,
     );
-  }
-
-  /** A rule that names no tool is a typo, and as a deny rule it would protect nothing. */
-  checkToolNames(names: string[]): void {
-    for (const rule of [...this.#allow, ...this.#deny]) {
-      if (!/^[\w.-]+$/.test(rule) || names.includes(rule) || arrivesLater(rule) || rule.toLowerCase() === "bash")
-        continue;
-      const problem = `The rule "${rule}" names no tool.${didYouMean(rule, names)} The tools are: ${names.join(", ")}.`;
-      // A config may be written for tools that only some sessions have.
-      if ([this.#options.allow, this.#options.deny].flat().includes(rule)) throw new UsageError(problem);
-      this.#notify(problem);
-    }
   }
 
   /** For the project itself, or for a checkout of it. */
@@ -108,10 +77,9 @@ export class Permissions {
       // The config may hold keys, and it and the approvals decide what later runs may do.
       secretPaths: [config.file, ...userServerFiles(places), credentialsFile(places.config), grantsFile(places)],
       mode: () => this.mode,
-      allow: root === places.root ? this.#allow : this.#allow.flatMap((rule) => [rule, ...forCopy(rule, places)]),
-      deny: root === places.root ? this.#deny : this.#deny.flatMap((rule) => [rule, anchored(rule, places.root)]),
+      ...this.rules.in(root),
       prompter: options.prompter?.permission && this.#oneAtATime(options.prompter),
-      remember: (rule) => this.#remember(rule),
+      remember: (rule) => this.rules.add("allow", rule),
       // A checkout holds only copies.
       coverage: {
         gaps: () => (root === places.root && this.coverage?.().gaps()) || [],
@@ -129,7 +97,7 @@ export class Permissions {
         ...extra.sandbox,
       },
     });
-    this.#toolboxes.add(toolbox);
+    this.#toolboxes.set(toolbox, root);
     return { ...toolbox, dispose: () => toolbox.dispose().finally(() => this.#toolboxes.delete(toolbox)) };
   }
 
@@ -141,26 +109,22 @@ export class Permissions {
 
   /** Ends at once whatever any of its toolboxes has running. */
   kill(): void {
-    for (const toolbox of this.#toolboxes) toolbox.kill();
+    for (const toolbox of this.#toolboxes.keys()) toolbox.kill();
   }
 
   #notify = (message: string) => this.#emit({ type: "notice", message });
 
-  #remember(rule: string): void {
-    this.#allow.push(rule);
-    try {
-      if (this.#options.remember) this.#options.remember(rule);
-      else addGrant(this.#setup.places, { allow: rule });
-    } catch (error) {
-      this.#notify(`That answer holds only until pi2 exits: ${messageOf(error)}.`);
-    }
-  }
+  #useRules = () => {
+    for (const [toolbox, root] of this.#toolboxes) toolbox.useRules(this.rules.in(root));
+  };
 
   /** Workers ask at the same time. Each question is an event too, whichever front end answers it. */
   #oneAtATime(prompter: Prompter): Required<Pick<Prompter, "permission">> {
     return {
       permission: (question, signal) => {
         const answer = this.#asking.then(() => {
+          // It was withdrawn while it waited its turn.
+          if (signal.aborted) return { decision: "no" } as const;
           const numbered = { permission_id: String(++this.#questions), ...question };
           this.#emit({ type: "permission_request", ...numbered });
           return prompter.permission?.(numbered, signal) ?? ({ decision: "no" } as const);
@@ -170,27 +134,4 @@ export class Permissions {
       },
     };
   }
-}
-
-function checked(rules: readonly string[] = [], source: string): readonly string[] {
-  try {
-    for (const rule of rules) checkRule(rule);
-    return rules;
-  } catch (error) {
-    throw new UsageError(`${source}: ${messageOf(error)}`);
-  }
-}
-
-/** A rule to read a file of the project by its whole path also covers a checkout's copy. */
-function forCopy(rule: string, { root, home }: Places): string[] {
-  const pattern = expandHome(/^\s*read\((.*)\)\s*$/i.exec(rule)?.[1]?.trim() ?? "", home);
-  return pattern.startsWith(`${root}/`) ? [`read(.${pattern.slice(root.length)})`] : [];
-}
-
-/** In a checkout a relative path rule means the checkout's files, and must still cover the project's own. */
-function anchored(rule: string, root: string): string {
-  return rule.replace(/^\s*(read|write)\(\s*(?:\.\/)?(?![/~])(.*)\)\s*$/i, (_, kind, pattern: string) => {
-    const anyDepth = pattern.replace(/\/$/, "").includes("/") ? "" : "**/";
-    return `${kind}(${root.replace(/[*?[\]{}()\\]/g, "\\$&")}/${anyDepth}${pattern})`;
-  });
 }

@@ -6,7 +6,7 @@ import type { Runtime } from "./runtime.ts";
 
 /** The mode and what was chosen in this session stay. A config that cannot be used changes nothing. */
 export async function reload(runtime: Runtime): Promise<void> {
-  const { setup, options, bus, router, permissions, toolbox, journal } = runtime;
+  const { setup, options, bus, router, permissions, journal } = runtime;
   const notify = (message: string) => bus.emit({ type: "notice", message });
   const old = setup.config;
   const fresh = await loadConfig(setup.places, setup.env, { ...options, notify });
@@ -15,7 +15,7 @@ export async function reload(runtime: Runtime): Promise<void> {
 
   async function use(config: typeof old) {
     setup.config = config;
-    toolbox.useRules(permissions.readRules(config));
+    permissions.rules.read();
     // The models hold the old addresses and prices.
     await router.dispose();
     await runtime.choose({});

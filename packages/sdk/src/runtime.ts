@@ -86,7 +86,7 @@ export class Runtime {
       toolbox = await permissions.firstToolbox();
       session = await new ProjectSessions(setup).open(options, notify);
       const runtime = new Runtime({ options, bus, setup, permissions, toolbox, extensions, questions }, session);
-      permissions.checkToolNames(toolsOf(runtime).map(({ name }) => name));
+      permissions.rules.checkToolNames(toolsOf(runtime).map(({ name }) => name));
       const { budget } = options;
       if (budget !== undefined) runtime.ledger.watch(typeof budget === "number" ? new Budget(budget) : budget);
       await runtime.#chosen();

@@ -1,4 +1,6 @@
 // For pi2's own packages. Any release may change it.
+/** Loaded only when there is an answer to check. */
+export const loadAnswerCheck = async () => (await import("./policy/answers.ts")).checkAnswer;
 export { isWithin, realPath } from "./paths.ts";
 export { checkRule, pathMatcher, pathRule } from "./policy/rule.ts";
 export { quote } from "./shell/quote.ts";

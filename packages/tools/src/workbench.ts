@@ -30,7 +30,8 @@ export interface SandboxOptions {
   enabled(): boolean;
   /** Where there is no sandbox, commands fail rather than run without one. */
   required?: boolean;
-  network?: boolean;
+  /** With `packages`, confined commands reach the package registries, and nothing else. */
+  network?: boolean | "packages";
   /** More absolute folders that commands may write to. */
   writable?: string[];
   /** More absolute folders that look empty from inside. Those that are absent are made. */

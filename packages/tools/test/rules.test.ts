@@ -113,6 +113,7 @@ describe("allow rules", () => {
     ["ls | xargs rm -rf", ["bash(ls | xargs rm -rf)"]],
     ["echo 1 | python3", ["bash(echo 1 | python3)"]],
     ["cat .env", ["read(./.env)"]],
+    ["git add $file", ["bash(git add *)"]],
   ])("always on %j shows and remembers %j", async (line, expected) => {
     const [shown, remembered]: [unknown[], string[]] = [[], []];
     const { check } = policyWith({

@@ -1,4 +1,6 @@
 import { Type } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
+import { loadAnswerCheck } from "@pi2/tools/internal";
 import { UsageError } from "../usage-error.ts";
 import { Choice } from "../validate.ts";
 import { command, Name, ok } from "./definition.ts";
@@ -9,11 +11,28 @@ const { Optional } = Type;
 export const QUESTION_COMMANDS = {
   permission: command(
     "Answer a permission request",
-    { decision: Choice(["yes", "no", "always", "no-reason"]), reason: Optional(Name), permission_id: Optional(Name) },
-    ({ questions }, { decision, reason = "", permission_id }) => {
+    {
+      decision: Choice(["yes", "no", "always", "no-reason", "confined", "outside"]),
+      reason: Optional(Name),
+      /** For `always`: the request's rules, as the user edited them. */
+      rules: Optional(Type.Array(Type.String(), { maxItems: 1000 })),
+      permission_id: Optional(Name),
+    },
+    async ({ questions }, { decision, reason = "", rules, permission_id }) => {
       if (decision === "no-reason" && !reason) throw new UsageError('The decision "no-reason" needs a reason.');
-      const answer = decision === "no-reason" ? { decision, reason } : { decision };
-      return ok("permission", { decision, permission_id: questions.permissions.answer(answer, permission_id) });
+      if (rules && decision !== "always") throw new UsageError('Only the decision "always" takes rules.');
+      const answer = decision === "no-reason" ? { decision, reason } : { decision, ...(rules && { rules }) };
+      // A plain answer does not wait, so that it keeps its place among the commands that follow it.
+      const checkAnswer =
+        rules || decision === "confined" || decision === "outside" ? await loadAnswerCheck() : undefined;
+      const answered = questions.permissions.answer(answer, permission_id, (question) => {
+        try {
+          checkAnswer?.(question, answer);
+        } catch (error) {
+          throw new UsageError(messageOf(error));
+        }
+      });
+      return ok("permission", { decision, permission_id: answered });
     },
   ),
 

@@ -3,9 +3,10 @@ import { join } from "node:path";
 import type { Places } from "../places.ts";
 import { UsageError } from "../usage-error.ts";
 
-/** One thing that the user has granted for good: an allow rule, a server, or trust in a file as it then was. */
+/** One thing that the user has granted for good: a rule, a server, or trust in a file as it then was. */
 export interface Grant {
   allow?: string;
+  deny?: string;
   /** The SHA-256 of the config's text. */
   trust?: string;
   /** A server that the user has given with `-e`. It holds for all projects. */
@@ -37,11 +38,14 @@ export function readGrants(places: Places, notify: (message: string) => void): G
     .flatMap((line, index) => {
       if (!line.trim()) return [];
       try {
-        const { version, project, allow, trust, endpoint, plugin, hash, capability } = JSON.parse(line.trim());
+        const { version, project, allow, confined, deny, trust, endpoint, plugin, hash, capability } = JSON.parse(
+          line.trim(),
+        );
         if (version !== VERSION) return [];
         if (endpoint) return { endpoint };
         if (plugin) return !capability || project === places.root ? { plugin, hash, capability } : [];
-        return project === places.root ? { allow: allow && String(allow), trust } : [];
+        const rule = allow ?? confined;
+        return project === places.root ? { allow: rule && String(rule), deny: deny && String(deny), trust } : [];
       } catch {
         notify(`${file}:${index + 1} is not JSON, and was passed over.`);
         return [];
@@ -54,7 +58,8 @@ export function addGrant(places: Places, grant: Grant): void {
   mkdirSync(places.data, { recursive: true, mode: 0o700 });
   // An editor may have left the last line open.
   const open = /[^\n]/.test(textOf(file).slice(-1));
-  appendFileSync(file, `${open ? "\n" : ""}${JSON.stringify({ version: VERSION, project: places.root, ...grant })}\n`, {
-    mode: 0o600,
-  });
+  // An earlier pi2 would not start on an `allow` of a kind that it does not know, but passes over a new field.
+  const fields = /^\s*confined\b/i.test(grant.allow ?? "") ? { confined: grant.allow } : grant;
+  const line = JSON.stringify({ version: VERSION, project: places.root, ...fields });
+  appendFileSync(file, `${open ? "\n" : ""}${line}\n`, { mode: 0o600 });
 }

@@ -71,7 +71,11 @@ export const Config = Section({
     deny: about(Names, "Rules for what is refused in every mode"),
   }),
   sandbox: Section({
-    network: about(Type.Boolean(), "Whether confined commands can use the network", false),
+    network: about(
+      Type.Union([Type.Boolean(), Type.Literal("packages")]),
+      "Whether confined commands can use the network. With packages, they reach the package registries, and nothing else",
+      false,
+    ),
     writable: about(Names, "More folders that they can write to"),
   }),
   checkpoints: Section({

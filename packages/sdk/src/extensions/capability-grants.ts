@@ -38,7 +38,8 @@ export class CapabilityGrants {
     const name = basename(this.#version.plugin);
     const wish = plainText(host, `The sandboxed plugin ${name} wants to ${VERBS[kind]} ${pattern}`);
     const prompt = `${wish}, starting with ${plainText(host, use)}. A yes or a no holds for this session.`;
-    const answer = await permissions.ask({ prompt, tool: name, input: { [kind]: pattern }, rules: [text] }, signal);
+    const question = { prompt, tool: name, input: { [kind]: pattern }, rules: [text], fixed_rules: true };
+    const answer = await permissions.ask(question, signal);
     // A question that was withdrawn has not been answered.
     signal.throwIfAborted();
     if (!answer) {

@@ -3,6 +3,7 @@ import { realpathSync, statSync } from "node:fs";
 import { extname, join, resolve } from "node:path";
 import type { Folder, LoadOptions } from "@pi2/extensions/internal/skills";
 import { createPolicy } from "@pi2/tools";
+import { readGrants } from "../config/grants.ts";
 import { expandHome, foldersDownTo } from "../places.ts";
 import { readText } from "../read-text.ts";
 import { UsageError } from "../usage-error.ts";
@@ -52,7 +53,8 @@ export async function readFolders<Item>(
 
 /** These files go to the model with nobody asked, so a cloned repository must not be able to point one at a secret. */
 function refusals({ setup: { places, config }, options }: ExtensionHost): LoadOptions["refuse"] {
-  const deny = [...(options.deny ?? []), ...(config.permissions?.deny ?? [])];
+  const remembered = readGrants(places, () => {}).flatMap(({ deny }) => deny ?? []);
+  const deny = [...(options.deny ?? []), ...(config.permissions?.deny ?? []), ...remembered];
   const policy = createPolicy({ ...places, secretPaths: [config.file], deny, mode: () => "read-only" });
   const { signal } = new AbortController();
   return async (path) => {

@@ -39,7 +39,12 @@ export function commandsOf(
 }
 
 export function confinementOf({ permissions, options }: Runtime): GoalState["confinement"] {
-  return { mode: permissions.mode, deny: [...(options.deny ?? [])], sandbox: options.sandbox };
+  return {
+    mode: permissions.mode,
+    deny: [...(options.deny ?? [])],
+    sandbox: options.sandbox,
+    network: options.sandboxNetwork,
+  };
 }
 
 /** Work that is done elsewhere still needs a session, for its title and its spend. */

@@ -100,7 +100,8 @@ function confinementForWorkers(runtime: Runtime): GoalState["confinement"] {
   // A config may name tools that only some sessions have, which a rule that is given outright may not.
   const applies = (rule: string) =>
     /[(*]/.test(rule) || arrivesLater(rule) || tools.some((name) => name.toLowerCase() === rule.toLowerCase());
-  return { ...rest, deny: [...new Set([...deny, ...(runtime.setup.config.permissions?.deny?.filter(applies) ?? [])])] };
+  const own = runtime.permissions.rules.in(runtime.setup.places.root).deny;
+  return { ...rest, deny: [...new Set([...deny, ...own.filter(applies)])] };
 }
 
 /** The cluster stores the goal as it is given. */

@@ -45,5 +45,7 @@ export function optionsOfGoal(options: SessionOptions): SessionOptions {
     mode: options.mode ?? stricter,
     deny: [...new Set([...confinement.deny, ...(options.deny ?? [])])],
     sandbox: options.sandbox ?? (confinement.sandbox || undefined),
+    // Like `yolo`, the whole network has to be given again.
+    sandboxNetwork: options.sandboxNetwork ?? (confinement.network === true ? undefined : confinement.network),
   };
 }

@@ -131,6 +131,12 @@ export const EVENT_SCHEMAS = {
     tool: Text,
     input: Fields,
     rules: Optional(Texts),
+    fixed_rules: Optional(Type.Boolean()),
+    options: Optional(
+      Type.Array(
+        Type.Object({ decision: Type.Union([Type.Literal("confined"), Type.Literal("outside")]), label: Text }),
+      ),
+    ),
     diff: Optional(Text),
   }),
   question: event("question", "Something waits for the request answer", {

@@ -2,7 +2,7 @@ import { isAbsolute } from "node:path";
 import { isWithin, realPath } from "../paths.ts";
 import { pathSource, textSource, whole } from "../text/wildcards.ts";
 import { withLinksFollowed } from "./deny-rules.ts";
-import { anchored, parseRule, type Rule } from "./rule.ts";
+import { ANYWHERE, anchored, type CommandKind, parseRule, type Rule } from "./rule.ts";
 
 interface AllowRule extends Rule {
   matcher: RegExp;
@@ -43,10 +43,11 @@ export class AllowRules {
   }
 
   /** Only a rule without wildcards admits a whole line, or `npm test *` would admit `npm test; rm -rf .`. */
-  admitsLine(line: string): boolean {
+  admitsLine(line: string, of: CommandKind = "bash"): boolean {
     const isExact = (pattern: string) => !pattern.replace(/\\[\\*]/g, "").includes("*");
     return this.#rules.some(
-      ({ kind, pattern, matcher }) => kind === "bash" && isExact(pattern) && matcher.test(line.trim()),
+      ({ kind, pattern, matcher }) =>
+        kind === of && isExact(pattern) && !pattern.startsWith(ANYWHERE) && matcher.test(line.trim()),
     );
   }
 

@@ -4,8 +4,10 @@ import type { Nature } from "../shell/programs/finding.ts";
 import { readLine } from "../shell/read-line.ts";
 import { OUTSIDE, type PathAssessor, pathAssessor } from "./assess-path.ts";
 import type { Assessment, Grounds } from "./assessment.ts";
+import { admitsCommand, byName } from "./installed.ts";
 import { commandRule } from "./rule.ts";
 import { assessUnsavedRun, assessUnsavedWrite } from "./unsaved.ts";
+import { widerRule } from "./wider-rule.ts";
 
 const NATURES: Record<Nature, Pick<Assessment, "risk" | "concern" | "advice" | "needs">> = {
   read: { risk: "inspect" },
@@ -64,17 +66,19 @@ function assessStep(step: Step, line: Line, { allow, deny, sandbox }: Grounds): 
   const denials = [
     deny.text("bash", text),
     deny.text("bash", plainText),
+    ...[plainText, byName(plainText)].map((command) => deny.installed(command)),
     ...hosts.map((host) => deny.text("network", host)),
   ];
   const byHosts = step.onlyHosts && hosts.every((host) => allow.admits("network", host));
   const complete = step.complete && !AWAITS_INPUT.test(text);
+  const wider = nature.risk !== "guarded" && step.text ? widerRule(step.text) : undefined;
   return {
     ...nature,
     ...(plainText.startsWith("kill ") && { needs: "inside" }),
     action: `run ${text}`,
     deniedBy: denials.find(Boolean),
-    admitted: line.admitted || byHosts || allow.admits("bash", step.text ?? ""),
-    rule: complete ? commandRule(text, nature.risk !== "guarded") : line.rule,
+    admitted: line.admitted || byHosts || admitsCommand(allow, "bash", step.text ?? ""),
+    rule: wider ?? (complete ? commandRule(text) : line.rule),
   };
 }
 

@@ -1,6 +1,6 @@
 import { isWithin, realPath } from "../paths.ts";
 import { escapePath, literalStart, pathSource, textSource, unescaped, whole } from "../text/wildcards.ts";
-import { anchored, parseRule, type Rule } from "./rule.ts";
+import { ANYWHERE, anchored, parseRule, type Rule } from "./rule.ts";
 
 interface DenyOptions {
   workspace: string[];
@@ -23,7 +23,7 @@ export class DenyRules {
   constructor({ deny = [], workspace, cwd, home }: DenyOptions) {
     // Another agent writes "any arguments" as `:*`, and a deny rule must never silently miss.
     const widened = deny.flatMap((rule) => [rule, rule.replace(/^(\s*bash\(.*):\*\)\s*$/i, "$1)")]);
-    this.#rules = [...new Set(widened)].map(parseRule);
+    this.#rules = [...new Set(widened)].map((rule) => parseRule(rule, "deny"));
     const roots = cwd ? [...workspace, cwd] : workspace;
     this.#paths = this.#rules.flatMap((rule) => {
       if (rule.kind !== "read" && rule.kind !== "write") return [];
@@ -60,6 +60,11 @@ export class DenyRules {
     if (this.#paths.length === 0) return () => false;
     const bases = [...new Set([folder, realPath(folder)])].map((base) => base.replace(/\/$/, ""));
     return (path) => bases.some((base) => this.path("read", `${base}/${path}`) !== undefined);
+  }
+
+  /** The rule, such as `bash(.../pytest)`, that denies a command which is given by its program's bare name. */
+  installed(command: string): string | undefined {
+    return this.text("bash", ANYWHERE + command);
   }
 
   text(kind: "bash" | "network" | "tool", text: string): string | undefined {

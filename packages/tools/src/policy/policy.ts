@@ -1,11 +1,12 @@
 import type { Coverage, PlannedCall, Policy, Prompter, Verdict } from "@pi2/agent-core";
 import { showControls } from "../text/control-pictures.ts";
 import { AllowRules } from "./allow-rules.ts";
-import { assess } from "./assess.ts";
 import type { Assessment } from "./assessment.ts";
 import { DenyRules } from "./deny-rules.ts";
 import { MODES, type Mode, RULINGS } from "./modes.ts";
-import { adviceOn, modeRemedy, question, refusal, ruleRemedy, rulesFor } from "./wording.ts";
+
+/** Loaded only when a call is asked about or refused. */
+const wording = () => import("./wording.ts");
 
 export interface PermissionOptions {
   /** A function is asked at every call, so that the mode can change in mid-session. */
@@ -62,14 +63,18 @@ export function policyFor(options: PolicyOptions, deny: DenyRules, confinement: 
   async function rule(call: PlannedCall, mode: Mode): Promise<Ruling> {
     const sandbox = call.effects.some(({ kind }) => kind === "run") ? await confinement() : undefined;
     const grounds = { workspace, home, secretPaths, cwd, allow, deny, sandbox, coverage };
+    const { assess } = await import("./assess.ts");
     const all = await assess(call, grounds, mode !== "yolo" || !deny.isEmpty);
     const ruled = (ruling: string) => all.filter(({ risk }) => RULINGS[mode][risk] === ruling);
 
     const denied = all.findLast(({ deniedBy }) => deniedBy);
-    if (denied) return refusal(call, [denied], showControls(`The deny rule ${denied.deniedBy} forbids that.`));
+    if (denied)
+      return (await wording()).refusal(call, [denied], showControls(`The deny rule ${denied.deniedBy} forbids that.`));
     const forbidden = ruled("no");
-    if (forbidden.length > 0)
+    if (forbidden.length > 0) {
+      const { refusal, modeRemedy } = await wording();
       return refusal(call, forbidden, `Mode ${mode} does not allow that.`, modeRemedy(forbidden));
+    }
 
     // A rule can open the network to a command, but only a person can open the file system.
     const online = sandbox && all.some(({ needs, admitted }) => needs === "network" && admitted);
@@ -91,14 +96,15 @@ export function policyFor(options: PolicyOptions, deny: DenyRules, confinement: 
     // While it waited, an "always" or a change of mode may have settled it.
     const ruling = await rule(call, modeNow());
     if ("allowed" in ruling) return ruling;
+    const { adviceOn, askUntilValid, question, rulesFor } = await wording();
     const rules = rulesFor(ruling.open);
     const prompt = question(call, ruling.open, ruling.leavesSandbox);
     // A call that cannot be previewed will fail, and say why, when it runs.
     const diff = await preview?.().catch(() => undefined);
     const asked = { prompt, tool: call.name, input: call.input, rules, ...(diff && { diff }) };
-    const answer = await ruling.prompter.permission(asked, signal);
+    const answer = await askUntilValid(ruling.prompter, asked, signal);
     if (!answer) return unattended(call, ruling.open, modeNow());
-    for (const text of answer.decision === "always" ? rules : []) {
+    for (const text of answer.decision === "always" ? (answer.rules ?? rules) : []) {
       allow.add(text);
       options.remember?.(text);
     }
@@ -127,7 +133,8 @@ export function policyFor(options: PolicyOptions, deny: DenyRules, confinement: 
   };
 }
 
-function unattended(call: PlannedCall, open: Assessment[], mode: Mode): Verdict {
+async function unattended(call: PlannedCall, open: Assessment[], mode: Mode): Promise<Verdict> {
+  const { refusal, ruleRemedy, modeRemedy } = await wording();
   const why = `Mode ${mode} needs approval, and there is nobody to ask.`;
   return refusal(call, open, why, ruleRemedy(open) ?? modeRemedy(open));
 }

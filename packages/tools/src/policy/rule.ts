@@ -4,7 +4,10 @@ import { abbreviate } from "../text/clip.ts";
 import { showControls } from "../text/control-pictures.ts";
 import { escapePath, escapeText, pathSource, whole } from "../text/wildcards.ts";
 
-const KINDS = ["bash", "read", "write", "network"] as const;
+const KINDS = ["bash", "confined", "read", "write", "network"] as const;
+export type CommandKind = "bash" | "confined";
+/** Before a program's name in a rule: wherever it is installed. */
+export const ANYWHERE = ".../";
 
 export interface Rule {
   /** As it was written. */
@@ -15,7 +18,13 @@ export interface Rule {
 
 /** A longer one makes a regular expression that may be too large to compile. */
 const MAX_RULE_CHARS = 10_000;
-const EXAMPLES = { bash: "npm test", read: "secrets/**", write: "migrations/**", network: "example.com" };
+const EXAMPLES = {
+  bash: "npm test",
+  confined: "*",
+  read: "secrets/**",
+  write: "migrations/**",
+  network: "example.com",
+};
 /** Stands for all the tools of that server. */
 const MCP_SERVER = /^mcp__(?!.*__)[\w-]+$/;
 /** What people write when they think of a tool, or of another agent's rules. */
@@ -27,11 +36,11 @@ const MEANT: [RegExp, string][] = [
 ];
 
 /** Throws an error that says how to write the rule, unless `text` is one. */
-export function checkRule(text: string): void {
-  parseRule(text);
+export function checkRule(text: string, list?: "allow" | "deny"): void {
+  parseRule(text, list);
 }
 
-export function parseRule(text: string): Rule {
+export function parseRule(text: string, list?: "allow" | "deny"): Rule {
   const fail = (problem: string): never => {
     throw new Error(showControls(`The rule "${abbreviate(text, 200)}" ${problem}.`));
   };
@@ -43,10 +52,11 @@ export function parseRule(text: string): Rule {
   if (inner === undefined && !kind) return { text, kind: "tool", pattern: MCP_SERVER.test(name) ? `${name}__*` : name };
   if (!kind) {
     const meant = MEANT.find(([names]) => names.test(name))?.[1];
-    const usage = `bash, read, write and network take a pattern; write ${meant ? `${meant}(…)` : `${name} alone`}`;
+    const usage = `bash, confined, read, write and network take a pattern; write ${meant ? `${meant}(…)` : `${name} alone`}`;
     return fail(`gives ${name} a pattern. Only ${usage}`);
   }
-  const pattern = inner?.trim() ?? (kind === "bash" ? "*" : "");
+  const pattern = inner?.trim() ?? (kind === "bash" || kind === "confined" ? "*" : "");
+  if (kind === "confined" && list === "deny") fail("can only allow. To refuse a command, write bash(…)");
   if (pattern === "") fail(`needs a pattern, as in ${kind}(${EXAMPLES[kind]})`);
   if (kind === "network" && !/^([\w*.-]+|\[[\da-f:]+\])$/i.test(pattern)) {
     fail("must name only a host, as in network(example.com) or network(*.example.com)");
@@ -54,14 +64,7 @@ export function parseRule(text: string): Rule {
   return { text, kind, pattern };
 }
 
-/** Commands that are run again and again with other arguments, none of which makes them more dangerous. */
-const FAMILY =
-  /^(git (add|commit)|(npm|pnpm|yarn|bun|cargo|go) test|(npm|pnpm|yarn|bun) run [\w:-]+|(cargo|go) (build|check|vet|clippy)|(python3? -m )?pytest|npx (vitest|jest|tsc))(?= |$)/;
-
-export function commandRule(command: string, withAnyArguments = false): string {
-  const family = withAnyArguments ? FAMILY.exec(command)?.[0] : undefined;
-  return `bash(${family ? `${family} *` : escapeText(command.trim())})`;
-}
+export const commandRule = (command: string) => `bash(${escapeText(command.trim())})`;
 
 export function pathRule(kind: "read" | "write", path: string, root: string): string {
   const real = realPath(root);

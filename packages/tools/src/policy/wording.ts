@@ -8,6 +8,8 @@ import type { Assessment } from "./assessment.ts";
 import { MODES, RULINGS } from "./modes.ts";
 import { parseRule } from "./rule.ts";
 
+export { askUntilValid } from "./answers.ts";
+
 /** A refusal only has to identify the call. A question shows all of it. */
 const REFUSAL_CHARS = 200;
 const REFUSAL_ITEMS = 5;

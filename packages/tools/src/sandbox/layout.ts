@@ -87,7 +87,12 @@ export function planLayout(bench: Workbench, options: SandboxOptions, state: str
   const searched = [bench.env.PATH, bench.envOverrides?.PATH].flatMap((path) => path?.split(delimiter) ?? []);
   const programs = [process.execPath, ...searched].filter(isAbsolute).filter(isInSight);
   const isCovered = (path: string) => PRIVATE.some((folder) => isBelow(folder, path));
-  const wanted = [bench.home, bench.cwd, ...programs, ...(options.network ? [realPath("/etc/resolv.conf")] : [])];
+  const wanted = [
+    bench.home,
+    bench.cwd,
+    ...programs,
+    ...(options.network === true ? [realPath("/etc/resolv.conf")] : []),
+  ];
   const restored = wanted.filter((path) => isCovered(path) && existsSync(path) && !isWritable(realPath(path)));
 
   const as = (access: Mount["access"], paths: string[]) => paths.map((path): Mount => ({ path, access }));

@@ -35,6 +35,6 @@ export function blockedNotes(
       .slice(0, MAX_NAMED)
       .map(({ path }) => path) ?? [];
   const readOnly = unsaved.length > 0 ? ` What undo has no copy of is read-only too: ${unsaved.join(", ")}.` : "";
-  const limits = BLOCKED + readOnly + (sandbox?.network ? "" : OFFLINE);
+  const limits = BLOCKED + readOnly + (sandbox?.network === true ? "" : OFFLINE);
   return [`[${limits} If the command needs more, ask the user by running it again ${how}.]`];
 }

@@ -86,7 +86,7 @@ export class Sandbox {
     try {
       const identify = () => [identityOf(watched), ...unsavedPlaces(bench)].join();
       const identity = identify();
-      const network = options.network ? ["--share-net"] : [];
+      const network = options.network === true ? ["--share-net"] : [];
       // Without the user's NODE_OPTIONS, which are meant for their own programs.
       const supervisor = ["--unsetenv", "NODE_OPTIONS", "--", process.execPath, "-e", SUPERVISOR];
       const argv = ["bwrap", ...ISOLATION, ...network, ...mountArguments(mounts, state), ...supervisor];

@@ -10,9 +10,14 @@ import { WRITERS } from "./writers.ts";
 const PROGRAMS = byName<Judge>({ ...READERS, ...WRITERS, ...NETWORK, ...WRAPPERS, git });
 const INSTALLED = /^(\/(usr\/)?s?bin\/)?[^/]+$/;
 
+/** `mkfs.ext4` and `python3.12` are judged as `mkfs` and `python3`. */
+const nameOf = (program: string) => basename(program).replace(/^(mkfs|python3|pip3)\..*/, "$1");
+
+/** Whether its arguments can make it anything but an ordinary command. */
+export const isJudged = (program: string) => PROGRAMS.has(nameOf(program));
+
 export function judge(program: string, args: Arg[], around: Surroundings): Finding {
-  // `mkfs.ext4` and `python3.12` are judged as `mkfs` and `python3`.
-  const name = basename(program).replace(/^(mkfs|python3|pip3)\..*/, "$1");
+  const name = nameOf(program);
   const finding: Finding = asksForVersion(name, args)
     ? { nature: "read" }
     : (PROGRAMS.get(name)?.(args, around) ?? { nature: "run" });
