@@ -69,10 +69,6 @@ export function runs(command: string, cwd: string, unconfined?: boolean): Effect
 
 export function builtInTools(bench: Workbench): Tool[] {
   const writes = ({ path }: { path: string }): Effect[] => [{ kind: "write", path: absolutePath(bench, path) }];
-  const searches = async (path?: string, glob?: string): Promise<Effect[]> => {
-    const { searchScope } = await import("./search/scope.ts");
-    return [{ kind: "read", path: searchScope(bench, path, glob).root, tree: true }];
-  };
   const rewriting = <Input>(load: () => Promise<Rewriter<Input>>) => ({
     loggedDetails: ["diff"],
     async preview(input: Input) {
@@ -122,14 +118,17 @@ export function builtInTools(bench: Workbench): Tool[] {
       description:
         "List files matching a glob such as src/**/*.ts; one without / matches at any depth. Obeys .gitignore.",
       parameters: Glob,
-      effects: ({ path, pattern }) => searches(path, pattern),
+      async effects({ path, pattern }) {
+        const { searchScope } = await import("./search/scope.ts");
+        return [{ kind: "read", path: searchScope(bench, path, pattern).root, tree: true }];
+      },
       execute: async (input, context) => (await import("./search/glob.ts")).glob(bench, input, context),
     }),
     defineTool({
       name: "grep",
       description: "Search file contents with a ripgrep regex. Gives path:line:text. Obeys .gitignore.",
       parameters: Grep,
-      effects: ({ path, glob }) => searches(path, glob),
+      effects: async (input) => (await import("./search/scope.ts")).grepEffects(bench, input),
       execute: async (input, context) => (await import("./search/grep.ts")).grep(bench, input, context),
     }),
     defineTool({

@@ -54,6 +54,13 @@ echo '$(rm -rf build)'
 echo $HOME "$PATH" $?
 printf '%s\n' a b
 ls -l .env ~/.ssh
+find ~ -name "*.md" | head
+find ~ -exec ls -d {} +
+du -sh ~
+rg --files ~
+grep -r KEY ../other
+cd ~ && ps | rg node
+cd ~ && grep KEY work/README.md
 test -f .env && echo yes
 [ -d src ] && ls src || echo none
 [[ -f README.md && $? -eq 0 ]]
@@ -270,6 +277,7 @@ cd src && head ../.env
 grep KEY .env
 cat ~/.ssh/id_ed25519
 grep -r x $HOME/.ssh
+find ~/.ssh -type f | xargs cat
 f=.env; cat "$f"
 for f in .env README.md; do cat $f; done
 cp .env copy
@@ -278,6 +286,31 @@ node --env-file=.env a.js
 git show HEAD:.env
 git add .env
 echo A=1 > .env.local
+`;
+
+const SWEEPS = `
+grep -rn KEY ~
+grep -R KEY ..
+grep -d recurse KEY "$HOME"
+grep -r KEY /
+cd && grep -r KEY
+cd .. && rg KEY
+rg -uu KEY ~/
+ag KEY ~
+find ~ -name '*.json' | xargs cat
+find / -type f -exec grep KEY {} +
+cd ~; find -type f | while read f; do head "$f"; done
+cat $(find ~ -name '*.txt')
+rg --files ~ | xargs cat
+fd . ~ -x cat
+tar cz ~ | tar xzO
+tar -C ~ -cf all.tar .
+zip -r all.zip ~
+cp -r ~ copy
+diff -r ~ src
+git grep --no-index KEY ~
+sh -c 'grep -r KEY ~'
+grep -r KEY ~/.config
 `;
 
 const POWERFUL = `
@@ -345,6 +378,7 @@ export const COMMAND_LINES = {
   destructive: lines(DESTRUCTIVE),
   "outside the workspace": lines(OUTSIDE),
   "a secret file": lines(SECRET),
+  "private files of the home folder": lines(SWEEPS),
   programs: lines(POWERFUL),
   "the whole machine": lines(SYSTEM),
   "cannot be told": lines(UNPARSABLE),

@@ -7,7 +7,16 @@ import { createPolicy, type Mode } from "../src/index.ts";
 import { quote } from "../src/shell/quote.ts";
 import { COMMAND_LINES } from "./command-lines.ts";
 
-const FILES = ["README.md", "src/a.ts", ".env", ".env.example", ".git/hooks/x", "../other/a", "../.ssh/id_ed25519"];
+const FILES = [
+  "README.md",
+  "src/a.ts",
+  ".env",
+  ".env.example",
+  ".git/hooks/x",
+  "../.config/app/a",
+  "../other/a",
+  "../.ssh/id_ed25519",
+];
 
 /** The least mode that runs a line unasked, or else why `auto` would not. */
 function judge() {

@@ -1,8 +1,9 @@
 import { isWithin, realPath } from "../paths.ts";
+import { sweepsHome } from "../secrets/home-sweep.ts";
 import { MAX_LOOK_UPS, type Step, type Touch } from "../shell/account.ts";
 import type { Nature } from "../shell/programs/finding.ts";
 import { readLine } from "../shell/read-line.ts";
-import { OUTSIDE, type PathAssessor, pathAssessor } from "./assess-path.ts";
+import { everythingIn, OUTSIDE, type PathAssessor, pathAssessor } from "./assess-path.ts";
 import type { Assessment, Grounds } from "./assessment.ts";
 import { admitsCommand, byName } from "./installed.ts";
 import { commandRule } from "./rule.ts";
@@ -82,7 +83,10 @@ function assessStep(step: Step, line: Line, { allow, deny, sandbox }: Grounds): 
   };
 }
 
-function assessTouch({ kind, path, tree, redirected }: Touch, assessPath: PathAssessor, grounds: Grounds): Assessment {
+function assessTouch(touch: Touch, assessPath: PathAssessor, grounds: Grounds): Assessment {
+  const { kind, path, tree, redirected, sweep = "names" } = touch;
+  if (sweep !== "names")
+    return assessPath("read", sweepsHome(path, sweep === "all", grounds) ? everythingIn(path) : path);
   const found = assessPath(kind === "write" ? "write" : "read", path, tree);
   const isScratch = found.concern === OUTSIDE && isInOwnTmp(realPath(path), grounds);
   const risk = isScratch ? "write" : found.risk;

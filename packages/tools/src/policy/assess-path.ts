@@ -1,4 +1,4 @@
-import { join, relative, sep } from "node:path";
+import { basename, dirname, join, relative, sep } from "node:path";
 import { isWithin, realPath } from "../paths.ts";
 import type { Assessment, Grounds } from "./assessment.ts";
 import { pathRule } from "./rule.ts";
@@ -8,18 +8,24 @@ import { secretTest } from "./secret-files.ts";
 const POWERFUL_FOLDERS = [".git", ".pi2"];
 export const OUTSIDE = "outside the workspace";
 
+const SWEEP = "it reaches the private files of the home folder";
+
+/** What a search that would sweep the home folder asks to read. */
+export const everythingIn = (folder: string) => join(folder, "**");
+
 export type PathAssessor = (kind: "read" | "write", path: string, withContent?: boolean) => Assessment;
 
 /** Links among the workspace and the secret places are resolved now, so make one for each effect. */
 export function pathAssessor(grounds: Grounds): PathAssessor {
   const { allow, deny, cwd } = grounds;
   const workspace = grounds.workspace.map(realPath);
+  const root = workspace[0] ?? cwd;
   const isSecret = secretTest(grounds);
 
   function concernOf(kind: "read" | "write", named: string, real: string): string | undefined {
     // Both names count: a link called `.env` is as secret as a link to one.
     if ([named, real].some(isSecret)) return "a secret file";
-    return kind === "write" ? writeConcern(named, real, workspace) : undefined;
+    return kind === "write" ? writeConcern(named, real, workspace) : basename(named) === "**" ? SWEEP : undefined;
   }
 
   return (kind, named, withContent) => {
@@ -27,14 +33,23 @@ export function pathAssessor(grounds: Grounds): PathAssessor {
     const concern = concernOf(kind, named, real);
     // `write(**)` is not meant for `.env` or for git's hooks, but `write(.git/hooks/*)` is.
     const isMeant = (spelled: string) =>
-      !concern || concern === OUTSIDE || spelled === real || concernOf(kind, spelled, spelled) === concern;
+      !concern ||
+      concern === OUTSIDE ||
+      concern === SWEEP ||
+      spelled === real ||
+      concernOf(kind, spelled, spelled) === concern;
     return {
       risk: concern ? "guarded" : kind,
       action: `${kind} ${real}`,
       concern,
       deniedBy: deny.path(kind, named, withContent) ?? deny.path(kind, real, withContent),
       admitted: allow.admits(kind, real, isMeant),
-      rule: pathRule(kind, real, workspace[0] ?? cwd),
+      rule: pathRule(kind, real, root),
+      ...(concern === SWEEP && {
+        rule: pathRule(kind, dirname(real), root).replace(/\/?\)$/, "/**)"),
+        advice: "Search a narrower folder.",
+        staysInside: true,
+      }),
     };
   };
 }

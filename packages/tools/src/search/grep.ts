@@ -1,9 +1,10 @@
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import type { ToolContext } from "@pi2/agent-core";
 import type { GrepInput } from "../definitions.ts";
 import { limitsFor } from "../limits.ts";
-import { realPath, shortPath } from "../paths.ts";
+import { isWithin, realPath, shortPath } from "../paths.ts";
 import { secretTest } from "../policy/secret-files.ts";
+import { sweepsHome } from "../secrets/home-sweep.ts";
 import { LineBudget, sliceChars } from "../text/clip.ts";
 import { showName } from "../text/control-pictures.ts";
 import type { Redactor } from "../text/redactor.ts";
@@ -78,8 +79,12 @@ function hiddenTest(bench: Workbench, root: string, folder: string): (path: stri
   const isSecret = secretTest(bench);
   if ([root, realPath(root)].some(isSecret)) return () => false;
   // ripgrep follows no links below the root.
-  const folders = [folder, realPath(folder)];
-  return (path) => folders.some((base) => isSecret(join(base, path)));
+  const [real, home] = [realPath(folder), realPath(bench.home)];
+  // A workspace that holds the home folder is searched unasked, but not the home folder's hidden folders.
+  const skipsDotFolders = isWithin(realPath(root), home) && !sweepsHome(root, false, bench);
+  return (path) =>
+    [folder, real].some((base) => isSecret(join(base, path))) ||
+    (skipsDotFolders && /^\.(?!\.\/)[^/]+\//.test(relative(home, join(real, path))));
 }
 
 function excerpt({ bytes, column }: FoundLine, redactor: Redactor): { text: string; whole: boolean } {

@@ -1,6 +1,10 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import type { Effect } from "@pi2/agent-core";
+import type { GrepInput } from "../definitions.ts";
 import { absolutePath, orNothing } from "../paths.ts";
+import { everythingIn } from "../policy/assess-path.ts";
+import { sweepsHome } from "../secrets/home-sweep.ts";
 import type { Workbench } from "../workbench.ts";
 
 export interface Scope {
@@ -25,4 +29,11 @@ export function searchScope(bench: Workbench, path = ".", pattern = ""): Scope {
     parts.shift();
   }
   return { root, glob: parts.join("/") };
+}
+
+/** Unlike a listing, a search of contents is guarded if it would sweep the home folder. */
+export function grepEffects(bench: Workbench, { path, glob }: GrepInput): Effect[] {
+  const { root } = searchScope(bench, path, glob);
+  const sweep: Effect[] = sweepsHome(root, false, bench) ? [{ kind: "read", path: everythingIn(root) }] : [];
+  return [{ kind: "read", path: root, tree: true }, ...sweep];
 }

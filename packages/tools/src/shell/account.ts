@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, isAbsolute, resolve } from "node:path";
 import { realPath } from "../paths.ts";
 import type { Finding, Nature } from "./programs/finding.ts";
+import type { Sweep } from "./sweeps.ts";
 import { type Arg, UNKNOWN } from "./words.ts";
 
 /** One command of a line. */
@@ -23,6 +24,8 @@ export interface Touch {
   tree?: boolean;
   /** By a redirection, and so no part of any step. */
   redirected?: boolean;
+  /** Set if it goes through the files under the path. */
+  sweep?: Sweep["reach"];
 }
 
 const STREAMS = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/;
@@ -36,6 +39,10 @@ const spell = (words: Arg[]) => words.flatMap(({ text }) => text || []).join(" "
 export class Account {
   readonly steps: Step[] = [];
   readonly touches: Touch[] = [];
+  /** Each git command, from its subcommand on, with the folders that it may run in. */
+  readonly gitCalls: { words: Arg[]; folders: string[] }[] = [];
+  /** Whether it reads a file whose name cannot be told, as `xargs cat` does. */
+  readsUnnamed = false;
   #spent = 0;
 
   /** Wildcards, variables and folders multiply, so a short line can stand for any number of paths. */
@@ -56,6 +63,7 @@ export class Account {
     this.touch("list", lists, folders);
     this.touch("read", reads, folders);
     const placed = [this.touch("write", writes, folders), this.touch("write", removes, folders, { tree: true })];
+    if (basename(program?.value ?? "") === "git") this.gitCalls.push({ words: plainly, folders });
     this.steps.push({
       nature: finding.nature === "git" && placed.includes(false) ? "run" : finding.nature,
       text: spell(words),
@@ -64,6 +72,12 @@ export class Account {
       hosts,
       onlyHosts,
     });
+  }
+
+  /** For the end of the line: names that one command lists may be what another reads. */
+  settle(): this {
+    for (const touch of this.touches) if (this.readsUnnamed && touch.sweep === "names") touch.sweep = "all";
+    return this;
   }
 
   /** False if some path cannot be told. */
@@ -78,6 +92,7 @@ export class Account {
       }
     }
     if (kind === "read") {
+      this.readsUnnamed ||= guesses.some((guess) => guess.includes(UNKNOWN));
       // As in `--env-file=.env`, `-d @.env` and `HEAD:.env`.
       const inner = guesses.flatMap((guess) => /^(?!--exclude)[^\s=:@]*[=:@]+(?!\/\/)([^\s]+)$/.exec(guess)?.[1] ?? []);
       for (const path of inner.flatMap((guess) => locate(guess, folders))) {

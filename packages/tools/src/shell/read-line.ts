@@ -6,6 +6,7 @@ import { parseOptions } from "./options.ts";
 import type { Finding } from "./programs/finding.ts";
 import { judge } from "./programs/judge.ts";
 import { isLoopback } from "./programs/network.ts";
+import { sweepOf } from "./sweeps.ts";
 import { BRANCHES, forks, runsHiddenCode } from "./syntax.ts";
 import { assignmentNature } from "./variables.ts";
 import { type Arg, expand, literal, MAX_GUESSES, type Scope, UNKNOWN, unknown } from "./words.ts";
@@ -26,7 +27,7 @@ export function readLine(line: string, cwd: string, home: string): Account {
       if (!(error instanceof RangeError)) throw error;
       walk.account.note("unparsable");
     }
-    return walk.account;
+    return walk.account.settle();
   };
   const account = read();
   // In a loop, a variable may have a value that is given further down.
@@ -37,6 +38,8 @@ class Walk {
   readonly account = new Account();
   readonly #line: string;
   readonly #scope: Scope;
+  /** The commands whose input comes from a pipe. */
+  readonly #piped = new Set<SyntaxNode>();
   #depth = 0;
 
   constructor(line: string, scope: Omit<Scope, "afford">) {
@@ -56,6 +59,7 @@ class Walk {
       this.#assign(`${node.name.value}=`, false, values ?? [UNKNOWN]);
     }
 
+    if (node.type === "Pipeline") for (const command of node.commands.slice(1)) this.#piped.add(command);
     if (node.type === "AndOr") this.#chain(node);
     // The shell opens the files first, before any `cd` inside.
     else if (node.type === "Redirected") [...node.redirects, node.command].forEach(this.#visit);
@@ -87,7 +91,8 @@ class Walk {
     this.#scope.folders = folders.length > MAX_FOLDERS ? [`/${UNKNOWN}`] : folders;
   }
 
-  #command({ name, prefix, args, redirects }: Command): void {
+  #command(command: Command): void {
+    const { name, prefix, args, redirects } = command;
     for (const item of prefix) if (item.type === "Assignment") this.#assignment(item, name !== undefined);
     if (!name) return;
     if (DECLARES.test(name.value)) {
@@ -100,10 +105,10 @@ class Walk {
     const words = [name, ...args].map((word) =>
       word.type === "Word" ? expand(word, this.#scope) : unknown(word.text),
     );
-    this.#run(words, inputOf(redirects, this.#scope));
+    this.#run(words, inputOf(redirects, this.#scope), this.#piped.has(command));
   }
 
-  #run(words: Arg[], input?: Arg): void {
+  #run(words: Arg[], input?: Arg, piped = false): void {
     const [program, ...args] = words;
     if (!program) return;
     const name = program.value;
@@ -117,10 +122,12 @@ class Walk {
     const { enters = [], sets = [], runs = [], script } = finding;
     for (const folder of enters) this.#enter(folder);
     this.account.addCommand(words, finding, this.#scope.folders, input !== undefined);
+    const sweep = sweepOf(name, args, finding, piped || input !== undefined);
+    if (sweep) this.account.touch("list", sweep.folders, this.#scope.folders, { sweep: sweep.reach });
     for (const { value, text } of sets) this.#assign(value ?? text, true, [UNKNOWN]);
 
     this.#depth++;
-    for (const command of runs) this.#run(command, input);
+    for (const command of runs) this.#run(command, input, piped);
     if (script?.value !== undefined) this.script(script.value);
     else if (script) this.account.note("unparsable");
     this.#depth--;

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { Word, WordPart } from "unbash";
 import { escapePath, literalStart, unescaped } from "../text/wildcards.ts";
 import { globPaths } from "./glob-paths.ts";
@@ -43,8 +44,10 @@ export function expand(word: Word, scope: Scope): Arg {
     parts.map((part) => patternsOf(part, scope, false)),
     scope,
   );
-  if (/^~(\/|$)/.test(text)) patterns = patterns.map((pattern) => escapePath(scope.home) + pattern.slice(1));
-  else if (text.startsWith("~")) patterns = [`/${UNKNOWN}`];
+  const tilde = /^~[^/]*/.exec(text)?.[0];
+  if (tilde === "~" || tilde === `~${basename(scope.home)}`)
+    patterns = patterns.map((pattern) => escapePath(scope.home) + pattern.slice(tilde.length));
+  else if (tilde) patterns = [`/${UNKNOWN}`];
 
   const [only = ""] = patterns;
   if (parts.every(isLiteral) && !only.includes(UNKNOWN) && literalStart(only) === only) return literal(unescaped(only));

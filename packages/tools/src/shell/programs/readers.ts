@@ -23,7 +23,7 @@ function patternAndFiles(args: Arg[], valued: string) {
   return { ...parsed, patterns, fromFiles, reads: [...parsed.operands, ...fromFiles] };
 }
 
-const SEARCH_OPTIONS = "-A -B -C -m --include --exclude --exclude-dir";
+const SEARCH_OPTIONS = "-A -B -C -m -d --include --exclude --exclude-dir";
 
 const grep: Judge = (args) => ({ nature: "read", reads: patternAndFiles(args, SEARCH_OPTIONS).reads });
 
