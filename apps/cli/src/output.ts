@@ -9,6 +9,8 @@ export class Output {
   onClosed = (_error: NodeJS.ErrnoException, _stream: NodeJS.WriteStream) => {};
   /** Set by whatever holds the terminal, and must give it back before a problem can be read. */
   beforeProblem?: () => void;
+  /** The text of the latest `note`. */
+  lastNote = "";
   readonly #flushed = new Map<NodeJS.WriteStream, Promise<unknown>>();
   #stream?: NodeJS.WriteStream;
   #pending = "";
@@ -27,6 +29,7 @@ export class Output {
   /** A line on stderr. It may quote a model or a tool, so it can carry no escape sequence but our own. */
   note(text: string, style?: Style, end = "\n"): void {
     const plain = stripEscapes(text);
+    this.lastNote = plain;
     const coloured = style && process.stderr.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
     this.#write(process.stderr, `${coloured ? styleText(style, plain, { validateStream: false }) : plain}${end}`);
   }

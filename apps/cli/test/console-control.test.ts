@@ -150,7 +150,7 @@ test("an approval has four answers, rings, and shows the rule and the diff", asy
   const asked = (text) => pi2.shows(new RegExp(`│[^\\n]*${text}[\\s\\S]*${LISTENING}`));
   pi2.type("go\r");
   expect(await asked("touch no")).toMatch(
-    /→ y {2}Yes.*\n.*a {2}Always, in this project: \w+\(.*no\).*\n.*n {2}No .*\n.*r {2}No, with a reason/,
+    /→ y {2}Yes.*\n.*a {2}Always, in this project: this exact command.*\n.*n {2}No .*\n.*r {2}No, with a reason/,
   );
   pi2.type(`${DOWN}${DOWN}\r`);
   await asked("touch escaped");

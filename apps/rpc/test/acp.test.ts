@@ -88,6 +88,13 @@ test("each answer to a permission request takes effect, and a mode changes what 
   expect([zed.asked.length, existsSync(join(rig.cwd, "free"))]).toEqual([5, true]);
 });
 
+test("/permissions adds a rule, and lists it", async () => {
+  const zed = await editor(await setUp([touch("a"), "Done."]));
+  const { prompt } = await zed.open();
+  for (const line of ["/permissions allow bash(touch *)", "go", "/permissions"]) await prompt(line);
+  expect([zed.asked, zed.said()]).toEqual([[], expect.stringContaining("1  allow  this project  bash(touch *)")]);
+});
+
 test("an edit is shown as diffs, when it is asked about and when it is done", async () => {
   const numbers = (from, to) => Array.from({ length: to - from + 1 }, (_, at) => `${from + at}\n`).join("");
   const edits = [

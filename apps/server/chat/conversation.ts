@@ -2,7 +2,7 @@ import type { Command, Mode, SessionEvent, StateEvent } from "@pi2/sdk";
 import { oneLine } from "@pi2/sdk/internal/wording";
 import { type Api, ApiError, isUnauthorised } from "./api.ts";
 import type { GoalTerms } from "./composer.ts";
-import { button, counted, fill, h, messageOf } from "./dom.ts";
+import { button, counted, type EventOf, fill, h, messageOf } from "./dom.ts";
 import { GoalProgress } from "./goal-card.ts";
 import { approvalCard, questionCard } from "./question-cards.ts";
 import { Transcript } from "./transcript.ts";
@@ -34,6 +34,8 @@ export class Conversation {
   readonly #history = h("div", "transcript");
   readonly #live = new Transcript();
   readonly #questions = h("div", "questions");
+  /** What takes each open approval down, by its id. */
+  readonly #approvals = new Map<string, () => void>();
   #stream?: AbortController;
   /** The turn is ours, and not one that ours is waiting for. */
   #begun = false;
@@ -143,7 +145,10 @@ export class Conversation {
     this.#live.show(event);
     switch (event.type) {
       case "permission_request":
-        this.#ask(approvalCard(event, this.#respond));
+        this.#askApproval(event);
+        break;
+      case "permission_withdrawn":
+        this.#approvals.get(event.permission_id)?.();
         break;
       case "question":
         this.#ask(questionCard(event, this.#respond));
@@ -185,10 +190,28 @@ export class Conversation {
     this.#stream = this.goal = undefined;
     this.#begun = false;
     this.#live.settle();
+    for (const close of this.#approvals.values()) close();
     this.#questions.replaceChildren();
     this.statuses.clear();
     this.#watcher.changed(this);
     this.#watcher.saved();
+  }
+
+  #askApproval(request: EventOf<"permission_request">): void {
+    const showCall = this.#live.hideQuoted(request);
+    const close = () => {
+      this.#approvals.delete(request.permission_id);
+      card.remove();
+      showCall();
+      this.#watcher.changed(this);
+    };
+    const card = approvalCard(request, async (...answer) => {
+      const settled = await this.#respond(...answer);
+      if (settled) close();
+      return settled;
+    });
+    this.#approvals.set(request.permission_id, close);
+    this.#ask(card);
   }
 
   #ask(card: HTMLElement): void {
@@ -197,12 +220,17 @@ export class Conversation {
     this.#watcher.asked(card);
   }
 
-  #respond = async (command: Command): Promise<boolean> => {
+  #respond = async (command: Command, wrong?: (message: string) => void): Promise<boolean> => {
     this.#watcher.changed(this);
     try {
       await this.#api.execute(this.id, command);
       return true;
     } catch (error) {
+      if (wrong) {
+        wrong(messageOf(error));
+        this.#watcher.changed(this);
+        return false;
+      }
       this.#report(error);
       // It was answered from somewhere else.
       return error instanceof ApiError && error.status === 400;

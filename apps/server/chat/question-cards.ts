@@ -1,15 +1,50 @@
 import type { Command } from "@pi2/sdk";
+import { rulesText } from "@pi2/sdk/internal/permission-wording";
 import { diffView } from "./diff.ts";
 import { button, type Child, type EventOf, h, visible } from "./dom.ts";
 import { inputView } from "./tool-panels.ts";
 
-/** Sends an answer, and resolves to whether the question is settled. */
-type Respond = (command: Command) => Promise<boolean>;
+/** Sends an answer, and resolves to whether the question is settled. With `wrong`, an error goes there, and it is not. */
+type Respond = (command: Command, wrong?: (message: string) => void) => Promise<boolean>;
 
 export function approvalCard(request: EventOf<"permission_request">, respond: Respond): HTMLElement {
-  const { permission_id, prompt, input, diff, rules = [] } = request;
-  const saidInFull = Object.values(input).every((value) => typeof value === "string" && prompt.includes(value));
-  const decide = (decision: "yes" | "always") => answer({ type: "permission", permission_id, decision });
+  const { permission_id, prompt, input, diff, rules = [], fixed_rules, options = [] } = request;
+  const isSaid = (value: unknown) => typeof value === "string" && prompt.includes(value);
+  const unsaid = Object.values(input).every(isSaid)
+    ? []
+    : Object.entries(input).filter(([name, value]) => name !== "command" || !isSaid(value));
+  const decide = (decision: "yes" | "confined" | "outside") => answer({ type: "permission", permission_id, decision });
+  const fields = rules.map((value, index) =>
+    h("textarea", { value, rows: 1, spellcheck: false, ariaLabel: `Rule ${index + 1}` }),
+  );
+  const problem = h("p", { className: "note error", role: "alert", hidden: true });
+  const editor = h(
+    "div",
+    { className: "rules", hidden: true },
+    h("p", "hint", "Always allows these in this session. An empty one is dropped."),
+    ...fields,
+    problem,
+  );
+  const hint = h(
+    "p",
+    "hint",
+    `Always allows ${rulesText(request)} in this session. `,
+    !fixed_rules &&
+      button("quiet", "Edit the rule", () => {
+        [hint.hidden, editor.hidden] = [true, false];
+        fields[0]?.focus();
+      }),
+  );
+  function always() {
+    if (editor.hidden) return answer({ type: "permission", permission_id, decision: "always" });
+    const edited = fields.map(({ value }) => value.trim()).filter(Boolean);
+    if (edited.length === 0) return decide("yes");
+    return answer({ type: "permission", permission_id, decision: "always", rules: edited }, (message) => {
+      [problem.textContent, problem.hidden] = [message, false];
+      element.disabled = false;
+      fields[0]?.focus();
+    });
+  }
   const refuse = () => {
     const reason = why.value.trim();
     return answer({
@@ -30,16 +65,20 @@ export function approvalCard(request: EventOf<"permission_request">, respond: Re
   });
   const { element, answer } = card("Approval needed", respond, [
     h("p", "literal", visible(prompt)),
-    diff ? h("div", "subject", diffView(diff)) : !saidInFull && h("div", "subject", inputView(input)),
+    diff
+      ? h("div", "subject", diffView(diff))
+      : unsaid.length > 0 && h("div", "subject", inputView(Object.fromEntries(unsaid))),
     h(
       "div",
       "actions",
       button("primary", "Allow", () => decide("yes")),
-      rules.length > 0 && button("", "Always", () => decide("always")),
+      rules.length > 0 && button("", "Always", always),
+      ...options.map(({ decision, label }) => button("", visible(label), () => decide(decision))),
       button("", "Deny", refuse),
       why,
     ),
-    rules.length > 0 && h("p", "hint", `Always allows ${visible(rules.join(", "))} in this session.`),
+    rules.length > 0 && hint,
+    rules.length > 0 && !fixed_rules && editor,
   ]);
   return element;
 }
@@ -62,10 +101,10 @@ export function questionCard({ question_id, prompt, options }: EventOf<"question
 function card(title: string, respond: Respond, children: Child[]) {
   const element = h("fieldset", { className: "card question", tabIndex: -1, ariaLabel: title });
   element.append(h("div", "", h("h2", "", title), ...children));
-  async function answer(command: Command): Promise<void> {
+  async function answer(...[command, wrong]: Parameters<Respond>): Promise<void> {
     element.disabled = true;
     element.dispatchEvent(new Event("answered", { bubbles: true }));
-    if (await respond(command)) element.remove();
+    if (await respond(command, wrong)) element.remove();
     element.disabled = false;
   }
   return { element, answer };

@@ -20,7 +20,7 @@ export class Transcript {
   #step: Step = { drafts: new Map() };
   #unfolded: Panel[] = [];
   /** Those that have started and not ended. */
-  readonly #calls = new Map<string, { group: HTMLElement; output?: Panel }>();
+  readonly #calls = new Map<string, { group: HTMLElement; command: unknown; output?: Panel }>();
   readonly #agents = new Map<string, Transcript>();
   /** Prompts are a goal's or another agent's, and not the user's own words. */
   #briefed: boolean;
@@ -36,6 +36,14 @@ export class Transcript {
 
   note(text: string, kind: "info" | "warning" | "error"): void {
     this.element.append(h("p", { className: `note ${kind}`, role: kind === "error" ? "alert" : null }, text));
+  }
+
+  /** Hides the call whose command a question shows, until the function that it returns is called. */
+  hideQuoted({ prompt, input: { command } }: EventOf<"permission_request">): () => void {
+    const isQuoted = typeof command === "string" && prompt.includes(command);
+    const group = [...this.#calls.values()].findLast((call) => isQuoted && call.command === command)?.group;
+    group?.toggleAttribute("hidden", true);
+    return () => group?.removeAttribute("hidden");
   }
 
   /** The stream has ended, however it did. */
@@ -64,7 +72,7 @@ export class Transcript {
         break;
       case "tool_start": {
         const group = h("div", "tool running", this.#kept(callPanel(event)).element);
-        this.#calls.set(event.id, { group });
+        this.#calls.set(event.id, { group, command: event.input.command });
         this.element.append(group);
         break;
       }

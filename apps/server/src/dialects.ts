@@ -19,6 +19,7 @@ export const CHAT_EVENTS = {
   tool_call: "tool_start",
   tool_result: "tool_end",
   permission_request: "permission_request",
+  permission_withdrawn: "permission_withdrawn",
   question: "question",
   notice: "notice",
   recover: "recover",

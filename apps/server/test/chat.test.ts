@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -126,6 +126,27 @@ test("an approval shows the diff and is answered from the keyboard, where a stra
   await page.keyboard.press("Enter");
   await ended();
   expect(note()).toBe("one\n2\n");
+});
+
+test("an approval shows a command once, and its rule can be edited and corrected", async (context) => {
+  const touch = (name) => call("bash", { command: `touch ${name}`, timeout: 30 });
+  const { page, log, say, ended, home, button } = await openChat(context, [touch("first"), touch("second"), "Done."]);
+  await say("go");
+  await button("Edit the rule").waitFor();
+  expect((await log.innerText()).match(/touch first/g)).toHaveLength(1);
+  await button("Edit the rule").click();
+  const rule = page.getByLabel("Rule 1");
+  expect(await rule.inputValue()).toBe("bash(touch first)");
+  await rule.fill("bash(touch *");
+  await button("Always").click();
+  await page.getByRole("alert").getByText("must be a tool's name").waitFor();
+  await rule.fill(`${await rule.inputValue()})`);
+  await button("Always").click();
+  await ended();
+  expect([await log.innerText(), existsSync(join(home, "app/second"))]).toEqual([
+    expect.stringContaining("touch first"),
+    true,
+  ]);
 });
 
 test("a turn goes on behind another session, and Stop hands back what was queued", async (context) => {

@@ -26,5 +26,6 @@ export type { ProviderRow } from "./manage/first-run.ts";
 export type { SessionOptions } from "./options.ts";
 export type { ByeEvent, ReadyEvent, RequestName, RpcAnswer, RpcEvent, RpcRequest } from "./protocol/messages.ts";
 export type { ReversalReport } from "./reversal-report.ts";
+export type { ListedRule } from "./rules.ts";
 export { createSession, type Session } from "./session.ts";
 export { UsageError } from "./usage-error.ts";

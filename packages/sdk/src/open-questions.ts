@@ -64,8 +64,12 @@ export class OpenQuestions {
     this.prompter = {
       select,
       confirm: async (prompt, signal) => (await select(prompt, ["yes", "no"], signal)) === "yes",
-      permission: async (question, signal) =>
-        (await this.permissions.wait(question.permission_id ?? "", question, signal)) ?? { decision: "no" },
+      permission: async (question, signal) => {
+        const { permission_id = "" } = question;
+        const answer = await this.permissions.wait(permission_id, question, signal);
+        if (!answer) emit({ type: "permission_withdrawn", permission_id });
+        return answer ?? { decision: "no" };
+      },
     };
   }
 

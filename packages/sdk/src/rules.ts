@@ -18,7 +18,7 @@ export interface ListedRule {
 
 const LISTS = ["allow", "deny"] as const;
 
-/** The allow and deny rules of the options, the config and earlier answers. */
+/** @internal The allow and deny rules of the options, the config and earlier answers. */
 export class Rules {
   readonly #options: SessionOptions;
   readonly #setup: Setup;
@@ -102,7 +102,7 @@ export class Rules {
   }
 }
 
-function namesNoTool(rule: string, names: string[]): string | undefined {
+export function namesNoTool(rule: string, names: string[]): string | undefined {
   if (!/^[\w.-]+$/.test(rule) || names.includes(rule) || arrivesLater(rule) || /^(bash|confined)$/i.test(rule))
     return undefined;
   return `The rule "${rule}" names no tool.${didYouMean(rule, names)} The tools are: ${names.join(", ")}.`;

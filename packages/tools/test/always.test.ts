@@ -83,6 +83,16 @@ describe("the rule that always offers", () => {
   });
 });
 
+test.each([
+  ["cd . && make test 2>&1 | tail", ""],
+  ["rm -rf build", " (destructive)"],
+  ["make && git push origin main", "\nIt would run git push (network access)."],
+  ["ls\nr'm' -rf build", "\nIt would run rm (destructive)."],
+])("a question shows %j once, and then what is guarded about it", async (command, rest) => {
+  const { asked } = await answering(command, { decision: "no" });
+  expect(asked[0]?.prompt).toBe(`bash wants to run ${command}${rest}`);
+});
+
 describe("answers", () => {
   test("edited rules are remembered in place of those shown, and hold at once", async () => {
     const { verdict, asked, remembered, check } = await answering("make a", {

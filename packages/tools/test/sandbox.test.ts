@@ -206,7 +206,7 @@ describe("in the sandbox", () => {
     expect(await unseen("touch ~/later")).toContain(BLOCKED);
     expect(["named", "asked", "later"].map((name) => existsSync(join(home, name)))).toEqual([true, true, false]);
     expect(prompts).toEqual([
-      `bash wants to write ${home}/named (outside the workspace)\nThe whole command: touch ~/named\nIt would run outside the sandbox.`,
+      `bash wants to run touch ~/named\nIt would write ${home}/named (outside the workspace).\nIt would run outside the sandbox.`,
       "bash wants to run sh out.sh (outside the sandbox)",
     ]);
   });

@@ -61,11 +61,11 @@ export function fullScreen(flags: Flags, output: Output): FrontEnd {
   }
   output.beforeProblem = close;
 
-  const waiting: Waiting = async (answer, tool) => {
+  const waiting: Waiting = async (answer, about) => {
     open();
     status.questions++;
     if (session) screen.alert("pi2 needs your answer");
-    return (tool && conversing ? conversing.transcript.whileAsking(tool, answer) : answer).finally(() => {
+    return (about && conversing ? conversing.transcript.whileAsking(about, answer) : answer).finally(() => {
       status.questions--;
     });
   };

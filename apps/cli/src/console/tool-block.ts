@@ -21,6 +21,8 @@ export class ToolBlock implements Block {
   /** When it began to run. Nothing while it waits for approval. */
   began?: number;
   refusal?: string;
+  /** Whether a question on show has its command, which the title then does not repeat. */
+  isQuoted?: () => boolean;
   readonly name: string;
   readonly #viewing: Viewing;
   readonly #highlighter: Highlighter;
@@ -37,13 +39,17 @@ export class ToolBlock implements Block {
     this.#highlighter = highlighter;
     this.rows = block(
       (width) => [...this.#title(width), ...hang(this.#body(width - 2), [["  "]])],
-      () => `${this.#changes} ${this.#runningFor()} ${viewing.expanded} ${highlighter.ready}`,
+      () => `${this.#changes} ${this.#runningFor()} ${viewing.expanded} ${highlighter.ready} ${this.isQuoted?.()}`,
     ).rows;
   }
 
   /** Calls of one line each stand close together. */
   get tight(): boolean {
     return this.previous !== undefined && !this.#viewing.expanded && !this.previous.#hasBody;
+  }
+
+  get command(): string | undefined {
+    return typeof this.#input.command === "string" ? this.#input.command : undefined;
   }
 
   stream(json: string): void {
@@ -93,6 +99,7 @@ export class ToolBlock implements Block {
   #title(width: number): Row[] {
     const end = this.#end;
     const mark: Row = [!end ? ["○ ", THEME.accent] : end.is_error ? ["✗ ", THEME.bad] : ["✓ ", THEME.good]];
+    if (this.isQuoted?.()) return [[...mark, [this.name, THEME.strong]]];
     const title: Row = this.#view?.title
       ? [[this.#view.title, THEME.strong]]
       : [[this.name, THEME.strong], [` ${gist(this.#input).slice(0, LIVE_CHARS)}`]];

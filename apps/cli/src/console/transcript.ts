@@ -1,4 +1,4 @@
-import type { EventUsage, SessionEvent, TurnComplete } from "@pi2/sdk";
+import type { EventUsage, PermissionQuestion, SessionEvent, TurnComplete } from "@pi2/sdk";
 import { footer, remarkOn } from "@pi2/sdk/internal";
 import { type Block, block, type Console, diffRows, type Style, THEME, wrap } from "@pi2/tui";
 import { Markdown } from "@pi2/tui/markdown";
@@ -64,11 +64,15 @@ export class Transcript implements Viewing {
   }
 
   /** A call that waits for approval is not running, so its clock starts over afterwards. */
-  async whileAsking<Answer>(tool: string, answer: Promise<Answer>): Promise<Answer> {
+  async whileAsking<Answer>({ tool, prompt }: PermissionQuestion, answer: Promise<Answer>): Promise<Answer> {
     const call = [...this.#calls.values()].findLast(({ name }) => name === tool);
-    if (!call) return answer;
+    const { command } = call ?? {};
+    // A question that does not quote the command comes from one that is running, and goes on running.
+    if (!call || (command && !prompt.includes(command))) return answer;
     call.began = undefined;
+    if (command) call.isQuoted = () => this.#screen.scrollback.pinned !== undefined;
     return answer.finally(() => {
+      call.isQuoted = undefined;
       call.began = performance.now();
     });
   }

@@ -1,13 +1,6 @@
 import type { PermissionAnswer, PermissionQuestion, Prompter } from "@pi2/sdk";
 import type { Output } from "../output.ts";
 
-const ANSWERS = new Map<string, PermissionAnswer>(
-  (["yes", "always", "no"] as const).flatMap((decision) => [
-    [decision, { decision }],
-    [decision.charAt(0), { decision }],
-  ]),
-);
-
 export interface Asking {
   signal?: AbortSignal;
   masked?: boolean;
@@ -28,20 +21,11 @@ export abstract class Person implements Prompter {
   /** Resolves to nothing if there is no answer. */
   abstract ask(question: string, asking?: Asking): Promise<string | undefined>;
 
-  async permission(
-    { prompt, rules, diff }: PermissionQuestion,
-    signal: AbortSignal,
-  ): Promise<PermissionAnswer | undefined> {
-    const always = rules?.length ? `"Always" allows ${rules.join(" and ")} in this project.` : "";
-    const question = [prompt, diff?.trimEnd(), always, "Allow? [y]es, [a]lways, [n]o, or n and a reason:"];
-    const known = (line: string) => ANSWERS.get(line.toLowerCase());
-    const reasonIn = (line: string) => /^no?[,:]\s*(.+)|^n\s+(.+)/i.exec(line)?.slice(1).join("");
-    const line = await this.ask(question.filter(Boolean).join("\n"), {
-      signal,
-      fits: (line) => Boolean(known(line) ?? /^n[\s,:]/i.test(line)),
-    });
-    if (line === undefined) return undefined;
-    return known(line || "no") ?? { decision: "no-reason", reason: reasonIn(line) ?? line };
+  async permission(question: PermissionQuestion, signal: AbortSignal): Promise<PermissionAnswer | undefined> {
+    const answer = await (await import("./approval.ts")).askApproval(this, this.output, question, signal);
+    // Or the next line would be typed as its answer, and be sent as a prompt.
+    if (signal.aborted) this.output.note("That question no longer needs an answer.", "dim");
+    return answer;
   }
 
   async confirm(question: string, signal?: AbortSignal): Promise<boolean> {

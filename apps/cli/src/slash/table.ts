@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { UsageError } from "@pi2/sdk";
 import { COMMANDS, didYouMean, oneLine, table } from "@pi2/sdk/internal";
+import { PERMISSIONS_SLASH, permissionsSlash } from "@pi2/sdk/internal/permission-wording";
 import { INSPECTING_SLASHES } from "./inspecting.ts";
 import { PROVIDER_SLASHES } from "./providers.ts";
 import { SESSION_SLASHES } from "./sessions.ts";
@@ -35,6 +36,7 @@ const BUILT_IN: Record<string, Slash> = {
     },
   },
   ...SETTING_SLASHES,
+  permissions: { ...PERMISSIONS_SLASH, run: ({ execute }, argument) => permissionsSlash(execute, argument) },
   ...PROVIDER_SLASHES,
   ...SESSION_SLASHES,
   ...INSPECTING_SLASHES,

@@ -7,6 +7,7 @@ import { type Ask, askPermission, askQuestion } from "./questions.ts";
 import { replay } from "./replay.ts";
 import { settingCommand, settingsOf } from "./settings.ts";
 import { availableCommands, runSlashCommand } from "./slash-commands.ts";
+import type { Happened } from "./tool-calls.ts";
 import { Updates } from "./updates.ts";
 
 export interface Editor {
@@ -32,6 +33,8 @@ export class EditorSession {
   #sent: Promise<unknown> = Promise.resolve();
   /** For the prompts so far, and their questions. */
   #cancellation = new AbortController();
+  /** Those that the editor shows, by their ids. */
+  readonly #requests = new Map<string, AbortController>();
   #lastStop = "";
 
   static async open(options: SessionOptions, editor: Editor): Promise<EditorSession> {
@@ -142,8 +145,9 @@ export class EditorSession {
     this.#updates.event(event);
     const answer = (command: Command) => this.#session.execute(command);
     // An answer to a question that has been withdrawn fails, which the bus ignores.
-    if (event.type === "permission_request") return askPermission(event, this.#updates, this.#ask).then(answer);
-    if (event.type === "question") return askQuestion(event, this.#updates, this.#ask).then(answer);
+    if (event.type === "permission_request") return this.#askPermission(event).then(answer);
+    if (event.type === "permission_withdrawn") this.#requests.get(event.permission_id)?.abort();
+    if (event.type === "question") return askQuestion(event, this.#updates, this.#asker()).then(answer);
     if (event.type !== "turn_end" || event.agent_id !== undefined) return undefined;
     this.#lastStop = event.stop_reason;
     const { model, cost } = this.#session.state;
@@ -156,18 +160,29 @@ export class EditorSession {
     return undefined;
   }
 
-  #ask: Ask = async (toolCall, options) => {
-    const { signal } = this.#cancellation;
-    const response = await this.#editor.client
-      .request(
-        "session/request_permission",
-        { sessionId: this.id, toolCall, options },
-        { cancellationSignal: signal, stopWaitingOnCancel: true },
-      )
-      .catch(() => undefined);
-    const chosen = response?.outcome.outcome === "selected" && !signal.aborted ? response.outcome.optionId : undefined;
-    return options.find(({ optionId }) => optionId === chosen)?.optionId;
-  };
+  #askPermission(event: Happened<"permission_request">): Promise<Command> {
+    const request = new AbortController();
+    this.#requests.set(event.permission_id, request);
+    return askPermission(event, this.#updates, this.#asker(request.signal)).finally(() =>
+      this.#requests.delete(event.permission_id),
+    );
+  }
+
+  #asker =
+    (...withdrawn: AbortSignal[]): Ask =>
+    async (toolCall, options) => {
+      const signal = AbortSignal.any([this.#cancellation.signal, ...withdrawn]);
+      const response = await this.#editor.client
+        .request(
+          "session/request_permission",
+          { sessionId: this.id, toolCall, options },
+          { cancellationSignal: signal, stopWaitingOnCancel: true },
+        )
+        .catch(() => undefined);
+      const chosen =
+        response?.outcome.outcome === "selected" && !signal.aborted ? response.outcome.optionId : undefined;
+      return options.find(({ optionId }) => optionId === chosen)?.optionId;
+    };
 
   #send(update: SessionUpdate): void {
     // If the editor has gone, the session is about to be closed.

@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import type { PermissionOption, ToolCall, ToolCallUpdate } from "@agentclientprotocol/sdk";
 import type { Command } from "@pi2/sdk";
 import { oneLine } from "@pi2/sdk/internal";
+import { rulesText } from "@pi2/sdk/internal/permission-wording";
 import { verbatim } from "./content.ts";
 import { diffContent, type Happened } from "./tool-calls.ts";
 import type { Updates } from "./updates.ts";
@@ -10,28 +11,30 @@ import type { Updates } from "./updates.ts";
 /** Resolves to the id of the option that the user chose, if any. */
 export type Ask = (toolCall: ToolCallUpdate, options: PermissionOption[]) => Promise<string | undefined>;
 
+const KINDS = { confined: "allow_always", outside: "allow_once" } as const;
+
 export async function askPermission(
   event: Happened<"permission_request">,
   updates: Updates,
   ask: Ask,
 ): Promise<Command> {
-  const { permission_id, prompt, rules = [], diff } = event;
-  const call = updates.callOf(event);
-  const always = {
-    optionId: "always",
-    name: `Always allow ${oneLine(rules.join(", "), 80)}`,
-    kind: "allow_always",
-  } as const;
+  const { permission_id, prompt, rules = [], options: further = [], diff } = event;
+  const own = updates.callOf(event);
+  // A command that is already running has its output for content, which would replace the question.
+  const isRunning = own?.effects.some((effect) => effect.kind === "run" && !prompt.includes(effect.command));
+  const call = isRunning ? undefined : own;
+  const always = { optionId: "always", name: `Always allow ${rulesText(event)}`, kind: "allow_always" } as const;
   const options: PermissionOption[] = [
     { optionId: "yes", name: "Allow", kind: "allow_once" },
     ...(rules.length > 0 ? [always] : []),
+    ...further.map(({ decision, label }) => ({ optionId: decision, name: label, kind: KINDS[decision] })),
     { optionId: "no", name: "Refuse", kind: "reject_once" },
   ];
   const content = [...verbatim(prompt), ...(diff ? diffContent(diff, call?.effects ?? []) : [])];
   const chosen = await (call
     ? ask({ ...call.shown, status: "pending", content }, options)
     : askAlone({ title: event.tool, rawInput: event.input, content }, options, updates, ask));
-  const decision = chosen === "yes" || chosen === "always" ? chosen : "no";
+  const decision = (["yes", "always", "confined", "outside"] as const).find((each) => each === chosen) ?? "no";
   if (call && decision !== "no")
     updates.change({ toolCallId: call.shown.toolCallId, status: "in_progress", content: [] });
   return { type: "permission", permission_id, decision };

@@ -2,6 +2,7 @@
 import type { AvailableCommand } from "@agentclientprotocol/sdk";
 import { type Answer, type Session, UsageError } from "@pi2/sdk";
 import { COMMANDS } from "@pi2/sdk/internal";
+import { PERMISSIONS_SLASH, permissionsSlash } from "@pi2/sdk/internal/permission-wording";
 import { reversalText } from "@pi2/sdk/internal/undo-wording";
 import { fenced } from "./content.ts";
 
@@ -36,6 +37,10 @@ const OWN = new Map<string, Slash>(
         if (name) await session.execute({ type: "set_provider", name });
         return route(session);
       },
+    },
+    permissions: {
+      ...PERMISSIONS_SLASH,
+      run: async (session, argument) => fenced(await permissionsSlash((command) => session.execute(command), argument)),
     },
     compact: {
       help: COMMANDS.compact.help,

@@ -6,8 +6,10 @@ import { Choice } from "../validate.ts";
 import { command, Name, ok } from "./definition.ts";
 
 const { Optional } = Type;
+const List = Choice(["allow", "deny"]);
+const CLOSED = { additionalProperties: false };
 
-/** For a session that asks by events. Without an id, each answers the oldest of its kind. */
+/** `permission` and `answer` are for a session that asks by events. Without an id, each answers the oldest of its kind. */
 export const QUESTION_COMMANDS = {
   permission: command(
     "Answer a permission request",
@@ -33,6 +35,18 @@ export const QUESTION_COMMANDS = {
         }
       });
       return ok("permission", { decision, permission_id: answered });
+    },
+  ),
+
+  permissions: command(
+    "List the allow and deny rules, after adding or removing one",
+    {
+      add: Optional(Type.Object({ list: List, rule: Name }, CLOSED)),
+      remove: Optional(Type.Object({ list: Optional(List), rule: Name }, CLOSED)),
+    },
+    async (runtime, change) => {
+      (await import("../change-rules.ts")).changeRules(runtime, change);
+      return ok("permissions", { rules: runtime.permissions.rules.all.map((rule) => ({ ...rule })) });
     },
   ),
 

@@ -31,6 +31,18 @@ function textOf(file: string): string {
   return stats ? readFileSync(file, "utf8") : "";
 }
 
+/** Nothing if the line is of another project or version. Throws if it is not JSON. */
+export function grantIn(line: string, { root }: Places): Grant | undefined {
+  const { version, project, allow, confined, deny, trust, endpoint, plugin, hash, capability } = JSON.parse(
+    line.trim(),
+  );
+  if (version !== VERSION) return undefined;
+  if (endpoint) return { endpoint };
+  if (plugin) return !capability || project === root ? { plugin, hash, capability } : undefined;
+  const rule = allow ?? confined;
+  return project === root ? { allow: rule && String(rule), deny: deny && String(deny), trust } : undefined;
+}
+
 export function readGrants(places: Places, notify: (message: string) => void): Grant[] {
   const file = grantsFile(places);
   return textOf(file)
@@ -38,14 +50,7 @@ export function readGrants(places: Places, notify: (message: string) => void): G
     .flatMap((line, index) => {
       if (!line.trim()) return [];
       try {
-        const { version, project, allow, confined, deny, trust, endpoint, plugin, hash, capability } = JSON.parse(
-          line.trim(),
-        );
-        if (version !== VERSION) return [];
-        if (endpoint) return { endpoint };
-        if (plugin) return !capability || project === places.root ? { plugin, hash, capability } : [];
-        const rule = allow ?? confined;
-        return project === places.root ? { allow: rule && String(rule), deny: deny && String(deny), trust } : [];
+        return grantIn(line, places) ?? [];
       } catch {
         notify(`${file}:${index + 1} is not JSON, and was passed over.`);
         return [];

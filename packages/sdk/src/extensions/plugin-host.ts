@@ -26,6 +26,7 @@ const EVENTS: Record<PluginEvent["type"], true> = {
   tool_denied: true,
   tool_end: true,
   permission_request: true,
+  permission_withdrawn: true,
   question: true,
   sign_in: true,
   recover: true,

@@ -139,6 +139,9 @@ export const EVENT_SCHEMAS = {
     ),
     diff: Optional(Text),
   }),
+  permission_withdrawn: event("permission_withdrawn", "That request no longer waits for an answer", {
+    permission_id: Text,
+  }),
   question: event("question", "Something waits for the request answer", {
     question_id: Text,
     prompt: Text,

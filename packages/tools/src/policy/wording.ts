@@ -13,15 +13,24 @@ export { askUntilValid } from "./answers.ts";
 /** A refusal only has to identify the call. A question shows all of it. */
 const REFUSAL_CHARS = 200;
 const REFUSAL_ITEMS = 5;
+/** Enough to tell which command of a line is meant: the program, and any subcommand. */
+const PROGRAM = /^run [\w./~-]+( [a-z][\w-]*)?(?= |$)/;
 
+/** A command is shown once and whole. What is guarded about a part of it follows, a line each. */
 export function question(call: PlannedCall, items: Assessment[], leavesSandbox: boolean): string {
-  const lines = call.effects.flatMap((effect) => (effect.kind === "run" ? effect.command : []));
-  const unshown = lines.filter((line) => !items.some(({ action }) => action === `run ${line}`));
+  const whole = call.effects.flatMap((effect) => (effect.kind === "run" ? `run ${effect.command}` : []));
+  const isLead = ({ action }: Assessment) => whole.length === 0 || whole.includes(action);
+  const lead = [...whole.map((action): Assessment => ({ risk: "run", action })), ...items.filter(isLead)];
+  const parts = items.flatMap((item) => {
+    if (isLead(item)) return [];
+    if (!item.action.startsWith("run ")) return item;
+    return item.concern ? { ...item, action: PROGRAM.exec(item.action)?.[0] ?? item.action } : [];
+  });
   const notes = [
-    ...unshown.map((line) => `The whole command: ${line}`),
+    ...actionsOf(parts, Number.POSITIVE_INFINITY).map((action) => `It would ${action}.`),
     ...(leavesSandbox && !items.some(({ risk }) => risk === "escape") ? ["It would run outside the sandbox."] : []),
   ];
-  return [describe(call, items, Number.POSITIVE_INFINITY), ...notes.map(showControls)].join("\n");
+  return [describe(call, lead, Number.POSITIVE_INFINITY), ...notes.map(showControls)].join("\n");
 }
 
 export function refusal(call: PlannedCall, items: Assessment[], why: string, remedy?: string): Verdict {
@@ -55,14 +64,17 @@ export function modeRemedy(items: Assessment[]): string {
 }
 
 function describe(call: PlannedCall, items: Assessment[], chars: number): string {
+  // Shown and not stripped: a carriage return could hide half of a command from the person approving it.
+  return showControls(`${call.name} wants to ${actionsOf(items, chars).join(", and ")}`);
+}
+
+function actionsOf(items: Assessment[], chars: number): string[] {
   const concerns = new Map<string, Set<string>>();
   for (const { action, concern } of items) {
     if (!concerns.has(action)) concerns.set(action, new Set());
     if (concern) concerns.get(action)?.add(concern);
   }
-  const actions = [...concerns].map(
+  return [...concerns].map(
     ([action, why]) => abbreviate(action, chars) + (why.size > 0 ? ` (${[...why].join("; ")})` : ""),
   );
-  // Shown and not stripped: a carriage return could hide half of a command from the person approving it.
-  return showControls(`${call.name} wants to ${actions.join(", and ")}`);
 }
