@@ -111,3 +111,10 @@ test("sessions that add and remove rules at the same time lose no line", async (
       .sort(),
   ).toEqual(["bash(é)", "bash(a 0)", ...kept].sort());
 });
+
+test("the sandbox's network can be packages, by flag and in the config, and no other word", async () => {
+  const { pi2 } = await setUp(["Hi."], { [CONFIG]: "sandbox: { network: packages }" });
+  expect((await pi2(["--sandbox-network", "packages", "-p", "go"])).code).toBe(0);
+  const wrong = await pi2(["--sandbox-network", "package", "-p", "go"]);
+  expect(wrong).toMatchObject({ code: 2, stderr: expect.stringContaining("packages") });
+});

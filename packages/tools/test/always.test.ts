@@ -52,6 +52,7 @@ describe("the rule that always offers", () => {
     ...["rm a", "/bin/rm a", "rm -rf build", "mv a b", "env", "sudo ls", "npm exec", "npm install a", "make"],
     ...["git push origin", "git stash", "git checkout main", "uv pip freeze", "pip install --no-index a"],
     ...["python -m pip check", "python -m timeit 1", "xvfb-run bash a", "sqlite3 app .tables", "make deploy"],
+    ...["./gradlew", "./gradlew -q test", "bundle exec rake", "python manage.py --help"],
   ])("for %j is exact", async (command) => {
     const { remembered } = await answering(command, { decision: "always" });
     expect(remembered).toContain(`bash(${command})`);

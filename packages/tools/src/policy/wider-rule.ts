@@ -20,6 +20,7 @@ const LAUNCHER =
 const RUNS_ARGUMENTS = names(
   "npx bunx uvx cross-env dotenv concurrently parallel tmux screen script gdb lldb psql mysql sqlite3 mongosh redis-cli",
 );
+const RUNS_TASKS = names("make gradle gradlew mvn mvnw rake just task invoke");
 /** Tools whose first argument is a file, though it may look like a subcommand: `pytest tests`. */
 const TAKES_FILES = names(
   `pytest mypy pyright black isort flake8 pylint tsc vue-tsc eslint prettier stylelint oxlint vitest jest mocha rspec
@@ -56,7 +57,8 @@ function argumentsToKeep(program: string, args: string[], installed: boolean): s
   if (TAKES_FILES.includes(name)) return [];
   const subcommand = subcommandIn(args);
   // Of any other program on the PATH, too little is known to admit all that it can do.
-  return subcommand?.length === 0 && !installed && !program.includes("/") ? undefined : subcommand;
+  const needsSubcommand = RUNS_TASKS.includes(name) || (!installed && !program.includes("/"));
+  return subcommand?.length === 0 && needsSubcommand ? undefined : subcommand;
 }
 
 function scriptOf([first = "", ...rest]: string[]): string[] | undefined {
@@ -76,5 +78,7 @@ function subcommandIn(args: string[]): string[] | undefined {
   const [first = ""] = args;
   if (args.some((word) => SUBCOMMAND.test(word) && (GRAVE.test(word) || INTERPRETER.test(word)))) return undefined;
   if (/^["$`]/.test(first)) return undefined;
-  return SUBCOMMAND.test(first) ? [first] : [];
+  if (SUBCOMMAND.test(first)) return [first];
+  // `./gradlew -q test` has its subcommand further on, and `./gradlew --help` says nothing of what else it does.
+  return args.some((word) => SUBCOMMAND.test(word) || /^(-h|--help|--version)$/.test(word)) ? undefined : [];
 }
