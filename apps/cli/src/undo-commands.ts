@@ -1,7 +1,9 @@
 // pi2 undo, pi2 redo and pi2 recover.
 import { resolve } from "node:path";
+import { stripEscapes } from "@pi2/sdk";
 import { oneLine, table } from "@pi2/sdk/internal";
 import { listRecoveries, recoverFiles, redoTurn, undoGoal, undoTurn } from "@pi2/sdk/internal/manage";
+import { jsonLine } from "@pi2/sdk/internal/protocol";
 import { failureLines, linesByPath, reversalText } from "@pi2/sdk/internal/undo-wording";
 import type { Errand, Report } from "./errands.ts";
 import { EXIT } from "./exit-codes.ts";
@@ -13,9 +15,16 @@ const exitCode = ({ failed }: { failed: unknown[] }) => (failed.length > 0 ? EXI
 export async function undo({ setup, flags, output }: Errand): Promise<Report> {
   const attended = process.stderr.isTTY && process.stdin.isTTY && !flags.json;
   const keyboard = attended ? new Keyboard(output) : undefined;
-  const options = { dryRun: flags["dry-run"], select: keyboard?.select.bind(keyboard) };
+  const options: Parameters<typeof undoGoal>[1] = {
+    dryRun: flags["dry-run"],
+    select: keyboard?.select.bind(keyboard),
+    show(report) {
+      output.out(flags.json ? jsonLine(report) : `${stripEscapes(reversalText("undo", report, process.cwd()))}\n`);
+      return output.drained();
+    },
+  };
   const data = await (flags.goal ? undoGoal(await setup(), options) : undoTurn(await setup(), flags.resume, options));
-  return { text: reversalText("undo", data, process.cwd()), data, code: exitCode(data) };
+  return { text: "", code: exitCode(data) };
 }
 
 export async function redo({ setup, flags }: Errand): Promise<Report> {

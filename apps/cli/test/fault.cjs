@@ -1,5 +1,6 @@
 // Loaded into pi2 with --require. Just before its Nth change to a file or start of a program, it sends itself a signal,
 // or really fills the disk. FAULT is "N SIGNAL" or "N full", and with a third word only calls that name it count.
+// With "N SIGKILL-after-log", it dies just after its Nth write of a checkpoint entry instead.
 const fs = require("node:fs");
 const childProcess = require("node:child_process");
 
@@ -29,7 +30,15 @@ function count(module, names) {
   }
 }
 
-count(fs, ["renameSync", "unlinkSync", "copyFileSync", "writeSync", "linkSync", "rmdirSync", "chmodSync"]);
-count(childProcess, ["spawn"]);
+if (kind === "SIGKILL-after-log") {
+  fs.writeSync = (...args) => {
+    const written = writeSync(...args);
+    if (String(args[1]).includes("pi2.checkpoint") && --left === 0) process.kill(process.pid, "SIGKILL");
+    return written;
+  };
+} else {
+  count(fs, ["renameSync", "unlinkSync", "copyFileSync", "writeSync", "linkSync", "rmdirSync", "chmodSync"]);
+  count(childProcess, ["spawn"]);
+}
 require("node:module").syncBuiltinESMExports();
 process.env.NODE_OPTIONS = "";

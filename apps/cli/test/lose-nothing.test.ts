@@ -89,8 +89,7 @@ test.for(SEEDS)("every byte can be had again, with seed %i", { timeout: 120_000 
   if (/"text":"careless".*\n/.test(log())) {
     undone = await pi2(["undo"], inUndo);
     freeDisk();
-    // A kill can also come once all is done and logged.
-    if (undone.code !== 0 && !/"event":"undone".*\n/.test(log()) && !/"event":"undo","from":"\w+"}/.test(log()))
+    if (!undone.stdout.startsWith("Took back: careless"))
       expect(await pi2(["undo"])).toMatchObject({ code: 0, stdout: expect.stringMatching(/^Took back: careless/) });
   }
 

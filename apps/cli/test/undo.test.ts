@@ -91,6 +91,23 @@ test.each(["SIGINT", "SIGKILL", "full"])(
 );
 
 test.each([
+  ["changed files", [writeFile("bad.py", "1")]],
+  ["only talked", []],
+])("wherever a kill stops the undo of a turn that %s, the next goes no further", async (_, steps) => {
+  const { files, turn, pi2 } = await world(PROJECT);
+  await turn("good", [writeFile("good.py", "1")]);
+  const before = files();
+  let first = { stdout: "" };
+  for (let writes = 1; !first.stdout; writes++) {
+    await turn("bad", steps, ["-c"]);
+    first = await pi2(["undo"], `${writes} SIGKILL-after-log`);
+    const { stdout } = first.stdout ? first : await pi2(["undo"]);
+    expect([stdout, files()]).toEqual([expect.stringMatching(/^Took back: bad/), before]);
+  }
+  expect((await pi2(["undo"])).stdout).toMatch(/^Took back: good/);
+});
+
+test.each([
   ["undo", []],
   ["the next turn", ["next"]],
 ])("%s waits for a command that outlives a killed pi2", async (_, prompts) => {

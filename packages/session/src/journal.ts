@@ -16,6 +16,7 @@ interface State {
   digester: Digester;
   /** Lines that wait for the first message, so that a session in which nothing was said leaves no file. */
   held?: string[];
+  deferred?: Entry;
 }
 
 /** One session, open for writing. It remembers only its tip: whatever looks at the tree reads it afresh. */
@@ -57,7 +58,13 @@ export class SessionJournal implements Journal {
   }
 
   append(entry: Entry): void {
+    this.#writeDeferred();
     this.#write(entry, this.#state.tip);
+  }
+
+  /** @internal Appends it when the journal is next used or closed, which shows that the process lived until then. */
+  defer(entry: Entry): void {
+    this.#state.deferred = entry;
   }
 
   /** An empty name takes the old one away. */
@@ -71,6 +78,7 @@ export class SessionJournal implements Journal {
   }
 
   close(): void {
+    this.#writeDeferred();
     this.#storage.close();
   }
 
@@ -99,6 +107,7 @@ export class SessionJournal implements Journal {
 
   /** @internal */
   tree(): Promise<Tree> {
+    this.#writeDeferred();
     return Tree.read(this.#storage);
   }
 
@@ -110,6 +119,12 @@ export class SessionJournal implements Journal {
     const notes = note ? [note] : [];
     this.#write({ type: "move", messages }, target?.id ?? null, notes);
     return [...history, ...notes];
+  }
+
+  #writeDeferred(): void {
+    const { deferred, tip } = this.#state;
+    this.#state.deferred = undefined;
+    if (deferred) attempt(() => this.#write(deferred, tip));
   }
 
   #write(body: Body, parent: string | null, more: Body[] = []): void {

@@ -11,6 +11,8 @@ interface UndoRequest {
   dryRun?: boolean;
   /** Given if a person is there. */
   select?: Prompter["select"];
+  /** Shows the report. If the process dies before this is done, the next undo repeats it and goes no further. */
+  show?(report: ReversalReport): Promise<void>;
 }
 
 const optionsOf = ({ dryRun, select }: UndoRequest, { places }: Setup) => ({
@@ -18,10 +20,16 @@ const optionsOf = ({ dryRun, select }: UndoRequest, { places }: Setup) => ({
   choose: select && askAboutFiles(select, places.cwd),
 });
 
+async function shown(report: ReversalReport, { show }: UndoRequest): Promise<ReversalReport> {
+  await show?.(report);
+  return report;
+}
+
 export function undoTurn(setup: Setup, reference?: string, request: UndoRequest = {}): Promise<ReversalReport> {
-  return inSession(setup, reference, async (journal, snapshots) =>
-    reversalReport("undo", await undo(journal, snapshots, optionsOf(request, setup)), request.dryRun),
-  );
+  return inSession(setup, reference, async (journal, snapshots) => {
+    const reversal = await undo(journal, snapshots, optionsOf(request, setup));
+    return shown(reversalReport("undo", reversal, request.dryRun), request);
+  });
 }
 
 export function redoTurn(setup: Setup, reference?: string): Promise<ReversalReport> {
@@ -35,10 +43,10 @@ export async function undoGoal(setup: Setup, request: UndoRequest = {}): Promise
   const { spec, session } = (await import("../goal/store.ts")).findGoal(setup.places).state;
   if (spec.branch) throw new UsageError(`That goal changed no files here; its work is on the branch ${spec.branch}.`);
   if (!session) throw new UsageError("That goal ran without a session, so it has no checkpoints.");
-  return inSession(setup, session, async (journal, snapshots) => ({
-    ...reversalReport("undo", await undoSpan(journal, snapshots, optionsOf(request, setup)), request.dryRun),
-    prompt: spec.goal,
-  }));
+  return inSession(setup, session, async (journal, snapshots) => {
+    const reversal = await undoSpan(journal, snapshots, optionsOf(request, setup));
+    return shown({ ...reversalReport("undo", reversal, request.dryRun), prompt: spec.goal }, request);
+  });
 }
 
 export async function listRecoveries(setup: Setup) {

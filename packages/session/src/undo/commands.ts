@@ -6,7 +6,8 @@ import type { Diff, Reversal, UndoOptions } from "./results.ts";
 
 /**
  * Takes back the files and conversation of the last turn, or else finishes an undo that was cut short. Undefined if
- * there is neither, or if `choose` called it off.
+ * there is neither, or if `choose` called it off. Show the result before you use or close the journal: until then, the
+ * undo counts as cut short if the process dies.
  */
 export async function undo(
   journal: SessionJournal,

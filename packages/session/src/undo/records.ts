@@ -21,6 +21,8 @@ export type Checkpoint =
   | UndoRecord
   /** The files of that undo are all done. */
   | { event: "undone"; from: string }
+  /** Whoever asked for that undo has heard how it went. */
+  | { event: "reported"; from: string }
   /** The ends of several turns that belong together. */
   | { event: "span-start" | "span-end"; name: string; snapshot?: string };
 
@@ -33,6 +35,8 @@ export type UndoRecord = {
   span?: boolean;
   /** It is finished only once there is an `undone`. */
   pending?: boolean;
+  /** And only once there is a `reported`, or a user who saw nothing would undo again and lose another turn. */
+  logsReport?: boolean;
   /** The user chose to keep what no file tool wrote. */
   onlyWritten?: boolean;
   /** The id under which the removed versions are kept. */
@@ -68,6 +72,7 @@ function isSound(data: Checkpoint): boolean {
     case "undo":
       return isText(data.from, data.saved ?? "", data.recovery ?? "");
     case "undone":
+    case "reported":
       return isText(data.from);
     case "span-start":
     case "span-end":

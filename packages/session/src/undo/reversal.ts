@@ -60,7 +60,7 @@ export async function undo(
       journal.append(checkpointEntry({ event: "end", before: files.target, after: files.now, foreign }));
     }
     const intent = files && { saved: files.now, pending: true, onlyWritten, recovery };
-    const record: UndoRecord = { event: "undo", from: from.id, span, ...intent };
+    const record: UndoRecord = { event: "undo", from: from.id, span, logsReport: true, ...intent };
     history = journal.moveToNode(tree, turn.opener.parent, checkpointEntry(record));
     journal.sync();
   }
@@ -77,6 +77,7 @@ export async function undo(
       outcome.failed.push({ path: journal.path, reason: messageOf(error) });
     }
   }
+  if (outcome.failed.length === 0) journal.defer(checkpointEntry({ event: "reported", from: from.id }));
   return { history, prompt, ...outcome, kept, notices: [...notices, ...outcome.notices] };
 }
 

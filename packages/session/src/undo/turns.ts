@@ -112,14 +112,17 @@ export function lastTurn(
   );
 }
 
-/** The undo that was begun since the last message, and not finished. */
+/** The undo that was begun since the last message, and not finished or not reported. */
 export function unfinishedUndo(tree: Tree): UndoRecord | undefined {
-  const finished = new Set<string>();
+  const logged = { undone: new Set<string>(), reported: new Set<string>() };
   for (const node of tree.pathTo(tree.tip).toReversed()) {
     if (node.type === "message") break;
     const checkpoint = checkpointAt(tree, node);
-    if (checkpoint?.event === "undone") finished.add(checkpoint.from);
-    if (checkpoint?.event === "undo" && checkpoint.pending && !finished.has(checkpoint.from)) return checkpoint;
+    if (checkpoint?.event === "undone" || checkpoint?.event === "reported")
+      logged[checkpoint.event].add(checkpoint.from);
+    if (checkpoint?.event !== "undo") continue;
+    const { from, pending, logsReport } = checkpoint;
+    if ((pending && !logged.undone.has(from)) || (logsReport && !logged.reported.has(from))) return checkpoint;
   }
 }
 
