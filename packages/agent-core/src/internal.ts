@@ -10,5 +10,6 @@ export { messageOf } from "./hooks.ts";
 export { repairValue } from "./repair.ts";
 export { type SchemaProblem, schemaProblems } from "./schema.ts";
 export { hasSecretName } from "./secret-names.ts";
+export { quote } from "./shell-quote.ts";
 export { WATCHDOG_NAME } from "./snapshots.ts";
 export { Stopped } from "./turn.ts";

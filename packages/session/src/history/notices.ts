@@ -1,23 +1,23 @@
 // What a turn did in git that undo leaves as it is, each with the command that takes it back.
 import { dirname } from "node:path";
+import { quote } from "@pi2/agent-core/internal";
 import type { RepositoryCase } from "./plan.ts";
 import { BRANCH } from "./refs.ts";
 
-const quoted = (word: string) => (/^[\w./@:+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 const short = (commit: string) => commit.slice(0, 12);
 export const nameOf = (ref: string) => ref.replace(/^refs\/(heads|tags)\//, "");
 
 /** How the user runs git in one checkout. `checkout` is the start of the names of its files, as `SavedRepository` has it. */
 function gitIn({ before, place, placeOf }: RepositoryCase, checkout = ""): string {
   const folder = checkout ? placeOf(dirname(before.text(`${checkout}gitdir`).trim())) : place;
-  return folder ? `git -C ${quoted(folder)}` : "git";
+  return folder ? `git -C ${quote(folder)}` : "git";
 }
 
 /** The command that moves a branch, which differs if it is checked out. */
 export function moveBranch(facts: RepositoryCase, ref: string, commit: string): string {
   const checkout = facts.now.checkouts.find((one) => facts.now.headOf(one) === ref);
   if (checkout !== undefined) return `${gitIn(facts, checkout)} reset ${short(commit)}`;
-  return `${gitIn(facts)} branch -f ${quoted(nameOf(ref))} ${short(commit)}`;
+  return `${gitIn(facts)} branch -f ${quote(nameOf(ref))} ${short(commit)}`;
 }
 
 /** `restored` are the files that undo writes. */
@@ -29,7 +29,7 @@ export function whatStays(facts: RepositoryCase, restored: ReadonlyMap<string, u
     if (old === left || now.headOf(checkout) !== left || restored.has(`${checkout}HEAD`)) continue;
     const git = gitIn(facts, checkout);
     const back = old.startsWith("refs/")
-      ? `symbolic-ref HEAD ${quoted(old)}`
+      ? `symbolic-ref HEAD ${quote(old)}`
       : `update-ref --no-deref HEAD ${short(old)}`;
     const [from, to] = [old, left].map((head) => (head.startsWith("refs/") ? nameOf(head) : short(head)));
     notices.push(`The turn moved HEAD from ${from} to ${to}. To move it back: ${git} ${back} && ${git} reset -q`);
@@ -41,7 +41,7 @@ export function whatStays(facts: RepositoryCase, restored: ReadonlyMap<string, u
     notices.push(
       ref === before.headOf("")
         ? `The turn made the first commits of ${name}, which stay. To drop them: ${git} update-ref -d HEAD`
-        : `The turn made the branch ${name}, which stays. To drop it: ${git} branch -D ${quoted(name)}`,
+        : `The turn made the branch ${name}, which stays. To drop it: ${git} branch -D ${quote(name)}`,
     );
   }
   if ([...after.stash.keys()].some((commit) => !before.stash.has(commit) && now.stash.has(commit)))

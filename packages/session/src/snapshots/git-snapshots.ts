@@ -119,8 +119,8 @@ export function gitSnapshots(options: SnapshotOptions): GitSnapshots {
     extract: async (id, paths, folder) => (await store()).extract(id, paths, folder),
     ignored: async (paths) => (await store()).ignored(paths),
     hold: (id) => void held.add(id),
-    recoveries: async () => (await store()).recoveries(),
-    recover: async (id, options = {}) => (await store()).recover(id, options),
+    recoveries: async () => (await store()).recoveries.list(),
+    recover: async (id, options = {}) => (await store()).recoveries.recover(id, options),
     discard: async () => (await loading)?.discard(),
     store,
   };

@@ -7,7 +7,7 @@ import type { SessionJournal } from "../journal.ts";
 import { randomId } from "../names.ts";
 import type { GitSnapshots, RestoreFailure } from "../snapshots/git-snapshots.ts";
 import type { SavedFile } from "../snapshots/manifest.ts";
-import { SnapshotGone } from "../snapshots/snapshot-store.ts";
+import { SnapshotGone } from "../snapshots/store-access.ts";
 import { orphansEnded } from "./orphans.ts";
 import { type Plan, pathsOf, planRedo, planUndo, type UndoPlan, withDatabase } from "./plan.ts";
 import { checkpointEntry, loggedPath, type UndoRecord } from "./records.ts";
@@ -139,7 +139,7 @@ async function keepVersions(plan: UndoPlan, id: string, turn: LoggedTurn, snapsh
   const prompt = oneLine(textOf(turn.prompt)).slice(0, 80);
   const [taken, left] = [pathsOf(plan.files), pathsOf(plan.leftAlone)];
   const replacing = await store.filesIn(plan.target, taken);
-  const removed = await store.keep(
+  const removed = await store.recoveries.keep(
     id,
     `Removed by the undo of: ${prompt}`,
     await store.filesIn(plan.now, taken),
@@ -149,7 +149,7 @@ async function keepVersions(plan: UndoPlan, id: string, turn: LoggedTurn, snapsh
   const earlier = await store.filesIn(plan.target, [...taken, ...left].flatMap(withDatabase), { first: true });
   const settings = turn.ranCommands ? store.changedSettings(plan.target, plan.after) : [];
   for (const { path, file } of settings) earlier.set(path, file);
-  await store.keep(`${id}-before`, `As they were before: ${prompt}`, earlier);
+  await store.recoveries.keep(`${id}-before`, `As they were before: ${prompt}`, earlier);
   const isMissed = ([path, { object }]: [string, SavedFile]) =>
     replacing.has(path) && replacing.get(path)?.object !== object;
   const isNeeded =

@@ -6,17 +6,56 @@ import { objectOf, objectOfFile } from "./copies.ts";
 import { statOf } from "./disk.ts";
 import type { Recovered, RecoverOptions, RecoveryInfo } from "./git-snapshots.ts";
 import type { Layout } from "./layout.ts";
-import { type Manifest, readManifest, type SavedFile, within } from "./manifest.ts";
+import { type Manifest, readManifest, type SavedFile, table, within, writeJson } from "./manifest.ts";
 import { raw } from "./raw-names.ts";
 import { restoreFiles } from "./restore.ts";
 import type { Stores } from "./scan.ts";
+import type { StoreAccess } from "./store-access.ts";
 import { View } from "./view.ts";
 
 /** Sets these manifests apart from the snapshots, so that they are found without reading those. */
-export const RECOVERY_PREFIX = "kept-";
+const RECOVERY_PREFIX = "kept-";
+
+export class Recoveries {
+  readonly #access: StoreAccess;
+
+  constructor(access: StoreAccess) {
+    this.#access = access;
+  }
+
+  /**
+   * Keeps files for `recover`, adding to what `id` holds already. `replacing` are the versions that take their place.
+   * Resolves to whether `id` holds anything.
+   */
+  keep(id: string, label: string, files: ReadonlyMap<string, SavedFile>, replacing?: ReadonlyMap<string, SavedFile>) {
+    const { workspace, stores } = this.#access;
+    return this.#access.locked(async () => {
+      const file = this.#access.pathOf(RECOVERY_PREFIX + id);
+      const earlier = readManifest(file);
+      const [extras, left] = [table(earlier?.extras), table(earlier?.recovery?.left)];
+      for (const [path, saved] of files) extras[workspace.nameOf(path)] = saved;
+      for (const [path, { object }] of replacing ?? []) left[workspace.nameOf(path)] = object;
+      await requireStored([...files.values()], stores);
+      if (files.size > 0) writeJson(file, { time: Date.now(), roots: {}, extras, recovery: { label, left } });
+      return files.size > 0 || earlier !== undefined;
+    });
+  }
+
+  list(): RecoveryInfo[] {
+    const { layout } = this.#access;
+    return layout.isNewer ? [] : recoveriesIn(layout).map(({ manifest: _, ...info }) => info);
+  }
+
+  async recover(id: string, options: RecoverOptions): Promise<Recovered | undefined> {
+    const { layout, workspace, stores } = this.#access;
+    const manifest = recoveriesIn(layout).find((one) => one.id === id)?.manifest;
+    const { project } = workspace;
+    return manifest && this.#access.withScratch((scratch) => recover(manifest, options, { project, scratch }, stores));
+  }
+}
 
 /** Those of all sessions, newest first. */
-export function recoveriesIn(layout: Layout): (RecoveryInfo & { manifest: Manifest })[] {
+function recoveriesIn(layout: Layout): (RecoveryInfo & { manifest: Manifest })[] {
   const found = layout.manifests().flatMap((path) => {
     const name = basename(path, ".json");
     const manifest = name.startsWith(RECOVERY_PREFIX) ? readManifest(path) : undefined;
@@ -29,7 +68,7 @@ export function recoveriesIn(layout: Layout): (RecoveryInfo & { manifest: Manife
 }
 
 /** Throws unless the store really has each file's content. */
-export async function requireStored(files: readonly SavedFile[], { git, copies }: Stores): Promise<void> {
+async function requireStored(files: readonly SavedFile[], { git, copies }: Stores): Promise<void> {
   const input = files.flatMap(({ object }) => (copies.has(object) ? [] : `${object}\n`)).join("");
   if (input && /missing$/m.test(await git.text(["cat-file", "--batch-check"], { input })))
     throw new Error(
@@ -38,7 +77,7 @@ export async function requireStored(files: readonly SavedFile[], { git, copies }
 }
 
 /** Writes the files back. Only one that is absent, or still as the undo left it, is written. */
-export async function recover(
+async function recover(
   manifest: Manifest,
   { folder, dryRun }: RecoverOptions,
   { project, scratch }: { project: string; scratch: string },
