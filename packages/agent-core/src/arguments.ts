@@ -19,6 +19,7 @@ const HOOKS: Record<Exclude<keyof Hooks, "name">, true> = {
   onRequestError: true,
   recover: true,
   beforeToolCall: true,
+  beforeToolRun: true,
   afterToolResult: true,
   afterStep: true,
   afterTurn: true,

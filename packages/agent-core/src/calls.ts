@@ -123,9 +123,22 @@ async function amend(turn: Turn, asked: Call): Promise<Prepared> {
   return planned;
 }
 
+async function lastBlock(turn: Turn, call: PlannedCall): Promise<string | undefined> {
+  for (const hook of turn.hooks) {
+    try {
+      const answer = await hook.beforeToolRun?.(structuredClone(call), turn);
+      if (answer) return answer.block;
+    } catch (error) {
+      return `${hookFailure(hook, error)}. The call was not run.`;
+    }
+  }
+}
+
 async function execute(turn: Turn, prepared: Prepared): Promise<Executed> {
   const { call } = prepared;
   if ("refusal" in prepared) return { call, output: { content: prepared.refusal, isError: true }, ms: 0 };
+  const block = await lastBlock(turn, call);
+  if (block !== undefined) return execute(turn, { call: { ...call, effects: [] }, refusal: block });
   const [began, startedAt] = [performance.now(), Date.now()];
   let output: ToolOutput;
   try {

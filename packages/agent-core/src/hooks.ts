@@ -77,7 +77,7 @@ type Hook<Subject, Answer> = (subject: Subject, context: HookContext) => Answer 
 
 /**
  * Hooks run in order and are awaited. One that throws is reported and passed over, except that a failing
- * `beforeToolCall` blocks its call.
+ * `beforeToolCall` or `beforeToolRun` blocks its call.
  */
 export interface Hooks {
   /** Names the hook when it fails. */
@@ -92,6 +92,8 @@ export interface Hooks {
    */
   recover?: Hook<RequestFailure, Recovery>;
   beforeToolCall?: Hook<PlannedCall, { block: string } | { input: JsonObject }>;
+  /** The policy has admitted the call, perhaps after a long question, and it runs next. */
+  beforeToolRun?: Hook<PlannedCall, { block: string }>;
   /** Sees every result, also of a call that was refused or invalid; such a call has no effects. */
   afterToolResult?: Hook<FinishedCall, ToolOutput>;
   afterStep?: Hook<Step, Advice>;

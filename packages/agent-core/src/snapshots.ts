@@ -14,13 +14,8 @@ export interface Snapshots {
   /**
    * Makes the snapshot `id` cover a file that is about to be written, though it be in a cache or outside the workspace.
    * `path` is where a write really lands, past any links; `added` says that the snapshot did not cover it before.
-   * With `afresh`, the file as it is now replaces the snapshot's version.
    */
-  include(
-    id: string,
-    path: string,
-    options?: { afresh?: boolean },
-  ): Promise<{ path: string; added: boolean; notices: string[] }>;
+  include(id: string, path: string): Promise<{ path: string; added: boolean; notices: string[] }>;
   /** Sorted by path. With `paths`, only those are compared, and one that either side does not cover is `unsaved`. */
   changes(from: string, to: string, paths?: readonly string[]): Promise<FileChange[]>;
   /** A unified diff of all the changes, or of those to `paths`. */

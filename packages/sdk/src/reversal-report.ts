@@ -105,6 +105,7 @@ export function reversalText(direction: Direction, report: ReversalReport, cwd?:
     ...notices,
     kept.removed && `To get back what it removed or replaced: pi2 recover ${kept.removed}`,
     kept.earlier && `For copies from before the turn: pi2 recover ${kept.earlier} -o FOLDER`,
+    kept.during && `For what you wrote during the turn: pi2 recover ${kept.during} -o FOLDER`,
     failed.length > 0 && `The ${direction} is not finished. Mend the cause, then ${direction} again to finish it.`,
   ]
     .filter(Boolean)

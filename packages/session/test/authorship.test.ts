@@ -4,12 +4,10 @@ import { join, relative } from "node:path";
 import { beforeEach, expect, test } from "vitest";
 import { needs, scratch } from "#test-support";
 import { filesIn, sh } from "./harness.ts";
-import { project, run, write } from "./project.ts";
+import { meanwhile, project, run, write } from "./project.ts";
 
 beforeEach((context) => needs(context, "git"));
 
-/** The user runs `command` while the model thinks about its next step. */
-const meanwhile = (root, command, next) => () => sh(root, `sleep 0.05; ${command} >&2; sleep 0.05`) || next;
 const namesOf = (root, { leftAlone }) => leftAlone.map(({ path }) => relative(root, path));
 
 test("what the user does between the turn's commands stays", async () => {

@@ -10,6 +10,9 @@ import { sh } from "./harness.ts";
 export const write = (path, text) => call("write", { path, text });
 export const run = (command) => call("run", { command });
 
+/** The user runs `command` while the model thinks about its next step. */
+export const meanwhile = (root, command, next) => () => sh(root, `sleep 0.05; (${command}) >&2; sleep 0.05`) || next;
+
 export const tool = (name, effects, execute) =>
   defineTool({
     name,
@@ -46,7 +49,7 @@ export function toolsFor(root) {
 }
 
 /** Each action opens the latest session afresh, as a new process would. */
-export function project(root, { data = scratch(), env = process.env, roots = [root], limits } = {}) {
+export function project(root, { data = scratch(), env = process.env, roots = [root], limits, policy, jobs } = {}) {
   const checkpoints = join(data, "checkpoints");
   const store = new SessionStore(join(data, "sessions"), root, { checkpoints });
   const notices = [];
@@ -57,8 +60,9 @@ export function project(root, { data = scratch(), env = process.env, roots = [ro
   }
   const turn = (prompt, ...steps) =>
     withSession(async ({ journal, history }) => {
-      const hooks = [checkpointHooks(snapshotsFor(journal, roots))];
-      const agent = new Agent({ model: await scripted(steps), tools: toolsFor(root), hooks, journal, history });
+      const snapshots = snapshotsFor(journal, roots);
+      const guards = { hooks: [checkpointHooks(snapshots, { jobs })], policy: policy?.(snapshots.coverage) };
+      const agent = new Agent({ model: await scripted(steps), tools: toolsFor(root), ...guards, journal, history });
       agent.on((event) => event.type === "notice" && notices.push(event.message));
       expect((await agent.run(prompt)).outcome).toBe("done");
     });

@@ -107,7 +107,7 @@ test("sub-agents that write at once wait for one snapshot, in the parent's turn"
     const agent = new Agent({
       model: await scripted([write(name, "1")]),
       tools: toolsFor(root),
-      hooks: [{ beforeToolCall: hooks.beforeToolCall, afterToolResult: hooks.afterToolResult }],
+      hooks: [{ ...hooks, beforeTurn: undefined, afterTurn: undefined }],
     });
     return (await agent.run("task")).outcome;
   };

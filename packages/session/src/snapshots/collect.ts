@@ -19,6 +19,7 @@ export async function collect(layout: Layout, git: Git): Promise<void> {
   ];
   const singles = [...manifests.map(({ extras }) => extras), ...states.map(({ apart }) => apart ?? {})];
   const wanted = new Set(singles.flatMap((files) => Object.values(files).flatMap((file) => (file ? file.object : []))));
+  for (const { interim = {} } of manifests) for (const { object } of Object.values(interim).flat()) wanted.add(object);
   const starts = [
     ...new Set(states.flatMap(({ tree }) => tree ?? [])),
     ...[...wanted].filter((one) => !copies.has(one)),

@@ -25,6 +25,8 @@ export interface SnapshotLimits {
   /** What one snapshot may add, for each root. */
   newFiles: number;
   keepDays: number;
+  /** How many folders of a root a turn watches for the user's edits, before it scans instead. */
+  watches?: number;
 }
 
 /** @internal */
@@ -72,6 +74,8 @@ export interface GitSnapshots extends Snapshots {
   recover(id: string, options?: RecoverOptions): Promise<Recovered | undefined>;
   /** Deletes those that were taken, for a session that is not kept. */
   discard(): Promise<void>;
+  /** @internal What has changed since the last snapshot, and could not be saved again. */
+  setLaterGaps(gaps: readonly Gap[]): void;
   /** @internal For what only undo needs. */
   store(): Promise<SnapshotStore>;
 }
@@ -85,14 +89,22 @@ export function gitSnapshots(options: SnapshotOptions): GitSnapshots {
     return loading;
   };
   let gaps: readonly Gap[] = [];
+  let later: readonly Gap[] = [];
   const included = new Set<string>();
   const failure = (error: unknown) => `the checkpoint failed: ${messageOf(error).replace(/\.$/, "")}`;
 
   return {
     root: options.project ?? options.roots[0],
-    coverage: { gaps: () => gaps, isSaved: (path) => included.has(path) },
+    coverage: {
+      gaps: () => [...gaps, ...later],
+      isSaved: (path) => included.has(path) && !later.some((gap) => `${path}/`.startsWith(`${gap.path}/`)),
+    },
+    setLaterGaps(found) {
+      later = found;
+    },
     async take(like) {
       included.clear();
+      later = [];
       try {
         const { gaps: found, ...taken } = await (await store()).take(like);
         gaps = found;
@@ -102,9 +114,9 @@ export function gitSnapshots(options: SnapshotOptions): GitSnapshots {
         throw error;
       }
     },
-    async include(id, path, options) {
+    async include(id, path) {
       try {
-        const saved = await (await store()).include(id, path, options);
+        const saved = await (await store()).include(id, path);
         included.add(saved.path);
         return saved;
       } catch (error) {

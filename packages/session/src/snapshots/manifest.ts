@@ -9,6 +9,11 @@ export interface SavedFile {
   mode: number;
 }
 
+export interface InterimVersion extends SavedFile {
+  /** Nothing of the turn's was running when it was written. */
+  byUser?: boolean;
+}
+
 /** One workspace root. Paths are relative to it. */
 export interface RootState {
   /** Missing if nothing of it was saved. */
@@ -35,6 +40,8 @@ export interface Manifest {
   extras: Record<string, SavedFile | null | false>;
   /** When the session's file tools wrote each file, for the sake of other sessions. */
   writes?: Record<string, number>;
+  /** What files held later in the turn that began with this snapshot, oldest first. */
+  interim?: Record<string, InterimVersion[]>;
   /** Set if this holds only `extras`, which an undo has kept. `left` is the content that it put in their place. */
   recovery?: { label: string; left: Record<string, string> };
 }
@@ -70,9 +77,10 @@ const withTables = (root: RootState): RootState => ({
 
 export function readManifest(path: string): Manifest | undefined {
   return attempt(() => {
-    const { roots, extras, writes, ...rest }: Manifest = JSON.parse(readFileSync(path, "utf8"));
+    const { roots, extras, writes, interim, ...rest }: Manifest = JSON.parse(readFileSync(path, "utf8"));
     const states = Object.entries(roots).map(([root, state]) => [root, withTables(state)]);
-    return { ...rest, roots: Object.fromEntries(states), extras: table(extras), writes: table(writes) };
+    const tables = { extras: table(extras), writes: table(writes), interim: table(interim) };
+    return { ...rest, roots: Object.fromEntries(states), ...tables };
   });
 }
 

@@ -8,6 +8,7 @@ import { type Comparison, compare } from "./compare.ts";
 import { landing, statOf } from "./disk.ts";
 import type { RestoreFailure, SnapshotOptions } from "./git-snapshots.ts";
 import { ignoredAmong } from "./ignored.ts";
+import { InterimVersions } from "./interim.ts";
 import { dropCheckpoints } from "./layout.ts";
 import { readManifest, type SavedFile, within, writeJson } from "./manifest.ts";
 import { patchOf } from "./patch.ts";
@@ -16,6 +17,7 @@ import { Recoveries } from "./recoveries.ts";
 import { type Restoration, restoreFiles } from "./restore.ts";
 import { StoreAccess } from "./store-access.ts";
 import { View } from "./view.ts";
+import type { Watcher } from "./watcher.ts";
 
 /** A snapshot is a small manifest that names git trees and copies, and adds what git does not keep. */
 export class SnapshotStore {
@@ -55,12 +57,12 @@ export class SnapshotStore {
     return { id, notices: noticesOf(gaps), gaps };
   }
 
-  include(id: string, given: string, { afresh = false } = {}) {
+  include(id: string, given: string) {
     return this.#access.locked(async () => {
       const path = landing(given);
       const manifest = this.#access.read(id);
       const name = this.#access.workspace.nameOf(path);
-      const added = await this.#access.workspace.add(manifest, name, afresh);
+      const added = await this.#access.workspace.add(manifest, name);
       writeJson(this.#access.pathOf(id), { ...manifest, writes: { ...manifest.writes, [name]: Date.now() } });
       return { path, added, notices: [] };
     });
@@ -74,6 +76,14 @@ export class SnapshotStore {
         await this.#access.workspace.add(manifest, this.#access.workspace.nameOf(path)).catch(() => {});
       writeJson(this.#access.pathOf(id), manifest);
     });
+  }
+
+  watchers(): Watcher[] {
+    return this.#access.workspace.watchers();
+  }
+
+  interim(before: string): InterimVersions {
+    return new InterimVersions(this.#access, before);
   }
 
   /** What the file tools of other sessions have written since a snapshot. */
@@ -139,7 +149,7 @@ export class SnapshotStore {
     });
   }
 
-  /** What the snapshot has at each of `paths` that was a file. With `first`, from before any `afresh`. */
+  /** What the snapshot has at each of `paths` that was a file. With `first`, from before the user's edits in mid-turn. */
   filesIn(id: string, paths: readonly string[], { first = false } = {}): Promise<Map<string, SavedFile>> {
     return this.#access.locked(async () => {
       const manifest = this.#access.read(id);
@@ -149,7 +159,7 @@ export class SnapshotStore {
         : view;
       const files = new Map<string, SavedFile>();
       for (const path of paths) {
-        const file = original.at(path) ?? view.at(path);
+        const file = original.at(path) === undefined ? view.at(path) : original.at(path);
         if (file) files.set(path, file);
       }
       return files;
@@ -193,7 +203,7 @@ interface RestoreOptions extends Pick<Restoration, "settled"> {
   since?: string;
 }
 
-function noticesOf(gaps: readonly Gap[]): string[] {
+export function noticesOf(gaps: readonly Gap[]): string[] {
   return [...new Set(gaps.map(({ reason }) => reason))].map((reason) => {
     const paths = gaps.filter((gap) => gap.reason === reason).map(({ path }) => path);
     return `Undo has no copy of ${aFew(paths)}: ${reason}.`;

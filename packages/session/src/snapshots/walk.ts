@@ -17,10 +17,15 @@ interface WalkOptions {
   root: string;
   skips(path: string): boolean;
   maxFiles: number;
+  /** Called for a folder before it is listed. */
+  entering?(path: string): void;
+  /** Saves the time of telling which files are caches, or skipped. */
+  onlyFolders?: boolean;
 }
 
 /** Sorts out files, and folders with all that they hold. A folder ends in a slash, as git lists it. */
-export async function walk(starts: readonly string[], { root, skips, maxFiles }: WalkOptions): Promise<Unindexed> {
+export async function walk(starts: readonly string[], options: WalkOptions): Promise<Unindexed> {
+  const { root, skips, maxFiles, entering, onlyFolders } = options;
   const found: Unindexed = { files: [], folders: [], emptyFolders: [], caches: [], unreadable: [], crowded: [] };
   const isOverfull = () => found.files.length > 4 * maxFiles;
 
@@ -28,6 +33,7 @@ export async function walk(starts: readonly string[], { root, skips, maxFiles }:
     if (skips(path) || isOverfull()) return;
     if (isCache(root, path, outer)) return void found.caches.push(path);
     if (!isFolder) return void found.files.push(path);
+    entering?.(path);
     const entries = entriesOf(`${root}/${path}`);
     if (!entries) return void found.unreadable.push(path);
     if (found.folders.push(path) % 200 === 0) await letOthersRun();
@@ -35,7 +41,8 @@ export async function walk(starts: readonly string[], { root, skips, maxFiles }:
     const tools = [...outer, ...toolsIn(root, `${path}/`, new Set(entries.map(({ name }) => name)))];
     const earlier = found.files.length;
     for (const { name, isFolder } of entries) {
-      if (name !== ".git") await visit(`${path}/${name}`, isFolder, tools);
+      if (onlyFolders && !isFolder) found.files.push(name);
+      else if (name !== ".git") await visit(`${path}/${name}`, isFolder, tools);
       if (found.files.length - earlier <= maxFiles) continue;
       found.files.length = earlier;
       return void found.crowded.push(path);
@@ -67,4 +74,4 @@ export async function walk(starts: readonly string[], { root, skips, maxFiles }:
   return found;
 }
 
-const parentOf = (path: string): string => foldersAbove(path).next().value ?? "";
+export const parentOf = (path: string): string => foldersAbove(path).next().value ?? "";

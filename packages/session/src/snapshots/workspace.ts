@@ -6,7 +6,7 @@ import { messageOf } from "@pi2/agent-core/internal";
 import { attempt } from "../attempt.ts";
 import { folderName } from "../names.ts";
 import { REASONS, usableSpace } from "./allowance.ts";
-import { landing, stampOf, statOf } from "./disk.ts";
+import { landing, placesTest, stampOf, statOf } from "./disk.ts";
 import { GitTimeout } from "./git.ts";
 import type { SnapshotLimits, SnapshotOptions } from "./git-snapshots.ts";
 import type { Layout } from "./layout.ts";
@@ -14,6 +14,7 @@ import { covers, type Manifest, type RootState, table, within } from "./manifest
 import { saveFile } from "./save-file.ts";
 import { type Root, type Scanned, type Stores, scanRoot } from "./scan.ts";
 import { lastScan } from "./scan-state.ts";
+import { Watcher } from "./watcher.ts";
 
 const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 
@@ -72,21 +73,36 @@ export class Workspace {
       gaps.push(...scanned.gaps.map(([path, reason]) => ({ path: resolve(root.path, path), reason })));
       bytes += scanned.bytes;
     }
-    const singles = new Set(like.flatMap(({ extras }) => Object.keys(extras)));
+    const singles = new Set(like.flatMap(({ extras, interim }) => Object.keys({ ...extras, ...interim })));
     // One that cannot be saved is then known to have no copy.
     for (const name of singles) await this.add(manifest, name).catch(() => {});
     return { manifest, gaps, bytes };
   }
 
-  /** Saves a file that the manifest's roots do not cover, or with `always` any. Resolves to whether it did. */
-  async add({ roots, extras }: Manifest, name: string, always = false): Promise<boolean> {
-    const path = resolve(this.project, name);
-    const isCovered = Object.entries(roots).some(([root, state]) => {
+  /** One for each root that is not known to be left out. */
+  watchers(): Watcher[] {
+    const roots = this.#options.roots.map((path) => this.#root(landing(path)));
+    return roots
+      .filter((root) => !this.#holdsHome(root) && !root.tooLarge.has(""))
+      .map(({ path, excluded, tooLarge }) => {
+        const skips = placesTest([...excluded, ...tooLarge.keys()]);
+        return new Watcher({ root: path, skips, maxFiles: this.#limits.newFiles, maxWatches: this.#limits.watches });
+      });
+  }
+
+  isInRoots({ roots }: Manifest, path: string): boolean {
+    return Object.entries(roots).some(([root, state]) => {
       const inner = within(resolve(this.project, root), path);
       return inner !== undefined && covers(state, inner);
     });
-    if (!always && extras[name] !== undefined && extras[name] !== false) return false;
-    if ((isCovered && !always) || this.#excluded.some((excluded) => within(excluded, path) !== undefined)) {
+  }
+
+  /** Saves a file that the manifest's roots do not cover. Resolves to whether it did. */
+  async add(manifest: Manifest, name: string): Promise<boolean> {
+    const { extras } = manifest;
+    const path = resolve(this.project, name);
+    if (extras[name] !== undefined && extras[name] !== false) return false;
+    if (this.isInRoots(manifest, path) || this.#excluded.some((excluded) => within(excluded, path) !== undefined)) {
       extras[name] = false;
       return false;
     }
@@ -109,9 +125,13 @@ export class Workspace {
     return root;
   }
 
-  async #scan(root: Root): Promise<Scanned> {
+  #holdsHome({ path }: Root): boolean {
     const { HOME } = this.#options.env;
-    if (HOME && within(root.path, landing(HOME)) !== undefined) return leftOut(REASONS.home);
+    return Boolean(HOME && within(path, landing(HOME)) !== undefined);
+  }
+
+  async #scan(root: Root): Promise<Scanned> {
+    if (this.#holdsHome(root)) return leftOut(REASONS.home);
     if (!statOf(root.path)?.isDirectory()) return { state: stateOf(EMPTY_TREE), gaps: [], bytes: 0 };
     if (root.tooLarge.get("") === stampOf(root.path)) return leftOut(REASONS.size);
     // A second try gets past a file that went while git read it, and starting over gets past a damaged index.

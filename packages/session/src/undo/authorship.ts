@@ -1,7 +1,7 @@
 // Tells a turn's own changes from those that the user, or another session, made while it ran.
 import { dirname } from "node:path";
 import type { FileChange } from "@pi2/agent-core";
-import { CLOCK_SLACK_MS, identityOf, landing, statOf } from "../snapshots/disk.ts";
+import { CLOCK_SLACK_MS, identityOf, statOf } from "../snapshots/disk.ts";
 
 /** What a turn did, and when. Times are in milliseconds since 1970, and paths are absolute. */
 export interface Activity {
@@ -21,21 +21,29 @@ function isDuringCommand(time: number, { commands }: Activity): boolean {
   return commands.some(({ from, to }) => time >= from - slack && time <= to + 1);
 }
 
-/** Whether somebody else has changed a file that the turn is about to write for the first time. */
+/** Whether somebody else has changed a file since the turn began, or last wrote it. */
 export function changedMeanwhile(path: string, activity: Activity): boolean {
-  const real = landing(path);
-  const time = statOf(real)?.ctimeMs ?? 0;
-  const isWritten = activity.writes.has(real) || [...activity.writes.values()].includes(identityAt(real));
-  return time >= activity.began && !isWritten && !isDuringCommand(time, activity);
+  const stats = statOf(path);
+  if (!stats || activity.writes.get(path) === identityOf(stats)) return false;
+  return stats.ctimeMs >= activity.began && !isDuringCommand(stats.ctimeMs, activity);
 }
 
-/** The paths that somebody else changed last. `others` are those that the file tools of other sessions wrote. */
-export function foreignAmong(changes: readonly FileChange[], activity: Activity, others: ReadonlySet<string>) {
+/**
+ * The paths that somebody else changed last. `others` are those that the file tools of other sessions wrote, and `users`
+ * those that are as the user was seen to leave them.
+ */
+export function foreignAmong(
+  changes: readonly FileChange[],
+  activity: Activity,
+  others: ReadonlySet<string>,
+  users: ReadonlySet<string>,
+) {
   const { began, commands, writes } = activity;
   const identities = new Set(writes.values());
   const firstCommand = Math.min(...commands.map(({ from }) => from));
   const isBeforeCommands = (time: number) => time >= began && time < firstCommand && !isDuringCommand(time, activity);
   const isForeign = ({ path, change }: FileChange) => {
+    if (users.has(path)) return true;
     const stats = statOf(path);
     if (writes.has(path) && (writes.get(path) ?? identityOf(stats)) === identityOf(stats)) return false;
     // Another hard link to a file that was written.

@@ -42,10 +42,11 @@ export async function planUndo(
   const store = await snapshots.store();
   const { id: now } = await snapshots.take([before, turn.after ?? [], ...pauses].flat());
   const after = turn.after ?? now;
+  const users = new Set(turn.after ? [] : await store.interim(before).settle(now));
   const changes = await snapshots.changes(before, after);
   const unlogged = turn.after
     ? []
-    : foreignAmong(changes, loggedActivity(written, turn.ranCommands), store.writtenByOthers(before));
+    : foreignAmong(changes, loggedActivity(written, turn.ranCommands), store.writtenByOthers(before), users);
   const foreign = [...turn.foreign, ...unlogged];
   const paused = (await Promise.all(pauses.map(([from, to]) => snapshots.changes(from, to)))).flat();
   const all = attributed(changes, written);

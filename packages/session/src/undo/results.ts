@@ -19,8 +19,11 @@ export interface Reversal {
   leftAlone: { path: string; reason: string }[];
   /** What could not be written. If there is any, it is unfinished, and doing it again finishes it. */
   failed: { path: string; reason: string }[];
-  /** For `recover`: the versions that undo `removed`, and the `earlier` ones of the files that it left alone. */
-  kept: { removed?: string; earlier?: string };
+  /**
+   * For `recover`: the versions that undo `removed`, the `earlier` ones of the files that it left alone, and those that
+   * the user wrote `during` the turn and that did not come back.
+   */
+  kept: { removed?: string; earlier?: string; during?: string };
   /** What became of the history in git, and the limits that applied, in words for the user. */
   notices: string[];
 }

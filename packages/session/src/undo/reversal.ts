@@ -1,15 +1,13 @@
 // Undo and redo as transactions: the log says what is meant before any file is touched, and again once all is done.
 import { messageOf } from "@pi2/agent-core/internal";
-import { textOf } from "@pi2/ai";
-import { oneLine } from "../digest.ts";
 import { SessionError } from "../format.ts";
 import type { SessionJournal } from "../journal.ts";
 import { randomId } from "../names.ts";
 import type { GitSnapshots, RestoreFailure } from "../snapshots/git-snapshots.ts";
-import type { SavedFile } from "../snapshots/manifest.ts";
 import { SnapshotGone } from "../snapshots/store-access.ts";
+import { keepVersions } from "./keep-versions.ts";
 import { orphansEnded } from "./orphans.ts";
-import { type Plan, pathsOf, planRedo, planUndo, type UndoPlan, withDatabase } from "./plan.ts";
+import { type Plan, pathsOf, planRedo, planUndo, type UndoPlan } from "./plan.ts";
 import { checkpointEntry, loggedPath, type UndoRecord } from "./records.ts";
 import type { Reversal, UndoOptions } from "./results.ts";
 import { checkpointAt, type LoggedTurn, lastTurn, unfinishedUndo } from "./turns.ts";
@@ -51,7 +49,7 @@ export async function undo(
   }
 
   const recovery = unfinished?.recovery ?? randomId();
-  const kept = "target" in plan ? await keepVersions(plan, recovery, turn, snapshots).catch(notBegun) : {};
+  const keptAfter = "target" in plan && (await keepVersions(plan, recovery, turn, snapshots).catch(notBegun));
   let history = unfinished && tree.history(tree.tip);
   if (!history) {
     const files = "target" in plan ? plan : undefined;
@@ -66,6 +64,7 @@ export async function undo(
   }
 
   const outcome = "target" in plan ? await carryOutUndo(plan, snapshots, withHistory) : plan;
+  const { kept = {}, notices: edits = [] } = keptAfter ? keptAfter(pathsOf(outcome.files)) : {};
   if (unfinished && "target" in plan) outcome.files = [...plan.done, ...outcome.files];
   if (outcome.failed.length === 0 && (unfinished || "target" in plan)) {
     const finished = checkpointEntry({ event: "undone", from: from.id });
@@ -78,7 +77,7 @@ export async function undo(
     }
   }
   if (outcome.failed.length === 0) journal.defer(checkpointEntry({ event: "reported", from: from.id }));
-  return { history, prompt, ...outcome, kept, notices: [...notices, ...outcome.notices] };
+  return { history, prompt, ...outcome, kept, notices: [...notices, ...edits, ...outcome.notices] };
 }
 
 export async function redo(journal: SessionJournal, snapshots: GitSnapshots): Promise<Reversal | undefined> {
@@ -131,30 +130,6 @@ function notBegun(error: unknown): never {
   throw new Error(`Nothing was changed, since the files could not be saved first: ${messageOf(error)}.`, {
     cause: error,
   });
-}
-
-/** Keeps both what is about to be replaced, and all as it was before the turn. */
-async function keepVersions(plan: UndoPlan, id: string, turn: LoggedTurn, snapshots: GitSnapshots) {
-  const store = await snapshots.store();
-  const prompt = oneLine(textOf(turn.prompt)).slice(0, 80);
-  const [taken, left] = [pathsOf(plan.files), pathsOf(plan.leftAlone)];
-  const replacing = await store.filesIn(plan.target, taken);
-  const removed = await store.recoveries.keep(
-    id,
-    `Removed by the undo of: ${prompt}`,
-    await store.filesIn(plan.now, taken),
-    replacing,
-  );
-
-  const earlier = await store.filesIn(plan.target, [...taken, ...left].flatMap(withDatabase), { first: true });
-  const settings = turn.ranCommands ? store.changedSettings(plan.target, plan.after) : [];
-  for (const { path, file } of settings) earlier.set(path, file);
-  await store.recoveries.keep(`${id}-before`, `As they were before: ${prompt}`, earlier);
-  const isMissed = ([path, { object }]: [string, SavedFile]) =>
-    replacing.has(path) && replacing.get(path)?.object !== object;
-  const isNeeded =
-    settings.length > 0 || left.some((path) => earlier.has(path)) || (turn.ranCommands && [...earlier].some(isMissed));
-  return { removed: removed ? id : undefined, earlier: isNeeded ? `${id}-before` : undefined };
 }
 
 async function preview(plan: UndoPlan, snapshots: GitSnapshots, withHistory: boolean): Promise<Outcome> {

@@ -23,6 +23,8 @@ export interface LoggedTurn {
   added: string[];
   /** For a span: the snapshots at each stop and at the start that followed it. */
   pauses?: [string, string][];
+  /** For a span: its turns. */
+  inside?: LoggedTurn[];
 }
 
 export function checkpointAt(tree: Tree, node: TreeNode): Checkpoint | undefined {
@@ -104,6 +106,7 @@ export function lastTurn(
       // Its checks, if nothing else.
       ranCommands: true,
       added: [],
+      inside,
       pauses: marks.slice(marks.indexOf(first)).flatMap(({ event, snapshot }, index, all): [string, string][] => {
         const next = all[index + 1]?.snapshot;
         return event === "span-end" && snapshot && next ? [[snapshot, next]] : [];

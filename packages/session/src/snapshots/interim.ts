@@ -1,0 +1,142 @@
+// Versions that files have between a turn's two snapshots, and that neither of those would see.
+import { resolve } from "node:path";
+import type { Gap } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
+import { REASONS, usableSpace } from "./allowance.ts";
+import { bulkOf } from "./bulk.ts";
+import { LARGE_BYTES } from "./copies.ts";
+import { placesTest, statOf } from "./disk.ts";
+import { type InterimVersion, type Manifest, type SavedFile, table, writeJson } from "./manifest.ts";
+import { saveFile } from "./save-file.ts";
+import type { StoreAccess } from "./store-access.ts";
+
+/** What one turn may add, as shares of the store: for the user's versions, and for those that may be a command's. */
+const USER_SHARE = 0.25;
+const DOUBTFUL_SHARE = 0.025;
+/** A command that changes more files than this is taken to have changed them all itself. */
+const MAX_DOUBTFUL_FILES = 1000;
+/** A file whose copies in one turn come to this is some program's log or database, and is copied no more. */
+const MAX_BYTES_OF_FILE = 64 * 1024 * 1024;
+
+export const isSame = (one?: SavedFile | null, other?: SavedFile | null) =>
+  one?.object === other?.object && one?.mode === other?.mode;
+
+const sizeOf = (path: string) => statOf(path)?.size ?? 0;
+
+/** The places without which the absolute `paths` weigh at most `limit`. */
+function excess(paths: string[], weigh: (path: string) => number, limit: number): string[] {
+  const fromTop = paths.map((path) => path.slice(1));
+  return bulkOf(fromTop, (path) => weigh(`/${path}`), Math.max(0, limit)).map((place) => `/${place}`);
+}
+
+/** Those of the turn that began with the snapshot `before`, in whose manifest they are listed. */
+export class InterimVersions {
+  readonly #access: StoreAccess;
+  readonly #before: string;
+  readonly #bytesOf = new Map<string, number>();
+  #bytes = 0;
+
+  constructor(access: StoreAccess, before: string) {
+    this.#access = access;
+    this.#before = before;
+  }
+
+  /** Saves files that no call of the turn can have written. Resolves to what it could not save. */
+  async saveUsers(paths: string[]): Promise<Gap[]> {
+    const { limits, layout } = this.#access;
+    const gaps: Gap[] = [];
+    const leaveOut = (all: string[], places: string[], reason: string) => {
+      gaps.push(...places.map((path) => ({ path, reason })));
+      const isLeftOut = placesTest(places);
+      return all.filter((path) => !isLeftOut(path));
+    };
+    const choose = (all: string[]) => {
+      const oversized = all.filter((path) => sizeOf(path) > limits.fileBytes);
+      const small = leaveOut(all, oversized, REASONS.size);
+      const light = leaveOut(small, excess(small, sizeOf, limits.storeBytes * USER_SHARE - this.#bytes), REASONS.size);
+      return leaveOut(light, excess(light, sizeOf, usableSpace(layout.copies)), REASONS.space);
+    };
+    const failed = await this.#save(paths, choose, true).catch((error: unknown) => {
+      const reason = `the checkpoint failed: ${messageOf(error)}`;
+      return excess(paths, () => 1, 0).map((path) => ({ path, reason }));
+    });
+    return [...gaps, ...failed];
+  }
+
+  /** Saves files that a command or the user wrote, as far as that costs little. */
+  async saveDoubtful(paths: string[]): Promise<void> {
+    const { limits, layout } = this.#access;
+    const small = paths.length > MAX_DOUBTFUL_FILES ? [] : paths.filter((path) => sizeOf(path) < LARGE_BYTES);
+    const choose = (all: string[]) => {
+      const room = Math.min(limits.storeBytes * DOUBTFUL_SHARE - this.#bytes, usableSpace(layout.copies));
+      return all.reduce((sum, path) => sum + sizeOf(path), 0) <= room ? all : [];
+    };
+    await this.#save(small, choose, false).catch(() => {});
+  }
+
+  /**
+   * Where the turn has replaced the user's last version, that becomes the one to go back to. Resolves to the paths at
+   * which the snapshot `after` still has it.
+   */
+  settle(after: string): Promise<string[]> {
+    const access = this.#access;
+    return access.locked(async () => {
+      const manifest = access.read(this.#before);
+      const edited = Object.entries(manifest.interim ?? {}).flatMap(([name, versions]) => {
+        const last = versions.findLast(({ byUser }) => byUser);
+        return last ? { name, path: resolve(access.workspace.project, name), versions, last } : [];
+      });
+      if (edited.length === 0) return [];
+      const paths = edited.map(({ path }) => path);
+      const view = await access.view(after, paths);
+      const replaced = edited.filter(({ path, last }) => !isSame(view.at(path), last));
+      for (const { name, versions, last } of replaced) {
+        const first = manifest.extras[name];
+        if (first && !versions.some((version) => isSame(version, first))) versions.unshift(first);
+        manifest.extras[name] = { object: last.object, mode: last.mode };
+      }
+      if (replaced.length > 0) writeJson(access.pathOf(this.#before), manifest);
+      return edited.filter(({ path, last }) => isSame(view.at(path), last)).map(({ path }) => path);
+    });
+  }
+
+  /** By absolute path, oldest first. */
+  list(): [string, InterimVersion][] {
+    const { interim = {} } = this.#access.read(this.#before);
+    return Object.entries(interim).flatMap(([name, versions]) =>
+      versions.map((version): [string, InterimVersion] => [resolve(this.#access.workspace.project, name), version]),
+    );
+  }
+
+  async #save(given: string[], choose: (paths: string[]) => string[], byUser: boolean): Promise<Gap[]> {
+    const access = this.#access;
+    const paths = given.filter((path) => (this.#bytesOf.get(path) ?? 0) < MAX_BYTES_OF_FILE);
+    if (paths.length === 0) return [];
+    return access.locked(async () => {
+      const manifest = access.read(this.#before);
+      const interim = table(manifest.interim);
+      const failed: Gap[] = [];
+      for (const path of choose(paths.filter((path) => this.#isCovered(manifest, path)))) {
+        const file = await saveFile(path, access.stores.copies).catch((error: NodeJS.ErrnoException) => {
+          if (error.code !== "ENOENT") failed.push({ path, reason: `the checkpoint failed: ${error.message}` });
+        });
+        if (!file) continue;
+        const name = access.workspace.nameOf(path);
+        const earlier = interim[name] ?? [];
+        if (!byUser && earlier.some((version) => isSame(version, file))) continue;
+        interim[name] = [...earlier.filter((version) => !isSame(version, file)), { ...file, byUser }];
+        this.#bytesOf.set(path, (this.#bytesOf.get(path) ?? 0) + sizeOf(path));
+        this.#bytes += sizeOf(path);
+      }
+      writeJson(access.pathOf(this.#before), { ...manifest, interim });
+      return failed;
+    });
+  }
+
+  /** The rest is a cache, or is guarded already. */
+  #isCovered(manifest: Manifest, path: string): boolean {
+    const { workspace } = this.#access;
+    const single = manifest.extras[workspace.nameOf(path)];
+    return (single !== undefined && single !== false) || workspace.isInRoots(manifest, path);
+  }
+}
