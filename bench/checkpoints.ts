@@ -37,18 +37,23 @@ async function repository(files: number): Promise<string> {
 
 let edits = 0;
 
-/** All that a turn which changes six files asks of the store. */
+/** All that a turn which changes six files asks of the store, with its watch for the user's edits. */
 async function turn(root: string, snapshots: GitSnapshots): Promise<number> {
+  const watchers = (await snapshots.store()).watchers();
+  const skip = () => Promise.all(watchers.map((watcher) => watcher.skip()));
   let before = "";
   const start = await timed(async () => {
-    before = (await snapshots.take()).id;
+    [, { id: before }] = await Promise.all([skip(), snapshots.take()]);
   });
   for (let count = 0; count < 5; count++) appendFileSync(join(root, sourceAt((++edits * 997) % 1000)), "// edited\n");
   writeFileSync(join(root, `new-${edits}.ts`), `${edits}`);
   // The model's last answer takes longer than this.
   await sleep(50);
   const end = await timed(async () => {
+    await skip();
+    for (const watcher of watchers) watcher.close();
     const { id } = await snapshots.take([before]);
+    await (await snapshots.store()).interim(before).settle(id);
     assert.equal((await snapshots.changes(before, id)).length, 6);
   });
   return start + end;
@@ -56,7 +61,10 @@ async function turn(root: string, snapshots: GitSnapshots): Promise<number> {
 
 async function first(root: string): Promise<number> {
   const folder = scratch();
-  const ms = await timed(() => snapshotsOf(root, folder).take());
+  const snapshots = snapshotsOf(root, folder);
+  const watchers = (await snapshots.store()).watchers();
+  const ms = await timed(() => Promise.all([...watchers.map((watcher) => watcher.skip()), snapshots.take()]));
+  for (const watcher of watchers) watcher.close();
   rmSync(folder, { recursive: true });
   return ms;
 }

@@ -1,4 +1,4 @@
-// Random trees, commands, kills and full disks. SEEDS=FROM-TO runs other seeds than the quick set.
+// Random trees, commands, edits in mid-turn, kills and full disks. SEEDS=FROM-TO runs other seeds than the quick set.
 import { beforeEach, expect, test } from "vitest";
 import { fc, needs } from "#test-support";
 import { script, UNCONFINED, world, writeFile } from "./undo-harness.ts";
@@ -60,8 +60,10 @@ const scenario = fc.record({
   committed: commands(MAKERS, 9),
   uncommitted: commands(MAKERS, 9),
   hasRepository: fc.constantFrom(true, true, false),
-  steps: fc.array(commands([...MAKERS, ...WRECKERS], 3), { minLength: 1, maxLength: 3 }),
-  inTurn: fault(15, 70),
+  steps: fc.array(commands([...MAKERS, ...WRECKERS], 3), { minLength: 2, maxLength: 3 }),
+  /** What the user does while the model thinks about each step. */
+  edits: fc.array(commands(MAKERS, 4), { minLength: 3, maxLength: 3 }),
+  inTurn: fault(15, 110),
   inUndo: fault(1, 60),
 });
 
@@ -70,7 +72,7 @@ const HISTORY = `git init -qb main --template=; git add .; git commit -qm one; g
 const contents = (files) => Object.values(files).map((text) => text.split(" ")[1]);
 
 test.for(SEEDS)("every byte can be had again, with seed %i", { timeout: 120_000 }, async (seed) => {
-  const [{ committed, uncommitted, hasRepository, steps, inTurn, inUndo }] = fc.sample(scenario, {
+  const [{ committed, uncommitted, hasRepository, steps, edits, inTurn, inUndo }] = fc.sample(scenario, {
     seed,
     numRuns: 1,
     unbiased: true,
@@ -79,12 +81,25 @@ test.for(SEEDS)("every byte can be had again, with seed %i", { timeout: 120_000 
   const { files, turn, pi2, sh, freeDisk, end } = await world(prepare, { megabytes: 96 });
   const log = () => sh("cat ~/.local/share/pi2/sessions/*/*.jsonl");
   await turn("good", [writeFile("good", "1")]);
-  const before = files();
+  let before = files();
   const tips = hasRepository && sh("git rev-parse main side stash");
 
-  const ran = await turn("careless", steps.map(script), ["-c", ...UNCONFINED], inTurn);
+  /** Each version that the user wrote once the turn had begun to write, and the step that it came before. */
+  const written = [];
+  const afterEdit = (command, step) => () => {
+    const found = files();
+    sh(edits[step]);
+    if (step === 0) before = files();
+    for (const [path, file] of Object.entries(step > 0 ? files() : {}))
+      if (found[path] !== file) written.push({ path, file, step });
+    return script(`touch ../ran-${step}\n${command}`);
+  };
+
+  const ran = await turn("careless", steps.map(afterEdit), ["-c", ...UNCONFINED], inTurn);
   freeDisk();
   const worked = files();
+  // Any other is still there, or the user has replaced it.
+  const exposed = written.filter(({ step }) => sh("ls ..").includes(`ran-${step}`));
   let undone;
   if (/"text":"careless".*\n/.test(log())) {
     undone = await pi2(["undo"], inUndo);
@@ -96,17 +111,31 @@ test.for(SEEDS)("every byte can be had again, with seed %i", { timeout: 120_000 
   const kept = JSON.parse((await pi2(["recover", "--json"])).stdout);
   for (const { id } of kept) expect((await pi2(["recover", id, "-o", `../kept/${id}`])).code).toBe(0);
   expect([...contents(files()), ...contents(files("kept"))]).toEqual(
-    expect.arrayContaining([...contents(before), ...contents(worked)]),
+    expect.arrayContaining([...contents(before), ...contents(worked), ...contents(exposed.map(({ file }) => file))]),
   );
   // A file is left alone only if there was no room to save what the turn made of it.
-  if (!inTurn.endsWith("full")) expect(files()).toEqual(before);
+  if (!inTurn.endsWith("full")) {
+    const wanted = { ...before, ...Object.fromEntries(exposed.map(({ path, file }) => [path, file])) };
+    // Where the user put a file in place of a folder, or the other way round, only one of them can be back.
+    const clashes = (path) =>
+      [...Object.keys(wanted), ...written.map((one) => one.path)].some(
+        (other) => path.startsWith(`${other}/`) || other.startsWith(`${path}/`),
+      );
+    // What the user wrote just before a kill may count as the turn's.
+    const isLate = (path) => written.some((one) => one.path === path && !exposed.includes(one));
+    const plain = (all) =>
+      Object.fromEntries(Object.entries(all).filter(([path]) => !isLate(path) && !(path in wanted && clashes(path))));
+    expect(plain(files())).toEqual(plain(wanted));
+  }
   if (tips)
     expect(sh("git fsck --no-dangling >&2; git rev-list --all").split("\n")).toEqual(
       expect.arrayContaining(tips.split("\n")),
     );
   if (process.env.SEEDS) {
     const fired = (result, kind) => (result?.stderr.includes("[fault]") ? kind.split(" ")[1] : "none");
-    process.stderr.write(`seed ${seed}: turn ${fired(ran, inTurn)}, undo ${fired(undone, inUndo)}\n`);
+    process.stderr.write(
+      `seed ${seed}: turn ${fired(ran, inTurn)}, undo ${fired(undone, inUndo)}, ${exposed.length} edits\n`,
+    );
   }
   end();
 });

@@ -171,6 +171,12 @@ const CACHES = {
   "native/CMakeCache.txt": "",
   "native/CMakeFiles/a.make": "",
   "dist/index.js": "",
+  "dist/esm/index.d.ts": "",
+  "dist/mapped.cjs": "",
+  "dist/mapped.cjs.map": "",
+  "dist/chunk-5QXK3ABC.js": "",
+  "dist/assets/page-Bx4kQzra.js": "",
+  "dist/main.3f9a1c2e.js": "",
 };
 const WORK = [
   ...[
@@ -184,6 +190,8 @@ const WORK = [
     "docs/site-packages/a.md",
   ],
   "build/release.js",
+  "src/index.ts",
+  ...["deploy.js", "types.d.ts", "report-20240101.js", "fix-UserName.js", "world.map"].map((name) => `dist/${name}`),
   "data/rows.csv",
   "native/results.csv",
   "env/notes.md",

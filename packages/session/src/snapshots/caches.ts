@@ -23,6 +23,8 @@ interface Tool {
   markers: string[];
   /** What it makes, by the path from that folder. */
   output: RegExp;
+  /** People write such files too, so each must show that it was built. */
+  needsProof?: boolean;
   /** Compiled programs without an extension are output too. */
   linksPrograms?: boolean;
   /** The folder is the tool's own, so this never holds for the workspace's root or beside sources. */
@@ -56,11 +58,12 @@ const TOOLS: Tool[] = [
     linksPrograms: true,
     ownsFolder: true,
   },
-  { markers: ["package.json"], says: /"build"\s*:/, output: bundled("dist") },
+  { markers: ["package.json"], says: /"build"\s*:/, output: bundled("dist"), needsProof: true },
   ...["dist", "build", "out"].map((folder) => ({
     markers: ["tsconfig.json"],
     says: new RegExp(`"outDir"\\s*:\\s*"(\\./)?${folder}["/]`),
     output: bundled(folder),
+    needsProof: true,
   })),
   {
     markers: ["package.json"],
@@ -103,10 +106,29 @@ export function toolsIn(root: string, prefix: string, names: ReadonlySet<string>
 export function isCache(root: string, path: string, tools: readonly ToolAt[]): boolean {
   const name = path.slice(path.lastIndexOf("/") + 1);
   const makes = ({ tool, prefix }: ToolAt) =>
-    tool.output.test(path.slice(prefix.length)) ||
+    (tool.output.test(path.slice(prefix.length)) &&
+      (!tool.needsProof || isBuilt(`${root}/${prefix}`, path.slice(prefix.length)))) ||
     (tool.linksPrograms && !name.includes(".") && isProgram(`${root}/${path}`));
   const isObjectFile = name.endsWith(".o") && COMPILED.some((end) => statOf(`${root}/${path.slice(0, -2)}${end}`));
   return NAMES.some((pattern) => pattern.test(name)) || PYTHON_PACKAGES.test(path) || isObjectFile || tools.some(makes);
+}
+
+const SCRIPT = /(\.d\.[cm]?ts|\.[cm]?js)$/;
+const SOURCES = [".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".vue", ".svelte"];
+/** As webpack, esbuild and Rollup name their chunks. A date or a word has too few kinds of character. */
+const HASHED =
+  /[-.]((?=\d*[a-f])(?=[a-f]*\d)[\da-f]{8,}|(?=[A-Z]*\d)(?=\d*[A-Z])[A-Z2-7]{8}|(?=.*\d[a-zA-Z])(?=.*[A-Z])(?=.*[a-z])\w{8})$/;
+
+/** Whether `output`, such as `dist/a/b.js` in `project`, has a source map, a hash in its name, or a source. */
+function isBuilt(project: string, output: string): boolean {
+  if (output.endsWith(".map")) return SCRIPT.test(output.slice(0, -4)) || output.endsWith(".css.map");
+  const stem = output.slice(output.indexOf("/") + 1).replace(SCRIPT, "");
+  if (HASHED.test(stem) || statOf(`${project}${output}.map`)) return true;
+  // `dist/esm/a.js` comes from `src/a.ts` too.
+  const stems = new Set([stem, stem.replace(/^(esm?|cjs|types)\//, "")]);
+  return [...stems].some((one) =>
+    ["src/", ""].some((folder) => SOURCES.some((end) => statOf(`${project}${folder}${one}${end}`))),
+  );
 }
 
 function isProgram(path: string): boolean {

@@ -31,9 +31,8 @@ export function identityOf(stats: Stats | undefined, readAt = Number.POSITIVE_IN
   return `${stats.ino}/${stats.size}/${stats.mtimeMs}/${stats.ctimeMs}`;
 }
 
-/** Stays the same when the folder is moved, or what it holds changes. */
-export const folderIdOf = (stats: Stats | undefined) =>
-  stats?.isDirectory() ? `${stats.ino}/${stats.birthtimeMs}` : "";
+/** Stays the same when a file or folder is moved, or what it holds changes. */
+export const inodeOf = (stats: Stats | undefined) => (stats ? `${stats.ino}/${stats.birthtimeMs}` : "");
 
 /** Changes when a file does, or when something directly in a folder comes or goes. */
 export function stampOf(path: string): string {

@@ -116,7 +116,8 @@ export class InterimVersions {
       const manifest = access.read(this.#before);
       const interim = table(manifest.interim);
       const failed: Gap[] = [];
-      for (const path of choose(paths.filter((path) => this.#isCovered(manifest, path)))) {
+      const chosen = choose(paths.filter((path) => this.#isCovered(manifest, path)));
+      for (const path of chosen) {
         const file = await saveFile(path, access.stores.copies).catch((error: NodeJS.ErrnoException) => {
           if (error.code !== "ENOENT") failed.push({ path, reason: `the checkpoint failed: ${error.message}` });
         });
@@ -128,7 +129,7 @@ export class InterimVersions {
         this.#bytesOf.set(path, (this.#bytesOf.get(path) ?? 0) + sizeOf(path));
         this.#bytes += sizeOf(path);
       }
-      writeJson(access.pathOf(this.#before), { ...manifest, interim });
+      if (chosen.length > 0) writeJson(access.pathOf(this.#before), { ...manifest, interim });
       return failed;
     });
   }

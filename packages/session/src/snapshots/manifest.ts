@@ -24,6 +24,8 @@ export interface RootState {
   modes: Record<string, number>;
   /** What is there but was not saved, each with a stamp that changes when it does. A cache's stamp is empty. */
   unsaved: Record<string, string>;
+  /** The caches, each with its `inodeOf`, so that one that has moved can be found. */
+  caches?: Record<string, string>;
   /** The files whose names git refuses in a tree, such as a submodule's `.git`. */
   apart?: Record<string, SavedFile>;
   /** With their permissions. Version 1 has no record of them. */

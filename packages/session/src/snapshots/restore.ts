@@ -4,6 +4,7 @@ import { messageOf } from "@pi2/agent-core/internal";
 import { attempt } from "../attempt.ts";
 import { CLOCK_SLACK_MS, statOf } from "./disk.ts";
 import type { RestoreFailure } from "./git-snapshots.ts";
+import type { Move } from "./moved-caches.ts";
 import { draftOf, Obstacle, putFile, refuseDetour, whileWritable } from "./put-file.ts";
 import { raw } from "./raw-names.ts";
 import type { Stores } from "./scan.ts";
@@ -19,6 +20,7 @@ export interface Restoration {
   settled?: readonly string[];
   /** Empty folders, to be as the view has them. */
   folders?: readonly string[];
+  moves?: readonly Move[];
   /** When the present files were saved. One that was written since has no copy. */
   savedAt?: number;
   /** Where a file goes, if not to its own path. */
@@ -49,6 +51,14 @@ export async function restoreFiles(job: Restoration, stores: Stores, scratch: st
   for (const path of paths) {
     if (view.at(path) === undefined) failures.push({ path, reason: "no copy of it was saved", isObstacle: true });
     if (view.at(path) === null) change(path, () => remove(path, view));
+  }
+  for (const { from, to } of job.moves ?? []) {
+    change(to, () => {
+      refuseDetour(dirname(from));
+      makeFolder(dirname(to), view);
+      fs.renameSync(raw(from), raw(to));
+      removeNewFolders(dirname(from), view);
+    });
   }
   for (const folder of new Set([...folders, ...settled.filter((path) => view.at(path) === null).map(dirname)]))
     attempt(() => refuseDetour(folder) ?? removeNewFolders(folder, view));

@@ -4,7 +4,17 @@ import { type HistorySaver, historySaver } from "../history/save.ts";
 import { randomId } from "../names.ts";
 import { REASONS, withinAllowance } from "./allowance.ts";
 import { type Copies, LARGE_BYTES } from "./copies.ts";
-import { entriesOf, foldersAbove, identityOf, type Look, lookUnder, placesTest, stampOf, statOf } from "./disk.ts";
+import {
+  entriesOf,
+  foldersAbove,
+  identityOf,
+  inodeOf,
+  type Look,
+  lookUnder,
+  placesTest,
+  stampOf,
+  statOf,
+} from "./disk.ts";
 import type { Git } from "./git.ts";
 import type { SnapshotLimits } from "./git-snapshots.ts";
 import { type RootState, type SavedFile, table } from "./manifest.ts";
@@ -108,6 +118,7 @@ export async function scanRoot(root: Root, stores: Stores, last: Scan | undefine
     tree,
     ...updatedModes(last?.state ?? seededModes, dropped, [...indexed], look),
     unsaved: stamped(root, gaps, found.caches),
+    caches: Object.fromEntries(found.caches.map((path) => [path, inodeOf(look(path))])),
     apart,
     emptyFolders: table(Object.fromEntries(emptyFolders.map((path) => [path, (look(path)?.mode ?? 0) & 0o7777]))),
     repositories: history.saved,

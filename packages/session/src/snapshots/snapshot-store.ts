@@ -11,6 +11,7 @@ import { ignoredAmong } from "./ignored.ts";
 import { InterimVersions } from "./interim.ts";
 import { dropCheckpoints } from "./layout.ts";
 import { readManifest, type SavedFile, within, writeJson } from "./manifest.ts";
+import { type Move, movedCaches, noteMoves } from "./moved-caches.ts";
 import { patchOf } from "./patch.ts";
 import { enforceCap, pruneIfDue } from "./prune.ts";
 import { Recoveries } from "./recoveries.ts";
@@ -68,13 +69,37 @@ export class SnapshotStore {
     });
   }
 
-  /** Makes the snapshot, which must be of the present, cover those of `paths` that it can. */
+  /** Makes the snapshot cover those of `paths` that it can, as they are now. */
   extend(id: string, paths: readonly string[]): Promise<void> {
     return this.#access.locked(async () => {
       const manifest = this.#access.read(id);
       for (const path of paths)
         await this.#access.workspace.add(manifest, this.#access.workspace.nameOf(path)).catch(() => {});
       writeJson(this.#access.pathOf(id), manifest);
+    });
+  }
+
+  /** By absolute path. */
+  cachesIn(id: string): string[] {
+    const { workspace } = this.#access;
+    return Object.entries(this.#access.read(id).roots).flatMap(([root, { tree, unsaved }]) =>
+      Object.keys(tree ? unsaved : {})
+        .filter((path) => unsaved[path] === "")
+        .map((path) => resolve(workspace.project, root, path))
+        .filter((path) => !workspace.isExcluded(path)),
+    );
+  }
+
+  /** The caches that the snapshot `target` has elsewhere than `source`. `removed` are files that only `source` has. */
+  movedCaches(target: string, source: string, removed: readonly string[]): Move[] {
+    return movedCaches(this.#access.read(target), this.#access.read(source), removed, this.#access.workspace.project);
+  }
+
+  noteMoves(now: string, moves: readonly Move[]): Promise<void> {
+    return this.#access.locked(async () => {
+      const manifest = this.#access.read(now);
+      noteMoves(manifest, moves, this.#access.workspace.project);
+      writeJson(this.#access.pathOf(now), manifest);
     });
   }
 
@@ -116,13 +141,18 @@ export class SnapshotStore {
     );
   }
 
-  restore(id: string, paths: readonly string[], { now, since, settled = [] }: RestoreOptions = {}) {
+  restore(id: string, paths: readonly string[], { now, since, settled = [], moves = [] }: RestoreOptions = {}) {
     return this.#access.withScratch(async (scratch): Promise<RestoreFailure[]> => {
       const [old, later] = [new Set(this.#emptyFolders(id)), new Set(this.#emptyFolders(since ?? id))];
       const folders = [...old, ...later].filter((path) => old.has(path) !== later.has(path));
-      const view = await this.#access.view(id, [...paths, ...settled, ...folders]);
+      const view = await this.#access.view(id, [
+        ...paths,
+        ...settled,
+        ...folders,
+        ...moves.flatMap(({ from, to }) => [from, to]),
+      ]);
       const savedAt = now === undefined ? undefined : this.#access.read(now).time;
-      return restoreFiles({ view, paths, settled, folders, savedAt }, this.#access.stores, scratch);
+      return restoreFiles({ view, paths, settled, folders, moves, savedAt }, this.#access.stores, scratch);
     });
   }
 
@@ -196,7 +226,7 @@ export class SnapshotStore {
   }
 }
 
-interface RestoreOptions extends Pick<Restoration, "settled"> {
+interface RestoreOptions extends Pick<Restoration, "settled" | "moves"> {
   /** The snapshot that has the files which are replaced. */
   now?: string;
   /** The empty folders that came or went between the restored snapshot and this one are restored too. */

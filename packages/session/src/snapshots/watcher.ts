@@ -3,7 +3,7 @@ import { type FSWatcher, readFileSync, watch } from "node:fs";
 import { basename, dirname } from "node:path";
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import { attempt } from "../attempt.ts";
-import { entriesOf, folderIdOf, placesTest, statOf } from "./disk.ts";
+import { entriesOf, inodeOf, placesTest, statOf } from "./disk.ts";
 import { nameOf, raw } from "./raw-names.ts";
 import { parentOf, walk } from "./walk.ts";
 
@@ -36,7 +36,7 @@ export class Watcher {
   readonly #options: WatchOptions;
   readonly #maxWatches: number;
   #method: WatchMethod = process.platform === "linux" ? "folders" : "tree";
-  /** Each with its `folderIdOf`. */
+  /** Each with its `inodeOf`. */
   readonly #folders = new Map<string, string>();
   readonly #watches = new Map<string, FSWatcher>();
   #dirty = new Set([""]);
@@ -144,7 +144,7 @@ export class Watcher {
   }
 
   #idOf(folder: string): string {
-    return folderIdOf(statOf(`${this.root}/${folder}`));
+    return inodeOf(statOf(`${this.root}/${folder}`));
   }
 
   #changedAt(path: string): number {

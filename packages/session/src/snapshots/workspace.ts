@@ -90,6 +90,10 @@ export class Workspace {
       });
   }
 
+  isExcluded(path: string): boolean {
+    return this.#excluded.some((excluded) => within(excluded, path) !== undefined);
+  }
+
   isInRoots({ roots }: Manifest, path: string): boolean {
     return Object.entries(roots).some(([root, state]) => {
       const inner = within(resolve(this.project, root), path);
@@ -102,7 +106,7 @@ export class Workspace {
     const { extras } = manifest;
     const path = resolve(this.project, name);
     if (extras[name] !== undefined && extras[name] !== false) return false;
-    if (this.isInRoots(manifest, path) || this.#excluded.some((excluded) => within(excluded, path) !== undefined)) {
+    if (this.isInRoots(manifest, path) || this.isExcluded(path)) {
       extras[name] = false;
       return false;
     }

@@ -28,6 +28,11 @@ export function changedMeanwhile(path: string, activity: Activity): boolean {
   return stats.ctimeMs >= activity.began && !isDuringCommand(stats.ctimeMs, activity);
 }
 
+export function changedByCommand(path: string, activity: Activity): boolean {
+  const time = statOf(path)?.ctimeMs ?? 0;
+  return activity.commands.some(({ from, to }) => time >= from && time <= to + 1);
+}
+
 /**
  * The paths that somebody else changed last. `others` are those that the file tools of other sessions wrote, and `users`
  * those that are as the user was seen to leave them.

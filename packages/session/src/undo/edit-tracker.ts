@@ -38,7 +38,7 @@ export class EditTracker {
     const { files, crowded } = await this.#changes();
     const isNew = (path: string) => !own.has(identityAt(path));
     const unsaved = unwatched.filter((path) => this.#saved.get(path) !== identityAt(path));
-    const users = [...new Set([...(isBusy ? [] : files), ...unsaved, ...this.#failed])].filter(isNew);
+    const users = [...new Set([...(isBusy ? [] : files), ...unsaved, ...this.#failed])].filter(isNew).sort();
     const isUsers = new Set(users);
     const doubtful = new Set([...this.#doubtful.splice(0), ...(isBusy ? files : [])]);
     await this.#versions.saveDoubtful([...doubtful].filter((path) => !isUsers.has(path) && isNew(path)));

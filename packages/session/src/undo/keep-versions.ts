@@ -26,7 +26,9 @@ export async function keepVersions(plan: UndoPlan, id: string, turn: LoggedTurn,
     replacing,
   );
 
-  const earlier = await store.filesIn(plan.target, [...taken, ...left].flatMap(withDatabase), { first: true });
+  const earlier = await store.filesIn(plan.target, [...taken, ...left, ...plan.carried].flatMap(withDatabase), {
+    first: true,
+  });
   const settings = turn.ranCommands ? store.changedSettings(plan.target, plan.after) : [];
   for (const { path, file } of settings) earlier.set(path, file);
   await store.recoveries.keep(`${id}-before`, `As they were before: ${prompt}`, earlier);

@@ -1,5 +1,8 @@
 // Decides what an undo or a redo does to each file.
+
+import { placesTest } from "../snapshots/disk.ts";
 import type { GitSnapshots } from "../snapshots/git-snapshots.ts";
+import type { Move } from "../snapshots/moved-caches.ts";
 import { foreignAmong, loggedActivity } from "./authorship.ts";
 import { openForWriting } from "./open-files.ts";
 import type { Reversal, TurnFile } from "./results.ts";
@@ -11,6 +14,9 @@ export interface Plan extends Pick<Reversal, "files" | "leftAlone"> {
   now: string;
   /** Those that are as `target` has them already. */
   done: TurnFile[];
+  moves: Move[];
+  /** The files that those take along. */
+  carried: string[];
 }
 
 export interface UndoPlan extends Plan {
@@ -76,7 +82,11 @@ export async function planUndo(
     ...unsaved.map(({ path }) => ({ path, reason: REASONS.unsaved })),
   ];
   const isOwn = ({ path }: TurnFile) => !reasons.has(path);
-  return { files: outstanding.filter(isOwn), done: done.filter(isOwn), leftAlone, foreign, target: before, after, now };
+  const files = outstanding.filter(isOwn);
+  const added = pathsOf(files.filter(({ change }) => change === "added"));
+  const moves = turn.ranCommands && !onlyWritten ? store.movedCaches(before, after, added) : [];
+  if (moves.length > 0) await store.noteMoves(now, moves);
+  return { ...withMoves(files, moves), done: done.filter(isOwn), leftAlone, foreign, target: before, after, now };
 }
 
 /** `saved` has the files as they were when the turn was taken back. */
@@ -94,7 +104,14 @@ export async function planRedo(
   const [later, files] = await split(snapshots, outstanding, before, now);
   const isForeign = isAmong(turn.foreign);
   const leftAlone = later.flatMap(({ path }) => (isForeign(path) ? [] : { path, reason: "it changed after the undo" }));
-  return { files, done, leftAlone, target: saved, now };
+  const moves = (await snapshots.store()).movedCaches(saved, now, []);
+  return { ...withMoves(files, moves), done, leftAlone, target: saved, now };
+}
+
+/** What lies in a folder that moves goes with it. */
+function withMoves(files: TurnFile[], moves: Move[]): Pick<Plan, "files" | "moves" | "carried"> {
+  const isMoved = placesTest(moves.flatMap(({ from, to }) => [from, to]));
+  return { files: files.filter(({ path }) => !isMoved(path)), moves, carried: pathsOf(files).filter(isMoved) };
 }
 
 /** The files that may differ between two snapshots, and those that are the same. */

@@ -147,10 +147,10 @@ async function carryOutUndo(plan: UndoPlan, snapshots: GitSnapshots, withHistory
   return outcomeOf(plan, [...failures, ...history.failures], history.notices);
 }
 
-async function restore({ target, files, done, now }: Plan, snapshots: GitSnapshots, since?: string) {
+async function restore({ target, files, done, moves, now }: Plan, snapshots: GitSnapshots, since?: string) {
   const paths = pathsOf(files);
   return (await snapshots.store())
-    .restore(target, paths, { now, since, settled: pathsOf(done) })
+    .restore(target, paths, { now, since, moves, settled: pathsOf(done) })
     .catch((error: unknown) => failedWith(error, paths.length > 0 ? paths : [snapshots.root ?? "/"]));
 }
 

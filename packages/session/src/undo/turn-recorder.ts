@@ -4,7 +4,15 @@ import { messageOf } from "@pi2/agent-core/internal";
 import type { GitSnapshots } from "../snapshots/git-snapshots.ts";
 import { noticesOf } from "../snapshots/snapshot-store.ts";
 import type { Watcher } from "../snapshots/watcher.ts";
-import { type Activity, changedMeanwhile, foreignAmong, identityAt, loggedActivity } from "./authorship.ts";
+import {
+  type Activity,
+  changedByCommand,
+  changedMeanwhile,
+  foreignAmong,
+  identityAt,
+  loggedActivity,
+} from "./authorship.ts";
+import { CacheGuard } from "./cache-guard.ts";
 import { EditTracker } from "./edit-tracker.ts";
 import { orphansEnded } from "./orphans.ts";
 import { actualPath, type Checkpoint, checkpointEntry, loggedPath } from "./records.ts";
@@ -40,6 +48,7 @@ export class TurnRecorder {
   #hadJobs = false;
   #watchers: Watcher[] = [];
   #edits?: EditTracker;
+  #caches?: CacheGuard;
 
   constructor(options: RecorderOptions) {
     this.#options = options;
@@ -69,6 +78,13 @@ export class TurnRecorder {
     const known = new Set(this.#snapshots.coverage.gaps().map(({ path }) => path));
     const [unforeseen] = noticesOf((await this.#saveEdits()).filter(({ path }) => !known.has(path)));
     if (unforeseen) return `This call was not run, since the user has just changed files. ${unforeseen} Try it again.`;
+    for (const effect of call.effects) {
+      if (effect.kind !== "run") continue;
+      const activity = this.#activity;
+      const cwd = effect.cwd ?? this.#snapshots.root ?? "/";
+      const saved = this.#caches?.beforeCommand(effect.command, cwd, (path) => changedByCommand(path, activity));
+      if (saved) await this.#saving(saved.then(() => ({ notices: [] })));
+    }
     this.#running.add(call.id);
     if (mayWriteAnywhere(call)) this.#commands.set(call.id, { from: Date.now(), to: FOREVER });
   }
@@ -121,6 +137,7 @@ export class TurnRecorder {
     await this.#record({ event: "start", before: taken.id, logsCommands: true });
     this.#before = taken.id;
     this.#edits = new EditTracker(this.#watchers, store.interim(taken.id));
+    this.#caches = new CacheGuard(store, taken.id);
   }
 
   async #saveEdits() {
