@@ -18,7 +18,7 @@ const MAX_DOUBTFUL_FILES = 1000;
 /** A file whose copies in one turn come to this is some program's log or database, and is copied no more. */
 const MAX_BYTES_OF_FILE = 64 * 1024 * 1024;
 
-export const isSame = (one?: SavedFile | null, other?: SavedFile | null) =>
+const isSame = (one?: SavedFile | null, other?: SavedFile | null) =>
   one?.object === other?.object && one?.mode === other?.mode;
 
 const sizeOf = (path: string) => statOf(path)?.size ?? 0;
