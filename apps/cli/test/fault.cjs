@@ -1,6 +1,7 @@
 // Loaded into pi2 with --require. Just before its Nth change to a file or start of a program, it sends itself a signal,
 // or really fills the disk. FAULT is "N SIGNAL" or "N full", and with a third word only calls that name it count.
-// With "N SIGKILL-after-log", it dies just after its Nth write of a checkpoint entry instead.
+// With "N SIGKILL-after-log", it dies just after its Nth write of a checkpoint entry instead, and with
+// "1 SIGKILL-after-start" just after it has started a command.
 const fs = require("node:fs");
 const childProcess = require("node:child_process");
 
@@ -35,6 +36,13 @@ if (kind === "SIGKILL-after-log") {
     const written = writeSync(...args);
     if (String(args[1]).includes("pi2.checkpoint") && --left === 0) process.kill(process.pid, "SIGKILL");
     return written;
+  };
+} else if (kind === "SIGKILL-after-start") {
+  const { spawn } = childProcess;
+  childProcess.spawn = (program, ...rest) => {
+    const child = spawn(program, ...rest);
+    if (program === "bash" && --left === 0) process.kill(process.pid, "SIGKILL");
+    return child;
   };
 } else {
   count(fs, ["renameSync", "unlinkSync", "copyFileSync", "writeSync", "linkSync", "rmdirSync", "chmodSync"]);

@@ -108,18 +108,20 @@ test.each([
 });
 
 test.each([
-  ["undo", []],
-  ["the next turn", ["next"]],
-])("%s waits for a command that outlives a killed pi2", async (_, prompts) => {
-  const { files, turn, pi2, sh } = await world(PROJECT);
+  ["undo", "kill -KILL $0", undefined, []],
+  ["the next turn", "kill -KILL $0", undefined, ["next"]],
+  ["undo, after a kill at its very start,", ":", "1 SIGKILL-after-start", []],
+])("%s waits for a command that outlives a killed pi2", async (_, kill, fault, prompts) => {
+  const { files, turn, pi2, sh, cwd } = await world(PROJECT);
   const before = files();
   // It is deaf to SIGTERM, and has a process group of its own.
-  const stubborn = `trap "" TERM; echo $$ > ../pid; kill -KILL $0; while :; do rm -f calc.py; echo x >> junk$((n+=1)); sleep 0.05; done`;
-  const killed = await turn("bad", [bash(`set -m; sh -c '${stubborn}' $PPID >&- 2>&- & wait`)], YOLO);
+  const stubborn = `trap "" TERM; ${kill}; for n in $(seq 600); do rm -f calc.py; echo x >> junk$n; sleep 0.05; done`;
+  const killed = await turn("bad", [bash(`set -m; sh -c '${stubborn}' $PPID >&- 2>&- & wait`)], YOLO, fault);
   expect(killed.signal).toBe("SIGKILL");
   for (const prompt of prompts) await turn(prompt, [], ["-c"]).then(() => pi2(["undo"]));
   expect((await pi2(["undo"])).code).toBe(0);
-  expect([sh("cat /proc/$(cat ../pid)/cmdline 2>&- || :"), files()]).toEqual(["", before]);
+  const working = sh("cd /; readlink /proc/[0-9]*/cwd || :");
+  expect([working, files()]).toEqual([expect.not.stringContaining(cwd), before]);
 });
 
 test("after a kill in the middle of a redo, undo does not reach the turn before", async () => {
@@ -143,7 +145,7 @@ test.each([
   const other = () => turn("theirs", [writeFile("theirs.py", "2")]);
   const first = turn("mine", steps(other), ["--mode", "yolo"]);
   if (name === "was in a command") {
-    await expect.poll(() => sh("ls ..")).toContain("running");
+    await expect.poll(() => sh("ls .."), { timeout: 20_000 }).toContain("running");
     await other();
   }
   await first;

@@ -57,11 +57,16 @@ const UNATTENDED = {
 
 /**
  * Its input closes however we die, even by SIGKILL. It then ends the sessions on the last line that it was sent, as
- * `endSessions` would, and stays until they have gone: undo waits for it.
+ * `endSessions` would, and stays until they have gone: undo waits for it. A line with `+` announces a program
+ * whose id we may not live to send, and which Linux lets it find by its environment.
  */
-const WATCHDOG = String.raw`while read -r line; do sessions=$line; done
-[ -n "$sessions" ] || exit
+const WATCHDOG = String.raw`while read -r line; do case $line in +*) mark=$line;; *) sessions=$line mark=;; esac; done
 PATH=/usr/bin:/bin:$PATH
+[ -z "$mark" ] || for file in $(grep -lsF "PI2_START=$mark" /proc/[0-9]*/environ); do
+  id=$(sed -E 's/.*\) . [0-9]+ [0-9]+ ([0-9]+) .*/\1/' "$(dirname $file)/stat") && sessions="$id|$sessions"
+done
+sessions=$(echo "$sessions" | sed 's/|$//')
+[ -n "$sessions" ] || exit
 groups() {
   if [ -r /proc/self/stat ]; then cat /proc/[0-9]*/stat | sed -nE "s/.*\) [^Z] [0-9]+ ([0-9]+) ($sessions) .*/-\1/p" | sort -u
   else IFS='|'; for id in $sessions; do kill -s 0 -- "-$id" && echo "-$id"; done; fi
@@ -117,9 +122,11 @@ export class Processes {
     const pipe = merged ? this.#pipes.take() : undefined;
     const stdio: StdioOptions = [input ? "pipe" : "ignore", pipe?.writer ?? "pipe", pipe?.writer ?? "pipe"];
     try {
-      const env = unattended({ ...this.#bench.env, ...overrides });
+      const mark = `+${process.pid}-${process.hrtime.bigint()}`;
+      const env = unattended({ ...this.#bench.env, ...overrides, PI2_START: mark });
       // First, or a kill in between would leave the command running for good.
       this.#watchdog ??= this.#startWatchdog();
+      this.#watchdog.stdin?.write(`${mark}\n`);
       // Detached, it leads a session with no terminal, so it cannot prompt on ours.
       const child = spawn(program, args, { cwd, env, stdio, detached: true });
       if (child.pid === undefined) throw (await once(child, "error"))[0];
