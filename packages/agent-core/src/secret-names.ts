@@ -3,8 +3,8 @@ import { basename } from "node:path";
 const SECRET_NAMES = [
   /^\.env(\..*)?$/i,
   /^id_(rsa|dsa|ecdsa|ed25519)(?!.*\.pub$)([-_.].*)?$/i,
-  /\.(pem|key|p12|pfx|ppk|jks|keystore)$/i,
-  /^\.(netrc|pgpass|git-credentials)$/i,
+  /\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx)$/i,
+  /^[._](netrc|pgpass|git-credentials)$/i,
 ];
 const TEMPLATE = /^\.env.*\.(example|sample|template|tmpl|dist|defaults|schema)$/i;
 

@@ -6,16 +6,21 @@ const DAY_SECONDS = 86_400;
 /** Runs the user's own command, so with no question and no sandbox, and tells the model what came of it. */
 export async function runShell(runtime: Runtime, line: string) {
   const { bus, toolbox, setup } = runtime;
-  const command = setup.redactor.redact(line);
+  const { redactor } = toolbox;
+  const effects = [{ kind: "run", command: line, cwd: setup.places.cwd }] as const;
+  await redactor.source?.findFor(effects, "before");
+  const command = redactor.redact(line);
   const call = { id: `shell-${randomUUID()}`, name: "shell" };
   const began = performance.now();
   bus.emit({ type: "tool_start", ...call, input: { command } });
-  const { output, ...details } = await toolbox.exec(line, {
+  const { output: printed, ...details } = await toolbox.exec(line, {
     unconfined: true,
     timeoutSeconds: DAY_SECONDS,
     signal: runtime.commandSignal,
     progress: (text) => bus.emit({ type: "tool_update", ...call, text }),
   });
+  await redactor.source?.findFor(effects, "after");
+  const output = redactor.redact(printed);
   const ending = details.signal ? `was ended by ${details.signal}` : `exited with ${details.exitCode}`;
   const text = `[The user ran this command, which ${ending}.]\n$ ${command}\n${output}`.trimEnd();
   await runtime.agent.record({

@@ -30,7 +30,7 @@ export class Roster {
 
   constructor(setup: Setup, options: SourceOptions, changed: () => void = () => {}) {
     const { places, redactor } = setup;
-    const clean = (text: string) => redactor.redact(stripEscapes(text));
+    const clean = (text: string) => redactor.withSecrets().redact(stripEscapes(text));
     const notify = (message: string) => options.notify(clean(message));
     this.#setup = setup;
     this.#options = { ...options, notify };

@@ -10,7 +10,8 @@ export interface PluginVersion {
 }
 
 /** Whatever a plugin says, or is called, holds no key and no escape sequence when it is shown. */
-export const plainText = ({ setup }: ExtensionHost, text: string) => setup.redactor.redact(stripEscapes(text));
+export const plainText = ({ setup }: ExtensionHost, text: string) =>
+  setup.redactor.withSecrets().redact(stripEscapes(text));
 
 export function grantsOf({ setup }: ExtensionHost, plugin: string) {
   return readGrants(setup.places, () => {}).filter((grant) => grant.plugin === plugin);

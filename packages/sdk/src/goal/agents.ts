@@ -102,7 +102,13 @@ export function goalAgent(runtime: Runtime, { spec, folder, hooks: shared = [], 
       runtime.lentTools = tools;
       agent.configure({ tools: [...usual, ...tools] });
       try {
-        return await agent.run(setup.redactor.redact(prompt), { signal, hooks: [...ours, ...hooks], generated: true });
+        // The prompt may quote a diff of any file.
+        await toolbox.redactor.source?.findFor([{ kind: "unknown" }], "after");
+        return await agent.run(toolbox.redactor.redact(prompt), {
+          signal,
+          hooks: [...ours, ...hooks],
+          generated: true,
+        });
       } finally {
         runtime.lentTools = [];
         agent.configure({ tools: agent.setup.tools?.filter((tool) => !tools.includes(tool)) });

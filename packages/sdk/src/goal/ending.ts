@@ -24,7 +24,9 @@ export async function reportEnd(runtime: Runtime, goal: StoredGoal, end: GoalEnd
   };
 
   await attempt("save the session", () => journal.sync());
-  end.report = JSON.parse(setup.redactor.redact(JSON.stringify(end.report)));
+  end.report = JSON.parse(
+    JSON.stringify(end.report, (_, value) => (typeof value === "string" ? toolbox.redactor.redact(value) : value)),
+  );
   if (report && !(await attempt("write the report", () => writeReport(report, end, setup.places)))) {
     const spare = join(goal.folder, "report.json");
     if (await attempt("write it elsewhere", () => writeReport(spare, end, setup.places)))

@@ -48,14 +48,18 @@ export function cleanResults(redactor: Redactor): Hooks {
   const clean = (text: string) => redactor.redact(stripEscapes(text));
   return {
     name: "clean results",
-    afterToolResult: ({ output: { content, ...rest } }) => ({
-      ...rest,
-      details: rest.details && cleanDetails(rest.details, redactor),
-      content:
-        typeof content === "string"
-          ? clean(content)
-          : content.map((part) => (part.type === "text" ? { ...part, text: clean(part.text) } : part)),
-    }),
+    async afterToolResult({ call, output: { content, ...rest } }) {
+      // The call may have made a secret, and shown it. A hook that throws would clean nothing.
+      await redactor.source?.findFor(call.effects, "after").catch(() => {});
+      return {
+        ...rest,
+        details: rest.details && cleanDetails(rest.details, redactor),
+        content:
+          typeof content === "string"
+            ? clean(content)
+            : content.map((part) => (part.type === "text" ? { ...part, text: clean(part.text) } : part)),
+      };
+    },
   };
 }
 

@@ -44,7 +44,7 @@ export class TraceLog {
 
   /** Keys are masked first, since half of one would not be recognised. */
   #text(given: string): string {
-    const text = this.#setup.redactor.redact(given);
+    const text = this.#setup.redactor.withSecrets().redact(given);
     const cut = text.length - MAX_TEXT;
     return (cut > 0 ? `${text.slice(0, MAX_TEXT)}… [${cut} more characters]` : text).toWellFormed();
   }

@@ -1,6 +1,6 @@
 import { changedPart } from "../text/changed-part.ts";
 import { showControls } from "../text/control-pictures.ts";
-import type { Redactor } from "../text/redactor.ts";
+import { MASKS, type Redactor } from "../text/redactor.ts";
 
 /** When fewer lines go, a comment that sounds like a placeholder is taken at its word. */
 const MANY_LINES = 3;
@@ -18,7 +18,7 @@ const PLACEHOLDERS = [
 
 /** Throws if the new text has a stand-in where real content belongs. */
 export function refuseLossyWrite(before: string, after: string, redactor: Redactor): void {
-  const mask = redactor.masks.find((mask) => after.includes(mask) && !before.includes(mask));
+  const mask = [...new Set(after.match(MASKS))].find((mask) => redactor.isMask(mask) && !before.includes(mask));
   if (mask) {
     throw new Error(
       `Nothing was written: ${mask} only hides a key from you, and would be saved in the key's place. ` +

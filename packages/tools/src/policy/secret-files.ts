@@ -1,8 +1,9 @@
+import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { hasSecretName } from "@pi2/agent-core/internal";
-import { isWithin, realPath } from "../paths.ts";
+import { isWithin, orNothing, realPath } from "../paths.ts";
 
-const PROCESS_ENVIRONMENT = /^\/proc\/.+\/environ$/;
+const OF_THE_MACHINE = /^\/(proc\/.+\/environ|etc\/g?shadow-?|(var\/)?run\/secrets\/.+)$/;
 const IN_HOME = [
   ".ssh",
   ".aws",
@@ -21,11 +22,15 @@ const IN_HOME = [
 ];
 
 /** These are replaced too often for the sandbox to mask them: it would start afresh each time. */
-export const CREDENTIALS_IN_HOME = [
-  ...[".codex/auth.json", ".claude/.credentials.json", ".claude.json", ".gemini/oauth_creds.json"],
-  ...[".pi/agent/auth.json", ".local/share/opencode/auth.json", ".config/github-copilot/apps.json"],
-  ...[".vault-token", ".terraform.d/credentials.tfrc.json", ".cache/huggingface/token", ".my.cnf", ".s3cfg"],
-];
+export const CREDENTIALS_IN_HOME = `.codex/auth.json .claude/.credentials.json .claude.json .gemini/oauth_creds.json
+.pi/agent/auth.json .local/share/opencode/auth.json .config/github-copilot/apps.json .config/github-copilot/hosts.json
+.vault-token .terraform.d/credentials.tfrc.json .pulumi/credentials.json .cache/huggingface/token .kaggle/kaggle.json
+.my.cnf .s3cfg .boto .databrickscfg .gem/credentials .config/composer/auth.json .config/containers/auth.json
+.config/rclone/rclone.conf .config/doctl/config.yaml .config/glab-cli/config.yml .config/hub .config/sops/age/keys.txt
+.config/stripe/config.toml .config/netlify/config.json .fly/config.yml`.split(/\s/);
+/** Stores whose values cannot be read out for masking. */
+const STORES_IN_HOME = `.password-store .local/share/keyrings Library/Keychains .mozilla .config/google-chrome
+.config/chromium`.split(/\s/);
 const HISTORY = /^(\.\w+_history|\.histfile|fish_history)$/;
 
 type Places = { home: string; secretPaths: string[] };
@@ -35,13 +40,27 @@ export function secretPlaces({ home, secretPaths }: Places): string[] {
   return [...IN_HOME.map((name) => join(home, name)), ...secretPaths];
 }
 
-/** A test for absolute paths. Links among the secret places are resolved now, so make one for each call. */
+/** A test for absolute paths. Links among the secret places are resolved at its first use, so make one for each call. */
 export function secretTest(where: Places): (path: string) => boolean {
-  const credentials = CREDENTIALS_IN_HOME.map((name) => join(where.home, name));
-  const places = [...secretPlaces(where), ...credentials].flatMap((at) => [at, realPath(at)]);
-  return (path) =>
-    hasSecretName(path) ||
-    HISTORY.test(basename(path)) ||
-    PROCESS_ENVIRONMENT.test(path) ||
-    places.some((place) => isWithin(place, path));
+  let places: string[] | undefined;
+  return (path) => {
+    places ??= allPlaces(where);
+    return (
+      hasSecretName(path) ||
+      HISTORY.test(basename(path)) ||
+      OF_THE_MACHINE.test(path) ||
+      places.some((place) => isWithin(place, path))
+    );
+  };
+}
+
+/** As they are named, and where they lead. Few of them exist, which one listing of the home folder tells. */
+function allPlaces({ home, secretPaths }: Places): string[] {
+  const [realHome, present] = [realPath(home), orNothing(() => new Set(readdirSync(home)))];
+  const inHome = [...IN_HOME, ...CREDENTIALS_IN_HOME, ...STORES_IN_HOME].flatMap((name) => {
+    const real = `${realHome.replace(/\/$/, "")}/${name}`;
+    const mayLead = !present || (present.has(name.split("/")[0] ?? "") && (existsSync(real) || !name.includes("/")));
+    return [join(home, name), mayLead ? realPath(real) : real];
+  });
+  return [...inHome, ...secretPaths, ...secretPaths.map(realPath)];
 }

@@ -47,6 +47,7 @@ export async function grep(bench: Workbench, input: GrepInput, { model, signal }
       if (path !== file.path) {
         const name = bench.redactor.redact(shortPath(bench, join(search.folder, path)));
         file = { path, name, shown: search.includes(path) && !isHidden(path) };
+        if (file.shown) bench.redactor.source?.current()?.readFile(join(search.folder, path));
       }
       if (!file.shown) continue;
       const { text, whole } = excerpt(line, bench.redactor);

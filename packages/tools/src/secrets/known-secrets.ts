@@ -2,87 +2,176 @@ import { readFileSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { decode } from "../files/encoding.ts";
 import { orNothing, realPath } from "../paths.ts";
-import { type Masks, maskOf } from "../text/redactor.ts";
-import { MIN_LENGTH } from "../text/string-set.ts";
-import type { Workbench } from "../workbench.ts";
-import { filesInHome, filesInWorkspace } from "./sources.ts";
-import { type Secret, secretsInFile, secretsInVariable } from "./values.ts";
+import { type Match, maskOf, type Secrets } from "../text/redactor.ts";
+import { MIN_LENGTH, StringSet } from "../text/string-set.ts";
+import { findShapes, isShapeMask, unfinishedShapeAt } from "./shapes.ts";
+import { type FileKind, templatesOf } from "./sources.ts";
+import { headOf, spellingsOf } from "./spellings.ts";
+import { privateKeysIn, type Secret, secretsInFile } from "./values.ts";
 
 /** A larger file is data, and no settings. */
-const MAX_FILE_BYTES = 1024 * 1024;
-/** The whole workspace is searched again once this many times the last search's duration has passed. */
-const SEARCH_PAUSE = 100;
+export const MAX_FILE_BYTES = 1024 * 1024;
+const MAX_KEY_FILE_BYTES = 16 * 1024;
 
-/** The secrets of the environment, the workspace and the home folder. One that was seen once stays known. */
-export class KnownSecrets {
-  /** A change makes a new map. */
-  masks: Masks = new Map();
-  readonly #bench: Workbench;
+interface Entry {
+  value: string;
+  mask: string;
+  /** How much of the text, at each end, is not the secret but tells it from an ordinary word. */
+  margins?: [number, number];
+  /** The text is only how `value` begins. */
+  isHead?: boolean;
+}
+
+/** The secrets that have been found, and the masks that stand for them. One that was seen once stays known. */
+export class KnownSecrets implements Secrets {
+  /** By the text to look for. */
+  readonly #entries = new Map<string, Entry>();
+  #set?: StringSet;
   /** By real path. */
   readonly #files = new Map<string, { stamp: string; secrets: Secret[] }>();
-  readonly #paths = new Set<string>();
-  /** Each value's mask, which no other value has. */
-  readonly #names = new Map<string, string>();
+  /** By value. No two values have the same. */
+  readonly #masks = new Map<string, string>();
   readonly #counts = new Map<string, number>();
+  readonly #used = new Set<string>();
+  /** The secrets that are masked only beside their names, by name. */
+  readonly #weak = new Map<string, Set<string>>();
+  /** What the model has been shown, or has itself written. */
   readonly #shown = new Set<string>();
-  #nextSearch = 0;
 
-  constructor(bench: Workbench) {
-    this.#bench = bench;
-    const variables = Object.entries({ ...bench.env, ...bench.envOverrides });
-    this.#add(variables.flatMap(([name, value = ""]) => secretsInVariable(name, value)));
+  find(text: string): Match[] {
+    const matches = this.#strings()
+      .find(text, true)
+      .flatMap(({ index, found }) => matchOf(this.#entries.get(found), text, index, index + found.length) ?? []);
+    return matches.concat(findShapes(text).filter(({ start, end }) => !this.#shown.has(text.slice(start, end))));
   }
 
-  /** Reads the files that are new or have changed. */
-  refresh(): void {
-    const { workspace, cwd, home } = this.#bench;
-    const began = performance.now();
-    if (began >= this.#nextSearch) {
-      for (const path of [...filesInWorkspace(workspace, true), ...filesInHome(home)]) this.#paths.add(path);
-      this.#nextSearch = began + (performance.now() - began) * SEARCH_PAUSE;
+  unfinishedAt(text: string): number {
+    return Math.min(this.#strings().unfinishedAt(text), unfinishedShapeAt(text));
+  }
+
+  isMask(text: string): boolean {
+    return this.#used.has(text) || isShapeMask(text);
+  }
+
+  /** For the output of `echo $PASSWORD`: finds the short secrets whose variables `line` names, wherever they stand. */
+  mentionedIn(line: string): ((text: string) => Match[]) | undefined {
+    const names = line.includes("printenv")
+      ? line.match(/\w+/g)
+      : line.match(/(?<=\$\{?|env\.|env(?:iron)?\W{1,3})\w+/g);
+    const values = [...new Set(names)].flatMap((name) => [...(this.#weak.get(name) ?? [])]);
+    const hidden = values.filter((value) => !this.#shown.has(value)).map((value) => value.replace(/\W/g, "\\$&"));
+    if (hidden.length === 0) return undefined;
+    const pattern = new RegExp(`(?<!\\w)(?:${hidden.join("|")})(?!\\w)`, "g");
+    return (text) =>
+      Array.from(text.matchAll(pattern), ({ 0: value, index: start }) => ({
+        start,
+        end: start + value.length,
+        mask: this.#masks.get(value) ?? maskOf("secret"),
+      }));
+  }
+
+  /** Does nothing if the file is as it was, or is no file. */
+  readFile(path: string, kind: FileKind): void {
+    const stats = orNothing(() => statSync(path, { throwIfNoEntry: false }));
+    // The kernel's files have no size, and to read one may never end.
+    if (!stats?.isFile() || stats.size === 0) return;
+    const real = realPath(path);
+    if (stats.size > (kind === "other" ? MAX_KEY_FILE_BYTES : MAX_FILE_BYTES)) return;
+    const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
+    const last = this.#files.get(real)?.stamp;
+    if (last === `${stamp} ${kind}` || last === `${stamp} secrets`) return;
+    const secrets = this.addFile(path, orNothing(() => readFileSync(real)) ?? Buffer.of(), kind);
+    this.#files.set(real, { stamp: `${stamp} ${kind}`, secrets });
+  }
+
+  /** For what the file at `path` holds, or once held. */
+  addFile(path: string, bytes: Buffer, kind: FileKind): Secret[] {
+    const [name, text] = [basename(path), textOf(bytes)];
+    const templates = () => templatesOf(path).map(readTemplate).join("\n");
+    const secrets = kind === "other" ? privateKeysIn(name, text) : secretsInFile(name, text, kind, templates);
+    this.add(secrets);
+    return secrets;
+  }
+
+  add(secrets: readonly Secret[]): void {
+    for (const { name, value, between } of secrets) {
+      if (this.#shown.has(value)) continue;
+      const mask = this.#maskOf(name, value);
+      if (between) {
+        this.#weak.set(name, (this.#weak.get(name) ?? new Set<string>()).add(value));
+        for (const [lead, trail] of between)
+          this.#enter(lead + value + trail, { value, mask, margins: [lead.length, trail.length] });
+        continue;
+      }
+      this.#enter(value, { value, mask });
+      // Each has a mask of its own, so that an edit puts back the very text that was there.
+      for (const text of spellingsOf(value)) this.#enter(text, { value, mask: this.#maskOf(name, text) });
+      const head = headOf(value);
+      if (head) this.#enter(head, { value, mask: this.#maskOf(`part of ${name}`, head), isHead: true });
     }
-    for (const path of filesInWorkspace([...new Set([...workspace, cwd])], false)) this.#paths.add(path);
-    this.#add([...this.#paths].flatMap((path) => this.#readIfChanged(path)));
   }
 
   /** The user has let the model read this file, so its secrets are no longer masked. */
   reveal(path: string): void {
     const { secrets = [] } = this.#files.get(realPath(path)) ?? {};
     for (const { value } of secrets) this.#shown.add(value);
-    const texts = new Set(secrets.map(textOf));
-    if (texts.size > 0) this.masks = new Map([...this.masks].filter(([text]) => !texts.has(text)));
+    for (const [text, { value }] of this.#entries) if (this.#shown.has(value)) this.#entries.delete(text);
+    this.#set = undefined;
   }
 
-  #readIfChanged(path: string): Secret[] {
-    const stats = orNothing(() => statSync(path, { throwIfNoEntry: false }));
-    if (!stats?.isFile() || stats.size > MAX_FILE_BYTES) return [];
-    const [real, stamp] = [realPath(path), `${stats.ino} ${stats.size} ${stats.ctimeMs}`];
-    if (this.#files.get(real)?.stamp === stamp) return [];
-    const text = orNothing(() => decode(readFileSync(real))) ?? "";
-    const secrets = text.includes("\0") ? [] : secretsInFile(basename(path), text.replaceAll("\r", ""));
-    this.#files.set(real, { stamp, secrets });
-    return secrets;
-  }
-
-  #add(secrets: readonly Secret[]): void {
-    const fresh = secrets.filter(
-      (secret) =>
-        !this.#shown.has(secret.value) && textOf(secret).length >= MIN_LENGTH && !this.masks.has(textOf(secret)),
-    );
-    if (fresh.length > 0) this.masks = new Map([...this.masks, ...fresh.map((secret) => this.#entryOf(secret))]);
-  }
-
-  #entryOf(secret: Secret): [string, string] {
-    const { name, value, between: [before, after] = ["", ""] } = secret;
-    let mask = this.#names.get(value);
-    if (!mask) {
-      const count = (this.#counts.get(name) ?? 0) + 1;
-      mask = maskOf(count > 1 ? `${name} ${count}` : name);
-      this.#counts.set(name, count);
-      this.#names.set(value, mask);
+  /** A token that the model has made up, as for a test, is not hidden from it. */
+  noteWritten(input: unknown): void {
+    if (typeof input === "object") for (const part of Object.values(input ?? {})) this.noteWritten(part);
+    if (typeof input !== "string") return;
+    for (const { start, end } of findShapes(input)) {
+      const value = input.slice(start, end);
+      if (!this.#entries.has(value)) this.#shown.add(value);
     }
-    return [textOf(secret), before + mask + after];
+  }
+
+  #strings(): StringSet {
+    this.#set ??= new StringSet(this.#entries.keys());
+    return this.#set;
+  }
+
+  #enter(text: string, entry: Entry): void {
+    const known = this.#entries.get(text);
+    if (text.length < MIN_LENGTH || (known && (entry.isHead || !known.isHead))) return;
+    this.#entries.set(text, entry);
+    this.#set = undefined;
+  }
+
+  #maskOf(given: string, value: string): string {
+    const known = this.#masks.get(value);
+    if (known) return known;
+    const name = given.replace(/[[\]\n]/g, "_");
+    const count = (this.#counts.get(name) ?? 0) + 1;
+    const mask = maskOf(count > 1 ? `${name} ${count}` : name);
+    this.#counts.set(name, count);
+    this.#masks.set(value, mask);
+    this.#used.add(mask);
+    return mask;
   }
 }
 
-const textOf = ({ value, between: [before, after] = ["", ""] }: Secret) => before + value + after;
+function matchOf(entry: Entry | undefined, text: string, start: number, end: number): Match | undefined {
+  if (!entry) return undefined;
+  const { value, mask, margins, isHead } = entry;
+  if (isHead) {
+    let length = end - start;
+    while (length < value.length && text[start + length] === value[length]) length++;
+    return { start, end: start + length, mask };
+  }
+  if (!margins) return { start, end, mask };
+  // `password: secretOf(user)` is code, though the password is `secret`.
+  if (margins[1] === 0 && /[\w(]/.test(text[end] ?? "")) return undefined;
+  return { start: start + margins[0], end: end - margins[1], mask, context: [start, Math.min(end + 1, text.length)] };
+}
+
+/** A command's output loses its NULs, so UTF-16 without a byte order mark would be as plain there as it is here. */
+const textOf = (bytes: Buffer) => decode(bytes).replaceAll("\0", "").replace(/\r\n?/g, "\n");
+
+function readTemplate(path: string): string {
+  const stats = orNothing(() => statSync(path, { throwIfNoEntry: false }));
+  return (stats?.isFile() && stats.size <= MAX_FILE_BYTES && orNothing(() => textOf(readFileSync(path)))) || "";
+}

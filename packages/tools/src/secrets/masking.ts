@@ -1,44 +1,42 @@
 // All that start-up loads of masking. The search for secrets is loaded with the first call.
 import type { Policy } from "@pi2/agent-core";
-import { secretTest } from "../policy/secret-files.ts";
 import { Redactor } from "../text/redactor.ts";
 import type { ToolOptions, Workbench } from "../workbench.ts";
-import type { KnownSecrets } from "./known-secrets.ts";
+import type { SecretFinder } from "./finder.ts";
 
 export interface Masking {
   /** Masks keys, and in every mode but `yolo` the user's other secrets. */
   redactor: Redactor;
-  /** Call it before anything runs, since a result is masked while it is made. */
+  /** Call it before a command that no policy has seen, since a result is masked while it is made. */
   findSecrets(): Promise<unknown>;
-  /** The same policy, which first finds the secrets that each call could show. */
+  /** The same policy, which also finds the secrets that each call could show. */
   around(policy: () => Policy): Policy;
 }
 
 /** `bench` is a function since the workbench holds the redactor. */
 export function createMasking({ mode, redactor }: ToolOptions, bench: () => Workbench): Masking {
-  let secrets: KnownSecrets | undefined;
+  let finder: SecretFinder | undefined;
   const isOn = () => (typeof mode === "function" ? mode() : mode) !== "yolo";
 
-  async function findSecrets(): Promise<KnownSecrets | undefined> {
+  async function load(): Promise<SecretFinder | undefined> {
     if (!isOn()) return undefined;
-    const { KnownSecrets } = await import("./known-secrets.ts");
-    secrets ??= new KnownSecrets(bench());
-    secrets.refresh();
-    return secrets;
+    if (finder) return finder;
+    const { SecretFinder } = await import("./finder.ts");
+    finder ??= new SecretFinder(bench());
+    return finder;
   }
 
   return {
-    redactor: new Redactor(redactor, () => (isOn() ? secrets?.masks : undefined)),
-    findSecrets,
+    redactor: new Redactor(redactor, {
+      current: () => (isOn() ? finder : undefined),
+      findFor: async (effects, when) => (await load())?.findFor(effects, when),
+    }),
+    findSecrets: async () => (await load())?.searchAll(),
     around: (policy) => ({
-      async check(call, ...rest) {
-        // First, since a question shows the diff of an edit.
-        const known = await findSecrets();
-        const verdict = await policy().check(call, ...rest);
-        // The policy admits the reading of a secret file only if the user has agreed.
-        const read = call.effects.flatMap((effect) => (verdict.allowed && effect.kind === "read" ? effect.path : []));
-        for (const path of read) if (known && secretTest(bench())(path)) known.reveal(path);
-        return verdict;
+      async check(call, signal, preview) {
+        const finder = await load();
+        const judge = () => policy().check(call, signal, preview);
+        return finder ? finder.around(call, judge, signal) : judge();
       },
     }),
   };

@@ -1,52 +1,91 @@
 // The files whose secrets are masked. Beyond the secret files, they are those that mix secrets with ordinary settings.
-import type { Dirent } from "node:fs";
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
 import { hasSecretName } from "@pi2/agent-core/internal";
-import { MAX_ENTRIES, walkFolder } from "../folder-walk.ts";
+import { walkFolder } from "../folder-walk.ts";
+import { isWithin } from "../paths.ts";
 import { CREDENTIALS_IN_HOME, secretPlaces } from "../policy/secret-files.ts";
 import { gitFolders } from "../sandbox/git-folders.ts";
 
-const MIXED =
-  /^(\.envrc|\.npmrc|\.yarnrc\.yml|\.pypirc|\.dev\.vars|pip\.conf|.+\.env|.+\.tfvars(\.json)?|(.+[-_.])?(secrets?|credentials|service[-_]account)\.(json|ya?ml|toml|ini|properties))$/i;
-const MIXED_IN_HOME = [
-  ...[".bashrc", ".bash_profile", ".profile", ".zshrc", ".zshenv", ".zprofile", ".config/fish/config.fish", ".env"],
-  ...[".gitconfig", ".config/git/config", ".yarnrc.yml", ".config/pip/pip.conf", ".gradle/gradle.properties"],
+/**
+ * In `secrets`, a value counts by its name or because it looks random. In `settings` it takes both. Of `other` files
+ * only a private key counts.
+ */
+export type FileKind = "secrets" | "settings" | "other";
+
+const MIXED = [
+  /^\.(envrc(\.\w+)?|npmrc|yarnrc(\.yml)?|pypirc|dev\.vars(\.\w+)?|flaskenv|secrets?|sentryclirc|htpasswd|vault[-_]pass\w*(\.txt)?)$/i,
+  /^(\.env[-_].+|.+\.env(\.\w+)?|.+\.tfvars(\.json)?|.+\.tfstate(\.backup)?|.+\.(secret|token)|kubeconfig(\.ya?ml)?)$/i,
+  /^(pip\.conf|nuget\.config|auth\.json|local\.settings\.json|(local|key|keystore|signing)\.properties|wp-config\.php)$/i,
+  /^(.+[-_.])?(secrets?|credentials|service[-_]?account(key)?|client[-_]secret.*|adminsdk.*)(\.(local|prod\w*|dev\w*|staging))?\.(json|ya?ml|toml|ini|properties)$/i,
 ];
+const TEMPLATE = /(^|[-_.])(example|sample|template|tmpl|dist|defaults|schema)($|[-_.])/i;
+/** What a name that `holdsSecrets` accepts has in it, for git to narrow its search by. */
+export const NAME_PARTS =
+  `.env .npmrc .yarnrc .pypirc .dev.vars .flaskenv .sentryclirc .htpasswd .vault .tfvars .tfstate
+  .token secret credentials account adminsdk kubeconfig pip.conf nuget.config auth.json .settings.json .properties wp-config
+  id_rsa id_dsa id_ecdsa id_ed25519 .pem .key .p8 .ppk netrc .pgpass`.split(/\s+/);
+
+const MIXED_IN_HOME = [
+  ...[".bashrc", ".bash_profile", ".bash_aliases", ".profile", ".zshrc", ".zshenv", ".zprofile", ".env", ".secrets"],
+  ...[".config/fish/config.fish", ".gitconfig", ".config/git/config", ".yarnrc.yml", ".config/pip/pip.conf"],
+  ...[".pip/pip.conf", ".config/uv/uv.toml", ".gradle/gradle.properties", ".m2/settings.xml", ".bundle/config"],
+];
+const SETTINGS_NAME = /^\.|^[^.]+$|\.(json|ya?ml|toml|ini|conf|cfg|xml|properties|txt|fish|z?sh)$/;
+/** The hidden folders of the home folder that hold other people's code. */
+const INSTALLED = /(^|\/)(node_modules|site-packages|\.(cache|cargo|rustup|npm|nvm|pyenv|m2|gradle|vscode[\w-]*))\//;
 /** Of a secret folder in the home folder, which may also hold logs and caches. */
 const MAX_IN_PLACE = 200;
 
-const holdsSecrets = (name: string) => hasSecretName(name) || MIXED.test(name);
+export const holdsSecrets = (name: string) =>
+  hasSecretName(name) || (MIXED.some((pattern) => pattern.test(name)) && !TEMPLATE.test(name));
 
-/** The files under `root`, nearest first, that `wanted` accepts by name. */
-function filesUnder(root: string, wanted: (name: string) => boolean, maxEntries: number): string[] {
-  const files: string[] = [];
-  const visit = (path: string, entry: Dirent): undefined => {
-    if (!entry.isDirectory() && wanted(entry.name)) files.push(path);
-  };
-  walkFolder(root, visit, maxEntries);
-  return files;
+export function kindOf(path: string, { home, workspace }: { home: string; workspace: string[] }): FileKind {
+  const name = basename(path);
+  if (holdsSecrets(name) || path.endsWith("/.git/config")) return "secrets";
+  if (!isWithin(home, path) || workspace.some((root) => isWithin(root, path) && !isWithin(root, home))) return "other";
+  const inHome = relative(home, path);
+  if (MIXED_IN_HOME.includes(inHome) || CREDENTIALS_IN_HOME.includes(inHome)) return "secrets";
+  return /^(\.|Library\/)/.test(inHome) && SETTINGS_NAME.test(name) && !INSTALLED.test(inHome) ? "settings" : "other";
 }
 
-/** With `deep` off, only what lies directly in the folders. */
-export function filesInWorkspace(folders: readonly string[], deep: boolean): string[] {
-  return folders.flatMap((folder) => {
-    const repository = gitFolders(folder)?.common;
-    return [
-      ...filesUnder(folder, holdsSecrets, deep ? MAX_ENTRIES : 0),
-      ...(repository ? [join(repository, "config")] : []),
-    ];
-  });
+/** The files beside `path` that show what it should hold, such as `.env.example`. Most do not exist. */
+export function templatesOf(path: string): string[] {
+  const name = basename(path);
+  const stems = new Set([name, ...(/\.env/.test(name) ? [".env", "env"] : [])]);
+  const names = ["example", "sample", "template", "dist"].flatMap((word) => [
+    ...Array.from(stems, (stem) => `${stem}.${word}`),
+    name.replace(/(?<=.)\.\w+$|$/, `.${word}$&`),
+  ]);
+  return [...new Set(names)].map((name) => join(dirname(path), name));
+}
+
+/** The top of the work tree that `folder` is in. */
+export function repositoryOf(folder: string): string | undefined {
+  if (existsSync(join(folder, ".git"))) return folder;
+  return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
+}
+
+/** A remote's URL may hold a password. */
+export function gitConfigOf(folder: string): string[] {
+  const root = repositoryOf(folder);
+  const common = root && gitFolders(root)?.common;
+  return common ? [join(common, "config")] : [];
 }
 
 /** Many of them do not exist. */
 export function filesInHome(home: string): string[] {
   const isPublic = (name: string) => /\.(pub|log)$|^(known_hosts|authorized_keys)/.test(name);
-  const places = secretPlaces({ home, secretPaths: [] });
+  const inPlace = (place: string) => {
+    const files = [place];
+    if (!existsSync(place)) return [];
+    walkFolder(place, (path, entry) => void (entry.isDirectory() || isPublic(entry.name) || files.push(path)), {
+      maxEntries: MAX_IN_PLACE,
+    });
+    return files.slice(0, MAX_IN_PLACE);
+  };
   return [
-    ...places.flatMap((place) => [
-      place,
-      ...filesUnder(place, (name) => !isPublic(name), MAX_IN_PLACE).slice(0, MAX_IN_PLACE),
-    ]),
+    ...secretPlaces({ home, secretPaths: [] }).flatMap(inPlace),
     ...[...MIXED_IN_HOME, ...CREDENTIALS_IN_HOME].map((name) => join(home, name)),
   ];
 }

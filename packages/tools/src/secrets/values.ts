@@ -1,109 +1,179 @@
-// Finds the secrets in settings. To mask every value would garble each file that says "production", so a value counts by
-// its name or its shape.
+// Tells which settings are secrets. To mask every value would garble each file that says "production", so a value counts
+// by its name or its shape.
 import { MIN_LENGTH } from "../text/string-set.ts";
+import { type Setting, settingsIn } from "./settings.ts";
+import { findShapes, privateKeys } from "./shapes.ts";
+import { isStandIn, PREFIX } from "./tokens.ts";
 
 export interface Secret {
   name: string;
   value: string;
-  /** For a short or ordinary word such as `postgres`: it is masked only between these. */
-  between?: [string, string];
+  /** For a short or ordinary word such as `sunflower`: it is masked only between one of these pairs. */
+  between?: [string, string][];
 }
 
+type Origin = "variable" | "secrets" | "settings";
+
+/** These say "secret" wherever they stand in a name. */
 const SECRET_WORD =
-  /(^|_)(\w*(token|secret|password|passwd|passphrase|apikey)s?|pass|pwd?|pin|key|keys|auth|authorization|credentials?|cookie|salt|pat|dsn)(_|$)/;
+  /(^|_)(\w*(secret|password|passwd|passphrase|apikey)s?|pass|pwd|pw|credentials?|authorization)(_|$)/;
+/** These do at its end, and elsewhere make it likely. */
+const LAST_WORD =
+  /(^|_)(\w*token|key|pin|auth|cookie|salt|pepper|pat|dsn|seed|mnemonic|signature|sig)s?(_(\d+|base|b64|base64|hex|old|new|prod\w*|dev\w*|test|live|staging))*$/;
+const ANY_WORD = /(^|_)(\w*token|key|auth|cookie|session|jwt|private|hook|webhook)s?(_|$)/;
 /** Such a setting tells about a secret, and is none. */
 const ABOUT =
-  /(^|_)(max|min|public|publishable)_|_(file|path|dir|sock|url|uri|endpoint|host|name|user|type|method|mode|header|prefix|length|ttl|expiry|algorithm|enabled|provider|helper)$|^pwd$/;
+  /(^|_)(max|min|public|publishable|site|anon)(_|$)|^signingkey$|(^|_)(cache|sort|primary|partition|foreign|idempotency|routing|object|project|i18n|hot|ssh_host|gpg)_key$|_(file|path|dir|sock|url|uri|endpoint|host|domain|name|user|username|email|type|method|mode|header|prefix|length|ttl|expiry|expires|lifetime|timeout|algorithm|enabled|required|provider|helper|store|backend|region|version|policy|arn|ref)$|^(old)?pwd$/;
+/** What these hold may look random, and stands in sources and lock files too. */
+const IDENTIFIER =
+  /(^|_)(id|ids|uuid|guid|sha\d*|commit|rev|revision|ref|hash|digest|checksum|integrity|fingerprint|etag|version|bucket|image|tag|branch|merge|address|contract|tenant|lineage|serial|model|certificate(_authority)?_data|cert)$/;
 const NO_VALUE =
-  /^(true|false|yes|no|on|off|null|none|)$|^(~|\.{1,2})\/|^\/[\w.-]+(\/[\w.-]+)+\/?$|^\$[({A-Z_]|^[<{[]|^your[-_]/i;
-const WORDS = /^[A-Za-z][a-z]*$|^[a-z]+([-_. ][a-z]+){1,2}$|^\d+$/;
-/** How the tokens of well-known services begin. */
-const TOKEN =
-  /\b(gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|npm_|pypi-|hf_|sk-|[sr]k_(live|test)_|whsec_|SG\.|AIza|ya29\.|AKIA|ASIA|dop_v1_|shp(at|ss)_|hvs\.|eyJ)(?=[\w.-]{0,200}[A-Z\d])[\w.-]{16,}/g;
+  /^(true|false|yes|no|on|off|null|none|nil|undefined|[|>][-+]?|[[{(]|\[\]|\{\}|\*+|x+|\.{3})?$|^(~|\.{1,2})\/|^\$[({]|^<.*>$|^\{\{|^<%|^[[{]\s*["'{]|^ENC\[|^!\w+ |^your[-_ ]|^(op|vault|ref\+\w+):\/\/|^arn:/i;
+const VARIABLE = /^\$([A-Z_][A-Z\d_]*|[a-z_]+)(\/.*|:\$.*)?$|^%\w+%$/;
+/** What everybody's development setup has. It is no secret, and sources are full of it. */
+const WELL_KNOWN =
+  /^((my|super|very|top|not|a|so|dev|test|local|dummy|fake|example|sample|default|some|the|insecure|please|jwt|db|app|api|session|development|testing|secret|pass|password|passwd|key|token|change|replace|changeme|changethis|changeit|me|this|it|in|production|here|todo|placeholder|admin|root|user|guest|postgres|postgresql|mysql|mariadb|mongo|redis|rabbitmq|minio|minioadmin|elastic|keycloak|docker|foo|bar)[-_ ]?){1,8}(1|12|123|1234|12345|123456)?!?$/i;
+const WORDS =
+  /^[A-Za-z][a-z]*$|^[A-Za-z][a-z]+([-_. ][a-z]+|[A-Z][a-z]{2,}){1,2}$|^[A-Z]+(_[A-Z]+)+$|^[\d.]{1,15}[a-z]{0,2}$/;
+const LOOSE_TOKEN = new RegExp(String.raw`(?:${PREFIX.source}|\beyJ)(?=[\w.-]{0,200}[A-Z\d])[\w.-]{16,}`, "g");
 const URL_PASSWORD = /:\/\/([^\s:/@"']{0,200}):([^\s/"']{1,500})@/g;
-const SETTING =
-  /([A-Za-z_][\w.-]{0,100})["']?[ \t]*(?:=|:(?!\/\/))[ \t]*(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|([^\s"'#][^\s]*(?: [^\s#=]+(?=$|\s))*))/gm;
-const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(.*?)(?:-----END|$)/gs;
 
 const wordsOf = (name: string) =>
   name
-    .replace(/([a-z])([A-Z])/g, "$1_$2")
-    .replace(/[-.]/g, "_")
+    .replace(/([a-z\d])([A-Z])/g, "$1_$2")
+    .replace(/[-. ]/g, "_")
     .toLowerCase();
 
 /** A long run of letters and digits in no order. `hex` also takes what could be the id of a commit. */
 function looksRandom(value: string, hex: boolean): boolean {
-  if (!/^[\w+/=.~-]{20,}$/.test(value) || NO_VALUE.test(value)) return false;
-  if (/^[\da-f-]+$/i.test(value)) return hex;
-  const run = value.match(/[A-Za-z\d+]{16,}/g)?.find((part) => /\d.*\d/.test(part) && /[A-Za-z]/.test(part));
-  return run !== undefined && (hex || (/[a-z]/.test(run) && /[A-Z]/.test(run)));
+  if (!/^[\w+/=.~-]{20,}$/.test(value) || isPath(value)) return false;
+  if (/^[\da-f-]+$/i.test(value)) return hex && /[a-f]/i.test(value) && !isStandIn(value);
+  return (value.match(/[A-Za-z\d+]{16,}/g) ?? []).some(
+    (run) =>
+      /[A-Za-z]/.test(run) && turnsIn(run) >= 5 && !isStandIn(run) && (hex || (/[a-z]/.test(run) && /[A-Z]/.test(run))),
+  );
 }
 
-function secretOf(name: string, value: string, between: [string, string]): Secret {
-  return value.length < MIN_LENGTH || WORDS.test(value) ? { name, value, between } : { name, value };
+/** How many words and numbers it would fall into. */
+const turnsIn = (text: string) => text.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g)?.length ?? 0;
+
+/** Base64 can begin with a slash too, but has neither words nor dots. */
+function isPath(value: string): boolean {
+  if (/^[A-Z]:\\|^[\w.-]+(\/[\w.-]+)*\.(json|pem|key|p8|p12|jks|txt|ya?ml|crt|env|sock)$/.test(value)) return true;
+  return /^(\/[\w.@+-]+)+\/?$/.test(value) && (/[._-]/.test(value) || turnsIn(value) < value.length / 4);
 }
 
-function inSetting(name: string, given: string, between: [string, string], inFile: boolean): Secret[] {
-  const [, scheme = "", value = ""] = /^((?:Bearer|Basic|Token) +)?(.*)$/is.exec(given) ?? [];
-  if (NO_VALUE.test(value) || /PRIVATE KEY/.test(value)) return [];
-  if (value.includes("://")) return inAddress(name, value);
+const isNoValue = (value: string) =>
+  new Set(value).size < 3 || NO_VALUE.test(value) || VARIABLE.test(value) || WELL_KNOWN.test(value) || isPath(value);
+
+/** How programs print a variable: `env`, `export`, JSON, YAML, Python and Node. */
+const printedForms = (name: string): [string, string][] =>
+  ["=", '="', "='", '": "', '":"', "': '", ": ", ": '", ': "'].map((gap) => [name + gap, /["']$/.exec(gap)?.[0] ?? ""]);
+
+function secretOf(name: string, value: string, between: () => [string, string][]): Secret {
+  return value.length < MIN_LENGTH || WORDS.test(value) ? { name, value, between: between() } : { name, value };
+}
+
+function inSetting({ name, value: given, around }: Setting, origin: Origin): Secret[] {
+  if (given.includes("PRIVATE KEY") || given.includes("-----BEGIN")) return [];
+  const lines = given.trim().split("\n");
+  if (lines.length > 1) {
+    // A line that is a setting itself is judged by its own name.
+    const own = lines
+      .map((line) => line.trim())
+      .filter((line) => line.length >= MIN_LENGTH && !/^\W?[\w.-]+\W?\s?[=:][^=]/.test(line));
+    return own.flatMap((value) =>
+      inSetting({ name, value, around: ["", ""] }, origin).filter(({ between }) => !between),
+    );
+  }
+  const [, scheme = "", rest = ""] = /^((?:Bearer|Basic|Token) +|base64:)?(.*)$/is.exec(given.trim()) ?? [];
+  const value = /^\$\{\w+:?[-=](.+)\}$/.exec(rest)?.[1] ?? rest;
+  if (isNoValue(value)) return [];
+  if (/^[\w+:.-]+:\/\//.test(value)) return inAddress(name, value);
+
   const words = wordsOf(name);
-  const isNamed = scheme !== "" || (SECRET_WORD.test(words) && !ABOUT.test(words));
-  if (isNamed) return [secretOf(name, value, [between[0] + scheme, between[1]])];
-  return looksRandom(value, inFile) ? [{ name, value }] : [];
+  const isAbout = ABOUT.test(words);
+  const isNamed = scheme !== "" || (!isAbout && (SECRET_WORD.test(words) || LAST_WORD.test(words)));
+  if (isNamed && origin !== "settings") {
+    // A number under such a name is a limit or a duration, unless the name ends in the secret.
+    if (/^\d+[a-z]{0,2}$/.test(value) && (value.length < 4 || !/(pin|pass|password|pwd|secret|key|token)$/.test(words)))
+      return [];
+    const whole = secretOf(name, value, () => [[around[0] + scheme, around[1]], ...printedForms(name)]);
+    // A list of keys is taken apart by the program that uses it.
+    const parts = value.split(/[,;: ]+/).filter((part) => part !== value && looksRandom(part, true));
+    return [whole, ...parts.map((part) => ({ name, value: part }))];
+  }
+  const isLikely = isNamed || (!isAbout && ANY_WORD.test(words) && !IDENTIFIER.test(words));
+  if (isLikely && /^\S{12,}$/.test(value) && turnsIn(value) >= 4 && /\d/.test(value) && !isStandIn(value))
+    return [{ name, value }];
+  if (origin === "settings")
+    return isNamed && /pass|secret/.test(words) && !WORDS.test(value) && value.length >= MIN_LENGTH
+      ? [{ name, value }]
+      : [];
+  const isPublic = IDENTIFIER.test(words) || /(^|_)(public|publishable)(_|$)/.test(words);
+  return !isPublic && looksRandom(value, origin === "secrets") ? [{ name, value }] : [];
 }
 
 /** Tokens in a URL, as of a webhook. Its password is found wherever the URL stands. */
 function inAddress(name: string, url: string): Secret[] {
-  const parts = url.slice(url.indexOf("://") + 3).split(/[/?&@]/);
-  return parts.flatMap((part) => {
-    const [, key = "", value = part] = /^([\w-]+)=(.+)$/.exec(part) ?? [];
-    const isSecret =
-      looksRandom(value, url.includes(`${value}@`)) || (SECRET_WORD.test(wordsOf(key)) && value.length >= MIN_LENGTH);
-    return isSecret ? { name, value } : [];
+  const [, user = "", rest = ""] = /:\/\/(?:([^/@:]*)[^/]*@)?[^/?;]*(.*)/s.exec(url) ?? [];
+  const isHook = /hook|dsn|secret|token|key/i.test(name + url);
+  const parts = rest.split(/[/?&;]/).filter((part) => {
+    const [, key, value = ""] = /^([\w-]+)=(.+)$/.exec(part) ?? [];
+    if (key === undefined) return looksRandom(part.replace(/^\w*:/, ""), isHook);
+    const words = wordsOf(key);
+    const isNamed = (SECRET_WORD.test(words) || LAST_WORD.test(words)) && !ABOUT.test(words);
+    return isNamed ? value.length >= MIN_LENGTH && !isNoValue(value) : looksRandom(value, false);
   });
+  const values = parts.map((part) => part.replace(/^[\w-]+=(?=.)/, ""));
+  return [...(looksRandom(user, true) ? [user] : []), ...values].map((value) => ({ name, value }));
 }
 
-/** What is a secret by its form, whatever stands around it. */
-function byForm(name: string, text: string): Secret[] {
-  const tokens = Array.from(text.matchAll(TOKEN), ([value]): Secret => ({ name, value }));
+/** Line by line, since a program may number the lines or show only some. */
+export function privateKeysIn(name: string, text: string): Secret[] {
+  const lines = privateKeys(text).lines.map(({ start, end }) => text.slice(start, end));
+  const putty = /^Private-Lines: \d+\n([^:]+)\n/m.exec(text)?.[1]?.split("\n") ?? [];
+  return [...lines, ...putty].map((value) => ({ name: `${name} private key`, value }));
+}
+
+/** What is a secret by its form, whatever stands around it. Among secrets, less is asked of a token than in output. */
+function byForm(name: string, text: string, origin: Origin): Secret[] {
+  const loose = origin === "settings" ? [] : (text.match(LOOSE_TOKEN) ?? []);
+  const tokens = loose.filter(
+    (token) => !isStandIn(token.slice(4)) && turnsIn(token) >= 5 && !/^(npm|hf)_[a-z]+_/.test(token),
+  );
   const passwords = [...text.matchAll(URL_PASSWORD)].flatMap(([, user, value = ""]) =>
-    NO_VALUE.test(value) ? [] : secretOf(`${name} password`, value, [`://${user}:`, "@"]),
+    isNoValue(value) || value === user ? [] : secretOf(`${name} password`, value, () => [[`://${user}:`, "@"]]),
   );
-  // Line by line, since a program may number the lines or show only some.
-  const keyLines = [...text.matchAll(PRIVATE_KEY)].flatMap(
-    ([, body = ""]) => body.replaceAll("\\n", "\n").match(/[\w+/=]{16,}/g) ?? [],
-  );
-  return [...tokens, ...passwords, ...keyLines.map((value) => ({ name: `${name} private key`, value }))];
+  return [...tokens.map((value) => ({ name, value })), ...passwords, ...privateKeysIn(name, text)];
 }
 
 export function secretsInVariable(name: string, value: string): Secret[] {
-  return [...inSetting(name, value.trim(), [`${name}=`, ""], false), ...byForm(name, value)];
+  const inner = /^\s*\{|;/.test(value) ? settingsIn("", `${name}=${value}`).slice(1) : [];
+  return [
+    ...inSetting({ name, value, around: [`${name}=`, ""] }, "variable"),
+    ...inner.flatMap((setting) => inSetting(setting, "settings")),
+    ...byForm(name, value, "variable"),
+  ];
 }
 
-/** For the formats that settings have: dotenv, shell, INI, TOML, YAML and JSON, and those of `.netrc` and `.pgpass`. */
-export function secretsInFile(name: string, text: string): Secret[] {
-  const settings = [...text.matchAll(SETTING)].flatMap(([whole, key = "", double, single, bare]) => {
-    const value = double ?? single ?? bare ?? "";
-    const at = whole.lastIndexOf(value);
-    const found = inSetting(key, value, [whole.slice(0, at), whole.slice(at + value.length)], true);
-    // A program that has read the file prints a short secret without the quotes.
-    const unquoted = found.flatMap((secret): Secret[] =>
-      secret.between ? [{ ...secret, between: [`${key}=`, ""] }] : [],
-    );
-    return [...found, ...unquoted];
-  });
-  const form = /netrc$/.test(name)
-    ? /(password\s+)(\S+)/g
-    : /pgpass$/.test(name)
-      ? /^((?:[^:\n]*:){4})(.+)/gm
-      : undefined;
-  const own = Array.from(form ? text.matchAll(form) : [], ([, lead = "", value = ""]) =>
-    secretOf(name, value, [lead, ""]),
-  );
-  const alone =
-    /^\S{16,}$/.test(text.trim()) && settings.length === 0 && !text.includes("://")
-      ? [{ name, value: text.trim() }]
-      : [];
-  return [...settings, ...own, ...alone, ...byForm(name, text)];
+/** `templates` gives the text of such files as `.env.example`. A value that was copied from there is no secret. */
+export function secretsInFile(
+  name: string,
+  text: string,
+  kind: "secrets" | "settings",
+  templates = () => "",
+): Secret[] {
+  const settings = settingsIn(name, text);
+  const only = text.trim();
+  const isAlone = /^\S{8,}$/.test(only) && !/^[\w.-]+[=:][^=]|^[A-Z_]+=$|:\/\/|^[[{<#]/.test(only) && !isNoValue(only);
+  const alone = isAlone && (kind === "secrets" || /token|secret|key|pass/i.test(name)) ? [{ name, value: only }] : [];
+  const found = [...settings.flatMap((setting) => inSetting(setting, kind)), ...alone, ...byForm(name, text, kind)];
+  const shown = found.length > 0 ? templates() : "";
+  if (shown.trim() === "") return found;
+  const copied = new Set([
+    ...settingsIn(name, shown).map(({ value }) => value),
+    ...Array.from(shown.matchAll(URL_PASSWORD), ([, , value]) => value),
+  ]);
+  return found.filter(({ value }) => !copied.has(value) || findShapes(value).length > 0);
 }

@@ -41,6 +41,8 @@ export class Account {
   readonly touches: Touch[] = [];
   /** Each git command, from its subcommand on, with the folders that it may run in. */
   readonly gitCalls: { words: Arg[]; folders: string[] }[] = [];
+  /** Each folder that a command may run in. */
+  readonly folders = new Set<string>();
   /** Whether it reads a file whose name cannot be told, as `xargs cat` does. */
   readsUnnamed = false;
   #spent = 0;
@@ -60,6 +62,7 @@ export class Account {
   addCommand(words: Arg[], finding: Finding, folders: string[], fed: boolean): void {
     const [program, ...args] = words;
     const { hosts, onlyHosts, reads = args, lists = [], writes = [], removes = [], plainly = args } = finding;
+    for (const folder of folders) if (!folder.includes(UNKNOWN)) this.folders.add(folder);
     this.touch("list", lists, folders);
     this.touch("read", reads, folders);
     const placed = [this.touch("write", writes, folders), this.touch("write", removes, folders, { tree: true })];

@@ -34,9 +34,10 @@ export class StringSet {
     }
   }
 
-  /** From the left, without overlaps. Of several that start at one place, the longest counts. */
-  find(text: string): { index: number; found: string }[] {
+  /** From the left, and without overlaps unless those are asked for. Of several that start at one place, the longest counts. */
+  find(text: string, overlapping = false): { index: number; found: string }[] {
     const matches: { index: number; found: string }[] = [];
+    if (this.#longest === 0) return matches;
     let free = 0;
     for (let probe = STRIDE - 1; probe + GRAM <= text.length; probe += STRIDE) {
       if (this.#grams[gramAt(text, probe)] === 0) continue;
@@ -44,6 +45,7 @@ export class StringSet {
         const found = this.#at(text, index);
         if (!found) continue;
         matches.push({ index, found });
+        if (overlapping) continue;
         free = index + found.length;
         break;
       }
@@ -51,9 +53,9 @@ export class StringSet {
     return matches;
   }
 
-  /** The first place, from `from` on, at which the rest of `text` could grow into one of the strings. */
-  unfinishedAt(text: string, from: number): number {
-    for (let at = Math.max(from, text.length - this.#longest + 1); at < text.length; at++) {
+  /** The first place at which the rest of `text` could grow into one of the strings. */
+  unfinishedAt(text: string): number {
+    for (let at = Math.max(0, text.length - this.#longest + 1); at < text.length; at++) {
       if (text.length - at >= MIN_LENGTH && !this.#lengths.has(text.slice(at, at + MIN_LENGTH))) continue;
       const ending = text.slice(at);
       if (this.#firstAfter(ending)?.startsWith(ending)) return at;

@@ -1,0 +1,137 @@
+// Decides where to look for secrets, and when. A call is looked into as far as it reaches, so `true` costs next to nothing.
+import type { Effect, PlannedCall, Verdict } from "@pi2/agent-core";
+import { secretTest } from "../policy/secret-files.ts";
+import type { Account } from "../shell/account.ts";
+import type { Match, Secrets } from "../text/redactor.ts";
+import type { Workbench } from "../workbench.ts";
+import { FolderIndex } from "./folder-index.ts";
+import type { GitHistory } from "./git-history.ts";
+import { KnownSecrets } from "./known-secrets.ts";
+import { filesInHome, gitConfigOf, kindOf, repositoryOf } from "./sources.ts";
+import { secretsInVariable } from "./values.ts";
+
+/** Everything is searched again once this many times the last search's duration has passed. */
+const SEARCH_PAUSE = 100;
+const MIN_PAUSE_MS = 250;
+
+export class SecretFinder implements Secrets {
+  readonly #bench: Workbench;
+  readonly #known: KnownSecrets;
+  readonly #folders = new FolderIndex();
+  #history?: GitHistory;
+  #nextSearch = 0;
+  /** Finds the short secrets whose variables the current command names. */
+  #mentioned?: (text: string) => Match[];
+  /** The last command line, if all that it could show was known before it ran. */
+  #settledLine?: string;
+
+  constructor(bench: Workbench) {
+    const { shared } = bench.redactor;
+    this.#bench = bench;
+    this.#known = shared.secrets instanceof KnownSecrets ? shared.secrets : new KnownSecrets();
+    shared.secrets = this.#known;
+    const variables = Object.entries({ ...bench.env, ...bench.envOverrides });
+    this.#known.add(variables.flatMap(([name, value = ""]) => secretsInVariable(name, value)));
+  }
+
+  find(text: string): Match[] {
+    return this.#known.find(text).concat(this.#mentioned?.(text) ?? []);
+  }
+
+  unfinishedAt(text: string): number {
+    return this.#known.unfinishedAt(text);
+  }
+
+  isMask(text: string): boolean {
+    return this.#known.isMask(text);
+  }
+
+  /** For a file that a call names or shows, wherever it lies. */
+  readFile(path: string): void {
+    this.#known.readFile(path, kindOf(path, this.#bench));
+  }
+
+  /** The workspace and the home folder. */
+  searchAll(): void {
+    const { workspace, cwd, home } = this.#bench;
+    const began = performance.now();
+    const paths = [...new Set([...workspace, cwd])].flatMap((root) => [
+      ...this.#folders.near(root),
+      ...gitConfigOf(root),
+    ]);
+    for (const path of [...paths, ...filesInHome(home)]) this.#known.readFile(path, "secrets");
+    const now = performance.now();
+    this.#nextSearch = now + Math.max(MIN_PAUSE_MS, (now - began) * SEARCH_PAUSE);
+  }
+
+  async around(call: PlannedCall, judge: () => Verdict | Promise<Verdict>, signal: AbortSignal): Promise<Verdict> {
+    // First, since a question shows the diff of an edit.
+    this.#readNamed(call.effects);
+    const verdict = await judge();
+    if (!verdict.allowed) return verdict;
+    await this.findFor(call.effects, "before", signal);
+    this.#known.noteWritten(call.input);
+    for (const effect of call.effects) {
+      // The policy admits the reading of a secret file only if the user has agreed.
+      if (effect.kind === "read" && secretTest(this.#bench)(effect.path)) this.#known.reveal(effect.path);
+    }
+    return verdict;
+  }
+
+  async findFor(effects: readonly Effect[], when: "before" | "after", signal?: AbortSignal): Promise<void> {
+    this.#readNamed(effects);
+    for (const effect of effects) {
+      if (effect.kind === "run") await this.#forCommand(effect.command, effect.cwd ?? this.#bench.cwd, when, signal);
+      else if (effect.kind === "unknown" && when === "after") this.searchAll();
+      else if (when === "before") this.#mentioned = undefined;
+    }
+  }
+
+  #readNamed(effects: readonly Effect[]): void {
+    if (performance.now() >= this.#nextSearch) this.searchAll();
+    for (const effect of effects) if ("path" in effect) this.readFile(effect.path);
+  }
+
+  async #forCommand(line: string, cwd: string, when: "before" | "after", signal?: AbortSignal): Promise<void> {
+    if (when === "after" && line === this.#settledLine) return;
+    const { readLine } = await import("../shell/read-line.ts");
+    const account = readLine(line, cwd, this.#bench.home);
+    // Any other program may read what it likes, and may make a secret that the same line shows.
+    const isPlain = account.steps.every(({ nature }) => nature === "read") && !account.readsUnnamed;
+    this.#settledLine = isPlain && !account.touches.some(({ kind }) => kind === "write") ? line : undefined;
+    if (when === "after" || account.readsUnnamed) this.searchAll();
+    await this.#inReach(account, signal);
+    this.#mentioned = this.#known.mentionedIn(line);
+  }
+
+  async #inReach(account: Account, signal?: AbortSignal): Promise<void> {
+    const { touches, gitCalls, readsUnnamed } = account;
+    const swept = new Map<string, boolean>();
+    for (const { path, sweep = "names" } of touches) {
+      this.readFile(path);
+      if (sweep !== "names") swept.set(path, swept.get(path) || sweep === "all");
+    }
+    const paths = this.#withinEasyReach(account);
+    if (readsUnnamed) for (const { path } of touches) paths.push(...this.#folders.near(path));
+    for (const path of paths) this.readFile(path);
+    for (const [folder, withDependencies] of swept) {
+      for (const path of await this.#folders.under(folder, withDependencies, signal)) this.readFile(path);
+    }
+    for (const { words, folders } of gitCalls) {
+      const { GitHistory } = await import("./git-history.ts");
+      this.#history ??= new GitHistory(this.#bench, this.#known);
+      for (const folder of folders) await this.#history.read(folder, words, signal);
+    }
+  }
+
+  /** What a program is likely to read if it is started in another project. */
+  #withinEasyReach({ folders, steps, readsUnnamed }: Account): string[] {
+    if (!readsUnnamed && steps.every(({ nature }) => nature === "read")) return [];
+    return [...folders].flatMap((folder) => {
+      if (folder === this.#bench.cwd) return [];
+      const root = repositoryOf(folder) ?? folder;
+      const below = readsUnnamed ? this.#folders.near(folder) : this.#folders.within(folder);
+      return [...below, ...this.#folders.within(root), ...gitConfigOf(root)];
+    });
+  }
+}

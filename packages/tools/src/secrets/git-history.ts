@@ -1,0 +1,126 @@
+// A secret file that was once committed can still be shown by git, so its earlier versions are read too.
+import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import type { Arg } from "../shell/words.ts";
+import type { Workbench } from "../workbench.ts";
+import { type KnownSecrets, MAX_FILE_BYTES } from "./known-secrets.ts";
+import { gitConfigOf, holdsSecrets, NAME_PARTS, repositoryOf } from "./sources.ts";
+
+const TIMEOUT_MS = 20_000;
+const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
+const PATHS = NAME_PARTS.map((part) => `:(glob,icase)**/*${part}*`);
+/** Without an operand or an option that names a commit, these show no more than the index, HEAD and the work tree. */
+const SHOWS_TIP = /^(diff|grep|show|diff-files|diff-index)$/;
+const SHOWS_HISTORY = /^(blame|annotate|cat-file|diff-tree|format-patch|range-diff|archive|fast-export)$/;
+const SHOWS_ON_REQUEST = /^(log|whatchanged|reflog|stash)$/;
+const ASKS_FOR_CONTENT = /^-(?!-)\w*[puULc]|^--(patch|unified|cc|word-diff|color-words|remerge|diff-merges|dd)/;
+
+type Depth = "tip" | "history";
+
+function depthOf([subcommand, ...args]: Arg[], folder: string): Depth | undefined {
+  const name = subcommand?.value ?? "";
+  if (SHOWS_HISTORY.test(name)) return "history";
+  if (SHOWS_ON_REQUEST.test(name))
+    return args.some(({ value }) => value === undefined || ASKS_FOR_CONTENT.test(value)) ? "history" : undefined;
+  if (name === "status") return args.some(({ text }) => /^-\w*v|^--verbose/.test(text)) ? "tip" : undefined;
+  if (!SHOWS_TIP.test(name)) return undefined;
+  const end = args.findIndex(({ value }) => value === "--");
+  const operands = args.slice(0, end === -1 ? undefined : end).filter(({ text }) => !text.startsWith("-"));
+  const isCommit = ({ value }: Arg) => value !== "HEAD" && (!value || !existsSync(resolve(folder, value)));
+  return name === "show" || operands.slice(name === "grep" ? 1 : 0).some(isCommit) ? "history" : "tip";
+}
+
+export class GitHistory {
+  readonly #bench: Workbench;
+  readonly #known: KnownSecrets;
+  readonly #blobs = new Set<string>();
+  /** By repository, the commits whose history has been searched. */
+  readonly #searched = new Map<string, Set<string>>();
+
+  constructor(bench: Workbench, known: KnownSecrets) {
+    this.#bench = bench;
+    this.#known = known;
+  }
+
+  /** Reads the secrets that git could show when it is given `words` in `folder`. */
+  async read(folder: string, words: Arg[], signal?: AbortSignal): Promise<void> {
+    const root = repositoryOf(folder);
+    if (!root) return;
+    for (const path of gitConfigOf(root)) this.#known.readFile(path, "secrets");
+    const depth = depthOf(words, folder);
+    if (!depth) return;
+    const git = (args: string[], input = "") => this.#git(root, args, input, signal);
+    const listings = await Promise.all([
+      git(["ls-files", "--stage", "-z", "--", ...PATHS]),
+      git(["diff-index", "--cached", "--no-renames", "-z", "HEAD", "--", ...PATHS]),
+      depth === "history" ? this.#changes(root, git) : "",
+    ]);
+
+    const wanted = new Map<string, string>();
+    for (const [, ids = "", path = ""] of listings
+      .join("\0")
+      .matchAll(/ ((?:[\da-f]{40,64} ){1,2})\w+[\t\0]([^\0]+)/g)) {
+      if (!holdsSecrets(basename(path))) continue;
+      this.#known.readFile(join(root, path), "secrets");
+      for (const id of ids.trim().split(" ")) if (!this.#blobs.has(id)) wanted.set(id, join(root, path));
+    }
+    if (wanted.size === 0) return;
+    const sizes = await git(["cat-file", "--batch-check"], `${[...wanted.keys()].join("\n")}\n`);
+    const small = [...String(sizes).matchAll(/^(\w+) blob (\d+)$/gm)].filter(
+      ([, , size]) => Number(size) <= MAX_FILE_BYTES,
+    );
+    const contents = await git(["cat-file", "--batch"], small.map(([, id]) => `${id}\n`).join(""));
+    let at = 0;
+    for (const [header, id = "", size] of small) {
+      const start = at + header.length + 1;
+      at = start + Number(size) + 1;
+      this.#known.addFile(wanted.get(id) ?? "", contents.subarray(start, at - 1), "secrets");
+    }
+    signal?.throwIfAborted();
+    for (const id of wanted.keys()) this.#blobs.add(id);
+  }
+
+  /** The changes to secret files in the commits that are new since the last time, newest first. */
+  async #changes(root: string, git: (args: string[], input?: string) => Promise<Buffer>): Promise<Buffer | string> {
+    const searched = this.#searched.get(root) ?? new Set();
+    const tips = String(await git(["rev-list", "--no-walk", "--all", "--reflog"])).match(/\w+/g) ?? [];
+    const fresh = tips.filter((tip) => !searched.has(tip));
+    if (fresh.length === 0) return "";
+    const options = "--raw -z -m --root --no-abbrev --no-renames --no-show-signature --full-history --format=".split(
+      " ",
+    );
+    const commits = [...fresh, ...Array.from(searched, (tip) => `^${tip}`)];
+    const changes = await git(
+      ["log", ...options, "--ignore-missing", "--stdin", "--", ...PATHS],
+      `${commits.join("\n")}\n`,
+    );
+    this.#searched.set(root, new Set([...searched, ...fresh]));
+    return changes;
+  }
+
+  /** What git has printed by the time that it ends, fails or takes too long. */
+  #git(cwd: string, args: string[], input: string, signal?: AbortSignal): Promise<Buffer> {
+    const kept = Object.entries(this.#bench.env).filter(([name]) => !/^GIT_(?!CONFIG)/.test(name));
+    // A command may have made the repository, so nothing that its config names may run.
+    const env = { ...Object.fromEntries(kept), GIT_ALLOW_PROTOCOL: "", GIT_OPTIONAL_LOCKS: "0" };
+    const options = { cwd, env, signal, timeout: TIMEOUT_MS };
+    const child = spawn("git", ["-c", "core.fsmonitor=false", ...args], {
+      ...options,
+      stdio: ["pipe", "pipe", "ignore"],
+    });
+    const chunks: Buffer[] = [];
+    let size = 0;
+    child.stdout.on("data", (chunk: Buffer) => {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > MAX_OUTPUT_BYTES) child.kill();
+    });
+    child.stdin.on("error", () => {}).end(input);
+    return new Promise((resolve, reject) => {
+      // Where git cannot start, the command itself shows nothing either.
+      child.on("error", (error) => (signal?.aborted ? reject(error) : resolve(Buffer.of())));
+      child.on("close", () => resolve(Buffer.concat(chunks)));
+    });
+  }
+}
