@@ -1,15 +1,17 @@
 // A secret file that was once committed can still be shown by git, so its earlier versions are read too.
 import { spawn } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { orNothing } from "../paths.ts";
+import { gitFolders } from "../sandbox/git-folders.ts";
 import type { Arg } from "../shell/words.ts";
 import type { Workbench } from "../workbench.ts";
 import { type KnownSecrets, MAX_FILE_BYTES } from "./known-secrets.ts";
-import { gitConfigOf, holdsSecrets, NAME_PARTS, repositoryOf } from "./sources.ts";
+import { gitConfigOf, holdsSecrets, repositoryOf } from "./sources.ts";
 
-const TIMEOUT_MS = 20_000;
+const TIMEOUT_MS = 10_000;
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
-const PATHS = NAME_PARTS.map((part) => `:(glob,icase)**/*${part}*`);
+const MAX_COMMITS = 20_000;
 /** Without an operand or an option that names a commit, these show no more than the index, HEAD and the work tree. */
 const SHOWS_TIP = /^(diff|grep|show|diff-files|diff-index)$/;
 const SHOWS_HISTORY = /^(blame|annotate|cat-file|diff-tree|format-patch|range-diff|archive|fast-export)$/;
@@ -17,6 +19,16 @@ const SHOWS_ON_REQUEST = /^(log|whatchanged|reflog|stash)$/;
 const ASKS_FOR_CONTENT = /^-(?!-)\w*[puULc]|^--(patch|unified|cc|word-diff|color-words|remerge|diff-merges|dd)/;
 
 type Depth = "tip" | "history";
+type Git = (args: string[], input?: string) => Promise<Buffer>;
+type Blob = [id: string, path: string];
+
+/** To have git pick the names, with pathspecs, takes ten times as long. */
+function secretBlobs(listing: Buffer, row: RegExp): Blob[] {
+  const blobs: Blob[] = [];
+  for (const [, id = "", path = ""] of String(listing).matchAll(row))
+    if (holdsSecrets(basename(path))) blobs.push([id, path]);
+  return blobs;
+}
 
 function depthOf([subcommand, ...args]: Arg[], folder: string): Depth | undefined {
   const name = subcommand?.value ?? "";
@@ -31,12 +43,24 @@ function depthOf([subcommand, ...args]: Arg[], folder: string): Depth | undefine
   return name === "show" || operands.slice(name === "grep" ? 1 : 0).some(isCommit) ? "history" : "tip";
 }
 
+/** Of the commits and stashes that are not yet in the history of `searched`, to which it adds them. */
+async function inCommits(git: Git, searched: Set<string>): Promise<Blob[]> {
+  const tips = String(await git(["rev-list", "--no-walk", "--all", "--reflog"])).match(/\w+/g) ?? [];
+  const fresh = tips.filter((tip) => !searched.has(tip));
+  if (fresh.length === 0) return [];
+  const options = ["--objects", "--missing=allow-any", `--max-count=${MAX_COMMITS}`, "--ignore-missing", "--stdin"];
+  const commits = [...fresh, ...Array.from(searched, (tip) => `^${tip}`)];
+  for (const tip of fresh) searched.add(tip);
+  return secretBlobs(await git(["rev-list", ...options], `${commits.join("\n")}\n`), /^(\w+) (.+)/gm);
+}
+
 export class GitHistory {
   readonly #bench: Workbench;
   readonly #known: KnownSecrets;
   readonly #blobs = new Set<string>();
   /** By repository, the commits whose history has been searched. */
   readonly #searched = new Map<string, Set<string>>();
+  readonly #indexes = new Map<string, { stamp: string; blobs: Blob[] }>();
 
   constructor(bench: Workbench, known: KnownSecrets) {
     this.#bench = bench;
@@ -50,22 +74,22 @@ export class GitHistory {
     for (const path of gitConfigOf(root)) this.#known.readFile(path, "secrets");
     const depth = depthOf(words, folder);
     if (!depth) return;
-    const git = (args: string[], input = "") => this.#git(root, args, input, signal);
-    const listings = await Promise.all([
-      git(["ls-files", "--stage", "-z", "--", ...PATHS]),
-      git(["diff-index", "--cached", "--no-renames", "-z", "HEAD", "--", ...PATHS]),
-      depth === "history" ? this.#changes(root, git) : "",
+    const git: Git = (args, input = "") => this.#git(root, args, input, signal);
+    const searched = new Set(this.#searched.get(root));
+    const [indexed, staged, earlier] = await Promise.all([
+      this.#inIndex(root, git),
+      git(["diff-index", "--cached", "--no-renames", "-z", "HEAD"]),
+      depth === "history" ? inCommits(git, searched) : [],
     ]);
+    for (const [, path] of indexed) this.#known.readFile(join(root, path), "secrets");
+    const blobs = [...indexed, ...secretBlobs(staged, /:\d+ \d+ (\w+) \w+ \w+\0([^\0]+)/g), ...earlier];
+    const wanted = new Map(blobs.filter(([id]) => !this.#blobs.has(id)));
+    if (wanted.size > 0) await this.#readBlobs(root, wanted, git);
+    // Only now, since a call that is interrupted must leave nothing marked as done.
+    if (depth === "history") this.#searched.set(root, searched);
+  }
 
-    const wanted = new Map<string, string>();
-    for (const [, ids = "", path = ""] of listings
-      .join("\0")
-      .matchAll(/ ((?:[\da-f]{40,64} ){1,2})\w+[\t\0]([^\0]+)/g)) {
-      if (!holdsSecrets(basename(path))) continue;
-      this.#known.readFile(join(root, path), "secrets");
-      for (const id of ids.trim().split(" ")) if (!this.#blobs.has(id)) wanted.set(id, join(root, path));
-    }
-    if (wanted.size === 0) return;
+  async #readBlobs(root: string, wanted: Map<string, string>, git: Git): Promise<void> {
     const sizes = await git(["cat-file", "--batch-check"], `${[...wanted.keys()].join("\n")}\n`);
     const small = [...String(sizes).matchAll(/^(\w+) blob (\d+)$/gm)].filter(
       ([, , size]) => Number(size) <= MAX_FILE_BYTES,
@@ -75,28 +99,19 @@ export class GitHistory {
     for (const [header, id = "", size] of small) {
       const start = at + header.length + 1;
       at = start + Number(size) + 1;
-      this.#known.addFile(wanted.get(id) ?? "", contents.subarray(start, at - 1), "secrets");
+      this.#known.addFile(join(root, wanted.get(id) ?? ""), contents.subarray(start, at - 1), "secrets");
     }
-    signal?.throwIfAborted();
     for (const id of wanted.keys()) this.#blobs.add(id);
   }
 
-  /** The changes to secret files in the commits that are new since the last time, newest first. */
-  async #changes(root: string, git: (args: string[], input?: string) => Promise<Buffer>): Promise<Buffer | string> {
-    const searched = this.#searched.get(root) ?? new Set();
-    const tips = String(await git(["rev-list", "--no-walk", "--all", "--reflog"])).match(/\w+/g) ?? [];
-    const fresh = tips.filter((tip) => !searched.has(tip));
-    if (fresh.length === 0) return "";
-    const options = "--raw -z -m --root --no-abbrev --no-renames --no-show-signature --full-history --format=".split(
-      " ",
-    );
-    const commits = [...fresh, ...Array.from(searched, (tip) => `^${tip}`)];
-    const changes = await git(
-      ["log", ...options, "--ignore-missing", "--stdin", "--", ...PATHS],
-      `${commits.join("\n")}\n`,
-    );
-    this.#searched.set(root, new Set([...searched, ...fresh]));
-    return changes;
+  async #inIndex(root: string, git: Git): Promise<Blob[]> {
+    const stats = orNothing(() => statSync(join(gitFolders(root)?.own ?? "", "index")));
+    const stamp = `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
+    const known = this.#indexes.get(root);
+    if (stats && known?.stamp === stamp) return known.blobs;
+    const blobs = secretBlobs(await git(["ls-files", "--stage", "-z"]), /\d+ (\w+) \d\t([^\0]+)/g);
+    this.#indexes.set(root, { stamp, blobs });
+    return blobs;
   }
 
   /** What git has printed by the time that it ends, fails or takes too long. */

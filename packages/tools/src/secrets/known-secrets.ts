@@ -94,7 +94,7 @@ export class KnownSecrets implements Secrets {
   }
 
   add(secrets: readonly Secret[]): void {
-    for (const { name, value, between } of secrets) {
+    for (const { name, value, between, onlyWhole } of secrets) {
       if (this.#shown.has(value)) continue;
       const mask = this.#maskOf(name, value);
       if (between) {
@@ -106,7 +106,7 @@ export class KnownSecrets implements Secrets {
       this.#enter(value, { value, mask });
       // Each has a mask of its own, so that an edit puts back the very text that was there.
       for (const text of spellingsOf(value)) this.#enter(text, { value, mask: this.#maskOf(name, text) });
-      const head = headOf(value);
+      const head = onlyWhole ? undefined : headOf(value);
       if (head) this.#enter(head, { value, mask: this.#maskOf(`part of ${name}`, head), isHead: true });
     }
   }

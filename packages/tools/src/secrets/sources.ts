@@ -20,11 +20,6 @@ const MIXED = [
   /^(.+[-_.])?(secrets?|credentials|service[-_]?account(key)?|client[-_]secret.*|adminsdk.*)(\.(local|prod\w*|dev\w*|staging))?\.(json|ya?ml|toml|ini|properties)$/i,
 ];
 const TEMPLATE = /(^|[-_.])(example|sample|template|tmpl|dist|defaults|schema)($|[-_.])/i;
-/** What a name that `holdsSecrets` accepts has in it, for git to narrow its search by. */
-export const NAME_PARTS =
-  `.env .npmrc .yarnrc .pypirc .dev.vars .flaskenv .sentryclirc .htpasswd .vault .tfvars .tfstate
-  .token secret credentials account adminsdk kubeconfig pip.conf nuget.config auth.json .settings.json .properties wp-config
-  id_rsa id_dsa id_ecdsa id_ed25519 .pem .key .p8 .ppk netrc .pgpass`.split(/\s+/);
 
 const MIXED_IN_HOME = [
   ...[".bashrc", ".bash_profile", ".bash_aliases", ".profile", ".zshrc", ".zshenv", ".zprofile", ".env", ".secrets"],

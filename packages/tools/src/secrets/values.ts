@@ -10,6 +10,8 @@ export interface Secret {
   value: string;
   /** For a short or ordinary word such as `sunflower`: it is masked only between one of these pairs. */
   between?: [string, string][];
+  /** A part of it may stand in public text, and is not masked. */
+  onlyWhole?: boolean;
 }
 
 type Origin = "variable" | "secrets" | "settings";
@@ -20,6 +22,8 @@ const SECRET_WORD =
 /** These do at its end, and elsewhere make it likely. */
 const LAST_WORD =
   /(^|_)(\w*token|key|pin|auth|cookie|salt|pepper|pat|dsn|seed|mnemonic|signature|sig)s?(_(\d+|base|b64|base64|hex|old|new|prod\w*|dev\w*|test|live|staging))*$/;
+/** Any other key whose value is a word is that of a table or a map. */
+const KIND_OF_KEY = /api|app|secret|pass|access|private|auth|master|admin|licen[sc]e|crypt|sign|jwt|session/;
 const ANY_WORD = /(^|_)(\w*token|key|auth|cookie|session|jwt|private|hook|webhook)s?(_|$)/;
 /** Such a setting tells about a secret, and is none. */
 const ABOUT =
@@ -98,6 +102,7 @@ function inSetting({ name, value: given, around }: Setting, origin: Origin): Sec
     // A number under such a name is a limit or a duration, unless the name ends in the secret.
     if (/^\d+[a-z]{0,2}$/.test(value) && (value.length < 4 || !/(pin|pass|password|pwd|secret|key|token)$/.test(words)))
       return [];
+    if (WORDS.test(value) && /key$/.test(words) && !KIND_OF_KEY.test(words)) return [];
     const whole = secretOf(name, value, () => [[around[0] + scheme, around[1]], ...printedForms(name)]);
     // A list of keys is taken apart by the program that uses it.
     const parts = value.split(/[,;: ]+/).filter((part) => part !== value && looksRandom(part, true));
@@ -133,7 +138,9 @@ function inAddress(name: string, url: string): Secret[] {
 export function privateKeysIn(name: string, text: string): Secret[] {
   const lines = privateKeys(text).lines.map(({ start, end }) => text.slice(start, end));
   const putty = /^Private-Lines: \d+\n([^:]+)\n/m.exec(text)?.[1]?.split("\n") ?? [];
-  return [...lines, ...putty].map((value) => ({ name: `${name} private key`, value }));
+  // A long key begins with its public half, which certificates repeat.
+  const isEarly = (at: number) => lines.length > 4 && at <= lines.length / 4;
+  return [...lines, ...putty].map((value, at) => ({ name: `${name} private key`, value, onlyWhole: isEarly(at) }));
 }
 
 /** What is a secret by its form, whatever stands around it. Among secrets, less is asked of a token than in output. */
