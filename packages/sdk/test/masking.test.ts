@@ -44,6 +44,10 @@ HOOK=https://hooks.example.com/services/T1/B2/${token("a1B2", 24)}\nSMTP_PASS=${
   ".config/gh/hosts.yml": `github.com:\n  oauth_token: ${token("gho_")}\n`,
   ".docker/config.json": JSON.stringify({ auths: { "r.example.com": { auth: token() } } }),
   ".codex/auth.json": JSON.stringify({ tokens: { refresh_token: token() } }),
+  ".m2/settings.xml": `<server><id>a</id><password>${token("", 12)}</password></server>`,
+  ".config/fish/config.fish": `set -gx NPM_TOKEN ${token("", 16)}\n`,
+  "other/api/.env": `PAYMENT_SECRET=${token("", 16)}\n`,
+  "app/notes.txt": `Ask Kim about ${token("ghs_", 36)}\n`,
   ".bashrc": `export SENTRY_AUTH_TOKEN=${token()}\n`,
 };
 const COMMIT = "0123456789abcdef0123456789abcdef01234567";
@@ -61,6 +65,7 @@ const COMMANDS = [
   ...["env", "printenv", "echo $GITHUB_TOKEN $PGPASSWORD", "git remote -v", "git config -l", "cat .git/config"],
   ...["cat prod.env .envrc .npmrc", "tail -n 2 infra/* config/*.yml", "grep -rh . ~", "diff -rN src ."],
   ...["cat ~/.bashrc", "sed -n p service-account.json", "awk 1 prod.env", "python3 src/main.py"],
+  ...["grep -r . ../other", "cut -c1-50 prod.env", "tar c . | tar xO", "cat ~/.m2/* ~/.config/fish/*", "export -p"],
 ];
 const CALLS = [
   ...COMMANDS.map((command) => call("bash", { command })),
@@ -94,7 +99,14 @@ test.each([
   expect(everything).toContain("GITHUB_TOKEN=[REDACTED:GITHUB_TOKEN]");
 });
 
+test("nor does one when the user allows a search of the home folder", async () => {
+  const { everything, told } = await run([call("bash", { command: "grep -rh . ~" })], { allow: ["read(~/**)"] });
+  expect(planted.filter((secret) => everything.includes(secret))).toEqual([]);
+  expect(told).toContain("aws_secret_access_key = [REDACTED:");
+});
+
 test("in yolo all of them arrive", async () => {
+  expect(planted.length).toBeGreaterThanOrEqual(30);
   const { everything } = await run(CALLS, { mode: "yolo" });
   expect(planted.filter((secret) => !everything.includes(secret))).toEqual([]);
 });

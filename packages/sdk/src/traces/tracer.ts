@@ -32,9 +32,11 @@ export function tracer({ setup, notify, on }: ExtensionHost): Extension {
 
   const hooks: Hooks = {
     name: "traces",
-    beforeTurn(_, context) {
+    async beforeTurn(_, context) {
       const spans = agents.get(context.setup);
       if (spans) spans.signal = context.signal;
+      // The prompt is traced before any call has led to a search for secrets.
+      await session?.toolbox.redactor.source?.findFor([], "before");
     },
     onRequestError: ({ error }, context) => agents.get(context.setup)?.requestFailed(error),
   };

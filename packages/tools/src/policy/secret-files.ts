@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { hasSecretName } from "@pi2/agent-core/internal";
 import { isWithin, orNothing, realPath } from "../paths.ts";
@@ -31,6 +31,7 @@ export const CREDENTIALS_IN_HOME = `.codex/auth.json .claude/.credentials.json .
 /** Stores whose values cannot be read out for masking. */
 const STORES_IN_HOME = `.password-store .local/share/keyrings Library/Keychains .mozilla .config/google-chrome
 .config/chromium`.split(/\s/);
+const ALL_IN_HOME = [...IN_HOME, ...CREDENTIALS_IN_HOME, ...STORES_IN_HOME];
 const HISTORY = /^(\.\w+_history|\.histfile|fish_history)$/;
 
 type Places = { home: string; secretPaths: string[] };
@@ -54,13 +55,23 @@ export function secretTest(where: Places): (path: string) => boolean {
   };
 }
 
-/** As they are named, and where they lead. Few of them exist, which one listing of the home folder tells. */
+/** As they are named, and where they lead. Few of them exist, which a listing of their folder tells soonest. */
 function allPlaces({ home, secretPaths }: Places): string[] {
-  const [realHome, present] = [realPath(home), orNothing(() => new Set(readdirSync(home)))];
-  const inHome = [...IN_HOME, ...CREDENTIALS_IN_HOME, ...STORES_IN_HOME].flatMap((name) => {
-    const real = `${realHome.replace(/\/$/, "")}/${name}`;
-    const mayLead = !present || (present.has(name.split("/")[0] ?? "") && (existsSync(real) || !name.includes("/")));
-    return [join(home, name), mayLead ? realPath(real) : real];
-  });
-  return [...inHome, ...secretPaths, ...secretPaths.map(realPath)];
+  const [named, real] = [join(home, "/"), join(realPath(home), "/")];
+  const listings = new Map<string, string[] | undefined>();
+  const mayHold = (folder: string, name: string) => {
+    if (!listings.has(folder))
+      listings.set(
+        folder,
+        orNothing(() => readdirSync(real + folder)),
+      );
+    return listings.get(folder)?.includes(name) ?? true;
+  };
+  const places = [...secretPaths, ...secretPaths.map(realPath)];
+  for (const name of ALL_IN_HOME) {
+    const [first = "", second] = name.split("/");
+    const mayExist = mayHold("", first) && (!second || mayHold(first, second));
+    places.push(named + name, mayExist ? realPath(real + name) : real + name);
+  }
+  return places;
 }

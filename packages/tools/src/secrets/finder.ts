@@ -73,7 +73,8 @@ export class SecretFinder implements Secrets {
     this.#known.noteWritten(call.input);
     for (const effect of call.effects) {
       // The policy admits the reading of a secret file only if the user has agreed.
-      if (effect.kind === "read" && secretTest(this.#bench)(effect.path)) this.#known.reveal(effect.path);
+      if (effect.kind === "read" && this.#known.hasSecrets(effect.path) && secretTest(this.#bench)(effect.path))
+        this.#known.reveal(effect.path);
     }
     return verdict;
   }

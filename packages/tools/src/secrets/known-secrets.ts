@@ -111,6 +111,10 @@ export class KnownSecrets implements Secrets {
     }
   }
 
+  hasSecrets(path: string): boolean {
+    return Boolean(this.#files.get(realPath(path))?.secrets.length);
+  }
+
   /** The user has let the model read this file, so its secrets are no longer masked. */
   reveal(path: string): void {
     const { secrets = [] } = this.#files.get(realPath(path)) ?? {};

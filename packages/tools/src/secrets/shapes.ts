@@ -139,5 +139,8 @@ export function privateKeys(text: string): { lines: Match[]; unfinished: number 
 }
 
 /** As against a word, a number or a path. */
-const isBase64 = (text: string) =>
-  /[A-Z]/.test(text) && (text.endsWith("=") || text.replace(/[A-Z]?[a-z]{3,}|\//g, "").length >= text.length / 3);
+function isBase64(text: string): boolean {
+  // Where there is no digit, short words are enough to make it an identifier.
+  const words = /[\d+]/.test(text) ? /[A-Z]?[a-z]{3,}|\//g : /[A-Z]?[a-z]{2,}|\//g;
+  return text.endsWith("==") || (/[A-Z]/.test(text) && text.replace(words, "").length >= text.length / 3);
+}

@@ -80,7 +80,7 @@ function secretOf(name: string, value: string, between: () => [string, string][]
 
 function inSetting({ name, value: given, around }: Setting, origin: Origin): Secret[] {
   if (given.includes("PRIVATE KEY") || given.includes("-----BEGIN")) return [];
-  const lines = given.trim().split("\n");
+  const lines = given.split("\n");
   if (lines.length > 1) {
     // A line that is a setting itself is judged by its own name.
     const own = lines
@@ -158,7 +158,7 @@ function byForm(name: string, text: string, origin: Origin): Secret[] {
 export function secretsInVariable(name: string, value: string): Secret[] {
   const inner = /^\s*\{|;/.test(value) ? settingsIn("", `${name}=${value}`).slice(1) : [];
   return [
-    ...inSetting({ name, value, around: [`${name}=`, ""] }, "variable"),
+    ...inSetting({ name, value: value.trim(), around: [`${name}=`, ""] }, "variable"),
     ...inner.flatMap((setting) => inSetting(setting, "settings")),
     ...byForm(name, value, "variable"),
   ];

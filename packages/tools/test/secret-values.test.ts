@@ -1,0 +1,196 @@
+// Which text counts as a secret: by the format of its file, by its name, and by its shape alone.
+import { createHash, generateKeyPairSync } from "node:crypto";
+import { describe, expect, test } from "vitest";
+import { fc } from "#test-support";
+import { toolsIn, utf16be, utf16le } from "./harness.ts";
+
+const random = (seed: string, length = 24) =>
+  createHash("shake256", { outputLength: 300 }).update(seed).digest("base64").replace(/\W/g, "").slice(0, length);
+const SECRET = random("secret");
+const pem = () =>
+  generateKeyPairSync("rsa", { modulusLength: 1024 }).privateKey.export({ type: "pkcs1", format: "pem" }).toString();
+
+/** The redactor of a workspace with these files and variables, once it has looked at them. */
+async function redactorFor(files: Record<string, string | Buffer> = {}, env = {}) {
+  const tools = toolsIn(files, { env });
+  await tools.judged("read_file", { path: "." });
+  return tools.box.redactor;
+}
+
+describe("a secret is found in", () => {
+  test.each([
+    ["prod.env", "export  DB_PASS='@' # ours"],
+    ["prod.env", "A=1 DB_PASS=@ B=2"],
+    ["prod.env", "# DB_PASS=@"],
+    ["prod.env", "DB_PASS=`@`"],
+    ["prod.env", 'NOTE="never closed\nDB_PASS=@\nB="2"'],
+    ["prod.env", 'SIGNING_SECRET="first line here\n@"'],
+    ["prod.env", 'CONFIG={"a":1,"b":2,"c":true,"d":[1],"password":"@"}'],
+    ["prod.env", "CONNECTION=Server=db;User Id=sa;Password=@;Encrypt=true"],
+    ["prod.env", "JDBC=jdbc:postgresql://db/shop?user=me&password=@"],
+    ["prod.env", "A=1\rDB_PASS=@\rB=2"],
+    [".envrc", `export DB_PASS=\${DB_PASS:-@}`],
+    [".envrc", "set -gx DB_PASS @"],
+    [".npmrc", "//npm.example.com:8080/:_password=@"],
+    ["secrets.yml", "db:\n  password: >-\n    @\n"],
+    ["secrets.yml", "db: {user: a, port: 1, host: b, pool: 2, password: @}"],
+    ["secrets.yml", "tokens:\n  - one\n  - '@'\n"],
+    ["secrets.yml", "env:\n- name: DB_PASS\n  value: @\n"],
+    ["secrets.json", '{"a":1,"b":2,"c":null,"d":3,"e":{"f":{"g":{"passwords":["@"]}}}}'],
+    ["secrets.toml", 'password = """\n@\n"""'],
+    ["nuget.config", '<add key="ClearTextPassword" value="@" />'],
+    ["nuget.config", "<server><id>a</id><password>@</password></server>"],
+    ["wp-config.php", "define( 'DB_PASSWORD', '@' );"],
+    [".netrc", 'machine a\nlogin b\npassword "@"'],
+    ["deploy.token", "@\n"],
+  ])("%s: %j", async (name, text) => {
+    const value = "tr0ub4dor3x";
+    const redactor = await redactorFor({ [name]: text.replace("@", value) });
+    expect(redactor.redact(`It is ${value}.`)).toMatch(/^It is \[REDACTED:[^\]]+\]\.$/);
+  });
+
+  test.each([
+    ["UTF-16", utf16le],
+    ["big-endian UTF-16", utf16be],
+    ["UTF-16 without a mark", (text: string) => Buffer.from(text, "utf16le")],
+    ["a marked file with CRLF", (text: string) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`)],
+  ])("%s, by each tool", async (_, encode) => {
+    const { judged } = toolsIn({ "prod.env": encode("DB_PASS=tr0ub4dor3x\nPORT=3000\n") });
+    expect((await judged("bash", { command: "cat prod.env" })).text).toContain("DB_PASS=[REDACTED:DB_PASS]\nPORT=3000");
+    expect((await judged("read_file", { path: "prod.env" })).text).not.toContain("tr0ub4dor");
+    expect((await judged("grep", { pattern: "PASS" })).text).not.toContain("tr0ub4dor");
+  });
+
+  test.each([
+    "{xK9!pq2z",
+    "[xK9!pq2z",
+    "<xK9!pq2z",
+    "$xK9!pq2z",
+    "#xK9!pq2z",
+    "/k3Jd9Xq2/Lm8Zp4Vt7Rw1",
+    "a\u00a0b c d e",
+  ])("the odd password %j", async (value) => {
+    expect((await redactorFor({ "prod.env": `DB_PASS=${value}\n` })).redact(value)).toBe("[REDACTED:DB_PASS]");
+  });
+
+  test("any password, however it is quoted", async () => {
+    const tail = fc.string({ unit: fc.constantFrom(..."abXY019!@#%^&*()-_+=/.,:?~"), maxLength: 20 });
+    const forms = [
+      "P_PASSWORD=@",
+      "export P_PASSWORD='@'",
+      'password = "@"',
+      '{"n":1,"password":"@"}',
+      "password: '@'",
+    ];
+    await fc.assert(
+      fc.asyncProperty(tail, fc.constantFrom(...forms), async (end, form) => {
+        const line = form.replace("@", () => `k7Qw2Zr9${end}x`);
+        const redactor = await redactorFor({ "prod.env": `PORT=3000\n${line}\n` });
+        expect(redactor.redact(line)).toMatch(/password\W+\[REDACTED:[^\]]+\]\W*$/i);
+      }),
+    );
+  });
+});
+
+test("a secret is masked when it is escaped, or cut short", async () => {
+  const odd = 'p@ss"w0rd/9';
+  const redactor = await redactorFor({}, { DB_PASSWORD: odd, API_KEY: `key_${SECRET}` });
+  expect(redactor.redact(`${JSON.stringify(odd)} ${encodeURIComponent(odd)}`)).not.toContain("w0rd");
+  expect(redactor.redact(`key_${SECRET.slice(0, 17)}…`)).toBe("[REDACTED:part of API_KEY]…");
+});
+
+test("a short password is masked beside its name and where a command asks for it, but not as a word", async () => {
+  const { judged, box } = toolsIn({}, { env: { PATH: process.env.PATH, DB_PASSWORD: "sunflower" } });
+  expect((await judged("bash", { command: 'echo "is $DB_PASSWORD"' })).text).toBe("is [REDACTED:DB_PASSWORD]");
+  expect((await judged("bash", { command: "echo a sunflower" })).text).toBe("a sunflower");
+  for (const text of ['DB_PASSWORD="sunflower"', "{'DB_PASSWORD': 'sunflower'}", "DB_PASSWORD: sunflower\n"])
+    expect(box.redactor.redact(text)).not.toContain("sunflower");
+  expect(box.redactor.redact("DB_PASSWORD: sunflowerOf(user)")).not.toContain("REDACTED");
+});
+
+test("ordinary settings, and what sources and lock files hold, stay as they are", async () => {
+  const commit = createHash("sha1").update("a").digest("hex");
+  const settings = `POSTGRES_PASSWORD=postgres
+DATABASE_URL=postgres://shop:password@localhost/shop
+SECRET_KEY=changethis
+JWT_SECRET=my-super-secret-key
+ACCESS_TOKEN_EXPIRE_MINUTES=11520
+AUTH_STRATEGY=client_credentials
+COOKIE_DOMAIN=app2.example.com
+SORT_KEY=created_at
+SPACED_KEY = parsed
+SSL_KEY=certs/server.key
+GIT_SHA=${commit}
+TENANT_ID=7d3f1c52-9b0e-4a7c-8e21-5f6a4b3c2d19
+NEXT_PUBLIC_MAPS_KEY=${random("public")}
+SESSION_SECRET=shop-local-7
+`;
+  const sources = `resolved "https://registry.example.com/a/-/a-1.0.0.tgz#${commit}"
+integrity sha512-${random("lock", 86)}==
+const npm_config_registry_for_the_scoped_packages = hf_hub_download_with_a_rather_long_name("sk-learn-classifier-pipeline");
+AWS_ACCESS_KEY_ID=AKIAIOSFODNN7EXAMPLE GITHUB_TOKEN=ghp_${"x".repeat(36)} ghp_${"0123456789".repeat(4)}
+https://user:my-password-2024@example.com mysql://root:\${MYSQL_PASSWORD}@db
+eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.${random("jwt", 43)}
+if (pem.startsWith("-----BEGIN PRIVATE KEY-----")) return parseTheEncodedKeyAndThrowIfItIsNotValidAtAll(pem);
+-----BEGIN CERTIFICATE-----\n${random("certificate", 64)}\n-----END CERTIFICATE-----
+`;
+  const redactor = await redactorFor({ ".env": settings, ".env.example": "SESSION_SECRET=shop-local-7\n" });
+  expect(redactor.redact(settings + sources)).toBe(settings + sources);
+});
+
+describe("what no file holds", () => {
+  const tokens = [
+    `ghp_${random("a", 36)}`,
+    `sk-ant-api03-${random("b", 95)}`,
+    `AKIA${random("c", 16).toUpperCase()}`,
+    `sk_live_${random("d")}`,
+    `xoxb-5120-${random("e", 32)}`,
+    `SG.${random("f", 22)}.${random("g", 43)}`,
+  ];
+  const key = pem();
+  const keyLines = key.split("\n").slice(1, -2);
+  const url = `postgres://me:${SECRET}@db`;
+
+  test("is masked by its shape", async () => {
+    const redactor = await redactorFor();
+    const numbered = key.replace(/^(?=.)/gm, "deploy/keys/main:12:");
+    const shown = redactor.redact(
+      [...tokens, JSON.stringify(tokens.join("\n")), url, key, JSON.stringify(key), numbered].join(" "),
+    );
+    expect([...tokens, SECRET, ...keyLines].filter((secret) => shown.includes(secret))).toEqual([]);
+    expect(shown).toMatch(/\ndeploy\/keys\/main:12:\[REDACTED:private key #\w+\]\n/);
+  });
+
+  test("is masked wherever a stream is cut", async () => {
+    const known = random("known", 30);
+    const redactor = await redactorFor({}, { API_KEY: known, PIN: "4821" });
+    const secrets = [...tokens, url, key, JSON.stringify(key), known, known.slice(0, 20), "PIN=4821"];
+    const texts = fc.array(fc.constantFrom(...secrets, "word", "https://a.example", "-----", "gh"), { maxLength: 6 });
+    fc.assert(
+      fc.property(texts, fc.integer({ min: 1, max: 90 }), (parts, size) => {
+        const [text, stream] = [parts.join(" "), redactor.stream()];
+        let shown = "";
+        for (let at = 0; at < text.length; at += size) shown += stream.push(text.slice(at, at + size));
+        expect(shown + stream.end()).toBe(redactor.redact(text));
+      }),
+      { numRuns: 300 },
+    );
+  });
+
+  test("can still be edited around and rewritten, but its mask goes to no other file", async () => {
+    const source = `const tokens = ["${tokens[0]}", "${tokens[3]}"];\nconst key = \`${key}\`;\n`;
+    const { judged, text, box } = toolsIn({ "a.test.js": source });
+    await judged("read_file", { path: "a.test.js" });
+    const content = `// Fixtures.\n${box.redactor.redact(source)}`;
+    expect(content).not.toContain(tokens[0]);
+    await judged("write_file", { path: "a.test.js", content });
+    expect(text("a.test.js")).toBe(`// Fixtures.\n${source}`);
+    expect((await judged("write_file", { path: "b.js", content })).text).toContain("Nothing was written");
+  });
+
+  test("is not hidden from the model that made it up", async () => {
+    const { judged } = toolsIn();
+    await judged("write_file", { path: "a.js", content: `"${tokens[0]}"` });
+    expect((await judged("read_file", { path: "a.js" })).text).toContain(tokens[0]);
+  });
+});
