@@ -84,6 +84,8 @@ export class Runtime {
       await extensions.load();
       // After the plugins, since the key of a provider that one adds must be kept from commands too.
       toolbox = await permissions.firstToolbox();
+      // The first prompt is traced before any call has led to a search for secrets.
+      if (options.trace ?? setup.config.trace?.enabled) await toolbox.redactor.source?.findFor([], "before");
       session = await new ProjectSessions(setup).open(options, notify);
       const runtime = new Runtime({ options, bus, setup, permissions, toolbox, extensions, questions }, session);
       permissions.rules.checkToolNames(toolsOf(runtime).map(({ name }) => name));

@@ -92,6 +92,11 @@ describe("a secret is found in", () => {
   });
 });
 
+test("a token in the place of a URL's user is masked", async () => {
+  const redactor = await redactorFor({ ".git-credentials": `https://${SECRET}:x-oauth-basic@example.com\n` });
+  expect(redactor.redact(SECRET)).toBe("[REDACTED:.git-credentials]");
+});
+
 test("a secret is masked when it is escaped, or cut short", async () => {
   const odd = 'p@ss"w0rd/9';
   const redactor = await redactorFor({}, { DB_PASSWORD: odd, API_KEY: `key_${SECRET}` });

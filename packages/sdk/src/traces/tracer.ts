@@ -32,11 +32,9 @@ export function tracer({ setup, notify, on }: ExtensionHost): Extension {
 
   const hooks: Hooks = {
     name: "traces",
-    async beforeTurn(_, context) {
+    beforeTurn(_, context) {
       const spans = agents.get(context.setup);
       if (spans) spans.signal = context.signal;
-      // The prompt is traced before any call has led to a search for secrets.
-      await session?.toolbox.redactor.source?.findFor([], "before");
     },
     onRequestError: ({ error }, context) => agents.get(context.setup)?.requestFailed(error),
   };

@@ -1,11 +1,13 @@
 // Decides where to look for secrets, and when. A call is looked into as far as it reaches, so `true` costs next to nothing.
 import type { Effect, PlannedCall, Verdict } from "@pi2/agent-core";
+import { isWithin } from "../paths.ts";
 import { secretTest } from "../policy/secret-files.ts";
 import type { Account } from "../shell/account.ts";
 import type { Match, Secrets } from "../text/redactor.ts";
 import type { Workbench } from "../workbench.ts";
 import { FolderIndex } from "./folder-index.ts";
 import type { GitHistory } from "./git-history.ts";
+import { sweepsHome } from "./home-sweep.ts";
 import { KnownSecrets } from "./known-secrets.ts";
 import { filesInHome, gitConfigOf, kindOf, repositoryOf } from "./sources.ts";
 import { secretsInVariable } from "./values.ts";
@@ -107,16 +109,19 @@ export class SecretFinder implements Secrets {
 
   async #inReach(account: Account, signal?: AbortSignal): Promise<void> {
     const { touches, gitCalls, readsUnnamed } = account;
-    const swept = new Map<string, boolean>();
+    const swept = new Map<string, "all" | "visible">();
     for (const { path, sweep = "names" } of touches) {
       this.readFile(path);
-      if (sweep !== "names") swept.set(path, swept.get(path) || sweep === "all");
+      if (sweep !== "names" && swept.get(path) !== "all") swept.set(path, sweep);
     }
     const paths = this.#withinEasyReach(account);
     if (readsUnnamed) for (const { path } of touches) paths.push(...this.#folders.near(path));
     for (const path of paths) this.readFile(path);
-    for (const [folder, withDependencies] of swept) {
-      for (const path of await this.#folders.under(folder, withDependencies, signal)) this.readFile(path);
+    const { home } = this.#bench;
+    for (const [folder, reach] of swept) {
+      // The user has agreed to a sweep from above the home folder, and should not wait for a walk of the whole machine.
+      const root = isWithin(folder, home) && sweepsHome(folder, false, this.#bench) ? home : folder;
+      for (const path of await this.#folders.under(root, reach, signal)) this.readFile(path);
     }
     for (const { words, folders } of gitCalls) {
       const { GitHistory } = await import("./git-history.ts");

@@ -26,27 +26,29 @@ export class FolderIndex {
   /** Those that are near the top, and not among dependencies. */
   near(root: string): string[] {
     const files: string[] = [];
-    Array.from(this.#walk(root, files, false, MAX_NEAR_FOLDERS));
+    Array.from(this.#walk(root, files, "near"));
     return files;
   }
 
-  /** All of them. This takes a fraction of the time of the command that is about to read the same folders. */
-  async under(root: string, withDependencies: boolean, signal?: AbortSignal): Promise<string[]> {
+  /** Those that a sweep reaches. This takes a fraction of the time of the command that is about to read the same folders. */
+  async under(root: string, reach: "all" | "visible", signal?: AbortSignal): Promise<string[]> {
     const files: string[] = [];
     let walked = 0;
-    for (const _ of this.#walk(root, files, withDependencies, MAX_SWEPT_FOLDERS)) {
+    for (const _ of this.#walk(root, files, reach)) {
       if (++walked % FOLDERS_AT_A_TIME === 0) await setImmediate(undefined, { signal });
     }
     return files;
   }
 
-  #walk(root: string, files: string[], withDependencies: boolean, maxEntries: number) {
+  #walk(root: string, files: string[], reach: "near" | "all" | "visible") {
     const visit = (path: string, entry: Dirent) => {
       if (!entry.isDirectory()) files.push(path);
       else if (entry.name === ".git") files.push(join(path, "config"));
-      return entry.name === ".git" || KERNEL_FOLDERS.test(path) ? "skip" : undefined;
+      const isHidden = entry.name === ".git" || (reach === "visible" && entry.name.startsWith("."));
+      return isHidden || KERNEL_FOLDERS.test(path) ? "skip" : undefined;
     };
-    return walkInSteps(root, visit, { maxEntries, withDependencies, list: this.#list });
+    const maxEntries = reach === "near" ? MAX_NEAR_FOLDERS : MAX_SWEPT_FOLDERS;
+    return walkInSteps(root, visit, { maxEntries, withDependencies: reach === "all", list: this.#list });
   }
 
   /** Only its folders, and the files that are wanted. */

@@ -40,6 +40,8 @@ const WELL_KNOWN =
 const WORDS =
   /^[A-Za-z][a-z]*$|^[A-Za-z][a-z]+([-_. ][a-z]+|[A-Z][a-z]{2,}){1,2}$|^[A-Z]+(_[A-Z]+)+$|^[\d.]{1,15}[a-z]{0,2}$/;
 const LOOSE_TOKEN = new RegExp(String.raw`(?:${PREFIX.source}|\beyJ)(?=[\w.-]{0,200}[A-Z\d])[\w.-]{16,}`, "g");
+/** A token can stand in the place of the user. */
+const URL_USER = /(?<=:\/\/)[\w.~-]{20,200}(?=(:[^\s/@]{0,500})?@)/g;
 const URL_PASSWORD = /:\/\/([^\s:/@"']{0,200}):([^\s/"']{1,500})@/g;
 
 const wordsOf = (name: string) =>
@@ -119,9 +121,9 @@ function inSetting({ name, value: given, around }: Setting, origin: Origin): Sec
   return !isPublic && looksRandom(value, origin === "secrets") ? [{ name, value }] : [];
 }
 
-/** Tokens in a URL, as of a webhook. Its password is found wherever the URL stands. */
+/** Tokens in a URL, as of a webhook. Its user and password are found wherever the URL stands. */
 function inAddress(name: string, url: string): Secret[] {
-  const [, user = "", rest = ""] = /:\/\/(?:([^/@:]*)[^/]*@)?[^/?;]*(.*)/s.exec(url) ?? [];
+  const [, rest = ""] = /:\/\/(?:[^/]*@)?[^/?;]*(.*)/s.exec(url) ?? [];
   const isHook = /hook|dsn|secret|token|key/i.test(name + url);
   const parts = rest.split(/[/?&;]/).filter((part) => {
     const [, key, value = ""] = /^([\w-]+)=(.+)$/.exec(part) ?? [];
@@ -130,8 +132,7 @@ function inAddress(name: string, url: string): Secret[] {
     const isNamed = (SECRET_WORD.test(words) || LAST_WORD.test(words)) && !ABOUT.test(words);
     return isNamed ? value.length >= MIN_LENGTH && !isNoValue(value) : looksRandom(value, false);
   });
-  const values = parts.map((part) => part.replace(/^[\w-]+=(?=.)/, ""));
-  return [...(looksRandom(user, true) ? [user] : []), ...values].map((value) => ({ name, value }));
+  return parts.map((part) => ({ name, value: part.replace(/^[\w-]+=(?=.)/, "") }));
 }
 
 /** Line by line, since a program may number the lines or show only some. */
@@ -152,7 +153,8 @@ function byForm(name: string, text: string, origin: Origin): Secret[] {
   const passwords = [...text.matchAll(URL_PASSWORD)].flatMap(([, user, value = ""]) =>
     isNoValue(value) || value === user ? [] : secretOf(`${name} password`, value, () => [[`://${user}:`, "@"]]),
   );
-  return [...tokens.map((value) => ({ name, value })), ...passwords, ...privateKeysIn(name, text)];
+  const users = (text.match(URL_USER) ?? []).filter((user) => looksRandom(user, true));
+  return [...[...tokens, ...users].map((value) => ({ name, value })), ...passwords, ...privateKeysIn(name, text)];
 }
 
 export function secretsInVariable(name: string, value: string): Secret[] {
