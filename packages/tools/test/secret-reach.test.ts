@@ -105,6 +105,18 @@ describe("a secret that only git still has", () => {
   });
 });
 
+test.each([
+  ".bash_history",
+  ".codex/auth.json",
+  ".config/rclone/rclone.conf",
+  ".password-store/mail.gpg",
+  ".mozilla/firefox/a.default/logins.json",
+  ".config/google-chrome/Default/Login Data",
+  "other/AuthKey.p8",
+])("~/%s is asked about", async (name) => {
+  expect((await project({ [name]: "a" }).judged("read_file", { path: `~/${name}` })).text).toContain("a secret file");
+});
+
 describe("a search of the home folder", () => {
   const files = { "notes.txt": "word\n", ".shop/session": "word\n" };
 

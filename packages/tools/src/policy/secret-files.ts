@@ -29,8 +29,9 @@ export const CREDENTIALS_IN_HOME = `.codex/auth.json .claude/.credentials.json .
 .config/rclone/rclone.conf .config/doctl/config.yaml .config/glab-cli/config.yml .config/hub .config/sops/age/keys.txt
 .config/stripe/config.toml .config/netlify/config.json .fly/config.yml`.split(/\s/);
 /** Stores whose values cannot be read out for masking. */
-const STORES_IN_HOME = `.password-store .local/share/keyrings Library/Keychains .mozilla .config/google-chrome
-.config/chromium`.split(/\s/);
+const STORES_IN_HOME = [".password-store", ".local/share/keyrings", "Library/Keychains"];
+const OF_A_BROWSER =
+  /([Ff]irefox|[Cc]hrom|Brave|[Ee]dge).*\/(logins\.json|key4\.db|cookies\.sqlite|Login Data|Cookies)$/;
 const ALL_IN_HOME = [...IN_HOME, ...CREDENTIALS_IN_HOME, ...STORES_IN_HOME];
 const HISTORY = /^(\.\w+_history|\.histfile|fish_history)$/;
 
@@ -50,6 +51,7 @@ export function secretTest(where: Places): (path: string) => boolean {
       hasSecretName(path) ||
       HISTORY.test(basename(path)) ||
       OF_THE_MACHINE.test(path) ||
+      (isWithin(where.home, path) && OF_A_BROWSER.test(path)) ||
       places.some((place) => isWithin(place, path))
     );
   };
