@@ -41,6 +41,32 @@ test("a goal names the ignored files that it deleted, and undo brings them back"
   expect([(await pi2(["undo", "--goal"])).code, files()]).toEqual([0, before]);
 });
 
+test("what the user writes during a goal can be had after the goal is taken back", async () => {
+  const { turn, pi2, sh } = await world(PROJECT);
+  const after = (edit, step) => () => sh(`sleep 0.05; ${edit}`) || step;
+  const steps = [
+    after("echo first > notes", bash("rm notes")),
+    "Done.",
+    after("echo second > notes", bash("rm notes")),
+    after("echo third > notes", bash("rm notes; echo 'x = 2' > calc.py")),
+  ];
+  await turn("", steps, ["--goal", "Set x to 2.", "--until", "grep -q 2 calc.py"]);
+  const [, id] = /during the turn: pi2 recover (\S+)/.exec((await pi2(["undo", "--goal"])).stdout);
+  await pi2(["recover", id, "-o", "../copies"]);
+  expect(sh("cat calc.py ../copies/notes*")).toBe("x = 1\nfirst\nsecond\nthird\n");
+});
+
+test("in the sandbox, the user's edits and their files in a cache come back", async () => {
+  const { turn, pi2, sh } = await world(
+    `${PROJECT}; mkdir -p web/node_modules/a; cd web/node_modules; echo 1 | tee a/i.js notes`,
+  );
+  const edit = () => sh("echo mine > web/idea.md") || bash("rm -r idea.md node_modules");
+  await turn("tidy", [bash("true"), edit], ["-C", "web", ...AUTO, "--allow", "bash(rm *)"]);
+  expect(sh("find web -type f")).toBe("");
+  await pi2(["undo"]);
+  expect(sh("grep -r . web | sort")).toBe("web/idea.md:mine\nweb/node_modules/notes:1\n");
+});
+
 test.each([
   ["made", ":"],
   ["staged", "git add -A"],

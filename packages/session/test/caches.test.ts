@@ -20,6 +20,7 @@ const TOOLS = [
   ...PACKAGES.flatMap((folder) => [`${folder}/index`, `${folder}/lib/other`]),
   ...["web/node_modules/.package-lock.json", "web/node_modules/.cache/late", "web/__pycache__/a.pyc", "env/pyvenv.cfg"],
   "env/lib/python3.12/site-packages/six.py",
+  "web/node_modules/plain/node_modules/fixture.js",
 ];
 
 function installed() {
@@ -48,6 +49,7 @@ test.each([
   "echo 1 >web/node_modules/plain/index",
   "sed -i s/web/1/ web/node_modules/two/index",
   "cd web/node_modules/plain && cp index lib/other",
+  "cd web/node_modules && cp @scope/one/index two",
   "rm web/node_modules/*.txt web/node_modules/.cache/late",
   "echo 1 > web/node_modules/plain/index && echo 2 | tee web/node_modules/plain/index",
 ])("a file in a cache that `%s` names comes back", async (command) => {

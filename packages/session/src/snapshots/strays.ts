@@ -1,5 +1,5 @@
 // The user's own files among a tool's, as far as their place and their time tell them apart.
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import { LARGE_BYTES } from "./copies.ts";
 import { entriesOf, statOf } from "./disk.ts";
@@ -27,11 +27,11 @@ export async function straysAt(path: string): Promise<string[]> {
   const holdsPackages = PACKAGES.test(name) || name.startsWith("@");
   const leadsThere = isInPackages(path) ? PNPM_STORE.test(path) : PYTHON_LIB.test(path);
   if (!holdsPackages && !leadsThere) return isInPackages(path) ? patchedIn(path) : [];
-  // Python installs modules of one file, and pnpm links its packages here.
+  // Python installs modules of one file, pnpm links its packages here, and a package may ship such a folder.
   const loose = files.filter(
     (file) => statOf(file)?.isFile() && !/\.(py|pth|so|egg-link|virtualenv)$|README\.txt$/.test(file),
   );
-  const found = [holdsPackages ? loose : []];
+  const found = [holdsPackages && !isInPackages(dirname(path)) ? loose : []];
   for (const { name, isFolder } of entries) {
     if (!isFolder || (name.startsWith(".") && name !== ".pnpm")) continue;
     await letOthersRun();

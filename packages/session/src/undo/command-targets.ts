@@ -6,9 +6,9 @@ import { entriesOf, statOf } from "../snapshots/disk.ts";
 const TOKENS = /(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s'"\\;&|()<>`])+|>[>|]?|[;&|()`\n]/gs;
 const WRAPPERS = /^(\w+=.*|sudo|env|command|time|nice|npx|xargs|if|then|else|do|\{|!)$/s;
 /** They change every path that they are given. */
-const WRITERS = /^(rm|rmdir|rimraf|unlink|shred|trash|mv|tee|truncate|patch|chmod)$/;
-/** They change the last. */
-const COPIERS = /^(cp|ln|install|rsync)$/;
+const WRITERS = /^(rm|rmdir|rimraf|unlink|shred|trash|tee|truncate|patch|chmod)$/;
+/** They put the others at the last. */
+const COPIERS = /^(mv|cp|ln|install|rsync)$/;
 const MAX_FOLDERS = 16;
 const MAX_MATCHES = 10_000;
 
@@ -18,6 +18,7 @@ export function commandTargets(line: string, cwd: string): string[] {
   const folders = new Set([cwd]);
   const targets = new Set<string>();
   const placesOf = (word: string) => [...folders].flatMap((folder) => matches(word, folder));
+  const isFolder = (word: string) => placesOf(word).some((path) => statOf(`${path}/.`));
   for (const { words, outputs } of commandsIn(line)) {
     const start = words.findIndex((word) => !WRAPPERS.test(word));
     const [program = "", ...args] = words.slice(start);
@@ -26,16 +27,22 @@ export function commandTargets(line: string, cwd: string): string[] {
       for (const folder of placesOf(args.at(-1) ?? ".")) if (folders.size < MAX_FOLDERS) folders.add(folder);
     const script = /^(ba|z)?sh$/.test(name) && args[0]?.endsWith("c") ? args[1] : undefined;
     const inner = script ? [...folders].flatMap((folder) => commandTargets(script, folder)) : [];
-    for (const path of [...inner, ...[...outputs, ...writtenBy(name, args)].flatMap(placesOf)]) targets.add(path);
+    for (const path of [...inner, ...[...outputs, ...writtenBy(name, args, isFolder)].flatMap(placesOf)])
+      targets.add(path);
   }
   return [...targets];
 }
 
-function writtenBy(program: string, args: string[]): string[] {
+function writtenBy(program: string, args: string[], isFolder: (word: string) => boolean): string[] {
   const operands = args.filter((arg) => !arg.startsWith("-"));
   const has = (pattern: RegExp) => args.some((arg) => pattern.test(arg));
   if (WRITERS.test(program)) return operands;
-  if (COPIERS.test(program)) return operands.slice(-1);
+  if (COPIERS.test(program)) {
+    const [sources, last] = [operands.slice(0, -1), operands.at(-1) ?? ""];
+    // What else a folder holds is not touched by what is put into it.
+    const landed = isFolder(last) ? sources.map((source) => `${last}/${basename(source)}`) : [last];
+    return program === "mv" ? [...sources, ...landed] : landed;
+  }
   if (program === "sed" || program === "perl") return has(/^-[a-zA-Z0]*i|^--in-place/) ? operands : [];
   if (program === "dd") return args.flatMap((arg) => (arg.startsWith("of=") ? arg.slice(3) : []));
   if (program === "find") return has(/^(-delete|rm)$/) ? operands.slice(0, 1) : [];
