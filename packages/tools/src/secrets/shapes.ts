@@ -7,6 +7,7 @@ const MAX_TOKEN_CHARS = 2048;
 const MAX_KEY_CHARS = 16 * 1024;
 /** Between a key's header and its first line there may be the name of a cipher, or a path. */
 const MAX_KEY_GAP = 600;
+const MAX_HEADER_CHARS = 60;
 const KEY_HEADER = /-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----/g;
 const KEY_LINE = /\\[nr]|-----(?:END|BEGIN)|[A-Za-z\d/][A-Za-z\d+/]*={0,2}/g;
 const URL_PASSWORD = /:\/\/[^\s:/@"'`]{0,100}:([^\s/@"'`]{12,200})@/y;
@@ -41,11 +42,12 @@ export function findShapes(text: string): Match[] {
 export function unfinishedShapeAt(text: string): number {
   const inEnding = (pattern: RegExp, chars: number) =>
     text.length - (pattern.exec(text.slice(-chars))?.[0].length ?? 0);
+  const last = Math.max(0, text.length - MAX_KEY_CHARS - MAX_HEADER_CHARS);
   return Math.min(
     unfinishedToken(text),
     inEnding(UNFINISHED_URL, 304),
-    inEnding(UNFINISHED_HEADER, 60),
-    privateKeys(text).unfinished,
+    inEnding(UNFINISHED_HEADER, MAX_HEADER_CHARS),
+    last + privateKeys(text.slice(last)).unfinished,
   );
 }
 
