@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { isIPv4 } from "node:net";
 import { type SessionOptions, UsageError } from "@pi2/sdk";
+import { SERVER_PORT } from "@pi2/sdk/internal";
 import type { Setup } from "@pi2/sdk/internal/manage";
 
 export interface ServerOptions {
@@ -57,7 +58,7 @@ export function readSettings(options: ServerOptions, { env, config }: Setup): Se
   const generated = !options.noAuth && !given;
   return {
     host,
-    port: options.port ?? server.port ?? 8082,
+    port: options.port ?? server.port ?? SERVER_PORT,
     token: generated ? randomBytes(24).toString("base64url") : given,
     generated,
     rateLimit: server.rateLimit ?? 600,

@@ -1,4 +1,4 @@
-import { defineTool, type Hooks, type Tool, type TurnComplete, Type } from "@pi2/agent-core";
+import { defineTool, type Hooks, type Tool, type ToolOutput, type TurnComplete, Type } from "@pi2/agent-core";
 import type { CheckoutGuard } from "./guard/verifier.ts";
 import type { GoalAgent } from "./ports.ts";
 import { BLOCKED_TOOL } from "./prompts.ts";
@@ -18,6 +18,14 @@ interface GoalTurnOptions {
   signal: AbortSignal;
   hooks?: readonly Hooks[];
   tools?: readonly Tool[];
+}
+
+/** The connections that the sandbox refused to a command. */
+function refusedHosts({ details }: ToolOutput) {
+  const listed = Array.isArray(details?.refused) ? details.refused : [];
+  return listed.filter(
+    (one): one is { host: string; reason: string; remedy?: string } => typeof Object(one).host === "string",
+  );
 }
 
 /** One turn under the guard. Refusals go into `record`. If the model is `blocked`, `text` is its reason. */
@@ -59,6 +67,18 @@ export async function goalTurn(
       if (!refusal) return undefined;
       addRefusals(record, [{ tool: name, ...refusal }]);
       return { block: refusal.reason };
+    },
+    afterToolResult({ call, output }) {
+      const hosts = refusedHosts(output);
+      wasRefused ||= hosts.length > 0;
+      addRefusals(
+        record,
+        hosts.map(({ host, reason, remedy }) => ({
+          tool: call.name,
+          reason: `The sandbox refused ${host}: ${reason}.`,
+          remedy,
+        })),
+      );
     },
     afterStep() {
       step++;

@@ -5,6 +5,6 @@ export { EscapeFilter, loadAnswerCheck } from "@pi2/tools/internal";
 export { isOption } from "./check-options.ts";
 export { COMMANDS } from "./commands/table.ts";
 export { BUILT_IN as BUILT_IN_PROFILES } from "./models/registry.ts";
-export { findPlaces } from "./places.ts";
+export { findPlaces, SERVER_PORT } from "./places.ts";
 export { didYouMean, oneOf } from "./usage-error.ts";
 export { dollars, footer, oneLine, remarkOn, routeText, table, tokens } from "./wording.ts";

@@ -6,8 +6,9 @@ import type { SessionEvent } from "./events.ts";
 import { userServerFiles } from "./extensions/mcp.ts";
 import { credentialsFile } from "./keys/keyring.ts";
 import { withoutKeys } from "./keys/secrets.ts";
+import { knownProfiles } from "./models/registry.ts";
 import type { SessionOptions } from "./options.ts";
-import type { Places } from "./places.ts";
+import { type Places, SERVER_PORT } from "./places.ts";
 import { sessionFolder } from "./project-sessions.ts";
 import { Rules } from "./rules.ts";
 import type { Setup } from "./setup.ts";
@@ -25,6 +26,8 @@ export class Permissions {
   readonly rules: Rules;
   /** Of the open session's checkpoints. */
   coverage?: () => Coverage;
+  /** Nobody is waiting for a goal's servers, so their ports are not forwarded. */
+  runningGoals = 0;
   readonly #options: SessionOptions;
   readonly #setup: Setup;
   readonly #emit: (event: SessionEvent) => void;
@@ -55,7 +58,7 @@ export class Permissions {
     throw new UsageError(
       sandbox
         ? `--sandbox on: ${obstacle}`
-        : `Without a sandbox, a goal needs its mode given: --mode auto or --mode yolo. ${obstacle}`,
+        : `Without a sandbox, a goal needs your word that commands may run unconfined: --mode auto --sandbox off, or --mode yolo. ${obstacle}`,
     );
   }
 
@@ -67,6 +70,7 @@ export class Permissions {
     const options = this.#options;
     const setup = this.#setup;
     const { config, places, redactor } = setup;
+    const isFirst = this.#toolboxes.size === 0;
     const toolbox = createTools({
       ...{ cwd, workspace, redactor, home: places.home, cacheDir: cache },
       // A reload can bring a provider or a server whose key is in a variable.
@@ -87,13 +91,17 @@ export class Permissions {
       },
       sandbox: {
         enabled: () => options.sandbox ?? (options.keepSandbox || this.mode === "auto"),
+        confinesUnasked: () => options.sandbox !== false && this.mode !== "yolo",
+        forwardPorts: () => isFirst && !options.unattended && this.runningGoals === 0,
+        reservedPorts: () => reservedPorts(setup, options.endpoint),
+        project: { root: places.root, cache: places.cache },
         required: options.sandbox === true,
         network: options.sandboxNetwork ?? config.sandbox?.network,
         writable: config.sandbox?.writable,
         hidden: [places.config, places.data, sessionFolder(this.#setup)],
         // A skill may bring scripts.
         shown: [join(places.config, "skills")],
-        notify: this.#toolboxes.size === 0 ? this.#notify : undefined,
+        notify: isFirst ? this.#notify : undefined,
         ...extra.sandbox,
       },
     });
@@ -134,4 +142,12 @@ export class Permissions {
       },
     };
   }
+}
+
+/** What listened on one of these could pose as the model, or as `pi2 serve`, and be sent a key. */
+function reservedPorts({ config }: Setup, endpoint: string | undefined): number[] {
+  const providers = [...knownProfiles(config).values(), ...Object.values(config.providers ?? {})];
+  const addresses = [endpoint, ...providers.map(({ baseUrl }) => baseUrl)];
+  const ports = addresses.flatMap((address = "") => (URL.canParse(address) && Number(new URL(address).port)) || []);
+  return [...ports, SERVER_PORT, config.server?.port ?? SERVER_PORT];
 }

@@ -65,3 +65,6 @@ function gitRoot(folder: string): string | undefined {
   if (existsSync(join(folder, ".git"))) return folder;
   return folder === dirname(folder) ? undefined : gitRoot(dirname(folder));
 }
+
+/** Where `pi2 serve` listens by default. */
+export const SERVER_PORT = 8082;

@@ -1,9 +1,10 @@
 import type { Exec, Tool } from "@pi2/agent-core";
 import { builtInTools } from "./definitions.ts";
 import { minimalTools } from "./minimal-definitions.ts";
+import { AllowRules } from "./policy/allow-rules.ts";
 import { DenyRules } from "./policy/deny-rules.ts";
 import { policyFor, type ToolPolicy } from "./policy/policy.ts";
-import { sandboxesOf, sandboxFor } from "./sandbox/confinement.ts";
+import { sandboxesOf, sandboxFor, sandboxState, withOwnTmp } from "./sandbox/confinement.ts";
 import { createMasking } from "./secrets/masking.ts";
 import type { Redactor } from "./text/redactor.ts";
 import type { Job, SandboxLimits, ToolOptions, Workbench } from "./workbench.ts";
@@ -16,7 +17,7 @@ export interface Toolbox {
   policy: ToolPolicy;
   /** @internal Masks keys, and in every mode but `yolo` the user's other secrets. */
   redactor: Redactor;
-  /** @internal Replaces the rules. A sandbox that has started keeps the masks that it has. */
+  /** @internal Replaces the rules. A sandbox keeps its masks for as long as a job runs in it. */
   useRules(rules: Pick<ToolOptions, "allow" | "deny">): void;
   /** Runs a command for your own code, in the sandbox if that is on. No policy is asked. */
   exec: Exec;
@@ -43,30 +44,31 @@ export function createTools(options: ToolOptions): Toolbox {
     throw new TypeError("The option sandbox must be an object, such as { enabled: () => true, required: true }.");
   const places = { cwd, home, workspace: options.workspace ?? [cwd], secretPaths: options.secretPaths ?? [] };
   const denied = new DenyRules({ ...places, deny: options.deny });
+  const allowing = (rules: string[] = []) => new AllowRules(rules, places.workspace[0] ?? cwd, home);
   const running: Workbench["running"] = { jobs: new Map() };
   const masking = createMasking(options, () => bench);
   const { redactor } = masking;
   const bench: Workbench = {
     ...{ ...places, cacheDir, redactor, sandbox, denied, running, seen: new Map() },
-    allow: options.allow ?? [],
+    allowed: allowing(options.allow),
+    askToConnect: (connection, signal) => policy.askToConnect(connection, signal),
     envOverrides: options.envOverrides,
     coverage: options.coverage,
     get env() {
       return options.env;
     },
   };
-  const sandboxLimits = async () => (await sandboxFor(bench, {}, "harness"))?.limits;
-  let policy = policyFor({ ...options, ...places, mode }, denied, sandboxLimits);
+  const policy = policyFor({ ...options, ...places, mode }, bench, () => sandboxState(bench));
 
   return {
     redactor,
-    tools: builtInTools(bench),
-    minimalTools: minimalTools(bench),
+    tools: builtInTools(bench).map((tool) => withOwnTmp(bench, tool)),
+    minimalTools: minimalTools(bench).map((tool) => withOwnTmp(bench, tool)),
     policy: { ...masking.around(() => policy), readOnly: masking.around(() => policy.readOnly) },
     useRules({ allow, deny }) {
-      bench.allow = allow ?? [];
+      bench.allowed = allowing(allow);
       bench.denied = new DenyRules({ ...places, deny });
-      policy = policyFor({ ...options, ...places, mode, allow, deny }, bench.denied, sandboxLimits);
+      running.sandboxes?.outdate();
     },
     async exec(command, options) {
       await masking.findSecrets();
@@ -77,8 +79,8 @@ export function createTools(options: ToolOptions): Toolbox {
       (await import("./files/replace-file.ts")).replaceFile(bench, path, text, dryRun),
     jobs: () => [...running.jobs.values()],
     stopJob: async (id) => (await import("./commands/jobs.ts")).stopJob(bench, id),
-    probeSandbox: async () => (await sandboxesOf(bench, sandbox ?? { enabled: () => false })).probe(),
-    sandboxLimits,
+    probeSandbox: async () => (await sandboxesOf(bench)).probe(),
+    sandboxLimits: async () => (await sandboxFor(bench))?.limits,
     async dispose() {
       await running.sandboxes?.close();
       await running.processes?.dispose();

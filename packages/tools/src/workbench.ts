@@ -1,8 +1,9 @@
 import type { Coverage } from "@pi2/agent-core";
 import type { Child, Processes } from "./commands/processes.ts";
 import type { PersistentShell } from "./minimal/persistent-shell.ts";
+import type { AllowRules } from "./policy/allow-rules.ts";
 import type { DenyRules } from "./policy/deny-rules.ts";
-import type { PermissionOptions } from "./policy/policy.ts";
+import type { Connection, PermissionOptions } from "./policy/policy.ts";
 import type { Sandboxes } from "./sandbox/sandboxes.ts";
 import type { Redactor } from "./text/redactor.ts";
 
@@ -28,6 +29,11 @@ export interface ToolOptions extends Partial<PermissionOptions> {
 export interface SandboxOptions {
   /** Asked at every command, so that it can follow the mode. */
   enabled(): boolean;
+  /**
+   * Asked while `enabled` is false. True confines the file access of read-only and git commands, and lets a `confined`
+   * rule turn the sandbox on.
+   */
+  confinesUnasked?(): boolean;
   /** Where there is no sandbox, commands fail rather than run without one. */
   required?: boolean;
   /** With `packages`, confined commands reach the package registries, and nothing else. */
@@ -42,7 +48,13 @@ export interface SandboxOptions {
   original?: string;
   /** @internal Secret files, by real path, that can be read as if a rule allowed it. */
   unmasked?: string[];
-  /** Told once if commands have to do without the sandbox, or fail because it will not start in this workspace. */
+  /** Whether the ports that jobs listen on are forwarded to this machine's loopback. */
+  forwardPorts?(): boolean;
+  /** Ports that forwarding must leave free, such as those of model servers. */
+  reservedPorts?(): number[];
+  /** @internal Whose private caches it uses, and the folder that holds them, if not the workspace and `cacheDir`. */
+  project?: { root: string; cache: string };
+  /** Told what the sandbox has blocked or forwarded, and if it will not start. */
   notify?(message: string): void;
 }
 
@@ -74,8 +86,10 @@ export interface Workbench extends Required<Pick<ToolOptions, Given>> {
   sandbox?: SandboxOptions;
   envOverrides?: Record<string, string>;
   coverage?: Coverage;
-  allow: string[];
+  allowed: AllowRules;
   denied: DenyRules;
+  /** Resolves to the user's answer, or to nothing if nobody is there. */
+  askToConnect(connection: Connection, signal: AbortSignal): Promise<boolean | undefined>;
   /** The optional parts are absent until they are needed. */
   running: { jobs: Map<Child, Job>; processes?: Processes; sandboxes?: Sandboxes };
   /** By real path, a fingerprint of each file as the model last saw it. */

@@ -53,7 +53,7 @@ describe("in the sandbox", () => {
     const { unseen, bash, prompts, text, judged } = confined({}, { home }, { writable: [listed] });
     expect(await unseen(`echo a >inside; echo b >${listed}/b; echo c >/tmp/pi2-own; cat /tmp/pi2-own`)).toBe("c");
     expect([text("inside"), readdirSync(listed), existsSync("/tmp/pi2-own")]).toEqual(["a\n", ["b"], false]);
-    expect((await judged("read_file", { path: "/tmp/pi2-own" })).text).toContain("a /tmp of their own");
+    expect((await judged("read_file", { path: "/tmp/pi2-own" })).text).toBe("1\tc");
 
     expect(await unseen("echo new >~/kept")).toMatch(/Read-only file system.*may have blocked.*unconfined: true/s);
     await unseen("ln -s ~ link; echo new >link/kept; ln ~/kept hard && echo new >hard; rm ~/kept");
@@ -188,7 +188,7 @@ describe("in the sandbox", () => {
   test("a guarded file that is replaced from outside is guarded again", async () => {
     const { unseen, cwd } = confined();
     sh(cwd, "git init -q");
-    await unseen("true");
+    await unseen("sleep 600 >&- 2>&- &");
     sh(cwd, "git config user.name A");
     expect(await unseen("echo x >>.git/config")).toMatch(/Read-only.*started afresh/s);
   });
@@ -286,11 +286,27 @@ describe.each([
     return { PATH: bin };
   }
 
-  test("auto says so once, and goes on by the text", async () => {
+  test("auto says so once, runs what only reads, and asks about the rest", async () => {
     const told: string[] = [];
-    const { bash, cwd } = confined({}, { env: env() }, { required: false, notify: (message) => told.push(message) });
-    expect([await bash("echo a"), await bash("echo b"), readdirSync(cwd)]).toEqual(["a", "b", []]);
-    expect(told).toEqual([expect.stringMatching(new RegExp(`judged only by their text.*${words}`))]);
+    const notify = (message: string) => told.push(message);
+    const { bash, cwd } = confined(
+      { "a.sh": ">ran" },
+      { env: env(), prompter: undefined },
+      { required: false, notify },
+    );
+    expect([await bash("echo a"), await bash("echo b")]).toEqual(["a", "b"]);
+    expect(await bash("bash a.sh")).toContain("Without a sandbox, mode auto needs approval");
+    expect(readdirSync(cwd)).toEqual(["a.sh"]);
+    expect(told).toEqual([expect.stringMatching(new RegExp(`There is no sandbox.*--sandbox off.*${words}`))]);
+  });
+
+  test("auto runs all unasked once the user has turned the sandbox off", async () => {
+    const { bash, prompts } = confined(
+      { "a.sh": "echo ran" },
+      { env: env() },
+      { required: false, enabled: () => false },
+    );
+    expect([await bash("bash a.sh"), prompts]).toEqual(["ran", []]);
   });
 
   test("a required sandbox fails its probe, and runs nothing", async () => {

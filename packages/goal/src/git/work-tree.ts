@@ -9,6 +9,7 @@ import { type Env, GitError, runGit, unlessRefused } from "./run-git.ts";
 
 /** Resolves to the commit that HEAD is on. */
 export async function requireRepository(root: string, env: Env): Promise<string> {
+  await requireRecentGit(root, env);
   // Not one further up, such as that of the home folder's dotfiles.
   const bounded = { ...env, GIT_CEILING_DIRECTORIES: dirname(root) };
   await runGit(["rev-parse", "--show-toplevel"], { cwd: root, env: bounded }).catch((error: unknown) => {
@@ -22,6 +23,13 @@ export async function requireRepository(root: string, env: Env): Promise<string>
   throw new GoalError(
     `The repository ${root} has no commit to start from. Make one: git commit --allow-empty -m Start`,
   );
+}
+
+/** An older one would fail only when the work is done, and is fetched. */
+async function requireRecentGit(cwd: string, env: Env): Promise<void> {
+  const [version, major, minor] = /(\d+)\.(\d+)\S*/.exec(await runGit(["version"], { cwd, env })) ?? [];
+  if (Number(major) < 2 || (Number(major) === 2 && Number(minor) < 29))
+    throw new GoalError(`--parallel and --branch need git 2.29 or later, and this is ${version}. Update git.`);
 }
 
 export async function requireBranchName(branch: string, cwd: string, env: Env): Promise<void> {

@@ -3,6 +3,7 @@ import { type JsonObject, REASONING_LEVELS } from "@pi2/ai";
 import { WIRE_NAMES } from "@pi2/ai/internal";
 import { MODES } from "@pi2/tools";
 import type { TProperties, TSchema } from "@sinclair/typebox";
+import { SERVER_PORT } from "../places.ts";
 import { Choice } from "../validate.ts";
 import { McpServers } from "./mcp-servers.ts";
 
@@ -101,7 +102,7 @@ export const Config = Section({
   }),
   server: Section({
     host: about(Name, "The address that pi2 serve listens on", "127.0.0.1"),
-    port: about(Type.Integer({ minimum: 0, maximum: 65_535 }), "Its port", 8082),
+    port: about(Type.Integer({ minimum: 0, maximum: 65_535 }), "Its port", SERVER_PORT),
     token: about(Name, "The token that its clients must send"),
     rateLimit: about(Count, "The requests that it takes in a minute", 600),
     origins: about(Names, "The addresses of a proxy in front of it, or of pages that embed its chat"),

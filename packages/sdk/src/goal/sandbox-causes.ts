@@ -27,6 +27,7 @@ const MAX_TRIED_ALONE = 3;
 const UNREACHABLE =
   /(?<!['"`])\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH)\b|\b(network is unreachable|Could(n't| not) resolve (host|proxy)|failure in name resolution|Name or service not known|dial tcp: lookup)\b|\bUnknownHostException(:|$)|\bUnknown host:? '?[\w-]+\.\w/i;
 const REFUSED = /\b(ECONNREFUSED|Connection (to \S+ )?refused|(Couldn't|Could not|Failed to) connect)\b/i;
+const REFUSED_HOST = /^\[The sandbox refused a connection to (\S+): .* the user can add (.*)\.\]$/;
 /** A test's title may name the very error that it is about. */
 const TEST_TITLE = /^\s*([✔✓✖✕×▶●] |(not )?ok \d|# Subtest: |PASSED |=== RUN |--- (PASS|SKIP): )/;
 /** No network would make these answer. */
@@ -86,7 +87,7 @@ export async function sandboxCause(
           doesBetter(toolbox.exec),
         ),
     };
-    for (const find of [failedDownload, maskedSecrets, hiddenOriginal, network, filesOutOfReach]) {
+    for (const find of [refusedHost, failedDownload, maskedSecrets, hiddenOriginal, network, filesOutOfReach]) {
       signal.throwIfAborted();
       const cause = await find(diagnosis);
       if (cause) return cause;
@@ -141,7 +142,7 @@ function failedDownload(diagnosis: Diagnosis) {
   // Maven may fail at its read-only folder before it tries the network.
   const isCut = lines.some((line) => UNREACHABLE.test(line) || REFUSED.test(line)) || manager === "Maven";
   if (!manager || !isCut) return undefined;
-  return withNetworkRemedy(diagnosis, `${secret ? "it" : manager} could not download what it needs`);
+  return withNetworkRemedy(diagnosis, `${secret ? "it" : manager} could not download what it needs`, "packages");
 }
 
 function network(diagnosis: Diagnosis) {
@@ -159,9 +160,21 @@ function network(diagnosis: Diagnosis) {
   return port === undefined ? undefined : withNetworkRemedy(diagnosis, service);
 }
 
-function withNetworkRemedy({ runtime, limits }: Diagnosis, cause: string) {
-  if (limits.network || runtime.options.sandboxNetwork === false) return undefined;
-  return `${cause}, and the sandbox has a network of its own. Add --sandbox-network on, or --sandbox-network off to go on without it.`;
+/** The proxy's own word, which the check's output ends with. */
+function refusedHost(diagnosis: Diagnosis) {
+  const isDownload = Object.values(DOWNLOAD_FAILURES).some((pattern) => pattern.test(diagnosis.output));
+  const lines = isDownload ? diagnosis.lines : evidence(diagnosis, REFUSED_HOST);
+  const [, host = "", remedy] = lines.map((line) => REFUSED_HOST.exec(line)).find(Boolean) ?? [];
+  if (!remedy || RESERVED_HOST.test(host) || diagnosis.runtime.options.sandboxNetwork === false) return undefined;
+  return diagnosis.secret
+    ? "it needs a host that the sandbox refuses. Add --allow 'network(HOST)'."
+    : `it needs ${host}, which the sandbox refuses. Add ${remedy}.`;
+}
+
+function withNetworkRemedy({ runtime: { options, setup }, limits }: Diagnosis, cause: string, least = "on") {
+  if (limits.network || options.sandboxNetwork === false) return undefined;
+  const setting = (options.sandboxNetwork ?? setup.config.sandbox?.network) === "packages" ? "on" : least;
+  return `${cause}, and the sandbox has a network of its own. Add --sandbox-network ${setting}, or --sandbox-network off to go on without it.`;
 }
 
 const portsIn = (lines: string[]) =>

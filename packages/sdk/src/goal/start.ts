@@ -32,6 +32,7 @@ async function drive(runtime: Runtime, goal: StoredGoal, changes: GoalChanges, o
   const { report = goal.spec.report, onFinish = goal.spec.onFinish } = changes;
   requireFitting([goal.spec, changes], onCluster);
   if (!runtime.options.unattended) await permit(runtime, { ...goal.spec, report, onFinish });
+  runtime.permissions.runningGoals++;
   try {
     const end = await (onCluster
       ? whileRunning(goal, changes, async () => (await import("./cluster.ts")).runOnCluster(runtime, goal))
@@ -43,6 +44,8 @@ async function drive(runtime: Runtime, goal: StoredGoal, changes: GoalChanges, o
     // Whoever started it may have left by now, and waits for the report or the command.
     if (error instanceof BaselineError) await reportEnd(runtime, goal, error.end);
     throw asUsageError(error);
+  } finally {
+    runtime.permissions.runningGoals--;
   }
 }
 

@@ -1,6 +1,8 @@
-import { existsSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
+import { createTools } from "@pi2/tools";
 import { createHost } from "../models/host.ts";
 import { type InstalledProvider, installedProviders } from "../models/installed-providers.ts";
 import { importProvider } from "../models/load-provider.ts";
@@ -20,7 +22,7 @@ export interface Finding {
 /** The prompt, the tools and a few files already fill a smaller window. */
 const WORKABLE_WINDOW = 16_000;
 
-const PROGRAMS = { bash: "commands", git: "the git tool and undo", bwrap: "the sandbox (package bubblewrap)" };
+const PROGRAMS = { bash: "commands", git: "the git tool and undo" };
 
 /** Looks over the set-up. It contacts the local servers, and nothing else. */
 export async function examine(options: SetupOptions): Promise<Finding[]> {
@@ -40,6 +42,7 @@ export async function examine(options: SetupOptions): Promise<Finding[]> {
     ...sightings.map(server),
     ...defaultModel(setup, sightings),
     ...programs(setup),
+    await sandbox(setup),
   ];
 }
 
@@ -127,4 +130,16 @@ function programs({ env }: Setup): Finding[] {
       fix: path ? undefined : `install it for ${use}`,
     };
   });
+}
+
+/** Really starts it, since a program that is installed may still be kept from working. */
+async function sandbox({ env, places: { home } }: Setup): Promise<Finding> {
+  const folder = mkdtempSync(join(tmpdir(), "pi2-doctor-"));
+  const cwd = mkdtempSync(join(folder, "project-"));
+  const toolbox = createTools({ cwd, home, env, cacheDir: join(folder, "cache"), sandbox: { enabled: () => true } });
+  const problem = await toolbox.probeSandbox().finally(() => toolbox.dispose());
+  rmSync(folder, { recursive: true, force: true });
+  if (!problem) return { section: "Programs", status: "ok", text: "sandbox: it starts" };
+  const [cause, ...fix] = problem.split(/(?<=\.) (?=Run: |Install |Start |In PowerShell)/);
+  return { section: "Programs", status: "warn", text: `sandbox: ${cause}`, fix: fix.join(" ") || undefined };
 }

@@ -1,11 +1,10 @@
 import type { ToolOutput } from "@pi2/agent-core";
 import { explaining } from "../files/file-errors.ts";
-import { blockedNotes } from "../sandbox/notes.ts";
 import type { Workbench } from "../workbench.ts";
 import { leaveRunning, readCleanOutput } from "./clean-output.ts";
 import { CommandLog } from "./command-log.ts";
 import { addJob, howToStop } from "./jobs.ts";
-import { delayOf, describeExit, type Launch, launch } from "./run-command.ts";
+import { aftermathOf, delayOf, describeExit, type Launch, launch } from "./run-command.ts";
 
 /** How much of its last output is searched for signs of the sandbox. */
 const LATEST_CHARS = 4000;
@@ -13,10 +12,13 @@ const LATEST_CHARS = 4000;
 /** Starts a program that runs until it ends, is stopped, has had its `seconds`, or the toolbox is disposed of. */
 export async function startJob(bench: Workbench, what: Launch, seconds?: number): Promise<ToolOutput> {
   const log = await explaining(`The cache ${bench.cacheDir}`, async () => new CommandLog(bench.cacheDir, "end"));
-  const child = await launch(bench, what).catch((error) => {
-    log.close();
-    throw error;
-  });
+  // A question from a job would come out of nowhere.
+  const child = await launch(bench, { ...what, role: "job", pass: { packages: what.pass?.packages } }).catch(
+    (error) => {
+      log.close();
+      throw error;
+    },
+  );
 
   // The output passes through us, and not straight to the file, to be redacted and capped.
   let latest = "";
@@ -31,10 +33,10 @@ export async function startJob(bench: Workbench, what: Launch, seconds?: number)
     return child.stop();
   };
   const timer = seconds === undefined ? undefined : setTimeout(timeOut, delayOf(seconds)).unref();
-  Promise.all([child.exited, child.drained]).then(([exit]) => {
+  Promise.all([child.exited, child.drained]).then(async ([exit]) => {
     clearTimeout(timer);
     stopReading();
-    const notes = what.sandbox ? blockedNotes(bench, latest, exit.exitCode !== 0) : [];
+    const { notes } = await aftermathOf(bench, what, latest, exit.exitCode !== 0).catch(() => ({ notes: [] }));
     log.write(["", ...notes, describeExit(exit), ""].join("\n"));
     log.close();
   });

@@ -5,20 +5,24 @@ import { orNothing } from "../paths.ts";
 
 const GRACE_MS = 2000;
 
+/** The living processes of this machine. Empty without Linux's /proc. */
+export function allProcesses(): { pid: number; parent: number; group: number; session: number }[] {
+  const names = process.platform === "linux" ? orNothing(() => readdirSync("/proc")) : undefined;
+  return (names ?? []).filter(Number).flatMap((name) => {
+    const stat = orNothing(() => readFileSync(`/proc/${name}/stat`, "utf8")) ?? "";
+    const [state, parent, group, session] = stat.slice(stat.lastIndexOf(")") + 2).split(" ", 4);
+    if (!stat || state === "Z") return [];
+    return { pid: Number(name), parent: Number(parent), group: Number(group), session: Number(session) };
+  });
+}
+
 /** The session of each live process group in `sessions`, by group. */
 export function liveGroups(sessions: ReadonlySet<number>): Map<number, number> {
   if (sessions.size === 0) return new Map();
-  const pids = process.platform === "linux" ? orNothing(() => readdirSync("/proc")) : undefined;
-  if (!pids?.length) return new Map([...sessions].filter((id) => signalGroup(id, 0)).map((id) => [id, id]));
-
   // Only /proc shows the groups that `timeout` and `set -m` make, and tells the living from unreaped zombies.
-  const groups = new Map<number, number>();
-  for (const pid of pids.filter((name) => Number(name) > 0)) {
-    const stat = orNothing(() => readFileSync(`/proc/${pid}/stat`, "utf8")) ?? "";
-    const [state, , group, session] = stat.slice(stat.lastIndexOf(")") + 2).split(" ", 4);
-    if (state !== "Z" && sessions.has(Number(session))) groups.set(Number(group), Number(session));
-  }
-  return groups;
+  const all = allProcesses();
+  if (all.length === 0) return new Map([...sessions].filter((id) => signalGroup(id, 0)).map((id) => [id, id]));
+  return new Map(all.filter(({ session }) => sessions.has(session)).map(({ group, session }) => [group, session]));
 }
 
 export function signalSessions(sessions: ReadonlySet<number>, signal: NodeJS.Signals | 0): boolean {

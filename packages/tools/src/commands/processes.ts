@@ -5,6 +5,7 @@ import { closeSync, existsSync } from "node:fs";
 import type { Socket } from "node:net";
 import { WATCHDOG_NAME } from "@pi2/agent-core/internal";
 import type { Workbench } from "../workbench.ts";
+import { firstToDie } from "./memory.ts";
 import { PipeSupply } from "./pipe-supply.ts";
 import { endSessions, liveGroups, signalSessions } from "./process-groups.ts";
 
@@ -25,7 +26,7 @@ export interface Child {
   send(text: string): void;
   /** Ends it and all that it started, and waits. */
   stop(): Promise<void>;
-  /** Ends it alone, at once. */
+  /** Ends it alone, at once, and closes its input. */
   kill(): void;
   /** Lets our own process end while it runs. */
   unref(): void;
@@ -39,6 +40,8 @@ export interface StartOptions {
   input?: boolean;
   /** Variables on top of the environment. */
   overrides?: Record<string, string>;
+  /** It is ours, and no command. */
+  isHelper?: boolean;
 }
 
 /** With no terminal and no stdin, these are the remaining ways for a command to wait for a person. */
@@ -104,6 +107,7 @@ export class Processes {
   readonly #bench: Workbench;
   readonly #pipes: PipeSupply;
   #sessions = new Set<number>();
+  readonly #helpers = new Set<number>();
   #watchdog: ChildProcess | undefined;
   #sweeper: NodeJS.Timeout | undefined;
 
@@ -118,7 +122,15 @@ export class Processes {
     return unattended(this.#bench.env);
   }
 
-  async start([program = "", ...args]: string[], { cwd, merged, input, overrides }: StartOptions): Promise<Child> {
+  /** Those of the commands that may still run. */
+  get commandSessions(): Set<number> {
+    return new Set([...this.#sessions].filter((id) => !this.#helpers.has(id)));
+  }
+
+  async start(
+    [program = "", ...args]: string[],
+    { cwd, merged, input, overrides, isHelper }: StartOptions,
+  ): Promise<Child> {
     const pipe = merged ? this.#pipes.take() : undefined;
     const stdio: StdioOptions = [input ? "pipe" : "ignore", pipe?.writer ?? "pipe", pipe?.writer ?? "pipe"];
     try {
@@ -128,8 +140,9 @@ export class Processes {
       this.#watchdog ??= this.#startWatchdog();
       this.#watchdog.stdin?.write(`${mark}\n`);
       // Detached, it leads a session with no terminal, so it cannot prompt on ours.
-      const child = spawn(program, args, { cwd, env, stdio, detached: true });
+      const child = firstToDie(() => spawn(program, args, { cwd, env, stdio, detached: true }));
       if (child.pid === undefined) throw (await once(child, "error"))[0];
+      if (isHelper) this.#helpers.add(child.pid);
       return this.#adopt(child, child.pid, pipe ? [pipe.reader] : [child.stdout as Socket, child.stderr as Socket]);
     } catch (cause) {
       pipe?.reader.destroy();
@@ -165,7 +178,10 @@ export class Processes {
         child.ref();
         return endSessions(new Set([pid]));
       },
-      kill: () => void child.kill("SIGKILL"),
+      kill() {
+        child.kill("SIGKILL");
+        child.stdin?.destroy();
+      },
       unref() {
         for (const handle of [child, child.stdin as Socket | null, ...output]) handle?.unref();
       },

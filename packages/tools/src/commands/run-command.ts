@@ -1,7 +1,7 @@
 import type { ToolContext, ToolOutput } from "@pi2/agent-core";
 import { limitsFor } from "../limits.ts";
-import { sandboxNotes } from "../sandbox/notes.ts";
-import type { Sandbox } from "../sandbox/sandbox.ts";
+import { type Grant, sandboxFor } from "../sandbox/confinement.ts";
+import type { Sandbox, SandboxStart } from "../sandbox/sandbox.ts";
 import type { Workbench } from "../workbench.ts";
 import { leaveRunning, readCleanOutput } from "./clean-output.ts";
 import { HeadAndTail } from "./head-and-tail.ts";
@@ -19,7 +19,7 @@ const MAX_DELAY_MS = 2 ** 31 - 1;
 
 export type Ending = "exit" | "timeout" | "abort";
 
-export interface Launch {
+export interface Launch extends Pick<SandboxStart, "pass" | "role"> {
   argv: string[];
   /** As a list of jobs shows it. */
   command: string;
@@ -39,8 +39,27 @@ interface Bounds {
 export const inBash = (command: string) => ["bash", "-c", "--", command];
 export const delayOf = (seconds: number) => Math.min(seconds * 1000, MAX_DELAY_MS);
 
-export function launch(bench: Workbench, { argv, cwd, sandbox }: Launch, input = false): Promise<Child> {
-  return (sandbox ?? processesOf(bench)).start(argv, { cwd, merged: true, input, overrides: bench.envOverrides });
+/** Where the model's command runs, and what it may reach, by what the policy has granted. */
+export async function placeOf(bench: Workbench, command: string, { grant = {} }: ToolContext) {
+  const ask = (host: string, isRegistry: boolean, signal: AbortSignal) =>
+    bench.askToConnect({ command, host, isRegistry }, signal);
+  return { command, sandbox: await sandboxFor(bench, grant), pass: { packages: (grant as Grant).packages, ask } };
+}
+
+export function launch(bench: Workbench, { argv, cwd, sandbox, pass, role }: Launch, input = false): Promise<Child> {
+  const options = { cwd, merged: true, input, overrides: bench.envOverrides, pass, role };
+  return (sandbox ?? processesOf(bench)).start(argv, options);
+}
+
+/** Tidies up after a command in the sandbox, and tells what that has blocked. */
+export async function aftermathOf(
+  bench: Workbench,
+  { sandbox, cwd, howToAsk }: Launch,
+  output: string,
+  failed: boolean,
+) {
+  if (!sandbox) return { notes: [], refused: [] };
+  return (await import("../sandbox/notes.ts")).afterCommand(bench, sandbox, { output, failed, cwd, howToAsk });
 }
 
 /** Runs a program to its end. Whatever happens, the result has the output so far. */
@@ -76,17 +95,18 @@ export async function runCommand(
   const maxBytes = limitsFor(model).commandBytes;
   const { output, exit, ending, job } = await runToEnd(bench, what, { seconds, maxBytes, signal, progress });
   const isError = ending !== "exit" || exit.exitCode !== 0;
+  const { notes: ofSandbox, refused } = await aftermathOf(bench, what, output, isError);
   const notes = [
     ending === "timeout" && `[Timed out after ${seconds} s. Use bash with a longer timeout, or with background.]`,
     ending === "abort" && "[Interrupted.]",
     ending === "exit" && exit.exitCode !== 0 && describeExit(exit),
     ending === "exit" && job && `[Left running as job ${job.pid}, its output unseen. ${howToStop(job)}]`,
-    ...(what.sandbox ? sandboxNotes(bench, output, isError, what.howToAsk) : []),
+    ...ofSandbox,
   ];
   return {
     content: [output.replace(/\n$/, ""), ...notes].filter(Boolean).join("\n") || "[No output.]",
     isError,
-    details: { ...exit, timedOut: ending === "timeout" },
+    details: { ...exit, timedOut: ending === "timeout", ...(refused.length > 0 && { refused }) },
   };
 }
 

@@ -3,7 +3,7 @@ import { readdir, stat } from "node:fs/promises";
 import type { ToolContext, ToolOutput } from "@pi2/agent-core";
 import type { ReadInput } from "../definitions.ts";
 import { limitsFor } from "../limits.ts";
-import { absolutePath, isWithin, realPath, shortPath } from "../paths.ts";
+import { absolutePath, realPath, shortPath } from "../paths.ts";
 import { showControls } from "../text/control-pictures.ts";
 import type { Workbench } from "../workbench.ts";
 import { encodingOf } from "./encoding.ts";
@@ -21,17 +21,6 @@ export function readFile(bench: Workbench, input: ReadInput, context: ToolContex
     const found = lookAlikes(named);
     const names = found.map((path) => spellOut(shortPath(bench, path))).join(", ");
     if (found.length > 1) throw new Error(`${input.path} does not exist, but these look alike: ${names}. Name one.`);
-
-    if (
-      found.length === 0 &&
-      isWithin("/tmp", named) &&
-      bench.running.sandboxes &&
-      !bench.workspace.some((root) => isWithin(root, named))
-    ) {
-      throw new Error(
-        `${input.path} does not exist. Commands in the sandbox have a /tmp of their own; read it with bash.`,
-      );
-    }
 
     const path = found[0] ?? named;
     const output = await read(bench, path, pageRequest(input, context), context);

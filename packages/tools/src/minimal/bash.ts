@@ -2,22 +2,26 @@ import type { ToolContext, ToolOutput } from "@pi2/agent-core";
 import { cleaner } from "../commands/clean-output.ts";
 import type { Exit } from "../commands/processes.ts";
 import {
+  aftermathOf,
   drainsSoon,
   firstEnding,
   inBash,
   type Launch,
   launch,
   liveOutput,
+  placeOf,
   runCommand,
 } from "../commands/run-command.ts";
-import { sandboxFor } from "../sandbox/confinement.ts";
-import { sandboxNotes } from "../sandbox/notes.ts";
+import { type Grant, sandboxFor } from "../sandbox/confinement.ts";
 import type { Workbench } from "../workbench.ts";
 import { FirstChars } from "./first-chars.ts";
 import { PersistentShell, SHELL } from "./persistent-shell.ts";
 
 const TIMEOUT_SECONDS = 300;
 const HOW_TO_ASK = 'with "# unconfined" as its first line';
+/** Such a line means something else in another shell. */
+const USES_SHELL_STATE =
+  /\$[\w{!?]|(^|[;&|(\s])(\w+=|(cd|pushd|popd|export|unset|set|declare|local|alias|jobs|wait|exit|type|which|env|printenv)\b)/;
 
 export async function bash(bench: Workbench, command: string, context: ToolContext): Promise<ToolOutput> {
   if (command.trim() === "") throw new Error("The command is blank. Give one to run.");
@@ -25,12 +29,14 @@ export async function bash(bench: Workbench, command: string, context: ToolConte
   context.signal.throwIfAborted();
   // The call was judged in this folder, so it runs there even if the shell has died since.
   const cwd = bench.shell?.cwd ?? bench.cwd;
-  const [usual, sandbox] = [await sandboxFor(bench), await sandboxFor(bench, context.grant)];
+  const usual = await sandboxFor(bench);
+  const { sandbox: kind } = (context.grant ?? {}) as Grant;
+  const needsShell = (kind === "files" || kind === "git") && USES_SHELL_STATE.test(command);
+  const place = await placeOf(bench, command, needsShell ? { ...context, grant: {} } : context);
+  const what = { ...place, argv: inBash(command), cwd, howToAsk: HOW_TO_ASK };
   // What was granted to one command must not pass to the shell that runs the next.
-  if (sandbox !== usual) {
-    const apart = { argv: inBash(command), command, cwd, sandbox, howToAsk: HOW_TO_ASK };
-    return runCommand(bench, apart, TIMEOUT_SECONDS, context);
-  }
+  if (place.sandbox !== usual) return runCommand(bench, what, TIMEOUT_SECONDS, context);
+  const { sandbox } = place;
   const old = bench.shell;
   const shell = await shellFor(bench, { argv: SHELL, command, cwd, sandbox });
 
@@ -40,17 +46,19 @@ export async function bash(bench: Workbench, command: string, context: ToolConte
     output.push(text);
     show(text);
   });
+  const endPass = sandbox?.admit(place.pass);
   let status: number | undefined;
   const finished = shell.run(command, clean.push).then((code) => {
     status = code;
   });
   const ending = await firstEnding(Promise.race([finished, shell.child.exited]), TIMEOUT_SECONDS, context.signal);
+  endPass?.();
   if (ending === "exit" && status !== undefined) {
     clean.end();
     const lines = [
       old !== undefined && old !== shell && "[This ran in a fresh shell, without the earlier variables and jobs.]",
       output.end(),
-      ...(sandbox ? sandboxNotes(bench, output.end(), status !== 0, HOW_TO_ASK) : []),
+      ...(await aftermathOf(bench, what, output.end(), status !== 0)).notes,
       status !== 0 && `[exit code: ${status}]`,
     ];
     return result(lines, { exitCode: status, signal: null });

@@ -35,6 +35,10 @@ export class AllowRules {
     return this.#rules.some((rule) => rule.kind === kind && rule.matcher.test(text) && isMeant(rule.spelled));
   }
 
+  has(kind: Rule["kind"]): boolean {
+    return this.#rules.some((rule) => rule.kind === kind);
+  }
+
   /** Whether a rule to read could match something in `folder`, by naming it or by matching the folder. */
   namesWithin(folder: string): boolean {
     return this.#rules.some(

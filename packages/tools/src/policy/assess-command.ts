@@ -1,8 +1,9 @@
-import { isWithin, realPath } from "../paths.ts";
+import { realPath } from "../paths.ts";
 import { sweepsHome } from "../secrets/home-sweep.ts";
 import { MAX_LOOK_UPS, type Step, type Touch } from "../shell/account.ts";
 import type { Nature } from "../shell/programs/finding.ts";
 import { readLine } from "../shell/read-line.ts";
+import { assessGitCalls } from "./assess-git.ts";
 import { everythingIn, OUTSIDE, type PathAssessor, pathAssessor } from "./assess-path.ts";
 import type { Assessment, Grounds } from "./assessment.ts";
 import { admitsCommand, byName } from "./installed.ts";
@@ -10,13 +11,13 @@ import { commandRule } from "./rule.ts";
 import { assessUnsavedRun, assessUnsavedWrite } from "./unsaved.ts";
 import { widerRule } from "./wider-rule.ts";
 
-const NATURES: Record<Nature, Pick<Assessment, "risk" | "concern" | "advice" | "needs">> = {
+const NATURES: Record<Nature, Pick<Assessment, "risk" | "concern" | "advice" | "needs" | "staysInside">> = {
   read: { risk: "inspect" },
   git: { risk: "write" },
   run: { risk: "run" },
-  install: { risk: "guarded", concern: "network access", needs: "network" },
+  install: { risk: "guarded", concern: "network access", needs: "packages", staysInside: true },
   network: { risk: "guarded", concern: "network access", needs: "network" },
-  destructive: { risk: "guarded", concern: "destructive" },
+  destructive: { risk: "guarded", concern: "destructive", staysInside: true },
   kill: {
     risk: "guarded",
     concern: "destructive: it could end pi2, or your other work",
@@ -40,10 +41,12 @@ const NATURES: Record<Nature, Pick<Assessment, "risk" | "concern" | "advice" | "
 /** An interpreter that takes its program from stdin. */
 const AWAITS_INPUT = /^(\S*\/)?(python[\d.]*|node|ruby|perl|php|psql|mysql|sqlite3)( -)?$/;
 
+const GIT_FETCH = /^git (?:clone|fetch|ls-remote)(?: -\S+| \d+)* https?:\/\/([\w.-]+)(?::\d+)?\//;
+
 type Line = { text: string; rule: string; admitted: boolean };
 
 export function assessCommand(line: string, cwd: string, grounds: Grounds): Assessment[] {
-  const { steps, touches } = readLine(line, cwd, grounds.home);
+  const { steps, touches, gitCalls } = readLine(line, cwd, grounds.home);
   const whole = { text: line, rule: commandRule(line), admitted: grounds.allow.admitsLine(line) };
   const assessPath = pathAssessor(grounds);
   const distinct = new Map(touches.map((touch) => [JSON.stringify(touch), touch]));
@@ -54,6 +57,7 @@ export function assessCommand(line: string, cwd: string, grounds: Grounds): Asse
   const writesAnywhere = steps.some(({ nature }) => nature !== "read" && nature !== "git");
   return [
     ...steps.map((step) => assessStep(step, whole, grounds)),
+    ...assessGitCalls(gitCalls, line, grounds),
     ...[...distinct.values()].map((touch) => assessTouch(touch, assessPath, grounds)),
     ...writes.flatMap(({ path, tree = false }) => assessUnsavedWrite(path, tree, grounds)),
     ...(writesAnywhere ? assessUnsavedRun(line, grounds) : []),
@@ -62,23 +66,32 @@ export function assessCommand(line: string, cwd: string, grounds: Grounds): Asse
 
 function assessStep(step: Step, line: Line, { allow, deny, sandbox }: Grounds): Assessment {
   const { text = line.text, plainText = text, hosts = [] } = step;
+  const isConfined = sandbox?.confines === "all";
   // Whoever opens the sandbox to the network does so for this.
-  const nature = NATURES[step.nature === "install" && sandbox?.network ? "run" : step.nature];
+  const nature = NATURES[step.nature === "install" && isConfined && sandbox.installs ? "run" : step.nature];
   const denials = [
     deny.text("bash", text),
     deny.text("bash", plainText),
     ...[plainText, byName(plainText)].map((command) => deny.installed(command)),
     ...hosts.map((host) => deny.text("network", host)),
   ];
-  const byHosts = step.onlyHosts && hosts.every((host) => allow.admits("network", host));
+  // In the sandbox the proxy sees to it that git reaches no other host.
+  const fetched = isConfined && step.nature === "network" ? GIT_FETCH.exec(plainText)?.slice(1) : undefined;
+  const named = step.onlyHosts ? hosts : fetched;
+  const byHosts = named?.every((host) => allow.admits("network", host));
+  const byConfinement =
+    isConfined &&
+    nature.risk !== "guarded" &&
+    (allow.admitsLine(line.text, "confined") || admitsCommand(allow, "confined", step.text ?? ""));
   const complete = step.complete && !AWAITS_INPUT.test(text);
   const wider = nature.risk !== "guarded" && step.text ? widerRule(step.text) : undefined;
   return {
     ...nature,
     ...(plainText.startsWith("kill ") && { needs: "inside" }),
+    ...(byHosts && { needs: undefined }),
     action: `run ${text}`,
     deniedBy: denials.find(Boolean),
-    admitted: line.admitted || byHosts || admitsCommand(allow, "bash", step.text ?? ""),
+    admitted: line.admitted || byHosts || byConfinement || admitsCommand(allow, "bash", step.text ?? ""),
     rule: wider ?? (complete ? commandRule(text) : line.rule),
   };
 }
@@ -88,14 +101,9 @@ function assessTouch(touch: Touch, assessPath: PathAssessor, grounds: Grounds): 
   if (sweep !== "names")
     return assessPath("read", sweepsHome(path, sweep === "all", grounds) ? everythingIn(path) : path);
   const found = assessPath(kind === "write" ? "write" : "read", path, tree);
-  const isScratch = found.concern === OUTSIDE && isInOwnTmp(realPath(path), grounds);
+  const isScratch = found.concern === OUTSIDE && grounds.sandbox?.isScratch(realPath(path));
   const risk = isScratch ? "write" : found.risk;
   // An ordinary argument is part of its command, and is settled with it.
   const settled = kind === "list" || (risk === "write" && !redirected);
   return { ...found, risk: settled ? "read" : risk, concern: isScratch ? undefined : found.concern };
-}
-
-/** The sandbox has a `/tmp` of its own, through which only a home folder shows. */
-function isInOwnTmp(path: string, { sandbox, home }: Grounds): boolean {
-  return sandbox !== undefined && isWithin("/tmp", path) && !isWithin(home, path);
 }

@@ -1,8 +1,12 @@
 import type { Effect, PlannedCall } from "@pi2/agent-core";
+import { realPath } from "../paths.ts";
 import { escapeText } from "../text/wildcards.ts";
-import { pathAssessor } from "./assess-path.ts";
+import { OUTSIDE, pathAssessor } from "./assess-path.ts";
 import type { Assessment, Grounds } from "./assessment.ts";
+import { withHooksConfined, wouldBeConfined } from "./placement.ts";
 import { assessUnsavedWrite } from "./unsaved.ts";
+
+export { place } from "./placement.ts";
 
 /** Each thing that the call would do. With `parse` off, a command is taken as one opaque thing. */
 export async function assess(call: PlannedCall, grounds: Grounds, parse: boolean): Promise<Assessment[]> {
@@ -28,11 +32,12 @@ async function assessEffect(
     case "read":
       return [pathAssessor(grounds)("read", effect.path)];
     case "write":
-      return [pathAssessor(grounds)("write", effect.path), ...assessUnsavedWrite(effect.path, false, grounds)];
+      return [assessWrite(effect.path, grounds), ...assessUnsavedWrite(effect.path, false, grounds)];
     case "run": {
       const { command, cwd = grounds.cwd, unconfined } = effect;
-      const parts = parse ? (await import("./assess-command.ts")).assessCommand(command, cwd, grounds) : [];
-      if (!unconfined || !grounds.sandbox) return parts;
+      const found = parse ? (await import("./assess-command.ts")).assessCommand(command, cwd, grounds) : [];
+      const parts = withHooksConfined(found, grounds.sandbox);
+      if (!unconfined || !wouldBeConfined(parts, grounds.sandbox)) return parts;
       return [{ risk: "escape", action: `run ${command}`, concern: "outside the sandbox" }, ...parts];
     }
     case "network": {
@@ -46,6 +51,12 @@ async function assessEffect(
       return [{ risk: "guarded", action, concern: "effects unknown", rule: escapeText(call.name) }];
     }
   }
+}
+
+function assessWrite(path: string, grounds: Grounds): Assessment {
+  const found = pathAssessor(grounds)("write", path);
+  const isScratch = found.concern === OUTSIDE && grounds.sandbox?.holds(realPath(path));
+  return isScratch ? { ...found, risk: "write", concern: undefined } : found;
 }
 
 function describeInput({ input }: PlannedCall): string {

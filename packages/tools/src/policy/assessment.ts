@@ -9,11 +9,25 @@ export interface Grounds {
   home: string;
   secretPaths: string[];
   cwd: string;
+  env?: Record<string, string | undefined>;
   allow: AllowRules;
   deny: DenyRules;
   coverage?: Coverage;
-  /** Present if commands are confined just now. */
-  sandbox?: { network: boolean };
+  /** Present if commands are meant to be confined just now. */
+  sandbox?: SandboxState;
+  /** Whether a command runs unasked whatever it does, so that a hook of git's changes nothing. */
+  runsAnything?: boolean;
+}
+
+export interface SandboxState {
+  /** `unasked` is the read-only and git commands. It confines `nothing` if it will not start on this machine. */
+  confines: "all" | "unasked" | "nothing";
+  /** Whether confined commands reach the registries anyway. */
+  installs: boolean;
+  /** Whether a path that a command names is in the sandbox's own `/tmp`. */
+  isScratch(path: string): boolean;
+  /** The same for a path of this machine. */
+  holds(path: string): boolean;
 }
 
 /** One thing that a call would do. */
@@ -31,8 +45,15 @@ export interface Assessment {
   admitted?: boolean;
   /** The narrowest rule that would. */
   rule?: string;
-  /** For a command: it needs the network, or it names processes and so means nothing outside the sandbox. */
-  needs?: "network" | "inside";
+  /**
+   * For a command: it needs the network, or the registries, or to switch the files in `.pi2/`, or it names processes and
+   * so means nothing outside the sandbox.
+   */
+  needs?: "network" | "packages" | "checkout" | "inside";
+  /** It is a git command that would run a hook. */
+  runsHooks?: boolean;
+  /** It is a git command that would sign, which it cannot in the sandbox. */
+  signs?: boolean;
   /** Though it is guarded, a yes is no reason to leave the sandbox. */
   staysInside?: boolean;
 }

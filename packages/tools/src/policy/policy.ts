@@ -1,9 +1,11 @@
-import type { Coverage, PlannedCall, Policy, Prompter, Verdict } from "@pi2/agent-core";
+import type { Coverage, Effect, PlannedCall, Policy, Prompter, Verdict } from "@pi2/agent-core";
 import { showControls } from "../text/control-pictures.ts";
+import type { Workbench } from "../workbench.ts";
 import { AllowRules } from "./allow-rules.ts";
-import type { Assessment } from "./assessment.ts";
+import type { Assessment, SandboxState } from "./assessment.ts";
 import { DenyRules } from "./deny-rules.ts";
 import { MODES, type Mode, RULINGS } from "./modes.ts";
+import type { Placement } from "./placement.ts";
 
 /** Loaded only when a call is asked about or refused. */
 const wording = () => import("./wording.ts");
@@ -29,6 +31,8 @@ export interface PolicyOptions extends PermissionOptions {
   secretPaths?: string[];
   /** Where a command starts unless its effect says otherwise. The default is the first root. */
   cwd?: string;
+  /** @internal What commands get. It decides which of git's hooks would run. */
+  env?: Workbench["env"];
 }
 
 export interface ToolPolicy extends Policy {
@@ -36,34 +40,43 @@ export interface ToolPolicy extends Policy {
   readOnly: Policy;
 }
 
-/** Resolves to the sandbox's settings if a command would be confined now. */
-type Confinement = () => Promise<{ network: boolean } | undefined>;
-
-/** What is left to ask, and whether a yes lets the call out of the sandbox. */
-type Ruling =
-  | Verdict
-  | {
-      prompter: NonNullable<PermissionOptions["prompter"]>;
-      open: Assessment[];
-      leavesSandbox: boolean;
-      onYes: Verdict;
-    };
-
-export function createPolicy(options: PolicyOptions): ToolPolicy {
-  return policyFor(options, new DenyRules(options), async () => undefined);
+/** What a running command in the sandbox wants to reach. */
+export interface Connection {
+  command: string;
+  host: string;
+  isRegistry: boolean;
 }
 
-export function policyFor(options: PolicyOptions, deny: DenyRules, confinement: Confinement): ToolPolicy {
-  const { workspace, home, secretPaths = [], prompter, coverage, cwd = workspace[0] ?? home } = options;
-  const allow = new AllowRules(options.allow ?? [], workspace[0] ?? cwd, home);
+/** They are read at every call, since the user can change them in mid-session. */
+type Rules = Pick<Workbench, "allowed" | "denied">;
+
+/** What is left to ask, and what a yes leads to. */
+type Ruling = Verdict | ({ prompter: NonNullable<PermissionOptions["prompter"]>; open: Assessment[] } & Placement);
+
+const CONFINED_RULE = "confined(*)";
+
+export function createPolicy(options: PolicyOptions): ToolPolicy {
+  const { allow = [], workspace, home, cwd = home } = options;
+  const rules = { allowed: new AllowRules(allow, workspace[0] ?? cwd, home), denied: new DenyRules(options) };
+  const { check, readOnly } = policyFor(options, rules, async () => undefined);
+  return { check, readOnly };
+}
+
+export function policyFor(options: PolicyOptions, rules: Rules, sandboxState: () => Promise<SandboxState | undefined>) {
+  const { workspace, home, secretPaths = [], prompter, coverage, env, cwd = workspace[0] ?? home } = options;
   const modeNow = () => (typeof options.mode === "function" ? options.mode() : options.mode);
   if (!MODES.includes(modeNow())) throw new TypeError(`The mode must be one of: ${MODES.join(", ")}.`);
   let asking: Promise<unknown> = Promise.resolve();
 
-  async function rule(call: PlannedCall, mode: Mode): Promise<Ruling> {
-    const sandbox = call.effects.some(({ kind }) => kind === "run") ? await confinement() : undefined;
-    const grounds = { workspace, home, secretPaths, cwd, allow, deny, sandbox, coverage };
-    const { assess } = await import("./assess.ts");
+  async function rule(call: PlannedCall, given: Mode): Promise<Ruling> {
+    const concernsSandbox = ({ kind }: Effect) => kind === "run" || (kind === "write" && given === "auto");
+    const sandbox = call.effects.some(concernsSandbox) ? await sandboxState() : undefined;
+    // What runs unasked runs confined.
+    const mode = given === "auto" && sandbox?.confines === "nothing" ? "normal" : given;
+    const { allowed: allow, denied: deny } = rules;
+    const runsAnything = RULINGS[mode].run === "yes" && sandbox?.confines !== "all";
+    const grounds = { workspace, home, secretPaths, cwd, env, allow, deny, sandbox, coverage, runsAnything };
+    const { assess, place } = await import("./assess.ts");
     const all = await assess(call, grounds, mode !== "yolo" || !deny.isEmpty);
     const ruled = (ruling: string) => all.filter(({ risk }) => RULINGS[mode][risk] === ruling);
 
@@ -76,19 +89,17 @@ export function policyFor(options: PolicyOptions, deny: DenyRules, confinement: 
       return refusal(call, forbidden, `Mode ${mode} does not allow that.`, modeRemedy(forbidden));
     }
 
-    // A rule can open the network to a command, but only a person can open the file system.
-    const online = sandbox && all.some(({ needs, admitted }) => needs === "network" && admitted);
-    const confined: Verdict = online ? { allowed: true, grant: { network: true } } : { allowed: true };
     const open = ruled("ask").filter(({ admitted }) => !admitted);
-    if (open.length === 0) return confined;
-    if (!prompter) return unattended(call, open, mode);
-    const leavesSandbox = sandbox !== undefined && wouldLeave(open, all);
-    return {
-      prompter,
-      open,
-      leavesSandbox,
-      onYes: leavesSandbox ? { allowed: true, grant: { unconfined: true } } : confined,
-    };
+    const placement = place(call, all, open, sandbox);
+    if (open.length === 0) return granting(placement.grant);
+    return prompter ? { prompter, open, ...placement } : unattended(call, open, given);
+  }
+
+  function remember(texts: string[]): void {
+    for (const text of texts) {
+      rules.allowed.add(text);
+      options.remember?.(text);
+    }
   }
 
   async function ask(...[call, signal, preview]: Parameters<Policy["check"]>): Promise<Verdict> {
@@ -97,56 +108,77 @@ export function policyFor(options: PolicyOptions, deny: DenyRules, confinement: 
     const ruling = await rule(call, modeNow());
     if ("allowed" in ruling) return ruling;
     const { adviceOn, askUntilValid, question, rulesFor } = await wording();
-    const rules = rulesFor(ruling.open);
-    const prompt = question(call, ruling.open, ruling.leavesSandbox);
+    const { open, grant, offers, note } = ruling;
+    const rules = rulesFor(open);
+    const prompt = [question(call, open, grant.unconfined === true), note ?? []].flat().join("\n");
     // A call that cannot be previewed will fail, and say why, when it runs.
     const diff = await preview?.().catch(() => undefined);
-    const asked = { prompt, tool: call.name, input: call.input, rules, ...(diff && { diff }) };
+    const asked = {
+      prompt,
+      tool: call.name,
+      input: call.input,
+      rules,
+      ...(offers && { options: offers }),
+      ...(diff && { diff }),
+    };
     const answer = await askUntilValid(ruling.prompter, asked, signal);
-    if (!answer) return unattended(call, ruling.open, modeNow());
-    for (const text of answer.decision === "always" ? (answer.rules ?? rules) : []) {
-      allow.add(text);
-      options.remember?.(text);
+    if (!answer) return unattended(call, open, modeNow());
+    if (answer.decision === "always") remember(answer.rules ?? rules);
+    if (answer.decision === "always" || answer.decision === "yes") return granting(grant);
+    if (answer.decision === "outside") return granting({ unconfined: true });
+    if (answer.decision === "confined") {
+      remember([CONFINED_RULE]);
+      const confined = await rule(call, modeNow());
+      return "allowed" in confined ? confined : granting(confined.grant);
     }
-    if (answer.decision === "always" || answer.decision === "yes") return ruling.onYes;
-    const reason = answer.decision === "no-reason" ? `: ${answer.reason}` : `.${adviceOn(ruling.open)}`;
+    const reason = answer.decision === "no-reason" ? `: ${answer.reason}` : `.${adviceOn(open)}`;
     return { allowed: false, reason: `The user refused this ${call.name} call${reason}` };
   }
 
+  /** Agents that run side by side share one person, who gets one question at a time. */
+  function inTurn<Answer>(signal: AbortSignal, work: () => Promise<Answer>): Promise<Answer> {
+    const before = asking;
+    const answer = afterOrAborted(before, signal).then(work);
+    asking = Promise.allSettled([before, answer]).then(() => {});
+    return answer;
+  }
+
+  async function unattended(call: PlannedCall, open: Assessment[], mode: Mode): Promise<Verdict> {
+    const { modeRemedy, refusal, ruleRemedy } = await wording();
+    const lacksSandbox = mode === "auto" && open.every(({ risk }) => risk === "run");
+    const why = `${lacksSandbox ? "Without a sandbox, mode" : "Mode"} ${mode} needs approval, and there is nobody to ask.`;
+    const installs =
+      mode === "auto" && open.every(({ needs }) => needs === "packages") && (await sandboxState())?.confines === "all";
+    const remedy = installs ? "--sandbox-network packages" : ruleRemedy(open);
+    return refusal(call, open, why, remedy ?? (lacksSandbox ? "--sandbox off" : modeRemedy(open)));
+  }
+
   return {
-    async check(call, signal, preview) {
+    async check(...[call, signal, preview]: Parameters<Policy["check"]>): Promise<Verdict> {
       const ruling = await rule(call, modeNow());
-      if ("allowed" in ruling) return ruling;
-      // Agents that run side by side share one person, who gets one question at a time.
-      const before = asking;
-      const verdict = afterOrAborted(before, signal).then(() => ask(call, signal, preview));
-      asking = Promise.allSettled([before, verdict]).then(() => {});
-      return verdict;
+      return "allowed" in ruling ? ruling : inTurn(signal, () => ask(call, signal, preview));
     },
     readOnly: {
-      async check(call) {
+      async check(call: PlannedCall): Promise<Verdict> {
         const verdict = (await rule(call, "read-only")) as Verdict;
         // No flag would help, since the limit is the agent's own.
         return verdict.allowed ? verdict : { allowed: false, reason: verdict.reason };
       },
     },
+    askToConnect: ({ command, host, isRegistry }: Connection, signal: AbortSignal) =>
+      inTurn(signal, async () => {
+        if (!prompter || signal.aborted) return undefined;
+        const prompt = `bash wants to connect to ${host} (${isRegistry ? "a package registry" : "network access"})`;
+        const asked = { prompt, tool: "bash", input: { command }, rules: [`network(${host})`] };
+        const answer = await (await wording()).askUntilValid(prompter, asked, signal);
+        if (answer?.decision === "always") remember(answer.rules ?? asked.rules);
+        return answer && (answer.decision === "yes" || answer.decision === "always");
+      }),
   };
 }
 
-async function unattended(call: PlannedCall, open: Assessment[], mode: Mode): Promise<Verdict> {
-  const { refusal, ruleRemedy, modeRemedy } = await wording();
-  const why = `Mode ${mode} needs approval, and there is nobody to ask.`;
-  return refusal(call, open, why, ruleRemedy(open) ?? modeRemedy(open));
-}
-
-/** A yes to an ordinary command keeps it confined, or `--sandbox on` would do nothing in the modes that ask. */
-function wouldLeave(open: Assessment[], all: Assessment[]): boolean {
-  if (open.some(({ risk }) => risk === "escape")) return true;
-  return (
-    open.some(({ risk, staysInside }) => risk === "guarded" && !staysInside) &&
-    !all.some(({ needs }) => needs === "inside")
-  );
-}
+const granting = (grant: Placement["grant"]): Verdict =>
+  Object.keys(grant).length > 0 ? { allowed: true, grant } : { allowed: true };
 
 function afterOrAborted(work: Promise<unknown>, signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => {

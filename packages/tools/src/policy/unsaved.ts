@@ -41,6 +41,8 @@ export function assessUnsavedWrite(path: string, tree: boolean, grounds: Context
 
 /** For a command that could write anywhere. */
 export function assessUnsavedRun(line: string, grounds: Context & Pick<Grounds, "sandbox">): Assessment[] {
-  const exposed = guardedGaps(grounds).filter((gap) => !grounds.sandbox || isWholeRoot(gap, grounds));
+  const exposed = guardedGaps(grounds).filter(
+    (gap) => grounds.sandbox?.confines !== "all" || isWholeRoot(gap, grounds),
+  );
   return exposed.map((gap) => assessGap(gap, `run ${line}`, grounds));
 }

@@ -13,23 +13,25 @@ const KILLED: Exit = { exitCode: null, signal: "SIGKILL" };
 /** The line to a sandbox's supervisor. Its replies are only data: no id in them is ever signalled from outside. */
 export class Channel {
   open = true;
-  /** What bubblewrap has said on stderr. */
+  /** Whether anything may still run in it. */
+  busy = false;
+  /** What the backend has said on stderr. */
   complaint = "";
   readonly closed: Promise<void>;
-  readonly #bwrap: Child;
+  readonly #holder: Child;
   readonly #waiting = new Map<number, (reply: Reply) => void>();
   readonly #exits = new Map<number, (exit: Exit) => void>();
   #asked = 0;
 
-  constructor(bwrap: Child) {
-    this.#bwrap = bwrap;
-    const [stdout, stderr] = bwrap.output;
+  constructor(holder: Child) {
+    this.#holder = holder;
+    const [stdout, stderr] = holder.output;
     createInterface({ input: stdout }).on("line", (line) => this.#hear(orNothing(() => JSON.parse(line)) ?? {}));
     stderr?.on("data", (chunk) => {
       this.complaint = abbreviate(this.complaint + stripEscapes(String(chunk)), MAX_COMPLAINT_CHARS);
     });
-    bwrap.unref();
-    this.closed = Promise.all([bwrap.exited, bwrap.drained]).then(() => {
+    holder.unref();
+    this.closed = Promise.all([holder.exited, holder.drained]).then(() => {
       this.open = false;
       for (const answer of this.#waiting.values()) answer(this.#ended());
       for (const exit of this.#exits.values()) exit(KILLED);
@@ -40,13 +42,14 @@ export class Channel {
   ask(request: Request, onExit?: (exit: Exit) => void): Promise<Reply> {
     if (!this.open) return Promise.resolve(this.#ended());
     const id = ++this.#asked;
-    this.#bwrap.send(`${JSON.stringify({ id, ...request })}\n`);
+    this.#holder.send(`${JSON.stringify({ id, ...request })}\n`);
     return new Promise((resolve) => {
-      const timer = setTimeout(this.#bwrap.kill, PATIENCE_MS);
+      const timer = setTimeout(this.#holder.kill, PATIENCE_MS);
       this.#waiting.set(id, (reply) => {
         clearTimeout(timer);
         this.#waiting.delete(id);
         if (onExit && reply.pid) this.#exits.set(reply.pid, onExit);
+        this.busy ||= reply.pid !== undefined;
         resolve(reply);
       });
     });
@@ -56,6 +59,7 @@ export class Channel {
     const { id = 0, pid = 0, exit } = reply;
     this.#waiting.get(id)?.(reply);
     if (!exit) return;
+    this.busy = reply.busy === true;
     this.#exits.get(pid)?.(exit);
     this.#exits.delete(pid);
   }

@@ -1,20 +1,58 @@
+// All that start-up loads of the sandbox.
+import type { Tool } from "@pi2/agent-core";
 import type { JsonObject } from "@pi2/ai";
-import type { SandboxOptions, Workbench } from "../workbench.ts";
+import type { SandboxState } from "../policy/assessment.ts";
+import type { Workbench } from "../workbench.ts";
 import type { Sandbox } from "./sandbox.ts";
 import type { Sandboxes } from "./sandboxes.ts";
 
+/**
+ * `full` has its own processes, loopback and `/tmp`. So has `git`, in which git may change `.pi2/`, and `hooks`, which
+ * lasts for one command. `online` has the machine's network. `files` confines only file access.
+ */
+export type SandboxKind = "full" | "online" | "git" | "hooks" | "files";
+
+/** What the policy adds to its yes. */
+export type Grant = { unconfined?: true; sandbox?: SandboxKind; packages?: true };
+
+/** Whether every command is meant to run in the sandbox just now. */
+const confinesAll = ({ sandbox, allowed }: Workbench) =>
+  sandbox !== undefined && (sandbox.enabled() || (sandbox.confinesUnasked?.() === true && allowed.has("confined")));
+
 /** The sandbox in which a call with this grant runs, if any. Nothing is loaded until one is wanted. */
-export async function sandboxFor(
-  bench: Workbench,
-  grant?: JsonObject,
-  user: "model" | "harness" = "model",
-): Promise<Sandbox | undefined> {
-  if (!bench.sandbox?.enabled() || grant?.unconfined === true) return undefined;
-  return (await sandboxesOf(bench, bench.sandbox)).get(grant?.network === true, user === "model");
+export async function sandboxFor(bench: Workbench, given: JsonObject = {}): Promise<Sandbox | undefined> {
+  const grant = given as Grant;
+  const kind = grant.unconfined ? undefined : (grant.sandbox ?? (confinesAll(bench) ? "full" : undefined));
+  const sandbox = kind && (await (await sandboxesOf(bench)).get(kind));
+  if (!sandbox || kind === "files") bench.running.sandboxes?.beforeLeaving();
+  return sandbox;
 }
 
-export async function sandboxesOf(bench: Workbench, options: SandboxOptions): Promise<Sandboxes> {
+/** How commands would be confined just now. Nothing if they are not meant to be. */
+export async function sandboxState(bench: Workbench): Promise<SandboxState | undefined> {
+  if (!confinesAll(bench) && !bench.sandbox?.confinesUnasked?.()) return undefined;
+  return (await sandboxesOf(bench)).state(confinesAll(bench));
+}
+
+/** The same tool, for which a path in /tmp means what it does to commands. */
+export function withOwnTmp(bench: Workbench, tool: Tool): Tool {
+  if (!("path" in tool.parameters.properties)) return tool;
+  type Input = Parameters<Tool["execute"]>[0];
+  const isConcerned = ({ path }: Input) => typeof path === "string" && path.startsWith("/tmp") && confinesAll(bench);
+  const redirected = async () => (await import("./own-tmp.ts")).inOwnTmp(bench, tool);
+  const { effects, preview } = tool;
+  return {
+    ...tool,
+    effects:
+      effects && ((input) => (isConcerned(input) ? redirected().then((one) => one.effects(input)) : effects(input))),
+    preview: preview && (async (input) => (isConcerned(input) ? (await redirected()).preview(input) : preview(input))),
+    execute: async (input, context) => (isConcerned(input) ? await redirected() : tool).execute(input, context),
+  };
+}
+
+export async function sandboxesOf(bench: Workbench): Promise<Sandboxes> {
+  if (bench.running.sandboxes) return bench.running.sandboxes;
   const { Sandboxes } = await import("./sandboxes.ts");
-  bench.running.sandboxes ??= new Sandboxes(bench, options);
+  bench.running.sandboxes ??= new Sandboxes(bench, bench.sandbox ?? { enabled: () => false });
   return bench.running.sandboxes;
 }

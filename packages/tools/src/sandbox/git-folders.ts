@@ -1,5 +1,5 @@
-import { lstatSync, readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { lstatSync, readFileSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 import { orNothing, realPath } from "../paths.ts";
 
 interface GitFolders {
@@ -20,7 +20,15 @@ export function gitFolders(root: string): GitFolders | undefined {
   return pointer(own, "config", /^\s*worktree = (.+)/m) === root ? { own, common: own } : undefined;
 }
 
+/** Where git would go from this `.git` file or folder, whoever wrote it. */
+export function namedGitFolders(dotGit: string): GitFolders | undefined {
+  const stats = orNothing(() => statSync(dotGit));
+  const own = stats?.isFile() ? pointer(dirname(dotGit), basename(dotGit), /^gitdir: (.+)/) : stats && realPath(dotGit);
+  return own ? { own, common: pointer(own, "commondir") ?? own } : undefined;
+}
+
 function pointer(folder: string, file: string, form = /(.+)/): string | undefined {
-  const target = form.exec(orNothing(() => readFileSync(join(folder, file), "utf8")) ?? "")?.[1];
+  const path = join(folder, file);
+  const target = form.exec(orNothing(() => statSync(path).isFile() && readFileSync(path, "utf8")) || "")?.[1];
   return target && realPath(resolve(folder, target.trim()));
 }

@@ -4,7 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { orNothing } from "../paths.ts";
 
 /** Of a repository, its worktrees and its submodules: the `files` to make read-only, and those to keep from appearing. */
-export function guardGitSettings(common: string): { files: string[]; banned: string[] } {
+export function guardGitSettings(common: string): { folders: string[]; files: string[]; banned: string[] } {
   const repositories = withSubmodules(common);
   const folders = repositories.flatMap((folder) => {
     const checkouts = checkoutsOf(folder);
@@ -17,6 +17,7 @@ export function guardGitSettings(common: string): { files: string[]; banned: str
   });
   const names = ["config", "config.worktree", "commondir", "hooks"];
   return {
+    folders,
     files: folders.flatMap((folder) => names.map((name) => join(folder, name))),
     // Git makes one only for a linked worktree. Anywhere else it would swap the config and hooks for others.
     banned: repositories.map((folder) => join(folder, "commondir")).filter((path) => !existsSync(path)),

@@ -2,54 +2,82 @@
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, relative } from "node:path";
 import { existing, isWithin, orNothing, realPath } from "../paths.ts";
-import { AllowRules } from "../policy/allow-rules.ts";
 import { secretPlaces } from "../policy/secret-files.ts";
 import { guardedGaps, isWholeRoot } from "../policy/unsaved.ts";
 import type { SandboxLimits, SandboxOptions, Workbench } from "../workbench.ts";
-import { buildCaches } from "./build-caches.ts";
-import { gitFolders } from "./git-folders.ts";
+import type { Backend, PathRule } from "./backend.ts";
+import { planCaches } from "./caches.ts";
+import type { SandboxKind } from "./confinement.ts";
+import { gitFolders, namedGitFolders } from "./git-folders.ts";
 import { guardGitSettings } from "./git-settings.ts";
-import type { Mount } from "./mounts.ts";
 import { originalOf } from "./original.ts";
+import { npmrcOf } from "./package-settings.ts";
 import { claimPlaceholders } from "./placeholders.ts";
 import { secretMasks } from "./secret-masks.ts";
-import { workspaceMasks } from "./workspace-masks.ts";
+import { boundSockets } from "./sockets.ts";
+import { maskedEarlier, rememberMasked, workspaceMasks } from "./workspace-masks.ts";
 
-interface Layout {
-  mounts: Mount[];
+export interface Site {
+  kind: SandboxKind;
+  /** Whether it has the machine's network. */
+  online: boolean;
+  backend: Backend;
+  canLayer(): boolean;
+  /** Holds the folders of all sandboxes, of which none may see another's. */
+  parent: string;
+  /** This sandbox's own. */
+  state: string;
+  /** The part of `state` that commands can see. */
+  shared: string;
+  tmp: string;
+  kept: string;
+  /** What a secret file reads as. */
+  standIn: string;
+}
+
+export interface Layout {
+  paths: PathRule[];
   limits: SandboxLimits;
+  variables(online: boolean): Record<string, string>;
   /** To be released when the sandbox ends. */
   placeholders: string[];
   /** A mount is lost when its file is replaced from outside, so a change in any of these needs a new sandbox. */
   watched: string[];
+  /** The socket files that must be masked now. */
+  sockets(): string[];
   /** What must not come to exist, and cannot be mounted on without changing what git does. */
   banned: string[];
+  /** The git folders whose settings are read-only. */
+  guardedRepositories: string[];
 }
 
 /** Replaced by empty ones, since the sockets in them lead out. */
 const PRIVATE = ["/tmp", "/run"];
 
-/** `state` is a folder of the sandbox's own. */
-export function planLayout(bench: Workbench, options: SandboxOptions, state: string): Layout {
+export function planLayout(bench: Workbench, options: SandboxOptions, site: Site): Layout {
+  const { kind, backend, state } = site;
+  // Only programs that we know run in the kind `files`, and git there must be able to write its own settings.
+  const isolated = kind !== "files";
   const roots = bench.workspace.map(realPath);
   const repositories = roots.flatMap((root) => {
-    const folders = gitFolders(root);
+    const folders = isolated ? gitFolders(root) : namedGitFolders(join(root, ".git"));
     return folders ? { root, ...folders } : [];
   });
-  const writable = existing([...roots, ...buildCaches(bench), ...(options.writable ?? [])]);
+  const writable = existing([...roots, ...(options.writable ?? [])]);
   writable.push(...repositories.map(({ common }) => common));
   const isWritable = (path: string) => writable.some((folder) => isWithin(folder, path));
 
   // What is absent could be created, so it is made now and then mounted on.
-  const hooks = repositories.map(({ common }) => join(common, "hooks"));
-  const guardedFolders = [...roots.map((root) => join(root, ".pi2")), ...hooks].map(realPath);
+  const ownSettings = isolated ? roots.map((root) => realPath(join(root, ".pi2"))) : [];
+  const hooks = isolated ? repositories.map(({ common }) => realPath(join(common, "hooks"))) : [];
   const hiddenFolders = (options.hidden ?? []).map(realPath);
   const outermost = hiddenFolders.filter((path) => !hiddenFolders.some((outer) => isBelow(outer, path)));
-  const placeholders = claimPlaceholders([...guardedFolders, ...outermost].filter(isWritable));
+  const placeholders = claimPlaceholders([...ownSettings, ...hooks, ...outermost].filter(isWritable));
   // If one of these came into being later, it would take a new sandbox to hide it.
   for (const path of outermost) orNothing(() => mkdirSync(path, { recursive: true, mode: 0o700 }));
 
-  const masks = roots.map((root) => workspaceMasks(bench, root));
+  const earlier = maskedEarlier(site.kept);
+  const masks = roots.map((root) => workspaceMasks(bench, root, earlier));
   const denied = existing([...bench.denied.trees, ...masks.flatMap(({ denied }) => denied)]);
   const blocked = denied.filter((path) => bench.denied.path("read", path));
   const secrets = secretMasks(
@@ -57,93 +85,149 @@ export function planLayout(bench: Workbench, options: SandboxOptions, state: str
     options,
     masks.flatMap(({ secret }) => secret),
   );
+  rememberMasked(site.kept, roots, existing(masks.flatMap(({ secret }) => secret)));
   const original = options.original === undefined ? undefined : originalOf(bench, options.original);
-  const emptied = existing([...hiddenFolders, ...(original ? [original.root] : [])]);
+  const emptied = existing([...hiddenFolders, site.parent, ...(original ? [original.root] : [])]);
   // One that is a link keeps its own name, since the link is hidden with the folder that holds it.
   const shown = (options.shown ?? []).filter(existsSync).map((path) => join(realPath(dirname(path)), basename(path)));
   if (original) shown.push(...existing([original.objects, process.execPath]));
-  const showing = [...writable, ...shown, realPath(bench.cacheDir)];
+  const cacheDir = realPath(bench.cacheDir);
+  const showing = [...writable, ...shown, cacheDir];
   /** What lies in a hidden folder needs no mask of its own, and may come and go. */
   const isInSight = (path: string) =>
     !emptied.some(
       (folder) => isBelow(folder, path) && !showing.some((inner) => isBelow(folder, inner) && isWithin(inner, path)),
     );
-  const hidden = [...secrets.own, ...secrets.inHome, ...secrets.inWorkspace, ...emptied].filter(isInSight);
-  const settings = repositories.map(({ common }) => guardGitSettings(common));
+  const workspaceSecrets = secrets.inWorkspace.filter(isInSight);
+  const hidden = [...secrets.own, ...secrets.inHome, ...emptied].filter(isInSight);
+  const gitSettings = isolated ? repositories.map(({ common }) => guardGitSettings(common)) : [];
   const pointers = [
-    ...repositories.flatMap(({ root, own }) => (own === join(root, ".git") ? [] : join(root, ".git"))),
-    ...settings.flatMap(({ files }) => files),
+    ...repositories.flatMap(({ root, own }) => (!isolated || own === join(root, ".git") ? [] : join(root, ".git"))),
+    ...gitSettings.flatMap(({ files }) => files),
   ];
   const unsaved = unsavedPlaces(bench).filter(isInSight);
   const readOnly = [
     ...unsaved,
-    ...existing([...guardedFolders, ...pointers, ...denied]).filter(isWritable),
-    ...secrets.readable.filter(isInSight),
+    ...existing([...(kind === "git" ? [] : ownSettings), ...hooks, ...pointers, ...denied]).filter(isWritable),
   ];
-  const guarded = [...readOnly, ...hidden, ...blocked];
+  const readable = secrets.readable.filter(isInSight);
 
-  // Otherwise a folder could be renamed with the mount in it, and a new one made in its place.
-  const pinned = guarded.flatMap(ancestors).filter(isWritable);
+  // Otherwise a folder could be renamed with the mount in it, and a new one made in its place. A secret file needs no
+  // such guard: its mask moves with it, and a mount on its folder would stop every move across that folder.
+  const pinned = [...readOnly, ...hidden, ...blocked].flatMap(ancestors).filter(isWritable);
   const searched = [bench.env.PATH, bench.envOverrides?.PATH].flatMap((path) => path?.split(delimiter) ?? []);
   const programs = [process.execPath, ...searched].filter(isAbsolute).filter(isInSight);
-  const isCovered = (path: string) => PRIVATE.some((folder) => isBelow(folder, path));
-  const wanted = [
-    bench.home,
-    bench.cwd,
-    ...programs,
-    ...(options.network === true ? [realPath("/etc/resolv.conf")] : []),
-  ];
+  const isReplaced = isolated && backend.substitutes;
+  const isCovered = (path: string) => isReplaced && PRIVATE.some((folder) => isBelow(folder, path));
+  const wanted = [bench.home, bench.cwd, ...programs, ...(site.online ? [realPath("/etc/resolv.conf")] : [])];
   const restored = wanted.filter((path) => isCovered(path) && existsSync(path) && !isWritable(realPath(path)));
 
-  const as = (access: Mount["access"], paths: string[]) => paths.map((path): Mount => ({ path, access }));
-  const mounts: Mount[] = [
-    { path: "/tmp", access: "write", source: join(state, "tmp") },
-    ...as("read", [...restored, ...shown, realPath(bench.cacheDir)]),
-    ...as("write", [...writable, ...pinned.filter((path) => path !== realPath(bench.cacheDir))]),
-    ...as("read", readOnly),
-    ...repositories.flatMap(({ root, common }, at) =>
-      exclusions(root, common, [...hidden, ...blocked, ...secrets.readable], join(state, `exclude-${at}`)),
+  const isReachable = (path: string) =>
+    isInSight(path) &&
+    !(options.writable ?? []).some((listed) => isWithin(realPath(listed), path)) &&
+    (!isCovered(path) || [...restored, ...showing].some((folder) => isWithin(folder, path)));
+  const sockets = () => (isReplaced ? boundSockets(isReachable) : []);
+  const foundSockets = isReplaced ? masks.flatMap(({ sockets }) => sockets).filter(isReachable) : [];
+
+  const indexed = new Map(masks.flatMap(({ indexed }) => [...indexed]));
+  const standIns = [
+    ...secrets.settings.filter(({ path }) => isInSight(path)),
+    ...workspaceSecrets.flatMap((path) => (indexed.has(path) ? { path, text: indexed.get(path) ?? "" } : [])),
+    ...repositories.flatMap(({ root, common }) =>
+      backend.substitutes
+        ? exclusions(root, common, [...hidden, ...blocked, ...readable, ...ownSettings], workspaceSecrets)
+        : [],
     ),
-    ...as("hidden", hidden),
-    ...as("blocked", blocked),
+  ].map(({ path, text }, at): PathRule => {
+    const source = join(backend.substitutes ? state : site.shared, `stand-in-${at}`);
+    writeFileSync(source, text, { mode: orNothing(() => statSync(path).mode) });
+    return { path, source, access: backend.substitutes ? "read" : "hidden" };
+  });
+  const npmrc = standIns.find(({ path, access }) => access === "hidden" && path === realPath(npmrcOf(bench)))?.source;
+
+  const caches =
+    isolated && kind !== "git"
+      ? planCaches(bench, {
+          folder: site.kept,
+          state,
+          writable,
+          canLayer: site.canLayer,
+          substitutes: backend.substitutes,
+        })
+      : undefined;
+  const tmp = isReplaced ? "/tmp" : site.tmp;
+  const temporary = isolated
+    ? [{ path: tmp, access: "write", source: site.tmp } as const]
+    : as("write", existing(["/tmp", bench.env.TMPDIR || "/tmp"]));
+  const paths: PathRule[] = [
+    ...temporary,
+    ...as("read", [...restored, ...shown, cacheDir, site.shared]),
+    ...(caches?.rules.filter(({ access }) => access === "write") ?? []),
+    ...(caches?.rules.filter(({ path, access }) => access === "read" && !isWritable(path)) ?? []),
+    ...as("write", [
+      ...writable,
+      ...pinned.filter((path) => path !== cacheDir),
+      ...(kind === "git" ? existing(ownSettings).filter(isWritable) : []),
+    ]),
+    ...as("read", [...readOnly, ...readable]),
+    ...[...hidden, ...workspaceSecrets].map((path): PathRule => ({ path, access: "hidden", source: site.standIn })),
+    ...standIns,
+    ...as("blocked", [...blocked, ...sockets(), ...foundSockets]),
   ];
   const watched = [
-    ...roots.map((root) => join(root, ".git")),
-    ...guarded,
+    ...roots.flatMap((root) => [root, join(root, ".git")]),
+    ...[readOnly, readable, hidden, workspaceSecrets, blocked].flat(),
+    ...secrets.settings.map(({ path }) => path),
     ...bench.denied.trees,
     ...secretPlaces(bench),
     ...(options.hidden ?? []),
   ].filter((path) => isInSight(realPath(path)));
-  const limits = {
-    network: options.network === true,
-    writable,
-    workspaceSecrets: secrets.inWorkspace.filter(isInSight),
-    homeSecrets: secrets.inHome,
-    denied: blocked,
-    unsaved,
-    original: original?.root,
+  return {
+    paths,
+    limits: {
+      network: site.online,
+      writable,
+      workspaceSecrets,
+      homeSecrets: secrets.inHome,
+      denied: blocked,
+      unsaved,
+      original: original?.root,
+    },
+    variables: (online) => ({
+      ...caches?.variables(online),
+      ...(isolated && { TMPDIR: tmp }),
+      ...(npmrc && { npm_config_userconfig: npmrc }),
+    }),
+    placeholders,
+    watched: [...new Set(watched)],
+    sockets,
+    banned: gitSettings.flatMap(({ banned }) => banned),
+    guardedRepositories: gitSettings.flatMap(({ folders }) => folders),
   };
-  return { mounts, limits, placeholders, watched, banned: settings.flatMap(({ banned }) => banned) };
 }
 
 /** What undo has no copy of, and no rule lets be written. */
 export function unsavedPlaces(bench: Workbench): string[] {
   if (!bench.coverage?.gaps().length) return [];
-  const allow = new AllowRules(bench.allow, bench.workspace[0] ?? bench.cwd, bench.home);
-  const gaps = guardedGaps({ ...bench, allow }).filter((gap) => !isWholeRoot(gap, bench));
+  const gaps = guardedGaps({ ...bench, allow: bench.allowed }).filter((gap) => !isWholeRoot(gap, bench));
   return existing(gaps.map(({ path }) => path)).sort();
 }
 
-/** Has git ignore the masks, so that `git add -A` neither commits them nor fails on them. */
-function exclusions(root: string, common: string, masks: string[], source: string): Mount[] {
-  const names = masks.filter((path) => isWithin(root, path)).map((path) => relative(root, path));
+/** Has git ignore what is mounted on, so that `git add -A` and `git stash -u` neither take a mask nor fail on it. */
+function exclusions(root: string, common: string, fixed: string[], movable: string[]) {
+  const inRoot = (paths: string[]) => paths.filter((path) => isBelow(root, path));
+  const names = [
+    ...inRoot(fixed).map((path) => `/${relative(root, path)}`),
+    ...inRoot(movable).map((path) => `**/${basename(path)}`),
+  ];
   const path = join(common, "info/exclude");
   if (names.length === 0 || realPath(path) !== path) return [];
   const own = orNothing(() => statSync(path).isFile() && readFileSync(path, "utf8")) || "";
-  writeFileSync(source, [own, ...names.map((name) => `/${name.replace(/[\\*?[ ]/g, "\\$&")}`), ""].join("\n"));
-  return [{ path, access: "read", source }];
+  const patterns = names.map((name) => name.replace(/(?<!^\*?)\*|[\\?[ ]/g, "\\$&"));
+  return { path, text: [own, ...new Set(patterns), ""].join("\n") };
 }
 
+const as = (access: PathRule["access"], paths: string[]) => paths.map((path): PathRule => ({ path, access }));
 const isBelow = (folder: string, path: string) => path !== folder && isWithin(folder, path);
 
 function ancestors(path: string): string[] {

@@ -1,40 +1,132 @@
-import type { Workbench } from "../workbench.ts";
+// Tells the model and the user when the sandbox is why a command failed: which rule, and how to lift it.
+import { existsSync } from "node:fs";
+import { dirname, relative, resolve } from "node:path";
+import { isWithin, realPath, shortPath } from "../paths.ts";
+import { pathRule } from "../policy/rule.ts";
+import { quote } from "../shell/quote.ts";
+import { showControls } from "../text/control-pictures.ts";
+import type { SandboxLimits, Workbench } from "../workbench.ts";
+import { HIDDEN_TEXT } from "./mask-copies.ts";
+import { describeRefusal, type RefusedHost } from "./network/refusal.ts";
+import type { Sandbox } from "./sandbox.ts";
 
-// A sandbox does not report what it blocks, so that is read from how programs complain.
-const SURE =
-  /\b(Read-only file system|EROFS|Network is unreachable|ENETUNREACH|Could not resolve (host|proxy)|EAI_AGAIN|failure in name resolution|Hidden by the pi2 sandbox)\b/i;
+// A sandbox does not report the files that it blocks, so that is read from how programs complain.
+const READ_ONLY = /\b(Read-only file system|EROFS)\b/i;
+const NO_NETWORK =
+  /\b(Network is unreachable|ENETUNREACH|Could not resolve (host|hostname|proxy)|EAI_AGAIN|failure in name resolution)\b/i;
 /** These have everyday causes too, so they count only if the command failed. */
-const LIKELY =
-  /\b(Permission denied|EACCES|Operation not permitted|resource busy|EBUSY|Connection refused|ECONNREFUSED|(Couldn't|Failed to) connect|ENOTFOUND|docker\.sock)\b/i;
+const NOT_ALLOWED =
+  /\b(Permission denied|EACCES|Operation not permitted|EPERM|resource busy|EBUSY|cross-device link|EXDEV)\b/i;
+const MISSING = /\b(No such file|ENOENT|not found|not accessible)\b/i;
+const NO_SERVER = /\b(Connection refused|ECONNREFUSED|(Couldn't|Failed to|Cannot) connect|ENOTFOUND|docker\.sock)\b/i;
+const SIGNING =
+  /failed to sign the data|Couldn't (load public key|get agent socket)|signing failed|No private key found|Load key "/i;
 
-const BLOCKED =
-  "The sandbox may have blocked this. It allows writes only to the workspace and its own /tmp, keeps git's config " +
-  "and hooks read-only, and hides secrets.";
-const MAX_NAMED = 5;
-const OFFLINE = " It has no network, and reaches only the servers that were started in it.";
+const BLOCKED = "The sandbox may have blocked this.";
+const IN_GENERAL =
+  "It allows writes only to the workspace and /tmp, keeps git's config and hooks read-only, and hides secrets.";
+const OFFLINE =
+  "It has no network but through its proxy, which some programs ignore, and reaches no server or socket of this machine. " +
+  "The user can add --allow 'network(localhost)' for this machine's ports, or --sandbox-network on.";
 const HOW_TO_ASK = "through bash with unconfined: true";
-const RESTARTED =
-  "[The sandbox was started afresh, because it had ended or a file that it guards had changed. Its earlier jobs and " +
-  "/tmp are gone.]";
+const MAX_CAUSES = 3;
+const MAX_LINES = 40;
+const MAX_LINE_CHARS = 1000;
 
-/** What the model should know about a command that ran in the sandbox. */
-export function sandboxNotes(bench: Workbench, output: string, failed: boolean, how?: string): string[] {
-  return [...(bench.running.sandboxes?.takeRestart() ? [RESTARTED] : []), ...blockedNotes(bench, output, failed, how)];
+export interface Aftermath {
+  notes: string[];
+  refused: RefusedHost[];
 }
 
-export function blockedNotes(
-  { sandbox, coverage }: Workbench,
-  output: string,
-  failed: boolean,
-  how = HOW_TO_ASK,
-): string[] {
-  if (!SURE.test(output) && !(failed && LIKELY.test(output))) return [];
-  const unsaved =
-    coverage
-      ?.gaps()
-      .slice(0, MAX_NAMED)
-      .map(({ path }) => path) ?? [];
-  const readOnly = unsaved.length > 0 ? ` What undo has no copy of is read-only too: ${unsaved.join(", ")}.` : "";
-  const limits = BLOCKED + readOnly + (sandbox?.network === true ? "" : OFFLINE);
-  return [`[${limits} If the command needs more, ask the user by running it again ${how}.]`];
+interface Ended {
+  output: string;
+  failed: boolean;
+  cwd: string;
+  /** How the model asks to leave the sandbox, if not by the usual parameter. */
+  howToAsk?: string;
+}
+
+/** Call it when a command has ended in `sandbox`. */
+export async function afterCommand(bench: Workbench, sandbox: Sandbox, ended: Ended): Promise<Aftermath> {
+  const { sandboxes } = bench.running;
+  const { refused, copies } = await sandbox.settle();
+  // What a hook leaves running could wait for git to replace its config, which ends that file's protection.
+  if (sandbox.kind === "hooks") await sandboxes?.end("hooks");
+
+  const known = [
+    ...refused.map(describeRefusal),
+    ...copies.slice(0, MAX_CAUSES).map((path) => copyNote(bench, path)),
+    ...causesIn(bench, sandbox, ended),
+  ].map(showControls);
+  for (const cause of known) sandboxes?.tell(cause);
+  const { output, failed, howToAsk = HOW_TO_ASK } = ended;
+  const isOffline =
+    !sandbox.limits.network && refused.length === 0 && (NO_NETWORK.test(output) || (failed && NO_SERVER.test(output)));
+  const isVague =
+    known.length === 0 && (READ_ONLY.test(output) || (failed && sandbox.kind !== "files" && NOT_ALLOWED.test(output)));
+  const causes = [...known, ...(isVague ? [IN_GENERAL] : []), ...(isOffline ? [OFFLINE] : [])];
+  const advice = `If the command needs more, ask the user by running it again ${howToAsk}.`;
+  const blocked = causes.length > 0 ? [[BLOCKED, ...causes, advice].join(" ")] : [];
+  return { notes: [...blocked, ...(sandboxes?.takeNews() ?? [])].map((note) => `[${showControls(note)}]`), refused };
+}
+
+function copyNote(bench: Workbench, path: string): string {
+  const tmp = bench.running.sandboxes?.tmp ?? "/tmp";
+  const name = isWithin(tmp, path) ? `/tmp/${relative(tmp, path)}` : shortPath(bench, path);
+  return `${name} was not made: it would be a copy of a secret file, which the sandbox masks and so cannot copy.`;
+}
+
+function causesIn(bench: Workbench, { limits, kind }: Sandbox, { output, failed, cwd }: Ended): string[] {
+  const signs = failed ? [READ_ONLY, NOT_ALLOWED, MISSING] : [READ_ONLY];
+  const lines = signs.some((sign) => sign.test(output)) ? output.split("\n") : [];
+  const complaints = lines.filter((line) => signs.some((sign) => sign.test(line))).slice(-MAX_LINES);
+  const causes = complaints.flatMap((line) => {
+    const words = line.slice(0, MAX_LINE_CHARS).match(/(?<=['"‘])[^'"’\0]+(?=['"’])|[^\s'"‘’`:,()\0]+/g) ?? [];
+    const paths = words
+      .filter((word) => /[/.]\w/.test(word))
+      .map((word) => realPath(resolve(cwd, word.replace(/\.$/, ""))));
+    // The last, since a shell's message starts with the script's own path.
+    return paths.flatMap((path) => ruleAt(bench, limits, path, line, kind !== "files") ?? []).slice(-1);
+  });
+  if (failed && SIGNING.test(output))
+    causes.unshift("Signing needs your keys and their agent, which the sandbox hides. Let the commit run outside it.");
+  if (output.includes(HIDDEN_TEXT))
+    causes.push(
+      "The sandbox masks secret files. To let commands read one, the user can add a rule such as --allow 'read(.env)'.",
+    );
+  return [...new Set(causes)].slice(0, MAX_CAUSES);
+}
+
+/** The rule that explains why `path` gave the complaint in `line`. */
+function ruleAt(bench: Workbench, limits: SandboxLimits, path: string, line: string, isolated: boolean) {
+  const root = bench.workspace[0] ?? bench.cwd;
+  const name = shortPath(bench, path);
+  const flag = (kind: "read" | "write", place: string) =>
+    `--allow ${quote(pathRule(kind, place, root).replace("(./", "("))}`;
+  const holder = (places: string[]) => places.find((place) => isWithin(place, path));
+
+  if (holder(limits.homeSecrets) && existsSync(path))
+    return `The sandbox hides ${name}, which is secret. To let commands and the model read it, the user can add ${flag("read", path)}.`;
+  if (MISSING.test(line)) return undefined;
+  const denial = bench.denied.path("write", path);
+  if (denial) return `The deny rule ${denial} protects ${name}.`;
+  if (holder(limits.workspaceSecrets))
+    return `${name} is a secret file, which cannot be changed, moved or deleted in the sandbox. It is as it was.`;
+  const unsaved = holder(limits.unsaved);
+  if (unsaved)
+    return `What undo has no copy of is read-only: ${unsaved}. To accept that risk, the user can add ${flag("write", unsaved)}.`;
+  if (holder(limits.writable)) {
+    if (!isolated || line.includes("Permission denied")) return undefined;
+    if (/\/\.git(\/|$)/.test(path))
+      return `Git's config and hooks are read-only in the sandbox, since they run programs later: ${name}.`;
+    if (/\/\.pi2(\/|$)/.test(path))
+      return ".pi2/ is read-only in the sandbox, except to a line that runs nothing but git.";
+    return undefined;
+  }
+  if (!READ_ONLY.test(line)) return undefined;
+  let folder = dirname(path);
+  while (!existsSync(folder)) folder = dirname(folder);
+  // All of the home folder would be too much.
+  const place = isWithin(folder, bench.home) ? resolve(folder, relative(folder, path).split("/")[0] ?? "") : folder;
+  return `The sandbox allows no writes to ${path}. To lift that, the user can add ${place} to sandbox.writable in the config.`;
 }

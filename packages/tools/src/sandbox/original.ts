@@ -1,8 +1,8 @@
-import { spawnSync } from "node:child_process";
 import { isAbsolute, join } from "node:path";
 import { isWithin, realPath } from "../paths.ts";
 import type { Workbench } from "../workbench.ts";
 import { gitFolders } from "./git-folders.ts";
+import { askGit } from "./host-git.ts";
 
 /** A task's checkout may be a clone of a branch's checkout. */
 const MAX_CLONES = 2;
@@ -22,8 +22,8 @@ export function originalOf(bench: Workbench, root: string): { root: string; obje
 }
 
 /** From the config, which a confined command cannot change, as it could the list of borrowed stores. */
-function originOf({ env }: Workbench, clone: string): string | undefined {
+function originOf(bench: Workbench, clone: string): string | undefined {
   const args = ["config", "--file", join(clone, ".git/config"), "remote.origin.url"];
-  const url = spawnSync("git", args, { cwd: "/", env: { PATH: env.PATH }, encoding: "utf8", timeout: 10_000 }).stdout;
+  const url = `${askGit(bench, "/", args)}`;
   return url && isAbsolute(url) ? realPath(url.replace(/(\/\.git)?\n$/, "")) : undefined;
 }

@@ -1,8 +1,7 @@
-import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, constants, lstatSync, mkdirSync, mkdtempSync, openSync, rmSync } from "node:fs";
-import { Socket } from "node:net";
+import { existsSync, lstatSync, mkdirSync, mkdtempSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { inMemoryGroup } from "../commands/memory.ts";
 import { endGradually } from "../commands/process-groups.ts";
 import {
   type Child,
@@ -14,90 +13,121 @@ import {
 } from "../commands/processes.ts";
 import { orNothing, realPath } from "../paths.ts";
 import type { SandboxLimits, SandboxOptions, Workbench } from "../workbench.ts";
+import { helperEnv } from "./backend.ts";
 import { Channel } from "./channel.ts";
 import { keepAbsent } from "./git-settings.ts";
-import { planLayout, unsavedPlaces } from "./layout.ts";
-import { mountArguments } from "./mounts.ts";
+import { holding, removeLater } from "./janitor.ts";
+import { type Layout, planLayout, type Site, unsavedPlaces } from "./layout.ts";
+import { StandIn } from "./mask-copies.ts";
+import type { Pass } from "./network/gate.ts";
+import { descendantsOf } from "./network/listeners.ts";
+import type { SandboxNetwork } from "./network/network.ts";
+import type { RefusedHost } from "./network/refusal.ts";
+import { OutputPipes } from "./output-pipes.ts";
 import { releasePlaceholders } from "./placeholders.ts";
 import { SUPERVISOR } from "./supervisor.ts";
+import { rememberMasked } from "./workspace-masks.ts";
 
-const ISOLATION = ["--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--new-session", "--chdir", "/"];
-/**
- * Its input closes when the sandbox ends, or however we die. It then clears up. Its arguments are the sandbox's own
- * folder, the files that must not be left, a `-`, and the placeholders, which it leaves to us if it is sent a line.
- */
-const JANITOR = `read -r alive; state=$1; shift
-while [ "$1" != - ]; do rm -f -- "$1"; shift; done
-shift; [ -n "$alive" ] || rmdir -- "$@"; chmod -R u+rwX -- "$state"; rm -rf -- "$state"`;
-const BARE_MOUNTS = ["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"];
-const FOREVER_MS = 2 ** 30;
-
-interface Upkeep {
-  /** Removes what was made for the sandbox. */
-  clear(): unknown;
-  /** Removes what a command must not leave behind. */
-  sweep(): void;
-  isUnchanged(): boolean;
+/** What the sandboxes of one toolbox share. */
+export interface Surroundings extends Omit<Site, "state" | "shared" | "standIn"> {
+  /** Tells the user now, and the model with its next result. */
+  announce(message: string): void;
+  /** Something may write from now until the returned function is called. */
+  beginWrites(layout: Layout): () => void;
 }
 
-/** One long-lived bubblewrap. Its commands share a loopback and a `/tmp`, so a server outlives the call that starts it. */
+export interface SandboxStart extends StartOptions {
+  pass?: Pass;
+  /** Who it runs for. A `job` is one that the model has asked to run in the background. */
+  role?: "model" | "job" | "harness";
+}
+
+interface Parts {
+  layout: Layout;
+  standIn: StandIn;
+  pipes: OutputPipes;
+  holder: Child;
+  network?: SandboxNetwork;
+  /** Removes what a command must not leave behind. */
+  sweep(): void;
+  /** Removes what was made for the sandbox. */
+  clear(): unknown;
+}
+
+/** One long-lived sandbox. Its commands share a loopback, so a server outlives the call that starts it. */
 export class Sandbox {
   readonly limits: SandboxLimits;
+  readonly kind: Site["kind"];
+  /** Set when a new one would be better, though this one is safe. */
+  isOutdated = false;
   readonly #bench: Workbench;
-  readonly #state: string;
-  readonly #bwrap: Child;
+  readonly #around: Surroundings;
+  readonly #parts: Parts;
   readonly #channel: Channel;
   readonly #cleared: Promise<unknown>;
-  readonly #upkeep: Upkeep;
+  readonly #identity: string;
+  readonly #maskedSockets: string[];
   readonly #sessions: number[] = [];
-  #pipes = 0;
+  readonly #roles = new Map<number, "command" | "job">();
+  #endWrites: (() => void) | undefined;
 
-  /** Whether this machine can have one at all, whatever the workspace holds. */
-  static isPossible({ env }: Workbench): boolean {
-    const args = [...ISOLATION, ...BARE_MOUNTS, "--", "/bin/sh", "-c", ":"];
-    return process.platform === "linux" && spawnSync("bwrap", args, { env, stdio: "ignore" }).status === 0;
-  }
-
-  /** Throws bubblewrap's reason if it will not start. */
-  static async open(bench: Workbench, options: SandboxOptions): Promise<Sandbox> {
-    const parent = join(bench.cacheDir, "sandbox");
-    mkdirSync(parent, { recursive: true, mode: 0o700 });
-    const state = realPath(mkdtempSync(`${parent}/`));
-    mkdirSync(join(state, "tmp"));
-    const { mounts, limits, placeholders, watched, banned } = planLayout(bench, options, state);
-    const janitor = spawn("/bin/sh", ["-c", JANITOR, "sh", state, ...banned, "-", ...placeholders], {
-      cwd: "/",
-      env: { PATH: `${bench.env.PATH}:/usr/bin:/bin` },
-      stdio: ["pipe", "ignore", "ignore"],
-      detached: true,
-    });
-    const janitorDone = once(janitor, "exit").catch(() => {});
-    janitor.unref();
-    janitor.stdin.on("error", () => {});
-    const absent = keepAbsent(banned);
+  /** Throws the backend's reason if it will not start. */
+  static async open(bench: Workbench, options: SandboxOptions, around: Surroundings): Promise<Sandbox> {
+    const { kind, backend } = around;
+    const env = helperEnv(bench);
+    const state = mkdtempSync(`${around.parent}/`);
+    const shared = join(state, "shared");
+    mkdirSync(shared);
+    const standIn = new StandIn(state);
+    const layout = planLayout(bench, options, { ...around, state, shared, standIn: standIn.path });
+    const remove = removeLater(state, env.PATH, layout.banned, layout.placeholders);
+    const absent = keepAbsent(layout.banned);
+    let network: SandboxNetwork | undefined;
     const clear = () => {
       absent.stop();
+      network?.close();
       // A sandbox that fails to start is cleared twice.
-      releasePlaceholders(placeholders.splice(0));
-      if (janitor.stdin.writable) janitor.stdin.end("alive\n");
-      return janitorDone;
+      releasePlaceholders(layout.placeholders.splice(0));
+      return remove();
     };
 
     try {
-      const identify = () => [identityOf(watched), ...unsavedPlaces(bench)].join();
-      const identity = identify();
-      const network = options.network === true ? ["--share-net"] : [];
-      // Without the user's NODE_OPTIONS, which are meant for their own programs.
-      const supervisor = ["--unsetenv", "NODE_OPTIONS", "--", process.execPath, "-e", SUPERVISOR];
-      const argv = ["bwrap", ...ISOLATION, ...network, ...mountArguments(mounts, state), ...supervisor];
-      const bwrap = await processesOf(bench).start(argv, { cwd: "/", input: true });
-      const sandbox = new Sandbox(bench, state, bwrap, limits, {
+      const isolated = kind !== "files";
+      if (!around.online) {
+        const { SandboxNetwork } = await import("./network/network.ts");
+        network = await SandboxNetwork.open(bench, backend.ownLoopback ? shared : undefined);
+      }
+      const rules = {
+        paths: layout.paths,
+        isolated,
+        network: network ? { port: network.port } : "all",
+        folder: state,
+      } as const;
+      const supervisor = [process.execPath, "-e", SUPERVISOR, isolated && backend.ownLoopback ? "own" : "shared"];
+      const argv = backend.command(rules, supervisor);
+      const known = { identity: identify(bench, layout), sockets: layout.sockets().map(identityOf) };
+      // Commands bring their own environment. The user's NODE_OPTIONS are not meant for the supervisor.
+      const holder = await processesOf(bench).start(isolated ? inMemoryGroup(argv) : argv, {
+        cwd: "/",
+        input: true,
+        isHelper: true,
+        overrides: { PATH: env.PATH ?? "", NODE_OPTIONS: "", NODE_EXTRA_CA_CERTS: "" },
+      });
+      const parts = {
+        layout,
+        standIn,
+        holder,
+        network,
         clear,
         sweep: absent.sweep,
-        isUnchanged: () => identify() === identity,
-      });
-      const { error } = await sandbox.#channel.ask({ sessions: [], signal: 0 });
+        pipes: new OutputPipes(shared, env),
+      };
+      const sandbox = new Sandbox(bench, around, parts, known);
+      const channel = sandbox.#channel;
+      const { error } = await channel.ask({ sessions: [], signal: 0 });
       if (error) throw new Error(error.message);
+      const roleOf = (session: number) => sandbox.#roles.get(session);
+      await network?.connect({ channel, pid: holder.pid, roleOf, announce: around.announce });
       return sandbox;
     } catch (error) {
       await holding(clear());
@@ -105,58 +135,136 @@ export class Sandbox {
     }
   }
 
-  private constructor(bench: Workbench, state: string, bwrap: Child, limits: SandboxLimits, upkeep: Upkeep) {
-    this.limits = limits;
+  private constructor(
+    bench: Workbench,
+    around: Surroundings,
+    parts: Parts,
+    known: { identity: string; sockets: string[] },
+  ) {
+    this.limits = parts.layout.limits;
+    this.kind = around.kind;
     this.#bench = bench;
-    this.#state = state;
-    this.#bwrap = bwrap;
-    this.#channel = new Channel(bwrap);
-    this.#cleared = this.#channel.closed.then(upkeep.clear);
-    this.#upkeep = upkeep;
+    this.#around = around;
+    this.#parts = parts;
+    this.#identity = known.identity;
+    this.#maskedSockets = known.sockets;
+    this.#channel = new Channel(parts.holder);
+    this.#cleared = this.#channel.closed.then(() => {
+      this.#endWrites?.();
+      return parts.clear();
+    });
+  }
+
+  /** Whether anything may still run in it. */
+  get isBusy(): boolean {
+    return this.#channel.busy;
   }
 
   /** Whether it still runs, and still protects what it should. */
   get isSound(): boolean {
-    return this.#channel.open && this.#upkeep.isUnchanged();
+    const { layout } = this.#parts;
+    // With the machine's network, its own sockets are listed too.
+    const sockets = this.limits.network ? [] : layout.sockets();
+    return (
+      this.#channel.open &&
+      identify(this.#bench, layout) === this.#identity &&
+      sockets.every((path) => this.#maskedSockets.includes(identityOf(path)))
+    );
   }
 
-  /** stdout and stderr always come merged. The child's `pid` means something only inside. */
-  async start(argv: string[], { cwd, input, overrides }: StartOptions): Promise<Child> {
-    const env = { ...unattended({ ...this.#bench.env, ...overrides }), TMPDIR: "/tmp" };
-    const output = join(this.#state, `output-${++this.#pipes}`);
-    spawnSync("mkfifo", [output], { env: this.#bench.env, stdio: "ignore" });
-    const fd = openSync(output, constants.O_RDONLY | constants.O_NONBLOCK);
-    // A pipe that has no writer yet reads as ended.
-    const writer = openSync(output, constants.O_WRONLY);
-    const reader = new Socket({ fd, readable: true, writable: false });
-    const drained = once(reader, "close").catch(() => {});
+  /** stdout and stderr always come merged. The child's `pid` may mean something only inside. */
+  async start(argv: string[], { cwd, input, overrides, pass = {}, role = "model" }: SandboxStart): Promise<Child> {
+    const { layout, network, pipes, sweep } = this.#parts;
+    await network?.sharePorts();
+    const env = this.#environment(overrides, pass, role);
+    const output = pipes.open();
+    const drained = once(output.reader, "close").catch(() => {});
+    const endPass = this.admit(pass);
+    if (this.kind !== "files") this.#endWrites ??= this.#around.beginWrites(layout);
     let onExit = (_: Exit) => {};
     const exited = new Promise<Exit>((resolve) => {
       onExit = resolve;
-    }).finally(this.#upkeep.sweep);
-    const { pid, error } = await this.#channel.ask({ start: argv, cwd, env, output, input }, onExit);
-    closeSync(writer);
-    rmSync(output, { force: true });
-    if (!pid) throw startFailure(argv, cwd, error);
+    }).finally(() => {
+      sweep();
+      endPass();
+      if (pid && this.#roles.get(pid) === "command") this.#roles.delete(pid);
+      if (this.isBusy) return;
+      this.#endWrites?.();
+      this.#endWrites = undefined;
+    });
+    const { pid, error } = await this.#channel.ask({ start: argv, cwd, env, output: output.path, input }, onExit);
+    output.release();
+    if (!pid) {
+      onExit({ exitCode: null, signal: null });
+      throw startFailure(argv, cwd, error);
+    }
 
     this.#sessions.push(pid);
+    if (!input) this.#roles.set(pid, role === "job" ? "job" : "command");
+    if (role === "job") await network?.watchPorts();
     return {
       pid,
-      output: [reader],
+      output: [output.reader],
       exited,
       drained,
       send: (text) => void this.#channel.ask({ to: pid, text }),
       stop: () => holding(this.#end([pid]).then(() => exited)),
       kill: () => void this.#channel.ask({ sessions: [pid], signal: "SIGKILL" }),
-      unref: () => reader.unref(),
+      unref: () => output.reader.unref(),
     };
+  }
+
+  /** Lets connections have what `pass` brings, until the returned function is called. */
+  admit(pass: Pass): () => void {
+    return this.#parts.network?.gate.admit(pass) ?? (() => {});
+  }
+
+  /** Call it when a command has ended. Resolves to the hosts that were refused, and the copies of masks that it deleted. */
+  async settle(): Promise<{ refused: RefusedHost[]; copies: string[] }> {
+    const { network } = this.#parts;
+    await network?.watchPorts();
+    return { refused: network?.gate.takeRefused() ?? [], copies: this.#tidyMasks() };
   }
 
   /** Ends what runs in it as gently as outside, and waits until it has left no trace. */
   async close(): Promise<void> {
-    await this.#end(this.#sessions);
-    this.#bwrap.kill();
+    if (this.isBusy) {
+      await this.#end(this.#sessions);
+      this.#tidyMasks();
+    }
+    // Without processes of its own, the supervisor outlives its holder, until its input closes.
+    this.#parts.holder.kill();
     await holding(this.#cleared);
+  }
+
+  #environment(overrides: StartOptions["overrides"], pass: Pass, role: SandboxStart["role"]) {
+    const { layout, network } = this.#parts;
+    const { allowed, sandbox } = this.#bench;
+    const online = this.limits.network || pass.packages === true || sandbox?.network === "packages";
+    const env = { ...unattended({ ...this.#bench.env, ...overrides }), ...layout.variables(online) };
+    // A proxy that admits nothing would only change how a check fails.
+    const usesProxy = network && (role !== "harness" || online || allowed.has("network"));
+    return {
+      ...env,
+      ...(usesProxy && network.variables(env)),
+      ...(this.kind === "files" && withoutBareRepositories(env)),
+    };
+  }
+
+  #tidyMasks(): string[] {
+    const { workspaceSecrets } = this.limits;
+    const { standIn, holder } = this.#parts;
+    if (!workspaceSecrets.every(existsSync)) {
+      // A mask moves with its folder, perhaps to where the next sandbox would not look.
+      const mounts = orNothing(() => readFileSync(`/proc/${descendantsOf(holder.pid)[0]}/mountinfo`, "utf8")) ?? "";
+      const moved = Array.from(mounts.matchAll(/^(?:\S+ ){3}\S*\/hidden (\S+)/gm), ([, path = ""]) =>
+        path.replace(/\\([0-7]{3})/g, (_, code) => String.fromCharCode(Number.parseInt(code, 8))),
+      );
+      rememberMasked(this.#around.kept, [], moved);
+    }
+    return this.kind === "files"
+      ? []
+      : standIn.removeCopies([...this.#bench.workspace.map(realPath), this.#around.tmp]);
   }
 
   #end(sessions: number[]): Promise<void> {
@@ -164,13 +272,20 @@ export class Sandbox {
   }
 }
 
-function identityOf(paths: string[]): string {
-  const stats = paths.map((path) => orNothing(() => lstatSync(path, { throwIfNoEntry: false })));
-  return stats.map((found) => found && `${found.ino}:${found.birthtimeMs}`).join();
+const identify = (bench: Workbench, { watched }: Layout) =>
+  [...watched.map(identityOf), ...unsavedPlaces(bench)].join();
+
+function identityOf(path: string): string {
+  const stats = orNothing(() => lstatSync(path, { throwIfNoEntry: false }));
+  return stats ? `${stats.ino}:${stats.birthtimeMs}` : "";
 }
 
-/** Keeps our process alive for `work`, which waits only on handles that do not. */
-async function holding(work: Promise<unknown>): Promise<void> {
-  const timer = setTimeout(() => {}, FOREVER_MS);
-  await work.finally(() => clearTimeout(timer));
+/** A file tool can lay out a bare repository, whose config would have `git log` run a program. */
+function withoutBareRepositories(env: Workbench["env"]): Record<string, string> {
+  const at = Number(env.GIT_CONFIG_COUNT) || 0;
+  return {
+    GIT_CONFIG_COUNT: `${at + 1}`,
+    [`GIT_CONFIG_KEY_${at}`]: "safe.bareRepository",
+    [`GIT_CONFIG_VALUE_${at}`]: "explicit",
+  };
 }

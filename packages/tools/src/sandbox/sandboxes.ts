@@ -1,96 +1,201 @@
+import { mkdirSync, mkdtempSync } from "node:fs";
+import { join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
+import { isWithin, realPath } from "../paths.ts";
+import type { SandboxState } from "../policy/assessment.ts";
 import type { SandboxOptions, Workbench } from "../workbench.ts";
+import { type Backend, backendFor, helperEnv } from "./backend.ts";
+import type { SandboxKind } from "./confinement.ts";
+import { holding, removeLater } from "./janitor.ts";
+import { openKeptFolder } from "./kept-folder.ts";
+import type { Layout } from "./layout.ts";
+import { isInOwnTmp } from "./own-tmp.ts";
+import { RepositoryWatch } from "./repository-watch.ts";
 import { Sandbox } from "./sandbox.ts";
 
-/** A toolbox's sandbox, and a second one with the network for the commands that a rule has granted it. */
+const MISSING =
+  "There is no sandbox, so pi2 asks before each command that is not read-only or git. With --sandbox off, auto runs them unconfined.";
+const RESTARTED =
+  "The sandbox was started afresh, because it had ended or a file that it guards had changed. Its earlier jobs are gone.";
+/** A machine that has no sandbox is asked again only by a new toolbox. */
+type Availability = { backend: Backend; problem?: undefined } | { backend?: undefined; problem: string };
+
+/** A toolbox's sandboxes: at most one of each kind. They share a `/tmp`, which outlasts a restart. */
 export class Sandboxes {
   readonly #bench: Workbench;
   readonly #options: SandboxOptions;
-  readonly #byNetwork = new Map<boolean, Sandbox>();
+  readonly #byKind = new Map<SandboxKind, Sandbox>();
+  readonly #told = new Set<string>();
   #queue: Promise<unknown> = Promise.resolve();
+  #availability: Promise<Availability> | undefined;
+  #folders: { parent: string; own: string; tmp: string; kept: string; remove(): Promise<unknown> } | undefined;
+  #canLayer: boolean | undefined;
+  #repositories: RepositoryWatch | undefined;
+  #news: string[] = [];
   #hasWorked = false;
-  #problem: string | undefined;
-  #told = false;
-  #usedByModel = false;
-  #restarted = false;
+  #lacksFiles = false;
 
   constructor(bench: Workbench, options: SandboxOptions) {
     this.#bench = bench;
     this.#options = options;
   }
 
+  /** Whether this machine can have one at all, whatever the workspace holds. */
+  availability(): Promise<Availability> {
+    this.#availability ??= backendFor(this.#bench).then(async (backend) => {
+      const problem = await backend.problem();
+      return problem ? { problem } : { backend };
+    });
+    return this.#availability;
+  }
+
+  /** For the policy. `confinesAll` says whether every command is meant to run in it. */
+  async state(confinesAll: boolean): Promise<SandboxState> {
+    const { backend, problem } = await this.availability();
+    const { required, network } = this.#options;
+    if (confinesAll && !backend && !required) this.tell(`${MISSING} ${problem}`);
+    const holds = (path: string) => this.#folders !== undefined && isWithin(this.#folders.tmp, path);
+    const isScratch = (path: string) =>
+      confinesAll && (backend?.substitutes ? isInOwnTmp(this.#bench, path) : holds(path));
+    return {
+      confines: backend || required ? (confinesAll ? "all" : "unasked") : "nothing",
+      installs: Boolean(network),
+      isScratch,
+      holds,
+    };
+  }
+
+  /** What commands see as `/tmp`. */
+  get tmp(): string {
+    return this.#open().tmp;
+  }
+
   /** Why there can be no sandbox here, if that is so. */
   async probe(): Promise<string | undefined> {
-    return this.#sound(false).then(() => this.#problem, messageOf);
+    const { backend, problem } = await this.availability();
+    return backend ? this.#sound("full", backend).then(() => undefined, messageOf) : problem;
   }
 
   /** Nothing if this machine has none and may do without. */
-  async get(network: boolean, forModel: boolean): Promise<Sandbox | undefined> {
-    const sandbox = await this.#sound(network).catch((error: unknown) => {
-      this.#tell(messageOf(error));
-      throw error;
+  async get(kind: SandboxKind): Promise<Sandbox | undefined> {
+    const { backend, problem } = await this.availability();
+    if (!backend && this.#options.required)
+      throw new Error(`The sandbox is required, so no command can run. ${problem}`);
+    if (!backend || (kind === "files" && this.#lacksFiles)) return undefined;
+    return this.#sound(kind, backend).catch((error: unknown) => {
+      // These ran unconfined before there was a sandbox for them, and change nothing or only the repository.
+      this.#lacksFiles ||= kind === "files";
+      this.tell(messageOf(error) + (kind === "files" ? " Read-only and git commands run without it." : ""));
+      if (kind !== "files") throw error;
+      return undefined;
     });
-    this.#usedByModel ||= forModel && sandbox !== undefined;
-    if (sandbox) return sandbox;
-    if (this.#options.required) throw new Error(`The sandbox is required, so no command can run. ${this.#problem}`);
-    this.#tell(`There is no sandbox, so commands are judged only by their text. ${this.#problem}`);
-    return undefined;
   }
 
-  /** True once for each time that a sandbox that the model had used was replaced. */
-  takeRestart(): boolean {
-    const restarted = this.#restarted;
-    this.#restarted = false;
-    return restarted;
+  /** Tells the user, once. */
+  tell(message: string): void {
+    if (!this.#told.has(message)) this.#options.notify?.(message);
+    this.#told.add(message);
   }
 
-  async close(): Promise<void> {
-    await this.#queue;
-    await Promise.all([...this.#byNetwork.values()].map((sandbox) => sandbox.close()));
-    this.#byNetwork.clear();
+  /** What the model has not been told yet. */
+  takeNews(): string[] {
+    return this.#news.splice(0);
   }
 
-  #tell(message: string): void {
-    if (!this.#told) this.#options.notify?.(message);
-    this.#told = true;
+  /** Call it before a command runs outside: git there must find nothing that a confined one has left for it. */
+  beforeLeaving(): void {
+    this.#repositories?.check();
+    // A layer does not notice what is added to the cache under it.
+    if (this.#canLayer) this.outdate(["full", "online"]);
+  }
+
+  /** Has each start afresh once nothing runs in it, to take in new rules. */
+  outdate(kinds?: SandboxKind[]): void {
+    for (const [kind, sandbox] of this.#byKind) sandbox.isOutdated ||= kinds?.includes(kind) ?? true;
+  }
+
+  /** Ends one, and all that runs in it. */
+  end(kind: SandboxKind): Promise<void> {
+    return this.#inTurn(() => this.#close((other) => other === kind));
+  }
+
+  close(): Promise<void> {
+    return this.#inTurn(async () => {
+      await this.#close(() => true);
+      if (this.#folders) await holding(this.#folders.remove());
+      this.#folders = undefined;
+    });
+  }
+
+  #announce = (message: string) => {
+    this.#options.notify?.(message);
+    this.#news.push(message);
+  };
+
+  #open() {
+    if (this.#folders) return this.#folders;
+    mkdirSync(join(this.#bench.cacheDir, "sandbox"), { recursive: true, mode: 0o700 });
+    const parent = realPath(join(this.#bench.cacheDir, "sandbox"));
+    const own = mkdtempSync(`${parent}/`);
+    mkdirSync(join(own, "tmp"));
+    const remove = removeLater(own, helperEnv(this.#bench).PATH);
+    this.#folders = { parent, own, tmp: join(own, "tmp"), kept: openKeptFolder(this.#bench), remove };
+    return this.#folders;
   }
 
   /** One at a time, since agents that run side by side must not each start their own. */
-  #sound(network: boolean): Promise<Sandbox | undefined> {
-    const next = this.#queue.then(() => this.#renew(network || this.#options.network === true));
+  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const next = this.#queue.then(work);
     this.#queue = next.catch(() => {});
     return next;
   }
 
-  async #renew(network: boolean): Promise<Sandbox | undefined> {
-    if (this.#problem) return undefined;
-    const old = this.#byNetwork.get(network);
-    if (old?.isSound) return old;
-    if (old) {
-      // Both go, since one may be mounted on placeholders that the other removes.
-      for (const sandbox of this.#byNetwork.values()) await sandbox.close();
-      this.#byNetwork.clear();
-      // The model has lost nothing in one that ran none of its commands.
-      this.#restarted ||= this.#usedByModel;
-      this.#usedByModel = false;
-    }
-    try {
-      if (process.platform !== "linux") throw new Error("It needs Linux.");
-      const sandbox = await Sandbox.open(this.#bench, { ...this.#options, network });
-      this.#byNetwork.set(network, sandbox);
+  async #close(isMeant: (kind: SandboxKind) => boolean): Promise<void> {
+    const closing = [...this.#byKind].filter(([kind]) => isMeant(kind) && this.#byKind.delete(kind));
+    await Promise.all(closing.map(([, sandbox]) => sandbox.close()));
+    this.#repositories?.check();
+  }
+
+  #sound(wanted: SandboxKind, backend: Backend): Promise<Sandbox> {
+    const kind = wanted === "online" && this.#options.network === true ? "full" : wanted;
+    return this.#inTurn(async () => {
+      const old = this.#byKind.get(kind);
+      if (old?.isSound && (old.isBusy || !old.isOutdated)) return old;
+      if (old?.isSound || (old && kind === "files")) await this.#close((other) => other === kind);
+      else if (old) {
+        const isIsolated = (other: SandboxKind) => other !== "files";
+        if ([...this.#byKind].some(([other, { isBusy }]) => isIsolated(other) && isBusy)) this.#news.push(RESTARTED);
+        // All go, since what has changed for one has for the others.
+        await this.#close(isIsolated);
+      }
+      const sandbox = await this.#start(kind, backend).catch((cause: unknown) => {
+        // Otherwise a command could get out by breaking its sandbox, and a workspace by holding what breaks it.
+        const what = this.#hasWorked ? "again:" : "in this workspace.";
+        throw new Error(`The sandbox would not start ${what} ${messageOf(cause)}`, { cause });
+      });
+      this.#byKind.set(kind, sandbox);
       this.#hasWorked = true;
       return sandbox;
-    } catch (cause) {
-      // Otherwise a command could get out by breaking its sandbox.
-      if (this.#hasWorked) throw new Error(`The sandbox would not start again: ${messageOf(cause)}`, { cause });
-      // Nor may anything in a workspace turn the sandbox off, as if the machine had none.
-      if (Sandbox.isPossible(this.#bench)) {
-        throw new Error(`The sandbox would not start in this workspace. ${messageOf(cause)}`, { cause });
-      }
-      this.#problem = /not on the PATH/.test(messageOf(cause))
-        ? "bubblewrap is not installed. Install the package bubblewrap."
-        : `bubblewrap would not start: ${messageOf(cause)}`;
-      return undefined;
-    }
+    });
+  }
+
+  #start(kind: SandboxKind, backend: Backend): Promise<Sandbox> {
+    const folders = this.#open();
+    return Sandbox.open(this.#bench, this.#options, {
+      ...folders,
+      kind,
+      online: kind === "online" || kind === "files" || this.#options.network === true,
+      backend,
+      announce: this.#announce,
+      canLayer: () => {
+        this.#canLayer ??= backend.canLayer(folders.own);
+        return this.#canLayer;
+      },
+      beginWrites: ({ limits, guardedRepositories }: Layout) => {
+        this.#repositories ??= new RepositoryWatch(this.#bench, limits.writable, guardedRepositories, this.#announce);
+        this.#repositories.guarded = guardedRepositories;
+        return this.#repositories.begin();
+      },
+    });
   }
 }

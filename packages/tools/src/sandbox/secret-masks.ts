@@ -1,14 +1,14 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { existing, isWithin, orNothing, realPath } from "../paths.ts";
-import { AllowRules } from "../policy/allow-rules.ts";
 import { pathAssessor } from "../policy/assess-path.ts";
 import { secretPlaces } from "../policy/secret-files.ts";
 import type { SandboxOptions, Workbench } from "../workbench.ts";
+import { settingsFiles, withoutCredentials } from "./package-settings.ts";
 
 /** Sorts the secret files that were `found` in the workspace, and those of the home folder, by who may read them. */
 export function secretMasks(bench: Workbench, { unmasked = [] }: SandboxOptions, found: string[]) {
-  const allow = new AllowRules(bench.allow, bench.workspace[0] ?? bench.cwd, bench.home);
+  const allow = bench.allowed;
   const assess = pathAssessor({ ...bench, sandbox: undefined, allow, deny: bench.denied });
   // These hold pi2's keys and decide what later runs may do, so no rule shows them to a command.
   const own = existing(bench.secretPaths);
@@ -31,7 +31,14 @@ export function secretMasks(bench: Workbench, { unmasked = [] }: SandboxOptions,
     return (admitted || unmasked.includes(path)) && !deniedBy && !isOwn(path);
   });
   const isMasked = (path: string) => !readable.includes(path);
-  return { own, readable, inWorkspace: inWorkspace.filter(isMasked), inHome: inHome.filter(isMasked) };
+  // These files mix credentials with what package managers need.
+  const settings = settingsFiles(bench).flatMap(({ path, text }) => {
+    const shown = withoutCredentials(text);
+    const isNamed = allow.admits("read", path, (spelled) => spelled === path);
+    const needsNoStandIn = isNamed || readable.includes(path) || (shown === text && !inHome.includes(path));
+    return needsNoStandIn || bench.denied.path("read", path) ? [] : { path, text: shown };
+  });
+  return { own, readable, settings, inWorkspace: inWorkspace.filter(isMasked), inHome: inHome.filter(isMasked) };
 }
 
 const isFolder = (path: string) => orNothing(() => statSync(path).isDirectory());

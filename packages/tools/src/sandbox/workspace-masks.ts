@@ -1,48 +1,71 @@
-import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { walkFolder } from "../folder-walk.ts";
+import { isWithin, orNothing, realPath } from "../paths.ts";
 import { secretTest } from "../policy/secret-files.ts";
 import type { Workbench } from "../workbench.ts";
+import { askGit } from "./host-git.ts";
 
-const MAX_LISTING_BYTES = 256 * 1024 * 1024;
+interface WorkspaceMasks {
+  secret: string[];
+  /** Of those, the ones that are in git's index, with what it has. Git must see that, or it would commit the mask. */
+  indexed: Map<string, Buffer>;
+  /** What deny rules match. */
+  denied: string[];
+  sockets: string[];
+}
 
-/** The secret files under `root`, and the paths that deny rules match. */
-export function workspaceMasks(bench: Workbench, root: string): { secret: string[]; denied: string[] } {
+/** `earlier` has been masked before. A command must not unmask it by moving it, or by adding its name to git's index. */
+export function workspaceMasks(bench: Workbench, root: string, earlier: string[]): WorkspaceMasks {
   const isSecret = secretTest(bench);
-  const secret: string[] = [];
-  const denied: string[] = [];
+  const found = new Set(earlier.filter((path) => isWithin(root, path) && realPath(path) === path && existsSync(path)));
+  const known = new Set(found);
+  const masks: WorkspaceMasks = { secret: [], indexed: new Map(), denied: [], sockets: [] };
   walkFolder(root, (path, entry) => {
     const unreadable = bench.denied.path("read", path);
     if (bench.denied.path("write", path) && (unreadable || !bench.denied.path("write", dirname(path)))) {
-      denied.push(path);
+      masks.denied.push(path);
     }
     if (unreadable) return "skip";
-    if (!entry.isDirectory() && isSecret(path)) secret.push(path);
+    if (entry.isSocket()) masks.sockets.push(path);
+    else if (!entry.isDirectory() && isSecret(path)) found.add(path);
   });
-  return { secret: untracked(bench, root, secret), denied };
-}
 
-/** A tracked file can be read from git anyway, and `git commit -a` would commit its mask. */
-function untracked({ env }: Workbench, root: string, paths: string[]): string[] {
-  // Started from a hook, we have variables that would point git at another repository or index.
-  const kept = Object.entries(env).filter(([name]) => !/^GIT_(?!CONFIG)/.test(name));
-  // A command may have made the repository, and a partial clone fetches what it lacks with a program of its choice.
-  const plainEnv = { ...Object.fromEntries(kept), GIT_ALLOW_PROTOCOL: "" };
-  const trackedIn = (cwd: string) => {
-    // All of them, since the names that we are after might not fit on a command line.
-    const args = ["-c", "core.fsmonitor=false", "ls-files", "-z"];
-    const options = { cwd, env: plainEnv, encoding: "utf8", timeout: 10_000, maxBuffer: MAX_LISTING_BYTES } as const;
-    return new Set(spawnSync("git", args, options).stdout?.split("\0"));
-  };
   // A file in a submodule or a nested repository is tracked there, if anywhere.
   const repositoryOf = (folder: string): string =>
     folder === root || existsSync(join(folder, ".git")) ? folder : repositoryOf(dirname(folder));
   const listings = new Map<string, Set<string>>();
-  return paths.filter((path) => {
+  for (const path of found) {
     const repository = repositoryOf(dirname(path));
-    const tracked = listings.get(repository) ?? trackedIn(repository);
+    // All of them, since the names that we are after might not fit on a command line.
+    const tracked = listings.get(repository) ?? new Set(`${askGit(bench, repository, ["ls-files", "-z"])}`.split("\0"));
     listings.set(repository, tracked);
-    return !tracked.has(relative(repository, path));
-  });
+    if (tracked.has(relative(repository, path))) {
+      // A tracked file can be read from git anyway.
+      if (!known.has(realPath(path))) continue;
+      const indexed = askGit(bench, repository, ["cat-file", "blob", `:./${relative(repository, path)}`]);
+      if (orNothing(() => readFileSync(path).equals(indexed))) continue;
+      masks.indexed.set(realPath(path), indexed);
+    }
+    masks.secret.push(path);
+  }
+  return masks;
+}
+
+const listIn = (folder: string) => join(folder, "masked.json");
+
+export function maskedEarlier(folder: string): string[] {
+  const listed: unknown = orNothing(() => JSON.parse(readFileSync(listIn(folder), "utf8")));
+  return Array.isArray(listed) ? listed.filter((path) => typeof path === "string") : [];
+}
+
+/** Records `paths` as all that is masked under `roots`. */
+export function rememberMasked(folder: string, roots: string[], paths: string[]): void {
+  const earlier = maskedEarlier(folder);
+  const others = earlier.filter((path) => !roots.some((root) => isWithin(root, path)) && existsSync(path));
+  const text = JSON.stringify([...new Set([...others, ...paths])].sort());
+  if (text === JSON.stringify(earlier)) return;
+  const part = `${listIn(folder)}.${process.pid}`;
+  writeFileSync(part, text);
+  renameSync(part, listIn(folder));
 }

@@ -47,7 +47,7 @@ export const NETWORK: Record<string, Judge> = {
   curl: fetcher(
     "-o --output --output-dir -D --dump-header -c --cookie-jar",
     `-X --request -H --header -d --data --data-raw --data-binary --data-urlencode --json -F --form -u --user -A -e -b
-     -w --write-out -m --max-time --connect-timeout --retry --retry-delay -T --upload-file`,
+     -w --write-out -m --max-time --connect-timeout --retry --retry-delay --noproxy -T --upload-file`,
     "-x --proxy --preproxy --socks4 --socks5 --socks5-hostname -K --config --resolve --connect-to --unix-socket --url",
   ),
   wget: fetcher("-O --output-document -P --directory-prefix -o", "-T -t --header", "-i --input-file -e --execute -H"),

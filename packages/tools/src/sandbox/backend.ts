@@ -1,0 +1,53 @@
+// The policy says what commands may do, as plain rules. A backend turns those into its own flags.
+import { delimiter, isAbsolute } from "node:path";
+import { isWithin, realPath } from "../paths.ts";
+import type { Workbench } from "../workbench.ts";
+
+/** Of two rules for one path the later counts, and of two nested paths the inner. All else can only be read. */
+export interface PathRule {
+  path: string;
+  /** `hidden` looks empty where the backend can do that, so that a program that reads `.env` goes on. */
+  access: "write" | "read" | "hidden" | "blocked";
+  /** Is seen in place of the path. Only for a backend that `substitutes`. */
+  source?: string;
+  /** Folders that lie over the path's own files. The last takes the writes. Only for a backend that `canLayer`. */
+  layers?: string[];
+}
+
+export interface SandboxRules {
+  paths: PathRule[];
+  /** Whether it is kept from the machine's processes and services. If not, only its file access is confined. */
+  isolated: boolean;
+  /** All of the machine's network, or only the proxy. The proxy has a `port` unless the backend has its `ownLoopback`. */
+  network: "all" | { port?: number };
+  /** For the backend's own files. */
+  folder: string;
+}
+
+export interface Backend {
+  substitutes: boolean;
+  ownLoopback: boolean;
+  /** Really starts a sandbox. Resolves to why that failed, and what mends it. */
+  problem(): Promise<string | undefined>;
+  /** Whether it can keep a rule's `layers` under this folder. */
+  canLayer(folder: string): boolean;
+  /** The command line that runs `argv` under the rules. */
+  command(rules: SandboxRules, argv: string[]): string[];
+}
+
+type Machine = Pick<Workbench, "env" | "workspace">;
+
+export async function backendFor(machine: Machine, platform = process.platform): Promise<Backend> {
+  return platform === "darwin"
+    ? (await import("./backends/seatbelt.ts")).seatbelt()
+    : (await import("./backends/bubblewrap.ts")).bubblewrap(helperEnv(machine));
+}
+
+/** For the programs that we run outside, which must not be found in a folder that commands can write to. */
+export function helperEnv({ env, workspace }: Machine): Workbench["env"] {
+  const roots = workspace.map(realPath);
+  const isSafe = (folder: string) => isAbsolute(folder) && !roots.some((root) => isWithin(root, realPath(folder)));
+  const { PATH = "/usr/bin:/bin" } = env;
+  // A workspace such as `/` holds them all.
+  return { ...env, PATH: PATH.split(delimiter).filter(isSafe).join(delimiter) || PATH };
+}

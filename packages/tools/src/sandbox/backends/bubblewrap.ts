@@ -1,0 +1,92 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, statSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { isWithin, orNothing } from "../../paths.ts";
+import type { Workbench } from "../../workbench.ts";
+import type { Backend, PathRule, SandboxRules } from "../backend.ts";
+import { whyItFails } from "./bubblewrap-remedies.ts";
+
+const ALWAYS = ["--cap-drop", "ALL", "--new-session", "--chdir", "/"];
+const ISOLATION = ["--unshare-all", "--die-with-parent"];
+const ROOT = ["--ro-bind", "/", "/", "--dev", "/dev"];
+const OWN_SERVICES = ["--proc", "/proc", "--tmpfs", "/run"];
+/** In a container root often works on another user's files. Neither of these gets past a mount. */
+const ROOTS_FILE_ACCESS = ["--cap-add", "CAP_DAC_OVERRIDE", "--cap-add", "CAP_FOWNER"];
+/** bubblewrap takes 9,000, which leaves some for the rest. A file takes three, and a hidden folder four. */
+const MAX_ARGUMENTS = 8800;
+
+export function bubblewrap(env: Workbench["env"]): Backend {
+  const found = env.PATH?.split(delimiter).map((folder) => join(folder, "bwrap"));
+  const program = found?.find(existsSync);
+  const attempt = (...more: string[]) =>
+    spawnSync(program ?? "bwrap", [...ALWAYS, ...ISOLATION, ...ROOT, ...OWN_SERVICES, ...more, "/bin/sh", "-c", ":"], {
+      env,
+      encoding: "utf8",
+      timeout: 10_000,
+    });
+
+  return {
+    substitutes: true,
+    ownLoopback: true,
+
+    async problem() {
+      if (process.platform !== "linux") return "The sandbox needs Linux or macOS.";
+      if (!program) return "bubblewrap is not installed. Install the package bubblewrap.";
+      const { status, stderr, error } = attempt();
+      return status === 0 ? undefined : whyItFails(error?.message ?? stderr);
+    },
+
+    // That takes bubblewrap 0.11, Linux 5.11, and a file system that is not itself an overlay.
+    canLayer(folder) {
+      const [lower = "", upper = "", work = ""] = [1, 2, 3].map(() => mkdtempSync(join(folder, "probe-")));
+      return attempt("--overlay-src", lower, "--overlay", upper, work, lower).status === 0;
+    },
+
+    command(rules, argv) {
+      const confinement = rules.isolated
+        ? [...ISOLATION, ...(rules.network === "all" ? ["--share-net"] : []), ...ROOT, ...OWN_SERVICES]
+        : [...(process.getuid?.() === 0 ? ROOTS_FILE_ACCESS : []), ...ROOT];
+      return [program ?? "bwrap", ...ALWAYS, ...confinement, ...mounts(rules), "--", ...argv];
+    },
+  };
+}
+
+function mounts({ paths, folder }: SandboxRules): string[] {
+  const standIns = { file: join(folder, "blocked-file"), folder: join(folder, "blocked-folder") };
+  writeFileSync(standIns.file, "", { mode: 0 });
+  mkdirSync(standIns.folder, { mode: 0 });
+
+  const byPath = new Map(paths.map((rule) => [rule.path, rule]));
+  const tooMany = () =>
+    new Error(
+      `It would have to mask ${byPath.size} secret or denied files and folders, which is more than bubblewrap takes. ` +
+        "Deny the folders that hold them, as in read(certs/**); to guard a goal's tests, use --protect.",
+    );
+  if (byPath.size * 3 > MAX_ARGUMENTS) throw tooMany();
+
+  const sealing: string[] = [];
+  function mount({ path, access, source, layers = [] }: PathRule): string[] {
+    const upper = layers.at(-1);
+    const lower = [path, ...layers.slice(0, -1)].flatMap((one) => ["--overlay-src", one]);
+    if (upper) return [...lower, "--overlay", upper, mkdtempSync(join(folder, "overlay-")), path];
+    if (access === "write" || access === "read")
+      return [access === "write" ? "--bind" : "--ro-bind", source ?? path, path];
+    const stats = orNothing(() => statSync(path));
+    if (!stats) return [];
+    // Reads through a read-only mount would not show in the stand-in's access time.
+    if (!stats.isDirectory()) return source ? ["--bind", source, path] : ["--ro-bind", standIns.file, path];
+    if (access === "blocked") return ["--ro-bind", standIns.folder, path];
+    sealing.push("--remount-ro", path);
+    return ["--tmpfs", path];
+  }
+
+  // Outer folders first, so that a workspace shows through a hidden folder that holds it.
+  const sorted = [...byPath.values()].sort((a, b) => a.path.length - b.path.length);
+  const blocked = sorted.filter(({ access }) => access === "blocked");
+  const reachable = sorted.filter(
+    (rule) => !blocked.some((outer) => outer !== rule && isWithin(outer.path, rule.path)),
+  );
+  const all = [...reachable.flatMap(mount), ...sealing];
+  if (all.length > MAX_ARGUMENTS) throw tooMany();
+  return all;
+}

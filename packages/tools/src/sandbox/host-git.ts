@@ -1,0 +1,15 @@
+import { spawnSync } from "node:child_process";
+import type { Workbench } from "../workbench.ts";
+import { helperEnv } from "./backend.ts";
+
+const MAX_BYTES = 256 * 1024 * 1024;
+
+/** Asks git about a repository that a command may have made, so it must run no program of that repository's choice. */
+export function askGit(bench: Pick<Workbench, "env" | "workspace">, cwd: string, args: string[]): Buffer {
+  // Started from a hook, we have variables that would point git at another repository or index.
+  const kept = Object.entries(helperEnv(bench)).filter(([name]) => !/^GIT_(?!CONFIG)/.test(name));
+  // A partial clone fetches what it lacks.
+  const env = { ...Object.fromEntries(kept), GIT_ALLOW_PROTOCOL: "" };
+  const options = { cwd, env, timeout: 10_000, maxBuffer: MAX_BYTES };
+  return spawnSync("git", ["-c", "core.fsmonitor=false", ...args], options).stdout ?? Buffer.of();
+}

@@ -1,0 +1,34 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+
+/**
+ * Its input closes when it is dismissed, or however we die. It then clears up. Its arguments are the folder, the files
+ * that must not be left, a `-`, and the placeholders, which it leaves to us if it is sent a line.
+ */
+const JANITOR = `read -r alive; state=$1; shift
+while [ "$1" != - ]; do rm -f -- "$1"; shift; done
+shift; [ -n "$alive" ] || rmdir -- "$@"; chmod -R u+rwX -- "$state"; rm -rf -- "$state"`;
+const FOREVER_MS = 2 ** 30;
+
+/** Sees to it that `folder` is removed, even if we are killed. Returns the function that has it done now. */
+export function removeLater(folder: string, PATH = "", banned: string[] = [], placeholders: string[] = []) {
+  const janitor = spawn("/bin/sh", ["-c", JANITOR, "sh", folder, ...banned, "-", ...placeholders], {
+    cwd: "/",
+    env: { PATH: `${PATH}:/usr/bin:/bin` },
+    stdio: ["pipe", "ignore", "ignore"],
+    detached: true,
+  });
+  const done = once(janitor, "exit").catch(() => {});
+  janitor.unref();
+  janitor.stdin.on("error", () => {});
+  return (): Promise<unknown> => {
+    if (janitor.stdin.writable) janitor.stdin.end("alive\n");
+    return done;
+  };
+}
+
+/** Keeps our process alive for `work`, which waits only on handles that do not. */
+export async function holding(work: Promise<unknown>): Promise<void> {
+  const timer = setTimeout(() => {}, FOREVER_MS);
+  await work.finally(() => clearTimeout(timer));
+}

@@ -1,0 +1,40 @@
+// What a project's sandboxes keep from one session to the next: private caches, and the list of masked files.
+import { spawn } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readlinkSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
+import { basename, join } from "node:path";
+import { orNothing, realPath } from "../paths.ts";
+import type { Workbench } from "../workbench.ts";
+
+const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
+
+/** Also removes those of projects that have not been used for long. */
+export function openKeptFolder({ cacheDir, workspace, cwd, sandbox }: Workbench): string {
+  const { root = workspace[0] ?? cwd, cache = cacheDir } = sandbox?.project ?? {};
+  const parent = join(cache, "sandbox-caches");
+  const name = basename(root)
+    .replace(/[^\w.-]/g, "_")
+    .slice(0, 40);
+  const folder = join(parent, `${name}-${createHash("sha256").update(root).digest("hex").slice(0, 12)}`);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  utimesSync(folder, new Date(), new Date());
+
+  const all = readdirSync(parent).map((other) => join(parent, other));
+  const old = all.filter((path) => (orNothing(() => statSync(path).mtimeMs) ?? Date.now()) < Date.now() - KEEP_MS);
+  // Go makes its modules read-only.
+  const remove = ["-c", 'chmod -R u+rwX -- "$@"; rm -rf -- "$@"', "sh", ...old];
+  if (old.length > 0)
+    spawn("/bin/sh", remove, { env: { PATH: "/usr/bin:/bin" }, stdio: "ignore", detached: true })
+      .on("error", () => {})
+      .unref();
+  return realPath(folder);
+}
+
+/** Only one sandbox at a time may write to a layer. The claim lasts as long as its folder `state` and our process do. */
+export function claimLayers(folder: string, state: string): boolean {
+  const lock = join(folder, "layers-owner");
+  const [, pid, holder] = /^(\d+):(.*)$/s.exec(orNothing(() => readlinkSync(lock)) ?? "") ?? [];
+  if (holder && !(existsSync(holder) && orNothing(() => process.kill(Number(pid), 0)))) rmSync(lock, { force: true });
+  orNothing(() => symlinkSync(`${process.pid}:${state}`, lock));
+  return orNothing(() => readlinkSync(lock)) === `${process.pid}:${state}`;
+}

@@ -1,0 +1,135 @@
+// Judges each connection that leaves a sandbox.
+import { lookup } from "node:dns/promises";
+import { isIP } from "node:net";
+import { proxyFor } from "@pi2/ai/internal/proxy";
+import { quote } from "../../shell/quote.ts";
+import type { Workbench } from "../../workbench.ts";
+import { forbiddenAddress, isLoopbackHost } from "./addresses.ts";
+import { portOf, type Route } from "./proxy.ts";
+import { describeRefusal, type RefusedHost } from "./refusal.ts";
+import { addressOf, isWellKnown, ownRegistries } from "./registries.ts";
+
+/** What a command brings to the sandbox, for as long as it runs. A connection does not tell which command made it. */
+export interface Pass {
+  packages?: boolean;
+  /** Resolves to whether the user admits the host, or to nothing if nobody is there. */
+  ask?(host: string, isRegistry: boolean, signal: AbortSignal): Promise<boolean | undefined>;
+}
+
+interface GateOptions {
+  /** Whether the registries are open to every command. */
+  packages: boolean;
+  resolve?(host: string): Promise<string[]>;
+}
+
+interface Holder extends Pass {
+  ended: AbortSignal;
+  answers: Map<string, Promise<boolean | undefined>>;
+}
+
+type GateBench = Pick<Workbench, "env" | "home" | "workspace" | "allowed" | "denied">;
+
+/** A program that tries host after host must not flood the user with questions, or the model with notes. */
+const MAX_QUESTIONS = 5;
+const MAX_REFUSALS = 10;
+const HOST = /^([\w-]{1,63}(\.[\w-]{1,63}){0,20}|\[[\da-f:]+\])$/;
+const REGISTRIES = "";
+
+const resolveName = async (host: string) => (await lookup(host, { all: true })).map(({ address }) => address);
+
+export class Gate {
+  /** Of the user's own settings. */
+  readonly registries: ReadonlySet<string>;
+  readonly #bench: GateBench;
+  readonly #options: GateOptions;
+  readonly #holders = new Set<Holder>();
+  readonly #refused = new Map<string, RefusedHost>();
+  /** The user said no to these, and is not asked again. */
+  readonly #declined = new Set<string>();
+
+  constructor(bench: GateBench, options: GateOptions) {
+    this.#bench = bench;
+    this.#options = options;
+    this.registries = ownRegistries(bench);
+  }
+
+  /** Returns the function that ends it. */
+  admit(pass: Pass): () => void {
+    const end = new AbortController();
+    const holder: Holder = { ...pass, ended: end.signal, answers: new Map() };
+    this.#holders.add(holder);
+    return () => {
+      this.#holders.delete(holder);
+      if (holder.answers.size > 0) end.abort();
+    };
+  }
+
+  /** What has been refused since the last call. */
+  takeRefused(): RefusedHost[] {
+    const refused = [...this.#refused.values()];
+    this.#refused.clear();
+    return refused;
+  }
+
+  async route(target: URL): Promise<Route> {
+    const host = target.hostname.replace(/\.$/, "");
+    if (!HOST.test(host)) return { refusal: "That is no host name." };
+    const deniedBy = this.#bench.denied.text("network", host);
+    if (deniedBy) return this.#refuse({ host, reason: `the deny rule ${deniedBy} forbids it` });
+
+    const isLocal = isLoopbackHost(host);
+    const isOwn = this.registries.has(addressOf(target)) || (isLocal && this.loopbackPorts.includes(portOf(target)));
+    const isRegistry = isOwn || isWellKnown(target);
+    const literal = host.replace(/^\[|\]$/g, "");
+    // `network(*)` is meant for the internet, and not for what listens on this machine or beside it.
+    const mustBeNamed = isLocal || (isIP(literal) !== 0 && forbiddenAddress(literal) !== undefined);
+    const isAdmitted =
+      (isRegistry && (this.#options.packages || [...this.#holders].some(({ packages }) => packages))) ||
+      this.#bench.allowed.admits("network", host, (spelled) => !mustBeNamed || spelled.toLowerCase() === host);
+    const answer = isAdmitted || (await this.#ask(host, isRegistry));
+    if (answer === false) return this.#refuse({ host, reason: "the user refused it" });
+    if (!answer) {
+      const remedy = isRegistry ? "--sandbox-network packages" : `--allow ${quote(`network(${host})`)}`;
+      return this.#refuse({ host, reason: `no rule network(${host}) admits it`, remedy });
+    }
+
+    const upstream = proxyFor(target, this.#bench.env);
+    if (upstream) return { upstream };
+    if (isIP(literal)) return { addresses: [literal] };
+    if (isLocal) return { addresses: ["127.0.0.1", "::1"] };
+    const addresses = await (this.#options.resolve ?? resolveName)(host);
+    const forbidden = isOwn ? undefined : addresses.map((address) => forbiddenAddress(address)).find(Boolean);
+    return forbidden ? this.#refuse({ host, reason: `its name leads to ${forbidden}` }) : { addresses };
+  }
+
+  /** Where the user's own registries listen on this machine. */
+  get loopbackPorts(): number[] {
+    const urls = [...this.registries].map((address) => new URL(`http://${address}`));
+    return urls.filter(({ hostname }) => isLoopbackHost(hostname)).map(portOf);
+  }
+
+  /** One answer holds for the rest of the command, and one about a registry for all registries. */
+  async #ask(host: string, isRegistry: boolean): Promise<boolean | undefined> {
+    const key = isRegistry ? REGISTRIES : host;
+    if (this.#declined.has(key)) return false;
+    const holder = [...this.#holders].findLast(({ ask }) => ask);
+    if (holder?.ask && !holder.answers.has(key) && holder.answers.size < MAX_QUESTIONS) {
+      const answer = holder.ask(host, isRegistry, holder.ended).catch(() => undefined);
+      holder.answers.set(key, answer);
+      // The command may give up before the answer comes, and its result must still name the host.
+      this.#refuse({ host, reason: "the command ended before the user answered" });
+      await answer;
+      this.#refused.delete(host);
+    }
+    const answer = await holder?.answers.get(key);
+    if (holder?.ended.aborted) return new Promise(() => {});
+    // An install that the user has refused once may well be wanted later.
+    if (answer === false && !isRegistry) this.#declined.add(key);
+    return answer;
+  }
+
+  #refuse(refused: RefusedHost): Route {
+    if (this.#refused.size < MAX_REFUSALS) this.#refused.set(refused.host, refused);
+    return { refusal: describeRefusal(refused) };
+  }
+}

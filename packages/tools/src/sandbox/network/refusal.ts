@@ -1,0 +1,9 @@
+export type RefusedHost = {
+  host: string;
+  reason: string;
+  /** The flag that would admit it. */
+  remedy?: string;
+};
+
+export const describeRefusal = ({ host, reason, remedy }: RefusedHost) =>
+  `The sandbox refused a connection to ${host}: ${reason}.${remedy ? ` To allow it, the user can add ${remedy}.` : ""}`;
