@@ -50,8 +50,8 @@ const printWith =
   (flags: string[]): Agent["print"] =>
   (prompt, resume) => [...flags, ...(resume ? ["-c"] : []), "-p", prompt];
 
-function pi2({ origin, installed }: Setting): Agent {
-  const flags = ["-e", `${origin}/v1`, "-m", "mock", "--mode", "yolo"];
+function pi2({ origin, installed }: Setting, mode = "yolo"): Agent {
+  const flags = ["-e", `${origin}/v1`, "-m", "mock", "--mode", mode];
   return {
     program: COMMAND,
     print: printWith(flags),
@@ -135,6 +135,9 @@ const floor = ({ origin }: Setting): Agent => ({
 
 export const AGENTS = {
   pi2,
+  // In these its commands are confined: in full, and only in their file access.
+  "pi2-auto": (setting: Setting) => pi2(setting, "auto"),
+  "pi2-normal": (setting: Setting) => pi2(setting, "normal"),
   pi,
   codex,
   floor,

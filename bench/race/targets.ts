@@ -34,6 +34,7 @@ const EXACT = {
   "args1m.written": 1,
 };
 const OTHER_WIRES = ["pi2-messages", "pi2-responses"] as const;
+const CONFINED = ["pi2-auto", "pi2-normal"] as const;
 const WIRE_LIMIT = 1.3;
 
 /** NaN where nothing was measured. */
@@ -68,6 +69,7 @@ export function judge(samples: Samples): Verdict[] {
     ...Object.entries(COSTS).flatMap(([row, limit]) => [atMost(row, limit, "pi2", "pi"), underCodex(row)]),
     ...Object.entries(SIZES).map(([row, limit]) => atMost(row, limit, "pi2", "pi")),
     ...Object.entries(EXACT).map(([row, wanted]) => exactly(row, wanted)),
+    ...CONFINED.map((agent) => atMost("shell.last20Ms", 2, agent, "floor")),
     ...OTHER_WIRES.flatMap((wire) => onEachWire.map((row) => atMost(row, WIRE_LIMIT, wire, "pi2-chat"))),
     ...Object.keys(samples).flatMap((row) => (row.endsWith("@10") ? linear(row.replace("@10", "")) : [])),
   ];

@@ -51,8 +51,9 @@ export class Permissions {
     const toolbox = this.toolboxIn(this.#setup.places);
     // `auto` is the default for unattended work only because of the sandbox.
     const byDefault = unattended && mode === undefined;
+    const needsSandbox = sandbox || (unattended && this.mode === "auto");
     const obstacle =
-      sandbox === false ? byDefault && "The sandbox is off." : (sandbox || byDefault) && (await toolbox.probeSandbox());
+      sandbox === false ? byDefault && "The sandbox is off." : needsSandbox && (await toolbox.probeSandbox());
     if (!obstacle) return toolbox;
     await toolbox.dispose();
     throw new UsageError(

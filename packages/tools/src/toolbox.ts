@@ -17,7 +17,7 @@ export interface Toolbox {
   policy: ToolPolicy;
   /** @internal Masks keys, and in every mode but `yolo` the user's other secrets. */
   redactor: Redactor;
-  /** @internal Replaces the rules. A sandbox keeps its masks for as long as a job runs in it. */
+  /** @internal Replaces the rules. A sandbox with a job in it starts afresh only for a new deny rule. */
   useRules(rules: Pick<ToolOptions, "allow" | "deny">): void;
   /** Runs a command for your own code, in the sandbox if that is on. No policy is asked. */
   exec: Exec;
@@ -58,7 +58,8 @@ export function createTools(options: ToolOptions): Toolbox {
       return options.env;
     },
   };
-  const policy = policyFor({ ...options, ...places, mode }, bench, () => sandboxState(bench));
+  const isScratch = (path: string) => running.sandboxes?.holds(path) ?? false;
+  const policy = policyFor({ ...options, ...places, mode, isScratch }, bench, () => sandboxState(bench));
 
   return {
     redactor,

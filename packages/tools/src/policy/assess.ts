@@ -55,7 +55,7 @@ async function assessEffect(
 
 function assessWrite(path: string, grounds: Grounds): Assessment {
   const found = pathAssessor(grounds)("write", path);
-  const isScratch = found.concern === OUTSIDE && grounds.sandbox?.holds(realPath(path));
+  const isScratch = found.concern === OUTSIDE && grounds.isScratch?.(realPath(path));
   return isScratch ? { ...found, risk: "write", concern: undefined } : found;
 }
 

@@ -17,6 +17,7 @@ export interface Grounds {
   sandbox?: SandboxState;
   /** Whether a command runs unasked whatever it does, so that a hook of git's changes nothing. */
   runsAnything?: boolean;
+  isScratch?(path: string): boolean;
 }
 
 export interface SandboxState {
@@ -26,8 +27,6 @@ export interface SandboxState {
   installs: boolean;
   /** Whether a path that a command names is in the sandbox's own `/tmp`. */
   isScratch(path: string): boolean;
-  /** The same for a path of this machine. */
-  holds(path: string): boolean;
 }
 
 /** One thing that a call would do. */

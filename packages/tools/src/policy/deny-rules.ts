@@ -41,6 +41,11 @@ export class DenyRules {
     return this.#rules.length === 0;
   }
 
+  /** Changes when the paths that it denies do. */
+  get pathRules(): string {
+    return this.#paths.map(({ text }) => text).join();
+  }
+
   /** Whole files and folders that a rule names outright. */
   get trees(): string[] {
     return this.#paths.flatMap(({ tree }) => tree ?? []);

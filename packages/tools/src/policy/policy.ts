@@ -33,6 +33,8 @@ export interface PolicyOptions extends PermissionOptions {
   cwd?: string;
   /** @internal What commands get. It decides which of git's hooks would run. */
   env?: Workbench["env"];
+  /** @internal Whether a file of this machine is in the sandbox's own `/tmp`. */
+  isScratch?(path: string): boolean;
 }
 
 export interface ToolPolicy extends Policy {
@@ -63,19 +65,18 @@ export function createPolicy(options: PolicyOptions): ToolPolicy {
 }
 
 export function policyFor(options: PolicyOptions, rules: Rules, sandboxState: () => Promise<SandboxState | undefined>) {
-  const { workspace, home, secretPaths = [], prompter, coverage, env, cwd = workspace[0] ?? home } = options;
+  const { workspace, home, secretPaths = [], prompter, coverage, env, isScratch, cwd = workspace[0] ?? home } = options;
   const modeNow = () => (typeof options.mode === "function" ? options.mode() : options.mode);
   if (!MODES.includes(modeNow())) throw new TypeError(`The mode must be one of: ${MODES.join(", ")}.`);
   let asking: Promise<unknown> = Promise.resolve();
 
   async function rule(call: PlannedCall, given: Mode): Promise<Ruling> {
-    const concernsSandbox = ({ kind }: Effect) => kind === "run" || (kind === "write" && given === "auto");
-    const sandbox = call.effects.some(concernsSandbox) ? await sandboxState() : undefined;
+    const sandbox = call.effects.some(({ kind }) => kind === "run") ? await sandboxState() : undefined;
     // What runs unasked runs confined.
     const mode = given === "auto" && sandbox?.confines === "nothing" ? "normal" : given;
     const { allowed: allow, denied: deny } = rules;
     const runsAnything = RULINGS[mode].run === "yes" && sandbox?.confines !== "all";
-    const grounds = { workspace, home, secretPaths, cwd, env, allow, deny, sandbox, coverage, runsAnything };
+    const grounds = { workspace, home, secretPaths, cwd, env, allow, deny, sandbox, coverage, runsAnything, isScratch };
     const { assess, place } = await import("./assess.ts");
     const all = await assess(call, grounds, mode !== "yolo" || !deny.isEmpty);
     const ruled = (ruling: string) => all.filter(({ risk }) => RULINGS[mode][risk] === ruling);

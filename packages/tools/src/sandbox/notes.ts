@@ -21,6 +21,7 @@ const MISSING = /\b(No such file|ENOENT|not found|not accessible)\b/i;
 const NO_SERVER = /\b(Connection refused|ECONNREFUSED|(Couldn't|Failed to|Cannot) connect|ENOTFOUND|docker\.sock)\b/i;
 const SIGNING =
   /failed to sign the data|Couldn't (load public key|get agent socket)|signing failed|No private key found|Load key "/i;
+const SSH_LOGIN = /Permission denied \(publickey|Host key verification failed/;
 
 const BLOCKED = "The sandbox may have blocked this.";
 const IN_GENERAL =
@@ -90,6 +91,7 @@ function causesIn(bench: Workbench, { limits, kind }: Sandbox, { output, failed,
   });
   if (failed && SIGNING.test(output))
     causes.unshift("Signing needs your keys and their agent, which the sandbox hides. Let the commit run outside it.");
+  if (failed && SSH_LOGIN.test(output)) causes.push("The sandbox hides your SSH keys. Let the command run outside it.");
   if (output.includes(HIDDEN_TEXT))
     causes.push(
       "The sandbox masks secret files. To let commands read one, the user can add a rule such as --allow 'read(.env)'.",

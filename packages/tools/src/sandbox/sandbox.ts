@@ -273,7 +273,7 @@ export class Sandbox {
 }
 
 const identify = (bench: Workbench, { watched }: Layout) =>
-  [...watched.map(identityOf), ...unsavedPlaces(bench)].join();
+  [...watched.map(identityOf), ...unsavedPlaces(bench), bench.denied.pathRules].join();
 
 function identityOf(path: string): string {
   const stats = orNothing(() => lstatSync(path, { throwIfNoEntry: false }));

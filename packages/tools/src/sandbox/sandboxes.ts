@@ -54,15 +54,18 @@ export class Sandboxes {
     const { backend, problem } = await this.availability();
     const { required, network } = this.#options;
     if (confinesAll && !backend && !required) this.tell(`${MISSING} ${problem}`);
-    const holds = (path: string) => this.#folders !== undefined && isWithin(this.#folders.tmp, path);
     const isScratch = (path: string) =>
-      confinesAll && (backend?.substitutes ? isInOwnTmp(this.#bench, path) : holds(path));
+      confinesAll && (backend?.substitutes ? isInOwnTmp(this.#bench, path) : this.holds(path));
     return {
       confines: backend || required ? (confinesAll ? "all" : "unasked") : "nothing",
       installs: Boolean(network),
       isScratch,
-      holds,
     };
+  }
+
+  /** Whether a file of this machine is in what commands see as `/tmp`. */
+  holds(path: string): boolean {
+    return this.#folders !== undefined && isWithin(this.#folders.tmp, path);
   }
 
   /** What commands see as `/tmp`. */
