@@ -1,4 +1,4 @@
-import type { Coverage, Effect, PlannedCall, Policy, Prompter, Verdict } from "@pi2/agent-core";
+import type { Coverage, PlannedCall, Policy, Prompter, Verdict } from "@pi2/agent-core";
 import { showControls } from "../text/control-pictures.ts";
 import type { Workbench } from "../workbench.ts";
 import { AllowRules } from "./allow-rules.ts";
