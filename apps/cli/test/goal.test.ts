@@ -135,7 +135,8 @@ test.each([
   [["--until", "true"], "belongs to a goal"],
   [["--resume-goal", "--until", "true"], "cannot take --until"],
   [["--resume-goal", "--mode", "yolo"], "has had no goal"],
-  [GOAL, "needs its mode given"],
+  [GOAL, "--mode auto --sandbox off"],
+  [[...GOAL, "--mode", "auto"], "--mode auto --sandbox off"],
 ])("without a sandbox, %j is a usage error", async (flags, words) => {
   const { pi2, home, server } = await setUp([], { "bin/bwrap": "#!/bin/sh\nexit 1" });
   chmodSync(join(home, "bin/bwrap"), 0o755);

@@ -156,14 +156,17 @@ describe("permissions", () => {
     expect(sent().messages.at(-1).content).not.toMatch(/private note|T\d\d.*jsonl/);
   });
 
-  test("without bubblewrap, auto says so once and --sandbox on refuses to start", async (context) => {
+  test("without bubblewrap, auto says so once and runs nothing unasked, and --sandbox on refuses to start", async (context) => {
     needs(context, "bash");
-    const { pi2, home } = await setUp([bash("touch a"), bash("touch b"), "ok"], {
+    const { pi2, home, server } = await setUp([bash("touch a"), bash("touch b"), "ok"], {
       "bin/bwrap": "#!/bin/sh\necho 'bwrap: no namespaces' >&2; exit 1",
     });
     chmodSync(join(home, "bin/bwrap"), 0o755);
     const env = { PATH: `${home}/bin:${process.env.PATH}` };
-    expect((await pi2(["--mode", "auto", "-p", "go"], { env })).stderr.match(/by their text/g)).toHaveLength(1);
+    expect((await pi2(["--mode", "auto", "-p", "go"], { env })).stderr.match(/There is no sandbox/g)).toHaveLength(1);
+    expect(server.requests.at(-1).body.messages.at(-1).content).toContain(
+      "Without a sandbox, mode auto needs approval",
+    );
     expect(await pi2(["--sandbox", "on", "-p", "go"], { env })).toMatchObject({
       code: 2,
       stderr: expect.stringContaining("no namespaces"),

@@ -76,7 +76,12 @@ test("each answer to a permission request takes effect, and a mode changes what 
       .slice(0, 5)
       .map(({ toolCallId }) => toolCallId),
   );
-  expect(zed.asked[0].options.map(({ kind }) => kind)).toEqual(["allow_once", "allow_always", "reject_once"]);
+  expect(zed.asked[0].options.map(({ optionId, kind }) => `${optionId} ${kind}`)).toEqual([
+    "yes allow_once",
+    "always allow_always",
+    "confined allow_always",
+    "no reject_once",
+  ]);
   expect(zed.calls().map(({ status }) => status === "completed")).toEqual([true, false, false, false, true, true]);
   expect(names.filter((name) => existsSync(join(rig.cwd, name)))).toEqual(["yes", "always", "always"]);
 

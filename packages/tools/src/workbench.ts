@@ -3,7 +3,7 @@ import type { Child, Processes } from "./commands/processes.ts";
 import type { PersistentShell } from "./minimal/persistent-shell.ts";
 import type { AllowRules } from "./policy/allow-rules.ts";
 import type { DenyRules } from "./policy/deny-rules.ts";
-import type { Connection, PermissionOptions } from "./policy/policy.ts";
+import type { Judge, PermissionOptions } from "./policy/policy.ts";
 import type { Sandboxes } from "./sandbox/sandboxes.ts";
 import type { Redactor } from "./text/redactor.ts";
 
@@ -88,8 +88,7 @@ export interface Workbench extends Required<Pick<ToolOptions, Given>> {
   coverage?: Coverage;
   allowed: AllowRules;
   denied: DenyRules;
-  /** Resolves to the user's answer, or to nothing if nobody is there. */
-  askToConnect(connection: Connection, signal: AbortSignal): Promise<boolean | undefined>;
+  askToConnect: Judge["askToConnect"];
   /** The optional parts are absent until they are needed. */
   running: { jobs: Map<Child, Job>; processes?: Processes; sandboxes?: Sandboxes };
   /** By real path, a fingerprint of each file as the model last saw it. */

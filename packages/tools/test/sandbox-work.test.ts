@@ -101,6 +101,14 @@ describe.for(USERS)("as user %s", { timeout: 120_000 }, (uid) => {
       expect([(await questions()).length, existsSync(join(cwd, ".pi2"))]).toEqual([1, false]);
     });
 
+    test("a .env that appears later is masked too", async () => {
+      const { open, sh } = projectOf(uid);
+      const { bash } = await open({ mode: "normal" });
+      await bash("ls");
+      sh(`printf '${SECRET}' >.env`);
+      expect(await bash("grep -rh --exclude-dir=.git '' . | tr _ -")).toContain(HIDDEN);
+    });
+
     test("git still writes its own settings", async () => {
       const { open, sh } = projectOf(uid);
       const { bash } = await open({ mode: "normal" });
@@ -176,6 +184,21 @@ describe.for(USERS)("as user %s", { timeout: 120_000 }, (uid) => {
       expect.stringContaining("signing needs your keys"),
       expect.stringContaining("SSH SIGNATURE"),
     ]);
+  });
+
+  test("other programs' credentials are masked again once replaced, and no job ends for that", async () => {
+    const { open, sh } = projectOf(uid, { "~/.codex/auth.json": SECRET, "~/.bash_history": SECRET });
+    const { bash, unseen } = await open();
+    const [look, replace] = [
+      "rev ~/.codex/auth.json ~/.bash_history",
+      "cd ~/.codex; cp auth.json new; mv new auth.json",
+    ];
+    expect(await unseen(look)).toBe("}{");
+    sh(replace);
+    expect(await unseen(look)).toBe("}{");
+    const [job] = /\d+/.exec(await bash("sleep 600", { background: true }));
+    sh(replace);
+    expect(await unseen(`kill -0 ${job} && echo alive`)).toBe("alive");
   });
 
   test("file tools and commands see one /tmp, also after a restart", async () => {

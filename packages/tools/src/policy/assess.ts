@@ -6,8 +6,6 @@ import type { Assessment, Grounds } from "./assessment.ts";
 import { withHooksConfined, wouldBeConfined } from "./placement.ts";
 import { assessUnsavedWrite } from "./unsaved.ts";
 
-export { place } from "./placement.ts";
-
 /** Each thing that the call would do. With `parse` off, a command is taken as one opaque thing. */
 export async function assess(call: PlannedCall, grounds: Grounds, parse: boolean): Promise<Assessment[]> {
   const named = grounds.allow.admits("tool", call.name);

@@ -21,7 +21,6 @@ const IN_HOME = [
   ".docker/config.json",
 ];
 
-/** These are replaced too often for the sandbox to mask them: it would start afresh each time. */
 export const CREDENTIALS_IN_HOME = `.codex/auth.json .claude/.credentials.json .claude.json .gemini/oauth_creds.json
 .pi/agent/auth.json .local/share/opencode/auth.json .config/github-copilot/apps.json .config/github-copilot/hosts.json
 .vault-token .terraform.d/credentials.tfrc.json .pulumi/credentials.json .cache/huggingface/token .kaggle/kaggle.json
@@ -40,6 +39,12 @@ type Places = { home: string; secretPaths: string[] };
 /** The files and folders that are secret whatever their names. */
 export function secretPlaces({ home, secretPaths }: Places): string[] {
   return [...IN_HOME.map((name) => join(home, name)), ...secretPaths];
+}
+
+/** Other secret places. Their programs replace them so often that no job should end for it. */
+export function changingPlaces(home: string): string[] {
+  const histories = (orNothing(() => readdirSync(home)) ?? []).filter((name) => HISTORY.test(name));
+  return [...CREDENTIALS_IN_HOME, ...STORES_IN_HOME, ...histories].map((name) => join(home, name));
 }
 
 /** A test for absolute paths. Links among the secret places are resolved at its first use, so make one for each call. */

@@ -43,6 +43,8 @@ export interface Layout {
   placeholders: string[];
   /** A mount is lost when its file is replaced from outside, so a change in any of these needs a new sandbox. */
   watched: string[];
+  /** The same, but not worth ending a job for. */
+  watchedWhileIdle: string[];
   /** The socket files that must be masked now. */
   sockets(): string[];
   /** What must not come to exist, and cannot be mounted on without changing what git does. */
@@ -131,6 +133,10 @@ export function planLayout(bench: Workbench, options: SandboxOptions, site: Site
 
   const indexed = new Map(masks.flatMap(({ indexed }) => [...indexed]));
   const standIns = [
+    // Programs take these for absent, and a comment for a syntax error or a token.
+    ...secrets.changing
+      .filter((path) => hidden.includes(path) && statSync(path).isFile())
+      .map((path) => ({ path, text: path.endsWith(".json") ? "{}\n" : "" })),
     ...secrets.settings.filter(({ path }) => isInSight(path)),
     ...workspaceSecrets.flatMap((path) => (indexed.has(path) ? { path, text: indexed.get(path) ?? "" } : [])),
     ...repositories.flatMap(({ root, common }) =>
@@ -181,7 +187,8 @@ export function planLayout(bench: Workbench, options: SandboxOptions, site: Site
     ...bench.denied.trees,
     ...secretPlaces(bench),
     ...(options.hidden ?? []),
-  ].filter((path) => isInSight(realPath(path)));
+  ].filter((path) => isInSight(realPath(path)) && !secrets.changing.includes(path));
+  const newSecrets = isolated ? [] : roots.flatMap((root) => [".env", ".env.local"].map((name) => join(root, name)));
   return {
     paths,
     limits: {
@@ -200,6 +207,7 @@ export function planLayout(bench: Workbench, options: SandboxOptions, site: Site
     }),
     placeholders,
     watched: [...new Set(watched)],
+    watchedWhileIdle: [...secrets.changing, ...newSecrets],
     sockets,
     banned: gitSettings.flatMap(({ banned }) => banned),
     guardedRepositories: gitSettings.flatMap(({ folders }) => folders),

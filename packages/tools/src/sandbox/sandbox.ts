@@ -58,8 +58,8 @@ interface Parts {
 export class Sandbox {
   readonly limits: SandboxLimits;
   readonly kind: Site["kind"];
-  /** Set when a new one would be better, though this one is safe. */
-  isOutdated = false;
+  #outdated = false;
+  readonly #idleIdentity: string;
   readonly #bench: Workbench;
   readonly #around: Surroundings;
   readonly #parts: Parts;
@@ -147,6 +147,7 @@ export class Sandbox {
     this.#around = around;
     this.#parts = parts;
     this.#identity = known.identity;
+    this.#idleIdentity = parts.layout.watchedWhileIdle.map(identityOf).join();
     this.#maskedSockets = known.sockets;
     this.#channel = new Channel(parts.holder);
     this.#cleared = this.#channel.closed.then(() => {
@@ -158,6 +159,15 @@ export class Sandbox {
   /** Whether anything may still run in it. */
   get isBusy(): boolean {
     return this.#channel.busy;
+  }
+
+  /** Whether a new one would be better, though no job should end for it. */
+  get isOutdated(): boolean {
+    return this.#outdated || this.#parts.layout.watchedWhileIdle.map(identityOf).join() !== this.#idleIdentity;
+  }
+
+  outdate(): void {
+    this.#outdated = true;
   }
 
   /** Whether it still runs, and still protects what it should. */

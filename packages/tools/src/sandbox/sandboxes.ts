@@ -114,7 +114,7 @@ export class Sandboxes {
 
   /** Has each start afresh once nothing runs in it, to take in new rules. */
   outdate(kinds?: SandboxKind[]): void {
-    for (const [kind, sandbox] of this.#byKind) sandbox.isOutdated ||= kinds?.includes(kind) ?? true;
+    for (const [kind, sandbox] of this.#byKind) if (kinds?.includes(kind) ?? true) sandbox.outdate();
   }
 
   /** Ends one, and all that runs in it. */

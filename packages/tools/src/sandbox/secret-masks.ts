@@ -2,7 +2,7 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { existing, isWithin, orNothing, realPath } from "../paths.ts";
 import { pathAssessor } from "../policy/assess-path.ts";
-import { secretPlaces } from "../policy/secret-files.ts";
+import { changingPlaces, secretPlaces } from "../policy/secret-files.ts";
 import type { SandboxOptions, Workbench } from "../workbench.ts";
 import { settingsFiles, withoutCredentials } from "./package-settings.ts";
 
@@ -13,7 +13,8 @@ export function secretMasks(bench: Workbench, { unmasked = [] }: SandboxOptions,
   // These hold pi2's keys and decide what later runs may do, so no rule shows them to a command.
   const own = existing(bench.secretPaths);
   const isOwn = (path: string) => own.some((place) => isWithin(place, path));
-  const inHome = existing(secretPlaces({ home: bench.home, secretPaths: [] }));
+  const changing = existing(changingPlaces(bench.home));
+  const inHome = [...existing(secretPlaces({ home: bench.home, secretPaths: [] })), ...changing];
   const inWorkspace = existing(found).filter((path) => !isOwn(path) && !inHome.some((place) => isWithin(place, path)));
 
   // A folder stays masked, and the files that may be read show through.
@@ -38,7 +39,14 @@ export function secretMasks(bench: Workbench, { unmasked = [] }: SandboxOptions,
     const needsNoStandIn = isNamed || readable.includes(path) || (shown === text && !inHome.includes(path));
     return needsNoStandIn || bench.denied.path("read", path) ? [] : { path, text: shown };
   });
-  return { own, readable, settings, inWorkspace: inWorkspace.filter(isMasked), inHome: inHome.filter(isMasked) };
+  return {
+    own,
+    readable,
+    settings,
+    changing,
+    inWorkspace: inWorkspace.filter(isMasked),
+    inHome: inHome.filter(isMasked),
+  };
 }
 
 const isFolder = (path: string) => orNothing(() => statSync(path).isDirectory());
