@@ -241,7 +241,7 @@ test("what is too large to save is read-only in the sandbox, asked about without
   const { "model.bin": model } = files();
   const steps = [script("echo 2 > calc.py; rm model.bin; : > model.bin")];
   const confined = await turn("one", steps, AUTO);
-  expect(confined.told).toMatch(/Read-only file system.*undo has no copy of is read-only too: .*model\.bin/s);
+  expect(confined.told).toMatch(/Read-only file system.*undo has no copy of is read-only: .*model\.bin/s);
   const unconfined = await turn("two", [...steps, bash("cat calc.py")], UNCONFINED);
   expect([unconfined.told, files()["model.bin"]]).toEqual([
     expect.stringMatching(/too large.*nobody to ask.*\n2$/s),

@@ -23,6 +23,7 @@ export interface ToolboxOptions {
 /** The mode, rules and sandbox that the options, the config and earlier answers add up to, and tools under them. */
 export class Permissions {
   mode: Mode;
+  /** @internal */
   readonly rules: Rules;
   /** Of the open session's checkpoints. */
   coverage?: () => Coverage;

@@ -19,11 +19,20 @@ describe("a blocked model", () => {
       rounds: 1,
       summary: "I need numpy.",
       refused: [{ tool: "bash", reason: expect.stringContaining("pip install numpy") }],
-      next: expect.stringMatching(/^Some calls were refused.*--allow 'bash\(pip install numpy\)'/),
+      next: expect.stringMatching(/^Some calls were refused.*--sandbox-network packages/),
     });
     expect(server.requests).toHaveLength(2);
     await resume({ max_turns: 2 });
     expect(prompts()[1]).toContain("has resumed");
+  });
+
+  test("has had a refusal if the proxy has refused a host, which the report names", async (context) => {
+    needs(context, "bwrap", "curl");
+    const steps = [bash("echo 'curl -s http://api.shop.test' >get.sh; sh get.sh"), blocked];
+    expect((await goalIn(context, CALC, steps, { session: { mode: "auto" } })).report).toMatchObject({
+      outcome: "blocked",
+      refused: [{ tool: "bash", remedy: "--allow 'network(api.shop.test)'" }],
+    });
   });
 
   test("is otherwise asked once to try another way", async (context) => {

@@ -117,7 +117,7 @@ describe("before the first request", () => {
     const pip =
       "WARNING: Retrying (Retry(total=0, connect=None)) after connection broken by 'NewConnectionError: Temporary failure in name resolution'";
     const project = { ...sandboxed(CALC), files: { "tox.sh": `echo "${pip}"; exit 1` }, until: "sh tox.sh" };
-    await stops(context, project, SANDBOXED, "--sandbox-network on");
+    await stops(context, project, SANDBOXED, "--sandbox-network packages");
   });
 });
 

@@ -156,14 +156,14 @@ describe("the model hears of a restart", () => {
     expect(sent).not.toMatch(/afresh|private/);
   });
 
-  test("only if its own commands had run in the old sandbox", async () => {
+  test("only if something still ran in the old sandbox", async () => {
     const { runtime, root } = await project();
     const bash = runtime.toolbox.tools.find(({ name }) => name === "bash");
     const context = { signal: new AbortController().signal, model: {}, progress() {} };
     await runtime.toolbox.exec("true");
     for (const expected of [/^ran$/, /started afresh/]) {
       sh(root, "git config user.name B");
-      expect((await bash.execute({ command: "echo ran" }, context)).content).toMatch(expected);
+      expect((await bash.execute({ command: "sleep 600 &>/dev/null & echo ran" }, context)).content).toMatch(expected);
     }
   });
 });
@@ -210,6 +210,14 @@ describe("the cause of a failing check", () => {
     const check = `npm view a --fetch-retries 0 --registry http://127.0.0.1:${await listening()}`;
     expect((await (await project()).diagnose(check)).cause).toMatch(/^npm could not download.*--sandbox-network on/);
     expect(await (await project({}, { sandboxNetwork: false })).diagnose(check)).toEqual(NONE);
+  });
+
+  test("is a host that the proxy refuses, or the user's own registry", async (context) => {
+    needs(context, "curl", "npm");
+    const { diagnose } = await project({}, { sandboxNetwork: "packages" });
+    expect((await diagnose("curl -sf https://api.acme.com")).cause).toContain("Add --allow 'network(api.acme.com)'");
+    const own = await project({ ".npmrc": `registry=http://127.0.0.1:${await listening()}` });
+    expect((await own.diagnose("npm view a --fetch-retries 0")).cause).toContain("Add --sandbox-network packages");
   });
 
   test.each([

@@ -142,7 +142,9 @@ function failedDownload(diagnosis: Diagnosis) {
   // Maven may fail at its read-only folder before it tries the network.
   const isCut = lines.some((line) => UNREACHABLE.test(line) || REFUSED.test(line)) || manager === "Maven";
   if (!manager || !isCut) return undefined;
-  return withNetworkRemedy(diagnosis, `${secret ? "it" : manager} could not download what it needs`, "packages");
+  // A mirror on this machine that the user's own settings do not name is no registry to the proxy.
+  const least = lines.some((line) => REFUSED.test(line)) ? "on" : "packages";
+  return withNetworkRemedy(diagnosis, `${secret ? "it" : manager} could not download what it needs`, least);
 }
 
 function network(diagnosis: Diagnosis) {

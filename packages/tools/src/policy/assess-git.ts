@@ -73,7 +73,7 @@ export function assessGitCalls(calls: Account["gitCalls"], line: string, grounds
   });
 }
 
-function settingsIn(folder: string, { workspace, env = process.env }: Grounds) {
+function settingsIn(folder: string, { workspace, home, env = { HOME: home } }: Grounds) {
   const ask = (...args: string[]) => `${askGit({ env, workspace }, folder, args)}`;
   const named = ask("rev-parse", "--git-path", "hooks").replace(/\n$/, "");
   if (!named) return [];

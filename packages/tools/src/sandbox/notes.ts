@@ -103,8 +103,7 @@ function causesIn(bench: Workbench, { limits, kind }: Sandbox, { output, failed,
 function ruleAt(bench: Workbench, limits: SandboxLimits, path: string, line: string, isolated: boolean) {
   const root = bench.workspace[0] ?? bench.cwd;
   const name = shortPath(bench, path);
-  const flag = (kind: "read" | "write", place: string) =>
-    `--allow ${quote(pathRule(kind, place, root).replace("(./", "("))}`;
+  const flag = (kind: "read" | "write", place: string) => `--allow ${quote(pathRule(kind, place, root))}`;
   const holder = (places: string[]) => places.find((place) => isWithin(place, path));
 
   if (holder(limits.homeSecrets) && existsSync(path))
