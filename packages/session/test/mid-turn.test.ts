@@ -97,6 +97,14 @@ test("what a command destroyed can be had though the user then wrote the file ag
   expect([pi.read("a"), await recovered(pi, kept.earlier)]).toEqual(["me", { a: "0" }]);
 });
 
+test("a new mode makes a command's file the user's, and a hard link to it does not", async () => {
+  const root = scratch({ a: "0", b: "0" });
+  const pi = project(root);
+  await pi.turn("go", run("printf 1 | tee a b"), meanwhile(root, "ln a twin; chmod 600 b", "Done."));
+  await pi.undo();
+  expect(textsIn(root)).toEqual({ a: "0", twin: "1", b: "1" });
+});
+
 test("the user's version comes back after a kill", async () => {
   const root = scratch();
   const pi = project(root);

@@ -57,8 +57,8 @@ export function foreignAmong(
     if (change === "unsaved") return false;
     // Of a deletion it is known only that it was no later than its folder's last change.
     if (!stats || stats.isDirectory()) return isBeforeCommands(lastChangeAbove(path));
-    // A file that moved with its folder keeps its time, and so tells nothing.
-    return stats.ctimeMs >= began && !isDuringCommand(stats.ctimeMs, activity);
+    // A file that moved with its folder keeps both its times, and a new hard link changes only the first.
+    return [stats.ctimeMs, stats.mtimeMs].every((time) => time >= began && !isDuringCommand(time, activity));
   };
   return changes.filter(isForeign).map(({ path }) => path);
 }
