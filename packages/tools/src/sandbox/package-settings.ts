@@ -23,7 +23,7 @@ const CREDENTIALS: [RegExp, string][] = [
 export const npmrcOf = ({ env, home }: Omit<Machine, "workspace">) =>
   env.npm_config_userconfig || env.NPM_CONFIG_USERCONFIG || join(home, ".npmrc");
 
-export function settingsPaths({ env, home }: Omit<Machine, "workspace">): string[] {
+function settingsPaths({ env, home }: Omit<Machine, "workspace">): string[] {
   const config = env.XDG_CONFIG_HOME || join(home, ".config");
   const gradle = env.GRADLE_USER_HOME || join(home, ".gradle");
   const under = (folder: string, names: string[]) => names.map((name) => join(folder, name));
