@@ -126,6 +126,7 @@ export function planLayout(bench: Workbench, options: SandboxOptions, site: Site
 
   const isReachable = (path: string) =>
     isInSight(path) &&
+    !secrets.inHome.some((place) => isWithin(place, path)) &&
     !(options.writable ?? []).some((listed) => isWithin(realPath(listed), path)) &&
     (!isCovered(path) || [...restored, ...showing].some((folder) => isWithin(folder, path)));
   const sockets = () => (isReplaced ? boundSockets(isReachable) : []);

@@ -1,6 +1,17 @@
 // A repository's config and hooks name programs that git runs later, outside the sandbox. The project's own are
 // read-only. Those of any other repository in the workspace are switched off if a command has added them.
-import { chmodSync, constants, copyFileSync, existsSync, lstatSync, readdirSync, renameSync, statSync } from "node:fs";
+import { createHash } from "node:crypto";
+import {
+  chmodSync,
+  constants,
+  copyFileSync,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import { walkFolder } from "../folder-walk.ts";
@@ -131,7 +142,7 @@ export class RepositoryWatch {
       const hook = join(folder, "hooks", name);
       const stats = orNothing(() => statSync(hook));
       if (name.includes(".") || !stats?.isFile() || !(stats.mode & 0o111)) continue;
-      if (!isNew(`${stats.ino} ${stats.ctimeMs}`, hook)) continue;
+      if (!isNew(createHash("sha256").update(readFileSync(hook)).digest("hex"), hook)) continue;
       chmodSync(hook, stats.mode & 0o666);
       this.#report(
         `A confined command wrote the git hook ${hook}, which would run outside the sandbox. It is switched off; chmod +x turns it on.`,

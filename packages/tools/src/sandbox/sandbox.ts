@@ -59,6 +59,7 @@ export class Sandbox {
   readonly limits: SandboxLimits;
   readonly kind: Site["kind"];
   #outdated = false;
+  #starting = 0;
   readonly #idleIdentity: string;
   readonly #bench: Workbench;
   readonly #around: Surroundings;
@@ -158,7 +159,7 @@ export class Sandbox {
 
   /** Whether anything may still run in it. */
   get isBusy(): boolean {
-    return this.#channel.busy;
+    return this.#channel.busy || this.#starting > 0;
   }
 
   /** Whether a new one would be better, though no job should end for it. */
@@ -183,7 +184,12 @@ export class Sandbox {
   }
 
   /** stdout and stderr always come merged. The child's `pid` may mean something only inside. */
-  async start(argv: string[], { cwd, input, overrides, pass = {}, role = "model" }: SandboxStart): Promise<Child> {
+  start(argv: string[], options: SandboxStart): Promise<Child> {
+    this.#starting++;
+    return this.#start(argv, options).finally(() => this.#starting--);
+  }
+
+  async #start(argv: string[], { cwd, input, overrides, pass = {}, role = "model" }: SandboxStart): Promise<Child> {
     const { layout, network, pipes, sweep } = this.#parts;
     await network?.sharePorts();
     const env = this.#environment(overrides, pass, role);
@@ -198,7 +204,7 @@ export class Sandbox {
       sweep();
       endPass();
       if (pid && this.#roles.get(pid) === "command") this.#roles.delete(pid);
-      if (this.isBusy) return;
+      if (this.#channel.busy) return;
       this.#endWrites?.();
       this.#endWrites = undefined;
     });
@@ -238,10 +244,8 @@ export class Sandbox {
 
   /** Ends what runs in it as gently as outside, and waits until it has left no trace. */
   async close(): Promise<void> {
-    if (this.isBusy) {
-      await this.#end(this.#sessions);
-      this.#tidyMasks();
-    }
+    if (this.isBusy) await this.#end(this.#sessions);
+    this.#tidyMasks();
     // Without processes of its own, the supervisor outlives its holder, until its input closes.
     this.#parts.holder.kill();
     await holding(this.#cleared);

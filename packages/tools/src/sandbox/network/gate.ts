@@ -87,6 +87,7 @@ export class Gate {
       (isRegistry && (this.#options.packages || [...this.#holders].some(({ packages }) => packages))) ||
       this.#bench.allowed.admits("network", host, (spelled) => !mustBeNamed || spelled.toLowerCase() === host);
     const answer = isAdmitted || (await this.#ask(host, isRegistry));
+    if (answer === "withdrawn") return { refusal: "The command has ended." };
     if (answer === false) return this.#refuse({ host, reason: "the user refused it" });
     if (!answer) {
       const remedy = isRegistry ? "--sandbox-network packages" : `--allow ${quote(`network(${host})`)}`;
@@ -109,7 +110,7 @@ export class Gate {
   }
 
   /** One answer holds for the rest of the command, and one about a registry for all registries. */
-  async #ask(host: string, isRegistry: boolean): Promise<boolean | undefined> {
+  async #ask(host: string, isRegistry: boolean): Promise<boolean | "withdrawn" | undefined> {
     const key = isRegistry ? REGISTRIES : host;
     if (this.#declined.has(key)) return false;
     const holder = [...this.#holders].findLast(({ ask }) => ask);
@@ -119,10 +120,10 @@ export class Gate {
       // The command may give up before the answer comes, and its result must still name the host.
       this.#refuse({ host, reason: "the command ended before the user answered" });
       await answer;
-      this.#refused.delete(host);
+      if (!holder.ended.aborted) this.#refused.delete(host);
     }
     const answer = await holder?.answers.get(key);
-    if (holder?.ended.aborted) return new Promise(() => {});
+    if (holder?.ended.aborted) return "withdrawn";
     // An install that the user has refused once may well be wanted later.
     if (answer === false && !isRegistry) this.#declined.add(key);
     return answer;
