@@ -23,7 +23,7 @@ test.each([
     { "proc/sys/user/max_user_namespaces": "0\n" },
     "sysctl -w user.max_user_namespaces",
   ],
-  ["Unknown option --cap-drop", {}, "version 0.4 or later"],
+  ["Unknown option --cap-drop", {}, "version 0.5 or later"],
 ])("bubblewrap's %s gets its remedy", (complaint, files, remedy) => {
   const said = whyItFails(`bwrap: ${complaint}\n`, scratch(files));
   expect([said.includes(complaint), said]).toEqual([true, expect.stringContaining(remedy)]);

@@ -1,6 +1,6 @@
 // A read-only mount does not keep a program from connecting to a socket file, so each is masked. A seccomp filter would
 // also stop the sockets that programs make for themselves, which Python's multiprocessing, tsx and Gradle need.
-import { lstatSync, readFileSync } from "node:fs";
+import { accessSync, constants, lstatSync, readFileSync } from "node:fs";
 import { isWithin, orNothing, realPath } from "../paths.ts";
 
 /** The real paths of the socket files that processes outside have bound. Those of a sandbox's own network are not listed. */
@@ -10,5 +10,11 @@ export function boundSockets(isInSight: (path: string) => boolean): string[] {
   return [...named]
     .filter((path) => !isWithin("/proc", path) && isInSight(path))
     .map(realPath)
-    .filter((path) => isInSight(path) && orNothing(() => lstatSync(path).isSocket()));
+    .filter((path) => isInSight(path) && orNothing(() => isOpenSocket(path)));
+}
+
+/** Throws if we may not connect to it anyway. */
+function isOpenSocket(path: string): boolean {
+  accessSync(path, constants.W_OK);
+  return lstatSync(path).isSocket();
 }

@@ -25,7 +25,7 @@ export function whyItFails(complaint: string, root = "/"): string {
   // In the order of how sure each sign is.
   const causes: [unknown, string][] = [
     [setting("kernel/osrelease")?.endsWith("-Microsoft"), WSL1],
-    [/Unknown option/.test(complaint), "This bubblewrap is too old. Install version 0.4 or later."],
+    [/Unknown option/.test(complaint), "This bubblewrap is too old. Install version 0.5 or later."],
     [/RTM_NEW(ADDR|LINK)/.test(complaint), APPARMOR],
     [inContainer, DOCKER],
     [setting("kernel/apparmor_restrict_unprivileged_userns") === "1", APPARMOR],

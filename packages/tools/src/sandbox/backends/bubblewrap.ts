@@ -32,7 +32,8 @@ export function bubblewrap(env: Workbench["env"]): Backend {
     async problem() {
       if (process.platform !== "linux") return "The sandbox needs Linux or macOS.";
       if (!program) return "bubblewrap is not installed. Install the package bubblewrap.";
-      const { status, stderr, error } = attempt();
+      // This option came with 0.5, the first version that can mask a socket.
+      const { status, stderr, error } = attempt("--perms", "0755", "--dir", "/run/probe");
       return status === 0 ? undefined : whyItFails(error?.message ?? stderr);
     },
 
