@@ -12,6 +12,9 @@ test("a start needs git, a repository, a commit and no change but to PLAN.md", a
   const repo = at(scratch({ "PLAN.md": "" }));
   const check = (given = env) => requireCleanRepository(repo.root, given);
   await expect(check({ PATH: scratch() })).rejects.toThrow("need it on the PATH");
+  const old = at(scratch({ git: "#!/bin/sh\necho git version 2.25.1" }));
+  old.sh("chmod +x git");
+  await expect(check({ PATH: old.root })).rejects.toThrow("need git 2.29 or later, and this is 2.25.1");
   await expect(check()).rejects.toThrow('Run "git init"');
   repo.sh("git init -q");
   await expect(check()).rejects.toThrow("has no commit");
