@@ -1,3 +1,5 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
@@ -231,6 +233,11 @@ describe.for(USERS)("as user %s", { timeout: 120_000 }, (uid) => {
     expect(await unseen("/usr/bin/python3 -c 'import multiprocessing as m; print(m.Manager().list([7])[0])'")).toBe(
       "7",
     );
+    const relative = `exec /usr/bin/python3 -c 'import socket, sys; s = socket.socket(socket.AF_UNIX); s.bind("relative"); s.listen(); print(flush=True); sys.stdin.read()'`;
+    const holder = spawn("sh", ["-c", `umask 0; ${relative}`], { cwd: home, ...(uid === 65534 && { uid, gid: uid }) });
+    onTestFinished(() => void holder.kill());
+    await once(holder.stdout, "data");
+    expect(await unseen("test -S ~/relative || echo masked")).toBe("masked");
     const listed = await open({ sandbox: { writable: [join(home, "late")] } });
     expect(await listed.unseen(reach("~/late"))).toBe("reached");
   });

@@ -14,7 +14,7 @@ import { originalOf } from "./original.ts";
 import { npmrcOf } from "./package-settings.ts";
 import { claimPlaceholders } from "./placeholders.ts";
 import { secretMasks } from "./secret-masks.ts";
-import { boundSockets } from "./sockets.ts";
+import { socketFinder } from "./sockets.ts";
 import { maskedEarlier, rememberMasked, workspaceMasks } from "./workspace-masks.ts";
 
 export interface Site {
@@ -129,7 +129,7 @@ export function planLayout(bench: Workbench, options: SandboxOptions, site: Site
     !secrets.inHome.some((place) => isWithin(place, path)) &&
     !(options.writable ?? []).some((listed) => isWithin(realPath(listed), path)) &&
     (!isCovered(path) || [...restored, ...showing].some((folder) => isWithin(folder, path)));
-  const sockets = () => (isReplaced ? boundSockets(isReachable) : []);
+  const sockets = isReplaced ? socketFinder(bench.env, isReachable) : () => [];
   const foundSockets = isReplaced ? masks.flatMap(({ sockets }) => sockets).filter(isReachable) : [];
 
   const indexed = new Map(masks.flatMap(({ indexed }) => [...indexed]));

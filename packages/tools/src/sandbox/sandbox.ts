@@ -1,6 +1,6 @@
 import { once } from "node:events";
-import { existsSync, lstatSync, mkdirSync, mkdtempSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, lstatSync, mkdirSync, mkdtempSync } from "node:fs";
+import { basename, join } from "node:path";
 import { inMemoryGroup } from "../commands/memory.ts";
 import { endGradually } from "../commands/process-groups.ts";
 import {
@@ -20,11 +20,11 @@ import { holding, removeLater } from "./janitor.ts";
 import { type Layout, planLayout, type Site, unsavedPlaces } from "./layout.ts";
 import { StandIn } from "./mask-copies.ts";
 import type { Pass } from "./network/gate.ts";
-import { descendantsOf } from "./network/listeners.ts";
 import type { SandboxNetwork } from "./network/network.ts";
 import type { RefusedHost } from "./network/refusal.ts";
 import { OutputPipes } from "./output-pipes.ts";
 import { releasePlaceholders } from "./placeholders.ts";
+import { descendantsOf, mountsOf } from "./proc.ts";
 import { SUPERVISOR } from "./supervisor.ts";
 import { rememberMasked } from "./workspace-masks.ts";
 
@@ -270,10 +270,8 @@ export class Sandbox {
     const { standIn, holder } = this.#parts;
     if (!workspaceSecrets.every(existsSync)) {
       // A mask moves with its folder, perhaps to where the next sandbox would not look.
-      const mounts = orNothing(() => readFileSync(`/proc/${descendantsOf(holder.pid)[0]}/mountinfo`, "utf8")) ?? "";
-      const moved = Array.from(mounts.matchAll(/^(?:\S+ ){3}\S*\/hidden (\S+)/gm), ([, path = ""]) =>
-        path.replace(/\\([0-7]{3})/g, (_, code) => String.fromCharCode(Number.parseInt(code, 8))),
-      );
+      const mounts = descendantsOf(holder.pid).slice(0, 1).flatMap(mountsOf);
+      const moved = mounts.flatMap(({ source, path }) => (basename(source) === basename(standIn.path) ? path : []));
       rememberMasked(this.#around.kept, [], moved);
     }
     return this.kind === "files"

@@ -1,20 +1,44 @@
 // A read-only mount does not keep a program from connecting to a socket file, so each is masked. A seccomp filter would
 // also stop the sockets that programs make for themselves, which Python's multiprocessing, tsx and Gradle need.
-import { accessSync, constants, lstatSync, readFileSync } from "node:fs";
+import { accessSync, constants, lstatSync } from "node:fs";
+import { isAbsolute } from "node:path";
+import { allProcesses } from "../commands/process-groups.ts";
 import { isWithin, orNothing, realPath } from "../paths.ts";
+import type { Workbench } from "../workbench.ts";
+import { mountsOf, socketsOf, textOf } from "./proc.ts";
 
-/** The real paths of the socket files that processes outside have bound. Those of a sandbox's own network are not listed. */
-export function boundSockets(isInSight: (path: string) => boolean): string[] {
-  const table = orNothing(() => readFileSync("/proc/net/unix", "utf8")) ?? "";
-  const named = new Set(Array.from(table.matchAll(/^\S+(?: +\w+){6} (\/.*)$/gm), ([, path = ""]) => path));
-  return [...named]
-    .filter((path) => !isWithin("/proc", path) && isInSight(path))
-    .map(realPath)
-    .filter((path) => isInSight(path) && orNothing(() => isOpenSocket(path)));
+/**
+ * Returns a function that lists the socket files of programs outside, by real path. Those that commands bind in a
+ * sandbox's own network are not among them.
+ */
+export function socketFinder(env: Workbench["env"], isInSight: (path: string) => boolean): () => string[] {
+  // The kernel lists only those of our own network, and not one that a container has been handed.
+  const named = Object.values(env).flatMap(
+    (value = "") => /^(?:unix:(?:\/\/|path=))?(\/[^,\n]+)/.exec(value)?.[1] ?? [],
+  );
+  // Whole file systems are passed over, since a look at one that has lost its server would hang.
+  const mounted = mountsOf("self").flatMap(({ source, path }) => (source === "/" ? [] : path));
+  const handed = [...named, ...mounted].filter(isOpenSocket);
+  /** By inode, for those that were bound by a relative name. */
+  const folders = new Map<string, string>();
+
+  return () => {
+    const rows = [...textOf("/proc/net/unix").matchAll(/^\S+(?: +\w+){5} +(\d+) ([^@\n].*)$/gm)];
+    const unplaced = rows.flatMap(([, inode = "", name = ""]) => (isAbsolute(name) || folders.has(inode) ? [] : inode));
+    for (const inode of unplaced) folders.set(inode, "");
+    for (const { pid } of unplaced.length > 0 ? allProcesses() : []) {
+      for (const inode of socketsOf(pid))
+        if (unplaced.includes(inode)) folders.set(inode, realPath(`/proc/${pid}/cwd`));
+    }
+    const bound = rows.map(([, inode = "", name = ""]) => (isAbsolute(name) ? name : `${folders.get(inode)}/${name}`));
+    return [...new Set([...bound, ...handed])]
+      .filter((path) => !isWithin("/proc", path) && isInSight(path))
+      .map(realPath)
+      .filter((path) => isInSight(path) && isOpenSocket(path));
+  };
 }
 
-/** Throws if we may not connect to it anyway. */
 function isOpenSocket(path: string): boolean {
-  accessSync(path, constants.W_OK);
-  return lstatSync(path).isSocket();
+  const isSocket = orNothing(() => lstatSync(realPath(path)).isSocket()) === true;
+  return isSocket && orNothing(() => accessSync(path, constants.W_OK) ?? true) === true;
 }

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { type AddressInfo, createServer, type Server, type Socket } from "node:net";
 import type { Duplex } from "node:stream";
-import { descendantsOf, innerSessionOf, listeners, socketsOf } from "./listeners.ts";
+import { descendantsOf, innerSessionOf, listeners, socketsOf } from "../proc.ts";
 import { join } from "./proxy.ts";
 
 interface ForwarderOptions {

@@ -8,9 +8,9 @@ import type { Duplex } from "node:stream";
 import { allProcesses } from "../../commands/process-groups.ts";
 import type { Workbench } from "../../workbench.ts";
 import type { Channel } from "../channel.ts";
+import { listeners, socketsOf } from "../proc.ts";
 import { Forwarder } from "./forwarder.ts";
 import { Gate } from "./gate.ts";
-import { listeners, socketsOf } from "./listeners.ts";
 import { createProxy, dial, join } from "./proxy.ts";
 
 const SOCKET = "proxy";

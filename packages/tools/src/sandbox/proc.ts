@@ -1,7 +1,7 @@
-// Who listens on which port, from /proc.
+// What Linux's /proc tells about ports, processes and mounts.
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
-import { allProcesses } from "../../commands/process-groups.ts";
-import { orNothing } from "../../paths.ts";
+import { allProcesses } from "../commands/process-groups.ts";
+import { orNothing } from "../paths.ts";
 
 export interface Listener {
   port: number;
@@ -9,7 +9,7 @@ export interface Listener {
   inode: string;
 }
 
-const textOf = (path: string) => orNothing(() => readFileSync(path, "utf8")) ?? "";
+export const textOf = (path: string) => orNothing(() => readFileSync(path, "utf8")) ?? "";
 
 /** In the network that the process sees. */
 export function listeners(pid: number | "self" = "self"): Listener[] {
@@ -39,3 +39,11 @@ export function descendantsOf(ancestor: number): number[] {
 
 /** The id of a process's session, as the process itself knows it. */
 export const innerSessionOf = (pid: number) => Number(/^NSsid:.*\s(\d+)$/m.exec(textOf(`/proc/${pid}/status`))?.[1]);
+
+/** What a process has mounted where. `source` is a path within the mount's own file system. */
+export function mountsOf(pid: number | "self"): { source: string; path: string }[] {
+  const plain = (text = "") =>
+    text.replace(/\\([0-7]{3})/g, (_, code) => String.fromCharCode(Number.parseInt(code, 8)));
+  const rows = textOf(`/proc/${pid}/mountinfo`).matchAll(/^(?:\S+ ){3}(\S+) (\S+)/gm);
+  return Array.from(rows, ([, source, path]) => ({ source: plain(source), path: plain(path) }));
+}
