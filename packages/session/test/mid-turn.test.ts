@@ -105,6 +105,15 @@ test("a new mode makes a command's file the user's, and a hard link to it does n
   expect(textsIn(root)).toEqual({ a: "0", twin: "1", b: "1" });
 });
 
+test("an edit to a file with hard links comes back under all its names", async () => {
+  const root = scratch({ a: "0", "sub/b": "0" });
+  sh(root, "ln a sub/twin");
+  const pi = project(root);
+  await pi.turn("go", run("true"), meanwhile(root, "printf me > a", run("rm -r *")));
+  await pi.undo();
+  expect(textsIn(root)).toEqual({ a: "me", "sub/b": "0", "sub/twin": "me" });
+});
+
 test("the user's version comes back after a kill", async () => {
   const root = scratch();
   const pi = project(root);

@@ -40,6 +40,8 @@ export class Watcher {
   readonly #folders = new Map<string, string>();
   readonly #watches = new Map<string, FSWatcher>();
   #dirty = new Set([""]);
+  /** Those of them that were changed in place. */
+  #modified = new Set<string>();
   #burst = 0;
   /** When the last look began, and ended. */
   #since = 0;
@@ -61,19 +63,34 @@ export class Watcher {
   async changes(): Promise<{ files: string[]; crowded: string[] }> {
     const since = this.#since;
     if (this.#method === "scan" && Date.now() < this.#lookedAt + SCAN_AFTER_MS) return { files: [], crowded: [] };
-    const { files, crowded, arrived, named } = await this.#look(false);
+    const { files, crowded, arrived, named, modified } = await this.#look(false);
     // A file that came with its folder has kept its time.
     const hasArrived = (path: string) => arrived.has(parentOf(path));
     // An event about a folder itself looks like one about a file of the same name in it.
     const isNamed = (path: string) => named.has(path) && basename(path) !== basename(dirname(`${this.root}/${path}`));
     const isNews = (path: string) => isNamed(path) || hasArrived(path) || this.#changedAt(path) > since;
-    return { files: files.filter(isNews), crowded: crowded.filter((path) => arrived.has(path)) };
+    const news = files.filter(isNews);
+    const twins = await this.#otherNames(news.filter((path) => modified.has(path)));
+    return { files: [...new Set([...news, ...twins])], crowded: crowded.filter((path) => arrived.has(path)) };
   }
 
   close(): void {
     for (const watch of this.#watches.values()) watch.close();
     this.#watches.clear();
     this.#method = "scan";
+  }
+
+  /** A change to a file with hard links has an event under only one of its names. */
+  async #otherNames(paths: string[]): Promise<string[]> {
+    const look = (path: string) => statOf(`${this.root}/${path}`);
+    const inodes = new Set(paths.map(look).flatMap((stats) => (stats && stats.nlink > 1 ? inodeOf(stats) : [])));
+    if (inodes.size === 0) return [];
+    const entries = (entriesOf(this.root) ?? []).filter(({ name }) => name !== ".git");
+    const { files } = await walk(
+      entries.map(({ name, isFolder }) => (isFolder ? `${name}/` : name)),
+      this.#options,
+    );
+    return files.filter((path) => inodes.has(inodeOf(look(path))));
   }
 
   async #look(onlyFolders: boolean) {
@@ -83,6 +100,8 @@ export class Watcher {
     const [since, dirty, isPrompt] = [this.#since, this.#dirty, this.#method !== "tree"];
     // File times have fractions of a millisecond.
     [this.#since, this.#dirty] = [Date.now() + 1, new Set()];
+    const modified = this.#modified;
+    this.#modified = new Set();
     const isWhole = dirty.has("") || this.#method === "scan" || this.#idOf("") !== this.#folders.get("");
     const former = this.#forget(isWhole ? [""] : [...dirty].filter((path) => this.#folders.has(path)));
 
@@ -104,7 +123,7 @@ export class Watcher {
     });
     const { files, crowded } = await walk(starts, { ...this.#options, entering, onlyFolders });
     this.#lookedAt = Date.now();
-    return { files: [...new Set(files)], crowded, arrived, named: isPrompt ? dirty : new Set<string>() };
+    return { files: [...new Set(files)], crowded, arrived, modified, named: isPrompt ? dirty : new Set<string>() };
   }
 
   /** A watch stays with its folder, so one that may have been moved or replaced is set again. Returns their ids. */
@@ -125,7 +144,9 @@ export class Watcher {
     if (this.#watches.size >= this.#maxWatches) return void this.close();
     try {
       const options = { persistent: false, recursive, encoding: "latin1" } as const;
-      const watcher = watch(raw(`${this.root}/${folder}`), options, (_, name) => this.#note(folder, name));
+      const watcher = watch(raw(`${this.root}/${folder}`), options, (event, name) =>
+        this.#note(folder, name, event === "change"),
+      );
       this.#watches.set(
         folder,
         watcher.on("error", () => this.close()),
@@ -136,11 +157,12 @@ export class Watcher {
     }
   }
 
-  #note(folder: string, name: string | null): void {
+  #note(folder: string, name: string | null, isInPlace: boolean): void {
     if (this.#burst++ === 0) setImmediate(() => (this.#burst = 0));
     if (!name || this.#burst > FLOOD || this.#dirty.size > MAX_DIRTY) return void this.#dirty.add("");
-    const path = name.split("/").map(nameOf).join("/");
-    this.#dirty.add(folder ? `${folder}/${path}` : path);
+    const path = (folder && `${folder}/`) + name.split("/").map(nameOf).join("/");
+    this.#dirty.add(path);
+    if (isInPlace) this.#modified.add(path);
   }
 
   #idOf(folder: string): string {
