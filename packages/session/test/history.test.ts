@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
 import { needs, scratch } from "#test-support";
 import { filesIn, sh } from "./harness.ts";
-import { project, run, write } from "./project.ts";
+import { meanwhile, project, run, write } from "./project.ts";
 
 beforeEach((context) => needs(context, "git"));
 
@@ -163,4 +163,18 @@ test("a dry run tells of the history, and changes nothing", async () => {
   const plan = await pi.undo({ dryRun: true });
   expect([pi.brief(plan), plan.notices]).toEqual([["a deleted by other"], ["Back in git: feature/x."]]);
   expect([filesIn(root, { withGit: true }), pi.brief(await pi.undo())]).toEqual([before, pi.brief(plan)]);
+});
+
+test.each([
+  "rm -rf .git",
+  `git reset -q --hard HEAD~; git branch -qD mine; git stash clear; ${PRUNE}`,
+  "git switch -q feature/x; git branch -qD main mine; git switch -qc main",
+])("what the user commits in mid-turn comes back after: %s", async (damage) => {
+  const { root, inside, pi } = repository();
+  const tips = join(scratch(), "tips");
+  const look = "git rev-parse mine; git stash list --format=%H";
+  const user = `echo me > c; git add c; git commit -qm mine; git branch mine; echo 4 > a; git stash -q; (${look}) > ${tips}`;
+  await pi.turn("go", run("touch first"), meanwhile(root, user, run(damage)));
+  expect((await pi.undo()).failed).toEqual([]);
+  expect(inside(`git fsck --no-dangling; ${look}`)).toBe(inside(`cat ${tips}`));
 });

@@ -1,6 +1,7 @@
 import { basename, join, resolve } from "node:path";
 import type { FileChange, Gap } from "@pi2/agent-core";
 import { aFew } from "../a-few.ts";
+import { attempt } from "../attempt.ts";
 import { contentsOf } from "../folders.ts";
 import { changedSettings, restoreHistory } from "../history/restore.ts";
 import { randomId } from "../names.ts";
@@ -154,6 +155,10 @@ export class SnapshotStore {
       const savedAt = now === undefined ? undefined : this.#access.read(now).time;
       return restoreFiles({ view, paths, settled, folders, moves, savedAt }, this.#access.stores, scratch);
     });
+  }
+
+  has(id: string): boolean {
+    return attempt(() => this.#access.read(id)) !== undefined;
   }
 
   restoreHistory(ids: Record<"before" | "after" | "now", string>, dryRun: boolean) {

@@ -23,6 +23,8 @@ export interface UndoPlan extends Plan {
   after: string;
   /** Of the turn's changes, those that somebody else made. */
   foreign: string[];
+  /** The snapshots whose git history is to come back, oldest first. */
+  histories: string[];
 }
 
 const REASONS = {
@@ -86,7 +88,17 @@ export async function planUndo(
   const added = pathsOf(files.filter(({ change }) => change === "added"));
   const moves = turn.ranCommands && !onlyWritten ? store.movedCaches(before, after, added) : [];
   if (moves.length > 0) await store.noteMoves(now, moves);
-  return { ...withMoves(files, moves), done: done.filter(isOwn), leftAlone, foreign, target: before, after, now };
+  const histories = [before, ...(turn.histories ?? []).filter((id) => store.has(id))];
+  return {
+    ...withMoves(files, moves),
+    done: done.filter(isOwn),
+    leftAlone,
+    foreign,
+    histories,
+    target: before,
+    after,
+    now,
+  };
 }
 
 /** `saved` has the files as they were when the turn was taken back. */

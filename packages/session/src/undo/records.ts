@@ -12,6 +12,8 @@ export type Checkpoint =
   | { event: "start"; before: string; logsCommands?: boolean }
   /** The turn's first call that could write anywhere is about to run. */
   | { event: "command"; before: string }
+  /** The user has committed, or the like, between two calls. `snapshot` has git's history from before the second. */
+  | { event: "history"; before: string; snapshot: string }
   /** A file tool is about to write `path`. `added`: the snapshot had to be extended for it. */
   | { event: "write"; before: string; path: string; added: boolean }
   /** `written` is missing when the turn was cut off, and this was taken later. `foreign` is what others changed. */
@@ -60,6 +62,8 @@ function isSound(data: Checkpoint): boolean {
     case "start":
     case "command":
       return isText(data.before);
+    case "history":
+      return isText(data.before, data.snapshot);
     case "write":
       return isText(data.before, data.path);
     case "end": {

@@ -133,18 +133,26 @@ function notBegun(error: unknown): never {
 }
 
 async function preview(plan: UndoPlan, snapshots: GitSnapshots, withHistory: boolean): Promise<Outcome> {
-  const ids = { before: plan.target, after: plan.after, now: plan.now };
-  const history = withHistory ? await (await snapshots.store()).restoreHistory(ids, true) : undefined;
+  const history = withHistory ? await restoreHistory(plan, snapshots, true) : undefined;
   return outcomeOf(plan, history?.failures ?? [], history?.notices);
 }
 
 async function carryOutUndo(plan: UndoPlan, snapshots: GitSnapshots, withHistory: boolean): Promise<Outcome> {
   const failures = await restore(plan, snapshots, withHistory ? plan.after : undefined);
   if (!withHistory) return outcomeOf(plan, failures);
-  const history = await (await snapshots.store())
-    .restoreHistory({ before: plan.target, after: plan.after, now: plan.now }, false)
-    .catch((error: unknown) => ({ notices: [], failures: failedWith(error, [`${snapshots.root}/.git`]) }));
+  const history = await restoreHistory(plan, snapshots, false).catch((error: unknown) => ({
+    notices: [],
+    failures: failedWith(error, [`${snapshots.root}/.git`]),
+  }));
   return outcomeOf(plan, [...failures, ...history.failures], history.notices);
+}
+
+async function restoreHistory({ histories, after, now }: UndoPlan, snapshots: GitSnapshots, dryRun: boolean) {
+  const store = await snapshots.store();
+  const results = [];
+  for (const before of histories) results.push(await store.restoreHistory({ before, after, now }, dryRun));
+  const failures = new Map(results.flatMap(({ failures }) => failures.map((one) => [one.path, one] as const)));
+  return { notices: [...new Set(results.flatMap(({ notices }) => notices))], failures: [...failures.values()] };
 }
 
 async function restore({ target, files, done, moves, now }: Plan, snapshots: GitSnapshots, since?: string) {

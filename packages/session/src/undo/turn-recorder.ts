@@ -1,7 +1,9 @@
 // Takes and logs the checkpoints of one turn.
 import type { FinishedCall, HookContext, PlannedCall } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
+import { statOf } from "../snapshots/disk.ts";
 import type { GitSnapshots } from "../snapshots/git-snapshots.ts";
+import { repositoryAt } from "../snapshots/seed.ts";
 import { noticesOf } from "../snapshots/snapshot-store.ts";
 import type { Watcher } from "../snapshots/watcher.ts";
 import {
@@ -46,6 +48,8 @@ export class TurnRecorder {
   readonly #running = new Set<string>();
   #ranCommands = false;
   #hadJobs = false;
+  /** As the turn's last command left them. */
+  #refs = "";
   #watchers: Watcher[] = [];
   #edits?: EditTracker;
   #caches?: CacheGuard;
@@ -75,6 +79,7 @@ export class TurnRecorder {
 
   /** After any question, during which the user may have worked. Resolves to a reason if the call must not run. */
   async admit(call: PlannedCall): Promise<string | undefined> {
+    if (mayWriteAnywhere(call)) await this.#saveHistory();
     const known = new Set(this.#snapshots.coverage.gaps().map(({ path }) => path));
     const [unforeseen] = noticesOf((await this.#saveEdits()).filter(({ path }) => !known.has(path)));
     if (unforeseen) return `This call was not run, since the user has just changed files. ${unforeseen} Try it again.`;
@@ -92,6 +97,7 @@ export class TurnRecorder {
   async ran({ call, startedAt }: FinishedCall): Promise<void> {
     if (!this.#before) return;
     if (mayWriteAnywhere(call) && startedAt !== undefined) {
+      this.#refs = this.#refsNow();
       this.#hadJobs ||= this.#options.hasJobs();
       this.#commands.set(`${call.id} ${startedAt}`, { from: startedAt, to: this.#hadJobs ? FOREVER : Date.now() });
     }
@@ -123,6 +129,7 @@ export class TurnRecorder {
 
   async #start(): Promise<void> {
     this.#began = Date.now();
+    this.#refs = this.#refsNow();
     const store = await this.#snapshots.store();
     this.#watchers = store.watchers();
     // Git reads the files in a process of its own, so the watches cost little time.
@@ -138,6 +145,22 @@ export class TurnRecorder {
     this.#before = taken.id;
     this.#edits = new EditTracker(this.#watchers, store.interim(taken.id));
     this.#caches = new CacheGuard(store, taken.id);
+  }
+
+  /** The watchers leave out `.git`, and a commit that the user has just made is in no snapshot. */
+  async #saveHistory(): Promise<void> {
+    const [before, refs] = [this.#before, this.#refsNow()];
+    if (!before || refs === this.#refs || this.#running.size > 0) return;
+    const taken = await this.#saving(this.#snapshots.take([before]));
+    if (typeof taken === "string") return;
+    this.#refs = refs;
+    await this.#record({ event: "history", before, snapshot: taken.id });
+  }
+
+  #refsNow(): string {
+    const { own, common } = repositoryAt(this.#snapshots.root ?? "/");
+    const shared = ["refs/heads", "refs/tags", "refs/stash", "reftable"].map((name) => `${common}/${name}`);
+    return [`${own}/logs/HEAD`, ...shared].map((path) => statOf(path)?.ctimeMs).join();
   }
 
   async #saveEdits() {

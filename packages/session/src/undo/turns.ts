@@ -19,6 +19,8 @@ export interface LoggedTurn {
   /** What somebody else changed while it ran. */
   foreign: string[];
   ranCommands: boolean;
+  /** The snapshots that have what the user did to git's history meanwhile. */
+  histories?: string[];
   /** The written files that only this turn's snapshot covers. */
   added: string[];
   /** For a span: the snapshots at each stop and at the start that followed it. */
@@ -61,6 +63,7 @@ export function turnsTo(tree: Tree, end: TreeNode | undefined, snapshots: Snapsh
       turn.ranCommands ||= !checkpoint.logsCommands;
       Object.assign(turn, { after, cutOff: !written, written: [...turn.written, ...(written ?? []).map(actual)] });
     }
+    if (checkpoint.event === "history") turn.histories = [...(turn.histories ?? []), checkpoint.snapshot];
     if (checkpoint.event === "command") turn.ranCommands = true;
     if (checkpoint.event === "write" && checkpoint.added) turn.added.push(actual(checkpoint.path));
     if (checkpoint.event === "write" && turn.cutOff) turn.written.push(actual(checkpoint.path));
@@ -105,6 +108,7 @@ export function lastTurn(
       foreign: inside.flatMap(({ foreign }) => foreign),
       // Its checks, if nothing else.
       ranCommands: true,
+      histories: inside.flatMap(({ histories = [] }) => histories),
       added: [],
       inside,
       pauses: marks.slice(marks.indexOf(first)).flatMap(({ event, snapshot }, index, all): [string, string][] => {
