@@ -1,4 +1,4 @@
-import { shellWord } from "./listed.ts";
+import { quote } from "@pi2/agent-core/internal";
 import type { GoalReport } from "./report.ts";
 import type { GoalState } from "./state.ts";
 import { doubtsAbout } from "./verdict.ts";
@@ -61,4 +61,4 @@ function likelyCauses({ restored, outcome }: GoalReport, { rounds }: GoalState):
 const unprotecting = (paths: readonly string[]) =>
   paths.length > MAX_FLAGS || paths.length === 0
     ? "--allow-test-changes"
-    : paths.map((path) => `--unprotect ${shellWord(path)}`).join(" ");
+    : paths.map((path) => `--unprotect ${quote(path)}`).join(" ");

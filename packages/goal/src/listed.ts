@@ -4,6 +4,3 @@ export function listed(names: readonly string[], most = 12): string {
 }
 
 export const aFew = (names: readonly string[]) => listed(names, 5);
-
-/** As it must be typed in a shell. */
-export const shellWord = (text: string) => (/^[\w./@:+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);

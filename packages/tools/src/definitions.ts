@@ -1,8 +1,8 @@
 // All that start-up loads of the tools. Every request carries these words, so each has to earn its place.
 import { defineTool, type Effect, type Static, type Tool, Type } from "@pi2/agent-core";
+import { quote } from "@pi2/agent-core/internal";
 import type { Rewrite } from "./edit/unified-diff.ts";
 import { absolutePath } from "./paths.ts";
-import { quote } from "./shell/quote.ts";
 import type { Workbench } from "./workbench.ts";
 
 const { Optional } = Type;

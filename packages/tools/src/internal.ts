@@ -1,9 +1,9 @@
 // For pi2's own packages. Any release may change it.
 /** Loaded only when there is an answer to check. */
 export const loadAnswerCheck = async () => (await import("./policy/answers.ts")).checkAnswer;
+export { quote } from "@pi2/agent-core/internal";
 export { isWithin, realPath } from "./paths.ts";
 export { checkRule, pathMatcher, pathRule } from "./policy/rule.ts";
-export { quote } from "./shell/quote.ts";
 export { EscapeFilter } from "./text/escape-filter.ts";
 export { Redactor } from "./text/redactor.ts";
 export type { SandboxLimits } from "./workbench.ts";

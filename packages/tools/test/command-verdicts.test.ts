@@ -1,10 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { quote } from "@pi2/agent-core/internal";
 import { describe, expect, test } from "vitest";
 import { fc, scratch } from "#test-support";
 import { createPolicy, type Mode } from "../src/index.ts";
-import { quote } from "../src/shell/quote.ts";
 import { COMMAND_LINES } from "./command-lines.ts";
 
 const FILES = [

@@ -1,9 +1,11 @@
 // Tells from a check's output that the project's dependencies are not installed, and which command installs them.
+
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { quote } from "@pi2/agent-core/internal";
 import { parse } from "smol-toml";
 import { invocationsIn } from "../checks/invocations.ts";
 import { orNothing, statOf } from "../guard/disk.ts";
-import { inFolder, isWithin, ownText, shellQuote, upFrom } from "./paths.ts";
+import { inFolder, isWithin, ownText, upFrom } from "./paths.ts";
 
 /** By the file that a project has; the first that it has decides. */
 const INSTALLERS = {
@@ -97,7 +99,7 @@ export function missingCmakeBuild({ cwd, command, output }: FailedCheck): string
     words.filter((_, at) => /^--(build|test-dir)$/.test(words[at - 1] ?? "")),
   )[0];
   if (!folder || folder.startsWith("-") || statOf(resolve(cwd, folder, "CMakeCache.txt"))) return undefined;
-  return `The checkout has no CMake build in ${folder}. Give --setup "cmake -S . -B ${shellQuote(folder)}".`;
+  return `The checkout has no CMake build in ${folder}. Give --setup "cmake -S . -B ${quote(folder)}".`;
 }
 
 type Table = Record<string, Record<string, unknown> | undefined>;

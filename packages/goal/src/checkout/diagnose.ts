@@ -1,13 +1,15 @@
 // Says when a check in a checkout is not about the checkout's code. Each answer gives the cause and the remedy.
+
 import { basename, delimiter, dirname, join, relative, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { quote } from "@pi2/agent-core/internal";
 import type { Env } from "../git/run-git.ts";
 import { foldersOf, orNothing, realPath, textOf } from "../guard/disk.ts";
 import { type Reach, reachOf } from "../guard/reach.ts";
 import { missingCmakeBuild, missingNodePackages, missingPythonPackages, setupAdvice } from "./dependencies.ts";
 import { listExtras, listSource } from "./listing.ts";
 import { findLeftOut, findNamed, findOutside, missingNames } from "./missing-files.ts";
-import { namesIn, ownText, Roots, shellQuote } from "./paths.ts";
+import { namesIn, ownText, Roots } from "./paths.ts";
 import type { Provision } from "./provision.ts";
 import { interpreterOf, strayInstalls } from "./python.ts";
 import { isPythonEnvironment } from "./selection.ts";
@@ -51,7 +53,7 @@ export async function whyCheckoutFails(
   const language = basename(path) === "node_modules" ? "node" : isPythonEnvironment(from) && "python";
   const remedy = language
     ? setupAdvice(language, target, cwd, dirname(to))
-    : `Give a --setup that makes it, such as --setup "cp -R ${shellQuote(from)} ${shellQuote(relative(cwd, dirname(to)) || ".")}".`;
+    : `Give a --setup that makes it, such as --setup "cp -R ${quote(from)} ${quote(relative(cwd, dirname(to)) || ".")}".`;
   return `The check needs ${path}, which was not copied to the checkout because ${reason}. ${remedy}`;
 }
 

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, isAbsolute, join, relative } from "node:path";
+import { quote } from "@pi2/agent-core/internal";
 import { orNothing, realPath, statOf } from "../guard/disk.ts";
 
 const MAX_TEXT_BYTES = 64 * 1024 * 1024;
@@ -10,11 +11,9 @@ export const namesIn = (folder: string) => orNothing(() => readdirSync(folder).s
 
 const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
-export const shellQuote = (word: string) => (/^[\w./@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-
 /** `command`, to be started from the root and run in `folder`. */
 export const inFolder = (folder: string, command: string) =>
-  folder === "." || folder === "" ? command : `cd ${shellQuote(`./${folder}`)} && ${command}`;
+  folder === "." || folder === "" ? command : `cd ${quote(`./${folder}`)} && ${command}`;
 
 /** `path` and the folders above it, innermost first. */
 export const upFrom = (path: string): string[] => (dirname(path) === path ? [path] : [path, ...upFrom(dirname(path))]);

@@ -1,9 +1,11 @@
 // The commands that make again what could not be copied as it was. They run the project's code.
+
 import { basename, dirname, join, relative } from "node:path";
+import { quote } from "@pi2/agent-core/internal";
 import { orNothing, statOf } from "../guard/disk.ts";
 import type { Reach } from "../guard/reach.ts";
 import type { GoalAgent } from "../ports.ts";
-import { inFolder, isWithin, ownText, type Roots, shellQuote } from "./paths.ts";
+import { inFolder, isWithin, ownText, type Roots } from "./paths.ts";
 
 const NODE_OUTPUT = /^(dist|build|lib|out)$/;
 const LIMITS = { timeoutSeconds: 1800, maxBytes: 4000 };
@@ -31,7 +33,7 @@ export function cmakeCommands({ target }: Roots, caches: string[], programs: Rea
   const words = new Set(programs.flatMap(({ words, cwd }) => [cwd, ...words.map((word) => join(cwd, word))]));
   const named = builds.filter(({ folder }) => [...words].some((word) => isWithin(join(target, folder), word)));
   return (named.length > 0 ? named : builds).map(
-    ({ home, folder }) => `cmake -S ${shellQuote(`./${home}`)} -B ${shellQuote(`./${folder}`)}`,
+    ({ home, folder }) => `cmake -S ${quote(`./${home}`)} -B ${quote(`./${folder}`)}`,
   );
 }
 

@@ -1,10 +1,12 @@
 // Rewrites the copied files in which tools keep the project's path. Only these: a project at /app would otherwise
 // have every "/app" in its dependencies rewritten.
+
 import { isUtf8 } from "node:buffer";
 import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
+import { quote } from "@pi2/agent-core/internal";
 import { statOf } from "../guard/disk.ts";
-import { type Roots, shellQuote } from "./paths.ts";
+import type { Roots } from "./paths.ts";
 
 /** `path` is the file's, from the root. */
 type Rewrite = (text: string, roots: Roots, path: string) => string;
@@ -48,7 +50,7 @@ function script(text: string, roots: Roots): string {
   const moved = roots.relocate(interpreter);
   const fits = !/\s/.test(moved) && Buffer.byteLength(moved + options) + 2 <= MAX_SHEBANG;
   if (fits || moved === interpreter || !text.startsWith(shebang)) return roots.relocate(text);
-  const start = `#!/bin/sh\n'''exec' ${shellQuote(moved)}${options} "$0" "$@"\n' '''`;
+  const start = `#!/bin/sh\n'''exec' ${quote(moved)}${options} "$0" "$@"\n' '''`;
   return start + roots.relocate(text.slice(shebang.length));
 }
 

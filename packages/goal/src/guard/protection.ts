@@ -1,9 +1,9 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import type { Effect } from "@pi2/agent-core";
+import { quote } from "@pi2/agent-core/internal";
 import type { Restored } from "../checks/result.ts";
 import { GoalError } from "../errors.ts";
-import { shellWord } from "../listed.ts";
 import { areSame, clearWay, copy, move, orNothing, realPath, statOf, textOf } from "./disk.ts";
 import { isInstalledPath } from "./installed/files.ts";
 import type { Guard } from "./options.ts";
@@ -49,13 +49,13 @@ export class Protection {
     const [own = ""] = paths;
     if (!own.startsWith("../") && isInstalledPath(own) && !this.#isReleased(own)) {
       const reason = `${own} belongs to an installed package, and the next install would lose the change. Change the project's own code.`;
-      return { reason, remedy: `--unprotect ${shellWord(own)}` };
+      return { reason, remedy: `--unprotect ${quote(own)}` };
     }
     const file = paths.map((path) => this.#locked.get(path)).find((each) => each && !each.settings);
     if (!file) return undefined;
     return {
       reason: `${file.path} is locked: the checks use it as it was at the start, and any change is undone.`,
-      remedy: `--unprotect ${shellWord(file.path)}`,
+      remedy: `--unprotect ${quote(file.path)}`,
     };
   }
 

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
+import { quote } from "@pi2/agent-core/internal";
 import { leaveRunning } from "../commands/clean-output.ts";
 import type { Child } from "../commands/processes.ts";
 import type { Launch } from "../commands/run-command.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
-import { quote } from "../shell/quote.ts";
 
 /**
  * Reads commands from stdin, which is a socket, so that without `--norc` it would take us for sshd and read .bashrc.

@@ -1,9 +1,9 @@
 // Tells the model and the user when the sandbox is why a command failed: which rule, and how to lift it.
 import { existsSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
+import { quote } from "@pi2/agent-core/internal";
 import { isWithin, realPath, shortPath } from "../paths.ts";
 import { pathRule } from "../policy/rule.ts";
-import { quote } from "../shell/quote.ts";
 import { showControls } from "../text/control-pictures.ts";
 import type { SandboxLimits, Workbench } from "../workbench.ts";
 import { HIDDEN_TEXT } from "./mask-copies.ts";

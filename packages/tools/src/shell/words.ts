@@ -1,8 +1,8 @@
 import { basename } from "node:path";
+import { quote } from "@pi2/agent-core/internal";
 import type { Word, WordPart } from "unbash";
 import { escapePath, literalStart, unescaped } from "../text/wildcards.ts";
 import { globPaths } from "./glob-paths.ts";
-import { quote } from "./quote.ts";
 
 /** What is known of a word before the shell has expanded it. */
 export interface Arg {

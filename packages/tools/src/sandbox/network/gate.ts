@@ -1,8 +1,8 @@
 // Judges each connection that leaves a sandbox.
 import { lookup } from "node:dns/promises";
 import { isIP } from "node:net";
+import { quote } from "@pi2/agent-core/internal";
 import { proxyFor } from "@pi2/ai/internal/proxy";
-import { quote } from "../../shell/quote.ts";
 import type { Workbench } from "../../workbench.ts";
 import { forbiddenAddress, isLoopbackHost } from "./addresses.ts";
 import { portOf, type Route } from "./proxy.ts";
