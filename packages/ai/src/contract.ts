@@ -25,6 +25,8 @@ export interface ModelRequest {
   reasoning?: Reasoning;
   temperature?: number;
   maxTokens?: number;
+  /** The same for all requests of a conversation, also after a resume. Services route by it, so that their caches hit. */
+  conversationId?: string;
   signal?: AbortSignal;
 }
 
@@ -58,6 +60,8 @@ export interface ServedModel {
   /** The size that it was loaded with, which can be far below what it was trained for. */
   contextWindow?: number;
   images?: boolean;
+  /** What the service's own list says that it costs. */
+  price?: Price;
 }
 
 export interface Model {

@@ -41,6 +41,8 @@ export interface Usage {
   output: number;
   cacheRead: number;
   cacheWrite: number;
+  /** What the service billed for the request, in USD, where it says so. */
+  cost?: number;
 }
 
 export interface Origin {

@@ -8,6 +8,8 @@ export interface ErrorFacts {
   retryAfterMs?: number;
   /** Whether the same request may succeed later. By default, true for `rate` and `transient`. */
   retryable?: boolean;
+  /** For `quota`: it is a plan's limit, which resets by itself. `retryAfterMs` says when, if the service did. */
+  resets?: boolean;
   /** No connection could be made. */
   unreachable?: boolean;
   /** Content that the service refuses; the request would pass without it. */
@@ -21,6 +23,7 @@ export class ProviderError extends Error implements ErrorFacts {
   readonly retryable: boolean;
   declare readonly status?: number;
   declare readonly retryAfterMs?: number;
+  declare readonly resets?: boolean;
   declare readonly unreachable?: boolean;
   declare readonly rejected?: ErrorFacts["rejected"];
 
@@ -46,7 +49,8 @@ export class ProviderError extends Error implements ErrorFacts {
 
   /** The same error in other words, or with more known about it. */
   with(message: string, facts: ErrorFacts = {}): ProviderError {
-    const { status, retryAfterMs, retryable, unreachable, rejected } = this;
-    return new ProviderError(this.kind, message, { status, retryAfterMs, retryable, unreachable, rejected, ...facts });
+    const { status, retryAfterMs, retryable, resets, unreachable, rejected } = this;
+    const known = { status, retryAfterMs, retryable, resets, unreachable, rejected };
+    return new ProviderError(this.kind, message, { ...known, ...facts });
   }
 }

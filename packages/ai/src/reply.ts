@@ -159,10 +159,16 @@ function asText(value: unknown): string {
 }
 
 /** Likewise: one count that is no number would spoil every total, and with it the budget. */
-function counted({ input, output, cacheRead, cacheWrite }: Usage): Usage {
+function counted({ input, output, cacheRead, cacheWrite, cost }: Usage): Usage {
   const count = (value: unknown) =>
     Number.isSafeInteger(Math.round(Number(value))) ? Math.max(0, Math.round(Number(value))) : 0;
-  return { input: count(input), output: count(output), cacheRead: count(cacheRead), cacheWrite: count(cacheWrite) };
+  return {
+    input: count(input),
+    output: count(output),
+    cacheRead: count(cacheRead),
+    cacheWrite: count(cacheWrite),
+    ...(Number.isFinite(cost) && Number(cost) >= 0 && { cost }),
+  };
 }
 
 /**
