@@ -29,5 +29,10 @@ export function spendEntry(
     if (silent) usage.input = measureContext(conversation, setup).total;
     if (silent || !finished) usage.output = Math.max(usage.output, estimateTokens(output));
   }
-  return { type: "spend", model: { provider, wire, model }, usage, cost: price ? costOf(usage, price) : null };
+  return {
+    type: "spend",
+    model: { provider, wire, model },
+    usage,
+    cost: price ? costOf(usage, price) : (usage.cost ?? null),
+  };
 }

@@ -1,3 +1,4 @@
+import { makersListing } from "./catalog/lookup.ts";
 import { REASONING_LEVELS, type Reasoning } from "./contract.ts";
 
 /** What holds for a model, whoever serves it. */
@@ -36,8 +37,8 @@ const GPT_6: Traits = { ...GPT_5_4, contextWindow: 922_000, efforts: OFF_TO_MAX 
 
 const GEMINI: Traits = { contextWindow: 1_048_576, maxOutput: 65_536, images: true, efforts: LOW_TO_HIGH };
 
-/** By prefix of the model id, with dots written as dashes. The longest match wins. */
-const CATALOG: Record<string, Traits> = {
+/** By prefix of the id, with dots as dashes; the longest wins. The limits are for models that the catalog lacks. */
+const FAMILIES: Record<string, Traits> = {
   claude: CLAUDE_MUST_THINK,
   "claude-3": { ...CLAUDE_OLD, maxOutput: 8192, efforts: [] },
   "claude-3-7": CLAUDE_4,
@@ -53,11 +54,8 @@ const CATALOG: Record<string, Traits> = {
   "claude-sonnet-4-6": CLAUDE_4_6,
   "claude-sonnet-5": CLAUDE_MAY_THINK,
   "claude-sonnet-5-": CLAUDE_MUST_THINK,
-  "deepseek-flash": { contextWindow: 1_000_000, maxOutput: 384_000, images: false },
-  "deepseek-v4": { contextWindow: 1_000_000, maxOutput: 384_000, images: false },
+  "deepseek-v4": { contextWindow: 1_000_000, maxOutput: 384_000 },
   gemini: GEMINI,
-  "gemini-4-argon": { ...GEMINI, maxOutput: 32_768 },
-  "gemini-4-carbon": { ...GEMINI, maxOutput: 32_768 },
   "gpt-4": { efforts: [] },
   "gpt-5": { ...GPT_5, efforts: ["minimal", ...LOW_TO_HIGH] },
   "gpt-5-1": { ...GPT_5, efforts: ["off", ...LOW_TO_HIGH] },
@@ -67,6 +65,8 @@ const CATALOG: Record<string, Traits> = {
   "gpt-5-5": GPT_5_4,
   "gpt-5-6": GPT_5_4,
   "gpt-6": GPT_6,
+  "gpt-6-astra": { ...GPT_6, efforts: LOW_TO_MAX },
+  "gpt-6-2-astra": { ...GPT_6, efforts: LOW_TO_MAX },
   "gpt-6-2-sol": { ...GPT_6, efforts: LOW_TO_MAX },
   "gpt-6-3-astra": { ...GPT_6, efforts: LOW_TO_MAX },
   "gpt-oss": { images: false, efforts: LOW_TO_HIGH },
@@ -77,11 +77,12 @@ const CATALOG: Record<string, Traits> = {
 };
 
 export function traitsOf(model: string): Traits {
-  return byLongestPrefix(CATALOG, plainModelId(model)) ?? {};
+  const { price: _, ...limits } = makersListing(model) ?? {};
+  return { ...byLongestPrefix(FAMILIES, plainModelId(model)), ...limits };
 }
 
 /** Gateways put the vendor first, and vary the dots: "anthropic/claude-opus-5.5", "us.anthropic.claude-opus-5-5". */
-export function plainModelId(model: string): string {
+function plainModelId(model: string): string {
   return model
     .toLowerCase()
     .replace(/^.*(\/|anthropic\.)/, "")

@@ -1,4 +1,5 @@
-import { byLongestPrefix, traitsOf } from "./catalog.ts";
+import { serviceAt } from "./catalog/services.ts";
+import { byLongestPrefix } from "./catalog.ts";
 import type { Connection } from "./connection.ts";
 import {
   CONTRACT_VERSION,
@@ -10,7 +11,8 @@ import {
 } from "./contract.ts";
 import { fillVariables, isLocal, parseBaseUrl, shownUrl } from "./http/address.ts";
 import { Transport } from "./http/transport.ts";
-import { FREE, listPrice, type Price } from "./pricing.ts";
+import { ModelFacts } from "./model-facts.ts";
+import type { Price } from "./pricing.ts";
 import { type Profile, type Quirks, quirksOfHost, type WireName } from "./profiles.ts";
 import type { Credential, ModelSettings } from "./provider.ts";
 import { ProviderError } from "./provider-error.ts";
@@ -28,7 +30,7 @@ type Settings = ModelSettings & { price?: Price };
 /** A model on one of the built-in wires. */
 export class HttpModel implements Model {
   readonly contract = CONTRACT_VERSION;
-  info: ModelInfo;
+  readonly #facts: ModelFacts;
   readonly #profile: Profile & { name: string };
   readonly #settings: Settings;
   readonly #quirks: Quirks;
@@ -38,7 +40,7 @@ export class HttpModel implements Model {
   readonly #transport: Transport;
   readonly #conversationId = Math.random().toString(36).slice(2);
   #sized: boolean;
-  #sizing?: Promise<void>;
+  #sizing?: Promise<unknown>;
   #reached = false;
 
   constructor(profile: Profile & { name: string }, settings: Settings) {
@@ -53,26 +55,49 @@ export class HttpModel implements Model {
     this.#baseUrl = route ? parseBaseUrl(given.href.replace("/openai/v1", route.path), route.wire) : given;
     this.#local = profile.server !== undefined || (!profile.keyVariable && isLocal(given));
     this.#transport = new Transport(env, settings.idleTimeoutMs ?? (this.#local ? 0 : undefined));
-    this.info = this.#describe({ id: byLongestPrefix(this.#quirks.aliases ?? {}, named) ?? named });
-    // A named service with a model that we know has nothing to add.
-    this.#sized = Boolean(settings.contextWindow || (profile.keyVariable && this.info.contextWindow));
+    const id = byLongestPrefix(this.#quirks.aliases ?? {}, named) ?? named;
+    this.#facts = new ModelFacts(
+      {
+        provider: profile.name,
+        wire: this.#wire,
+        service: serviceAt(given.href) ?? serviceAt(profile.baseUrl),
+        local: profile.server ? "server" : this.#local ? "address" : undefined,
+        user: settings,
+        assumed: profile.models?.find((listed) => listed.id === id),
+      },
+      { id },
+    );
+    this.#sized = !this.#facts.worthAsking;
+  }
+
+  get info(): ModelInfo {
+    return this.#facts.info;
   }
 
   async ready(signal?: AbortSignal): Promise<void> {
-    await this.#sizing;
-    if (this.info.model) return;
-    const served = this.#choose(await this.list(signal));
-    this.#sized ||= served.contextWindow !== undefined;
-    this.info = this.#describe(served);
+    // A hosted list can be long, and no request waits for what the catalog has already said.
+    if (!(this.#profile.keyVariable && this.info.contextWindow)) await this.#sizing;
+    if (!this.info.model) {
+      const served = this.#choose(await this.list(signal));
+      this.#sized ||= served.contextWindow !== undefined;
+      this.#facts.learn(served);
+    }
+    await this.#facts.complete();
   }
 
   async list(signal?: AbortSignal): Promise<ServedModel[]> {
     const { servedModels } = await import("./discovery.ts");
     const credential = await this.#settings.getCredential?.(signal);
-    return servedModels(this.#connection(credential), this.#profile.server, signal).catch((error: unknown) => {
+    const models = await servedModels(this.#connection(credential), this.#profile.server, signal).catch((error) => {
       signal?.throwIfAborted();
       throw this.#explain(error, credential);
     });
+    const { model } = this.info;
+    const named = models.find(({ id }) => id === model || id === `${model}:latest`);
+    // A server with one model serves it under any name.
+    const served = named ?? (models.length === 1 ? { ...models[0], price: undefined } : undefined);
+    if (model && served) this.#facts.learn({ ...served, id: model });
+    return models;
   }
 
   stream(request: ModelRequest): AsyncIterable<StreamEvent> {
@@ -102,30 +127,7 @@ export class HttpModel implements Model {
     this.#reached = true;
     if (this.#sized) return;
     this.#sized = true;
-    const { model } = this.info;
-    this.#sizing = this.list().then(
-      (models) => {
-        const named = models.find(({ id }) => id === model || id === `${model}:latest`);
-        const served = named ?? (models.length === 1 ? models[0] : undefined);
-        if (served) this.info = this.#describe({ ...served, id: model });
-      },
-      () => {},
-    );
-  }
-
-  #describe(served: ServedModel): ModelInfo {
-    const { contextWindow, images, price } = this.#settings;
-    const listed = this.#profile.models?.find(({ id }) => id === served.id);
-    const traits = traitsOf(served.id);
-    return {
-      provider: this.#profile.name,
-      wire: this.#wire,
-      model: served.id,
-      contextWindow: contextWindow ?? served.contextWindow ?? listed?.contextWindow ?? traits.contextWindow,
-      images: images ?? served.images ?? listed?.images ?? traits.images ?? true,
-      // A bare local address that serves a priced model is a gateway to it.
-      price: price ?? (this.#profile.server ? FREE : (listPrice(served.id) ?? (this.#local ? FREE : undefined))),
-    };
+    this.#sizing = this.list().catch(() => {});
   }
 
   #choose(models: ServedModel[]): ServedModel {
@@ -150,7 +152,7 @@ export class HttpModel implements Model {
     for (const [name, value] of Object.entries(this.#settings.headers ?? {})) headers[name.toLowerCase()] = value;
     return {
       info,
-      traits: traitsOf(info.model),
+      traits: this.#facts.traits,
       quirks,
       baseUrl: this.#baseUrl,
       headers,

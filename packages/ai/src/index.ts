@@ -1,4 +1,5 @@
 export { parseModelJson } from "./call-input.ts";
+export { listPrice } from "./catalog/lookup.ts";
 export { nearestEffort, type Traits, traitsOf } from "./catalog.ts";
 export { classifyFailure, type FailedResponse } from "./classify.ts";
 export {
@@ -41,7 +42,7 @@ export type { LoginContext, OAuth, OAuthContext } from "./oauth/contract.ts";
 export { type DeviceFlow, loginWithDeviceCode } from "./oauth/device-code.ts";
 export { authorizeOnLoopback, type LoopbackFlow } from "./oauth/loopback.ts";
 export { credentialFrom, postToIssuer } from "./oauth/tokens.ts";
-export { costOf, FREE, listPrice, type Price } from "./pricing.ts";
+export { costOf, FREE, type Price } from "./pricing.ts";
 export type { Profile, ProfileName, Quirks, WireName } from "./profiles.ts";
 export {
   type Credential,

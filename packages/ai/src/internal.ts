@@ -1,7 +1,10 @@
 // For pi2's own packages. Any release may change it.
 export { parseCallInput } from "./call-input.ts";
+export { PRICES_AS_OF } from "./catalog/common.ts";
+export { loadCatalog, makersListing, modelsAt } from "./catalog/lookup.ts";
+export { CLOSED_MAKERS, MAKERS, serviceAt } from "./catalog/services.ts";
 export { byLongestPrefix } from "./catalog.ts";
 export { jsonNestsDeeperThan, MAX_DEPTH, nestsDeeperThan } from "./depth.ts";
 export { addUsage, NO_USAGE } from "./messages.ts";
-export { PRICED_MODELS, PRICES_AS_OF } from "./pricing.ts";
+export { belowPriceStep } from "./model-facts.ts";
 export { PROFILES, WIRE_NAMES } from "./profiles.ts";

@@ -1,5 +1,7 @@
+import { isInCatalog } from "./catalog/lookup.ts";
 import type { Traits } from "./catalog.ts";
 import { CONTRACT_VERSION, type Model, type ModelInfo, type ModelRequest } from "./contract.ts";
+import { ModelFacts } from "./model-facts.ts";
 import type { ProviderSettings } from "./provider.ts";
 import { type Reply, streamReply } from "./reply.ts";
 
@@ -17,31 +19,31 @@ export interface LazyModelOptions {
 
 /** A model for a provider package, which costs nothing until it is used. */
 export function lazyModel(settings: ProviderSettings, { wire, model, traits, load }: LazyModelOptions): Model {
-  const contextWindow = settings.contextWindow ?? traits.contextWindow;
-  const info = {
-    provider: settings.instance,
-    wire,
-    model,
-    contextWindow,
-    images: settings.images ?? traits.images ?? true,
-  };
+  const service = isInCatalog(settings.profile) ? settings.profile : undefined;
+  const sources = { provider: settings.instance, wire, service, user: settings, assumed: service ? undefined : traits };
+  const facts = new ModelFacts(sources, { id: model });
   let loading: ReturnType<typeof load> | undefined;
 
   /** Requests made at once share one question about a download. After a failure, the next asks again. */
   function loaded(signal?: AbortSignal) {
-    loading ??= load(info, signal).catch((error: unknown) => {
-      loading = undefined;
-      throw error;
-    });
+    loading ??= facts
+      .complete()
+      .then(() => load(facts.info, signal))
+      .catch((error: unknown) => {
+        loading = undefined;
+        throw error;
+      });
     return loading;
   }
 
   return {
     contract: CONTRACT_VERSION,
-    info,
+    get info() {
+      return facts.info;
+    },
     ready: async (signal) => void (await loaded(signal)),
     stream: (request) =>
-      streamReply({ info }, request.signal, async function* (reply) {
+      streamReply(facts, request.signal, async function* (reply) {
         yield* (await loaded(request.signal)).read(request, reply);
       }),
   };

@@ -1,4 +1,5 @@
 import { Budget, type Entry, type Hooks, type Route, type SpendEntry } from "@pi2/agent-core";
+import { loadCatalog } from "@pi2/ai/internal";
 import { UsageError } from "./usage-error.ts";
 
 /** Sees all the spend of a session and of whatever works for it, and holds each of them to the budgets. */
@@ -12,12 +13,19 @@ export class Ledger implements Hooks {
     this.#routes = routes;
   }
 
-  /** Returns the function that ends it. */
-  watch(budget: Budget | undefined, onSpend?: (entry: SpendEntry) => void): () => void {
-    for (const { model } of budget ? this.#routes() : []) {
-      const objection = model.info.model && Budget.objectionTo(model.info);
+  /** Before a budget in USD is watched. A price that is not at hand may be in the catalog, or in the service's list. */
+  async requirePrices(): Promise<void> {
+    for (const { model } of this.#routes()) {
+      if (!model.info.model) continue;
+      if (!model.info.price) await loadCatalog();
+      if (!model.info.price) await model.list?.().catch(() => {});
+      const objection = Budget.objectionTo(model.info);
       if (objection) throw new UsageError(objection);
     }
+  }
+
+  /** Returns the function that ends it. */
+  watch(budget: Budget | undefined, onSpend?: (entry: SpendEntry) => void): () => void {
     const watcher = { budget, onSpend };
     this.#watchers.add(watcher);
     return () => this.#watchers.delete(watcher);

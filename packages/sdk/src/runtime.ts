@@ -90,6 +90,7 @@ export class Runtime {
       const runtime = new Runtime({ options, bus, setup, permissions, toolbox, extensions, questions }, session);
       permissions.rules.checkToolNames(toolsOf(runtime).map(({ name }) => name));
       const { budget } = options;
+      if (budget !== undefined) await runtime.ledger.requirePrices();
       if (budget !== undefined) runtime.ledger.watch(typeof budget === "number" ? new Budget(budget) : budget);
       await runtime.#chosen();
       questions.answerable = true;

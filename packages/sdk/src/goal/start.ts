@@ -32,6 +32,7 @@ async function drive(runtime: Runtime, goal: StoredGoal, changes: GoalChanges, o
   const { report = goal.spec.report, onFinish = goal.spec.onFinish } = changes;
   requireFitting([goal.spec, changes], onCluster);
   if (!runtime.options.unattended) await permit(runtime, { ...goal.spec, report, onFinish });
+  if (!onCluster && (changes.budget ?? goal.spec.budget) !== undefined) await runtime.ledger.requirePrices();
   runtime.permissions.runningGoals++;
   try {
     const end = await (onCluster

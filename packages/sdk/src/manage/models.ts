@@ -1,11 +1,9 @@
-import type { ModelInfo } from "@pi2/ai";
-import { ProviderError } from "@pi2/ai";
-import { PRICED_MODELS } from "@pi2/ai/internal";
+import { type ModelInfo, ProviderError, type ServedModel } from "@pi2/ai";
+import { belowPriceStep, byLongestPrefix, loadCatalog, MAKERS, modelsAt, serviceAt } from "@pi2/ai/internal";
 import { type Connected, connect, type Target } from "../models/connect.ts";
 import { createHost } from "../models/host.ts";
 import { LOCAL_SERVERS, lookAt } from "../models/local-servers.ts";
 import { PRESETS } from "../models/presets.ts";
-import { BUILT_IN } from "../models/registry.ts";
 import type { Setup } from "../setup.ts";
 import { UsageError } from "../usage-error.ts";
 import { listKeys } from "./keys.ts";
@@ -19,12 +17,17 @@ export interface ModelRow extends ModelInfo {
  * otherwise shown with the models that we know of.
  */
 export async function listModels(setup: Setup, target: Target = {}): Promise<ModelRow[]> {
+  await loadCatalog();
   const open = (more: Target) => connect({ ...target, ...more }, setup, createHost(setup));
-  const rows = (provider: string | undefined, models: readonly { id: string; contextWindow?: number }[]) => {
+  const rows = (provider: string | undefined, models: readonly ServedModel[]) => {
     const preferred = open({ provider }).info.model || models[0]?.id;
-    return models.map(({ id, contextWindow }): ModelRow => {
+    return models.map(({ id, ...stated }): ModelRow => {
       const { info } = open({ provider, model: id });
-      return { ...info, contextWindow: contextWindow ?? info.contextWindow, isDefault: id === preferred };
+      const price = byLongestPrefix(setup.config.pricing ?? {}, id) ?? stated.price ?? info.price;
+      const contextWindow = stated.contextWindow
+        ? belowPriceStep(stated.contextWindow, info.price)
+        : info.contextWindow;
+      return { ...info, price, contextWindow, isDefault: id === preferred };
     });
   };
   if (target.provider || target.endpoint) {
@@ -51,7 +54,7 @@ export async function listModels(setup: Setup, target: Target = {}): Promise<Mod
 }
 
 /** Some services, such as those that only imitate Anthropic's wire, have no list. */
-async function served(model: Connected): Promise<{ id: string }[] | undefined> {
+async function served(model: Connected): Promise<ServedModel[] | undefined> {
   return model.list?.().catch((error: unknown) => {
     if (ProviderError.is(error) && error.status === 404 && model.info.model) return undefined;
     throw error;
@@ -63,11 +66,12 @@ function listed({ instance }: Connected): readonly { id: string }[] | undefined 
   return instance.known?.models?.map(({ id }) => ({ id }));
 }
 
-/** The chosen one, the profile's default, and for that model's own maker the rest of its family. */
+/** The chosen one, the profile's default, and at that model's own maker the rest of its family. */
 function knownModels({ info, instance }: Connected): { id: string }[] {
   const usual = instance.known?.model ?? info.model;
   const [family] = usual.split("-");
-  const isMaker = BUILT_IN.has(instance.profile) && PRICED_MODELS.includes(usual) && !PRESETS[instance.profile]?.fixed;
-  const relatives = isMaker ? PRICED_MODELS.filter((id) => id.startsWith(`${family}-`)) : [];
+  const service = serviceAt(instance.known?.baseUrl) ?? instance.profile;
+  const isMaker = MAKERS.includes(service) && !PRESETS[instance.profile]?.fixed;
+  const relatives = isMaker ? modelsAt(service).filter((id) => id.startsWith(`${family}-`)) : [];
   return [...new Set([info.model, usual, ...relatives])].map((id) => ({ id }));
 }

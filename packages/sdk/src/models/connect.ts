@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Host, listPrice, type Model, type ModelSettings, model, type Price, ProviderError } from "@pi2/ai";
-import { byLongestPrefix } from "@pi2/ai/internal";
+import { type Host, type Model, type ModelInfo, type ModelSettings, model, type Price, ProviderError } from "@pi2/ai";
+import { belowPriceStep, byLongestPrefix, CLOSED_MAKERS, makersListing } from "@pi2/ai/internal";
 import { withoutKeys } from "../keys/secrets.ts";
 import { credentialFor, findKey, howToGiveKey, inConsole, type KeySource, wantsKey } from "../keys/sources.ts";
 import { expandHome } from "../places.ts";
 import type { Setup } from "../setup.ts";
 import { UsageError } from "../usage-error.ts";
 import { checkedModel } from "./provider-check.ts";
-import { configOf, DEFAULT_PROVIDER, type Instance, parseInstance } from "./registry.ts";
+import { BUILT_IN, configOf, DEFAULT_PROVIDER, type Instance, parseInstance } from "./registry.ts";
 
 export interface Target {
   /** A profile or an instance. */
@@ -75,8 +75,12 @@ export function connect(target: Target & StandIn, setup: Setup, host: Host): Con
     else if (known) made = model({ ...known, name, wire: own.wire ?? known.wire }, settings);
     else if (baseUrl) made = model({ name, baseUrl, wire: own.wire ?? "chat" }, settings);
     else throw new UsageError(`${config.file}: providers.${name} needs a baseUrl.`);
-    const tables = [config.pricing, known?.provider?.prices];
-    return Object.assign(priced(made, tables), { instance, baseUrl: baseUrl ?? known?.baseUrl, keySource });
+    const priceOf = ({ model: id, price }: ModelInfo) =>
+      byLongestPrefix(config.pricing ?? {}, id) ??
+      byLongestPrefix(known?.provider?.prices ?? {}, id) ??
+      price ??
+      (BUILT_IN.has(instance.profile) ? undefined : makersListing(id, CLOSED_MAKERS)?.price);
+    return Object.assign(priced(made, priceOf, settings), { instance, baseUrl: baseUrl ?? known?.baseUrl, keySource });
   } catch (error) {
     if (!ProviderError.is(error)) throw error;
     const source = target.endpoint ? "--endpoint" : own.baseUrl ? `${config.file}: providers.${name}.baseUrl` : name;
@@ -91,17 +95,14 @@ function asFile(name: string | undefined, { places }: Setup): string | undefined
   return existsSync(path) || /^[.~]/.test(name) ? path : name;
 }
 
-/** The id may be known only later, so the price is looked up whenever that has changed. */
-function priced(inner: Model, tables: (Record<string, Price> | undefined)[]): Model {
-  let last: { id: string; price?: Price } | undefined;
-  const lookUp = (id: string) =>
-    tables.map((table) => byLongestPrefix(table ?? {}, id)).find(Boolean) ?? inner.info.price ?? listPrice(id);
+/** The id may be known only later, and so may what the service says of it, so the price is looked up each time. */
+function priced(inner: Model, priceOf: (info: ModelInfo) => Price | undefined, settings: ModelSettings): Model {
   return {
     contract: inner.contract,
     get info() {
-      const id = inner.info.model;
-      if (last?.id !== id) last = { id, price: lookUp(id) };
-      return { ...inner.info, price: last.price };
+      const { info } = inner;
+      const price = priceOf(info);
+      return { ...info, price, contextWindow: settings.contextWindow ?? belowPriceStep(info.contextWindow, price) };
     },
     ready: inner.ready?.bind(inner),
     list: inner.list?.bind(inner),

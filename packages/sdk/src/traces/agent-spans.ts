@@ -1,5 +1,5 @@
-import type { Agent, AgentEvent } from "@pi2/agent-core";
-import { costOf, type Price, type ProviderError, type StopReason, type Usage } from "@pi2/ai";
+import type { Agent, AgentEvent, AgentState } from "@pi2/agent-core";
+import { costOf, type Price, type ProviderError, type StopReason } from "@pi2/ai";
 import { endingOf, finishReasons, messages, requestAttributes } from "./attributes.ts";
 import { type Ending, type Opening, operation, Span } from "./span.ts";
 
@@ -8,8 +8,8 @@ type EventOf<Type> = Extract<AgentEvent, { type: Type }>;
 interface Request {
   span: Span;
   price?: Price;
-  /** The conversation's usage before it. */
-  before: Usage;
+  /** The totals before it. */
+  before: Pick<AgentState, "usage" | "cost">;
   firstChunkMs?: number;
 }
 
@@ -84,7 +84,7 @@ export class AgentSpans {
     const { setup, state } = this.#agent;
     const { model, price } = setup.model.info;
     const span = this.turn && new Span(this.turn, operation("chat", model, requestAttributes(setup)));
-    this.#request = span && { span, price, before: state.usage };
+    this.#request = span && { span, price, before: state };
   }
 
   /** Its bill is what the conversation's has grown by, which also covers an attempt that broke. */
@@ -92,10 +92,12 @@ export class AgentSpans {
     if (!this.#request) return;
     const { span, price, before, firstChunkMs } = this.#request;
     this.#request = undefined;
-    const now = this.#agent.state.usage;
-    const usage = { ...now };
-    for (const kind of Object.keys(usage) as (keyof Usage)[]) usage[kind] -= before[kind];
-    if (now !== before) span.charge(usage, price ? costOf(usage, price) : null);
+    const now = this.#agent.state;
+    const usage = { ...now.usage };
+    for (const kind of ["input", "output", "cacheRead", "cacheWrite"] as const) usage[kind] -= before.usage[kind];
+    // The total is unknown once any request had no price.
+    const billed = now.cost === null || before.cost === null ? undefined : now.cost - before.cost;
+    if (now.usage !== before.usage) span.charge(usage, billed ?? (price ? costOf(usage, price) : null));
     const wait = { "gen_ai.response.time_to_first_chunk": firstChunkMs && firstChunkMs / 1000 };
     span.end({ ...ending, attributes: { ...wait, ...finishReasons(stopReason), ...attributes } });
   }
