@@ -87,7 +87,7 @@ function checkMember(folder, name, allowed, mayReadProcess) {
           report(`leaves its package for ${specifier}`);
       } else if (ours && !allowed.includes(layerOf(ours))) {
         report(`must not import ${ours}`);
-      } else if (ours && name.startsWith("provider-") && specifier.includes("/internal")) {
+      } else if (ours && name.startsWith("provider-") && /\/(internal|keys)\b/.test(specifier)) {
         report(`must keep to the public contract, and not import ${specifier}`);
       } else if (!specifier.startsWith("node:") && !declared.includes(dependency)) {
         report(`imports ${dependency}, which its package.json does not list`);

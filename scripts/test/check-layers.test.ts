@@ -40,6 +40,7 @@ test.each([
   [{ "packages/session": 'import type { A } from "@pi2/tools";' }, "must not import tools"],
   [{ "packages/ai": 'export {\n  a,\n} from "@pi2/sdk/sub";' }, "must not import sdk"],
   [{ "packages/provider-google": 'import "@pi2/ai/internal";' }, "must keep to the public contract"],
+  [{ "packages/provider-google": 'import "@pi2/ai/keys";' }, "must keep to the public contract"],
   [{ "packages/sdk": 'await import("@pi2/tui");' }, "must not import tui"],
   [{ "packages/ai": 'import "../../tools/src/index.ts";' }, "leaves its package"],
   [{ "packages/ai": 'import "left-pad";' }, "does not list"],

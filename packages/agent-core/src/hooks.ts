@@ -1,4 +1,5 @@
 import type { AssistantMessage, JsonObject, Model, ProviderError, Reasoning, ToolResult, UserMessage } from "@pi2/ai";
+import { messageOf } from "@pi2/ai/internal";
 import type { Conversation, Entry, SpendEntry } from "./conversation.ts";
 import type { AgentEvent, Denial, Outcome } from "./events.ts";
 import type { PlannedCall, Tool, ToolOutput } from "./tool.ts";
@@ -103,9 +104,7 @@ export interface Hooks {
   onSpend?(entry: SpendEntry): void;
 }
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
+export { messageOf };
 
 /** Passes `value` through each hook in turn; an answer replaces it. */
 export async function throughHooks<Value>(

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import type { Coverage, PermissionAnswer, PermissionQuestion, Prompter } from "@pi2/agent-core";
+import { credentialsFile } from "@pi2/ai/internal";
 import { createTools, MODES, type Mode, type Toolbox } from "@pi2/tools";
 import { grantsFile } from "./config/grants.ts";
 import type { SessionEvent } from "./events.ts";
 import { userServerFiles } from "./extensions/mcp.ts";
-import { credentialsFile } from "./keys/keyring.ts";
 import { withoutKeys } from "./keys/secrets.ts";
 import { knownProfiles } from "./models/registry.ts";
 import type { SessionOptions } from "./options.ts";

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { credentialsFile } from "@pi2/ai/internal";
 import { gitSnapshots, type OpenSession, SessionError, SessionStore } from "@pi2/session";
 import { quote } from "@pi2/tools/internal";
-import { credentialsFile } from "./keys/keyring.ts";
 import { foldersDownTo } from "./places.ts";
 import type { Setup } from "./setup.ts";
 import { UsageError } from "./usage-error.ts";

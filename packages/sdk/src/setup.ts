@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import type { Prompter } from "@pi2/agent-core";
+import { Keyring } from "@pi2/ai/keys";
 import { Redactor } from "@pi2/tools/internal";
 import { type LoadedConfig, loadConfig } from "./config/load.ts";
-import { Keyring } from "./keys/keyring.ts";
 import { knownKeys } from "./keys/secrets.ts";
 import { providersFolder } from "./models/registry.ts";
 import { type Environment, findPlaces, type Places } from "./places.ts";
@@ -38,6 +38,10 @@ export async function readSetup(options: SetupOptions, notify: (message: string)
     config.added = (await import("./models/installed-providers.ts")).installedProfiles(places, notify);
   const redactor = new Redactor();
   for (const [name, key] of knownKeys(config, env)) redactor.add(name, key);
-  const keyring = await Keyring.open(places.config, config.credentials ?? "file", redactor, notify);
+  const keyring = await Keyring.open(places.config, {
+    store: config.credentials,
+    onSecret: (name, secret) => redactor.add(name, secret),
+    onProblem: notify,
+  });
   return { env, places, config, keyring, redactor };
 }

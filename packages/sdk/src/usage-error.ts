@@ -1,9 +1,7 @@
+import { UsageError } from "@pi2/ai/internal";
 import { closest, distance } from "fastest-levenshtein";
 
-/** A mistake in flags, config or a command. The message names it and the fix, and is all that a user needs to see. */
-export class UsageError extends Error {
-  override readonly name = "UsageError";
-}
+export { UsageError };
 
 /** ` Did you mean "x"?` if one of `choices` is near to `given`, else nothing. */
 export function didYouMean(given: string, choices: readonly string[]): string {

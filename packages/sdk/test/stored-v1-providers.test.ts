@@ -1,7 +1,7 @@
 import { chmodSync, cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { credentialIn, itemOf } from "../src/keys/store.ts";
+import { credentialIn, itemOf } from "../../ai/src/keys/store.ts";
 import { storeKey } from "../src/manage/keys.ts";
 import { login } from "../src/manage/login.ts";
 import { addProvider } from "../src/models/added-providers.ts";

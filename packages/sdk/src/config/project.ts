@@ -1,7 +1,7 @@
 import { messageOf, repairValue } from "@pi2/agent-core/internal";
 import { isJsonObject } from "@pi2/ai";
+import { readText } from "@pi2/ai/internal";
 import type { Environment, Places } from "../places.ts";
-import { readText } from "../read-text.ts";
 import type { LoadedConfig, Trust } from "./load.ts";
 import { trusts } from "./project-trust.ts";
 import { parseConfig } from "./read.ts";

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { isJsonObject, type Json } from "@pi2/ai";
+import { readText } from "@pi2/ai/internal";
 import { type Environment, expandHome, type Places } from "../places.ts";
-import { readText } from "../read-text.ts";
 import { UsageError } from "../usage-error.ts";
 import { validate } from "../validate.ts";
 import type { LoadedConfig } from "./load.ts";

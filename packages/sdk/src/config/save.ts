@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { readText } from "@pi2/ai/internal";
 import writeFileAtomic from "write-file-atomic";
 import { isMap, isNode, isScalar, parseDocument, stringify } from "yaml";
-import { readText } from "../read-text.ts";
 import { UsageError } from "../usage-error.ts";
 import { parseYaml } from "./yaml.ts";
 

@@ -1,4 +1,4 @@
-import { readText } from "../read-text.ts";
+import { readText } from "@pi2/ai/internal";
 
 const MAX_KB = 4 * 1024;
 

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
+import { readText } from "@pi2/ai/internal";
 import {
   capabilitiesOf,
   checkToolNames,
@@ -10,7 +11,6 @@ import {
   toolsOf,
 } from "@pi2/extensions/internal/sandbox";
 import { realPath } from "@pi2/tools/internal";
-import { readText } from "../read-text.ts";
 import type { Runtime } from "../runtime.ts";
 import { validate } from "../validate.ts";
 import { CapabilityGrants } from "./capability-grants.ts";

@@ -1,11 +1,11 @@
 // Where skills and prompt files are looked for, and what of it may be read.
 import { realpathSync, statSync } from "node:fs";
 import { extname, join, resolve } from "node:path";
+import { readText } from "@pi2/ai/internal";
 import type { Folder, LoadOptions } from "@pi2/extensions/internal/skills";
 import { createPolicy } from "@pi2/tools";
 import { readGrants } from "../config/grants.ts";
 import { expandHome, foldersDownTo } from "../places.ts";
-import { readText } from "../read-text.ts";
 import { UsageError } from "../usage-error.ts";
 import type { ExtensionHost } from "./extension.ts";
 

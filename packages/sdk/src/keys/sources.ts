@@ -1,40 +1,21 @@
-import { type Credential, ProviderError, Transport } from "@pi2/ai";
+import { type Credential, ProviderError } from "@pi2/ai";
+import * as keys from "@pi2/ai/keys";
 import { configOf, type Instance, type Known, knownProfiles } from "../models/registry.ts";
 import type { Setup } from "../setup.ts";
 
-export interface KeySource {
-  /** Completes "the key in". */
-  where: string;
-  credential: Credential;
-  /** Its name in the store, if it is stored. */
-  stored?: string;
-}
-
-const REFRESH_TIMEOUT_MS = 30_000;
+export type KeySource = keys.KeySource;
 
 /**
- * Where an instance's key comes from. An instance with a label has only its own. `PI_API_KEY` is for whatever server
- * the user points at, so it is the last resort, and only where `generic` allows it.
+ * Where an instance's key comes from; the config's is first. `PI_API_KEY` is for whatever server the user points at,
+ * so it is the last resort, and only where `generic` allows it.
  */
-export function findKey(instance: Instance, { config, env, keyring }: Setup, generic = false): KeySource | undefined {
-  const fromEnv = (name: string | undefined) =>
-    name && env[name]?.trim() ? { where: name, credential: { key: env[name].trim() } } : undefined;
-  const fromStore = (name: string | undefined) => {
-    const credential = name && Object.hasOwn(keyring.stored, name) && keyring.stored[name];
-    return credential ? { where: `${keyring.where}, as ${name}`, credential, stored: name } : undefined;
-  };
-  const key = configOf(instance, config).apiKey?.trim();
-  if (key) return { where: config.file, credential: { key } };
-  if (instance.label) return fromStore(instance.name);
-
-  const variable = instance.known?.keyVariable;
-  const siblings = [...knownProfiles(config)].flatMap(([name, { keyVariable }]) =>
-    variable && keyVariable === variable ? name : [],
-  );
+export function findKey(instance: Instance, setup: Setup, generic = false): KeySource | undefined {
+  const { config, env, keyring } = setup;
+  const given = (where: string, key = "") => (key.trim() ? { where, credential: { key: key.trim() } } : undefined);
   return (
-    fromEnv(variable) ??
-    [instance.name, variable, ...siblings].map(fromStore).find(Boolean) ??
-    (generic ? fromEnv("PI_API_KEY") : undefined)
+    given(config.file, configOf(instance, config).apiKey) ??
+    keys.findKey(instance.name, { keyring, env, profiles: knownProfiles(config) }) ??
+    (generic && !instance.label ? given("PI_API_KEY", env.PI_API_KEY) : undefined)
   );
 }
 
@@ -49,22 +30,15 @@ export async function credentialFor(
   generic: boolean,
 ): Promise<Credential | undefined> {
   const source = findKey(instance, setup, generic);
-  const refresh = instance.known?.oauth?.refresh;
-  if (!source?.stored || !refresh) return source?.credential;
-  // No abort here: a refresh that is cut off may have spent the only refresh token.
-  const context = () => ({
-    transport: new Transport(setup.env),
-    issuer: issuerOf(instance, setup),
-    signal: AbortSignal.timeout(REFRESH_TIMEOUT_MS),
+  if (!source?.stored) return source?.credential;
+  const { keyring, env, config } = setup;
+  const lookup = { keyring, env, profiles: knownProfiles(config), issuer: issuerOf(instance, setup) };
+  return keys.credentialFor(instance.name, lookup).catch((error: unknown) => {
+    if (!ProviderError.is(error) || error.kind !== "auth") throw error;
+    throw error.with(
+      `${error.message} Sign in again: pi2 login ${quoted(instance.name)}${inConsole(`/login ${instance.name}`)}`,
+    );
   });
-  return setup.keyring
-    .current(source.stored, (stale) => refresh(stale, context()))
-    .catch((error: unknown) => {
-      if (!ProviderError.is(error) || error.kind !== "auth") throw error;
-      throw error.with(
-        `${error.message} Sign in again: pi2 login ${quoted(instance.name)}${inConsole(`/login ${instance.name}`)}`,
-      );
-    });
 }
 
 /** Brackets mean something to a shell. */

@@ -1,9 +1,8 @@
 import { cpSync, existsSync, statSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
-import { jsonNestsDeeperThan, MAX_DEPTH } from "@pi2/ai/internal";
+import { jsonNestsDeeperThan, MAX_DEPTH, readText } from "@pi2/ai/internal";
 import { expandHome, type Places } from "../places.ts";
-import { readText } from "../read-text.ts";
 import { UsageError } from "../usage-error.ts";
 
 /** Where a package comes from: a name or a tarball's URL, which is npm's to fetch, or a path. */

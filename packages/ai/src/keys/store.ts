@@ -1,11 +1,12 @@
 import { existsSync, mkdirSync, statSync } from "node:fs";
-import { dirname } from "node:path";
-import { type Credential, isJsonObject } from "@pi2/ai";
-import { MAX_DEPTH, nestsDeeperThan } from "@pi2/ai/internal";
+import { dirname, join } from "node:path";
+import { MAX_DEPTH, nestsDeeperThan } from "../depth.ts";
+import { isJsonObject } from "../messages.ts";
+import type { Credential } from "../provider.ts";
 import { readText } from "../read-text.ts";
 import { UsageError } from "../usage-error.ts";
 
-export type Credentials = Record<string, Credential>;
+type Credentials = Record<string, Credential>;
 
 /** Where keys are kept between runs. Writers hold the keyring's lock. */
 export interface KeyStore {
@@ -18,6 +19,8 @@ export interface KeyStore {
 
 const VERSION = 1;
 const MAX_KB = 1024;
+
+export const credentialsFile = (configHome: string) => join(configHome, "credentials.json");
 
 export function fileStore(file: string): KeyStore {
   async function read(): Promise<Credentials> {

@@ -1,5 +1,4 @@
-import { messageOf } from "@pi2/agent-core/internal";
-import { UsageError } from "../usage-error.ts";
+import { messageOf, UsageError } from "../usage-error.ts";
 import { credentialIn, itemOf, type KeyStore } from "./store.ts";
 
 const SERVICE = "pi2";

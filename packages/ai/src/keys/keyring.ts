@@ -1,43 +1,45 @@
 import { mkdirSync } from "node:fs";
-import { join } from "node:path";
-import { messageOf } from "@pi2/agent-core/internal";
-import type { Credential } from "@pi2/ai";
-import type { Redactor } from "@pi2/tools/internal";
-import { UsageError } from "../usage-error.ts";
-import { type Credentials, exposure, fileStore, type KeyStore } from "./store.ts";
+import type { Credential } from "../provider.ts";
+import { messageOf, UsageError } from "../usage-error.ts";
+import { credentialsFile, exposure, fileStore, type KeyStore } from "./store.ts";
 
 /** A token is renewed this long before it expires, so that it cannot do so on the way. */
 const MARGIN_MS = 60_000;
 /** Long enough to outwait another process's refresh, or the lock of one that was killed. */
 const LOCK = { stale: 10_000, retries: { retries: 400, minTimeout: 20, maxTimeout: 200, randomize: true } };
 
-export const credentialsFile = (configHome: string) => join(configHome, "credentials.json");
+export interface KeyringOptions {
+  /** `credentials.json` in the folder, by default, or the OS keychain, which needs the package keytar. */
+  store?: "file" | "keychain";
+  /** Hears of each key and token that is read, so that it can be masked. */
+  onSecret?(name: string, secret: string): void;
+  /** Hears that the file is open to other users, or that the store cannot be read. Without this, the latter rejects. */
+  onProblem?(message: string): void;
+}
 
-/** The stored keys and sign-ins. Whatever passes through here is made known to the redactor. */
+/** The stored keys and sign-ins. Any number of processes can share them. */
 export class Keyring {
   /** As last read or written. */
-  stored: Credentials = {};
+  stored: Readonly<Record<string, Credential>> = {};
   readonly #store: KeyStore;
   readonly #folder: string;
-  readonly #redactor: Redactor;
+  readonly #onSecret: KeyringOptions["onSecret"];
 
-  constructor(store: KeyStore, folder: string, redactor: Redactor) {
+  private constructor(store: KeyStore, folder: string, onSecret: KeyringOptions["onSecret"]) {
     this.#store = store;
     this.#folder = folder;
-    this.#redactor = redactor;
+    this.#onSecret = onSecret;
   }
 
-  static async open(folder: string, kind: "file" | "keychain", redactor: Redactor, notify: (message: string) => void) {
+  /** `folder`: pi2's config home, to share its keys, or a folder of your own. */
+  static async open(folder: string, { store, onSecret, onProblem }: KeyringOptions = {}): Promise<Keyring> {
     const file = credentialsFile(folder);
-    const keyring = new Keyring(
-      kind === "file" ? fileStore(file) : (await import("./keychain.ts")).keychainStore,
-      folder,
-      redactor,
-    );
+    const opened = store === "keychain" ? (await import("./keychain.ts")).keychainStore : fileStore(file);
+    const keyring = new Keyring(opened, folder, onSecret);
     const warning = exposure(file);
-    if (warning) notify(warning);
+    if (warning) onProblem?.(warning);
     // A run whose key is in the environment can do without the store.
-    await keyring.reread().catch((error: unknown) => notify(messageOf(error)));
+    await keyring.reread().catch(onProblem && ((error: unknown) => onProblem(messageOf(error))));
     return keyring;
   }
 
@@ -73,8 +75,8 @@ export class Keyring {
   async reread(): Promise<void> {
     this.stored = await this.#store.read();
     for (const [name, { key, oauth }] of Object.entries(this.stored)) {
-      this.#redactor.add(name, key);
-      this.#redactor.add(`${name}.refresh`, oauth?.refreshToken ?? "");
+      this.#onSecret?.(name, key);
+      if (oauth?.refreshToken) this.#onSecret?.(`${name}.refresh`, oauth.refreshToken);
     }
   }
 

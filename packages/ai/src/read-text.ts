@@ -1,6 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { messageOf } from "@pi2/agent-core/internal";
-import { UsageError } from "./usage-error.ts";
+import { messageOf, UsageError } from "./usage-error.ts";
 
 /** A file that the user wrote. The text is the same however its lines end, so trust in it survives a checkout. */
 export function readText(file: string, maxKb = 256): string {
