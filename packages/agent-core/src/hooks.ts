@@ -1,5 +1,5 @@
 import type { AssistantMessage, JsonObject, Model, ProviderError, Reasoning, ToolResult, UserMessage } from "@pi2/ai";
-import { messageOf } from "@pi2/ai/internal";
+import { messageOf } from "@pi2/ai/internal/errors";
 import type { Conversation, Entry, SpendEntry } from "./conversation.ts";
 import type { AgentEvent, Denial, Outcome } from "./events.ts";
 import type { PlannedCall, Tool, ToolOutput } from "./tool.ts";

@@ -10,4 +10,3 @@ export { addUsage, NO_USAGE } from "./messages.ts";
 export { belowPriceStep } from "./model-facts.ts";
 export { PROFILES, WIRE_NAMES } from "./profiles.ts";
 export { readText } from "./read-text.ts";
-export { messageOf, UsageError } from "./usage-error.ts";

@@ -1,4 +1,4 @@
-import { UsageError } from "@pi2/ai/internal";
+import { UsageError } from "@pi2/ai/internal/errors";
 import { closest, distance } from "fastest-levenshtein";
 
 export { UsageError };
