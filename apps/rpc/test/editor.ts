@@ -27,7 +27,7 @@ function served({ server, home, env }, session) {
 }
 
 /** The official SDK's client; with `args`, on the built pi2. `choose` answers a permission request with an option's id. */
-export async function editor(rig, { args, session, choose, clientCapabilities } = {}) {
+export async function editor(rig, { args, session, choose, fillIn, clientCapabilities } = {}) {
   const { stdin, stdout, exited } = args ? spawned(rig, args) : served(rig, session);
   const chunks = [];
   stdout.on("data", (chunk) => chunks.push(chunk));
@@ -40,6 +40,7 @@ export async function editor(rig, { args, session, choose, clientCapabilities } 
       const optionId = await choose?.(params);
       return { outcome: optionId ? { outcome: "selected", optionId } : { outcome: "cancelled" } };
     })
+    .onRequest("elicitation/create", ({ params }) => fillIn(params))
     .connect(ndJsonStream(Writable.toWeb(stdin), Readable.toWeb(stdout)));
   const initialized = await agent.request("initialize", { protocolVersion: PROTOCOL_VERSION, clientCapabilities });
   const of = (kind) => updates.filter(({ sessionUpdate }) => sessionUpdate === kind);

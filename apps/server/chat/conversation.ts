@@ -151,7 +151,11 @@ export class Conversation {
         this.#approvals.get(event.permission_id)?.();
         break;
       case "question":
-        this.#ask(questionCard(event, this.#respond));
+        this.#ask(Object.assign(questionCard(event, this.#respond), { name: `question ${event.question_id}` }));
+        break;
+      case "question_withdrawn":
+        this.#questions.children.namedItem(`question ${event.question_id}`)?.remove();
+        this.#watcher.changed(this);
         break;
       case "status":
         this.#status(event.key, event.text);

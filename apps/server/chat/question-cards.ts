@@ -56,12 +56,7 @@ export function approvalCard(request: EventOf<"permission_request">, respond: Re
   const why = h("input", {
     placeholder: "Or say what to do instead",
     ariaLabel: "Why not",
-    onkeydown: (event) => {
-      if (event.key !== "Enter" || event.isComposing) return;
-      // The focus moves to the message, where the key would add a line.
-      event.preventDefault();
-      refuse();
-    },
+    onkeydown: onEnter(refuse),
   });
   const { element, answer } = card("Approval needed", respond, [
     h("p", "literal", visible(prompt)),
@@ -83,19 +78,30 @@ export function approvalCard(request: EventOf<"permission_request">, respond: Re
   return element;
 }
 
-export function questionCard({ question_id, prompt, options }: EventOf<"question">, respond: Respond): HTMLElement {
+export function questionCard(question: EventOf<"question">, respond: Respond): HTMLElement {
+  const { question_id, prompt, options, free_text } = question;
   const choose = (choice?: string) => answer({ type: "answer", question_id, choice });
+  const typed = h("input", { ariaLabel: "Your answer", onkeydown: onEnter(() => choose(typed.value)) });
   const { element, answer } = card("Question", respond, [
     h("p", "literal", visible(prompt)),
     h(
       "div",
       "actions",
       ...options.map((option) => button("", visible(option), () => choose(option))),
+      free_text && typed,
+      free_text && button("primary", "Answer", () => choose(typed.value)),
       button("quiet", "Skip", () => choose()),
     ),
   ]);
   return element;
 }
+
+const onEnter = (act: () => unknown) => (event: KeyboardEvent) => {
+  if (event.key !== "Enter" || event.isComposing) return;
+  // The focus moves to the message, where the key would add a line.
+  event.preventDefault();
+  act();
+};
 
 /** The card itself takes the focus, and not a button, so that a key meant for the message approves nothing. */
 function card(title: string, respond: Respond, children: Child[]) {

@@ -21,6 +21,7 @@ export const CHAT_EVENTS = {
   permission_request: "permission_request",
   permission_withdrawn: "permission_withdrawn",
   question: "question",
+  question_withdrawn: "question_withdrawn",
   notice: "notice",
   recover: "recover",
   status: "status",

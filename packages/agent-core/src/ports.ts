@@ -65,6 +65,8 @@ export interface Prompter {
   confirm?(question: string, signal?: AbortSignal): Promise<boolean>;
   /** Resolves to one of `options`, or to nothing if the user declines. */
   select?(question: string, options: readonly string[], signal?: AbortSignal): Promise<string | undefined>;
+  /** Resolves to a line that the user types, which may be empty, or to nothing if they decline. */
+  input?(question: string, signal?: AbortSignal): Promise<string | undefined>;
 }
 
 export interface ExecResult {

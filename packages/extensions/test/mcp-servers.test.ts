@@ -1,41 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { deadUrl, PNG, scratch } from "#test-support";
-import { Servers } from "../src/mcp/index.ts";
-import { program, remote, until } from "./mcp-support.ts";
-
-const stdio = (options, more = {}) => ({ transport: "stdio", cwd: "/", ...program(options), ...more });
-const http = ({ url }, more = {}) => ({ transport: "http", url, headers: {}, ...more });
-
-/** One server called `s`. */
-async function start(spec, { wait = true } = {}) {
-  const seen = { notices: [], saved: [], logs: [], progress: [] };
-  const servers = new Servers({
-    client: { name: "test", version: "1" },
-    env: { PATH: process.env.PATH },
-    clean: (text) => text,
-    saveResult: (text) => seen.saved.push(text) && "/saved.log",
-    saveLog: (_, text) => seen.logs.push(text) && "/server.log",
-    notify: (message) => seen.notices.push(message),
-    changed() {},
-  });
-  onTestFinished(() => servers.close());
-  await servers.use([{ name: "s", ...spec }]);
-  if (wait) await servers.settle();
-  async function call(name, input = {}, context = {}) {
-    const { content, isError } = await servers.tools
-      .find((tool) => tool.name === `mcp__s__${name}`)
-      .execute(input, {
-        signal: new AbortController().signal,
-        model: {},
-        progress: (text) => seen.progress.push(text),
-        ...context,
-      });
-    return { content, isError, text: content[0].text ?? content };
-  }
-  return { servers, call, ...seen, names: () => servers.tools.map(({ name }) => name.slice("mcp__s__".length)) };
-}
+import { http, start, stdio } from "./mcp-rig.ts";
+import { remote, until } from "./mcp-support.ts";
 
 describe.each([
   ["stdio", async (options) => stdio(options)],

@@ -41,7 +41,8 @@ type Happening =
   | ({ type: "permission_request"; permission_id: string } & PermissionQuestion)
   /** That request no longer waits for an answer, as when its command has ended. */
   | { type: "permission_withdrawn"; permission_id: string }
-  | { type: "question"; question_id: string; prompt: string; options: string[] }
+  | { type: "question"; question_id: string; prompt: string; options: string[]; free_text?: true }
+  | { type: "question_withdrawn"; question_id: string }
   /** The page to open, and any code to enter there. */
   | { type: "sign_in"; url: string; code?: string }
   /** A download, in bytes. */

@@ -49,20 +49,27 @@ export class OpenQuestions {
   /** While the session opens, no command can be given, so the answer is no. */
   answerable = false;
   readonly permissions = new Waiting<PermissionQuestion, PermissionAnswer>("permission request");
-  readonly others = new Waiting<string, string>("question");
+  readonly others = new Waiting<string, { choice?: string }>("question");
   readonly prompter: Required<Prompter>;
 
   constructor(emit: (event: SessionEvent) => void) {
     let asked = 0;
-    const select = async (prompt: string, options: readonly string[], signal?: AbortSignal) => {
+    const ask = async (prompt: string, form: { options: string[]; free_text?: true }, signal?: AbortSignal) => {
       if (!this.answerable) return undefined;
       const question_id = String(++asked);
-      const answer = this.others.wait(question_id, prompt, signal);
-      emit({ type: "question", question_id, prompt, options: [...options] });
-      return answer.then((choice) => options.find((option) => option === choice));
+      const waiting = this.others.wait(question_id, prompt, signal);
+      emit({ type: "question", question_id, prompt, ...form });
+      const answer = await waiting;
+      if (!answer) emit({ type: "question_withdrawn", question_id });
+      return answer?.choice;
+    };
+    const select = async (prompt: string, options: readonly string[], signal?: AbortSignal) => {
+      const choice = await ask(prompt, { options: [...options] }, signal);
+      return options.find((option) => option === choice);
     };
     this.prompter = {
       select,
+      input: (prompt, signal) => ask(prompt, { options: [], free_text: true }, signal),
       confirm: async (prompt, signal) => (await select(prompt, ["yes", "no"], signal)) === "yes",
       permission: async (question, signal) => {
         const { permission_id = "" } = question;

@@ -42,7 +42,7 @@ test.each([
     "Done.",
   ]);
   const session = await rig.open({ mcpServers: { all: await declare() }, allow: ["mcp__all"] });
-  expect(await session.health()).toMatch(new RegExp(`all +ready +${transport} +12\n`));
+  expect(await session.health()).toMatch(new RegExp(`all +ready +${transport} +14\n`));
   const stopListening = session.on(({ type }) => type === "tool_update" && session.execute({ type: "abort" }));
   expect((await session.say()).outcome).toBe("aborted");
   stopListening();
@@ -70,6 +70,25 @@ test.each([
   await session.say();
   expect(rig.results()).toEqual([expect.stringMatching(/^The call to the MCP server "all" failed: /)]);
   expect(await session.health()).toMatch(/all +failed/);
+});
+
+test("server-everything's form, with every kind of field, and its page are answered", async () => {
+  const page = { url: "https://pay.example/1", errorPath: true };
+  const rig = await withServers([
+    call("mcp__all__trigger-elicitation-request", {}),
+    call("mcp__all__trigger-url-elicitation", page),
+    "Done.",
+  ]);
+  const prompter = {
+    select: async (_, options) => options[0],
+    input: async (question) => (question.includes("Your full, legal name") ? "Ada" : ""),
+  };
+  const mcpServers = { all: { command: process.execPath, args: [EVERYTHING] } };
+  await (await rig.open({ mcpServers, allow: ["mcp__all"], prompter })).say();
+  const [filled, visited] = rig.results();
+  expect(JSON.parse(filled.slice(filled.indexOf("{"))).content).toMatchObject({ name: "Ada", integer: 42 });
+  expect(visited).toContain('"action": "accept"');
+  expect(rig.events.findLast(({ type }) => type === "sign_in").url).toBe(page.url);
 });
 
 test("server-filesystem works in the folder that it was given, and only there", async () => {

@@ -1,16 +1,10 @@
 import type { PermissionAnswer, PermissionQuestion } from "@pi2/sdk";
 import { rulesText } from "@pi2/sdk/internal/permission-wording";
-import { type Choice, type Console, diffRows, Field, type Input, wrap } from "@pi2/tui";
+import { type Choice, type Console, diffRows, Field, wrap } from "@pi2/tui";
 import { editRules, isEditable } from "../edit-rules.ts";
+import { OptionalField } from "./optional-field.ts";
 
 type Picked = PermissionAnswer["decision"] | "edit";
-
-/** Unlike other fields, it can be left empty. */
-class RuleField extends Field {
-  override handle(input: Input) {
-    return input.type === "key" && input.key === "enter" ? { answer: this.editor.value.trim() } : super.handle(input);
-  }
-}
 
 export async function askApproval(
   screen: Console,
@@ -31,7 +25,7 @@ export async function askApproval(
     }
     if (decision !== "edit") return { decision };
     const answer = await editRules(question, (title, rule) => {
-      const field = new RuleField(`${title}: Enter remembers it, and an empty one is dropped.`);
+      const field = new OptionalField(`${title}: Enter remembers it, and an empty one is dropped.`);
       field.editor.value = rule;
       return screen.ask(field, signal);
     });

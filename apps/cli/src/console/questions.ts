@@ -1,5 +1,6 @@
 import type { PermissionAnswer, PermissionQuestion, Prompter } from "@pi2/sdk";
 import { type Console, Picker, wrap } from "@pi2/tui";
+import { OptionalField } from "./optional-field.ts";
 
 /** Shows that the user is being waited for, while `answer` is open. */
 export type Waiting = <Answer>(answer: Promise<Answer>, about?: PermissionQuestion) => Promise<Answer>;
@@ -26,5 +27,7 @@ export function prompterOf(screen: Console, waiting: Waiting): Required<Prompter
       const choices = options.map((value) => ({ label: value, value }));
       return waiting(screen.pauseInTyping().then(() => screen.ask(new Picker(question, choices), signal)));
     },
+    input: (question, signal) =>
+      waiting(screen.pauseInTyping().then(() => screen.ask(new OptionalField(question), signal))),
   };
 }

@@ -34,6 +34,10 @@ export abstract class Person implements Prompter {
     );
   }
 
+  input(question: string, signal?: AbortSignal): Promise<string | undefined> {
+    return this.ask(`${question}\nAnswer:`, { signal });
+  }
+
   async select(question: string, options: readonly string[], signal?: AbortSignal): Promise<string | undefined> {
     const chosen = (line = "") =>
       options.find((option) => option.toLowerCase() === line.toLowerCase()) ?? options[Number(line) - 1];

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import type { AgentContext, ContentBlock, SessionUpdate, StopReason } from "@agentclientprotocol/sdk";
 import { type Command, createSession, type Session, type SessionEvent, type SessionOptions, type Stop } from "@pi2/sdk";
 import { promptOf } from "./content.ts";
-import { type Ask, askPermission, askQuestion } from "./questions.ts";
+import { type Ask, askForText, askPermission, askQuestion } from "./questions.ts";
 import { replay } from "./replay.ts";
 import { settingCommand, settingsOf } from "./settings.ts";
 import { availableCommands, runSlashCommand } from "./slash-commands.ts";
@@ -13,6 +13,7 @@ import { Updates } from "./updates.ts";
 export interface Editor {
   client: AgentContext;
   takesNotices: boolean;
+  takesForms: boolean;
   drained(): Promise<void> | undefined;
 }
 
@@ -147,7 +148,8 @@ export class EditorSession {
     // An answer to a question that has been withdrawn fails, which the bus ignores.
     if (event.type === "permission_request") return this.#askPermission(event).then(answer);
     if (event.type === "permission_withdrawn") this.#requests.get(event.permission_id)?.abort();
-    if (event.type === "question") return askQuestion(event, this.#updates, this.#asker()).then(answer);
+    if (event.type === "question") return this.#askQuestion(event).then(answer);
+    if (event.type === "question_withdrawn") this.#requests.get(`question ${event.question_id}`)?.abort();
     if (event.type !== "turn_end" || event.agent_id !== undefined) return undefined;
     this.#lastStop = event.stop_reason;
     const { model, cost } = this.#session.state;
@@ -161,17 +163,28 @@ export class EditorSession {
   }
 
   #askPermission(event: Happened<"permission_request">): Promise<Command> {
-    const request = new AbortController();
-    this.#requests.set(event.permission_id, request);
-    return askPermission(event, this.#updates, this.#asker(request.signal)).finally(() =>
-      this.#requests.delete(event.permission_id),
+    return this.#request(event.permission_id, (signal) => askPermission(event, this.#updates, this.#asker(signal)));
+  }
+
+  #askQuestion(event: Happened<"question">): Promise<Command> {
+    const { client, takesForms } = this.#editor;
+    return this.#request(`question ${event.question_id}`, (signal) =>
+      event.free_text && takesForms
+        ? askForText(event, client, this.id, signal)
+        : askQuestion(event, this.#updates, this.#asker(signal)),
     );
   }
 
+  /** The signal aborts if the prompt is cancelled or the question is withdrawn. */
+  #request(id: string, ask: (signal: AbortSignal) => Promise<Command>): Promise<Command> {
+    const request = new AbortController();
+    this.#requests.set(id, request);
+    return ask(AbortSignal.any([this.#cancellation.signal, request.signal])).finally(() => this.#requests.delete(id));
+  }
+
   #asker =
-    (...withdrawn: AbortSignal[]): Ask =>
+    (signal: AbortSignal): Ask =>
     async (toolCall, options) => {
-      const signal = AbortSignal.any([this.#cancellation.signal, ...withdrawn]);
       const response = await this.#editor.client
         .request(
           "session/request_permission",

@@ -1,6 +1,12 @@
 // A session's questions, put to the editor. Whatever is not a plain yes is a no.
 import { randomUUID } from "node:crypto";
-import type { PermissionOption, ToolCall, ToolCallUpdate } from "@agentclientprotocol/sdk";
+import {
+  type AgentContext,
+  CreateElicitationResponse,
+  type PermissionOption,
+  type ToolCall,
+  type ToolCallUpdate,
+} from "@agentclientprotocol/sdk";
 import type { Command } from "@pi2/sdk";
 import { oneLine } from "@pi2/sdk/internal";
 import { rulesText } from "@pi2/sdk/internal/permission-wording";
@@ -42,11 +48,12 @@ export async function askPermission(
 
 /** Every editor can show a permission request, so other questions take that form too. */
 export async function askQuestion(event: Happened<"question">, updates: Updates, ask: Ask): Promise<Command> {
-  const { question_id, prompt, options } = event;
+  const { question_id, prompt, free_text } = event;
+  const options = free_text ? [""] : event.options;
   const offered = options.map(
     (name, index): PermissionOption => ({
       optionId: String(index),
-      name,
+      name: free_text ? "Leave it empty, since this editor takes no typed answer" : name,
       kind: name === "no" ? "reject_once" : "allow_once",
     }),
   );
@@ -54,6 +61,25 @@ export async function askQuestion(event: Happened<"question">, updates: Updates,
   const title = oneLine(prompt);
   const chosen = await askAlone({ title, content: title === prompt ? [] : verbatim(prompt) }, offered, updates, ask);
   return { type: "answer", question_id, choice: options[Number(chosen)] };
+}
+
+/** For an editor that shows forms. */
+export async function askForText(
+  { question_id, prompt: message }: Happened<"question">,
+  editor: AgentContext,
+  sessionId: string,
+  signal: AbortSignal,
+): Promise<Command> {
+  const requestedSchema = { type: "object", properties: { answer: { type: "string", title: "Answer" } } } as const;
+  const response = await editor
+    .request(
+      "elicitation/create",
+      { mode: "form", sessionId, message, requestedSchema },
+      { cancellationSignal: signal, stopWaitingOnCancel: true },
+    )
+    .catch(() => undefined);
+  const accepted = response && !signal.aborted && CreateElicitationResponse.isAccept(response);
+  return { type: "answer", question_id, choice: accepted ? String(response.content?.answer ?? "") : undefined };
 }
 
 /** ACP asks only about a call, so a question that has none gets one of its own. */

@@ -25,9 +25,10 @@ export function serveAcp({ input, output, session: options, version }: AcpOption
   const writer = new LineWriter(output);
   const sessions = new EditorSessions(options);
   let takesNotices = false;
+  let takesForms = false;
 
   async function open(opening: Opening, client: AgentContext, { replay = false } = {}) {
-    const session = await sessions.open(opening, { client, takesNotices, drained: writer.drained });
+    const session = await sessions.open(opening, { client, takesNotices, takesForms, drained: writer.drained });
     if (replay) await session.replay();
     const settings = await session.settings();
     // After the response, which gives a new session its id.
@@ -41,6 +42,7 @@ export function serveAcp({ input, output, session: options, version }: AcpOption
   const connection = agent({ name: "pi2" })
     .onRequest("initialize", ({ params }) => {
       takesNotices = Boolean(params.clientCapabilities?.session?.notices);
+      takesForms = Boolean(params.clientCapabilities?.elicitation?.form);
       return {
         protocolVersion: PROTOCOL_VERSION,
         agentCapabilities: CAPABILITIES,

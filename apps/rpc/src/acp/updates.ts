@@ -109,6 +109,7 @@ export class Updates {
 }
 
 function noticeOf(event: SessionEvent): ReturnType<typeof remarkOn> {
+  if (event.type === "sign_in") return [`To sign in, open <${event.url}>`, "info"];
   // ACP cannot take text back.
   if (event.type === "discard") return ["The reply above broke off, and does not count.", "warning"];
   if (event.type === "progress" && event.done === event.total) return [`Downloaded ${event.label}.`, "info"];

@@ -1,3 +1,4 @@
+import type { Prompter } from "@pi2/agent-core";
 import type { Environment } from "@pi2/ai";
 
 export interface ProgramSpec {
@@ -20,6 +21,8 @@ export type ServerSpec = (ProgramSpec | RemoteSpec) & {
   name: string;
   /** How long the server may take to start, and a call may go without an answer or progress. */
   timeoutSeconds?: number;
+  /** The revision to offer, such as `2026-07-28`. Without it, the server is asked which it has. */
+  protocol?: string;
 };
 
 /** What servers need from whoever runs them. */
@@ -37,7 +40,20 @@ export interface ServerHost {
   notify(message: string): void;
   /** The tools are no longer the same. */
   changed(): void;
+  /** Whom a server may ask during a call. Without it, servers are told that they cannot ask. */
+  user?: ServerUser;
 }
+
+/** Without `select` nobody is there, and a server's request is declined at once. */
+export interface ServerUser extends Pick<Prompter, "select" | "input"> {
+  /** Opens a page that the user has agreed to open. */
+  visit?(url: string): void;
+}
+
+/** The first revision without `initialize`: each request stands alone. */
+export const STATELESS_REVISION = "2026-07-28";
+/** The latest first. */
+export const HANDSHAKE_REVISIONS = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05", "2024-10-07"];
 
 /** A larger message ends the connection, so that no server can fill our memory. */
 export const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;

@@ -2,9 +2,13 @@ import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from "n
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { deserializeMessage, serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
-import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import { ErrorCode, type JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
+import {
+  deserializeMessage,
+  type JSONRPCMessage,
+  PARSE_ERROR,
+  serializeMessage,
+  type Transport,
+} from "@modelcontextprotocol/client";
 import { messageOf } from "@pi2/agent-core/internal";
 import { MAX_MESSAGE_BYTES, type ProgramSpec, type ServerHost, TOO_LARGE } from "./contract.ts";
 
@@ -19,9 +23,7 @@ const MAX_LOG_CHARS = 64 * 1024;
  * A server on stdio. The SDK's transport ends only the process that it started, which is often just `npx`, and
  * leaves the server within reach of the terminal's Ctrl-C. This one gives it a process group, and ends all of that.
  */
-export class ProgramTransport implements Transport {
-  onmessage?: Transport["onmessage"];
-  onclose?: () => void;
+export class Program {
   /** How the program ended, if it did so unasked. */
   exit?: string;
   /** The file with what it printed, once it is closed. */
@@ -30,6 +32,7 @@ export class ProgramTransport implements Transport {
   readonly #host: ServerHost;
   readonly #onBroken: (reason: string) => void;
   #running?: { child: ChildProcessWithoutNullStreams; group: number; watchdog: ChildProcess; closed: Promise<unknown> };
+  #transport?: Transport;
   #closing?: Promise<void>;
   #line = "";
   #printed = "";
@@ -40,7 +43,19 @@ export class ProgramTransport implements Transport {
     this.#onBroken = onBroken;
   }
 
-  async start(): Promise<void> {
+  /** For one client, in place of any before it. A client whose handshake is refused closes this, and the program stays. */
+  transport(): Transport {
+    this.#transport = {
+      start: async () => {
+        if (!this.#running && !this.#closing) await this.#start();
+      },
+      send: async (message) => void this.#running?.child.stdin.write(serializeMessage(message)),
+      close: async () => {},
+    };
+    return this.#transport;
+  }
+
+  async #start(): Promise<void> {
     const { command, args, cwd } = this.#spec;
     const { env } = this.#host;
     const child = spawn(command, args, { cwd, env: { ...env, ...this.#spec.env }, detached: true });
@@ -60,12 +75,8 @@ export class ProgramTransport implements Transport {
     });
   }
 
-  async send(message: JSONRPCMessage): Promise<void> {
-    this.#running?.child.stdin.write(serializeMessage(message));
-  }
-
   close(): Promise<void> {
-    this.#closing ??= this.#end().then(() => this.onclose?.());
+    this.#closing ??= this.#end().then(() => this.#transport?.onclose?.());
     return this.#closing;
   }
 
@@ -120,7 +131,7 @@ export class ProgramTransport implements Transport {
       this.#print(`${line}\n`);
       message = failureFor(line);
     }
-    if (message) this.onmessage?.(message);
+    if (message) this.#transport?.onmessage?.(message);
   }
 
   #print(text: string): void {
@@ -145,7 +156,7 @@ function failureFor(line: string): JSONRPCMessage | undefined {
   try {
     const { jsonrpc, id, method } = JSON.parse(line);
     if (!jsonrpc || method !== undefined || typeof id !== "number") return undefined;
-    return { jsonrpc: "2.0", id, error: { code: ErrorCode.ParseError, message: "its answer is not valid MCP" } };
+    return { jsonrpc: "2.0", id, error: { code: PARSE_ERROR, message: "its answer is not valid MCP" } };
   } catch {
     return undefined;
   }

@@ -1,8 +1,11 @@
 import { setMaxListeners } from "node:events";
 import type { IncomingMessage } from "node:http";
-import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import type { FetchLike, Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import {
+  type FetchLike,
+  SSEClientTransport,
+  StreamableHTTPClientTransport,
+  type Transport,
+} from "@modelcontextprotocol/client";
 import { type Environment, Transport as Http } from "@pi2/ai";
 import { MAX_MESSAGE_BYTES, type RemoteSpec, TOO_LARGE } from "./contract.ts";
 
@@ -10,8 +13,8 @@ const WITHOUT_BODY = [204, 205, 304];
 /** In a stream, a blank line. A message can have any number of other lines. */
 const MESSAGE_END = /\n[\r\n]|\r\r/;
 
-export function remoteTransport(spec: RemoteSpec, env: Environment, onBroken: (reason: string) => void): Transport {
-  const options = { requestInit: { headers: spec.headers }, fetch: boundedFetch(env, onBroken) };
+export function remoteTransport(spec: RemoteSpec, fetch: FetchLike): Transport {
+  const options = { requestInit: { headers: spec.headers }, fetch };
   return new (spec.transport === "sse" ? SSEClientTransport : StreamableHTTPClientTransport)(
     new URL(spec.url),
     options,
@@ -19,7 +22,7 @@ export function remoteTransport(spec: RemoteSpec, env: Environment, onBroken: (r
 }
 
 /** Node's own fetch would end a quiet stream after 300 s, ignore proxies, and read a body of any size. */
-function boundedFetch(env: Environment, onBroken: (reason: string) => void): FetchLike {
+export function boundedFetch(env: Environment, onBroken: (reason: string) => void): FetchLike {
   const http = new Http(env, 0);
 
   async function* chunksOf(response: IncomingMessage): AsyncGenerator<Uint8Array> {

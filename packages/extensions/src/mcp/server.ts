@@ -1,9 +1,10 @@
 import { type Tool, type ToolContext, type ToolOutput, Type } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
 import { isJsonObject, type JsonObject, untilAborted } from "@pi2/ai";
-import type { Connection } from "./connection.ts";
+import type { Call, Connection } from "./connection.ts";
 import type { ServerHost, ServerSpec } from "./contract.ts";
 import { toolName, toolPrefix } from "./names.ts";
+import { paramHeaders } from "./param-headers.ts";
 import { boundedText, toolOutput } from "./result.ts";
 import { adaptWithinLimits } from "./schema.ts";
 
@@ -16,6 +17,8 @@ export interface Health {
   name: string;
   state: "starting" | "ready" | "failed";
   transport: ServerSpec["transport"];
+  /** The revision that was agreed on. */
+  protocol?: string;
   /** What the names of its tools start with. */
   prefix: string;
   tools: string[];
@@ -51,6 +54,7 @@ export class Server {
       name,
       state: this.#state,
       transport: this.#connection?.transport ?? transport,
+      protocol: this.#connection?.protocol,
       prefix: toolPrefix(name),
       tools: this.tools.map((tool) => tool.name),
       problem: this.#problem,
@@ -122,7 +126,8 @@ export class Server {
       for (const tool of page.flatMap((each) => this.#toolFor(each) ?? [])) tools.set(tool.name, tool);
     const sorted = [...tools.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
     this.#listChanged = JSON.stringify(sorted) !== JSON.stringify(this.tools);
-    if (this.#listChanged) this.tools = sorted;
+    // Also if the model would see no change, since a tool's headers may have changed.
+    this.tools = sorted;
     this.#host.changed();
   }
 
@@ -131,6 +136,8 @@ export class Server {
     if (typeof name !== "string" || (isJsonObject(execution) && execution.taskSupport === "required")) return undefined;
     const adapted = adaptWithinLimits(inputSchema);
     if (typeof adapted === "string") return this.#leaveOut(toolName(this.spec.name, name), adapted);
+    const headers = this.#connection?.takesParamHeaders ? paramHeaders(inputSchema) : () => ({});
+    if (typeof headers === "string") return this.#leaveOut(toolName(this.spec.name, name), headers);
     const { parameters, restore } = adapted;
     const cleaned = JSON.parse(JSON.stringify(parameters), (_, value) =>
       typeof value === "string" ? this.#prose(value) : value,
@@ -139,7 +146,10 @@ export class Server {
       name: toolName(this.spec.name, name),
       description: this.#prose(description || title),
       parameters: { ...Type.Object({}), ...cleaned },
-      execute: (input, context) => this.#execute(name, restore(input as JsonObject), context),
+      execute: (given, context) => {
+        const input = restore(given as JsonObject);
+        return this.#execute({ name, input, headers: headers(input) }, context);
+      },
     };
   }
 
@@ -153,12 +163,12 @@ export class Server {
     return (text.length > MAX_PROSE_CHARS ? `${text.slice(0, MAX_PROSE_CHARS)}…` : text).toWellFormed();
   }
 
-  async #execute(name: string, input: JsonObject, context: ToolContext): Promise<ToolOutput> {
+  async #execute(call: Call, context: ToolContext): Promise<ToolOutput> {
     try {
-      const result = await this.#call(name, input, context).catch(async (error: unknown) => {
-        if (!(error instanceof (await import("./connection.ts")).SessionExpired)) throw error;
+      const result = await this.#call(call, context).catch(async (error: unknown) => {
+        if (!(error instanceof (await import("./failure.ts")).SessionExpired)) throw error;
         this.#state = "failed";
-        return this.#call(name, input, context);
+        return this.#call(call, context);
       });
       return toolOutput(result, context.model, this.#host);
     } catch (error) {
@@ -167,12 +177,12 @@ export class Server {
     }
   }
 
-  async #call(name: string, input: JsonObject, context: ToolContext): Promise<JsonObject> {
+  async #call(call: Call, context: ToolContext): Promise<JsonObject> {
     // A listing that the failure cut short has to end first.
     if (this.#state === "failed") await this.busy;
     if (this.#state === "failed" && !this.busy) this.#work(() => this.#start());
     if (this.#state === "starting" && this.busy) await untilAborted(this.busy, context.signal);
     if (this.#state !== "ready" || !this.#connection) throw new Error(this.#problem);
-    return this.#connection.call(name, input, context);
+    return this.#connection.call(call, context);
   }
 }

@@ -51,9 +51,9 @@ export const QUESTION_COMMANDS = {
   ),
 
   answer: command(
-    "Answer a question with one of its options. Anything else declines it",
+    "Answer a question with one of its options, or with any text if it has free_text. Anything else declines it",
     { choice: Optional(Type.String()), question_id: Optional(Name) },
     ({ questions }, { choice, question_id }) =>
-      ok("answer", { question_id: questions.others.answer(choice, question_id) }),
+      ok("answer", { question_id: questions.others.answer({ choice }, question_id) }),
   ),
 };

@@ -15,6 +15,7 @@ export const McpServer = Type.Partial(
     url: Type.String(),
     headers: Words,
     timeout: Type.Number({ exclusiveMinimum: 0, maximum: 2 ** 31 - 1 }),
+    protocol: Type.String(),
     disabled: Type.Boolean(),
     enabled: Type.Boolean(),
   }),

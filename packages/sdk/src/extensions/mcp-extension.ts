@@ -1,6 +1,6 @@
 import type { HookContext, Hooks } from "@pi2/agent-core";
 import { SEARCH_ABOVE, searchTool } from "@pi2/extensions/internal/mcp";
-import type { Health } from "@pi2/extensions/mcp";
+import type { Health, ServerUser } from "@pi2/extensions/mcp";
 import type { Runtime } from "../runtime.ts";
 import { didYouMean } from "../usage-error.ts";
 import type { Extension, ExtensionHost } from "./extension.ts";
@@ -9,7 +9,13 @@ import { Roster, serversText } from "./mcp-roster.ts";
 const PATIENCE_SECONDS = 5;
 
 export async function mcpExtension({ setup, options, emit, notify, changed }: ExtensionHost): Promise<Extension> {
-  const roster = new Roster(setup, { ...options, notify }, changed);
+  const prompter = options.unattended ? undefined : options.prompter;
+  const user: ServerUser = {
+    select: prompter?.select?.bind(prompter),
+    input: prompter?.input?.bind(prompter),
+    visit: (url) => emit({ type: "sign_in", url }),
+  };
+  const roster = new Roster(setup, { ...options, notify }, { changed, user });
   const { servers } = roster;
   /** The tools that each conversation has been offered or has searched for. */
   const loaded = new WeakMap<Runtime, Set<string>>();

@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import { toolPrefix } from "@pi2/extensions/internal/mcp";
-import { type Health, type ServerSpec, Servers } from "@pi2/extensions/mcp";
+import { type Health, type ServerHost, type ServerSpec, Servers } from "@pi2/extensions/mcp";
 import { stripEscapes } from "@pi2/tools";
 import { withoutKeys } from "../keys/secrets.ts";
 import type { Setup } from "../setup.ts";
@@ -16,10 +16,12 @@ import { specOf } from "./mcp-spec.ts";
 /** The bundle of the pi2 command defines it. */
 declare const PI2_VERSION: string | undefined;
 
-export type ServerRow = Pick<Health, "name" | "tools" | "problem"> & {
+export type ServerRow = Pick<Health, "name" | "tools" | "problem" | "protocol"> & {
   state: Health["state"] | Idle["state"];
   transport?: Health["transport"];
 };
+
+type SessionPorts = Partial<Pick<ServerHost, "changed" | "user">>;
 
 /** Every server that the user has declared, running or not. One that is wrong keeps no other from starting. */
 export class Roster {
@@ -28,14 +30,17 @@ export class Roster {
   readonly #options: SourceOptions;
   #idle: Idle[] = [];
 
-  constructor(setup: Setup, options: SourceOptions, changed: () => void = () => {}) {
+  constructor(setup: Setup, options: SourceOptions, { changed = () => {}, user = {} }: SessionPorts = {}) {
     const { places, redactor } = setup;
     const clean = (text: string) => redactor.withSecrets().redact(stripEscapes(text));
     const notify = (message: string) => options.notify(clean(message));
     this.#setup = setup;
     this.#options = { ...options, notify };
     this.servers = new Servers({
-      ...{ clean, notify, changed },
+      clean,
+      notify,
+      changed,
+      user,
       client: { name: "pi2", version: typeof PI2_VERSION === "string" ? PI2_VERSION : "embedded" },
       get env() {
         return withoutKeys(setup);

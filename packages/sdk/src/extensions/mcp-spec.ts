@@ -3,6 +3,7 @@ import { validateHeaderName, validateHeaderValue } from "node:http";
 import { resolve } from "node:path";
 import type { Static } from "@pi2/agent-core";
 import { isJsonObject, type Json, type JsonObject } from "@pi2/ai";
+import { HANDSHAKE_REVISIONS, STATELESS_REVISION } from "@pi2/extensions/internal/mcp";
 import type { ServerSpec } from "@pi2/extensions/mcp";
 import { McpServer } from "../config/mcp-servers.ts";
 import { expandHome } from "../places.ts";
@@ -29,6 +30,7 @@ const TRANSPORTS = new Map<string, ServerSpec["transport"]>([
   ["remote", "http"],
   ["sse", "sse"],
 ]);
+const REVISIONS = [STATELESS_REVISION, ...HANDSHAKE_REVISIONS];
 /** Keys that change nothing about a server. */
 const LABELS = ["name", "description"];
 /** Some clients count a timeout in seconds, up to this, and the others in milliseconds. */
@@ -56,10 +58,12 @@ export async function specOf(
     throw new UsageError(`${source}: ${problem}.`);
   };
   const fill = (value: Json) => (hasVariables ? filled(String(value), context, fail) : String(value));
-  const { timeout } = entry;
+  const { timeout, protocol } = entry;
   const timeoutSeconds = timeout && (timeout > MAX_SECONDS ? timeout / 1000 : timeout);
   const transport = transportOf(entry, fail);
-  if (transport !== "stdio") return { name, timeoutSeconds, transport, ...addressOf(entry, fill, fail) };
+  if (protocol !== undefined && !REVISIONS.includes(protocol)) fail(`protocol must be one of ${REVISIONS.join(", ")}`);
+  if (protocol === STATELESS_REVISION && transport === "sse") fail(`revision ${protocol} has no type sse`);
+  if (transport !== "stdio") return { name, timeoutSeconds, protocol, transport, ...addressOf(entry, fill, fail) };
 
   const { home, root } = context.places;
   const path = (value: Json) => expandHome(fill(value), home);
@@ -68,7 +72,7 @@ export async function specOf(
   const env = mapValues(entry.env, path);
   if ([command, ...args, ...Object.values(env)].some((word) => word.includes("\0"))) fail("it holds a NUL character");
   if (!command) fail("command is empty");
-  return { name, timeoutSeconds, transport, command, args, env, cwd: resolve(root, path(entry.cwd ?? ".")) };
+  return { name, timeoutSeconds, protocol, transport, command, args, env, cwd: resolve(root, path(entry.cwd ?? ".")) };
 }
 
 function withOurKeys(entry: JsonObject): JsonObject {

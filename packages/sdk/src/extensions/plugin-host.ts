@@ -28,6 +28,7 @@ const EVENTS: Record<PluginEvent["type"], true> = {
   permission_request: true,
   permission_withdrawn: true,
   question: true,
+  question_withdrawn: true,
   sign_in: true,
   recover: true,
   auto: true,

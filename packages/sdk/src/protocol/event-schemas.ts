@@ -146,7 +146,9 @@ export const EVENT_SCHEMAS = {
     question_id: Text,
     prompt: Text,
     options: Texts,
+    free_text: Optional(Type.Literal(true)),
   }),
+  question_withdrawn: event("question_withdrawn", "That question no longer waits for an answer", { question_id: Text }),
   sign_in: event("sign_in", "The page to open, and any code to enter there", { url: Text, code: Optional(Text) }),
   notice: event("notice", "Something for the user to know", { message: Text }),
   status: event("status", "A line to show until the next with its key. An empty one removes it", {

@@ -1,0 +1,21 @@
+import { expect, test, vi } from "vitest";
+import { ASKS_CITY, answerOf, sdkRemote, tripsAt } from "../../../packages/extensions/test/mcp-support.ts";
+import { openChat } from "./browser.ts";
+
+vi.setConfig({ testTimeout: 120_000 });
+
+test("the page asks a server's questions, and takes a typed answer", async (context) => {
+  const { page, log, say, model } = await openChat(context, [ASKS_CITY, "Done."], {
+    files: tripsAt(await sdkRemote()),
+    session: { allow: ["mcp__trips"] },
+  });
+  const card = page.getByRole("group", { name: "Question" });
+  await say("go");
+  await card.getByText('The MCP server "trips" asks').waitFor();
+  await card.getByRole("button", { name: "Answer" }).click();
+  await card.getByLabel("Your answer").fill("Oslo");
+  await page.keyboard.press("Enter");
+  await card.getByRole("button", { name: "Send" }).click();
+  await log.getByText("Done.", { exact: true }).waitFor();
+  expect(model.requests.at(-1).body.messages.at(-1).content).toBe(answerOf("Oslo"));
+});
