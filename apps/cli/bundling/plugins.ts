@@ -1,16 +1,30 @@
-// What the bundler does for a quick start. None of it changes what the code means.
+// What the bundler does for a quick start. None of it changes what pi2 does.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Options } from "tsup";
 
 type Plugin = NonNullable<Options["esbuildPlugins"]>[number];
 
+/** OpenAI's client imports every API that it has, from assistants to videos. The wires use two. */
+function withoutUnusedApis(path: string, code: string): string {
+  if (/openai.index\.mjs$/.test(path)) return 'export { OpenAI } from "./client.mjs";';
+  if (!/openai.client\.mjs$/.test(path)) return code;
+  return code
+    .replace(/^import \{.*\} from "\.\/resources\/.*|^OpenAI\.\w+ = [A-Z]\w*;$/gm, "")
+    .replace(/^ *this\.\w+ = new API\.(?!Chat\(|Responses\()\w+\(this\);$/gm, "")
+    .replace(
+      'import * as API from "./resources/index.mjs";',
+      'import { Chat } from "./resources/chat/chat.mjs"; import { Responses } from "./resources/responses/responses.mjs";',
+    )
+    .replaceAll("new API.", "new ");
+}
+
 export const lightHeaders: Plugin = {
   name: "light-headers",
   setup(build) {
     const shim = JSON.stringify(join(build.initialOptions.absWorkingDir ?? process.cwd(), "bundling/light-headers.ts"));
     build.onLoad({ filter: /node_modules.(openai|@anthropic-ai.sdk).*\.mjs$/ }, ({ path }) => ({
-      contents: `import { FormData, Headers } from ${shim};${readFileSync(path, "utf8")}`,
+      contents: `import { FormData, Headers } from ${shim};${withoutUnusedApis(path, readFileSync(path, "utf8"))}`,
     }));
   },
 };
