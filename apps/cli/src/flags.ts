@@ -40,6 +40,7 @@ export const FLAG_GROUPS = {
     tools: { value: "A,B", read: list, help: "Offer only these tools" },
     "max-calls": { value: "N", read: count, help: "Tool calls a turn, then one request to wrap up" },
     budget: { value: "USD", read: dollars, help: "Make no request once this much is spent" },
+    "max-tokens-total": { value: "N", read: count, help: "The same in tokens, for a model that has no price" },
     "max-time": { value: "TIME", read: duration, help: "Stop after this long, such as 30m or 8h" },
     "fail-on-denied": { read: on, help: "Exit 1 if any call was refused" },
     yes: { read: on, help: "Agree to downloads" },
@@ -75,6 +76,7 @@ export const FLAG_GROUPS = {
     fallback: { value: "A,B", read: list, help: "Providers or models to go on with when one fails" },
     auto: { ...onOrOff, help: "Pick a light or a pro model for each turn" },
     escalate: { ...onOrOff, help: "Climb to a stronger model when steps keep failing" },
+    live: { read: on, help: "Make pi2 doctor prove the provider with a few real requests" },
     "dsv4b-promote": {
       value: "WHEN",
       ...oneWordOf(["tool-call", "either"]),

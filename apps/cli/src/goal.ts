@@ -46,6 +46,7 @@ function commandOf(flags: Flags): Command<"goal" | "resume_goal"> {
   const changeable = {
     max_turns: flags["max-turns"],
     budget: flags.budget,
+    max_tokens_total: flags["max-tokens-total"],
     patience: flags.patience,
     check_timeout: flags["check-timeout"] && flags["check-timeout"] / 1000,
     workers: flags.workers,

@@ -21,7 +21,7 @@ const EXIT_CODES: Row[] = [
   ["2", "Wrong usage or config"],
   ["3", "It was stuck"],
   ["4", "--max-turns, --max-calls or --max-time ran out"],
-  ["5", "--budget ran out"],
+  ["5", "--budget or --max-tokens-total ran out"],
   ["6", "The goal's checks pass, but a person must review the work"],
   ["7", "The model is blocked, and says what it needs"],
   ["128+n", "Signal n"],

@@ -11,6 +11,7 @@ export function sessionOptions(flags: Flags, goalReference?: string): SessionOpt
     appendSystem: flags["append-system"],
     contextWindow: flags["context-window"],
     maxCalls: flags["max-calls"],
+    maxTokensTotal: flags["max-tokens-total"],
     ofGoal: flags["resume-goal"] ? (goalReference ?? "") : undefined,
     forkAt: flags["fork-at"],
     noSession: flags["no-session"],

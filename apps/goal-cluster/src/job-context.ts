@@ -47,6 +47,9 @@ export function jobContext(ledger: WorkflowHandle, cancelled: AbortSignal, task?
     async stored() {
       await sending;
     },
-    total: async () => (await persist(() => ledger.query(ledgerQuery)))?.priced ?? 0,
+    async total() {
+      const { priced = 0, tokens = 0 } = (await persist(() => ledger.query(ledgerQuery))) ?? {};
+      return { usd: priced, tokens };
+    },
   };
 }

@@ -25,5 +25,6 @@ export const closeSignal = defineSignal("close");
 export const ledgerQuery = defineQuery<{
   cost: number | null;
   priced: number;
+  tokens: number;
   rounds: [task: string, round: number][];
 }>("ledger");

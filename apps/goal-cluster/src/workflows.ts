@@ -93,13 +93,14 @@ export async function ledger(spentBefore: [string, Spend][], roundsBefore: [stri
   const [spent, rounds] = [new Map(spentBefore), new Map(roundsBefore)];
   const total = () => [...spent.values()].reduce(addSpend);
   const priced = () => [...spent.values()].reduce((sum, { cost }) => sum + (cost ?? 0), 0);
+  const tokens = () => Object.values(total().usage).reduce((sum, count) => sum + count);
   let closed = false;
   setHandler(spentSignal, (attempt, spend) => void spent.set(attempt, spend));
   setHandler(roundSignal, (task, round) => void rounds.set(task, round));
   setHandler(closeSignal, () => {
     closed = true;
   });
-  setHandler(ledgerQuery, () => ({ cost: total().cost, priced: priced(), rounds: [...rounds] }));
+  setHandler(ledgerQuery, () => ({ cost: total().cost, priced: priced(), tokens: tokens(), rounds: [...rounds] }));
   await condition(() => closed || workflowInfo().continueAsNewSuggested);
   return closed ? total() : continueAsNew<typeof ledger>([...spent], [...rounds]);
 }

@@ -1,5 +1,5 @@
 import type { GoalReport, GoalStatus } from "@pi2/sdk";
-import { dollars, footer, oneLine } from "@pi2/sdk/internal";
+import { dollars, goalFooter, oneLine } from "@pi2/sdk/internal";
 import { goalHeadline, goalNotes } from "@pi2/sdk/internal/goal-wording";
 
 type Counts = Pick<GoalStatus["checks"][number], "ok" | "passed" | "failed">;
@@ -41,7 +41,7 @@ export function summary(report: GoalReport): string {
     ...(outcome === "done" || outcome === "review" ? diff.slice(0, MAX_DIFF_LINES) : []),
     (outcome === "done" || outcome === "review") && hidden > 0 && `[${hidden} more lines; --report has them all]`,
     !branch && changed.length > 0 && "To take it all back: pi2 undo --goal",
-    footer(report),
+    goalFooter(report),
     next,
   ];
   return lines.filter(Boolean).join("\n");

@@ -1,6 +1,6 @@
 import type { GoalEnd, GoalStatus } from "@pi2/sdk";
 import { goalHeadline, goalNotes } from "@pi2/sdk/internal/goal-wording";
-import { dollars, oneLine } from "@pi2/sdk/internal/wording";
+import { dollars, goalFooter, oneLine } from "@pi2/sdk/internal/wording";
 import { diffView } from "./diff.ts";
 import { fill, h } from "./dom.ts";
 
@@ -48,6 +48,7 @@ export function goalReport({ report }: GoalEnd): HTMLElement {
     ...checks.flatMap(({ name, history }) => history.slice(-1).map((last) => checkRow({ name, ...last }))),
     ...goalNotes(report).map((note) => h("p", "hint literal", note)),
     test_changes && diffView(test_changes),
+    h("p", "hint", goalFooter(report)),
     next && h("p", "hint literal", next),
   );
 }

@@ -20,6 +20,7 @@ const SAID = ["text", "images"];
 const CHANGEABLE = [
   "max_turns",
   "budget",
+  "max_tokens_total",
   "patience",
   "check_timeout",
   "workers",

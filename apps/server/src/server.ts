@@ -3,7 +3,7 @@ import { createServer, type Server as HttpServer } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { join } from "node:path";
 import { getRequestListener } from "@hono/node-server";
-import { Budget, createSession, type Mode, type SessionOptions, UsageError } from "@pi2/sdk";
+import { Budget, createSession, type Mode, type SessionOptions, TokenBudget, UsageError } from "@pi2/sdk";
 import { readSetup } from "@pi2/sdk/internal/manage";
 import { createApp } from "./app.ts";
 import { SessionPool } from "./session-pool.ts";
@@ -30,10 +30,12 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   const { session: given = {}, log = () => {} } = options;
   const setup = await readSetup(given, () => {});
   const settings = readSettings(options, setup);
+  const tokens = given.maxTokensTotal;
   const shared: SessionOptions = {
     ...given,
     // One for all: a client could otherwise have a new one with each session_id.
     budget: typeof given.budget === "number" ? new Budget(given.budget) : given.budget,
+    maxTokensTotal: typeof tokens === "number" ? new TokenBudget(tokens) : tokens,
     // So that it is masked, and kept from commands: with it the model could approve its own calls.
     env: { ...setup.env, ...(settings.token && { PI_AGENT_TOKEN: settings.token }) },
     // The operator trusts the project as it is at the start, not whatever is written there later.

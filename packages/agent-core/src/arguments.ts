@@ -11,6 +11,7 @@ const SETUP: Record<keyof AgentSetup, true> = {
   reasoning: true,
   temperature: true,
   maxTokens: true,
+  conversationId: true,
 };
 
 const HOOKS: Record<Exclude<keyof Hooks, "name">, true> = {

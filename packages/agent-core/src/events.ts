@@ -106,6 +106,9 @@ export function eventUsage({ input, output, cacheRead, cacheWrite }: Usage): Eve
   return { input, output, cache_read: cacheRead, cache_write: cacheWrite };
 }
 
+export const totalTokens = ({ input, output, cache_read, cache_write }: EventUsage) =>
+  input + output + cache_read + cache_write;
+
 export function messageEvent(message: Exclude<Message, { role: "tool" }>): AgentEvent {
   const event = { type: "message", role: message.role, text: textOf(message) } as const;
   if (message.role === "user")

@@ -12,6 +12,8 @@ export interface AgentSetup {
   reasoning?: Reasoning;
   temperature?: number;
   maxTokens?: number;
+  /** Give the same one when the conversation is resumed, so that the service's cache still hits. */
+  conversationId?: string;
 }
 
 /** A model, and how much it is to think. */
@@ -44,6 +46,8 @@ export interface Advice {
   /** Sent to the model as a message from the harness. After a step, it makes the turn go on. */
   say?: string;
   stop?: Stop;
+  /** @internal The reply counts as a request that failed. Unless the hooks recover from that, so does the turn. */
+  failure?: ProviderError;
 }
 
 /** `fallback` without a target takes the next one in the chain. */

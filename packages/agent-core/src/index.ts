@@ -5,7 +5,7 @@ export { Compaction, type CompactionOptions } from "./compaction/compaction.ts";
 export type { CompactionMethod, Conversation, CustomEntry, Entry, Settings, SpendEntry } from "./conversation.ts";
 export type { AgentEvent, Denial, EventUsage, Outcome, ToolUse, TurnComplete } from "./events.ts";
 export { type AutoOptions, autoMode } from "./hooks/auto-mode.ts";
-export { Budget } from "./hooks/budget.ts";
+export { Budget, TokenBudget } from "./hooks/budget.ts";
 export { escalation } from "./hooks/escalation.ts";
 export { FallbackChain, type FallbackOptions } from "./hooks/fallback.ts";
 export type {

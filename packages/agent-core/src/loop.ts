@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type AssistantMessage, callsOf, ProviderError, type ToolCall, textOf, type UserMessage } from "@pi2/ai";
+import { type AssistantMessage, callsOf, ProviderError, textOf, type UserMessage } from "@pi2/ai";
 import { NO_USAGE } from "@pi2/ai/internal";
 import { errorResult, runCalls } from "./calls.ts";
 import { settingChange } from "./conversation.ts";
 import { eventUsage, messageEvent, type TurnComplete } from "./events.ts";
 import { type Advice, type Hooks, messageOf, type Recovery, type Stop, throughHooks } from "./hooks.ts";
 import { type Attempt, spendEntry } from "./spend.ts";
-import { recogniseTextCalls } from "./text-calls.ts";
 import { specsOf } from "./tool.ts";
 import { Stopped, type Turn } from "./turn.ts";
+import { closingNote, endsUnfinished, unansweredCalls } from "./unfinished.ts";
 
 /** Runs from a user message to the final answer. However that goes, it ends with one `turn_complete`. */
 export async function runTurn(turn: Turn, input: UserMessage): Promise<TurnComplete> {
@@ -35,23 +35,18 @@ export async function runTurn(turn: Turn, input: UserMessage): Promise<TurnCompl
 }
 
 async function open(turn: Turn, input: UserMessage): Promise<void> {
-  for (const call of unansweredCalls(turn)) {
+  for (const call of unansweredCalls(turn.conversation.messages)) {
     const message = errorResult(
       call,
       "This call was interrupted, and its effects are unknown. Check before repeating it.",
     );
     await turn.record({ type: "message", message });
   }
+  if (!input.generated && endsUnfinished(turn.conversation.messages))
+    await turn.record({ type: "message", message: closingNote("was stopped, or failed, before it was finished") });
   await turn.record({ type: "message", message: input });
   turn.emit(messageEvent(input));
   await advise(turn, (hook) => hook.beforeTurn?.(input, turn));
-}
-
-/** What a process that was killed in mid-step left behind. */
-function unansweredCalls({ conversation: { messages } }: Turn): ToolCall[] {
-  const at = messages.findLastIndex((message) => message.role !== "tool");
-  const reply = messages[at];
-  return reply?.role === "assistant" ? callsOf(reply).slice(messages.length - at - 1) : [];
 }
 
 /** Gets one reply and logs it, over as many attempts as the hooks allow. */
@@ -59,7 +54,7 @@ async function request(turn: Turn): Promise<AssistantMessage> {
   for (let attempt = 1; ; attempt++) {
     try {
       await prepare(turn, attempt);
-      const reply = recogniseTextCalls(await stream(turn), turn.setup.tools ?? []);
+      const reply = await withTextCalls(await stream(turn), turn);
       await add(turn, reply);
       turn.emit({ type: "turn_end", stop_reason: reply.stopReason, usage: eventUsage(reply.usage) });
       return reply;
@@ -68,6 +63,12 @@ async function request(turn: Turn): Promise<AssistantMessage> {
       if ((await recover(turn, error, attempt)) === "fallback") attempt = 0;
     }
   }
+}
+
+async function withTextCalls(reply: AssistantMessage, { setup: { tools = [] } }: Turn): Promise<AssistantMessage> {
+  const answers = tools.length > 0 && callsOf(reply).length === 0 && ["stop", "length"].includes(reply.stopReason);
+  if (!answers || !/^\s*\{|<tool_call>|<function=/.test(textOf(reply))) return reply;
+  return (await import("./text-calls.ts")).recogniseTextCalls(reply, tools);
 }
 
 async function prepare(turn: Turn, attempt: number): Promise<void> {
@@ -90,7 +91,7 @@ async function prepare(turn: Turn, attempt: number): Promise<void> {
 
 async function stream(turn: Turn): Promise<AssistantMessage> {
   const { signal } = turn;
-  const { model, temperature, maxTokens, reasoning } = turn.setup;
+  const { model, temperature, maxTokens, reasoning, conversationId } = turn.setup;
   const { messages, epochStart, settings } = turn.conversation;
   const { system, tools } = settings;
   const calls = new Map<number, { id: string; name: string }>();
@@ -107,6 +108,7 @@ async function stream(turn: Turn): Promise<AssistantMessage> {
       reasoning,
       temperature,
       maxTokens,
+      conversationId,
       signal,
     })) {
       if (event.type === "done") {
@@ -160,11 +162,16 @@ async function recover(turn: Turn, error: ProviderError, attempt: number): Promi
     done ?? { action: "fail" };
   turn.emit({ type: "recover", kind, action, attempt, message, delay_ms: delayMs, target });
   if (action === "fail") throw new Stopped({ outcome: "failed", reason: reason ?? message });
-  if (delayMs) await sleep(delayMs, undefined, { signal: turn.signal });
+  if (delayMs) await sleepUntil(Date.now() + delayMs, turn.signal);
   return action;
 }
 
-/** Asks every hook, and acts on what they advise. Returns whether the model was told something. */
+/** By the clock, since a timer stands still while the machine sleeps. */
+async function sleepUntil(time: number, signal: AbortSignal): Promise<void> {
+  while (Date.now() < time) await sleep(Math.min(time - Date.now(), 60_000), undefined, { signal });
+}
+
+/** Asks every hook, and acts on what they advise. Returns whether the model is to be asked again. */
 async function advise(turn: Turn, ask: (hook: Hooks) => ReturnType<NonNullable<Hooks["afterStep"]>>): Promise<boolean> {
   const advice = await throughHooks<Advice[]>(turn.hooks, turn, [], async (hook, all) => [
     ...all,
@@ -172,9 +179,11 @@ async function advise(turn: Turn, ask: (hook: Hooks) => ReturnType<NonNullable<H
   ]);
   const stop = advice.find((one) => one.stop)?.stop;
   if (stop) throw new Stopped(stop);
+  const failure = advice.find((one) => one.failure)?.failure;
+  if (failure) await recover(turn, failure, 1);
   const content = advice.flatMap(({ say }) => (say ? ({ type: "text", text: say } as const) : []));
   if (content.length > 0) await add(turn, { role: "user", content, injected: true });
-  return content.length > 0;
+  return content.length > 0 || failure !== undefined;
 }
 
 async function add(turn: Turn, message: UserMessage | AssistantMessage): Promise<void> {

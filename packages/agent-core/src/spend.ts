@@ -14,7 +14,7 @@ export interface Attempt {
 
 /**
  * The bill for one attempt, at its own model's price. A service charges for a stream that broke, and some never say
- * what they charge, so where there is a price the missing counts are estimated: a budget must not miss them.
+ * what they charge, so the missing counts are estimated: a budget must not miss them.
  */
 export function spendEntry(
   { provider, wire, model, price }: ModelInfo,
@@ -24,11 +24,9 @@ export function spendEntry(
   const { usage: reported = NO_USAGE, output, finished } = attempt;
   if (!finished && !output && !attempt.usage) return undefined;
   const usage = { ...reported };
-  if (price && price.input + price.output > 0) {
-    const silent = !Object.values(reported).some(Boolean);
-    if (silent) usage.input = measureContext(conversation, setup).total;
-    if (silent || !finished) usage.output = Math.max(usage.output, estimateTokens(output));
-  }
+  const silent = !Object.values(reported).some(Boolean);
+  if (silent) usage.input = measureContext(conversation, setup).total;
+  if (silent || !finished) usage.output = Math.max(usage.output, estimateTokens(output));
   return {
     type: "spend",
     model: { provider, wire, model },

@@ -3,37 +3,92 @@ import { parseCallInput } from "@pi2/ai/internal";
 import { toolNamed } from "./input.ts";
 import type { Tool } from "./tool.ts";
 
+type Written = Pick<ToolCall, "name" | "input" | "problem">;
+
+const [OPEN, CLOSE] = ["<tool_call>", "</tool_call>"];
+const UNREADABLE = "This call was written as text that could not be read, so it was not run. Make the call again.";
+
 /**
  * Turns calls that a model wrote as text into real ones, as happens when a local server's template misses them.
- * They must name real tools and end the reply, so an example in prose or in a code fence stays text.
+ * They must end the reply, so an example in prose or in a code fence stays text. A broken one is answered as such.
  */
 export function recogniseTextCalls(reply: AssistantMessage, tools: readonly Tool[]): AssistantMessage {
-  if (reply.stopReason !== "stop") return reply;
   const text = textOf(reply).trim();
-  const { prose, bodies } = text.startsWith("{") ? { prose: "", bodies: [text] } : taggedCalls(text);
-  const calls = bodies.map((body) => readCall(body, tools));
-  if (calls.length === 0 || !calls.every((call) => call !== undefined)) return reply;
+  const found = text.startsWith("{") ? bareCall(text, tools) : taggedCalls(text);
+  if (!found) return reply;
+  const calls = found.calls.map(
+    (call): ToolCall => ({
+      ...call,
+      type: "tool_call",
+      id: `call_${Math.random().toString(36).slice(2, 14)}`,
+      name: toolNamed(tools, call.name)?.name ?? call.name,
+    }),
+  );
   const thinking = reply.content.filter((part) => part.type === "thinking");
-  const said = prose ? [{ type: "text", text: prose } as const] : [];
+  const said = found.prose ? [{ type: "text", text: found.prose } as const] : [];
   return { ...reply, content: [...thinking, ...said, ...calls], stopReason: "tool_use" };
 }
 
-function taggedCalls(text: string): { prose: string; bodies: string[] } {
-  const [open, close] = ["<tool_call>", "</tool_call>"];
-  const at = text.endsWith(close) ? text.search(/^<tool_call>/m) : -1;
-  const prose = text.slice(0, at).trimEnd();
-  const fences = prose.match(/^ {0,3}(```|~~~)/gm)?.length ?? 0;
-  if (at < 0 || fences % 2 === 1) return { prose: text, bodies: [] };
-  return { prose, bodies: text.slice(at + open.length, -close.length).split(/<\/tool_call>\s*<tool_call>/) };
+/** Without tags, only the name of a real tool tells a call from an answer in JSON. */
+function bareCall(text: string, tools: readonly Tool[]) {
+  const call = jsonCall(text);
+  return call && toolNamed(tools, call.name) ? { prose: "", calls: [call] } : undefined;
 }
 
-function readCall(body: string, tools: readonly Tool[]): ToolCall | undefined {
+function taggedCalls(text: string) {
+  const at = firstTag(text);
+  if (at === undefined) return undefined;
+  const tail = text.slice(at);
+  // Prose after the last closing tag makes it an example.
+  if (tail.lastIndexOf(CLOSE) > tail.lastIndexOf(OPEN) && !tail.endsWith(CLOSE)) return undefined;
+  if (!tail.startsWith(OPEN) && !/<\/(function|tool_call)>$/.test(tail)) return undefined;
+  const bodies = tail.replace(/^<tool_call>|<\/tool_call>$/g, "").split(/<\/tool_call>\s*<tool_call>/);
+  return { prose: text.slice(0, at).trimEnd(), calls: bodies.map((body) => readCall(body.trim())) };
+}
+
+/** Where a call starts, outside code fences: at the start of a line, or right after a sentence. */
+function firstTag(text: string): number | undefined {
+  let fenced = false;
+  const marks =
+    /^ {0,3}(```|~~~)|^<function=|(?:^|(?<=[.:!。：] ?))<tool_call>(?=\s*(?:[{<[]|[\w.-]+\s*[<({]|(?!.)))/gms;
+  for (const mark of text.matchAll(marks)) {
+    if (mark[1]) fenced = !fenced;
+    else if (!fenced) return mark.index;
+  }
+  return undefined;
+}
+
+function readCall(body: string): Written {
+  const name = /(?:<function=|"name"\s*:\s*"|^)([\w.-]{1,64})/.exec(body)?.[1] ?? "unnamed";
+  return jsonCall(body) ?? functionCall(body) ?? keyValueCall(body) ?? { name, input: {}, problem: UNREADABLE };
+}
+
+function jsonCall(body: string): Written | undefined {
   const written = parseModelJson(body);
   if (!isJsonObject(written) || typeof written.name !== "string") return undefined;
-  const tool = toolNamed(tools, written.name);
   // Llama's templates say `parameters`, but beside a description that is a tool's definition.
   const input = written.arguments ?? (written.description ? undefined : written.parameters);
-  if (!tool || input === undefined) return undefined;
-  const id = `call_${Math.random().toString(36).slice(2, 14)}`;
-  return { type: "tool_call", id, name: tool.name, ...parseCallInput(JSON.stringify(input)) };
+  return input === undefined ? undefined : { name: written.name, ...parseCallInput(JSON.stringify(input)) };
+}
+
+/** Qwen's form: `<function=NAME><parameter=KEY>VALUE</parameter></function>`, with each value on lines of its own. */
+function functionCall(body: string): Written | undefined {
+  const [, name, inside = ""] = /^<function=([\w.-]+)>(.*)<\/function>$/s.exec(body) ?? [];
+  const call = withArguments(name, inside, /\s*<parameter=([^>\n]+)>\n?(.*?)\n?<\/parameter>/gsy);
+  // A value that was not closed has taken in the next one.
+  return Object.values(call?.input ?? {}).some((value) => /^<parameter=/m.test(String(value))) ? undefined : call;
+}
+
+/** GLM's form: `NAME<arg_key>KEY</arg_key><arg_value>VALUE</arg_value>`. */
+function keyValueCall(body: string): Written | undefined {
+  const [, name, inside = ""] = /^([\w.-]+)\s*(<arg_key>.*)$/s.exec(body) ?? [];
+  return withArguments(name, inside, /\s*<arg_key>([^<]+)<\/arg_key>\s*<arg_value>(.*?)<\/arg_value>/gsy);
+}
+
+/** Values stay text here; the tool's schema converts them. Anything left over means that the call is broken. */
+function withArguments(name: string | undefined, text: string, argument: RegExp): Written | undefined {
+  const found = [...text.matchAll(argument)];
+  const read = found.reduce((length, [whole]) => length + whole.length, 0);
+  if (!name || text.slice(read).trim()) return undefined;
+  return { name, input: Object.fromEntries(found.map(([, key = "", value]) => [key.trim(), value])) };
 }

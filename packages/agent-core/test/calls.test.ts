@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { call, fc } from "#test-support";
 import { Type } from "../src/index.ts";
 import { repairValue } from "../src/internal.ts";
+import { recogniseTextCalls } from "../src/text-calls.ts";
 import { gate, reads, setUp, tool } from "./harness.ts";
 
 const calls = (...names) => ({ calls: names.map((name, index) => ({ name, input: { value: String(index) } })) });
@@ -148,6 +149,56 @@ describe("arguments", () => {
 describe("a call written as text", () => {
   const json = '{"name": "act", "arguments": {"value": "x"}}';
   const tagged = `<tool_call>\n${json}\n</tool_call>`;
+  const xml = "<tool_call>\n<function=act>\n<parameter=value>\nx\n</parameter>\n</function>\n</tool_call>";
+
+  test.each([
+    ['<tool_call>\n{"name": "act", "arguments": {"value": "x"\n</tool_call>', "could not be read"],
+    ["I will.\n<tool_call>\n<function=act>\n<parameter=value>\nrm -rf /tm", "could not be read"],
+    [
+      "<tool_call><function=act><parameter=a>\nx\n<parameter=value>\ny</parameter></function></tool_call>",
+      "could not be read",
+    ],
+    ["<tool_call>", "no tool|could not be read"],
+    [tagged.replace("act", "other"), 'There is no tool "other"'],
+  ])("%j does not run, and the model is told", async (text, told) => {
+    const checked = [];
+    const policy = { check: ({ input }) => ({ allowed: checked.push(input) > 0 }) };
+    const { agent } = await setUp([text, "Done."], { tools: [tool("act")], policy });
+    expect((await agent.run("go")).text).toBe("Done.");
+    expect(checked).toEqual([]);
+    expect(agent.state.messages.find(({ role }) => role === "tool").content[0].text).toMatch(new RegExp(told));
+  });
+
+  test("any value comes through either XML form unchanged", () => {
+    const tools = [tool("act")];
+    const pieces = fc.constantFrom(
+      "\n",
+      " ",
+      "<",
+      ">",
+      "&lt;",
+      "</function>",
+      "<tool_call>",
+      "```",
+      "é",
+      "{",
+      "$&",
+      "x",
+    );
+    fc.assert(
+      fc.property(fc.array(pieces, { maxLength: 12 }), (parts) => {
+        const value = parts.join("");
+        const forms = [
+          xml.replace("\nx\n", () => `\n${value}\n`),
+          `<tool_call>act<arg_key>value</arg_key><arg_value>${value}</arg_value></tool_call>`,
+        ];
+        for (const text of forms)
+          expect(recogniseTextCalls({ content: [{ type: "text", text }] }, tools).content).toMatchObject([
+            { name: "act", input: { value } },
+          ]);
+      }),
+    );
+  });
 
   test.each([
     [json, 1],
@@ -162,6 +213,18 @@ describe("a call written as text", () => {
     [`${json} is how it looks`, 0],
     [json.replace("act", "other"), 0],
     ['{"name": "act"}', 0],
+    [`Let me look.${tagged}`, 1],
+    [`<tool_call>${json}`, 1],
+    [xml, 1],
+    [xml.replaceAll("\n", ""), 1],
+    [`Both:\n${xml}\n${xml}`, 2],
+    [xml.replace("<tool_call>\n", ""), 1],
+    [xml.replace("\n</tool_call>", ""), 1],
+    ["<tool_call>act\n<arg_key>value</arg_key>\n<arg_value>x</arg_value>\n</tool_call>", 1],
+    [`\`\`\`\n${xml}\n\`\`\``, 0],
+    [`${xml}\nis how Qwen writes it.`, 0],
+    ["<tool_call> is the tag that Qwen uses.", 0],
+    ["<function=act> starts a call.", 0],
   ])("%j makes %i calls, each checked by the policy", async (text, count) => {
     const checked = [];
     const policy = { check: ({ input }) => ({ allowed: checked.push(input) > 0 }) };

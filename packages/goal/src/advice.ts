@@ -1,4 +1,4 @@
-import { quote } from "@pi2/agent-core/internal";
+import { quote, totalTokens } from "@pi2/agent-core/internal";
 import type { GoalReport } from "./report.ts";
 import type { GoalState } from "./state.ts";
 import { doubtsAbout } from "./verdict.ts";
@@ -13,13 +13,14 @@ export function nextSteps(report: GoalReport, state: GoalState): string[] {
   if (rounds.length === 0) return ["It had no baseline yet, so start it again with --goal."];
   const moreRounds = rounds.length > spec.maxRounds ? ` --max-turns ${spec.maxRounds * 2}` : "";
   const resume = `pi2 resume ${id}${moreRounds}`;
+  const outOfTokens = totalTokens(state.usage) >= (spec.maxTokensTotal ?? Number.POSITIVE_INFINITY);
   const last = {
     review: `If the work is right: pi2 accept ${id}`,
     blocked: `When it has what it needs: ${resume}`,
     failed: `Put that right, then: ${resume}`,
     stuck: `Narrow the goal, add hints to AGENTS.md, or go on with a stronger model: ${resume} -m MODEL`,
     limit: `To go on: ${resume}`,
-    budget: `To go on: ${resume} --budget USD, with a higher total`,
+    budget: `To go on: ${resume} ${outOfTokens ? "--max-tokens-total N" : "--budget USD"}, with a higher total`,
     aborted: `To go on: ${resume}`,
   }[outcome];
   const remedies = [...new Set(state.refused.flatMap(({ remedy }) => remedy ?? []))].slice(-MAX_FLAGS);

@@ -1,32 +1,49 @@
 import type { Hooks, Route } from "@pi2/agent-core";
 
 const FIRST_WAIT_MS = 1000;
-const LONGEST_WAIT_MS = 300_000;
+const LONGEST_BACKOFF_MS = 300_000;
+/** About four minutes of backoff. Each such reply is billed, and a model that thinks it is done may give no other. */
+const MAX_EMPTY_REPLIES = 10;
 
 /**
- * Nobody is there to start a goal again, so where a turn would give up on a rate limit or an outage, it waits. If a
- * fallback chain has run out meanwhile, it goes back to the first model that was only down.
+ * Nobody is there to start a goal again, so where a turn would give up on an outage or on a limit that resets, it
+ * waits: until the stated time, or with backoff. If a fallback chain has run out, it waits for whichever model can be
+ * back first.
  */
 export function waitOutOutages(): Hooks {
-  let down: Route | undefined;
+  const down = new Map<Route["model"], { route: Route; until: number }>();
   let waits = 0;
+  let emptyReplies = 0;
   const forget = () => {
-    down = undefined;
+    down.clear();
     waits = 0;
+    emptyReplies = 0;
   };
 
   return {
     name: "outages",
     beforeTurn: forget,
-    afterStep: forget,
+    afterStep({ reply, results }) {
+      if (results.length > 0 || reply.content.some((part) => part.type === "text" && part.text.trim())) return forget();
+      // The checks then decide, as after any other turn.
+      if (++emptyReplies === MAX_EMPTY_REPLIES)
+        return { stop: { outcome: "stuck", reason: `The model gave ${MAX_EMPTY_REPLIES} empty replies in a row.` } };
+    },
     onRequestError({ error, recovery }, context) {
       const { model, reasoning } = context.setup;
-      if (error.retryable) down ??= { model, reasoning };
-      else if (model === down?.model) down = undefined;
-      if (recovery.action !== "fail" || !down || error.kind === "overflow") return;
-      context.configure(down);
-      const backoff = FIRST_WAIT_MS * 2 ** waits++;
-      return { action: "retry", delayMs: Math.min(LONGEST_WAIT_MS, Math.max(backoff, error.retryAfterMs ?? 0)) };
+      const now = Date.now();
+      if (error.retryable || error.resets || (error.kind === "transient" && emptyReplies > 0))
+        down.set(model, { route: { model, reasoning }, until: now + (error.retryAfterMs ?? 0) });
+      else down.delete(model);
+      if (recovery.action !== "fail" || error.kind === "overflow") return;
+      const backoff = Math.min(LONGEST_BACKOFF_MS, FIRST_WAIT_MS * 2 ** waits);
+      const [first] = [...down.values()]
+        .map(({ route, until }) => ({ route, delayMs: Math.max(backoff, until - now) }))
+        .sort((a, b) => a.delayMs - b.delayMs);
+      if (!first) return;
+      waits++;
+      context.configure(first.route);
+      return { action: "retry", delayMs: first.delayMs };
     },
   };
 }

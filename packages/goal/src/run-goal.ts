@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { Budget, type SpendEntry, type Stop } from "@pi2/agent-core";
-import { eventUsage, messageOf } from "@pi2/agent-core/internal";
+import { Budget, type SpendEntry, type Stop, TokenBudget } from "@pi2/agent-core";
+import { eventUsage, messageOf, totalTokens } from "@pi2/agent-core/internal";
 import { explainFullDisk, reserveSpace } from "./disk-space.ts";
 import { GoalError } from "./errors.ts";
 import { type GoalEnd, goalEnd } from "./events.ts";
@@ -107,16 +107,20 @@ function abortOf({ reason }: AbortSignal): Ending {
 }
 
 function countSpend(goal: StoredGoal, { watchSpend }: GoalPorts, status: Status) {
-  const { spec, cost } = goal.state;
+  const { spec, cost, usage } = goal.state;
   const budget = spec.budget === undefined ? undefined : new Budget(spec.budget, cost ?? 0);
+  const { maxTokensTotal } = spec;
+  const tokens = maxTokensTotal === undefined ? undefined : new TokenBudget(maxTokensTotal, totalTokens(usage));
   const onSpend = (entry: SpendEntry) => {
     Object.assign(goal.state, addSpend(goal.state, { usage: eventUsage(entry.usage), cost: entry.cost }));
     // If it cannot be stored, neither can the round, and that ends the goal.
     orNothing(() => goal.save());
     status.say();
   };
-  if (watchSpend) return { hooks: [], stopCounting: watchSpend(budget, onSpend) };
-  return { hooks: [...(budget ? [budget] : []), { onSpend }], stopCounting() {} };
+  if (!watchSpend)
+    return { hooks: [budget, tokens, { onSpend }].filter((hook) => hook !== undefined), stopCounting() {} };
+  const stops = [watchSpend(budget, onSpend), tokens && watchSpend(tokens, () => {})];
+  return { hooks: [], stopCounting: () => void stops.map((stop) => stop?.()) };
 }
 
 /** A goal that was killed may have left a test weakened, which a new one would take for its baseline. Says so once. */

@@ -24,6 +24,8 @@ export interface GoalSpec {
   branch?: string;
   /** In USD, over all resumes. */
   budget?: number;
+  /** The same in tokens, which needs no price. */
+  maxTokensTotal?: number;
   /** @internal Where the application writes the report. Absolute. */
   report?: string;
   /** @internal What the application runs at the end. */

@@ -70,7 +70,7 @@ test("the remedies come in order: the ladder, a new plan, the end", () => {
   ]).toEqual([undefined, "escalate", "replan", "stop"]);
 });
 
-test("an outage of any length is waited out, five minutes at a time at most", () => {
+test("an outage is waited out five minutes at a time at most, and a limit until the stated time", () => {
   const wait = (hook, error = {}) =>
     hook.onRequestError(
       { error: { retryable: true, ...error }, recovery: { action: "fail" } },
@@ -79,9 +79,27 @@ test("an outage of any length is waited out, five minutes at a time at most", ()
   const hook = waitOutOutages();
   expect(Array.from({ length: 11 }, () => wait(hook) / 1000)).toEqual([1, 2, 4, 8, 16, 32, 64, 128, 256, 300, 300]);
   const once = (error) => wait(waitOutOutages(), error);
-  expect([{ retryAfterMs: 90_000 }, { retryAfterMs: 9e6 }, { retryable: false }].map(once)).toEqual([
-    90_000,
-    300_000,
-    undefined,
-  ]);
+  const plan = { retryable: false, resets: true };
+  const errors = [{ retryAfterMs: 90_000 }, { ...plan, retryAfterMs: 9e6 }, plan, { retryable: false }];
+  expect(errors.map(once)).toEqual([90_000, 9e6, 1000, undefined]);
+});
+
+test("when the fallback is down too, the wait is for the model that can be back first", () => {
+  const hook = waitOutOutages();
+  const chosen = [];
+  const fail = (model, error, action) =>
+    hook.onRequestError(
+      { error, recovery: { action } },
+      { setup: { model }, configure: (to) => chosen.push(to.model) },
+    );
+  fail("plan", { resets: true, retryAfterMs: 9e6 }, "fallback");
+  expect(fail("spare", { retryable: true }, "fail").delayMs).toBe(1000);
+  expect(fail("spare", { kind: "auth" }, "fail").delayMs).toBeGreaterThan(8e6);
+  expect(chosen).toEqual(["spare", "plan"]);
+});
+
+test("endless empty replies end the turn, so that the checks decide", () => {
+  const hook = waitOutOutages();
+  const stops = Array.from({ length: 10 }, () => hook.afterStep({ reply: { content: [] }, results: [] })?.stop.outcome);
+  expect(stops).toEqual([...Array(9).fill(undefined), "stuck"]);
 });

@@ -57,6 +57,8 @@ export function leadAgent(
     ...router.first,
     ...equipment(runtime, history),
     ...{ temperature, maxTokens, hooks, history, journal },
+    // It goes into a header, and a client of the server chooses its own.
+    conversationId: runtime.journal.id.replace(/[^\w-]/g, "_").slice(-64),
     maxCalls: options.maxCalls ?? maxCalls,
     policy: runtime.toolbox.policy,
     drained: options.drained,

@@ -5,7 +5,8 @@ import { UsageError } from "./usage-error.ts";
 
 /** A file as the model would get it by reading it: bounded, redacted, and only if the policy lets it. */
 export async function attach(runtime: Runtime, path: string): Promise<ContentPart[]> {
-  const { toolbox, agent, commandSignal: signal } = runtime;
+  const { toolbox, agent, router, commandSignal: signal } = runtime;
+  const autoRoutes = Object.values(router.plan.auto ?? {}).map((route) => router.open(route));
   const reader = toolbox.tools.find(({ name }) => name === "read_file");
   try {
     if (!reader) throw new Error("there is no tool to read it with.");
@@ -16,7 +17,8 @@ export async function attach(runtime: Runtime, path: string): Promise<ContentPar
     const output = await reader.execute(input, {
       callId: call.id,
       signal,
-      model: agent.state.model,
+      // Auto mode has yet to pick the model, and picks one that can see.
+      model: { ...agent.state.model, images: [agent.setup, ...autoRoutes].some(({ model }) => model.info.images) },
       progress() {},
       callTool: () => Promise.reject(new Error("An attachment calls no tools.")),
     });

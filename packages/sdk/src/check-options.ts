@@ -23,7 +23,8 @@ const OPTIONS: Record<keyof SessionOptions, TSchema | "object" | "function"> = {
     sessionId: Text,
     noSession: Flag,
   },
-  ...{ maxCalls: Count, budget: Type.Number({ minimum: 0 }), unattended: Flag, goalCluster: "object" },
+  ...{ maxCalls: Count, budget: Type.Number({ minimum: 0 }), maxTokensTotal: Count },
+  ...{ unattended: Flag, goalCluster: "object" },
   ...{ mode: Text, allow: Texts, deny: Texts, sandbox: Flag, keepSandbox: Flag, sandboxNetwork: Network },
   ...{ trustProject: Flag, trustPlugins: Flag, prompter: "object", askByEvents: Flag, remember: "function" },
   ...{ plugins: Texts, skills: Texts, mcpServers: "object", startServers: Flag, trace: Flag },
@@ -39,7 +40,8 @@ export async function checkedOptions(given: SessionOptions): Promise<SessionOpti
     if (!isOption(name))
       throw new UsageError(`createSession has no option "${name}".${didYouMean(name, Object.keys(OPTIONS))}`);
     const wanted = OPTIONS[name];
-    if (value === undefined || (name === "budget" && typeof value?.onSpend === "function")) continue;
+    if (value === undefined || (["budget", "maxTokensTotal"].includes(name) && typeof value?.onSpend === "function"))
+      continue;
     if (typeof wanted === "object") [schemas[name], data[name]] = [wanted, value];
     else if (typeof value !== wanted)
       throw new UsageError(`createSession: ${name} must be ${wanted === "object" ? "an object" : "a function"}.`);

@@ -12,7 +12,7 @@ export type {
   ToolView,
   TurnComplete,
 } from "@pi2/agent-core";
-export { Budget, defineTool, Type } from "@pi2/agent-core";
+export { Budget, defineTool, TokenBudget, Type } from "@pi2/agent-core";
 export { REASONING_LEVELS, type Reasoning } from "@pi2/ai";
 export type { Sandbox } from "@pi2/extensions/sandbox";
 export type { GoalEnd, GoalOutcome, GoalReport, GoalStatus } from "@pi2/goal";

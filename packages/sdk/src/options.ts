@@ -1,4 +1,4 @@
-import type { Budget, Hooks, Listener, Tool } from "@pi2/agent-core";
+import type { Budget, Hooks, Listener, TokenBudget, Tool } from "@pi2/agent-core";
 import type { Mode } from "@pi2/tools";
 import type { Choices } from "./choices.ts";
 import type { Config } from "./config/schema.ts";
@@ -13,6 +13,8 @@ export interface SessionOptions extends Choices, SessionChoice, SetupOptions {
   maxCalls?: number;
   /** In USD: no request is made once this session object has spent that much. Sessions can share a `Budget`. */
   budget?: number | Budget;
+  /** The same in tokens, which needs no price. */
+  maxTokensTotal?: number | TokenBudget;
   /**
    * For a goal whose operator is whoever starts the process, as on the command line: its commands need no approval,
    * and the mode defaults to `auto`, which needs a working sandbox.

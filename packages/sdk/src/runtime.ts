@@ -1,4 +1,13 @@
-import { type Agent, Budget, type Compaction, type Entry, type Hooks, type Stop, type Tool } from "@pi2/agent-core";
+import {
+  type Agent,
+  Budget,
+  type Compaction,
+  type Entry,
+  type Hooks,
+  type Stop,
+  TokenBudget,
+  type Tool,
+} from "@pi2/agent-core";
 import { Bus, forwardSpend, Stopped } from "@pi2/agent-core/internal";
 import type { OpenSession, SessionJournal } from "@pi2/session";
 import type { Toolbox } from "@pi2/tools";
@@ -89,7 +98,8 @@ export class Runtime {
       session = await new ProjectSessions(setup).open(options, notify);
       const runtime = new Runtime({ options, bus, setup, permissions, toolbox, extensions, questions }, session);
       permissions.rules.checkToolNames(toolsOf(runtime).map(({ name }) => name));
-      const { budget } = options;
+      const { budget, maxTokensTotal: tokens } = options;
+      if (tokens !== undefined) runtime.ledger.watch(typeof tokens === "number" ? new TokenBudget(tokens) : tokens);
       if (budget !== undefined) await runtime.ledger.requirePrices();
       if (budget !== undefined) runtime.ledger.watch(typeof budget === "number" ? new Budget(budget) : budget);
       await runtime.#chosen();

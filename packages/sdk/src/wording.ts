@@ -8,6 +8,24 @@ export function footer({ usage, cost_usd }: { usage: EventUsage; cost_usd: numbe
   return `↑${tokens(usage.input + usage.cache_read + usage.cache_write)} ↓${tokens(usage.output)} tok · ${dollars(cost_usd)}`;
 }
 
+/** The share of the input that the service read from its cache, such as `94%`. */
+export function cachedShare({ input, cache_read, cache_write }: EventUsage): string {
+  return `${Math.floor((100 * cache_read) / (input + cache_read + cache_write || 1))}%`;
+}
+
+/** Such as `in 8 s`, or `at 14:05, in 3 h 20 min`, in local time. */
+export function afterWait(ms: number, now = Date.now()): string {
+  if (ms < 120_000) return `in ${Math.ceil(ms / 1000)} s`;
+  const minutes = Math.ceil(ms / 60_000);
+  const then = new Date(now + ms);
+  const day = minutes < 24 * 60 ? "" : ` on ${then.toDateString().slice(0, 10)}`;
+  const length = minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  return `at ${then.toTimeString().slice(0, 5)}${day}, in ${length}`;
+}
+
+export const goalFooter = (spent: Parameters<typeof footer>[0]) =>
+  `${footer(spent)} · ${cachedShare(spent.usage)} of the input from cache`;
+
 export function tokens(count: number): string {
   if (count < 100) return String(count);
   return count < 999_950 ? `${(count / 1e3).toFixed(1)}k` : `${(count / 1e6).toFixed(1)}M`;
@@ -34,7 +52,7 @@ export function remarkOn(event: SessionEvent): [text: string, severity: "info" |
     case "compaction":
       return [`Compacted from ${tokens(event.tokens_before)} to ${tokens(event.tokens_after)} tokens.`, "info"];
     case "recover": {
-      const wait = event.delay_ms ? ` in ${Math.ceil(event.delay_ms / 1000)} s` : "";
+      const wait = event.delay_ms ? ` ${afterWait(event.delay_ms)}` : "";
       const next = event.action === "fallback" ? `Going on with ${event.target}` : `Trying again${wait}`;
       return event.action === "fail" ? undefined : [`${next}: ${event.message}`, "warning"];
     }

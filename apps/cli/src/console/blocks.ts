@@ -1,3 +1,4 @@
+import { afterWait } from "@pi2/sdk/internal";
 import { type Block, block, clip, type Row, rowWidth, type Style, THEME, wrap } from "@pi2/tui";
 import { hang } from "@pi2/tui/internal";
 import { counted, duration } from "./wording.ts";
@@ -96,8 +97,9 @@ export class Retry implements Block {
   due = 0;
 
   rows(width: number): Row[] {
-    const seconds = Math.ceil((this.due - performance.now()) / 1000);
-    const state: Row = [[` · retry ${this.attempt}${seconds > 0 ? ` in ${seconds}s` : ""}`, THEME.warn]];
+    const left = this.due - Date.now();
+    const wait = left < 120_000 ? `in ${Math.ceil(left / 1000)}s` : afterWait(left);
+    const state: Row = [[` · retry ${this.attempt}${left > 0 ? ` ${wait}` : ""}`, THEME.warn]];
     return [[...clip([[`↻ ${this.cause}`, THEME.warn]], width - rowWidth(state)), ...state]];
   }
 }

@@ -193,7 +193,7 @@ export class Transcript implements Viewing {
 
   #retry({ message, attempt, delay_ms = 0 }: Event<"recover">): void {
     const retry = this.#last instanceof Retry ? this.#last : this.add(new Retry());
-    Object.assign(retry, { cause: message, attempt, due: performance.now() + delay_ms });
+    Object.assign(retry, { cause: message, attempt, due: Date.now() + delay_ms });
   }
 
   #complete({ outcome, reason, usage, cost_usd }: TurnComplete): void {

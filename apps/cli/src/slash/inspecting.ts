@@ -1,5 +1,5 @@
 import { UsageError } from "@pi2/sdk";
-import { COMMANDS, dollars, footer, oneLine, table, tokens } from "@pi2/sdk/internal";
+import { COMMANDS, cachedShare, dollars, footer, oneLine, table, tokens } from "@pi2/sdk/internal";
 import { contextText } from "../reports.ts";
 import { type Slash, whole } from "./slash.ts";
 
@@ -15,7 +15,9 @@ export const INSPECTING_SLASHES: Record<string, Slash> = {
     async run({ execute }) {
       const rows = (await execute({ type: "cost" })).models.map(({ provider, model, requests, usage, cost_usd }) => [
         ...[provider, model, String(requests)],
-        ...[usage.input + usage.cache_read + usage.cache_write, usage.cache_read, usage.output].map(tokens),
+        tokens(usage.input + usage.cache_read + usage.cache_write),
+        `${tokens(usage.cache_read)} (${cachedShare(usage)})`,
+        tokens(usage.output),
         dollars(cost_usd),
       ]);
       return rows.length > 0

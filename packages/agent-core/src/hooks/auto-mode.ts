@@ -47,15 +47,23 @@ export function autoMode(routes: AutoOptions): Hooks {
       if (!both) return;
       const inUse = context.conversation.settings.model?.model;
       const { tier, why } = judge(prompt, inUse && (inUse === both.light.model.info.model ? "light" : "pro"));
-      const route = both[tier];
+      const route = withSight(both[tier], both, prompt);
       context.configure(route);
       context.emit({ type: "auto", model: route.model.info.model, reasoning: route.reasoning ?? null, why });
     },
   };
 }
 
+/** Where only the other model can see the prompt's image, it takes the turn, and thinks as much as was meant. */
+function withSight(route: Route, { light, pro }: Record<"light" | "pro", Route>, prompt: UserMessage): Route {
+  if (!hasImage(prompt)) return route;
+  return { ...route, model: [pro, light].find(({ model }) => model.info.images)?.model ?? route.model };
+}
+
+const hasImage = (prompt: UserMessage) => prompt.content.some((part) => part.type === "image");
+
 function judge(prompt: UserMessage, inUse: "light" | "pro" | "" | undefined): { tier: "light" | "pro"; why: string } {
-  if (prompt.content.some((part) => part.type === "image")) return { tier: "pro", why: "an image" };
+  if (hasImage(prompt)) return { tier: "pro", why: "an image" };
   const text = textOf(prompt).trim();
   const [why] = SIGNS.find(([, found]) => found(text)) ?? [];
   if (why) return { tier: "pro", why };

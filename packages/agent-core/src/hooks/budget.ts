@@ -1,5 +1,6 @@
 import type { ModelInfo } from "@pi2/ai";
 import type { SpendEntry } from "../conversation.ts";
+import { eventUsage, totalTokens } from "../events.ts";
 import type { Advice, HookContext, Hooks } from "../hooks.ts";
 
 /**
@@ -16,13 +17,13 @@ export class Budget implements Hooks {
   /** `spent` is what already counts against it, such as the cost of a conversation that is resumed. */
   constructor(limit: number, spent = 0) {
     if (![limit, spent].every((amount) => typeof amount === "number" && amount >= 0))
-      throw new TypeError("A budget takes amounts in USD, such as new Budget(0.5).");
+      throw new TypeError("A budget takes amounts in USD, such as new Budget(0.5), or a TokenBudget in tokens.");
     this.spent = spent;
     this.limit = limit;
   }
 
   onSpend(entry: SpendEntry): void {
-    if (!this.#counted.has(entry)) this.spent += entry.cost ?? 0;
+    if (!this.#counted.has(entry)) this.spent += this.amountOf(entry);
     this.#counted.add(entry);
   }
 
@@ -30,15 +31,35 @@ export class Budget implements Hooks {
   static objectionTo({ model, price }: ModelInfo): string | undefined {
     if (price) return undefined;
     const example = `pricing: { ${JSON.stringify(model)}: { input: 1, output: 4 } }`;
-    return `A budget needs a price for ${model}. Give it in USD a million tokens: to model() as its price, or for pi2 in config.yaml, as ${example}`;
+    return `A budget needs a price for ${model}. Give it in USD a million tokens: to model() as its price, or for pi2 in config.yaml, as ${example}\nOr bound the run in tokens, with a TokenBudget or --max-tokens-total N.`;
   }
 
   beforeRequest(_: unknown, { setup }: HookContext): Advice {
-    const reason = this.#exhausted() ?? Budget.objectionTo(setup.model.info);
+    const reason = this.reasonToStop(setup.model.info);
     return reason ? { stop: { outcome: "budget", reason } } : {};
   }
 
-  #exhausted(): string | undefined {
-    return this.spent >= this.limit ? `The budget of $${this.limit} is spent (~$${this.spent.toFixed(4)}).` : undefined;
+  /** @internal */
+  protected amountOf({ cost }: SpendEntry): number {
+    return cost ?? 0;
+  }
+
+  /** @internal */
+  protected reasonToStop(model: ModelInfo): string | undefined {
+    if (this.spent < this.limit) return Budget.objectionTo(model);
+    return `The budget of $${this.limit} is spent (~$${this.spent.toFixed(4)}).`;
+  }
+}
+
+/** A budget in tokens, which needs no price. It counts all input, also from the cache, and all output. */
+export class TokenBudget extends Budget {
+  /** @internal */
+  protected override amountOf({ usage }: SpendEntry): number {
+    return totalTokens(eventUsage(usage));
+  }
+
+  /** @internal */
+  protected override reasonToStop(): string | undefined {
+    return this.spent < this.limit ? undefined : `The budget of ${this.limit} tokens is spent (${this.spent}).`;
   }
 }

@@ -18,7 +18,7 @@ export interface FallbackOptions {
   stays?: boolean;
 }
 
-/** An outage may be over by the next turn; a wrong key or an empty account will not be. */
+/** An outage or a plan's limit may be over by the next turn; a wrong key or an empty account will not be. */
 const FAILURES: Record<ErrorKind, "outage" | "lasting" | undefined> = {
   rate: "outage",
   transient: "outage",
@@ -82,7 +82,8 @@ export class FallbackChain implements Hooks {
     if (target === undefined) return undefined;
     context.configure(await this.#options.open(target));
     const position = this.#options.chain().indexOf(target, this.#position + 1);
-    if (position >= 0 && this.#position === this.#start && FAILURES[error.kind] === "lasting") this.#start = position;
+    const lasts = FAILURES[error.kind] === "lasting" && !error.resets;
+    if (position >= 0 && this.#position === this.#start && lasts) this.#start = position;
     this.#position = Math.max(this.#position, position);
     this.#away = true;
     return { action: "fallback", target };

@@ -1,4 +1,4 @@
-import { textOf } from "@pi2/ai";
+import { ProviderError, textOf } from "@pi2/ai";
 import type { Hooks } from "../hooks.ts";
 
 /** Keeps a refusal or an empty reply from passing for an answer. An empty one gets one nudge. */
@@ -20,11 +20,15 @@ export function unusableReply(): Hooks {
         }
         return;
       }
-      const reason =
-        stopReason === "length"
-          ? "The model spent its whole output limit on thinking, twice. Raise maxTokens, or lower the reasoning level."
-          : "The model gave an empty reply, twice.";
-      if (nudged) return { stop: { outcome: "failed", reason } };
+      if (nudged && stopReason === "length") {
+        const reason =
+          "The model spent its whole output limit on thinking, twice. Raise maxTokens, or lower the reasoning level.";
+        return { stop: { outcome: "failed", reason } };
+      }
+      if (nudged)
+        return {
+          failure: new ProviderError("transient", "The model gave an empty reply, twice.", { retryable: false }),
+        };
       nudged = true;
       return { say: "Your last reply had no text and no tool call. Go on with the task, or give your answer." };
     },

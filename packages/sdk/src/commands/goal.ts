@@ -13,6 +13,7 @@ const CHANGEABLE = {
   allow_test_changes: Optional(Type.Boolean()),
   max_turns: Optional(Count),
   budget: Optional(Type.Number({ minimum: 0 })),
+  max_tokens_total: Optional(Count),
   patience: Optional(Count),
   check_timeout: Optional(Type.Number({ exclusiveMinimum: 0, maximum: 86_400 })),
   workers: Optional(Type.Integer({ minimum: 1, maximum: 64 })),

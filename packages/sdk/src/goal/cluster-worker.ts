@@ -2,9 +2,10 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { Budget, type Hooks } from "@pi2/agent-core";
+import { Budget, type Hooks, TokenBudget } from "@pi2/agent-core";
 import { eventUsage, messageOf } from "@pi2/agent-core/internal";
 import type { Reasoning } from "@pi2/ai";
+import type { GoalSpec } from "@pi2/goal";
 import { type GoalAgent, GoalError } from "@pi2/goal";
 import { removeFolder, type Spend } from "@pi2/goal/internal";
 import { type JobRequest, type Jobs, Mirror, RemoteError, RemoteJobs } from "@pi2/goal/internal/remote";
@@ -33,7 +34,7 @@ export interface JobContext {
   /** Resolves when all that was added has been stored. */
   stored(): Promise<void>;
   /** What the whole goal has spent, in USD. */
-  total(): Promise<number>;
+  total(): Promise<{ usd: number; tokens: number }>;
 }
 
 /** Does the jobs of other people's goals on this machine, with its own keys, and never above its own mode. */
@@ -82,7 +83,7 @@ export class ClusterWorker {
         this.#busy.add(runtime);
         await this.#admit(runtime, request, name, context.signal);
         const child = await runtime.inCheckout(cwd, id);
-        const hooks = [meter(runtime, request.spec.budget, context)];
+        const hooks = [meter(runtime, request.spec, context)];
         agent = goalAgent(child, { folder, spec: request.spec, hooks, close: () => child.dispose() });
         return agent;
       },
@@ -165,17 +166,20 @@ async function startRuntime({ secrets = {}, ...options }: ClusterWorkerOptions):
 }
 
 /** Stores the cost of each reply before it is acted on, and holds each request to the budget of the whole goal. */
-function meter({ ledger }: Runtime, limit: number | undefined, context: JobContext): Hooks {
-  const budget = limit === undefined ? undefined : new Budget(limit);
+function meter({ ledger }: Runtime, { budget, maxTokensTotal }: GoalSpec, context: JobContext): Hooks {
   ledger.watch(undefined, ({ usage, cost }) => context.spend({ usage: eventUsage(usage), cost }));
   return {
     name: "goal budget",
     beforeToolCall: () => context.stored(),
     async beforeRequest(attempt, turn) {
-      if (!budget) return undefined;
+      if (budget === undefined && maxTokensTotal === undefined) return undefined;
       await context.stored();
-      budget.spent = await context.total();
-      return budget.beforeRequest(attempt, turn);
+      const { usd, tokens } = await context.total();
+      const budgets = [
+        budget === undefined ? undefined : new Budget(budget, usd),
+        maxTokensTotal === undefined ? undefined : new TokenBudget(maxTokensTotal, tokens),
+      ];
+      return budgets.map((one) => one?.beforeRequest(attempt, turn)).find((advice) => advice?.stop);
     },
   };
 }

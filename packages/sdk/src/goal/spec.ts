@@ -20,6 +20,7 @@ export function newGoalOf(input: GoalInput, cwd: string, onCluster: boolean): Ne
 export function changesOf(input: ResumeInput, cwd: string): GoalChanges {
   return {
     budget: input.budget,
+    maxTokensTotal: input.max_tokens_total,
     patience: input.patience,
     workers: input.workers,
     maxRounds: input.max_turns,

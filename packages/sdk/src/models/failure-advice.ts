@@ -2,6 +2,7 @@ import type { HookContext, Hooks, RequestFailure } from "@pi2/agent-core";
 import type { ProviderError } from "@pi2/ai";
 import { findKey, howToGiveKey, howToReplaceKey, inConsole } from "../keys/sources.ts";
 import type { Setup } from "../setup.ts";
+import { afterWait } from "../wording.ts";
 import type { Connected } from "./connect.ts";
 import { LOCAL_SERVERS, lookAt } from "./local-servers.ts";
 import { DEFAULT_PROVIDER, knownProfiles, parseInstance } from "./registry.ts";
@@ -33,8 +34,11 @@ async function adviceFor(error: ProviderError, model: Connected, setup: Setup, b
       if (!instance.profile) return "It has no key: set PI_API_KEY";
       return `It has no key: ${howToGiveKey(instance)}${inConsole(`/provider key ${instance.name}`)}`;
     }
-    case "quota":
-      return "Add credit, or go on elsewhere: pi2 -c --provider NAME. With --fallback, pi2 does that by itself.";
+    case "quota": {
+      const when = error.retryAfterMs ? afterWait(error.retryAfterMs) : "by itself";
+      const mend = error.resets ? `This limit resets ${when}. Then continue with pi2 -c` : "Add credit";
+      return `${mend}, or go on elsewhere: pi2 -c --provider NAME. With --fallback, pi2 does that by itself.`;
+    }
     case "overflow": {
       const size = info.contextWindow ? ` of ${info.contextWindow} tokens` : "";
       return `This does not fit the model's context window${size}. Send less, or ${server?.enlarge ?? "use a model with a larger one"}.`;
