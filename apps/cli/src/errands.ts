@@ -25,6 +25,7 @@ import type { Invocation } from "./arguments.ts";
 import { visit } from "./browser.ts";
 import { EXIT } from "./exit-codes.ts";
 import type { ERRAND_FLAGS, Flags } from "./flags.ts";
+import { liveDoctor } from "./live-doctor.ts";
 import type { Output } from "./output.ts";
 import { sessionsText } from "./reports.ts";
 import { readSecret } from "./stdin.ts";
@@ -139,7 +140,9 @@ const ERRANDS: Record<Name, (errand: Errand) => Promise<Report>> = {
 
   trace: async (errand) => (await import("./trace-errand.ts")).showTrace(errand),
 
-  async doctor({ flags }) {
+  async doctor(errand) {
+    const { flags } = errand;
+    if (flags.live) return liveDoctor(errand);
     const findings = await examine(setupOptions(flags));
     const lines = findings.map(
       (finding, index) =>

@@ -61,7 +61,11 @@ const TABLE = {
     help: "Draw a traced turn as a waterfall (default: the last)",
     examples: { '--trace -p "fix it" && pi2 trace': "Trace a turn, then draw it" },
   },
-  doctor: { help: "Check the config, keys and local servers" },
+  doctor: {
+    help: "Check the config, keys and local servers",
+    ownFlags: ["live"],
+    examples: { "doctor --live --provider anthropic": "Prove that provider with a few real requests" },
+  },
   completion: {
     argument: "SHELL",
     choices: ["bash", "zsh", "fish"],

@@ -4,6 +4,7 @@ export { readSetup, type Setup, type SetupOptions } from "../setup.ts";
 export { examine, type Finding } from "./doctor.ts";
 export { acceptGoal, suggestCheck } from "./goals.ts";
 export { type KeyRow, keyName, listKeys, removeKey, storeKey } from "./keys.ts";
+export { examineLive } from "./live-doctor.ts";
 export { login } from "./login.ts";
 export { checkServers } from "./mcp.ts";
 export { listModels, type ModelRow } from "./models.ts";
