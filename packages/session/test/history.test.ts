@@ -72,6 +72,32 @@ test("a submodule and a linked worktree come back", async () => {
   expect(state()).toBe(before);
 });
 
+test("a submodule that the turn moved works again in its old place", async () => {
+  const library = repository().root;
+  const { inside, pi } = repository({
+    after: `git -c protocol.file.allow=always submodule -q add ${library} sub; git commit -qm sub`,
+  });
+  await pi.turn("go", run("git mv sub moved"));
+  const { leftAlone } = await pi.undo();
+  expect([inside("git reset -q; git status -s; git -C sub status -s"), leftAlone]).toEqual(["", []]);
+});
+
+test.each([
+  ["a separate git folder", "git init -q --separate-git-dir STORE"],
+  ["a link to its git folder", "mv .git STORE; ln -s STORE .git"],
+  [
+    "a bare repository",
+    "mv .git STORE; git -C STORE config core.bare true; root=$PWD; rm -- *; git -C STORE worktree add -q $root main",
+  ],
+])("with %s, a pruned branch comes back, and the advice on a commit works", async (_, layout) => {
+  const { inside, pi } = repository({ after: layout.replaceAll("STORE", join(scratch(), "store")) });
+  const before = inside(STATE);
+  await pi.turn("go", run(`git branch -qD feature/x; echo 4 > a; git commit -qam three; ${PRUNE}`));
+  const { notices, failed, leftAlone } = await pi.undo();
+  inside(/To drop it: (.*)/.exec(notices.join("\n"))?.[1] ?? "false");
+  expect([inside(STATE), failed, leftAlone]).toEqual([before, [], []]);
+});
+
 test("a linked worktree that was removed comes back, and one whose HEAD moved is named", async () => {
   const { root, inside, pi } = repository({ after: "git worktree add -q tree; git worktree add -q --detach other" });
   const state = () => inside("git worktree list; git -C tree status -sb; git -C other status -sb");

@@ -15,7 +15,10 @@ function gitIn({ before, place, placeOf }: RepositoryCase, checkout = ""): strin
 
 /** The command that moves a branch, which differs if it is checked out. */
 export function moveBranch(facts: RepositoryCase, ref: string, commit: string): string {
-  const checkout = facts.now.checkouts.find((one) => facts.now.headOf(one) === ref);
+  const { now } = facts;
+  // A bare repository has a HEAD, but nothing checked out.
+  const isBare = /^\s*bare = true$/m.test(now.text("config"));
+  const checkout = now.checkouts.find((one) => now.headOf(one) === ref && (one !== "" || !isBare));
   if (checkout !== undefined) return `${gitIn(facts, checkout)} reset ${short(commit)}`;
   return `${gitIn(facts)} branch -f ${quote(nameOf(ref))} ${short(commit)}`;
 }

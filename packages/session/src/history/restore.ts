@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import { type Copies, objectOfFile } from "../snapshots/copies.ts";
@@ -7,12 +7,14 @@ import type { RestoreFailure } from "../snapshots/git-snapshots.ts";
 import { type Manifest, within } from "../snapshots/manifest.ts";
 import { Obstacle, putFile, refuseDetour } from "../snapshots/put-file.ts";
 import type { Stores } from "../snapshots/scan.ts";
+import { repositoryAt } from "../snapshots/seed.ts";
 import { commitsOf } from "./commits.ts";
 import { isObjectFile, type RepositoryFiles, readFiles } from "./files.ts";
 import { planRepair, type Repair } from "./plan.ts";
 import { SavedRepository } from "./refs.ts";
 
 const SETTINGS_STAY = "it changed, but undo does not rewrite git's settings";
+const WORK_TREE = /^\s*worktree = "?(.+?)"?$/m;
 
 export interface HistoryJob {
   before: Manifest;
@@ -31,7 +33,10 @@ export async function restoreHistory(job: HistoryJob, stores: Stores, scratch: s
   const [before, after, now] = [listsIn(job.before, job), listsIn(job.after, job), listsIn(job.now, job)];
   const notices: string[] = [];
   const failures: RestoreFailure[] = [];
+  const { own: ofRoot } = repositoryAt(job.root);
   const placeOf = (folder: string) => {
+    // A git folder that lies apart does not know its work tree.
+    if (folder === ofRoot) return "";
     const checkout = basename(folder) === ".git" ? dirname(folder) : folder;
     return within(job.root, checkout) ?? checkout;
   };
@@ -46,6 +51,7 @@ export async function restoreHistory(job: HistoryJob, stores: Stores, scratch: s
     const own = join(scratch, `repository-${index}`);
     const commits = commitsOf(folder, states.before, stores, own);
     const repair = await planRepair({ ...states, commits, lostObjects, place: placeOf(folder), placeOf });
+    if (wasMovedBack(folder, states)) repair.writes.set("config", null);
     notices.push(...repair.notices);
     for (const name of settingsChanged(states.before.files, states.after.files).filter(
       (one) => !repair.writes.has(one),
@@ -74,6 +80,13 @@ export function changedSettings(before: Manifest, after: Manifest, project: stri
       return file ? { path: join(folder, name), file } : [];
     });
   });
+}
+
+/** `git mv` of a submodule notes its new place in its config. With the files back in the old one, git would stop there. */
+function wasMovedBack(folder: string, { before, now }: Record<"before" | "now", SavedRepository>): boolean {
+  const [old, current] = [before.text("config"), now.text("config")];
+  const isThere = (config: string) => existsSync(resolve(folder, WORK_TREE.exec(config)?.[1] ?? "", ".git"));
+  return old.replace(WORK_TREE, "") === current.replace(WORK_TREE, "") && isThere(old) && !isThere(current);
 }
 
 function settingsChanged(before: RepositoryFiles, after: RepositoryFiles): string[] {

@@ -24,7 +24,9 @@ export function repositoryAt(root: string): Repository {
         .replace(/^gitdir: /, "")
         .trim(),
     );
-  const own = resolve(root, pointer(join(root, ".git")) ?? ".git");
+  const dotGit = join(root, ".git");
+  const linked = statOf(dotGit)?.isSymbolicLink() ? attempt(() => fs.realpathSync(dotGit)) : undefined;
+  const own = resolve(root, pointer(dotGit) ?? linked ?? ".git");
   return { own, common: resolve(own, pointer(join(own, "commondir")) ?? ".") };
 }
 
