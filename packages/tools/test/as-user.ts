@@ -16,9 +16,10 @@ export const USERS = process.getuid?.() === 0 ? [0, NOBODY] : [process.getuid?.(
 
 const HOST = `
 import { createTools } from "@pi2/tools";
-const { mode, answers, sandbox, reserved = [], ...options } = JSON.parse(process.argv[2]);
+const { mode, answers, sandbox, minimal, reserved = [], ...options } = JSON.parse(process.argv[2]);
 const [questions, notices] = [[], []];
-const permission = async (question) => (questions.push(question), { decision: answers.shift() ?? "no" });
+const answerOf = (given) => (given.decision ? given : { decision: given });
+const permission = async (question) => (questions.push(question), answerOf(answers.shift() ?? "no"));
 const box = createTools({
   ...options, mode, env: process.env, prompter: answers && { permission },
   sandbox: {
@@ -27,7 +28,7 @@ const box = createTools({
   },
 });
 async function judged({ name, input }) {
-  const tool = box.tools.find((tool) => tool.name === name);
+  const tool = (minimal ? box.minimalTools : box.tools).find((tool) => tool.name === name);
   const { signal } = new AbortController();
   const verdict = await box.policy.check({ id: "1", name, input, effects: await tool.effects(input) }, signal);
   if (!verdict.allowed) return "Refused: " + verdict.reason + " " + verdict.remedy;
@@ -94,6 +95,8 @@ export function projectOf(uid: number | undefined, files: Record<string, string>
       call,
       bash,
       close,
+      /** As the kernel would. Resolves before what it leaves has been cleared up. */
+      kill: () => host.kill("SIGKILL") && exited,
       /** Runs `script` where the parser cannot see it. */
       unseen: (script: string, rest = {}) =>
         bash(

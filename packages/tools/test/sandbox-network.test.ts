@@ -222,6 +222,14 @@ describe.for(USERS)("in the sandbox, as user %s", { timeout: 120_000 }, (uid) =>
       ["network(127.0.0.1)"],
       ["network(127.0.0.1)"],
     ]);
+
+    const refusing = await open({ answers: [{ decision: "no-reason", reason: "use the copy in docs/" }] });
+    for (const _ of [1, 2]) {
+      const said = await refusing.unseen(fetching);
+      expect(said).toContain("the user refused it: use the copy in docs/");
+      expect(said).not.toContain("unconfined");
+    }
+    expect(await refusing.questions()).toHaveLength(1);
   });
 
   test("a rule opens one host to curl and git, and not the network", async () => {

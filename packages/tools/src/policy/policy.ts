@@ -1,4 +1,5 @@
 import type { Coverage, Policy, Prompter } from "@pi2/agent-core";
+import type { HostAnswer } from "../sandbox/network/refusal.ts";
 import type { Workbench } from "../workbench.ts";
 import { AllowRules } from "./allow-rules.ts";
 import type { SandboxState } from "./assessment.ts";
@@ -50,8 +51,7 @@ export type Rules = Pick<Workbench, "allowed" | "denied">;
 export type SandboxSource = () => Promise<SandboxState | undefined>;
 
 export interface Judge extends ToolPolicy {
-  /** Resolves to the user's answer, or to nothing if nobody is there. */
-  askToConnect(connection: Connection, signal: AbortSignal): Promise<boolean | undefined>;
+  askToConnect(connection: Connection, signal: AbortSignal): Promise<HostAnswer>;
 }
 
 export function createPolicy(options: PolicyOptions): ToolPolicy {

@@ -1,18 +1,23 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import type { Placeholder } from "./placeholders.ts";
 
 /**
  * Its input closes when it is dismissed, or however we die. It then clears up. Its arguments are the folder, the files
- * that must not be left, a `-`, and the placeholders, which it leaves to us if it is sent a line.
+ * that must not be left, a `-`, and each placeholder with our claim on it, which it leaves to us if it is
+ * sent a line.
  */
 const JANITOR = `read -r alive; state=$1; shift
 while [ "$1" != - ]; do rm -f -- "$1"; shift; done
-shift; [ -n "$alive" ] || rmdir -- "$@"; chmod -R u+rwX -- "$state"; rm -rf -- "$state"`;
+shift
+while [ -z "$alive" ] && [ $# -gt 0 ]; do rm -f -- "$2"; rmdir -- "\${2%/*}" && rmdir -- "$1"; shift 2; done
+chmod -R u+rwX -- "$state"; rm -rf -- "$state"`;
 const FOREVER_MS = 2 ** 30;
 
 /** Sees to it that `folder` is removed, even if we are killed. Returns the function that has it done now. */
-export function removeLater(folder: string, PATH = "", banned: string[] = [], placeholders: string[] = []) {
-  const janitor = spawn("/bin/sh", ["-c", JANITOR, "sh", folder, ...banned, "-", ...placeholders], {
+export function removeLater(folder: string, PATH = "", banned: string[] = [], placeholders: Placeholder[] = []) {
+  const claimed = placeholders.flatMap(({ path, claim }) => [path, claim]);
+  const janitor = spawn("/bin/sh", ["-c", JANITOR, "sh", folder, ...banned, "-", ...claimed], {
     cwd: "/",
     env: { PATH: `${PATH}:/usr/bin:/bin` },
     stdio: ["pipe", "ignore", "ignore"],

@@ -12,7 +12,7 @@ import { gitFolders, namedGitFolders } from "./git-folders.ts";
 import { guardGitSettings } from "./git-settings.ts";
 import { originalOf } from "./original.ts";
 import { npmrcOf } from "./package-settings.ts";
-import { claimPlaceholders } from "./placeholders.ts";
+import { claimPlaceholders, type Placeholder } from "./placeholders.ts";
 import { secretMasks } from "./secret-masks.ts";
 import { socketFinder } from "./sockets.ts";
 import { maskedEarlier, rememberMasked, workspaceMasks } from "./workspace-masks.ts";
@@ -40,7 +40,7 @@ export interface Layout {
   limits: SandboxLimits;
   variables(online: boolean): Record<string, string>;
   /** To be released when the sandbox ends. */
-  placeholders: string[];
+  placeholders: Placeholder[];
   /** A mount is lost when its file is replaced from outside, so a change in any of these needs a new sandbox. */
   watched: string[];
   /** The same, but not worth ending a job for. */
@@ -61,11 +61,11 @@ export function planLayout(bench: Workbench, options: SandboxOptions, site: Site
   // Only programs that we know run in the kind `files`, and git there must be able to write its own settings.
   const isolated = kind !== "files";
   const roots = bench.workspace.map(realPath);
+  const writable = existing([...roots, ...(options.writable ?? [])]);
   const repositories = roots.flatMap((root) => {
-    const folders = isolated ? gitFolders(root) : namedGitFolders(join(root, ".git"));
+    const folders = isolated ? gitFolders(bench, root, writable) : namedGitFolders(join(root, ".git"));
     return folders ? { root, ...folders } : [];
   });
-  const writable = existing([...roots, ...(options.writable ?? [])]);
   writable.push(...repositories.map(({ common }) => common));
   const isWritable = (path: string) => writable.some((folder) => isWithin(folder, path));
 
@@ -74,7 +74,7 @@ export function planLayout(bench: Workbench, options: SandboxOptions, site: Site
   const hooks = isolated ? repositories.map(({ common }) => realPath(join(common, "hooks"))) : [];
   const hiddenFolders = (options.hidden ?? []).map(realPath);
   const outermost = hiddenFolders.filter((path) => !hiddenFolders.some((outer) => isBelow(outer, path)));
-  const placeholders = claimPlaceholders([...ownSettings, ...hooks, ...outermost].filter(isWritable));
+  const placeholders = claimPlaceholders(bench, state, [...ownSettings, ...hooks, ...outermost].filter(isWritable));
   // If one of these came into being later, it would take a new sandbox to hide it.
   for (const path of outermost) orNothing(() => mkdirSync(path, { recursive: true, mode: 0o700 }));
 
@@ -104,7 +104,9 @@ export function planLayout(bench: Workbench, options: SandboxOptions, site: Site
   const hidden = [...secrets.own, ...secrets.inHome, ...emptied].filter(isInSight);
   const gitSettings = isolated ? repositories.map(({ common }) => guardGitSettings(common)) : [];
   const pointers = [
-    ...repositories.flatMap(({ root, own }) => (!isolated || own === join(root, ".git") ? [] : join(root, ".git"))),
+    ...repositories.flatMap(({ root, own }) =>
+      !isolated || own === realPath(join(root, ".git")) ? [] : join(root, ".git"),
+    ),
     ...gitSettings.flatMap(({ files }) => files),
   ];
   const unsaved = unsavedPlaces(bench).filter(isInSight);
@@ -189,7 +191,6 @@ export function planLayout(bench: Workbench, options: SandboxOptions, site: Site
     ...secretPlaces(bench),
     ...(options.hidden ?? []),
   ].filter((path) => isInSight(realPath(path)) && !secrets.changing.includes(path));
-  const newSecrets = isolated ? [] : roots.flatMap((root) => [".env", ".env.local"].map((name) => join(root, name)));
   return {
     paths,
     limits: {
@@ -208,7 +209,7 @@ export function planLayout(bench: Workbench, options: SandboxOptions, site: Site
     }),
     placeholders,
     watched: [...new Set(watched)],
-    watchedWhileIdle: [...secrets.changing, ...newSecrets],
+    watchedWhileIdle: secrets.changing,
     sockets,
     banned: gitSettings.flatMap(({ banned }) => banned),
     guardedRepositories: gitSettings.flatMap(({ folders }) => folders),

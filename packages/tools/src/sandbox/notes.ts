@@ -6,8 +6,9 @@ import { isWithin, realPath, shortPath } from "../paths.ts";
 import { pathRule } from "../policy/rule.ts";
 import { showControls } from "../text/control-pictures.ts";
 import type { SandboxLimits, Workbench } from "../workbench.ts";
+import { gitFolderAround } from "./git-folders.ts";
 import { HIDDEN_TEXT } from "./mask-copies.ts";
-import { describeRefusal, type RefusedHost } from "./network/refusal.ts";
+import { DECLINED, describeRefusal, type RefusedHost } from "./network/refusal.ts";
 import type { Sandbox } from "./sandbox.ts";
 
 // A sandbox does not report the files that it blocks, so that is read from how programs complain.
@@ -21,6 +22,8 @@ const MISSING = /\b(No such file|ENOENT|not found|not accessible)\b/i;
 const NO_SERVER = /\b(Connection refused|ECONNREFUSED|(Couldn't|Failed to|Cannot) connect|ENOTFOUND|docker\.sock)\b/i;
 const SIGNING =
   /failed to sign the data|Couldn't (load public key|get agent socket)|signing failed|No private key found|Load key "/i;
+/** Git goes on after this, and even says that the branch now tracks another. */
+const CONFIG_UNWRITTEN = /could not write config file .*: (Device or resource busy|Operation not permitted)/;
 const SSH_LOGIN = /Permission denied \(publickey|Host key verification failed/;
 
 const BLOCKED = "The sandbox may have blocked this.";
@@ -67,7 +70,9 @@ export async function afterCommand(bench: Workbench, sandbox: Sandbox, ended: En
     known.length === 0 && (READ_ONLY.test(output) || (failed && sandbox.kind !== "files" && NOT_ALLOWED.test(output)));
   const causes = [...known, ...(isVague ? [IN_GENERAL] : []), ...(isOffline ? [OFFLINE] : [])];
   const advice = `If the command needs more, ask the user by running it again ${howToAsk}.`;
-  const blocked = causes.length > 0 ? [[BLOCKED, ...causes, advice].join(" ")] : [];
+  // The user has just said no, and must not be asked for more.
+  const isSettled = causes.length === refused.filter(({ reason }) => reason.startsWith(DECLINED)).length;
+  const blocked = isSettled ? causes : [[BLOCKED, ...causes, advice].join(" ")];
   return { notes: [...blocked, ...(sandboxes?.takeNews() ?? [])].map((note) => `[${showControls(note)}]`), refused };
 }
 
@@ -78,7 +83,7 @@ function copyNote(bench: Workbench, path: string): string {
 }
 
 function causesIn(bench: Workbench, { limits, kind }: Sandbox, { output, failed, cwd }: Ended): string[] {
-  const signs = failed ? [READ_ONLY, NOT_ALLOWED, MISSING] : [READ_ONLY];
+  const signs = failed ? [READ_ONLY, NOT_ALLOWED, MISSING] : [READ_ONLY, CONFIG_UNWRITTEN];
   const lines = signs.some((sign) => sign.test(output)) ? output.split("\n") : [];
   const complaints = lines.filter((line) => signs.some((sign) => sign.test(line))).slice(-MAX_LINES);
   const causes = complaints.flatMap((line) => {
@@ -118,6 +123,8 @@ function ruleAt(bench: Workbench, limits: SandboxLimits, path: string, line: str
     return `What undo has no copy of is read-only: ${unsaved}. To accept that risk, the user can add ${flag("write", unsaved)}.`;
   if (holder(limits.writable)) {
     if (!isolated || line.includes("Permission denied")) return undefined;
+    if (CONFIG_UNWRITTEN.test(line))
+      return `Git's config and hooks are read-only in the sandbox, since they run programs later. Whatever git says, ${name} is as it was: no upstream or other setting was changed.`;
     if (/\/\.git(\/|$)/.test(path))
       return `Git's config and hooks are read-only in the sandbox, since they run programs later: ${name}.`;
     if (/\/\.pi2(\/|$)/.test(path))
@@ -125,6 +132,10 @@ function ruleAt(bench: Workbench, limits: SandboxLimits, path: string, line: str
     return undefined;
   }
   if (!READ_ONLY.test(line)) return undefined;
+  // In sandbox.writable its config and hooks would be open too.
+  const repository = gitFolderAround(path);
+  if (repository)
+    return `The repository ${repository} is not the workspace's own, so it is read-only in the sandbox. Let git change it outside.`;
   let folder = dirname(path);
   while (!existsSync(folder)) folder = dirname(folder);
   // All of the home folder would be too much.

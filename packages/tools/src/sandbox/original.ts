@@ -1,7 +1,7 @@
 import { isAbsolute, join } from "node:path";
 import { isWithin, realPath } from "../paths.ts";
 import type { Workbench } from "../workbench.ts";
-import { gitFolders } from "./git-folders.ts";
+import { namedGitFolders } from "./git-folders.ts";
 import { askGit } from "./host-git.ts";
 
 /** A task's checkout may be a clone of a branch's checkout. */
@@ -16,7 +16,10 @@ export function originalOf(bench: Workbench, root: string): { root: string; obje
   for (let step = 0; clone && step < MAX_CLONES; step++) {
     clone = originOf(bench, clone);
     if (clone === real)
-      return { root: real, objects: realPath(join(gitFolders(real)?.common ?? join(real, ".git"), "objects")) };
+      return {
+        root: real,
+        objects: realPath(join(namedGitFolders(join(real, ".git"))?.common ?? join(real, ".git"), "objects")),
+      };
   }
   return undefined;
 }

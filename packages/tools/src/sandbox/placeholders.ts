@@ -1,25 +1,40 @@
-// An empty folder that is made only to be mounted on. Removing it ends its mount in every sandbox, so the sandboxes of
-// this process share it, and the last one to end removes it.
-import { existsSync, mkdirSync, rmdirSync } from "node:fs";
+// An empty folder that is made only to be mounted on. Removing it ends its mount in every sandbox, also in those of
+// another pi2. So each sandbox leaves a claim on it, and the one that takes away the last claim removes it.
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { orNothing } from "../paths.ts";
+import type { Workbench } from "../workbench.ts";
 
-const users = new Map<string, number>();
+export interface Placeholder {
+  path: string;
+  /** A file, in a folder that holds only the claims on `path`. */
+  claim: string;
+}
 
-/** Makes those of `paths` that are absent, and returns the ones that are placeholders. */
-export function claimPlaceholders(paths: string[]): string[] {
-  return paths.filter((path) => {
+/** Makes those of `paths` that are absent, and claims the placeholders for the sandbox whose folder is `state`. */
+export function claimPlaceholders({ cacheDir, sandbox }: Workbench, state: string, paths: string[]): Placeholder[] {
+  return [...new Set(paths)].flatMap((path) => {
+    const name = createHash("sha256").update(path).digest("hex").slice(0, 24);
+    const claims = join(sandbox?.project?.cache ?? cacheDir, "sandbox-placeholders", name);
     const made = !existsSync(path) && orNothing(() => mkdirSync(path, { recursive: true }));
-    if (made || users.has(path)) users.set(path, (users.get(path) ?? 0) + 1);
-    return users.has(path);
+    if (!made && !existsSync(claims)) return [];
+    const claim = join(claims, `${process.pid}-${basename(state)}`);
+    orNothing(() => {
+      mkdirSync(claims, { recursive: true, mode: 0o700 });
+      writeFileSync(claim, "");
+      // A power cut leaves these.
+      for (const other of readdirSync(claims))
+        if (!orNothing(() => process.kill(Number.parseInt(other, 10), 0))) rmSync(join(claims, other));
+    });
+    return { path, claim };
   });
 }
 
-export function releasePlaceholders(paths: string[]): void {
-  for (const path of paths) {
-    const left = (users.get(path) ?? 1) - 1;
-    users.set(path, left);
-    if (left > 0) continue;
-    users.delete(path);
-    orNothing(() => rmdirSync(path));
+export function releasePlaceholders(placeholders: Placeholder[]): void {
+  for (const { path, claim } of placeholders) {
+    orNothing(() => rmSync(claim));
+    orNothing(() => rmdirSync(dirname(claim)));
+    if (!existsSync(dirname(claim))) orNothing(() => rmdirSync(path));
   }
 }

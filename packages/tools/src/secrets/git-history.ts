@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { existsSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { orNothing } from "../paths.ts";
-import { gitFolders } from "../sandbox/git-folders.ts";
+import { namedGitFolders } from "../sandbox/git-folders.ts";
 import type { Arg } from "../shell/words.ts";
 import type { Workbench } from "../workbench.ts";
 import { type KnownSecrets, MAX_FILE_BYTES } from "./known-secrets.ts";
@@ -105,7 +105,7 @@ export class GitHistory {
   }
 
   async #inIndex(root: string, git: Git): Promise<Blob[]> {
-    const stats = orNothing(() => statSync(join(gitFolders(root)?.own ?? "", "index")));
+    const stats = orNothing(() => statSync(join(namedGitFolders(join(root, ".git"))?.own ?? "", "index")));
     const stamp = `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
     const known = this.#indexes.get(root);
     if (stats && known?.stamp === stamp) return known.blobs;

@@ -5,7 +5,7 @@ import { hasSecretName } from "@pi2/agent-core/internal";
 import { walkFolder } from "../folder-walk.ts";
 import { isWithin } from "../paths.ts";
 import { CREDENTIALS_IN_HOME, secretPlaces } from "../policy/secret-files.ts";
-import { gitFolders } from "../sandbox/git-folders.ts";
+import { namedGitFolders } from "../sandbox/git-folders.ts";
 
 /**
  * In `secrets`, a value counts by its name or because it looks random. In `settings` it takes both. Of `other` files
@@ -64,7 +64,7 @@ export function repositoryOf(folder: string): string | undefined {
 /** A remote's URL may hold a password. */
 export function gitConfigOf(folder: string): string[] {
   const root = repositoryOf(folder);
-  const common = root && gitFolders(root)?.common;
+  const common = root && namedGitFolders(join(root, ".git"))?.common;
   return common ? [join(common, "config")] : [];
 }
 

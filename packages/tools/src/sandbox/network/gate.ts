@@ -6,14 +6,13 @@ import { proxyFor } from "@pi2/ai/internal/proxy";
 import type { Workbench } from "../../workbench.ts";
 import { forbiddenAddress, isLoopbackHost } from "./addresses.ts";
 import { portOf, type Route } from "./proxy.ts";
-import { describeRefusal, type RefusedHost } from "./refusal.ts";
+import { DECLINED, describeRefusal, type HostAnswer, type RefusedHost } from "./refusal.ts";
 import { addressOf, isWellKnown, ownRegistries } from "./registries.ts";
 
 /** What a command brings to the sandbox, for as long as it runs. A connection does not tell which command made it. */
 export interface Pass {
   packages?: boolean;
-  /** Resolves to whether the user admits the host, or to nothing if nobody is there. */
-  ask?(host: string, isRegistry: boolean, signal: AbortSignal): Promise<boolean | undefined>;
+  ask?(host: string, isRegistry: boolean, signal: AbortSignal): Promise<HostAnswer>;
 }
 
 interface GateOptions {
@@ -24,7 +23,7 @@ interface GateOptions {
 
 interface Holder extends Pass {
   ended: AbortSignal;
-  answers: Map<string, Promise<boolean | undefined>>;
+  answers: Map<string, Promise<HostAnswer>>;
 }
 
 type GateBench = Pick<Workbench, "env" | "home" | "workspace" | "allowed" | "denied">;
@@ -45,7 +44,7 @@ export class Gate {
   readonly #holders = new Set<Holder>();
   readonly #refused = new Map<string, RefusedHost>();
   /** The user said no to these, and is not asked again. */
-  readonly #declined = new Set<string>();
+  readonly #declined = new Map<string, HostAnswer>();
 
   constructor(bench: GateBench, options: GateOptions) {
     this.#bench = bench;
@@ -88,7 +87,8 @@ export class Gate {
       this.#bench.allowed.admits("network", host, (spelled) => !mustBeNamed || spelled.toLowerCase() === host);
     const answer = isAdmitted || (await this.#ask(host, isRegistry));
     if (answer === "withdrawn") return { refusal: "The command has ended." };
-    if (answer === false) return this.#refuse({ host, reason: "the user refused it" });
+    if (answer === false) return this.#refuse({ host, reason: DECLINED });
+    if (typeof answer === "object") return this.#refuse({ host, reason: `${DECLINED}: ${answer.reason}` });
     if (!answer) {
       const remedy = isRegistry ? "--sandbox-network packages" : `--allow ${quote(`network(${host})`)}`;
       return this.#refuse({ host, reason: `no rule network(${host}) admits it`, remedy });
@@ -110,9 +110,9 @@ export class Gate {
   }
 
   /** One answer holds for the rest of the command, and one about a registry for all registries. */
-  async #ask(host: string, isRegistry: boolean): Promise<boolean | "withdrawn" | undefined> {
+  async #ask(host: string, isRegistry: boolean): Promise<HostAnswer | "withdrawn"> {
     const key = isRegistry ? REGISTRIES : host;
-    if (this.#declined.has(key)) return false;
+    if (this.#declined.has(key)) return this.#declined.get(key);
     const holder = [...this.#holders].findLast(({ ask }) => ask);
     if (holder?.ask && !holder.answers.has(key) && holder.answers.size < MAX_QUESTIONS) {
       const answer = holder.ask(host, isRegistry, holder.ended).catch(() => undefined);
@@ -125,7 +125,7 @@ export class Gate {
     const answer = await holder?.answers.get(key);
     if (holder?.ended.aborted) return "withdrawn";
     // An install that the user has refused once may well be wanted later.
-    if (answer === false && !isRegistry) this.#declined.add(key);
+    if (answer !== true && answer !== undefined && !isRegistry) this.#declined.set(key, answer);
     return answer;
   }
 

@@ -1,3 +1,8 @@
+/** Whether the user admits a host, or their reason not to. Nothing if nobody is there. */
+export type HostAnswer = boolean | { reason: string } | undefined;
+
+export const DECLINED = "the user refused it";
+
 export type RefusedHost = {
   host: string;
   reason: string;
