@@ -16,12 +16,10 @@ import { type Grant, sandboxFor } from "../sandbox/confinement.ts";
 import type { Workbench } from "../workbench.ts";
 import { FirstChars } from "./first-chars.ts";
 import { PersistentShell, SHELL } from "./persistent-shell.ts";
+import { isOnlyBuiltins, USES_SHELL_STATE, withStateOf } from "./shell-state.ts";
 
 const TIMEOUT_SECONDS = 300;
 const HOW_TO_ASK = 'with "# unconfined" as its first line';
-/** Such a line means something else in another shell. */
-const USES_SHELL_STATE =
-  /\$[\w{!?]|(^|[;&|(\s])(\w+=|(cd|pushd|popd|export|unset|set|declare|local|alias|jobs|wait|exit|type|which|env|printenv)\b)/;
 
 export async function bash(bench: Workbench, command: string, context: ToolContext): Promise<ToolOutput> {
   if (command.trim() === "") throw new Error("The command is blank. Give one to run.");
@@ -31,9 +29,17 @@ export async function bash(bench: Workbench, command: string, context: ToolConte
   const cwd = bench.shell?.cwd ?? bench.cwd;
   const usual = await sandboxFor(bench);
   const { sandbox: kind } = (context.grant ?? {}) as Grant;
-  const needsShell = (kind === "files" || kind === "git") && USES_SHELL_STATE.test(command);
+  const usesState = USES_SHELL_STATE.test(command);
+  // Beside the kind `git`, the shell is itself in a sandbox.
+  const needsShell = usesState && (kind === "git" || (kind === "files" && isOnlyBuiltins(command)));
   const place = await placeOf(bench, command, needsShell ? { ...context, grant: {} } : context);
   const what = { ...place, argv: inBash(command), cwd, howToAsk: HOW_TO_ASK };
+  if (place.sandbox !== usual && kind === "files" && usesState) {
+    const lender = await shellFor(bench, { argv: SHELL, command, cwd, sandbox: usual });
+    return withStateOf(lender, command, (script) =>
+      runCommand(bench, { ...what, argv: inBash(script) }, TIMEOUT_SECONDS, context),
+    );
+  }
   // What was granted to one command must not pass to the shell that runs the next.
   if (place.sandbox !== usual) return runCommand(bench, what, TIMEOUT_SECONDS, context);
   const { sandbox } = place;
