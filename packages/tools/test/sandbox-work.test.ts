@@ -103,12 +103,19 @@ describe.for(USERS)("as user %s", { timeout: 120_000 }, (uid) => {
       expect([(await questions()).length, existsSync(join(cwd, ".pi2"))]).toEqual([1, false]);
     });
 
-    test("a .env that appears later is masked too", async () => {
-      const { open, sh } = projectOf(uid);
-      const { bash } = await open({ mode: "normal" });
-      await bash("ls");
-      sh(`printf '${SECRET}' >.env`);
-      expect(await bash("grep -rh --exclude-dir=.git '' . | tr _ -")).toContain(HIDDEN);
+    test("the lasting shell's lines are confined too, and keep its state", async () => {
+      const { open, cwd } = projectOf(uid, WEB);
+      const { bash, questions } = await open({ mode: "normal", minimal: true, answers: ["yes", "yes"] });
+      expect(await bash("export WHERE=apps; list=(a 'b c'); touch made")).toBe("[No output.]");
+      const reading = "cd apps && count=$(ls | wc -l) && grep -rh '' . | tr _ -";
+      expect(await bash(reading)).toContain(HIDDEN);
+      expect(await bash(`echo "$PWD $count \${list[1]}"`)).toBe(`${cwd}/apps 1 b c`);
+      expect(await bash("env | grep ^WH; cd - >/dev/null; false")).toBe("WHERE=apps\n[Exit code 1.]");
+      expect([await bash("pwd"), (await questions()).length]).toEqual([cwd, 1]);
+
+      await bash("touch again; sleep 600 &");
+      expect(await bash("wait; cat README")).toContain("a call of its own");
+      expect(await bash("jobs")).toContain("Running");
     });
 
     test("git still writes its own settings", async () => {
@@ -169,6 +176,20 @@ describe.for(USERS)("as user %s", { timeout: 120_000 }, (uid) => {
       const offered = (await questions()).map(({ options }) => options.map(({ decision }) => decision));
       expect([offered, existsSync(join(home, "x"))]).toEqual([[["confined"], ["outside"]], false]);
     });
+  });
+
+  test.for(["auto", "normal"])("in %s, a secret file that the user makes later is masked", async (mode) => {
+    const { open, sh } = projectOf(uid, { "apps/web/a": "" });
+    const { bash } = await open({ mode });
+    await bash("ls");
+    sh(`sleep 0.05; printf '${SECRET}' >apps/web/.env.production; sleep 0.05`);
+    expect(await bash("grep -rh '' apps | rev | rev | tr _ -")).toContain(HIDDEN);
+  });
+
+  test("a key that a command makes is there for the next", async () => {
+    const { unseen } = await projectOf(uid).open();
+    await unseen("echo made >test.key");
+    expect(await unseen("cat test.key && rm test.key")).toBe("made");
   });
 
   test("a signed commit is asked about in normal, and explained in auto", async (context) => {
@@ -272,6 +293,18 @@ describe.for(USERS)("as user %s", { timeout: 120_000 }, (uid) => {
     await close();
     sh("git status; git -C sub status; git -C sub commit -qm b --allow-empty");
     expect([existsSync(join(home, "ran")), sh("git -C own mine")]).toEqual([false, "mine\n"]);
+  });
+
+  test("after pi2 is killed in a command, the next one checks the new repository", async () => {
+    const { open, sh, cwd } = projectOf(uid);
+    sh("git init -q own; git -C own config alias.mine '!echo mine'");
+    const first = await open();
+    const script = "git init -q sub; git -C sub config core.fsmonitor false; git -C own config user.name B; touch set";
+    await first.unseen(`${script}; sleep 600`, { background: true });
+    await expect.poll(() => existsSync(join(cwd, "set")), { timeout: 20_000 }).toBe(true);
+    await first.kill();
+    expect(await (await open({ mode: "normal" })).bash("ls")).toContain("set core.fsmonitor in");
+    expect([sh("cat sub/.git/config").includes("fsmonitor"), sh("git -C own mine")]).toEqual([false, "mine\n"]);
   });
 
   test("a command is the kernel's first choice when memory runs out, inside and outside", async () => {

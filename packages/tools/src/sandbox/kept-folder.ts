@@ -1,21 +1,26 @@
-// What a project's sandboxes keep from one session to the next: private caches, and the list of masked files.
+// What a project's sandboxes keep from one session to the next: private caches, the list of masked files, and
+// notes of unchecked commands.
 import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readlinkSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { orNothing, realPath } from "../paths.ts";
 import type { Workbench } from "../workbench.ts";
 
 const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
 
-/** Also removes those of projects that have not been used for long. */
-export function openKeptFolder({ cacheDir, workspace, cwd, sandbox }: Workbench): string {
+export function keptFolderOf({ cacheDir, workspace, cwd, sandbox }: Workbench): string {
   const { root = workspace[0] ?? cwd, cache = cacheDir } = sandbox?.project ?? {};
-  const parent = join(cache, "sandbox-caches");
   const name = basename(root)
     .replace(/[^\w.-]/g, "_")
     .slice(0, 40);
-  const folder = join(parent, `${name}-${createHash("sha256").update(root).digest("hex").slice(0, 12)}`);
+  return join(cache, "sandbox-caches", `${name}-${createHash("sha256").update(root).digest("hex").slice(0, 12)}`);
+}
+
+/** Also removes those of projects that have not been used for long. */
+export function openKeptFolder(bench: Workbench): string {
+  const folder = keptFolderOf(bench);
+  const parent = dirname(folder);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   utimesSync(folder, new Date(), new Date());
 

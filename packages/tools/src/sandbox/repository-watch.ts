@@ -19,6 +19,8 @@ import { isWithin, orNothing, realPath } from "../paths.ts";
 import type { Workbench } from "../workbench.ts";
 import { namedGitFolders } from "./git-folders.ts";
 import { askGit } from "./host-git.ts";
+import { keptFolderOf } from "./kept-folder.ts";
+import { forEachLeft, UncheckedNote } from "./unchecked.ts";
 
 /** Git keeps gaining settings that name a program, so these are the ones that are known not to. */
 const HARMLESS =
@@ -29,29 +31,51 @@ const SEARCH_SHARE = 1 / 30;
 const SLACK_MS = 20;
 
 const changeOf = (path: string) => orNothing(() => lstatSync(path).ctimeMs) ?? 0;
+const hashOf = (content: string | Buffer) => createHash("sha256").update(content).digest("hex");
+
+type Span = { from: number; to: number };
+type Report = (message: string) => void;
+
+/** Does the check that a pi2 which was killed in this workspace still owed. */
+export function checkAfterKill(bench: Workbench, report: Report): void {
+  forEachLeft(keptFolderOf(bench), realPath(bench.workspace[0] ?? bench.cwd), (left) => {
+    new RepositoryWatch({ ...bench, workspace: left.roots }, left.writable, left.guarded, report, left);
+  });
+}
 
 export class RepositoryWatch {
   /** The git folders whose settings are read-only. */
   guarded: string[] = [];
   readonly #bench: Workbench;
   readonly #writable: string[];
-  readonly #report: (message: string) => void;
-  /** The settings and hooks that are the user's. */
-  readonly #known = new Set<string>();
+  readonly #report: Report;
+  readonly #note: UncheckedNote;
+  /** The hashes of the settings and hooks that are the user's. */
+  readonly #known: Set<string>;
   /** When each config had last changed, as it was read. */
   readonly #read = new Map<string, number>();
   readonly #gitlinks = new Map<string, { change: number; paths: string[] }>();
   /** When commands ran. */
-  readonly #spans: { from: number; to: number }[] = [];
+  readonly #spans: Span[];
   #searched = 0;
   #due = 0;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(bench: Workbench, writable: string[], guarded: string[], report: (message: string) => void) {
+  /** It checks at once, which tells it what is the user's, unless an `earlier` watch has found that out. */
+  constructor(
+    bench: Workbench,
+    writable: string[],
+    guarded: string[],
+    report: Report,
+    earlier?: Span & { known: string[] },
+  ) {
     this.#bench = bench;
     this.#writable = writable;
     this.guarded = guarded;
     this.#report = report;
+    this.#note = new UncheckedNote(keptFolderOf(bench));
+    this.#known = new Set(earlier?.known);
+    this.#spans = earlier ? [earlier] : [];
     this.#search();
   }
 
@@ -59,6 +83,7 @@ export class RepositoryWatch {
   begin(): () => void {
     const span = { from: Date.now() - SLACK_MS, to: Number.POSITIVE_INFINITY };
     this.#spans.push(span);
+    if (!this.#note.exists) this.#writeNote(span);
     return () => {
       span.to = Date.now();
       const wait = this.#due - performance.now();
@@ -91,6 +116,14 @@ export class RepositoryWatch {
       }
     }
     this.#due = performance.now() + (performance.now() - began) / SEARCH_SHARE;
+    const open = this.#spans.find(({ to }) => to === Number.POSITIVE_INFINITY);
+    if (open) this.#writeNote(open);
+    else this.#note.remove();
+  }
+
+  #writeNote({ from }: Span): void {
+    const roots = this.#bench.workspace.map(realPath);
+    this.#note.write({ roots, writable: this.#writable, guarded: this.guarded, known: [...this.#known], from });
   }
 
   /** Each `.git`, and each folder that git would take for a bare repository. */
@@ -123,9 +156,10 @@ export class RepositoryWatch {
       [path, realPath(path), folder, entry]
         .map(changeOf)
         .some((time) => this.#spans.some(({ from, to }) => time >= from && time <= to + 1));
-    const isNew = (name: string, path: string) => {
-      if (!isOurs(path)) this.#known.add(name);
-      return !this.#known.has(name);
+    const isNew = (content: string | Buffer, path: string) => {
+      const hash = hashOf(content);
+      if (!isOurs(path)) this.#known.add(hash);
+      return !this.#known.has(hash);
     };
 
     for (const file of ["config", "config.worktree"].map((name) => join(folder, name))) {
@@ -142,7 +176,7 @@ export class RepositoryWatch {
       const hook = join(folder, "hooks", name);
       const stats = orNothing(() => statSync(hook));
       if (name.includes(".") || !stats?.isFile() || !(stats.mode & 0o111)) continue;
-      if (!isNew(createHash("sha256").update(readFileSync(hook)).digest("hex"), hook)) continue;
+      if (!isNew(readFileSync(hook), hook)) continue;
       chmodSync(hook, stats.mode & 0o666);
       this.#report(
         `A confined command wrote the git hook ${hook}, which would run outside the sandbox. It is switched off; chmod +x turns it on.`,

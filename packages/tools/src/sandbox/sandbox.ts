@@ -22,6 +22,7 @@ import { StandIn } from "./mask-copies.ts";
 import type { Pass } from "./network/gate.ts";
 import type { SandboxNetwork } from "./network/network.ts";
 import type { RefusedHost } from "./network/refusal.ts";
+import { NewSecrets } from "./new-secrets.ts";
 import { OutputPipes } from "./output-pipes.ts";
 import { releasePlaceholders } from "./placeholders.ts";
 import { descendantsOf, mountsOf } from "./proc.ts";
@@ -45,6 +46,7 @@ export interface SandboxStart extends StartOptions {
 interface Parts {
   layout: Layout;
   standIn: StandIn;
+  newSecrets: NewSecrets;
   pipes: OutputPipes;
   holder: Child;
   network?: SandboxNetwork;
@@ -80,6 +82,7 @@ export class Sandbox {
     const shared = join(state, "shared");
     mkdirSync(shared);
     const standIn = new StandIn(state);
+    const newSecrets = new NewSecrets(bench);
     const layout = planLayout(bench, options, { ...around, state, shared, standIn: standIn.path });
     const remove = removeLater(state, env.PATH, layout.banned, layout.placeholders);
     const absent = keepAbsent(layout.banned);
@@ -117,6 +120,7 @@ export class Sandbox {
       const parts = {
         layout,
         standIn,
+        newSecrets,
         holder,
         network,
         clear,
@@ -164,7 +168,11 @@ export class Sandbox {
 
   /** Whether a new one would be better, though no job should end for it. */
   get isOutdated(): boolean {
-    return this.#outdated || this.#parts.layout.watchedWhileIdle.map(identityOf).join() !== this.#idleIdentity;
+    const { layout, newSecrets } = this.#parts;
+    this.#outdated ||=
+      layout.watchedWhileIdle.map(identityOf).join() !== this.#idleIdentity ||
+      newSecrets.appeared(this.limits.workspaceSecrets);
+    return this.#outdated;
   }
 
   outdate(): void {
@@ -190,19 +198,21 @@ export class Sandbox {
   }
 
   async #start(argv: string[], { cwd, input, overrides, pass = {}, role = "model" }: SandboxStart): Promise<Child> {
-    const { layout, network, pipes, sweep } = this.#parts;
+    const { layout, network, newSecrets, pipes, sweep } = this.#parts;
     await network?.sharePorts();
     const env = this.#environment(overrides, pass, role);
     const output = pipes.open();
     const drained = once(output.reader, "close").catch(() => {});
     const endPass = this.admit(pass);
     if (this.kind !== "files") this.#endWrites ??= this.#around.beginWrites(layout);
+    const endCommand = input || role === "job" ? undefined : newSecrets.beginCommand();
     let onExit = (_: Exit) => {};
     const exited = new Promise<Exit>((resolve) => {
       onExit = resolve;
     }).finally(() => {
       sweep();
       endPass();
+      endCommand?.();
       if (pid && this.#roles.get(pid) === "command") this.#roles.delete(pid);
       if (this.#channel.busy) return;
       this.#endWrites?.();

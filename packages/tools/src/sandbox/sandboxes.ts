@@ -10,7 +10,7 @@ import { holding, removeLater } from "./janitor.ts";
 import { openKeptFolder } from "./kept-folder.ts";
 import type { Layout } from "./layout.ts";
 import { isInOwnTmp } from "./own-tmp.ts";
-import { RepositoryWatch } from "./repository-watch.ts";
+import { checkAfterKill, RepositoryWatch } from "./repository-watch.ts";
 import { Sandbox } from "./sandbox.ts";
 
 const MISSING =
@@ -38,6 +38,7 @@ export class Sandboxes {
   constructor(bench: Workbench, options: SandboxOptions) {
     this.#bench = bench;
     this.#options = options;
+    checkAfterKill(bench, this.#announce);
   }
 
   /** Whether this machine can have one at all, whatever the workspace holds. */

@@ -18,6 +18,11 @@ const KERNEL_FOLDERS = /^\/(proc|sys|dev)$/;
 export class FolderIndex {
   readonly #listings = new Map<string, { stamp: string; entries: Dirent[] }>();
 
+  /** How many folders it remembers. */
+  get size(): number {
+    return this.#listings.size;
+  }
+
   /** Those that lie directly in `folder`. */
   within(folder: string): string[] {
     return this.#list(folder).flatMap((entry) => (entry.isDirectory() ? [] : join(folder, entry.name)));

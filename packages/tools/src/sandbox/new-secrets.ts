@@ -1,0 +1,47 @@
+// A mask is made when a sandbox starts, so a secret file that appears later takes a new sandbox.
+import { lstatSync } from "node:fs";
+import { orNothing, realPath } from "../paths.ts";
+import { secretTest } from "../policy/secret-files.ts";
+import { FolderIndex } from "../secrets/folder-index.ts";
+import type { Workbench } from "../workbench.ts";
+
+/** File times lag behind the clock by a tick. */
+const TICK_MS = 10;
+/** A search costs a look at each folder. Beyond this many, commands in quick succession share one. */
+const FREE_FOLDERS = 100;
+const PAUSE_MS_PER_FOLDER = 0.2;
+
+export class NewSecrets {
+  readonly #bench: Workbench;
+  readonly #index = new FolderIndex();
+  readonly #since = Date.now() - TICK_MS;
+  readonly #commands: { from: number; to: number }[] = [];
+  #due = 0;
+
+  /** Make it before the workspace is searched for masks. */
+  constructor(bench: Workbench) {
+    this.#bench = bench;
+  }
+
+  /** What a command makes until the returned function is called is its own, such as a key for a test, and stays usable. */
+  beginCommand(): () => void {
+    const span = { from: Date.now() - TICK_MS, to: Number.POSITIVE_INFINITY };
+    this.#commands.push(span);
+    return () => {
+      span.to = Date.now() + 1;
+    };
+  }
+
+  /** Whether somebody else has written a secret file that is not among `masked`. */
+  appeared(masked: string[]): boolean {
+    if (performance.now() < this.#due) return false;
+    const isSecret = secretTest(this.#bench);
+    const files = this.#bench.workspace.flatMap((root) => this.#index.near(realPath(root)));
+    this.#due = performance.now() + (this.#index.size - FREE_FOLDERS) * PAUSE_MS_PER_FOLDER;
+    return files.some((path) => {
+      const time = orNothing(() => lstatSync(path).ctimeMs) ?? 0;
+      const isOthers = time >= this.#since && !this.#commands.some(({ from, to }) => time >= from && time <= to);
+      return isOthers && !masked.includes(path) && isSecret(path);
+    });
+  }
+}
