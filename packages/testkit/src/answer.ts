@@ -1,9 +1,9 @@
-import type { ScriptedReply } from "./script.ts";
+import type { ScriptedReply, ScriptedUsage } from "./script.ts";
 import type { Answer } from "./wire.ts";
 
 export const BYTES_PER_TOKEN = 4;
 
-export function toAnswer(reply: ScriptedReply, inputTokens: number): Answer {
+export function toAnswer(reply: ScriptedReply, prompt: Omit<ScriptedUsage, "output">): Answer {
   const { text = "", thinking = "", chunk = 8, oddities = [] } = reply;
   if (!(chunk >= 1)) throw new Error(`chunk must be at least 1, not ${chunk}`);
   const calls = (reply.calls ?? []).map(({ name, id, input = {}, rawInput }) => {
@@ -11,7 +11,7 @@ export function toAnswer(reply: ScriptedReply, inputTokens: number): Answer {
     return { name, id, arguments: json === "{}" && oddities.includes("emptyArguments") ? "" : json };
   });
   const size = text.length + thinking.length + (reply.calls ? JSON.stringify(reply.calls).length : 0);
-  const usage = reply.usage ?? { input: inputTokens, output: Math.ceil(size / BYTES_PER_TOKEN) };
+  const usage = reply.usage ?? { ...prompt, output: Math.ceil(size / BYTES_PER_TOKEN) };
   return {
     ...reply,
     text,

@@ -79,4 +79,9 @@ export const llamacppBody: ErrorBody = (status, message) => ({
 
 export const zaiBody: ErrorBody = (_status, message, code) => ({ error: { code, message } });
 
+export const opencodeBody: ErrorBody = (_status, message, type = "error") => ({
+  type: "error",
+  error: { type, message },
+});
+
 export const bedrockBody: ErrorBody = (_status, message) => ({ message });

@@ -52,6 +52,10 @@ export interface ScriptedUsage {
   cacheRead?: number;
   cacheWrite?: number;
   reasoning?: number;
+  /** In USD. Only the services that state what they billed report it: "openrouter" and "grok". */
+  cost?: number;
+  /** With the user's own key at OpenRouter, what the host behind it billed. `cost` is then only OpenRouter's fee. */
+  upstreamCost?: number;
 }
 
 export interface ScriptedFailure {
@@ -74,6 +78,8 @@ export interface ReceivedRequest {
   rejection?: string;
   /** The HTTP status of the answer, once there is one. */
   status?: number;
+  /** The tokens that a `ScriptedReply` was said to have taken. */
+  usage?: ScriptedUsage;
   /** Settles when the answer is complete or the client has hung up. */
   closed: Promise<void>;
   /**

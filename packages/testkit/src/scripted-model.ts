@@ -2,6 +2,7 @@ import type { ServerResponse } from "node:http";
 import { toAnswer } from "./answer.ts";
 import { promptTokens, requestedOutput } from "./context-window.ts";
 import { sendAnswer, sendFailure, sendRaw } from "./playback.ts";
+import { PromptCache } from "./prompt-cache.ts";
 import { firstBroken } from "./rule.ts";
 import type { ReceivedRequest, ScriptedFailure, Step } from "./script.ts";
 import { refusals, type Service } from "./services.ts";
@@ -15,6 +16,7 @@ export interface ModelSettings {
   apiKey?: string;
   contextWindow?: number;
   strict: boolean;
+  cache: boolean;
 }
 
 /** Judges each request as the service would, and answers those that pass with the next step. */
@@ -22,6 +24,7 @@ export class ScriptedModel {
   readonly script: Step[] = [];
   readonly #settings: ModelSettings;
   readonly #signer = new Signer();
+  readonly #cache = new PromptCache();
   readonly #reasoningOf = new Map<string, string>();
 
   constructor(settings: ModelSettings) {
@@ -29,7 +32,7 @@ export class ScriptedModel {
   }
 
   async answer(request: ReceivedRequest, response: ServerResponse): Promise<void> {
-    const { service, model, contextWindow = Infinity } = this.#settings;
+    const { service, model, cache, contextWindow = Infinity } = this.#settings;
     const { path, body, headers } = request;
     const wire = WIRES[request.wire];
     const exchange: Exchange = {
@@ -53,7 +56,9 @@ export class ScriptedModel {
     if ("raw" in step) return sendRaw(response, step);
     // Only a service that shortens prompts gets this far with too many tokens. It keeps about half a window.
     const kept = tokens > contextWindow ? Math.floor(contextWindow / 2) : tokens;
-    return sendAnswer(response, wire, toAnswer(step, kept), exchange, request.times);
+    const answer = toAnswer(step, cache ? this.#cache.account(wire, exchange, kept) : { input: kept });
+    request.usage = answer.usage;
+    return sendAnswer(response, wire, answer, exchange, request.times);
   }
 
   #refuse(request: ReceivedRequest, exchange: Exchange, tokens: number): ScriptedFailure | undefined {

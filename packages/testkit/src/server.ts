@@ -26,8 +26,10 @@ export interface ServerOptions {
   model?: string;
   /** When set, a larger request overflows, at about four bytes a token. */
   contextWindow?: number;
-  /** False makes LM Studio and Ollama report no loaded size before the first model request. */
+  /** False makes LM Studio, Ollama and llama.cpp's router report no loaded size before the first model request. */
   loaded?: boolean;
+  /** True reports cache reads and writes, for a request that has what the service's prompt cache needs. */
+  cache?: boolean;
   tls?: { key: string | Buffer; cert: string | Buffer };
 }
 
@@ -52,16 +54,21 @@ export interface TestServer {
 /** Starts a scripted model server on a free loopback port. */
 export async function startServer(options: ServerOptions = {}): Promise<TestServer> {
   const { service = "generic", model = "mock", apiKey, contextWindow, loaded = true, strict = true, tls } = options;
-  const scripted = new ScriptedModel({ service, model, apiKey, contextWindow, strict });
+  const scripted = new ScriptedModel({ service, model, apiKey, contextWindow, strict, cache: options.cache ?? false });
   for (const step of options.script ?? []) scripted.script.push(step);
   const requests: ReceivedRequest[] = [];
   const probes: string[] = [];
 
-  function probe({ headers }: IncomingMessage, path: string): ScriptedFailure {
+  function probe({ headers, url = "" }: IncomingMessage, path: string): ScriptedFailure {
     probes.push(path);
     const keys = [bearer(headers), headers["x-api-key"], headers["api-key"]];
     if (apiKey !== undefined && !keys.includes(apiKey)) return refusals(service, "chat").auth;
-    const body = discover(service, path, { model, contextWindow, loaded: loaded || requests.length > 0 });
+    const body = discover(service, path, {
+      model,
+      contextWindow,
+      loaded: loaded || requests.length > 0,
+      query: new URLSearchParams(url.split("?")[1]),
+    });
     return body ? { status: 200, body } : { status: 404, body: openaiBody(404, `Unknown request URL: ${path}`) };
   }
 

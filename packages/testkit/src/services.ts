@@ -8,7 +8,9 @@ import {
   lmstudioBody,
   mistralBody,
   openaiBody,
+  opencodeBody,
   upstreamBody,
+  zaiBody,
 } from "./error-bodies.ts";
 import { FAILURES } from "./failures.ts";
 import { OVERFLOWS, type Overflow } from "./overflows.ts";
@@ -28,11 +30,20 @@ interface Refusals {
 
 const openai: Refusals = { errorBody: openaiBody, auth: FAILURES["openai.auth"], overflow: OVERFLOWS.openai };
 
+const anthropic: Refusals = {
+  errorBody: anthropicBody,
+  auth: FAILURES["anthropic.auth"],
+  overflow: OVERFLOWS.anthropic,
+};
+const llamacpp: Refusals = { errorBody: llamacppBody, auth: FAILURES["llamacpp.auth"], overflow: OVERFLOWS.llamacpp };
+
 const SERVICES = {
   openai,
   chatgpt: openai,
   azure: { ...openai, auth: FAILURES["azure.auth"] },
-  anthropic: { errorBody: anthropicBody, auth: FAILURES["anthropic.auth"], overflow: OVERFLOWS.anthropic },
+  anthropic,
+  /** Anthropic's wire at AWS: Bedrock Mantle, and Claude Platform on AWS. */
+  "anthropic-aws": anthropic,
   deepseek: { ...openai, auth: FAILURES["deepseek.auth"], overflow: OVERFLOWS.deepseek, countsOutput: true },
   gemini: { errorBody: geminiBody, auth: FAILURES["gemini.auth"], overflow: OVERFLOWS.gemini },
   vertex: { errorBody: geminiBody, auth: FAILURES["vertex.auth"], overflow: OVERFLOWS.gemini },
@@ -48,7 +59,17 @@ const SERVICES = {
   vllm: { ...openai, auth: FAILURES["vllm.auth"], overflow: OVERFLOWS.vllm, countsOutput: true },
   lmstudio: { ...openai, errorBody: lmstudioBody, overflow: OVERFLOWS.lmstudio },
   ollama: { ...openai, overflow: undefined },
-  llamacpp: { errorBody: llamacppBody, auth: FAILURES["llamacpp.auth"], overflow: OVERFLOWS.llamacpp },
+  llamacpp,
+  /** `llama-server` without a model of its own, which loads one for each name that it is asked for. */
+  "llamacpp-router": llamacpp,
+  groq: openai,
+  cerebras: openai,
+  huggingface: openai,
+  kimi: openai,
+  zai: { ...openai, errorBody: zaiBody, auth: FAILURES["zai.auth"] },
+  minimax: anthropic,
+  vercel: anthropic,
+  opencode: { ...openai, errorBody: opencodeBody, auth: FAILURES["opencode.auth"] },
 } satisfies Record<string, Refusals>;
 
 export const MAKERS = {

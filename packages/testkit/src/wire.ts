@@ -24,7 +24,7 @@ export interface Exchange {
 export interface Answer extends ScriptedReply {
   text: string;
   calls: { name: string; id?: string; arguments: string }[];
-  usage: Required<ScriptedUsage>;
+  usage: ScriptedUsage & Required<Pick<ScriptedUsage, "cacheRead" | "cacheWrite" | "reasoning">>;
   has(oddity: Oddity): boolean;
   /** Cuts text into deltas. */
   cut(text: string): string[];
@@ -61,6 +61,8 @@ export interface Wire {
   errorFrame(failure: ScriptedFailure, answer: Answer): Frame;
   /** The request as a prompt cache sees it: its parts in order, without cache marks. */
   prompt(body: Json): string[];
+  /** The indexes of the parts of that prompt which end in a cache mark. */
+  marks?(exchange: Exchange): number[];
 }
 
 export const bearer = (headers: IncomingHttpHeaders): string | undefined =>
@@ -68,3 +70,7 @@ export const bearer = (headers: IncomingHttpHeaders): string | undefined =>
 
 /** A frame whose event name is repeated as its `type`. */
 export const typed = (type: string, fields: Json = {}): Frame => ({ event: type, data: { type, ...fields } });
+
+/** The indexes of the `places` with a `cache_control`. One at the top of the request stands for one on the last. */
+export const marksAmong = (places: Json[], atTop: unknown): number[] =>
+  places.flatMap((place, index) => (place.cache_control || (atTop && index === places.length - 1) ? index : []));

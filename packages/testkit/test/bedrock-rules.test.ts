@@ -17,6 +17,7 @@ const STEERED = turns(hi, assistant(call()), user(result(), { text: "and" }));
 
 // biome-ignore format: one row a case
 testRules("bedrock", [
+  ["novaCachePoint", "extraneous key [cachePoint]", { ...turns(hi, assistant(call()), user(result(), point)), model: "us.amazon.nova-2-lite-v1:0" }],
   ...BODY_CASES.slice(0, 2),
   ["firstRole", "must start with a user", turns(assistant({ text: "So" }), hi)],
   ["alternation", "must alternate", turns(hi, hi)],

@@ -82,6 +82,14 @@ const CASES = [
   ["mistralLastRole", "Expected last role User or Tool", after({ role: "assistant", content: "So" }), mistral],
   ["mistralEffort", "does not support 'low'", { ...after(), reasoning_effort: "low" }, mistral],
   ["none", "a round trip on Mistral", after(calling(), result()), mistral],
+  ["mistralEffort", "does not support 'none'", { ...after(), model: "mistral-large-4", reasoning_effort: "none" }, mistral],
+  ["mistralThinking", "valid list", after(calling([call()], { content: [{ type: "thinking", thinking: "Hm." }] }), result()), { ...mistral, status: 422 }],
+
+  ["kimiThinkingOff", "only type=enabled", { model: "kimi-k2.7-code", thinking: { type: "disabled" } }, { service: "kimi" }],
+  ["ollamaThinking", "does not support thinking", { model: "llama3.3", reasoning_effort: "low" }, { service: "ollama" }],
+  ["templateEffort", "Unexpected reasoning effort high", { model: "Qwen3.8-27B", chat_template_kwargs: { reasoning_effort: "high" } }, { service: "llamacpp", status: 500 }],
+  ["opencodeWire", "is not supported for format", { model: "grok-4.7" }, { service: "opencode", status: 401 }],
+  ["opencodeSession", "x-opencode-session", { model: "glm-5.3" }, { service: "opencode" }],
 ];
 
 testRules("chat", [...BODY_CASES, ...CASES], ["openrouterMissingDetails", "openrouterDetails"]);

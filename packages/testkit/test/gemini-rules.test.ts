@@ -19,6 +19,8 @@ const WITH_IMAGE = turns(hi, model(call()), user(result({ parts: [image("image/p
 
 // biome-ignore format: one row a case
 testRules("gemini", [
+  ["opencodeWire", "is not supported for format", { model: "glm-5.3" }, { service: "opencode", status: 401 }],
+  ["opencodeSession", "x-opencode-session", {}, { service: "opencode" }],
   ...BODY_CASES.slice(0, 2),
   ["sse", "alt=sse", { path: "/models/m:streamGenerateContent" }],
   ["field", "Unknown name", { messages: [] }],

@@ -83,6 +83,10 @@ const CASES = [
   ["deepseekReplay", "`content[].thinking` in the thinking mode", trip(), deepseek],
   ["none", "an empty thinking block on DeepSeek", after(assistant(thought(""), call()), user([result()])), deepseek],
   ["none", "a Claude id on DeepSeek, without Claude's rules", { ...trip(), ...thinks("claude-opus-5-5", "disabled"), temperature: 0.2 }, deepseek],
+
+  ["awsKeyHeaders", "must not include both", {}, { service: "anthropic-aws", status: 401, headers: { authorization: "Bearer k", "x-api-key": "k" } }],
+  ["opencodeWire", "is not supported for format", { model: "minimax-m3" }, { service: "opencode", status: 401 }],
+  ["opencodeSession", "x-opencode-session", { model: "qwen3.8-flash" }, { service: "opencode" }],
 ];
 
 testRules("messages", [...BODY_CASES, ...CASES], ["modifiedThinking", "binding"]);

@@ -46,6 +46,8 @@ const CASES = [
   ["unansweredCall", "No tool output found for function call c1", after(call())],
   ["notPersisted", "Items are not persisted when `store` is set to false", after(reasoning()), { status: 404 }],
   ["encryptedContent", "could not be verified", after(reasoning({ encrypted_content: "Zm9yZ2Vk" }))],
+  ["opencodeWire", "is not supported for format", { model: "glm-5.3" }, { service: "opencode", status: 401 }],
+  ["opencodeSession", "x-opencode-session", { model: "grok-4.7" }, { service: "opencode" }],
 ];
 
 testRules("responses", [...BODY_CASES, ...CASES], ["reasoningWithoutItem", "itemWithoutReasoning"]);

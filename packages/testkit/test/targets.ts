@@ -3,15 +3,18 @@ import { PROFILES } from "@pi2/ai/internal";
 import { bedrockModel } from "../../provider-bedrock/test/harness.ts";
 import { googleModel } from "../../provider-google/test/harness.ts";
 
-/** The strict service of each profile that has one. */
+/** The strict service of each profile. */
 const SERVICES = {
   ...Object.fromEntries(
-    "lmstudio ollama llamacpp vllm anthropic openai azure gemini grok deepseek mistral openrouter"
+    "lmstudio ollama llamacpp vllm anthropic openai azure gemini grok deepseek mistral openrouter groq cerebras zai kimi minimax vercel huggingface"
       .split(" ")
       .map((name) => [name, name]),
   ),
   "deepseek-lite": "deepseek",
   "dsv4-b": "deepseek",
+  moonshot: "kimi",
+  "opencode-zen": "opencode",
+  "opencode-go": "opencode",
 };
 
 export const bare = (wire, id = "mock") => ({

@@ -5,7 +5,8 @@ import { each, firstBroken, type Rules, repeats, type Verdict } from "../rule.ts
 import { asMessages } from "./as-messages.ts";
 
 const isClaude = (model: string) => model.includes("claude");
-const isClaudeOrNova = (model: string) => /claude|nova/.test(model);
+// An inference profile's ARN hides its model. Here, the one that is named "cached" is of this kind.
+const isClaudeOrNova = (model: string) => /claude|nova|inference-profile\/cached$/.test(model);
 
 const turnsOf = (body: Json) => objects(body.messages);
 const toolsOf = (body: Json) => objects(object(body.toolConfig).tools);
@@ -150,6 +151,18 @@ export const CONVERSE_RULES: Rules = {
       (!isClaudeOrNova(model) || /claude-3-(?!7)/.test(model)) &&
       allBlocks(body).some((block) => block.cachePoint) &&
       "You invoked an unsupported model or your request did not allow prompt caching.",
+  },
+  // As users of Nova report it.
+  novaCachePoint: {
+    check: ({ body, model }) =>
+      model.includes("nova") &&
+      eachTurn(
+        body,
+        (turn, path) =>
+          held(turn.content, "cachePoint").length > 0 &&
+          idsIn(turn, "toolResult").length > 0 &&
+          `Malformed input request: #/${path.replace(".", "/")}/content: extraneous key [cachePoint] is not permitted, please reformat your input and try again.`,
+      ),
   },
   reasoning: {
     check: ({ body, model }) =>

@@ -3,7 +3,7 @@ import { object, string } from "../json.ts";
 import { messages } from "../messages/wire.ts";
 import type { ScriptedFailure } from "../script.ts";
 import { bearer, type Wire } from "../wire.ts";
-import { messagesBody } from "./as-messages.ts";
+import { asMessages, messagesBody } from "./as-messages.ts";
 import { EVENT_STREAM_FRAMING } from "./event-stream.ts";
 import { frames } from "./frames.ts";
 import { CONVERSE_RULES } from "./rules.ts";
@@ -36,4 +36,5 @@ export const bedrock: Wire = {
     data: { message: object(failure.body).message ?? string(failure.body) },
   }),
   prompt: (body) => messages.prompt(messagesBody(body)),
+  marks: (exchange) => messages.marks?.(asMessages(exchange)) ?? [],
 };

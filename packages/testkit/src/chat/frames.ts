@@ -7,6 +7,11 @@ import { contentDeltas } from "./content-deltas.ts";
 import { usageOf } from "./usage.ts";
 
 const STOPS: Record<string, string> = { refusal: "content_filter" };
+// Gemini adds its own reason after a colon.
+const GEMINI_STOPS: Record<string, string> = {
+  refusal: "content_filter: PROHIBITED_CONTENT",
+  MALFORMED_FUNCTION_CALL: "function_call_filter: MALFORMED_FUNCTION_CALL",
+};
 // These report usage unasked; the others need `stream_options.include_usage`.
 const ALWAYS_USAGE: Service[] = ["deepseek", "mistral", "openrouter"];
 const USAGE_WITH_FINISH: Service[] = ["generic", "deepseek", "mistral", "gemini"];
@@ -27,7 +32,7 @@ export function frames(answer: Answer, exchange: Exchange): Frame[] {
 
   const endsInCalls = calls.length > 0 && !answer.has("stopWithCalls") && service !== "gemini";
   const stop = answer.stop ?? (endsInCalls ? "tool_calls" : "stop");
-  const finish = { finish_reason: STOPS[stop] ?? stop };
+  const finish = finishOf(stop, service);
   if (answer.has("doubleFinish")) out.push(chunk(finish));
 
   const usage = usageOf(answer, service);
@@ -38,4 +43,11 @@ export function frames(answer: Answer, exchange: Exchange): Frame[] {
 
   if (!answer.has("noTerminator")) out.push({ data: "[DONE]" });
   return out;
+}
+
+function finishOf(stop: string, service: Service): Json {
+  // OpenRouter calls Gemini's failures a stop: @earendil-works/pi-ai 1.11, utils/openrouter-finish-reason.js.
+  if (service === "openrouter" && stop.startsWith("MALFORMED_"))
+    return { finish_reason: "stop", native_finish_reason: stop };
+  return { finish_reason: (service === "gemini" && GEMINI_STOPS[stop]) || (STOPS[stop] ?? stop) };
 }

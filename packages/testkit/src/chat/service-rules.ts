@@ -3,7 +3,7 @@ import { type Json, object, objects, oneOf, string, unknownKey } from "../json.t
 import { gptVersion, modelRules, OPENAI_HOSTS, reasons, unsupportedEffort } from "../openai-rules.ts";
 import { each, type Rules } from "../rule.ts";
 import { digest } from "../signer.ts";
-import { callsOf, eachCall, eachMessage } from "./request.ts";
+import { callsOf, eachCall, eachMessage, partsOf } from "./request.ts";
 
 const COMMON_FIELDS = `model messages stream tools tool_choice parallel_tool_calls max_tokens temperature top_p stop n
   presence_penalty frequency_penalty response_format prediction metadata reasoning_effort prompt_cache_key`;
@@ -12,6 +12,13 @@ const OPENAI_FIELDS = `${COMMON_FIELDS} audio function_call functions logit_bias
   stream_options top_logprobs user verbosity web_search_options`.split(/\s+/);
 const MISTRAL_FIELDS = `${COMMON_FIELDS} random_seed prompt_mode safe_prompt`.split(/\s+/);
 const MISTRAL_MESSAGE_FIELDS = ["role", "content", "tool_calls", "tool_call_id", "name", "prefix"];
+
+// From the catalog of @earendil-works/pi-ai 1.11.
+const MISTRAL_EFFORTS: [RegExp, string[]][] = [
+  [/^(codestral|ministral)/, []],
+  [/^mistral-large-(4|latest)/, ["low", "medium", "high"]],
+  [/^(mistral-5|zai-glm)/, ["low", "high", "max"]],
+];
 
 const effortOf = (body: Json) => body.reasoning_effort;
 const signsCalls = (model: string) => !/^gemini-[12]\b/.test(model);
@@ -129,7 +136,53 @@ export const SERVICE_RULES: Rules = {
   },
   mistralEffort: {
     only: ["mistral"],
-    check: ({ body }) => unsupportedEffort("reasoning_effort", effortOf(body), ["none", "high"]),
+    check: ({ body, model }) =>
+      unsupportedEffort(
+        "reasoning_effort",
+        effortOf(body),
+        MISTRAL_EFFORTS.find(([id]) => id.test(model))?.[1] ?? ["none", "high"],
+      ),
+  },
+  mistralThinking: {
+    only: ["mistral"],
+    status: 422,
+    check: ({ body }) =>
+      eachMessage(
+        body,
+        (message, path) =>
+          partsOf(message).some(({ type, thinking }) => type === "thinking" && !Array.isArray(thinking)) &&
+          `${path}.content.thinking: Input should be a valid list`,
+      ),
+  },
+
+  // Kimi's guide to Claude Code quotes this refusal.
+  kimiThinkingOff: {
+    only: ["kimi"],
+    check: ({ body, model }) =>
+      /k2\.7-code|k3|kimi-for-coding/.test(model) &&
+      object(body.thinking).type === "disabled" &&
+      "invalid thinking: only type=enabled is allowed for this model",
+  },
+  // ollama/ollama, server/routes.go
+  ollamaThinking: {
+    only: ["ollama"],
+    check: ({ body, model }) =>
+      /^(llama|gemma[23]|qwen2|qwen3-coder)/.test(model) &&
+      !oneOf(effortOf(body), [undefined, "none"]) &&
+      `"${model}" does not support thinking`,
+  },
+  // Qwen 3.8's chat template raises this, and llama.cpp answers 500 for whatever a template raises.
+  templateEffort: {
+    only: ["llamacpp", "llamacpp-router"],
+    status: 500,
+    check({ body, model }) {
+      const effort = object(body.chat_template_kwargs).reasoning_effort;
+      return (
+        /qwen3\.8/i.test(model) &&
+        !oneOf(effort, [undefined, "low", "medium", "xhigh"]) &&
+        `Jinja Exception: Unexpected reasoning effort ${effort}. Supported types are xhigh (default), medium, and low.`
+      );
+    },
   },
 
   openrouterMissingDetails: {

@@ -1,3 +1,4 @@
+import { billedCost } from "../billed-cost.ts";
 import type { Json } from "../json.ts";
 import type { Service } from "../services.ts";
 import type { Answer } from "../wire.ts";
@@ -7,10 +8,11 @@ export function usageOf(answer: Answer, service: Service): Json {
   const prompt = input + cacheRead + cacheWrite;
   const totals = {
     prompt_tokens: prompt,
-    // xAI counts reasoning apart from the completion.
-    completion_tokens: service === "grok" ? output - reasoning : output,
+    // xAI counts reasoning apart from the completion, and Gemini only in the total.
+    completion_tokens: service === "grok" || service === "gemini" ? output - reasoning : output,
     total_tokens: prompt + output,
-    completion_tokens_details: { reasoning_tokens: reasoning },
+    completion_tokens_details: service === "gemini" ? undefined : { reasoning_tokens: reasoning },
+    ...billedCost(answer.usage, service),
   };
   if (service === "deepseek") {
     return { ...totals, prompt_cache_hit_tokens: cacheRead, prompt_cache_miss_tokens: prompt - cacheRead };

@@ -1,7 +1,8 @@
 import { BODY_RULES } from "../body-rules.ts";
 import { canonical, isObject, object, objects } from "../json.ts";
 import { openaiKeys } from "../openai-rules.ts";
-import type { Wire } from "../wire.ts";
+import { OPENCODE_RULES } from "../opencode-rules.ts";
+import { marksAmong, type Wire } from "../wire.ts";
 import { frames } from "./frames.ts";
 import { partsOf } from "./request.ts";
 import { CHAT_RULES } from "./rules.ts";
@@ -10,7 +11,7 @@ import { SERVICE_RULES } from "./service-rules.ts";
 export const chat: Wire = {
   name: "chat",
   path: "/chat/completions",
-  rules: { ...BODY_RULES, ...CHAT_RULES, ...SERVICE_RULES },
+  rules: { ...BODY_RULES, ...OPENCODE_RULES.chat, ...CHAT_RULES, ...SERVICE_RULES },
   keys: openaiKeys,
   frames,
   errorFrame({ status, body }) {
@@ -25,4 +26,10 @@ export const chat: Wire = {
       ...partsOf(message).map((part) => canonical({ ...part, cache_control: undefined })),
     ]),
   ],
+  // Of the gateways, only OpenRouter documents a mark at the top, and only for Claude.
+  marks: ({ body, service, model }) =>
+    marksAmong(
+      [{}, ...objects(body.messages).flatMap((message) => [{}, ...partsOf(message)])],
+      service === "openrouter" && model.includes("claude") && body.cache_control,
+    ),
 };

@@ -1,5 +1,6 @@
 import { JSON_RULES } from "../body-rules.ts";
 import { canonical, object, objects, string } from "../json.ts";
+import { OPENCODE_RULES } from "../opencode-rules.ts";
 import { bearer, type Wire } from "../wire.ts";
 import { CONTENT_RULES } from "./content-rules.ts";
 import { frames } from "./frames.ts";
@@ -13,7 +14,7 @@ export const gemini: Wire = {
   name: "gemini",
   path: ":streamGenerateContent",
   modelInPath: /([^/]+):streamGenerateContent$/,
-  rules: { ...JSON_RULES, ...PARAMETER_RULES, ...CONTENT_RULES, ...SIGNATURE_RULES },
+  rules: { ...JSON_RULES, ...OPENCODE_RULES.gemini, ...PARAMETER_RULES, ...CONTENT_RULES, ...SIGNATURE_RULES },
   keys: ({ headers, service }) => [headers["x-goog-api-key"], service === "vertex" && bearer(headers)],
   frames,
   failure: (failure) => ({ ...failure, body: unwrapped(failure.body) }),

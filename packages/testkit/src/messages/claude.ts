@@ -1,5 +1,5 @@
 /** The services that apply Anthropic's own checks. Other hosts of the wire only borrow its shape. */
-export const ANTHROPIC_HOSTS = ["generic", "anthropic"] as const;
+export const ANTHROPIC_HOSTS = ["generic", "anthropic", "anthropic-aws"] as const;
 
 export interface Claude {
   /** NaN for any other model, so that no comparison holds. */

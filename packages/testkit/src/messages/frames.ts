@@ -1,4 +1,5 @@
-import { type Json, object } from "../json.ts";
+import { billedCost } from "../billed-cost.ts";
+import { type Json, object, objects } from "../json.ts";
 import type { Service } from "../services.ts";
 import { newId } from "../signer.ts";
 import { type Answer, type Exchange, type Frame, typed } from "../wire.ts";
@@ -23,14 +24,18 @@ export function frames(answer: Answer, exchange: Exchange): Frame[] {
     typed("message_start", {
       message: { ...message, stop_reason: null, stop_sequence: null, usage: { ...counts, output_tokens: 1 } },
     }),
-    ...[...thinkingBlocks(answer, exchange), ...visibleBlocks(answer)].flatMap(({ start, deltas }, index) => [
+    ...[...thinkingBlocks(answer, exchange), ...visibleBlocks(answer, exchange)].flatMap(({ start, deltas }, index) => [
       typed("content_block_start", { index, content_block: start }),
       ...deltas.map((delta) => typed("content_block_delta", { index, delta })),
       typed("content_block_stop", { index }),
     ]),
     typed("message_delta", {
       delta: { stop_reason: STOPS[stop] ?? stop, stop_sequence: null },
-      usage: { ...(answer.has("nullUsage") ? nulls : counts), output_tokens: output },
+      usage: {
+        ...(answer.has("nullUsage") ? nulls : counts),
+        output_tokens: output,
+        ...billedCost(answer.usage, exchange.service),
+      },
     }),
     ...(answer.has("noTerminator") ? [] : [typed("message_stop")]),
   ];
@@ -56,13 +61,25 @@ function thinkingBlocks(answer: Answer, exchange: Exchange): Block[] {
   });
 }
 
-function visibleBlocks({ text, calls, cut }: Answer): Block[] {
+function visibleBlocks({ text, calls, cut }: Answer, exchange: Exchange): Block[] {
   const said = { start: { type: "text", text: "" }, deltas: cut(text).map((text) => ({ type: "text_delta", text })) };
   return [
     ...(text ? [said] : []),
     ...calls.map(({ id = newId("toolu_"), name, arguments: json }) => ({
       start: { type: "tool_use", id, name, input: {} },
-      deltas: ["", ...cut(json)].map((piece) => ({ type: "input_json_delta", partial_json: piece })),
+      deltas: ["", ...(buffers(name, exchange) ? [json] : cut(json))].map((piece) => ({
+        type: "input_json_delta",
+        partial_json: piece,
+      })),
     })),
   ];
+}
+
+/** Claude is silent while it writes a call's arguments, unless asked: `Tool.eager_input_streaming` in Anthropic's SDK. */
+function buffers(name: string, { body, model, headers }: Exchange): boolean {
+  const asked =
+    objects(body.tools).find((tool) => tool.name === name)?.eager_input_streaming ??
+    // AWS documents the beta, as a field of the request.
+    String([headers["anthropic-beta"], body.anthropic_beta]).includes("fine-grained-tool-streaming");
+  return claude(model).version > 0 && !asked;
 }

@@ -9,6 +9,15 @@ const FIELDS = `model messages max_tokens cache_control container diagnostics in
 const FIRST_VERSION_WITHOUT_SAMPLING = "2026-10-21";
 
 export const PARAMETER_RULES: Rules = {
+  // The words are those that users of Bedrock Mantle and of Claude Platform on AWS report.
+  awsKeyHeaders: {
+    only: ["anthropic-aws"],
+    status: 401,
+    check: ({ headers }) =>
+      "authorization" in headers &&
+      "x-api-key" in headers &&
+      "request must not include both 'authorization' and 'x-api-key' headers",
+  },
   version: {
     only: ANTHROPIC_HOSTS,
     check: ({ headers }) => !headers["anthropic-version"] && "anthropic-version: header is required",

@@ -1,8 +1,9 @@
 import { BODY_RULES } from "../body-rules.ts";
 import { anthropicBody } from "../error-bodies.ts";
 import { isObject, objects, string } from "../json.ts";
+import { OPENCODE_RULES } from "../opencode-rules.ts";
 import { serverSentEvents } from "../server-sent-events.ts";
-import { bearer, typed, type Wire } from "../wire.ts";
+import { bearer, marksAmong, typed, type Wire } from "../wire.ts";
 import { CONTENT_RULES } from "./content-rules.ts";
 import { frames } from "./frames.ts";
 import { PARAMETER_RULES } from "./parameter-rules.ts";
@@ -14,7 +15,14 @@ export const messages: Wire = {
   name: "messages",
   path: "/v1/messages",
   framing: serverSentEvents(typed("ping")),
-  rules: { ...BODY_RULES, ...PARAMETER_RULES, ...CONTENT_RULES, ...THINKING_RULES, ...SIGNATURE_RULES },
+  rules: {
+    ...BODY_RULES,
+    ...OPENCODE_RULES.messages,
+    ...PARAMETER_RULES,
+    ...CONTENT_RULES,
+    ...THINKING_RULES,
+    ...SIGNATURE_RULES,
+  },
   keys: ({ headers }) => [headers["x-api-key"], bearer(headers)],
   frames,
   errorFrame: ({ status, body }) => {
@@ -25,4 +33,9 @@ export const messages: Wire = {
     preamble(body),
     ...objects(body.messages).flatMap(({ role, content }) => blocksOf(content).map((block) => promptPart(role, block))),
   ],
+  marks: ({ body }) =>
+    marksAmong(
+      [blocksOf(body.system).at(-1) ?? {}, ...objects(body.messages).flatMap(({ content }) => blocksOf(content))],
+      body.cache_control,
+    ),
 };

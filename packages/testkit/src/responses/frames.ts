@@ -1,3 +1,4 @@
+import { billedCost } from "../billed-cost.ts";
 import { type Json, string } from "../json.ts";
 import { newId } from "../signer.ts";
 import { type Answer, type Exchange, type Frame, typed } from "../wire.ts";
@@ -35,7 +36,7 @@ export function frames(answer: Answer, exchange: Exchange): Frame[] {
     error: null,
     incomplete_details: reason ? { reason: INCOMPLETE[reason] ?? reason } : null,
     output: items.map(({ done, final }) => final ?? done),
-    usage: usageOf(answer),
+    usage: { ...usageOf(answer), ...billedCost(answer.usage, exchange.service) },
   };
   const all: Event[] = [
     ["created", pending],

@@ -1,6 +1,7 @@
 import { BODY_RULES } from "../body-rules.ts";
 import { canonical, object, string } from "../json.ts";
 import { openaiKeys } from "../openai-rules.ts";
+import { OPENCODE_RULES } from "../opencode-rules.ts";
 import { typed, type Wire } from "../wire.ts";
 import { frames } from "./frames.ts";
 import { ITEM_RULES } from "./item-rules.ts";
@@ -10,7 +11,7 @@ import { itemsOf } from "./request.ts";
 export const responses: Wire = {
   name: "responses",
   path: "/responses",
-  rules: { ...BODY_RULES, ...PARAMETER_RULES, ...ITEM_RULES },
+  rules: { ...BODY_RULES, ...OPENCODE_RULES.responses, ...PARAMETER_RULES, ...ITEM_RULES },
   keys: openaiKeys,
   frames,
   errorFrame({ status, body }, answer) {
