@@ -40,11 +40,14 @@ async function authServer({ expiresIn = 3600, scope, deny } = {}) {
     if (request.method === "GET") {
       seen.asked = Object.fromEntries(url.searchParams);
       const { redirect_uri, callback_url, state = "" } = seen.asked;
-      const answer = deny ? { error: "access_denied" } : { code: "the-code", client_id: "issued-id" };
+      // OpenAI takes only a URI for the host: @earendil-works/pi-ai 1.11, auth/oauth/openai-chatgpt.js.
+      const refused = deny || (redirect_uri && !/^urn:uuid:[\da-f-]{36}$/.test(seen.asked.ext_agent_host_id));
+      const answer = refused ? { error: "access_denied" } : { code: "the-code", client_id: "issued-id" };
       return response
         .writeHead(302, { location: `${redirect_uri ?? callback_url}?${new URLSearchParams({ ...answer, state })}` })
         .end();
     }
+    seen.userAgent = request.headers["user-agent"];
     const answer = await routes[url.pathname](await text(request));
     response.writeHead(answer ? 200 : 400).end(JSON.stringify(answer || { error: "invalid_grant" }));
   });
@@ -55,7 +58,11 @@ async function authServer({ expiresIn = 3600, scope, deny } = {}) {
 
 async function signIn(provider, script = [], options = {}) {
   const auth = await authServer(options);
-  const all = await setUp(script, { [CONFIG]: "" }, { service: provider === "openai" ? "chatgpt" : provider });
+  const all = await setUp(
+    script,
+    { [CONFIG]: "", ...options.files },
+    { service: provider === "openai" ? "chatgpt" : provider },
+  );
   writeFileSync(
     join(all.home, CONFIG),
     JSON.stringify({ provider, providers: { [provider]: { baseUrl: all.server.url, authUrl: auth.url } } }),
@@ -85,6 +92,13 @@ test("signing in with ChatGPT, under pi2's own name, serves a tool loop until lo
   expect(server.requests[1].headers.authorization).toBe("Bearer access-token-0");
   expect((await bare(["logout", "openai"])).code).toBe(0);
   expect(readFileSync(join(home, STORE), "utf8")).not.toContain("token");
+});
+
+test("an installation keeps the id that it has stored", async () => {
+  const id = "3f2b8c1e-5a47-4d09-9b6e-7c1d2e3f4a5b";
+  const { auth } = await signIn("openai", [], { files: { ".local/share/pi2/installation-id": `${id}\n` } });
+  expect(auth.asked.ext_agent_host_id).toBe(`urn:uuid:${id}`);
+  expect(auth.userAgent).toMatch(/^pi2\/\d/);
 });
 
 test("of several processes with an expired token, one refreshes it and all go on", async () => {

@@ -16,41 +16,39 @@ interface Rule {
   code?: RegExp;
   text?: RegExp;
   status?: (status: number) => boolean;
-  rejected?: ErrorFacts["rejected"];
+  facts?: Pick<ErrorFacts, "rejected" | "resets" | "notServed">;
 }
 
 const anyOf = (...phrases: string[]) => new RegExp(phrases.join("|"), "i");
 
-/** The first match wins: telling codes, then specific text, then vague codes, then the status. */
+const RESETS = { resets: true };
+const NOT_SERVED = { notServed: true };
+const UNLOADED = /model (is )?(unloaded|not loaded|has crashed)|no models loaded|failed to load model/i;
+
+/** A proxy's page says nothing of the model, whatever words it holds. */
+const PAGE = /^<(!doctype|html|head|body|title)\b/i;
+const PAGE_RULES: Rule[] = [
+  { kind: "auth", status: (status) => status === 401 },
+  { kind: "auth", facts: NOT_SERVED, status: (status) => status === 403 },
+  { kind: "overflow", status: (status) => status === 413 },
+  { kind: "rate", status: (status) => status === 429 },
+  { kind: "transient", status: isOutage },
+  { kind: "other", facts: NOT_SERVED },
+];
+
+/** The first match wins: limits, then telling codes, then specific text, then vague codes, then the status. */
 const RULES: Rule[] = [
-  { kind: "overflow", code: /^(context_length_exceeded|request_too_large|exceed_context_size_error|1261)$/ },
-  { kind: "quota", code: /^(insufficient_quota|credit_balance_exhausted|billing_error|1308)$/ },
-  { kind: "quota", code: /spend_limit|usage_limit_exceeded$|UsageLimitError$/ },
-  { kind: "rate", code: /^(rate_limit_exceeded|slow_down|in_flight_budget_exhausted|ThrottlingException)$/ },
-  { kind: "auth", code: /^(invalid_api_key|authentication_error)$/ },
-  // A failed Responses stream has only a code to go by.
-  { kind: "other", code: /^(invalid_prompt|bio_policy|data_residency_mismatch)$/ },
-  { kind: "other", rejected: "images", code: /(^|_)image(_|$)/ },
-  // Groq checks the arguments that its model wrote; another sample may pass.
-  { kind: "transient", code: /^tool_use_failed$|usage_unavailable$/ },
+  // One request is over the limit for a whole minute, so no wait helps.
+  { kind: "other", text: /request too large.{0,200} output tokens per/i },
+  { kind: "overflow", text: /request too large.{0,200} tokens per/i },
   {
-    kind: "overflow",
-    text: anyOf(
-      "prompt (is )?too long",
-      "input is too long",
-      "exceeds the (context window|available context size)",
-      "maximum (context|prompt) length",
-      "input token count .* exceeds the maximum",
-      "reduce the length of the messages",
-      "exceeded model token limit",
-      "context window exceeds limit",
-      "greater than the context length",
-      "exceeds the context length",
-      "context size has been exceeded",
-      "cannot truncate prompt with n_keep",
-      "trying to keep the first \\d+ tokens",
-    ),
+    kind: "quota",
+    facts: RESETS,
+    code: /^(subscription_sharing_usage_limit_exceeded|usage_limit_reached|1304|1308|1310)$|UsageLimitError$/,
   },
+  // An empty account, or a cap on spending that somebody has set.
+  { kind: "quota", code: /^(insufficient_quota|credit_balance_exhausted|billing_error|exceeded_current_quota_error)$/ },
+  { kind: "quota", code: /spend_limit|usage_limit_exceeded$|^(1113|1309|1311|(Credits|MonthlyLimit|UserLimit)Error)$/ },
   {
     kind: "quota",
     text: anyOf(
@@ -58,30 +56,73 @@ const RULES: Rule[] = [
       "specified API usage limits",
       "insufficient balance",
       "(used all available|run out of|requires more) credits",
-      'quotaId":\\s*"[^"]*PerDay',
       "limit: 0\\b",
+    ),
+  },
+  // These come with the codes of a rate limit, or at Kimi of a wrong key.
+  {
+    kind: "quota",
+    facts: RESETS,
+    text: anyOf(
+      "usage limit (reached|exceeded)",
+      "(reached|exceeded) (your|the) [^.]{0,30}usage (limit|quota)",
+      "(tokens|requests|models).per.day",
+      'quotaId":\\s*"[^"]*PerDay',
+    ),
+  },
+  { kind: "overflow", code: /^(context_length_exceeded|request_too_large|exceed_context_size_error|1261)$/ },
+  { kind: "rate", code: /^(rate_limit_exceeded|slow_down|in_flight_budget_exhausted|ThrottlingException)$/ },
+  { kind: "auth", code: /^(invalid_api_key|authentication_error)$/ },
+  // A failed Responses stream has only a code to go by.
+  { kind: "other", code: /^(invalid_prompt|bio_policy|data_residency_mismatch|ModelError)$/ },
+  { kind: "other", facts: { rejected: "images" }, code: /(^|_)image(_|$)/ },
+  // Groq checks the arguments that its model wrote; another sample may pass.
+  { kind: "transient", code: /^tool_use_failed$|_(usage|user)_unavailable$/ },
+  {
+    kind: "overflow",
+    text: anyOf(
+      "prompt (is )?too long",
+      "input is too long",
+      "exceeds the (context window|available context size)",
+      "maximum (context|prompt|allowed input) length",
+      "longer than the (model's context|maximum model) length",
+      "range of input length",
+      "decoded body exceeds",
+      "input token count .* exceeds the maximum",
+      "reduce the length of the messages",
+      "exceeded model token limit",
+      "context window exceed(s limit|ed)",
+      "greater than the context length",
+      "exceeds the context length",
+      "context size has been exceeded",
+      "cannot truncate prompt with n_keep",
+      "trying to keep the first \\d+ tokens",
     ),
   },
   { kind: "rate", text: /in_flight_budget_exhausted/ },
   { kind: "auth", text: anyOf("API key not valid", "incorrect API key provided") },
   {
     kind: "other",
-    rejected: "thinking",
+    facts: { rejected: "thinking" },
     text: anyOf(
       "invalid .?signature",
       "bound to a different conversation",
       "assistant message cannot be modified",
       "invalid_encrypted_content",
       "without its required",
+      "items are not persisted",
     ),
   },
   {
     kind: "other",
-    rejected: "images",
+    facts: { rejected: "images" },
     text: /\b(image|vision|multimodal)/i,
     // llama.cpp and Ollama answer 500 when the model cannot see.
     status: (status) => [400, 404, 415, 422, 500].includes(status),
   },
+  // llama.cpp answers 500 for what a chat template refuses, and the same prompt is refused again.
+  { kind: "other", text: /Jinja Exception|requires --jinja/ },
+  { kind: "other", facts: NOT_SERVED, text: UNLOADED, status: (status) => status === 400 },
   { kind: "rate", code: /^(rate_limit_error|RESOURCE_EXHAUSTED)$/, status: (status) => status !== 402 },
   { kind: "auth", code: /^permission_error$/ },
   { kind: "transient", code: /^(overloaded_error|server_is_overloaded|api_error|server_error)$/ },
@@ -91,9 +132,14 @@ const RULES: Rule[] = [
   // Cerebras gives no reason for an overflow.
   { kind: "overflow", text: /^$/, status: (status) => status === 400 },
   { kind: "rate", status: (status) => status === 429 },
+  { kind: "other", facts: NOT_SERVED, status: (status) => status === 404 },
   { kind: "other", code: /^(invalid_request_error|not_found_error)$/, status: (status) => status === 0 },
-  { kind: "transient", status: (status) => [0, 408, 409].includes(status) || (status >= 500 && status !== 501) },
+  { kind: "transient", status: isOutage },
 ];
+
+function isOutage(status: number): boolean {
+  return [0, 408, 409].includes(status) || (status >= 500 && status !== 501);
+}
 
 const MAX_MESSAGE_LENGTH = 600;
 
@@ -105,7 +151,8 @@ export function classifyFailure({ status, headers = {}, body }: FailedResponse):
   const codes = [details.error_code, error.code, error.type, error.status].map(wordOf);
   // Inside a 200, OpenRouter, Gemini and llama.cpp give the real status as the code.
   const shownStatus = (status ?? 200) === 200 && /^[45]\d\d$/.test(wordOf(error.code)) ? Number(error.code) : status;
-  const rule = RULES.find(
+  const isPage = PAGE.test(text) || (text.startsWith("<") && String(headers["content-type"]).includes("html"));
+  const rule = (isPage ? PAGE_RULES : RULES).find(
     (rule) =>
       (!rule.code || codes.some((code) => rule.code?.test(code))) &&
       (rule.text?.test(text) ?? true) &&
@@ -119,7 +166,7 @@ export function classifyFailure({ status, headers = {}, body }: FailedResponse):
       status: shownStatus,
       retryAfterMs: retryAfterMs(headers, text),
       retryable: shouldRetry === undefined ? undefined : shouldRetry === "true",
-      rejected: rule?.rejected,
+      ...rule?.facts,
     },
   );
 }
@@ -139,7 +186,9 @@ function describe(error: JsonObject, text: string, status: number | undefined): 
   const message = typeof error.message === "string" ? error.message : text.replace(/<[^<>]*>/g, " ");
   // OpenRouter keeps the upstream's own words here.
   const cause = isJsonObject(error.metadata) && typeof error.metadata.raw === "string" ? `: ${error.metadata.raw}` : "";
-  const words = `${message}${cause}`.replace(/\s+/g, " ").trim() || "no reason given";
+  // OpenAI may name the field that it refuses only here.
+  const field = typeof error.param === "string" && !message.includes(error.param) ? ` (${error.param})` : "";
+  const words = `${message}${field}${cause}`.replace(/\s+/g, " ").trim() || "no reason given";
   // At a word's end, since half of a quoted key would escape the masking.
   const clipped =
     words.length > MAX_MESSAGE_LENGTH ? `${words.slice(0, MAX_MESSAGE_LENGTH).replace(/\S{0,200}$/, "")}…` : words;

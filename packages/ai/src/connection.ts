@@ -2,6 +2,7 @@ import type { Traits } from "./catalog.ts";
 import type { ModelInfo } from "./contract.ts";
 import type { Transport } from "./http/transport.ts";
 import type { JsonObject } from "./messages.ts";
+import type { OptionalFields } from "./optional-fields.ts";
 import type { Quirks } from "./profiles.ts";
 
 /** All that a wire needs for one request to one model. */
@@ -16,4 +17,7 @@ export interface Connection {
   /** The key is the token of a sign-in, under which the service takes less. */
   subscription: boolean;
   transport: Transport;
+  optionalFields: OptionalFields;
+  /** The request's, in a form that fits any header or field. */
+  conversationId: string;
 }

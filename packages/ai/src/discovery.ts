@@ -3,24 +3,16 @@ import type { ServedModel } from "./contract.ts";
 import { jsonNestsDeeperThan, MAX_DEPTH } from "./depth.ts";
 import { isLocal, shownUrl } from "./http/address.ts";
 import { readText } from "./http/transport.ts";
+import { listedModel, sizeAmong } from "./listed-model.ts";
+import { isJsonObject, type Json, type JsonObject } from "./messages.ts";
 import type { Profile } from "./profiles.ts";
 import { ProviderError } from "./provider-error.ts";
 
 type Get = <Body>(path: string, query?: Record<string, string>) => Promise<Body>;
 type Probe = (get: Get) => Promise<ServedModel[]>;
 
-interface ListedModel {
-  id: string;
-  max_model_len?: number;
-  context_length?: number;
-  context_window?: number;
-  max_context_length?: number;
-  max_input_tokens?: number;
-  meta?: { n_ctx?: number };
-}
-
-/** Anthropic's list comes in pages, and some gateways send the bare array. */
-type Page = { data?: ListedModel[] | null; has_more?: boolean; last_id?: string } | ListedModel[] | null;
+/** Anthropic's list comes in pages, a ChatGPT plan's is under `models`, and some gateways send the bare array. */
+type Page = { data?: Json; models?: Json; has_more?: boolean; last_id?: string } | Json[] | null;
 
 interface LmStudioModel {
   loaded_instances: { id: string; config?: { context_length?: number } }[];
@@ -58,15 +50,8 @@ const NATIVE_PROBES: Record<NonNullable<Profile["server"]>, Probe[]> = {
         contextWindow: model.context_length,
       })),
   ],
-  llamacpp: [
-    async (get) => {
-      const props = await get<{ default_generation_settings: { n_ctx?: number }; modalities?: { vision?: boolean } }>(
-        "/props",
-      );
-      // It serves one model, under whatever name it is asked for.
-      return [{ id: "", contextWindow: props.default_generation_settings.n_ctx, images: props.modalities?.vision }];
-    },
-  ],
+  // It serves one model, under whatever name it is asked for.
+  llamacpp: [async (get) => [{ id: "", ...(await llamacppProps(get)) }]],
   vllm: [],
 };
 
@@ -75,7 +60,7 @@ export async function servedModels(connection: Connection, server: Profile["serv
   const { baseUrl, transport, info } = connection;
   // Anthropic refuses any request that names no version.
   const headers = { ...(info.wire === "messages" && { "anthropic-version": "2023-06-01" }), ...connection.headers };
-  const root = shownUrl(baseUrl).replace(/\/v1$/, "");
+  const root = shownUrl(baseUrl).replace(connection.quirks.listsAtRoot ? /\/(v1|anthropic)$/ : /\/v1$/, "");
   const get: Get = async (path, query = {}) => {
     const timeout = AbortSignal.timeout(PROBE_TIMEOUT_MS);
     const url = new URL(root + path + baseUrl.search);
@@ -100,51 +85,72 @@ export async function servedModels(connection: Connection, server: Profile["serv
   };
 
   const versioned = info.wire === "messages" || root !== shownUrl(baseUrl);
-  const listed = await commonList(get, versioned ? "/v1/models" : "/models");
+  const entries = await commonList(get, versioned ? "/v1/models" : "/models");
+  const listed = entries.flatMap((entry) => listedModel(entry, info.model));
+  if (connection.quirks.gemini) for (const model of listed) model.id = model.id.replace(/^models\//, "");
   // A bare local address could be any of the servers.
   const unknownLocal = isLocal(baseUrl) && !listed.some((model) => model.contextWindow);
   const probes = server ? NATIVE_PROBES[server] : unknownLocal ? Object.values(NATIVE_PROBES).flat() : [];
-  const loaded = await firstAnswer(probes, get);
-  const sole = loaded.find((model) => model.id === "");
-  const models = sole
-    ? listed.map((model) => ({
-        ...sole,
-        id: model.id,
-        contextWindow: sole.contextWindow || model.contextWindow,
-        loaded: true,
-      }))
-    : [
-        ...loaded.map((model) => ({ ...model, loaded: true })),
-        ...listed.filter(({ id }) => !loaded.some((model) => model.id === id)),
-      ];
+  const models = entries.some(routerState)
+    ? await routerModels(entries, get)
+    : loadedFirst(await firstAnswer(probes, get), listed);
   return models
     .filter(({ id }) => typeof id === "string" && !/embed|rerank/i.test(id))
     .map((model) => ({ ...model, contextWindow: sizeAmong(model.contextWindow) }));
 }
 
-async function commonList(get: Get, path: string): Promise<ServedModel[]> {
-  const models: ServedModel[] = [];
+function loadedFirst(loaded: ServedModel[], listed: ServedModel[]): ServedModel[] {
+  const sole = loaded.find((model) => model.id === "");
+  if (sole)
+    return listed.map(({ id, contextWindow }) => ({
+      ...sole,
+      id,
+      contextWindow: sole.contextWindow || contextWindow,
+      loaded: true,
+    }));
+  return [
+    ...loaded.map((model) => ({ ...model, loaded: true })),
+    ...listed.filter(({ id }) => !loaded.some((model) => model.id === id)),
+  ];
+}
+
+async function commonList(get: Get, path: string): Promise<JsonObject[]> {
+  const models: JsonObject[] = [];
   let query: Record<string, string> | undefined;
   for (let pages = 0; pages < MAX_PAGES; pages++) {
     const body = await get<Page>(path, query);
     const page = Array.isArray(body) ? { data: body } : { ...body };
-    const entries = Array.isArray(page.data) ? page.data : [];
+    const entries = [page.data, page.models].find((list) => Array.isArray(list)) ?? [];
     if (models.length + entries.length > MAX_MODELS) break;
-    for (const model of entries) if (model) models.push({ id: model.id, contextWindow: listedWindow(model) });
+    models.push(...entries.filter(isJsonObject));
     if (!page.has_more || !page.last_id || page.last_id === query?.after_id) return models;
     query = { limit: "1000", after_id: page.last_id };
   }
   throw new ProviderError("other", `The server lists over ${MAX_MODELS} models, or over ${MAX_PAGES} pages of them.`);
 }
 
-/** As vLLM, llama.cpp, OpenRouter, Groq, Mistral and Anthropic name it. */
-function listedWindow(model: ListedModel): number | undefined {
-  const { max_model_len, meta, context_length, context_window, max_context_length, max_input_tokens } = model;
-  return sizeAmong(max_model_len, meta?.n_ctx, context_length, context_window, max_context_length, max_input_tokens);
+/** llama.cpp's router lists all that it could load. Asked about one of those, it would load it, so it is told not to. */
+async function routerModels(entries: JsonObject[], get: Get): Promise<ServedModel[]> {
+  const among = (...states: string[]) =>
+    entries.filter((entry) => states.includes(String(routerState(entry)))).flatMap((entry) => listedModel(entry, ""));
+  const models: ServedModel[] = [];
+  for (const model of among("loaded")) {
+    const props = await llamacppProps(get, { model: model.id, autoload: "false" }).catch(() => undefined);
+    models.push({ ...model, ...props, loaded: true });
+  }
+  const awake = [...models, ...among("loading", "sleeping")];
+  return [
+    ...awake,
+    ...entries.flatMap((entry) => (awake.some(({ id }) => id === entry.id) ? [] : listedModel(entry, ""))),
+  ];
 }
 
-function sizeAmong(...sizes: (number | undefined)[]): number | undefined {
-  return sizes.find((size) => Number.isSafeInteger(size) && Number(size) > 0);
+const routerState = ({ status }: JsonObject) => (isJsonObject(status) ? status.value : undefined);
+
+async function llamacppProps(get: Get, query?: Record<string, string>): Promise<Omit<ServedModel, "id">> {
+  type Props = { default_generation_settings: { n_ctx?: number }; modalities?: { vision?: boolean } };
+  const props = await get<Props>("/props", query);
+  return { contextWindow: props.default_generation_settings.n_ctx, images: props.modalities?.vision };
 }
 
 async function firstAnswer(probes: Probe[], get: Get): Promise<ServedModel[]> {

@@ -1,5 +1,4 @@
 import { serviceAt } from "./catalog/services.ts";
-import { byLongestPrefix } from "./catalog.ts";
 import type { Connection } from "./connection.ts";
 import {
   CONTRACT_VERSION,
@@ -9,21 +8,27 @@ import {
   type ServedModel,
   type StreamEvent,
 } from "./contract.ts";
-import { fillVariables, isLocal, parseBaseUrl, shownUrl } from "./http/address.ts";
+import { isLocal, shownUrl } from "./http/address.ts";
 import { Transport } from "./http/transport.ts";
 import { ModelFacts } from "./model-facts.ts";
+import { OptionalFields } from "./optional-fields.ts";
 import type { Price } from "./pricing.ts";
-import { type Profile, type Quirks, quirksOfHost, type WireName } from "./profiles.ts";
+import type { Profile, Quirks, WireName } from "./profiles.ts";
 import type { Credential, ModelSettings } from "./provider.ts";
 import { ProviderError } from "./provider-error.ts";
 import { type Reply, streamReply } from "./reply.ts";
+import { routeOf } from "./route.ts";
 import { exchange, type Wire } from "./wires/exchange.ts";
+import { OPTIONAL_FIELDS } from "./wires/optional-fields.ts";
 
 const WIRES: Record<WireName, () => Promise<{ wire: Wire }>> = {
   chat: () => import("./wires/chat/index.ts"),
   responses: () => import("./wires/responses/index.ts"),
   messages: () => import("./wires/messages/index.ts"),
 };
+
+/** Long enough to load weights and read a large prompt on a CPU. A server that has hung must still be given up. */
+const LOCAL_IDLE_MS = 30 * 60_000;
 
 type Settings = ModelSettings & { price?: Price };
 
@@ -38,29 +43,31 @@ export class HttpModel implements Model {
   readonly #baseUrl: URL;
   readonly #local: boolean;
   readonly #transport: Transport;
+  readonly #optionalFields = new OptionalFields(OPTIONAL_FIELDS);
   readonly #conversationId = Math.random().toString(36).slice(2);
   #sized: boolean;
   #sizing?: Promise<unknown>;
   #reached = false;
 
   constructor(profile: Profile & { name: string }, settings: Settings) {
-    const { env = {} } = settings;
-    const given = parseBaseUrl(settings.baseUrl ?? fillVariables(profile.baseUrl, env), profile.wire);
+    const { model: id, wire, baseUrl, quirks } = routeOf(profile, settings);
+    if (wire === "gemini")
+      throw new ProviderError(
+        "other",
+        `${id} is served on Gemini's wire. Use @pi2/provider-google, at ${shownUrl(baseUrl)}.`,
+      );
     this.#profile = profile;
     this.#settings = settings;
-    this.#quirks = profile.quirks ?? quirksOfHost(given.hostname);
-    const named = settings.model ?? profile.model ?? "";
-    const route = byLongestPrefix(this.#quirks.routes ?? {}, named);
-    this.#wire = route?.wire ?? profile.wire;
-    this.#baseUrl = route ? parseBaseUrl(given.href.replace("/openai/v1", route.path), route.wire) : given;
-    this.#local = profile.server !== undefined || (!profile.keyVariable && isLocal(given));
-    this.#transport = new Transport(env, settings.idleTimeoutMs ?? (this.#local ? 0 : undefined));
-    const id = byLongestPrefix(this.#quirks.aliases ?? {}, named) ?? named;
+    this.#quirks = quirks;
+    this.#wire = wire;
+    this.#baseUrl = baseUrl;
+    this.#local = profile.server !== undefined || (!profile.keyVariable && isLocal(baseUrl));
+    this.#transport = new Transport(settings.env, settings.idleTimeoutMs ?? (this.#local ? LOCAL_IDLE_MS : undefined));
     this.#facts = new ModelFacts(
       {
         provider: profile.name,
         wire: this.#wire,
-        service: serviceAt(given.href) ?? serviceAt(profile.baseUrl),
+        service: serviceAt(baseUrl.href) ?? serviceAt(profile.baseUrl),
         local: profile.server ? "server" : this.#local ? "address" : undefined,
         user: settings,
         assumed: profile.models?.find((listed) => listed.id === id),
@@ -109,16 +116,13 @@ export class HttpModel implements Model {
     const credential = await this.#settings.getCredential?.(request.signal);
     try {
       const { wire } = await WIRES[this.#wire]();
-      for await (const _ of exchange(wire, request, this.#connection(credential), reply)) yield this.#answered();
+      const connection = this.#connection(credential, request.conversationId);
+      for await (const _ of exchange(wire, request, connection, reply)) yield this.#answered();
       this.#answered();
     } catch (error) {
-      const status = ProviderError.is(error) ? error.status : undefined;
       // The server has loaded the model to refuse this, and what comes next needs the size.
       if (ProviderError.is(error) && error.kind === "overflow") this.#answered();
-      // DeepSeek will not think on from tool calls that were made without thinking.
-      const mustNotThink = status === 400 && String(error).includes("must be passed back");
-      if (!mustNotThink || request.reasoning === "off") throw this.#explain(error, credential);
-      yield* this.#read({ ...request, reasoning: "off" }, reply);
+      throw this.#explain(error, credential);
     }
   }
 
@@ -140,7 +144,9 @@ export class HttpModel implements Model {
     throw new ProviderError("other", `${address} has ${models.length} models, such as ${some.join(", ")}. Name one.`);
   }
 
-  #connection(credential: Credential | undefined): Connection {
+  #connection(credential: Credential | undefined, conversation?: string): Connection {
+    // OpenAI takes no longer a key.
+    const conversationId = (conversation || this.#conversationId).replace(/[^\w-]/g, "_").slice(-64);
     const { info } = this;
     const quirks = this.#quirks;
     const headers: Record<string, string> = {};
@@ -148,7 +154,7 @@ export class HttpModel implements Model {
     if (key) headers[quirks.keyHeader ?? "authorization"] = quirks.keyHeader ? key : `Bearer ${key}`;
     // Anthropic's SDK now sends only the bearer token, but the services that imitate it still read this.
     if (key && this.#wire === "messages") headers["x-api-key"] = key;
-    if (quirks.sessionHeader) headers[quirks.sessionHeader] = this.#conversationId;
+    if (quirks.sessionHeader) headers[quirks.sessionHeader] = conversationId;
     for (const [name, value] of Object.entries(this.#settings.headers ?? {})) headers[name.toLowerCase()] = value;
     return {
       info,
@@ -159,6 +165,8 @@ export class HttpModel implements Model {
       extraBody: this.#settings.extraBody,
       subscription: quirks.signInIsPlan === true && credential?.oauth !== undefined,
       transport: this.#transport,
+      optionalFields: this.#optionalFields,
+      conversationId,
     };
   }
 

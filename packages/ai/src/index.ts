@@ -42,6 +42,7 @@ export type { LoginContext, OAuth, OAuthContext } from "./oauth/contract.ts";
 export { type DeviceFlow, loginWithDeviceCode } from "./oauth/device-code.ts";
 export { authorizeOnLoopback, type LoopbackFlow } from "./oauth/loopback.ts";
 export { credentialFrom, postToIssuer } from "./oauth/tokens.ts";
+export { type OptionalField, OptionalFields } from "./optional-fields.ts";
 export { costOf, FREE, type Price } from "./pricing.ts";
 export type { Profile, ProfileName, Quirks, WireName } from "./profiles.ts";
 export {

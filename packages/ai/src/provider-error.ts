@@ -12,6 +12,8 @@ export interface ErrorFacts {
   resets?: boolean;
   /** No connection could be made. */
   unreachable?: boolean;
+  /** A 404, a web page or an unloaded model: a wrong setting at first, but an outage once the model has answered. */
+  notServed?: boolean;
   /** Content that the service refuses; the request would pass without it. */
   rejected?: "images" | "thinking";
 }
@@ -25,6 +27,7 @@ export class ProviderError extends Error implements ErrorFacts {
   declare readonly retryAfterMs?: number;
   declare readonly resets?: boolean;
   declare readonly unreachable?: boolean;
+  declare readonly notServed?: boolean;
   declare readonly rejected?: ErrorFacts["rejected"];
 
   constructor(kind: ErrorKind, message: string, facts: ErrorFacts = {}) {
@@ -49,8 +52,8 @@ export class ProviderError extends Error implements ErrorFacts {
 
   /** The same error in other words, or with more known about it. */
   with(message: string, facts: ErrorFacts = {}): ProviderError {
-    const { status, retryAfterMs, retryable, resets, unreachable, rejected } = this;
-    const known = { status, retryAfterMs, retryable, resets, unreachable, rejected };
+    const { status, retryAfterMs, retryable, resets, unreachable, notServed, rejected } = this;
+    const known = { status, retryAfterMs, retryable, resets, unreachable, notServed, rejected };
     return new ProviderError(this.kind, message, { ...known, ...facts });
   }
 }

@@ -171,6 +171,9 @@ function counted({ input, output, cacheRead, cacheWrite, cost }: Usage): Usage {
   };
 }
 
+/** The models that have sent a whole reply. */
+const ANSWERED = new WeakSet<object>();
+
 /**
  * Turns a wire into a stream that keeps the contract. `read` writes into the reply, and yields whenever
  * it is about to wait for more; whatever it throws becomes the `error` event.
@@ -188,12 +191,19 @@ export async function* streamReply(
     signal?.throwIfAborted();
     const { provider, wire, model } = source.info;
     reply.finish({ provider, wire, model });
+    ANSWERED.add(source);
   } catch (error) {
     if (Object.values(reply.usage).some(Boolean)) yield { type: "usage", usage: counted(reply.usage) };
     signal?.throwIfAborted();
     failure = ProviderError.is(error)
       ? error
       : new ProviderError("other", error instanceof Error ? error.message : String(error));
+    if (failure.notServed && ANSWERED.has(source)) {
+      failure = new ProviderError("transient", failure.message, {
+        status: failure.status,
+        retryAfterMs: failure.retryAfterMs,
+      });
+    }
   }
   yield* reply.takeEvents();
   if (failure) yield { type: "error", error: failure };

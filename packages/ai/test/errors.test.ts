@@ -1,7 +1,7 @@
 import { FAILURES } from "@pi2/testkit";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { deadUrl, serve } from "#test-support";
-import { model, ProviderError } from "../src/index.ts";
+import { classifyFailure, model, ProviderError } from "../src/index.ts";
 import { retryAfterMs } from "../src/retry-after.ts";
 import { errorOf, modelAt, WIRES } from "./harness.ts";
 
@@ -15,6 +15,7 @@ describe.each(WIRES)("the %s wire", (wire) => {
       retryAfterMs: failure.retryAfterMs,
       retryable,
     });
+    expect(error.resets).toBe(failure.resets);
     expect(error.rejected).toBeUndefined();
   });
 
@@ -75,6 +76,48 @@ test("a key that no header can hold is named, not shown", async () => {
 test("Retry-After may be a date", () => {
   const wait = retryAfterMs({ "retry-after": new Date(Date.now() + 3_600_000).toUTCString() }, "");
   expect(Math.round(wait / 600_000)).toBe(6);
+});
+
+test.each([
+  ["zai.quota", "2026-09-08T20:38:28Z", 60],
+  ["zai.weekly", "2026-09-21T06:43:53Z", 24 * 60],
+  ["minimax.quota", "2026-05-15T14:30:00Z", 30],
+])("%s, met at %s, resets in %i minutes", (name, now, minutes) => {
+  vi.setSystemTime(now);
+  onTestFinished(() => void vi.useRealTimers());
+  expect(classifyFailure(FAILURES[name])).toMatchObject({ resets: true, retryAfterMs: minutes * 60_000 });
+  expect(classifyFailure({ ...FAILURES[name], headers: { "retry-after": "7" } }).retryAfterMs).toBe(7000);
+});
+
+test.each([
+  ['"metadata":{"headers":{"X-RateLimit-Reset":"1790467200000"}}', 120_000],
+  ['"resets_at":1790467200', 120_000],
+  ["It will reset at 2026-09-27 08:00:00 +0800 CST.", 120_000],
+  ["Resets in 2hr 5min.", 7_500_000],
+  ["Please try again in 6m 11.52s.", 371_520],
+  ["Please try again in 250ms.", 250],
+  // With no zone, it could be anybody's.
+  ["Your limit will reset at 2026-09-27 08:00:00", undefined],
+  ["Please try again in 3 months.", undefined],
+  ["Please try again in a moment.", undefined],
+])("the wait in %s", (body, wait) => {
+  vi.setSystemTime("2026-09-26T23:58:00Z");
+  onTestFinished(() => void vi.useRealTimers());
+  expect(retryAfterMs({}, body)).toBe(wait);
+});
+
+test("a page that is sent as an event stream is an outage too, once the server has answered", async () => {
+  const page = { raw: "<html>Back soon</html>" };
+  const chat = modelAt(await serve([page, page, "hi", page]), "chat");
+  const kinds = [];
+  while (kinds.length < 4) kinds.push((await errorOf(chat))?.kind);
+  expect(kinds).toEqual(["other", "other", undefined, "transient"]);
+});
+
+test("a server that has only listed its models has not answered", async () => {
+  const server = await serve([{ error: FAILURES["openai.noModel"] }], { service: "vllm" });
+  expect((await errorOf(model("vllm", { baseUrl: server.url }))).kind).toBe("other");
+  expect(server.probes).toEqual(["/v1/models"]);
 });
 
 test("an error is known by its brand, whichever copy of the package made it", () => {

@@ -10,20 +10,20 @@ import { model } from "../src/index.ts";
 import { ask, chunk, errorOf, gist, listen, modelAt, sse, WIRES } from "./harness.ts";
 
 describe("discovery", () => {
-  const SERVERS = ["lmstudio", "ollama", "llamacpp", "vllm"];
+  const SERVERS = ["lmstudio", "ollama", "llamacpp", "llamacpp-router", "vllm"];
 
   test.each(SERVERS)("finds the model and its loaded size on %s, by profile or by bare address", async (service) => {
     const server = await serve([], { service, model: "qwen", contextWindow: 8192 });
-    for (const profile of [service, { name: "endpoint", wire: "chat" }]) {
+    for (const profile of [service.replace("-router", ""), { name: "endpoint", wire: "chat" }]) {
       const local = model(profile, { baseUrl: server.url });
       await local.ready();
       expect(local.info).toMatchObject({ model: "qwen", contextWindow: 8192 });
     }
   });
 
-  test.each(["lmstudio", "ollama"])("asks %s again once the model is loaded", async (service) => {
+  test.each(["lmstudio", "ollama", "llamacpp-router"])("asks %s again once the model is loaded", async (service) => {
     const server = await serve(["hi"], { service, model: "qwen", contextWindow: 4096, loaded: false });
-    const local = model(service, { baseUrl: server.url });
+    const local = model(service.replace("-router", ""), { baseUrl: server.url });
     await local.ready();
     expect(local.info).toMatchObject({ model: "qwen", contextWindow: undefined });
     await ask(local);
@@ -73,13 +73,13 @@ describe.each(WIRES)("silence on the %s wire", (wire) => {
   });
 });
 
-test("a hosted server gets 300 s of silence, and a local one gets no limit", async () => {
+test("a hosted server gets 300 s of silence, and a local one half an hour", async () => {
   const request = vi.spyOn(process.getBuiltinModule("node:http"), "request");
   onTestFinished(() => request.mockRestore());
   const server = await serve(["a", "b"]);
   await ask(model("anthropic", { baseUrl: server.url }));
   await ask(modelAt(server, "chat"));
-  expect(request.mock.calls.map(([, options]) => options.timeout)).toEqual([300_000, 0]);
+  expect(request.mock.calls.map(([, options]) => options.timeout)).toEqual([300_000, 1_800_000]);
 });
 
 test("keep-alives reset the idle timer", async () => {

@@ -82,7 +82,11 @@ test("the whole Messages request", async () => {
     model: "claude-opus-5-5",
     max_tokens: 64_000,
     system: [{ type: "text", text: "Be brief.", cache_control }],
-    tools: [tool("read"), tool("write")].map(({ parameters, ...spec }) => ({ ...spec, input_schema: parameters })),
+    tools: [tool("read"), tool("write")].map(({ parameters, ...spec }) => ({
+      ...spec,
+      input_schema: parameters,
+      eager_input_streaming: true,
+    })),
     messages: [
       { role: "user", content: [{ type: "text", text: "hi", cache_control }] },
       {
@@ -145,22 +149,11 @@ test.each(["openai", "azure"])("the whole Responses request, on %s", async (serv
     tools: [tool("read"), tool("write")].map((spec) => ({ type: "function", ...spec, strict: false })),
     stream: true,
     store: false,
+    prompt_cache_key: server.requests[0].body.prompt_cache_key,
     max_output_tokens: 16,
     reasoning: { effort: "low", summary: "auto" },
     include: ["reasoning.encrypted_content"],
   });
-});
-
-test("OpenCode's wire follows the model, and its session header stays the same", async () => {
-  const server = await serve(["a", "b", "c", "d"]);
-  const at = (id) =>
-    model("opencode-zen", { baseUrl: `${server.origin}/inference/openai/v1`, model: id, contextWindow: 9999 });
-  const kimi = at(undefined);
-  for (const target of [kimi, kimi, at("gpt-6.2-sol"), at("claude-opus-5-5")]) await ask(target);
-  const paths = server.requests.map(({ path }) => path.replace("/inference", ""));
-  expect(paths.slice(1)).toEqual(["/openai/v1/chat/completions", "/openai/v1/responses", "/anthropic/v1/messages"]);
-  const [first, second] = server.requests.map(({ headers }) => headers["x-opencode-session"]);
-  expect([first, second]).toEqual([expect.stringMatching(/\w{6}/), first]);
 });
 
 test("Azure needs its resource named", () => {
@@ -259,13 +252,6 @@ test("signed thinking from before the epoch is dropped", async () => {
   const reply = await ask(claude, { system: "one" });
   await ask(claude, { system: "two", messages: [user("hi"), reply, user("more")], epochStart: 2 });
   expect(server.requests[1].body.messages[1].content).toEqual([{ type: "text", text: "a" }]);
-});
-
-test("DeepSeek's demand for thinking that never was is met by turning thinking off", async () => {
-  const message = "The `content[].thinking` in the thinking mode must be passed back to the API.";
-  const server = await serve([{ error: { status: 400, body: { error: { message } } } }, "ok"], { service: "deepseek" });
-  await ask(model("deepseek", { baseUrl: server.url }), { reasoning: "max" });
-  expect(server.requests.map(({ body }) => body.thinking.type)).toEqual(["enabled", "disabled"]);
 });
 
 describe.each(WIRES)("the %s wire", (wire) => {

@@ -48,5 +48,6 @@ export async function* readEventData(body: AsyncIterable<Uint8Array>): AsyncGene
   throw new ProviderError(
     "other",
     `The server did not answer with an event stream; check the base URL. It sent: ${start}`,
+    { notServed: start.startsWith("<") },
   );
 }

@@ -1,6 +1,7 @@
 import type { Agent, IncomingMessage } from "node:http";
 import { classifyFailure } from "../classify.ts";
 import { ProviderError } from "../provider-error.ts";
+import { VERSION } from "../version.ts";
 import { shownUrl } from "./address.ts";
 import { type Environment, proxyAgent, proxyFor } from "./proxy.ts";
 
@@ -65,13 +66,15 @@ export class Transport {
       const target = shownUrl(new URL(headers.location, url));
       throw new ProviderError("other", `${shownUrl(url)} redirects to ${target}. Set the base URL to match.`, {
         status,
+        notServed: true,
       });
     }
     throw classifyFailure({ status, headers, body });
   }
 
   #exchange(url: URL, options: HttpRequest, agent: Agent | undefined): Promise<IncomingMessage> {
-    const { method, headers, body, signal } = options;
+    const { method, body, signal } = options;
+    const headers = { "user-agent": `pi2/${VERSION}`, ...options.headers };
     // Importing these as ES modules makes Node load far more than they need.
     const http = process.getBuiltinModule(
       url.protocol === "https:" ? "node:https" : "node:http",

@@ -19,7 +19,8 @@ export async function login(context: LoginContext): Promise<Credential> {
         `${context.issuer}/api/accounts/authorize?${new URLSearchParams({
           client_id: "dynamic_agent_client",
           agent_name_hint: "pi2",
-          ext_agent_host_id: context.installationId,
+          // OpenAI refuses a bare UUID.
+          ext_agent_host_id: `urn:uuid:${context.installationId.toLowerCase()}`,
           response_type: "code",
           redirect_uri: redirectUri,
           resource: RESOURCE,

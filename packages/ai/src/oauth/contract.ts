@@ -9,7 +9,7 @@ export interface OAuthContext {
 }
 
 export interface LoginContext extends OAuthContext {
-  /** The same for every sign-in from this installation. */
+  /** A UUID, the same for every sign-in from this installation. */
   installationId: string;
   /** Sends the user to a page, where they may have to enter `code`. */
   visit(url: string, code?: string): void;

@@ -4,6 +4,7 @@ import type { ModelRequest } from "../contract.ts";
 import { shownUrl } from "../http/address.ts";
 import { ProviderError } from "../provider-error.ts";
 import type { Reply } from "../reply.ts";
+import { billedCost } from "./billed-cost.ts";
 import { decodeEvents } from "./decode-events.ts";
 import { EncodedList } from "./encoded-list.ts";
 
@@ -17,14 +18,10 @@ interface ClientOptions {
   logLevel: "off";
 }
 
-export interface Wire {
+export interface Wire<Body extends object = object> {
+  body(request: ModelRequest, connection: Connection): Body;
   /** The list of messages goes through `hold`. */
-  send(
-    request: ModelRequest,
-    connection: Connection,
-    client: ClientOptions,
-    hold: EncodedList["hold"],
-  ): Promise<unknown>;
+  send(body: Body, client: ClientOptions, hold: EncodedList["hold"]): Promise<unknown>;
   decoder(reply: Reply, connection: Connection): Decoder;
 }
 
@@ -35,20 +32,32 @@ export interface Decoder {
 }
 
 // The SDKs also add headers from their own environment variables, which are not meant for whatever server this is.
-const SDK_HEADERS = ["accept", "content-type", "user-agent", "anthropic-version"];
+const SDK_HEADERS = ["accept", "content-type", "anthropic-version"];
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** All that an SDK needs of a response whose body we read ourselves. A real one would load Node's whole `fetch`. */
 const ACCEPTED = { ok: true, status: 200, url: "", headers: new Map(), body: null } as unknown as Response;
 
 /** Makes one request and decodes its stream into `reply`, yielding after each chunk. */
 export async function* exchange(wire: Wire, request: ModelRequest, connection: Connection, reply: Reply) {
-  const incoming = await EncodedList.lend(request.messages, (list) => open(wire, request, connection, list));
+  const { optionalFields, extraBody = {} } = connection;
+  // The user's fields go in last, so that none of them is ever left out.
+  const own = Object.entries(wire.body(request, connection)).filter(([key]) => !Object.hasOwn(extraBody, key));
+  const incoming = await optionalFields.send(Object.fromEntries(own), (body) =>
+    EncodedList.lend(request.messages, (list) =>
+      open(wire, { ...body, ...extraBody }, connection, list, request.signal),
+    ),
+  );
   const decoder = wire.decoder(reply, connection);
-  yield* decodeEvents(incoming, reply, (event: object) => decoder.event(event), connection.baseUrl.origin);
+  const decode = (event: object) => {
+    const cost = billedCost(event, connection.quirks) ?? reply.usage.cost;
+    decoder.event(event);
+    reply.usage.cost = cost;
+  };
+  yield* decodeEvents(incoming, reply, decode, connection.baseUrl.origin);
   decoder.end?.();
 }
 
-async function open(wire: Wire, request: ModelRequest, connection: Connection, list: EncodedList) {
+async function open(wire: Wire, body: object, connection: Connection, list: EncodedList, signal?: AbortSignal) {
   const { baseUrl, transport } = connection;
   let sent: Promise<IncomingMessage> | undefined;
 
@@ -60,7 +69,7 @@ async function open(wire: Wire, request: ModelRequest, connection: Connection, l
       method: init.method,
       headers,
       body: list.fillIn(String(init.body)),
-      signal: request.signal,
+      signal,
     });
     await sent;
     return ACCEPTED;
@@ -68,7 +77,7 @@ async function open(wire: Wire, request: ModelRequest, connection: Connection, l
 
   const client = { baseURL: shownUrl(baseUrl), apiKey: "unused", fetch, timeout: LONGEST_TIMER_MS };
   try {
-    await wire.send(request, connection, { ...client, maxRetries: 0, logLevel: "off" }, (items) => list.hold(items));
+    await wire.send(body, { ...client, maxRetries: 0, logLevel: "off" }, (items) => list.hold(items));
     if (!sent) throw new ProviderError("other", "The SDK made no request.");
     return await sent;
   } catch (error) {

@@ -15,6 +15,7 @@ const ENDINGS: Record<string, Ending> = {
   pause_turn: "pause",
   schema_enforcement_failed: "malformed",
   malformed_function_call: "malformed",
+  function_call_filter: "malformed",
 };
 
 const FAILURES: Record<string, ErrorKind> = {
@@ -29,7 +30,8 @@ const FAILURES: Record<string, ErrorKind> = {
 
 /** Records why the model stopped, or throws if that is a failure. A reason that we do not know is a normal stop. */
 export function applyStopReason(reply: Reply, reason: string): void {
-  const name = reason.toLowerCase();
+  // Gemini's Chat endpoint adds its own reason after a colon.
+  const name = reason.toLowerCase().replace(/\s*:.*/s, "");
   const failure = Object.hasOwn(FAILURES, name) && FAILURES[name];
   if (failure) throw new ProviderError(failure, `The reply ended with "${reason}".`);
   reply.ending = (Object.hasOwn(ENDINGS, name) && ENDINGS[name]) || "stop";

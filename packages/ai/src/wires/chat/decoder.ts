@@ -1,18 +1,27 @@
 import { classifyFailure } from "../../classify.ts";
-import type { JsonObject, Usage } from "../../messages.ts";
+import type { JsonObject } from "../../messages.ts";
 import type { Quirks } from "../../profiles.ts";
 import { ProviderError } from "../../provider-error.ts";
 import type { Draft, Reply } from "../../reply.ts";
 import type { Decoder } from "../exchange.ts";
 import { applyStopReason } from "../stop-reasons.ts";
 import { ThinkTags } from "./think-tags.ts";
+import { type ChatUsage, neutralUsage } from "./usage.ts";
 
 // The SDK's types describe OpenAI's own chunks. These describe what the servers that imitate it send.
 interface Chunk {
-  choices?: { delta?: Delta | null; finish_reason?: string | null; usage?: ChatUsage; error?: unknown }[] | null;
+  choices?: Choice[] | null;
   usage?: ChatUsage | null;
   error?: unknown;
   object?: string;
+}
+
+interface Choice {
+  delta?: Delta | null;
+  finish_reason?: string | null;
+  native_finish_reason?: string | null;
+  usage?: ChatUsage;
+  error?: unknown;
 }
 
 interface Delta extends Partial<Record<(typeof REASONING_FIELDS)[number], string | null>> {
@@ -32,15 +41,6 @@ interface CallDelta {
   id?: string | null;
   function?: { name?: string | null; arguments?: string | JsonObject | null };
   extra_content?: JsonObject;
-}
-
-interface ChatUsage {
-  prompt_tokens?: number;
-  completion_tokens?: number;
-  cached_tokens?: number;
-  prompt_cache_hit_tokens?: number;
-  prompt_tokens_details?: { cached_tokens?: number; cache_write_tokens?: number } | null;
-  completion_tokens_details?: { reasoning_tokens?: number } | null;
 }
 
 const REASONING_FIELDS = ["reasoning_content", "reasoning", "reasoning_text"] as const;
@@ -73,8 +73,10 @@ export class ChatDecoder implements Decoder {
     if (!choice) return;
     this.#sawChoice = true;
     if (choice.delta) this.#delta(choice.delta);
-    // OpenRouter sends the reason twice.
-    if (choice.finish_reason && !reply.ending) applyStopReason(reply, choice.finish_reason);
+    // OpenRouter sends the reason twice, and calls Gemini's malformed replies a stop.
+    const { finish_reason: reason, native_finish_reason: native } = choice;
+    if (reason && !reply.ending)
+      applyStopReason(reply, reason === "stop" && native?.startsWith("MALFORMED_") ? native : reason);
   }
 
   end(): void {
@@ -156,13 +158,4 @@ function startsAnother(call: Draft, text: string): boolean {
   } catch {
     return false;
   }
-}
-
-function neutralUsage(usage: ChatUsage, quirks: Quirks): Usage {
-  const details = usage.prompt_tokens_details;
-  const cacheRead = details?.cached_tokens || usage.prompt_cache_hit_tokens || usage.cached_tokens || 0;
-  const cacheWrite = details?.cache_write_tokens ?? 0;
-  const reasoning = (quirks.reasoningCountedApart && usage.completion_tokens_details?.reasoning_tokens) || 0;
-  const input = Math.max(0, (usage.prompt_tokens ?? 0) - cacheRead - cacheWrite);
-  return { input, output: Number(usage.completion_tokens ?? 0) + Number(reasoning), cacheRead, cacheWrite };
 }

@@ -17,6 +17,7 @@ import { effortFor } from "../effort.ts";
 
 type ChatMessage = OpenAI.ChatCompletionMessageParam;
 
+const CACHE = { cache_control: { type: "ephemeral" } } as const;
 /** Gemini's way to accept a call that it did not sign. */
 const UNSIGNED = { google: { thought_signature: "skip_thought_signature_validator" } };
 
@@ -28,9 +29,14 @@ export function chatRequest(request: ModelRequest, connection: Connection): Open
     ? [{ role: "system", content: request.system.toWellFormed() }]
     : [];
   const tools = sortedTools(request.tools).map((tool) => chatTool(tool, quirks));
+  const messages = [...system, ...chatMessages(history, quirks)];
+  // Claude caches nothing unasked, whichever gateway it is behind.
+  const marks = quirks.cacheMarks ?? (traits.claude && "blocks");
   return {
     model: info.model,
-    messages: [...system, ...chatMessages(history, quirks)],
+    messages: marks === "blocks" ? markForCache(messages) : messages,
+    ...(marks === "request" && CACHE),
+    prompt_cache_key: quirks.cacheKey ? connection.conversationId : undefined,
     // vLLM refuses an empty list.
     tools: tools.length > 0 ? tools : undefined,
     stream: true,
@@ -39,8 +45,18 @@ export function chatRequest(request: ModelRequest, connection: Connection): Open
     temperature: traits.fixedTemperature ? undefined : request.temperature,
     ...(quirks.toolStream && tools.length > 0 && { tool_stream: true }),
     ...reasoningFields(request, connection),
-    ...connection.extraBody,
   };
+}
+
+/** On the system text, on the end of this request, and where the last request ended. */
+function markForCache(messages: ChatMessage[]): ChatMessage[] {
+  const places = [0, messages.findLastIndex(({ role }) => role === "assistant") - 1, messages.length - 1];
+  return messages.map((message, index) => {
+    if (!places.includes(index)) return message;
+    const parts = typeof message.content === "string" ? [{ type: "text", text: message.content }] : message.content;
+    const content = parts?.map((part, at) => (at === parts.length - 1 ? { ...part, ...CACHE } : part));
+    return { ...message, content } as ChatMessage;
+  });
 }
 
 function reasoningFields({ reasoning, tools }: ModelRequest, connection: Connection): JsonObject {
@@ -58,6 +74,7 @@ function reasoningFields({ reasoning, tools }: ModelRequest, connection: Connect
       return { reasoning: effort && { effort } };
     case "template":
       return { chat_template_kwargs: { enable_thinking: reasoning !== "off", reasoning_effort: effort } };
+    case "adaptive":
     case undefined:
       return { reasoning_effort: effort };
   }
@@ -131,5 +148,16 @@ const assistantMessage = once((message: AssistantMessage, quirks: Quirks): ChatM
     if (typeof field === "string") thinking[field] = `${thinking[field] ?? ""}${part.text}`;
     if (details) thinking.reasoning_details = details;
   }
-  return { role: "assistant", content: textOf(message), ...thinking, tool_calls: calls.length > 0 ? calls : undefined };
+  const content = (quirks.mistral && chunksWithThinking(message)) || textOf(message);
+  return { role: "assistant", content, ...thinking, tool_calls: calls.length > 0 ? calls : undefined } as ChatMessage;
 });
+
+/** Mistral keeps thinking inside the content, and its models reason worse without what they thought before. */
+function chunksWithThinking({ content }: AssistantMessage): JsonObject[] | undefined {
+  if (!content.some((part) => part.type === "thinking" && part.text)) return undefined;
+  return content.flatMap((part): JsonObject[] => {
+    if (part.type === "tool_call" || !part.text) return [];
+    const text = { type: "text", text: part.text };
+    return [part.type === "thinking" ? { type: "thinking", thinking: [text] } : text];
+  });
+}

@@ -27,6 +27,8 @@ export function messagesRequest(request: ModelRequest, connection: Connection): 
     name,
     description,
     input_schema: withoutRootUnion(parameters),
+    // Else Claude is silent while it writes a large call, for longer than we wait.
+    eager_input_streaming: traits.claude && true,
   }));
   return {
     model: info.model,
@@ -37,7 +39,6 @@ export function messagesRequest(request: ModelRequest, connection: Connection): 
     messages: markForCache(turnsOf(history, connection)),
     stream: true,
     ...thinking,
-    ...connection.extraBody,
   };
 }
 
@@ -60,6 +61,7 @@ function thinkingFields(
     return { thinking: { type: "adaptive", display: "summarized" }, ...effort };
   }
   if (!level) return {};
+  if (quirks.thinking === "adaptive") return { thinking: { type: "adaptive" }, ...effort };
   const budget = Math.min(BUDGETS[level], Math.floor(maxTokens * 0.75));
   const enabled = { thinking: { type: "enabled", budget_tokens: budget } } as const;
   // DeepSeek ignores the budget, and reads the effort.

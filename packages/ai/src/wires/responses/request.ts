@@ -42,12 +42,12 @@ export function responsesRequest(
     input,
     stream: true,
     store: false,
+    prompt_cache_key: connection.conversationId,
     ...(!subscription && byKeyOnly),
     ...(reasons && {
       reasoning: { effort, summary: effort === "none" ? undefined : "auto" },
       include: ["reasoning.encrypted_content"],
     }),
-    ...connection.extraBody,
   };
 }
 
