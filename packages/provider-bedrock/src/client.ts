@@ -36,7 +36,9 @@ export function createClient(sdk: Sdk, config: BedrockRuntimeClientConfig, send:
   async function handle({ method, protocol, hostname, port, path, query, headers, body }: SdkRequest) {
     const url = new URL(`${protocol}//${hostname}${port ? `:${port}` : ""}${path}`);
     url.search = String(new URLSearchParams(query));
-    const incoming = await send(url, { method, headers, body: body && bodyText(body) });
+    // The transport gives our own name. This header is not signed.
+    const { "user-agent": _, ...rest } = headers;
+    const incoming = await send(url, { method, headers: rest, body: body && bodyText(body) });
     return { response: { statusCode: incoming.statusCode, headers: incoming.headers, body: incoming } };
   }
   const client = new sdk.BedrockRuntimeClient({ ...SETTLED, ...config, requestHandler: { handle } });

@@ -15,14 +15,12 @@ export function streamError(error: unknown, peer: string): ProviderError {
 }
 
 export function notAStream(contentType: string): ProviderError {
-  return new ProviderError("other", `The server answered with ${contentType}, not a stream; check the base URL.`);
+  return new ProviderError("other", `The server answered with ${contentType}, not a stream; check the base URL.`, {
+    notServed: contentType.includes("html"),
+  });
 }
 
-/** Masks the secrets, which the answer to a bad signature quotes, and adds what only this wire knows. */
+/** Masks the secrets, which the answer to a bad signature quotes. */
 export function explain(error: unknown, secrets: string[]): unknown {
-  if (!ProviderError.is(error)) return error;
-  const { message } = error.masking(...secrets);
-  // Throttling, by its name, but of a kind that no retry will outlast.
-  if (/tokens per day/i.test(message)) return new ProviderError("quota", message, { status: error.status });
-  return error.with(message);
+  return ProviderError.is(error) ? error.masking(...secrets) : error;
 }

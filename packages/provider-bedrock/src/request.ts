@@ -1,5 +1,12 @@
 import type { ConverseStreamRequest } from "@aws-sdk/client-bedrock-runtime";
-import { type ModelInfo, type ModelRequest, portableHistory, sortedTools, withoutRootUnion } from "@pi2/ai";
+import {
+  type ModelInfo,
+  type ModelRequest,
+  type OptionalField,
+  portableHistory,
+  sortedTools,
+  withoutRootUnion,
+} from "@pi2/ai";
 import { familyOf } from "./family.ts";
 import { bedrockTraits } from "./profile.ts";
 import { type Document, turnsOf, withCallsAsText } from "./turns.ts";
@@ -7,6 +14,21 @@ import { type Document, turnsOf, withCallsAsText } from "./turns.ts";
 const CACHE_POINT = { cachePoint: { type: "default" } } as const;
 /** Bedrock's own default would cut a long file short, and it holds the whole limit against the rate quota. */
 const CLAUDE_MAX_TOKENS = 32_000;
+
+const modelField = (key: string) => `additionalModelRequestFields.${key}`;
+
+export const OPTIONAL_FIELDS: OptionalField[] = [
+  { refusal: /messages.*cachePoint/, paths: ["messages.*.content.*.cachePoint"] },
+  { refusal: /cachePoint|prompt caching/, paths: ["system.*.cachePoint", "messages.*.content.*.cachePoint"] },
+  { refusal: /beta/i, paths: [modelField("anthropic_beta")] },
+  { refusal: /temperature/, paths: ["inferenceConfig.temperature"] },
+  {
+    // One that points into the history is about what was thought there.
+    refusal: /^(?!.*messages).*(thinking|reasoning|effort|output_config)/i,
+    paths: ["thinking", "output_config", "reasoningConfig", "reasoning_effort"].map(modelField),
+    scope: "value",
+  },
+];
 
 export function converseRequest(request: ModelRequest, info: ModelInfo): ConverseStreamRequest {
   const family = familyOf(info.model);
@@ -26,7 +48,14 @@ export function converseRequest(request: ModelRequest, info: ModelInfo): Convers
   const messages = turnsOf(tools.length > 0 ? history : history.map(withCallsAsText), family);
   const marks = family.cachePoints ? [CACHE_POINT] : [];
   // The last point writes this request to the cache; the one before it sits where the last request wrote.
-  for (const turn of [messages.at(-1), messages.at(-3)]) turn?.content.push(...marks);
+  const markable = messages.filter(
+    ({ role, content }) => role === "user" && (family.cachePoints === "any" || !content[0]?.toolResult),
+  );
+  for (const turn of markable.slice(-2)) turn.content.push(...marks);
+  const modelFields = {
+    ...family.thinking?.(request.reasoning, traits, maxTokens ?? 0),
+    ...(family.toolBetas && tools.length > 0 && { anthropic_beta: family.toolBetas }),
+  };
 
   return {
     modelId: info.model,
@@ -35,6 +64,6 @@ export function converseRequest(request: ModelRequest, info: ModelInfo): Convers
     toolConfig: tools.length > 0 ? { tools } : undefined,
     messages,
     inferenceConfig: { maxTokens, temperature: traits.fixedTemperature ? undefined : request.temperature },
-    additionalModelRequestFields: family.thinking?.(request.reasoning, traits, maxTokens ?? 0) as Document,
+    additionalModelRequestFields: Object.keys(modelFields).length > 0 ? (modelFields as Document) : undefined,
   };
 }

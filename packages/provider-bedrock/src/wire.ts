@@ -1,11 +1,12 @@
 import type { IncomingMessage } from "node:http";
 import { Readable } from "node:stream";
-import type { ConverseStreamCommand } from "@aws-sdk/client-bedrock-runtime";
+import type { ConverseStreamCommand, ConverseStreamRequest } from "@aws-sdk/client-bedrock-runtime";
 import {
   isJsonObject,
   type JsonObject,
   type ModelInfo,
   type ModelRequest,
+  OptionalFields,
   ProviderError,
   type ProviderSettings,
   type Reply,
@@ -16,7 +17,7 @@ import { bodyText, createClient } from "./client.ts";
 import { ConverseDecoder } from "./decoder.ts";
 import { checkedBaseUrl, namedRegion } from "./endpoint.ts";
 import { explain, notAStream, streamError } from "./errors.ts";
-import { converseRequest } from "./request.ts";
+import { converseRequest, OPTIONAL_FIELDS } from "./request.ts";
 import type { Sdk } from "./sdk.ts";
 
 /** As on the other wires. The SDK would gather a frame of up to 4 GB. */
@@ -29,6 +30,7 @@ export class ConverseWire {
   readonly #info: ModelInfo;
   readonly #transport: Transport;
   readonly #access: Access;
+  readonly #optionalFields = new OptionalFields(OPTIONAL_FIELDS);
 
   constructor(sdk: Sdk, settings: ProviderSettings, info: ModelInfo) {
     this.#sdk = sdk;
@@ -72,7 +74,9 @@ export class ConverseWire {
 
     const decoder = new ConverseDecoder(reply);
     try {
-      const { stream = [] } = await client.send(this.#command(request));
+      const { stream = [] } = await this.#optionalFields.send(converseRequest(request, this.#info), (input) =>
+        client.send(this.#command(input)),
+      );
       for await (const event of stream) {
         sinceEvent = 0;
         yield decoder.event(event);
@@ -86,8 +90,8 @@ export class ConverseWire {
     }
   }
 
-  #command(request: ModelRequest): ConverseStreamCommand {
-    const command = new this.#sdk.ConverseStreamCommand(converseRequest(request, this.#info));
+  #command(input: ConverseStreamRequest): ConverseStreamCommand {
+    const command = new this.#sdk.ConverseStreamCommand(input);
     const { extraBody } = this.#settings;
     if (!extraBody) return command;
     // The SDK drops fields that it does not know, so these go in once it has written the body, and before it signs.

@@ -143,3 +143,31 @@ test.each([
 ])("%s", async (_, step, outcome) => {
   expect(await (await start([step])).ask()).toMatchObject(outcome);
 });
+
+test("Claude's calls arrive as they are written", async () => {
+  const { model } = await start([{ calls: [{ name: "read", input: { path: "long ".repeat(20) } }] }]);
+  const events = await collect(model.stream({ messages: [hi], tools }));
+  expect(events.filter(({ type }) => type === "delta").length).toBeGreaterThan(5);
+});
+
+const PROFILE_ARN = "arn:aws:bedrock:us-east-1:123456789012:application-inference-profile";
+
+test.each([
+  ["us.amazon.nova-2-lite-v1:0", [2, 2]],
+  [`${PROFILE_ARN}/cached`, [2, 3]],
+  [`${PROFILE_ARN}/other`, [2, 0, 0]],
+])("%s gets the cache points that it takes", async (model, points) => {
+  const server = await serve([{ calls }, "Done."], { service: "bedrock", mayReject: true });
+  const target = bedrockModel({ baseUrl: server.origin, model });
+  const ask = async (messages) => (await collect(target.stream({ system: "Be brief.", tools, messages }))).at(-1);
+  const { message } = await ask([hi]);
+  expect((await ask([hi, message, result("a", [text("A")]), result("b", [text("B")])])).type).toBe("done");
+  expect(server.requests.map(({ body }) => JSON.stringify(body).split("cachePoint").length - 1)).toEqual(points);
+});
+
+test("a beta that Bedrock refuses is left out from then on", async () => {
+  const { server, ask } = await start([{ error: { status: 400, body: { message: "invalid beta flag" } } }, "a", "b"]);
+  expect([await ask({ tools }), await ask({ tools })]).toMatchObject([{ type: "done" }, { type: "done" }]);
+  const sent = server.requests.map(({ body }) => Object.keys(body.additionalModelRequestFields));
+  expect(sent).toEqual([["thinking", "anthropic_beta"], ["thinking"], ["thinking"]]);
+});

@@ -4,6 +4,7 @@ import {
   type Json,
   type ModelInfo,
   type ModelRequest,
+  type OptionalField,
   portableHistory,
   sortedTools,
   traitsOf,
@@ -11,6 +12,16 @@ import {
 } from "@pi2/ai";
 import { contentsOf } from "./contents.ts";
 import { generationOf } from "./generation.ts";
+
+export const OPTIONAL_FIELDS: OptionalField[] = [
+  { refusal: /temperature/i, paths: ["config.temperature"] },
+  {
+    refusal: /thinking/i,
+    paths: ["config.thinkingConfig.thinkingLevel", "config.thinkingConfig.thinkingBudget"],
+    scope: "value",
+  },
+  { refusal: /thinking/i, paths: ["config.thinkingConfig"] },
+];
 
 export function geminiRequest(request: ModelRequest, info: ModelInfo): GenerateContentParameters {
   const { system, maxTokens, temperature, reasoning } = request;

@@ -3,6 +3,7 @@ import {
   decodeEvents,
   type ModelInfo,
   type ModelRequest,
+  OptionalFields,
   ProviderError,
   type ProviderSettings,
   type Reply,
@@ -12,8 +13,10 @@ import { Access, type Grant } from "./access.ts";
 import { type Chunk, GeminiDecoder } from "./decoder.ts";
 import { endpoint } from "./endpoint.ts";
 import { explain } from "./errors.ts";
-import { geminiRequest } from "./request.ts";
+import { geminiRequest, OPTIONAL_FIELDS } from "./request.ts";
 import type { Sdk } from "./sdk.ts";
+
+const OUR_HEADERS = ["x-goog-api-key", "user-agent"];
 
 /** The SDK writes the request; the key, the connection, the stream and the retries are ours. */
 export class GeminiWire {
@@ -22,6 +25,8 @@ export class GeminiWire {
   readonly #info: ModelInfo;
   readonly #access: Access;
   readonly #transport: Transport;
+  readonly #optionalFields = new OptionalFields(OPTIONAL_FIELDS);
+  readonly #conversationId = Math.random().toString(36).slice(2);
 
   constructor(sdk: Sdk, settings: ProviderSettings, info: ModelInfo) {
     this.#sdk = sdk;
@@ -43,13 +48,17 @@ export class GeminiWire {
   async *#exchange(request: ModelRequest, grant: Grant, reply: Reply): AsyncGenerator<void> {
     const { profile, extraBody } = this.#settings;
     const base = endpoint(this.#settings, grant.project);
+    // OpenCode serves its Gemini models on this wire.
+    const session = profile.startsWith("opencode") && {
+      "x-opencode-session": encodeURIComponent(request.conversationId ?? this.#conversationId),
+    };
     let incoming: IncomingMessage | undefined;
 
     const fetch = async (address: unknown, init?: RequestInit) => {
       const url = new URL(String(address));
       for (const [name, value] of base.searchParams) url.searchParams.set(name, value);
-      const fromSdk = [...new Headers(init?.headers)].filter(([name]) => name !== "x-goog-api-key");
-      const headers = { ...Object.fromEntries(fromSdk), ...grant.headers, ...this.#settings.headers };
+      const fromSdk = [...new Headers(init?.headers)].filter(([name]) => !OUR_HEADERS.includes(name));
+      const headers = { ...Object.fromEntries(fromSdk), ...grant.headers, ...session, ...this.#settings.headers };
       const { signal } = request;
       incoming = await this.#transport.send(url, { method: "POST", headers, body: String(init?.body), signal });
       // Its own reader has no limit, and searches a long event again with each chunk.
@@ -61,7 +70,9 @@ export class GeminiWire {
       vertexai: profile === "vertex",
       httpOptions: { baseUrl: base.origin + base.pathname, apiVersion: "", extraBody, fetch },
     });
-    await models.generateContentStream(geminiRequest(request, this.#info));
+    await this.#optionalFields.send(geminiRequest(request, this.#info), (params) =>
+      models.generateContentStream(params),
+    );
     if (!incoming) throw new ProviderError("other", "The SDK made no request.");
     const decoder = new GeminiDecoder(reply);
     yield* decodeEvents(incoming, reply, (chunk: Chunk) => decoder.chunk(chunk), base.origin);

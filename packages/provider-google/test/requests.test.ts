@@ -160,3 +160,22 @@ test.each([
 ])("%s", async (_, step, outcome) => {
   expect(await (await start([step])).ask()).toMatchObject(outcome);
 });
+
+test("a model that refuses a level of thinking, and then all thinking, is asked without from then on", async () => {
+  const refusal = (message) => ({ error: { status: 400, body: { error: { message } } } });
+  const refusals = ["Thinking level is not supported for this model.", "Thinking is not supported for this model."];
+  const { server, ask } = await start([...refusals.map(refusal), "a", "b"]);
+  for (const reasoning of ["high", "high"]) expect((await ask({ reasoning })).type).toBe("done");
+  expect(server.requests.map(({ body }) => body.generationConfig?.thinkingConfig)).toEqual([
+    { includeThoughts: true, thinkingLevel: "HIGH" },
+    { includeThoughts: true },
+    undefined,
+    undefined,
+  ]);
+});
+
+test("at OpenCode, a request names its conversation", async () => {
+  const { server, ask } = await start(["Hi."], { profile: "opencode-zen" }, { service: "opencode" });
+  await ask({ conversationId: "session-1" });
+  expect(server.requests[0].headers["x-opencode-session"]).toBe("session-1");
+});

@@ -166,6 +166,11 @@ test.each([
   ["a file that is no GGUF", { bytes: Buffer.from("<html>") }, /is not a GGUF file/],
   ["a quantisation that is not there", { model: `${REPO}:Q9` }, /has no Q9.*tiny-Q4_K_M.gguf/],
   ["a repository without a GGUF", { hubOptions: { describe: { rfilename: "a.bin" } } }, /holds no GGUF model/],
+  [
+    "a mirror that lists no sizes",
+    { hubOptions: { describe: { size: undefined } } },
+    /without their sizes.*HF_ENDPOINT/,
+  ],
   ["a list without end", { hubOptions: { describe: { more: "x".repeat(17 * 2 ** 20) } } }, /files of .* over 16 MB/],
   ["an endpoint that is no URL", { env: { HF_ENDPOINT: "mirror" } }, /HF_ENDPOINT must be a URL/],
 ])("explains %s", async (_, options, message) => {

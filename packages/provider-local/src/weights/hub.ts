@@ -52,6 +52,11 @@ export class Hub {
     if (!isJsonObject(listing) || !Array.isArray(listing.siblings)) {
       throw new ProviderError("other", `${url.origin} did not answer as Hugging Face does. Check HF_ENDPOINT.`);
     }
+    // Some mirrors ignore `blobs`, and the repository would look empty.
+    if (listing.siblings.length > 0 && !listing.siblings.some((entry) => isJsonObject(entry) && "size" in entry)) {
+      const advice = "Set HF_ENDPOINT to another mirror, or download the model yourself.";
+      throw new ProviderError("other", `${url.origin} lists the files of ${repo} without their sizes. ${advice}`);
+    }
     const revision = typeof listing.sha === "string" ? listing.sha : "main";
     return listing.siblings.flatMap((entry) => readEntry(entry, repo, revision) ?? []);
   }
@@ -76,7 +81,7 @@ export class Hub {
     let url = start;
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       // Files come from other hosts, by signed addresses. The token is for the hub alone.
-      const sent = { "user-agent": "pi2", ...headers, ...(url.origin === start.origin && own) };
+      const sent = { ...headers, ...(url.origin === start.origin && own) };
       const response = await this.#transport.open(url, { headers: sent, signal });
       const { statusCode: status = 0 } = response;
       const { location } = response.headers;
