@@ -112,5 +112,12 @@ async function abort(workspace) {
   return `exit 130 at delta ${cut.events.filter(isText).length}; then -c answered ${quote(next.end.text)}`;
 }
 
+async function doctor(workspace) {
+  const run = await workspace.run(["doctor", "--live"]);
+  const results = (run.events[0]?.checks ?? []).map(({ name, status }) => `${name} ${status}`).join(", ");
+  ok(run.exit === 0, `exit ${run.exit}: ${results || run.stderr.trim()}`);
+  return results;
+}
+
 /** In the order in which they run: `overflow` needs the window that `discovery` learns. */
-export const CHECKS = { discovery, text, tool, overflow, abort };
+export const CHECKS = { discovery, text, tool, overflow, abort, doctor };

@@ -1,16 +1,9 @@
 import { FAILURES } from "@pi2/testkit";
 import { expect, test } from "vitest";
+import { CALL, SOUND_MODEL, usage } from "./doctor-script.ts";
 import { CONFIG, setUp } from "./harness.ts";
 
 const KEY = "sk-made-up-0123456789abcdefghij";
-const usage = (cacheRead) => ({ input: 100, output: 10, cacheRead });
-const CALL = { thinking: "That is 42.", calls: [{ name: "read_note", input: { number: 42 } }], usage: usage(900) };
-const GOOD = [
-  { text: "Paris.", usage: usage(0) },
-  CALL,
-  { text: "It is marmalade.", usage: usage(900) },
-  { text: "Green.", usage: usage(900) },
-];
 const statuses = (stdout) => Object.fromEntries(JSON.parse(stdout).checks.map(({ name, status }) => [name, status]));
 const ALL = ["text", "tool call", "tool result", "thinking", "image", "cache", "usage", "cost"];
 
@@ -19,7 +12,7 @@ test.for([
   ["openai", "OPENAI_API_KEY", "responses"],
   ["gemini", "GEMINI_API_KEY", "chat"],
 ])("%s passes every check, after saying what it may spend", async ([provider, variable, wire]) => {
-  const { pi2, server } = await setUp(GOOD, {}, { service: provider, apiKey: KEY });
+  const { pi2, server } = await setUp(SOUND_MODEL, {}, { service: provider, apiKey: KEY });
   const run = await pi2(["doctor", "--live", "--provider", provider, "--json"], { env: { [variable]: KEY } });
   expect(run.stderr).toMatch(/^Sending up to 5 requests to \S+ at \w+: at most [\d.]+k tokens, or \$0\.\d\d\.\n$/);
   expect([run.code, statuses(run.stdout)]).toEqual([0, Object.fromEntries(ALL.map((name) => [name, "ok"]))]);

@@ -2,6 +2,7 @@ import { chmodSync, existsSync, readdirSync, readFileSync, statSync, writeFileSy
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { call, deadUrl, needs, serve } from "#test-support";
+import { SOUND_MODEL } from "./doctor-script.ts";
 import { CONFIG, launch, MAIN, setUp } from "./harness.ts";
 
 const STORE = ".config/pi2/credentials.json";
@@ -212,7 +213,7 @@ test.for(["local", "google", "bedrock"])("%s downloads nothing without leave", a
 });
 
 test.for(["google", "bedrock"])(
-  "%s installs its SDK once, and works",
+  "%s installs its SDK once, works, and passes doctor --live",
   { timeout: 300_000 },
   async (provider, context) => {
     needs(context, "npm");
@@ -236,5 +237,12 @@ test.for(["google", "bedrock"])(
       stdout: "Again.\n",
       stderr: expect.not.stringContaining("Installing"),
     });
+
+    server.play(...SOUND_MODEL);
+    const live = await bare(["doctor", "--live", "--provider", provider, "-e", server.origin, "--json"], { env });
+    const { checks } = JSON.parse(live.stdout);
+    expect([live.code, checks.map(({ status }) => status), server.rejections]).toEqual([0, Array(8).fill("ok"), []]);
+    // Bedrock's regional models cost a tenth more than Anthropic's own.
+    expect(checks.at(-1).detail).toContain(provider === "bedrock" ? "~$0.0032" : "~$0.0029");
   },
 );
