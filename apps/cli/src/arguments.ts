@@ -7,6 +7,7 @@ import { SUBCOMMAND_NAMES, SUBCOMMANDS, type SubcommandName } from "./subcommand
 export interface Invocation {
   command: SubcommandName;
   argument: string;
+  secondArgument?: string;
   flags: Flags;
 }
 
@@ -106,9 +107,9 @@ function subcommand([name = "chat", ...rest]: string[], flags: Record<string, un
     throw new UsageError(`Unexpected argument "${name}".${hint || ` ${quotes}`}`);
   }
   const command = name as SubcommandName;
-  const { argument } = SUBCOMMANDS[command];
+  const { argument, takesTwo } = SUBCOMMANDS[command];
   const missing = rest.length === 0 && argument !== undefined && !argument.startsWith("[");
-  if (!flags.help && (missing || rest.length > (argument ? 1 : 0)))
+  if (!flags.help && (missing || rest.length > (takesTwo ? 2 : argument ? 1 : 0)))
     throw new UsageError(`Usage: pi2 ${name} ${argument ?? ""}`.trimEnd());
-  return { command, argument: rest[0] ?? "" };
+  return { command, argument: rest[0] ?? "", ...(takesTwo && { secondArgument: rest[1] }) };
 }

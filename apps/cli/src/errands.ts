@@ -136,7 +136,7 @@ const ERRANDS: Record<Name, (errand: Errand) => Promise<Report>> = {
 
   uninstall: async (errand) => (await import("./package-errands.ts")).uninstall(errand),
 
-  mcp: async (errand) => (await import("./mcp-errand.ts")).listServers(errand),
+  mcp: async (errand) => (await import("./mcp-errand.ts")).manageServers(errand),
 
   trace: async (errand) => (await import("./trace-errand.ts")).showTrace(errand),
 

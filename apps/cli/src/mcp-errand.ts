@@ -1,15 +1,21 @@
 import { UsageError } from "@pi2/sdk";
-import { checkServers } from "@pi2/sdk/internal/manage";
+import { checkServers, signInToServer, signOutOfServer } from "@pi2/sdk/internal/manage";
+import { visit } from "./browser.ts";
 import type { Errand, Report } from "./errands.ts";
 import { EXIT } from "./exit-codes.ts";
 
-export async function listServers({ argument, setup, flags, output }: Errand): Promise<Report> {
-  if (argument.toLowerCase() !== "list")
-    throw new UsageError("Usage: pi2 mcp list. Servers are added under mcpServers in the config.");
-  const { servers, text } = await checkServers(await setup(), {
-    trustProject: flags["trust-project"],
-    notify: (message) => output.note(message, "yellow"),
-  });
-  const unwell = servers.some(({ state }) => state === "failed" || state === "starting");
+const USAGE = "Usage: pi2 mcp list, pi2 mcp login NAME, or pi2 mcp logout NAME.";
+
+export async function manageServers({ argument, secondArgument: name, setup, flags, output }: Errand): Promise<Report> {
+  const action = argument.toLowerCase() || "list";
+  const options = { trustProject: flags["trust-project"], notify: (message: string) => output.note(message, "yellow") };
+  if (action === "login" && name) {
+    const user = { visit: (url: string) => output.note(visit(url, undefined)) };
+    return { text: await signInToServer(await setup(), name, { ...options, ...user }) };
+  }
+  if (action === "logout" && name) return { text: await signOutOfServer(await setup(), name, options) };
+  if (action !== "list" || name) throw new UsageError(`${USAGE} Servers are added under mcpServers in the config.`);
+  const { servers, text } = await checkServers(await setup(), options);
+  const unwell = servers.some(({ state }) => ["failed", "starting", "needs-login"].includes(state));
   return { text, data: servers, code: unwell ? EXIT.failed : EXIT.done };
 }

@@ -4,6 +4,8 @@ export interface Subcommand {
   /** Its name in the help, in brackets if it may be left out. */
   argument?: string;
   choices?: readonly string[];
+  /** A second argument may follow the first. */
+  takesTwo?: true;
   help: string;
   /** The flags that only subcommands take. */
   ownFlags?: readonly (keyof Flags)[];
@@ -50,7 +52,17 @@ const TABLE = {
     examples: { "install ./my-provider": "Copy a package that you have built" },
   },
   uninstall: { argument: "NAME", help: "Remove a provider package" },
-  mcp: { argument: "list", choices: ["list"], help: "Start each MCP server, and show its health and tools" },
+  mcp: {
+    argument: "[ACTION]",
+    choices: ["list", "login", "logout"],
+    takesTwo: true,
+    help: "Check the MCP servers (list), or sign in to one (login NAME, logout NAME)",
+    examples: {
+      "mcp list": "Start each server, and show its state and tools",
+      "mcp login docs": "Sign in to the server docs, in a browser",
+      "mcp logout docs": "Forget that sign-in, and have it revoked",
+    },
+  },
   serve: {
     help: "Serve sessions over HTTP, with a web chat",
     ownFlags: ["host", "port", "no-auth"],

@@ -101,6 +101,9 @@ export class Transcript {
       case "error":
         this.note(event.message, "error");
         break;
+      case "sign_in":
+        this.note(`To sign in, open this page: ${event.url}`, "info");
+        break;
       default: {
         const note = remarkOn(event);
         if (note) this.note(...note);

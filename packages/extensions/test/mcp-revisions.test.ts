@@ -50,7 +50,9 @@ describe.each([
 
   test("says which revision it has, if another is asked for", async () => {
     const { servers } = await start({ ...(await spec()), protocol: "2025-06-18" });
-    expect(servers.health[0].problem).toMatch(/^it speaks only revision 2026-07-28 of MCP\. Remove any protocol/);
+    expect(servers.health[0].problem).toMatch(
+      /^it speaks only revision 2026-07-28 of MCP\. Remove any protocolVersion/,
+    );
   });
 });
 

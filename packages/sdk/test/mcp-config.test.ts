@@ -44,6 +44,12 @@ describe("an entry", () => {
       { transportType: "SSE", url, timeout: 60_000 },
       { transport: "sse", timeoutSeconds: 60 },
     ],
+    [
+      { url, protocolVersion: "2026-07-28", oauth: { client_id: 7, clientSecret: "${TOKEN}", scopes: ["a", "b"] } },
+      { protocol: "2026-07-28", oauth: { clientId: "7", clientSecret: "t", scope: "a b" } },
+    ],
+    [{ url, oauth: { callbackPort: 8090 } }, { oauth: { redirectUri: "http://localhost:8090/callback" } }],
+    [{ url, oauth: false }, { oauth: false }],
   ])("%j is read", async (entry, spec) => expect(await read(entry)).toMatchObject(spec));
 
   test.each([{ disabled: true }, { enabled: false }, { disabled: "True" }])("with %j is not started", async (off) =>
@@ -61,6 +67,13 @@ describe("an entry", () => {
     [{ command: "a", env: { V: 1.1 } }, "env.V must be one of"],
     [{ command: "a", env: { V: "${NONE}" } }, "it needs the environment variable NONE, which is not set"],
     [{ command: "a", env: { V: "${input:api-key}" } }, "Use an environment variable"],
+    [{ url, protocolVersion: "2" }, "protocolVersion must be one of 2026-07-28, 2025-11-25"],
+    [{ url, type: "sse", protocolVersion: "2026-07-28" }, "has no type sse"],
+    [{ url, oauth: { clientSecret: "hush" } }, "oauth needs the clientId"],
+    [{ url, oauth: { grant: "password" } }, "oauth.grant must be authorization_code or client_credentials"],
+    [{ url, oauth: { grant: "client_credentials", clientId: "a" } }, "a clientSecret or a privateKey"],
+    [{ url, oauth: { redirectUri: "https://example.com/back" } }, "must be on this machine and have a port"],
+    [{ url, oauth: { clientMetadataUrl: "http://example.com/a" } }, "oauth.clientMetadataUrl must be"],
   ])("%j is refused", async (entry, why) => {
     const { message } = await read(entry).catch((error) => error);
     expect(message).toMatch(/^FILE: /);

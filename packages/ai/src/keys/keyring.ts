@@ -52,6 +52,16 @@ export class Keyring {
     return this.#locked(() => this.#write(name, credential));
   }
 
+  /** Changes the credential as it is stored now, while no other process can. To leave it, return the one given. */
+  update(name: string, change: (stored: Credential | undefined) => Promise<Credential | undefined>): Promise<void> {
+    return this.#locked(async () => {
+      await this.reread();
+      const stored = Object.hasOwn(this.stored, name) ? this.stored[name] : undefined;
+      const changed = await change(stored);
+      if (changed !== stored) await this.#write(name, changed);
+    });
+  }
+
   /** The credential under `name`, renewed if it is about to expire. A refresh token works once, so one process does it. */
   async current(name: string, refresh: (stale: Credential) => Promise<Credential>): Promise<Credential | undefined> {
     const stale = () =>
@@ -77,6 +87,7 @@ export class Keyring {
     for (const [name, { key, oauth }] of Object.entries(this.stored)) {
       this.#onSecret?.(name, key);
       if (oauth?.refreshToken) this.#onSecret?.(`${name}.refresh`, oauth.refreshToken);
+      if (typeof oauth?.data?.clientSecret === "string") this.#onSecret?.(`${name}.client`, oauth.data.clientSecret);
     }
   }
 

@@ -11,11 +11,14 @@ import {
   UrlElicitationRequiredError,
 } from "@modelcontextprotocol/client";
 import type { ToolContext } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
 import { isJsonObject, type JsonObject, ProviderError, untilAborted } from "@pi2/ai";
 import { startOf } from "../result-size.ts";
 import type { ServerHost, ServerSpec } from "./contract.ts";
-import { clauseFor, rpcErrorOf, SessionExpired, statusOf } from "./failure.ts";
+import { NeedsLogin, SessionExpired } from "./errors.ts";
+import { clauseFor, rpcErrorOf, statusOf } from "./failure.ts";
 import { handshake, type Link } from "./handshake.ts";
+import type { Access } from "./oauth/access.ts";
 import { Program } from "./program.ts";
 import { boundedFetch, remoteTransport } from "./remote.ts";
 import { RunningCalls } from "./running-calls.ts";
@@ -48,6 +51,7 @@ export class Connection {
   readonly #spec: ServerSpec;
   readonly #host: ServerHost;
   readonly #listeners: Listeners;
+  readonly #access?: Access;
   readonly #calls: RunningCalls;
   /** One for each attempt of the handshake. */
   readonly #wires: Transport[] = [];
@@ -58,10 +62,11 @@ export class Connection {
   #closing?: Promise<void>;
   #checking = false;
 
-  constructor(spec: ServerSpec, host: ServerHost, listeners: Listeners) {
+  constructor(spec: ServerSpec, host: ServerHost, listeners: Listeners, access?: Access) {
     this.#spec = spec;
     this.#host = host;
     this.#listeners = listeners;
+    this.#access = access;
     this.#calls = new RunningCalls(this.#callSeconds);
   }
 
@@ -83,14 +88,15 @@ export class Connection {
 
   async open(): Promise<void> {
     const timeout = this.#startSeconds * 1000;
-    const ports = { host: this.#host, dial: this.#dial, prepare: this.#prepare };
+    const isRefusal = (error: unknown) => [401, 403].includes(statusOf(error)) || Boolean(this.#loginNeeded(error));
+    const ports = { host: this.#host, dial: this.#dial, prepare: this.#prepare, isRefusal };
     try {
       // The SDK's timeout does not cover the wait for an SSE stream.
       this.#link = await untilAborted(handshake(this.#spec, ports, timeout), AbortSignal.timeout(timeout));
       this.#closed.signal.throwIfAborted();
     } catch (error) {
       await this.close();
-      throw this.#explained(error, this.#startSeconds);
+      throw this.#explained(this.#loginNeeded(error) ?? error, this.#startSeconds);
     }
     const { client, wire } = this.#link;
     for (const other of this.#wires) if (other !== wire) void other.close();
@@ -185,7 +191,8 @@ export class Connection {
       return this.#program.transport();
     }
     const fetch = boundedFetch(this.#host.env, this.#break);
-    const wire = remoteTransport({ ...spec, transport: transport === "sse" ? "sse" : "http" }, fetch);
+    const authorized = this.#access?.authorizing(fetch) ?? fetch;
+    const wire = remoteTransport({ ...spec, transport: transport === "sse" ? "sse" : "http" }, authorized);
     this.#wires.push(wire);
     return wire;
   };
@@ -217,7 +224,7 @@ export class Connection {
   async #check(error: Error): Promise<void> {
     // The SDK would open the stream again, but that is a new session, which nobody has initialised.
     if (error instanceof SseError) return this.#break("its event stream ended");
-    if (this.transport === "stdio" || this.#checking || this.#closing) return;
+    if (this.transport === "stdio" || error instanceof NeedsLogin || this.#checking || this.#closing) return;
     this.#checking = true;
     await this.#link?.client.ping().catch((failure: unknown) => {
       const forgotten = [400, 404].includes(statusOf(failure));
@@ -237,11 +244,19 @@ export class Connection {
     const goodbye = wire instanceof StreamableHTTPClientTransport && !this.#broken && wire.terminateSession();
     await Promise.race([goodbye, sleep(GOODBYE_MS, undefined, { ref: false })]).catch(() => {});
     await Promise.all([this.#program, ...this.#wires].map((each) => each?.close()));
+    await this.#access?.settled;
+  }
+
+  /** An event stream keeps only the words of an error. */
+  #loginNeeded(error: unknown): NeedsLogin | undefined {
+    const refusal = this.#access?.refusal;
+    return refusal && messageOf(error).includes(refusal.message) ? refusal : undefined;
   }
 
   #explained(error: unknown, seconds: number): Error {
     const { exit, log } = this.#program ?? {};
     const reason = this.#broken ?? (rpcErrorOf(error) ? undefined : exit) ?? clauseFor(error, seconds);
+    if (error instanceof NeedsLogin) return new NeedsLogin(this.#host.clean(error.message), error.challenge);
     return new Error(this.#host.clean(log ? `${reason}. What it printed is in ${log}` : reason));
   }
 }

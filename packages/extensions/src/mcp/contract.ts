@@ -1,5 +1,6 @@
 import type { Prompter } from "@pi2/agent-core";
 import type { Environment } from "@pi2/ai";
+import type { Keyring } from "@pi2/ai/keys";
 
 export interface ProgramSpec {
   transport: "stdio";
@@ -15,6 +16,33 @@ export interface RemoteSpec {
   transport: "http" | "sse";
   url: string;
   headers: Record<string, string>;
+  /** Most servers need none of it. `false` rules a sign-in out. */
+  oauth?: OAuthSpec | false;
+}
+
+export interface OAuthSpec {
+  /** Of a client that was registered beforehand. Without it, one is registered at each sign-in. */
+  clientId?: string;
+  clientSecret?: string;
+  /** In PEM. The client signs with it, in place of a secret. */
+  privateKey?: string;
+  /** The https address of a client ID metadata document, for an authorisation server that reads those. */
+  clientMetadataUrl?: string;
+  /** Separated by spaces. It replaces those that the server suggests. */
+  scope?: string;
+  /** Where the browser comes back: plain http, on this machine, with a port. */
+  redirectUri?: string;
+  /** The only authorisation server that may be used. */
+  issuer?: string;
+  /** `client_credentials` signs the client itself in, without a person. */
+  grant?: "authorization_code" | "client_credentials";
+}
+
+/** Whoever has asked to sign in. */
+export interface LoginUser {
+  /** Sends them to the page on which they approve. */
+  visit(url: string): void;
+  signal?: AbortSignal;
 }
 
 export type ServerSpec = (ProgramSpec | RemoteSpec) & {
@@ -42,6 +70,8 @@ export interface ServerHost {
   changed(): void;
   /** Whom a server may ask during a call. Without it, servers are told that they cannot ask. */
   user?: ServerUser;
+  /** Where sign-ins are kept. Without it, there are none. */
+  keyring?: Keyring;
 }
 
 /** Without `select` nobody is there, and a server's request is declined at once. */

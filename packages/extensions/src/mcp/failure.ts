@@ -6,9 +6,6 @@ import { isJsonObject, type Json, type JsonObject } from "@pi2/ai";
 const UNSUPPORTED_VERSION = -32022;
 const MAX_DETAIL_CHARS = 300;
 
-/** The server no longer knows the session, so it has not run the call. */
-export class SessionExpired extends Error {}
-
 /** 0 unless the server answered with an HTTP error. */
 export function statusOf(error: unknown): number {
   return error instanceof SdkHttpError ? error.status : error instanceof SseError ? (error.code ?? 0) : 0;
@@ -57,7 +54,7 @@ export function clauseFor(error: unknown, seconds: number): string {
 function rpcClause({ code, message, data }: JsonObject): string {
   const supported = code === UNSUPPORTED_VERSION && isJsonObject(data) && data.supported;
   if (Array.isArray(supported))
-    return `it speaks only revision ${shortened(supported.join(", "))} of MCP. Remove any protocol from its settings, or update pi2`;
+    return `it speaks only revision ${shortened(supported.join(", "))} of MCP. Remove any protocolVersion from its settings, or update pi2`;
   // A server's SDK may have put the same in front.
   return `MCP error ${code}: ${String(message).replace(/^MCP error -?\d+: /, "")}`;
 }

@@ -21,6 +21,8 @@ interface Ports {
   dial(transport: ServerSpec["transport"]): Transport;
   /** Adds handlers to a client before it connects. */
   prepare(client: Client): void;
+  /** Whether the server understood the request, and denied access. */
+  isRefusal(error: unknown): boolean;
 }
 
 export async function handshake(spec: ServerSpec, ports: Ports, timeout: number): Promise<Link> {
@@ -54,12 +56,17 @@ export async function handshake(spec: ServerSpec, ports: Ports, timeout: number)
   async function initialize(): Promise<Link> {
     const wire = ports.dial(transport);
     let later: Promise<Link | undefined> | undefined;
+    let answered: unknown;
     wire.onmessage = (message) => {
-      const isRecent = "result" in message && message.result.protocolVersion === HANDSHAKE_REVISIONS[0];
-      if (isRecent && transport === "http" && !protocol && !wire.sessionId)
-        later ??= stateless(GUESS_MS).catch(() => undefined);
+      if (answered || !("result" in message)) return;
+      answered = message.result.protocolVersion;
+      if (answered === HANDSHAKE_REVISIONS[0] && transport === "http" && !protocol && !wire.sessionId)
+        later = stateless(GUESS_MS).catch(() => undefined);
     };
-    const first = await connect(wire, transport, protocol);
+    const first = await connect(wire, transport, protocol).catch((error: unknown) =>
+      // Some do not refuse the handshake, but answer it with their own revision.
+      answered === STATELESS_REVISION && !protocol ? stateless() : Promise.reject(error),
+    );
     return (await later) ?? first;
   }
 
@@ -79,7 +86,7 @@ export async function handshake(spec: ServerSpec, ports: Ports, timeout: number)
     }
     if (!mayBeSse) throw refusal;
     return connect(ports.dial("sse"), "sse", protocol).catch((error: unknown) =>
-      Promise.reject(statusOf(error) === 0 || NOT_STREAMABLE.includes(statusOf(error)) ? refusal : error),
+      Promise.reject(ports.isRefusal(error) ? error : refusal),
     );
   }
 }

@@ -1,3 +1,3 @@
-export type { ProgramSpec, RemoteSpec, ServerHost, ServerSpec, ServerUser } from "./contract.ts";
+export type { LoginUser, OAuthSpec, ProgramSpec, RemoteSpec, ServerHost, ServerSpec, ServerUser } from "./contract.ts";
 export type { Health } from "./server.ts";
 export { Servers } from "./servers.ts";

@@ -22,17 +22,21 @@ export function remoteTransport(spec: RemoteSpec, fetch: FetchLike): Transport {
 }
 
 /** Node's own fetch would end a quiet stream after 300 s, ignore proxies, and read a body of any size. */
-export function boundedFetch(env: Environment, onBroken: (reason: string) => void): FetchLike {
+export function boundedFetch(
+  env: Environment,
+  onBroken: (reason: string) => void,
+  { maxBytes = MAX_MESSAGE_BYTES, streams = true } = {},
+): FetchLike {
   const http = new Http(env, 0);
 
   async function* chunksOf(response: IncomingMessage): AsyncGenerator<Uint8Array> {
-    const isStream = response.headers["content-type"]?.startsWith("text/event-stream");
+    const isStream = streams && response.headers["content-type"]?.startsWith("text/event-stream");
     let [size, last] = [0, ""];
     for await (const chunk of response as AsyncIterable<Buffer>) {
       const text = isStream ? last + chunk.toString("latin1") : "";
       size = MESSAGE_END.test(text) ? 0 : size + chunk.length;
       last = text.slice(-1);
-      if (size > MAX_MESSAGE_BYTES) return onBroken(TOO_LARGE);
+      if (size > maxBytes) return onBroken(TOO_LARGE);
       yield chunk;
     }
   }

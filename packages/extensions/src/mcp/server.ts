@@ -2,8 +2,10 @@ import { type Tool, type ToolContext, type ToolOutput, Type } from "@pi2/agent-c
 import { messageOf } from "@pi2/agent-core/internal";
 import { isJsonObject, type JsonObject, untilAborted } from "@pi2/ai";
 import type { Call, Connection } from "./connection.ts";
-import type { ServerHost, ServerSpec } from "./contract.ts";
+import type { LoginUser, ServerHost, ServerSpec } from "./contract.ts";
+import { NeedsLogin, SessionExpired } from "./errors.ts";
 import { toolName, toolPrefix } from "./names.ts";
+import type { Access } from "./oauth/access.ts";
 import { paramHeaders } from "./param-headers.ts";
 import { boundedText, toolOutput } from "./result.ts";
 import { adaptWithinLimits } from "./schema.ts";
@@ -15,10 +17,12 @@ const FALSE_ALARM_MS = 1000;
 
 export interface Health {
   name: string;
-  state: "starting" | "ready" | "failed";
+  state: "starting" | "ready" | "failed" | "needs-login";
   transport: ServerSpec["transport"];
   /** The revision that was agreed on. */
   protocol?: string;
+  /** Whether pi2 has a token for it. Absent if it can have no sign-in. */
+  signedIn?: boolean;
   /** What the names of its tools start with. */
   prefix: string;
   tools: string[];
@@ -35,7 +39,10 @@ export class Server {
   busy?: Promise<void>;
   readonly #host: ServerHost;
   readonly #leftOut = new Set<string>();
-  #state: Health["state"] = "starting";
+  #state: "starting" | "ready" | "failed" = "starting";
+  #needsLogin = false;
+  /** Or why it can have no sign-in. */
+  #access?: Access | string;
   #problem?: string;
   #connection?: Connection;
   #listIsStale = false;
@@ -52,13 +59,38 @@ export class Server {
     const { name, transport } = this.spec;
     return {
       name,
-      state: this.#state,
+      state: this.#needsLogin && this.#state === "failed" ? "needs-login" : this.#state,
       transport: this.#connection?.transport ?? transport,
       protocol: this.#connection?.protocol,
+      signedIn: typeof this.#access === "object" ? this.#access.signedIn : undefined,
       prefix: toolPrefix(name),
       tools: this.tools.map((tool) => tool.name),
       problem: this.#problem,
     };
+  }
+
+  /** Signs in, and then starts again, since the user may now see other tools. */
+  async login(user: LoginUser): Promise<void> {
+    const access = await this.#loadAccess();
+    if (typeof access === "string") throw new Error(access);
+    await untilAborted(Promise.resolve(this.busy), user.signal);
+    if (this.#state === "failed" && !this.#needsLogin && !access.signedIn) throw new Error(this.#problem);
+    await access.login(user).catch((error: unknown) => Promise.reject(new Error(this.#prose(messageOf(error)))));
+    await this.busy;
+    this.#work(() => this.#start());
+    await this.busy;
+  }
+
+  /** The server's session ends first, while there is still a token to say so with. The next call starts another. */
+  async logout(): ReturnType<Access["logout"]> {
+    const access = await this.#loadAccess();
+    if (typeof access === "string") return "absent";
+    await this.busy;
+    if (access.signedIn) {
+      await this.#connection?.close();
+      [this.#state, this.#needsLogin, this.#problem] = ["failed", true, "you have signed out"];
+    }
+    return access.logout();
   }
 
   async close(): Promise<void> {
@@ -80,23 +112,43 @@ export class Server {
     });
   }
 
+  async #loadAccess(): Promise<Access | string> {
+    const { spec } = this;
+    if (spec.transport === "stdio") return "it is a program, which gets its secrets through env";
+    const { Access } = await import("./oauth/access.ts");
+    this.#access ??= Access.of(spec, this.#host);
+    return this.#access;
+  }
+
   async #start(): Promise<void> {
     this.#state = "starting";
+    this.#needsLogin = false;
     this.#problem = undefined;
     try {
       // The SDK is large, and whoever made this server need not wait for it.
-      const [{ Connection }] = await Promise.all([import("./connection.ts"), this.#connection?.close()]);
+      const [{ Connection }, access] = await Promise.all([
+        import("./connection.ts"),
+        this.#loadAccess(),
+        this.#connection?.close(),
+      ]);
       if (this.#closed) throw new Error("it has been stopped");
-      this.#connection = new Connection(this.spec, this.#host, {
+      const listeners = {
         onToolsChanged: () => this.#onToolsChanged(),
-        onLost: (reason) => this.#state === "ready" && this.#fail("stopped", reason),
-      });
+        onLost: (reason: string) => this.#state === "ready" && this.#fail("stopped", reason),
+      };
+      this.#connection = new Connection(
+        this.spec,
+        this.#host,
+        listeners,
+        typeof access === "object" ? access : undefined,
+      );
       await this.#connection.open();
       this.instructions = this.#prose(this.#connection.instructions);
       await this.#list();
       this.#state = "ready";
     } catch (error) {
       await this.#connection?.close();
+      this.#needsLogin = error instanceof NeedsLogin;
       this.#fail("did not start", messageOf(error));
     }
   }
@@ -166,12 +218,17 @@ export class Server {
   async #execute(call: Call, context: ToolContext): Promise<ToolOutput> {
     try {
       const result = await this.#call(call, context).catch(async (error: unknown) => {
-        if (!(error instanceof (await import("./failure.ts")).SessionExpired)) throw error;
+        if (!(error instanceof SessionExpired)) throw error;
         this.#state = "failed";
         return this.#call(call, context);
       });
       return toolOutput(result, context.model, this.#host);
     } catch (error) {
+      if (error instanceof NeedsLogin && typeof this.#access === "object") {
+        await this.#access.remember(error);
+        // Only the user can mend it, and they may never see the result.
+        this.#tell(`refused a call: ${error.message}`);
+      }
       const text = `The call to the MCP server "${this.spec.name}" failed: ${messageOf(error)}`;
       return { content: boundedText(text, context.model, this.#host), isError: true };
     }

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Tool } from "@pi2/agent-core";
 import { untilAborted } from "@pi2/ai";
-import type { ServerHost, ServerSpec } from "./contract.ts";
+import type { LoginUser, ServerHost, ServerSpec } from "./contract.ts";
 import { type Health, Server } from "./server.ts";
 
 /** The MCP servers of one session. They start side by side, and nothing waits for them unless it asks to. */
@@ -42,7 +42,8 @@ export class Servers {
   /** Makes these the servers. One that is unchanged and has not failed goes on running. */
   async use(specs: readonly ServerSpec[]): Promise<void> {
     const kept = this.#servers.filter(
-      ({ spec, health }) => health.state !== "failed" && specs.some((wanted) => isDeepStrictEqual(wanted, spec)),
+      ({ spec, health }) =>
+        ["starting", "ready"].includes(health.state) && specs.some((wanted) => isDeepStrictEqual(wanted, spec)),
     );
     for (const server of this.#servers) if (!kept.includes(server)) this.#leaving.add(server);
     this.#servers = kept;
@@ -78,6 +79,18 @@ export class Servers {
     return names;
   }
 
+  /** Signs in to a remote server, keeps that in the host's keyring, and starts the server again. */
+  async login(name: string, user: LoginUser): Promise<Health> {
+    const server = this.#named(name);
+    await server.login(user);
+    return server.health;
+  }
+
+  /** Forgets a server's sign-in, and has it revoked if that can be done. */
+  async logout(name: string): Promise<"absent" | "forgotten" | "revoked"> {
+    return this.#named(name).logout();
+  }
+
   /** Ends every server with all that it started, and waits for that. */
   close(): Promise<void> {
     return this.use([]);
@@ -86,6 +99,12 @@ export class Servers {
   /** Sends SIGKILL at once, for an `exit` handler, which cannot wait. */
   kill(): void {
     for (const server of [...this.#servers, ...this.#leaving]) server.kill();
+  }
+
+  #named(name: string): Server {
+    const server = this.#servers.find(({ spec }) => spec.name === name);
+    if (!server) throw new Error(`There is no MCP server "${name}".`);
+    return server;
   }
 
   get #awaited(): Server[] {

@@ -4,6 +4,20 @@ import { Type } from "@pi2/agent-core";
 const Word = Type.Union([Type.String(), Type.Integer(), Type.Boolean()]);
 const Words = Type.Record(Type.String(), Word);
 
+export const McpOAuth = Type.Partial(
+  Type.Object({
+    clientId: Word,
+    clientSecret: Word,
+    privateKey: Type.String(),
+    clientMetadataUrl: Type.String(),
+    scopes: Type.Union([Type.String(), Type.Array(Type.String())]),
+    callbackPort: Type.Integer({ minimum: 1, maximum: 65_535 }),
+    redirectUri: Type.String(),
+    issuer: Type.String(),
+    grant: Type.String(),
+  }),
+);
+
 /** In the shape that other MCP clients use. Each has keys of its own, so an unknown one gets only a notice. */
 export const McpServer = Type.Partial(
   Type.Object({
@@ -15,7 +29,8 @@ export const McpServer = Type.Partial(
     url: Type.String(),
     headers: Words,
     timeout: Type.Number({ exclusiveMinimum: 0, maximum: 2 ** 31 - 1 }),
-    protocol: Type.String(),
+    protocolVersion: Type.String(),
+    oauth: Type.Union([Type.Boolean(), McpOAuth]),
     disabled: Type.Boolean(),
     enabled: Type.Boolean(),
   }),

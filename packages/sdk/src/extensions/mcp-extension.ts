@@ -2,7 +2,7 @@ import type { HookContext, Hooks } from "@pi2/agent-core";
 import { SEARCH_ABOVE, searchTool } from "@pi2/extensions/internal/mcp";
 import type { Health, ServerUser } from "@pi2/extensions/mcp";
 import type { Runtime } from "../runtime.ts";
-import { didYouMean } from "../usage-error.ts";
+import { didYouMean, UsageError } from "../usage-error.ts";
 import type { Extension, ExtensionHost } from "./extension.ts";
 import { Roster, serversText } from "./mcp-roster.ts";
 
@@ -10,10 +10,11 @@ const PATIENCE_SECONDS = 5;
 
 export async function mcpExtension({ setup, options, emit, notify, changed }: ExtensionHost): Promise<Extension> {
   const prompter = options.unattended ? undefined : options.prompter;
+  const visit = (url: string) => emit({ type: "sign_in", url });
   const user: ServerUser = {
     select: prompter?.select?.bind(prompter),
     input: prompter?.input?.bind(prompter),
-    visit: (url) => emit({ type: "sign_in", url }),
+    visit,
   };
   const roster = new Roster(setup, { ...options, notify }, { changed, user });
   const { servers } = roster;
@@ -42,6 +43,19 @@ export async function mcpExtension({ setup, options, emit, notify, changed }: Ex
       .finally(() => emit({ type: "status", key: "mcp", text: "" }));
     for (const name of late)
       notify(`The MCP server "${name}" is not ready after ${PATIENCE_SECONDS} s. Going on without it until it is.`);
+  }
+
+  async function runCommand(argument: string, runtime: Runtime): Promise<string> {
+    if (/^(list)?$/i.test(argument.trim())) return serversText(roster.rows);
+    const [, action, name] = /^(login|logout)\s+(.+)$/is.exec(argument.trim()) ?? [];
+    if (!action || !name) throw new UsageError("Usage: /mcp, /mcp login NAME, or /mcp logout NAME");
+    // Either would cut off the calls that are running.
+    if (runtime.busy) throw new UsageError(`A turn is running. Wait for it or abort it before /mcp ${action}.`);
+    return runtime.exclusively(async () => {
+      const { loginToServer, logoutOfServer } = await import("./mcp-login.ts");
+      if (action.toLowerCase() === "logout") return logoutOfServer(roster, setup, name);
+      return loginToServer(roster, setup, name, { visit, signal: runtime.commandSignal });
+    });
   }
 
   function hooks(runtime: Runtime): Hooks[] {
@@ -73,7 +87,12 @@ export async function mcpExtension({ setup, options, emit, notify, changed }: Ex
         .map(([name, text]) => `The MCP server "${name}" says of its tools:\n${text.trim()}`)
         .join("\n\n"),
     commands: () => [
-      { name: "mcp", help: "Show the MCP servers and their tools", run: () => ({ text: serversText(roster.rows) }) },
+      {
+        name: "mcp",
+        argument: "login|logout NAME",
+        help: "Show the MCP servers and their tools, or sign in to one",
+        run: async (argument, runtime) => ({ text: await runCommand(argument, runtime) }),
+      },
     ],
     reload: () => roster.load(),
     dispose: () => servers.close(),

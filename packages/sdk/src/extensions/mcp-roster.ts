@@ -19,6 +19,7 @@ declare const PI2_VERSION: string | undefined;
 export type ServerRow = Pick<Health, "name" | "tools" | "problem" | "protocol"> & {
   state: Health["state"] | Idle["state"];
   transport?: Health["transport"];
+  signed_in?: boolean;
 };
 
 type SessionPorts = Partial<Pick<ServerHost, "changed" | "user">>;
@@ -26,6 +27,8 @@ type SessionPorts = Partial<Pick<ServerHost, "changed" | "user">>;
 /** Every server that the user has declared, running or not. One that is wrong keeps no other from starting. */
 export class Roster {
   readonly servers: Servers;
+  /** Of all that are declared and trusted. */
+  names: string[] = [];
   readonly #setup: Setup;
   readonly #options: SourceOptions;
   #idle: Idle[] = [];
@@ -41,6 +44,7 @@ export class Roster {
       notify,
       changed,
       user,
+      keyring: setup.keyring,
       client: { name: "pi2", version: typeof PI2_VERSION === "string" ? PI2_VERSION : "embedded" },
       get env() {
         return withoutKeys(setup);
@@ -57,13 +61,13 @@ export class Roster {
 
   get rows(): ServerRow[] {
     return [
-      ...this.servers.health.map(({ prefix: _, ...health }) => health),
+      ...this.servers.health.map(({ prefix: _, signedIn, ...health }) => ({ ...health, signed_in: signedIn })),
       ...this.#idle.map((idle) => ({ ...idle, tools: [] })),
     ];
   }
 
   /** Reads the declarations, and starts what is new, has changed or has failed. It does not wait for them. */
-  async load(): Promise<void> {
+  async load(only?: string): Promise<void> {
     const { notify } = this.#options;
     const { declarations, idle } = await findDeclarations(this.#setup, this.#options);
     const specs = new Map<string, ServerSpec>();
@@ -82,16 +86,18 @@ export class Roster {
     }
     for (const [name, secret] of [...specs.values()].flatMap(secretsOf)) this.#setup.redactor.add(name, secret);
     this.#idle = idle;
-    if (this.#options.startServers !== false) await this.servers.use([...specs.values()]);
+    this.names = declarations.map(({ name }) => name);
+    const wanted = [...specs.values()].filter(({ name }) => only === undefined || name === only);
+    if (this.#options.startServers !== false) await this.servers.use(wanted);
   }
 }
 
 /** A table, and under it each server's problem or tools. */
 export function serversText(rows: ServerRow[]): string {
   if (rows.length === 0) return "There are no MCP servers. Add one under mcpServers in the config.";
-  const cells = rows.map(({ name, state, transport = "-", tools }) => [
+  const cells = rows.map(({ name, state, transport = "-", tools, signed_in }) => [
     stripEscapes(name),
-    state,
+    signed_in && state === "ready" ? "ready, signed in" : state,
     transport,
     String(tools.length),
   ]);

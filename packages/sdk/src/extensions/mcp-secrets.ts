@@ -1,6 +1,6 @@
 // To mask every value of a server's would garble each file that says "production", so secrets are told by their looks.
 import { existsSync } from "node:fs";
-import type { ServerSpec } from "@pi2/extensions/mcp";
+import type { OAuthSpec, ServerSpec } from "@pi2/extensions/mcp";
 
 const SECRET_NAME = /auth(?!or(?!i))|key|token|secret|pass|pwd|credential|cookie|(^|[-_])pat$/i;
 /** A long run of letters and digits, whatever it is called. */
@@ -14,12 +14,16 @@ export function secretsOf(spec: ServerSpec): [string, string][] {
   const given: [string, string][] =
     spec.transport === "stdio"
       ? [...Object.entries(spec.env), ...spec.args.map((arg, index) => namedArgument(arg, spec.args[index - 1]))]
-      : [...Object.entries(spec.headers), ["url", spec.url]];
+      : [...Object.entries(spec.headers), ["url", spec.url], ...clientSecrets(spec.oauth || {})];
   return given.flatMap(([name, value]) =>
     secretsIn(name, value.trim())
       .filter((secret) => !WORD.test(secret))
       .map((secret): [string, string] => [`${spec.name}.${name}`, secret]),
   );
+}
+
+function clientSecrets({ clientSecret = "", privateKey = "" }: OAuthSpec): [string, string][] {
+  return Object.entries({ clientSecret, privateKey }).filter(([, value]) => value);
 }
 
 /** `--token=x`, `--token x`, `TOKEN=x` or `Authorization: x`. */

@@ -5,11 +5,12 @@ import type { Static } from "@pi2/agent-core";
 import { isJsonObject, type Json, type JsonObject } from "@pi2/ai";
 import { HANDSHAKE_REVISIONS, STATELESS_REVISION } from "@pi2/extensions/internal/mcp";
 import type { ServerSpec } from "@pi2/extensions/mcp";
-import { McpServer } from "../config/mcp-servers.ts";
+import { McpOAuth, McpServer } from "../config/mcp-servers.ts";
 import { expandHome } from "../places.ts";
 import type { Setup } from "../setup.ts";
 import { didYouMean, UsageError } from "../usage-error.ts";
 import { validate } from "../validate.ts";
+import { oauthOf } from "./mcp-oauth-spec.ts";
 import type { Declaration } from "./mcp-sources.ts";
 
 const KEYS = Object.keys(McpServer.properties);
@@ -21,6 +22,9 @@ const ALIASES = new Map([
   ["serverurl", "url"],
   ["httpurl", "url"],
   ["httpheaders", "headers"],
+  ["clientid", "clientId"],
+  ["clientsecret", "clientSecret"],
+  ["scope", "scopes"],
 ]);
 const TRANSPORTS = new Map<string, ServerSpec["transport"]>([
   ["stdio", "stdio"],
@@ -49,19 +53,24 @@ export async function specOf(
 ): Promise<ServerSpec | undefined> {
   const entry = await validate(McpServer, withOurKeys(isJsonObject(written) ? written : {}), source);
   if (entry.disabled || entry.enabled === false) return undefined;
-  for (const [key, value] of Object.entries(entry as JsonObject)) {
-    const empty = !value || (Array.isArray(value) && value.length === 0);
-    if (!empty && ![...KEYS, ...LABELS].includes(key))
-      notify(`${source}: "${key}" of the MCP server "${name}" is not known, and is ignored.${didYouMean(key, KEYS)}`);
-  }
+  const tellUnknown = (given: object, known: string[], path = "") => {
+    for (const [key, value] of Object.entries(given)) {
+      const empty = !value || (Array.isArray(value) && value.length === 0);
+      const ignored = `"${path}${key}" of the MCP server "${name}" is not known, and is ignored.`;
+      if (!empty && ![...known, ...LABELS].includes(key)) notify(`${source}: ${ignored}${didYouMean(key, known)}`);
+    }
+  };
+  tellUnknown(entry, KEYS);
+  if (typeof entry.oauth === "object") tellUnknown(entry.oauth, Object.keys(McpOAuth.properties), "oauth.");
   const fail = (problem: string): never => {
     throw new UsageError(`${source}: ${problem}.`);
   };
   const fill = (value: Json) => (hasVariables ? filled(String(value), context, fail) : String(value));
-  const { timeout, protocol } = entry;
+  const { timeout, protocolVersion: protocol } = entry;
   const timeoutSeconds = timeout && (timeout > MAX_SECONDS ? timeout / 1000 : timeout);
   const transport = transportOf(entry, fail);
-  if (protocol !== undefined && !REVISIONS.includes(protocol)) fail(`protocol must be one of ${REVISIONS.join(", ")}`);
+  if (protocol !== undefined && !REVISIONS.includes(protocol))
+    fail(`protocolVersion must be one of ${REVISIONS.join(", ")}`);
   if (protocol === STATELESS_REVISION && transport === "sse") fail(`revision ${protocol} has no type sse`);
   if (transport !== "stdio") return { name, timeoutSeconds, protocol, transport, ...addressOf(entry, fill, fail) };
 
@@ -76,7 +85,10 @@ export async function specOf(
 }
 
 function withOurKeys(entry: JsonObject): JsonObject {
-  const renamed = Object.entries(entry).map(([key, value]) => [ALIASES.get(fold(key)) ?? key, value]);
+  const renamed = Object.entries(entry).map(([key, value]) => [
+    ALIASES.get(fold(key)) ?? key,
+    key === "oauth" && isJsonObject(value) ? withOurKeys(value) : value,
+  ]);
   return Object.fromEntries(renamed);
 }
 
@@ -101,7 +113,7 @@ function addressOf(entry: Entry, fill: (value: Json) => string, fail: (problem: 
       fail(`the header "${name.split(/[:\s]/)[0]}" holds a character that HTTP does not allow there`);
     }
   }
-  return { url, headers };
+  return { url, headers, oauth: oauthOf(entry.oauth, fill, fail) };
 }
 
 /** `${NAME}` and `${NAME:-default}` as in the config, and the forms that editors use. */

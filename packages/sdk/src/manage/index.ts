@@ -6,7 +6,7 @@ export { acceptGoal, suggestCheck } from "./goals.ts";
 export { type KeyRow, keyName, listKeys, removeKey, storeKey } from "./keys.ts";
 export { examineLive } from "./live-doctor.ts";
 export { login } from "./login.ts";
-export { checkServers } from "./mcp.ts";
+export { checkServers, signInToServer, signOutOfServer } from "./mcp.ts";
 export { listModels, type ModelRow } from "./models.ts";
 export { installProvider, type PackageChange, uninstallProvider } from "./packages.ts";
 export { exportSession, listSessions, removeSession, totalSpend } from "./sessions.ts";

@@ -66,9 +66,11 @@ export async function removeKey(setup: Setup, given: string): Promise<string> {
 /** Each profile, followed by its instances. */
 export function listKeys(setup: Setup): KeyRow[] {
   const { config, keyring } = setup;
-  const named = [...Object.keys(keyring.stored), ...Object.keys(config.providers ?? {})].map((name) =>
-    name.toLowerCase(),
-  );
+  // A name with a slash is an MCP server's sign-in.
+  const named = [
+    ...Object.keys(keyring.stored).filter((name) => !name.includes("/")),
+    ...Object.keys(config.providers ?? {}),
+  ].map((name) => name.toLowerCase());
   return profileNames(config)
     .flatMap((profile) => [profile, ...new Set(named.filter((name) => name.startsWith(`${profile}[`)))])
     .map((name) => {
