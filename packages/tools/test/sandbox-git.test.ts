@@ -52,6 +52,15 @@ describe.for(USERS)("as user %s", { timeout: 120_000 }, (uid) => {
     expect(await (await open()).bash("git switch topic")).toContain("no upstream or other setting was changed");
   });
 
+  test("model and user are told when a change to git's config ends a job", async () => {
+    const { open, sh } = projectOf(uid);
+    const { bash, notices } = await open();
+    await bash("sleep 600", { background: true });
+    sh("git config user.name B");
+    expect(await bash("ls")).toContain("Its earlier jobs are gone");
+    expect(await notices()).toEqual([expect.stringContaining("Its earlier jobs are gone")]);
+  });
+
   test.for(["close", "kill"] as const)("when one pi2 ends by %s, another's job stays confined", async (end) => {
     const { open, cwd, sh, home } = projectOf(uid);
     sh("rm -r .git/hooks");

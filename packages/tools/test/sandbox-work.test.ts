@@ -106,13 +106,14 @@ describe.for(USERS)("as user %s", { timeout: 120_000 }, (uid) => {
     test("the lasting shell's lines are confined too, and keep its state", async () => {
       const { open, cwd } = projectOf(uid, WEB);
       const { bash, questions } = await open({ mode: "normal", minimal: true, answers: ["yes", "yes"] });
-      expect(await bash("export WHERE=apps; list=(a 'b c'); touch made")).toBe("[No output.]");
+      expect(await bash("set -euo pipefail; export WHERE=apps; list=(a 'b c'); touch made")).toBe("[No output.]");
       const reading = "cd apps && count=$(ls | wc -l) && grep -rh '' . | tr _ -";
       expect(await bash(reading)).toContain(HIDDEN);
       expect(await bash(`echo "$PWD $count \${list[1]}"`)).toBe(`${cwd}/apps 1 b c`);
       expect(await bash("env | grep ^WH; cd - >/dev/null; false")).toBe("WHERE=apps\n[Exit code 1.]");
       expect([await bash("pwd"), (await questions()).length]).toEqual([cwd, 1]);
 
+      expect(await bash("echo $-")).toMatch(/e.*u/);
       await bash("touch again; sleep 600 &");
       expect(await bash("wait; cat README")).toContain("a call of its own");
       expect(await bash("jobs")).toContain("Running");

@@ -36,7 +36,9 @@ export async function startJob(bench: Workbench, what: Launch, seconds?: number)
   Promise.all([child.exited, child.drained]).then(async ([exit]) => {
     clearTimeout(timer);
     stopReading();
-    const { notes } = await aftermathOf(bench, what, latest, exit.exitCode !== 0).catch(() => ({ notes: [] }));
+    const { notes } = await aftermathOf(bench, { ...what, role: "job" }, latest, exit.exitCode !== 0).catch(() => ({
+      notes: [],
+    }));
     log.write(["", ...notes, describeExit(exit), ""].join("\n"));
     log.close();
   });

@@ -54,12 +54,18 @@ export function launch(bench: Workbench, { argv, cwd, sandbox, pass, role }: Lau
 /** Tidies up after a command in the sandbox, and tells what that has blocked. */
 export async function aftermathOf(
   bench: Workbench,
-  { sandbox, cwd, howToAsk }: Launch,
+  { sandbox, cwd, howToAsk, role }: Launch,
   output: string,
   failed: boolean,
 ) {
   if (!sandbox) return { notes: [], refused: [] };
-  return (await import("../sandbox/notes.ts")).afterCommand(bench, sandbox, { output, failed, cwd, howToAsk });
+  return (await import("../sandbox/notes.ts")).afterCommand(bench, sandbox, {
+    output,
+    failed,
+    cwd,
+    howToAsk,
+    isJob: role === "job",
+  });
 }
 
 /** Runs a program to its end. Whatever happens, the result has the output so far. */

@@ -7,7 +7,7 @@ import type { PersistentShell } from "./persistent-shell.ts";
 
 /** Such a line means something else in another shell. */
 export const USES_SHELL_STATE =
-  /\$[\w{!?]|(^|[;&|(\s])(\w+=|(cd|pushd|popd|export|unset|set|declare|local|alias|jobs|wait|exit|type|which|env|printenv)\b)/;
+  /\$[\w{!?-]|(^|[;&|(\s])(\w+=|(cd|pushd|popd|export|unset|set|declare|local|alias|jobs|wait|exit|type|which|env|printenv)\b)/;
 const BUILTIN =
   /^\s*(\w+=[^\s"'\\]*\s*)*$|^\s*(cd|pushd|popd|dirs|pwd|export|unset|set|declare|alias|jobs|wait|exit|type|echo)(\s|$)/;
 const USES_JOBS = /(^|[;&|(\n])\s*(jobs|wait)(?=$|[\s;&|)])|\$!/;

@@ -48,6 +48,8 @@ interface Ended {
   cwd: string;
   /** How the model asks to leave the sandbox, if not by the usual parameter. */
   howToAsk?: string;
+  /** Its notes go to a log that nobody may read, so the news waits for the next result. */
+  isJob?: boolean;
 }
 
 /** Call it when a command has ended in `sandbox`. */
@@ -73,7 +75,8 @@ export async function afterCommand(bench: Workbench, sandbox: Sandbox, ended: En
   // The user has just said no, and must not be asked for more.
   const isSettled = causes.length === refused.filter(({ reason }) => reason.startsWith(DECLINED)).length;
   const blocked = isSettled ? causes : [[BLOCKED, ...causes, advice].join(" ")];
-  return { notes: [...blocked, ...(sandboxes?.takeNews() ?? [])].map((note) => `[${showControls(note)}]`), refused };
+  const news = (!ended.isJob && sandboxes?.takeNews()) || [];
+  return { notes: [...blocked, ...news].map((note) => `[${showControls(note)}]`), refused };
 }
 
 function copyNote(bench: Workbench, path: string): string {

@@ -168,7 +168,7 @@ export class Sandboxes {
       if (old?.isSound || (old && kind === "files")) await this.#close((other) => other === kind);
       else if (old) {
         const isIsolated = (other: SandboxKind) => other !== "files";
-        if ([...this.#byKind].some(([other, { isBusy }]) => isIsolated(other) && isBusy)) this.#news.push(RESTARTED);
+        if ([...this.#byKind].some(([other, { isBusy }]) => isIsolated(other) && isBusy)) this.#announce(RESTARTED);
         // All go, since what has changed for one has for the others.
         await this.#close(isIsolated);
       }
