@@ -55,6 +55,7 @@ const RULES: Rule[] = [
       "credit balance is too low",
       "specified API usage limits",
       "insufficient balance",
+      "key limit exceeded \\(",
       "(used all available|run out of|requires more) credits",
       "limit: 0\\b",
     ),
@@ -100,7 +101,7 @@ const RULES: Rule[] = [
     ),
   },
   { kind: "rate", text: /in_flight_budget_exhausted/ },
-  { kind: "auth", text: anyOf("API key not valid", "incorrect API key provided") },
+  { kind: "auth", text: anyOf("API key (not valid|expired)", "incorrect API key provided") },
   {
     kind: "other",
     facts: { rejected: "thinking" },

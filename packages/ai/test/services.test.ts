@@ -126,6 +126,7 @@ test.each([
   ["mistral", "codestral-latest", "high", {}],
   ["minimax", "MiniMax-M4", "off", { thinking: { type: "adaptive" }, output_config: { effort: "low" } }],
   ["lmstudio", "qwen3.5-9b", "off", { reasoning_effort: "none" }],
+  ["vllm", "openai/gpt-oss-120b", "high", { reasoning_effort: "high" }],
   ["groq", "qwen/qwen3.8-27b", "off", { reasoning_effort: "none" }],
   ["cerebras", "gpt-oss-120b", "off", { reasoning_effort: "low" }],
 ])("%s asks %s for reasoning %s", async (profile, id, reasoning, fields) => {

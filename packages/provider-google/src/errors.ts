@@ -4,6 +4,5 @@ import { ProviderError } from "@pi2/ai";
 export function explain(error: unknown, secret: string): unknown {
   if (!ProviderError.is(error)) return error;
   const { message } = error.masking(secret);
-  if (/API key expired/.test(message)) return new ProviderError("auth", message, { status: error.status });
   return error.with(message, /thought.signature/i.test(message) ? { rejected: "thinking" } : {});
 }

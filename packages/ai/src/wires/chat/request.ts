@@ -73,7 +73,11 @@ function reasoningFields({ reasoning, tools }: ModelRequest, connection: Connect
     case "openrouter":
       return { reasoning: effort && { effort } };
     case "template":
-      return { chat_template_kwargs: { enable_thinking: reasoning !== "off", reasoning_effort: effort } };
+      // vLLM uses no template for gpt-oss, and reads only the wire's own field.
+      return {
+        chat_template_kwargs: { enable_thinking: reasoning !== "off", reasoning_effort: effort },
+        reasoning_effort: effort,
+      };
     case "adaptive":
     case undefined:
       return { reasoning_effort: effort };
