@@ -70,6 +70,9 @@ importers:
       '@pi2/goal-runner':
         specifier: workspace:*
         version: link:../goal-runner
+      '@pi2/host':
+        specifier: workspace:*
+        version: link:../../packages/host
       '@pi2/rpc':
         specifier: workspace:*
         version: link:../rpc
@@ -103,6 +106,9 @@ importers:
       '@agentclientprotocol/sdk':
         specifier: 2.12.1
         version: 2.12.1(@modelcontextprotocol/server@2.6.0)(zod@4.6.7)
+      '@pi2/host':
+        specifier: workspace:*
+        version: link:../../packages/host
       '@pi2/sdk':
         specifier: workspace:*
         version: link:../../packages/sdk
@@ -115,6 +121,9 @@ importers:
       '@hono/node-server':
         specifier: 2.1.13
         version: 2.1.13(hono@4.13.28)
+      '@pi2/host':
+        specifier: workspace:*
+        version: link:../../packages/host
       '@pi2/sdk':
         specifier: workspace:*
         version: link:../../packages/sdk
@@ -253,6 +262,12 @@ importers:
       '@types/proper-lockfile':
         specifier: 4.1.4
         version: 4.1.4
+
+  packages/host:
+    dependencies:
+      '@pi2/sdk':
+        specifier: workspace:*
+        version: link:../sdk
 
   packages/provider-bedrock:
     dependencies:

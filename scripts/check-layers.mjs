@@ -22,18 +22,19 @@ const PACKAGES = {
   testkit: ["ai"],
   ...Object.fromEntries(FEATURES.map((name) => [name, CORE])),
   sdk: [...CORE, ...FEATURES, "provider-*"],
+  host: ["sdk"],
 };
 
-const SESSION = ["sdk", "tools", "session", "goal", "extensions", "provider-*", ...CORE];
+const SESSION = ["host", "sdk", "tools", "session", "goal", "extensions", "provider-*", ...CORE];
 
 /** What each app may import, and all that it may reach through those imports. */
 const APPS = {
   cli: {
-    imports: ["sdk", "ai", "tui", "goal-runner", "rpc", "server"],
+    imports: ["host", "sdk", "ai", "tui", "goal-runner", "rpc", "server"],
     reaches: ["tui", "goal-runner", "rpc", "server", ...SESSION],
   },
-  rpc: { imports: ["sdk"], reaches: SESSION },
-  server: { imports: ["sdk"], reaches: SESSION },
+  rpc: { imports: ["host", "sdk"], reaches: SESSION },
+  server: { imports: ["host", "sdk"], reaches: SESSION },
   "goal-runner": { imports: ["sdk"], reaches: SESSION },
   // It is outside the workspace, so our packages are bundled into it and not installed for it.
   "goal-cluster": { imports: ["sdk", "goal"], reaches: SESSION, bundles: ["@pi2/sdk", "@pi2/goal"] },

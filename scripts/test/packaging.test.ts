@@ -54,7 +54,8 @@ const BRINGS = {
   goal: CORE,
   extensions: CORE,
   sdk: [...SESSION, "@vscode/ripgrep", "keytar"],
-  rpc: [...SESSION, "sdk", "@vscode/ripgrep", "keytar"],
+  host: [...SESSION, "sdk", "@vscode/ripgrep", "keytar"],
+  rpc: [...SESSION, "host", "sdk", "@vscode/ripgrep", "keytar"],
 };
 const WATCHED = /^(@pi2\/.*|blessed|@vscode\/ripgrep|keytar|node-llama-cpp|@aws-sdk\/.*|@google\/genai)$/;
 

@@ -9,6 +9,7 @@ import { OPTIONS } from "../../apps/goal-cluster/src/flags.ts";
 import { ADMITTED } from "../../apps/server/src/admission.ts";
 import { CHAT_EVENTS } from "../../apps/server/src/dialects.ts";
 import { ROUTES } from "../../apps/server/src/routes.ts";
+import { modeNeededFor } from "../../packages/host/src/index.ts";
 import { jsonSchema, plainSchema } from "../../packages/sdk/src/protocol/json-schema.ts";
 import { exportRecords } from "../surface/exports.mjs";
 import { configPage, configSchema, flagsPage, noticesPage } from "../surface/references.mjs";
@@ -36,7 +37,9 @@ const RECORDS = {
   "surface/http.json": () =>
     plainSchema({
       routes: ROUTES.map(({ method, path, token, body }) => ({ route: `${method} ${path}`, token, body })),
-      commands: ADMITTED,
+      commands: Object.fromEntries(
+        Object.entries(ADMITTED).map(([type, fields]) => [type, { fields, needs: modeNeededFor(type) }]),
+      ),
       chatEvents: Object.keys(CHAT_EVENTS),
     }),
   async "surface/subcommands.json"() {

@@ -1,4 +1,5 @@
-import { createSession, type Session, UsageError } from "@pi2/sdk";
+import { LiveSession } from "@pi2/host";
+import { type Session, UsageError } from "@pi2/sdk";
 import { EXIT } from "./exit-codes.ts";
 import type { Flags } from "./flags.ts";
 import { exitCode, type FrontEnd } from "./front-end.ts";
@@ -16,14 +17,14 @@ export async function run(flags: Flags, output: Output, goalReference?: string):
   try {
     const resume = flags.pick ? await pickSession(flags, front) : flags.resume;
     if (flags.pick && !resume) return EXIT.done;
-    session = await createSession({
+    session = await new LiveSession({
       ...sessionOptions(flags, goalReference),
       resume,
       unattended,
       goalCluster: unattended ? (await import("./cluster.ts")).goalCluster(flags) : undefined,
       prompter: front.prompter,
       onEvent: front.show,
-    });
+    }).open();
     const halt = watchForHalt(session, flags, output, front);
     const ending = await Promise.race([halt, front.run(session).then((code): Ending => ({ code }))]);
     // A turn or a goal reports its own end.

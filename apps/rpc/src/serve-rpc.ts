@@ -1,4 +1,5 @@
-import { createSession, type Session, type SessionEvent, type Stop } from "@pi2/sdk";
+import { LiveSession } from "@pi2/host";
+import type { SessionEvent, Stop } from "@pi2/sdk";
 import { PROTOCOL, type RpcEvent } from "@pi2/sdk/internal/protocol";
 import { Dispatcher, failure } from "./dispatcher.ts";
 import { LineWriter } from "./line-writer.ts";
@@ -8,22 +9,30 @@ import { messageOf, type ServeOptions, type StdioServer } from "./stdio-server.t
 /** Below this, a client that is not reading can still be heard, and so can abort. */
 const MAX_BACKLOG_BYTES = 16 * MEGABYTE;
 
+const declineUnattended = () => "it needs approval, and nobody is left to ask.";
+
 /** Runs one session over JSON lines. If that cannot be opened, `finished` rejects, after an `error` event. */
 export function serveRpc({ input, output, session: options }: ServeOptions): StdioServer {
   const writer = new LineWriter(output);
   const send = (event: RpcEvent) => writer.send(event);
-  let session: Session | undefined;
+  let session: LiveSession | undefined;
   let stop: StdioServer["stop"] = () => {};
   const stopped = new Promise<Stop | undefined>((resolve) => {
     stop = resolve;
   });
 
   /** `ready` comes first, before whatever was said while the session opened. */
-  async function open(): Promise<Session> {
+  async function open(): Promise<LiveSession> {
     const early: SessionEvent[] = [];
     const onEvent = (event: SessionEvent) => session ?? early.push(event);
     try {
-      session = await createSession({ ...options, askByEvents: true, drained: writer.drained, onEvent });
+      session = await new LiveSession({
+        ...options,
+        askByEvents: true,
+        declineUnattended,
+        drained: writer.drained,
+        onEvent,
+      }).open();
       const { model, provider } = session.state.model;
       send({ type: "ready", model, provider, protocol: PROTOCOL });
       return session;

@@ -1,7 +1,7 @@
 import type { TurnComplete } from "@pi2/sdk";
 import { Answers, type RequestId } from "@pi2/sdk/internal/protocol";
 import type { Dialect } from "./exchange.ts";
-import type { Reply } from "./hosted-session.ts";
+import type { Reply } from "./requests.ts";
 
 /** The events of RPC as they are, for `/commands`. */
 export function commandDialect(id?: RequestId): Dialect {

@@ -1,10 +1,11 @@
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
+import type { RequestOptions } from "@pi2/host";
 import type { SessionEvent } from "@pi2/sdk";
 import type { Context } from "hono";
 import { EventStream } from "./event-stream.ts";
 import type { Env } from "./guards.ts";
-import type { Client, Reply } from "./hosted-session.ts";
 import { Refusal } from "./refusal.ts";
+import type { Reply } from "./requests.ts";
 
 /** How one route words what a session does. The last that it sends is the answer. */
 export type Dialect = (
@@ -17,7 +18,7 @@ export async function exchange(
   c: Context<Env>,
   streamed: boolean,
   dialect: Dialect,
-  work: (client: Client) => Promise<Reply>,
+  work: (options: RequestOptions) => Promise<Reply>,
 ): Promise<Response> {
   const { outgoing } = c.env;
   const hungUp = new AbortController();
@@ -27,7 +28,7 @@ export async function exchange(
   if (!streamed) {
     let answer: { type: string } | undefined;
     await dialect(
-      (hear) => work({ signal, attended: false, hear }),
+      (onEvent) => work({ signal, client: { onEvent } }),
       (event) => {
         answer = event;
       },
@@ -37,7 +38,10 @@ export async function exchange(
 
   const stream = new EventStream(outgoing);
   try {
-    await dialect((hear) => work({ signal, attended: true, hear, drained: stream.drained }), stream.send);
+    await dialect(
+      (onEvent) => work({ signal, client: { onEvent, attended: true, drained: stream.drained } }),
+      stream.send,
+    );
   } catch (error) {
     if (!stream.begun) throw error;
     stream.send(Refusal.of(error).answerTo(c.var.requestId));

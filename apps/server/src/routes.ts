@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import type { SessionPool } from "@pi2/host";
 import { MODES, type Mode } from "@pi2/sdk";
 import { COMMANDS } from "@pi2/sdk/internal";
 import type { RequestId } from "@pi2/sdk/internal/protocol";
@@ -10,7 +11,7 @@ import { chatDialect, commandDialect } from "./dialects.ts";
 import { exchange } from "./exchange.ts";
 import type { Env } from "./guards.ts";
 import { Refusal } from "./refusal.ts";
-import type { SessionPool } from "./session-pool.ts";
+import { runRequest } from "./requests.ts";
 
 /** What the routes act on. */
 export interface Parts {
@@ -64,7 +65,7 @@ export const ROUTES: readonly Route[] = [
     answer(c, { pool, mode }, { session_id = randomUUID(), message: text, images, stream }) {
       const id = String(session_id);
       const command = admit({ type: "prompt", text, ...(images !== undefined && { images }) }, mode);
-      return exchange(c, stream === true, chatDialect(id), (client) => pool.run(id, command, client));
+      return exchange(c, stream === true, chatDialect(id), (options) => runRequest(pool, id, command, options));
     },
   },
   {
@@ -76,15 +77,26 @@ export const ROUTES: readonly Route[] = [
     answer(c, { pool, mode }, { id, stream, type, ...fields }) {
       const command = admit({ ...fields, type: String(type) }, mode);
       const dialect = commandDialect(id as RequestId | undefined);
-      return exchange(c, stream === true, dialect, (client) => pool.run(sessionIn(c), command, client));
+      return exchange(c, stream === true, dialect, (options) => runRequest(pool, sessionIn(c), command, options));
     },
   },
   {
     method: "GET",
     path: "/v1/sessions",
     token: true,
-    answer: async (c, { pool, mode }) =>
-      c.json({ sessions: await pool.list(), modes: MODES.slice(0, MODES.indexOf(mode) + 1) }),
+    async answer(c, { pool, mode }) {
+      const sessions = (await pool.list()).map(({ id, title, time, model, messages, cost_usd, busy, problem }) => ({
+        session_id: id,
+        title,
+        time,
+        model,
+        messages,
+        cost_usd,
+        busy,
+        problem,
+      }));
+      return c.json({ sessions, modes: MODES.slice(0, MODES.indexOf(mode) + 1) });
+    },
   },
   {
     method: "GET",
@@ -93,7 +105,7 @@ export const ROUTES: readonly Route[] = [
     async answer(c, { pool }) {
       const id = sessionIn(c);
       if (!(await pool.exists(id))) throw new Refusal(404, `There is no session "${id}". GET /v1/sessions lists them.`);
-      return exchange(c, false, commandDialect(), (client) => pool.run(id, { type: "history" }, client));
+      return exchange(c, false, commandDialect(), (options) => runRequest(pool, id, { type: "history" }, options));
     },
   },
   { method: "GET", path: "/health", token: false, answer: (c) => c.json({ status: "ok" }) },

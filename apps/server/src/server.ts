@@ -3,10 +3,11 @@ import { createServer, type Server as HttpServer } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { join } from "node:path";
 import { getRequestListener } from "@hono/node-server";
+import { SessionPool } from "@pi2/host";
 import { Budget, createSession, type Mode, type SessionOptions, TokenBudget, UsageError } from "@pi2/sdk";
 import { readSetup } from "@pi2/sdk/internal/manage";
 import { createApp } from "./app.ts";
-import { SessionPool } from "./session-pool.ts";
+import { whyNobodyAnswers } from "./requests.ts";
 import { isLoopback, readSettings, type ServerOptions, type Settings } from "./settings.ts";
 
 export interface Server {
@@ -21,7 +22,6 @@ export interface Server {
   kill(): void;
 }
 
-const IDLE_MS = 60_000;
 const GRACE_MS = 5000;
 /** For the last events to reach a slow reader. */
 const LINGER_MS = 1000;
@@ -43,8 +43,15 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     unattended: false,
   };
   const mode = await rehearse({ ...shared, trustProject: given.trustProject }, log);
-  // The modes below `auto` have no sandbox, so to step down would otherwise be a way out of it.
-  const pool = new SessionPool(setup, { ...shared, mode, keepSandbox: mode === "auto" }, options.idleMs ?? IDLE_MS);
+  const pool = await SessionPool.open({
+    ...shared,
+    mode,
+    ceiling: mode,
+    // The modes below `auto` have no sandbox, so to step down would otherwise be a way out of it.
+    keepSandbox: mode === "auto",
+    declineUnattended: whyNobodyAnswers,
+    idleMs: options.idleMs,
+  });
   const chatFolders = [join(setup.places.config, "chat"), options.chatFolder];
   const app = createApp(settings, { pool, mode, chatFolders }, log);
 

@@ -135,10 +135,10 @@ test("no spelling of set_mode gets above the server's mode", () => {
 
 test("a command or a field that is not listed is refused, and all that is listed is in the table", () => {
   for (const [type, { parameters }] of Object.entries(COMMANDS)) {
-    const terms = ADMITTED[type];
-    if (!terms) expect(() => admit({ type }, "yolo")).toThrow(/not offered/);
+    const fields = ADMITTED[type];
+    if (!fields) expect(() => admit({ type }, "yolo")).toThrow(/not offered/);
     else expect(() => admit({ type, save: true }, "yolo")).toThrow(/no field "save"/);
-    expect(Object.keys(parameters.properties)).toEqual(expect.arrayContaining(terms?.fields ?? []));
+    expect(Object.keys(parameters.properties)).toEqual(expect.arrayContaining(fields ?? []));
   }
 });
 

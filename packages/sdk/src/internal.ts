@@ -1,5 +1,5 @@
 // For pi2's own packages. Any release may change it.
-export { eventUsage } from "@pi2/agent-core/internal";
+export { Bus, eventUsage } from "@pi2/agent-core/internal";
 export { PRICES_AS_OF } from "@pi2/ai/internal";
 export { EscapeFilter, loadAnswerCheck } from "@pi2/tools/internal";
 export { isOption } from "./check-options.ts";

@@ -1,5 +1,5 @@
+import { isExclusive } from "@pi2/host";
 import { type Command, type Session, UsageError } from "@pi2/sdk";
-import { COMMANDS } from "@pi2/sdk/internal";
 import { type Console, Field, type Panel, Picker, THEME } from "@pi2/tui";
 import { copyWithProgram } from "../clipboard.ts";
 import { mentioned } from "../slash/mentions.ts";
@@ -52,7 +52,7 @@ export class Conversation {
       attended: true,
       cwd: parts.cwd,
       execute: (command) => {
-        if (COMMANDS[command.type].exclusive) this.#mustBeIdle();
+        if (isExclusive(command.type)) this.#mustBeIdle();
         return status.during(session.execute(command));
       },
       pick: (title, options) => ask(new Picker(title, options)),
@@ -193,7 +193,7 @@ export class Conversation {
   }
 
   async #send(said: Omit<Command<"prompt">, "type">, queue: Draft["queue"]): Promise<void> {
-    await this.front.execute<"prompt" | typeof queue>({ type: this.#parts.session.busy ? queue : "prompt", ...said });
+    await this.front.execute<typeof queue>({ type: queue, ...said });
   }
 
   #restore(texts: string[]): void {

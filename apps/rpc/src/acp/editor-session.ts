@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { basename } from "node:path";
 import type { AgentContext, ContentBlock, SessionUpdate, StopReason } from "@agentclientprotocol/sdk";
-import { type Command, createSession, type Session, type SessionEvent, type SessionOptions, type Stop } from "@pi2/sdk";
+import { LiveSession, type Run } from "@pi2/host";
+import type { Command, SessionEvent, SessionOptions, Stop } from "@pi2/sdk";
 import { promptOf } from "./content.ts";
 import { type Ask, askForText, askPermission, askQuestion } from "./questions.ts";
 import { replay } from "./replay.ts";
@@ -25,12 +26,11 @@ const STOP_REASONS: Partial<Record<string, StopReason>> = { length: "max_tokens"
 /** One session, as an editor sees it. */
 export class EditorSession {
   readonly id: string;
-  readonly #session: Session;
+  readonly #session: LiveSession;
   readonly #editor: Editor;
   readonly #updates: Updates;
   /** What was said while it opened, before the editor knew of it. */
   readonly #early: SessionEvent[];
-  #prompts: Promise<unknown> = Promise.resolve();
   #sent: Promise<unknown> = Promise.resolve();
   /** For the prompts so far, and their questions. */
   #cancellation = new AbortController();
@@ -41,7 +41,7 @@ export class EditorSession {
   static async open(options: SessionOptions, editor: Editor): Promise<EditorSession> {
     const early: SessionEvent[] = [];
     let opened: EditorSession | undefined;
-    const session = await createSession({
+    const session = await new LiveSession({
       ...options,
       askByEvents: true,
       drained: editor.drained,
@@ -56,12 +56,12 @@ export class EditorSession {
           },
         },
       ],
-    });
+    }).open();
     opened = new EditorSession(options.sessionId ?? (idOf(session.file) || randomUUID()), session, editor, early);
     return opened;
   }
 
-  private constructor(id: string, session: Session, editor: Editor, early: SessionEvent[]) {
+  private constructor(id: string, session: LiveSession, editor: Editor, early: SessionEvent[]) {
     this.id = id;
     this.#session = session;
     this.#editor = editor;
@@ -94,25 +94,16 @@ export class EditorSession {
   }
 
   /** One that comes during a turn waits for it. */
-  prompt(blocks: ContentBlock[], withdrawn: AbortSignal): Promise<StopReason> {
-    const { signal } = this.#cancellation;
-    const cancelled = () => signal.aborted || withdrawn.aborted;
-    const cancel = () => this.cancel();
-    const stopReason = this.#prompts.then(async () => {
-      withdrawn.addEventListener("abort", cancel);
-      try {
-        const stopReason = cancelled() ? "cancelled" : await this.#run(promptOf(blocks), cancelled);
-        return cancelled() ? "cancelled" : stopReason;
-      } catch (error) {
-        // The protocol wants no error for what a cancellation broke.
-        if (cancelled()) return "cancelled";
-        throw error;
-      } finally {
-        withdrawn.removeEventListener("abort", cancel);
-      }
-    });
-    this.#prompts = stopReason.catch(() => {});
-    return stopReason;
+  async prompt(blocks: ContentBlock[], withdrawn: AbortSignal): Promise<StopReason> {
+    const signal = AbortSignal.any([this.#cancellation.signal, withdrawn]);
+    try {
+      const stopReason = await this.#session.inOrder((run) => this.#run(run, promptOf(blocks)), { signal });
+      return signal.aborted ? "cancelled" : stopReason;
+    } catch (error) {
+      // The protocol wants no error for what a cancellation broke.
+      if (signal.aborted) return "cancelled";
+      throw error;
+    }
   }
 
   /** Ends the running prompt, and those that wait. */
@@ -123,20 +114,21 @@ export class EditorSession {
   }
 
   async close(stop?: Stop): Promise<void> {
+    // First, so that the turn ends with `stop`.
+    const closed = this.#session.close(stop);
     this.#cancellation.abort();
-    await this.#session.close(stop);
-    await this.#prompts;
+    await closed;
   }
 
   kill(): void {
     this.#session.kill();
   }
 
-  async #run(typed: Command<"prompt">, cancelled: () => boolean): Promise<StopReason> {
-    const { text, prompt } = (await runSlashCommand(this.#session, typed.text)) ?? { prompt: typed.text };
+  async #run(run: Run, typed: Command<"prompt">): Promise<StopReason> {
+    const { text, prompt } = (await runSlashCommand({ execute: run }, typed.text)) ?? { prompt: typed.text };
     if (text) this.#updates.say(text);
-    if (prompt === undefined || cancelled()) return "end_turn";
-    const { outcome, reason } = await this.#session.execute({ ...typed, text: prompt });
+    if (prompt === undefined) return "end_turn";
+    const { outcome, reason } = await run({ ...typed, text: prompt });
     if (outcome === "failed") throw new Error(reason);
     if (outcome === "done") return STOP_REASONS[this.#lastStop] ?? "end_turn";
     return outcome === "aborted" ? "cancelled" : "max_turn_requests";
