@@ -12,6 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { createServer } from "node:http";
+import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -222,6 +223,30 @@ describe("the embedding examples, built against the packed libraries", { timeout
     });
     expect(readdirSync(ran.cwd)).toEqual(["a.txt"]);
     expect(ran.results.slice(1)).toEqual([expect.stringContaining("One is enough."), "a.txt:1:text"]);
+  });
+
+  test("a front end shares a turn and its question between two clients", async () => {
+    const server = await serve([call("bash", { command: "./deploy" }), "Not deployed."]);
+    const cwd = scratch();
+    const program = [at("embedding/dist/socket-chat.js"), server.url];
+    const chat = launch(process.execPath, program, { cwd, env: homeWith({}).env });
+    await chat.prints("stdout", "Listening");
+    const visit = async (wanted, line) => {
+      const socket = connect(join(cwd, "chat.sock")).setEncoding("utf8");
+      if (line) socket.write(line);
+      let heard = "";
+      for await (const text of socket) {
+        heard += text;
+        if (heard.includes(wanted)) break;
+      }
+      return heard;
+    };
+    await visit("Allow?", "deploy it\n");
+    expect(await visit("[done]", "no\n")).toMatch(
+      /^user: deploy it\n.*Allow\?.*assistant: Not deployed\.\n\[done\]\n$/s,
+    );
+    chat.child.kill("SIGTERM");
+    expect(await chat).toMatchObject({ code: 0, stderr: "" });
   });
 
   test("a goal goes on until its check passes", async (context) => {

@@ -33,6 +33,7 @@ const TARGETS = [
   ["opencode-zen", "opencode", undefined, OPENCODE],
   ["opencode-zen", "opencode", "claude-opus-5-5", OPENCODE],
   ["opencode-zen", "opencode", "gpt-6.2-sol", OPENCODE],
+  ["opencode-zen", "opencode", "gemini-4-argon", OPENCODE],
   ["kimi", "kimi"],
   ["moonshot", "kimi"],
   ["minimax", "minimax"],

@@ -1,9 +1,9 @@
-import type { Traits } from "./catalog.ts";
 import type { ModelInfo } from "./contract.ts";
 import type { Transport } from "./http/transport.ts";
 import type { JsonObject } from "./messages.ts";
 import type { OptionalFields } from "./optional-fields.ts";
 import type { Quirks } from "./profiles.ts";
+import type { Traits } from "./traits.ts";
 
 /** All that a wire needs for one request to one model. */
 export interface Connection {

@@ -1,6 +1,5 @@
 export { parseModelJson } from "./call-input.ts";
 export { listPrice } from "./catalog/lookup.ts";
-export { nearestEffort, type Traits, traitsOf } from "./catalog.ts";
 export { classifyFailure, type FailedResponse } from "./classify.ts";
 export {
   CONTRACT_VERSION,
@@ -58,6 +57,8 @@ export {
 export { type ErrorFacts, type ErrorKind, ProviderError } from "./provider-error.ts";
 export { type Draft, type Ending, type Reply, streamReply } from "./reply.ts";
 export { withoutRootUnion } from "./tool-schema.ts";
+export { nearestEffort, type Traits, traitsOf } from "./traits.ts";
 export { untilAborted } from "./until-aborted.ts";
+export { UsageError } from "./usage-error.ts";
 export { decodeEvents } from "./wires/decode-events.ts";
 export { applyStopReason } from "./wires/stop-reasons.ts";

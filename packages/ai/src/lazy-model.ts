@@ -1,9 +1,9 @@
 import { isInCatalog } from "./catalog/lookup.ts";
-import type { Traits } from "./catalog.ts";
 import { CONTRACT_VERSION, type Model, type ModelInfo, type ModelRequest } from "./contract.ts";
 import { ModelFacts } from "./model-facts.ts";
 import type { ProviderSettings } from "./provider.ts";
 import { type Reply, streamReply } from "./reply.ts";
+import type { Traits } from "./traits.ts";
 
 export interface LazyModelOptions {
   wire: string;

@@ -1,9 +1,9 @@
 import { isCatalogLoaded, listingAt, loadCatalog, makersListing } from "./catalog/lookup.ts";
 import type { Listing } from "./catalog/rows.ts";
 import { CLOSED_MAKERS, MAKERS } from "./catalog/services.ts";
-import { type Traits, traitsOf } from "./catalog.ts";
 import type { ModelInfo, ServedModel } from "./contract.ts";
 import { FREE, type Price } from "./pricing.ts";
+import { type Traits, traitsOf } from "./traits.ts";
 
 type Stated = Omit<ServedModel, "id" | "loaded">;
 

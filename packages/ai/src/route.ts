@@ -1,7 +1,7 @@
-import { byLongestPrefix } from "./catalog.ts";
 import { fillVariables, parseBaseUrl } from "./http/address.ts";
 import { type Profile, type Quirks, quirksOfHost, type WireName } from "./profiles.ts";
 import type { ModelSettings } from "./provider.ts";
+import { byLongestPrefix } from "./traits.ts";
 
 /** How one model of a profile is reached. */
 export interface Route {

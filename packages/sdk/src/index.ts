@@ -13,7 +13,7 @@ export type {
   TurnComplete,
 } from "@pi2/agent-core";
 export { Budget, defineTool, TokenBudget, Type } from "@pi2/agent-core";
-export { REASONING_LEVELS, type Reasoning } from "@pi2/ai";
+export { REASONING_LEVELS, type Reasoning, UsageError } from "@pi2/ai";
 export type { Sandbox } from "@pi2/extensions/sandbox";
 export type { GoalEnd, GoalOutcome, GoalReport, GoalStatus } from "@pi2/goal";
 export type { Point, SessionInfo } from "@pi2/session";
@@ -28,4 +28,3 @@ export type { ByeEvent, ReadyEvent, RequestName, RpcAnswer, RpcEvent, RpcRequest
 export type { ReversalReport } from "./reversal-report.ts";
 export type { ListedRule } from "./rules.ts";
 export { createSession, type Session } from "./session.ts";
-export { UsageError } from "./usage-error.ts";

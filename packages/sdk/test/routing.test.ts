@@ -150,8 +150,11 @@ describe("the budget", () => {
   });
 
   test("refuses an unpriced model, saying how to price it; without a budget its cost is unknown, not 0", async () => {
-    const { open } = await setUp(["ok"], config({ provider: "groq", providers: { groq: { baseUrl: "$URL" } } }));
-    await expect(open({ budget: 1 })).rejects.toThrow('pricing: { "openai/gpt-oss-120b": { input');
+    const { open } = await setUp(
+      ["ok"],
+      config({ provider: "groq", providers: { groq: { baseUrl: "$URL", model: "next" } } }),
+    );
+    await expect(open({ budget: 1 })).rejects.toThrow('pricing: { "next": { input');
     expect((await (await open()).say()).cost_usd).toBeNull();
   });
 

@@ -1,6 +1,6 @@
-import { nearestEffort } from "../catalog.ts";
 import type { Connection } from "../connection.ts";
 import type { Reasoning } from "../contract.ts";
+import { nearestEffort } from "../traits.ts";
 
 /** The reasoning effort that this model accepts, in the words of OpenAI's wires; undefined to send none. */
 export function effortFor(wanted: Reasoning | undefined, { traits, quirks }: Connection) {

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Host, type Model, type ModelInfo, type ModelSettings, model, type Price, ProviderError } from "@pi2/ai";
-import { belowPriceStep, byLongestPrefix, CLOSED_MAKERS, makersListing } from "@pi2/ai/internal";
+import { belowPriceStep, byLongestPrefix, CLOSED_MAKERS, makersListing, routeOf } from "@pi2/ai/internal";
+import google from "@pi2/provider-google";
 import { withoutKeys } from "../keys/secrets.ts";
 import { credentialFor, findKey, howToGiveKey, inConsole, type KeySource, wantsKey } from "../keys/sources.ts";
 import { expandHome } from "../places.ts";
@@ -70,8 +71,11 @@ export function connect(target: Target & StandIn, setup: Setup, host: Host): Con
   };
   try {
     let made: Model;
-    if (known?.provider)
-      made = checkedModel(known.provider, { ...settings, profile: instance.profile, instance: name, host });
+    const forProvider = { ...settings, profile: instance.profile, instance: name, host };
+    const route = known && !known.provider ? routeOf(known, settings) : undefined;
+    if (known?.provider) made = checkedModel(known.provider, forProvider);
+    else if (route?.wire === "gemini")
+      made = checkedModel(google, { ...forProvider, model: route.model, baseUrl: route.baseUrl.href });
     else if (known) made = model({ ...known, name, wire: own.wire ?? known.wire }, settings);
     else if (baseUrl) made = model({ name, baseUrl, wire: own.wire ?? "chat" }, settings);
     else throw new UsageError(`${config.file}: providers.${name} needs a baseUrl.`);

@@ -1,10 +1,10 @@
 import type { Anthropic } from "@anthropic-ai/sdk";
-import { nearestEffort } from "../../catalog.ts";
 import type { Connection } from "../../connection.ts";
 import type { ModelRequest, Reasoning } from "../../contract.ts";
 import { once, portableHistory, sortedTools } from "../../history.ts";
 import type { ContentPart, Message, ReplyPart } from "../../messages.ts";
 import { withoutRootUnion } from "../../tool-schema.ts";
+import { nearestEffort } from "../../traits.ts";
 
 type Params = Anthropic.MessageCreateParamsStreaming;
 type Block = Anthropic.ContentBlockParam;
