@@ -48,7 +48,7 @@ test("the commands that pick in the console list here", async () => {
   expect([code, sent().messages.at(-1).content]).toEqual([0, "Be terse about cats"]);
   expect(stdout).toContain("three\ntwo\nthree\none\ntwo\nthree\n");
   for (const line of [
-    /mock +1 +2\.0k +0 +1\.0k +~\$0\.0030/,
+    /mock +1 +2\.0k +0 \(0%\) +1\.0k +~\$0\.0030/,
     /tidy +Tidies up/,
     /\* +terse/,
     /\* normal/,

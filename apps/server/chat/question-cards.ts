@@ -53,7 +53,7 @@ export function approvalCard(request: EventOf<"permission_request">, respond: Re
       ...(reason ? { decision: "no-reason", reason } : { decision: "no" }),
     });
   };
-  const why = h("input", {
+  const why: HTMLInputElement = h("input", {
     placeholder: "Or say what to do instead",
     ariaLabel: "Why not",
     onkeydown: onEnter(refuse),
@@ -81,7 +81,10 @@ export function approvalCard(request: EventOf<"permission_request">, respond: Re
 export function questionCard(question: EventOf<"question">, respond: Respond): HTMLElement {
   const { question_id, prompt, options, free_text } = question;
   const choose = (choice?: string) => answer({ type: "answer", question_id, choice });
-  const typed = h("input", { ariaLabel: "Your answer", onkeydown: onEnter(() => choose(typed.value)) });
+  const typed: HTMLInputElement = h("input", {
+    ariaLabel: "Your answer",
+    onkeydown: onEnter(() => choose(typed.value)),
+  });
   const { element, answer } = card("Question", respond, [
     h("p", "literal", visible(prompt)),
     h(
