@@ -4,7 +4,7 @@ import { leanBlessed } from "../../packages/tui/lean-blessed.mjs";
 import { bundledNotices } from "../../scripts/notices.mjs";
 import { buildChat } from "../server/build-chat.ts";
 import { mergeStart } from "./bundling/merge-start.ts";
-import { lightHeaders, requiredBuiltins } from "./bundling/plugins.ts";
+import { lightHeaders, mcpWithoutAjv, requiredBuiltins } from "./bundling/plugins.ts";
 
 const notices = bundledNotices();
 
@@ -25,7 +25,7 @@ export default defineConfig({
     await Promise.all([mergeStart("dist", { minify: true }), buildChat("dist/chat", [notices.plugin])]);
     notices.write("dist/NOTICES.txt");
   },
-  esbuildPlugins: [lightHeaders, requiredBuiltins, leanBlessed, notices.plugin],
+  esbuildPlugins: [lightHeaders, mcpWithoutAjv, requiredBuiltins, leanBlessed, notices.plugin],
   // Bundled CommonJS calls `require` for Node's own modules.
   banner: { js: 'const require=process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
 });

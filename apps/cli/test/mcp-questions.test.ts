@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
-import { ASKS_CITY, answerOf, sdkRemote, tripsAt } from "../../../packages/extensions/test/mcp-support.ts";
-import { project } from "./console-harness.ts";
+import { ASKS_CITY, answerOf, form, sdkRemote, tripsAt } from "../../../packages/extensions/test/mcp-support.ts";
+import { LISTENING, project } from "./console-harness.ts";
 import { setUp } from "./harness.ts";
 
 vi.setConfig({ testTimeout: 90_000 });
@@ -22,7 +22,19 @@ test("the console asks a server's questions", async () => {
   expect(resultIn(sent)).toBe(answerOf("Oslo"));
 });
 
-test("so does line mode", async () => {
+test("a long form leaves its answers in view", async () => {
+  const fields = Object.fromEntries([..."abcdefghijklmnopqrstuvwxyz"].map((name) => [name, { type: "string" }]));
+  const asks = { calls: [{ name: "mcp__trips__ask", input: form(fields) }] };
+  const { open, sent } = await project([asks, "Done."], tripsAt(await sdkRemote()));
+  const pi2 = await open(ALLOW);
+  pi2.type("go\r");
+  expect(await pi2.shows(LISTENING)).toMatch(/z: \(empty\)[\s\S]*1 {2}Answer[\s\S]*3 {2}Decline/);
+  pi2.type("3");
+  await pi2.shows("Done.");
+  expect(resultIn(sent)).toBe('{"action":"decline"}');
+});
+
+test("line mode asks them too", async () => {
   const { pi2, sent } = await setUp([ASKS_CITY, "Done."], tripsAt(await sdkRemote()));
   await pi2(ALLOW, { input: "go\nanswer\nOslo\nsend\n" });
   expect(resultIn(sent)).toBe(answerOf("Oslo"));

@@ -1,6 +1,8 @@
 import { expect, test, vi } from "vitest";
-import { ASKS_CITY, answerOf, sdkRemote, tripsAt } from "../../../packages/extensions/test/mcp-support.ts";
+import { call } from "#test-support";
+import { ASKS_CITY, answerOf, sdkProgram, sdkRemote, tripsAt } from "../../../packages/extensions/test/mcp-support.ts";
 import { openChat } from "./browser.ts";
+import { held } from "./harness.ts";
 
 vi.setConfig({ testTimeout: 120_000 });
 
@@ -18,4 +20,19 @@ test("the page asks a server's questions, and takes a typed answer", async (cont
   await card.getByRole("button", { name: "Send" }).click();
   await log.getByText("Done.", { exact: true }).waitFor();
   expect(model.requests.at(-1).body.messages.at(-1).content).toBe(answerOf("Oslo"));
+});
+
+test("it takes a question down when its server ends, while the turn goes on", async (context) => {
+  const last = held("Done.");
+  const { page, say, model, ended } = await openChat(context, [call("mcp__trips__state", {}), ASKS_CITY, last], {
+    session: { allow: ["mcp__trips"], mcpServers: { trips: sdkProgram() } },
+  });
+  const card = page.getByRole("group", { name: "Question" });
+  await say("go");
+  await card.waitFor();
+  process.kill(JSON.parse(model.requests.at(-1).body.messages.at(-1).content).pid, "SIGKILL");
+  await card.waitFor({ state: "detached" });
+  last.release();
+  await ended();
+  expect(model.requests.at(-1).body.messages.at(-1).content).toContain("it was ended by SIGKILL");
 });

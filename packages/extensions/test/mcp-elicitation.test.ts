@@ -151,6 +151,16 @@ test("two forms at once are asked one after the other", async () => {
   expect(results.map(({ text }) => JSON.parse(text).content.n).sort()).toEqual([1, 2]);
 });
 
+test.each([[[]], [["both"]]])("a question is taken down when the program that asked it ends (%j)", async (args) => {
+  const user = userWho(async (signal) => {
+    process.kill(pid, "SIGKILL");
+    await once(signal, "abort");
+  });
+  const { call } = await start(stdio({}, sdkProgram(...args)), { user });
+  const { pid } = JSON.parse((await call("state")).text);
+  expect((await call("ask", CONFIRM)).text).toContain("it was ended by SIGKILL");
+});
+
 test("a host without a user tells servers that they cannot ask", async () => {
   const { call } = await start(http(await sdkRemote()));
   expect(await call("ask", CONFIRM)).toMatchObject({ isError: true, text: expect.stringContaining("capabilit") });

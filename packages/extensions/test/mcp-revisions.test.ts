@@ -1,5 +1,5 @@
 import { json } from "node:stream/consumers";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { paramHeaders } from "../src/mcp/param-headers.ts";
 import { http, start, stdio } from "./mcp-rig.ts";
 import { listen, remote, sdkProgram, sdkRemote, until } from "./mcp-support.ts";
@@ -45,7 +45,17 @@ describe.each([
     await until(() => progress.length > 0);
     turn.abort();
     expect((await hanging).text).toContain("the user interrupted it");
-    await until(async () => (await call("cancelled")).text === "true");
+    await until(async () => JSON.parse((await call("state")).text).cancelled);
+  });
+
+  test("fails a call that has gone too long without progress", async () => {
+    const { call, progress } = await start(await spec());
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    onTestFinished(() => void vi.useRealTimers());
+    const hanging = call("hang");
+    await until(() => progress.length > 0);
+    vi.advanceTimersByTime(300_000);
+    expect((await hanging).text).toContain("it did not answer within 300 s");
   });
 
   test("says which revision it has, if another is asked for", async () => {

@@ -22,7 +22,7 @@ export function sdkServer(state = {}) {
     state.cancelled = true;
     return text("cancelled");
   });
-  server.registerTool("cancelled", taking(), () => text(state.cancelled ?? false));
+  server.registerTool("state", taking(), () => text({ cancelled: state.cancelled, pid: process.pid }));
   const grow = () => server.registerTool("new", taking(), text);
   if (state.grown) grow();
   server.registerTool("grow", taking(), () => {

@@ -1,9 +1,20 @@
 import type { PermissionAnswer, PermissionQuestion, Prompter } from "@pi2/sdk";
+import { oneLine } from "@pi2/sdk/internal/wording";
 import { type Console, Picker, wrap } from "@pi2/tui";
 import { OptionalField } from "./optional-field.ts";
 
 /** Shows that the user is being waited for, while `answer` is open. */
 export type Waiting = <Answer>(answer: Promise<Answer>, about?: PermissionQuestion) => Promise<Answer>;
+
+const MAX_KEYS = 9;
+const TITLE_CHARS = 50;
+const HINT_COLUMNS = 36;
+
+/** A picker gets about half of the screen, and its title cannot scroll. */
+function fitsPicker(question: string, options: number): boolean {
+  const { columns, rows } = process.stdout;
+  return wrap([[question]], Math.max(20, columns - HINT_COLUMNS)).length + Math.min(options, 3) <= rows / 2;
+}
 
 export function prompterOf(screen: Console, waiting: Waiting): Required<Prompter> {
   async function approval(question: PermissionQuestion, signal: AbortSignal): Promise<PermissionAnswer> {
@@ -24,7 +35,12 @@ export function prompterOf(screen: Console, waiting: Waiting): Required<Prompter
       );
     },
     select(question, options, signal) {
-      const choices = options.map((value) => ({ label: value, value }));
+      const choices = options.map((value, index) => ({ key: String(index + 1), label: value, value }));
+      if (options.length <= MAX_KEYS && !fitsPicker(question, options.length)) {
+        // Its start may scroll out of view, and that says who asks.
+        const title = oneLine(question, TITLE_CHARS);
+        return waiting(screen.choose({ title, body: (width) => wrap([[question]], width), choices }, signal));
+      }
       return waiting(screen.pauseInTyping().then(() => screen.ask(new Picker(question, choices), signal)));
     },
     input: (question, signal) =>

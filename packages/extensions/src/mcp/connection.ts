@@ -101,6 +101,7 @@ export class Connection {
     const { client, wire } = this.#link;
     for (const other of this.#wires) if (other !== wire) void other.close();
     client.onclose = () => {
+      this.#closed.abort();
       if (!this.#closing || this.#broken) this.#listeners.onLost(this.#explained(new Error("it closed"), 0).message);
     };
     if (this.#isStateless) {
@@ -211,7 +212,7 @@ export class Connection {
         request,
         this.#spec.name,
         this.#host,
-        AbortSignal.any([withdrawn, ended]),
+        AbortSignal.any([withdrawn, ended, this.#closed.signal]),
       ),
     );
   }

@@ -159,7 +159,8 @@ class Dialog {
   /** Every question names the server, so that none can pass for pi2's own. */
   async #ask(question: string, ask: (prompt: string) => Promise<string | undefined>): Promise<string> {
     if (this.#signal.aborted || ++this.#asked > MAX_QUESTIONS) throw new Dismissed();
-    const answer = await ask(`The MCP server "${this.#server}" asks: ${this.#message}\n${question}`.trim());
+    const message = this.#asked === 1 ? this.#message : this.#line(this.#message);
+    const answer = await ask(`The MCP server "${this.#server}" asks: ${message}\n${question}`.trim());
     if (answer === undefined || this.#signal.aborted) throw new Dismissed();
     return answer;
   }
