@@ -1,7 +1,7 @@
 // The pages of the manual that are made from the tables which the program itself reads.
 import { FLAG_GROUPS } from "../../apps/cli/src/flags.ts";
 import { flagRow, subcommandRow } from "../../apps/cli/src/help.ts";
-import { SUBCOMMAND_NAMES } from "../../apps/cli/src/subcommands.ts";
+import { SUBCOMMAND_NAMES } from "../../apps/cli/src/subcommand-table.ts";
 import { Config } from "../../packages/sdk/src/config/schema.ts";
 import { plainSchema } from "../../packages/sdk/src/protocol/json-schema.ts";
 

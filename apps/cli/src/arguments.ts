@@ -2,7 +2,7 @@ import { parseArgs } from "node:util";
 import { UsageError } from "@pi2/sdk";
 import { didYouMean } from "@pi2/sdk/internal";
 import { FLAG_GROUPS, FLAGS, type Flags } from "./flags.ts";
-import { SUBCOMMAND_NAMES, SUBCOMMANDS, type SubcommandName } from "./subcommands.ts";
+import { SUBCOMMAND_NAMES, SUBCOMMANDS, type SubcommandName } from "./subcommand-table.ts";
 
 export interface Invocation {
   command: SubcommandName;

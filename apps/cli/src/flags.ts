@@ -180,4 +180,4 @@ export type Flags = { [Name in keyof Table]?: ReturnType<Table[Name]["read"]> };
 export const FLAGS: Readonly<Record<string, Flag>> = Object.assign({}, ...Object.values(FLAG_GROUPS));
 
 /** The flags that do a job of their own, as a subcommand does, and open no session. */
-export const ERRAND_FLAGS = ["set-key", "list-keys", "rm-key", "list", "rm"] as const;
+export const SUBCOMMAND_FLAGS = ["set-key", "list-keys", "rm-key", "list", "rm"] as const;

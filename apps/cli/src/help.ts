@@ -1,6 +1,6 @@
 import { oneOf } from "@pi2/sdk/internal";
 import { FLAG_GROUPS, FLAGS, type Flag } from "./flags.ts";
-import { SUBCOMMAND_NAMES, SUBCOMMANDS, type SubcommandName } from "./subcommands.ts";
+import { SUBCOMMAND_NAMES, SUBCOMMANDS, type SubcommandName } from "./subcommand-table.ts";
 
 type Row = [usage: string, meaning: string];
 

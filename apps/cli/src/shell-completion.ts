@@ -1,7 +1,7 @@
 // Scripts that know the flags by heart, so that Tab never has to start pi2.
 import { BUILT_IN_PROFILES, oneOf } from "@pi2/sdk/internal";
 import { FLAGS } from "./flags.ts";
-import { SUBCOMMAND_NAMES, SUBCOMMANDS } from "./subcommands.ts";
+import { SUBCOMMAND_NAMES, SUBCOMMANDS } from "./subcommand-table.ts";
 
 /** What may follow a word: one of these, a path, or anything. */
 type Offer = readonly string[] | "folders" | "files" | undefined;

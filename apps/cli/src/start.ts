@@ -1,7 +1,7 @@
 import { UsageError } from "@pi2/sdk";
 import { parseArguments } from "./arguments.ts";
 import { EXIT } from "./exit-codes.ts";
-import { ERRAND_FLAGS } from "./flags.ts";
+import { SUBCOMMAND_FLAGS } from "./flags.ts";
 import { Output } from "./output.ts";
 import { run } from "./run.ts";
 
@@ -23,8 +23,10 @@ async function main(output: Output): Promise<number> {
   if (command === "serve") return (await import("./serve.ts")).serve(flags, output);
   if (flags.rpc || flags.acp) return (await import("./stdio.ts")).serveStdio(flags, output);
   if (command === "resume") return run(flags, output, argument);
-  const errand = command === "chat" ? ERRAND_FLAGS.find((name) => flags[name] !== undefined) : command;
-  return errand ? (await import("./errands.ts")).runErrand(errand, invocation, output) : run(flags, output);
+  const subcommand = command === "chat" ? SUBCOMMAND_FLAGS.find((name) => flags[name] !== undefined) : command;
+  return subcommand
+    ? (await import("./subcommands/run.ts")).runSubcommand(subcommand, invocation, output)
+    : run(flags, output);
 }
 
 const output = new Output();

@@ -1,7 +1,7 @@
 import type { ServeOptions, StdioServer } from "@pi2/rpc";
 import { type Stop, UsageError } from "@pi2/sdk";
 import { EXIT, signalExit } from "./exit-codes.ts";
-import { ERRAND_FLAGS, type Flags } from "./flags.ts";
+import { type Flags, SUBCOMMAND_FLAGS } from "./flags.ts";
 import type { Output } from "./output.ts";
 import { takeStdout } from "./private-stdout.ts";
 import { sessionOptions } from "./session-options.ts";
@@ -10,7 +10,7 @@ import { OUT_OF_TIME, onEndingSignal } from "./signals.ts";
 declare const PI2_VERSION: string;
 
 /** These say what to run, which is the client's to say. */
-const RUN_FLAGS = ["print", "goal", "resume-goal", "fail-on-denied", "pick", ...ERRAND_FLAGS];
+const RUN_FLAGS = ["print", "goal", "resume-goal", "fail-on-denied", "pick", ...SUBCOMMAND_FLAGS];
 /** An editor also chooses its own sessions. */
 const REFUSED = {
   rpc: RUN_FLAGS,

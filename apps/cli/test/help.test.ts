@@ -5,7 +5,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { needs } from "#test-support";
 import { parseArguments } from "../src/arguments.ts";
 import { help } from "../src/help.ts";
-import { SUBCOMMAND_NAMES } from "../src/subcommands.ts";
+import { SUBCOMMAND_NAMES } from "../src/subcommand-table.ts";
 import { MAIN, setUp } from "./harness.ts";
 
 test("every example in the help is a command line that pi2 takes", () => {

@@ -1,12 +1,18 @@
 import { UsageError } from "@pi2/sdk";
 import { checkServers, signInToServer, signOutOfServer } from "@pi2/sdk/internal/manage";
-import { visit } from "./browser.ts";
-import type { Errand, Report } from "./errands.ts";
-import { EXIT } from "./exit-codes.ts";
+import { visit } from "../browser.ts";
+import { EXIT } from "../exit-codes.ts";
+import type { SubcommandContext, SubcommandResult } from "./run.ts";
 
 const USAGE = "Usage: pi2 mcp list, pi2 mcp login NAME, or pi2 mcp logout NAME.";
 
-export async function manageServers({ argument, secondArgument: name, setup, flags, output }: Errand): Promise<Report> {
+export async function manageServers({
+  argument,
+  secondArgument: name,
+  setup,
+  flags,
+  output,
+}: SubcommandContext): Promise<SubcommandResult> {
   const action = argument.toLowerCase() || "list";
   const options = { trustProject: flags["trust-project"], notify: (message: string) => output.note(message, "yellow") };
   if (action === "login" && name) {

@@ -21,35 +21,36 @@ import {
   totalSpend,
 } from "@pi2/sdk/internal/manage";
 import { jsonLine } from "@pi2/sdk/internal/protocol";
-import type { Invocation } from "./arguments.ts";
-import { visit } from "./browser.ts";
-import { EXIT } from "./exit-codes.ts";
-import type { ERRAND_FLAGS, Flags } from "./flags.ts";
+import type { Invocation } from "../arguments.ts";
+import { visit } from "../browser.ts";
+import { EXIT } from "../exit-codes.ts";
+import type { Flags, SUBCOMMAND_FLAGS } from "../flags.ts";
+import type { Output } from "../output.ts";
+import { sessionsText } from "../reports.ts";
+import { readSecret } from "../stdin.ts";
 import { liveDoctor } from "./live-doctor.ts";
-import type { Output } from "./output.ts";
-import { sessionsText } from "./reports.ts";
-import { readSecret } from "./stdin.ts";
 
 type Name =
-  Exclude<Invocation["command"], "chat" | "resume" | "serve" | "help" | "completion"> | (typeof ERRAND_FLAGS)[number];
+  | Exclude<Invocation["command"], "chat" | "resume" | "serve" | "help" | "completion">
+  | (typeof SUBCOMMAND_FLAGS)[number];
 
-export interface Errand extends Invocation {
+export interface SubcommandContext extends Invocation {
   setup(): Promise<Setup>;
   output: Output;
 }
 
 /** What to print, and the same as data for `--json`. */
-export interface Report {
+export interface SubcommandResult {
   text: string;
   data?: object;
   code?: number;
 }
 
-const ERRANDS: Record<Name, (errand: Errand) => Promise<Report>> = {
-  async "set-key"(errand) {
-    const setup = await errand.setup();
-    const name = keyName(errand.flags["set-key"] ?? "", setup);
-    return { text: await storeKey(setup, name, await readSecret(`Key for ${name}: `, errand.output)) };
+const HANDLERS: Record<Name, (context: SubcommandContext) => Promise<SubcommandResult>> = {
+  async "set-key"(context) {
+    const setup = await context.setup();
+    const name = keyName(context.flags["set-key"] ?? "", setup);
+    return { text: await storeKey(setup, name, await readSecret(`Key for ${name}: `, context.output)) };
   },
 
   "rm-key": async ({ setup, flags }) => ({ text: await removeKey(await setup(), flags["rm-key"] ?? "") }),
@@ -100,11 +101,11 @@ const ERRANDS: Record<Name, (errand: Errand) => Promise<Report>> = {
     return { text: `Done: ${oneLine(data.goal)}${where}`, data };
   },
 
-  undo: async (errand) => (await import("./undo-commands.ts")).undo(errand),
+  undo: async (context) => (await import("./undo.ts")).undo(context),
 
-  redo: async (errand) => (await import("./undo-commands.ts")).redo(errand),
+  redo: async (context) => (await import("./undo.ts")).redo(context),
 
-  recover: async (errand) => (await import("./undo-commands.ts")).recover(errand),
+  recover: async (context) => (await import("./undo.ts")).recover(context),
 
   async export({ setup, argument, flags, output }) {
     const html = flags.format ? flags.format === "html" : /\.html?$/i.test(flags.output ?? "");
@@ -132,17 +133,17 @@ const ERRANDS: Record<Name, (errand: Errand) => Promise<Report>> = {
     return { text: spend.length > 0 ? text : "Nothing has been spent.", data };
   },
 
-  install: async (errand) => (await import("./package-errands.ts")).install(errand),
+  install: async (context) => (await import("./packages.ts")).install(context),
 
-  uninstall: async (errand) => (await import("./package-errands.ts")).uninstall(errand),
+  uninstall: async (context) => (await import("./packages.ts")).uninstall(context),
 
-  mcp: async (errand) => (await import("./mcp-errand.ts")).manageServers(errand),
+  mcp: async (context) => (await import("./mcp.ts")).manageServers(context),
 
-  trace: async (errand) => (await import("./trace-errand.ts")).showTrace(errand),
+  trace: async (context) => (await import("./trace.ts")).showTrace(context),
 
-  async doctor(errand) {
-    const { flags } = errand;
-    if (flags.live) return liveDoctor(errand);
+  async doctor(context) {
+    const { flags } = context;
+    if (flags.live) return liveDoctor(context);
     const findings = await examine(setupOptions(flags));
     const lines = findings.map(
       (finding, index) =>
@@ -157,9 +158,9 @@ const ERRANDS: Record<Name, (errand: Errand) => Promise<Report>> = {
 };
 
 /** Runs a subcommand, or a flag that stands for one. Resolves to the exit code. */
-export async function runErrand(name: Name, invocation: Invocation, output: Output): Promise<number> {
+export async function runSubcommand(name: Name, invocation: Invocation, output: Output): Promise<number> {
   const setup = () => readSetup(setupOptions(invocation.flags), (warning) => output.note(warning, "yellow"));
-  const { text, data = { message: text }, code = EXIT.done } = await ERRANDS[name]({ ...invocation, setup, output });
+  const { text, data = { message: text }, code = EXIT.done } = await HANDLERS[name]({ ...invocation, setup, output });
   if (text) output.out(invocation.flags.json ? jsonLine(data) : `${stripEscapes(text)}\n`);
   return code;
 }

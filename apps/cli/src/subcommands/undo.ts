@@ -5,14 +5,14 @@ import { oneLine, table } from "@pi2/sdk/internal";
 import { listRecoveries, recoverFiles, redoTurn, undoGoal, undoTurn } from "@pi2/sdk/internal/manage";
 import { jsonLine } from "@pi2/sdk/internal/protocol";
 import { failureLines, linesByPath, reversalText } from "@pi2/sdk/internal/undo-wording";
-import type { Errand, Report } from "./errands.ts";
-import { EXIT } from "./exit-codes.ts";
-import { Keyboard } from "./lines/keyboard.ts";
-import { age } from "./reports.ts";
+import { EXIT } from "../exit-codes.ts";
+import { Keyboard } from "../lines/keyboard.ts";
+import { age } from "../reports.ts";
+import type { SubcommandContext, SubcommandResult } from "./run.ts";
 
 const exitCode = ({ failed }: { failed: unknown[] }) => (failed.length > 0 ? EXIT.failed : EXIT.done);
 
-export async function undo({ setup, flags, output }: Errand): Promise<Report> {
+export async function undo({ setup, flags, output }: SubcommandContext): Promise<SubcommandResult> {
   const attended = process.stderr.isTTY && process.stdin.isTTY && !flags.json;
   const keyboard = attended ? new Keyboard(output) : undefined;
   const options: Parameters<typeof undoGoal>[1] = {
@@ -27,12 +27,12 @@ export async function undo({ setup, flags, output }: Errand): Promise<Report> {
   return { text: "", code: exitCode(data) };
 }
 
-export async function redo({ setup, flags }: Errand): Promise<Report> {
+export async function redo({ setup, flags }: SubcommandContext): Promise<SubcommandResult> {
   const data = await redoTurn(await setup(), flags.resume);
   return { text: reversalText("redo", data, process.cwd()), data, code: exitCode(data) };
 }
 
-export async function recover({ setup, flags, argument: id }: Errand): Promise<Report> {
+export async function recover({ setup, flags, argument: id }: SubcommandContext): Promise<SubcommandResult> {
   if (!id) {
     const data = await listRecoveries(await setup());
     const rows = data.map(({ id, time, files, label }) => [id, age(time), String(files), oneLine(label)]);

@@ -1,8 +1,8 @@
 import { installProvider, uninstallProvider } from "@pi2/sdk/internal/manage";
-import type { Errand, Report } from "./errands.ts";
-import { onEndingSignal } from "./signals.ts";
+import { onEndingSignal } from "../signals.ts";
+import type { SubcommandContext, SubcommandResult } from "./run.ts";
 
-export async function install({ setup, argument, output }: Errand): Promise<Report> {
+export async function install({ setup, argument, output }: SubcommandContext): Promise<SubcommandResult> {
   // Caught, so that npm is ended and its half-made folder removed.
   const interrupt = new AbortController();
   onEndingSignal((code) => interrupt.abort(code));
@@ -16,7 +16,7 @@ export async function install({ setup, argument, output }: Errand): Promise<Repo
   }
 }
 
-export async function uninstall({ setup, argument }: Errand): Promise<Report> {
+export async function uninstall({ setup, argument }: SubcommandContext): Promise<SubcommandResult> {
   const change = await uninstallProvider(await setup(), argument);
   return { text: change.message, data: change };
 }

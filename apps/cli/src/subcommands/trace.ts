@@ -1,6 +1,7 @@
 import { stripEscapes } from "@pi2/sdk";
 import { dollars, oneLine, tokens } from "@pi2/sdk/internal";
-import type { Trace, TracedSpan } from "@pi2/sdk/internal/manage";
+import { readTrace, type Trace, type TracedSpan } from "@pi2/sdk/internal/manage";
+import type { SubcommandContext, SubcommandResult } from "./run.ts";
 
 /** A call that took this much longer than its tool ran was waiting, as for an approval. */
 const WAITING_MS = 200;
@@ -96,4 +97,11 @@ function duration(ms: number): string {
   if (ms < 1000) return `${Math.round(ms)} ms`;
   if (ms < 100_000) return `${(ms / 1000).toFixed(1)} s`;
   return ms < 6_000_000 ? `${(ms / 60_000).toFixed(1)} min` : `${(ms / 3_600_000).toFixed(1)} h`;
+}
+
+export async function showTrace({ setup, argument, output }: SubcommandContext): Promise<SubcommandResult> {
+  const trace = readTrace(await setup(), argument);
+  if (trace.damaged > 0)
+    output.note(`${trace.file} is damaged: ${trace.damaged} of this trace's lines could not be read.`, "yellow");
+  return { text: waterfall(trace, process.stdout.columns || 160), data: trace };
 }

@@ -1,11 +1,11 @@
 import { table } from "@pi2/sdk/internal";
 import { examineLive } from "@pi2/sdk/internal/manage";
-import type { Errand, Report } from "./errands.ts";
-import { EXIT } from "./exit-codes.ts";
+import { EXIT } from "../exit-codes.ts";
+import type { SubcommandContext, SubcommandResult } from "./run.ts";
 
 declare const PI2_VERSION: string;
 
-export async function liveDoctor({ setup, flags, output }: Errand): Promise<Report> {
+export async function liveDoctor({ setup, flags, output }: SubcommandContext): Promise<SubcommandResult> {
   const { provider, endpoint, model, reasoning, yes } = flags;
   const choices = { provider, endpoint, model, reasoning, contextWindow: flags["context-window"] };
   const found = await examineLive(await setup(), { ...choices, yes, notify: (message) => output.note(message) });
