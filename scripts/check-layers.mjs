@@ -40,6 +40,21 @@ const APPS = {
   "goal-cluster": { imports: ["sdk", "goal"], reaches: SESSION, bundles: ["@pi2/sdk", "@pi2/goal"] },
 };
 
+/** Packages whose folders still import each other in circles. */
+const MAY_HAVE_CYCLES = [
+  "sdk",
+  // One a line, so that names come off without conflicts.
+  "agent-core",
+  "extensions",
+  "goal",
+  "session",
+  "tools",
+];
+
+/** The first two groups mark an import of types only; the third is the specifier. */
+const IMPORT =
+  /(?:^(?:import|export)\b( type\b)?[^";=]*?\bfrom |^import |(?<!typeof )\bimport\(\s*|(typeof )import\()"([^"]+)"/gm;
+
 const root = resolve(process.argv[2] ?? join(import.meta.dirname, ".."));
 const problems = TOP_LEVEL.filter((name) => !existsSync(join(root, name))).map((name) => `${name} is missing`);
 const layerOf = (name) => name.replace(/^provider-.*/, "provider-*");
@@ -68,6 +83,7 @@ function checkMember(folder, name, allowed, mayReadProcess) {
   });
   declared.push(...(APPS[name]?.bundles ?? []));
   const source = join(folder, "src");
+  const graph = new Map();
   imported.set(name, new Set());
 
   for (const file of readdirSync(source, { recursive: true }).filter((file) => file.endsWith(".ts"))) {
@@ -77,15 +93,14 @@ function checkMember(folder, name, allowed, mayReadProcess) {
     if (!mayReadProcess && /\bprocess\.(env|cwd)\b|"node:process"/.test(code))
       report("reads the process's environment or folder");
 
-    for (const [, specifier] of code.matchAll(
-      /(?:^(?:import|export|\})[^"\n]*\bfrom |^import |\bimport\(\s*)"([^"]+)"/gm,
-    )) {
+    for (const [, typeOnly, typeQuery, specifier] of code.matchAll(IMPORT)) {
       const [dependency] = /^(@[^/]+\/)?[^/]+/.exec(specifier);
       const ours = /^@pi2\/(.+)/.exec(dependency)?.[1];
       if (ours) imported.get(name).add(ours);
       if (specifier.startsWith(".")) {
-        if (relative(source, resolve(dirname(path), specifier)).startsWith(".."))
-          report(`leaves its package for ${specifier}`);
+        const target = relative(source, resolve(dirname(path), specifier));
+        if (target.startsWith("..")) report(`leaves its package for ${specifier}`);
+        else if (!typeOnly && !typeQuery) addEdge(graph, file, target);
       } else if (ours && !allowed.includes(layerOf(ours))) {
         report(`must not import ${ours}`);
       } else if (ours && name.startsWith("provider-") && /\/(internal|keys)\b/.test(specifier)) {
@@ -95,6 +110,37 @@ function checkMember(folder, name, allowed, mayReadProcess) {
       }
     }
   }
+
+  if (MAY_HAVE_CYCLES.includes(name)) return;
+  for (const cycle of cyclesIn(graph))
+    problems.push(`${relative(root, source)} has an import cycle:\n  ${cycle.join("\n  ")}`);
+}
+
+/**
+ * Records an import as an edge between two siblings, where the two paths part. A folder is one node, and so is each
+ * file beside it, so a cycle is found at any depth, and also when it passes through a package's root files.
+ * Lazy imports count, since they only delay a dependency. Imports of types do not: they are erased.
+ */
+function addEdge(graph, file, target) {
+  const paths = [file.split("/"), target.split("/")];
+  const depth = paths[0].findIndex((part, index) => part !== paths[1][index]);
+  const [from, to] = paths.map((parts) => parts.slice(0, depth + 1).join("/"));
+  if (depth >= 0) graph.set(from, (graph.get(from) ?? new Map()).set(to, `${file} imports ${target}`));
+}
+
+/** Each cycle as the imports that make it. */
+function cyclesIn(graph) {
+  const cycles = [];
+  const done = new Set();
+  const visit = (node, path) => {
+    const start = path.findIndex((step) => step.node === node);
+    if (start >= 0) cycles.push(path.slice(start).map((step) => step.example));
+    if (start >= 0 || done.has(node)) return;
+    for (const [next, example] of graph.get(node) ?? []) visit(next, [...path, { node, example }]);
+    done.add(node);
+  };
+  for (const node of graph.keys()) visit(node, []);
+  return cycles;
 }
 
 console.log(problems.join("\n") || `Layers hold in ${imported.size} packages.`);

@@ -23,7 +23,8 @@ function check(sources, topLevel = TOP_LEVEL) {
     ...sources,
   })) {
     files[`${member}/package.json`] = JSON.stringify({ dependencies });
-    files[`${member}/src/index.ts`] = code;
+    for (const [file, text] of Object.entries(typeof code === "string" ? { "index.ts": code } : code))
+      files[`${member}/src/${file}`] = text;
   }
   return spawnSync(process.execPath, [join(import.meta.dirname, "../check-layers.mjs"), scratch(files)], {
     encoding: "utf8",
@@ -54,6 +55,27 @@ test.each([
   [{ "packages/misc": "" }, "has no layer"],
 ])("%j fails", (sources, problem) => {
   expect(check(sources)).toMatchObject({ status: 1, stdout: expect.stringContaining(problem) });
+});
+
+test.each([
+  ["two folders", { "a/x.ts": 'import "../b/x.ts";', "b/y.ts": 'export {\n  y,\n} from "../a/y.ts";' }],
+  ["two files", { "x.ts": 'import "./y.ts";', "y.ts": 'import { type A, x } from "./x.ts";' }],
+  ["folders in a folder", { "a/b/x.ts": 'import "../c/x.ts";', "a/c/y.ts": 'import "../b/y.ts";' }],
+  ["a root file", { "a/x.ts": 'import "../b/x.ts";', "b/y.ts": 'import "../r.ts";', "r.ts": 'import "./a/y.ts";' }],
+  ["a lazy import", { "a/x.ts": 'import "../b/x.ts";', "b/y.ts": 'await import("../a/y.ts");' }],
+])("a cycle through %s fails, and its imports are listed", (_, sources) => {
+  const { status, stdout } = check({ "packages/ai": sources });
+  expect(status).toBe(1);
+  expect(stdout).toContain("packages/ai/src has an import cycle");
+  for (const file of Object.keys(sources)) expect(stdout).toContain(`  ${file} imports `);
+});
+
+test.each([
+  ["types", { "a/x.ts": 'import "../b/x.ts";', "b/y.ts": 'import type {\n  Y,\n} from "../a/y.ts";' }],
+  ["a module's type", { "a/x.ts": 'import "../b/x.ts";', "b/y.ts": 'type Y = typeof import("../a/y.ts");' }],
+  ["root files above and below a folder", { "index.ts": 'import "./a/x.ts";', "a/x.ts": 'import "../paths.ts";' }],
+])("%s make no cycle", (_, sources) => {
+  expect(check({ "packages/ai": sources }).status).toBe(0);
 });
 
 test("a missing top-level file fails", () => {
