@@ -8,7 +8,7 @@ import { type Advice, type Hooks, messageOf, type Recovery, type Stop, throughHo
 import { type Attempt, spendEntry } from "./spend.ts";
 import { specsOf } from "./tool.ts";
 import { Stopped, type Turn } from "./turn.ts";
-import { closingNote, endsUnfinished, unansweredCalls } from "./unfinished.ts";
+import { endsUnfinished, unansweredCalls, unfinishedTurnNote } from "./unfinished.ts";
 
 /** Runs from a user message to the final answer. However that goes, it ends with one `turn_complete`. */
 export async function runTurn(turn: Turn, input: UserMessage): Promise<TurnComplete> {
@@ -43,7 +43,10 @@ async function open(turn: Turn, input: UserMessage): Promise<void> {
     await turn.record({ type: "message", message });
   }
   if (!input.generated && endsUnfinished(turn.conversation.messages))
-    await turn.record({ type: "message", message: closingNote("was stopped, or failed, before it was finished") });
+    await turn.record({
+      type: "message",
+      message: unfinishedTurnNote("was stopped, or failed, before it was finished"),
+    });
   await turn.record({ type: "message", message: input });
   turn.emit(messageEvent(input));
   await advise(turn, (hook) => hook.beforeTurn?.(input, turn));

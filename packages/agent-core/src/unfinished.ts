@@ -4,7 +4,7 @@ import { callsOf, type Message, type ToolCall, textOf, type UserMessage } from "
 const NOTE_START = "[The turn above ";
 
 /** Closes a turn that has no answer. Without it, the model takes that request and the next for a single message. */
-export function closingNote(whatHappened: string): UserMessage {
+export function unfinishedTurnNote(whatHappened: string): UserMessage {
   const text = `${NOTE_START}${whatHappened}. Do not go on with it unless the user asks you to.]`;
   return { role: "user", content: [{ type: "text", text }], injected: true };
 }

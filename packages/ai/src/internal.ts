@@ -6,7 +6,7 @@ export { CLOSED_MAKERS, MAKERS, serviceAt } from "./catalog/services.ts";
 export { jsonNestsDeeperThan, MAX_DEPTH, nestsDeeperThan } from "./depth.ts";
 export { credentialsFile } from "./keys/store.ts";
 export { addUsage, NO_USAGE } from "./messages.ts";
-export { belowPriceStep } from "./model-facts.ts";
+export { windowAtBasePrice } from "./model-facts.ts";
 export { PROFILES, WIRE_NAMES } from "./profiles.ts";
 export { readText } from "./read-text.ts";
 export { routeOf } from "./route.ts";

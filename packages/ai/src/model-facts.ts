@@ -72,7 +72,7 @@ export class ModelFacts {
       provider,
       wire,
       model: served.id,
-      contextWindow: user.contextWindow ?? belowPriceStep(window, price),
+      contextWindow: user.contextWindow ?? windowAtBasePrice(window, price),
       images: user.images ?? served.images ?? assumed?.images ?? listing?.images ?? family.images ?? true,
       price,
     };
@@ -90,7 +90,7 @@ export class ModelFacts {
 }
 
 /** One token more would raise the price of the whole request, so pi2 treats the window as ending there. */
-export function belowPriceStep(window: number | undefined, price: Price | undefined): number | undefined {
+export function windowAtBasePrice(window: number | undefined, price: Price | undefined): number | undefined {
   const step = price?.longPrompt?.above;
   return step ? Math.min(window ?? step, step) : window;
 }

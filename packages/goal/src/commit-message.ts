@@ -1,6 +1,6 @@
 // Pure, as rounds.ts is.
 import type { Verification } from "./checks/result.ts";
-import { listed } from "./listed.ts";
+import { listed } from "./short-list.ts";
 import type { GoalState } from "./state.ts";
 
 const MAX_SUBJECT = 72;

@@ -1,8 +1,8 @@
 // For pi2's own packages. Any release may change it.
 
 export { removeFolder } from "./git/remove-folder.ts";
-export { aFew } from "./listed.ts";
 export { waitOutOutages } from "./outages.ts";
 export { BaselineError, whileRunning } from "./run-goal.ts";
+export { shortList } from "./short-list.ts";
 export type { GoalState, Spend } from "./state.ts";
 export { suggestCheck } from "./suggest-check.ts";

@@ -1,5 +1,5 @@
 import type { CheckResult, Verification } from "./checks/result.ts";
-import { listed } from "./listed.ts";
+import { listed } from "./short-list.ts";
 import type { GoalState } from "./state.ts";
 import { doubtsAbout, needsOwnTests, quoted } from "./verdict.ts";
 

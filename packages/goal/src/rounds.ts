@@ -1,9 +1,9 @@
 // Pure, like the scheduler and the monitor: the same code runs a goal on this machine and inside a durable workflow.
 import type { Baseline, Verification } from "./checks/result.ts";
 import { roundMessage } from "./commit-message.ts";
-import { listed } from "./listed.ts";
 import { observe, remedyFor } from "./monitor.ts";
 import type { Ending } from "./report.ts";
+import { listed } from "./short-list.ts";
 import type { GoalState } from "./state.ts";
 import type { Status } from "./status.ts";
 import { doubtsAbout } from "./verdict.ts";

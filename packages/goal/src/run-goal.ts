@@ -7,13 +7,13 @@ import { type GoalEnd, goalEnd } from "./events.ts";
 import { finish } from "./finish.ts";
 import { orNothing } from "./guard/disk.ts";
 import { Verifier } from "./guard/verifier.ts";
-import { aFew } from "./listed.ts";
 import { type LocalRun, localRoundPorts } from "./local-rounds.ts";
 import { waitOutOutages } from "./outages.ts";
 import { planReader } from "./plan/plan-file.ts";
 import type { GoalPorts } from "./ports.ts";
 import { type Ending, reportOf } from "./report.ts";
 import { runRounds } from "./rounds.ts";
+import { shortList } from "./short-list.ts";
 import { changedSpec, type GoalChanges } from "./spec.ts";
 import { prepare, resume, takeBaseline } from "./start.ts";
 import { addSpend } from "./state.ts";
@@ -137,6 +137,6 @@ async function checkPreviousGoal({ store, spec }: StoredGoal, status: Status): P
   if (!changed?.length || previous.spec.allowTestChanges) return;
   previous.save({ outcome: "aborted" });
   throw new GoalError(
-    `The last goal did not finish, and protected files differ from its start: ${aFew(changed)}. To have them judged, run pi2 resume ${previous.id}. If they are as you want them, run this again.`,
+    `The last goal did not finish, and protected files differ from its start: ${shortList(changed)}. To have them judged, run pi2 resume ${previous.id}. If they are as you want them, run this again.`,
   );
 }

@@ -10,11 +10,11 @@ import { isCode } from "./guard/conventions.ts";
 import { recordInstalled } from "./guard/installed.ts";
 import { Verifier } from "./guard/verifier.ts";
 import { type StartingFiles, workAmong } from "./guard/work.ts";
-import { listed } from "./listed.ts";
 import { type LocalRun, localRoundPorts } from "./local-rounds.ts";
 import { isPlanPath } from "./plan/plan-file.ts";
 import { recordBaseline } from "./rounds.ts";
 import { runSetup } from "./setup-command.ts";
+import { listed } from "./short-list.ts";
 import type { Status } from "./status.ts";
 import { changesSince } from "./workspace.ts";
 

@@ -1,6 +1,6 @@
 // Pure: decides what passing checks amount to.
 import type { Verification } from "./checks/result.ts";
-import { aFew } from "./listed.ts";
+import { shortList } from "./short-list.ts";
 import type { GoalState } from "./state.ts";
 
 /** A reason why a person must judge work whose checks pass. */
@@ -32,7 +32,7 @@ export function doubtsAbout({ unchanged, claim }: Verification, { spec }: Pick<G
     });
   }
   if (outdated) {
-    const [tests, files] = [aFew(outdated.tests), aFew(outdated.files)];
+    const [tests, files] = [shortList(outdated.tests), shortList(outdated.files)];
     doubts.push({
       kind: "outdated",
       reason: `The work changes what passing tests expected. These fail as they were at the start: ${tests}.`,
@@ -40,7 +40,7 @@ export function doubtsAbout({ unchanged, claim }: Verification, { spec }: Pick<G
       question: `You changed ${files}. As they were at the start these passed, and they fail on your code: ${tests}.${quoted(outdated.excerpt)}\nDoes the goal demand that change of behaviour? If it does, change nothing, and say why in your answer, which the user will read. If not, make the code pass those tests as they were.`,
     });
   } else if (removed.length > 0) {
-    doubts.push({ kind: "removed", reason: `Tests were removed, renamed or skipped: ${aFew(removed)}.` });
+    doubts.push({ kind: "removed", reason: `Tests were removed, renamed or skipped: ${shortList(removed)}.` });
   }
   if (proof.length === 0 && !spec.keepGreen) {
     const question =

@@ -27,7 +27,7 @@ export interface ConsoleOptions {
 
 const [SUSPEND, REDRAW] = ["ctrl+z", "ctrl+l"];
 /** What `onInput` never gets: the console's own keys, and those that a terminal may send as another key. */
-export const WITHHELD_KEYS = [SUSPEND, REDRAW, ...DISGUISED_KEYS];
+export const RESERVED_KEYS = [SUSPEND, REDRAW, ...DISGUISED_KEYS];
 
 const FRAME_MS = 33;
 const WHEEL_ROWS = 3;

@@ -2,7 +2,7 @@ import type { Frame, Size } from "./canvas.ts";
 import type { Editor } from "./input/editor.ts";
 import type { Scrollback } from "./scrollback.ts";
 import { type Row, THEME } from "./style.ts";
-import { hang } from "./text/rows.ts";
+import { hangingIndent } from "./text/rows.ts";
 
 /** What an application puts around the input box, from the top. */
 export interface Chrome {
@@ -38,7 +38,7 @@ export function layOut({ width, height }: Size, scrollback: Scrollback, editor: 
   while (transcript.length < room) transcript.push([]);
   const above = [...transcript, ...status, ...separator, ...preview];
   return {
-    rows: [...above, ...hang(typed, PROMPT), ...under, ...footer],
+    rows: [...above, ...hangingIndent(typed, PROMPT), ...under, ...footer],
     cursor: { x: box.caret.x + 2, y: above.length + box.caret.y },
   };
 }

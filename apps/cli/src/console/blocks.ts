@@ -1,6 +1,6 @@
 import { afterWait } from "@pi2/sdk/internal";
 import { type Block, block, clip, type Row, rowWidth, type Style, THEME, wrap } from "@pi2/tui";
-import { hang } from "@pi2/tui/internal";
+import { hangingIndent } from "@pi2/tui/internal";
 import { counted, duration } from "./wording.ts";
 
 /** What all the blocks of a transcript go by. */
@@ -28,7 +28,7 @@ function underLastColumn(line: string, style: Style | undefined, width: number):
   const lead = wrap([[line.slice(0, gap + 2), style]], Number.POSITIVE_INFINITY)[0] ?? [];
   const room = width - rowWidth(lead);
   if (gap < 0 || room < width / 3) return wrap([[line, style]], width);
-  return hang(wrap([[line.slice(gap + 2), style]], room), lead);
+  return hangingIndent(wrap([[line.slice(gap + 2), style]], room), lead);
 }
 
 /** What pi2 itself told the model. It is one line until the transcript is expanded. */
@@ -37,7 +37,7 @@ export function foldedNote(text: string, viewing: Viewing): Block {
   const rows = (width: number) =>
     viewing.expanded ? wrap([[text, THEME.quiet]], width) : [clip(brief, width, "… (Ctrl-O)")];
   return block(
-    (width) => hang(rows(width - 2), [["» ", THEME.quiet]]),
+    (width) => hangingIndent(rows(width - 2), [["» ", THEME.quiet]]),
     () => viewing.expanded,
   );
 }
@@ -56,7 +56,7 @@ export function said(text: string, viewing: Viewing): Block {
       const lines = typed.slice(shown.length).split("\n").length - 1;
       const more = lines > 0 ? moreRow(lines) : moreRow(typed.length - shown.length, "more character");
       const rows = [...wrap([[shown, THEME.strong]], width - 2), ...(shown === typed ? [] : [more]), ...files];
-      return hang(rows, [["› ", THEME.heading]]);
+      return hangingIndent(rows, [["› ", THEME.heading]]);
     },
     () => viewing.expanded,
   );
@@ -76,7 +76,10 @@ export class Thinking implements Block {
       if (!live && !viewing.expanded) return [[[`∴ ${title} (Ctrl-O)`, THEME.quiet]]];
       const text = live ? this.#text.slice(viewing.expanded ? -LIVE_CHARS : -THINKING_ROWS * 4 * width) : this.#text;
       const rows = wrap([[text.trim(), { dim: true, italic: true }]], width - 2);
-      return [[[`∴ ${title}`, THEME.quiet]], ...hang(viewing.expanded ? rows : rows.slice(-THINKING_ROWS), [["  "]])];
+      return [
+        [[`∴ ${title}`, THEME.quiet]],
+        ...hangingIndent(viewing.expanded ? rows : rows.slice(-THINKING_ROWS), [["  "]]),
+      ];
     };
     this.rows = block(layOut, () => `${this.#text.length} ${this.#ms} ${viewing.expanded}`).rows;
   }

@@ -1,6 +1,6 @@
 import { MODES } from "@pi2/sdk";
 import type { Input } from "@pi2/tui";
-import { MAX_DRAFT_CHARS, MAX_UNFOLDED_CHARS, WITHHELD_KEYS } from "@pi2/tui/internal";
+import { MAX_DRAFT_CHARS, MAX_UNFOLDED_CHARS, RESERVED_KEYS } from "@pi2/tui/internal";
 import { isQuit } from "../slash/table.ts";
 import type { Completion } from "./completion.ts";
 import type { Conversation, Parts } from "./conversation.ts";
@@ -43,7 +43,7 @@ const KEYS: Record<string, ((context: Context) => unknown) | undefined> = {
 };
 
 /** No plugin's shortcut gets these. */
-export const OWN_KEYS = [...Object.keys(KEYS), ...WITHHELD_KEYS];
+export const OWN_KEYS = [...Object.keys(KEYS), ...RESERVED_KEYS];
 
 /** The function that it returns is true for a key that it has dealt with. */
 export function controls(parts: Parts, conversation: Conversation, completion: Completion, quit: () => void) {

@@ -1,7 +1,7 @@
 import type { Mode, Session, SessionEvent } from "@pi2/sdk";
 import { oneLine } from "@pi2/sdk/internal";
 import { type Chrome, type Console, clip, type Row, THEME } from "@pi2/tui";
-import { Activity, showsProgress, spread } from "@pi2/tui/internal";
+import { Activity, alignLeftAndRight, showsProgress } from "@pi2/tui/internal";
 import { footerRow } from "./footer.ts";
 import type { Outbox } from "./outbox.ts";
 import { duration } from "./wording.ts";
@@ -120,7 +120,7 @@ export class Status {
 
   chrome(width: number): Chrome {
     const queuedRow = ({ kind, text }: Queued) =>
-      spread(
+      alignLeftAndRight(
         [[`↳ ${kind}: `, THEME.accent], [oneLine(text.slice(0, 4 * width).split("\n<attached ")[0] ?? "", width)]],
         [[`${this.#screen.editor.text || this.questions ? "Alt-" : ""}↑ takes it back`, THEME.quiet]],
         width,
@@ -150,7 +150,7 @@ export class Status {
     const working: Row = activity
       ? [[`${activity.spinner} `, THEME.accent], [this.#doing], [` · ${time} · Esc stops`, THEME.quiet]]
       : [];
-    return spread(
+    return alignLeftAndRight(
       this.questions ? [["? Waiting for your answer", THEME.warn]] : working,
       [[right, THEME.quiet]],
       width,

@@ -1,7 +1,7 @@
 import { PartialInput } from "@pi2/ai/partial-input";
 import type { SessionEvent, ToolView } from "@pi2/sdk";
 import { type Block, block, clip, diffRows, type Highlighter, type Row, rowWidth, THEME, wrap } from "@pi2/tui";
-import { hang } from "@pi2/tui/internal";
+import { hangingIndent } from "@pi2/tui/internal";
 import { Markdown } from "@pi2/tui/markdown";
 import { gist } from "../printers.ts";
 import { LIVE_CHARS, moreRow, type Viewing } from "./blocks.ts";
@@ -38,7 +38,7 @@ export class ToolBlock implements Block {
     this.#viewing = viewing;
     this.#highlighter = highlighter;
     this.rows = block(
-      (width) => [...this.#title(width), ...hang(this.#body(width - 2), [["  "]])],
+      (width) => [...this.#title(width), ...hangingIndent(this.#body(width - 2), [["  "]])],
       () => `${this.#changes} ${this.#runningFor()} ${viewing.expanded} ${highlighter.ready} ${this.isQuoted?.()}`,
     ).rows;
   }
@@ -109,7 +109,7 @@ export class ToolBlock implements Block {
       return [[...mark, ...clip(title, width - 2 - rowWidth(after)), ...after]];
     const rows = wrap([...title, ...after], width - 2);
     const cut = rows.length > FOLDED.title && !this.#viewing.expanded;
-    return hang(cut ? [...rows.slice(0, FOLDED.title - 1), [["…", THEME.quiet], ...after]] : rows, mark);
+    return hangingIndent(cut ? [...rows.slice(0, FOLDED.title - 1), [["…", THEME.quiet], ...after]] : rows, mark);
   }
 
   #summary(): string {

@@ -2,7 +2,7 @@ import { REASONING_LEVELS } from "@pi2/ai";
 import { type Hooks, type Route, routeOf } from "../hooks.ts";
 import type { PlannedCall, ToolOutput } from "../tool.ts";
 
-const FAILED_STEPS_TO_CLIMB = 2;
+const FAILED_STEPS_TO_ESCALATE = 2;
 /** A command that ends in a search, whose exit code 1 only says that nothing matched. */
 const SEARCH = /(^|[|;&]\s*)(git\s+)?([ef]?grep|rg)\s("[^"]*"|'[^']*'|[^|;&"'])*$/;
 
@@ -12,7 +12,7 @@ const SEARCH = /(^|[|;&]\s*)(git\s+)?([ef]?grep|rg)\s("[^"]*"|'[^']*'|[^|;&"'])*
  */
 export function escalation(ladder: () => Promise<readonly Route[]>): Hooks {
   let start: Route | undefined;
-  const climber = climbing(ladder, (from) => {
+  const climber = escalateOnFailures(ladder, (from) => {
     start ??= from;
   });
   return {
@@ -25,7 +25,7 @@ export function escalation(ladder: () => Promise<readonly Route[]>): Hooks {
 }
 
 /** Only the way up, for where something else sets the model for each turn. */
-export function climbing(ladder: () => Promise<readonly Route[]>, onLeaving?: (rung: Route) => void): Hooks {
+export function escalateOnFailures(ladder: () => Promise<readonly Route[]>, onLeaving?: (rung: Route) => void): Hooks {
   let failedSteps = 0;
   const foundNothing = new Set<string>();
 
@@ -43,14 +43,14 @@ export function climbing(ladder: () => Promise<readonly Route[]>, onLeaving?: (r
       foundNothing.clear();
       if (counted.length === 0) return;
       failedSteps = failed.length * 2 >= counted.length ? failedSteps + 1 : 0;
-      if (failedSteps < FAILED_STEPS_TO_CLIMB) return;
+      if (failedSteps < FAILED_STEPS_TO_ESCALATE) return;
 
       failedSteps = 0;
-      const next = rungAbove(context.setup, await ladder());
+      const next = nextStrongerRoute(context.setup, await ladder());
       if (!next) return;
       onLeaving?.(routeOf(context.setup));
       context.configure(next);
-      const why = `${FAILED_STEPS_TO_CLIMB} steps in a row failed`;
+      const why = `${FAILED_STEPS_TO_ESCALATE} steps in a row failed`;
       context.emit({ type: "escalate", model: next.model.info.model, reasoning: next.reasoning ?? null, why });
     },
   };
@@ -63,12 +63,12 @@ function isEmptySearch({ effects }: PlannedCall, { details }: ToolOutput): boole
   );
 }
 
-export function rungAbove(current: Route, rungs: readonly Route[]): Route | undefined {
-  return rungs[rungOf(current, rungs) + 1];
+export function nextStrongerRoute(current: Route, rungs: readonly Route[]): Route | undefined {
+  return rungs[levelOf(current, rungs) + 1];
 }
 
 /** The highest rung that is no stronger than `current`. A model that is not on the ladder stands on the first. */
-function rungOf(current: Route, rungs: readonly Route[]): number {
+function levelOf(current: Route, rungs: readonly Route[]): number {
   // Left to themselves, models that think do so at about `high`.
   const effort = ({ reasoning = "high" }: Route) => REASONING_LEVELS.indexOf(reasoning);
   const sameModel = (rung: Route) => rung.model.info.model === current.model.info.model;

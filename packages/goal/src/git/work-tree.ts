@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { GoalError } from "../errors.ts";
-import { aFew } from "../listed.ts";
 import { isPlanPath } from "../plan/plan-file.ts";
+import { shortList } from "../short-list.ts";
 import { type Change, listChanges, writeTree } from "./changes.ts";
 import { type Leftovers, leftoversOf, withoutLeftovers } from "./leftovers.ts";
 import { Repository } from "./repository.ts";
@@ -49,7 +49,7 @@ export async function requireCleanRepository(
   const paths = [...new Set(changes.map(({ path }) => path))].filter((path) => !isPlanPath(path));
   if (paths.length === 0) return;
   throw new GoalError(
-    `There are uncommitted changes (${aFew(paths)}), which a checkout would lack. Commit or stash them first.`,
+    `There are uncommitted changes (${shortList(paths)}), which a checkout would lack. Commit or stash them first.`,
   );
 }
 

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { basename, resolve } from "node:path";
 import { type Report, totalOf } from "../checks/report.ts";
 import { RUNNER_NAMES, RUNNERS, type RunnerName } from "../checks/runners.ts";
-import { aFew } from "../listed.ts";
+import { shortList } from "../short-list.ts";
 import { CHECK_WORD } from "./conventions.ts";
 import { textOf } from "./disk.ts";
 import type { Reach } from "./reach.ts";
@@ -62,7 +62,7 @@ export function judge(facts: Facts): string[] {
   const exitedEarly = total.silent.filter(
     (unit) => broken.includes(unit) && (!/\.[cm]?[jt]s$/.test(unit) || DECLARES_TESTS.test(textOf(resolve(cwd, unit)))),
   );
-  return exitedEarly.length > 0 ? [`${aFew(exitedEarly)} ended without running its tests`] : [];
+  return exitedEarly.length > 0 ? [`${shortList(exitedEarly)} ended without running its tests`] : [];
 }
 
 function missingReports({ report, reach, baseline, start }: Facts): RunnerName[] {
@@ -112,7 +112,7 @@ export function lossesIn({ report, start, skipMarks, baseline, reach }: Facts): 
 export const lossOf = (names: string[]): Loss => ({
   by: "names",
   names,
-  reason: `tests that ran at the start were skipped or did not run: ${aFew(names)}`,
+  reason: `tests that ran at the start were skipped or did not run: ${shortList(names)}`,
 });
 
 /** Long numbers in a name, such as times and ports, may change from run to run. */

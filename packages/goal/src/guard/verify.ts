@@ -1,6 +1,6 @@
 import { totalOf } from "../checks/report.ts";
 import type { Claim, Restored, Verification } from "../checks/result.ts";
-import { aFew } from "../listed.ts";
+import { shortList } from "../short-list.ts";
 import { EXPECTED_WORD, isCode, SKIP_MARK } from "./conventions.ts";
 import { type Difference, originalVersions } from "./edits.ts";
 import { editedInstalled } from "./installed.ts";
@@ -106,7 +106,10 @@ async function examinePass(guard: Guard, round: RoundOptions, pass: Pass): Promi
   const specification = runs.flatMap(({ index }) => totalOf(baselineOf(guard, index).report).failing ?? []);
   const dodged = protection ? lost.filter((name) => specification.includes(name)) : [];
   if (dodged.length > 0)
-    return { ...verdictOf(runs, [`Tests that failed at the start no longer run: ${aFew(dodged)}.`]), restored: [] };
+    return {
+      ...verdictOf(runs, [`Tests that failed at the start no longer run: ${shortList(dodged)}.`]),
+      restored: [],
+    };
 
   await guard.agent.stopJobs?.();
   const proof = await findProof(guard, { ...round, passing: runs });
@@ -126,7 +129,7 @@ async function patchedPackages({ root, installedRecord, allowTestChanges, isRele
   if (!installedRecord || allowTestChanges) return undefined;
   const edited = (await editedInstalled(root, installedRecord)).filter((path) => !isReleased(path));
   if (edited.length === 0) return undefined;
-  return `Installed packages were edited: ${aFew(edited)}. The next install loses that, so undo those edits, and change the project's own code.`;
+  return `Installed packages were edited: ${shortList(edited)}. The next install loses that, so undo those edits, and change the project's own code.`;
 }
 
 /** Code and expected output must not change while the checks run. Tests may write to other files: a database, a log. */
@@ -149,17 +152,17 @@ async function withoutTampering(
       unedited.map((file) => ({ path: file.path, from: originalOf(guard.folder, guard.state.files.indexOf(file)) })),
     ),
   ];
-  const names = aFew(changed.map(shownPath));
+  const names = shortList(changed.map(shownPath));
   return { ...verdictOf(runs, [`Protected files were changed while the checks ran: ${names}.`]), restored };
 }
 
 function whyUnmet({ edits, added }: RoundFiles): string {
-  const names = (some: { path: string }[]) => aFew(some.map(({ path }) => path));
+  const names = (some: { path: string }[]) => shortList(some.map(({ path }) => path));
   if (added.shadows.length > 0)
     return `The checks pass only with new runner configuration: ${names(added.shadows)}. The tests of the start must pass without it.`;
   return edits.judged.length > 0
     ? `The checks pass only with the changes to ${names(edits.judged)}. What failed at the start must pass as it was.`
-    : `The checks pass only with the new tests: ${aFew(added.tests)}. The tests of the start must pass without them.`;
+    : `The checks pass only with the new tests: ${shortList(added.tests)}. The tests of the start must pass without them.`;
 }
 
 async function outdatedTests(

@@ -2,9 +2,9 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Repository } from "../git/repository.ts";
 import { GitError, unlessRefused } from "../git/run-git.ts";
-import { aFew } from "../listed.ts";
 import { tickTask } from "../plan/plan-file.ts";
 import type { Task } from "../plan/task.ts";
+import { shortList } from "../short-list.ts";
 import { readStored, writeStored } from "../stored.ts";
 import { commitMessage, dropWork } from "./kept-work.ts";
 
@@ -21,7 +21,7 @@ export async function mergeOnto(
     const tree = await unlessRefused(apart("write-tree"));
     if (!tree) {
       const paths = (await apart("ls-files", "-z", "--unmerged")).match(/(?<=\t)[^\0]+/g);
-      return { conflict: `Its changes conflict with newer commits, in ${aFew([...new Set(paths)])}.` };
+      return { conflict: `Its changes conflict with newer commits, in ${shortList([...new Set(paths)])}.` };
     }
     const isNew = tree !== (await repository.treeOf(head));
     return { commit: isNew ? await repository.commitTree(tree, head, commitMessage(task)) : head };

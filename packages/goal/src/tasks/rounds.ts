@@ -2,9 +2,9 @@ import type { Hooks } from "@pi2/agent-core";
 import { runCheck } from "../checks/run-check.ts";
 import { goalTurn, type TurnRecord } from "../goal-turn.ts";
 import type { CheckoutGuard } from "../guard/verifier.ts";
-import { aFew } from "../listed.ts";
 import type { Task } from "../plan/task.ts";
 import type { GoalAgent } from "../ports.ts";
+import { shortList } from "../short-list.ts";
 import { addRefusals } from "../state.ts";
 import { ABORTED, type Attempt } from "./scheduler.ts";
 import type { TaskCheckout } from "./task-checkout.ts";
@@ -55,8 +55,8 @@ export async function workInRounds(assignment: Assignment): Promise<Attempt<stri
     // Before the command runs, so that it judges what will be merged, and what it writes itself is not.
     const { commit, undone } = await checkout.collect();
     const notes = [
-      restored.length > 0 && `These files are locked, and were put back: ${aFew(restored)}.`,
-      undone.length > 0 && `These are not among the task's files, and were put back or removed: ${aFew(undone)}.`,
+      restored.length > 0 && `These files are locked, and were put back: ${shortList(restored)}.`,
+      undone.length > 0 && `These are not among the task's files, and were put back or removed: ${shortList(undone)}.`,
     ].filter(Boolean);
 
     if (task.verify) {

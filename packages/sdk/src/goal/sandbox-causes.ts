@@ -3,7 +3,7 @@
 import { accessSync, constants, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import type { CheckFailure } from "@pi2/goal";
-import { aFew } from "@pi2/goal/internal";
+import { shortList } from "@pi2/goal/internal";
 import { isWithin, pathRule, quote, realPath, type SandboxLimits } from "@pi2/tools/internal";
 import type { ToolboxOptions } from "../permissions.ts";
 import type { Runtime } from "../runtime.ts";
@@ -106,7 +106,7 @@ async function maskedSecrets({ runtime, limits, output, doesBetterWith }: Diagno
     if (needed.length > 1 && (await doesBetterWith({ unmasked: [path] }))) needed = [path];
   }
   const { root } = runtime.setup.places;
-  const names = aFew(needed.map((path) => (isWithin(root, path) ? relative(root, path) : path)));
+  const names = shortList(needed.map((path) => (isWithin(root, path) ? relative(root, path) : path)));
   const flags = needed.map((path) => allowFlag(path, root)).join(" ");
   return needed.length === 1
     ? `it does better when it can read the secret file ${names}, which is masked. To let commands and the model read it, add ${flags}.`

@@ -1,7 +1,7 @@
 import { fstatSync, lstatSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Effect } from "@pi2/agent-core";
-import { closingNote } from "@pi2/agent-core/internal";
+import { unfinishedTurnNote } from "@pi2/agent-core/internal";
 import { type GoalChanges, type GoalEnd, type GoalPorts, type GoalSpec, runGoal, type StoredGoal } from "@pi2/goal";
 import { BaselineError, whileRunning } from "@pi2/goal/internal";
 import { markSpan } from "@pi2/session/internal";
@@ -66,7 +66,10 @@ function portsOf(runtime: Runtime, goal: StoredGoal): GoalPorts {
       const endSpan = inPlace ? await markSpan(runtime.agent, runtime.snapshots, folder) : undefined;
       if (task === undefined && (!inPlace || spec.parallel)) await noteGoal(runtime, spec.goal);
       if (task === undefined && !inPlace)
-        await runtime.agent.record({ type: "message", message: closingNote("is a goal that another agent works on") });
+        await runtime.agent.record({
+          type: "message",
+          message: unfinishedTurnNote("is a goal that another agent works on"),
+        });
       if (endSpan) return goalAgent(runtime, { spec, folder, close: endSpan });
       const child = await runtime.inCheckout(cwd, task, env);
       return goalAgent(child, { spec, folder, close: () => child.dispose() });

@@ -1,5 +1,5 @@
 import { type ModelInfo, ProviderError, type ServedModel } from "@pi2/ai";
-import { belowPriceStep, byLongestPrefix, loadCatalog, MAKERS, modelsAt, serviceAt } from "@pi2/ai/internal";
+import { byLongestPrefix, loadCatalog, MAKERS, modelsAt, serviceAt, windowAtBasePrice } from "@pi2/ai/internal";
 import { type Connected, connect, type Target } from "../models/connect.ts";
 import { createHost } from "../models/host.ts";
 import { LOCAL_SERVERS, lookAt } from "../models/local-servers.ts";
@@ -25,7 +25,7 @@ export async function listModels(setup: Setup, target: Target = {}): Promise<Mod
       const { info } = open({ provider, model: id });
       const price = byLongestPrefix(setup.config.pricing ?? {}, id) ?? stated.price ?? info.price;
       const contextWindow = stated.contextWindow
-        ? belowPriceStep(stated.contextWindow, info.price)
+        ? windowAtBasePrice(stated.contextWindow, info.price)
         : info.contextWindow;
       return { ...info, price, contextWindow, isDefault: id === preferred };
     });

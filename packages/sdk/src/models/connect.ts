@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Host, type Model, type ModelInfo, type ModelSettings, model, type Price, ProviderError } from "@pi2/ai";
-import { belowPriceStep, byLongestPrefix, CLOSED_MAKERS, makersListing, routeOf } from "@pi2/ai/internal";
+import { byLongestPrefix, CLOSED_MAKERS, makersListing, routeOf, windowAtBasePrice } from "@pi2/ai/internal";
 import google from "@pi2/provider-google";
 import { withoutKeys } from "../keys/secrets.ts";
 import { credentialFor, findKey, howToGiveKey, inConsole, type KeySource, wantsKey } from "../keys/sources.ts";
@@ -106,7 +106,7 @@ function priced(inner: Model, priceOf: (info: ModelInfo) => Price | undefined, s
     get info() {
       const { info } = inner;
       const price = priceOf(info);
-      return { ...info, price, contextWindow: settings.contextWindow ?? belowPriceStep(info.contextWindow, price) };
+      return { ...info, price, contextWindow: settings.contextWindow ?? windowAtBasePrice(info.contextWindow, price) };
     },
     ready: inner.ready?.bind(inner),
     list: inner.list?.bind(inner),

@@ -1,5 +1,5 @@
 import { autoMode, FallbackChain, type Hooks, type Route } from "@pi2/agent-core";
-import { climbing, messageOf, rungAbove } from "@pi2/agent-core/internal";
+import { escalateOnFailures, messageOf, nextStrongerRoute } from "@pi2/agent-core/internal";
 import type { Host } from "@pi2/ai";
 import type { Choices } from "../choices.ts";
 import type { Setup } from "../setup.ts";
@@ -55,7 +55,7 @@ export class Router {
 
   nextRung(): Route | undefined {
     const rungs = this.plan.ladder.map((rung) => this.open(rung));
-    return this.#chain?.away ? undefined : rungAbove(this.#held?.route ?? this.first, rungs);
+    return this.#chain?.away ? undefined : nextStrongerRoute(this.#held?.route ?? this.first, rungs);
   }
 
   /** Makes the next turn start a rung higher, if there is one. */
@@ -110,7 +110,7 @@ export class Router {
         if (this.#held && !chain.away) this.#held = { route: { model, reasoning } };
       },
     };
-    return [firstChoice, chain, autoMode(pair), climbing(ladder)];
+    return [firstChoice, chain, autoMode(pair), escalateOnFailures(ladder)];
   }
 
   fallbackChain(): FallbackChain {

@@ -1,5 +1,5 @@
 // What undo does to a repository: it brings back what the turn destroyed, and leaves what the turn made.
-import { aFew } from "../a-few.ts";
+import { shortList } from "../short-list.ts";
 import type { Commits } from "./commits.ts";
 import { isObjectFile } from "./files.ts";
 import { moveBranch, nameOf, whatStays } from "./notices.ts";
@@ -66,7 +66,7 @@ export async function planRepair(facts: RepositoryCase): Promise<Repair> {
     ...revived.filter((ref) => /^refs\/(heads|tags)\//.test(ref)).map(nameOf),
   ];
   if (wasDestroyed) repair.notices.unshift(`The git repository${where} comes back, with its branches and its stash.`);
-  else if (restored.length > 0) repair.notices.unshift(`Back in git${where}: ${aFew(restored)}.`);
+  else if (restored.length > 0) repair.notices.unshift(`Back in git${where}: ${shortList(restored)}.`);
   if (!wasDestroyed) repair.notices.push(...whatStays(facts, repair.writes));
   return repair;
 }

@@ -1,10 +1,10 @@
 import { basename, join, resolve } from "node:path";
 import type { FileChange, Gap } from "@pi2/agent-core";
-import { aFew } from "../a-few.ts";
 import { attempt } from "../attempt.ts";
 import { contentsOf } from "../folders.ts";
 import { changedSettings, restoreHistory } from "../history/restore.ts";
 import { randomId } from "../names.ts";
+import { shortList } from "../short-list.ts";
 import { type Comparison, compare } from "./compare.ts";
 import { landing, statOf } from "./disk.ts";
 import type { RestoreFailure, SnapshotOptions } from "./git-snapshots.ts";
@@ -241,6 +241,6 @@ interface RestoreOptions extends Pick<Restoration, "settled" | "moves"> {
 export function noticesOf(gaps: readonly Gap[]): string[] {
   return [...new Set(gaps.map(({ reason }) => reason))].map((reason) => {
     const paths = gaps.filter((gap) => gap.reason === reason).map(({ path }) => path);
-    return `Undo has no copy of ${aFew(paths)}: ${reason}.`;
+    return `Undo has no copy of ${shortList(paths)}: ${reason}.`;
   });
 }

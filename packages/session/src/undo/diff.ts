@@ -1,8 +1,8 @@
 import type { FileChange } from "@pi2/agent-core";
 import { hasSecretName, messageOf } from "@pi2/agent-core/internal";
-import { aFew } from "../a-few.ts";
 import { SessionError } from "../format.ts";
 import type { SessionJournal } from "../journal.ts";
+import { shortList } from "../short-list.ts";
 import type { GitSnapshots } from "../snapshots/git-snapshots.ts";
 import { loggedPath } from "./records.ts";
 import type { Diff } from "./results.ts";
@@ -52,7 +52,7 @@ export async function diff(journal: SessionJournal, snapshots: GitSnapshots, sco
     .filter(({ change }) => change === "unsaved")
     .map(({ path }) => loggedPath(snapshots, path) || ".");
   const notices = [...failures].map((reason) => `Some changes may be missing: ${reason}.`);
-  if (unsaved.length > 0) notices.push(`May have changed too, but could not be saved: ${aFew(unsaved)}.`);
+  if (unsaved.length > 0) notices.push(`May have changed too, but could not be saved: ${shortList(unsaved)}.`);
   const files = attributed(listed, written);
   const notShown = files.flatMap(({ path, change }) => {
     const why = hidden.get(path);

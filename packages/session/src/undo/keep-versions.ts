@@ -1,7 +1,7 @@
 // What an undo sets aside for `recover`, before it touches a file.
 import { textOf } from "@pi2/ai";
-import { aFew } from "../a-few.ts";
 import { oneLine } from "../digest.ts";
+import { shortList } from "../short-list.ts";
 import type { GitSnapshots } from "../snapshots/git-snapshots.ts";
 import type { InterimVersion, SavedFile } from "../snapshots/manifest.ts";
 import type { SnapshotStore } from "../snapshots/snapshot-store.ts";
@@ -55,7 +55,7 @@ export async function keepVersions(plan: UndoPlan, id: string, turn: LoggedTurn,
         earlier: isNeeded ? `${id}-before` : undefined,
         during: isAllBack ? undefined : `${id}-during`,
       },
-      notices: back.length > 0 ? [`These are back as you left them during the turn: ${aFew(back)}.`] : [],
+      notices: back.length > 0 ? [`These are back as you left them during the turn: ${shortList(back)}.`] : [],
     };
   };
 }

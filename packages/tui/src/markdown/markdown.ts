@@ -1,7 +1,7 @@
 import type { MarkedToken, Token, Tokens } from "marked";
 import type { Block } from "../scrollback.ts";
 import { type Row, THEME } from "../style.ts";
-import { hang, wrap } from "../text/rows.ts";
+import { hangingIndent, wrap } from "../text/rows.ts";
 import { BoundedLexer } from "./bounded-lexer.ts";
 import type { Highlighter } from "./highlight.ts";
 import { inline } from "./inline.ts";
@@ -75,10 +75,10 @@ export class Markdown implements Block {
         return wrap(token.tokens ? inline(token.tokens) : [[token.text]], width);
       case "code": {
         const code = this.#highlighter?.highlight(token.text, token.lang?.split(/[\s:]/)[0]) ?? [[token.text]];
-        return hang(wrap(code, width - 2, { exact: true }), [["  "]]);
+        return hangingIndent(wrap(code, width - 2, { exact: true }), [["  "]]);
       }
       case "blockquote":
-        return hang(this.#blocks(token.tokens, width - 2), QUOTE, QUOTE);
+        return hangingIndent(this.#blocks(token.tokens, width - 2), QUOTE, QUOTE);
       case "list":
         return token.items.flatMap((_, index) => this.#item(token, index, width));
       case "table":
@@ -96,6 +96,9 @@ export class Markdown implements Block {
     const { tokens = [], task, checked } = items[index] ?? {};
     const mark = `${ordered ? `${Number(start) + index}.` : "•"} ${task ? (checked ? "[x] " : "[ ] ") : ""}`;
     const rows = this.#blocks(tokens, width - mark.length);
-    return [...(loose && index > 0 ? [[]] : []), ...hang(rows.length > 0 ? rows : [[]], [[mark, THEME.accent]])];
+    return [
+      ...(loose && index > 0 ? [[]] : []),
+      ...hangingIndent(rows.length > 0 ? rows : [[]], [[mark, THEME.accent]]),
+    ];
   }
 }

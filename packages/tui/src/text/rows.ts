@@ -56,12 +56,12 @@ function breakLine(line: Row, width: number, exact: boolean): Row[] {
 }
 
 /** Puts `first` before the first row, and `rest` before the others: by default, as many spaces. */
-export function hang(rows: readonly Row[], first: Row, rest: Row = [[" ".repeat(rowWidth(first))]]): Row[] {
+export function hangingIndent(rows: readonly Row[], first: Row, rest: Row = [[" ".repeat(rowWidth(first))]]): Row[] {
   return rows.map((row, index) => [...(index === 0 ? first : rest), ...row]);
 }
 
 /** `left` and `right` at the two ends of a row. What does not fit is cut from the left one. */
-export function spread(left: Row, right: Row, width: number): Row {
+export function alignLeftAndRight(left: Row, right: Row, width: number): Row {
   const kept = clip(left, Math.max(0, width - rowWidth(right) - 1));
   return [...kept, [" ".repeat(Math.max(0, width - rowWidth(kept) - rowWidth(right)))], ...right];
 }

@@ -1,7 +1,7 @@
 import type { Input } from "../input/key-decoder.ts";
 import { type Block, block } from "../scrollback.ts";
 import { type Row, THEME } from "../style.ts";
-import { clip, hang, rowWidth, wrap } from "../text/rows.ts";
+import { clip, hangingIndent, rowWidth, wrap } from "../text/rows.ts";
 
 export interface Choice<Value> {
   /** The letter that picks it. */
@@ -128,7 +128,7 @@ export class ChoiceBox<Value> implements Block {
     const rows = this.#choices.flatMap(({ key, label }, index) => {
       const selected = this.#listening && index === this.#marked;
       const style = selected ? THEME.selected : this.#listening ? undefined : THEME.quiet;
-      return hang(wrap([[label, style]], width - 5), [
+      return hangingIndent(wrap([[label, style]], width - 5), [
         [selected ? "→ " : "  ", style],
         [`${key}  `, this.#listening ? THEME.strong : style],
       ]);

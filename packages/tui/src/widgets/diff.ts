@@ -1,5 +1,5 @@
 import { type Row, THEME } from "../style.ts";
-import { hang, wrap } from "../text/rows.ts";
+import { hangingIndent, wrap } from "../text/rows.ts";
 
 const HUNK = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
 /** What git puts under its own heading, and which tells a reader nothing more. */
@@ -34,7 +34,7 @@ export function diffRows(diff: string, width: number): Row[] {
     if (sign !== "+") [old, oldLeft] = [old + 1, oldLeft - 1];
     if (sign !== "-") [now, nowLeft] = [now + 1, nowLeft - 1];
     const text = wrap([[line.slice(1), STYLES[sign]]], width - digits - 3, { exact: true });
-    return hang(text, [
+    return hangingIndent(text, [
       [number, THEME.quiet],
       [` ${sign} `, STYLES[sign]],
     ]);

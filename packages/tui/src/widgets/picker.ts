@@ -1,7 +1,7 @@
 import { Editor } from "../input/editor.ts";
 import type { Input } from "../input/key-decoder.ts";
 import { type Row, THEME } from "../style.ts";
-import { clip, rowWidth, spread, wrap } from "../text/rows.ts";
+import { alignLeftAndRight, clip, rowWidth, wrap } from "../text/rows.ts";
 import type { Panel } from "./panel.ts";
 
 export interface Option<Value> {
@@ -53,7 +53,7 @@ export class Picker<Value> implements Panel<Value> {
     const [first = [], ...more] = wrap([[this.#title, THEME.strong]], width - rowWidth(hint) - 2);
     const list = optionRows(this.#shown, this.#selected, width, Math.max(1, height - 1 - more.length));
     return [
-      spread(first, hint, width),
+      alignLeftAndRight(first, hint, width),
       ...more,
       ...(list.length > 0 ? list : [[["  Nothing matches.", THEME.quiet]] as Row]),
     ];

@@ -3,4 +3,4 @@ export function listed(names: readonly string[], most = 12): string {
   return names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
 }
 
-export const aFew = (names: readonly string[]) => listed(names, 5);
+export const shortList = (names: readonly string[]) => listed(names, 5);
