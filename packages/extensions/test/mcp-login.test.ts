@@ -51,6 +51,15 @@ test.each(["sse", "http"])("a server on SSE, declared as %s, says so too", async
   expect(servers.health).toMatchObject([{ state: "needs-login", problem: `it needs a sign-in. ${LOGIN}` }]);
 });
 
+test("an old server that publishes the metadata itself may name an issuer on its own origin, and no other", async () => {
+  const issuer = await authorisationServer();
+  const find = () => new Issuer({ url: `${issuer.origin}/mcp` }, {}).find({}, {});
+  issuer.metadata.issuer = `${issuer.origin}/oauth`;
+  expect(await find()).toMatchObject({ issuer: `${issuer.origin}/oauth`, tokenEndpoint: `${issuer.origin}/token` });
+  issuer.metadata.issuer = "https://login.example/";
+  await expect(find()).rejects.toThrow("Issuer mismatch");
+});
+
 test("a token goes to the address that it is for, and not to another server of that name", async () => {
   const { server, folder } = await signedIn();
   const other = await guarded();

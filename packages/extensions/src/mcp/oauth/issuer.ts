@@ -72,10 +72,9 @@ export class Issuer {
   async find(challenge: Challenge, { grant: previous, wanted = {} }: SignIn): Promise<Found> {
     const resourceMetadataUrl =
       challenge.resourceMetadataUrl ?? wanted.resourceMetadataUrl ?? previous?.resourceMetadataUrl;
-    const info = await discoverOAuthServerInfo(this.#server, {
-      resourceMetadataUrl: resourceMetadataUrl === undefined ? undefined : this.allowed(resourceMetadataUrl),
-      fetchFn: this.fetch,
-    });
+    const info = await this.#discover(
+      resourceMetadataUrl === undefined ? undefined : this.allowed(resourceMetadataUrl),
+    );
     const { authorizationServerUrl, authorizationServerMetadata: metadata, resourceMetadata } = info;
     const resource = resourceMetadata?.resource;
     // Or a server could have the user sign in to another, and be handed that token.
@@ -144,6 +143,18 @@ export class Issuer {
     const response = await this.fetch(grant.revocationEndpoint, { method: "POST", headers, body });
     await response.text();
     return response.ok;
+  }
+
+  /** A server of revision 2025-03-26 names no issuer, so the one in its own metadata may be any on its own origin. */
+  async #discover(resourceMetadataUrl: URL | undefined): Promise<OAuthServerInfo> {
+    const options = { resourceMetadataUrl, fetchFn: this.fetch };
+    return discoverOAuthServerInfo(this.#server, options).catch(async (error: unknown) => {
+      if (!(error instanceof IssuerMismatchError)) throw error;
+      const info = await discoverOAuthServerInfo(this.#server, { ...options, skipIssuerMetadataValidation: true });
+      const isOwn = info.authorizationServerMetadata?.issuer.startsWith(`${this.#server.origin}/`);
+      if (info.resourceMetadata || !isOwn) throw error;
+      return info;
+    });
   }
 
   /** A client's secret is for one authorisation server: the one in the config, or else the first that it was used with. */
