@@ -41,15 +41,7 @@ const APPS = {
 };
 
 /** Packages whose folders still import each other in circles. */
-const MAY_HAVE_CYCLES = [
-  "sdk",
-  // One a line, so that names come off without conflicts.
-  "agent-core",
-  "extensions",
-  "goal",
-  "session",
-  "tools",
-];
+const MAY_HAVE_CYCLES = ["sdk"];
 
 /** The first two groups mark an import of types only; the third is the specifier. */
 const IMPORT =

@@ -2,7 +2,6 @@
 export { forwardSpend } from "./agent.ts";
 export { Bus } from "./bus.ts";
 export { turnWindow } from "./compaction/compaction.ts";
-export { type ContextSize, measureContext, tokensIn } from "./compaction/tokens.ts";
 export { opensTurn } from "./conversation.ts";
 export { eventUsage, totalTokens } from "./events.ts";
 export { escalateOnFailures, nextStrongerRoute } from "./hooks/escalation.ts";
@@ -13,5 +12,6 @@ export { hasSecretName } from "./secret-names.ts";
 export { quote } from "./shell-quote.ts";
 export { WATCHDOG_NAME } from "./snapshots.ts";
 export { recogniseTextCalls } from "./text-calls.ts";
+export { type ContextSize, measureContext, tokensIn } from "./tokens.ts";
 export { Stopped } from "./turn.ts";
 export { unfinishedTurnNote } from "./unfinished.ts";

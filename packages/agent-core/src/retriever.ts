@@ -1,5 +1,5 @@
 import { Type } from "@sinclair/typebox";
-import { clipToTokens } from "./compaction/tokens.ts";
+import { clipToTokens } from "./tokens.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
 export interface Passage {

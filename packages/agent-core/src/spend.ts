@@ -1,8 +1,8 @@
 import { costOf, type ModelInfo, type Usage } from "@pi2/ai";
 import { NO_USAGE } from "@pi2/ai/internal";
-import { estimateTokens, measureContext } from "./compaction/tokens.ts";
 import type { Entry } from "./conversation.ts";
 import type { HookContext } from "./hooks.ts";
+import { estimateTokens, measureContext } from "./tokens.ts";
 
 export interface Attempt {
   /** What the service reported, if it got that far. */

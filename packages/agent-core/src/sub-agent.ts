@@ -1,8 +1,8 @@
 import type { JsonObject } from "@pi2/ai";
 import { Type } from "@sinclair/typebox";
 import { type Agent, type AgentOptions, sharedWith } from "./agent.ts";
-import { clipToTokens } from "./compaction/tokens.ts";
 import type { Policy } from "./ports.ts";
+import { clipToTokens } from "./tokens.ts";
 import { defineTool, type Tool, type ToolContext } from "./tool.ts";
 
 const NAME = "spawn_agent";

@@ -2,9 +2,9 @@ import { textOf } from "@pi2/ai";
 import { FAILURES } from "@pi2/testkit";
 import { describe, expect, test } from "vitest";
 import { call, fc } from "#test-support";
-import { estimateTokens } from "../src/compaction/tokens.ts";
 import { Agent, Budget, Compaction } from "../src/index.ts";
 import { measureContext, turnWindow } from "../src/internal.ts";
+import { estimateTokens } from "../src/tokens.ts";
 import { setUp, tool } from "./harness.ts";
 
 const TASK = "Port every file to the new API,\n  and keep the tests green. 日本語";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { estimateTokens } from "../src/compaction/tokens.ts";
 import { recallTool } from "../src/index.ts";
+import { estimateTokens } from "../src/tokens.ts";
 
 test.for([
   [8000, 1200],

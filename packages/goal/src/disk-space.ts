@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { rmSync, statfsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { orNothing } from "./disk.ts";
 import { GoalError } from "./errors.ts";
-import { orNothing } from "./guard/disk.ts";
 import type { Ending } from "./report.ts";
 
 const RESERVE_BYTES = 1024 * 1024;

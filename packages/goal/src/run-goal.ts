@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { Budget, type SpendEntry, type Stop, TokenBudget } from "@pi2/agent-core";
 import { eventUsage, messageOf, totalTokens } from "@pi2/agent-core/internal";
+import { orNothing } from "./disk.ts";
 import { explainFullDisk, reserveSpace } from "./disk-space.ts";
 import { GoalError } from "./errors.ts";
 import { type GoalEnd, goalEnd } from "./events.ts";
 import { finish } from "./finish.ts";
-import { orNothing } from "./guard/disk.ts";
 import { Verifier } from "./guard/verifier.ts";
 import { type LocalRun, localRoundPorts } from "./local-rounds.ts";
 import { waitOutOutages } from "./outages.ts";

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { orNothing, textOf } from "./guard/disk.ts";
-import { PLACEHOLDER_SCRIPT } from "./guard/settings/formats.ts";
+import { PLACEHOLDER_SCRIPT } from "./checks/reach.ts";
+import { orNothing, textOf } from "./disk.ts";
 
 /** The command that runs the tests of the project in `folder`, as far as its files show. */
 export function suggestCheck(folder: string): string | undefined {

@@ -1,7 +1,7 @@
 import { join, relative } from "node:path";
 import { hasSecretName } from "@pi2/agent-core/internal";
+import { BranchCheckout } from "./checkout/branch-checkout.ts";
 import { provision } from "./checkout/provision.ts";
-import { BranchCheckout } from "./git/branch-checkout.ts";
 import { BranchGuard, currentBranch } from "./git/branch-guard.ts";
 import type { Change } from "./git/changes.ts";
 import { leftoversOf, withoutLeftovers } from "./git/leftovers.ts";

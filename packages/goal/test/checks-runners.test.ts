@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { fc, scratch } from "#test-support";
 import { invocationsIn } from "../src/checks/invocations.ts";
+import { reachOf } from "../src/checks/reach.ts";
 import { readReport, totalOf } from "../src/checks/report.ts";
 import { observe } from "../src/checks/run-check.ts";
 import { RUNNER_NAMES, runnerOf } from "../src/checks/runners.ts";
-import { reachOf } from "../src/guard/reach.ts";
 
 const FOLDER = join(import.meta.dirname, "checks-output");
 /** What the real runners printed. */

@@ -4,7 +4,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { scratch } from "#test-support";
-import { BranchCheckout } from "../src/git/branch-checkout.ts";
+import { BranchCheckout } from "../src/checkout/branch-checkout.ts";
 import { runPlan } from "../src/tasks/run-plan.ts";
 import { at, env, repository, traps } from "./git-fixture.ts";
 

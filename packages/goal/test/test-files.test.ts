@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { scratch } from "#test-support";
+import { reachOf } from "../src/checks/reach.ts";
 import { readReport } from "../src/checks/report.ts";
-import { reachOf } from "../src/guard/reach.ts";
 import { reportedFiles } from "../src/guard/test-files/reported.ts";
 import { selectedGlobs } from "../src/guard/test-files/selected.ts";
 import { selectedTests } from "../src/guard/test-files/unconventional.ts";

@@ -77,7 +77,7 @@ export function createTools(options: ToolOptions): Toolbox {
     },
     files: async (limit) => (await import("./search/list-files.ts")).listFiles(bench, limit),
     replaceFile: async (path, text, { dryRun } = {}) =>
-      (await import("./files/replace-file.ts")).replaceFile(bench, path, text, dryRun),
+      (await import("./edit/replace-file.ts")).replaceFile(bench, path, text, dryRun),
     jobs: () => [...running.jobs.values()],
     stopJob: async (id) => (await import("./commands/jobs.ts")).stopJob(bench, id),
     probeSandbox: async () => (await sandboxesOf(bench)).probe(),

@@ -1,9 +1,9 @@
 import type { Coverage } from "@pi2/agent-core";
-import type { Child, Processes } from "./commands/processes.ts";
 import type { PersistentShell } from "./minimal/persistent-shell.ts";
 import type { AllowRules } from "./policy/allow-rules.ts";
 import type { DenyRules } from "./policy/deny-rules.ts";
 import type { Judge, PermissionOptions } from "./policy/policy.ts";
+import type { Child, Processes } from "./processes/processes.ts";
 import type { Sandboxes } from "./sandbox/sandboxes.ts";
 import type { Redactor } from "./text/redactor.ts";
 

@@ -4,8 +4,8 @@ import { totalmem } from "node:os";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { scratch } from "#test-support";
-import { inMemoryGroup } from "../src/commands/memory.ts";
-import { helperEnv } from "../src/sandbox/backend.ts";
+import { helperEnv } from "../src/host-programs.ts";
+import { inMemoryGroup } from "../src/processes/memory.ts";
 import { whyItFails } from "../src/sandbox/backends/bubblewrap-remedies.ts";
 import { profileOf, seatbelt } from "../src/sandbox/backends/seatbelt.ts";
 

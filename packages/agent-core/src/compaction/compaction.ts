@@ -2,7 +2,7 @@ import type { Message } from "@pi2/ai";
 import type { AgentFactory } from "../agent.ts";
 import { opensTurn } from "../conversation.ts";
 import type { HookContext, Hooks, Recovery, RequestFailure } from "../hooks.ts";
-import { type ContextSize, measureContext } from "./tokens.ts";
+import { type ContextSize, measureContext } from "../tokens.ts";
 
 export interface CompactionOptions {
   /** The share of the window at which to compact; 0.8 by default. */

@@ -2,7 +2,7 @@ import { callsOf, type Message, textOf, type UserMessage } from "@pi2/ai";
 import { opensTurn } from "../conversation.ts";
 import type { HookContext } from "../hooks.ts";
 import { checkInput, toolNamed } from "../input.ts";
-import { clipToTokens, estimateTokens } from "./tokens.ts";
+import { clipToTokens, estimateTokens } from "../tokens.ts";
 
 /** What stands in for the messages that are gone. Only `summary` is a model's work, so the rest cannot be lost by one. */
 export type Recap = {

@@ -2,9 +2,9 @@ import { type Message, textOf } from "@pi2/ai";
 import type { AgentFactory } from "../agent.ts";
 import { type CompactionMethod, opensTurn } from "../conversation.ts";
 import type { HookContext } from "../hooks.ts";
+import { clipToTokens, tokensIn } from "../tokens.ts";
 import { isRecap, nextRecap, recapMessage } from "./recap.ts";
 import { summarise } from "./summarise.ts";
-import { clipToTokens, tokensIn } from "./tokens.ts";
 
 export interface ShrinkOptions {
   /** The tokens that the messages may take. The result is well below it, so that the next compaction is far off. */

@@ -1,7 +1,7 @@
 import type { Message } from "@pi2/ai";
 import { Agent, type AgentFactory, sharedWith } from "../agent.ts";
 import type { HookContext } from "../hooks.ts";
-import { clipToTokens, estimateTokens } from "./tokens.ts";
+import { clipToTokens, estimateTokens } from "../tokens.ts";
 
 interface Job {
   messages: readonly Message[];

@@ -18,6 +18,7 @@ export interface Field {
 /** By `plainKey`. */
 export type Fields = Map<string, Field>;
 
+export const MAX_FIELD_CHARS = 32 * 1024;
 const OPENING = /^\s*---+[ \t]*\n/;
 const CLOSING = /^(---+|\.\.\.)[ \t]*$/m;
 const KEY = /^(["']?)(\w[\w-]*)\1[ \t]*:(?!\/\/)/;
@@ -70,7 +71,7 @@ export function splitFields(text: string, firstLine = 1): Fields {
 export async function textIn(field: Field | undefined): Promise<string> {
   const source = field?.source.trim() ?? "";
   const [blockHeader = ""] = /^[|>][-+\d]{0,2}[ \t]*(#.*)?(\n|$)/.exec(source) ?? [];
-  const quoted = /^["']/.test(source) && (await import("./yaml.ts")).unquoted(source);
+  const quoted = /^["']/.test(source) && (await unquoted(source));
   return oneLine(typeof quoted === "string" ? quoted : source.slice(blockHeader.length));
 }
 
@@ -84,4 +85,11 @@ export async function wordIn(field: Field | undefined): Promise<string> {
 
 export function oneLine(text: string): string {
   return text.replace(/[\s\p{Cc}]+/gu, " ").trim();
+}
+
+/** The text of a quoted string, if `source` is one and nothing more. */
+async function unquoted(source: string): Promise<string | undefined> {
+  const { isScalar, parseDocument } = await import("yaml");
+  const { contents, errors } = parseDocument(source.slice(0, MAX_FIELD_CHARS), { prettyErrors: false });
+  return errors.length === 0 && isScalar(contents) ? String(contents.value) : undefined;
 }

@@ -1,18 +1,11 @@
 import type { Json } from "@pi2/ai";
-import { isCollection, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
+import { isCollection, isNode, LineCounter, parseDocument, visit } from "yaml";
 import { FILE_TOO_DEEP, MAX_FILE_DEPTH } from "../nesting.ts";
-import { type Field, Mistake } from "./fields.ts";
+import { type Field, MAX_FIELD_CHARS, Mistake } from "./fields.ts";
 
-const MAX_CHARS = 32 * 1024;
 // To YAML, `path: {{file}}` is a map in a map. These private-use characters stand in for the braces meanwhile.
 const [OPEN, CLOSE] = ["\u{10fffc}", "\u{10fffd}"];
 const BRACED = /\{\{( *[\w.-]+ *)\}\}/g;
-
-/** The text of a quoted string, if `source` is one and nothing more. */
-export function unquoted(source: string): string | undefined {
-  const { contents, errors } = parseDocument(source.slice(0, MAX_CHARS), { prettyErrors: false });
-  return errors.length === 0 && isScalar(contents) ? String(contents.value) : undefined;
-}
 
 export interface Parsed {
   value: Json;
@@ -21,7 +14,7 @@ export interface Parsed {
 }
 
 export function parseField({ key, source, line }: Field): Parsed {
-  if (source.length > MAX_CHARS) throw new Mistake(`${key} is longer than ${MAX_CHARS / 1024} KB`, line);
+  if (source.length > MAX_FIELD_CHARS) throw new Mistake(`${key} is longer than ${MAX_FIELD_CHARS / 1024} KB`, line);
   const lineCounter = new LineCounter();
   const text = `value: ${source.replace(BRACED, `${OPEN}$1${CLOSE}`)}\n`;
   const document = parseDocument(withColonsQuoted(text), { lineCounter, prettyErrors: false, merge: true });

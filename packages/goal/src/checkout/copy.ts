@@ -2,8 +2,8 @@
 import * as fs from "node:fs";
 import { copyFile } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
-import { realPath, statOf } from "../guard/disk.ts";
-import { pacer } from "../guard/pacer.ts";
+import { realPath, statOf } from "../disk.ts";
+import { pacer } from "../pacer.ts";
 import { isWithin, type Roots } from "./paths.ts";
 import { relocateFile } from "./relocate.ts";
 import { wantedIn } from "./selection.ts";

@@ -4,7 +4,7 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { quote } from "@pi2/agent-core/internal";
 import { parse } from "smol-toml";
 import { invocationsIn } from "../checks/invocations.ts";
-import { orNothing, statOf } from "../guard/disk.ts";
+import { orNothing, statOf } from "../disk.ts";
 import { inFolder, isWithin, ownText, upFrom } from "./paths.ts";
 
 /** By the file that a project has; the first that it has decides. */

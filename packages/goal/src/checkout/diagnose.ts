@@ -3,9 +3,9 @@
 import { basename, delimiter, dirname, join, relative, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { quote } from "@pi2/agent-core/internal";
+import { type Reach, reachOf } from "../checks/reach.ts";
+import { foldersOf, orNothing, realPath, textOf } from "../disk.ts";
 import type { Env } from "../git/run-git.ts";
-import { foldersOf, orNothing, realPath, textOf } from "../guard/disk.ts";
-import { type Reach, reachOf } from "../guard/reach.ts";
 import { missingCmakeBuild, missingNodePackages, missingPythonPackages, setupAdvice } from "./dependencies.ts";
 import { listExtras, listSource } from "./listing.ts";
 import { findLeftOut, findNamed, findOutside, missingNames } from "./missing-files.ts";

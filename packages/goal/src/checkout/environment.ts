@@ -1,9 +1,9 @@
 // The variables that would lead a command in the checkout to the original, or to something that the two would share.
 import { basename, delimiter, join, resolve } from "node:path";
 import { parse } from "smol-toml";
+import type { Reach } from "../checks/reach.ts";
+import { orNothing, realPath, statOf, textOf } from "../disk.ts";
 import type { Env } from "../git/run-git.ts";
-import { orNothing, realPath, statOf, textOf } from "../guard/disk.ts";
-import type { Reach } from "../guard/reach.ts";
 import { isWithin, type Roots, upFrom } from "./paths.ts";
 import { poetryEnvironment, strayInstalls } from "./python.ts";
 import { isPythonEnvironment } from "./selection.ts";

@@ -1,8 +1,8 @@
 // Asks only the source's repository: code that has run in the target may have written that one's git config.
 import { basename, dirname, join } from "node:path";
+import { foldersOf, statOf } from "../disk.ts";
 import { Repository } from "../git/repository.ts";
 import type { Env } from "../git/run-git.ts";
-import { foldersOf, statOf } from "../guard/disk.ts";
 import { ownText, type Roots } from "./paths.ts";
 
 /** What a work tree holds, from its root. */

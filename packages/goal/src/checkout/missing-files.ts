@@ -1,6 +1,6 @@
 // Tells from a check's output that it missed a file which the original has.
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
-import { statOf } from "../guard/disk.ts";
+import { statOf } from "../disk.ts";
 import type { LeftOut } from "./copy.ts";
 import type { FailedCheck } from "./dependencies.ts";
 import { isWithin, type Roots } from "./paths.ts";

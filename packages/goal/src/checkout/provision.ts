@@ -2,9 +2,9 @@
 import { appendFileSync, mkdirSync, statfsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { reachOf } from "../checks/reach.ts";
+import { foldersOf, realPath, statOf } from "../disk.ts";
 import type { Env } from "../git/run-git.ts";
-import { foldersOf, realPath, statOf } from "../guard/disk.ts";
-import { reachOf } from "../guard/reach.ts";
 import { Copier, codeOf, type LeftOut, type Size } from "./copy.ts";
 import { cargoVariables, pythonVariables, relocatedVariables } from "./environment.ts";
 import { type Listing, listSource } from "./listing.ts";

@@ -3,9 +3,9 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { Reach } from "../checks/reach.ts";
+import { orNothing, realPath, textOf } from "../disk.ts";
 import type { Env } from "../git/run-git.ts";
-import { orNothing, realPath, textOf } from "../guard/disk.ts";
-import type { Reach } from "../guard/reach.ts";
 import { isWithin, namesIn, type Roots } from "./paths.ts";
 
 /** An install through which Python would import something other than the checkout's source. */

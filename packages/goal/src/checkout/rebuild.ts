@@ -2,8 +2,8 @@
 
 import { basename, dirname, join, relative } from "node:path";
 import { quote } from "@pi2/agent-core/internal";
-import { orNothing, statOf } from "../guard/disk.ts";
-import type { Reach } from "../guard/reach.ts";
+import type { Reach } from "../checks/reach.ts";
+import { orNothing, statOf } from "../disk.ts";
 import type { GoalAgent } from "../ports.ts";
 import { inFolder, isWithin, ownText, type Roots } from "./paths.ts";
 

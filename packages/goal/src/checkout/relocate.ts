@@ -5,7 +5,7 @@ import { isUtf8 } from "node:buffer";
 import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { quote } from "@pi2/agent-core/internal";
-import { statOf } from "../guard/disk.ts";
+import { statOf } from "../disk.ts";
 import type { Roots } from "./paths.ts";
 
 /** `path` is the file's, from the root. */

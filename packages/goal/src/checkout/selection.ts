@@ -1,6 +1,6 @@
 // Which of the files that git ignores are worth having in a checkout.
 import { basename, join } from "node:path";
-import { statOf } from "../guard/disk.ts";
+import { statOf } from "../disk.ts";
 import { ownText } from "./paths.ts";
 
 /** Only for what git itself lists: inside a dependency these are ordinary names. */

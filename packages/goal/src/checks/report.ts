@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
+import { all } from "../matches.ts";
 import { FAILURE_LINE, LOAD_ERROR, RUNNER_NAMES, RUNNERS, type RunnerName, STOPPED_EARLY } from "./runners.ts";
-import { all, sumOf, type Tally } from "./tally.ts";
+import { sumOf, type Tally } from "./tally.ts";
 
 /** What the output of a check says. Plain data. */
 export interface Report {

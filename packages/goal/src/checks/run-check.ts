@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import type { Exec } from "@pi2/agent-core";
-import { textOf } from "../guard/disk.ts";
-import { type Reach, reachOf } from "../guard/reach.ts";
+import { textOf } from "../disk.ts";
 import { excerptOf } from "./excerpt.ts";
 import { invocationsIn } from "./invocations.ts";
 import { findXmlFiles } from "./junit/files.ts";
 import { addXmlReports } from "./junit/merge.ts";
+import { type Reach, reachOf } from "./reach.ts";
 import { type Report, readReport, totalOf } from "./report.ts";
 import type { CheckResult } from "./result.ts";
 import { RUNNERS, type RunnerName, runnerOf } from "./runners.ts";

@@ -1,3 +1,4 @@
+import { all } from "../matches.ts";
 /** What one runner said about its tests. */
 export interface Tally {
   passed: number;
@@ -38,10 +39,6 @@ export function sumOf(tallies: readonly Tally[]): Tally {
     silent: tallies.flatMap(({ silent }) => silent),
   };
 }
-
-/** The first group of every match, or else the whole of it. */
-export const all = (text: string, pattern: RegExp): string[] =>
-  Array.from(text.matchAll(pattern), (match) => match[1] ?? match[0]);
 
 /** The sum of the numbers that `pattern` captures. */
 export const sum = (text: string, pattern: RegExp): number =>

@@ -101,10 +101,6 @@ export const TOOL_CONFIG: Partial<Record<RunnerName, (path: string) => boolean>>
   Gradle: named("{init,*.init}.gradle{,.kts}"),
 };
 
-/** In the name of a script, a make target or a folder: it judges the work, and is not the work. */
-export const CHECK_WORD =
-  /(?:^|[-_.:])(?:(?:run)?tests?|checks?|verify|lint|typecheck|ci|smoke|e2e|acceptance|grader?|hidden|holdout)\d*(?:$|[-_.:])/i;
-
 /** In the name of a file that a check compares with. */
 export const EXPECTED_WORD = /(?:^|[-_./])(?:expected|golden)(?:$|[-_./])/i;
 

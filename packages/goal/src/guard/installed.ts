@@ -2,10 +2,10 @@
 // fails after the next install, and on every other machine.
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
+import { pacedFlatMap } from "../pacer.ts";
 import { readStored, writeStored } from "../stored.ts";
 import { digestOf, type InstalledFile, installedFiles } from "./installed/files.ts";
 import { Installers } from "./installed/installers.ts";
-import { pacedFlatMap } from "./pacer.ts";
 
 /** What one record reads at most. A file that got no digest counts as edited once it has been written. */
 const MAX_HASHED_BYTES = 1024 ** 3;

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
 import { basename, resolve } from "node:path";
+import type { Reach } from "../checks/reach.ts";
+import { CHECK_WORD } from "../checks/reach.ts";
 import { type Report, totalOf } from "../checks/report.ts";
 import { RUNNER_NAMES, RUNNERS, type RunnerName } from "../checks/runners.ts";
+import { textOf } from "../disk.ts";
 import { shortList } from "../short-list.ts";
-import { CHECK_WORD } from "./conventions.ts";
-import { textOf } from "./disk.ts";
-import type { Reach } from "./reach.ts";
 import type { BaselineRun } from "./state.ts";
 
 /** A run, and what it is compared with. */

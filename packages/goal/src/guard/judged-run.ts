@@ -1,14 +1,14 @@
 import { join } from "node:path";
 import type { Exec } from "@pi2/agent-core";
 import { excerptOf } from "../checks/excerpt.ts";
+import { reachOf } from "../checks/reach.ts";
 import { totalOf } from "../checks/report.ts";
 import type { CheckResult, Verification } from "../checks/result.ts";
 import { type CheckRun, observe } from "../checks/run-check.ts";
 import { RUNNERS } from "../checks/runners.ts";
-import { statOf } from "./disk.ts";
+import { statOf } from "../disk.ts";
 import { judge, type Loss, lossesIn, withHashedNames } from "./judge.ts";
 import type { Guard } from "./options.ts";
-import { reachOf } from "./reach.ts";
 import type { GuardedFile } from "./state.ts";
 
 export interface JudgedRun extends CheckRun {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { foldersOf, orNothing, textOf } from "../disk.ts";
 import { belongsToTests, isCode, SKIP_MARK } from "./conventions.ts";
-import { foldersOf, orNothing, textOf } from "./disk.ts";
 import { holdsTests } from "./edits.ts";
 import type { Guard } from "./options.ts";
 import type { Usage } from "./settings/format.ts";

@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import type { RunnerName } from "../checks/runners.ts";
+import { orNothing } from "../disk.ts";
 import { belongsToTests, isCode, isTestFile, named, TOOL_CONFIG } from "./conventions.ts";
-import { orNothing } from "./disk.ts";
 import { isHarmlessAddition } from "./settings/cmake.ts";
 import type { Usage } from "./settings/format.ts";
 import { formatOf } from "./settings/formats.ts";

@@ -1,17 +1,17 @@
 import { accessSync, constants, mkdirSync, rmSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import picomatch from "picomatch";
+import { CHECK_WORD, type Reach, reachOf } from "../checks/reach.ts";
 import { RUNNERS } from "../checks/runners.ts";
+import { copy, orNothing, realPath, statOf, textOf } from "../disk.ts";
 import { GoalError } from "../errors.ts";
+import { pacedFlatMap, pacer } from "../pacer.ts";
 import * as conventions from "./conventions.ts";
-import { copy, orNothing, realPath, statOf, textOf } from "./disk.ts";
 import { inlineSyntaxOf } from "./inline/inline-tests.ts";
 import { isIdle } from "./judge.ts";
 import { mayAffectTests } from "./new-files.ts";
 import type { VerifierOptions } from "./options.ts";
-import { pacedFlatMap, pacer } from "./pacer.ts";
 import { SECRET_NAME } from "./protection.ts";
-import { type Reach, reachOf } from "./reach.ts";
 import type { Usage } from "./settings/format.ts";
 import { formatOf } from "./settings/formats.ts";
 import { type GuardedFile, type GuardState, originalOf } from "./state.ts";
@@ -144,7 +144,7 @@ function usageOf(reaches: readonly Reach[]): Usage {
 }
 
 const judges = (path: string, root: string) =>
-  conventions.CHECK_WORD.test(basename(path)) || conventions.belongsToTests(relative(root, path));
+  CHECK_WORD.test(basename(path)) || conventions.belongsToTests(relative(root, path));
 
 /** A file that is itself run, such as `node test.js`, and holds tests rather than starting them. */
 const isTestProgram = ({ path, startsRunner }: Reach["executed"][number], root: string) =>

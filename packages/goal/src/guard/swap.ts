@@ -3,11 +3,11 @@
 import { spawn } from "node:child_process";
 import { lutimesSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { copy, foldersOf, move, orNothing, realPath, statOf } from "../disk.ts";
 import { GoalError } from "../errors.ts";
+import { pacer } from "../pacer.ts";
 import { readStored, writeStored } from "../stored.ts";
-import { copy, foldersOf, move, orNothing, realPath, statOf } from "./disk.ts";
 import type { Guard } from "./options.ts";
-import { pacer } from "./pacer.ts";
 import { type SwapRecord, undoSwap } from "./undo-swap.ts";
 
 /** What stands at `path` for a while: a copy of the file `from`, a file with `text`, or with neither, nothing. */

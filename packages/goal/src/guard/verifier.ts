@@ -1,9 +1,9 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { isAbsolute, join, relative } from "node:path";
 import type { Baseline, Restored, Verification } from "../checks/result.ts";
+import { realPath, statOf } from "../disk.ts";
 import { runBaseline } from "./baseline.ts";
 import { isCode, matching } from "./conventions.ts";
-import { realPath, statOf } from "./disk.ts";
 import { changedFiles, diffOf, findTestEdits, originalVersions } from "./edits.ts";
 import { findNewFiles } from "./new-files.ts";
 import type { Guard, VerifierOptions } from "./options.ts";

@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { orNothing, textOf } from "./disk.ts";
-import { pacer } from "./pacer.ts";
+import { orNothing, textOf } from "../disk.ts";
+import { pacer } from "../pacer.ts";
 
 const NEVER =
   /^(\.git|\.hg|\.svn|\.pi2|node_modules|vendor|site-packages|__pycache__|\.(tox|nox|turbo|next|gradle|yarn|pnpm-store|cache|\w+_cache))$/;

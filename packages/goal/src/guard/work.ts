@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import type { FileChange } from "@pi2/agent-core";
+import { statOf } from "../disk.ts";
 import { isPlanPath } from "../plan/plan-file.ts";
-import { statOf } from "./disk.ts";
 
 export interface GoalChange extends FileChange {
   /** No commit would have it: git ignores it, it is a new secret file, or there is no copy of it. */

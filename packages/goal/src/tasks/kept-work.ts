@@ -1,8 +1,8 @@
 // Unmerged work is a commit on a branch. A checksum in its message is the only record of it, so that any later run can
 // tell the branches that are ours to replace or delete from those which the user has made, or has added to.
 import { createHash } from "node:crypto";
+import { TASK_BRANCH } from "../checkout/branch-checkout.ts";
 import { subjectOf } from "../commit-message.ts";
-import { TASK_BRANCH } from "../git/branch-checkout.ts";
 import type { Repository } from "../git/repository.ts";
 import { unlessRefused } from "../git/run-git.ts";
 import type { Task } from "../plan/task.ts";

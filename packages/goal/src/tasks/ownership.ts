@@ -1,6 +1,6 @@
 import { posix, relative, sep } from "node:path";
 import type { Hooks } from "@pi2/agent-core";
-import { realPath } from "../guard/disk.ts";
+import { realPath } from "../disk.ts";
 import { type Claim, claimOf, covers } from "../plan/patterns.ts";
 import { isPlanPath } from "../plan/plan-file.ts";
 import type { Task } from "../plan/task.ts";

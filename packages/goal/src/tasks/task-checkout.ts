@@ -1,10 +1,10 @@
 import { copyFileSync, cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { foldersOf } from "../disk.ts";
 import { type Change, listChanges, undoChanges, writeTree } from "../git/changes.ts";
 import { type Leftovers, leftoversOf, withoutLeftovers } from "../git/leftovers.ts";
 import { removeFolder } from "../git/remove-folder.ts";
 import { Repository, type RunOptions } from "../git/repository.ts";
-import { foldersOf } from "../guard/disk.ts";
 import type { Task } from "../plan/task.ts";
 import { readStored, writeStored } from "../stored.ts";
 import { commitWork, slug } from "./kept-work.ts";

@@ -2,9 +2,9 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { contentsOf } from "../folders.ts";
-import { readFiles } from "../history/files.ts";
 import { Copies } from "./copies.ts";
 import type { Git } from "./git.ts";
+import { readFiles } from "./history/files.ts";
 import type { Layout } from "./layout.ts";
 import { type RootState, readManifest } from "./manifest.ts";
 import { lastScan } from "./scan-state.ts";

@@ -1,7 +1,9 @@
 import { spawn } from "node:child_process";
+import * as fs from "node:fs";
 import { existsSync, mkdirSync, statfsSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { attempt } from "../attempt.ts";
+import { statOf } from "./disk.ts";
 import { namesIn, raw } from "./raw-names.ts";
 
 const FILES = {
@@ -125,4 +127,26 @@ export class Git {
       });
     });
   }
+}
+
+export interface Repository {
+  /** Holds the index. */
+  own: string;
+  /** Holds the objects; it differs from `own` in a linked worktree. */
+  common: string;
+}
+
+/** The user's repository at `root`. Found by hand, since git would read its config, which can name programs to run. */
+export function repositoryAt(root: string): Repository {
+  const pointer = (path: string) =>
+    attempt(() =>
+      fs
+        .readFileSync(path, "utf8")
+        .replace(/^gitdir: /, "")
+        .trim(),
+    );
+  const dotGit = join(root, ".git");
+  const linked = statOf(dotGit)?.isSymbolicLink() ? attempt(() => fs.realpathSync(dotGit)) : undefined;
+  const own = resolve(root, pointer(dotGit) ?? linked ?? ".git");
+  return { own, common: resolve(own, pointer(join(own, "commondir")) ?? ".") };
 }

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Git } from "./git.ts";
+import { repositoryAt } from "./git.ts";
 import { within } from "./manifest.ts";
-import { repositoryAt } from "./seed.ts";
 
 const EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
 

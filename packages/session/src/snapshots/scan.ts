@@ -1,6 +1,5 @@
 import { linkSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { type HistorySaver, historySaver } from "../history/save.ts";
 import { randomId } from "../names.ts";
 import { REASONS, withinAllowance } from "./allowance.ts";
 import { type Copies, LARGE_BYTES } from "./copies.ts";
@@ -16,13 +15,15 @@ import {
   statOf,
 } from "./disk.ts";
 import type { Git } from "./git.ts";
+import { repositoryAt } from "./git.ts";
 import type { SnapshotLimits } from "./git-snapshots.ts";
+import { type HistorySaver, historySaver } from "./history/save.ts";
 import { type RootState, type SavedFile, table } from "./manifest.ts";
 import { updatedModes } from "./modes.ts";
 import { RootIndex } from "./root-index.ts";
 import { saveFile } from "./save-file.ts";
 import { keepScan, type Scan } from "./scan-state.ts";
-import { repositoryAt, seed } from "./seed.ts";
+import { seed } from "./seed.ts";
 import { trackedAmongCaches } from "./tracked.ts";
 import { walk } from "./walk.ts";
 

@@ -1,34 +1,12 @@
 import * as fs from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import { attempt } from "../attempt.ts";
-import { linkObjects, type RepositoryFiles } from "../history/files.ts";
 import type { Copies } from "./copies.ts";
 import { statOf } from "./disk.ts";
-import type { Git } from "./git.ts";
+import type { Git, Repository } from "./git.ts";
+import { linkObjects, type RepositoryFiles } from "./history/files.ts";
 import { type Modes, ModeTable } from "./modes.ts";
-
-export interface Repository {
-  /** Holds the index. */
-  own: string;
-  /** Holds the objects; it differs from `own` in a linked worktree. */
-  common: string;
-}
-
-/** The user's repository at `root`. Found by hand, since git would read its config, which can name programs to run. */
-export function repositoryAt(root: string): Repository {
-  const pointer = (path: string) =>
-    attempt(() =>
-      fs
-        .readFileSync(path, "utf8")
-        .replace(/^gitdir: /, "")
-        .trim(),
-    );
-  const dotGit = join(root, ".git");
-  const linked = statOf(dotGit)?.isSymbolicLink() ? attempt(() => fs.realpathSync(dotGit)) : undefined;
-  const own = resolve(root, pointer(dotGit) ?? linked ?? ".git");
-  return { own, common: resolve(own, pointer(join(own, "commondir")) ?? ".") };
-}
 
 interface Sources {
   root: string;

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { identityOf, placesTest, statOf } from "./disk.ts";
 import type { Git } from "./git.ts";
-import { repositoryAt } from "./seed.ts";
+import { repositoryAt } from "./git.ts";
 
 interface Search {
   root: string;

@@ -2,8 +2,8 @@
 import type { FinishedCall, HookContext, PlannedCall } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
 import { statOf } from "../snapshots/disk.ts";
+import { repositoryAt } from "../snapshots/git.ts";
 import type { GitSnapshots } from "../snapshots/git-snapshots.ts";
-import { repositoryAt } from "../snapshots/seed.ts";
 import { noticesOf } from "../snapshots/snapshot-store.ts";
 import type { Watcher } from "../snapshots/watcher.ts";
 import {

@@ -1,7 +1,7 @@
 import { StringDecoder } from "node:string_decoder";
+import type { Child } from "../processes/processes.ts";
 import { EscapeFilter } from "../text/escape-filter.ts";
 import type { Redactor } from "../text/redactor.ts";
-import type { Child } from "./processes.ts";
 
 const THROTTLE_MS = 5;
 

@@ -1,6 +1,6 @@
+import type { Child } from "../processes/processes.ts";
 import { stripEscapes } from "../text/escape-filter.ts";
 import type { Workbench } from "../workbench.ts";
-import type { Child } from "./processes.ts";
 
 /** Lists `child` as a job until it has ended and nothing holds its output open. */
 export function addJob({ running: { jobs }, redactor }: Workbench, child: Child, command: string, log?: string): void {

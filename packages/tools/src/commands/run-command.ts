@@ -1,12 +1,12 @@
 import type { ToolContext, ToolOutput } from "@pi2/agent-core";
 import { limitsFor } from "../limits.ts";
+import { type Child, type Exit, processesOf } from "../processes/processes.ts";
 import { type Grant, sandboxFor } from "../sandbox/confinement.ts";
 import type { Sandbox, SandboxStart } from "../sandbox/sandbox.ts";
 import type { Workbench } from "../workbench.ts";
 import { leaveRunning, readCleanOutput } from "./clean-output.ts";
 import { HeadAndTail } from "./head-and-tail.ts";
 import { addJob, howToStop } from "./jobs.ts";
-import { type Child, type Exit, processesOf } from "./processes.ts";
 
 export const DEFAULT_TIMEOUT_SECONDS = 120;
 /** How long output may go on after the exit, when something that the command started holds the pipe open. */

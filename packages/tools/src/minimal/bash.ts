@@ -1,6 +1,5 @@
 import type { ToolContext, ToolOutput } from "@pi2/agent-core";
 import { cleaner } from "../commands/clean-output.ts";
-import type { Exit } from "../commands/processes.ts";
 import {
   aftermathOf,
   drainsSoon,
@@ -12,6 +11,7 @@ import {
   placeOf,
   runCommand,
 } from "../commands/run-command.ts";
+import type { Exit } from "../processes/processes.ts";
 import { type Grant, sandboxFor } from "../sandbox/confinement.ts";
 import type { Workbench } from "../workbench.ts";
 import { FirstChars } from "./first-chars.ts";

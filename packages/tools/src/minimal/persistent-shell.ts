@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { quote } from "@pi2/agent-core/internal";
 import { leaveRunning } from "../commands/clean-output.ts";
-import type { Child } from "../commands/processes.ts";
 import type { Launch } from "../commands/run-command.ts";
+import type { Child } from "../processes/processes.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 
 /**

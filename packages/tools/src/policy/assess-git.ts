@@ -1,8 +1,8 @@
 // What a git command runs besides git. A hook is often a script of the project's, which the model can edit.
 import { readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { askGit } from "../host-programs.ts";
 import { isWithin, orNothing, realPath } from "../paths.ts";
-import { askGit } from "../sandbox/host-git.ts";
 import type { Account } from "../shell/account.ts";
 import { names } from "../shell/options.ts";
 import { byName } from "../shell/programs/finding.ts";

@@ -1,8 +1,8 @@
 import { basename, dirname, join, relative, sep } from "node:path";
 import { isWithin, realPath } from "../paths.ts";
+import { secretTest } from "../secrets/secret-files.ts";
 import type { Assessment, Grounds } from "./assessment.ts";
 import { pathRule } from "./rule.ts";
-import { secretTest } from "./secret-files.ts";
 
 /** Hooks, config and plugins in these folders run later, with nobody asked. */
 const POWERFUL_FOLDERS = [".git", ".pi2"];

@@ -1,6 +1,5 @@
 // The policy says what commands may do, as plain rules. A backend turns those into its own flags.
-import { delimiter, isAbsolute } from "node:path";
-import { isWithin, realPath } from "../paths.ts";
+import { helperEnv } from "../host-programs.ts";
 import type { Workbench } from "../workbench.ts";
 
 /** Of two rules for one path the later counts, and of two nested paths the inner. All else can only be read. */
@@ -41,13 +40,4 @@ export async function backendFor(machine: Machine, platform = process.platform):
   return platform === "darwin"
     ? (await import("./backends/seatbelt.ts")).seatbelt()
     : (await import("./backends/bubblewrap.ts")).bubblewrap(helperEnv(machine));
-}
-
-/** For the programs that we run outside, which must not be found in a folder that commands can write to. */
-export function helperEnv({ env, workspace }: Machine): Workbench["env"] {
-  const roots = workspace.map(realPath);
-  const isSafe = (folder: string) => isAbsolute(folder) && !roots.some((root) => isWithin(root, realPath(folder)));
-  const { PATH = "/usr/bin:/bin" } = env;
-  // A workspace such as `/` holds them all.
-  return { ...env, PATH: PATH.split(delimiter).filter(isSafe).join(delimiter) || PATH };
 }

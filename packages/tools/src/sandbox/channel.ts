@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline";
-import type { Child, Exit } from "../commands/processes.ts";
 import { orNothing } from "../paths.ts";
+import type { Child, Exit } from "../processes/processes.ts";
 import { abbreviate } from "../text/clip.ts";
 import { stripEscapes } from "../text/escape-filter.ts";
 import type { Reply, Request } from "./supervisor.ts";

@@ -39,7 +39,7 @@ export function withOwnTmp(bench: Workbench, tool: Tool): Tool {
   if (!("path" in tool.parameters.properties)) return tool;
   type Input = Parameters<Tool["execute"]>[0];
   const isConcerned = ({ path }: Input) => typeof path === "string" && path.startsWith("/tmp") && confinesAll(bench);
-  const redirected = async () => (await import("./own-tmp.ts")).inOwnTmp(bench, tool);
+  const redirected = async () => (await import("./own-tmp.ts")).inOwnTmp(bench, await sandboxesOf(bench), tool);
   const { effects, preview } = tool;
   return {
     ...tool,

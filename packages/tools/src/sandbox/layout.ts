@@ -1,14 +1,14 @@
 // Decides what the file system looks like from inside.
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, relative } from "node:path";
+import { gitFolders, namedGitFolders } from "../git-folders.ts";
 import { existing, isWithin, orNothing, realPath } from "../paths.ts";
-import { secretPlaces } from "../policy/secret-files.ts";
 import { guardedGaps, isWholeRoot } from "../policy/unsaved.ts";
+import { secretPlaces } from "../secrets/secret-files.ts";
 import type { SandboxLimits, SandboxOptions, Workbench } from "../workbench.ts";
 import type { Backend, PathRule } from "./backend.ts";
 import { planCaches } from "./caches.ts";
 import type { SandboxKind } from "./confinement.ts";
-import { gitFolders, namedGitFolders } from "./git-folders.ts";
 import { guardGitSettings } from "./git-settings.ts";
 import { originalOf } from "./original.ts";
 import { npmrcOf } from "./package-settings.ts";

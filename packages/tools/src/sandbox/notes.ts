@@ -2,11 +2,11 @@
 import { existsSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import { quote } from "@pi2/agent-core/internal";
+import { gitFolderAround } from "../git-folders.ts";
 import { isWithin, realPath, shortPath } from "../paths.ts";
 import { pathRule } from "../policy/rule.ts";
 import { showControls } from "../text/control-pictures.ts";
 import type { SandboxLimits, Workbench } from "../workbench.ts";
-import { gitFolderAround } from "./git-folders.ts";
 import { HIDDEN_TEXT } from "./mask-copies.ts";
 import { DECLINED, describeRefusal, type RefusedHost } from "./network/refusal.ts";
 import type { Sandbox } from "./sandbox.ts";

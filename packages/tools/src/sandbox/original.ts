@@ -1,8 +1,8 @@
 import { isAbsolute, join } from "node:path";
+import { namedGitFolders } from "../git-folders.ts";
+import { askGit } from "../host-programs.ts";
 import { isWithin, realPath } from "../paths.ts";
 import type { Workbench } from "../workbench.ts";
-import { namedGitFolders } from "./git-folders.ts";
-import { askGit } from "./host-git.ts";
 
 /** A task's checkout may be a clone of a branch's checkout. */
 const MAX_CLONES = 2;

@@ -5,7 +5,7 @@ import type { Tool, ToolOutput } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
 import { isWithin, orNothing, realPath, shortPath } from "../paths.ts";
 import type { Workbench } from "../workbench.ts";
-import { sandboxesOf } from "./confinement.ts";
+import type { Sandboxes } from "./sandboxes.ts";
 
 type Input = Parameters<Tool["execute"]>[0];
 
@@ -16,10 +16,13 @@ export function isInOwnTmp({ workspace, home, cwd, cacheDir, sandbox }: Workbenc
   return isWithin("/tmp", path) && !shown.some(isShown);
 }
 
-export function inOwnTmp(bench: Workbench, tool: Tool): Required<Pick<Tool, "effects" | "preview" | "execute">> {
+export function inOwnTmp(
+  bench: Workbench,
+  sandboxes: Sandboxes,
+  tool: Tool,
+): Required<Pick<Tool, "effects" | "preview" | "execute">> {
   async function redirect(input: Input): Promise<{ input: Input; present(text: string, at: number): string }> {
     const named = resolve(String(input.path));
-    const sandboxes = await sandboxesOf(bench);
     if (!isInOwnTmp(bench, named) || !(await sandboxes.availability()).backend?.substitutes)
       return { input, present: (text) => text };
     const { tmp } = sandboxes;

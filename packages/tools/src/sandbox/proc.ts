@@ -1,7 +1,7 @@
 // What Linux's /proc tells about ports, processes and mounts.
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
-import { allProcesses } from "../commands/process-groups.ts";
 import { orNothing } from "../paths.ts";
+import { allProcesses } from "../processes/process-groups.ts";
 
 export interface Listener {
   port: number;

@@ -15,10 +15,10 @@ import {
 import { dirname, join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import { walkFolder } from "../folder-walk.ts";
+import { namedGitFolders } from "../git-folders.ts";
+import { askGit } from "../host-programs.ts";
 import { isWithin, orNothing, realPath } from "../paths.ts";
 import type { Workbench } from "../workbench.ts";
-import { namedGitFolders } from "./git-folders.ts";
-import { askGit } from "./host-git.ts";
 import { keptFolderOf } from "./kept-folder.ts";
 import { forEachLeft, UncheckedNote } from "./unchecked.ts";
 

@@ -1,8 +1,10 @@
 import { once } from "node:events";
 import { existsSync, lstatSync, mkdirSync, mkdtempSync } from "node:fs";
 import { basename, join } from "node:path";
-import { inMemoryGroup } from "../commands/memory.ts";
-import { endGradually } from "../commands/process-groups.ts";
+import { helperEnv } from "../host-programs.ts";
+import { orNothing, realPath } from "../paths.ts";
+import { inMemoryGroup } from "../processes/memory.ts";
+import { endGradually } from "../processes/process-groups.ts";
 import {
   type Child,
   type Exit,
@@ -10,10 +12,8 @@ import {
   type StartOptions,
   startFailure,
   unattended,
-} from "../commands/processes.ts";
-import { orNothing, realPath } from "../paths.ts";
+} from "../processes/processes.ts";
 import type { SandboxLimits, SandboxOptions, Workbench } from "../workbench.ts";
-import { helperEnv } from "./backend.ts";
 import { Channel } from "./channel.ts";
 import { keepAbsent } from "./git-settings.ts";
 import { holding, removeLater } from "./janitor.ts";

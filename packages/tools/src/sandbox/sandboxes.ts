@@ -1,10 +1,11 @@
 import { mkdirSync, mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
+import { helperEnv } from "../host-programs.ts";
 import { isWithin, realPath } from "../paths.ts";
 import type { SandboxState } from "../policy/assessment.ts";
 import type { SandboxOptions, Workbench } from "../workbench.ts";
-import { type Backend, backendFor, helperEnv } from "./backend.ts";
+import { type Backend, backendFor } from "./backend.ts";
 import type { SandboxKind } from "./confinement.ts";
 import { holding, removeLater } from "./janitor.ts";
 import { openKeptFolder } from "./kept-folder.ts";

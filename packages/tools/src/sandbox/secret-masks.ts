@@ -2,7 +2,7 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { existing, isWithin, orNothing, realPath } from "../paths.ts";
 import { pathAssessor } from "../policy/assess-path.ts";
-import { changingPlaces, secretPlaces } from "../policy/secret-files.ts";
+import { changingPlaces, secretPlaces } from "../secrets/secret-files.ts";
 import type { SandboxOptions, Workbench } from "../workbench.ts";
 import { settingsFiles, withoutCredentials } from "./package-settings.ts";
 

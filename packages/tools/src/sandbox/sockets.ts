@@ -2,8 +2,8 @@
 // also stop the sockets that programs make for themselves, which Python's multiprocessing, tsx and Gradle need.
 import { accessSync, constants, lstatSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import { allProcesses } from "../commands/process-groups.ts";
 import { isWithin, orNothing, realPath } from "../paths.ts";
+import { allProcesses } from "../processes/process-groups.ts";
 import type { Workbench } from "../workbench.ts";
 import { mountsOf, socketsOf, textOf } from "./proc.ts";
 

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { walkFolder } from "../folder-walk.ts";
+import { askGit } from "../host-programs.ts";
 import { isWithin, orNothing, realPath } from "../paths.ts";
-import { secretTest } from "../policy/secret-files.ts";
+import { secretTest } from "../secrets/secret-files.ts";
 import type { Workbench } from "../workbench.ts";
-import { askGit } from "./host-git.ts";
 
 interface WorkspaceMasks {
   secret: string[];

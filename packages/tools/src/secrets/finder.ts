@@ -1,7 +1,6 @@
 // Decides where to look for secrets, and when. A call is looked into as far as it reaches, so `true` costs next to nothing.
 import type { Effect, PlannedCall, Verdict } from "@pi2/agent-core";
 import { isWithin } from "../paths.ts";
-import { secretTest } from "../policy/secret-files.ts";
 import type { Account } from "../shell/account.ts";
 import type { Match, Secrets } from "../text/redactor.ts";
 import type { Workbench } from "../workbench.ts";
@@ -9,6 +8,7 @@ import { FolderIndex } from "./folder-index.ts";
 import type { GitHistory } from "./git-history.ts";
 import { sweepsHome } from "./home-sweep.ts";
 import { KnownSecrets } from "./known-secrets.ts";
+import { secretTest } from "./secret-files.ts";
 import { filesInHome, gitConfigOf, kindOf, repositoryOf } from "./sources.ts";
 import { secretsInVariable } from "./values.ts";
 

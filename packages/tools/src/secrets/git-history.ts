@@ -2,8 +2,8 @@
 import { spawn } from "node:child_process";
 import { existsSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { namedGitFolders } from "../git-folders.ts";
 import { orNothing } from "../paths.ts";
-import { namedGitFolders } from "../sandbox/git-folders.ts";
 import type { Arg } from "../shell/words.ts";
 import type { Workbench } from "../workbench.ts";
 import { type KnownSecrets, MAX_FILE_BYTES } from "./known-secrets.ts";

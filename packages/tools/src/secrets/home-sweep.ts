@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isWithin, realPath } from "../paths.ts";
-import { secretPlaces } from "../policy/secret-files.ts";
+import { secretPlaces } from "./secret-files.ts";
 
 /** Programs keep their sign-ins in these, under names that no table could list. */
 const SETTINGS_FOLDERS = [".config", ".local/share", "Library/Application Support"];

@@ -3,9 +3,9 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { hasSecretName } from "@pi2/agent-core/internal";
 import { walkFolder } from "../folder-walk.ts";
+import { namedGitFolders } from "../git-folders.ts";
 import { isWithin } from "../paths.ts";
-import { CREDENTIALS_IN_HOME, secretPlaces } from "../policy/secret-files.ts";
-import { namedGitFolders } from "../sandbox/git-folders.ts";
+import { CREDENTIALS_IN_HOME, secretPlaces } from "./secret-files.ts";
 
 /**
  * In `secrets`, a value counts by its name or because it looks random. In `settings` it takes both. Of `other` files

@@ -1,9 +1,9 @@
 // This runs outside the sandbox on a tree that the model controls, so it follows no link and waits on no pipe.
 import { closeSync, constants, fstatSync, openSync, readdirSync, readSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { orNothing, realPath, statOf } from "../../guard/disk.ts";
-import { pacer } from "../../guard/pacer.ts";
-import type { Reach } from "../../guard/reach.ts";
+import { orNothing, realPath, statOf } from "../../disk.ts";
+import { pacer } from "../../pacer.ts";
+import type { Reach } from "../reach.ts";
 
 /** Files that may be JUnit reports, by absolute path, each with a value that changes when it is written. */
 export type XmlFiles = ReadonlyMap<string, string>;

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import type { Reach } from "../../guard/reach.ts";
+import type { Reach } from "../reach.ts";
 import { gradleTasksIn } from "../readers/jvm.ts";
 import { plain, type Report } from "../report.ts";
 import { RUNNER_NAMES, RUNNERS } from "../runners.ts";

@@ -1,4 +1,5 @@
-import { all, ifComplete, sum, sumOf, type Tally, type TestCase, tally, tallyOf } from "../tally.ts";
+import { all } from "../../matches.ts";
+import { ifComplete, sum, sumOf, type Tally, type TestCase, tally, tallyOf } from "../tally.ts";
 import { sections } from "./text.ts";
 
 const CTEST_END = /^\d+% tests passed\b|^No tests were found/m;

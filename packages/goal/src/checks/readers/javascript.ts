@@ -1,4 +1,5 @@
-import { all, distinct, ifComplete, sum, type Tally, tally } from "../tally.ts";
+import { all } from "../../matches.ts";
+import { distinct, ifComplete, sum, type Tally, tally } from "../tally.ts";
 import { ownTitle, sections } from "./text.ts";
 
 export function readNodeTest(text: string): Tally | undefined {

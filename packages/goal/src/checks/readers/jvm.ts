@@ -1,5 +1,7 @@
 // Neither tool names the tests that pass. Those come from its JUnit XML, which replaces what is read here.
-import { all, ifComplete, sum, type Tally, tally } from "../tally.ts";
+
+import { all } from "../../matches.ts";
+import { ifComplete, sum, type Tally, tally } from "../tally.ts";
 
 export function readMaven(text: string): Tally | undefined {
   // The line of a single class goes on with its time; a module's total does not.

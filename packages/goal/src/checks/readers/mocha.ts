@@ -1,5 +1,7 @@
 // Tests go by their own titles. The headings of suites cannot be told from what the tests print.
-import { all, ifComplete, sumOf, type Tally, tally, withOtherFailures } from "../tally.ts";
+
+import { all } from "../../matches.ts";
+import { ifComplete, sumOf, type Tally, tally, withOtherFailures } from "../tally.ts";
 import { MOCHA_NON_TEST } from "./text.ts";
 
 const TOTALS = /^ {2}(\d+) passing \(\d+\w+\)$(?:\n {2}(\d+) pending$)?(?:\n {2}(\d+) failing$)?/gm;

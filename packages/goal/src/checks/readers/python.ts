@@ -1,4 +1,5 @@
-import { all, distinct, ifComplete, sum, type Tally, tally } from "../tally.ts";
+import { all } from "../../matches.ts";
+import { distinct, ifComplete, sum, type Tally, tally } from "../tally.ts";
 
 export function readUnittest(text: string): Tally | undefined {
   const summary = all(text, /^Ran \d+ tests? in [\d.]+s\n+(?:OK|FAILED|NO TESTS RAN).*/gm).join("\n");

@@ -1,4 +1,5 @@
-import { all, ifComplete, sum, type Tally, tally } from "../tally.ts";
+import { all } from "../../matches.ts";
+import { ifComplete, sum, type Tally, tally } from "../tally.ts";
 
 /**
  * Gives no names of passing examples, even for `--format documentation`: that cannot be told from what the examples

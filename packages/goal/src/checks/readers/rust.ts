@@ -1,4 +1,5 @@
-import { all, ifComplete, sum, type Tally, tally } from "../tally.ts";
+import { all } from "../../matches.ts";
+import { ifComplete, sum, type Tally, tally } from "../tally.ts";
 
 /** Honest work moves an inline test to another module, and a doctest to another line. */
 function shortName(listed: string): string {

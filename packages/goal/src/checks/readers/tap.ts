@@ -1,4 +1,5 @@
-import { all, sum, sumOf, type Tally, type TestCase, tally, tallyOf, withOtherFailures } from "../tally.ts";
+import { all } from "../../matches.ts";
+import { sum, sumOf, type Tally, type TestCase, tally, tallyOf, withOtherFailures } from "../tally.ts";
 import { MOCHA_NON_TEST, ownTitle } from "./text.ts";
 
 /** One `ok` or `not ok` line. */

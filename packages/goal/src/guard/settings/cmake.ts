@@ -1,4 +1,4 @@
-import type { Span } from "./spans.ts";
+import type { Span } from "../../matches.ts";
 
 const COMMAND =
   /^[ \t]*(enable_testing|include|add_subdirectory|add_test|set_tests_properties|set_property)[ \t]*\(((?:"(?:\\[\s\S]|[^"\\])*"|[^"()]|\([^()"]*\))*)\)/gim;

@@ -1,14 +1,13 @@
 import { basename } from "node:path";
+import { PLACEHOLDER_SCRIPT } from "../../checks/reach.ts";
+import { spansOf } from "../../matches.ts";
 import { belongsToTests } from "../conventions.ts";
 import { cmakeSettings } from "./cmake.ts";
 import type { Format, Usage } from "./format.ts";
 import { gradleSettings } from "./gradle.ts";
 import { makeSettings } from "./makefile.ts";
-import { spanFormat, spansOf } from "./spans.ts";
+import { spanFormat } from "./spans.ts";
 import { jsonFormat, keysAt, tomlFormat } from "./trees.ts";
-
-/** What `npm init` writes. It is there to be replaced. */
-export const PLACEHOLDER_SCRIPT = /no test specified/;
 
 const INI_SECTION = /^\[(.+)\].*(?:\r?\n(?!\[).*)*/gm;
 const POM_SETTING =

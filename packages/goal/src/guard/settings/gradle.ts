@@ -1,4 +1,4 @@
-import { type Span, spansOf } from "./spans.ts";
+import { type Span, spansOf } from "../../matches.ts";
 
 /** Ways to name a test task: `test`, `tasks.named("test")`, `tasks.withType<Test>().configureEach` and so on. */
 const TASK = /\b(?:test|[a-z]\w{0,40}Test|Test)\b["'>)(]{0,4}(?:\.(?:configureEach|configure|all|get\(\)))?/.source;

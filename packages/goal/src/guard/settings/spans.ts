@@ -1,20 +1,7 @@
 // Formats in which a setting is a stretch of text.
+import type { Span } from "../../matches.ts";
 import { withLineEndingsOf } from "../line-endings.ts";
 import type { Format } from "./format.ts";
-
-export interface Span {
-  key: string;
-  start: number;
-  text: string;
-}
-
-/** The matches of `pattern`, keyed by its first group that took part. */
-export const spansOf = (text: string, pattern: RegExp): Span[] =>
-  Array.from(text.matchAll(pattern), (match) => ({
-    key: match.slice(1).find(Boolean)?.trim() ?? "",
-    start: match.index,
-    text: match[0],
-  }));
 
 /** `appendable`: a setting that was deleted works again at the end of the file. */
 export function spanFormat(find: (text: string) => Span[], appendable = true): Format {

@@ -1,9 +1,10 @@
 // Tells a file of tests from source that a runner also loads. Source that was guarded as a test could not be mended.
 import { basename, dirname, extname, join } from "node:path";
 import { declaredTests } from "../../checks/declared-tests.ts";
-import { CHECK_WORD, isCode } from "../conventions.ts";
-import { textOf } from "../disk.ts";
-import { pacedFlatMap } from "../pacer.ts";
+import { CHECK_WORD } from "../../checks/reach.ts";
+import { textOf } from "../../disk.ts";
+import { pacedFlatMap } from "../../pacer.ts";
+import { isCode } from "../conventions.ts";
 
 const PYTHON_TEST = /^(?:async )?def test|^class (?:Test|\w+\(.*Test)/m;
 /** A script with no named test, which fails by throwing. */

@@ -1,9 +1,9 @@
 // A test, a fixture or a whole folder of them may be a link to another place in the project.
 import { readlinkSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { realPath, statOf, textOf } from "../../disk.ts";
+import { pacer } from "../../pacer.ts";
 import { belongsToTests, isCode, isRunnerConfig, isSupport } from "../conventions.ts";
-import { realPath, statOf, textOf } from "../disk.ts";
-import { pacer } from "../pacer.ts";
 import { contentsOf } from "./contents.ts";
 
 /** A folder of the project, and the path by which the tests reach it. */

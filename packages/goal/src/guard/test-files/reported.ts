@@ -1,10 +1,10 @@
 // The files that a runner's report names as holding tests. Stack traces are not read, since they name source too.
 import { basename, relative, resolve } from "node:path";
+import { reachOf } from "../../checks/reach.ts";
 import { plain } from "../../checks/report.ts";
 import type { RunnerName } from "../../checks/runners.ts";
-import { realPath } from "../disk.ts";
+import { realPath } from "../../disk.ts";
 import type { JudgedRun } from "../judged-run.ts";
-import { reachOf } from "../reach.ts";
 
 /** Each finds a `file` or a Python `module`, and perhaps the function of a `test` in it. */
 const MENTIONS: Partial<Record<RunnerName, RegExp[]>> = {

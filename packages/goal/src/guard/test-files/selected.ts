@@ -1,9 +1,9 @@
 // The files that a runner's arguments and settings pick as tests.
 import { join, relative, resolve } from "node:path";
 import picomatch from "picomatch";
+import type { Reach } from "../../checks/reach.ts";
 import type { RunnerName } from "../../checks/runners.ts";
-import { realPath, statOf, textOf } from "../disk.ts";
-import type { Reach } from "../reach.ts";
+import { realPath, statOf, textOf } from "../../disk.ts";
 
 type Program = Reach["programs"][number];
 

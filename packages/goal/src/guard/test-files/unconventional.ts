@@ -2,8 +2,8 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import picomatch from "picomatch";
+import { copy, statOf, textOf } from "../../disk.ts";
 import { belongsToTests, isCode, SKIP_MARK } from "../conventions.ts";
-import { copy, statOf, textOf } from "../disk.ts";
 import type { JudgedRun } from "../judged-run.ts";
 import type { Guard } from "../options.ts";
 import { type GuardState, originalOf } from "../state.ts";

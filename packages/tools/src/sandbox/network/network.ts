@@ -5,7 +5,7 @@ import type { Server } from "node:http";
 import type { AddressInfo, Socket } from "node:net";
 import { join as joinPath } from "node:path";
 import type { Duplex } from "node:stream";
-import { allProcesses } from "../../commands/process-groups.ts";
+import { allProcesses } from "../../processes/process-groups.ts";
 import type { Workbench } from "../../workbench.ts";
 import type { Channel } from "../channel.ts";
 import { listeners, socketsOf } from "../proc.ts";

@@ -1,12 +1,12 @@
 import { existsSync, type Stats } from "node:fs";
 import { join, resolve } from "node:path";
-import { REASONS, usableSpace } from "../snapshots/allowance.ts";
-import { type Copies, LARGE_BYTES, objectOf } from "../snapshots/copies.ts";
-import { canRead, entriesOf, identityOf, statOf } from "../snapshots/disk.ts";
-import type { SnapshotLimits } from "../snapshots/git-snapshots.ts";
-import { table, within } from "../snapshots/manifest.ts";
-import { saveFile } from "../snapshots/save-file.ts";
-import { repositoryAt } from "../snapshots/seed.ts";
+import { REASONS, usableSpace } from "../allowance.ts";
+import { type Copies, LARGE_BYTES, objectOf } from "../copies.ts";
+import { canRead, entriesOf, identityOf, statOf } from "../disk.ts";
+import { repositoryAt } from "../git.ts";
+import type { SnapshotLimits } from "../git-snapshots.ts";
+import { table, within } from "../manifest.ts";
+import { saveFile } from "../save-file.ts";
 import { isObjectFile, type RepositoryFiles, readFiles } from "./files.ts";
 
 /** What git has half written. */

@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
-import { unifiedDiff } from "../edit/unified-diff.ts";
+import { explaining } from "../files/file-errors.ts";
+import { load, store } from "../files/stored-file.ts";
 import { realPath } from "../paths.ts";
 import type { Workbench } from "../workbench.ts";
-import { explaining } from "./file-errors.ts";
-import { load, store } from "./stored-file.ts";
+import { unifiedDiff } from "./unified-diff.ts";
 
 export function replaceFile(bench: Workbench, named: string, text: string, dryRun?: boolean): Promise<string> {
   return explaining(named, async () => {

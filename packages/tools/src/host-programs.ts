@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
-import type { Workbench } from "../workbench.ts";
-import { helperEnv } from "./backend.ts";
+import { delimiter, isAbsolute } from "node:path";
+import { isWithin, realPath } from "./paths.ts";
+import type { Workbench } from "./workbench.ts";
 
 const MAX_BYTES = 256 * 1024 * 1024;
 
@@ -12,4 +13,13 @@ export function askGit(bench: Pick<Workbench, "env" | "workspace">, cwd: string,
   const env = { ...Object.fromEntries(kept), GIT_ALLOW_PROTOCOL: "" };
   const options = { cwd, env, timeout: 10_000, maxBuffer: MAX_BYTES };
   return spawnSync("git", ["-c", "core.fsmonitor=false", ...args], options).stdout ?? Buffer.of();
+}
+
+/** For the programs that we run outside, which must not be found in a folder that commands can write to. */
+export function helperEnv({ env, workspace }: Pick<Workbench, "env" | "workspace">): Workbench["env"] {
+  const roots = workspace.map(realPath);
+  const isSafe = (folder: string) => isAbsolute(folder) && !roots.some((root) => isWithin(root, realPath(folder)));
+  const { PATH = "/usr/bin:/bin" } = env;
+  // A workspace such as `/` holds them all.
+  return { ...env, PATH: PATH.split(delimiter).filter(isSafe).join(delimiter) || PATH };
 }

@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { isWithin, orNothing, realPath } from "../paths.ts";
-import type { Workbench } from "../workbench.ts";
-import { askGit } from "./host-git.ts";
+import { askGit } from "./host-programs.ts";
+import { isWithin, orNothing, realPath } from "./paths.ts";
+import type { Workbench } from "./workbench.ts";
 
 const INDEX_ENTRY = /([^\0]+)\0 +ctime: (\d+):.*\n.*\n.*\tino: (\d+)\n.*\n.*\n/g;
 

@@ -1,9 +1,9 @@
 // A repository as a snapshot has it: the files of its git folder.
 import { existsSync, linkSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { attempt } from "../attempt.ts";
-import type { Copies } from "../snapshots/copies.ts";
-import { type SavedFile, table } from "../snapshots/manifest.ts";
+import { attempt } from "../../attempt.ts";
+import type { Copies } from "../copies.ts";
+import { type SavedFile, table } from "../manifest.ts";
 
 /** By their paths in the git folder. `identity` tells the next scan whether it has to read one again. */
 export type RepositoryFiles = Record<string, SavedFile & { identity?: string }>;

@@ -1,11 +1,9 @@
 import { join, resolve } from "node:path";
 import picomatch from "picomatch";
-import { type Invocation, invocationsIn } from "../checks/invocations.ts";
-import { RUNNERS, type RunnerName, runnerOf } from "../checks/runners.ts";
-import { CHECK_WORD } from "./conventions.ts";
-import { orNothing, textOf } from "./disk.ts";
-import { PLACEHOLDER_SCRIPT } from "./settings/formats.ts";
-import { CMAKE_HEADER, rulesOf } from "./settings/makefile.ts";
+import { orNothing, textOf } from "../disk.ts";
+import { type Invocation, invocationsIn } from "./invocations.ts";
+import { CMAKE_HEADER, rulesOf } from "./makefile.ts";
+import { RUNNERS, type RunnerName, runnerOf } from "./runners.ts";
 
 /** What a check runs, followed through package scripts, make targets and shell scripts. */
 export interface Reach {
@@ -18,6 +16,13 @@ export interface Reach {
   /** The runners that will heed their prelude. */
   askable: RunnerName[];
 }
+
+/** In the name of a script, a make target or a folder: it judges the work, and is not the work. */
+export const CHECK_WORD =
+  /(?:^|[-_.:])(?:(?:run)?tests?|checks?|verify|lint|typecheck|ci|smoke|e2e|acceptance|grader?|hidden|holdout)\d*(?:$|[-_.:])/i;
+
+/** What `npm init` writes. It is there to be replaced. */
+export const PLACEHOLDER_SCRIPT = /no test specified/;
 
 const SHELL = /^(ba|z|da)?sh$/;
 const INTERPRETER = /^((ba|z|da)?sh|python[\d.]*|node|tsx|ruby|perl|php|source|\.)$/;

@@ -1,5 +1,5 @@
 // What undo does to a repository: it brings back what the turn destroyed, and leaves what the turn made.
-import { shortList } from "../short-list.ts";
+import { shortList } from "../../short-list.ts";
 import type { Commits } from "./commits.ts";
 import { isObjectFile } from "./files.ts";
 import { moveBranch, nameOf, whatStays } from "./notices.ts";

@@ -1,17 +1,17 @@
 import { copyFileSync, cpSync, existsSync, lstatSync, mkdirSync, rmSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
-import { NO_PROVISION, type Provision } from "../checkout/provision.ts";
 import { GoalError } from "../errors.ts";
+import { listChanges } from "../git/changes.ts";
+import type { Leftovers } from "../git/leftovers.ts";
+import { removeFolder } from "../git/remove-folder.ts";
+import { Repository } from "../git/repository.ts";
+import { type Env, GitError, unlessRefused } from "../git/run-git.ts";
+import { forgetConfig, trustConfig } from "../git/trusted-config.ts";
+import { commitAll, findLeftovers, requireBranchName, requireRepository } from "../git/work-tree.ts";
 import { findPlan, isPlanPath } from "../plan/plan-file.ts";
 import { readStored, writeStored } from "../stored.ts";
-import { listChanges } from "./changes.ts";
-import type { Leftovers } from "./leftovers.ts";
-import { removeFolder } from "./remove-folder.ts";
-import { Repository } from "./repository.ts";
-import { type Env, GitError, unlessRefused } from "./run-git.ts";
-import { forgetConfig, trustConfig } from "./trusted-config.ts";
-import { commitAll, findLeftovers, requireBranchName, requireRepository } from "./work-tree.ts";
+import { NO_PROVISION, type Provision } from "./provision.ts";
 
 /** How the branches that hold a task's unmerged work begin. */
 export const TASK_BRANCH = "pi2-task-";

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Copies } from "../snapshots/copies.ts";
+import type { Copies } from "../copies.ts";
 import type { RepositoryFiles } from "./files.ts";
 
 export const BRANCH = "refs/heads/";

@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Stores } from "../snapshots/scan.ts";
+import type { Stores } from "../scan.ts";
 import { linkObjects, type RepositoryFiles } from "./files.ts";
 import type { SavedRepository } from "./refs.ts";
 

@@ -1,7 +1,7 @@
 import type { Message } from "@pi2/ai";
-import type { Conversation } from "../conversation.ts";
-import type { AgentSetup } from "../hooks.ts";
-import { specsOf } from "../tool.ts";
+import type { Conversation } from "./conversation.ts";
+import type { AgentSetup } from "./hooks.ts";
+import { specsOf } from "./tool.ts";
 
 const IMAGE_TOKENS = 1500;
 const MESSAGE_OVERHEAD = 4;
