@@ -67,6 +67,9 @@ importers:
       '@pi2/ai':
         specifier: workspace:*
         version: link:../../packages/ai
+      '@pi2/client':
+        specifier: workspace:*
+        version: link:../../packages/client
       '@pi2/goal-runner':
         specifier: workspace:*
         version: link:../goal-runner
@@ -97,6 +100,9 @@ importers:
 
   apps/goal-runner:
     dependencies:
+      '@pi2/client':
+        specifier: workspace:*
+        version: link:../../packages/client
       '@pi2/sdk':
         specifier: workspace:*
         version: link:../../packages/sdk
@@ -106,6 +112,9 @@ importers:
       '@agentclientprotocol/sdk':
         specifier: 2.12.1
         version: 2.12.1(@modelcontextprotocol/server@2.6.0)(zod@4.6.7)
+      '@pi2/client':
+        specifier: workspace:*
+        version: link:../../packages/client
       '@pi2/host':
         specifier: workspace:*
         version: link:../../packages/host
@@ -121,6 +130,9 @@ importers:
       '@hono/node-server':
         specifier: 2.1.13
         version: 2.1.13(hono@4.13.28)
+      '@pi2/client':
+        specifier: workspace:*
+        version: link:../../packages/client
       '@pi2/host':
         specifier: workspace:*
         version: link:../../packages/host
@@ -157,6 +169,9 @@ importers:
       eventsource-parser:
         specifier: 3.1.1
         version: 3.1.1
+      fastest-levenshtein:
+        specifier: 1.0.16
+        version: 1.0.16
       http-proxy-agent:
         specifier: 9.1.0
         version: 9.1.0
@@ -179,6 +194,15 @@ importers:
       '@types/write-file-atomic':
         specifier: 4.0.3
         version: 4.0.3
+
+  packages/client:
+    dependencies:
+      '@pi2/ai':
+        specifier: workspace:*
+        version: link:../ai
+      '@pi2/sdk':
+        specifier: workspace:*
+        version: link:../sdk
 
   packages/extensions:
     dependencies:
@@ -340,9 +364,6 @@ importers:
       '@sinclair/typebox':
         specifier: 0.34.52
         version: 0.34.52
-      fastest-levenshtein:
-        specifier: 1.0.16
-        version: 1.0.16
       proper-lockfile:
         specifier: 4.1.2
         version: 4.1.2

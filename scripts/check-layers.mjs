@@ -23,19 +23,20 @@ const PACKAGES = {
   ...Object.fromEntries(FEATURES.map((name) => [name, CORE])),
   sdk: [...CORE, ...FEATURES, "provider-*"],
   host: ["sdk"],
+  client: ["host", "sdk", "ai"],
 };
 
-const SESSION = ["host", "sdk", "tools", "session", "goal", "extensions", "provider-*", ...CORE];
+const SESSION = ["client", "host", "sdk", "tools", "session", "goal", "extensions", "provider-*", ...CORE];
 
 /** What each app may import, and all that it may reach through those imports. */
 const APPS = {
   cli: {
-    imports: ["host", "sdk", "ai", "tui", "goal-runner", "rpc", "server"],
+    imports: ["client", "host", "sdk", "ai", "tui", "goal-runner", "rpc", "server"],
     reaches: ["tui", "goal-runner", "rpc", "server", ...SESSION],
   },
-  rpc: { imports: ["host", "sdk"], reaches: SESSION },
-  server: { imports: ["host", "sdk"], reaches: SESSION },
-  "goal-runner": { imports: ["sdk"], reaches: SESSION },
+  rpc: { imports: ["client", "host", "sdk"], reaches: SESSION },
+  server: { imports: ["client", "host", "sdk"], reaches: SESSION },
+  "goal-runner": { imports: ["client", "sdk"], reaches: SESSION },
   // It is outside the workspace, so our packages are bundled into it and not installed for it.
   "goal-cluster": { imports: ["sdk", "goal"], reaches: SESSION, bundles: ["@pi2/sdk", "@pi2/goal"] },
 };

@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
+import { didYouMean } from "@pi2/client";
 import { UsageError } from "@pi2/sdk";
-import { didYouMean } from "@pi2/sdk/internal";
 import { FLAG_GROUPS, FLAGS, type Flags } from "./flags.ts";
 import { SUBCOMMAND_NAMES, SUBCOMMANDS, type SubcommandName } from "./subcommand-table.ts";
 

@@ -1,6 +1,7 @@
 // Each reads the text after a flag, or says what it should have been.
+
+import { oneOf } from "@pi2/client";
 import { UsageError } from "@pi2/sdk";
-import { oneOf } from "@pi2/sdk/internal";
 
 export const on = () => true;
 export const anyText = (text: string) => text;

@@ -1,4 +1,4 @@
-import { oneOf } from "@pi2/sdk/internal";
+import { oneOf } from "@pi2/client";
 import { FLAG_GROUPS, FLAGS, type Flag } from "./flags.ts";
 import { SUBCOMMAND_NAMES, SUBCOMMANDS, type SubcommandName } from "./subcommand-table.ts";
 

@@ -1,5 +1,6 @@
+import { footer, oneLine, remarkOn } from "@pi2/client";
 import { type SessionEvent, stripEscapes } from "@pi2/sdk";
-import { EscapeFilter, footer, oneLine, remarkOn } from "@pi2/sdk/internal";
+import { EscapeFilter } from "@pi2/sdk/internal";
 import { jsonLine } from "@pi2/sdk/internal/protocol";
 import type { Output } from "./output.ts";
 

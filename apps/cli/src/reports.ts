@@ -1,6 +1,7 @@
 // The answers of commands, in words.
+
+import { dollars, oneLine, table, tokens } from "@pi2/client";
 import type { Answer, Point, SessionInfo } from "@pi2/sdk";
-import { dollars, oneLine, table, tokens } from "@pi2/sdk/internal";
 
 const AGE_UNITS = { d: 86_400, h: 3600, m: 60 };
 

@@ -1,5 +1,6 @@
 // Scripts that know the flags by heart, so that Tab never has to start pi2.
-import { BUILT_IN_PROFILES, oneOf } from "@pi2/sdk/internal";
+import { oneOf } from "@pi2/client";
+import { BUILT_IN_PROFILES } from "@pi2/sdk/internal";
 import { FLAGS } from "./flags.ts";
 import { SUBCOMMAND_NAMES, SUBCOMMANDS } from "./subcommand-table.ts";
 

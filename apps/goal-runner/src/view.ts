@@ -1,6 +1,5 @@
+import { dollars, goalFooter, goalHeadline, goalNotes, oneLine } from "@pi2/client";
 import type { GoalReport, GoalStatus } from "@pi2/sdk";
-import { dollars, goalFooter, oneLine } from "@pi2/sdk/internal";
-import { goalHeadline, goalNotes } from "@pi2/sdk/internal/goal-wording";
 
 type Counts = Pick<GoalStatus["checks"][number], "ok" | "passed" | "failed">;
 

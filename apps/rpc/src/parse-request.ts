@@ -1,4 +1,5 @@
-import { COMMANDS, oneLine, oneOf } from "@pi2/sdk/internal";
+import { oneLine, oneOf } from "@pi2/client";
+import { COMMANDS } from "@pi2/sdk/internal";
 import { isTooDeep, type RequestId, type RequestName, type RpcRequest } from "@pi2/sdk/internal/protocol";
 import { TOO_DEEP_MESSAGE } from "./read-lines.ts";
 import { messageOf } from "./stdio-server.ts";

@@ -1,5 +1,5 @@
+import { oneLine } from "@pi2/client";
 import type { Command, Mode, SessionEvent, StateEvent } from "@pi2/sdk";
-import { oneLine } from "@pi2/sdk/internal/wording";
 import { type Api, ApiError, isUnauthorised } from "./api.ts";
 import type { GoalTerms } from "./composer.ts";
 import { button, counted, type EventOf, fill, h, messageOf } from "./dom.ts";

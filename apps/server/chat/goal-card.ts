@@ -1,6 +1,5 @@
+import { dollars, goalFooter, goalHeadline, goalNotes, oneLine } from "@pi2/client";
 import type { GoalEnd, GoalStatus } from "@pi2/sdk";
-import { goalHeadline, goalNotes } from "@pi2/sdk/internal/goal-wording";
-import { dollars, goalFooter, oneLine } from "@pi2/sdk/internal/wording";
 import { diffView } from "./diff.ts";
 import { fill, h } from "./dom.ts";
 

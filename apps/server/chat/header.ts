@@ -1,5 +1,5 @@
+import { footer, routeText } from "@pi2/client";
 import type { Mode, StateEvent } from "@pi2/sdk";
-import { footer, routeText } from "@pi2/sdk/internal/wording";
 import { fill, h } from "./dom.ts";
 
 /** A session's title, model, cost and mode. */

@@ -1,5 +1,5 @@
+import { rulesText } from "@pi2/client";
 import type { Command } from "@pi2/sdk";
-import { rulesText } from "@pi2/sdk/internal/permission-wording";
 import { diffView } from "./diff.ts";
 import { button, type Child, type EventOf, h, visible } from "./dom.ts";
 import { inputView } from "./tool-panels.ts";

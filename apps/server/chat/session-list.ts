@@ -1,4 +1,4 @@
-import { dollars } from "@pi2/sdk/internal/wording";
+import { dollars } from "@pi2/client";
 import type { Listing } from "./api.ts";
 import type { Conversation } from "./conversation.ts";
 import { fill, h } from "./dom.ts";

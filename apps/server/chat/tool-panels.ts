@@ -1,4 +1,4 @@
-import { oneLine } from "@pi2/sdk/internal/wording";
+import { oneLine } from "@pi2/client";
 import { diffSize, diffView } from "./diff.ts";
 import { counted, type EventOf, h, visible } from "./dom.ts";
 import { Panel } from "./panel.ts";

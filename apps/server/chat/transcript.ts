@@ -1,5 +1,5 @@
+import { oneLine, remarkOn } from "@pi2/client";
 import type { SessionEvent } from "@pi2/sdk";
-import { oneLine, remarkOn } from "@pi2/sdk/internal/wording";
 import { type EventOf, h } from "./dom.ts";
 import { goalReport } from "./goal-card.ts";
 import { Panel } from "./panel.ts";

@@ -1,8 +1,8 @@
 import { messageOf } from "@pi2/agent-core/internal";
+import { shownRule } from "@pi2/ai/text";
 import { checkRule } from "@pi2/tools/internal";
 import { removeRule } from "./config/remove-rule.ts";
-import { howToRemove, shownRule } from "./permission-wording.ts";
-import { namesNoTool, type RuleList } from "./rules.ts";
+import { type ListedRule, namesNoTool, type RuleList } from "./rules.ts";
 import type { Runtime } from "./runtime.ts";
 import { UsageError } from "./usage-error.ts";
 
@@ -43,4 +43,11 @@ function checkNew(list: RuleList, rule: string, tools: string[]): void {
   }
   const problem = namesNoTool(rule, tools);
   if (problem) throw new UsageError(`${problem} For a command, write bash(${rule} *).`);
+}
+
+/** For a rule that pi2 did not store itself. */
+function howToRemove({ list, rule, source }: ListedRule): string {
+  return source === "flag"
+    ? `${shownRule(rule)} is given by --${list}. Start pi2 without that flag to remove it.`
+    : `${shownRule(rule)} is in permissions.${list} of your config, or of the project's .pi2/config.yaml. Delete it there, then /reload.`;
 }

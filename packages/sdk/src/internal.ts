@@ -7,15 +7,3 @@ export { COMMANDS } from "./commands/table.ts";
 export { BUILT_IN as BUILT_IN_PROFILES } from "./models/registry.ts";
 export { findPlaces, SERVER_PORT } from "./places.ts";
 export { didYouMean, oneOf } from "./usage-error.ts";
-export {
-  afterWait,
-  cachedShare,
-  dollars,
-  footer,
-  goalFooter,
-  oneLine,
-  remarkOn,
-  routeText,
-  table,
-  tokens,
-} from "./wording.ts";

@@ -1,5 +1,5 @@
+import { rulesText } from "@pi2/client";
 import type { PermissionAnswer, PermissionQuestion } from "@pi2/sdk";
-import { rulesText } from "@pi2/sdk/internal/permission-wording";
 import { type Choice, type Console, diffRows, Field, wrap } from "@pi2/tui";
 import { editRules, isEditable } from "../edit-rules.ts";
 import { OptionalField } from "./optional-field.ts";

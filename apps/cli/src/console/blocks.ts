@@ -1,7 +1,6 @@
-import { afterWait } from "@pi2/sdk/internal";
+import { afterWait, counted, duration } from "@pi2/client";
 import { type Block, block, clip, type Row, rowWidth, type Style, THEME, wrap } from "@pi2/tui";
 import { hangingIndent } from "@pi2/tui/internal";
-import { counted, duration } from "./wording.ts";
 
 /** What all the blocks of a transcript go by. */
 export interface Viewing {

@@ -1,3 +1,4 @@
+import { inFull } from "@pi2/client";
 import { MODES } from "@pi2/sdk";
 import type { Input } from "@pi2/tui";
 import { MAX_DRAFT_CHARS, MAX_UNFOLDED_CHARS, RESERVED_KEYS } from "@pi2/tui/internal";
@@ -6,7 +7,6 @@ import type { Completion } from "./completion.ts";
 import type { Conversation, Parts } from "./conversation.ts";
 import type { Draft } from "./outbox.ts";
 import { editOutside } from "./outside-editor.ts";
-import { inFull } from "./wording.ts";
 
 interface Context extends Parts {
   conversation: Conversation;

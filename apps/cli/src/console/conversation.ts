@@ -1,3 +1,4 @@
+import { counted } from "@pi2/client";
 import { isExclusive } from "@pi2/host";
 import { type Command, type Session, UsageError } from "@pi2/sdk";
 import { type Console, Field, type Panel, Picker, THEME } from "@pi2/tui";
@@ -11,7 +12,6 @@ import { KEY_HELP } from "./key-help.ts";
 import { type Draft, Outbox } from "./outbox.ts";
 import type { Status } from "./status.ts";
 import type { Transcript } from "./transcript.ts";
-import { counted } from "./wording.ts";
 
 export interface Parts {
   screen: Console;

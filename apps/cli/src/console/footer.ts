@@ -1,5 +1,5 @@
+import { dollars, tokens } from "@pi2/client";
 import type { Mode, Session } from "@pi2/sdk";
-import { dollars, tokens } from "@pi2/sdk/internal";
 import { clip, type Row, rowWidth, type Span, type Style, THEME } from "@pi2/tui";
 
 interface Facts extends Pick<Session["state"], "model" | "reasoning" | "cost"> {

@@ -1,5 +1,5 @@
+import { oneLine } from "@pi2/client";
 import type { PermissionAnswer, PermissionQuestion, Prompter } from "@pi2/sdk";
-import { oneLine } from "@pi2/sdk/internal/wording";
 import { type Console, Picker, wrap } from "@pi2/tui";
 import { OptionalField } from "./optional-field.ts";
 

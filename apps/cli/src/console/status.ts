@@ -1,10 +1,9 @@
+import { duration, oneLine } from "@pi2/client";
 import type { Mode, Session, SessionEvent } from "@pi2/sdk";
-import { oneLine } from "@pi2/sdk/internal";
 import { type Chrome, type Console, clip, type Row, THEME } from "@pi2/tui";
 import { Activity, alignLeftAndRight, showsProgress } from "@pi2/tui/internal";
 import { footerRow } from "./footer.ts";
 import type { Outbox } from "./outbox.ts";
-import { duration } from "./wording.ts";
 
 const TICK_MS = 66;
 /** Work that is over by then never shows a spinner. */

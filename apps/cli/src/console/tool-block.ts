@@ -1,11 +1,11 @@
 import { PartialInput } from "@pi2/ai/partial-input";
+import { counted, duration } from "@pi2/client";
 import type { SessionEvent, ToolView } from "@pi2/sdk";
 import { type Block, block, clip, diffRows, type Highlighter, type Row, rowWidth, THEME, wrap } from "@pi2/tui";
 import { hangingIndent } from "@pi2/tui/internal";
 import { Markdown } from "@pi2/tui/markdown";
 import { gist } from "../printers.ts";
 import { LIVE_CHARS, moreRow, type Viewing } from "./blocks.ts";
-import { counted, duration } from "./wording.ts";
 
 type End = Extract<SessionEvent, { type: "tool_end" }>;
 

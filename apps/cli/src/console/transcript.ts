@@ -1,11 +1,10 @@
+import { duration, footer, remarkOn } from "@pi2/client";
 import type { EventUsage, PermissionQuestion, SessionEvent, TurnComplete } from "@pi2/sdk";
-import { footer, remarkOn } from "@pi2/sdk/internal";
 import { type Block, block, type Console, diffRows, type Style, THEME, wrap } from "@pi2/tui";
 import { Markdown } from "@pi2/tui/markdown";
 import { visit } from "../browser.ts";
 import { foldedNote, note, Retry, said, Thinking, type Viewing } from "./blocks.ts";
 import { ToolBlock } from "./tool-block.ts";
-import { duration } from "./wording.ts";
 
 type Event<Type> = Extract<SessionEvent, { type: Type }>;
 type Totals = Pick<TurnComplete, "usage" | "cost_usd">;

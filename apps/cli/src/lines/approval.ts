@@ -1,5 +1,5 @@
+import { rulesText, shownRule } from "@pi2/client";
 import type { PermissionAnswer, PermissionQuestion } from "@pi2/sdk";
-import { rulesText, shownRule } from "@pi2/sdk/internal/permission-wording";
 import { editRules, isEditable, problemWith } from "../edit-rules.ts";
 import type { Output } from "../output.ts";
 import type { Person } from "./person.ts";

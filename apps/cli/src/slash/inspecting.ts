@@ -1,5 +1,6 @@
+import { cachedShare, dollars, footer, oneLine, table, tokens } from "@pi2/client";
 import { UsageError } from "@pi2/sdk";
-import { COMMANDS, cachedShare, dollars, footer, oneLine, table, tokens } from "@pi2/sdk/internal";
+import { COMMANDS } from "@pi2/sdk/internal";
 import { contextText } from "../reports.ts";
 import { type Slash, whole } from "./slash.ts";
 

@@ -1,5 +1,5 @@
+import { oneOf, table } from "@pi2/client";
 import { type Answer, UsageError } from "@pi2/sdk";
-import { oneOf, table } from "@pi2/sdk/internal";
 import type { Front, Slash } from "./slash.ts";
 
 export type Provider = Answer<"providers">["providers"][number];

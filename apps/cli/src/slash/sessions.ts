@@ -1,6 +1,6 @@
+import { linesByPath, oneLine, oneOf, reversalText } from "@pi2/client";
 import { UsageError } from "@pi2/sdk";
-import { COMMANDS, oneLine, oneOf } from "@pi2/sdk/internal";
-import { linesByPath, reversalText } from "@pi2/sdk/internal/undo-wording";
+import { COMMANDS } from "@pi2/sdk/internal";
 import { sessionChoices, sessionsText, treeLines, treeText } from "../reports.ts";
 import { type Front, type Slash, whole } from "./slash.ts";
 

@@ -1,6 +1,6 @@
+import { oneOf } from "@pi2/client";
 import type { Command, Session } from "@pi2/sdk";
 import { UsageError } from "@pi2/sdk";
-import { oneOf } from "@pi2/sdk/internal";
 import type { Option } from "@pi2/tui";
 
 /** What a slash command can ask of the console, or of line mode. */

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
+import { didYouMean, oneLine, PERMISSIONS_SLASH, permissionsSlash, table } from "@pi2/client";
 import { UsageError } from "@pi2/sdk";
-import { COMMANDS, didYouMean, oneLine, table } from "@pi2/sdk/internal";
-import { PERMISSIONS_SLASH, permissionsSlash } from "@pi2/sdk/internal/permission-wording";
+import { COMMANDS } from "@pi2/sdk/internal";
 import { INSPECTING_SLASHES } from "./inspecting.ts";
 import { PROVIDER_SLASHES } from "./providers.ts";
 import { SESSION_SLASHES } from "./sessions.ts";

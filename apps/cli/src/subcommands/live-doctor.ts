@@ -1,4 +1,4 @@
-import { table } from "@pi2/sdk/internal";
+import { table } from "@pi2/client";
 import { examineLive } from "@pi2/sdk/internal/manage";
 import { EXIT } from "../exit-codes.ts";
 import type { SubcommandContext, SubcommandResult } from "./run.ts";

@@ -1,6 +1,7 @@
 import { type FileHandle, open } from "node:fs/promises";
+import { dollars, oneLine, table, tokens } from "@pi2/client";
 import { stripEscapes } from "@pi2/sdk";
-import { dollars, oneLine, PRICES_AS_OF, table, tokens } from "@pi2/sdk/internal";
+import { PRICES_AS_OF } from "@pi2/sdk/internal";
 import {
   acceptGoal,
   examine,

@@ -1,5 +1,5 @@
+import { dollars, oneLine, tokens } from "@pi2/client";
 import { stripEscapes } from "@pi2/sdk";
-import { dollars, oneLine, tokens } from "@pi2/sdk/internal";
 import { readTrace, type Trace, type TracedSpan } from "@pi2/sdk/internal/manage";
 import type { SubcommandContext, SubcommandResult } from "./run.ts";
 

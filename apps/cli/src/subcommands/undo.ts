@@ -1,10 +1,9 @@
 // pi2 undo, pi2 redo and pi2 recover.
 import { resolve } from "node:path";
+import { failureLines, linesByPath, oneLine, reversalText, table } from "@pi2/client";
 import { stripEscapes } from "@pi2/sdk";
-import { oneLine, table } from "@pi2/sdk/internal";
 import { listRecoveries, recoverFiles, redoTurn, undoGoal, undoTurn } from "@pi2/sdk/internal/manage";
 import { jsonLine } from "@pi2/sdk/internal/protocol";
-import { failureLines, linesByPath, reversalText } from "@pi2/sdk/internal/undo-wording";
 import { EXIT } from "../exit-codes.ts";
 import { Keyboard } from "../lines/keyboard.ts";
 import { age } from "../reports.ts";

@@ -7,9 +7,8 @@ import {
   type ToolCall,
   type ToolCallUpdate,
 } from "@agentclientprotocol/sdk";
+import { oneLine, rulesText } from "@pi2/client";
 import type { Command } from "@pi2/sdk";
-import { oneLine } from "@pi2/sdk/internal";
-import { rulesText } from "@pi2/sdk/internal/permission-wording";
 import { verbatim } from "./content.ts";
 import { diffContent, type Happened } from "./tool-calls.ts";
 import type { Updates } from "./updates.ts";

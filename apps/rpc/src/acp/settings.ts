@@ -1,7 +1,7 @@
 // What an editor's pickers offer, and the commands that they stand for.
 import type { SessionConfigOption, SessionModeState } from "@agentclientprotocol/sdk";
+import { oneOf } from "@pi2/client";
 import { type Command, MODES, type Mode, REASONING_LEVELS, type StateEvent } from "@pi2/sdk";
-import { oneOf } from "@pi2/sdk/internal";
 
 const MODE_TEXTS: Record<Mode, [name: string, description: string]> = {
   "read-only": ["Read-only", "Reads, and changes nothing"],

@@ -1,10 +1,9 @@
 // The commands for which an editor has no control of its own, and those that plugins and prompt files add.
 import type { AvailableCommand } from "@agentclientprotocol/sdk";
+import { PERMISSIONS_SLASH, permissionsSlash, reversalText } from "@pi2/client";
 import type { Run } from "@pi2/host";
 import { type Answer, UsageError } from "@pi2/sdk";
 import { COMMANDS } from "@pi2/sdk/internal";
-import { PERMISSIONS_SLASH, permissionsSlash } from "@pi2/sdk/internal/permission-wording";
-import { reversalText } from "@pi2/sdk/internal/undo-wording";
 import { fenced } from "./content.ts";
 
 type Session = { execute: Run };

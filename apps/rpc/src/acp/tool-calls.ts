@@ -1,7 +1,7 @@
 // How an editor is shown a call. All of it comes from the call's effects and its tool's view, never from its name.
 import type { ToolCall, ToolCallContent, ToolKind } from "@agentclientprotocol/sdk";
+import { oneLine } from "@pi2/client";
 import type { Session, SessionEvent } from "@pi2/sdk";
-import { oneLine } from "@pi2/sdk/internal";
 import { textBlock, verbatim } from "./content.ts";
 
 type Tool = Session["state"]["tools"][number];

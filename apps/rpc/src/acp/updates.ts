@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { SessionUpdate, ToolCall, ToolCallUpdate } from "@agentclientprotocol/sdk";
+import { oneLine, remarkOn } from "@pi2/client";
 import type { SessionEvent } from "@pi2/sdk";
-import { oneLine, remarkOn } from "@pi2/sdk/internal";
 import { textBlock, verbatim } from "./content.ts";
 import { describeCall, type Effect, type Happened, resultContent } from "./tool-calls.ts";
 

@@ -4,6 +4,7 @@ import { basename } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import { isJsonObject, type Json, type JsonObject } from "@pi2/ai";
 import { readText } from "@pi2/ai/internal";
+import { oneLine } from "@pi2/ai/text";
 import { stripEscapes } from "@pi2/tools";
 import type { Trust } from "../config/load.ts";
 import { trusts } from "../config/project-trust.ts";
@@ -11,7 +12,6 @@ import { parseYaml } from "../config/yaml.ts";
 import type { SessionOptions } from "../options.ts";
 import type { Setup } from "../setup.ts";
 import { UsageError } from "../usage-error.ts";
-import { oneLine } from "../wording.ts";
 import { projectServerFile, userServerFiles } from "./mcp.ts";
 
 export interface Declaration {

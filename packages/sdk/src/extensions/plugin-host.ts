@@ -1,7 +1,7 @@
+import { oneLine } from "@pi2/ai/text";
 import { outsidePlugins, type PluginHost } from "@pi2/extensions/internal/plugins";
 import { addProvider } from "../models/added-providers.ts";
 import type { Session } from "../session.ts";
-import { oneLine } from "../wording.ts";
 import type { PluginEvent, PluginSession } from "./define-plugin.ts";
 import type { ExtensionHost } from "./extension.ts";
 import { plainText } from "./plugin-trust.ts";

@@ -1,8 +1,8 @@
 import type { HookContext, Hooks, RequestFailure } from "@pi2/agent-core";
 import type { ProviderError } from "@pi2/ai";
+import { afterWait } from "@pi2/ai/text";
 import { findKey, howToGiveKey, howToReplaceKey, inConsole } from "../keys/sources.ts";
 import type { Setup } from "../setup.ts";
-import { afterWait } from "../wording.ts";
 import type { Connected } from "./connect.ts";
 import { LOCAL_SERVERS, lookAt } from "./local-servers.ts";
 import { DEFAULT_PROVIDER, knownProfiles, parseInstance } from "./registry.ts";

@@ -1,7 +1,5 @@
-// How a goal's end is written, in a terminal and in a browser alike.
-import type { GoalOutcome, GoalReport } from "@pi2/goal";
-import { foldedPaths } from "../file-lists.ts";
-import { oneLine } from "../wording.ts";
+import { foldedPaths, oneLine } from "@pi2/ai/text";
+import type { GoalOutcome, GoalReport } from "@pi2/sdk";
 
 const HEADLINES: Record<GoalOutcome, string> = {
   done: "Done",

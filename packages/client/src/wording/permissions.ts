@@ -1,7 +1,5 @@
-// What every front end says about rules. It runs in a browser too.
-import type { PermissionQuestion } from "@pi2/agent-core";
-import type { ListedRule } from "./rules.ts";
-import { UsageError } from "./usage-error.ts";
+import { shownRule, UsageError } from "@pi2/ai/text";
+import type { ListedRule, PermissionQuestion } from "@pi2/sdk";
 
 const SOURCES: Record<ListedRule["source"], string> = {
   flag: "a flag",
@@ -9,13 +7,12 @@ const SOURCES: Record<ListedRule["source"], string> = {
   project: "this project",
   session: "this session",
 };
+/** For the rules that pi2 did not store itself. */
+const REMOVAL: Partial<Record<ListedRule["source"], string>> = {
+  flag: "A flag's rule stays until pi2 exits. Start pi2 without that flag to remove it.",
+  config: "To remove the config's rule, delete it under permissions in config.yaml, then /reload.",
+};
 const USAGE = "/permissions allow RULE and /permissions deny RULE add one; /permissions remove N takes one back.";
-
-/** Line breaks and controls as escapes, so that a rule cannot pass for two, or hide a part of itself. */
-export const shownRule = (rule: string) =>
-  rule.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (character) =>
-    character === "\n" ? "␊" : `‹U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}›`,
-  );
 
 /** What "always" would allow. A rule for just the command in question does not repeat it. */
 export function rulesText({ rules = [], input: { command } }: Pick<PermissionQuestion, "rules" | "input">): string {
@@ -49,17 +46,10 @@ export async function permissionsSlash(execute: Execute, argument: string): Prom
   const numbered = before[Number(rule) - 1];
   if (/^\d+$/.test(rule) && !numbered) throw new UsageError(`There is no rule ${rule}. /permissions lists them.`);
   const remove = numbered ? { list: numbered.list, rule: numbered.rule } : { rule };
-  if (numbered?.source === "flag" || numbered?.source === "config") throw new UsageError(howToRemove(numbered));
+  if (numbered && REMOVAL[numbered.source]) throw new UsageError(REMOVAL[numbered.source]);
   const { rules } = await execute({ type: "permissions", remove });
   const left = rules.find((each) => each.rule === remove.rule && each.list === (remove.list ?? each.list));
-  return `Removed: ${shownRule(remove.rule)}${left ? `\n${howToRemove(left)}` : ""}`;
-}
-
-/** For a rule that pi2 did not store itself. */
-export function howToRemove({ list, rule, source }: ListedRule): string {
-  return source === "flag"
-    ? `${shownRule(rule)} is given by --${list}. Start pi2 without that flag to remove it.`
-    : `${shownRule(rule)} is in permissions.${list} of your config, or of the project's .pi2/config.yaml. Delete it there, then /reload.`;
+  return `Removed: ${shownRule(remove.rule)}${left ? `\nIt is also given by ${SOURCES[left.source]}. ${REMOVAL[left.source]}` : ""}`;
 }
 
 function listText(rules: readonly ListedRule[]): string {
@@ -73,11 +63,9 @@ function listText(rules: readonly ListedRule[]): string {
       shownRule(rule),
     ].join("  "),
   );
-  const has = (source: ListedRule["source"]) => rules.some((each) => each.source === source);
   return [
     ...(rows.length > 0 ? [...rows, ""] : ["There are no rules."]),
     USAGE,
-    ...(has("flag") ? ["To remove a flag's rule, start pi2 without the flag."] : []),
-    ...(has("config") ? ["To remove the config's, delete it under permissions in config.yaml, then /reload."] : []),
+    ...new Set(rules.flatMap(({ source }) => REMOVAL[source] ?? [])),
   ].join("\n");
 }
