@@ -5,19 +5,11 @@ import type { Options } from "tsup";
 
 type Plugin = NonNullable<Options["esbuildPlugins"]>[number];
 
-/** OpenAI's client imports every API that it has, from assistants to videos. The wires use two. */
-function withoutUnusedApis(path: string, code: string): string {
-  if (/openai.index\.mjs$/.test(path)) return 'export { OpenAI } from "./client.mjs";';
-  if (!/openai.client\.mjs$/.test(path)) return code;
-  return code
-    .replace(/^import \{.*\} from "\.\/resources\/.*|^OpenAI\.\w+ = [A-Z]\w*;$/gm, "")
-    .replace(/^ *this\.\w+ = new API\.(?!Chat\(|Responses\()\w+\(this\);$/gm, "")
-    .replace(
-      'import * as API from "./resources/index.mjs";',
-      'import { Chat } from "./resources/chat/chat.mjs"; import { Responses } from "./resources/responses/responses.mjs";',
-    )
-    .replaceAll("new API.", "new ");
-}
+/** OpenAI's client imports a class for every API that it has, from assistants to videos. The wires use only `post`. */
+const OPENAI_APIS = /^import .* from "\.\/resources\/.*|^ *this\.\w+ = new API\..*|^OpenAI\.\w+ = [A-Z]\w*;$/gm;
+
+const withoutUnusedApis = (path: string, code: string) =>
+  /openai.client\.mjs$/.test(path) ? code.replace(OPENAI_APIS, "") : code;
 
 export const lightHeaders: Plugin = {
   name: "light-headers",

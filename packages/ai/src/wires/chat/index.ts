@@ -1,4 +1,4 @@
-import { OpenAI } from "openai";
+import { OpenAI } from "openai/client";
 import type { Wire } from "../exchange.ts";
 import { ChatDecoder } from "./decoder.ts";
 import { chatRequest } from "./request.ts";
@@ -6,7 +6,9 @@ import { chatRequest } from "./request.ts";
 export const wire: Wire<OpenAI.ChatCompletionCreateParamsStreaming> = {
   body: chatRequest,
   send(body, client, hold) {
-    return new OpenAI(client).chat.completions.create({ ...body, messages: hold(body.messages) }).asResponse();
+    return new OpenAI(client)
+      .post("/chat/completions", { body: { ...body, messages: hold(body.messages) }, stream: true })
+      .asResponse();
   },
   decoder: (reply, connection) => new ChatDecoder(reply, connection.quirks),
 };
