@@ -1,6 +1,7 @@
 // HTTP's own rules for the commands of a session.
 import { basename } from "node:path";
-import type { Question, RequestOptions, SessionPool } from "@pi2/host";
+import type { Question, RequestOptions } from "@pi2/host";
+import type { SessionPool } from "@pi2/host/pool";
 import type { SessionEvent } from "@pi2/sdk";
 import type { Admitted } from "./admission.ts";
 import { Refusal } from "./refusal.ts";

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { SessionPool } from "@pi2/host";
+import type { SessionPool } from "@pi2/host/pool";
 import { MODES, type Mode } from "@pi2/sdk";
 import { COMMANDS } from "@pi2/sdk/internal";
 import type { RequestId } from "@pi2/sdk/internal/protocol";

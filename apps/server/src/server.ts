@@ -3,7 +3,7 @@ import { createServer, type Server as HttpServer } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { join } from "node:path";
 import { getRequestListener } from "@hono/node-server";
-import { SessionPool } from "@pi2/host";
+import { SessionPool } from "@pi2/host/pool";
 import { Budget, createSession, type Mode, type SessionOptions, TokenBudget, UsageError } from "@pi2/sdk";
 import { readSetup } from "@pi2/sdk/internal/manage";
 import { createApp } from "./app.ts";

@@ -9,4 +9,3 @@ export {
   type Run,
 } from "./live-session.ts";
 export type { Question } from "./questions.ts";
-export { type ListedSession, SessionPool, type SessionPoolOptions } from "./session-pool.ts";

@@ -1,3 +1,4 @@
+// An entry of its own, so that a front end with one session does not load it.
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";

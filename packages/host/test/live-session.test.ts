@@ -2,7 +2,8 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { call, collect, fc, scratch, serve } from "#test-support";
 import { EventLog } from "../src/event-log.ts";
-import { LiveSession, SessionPool } from "../src/index.ts";
+import { LiveSession } from "../src/index.ts";
+import { SessionPool } from "../src/session-pool.ts";
 
 async function setUp(script) {
   const server = await serve(script);
