@@ -1,46 +1,21 @@
+// The same cases through every front end of the built pi2. Each must leave the same session, requests and files.
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { call } from "#test-support";
-import { editor } from "./editor.ts";
-import { lines, setUp, storedSessions, until } from "./harness.ts";
+import { call, needs } from "#test-support";
+import { project } from "../../cli/test/console-harness.ts";
+import { FRONT_ENDS } from "./front-ends.ts";
+import { held, storedSessions } from "./harness.ts";
 
-const TASK = "Make the greeting warmer, and check it.";
-const FLAGS = ["--allow", "bash(./check)", "--deny", "read(private)"];
+const FLAGS = ["-m", "mock", "--sandbox", "off", "--allow", "bash(./check)", "--deny", "read(private)"];
 
 const numbered = ({ calls, ...reply }, step) => ({
   ...reply,
   calls: calls?.map((one, index) => ({ ...one, id: `call_${step}_${index}` })),
 });
-const SCRIPT = [
-  {
-    thinking: "Read it first.",
-    calls: [call("read_file", { path: "a.txt" }), call("read_file", { path: "private" })].flatMap(({ calls }) => calls),
-  },
-  { text: "Editing.", ...call("edit_file", { path: "a.txt", old_string: "hi", new_string: "héllo 😀" }) },
-  call("bash", { command: "./check" }),
-  { text: "It is warmer." },
-].map(numbered);
-
-const FRONT_ENDS = {
-  "-p": ({ pi2 }) => pi2([...FLAGS, "-p", TASK]),
-  rpc: ({ pi2 }) => pi2([...FLAGS, "--rpc"], { input: lines({ type: "prompt", text: TASK }) }),
-  async acp(rig) {
-    const zed = await editor(rig, { args: FLAGS });
-    await (await zed.open()).prompt(TASK);
-    await zed.hangUp();
-  },
-  async http({ pi2 }) {
-    const server = pi2([...FLAGS, "serve", "--port", "0", "--no-auth"]);
-    const [origin] = await until(() => /http:\/\/127\.0\.0\.1:\d+(?=.*\n)/.exec(server.seen.stdout));
-    const body = JSON.stringify({ session_id: "task", message: TASK });
-    await (
-      await fetch(`${origin}/v1/chat`, { method: "POST", headers: { "content-type": "application/json" }, body })
-    ).text();
-    server.child.kill("SIGTERM");
-    await server;
-  },
-};
+const resultsIn = ({ sessions }) => sessions[0].flatMap(({ message }) => (message?.role === "tool" ? message : []));
+const lastSaid = ({ requests }) =>
+  requests.at(-1).messages.flatMap(({ role, content }) => (role === "user" ? content : []));
 
 /** Without what no two runs share: the clock, and random ids, which are numbered as they first appear. */
 function comparable(entries) {
@@ -52,26 +27,84 @@ function comparable(entries) {
   });
 }
 
-test("one task gives the same session entries, requests and files through -p, RPC, ACP and HTTP", async () => {
+/** Plays a case through each of these front ends, expects them all to agree, and returns what they left. */
+async function through(context, names, play) {
+  needs(context, "git", "script");
   // One home and one model server for all, since their names are in the entries.
-  const rig = await setUp([], { "app/private": "" });
-  writeFileSync(join(rig.cwd, "check"), "#!/bin/sh\ncat a.txt\n", { mode: 0o755 });
+  const rig = await project([], { "app/private": "" });
+  for (const name of ["check", "deploy"]) writeFileSync(join(rig.cwd, name), "#!/bin/sh\ncat a.txt\n", { mode: 0o755 });
   const runs = {};
-  for (const [name, run] of Object.entries(FRONT_ENDS)) {
+  for (const name of names) {
     rmSync(join(rig.home, ".local"), { recursive: true, force: true });
     writeFileSync(join(rig.cwd, "a.txt"), "hi\n");
-    rig.server.play(...SCRIPT);
-    await run(rig);
+    const front = await FRONT_ENDS[name](rig, FLAGS);
+    await play(front, rig.server);
+    await front.close();
     runs[name] = {
       sessions: storedSessions(rig.home).map(comparable),
       requests: rig.server.requests.splice(0).map(({ body }) => body),
       file: readFileSync(join(rig.cwd, "a.txt"), "utf8"),
     };
   }
+  for (const name of names) expect(runs[name], name).toEqual(runs.rpc);
+  return runs.rpc;
+}
 
-  const { "-p": expected, ...others } = runs;
-  const results = expected.sessions[0].flatMap(({ message }) => (message?.role === "tool" ? message : []));
-  expect(results.map(({ isError }) => isError)).toEqual([false, true, false, false]);
-  expect(results.at(-1).content[0].text).toBe("héllo 😀");
-  for (const [name, run] of Object.entries(others)) expect(run, name).toEqual(expected);
-}, 90_000);
+const ALL = Object.keys(FRONT_ENDS);
+const SLOW = { timeout: 180_000 };
+
+test("a task", SLOW, async (context) => {
+  const reads = [call("read_file", { path: "a.txt" }), call("read_file", { path: "private" })];
+  const script = [
+    { thinking: "Read it first.", calls: reads.flatMap(({ calls }) => calls) },
+    { text: "Editing.", ...call("edit_file", { path: "a.txt", old_string: "hi", new_string: "héllo 😀" }) },
+    call("bash", { command: "./check" }),
+    { text: "It is warmer." },
+  ];
+  const run = await through(context, ALL, (front, model) => {
+    model.play(...script.map(numbered));
+    return front.prompt("Make the greeting warmer, and check it.", "It is warmer.");
+  });
+  expect(resultsIn(run).map(({ isError }) => isError)).toEqual([false, true, false, false]);
+  expect(resultsIn(run).at(-1).content[0].text).toBe("héllo 😀");
+});
+
+test("a question, answered no and then yes", SLOW, async (context) => {
+  const deploy = call("bash", { command: "./deploy" });
+  const run = await through(context, ALL, async (front, model) => {
+    model.play(...[deploy, call("bash", { command: "./deploy again" }), { text: "Deployed." }].map(numbered));
+    const turn = front.prompt("Deploy.", "Deployed.");
+    await front.answer("./deploy", "no");
+    await front.answer("./deploy again", "yes");
+    await turn;
+  });
+  expect(resultsIn(run).map(({ isError }) => isError)).toEqual([true, false]);
+});
+
+// The others read no input during a turn, or have no message for it.
+test("a steer", SLOW, async (context) => {
+  const run = await through(context, ["rpc", "http", "console"], async (front, model) => {
+    const first = held();
+    model.play(first.step, "In French, then.");
+    const turn = front.prompt("Greet.", "In French, then.");
+    await first.asked();
+    await front.steer("Do it in French.");
+    first.reply("Hello.");
+    await turn;
+  });
+  expect(lastSaid(run)).toEqual(["Greet.", "Do it in French."]);
+});
+
+test("an abort, and the turn after it", SLOW, async (context) => {
+  const run = await through(context, ALL, async (front, model) => {
+    const first = held();
+    model.play(first.step, "Noon.");
+    const turn = front.prompt("Delete my files.");
+    await first.asked();
+    await front.abort();
+    await Promise.all([turn, model.requests[0].closed]);
+    first.reply("Too late.");
+    await front.prompt("What time is it?", "Noon.");
+  });
+  expect(JSON.stringify(lastSaid(run))).toMatch(/Delete my files.*was stopped.*What time is it/);
+});
