@@ -138,12 +138,16 @@ export interface Repository {
 
 /** The user's repository at `root`. Found by hand, since git would read its config, which can name programs to run. */
 export function repositoryAt(root: string): Repository {
+  // This runs around every command, and an error costs more than the look that avoids it.
+  const isFile = (path: string) => fs.statSync(path, { throwIfNoEntry: false })?.isFile();
   const pointer = (path: string) =>
     attempt(() =>
-      fs
-        .readFileSync(path, "utf8")
-        .replace(/^gitdir: /, "")
-        .trim(),
+      isFile(path)
+        ? fs
+            .readFileSync(path, "utf8")
+            .replace(/^gitdir: /, "")
+            .trim()
+        : undefined,
     );
   const dotGit = join(root, ".git");
   const linked = statOf(dotGit)?.isSymbolicLink() ? attempt(() => fs.realpathSync(dotGit)) : undefined;
