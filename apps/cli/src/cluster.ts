@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import type { GoalCluster } from "@pi2/sdk";
 import { UsageError } from "@pi2/sdk";
-import type { GoalCluster } from "@pi2/sdk/internal/cluster";
 import type { Flags } from "./flags.ts";
 
 /** Ctrl-C cancels a goal on a cluster. Whatever else ends this process leaves it running. */

@@ -1,5 +1,5 @@
 import type { PermissionAnswer, PermissionQuestion } from "@pi2/sdk";
-import { loadAnswerCheck } from "@pi2/sdk/internal";
+import { checkAnswer } from "@pi2/sdk";
 
 /** Resolves to the rule as the user left it, to an empty text to drop it, or to nothing to give up. */
 type Edit = (title: string, rule: string) => Promise<string | undefined>;
@@ -14,7 +14,7 @@ export async function editRules(question: PermissionQuestion, edit: Edit): Promi
     const title = offered.length > 1 ? `Rule ${index + 1} of ${offered.length}` : "The rule";
     let rule = await edit(title, given);
     while (rule) {
-      const problem = await problemWith(question, { decision: "always", rules: [rule] });
+      const problem = await checkAnswer(question, { decision: "always", rules: [rule] });
       if (!problem) break;
       rule = await edit(`${problem}\n${title}`, rule);
     }
@@ -22,14 +22,4 @@ export async function editRules(question: PermissionQuestion, edit: Edit): Promi
     if (rule) rules.push(rule);
   }
   return rules.length > 0 ? { decision: "always", rules } : { decision: "yes" };
-}
-
-export async function problemWith(question: PermissionQuestion, answer: PermissionAnswer): Promise<string | undefined> {
-  const check = await loadAnswerCheck();
-  try {
-    check(question, answer);
-    return undefined;
-  } catch (error) {
-    return error instanceof Error ? error.message : String(error);
-  }
 }

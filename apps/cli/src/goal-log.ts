@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { watchGoal } from "@pi2/goal-runner";
 import type { Session } from "@pi2/sdk";
-import { findPlaces } from "@pi2/sdk/internal";
+import { findPlaces } from "@pi2/sdk/manage";
 import { EXIT } from "./exit-codes.ts";
 import type { FrontEnd } from "./front-end.ts";
 import { screenOn } from "./goal.ts";

@@ -22,7 +22,7 @@ export async function goalFromFlags(session: Session, flags: Flags, output: Outp
 
 /** For a goal without --until. The project's own test command is used only if a person agrees. */
 export async function proposeCheck(flags: Flags, keyboard?: Keyboard): Promise<string> {
-  const { suggestCheck } = await import("@pi2/sdk/internal/manage");
+  const { suggestCheck } = await import("@pi2/sdk/manage");
   const check = await suggestCheck(absolute(process.cwd(), flags.directory ?? "."));
   if (check && keyboard && flags.goal !== "-") {
     const answer = (await keyboard.ask(`Work until \`${check}\` passes? [Y/n, or another command]`))?.trim() ?? "n";

@@ -1,7 +1,6 @@
 import { footer, oneLine, remarkOn } from "@pi2/client";
-import { type SessionEvent, stripEscapes } from "@pi2/sdk";
-import { EscapeFilter } from "@pi2/sdk/internal";
-import { jsonLine } from "@pi2/sdk/internal/protocol";
+import { EscapeFilter, type SessionEvent, stripEscapes } from "@pi2/sdk";
+import { jsonLine } from "@pi2/sdk/protocol";
 import type { Output } from "./output.ts";
 
 export type Printer = (event: SessionEvent) => void;

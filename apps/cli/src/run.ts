@@ -78,7 +78,7 @@ async function expanded({ execute }: Session, text: string): Promise<string> {
 
 async function pickSession(flags: Flags, { pickSession }: FrontEnd): Promise<string | undefined> {
   if (!pickSession) throw new UsageError("--pick needs the console or line mode. See --list, and use --resume N.");
-  const { listSessions, readSetup } = await import("@pi2/sdk/internal/manage");
+  const { listSessions, readSetup } = await import("@pi2/sdk/manage");
   // The session that is opened next reads the same files, and says whatever there is to say about them.
   const sessions = await listSessions(await readSetup(sessionOptions(flags), () => {}));
   if (sessions.length === 0) throw new UsageError("This project has no session to pick.");

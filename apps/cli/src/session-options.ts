@@ -1,5 +1,5 @@
 import type { SessionOptions } from "@pi2/sdk";
-import { isOption } from "@pi2/sdk/internal";
+import { isOption } from "@pi2/sdk";
 import type { Flags } from "./flags.ts";
 
 export function sessionOptions(flags: Flags, goalReference?: string): SessionOptions {

@@ -1,6 +1,6 @@
 // Scripts that know the flags by heart, so that Tab never has to start pi2.
 import { oneOf } from "@pi2/client";
-import { BUILT_IN_PROFILES } from "@pi2/sdk/internal";
+import { builtInProfiles } from "@pi2/sdk/manage";
 import { FLAGS } from "./flags.ts";
 import { SUBCOMMAND_NAMES, SUBCOMMANDS } from "./subcommand-table.ts";
 
@@ -10,7 +10,7 @@ type Offer = readonly string[] | "folders" | "files" | undefined;
 const NAME_A_PROVIDER = ["provider", "set-key", "rm-key", "login", "logout"];
 
 function offerAfter(name: string, placeholder: string, choices?: readonly string[]): Offer {
-  if (NAME_A_PROVIDER.includes(name)) return [...BUILT_IN_PROFILES.keys()];
+  if (NAME_A_PROVIDER.includes(name)) return builtInProfiles();
   if (placeholder.includes("SUBCOMMAND")) return SUBCOMMAND_NAMES;
   if (placeholder === "DIR") return "folders";
   return /FILE|PATH|SPEC/.test(placeholder) ? "files" : choices;

@@ -1,7 +1,7 @@
 import { oneLine } from "@pi2/client";
 import type { LiveSession, Run } from "@pi2/host";
 import type { Command, CommandName, Stop } from "@pi2/sdk";
-import { Answers, type RequestId, type RpcEvent } from "@pi2/sdk/internal/protocol";
+import { Answers, type RequestId, type RpcEvent } from "@pi2/sdk/protocol";
 import type { LineWriter } from "./line-writer.ts";
 import { parseRequest } from "./parse-request.ts";
 import { MEGABYTE } from "./read-lines.ts";

@@ -1,5 +1,5 @@
 import type { Writable } from "node:stream";
-import { drainedOf, jsonLine } from "@pi2/sdk/internal/protocol";
+import { backpressureOf, jsonLine } from "@pi2/sdk/protocol";
 
 const BATCH_CHARS = 64 * 1024;
 
@@ -14,7 +14,7 @@ export class LineWriter {
   constructor(stream: Writable) {
     // Whoever owns the stream decides what a reader that has gone means.
     this.#stream = stream.on("error", () => {});
-    this.drained = drainedOf(stream);
+    this.drained = backpressureOf(stream);
   }
 
   /** About how many bytes the reader has yet to take. */

@@ -1,6 +1,6 @@
 import { oneLine, oneOf } from "@pi2/client";
-import { COMMANDS } from "@pi2/sdk/internal";
-import { isTooDeep, type RequestId, type RequestName, type RpcRequest } from "@pi2/sdk/internal/protocol";
+import { COMMANDS } from "@pi2/sdk";
+import { isTooDeep, type RequestId, type RequestName, type RpcRequest } from "@pi2/sdk/protocol";
 import { TOO_DEEP_MESSAGE } from "./read-lines.ts";
 import { messageOf } from "./stdio-server.ts";
 

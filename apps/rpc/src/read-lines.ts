@@ -1,4 +1,4 @@
-import { TOO_DEEP } from "@pi2/sdk/internal/protocol";
+import { TOO_DEEP } from "@pi2/sdk/protocol";
 
 export const MEGABYTE = 1024 * 1024;
 export const MAX_LINE_BYTES = 32 * MEGABYTE;

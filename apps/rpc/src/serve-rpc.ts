@@ -1,6 +1,6 @@
 import { LiveSession } from "@pi2/host";
 import type { SessionEvent, Stop } from "@pi2/sdk";
-import { PROTOCOL, type RpcEvent } from "@pi2/sdk/internal/protocol";
+import { PROTOCOL, type RpcEvent } from "@pi2/sdk/protocol";
 import { Dispatcher, failure } from "./dispatcher.ts";
 import { LineWriter } from "./line-writer.ts";
 import { MEGABYTE, readLines, TOO_LONG, TOO_LONG_MESSAGE } from "./read-lines.ts";

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PassThrough, Readable } from "node:stream";
-import { jsonSchema } from "@pi2/sdk/internal/protocol";
+import { jsonSchema } from "@pi2/sdk/protocol";
 import { expect, onTestFinished, vi } from "vitest";
 import { collect } from "#test-support";
 import { schemaProblems } from "../../../packages/agent-core/src/schema.ts";

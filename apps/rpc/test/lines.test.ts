@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { PassThrough, Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isTooDeep } from "@pi2/sdk/internal/protocol";
+import { isTooDeep } from "@pi2/sdk/protocol";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { call, collect, fc, needs } from "#test-support";
 import { serveRpc } from "../src/index.ts";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { COMMANDS } from "@pi2/sdk/internal";
+import { COMMANDS } from "@pi2/sdk";
 import { expect, test } from "vitest";
 import { checkerFor } from "./harness.ts";
 

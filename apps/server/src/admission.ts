@@ -1,7 +1,7 @@
 import { oneLine, oneOf } from "@pi2/client";
 import { withinCeiling } from "@pi2/host";
 import type { Command, CommandName, Mode } from "@pi2/sdk";
-import { COMMANDS } from "@pi2/sdk/internal";
+import { COMMANDS } from "@pi2/sdk";
 import { type Fields, requireFields } from "./body.ts";
 import { Refusal } from "./refusal.ts";
 

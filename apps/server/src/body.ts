@@ -1,5 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import { isTooDeep, TOO_DEEP } from "@pi2/sdk/internal/protocol";
+import { isTooDeep, TOO_DEEP } from "@pi2/sdk/protocol";
 import { Refusal } from "./refusal.ts";
 
 const MAX_MEGABYTES = 10;

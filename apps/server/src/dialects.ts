@@ -1,5 +1,5 @@
 import type { TurnComplete } from "@pi2/sdk";
-import { Answers, type RequestId } from "@pi2/sdk/internal/protocol";
+import { Answers, type RequestId } from "@pi2/sdk/protocol";
 import type { Dialect } from "./exchange.ts";
 import type { Reply } from "./requests.ts";
 

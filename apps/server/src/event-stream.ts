@@ -1,5 +1,5 @@
 import type { ServerResponse } from "node:http";
-import { drainedOf, jsonLine } from "@pi2/sdk/internal/protocol";
+import { backpressureOf, jsonLine } from "@pi2/sdk/protocol";
 
 /** Proxies drop a connection that says nothing for a minute. */
 const HEARTBEAT_MS = 15_000;
@@ -12,7 +12,7 @@ export class EventStream {
 
   constructor(response: ServerResponse) {
     this.#response = response;
-    this.drained = drainedOf(response);
+    this.drained = backpressureOf(response);
   }
 
   get begun(): boolean {

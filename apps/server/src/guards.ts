@@ -2,7 +2,7 @@ import { createHash, timingSafeEqual } from "node:crypto";
 import { isIP } from "node:net";
 import { hostname } from "node:os";
 import type { HttpBindings } from "@hono/node-server";
-import type { RequestId } from "@pi2/sdk/internal/protocol";
+import type { RequestId } from "@pi2/sdk/protocol";
 import type { MiddlewareHandler } from "hono";
 import { Refusal } from "./refusal.ts";
 import { isLoopback, type Settings, unbracketed } from "./settings.ts";

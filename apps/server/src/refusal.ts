@@ -1,6 +1,6 @@
 import { HostError, type HostErrorKind } from "@pi2/host";
 import { UsageError } from "@pi2/sdk";
-import type { RequestId } from "@pi2/sdk/internal/protocol";
+import type { RequestId } from "@pi2/sdk/protocol";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 
 const STATUSES: Record<HostErrorKind, ContentfulStatusCode> = {

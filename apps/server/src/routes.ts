@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { SessionPool } from "@pi2/host/pool";
-import { MODES, type Mode } from "@pi2/sdk";
-import { COMMANDS } from "@pi2/sdk/internal";
-import type { RequestId } from "@pi2/sdk/internal/protocol";
+import { COMMANDS, MODES, type Mode } from "@pi2/sdk";
+import type { RequestId } from "@pi2/sdk/protocol";
 import type { Context } from "hono";
 import { admit, isUrgent } from "./admission.ts";
 import type { BodySchema, Fields } from "./body.ts";

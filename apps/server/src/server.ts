@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import { SessionPool } from "@pi2/host/pool";
 import { Budget, createSession, type Mode, type SessionOptions, TokenBudget, UsageError } from "@pi2/sdk";
-import { readSetup } from "@pi2/sdk/internal/manage";
+import { readSetup } from "@pi2/sdk/manage";
 import { createApp } from "./app.ts";
 import { whyNobodyAnswers } from "./requests.ts";
 import { isLoopback, readSettings, type ServerOptions, type Settings } from "./settings.ts";

@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { isIPv4 } from "node:net";
 import { type SessionOptions, UsageError } from "@pi2/sdk";
-import { SERVER_PORT } from "@pi2/sdk/internal";
-import type { Setup } from "@pi2/sdk/internal/manage";
+import type { Setup } from "@pi2/sdk/manage";
+import { serverConfig } from "@pi2/sdk/manage";
 
 export interface ServerOptions {
   /** What every session is opened with. Its mode is the most that a request can have, and its budget is for all together. */
@@ -39,15 +39,15 @@ export const isLoopback = (host: string) =>
   host === "localhost" || host === "::1" || (isIPv4(host) && host.startsWith("127."));
 
 /** From the options, then the environment, then the config. */
-export function readSettings(options: ServerOptions, { env, config }: Setup): Settings {
-  const { server = {} } = config;
+export function readSettings(options: ServerOptions, setup: Setup): Settings {
+  const server = serverConfig(setup);
   const host = unbracketed((options.host ?? server.host ?? "127.0.0.1").trim().toLowerCase());
   // Node would take an empty one for every address.
   if (!host) throw new UsageError("The host is empty. Give an address, such as 127.0.0.1.");
   if (options.noAuth && !isLoopback(host))
     throw new UsageError(`--no-auth works on loopback only: on ${host}, others could run commands as you.`);
 
-  const given = options.noAuth ? undefined : env.PI_AGENT_TOKEN?.trim() || server.token?.trim() || undefined;
+  const given = options.noAuth ? undefined : setup.env.PI_AGENT_TOKEN?.trim() || server.token?.trim() || undefined;
   if (given && !/^[!-~]+$/.test(given))
     throw new UsageError("The token goes in a header, so it must be ASCII with no spaces.");
   if (given && given.length < MIN_PUBLIC_TOKEN && !isLoopback(host))
@@ -58,7 +58,7 @@ export function readSettings(options: ServerOptions, { env, config }: Setup): Se
   const generated = !options.noAuth && !given;
   return {
     host,
-    port: options.port ?? server.port ?? SERVER_PORT,
+    port: options.port ?? server.port,
     token: generated ? randomBytes(24).toString("base64url") : given,
     generated,
     rateLimit: server.rateLimit ?? 600,

@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { MODES } from "@pi2/sdk";
-import { COMMANDS } from "@pi2/sdk/internal";
+import { COMMANDS, MODES } from "@pi2/sdk";
 import { expect, test } from "vitest";
 import { call, fc, needs } from "#test-support";
 import { ADMITTED, admit } from "../src/admission.ts";

@@ -4,6 +4,7 @@ export type { Listener } from "./bus.ts";
 export { Compaction, type CompactionOptions } from "./compaction/compaction.ts";
 export type { CompactionMethod, Conversation, CustomEntry, Entry, Settings, SpendEntry } from "./conversation.ts";
 export type { AgentEvent, Denial, EventUsage, Outcome, ToolUse, TurnComplete } from "./events.ts";
+export { eventUsage } from "./events.ts";
 export { type AutoOptions, autoMode } from "./hooks/auto-mode.ts";
 export { Budget, TokenBudget } from "./hooks/budget.ts";
 export { escalation } from "./hooks/escalation.ts";

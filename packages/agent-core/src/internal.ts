@@ -3,7 +3,7 @@ export { forwardSpend } from "./agent.ts";
 export { Bus } from "./bus.ts";
 export { turnWindow } from "./compaction/compaction.ts";
 export { opensTurn } from "./conversation.ts";
-export { eventUsage, totalTokens } from "./events.ts";
+export { totalTokens } from "./events.ts";
 export { escalateOnFailures, nextStrongerRoute } from "./hooks/escalation.ts";
 export { messageOf } from "./hooks.ts";
 export { repairValue } from "./repair.ts";

@@ -1,4 +1,5 @@
 export { parseModelJson } from "./call-input.ts";
+export { PRICES_AS_OF } from "./catalog/common.ts";
 export { listPrice } from "./catalog/lookup.ts";
 export { classifyFailure, type FailedResponse } from "./classify.ts";
 export {

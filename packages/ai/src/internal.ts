@@ -1,6 +1,5 @@
 // For pi2's own packages. Any release may change it.
 export { parseCallInput } from "./call-input.ts";
-export { PRICES_AS_OF } from "./catalog/common.ts";
 export { loadCatalog, makersListing, modelsAt } from "./catalog/lookup.ts";
 export { CLOSED_MAKERS, MAKERS, serviceAt } from "./catalog/services.ts";
 export { jsonNestsDeeperThan, MAX_DEPTH, nestsDeeperThan } from "./depth.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { Budget, type SpendEntry, type Stop, TokenBudget } from "@pi2/agent-core";
-import { eventUsage, messageOf, totalTokens } from "@pi2/agent-core/internal";
+import { Budget, eventUsage, type SpendEntry, type Stop, TokenBudget } from "@pi2/agent-core";
+import { messageOf, totalTokens } from "@pi2/agent-core/internal";
 import { orNothing } from "./disk.ts";
 import { explainFullDisk, reserveSpace } from "./disk-space.ts";
 import { GoalError } from "./errors.ts";

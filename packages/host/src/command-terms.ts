@@ -1,6 +1,6 @@
 // What the host needs to know of each command.
-import { type Command, type CommandName, MODES, type Mode } from "@pi2/sdk";
-import { COMMANDS, oneOf } from "@pi2/sdk/internal";
+import { COMMANDS, type Command, type CommandName, MODES, type Mode } from "@pi2/sdk";
+import { oneOf } from "@pi2/sdk/internal";
 import { HostError } from "./host-error.ts";
 
 /** These leave the session as it is, so one that is not in memory is neither locked nor written for them. */

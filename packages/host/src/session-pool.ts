@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Answer, type Command, type CommandName, createSession, type SessionInfo, UsageError } from "@pi2/sdk";
-import { listSessions, readSetup, type Setup, sessionPath } from "@pi2/sdk/internal/manage";
+import { listSessions, readSetup, type Setup, sessionPath } from "@pi2/sdk/manage";
 import { isExclusive, READ_ONLY, withinCeiling } from "./command-terms.ts";
 import { closedError, HostError } from "./host-error.ts";
 import { LiveSession, type LiveSessionOptions, type RequestOptions } from "./live-session.ts";

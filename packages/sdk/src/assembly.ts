@@ -11,7 +11,7 @@ import {
 } from "@pi2/agent-core";
 import { forwardSpend, turnWindow } from "@pi2/agent-core/internal";
 import { checkpointHooks } from "@pi2/session";
-import { arrivesLater, type Duty } from "./extensions/extension.ts";
+import { isMcpTool, type ParentCall } from "./extensions/extension.ts";
 import { deeperInstructions } from "./instructions.ts";
 import { cleanResults } from "./keys/secrets.ts";
 import { rememberEndpoint } from "./known-endpoints.ts";
@@ -36,7 +36,7 @@ export function leadAgent(
     promotion({
       pending: () => router.plan.minimal && !isPromoted(runtime.agent.state.custom),
       trigger: () => runtime.choices.promote,
-      equipment: () => equipment(runtime, runtime.agent.state.custom),
+      promptAndTools: () => promptAndTools(runtime, runtime.agent.state.custom),
     }),
     ...(memory?.window ? [turnWindow(memory.window)] : []),
     runtime.compaction,
@@ -45,7 +45,7 @@ export function leadAgent(
     ...(options.hooks ?? []),
     // After the hooks that can change a call, so that they see what it will really write.
     ...(checkpoints ? [checkpointHooks(runtime.snapshots, { jobs: runtime.toolbox.jobs })] : []),
-    ...lastHooks(runtime),
+    ...finalHooks(runtime),
     cleanResults(runtime.toolbox.redactor),
     {
       name: "resuming",
@@ -55,7 +55,7 @@ export function leadAgent(
   ];
   return new Agent({
     ...router.first,
-    ...equipment(runtime, history),
+    ...promptAndTools(runtime, history),
     ...{ temperature, maxTokens, hooks, history, journal },
     // It goes into a header, and a client of the server chooses its own.
     conversationId: runtime.journal.id.replace(/[^\w-]/g, "_").slice(-64),
@@ -68,13 +68,13 @@ export function leadAgent(
 export function newCompaction(runtime: Runtime, parent = () => runtime.agent): Compaction {
   return new Compaction({
     ...runtime.setup.config.compaction,
-    createAgent: (options) => servingAgent(runtime, { parent: parent() }, options),
+    createAgent: (options) => childAgent(runtime, { parent: parent() }, options),
     howToEnlarge: (provider) => LOCAL_SERVERS[provider]?.enlarge,
   });
 }
 
 /** All the tools that the session could offer. */
-export function toolsOf(runtime: Runtime): Tool[] {
+export function allTools(runtime: Runtime): Tool[] {
   const { toolbox, options, router } = runtime;
   const first = router.plan.minimal ? toolbox.minimalTools : [];
   const all = [
@@ -89,16 +89,16 @@ export function toolsOf(runtime: Runtime): Tool[] {
 }
 
 /** The system prompt and the tools, for a conversation that has these entries. */
-export function equipment(runtime: Runtime, entries: readonly Entry[]): { system: string; tools: Tool[] } {
+export function promptAndTools(runtime: Runtime, entries: readonly Entry[]): { system: string; tools: Tool[] } {
   const { setup, choices, toolbox } = runtime;
   const { minimal } = runtime.router.plan;
-  const all = toolsOf(runtime);
+  const all = allTools(runtime);
   const wanted = wantedTools(runtime, all);
   const offered = (tools: Tool[]) => tools.filter((tool) => wanted.includes(tool.name));
   if (minimal && !isPromoted(entries)) return { system: MINIMAL_PROMPT, tools: offered(toolbox.minimalTools) };
   const own = systemPrompt(choices, setup.places, runtime.instructions, minimal ? MINIMAL_PROMPT : undefined);
   const system = [own, ...runtime.extensions.system(runtime)].join("\n\n");
-  return { system: setup.redactor.redact(system), tools: [...offered(all), ...runtime.lentTools] };
+  return { system: setup.redactor.redact(system), tools: [...offered(all), ...runtime.goalTools] };
 }
 
 /** A list that was chosen for the session is the whole list. The config's picks only among the built-in tools. */
@@ -106,7 +106,7 @@ function wantedTools(runtime: Runtime, all: Tool[]): string[] {
   const { choices, setup, toolbox } = runtime;
   const names = all.map(({ name }) => name);
   const listed = (choices.tools ?? setup.config.tools)?.map((name) =>
-    arrivesLater(name) ? name : oneOf("tool", name, names),
+    isMcpTool(name) ? name : oneOf("tool", name, names),
   );
   if (!listed || choices.tools) return listed ?? names;
   const builtIn = [...toolbox.tools, ...toolbox.minimalTools, spawnTool(runtime)].map(({ name }) => name);
@@ -114,23 +114,23 @@ function wantedTools(runtime: Runtime, all: Tool[]): string[] {
 }
 
 /** For every agent. They come last, when the model for a request, or its failure, is settled. */
-function lastHooks({ ledger, setup, router }: Runtime): Hooks[] {
+function finalHooks({ ledger, setup, router }: Runtime): Hooks[] {
   return [ledger, failureAdvice(setup, () => router.plan.first.provider === undefined)];
 }
 
 /** An agent that works for the session's own: a summariser or a sub-agent. */
-export function servingAgent(runtime: Runtime, duty: Duty, { hooks = [], ...options }: AgentOptions): Agent {
+export function childAgent(runtime: Runtime, parentCall: ParentCall, { hooks = [], ...options }: AgentOptions): Agent {
   const agent = new Agent({
     ...options,
     hooks: [
       runtime.router.fallbackChain(),
       ...hooks,
-      ...runtime.extensions.servingHooks(runtime),
-      ...lastHooks(runtime),
-      ...(runtime.servingHooks?.() ?? []),
+      ...runtime.extensions.childHooks(runtime),
+      ...finalHooks(runtime),
+      ...(runtime.childHooks?.() ?? []),
     ],
   });
-  runtime.extensions.watch(agent, runtime, duty);
+  runtime.extensions.watch(agent, runtime, parentCall);
   return agent;
 }
 
@@ -139,8 +139,8 @@ function spawnTool(runtime: Runtime): Tool {
     tools: () => runtime.agent.setup.tools ?? [],
     create({ hooks = [], ...limits }, { readOnly, callId }) {
       const own = runtime.journal.child();
-      const duty = { parent: runtime.agent, callId };
-      const agent: Agent = servingAgent(runtime, duty, {
+      const parentCall = { parent: runtime.agent, callId };
+      const agent: Agent = childAgent(runtime, parentCall, {
         ...runtime.agent.setup,
         ...limits,
         hooks: [...hooks, newCompaction(runtime, () => agent)],

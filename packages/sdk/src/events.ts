@@ -33,9 +33,9 @@ export interface OkEvent {
 }
 
 /** Everything that a front end can hear, as plain data. */
-export type SessionEvent = Happening & { agent_id?: string };
+export type SessionEvent = EventBody & { agent_id?: string };
 
-type Happening =
+type EventBody =
   | AgentEvent
   | GoalEvent
   | ({ type: "permission_request"; permission_id: string } & PermissionQuestion)

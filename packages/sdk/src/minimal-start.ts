@@ -14,11 +14,11 @@ interface Promotion {
   pending(): boolean;
   trigger(): Choices["promote"];
   /** The prompt and tools as they are to be now. */
-  equipment(): Partial<AgentSetup>;
+  promptAndTools(): Partial<AgentSetup>;
 }
 
 /** Looks at the conversation, not at the step that just ran, so that a kill between the two changes nothing. */
-export function promotion({ pending, trigger, equipment }: Promotion): Hooks {
+export function promotion({ pending, trigger, promptAndTools }: Promotion): Hooks {
   return {
     name: "promotion",
     async beforeRequest(_, context) {
@@ -30,7 +30,7 @@ export function promotion({ pending, trigger, equipment }: Promotion): Hooks {
       );
       if (!due) return;
       await context.record({ type: "custom", namespace: NAMESPACE, version: 1, data: true });
-      context.configure(equipment());
+      context.configure(promptAndTools());
       context.emit({ type: "notice", message: "dsv4-b now has all the tools and the project's instructions." });
     },
   };

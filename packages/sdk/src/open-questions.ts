@@ -1,4 +1,6 @@
 import type { PermissionAnswer, PermissionQuestion, Prompter } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
+import { loadAnswerCheck } from "@pi2/tools/internal";
 import type { SessionEvent } from "./events.ts";
 import { UsageError } from "./usage-error.ts";
 
@@ -83,5 +85,16 @@ export class OpenQuestions {
   declineAll(): void {
     this.permissions.withdrawAll();
     this.others.withdrawAll();
+  }
+}
+
+/** Resolves to what is wrong with an answer, such as an edited rule, so that a front end can ask again. */
+export async function checkAnswer(question: PermissionQuestion, answer: PermissionAnswer): Promise<string | undefined> {
+  const check = await loadAnswerCheck();
+  try {
+    check(question, answer);
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
   }
 }

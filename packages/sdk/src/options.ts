@@ -20,7 +20,7 @@ export interface SessionOptions extends Choices, SessionChoice, SetupOptions {
    * and the mode defaults to `auto`, which needs a working sandbox.
    */
   unattended?: boolean;
-  /** @internal Without it, no goal is started or resumed on a cluster. */
+  /** Without it, no goal is started or resumed on a cluster. */
   goalCluster?: GoalCluster;
   /** Agree to downloads, such as a local model, without being asked. */
   yes?: boolean;

@@ -1,7 +1,7 @@
 import { messageOf } from "@pi2/agent-core/internal";
 import { checkRule } from "@pi2/tools/internal";
 import { addGrant, grantsFile, readGrants } from "./config/grants.ts";
-import { arrivesLater } from "./extensions/extension.ts";
+import { isMcpTool } from "./extensions/extension.ts";
 import type { SessionOptions } from "./options.ts";
 import { expandHome, type Places } from "./places.ts";
 import type { Setup } from "./setup.ts";
@@ -103,7 +103,7 @@ export class Rules {
 }
 
 export function namesNoTool(rule: string, names: string[]): string | undefined {
-  if (!/^[\w.-]+$/.test(rule) || names.includes(rule) || arrivesLater(rule) || /^(bash|confined)$/i.test(rule))
+  if (!/^[\w.-]+$/.test(rule) || names.includes(rule) || isMcpTool(rule) || /^(bash|confined)$/i.test(rule))
     return undefined;
   return `The rule "${rule}" names no tool.${didYouMean(rule, names)} The tools are: ${names.join(", ")}.`;
 }

@@ -11,7 +11,7 @@ import {
 import { Bus, forwardSpend, Stopped } from "@pi2/agent-core/internal";
 import type { OpenSession, SessionJournal } from "@pi2/session";
 import type { Toolbox } from "@pi2/tools";
-import { equipment, leadAgent, newCompaction, toolsOf } from "./assembly.ts";
+import { allTools, leadAgent, newCompaction, promptAndTools } from "./assembly.ts";
 import { type Choices, choicesEntry, choicesInEnvironment, overlay, savedChoices } from "./choices.ts";
 import type { SessionEvent } from "./events.ts";
 import { Extensions } from "./extensions/extensions.ts";
@@ -63,9 +63,9 @@ export class Runtime {
   journal: SessionJournal;
   snapshots: ReturnType<ProjectSessions["snapshotsOf"]>;
   /** More hooks for each summariser and sub-agent, while a goal runs. */
-  servingHooks?: () => Hooks[];
+  childHooks?: () => Hooks[];
   /** More tools for one turn of a goal. They are kept here so that they outlast a change of the others. */
-  lentTools: readonly Tool[] = [];
+  goalTools: readonly Tool[] = [];
   readonly owner?: Runtime;
   readonly agentId?: string;
   readonly envOverrides?: Record<string, string>;
@@ -97,7 +97,7 @@ export class Runtime {
       if (options.trace ?? setup.config.trace?.enabled) await toolbox.redactor.source?.findFor([], "before");
       session = await new ProjectSessions(setup).open(options, notify);
       const runtime = new Runtime({ options, bus, setup, permissions, toolbox, extensions, questions }, session);
-      permissions.rules.checkToolNames(toolsOf(runtime).map(({ name }) => name));
+      permissions.rules.checkToolNames(allTools(runtime).map(({ name }) => name));
       const { budget, maxTokensTotal: tokens } = options;
       if (tokens !== undefined) runtime.ledger.watch(typeof tokens === "number" ? new TokenBudget(tokens) : tokens);
       if (budget !== undefined) await runtime.ledger.requirePrices();
@@ -179,7 +179,7 @@ export class Runtime {
     const choices = overlay(this.choices, change);
     this.router.choose(choices);
     this.choices = choices;
-    this.agent.configure({ ...this.router.first, ...equipment(this, this.agent.state.custom) });
+    this.agent.configure({ ...this.router.first, ...promptAndTools(this, this.agent.state.custom) });
     await this.#chosen();
   }
 
@@ -232,7 +232,7 @@ export class Runtime {
 
   #notify = (message: string) => this.bus.emit({ type: "notice", message });
 
-  #equip = () => this.agent.configure(equipment(this, this.agent.state.custom));
+  #equip = () => this.agent.configure(promptAndTools(this, this.agent.state.custom));
 
   async #closeSession(): Promise<void> {
     if (!this.journal.path) await this.snapshots.discard();

@@ -5,7 +5,7 @@ import { Redactor } from "@pi2/tools/internal";
 import { type LoadedConfig, loadConfig } from "./config/load.ts";
 import { knownKeys } from "./keys/secrets.ts";
 import { providersFolder } from "./models/registry.ts";
-import { type Environment, findPlaces, type Places } from "./places.ts";
+import { type Environment, findPlaces, type Places, SERVER_PORT } from "./places.ts";
 
 export interface SetupOptions {
   /** By default, the process's. */
@@ -20,17 +20,23 @@ export interface SetupOptions {
   prompter?: Prompter;
 }
 
-/** What this user has set up, as seen from one folder. Sessions and subcommands both start from it. */
+/** The user's config and keys, as seen from one folder. Only `readSetup` can make one. */
 export interface Setup {
   env: Environment;
   places: Places;
+  /** @internal */
   config: LoadedConfig;
+  /** @internal */
   keyring: Keyring;
-  /** Knows every key. */
+  /** @internal Knows every key. */
   redactor: Redactor;
 }
 
-export async function readSetup(options: SetupOptions, notify: (message: string) => void): Promise<Setup> {
+/** `notify` hears warnings, such as that a project's config is not trusted. */
+export async function readSetup(
+  options: SetupOptions = {},
+  notify: (message: string) => void = () => {},
+): Promise<Setup> {
   const env = options.env ?? process.env;
   const places = findPlaces(options.cwd ?? process.cwd(), options.addDirs ?? [], env);
   const config = await loadConfig(places, env, { ...options, notify });
@@ -45,3 +51,6 @@ export async function readSetup(options: SetupOptions, notify: (message: string)
   });
   return { env, places, config, keyring, redactor };
 }
+
+/** The config's `server` section, with its default port. */
+export const serverConfig = ({ config }: Setup) => ({ port: SERVER_PORT, ...config.server });

@@ -4,6 +4,5 @@ export const loadAnswerCheck = async () => (await import("./policy/answers.ts"))
 export { quote } from "@pi2/agent-core/internal";
 export { isWithin, realPath } from "./paths.ts";
 export { checkRule, pathMatcher, pathRule } from "./policy/rule.ts";
-export { EscapeFilter } from "./text/escape-filter.ts";
 export { Redactor } from "./text/redactor.ts";
 export type { SandboxLimits } from "./workbench.ts";

@@ -2,8 +2,8 @@ import { applyPatch } from "diff";
 import { describe, expect, test } from "vitest";
 import { fc } from "#test-support";
 import { unifiedDiff } from "../src/edit/unified-diff.ts";
-import { stripEscapes } from "../src/index.ts";
-import { EscapeFilter, Redactor } from "../src/internal.ts";
+import { EscapeFilter, stripEscapes } from "../src/index.ts";
+import { Redactor } from "../src/internal.ts";
 import { firstBytes, lastBytes, sliceChars } from "../src/text/clip.ts";
 import { pathSource, textSource, whole } from "../src/text/wildcards.ts";
 

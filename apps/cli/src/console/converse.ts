@@ -1,5 +1,5 @@
 import type { SessionEvent } from "@pi2/sdk";
-import { eventUsage } from "@pi2/sdk/internal";
+import { eventUsage } from "@pi2/sdk";
 import type { Input } from "@pi2/tui";
 import { Completion } from "./completion.ts";
 import { controls } from "./controls.ts";

@@ -1,6 +1,7 @@
 import { rulesText, shownRule } from "@pi2/client";
 import type { PermissionAnswer, PermissionQuestion } from "@pi2/sdk";
-import { editRules, isEditable, problemWith } from "../edit-rules.ts";
+import { checkAnswer } from "@pi2/sdk";
+import { editRules, isEditable } from "../edit-rules.ts";
 import type { Output } from "../output.ts";
 import type { Person } from "./person.ts";
 
@@ -43,7 +44,7 @@ export async function askApproval(
     const problem =
       decision === "edit"
         ? "This question has no rules that can be edited."
-        : await problemWith(question, { decision });
+        : await checkAnswer(question, { decision });
     if (!problem && decision !== "edit") return { decision };
     lead = [problem];
   }

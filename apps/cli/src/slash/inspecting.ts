@@ -1,6 +1,5 @@
 import { cachedShare, dollars, footer, oneLine, table, tokens } from "@pi2/client";
-import { UsageError } from "@pi2/sdk";
-import { COMMANDS } from "@pi2/sdk/internal";
+import { COMMANDS, UsageError } from "@pi2/sdk";
 import { contextText } from "../reports.ts";
 import { type Slash, whole } from "./slash.ts";
 

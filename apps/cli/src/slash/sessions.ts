@@ -1,6 +1,5 @@
 import { linesByPath, oneLine, oneOf, reversalText } from "@pi2/client";
-import { UsageError } from "@pi2/sdk";
-import { COMMANDS } from "@pi2/sdk/internal";
+import { COMMANDS, UsageError } from "@pi2/sdk";
 import { sessionChoices, sessionsText, treeLines, treeText } from "../reports.ts";
 import { type Front, type Slash, whole } from "./slash.ts";
 

@@ -1,6 +1,5 @@
 import { oneOf, routeText, tokens } from "@pi2/client";
-import { MODES, type Mode, REASONING_LEVELS, type StateEvent } from "@pi2/sdk";
-import { COMMANDS } from "@pi2/sdk/internal";
+import { COMMANDS, MODES, type Mode, REASONING_LEVELS, type StateEvent } from "@pi2/sdk";
 import type { Option } from "@pi2/tui";
 import { type Front, isOn, type Slash } from "./slash.ts";
 

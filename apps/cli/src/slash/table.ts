@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { didYouMean, oneLine, PERMISSIONS_SLASH, permissionsSlash, table } from "@pi2/client";
-import { UsageError } from "@pi2/sdk";
-import { COMMANDS } from "@pi2/sdk/internal";
+import { COMMANDS, UsageError } from "@pi2/sdk";
 import { INSPECTING_SLASHES } from "./inspecting.ts";
 import { PROVIDER_SLASHES } from "./providers.ts";
 import { SESSION_SLASHES } from "./sessions.ts";
@@ -29,7 +28,7 @@ const BUILT_IN: Record<string, Slash> = {
       const text = given.replace(/^--keep-green(\s+|$)|\s+--keep-green$/, "");
       const goal = text || (await ask("What is the goal?"));
       if (!goal) return "No goal was started.";
-      const usual = await (await import("@pi2/sdk/internal/manage")).suggestCheck(cwd);
+      const usual = await (await import("@pi2/sdk/manage")).suggestCheck(cwd);
       const check = await ask("Which command passes when it is done?", { suggested: usual });
       if (!check) return "No goal was started.";
       return runGoal({ type: "goal", goal, until: [check], keep_green: text !== given }).then(() => "");

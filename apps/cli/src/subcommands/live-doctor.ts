@@ -1,5 +1,5 @@
 import { table } from "@pi2/client";
-import { examineLive } from "@pi2/sdk/internal/manage";
+import { checkProvider } from "@pi2/sdk/manage";
 import { EXIT } from "../exit-codes.ts";
 import type { SubcommandContext, SubcommandResult } from "./run.ts";
 
@@ -8,7 +8,7 @@ declare const PI2_VERSION: string;
 export async function liveDoctor({ setup, flags, output }: SubcommandContext): Promise<SubcommandResult> {
   const { provider, endpoint, model, reasoning, yes } = flags;
   const choices = { provider, endpoint, model, reasoning, contextWindow: flags["context-window"] };
-  const found = await examineLive(await setup(), { ...choices, yes, notify: (message) => output.note(message) });
+  const found = await checkProvider(await setup(), { ...choices, yes, notify: (message) => output.note(message) });
   const { contextWindow, checks, ...target } = found;
   const versions = { pi2: PI2_VERSION, node: process.versions.node, platform: `${process.platform}-${process.arch}` };
   const lines = [

@@ -1,5 +1,5 @@
 import { UsageError } from "@pi2/sdk";
-import { checkServers, signInToServer, signOutOfServer } from "@pi2/sdk/internal/manage";
+import { checkServers, signInToServer, signOutOfServer } from "@pi2/sdk/manage";
 import { visit } from "../browser.ts";
 import { EXIT } from "../exit-codes.ts";
 import type { SubcommandContext, SubcommandResult } from "./run.ts";

@@ -1,4 +1,4 @@
-import { installProvider, uninstallProvider } from "@pi2/sdk/internal/manage";
+import { installProvider, uninstallProvider } from "@pi2/sdk/manage";
 import { onEndingSignal } from "../signals.ts";
 import type { SubcommandContext, SubcommandResult } from "./run.ts";
 

@@ -1,10 +1,10 @@
 import { type FileHandle, open } from "node:fs/promises";
+import { PRICES_AS_OF } from "@pi2/ai";
 import { dollars, oneLine, table, tokens } from "@pi2/client";
 import { stripEscapes } from "@pi2/sdk";
-import { PRICES_AS_OF } from "@pi2/sdk/internal";
 import {
   acceptGoal,
-  examine,
+  checkSetup,
   exportSession,
   type Finding,
   keyName,
@@ -20,8 +20,8 @@ import {
   type SetupOptions,
   storeKey,
   totalSpend,
-} from "@pi2/sdk/internal/manage";
-import { jsonLine } from "@pi2/sdk/internal/protocol";
+} from "@pi2/sdk/manage";
+import { jsonLine } from "@pi2/sdk/protocol";
 import type { Invocation } from "../arguments.ts";
 import { visit } from "../browser.ts";
 import { EXIT } from "../exit-codes.ts";
@@ -145,7 +145,7 @@ const HANDLERS: Record<Name, (context: SubcommandContext) => Promise<SubcommandR
   async doctor(context) {
     const { flags } = context;
     if (flags.live) return liveDoctor(context);
-    const findings = await examine(setupOptions(flags));
+    const findings = await checkSetup(setupOptions(flags));
     const lines = findings.map(
       (finding, index) =>
         (finding.section === findings[index - 1]?.section ? "" : `${finding.section}\n`) + findingText(finding),

@@ -1,6 +1,6 @@
 import { dollars, oneLine, tokens } from "@pi2/client";
 import { stripEscapes } from "@pi2/sdk";
-import { readTrace, type Trace, type TracedSpan } from "@pi2/sdk/internal/manage";
+import { readTrace, type Trace, type TracedSpan } from "@pi2/sdk/manage";
 import type { SubcommandContext, SubcommandResult } from "./run.ts";
 
 /** A call that took this much longer than its tool ran was waiting, as for an approval. */

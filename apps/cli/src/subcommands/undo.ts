@@ -2,8 +2,8 @@
 import { resolve } from "node:path";
 import { failureLines, linesByPath, oneLine, reversalText, table } from "@pi2/client";
 import { stripEscapes } from "@pi2/sdk";
-import { listRecoveries, recoverFiles, redoTurn, undoGoal, undoTurn } from "@pi2/sdk/internal/manage";
-import { jsonLine } from "@pi2/sdk/internal/protocol";
+import { listRecoveries, recoverFiles, redoTurn, undoGoal, undoTurn } from "@pi2/sdk/manage";
+import { jsonLine } from "@pi2/sdk/protocol";
 import { EXIT } from "../exit-codes.ts";
 import { Keyboard } from "../lines/keyboard.ts";
 import { age } from "../reports.ts";

@@ -1,7 +1,7 @@
 import { isAbsolute, resolve } from "node:path";
 import { type McpServer, RequestError, type SessionInfo } from "@agentclientprotocol/sdk";
 import { type SessionOptions, type Stop, UsageError } from "@pi2/sdk";
-import { listSessions, readSetup, removeSession } from "@pi2/sdk/internal/manage";
+import { listSessions, readSetup, removeSession } from "@pi2/sdk/manage";
 import { type Editor, EditorSession, idOf } from "./editor-session.ts";
 
 /** What an editor says of a session that it opens. */

@@ -1,5 +1,5 @@
 import { type AnyMessage, RequestError, type Stream } from "@agentclientprotocol/sdk";
-import { isTooDeep } from "@pi2/sdk/internal/protocol";
+import { isTooDeep } from "@pi2/sdk/protocol";
 import type { LineWriter } from "../line-writer.ts";
 import { readLines, TOO_DEEP_MESSAGE, TOO_LONG, TOO_LONG_MESSAGE } from "../read-lines.ts";
 

@@ -2,8 +2,7 @@
 import type { AvailableCommand } from "@agentclientprotocol/sdk";
 import { PERMISSIONS_SLASH, permissionsSlash, reversalText } from "@pi2/client";
 import type { Run } from "@pi2/host";
-import { type Answer, UsageError } from "@pi2/sdk";
-import { COMMANDS } from "@pi2/sdk/internal";
+import { type Answer, COMMANDS, UsageError } from "@pi2/sdk";
 import { fenced } from "./content.ts";
 
 type Session = { execute: Run };

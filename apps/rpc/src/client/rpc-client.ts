@@ -1,7 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { EventEmitter, on } from "node:events";
 import type { ReadyEvent, RequestName, RpcAnswer, RpcEvent, RpcRequest } from "@pi2/sdk";
-import { isTooDeep, jsonLine, PROTOCOL } from "@pi2/sdk/internal/protocol";
+import { isTooDeep, jsonLine, PROTOCOL } from "@pi2/sdk/protocol";
 import { MAX_LINE_BYTES, readLines, TOO_DEEP_MESSAGE, TOO_LONG_MESSAGE } from "../read-lines.ts";
 
 export interface RpcClientOptions {

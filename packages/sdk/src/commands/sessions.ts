@@ -1,5 +1,4 @@
-import { Type } from "@pi2/agent-core";
-import { eventUsage } from "@pi2/agent-core/internal";
+import { eventUsage, Type } from "@pi2/agent-core";
 import type { Usage } from "@pi2/ai";
 import { addUsage, NO_USAGE } from "@pi2/ai/internal";
 import { diff, type Reversal, redo, undo } from "@pi2/session";

@@ -1,5 +1,5 @@
-import { type Static, Type } from "@pi2/agent-core";
-import { eventUsage, measureContext, tokensIn } from "@pi2/agent-core/internal";
+import { eventUsage, type Static, Type } from "@pi2/agent-core";
+import { measureContext, tokensIn } from "@pi2/agent-core/internal";
 import { type ContentPart, textOf, type UserMessage } from "@pi2/ai";
 import { MODES } from "@pi2/tools";
 import type { TObject } from "@sinclair/typebox";

@@ -12,9 +12,9 @@ export interface Extension {
   /** Asked once for each lead agent. The calls of its sub-agents pass through these too. */
   hooks?(runtime: Runtime): readonly Hooks[];
   /** Asked once for each sub-agent and summariser. */
-  servingHooks?(runtime: Runtime): readonly Hooks[];
+  childHooks?(runtime: Runtime): readonly Hooks[];
   /** Is shown every agent as it is made, also those whose events the session does not pass on. */
-  watch?(agent: Agent, runtime: Runtime, duty?: Duty): void;
+  watch?(agent: Agent, runtime: Runtime, parentCall?: ParentCall): void;
   /** A paragraph for the system prompt. */
   system?(runtime: Runtime): string | undefined;
   commands?(): readonly AddedCommand[];
@@ -31,7 +31,7 @@ export interface Extension {
 }
 
 /** Whom an agent works for: as a sub-agent if it has the call that started it, else as a summariser. */
-export interface Duty {
+export interface ParentCall {
   parent: Agent;
   callId?: string;
 }
@@ -73,4 +73,4 @@ export interface ExtensionHost {
 export type Loader = (host: ExtensionHost) => Extension | undefined | Promise<Extension | undefined>;
 
 /** A server's tools are known only once it has started, so their names cannot be checked at the start. */
-export const arrivesLater = (tool: string) => tool.startsWith("mcp__") || tool === "mcp_search";
+export const isMcpTool = (tool: string) => tool.startsWith("mcp__") || tool === "mcp_search";

@@ -2,7 +2,7 @@ import type { Agent, Hooks, Tool } from "@pi2/agent-core";
 import type { Runtime } from "../runtime.ts";
 import type { Session } from "../session.ts";
 import { afterEdit } from "./after-edit.ts";
-import type { AddedCommand, Duty, Extension, ExtensionHost, Loader, Shortcut } from "./extension.ts";
+import type { AddedCommand, Extension, ExtensionHost, Loader, ParentCall, Shortcut } from "./extension.ts";
 import { mcp } from "./mcp.ts";
 import { plugins } from "./plugins.ts";
 import { prompts } from "./prompts.ts";
@@ -58,12 +58,12 @@ export class Extensions {
     return this.#all.flatMap((each) => each.hooks?.(runtime) ?? []);
   }
 
-  servingHooks(runtime: Runtime): Hooks[] {
-    return this.#all.flatMap((each) => each.servingHooks?.(runtime) ?? []);
+  childHooks(runtime: Runtime): Hooks[] {
+    return this.#all.flatMap((each) => each.childHooks?.(runtime) ?? []);
   }
 
-  watch(agent: Agent, runtime: Runtime, duty?: Duty): void {
-    for (const each of this.#all) each.watch?.(agent, runtime, duty);
+  watch(agent: Agent, runtime: Runtime, parentCall?: ParentCall): void {
+    for (const each of this.#all) each.watch?.(agent, runtime, parentCall);
   }
 
   system(runtime: Runtime): string[] {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Places } from "../places.ts";
-import { arrivesLater, type Loader } from "./extension.ts";
+import { isMcpTool, type Loader } from "./extension.ts";
 
 export const userServerFiles = ({ config }: Places) =>
   ["mcp_servers.yaml", "mcp_servers.yml"].map((name) => join(config, name));
@@ -10,7 +10,7 @@ export const projectServerFile = ({ root }: Places) => join(root, ".mcp.json");
 
 export const mcp: Loader = async (host) => {
   const { setup, options } = host;
-  if (options.tools && !options.tools.some(arrivesLater)) return undefined;
+  if (options.tools && !options.tools.some(isMcpTool)) return undefined;
   const named = Object.keys({ ...setup.config.mcpServers, ...options.mcpServers }).length > 0;
   const found = named || [...userServerFiles(setup.places), projectServerFile(setup.places)].some(existsSync);
   return found ? (await import("./mcp-extension.ts")).mcpExtension(host) : undefined;

@@ -1,7 +1,7 @@
 import type { ToolContext } from "@pi2/agent-core";
 import { forwardSpend } from "@pi2/agent-core/internal";
 import { type Folder, fillArguments, loadSkills, type Skill, workflowTool } from "@pi2/extensions/internal/skills";
-import { servingAgent } from "../assembly.ts";
+import { childAgent } from "../assembly.ts";
 import type { Runtime } from "../runtime.ts";
 import type { AddedCommand, Extension, ExtensionHost } from "./extension.ts";
 import { readFolders } from "./skill-folders.ts";
@@ -82,7 +82,7 @@ function asCommand(skill: Skill): AddedCommand {
 async function askModel(runtime: Runtime, prompt: string, { signal, callId }: ToolContext): Promise<string> {
   const { system: _system, tools: _tools, ...route } = runtime.agent.setup;
   const journal = runtime.journal.child();
-  const agent = servingAgent(
+  const agent = childAgent(
     runtime,
     { parent: runtime.agent, callId },
     { ...route, maxCalls: 1, journal: forwardSpend(runtime.agent, journal) },

@@ -68,7 +68,7 @@ interface AgentOptions {
 export function goalAgent(runtime: Runtime, { spec, folder, hooks: shared = [], close }: AgentOptions): GoalAgent {
   const { router, setup, toolbox } = runtime;
   const ours = [...shared, ...(spec.holdout.length > 0 ? [holdoutSecrecy(setup.places.data)] : [])];
-  runtime.servingHooks = () => [waitOutOutages(), ...shared];
+  runtime.childHooks = () => [waitOutOutages(), ...shared];
   const release = router.hold();
   const earlierJobs = new Set(toolbox.jobs());
 
@@ -99,7 +99,7 @@ export function goalAgent(runtime: Runtime, { spec, folder, hooks: shared = [], 
     async turn(prompt, { signal, hooks, tools }) {
       const { agent } = runtime;
       const usual = agent.setup.tools ?? [];
-      runtime.lentTools = tools;
+      runtime.goalTools = tools;
       agent.configure({ tools: [...usual, ...tools] });
       try {
         // The prompt may quote a diff of any file.
@@ -110,14 +110,14 @@ export function goalAgent(runtime: Runtime, { spec, folder, hooks: shared = [], 
           generated: true,
         });
       } finally {
-        runtime.lentTools = [];
+        runtime.goalTools = [];
         agent.configure({ tools: agent.setup.tools?.filter((tool) => !tools.includes(tool)) });
       }
     },
 
     async close() {
       release();
-      runtime.servingHooks = undefined;
+      runtime.childHooks = undefined;
       await close();
     },
   };

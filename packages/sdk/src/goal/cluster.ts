@@ -12,8 +12,8 @@ import {
   sendGoal,
   workflowOf,
 } from "@pi2/goal/internal/remote";
-import { toolsOf } from "../assembly.ts";
-import { arrivesLater } from "../extensions/extension.ts";
+import { allTools } from "../assembly.ts";
+import { isMcpTool } from "../extensions/extension.ts";
 import type { Runtime } from "../runtime.ts";
 import { UsageError } from "../usage-error.ts";
 import { confinementOf } from "./agents.ts";
@@ -31,14 +31,15 @@ export interface GoalCluster {
   cancels(): boolean;
 }
 
-/** Whatever runs goals durably. An error has `final: true` if trying again cannot help. */
+/** A connection from `@pi2/goal-cluster`. An error has `final: true` if trying again cannot help. */
 export interface Cluster {
-  /** Does nothing if that run has been started. */
+  /** @internal Does nothing if that run has been started. */
   start(id: string, state: GoalState, maxTimeMs?: number): Promise<void>;
-  /** Without the first `seen` events. Resolves to nothing if no worker answers. */
+  /** @internal Without the first `seen` events. Resolves to nothing if no worker answers. */
   view(id: string, seen: number): Promise<RunView | undefined>;
-  /** Waits for the end. */
+  /** @internal Waits for the end. */
   result(id: string): Promise<RunResult>;
+  /** @internal */
   cancel(id: string): Promise<void>;
   close(): Promise<void>;
 }
@@ -96,10 +97,10 @@ export async function runOnCluster(runtime: Runtime, goal: StoredGoal): Promise<
 /** Workers have configs of their own, so the deny rules of this one, and of the project's, go with the goal. */
 function confinementForWorkers(runtime: Runtime): GoalState["confinement"] {
   const { deny, ...rest } = confinementOf(runtime);
-  const tools = toolsOf(runtime).map(({ name }) => name);
+  const tools = allTools(runtime).map(({ name }) => name);
   // A config may name tools that only some sessions have, which a rule that is given outright may not.
   const applies = (rule: string) =>
-    /[(*]/.test(rule) || arrivesLater(rule) || tools.some((name) => name.toLowerCase() === rule.toLowerCase());
+    /[(*]/.test(rule) || isMcpTool(rule) || tools.some((name) => name.toLowerCase() === rule.toLowerCase());
   const own = runtime.permissions.rules.in(runtime.setup.places.root).deny;
   return { ...rest, deny: [...new Set([...deny, ...own.filter(applies)])] };
 }

@@ -33,7 +33,7 @@ export function changesOf(input: ResumeInput, cwd: string): GoalChanges {
   };
 }
 
-export function requireFitting(parts: object[], onCluster: boolean): void {
+export function checkSize(parts: object[], onCluster: boolean): void {
   const most = onCluster ? MAX_KB.onCluster : MAX_KB.here;
   if (Buffer.byteLength(JSON.stringify(parts)) <= most * 1000) return;
   throw new UsageError(

@@ -10,7 +10,7 @@ import type { Runtime } from "../runtime.ts";
 import { UsageError } from "../usage-error.ts";
 import { commandsOf, confinementOf, goalAgent, noteGoal, requirePermitted } from "./agents.ts";
 import { reportEnd } from "./ending.ts";
-import { changesOf, newGoalOf, requireFitting } from "./spec.ts";
+import { changesOf, checkSize, newGoalOf } from "./spec.ts";
 import { asUsageError, findGoal, goalsOf } from "./store.ts";
 
 export function startGoal(runtime: Runtime, input: GoalInput): Promise<GoalEnd> {
@@ -31,7 +31,7 @@ export function resumeGoal(runtime: Runtime, input: ResumeInput): Promise<GoalEn
 
 async function drive(runtime: Runtime, goal: StoredGoal, changes: GoalChanges, onCluster: boolean): Promise<GoalEnd> {
   const { report = goal.spec.report, onFinish = goal.spec.onFinish } = changes;
-  requireFitting([goal.spec, changes], onCluster);
+  checkSize([goal.spec, changes], onCluster);
   if (!runtime.options.unattended) await permit(runtime, { ...goal.spec, report, onFinish });
   if (!onCluster && (changes.budget ?? goal.spec.budget) !== undefined) await runtime.ledger.requirePrices();
   runtime.permissions.runningGoals++;

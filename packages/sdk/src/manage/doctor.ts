@@ -6,7 +6,7 @@ import { createTools } from "@pi2/tools";
 import { createHost } from "../models/host.ts";
 import { type InstalledProvider, installedProviders } from "../models/installed-providers.ts";
 import { importProvider } from "../models/load-provider.ts";
-import { LOCAL_SERVERS, lookAt, type Sighting } from "../models/local-servers.ts";
+import { LOCAL_SERVERS, probeServer, type ServerProbe } from "../models/local-servers.ts";
 import { Router } from "../models/router.ts";
 import { readSetup, type Setup, type SetupOptions } from "../setup.ts";
 import { listKeys } from "./keys.ts";
@@ -25,7 +25,7 @@ const WORKABLE_WINDOW = 16_000;
 const PROGRAMS = { bash: "commands", git: "the git tool and undo" };
 
 /** Looks over the set-up. It contacts the local servers, and nothing else. */
-export async function examine(options: SetupOptions): Promise<Finding[]> {
+export async function checkSetup(options: SetupOptions): Promise<Finding[]> {
   const warnings: Finding[] = [];
   let setup: Setup;
   try {
@@ -33,14 +33,14 @@ export async function examine(options: SetupOptions): Promise<Finding[]> {
   } catch (error) {
     return [{ section: "Files", status: "bad", text: messageOf(error) }];
   }
-  const sightings = await Promise.all(Object.keys(LOCAL_SERVERS).map((name) => lookAt(name, setup)));
+  const probes = await Promise.all(Object.keys(LOCAL_SERVERS).map((name) => probeServer(name, setup)));
   return [
     ...files(setup),
     ...warnings,
     ...keys(setup),
     ...(await Promise.all(installedProviders(setup.places).map(providerPackage))),
-    ...sightings.map(server),
-    ...defaultModel(setup, sightings),
+    ...probes.map(server),
+    ...defaultModel(setup, probes),
     ...programs(setup),
     await sandbox(setup),
   ];
@@ -79,7 +79,7 @@ async function providerPackage(installed: InstalledProvider): Promise<Finding> {
   }
 }
 
-function server({ name, baseUrl, models, problem }: Sighting): Finding {
+function server({ name, baseUrl, models, problem }: ServerProbe): Finding {
   const finding = (status: Finding["status"], text: string, fix?: string): Finding => ({
     section: "Local servers",
     status,
@@ -96,13 +96,13 @@ function server({ name, baseUrl, models, problem }: Sighting): Finding {
     : finding("ok", text);
 }
 
-function defaultModel(setup: Setup, sightings: Sighting[]): Finding[] {
+function defaultModel(setup: Setup, probes: ServerProbe[]): Finding[] {
   try {
     const router = new Router({}, setup, createHost(setup));
     const { provider, model } = router.first.model.info;
-    const down = sightings.some(({ name, models }) => name === provider && !models?.length);
+    const down = probes.some(({ name, models }) => name === provider && !models?.length);
     const other =
-      sightings.find(({ models }) => models?.length)?.name ??
+      probes.find(({ models }) => models?.length)?.name ??
       listKeys(setup).find(({ source }) => source)?.name ??
       "local";
     const fix = `run "${LOCAL_SERVERS[provider]?.start}", or put "provider: ${other}" in ${setup.config.file}`;

@@ -1,4 +1,4 @@
-import { LOCAL_SERVERS, lookAt } from "../models/local-servers.ts";
+import { LOCAL_SERVERS, probeServer } from "../models/local-servers.ts";
 import { DEFAULT_PROVIDER, parseInstance } from "../models/registry.ts";
 import type { Setup } from "../setup.ts";
 import { listKeys } from "./keys.ts";
@@ -39,5 +39,5 @@ export async function defaultAnswers(setup: Setup): Promise<boolean> {
 }
 
 async function modelsOf(name: string, setup: Setup): Promise<string[] | undefined> {
-  return (await lookAt(name, setup)).models?.map(({ id }) => id);
+  return (await probeServer(name, setup)).models?.map(({ id }) => id);
 }

@@ -1,10 +1,13 @@
 // What a user does outside a session. It is an entry of its own, so that a session does not load it.
+
+export { builtInProfiles } from "../models/registry.ts";
+export { findPlaces, type Places } from "../places.ts";
 export { sessionPath } from "../project-sessions.ts";
-export { readSetup, type Setup, type SetupOptions } from "../setup.ts";
-export { examine, type Finding } from "./doctor.ts";
+export { readSetup, type Setup, type SetupOptions, serverConfig } from "../setup.ts";
+export { checkSetup, type Finding } from "./doctor.ts";
 export { acceptGoal, suggestCheck } from "./goals.ts";
 export { type KeyRow, keyName, listKeys, removeKey, storeKey } from "./keys.ts";
-export { examineLive } from "./live-doctor.ts";
+export { checkProvider } from "./live-doctor.ts";
 export { login } from "./login.ts";
 export { checkServers, signInToServer, signOutOfServer } from "./mcp.ts";
 export { listModels, type ModelRow } from "./models.ts";

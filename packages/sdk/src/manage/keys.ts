@@ -36,11 +36,11 @@ export async function storeKey(setup: Setup, given: string, pasted: string): Pro
     throw new UsageError("That is not a key: a key is one word of ASCII, of at most 16 KB. Nothing was stored.");
   }
   await setup.keyring.put(name, { key });
-  return `Stored ${mask(key)} as ${name} in ${setup.keyring.where}.${outranked(name, setup)}`;
+  return `Stored ${mask(key)} as ${name} in ${setup.keyring.where}.${shadowedKeyWarning(name, setup)}`;
 }
 
 /** A warning, if what is stored under `name` will not be used. */
-export function outranked(name: string, setup: Setup): string {
+export function shadowedKeyWarning(name: string, setup: Setup): string {
   const profile = isInstance(name, setup.config)
     ? name
     : [...knownProfiles(setup.config)].find(([, { keyVariable }]) => keyVariable === name)?.[0];

@@ -46,7 +46,7 @@ const ASKING_FOR_A_CALL = [
 const text = (said: string): ContentPart => ({ type: "text", text: said });
 const thought = (reply: AssistantMessage) => reply.content.some((part) => part.type === "thinking" || part.replay);
 
-export class LiveConversation {
+export class ProbeConversation {
   /** Every reply so far, for its usage. */
   readonly replies: AssistantMessage[] = [];
   readonly #model: Model;
@@ -65,20 +65,20 @@ export class LiveConversation {
 
   /** Stops early if the first request fails, since the others would fail in the same way. */
   async *checks(): AsyncGenerator<LiveCheck> {
-    const first = await judged("text", () => this.#text());
+    const first = await runCheck("text", () => this.#text());
     yield first;
     if (first.status === "fail") return;
-    yield await judged("tool call", () => this.#toolCall());
+    yield await runCheck("tool call", () => this.#toolCall());
     const asking = this.#messages.at(-1);
-    const result = await judged("tool result", () => this.#toolResult(asking));
+    const result = await runCheck("tool result", () => this.#toolResult(asking));
     yield result;
-    yield await judged("thinking", async () => {
+    yield await runCheck("thinking", async () => {
       if (result.status === "skip" || result.status === "fail") return ["skip", "no tool result was accepted"];
       return asking?.role === "assistant" && thought(asking)
         ? ["ok", "the thinking before the call was carried over to the next request"]
         : ["skip", "the model did not think before its call"];
     });
-    yield await judged("image", () => this.#image());
+    yield await runCheck("image", () => this.#image());
   }
 
   async #text(): Promise<Verdict> {
@@ -157,7 +157,7 @@ export class LiveConversation {
   }
 }
 
-export async function judged(name: LiveCheck["name"], check: () => Promise<Verdict>): Promise<LiveCheck> {
+export async function runCheck(name: LiveCheck["name"], check: () => Promise<Verdict>): Promise<LiveCheck> {
   const [status, detail] = await check().catch((error: unknown): Verdict => {
     if (ProviderError.is(error)) return ["fail", `${error.kind}: ${error.message}`];
     throw error;

@@ -1,4 +1,4 @@
-import { eventUsage } from "@pi2/agent-core/internal";
+import { eventUsage } from "@pi2/agent-core";
 import { type AssistantMessage, costOf, type ModelInfo } from "@pi2/ai";
 import { addUsage, NO_USAGE } from "@pi2/ai/internal";
 import { cachedShare, dollars, oneLine, tokens } from "@pi2/ai/text";
@@ -8,12 +8,12 @@ import { createHost } from "../models/host.ts";
 import { Router } from "../models/router.ts";
 import type { Setup } from "../setup.ts";
 import {
-  judged,
   type LiveCheck,
-  LiveConversation,
   MAX_OUTPUT_TOKENS,
   MAX_REQUESTS,
   PROMPT_TOKENS,
+  ProbeConversation,
+  runCheck,
 } from "./live-checks.ts";
 
 /** It names no key, address, label or path, so that it can go into a bug report. */
@@ -33,13 +33,13 @@ interface LiveOptions extends Pick<Choices, "provider" | "endpoint" | "model" | 
 }
 
 /** Tries the chosen provider with a few real requests. Nothing is retried, and no fallback is used. */
-export async function examineLive(setup: Setup, { yes, notify, ...choices }: LiveOptions): Promise<LiveReport> {
+export async function checkProvider(setup: Setup, { yes, notify, ...choices }: LiveOptions): Promise<LiveReport> {
   const host = createHost(setup, { yes, emit: (event) => event.type === "notice" && notify(event.message) });
   const router = new Router(choices, setup, host);
   const { model } = router.open(router.plan.first);
   const checks: LiveCheck[] = [];
   try {
-    const ready = await judged("text", async () => {
+    const ready = await runCheck("text", async () => {
       await model.ready?.();
       return ["ok", ""];
     });
@@ -47,8 +47,8 @@ export async function examineLive(setup: Setup, { yes, notify, ...choices }: Liv
     else {
       // A server knows its window and whether it can see, and a gateway its price.
       if (!model.info.contextWindow || !model.info.price) await model.list?.().catch(() => {});
-      notify(mostSpent(model.info));
-      const conversation = new LiveConversation(model, choices.reasoning ?? "low");
+      notify(spendWarning(model.info));
+      const conversation = new ProbeConversation(model, choices.reasoning ?? "low");
       for await (const check of conversation.checks()) checks.push(check);
       if (conversation.replies.length > 0) checks.push(...spendChecks(conversation.replies, model.info));
     }
@@ -66,7 +66,7 @@ export async function examineLive(setup: Setup, { yes, notify, ...choices }: Liv
   };
 }
 
-function mostSpent({ provider, model, price }: ModelInfo): string {
+function spendWarning({ provider, model, price }: ModelInfo): string {
   // Each request also holds the replies before it, and tokenizers differ.
   const input = MAX_REQUESTS * (PROMPT_TOKENS * 1.5 + (MAX_OUTPUT_TOKENS * (MAX_REQUESTS - 1)) / 2);
   const output = MAX_REQUESTS * MAX_OUTPUT_TOKENS;

@@ -6,7 +6,7 @@ import { howToGiveKey, issuerOf } from "../keys/sources.ts";
 import { knownProfiles, parseInstance } from "../models/registry.ts";
 import type { Setup } from "../setup.ts";
 import { UsageError } from "../usage-error.ts";
-import { outranked } from "./keys.ts";
+import { shadowedKeyWarning } from "./keys.ts";
 
 /** Signs in, and stores the result under the instance's name. Resolves to what happened, in words. */
 export async function login(setup: Setup, name: string, user: Pick<LoginContext, "visit" | "signal">): Promise<string> {
@@ -24,7 +24,7 @@ export async function login(setup: Setup, name: string, user: Pick<LoginContext,
     installationId: installationId(setup),
   };
   await setup.keyring.put(instance.name, await oauth.login({ ...context, ...user }));
-  return `Signed in to ${instance.name}; that is stored in ${setup.keyring.where}.${outranked(instance.name, setup)}`;
+  return `Signed in to ${instance.name}; that is stored in ${setup.keyring.where}.${shadowedKeyWarning(instance.name, setup)}`;
 }
 
 /** Random, and sent only to a service that the user signs in to. */

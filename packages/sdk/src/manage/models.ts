@@ -2,7 +2,7 @@ import { type ModelInfo, ProviderError, type ServedModel } from "@pi2/ai";
 import { byLongestPrefix, loadCatalog, MAKERS, modelsAt, serviceAt, windowAtBasePrice } from "@pi2/ai/internal";
 import { type Connected, connect, type Target } from "../models/connect.ts";
 import { createHost } from "../models/host.ts";
-import { LOCAL_SERVERS, lookAt } from "../models/local-servers.ts";
+import { LOCAL_SERVERS, probeServer } from "../models/local-servers.ts";
 import { PRESETS } from "../models/presets.ts";
 import type { Setup } from "../setup.ts";
 import { UsageError } from "../usage-error.ts";
@@ -40,7 +40,7 @@ export async function listModels(setup: Setup, target: Target = {}): Promise<Mod
       const model = open({ provider: name });
       const { known } = model.instance;
       if (name in LOCAL_SERVERS || !(model.info.model || listed(model)))
-        return rows(name, (await lookAt(name, setup)).models ?? []);
+        return rows(name, (await probeServer(name, setup)).models ?? []);
       // Those that can do without a key may or may not have other credentials; `local` needs none.
       return source || !variable || (known?.keyOptional && model.info.price?.input === 0)
         ? rows(name, listed(model) ?? knownModels(model))

@@ -11,7 +11,7 @@ import {
 import { checkedModel } from "./provider-check.ts";
 
 /** Stands in for a model whose provider takes time to load. Until it is first used, `info` is what `expected` says. */
-export function awaitedModel(load: () => Promise<Provider>, settings: ProviderSettings, expected: ModelInfo): Model {
+export function lazyModel(load: () => Promise<Provider>, settings: ProviderSettings, expected: ModelInfo): Model {
   let model: Model | undefined;
 
   async function loaded(signal?: AbortSignal): Promise<Model> {

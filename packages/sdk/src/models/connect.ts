@@ -20,9 +20,9 @@ export interface Target {
   contextWindow?: number;
 }
 
-export interface StandIn {
+export interface Substitute {
   /** It is not the server that the user pointed at, so `PI_API_KEY` is not meant for it. */
-  standIn?: boolean;
+  substitute?: boolean;
 }
 
 export interface Connected extends Model {
@@ -42,7 +42,7 @@ export function instanceOf({ provider, endpoint }: Target, { config }: Setup): I
 }
 
 /** The model that a target names, with its key, settings and price. Contacts nothing. */
-export function connect(target: Target & StandIn, setup: Setup, host: Host): Connected {
+export function connect(target: Target & Substitute, setup: Setup, host: Host): Connected {
   const { config } = setup;
   const instance = instanceOf(target, setup);
   const { name, known } = instance;
@@ -50,7 +50,7 @@ export function connect(target: Target & StandIn, setup: Setup, host: Host): Con
   if (problem) throw new UsageError(problem);
   const own = configOf(instance, config);
   const baseUrl = target.endpoint ?? own.baseUrl;
-  const generic = !target.standIn && (target.endpoint !== undefined || known?.server !== undefined);
+  const generic = !target.substitute && (target.endpoint !== undefined || known?.server !== undefined);
   const keySource = () => findKey(instance, setup, generic);
   // A gateway in a service's place may want no key.
   const needsKey = instance.label || (wantsKey(known) && !baseUrl);

@@ -4,7 +4,7 @@ import { afterWait } from "@pi2/ai/text";
 import { findKey, howToGiveKey, howToReplaceKey, inConsole } from "../keys/sources.ts";
 import type { Setup } from "../setup.ts";
 import type { Connected } from "./connect.ts";
-import { LOCAL_SERVERS, lookAt } from "./local-servers.ts";
+import { LOCAL_SERVERS, probeServer } from "./local-servers.ts";
 import { DEFAULT_PROVIDER, knownProfiles, parseInstance } from "./registry.ts";
 
 /** When a request has failed for good, adds what the user can do about it. `byDefault`: they named no provider. */
@@ -46,7 +46,7 @@ async function adviceFor(error: ProviderError, model: Connected, setup: Setup, b
     case "rate":
     case "transient":
       if (!error.unreachable) return "Try again later; pi2 -c continues this session.";
-      if (byDefault && instance.name === DEFAULT_PROVIDER) return waysToAModel(model, setup);
+      if (byDefault && instance.name === DEFAULT_PROVIDER) return firstRunAdvice(model, setup);
       return server ? `Start it with: ${server.start}` : "Check the address, and that the server is up.";
     case "other":
       return info.model ? "" : "Choose a model with -m NAME.";
@@ -56,9 +56,9 @@ async function adviceFor(error: ProviderError, model: Connected, setup: Setup, b
 type Way = [command: string, note: string];
 
 /** Only suggests: pi2 never sends anything to a hosted service that the user did not name. */
-async function waysToAModel(tried: Connected, setup: Setup): Promise<string> {
+async function firstRunAdvice(tried: Connected, setup: Setup): Promise<string> {
   const names = Object.keys(LOCAL_SERVERS).filter((name) => name !== DEFAULT_PROVIDER);
-  const others = await Promise.all(names.map((name) => lookAt(name, setup)));
+  const others = await Promise.all(names.map((name) => probeServer(name, setup)));
   const ready = others.flatMap(({ name, models }): Way[] =>
     models?.[0] ? [[`--provider ${name}`, `running, with ${models[0].id}`]] : [],
   );

@@ -5,7 +5,7 @@ import type { OAuth, Provider, ProviderProfile, ProviderSettings } from "@pi2/ai
 import { readText } from "@pi2/ai/internal";
 import type { Places } from "../places.ts";
 import { UsageError } from "../usage-error.ts";
-import { awaitedModel } from "./awaited-model.ts";
+import { lazyModel } from "./awaited-model.ts";
 import { importProvider, requireProvider } from "./load-provider.ts";
 import { assertProfileName } from "./provider-check.ts";
 import { type Known, providersFolder } from "./registry.ts";
@@ -102,7 +102,7 @@ export function installedProfiles(places: Places, notify: (message: string) => v
       const provider = { prices: installed.prices, createModel: createModel.bind(undefined, installed) };
       return Object.entries(installed.profiles).map(([name, { signIn, ...profile }]): [string, Known] => [
         name,
-        { ...profile, provider, oauth: signIn && awaitedSignIn(signIn, installed, name) },
+        { ...profile, provider, oauth: signIn && lazySignIn(signIn, installed, name) },
       ]);
     }),
   );
@@ -119,10 +119,10 @@ function createModel(installed: InstalledProvider, settings: ProviderSettings) {
     images = true,
   } = settings;
   const expected = { provider: instance, wire: "", model, contextWindow, images };
-  return awaitedModel(() => importProvider(installed), settings, expected);
+  return lazyModel(() => importProvider(installed), settings, expected);
 }
 
-function awaitedSignIn({ issuer, refreshes }: SignIn, installed: InstalledProvider, profile: string): OAuth {
+function lazySignIn({ issuer, refreshes }: SignIn, installed: InstalledProvider, profile: string): OAuth {
   const load = async () => (await importProvider(installed)).profiles[profile]?.oauth;
   const gone = () => Promise.reject(new UsageError("The package has changed since pi2 started. Start pi2 again."));
   const refresh: OAuth["refresh"] = async (credential, context) =>

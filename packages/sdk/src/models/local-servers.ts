@@ -15,7 +15,7 @@ export const LOCAL_SERVERS: Record<string, { start: string; enlarge: string }> =
   },
 };
 
-export interface Sighting {
+export interface ServerProbe {
   name: string;
   baseUrl?: string;
   /** Absent if it did not give a list. */
@@ -24,15 +24,15 @@ export interface Sighting {
   problem?: string;
 }
 
-const LOOK_MS = 2000;
+const PROBE_MS = 2000;
 
 /** Asks a server what it has. It was not chosen, so it gets no key that was meant for another. */
-export async function lookAt(name: string, setup: Setup): Promise<Sighting> {
+export async function probeServer(name: string, setup: Setup): Promise<ServerProbe> {
   let baseUrl: string | undefined;
   try {
-    const model = connect({ provider: name, standIn: true }, setup, createHost(setup));
+    const model = connect({ provider: name, substitute: true }, setup, createHost(setup));
     baseUrl = model.baseUrl?.replace(/\?.*/, "");
-    return { name, baseUrl, models: await model.list?.(AbortSignal.timeout(LOOK_MS)) };
+    return { name, baseUrl, models: await model.list?.(AbortSignal.timeout(PROBE_MS)) };
   } catch (error) {
     return { name, baseUrl, problem: ProviderError.is(error) && error.unreachable ? undefined : messageOf(error) };
   }

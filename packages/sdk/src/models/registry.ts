@@ -80,3 +80,5 @@ function split(text: string): { profile: string; label?: string } {
   const [, profile = name, label] = /^([^[]*)\[(.*)\]$/.exec(name) ?? [];
   return { profile: ALIASES.get(profile) ?? profile, label };
 }
+
+export const builtInProfiles = () => [...BUILT_IN.keys()];

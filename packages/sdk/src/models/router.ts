@@ -66,8 +66,8 @@ export class Router {
   }
 
   open({ reasoning, ...target }: PlannedRoute): Route & { model: Connected } {
-    const { provider, endpoint, model, contextWindow, standIn } = target;
-    const key = JSON.stringify([provider?.toLowerCase(), endpoint, model, contextWindow, standIn]);
+    const { provider, endpoint, model, contextWindow, substitute } = target;
+    const key = JSON.stringify([provider?.toLowerCase(), endpoint, model, contextWindow, substitute]);
     const connected = this.#models.get(key) ?? connect(target, this.#setup, this.#host);
     this.#models.set(key, connected);
     return { model: connected, reasoning };

@@ -2,11 +2,11 @@ import type { Reasoning } from "@pi2/ai";
 import type { Choices } from "../choices.ts";
 import type { Setup } from "../setup.ts";
 import { UsageError } from "../usage-error.ts";
-import { instanceOf, type StandIn, type Target } from "./connect.ts";
+import { instanceOf, type Substitute, type Target } from "./connect.ts";
 import { PRESETS } from "./presets.ts";
 import { configOf, isInstance } from "./registry.ts";
 
-export interface PlannedRoute extends Target, StandIn {
+export interface PlannedRoute extends Target, Substitute {
   reasoning?: Reasoning;
 }
 
@@ -41,11 +41,11 @@ export function planRouting(choices: Choices, setup: Setup): RoutingPlan {
   const reasoning = choices.reasoning ?? config.reasoning;
 
   const route = (name: string, level = reasoning): PlannedRoute => {
-    if (isInstance(name, config)) return { provider: name, standIn: true, reasoning: level };
+    if (isInstance(name, config)) return { provider: name, substitute: true, reasoning: level };
     // Not a colon, which is in the names of Ollama's models: `mistral:7b` must never go to Mistral.
     const [, id, elsewhere] = /^(.+?)@([\w.-]+(?:\[.*\])?)$/.exec(name) ?? [];
     if (elsewhere && isInstance(elsewhere, config))
-      return { provider: elsewhere, model: id, standIn: true, reasoning: level };
+      return { provider: elsewhere, model: id, substitute: true, reasoning: level };
     return { provider, endpoint, model: name, contextWindow: choices.contextWindow, reasoning: level };
   };
   const plan: RoutingPlan = {

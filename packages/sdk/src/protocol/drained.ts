@@ -1,7 +1,7 @@
 import type { Writable } from "node:stream";
 
 /** Makes a session's `drained`: a promise while the stream's reader is behind, until it has caught up or gone. */
-export function drainedOf(stream: Writable): () => Promise<void> | undefined {
+export function backpressureOf(stream: Writable): () => Promise<void> | undefined {
   let behind: Promise<void> | undefined;
   return () => {
     if (!stream.writableNeedDrain) return undefined;

@@ -87,7 +87,7 @@ export const EVENT_SCHEMAS = {
     stop_reason: Choice(["stop", "tool_use", "length", "refusal", "pause", "aborted"]),
     usage: Usage,
   }),
-  tool_start: event("tool_start", "A call is about to be judged and run", {
+  tool_start: event("tool_start", "A call is about to be runCheck and run", {
     ...call,
     input: Fields,
     view: Optional(View),
@@ -208,4 +208,4 @@ export const EVENT_SCHEMAS = {
 };
 
 /** @public Does not compile, and names the event, if a schema here and the event's type differ in any field. */
-export type InStep = None<Drifted<Static<(typeof EVENT_SCHEMAS)[keyof typeof EVENT_SCHEMAS]>, RpcEvent>>;
+export type SchemasMatchTypes = None<Drifted<Static<(typeof EVENT_SCHEMAS)[keyof typeof EVENT_SCHEMAS]>, RpcEvent>>;

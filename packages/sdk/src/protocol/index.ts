@@ -1,5 +1,5 @@
 export { Answers } from "./answers.ts";
-export { drainedOf } from "./drained.ts";
+export { backpressureOf } from "./drained.ts";
 export { jsonLine } from "./json-line.ts";
 export { jsonSchema } from "./json-schema.ts";
 export {

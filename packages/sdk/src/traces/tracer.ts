@@ -1,5 +1,5 @@
 import type { AgentSetup, Hooks } from "@pi2/agent-core";
-import type { Duty, Extension, ExtensionHost } from "../extensions/extension.ts";
+import type { Extension, ExtensionHost, ParentCall } from "../extensions/extension.ts";
 import type { Runtime } from "../runtime.ts";
 import { AgentSpans } from "./agent-spans.ts";
 import { GoalSpans } from "./goal-spans.ts";
@@ -23,11 +23,11 @@ export function tracer({ setup, notify, on }: ExtensionHost): Extension {
     return span;
   }
 
-  function enclosing(duty: Duty | undefined): Span | undefined {
+  function enclosing(parentCall: ParentCall | undefined): Span | undefined {
     if (latest?.command !== session?.commandSignal) goal.abandon();
-    if (!duty) return goal.current;
-    const parent = agents.get(duty.parent.setup);
-    return (duty.callId === undefined ? undefined : parent?.calls.get(duty.callId)) ?? parent?.turn;
+    if (!parentCall) return goal.current;
+    const parent = agents.get(parentCall.parent.setup);
+    return (parentCall.callId === undefined ? undefined : parent?.calls.get(parentCall.callId)) ?? parent?.turn;
   }
 
   const hooks: Hooks = {
@@ -41,27 +41,27 @@ export function tracer({ setup, notify, on }: ExtensionHost): Extension {
   const cutShort = () => latest?.span.end({ status: "aborted" });
 
   return {
-    watch(agent, runtime, duty) {
+    watch(agent, runtime, parentCall) {
       session = runtime.owner ?? runtime;
-      const name = roleOf(runtime, duty);
+      const name = roleOf(runtime, parentCall);
       const attributes = { "gen_ai.agent.name": name, "pi2.task": runtime.agentId };
       const spans = new AgentSpans(agent, (text) => {
         const opening = operation("invoke_agent", name, attributes, text);
-        const within = enclosing(duty);
+        const within = enclosing(parentCall);
         return within ? new Span(within, opening) : openTrace(opening);
       });
       agents.set(agent.setup, spans);
-      const summarised = duty && duty.callId === undefined && agents.get(duty.parent.setup);
+      const summarised = parentCall && parentCall.callId === undefined && agents.get(parentCall.parent.setup);
       if (summarised) summarised.summariser = spans;
     },
     hooks: () => [hooks],
-    servingHooks: () => [hooks],
+    childHooks: () => [hooks],
     dispose: async () => cutShort(),
     kill: cutShort,
   };
 }
 
-function roleOf({ agentId }: Runtime, duty: Duty | undefined): string {
-  if (duty) return duty.callId === undefined ? "summariser" : "sub-agent";
+function roleOf({ agentId }: Runtime, parentCall: ParentCall | undefined): string {
+  if (parentCall) return parentCall.callId === undefined ? "summariser" : "sub-agent";
   return agentId === undefined ? "pi2" : "worker";
 }
