@@ -21,7 +21,8 @@ const PACKAGES = {
   "provider-*": ["ai"],
   testkit: ["ai"],
   ...Object.fromEntries(FEATURES.map((name) => [name, CORE])),
-  sdk: [...CORE, ...FEATURES, "provider-*"],
+  // It imports itself only to hand its public entry to plugins.
+  sdk: ["sdk", ...CORE, ...FEATURES, "provider-*"],
   host: ["sdk"],
   client: ["host", "sdk", "ai"],
 };
@@ -40,9 +41,6 @@ const APPS = {
   // It is outside the workspace, so our packages are bundled into it and not installed for it.
   "goal-cluster": { imports: ["sdk", "goal"], reaches: SESSION, bundles: ["@pi2/sdk", "@pi2/goal"] },
 };
-
-/** Packages whose folders still import each other in circles. */
-const MAY_HAVE_CYCLES = ["sdk"];
 
 /** The first two groups mark an import of types only; the third is the specifier. */
 const IMPORT =
@@ -74,7 +72,7 @@ function checkMember(folder, name, allowed, mayReadProcess) {
     ...manifest.optionalDependencies,
     ...manifest.peerDependencies,
   });
-  declared.push(...(APPS[name]?.bundles ?? []));
+  declared.push(manifest.name, ...(APPS[name]?.bundles ?? []));
   const source = join(folder, "src");
   const graph = new Map();
   imported.set(name, new Set());
@@ -104,7 +102,6 @@ function checkMember(folder, name, allowed, mayReadProcess) {
     }
   }
 
-  if (MAY_HAVE_CYCLES.includes(name)) return;
   for (const cycle of cyclesIn(graph))
     problems.push(`${relative(root, source)} has an import cycle:\n  ${cycle.join("\n  ")}`);
 }

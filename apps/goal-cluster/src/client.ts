@@ -1,6 +1,6 @@
 // What `pi2 --cluster` loads.
 import type { RunView } from "@pi2/goal/internal/pure";
-import type { Cluster } from "@pi2/sdk/internal/cluster";
+import type { Cluster } from "@pi2/sdk";
 import {
   Client,
   Connection,

@@ -1,12 +1,12 @@
 import { defineProvider, model } from "@pi2/ai";
 import { describe, expect, test } from "vitest";
 import { collect, scratch, serve } from "#test-support";
-import { withoutKeys } from "../src/keys/secrets.ts";
-import { addProvider } from "../src/models/added-providers.ts";
 import { connect } from "../src/models/connect.ts";
 import { createHost } from "../src/models/host.ts";
-import { profileNames } from "../src/models/registry.ts";
-import { readSetup } from "../src/setup.ts";
+import { profileNames } from "../src/providers/registry.ts";
+import { addProvider } from "../src/setup/added-providers.ts";
+import { withoutKeys } from "../src/setup/secrets.ts";
+import { readSetup } from "../src/setup/setup.ts";
 
 const KEY = "acme-0123456789abcdef";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { findPlaces } from "../src/places.ts";
+import { findPlaces } from "../src/config/places.ts";
 import { CONFIG, setUp } from "./harness.ts";
 
 const CLEAN = `provider: lab

@@ -7,7 +7,8 @@ import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { call, deadUrl, needs, scratch } from "#test-support";
 import { inFreshSandbox } from "../src/goal/sandbox.ts";
 import { sandboxCause } from "../src/goal/sandbox-causes.ts";
-import { Runtime } from "../src/runtime.ts";
+import { loaders } from "../src/loaders.ts";
+import { checkoutRuntime, closeRuntime, startRuntime } from "../src/runtime/lifecycle.ts";
 import { CONFIG, LAB, setUp } from "./harness.ts";
 
 beforeEach((context) => needs(context, "bwrap", "git"));
@@ -22,8 +23,8 @@ async function project(files = {}, { cwd = "app", env = {}, ...options } = {}) {
   const root = join(home, "app");
   sh(root, `rm -r .git; git init -q; git add .; ${COMMIT}; git worktree add -q ../linked`);
   const environment = { HOME: home, PATH: process.env.PATH, ...env };
-  const runtime = await Runtime.start({ cwd: join(home, cwd), env: environment, mode: "auto", ...options });
-  onTestFinished(() => runtime.dispose());
+  const runtime = await startRuntime({ cwd: join(home, cwd), env: environment, mode: "auto", ...options }, loaders());
+  onTestFinished(() => closeRuntime(runtime));
   const folder = scratch();
 
   const checksIn = (runtime) => {
@@ -46,8 +47,8 @@ async function project(files = {}, { cwd = "app", env = {}, ...options } = {}) {
     const path = join(home, ".local/share/pi2/checkouts", String(Math.random()));
     mkdirSync(path, { recursive: true });
     sh(path, make);
-    const child = await runtime.inCheckout(path);
-    onTestFinished(() => child.dispose());
+    const child = checkoutRuntime(runtime, path);
+    onTestFinished(() => closeRuntime(child));
     return checksIn(child);
   }
   return { ...checksIn(runtime), home, folder, checkout };
@@ -78,10 +79,11 @@ describe("a fresh sandbox", () => {
   });
 
   test.each([true, false])("gives the overrides to commands, and not to pi2's own programs (%s)", async (sandbox) => {
-    const { runtime, root, home, output } = await project({}, { sandbox });
+    const { home, checkout } = await project({}, { sandbox });
+    const { runtime, root, output } = await checkout();
     for (const name of ["bwrap", "mkfifo", "git", "mine"])
       writeFileSync(join(root, name), `#!/bin/sh\necho ${name} $ADDED; touch ${home}/${name} 2>&-`, { mode: 0o755 });
-    runtime.envOverrides = { PATH: `${root}:${process.env.PATH}`, ADDED: "yes" };
+    Object.assign(runtime.checkout.env, { PATH: `${root}:${process.env.PATH}`, ADDED: "yes" });
     expect(await output("mine")).toBe("mine yes\n");
     expect(["bwrap", "mkfifo", "git"].filter((name) => existsSync(join(home, name)))).toEqual([]);
   });

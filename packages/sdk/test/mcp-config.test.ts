@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { call } from "#test-support";
 import { FIXTURE, program, remote, until } from "../../extensions/test/mcp-support.ts";
-import { secretsOf } from "../src/extensions/mcp-secrets.ts";
-import { specOf } from "../src/extensions/mcp-spec.ts";
+import { secretsOf } from "../src/mcp/secrets.ts";
+import { specOf } from "../src/mcp/spec.ts";
 import { CONFIG, LAB } from "./harness.ts";
 import { PROJECT_FILE, USER_FILE, withServers } from "./mcp-harness.ts";
 

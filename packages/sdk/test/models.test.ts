@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { scratch } from "#test-support";
 import { listModels } from "../src/manage/models.ts";
 import { createHost } from "../src/models/host.ts";
-import { readSetup } from "../src/setup.ts";
+import { readSetup } from "../src/setup/setup.ts";
 import { LAB, setUp } from "./harness.ts";
 
 const SET = { name: "heavy", packages: { heavy: "1.0.0" } };

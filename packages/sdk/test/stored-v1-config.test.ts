@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { call } from "#test-support";
 import { readGrants } from "../src/config/grants.ts";
-import { readSetup } from "../src/setup.ts";
+import { readSetup } from "../src/setup/setup.ts";
 import { CONFIG, setUp } from "./harness.ts";
 
 const fixture = (name) => readFileSync(join(import.meta.dirname, "fixtures/v1", name), "utf8");

@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { call } from "#test-support";
 import { readTrace } from "../src/manage/traces.ts";
-import { readSetup } from "../src/setup.ts";
+import { readSetup } from "../src/setup/setup.ts";
 import { forgetSession } from "../src/traces/forget.ts";
 import { LAB, setUp } from "./harness.ts";
 

@@ -4,9 +4,9 @@ import { expect, test } from "vitest";
 import { credentialIn, itemOf } from "../../ai/src/keys/store.ts";
 import { storeKey } from "../src/manage/keys.ts";
 import { login } from "../src/manage/login.ts";
-import { addProvider } from "../src/models/added-providers.ts";
-import { installedProviders } from "../src/models/installed-providers.ts";
-import { readSetup } from "../src/setup.ts";
+import { installedProviders } from "../src/providers/installed-providers.ts";
+import { addProvider } from "../src/setup/added-providers.ts";
+import { readSetup } from "../src/setup/setup.ts";
 import { setUp } from "./harness.ts";
 
 const V1 = join(import.meta.dirname, "fixtures/v1");

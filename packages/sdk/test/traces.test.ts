@@ -6,7 +6,7 @@ import { expect, test, vi } from "vitest";
 import { atOnce, call, deadUrl, needs } from "#test-support";
 import { removeSession } from "../src/manage/sessions.ts";
 import { readTrace } from "../src/manage/traces.ts";
-import { readSetup } from "../src/setup.ts";
+import { readSetup } from "../src/setup/setup.ts";
 import { dayOf } from "../src/traces/format.ts";
 import { CONFIG, LAB, setUp } from "./harness.ts";
 

@@ -1,5 +1,5 @@
 import { Type } from "@pi2/agent-core";
-import { oneOf } from "../usage-error.ts";
+import { oneOf } from "@pi2/ai/text";
 import { command, Name, ok } from "./definition.ts";
 
 /** The way to the commands and shortcuts that plugins and prompt files add. */

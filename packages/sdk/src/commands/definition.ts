@@ -1,7 +1,7 @@
 import { type Static, Type } from "@pi2/agent-core";
 import type { TObject, TProperties, TSchema } from "@sinclair/typebox";
-import type { OkEvent, SessionEvent } from "../events.ts";
-import type { Runtime } from "../runtime.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import type { OkEvent, SessionEvent } from "../session/events.ts";
 
 export interface Definition<Parameters extends TSchema = TSchema, Answer extends SessionEvent = SessionEvent> {
   help: string;

@@ -1,18 +1,18 @@
 import { Type } from "@pi2/agent-core";
 import { REASONING_LEVELS } from "@pi2/ai";
-import { Choice } from "../validate.ts";
+import { Choice } from "../config/validate.ts";
 import { command, Name, ok } from "./definition.ts";
 
 /** The commands that decide which model answers. */
 export const MODEL_COMMANDS = {
   set_model: command("Use another model of this provider", { model: Name }, async (runtime, { model }) => {
-    await runtime.choose({ model });
+    await runtime.conversation.choose({ model });
     return ok("set_model", { model });
   }),
 
   set_provider: command("Use another provider", { name: Name }, async (runtime, { name }) => {
-    await runtime.choose({ provider: name });
-    const { provider, model } = runtime.agent.state.model;
+    await runtime.conversation.choose({ provider: name });
+    const { provider, model } = runtime.conversation.agent.state.model;
     return ok("set_provider", { name: provider, model });
   }),
 
@@ -20,13 +20,13 @@ export const MODEL_COMMANDS = {
     "Set how much the model thinks",
     { level: Choice(REASONING_LEVELS) },
     async (runtime, { level }) => {
-      await runtime.choose({ reasoning: level });
+      await runtime.conversation.choose({ reasoning: level });
       return ok("set_reasoning", { level });
     },
   ),
 
   set_auto: command("Pick a light or a pro model for each turn", { on: Type.Boolean() }, async (runtime, { on }) => {
-    await runtime.choose({ auto: on });
+    await runtime.conversation.choose({ auto: on });
     return ok("set_auto", { on });
   }),
 
@@ -34,7 +34,7 @@ export const MODEL_COMMANDS = {
     "Climb to a stronger model when steps keep failing",
     { on: Type.Boolean() },
     async (runtime, { on }) => {
-      await runtime.choose({ escalate: on });
+      await runtime.conversation.choose({ escalate: on });
       return ok("set_escalate", { on });
     },
   ),
@@ -43,7 +43,7 @@ export const MODEL_COMMANDS = {
     "Set where a turn goes on when its provider fails",
     { chain: Type.Array(Name) },
     async (runtime, { chain }) => {
-      await runtime.choose({ fallback: chain });
+      await runtime.conversation.choose({ fallback: chain });
       return ok("set_fallback", { chain });
     },
   ),

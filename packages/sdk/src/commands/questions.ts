@@ -1,8 +1,8 @@
 import { Type } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
+import { UsageError } from "@pi2/ai/text";
 import { loadAnswerCheck } from "@pi2/tools/internal";
-import { UsageError } from "../usage-error.ts";
-import { Choice } from "../validate.ts";
+import { Choice } from "../config/validate.ts";
 import { command, Name, ok } from "./definition.ts";
 
 const { Optional } = Type;
@@ -45,7 +45,7 @@ export const QUESTION_COMMANDS = {
       remove: Optional(Type.Object({ list: Optional(List), rule: Name }, CLOSED)),
     },
     async (runtime, change) => {
-      (await import("../change-rules.ts")).changeRules(runtime, change);
+      (await import("./change-rules.ts")).changeRules(runtime, change);
       return ok("permissions", { rules: runtime.permissions.rules.all.map((rule) => ({ ...rule })) });
     },
   ),

@@ -1,63 +1,71 @@
 import { eventUsage, Type } from "@pi2/agent-core";
 import type { Usage } from "@pi2/ai";
 import { addUsage, NO_USAGE } from "@pi2/ai/internal";
+import { UsageError } from "@pi2/ai/text";
 import { diff, type Reversal, redo, undo } from "@pi2/session";
-import type { Runtime } from "../runtime.ts";
-import { UsageError } from "../usage-error.ts";
+import type { Conversation } from "../runtime/conversation.ts";
 import { command, exclusive, Name, ok } from "./definition.ts";
 
 const Turn = Type.Integer({ minimum: 0 });
 
 type Spent = { provider: string; model: string; requests: number; usage: Usage; cost_usd: number | null };
 
-async function reversed(runtime: Runtime, direction: "undo" | "redo", reversal?: Reversal, dryRun = false) {
-  if (reversal && !dryRun) await runtime.continueFrom(reversal.history);
-  const { reversalReport } = await import("../reversal-report.ts");
+async function reversed(conversation: Conversation, direction: "undo" | "redo", reversal?: Reversal, dryRun = false) {
+  if (reversal && !dryRun) await conversation.continueFrom(reversal.history);
+  const { reversalReport } = await import("../session/reversal-report.ts");
   return ok(direction, reversalReport(direction, reversal, dryRun));
 }
 
 /** The commands that move between sessions, or in one session's tree. */
 export const SESSION_COMMANDS = {
   new_session: exclusive(
-    command("Start a new session, keeping the old", {}, async (runtime) => {
-      await runtime.open();
+    command("Start a new session, keeping the old", {}, async ({ conversation }) => {
+      await conversation.open();
       return ok("new_session");
     }),
   ),
 
-  sessions: command("List this project's sessions", {}, async ({ sessions }) =>
+  sessions: command("List this project's sessions", {}, async ({ conversation: { sessions } }) =>
     ok("sessions", { sessions: await sessions.store.list() }),
   ),
 
   resume: exclusive(
-    command("Switch to another session, by its number or path", { session: Name }, async (runtime, { session }) => {
-      const path = await runtime.sessions.find(session);
-      if (path !== runtime.journal.path) await runtime.open({ resume: path });
-      return ok("resume", { file: runtime.journal.path, title: runtime.journal.title });
-    }),
+    command(
+      "Switch to another session, by its number or path",
+      { session: Name },
+      async ({ conversation }, { session }) => {
+        const path = await conversation.sessions.find(session);
+        if (path !== conversation.journal.path) await conversation.open({ resume: path });
+        return ok("resume", { file: conversation.journal.path, title: conversation.journal.title });
+      },
+    ),
   ),
 
-  set_name: command("Give this session a title", { name: Type.String() }, ({ journal, setup }, { name }) => {
-    journal.rename(setup.redactor.redact(name));
-    return ok("set_name", { name: journal.title });
-  }),
+  set_name: command(
+    "Give this session a title",
+    { name: Type.String() },
+    ({ conversation: { journal }, setup }, { name }) => {
+      journal.rename(setup.redactor.redact(name));
+      return ok("set_name", { name: journal.title });
+    },
+  ),
 
   fork: exclusive(
     command(
       "Go on in a copy of this session, or of its first turns",
       { turns: Type.Optional(Turn) },
-      async (runtime, { turns }) => {
-        await runtime.switchTo(await runtime.sessions.store.fork(runtime.journal, turns));
-        return ok("fork", { file: runtime.journal.path });
+      async ({ conversation }, { turns }) => {
+        await conversation.switchTo(await conversation.sessions.store.fork(conversation.journal, turns));
+        return ok("fork", { file: conversation.journal.path });
       },
     ),
   ),
 
-  tree: command("List the turns of every branch", {}, async ({ journal }) =>
+  tree: command("List the turns of every branch", {}, async ({ conversation: { journal } }) =>
     ok("tree", { points: await journal.points() }),
   ),
 
-  cost: command("Total this session's spend by model", {}, async ({ journal }) => {
+  cost: command("Total this session's spend by model", {}, async ({ conversation: { journal } }) => {
     const spend = (await journal.tree()).history(undefined).flatMap((entry) => (entry.type === "spend" ? entry : []));
     const byModel = new Map<string, Spent>();
     for (const {
@@ -82,19 +90,21 @@ export const SESSION_COMMANDS = {
     command(
       "Go on from the end of any turn, or from the start for null. Files stay as they are",
       { point: Type.Union([Name, Type.Null()]), summarise: Type.Optional(Type.Boolean()) },
-      async (runtime, { point, summarise }) => {
-        const left = summarise ? await runtime.journal.leftBehind(point) : [];
+      async ({ conversation }, { point, summarise }) => {
+        const left = summarise ? await conversation.journal.leftBehind(point) : [];
         const summary =
-          left.length > 0 ? await runtime.agent.between((context) => runtime.compaction.summarise(context, left)) : "";
+          left.length > 0
+            ? await conversation.agent.between((context) => conversation.compaction.summarise(context, left))
+            : "";
         if (summary === undefined) throw new UsageError("The branch could not be summarised, so nothing has moved.");
-        await runtime.continueFrom(await runtime.journal.moveTo(point));
+        await conversation.continueFrom(await conversation.journal.moveTo(point));
         const text = `[The user went back from another branch of this conversation. Its changes to files remain.]\n${summary}`;
         if (summary)
-          await runtime.agent.record({
+          await conversation.agent.record({
             type: "message",
             message: { role: "user", content: [{ type: "text", text }], injected: true },
           });
-        return ok("move", { point, turn: runtime.agent.state.turns });
+        return ok("move", { point, turn: conversation.agent.state.turns });
       },
     ),
   ),
@@ -104,20 +114,21 @@ export const SESSION_COMMANDS = {
       "Take back the last turn: its files and its messages",
       { dry_run: Type.Optional(Type.Boolean()), ask: Type.Optional(Type.Boolean()) },
       async (runtime, { dry_run: dryRun, ask }) => {
-        const { journal, snapshots, options, setup, commandSignal } = runtime;
+        const { conversation, options, setup, lock } = runtime;
+        const { journal, snapshots } = conversation;
         const { prompter } = options;
         const select = async (question: string, choices: readonly string[]) =>
-          prompter?.select?.(question, choices, commandSignal);
-        const { askAboutFiles } = await import("../reversal-report.ts");
+          prompter?.select?.(question, choices, lock.signal);
+        const { askAboutFiles } = await import("../session/reversal-report.ts");
         const choose = ask && prompter?.select ? askAboutFiles(select, setup.places.cwd) : undefined;
-        return reversed(runtime, "undo", await undo(journal, snapshots, { dryRun, choose }), dryRun);
+        return reversed(conversation, "undo", await undo(journal, snapshots, { dryRun, choose }), dryRun);
       },
     ),
   ),
 
   redo: exclusive(
-    command("Bring back what undo took", {}, async (runtime) =>
-      reversed(runtime, "redo", await redo(runtime.journal, runtime.snapshots)),
+    command("Bring back what undo took", {}, async ({ conversation }) =>
+      reversed(conversation, "redo", await redo(conversation.journal, conversation.snapshots)),
     ),
   ),
 
@@ -125,7 +136,7 @@ export const SESSION_COMMANDS = {
     command(
       "Show what has changed in this session, or in its last turn",
       { last_turn: Type.Optional(Type.Boolean()) },
-      async ({ journal, snapshots, toolbox }, { last_turn }) => {
+      async ({ conversation: { journal, snapshots }, toolbox }, { last_turn }) => {
         const { patch, notShown, ...rest } = await diff(journal, snapshots, last_turn ? "turn" : "session");
         return ok("diff", { ...rest, not_shown: notShown, patch: toolbox.redactor.redact(patch) });
       },

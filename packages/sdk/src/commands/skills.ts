@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import { Type } from "@pi2/agent-core";
-import { prompts } from "../extensions/prompts.ts";
-import { skills } from "../extensions/skills.ts";
-import type { Runtime } from "../runtime.ts";
-import { oneOf, UsageError } from "../usage-error.ts";
+import { oneOf, UsageError } from "@pi2/ai/text";
+import type { Runtime } from "../runtime/runtime.ts";
+import { prompts, skills } from "../skills/loaders.ts";
 import { command, Name, ok } from "./definition.ts";
 
 const promptsOf = ({ extensions }: Runtime) => extensions.of(prompts)?.list() ?? [];
@@ -21,7 +20,7 @@ export const SKILL_COMMANDS = {
         name,
         description,
         path,
-        active: name === runtime.choices.activePrompt,
+        active: name === runtime.router.choices.activePrompt,
       })),
     }),
   ),
@@ -36,7 +35,7 @@ export const SKILL_COMMANDS = {
         throw new UsageError(`There are no prompt files. Put one in .pi2/prompts or in ${folder}.`);
       }
       const name = input.name === null ? null : oneOf("prompt", input.name, names);
-      await runtime.choose({ activePrompt: name ?? "" });
+      await runtime.conversation.choose({ activePrompt: name ?? "" });
       return ok("set_prompt", { name });
     },
   ),

@@ -1,26 +1,27 @@
 import { eventUsage, type Static, Type } from "@pi2/agent-core";
 import { measureContext, tokensIn } from "@pi2/agent-core/internal";
 import { type ContentPart, textOf, type UserMessage } from "@pi2/ai";
+import { oneOf, UsageError } from "@pi2/ai/text";
 import { MODES } from "@pi2/tools";
 import type { TObject } from "@sinclair/typebox";
-import type { HistoryEvent, SessionEvent, StateEvent } from "../events.ts";
-import { asUsage } from "../project-sessions.ts";
-import type { Runtime } from "../runtime.ts";
-import { replay } from "../transcript.ts";
-import { oneOf, UsageError } from "../usage-error.ts";
-import { Choice, validate } from "../validate.ts";
+import { Choice, validate } from "../config/validate.ts";
+import { abortCommand } from "../runtime/lifecycle.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import type { HistoryEvent, SessionEvent, StateEvent } from "../session/events.ts";
+import { asUsage } from "../session/project-sessions.ts";
+import { replay } from "../session/transcript.ts";
 import { ADDED_COMMANDS } from "./added.ts";
 import { command, type Definition, exclusive, Name, ok } from "./definition.ts";
 import { GOAL_COMMANDS } from "./goal.ts";
+import { LINE_EDITOR_COMMANDS } from "./line-editor.ts";
 import { MODEL_COMMANDS } from "./models.ts";
+import { PROVIDER_COMMANDS } from "./providers.ts";
 import { QUESTION_COMMANDS } from "./questions.ts";
 import { SESSION_COMMANDS } from "./sessions.ts";
-import { SET_UP_COMMANDS } from "./setting-up.ts";
 import { SKILL_COMMANDS } from "./skills.ts";
-import { TYPING_COMMANDS } from "./typing.ts";
 
 const Image = Type.Object({ media_type: Choice(["image/png", "image/jpeg", "image/gif", "image/webp"]), data: Name });
-const said = {
+const MESSAGE = {
   text: Type.String(),
   images: Type.Optional(Type.Array(Image)),
   /** Paths of files to attach. */
@@ -28,35 +29,38 @@ const said = {
 };
 
 /** Without files it does not wait, so that a command which follows finds the message in place. */
-function saying<Result>(act: (runtime: Runtime, content: ContentPart[]) => Result | Promise<Result>) {
-  return async (runtime: Runtime, { text, images = [], files = [] }: Static<TObject<typeof said>>): Promise<Result> => {
+function withMessage<Result>(act: (runtime: Runtime, content: ContentPart[]) => Result | Promise<Result>) {
+  return async (
+    runtime: Runtime,
+    { text, images = [], files = [] }: Static<TObject<typeof MESSAGE>>,
+  ): Promise<Result> => {
     if (!text.trim() && images.length === 0) throw new UsageError("The prompt is empty.");
     const content: ContentPart[] = [
       { type: "text", text: runtime.setup.redactor.redact(text) },
       ...images.map(({ media_type, data }) => ({ type: "image", mediaType: media_type, data }) as const),
     ];
-    for (const path of files) content.push(...(await (await import("../attachments.ts")).attach(runtime, path)));
+    for (const path of files) content.push(...(await (await import("./attachments.ts")).attach(runtime, path)));
     return act(runtime, content);
   };
 }
 
 /** As it was typed, without what was attached. */
-const typed = ({ content }: UserMessage) => textOf({ content: content.slice(0, 1) });
+const typedText = ({ content }: UserMessage) => textOf({ content: content.slice(0, 1) });
 
 /** Everything that a user can ask for. Front ends only translate to this. */
 export const COMMANDS = {
   prompt: exclusive(
     command(
       "Run a turn",
-      said,
-      saying(({ agent, commandSignal: signal }, content) => agent.run(content, { signal })),
+      MESSAGE,
+      withMessage(({ conversation, lock }, content) => conversation.agent.run(content, { signal: lock.signal })),
     ),
   ),
 
   steer: command(
     "Add a message that the model reads before its next step",
-    said,
-    saying(({ agent }, content) => {
+    MESSAGE,
+    withMessage(({ conversation: { agent } }, content) => {
       agent.steer(content);
       return ok("steer");
     }),
@@ -64,25 +68,25 @@ export const COMMANDS = {
 
   follow_up: command(
     "Queue a prompt for when this turn is done",
-    said,
-    saying(({ agent }, content) => {
+    MESSAGE,
+    withMessage(({ conversation: { agent } }, content) => {
       agent.followUp(content);
       return ok("follow_up");
     }),
   ),
 
-  take_back: command("Take back what was queued", {}, ({ agent }) =>
-    ok("take_back", { queued: agent.takeBack().map(typed) }),
+  take_back: command("Take back what was queued", {}, ({ conversation: { agent } }) =>
+    ok("take_back", { queued: agent.takeBack().map(typedText) }),
   ),
 
   abort: command("Stop the turn, and take back what was queued", {}, (runtime) =>
-    ok("abort", { queued: runtime.abort().map(typed) }),
+    ok("abort", { queued: abortCommand(runtime).map(typedText) }),
   ),
 
   state: command(
     "Show the model, mode, tools and tokens used",
     {},
-    ({ agent, router, permissions: { mode } }): StateEvent => {
+    ({ conversation: { agent }, router, permissions: { mode } }): StateEvent => {
       const { model, tools, turns, messages, usage, cost, reasoning } = agent.state;
       const { auto, ladder, fallback } = router.plan;
       return {
@@ -111,7 +115,7 @@ export const COMMANDS = {
   history: command(
     "Show the messages",
     {},
-    ({ agent }): HistoryEvent => ({
+    ({ conversation: { agent } }): HistoryEvent => ({
       type: "history",
       messages: agent.state.messages.map((message) => ({ role: message.role, text: textOf(message) })),
     }),
@@ -120,7 +124,7 @@ export const COMMANDS = {
   transcript: command(
     "Replay the conversation, or its last turns, as events",
     { last: Type.Optional(Type.Integer({ minimum: 0 })) },
-    ({ agent }, { last }) => ok("transcript", replay(agent.state.messages, last)),
+    ({ conversation: { agent } }, { last }) => ok("transcript", replay(agent.state.messages, last)),
   ),
 
   set_mode: command("Set what may be done without asking", { mode: Choice(MODES) }, (runtime, { mode }) => {
@@ -129,12 +133,13 @@ export const COMMANDS = {
   }),
 
   compact: exclusive(
-    command("Summarise the conversation now", {}, async ({ agent, compaction }) =>
+    command("Summarise the conversation now", {}, async ({ conversation: { agent, compaction } }) =>
       ok("compact", { compacted: await agent.between((context) => compaction.compact(context)) }),
     ),
   ),
 
-  context: command("Show what fills the context window", {}, ({ agent: { state, setup } }) => {
+  context: command("Show what fills the context window", {}, ({ conversation }) => {
+    const { state, setup } = conversation.agent;
     const { total, system, tools } = measureContext(state, setup);
     const of = (role: string) => tokensIn(state.messages.filter((message) => message.role === role));
     const parts = { system, tools, user: of("user"), assistant: of("assistant"), tool_results: of("tool") };
@@ -156,8 +161,8 @@ export const COMMANDS = {
   ...SKILL_COMMANDS,
   ...ADDED_COMMANDS,
   ...QUESTION_COMMANDS,
-  ...SET_UP_COMMANDS,
-  ...TYPING_COMMANDS,
+  ...PROVIDER_COMMANDS,
+  ...LINE_EDITOR_COMMANDS,
 };
 
 type Table = typeof COMMANDS;
@@ -173,7 +178,7 @@ export async function runCommand(runtime: Runtime, { type, ...input }: Command):
   const valid = await validate(definition.parameters, input, type);
   const run = () => asUsage(async () => definition.run(runtime, valid));
   if (!definition.exclusive) return run();
-  if (runtime.busy)
+  if (runtime.lock.busy)
     throw new UsageError(`A turn is running. Wait for it or abort it before "${type}", or use "steer" or "follow_up".`);
-  return runtime.exclusively(run);
+  return runtime.lock.hold(run);
 }

@@ -1,7 +1,7 @@
-import { appendFileSync, mkdirSync, readFileSync, statSync } from "node:fs";
+import { appendFileSync, closeSync, mkdirSync, openSync, readFileSync, statSync, writeSync } from "node:fs";
 import { join } from "node:path";
-import type { Places } from "../places.ts";
-import { UsageError } from "../usage-error.ts";
+import { UsageError } from "@pi2/ai/text";
+import type { Places } from "./places.ts";
 
 /** One thing that the user has granted for good: a rule, a server, or trust in a file as it then was. */
 export interface Grant {
@@ -67,4 +67,33 @@ export function addGrant(places: Places, grant: Grant): void {
   const fields = /^\s*confined\b/i.test(grant.allow ?? "") ? { confined: grant.allow } : grant;
   const line = JSON.stringify({ version: VERSION, project: places.root, ...fields });
   appendFileSync(file, `${open ? "\n" : ""}${line}\n`, { mode: 0o600 });
+}
+
+const NEWLINE = 0x0a;
+
+/**
+ * Takes a rule of this project out of the approvals file, by writing spaces over its lines. Writing the file anew would
+ * lose a line that another session appends meanwhile, and an earlier pi2 would not obey a line that revokes another.
+ */
+export function removeRule(places: Places, list: "allow" | "deny", rule: string): void {
+  const file = openSync(grantsFile(places), "r+");
+  try {
+    const bytes = readFileSync(file);
+    for (let start = 0; start < bytes.length; ) {
+      const newline = bytes.indexOf(NEWLINE, start);
+      const end = newline === -1 ? bytes.length : newline;
+      if (ruleIn(bytes.toString("utf8", start, end)) === rule) writeSync(file, " ".repeat(end - start), start);
+      start = end + 1;
+    }
+  } finally {
+    closeSync(file);
+  }
+
+  function ruleIn(line: string): string | undefined {
+    try {
+      return grantIn(line, places)?.[list];
+    } catch {
+      return undefined;
+    }
+  }
 }

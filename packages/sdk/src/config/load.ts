@@ -1,9 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Prompter } from "@pi2/agent-core";
-import type { Known } from "../models/registry.ts";
-import type { Environment, Places } from "../places.ts";
+import type { Profile, Provider, ProviderProfile } from "@pi2/ai";
+import type { Environment, Places } from "./places.ts";
 import type { Config } from "./schema.ts";
+
+/** A profile on one of our wires, or one that a provider package serves. */
+export type KnownProfile =
+  | (Profile & { provider?: undefined })
+  | (ProviderProfile & { provider: Pick<Provider, "createModel" | "prices">; server?: undefined });
 
 /** The user's config, and over it the project's. Its paths are absolute. */
 export interface LoadedConfig extends Config {
@@ -13,7 +18,7 @@ export interface LoadedConfig extends Config {
   /** For each provider that needs a variable which is not set: what to say if that provider is chosen. */
   unusable: Map<string, string>;
   /** The profiles that installed packages and plugins have added. */
-  added?: Map<string, Known>;
+  added?: Map<string, KnownProfile>;
 }
 
 export interface Trust {

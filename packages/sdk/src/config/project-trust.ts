@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import type { Places } from "../places.ts";
 import { addGrant, readGrants } from "./grants.ts";
 import type { Trust } from "./load.ts";
+import type { Places } from "./places.ts";
 
 interface ProjectFile {
   file: string;

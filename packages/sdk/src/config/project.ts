@@ -1,8 +1,8 @@
 import { messageOf, repairValue } from "@pi2/agent-core/internal";
 import { isJsonObject } from "@pi2/ai";
 import { readText } from "@pi2/ai/internal";
-import type { Environment, Places } from "../places.ts";
 import type { LoadedConfig, Trust } from "./load.ts";
+import type { Environment, Places } from "./places.ts";
 import { trusts } from "./project-trust.ts";
 import { parseConfig } from "./read.ts";
 import { Config } from "./schema.ts";

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import { isJsonObject, type Json } from "@pi2/ai";
 import { readText } from "@pi2/ai/internal";
-import { type Environment, expandHome, type Places } from "../places.ts";
-import { UsageError } from "../usage-error.ts";
-import { validate } from "../validate.ts";
+import { UsageError } from "@pi2/ai/text";
 import type { LoadedConfig } from "./load.ts";
+import { type Environment, expandHome, type Places } from "./places.ts";
 import { Config } from "./schema.ts";
+import { validate } from "./validate.ts";
 import { parseYaml } from "./yaml.ts";
 
 export function readConfig(file: string, places: Places, env: Environment): Promise<LoadedConfig> {

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { readText } from "@pi2/ai/internal";
+import { UsageError } from "@pi2/ai/text";
 import writeFileAtomic from "write-file-atomic";
 import { isMap, isNode, isScalar, parseDocument, stringify } from "yaml";
-import { UsageError } from "../usage-error.ts";
 import { parseYaml } from "./yaml.ts";
 
 /** Sets keys at the top of a config, or removes those that are undefined. No other byte of the file changes. */

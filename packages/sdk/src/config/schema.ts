@@ -3,9 +3,9 @@ import { type JsonObject, REASONING_LEVELS } from "@pi2/ai";
 import { WIRE_NAMES } from "@pi2/ai/internal";
 import { MODES } from "@pi2/tools";
 import type { TProperties, TSchema } from "@sinclair/typebox";
-import { SERVER_PORT } from "../places.ts";
-import { Choice } from "../validate.ts";
 import { McpServers } from "./mcp-servers.ts";
+import { SERVER_PORT } from "./places.ts";
+import { Choice } from "./validate.ts";
 
 const Section = <Properties extends TProperties>(properties: Properties) =>
   Type.Partial(Type.Object(properties, { additionalProperties: false }));

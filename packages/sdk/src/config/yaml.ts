@@ -1,8 +1,8 @@
 import { messageOf } from "@pi2/agent-core/internal";
 import type { Json } from "@pi2/ai";
 import { nestsDeeperThan } from "@pi2/ai/internal";
+import { UsageError } from "@pi2/ai/text";
 import { isScalar, LineCounter, parseDocument, visit } from "yaml";
-import { UsageError } from "../usage-error.ts";
 
 const MAX_DEPTH = 32;
 /** What comes along when a config is copied from a page or a shell, and is hard to see. */

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import type { Effect, Hooks } from "@pi2/agent-core";
+import { UsageError } from "@pi2/ai/text";
 import type { GoalAgent, GoalSpec } from "@pi2/goal";
 import { type GoalState, waitOutOutages } from "@pi2/goal/internal";
 import { realPath } from "@pi2/tools/internal";
-import { foldersDownTo } from "../places.ts";
-import type { Runtime } from "../runtime.ts";
-import { UsageError } from "../usage-error.ts";
+import { foldersDownTo } from "../config/places.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { inFreshSandbox } from "./sandbox.ts";
 
 /** Puts something that no tool does to the session's policy. Resolves to the reason if it may not be done. */
@@ -48,8 +48,8 @@ export function confinementOf({ permissions, options }: Runtime): GoalState["con
 }
 
 /** Work that is done elsewhere still needs a session, for its title and its spend. */
-export function noteGoal({ agent, setup }: Runtime, goal: string): Promise<void> {
-  return agent.record({
+export function noteGoal({ conversation, setup }: Runtime, goal: string): Promise<void> {
+  return conversation.agent.record({
     type: "message",
     message: { role: "user", content: [{ type: "text", text: setup.redactor.redact(`Goal: ${goal}`) }] },
   });
@@ -66,9 +66,9 @@ interface AgentOptions {
 
 /** A runtime as a goal's agent. It keeps the model that it has escalated to from turn to turn. */
 export function goalAgent(runtime: Runtime, { spec, folder, hooks: shared = [], close }: AgentOptions): GoalAgent {
-  const { router, setup, toolbox } = runtime;
+  const { router, setup, toolbox, conversation } = runtime;
   const ours = [...shared, ...(spec.holdout.length > 0 ? [holdoutSecrecy(setup.places.data)] : [])];
-  runtime.childHooks = () => [waitOutOutages(), ...shared];
+  const removeHooks = conversation.useChildHooks(() => [waitOutOutages(), ...shared]);
   const release = router.hold();
   const earlierJobs = new Set(toolbox.jobs());
 
@@ -77,7 +77,7 @@ export function goalAgent(runtime: Runtime, { spec, folder, hooks: shared = [], 
     inFreshSandbox: (work) => inFreshSandbox(runtime, folder, work),
     sandboxCause: async (failure, signal) =>
       (await import("./sandbox-causes.ts")).sandboxCause(runtime, folder, failure, signal),
-    snapshots: runtime.snapshots,
+    snapshots: runtime.conversation.snapshots,
     whyRefused: (command, signal) => whyRefused(runtime, { kind: "run", command, cwd: setup.places.cwd }, signal),
     canEscalate: () => router.nextRung() !== undefined,
 
@@ -96,28 +96,17 @@ export function goalAgent(runtime: Runtime, { spec, folder, hooks: shared = [], 
       await Promise.all(toolbox.jobs().map((job) => earlierJobs.has(job) || toolbox.stopJob(job.id)));
     },
 
-    async turn(prompt, { signal, hooks, tools }) {
-      const { agent } = runtime;
-      const usual = agent.setup.tools ?? [];
-      runtime.goalTools = tools;
-      agent.configure({ tools: [...usual, ...tools] });
-      try {
+    turn: (prompt, { signal, hooks, tools }) =>
+      conversation.withTools(tools, async () => {
         // The prompt may quote a diff of any file.
         await toolbox.redactor.source?.findFor([{ kind: "unknown" }], "after");
-        return await agent.run(toolbox.redactor.redact(prompt), {
-          signal,
-          hooks: [...ours, ...hooks],
-          generated: true,
-        });
-      } finally {
-        runtime.goalTools = [];
-        agent.configure({ tools: agent.setup.tools?.filter((tool) => !tools.includes(tool)) });
-      }
-    },
+        const options = { signal, hooks: [...ours, ...hooks], generated: true };
+        return conversation.agent.run(toolbox.redactor.redact(prompt), options);
+      }),
 
     async close() {
       release();
-      runtime.childHooks = undefined;
+      removeHooks();
       await close();
     },
   };

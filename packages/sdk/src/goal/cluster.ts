@@ -1,48 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Stop } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
+import { UsageError } from "@pi2/ai/text";
 import type { GoalEnd, StoredGoal } from "@pi2/goal";
 import { BaselineError, type GoalState } from "@pi2/goal/internal";
-import {
-  collectGoal,
-  goalEnd,
-  type RunResult,
-  type RunView,
-  Status,
-  sendGoal,
-  workflowOf,
-} from "@pi2/goal/internal/remote";
-import { allTools } from "../assembly.ts";
-import { isMcpTool } from "../extensions/extension.ts";
-import type { Runtime } from "../runtime.ts";
-import { UsageError } from "../usage-error.ts";
+import { collectGoal, goalEnd, type RunResult, Status, sendGoal, workflowOf } from "@pi2/goal/internal/remote";
+import { isMcpTool } from "../config/mcp-files.ts";
+import { allTools } from "../runtime/assembly.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import type { Cluster, GoalCluster } from "../session/goal-cluster.ts";
+import { commandEnvironment } from "../setup/secrets.ts";
 import { confinementOf } from "./agents.ts";
-
-/** Lets a session start a goal on other machines, or go on with one that is there. */
-export interface GoalCluster {
-  /** HOST:PORT. With it, a new goal runs there. */
-  address?: string;
-  /** The git remote that every machine can reach. */
-  remote?: string;
-  /** Kept by the cluster, so it holds when nobody is attached. */
-  maxTimeMs?: number;
-  connect(address: string): Promise<Cluster>;
-  /** Asked when the command is aborted. If not, the goal goes on without this process. */
-  cancels(): boolean;
-}
-
-/** A connection from `@pi2/goal-cluster`. An error has `final: true` if trying again cannot help. */
-export interface Cluster {
-  /** @internal Does nothing if that run has been started. */
-  start(id: string, state: GoalState, maxTimeMs?: number): Promise<void>;
-  /** @internal Without the first `seen` events. Resolves to nothing if no worker answers. */
-  view(id: string, seen: number): Promise<RunView | undefined>;
-  /** @internal Waits for the end. */
-  result(id: string): Promise<RunResult>;
-  /** @internal */
-  cancel(id: string): Promise<void>;
-  close(): Promise<void>;
-}
 
 const POLL_MS = 500;
 const MAX_SILENCES = 2;
@@ -59,13 +27,13 @@ export async function runOnCluster(runtime: Runtime, goal: StoredGoal): Promise<
   const address = goal.state.remote?.address ?? given?.address;
   const resume = `pi2 resume ${goal.id}`;
   if (!given || !address) throw new UsageError(`That goal runs on a cluster. Go on with it by: ${resume}`);
-  const project = { root: runtime.setup.places.root, env: runtime.commandEnvironment, status };
+  const project = { root: runtime.setup.places.root, env: commandEnvironment(runtime.setup), status };
   requireNoKey(runtime, goal.state);
   if (endpoint) status.say("Each worker has its own endpoint, so -e does nothing here. Give it to pi2-worker.");
 
   const cluster = await given.connect(address);
   try {
-    runtime.commandSignal.throwIfAborted();
+    runtime.lock.signal.throwIfAborted();
     if (!goal.state.remote) await sendGoal(goal, project, { address, remote: given.remote ?? "", model: {} });
     const run = goal.state.remote as NonNullable<GoalState["remote"]>;
     if (goal.state.outcome) Object.assign(run, { resumeCount: run.resumeCount + 1, started: false });
@@ -118,7 +86,8 @@ async function follow(
   { id, resume }: { id: string; resume: string },
   given: GoalCluster,
 ): Promise<RunResult> {
-  const { bus, commandSignal: signal } = runtime;
+  const { bus } = runtime;
+  const { signal } = runtime.lock;
   const over = new AbortController();
   const pause = () => sleep(POLL_MS, undefined, { signal: over.signal }).catch(() => {});
   let trouble: string | undefined;

@@ -3,14 +3,14 @@ import { dirname, join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import type { GoalEnd, StoredGoal } from "@pi2/goal";
 import { realPath } from "@pi2/tools/internal";
-import { foldersDownTo, type Places } from "../places.ts";
-import type { Runtime } from "../runtime.ts";
+import { foldersDownTo, type Places } from "../config/places.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 
 const REPORT_VERSION = 1;
 
 /** Writes the report and runs the user's command. Neither can change the outcome, so their failures are notices. */
 export async function reportEnd(runtime: Runtime, goal: StoredGoal, end: GoalEnd): Promise<void> {
-  const { bus, toolbox, setup, journal } = runtime;
+  const { bus, toolbox, setup, conversation } = runtime;
   const { report, onFinish } = goal.spec;
   const notify = (message: string) => bus.emit({ type: "notice", message });
   const attempt = async (what: string, step: () => unknown) => {
@@ -23,7 +23,7 @@ export async function reportEnd(runtime: Runtime, goal: StoredGoal, end: GoalEnd
     }
   };
 
-  await attempt("save the session", () => journal.sync());
+  await attempt("save the session", () => conversation.journal.sync());
   end.report = JSON.parse(
     JSON.stringify(end.report, (_, value) => (typeof value === "string" ? toolbox.redactor.redact(value) : value)),
   );

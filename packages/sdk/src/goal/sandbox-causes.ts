@@ -5,8 +5,8 @@ import { basename, delimiter, dirname, isAbsolute, join, relative, resolve } fro
 import type { CheckFailure } from "@pi2/goal";
 import { shortList } from "@pi2/goal/internal";
 import { isWithin, pathRule, quote, realPath, type SandboxLimits } from "@pi2/tools/internal";
-import type { ToolboxOptions } from "../permissions.ts";
-import type { Runtime } from "../runtime.ts";
+import type { ToolboxOptions } from "../permissions/permissions.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { withFreshToolbox } from "./sandbox.ts";
 
 interface Diagnosis extends Pick<CheckFailure, "output" | "secret"> {
@@ -273,8 +273,8 @@ async function hostFile(diagnosis: Diagnosis) {
 /** Where PATH would lead for a missing program or Python module, each with the `path` of the folder that supplies it. */
 function soughtOnPath(diagnosis: Diagnosis): { missing: string; path: string }[] {
   const names = evidence(diagnosis, MISSING_NAME).map((line) => MISSING_NAME.exec(line)?.slice(1) ?? []);
-  const { setup, envOverrides } = diagnosis.runtime;
-  const folders = (envOverrides?.PATH ?? setup.env.PATH ?? "").split(delimiter).filter(isAbsolute);
+  const { setup, checkout } = diagnosis.runtime;
+  const folders = (checkout?.env?.PATH ?? setup.env.PATH ?? "").split(delimiter).filter(isAbsolute);
   return folders.flatMap((bin) => {
     const isVenv = existsSync(join(bin, "../pyvenv.cfg"));
     const lib = join(bin, "../lib");

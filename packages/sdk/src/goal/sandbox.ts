@@ -3,8 +3,8 @@ import { join } from "node:path";
 import type { Exec } from "@pi2/agent-core";
 import { removeFolder } from "@pi2/goal/internal";
 import type { Toolbox } from "@pi2/tools";
-import type { ToolboxOptions } from "../permissions.ts";
-import type { Runtime } from "../runtime.ts";
+import type { ToolboxOptions } from "../permissions/permissions.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 
 /**
  * Runs `work` in a new sandbox. Its logs and its /tmp are in `folder`, which no model may read, and end with it. In a
@@ -20,14 +20,14 @@ export function inFreshSandbox<Result>(
 
 /** As `inFreshSandbox`, with `changes` to that sandbox. */
 export async function withFreshToolbox<Result>(
-  { permissions, setup, owner, envOverrides }: Runtime,
+  { permissions, setup, checkout }: Runtime,
   folder: string,
   changes: ToolboxOptions["sandbox"],
   work: (toolbox: Toolbox) => Promise<Result>,
 ): Promise<Result> {
   const cache = mkdtempSync(join(folder, "sandbox-"));
-  const sandbox = { original: owner?.setup.places.root, ...changes };
-  const toolbox = permissions.toolboxIn({ ...setup.places, cache }, { env: envOverrides, sandbox });
+  const sandbox = { original: checkout?.owner.setup.places.root, ...changes };
+  const toolbox = permissions.toolboxIn({ ...setup.places, cache }, { env: checkout?.env, sandbox });
   try {
     return await work(toolbox);
   } finally {

@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { UsageError } from "@pi2/ai/text";
 import type { GoalChanges, NewGoal } from "@pi2/goal";
 import { realPath } from "@pi2/tools/internal";
-import type { GoalInput, ResumeInput } from "../commands/goal.ts";
-import { UsageError } from "../usage-error.ts";
+import type { GoalInput, ResumeInput } from "../config/goal-options.ts";
 
 /** On a cluster, the slots of its workers are the usual limit. */
 const CLUSTER_WORKERS = 64;

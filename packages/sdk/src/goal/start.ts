@@ -2,22 +2,24 @@ import { fstatSync, lstatSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Effect } from "@pi2/agent-core";
 import { unfinishedTurnNote } from "@pi2/agent-core/internal";
+import { UsageError } from "@pi2/ai/text";
 import { type GoalChanges, type GoalEnd, type GoalPorts, type GoalSpec, runGoal, type StoredGoal } from "@pi2/goal";
 import { BaselineError, whileRunning } from "@pi2/goal/internal";
 import { markSpan } from "@pi2/session/internal";
-import type { GoalInput, ResumeInput } from "../commands/goal.ts";
-import type { Runtime } from "../runtime.ts";
-import { UsageError } from "../usage-error.ts";
+import type { GoalInput, ResumeInput } from "../config/goal-options.ts";
+import { checkoutRuntime, closeRuntime } from "../runtime/lifecycle.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { asUsageError, findGoal, goalsOf } from "../session/goals.ts";
+import { commandEnvironment } from "../setup/secrets.ts";
 import { commandsOf, confinementOf, goalAgent, noteGoal, requirePermitted } from "./agents.ts";
 import { reportEnd } from "./ending.ts";
 import { changesOf, checkSize, newGoalOf } from "./spec.ts";
-import { asUsageError, findGoal, goalsOf } from "./store.ts";
 
 export function startGoal(runtime: Runtime, input: GoalInput): Promise<GoalEnd> {
   const { places } = runtime.setup;
   const onCluster = runtime.options.goalCluster?.address !== undefined;
   const goal = goalsOf(places).create(newGoalOf(input, places.cwd, onCluster), places.cwd);
-  Object.assign(goal.state, { confinement: confinementOf(runtime), session: runtime.journal.path });
+  Object.assign(goal.state, { confinement: confinementOf(runtime), session: runtime.conversation.journal.path });
   return drive(runtime, goal, {}, onCluster);
 }
 
@@ -54,25 +56,27 @@ async function drive(runtime: Runtime, goal: StoredGoal, changes: GoalChanges, o
 function portsOf(runtime: Runtime, goal: StoredGoal): GoalPorts {
   const { folder } = goal;
   return {
-    env: runtime.commandEnvironment,
-    signal: runtime.commandSignal,
+    env: commandEnvironment(runtime.setup),
+    signal: runtime.lock.signal,
     onEvent: (event) => runtime.bus.emit(event),
     isOutput: (path) => path === goal.spec.report || isStandardStream(path),
     watchSpend: (budget, onSpend) => runtime.ledger.watch(budget, onSpend),
     async openAgent({ root, cwd, env, task }) {
       const { spec } = goal;
       const inPlace = root === runtime.setup.places.root;
-      if (task === undefined) goal.state.session = runtime.journal.path;
-      const endSpan = inPlace ? await markSpan(runtime.agent, runtime.snapshots, folder) : undefined;
+      if (task === undefined) goal.state.session = runtime.conversation.journal.path;
+      const endSpan = inPlace
+        ? await markSpan(runtime.conversation.agent, runtime.conversation.snapshots, folder)
+        : undefined;
       if (task === undefined && (!inPlace || spec.parallel)) await noteGoal(runtime, spec.goal);
       if (task === undefined && !inPlace)
-        await runtime.agent.record({
+        await runtime.conversation.agent.record({
           type: "message",
           message: unfinishedTurnNote("is a goal that another agent works on"),
         });
       if (endSpan) return goalAgent(runtime, { spec, folder, close: endSpan });
-      const child = await runtime.inCheckout(cwd, task, env);
-      return goalAgent(child, { spec, folder, close: () => child.dispose() });
+      const child = checkoutRuntime(runtime, cwd, task, env);
+      return goalAgent(child, { spec, folder, close: () => closeRuntime(child) });
     },
   };
 }
@@ -85,7 +89,7 @@ function permit(runtime: Runtime, spec: GoalSpec): Promise<void> {
     ...(spec.report ? [{ kind: "write", path: spec.report } as const] : []),
     ...(spec.branch || spec.parallel ? [{ kind: "run", command: "git commit", cwd: root } as const] : []),
   ];
-  return requirePermitted(runtime, effects, runtime.commandSignal);
+  return requirePermitted(runtime, effects, runtime.lock.signal);
 }
 
 /** As with `pi2 --goal … > out.txt`. */

@@ -4,11 +4,11 @@ import { delimiter, join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import { createTools } from "@pi2/tools";
 import { createHost } from "../models/host.ts";
-import { type InstalledProvider, installedProviders } from "../models/installed-providers.ts";
-import { importProvider } from "../models/load-provider.ts";
 import { LOCAL_SERVERS, probeServer, type ServerProbe } from "../models/local-servers.ts";
 import { Router } from "../models/router.ts";
-import { readSetup, type Setup, type SetupOptions } from "../setup.ts";
+import { type InstalledProvider, installedProviders } from "../providers/installed-providers.ts";
+import { importProvider } from "../providers/load-provider.ts";
+import { readSetup, type Setup, type SetupOptions } from "../setup/setup.ts";
 import { listKeys } from "./keys.ts";
 
 export interface Finding {

@@ -1,6 +1,6 @@
 import { LOCAL_SERVERS, probeServer } from "../models/local-servers.ts";
-import { DEFAULT_PROVIDER, parseInstance } from "../models/registry.ts";
-import type { Setup } from "../setup.ts";
+import { DEFAULT_PROVIDER, parseInstance } from "../providers/registry.ts";
+import type { Setup } from "../setup/setup.ts";
 import { listKeys } from "./keys.ts";
 
 export interface ProviderRow {

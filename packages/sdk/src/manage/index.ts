@@ -1,17 +1,16 @@
 // What a user does outside a session. It is an entry of its own, so that a session does not load it.
 
-export { builtInProfiles } from "../models/registry.ts";
-export { findPlaces, type Places } from "../places.ts";
-export { sessionPath } from "../project-sessions.ts";
-export { readSetup, type Setup, type SetupOptions, serverConfig } from "../setup.ts";
+export { findPlaces, type Places } from "../config/places.ts";
+export { builtInProfiles } from "../providers/registry.ts";
+export { sessionPath } from "../session/project-sessions.ts";
+export { readSetup, type Setup, type SetupOptions, serverConfig } from "../setup/setup.ts";
 export { checkSetup, type Finding } from "./doctor.ts";
-export { acceptGoal, suggestCheck } from "./goals.ts";
 export { type KeyRow, keyName, listKeys, removeKey, storeKey } from "./keys.ts";
 export { checkProvider } from "./live-doctor.ts";
 export { login } from "./login.ts";
 export { checkServers, signInToServer, signOutOfServer } from "./mcp.ts";
 export { listModels, type ModelRow } from "./models.ts";
 export { installProvider, type PackageChange, uninstallProvider } from "./packages.ts";
-export { exportSession, listSessions, removeSession, totalSpend } from "./sessions.ts";
+export { acceptGoal, exportSession, listSessions, removeSession, suggestCheck, totalSpend } from "./sessions.ts";
 export { readTrace, type Trace, type TracedSpan } from "./traces.ts";
 export { listRecoveries, recoverFiles, redoTurn, undoGoal, undoTurn } from "./undo.ts";

@@ -1,7 +1,7 @@
-import { findKey, mask } from "../keys/sources.ts";
-import { isInstance, knownProfiles, parseInstance, profileNames } from "../models/registry.ts";
-import type { Setup } from "../setup.ts";
-import { UsageError } from "../usage-error.ts";
+import { UsageError } from "@pi2/ai/text";
+import { isInstance, knownProfiles, parseInstance, profileNames } from "../providers/registry.ts";
+import { findKey, mask } from "../setup/key-sources.ts";
+import type { Setup } from "../setup/setup.ts";
 
 export interface KeyRow {
   /** A profile or an instance. */

@@ -2,10 +2,10 @@ import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type LoginContext, Transport } from "@pi2/ai";
-import { howToGiveKey, issuerOf } from "../keys/sources.ts";
-import { knownProfiles, parseInstance } from "../models/registry.ts";
-import type { Setup } from "../setup.ts";
-import { UsageError } from "../usage-error.ts";
+import { UsageError } from "@pi2/ai/text";
+import { knownProfiles, parseInstance } from "../providers/registry.ts";
+import { howToGiveKey, issuerOf } from "../setup/key-sources.ts";
+import type { Setup } from "../setup/setup.ts";
 import { shadowedKeyWarning } from "./keys.ts";
 
 /** Signs in, and stores the result under the instance's name. Resolves to what happened, in words. */

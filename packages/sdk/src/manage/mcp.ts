@@ -1,6 +1,6 @@
 import type { LoginUser } from "@pi2/extensions/mcp";
-import type { Roster, ServerRow } from "../extensions/mcp-roster.ts";
-import type { Setup } from "../setup.ts";
+import type { Roster, ServerRow } from "../mcp/roster.ts";
+import type { Setup } from "../setup/setup.ts";
 
 /** Each server has its own timeout. This one is for a list of tools that never stops changing. */
 const PATIENCE_MS = 120_000;
@@ -12,7 +12,7 @@ interface Options {
 
 /** Starts every server, waits until each is ready or has failed, and stops them again. */
 export async function checkServers(setup: Setup, options: Options): Promise<{ servers: ServerRow[]; text: string }> {
-  const { serversText } = await import("../extensions/mcp-roster.ts");
+  const { serversText } = await import("../mcp/roster.ts");
   const notices: string[] = [];
   return withRoster(setup, { ...options, notify: (message) => notices.push(message) }, undefined, async (roster) => {
     await roster.servers.settle(PATIENCE_MS);
@@ -26,12 +26,12 @@ export async function checkServers(setup: Setup, options: Options): Promise<{ se
 
 /** Resolves to what happened, in words. No other server is started. */
 export async function signInToServer(setup: Setup, name: string, options: Options & LoginUser): Promise<string> {
-  const { loginToServer } = await import("../extensions/mcp-login.ts");
+  const { loginToServer } = await import("../mcp/login.ts");
   return withRoster(setup, quiet(options), name, (roster) => loginToServer(roster, setup, name, options));
 }
 
 export async function signOutOfServer(setup: Setup, name: string, options: Options): Promise<string> {
-  const { logoutOfServer } = await import("../extensions/mcp-login.ts");
+  const { logoutOfServer } = await import("../mcp/login.ts");
   return withRoster(setup, quiet(options), name, (roster) => logoutOfServer(roster, setup, name));
 }
 
@@ -46,7 +46,7 @@ async function withRoster<Result>(
   only: string | undefined,
   work: (roster: Roster) => Promise<Result>,
 ): Promise<Result> {
-  const roster = new (await import("../extensions/mcp-roster.ts")).Roster(setup, options);
+  const roster = new (await import("../mcp/roster.ts")).Roster(setup, options);
   try {
     await roster.load(only);
     return await work(roster);

@@ -1,11 +1,11 @@
 import { type ModelInfo, ProviderError, type ServedModel } from "@pi2/ai";
 import { byLongestPrefix, loadCatalog, MAKERS, modelsAt, serviceAt, windowAtBasePrice } from "@pi2/ai/internal";
+import { UsageError } from "@pi2/ai/text";
 import { type Connected, connect, type Target } from "../models/connect.ts";
 import { createHost } from "../models/host.ts";
 import { LOCAL_SERVERS, probeServer } from "../models/local-servers.ts";
-import { PRESETS } from "../models/presets.ts";
-import type { Setup } from "../setup.ts";
-import { UsageError } from "../usage-error.ts";
+import { PRESETS } from "../models/routing-plan.ts";
+import type { Setup } from "../setup/setup.ts";
 import { listKeys } from "./keys.ts";
 
 export interface ModelRow extends ModelInfo {

@@ -2,8 +2,8 @@ import { cpSync, existsSync, statSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import { jsonNestsDeeperThan, MAX_DEPTH, readText } from "@pi2/ai/internal";
-import { expandHome, type Places } from "../places.ts";
-import { UsageError } from "../usage-error.ts";
+import { UsageError } from "@pi2/ai/text";
+import { expandHome, type Places } from "../config/places.ts";
 
 /** Where a package comes from: a name or a tarball's URL, which is npm's to fetch, or a path. */
 export type Source = { remote: string } | { tarball: string } | { folder: string };

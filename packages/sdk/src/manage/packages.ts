@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, st
 import { join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import { untilAborted } from "@pi2/ai";
-import { withoutKeys } from "../keys/secrets.ts";
-import { findKey, howToGiveKey, wantsKey } from "../keys/sources.ts";
+import { didYouMean, UsageError } from "@pi2/ai/text";
+import type { Places } from "../config/places.ts";
 import {
   folderFor,
   installedNames,
@@ -11,13 +11,13 @@ import {
   installedProviders,
   isFromNewerPi2,
   writeDescription,
-} from "../models/installed-providers.ts";
-import { ENTRY_FILE, importProvider, requireProvider } from "../models/load-provider.ts";
-import { npmInstall } from "../models/npm.ts";
-import { parseInstance, providersFolder } from "../models/registry.ts";
-import type { Places } from "../places.ts";
-import type { Setup } from "../setup.ts";
-import { didYouMean, UsageError } from "../usage-error.ts";
+} from "../providers/installed-providers.ts";
+import { ENTRY_FILE, importProvider, requireProvider } from "../providers/load-provider.ts";
+import { npmInstall } from "../providers/npm.ts";
+import { parseInstance, providersFolder } from "../providers/registry.ts";
+import { findKey, howToGiveKey, wantsKey } from "../setup/key-sources.ts";
+import { withoutKeys } from "../setup/secrets.ts";
+import type { Setup } from "../setup/setup.ts";
 import { readManifest, sourceOf, specFor } from "./package-spec.ts";
 
 export interface PackageChange {

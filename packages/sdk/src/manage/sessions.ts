@@ -1,6 +1,6 @@
 import type { ExportFormat } from "@pi2/session";
-import { asUsage, ProjectSessions } from "../project-sessions.ts";
-import type { Setup } from "../setup.ts";
+import { asUsage, ProjectSessions } from "../session/project-sessions.ts";
+import type { Setup } from "../setup/setup.ts";
 import { forgetSession } from "../traces/forget.ts";
 
 export const listSessions = (setup: Setup) => new ProjectSessions(setup).store.list();
@@ -28,3 +28,10 @@ export async function exportSession(
   const path = await sessions.find(reference);
   await asUsage(() => sessions.store.export(path, format, write));
 }
+
+/** Turns `review` into `done`. */
+export const acceptGoal = async (setup: Setup, reference?: string) =>
+  (await import("../session/goals.ts")).acceptGoal(setup, reference);
+
+/** The command that runs the tests of the project in `folder`, as far as its files show. */
+export const suggestCheck = async (folder: string) => (await import("@pi2/goal/internal")).suggestCheck(folder);

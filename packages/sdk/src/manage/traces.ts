@@ -1,9 +1,9 @@
 import { messageOf } from "@pi2/agent-core/internal";
 import type { JsonObject } from "@pi2/ai";
-import type { Setup } from "../setup.ts";
+import { UsageError } from "@pi2/ai/text";
+import type { Setup } from "../setup/setup.ts";
 import { dayFiles, type SpanStatus, type TraceLine, traceFolder } from "../traces/format.ts";
 import { type Found, TraceFile } from "../traces/trace-file.ts";
-import { UsageError } from "../usage-error.ts";
 
 export interface TracedSpan {
   span_id: string;

@@ -1,11 +1,11 @@
 // Undo for sessions that are not open. It needs no model and no key.
 import type { Prompter } from "@pi2/agent-core";
+import { UsageError } from "@pi2/ai/text";
 import { type GitSnapshots, type RecoverOptions, redo, type SessionJournal, undo } from "@pi2/session";
 import { undoSpan } from "@pi2/session/internal";
-import { ProjectSessions } from "../project-sessions.ts";
-import { askAboutFiles, type ReversalReport, reversalReport } from "../reversal-report.ts";
-import type { Setup } from "../setup.ts";
-import { UsageError } from "../usage-error.ts";
+import { ProjectSessions } from "../session/project-sessions.ts";
+import { askAboutFiles, type ReversalReport, reversalReport } from "../session/reversal-report.ts";
+import type { Setup } from "../setup/setup.ts";
 
 interface UndoRequest {
   dryRun?: boolean;
@@ -40,7 +40,7 @@ export function redoTurn(setup: Setup, reference?: string): Promise<ReversalRepo
 
 /** Takes back the whole of the last goal. Commits that it made stay. */
 export async function undoGoal(setup: Setup, request: UndoRequest = {}): Promise<ReversalReport> {
-  const { spec, session } = (await import("../goal/store.ts")).findGoal(setup.places).state;
+  const { spec, session } = (await import("../session/goals.ts")).findGoal(setup.places).state;
   if (spec.branch) throw new UsageError(`That goal changed no files here; its work is on the branch ${spec.branch}.`);
   if (!session) throw new UsageError("That goal ran without a session, so it has no checkpoints.");
   return inSession(setup, session, async (journal, snapshots) => {

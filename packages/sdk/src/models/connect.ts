@@ -2,14 +2,14 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Host, type Model, type ModelInfo, type ModelSettings, model, type Price, ProviderError } from "@pi2/ai";
 import { byLongestPrefix, CLOSED_MAKERS, makersListing, routeOf, windowAtBasePrice } from "@pi2/ai/internal";
+import { UsageError } from "@pi2/ai/text";
 import google from "@pi2/provider-google";
-import { withoutKeys } from "../keys/secrets.ts";
-import { credentialFor, findKey, howToGiveKey, inConsole, type KeySource, wantsKey } from "../keys/sources.ts";
-import { expandHome } from "../places.ts";
-import type { Setup } from "../setup.ts";
-import { UsageError } from "../usage-error.ts";
-import { checkedModel } from "./provider-check.ts";
-import { BUILT_IN, configOf, DEFAULT_PROVIDER, type Instance, parseInstance } from "./registry.ts";
+import { expandHome } from "../config/places.ts";
+import { checkedModel } from "../providers/provider-check.ts";
+import { BUILT_IN, configOf, DEFAULT_PROVIDER, type Instance, parseInstance } from "../providers/registry.ts";
+import { credentialFor, findKey, howToGiveKey, inConsole, type KeySource, wantsKey } from "../setup/key-sources.ts";
+import { withoutKeys } from "../setup/secrets.ts";
+import type { Setup } from "../setup/setup.ts";
 
 export interface Target {
   /** A profile or an instance. */

@@ -1,11 +1,11 @@
 import type { HookContext, Hooks, RequestFailure } from "@pi2/agent-core";
 import type { ProviderError } from "@pi2/ai";
 import { afterWait } from "@pi2/ai/text";
-import { findKey, howToGiveKey, howToReplaceKey, inConsole } from "../keys/sources.ts";
-import type { Setup } from "../setup.ts";
+import { DEFAULT_PROVIDER, knownProfiles, parseInstance } from "../providers/registry.ts";
+import { findKey, howToGiveKey, howToReplaceKey, inConsole } from "../setup/key-sources.ts";
+import type { Setup } from "../setup/setup.ts";
 import type { Connected } from "./connect.ts";
 import { LOCAL_SERVERS, probeServer } from "./local-servers.ts";
-import { DEFAULT_PROVIDER, knownProfiles, parseInstance } from "./registry.ts";
 
 /** When a request has failed for good, adds what the user can do about it. `byDefault`: they named no provider. */
 export function failureAdvice(setup: Setup, byDefault: () => boolean): Hooks {

@@ -1,29 +1,23 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Prompter } from "@pi2/agent-core";
 import { type Host, type PackageSet, ProviderError } from "@pi2/ai";
-import type { SessionEvent } from "../events.ts";
-import { withoutKeys } from "../keys/secrets.ts";
-import type { Setup } from "../setup.ts";
+import { withoutKeys } from "../setup/secrets.ts";
+import type { Setup } from "../setup/setup.ts";
+import { holdsSet, LOADER } from "./package-folder.ts";
 
 interface HostOptions {
   /** Agree to downloads without being asked. */
   yes?: boolean;
   prompter?: Prompter;
-  emit?(event: SessionEvent): void;
+  emit?(
+    event: { type: "notice"; message: string } | { type: "progress"; label: string; done: number; total: number },
+  ): void;
 }
 
-/** Imports run from this file, so that they are resolved in its folder. */
-export const LOADER = "load.mjs";
 const PROGRESS_INTERVAL_MS = 100;
 
-export function holdsSet(folder: string, { packages }: PackageSet): boolean {
-  const paths = [LOADER, ...Object.keys(packages).map((name) => join("node_modules", name))];
-  return paths.every((path) => existsSync(join(folder, path)));
-}
-
-/** What providers may ask of pi2: leave to download, a progress bar, and packages under the data home. */
+/** What providers may ask of pi2: permission to download, a progress bar, and packages under the data home. */
 export function createHost(setup: Setup, { yes, prompter, emit }: HostOptions = {}): Host {
   // With the versions in its name, a newer pi2 does not disturb an older one that is running.
   const folderOf = ({ name, packages }: PackageSet) =>

@@ -4,9 +4,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@pi2/agent-core/internal";
 import { type PackageSet, ProviderError } from "@pi2/ai";
 import lockfile from "proper-lockfile";
-import type { Environment } from "../places.ts";
-import { holdsSet, LOADER } from "./host.ts";
-import { npmInstall } from "./npm.ts";
+import type { Environment } from "../config/places.ts";
+import { npmInstall } from "../providers/npm.ts";
+import { holdsSet, LOADER } from "./package-folder.ts";
 
 const POLL_MS = 250;
 

@@ -1,6 +1,6 @@
 import { messageOf } from "@pi2/agent-core/internal";
 import { ProviderError, type ServedModel } from "@pi2/ai";
-import type { Setup } from "../setup.ts";
+import type { Setup } from "../setup/setup.ts";
 import { connect } from "./connect.ts";
 import { createHost } from "./host.ts";
 

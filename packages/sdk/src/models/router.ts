@@ -1,11 +1,11 @@
 import { autoMode, FallbackChain, type Hooks, type Route } from "@pi2/agent-core";
 import { escalateOnFailures, messageOf, nextStrongerRoute } from "@pi2/agent-core/internal";
 import type { Host } from "@pi2/ai";
-import type { Choices } from "../choices.ts";
-import type { Setup } from "../setup.ts";
-import { didYouMean } from "../usage-error.ts";
+import { didYouMean } from "@pi2/ai/text";
+import { profileNames } from "../providers/registry.ts";
+import type { Setup } from "../setup/setup.ts";
+import type { Choices } from "./choices.ts";
 import { type Connected, connect } from "./connect.ts";
-import { profileNames } from "./registry.ts";
 import { type PlannedRoute, planRouting, type RoutingPlan } from "./routing-plan.ts";
 
 /** Holds a session's models, and makes the hooks that move a turn between them. */
@@ -26,6 +26,10 @@ export class Router {
     this.#setup = setup;
     this.#host = host;
     this.plan = this.#checked(choices);
+  }
+
+  get choices(): Choices {
+    return this.#choices;
   }
 
   get first(): Route {

@@ -1,10 +1,10 @@
 import type { Reasoning } from "@pi2/ai";
-import type { Choices } from "../choices.ts";
-import type { Setup } from "../setup.ts";
-import { UsageError } from "../usage-error.ts";
+import { UsageError } from "@pi2/ai/text";
+import type { Config } from "../config/schema.ts";
+import { configOf, isInstance } from "../providers/registry.ts";
+import type { Setup } from "../setup/setup.ts";
+import type { Choices } from "./choices.ts";
 import { instanceOf, type Substitute, type Target } from "./connect.ts";
-import { PRESETS } from "./presets.ts";
-import { configOf, isInstance } from "./registry.ts";
 
 export interface PlannedRoute extends Target, Substitute {
   reasoning?: Reasoning;
@@ -88,3 +88,25 @@ export function planRouting(choices: Choices, setup: Setup): RoutingPlan {
     plan.first = { ...foot, reasoning: choices.reasoning ?? foot.reasoning };
   return plan;
 }
+
+/** What pi2 does with a profile, beyond reaching it. */
+interface Preset extends Pick<Config, "auto"> {
+  ladder?: NonNullable<Config["escalate"]>["ladder"];
+  /** It stays on its own model: no other can be chosen, and nothing routes. */
+  fixed?: boolean;
+  /** It starts with a one-sentence prompt and two tools. */
+  minimal?: boolean;
+}
+
+export const PRESETS: Record<string, Preset> = {
+  deepseek: {
+    auto: { light: "deepseek-flash", pro: "deepseek-v4-pro" },
+    ladder: [
+      { model: "deepseek-flash", reasoning: "off" },
+      { model: "deepseek-v4-pro", reasoning: "high" },
+      { model: "deepseek-v4-pro", reasoning: "max" },
+    ],
+  },
+  "deepseek-lite": { fixed: true },
+  "dsv4-b": { fixed: true, minimal: true },
+};

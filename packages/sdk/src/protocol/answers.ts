@@ -1,4 +1,4 @@
-import type { SessionEvent } from "../events.ts";
+import type { SessionEvent } from "../session/events.ts";
 import type { RequestId, RpcEvent } from "./messages.ts";
 
 type Send<Answer> = (event: (Answer | SessionEvent) & { request_id?: RequestId }) => void;

@@ -2,10 +2,9 @@ import { type Static, Type } from "@pi2/agent-core";
 import { type JsonObject, REASONING_LEVELS } from "@pi2/ai";
 import { MODES } from "@pi2/tools";
 import type { TProperties, TSchema } from "@sinclair/typebox";
-import { Choice } from "../validate.ts";
+import { Choice } from "../config/validate.ts";
 import type { Drifted, None } from "./drift.ts";
 import { PROTOCOL, type RpcEvent } from "./messages.ts";
-import { RequestId } from "./request-schemas.ts";
 
 const { Optional, Literal } = Type;
 const [Text, Count, Flag] = [Type.String(), Type.Integer(), Type.Boolean()];
@@ -13,6 +12,8 @@ const Texts = Type.Array(Text);
 const Fields = Type.Unsafe<JsonObject>(Type.Object({}));
 const OrNull = <Schema extends TSchema>(schema: Schema) => Type.Union([schema, Type.Null()]);
 const Rows = <Properties extends TProperties>(properties: Properties) => Type.Array(Type.Object(properties));
+
+export const RequestId = Type.Union([Type.String(), Type.Number()]);
 
 const Dollars = OrNull(Type.Number());
 const Reasoning = OrNull(Choice(REASONING_LEVELS));

@@ -1,6 +1,4 @@
 export { Answers } from "./answers.ts";
-export { backpressureOf } from "./drained.ts";
-export { jsonLine } from "./json-line.ts";
 export { jsonSchema } from "./json-schema.ts";
 export {
   type ByeEvent,
@@ -12,4 +10,4 @@ export {
   type RpcEvent,
   type RpcRequest,
 } from "./messages.ts";
-export { isTooDeep, TOO_DEEP } from "./too-deep.ts";
+export { backpressureOf, isTooDeep, jsonLine, TOO_DEEP } from "./transport.ts";

@@ -1,7 +1,8 @@
-import type { TSchema } from "@sinclair/typebox";
-import { EVENT_SCHEMAS } from "./event-schemas.ts";
+import { Type } from "@pi2/agent-core";
+import type { TObject, TSchema } from "@sinclair/typebox";
+import { COMMANDS } from "../commands/table.ts";
+import { EVENT_SCHEMAS, RequestId } from "./event-schemas.ts";
 import { PROTOCOL } from "./messages.ts";
-import { requestSchemas } from "./request-schemas.ts";
 
 /** The RPC protocol as one JSON Schema. `#/$defs/Request` is any request, and `#/$defs/Event` any event. */
 export function jsonSchema(): object {
@@ -35,4 +36,15 @@ function asEnum(value: { anyOf?: { const?: unknown }[] } | null): unknown {
   return words?.every((word) => typeof word === "string")
     ? { ...value, anyOf: undefined, type: "string", enum: words }
     : value;
+}
+
+const shutdown = { help: "Exit, once the requests before this are done", parameters: Type.Object({}) };
+
+/** The very schemas that the command table checks against, each with its `type` and `id`. */
+function requestSchemas(): Record<string, TObject> {
+  const requests = Object.entries({ ...COMMANDS, shutdown }).map(([name, { help, parameters }]) => {
+    const properties = { type: Type.Literal(name), ...parameters.properties, id: Type.Optional(RequestId) };
+    return [name, Type.Object(properties, { description: help, additionalProperties: false })];
+  });
+  return Object.fromEntries(requests);
 }

@@ -1,6 +1,6 @@
 // What the RPC protocol adds to the command table and the event union.
 import type { Answer, Command, CommandName } from "../commands/table.ts";
-import type { SessionEvent } from "../events.ts";
+import type { SessionEvent } from "../session/events.ts";
 
 export const PROTOCOL = 1;
 

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
-import { sessionPath } from "../project-sessions.ts";
-import type { Setup } from "../setup.ts";
-import { UsageError } from "../usage-error.ts";
+import { UsageError } from "@pi2/ai/text";
+import { sessionPath } from "../session/project-sessions.ts";
+import type { Setup } from "../setup/setup.ts";
 import { dayFiles, errorFolder, type TraceLine, traceFolder } from "./format.ts";
 import { TraceFile } from "./trace-file.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { JsonObject } from "@pi2/ai";
-import type { Setup } from "../setup.ts";
+import type { Setup } from "../setup/setup.ts";
 
 export type SpanStatus = "ok" | "error" | "aborted";
 

@@ -1,5 +1,5 @@
 import type { GoalStatus } from "@pi2/goal";
-import type { SessionEvent } from "../events.ts";
+import type { SessionEvent } from "../session/events.ts";
 import { endingOf, messages } from "./attributes.ts";
 import { type Opening, operation, Span } from "./span.ts";
 

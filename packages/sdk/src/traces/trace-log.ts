@@ -2,7 +2,7 @@ import { appendFileSync, closeSync, constants, fchmodSync, fstatSync, mkdirSync,
 import { dirname, join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import { isJsonObject, type Json } from "@pi2/ai";
-import type { Setup } from "../setup.ts";
+import type { Setup } from "../setup/setup.ts";
 import { errorFolder, type TraceLine, traceFolder } from "./format.ts";
 
 const MAX_TEXT = 2000;

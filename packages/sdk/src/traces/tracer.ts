@@ -1,6 +1,6 @@
 import type { AgentSetup, Hooks } from "@pi2/agent-core";
-import type { Extension, ExtensionHost, ParentCall } from "../extensions/extension.ts";
-import type { Runtime } from "../runtime.ts";
+import type { Extension, ExtensionHost, ParentCall } from "../runtime/extension.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { AgentSpans } from "./agent-spans.ts";
 import { GoalSpans } from "./goal-spans.ts";
 import { type Opening, operation, Span } from "./span.ts";
@@ -17,14 +17,14 @@ export function tracer({ setup, notify, on }: ExtensionHost): Extension {
   on((event) => goal.hear(event));
 
   function openTrace(opening: Opening): Span {
-    const { id: sessionId = "", path } = session?.journal ?? {};
+    const { id: sessionId = "", path } = session?.conversation.journal ?? {};
     const span = new Span({ log, project: setup.places.root, sessionId, keepsText: Boolean(path) }, opening);
-    latest = { span, command: session?.commandSignal };
+    latest = { span, command: session?.lock.signal };
     return span;
   }
 
   function enclosing(parentCall: ParentCall | undefined): Span | undefined {
-    if (latest?.command !== session?.commandSignal) goal.abandon();
+    if (latest?.command !== session?.lock.signal) goal.abandon();
     if (!parentCall) return goal.current;
     const parent = agents.get(parentCall.parent.setup);
     return (parentCall.callId === undefined ? undefined : parent?.calls.get(parentCall.callId)) ?? parent?.turn;
@@ -42,9 +42,9 @@ export function tracer({ setup, notify, on }: ExtensionHost): Extension {
 
   return {
     watch(agent, runtime, parentCall) {
-      session = runtime.owner ?? runtime;
+      session = runtime.checkout?.owner ?? runtime;
       const name = roleOf(runtime, parentCall);
-      const attributes = { "gen_ai.agent.name": name, "pi2.task": runtime.agentId };
+      const attributes = { "gen_ai.agent.name": name, "pi2.task": runtime.checkout?.taskId };
       const spans = new AgentSpans(agent, (text) => {
         const opening = operation("invoke_agent", name, attributes, text);
         const within = enclosing(parentCall);
@@ -61,7 +61,7 @@ export function tracer({ setup, notify, on }: ExtensionHost): Extension {
   };
 }
 
-function roleOf({ agentId }: Runtime, parentCall: ParentCall | undefined): string {
+function roleOf({ checkout }: Runtime, parentCall: ParentCall | undefined): string {
   if (parentCall) return parentCall.callId === undefined ? "summariser" : "sub-agent";
-  return agentId === undefined ? "pi2" : "worker";
+  return checkout?.taskId === undefined ? "pi2" : "worker";
 }

@@ -1,0 +1,44 @@
+import { Budget, type Entry, type Hooks, type Route, type SpendEntry } from "@pi2/agent-core";
+import { loadCatalog } from "@pi2/ai/internal";
+import { UsageError } from "@pi2/ai/text";
+
+/** Sees all the spend of a session and of whatever works for it, and holds each of them to the budgets. */
+export class Ledger implements Hooks {
+  readonly name = "budget";
+  readonly #watchers = new Set<{ budget?: Budget; onSpend?(entry: SpendEntry): void }>();
+  readonly #routes: () => Route[];
+
+  /** `routes`: the models that will be used, which must have a price if there is a budget. */
+  constructor(routes: () => Route[]) {
+    this.#routes = routes;
+  }
+
+  /** Before a budget in USD is watched. A price that is not at hand may be in the catalog, or in the service's list. */
+  async requirePrices(): Promise<void> {
+    for (const { model } of this.#routes()) {
+      if (!model.info.model) continue;
+      if (!model.info.price) await loadCatalog();
+      if (!model.info.price) await model.list?.().catch(() => {});
+      const objection = Budget.objectionTo(model.info);
+      if (objection) throw new UsageError(objection);
+    }
+  }
+
+  /** Returns the function that ends it. */
+  watch(budget: Budget | undefined, onSpend?: (entry: SpendEntry) => void): () => void {
+    const watcher = { budget, onSpend };
+    this.#watchers.add(watcher);
+    return () => this.#watchers.delete(watcher);
+  }
+
+  count(entry: Entry): void {
+    if (entry.type !== "spend") return;
+    for (const { budget, onSpend } of this.#watchers) {
+      budget?.onSpend(entry);
+      onSpend?.(entry);
+    }
+  }
+
+  beforeRequest: Hooks["beforeRequest"] = (attempt, context) =>
+    [...this.#watchers].map(({ budget }) => budget?.beforeRequest(attempt, context)).find((advice) => advice?.stop);
+}

@@ -1,0 +1,164 @@
+import { join } from "node:path";
+import type { Coverage, PermissionAnswer, PermissionQuestion, Prompter } from "@pi2/agent-core";
+import { credentialsFile } from "@pi2/ai/internal";
+import { oneOf, UsageError } from "@pi2/ai/text";
+import { createTools, MODES, type Mode, type Toolbox } from "@pi2/tools";
+import { grantsFile } from "../config/grants.ts";
+import { userServerFiles } from "../config/mcp-files.ts";
+import { type Places, SERVER_PORT } from "../config/places.ts";
+import { knownProfiles } from "../providers/registry.ts";
+import type { SessionEvent } from "../session/events.ts";
+import type { SessionOptions } from "../session/options.ts";
+import { sessionFolder } from "../session/project-sessions.ts";
+import { commandEnvironment } from "../setup/secrets.ts";
+import type { Setup } from "../setup/setup.ts";
+import { Rules } from "./rules.ts";
+
+export interface ToolboxOptions {
+  /** Variables for every command, on top of the session's. */
+  env?: Record<string, string>;
+  sandbox?: { original?: string; unmasked?: string[]; network?: boolean | "packages"; required?: boolean };
+}
+
+/** The mode, rules and sandbox that the options, the config and earlier answers add up to, and tools under them. */
+export class Permissions {
+  mode: Mode;
+  readonly rules: Rules;
+  /** Nobody is waiting for a goal's servers, so their ports are not forwarded. */
+  runningGoals = 0;
+  readonly #options: SessionOptions;
+  readonly #setup: Setup;
+  readonly #emit: (event: SessionEvent) => void;
+  /** Of the open session's checkpoints. */
+  readonly #coverage: () => Coverage | undefined;
+  /** Each with the root that it works in. */
+  readonly #toolboxes = new Map<Toolbox, string>();
+  #questions = 0;
+  #asking: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    options: SessionOptions,
+    setup: Setup,
+    emit: (event: SessionEvent) => void,
+    coverage: () => Coverage | undefined,
+  ) {
+    const { config } = setup;
+    this.#options = options;
+    this.#setup = setup;
+    this.#emit = emit;
+    this.#coverage = coverage;
+    this.mode = oneOf("mode", options.mode ?? config.mode ?? (options.unattended ? "auto" : "normal"), MODES);
+    this.rules = new Rules(options, setup, this.#notify, this.#useRules);
+  }
+
+  /** The session's own. Rejects if it has to have a sandbox, and cannot. */
+  async firstToolbox(): Promise<Toolbox> {
+    const { sandbox, mode = this.#setup.config.mode, unattended } = this.#options;
+    const toolbox = this.toolboxIn(this.#setup.places);
+    // `auto` is the default for unattended work only because of the sandbox.
+    const byDefault = unattended && mode === undefined;
+    const needsSandbox = sandbox || (unattended && this.mode === "auto");
+    const obstacle =
+      sandbox === false ? byDefault && "The sandbox is off." : needsSandbox && (await toolbox.probeSandbox());
+    if (!obstacle) return toolbox;
+    await toolbox.dispose();
+    throw new UsageError(
+      sandbox
+        ? `--sandbox on: ${obstacle}`
+        : `Without a sandbox, a goal needs your word that commands may run unconfined: --mode auto --sandbox off, or --mode yolo. ${obstacle}`,
+    );
+  }
+
+  /** For the project itself, or for a checkout of it. */
+  toolboxIn(
+    { cwd, workspace, root, cache }: Pick<Places, "cwd" | "workspace" | "root" | "cache">,
+    extra: ToolboxOptions = {},
+  ): Toolbox {
+    const options = this.#options;
+    const setup = this.#setup;
+    const { config, places, redactor } = setup;
+    const isFirst = this.#toolboxes.size === 0;
+    const toolbox = createTools({
+      cwd,
+      workspace,
+      redactor,
+      home: places.home,
+      cacheDir: cache,
+      // A reload can bring a provider or a server whose key is in a variable.
+      get env() {
+        return commandEnvironment(setup);
+      },
+      envOverrides: extra.env,
+      // The config may hold keys, and it and the approvals decide what later runs may do.
+      secretPaths: [config.file, ...userServerFiles(places), credentialsFile(places.config), grantsFile(places)],
+      mode: () => this.mode,
+      ...this.rules.in(root),
+      prompter: options.prompter?.permission && this.#oneAtATime(options.prompter),
+      remember: (rule) => this.rules.add("allow", rule),
+      // A checkout holds only copies.
+      coverage: {
+        gaps: () => (root === places.root && this.#coverage()?.gaps()) || [],
+        isSaved: (path) => this.#coverage()?.isSaved(path) ?? false,
+      },
+      sandbox: {
+        enabled: () => options.sandbox ?? (options.keepSandbox || this.mode === "auto"),
+        confinesUnasked: () => options.sandbox !== false && this.mode !== "yolo",
+        forwardPorts: () => isFirst && !options.unattended && this.runningGoals === 0,
+        reservedPorts: () => reservedPorts(setup, options.endpoint),
+        project: { root: places.root, cache: places.cache },
+        required: options.sandbox === true,
+        network: options.sandboxNetwork ?? config.sandbox?.network,
+        writable: config.sandbox?.writable,
+        hidden: [places.config, places.data, sessionFolder(this.#setup)],
+        // A skill may bring scripts.
+        shown: [join(places.config, "skills")],
+        notify: isFirst ? this.#notify : undefined,
+        ...extra.sandbox,
+      },
+    });
+    this.#toolboxes.set(toolbox, root);
+    return { ...toolbox, dispose: () => toolbox.dispose().finally(() => this.#toolboxes.delete(toolbox)) };
+  }
+
+  /** Puts a question in line with the policy's own. Answers with nothing if there is nobody to ask. */
+  ask(question: PermissionQuestion, signal: AbortSignal): Promise<PermissionAnswer | undefined> | undefined {
+    const { prompter } = this.#options;
+    return prompter?.permission && this.#oneAtATime(prompter).permission(question, signal);
+  }
+
+  /** Ends at once whatever any of its toolboxes has running. */
+  kill(): void {
+    for (const toolbox of this.#toolboxes.keys()) toolbox.kill();
+  }
+
+  #notify = (message: string) => this.#emit({ type: "notice", message });
+
+  #useRules = () => {
+    for (const [toolbox, root] of this.#toolboxes) toolbox.useRules(this.rules.in(root));
+  };
+
+  /** Workers ask at the same time. Each question is an event too, whichever front end answers it. */
+  #oneAtATime(prompter: Prompter): Required<Pick<Prompter, "permission">> {
+    return {
+      permission: (question, signal) => {
+        const answer = this.#asking.then(() => {
+          // It was withdrawn while it waited its turn.
+          if (signal.aborted) return { decision: "no" } as const;
+          const numbered = { permission_id: String(++this.#questions), ...question };
+          this.#emit({ type: "permission_request", ...numbered });
+          return prompter.permission?.(numbered, signal) ?? ({ decision: "no" } as const);
+        });
+        this.#asking = answer.catch(() => {});
+        return answer;
+      },
+    };
+  }
+}
+
+/** What listened on one of these could pose as the model, or as `pi2 serve`, and be sent a key. */
+function reservedPorts({ config }: Setup, endpoint: string | undefined): number[] {
+  const providers = [...knownProfiles(config).values(), ...Object.values(config.providers ?? {})];
+  const addresses = [endpoint, ...providers.map(({ baseUrl }) => baseUrl)];
+  const ports = addresses.flatMap((address = "") => (URL.canParse(address) && Number(new URL(address).port)) || []);
+  return [...ports, SERVER_PORT, config.server?.port ?? SERVER_PORT];
+}

@@ -1,0 +1,132 @@
+import { messageOf } from "@pi2/agent-core/internal";
+import { didYouMean, UsageError } from "@pi2/ai/text";
+import { checkRule } from "@pi2/tools/internal";
+import { addGrant, grantsFile, readGrants } from "../config/grants.ts";
+import { isMcpTool } from "../config/mcp-files.ts";
+import { expandHome, type Places } from "../config/places.ts";
+import type { SessionOptions } from "../session/options.ts";
+import type { Setup } from "../setup/setup.ts";
+
+export type RuleList = "allow" | "deny";
+
+export interface ListedRule {
+  list: RuleList;
+  rule: string;
+  /** `project` is remembered in the approvals file, and `session` only until pi2 exits. */
+  source: "flag" | "config" | "project" | "session";
+}
+
+const LISTS = ["allow", "deny"] as const;
+
+/** @internal The allow and deny rules of the options, the config and earlier answers. */
+export class Rules {
+  readonly #options: SessionOptions;
+  readonly #setup: Setup;
+  readonly #notify: (message: string) => void;
+  readonly #changed: () => void;
+  #all: ListedRule[] = [];
+
+  constructor(options: SessionOptions, setup: Setup, notify: (message: string) => void, changed: () => void) {
+    this.#options = options;
+    this.#setup = setup;
+    this.#notify = notify;
+    this.#changed = changed;
+    this.read();
+  }
+
+  get all(): readonly ListedRule[] {
+    return this.#all;
+  }
+
+  /** Reads the config's rules and the approvals file anew. Throws, and changes nothing, if a rule is wrong. */
+  read(): void {
+    const { config, places } = this.#setup;
+    const grants = readGrants(places, this.#notify);
+    const stored = LISTS.flatMap((list) => {
+      const remembered = grants.flatMap((grant) => grant[list] ?? []);
+      return [
+        ...checked(list, "flag", this.#options[list], `--${list}`),
+        ...checked(list, "config", config.permissions?.[list], `permissions.${list} in the config`),
+        ...checked(list, "project", [...new Set(remembered)], grantsFile(places)),
+      ];
+    });
+    this.#use([...stored, ...this.#all.filter(({ source }) => source === "session")]);
+  }
+
+  /** For a toolbox in the project itself, or in a checkout of it. */
+  in(root: string): Record<RuleList, string[]> {
+    const { places } = this.#setup;
+    const of = (list: RuleList) => this.#all.flatMap((each) => (each.list === list ? each.rule : []));
+    if (root === places.root) return { allow: of("allow"), deny: of("deny") };
+    return {
+      allow: of("allow").flatMap((rule) => [rule, ...forCopy(rule, places)]),
+      deny: of("deny").flatMap((rule) => [rule, anchored(rule, places.root)]),
+    };
+  }
+
+  /** Remembers a rule that has been checked. */
+  add(list: RuleList, rule: string): void {
+    const isRemembered = ({ source }: ListedRule) => source === "project" || source === "session";
+    if (this.#all.some((each) => each.list === list && each.rule === rule && isRemembered(each))) return;
+    let source: ListedRule["source"] = "session";
+    try {
+      if (!this.#options.remember) {
+        addGrant(this.#setup.places, { [list]: rule });
+        source = "project";
+      } else if (list === "allow") this.#options.remember(rule);
+    } catch (error) {
+      this.#notify(`That answer holds only until pi2 exits: ${messageOf(error)}.`);
+    }
+    this.#use([...this.#all, { list, rule, source }]);
+  }
+
+  /** Stops applying these. It is for the caller to take them out of the approvals file. */
+  drop(rules: ListedRule[]): void {
+    this.#use(this.#all.filter((each) => !rules.includes(each)));
+  }
+
+  /** A rule that names no tool is a typo, and as a deny rule it would protect nothing. */
+  checkToolNames(names: string[]): void {
+    for (const { rule, source } of this.#all) {
+      const problem = namesNoTool(rule, names);
+      // A config may be written for tools that only some sessions have.
+      if (problem && source === "flag") throw new UsageError(problem);
+      if (problem) this.#notify(problem);
+    }
+  }
+
+  #use(rules: ListedRule[]): void {
+    const same = JSON.stringify(rules) === JSON.stringify(this.#all);
+    this.#all = rules;
+    if (!same) this.#changed();
+  }
+}
+
+export function namesNoTool(rule: string, names: string[]): string | undefined {
+  if (!/^[\w.-]+$/.test(rule) || names.includes(rule) || isMcpTool(rule) || /^(bash|confined)$/i.test(rule))
+    return undefined;
+  return `The rule "${rule}" names no tool.${didYouMean(rule, names)} The tools are: ${names.join(", ")}.`;
+}
+
+function checked(list: RuleList, source: ListedRule["source"], rules: readonly string[] = [], where: string) {
+  try {
+    for (const rule of rules) checkRule(rule, list);
+    return rules.map((rule): ListedRule => ({ list, rule, source }));
+  } catch (error) {
+    throw new UsageError(`${where}: ${messageOf(error)}`);
+  }
+}
+
+/** A rule to read a file of the project by its whole path also covers a checkout's copy. */
+function forCopy(rule: string, { root, home }: Places): string[] {
+  const pattern = expandHome(/^\s*read\((.*)\)\s*$/i.exec(rule)?.[1]?.trim() ?? "", home);
+  return pattern.startsWith(`${root}/`) ? [`read(.${pattern.slice(root.length)})`] : [];
+}
+
+/** In a checkout a relative path rule means the checkout's files, and must still cover the project's own. */
+function anchored(rule: string, root: string): string {
+  return rule.replace(/^\s*(read|write)\(\s*(?:\.\/)?(?![/~])(.*)\)\s*$/i, (_, kind, pattern: string) => {
+    const anyDepth = pattern.replace(/\/$/, "").includes("/") ? "" : "**/";
+    return `${kind}(${root.replace(/[*?[\]{}()\\]/g, "\\$&")}/${anyDepth}${pattern})`;
+  });
+}

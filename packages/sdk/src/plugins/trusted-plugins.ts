@@ -1,0 +1,98 @@
+import { basename, dirname, join, relative } from "node:path";
+import { messageOf } from "@pi2/agent-core/internal";
+import { Plugin, type PluginSources, readSources } from "@pi2/extensions/internal/plugins";
+import type { Session } from "../commands/session-interface.ts";
+import type { CommandResult, Extension, ExtensionHost } from "../runtime/extension.ts";
+import type { PluginSession } from "./define-plugin.ts";
+import { type PluginFile, readPluginText, trustedPluginFiles } from "./plugin-files.ts";
+import { PluginHosts } from "./plugin-host.ts";
+import { isTrusted, plainText } from "./plugin-trust.ts";
+
+interface Running {
+  hash: string;
+  plugin: Plugin<PluginSession>;
+}
+
+const MAX_NAMED = 8;
+
+/** The plugins that run in pi2's own process. */
+export async function trustedPlugins(
+  host: ExtensionHost,
+  files: PluginFile[],
+  session: () => Session | undefined,
+): Promise<Extension> {
+  const hosts = new PluginHosts(host);
+  // Not in the cache, which commands may be allowed to write.
+  const compiledFolder = join(host.setup.places.data, "compiled-plugins");
+  const tell = (message: string) => void host.notify(plainText(host, message));
+  let running = new Map<string, Running>();
+  const all = () => [...running.values()].map(({ plugin }) => plugin);
+
+  /** One that has not changed keeps running, with whatever it holds. */
+  async function start(path: string, old?: Running): Promise<Running | undefined> {
+    const sources = await readSources(path, { readText: readPluginText, compiledFolder }).catch((error) =>
+      tell(`The plugin ${basename(path)} failed to load: ${messageOf(error)}`),
+    );
+    if (old && old.hash === sources?.hash) return old;
+    running.delete(path);
+    await old?.plugin.close();
+    if (!sources || !(await isTrusted(host, { plugin: path, hash: sources.hash }, riskOf(sources)))) return undefined;
+    const plugin = await Plugin.load(basename(path), sources, hosts.for(path)).catch((error) => tell(messageOf(error)));
+    return plugin && { hash: sources.hash, plugin };
+  }
+
+  async function load(files: PluginFile[]): Promise<void> {
+    const before = all();
+    const next = new Map<string, Running>();
+    for (const [path, { plugin }] of running) if (!files.some((file) => file.path === path)) await plugin.close();
+    for (const { path } of files) {
+      const started = await start(path, running.get(path));
+      if (started) next.set(path, started);
+    }
+    running = next;
+    for (const plugin of all()) if (hosts.session && !before.includes(plugin)) plugin.open();
+  }
+
+  async function shown(answer: Promise<CommandResult>): Promise<CommandResult> {
+    const { text, prompt } = await answer.catch((error) => {
+      throw new Error(plainText(host, messageOf(error)));
+    });
+    return { text: text && plainText(host, text), prompt };
+  }
+
+  await load(files);
+  return {
+    tools: ({ setup }) => all().flatMap((plugin) => plugin.tools(setup.places.cwd)),
+    hooks: ({ setup }) => all().flatMap((plugin) => plugin.hooks(setup.places.cwd)),
+    commands: () =>
+      all().flatMap(({ commands }) => commands.map((each) => ({ ...each, run: (text) => shown(each.run(text)) }))),
+    shortcuts: () =>
+      all().flatMap(({ shortcuts }) => shortcuts.map((each) => ({ ...each, run: () => shown(each.run()) }))),
+    opened() {
+      hosts.session = session();
+      host.on((event) => {
+        for (const { plugin } of hosts.emitted.has(event) ? [] : running.values()) plugin.hear(event);
+      });
+      for (const plugin of all()) plugin.open();
+    },
+    interrupt() {
+      for (const plugin of all()) plugin.interrupt();
+    },
+    async reload() {
+      await load(trustedPluginFiles(host));
+      host.changed();
+    },
+    async dispose() {
+      const closing = all();
+      running.clear();
+      await Promise.all(closing.map((plugin) => plugin.close()));
+    },
+  };
+}
+
+function riskOf({ entry, files }: PluginSources): string {
+  const names = [...files.keys()].slice(1).map((path) => relative(dirname(entry), path));
+  const more = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : "";
+  const imports = names.length > 0 ? `It imports ${names.slice(0, MAX_NAMED).join(", ")}${more}. ` : "";
+  return `${imports}It can do all that you can on this machine, and read your keys.`;
+}

@@ -1,0 +1,181 @@
+import { existsSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf } from "@pi2/agent-core/internal";
+import {
+  CONTRACT_VERSION,
+  type Model,
+  type ModelInfo,
+  type OAuth,
+  type Provider,
+  ProviderError,
+  type ProviderProfile,
+  type ProviderSettings,
+  untilAborted,
+} from "@pi2/ai";
+import { readText } from "@pi2/ai/internal";
+import { UsageError } from "@pi2/ai/text";
+import type { KnownProfile } from "../config/load.ts";
+import type { Places } from "../config/places.ts";
+import { importProvider, requireProvider } from "./load-provider.ts";
+import { assertProfileName, checkedModel } from "./provider-check.ts";
+import { providersFolder } from "./registry.ts";
+
+/** What a package said of itself when it was installed. A start reads this, and none of the package's code. */
+interface Description {
+  version: typeof VERSION;
+  packageVersion: string;
+  /** It awaits at the top level of a module. */
+  awaits: boolean;
+  profiles: Record<string, Omit<ProviderProfile, "oauth"> & { signIn?: SignIn }>;
+  prices?: Provider["prices"];
+}
+
+interface SignIn {
+  issuer: string;
+  refreshes: boolean;
+}
+
+export interface InstalledProvider extends Description {
+  name: string;
+  folder: string;
+}
+
+const DESCRIPTION_FILE = "provider.json";
+const VERSION = 1;
+const MAX_KB = 1024;
+
+export const folderFor = (name: string, places: Places) => join(providersFolder(places), name.replace("/", "+"));
+
+export function writeDescription(
+  folder: string,
+  { profiles, prices }: Provider,
+  about: Pick<Description, "packageVersion" | "awaits">,
+): void {
+  const plain = Object.entries(profiles).map(([name, { baseUrl, model, models, keyVariable, keyOptional, oauth }]) => {
+    const signIn = oauth && { issuer: oauth.issuer, refreshes: oauth.refresh !== undefined };
+    return [name, { baseUrl, model, models, keyVariable, keyOptional, signIn }];
+  });
+  const description: Description = { version: VERSION, ...about, profiles: Object.fromEntries(plain), prices };
+  const text = `${JSON.stringify(description)}\n`;
+  if (Buffer.byteLength(text) > MAX_KB * 1024)
+    throw new UsageError(
+      "The provider's profiles and prices take over 1 MB. Leave out `models`, and give its model a `list`.",
+    );
+  writeFileSync(join(folder, DESCRIPTION_FILE), text);
+}
+
+/** Whether the folder is a newer pi2's, which this one must neither use nor replace. */
+export function isFromNewerPi2(folder: string): boolean {
+  try {
+    return readDescription(folder).version > VERSION;
+  } catch {
+    return false;
+  }
+}
+
+function readDescription(folder: string): Description {
+  return JSON.parse(readText(join(folder, DESCRIPTION_FILE), MAX_KB));
+}
+
+/** The names of the packages that have a folder, whole or damaged. */
+export function installedNames(places: Places): string[] {
+  const parent = providersFolder(places);
+  const folders = existsSync(parent) ? readdirSync(parent).sort() : [];
+  return folders.filter((folder) => !folder.startsWith(".")).map((folder) => folder.replace("+", "/"));
+}
+
+/** One that cannot be used is passed over, so that it keeps nobody from the others. */
+export function installedProviders(places: Places, notify: (message: string) => void = () => {}): InstalledProvider[] {
+  return installedNames(places).flatMap((name) => {
+    const folder = folderFor(name, places);
+    try {
+      const description = readDescription(folder);
+      if (description.version > VERSION) {
+        notify(`${name} is left out, because a newer pi2 installed it. Update pi2.`);
+        return [];
+      }
+      if (description.version !== VERSION) throw new Error(`its ${DESCRIPTION_FILE} is damaged`);
+      // A later pi2 may have taken one of its names.
+      for (const profile of Object.keys(description.profiles)) assertProfileName(profile);
+      return { ...description, name, folder };
+    } catch (error) {
+      notify(`${name} is left out (${messageOf(error)}). Install it again, or run: pi2 uninstall ${name}`);
+      return [];
+    }
+  });
+}
+
+/** The profiles of all installed packages. Each stands in for its package, and loads it when first used. */
+export function installedProfiles(places: Places, notify: (message: string) => void): Map<string, KnownProfile> {
+  return new Map(
+    installedProviders(places, notify).flatMap((installed) => {
+      const provider = { prices: installed.prices, createModel: createModel.bind(undefined, installed) };
+      return Object.entries(installed.profiles).map(([name, { signIn, ...profile }]): [string, KnownProfile] => [
+        name,
+        { ...profile, provider, oauth: signIn && lazySignIn(signIn, installed, name) },
+      ]);
+    }),
+  );
+}
+
+function createModel(installed: InstalledProvider, settings: ProviderSettings) {
+  const provider = installed.awaits ? undefined : requireProvider(installed);
+  if (provider) return provider.createModel(settings);
+  const {
+    instance,
+    profile,
+    model = installed.profiles[profile]?.model ?? "",
+    contextWindow,
+    images = true,
+  } = settings;
+  const expected = { provider: instance, wire: "", model, contextWindow, images };
+  return lazyModel(() => importProvider(installed), settings, expected);
+}
+
+function lazySignIn({ issuer, refreshes }: SignIn, installed: InstalledProvider, profile: string): OAuth {
+  const load = async () => (await importProvider(installed)).profiles[profile]?.oauth;
+  const gone = () => Promise.reject(new UsageError("The package has changed since pi2 started. Start pi2 again."));
+  const refresh: OAuth["refresh"] = async (credential, context) =>
+    (await load())?.refresh?.(credential, context) ?? gone();
+  return {
+    issuer,
+    login: async (context) => (await load())?.login(context) ?? gone(),
+    refresh: refreshes ? refresh : undefined,
+  };
+}
+
+/** Stands in for a model whose provider takes time to load. Until it is first used, `info` is what `expected` says. */
+function lazyModel(load: () => Promise<Provider>, settings: ProviderSettings, expected: ModelInfo): Model {
+  let model: Model | undefined;
+
+  async function loaded(signal?: AbortSignal): Promise<Model> {
+    try {
+      if (model) return model;
+      const provider = await untilAborted(load(), signal);
+      model ??= checkedModel(provider, settings);
+      return model;
+    } catch (error) {
+      signal?.throwIfAborted();
+      throw ProviderError.is(error) ? error : new ProviderError("other", messageOf(error));
+    }
+  }
+
+  return {
+    contract: CONTRACT_VERSION,
+    get info() {
+      return model?.info ?? expected;
+    },
+    ready: async (signal) => (await loaded(signal)).ready?.(signal),
+    async list(signal) {
+      const real = await loaded(signal);
+      return real.list?.(signal) ?? [{ id: real.info.model }];
+    },
+    async *stream(request) {
+      const real = await loaded(request.signal).catch((error: ProviderError) => error);
+      request.signal?.throwIfAborted();
+      if (ProviderError.is(real)) yield { type: "error", error: real };
+      else yield* real.stream(request);
+    },
+    dispose: async () => model?.dispose?.(),
+  };
+}

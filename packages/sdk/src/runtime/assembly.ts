@@ -1,0 +1,159 @@
+// How the agents of a session are put together from the layers.
+import {
+  Agent,
+  type AgentOptions,
+  Compaction,
+  type Entry,
+  type Hooks,
+  type Journal,
+  subAgentTool,
+  type Tool,
+} from "@pi2/agent-core";
+import { forwardSpend, turnWindow } from "@pi2/agent-core/internal";
+import { oneOf } from "@pi2/ai/text";
+import { checkpointHooks } from "@pi2/session";
+import { isMcpTool } from "../config/mcp-files.ts";
+import { failureAdvice } from "../models/failure-advice.ts";
+import { rememberEndpoint } from "../models/known-endpoints.ts";
+import { LOCAL_SERVERS } from "../models/local-servers.ts";
+import { cleanResults } from "../setup/secrets.ts";
+import type { ParentCall } from "./extension.ts";
+import { deeperInstructions } from "./instructions.ts";
+import { isPromoted, MINIMAL_PROMPT, promotion } from "./minimal-start.ts";
+import type { Runtime } from "./runtime.ts";
+import { systemPrompt } from "./system-prompt.ts";
+
+/** The session's own agent. Its hooks run in this order. */
+export function leadAgent(runtime: Runtime, history: Entry[], journal: Journal): Agent {
+  const { setup, router, options, conversation, checkout } = runtime;
+  const { temperature, maxTokens, maxCalls, memory } = setup.config;
+  const hooks: Hooks[] = [
+    ...router.hooks(),
+    promotion({
+      pending: () => router.plan.minimal && !isPromoted(conversation.agent.state.custom),
+      trigger: () => router.choices.promote,
+      promptAndTools: () => promptAndTools(runtime, conversation.agent.state.custom),
+    }),
+    ...(memory?.window ? [turnWindow(memory.window)] : []),
+    conversation.compaction,
+    deeperInstructions(setup.places),
+    ...runtime.extensions.hooks(runtime),
+    ...(options.hooks ?? []),
+    // After the hooks that can change a call, so that they see what it will really write. A checkout has git instead.
+    ...(checkout ? [] : [checkpointHooks(conversation.snapshots, { jobs: runtime.toolbox.jobs })]),
+    ...finalHooks(runtime),
+    cleanResults(runtime.toolbox.redactor),
+    {
+      name: "resuming",
+      beforeTurn: () => void (conversation.journal.path && rememberEndpoint(router.choices, setup.places)),
+      afterTurn: () => conversation.journal.sync(),
+    },
+  ];
+  return new Agent({
+    ...router.first,
+    ...promptAndTools(runtime, history),
+    temperature,
+    maxTokens,
+    hooks,
+    history,
+    journal,
+    // It goes into a header, and a client of the server chooses its own.
+    conversationId: conversation.journal.id.replace(/[^\w-]/g, "_").slice(-64),
+    maxCalls: options.maxCalls ?? maxCalls,
+    policy: runtime.toolbox.policy,
+    drained: options.drained,
+  });
+}
+
+export function newCompaction(runtime: Runtime, parent = () => runtime.conversation.agent): Compaction {
+  return new Compaction({
+    ...runtime.setup.config.compaction,
+    createAgent: (options) => childAgent(runtime, { parent: parent() }, options),
+    howToEnlarge: (provider) => LOCAL_SERVERS[provider]?.enlarge,
+  });
+}
+
+/** All the tools that the session could offer. */
+export function allTools(runtime: Runtime): Tool[] {
+  const { toolbox, options, router } = runtime;
+  const first = router.plan.minimal ? toolbox.minimalTools : [];
+  const all = [
+    ...toolbox.tools,
+    spawnTool(runtime),
+    ...runtime.extensions.tools(runtime),
+    ...(options.extraTools ?? []),
+  ];
+  // A tool that replaces another takes its place in the order.
+  const others = [...new Map(all.map((tool) => [tool.name, tool])).values()];
+  return [...first, ...others.filter((tool) => !first.some(({ name }) => name === tool.name))];
+}
+
+/** The system prompt and the tools, for a conversation that has these entries. */
+export function promptAndTools(runtime: Runtime, entries: readonly Entry[]): { system: string; tools: Tool[] } {
+  const { setup, router, toolbox } = runtime;
+  const { minimal } = router.plan;
+  const all = allTools(runtime);
+  const wanted = wantedTools(runtime, all);
+  const offered = (tools: Tool[]) => tools.filter((tool) => wanted.includes(tool.name));
+  if (minimal && !isPromoted(entries)) return { system: MINIMAL_PROMPT, tools: offered(toolbox.minimalTools) };
+  const own = systemPrompt(
+    router.choices,
+    setup.places,
+    runtime.conversation.instructions,
+    minimal ? MINIMAL_PROMPT : undefined,
+  );
+  const system = [own, ...runtime.extensions.system(runtime)].join("\n\n");
+  return { system: setup.redactor.redact(system), tools: [...offered(all), ...runtime.conversation.turnTools] };
+}
+
+/** A list that was chosen for the session is the whole list. The config's picks only among the built-in tools. */
+function wantedTools(runtime: Runtime, all: Tool[]): string[] {
+  const { setup, toolbox } = runtime;
+  const { choices } = runtime.router;
+  const names = all.map(({ name }) => name);
+  const listed = (choices.tools ?? setup.config.tools)?.map((name) =>
+    isMcpTool(name) ? name : oneOf("tool", name, names),
+  );
+  if (!listed || choices.tools) return listed ?? names;
+  const builtIn = [...toolbox.tools, ...toolbox.minimalTools, spawnTool(runtime)].map(({ name }) => name);
+  return names.filter((name) => listed.includes(name) || !builtIn.includes(name));
+}
+
+/** For every agent. They come last, when the model for a request, or its failure, is settled. */
+function finalHooks({ ledger, setup, router }: Runtime): Hooks[] {
+  return [ledger, failureAdvice(setup, () => router.plan.first.provider === undefined)];
+}
+
+/** An agent that works for the session's own: a summariser or a sub-agent. */
+export function childAgent(runtime: Runtime, parentCall: ParentCall, { hooks = [], ...options }: AgentOptions): Agent {
+  const agent = new Agent({
+    ...options,
+    hooks: [
+      runtime.router.fallbackChain(),
+      ...hooks,
+      ...runtime.extensions.childHooks(runtime),
+      ...finalHooks(runtime),
+      ...runtime.conversation.childHooks(),
+    ],
+  });
+  runtime.extensions.watch(agent, runtime, parentCall);
+  return agent;
+}
+
+function spawnTool(runtime: Runtime): Tool {
+  return subAgentTool({
+    tools: () => runtime.conversation.agent.setup.tools ?? [],
+    create({ hooks = [], ...limits }, { readOnly, callId }) {
+      const own = runtime.conversation.journal.child();
+      const parentCall = { parent: runtime.conversation.agent, callId };
+      const agent: Agent = childAgent(runtime, parentCall, {
+        ...runtime.conversation.agent.setup,
+        ...limits,
+        hooks: [...hooks, newCompaction(runtime, () => agent)],
+        policy: readOnly ? runtime.toolbox.policy.readOnly : undefined,
+        journal: forwardSpend(runtime.conversation.agent, own),
+      });
+      return { agent, close: () => own.close() };
+    },
+  });
+}

@@ -1,0 +1,161 @@
+import type { Agent, Compaction, Entry, Hooks, Tool } from "@pi2/agent-core";
+import { forwardSpend } from "@pi2/agent-core/internal";
+import type { GitSnapshots, OpenSession, SessionJournal } from "@pi2/session";
+import { type Choices, choicesEntry, overlay, savedChoices } from "../models/choices.ts";
+import { withoutQuery } from "../models/known-endpoints.ts";
+import { ProjectSessions, type SessionChoice } from "../session/project-sessions.ts";
+import { leadAgent, newCompaction, promptAndTools } from "./assembly.ts";
+import { type Instructions, startingInstructions } from "./instructions.ts";
+import type { Runtime, Services } from "./runtime.ts";
+
+/** The open session's log, checkpoints and agent. Resuming, forking and undoing replace them. */
+export class Conversation {
+  readonly sessions: ProjectSessions;
+  readonly instructions: readonly Instructions[];
+  readonly #runtime: Runtime;
+  readonly #stopListening: () => void;
+  #journal: SessionJournal;
+  #snapshots: GitSnapshots;
+  #compaction: Compaction;
+  #agent: Agent;
+  #turnTools: readonly Tool[] = [];
+  #childHooks?: () => Hooks[];
+
+  /** Completes `services` to a runtime. */
+  static open(services: Services, session: OpenSession): Runtime {
+    return new Conversation(services, session).#runtime;
+  }
+
+  private constructor(services: Services, { journal, history }: OpenSession) {
+    const { setup, checkout, extensions } = services;
+    this.#runtime = { ...services, conversation: this };
+    this.sessions = new ProjectSessions(setup);
+    this.instructions = startingInstructions(setup.places, checkout ? () => {} : this.#notify);
+    this.#journal = journal;
+    // A checkout's snapshots outlast its conversation, which starts afresh when a goal is resumed.
+    this.#snapshots = this.sessions.snapshotsOf(checkout ? { id: "checkout" } : journal);
+    this.#compaction = newCompaction(this.#runtime);
+    this.#agent = this.#newAgent(history);
+    this.#stopListening = extensions.onChange(() => this.#agent.configure(this.#promptAndTools()));
+  }
+
+  get journal(): SessionJournal {
+    return this.#journal;
+  }
+
+  get snapshots(): GitSnapshots {
+    return this.#snapshots;
+  }
+
+  get compaction(): Compaction {
+    return this.#compaction;
+  }
+
+  get agent(): Agent {
+    return this.#agent;
+  }
+
+  /** Those of a running `withTools`. They are kept here so that they survive a change of the other tools. */
+  get turnTools(): readonly Tool[] {
+    return this.#turnTools;
+  }
+
+  /** Offers more tools while `turn` runs. */
+  async withTools<Result>(tools: readonly Tool[], turn: () => Promise<Result>): Promise<Result> {
+    const agent = this.#agent;
+    this.#turnTools = tools;
+    agent.configure({ tools: [...(agent.setup.tools ?? []), ...tools] });
+    return turn().finally(() => {
+      this.#turnTools = [];
+      agent.configure({ tools: agent.setup.tools?.filter((tool) => !tools.includes(tool)) });
+    });
+  }
+
+  childHooks(): Hooks[] {
+    return this.#childHooks?.() ?? [];
+  }
+
+  /** Gives each new summariser and sub-agent more hooks. Returns the function that ends that. */
+  useChildHooks(create: () => Hooks[]): () => void {
+    this.#childHooks = create;
+    return () => {
+      this.#childHooks = undefined;
+    };
+  }
+
+  /** Changes the provider, the model or another choice, from the next request on. */
+  async choose(change: Choices): Promise<void> {
+    const { router } = this.#runtime;
+    router.choose(overlay(router.choices, change));
+    this.#agent.configure({ ...router.first, ...this.#promptAndTools() });
+    await this.logChoices();
+  }
+
+  /** What the config filled in counts as chosen, since a resumed session overrides the config. */
+  async logChoices(): Promise<void> {
+    const { router } = this.#runtime;
+    const { choices, plan } = router;
+    for (const warning of router.fallbackWarnings()) this.#notify(warning);
+    const entry = choicesEntry({ ...choices, ...plan.settled, endpoint: withoutQuery(choices.endpoint) });
+    if (JSON.stringify(savedChoices(this.#agent.state.custom)) !== JSON.stringify(entry.data))
+      await this.#agent.record(entry);
+  }
+
+  /** Switches, with the same model and settings, to another session: by default a new one. */
+  async open(choice: SessionChoice = { noSession: this.#runtime.options.noSession }): Promise<void> {
+    await this.switchTo(await this.sessions.open(choice, this.#notify));
+  }
+
+  async switchTo({ journal, history }: OpenSession): Promise<void> {
+    await this.#closeLog();
+    this.#journal = journal;
+    this.#snapshots = this.sessions.snapshotsOf(journal);
+    await this.continueFrom(history);
+  }
+
+  /** Continues from another point of this session's tree, to which the journal has moved. */
+  async continueFrom(history: Entry[]): Promise<void> {
+    this.#agent = this.#newAgent(history);
+    await this.logChoices();
+  }
+
+  /** Assembles the agent again, after the config or the extensions have changed. */
+  async rebuild(): Promise<void> {
+    this.#compaction = newCompaction(this.#runtime);
+    const tree = await this.#journal.tree();
+    await this.continueFrom(tree.history(tree.tip));
+  }
+
+  async close(): Promise<void> {
+    this.#stopListening();
+    await this.#closeLog();
+  }
+
+  #notify = (message: string) => this.#runtime.bus.emit({ type: "notice", message });
+
+  #promptAndTools() {
+    return promptAndTools(this.#runtime, this.#agent.state.custom);
+  }
+
+  async #closeLog(): Promise<void> {
+    if (!this.#journal.path) await this.#snapshots.discard();
+    this.#journal.close();
+  }
+
+  #newAgent(history: Entry[]): Agent {
+    const { ledger, checkout, extensions, bus } = this.#runtime;
+    const journal = this.#journal;
+    const counted = {
+      append(entry: Entry) {
+        journal.append(entry);
+        ledger.count(entry);
+      },
+    };
+    // A checkout's spend is counted where its owner logs it.
+    const log = checkout ? forwardSpend(checkout.owner.conversation.agent, journal) : counted;
+    const agent = leadAgent(this.#runtime, history, log);
+    extensions.watch(agent, this.#runtime);
+    agent.on((event) => bus.emit(event));
+    return agent;
+  }
+}

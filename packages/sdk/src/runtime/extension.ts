@@ -1,0 +1,72 @@
+import type { Agent, Hooks, Listener, Tool } from "@pi2/agent-core";
+import type { SessionEvent } from "../session/events.ts";
+import type { SessionOptions } from "../session/options.ts";
+import type { Setup } from "../setup/setup.ts";
+import type { Runtime } from "./runtime.ts";
+
+/** What a skill, a plugin or a server adds to a session. A goal's checkouts ask too, each with its own runtime. */
+export interface Extension {
+  /** One that has the name of a built-in tool replaces it. */
+  tools?(runtime: Runtime): readonly Tool[];
+  /** Asked once for each lead agent. The calls of its sub-agents pass through these too. */
+  hooks?(runtime: Runtime): readonly Hooks[];
+  /** Asked once for each sub-agent and summariser. */
+  childHooks?(runtime: Runtime): readonly Hooks[];
+  /** Is shown every agent as it is made, also those whose events the session does not pass on. */
+  watch?(agent: Agent, runtime: Runtime, parentCall?: ParentCall): void;
+  /** A paragraph for the system prompt. */
+  system?(runtime: Runtime): string | undefined;
+  commands?(): readonly AddedCommand[];
+  shortcuts?(): readonly Shortcut[];
+  /** Called once, when it is loaded and the session is open. */
+  opened?(): void;
+  /** Reads its files again. */
+  reload?(): Promise<void>;
+  /** The user has aborted, or the session is closing and waits for the commands that are running. */
+  interrupt?(): void;
+  dispose?(): Promise<void>;
+  /** Ends its processes at once. */
+  kill?(): void;
+}
+
+/** Whom an agent works for: as a sub-agent if it has the call that started it, else as a summariser. */
+export interface ParentCall {
+  parent: Agent;
+  callId?: string;
+}
+
+/** What a command leaves for the front end to do: show `text`, and send `prompt` as if the user had typed it. */
+export interface CommandResult {
+  text?: string;
+  prompt?: string;
+}
+
+export interface AddedCommand {
+  /** In lower case, without the slash. */
+  name: string;
+  help: string;
+  /** How its argument is written. */
+  argument?: string;
+  run(argument: string, runtime: Runtime): CommandResult | Promise<CommandResult>;
+}
+
+export interface Shortcut {
+  /** Such as `ctrl+t` or `alt+shift+x`: in lower case, with the modifiers in the order ctrl, alt, shift. */
+  key: string;
+  help: string;
+  run(runtime: Runtime): CommandResult | Promise<CommandResult>;
+}
+
+export interface ExtensionHost {
+  setup: Setup;
+  options: SessionOptions;
+  emit(event: SessionEvent): void;
+  /** Listens to every event of the session. Returns the function that stops listening. */
+  on(listener: Listener<SessionEvent>): () => void;
+  notify(message: string): void;
+  /** Call it when `tools` or `system` would answer otherwise. It takes effect at the next request. */
+  changed(): void;
+}
+
+/** Runs at every start, so it imports nothing large until it has found something to load. */
+export type Loader = (host: ExtensionHost) => Extension | undefined | Promise<Extension | undefined>;

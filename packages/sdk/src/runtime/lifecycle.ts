@@ -1,0 +1,113 @@
+// Starting, stopping and closing a runtime.
+import { Budget, type Stop, TokenBudget } from "@pi2/agent-core";
+import { Bus } from "@pi2/agent-core/internal";
+import type { OpenSession } from "@pi2/session";
+import type { Toolbox } from "@pi2/tools";
+import { findPlaces } from "../config/places.ts";
+import { choicesInEnvironment, overlay, savedChoices } from "../models/choices.ts";
+import { createHost } from "../models/host.ts";
+import { requireKnownEndpoint } from "../models/known-endpoints.ts";
+import { Ledger } from "../models/ledger.ts";
+import { Router } from "../models/router.ts";
+import { OpenQuestions } from "../permissions/open-questions.ts";
+import { Permissions } from "../permissions/permissions.ts";
+import type { SessionEvent } from "../session/events.ts";
+import type { SessionOptions } from "../session/options.ts";
+import { ProjectSessions } from "../session/project-sessions.ts";
+import { readSetup } from "../setup/setup.ts";
+import { allTools } from "./assembly.ts";
+import { CommandLock } from "./command-lock.ts";
+import { Conversation } from "./conversation.ts";
+import type { Loader } from "./extension.ts";
+import { Extensions } from "./extensions.ts";
+import type { Runtime } from "./runtime.ts";
+
+export async function startRuntime(given: SessionOptions, loaders: readonly Loader[]): Promise<Runtime> {
+  const bus = new Bus<SessionEvent>();
+  const emit = (event: SessionEvent) => bus.emit(event);
+  const notify = (message: string) => emit({ type: "notice", message });
+  const questions = new OpenQuestions(emit);
+  const asked = given.askByEvents ? { ...given, prompter: questions.prompter } : given;
+  const options = asked.ofGoal === undefined ? asked : (await import("../session/goals.ts")).optionsOfGoal(asked);
+  if (options.onEvent) bus.on(options.onEvent);
+  const setup = await readSetup(options, notify);
+  let toolbox: Toolbox | undefined;
+  let session: OpenSession | undefined;
+  let runtime: Runtime | undefined;
+  const permissions = new Permissions(options, setup, emit, () => runtime?.conversation.snapshots.coverage);
+  const extensions = new Extensions(loaders, { setup, options, notify, emit, on: (listener) => bus.on(listener) });
+  try {
+    await extensions.load();
+    // After the plugins, since the key of a provider that one adds must be kept from commands too.
+    toolbox = await permissions.firstToolbox();
+    // The first prompt is traced before any call has led to a search for secrets.
+    if (options.trace ?? setup.config.trace?.enabled) await toolbox.redactor.source?.findFor([], "before");
+    session = await new ProjectSessions(setup).open(options, notify);
+    const choices = [choicesInEnvironment(setup.env), options].reduce(overlay, savedChoices(session.history) ?? {});
+    requireKnownEndpoint(choices, options, setup.places);
+    const router = new Router(choices, setup, createHost(setup, { ...options, emit }));
+    const ledger = new Ledger(() => router.usualRoutes());
+    const lock = new CommandLock();
+    const services = { options, setup, bus, lock, permissions, questions, toolbox, extensions, router, ledger };
+    runtime = Conversation.open(services, session);
+    permissions.rules.checkToolNames(allTools(runtime).map(({ name }) => name));
+    await watchBudgets(runtime);
+    await runtime.conversation.logChoices();
+    questions.answerable = true;
+    return runtime;
+  } catch (error) {
+    session?.journal.close();
+    await Promise.all([toolbox?.dispose(), extensions.dispose()]);
+    throw error;
+  }
+}
+
+async function watchBudgets({ ledger, options: { budget, maxTokensTotal: tokens } }: Runtime): Promise<void> {
+  if (tokens !== undefined) ledger.watch(typeof tokens === "number" ? new TokenBudget(tokens) : tokens);
+  if (budget === undefined) return;
+  await ledger.requirePrices();
+  ledger.watch(typeof budget === "number" ? new Budget(budget) : budget);
+}
+
+/** A fresh conversation in a checkout of the owner's project, with the same models, permissions and budget. */
+export function checkoutRuntime(
+  owner: Runtime,
+  cwd: string,
+  taskId?: string,
+  env: Record<string, string> = {},
+): Runtime {
+  const places = findPlaces(cwd, [], owner.setup.env);
+  const bus = new Bus<SessionEvent>();
+  bus.on((event) => owner.bus.emit(taskId === undefined ? event : { ...event, agent_id: taskId }));
+  const services = {
+    ...owner,
+    setup: { ...owner.setup, places },
+    bus,
+    lock: new CommandLock(),
+    toolbox: owner.permissions.toolboxIn(places, { env }),
+    router: owner.router.another(),
+    checkout: { owner, taskId, env },
+  };
+  return Conversation.open(services, { journal: owner.conversation.journal.child(), history: [], damaged: [] });
+}
+
+/** Stops the running command, and returns the queued messages that the model has not seen. */
+export function abortCommand(runtime: Runtime, stop: Stop = { outcome: "aborted", reason: "Interrupted." }) {
+  const queued = runtime.conversation.agent.abort(stop);
+  runtime.questions.declineAll();
+  runtime.extensions.interrupt();
+  runtime.lock.abort(stop);
+  return queued;
+}
+
+export async function closeRuntime({ conversation, toolbox, router, extensions, checkout }: Runtime): Promise<void> {
+  const owned = checkout ? [toolbox] : [toolbox, router, extensions];
+  await Promise.all(owned.map((part) => part.dispose()));
+  await conversation.close();
+}
+
+/** Ends its processes at once, for when there is no time to close it. */
+export function killRuntime({ permissions, extensions }: Runtime): void {
+  permissions.kill();
+  extensions.kill();
+}

@@ -1,0 +1,28 @@
+import type { GoalState } from "@pi2/goal/internal";
+import type { RunResult, RunView } from "@pi2/goal/internal/remote";
+
+/** Lets a session start a goal on other machines, or go on with one that is there. */
+export interface GoalCluster {
+  /** HOST:PORT. With it, a new goal runs there. */
+  address?: string;
+  /** The git remote that every machine can reach. */
+  remote?: string;
+  /** Kept by the cluster, so it holds when nobody is attached. */
+  maxTimeMs?: number;
+  connect(address: string): Promise<Cluster>;
+  /** Asked when the command is aborted. If not, the goal goes on without this process. */
+  cancels(): boolean;
+}
+
+/** A connection from `@pi2/goal-cluster`. An error has `final: true` if trying again cannot help. */
+export interface Cluster {
+  /** @internal Does nothing if that run has been started. */
+  start(id: string, state: GoalState, maxTimeMs?: number): Promise<void>;
+  /** @internal Without the first `seen` events. Resolves to nothing if no worker answers. */
+  view(id: string, seen: number): Promise<RunView | undefined>;
+  /** @internal Waits for the end. */
+  result(id: string): Promise<RunResult>;
+  /** @internal */
+  cancel(id: string): Promise<void>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,51 @@
+import { join, resolve } from "node:path";
+import { UsageError } from "@pi2/ai/text";
+import { GoalError, GoalStore, type StoredGoal } from "@pi2/goal";
+import { MODES } from "@pi2/tools";
+import { expandHome, findPlaces, type Places } from "../config/places.ts";
+import { withoutKeys } from "../setup/secrets.ts";
+import type { Setup } from "../setup/setup.ts";
+import type { SessionOptions } from "./options.ts";
+
+export const goalsOf = ({ data, root }: Places) => new GoalStore(data, root);
+
+export const asUsageError = (error: unknown) => (error instanceof GoalError ? new UsageError(error.message) : error);
+
+/** The goal that `reference` names, by default the project's latest. */
+export function findGoal(places: Places, reference?: string): StoredGoal {
+  try {
+    return goalsOf(places).open(reference);
+  } catch (error) {
+    throw asUsageError(error);
+  }
+}
+
+export async function acceptGoal(setup: Setup, reference?: string) {
+  const goal = await goalsOf(setup.places)
+    .accept(findGoal(setup.places, reference).id)
+    .catch((error: unknown) => Promise.reject(asUsageError(error)));
+  if (goal.state.remote) {
+    // Only a resume needed the refs, and leaving them does no harm.
+    const { clearRemote } = await import("@pi2/goal/internal/remote");
+    await clearRemote(goal, withoutKeys(setup)).catch(() => {});
+  }
+  return { id: goal.id, outcome: "done" as const, goal: goal.spec.goal, branch: goal.spec.branch };
+}
+
+/** To go on with a goal: in its own folder, and no less confined than it was unless the options say so. */
+export function optionsOfGoal(options: SessionOptions): SessionOptions {
+  const places = findPlaces(options.cwd ?? process.cwd(), [], options.env ?? process.env);
+  const { id, subfolder, confinement } = findGoal(places, options.ofGoal).state;
+  const stricter = MODES.slice(0, MODES.indexOf("auto")).find((mode) => mode === confinement.mode);
+  return {
+    ...options,
+    ofGoal: id,
+    cwd: join(places.root, subfolder),
+    addDirs: options.addDirs?.map((folder) => resolve(places.cwd, expandHome(folder, places.home))),
+    mode: options.mode ?? stricter,
+    deny: [...new Set([...confinement.deny, ...(options.deny ?? [])])],
+    sandbox: options.sandbox ?? (confinement.sandbox || undefined),
+    // Like `yolo`, the whole network has to be given again.
+    sandboxNetwork: options.sandboxNetwork ?? (confinement.network === true ? undefined : confinement.network),
+  };
+}

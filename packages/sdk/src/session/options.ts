@@ -1,0 +1,58 @@
+import type { Budget, Hooks, Listener, TokenBudget, Tool } from "@pi2/agent-core";
+import type { Mode } from "@pi2/tools";
+import type { Config } from "../config/schema.ts";
+import type { Choices } from "../models/choices.ts";
+import type { SetupOptions } from "../setup/setup.ts";
+import type { SessionEvent } from "./events.ts";
+import type { GoalCluster } from "./goal-cluster.ts";
+import type { SessionChoice } from "./project-sessions.ts";
+
+/** What is given here beats a continued session's choices, which beat the config file. */
+export interface SessionOptions extends Choices, SessionChoice, SetupOptions {
+  mode?: Mode;
+  maxCalls?: number;
+  /** In USD: no request is made once this session object has spent that much. Sessions can share a `Budget`. */
+  budget?: number | Budget;
+  /** The same in tokens, which needs no price. */
+  maxTokensTotal?: number | TokenBudget;
+  /**
+   * For a goal whose operator is whoever starts the process, as on the command line: its commands need no approval,
+   * and the mode defaults to `auto`, which needs a working sandbox.
+   */
+  unattended?: boolean;
+  /** Without it, no goal is started or resumed on a cluster. */
+  goalCluster?: GoalCluster;
+  /** Agree to downloads, such as a local model, without being asked. */
+  yes?: boolean;
+  /** Rules such as `bash(npm test)`, beside those of the config. */
+  allow?: readonly string[];
+  deny?: readonly string[];
+  /** @internal Gets each rule that is answered with "always", which is then not saved for the project. */
+  remember?(rule: string): void;
+  /** By default, commands run in the sandbox in mode `auto`. True refuses to start without one. */
+  sandbox?: boolean;
+  /** @internal Use the sandbox, where there is one, in whatever mode the session is set to later. */
+  keepSandbox?: boolean;
+  /** With `packages`, confined commands reach the package registries, and nothing else. */
+  sandboxNetwork?: boolean | "packages";
+  /** More folders of plugins, and of skills, relative to `cwd`. */
+  plugins?: readonly string[];
+  skills?: readonly string[];
+  /** Run plugins without asking whether they are trusted. */
+  trustPlugins?: boolean;
+  /** Write traces, whatever the config says. */
+  trace?: boolean;
+  /** In place of a prompter: questions are events, which the commands `permission` and `answer` settle. */
+  askByEvents?: boolean;
+  /** Beside those of the config. */
+  mcpServers?: Config["mcpServers"];
+  /** @internal For a session that is only looked at: its MCP servers are declared and checked, but not started. */
+  startServers?: false;
+  /** Offered beside the built-in tools, or in place of one that has the same name. */
+  extraTools?: readonly Tool[];
+  hooks?: readonly Hooks[];
+  /** Like `session.on`, but also hears what happens while the session opens. */
+  onEvent?: Listener<SessionEvent>;
+  /** Answers with a promise while the front end is behind. The model's stream and a command's output wait for it. */
+  drained?(): Promise<void> | undefined;
+}

@@ -1,0 +1,47 @@
+import type { Prompter } from "@pi2/agent-core";
+import { textOf } from "@pi2/ai";
+import { linesByPath, UsageError } from "@pi2/ai/text";
+import type { Reversal, UndoOptions } from "@pi2/session";
+
+export interface ReversalReport extends Pick<Reversal, "files" | "failed" | "kept" | "notices"> {
+  /** What the user had asked in that turn. */
+  prompt: string;
+  left_alone: Reversal["leftAlone"];
+  /** Set if it only tells what would happen. */
+  dry_run?: true;
+}
+
+type Direction = "undo" | "redo";
+
+export function reversalReport(direction: Direction, reversal: Reversal | undefined, dryRun = false): ReversalReport {
+  if (!reversal) throw new UsageError(`There is nothing to ${direction}.`);
+  const { prompt, files, leftAlone, failed, kept, notices } = reversal;
+  return {
+    prompt: textOf(prompt),
+    files,
+    left_alone: leftAlone,
+    failed,
+    kept,
+    notices,
+    ...(dryRun && { dry_run: true }),
+  };
+}
+
+/** The choices must stay in sight on a small screen. */
+const MAX_ASKED = 8;
+const CHOICES = { "Take back all of it": "all", "Take back only what file tools wrote": "written" } as const;
+
+/** Asks a person about the files that may be their own work. Throws if they call the undo off. */
+export function askAboutFiles(select: Required<Prompter>["select"], cwd: string): UndoOptions["choose"] {
+  return async (files) => {
+    const others = files.filter(({ by }) => by === "other");
+    const lines = linesByPath(others, cwd, ({ change }) => [change === "added" ? "remove" : "restore"]);
+    const more = `  and ${lines.length - MAX_ASKED} more, which --dry-run lists`;
+    const shown = lines.length > MAX_ASKED + 1 ? [...lines.slice(0, MAX_ASKED), more] : lines;
+    const question = ["These changed while a command ran, so they could be your own work. Undo would:", ...shown];
+    const answer = await select(question.join("\n"), [...Object.keys(CHOICES), "Cancel"]);
+    const choice = Object.entries(CHOICES).find(([label]) => label === answer)?.[1];
+    if (!choice) throw new UsageError("Nothing was taken back.");
+    return choice;
+  };
+}

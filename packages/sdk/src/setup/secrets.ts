@@ -1,0 +1,77 @@
+import type { Hooks } from "@pi2/agent-core";
+import type { JsonObject } from "@pi2/ai";
+import { stripEscapes } from "@pi2/tools";
+import type { Redactor } from "@pi2/tools/internal";
+import type { LoadedConfig } from "../config/load.ts";
+import type { Environment } from "../config/places.ts";
+import { knownProfiles } from "../providers/registry.ts";
+import type { Setup } from "./setup.ts";
+
+/** What people enter for a server that wants no key. To mask these would only garble their files. */
+const PLACEHOLDER = /^(lm-?studio|not[-_]needed|(sk-)?no-key(-required)?|placeholder|anything)$/i;
+const SECRET_HEADER = /auth|key|token|secret/i;
+
+function keyVariables(config: LoadedConfig): Set<string> {
+  return new Set([
+    "PI_API_KEY",
+    "PI_AGENT_TOKEN",
+    ...[...knownProfiles(config).values()].flatMap(({ keyVariable }) => keyVariable ?? []),
+  ]);
+}
+
+/** Every key that pi2 knows of, as pairs of a name and a value. */
+export function knownKeys(config: LoadedConfig, env: Environment): [string, string][] {
+  const keys: [string, string | undefined][] = [...keyVariables(config)].map((name) => [name, env[name]]);
+  keys.push(["server.token", config.server?.token]);
+  for (const [name, { apiKey, headers = {} }] of Object.entries(config.providers ?? {})) {
+    keys.push([`${name}.apiKey`, apiKey]);
+    for (const [header, value] of Object.entries(headers)) {
+      if (SECRET_HEADER.test(header)) keys.push([`${name}.${header}`, value.replace(/^(Bearer|Basic) /i, "")]);
+    }
+  }
+  return keys.flatMap(([name, value = ""]) =>
+    value.trim() && !PLACEHOLDER.test(value.trim()) ? [[name, value.trim()]] : [],
+  );
+}
+
+/** The user's environment, less each variable that holds a key, by whatever name, unless it is in `keep`. */
+export function withoutKeys({ config, env, redactor }: Setup, keep: readonly string[] = []): Environment {
+  const variables = keyVariables(config);
+  const holdsKey = (name: string, value = "") => variables.has(name) || redactor.redact(value) !== value;
+  return Object.fromEntries(
+    Object.entries(env).filter(([name, value]) => keep.includes(name) || !holdsKey(name, value)),
+  );
+}
+
+export const commandEnvironment = (setup: Setup) => withoutKeys(setup, setup.config.bash?.passEnv);
+
+/** Whichever tool a result comes from, no key and no escape sequence in it gets to the model or the log. */
+export function cleanResults(redactor: Redactor): Hooks {
+  const clean = (text: string) => redactor.redact(stripEscapes(text));
+  return {
+    name: "clean results",
+    async afterToolResult({ call, output: { content, ...rest } }) {
+      // The call may have made a secret, and shown it. A hook that throws would clean nothing.
+      await redactor.source?.findFor(call.effects, "after").catch(() => {});
+      return {
+        ...rest,
+        details: rest.details && cleanDetails(rest.details, redactor),
+        content:
+          typeof content === "string"
+            ? clean(content)
+            : content.map((part) => (part.type === "text" ? { ...part, text: clean(part.text) } : part)),
+      };
+    },
+  };
+}
+
+/** The log may keep them. Those that JSON cannot hold are dropped, since a hook that throws would clean nothing. */
+function cleanDetails(details: JsonObject, redactor: Redactor): JsonObject | undefined {
+  try {
+    return JSON.parse(
+      JSON.stringify(details, (_, value) => (typeof value === "string" ? redactor.redact(value) : value)),
+    );
+  } catch {
+    return undefined;
+  }
+}

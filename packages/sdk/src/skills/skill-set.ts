@@ -1,0 +1,99 @@
+import type { ToolContext } from "@pi2/agent-core";
+import { forwardSpend } from "@pi2/agent-core/internal";
+import { type Folder, fillArguments, loadSkills, type Skill, workflowTool } from "@pi2/extensions/internal/skills";
+import { childAgent } from "../runtime/assembly.ts";
+import type { AddedCommand, Extension, ExtensionHost } from "../runtime/extension.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { readFolders } from "./folders.ts";
+
+/** Every request carries the list. */
+const MAX_LIST_CHARS = 32_000;
+const RESERVED = [
+  ...["read", "write", "edit", "read_file", "write_file", "edit_file", "glob", "grep", "git", "bash"],
+  ...["spawn_agent", "str_replace_editor", "web_fetch", "recall", "mcp_search"],
+];
+const INTRODUCTION =
+  "Skills are instructions for particular tasks. When one fits the task, read its file first and follow it. " +
+  "Paths in a skill start from its folder.";
+
+export interface SkillSet {
+  list(): readonly Skill[];
+}
+
+export async function skillSet(
+  host: ExtensionHost,
+  folders: Folder[],
+  findAgain: () => Folder[],
+): Promise<Extension & SkillSet> {
+  let skills: Skill[] = [];
+  let paragraph: string | undefined;
+
+  async function load(folders: Folder[]) {
+    skills = await readFolders(host, folders, (folders, options) =>
+      loadSkills(folders, { ...options, reserved: RESERVED }),
+    );
+    paragraph = paragraphOn(
+      skills.filter(({ manual, workflow }) => !manual && !workflow),
+      host.notify,
+    );
+  }
+
+  await load(folders);
+  return {
+    list: () => skills,
+    system: () => paragraph,
+    tools(runtime) {
+      const lent = { tools: () => runtime.conversation.agent.state.tools, ask: askModel.bind(undefined, runtime) };
+      return skills.flatMap(({ workflow, ...skill }) => (workflow ? workflowTool({ ...skill, workflow }, lent) : []));
+    },
+    commands: () => skills.filter(({ workflow }) => !workflow).map(asCommand),
+    async reload() {
+      await load(findAgain());
+      host.changed();
+    },
+  };
+}
+
+function paragraphOn(skills: Skill[], notify: ExtensionHost["notify"]): string | undefined {
+  let size = 0;
+  const lines = skills
+    .map(({ name, description, path }) => `- ${name}: ${description} (${path})`)
+    .filter((line) => {
+      size += line.length;
+      return size <= MAX_LIST_CHARS;
+    });
+  if (lines.length < skills.length) {
+    const fitting = `Only ${lines.length} of the ${skills.length} skills fit the system prompt`;
+    notify(`${fitting}: those before ${skills[lines.length]?.name}. Remove some, or shorten their descriptions.`);
+  }
+  return lines.length > 0 ? [INTRODUCTION, ...lines].join("\n") : undefined;
+}
+
+function asCommand(skill: Skill): AddedCommand {
+  return {
+    name: skill.name.toLowerCase(),
+    help: skill.description,
+    argument: skill.argumentHint,
+    run: (argument) => ({ prompt: `Follow this skill, from ${skill.path}:\n\n${fillArguments(skill, argument)}` }),
+  };
+}
+
+/** With the session's model, fallback and budget. */
+async function askModel(runtime: Runtime, prompt: string, { signal, callId }: ToolContext): Promise<string> {
+  const { system: _system, tools: _tools, ...route } = runtime.conversation.agent.setup;
+  const journal = runtime.conversation.journal.child();
+  const agent = childAgent(
+    runtime,
+    { parent: runtime.conversation.agent, callId },
+    { ...route, maxCalls: 1, journal: forwardSpend(runtime.conversation.agent, journal) },
+  );
+  agent.on((event) => {
+    if (event.type === "recover" || event.type === "notice")
+      runtime.bus.emit({ type: "notice", message: event.message });
+  });
+  const { outcome, text, reason } = await agent
+    .run(runtime.setup.redactor.redact(prompt), { signal })
+    .finally(() => journal.close());
+  if (outcome !== "done") throw new Error(reason);
+  return text;
+}

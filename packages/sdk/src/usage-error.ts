@@ -1,1 +1,0 @@
-export { didYouMean, oneOf, UsageError } from "@pi2/ai/text";
