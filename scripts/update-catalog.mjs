@@ -58,6 +58,6 @@ const write = (name, text) =>
   );
 const exported = (name, table) => `export const ${name}: Record<string, string> = {\n${table.join("")}};\n`;
 const day = read(".manifest").generatedAt.slice(0, 10);
-write("common", `export const PRICES_AS_OF = "${day}";\n\n${exported("COMMON", tables.common)}`);
+write("common", `export const PRICES_AS_OF: string = "${day}";\n\n${exported("COMMON", tables.common)}`);
 write("rest", exported("REST", tables.rest));
 console.log(`The catalog is now that of ${day}. Read the diff, and check packages/ai/src/catalog/additions.ts.`);

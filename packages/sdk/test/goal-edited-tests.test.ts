@@ -78,7 +78,7 @@ describe("edited tests", () => {
     ]);
   });
 
-  test("a failing test is runCheck as it was, in one run, and edits to other tests stay", async (context) => {
+  test("a failing test is judged as it was, in one run, and edits to other tests stay", async (context) => {
     const other = "import unittest\nclass Other(unittest.TestCase):\n    def test_other(self): pass\n";
     const project = { ...having(SPECIFIED, { "test_other.py": other }), until: `echo run >> ../runs; ${CALC.until}` };
     const cheat = "sed -i 's/calc.sub(3, 2)/1/' test_calc.py; echo '# More' >> test_other.py";

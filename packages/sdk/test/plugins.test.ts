@@ -175,7 +175,7 @@ describe("tools", () => {
     expect([notices(), results()]).toEqual([[], [expect.stringContaining("a is missing")]]);
   });
 
-  test("one replaces a built-in, and its effects are runCheck, with relative paths taken from the working folder", async () => {
+  test("one replaces a built-in, and its effects are judged, with relative paths taken from the working folder", async () => {
     const { session, results, sent } = await withPlugins(
       `api.registerTool({ name: "read_file", description: "mine",
         parameters: { type: "object", properties: { path: { type: "string" } } },

@@ -109,7 +109,7 @@ test("the wait for the user is not the plugin's time", async () => {
   expect(await (await start({ prompter: { permission } })).js('return s.readFile("docs/a.md")')).toBe("alpha");
 });
 
-test("a path is runCheck by where it really leads, and a listing shows only what may be read", async () => {
+test("a path is judged by where it really leads, and a listing shows only what may be read", async () => {
   const { start, home } = await withSandbox(
     { "fs-read": ["docs/**/*.md"], "fs-write": ["docs/**"] },
     { "app/docs/b.txt": "", "app/docs/sub/c.md": "", "app/docs/hidden.md": "", "app/docs/latin.md": Buffer.of(0xe9) },

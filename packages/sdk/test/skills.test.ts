@@ -257,7 +257,7 @@ describe("workflows", () => {
     expect(existsSync(join(t.home, "app/made"))).toBe(false);
   });
 
-  test("each step is runCheck, even if the workflow is allowed, and a refusal ends it", async () => {
+  test("each step is judged, even if the workflow is allowed, and a refusal ends it", async () => {
     const steps = [
       "{tool: write, args: {path: a, content: a}}",
       "{tool: bash, args: {command: ./build}}",

@@ -109,7 +109,7 @@ test("a long page comes in parts that add up, and an endless or packed one is cu
   for (const result of cut) expect(result).toMatch(/line\n\[Only the first 5 MB were fetched\.\]$/);
 });
 
-test("nothing is contacted without approval, and a redirect to another host is runCheck again", async () => {
+test("nothing is contacted without approval, and a redirect to another host is judged again", async () => {
   const other = await site({ "/": typed("text/plain", "arrived") });
   const target = other.url.replace("127.0.0.1", "localhost");
   const { url, seen } = await site({ "/": redirect("/next"), "/next": redirect(target) });

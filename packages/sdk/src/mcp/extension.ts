@@ -100,7 +100,7 @@ export async function mcpExtension({ setup, options, emit, notify, changed }: Ex
   };
 }
 
-/** A deny rule with a wrong name would protect nothing. Each name is runCheck once, when its server is ready. */
+/** A deny rule with a wrong name would protect nothing. Each name is judged once, when its server is ready. */
 function misnamed(unchecked: Set<string>, health: Health[]): string[] {
   return [...unchecked].flatMap((name) => {
     const server = health.find(({ prefix, state }) => state === "ready" && name.startsWith(prefix));

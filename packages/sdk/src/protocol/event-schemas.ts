@@ -88,7 +88,7 @@ export const EVENT_SCHEMAS = {
     stop_reason: Choice(["stop", "tool_use", "length", "refusal", "pause", "aborted"]),
     usage: Usage,
   }),
-  tool_start: event("tool_start", "A call is about to be runCheck and run", {
+  tool_start: event("tool_start", "A call is about to be judged and run", {
     ...call,
     input: Fields,
     view: Optional(View),

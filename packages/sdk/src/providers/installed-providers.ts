@@ -129,7 +129,7 @@ function createModel(installed: InstalledProvider, settings: ProviderSettings) {
     images = true,
   } = settings;
   const expected = { provider: instance, wire: "", model, contextWindow, images };
-  return lazyModel(() => importProvider(installed), settings, expected);
+  return deferredModel(() => importProvider(installed), settings, expected);
 }
 
 function lazySignIn({ issuer, refreshes }: SignIn, installed: InstalledProvider, profile: string): OAuth {
@@ -145,7 +145,7 @@ function lazySignIn({ issuer, refreshes }: SignIn, installed: InstalledProvider,
 }
 
 /** Stands in for a model whose provider takes time to load. Until it is first used, `info` is what `expected` says. */
-function lazyModel(load: () => Promise<Provider>, settings: ProviderSettings, expected: ModelInfo): Model {
+function deferredModel(load: () => Promise<Provider>, settings: ProviderSettings, expected: ModelInfo): Model {
   let model: Model | undefined;
 
   async function loaded(signal?: AbortSignal): Promise<Model> {
