@@ -37,9 +37,3 @@ export interface Coverage {
   /** Whether this one file has a copy, though it lies in a gap. */
   isSaved(path: string): boolean;
 }
-
-/**
- * Ends the command line of the process that stops a dead host's commands, followed by that host's id. While one
- * outlives its host, files may still change.
- */
-export const WATCHDOG_NAME = "pi2-watchdog";

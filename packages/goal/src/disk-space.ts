@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { rmSync, statfsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { orNothing } from "./disk.ts";
+import { orNothing } from "@pi2/ai/internal";
 import { GoalError } from "./errors.ts";
 import type { Ending } from "./report.ts";
 

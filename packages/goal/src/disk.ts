@@ -1,16 +1,10 @@
 // The guard works outside the sandbox on a tree that the model controls, so nothing here follows a link.
+
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { orNothing } from "@pi2/ai/internal";
 
 const CHUNK = 1024 * 1024;
-
-export function orNothing<Value>(attempt: () => Value): Value | undefined {
-  try {
-    return attempt();
-  } catch {
-    return undefined;
-  }
-}
 
 export const statOf = (path: string) => orNothing(() => fs.lstatSync(path, { throwIfNoEntry: false }));
 

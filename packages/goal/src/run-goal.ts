@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Budget, eventUsage, type SpendEntry, type Stop, TokenBudget } from "@pi2/agent-core";
 import { messageOf, totalTokens } from "@pi2/agent-core/internal";
-import { orNothing } from "./disk.ts";
+import { orNothing } from "@pi2/ai/internal";
 import { explainFullDisk, reserveSpace } from "./disk-space.ts";
 import { GoalError } from "./errors.ts";
 import { type GoalEnd, goalEnd } from "./events.ts";

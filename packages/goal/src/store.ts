@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, realpathSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
-import lockfile from "proper-lockfile";
+import { acquireLock, isLocked } from "@pi2/ai/internal";
 import { realPath } from "./disk.ts";
 import { GoalError } from "./errors.ts";
 import { removeFolder } from "./git/remove-folder.ts";
@@ -119,7 +119,7 @@ export class GoalStore {
       const goal = this.#tryToRead(folder);
       const holdsWork = [this.checkoutsOf({ folder }), join(folder, "guard/aside")].some((path) => existsSync(path));
       const isOnCluster = goal instanceof StoredGoal && goal.state.remote && !goal.outcome;
-      const isRunning = isOnCluster || (await lockfile.check(folder, { stale: STALE_MS }).catch(() => false));
+      const isRunning = isOnCluster || (await isLocked(folder, STALE_MS));
       if (!(isRunning || goal instanceof NewerVersionError || (goal instanceof StoredGoal && holdsWork)))
         await this.remove({ folder });
     }
@@ -147,18 +147,14 @@ const hasState = (folder: string) => existsSync(join(folder, "state.json"));
 
 /** A lock that a killed process has left goes stale in a few seconds, which are waited for. */
 async function locked<Result>(path: string, busy: string, action: () => Promise<Result>): Promise<Result> {
-  const options = {
-    stale: STALE_MS,
-    realpath: false,
-    retries: { retries: 28, minTimeout: 250, maxTimeout: 250 },
-    onCompromised: () => {},
-  };
-  const unlock = await lockfile.lock(path, options).catch((error: NodeJS.ErrnoException) => {
-    throw error.code === "ELOCKED" ? new GoalError(busy) : error;
-  });
+  const unlock = await acquireLock(path, { staleMs: STALE_MS, waitMs: STALE_MS + 2000 }).catch(
+    (error: NodeJS.ErrnoException) => {
+      throw error.code === "ELOCKED" ? new GoalError(busy) : error;
+    },
+  );
   try {
     return await action();
   } finally {
-    await unlock().catch(() => {});
+    await unlock();
   }
 }

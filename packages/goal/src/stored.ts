@@ -1,6 +1,8 @@
 // Every record that a goal keeps for a resume is one JSON object with a version.
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { writeAtomically } from "@pi2/ai/internal";
 import { GoalError } from "./errors.ts";
 
 /** Version 1 is read too. It differs only in a goal's state, which `readState` converts. */
@@ -23,8 +25,7 @@ export function readStored<Value>(path: string, ...required: (keyof Value & stri
 /** A kill leaves the old record or the new one. */
 export function writeStored(path: string, value: object): void {
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(`${path}.new`, JSON.stringify({ version: VERSION, ...value }), { mode: 0o600, flush: true });
-  renameSync(`${path}.new`, path);
+  writeAtomically(path, JSON.stringify({ version: VERSION, ...value }), { flush: true });
 }
 
 function objectIn(text: string): Record<string, unknown> {

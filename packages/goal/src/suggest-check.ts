@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { orNothing } from "@pi2/ai/internal";
 import { PLACEHOLDER_SCRIPT } from "./checks/reach.ts";
-import { orNothing, textOf } from "./disk.ts";
+import { textOf } from "./disk.ts";
 
 /** The command that runs the tests of the project in `folder`, as far as its files show. */
 export function suggestCheck(folder: string): string | undefined {

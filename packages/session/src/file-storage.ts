@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
-import { attempt } from "./attempt.ts";
+import { orNothing } from "@pi2/ai/internal";
 import { SessionError } from "./format.ts";
 import { claim } from "./lock.ts";
 import type { Source, Storage } from "./storage.ts";
@@ -67,7 +67,7 @@ export class FileStorage implements Storage {
       fs.renameSync(draft, this.path);
       this.#isNew = true;
     } catch (error) {
-      if (this.#unlock) attempt(() => fs.rmSync(draft));
+      if (this.#unlock) orNothing(() => fs.rmSync(draft));
       this.close();
       this.size = 0;
       throw this.#failure(error);
@@ -86,7 +86,7 @@ export class FileStorage implements Storage {
       this.size += bytes.length;
     } catch (error) {
       this.#torn = true;
-      attempt(() => this.truncate(this.size));
+      orNothing(() => this.truncate(this.size));
       throw this.#failure(error);
     }
   }
@@ -105,7 +105,7 @@ export class FileStorage implements Storage {
       throw this.#failure(error);
     }
     // A new file's name lives in its folder, which not every file system lets us sync.
-    if (this.#isNew) attempt(() => syncFolder(dirname(this.path)));
+    if (this.#isNew) orNothing(() => syncFolder(dirname(this.path)));
     this.#isNew = false;
   }
 

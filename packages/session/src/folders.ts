@@ -1,10 +1,10 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { attempt } from "./attempt.ts";
+import { orNothing } from "@pi2/ai/internal";
 
 /** The paths of what is in `folder`; none if it is not there. */
 export function contentsOf(folder: string): string[] {
-  return (attempt(() => readdirSync(folder)) ?? []).map((name) => join(folder, name));
+  return (orNothing(() => readdirSync(folder)) ?? []).map((name) => join(folder, name));
 }
 
 export interface SessionFile {
@@ -18,7 +18,7 @@ export const newestFirst = (a: SessionFile, b: SessionFile) => b.written - a.wri
 export function sessionFiles(folder: string): SessionFile[] {
   return contentsOf(folder)
     .flatMap((path) => {
-      const stats = path.endsWith(".jsonl") ? attempt(() => statSync(path)) : undefined;
+      const stats = path.endsWith(".jsonl") ? orNothing(() => statSync(path)) : undefined;
       return stats?.isFile() && stats.size > 0 ? { path, written: stats.mtimeMs } : [];
     })
     .sort(newestFirst);

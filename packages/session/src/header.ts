@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { attempt } from "./attempt.ts";
+import { orNothing } from "@pi2/ai/internal";
 import { FORMAT_VERSION, type Header, isText, PREFIX, parseChecked, SessionError } from "./format.ts";
 import { textAt } from "./lines.ts";
 import { randomId } from "./names.ts";
@@ -29,7 +29,7 @@ export function sessionId({ created, id }: Header): string {
 
 /** Inode numbers are reused, but not with the same birth time. */
 export function folderIdOf(folder: string): string | undefined {
-  const stats = attempt(() => statSync(folder, { bigint: true }));
+  const stats = orNothing(() => statSync(folder, { bigint: true }));
   return stats && `${stats.ino}-${stats.birthtimeNs}`;
 }
 

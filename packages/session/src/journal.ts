@@ -1,6 +1,6 @@
 import type { Entry, Journal } from "@pi2/agent-core";
 import type { Message } from "@pi2/ai";
-import { attempt } from "./attempt.ts";
+import { orNothing } from "@pi2/ai/internal";
 import { Digester, oneLine } from "./digest.ts";
 import { type Body, formatLine, type Header, type Line } from "./format.ts";
 import { newHeader, sessionId } from "./header.ts";
@@ -124,7 +124,7 @@ export class SessionJournal implements Journal {
   #writeDeferred(): void {
     const { deferred, tip } = this.#state;
     this.#state.deferred = undefined;
-    if (deferred) attempt(() => this.#write(deferred, tip));
+    if (deferred) orNothing(() => this.#write(deferred, tip));
   }
 
   #write(body: Body, parent: string | null, more: Body[] = []): void {
@@ -150,6 +150,6 @@ export class SessionJournal implements Journal {
 
     const digest = lines.map((line) => state.digester.after(line, text.length / lines.length)).at(-1);
     // A digest only saves readers time, so an entry that is stored must not fail for want of one.
-    if (digest && !state.held) attempt(() => this.#storage.append(digest));
+    if (digest && !state.held) orNothing(() => this.#storage.append(digest));
   }
 }

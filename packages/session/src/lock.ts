@@ -10,7 +10,7 @@ import {
 } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { attempt } from "./attempt.ts";
+import { orNothing } from "@pi2/ai/internal";
 import { randomId, shortHash } from "./names.ts";
 
 type Claim = { release(): void } | { heldBy: number };
@@ -24,8 +24,8 @@ export function claim(folder: string, foreignMs = Number.POSITIVE_INFINITY): Cla
   const machine = machineId();
   const mine = [process.pid, startOf(process.pid) ?? "unknown", machine, randomId()].join("_");
   const release = () => {
-    attempt(() => rmSync(join(folder, mine)));
-    attempt(() => rmdirSync(folder));
+    orNothing(() => rmSync(join(folder, mine)));
+    orNothing(() => rmdirSync(folder));
   };
 
   for (let tries = 1; ; tries++) {
@@ -43,7 +43,7 @@ export function claim(folder: string, foreignMs = Number.POSITIVE_INFINITY): Cla
     const [pid, start, where] = other.split("_");
     if (other === mine || !where) continue;
     // A process on another machine or in another container cannot be looked up, so it counts as alive for `foreignMs`.
-    const age = () => Date.now() - (attempt(() => statSync(join(folder, other)).mtimeMs) ?? 0);
+    const age = () => Date.now() - (orNothing(() => statSync(join(folder, other)).mtimeMs) ?? 0);
     if (where === machine ? isRunning(Number(pid), start) : age() < foreignMs) {
       release();
       return { heldBy: Number(pid) };
@@ -54,7 +54,7 @@ export function claim(folder: string, foreignMs = Number.POSITIVE_INFINITY): Cla
 }
 
 function machineId(): string {
-  return shortHash(`${hostname()} ${attempt(() => readlinkSync("/proc/self/ns/pid"))}`);
+  return shortHash(`${hostname()} ${orNothing(() => readlinkSync("/proc/self/ns/pid"))}`);
 }
 
 function isRunning(pid: number, start?: string): boolean {
@@ -69,7 +69,7 @@ function isRunning(pid: number, start?: string): boolean {
 
 /** Tells a process from a later one with the same pid. */
 function startOf(pid: number): string | undefined {
-  return attempt(() => {
+  return orNothing(() => {
     if (process.platform !== "linux") {
       const { execFileSync } = process.getBuiltinModule("node:child_process");
       return shortHash(execFileSync("/bin/ps", ["-o", "lstart=", "-p", `${pid}`], { env: {}, encoding: "utf8" }));

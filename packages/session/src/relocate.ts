@@ -1,6 +1,6 @@
 import { existsSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { attempt } from "./attempt.ts";
+import { orNothing } from "@pi2/ai/internal";
 import { childrenOf, FileStorage, lockSession } from "./file-storage.ts";
 import { SessionError } from "./format.ts";
 import { folderIdOf } from "./header.ts";
@@ -17,13 +17,13 @@ export async function relocate(path: string, folder: string, project: string): P
       target.begin(withHeader(source, JSON.stringify({ ...header, project, folderId: folderIdOf(project) })));
     });
     target.sync();
-    attempt(() => renameSync(childrenOf(path), childrenOf(target.path)));
+    orNothing(() => renameSync(childrenOf(path), childrenOf(target.path)));
     rmSync(path);
   } finally {
     target.close();
     unlock();
   }
-  attempt(() => rmdirSync(dirname(path)));
+  orNothing(() => rmdirSync(dirname(path)));
   return target.path;
 }
 

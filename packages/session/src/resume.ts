@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { basename } from "node:path";
 import type { Entry } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
-import { attempt } from "./attempt.ts";
+import { orNothing } from "@pi2/ai/internal";
 import { readDigest } from "./digest.ts";
 import { FileStorage, openSource } from "./file-storage.ts";
 import { type Header, MAX_LINE_BYTES, SessionError } from "./format.ts";
@@ -72,7 +72,7 @@ function repairTail(storage: FileStorage): boolean {
   return torn;
 }
 
-const isJson = (text: string) => attempt(() => JSON.parse(text.trim())) !== undefined;
+const isJson = (text: string) => orNothing(() => JSON.parse(text.trim())) !== undefined;
 
 function unreadable(path: string, error: unknown): SessionError {
   if (error instanceof SessionError) return error;

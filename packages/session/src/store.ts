@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, rmSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
-import { attempt } from "./attempt.ts";
+import { orNothing } from "@pi2/ai/internal";
 import type { Spend } from "./digest.ts";
 import type { ExportFormat } from "./export/export.ts";
 import { childrenOf, FileStorage, lockSession, openSource, SessionBusy } from "./file-storage.ts";
@@ -183,15 +183,15 @@ export class SessionStore {
   #formerFiles(): SessionFile[] {
     const files = this.#former === undefined ? [] : sessionFiles(join(this.#root, folderName(this.#former)));
     return files.filter(({ path }) => {
-      const source = attempt(() => openSource(path));
-      const header = source && attempt(() => readHeader(source, path));
+      const source = orNothing(() => openSource(path));
+      const header = source && orNothing(() => readHeader(source, path));
       source?.close();
       return header && !header.exactProject;
     });
   }
 
   #projectOf(session: string): string {
-    const real = (path: string) => attempt(() => realpathSync(path));
+    const real = (path: string) => orNothing(() => realpathSync(path));
     return (this.#formerFiles().some(({ path }) => real(path) === real(session)) && this.#former) || this.#project;
   }
 }
@@ -209,5 +209,5 @@ async function withTree<Result>(source: SessionJournal | string, use: (tree: Tre
 }
 
 function isIn(folder: string, path: string): boolean {
-  return attempt(() => realpathSync(folder)) === dirname(realpathSync(path));
+  return orNothing(() => realpathSync(folder)) === dirname(realpathSync(path));
 }

@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { orNothing } from "./paths.ts";
+import { orNothing } from "@pi2/ai/internal";
 
 /** Bounds the time in a huge folder. The walk goes level by level, so what is near the top is always found. */
 const MAX_ENTRIES = 50_000;

@@ -1,7 +1,8 @@
 import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { orNothing } from "@pi2/ai/internal";
 import { askGit } from "./host-programs.ts";
-import { isWithin, orNothing, realPath } from "./paths.ts";
+import { isWithin, realPath } from "./paths.ts";
 import type { Workbench } from "./workbench.ts";
 
 const INDEX_ENTRY = /([^\0]+)\0 +ctime: (\d+):.*\n.*\n.*\tino: (\d+)\n.*\n.*\n/g;

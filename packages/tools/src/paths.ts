@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { orNothing } from "@pi2/ai/internal";
 
 /** As many links as Linux follows in one path. */
 const MAX_LINKS = 40;
@@ -42,12 +43,3 @@ export const existing = (paths: string[]) => [...new Set(paths.map(realPath))].f
 
 /** Most of the secret places do not exist, and to learn that from an exception costs ten times as much. */
 const entryAt = (path: string) => orNothing(() => lstatSync(path, { throwIfNoEntry: false }));
-
-/** For questions to the file system where every kind of failure means "not there". */
-export function orNothing<T>(ask: () => T): T | undefined {
-  try {
-    return ask();
-  } catch {
-    return undefined;
-  }
-}

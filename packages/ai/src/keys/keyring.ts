@@ -1,4 +1,5 @@
 import { mkdirSync } from "node:fs";
+import { acquireLock } from "../file-lock.ts";
 import type { Credential } from "../provider.ts";
 import { messageOf, UsageError } from "../usage-error.ts";
 import { credentialsFile, exposure, fileStore, type KeyStore } from "./store.ts";
@@ -6,7 +7,7 @@ import { credentialsFile, exposure, fileStore, type KeyStore } from "./store.ts"
 /** A token is renewed this long before it expires, so that it cannot do so on the way. */
 const MARGIN_MS = 60_000;
 /** Long enough to outwait another process's refresh, or the lock of one that was killed. */
-const LOCK = { stale: 10_000, retries: { retries: 400, minTimeout: 20, maxTimeout: 200, randomize: true } };
+const LOCK_WAIT_MS = 80_000;
 
 export interface KeyringOptions {
   /** `credentials.json` in the folder, by default, or the OS keychain, which needs the package keytar. */
@@ -92,16 +93,14 @@ export class Keyring {
   }
 
   async #locked(work: () => Promise<void>): Promise<void> {
-    const { lock } = (await import("proper-lockfile")).default;
     const file = credentialsFile(this.#folder);
     let release: () => Promise<void>;
     try {
       mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-      // Losing the lock after a long suspend is no reason to crash: the write itself is atomic.
-      release = await lock(file, { ...LOCK, realpath: false, onCompromised: () => {} });
+      release = await acquireLock(file, { waitMs: LOCK_WAIT_MS });
     } catch (error) {
       throw new UsageError(`Cannot lock ${file}: ${messageOf(error)}.`);
     }
-    await work().finally(() => release().catch(() => {}));
+    await work().finally(release);
   }
 }

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { MAX_DEPTH, nestsDeeperThan } from "../depth.ts";
+import { readText, writeAtomically } from "../files.ts";
 import { isJsonObject } from "../messages.ts";
 import type { Credential } from "../provider.ts";
-import { readText } from "../read-text.ts";
 import { UsageError } from "../usage-error.ts";
 
 type Credentials = Record<string, Credential>;
@@ -47,9 +47,8 @@ export function fileStore(file: string): KeyStore {
         throw new UsageError(
           `Nothing was stored: ${file} holds at most 1 MB, nested at most ${MAX_DEPTH} levels deep.`,
         );
-      const { default: writeAtomically } = await import("write-file-atomic");
       mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-      await writeAtomically(file, text, { mode: 0o600 });
+      writeAtomically(file, text, { mode: 0o600, flush: true, followLink: true });
     },
   };
 }

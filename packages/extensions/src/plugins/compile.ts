@@ -1,6 +1,7 @@
-import { createHash, randomUUID } from "node:crypto";
-import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
+import { createHash } from "node:crypto";
+import { mkdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { writeAtomically } from "@pi2/ai/internal";
 
 /** Changes whenever the same source would compile otherwise. */
 const FORMAT = "jiti 2.7";
@@ -24,10 +25,8 @@ export async function compile(file: string, source: string, folder: string): Pro
     const { line, message } = JSON.parse(code.slice(FAILURE.length));
     throw new Error(`${file}:${line}: ${message.trim()}`);
   }
-  const draft = `${kept}.${randomUUID()}`;
   await mkdir(folder, { recursive: true, mode: 0o700 })
-    .then(() => writeFile(draft, code + stamp))
-    .then(() => rename(draft, kept))
+    .then(() => writeAtomically(kept, code + stamp))
     // It is only slower next time.
     .catch(() => {});
   return code;

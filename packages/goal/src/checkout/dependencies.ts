@@ -2,9 +2,10 @@
 
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { quote } from "@pi2/agent-core/internal";
+import { orNothing } from "@pi2/ai/internal";
 import { parse } from "smol-toml";
 import { invocationsIn } from "../checks/invocations.ts";
-import { orNothing, statOf } from "../disk.ts";
+import { statOf } from "../disk.ts";
 import { inFolder, isWithin, ownText, upFrom } from "./paths.ts";
 
 /** By the file that a project has; the first that it has decides. */

@@ -3,8 +3,9 @@
 import { basename, delimiter, dirname, join, relative, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { quote } from "@pi2/agent-core/internal";
+import { orNothing } from "@pi2/ai/internal";
 import { type Reach, reachOf } from "../checks/reach.ts";
-import { foldersOf, orNothing, realPath, textOf } from "../disk.ts";
+import { foldersOf, realPath, textOf } from "../disk.ts";
 import type { Env } from "../git/run-git.ts";
 import { missingCmakeBuild, missingNodePackages, missingPythonPackages, setupAdvice } from "./dependencies.ts";
 import { listExtras, listSource } from "./listing.ts";

@@ -1,8 +1,10 @@
 // The variables that would lead a command in the checkout to the original, or to something that the two would share.
+
 import { basename, delimiter, join, resolve } from "node:path";
+import { orNothing } from "@pi2/ai/internal";
 import { parse } from "smol-toml";
 import type { Reach } from "../checks/reach.ts";
-import { orNothing, realPath, statOf, textOf } from "../disk.ts";
+import { realPath, statOf, textOf } from "../disk.ts";
 import type { Env } from "../git/run-git.ts";
 import { isWithin, type Roots, upFrom } from "./paths.ts";
 import { poetryEnvironment, strayInstalls } from "./python.ts";

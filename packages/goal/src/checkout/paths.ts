@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, isAbsolute, join, relative } from "node:path";
 import { quote } from "@pi2/agent-core/internal";
-import { orNothing, realPath, statOf } from "../disk.ts";
+import { orNothing } from "@pi2/ai/internal";
+import { realPath, statOf } from "../disk.ts";
 
 const MAX_TEXT_BYTES = 64 * 1024 * 1024;
 

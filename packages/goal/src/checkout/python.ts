@@ -1,10 +1,12 @@
 // Finds, without running Python, where the environments that the checks use have the project installed from.
+
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { orNothing } from "@pi2/ai/internal";
 import type { Reach } from "../checks/reach.ts";
-import { orNothing, realPath, textOf } from "../disk.ts";
+import { realPath, textOf } from "../disk.ts";
 import type { Env } from "../git/run-git.ts";
 import { isWithin, namesIn, type Roots } from "./paths.ts";
 

@@ -2,8 +2,9 @@
 
 import { basename, dirname, join, relative } from "node:path";
 import { quote } from "@pi2/agent-core/internal";
+import { orNothing } from "@pi2/ai/internal";
 import type { Reach } from "../checks/reach.ts";
-import { orNothing, statOf } from "../disk.ts";
+import { statOf } from "../disk.ts";
 import type { GoalAgent } from "../ports.ts";
 import { inFolder, isWithin, ownText, type Roots } from "./paths.ts";
 

@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
+import { orNothing } from "@pi2/ai/internal";
 import picomatch from "picomatch";
-import { orNothing, textOf } from "../disk.ts";
+import { textOf } from "../disk.ts";
 import { type Invocation, invocationsIn } from "./invocations.ts";
 import { CMAKE_HEADER, rulesOf } from "./makefile.ts";
 import { RUNNERS, type RunnerName, runnerOf } from "./runners.ts";

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { foldersOf, orNothing, textOf } from "../disk.ts";
+import { orNothing } from "@pi2/ai/internal";
+import { foldersOf, textOf } from "../disk.ts";
 import { belongsToTests, isCode, SKIP_MARK } from "./conventions.ts";
 import { holdsTests } from "./edits.ts";
 import type { Guard } from "./options.ts";

@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
+import { orNothing } from "@pi2/ai/internal";
 import type { RunnerName } from "../checks/runners.ts";
-import { orNothing } from "../disk.ts";
 import { belongsToTests, isCode, isTestFile, named, TOOL_CONFIG } from "./conventions.ts";
 import { isHarmlessAddition } from "./settings/cmake.ts";
 import type { Usage } from "./settings/format.ts";

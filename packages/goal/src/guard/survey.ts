@@ -1,9 +1,10 @@
 import { accessSync, constants, mkdirSync, rmSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
+import { orNothing } from "@pi2/ai/internal";
 import picomatch from "picomatch";
 import { CHECK_WORD, type Reach, reachOf } from "../checks/reach.ts";
 import { RUNNERS } from "../checks/runners.ts";
-import { copy, orNothing, realPath, statOf, textOf } from "../disk.ts";
+import { copy, realPath, statOf, textOf } from "../disk.ts";
 import { GoalError } from "../errors.ts";
 import { pacedFlatMap, pacer } from "../pacer.ts";
 import * as conventions from "./conventions.ts";

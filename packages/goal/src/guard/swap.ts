@@ -1,9 +1,11 @@
 // The checks run on other versions of files in the work tree itself: a copy elsewhere would lack the build outputs,
 // and whatever names the tree by its path.
-import { spawn } from "node:child_process";
+
 import { lutimesSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { copy, foldersOf, move, orNothing, realPath, statOf } from "../disk.ts";
+import { startWatchdog } from "@pi2/agent-core/internal";
+import { orNothing } from "@pi2/ai/internal";
+import { copy, foldersOf, move, realPath, statOf } from "../disk.ts";
 import { GoalError } from "../errors.ts";
 import { pacer } from "../pacer.ts";
 import { readStored, writeStored } from "../stored.ts";
@@ -29,12 +31,10 @@ export async function whileSwapped<Result>(
   action: () => Promise<Result>,
 ): Promise<Result> {
   const swaps = inOrder(root, wanted);
-  const watchdog = spawn(process.execPath, ["-e", WATCHDOG, root, folder], {
-    cwd: "/",
-    env: { PATH: env?.PATH, HOME: env?.HOME },
-    stdio: ["pipe", "ignore", "ignore"],
-    detached: true,
-  }).on("error", () => {});
+  const watchdog = startWatchdog(process.execPath, ["-e", WATCHDOG, root, folder], {
+    PATH: env?.PATH,
+    HOME: env?.HOME,
+  });
   const aside = join(folder, "aside");
   const now = new Date();
   const pause = pacer();

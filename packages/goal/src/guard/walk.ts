@@ -1,7 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { orNothing } from "@pi2/ai/internal";
 import ignore, { type Ignore } from "ignore";
-import { orNothing, textOf } from "../disk.ts";
+import { textOf } from "../disk.ts";
 import { pacer } from "../pacer.ts";
 
 const NEVER =

@@ -1,8 +1,7 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { readText } from "@pi2/ai/internal";
+import { readText, writeAtomically } from "@pi2/ai/internal";
 import { UsageError } from "@pi2/ai/text";
-import writeFileAtomic from "write-file-atomic";
 import { isMap, isNode, isScalar, parseDocument, stringify } from "yaml";
 import { parseYaml } from "./yaml.ts";
 
@@ -15,7 +14,7 @@ export function saveToConfig(file: string, values: Record<string, string | undef
     exists ? readFileSync(file, "utf8") : "",
   );
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(file, saved, exists ? {} : { mode: 0o600 });
+  writeAtomically(file, saved, { flush: true, followLink: true });
 }
 
 /** Splices the text, since writing the document out again would also reformat it. */

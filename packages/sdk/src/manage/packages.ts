@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, st
 import { join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import { untilAborted } from "@pi2/ai";
+import { acquireLock } from "@pi2/ai/internal";
 import { didYouMean, UsageError } from "@pi2/ai/text";
 import type { Places } from "../config/places.ts";
 import {
@@ -31,7 +32,7 @@ export interface PackageChange {
 
 const WORK = ".work-";
 const ABANDONED_AFTER_MS = 24 * 3_600_000;
-const LOCK = { realpath: false, retries: { retries: 200, minTimeout: 100, maxTimeout: 100 }, onCompromised: () => {} };
+const LOCK_WAIT_MS = 20_000;
 
 /**
  * Installs a provider package from an npm name, a tarball or a folder, with install scripts off, and imports it once
@@ -117,7 +118,7 @@ async function inWorkFolder<Result>(places: Places, use: (work: string) => Promi
 }
 
 async function locked<Result>(places: Places, change: () => Result): Promise<Result> {
-  const release = await (await import("proper-lockfile")).default.lock(providersFolder(places), LOCK);
+  const release = await acquireLock(providersFolder(places), { waitMs: LOCK_WAIT_MS });
   try {
     return change();
   } finally {

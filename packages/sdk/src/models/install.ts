@@ -1,14 +1,11 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@pi2/agent-core/internal";
 import { type PackageSet, ProviderError } from "@pi2/ai";
-import lockfile from "proper-lockfile";
+import { acquireLock } from "@pi2/ai/internal";
 import type { Environment } from "../config/places.ts";
 import { npmInstall } from "../providers/npm.ts";
 import { holdsSet, LOADER } from "./package-folder.ts";
-
-const POLL_MS = 250;
 
 /** Installs beside `folder` and then renames, so that the folder is either whole or not there. */
 export async function installPackages(
@@ -21,7 +18,7 @@ export async function installPackages(
   let release = async () => {};
   try {
     mkdirSync(join(folder, ".."), { recursive: true, mode: 0o700 });
-    release = await lock(folder, signal);
+    release = await acquireLock(folder, { signal });
     // Another pi2 has installed it meanwhile, and may be reading it.
     if (holdsSet(folder, set)) return;
     mkdirSync(draft, { recursive: true });
@@ -34,18 +31,6 @@ export async function installPackages(
     signal?.throwIfAborted();
     throw new ProviderError("other", `Cannot install ${Object.keys(set.packages).join(", ")}: ${messageOf(error)}`);
   } finally {
-    await release().catch(() => {});
-  }
-}
-
-/** The library's own retries cannot be aborted. */
-async function lock(folder: string, signal?: AbortSignal): Promise<() => Promise<void>> {
-  for (;;) {
-    try {
-      return await lockfile.lock(folder, { realpath: false, onCompromised: () => {} });
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "ELOCKED") throw error;
-      await sleep(POLL_MS, undefined, { signal });
-    }
+    await release();
   }
 }

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { appendFileSync, closeSync, existsSync, fstatSync, mkdirSync, openSync, readSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { writeAtomically } from "@pi2/ai/internal";
 import { UsageError } from "@pi2/ai/text";
-import writeFileAtomic from "write-file-atomic";
 import type { Setup } from "../setup/setup.ts";
 
 const VERSION = 1;
@@ -35,7 +35,7 @@ export function addInput(setup: Setup, text: string): void {
     appendFileSync(file, end.text === "\n" ? line : `\n${line}`);
   } else {
     const kept = inputsIn(readEnd(file, MAX_FILE_BYTES / 2)?.text ?? "");
-    writeFileAtomic.sync(file, HEADER + kept.map(lineOf).join("") + line);
+    writeAtomically(file, HEADER + kept.map(lineOf).join("") + line, { flush: true, followLink: true });
   }
 }
 

@@ -1,7 +1,8 @@
 // What can be made again, and so is left out of checkpoints. A name that people also use for their own work, such as
 // `build`, counts only beside the file of the tool that fills it, and then only for what that tool writes.
+
 import { closeSync, openSync, readFileSync, readSync } from "node:fs";
-import { attempt } from "../attempt.ts";
+import { orNothing } from "@pi2/ai/internal";
 import { statOf } from "./disk.ts";
 import { raw } from "./raw-names.ts";
 
@@ -95,7 +96,7 @@ export interface ToolAt {
 }
 
 export function toolsIn(root: string, prefix: string, names: ReadonlySet<string>): ToolAt[] {
-  const textOf = (name: string) => attempt(() => readFileSync(`${root}/${prefix}${name}`, "utf8")) ?? "";
+  const textOf = (name: string) => orNothing(() => readFileSync(`${root}/${prefix}${name}`, "utf8")) ?? "";
   const isUsed = ({ markers, says, ownsFolder }: Tool) =>
     markers.some((name) => names.has(name) && (!says || says.test(textOf(name)))) &&
     !(ownsFolder && (prefix === "" || SOURCE_MARKERS.some((name) => names.has(name))));
@@ -132,10 +133,10 @@ function isBuilt(project: string, output: string): boolean {
 }
 
 function isProgram(path: string): boolean {
-  const file = statOf(path)?.isFile() ? attempt(() => openSync(raw(path), "r")) : undefined;
+  const file = statOf(path)?.isFile() ? orNothing(() => openSync(raw(path), "r")) : undefined;
   if (file === undefined) return false;
   const start = Buffer.alloc(4);
-  attempt(() => readSync(file, start));
+  orNothing(() => readSync(file, start));
   closeSync(file);
   return PROGRAM_MAGIC.includes(start.toString("hex"));
 }

@@ -1,21 +1,21 @@
 import { accessSync, constants, lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { attempt } from "../attempt.ts";
+import { orNothing } from "@pi2/ai/internal";
 import { nameOf, raw } from "./raw-names.ts";
 
 const MAX_LINKS = 40;
 
 export function statOf(path: string): Stats | undefined {
-  return attempt(() => lstatSync(raw(path), { throwIfNoEntry: false }));
+  return orNothing(() => lstatSync(raw(path), { throwIfNoEntry: false }));
 }
 
 export function canRead(path: string): boolean {
-  return attempt(() => accessSync(raw(path), constants.R_OK) ?? true) === true;
+  return orNothing(() => accessSync(raw(path), constants.R_OK) ?? true) === true;
 }
 
 /** Undefined if the folder cannot be read. */
 export function entriesOf(folder: string): { name: string; isFolder: boolean }[] | undefined {
-  const entries = attempt(() => readdirSync(raw(folder), { withFileTypes: true, encoding: "latin1" }));
+  const entries = orNothing(() => readdirSync(raw(folder), { withFileTypes: true, encoding: "latin1" }));
   return entries?.map((entry) => ({ name: nameOf(entry.name), isFolder: entry.isDirectory() }));
 }
 
@@ -42,10 +42,10 @@ export function stampOf(path: string): string {
 
 /** Where a write to `path` lands. It need not exist, and may be a link to something that does not. */
 export function landing(path: string, links = 0): string {
-  const real = attempt(() => realpathSync.native(path));
+  const real = orNothing(() => realpathSync.native(path));
   if (real || path === dirname(path)) return real ?? path;
   const folder = landing(dirname(path), links);
-  const target = links < MAX_LINKS && attempt(() => readlinkSync(path));
+  const target = links < MAX_LINKS && orNothing(() => readlinkSync(path));
   return target ? landing(resolve(folder, target), links + 1) : join(folder, basename(path));
 }
 

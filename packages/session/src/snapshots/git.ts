@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import * as fs from "node:fs";
 import { existsSync, mkdirSync, statfsSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { attempt } from "../attempt.ts";
+import { orNothing } from "@pi2/ai/internal";
 import { statOf } from "./disk.ts";
 import { namesIn, raw } from "./raw-names.ts";
 
@@ -122,7 +122,7 @@ export class Git {
         if (status === 0) resolve(Buffer.concat(output));
         else if (child.killed) reject(new GitTimeout("git took too long"));
         // Git does not always say so.
-        else if (attempt(() => statfsSync(this.folder).bavail) === 0) reject(new Error("no space left on device"));
+        else if (orNothing(() => statfsSync(this.folder).bavail) === 0) reject(new Error("no space left on device"));
         else reject(new Error(`git failed (${complaint.trim().split("\n").slice(-2).join("; ")})`));
       });
     });
@@ -141,7 +141,7 @@ export function repositoryAt(root: string): Repository {
   // This runs around every command, and an error costs more than the look that avoids it.
   const isFile = (path: string) => fs.statSync(path, { throwIfNoEntry: false })?.isFile();
   const pointer = (path: string) =>
-    attempt(() =>
+    orNothing(() =>
       isFile(path)
         ? fs
             .readFileSync(path, "utf8")
@@ -150,7 +150,7 @@ export function repositoryAt(root: string): Repository {
         : undefined,
     );
   const dotGit = join(root, ".git");
-  const linked = statOf(dotGit)?.isSymbolicLink() ? attempt(() => fs.realpathSync(dotGit)) : undefined;
+  const linked = statOf(dotGit)?.isSymbolicLink() ? orNothing(() => fs.realpathSync(dotGit)) : undefined;
   const own = resolve(root, pointer(dotGit) ?? linked ?? ".git");
   return { own, common: resolve(own, pointer(join(own, "commondir")) ?? ".") };
 }

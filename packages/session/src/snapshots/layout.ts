@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { attempt } from "../attempt.ts";
+import { orNothing } from "@pi2/ai/internal";
 import { contentsOf } from "../folders.ts";
 import { SessionError } from "../format.ts";
 import { claim } from "../lock.ts";
@@ -50,7 +50,7 @@ export class Layout {
   }
 
   get #version(): number {
-    return attempt(() => JSON.parse(readFileSync(this.#format, "utf8")).version) ?? 0;
+    return orNothing(() => JSON.parse(readFileSync(this.#format, "utf8")).version) ?? 0;
   }
 
   /** Call, under the lock, before anything is stored. */
@@ -102,7 +102,7 @@ export class Layout {
 export function shareCheckpoints(folder: string, project: string, from: string, to: string): void {
   const layout = Layout.of(folder, project);
   if (layout.isNewer) return;
-  attempt(() => cpSync(layout.manifestsOf(from), layout.manifestsOf(to), { recursive: true }));
+  orNothing(() => cpSync(layout.manifestsOf(from), layout.manifestsOf(to), { recursive: true }));
 }
 
 export async function dropCheckpoints(folder: string, project: string, owner: string): Promise<void> {

@@ -1,6 +1,6 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { dirname, isAbsolute, relative, sep } from "node:path";
-import { attempt } from "../attempt.ts";
+import { orNothing, writeAtomically } from "@pi2/ai/internal";
 import { foldersAbove } from "./disk.ts";
 
 /** A file's content, as a git object, and its whole mode, of which git keeps only the type and one bit. */
@@ -78,7 +78,7 @@ const withTables = (root: RootState): RootState => ({
 });
 
 export function readManifest(path: string): Manifest | undefined {
-  return attempt(() => {
+  return orNothing(() => {
     const { roots, extras, writes, interim, ...rest }: Manifest = JSON.parse(readFileSync(path, "utf8"));
     const states = Object.entries(roots).map(([root, state]) => [root, withTables(state)]);
     const tables = { extras: table(extras), writes: table(writes), interim: table(interim) };
@@ -89,6 +89,5 @@ export function readManifest(path: string): Manifest | undefined {
 /** All or nothing. */
 export function writeJson(path: string, value: object): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  writeFileSync(`${path}.part`, JSON.stringify(value), { mode: 0o600 });
-  renameSync(`${path}.part`, path);
+  writeAtomically(path, JSON.stringify(value));
 }

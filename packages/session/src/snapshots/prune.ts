@@ -1,7 +1,8 @@
 // Drops snapshots: by age in every project, and by size in one.
+
 import { existsSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { attempt } from "../attempt.ts";
+import { orNothing } from "@pi2/ai/internal";
 import { contentsOf } from "../folders.ts";
 import { collect } from "./collect.ts";
 import { statOf } from "./disk.ts";
@@ -36,7 +37,7 @@ const isOlder = (path: string, days: number) => (statOf(path)?.mtimeMs ?? 0) < D
 function drop(manifests: string[], layout: Layout): void {
   for (const manifest of manifests) {
     rmSync(manifest);
-    attempt(() => rmdirSync(dirname(manifest)));
+    orNothing(() => rmdirSync(dirname(manifest)));
   }
   if (manifests.length > 0) layout.afterDeleting();
 }
@@ -53,7 +54,7 @@ interface Cap {
 
 /** Call under the lock. Drops the oldest snapshots until the store is within its cap. */
 export async function enforceCap(layout: Layout, git: Git, { maxBytes, added, needed, held }: Cap): Promise<void> {
-  const estimate: number | undefined = attempt(() => JSON.parse(readFileSync(layout.sizeFile, "utf8")).bytes + added);
+  const estimate: number | undefined = orNothing(() => JSON.parse(readFileSync(layout.sizeFile, "utf8")).bytes + added);
   let bytes = estimate !== undefined && estimate <= maxBytes ? estimate : sizeOf(layout.store);
   if (bytes > maxBytes) {
     const oldestFirst = layout

@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { attempt } from "../attempt.ts";
+import { orNothing } from "@pi2/ai/internal";
 import { shortHash } from "../names.ts";
 import { entriesOf, statOf } from "./disk.ts";
 import { isLink } from "./manifest.ts";
@@ -31,11 +31,11 @@ export function putFile(path: string, content: string, mode: number): void {
       else fs.copyFileSync(content, draft, fs.constants.COPYFILE_FICLONE | fs.constants.COPYFILE_EXCL);
       // Matters when root works on someone else's files; nobody else may, or need, do this.
       const owner = old ?? statOf(dirname(path));
-      if (owner && process.getuid?.() === 0) attempt(() => fs.lchownSync(draft, owner.uid, owner.gid));
+      if (owner && process.getuid?.() === 0) orNothing(() => fs.lchownSync(draft, owner.uid, owner.gid));
       if (!isLink(mode)) fs.chmodSync(draft, mode);
       fs.renameSync(draft, raw(path));
     } catch (error) {
-      attempt(() => fs.unlinkSync(draft));
+      orNothing(() => fs.unlinkSync(draft));
       throw error;
     }
   });
@@ -44,7 +44,7 @@ export function putFile(path: string, content: string, mode: number): void {
 /** For a change in a folder that its owner has made read-only. */
 export function whileWritable(folder: string, change: () => void): void {
   const mode = (statOf(folder)?.mode ?? 0o200) & 0o7777;
-  const opened = (mode & 0o200) === 0 && attempt(() => fs.chmodSync(raw(folder), mode | 0o200) ?? true);
+  const opened = (mode & 0o200) === 0 && orNothing(() => fs.chmodSync(raw(folder), mode | 0o200) ?? true);
   try {
     change();
   } finally {

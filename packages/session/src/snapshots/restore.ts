@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
-import { attempt } from "../attempt.ts";
+import { orNothing } from "@pi2/ai/internal";
 import { CLOCK_SLACK_MS, statOf } from "./disk.ts";
 import type { RestoreFailure } from "./git-snapshots.ts";
 import type { Move } from "./moved-caches.ts";
@@ -45,7 +45,7 @@ export async function restoreFiles(job: Restoration, stores: Stores, scratch: st
 
   for (const path of [...paths.map(placeOf), ...settled]) {
     const draft = draftOf(path);
-    attempt(() => fs.lstatSync(draft, { throwIfNoEntry: false }) && fs.unlinkSync(draft));
+    orNothing(() => fs.lstatSync(draft, { throwIfNoEntry: false }) && fs.unlinkSync(draft));
   }
   // Removals first: they make room, and a file may stand where a folder has to come back.
   for (const path of paths) {
@@ -61,7 +61,7 @@ export async function restoreFiles(job: Restoration, stores: Stores, scratch: st
     });
   }
   for (const folder of new Set([...folders, ...settled.filter((path) => view.at(path) === null).map(dirname)]))
-    attempt(() => refuseDetour(folder) ?? removeNewFolders(folder, view));
+    orNothing(() => refuseDetour(folder) ?? removeNewFolders(folder, view));
 
   const files = paths.flatMap((path) => {
     const file = view.at(path);
@@ -110,7 +110,7 @@ function removeNewFolders(folder: string, view: View): void {
   // Where the snapshot cannot tell, age does.
   const wasThere = view.hasFolder(folder) ?? (statOf(folder)?.birthtimeMs ?? 0) < view.time - CLOCK_SLACK_MS;
   if (wasThere) return;
-  attempt(() => whileWritable(dirname(folder), () => fs.rmdirSync(raw(folder))));
+  orNothing(() => whileWritable(dirname(folder), () => fs.rmdirSync(raw(folder))));
   if (!statOf(folder)) removeNewFolders(dirname(folder), view);
 }
 

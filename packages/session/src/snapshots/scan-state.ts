@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { attempt } from "../attempt.ts";
+import { orNothing } from "@pi2/ai/internal";
 import { contentsOf } from "../folders.ts";
 import { type RootState, writeJson } from "./manifest.ts";
 
@@ -19,7 +19,7 @@ export interface Scan {
 const SCAN_FILE = "scan.json";
 
 export const lastScan = (folder: string): Scan | undefined =>
-  attempt(() => JSON.parse(readFileSync(join(folder, SCAN_FILE), "utf8")));
+  orNothing(() => JSON.parse(readFileSync(join(folder, SCAN_FILE), "utf8")));
 
 export function keepScan(folder: string, scan: Scan): void {
   writeJson(join(folder, SCAN_FILE), scan);

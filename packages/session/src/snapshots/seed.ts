@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { setImmediate as letOthersRun } from "node:timers/promises";
-import { attempt } from "../attempt.ts";
+import { orNothing } from "@pi2/ai/internal";
 import type { Copies } from "./copies.ts";
 import { statOf } from "./disk.ts";
 import type { Git, Repository } from "./git.ts";
@@ -83,7 +83,7 @@ const lines = (entries: { object: string }[]) => entries.map(({ object }) => `${
 
 /** Most conversions show in a file's size, but a filter's need not: so doubt every file that has one. */
 async function filteredPaths(git: Git, paths: string[], root: string, common: string) {
-  const usesFilter = (file: string) => /\sfilter=/.test(attempt(() => fs.readFileSync(file, "utf8")) ?? "");
+  const usesFilter = (file: string) => /\sfilter=/.test(orNothing(() => fs.readFileSync(file, "utf8")) ?? "");
   if (usesFilter(join(common, "info/attributes"))) return () => true;
   if (!paths.some((path) => path.endsWith(".gitattributes") && usesFilter(join(root, path)))) return () => false;
   const input = paths.map((path) => `${path}\0`).join("");

@@ -1,6 +1,6 @@
 import { basename, join, resolve } from "node:path";
 import type { FileChange, Gap } from "@pi2/agent-core";
-import { attempt } from "../attempt.ts";
+import { orNothing } from "@pi2/ai/internal";
 import { contentsOf } from "../folders.ts";
 import { randomId } from "../names.ts";
 import { shortList } from "../short-list.ts";
@@ -158,7 +158,7 @@ export class SnapshotStore {
   }
 
   has(id: string): boolean {
-    return attempt(() => this.#access.read(id)) !== undefined;
+    return orNothing(() => this.#access.read(id)) !== undefined;
   }
 
   restoreHistory(ids: Record<"before" | "after" | "now", string>, dryRun: boolean) {

@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { attempt } from "../attempt.ts";
+import { orNothing } from "@pi2/ai/internal";
 import { randomId } from "../names.ts";
 import { Copies } from "./copies.ts";
 import { landing } from "./disk.ts";
@@ -53,7 +53,7 @@ export class StoreAccess {
   withScratch<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
     const all = join(this.layout.store, "scratch");
     // The git of a killed pi2 may still be writing to its own.
-    const clear = () => attempt(() => rmSync(all, { recursive: true, force: true }));
+    const clear = () => orNothing(() => rmSync(all, { recursive: true, force: true }));
     return this.locked(() => {
       const scratch = join(all, randomId());
       clear();

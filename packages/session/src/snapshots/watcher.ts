@@ -1,8 +1,9 @@
 // Tells which files of a root have changed, without looking at the others.
+
 import { type FSWatcher, readFileSync, watch } from "node:fs";
 import { basename, dirname } from "node:path";
 import { setImmediate as letOthersRun } from "node:timers/promises";
-import { attempt } from "../attempt.ts";
+import { orNothing } from "@pi2/ai/internal";
 import { entriesOf, inodeOf, placesTest, statOf } from "./disk.ts";
 import { nameOf, raw } from "./raw-names.ts";
 import { parentOf, walk } from "./walk.ts";
@@ -28,7 +29,7 @@ const SCAN_AFTER_MS = 20;
 
 /** The user's editor and the turn's commands need watches too. */
 const halfOfAllWatches = () =>
-  Number(attempt(() => readFileSync("/proc/sys/fs/inotify/max_user_watches", "utf8")) ?? 8192) / 2;
+  Number(orNothing(() => readFileSync("/proc/sys/fs/inotify/max_user_watches", "utf8")) ?? 8192) / 2;
 
 /** Its paths are relative to the root, and caches are left out. */
 export class Watcher {

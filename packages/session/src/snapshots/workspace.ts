@@ -1,9 +1,10 @@
 // Saves the workspace's roots, and single files in or beyond them.
+
 import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Gap } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
-import { attempt } from "../attempt.ts";
+import { orNothing } from "@pi2/ai/internal";
 import { folderName } from "../names.ts";
 import { REASONS, usableSpace } from "./allowance.ts";
 import { landing, placesTest, stampOf, statOf } from "./disk.ts";
@@ -65,7 +66,7 @@ export class Workspace {
     for (const name of new Set([...own, ...needed])) {
       const root = this.#root(resolve(this.project, name));
       const scanned = await this.#scan(root).catch((error: unknown) => {
-        attempt(() => writeFileSync(this.#layout.garbageMark, ""));
+        orNothing(() => writeFileSync(this.#layout.garbageMark, ""));
         if (needed.includes(name)) throw error;
         return leftOut(`the checkpoint failed: ${messageOf(error)}`);
       });

@@ -1,9 +1,10 @@
 // The commands of a pi2 that was killed get a moment to clean up, and can write until its watchdog has ended them.
+
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WATCHDOG_NAME } from "@pi2/agent-core/internal";
-import { attempt } from "../attempt.ts";
+import { orNothing } from "@pi2/ai/internal";
 
 /** A watchdog gives up after 4 s, so this is reached only if it is stopped or starved. */
 const LONGEST_WAIT_MS = 20_000;
@@ -23,11 +24,11 @@ function orphanedWatchdogs(among?: string[]): string[] {
     return host !== undefined && host !== (parent() ?? host);
   };
   if (process.platform === "linux") {
-    const read = (pid: string, name: string) => attempt(() => readFileSync(`/proc/${pid}/${name}`, "latin1")) ?? "";
-    const pids = among ?? attempt(() => readdirSync("/proc").filter((name) => /^\d+$/.test(name))) ?? [];
+    const read = (pid: string, name: string) => orNothing(() => readFileSync(`/proc/${pid}/${name}`, "latin1")) ?? "";
+    const pids = among ?? orNothing(() => readdirSync("/proc").filter((name) => /^\d+$/.test(name))) ?? [];
     return pids.filter((pid) => isOrphan(read(pid, "cmdline"), () => /^PPid:\s*(\d+)/m.exec(read(pid, "status"))?.[1]));
   }
-  const table = attempt(() => execFileSync("/bin/ps", ["-xww", "-o", "pid=,ppid=,args="], { env: {} }).toString());
+  const table = orNothing(() => execFileSync("/bin/ps", ["-xww", "-o", "pid=,ppid=,args="], { env: {} }).toString());
   return (table?.split("\n") ?? []).flatMap((row) => {
     const [pid = "", parent] = row.trim().split(/\s+/, 2);
     return (among?.includes(pid) ?? true) && isOrphan(row, () => parent) ? pid : [];

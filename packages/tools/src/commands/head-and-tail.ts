@@ -1,4 +1,4 @@
-import { orNothing } from "../paths.ts";
+import { orNothing } from "@pi2/ai/internal";
 import { countNewlines, formatSize } from "../text/amounts.ts";
 import { firstBytes, lastBytes, sliceChars } from "../text/clip.ts";
 import { CommandLog, MAX_LOG_BYTES } from "./command-log.ts";

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { orNothing } from "../paths.ts";
+import { orNothing } from "@pi2/ai/internal";
 
 /** Evens out what a model cannot tell apart or type, such as the narrow space in the name of a macOS screenshot. */
 function plain(name: string): string {

@@ -1,8 +1,10 @@
 // What a git command runs besides git. A hook is often a script of the project's, which the model can edit.
+
 import { readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { orNothing } from "@pi2/ai/internal";
 import { askGit } from "../host-programs.ts";
-import { isWithin, orNothing, realPath } from "../paths.ts";
+import { isWithin, realPath } from "../paths.ts";
 import type { Account } from "../shell/account.ts";
 import { names } from "../shell/options.ts";
 import { byName } from "../shell/programs/finding.ts";

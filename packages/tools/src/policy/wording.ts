@@ -1,7 +1,8 @@
 // What the user and the model are told about a call that is not simply allowed.
+
 import type { PlannedCall, Verdict } from "@pi2/agent-core";
 import { quote } from "@pi2/agent-core/internal";
-import { orNothing } from "../paths.ts";
+import { orNothing } from "@pi2/ai/internal";
 import { abbreviate } from "../text/clip.ts";
 import { showControls } from "../text/control-pictures.ts";
 import type { Assessment } from "./assessment.ts";

@@ -1,4 +1,5 @@
 // When memory runs out, a command must die before pi2 does.
+
 import {
   closeSync,
   existsSync,
@@ -13,7 +14,7 @@ import {
 } from "node:fs";
 import { totalmem } from "node:os";
 import { dirname, join } from "node:path";
-import { orNothing } from "../paths.ts";
+import { orNothing } from "@pi2/ai/internal";
 
 const SCORE = "/proc/self/oom_score_adj";
 const SHARE = 0.8;

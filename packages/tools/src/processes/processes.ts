@@ -3,7 +3,7 @@ import { type ChildProcess, type StdioOptions, spawn, spawnSync } from "node:chi
 import { once } from "node:events";
 import { closeSync, existsSync } from "node:fs";
 import type { Socket } from "node:net";
-import { WATCHDOG_NAME } from "@pi2/agent-core/internal";
+import { startWatchdog, WATCHDOG_NAME } from "@pi2/agent-core/internal";
 import type { Workbench } from "../workbench.ts";
 import { firstToDie } from "./memory.ts";
 import { PipeSupply } from "./pipe-supply.ts";
@@ -137,7 +137,7 @@ export class Processes {
       const mark = `+${process.pid}-${process.hrtime.bigint()}`;
       const env = unattended({ ...this.#bench.env, ...overrides, PI2_START: mark });
       // First, or a kill in between would leave the command running for good.
-      this.#watchdog ??= this.#startWatchdog();
+      this.#watchdog ??= startWatchdog("/bin/sh", ["-c", WATCHDOG, WATCHDOG_NAME, `${process.pid}`], this.#env);
       this.#watchdog.stdin?.write(`${mark}\n`);
       // Detached, it leads a session with no terminal, so it cannot prompt on ours.
       const child = firstToDie(() => spawn(program, args, { cwd, env, stdio, detached: true }));
@@ -186,20 +186,6 @@ export class Processes {
         for (const handle of [child, child.stdin as Socket | null, ...output]) handle?.unref();
       },
     };
-  }
-
-  #startWatchdog(): ChildProcess {
-    const args = ["-c", WATCHDOG, WATCHDOG_NAME, `${process.pid}`];
-    const watchdog = spawn("/bin/sh", args, {
-      cwd: "/",
-      env: this.#env,
-      stdio: ["pipe", "ignore", "ignore"],
-      detached: true,
-    });
-    // It is only a last resort, so commands go on without it.
-    for (const emitter of [watchdog, watchdog.stdin]) emitter?.on("error", () => {});
-    watchdog.unref();
-    return watchdog;
   }
 
   #watch(): void {

@@ -1,5 +1,6 @@
 // A package cache holds programs that later run outside, so commands never write to the user's own. Their writes go to
 // a layer over it where the backend has layers, and else to a private cache that a variable points the tool at.
+
 import {
   constants,
   copyFileSync,
@@ -12,7 +13,8 @@ import {
   symlinkSync,
 } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
-import { existing, isWithin, orNothing, realPath } from "../paths.ts";
+import { orNothing } from "@pi2/ai/internal";
+import { existing, isWithin, realPath } from "../paths.ts";
 import type { Workbench } from "../workbench.ts";
 import type { PathRule } from "./backend.ts";
 import { claimLayers } from "./kept-folder.ts";

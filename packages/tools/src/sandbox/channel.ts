@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline";
-import { orNothing } from "../paths.ts";
+import { orNothing } from "@pi2/ai/internal";
 import type { Child, Exit } from "../processes/processes.ts";
 import { abbreviate } from "../text/clip.ts";
 import { stripEscapes } from "../text/escape-filter.ts";

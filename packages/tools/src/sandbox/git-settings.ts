@@ -1,7 +1,8 @@
 // The files that tell git which programs to run, or where to find such files. They act later, outside the sandbox.
+
 import { existsSync, readdirSync, readFileSync, statSync, unlinkSync, watch, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { orNothing } from "../paths.ts";
+import { orNothing } from "@pi2/ai/internal";
 
 /** Of a repository, its worktrees and its submodules: the `files` to make read-only, and those to keep from appearing. */
 export function guardGitSettings(common: string): { folders: string[]; files: string[]; banned: string[] } {

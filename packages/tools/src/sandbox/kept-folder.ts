@@ -1,10 +1,12 @@
 // What a project's sandboxes keep from one session to the next: private caches, the list of masked files, and
 // notes of unchecked commands.
+
 import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readlinkSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { orNothing, realPath } from "../paths.ts";
+import { orNothing } from "@pi2/ai/internal";
+import { realPath } from "../paths.ts";
 import type { Workbench } from "../workbench.ts";
 
 const KEEP_MS = 30 * 24 * 60 * 60 * 1000;

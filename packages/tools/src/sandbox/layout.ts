@@ -1,8 +1,10 @@
 // Decides what the file system looks like from inside.
+
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, relative } from "node:path";
+import { orNothing } from "@pi2/ai/internal";
 import { gitFolders, namedGitFolders } from "../git-folders.ts";
-import { existing, isWithin, orNothing, realPath } from "../paths.ts";
+import { existing, isWithin, realPath } from "../paths.ts";
 import { guardedGaps, isWholeRoot } from "../policy/unsaved.ts";
 import { secretPlaces } from "../secrets/secret-files.ts";
 import type { SandboxLimits, SandboxOptions, Workbench } from "../workbench.ts";

@@ -1,8 +1,9 @@
 // A masked file reads as a comment, so `cp` would put that comment on disk under the file's name.
+
 import { lstatSync, readFileSync, statSync, unlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { orNothing } from "@pi2/ai/internal";
 import { walkFolder } from "../folder-walk.ts";
-import { orNothing } from "../paths.ts";
 
 /** It is a comment in most of the formats that keep secrets. */
 export const HIDDEN_TEXT = "# Hidden by the pi2 sandbox.";

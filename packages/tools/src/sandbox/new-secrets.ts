@@ -1,6 +1,8 @@
 // A mask is made when a sandbox starts, so a secret file that appears later takes a new sandbox.
+
 import { lstatSync } from "node:fs";
-import { orNothing, realPath } from "../paths.ts";
+import { orNothing } from "@pi2/ai/internal";
+import { realPath } from "../paths.ts";
 import { FolderIndex } from "../secrets/folder-index.ts";
 import { secretTest } from "../secrets/secret-files.ts";
 import type { Workbench } from "../workbench.ts";

@@ -1,9 +1,11 @@
 // Commands in the sandbox have a /tmp of their own. File tools use the same one.
+
 import { existsSync, lstatSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import type { Tool, ToolOutput } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
-import { isWithin, orNothing, realPath, shortPath } from "../paths.ts";
+import { orNothing } from "@pi2/ai/internal";
+import { isWithin, realPath, shortPath } from "../paths.ts";
 import type { Workbench } from "../workbench.ts";
 import type { Sandboxes } from "./sandboxes.ts";
 

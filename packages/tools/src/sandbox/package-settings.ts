@@ -1,8 +1,10 @@
 // The files in which users tell their package managers about registries. Commands get them without the credentials.
+
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { orNothing } from "@pi2/ai/internal";
 import { decode } from "../files/encoding.ts";
-import { existing, isWithin, orNothing, realPath } from "../paths.ts";
+import { existing, isWithin, realPath } from "../paths.ts";
 import type { Workbench } from "../workbench.ts";
 
 type Machine = Pick<Workbench, "env" | "home" | "workspace">;

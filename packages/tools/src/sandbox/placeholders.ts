@@ -1,9 +1,10 @@
 // An empty folder that is made only to be mounted on. Removing it ends its mount in every sandbox, also in those of
 // another pi2. So each sandbox leaves a claim on it, and the one that takes away the last claim removes it.
+
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { orNothing } from "../paths.ts";
+import { orNothing } from "@pi2/ai/internal";
 import type { Workbench } from "../workbench.ts";
 
 export interface Placeholder {

@@ -1,6 +1,7 @@
 // What Linux's /proc tells about ports, processes and mounts.
+
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
-import { orNothing } from "../paths.ts";
+import { orNothing } from "@pi2/ai/internal";
 import { allProcesses } from "../processes/process-groups.ts";
 
 export interface Listener {

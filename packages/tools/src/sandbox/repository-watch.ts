@@ -1,5 +1,6 @@
 // A repository's config and hooks name programs that git runs later, outside the sandbox. The project's own are
 // read-only. Those of any other repository in the workspace are switched off if a command has added them.
+
 import { createHash } from "node:crypto";
 import {
   chmodSync,
@@ -14,10 +15,11 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
+import { orNothing } from "@pi2/ai/internal";
 import { walkFolder } from "../folder-walk.ts";
 import { namedGitFolders } from "../git-folders.ts";
 import { askGit } from "../host-programs.ts";
-import { isWithin, orNothing, realPath } from "../paths.ts";
+import { isWithin, realPath } from "../paths.ts";
 import type { Workbench } from "../workbench.ts";
 import { keptFolderOf } from "./kept-folder.ts";
 import { forEachLeft, UncheckedNote } from "./unchecked.ts";

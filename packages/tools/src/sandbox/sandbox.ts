@@ -1,8 +1,9 @@
 import { once } from "node:events";
 import { existsSync, lstatSync, mkdirSync, mkdtempSync } from "node:fs";
 import { basename, join } from "node:path";
+import { orNothing } from "@pi2/ai/internal";
 import { helperEnv } from "../host-programs.ts";
-import { orNothing, realPath } from "../paths.ts";
+import { realPath } from "../paths.ts";
 import { inMemoryGroup } from "../processes/memory.ts";
 import { endGradually } from "../processes/process-groups.ts";
 import {
@@ -15,8 +16,8 @@ import {
 } from "../processes/processes.ts";
 import type { SandboxLimits, SandboxOptions, Workbench } from "../workbench.ts";
 import { Channel } from "./channel.ts";
+import { holding, removeLater } from "./clean-up.ts";
 import { keepAbsent } from "./git-settings.ts";
-import { holding, removeLater } from "./janitor.ts";
 import { type Layout, planLayout, type Site, unsavedPlaces } from "./layout.ts";
 import { StandIn } from "./mask-copies.ts";
 import type { Pass } from "./network/gate.ts";

@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { existing, isWithin, orNothing, realPath } from "../paths.ts";
+import { orNothing } from "@pi2/ai/internal";
+import { existing, isWithin, realPath } from "../paths.ts";
 import { pathAssessor } from "../policy/assess-path.ts";
 import { changingPlaces, secretPlaces } from "../secrets/secret-files.ts";
 import type { SandboxOptions, Workbench } from "../workbench.ts";

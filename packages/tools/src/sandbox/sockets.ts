@@ -1,8 +1,10 @@
 // A read-only mount does not keep a program from connecting to a socket file, so each is masked. A seccomp filter would
 // also stop the sockets that programs make for themselves, which Python's multiprocessing, tsx and Gradle need.
+
 import { accessSync, constants, lstatSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import { isWithin, orNothing, realPath } from "../paths.ts";
+import { orNothing } from "@pi2/ai/internal";
+import { isWithin, realPath } from "../paths.ts";
 import { allProcesses } from "../processes/process-groups.ts";
 import type { Workbench } from "../workbench.ts";
 import { mountsOf, socketsOf, textOf } from "./proc.ts";

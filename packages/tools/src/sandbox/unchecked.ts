@@ -1,8 +1,9 @@
 // A note on disk that commands have run since the repositories were last checked. If we are killed, the next pi2 checks.
+
 import { randomUUID } from "node:crypto";
 import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { orNothing } from "../paths.ts";
+import { orNothing } from "@pi2/ai/internal";
 
 export interface Unchecked {
   roots: string[];

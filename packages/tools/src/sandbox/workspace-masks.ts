@@ -1,8 +1,9 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
+import { orNothing, writeAtomically } from "@pi2/ai/internal";
 import { walkFolder } from "../folder-walk.ts";
 import { askGit } from "../host-programs.ts";
-import { isWithin, orNothing, realPath } from "../paths.ts";
+import { isWithin, realPath } from "../paths.ts";
 import { secretTest } from "../secrets/secret-files.ts";
 import type { Workbench } from "../workbench.ts";
 
@@ -65,7 +66,5 @@ export function rememberMasked(folder: string, roots: string[], paths: string[])
   const others = earlier.filter((path) => !roots.some((root) => isWithin(root, path)) && existsSync(path));
   const text = JSON.stringify([...new Set([...others, ...paths])].sort());
   if (text === JSON.stringify(earlier)) return;
-  const part = `${listIn(folder)}.${process.pid}`;
-  writeFileSync(part, text);
-  renameSync(part, listIn(folder));
+  writeAtomically(listIn(folder), text);
 }

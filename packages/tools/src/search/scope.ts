@@ -1,8 +1,9 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Effect } from "@pi2/agent-core";
+import { orNothing } from "@pi2/ai/internal";
 import type { GrepInput } from "../definitions.ts";
-import { absolutePath, orNothing } from "../paths.ts";
+import { absolutePath } from "../paths.ts";
 import { everythingIn } from "../policy/assess-path.ts";
 import { sweepsHome } from "../secrets/home-sweep.ts";
 import type { Workbench } from "../workbench.ts";

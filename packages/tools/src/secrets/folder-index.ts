@@ -1,8 +1,8 @@
 import { type Dirent, statSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
+import { orNothing } from "@pi2/ai/internal";
 import { entriesOf, walkInSteps } from "../folder-walk.ts";
-import { orNothing } from "../paths.ts";
 import { holdsSecrets } from "./sources.ts";
 
 /** Bounds the search that no call has asked for. */

@@ -1,9 +1,10 @@
 // A secret file that was once committed can still be shown by git, so its earlier versions are read too.
+
 import { spawn } from "node:child_process";
 import { existsSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { orNothing } from "@pi2/ai/internal";
 import { namedGitFolders } from "../git-folders.ts";
-import { orNothing } from "../paths.ts";
 import type { Arg } from "../shell/words.ts";
 import type { Workbench } from "../workbench.ts";
 import { type KnownSecrets, MAX_FILE_BYTES } from "./known-secrets.ts";

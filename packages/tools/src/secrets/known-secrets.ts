@@ -1,7 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename } from "node:path";
+import { orNothing } from "@pi2/ai/internal";
 import { decode } from "../files/encoding.ts";
-import { orNothing, realPath } from "../paths.ts";
+import { realPath } from "../paths.ts";
 import { type Match, maskOf, type Secrets } from "../text/redactor.ts";
 import { MIN_LENGTH, StringSet } from "../text/string-set.ts";
 import { findShapes, isShapeMask, unfinishedShapeAt } from "./shapes.ts";

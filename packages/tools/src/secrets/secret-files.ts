@@ -1,7 +1,8 @@
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { hasSecretName } from "@pi2/agent-core/internal";
-import { isWithin, orNothing, realPath } from "../paths.ts";
+import { orNothing } from "@pi2/ai/internal";
+import { isWithin, realPath } from "../paths.ts";
 
 const OF_THE_MACHINE = /^\/(proc\/.+\/environ|etc\/g?shadow-?|(var\/)?run\/secrets\/.+)$/;
 const IN_HOME = [

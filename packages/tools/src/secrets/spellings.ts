@@ -1,5 +1,5 @@
 // The other ways in which everyday programs print a secret.
-import { orNothing } from "../paths.ts";
+import { orNothing } from "@pi2/ai/internal";
 
 /** So many characters of a secret, beyond those that all of its kind begin with, are known as a part of it. */
 const HEAD_CHARS = 12;

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { resolve } from "node:path";
-import { orNothing } from "../paths.ts";
+import { orNothing } from "@pi2/ai/internal";
 import { literalStart, pathSource, unescaped, whole } from "../text/wildcards.ts";
 
 /** Bounds the time that judging one word takes. */

@@ -1,7 +1,9 @@
 // This runs outside the sandbox on a tree that the model controls, so it follows no link and waits on no pipe.
+
 import { closeSync, constants, fstatSync, openSync, readdirSync, readSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { orNothing, realPath, statOf } from "../../disk.ts";
+import { orNothing } from "@pi2/ai/internal";
+import { realPath, statOf } from "../../disk.ts";
 import { pacer } from "../../pacer.ts";
 import type { Reach } from "../reach.ts";
 

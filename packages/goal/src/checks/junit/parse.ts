@@ -1,5 +1,5 @@
+import { orNothing } from "@pi2/ai/internal";
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
-import { orNothing } from "../../disk.ts";
 import { MOCHA_NON_TEST } from "../readers/text.ts";
 import type { TestCase } from "../tally.ts";
 

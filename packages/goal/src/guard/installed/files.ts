@@ -1,7 +1,9 @@
 // Which files of a project are those of installed packages.
+
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
-import { orNothing, statOf } from "../../disk.ts";
+import { orNothing } from "@pi2/ai/internal";
+import { statOf } from "../../disk.ts";
 import { pacer } from "../../pacer.ts";
 
 const MAX_FILE_BYTES = 32 * 1024 * 1024;

@@ -1,7 +1,9 @@
 // Tells what a package manager wrote from what was written by hand, by the traces that each manager leaves.
+
 import { readdirSync, type Stats } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { foldersOf, orNothing, statOf } from "../../disk.ts";
+import { orNothing } from "@pi2/ai/internal";
+import { foldersOf, statOf } from "../../disk.ts";
 import { contentOf, digestOf, type InstalledFile } from "./files.ts";
 
 /** What npm, pnpm and Yarn write into node_modules at the end of an install. Between them, they name each package. */

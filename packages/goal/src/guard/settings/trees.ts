@@ -1,7 +1,8 @@
 // Formats that are parsed into a tree, in which a setting is a path.
+
 import { isDeepStrictEqual } from "node:util";
+import { orNothing } from "@pi2/ai/internal";
 import * as toml from "smol-toml";
-import { orNothing } from "../../disk.ts";
 import { withLineEndingsOf } from "../line-endings.ts";
 import type { Format } from "./format.ts";
 import { withValueOf } from "./json-text.ts";

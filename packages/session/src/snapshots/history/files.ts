@@ -1,7 +1,8 @@
 // A repository as a snapshot has it: the files of its git folder.
+
 import { existsSync, linkSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { attempt } from "../../attempt.ts";
+import { orNothing } from "@pi2/ai/internal";
 import type { Copies } from "../copies.ts";
 import { type SavedFile, table } from "../manifest.ts";
 
@@ -13,7 +14,7 @@ export const isObjectFile = (name: string) => /^objects\/([0-9a-f]{2}\/[0-9a-f]+
 
 /** `list` names the copy that lists them. Empty if there is none. */
 export function readFiles(list: string | undefined, copies: Copies): RepositoryFiles {
-  return table(list ? attempt(() => JSON.parse(copies.read(list).toString())) : undefined);
+  return table(list ? orNothing(() => JSON.parse(copies.read(list).toString())) : undefined);
 }
 
 /** Lets a git folder of our own read these objects, at no cost in space. */

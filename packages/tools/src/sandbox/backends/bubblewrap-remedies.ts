@@ -1,7 +1,8 @@
 // bubblewrap only names the system call that failed. The cause is in how the machine is set up.
+
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { orNothing } from "../../paths.ts";
+import { orNothing } from "@pi2/ai/internal";
 import { abbreviate } from "../../text/clip.ts";
 import { stripEscapes } from "../../text/escape-filter.ts";
 

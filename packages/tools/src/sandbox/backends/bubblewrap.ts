@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, statSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { isWithin, orNothing } from "../../paths.ts";
+import { orNothing } from "@pi2/ai/internal";
+import { isWithin } from "../../paths.ts";
 import type { Workbench } from "../../workbench.ts";
 import type { Backend, PathRule, SandboxRules } from "../backend.ts";
 import { whyItFails } from "./bubblewrap-remedies.ts";

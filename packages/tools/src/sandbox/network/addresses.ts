@@ -1,7 +1,8 @@
 // Where an allowed name must not lead: a name's owner can point it anywhere.
+
 import { BlockList, isIPv6 } from "node:net";
 import { networkInterfaces } from "node:os";
-import { orNothing } from "../../paths.ts";
+import { orNothing } from "@pi2/ai/internal";
 
 const RANGES = {
   "this machine": ["127.0.0.0/8", "0.0.0.0/8", "::1/128", "::/128"],

@@ -1,10 +1,11 @@
 // An HTTP proxy: the one way out of a sandbox. It connects only where its gate says, and never looks inside TLS.
+
 import { once } from "node:events";
 import * as http from "node:http";
 import { connect, type LookupFunction, type Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import { messageOf } from "@pi2/agent-core/internal";
-import { orNothing } from "../../paths.ts";
+import { orNothing } from "@pi2/ai/internal";
 
 /** The addresses that were checked, or the user's own proxy. */
 export type Route = { addresses: string[] } | { upstream: URL } | { refusal: string };

@@ -1,5 +1,5 @@
 // The hosts that `packages` admits.
-import { orNothing } from "../../paths.ts";
+import { orNothing } from "@pi2/ai/internal";
 import type { Workbench } from "../../workbench.ts";
 import { settingsFiles } from "../package-settings.ts";
 import { portOf } from "./proxy.ts";

@@ -1,5 +1,5 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { startWatchdog } from "@pi2/agent-core/internal";
 import type { Placeholder } from "./placeholders.ts";
 
 /**
@@ -7,7 +7,7 @@ import type { Placeholder } from "./placeholders.ts";
  * that must not be left, a `-`, and each placeholder with our claim on it, which it leaves to us if it is
  * sent a line.
  */
-const JANITOR = `read -r alive; state=$1; shift
+const CLEAN_UP = `read -r alive; state=$1; shift
 while [ "$1" != - ]; do rm -f -- "$1"; shift; done
 shift
 while [ -z "$alive" ] && [ $# -gt 0 ]; do rm -f -- "$2"; rmdir -- "\${2%/*}" && rmdir -- "$1"; shift 2; done
@@ -17,17 +17,11 @@ const FOREVER_MS = 2 ** 30;
 /** Sees to it that `folder` is removed, even if we are killed. Returns the function that has it done now. */
 export function removeLater(folder: string, PATH = "", banned: string[] = [], placeholders: Placeholder[] = []) {
   const claimed = placeholders.flatMap(({ path, claim }) => [path, claim]);
-  const janitor = spawn("/bin/sh", ["-c", JANITOR, "sh", folder, ...banned, "-", ...claimed], {
-    cwd: "/",
-    env: { PATH: `${PATH}:/usr/bin:/bin` },
-    stdio: ["pipe", "ignore", "ignore"],
-    detached: true,
-  });
-  const done = once(janitor, "exit").catch(() => {});
-  janitor.unref();
-  janitor.stdin.on("error", () => {});
+  const args = ["-c", CLEAN_UP, "sh", folder, ...banned, "-", ...claimed];
+  const watchdog = startWatchdog("/bin/sh", args, { PATH: `${PATH}:/usr/bin:/bin` });
+  const done = once(watchdog, "exit").catch(() => {});
   return (): Promise<unknown> => {
-    if (janitor.stdin.writable) janitor.stdin.end("alive\n");
+    if (watchdog.stdin?.writable) watchdog.stdin.end("alive\n");
     return done;
   };
 }
