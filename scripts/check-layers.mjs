@@ -94,6 +94,8 @@ function checkMember(folder, name, allowed, mayReadProcess) {
         else if (!typeOnly && !typeQuery) addEdge(graph, file, target);
       } else if (ours && !allowed.includes(layerOf(ours))) {
         report(`must not import ${ours}`);
+      } else if (name === "client" && !typeOnly && !typeQuery && specifier !== "@pi2/ai/text") {
+        report(`runs in a browser, so it may import only types from ${specifier}`);
       } else if (ours && name.startsWith("provider-") && /\/(internal|keys)\b/.test(specifier)) {
         report(`must keep to the public contract, and not import ${specifier}`);
       } else if (!specifier.startsWith("node:") && !declared.includes(dependency)) {

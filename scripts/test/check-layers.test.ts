@@ -52,6 +52,8 @@ test.each([
   ],
   [{ "apps/cli": 'await import("@pi2/goal-cluster");' }, "must not import goal-cluster"],
   [{ "apps/goal-cluster": 'import "@pi2/tools";' }, "must not import tools"],
+  [{ "packages/client": 'import { type Mode, MODES } from "@pi2/sdk";' }, "may import only types from @pi2/sdk"],
+  [{ "packages/client": 'await import("node:path");' }, "may import only types from node:path"],
   [{ "packages/misc": "" }, "has no layer"],
 ])("%j fails", (sources, problem) => {
   expect(check(sources)).toMatchObject({ status: 1, stdout: expect.stringContaining(problem) });

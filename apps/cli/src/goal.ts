@@ -3,8 +3,8 @@ import { type Command, type Session, stripEscapes, UsageError } from "@pi2/sdk";
 import { EXIT } from "./exit-codes.ts";
 import type { Flags } from "./flags.ts";
 import type { Keyboard } from "./lines/keyboard.ts";
+import { absolute } from "./mentions.ts";
 import type { Output } from "./output.ts";
-import { absolute } from "./slash/mentions.ts";
 import { readPrompt } from "./stdin.ts";
 
 /** Runs the goal that the flags describe, and resolves to the exit code. */

@@ -1,4 +1,4 @@
-import { footer, oneLine, remarkOn } from "@pi2/client";
+import { callSubject, type EventOf, footer, oneLine, remarkOn, summariseResult } from "@pi2/client";
 import { EscapeFilter, type SessionEvent, stripEscapes } from "@pi2/sdk";
 import { jsonLine } from "@pi2/sdk/protocol";
 import type { Output } from "./output.ts";
@@ -23,7 +23,7 @@ export function textPrinter(output: Output, { footers }: { footers: boolean }): 
     switch (event.type) {
       case "tool_start":
         return output.note(
-          `${event.agent_id ? `  [${oneLine(event.agent_id, 16)}] ` : ""}› ${event.name} ${oneLine(gist(event.input))}`.trimEnd(),
+          `${event.agent_id ? `  [${oneLine(event.agent_id, 16)}] ` : ""}› ${event.name} ${oneLine(callSubject(event.input))}`.trimEnd(),
           "dim",
         );
       case "tool_denied":
@@ -34,7 +34,7 @@ export function textPrinter(output: Output, { footers }: { footers: boolean }): 
         );
       case "tool_end":
         if (event.is_error && !refused.delete(event.id))
-          output.note(`  ✗ ${event.name}: ${oneLine(verdict(event))}`, "dim");
+          output.note(`  ✗ ${event.name}: ${oneLine(summariseResult(event).error)}`, "dim");
         return;
       case "progress":
         return showProgress(event);
@@ -51,7 +51,7 @@ export function textPrinter(output: Output, { footers }: { footers: boolean }): 
 /** Redraws one line on a terminal; a log gets a line for each tenth. */
 function progressBar(output: Output) {
   let shown = "";
-  return ({ label, done, total }: Extract<SessionEvent, { type: "progress" }>) => {
+  return ({ label, done, total }: EventOf<"progress">) => {
     const share = Math.min(1, done / total || 0);
     const bar = "█".repeat(Math.floor(share * 20)).padEnd(20, "░");
     const text = `${bar} ${Math.floor(share * 100)}% of ${Math.ceil(total / 1e6)} MB ${oneLine(label, 40)}`;
@@ -84,19 +84,4 @@ function wholeReplies(output: Output): Printer {
     const text = stripEscapes(event.text);
     output.out(text.endsWith("\n") ? text : `${text}\n`);
   };
-}
-
-/** The argument that says most about a call, without knowing its tool. */
-export function gist(input: Record<string, unknown>): string {
-  const telling = input.command ?? input.pattern ?? input.path ?? Object.values(input)[0] ?? "";
-  return [telling]
-    .flat()
-    .map((part) => (typeof part === "string" ? part : JSON.stringify(part)))
-    .join(" ");
-}
-
-/** A command's output ends with how it failed; any other error starts with that. */
-function verdict({ content, details }: Extract<SessionEvent, { type: "tool_end" }>): string {
-  const text = content.trim();
-  return details && "exitCode" in details ? text.slice(text.lastIndexOf("\n") + 1) : text;
 }

@@ -217,6 +217,20 @@ test("slash commands are offered and run, and a path is still a prompt", async (
   expect(existsSync(join(rig.cwd, "made"))).toBe(false);
 });
 
+test("an editor gets every slash command that it has no control for, and the others are prompts", async () => {
+  const rig = await setUp([call("write_file", { path: "made", content: "new\n" }), "Made."]);
+  const zed = await editor(rig);
+  const { prompt } = await zed.open();
+  const { availableCommands } = await until(() => zed.of("available_commands_update")[0]);
+  const names = availableCommands.map(({ name }) => name);
+  expect(names).toEqual(expect.arrayContaining(["provider", "permissions", "compact", "redo", "cost", "escalate"]));
+  for (const name of ["mode", "new", "tree", "goal", "copy", "quit"]) expect(names).not.toContain(name);
+  await prompt("/new file, please");
+  expect(rig.sent().messages[1].content).toBe("/new file, please");
+  await prompt("/diff");
+  expect(zed.said()).toMatch(/```diff\n[^`]*\+new\n```$/);
+});
+
 test("an added folder is part of the workspace", async () => {
   const rig = await setUp([call("write_file", { path: "../lib/a", content: "" }), "Done."]);
   mkdirSync(join(rig.home, "lib"));

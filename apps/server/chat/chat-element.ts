@@ -1,7 +1,7 @@
-import { Api, isUnauthorised } from "./api.ts";
+import { HttpClient, messageOf } from "@pi2/client";
 import { Composer } from "./composer.ts";
-import { Conversation, type Watcher } from "./conversation.ts";
-import { button, fill, h, messageOf } from "./dom.ts";
+import { Conversation, type ConversationListener, isUnauthorised } from "./conversation.ts";
+import { button, fill, h } from "./dom.ts";
 import { Header } from "./header.ts";
 import { Scroller } from "./scroller.ts";
 import { SessionList } from "./session-list.ts";
@@ -12,11 +12,8 @@ export class ChatElement extends HTMLElement {
   static readonly observedAttributes = ["session"];
   /** A property and not an attribute, so that it is no part of the document. */
   #token = "";
-  readonly #api = new Api({
-    base: () => {
-      const endpoint = this.getAttribute("endpoint");
-      return endpoint ? new URL(endpoint.replace(/\/?$/, "/"), document.baseURI) : new URL("..", import.meta.url);
-    },
+  readonly #api = new HttpClient({
+    url: () => new URL(this.getAttribute("endpoint") || new URL("..", import.meta.url), document.baseURI).href,
     token: () => this.#token,
     onUnauthorised: () => this.#askForToken(),
   });
@@ -52,7 +49,7 @@ export class ChatElement extends HTMLElement {
   readonly #app = h("div", "app");
   readonly #gate = h("div", { className: "locked", hidden: true });
 
-  readonly #watcher: Watcher = {
+  readonly #listener: ConversationListener = {
     changed: () => this.#draw(),
     saved: () => this.#refreshList(),
     returned: ({ id }, text) => {
@@ -152,7 +149,7 @@ export class ChatElement extends HTMLElement {
     if (this.#current) this.#drafts.set(this.#current.id, this.#composer.draft);
     for (const old of this.#conversations.values()) if (!old.busy) this.#conversations.delete(old.id);
     const running = this.#conversations.get(id);
-    const conversation = running ?? new Conversation(id, this.#api, this.#watcher);
+    const conversation = running ?? new Conversation(id, this.#api, this.#listener);
     this.#conversations.set(id, conversation);
     this.#current = conversation;
     this.#composer.draft = this.#drafts.get(id) ?? "";

@@ -28,7 +28,7 @@ export class Composer {
   constructor({ send, stop }: Actions) {
     this.#stop = Object.assign(button("stop", "Stop", stop), { title: "Esc" });
     this.#goal.title = "Work on until a command passes";
-    const keys = h("span", "hint keys", "Enter sends · Shift+Enter adds a line");
+    const keys = h("span", "hint keys", "Enter sends · Shift+Enter adds a line · /help");
     const actions = h("div", "actions", this.#goal, keys, this.#stop, this.#send);
     this.element = h("form", "composer", this.#text, this.#until, this.#noProof, actions);
 

@@ -1,19 +1,34 @@
-import { oneLine } from "@pi2/client";
-import type { Command, Mode, SessionEvent, StateEvent } from "@pi2/sdk";
-import { type Api, ApiError, isUnauthorised } from "./api.ts";
+import {
+  counted,
+  type EventOf,
+  type HttpClient,
+  HttpError,
+  messageOf,
+  oneLine,
+  parseSlash,
+  runSlash,
+  type SlashContext,
+  slashCommands,
+  withoutKey,
+} from "@pi2/client";
+import type { Answer, Command, CommandName, Mode, SessionEvent, StateEvent } from "@pi2/sdk";
 import type { GoalTerms } from "./composer.ts";
-import { button, counted, type EventOf, fill, h, messageOf } from "./dom.ts";
+import { button, fill, h } from "./dom.ts";
 import { GoalProgress } from "./goal-card.ts";
 import { approvalCard, questionCard } from "./question-cards.ts";
+import { refusedCommands } from "./refused-commands.ts";
 import { Transcript } from "./transcript.ts";
 
 const TURNS_SHOWN = 30;
 const COST_EVERY_MS = 3000;
 
-export interface Watcher {
+/** The form that asks for the token says so already. */
+export const isUnauthorised = (error: unknown) => error instanceof HttpError && error.status === 401;
+
+export interface ConversationListener {
   /** Its figures, its status or its being busy have changed. */
   changed(conversation: Conversation): void;
-  /** Its row in the list has. */
+  /** Its row in the list has changed. */
   saved(): void;
   /** Text that the model never got belongs in the draft again. */
   returned(conversation: Conversation, text: string): void;
@@ -29,8 +44,8 @@ export class Conversation {
   loaded = false;
   /** Lines on what is going on, by key. */
   readonly statuses = new Map<string, string>();
-  readonly #api: Api;
-  readonly #watcher: Watcher;
+  readonly #api: HttpClient;
+  readonly #listener: ConversationListener;
   readonly #history = h("div", "transcript");
   readonly #live = new Transcript();
   readonly #questions = h("div", "questions");
@@ -42,10 +57,10 @@ export class Conversation {
   #costTimer?: ReturnType<typeof setTimeout>;
   #loading: Promise<unknown> = Promise.resolve();
 
-  constructor(id: string, api: Api, watcher: Watcher) {
+  constructor(id: string, api: HttpClient, listener: ConversationListener) {
     this.id = id;
     this.#api = api;
-    this.#watcher = watcher;
+    this.#listener = listener;
     this.element.append(this.#history, this.#live.element, this.#questions);
   }
 
@@ -58,7 +73,7 @@ export class Conversation {
   }
 
   get empty(): boolean {
-    return !this.busy && !this.#history.hasChildNodes() && !this.#live.element.querySelector(".user");
+    return !this.busy && !this.#history.hasChildNodes() && !this.#live.element.querySelector(".user, .output");
   }
 
   load(turns = TURNS_SHOWN): void {
@@ -66,12 +81,16 @@ export class Conversation {
       .catch(this.#report)
       .then(() => {
         this.loaded = true;
-        this.#watcher.changed(this);
+        this.#listener.changed(this);
       });
   }
 
   /** With `terms`, it is a goal. During a turn, the model reads it before its next step. */
-  async send(text: string, terms?: GoalTerms): Promise<void> {
+  send(text: string, terms?: GoalTerms): Promise<void> {
+    return terms || !parseSlash(text, new Map()) ? this.#send(text, terms) : this.#runSlash(text);
+  }
+
+  async #send(text: string, terms?: GoalTerms): Promise<void> {
     if (!this.busy) return this.#run(terms ? { type: "goal", goal: text, ...terms } : { type: "prompt", text }, text);
     try {
       this.#status("steer", `Queued: ${oneLine(text, 80)}`);
@@ -79,9 +98,9 @@ export class Conversation {
     } catch (error) {
       this.#status("steer", "");
       // The turn may have ended in the meantime.
-      if (!this.busy) return this.send(text);
+      if (!this.busy) return this.#send(text);
       this.#report(error);
-      this.#watcher.returned(this, text);
+      this.#listener.returned(this, text);
     }
   }
 
@@ -89,7 +108,7 @@ export class Conversation {
     const stream = this.#stream;
     const answer = this.#begun && (await this.#api.execute(this.id, { type: "abort" }).catch(() => undefined));
     if (!answer) return stream?.abort();
-    for (const text of answer.queued) this.#watcher.returned(this, text);
+    for (const text of answer.queued) this.#listener.returned(this, text);
   }
 
   async setMode(mode: Mode): Promise<void> {
@@ -97,7 +116,7 @@ export class Conversation {
       .execute(this.id, { type: "set_mode", mode })
       .then(() => this.#refresh())
       .catch(this.#report);
-    this.#watcher.changed(this);
+    this.#listener.changed(this);
   }
 
   /** Drops its stream, which aborts the turn. */
@@ -107,7 +126,7 @@ export class Conversation {
 
   async #replay(last: number): Promise<void> {
     await this.#refresh();
-    if (!this.state?.messages) return;
+    if (!this.state?.messages && !this.loaded) return;
     const { events, omitted } = await this.#api.execute(this.id, { type: "transcript", last });
     const earlier = button("quiet earlier", `Show ${counted(omitted, "earlier turn")}`, () => {
       if (!this.busy) this.load(Number.MAX_SAFE_INTEGER);
@@ -115,33 +134,81 @@ export class Conversation {
     const replay = new Transcript();
     for (const event of events) replay.show(event);
     replay.settle();
-    fill(this.#history, [omitted > 0 && earlier, replay.element]);
+    fill(this.#history, [omitted > 0 && earlier, events.length > 0 && replay.element]);
     this.#live.element.replaceChildren();
   }
 
-  async #run(command: Command, text: string): Promise<void> {
-    const stream = new AbortController();
-    this.#stream = stream;
-    this.#watcher.changed(this);
-    await this.#loading;
-    let last: SessionEvent | undefined;
-    try {
-      for await (const event of this.#api.stream(this.id, command, stream.signal)) {
-        this.#hear(event);
-        if (event.type !== "notice" && event.type !== "status") last = event;
-      }
-      const ended = last?.type === "turn_complete" || last?.type === "goal_end" || last?.type === "error";
-      if (!ended) throw new Error("The connection was lost, which stops the turn. What was done so far is saved.");
-    } catch (error) {
-      if (!stream.signal.aborted) this.#report(error);
-    }
-    if (!this.#begun) this.#watcher.returned(this, text);
-    this.#settle();
+  /** Runs a turn or a goal. If it never begins, `text` goes back into the draft. */
+  async #run(command: Command<"prompt" | "goal">, text: string): Promise<void> {
+    let begun = false;
+    const onEvent = ({ type }: SessionEvent) => {
+      begun ||= type === "message" || type === "goal_start";
+      this.#begun = begun;
+    };
+    await this.#streamed<"prompt" | "goal">(command, onEvent).catch(this.#report);
+    if (!begun) this.#listener.returned(this, text);
     await this.#refresh().catch(() => {});
   }
 
+  /** The conversation is busy until the answer comes, and shows the events and questions on the way. */
+  async #streamed<Name extends CommandName>(
+    command: Command<Name> & { type: Name },
+    listener?: (event: SessionEvent) => void,
+  ): Promise<Answer<Name>> {
+    this.#stream = new AbortController();
+    const { signal } = this.#stream;
+    this.#listener.changed(this);
+    const onEvent = (event: SessionEvent) => {
+      listener?.(event);
+      this.#hear(event);
+    };
+    try {
+      await this.#loading;
+      const answer = await this.#api.execute<Name>(this.id, command, { signal, onEvent });
+      onEvent(answer);
+      return answer;
+    } catch (error) {
+      throw signal.aborted ? signal.reason : error;
+    } finally {
+      this.#settle();
+    }
+  }
+
+  async #runSlash(line: string): Promise<void> {
+    const kept = withoutKey(line);
+    let prompt: string | undefined;
+    try {
+      await this.#loading;
+      const context: SlashContext = {
+        execute: (command) => this.#api.execute(this.id, command),
+        refused: refusedCommands((await this.#api.sessions()).modes),
+        attended: true,
+        showConversation: () => this.#replay(TURNS_SHOWN),
+        copy: (text) =>
+          navigator.clipboard.writeText(text).then(
+            () => true,
+            () => false,
+          ),
+      };
+      // Over plain HTTP from another machine, there is none.
+      if (!navigator.clipboard) context.copy = undefined;
+      const commands = await slashCommands(context);
+      const { exclusive, sends } = parseSlash(line, commands)?.command ?? {};
+      if (exclusive && this.busy) throw new Error("That cannot run during a turn. Wait, or stop the turn with Esc.");
+      // These may take long, or ask something.
+      if (!this.busy && (exclusive || sends === "run_command")) context.execute = (command) => this.#streamed(command);
+      const result = await runSlash(context, commands, line);
+      this.#live.commandResult(kept, result);
+      prompt = result.prompt;
+    } catch (error) {
+      this.#report(error);
+      this.#listener.returned(this, kept);
+    }
+    this.#listener.saved();
+    await (prompt ? this.#send(prompt) : this.#refresh().catch(() => {}));
+  }
+
   #hear(event: SessionEvent): void {
-    this.#begun ||= event.type === "message" || event.type === "goal_start";
     this.#live.show(event);
     switch (event.type) {
       case "permission_request":
@@ -155,7 +222,7 @@ export class Conversation {
         break;
       case "question_withdrawn":
         this.#questions.children.namedItem(`question ${event.question_id}`)?.remove();
-        this.#watcher.changed(this);
+        this.#listener.changed(this);
         break;
       case "status":
         this.#status(event.key, event.text);
@@ -166,7 +233,7 @@ export class Conversation {
       case "message":
         if (event.role !== "user" || event.injected || event.agent_id !== undefined) break;
         this.#status("steer", "");
-        this.#watcher.saved();
+        this.#listener.saved();
         break;
       case "turn_end":
         // Only the end of a turn brings its cost, which may be an hour away.
@@ -177,7 +244,7 @@ export class Conversation {
         break;
       case "goal_start":
         this.goal = new GoalProgress(event.goal);
-        this.#watcher.changed(this);
+        this.#listener.changed(this);
         break;
       case "goal_status":
         this.goal?.show(event);
@@ -185,7 +252,7 @@ export class Conversation {
       case "turn_complete":
         if (this.state && event.agent_id === undefined)
           this.state = { ...this.state, usage: event.usage, cost_usd: event.cost_usd };
-        this.#watcher.changed(this);
+        this.#listener.changed(this);
         break;
     }
   }
@@ -197,8 +264,8 @@ export class Conversation {
     for (const close of this.#approvals.values()) close();
     this.#questions.replaceChildren();
     this.statuses.clear();
-    this.#watcher.changed(this);
-    this.#watcher.saved();
+    this.#listener.changed(this);
+    this.#listener.saved();
   }
 
   #askApproval(request: EventOf<"permission_request">): void {
@@ -207,7 +274,7 @@ export class Conversation {
       this.#approvals.delete(request.permission_id);
       card.remove();
       showCall();
-      this.#watcher.changed(this);
+      this.#listener.changed(this);
     };
     const card = approvalCard(request, async (...answer) => {
       const settled = await this.#respond(...answer);
@@ -220,40 +287,41 @@ export class Conversation {
 
   #ask(card: HTMLElement): void {
     this.#questions.append(card);
-    this.#watcher.changed(this);
-    this.#watcher.asked(card);
+    this.#listener.changed(this);
+    this.#listener.asked(card);
   }
 
   #respond = async (command: Command, wrong?: (message: string) => void): Promise<boolean> => {
-    this.#watcher.changed(this);
+    this.#listener.changed(this);
     try {
       await this.#api.execute(this.id, command);
       return true;
     } catch (error) {
       if (wrong) {
         wrong(messageOf(error));
-        this.#watcher.changed(this);
+        this.#listener.changed(this);
         return false;
       }
       this.#report(error);
       // It was answered from somewhere else.
-      return error instanceof ApiError && error.status === 400;
+      return error instanceof HttpError && error.status === 400;
     }
   };
 
   #status(key: string, text: string): void {
     if (text) this.statuses.set(key, text);
     else this.statuses.delete(key);
-    this.#watcher.changed(this);
+    this.#listener.changed(this);
   }
 
   async #refresh(): Promise<void> {
     this.state = await this.#api.execute(this.id, { type: "state" });
-    this.#watcher.changed(this);
+    this.#listener.changed(this);
   }
 
   #report = (error: unknown): void => {
-    if (!isUnauthorised(error)) this.#live.note(messageOf(error), "error");
+    const stopped = error instanceof DOMException && error.name === "AbortError";
+    if (!stopped && !isUnauthorised(error)) this.#live.note(messageOf(error), "error");
   };
 }
 

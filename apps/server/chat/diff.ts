@@ -42,10 +42,3 @@ export function diffView(diff: string): HTMLElement {
   const more = rows.length - shown.length;
   return h("div", "diff", ...shown, more > 0 && h("div", "hunk", `… and ${more} more lines`));
 }
-
-/** Such as `+3 −1`. */
-export function diffSize(diff: string): string {
-  const rows = rowsOf(diff);
-  const count = (kind: Row["kind"]) => rows.filter((row) => row.kind === kind).length;
-  return `+${count("added")} −${count("removed")}`;
-}

@@ -1,6 +1,3 @@
-import type { SessionEvent } from "@pi2/sdk";
-
-export type EventOf<Type extends SessionEvent["type"]> = Extract<SessionEvent, { type: Type }>;
 export type Child = Node | string | false | null | undefined;
 
 type Tags = HTMLElementTagNameMap;
@@ -29,7 +26,3 @@ export function visible(text: string): string {
     return `‹U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}›`;
   });
 }
-
-export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
-export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));

@@ -11,16 +11,16 @@ export class Panel {
   #touched = false;
   #scrolling = false;
 
-  constructor(kind: "thinking" | "call" | "result" | "result failed" | "aside", label: string, gist = "") {
+  constructor(kind: "thinking" | "call" | "result" | "result failed" | "aside", label: string, summary = "") {
     this.element = h("details", { className: `panel ${kind}`, open: true }, this.#summary, this.#body);
     this.#summary.addEventListener("click", () => {
       this.#touched = true;
     });
-    this.title(label, gist);
+    this.title(label, summary);
   }
 
-  title(label: string, gist = ""): void {
-    fill(this.#summary, [h("span", "label", label), h("span", "gist", gist)]);
+  title(label: string, summary = ""): void {
+    fill(this.#summary, [h("span", "label", label), h("span", "gist", summary)]);
   }
 
   show(...children: Child[]): this {

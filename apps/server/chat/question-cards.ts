@@ -1,7 +1,7 @@
-import { rulesText } from "@pi2/client";
+import { type EventOf, rulesText } from "@pi2/client";
 import type { Command } from "@pi2/sdk";
 import { diffView } from "./diff.ts";
-import { button, type Child, type EventOf, h, visible } from "./dom.ts";
+import { button, type Child, h, visible } from "./dom.ts";
 import { inputView } from "./tool-panels.ts";
 
 /** Sends an answer, and resolves to whether the question is settled. With `wrong`, an error goes there, and it is not. */

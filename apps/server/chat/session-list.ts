@@ -1,5 +1,4 @@
-import { dollars } from "@pi2/client";
-import type { Listing } from "./api.ts";
+import { dollars, type SessionListing } from "@pi2/client";
 import type { Conversation } from "./conversation.ts";
 import { fill, h } from "./dom.ts";
 
@@ -12,7 +11,7 @@ const AGES = [
 /** The project's sessions, newest first. It is one stop for Tab; the arrow keys move within it. */
 export class SessionList {
   readonly element = h("div", "sessions");
-  #sessions: Listing["sessions"] = [];
+  #sessions: SessionListing["sessions"] = [];
   /** A row stays the same element, so that a refresh takes neither the focus nor a click from it. */
   #rows = new Map<string, HTMLButtonElement>();
   readonly #open: (id: string) => void;
@@ -32,7 +31,7 @@ export class SessionList {
     return this.#sessions.find(({ session_id }) => session_id === id)?.title;
   }
 
-  show(sessions: Listing["sessions"]): void {
+  show(sessions: SessionListing["sessions"]): void {
     const focused = this.element.querySelector<HTMLElement>(":focus");
     const rows = sessions.map(({ session_id: id, title, time, cost_usd }) => {
       const row = this.#rows.get(id) ?? h("button", { type: "button", onclick: () => this.#open(id) });

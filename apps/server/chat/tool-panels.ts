@@ -1,29 +1,21 @@
-import { oneLine } from "@pi2/client";
-import { diffSize, diffView } from "./diff.ts";
-import { counted, type EventOf, h, visible } from "./dom.ts";
+import { callSubject, type EventOf, oneLine, summariseResult } from "@pi2/client";
+import { diffView } from "./diff.ts";
+import { h, visible } from "./dom.ts";
 import { Panel } from "./panel.ts";
 import { markdown } from "./streamed-markdown.ts";
 
 export function callPanel({ name, input, view }: EventOf<"tool_start">): Panel {
-  const telling = input.command ?? input.pattern ?? input.path ?? Object.values(input)[0] ?? "";
-  const gist = view?.title ?? [telling].flat().map(written).join(" ");
-  return new Panel("call", name, oneLine(visible(gist), 200)).show(inputView(input));
+  return new Panel("call", name, oneLine(visible(view?.title ?? callSubject(input)), 200)).show(inputView(input));
 }
 
-export function resultPanel({ is_error, ms, content, details, view }: EventOf<"tool_end">): Panel {
+export function resultPanel(end: EventOf<"tool_end">): Panel {
+  const { is_error, content, details, view } = end;
   const text = (view?.body ?? content).trimEnd();
   const own = view?.body === undefined ? undefined : view.language;
   const diff = own === "diff" ? text : typeof details?.diff === "string" ? details.diff : "";
-  const lines = text.split("\n");
-  // A command's output ends with how it failed; any other error starts with that.
-  const verdict = (details && "exitCode" in details ? lines.at(-1) : lines[0]) ?? "";
-  const size = diff ? diffSize(diff) : lines.length > 1 ? counted(lines.length, "line") : oneLine(text);
-  const gist = [is_error ? oneLine(verdict) : size, ms >= 1000 && `${(ms / 1000).toFixed(1)} s`];
-  const panel = new Panel(
-    is_error ? "result failed" : "result",
-    is_error ? "Failed" : "Result",
-    gist.filter(Boolean).join(" · "),
-  );
+  const { outcome, error, time } = summariseResult(end);
+  const summary = [oneLine(visible(error)) || outcome, time].filter(Boolean).join(" · ");
+  const panel = is_error ? new Panel("result failed", "Failed", summary) : new Panel("result", "Result", summary);
   return panel.show(
     diff && diffView(diff),
     own === "markdown" ? markdown(text) : own !== "diff" && h("pre", "", visible(text) || "No output."),

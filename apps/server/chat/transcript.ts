@@ -1,6 +1,7 @@
-import { oneLine, remarkOn } from "@pi2/client";
+import { type EventOf, oneLine, remarkOn, type SlashResult } from "@pi2/client";
 import type { SessionEvent } from "@pi2/sdk";
-import { type EventOf, h } from "./dom.ts";
+import { diffView } from "./diff.ts";
+import { h, visible } from "./dom.ts";
 import { goalReport } from "./goal-card.ts";
 import { Panel } from "./panel.ts";
 import { StreamedMarkdown } from "./streamed-markdown.ts";
@@ -36,6 +37,12 @@ export class Transcript {
 
   note(text: string, kind: "info" | "warning" | "error"): void {
     this.element.append(h("p", { className: `note ${kind}`, role: kind === "error" ? "alert" : null }, text));
+  }
+
+  /** A slash command as it was typed, and its output. */
+  commandResult(line: string, { text, diff }: SlashResult): void {
+    const output = text && (diff ? diffView(text) : h("pre", "", visible(text)));
+    this.element.append(h("div", "output", h("small", "", line), output));
   }
 
   /** Hides the call whose command a question shows, until the function that it returns is called. */

@@ -4,13 +4,21 @@ export {
   didYouMean,
   dollars,
   linesByPath,
+  messageOf,
   oneLine,
   oneOf,
   shownRule,
   table,
   tokens,
 } from "@pi2/ai/text";
+export { HttpClient, type HttpClientOptions, HttpError, type HttpRequestOptions, type SessionListing } from "./http.ts";
+export { type LineTransport, RpcConnection, RpcError } from "./rpc.ts";
+export type { PickerOption, SlashCommand, SlashContext, SlashResult } from "./slash/command.ts";
+export { addKey, type Provider, providerText, signIn, withoutKey } from "./slash/providers.ts";
+export { MODE_HELP } from "./slash/settings.ts";
+export { isBuiltIn, isQuit, parseSlash, runSlash, slashCommands, usageOf } from "./slash/table.ts";
 export { counted, duration, footer, goalFooter, inFull, remarkOn, routeText } from "./wording/events.ts";
 export { goalHeadline, goalNotes } from "./wording/goal.ts";
-export { PERMISSIONS_SLASH, permissionsSlash, rulesText } from "./wording/permissions.ts";
+export { age, sessionChoices, sessionsText } from "./wording/sessions.ts";
+export { callSubject, type EventOf, type ResultSummary, rulesText, summariseResult } from "./wording/tool-calls.ts";
 export { failureLines, reversalText } from "./wording/undo.ts";

@@ -1,9 +1,8 @@
 import { afterWait, counted, duration } from "@pi2/client";
-import { type Block, block, clip, type Row, rowWidth, type Style, THEME, wrap } from "@pi2/tui";
-import { hangingIndent } from "@pi2/tui/internal";
+import { type Block, block, clip, hangingIndent, type Row, rowWidth, type Style, THEME, wrap } from "@pi2/tui";
 
-/** What all the blocks of a transcript go by. */
-export interface Viewing {
+/** Shared by all the blocks of a transcript. */
+export interface ViewState {
   expanded: boolean;
 }
 
@@ -31,18 +30,18 @@ function underLastColumn(line: string, style: Style | undefined, width: number):
 }
 
 /** What pi2 itself told the model. It is one line until the transcript is expanded. */
-export function foldedNote(text: string, viewing: Viewing): Block {
+export function foldedNote(text: string, viewState: ViewState): Block {
   const brief: Row = [[text.trim().replace(/\n+/g, " · "), THEME.quiet]];
   const rows = (width: number) =>
-    viewing.expanded ? wrap([[text, THEME.quiet]], width) : [clip(brief, width, "… (Ctrl-O)")];
+    viewState.expanded ? wrap([[text, THEME.quiet]], width) : [clip(brief, width, "… (Ctrl-O)")];
   return block(
     (width) => hangingIndent(rows(width - 2), [["» ", THEME.quiet]]),
-    () => viewing.expanded,
+    () => viewState.expanded,
   );
 }
 
 /** What the user said. Of an attached file, only the name is shown. */
-export function said(text: string, viewing: Viewing): Block {
+export function userMessage(text: string, viewState: ViewState): Block {
   const typed = text.replace(ATTACHMENT, "").trimEnd();
   const files = [...text.matchAll(ATTACHMENT)].map(([, path]): Row => [[`attached ${path}`, THEME.quiet]]);
   return block(
@@ -51,13 +50,13 @@ export function said(text: string, viewing: Viewing): Block {
         .slice(0, PROMPT_ROWS * width)
         .split("\n", PROMPT_ROWS)
         .join("\n");
-      const shown = viewing.expanded ? typed : start;
+      const shown = viewState.expanded ? typed : start;
       const lines = typed.slice(shown.length).split("\n").length - 1;
       const more = lines > 0 ? moreRow(lines) : moreRow(typed.length - shown.length, "more character");
       const rows = [...wrap([[shown, THEME.strong]], width - 2), ...(shown === typed ? [] : [more]), ...files];
       return hangingIndent(rows, [["› ", THEME.heading]]);
     },
-    () => viewing.expanded,
+    () => viewState.expanded,
   );
 }
 
@@ -68,19 +67,19 @@ export class Thinking implements Block {
   readonly #began = performance.now();
   readonly rows: Block["rows"];
 
-  constructor(viewing: Viewing) {
+  constructor(viewState: ViewState) {
     const layOut = (width: number): Row[] => {
       const live = this.#ms === undefined;
       const title = live ? "Thinking" : `Thought${this.#ms && this.#ms >= 1000 ? ` for ${duration(this.#ms)}` : ""}`;
-      if (!live && !viewing.expanded) return [[[`∴ ${title} (Ctrl-O)`, THEME.quiet]]];
-      const text = live ? this.#text.slice(viewing.expanded ? -LIVE_CHARS : -THINKING_ROWS * 4 * width) : this.#text;
+      if (!live && !viewState.expanded) return [[[`∴ ${title} (Ctrl-O)`, THEME.quiet]]];
+      const text = live ? this.#text.slice(viewState.expanded ? -LIVE_CHARS : -THINKING_ROWS * 4 * width) : this.#text;
       const rows = wrap([[text.trim(), { dim: true, italic: true }]], width - 2);
       return [
         [[`∴ ${title}`, THEME.quiet]],
-        ...hangingIndent(viewing.expanded ? rows : rows.slice(-THINKING_ROWS), [["  "]]),
+        ...hangingIndent(viewState.expanded ? rows : rows.slice(-THINKING_ROWS), [["  "]]),
       ];
     };
-    this.rows = block(layOut, () => `${this.#text.length} ${this.#ms} ${viewing.expanded}`).rows;
+    this.rows = block(layOut, () => `${this.#text.length} ${this.#ms} ${viewState.expanded}`).rows;
   }
 
   append(text: string): void {

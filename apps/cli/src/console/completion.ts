@@ -1,21 +1,20 @@
+import { type SlashCommand, usageOf } from "@pi2/client";
 import type { Console, Row } from "@pi2/tui";
-import { optionRows } from "@pi2/tui/internal";
-import { entriesLike, mentioned, mentionOf } from "../slash/mentions.ts";
-import type { Slash } from "../slash/slash.ts";
-import { usageOf } from "../slash/table.ts";
-import { bestMatches, commonPrefix } from "./matching.ts";
+import { optionRows } from "@pi2/tui";
+import fuzzysort from "fuzzysort";
+import { entriesLike, mentioned, mentionOf } from "../mentions.ts";
 
 const SHOWN = 8;
 const MAX_FILES = 50;
 
 interface Sources {
   cwd: string;
-  slashes(): Map<string, Slash>;
+  slashes(): Map<string, SlashCommand>;
   files(): Promise<string[]>;
 }
 
 /** What could stand in the draft from `start` to the caret. */
-interface Offer {
+interface Suggestions {
   kind: "command" | "file";
   start: number;
   values: string[];
@@ -26,7 +25,7 @@ export class Completion {
   readonly #screen: Console;
   readonly #sources: Sources;
   #files?: string[];
-  #known?: { before: string; offer?: Offer };
+  #cached?: { before: string; suggestions?: Suggestions };
   /** Nothing until an arrow has been pressed. */
   #selected?: number;
 
@@ -41,16 +40,16 @@ export class Completion {
   }
 
   rows(width: number): Row[] {
-    const offer = this.#offer();
-    if (offer?.kind === "file")
+    const suggestions = this.#suggestions();
+    if (suggestions?.kind === "file")
       return optionRows(
-        offer.values.map((label) => ({ label })),
+        suggestions.values.map((label) => ({ label })),
         this.#selected ?? 0,
         width,
         SHOWN,
       );
     // Once the name is whole, its line stays as a reminder.
-    const names = offer?.values ?? /^\/(\S+) [^\n]*$/.exec(this.#screen.editor.text)?.slice(1) ?? [];
+    const names = suggestions?.values ?? /^\/(\S+) [^\n]*$/.exec(this.#screen.editor.text)?.slice(1) ?? [];
     const options = names.flatMap((name) => {
       const slash = this.#sources.slashes().get(name);
       return slash ? { label: usageOf(name, slash), detail: slash.help } : [];
@@ -60,17 +59,17 @@ export class Completion {
 
   /** True if the key was for the preview, and nothing else is to come of it. */
   handle(key: string): boolean {
-    const offer = this.#offer();
-    if (!offer?.values.length) return false;
-    const { kind, start, values } = offer;
+    const suggestions = this.#suggestions();
+    if (!suggestions?.values.length) return false;
+    const { kind, start, values } = suggestions;
     const { editor, history } = this.#screen;
     if ((key === "up" || key === "down") && !history.browsing) {
       const from = this.#selected ?? (kind === "file" || key === "up" ? 0 : -1);
       this.#selected = (from + (key === "up" ? values.length - 1 : 1)) % values.length;
       return true;
     }
-    if (key === "escape") this.#known = { before: this.#before };
-    if (key !== "tab" && !(key === "enter" && this.#enterTakes(offer))) return key === "escape";
+    if (key === "escape") this.#cached = { before: this.#before };
+    if (key !== "tab" && !(key === "enter" && this.#enterTakes(suggestions))) return key === "escape";
     const chosen = values[this.#selected ?? (kind === "file" || values.length === 1 ? 0 : -1)];
     const command = chosen ? `/${chosen} ` : `/${commonPrefix(values)}`;
     const file = chosen?.endsWith("/") ? mentionOf(chosen).replace(/"$/, "") : `${mentionOf(chosen ?? "")} `;
@@ -80,7 +79,7 @@ export class Completion {
   }
 
   /** A file is always marked, so Enter takes it, unless the draft already names one. */
-  #enterTakes({ kind, start }: Offer): boolean {
+  #enterTakes({ kind, start }: Suggestions): boolean {
     if (this.#selected !== undefined) return true;
     const mention = this.#before.slice(start);
     return kind === "file" && mention !== "@" && mentioned(mention, this.#sources.cwd).length === 0;
@@ -91,15 +90,15 @@ export class Completion {
     return text.slice(0, caret);
   }
 
-  #offer(): Offer | undefined {
+  #suggestions(): Suggestions | undefined {
     const before = this.#before;
-    if (this.#known?.before === before) return this.#known.offer;
+    if (this.#cached?.before === before) return this.#cached.suggestions;
     this.#selected = undefined;
-    this.#known = { before, offer: this.#offerAfter(before) };
-    return this.#known.offer;
+    this.#cached = { before, suggestions: this.#suggestAfter(before) };
+    return this.#cached.suggestions;
   }
 
-  #offerAfter(before: string): Offer | undefined {
+  #suggestAfter(before: string): Suggestions | undefined {
     if (/^\/\S*$/.test(before)) {
       const values = [...this.#sources.slashes().keys()].filter((name) =>
         name.startsWith(before.slice(1).toLowerCase()),
@@ -121,11 +120,24 @@ export class Completion {
     this.#files = [];
     this.#sources.files().then(
       (files) => {
-        [this.#files, this.#known] = [files, undefined];
+        [this.#files, this.#cached] = [files, undefined];
         this.#screen.refresh();
       },
       // The folder's own entries are still offered.
       () => {},
     );
   }
+}
+
+/** The candidates that hold the letters of `query` in order, best first. */
+function bestMatches(query: string, candidates: readonly string[], limit: number): string[] {
+  return query
+    ? fuzzysort.go(query, candidates, { limit, threshold: 0 }).map(({ target }) => target)
+    : candidates.slice(0, limit);
+}
+
+function commonPrefix([first = "", ...others]: readonly string[]): string {
+  const characters = [...first];
+  while (!others.every((other) => other.startsWith(characters.join("")))) characters.pop();
+  return characters.join("");
 }

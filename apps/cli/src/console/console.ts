@@ -1,15 +1,15 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
+import { sessionChoices } from "@pi2/client";
 import type { Session, SessionEvent } from "@pi2/sdk";
 import { Console, type Input, Picker } from "@pi2/tui";
 import { EXIT } from "../exit-codes.ts";
 import type { Flags } from "../flags.ts";
 import type { FrontEnd } from "../front-end.ts";
+import { absolute } from "../mentions.ts";
 import type { Output } from "../output.ts";
-import { sessionChoices } from "../reports.ts";
-import { absolute } from "../slash/mentions.ts";
-import type { Conversing } from "./converse.ts";
-import { prompterOf, type Waiting } from "./questions.ts";
+import type { Interaction } from "./interaction.ts";
+import { prompterOf, type WhileWaiting } from "./questions.ts";
 import { Status } from "./status.ts";
 
 const PLACEHOLDER = "Ask for something. / lists commands, @ attaches a file, ! runs a command";
@@ -18,17 +18,17 @@ const PLACEHOLDER = "Ask for something. / lists commands, @ attaches a file, ! r
 export function fullScreen(flags: Flags, output: Output): FrontEnd {
   const cwd = absolute(process.cwd(), flags.directory ?? ".");
   let session: Session | undefined;
-  let conversing: Conversing | undefined;
+  let interaction: Interaction | undefined;
   /** What comes before there is a transcript to show it, or controls to take it. */
   const early = { events: [] as SessionEvent[], inputs: [] as Input[] };
   let releaseOutput: (() => void) | undefined;
 
   const screen = new Console({
     ...{ input: process.stdin, output: process.stdout, env: process.env },
-    onInput: (input) => conversing?.onInput(input) ?? Boolean(session && early.inputs.push(input)),
+    onInput: (input) => interaction?.onInput(input) ?? Boolean(session && early.inputs.push(input)),
     chrome: (width) => ({
       ...status.chrome(width),
-      preview: conversing?.completion.rows(width),
+      preview: interaction?.completion.rows(width),
       placeholder: session?.state.turns === 0 ? PLACEHOLDER : "",
     }),
   });
@@ -36,7 +36,7 @@ export function fullScreen(flags: Flags, output: Output): FrontEnd {
 
   function show(event: SessionEvent): void {
     status.hear(event);
-    if (conversing) conversing.transcript.show(event);
+    if (interaction) interaction.transcript.show(event);
     else early.events.push(event);
   }
 
@@ -61,11 +61,11 @@ export function fullScreen(flags: Flags, output: Output): FrontEnd {
   }
   output.beforeProblem = close;
 
-  const waiting: Waiting = async (answer, about) => {
+  const waiting: WhileWaiting = async (answer, about) => {
     open();
     status.questions++;
     if (session) screen.alert("pi2 needs your answer");
-    return (about && conversing ? conversing.transcript.whileAsking(about, answer) : answer).finally(() => {
+    return (about && interaction ? interaction.transcript.whileAsking(about, answer) : answer).finally(() => {
       status.questions--;
     });
   };
@@ -75,9 +75,9 @@ export function fullScreen(flags: Flags, output: Output): FrontEnd {
     status.watch(session, cwd);
     await status.update();
     open();
-    const { converse } = await import("./converse.ts");
+    const { startInteraction } = await import("./interaction.ts");
     const quitting = new AbortController();
-    conversing = await converse({ screen, status, session, cwd }, early.events, () => quitting.abort());
+    interaction = await startInteraction({ screen, status, session, cwd }, early.events, () => quitting.abort());
     for (const input of early.inputs.splice(0)) screen.handle(input);
     if (!quitting.signal.aborted) await once(quitting.signal, "abort");
     return EXIT.done;

@@ -1,14 +1,13 @@
-import { inFull } from "@pi2/client";
+import { inFull, isQuit } from "@pi2/client";
 import { MODES } from "@pi2/sdk";
 import type { Input } from "@pi2/tui";
-import { MAX_DRAFT_CHARS, MAX_UNFOLDED_CHARS, RESERVED_KEYS } from "@pi2/tui/internal";
-import { isQuit } from "../slash/table.ts";
+import { MAX_DRAFT_CHARS, MAX_UNFOLDED_CHARS, RESERVED_KEYS } from "@pi2/tui";
 import type { Completion } from "./completion.ts";
-import type { Conversation, Parts } from "./conversation.ts";
+import type { ConsoleContext, Conversation } from "./conversation.ts";
 import type { Draft } from "./outbox.ts";
 import { editOutside } from "./outside-editor.ts";
 
-interface Context extends Parts {
+interface KeyContext extends ConsoleContext {
   conversation: Conversation;
   completion: Completion;
   quit(): void;
@@ -16,7 +15,7 @@ interface Context extends Parts {
 }
 
 /** What the keys do, beyond editing. False leaves the key to the editor. */
-const KEYS: Record<string, ((context: Context) => unknown) | undefined> = {
+const KEYS: Record<string, ((context: KeyContext) => unknown) | undefined> = {
   enter: (context) => send(context, "steer"),
   tab: (context) => context.session.busy && send(context, "follow_up"),
   "shift+tab": nextMode,
@@ -42,12 +41,35 @@ const KEYS: Record<string, ((context: Context) => unknown) | undefined> = {
   "alt+up": ({ conversation }) => conversation.takeBack("take_back"),
 };
 
+/** For /help. */
+export const KEY_HELP = [
+  ["Enter", "Send. During a turn, the model reads it before its next step"],
+  ["Tab", "Complete. During a turn, queue the draft for after it"],
+  ["Shift+Enter, Alt+Enter", "A new line"],
+  ["Esc", "Stop the turn"],
+  ["Ctrl-C", "Clear the draft, or else stop the turn"],
+  ["Ctrl-D", "Leave, from an empty box"],
+  ["Shift+Tab", "The next permission mode"],
+  ["Ctrl-O", "Open a folded paste, or else expand and fold the transcript"],
+  ["Up, Down, Ctrl-R", "Take back what is queued; go through the history; search it"],
+  ["PageUp, PageDown", "Scroll, as the wheel does"],
+  ["Ctrl-G", "Edit the draft in $EDITOR"],
+  ["Ctrl-_", "Undo in the draft"],
+  ["@path", "Attach a file or an image"],
+  ["!command", "Run it yourself, and show the model its output"],
+] as const;
+
 /** No plugin's shortcut gets these. */
 export const OWN_KEYS = [...Object.keys(KEYS), ...RESERVED_KEYS];
 
-/** The function that it returns is true for a key that it has dealt with. */
-export function controls(parts: Parts, conversation: Conversation, completion: Completion, quit: () => void) {
-  const context = { ...parts, conversation, completion, quit, yoloChosen: false };
+/** The handler returns true for a key that it has handled. */
+export function inputHandler(
+  shared: ConsoleContext,
+  conversation: Conversation,
+  completion: Completion,
+  quit: () => void,
+) {
+  const context = { ...shared, conversation, completion, quit, yoloChosen: false };
 
   return (input: Input): boolean => {
     if (input.type === "overflow")
@@ -65,21 +87,21 @@ export function controls(parts: Parts, conversation: Conversation, completion: C
   };
 }
 
-function send({ screen, conversation, completion, quit }: Context, queue: Draft["queue"]): void {
+function send({ screen, conversation, completion, quit }: KeyContext, queue: Draft["queue"]): void {
   completion.forgetFiles();
   if (isQuit(screen.editor.text)) quit();
   else conversation.submit(queue);
 }
 
 /** False if there is nothing to stop. */
-function stop({ session, status, conversation }: Context): boolean {
+function stop({ session, status, conversation }: KeyContext): boolean {
   const running = session.busy || status.queued().length > 0;
   if (running) conversation.takeBack("abort").catch(conversation.report);
   return running;
 }
 
 /** Passing through `yolo` would let a running turn do anything, so it is in the cycle only once it has been chosen. */
-function nextMode(context: Context): Promise<unknown> {
+function nextMode(context: KeyContext): Promise<unknown> {
   const { status, session } = context;
   context.yoloChosen ||= status.mode === "yolo";
   const cycle = MODES.filter((mode) => mode !== "yolo" || context.yoloChosen);

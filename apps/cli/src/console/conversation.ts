@@ -1,19 +1,27 @@
-import { counted } from "@pi2/client";
+import {
+  counted,
+  messageOf,
+  parseSlash,
+  runSlash,
+  type SlashCommand,
+  type SlashContext,
+  type SlashResult,
+  slashCommands,
+  withoutKey,
+} from "@pi2/client";
 import { isExclusive } from "@pi2/host";
 import { type Command, type Session, UsageError } from "@pi2/sdk";
 import { type Console, Field, type Panel, Picker, THEME } from "@pi2/tui";
 import { copyWithProgram } from "../clipboard.ts";
-import { mentioned } from "../slash/mentions.ts";
-import { shadowWatch } from "../slash/shadowed.ts";
-import type { Front, Result, Slash } from "../slash/slash.ts";
-import { isShellCommand, isSlashCommand, parseSlash, runSlashCommand, slashesOf } from "../slash/table.ts";
-import { OWN_KEYS } from "./controls.ts";
-import { KEY_HELP } from "./key-help.ts";
+import { mentioned } from "../mentions.ts";
+import { isShellCommand, isSlashCommand, shadowWarner, suggestCheck } from "../typed-commands.ts";
+import { KEY_HELP, OWN_KEYS } from "./controls.ts";
 import { type Draft, Outbox } from "./outbox.ts";
 import type { Status } from "./status.ts";
 import type { Transcript } from "./transcript.ts";
 
-export interface Parts {
+/** What the parts of the console share. */
+export interface ConsoleContext {
   screen: Console;
   transcript: Transcript;
   status: Status;
@@ -25,17 +33,17 @@ const PREVIEWED_TURNS = 3;
 
 /** Carries out what the user sends: a prompt, a slash command, or a command for the shell. */
 export class Conversation {
-  slashes = new Map<string, Slash>();
+  slashes = new Map<string, SlashCommand>();
   shortcuts: string[] = [];
-  readonly front: Required<Front>;
+  readonly slashContext: Required<Omit<SlashContext, "refused">>;
   readonly outbox = new Outbox((draft) => this.#deliver(draft));
-  readonly #parts: Parts;
-  readonly #tellShadowed: () => Promise<void>;
+  readonly #context: ConsoleContext;
+  readonly #warnShadowed: () => Promise<void>;
 
-  constructor(parts: Parts) {
-    this.#parts = parts;
-    const { screen, session, status, transcript } = parts;
-    this.#tellShadowed = shadowWatch(
+  constructor(context: ConsoleContext) {
+    this.#context = context;
+    const { screen, session, status, transcript } = context;
+    this.#warnShadowed = shadowWarner(
       session.execute,
       (message) => transcript.show({ type: "notice", message }),
       OWN_KEYS,
@@ -48,9 +56,9 @@ export class Conversation {
       this.#restore(this.outbox.takeBack());
       return screen.ask(panel);
     };
-    this.front = {
+    this.slashContext = {
       attended: true,
-      cwd: parts.cwd,
+      cwd: context.cwd,
       execute: (command) => {
         if (isExclusive(command.type)) this.#mustBeIdle();
         return status.during(session.execute(command));
@@ -70,46 +78,36 @@ export class Conversation {
         copyWithProgram(text);
         return true;
       },
-      mouse(on = screen.mouse) {
-        screen.mouse = on;
-        return on;
+      goals: { suggestCheck: () => suggestCheck(context.cwd), run: (command) => this.#runGoal(command) },
+      terminal: {
+        keys: KEY_HELP,
+        mouse(on = screen.mouse) {
+          screen.mouse = on;
+          return on;
+        },
       },
-      async runGoal(command) {
-        const { runGoal } = await import("@pi2/goal-runner");
-        const pin = (lines: string[]) => {
-          status.pinned = lines;
-        };
-        await status.during(
-          runGoal(session, command, {
-            pin,
-            note: (text) => transcript.note(text),
-            result: (text) => transcript.note(text),
-          }),
-        );
-      },
-      keys: KEY_HELP,
     };
   }
 
   /** Reads again what a command may have changed. */
   async update(): Promise<void> {
-    const { session, status } = this.#parts;
+    const { session, status } = this.#context;
     await status.update();
-    this.slashes = await slashesOf(session.execute);
+    this.slashes = await slashCommands(this.slashContext);
     this.shortcuts = (await session.execute({ type: "commands" })).shortcuts.map(({ key }) => key);
-    await this.#tellShadowed();
+    await this.#warnShadowed();
   }
 
   /** Shows the last exchanges. */
   async preview(): Promise<void> {
-    const { session, transcript } = this.#parts;
+    const { session, transcript } = this.#context;
     const { events, omitted } = await session.execute({ type: "transcript", last: PREVIEWED_TURNS });
     if (omitted > 0) transcript.note(`… ${counted(omitted, "earlier turn")}, which /history lists`, THEME.quiet);
     for (const event of events) transcript.show(event);
   }
 
   submit(queue: Draft["queue"]): void {
-    const { editor, scrollback } = this.#parts.screen;
+    const { editor, scrollback } = this.#context.screen;
     const { text: seen, value } = editor;
     scrollback.follow();
     if (!value.trim()) return;
@@ -118,18 +116,20 @@ export class Conversation {
   }
 
   runShortcut(key: string): Promise<void> {
-    return this.attempt("", async () => this.#act(await this.front.execute({ type: "run_shortcut", key })));
+    return this.attempt("", async () =>
+      this.#showResult(await this.slashContext.execute({ type: "run_shortcut", key })),
+    );
   }
 
   /** Stops what is running, or only empties the queue. What was queued goes back into the box. */
   async takeBack(type: "abort" | "take_back"): Promise<void> {
     const waiting = this.outbox.takeBack();
-    this.#restore([...(await this.#parts.session.execute<"abort" | "take_back">({ type })).queued, ...waiting]);
+    this.#restore([...(await this.#context.session.execute<"abort" | "take_back">({ type })).queued, ...waiting]);
   }
 
-  /** Reports a failure. `draft` then goes back into the box, with what was typed on the strength of it. */
+  /** Reports a failure. `draft` then goes back into the box, with whatever was queued behind it. */
   async attempt(draft: string, work: () => Promise<unknown>): Promise<void> {
-    const { session, status } = this.#parts;
+    const { session, status } = this.#context;
     try {
       await work();
     } catch (error) {
@@ -147,7 +147,7 @@ export class Conversation {
   }
 
   report = (error: unknown): void => {
-    this.#parts.transcript.note(`✗ ${error instanceof Error ? error.message : error}`, THEME.bad);
+    this.#context.transcript.note(`✗ ${messageOf(error)}`, THEME.bad);
   };
 
   /** What a folded paste holds was not seen, so it can neither be a command nor attach a file. */
@@ -156,48 +156,56 @@ export class Conversation {
     this.#remember(value);
     return this.attempt(value, () =>
       isShellCommand(seen)
-        ? this.front.execute({ type: "shell", command: value.slice(1).trim() })
-        : this.#send({ text: value.trimEnd(), files: mentioned(seen, this.#parts.cwd) }, queue),
+        ? this.slashContext.execute({ type: "shell", command: value.slice(1).trim() })
+        : this.#send({ text: value.trimEnd(), files: mentioned(seen, this.#context.cwd) }, queue),
     );
   }
 
   #runSlash(line: string): Promise<void> {
-    // A key that was typed in the wrong place is kept nowhere.
-    const kept = line.replace(/^(\/provider\s+(?:add|key)\s+\S+).*/is, "$1");
+    const kept = withoutKey(line);
     this.#remember(kept);
-    const echo = this.#parts.transcript.echo(kept);
-    const { name, argument } = parseSlash(line);
-    const slash = this.slashes.get(name);
+    const echo = this.#context.transcript.echo(kept);
+    const { command: slash, argument } = parseSlash(line, this.slashes) ?? {};
     // A known name alone has nothing to correct, and would only be in the way of the next draft.
     return this.attempt(slash && !argument ? "" : kept, async () => {
       if (slash?.exclusive) this.#mustBeIdle();
-      await this.#act(await runSlashCommand(this.front, this.slashes, line));
-      if (slash?.fromTop) this.#parts.screen.scrollback.showFrom(echo);
+      await this.#showResult(await runSlash(this.slashContext, this.slashes, line));
+      if (slash?.fromTop) this.#context.screen.scrollback.showFrom(echo);
     });
   }
 
+  async #runGoal(command: Command<"goal">): Promise<void> {
+    const { session, status, transcript } = this.#context;
+    const { runGoal } = await import("@pi2/goal-runner");
+    const note = (text: string) => transcript.note(text);
+    const pin = (lines: string[]) => {
+      status.pinned = lines;
+    };
+    await status.during(runGoal(session, command, { pin, note, result: note }));
+  }
+
   #remember(text: string): void {
-    this.#parts.screen.history.add(text);
-    this.#parts.session.execute({ type: "add_input", text }).catch(() => {});
+    this.#context.screen.history.add(text);
+    this.#context.session.execute({ type: "add_input", text }).catch(() => {});
   }
 
   #mustBeIdle(): void {
-    if (this.#parts.session.busy)
+    if (this.#context.session.busy)
       throw new UsageError("That cannot run during a turn. Wait, or stop the turn with Esc.");
   }
 
-  async #act({ text, diff, prompt }: Result): Promise<void> {
-    const { transcript } = this.#parts;
+  async #showResult({ text, diff, prompt }: SlashResult): Promise<void> {
+    const { transcript } = this.#context;
     if (text) diff ? transcript.diff(text) : transcript.note(text);
     if (prompt) await this.#send({ text: prompt }, "follow_up");
   }
 
-  async #send(said: Omit<Command<"prompt">, "type">, queue: Draft["queue"]): Promise<void> {
-    await this.front.execute<typeof queue>({ type: queue, ...said });
+  async #send(message: Omit<Command<"prompt">, "type">, queue: Draft["queue"]): Promise<void> {
+    await this.slashContext.execute<typeof queue>({ type: queue, ...message });
   }
 
   #restore(texts: string[]): void {
-    const { screen } = this.#parts;
+    const { screen } = this.#context;
     if (texts.some(Boolean)) screen.editor.value = [...texts, screen.editor.value].filter(Boolean).join("\n");
     screen.refresh();
   }

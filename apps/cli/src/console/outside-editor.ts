@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { inFull } from "@pi2/client";
-import { MAX_DRAFT_CHARS } from "@pi2/tui/internal";
+import { MAX_DRAFT_CHARS } from "@pi2/tui";
 
 /** Lets the user's own editor change a text. It needs the terminal to itself. */
 export async function editOutside(text: string): Promise<string> {

@@ -4,7 +4,7 @@ import { type Console, Picker, wrap } from "@pi2/tui";
 import { OptionalField } from "./optional-field.ts";
 
 /** Shows that the user is being waited for, while `answer` is open. */
-export type Waiting = <Answer>(answer: Promise<Answer>, about?: PermissionQuestion) => Promise<Answer>;
+export type WhileWaiting = <Answer>(answer: Promise<Answer>, about?: PermissionQuestion) => Promise<Answer>;
 
 const MAX_KEYS = 9;
 const TITLE_CHARS = 50;
@@ -16,7 +16,7 @@ function fitsPicker(question: string, options: number): boolean {
   return wrap([[question]], Math.max(20, columns - HINT_COLUMNS)).length + Math.min(options, 3) <= rows / 2;
 }
 
-export function prompterOf(screen: Console, waiting: Waiting): Required<Prompter> {
+export function prompterOf(screen: Console, waiting: WhileWaiting): Required<Prompter> {
   async function approval(question: PermissionQuestion, signal: AbortSignal): Promise<PermissionAnswer> {
     return (await import("./approval.ts")).askApproval(screen, question, signal);
   }

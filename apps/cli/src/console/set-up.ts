@@ -1,15 +1,17 @@
+import { addKey, type Provider, providerText, type SlashContext, signIn } from "@pi2/client";
 import type { Option } from "@pi2/tui";
-import { addKey, type Provider, providerText, signIn } from "../slash/providers.ts";
-import type { Front } from "../slash/slash.ts";
 
 const BUILT_IN = "local";
 
 /** Resolves to whether a provider has been chosen. */
-type Way = () => Promise<unknown>;
+type SetUpStep = () => Promise<unknown>;
 
-/** Finds a first model with the user, and saves the choice. Resolves to what came of it, in words. */
-export async function setUp(front: Required<Front>, report: (error: unknown) => void): Promise<string> {
-  const { execute, pick } = front;
+/** Finds a first model with the user, and saves the choice. Resolves to a message for the user. */
+export async function setUp(
+  context: SlashContext & Required<Pick<SlashContext, "pick">>,
+  report: (error: unknown) => void,
+): Promise<string> {
+  const { execute, pick } = context;
   const use = (name: string) => execute({ type: "set_provider", name });
   const optionOf = <Value>(provider: Provider, value: Value) => ({
     label: provider.name,
@@ -39,16 +41,16 @@ export async function setUp(front: Required<Front>, report: (error: unknown) => 
         "A key for which service?",
         services.map(({ name }) => ({ label: name, value: name })),
       );
-      const stored = name && (await addKey(front, name));
+      const stored = name && (await addKey(context, name));
       return stored && use(stored.name);
     }
-    const ways: Option<Way>[] = [
+    const steps: Option<SetUpStep>[] = [
       ...found.map((provider) => optionOf(provider, () => useFound(provider))),
       { label: "Paste a key", detail: "Anthropic, OpenAI, DeepSeek, Google and more", value: pasteKey },
       {
         label: "Sign in",
         detail: providers.flatMap(({ name, can_sign_in }) => (can_sign_in ? name : [])).join(", "),
-        value: () => signIn(front),
+        value: () => signIn(context),
       },
       {
         label: "The built-in local model",
@@ -56,13 +58,13 @@ export async function setUp(front: Required<Front>, report: (error: unknown) => 
         value: () => use(BUILT_IN),
       },
     ];
-    const way = await pick("Welcome. Which model should pi2 use?", ways);
-    if (!way) return "No model is set up. /provider chooses one, and pi2 -e URL uses any OpenAI-compatible server.";
-    if (await way().catch(report)) return save(front);
+    const step = await pick("Welcome. Which model should pi2 use?", steps);
+    if (!step) return "No model is set up. /provider chooses one, and pi2 -e URL uses any OpenAI-compatible server.";
+    if (await step().catch(report)) return save(context);
   }
 }
 
-async function save({ execute }: Front): Promise<string> {
+async function save({ execute }: SlashContext): Promise<string> {
   const { file } = await execute({ type: "save_choice" });
   const { provider, model } = await execute({ type: "state" });
   return [

@@ -1,7 +1,6 @@
 import { duration, oneLine } from "@pi2/client";
 import type { Mode, Session, SessionEvent } from "@pi2/sdk";
-import { type Chrome, type Console, clip, type Row, THEME } from "@pi2/tui";
-import { Activity, alignLeftAndRight, showsProgress } from "@pi2/tui/internal";
+import { Activity, alignLeftAndRight, type Chrome, type Console, clip, type Row, showsProgress, THEME } from "@pi2/tui";
 import { footerRow } from "./footer.ts";
 import type { Outbox } from "./outbox.ts";
 

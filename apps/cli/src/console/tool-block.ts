@@ -1,17 +1,25 @@
 import { PartialInput } from "@pi2/ai/partial-input";
-import { counted, duration } from "@pi2/client";
-import type { SessionEvent, ToolView } from "@pi2/sdk";
-import { type Block, block, clip, diffRows, type Highlighter, type Row, rowWidth, THEME, wrap } from "@pi2/tui";
-import { hangingIndent } from "@pi2/tui/internal";
+import { callSubject, duration, type EventOf, summariseResult } from "@pi2/client";
+import type { ToolView } from "@pi2/sdk";
+import {
+  type Block,
+  block,
+  clip,
+  diffRows,
+  type Highlighter,
+  hangingIndent,
+  type Row,
+  rowWidth,
+  THEME,
+  wrap,
+} from "@pi2/tui";
 import { Markdown } from "@pi2/tui/markdown";
-import { gist } from "../printers.ts";
-import { LIVE_CHARS, moreRow, type Viewing } from "./blocks.ts";
+import { LIVE_CHARS, moreRow, type ViewState } from "./blocks.ts";
 
-type End = Extract<SessionEvent, { type: "tool_end" }>;
+type End = EventOf<"tool_end">;
 
 /** How many rows each kind of body has until the transcript is expanded. */
 const FOLDED = { title: 3, streaming: 8, output: 5, diff: 24, newFile: 10, error: 4, view: 12 };
-const SHORT_SENTENCE = /^[A-Z][\w ]{1,38}(?=\.(\s|$))/;
 
 /** A call from its first streamed argument to its result. It goes by the shape of both, never by the tool's name. */
 export class ToolBlock implements Block {
@@ -24,7 +32,7 @@ export class ToolBlock implements Block {
   /** Whether a question on show has its command, which the title then does not repeat. */
   isQuoted?: () => boolean;
   readonly name: string;
-  readonly #viewing: Viewing;
+  readonly #viewState: ViewState;
   readonly #highlighter: Highlighter;
   #input: Record<string, unknown> = {};
   #partial?: PartialInput;
@@ -33,19 +41,19 @@ export class ToolBlock implements Block {
   #end?: End;
   #changes = 0;
 
-  constructor(name: string, viewing: Viewing, highlighter: Highlighter) {
+  constructor(name: string, viewState: ViewState, highlighter: Highlighter) {
     this.name = name;
-    this.#viewing = viewing;
+    this.#viewState = viewState;
     this.#highlighter = highlighter;
     this.rows = block(
       (width) => [...this.#title(width), ...hangingIndent(this.#body(width - 2), [["  "]])],
-      () => `${this.#changes} ${this.#runningFor()} ${viewing.expanded} ${highlighter.ready} ${this.isQuoted?.()}`,
+      () => `${this.#changes} ${this.#runningFor()} ${viewState.expanded} ${highlighter.ready} ${this.isQuoted?.()}`,
     ).rows;
   }
 
   /** Calls of one line each stand close together. */
   get tight(): boolean {
-    return this.previous !== undefined && !this.#viewing.expanded && !this.previous.#hasBody;
+    return this.previous !== undefined && !this.#viewState.expanded && !this.previous.#hasBody;
   }
 
   get command(): string | undefined {
@@ -71,7 +79,7 @@ export class ToolBlock implements Block {
   end(end: End): void {
     [this.#end, this.#view, this.#output] = [end, end.view ?? this.#view, ""];
     // What was written may be large, and the diff has it.
-    this.#input = { [this.#input.command ? "command" : "subject"]: gist(this.#input) };
+    this.#input = { [this.#input.command ? "command" : "subject"]: callSubject(this.#input) };
     this.#changes++;
   }
 
@@ -102,13 +110,13 @@ export class ToolBlock implements Block {
     if (this.isQuoted?.()) return [[...mark, [this.name, THEME.strong]]];
     const title: Row = this.#view?.title
       ? [[this.#view.title, THEME.strong]]
-      : [[this.name, THEME.strong], [` ${gist(this.#input).slice(0, LIVE_CHARS)}`]];
+      : [[this.name, THEME.strong], [` ${callSubject(this.#input).slice(0, LIVE_CHARS)}`]];
     const summary = this.#summary();
     const after: Row = summary ? [[` · ${summary}`, THEME.quiet]] : [];
-    if (!this.#isCommand && !this.#viewing.expanded)
+    if (!this.#isCommand && !this.#viewState.expanded)
       return [[...mark, ...clip(title, width - 2 - rowWidth(after)), ...after]];
     const rows = wrap([...title, ...after], width - 2);
-    const cut = rows.length > FOLDED.title && !this.#viewing.expanded;
+    const cut = rows.length > FOLDED.title && !this.#viewState.expanded;
     return hangingIndent(cut ? [...rows.slice(0, FOLDED.title - 1), [["…", THEME.quiet], ...after]] : rows, mark);
   }
 
@@ -116,20 +124,8 @@ export class ToolBlock implements Block {
     const end = this.#end;
     if (!end) return this.#runningFor();
     if (this.refusal) return "refused";
-    // A resumed call has no time.
-    const timed = end.ms >= (this.#isCommand ? 1 : 1000);
-    return [this.#outcome(end), timed && duration(end.ms)].filter(Boolean).join(" · ");
-  }
-
-  #outcome({ details, is_error, content }: End): string {
-    const { exitCode, signal, timedOut } = details ?? {};
-    if (exitCode !== undefined) return timedOut ? "timed out" : String(signal ?? `exit ${exitCode}`);
-    const lines = (this.#diff ?? content.trimEnd()).split("\n");
-    const signed = (sign: string) => lines.filter((line) => line.startsWith(sign)).length;
-    if (this.#diff) return `+${signed("+")} −${signed("-")}`;
-    if (is_error || this.#view || this.#isCommand) return "";
-    // "1 line" would read as one match where the line says that there is none.
-    return (lines.length === 1 && SHORT_SENTENCE.exec(content)?.[0]) || counted(lines.length, "line");
+    const { outcome, time } = summariseResult(end, this.#isCommand);
+    return [outcome, time].filter(Boolean).join(" · ");
   }
 
   #body(width: number): readonly Row[] {
@@ -146,7 +142,7 @@ export class ToolBlock implements Block {
         width,
       );
     if (end.is_error) return this.#head(wrap([[end.content.trimEnd(), THEME.bad]], width), FOLDED.error);
-    return this.#viewing.expanded ? this.#tail(end.content, width) : [];
+    return this.#viewState.expanded ? this.#tail(end.content, width) : [];
   }
 
   #viewRows(body: string, language: string | undefined, width: number): readonly Row[] {
@@ -158,7 +154,7 @@ export class ToolBlock implements Block {
   /** The end of the text that is arriving, such as a file's content. */
   #streamed(width: number): Row[] {
     const text = Object.values(this.#input).findLast((value) => typeof value === "string");
-    if (!text || text === gist(this.#input)) return [];
+    if (!text || text === callSubject(this.#input)) return [];
     const tail = text
       .slice(-FOLDED.streaming * width)
       .trimEnd()
@@ -170,16 +166,16 @@ export class ToolBlock implements Block {
   }
 
   #head(rows: readonly Row[], most: number): readonly Row[] {
-    return this.#viewing.expanded || rows.length <= most + 1
+    return this.#viewState.expanded || rows.length <= most + 1
       ? rows
       : [...rows.slice(0, most), moreRow(rows.length - most)];
   }
 
   #tail(text: string, width: number): Row[] {
     const lines = text.trim() ? text.trimEnd().split("\n") : [];
-    const folded = !this.#viewing.expanded && lines.length > FOLDED.output + 1;
+    const folded = !this.#viewState.expanded && lines.length > FOLDED.output + 1;
     const rows = (folded ? lines.slice(-FOLDED.output) : lines).map((line): Row => [[line, THEME.quiet]]);
-    if (this.#viewing.expanded) return rows.flatMap((row) => wrap(row, width, { exact: true }));
+    if (this.#viewState.expanded) return rows.flatMap((row) => wrap(row, width, { exact: true }));
     // While it runs, only the end of the output is held, so the rest cannot be counted.
     const more = folded && this.#end ? [moreRow(lines.length - FOLDED.output, "earlier line")] : [];
     return [...more, ...rows.map((row) => clip(row, width))];

@@ -1,19 +1,18 @@
-import { duration, footer, remarkOn } from "@pi2/client";
+import { duration, type EventOf, footer, remarkOn } from "@pi2/client";
 import type { EventUsage, PermissionQuestion, SessionEvent, TurnComplete } from "@pi2/sdk";
 import { type Block, block, type Console, diffRows, type Style, THEME, wrap } from "@pi2/tui";
 import { Markdown } from "@pi2/tui/markdown";
 import { visit } from "../browser.ts";
-import { foldedNote, note, Retry, said, Thinking, type Viewing } from "./blocks.ts";
+import { foldedNote, note, Retry, Thinking, userMessage, type ViewState } from "./blocks.ts";
 import { ToolBlock } from "./tool-block.ts";
 
-type Event<Type> = Extract<SessionEvent, { type: Type }>;
 type Totals = Pick<TurnComplete, "usage" | "cost_usd">;
 
 /** Of a sub-agent or a goal's worker. The call or the goal that it works for shows the rest. */
 const SHOWN_OF_OTHERS = new Set(["notice", "error", "tool_denied"]);
 
 /** Turns events into the blocks of the scrollback. */
-export class Transcript implements Viewing {
+export class Transcript implements ViewState {
   expanded = false;
   readonly #screen: Console;
   readonly #totals: () => Totals | undefined;
@@ -134,7 +133,7 @@ export class Transcript implements Viewing {
     return this.#screen.scrollback.last;
   }
 
-  #stream(delta: Event<"delta">): void {
+  #stream(delta: EventOf<"delta">): void {
     const { blocks, calls } = this.#reply;
     if (delta.kind === "tool_input") {
       const call = calls.get(delta.id) ?? this.#addCall(delta.name);
@@ -152,9 +151,9 @@ export class Transcript implements Viewing {
     if (delta.kind === "text") this.#reply.text += delta.text;
   }
 
-  #message({ role, text, injected, generated }: Event<"message">): void {
+  #message({ role, text, injected, generated }: EventOf<"message">): void {
     if (role === "user") {
-      this.add(injected || generated ? foldedNote(text, this) : said(text, this));
+      this.add(injected || generated ? foldedNote(text, this) : userMessage(text, this));
       return;
     }
     // They differ where a call was written as text, or where nothing streamed.
@@ -178,7 +177,7 @@ export class Transcript implements Viewing {
     return this.add(call);
   }
 
-  #deny({ id, reason, remedy, agent_id }: Event<"tool_denied">): void {
+  #deny({ id, reason, remedy, agent_id }: EventOf<"tool_denied">): void {
     const refusal = `${reason}${remedy ? ` To allow it: ${remedy}` : ""}`;
     const call = agent_id ? undefined : this.#calls.get(id);
     if (call) call.refusal = refusal;
@@ -190,7 +189,7 @@ export class Transcript implements Viewing {
     if (text) this.note(mark + text, severity === "warning" ? THEME.warn : THEME.quiet);
   }
 
-  #retry({ message, attempt, delay_ms = 0 }: Event<"recover">): void {
+  #retry({ message, attempt, delay_ms = 0 }: EventOf<"recover">): void {
     const retry = this.#last instanceof Retry ? this.#last : this.add(new Retry());
     Object.assign(retry, { cause: message, attempt, due: Date.now() + delay_ms });
   }

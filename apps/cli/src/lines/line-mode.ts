@@ -1,15 +1,14 @@
+import { isQuit, messageOf, runSlash, type SlashContext, sessionsText, slashCommands } from "@pi2/client";
 import { type Session, stripEscapes, UsageError } from "@pi2/sdk";
+import { copySequence } from "@pi2/tui";
 import { copyWithProgram } from "../clipboard.ts";
 import { EXIT } from "../exit-codes.ts";
 import type { Flags } from "../flags.ts";
 import { exitCode, type FrontEnd } from "../front-end.ts";
+import { absolute, mentioned } from "../mentions.ts";
 import type { Output } from "../output.ts";
 import type { Printer } from "../printers.ts";
-import { sessionsText } from "../reports.ts";
-import { absolute, mentioned } from "../slash/mentions.ts";
-import { shadowWatch } from "../slash/shadowed.ts";
-import type { Front } from "../slash/slash.ts";
-import { isQuit, isShellCommand, isSlashCommand, runSlashCommand, slashesOf } from "../slash/table.ts";
+import { isShellCommand, isSlashCommand, shadowWarner, suggestCheck } from "../typed-commands.ts";
 import { Keyboard } from "./keyboard.ts";
 import { Script } from "./script.ts";
 
@@ -25,7 +24,7 @@ export function lineMode(flags: Flags, output: Output, print: Printer, attended:
     };
     const prompt = async (text: string, files?: string[]) =>
       ended(exitCode(await session.execute({ type: "prompt", text, files }), flags));
-    const front: Front = {
+    const context: SlashContext = {
       attended,
       cwd,
       execute(command) {
@@ -39,38 +38,42 @@ export function lineMode(flags: Flags, output: Output, print: Printer, attended:
       },
       async copy(text) {
         if (!process.stderr.isTTY) return false;
-        process.stderr.write((await import("@pi2/tui/internal")).copySequence(text));
+        process.stderr.write(copySequence(text));
         copyWithProgram(text);
         return true;
       },
-      async runGoal(command) {
-        ended(EXIT[(await (await import("../goal.ts")).showGoal(session, command, flags, output)).outcome]);
+      terminal: {},
+      goals: {
+        suggestCheck: () => suggestCheck(cwd),
+        async run(command) {
+          ended(EXIT[(await (await import("../goal.ts")).showGoal(session, command, flags, output)).outcome]);
+        },
       },
     };
 
-    const tellShadowed = shadowWatch(session.execute, (message) => print({ type: "notice", message }));
+    const warnShadowed = shadowWarner(session.execute, (message) => print({ type: "notice", message }));
     const show = (text = "") => text && !flags.json && output.out(`${stripEscapes(text)}\n`);
 
     async function take(line: string): Promise<unknown> {
       // Piped text may be anyone's, so its "!" runs nothing and its "@" attaches nothing.
       if (attended && isShellCommand(line))
         return show((await session.execute({ type: "shell", command: line.slice(1).trim() })).output.trimEnd());
-      const slashes = line.startsWith("/") && (await slashesOf(session.execute));
+      const slashes = line.startsWith("/") && (await slashCommands({ ...context, execute: session.execute }));
       if (!slashes || !isSlashCommand(line, slashes)) return prompt(line, attended ? mentioned(line, cwd) : []);
-      const result = await runSlashCommand(front, slashes, line);
+      const result = await runSlash(context, slashes, line);
       show(result.text);
-      await tellShadowed();
+      await warnShadowed();
       return result.prompt && prompt(result.prompt);
     }
 
-    await tellShadowed();
+    await warnShadowed();
     if (attended) output.note("Type a prompt, or /help. Ctrl-C interrupts a turn, and Ctrl-D leaves.", "dim");
     for await (const line of person.prompts()) {
       if (isQuit(line)) break;
       try {
         if (line) await take(line);
       } catch (error) {
-        print({ type: "error", message: error instanceof Error ? error.message : String(error), recoverable: true });
+        print({ type: "error", message: messageOf(error), recoverable: true });
         ended(error instanceof UsageError ? EXIT.usage : EXIT.failed);
         // The lines after a failed `/mode read-only` were not written to run without it.
         if (!attended) break;

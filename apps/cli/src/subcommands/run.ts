@@ -1,6 +1,6 @@
 import { type FileHandle, open } from "node:fs/promises";
 import { PRICES_AS_OF } from "@pi2/ai";
-import { dollars, oneLine, table, tokens } from "@pi2/client";
+import { dollars, oneLine, sessionsText, table, tokens } from "@pi2/client";
 import { stripEscapes } from "@pi2/sdk";
 import {
   acceptGoal,
@@ -27,7 +27,6 @@ import { visit } from "../browser.ts";
 import { EXIT } from "../exit-codes.ts";
 import type { Flags, SUBCOMMAND_FLAGS } from "../flags.ts";
 import type { Output } from "../output.ts";
-import { sessionsText } from "../reports.ts";
 import { readSecret } from "../stdin.ts";
 import { liveDoctor } from "./live-doctor.ts";
 

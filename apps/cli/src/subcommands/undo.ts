@@ -1,12 +1,11 @@
 // pi2 undo, pi2 redo and pi2 recover.
 import { resolve } from "node:path";
-import { failureLines, linesByPath, oneLine, reversalText, table } from "@pi2/client";
+import { age, failureLines, linesByPath, oneLine, reversalText, table } from "@pi2/client";
 import { stripEscapes } from "@pi2/sdk";
 import { listRecoveries, recoverFiles, redoTurn, undoGoal, undoTurn } from "@pi2/sdk/manage";
 import { jsonLine } from "@pi2/sdk/protocol";
 import { EXIT } from "../exit-codes.ts";
 import { Keyboard } from "../lines/keyboard.ts";
-import { age } from "../reports.ts";
 import type { SubcommandContext, SubcommandResult } from "./run.ts";
 
 const exitCode = ({ failed }: { failed: unknown[] }) => (failed.length > 0 ? EXIT.failed : EXIT.done);

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { basename } from "node:path";
 import type { AgentContext, ContentBlock, SessionUpdate, StopReason } from "@agentclientprotocol/sdk";
+import type { EventOf } from "@pi2/client";
 import { LiveSession, type Run } from "@pi2/host";
 import type { Command, SessionEvent, SessionOptions, Stop } from "@pi2/sdk";
 import { promptOf } from "./content.ts";
@@ -8,7 +9,6 @@ import { type Ask, askForText, askPermission, askQuestion } from "./questions.ts
 import { replay } from "./replay.ts";
 import { settingCommand, settingsOf } from "./settings.ts";
 import { availableCommands, runSlashCommand } from "./slash-commands.ts";
-import type { Happened } from "./tool-calls.ts";
 import { Updates } from "./updates.ts";
 
 export interface Editor {
@@ -89,7 +89,7 @@ export class EditorSession {
     for (const event of this.#early.splice(0)) this.#hear(event);
     this.#send({
       sessionUpdate: "available_commands_update",
-      availableCommands: await availableCommands(this.#session),
+      availableCommands: await availableCommands((command) => this.#session.execute(command)),
     });
   }
 
@@ -125,7 +125,7 @@ export class EditorSession {
   }
 
   async #run(run: Run, typed: Command<"prompt">): Promise<StopReason> {
-    const { text, prompt } = (await runSlashCommand({ execute: run }, typed.text)) ?? { prompt: typed.text };
+    const { text, prompt } = await runSlashCommand(run, typed.text);
     if (text) this.#updates.say(text);
     if (prompt === undefined) return "end_turn";
     const { outcome, reason } = await run({ ...typed, text: prompt });
@@ -154,11 +154,11 @@ export class EditorSession {
     return undefined;
   }
 
-  #askPermission(event: Happened<"permission_request">): Promise<Command> {
+  #askPermission(event: EventOf<"permission_request">): Promise<Command> {
     return this.#request(event.permission_id, (signal) => askPermission(event, this.#updates, this.#asker(signal)));
   }
 
-  #askQuestion(event: Happened<"question">): Promise<Command> {
+  #askQuestion(event: EventOf<"question">): Promise<Command> {
     const { client, takesForms } = this.#editor;
     return this.#request(`question ${event.question_id}`, (signal) =>
       event.free_text && takesForms

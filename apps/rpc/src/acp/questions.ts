@@ -1,4 +1,5 @@
 // A session's questions, put to the editor. Whatever is not a plain yes is a no.
+
 import { randomUUID } from "node:crypto";
 import {
   type AgentContext,
@@ -7,10 +8,11 @@ import {
   type ToolCall,
   type ToolCallUpdate,
 } from "@agentclientprotocol/sdk";
+import type { EventOf } from "@pi2/client";
 import { oneLine, rulesText } from "@pi2/client";
 import type { Command } from "@pi2/sdk";
 import { verbatim } from "./content.ts";
-import { diffContent, type Happened } from "./tool-calls.ts";
+import { diffContent } from "./tool-calls.ts";
 import type { Updates } from "./updates.ts";
 
 /** Resolves to the id of the option that the user chose, if any. */
@@ -19,7 +21,7 @@ export type Ask = (toolCall: ToolCallUpdate, options: PermissionOption[]) => Pro
 const KINDS = { confined: "allow_always", outside: "allow_once" } as const;
 
 export async function askPermission(
-  event: Happened<"permission_request">,
+  event: EventOf<"permission_request">,
   updates: Updates,
   ask: Ask,
 ): Promise<Command> {
@@ -46,7 +48,7 @@ export async function askPermission(
 }
 
 /** Every editor can show a permission request, so other questions take that form too. */
-export async function askQuestion(event: Happened<"question">, updates: Updates, ask: Ask): Promise<Command> {
+export async function askQuestion(event: EventOf<"question">, updates: Updates, ask: Ask): Promise<Command> {
   const { question_id, prompt, free_text } = event;
   const options = free_text ? [""] : event.options;
   const offered = options.map(
@@ -64,7 +66,7 @@ export async function askQuestion(event: Happened<"question">, updates: Updates,
 
 /** For an editor that shows forms. */
 export async function askForText(
-  { question_id, prompt: message }: Happened<"question">,
+  { question_id, prompt: message }: EventOf<"question">,
   editor: AgentContext,
   sessionId: string,
   signal: AbortSignal,

@@ -1,20 +1,13 @@
 // What an editor's pickers offer, and the commands that they stand for.
 import type { SessionConfigOption, SessionModeState } from "@agentclientprotocol/sdk";
-import { oneOf } from "@pi2/client";
-import { type Command, MODES, type Mode, REASONING_LEVELS, type StateEvent } from "@pi2/sdk";
-
-const MODE_TEXTS: Record<Mode, [name: string, description: string]> = {
-  "read-only": ["Read-only", "Reads, and changes nothing"],
-  strict: ["Strict", "Asks before every write and command"],
-  normal: ["Normal", "Edits the workspace, and asks before commands"],
-  auto: ["Auto", "Runs commands too, in the sandbox where there is one"],
-  yolo: ["Yolo", "Asks nothing; only deny rules apply"],
-};
+import { MODE_HELP, oneOf } from "@pi2/client";
+import { type Command, MODES, REASONING_LEVELS, type StateEvent } from "@pi2/sdk";
 
 /** Shown until a level is chosen. */
 const UNSET = "default";
 
-const availableModes = MODES.map((id) => ({ id, name: MODE_TEXTS[id][0], description: MODE_TEXTS[id][1] }));
+const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+const availableModes = MODES.map((id) => ({ id, name: capitalised(id), description: capitalised(MODE_HELP[id]) }));
 
 /** Editors that know `configOptions` ignore `modes`, so the mode is in both. */
 export function settingsOf({ mode, reasoning }: StateEvent): {
@@ -26,11 +19,18 @@ export function settingsOf({ mode, reasoning }: StateEvent): {
     modes: { currentModeId: mode, availableModes },
     configOptions: [
       {
-        ...{ type: "select", id: "mode", name: "Mode", category: "mode", currentValue: mode },
+        type: "select",
+        id: "mode",
+        name: "Mode",
+        category: "mode",
+        currentValue: mode,
         options: availableModes.map(({ id, ...texts }) => ({ value: id, ...texts })),
       },
       {
-        ...{ type: "select", id: "reasoning", name: "Reasoning", category: "thought_level" },
+        type: "select",
+        id: "reasoning",
+        name: "Reasoning",
+        category: "thought_level",
         currentValue: reasoning ?? UNSET,
         options: levels.map((value) => ({ value, name: value })),
       },

@@ -1,84 +1,34 @@
-// The commands for which an editor has no control of its own, and those that plugins and prompt files add.
 import type { AvailableCommand } from "@agentclientprotocol/sdk";
-import { PERMISSIONS_SLASH, permissionsSlash, reversalText } from "@pi2/client";
-import type { Run } from "@pi2/host";
-import { type Answer, COMMANDS, UsageError } from "@pi2/sdk";
+import { parseSlash, runSlash, type SlashContext, type SlashResult, slashCommands } from "@pi2/client";
+import type { CommandName } from "@pi2/sdk";
 import { fenced } from "./content.ts";
 
-type Session = { execute: Run };
-type Result = Pick<Answer<"run_command">, "text" | "prompt">;
+/**
+ * An editor has its own controls for the mode, the reasoning level and sessions, and they would go stale. So would
+ * its transcript after a move, and its list of commands after a reload.
+ */
+const REFUSED: CommandName[] = ["set_mode", "set_reasoning", "new_session", "resume", "fork", "move", "reload"];
 
-interface Slash {
-  help: string;
-  /** How its argument is written. */
-  argument?: string;
-  run(session: Session, argument: string): Promise<string>;
-}
+const contextOf = (execute: SlashContext["execute"]): SlashContext => ({ execute, refused: REFUSED, attended: true });
 
-async function route(session: Session): Promise<string> {
-  const { provider, model } = await session.execute({ type: "state" });
-  return `${provider}: ${model || "whichever model the server has loaded"}`;
-}
-
-const OWN = new Map<string, Slash>(
-  Object.entries({
-    model: {
-      help: COMMANDS.set_model.help,
-      argument: "id",
-      async run(session, model) {
-        if (model) await session.execute({ type: "set_model", model });
-        return route(session);
-      },
-    },
-    provider: {
-      help: COMMANDS.set_provider.help,
-      argument: "name",
-      async run(session, name) {
-        if (name) await session.execute({ type: "set_provider", name });
-        return route(session);
-      },
-    },
-    permissions: {
-      ...PERMISSIONS_SLASH,
-      run: async (session, argument) => fenced(await permissionsSlash((command) => session.execute(command), argument)),
-    },
-    compact: {
-      help: COMMANDS.compact.help,
-      run: async (session) =>
-        (await session.execute({ type: "compact" })).compacted ? "Compacted." : "Nothing was compacted.",
-    },
-    undo: {
-      help: COMMANDS.undo.help,
-      run: async (session) => fenced(reversalText("undo", await session.execute({ type: "undo", ask: true }))),
-    },
-    redo: {
-      help: COMMANDS.redo.help,
-      run: async (session) => fenced(reversalText("redo", await session.execute({ type: "redo" }))),
-    },
-  } satisfies Record<string, Slash>),
-);
-
-export async function availableCommands(session: Session): Promise<AvailableCommand[]> {
-  const added = (await session.execute({ type: "commands" })).commands.filter(({ name }) => !OWN.has(name));
-  return [...[...OWN].map(([name, slash]) => ({ name, ...slash })), ...added].map(({ name, help, argument }) => ({
+export async function availableCommands(execute: SlashContext["execute"]): Promise<AvailableCommand[]> {
+  return [...(await slashCommands(contextOf(execute)))].map(([name, { help, argument }]) => ({
     name,
     description: help,
     input: argument ? { hint: argument } : undefined,
   }));
 }
 
-/** Runs `text` if it names a command. Anything else, such as `/var/log shows a crash`, is left to be a prompt. */
-export async function runSlashCommand(session: Session, text: string): Promise<Result | undefined> {
-  const [whole, word = ""] = /^\s*\/(\S+)/.exec(text) ?? [];
-  if (!whole) return undefined;
-  const name = word.toLowerCase();
-  const argument = text.slice(whole.length).trim();
-  const own = OWN.get(name);
-  if (own && argument && !own.argument) throw new UsageError(`/${name} takes no argument.`);
-  if (own) return { text: await own.run(session, argument) };
-  const { commands } = await session.execute({ type: "commands" });
-  if (!commands.some((added) => added.name === name)) return undefined;
-  const result: Result = await session.execute({ type: "run_command", name, argument });
-  // It is written for a terminal, and as Markdown its lines would run together.
-  return { ...result, text: result.text?.includes("\n") ? fenced(result.text) : result.text };
+/** Runs `typed` if it names a command, and gives the text as Markdown. Anything else is a prompt. */
+export async function runSlashCommand(execute: SlashContext["execute"], typed: string): Promise<SlashResult> {
+  const line = typed.trimStart();
+  if (!line.startsWith("/")) return { prompt: typed };
+  const context = contextOf(execute);
+  const commands = await slashCommands(context);
+  const command = parseSlash(line, commands)?.command;
+  if (!command) return { prompt: typed };
+  const { text, diff, prompt } = await runSlash(context, commands, line);
+  // It is plain text: as Markdown, its lines would run together, and the stars of a rule would vanish.
+  const needsFence = text && (text.includes("\n") || command.sends !== "run_command");
+  return { text: needsFence ? fenced(text, diff ? "diff" : "") : text, prompt };
 }

@@ -1,12 +1,11 @@
 // How an editor is shown a call. All of it comes from the call's effects and its tool's view, never from its name.
 import type { ToolCall, ToolCallContent, ToolKind } from "@agentclientprotocol/sdk";
-import { oneLine } from "@pi2/client";
-import type { Session, SessionEvent } from "@pi2/sdk";
+import { callSubject, type EventOf, oneLine } from "@pi2/client";
+import type { Session } from "@pi2/sdk";
 import { textBlock, verbatim } from "./content.ts";
 
 type Tool = Session["state"]["tools"][number];
 export type Effect = Awaited<ReturnType<Required<Tool>["effects"]>>[number];
-export type Happened<Type extends SessionEvent["type"]> = Extract<SessionEvent, { type: Type }>;
 
 /** A call is of the first kind that any of its effects has. */
 const KINDS: [ToolKind, (effect: Effect) => boolean | undefined][] = [
@@ -18,13 +17,12 @@ const KINDS: [ToolKind, (effect: Effect) => boolean | undefined][] = [
 ];
 
 export function describeCall(
-  { name, input, view }: Happened<"tool_start">,
+  { name, input, view }: EventOf<"tool_start">,
   effects: Effect[],
 ): Omit<ToolCall, "toolCallId"> {
   const [command] = effects.flatMap((effect) => (effect.kind === "run" ? effect.command : []));
-  const subject = input.pattern ?? input.path ?? Object.values(input).find((value) => typeof value === "string");
   return {
-    title: oneLine(view?.title ?? command ?? `${name} ${typeof subject === "string" ? subject : ""}`),
+    title: oneLine(view?.title ?? command ?? `${name} ${callSubject(input)}`),
     name,
     kind: KINDS.find(([, matches]) => effects.some(matches))?.[0] ?? "other",
     locations: effects.flatMap((effect) =>
@@ -35,7 +33,7 @@ export function describeCall(
 }
 
 export function resultContent(
-  { content, details, view, is_error }: Happened<"tool_end">,
+  { content, details, view, is_error }: EventOf<"tool_end">,
   effects: Effect[],
 ): ToolCallContent[] {
   if (view?.body !== undefined)

@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import type { SessionUpdate, ToolCall, ToolCallUpdate } from "@agentclientprotocol/sdk";
+import type { EventOf } from "@pi2/client";
 import { oneLine, remarkOn } from "@pi2/client";
 import type { SessionEvent } from "@pi2/sdk";
 import { textBlock, verbatim } from "./content.ts";
-import { describeCall, type Effect, type Happened, resultContent } from "./tool-calls.ts";
+import { describeCall, type Effect, resultContent } from "./tool-calls.ts";
 
 /** An update replaces a call's content, so live output is sent as its tail, and no more often than this. */
 const OUTPUT_EVERY_MS = 100;
@@ -11,7 +12,7 @@ const OUTPUT_CHARS = 8000;
 
 interface OpenCall {
   shown: ToolCall;
-  start: Happened<"tool_start">;
+  start: EventOf<"tool_start">;
   effects: Effect[];
   output: string;
   timer?: NodeJS.Timeout;
@@ -44,7 +45,7 @@ export class Updates {
   }
 
   /** The running call that a permission request is about. */
-  callOf({ tool, input }: Happened<"permission_request">): OpenCall | undefined {
+  callOf({ tool, input }: EventOf<"permission_request">): OpenCall | undefined {
     return [...this.#calls.values()].findLast(({ start }) => start.name === tool && start.input === input);
   }
 
@@ -68,13 +69,13 @@ export class Updates {
       this.#end({ ...start, type: "tool_end", is_error: true, ms: 0, content: "Interrupted.", view: undefined });
   }
 
-  #delta({ kind, text, agent_id }: Happened<"delta">): void {
+  #delta({ kind, text, agent_id }: EventOf<"delta">): void {
     if (agent_id !== undefined || kind === "tool_input") return;
     const sessionUpdate = kind === "text" ? "agent_message_chunk" : "agent_thought_chunk";
     this.send({ sessionUpdate, content: textBlock(text), messageId: `${this.#messageId}-${kind}` });
   }
 
-  #start(start: Happened<"tool_start">): void {
+  #start(start: EventOf<"tool_start">): void {
     const effects = this.planned.get(start.id) ?? [];
     this.planned.delete(start.id);
     const toolCallId = this.#usedIds.has(start.id) ? `${start.id}#${this.#usedIds.size}` : start.id;
@@ -84,7 +85,7 @@ export class Updates {
     this.send({ sessionUpdate: "tool_call", status: "in_progress", ...shown });
   }
 
-  #output({ id, text }: Happened<"tool_update">): void {
+  #output({ id, text }: EventOf<"tool_update">): void {
     const call = this.#calls.get(id);
     if (!call) return;
     call.output = (call.output + text).slice(-OUTPUT_CHARS);
@@ -94,7 +95,7 @@ export class Updates {
     }, OUTPUT_EVERY_MS);
   }
 
-  #end(end: Happened<"tool_end">): void {
+  #end(end: EventOf<"tool_end">): void {
     const call = this.#calls.get(end.id);
     if (!call) return;
     this.#calls.delete(end.id);

@@ -1,2 +1,3 @@
+export { RpcError } from "@pi2/client";
 export type { ReadyEvent, RequestName, RpcAnswer, RpcEvent, RpcRequest } from "@pi2/sdk";
-export { RpcClient, type RpcClientOptions, RpcError } from "./rpc-client.ts";
+export { RpcClient, type RpcClientOptions } from "./rpc-client.ts";

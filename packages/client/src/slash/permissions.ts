@@ -1,5 +1,6 @@
 import { shownRule, UsageError } from "@pi2/ai/text";
-import type { ListedRule, PermissionQuestion } from "@pi2/sdk";
+import type { ListedRule } from "@pi2/sdk";
+import type { SlashCommand, SlashContext } from "./command.ts";
 
 const SOURCES: Record<ListedRule["source"], string> = {
   flag: "a flag",
@@ -14,24 +15,15 @@ const REMOVAL: Partial<Record<ListedRule["source"], string>> = {
 };
 const USAGE = "/permissions allow RULE and /permissions deny RULE add one; /permissions remove N takes one back.";
 
-/** What "always" would allow. A rule for just the command in question does not repeat it. */
-export function rulesText({ rules = [], input: { command } }: Pick<PermissionQuestion, "rules" | "input">): string {
-  const unquoted = (text: string) => text.replace(/['"\\]/g, "").trim();
-  const isJustThis = (rule: string) =>
-    typeof command === "string" && !/(?<!\\)\*/.test(rule) && unquoted(rule) === `bash(${unquoted(command)})`;
-  return rules.map((rule) => (isJustThis(rule) ? "this exact command" : shownRule(rule))).join(" and ");
-}
-
-type Change = { add?: Pick<ListedRule, "list" | "rule">; remove?: { list?: ListedRule["list"]; rule: string } };
-type Execute = (command: { type: "permissions" } & Change) => Promise<{ rules: readonly ListedRule[] }>;
-
-export const PERMISSIONS_SLASH = {
+export const PERMISSIONS_COMMAND: SlashCommand = {
   help: "List the allow and deny rules, or add or remove one",
   argument: "allow|deny|remove rule",
+  sends: "permissions",
+  run,
 };
 
-/** `/permissions`. A rule is removed by its text, or by its number in the list. */
-export async function permissionsSlash(execute: Execute, argument: string): Promise<string> {
+/** A rule is removed by its text, or by its number in the list. */
+async function run({ execute }: SlashContext, argument: string): Promise<string> {
   if (!argument) return listText((await execute({ type: "permissions" })).rules);
   const [, word = "", text = ""] = /^(\S+)\s+(.+)$/s.exec(argument) ?? [];
   const action = word.toLowerCase();

@@ -1,6 +1,4 @@
-// The answers of commands, in words.
-
-import { dollars, oneLine, table, tokens } from "@pi2/client";
+import { dollars, oneLine, table, tokens } from "@pi2/ai/text";
 import type { Answer, Point, SessionInfo } from "@pi2/sdk";
 
 const AGE_UNITS = { d: 86_400, h: 3600, m: 60 };
@@ -15,7 +13,11 @@ export function sessionsText(sessions: SessionInfo[]): string {
   if (sessions.length === 0) return "This project has no sessions.";
   // The title comes last, where wide characters cannot shift the columns.
   const rows = sessions.map(({ number, time, model, messages, cost_usd, title, problem }) => [
-    ...[String(number), age(time), model ?? "-", String(messages), dollars(cost_usd)],
+    String(number),
+    age(time),
+    model ?? "-",
+    String(messages),
+    dollars(cost_usd),
     problem ?? oneLine(title, 60),
   ]);
   return table([["#", "AGE", "MODEL", "MESSAGES", "COST", "TITLE"], ...rows]);

@@ -1,20 +1,22 @@
-import { cachedShare, dollars, footer, oneLine, table, tokens } from "@pi2/client";
-import { COMMANDS, UsageError } from "@pi2/sdk";
-import { contextText } from "../reports.ts";
-import { type Slash, whole } from "./slash.ts";
+import { cachedShare, dollars, oneLine, table, tokens, UsageError } from "@pi2/ai/text";
+import { footer } from "../wording/events.ts";
+import { contextText } from "../wording/sessions.ts";
+import { parseCount, type SlashCommand } from "./command.ts";
 
 const TAIL_LINES = 20;
 
-export const INSPECTING_SLASHES: Record<string, Slash> = {
+export const INSPECTION_COMMANDS: Record<string, SlashCommand> = {
   usage: {
     help: "Show the tokens used, and their cost",
     run: async ({ execute }) => footer(await execute({ type: "state" })),
   },
   cost: {
-    help: COMMANDS.cost.help,
+    help: "Total this session's spend by model",
     async run({ execute }) {
       const rows = (await execute({ type: "cost" })).models.map(({ provider, model, requests, usage, cost_usd }) => [
-        ...[provider, model, String(requests)],
+        provider,
+        model,
+        String(requests),
         tokens(usage.input + usage.cache_read + usage.cache_write),
         `${tokens(usage.cache_read)} (${cachedShare(usage)})`,
         tokens(usage.output),
@@ -25,9 +27,12 @@ export const INSPECTING_SLASHES: Record<string, Slash> = {
         : "Nothing has been spent.";
     },
   },
-  context: { help: COMMANDS.context.help, run: async ({ execute }) => contextText(await execute({ type: "context" })) },
+  context: {
+    help: "Show what fills the context window",
+    run: async ({ execute }) => contextText(await execute({ type: "context" })),
+  },
   history: {
-    help: COMMANDS.history.help,
+    help: "Show the messages",
     run: async ({ execute }) =>
       (await execute({ type: "history" })).messages
         .flatMap(({ role, text }) => (text.trim() ? `${role}: ${oneLine(text)}` : []))
@@ -37,7 +42,7 @@ export const INSPECTING_SLASHES: Record<string, Slash> = {
     help: `Show the last lines of what the model and its tools put out (${TAIL_LINES})`,
     argument: "n",
     async run({ execute }, count) {
-      const wanted = count ? whole(count) : TAIL_LINES;
+      const wanted = count ? parseCount(count) : TAIL_LINES;
       const { messages } = await execute({ type: "history" });
       const lines = messages.flatMap(({ role, text }) =>
         role === "user" || !text.trim() ? [] : text.trimEnd().split("\n"),
@@ -47,11 +52,12 @@ export const INSPECTING_SLASHES: Record<string, Slash> = {
   },
   copy: {
     help: "Copy the last reply, as the model wrote it",
+    needs: ["copy"],
     async run({ execute, copy }) {
       const { messages } = await execute({ type: "history" });
       const reply = messages.findLast(({ role, text }) => role === "assistant" && text.trim())?.text;
       if (!reply) throw new UsageError("There is no reply to copy yet.");
-      return (await copy(reply)) ? "The last reply was sent to the clipboard." : reply;
+      return (await copy?.(reply)) ? "The last reply was sent to the clipboard." : reply;
     },
   },
   jobs: {
@@ -60,7 +66,7 @@ export const INSPECTING_SLASHES: Record<string, Slash> = {
     async run({ execute }, text) {
       const id = /^stop\s+(.*)/i.exec(text)?.[1];
       if (text && !id) throw new UsageError("/jobs lists the commands, and /jobs stop ID stops one.");
-      const { jobs } = await execute({ type: "jobs", stop: id ? whole(id) : undefined });
+      const { jobs } = await execute({ type: "jobs", stop: id ? parseCount(id) : undefined });
       return (
         table(jobs.map(({ id, command, log = "" }) => [String(id), oneLine(command, 60), log])) || "Nothing is running."
       );
@@ -68,7 +74,7 @@ export const INSPECTING_SLASHES: Record<string, Slash> = {
   },
   tools: { help: "List the tools", run: async ({ execute }) => (await execute({ type: "state" })).tools.join("\n") },
   skills: {
-    help: COMMANDS.skills.help,
+    help: "List the skills",
     run: async ({ execute }) =>
       table(
         (await execute({ type: "skills" })).skills.map(({ name, description }) => [name, oneLine(description, 80)]),

@@ -2,43 +2,43 @@ import type { SessionEvent } from "@pi2/sdk";
 import { eventUsage } from "@pi2/sdk";
 import type { Input } from "@pi2/tui";
 import { Completion } from "./completion.ts";
-import { controls } from "./controls.ts";
-import { Conversation, type Parts } from "./conversation.ts";
+import { inputHandler } from "./controls.ts";
+import { type ConsoleContext, Conversation } from "./conversation.ts";
 import { Transcript } from "./transcript.ts";
 
-export interface Conversing {
+export interface Interaction {
   transcript: Transcript;
   completion: Completion;
   onInput(input: Input): boolean;
 }
 
-/** Puts together all that the first frame can do without. `heard` is what happened while the session opened. */
-export async function converse(
-  given: Omit<Parts, "transcript">,
-  heard: SessionEvent[],
+/** Loaded after the first paint: transcript, completion, key handling. `early` came while the session opened. */
+export async function startInteraction(
+  given: Omit<ConsoleContext, "transcript">,
+  early: SessionEvent[],
   quit: () => void,
-): Promise<Conversing> {
+): Promise<Interaction> {
   const { screen, session, status, cwd } = given;
   const transcript = new Transcript(screen, () => ({
     usage: eventUsage(session.state.usage),
     cost_usd: session.state.cost,
   }));
-  const parts = { ...given, transcript };
-  const conversation = new Conversation(parts);
+  const context = { ...given, transcript };
+  const conversation = new Conversation(context);
   const files = async () => (await session.execute({ type: "files" })).files;
   const completion = new Completion(screen, { cwd, slashes: () => conversation.slashes, files });
   status.outbox = conversation.outbox;
   await session.execute({ type: "inputs" }).then(
     ({ inputs }) => screen.history.load(inputs),
-    (error: Error) => heard.push({ type: "notice", message: `The input history cannot be read: ${error.message}` }),
+    (error: Error) => early.push({ type: "notice", message: `The input history cannot be read: ${error.message}` }),
   );
   await conversation.update();
   await conversation.preview();
-  for (const event of heard.splice(0)) transcript.show(event);
+  for (const event of early.splice(0)) transcript.show(event);
 
   void conversation.attempt("", async () => {
     if (!(await session.execute({ type: "needs_set_up" })).needed) return;
-    transcript.note(await (await import("./set-up.ts")).setUp(conversation.front, conversation.report));
+    transcript.note(await (await import("./set-up.ts")).setUp(conversation.slashContext, conversation.report));
   });
-  return { transcript, completion, onInput: controls(parts, conversation, completion, quit) };
+  return { transcript, completion, onInput: inputHandler(context, conversation, completion, quit) };
 }

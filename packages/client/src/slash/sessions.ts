@@ -1,12 +1,13 @@
-import { linesByPath, oneLine, oneOf, reversalText } from "@pi2/client";
-import { COMMANDS, UsageError } from "@pi2/sdk";
-import { sessionChoices, sessionsText, treeLines, treeText } from "../reports.ts";
-import { type Front, type Slash, whole } from "./slash.ts";
+import { linesByPath, oneLine, oneOf, UsageError } from "@pi2/ai/text";
+import { counted } from "../wording/events.ts";
+import { sessionChoices, sessionsText, treeLines, treeText } from "../wording/sessions.ts";
+import { reversalText } from "../wording/undo.ts";
+import { parseCount, type SlashCommand, type SlashContext } from "./command.ts";
 
 const PREVIEWED_MESSAGES = 4;
 
-async function resume(front: Front, argument: string): Promise<string> {
-  const { execute, pick, showConversation } = front;
+async function resume(context: SlashContext, argument: string): Promise<string> {
+  const { execute, pick, showConversation } = context;
   const sessions = argument ? [] : (await execute({ type: "sessions" })).sessions;
   if (!argument && !(pick && sessions.length > 0)) return sessionsText(sessions);
   const session = argument || (await pick?.("Resume a session", sessionChoices(sessions)));
@@ -19,7 +20,7 @@ async function resume(front: Front, argument: string): Promise<string> {
   );
 }
 
-async function tree({ execute, pick, showConversation }: Front, argument: string): Promise<string> {
+async function tree({ execute, pick, showConversation }: SlashContext, argument: string): Promise<string> {
   const { points } = await execute({ type: "tree" });
   if (!argument && !(pick && points.length > 0)) return treeText(points);
   let [number, option] = argument ? argument.split(/\s+/) : [];
@@ -38,7 +39,7 @@ async function tree({ execute, pick, showConversation }: Front, argument: string
     ]);
     if (option === undefined) return "";
   }
-  const point = whole(number ?? "") === 0 ? null : points[Number(number) - 1]?.id;
+  const point = parseCount(number ?? "") === 0 ? null : points[Number(number) - 1]?.id;
   if (point === undefined) throw new UsageError(`There is no turn ${number}. /tree lists them.`);
   const { turn } = await execute({
     type: "move",
@@ -46,11 +47,13 @@ async function tree({ execute, pick, showConversation }: Front, argument: string
     summarise: Boolean(option && oneOf("option", option, ["summary"])),
   });
   await showConversation?.();
-  return `Going on after ${turn} ${turn === 1 ? "turn" : "turns"}. Files are as they were.`;
+  return `Going on after ${counted(turn, "turn")}. Files are as they were.`;
 }
 
-const startNew: Slash = {
-  help: COMMANDS.new_session.help,
+const startNew: SlashCommand = {
+  help: "Start a new session, keeping the old",
+  sends: "new_session",
+  exclusive: true,
   async run({ execute, showConversation }) {
     await execute({ type: "new_session" });
     await showConversation?.();
@@ -58,9 +61,10 @@ const startNew: Slash = {
   },
 };
 
-const undo: Slash = {
-  help: COMMANDS.undo.help,
+const undo: SlashCommand = {
+  help: "Take back the last turn: its files and its messages",
   argument: "--dry-run",
+  sends: "undo",
   exclusive: true,
   async run({ execute, showConversation, cwd, attended }, option) {
     const dry_run = Boolean(option && oneOf("option", option, ["--dry-run"]));
@@ -70,8 +74,10 @@ const undo: Slash = {
   },
 };
 
-const redo: Slash = {
-  help: COMMANDS.redo.help,
+const redo: SlashCommand = {
+  help: "Bring back what undo took",
+  sends: "redo",
+  exclusive: true,
   async run({ execute, showConversation, cwd }) {
     const report = await execute({ type: "redo" });
     await showConversation?.();
@@ -79,20 +85,22 @@ const redo: Slash = {
   },
 };
 
-export const SESSION_SLASHES: Record<string, Slash> = {
+export const SESSION_COMMANDS: Record<string, SlashCommand> = {
   new: startNew,
   clear: { ...startNew, help: "The same as /new" },
-  resume: { help: "Switch to another session", argument: "N|path", exclusive: true, run: resume },
+  resume: { help: "Switch to another session", argument: "N|path", sends: "resume", exclusive: true, run: resume },
   name: {
-    help: COMMANDS.set_name.help,
+    help: "Give this session a title",
     argument: "text",
     run: async ({ execute }, name) => `name: ${(await execute({ type: "set_name", name })).name}`,
   },
   fork: {
-    help: COMMANDS.fork.help,
+    help: "Go on in a copy of this session, or of its first turns",
     argument: "turns",
+    sends: "fork",
+    exclusive: true,
     async run({ execute, showConversation }, turns) {
-      const { file } = await execute({ type: "fork", turns: turns ? whole(turns) : undefined });
+      const { file } = await execute({ type: "fork", turns: turns ? parseCount(turns) : undefined });
       if (turns) await showConversation?.();
       return `Forked. You are now in the copy: ${file}`;
     },
@@ -100,14 +108,16 @@ export const SESSION_SLASHES: Record<string, Slash> = {
   tree: {
     help: "Go on from any turn, with or without a summary of what is left",
     argument: "N [summary]",
+    sends: "move",
     exclusive: true,
     run: tree,
   },
   undo,
   redo,
   diff: {
-    help: COMMANDS.diff.help,
+    help: "Show what has changed in this session, or in its last turn",
     argument: "turn",
+    exclusive: true,
     fromTop: true,
     async run({ execute, cwd }, scope) {
       const { patch, not_shown, notices } = await execute({
@@ -120,9 +130,10 @@ export const SESSION_SLASHES: Record<string, Slash> = {
     },
   },
   compact: {
-    help: COMMANDS.compact.help,
+    help: "Summarise the conversation now",
+    exclusive: true,
     run: async ({ execute }) =>
-      // An event has told of a compaction, with its figures.
+      // A compaction is reported by its own event.
       (await execute({ type: "compact" })).compacted ? "" : "Nothing was compacted.",
   },
 };

@@ -1,0 +1,115 @@
+import { oneOf, tokens } from "@pi2/ai/text";
+import type { Command, CommandName, Mode, StateEvent } from "@pi2/sdk";
+import { routeText } from "../wording/events.ts";
+import type { PickerOption, SlashCommand, SlashContext } from "./command.ts";
+
+interface Setting {
+  help: string;
+  argument: string;
+  /** Give it if a front end refuses this setting. */
+  sends?: CommandName;
+  /** The command that sets it to `text`. */
+  set(text: string): Command;
+  show(state: StateEvent): string;
+  /** What to pick from, when no value is given. */
+  options?(execute: SlashContext["execute"], state: StateEvent): Promise<PickerOption<string>[]>;
+}
+
+export const MODE_HELP: Record<Mode, string> = {
+  "read-only": "reads, and changes nothing",
+  strict: "asks before every write and command",
+  normal: "writes in the workspace, and asks before commands",
+  auto: "also runs commands, in the sandbox where there is one",
+  yolo: "never asks",
+};
+
+const MODES = Object.keys(MODE_HELP) as Mode[];
+/** Only sdk's types can be imported here. This one holds the list to sdk's own. */
+const REASONING_LEVELS: typeof import("@pi2/sdk").REASONING_LEVELS = [
+  "off",
+  "minimal",
+  "low",
+  "medium",
+  "high",
+  "xhigh",
+  "max",
+];
+
+export const isOn = (text: string) => oneOf("value", text, ["on", "off"]) === "on";
+
+const SETTINGS: Record<string, Setting> = {
+  model: {
+    help: "Use another model of this provider",
+    argument: "id",
+    set: (model) => ({ type: "set_model", model }),
+    show: ({ model }) => model || "whichever the server has loaded",
+    options: async (execute, state) =>
+      (await execute({ type: "models" })).models.map(({ model, context_window, price }) => ({
+        label: model,
+        value: model,
+        current: model === state.model,
+        detail: [
+          context_window && `${tokens(context_window)} window`,
+          price && `$${price.input} in, $${price.output} out`,
+        ]
+          .filter(Boolean)
+          .join(" · "),
+      })),
+  },
+  reasoning: {
+    help: "Set how much the model thinks",
+    argument: "level",
+    sends: "set_reasoning",
+    set: (level) => ({ type: "set_reasoning", level: oneOf("reasoning level", level, REASONING_LEVELS) }),
+    show: ({ reasoning }) => reasoning ?? "the model's default",
+    options: async (_, { reasoning }) =>
+      REASONING_LEVELS.map((value) => ({ label: value, value, current: value === reasoning })),
+  },
+  mode: {
+    help: "Set what may be done without asking",
+    argument: "mode",
+    sends: "set_mode",
+    set: (mode) => ({ type: "set_mode", mode: oneOf("mode", mode, MODES) }),
+    show: ({ mode }) => mode,
+    options: async (_, { mode }) =>
+      MODES.map((value) => ({ label: value, detail: MODE_HELP[value], value, current: value === mode })),
+  },
+  auto: {
+    help: "Pick a light or a pro model for each turn",
+    argument: "on|off",
+    set: (text) => ({ type: "set_auto", on: isOn(text) }),
+    show: ({ auto }) => (auto ? "on" : "off"),
+  },
+  escalate: {
+    help: "Climb to a stronger model when steps keep failing",
+    argument: "on|off",
+    set: (text) => ({ type: "set_escalate", on: isOn(text) }),
+    show: ({ ladder }) => ladder.map(routeText).join(" → ") || "off",
+  },
+  fallback: {
+    help: "Set where a turn goes on when its provider fails",
+    argument: "a,b|clear",
+    set: (text) => ({ type: "set_fallback", chain: /^clear$/i.test(text) ? [] : text.split(/[\s,]+/).filter(Boolean) }),
+    show: ({ fallback }) => fallback.join(", ") || "none",
+  },
+};
+
+/** With an argument, or a pick, it sets the value. Either way it shows it. */
+function settingCommand(name: string, { help, argument, sends, set, show, options }: Setting): SlashCommand {
+  async function run({ execute, pick }: SlashContext, given: string): Promise<string> {
+    const shown = async () => `${name}: ${show(await execute({ type: "state" }))}`;
+    if (given) return execute(set(given)).then(shown);
+    // Without a picker, show the value even if the server that has the list is down.
+    const listing = options?.(execute, await execute({ type: "state" }));
+    const choices = (await (pick ? listing : listing?.catch(() => []))) ?? [];
+    if (!pick || choices.length === 0)
+      return [await shown(), ...choices.map(({ label, current }) => `${current ? "*" : " "} ${label}`)].join("\n");
+    const picked = await pick(help, choices);
+    return picked ? execute(set(picked)).then(shown) : "";
+  }
+  return { help, argument, sends, run };
+}
+
+export const SETTING_COMMANDS = Object.fromEntries(
+  Object.entries(SETTINGS).map(([name, setting]) => [name, settingCommand(name, setting)]),
+);
