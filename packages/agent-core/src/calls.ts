@@ -134,7 +134,7 @@ async function lastBlock(turn: Turn, call: PlannedCall): Promise<string | undefi
   }
 }
 
-async function execute(turn: Turn, prepared: Prepared): Promise<Executed> {
+async function execute(turn: Turn, prepared: Prepared, raw?: boolean): Promise<Executed> {
   const { call } = prepared;
   if ("refusal" in prepared) return { call, output: { content: prepared.refusal, isError: true }, ms: 0 };
   const block = await lastBlock(turn, call);
@@ -143,7 +143,7 @@ async function execute(turn: Turn, prepared: Prepared): Promise<Executed> {
   let output: ToolOutput;
   try {
     const returned = await unlessAbandoned(turn.signal, () =>
-      prepared.tool.execute(call.input, contextFor(turn, call, prepared.grant)),
+      prepared.tool.execute(call.input, { ...contextFor(turn, call, prepared.grant), raw }),
     );
     output = asOutput(returned);
   } catch (error) {
@@ -165,7 +165,7 @@ function contextFor(turn: Turn, { id, name }: PlannedCall, grant?: JsonObject): 
       turn.emit({ type: "tool_update", id, name, text });
       return turn.drained();
     },
-    async callTool(tool, input, { asAgent, within } = {}) {
+    async callTool(tool, input, { asAgent, within, raw } = {}) {
       const depth = (turn.depth ?? 0) + 1;
       if (depth > MAX_NESTING)
         throw new Error(`Calls are nested more than ${MAX_NESTING} deep, so this one was not run.`);
@@ -175,7 +175,8 @@ function contextFor(turn: Turn, { id, name }: PlannedCall, grant?: JsonObject): 
       const inner: Turn = asAgent
         ? { ...own, agentId: id, emit: (event) => turn.emit({ ...event, agent_id: id }) }
         : own;
-      return finalise(inner, await execute(inner, await prepare(inner, { id: `${id}.${++nested}`, name, input })));
+      const prepared = await prepare(inner, { id: `${id}.${++nested}`, name, input });
+      return finalise(inner, await execute(inner, prepared, raw));
     },
   };
 }

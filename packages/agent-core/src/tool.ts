@@ -29,6 +29,11 @@ export interface ToolContext {
   policy?: Policy;
   /** @internal The turn that made this call. */
   turn?: HookContext;
+  /**
+   * @internal The result is for a program, such as a workflow. A tool that heeds this puts its data in the first part,
+   * whole and without line numbers or notes, and any notes for the model in further parts. Hooks see all of them.
+   */
+  raw?: boolean;
   /** What the policy granted this call beyond letting it run. */
   grant?: JsonObject;
   /** Shows more output to whoever is watching, not to the model. Answers with a promise while they are behind. */
@@ -45,6 +50,8 @@ export interface ToolContext {
       asAgent?: boolean;
       /** @internal A further policy that the call must pass, as must every call that it makes in turn. */
       within?: Policy;
+      /** @internal Becomes `raw` in the call's context. */
+      raw?: boolean;
     },
   ): Promise<ToolOutput>;
 }

@@ -222,6 +222,7 @@ describe("workflows", () => {
   test.for([
     ["no last newline", "a\n\n[b] {{from}}"],
     ["nothing", ""],
+    ["what reads like the tool's own note", "[The file is empty.]"],
     ["several pages", "line\n".repeat(4500)],
   ])("read and write copy a file with %s", async ([, text]) => {
     const steps = [
@@ -231,6 +232,30 @@ describe("workflows", () => {
     const t = await setUp([call("flow", { from: "a" }), "ok"], { ...flow(steps, "{from: string}"), "app/a": text });
     await (await t.open()).say();
     expect(readFileSync(join(t.home, "app/copy"), "utf8")).toBe(text);
+  });
+
+  test.for([
+    ["{tool: read, args: {path: a, offset: 2, limit: 2}, output: v}", "<two\nthree\n>"],
+    ["{tool: read, args: {path: a, offset: 4}, output: v}", "<four>"],
+    ["{tool: bash, args: {command: 'true'}, output: v}", "<>"],
+    ["{tool: bash, args: {command: 'cat b'}, output: v}", "<[No output.]\n[The sandbox is a word.]>"],
+  ])("the value of %s is the tool's data, however it reads", async ([step, value]) => {
+    const t = await setUp([call("flow"), "ok"], {
+      ...flow([step], "{}", "return: <{{v}}>"),
+      "app/a": "one\r\ntwo\r\nthree\r\nfour",
+      "app/b": "[No output.]\n[The sandbox is a word.]\n",
+    });
+    await (await t.open({ mode: "yolo" })).say();
+    expect(resultOf(t.sent())).toBe(value);
+  });
+
+  test("a file of over 1 MB stops it", async () => {
+    const t = await setUp([call("flow"), "ok"], {
+      ...flow(["{tool: read, args: {path: a}}"]),
+      "app/a": `${"x".repeat(999)}\n`.repeat(1100),
+    });
+    await (await t.open()).say();
+    expect(resultOf(t.sent())).toContain("too long to pass on: more than 1 MB");
   });
 
   test("a file that cannot be read whole stops it", async () => {

@@ -1,5 +1,6 @@
 import type { ToolContext, ToolOutput } from "@pi2/agent-core";
 import { limitsFor } from "../limits.ts";
+import { commandContent } from "../output.ts";
 import { type Child, type Exit, processesOf } from "../processes/processes.ts";
 import { type Grant, sandboxFor } from "../sandbox/confinement.ts";
 import type { Sandbox, SandboxStart } from "../sandbox/sandbox.ts";
@@ -96,7 +97,7 @@ export async function runCommand(
   bench: Workbench,
   what: Launch,
   seconds: number,
-  { signal, model, progress }: ToolContext,
+  { signal, model, progress, raw }: ToolContext,
 ): Promise<ToolOutput> {
   const maxBytes = limitsFor(model).commandBytes;
   const { output, exit, ending, job } = await runToEnd(bench, what, { seconds, maxBytes, signal, progress });
@@ -110,7 +111,7 @@ export async function runCommand(
     ...ofSandbox,
   ];
   return {
-    content: [output.replace(/\n$/, ""), ...notes].filter(Boolean).join("\n") || "[No output.]",
+    content: commandContent(output.replace(/\n$/, ""), notes, raw && !isError),
     isError,
     details: { ...exit, timedOut: ending === "timeout", ...(refused.length > 0 && { refused }) },
   };

@@ -10,6 +10,7 @@ export interface PageRequest extends Limits {
 
 /** A larger file is not read to its end just to count its lines. */
 const COUNTED_BYTES = 8 * 1024 * 1024;
+const MAX_RAW_CHARS = 1024 * 1024;
 
 /** Numbered lines, then a note on what is left. Memory is bounded by the page, however long the text or a line. */
 export async function textPage(chunks: AsyncIterable<string>, size: number, request: PageRequest): Promise<string> {
@@ -49,7 +50,7 @@ export async function textPage(chunks: AsyncIterable<string>, size: number, requ
   if (length > 0) endLine();
 
   if (total === 0) return "[The file is empty.]";
-  if (first > total) throw new Error(`offset ${first} is past the end: the file has ${count(total, "line")}.`);
+  if (first > total) throw pastTheEnd(first, total);
   const notes = [];
   if (clipped) {
     const command = `sed -n ${clipped}p FILE | cut -c ${lineChars + 1}-${2 * lineChars}`;
@@ -58,6 +59,39 @@ export async function textPage(chunks: AsyncIterable<string>, size: number, requ
   if (full) notes.push(moreNote("Lines", first, page, size > COUNTED_BYTES ? `a ${formatSize(size)} file` : total));
   return [...page.lines, ...notes].join("\n");
 }
+
+/** The lines as they are, but with LF endings. It gives all that were asked for or throws, since a part could pass for all. */
+export async function rawText(
+  chunks: AsyncIterable<string>,
+  { first, pageLines, lineChars }: PageRequest,
+): Promise<string> {
+  let text = "";
+  let total = 0;
+  for await (const line of linesOf(chunks, lineChars + 2)) {
+    if (++total < first) continue;
+    const bare = line.replace(/\r?\n?$/, "");
+    if (bare.length > lineChars) throw new Error("The file has lines too long to pass on.");
+    text += showControls(bare) + (line.endsWith("\n") ? "\n" : "");
+    if (text.length > MAX_RAW_CHARS) throw new Error("The file is too long to pass on: more than 1 MB.");
+    if (total - first + 1 === pageLines) break;
+  }
+  if (total > 0 && first > total) throw pastTheEnd(first, total);
+  return text;
+}
+
+/** Each line with its newline, and at most `most` characters before that. */
+async function* linesOf(chunks: AsyncIterable<string>, most: number): AsyncGenerator<string> {
+  let rest = "";
+  for await (const chunk of chunks) {
+    const lines = (rest + chunk).split("\n").map((line) => line.slice(0, most));
+    rest = lines.pop() ?? "";
+    for (const line of lines) yield `${line}\n`;
+  }
+  if (rest) yield rest;
+}
+
+const pastTheEnd = (first: number, total: number) =>
+  new Error(`offset ${first} is past the end: the file has ${count(total, "line")}.`);
 
 export function folderPage(names: string[], { first, pageBytes, pageLines }: PageRequest): string {
   if (names.length === 0) return "[The folder is empty.]";

@@ -3,6 +3,7 @@ import { readdir, stat } from "node:fs/promises";
 import type { ToolContext, ToolOutput } from "@pi2/agent-core";
 import type { ReadInput } from "../definitions.ts";
 import { limitsFor } from "../limits.ts";
+import { withNote } from "../output.ts";
 import { absolutePath, realPath, shortPath } from "../paths.ts";
 import { showControls } from "../text/control-pictures.ts";
 import type { Workbench } from "../workbench.ts";
@@ -10,7 +11,7 @@ import { encodingOf } from "./encoding.ts";
 import { explaining, requireRegularFile } from "./file-errors.ts";
 import { fingerprint, HASHED_BYTES } from "./fingerprint.ts";
 import { lookAlikes } from "./look-alikes.ts";
-import { folderPage, type PageRequest, textPage } from "./page.ts";
+import { folderPage, type PageRequest, rawText, textPage } from "./page.ts";
 
 /** As in git, a NUL this early marks a binary file. */
 const SNIFFED_BYTES = 8000;
@@ -23,13 +24,9 @@ export function readFile(bench: Workbench, input: ReadInput, context: ToolContex
     if (found.length > 1) throw new Error(`${input.path} does not exist, but these look alike: ${names}. Name one.`);
 
     const path = found[0] ?? named;
-    const output = await read(bench, path, pageRequest(input, context), context);
+    const output = await read(bench, path, input, context);
     if (path === named) return output;
-    const note = `[No file has that exact name. This is ${names}.]`;
-    const { content } = output;
-    return {
-      content: typeof content === "string" ? `${note}\n${content}` : [{ type: "text", text: note }, ...content],
-    };
+    return withNote(output, `[No file has that exact name. This is ${names}.]`, context);
   });
 }
 
@@ -39,7 +36,8 @@ function pageRequest({ offset = 1, limit }: ReadInput, { model }: ToolContext): 
   return { ...limits, first: Math.max(offset, 1), pageLines: Math.min(limit ?? Infinity, limits.pageLines) };
 }
 
-async function read(bench: Workbench, path: string, request: PageRequest, context: ToolContext): Promise<ToolOutput> {
+async function read(bench: Workbench, path: string, input: ReadInput, context: ToolContext): Promise<ToolOutput> {
+  const request = pageRequest(input, context);
   const stats = await stat(path);
   if (stats.isDirectory()) {
     const isDenied = bench.denied.hides(path);
@@ -47,7 +45,11 @@ async function read(bench: Workbench, path: string, request: PageRequest, contex
     const names = entries.map((entry) => bench.redactor.redact(entry.name) + (entry.isDirectory() ? "/" : ""));
     return { content: folderPage(names.sort(), request) };
   }
-  return readContent(bench, path, stats, context, (text) => textPage(text, stats.size, request));
+  return readContent(bench, path, stats, context, (text) =>
+    context.raw
+      ? rawText(text, { ...request, pageLines: input.limit ?? Infinity })
+      : textPage(text, stats.size, request),
+  );
 }
 
 /** Lets `present` lay out a file's redacted text, or describes a binary file, and notes that the model has seen it. */
@@ -62,17 +64,12 @@ export async function readContent(
   requireRegularFile(name, stats);
   const start = Buffer.concat(await createReadStream(path, { end: HASHED_BYTES - 1, signal }).toArray());
   const { label, width } = encodingOf(start);
-  let ending = "";
 
   async function* text(): AsyncGenerator<string> {
     const decoder = new TextDecoder(label);
     const redacting = bench.redactor.stream();
     const chunks = start.length < HASHED_BYTES ? [start] : createReadStream(path, { signal });
-    for await (const chunk of chunks) {
-      const decoded = decoder.decode(chunk, { stream: true });
-      ending = decoded.at(-1) ?? ending;
-      yield redacting.push(decoded);
-    }
+    for await (const chunk of chunks) yield redacting.push(decoder.decode(chunk, { stream: true }));
     yield redacting.push(decoder.decode()) + redacting.end();
   }
 
@@ -81,8 +78,7 @@ export async function readContent(
       ? await (await import("./binary-file.ts")).describeBinary({ path, name, size: stats.size, start }, model)
       : await present(text());
   bench.seen.set(realPath(path), fingerprint(stats, start));
-  // Numbered lines do not show it, and a workflow needs it to copy a file.
-  return { content, ...(ending && ending !== "\n" && { details: { noFinalNewline: true } }) };
+  return { content };
 }
 
 /** As a JSON string in ASCII, which shows how the names differ and can be sent back as it is. */

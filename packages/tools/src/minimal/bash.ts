@@ -11,6 +11,7 @@ import {
   placeOf,
   runCommand,
 } from "../commands/run-command.ts";
+import { commandContent, withNote } from "../output.ts";
 import type { Exit } from "../processes/processes.ts";
 import { type Grant, sandboxFor } from "../sandbox/confinement.ts";
 import type { Workbench } from "../workbench.ts";
@@ -61,13 +62,15 @@ export async function bash(bench: Workbench, command: string, context: ToolConte
   endPass?.();
   if (ending === "exit" && status !== undefined) {
     clean.end();
-    const lines = [
-      old !== undefined && old !== shell && "[This ran in a fresh shell, without the earlier variables and jobs.]",
+    const { notes } = await aftermathOf(bench, what, output.end(), status !== 0);
+    const content = commandContent(
       output.end(),
-      ...(await aftermathOf(bench, what, output.end(), status !== 0)).notes,
-      status !== 0 && `[exit code: ${status}]`,
-    ];
-    return result(lines, { exitCode: status, signal: null });
+      [...notes, status !== 0 && `[exit code: ${status}]`],
+      context.raw && status === 0,
+    );
+    const done = result(content, { exitCode: status, signal: null });
+    if (old === undefined || old === shell) return done;
+    return withNote(done, "[This ran in a fresh shell, without the earlier variables and jobs.]", context);
   }
 
   bench.shell = undefined;
@@ -82,7 +85,7 @@ export async function bash(bench: Workbench, command: string, context: ToolConte
     ending === "exit" && describeEnd(exit),
     `The shell was reset: the next command gets a fresh one, in ${bench.cwd}.`,
   ];
-  return result(lines, exit, ending === "timeout");
+  return result(lines.filter(Boolean).join("\n"), exit, ending === "timeout");
 }
 
 async function shellFor(bench: Workbench, what: Launch): Promise<PersistentShell> {
@@ -98,7 +101,6 @@ function describeEnd({ exitCode, signal }: Exit): string {
   return signal ? `[shell killed by signal: ${signal}]` : `[shell exited: code ${exitCode}]`;
 }
 
-function result(lines: (string | false)[], exit: Exit, timedOut = false): ToolOutput {
-  const content = lines.filter(Boolean).join("\n") || "[No output.]";
+function result(content: ToolOutput["content"], exit: Exit, timedOut = false): ToolOutput {
   return { content, isError: exit.exitCode !== 0, details: { ...exit, timedOut } };
 }

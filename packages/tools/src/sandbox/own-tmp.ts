@@ -5,6 +5,7 @@ import { join, relative, resolve } from "node:path";
 import type { Tool, ToolOutput } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
 import { orNothing } from "@pi2/ai/internal";
+import { withNote } from "../output.ts";
 import { isWithin, realPath, shortPath } from "../paths.ts";
 import type { Workbench } from "../workbench.ts";
 import type { Sandboxes } from "./sandboxes.ts";
@@ -23,17 +24,16 @@ export function inOwnTmp(
   sandboxes: Sandboxes,
   tool: Tool,
 ): Required<Pick<Tool, "effects" | "preview" | "execute">> {
-  async function redirect(input: Input): Promise<{ input: Input; present(text: string, at: number): string }> {
+  async function redirect(input: Input): Promise<{ input: Input; note?: string; present?(text: string): string }> {
     const named = resolve(String(input.path));
-    if (!isInOwnTmp(bench, named) || !(await sandboxes.availability()).backend?.substitutes)
-      return { input, present: (text) => text };
+    if (!isInOwnTmp(bench, named) || !(await sandboxes.availability()).backend?.substitutes) return { input };
     const { tmp } = sandboxes;
     const path = join(tmp, relative("/tmp", named));
     const onlyReads = async () => (await tool.effects?.(input))?.every(({ kind }) => kind === "read");
     // The user may have named a file of theirs, such as a screenshot.
     if (!orNothing(() => lstatSync(path)) && existsSync(named) && (await onlyReads())) {
       const note = `[This is the machine's own ${named}. Commands in the sandbox have another /tmp, without it.]`;
-      return { input, present: (text, at) => (at === 0 ? `${note}\n${text}` : text) };
+      return { input, note };
     }
     const present = (text: string) => text.replaceAll(tmp, "/tmp").replaceAll(shortPath(bench, tmp), "/tmp");
     return { input: { ...input, path }, present };
@@ -43,22 +43,23 @@ export function inOwnTmp(
     effects: async (input) => tool.effects?.((await redirect(input)).input) ?? [],
     preview: async (input) => tool.preview?.((await redirect(input)).input),
     async execute(given, context) {
-      const { input, present } = await redirect(given);
+      const { input, note, present = (text) => text } = await redirect(given);
       try {
-        return withText(await tool.execute(input, context), present);
+        const output = withText(await tool.execute(input, context), present);
+        return note ? withNote(output, note, context) : output;
       } catch (cause) {
-        throw new Error(present(messageOf(cause), 0), { cause });
+        throw new Error([note ?? [], present(messageOf(cause))].flat().join("\n"), { cause });
       }
     },
   };
 }
 
-function withText(output: string | ToolOutput, change: (text: string, at: number) => string): string | ToolOutput {
-  if (typeof output === "string") return change(output, 0);
+function withText(output: string | ToolOutput, change: (text: string) => string): ToolOutput {
+  if (typeof output === "string") return { content: change(output) };
   const { content } = output;
-  if (typeof content === "string") return { ...output, content: change(content, 0) };
+  if (typeof content === "string") return { ...output, content: change(content) };
   return {
     ...output,
-    content: content.map((part, at) => (part.type === "text" ? { ...part, text: change(part.text, at) } : part)),
+    content: content.map((part) => (part.type === "text" ? { ...part, text: change(part.text) } : part)),
   };
 }

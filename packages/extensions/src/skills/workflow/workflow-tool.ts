@@ -1,12 +1,20 @@
 import type { Tool, ToolContext, ToolOutput } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
-import { type ContentPart, isJsonObject, type JsonObject } from "@pi2/ai";
+import { type ContentPart, isJsonObject, type JsonObject, textOf } from "@pi2/ai";
 import { clip, roomFor } from "../../result-size.ts";
 import { plainKey } from "../fields.ts";
 import { fillCommand } from "./shell-template.ts";
-import { callStep, type StepResult } from "./step-value.ts";
 import { asText, fill, fillText, type Values } from "./template.ts";
 import { ASK_MODEL, isCommand, type Step, type Workflow } from "./workflow.ts";
+
+/** Their first part is their data. Any more is a note for the model, from the tool or from a hook such as `afterEdit`. */
+const BUILT_IN_TOOLS = ["read_file", "write_file", "edit_file", "glob", "grep", "bash", "git"];
+
+interface StepResult {
+  value: string;
+  /** For the model, beside the workflow's result. */
+  notes: ContentPart[];
+}
 
 export interface WorkflowHost {
   /** The tools that the model has now. */
@@ -39,9 +47,9 @@ async function run(workflow: Workflow, input: JsonObject, host: WorkflowHost, co
       Object.hasOwn(input, name) ? input[name] : isJsonObject(schema) ? schema.default : undefined,
     ]),
   );
-  const asides = new Map<string, ContentPart>();
+  const notes = new Map<string, ContentPart>();
   const answer = (text: string, isError: boolean): ToolOutput => ({
-    content: [{ type: "text", text: clipped(text, context) || "[No output.]" }, ...asides.values()],
+    content: [{ type: "text", text: clipped(text, context) || "[No output.]" }, ...notes.values()],
     isError,
   });
 
@@ -50,7 +58,7 @@ async function run(workflow: Workflow, input: JsonObject, host: WorkflowHost, co
     const { tool, output } = steps[index] as Step;
     try {
       const done = await runStep(values);
-      for (const aside of done.asides) asides.set(JSON.stringify(aside), aside);
+      for (const note of done.notes) notes.set(JSON.stringify(note), note);
       last = done.value;
       if (output) values.set(output, last);
     } catch (error) {
@@ -66,7 +74,7 @@ function runnerFor({ tool: name, args }: Step, host: WorkflowHost, context: Tool
   if (name === ASK_MODEL) {
     return async (values: Values): Promise<StepResult> => {
       context.signal.throwIfAborted();
-      return { value: await host.ask(fillText(String(args.prompt), values), context), asides: [] };
+      return { value: await host.ask(fillText(String(args.prompt), values), context), notes: [] };
     };
   }
   const tools = host.tools();
@@ -82,6 +90,15 @@ function runnerFor({ tool: name, args }: Step, host: WorkflowHost, context: Tool
     const input = fill(others, values, tool.parameters as JsonObject) as JsonObject;
     return callStep(tool.name, { ...Object.fromEntries(commands), ...input }, context);
   };
+}
+
+/** Throws the tool's own words if it fails or is refused. */
+async function callStep(tool: string, input: JsonObject, context: ToolContext): Promise<StepResult> {
+  const { content, isError } = await context.callTool(tool, input, { raw: true });
+  const parts: ContentPart[] = typeof content === "string" ? [{ type: "text", text: content }] : content;
+  if (isError) throw new Error(textOf({ content: parts }));
+  const data = parts.filter(({ type }, index) => type === "text" && (index === 0 || !BUILT_IN_TOOLS.includes(tool)));
+  return { value: textOf({ content: data }), notes: parts.filter((part) => !data.includes(part)) };
 }
 
 const clipped = (text: string, { model }: ToolContext) =>
