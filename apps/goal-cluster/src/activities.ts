@@ -25,7 +25,7 @@ export function activitiesOf(worker: ClusterWorker, client: Client, log: (line: 
       say(context.info.attempt > 1 ? `begins, attempt ${context.info.attempt}` : "begins");
       if (name === "task") job.onRound(0);
       const answer = await worker.run(name, request, job);
-      // Work that was cut short for this worker's own reasons is no answer, and goes to another.
+      // A job that this worker's shutdown cut short must fail, so that another worker retries it.
       if (!isCancelled()) job.signal.throwIfAborted();
       say("ends");
       return answer;

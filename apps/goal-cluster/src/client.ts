@@ -66,7 +66,7 @@ export async function connect(address: string): Promise<Cluster> {
           if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw cannotConnect(address, error);
         });
     },
-    // Workers answer queries. If the server itself is there, it is they who are missing.
+    // Workers answer queries, so if the server is reachable, no worker is running.
     view: (id, seen) => soon(() => view(id, seen)).catch(() => probe().then(() => undefined, explain(id))),
     result: (id) => workflow.getHandle<typeof goal>(id).result().catch(explain(id)),
     cancel: (id) =>

@@ -9,7 +9,7 @@ const RETRY_MS = 1000;
 /** A cancelled job still tries this often to report what it has spent. */
 const LAST_TRIES = 3;
 
-/** How one attempt reports to the goal's ledger. While the cluster is away the attempt waits, so nothing goes uncounted. */
+/** How one attempt reports its spend. While the cluster is unreachable the attempt waits, so nothing goes uncounted. */
 export function jobContext(ledger: WorkflowHandle, cancelled: AbortSignal, task?: string): JobContext {
   const attempt = randomUUID();
   const orphaned = new AbortController();

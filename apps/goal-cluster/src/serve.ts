@@ -27,7 +27,7 @@ export async function serve(
   });
   const clusterWorker = await ClusterWorker.open({
     ...options,
-    // Whoever holds these can give orders to every worker.
+    // These credentials would let a command control every worker.
     env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("TEMPORAL_"))),
     secrets: apiKey ? { TEMPORAL_API_KEY: apiKey } : {},
     onEvent: (event: SessionEvent) => {

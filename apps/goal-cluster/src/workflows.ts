@@ -86,8 +86,8 @@ function jobsIn(work: CancellationScope, heartbeatSeconds: number): Jobs {
 }
 
 /**
- * Hears of every reply that a model gives. It is a workflow of its own because it can start its history afresh at any
- * time, which the goal cannot while tasks are running.
+ * Totals the spend of every model reply. It is a workflow of its own so that it can continue as new at any time, which
+ * the goal's cannot while tasks are running.
  */
 export async function ledger(spentBefore: [string, Spend][], roundsBefore: [string, number][]): Promise<Spend> {
   const [spent, rounds] = [new Map(spentBefore), new Map(roundsBefore)];

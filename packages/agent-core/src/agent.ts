@@ -27,7 +27,7 @@ import { Stopped, type Turn } from "./turn.ts";
 export type Input = string | ContentPart[];
 
 export interface AgentOptions extends AgentSetup {
-  /** These run after the built-in hooks, so theirs is the last word on how to recover. */
+  /** These run after the built-in hooks, so their choice of recovery wins. */
   hooks?: readonly Hooks[];
   /** Without one, every call runs. */
   policy?: Policy;
@@ -36,7 +36,7 @@ export interface AgentOptions extends AgentSetup {
   history?: Iterable<Entry>;
   /** Tool calls a turn, after which the model gets one request to wrap up. */
   maxCalls?: number;
-  /** Answers with a promise while a listener is behind. The model's stream and the tools' output then wait for it. */
+  /** Returns a promise while a listener is slow. The model's stream and the tools' output wait for it. */
   drained?(): Promise<void> | undefined;
 }
 
@@ -60,10 +60,10 @@ export interface AgentState extends Readonly<Omit<Conversation, "messages">> {
   queued: { steering: string[]; followUps: string[] };
 }
 
-/** Makes an agent that works for another, adding what the two share, such as a budget. */
+/** Creates a child agent, adding what it shares with its parent, such as a budget. */
 export type AgentFactory = (options: AgentOptions) => Agent;
 
-/** A journal for such an agent that puts its spend in the ledger of `owner`, and all its entries in `own`. */
+/** A child agent's journal: its spend goes to `owner`, and all its entries to `own`. */
 export function forwardSpend(owner: Pick<HookContext, "record">, own?: Journal): Journal {
   return {
     async append(entry) {
@@ -73,7 +73,7 @@ export function forwardSpend(owner: Pick<HookContext, "record">, own?: Journal):
   };
 }
 
-/** What an agent that works for `owner` has of it: its budgets, and its ledger. */
+/** The options that a child agent shares with `owner`: its budgets and its record of spend. */
 export function sharedWith(owner: HookContext): Pick<AgentOptions, "hooks" | "journal"> {
   return { hooks: owner.hooks?.filter((hook) => hook instanceof Budget), journal: forwardSpend(owner) };
 }
@@ -150,7 +150,7 @@ export class Agent {
     });
   }
 
-  /** Lends what a hook has to work that happens between turns, such as a compaction on request. `abort` reaches it. */
+  /** Runs `work` between turns, with a HookContext, as for a compaction on request. `abort` cancels it. */
   between<Result>(work: (context: HookContext) => Promise<Result>): Promise<Result> {
     return this.#exclusively(undefined, (running) => work(this.#turn(running)));
   }

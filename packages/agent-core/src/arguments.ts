@@ -1,4 +1,4 @@
-// A program in plain JavaScript can pass anything. A mistake must not run with no policy, or spoil the log.
+// Checks arguments from plain JavaScript, so that a typo cannot drop the policy or corrupt the log.
 import { CONTRACT_VERSION, type UserMessage } from "@pi2/ai";
 import type { Input } from "./agent.ts";
 import { partsOf } from "./calls.ts";

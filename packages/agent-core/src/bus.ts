@@ -1,6 +1,6 @@
 export type Listener<Event> = (event: Event) => unknown;
 
-/** Tells listeners what happens. They only observe: one that throws or rejects harms nobody. */
+/** An event emitter. A listener that throws or rejects affects neither the agent nor other listeners. */
 export class Bus<Event> {
   readonly #listeners = new Set<Listener<Event>>();
 

@@ -59,7 +59,7 @@ function onlyReads(prepared: Prepared): boolean {
 }
 
 async function allRead(turn: Turn, calls: readonly Call[]): Promise<boolean> {
-  // An invalid call does nothing at all.
+  // An invalid call has no effects, so it counts as read-only.
   const plans = await Promise.all(calls.map((call) => plan(turn, call).catch(() => undefined)));
   return plans.every((planned) => !planned || onlyReads(planned));
 }
@@ -71,7 +71,7 @@ async function plan(turn: Turn, { id, name, input, problem }: Call) {
   const tool = findTool(turn.setup.tools ?? [], name);
   const valid = await checkInput(tool, input);
   const effects: Effect[] = (await tool.effects?.(valid)) ?? [{ kind: "unknown" }];
-  // No rule about a path would match it.
+  // Permission rules match only absolute paths.
   if (effects.some((effect) => "path" in effect && !isAbsolute(effect.path)))
     throw new Error(`The tool ${tool.name} is faulty: the paths of its effects must be absolute.`);
   return { tool, call: { id, name: tool.name, input: valid, effects } };
@@ -87,7 +87,7 @@ async function prepare(turn: Turn, asked: Call): Promise<Prepared> {
 
   const refuse = (refusal: string) => ({ call: { id, name, input, effects: [] }, refusal });
   try {
-    // These come first, so that the user is not asked in vain. Nor are they denials, since no flag would help.
+    // Checked before the policy, so that the user is not asked in vain. They are not denials, since no flag lifts them.
     for (const limit of turn.limits ?? []) {
       const verdict = await limit.check(planned.call, turn.signal);
       if (!verdict.allowed) return refuse(verdict.reason);

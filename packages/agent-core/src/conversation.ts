@@ -1,7 +1,7 @@
 import type { Json, Message, Origin, Reasoning, ToolSpec, Usage } from "@pi2/ai";
 import { addUsage, NO_USAGE } from "@pi2/ai/internal";
 
-/** What a request is made under, as it was sent. */
+/** The settings of a request, as it was sent. */
 export interface Settings {
   model?: Origin;
   system?: string;
@@ -19,7 +19,7 @@ export type Entry =
   | ({ type: "setting" } & Settings)
   /** Replaces all the messages before it. It stands alone, so that a reader can skip those. */
   | { type: "compaction"; method: CompactionMethod; messages: Message[]; turns: number }
-  /** One request's bill. These count on whichever branch they lie, so nothing refunds them. */
+  /** The cost of one request. It counts on any branch, so undo does not refund it. */
   | { type: "spend"; model: Origin; usage: Usage; cost: number | null }
   /** Belongs to another package. Readers that do not know it keep it. */
   | { type: "custom"; namespace: string; version: number; data: Json };

@@ -89,7 +89,7 @@ type Happening =
       delay_ms?: number;
       target?: string;
     }
-  /** Auto mode's choice for a turn, or a climb up the ladder. */
+  /** Auto mode's choice for a turn, or an escalation to a stronger model. */
   | { type: "auto" | "escalate"; model: string; reasoning: Reasoning | null; why: string }
   | { type: "compaction"; method: CompactionMethod; tokens_before: number; tokens_after: number }
   | { type: "notice"; message: string }

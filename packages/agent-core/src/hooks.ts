@@ -43,7 +43,7 @@ export interface Stop {
 }
 
 export interface Advice {
-  /** Sent to the model as a message from the harness. After a step, it makes the turn go on. */
+  /** Sent to the model as an injected message. After a step, it makes the turn continue. */
   say?: string;
   stop?: Stop;
   /** @internal The reply counts as a request that failed. Unless the hooks recover from that, so does the turn. */
@@ -92,8 +92,8 @@ export interface Hooks {
   beforeRequest?: Hook<{ attempt: number }, Advice>;
   onRequestError?: Hook<RequestFailure, Recovery>;
   /**
-   * Carries out a `compact` or a `fallback`, once all hooks have had their say. Answers with what it did, or with
-   * nothing if it cannot; then the turn fails.
+   * Carries out a `compact` or a `fallback`, once all hooks have chosen. Returns what it did, or undefined if it
+   * cannot; then the turn fails.
    */
   recover?: Hook<RequestFailure, Recovery>;
   beforeToolCall?: Hook<PlannedCall, { block: string } | { input: JsonObject }>;
@@ -104,7 +104,7 @@ export interface Hooks {
   afterStep?: Hook<Step, Advice>;
   /** Runs however the turn ended, so `context.signal` may be aborted. */
   afterTurn?: Hook<{ outcome: Outcome }, undefined>;
-  /** Hears each bill once it is stored, also those of a summary. It is not awaited, and must not throw. */
+  /** Called with each request's cost once it is stored, summaries included. It is not awaited, and must not throw. */
   onSpend?(entry: SpendEntry): void;
 }
 

@@ -128,7 +128,7 @@ async function stream(turn: Turn): Promise<AssistantMessage> {
       if (event.kind !== "tool_call") turn.emit({ type: "delta", kind: event.kind, text: event.text });
       else
         turn.emit({ type: "delta", kind: "tool_input", id: "", name: "", ...calls.get(event.index), text: event.text });
-      // To await nothing would still cost every delta a tick.
+      // An unconditional await would cost every delta a microtask.
       const behind = turn.drained();
       if (behind) await behind;
     }
@@ -174,7 +174,7 @@ async function sleepUntil(time: number, signal: AbortSignal): Promise<void> {
   while (Date.now() < time) await sleep(Math.min(time - Date.now(), 60_000), undefined, { signal });
 }
 
-/** Asks every hook, and acts on what they advise. Returns whether the model is to be asked again. */
+/** Collects every hook's advice and applies it. Returns whether to make another request. */
 async function advise(turn: Turn, ask: (hook: Hooks) => ReturnType<NonNullable<Hooks["afterStep"]>>): Promise<boolean> {
   const advice = await throughHooks<Advice[]>(turn.hooks, turn, [], async (hook, all) => [
     ...all,

@@ -20,7 +20,7 @@ export type Verdict =
       remedy?: string;
     };
 
-/** Has the last word on every call, after all hooks, on the input that will really execute. */
+/** Decides each call after all hooks have run, on the input that will really execute. */
 export interface Policy {
   check(
     call: PlannedCall,
@@ -42,7 +42,7 @@ export interface PermissionQuestion {
   options?: { decision: "confined" | "outside"; label: string }[];
   /** What it would change in a file, as a unified diff. */
   diff?: string;
-  /** Tells it from the session's other questions. */
+  /** Unique among the session's questions. */
   permission_id?: string;
 }
 
@@ -61,7 +61,7 @@ export type PermissionAnswer =
 export interface Prompter {
   /** Resolves to nothing if it turns out that nobody is there. */
   permission?(question: PermissionQuestion, signal: AbortSignal): Promise<PermissionAnswer | undefined>;
-  /** Any other question with a yes or a no, such as whether to download something. */
+  /** Any other yes-or-no question, such as whether to download something. */
   confirm?(question: string, signal?: AbortSignal): Promise<boolean>;
   /** Resolves to one of `options`, or to nothing if the user declines. */
   select?(question: string, options: readonly string[], signal?: AbortSignal): Promise<string | undefined>;

@@ -33,7 +33,7 @@ export async function schemaProblems(schema: object, value: unknown): Promise<Sc
     validators.set(schema, validate);
   }
   if (validate(value)) return [];
-  // The branches of a union fail one by one; the union's own error speaks for them.
+  // Each branch of a union reports its own error; only the union's is kept.
   return (validate.errors ?? []).filter((error) => !/\/(anyOf|oneOf)\/\d/.test(error.schemaPath)).map(describe);
 }
 

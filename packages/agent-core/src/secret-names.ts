@@ -8,7 +8,7 @@ const SECRET_NAMES = [
 ];
 const TEMPLATE = /^\.env.*\.(example|sample|template|tmpl|dist|defaults|schema)$/i;
 
-/** Whether a file holds secrets wherever it lies. Permissions, diffs and a goal's commits all go by this. */
+/** Whether a file's name marks it as secret, in any folder. Permissions, diffs and a goal's commits all use this. */
 export function hasSecretName(path: string): boolean {
   const name = basename(path);
   return SECRET_NAMES.some((pattern) => pattern.test(name)) && !TEMPLATE.test(name);

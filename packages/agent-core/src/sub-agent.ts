@@ -81,7 +81,7 @@ function inBrief(input: object): string {
   return words.join(" ").slice(0, 120).replace(/\s+/g, " ").toWellFormed();
 }
 
-/** The same tool, but run as a call of the parent's, so that its permissions, checkpoints and limits all apply. */
+/** Wraps a tool to run as a call of the parent's, so that the parent's permissions, checkpoints and limits apply. */
 function lend(tool: Tool, parent: ToolContext, readOnly: boolean): Tool {
   return {
     ...tool,

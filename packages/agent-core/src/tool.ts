@@ -36,7 +36,7 @@ export interface ToolContext {
   raw?: boolean;
   /** What the policy granted this call beyond letting it run. */
   grant?: JsonObject;
-  /** Shows more output to whoever is watching, not to the model. Answers with a promise while they are behind. */
+  /** Streams output to the front end, not to the model. Returns a promise while the front end is slow. */
   progress(text: string): void | Promise<void>;
   /**
    * Runs another tool as if the model had called it: validated, through every hook and the policy. Give the name of

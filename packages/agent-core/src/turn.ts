@@ -23,7 +23,7 @@ const STOPS: readonly Stop["outcome"][] = ["failed", "stuck", "limit", "budget",
 export class Stopped extends Error {
   readonly stop: Stop;
 
-  /** Whatever plain JavaScript gives as a stop, the turn must not pass for done. */
+  /** Plain JavaScript can give any value as a stop, and none may make the turn count as done. */
   constructor({ outcome, reason = "Interrupted." }: Stop) {
     super(reason);
     this.stop = { outcome: STOPS.includes(outcome) ? outcome : "aborted", reason };

@@ -1,8 +1,8 @@
 import type { ChildProcess } from "node:child_process";
 
 /**
- * Ends the command line of the process that stops a dead host's commands, followed by that host's id. While one
- * outlives its host, files may still change.
+ * In the command line of the watchdog that stops a killed pi2's commands, followed by that pi2's pid. Files may still
+ * change while such a watchdog outlives its pi2.
  */
 export const WATCHDOG_NAME = "pi2-watchdog";
 

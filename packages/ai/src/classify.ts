@@ -25,7 +25,7 @@ const RESETS = { resets: true };
 const NOT_SERVED = { notServed: true };
 const UNLOADED = /model (is )?(unloaded|not loaded|has crashed)|no models loaded|failed to load model/i;
 
-/** A proxy's page says nothing of the model, whatever words it holds. */
+/** An HTML error page comes from a proxy, so its text says nothing about the model. */
 const PAGE = /^<(!doctype|html|head|body|title)\b/i;
 const PAGE_RULES: Rule[] = [
   { kind: "auth", status: (status) => status === 401 },
@@ -36,7 +36,7 @@ const PAGE_RULES: Rule[] = [
   { kind: "other", facts: NOT_SERVED },
 ];
 
-/** The first match wins: limits, then telling codes, then specific text, then vague codes, then the status. */
+/** The first match wins: limits, then specific codes, then specific text, then vague codes, then the status. */
 const RULES: Rule[] = [
   // One request is over the limit for a whole minute, so no wait helps.
   { kind: "other", text: /request too large.{0,200} output tokens per/i },

@@ -18,7 +18,9 @@ export interface ToolSpec {
 export interface ModelRequest {
   system?: string;
   messages: readonly Message[];
-  /** The messages before this index came under another prompt, tool set or history, so their signatures are void. */
+  /**
+   * The messages before this index were sent with another prompt, tool set or history, so their signatures are invalid.
+   */
   epochStart?: number;
   tools?: readonly ToolSpec[];
   /** Left out, the service decides. */

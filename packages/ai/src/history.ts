@@ -20,7 +20,7 @@ export interface HistoryRules {
 const NO_RESULT = "This call has no result; it may or may not have run.";
 const NO_IMAGES = "[An image is left out here: this model cannot see images.]";
 
-/** What the last request of a conversation was made from, and what it came to. */
+/** The cached input and output of the last rewrite of a conversation's history. */
 interface Rewritten {
   under: string;
   sources: readonly Message[];

@@ -145,7 +145,7 @@ export class HttpModel implements Model {
   }
 
   #connection(credential: Credential | undefined, conversation?: string): Connection {
-    // OpenAI takes no longer a key.
+    // OpenAI refuses a longer cache key.
     const conversationId = (conversation || this.#conversationId).replace(/[^\w-]/g, "_").slice(-64);
     const { info } = this;
     const quirks = this.#quirks;
@@ -173,7 +173,7 @@ export class HttpModel implements Model {
   #explain(error: unknown, credential: Credential | undefined): unknown {
     if (!ProviderError.is(error)) return error;
     const { message } = error.masking(credential?.key);
-    // A local server that was never up is not about to come back.
+    // A local server that has never answered is not worth a retry.
     return error.with(message, error.unreachable && this.#local && !this.#reached ? { retryable: false } : {});
   }
 }

@@ -76,7 +76,10 @@ function priceOf(entry: JsonObject): Price | undefined {
   };
 }
 
-/** OpenRouter's `overrides` or Vercel's tiers. A price has room for one step, so it comes at the first and is the dearest. */
+/**
+ * From OpenRouter's `overrides` or Vercel's tiers. A `Price` has one step, so it gets the first threshold and the
+ * highest rate.
+ */
 function stepOf(pricing: JsonObject, input: number, output: number): Price["longPrompt"] {
   const tiers = (side: "input" | "output") =>
     objects(pricing[`${side}_tiers`]).map(({ min, cost }) => ({ above: Number(min) - 1, [side]: cost }));

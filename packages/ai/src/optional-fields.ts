@@ -5,7 +5,7 @@ import { ProviderError } from "./provider-error.ts";
 export interface OptionalField {
   /** Matches the message of the refusal. */
   refusal: RegExp;
-  /** Where it is in the body. Dots part the keys, and `*` is each item of a list. */
+  /** Where it is in the body. Keys are separated by dots, and `*` is each item of a list. */
   paths: readonly string[];
   /** Fields to send in its place. */
   instead?(body: Readonly<Record<string, unknown>>): object;

@@ -15,7 +15,10 @@ export interface Quirks {
   alwaysReplayThinking?: boolean;
   /** @internal Calls need Gemini's thought signatures and schemas its OpenAPI subset, and listed ids have a prefix. */
   gemini?: boolean;
-  /** @internal Call ids are nine alphanumerics, an assistant message parts tool results from the user, and no field is spare. */
+  /**
+   * @internal Call ids are nine alphanumerics, an assistant message must separate tool results from the user's, and
+   * unknown fields are refused.
+   */
   mistral?: boolean;
   /** `completion_tokens` leaves out the reasoning tokens. */
   reasoningCountedApart?: boolean;

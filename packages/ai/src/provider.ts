@@ -68,7 +68,7 @@ export interface PackageSet {
   omitOptional?: boolean;
 }
 
-/** What the application lends a provider. Each method rejects with a `ProviderError` that says what to do. */
+/** What the application provides to a provider. Each method rejects with a `ProviderError` that says what to do. */
 export interface Host {
   /** For what can be downloaded again. It may not exist yet. */
   readonly cacheDir: string;

@@ -36,7 +36,7 @@ export function retryAfterMs(headers: ResponseHeaders, body: string): number | u
   return hint === undefined ? undefined : Math.max(0, Math.round(hint));
 }
 
-/** A limit that holds past its own reset has not told the truth. */
+/** A reset time in the past is wrong, so it is ignored. */
 function until(time: number): number {
   return time > Date.now() ? time - Date.now() : Number.NaN;
 }

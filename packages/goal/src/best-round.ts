@@ -7,7 +7,7 @@ import { listed } from "./short-list.ts";
 export function restoreTool(snapshots: GoalSnapshots, best: string): Tool {
   async function differing(): Promise<string[]> {
     const changes = await snapshots.changes(best, (await snapshots.take([best])).id);
-    // The plan holds what was learnt since, and data and logs are no part of a solution.
+    // The plan keeps what was learnt since, and data and logs are not part of the solution.
     const paths = changes.flatMap(({ path, change }) =>
       change === "unsaved" || /\/plan\.md$/i.test(path) ? [] : path,
     );

@@ -1,4 +1,4 @@
-// Pure, as rounds.ts is.
+// No I/O: this also runs inside a durable workflow.
 import type { Verification } from "./checks/result.ts";
 import { listed } from "./short-list.ts";
 import type { GoalState } from "./state.ts";

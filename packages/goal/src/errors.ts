@@ -1,4 +1,4 @@
-/** The goal cannot start, or go on, as it was given. The message names the cause and the fix. */
+/** The goal cannot start or continue with these options. The message names the cause and the fix. */
 export class GoalError extends Error {}
 
 /** The user has left the branch that a goal works on, so nothing may be written in their files. */

@@ -8,7 +8,7 @@ export interface WorkerStatus {
   round?: number;
 }
 
-/** All that a live view shows. Each one stands alone. */
+/** The full state for a live view; no status depends on an earlier one. */
 export interface GoalStatus {
   type: "goal_status";
   /** What has just happened, in words; empty when only the figures have changed. */

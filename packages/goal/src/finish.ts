@@ -7,7 +7,7 @@ import { changesSince, closeWorkspace } from "./workspace.ts";
 
 type EndingRun = Omit<LocalRun, "verifier"> & Partial<LocalRun>;
 
-/** Leaves nothing behind but the work, and says how it went. A step that fails, as on a full disk, stops no other. */
+/** Cleans up and builds the report. A step that fails, as on a full disk, does not stop the others. */
 export async function finish(run: EndingRun, ending: Ending): Promise<GoalReport> {
   const { goal, workspace, ports, status } = run;
   const { state, store } = goal;

@@ -18,7 +18,7 @@ interface LeadTurnOptions {
   hooks?: Hooks[];
 }
 
-/** One turn of the goal's own agent. Its last words, and what it was refused and asked, are noted in `state`. */
+/** One turn of the goal's own agent. Its final message, and what it was refused and asked, are saved in `state`. */
 export async function leadTurn(state: GoalState, agent: GoalAgent, options: LeadTurnOptions): Promise<RoundWork> {
   const { verifier, planning, plan, signal, hooks } = options;
   const prompt = roundPrompt(state, {

@@ -73,7 +73,7 @@ async function sequentialRound(run: LocalRun, { plan, leadTurn }: ParallelPorts)
   return turn;
 }
 
-/** A tick is only the model's word. A task that was `open` before counts as progress once its `verify:` passes. */
+/** A task that the model has ticked since it was `open` counts as progress only once its `verify:` passes. */
 async function verifyTicked(open: string[], { goal, workspace: { cwd, agent }, ports: { signal } }: LocalRun) {
   const { verified, spec } = goal.state;
   for (const { id, done, verify } of readPlan(cwd)?.tasks ?? []) {

@@ -1,4 +1,4 @@
-// Pure: it sees only numbers, so that it can run anywhere and be replayed.
+// No I/O: it sees only numbers, so that it can be replayed.
 import type { CheckResult } from "./checks/result.ts";
 
 /** How things stood after a round. Round 0 is the baseline. */
@@ -30,7 +30,7 @@ interface Observation {
 
 export const NEW_MONITOR: Monitor = { bests: {}, stale: 0, replanned: false };
 
-/** Progress is measured against the best so far, so that swinging between two states is none. */
+/** Progress is measured against the best round so far, so alternating between two states does not count. */
 export function observe(monitor: Monitor, score: RoundScore): Observation {
   const bests = { ...monitor.bests };
   let progress = false;
@@ -78,7 +78,7 @@ function measuresOf({ checks, verifiedTasks }: RoundScore, bests: Monitor["bests
     measures.push([`passed ${index}`, counts ? passed : 0], [`loads ${index}`, counts && passed + failed > 0 ? 1 : 0]);
     // Errors of a compiler or a linter have no total, so they are compared with each other.
     if (counts && failed > 0) measures.push([`failures ${index} of ${passed && passed + failed + skipped}`, -failed]);
-    // Fewer load errors are something only as long as no test has ever run.
+    // Fewer load errors count as progress only while no test has ever run.
     if (loadError && failed > 0 && !bests[`loads ${index}`]) measures.push([`load errors ${index}`, -failed]);
   }
   return measures;

@@ -6,8 +6,8 @@ const LONGEST_BACKOFF_MS = 300_000;
 const MAX_EMPTY_REPLIES = 10;
 
 /**
- * Nobody is there to start a goal again, so where a turn would give up on an outage or on a limit that resets, it
- * waits: until the stated time, or with backoff. If a fallback chain has run out, it waits for whichever model can be
+ * Retries through outages and rate limits that would end a normal turn, since nobody is there to restart a goal. It
+ * waits until the stated time, or with backoff. If a fallback chain is exhausted, it waits for the model that can be
  * back first.
  */
 export function waitOutOutages(): Hooks {

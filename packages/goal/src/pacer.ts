@@ -3,8 +3,8 @@ import { setImmediate } from "node:timers/promises";
 const SLICE_MS = 10;
 
 /**
- * The guard's file calls are synchronous, which is several times faster for many small files. A long loop awaits what
- * this returns at each turn, so that keys, signals and other tasks are not kept waiting.
+ * The guard's file calls are synchronous, which is several times faster for many small files. A long loop awaits the
+ * returned function in each iteration, so that keys, signals and other tasks are not starved.
  */
 export function pacer(): () => Promise<void> {
   let since = performance.now();
@@ -15,7 +15,7 @@ export function pacer(): () => Promise<void> {
   };
 }
 
-/** `items.flatMap(each)`, at that pace. */
+/** `items.flatMap(each)`, yielding to the event loop now and then. */
 export async function pacedFlatMap<Item, Result>(
   items: readonly Item[],
   each: (item: Item, index: number) => Result[] | Promise<Result[]>,

@@ -1,4 +1,4 @@
-// Pure, as rounds.ts is.
+// No I/O: this also runs inside a durable workflow.
 import type { Plan } from "./plan/task.ts";
 import type { RoundPorts, RoundWork } from "./rounds.ts";
 import type { ScheduleResult } from "./tasks/scheduler.ts";
@@ -14,7 +14,7 @@ export interface ParallelPorts extends Pick<RoundPorts, "goal" | "signal"> {
 
 const hasWork = (plan?: PlanData) => plan?.problems.length === 0 && plan.tasks.some(({ done }) => !done);
 
-/** The lead plans, or mends what the workers left; then the workers do the plan's open tasks. */
+/** The lead writes the plan, or fixes what the workers left; then the workers do the plan's open tasks. */
 export async function parallelRound(ports: ParallelPorts): Promise<RoundWork> {
   const { goal, signal } = ports;
   const { advice, failedTasks, verified, rounds } = goal.state;

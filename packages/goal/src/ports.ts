@@ -9,7 +9,7 @@ export interface GoalPorts {
   env: Readonly<Record<string, string | undefined>>;
   onEvent?(event: GoalEvent): void;
   signal?: AbortSignal;
-  /** Whether the application writes its own output to this file, which is then nobody's work. */
+  /** Whether the application writes its own output to this file, which then does not count as a change. */
   isOutput?(path: string): boolean;
   /**
    * Holds all the application's requests to `budget`, and reports their cost, until the function that it returns is
@@ -41,7 +41,7 @@ export interface GoalAgent {
   snapshots: GoalSnapshots;
   /** Ends what its commands have left running. */
   stopJobs?(): Promise<void>;
-  /** Puts a command that the model wrote to the policy. Resolves to the reason if it may not run. */
+  /** Checks a command that the model wrote against the policy. Resolves to the reason if it may not run. */
   whyRefused?(command: string, signal: AbortSignal): Promise<string | undefined>;
   /** For a check that fails before any work: the cause and the remedy, if the sandbox is to blame. */
   sandboxCause?(failure: CheckFailure, signal: AbortSignal): Promise<string | undefined>;

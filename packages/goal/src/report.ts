@@ -29,7 +29,7 @@ export type CheckSummary = Pick<CheckResult, "ok" | "passed" | "failed" | "skipp
 export interface GoalReport extends Ending {
   id: string;
   goal: string;
-  /** The model's last words. */
+  /** The model's final message. */
   summary: string;
   /** The checks and tests that went from failing to passing. */
   proof: string[];

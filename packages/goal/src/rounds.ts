@@ -1,4 +1,4 @@
-// Pure, like the scheduler and the monitor: the same code runs a goal on this machine and inside a durable workflow.
+// No I/O, like the scheduler and the monitor: the same code runs a goal locally and inside a durable workflow.
 import type { Baseline, Verification } from "./checks/result.ts";
 import { roundMessage } from "./commit-message.ts";
 import { observe, remedyFor } from "./monitor.ts";
@@ -10,7 +10,7 @@ import { doubtsAbout } from "./verdict.ts";
 
 const EXCERPT_LINES = 4;
 
-/** What a round's work came to, before its checks. */
+/** The result of a round's work, before its checks. */
 export interface RoundWork {
   /** The model cannot go on. */
   stop?: Ending;
@@ -22,7 +22,7 @@ export interface RoundWork {
   restored: Verification["restored"];
 }
 
-/** All that the rounds of a goal need from the world. */
+/** The I/O that the rounds of a goal need. */
 export interface RoundPorts {
   goal: { readonly state: GoalState; save(change?: Partial<GoalState>): void };
   status: Status;
@@ -30,7 +30,7 @@ export interface RoundPorts {
   work(): Promise<RoundWork>;
   /** With `examine`, a pass may end the goal. */
   verify(examine: boolean): Promise<Verification>;
-  /** Names the files as they are now, if it can. */
+  /** Takes a snapshot of the files if it can, and resolves to its id. */
   snapshot(): Promise<string | undefined>;
   /** Gets each round that is worth keeping. */
   commit?(message: string): Promise<unknown>;

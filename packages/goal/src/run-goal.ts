@@ -51,7 +51,7 @@ export function whileRunning(goal: StoredGoal, changes: GoalChanges, action: () 
     const { spec, outcome, monitor } = state;
     if (outcome === "done") throw new GoalError(`That goal is done: ${spec.goal.split("\n")[0]}`);
     state.spec = changedSpec(spec, changes);
-    // After being stuck it gets its patience again.
+    // Resuming a stuck goal resets its count of rounds without progress.
     if (outcome === "stuck") state.monitor = { ...monitor, stale: 0 };
     if (outcome === "blocked") state.advice = [...state.advice, "resumed"];
     if (outcome === "review")

@@ -103,7 +103,7 @@ export async function takeBaseline(run: LocalRun): Promise<void> {
   goal.state.byproducts = written
     .filter(({ path, change }) => change !== "changed" || !isCode(path))
     .map(({ path }) => path);
-  // What the set-up and the checks have left is nobody's work, and goes into no commit.
+  // Files left by the set-up and the checks go into no commit.
   await checkout?.ignoreLeftovers();
   if (goal.spec.parallel && !checkout) goal.state.leftovers = await findLeftovers(root, ports.env);
   await recordBaseline(roundPorts, verification);

@@ -14,7 +14,7 @@ export interface GoalState {
   spec: GoalSpec;
   /** The working folder, relative to the workspace root. */
   subfolder: string;
-  /** What held the model back, which a resume must not drop. */
+  /** The mode and deny rules, which a resume must keep. */
   confinement: { mode: string; deny: string[]; sandbox?: boolean; network?: boolean | "packages" };
   /** The session that it is logged in; empty if none. */
   session: string;
@@ -46,7 +46,7 @@ export interface GoalState {
   /** What was uncommitted in it when a parallel goal stopped, which a resume need not object to. */
   uncommitted?: Leftovers;
   refused: Refusal[];
-  /** The model's last words. */
+  /** The model's final message. */
   summary: string;
   usage: EventUsage;
   /** In USD; null once a request had no price. */

@@ -8,7 +8,7 @@ import { GoalError } from "./errors.ts";
 /** Version 1 is read too. It differs only in a goal's state, which `readState` converts. */
 const VERSION = 2;
 
-/** The record is sound, and not for this pi2 to read, change or remove. */
+/** The record is valid, but a newer pi2 wrote it, so this one must not read, change or remove it. */
 export class NewerVersionError extends GoalError {}
 
 /** Nothing if there is no such file. One that lacks any of the fields in `required` is damaged. */

@@ -1,4 +1,4 @@
-// Pure: decides what passing checks amount to.
+// Decides whether passing checks make a goal done. No I/O.
 import type { Verification } from "./checks/result.ts";
 import { shortList } from "./short-list.ts";
 import type { GoalState } from "./state.ts";

@@ -5,7 +5,7 @@ import { DEFAULT_REGION } from "./endpoint.ts";
 import { PROFILE } from "./profile.ts";
 import type { Sdk } from "./sdk.ts";
 
-/** What lets one request in. */
+/** The credentials for one request. */
 export interface Grant {
   config: BedrockRuntimeClientConfig;
   secrets: string[];

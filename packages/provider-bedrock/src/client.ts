@@ -6,7 +6,7 @@ import type { Sdk } from "./sdk.ts";
 type Headers = Record<string, string>;
 type Incoming = Readable & Pick<IncomingMessage, "statusCode" | "headers">;
 
-/** Does the HTTP for a client, so that proxies and timeouts are those of every other wire. */
+/** Sends a client's HTTP requests, with the same proxies and timeouts as every other wire. */
 export type Send = (url: URL, request: { method: string; headers: Headers; body?: string }) => Promise<Incoming>;
 
 interface SdkRequest {

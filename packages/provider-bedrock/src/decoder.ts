@@ -1,7 +1,7 @@
 import type { ContentBlockDelta, ConverseStreamOutput } from "@aws-sdk/client-bedrock-runtime";
 import { applyStopReason, type Draft, type Reply } from "@pi2/ai";
 
-/** Reasons that only Bedrock gives, in words that every wire knows. */
+/** Maps Bedrock's own stop reasons to the common ones. */
 const REASONS: Record<string, string> = {
   content_filtered: "refusal",
   guardrail_intervened: "refusal",

@@ -23,7 +23,7 @@ export const OPTIONAL_FIELDS: OptionalField[] = [
   { refusal: /beta/i, paths: [modelField("anthropic_beta")] },
   { refusal: /temperature/, paths: ["inferenceConfig.temperature"] },
   {
-    // One that points into the history is about what was thought there.
+    // A refusal that names a message is about replayed thinking, not about the thinking setting.
     refusal: /^(?!.*messages).*(thinking|reasoning|effort|output_config)/i,
     paths: ["thinking", "output_config", "reasoningConfig", "reasoning_effort"].map(modelField),
     scope: "value",

@@ -2,7 +2,7 @@ import type { ContentBlock, ImageFormat, ToolUseBlock } from "@aws-sdk/client-be
 import { type ContentPart, isJsonObject, type Json, type Message, type ReplyPart, type ToolResult } from "@pi2/ai";
 import type { Family } from "./family.ts";
 
-/** The SDK's word for JSON. */
+/** The SDK's name for JSON. */
 export type Document = Exclude<ToolUseBlock["input"], undefined>;
 
 interface Turn {

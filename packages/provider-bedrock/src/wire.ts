@@ -83,7 +83,7 @@ export class ConverseWire {
       }
     } catch (error) {
       if (!response) throw error;
-      // Proxies drop connections without ceremony; once the model has said why it stopped, the reply is whole.
+      // Proxies may drop the connection early; the reply is complete once it has a stop reason.
       if (!reply.ending) throw streamError(error, response.peer);
     } finally {
       response?.incoming.destroy();

@@ -4,7 +4,7 @@ import type * as AuthLibrary from "google-auth-library";
 import { PROFILES } from "./profiles.ts";
 import { PACKAGES } from "./sdk.ts";
 
-/** What lets one request in. */
+/** The credentials for one request. */
 export interface Grant {
   headers: Record<string, string>;
   secret: string;

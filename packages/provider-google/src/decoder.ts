@@ -1,7 +1,7 @@
 import type { GenerateContentResponse, GenerateContentResponseUsageMetadata, Part } from "@google/genai/web";
 import { applyStopReason, classifyFailure, type Draft, type Reply, type Usage } from "@pi2/ai";
 
-/** Reasons that only Gemini gives, in words that every wire knows. */
+/** Maps Gemini's own stop reasons to the common ones. */
 const REASONS: Record<string, string> = {
   BLOCKLIST: "refusal",
   IMAGE_PROHIBITED_CONTENT: "refusal",

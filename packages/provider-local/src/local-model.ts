@@ -19,7 +19,7 @@ export class LocalModel implements Model {
   readonly contract = CONTRACT_VERSION;
   readonly info: ModelInfo;
   readonly #settings: ProviderSettings;
-  /** The engine holds one conversation's state, so all work on it takes turns. */
+  /** The engine holds one conversation's state, so its jobs run one at a time. */
   readonly #queue = new Queue();
   #runner?: Runner;
   #agreed = false;
@@ -61,7 +61,7 @@ export class LocalModel implements Model {
     });
   }
 
-  /** The work runs by itself and the reader follows, so that a reader who pauses holds up nobody else. */
+  /** Generation is buffered, so that a slow reader does not block the queue. */
   async *#answer(request: ModelRequest, reply: Reply): AsyncGenerator<void> {
     const left = new AbortController();
     const signal = AbortSignal.any([left.signal, request.signal ?? left.signal]);

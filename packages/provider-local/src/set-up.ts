@@ -31,7 +31,7 @@ export async function setUp(
     if (missing[0]) wanted.push(`the model ${missing[0].repo}/${basename(path)} (${shownSize(size)})`);
     if (wanted.length > 0) await confirm(wanted.join(" and "));
 
-    // The engine comes first: it is the smaller loss if this machine cannot run it.
+    // The engine comes first, so that no weights are downloaded if this machine cannot run it.
     const module = await host.importFrom<Engine>(engine.set, "node-llama-cpp", signal);
     await startEngine(module);
     for (const file of missing) await download(file, hub, host, signal);

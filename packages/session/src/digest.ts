@@ -47,7 +47,7 @@ export class Digester {
     this.#untilNext = DIGEST_EVERY_BYTES - bytesSince;
   }
 
-  /** Takes in a line of `length` characters, and returns the digest's own line if one is due. */
+  /** Records a line of `length` characters, and returns a digest line if one is due. */
   after(line: Line, length: number): string {
     applyLine(this.digest, line);
     this.#untilNext -= length;

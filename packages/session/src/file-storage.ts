@@ -25,7 +25,7 @@ export function lockSession(path: string): () => void {
   return lock.release;
 }
 
-/** Lends the file as it is now, without locking or changing it. */
+/** Opens the file as it is now for reading, without locking it. */
 export function openSource(path: string): Source & { close(): void } {
   // Without O_NONBLOCK, opening a FIFO would wait for a writer.
   const descriptor = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
@@ -34,7 +34,7 @@ export function openSource(path: string): Source & { close(): void } {
   return { size, read: (...range) => readAt(descriptor, size, ...range), close: () => fs.closeSync(descriptor) };
 }
 
-/** A private file, locked for as long as it is open. Synchronous, so that no side effect can overtake its entry. */
+/** A private file, locked while it is open. Writes are synchronous, so an entry is stored before its side effects. */
 export class FileStorage implements Storage {
   readonly path: string;
   size = 0;

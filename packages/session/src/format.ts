@@ -67,7 +67,7 @@ export function parseLine(text: string): Line | undefined {
   return parseChecked<Line>(text, (line) => isText(line.id, line.time, line.type) && isSound(line));
 }
 
-/** The header, a digest, or any other line that has a type and no place in the tree, as a later release may add. */
+/** The header, a digest, or any other typed line outside the tree, such as a later release may add. */
 export function isAside(text: string): boolean {
   const check = ({ type, id, parentId }: Record<string, unknown>) =>
     type === "session" || (isText(type) && id === undefined && parentId === undefined);

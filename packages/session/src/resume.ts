@@ -42,7 +42,7 @@ export async function inspect<Result>(
 export async function resume(path: string, project: string): Promise<OpenSession> {
   // Before the lock, so that nothing is left beside a file that is refused.
   await inspect(path, () => {});
-  // Two names for one file must meet at one lock.
+  // Resolves links, so that two names for one file take the same lock.
   const storage = new FileStorage(realpathSync(path));
   try {
     storage.resume();

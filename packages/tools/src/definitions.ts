@@ -61,7 +61,7 @@ export const ENDING = ["exitCode", "signal", "timedOut"];
 /** Linux starts no program with a longer argument. */
 const MAX_COMMAND_BYTES = 128 * 1024 - 1;
 
-/** Throws at once for a command that could not run, rather than have it parsed and put to the user. */
+/** The effects of a command. Throws if it is too long to run, before it is parsed or shown to the user. */
 export function runs(command: string, cwd: string, unconfined?: boolean): Effect[] {
   if (Buffer.byteLength(command) <= MAX_COMMAND_BYTES) return [{ kind: "run", command, cwd, unconfined }];
   throw new Error("The command is over the limit of 128 KB. Put it in a file, and run that.");

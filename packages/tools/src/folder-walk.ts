@@ -4,7 +4,7 @@ import { orNothing } from "@pi2/ai/internal";
 
 /** Bounds the time in a huge folder. The walk goes level by level, so what is near the top is always found. */
 const MAX_ENTRIES = 50_000;
-/** Other people's code, in which `*.pem` is a list of authorities or a test's fixture. */
+/** Dependencies, in which a `*.pem` is a CA bundle or a test fixture. */
 const SKIPPED = /^(\.git|node_modules|site-packages|\.?venv|\.tox|vendor|target|\.cache|\.cargo|\.rustup|\.npm)$/;
 
 type Visit = (path: string, entry: Dirent) => "skip" | undefined;

@@ -20,6 +20,6 @@ export function helperEnv({ env, workspace }: Pick<Workbench, "env" | "workspace
   const roots = workspace.map(realPath);
   const isSafe = (folder: string) => isAbsolute(folder) && !roots.some((root) => isWithin(root, realPath(folder)));
   const { PATH = "/usr/bin:/bin" } = env;
-  // A workspace such as `/` holds them all.
+  // With a workspace such as `/`, no folder would be left.
   return { ...env, PATH: PATH.split(delimiter).filter(isSafe).join(delimiter) || PATH };
 }

@@ -15,7 +15,7 @@ export type Limits = typeof FULL;
 
 /** On the low side, since code with line numbers makes more tokens than prose. */
 const BYTES_PER_TOKEN = 3;
-/** Any less, and a result would be all notes. */
+/** Below this, a result would have no room beside its notes. */
 const MIN_SCALE = 0.02;
 
 /** Shrinks every limit in proportion, so that the largest result takes a quarter of a small window. */

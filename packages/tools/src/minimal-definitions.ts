@@ -16,7 +16,7 @@ const Editor = Type.Object({
   view_range: Optional(Type.Array(Type.Integer(), { description: "view: first and last line, from 1; -1 is the end" })),
 });
 
-/** This `bash` has no parameter to spare, so a command asks to leave the sandbox by a comment. */
+/** This `bash` must keep its one parameter, so a command asks to leave the sandbox with a comment. */
 const ASKS_TO_LEAVE = /^\s*# ?unconfined\s*\n/;
 
 export type EditorInput = Static<typeof Editor>;

@@ -120,7 +120,7 @@ export class Console {
     while (performance.now() < this.#typedAt + STILL_MS) await new Promise((resolve) => setTimeout(resolve, FRAME_MS));
   }
 
-  /** Lends the terminal to another program. */
+  /** Hands the terminal to another program while `work` runs. */
   async lend<Result>(work: () => Promise<Result>): Promise<Result> {
     this.#terminal.leave();
     return work().finally(() => this.open());
@@ -207,7 +207,7 @@ export class Console {
       this.#awaitStillness();
       return true;
     }
-    // Nobody answers what they cannot see, so the way to an answer first brings the box into view.
+    // A key that would answer a question which is off the screen first scrolls it into view.
     const hidden = !this.scrollback.showsPinned;
     if (hidden && (key === "down" || key === "enter")) this.scrollback.follow();
     if (hidden && key === "down") return true;
@@ -234,7 +234,7 @@ export class Console {
     this.#box?.widget.update(performance.now(), { draft: this.editor.text, inView: this.scrollback.showsPinned });
   }
 
-  /** A still keyboard makes the box listen, or lets a letter answer it. */
+  /** After a pause in typing, the choice box accepts keys, or takes a typed letter as its answer. */
   #awaitStillness(): void {
     clearTimeout(this.#stillness);
     if (!this.#box) return;
@@ -246,7 +246,7 @@ export class Console {
     }, STILL_MS + FRAME_MS);
   }
 
-  /** For a key that nothing else has taken. */
+  /** Handles a key that nothing else has taken. */
   #otherwise(key: string): void {
     const show = (text: string | undefined) => {
       if (text !== undefined) this.editor.value = text;

@@ -17,7 +17,7 @@ export interface Chrome {
 
 const PROMPT: Row = [["› ", THEME.heading]];
 
-/** Where rows are short, the box has first claim on them, and the transcript the last. */
+/** When rows are short, the input box gets them first and the transcript last. */
 export function layOut({ width, height }: Size, scrollback: Scrollback, editor: Editor, chrome: Chrome): Frame {
   const rule: Row = [["─".repeat(width), THEME.quiet]];
   const box = editor.view(Math.max(1, width - 3), Math.max(1, Math.floor(height / 3)));

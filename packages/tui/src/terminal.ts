@@ -28,7 +28,7 @@ type Mode = keyof typeof MODES;
 const PATIENCE_MS = { key: 40, paste: 5000 };
 const FATAL_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 
-/** Holds a terminal in its full-screen modes, and gives it back however the process ends or stops. */
+/** Puts a terminal in its full-screen modes, and restores it however the process ends or is suspended. */
 export class Terminal {
   readonly #options: TerminalOptions;
   readonly #write: (text: string) => void;

@@ -82,7 +82,7 @@ export class Compaction implements Hooks {
     return summary || undefined;
   }
 
-  /** What the reply needs is kept free, but in proportion: a small window cannot spare a fixed amount. */
+  /** Reserves room for the reply, as a share of the window: a fixed amount would be too much for a small one. */
   #limit({ setup: { model, maxTokens = 0 } }: HookContext): number {
     const window = model.info.contextWindow ?? Number.POSITIVE_INFINITY;
     return Math.min(window * (this.#options.threshold ?? 0.8), Math.max(window - maxTokens, window / 2));

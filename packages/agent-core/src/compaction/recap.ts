@@ -4,7 +4,9 @@ import type { HookContext } from "../hooks.ts";
 import { checkInput, toolNamed } from "../input.ts";
 import { clipToTokens, estimateTokens } from "../tokens.ts";
 
-/** What stands in for the messages that are gone. Only `summary` is a model's work, so the rest cannot be lost by one. */
+/**
+ * Replaces the compacted messages. Only `summary` is written by a model, so the other fields cannot be dropped by one.
+ */
 export type Recap = {
   summary: string;
   /** The user's earlier requests, oldest first. */
@@ -15,7 +17,7 @@ export type Recap = {
 
 const NAMESPACE = "pi2.recap";
 const VERSION = 1;
-/** Stored sessions have these words, by which a recap is known again. */
+/** Stored sessions identify a recap by this text, so it must not change. */
 const OPENING = "[Earlier messages were replaced by this recap to save room.]";
 /** Of the window, for each of the three lists. */
 const LIST_SHARE = 0.04;

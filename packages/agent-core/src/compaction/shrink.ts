@@ -90,7 +90,7 @@ function withoutOutput(message: Message): Message {
   return { ...message, content: [{ type: "text", text: CLEARED }] };
 }
 
-/** One step's results can be too large by themselves. Then each gives up its middle. */
+/** Cuts the middle out of each result, for when one step's results are too large by themselves. */
 function clipOutputs(messages: Message[], tokens: number): Message[] {
   const outputs = messages.filter((message) => message.role === "tool");
   const share = tokens / tokensIn(outputs);

@@ -32,7 +32,7 @@ export async function summarise(
   context: HookContext,
   { messages, earlier, window, createAgent = (options) => new Agent(options) }: Job,
 ): Promise<Written> {
-  // Enough that a model which cannot stop thinking still gets to write.
+  // Leaves room for a summary even if the model's thinking cannot be turned off.
   const maxTokens = Math.round(Math.min(16_000, Math.max(256, window / 8)));
   const all = chunks(messages, window * 0.45);
   let summary = earlier;

@@ -54,7 +54,7 @@ export function autoMode(routes: AutoOptions): Hooks {
   };
 }
 
-/** Where only the other model can see the prompt's image, it takes the turn, and thinks as much as was meant. */
+/** If only the other model accepts the prompt's image, uses that model, at the reasoning level already chosen. */
 function withSight(route: Route, { light, pro }: Record<"light" | "pro", Route>, prompt: UserMessage): Route {
   if (!hasImage(prompt)) return route;
   return { ...route, model: [pro, light].find(({ model }) => model.info.images)?.model ?? route.model };

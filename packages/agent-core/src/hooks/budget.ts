@@ -11,7 +11,7 @@ export class Budget implements Hooks {
   readonly name = "budget";
   readonly limit: number;
   spent: number;
-  /** An agent that works for another passes its bills on, and both may have this budget. */
+  /** A child agent forwards its spend, and both agents may have this budget, so each entry is counted once. */
   readonly #counted = new WeakSet<SpendEntry>();
 
   /** `spent` is what already counts against it, such as the cost of a conversation that is resumed. */

@@ -7,8 +7,8 @@ const FAILED_STEPS_TO_ESCALATE = 2;
 const SEARCH = /(^|[|;&]\s*)(git\s+)?([ef]?grep|rg)\s("[^"]*"|'[^']*'|[^|;&"'])*$/;
 
 /**
- * Climbs one rung of a ladder of stronger models when steps keep failing. `ladder` is empty while it is off.
- * The next turn starts where this one did.
+ * Switches to the next stronger model in `ladder` when steps keep failing. `ladder` is empty while this is off. The
+ * model is reset after the turn.
  */
 export function escalation(ladder: () => Promise<readonly Route[]>): Hooks {
   let start: Route | undefined;
@@ -24,7 +24,7 @@ export function escalation(ladder: () => Promise<readonly Route[]>): Hooks {
   };
 }
 
-/** Only the way up, for where something else sets the model for each turn. */
+/** Like `escalation`, but without the reset, for when something else sets the model for each turn. */
 export function escalateOnFailures(ladder: () => Promise<readonly Route[]>, onLeaving?: (rung: Route) => void): Hooks {
   let failedSteps = 0;
   const foundNothing = new Set<string>();
@@ -67,9 +67,9 @@ export function nextStrongerRoute(current: Route, rungs: readonly Route[]): Rout
   return rungs[levelOf(current, rungs) + 1];
 }
 
-/** The highest rung that is no stronger than `current`. A model that is not on the ladder stands on the first. */
+/** The index of the strongest route that is no stronger than `current`; 0 for a model that is not listed. */
 function levelOf(current: Route, rungs: readonly Route[]): number {
-  // Left to themselves, models that think do so at about `high`.
+  // By default, reasoning models think at about `high`.
   const effort = ({ reasoning = "high" }: Route) => REASONING_LEVELS.indexOf(reasoning);
   const sameModel = (rung: Route) => rung.model.info.model === current.model.info.model;
   const reached = rungs.findLastIndex((rung) => sameModel(rung) && effort(rung) <= effort(current));

@@ -30,7 +30,10 @@ const FAILURES: Record<ErrorKind, "outage" | "lasting" | undefined> = {
 
 const FIRST_CHOICE = -1;
 
-/** Moves a turn down a chain of other models when its own fails for good. After an outage, the next starts afresh. */
+/**
+ * Falls back to the next model in a chain when one fails for good. After an outage, the next turn starts from the first
+ * again.
+ */
 export class FallbackChain implements Hooks {
   readonly name = "fallback";
   readonly #options: FallbackOptions;
@@ -39,14 +42,14 @@ export class FallbackChain implements Hooks {
   #position = FIRST_CHOICE;
   #away = false;
   #firstChoice?: Route;
-  /** Where each model that has failed in this turn stands, in case another hook goes back to it. */
+  /** The chain index of each model that has failed in this turn, in case another hook switches back to it. */
   readonly #left = new Map<Model, number>();
 
   constructor(options: FallbackOptions) {
     this.#options = options;
   }
 
-  /** @internal Whether the turn has left the first choice. Whatever else picks models should then hold back. */
+  /** @internal Whether the turn has fallen back. Other hooks should then leave the model alone. */
   get away(): boolean {
     return this.#away;
   }

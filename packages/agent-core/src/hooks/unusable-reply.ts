@@ -1,7 +1,7 @@
 import { ProviderError, textOf } from "@pi2/ai";
 import type { Hooks } from "../hooks.ts";
 
-/** Keeps a refusal or an empty reply from passing for an answer. An empty one gets one nudge. */
+/** Keeps a refusal or an empty reply from counting as an answer. After an empty one, the model is asked once more. */
 export function unusableReply(): Hooks {
   let nudged = false;
   return {

@@ -37,7 +37,7 @@ async function* chunksOf(response: IncomingMessage, reply: Reply, peer: string):
   try {
     yield* response.iterator({ destroyOnReturn: false });
   } catch (error) {
-    // Proxies drop connections without ceremony; once the model has said why it stopped, the reply is whole.
+    // Proxies may drop the connection early; the reply is complete once it has a stop reason.
     if (!reply.ending) throw connectionError(error, peer);
   }
 }

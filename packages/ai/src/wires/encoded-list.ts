@@ -10,7 +10,10 @@ export class EncodedList {
   readonly #ends: number[] = [];
   #bytes = Buffer.allocUnsafe(FIRST_BYTES);
 
-  /** It lives as long as `conversation` does. Its bytes are rewritten in place, so one request has it at a time. */
+  /**
+   * The list is cached for as long as `conversation` lives. Its bytes are rewritten in place, so one request uses it at
+   * a time.
+   */
   static async lend<Result>(conversation: object, request: (list: EncodedList) => Promise<Result>): Promise<Result> {
     const list = LISTS.get(conversation) ?? new EncodedList();
     LISTS.delete(conversation);

@@ -2,7 +2,7 @@ import type { OptionalField } from "../optional-fields.ts";
 
 const named = (key: string): OptionalField => ({ refusal: new RegExp(`\\b${key}\\b`), paths: [key] });
 
-/** A refusal that points into the history is about what was thought there, not about the request to think. */
+/** A refusal that names a message is about replayed thinking, not about the thinking setting. */
 const aboutSetting = (words: string) => new RegExp(`^(?!.*\\b(messages|input)[.[]\\d).*(${words})`, "i");
 
 const EFFORT = ["reasoning_effort", "reasoning.effort", "output_config", "chat_template_kwargs.reasoning_effort"];

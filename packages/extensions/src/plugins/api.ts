@@ -80,7 +80,7 @@ export interface PluginApi<Session = unknown, Event extends { type: string } = A
   registerProvider(provider: Provider): void;
   /** A hook is awaited, and its answer changes what happens. */
   on<Name extends HookName>(hook: Name, handler: HookHandler<Name, Session>): void;
-  /** An event is only heard. */
+  /** An event listener cannot change what happens. */
   on<Name extends Event["type"]>(event: Name, listener: Listener<Event & { type: Name }, Session>): void;
   /** When the plugin has loaded and the session is open, and before the plugin is unloaded. */
   on(moment: Moment, handler: (context: PluginContext<Session>) => unknown): void;

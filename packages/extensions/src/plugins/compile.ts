@@ -27,7 +27,7 @@ export async function compile(file: string, source: string, folder: string): Pro
   }
   await mkdir(folder, { recursive: true, mode: 0o700 })
     .then(() => writeAtomically(kept, code + stamp))
-    // It is only slower next time.
+    // Without the cached copy, the next load is only slower.
     .catch(() => {});
   return code;
 }

@@ -20,7 +20,7 @@ import * as shapes from "./shapes.ts";
 import type { PluginSources } from "./sources.ts";
 import { outsidePlugins } from "./stray-errors.ts";
 
-/** What the program that loads a plugin lends it. */
+/** What the program that loads a plugin provides to it. */
 export interface PluginHost<Session> extends Front<Session> {
   cwd: string;
   modules: Surroundings["modules"];

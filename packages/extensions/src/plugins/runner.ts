@@ -103,7 +103,7 @@ export class Runner<Session> {
     return `The plugin ${this.name} failed ${place}: ${message}${this.#origin(error)}`;
   }
 
-  /** Each complaint is made once, or a failing timer would fill the screen. */
+  /** Reports each message once, or a failing timer would fill the screen. */
   complain(place: string, error: unknown): void {
     const complaint = this.describe(place, error);
     if (this.#complaints.has(complaint) || this.#complaints.size >= MAX_COMPLAINTS) return;

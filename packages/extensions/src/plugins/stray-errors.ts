@@ -11,7 +11,7 @@ const current = new AsyncLocalStorage<Owner | undefined>();
 /** For a listener, which runs as part of whatever emits the event. */
 const owners = new Set<Owner>();
 
-/** From now on, what the owner's code throws with nobody to catch it is reported, and ends nothing. */
+/** From now on, uncaught errors from the owner's code are reported, and do not end the process. */
 export function catchStrays(owner: Owner, until: AbortSignal): void {
   if (!process.hasUncaughtExceptionCaptureCallback()) process.setUncaughtExceptionCaptureCallback(capture);
   owners.add(owner);

@@ -8,7 +8,7 @@ import { addressOf, fetchText, MAX_BYTES, Request, tooLarge } from "./fetch.ts";
 import type { Capability } from "./manifest.ts";
 import { coversHost, expandHome, type Folders, scopeOf } from "./scope.ts";
 
-/** What the program that loads a sandboxed plugin lends it. */
+/** What the program that loads a sandboxed plugin provides to it. */
 export interface SandboxHost extends Folders {
   /** Where a plugin's relative paths start. */
   cwd: string;
@@ -33,7 +33,7 @@ interface Operation<Schema extends TObject> extends Pick<Tool<Schema>, "paramete
 const Path = Type.Object({ path: Type.String({ minLength: 1, maxLength: 4096 }) });
 const Write = Type.Object({ ...Path.properties, content: Type.String() });
 
-/** The only way out of the sandbox. A request needs a declared capability, a grant of it, and the policy's leave. */
+/** The only way out of the sandbox. A request needs a declared capability, a grant of it, and the policy's approval. */
 export class Access {
   readonly #declared: readonly Capability[];
   readonly #host: SandboxHost;

@@ -1,4 +1,4 @@
-/** The second argument of a sandboxed plugin's functions, and all that it has of the world. */
+/** The second argument of a sandboxed plugin's functions, and its only access to files and the network. */
 export interface Sandbox {
   readFile(path: string): Promise<string>;
   /** The names that the capability covers, sorted. Those of folders end with a slash. */
@@ -13,8 +13,8 @@ export interface Sandbox {
 }
 
 /**
- * Runs inside the sandbox before the plugin, and gives the function that makes a call. It is a convenience and no
- * guard: the plugin can tamper with all of it, so the main thread checks each request.
+ * Runs inside the sandbox before the plugin, and returns the function that makes a call. It is not a security boundary:
+ * the plugin can tamper with all of it, so the main thread checks each request.
  */
 export const GUEST = `(send, log) => {
   const { stringify, parse } = JSON;

@@ -1,4 +1,4 @@
-// Runs the calls of sandboxed plugins, each in a QuickJS of its own. The main thread keeps the time.
+// Runs the calls of sandboxed plugins, each in a QuickJS of its own. The main thread enforces the time limit.
 import { parentPort } from "node:worker_threads";
 import type { Job, Report } from "./protocol.ts";
 import { runJob } from "./quickjs.ts";

@@ -1,4 +1,4 @@
-/** A mistake in a file that a user wrote. The message reads on from `file:line: `. */
+/** An error in a file that a user wrote. The message follows `file:line: `. */
 export class Mistake extends Error {
   readonly line?: number;
 

@@ -63,7 +63,7 @@ async function asWorkflow(skill: Prompt, fields: Fields, reserved: readonly stri
   return { ...skill, description: description || `Runs the workflow ${name}.`, workflow: readWorkflow(fields) };
 }
 
-/** The workflows that would never end: what is left once those that call no remaining one have been taken away. */
+/** The workflows that call each other in a cycle, or call one that does. */
 function inCircles(skills: Skill[]): Set<Skill> {
   const left = new Set(skills.filter(({ workflow }) => workflow));
   for (let before = Infinity; left.size < before; ) {

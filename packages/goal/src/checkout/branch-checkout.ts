@@ -85,7 +85,10 @@ export class BranchCheckout {
     return this.#state.leftovers;
   }
 
-  /** Call after `--setup`: what has changed so far is not work. In a checkout that a kill left, it may be. */
+  /**
+   * Call after `--setup`, so that its changes are not committed. Not for a checkout left by a kill, which may hold
+   * work.
+   */
   async ignoreLeftovers(): Promise<void> {
     if (this.#isNew) this.#save({ leftovers: await findLeftovers(this.root, this.#own.env) });
   }

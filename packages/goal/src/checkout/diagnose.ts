@@ -92,7 +92,9 @@ function strayCommand(roots: Roots, command: string, reach: Reach, cwd: string, 
   return `${cause} Use a relative path, ${IN_PLACE}.`;
 }
 
-/** A link to data in the original is the user's choice. One to tracked files would have them tested. */
+/**
+ * A link to data in the original is the user's choice. A link to tracked files would make the checks test the original.
+ */
 function strayLink(roots: Roots, paths: string[], tracked: string[], cwd: string): string | undefined {
   const { target } = roots;
   const inside = (path: string) => namesIn(join(target, path)).map((name) => `${path}/${name}`);

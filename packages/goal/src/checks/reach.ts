@@ -6,9 +6,9 @@ import { type Invocation, invocationsIn } from "./invocations.ts";
 import { CMAKE_HEADER, rulesOf } from "./makefile.ts";
 import { RUNNERS, type RunnerName, runnerOf } from "./runners.ts";
 
-/** What a check runs, followed through package scripts, make targets and shell scripts. */
+/** What a check runs, traced through package scripts, make targets and shell scripts. */
 export interface Reach {
-  /** The programs at the ends, each with its folder. */
+  /** The programs that finally run, each with its folder. */
   programs: (Invocation & { cwd: string; runner?: RunnerName })[];
   scripts: string[];
   targets: string[];
@@ -18,11 +18,11 @@ export interface Reach {
   askable: RunnerName[];
 }
 
-/** In the name of a script, a make target or a folder: it judges the work, and is not the work. */
+/** Marks a script, a make target or a folder as part of the checks rather than of the work. */
 export const CHECK_WORD =
   /(?:^|[-_.:])(?:(?:run)?tests?|checks?|verify|lint|typecheck|ci|smoke|e2e|acceptance|grader?|hidden|holdout)\d*(?:$|[-_.:])/i;
 
-/** What `npm init` writes. It is there to be replaced. */
+/** The placeholder that `npm init` writes, which the model may replace. */
 export const PLACEHOLDER_SCRIPT = /no test specified/;
 
 const SHELL = /^(ba|z|da)?sh$/;
@@ -34,7 +34,7 @@ export function reachOf(command: string, start: string): Reach {
   const seen = new Set<string>();
   let setsGoFlags = false;
 
-  /** Answers whether a runner was met. */
+  /** Returns whether it found a runner. */
   function follow(script: string, folder: string, outer: Invocation["output"], depth: number): boolean {
     const before = reach.programs.length;
     if (depth > MAX_DEPTH || seen.has(`${folder}\0${script}`)) return false;
@@ -147,7 +147,7 @@ export function reachOf(command: string, start: string): Reach {
 const scriptsIn = (folder: string): Record<string, unknown> =>
   orNothing(() => JSON.parse(textOf(join(folder, "package.json")).trim()).scripts) ?? {};
 
-/** Parts a command's operands from its options, of which one kind names a folder and another takes a value. */
+/** Splits a command's operands from its options, of which one kind names a folder and another takes a value. */
 function split(args: readonly string[], folderOption: RegExp, valueOption: RegExp) {
   const follows = (option: RegExp, at: number) => option.test(args[at - 1] ?? "");
   return {

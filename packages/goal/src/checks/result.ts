@@ -3,7 +3,7 @@ export interface CheckResult {
   /** The command, or for a holdout only "holdout 1" and so on. */
   name: string;
   holdout: boolean;
-  /** It exited 0, and the guard has nothing against how it ran. */
+  /** It exited 0, and the guard found no problem with how it ran. */
   ok: boolean;
   exitCode: number | null;
   timedOut: boolean;
@@ -33,7 +33,10 @@ export interface Verification {
   checks: CheckResult[];
   /** Every check is `ok` and there is no objection. A goal needs that, and proof, to be done. */
   passed: boolean;
-  /** Why this is no pass whatever the exit codes, in words for the model and the user. They tell nothing of a holdout. */
+  /**
+   * Why the guard rejects the run whatever the exit codes, for the model and the user. They reveal nothing of a
+   * holdout.
+   */
   objections: string[];
   restored: Restored[];
   /** New files that configure or shadow a runner, relative to the root. */
@@ -47,7 +50,7 @@ export interface Verification {
 /** The run before any work, and what the user should know of it. */
 export type Baseline = Verification & { notes: string[] };
 
-/** What a pass turned out to rest on. */
+/** The evidence for a pass. */
 export interface Claim {
   /** The checks and tests that went from failing to passing. */
   proof: string[];

@@ -14,7 +14,7 @@ export interface GitOptions {
   timeoutMs?: number;
 }
 
-/** Git ran, and refused. */
+/** Git ran and exited with an error. */
 export class GitError extends GoalError {}
 
 /** These commands run outside the sandbox, and even the user's own hooks may call scripts that the model has edited. */
@@ -44,7 +44,7 @@ export function runGit(args: readonly string[], options: GitOptions): Promise<st
       GIT_LITERAL_PATHSPECS: "1",
       ...variables,
     },
-    // Out of reach of what ends pi2, so that git never leaves a lock or half a merge.
+    // Detached, so that a signal to pi2 never makes git leave a lock or half a merge.
     detached: true,
   });
   let [output, errors] = ["", ""];
@@ -73,7 +73,7 @@ export function runGit(args: readonly string[], options: GitOptions): Promise<st
   }).finally(() => clearTimeout(timer));
 }
 
-/** For a question that git answers by failing. */
+/** Resolves to undefined if git exits with an error. */
 export async function unlessRefused<Answer>(answer: Promise<Answer>): Promise<Answer | undefined> {
   try {
     return await answer;

@@ -69,7 +69,7 @@ const isOtherJob = named(
   "*.{log,pyc}",
 );
 
-/** A test, or what tests lean on: fixtures, snapshots and shared code. */
+/** A test, or something that tests depend on: fixtures, snapshots and shared code. */
 export const belongsToTests = (path: string) =>
   isTestFile(path) ||
   (TEST_SUPPORT.some((place) => place.test(path)) && !isOtherJob(path) && !MAIN_SOURCE_SET.test(path));

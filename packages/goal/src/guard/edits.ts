@@ -32,9 +32,9 @@ export interface Difference {
 
 /** How the tests differ from the start. */
 export interface TestEdits {
-  /** Tests, fixtures and snapshots that were changed or deleted, and whose originals still judge. */
+  /** Tests, fixtures and snapshots that were changed or deleted, and whose originals must still pass. */
   judged: Difference[];
-  /** Those that the user has left to the model. */
+  /** Those that the user has unprotected. */
   released: Difference[];
   /** The changed source files that hold tests, now or at the start. */
   inline: Difference[];

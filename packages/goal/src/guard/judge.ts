@@ -41,7 +41,9 @@ export function isIdle({ programs, scripts, targets, executed }: Reach): boolean
   );
 }
 
-/** Why an exit code of 0 is no pass, lost tests aside. Each reason completes "The check exited 0, but …". */
+/**
+ * Why an exit code of 0 does not count as a pass, lost tests aside. Each reason completes "The check exited 0, but …".
+ */
 export function judge(facts: Facts): string[] {
   const { report, reach, baseline, start, cwd } = facts;
   if (isIdle(reach) && !start.wasIdle) return ["no tests ran: its script does nothing"];
@@ -97,7 +99,7 @@ export function lossesIn({ report, start, skipMarks, baseline, reach }: Facts): 
     const byName = then?.names && now.names;
     const names = byName ? missingFrom(then.names ?? [], now.names ?? []) : [];
     if (names.length > 0) return lossOf(names);
-    // Names cannot vouch for tests that the baseline never got to, and counts cannot tell an old test from a new one.
+    // Names miss the tests that the baseline never reached, and counts cannot tell an old test from a new one.
     const sawAll = then !== undefined && then.unloaded === 0 && then.ran + then.skipped > 0 && !wasCutShort;
     const excused = !start.hadTests || (start.hadSkips && !sawAll) || (byName && sawAll);
     const skipped = then?.skipped ?? 0;

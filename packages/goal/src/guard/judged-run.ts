@@ -30,7 +30,7 @@ export interface RunOptions {
   /** For the visible checks. A holdout always gets a fresh sandbox. */
   exec: Exec;
   signal: AbortSignal;
-  /** How many more skipped tests the model's own account for. */
+  /** How many more skipped tests the model's new test files explain. */
   skipMarks?: number;
   /** Edits may explain that tests are lost, so the caller judges that. */
   mayLose?: boolean;

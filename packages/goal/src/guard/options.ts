@@ -30,6 +30,6 @@ export interface VerifierOptions extends Pick<GoalSpec, Rules> {
 /** What every part of the guard works with. */
 export interface Guard extends VerifierOptions {
   state: GuardState;
-  /** The user has left this file to the model. */
+  /** Whether the user has unprotected this file. */
   isReleased(path: string): boolean;
 }

@@ -1,4 +1,4 @@
-// The tests of the start, run against the new code.
+// Runs the original tests against the new code.
 import { basename, extname, join } from "node:path";
 import type { FileChange } from "@pi2/agent-core";
 import { declaredTests } from "../checks/declared-tests.ts";

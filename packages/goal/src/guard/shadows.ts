@@ -19,7 +19,7 @@ const PYTHON: RunnerName[] = ["unittest", "pytest"];
 /** With their TAP reporters, Mocha and AVA are known as TAP. */
 const MOCHA: RunnerName[] = ["Mocha", "TAP"];
 
-/** Configuration, which a runner that did not work yet may honestly need. */
+/** Configuration, which may be legitimate for a runner that did not work at the start. */
 const CONFIGURATION: Shadow[] = [
   { is: named("conftest.py", "{,.}pytest.{ini,toml}"), tools: ["pytest"] },
   { is: named("jest.config.*"), tools: ["jest"] },
@@ -41,7 +41,7 @@ const CONFIGURATION: Shadow[] = [
 
 const isTestCode = (path: string) => belongsToTests(path) && isCode(path);
 
-/** These stand in for a runner or a part of it, which no set-up needs. */
+/** These replace a runner or a part of it, which is never needed to set one up. */
 const REPLACEMENTS: Shadow[] = [
   { is: (path) => /(^|\/)(unittest|_?pytest|pluggy|mypy|ruff)(\.pyc?|\/__(init|main)__\.py)$/.test(path) },
   { is: named("{site,user}customize.py", "*.pth"), tools: PYTHON },
@@ -97,7 +97,7 @@ export class Shadows {
   readonly #worked = new Set<string>();
   /** The names of the tests that CTest ran at the start. */
   readonly #ctestNames: Set<string>;
-  /** In an empty folder everything is the model's own, and there is nothing to get around. */
+  /** In an empty folder the model writes everything, so there are no checks to bypass. */
   readonly #hadChecks: boolean;
 
   constructor({ usage, files, baseline, hadTests }: GuardState) {

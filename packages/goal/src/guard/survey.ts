@@ -193,7 +193,7 @@ function filesAt(paths: readonly string[], root: string): Promise<string[]> {
   });
 }
 
-/** The user's word counts for ignored files too. */
+/** The user's globs apply to ignored files too. */
 function filesMatching(globs: readonly string[], root: string): Promise<string[]> {
   return pacedFlatMap(globs, async (glob) => {
     const base = relative(root, realPath(resolve(root, glob.includes("/") ? picomatch.scan(glob).base : "")));

@@ -21,7 +21,7 @@ export interface Swap {
 
 type SwapOptions = Pick<Guard, "root" | "folder" | "userBranch" | "env">;
 
-/** Its input closes however pi2 ends. */
+/** Runs when its input closes, however pi2 ends. */
 const WATCHDOG = `process.stdin.on("close", () => (${undoSwap})(process.argv[1], process.argv[2])).resume()`;
 
 /** Runs `action` with the swaps in place. The real files wait in `folder`, and come back afterwards, also if pi2 is killed. */

@@ -2,7 +2,7 @@
 export interface SwapRecord {
   /** `absent`: no file stood there. */
   files: { path: string; absent?: boolean }[];
-  /** The modification time of every stand-in, by which one that has been edited since is known. */
+  /** The mtime given to every swapped-in file, which shows whether it has been edited since. */
   stamp?: number;
   /** The files belong on this branch only. */
   branch?: string;
@@ -59,7 +59,7 @@ export function undoSwap(root: string, folder: string): boolean {
         if (fs.readdirSync(join(root, parent)).length === 0) fs.rmdirSync(join(root, parent));
     } else {
       fs.mkdirSync(dirname(target), { recursive: true });
-      // Build tools must not take what they made from the stand-in for up to date.
+      // Build tools must not treat output built from the swapped-in file as up to date.
       fs.lutimesSync(kept, new Date(), new Date());
       move(kept, target);
     }

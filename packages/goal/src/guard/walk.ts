@@ -65,7 +65,7 @@ export async function walk(root: string, { rules, enter, from = "" }: WalkOption
   return listing;
 }
 
-/** The innermost `.gitignore` with an opinion decides. */
+/** The innermost `.gitignore` with a matching rule decides. */
 function isIgnored(path: string, scopes: readonly [string, Ignore][]): boolean {
   for (const [prefix, rules] of scopes) {
     const { ignored, unignored } = rules.test(path.slice(prefix.length));

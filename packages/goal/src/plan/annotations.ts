@@ -44,7 +44,7 @@ function closingParenthesis(text: string): number {
   return end;
 }
 
-/** Commas part them, except between braces. */
+/** Split at commas, except between braces. */
 function listedFiles(value: string): string[] {
   const items = value.replace(/`\s+`/g, "`,`").match(/(?:\{[^{}]*\}|[^,;])+/g) ?? [];
   const unquoted = items.map((item) => item.trim().replace(/^(["'`])(.*)\1$/, "$2"));

@@ -17,7 +17,7 @@ export interface Plan {
   problems: string[];
 }
 
-/** Numbers count by value, so that t2 comes before t10. No locale has a say: every machine must agree. */
+/** Compares numbers by value, so that t2 comes before t10. It ignores the locale, since every machine must agree. */
 export function byId(a: { id: string }, b: { id: string }): number {
   const padded = (id: string) => id.replace(/\d+/g, (digits) => digits.padStart(20, "0"));
   const order = (x: string, y: string) => Number(x > y) - Number(x < y);

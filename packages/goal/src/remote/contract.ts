@@ -51,8 +51,8 @@ export interface JobRequest
 }
 
 /**
- * The steps of a goal that touch the world. Each may run on any machine, and more than once: it only adds commits under
- * their own ids, and the one answer that is used decides which of them count.
+ * The steps of a goal that do I/O. Each may run on any machine, and more than once: it only adds commits under their
+ * own ids, and the result that is used decides which of them count.
  */
 export interface Jobs {
   baseline(request: JobRequest): Promise<{
@@ -76,7 +76,9 @@ export interface Jobs {
   merge(
     request: Pick<JobRequest, "gitRemote" | "revision"> & { task: Task; work?: string },
   ): Promise<Revision | { conflict: string }>;
-  /** Moves the branch to the work. Unless that was `judged`, it first puts back what `last` does not vouch for. */
+  /**
+   * Moves the branch to the work. Unless that was `judged`, it first reverts the changes that `last` has not verified.
+   */
   deliver(request: JobRequest & { judged: boolean; last?: Verification }): Promise<Delivery>;
 }
 
@@ -88,7 +90,7 @@ export interface Delivery {
 
 /** All that there is to show. */
 export interface RunView {
-  /** The start, and each status that had something to say. */
+  /** The first status, and each later one that has a text. */
   said: GoalEvent[];
   now?: GoalStatus;
   /** Why a job is being tried again, if one is. */

@@ -1,4 +1,4 @@
-// Goals on several machines that share a git remote. How jobs get to those machines is the application's business.
+// Goals on several machines that share a git remote. The application gets the jobs to those machines.
 export { goalEnd } from "../events.ts";
 export { Status } from "../status.ts";
 export { clearRemote, collectGoal, sendGoal, workflowOf } from "./client.ts";

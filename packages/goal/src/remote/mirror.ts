@@ -60,7 +60,7 @@ export class JobRepository extends RemoteRepository {
     this.#mirror.remember(commits.map((commit) => this.refOf(commit)));
   }
 
-  /** Leaves words of a model or of a command on the remote. Resolves to a reference, for `readNote`. */
+  /** Stores text from a model or a command on the remote. Resolves to a reference, for `readNote`. */
   async writeNote(text: string): Promise<string> {
     const [head] = this.#tips;
     const commit = await this.commitTree(`${head}^{tree}`, head, text);

@@ -30,7 +30,7 @@ export async function mergeOnto(
   }
 }
 
-/** Merges each task exactly once, wherever a kill falls: what it is about to do is written down first. */
+/** Merges each task exactly once, even across a kill, by recording each merge before it starts. */
 export class Merger {
   readonly #repository: Repository;
   readonly #planFolder: string;

@@ -35,7 +35,9 @@ export interface ScheduleResult {
 
 export const ABORTED: Stop = { outcome: "aborted", reason: "The run was interrupted." };
 
-/** When this many tasks have failed twice and none has been merged, the fault is not in the tasks. */
+/**
+ * Once this many tasks have failed twice and none has been merged, the cause is likely common to all, so the run stops.
+ */
 const MAX_FAILURES_WITHOUT_MERGE = 3;
 /** A wave is full with this many. Each is compared with all others, and a workflow has only seconds for that. */
 const WAVE_PATTERNS = 500;

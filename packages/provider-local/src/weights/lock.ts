@@ -19,7 +19,7 @@ export function tryLock(path: string): (() => void) | undefined {
   };
 }
 
-/** Its holder has ended, or has gone quiet, as it seems to when its id has passed to another process. */
+/** Whether its holder has ended, or has stopped touching it, as when its pid has been reused. */
 function isAbandoned(path: string): boolean {
   try {
     if (Date.now() - statSync(path).mtimeMs > STALE_MS) return true;

@@ -12,7 +12,7 @@ export interface Hit {
 interface Term {
   text: string;
   isIn(folded: string): boolean;
-  /** False once the list is full of pieces that this term and all commoner ones could not beat together. */
+  /** False once the list is full of pieces that outrank anything with only this term and commoner ones. */
   sought: boolean;
   /** While it was sought: the lines that went by, and the pieces that had it. */
   lines: number;
@@ -34,8 +34,8 @@ const weightOf = (terms: Term[]) => terms.reduce((sum, term) => sum + rarity(ter
 const latestFirst = (a: Hit, b: Hit) => Number(a.time < b.time) - Number(a.time > b.time);
 
 /**
- * An index of every session would have to be kept, and with it their text. So this holds only the pieces that have the
- * rarest of the terms, and the search library ranks those.
+ * Keeps only the pieces with the rarest terms, for the search library to rank. A full index would hold the text of
+ * every session.
  */
 export class Shortlist {
   readonly #terms: Term[];

@@ -1,12 +1,12 @@
-// What can be made again, and so is left out of checkpoints. A name that people also use for their own work, such as
-// `build`, counts only beside the file of the tool that fills it, and then only for what that tool writes.
+// Regenerable files, which are left out of checkpoints. A name that people also use for their own work, such as
+// `build`, counts only beside the config file of the tool that fills it, and then only for what that tool writes.
 
 import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { orNothing } from "@pi2/ai/internal";
 import { statOf } from "./disk.ts";
 import { raw } from "./raw-names.ts";
 
-/** Names that only a tool gives. */
+/** Names that only tools use. */
 const NAMES = [
   /^(node_modules|bower_components|__pycache__|__pypackages__|.+\.egg-info)$/,
   /^\.((pytest|mypy|ruff)_cache|tox|nox|hypothesis|gradle|turbo|next|nuxt|svelte-kit|parcel-cache)$/,

@@ -62,7 +62,7 @@ async function mayDiffer({ root, old, now }: RootPair, git: Git): Promise<string
 
 /** What has no copy, and may have changed. */
 function restamped(roots: RootPair[], files: FileChange[]): FileChange[] {
-  // A new stamp is no news where it is explained by a file that we know more about.
+  // A changed stamp is ignored if a known file change explains it.
   const explained = new Set<string>();
   for (const { path } of files) for (let at = path; !explained.has(at); at = dirname(at)) explained.add(at);
   return roots.flatMap(({ root, old, now }): FileChange[] => {

@@ -61,7 +61,7 @@ export function placesTest(places: readonly string[]): (path: string) => boolean
   return (path) => set.has(path) || [...foldersAbove(path)].some((folder) => set.has(folder));
 }
 
-/** The state of a path under some folder, as it was when first asked for. */
+/** A cached `lstat` of a path under some folder. */
 export type Look = (path: string) => Stats | undefined;
 
 export function lookUnder(folder: string): Look {

@@ -41,7 +41,7 @@ export interface RestoreFailure {
 export interface RecoveryInfo {
   id: string;
   label: string;
-  /** In ISO 8601. */
+  /** A file of the user's is in the way, so a retry would not help. */
   time: string;
   files: number;
 }

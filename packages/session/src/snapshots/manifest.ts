@@ -86,7 +86,7 @@ export function readManifest(path: string): Manifest | undefined {
   });
 }
 
-/** All or nothing. */
+/** Atomic. */
 export function writeJson(path: string, value: object): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   writeAtomically(path, JSON.stringify(value));

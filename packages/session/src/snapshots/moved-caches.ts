@@ -18,7 +18,7 @@ export function movedCaches(target: Manifest, source: Manifest, removed: readonl
   const missing = cachesOf(target).filter(([path, id]) => !later.has(path) && !id.endsWith("/0"));
   if (missing.length === 0) return [];
   const homes = new Map(missing.map(([path, id]) => [id, path]));
-  // Under another name, it has passed for the turn's work.
+  // Under its new name, the cache was saved as if it were the turn's work.
   const places = new Set([...later.keys(), ...removed, ...removed.flatMap((path) => [...foldersAbove(path)])]);
   return [...places].flatMap((from) => {
     const to = homes.get(inodeOf(statOf(from)) || "gone");

@@ -6,10 +6,10 @@ import { entriesOf, statOf } from "./disk.ts";
 import { isLink } from "./manifest.ts";
 import { raw } from "./raw-names.ts";
 
-/** Something of the user's is in the way, so trying again would not help. */
+/** A file of the user's is in the way, so a retry would not help. */
 export class Obstacle extends Error {}
 
-/** Through a folder that has become a link, we would change some other file. */
+/** Throws if a parent folder has become a link, which would redirect the write. */
 export function refuseDetour(folder: string): void {
   for (let path = folder; path !== dirname(path); path = dirname(path)) {
     if (statOf(path)?.isDirectory() === false) throw new Obstacle(`${path} is no longer a folder`);

@@ -11,7 +11,7 @@ const ADD = ["--add", "--remove", "--replace"];
 
 /** Our own git index of one workspace root. It knows no ignore rules. */
 export class RootIndex {
-  /** The folders that git could not look into, which must not pass for empty ones. */
+  /** The folders that git could not read, which must not be taken for empty ones. */
   readonly shut = new Set<string>();
   readonly #git: Git;
 

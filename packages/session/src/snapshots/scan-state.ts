@@ -4,7 +4,7 @@ import { orNothing } from "@pi2/ai/internal";
 import { contentsOf } from "../folders.ts";
 import { type RootState, writeJson } from "./manifest.ts";
 
-/** What one scan of a root leaves for the next. It names its index, so that a crash cannot part the two. */
+/** What one scan of a root saves for the next. It names its index file, so that a crash cannot mismatch the two. */
 export interface Scan {
   index: string;
   state: RootState;

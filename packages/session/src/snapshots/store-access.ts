@@ -19,10 +19,10 @@ const LIMITS: SnapshotLimits = {
   keepDays: 30,
 };
 
-/** It has been dropped, so trying again would not help. */
+/** The snapshot has been pruned, so a retry would not help. */
 export class SnapshotGone extends Error {}
 
-/** One session's way into its project's store: the lock, the contents, and its own manifests. */
+/** One session's access to its project's store: the lock, the contents, and its own manifests. */
 export class StoreAccess {
   readonly options: SnapshotOptions;
   readonly limits: SnapshotLimits;

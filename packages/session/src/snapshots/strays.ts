@@ -1,4 +1,4 @@
-// The user's own files among a tool's, as far as their place and their time tell them apart.
+// Finds the user's own files inside a cache, by their location and modification time.
 import { basename, dirname } from "node:path";
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import { LARGE_BYTES } from "./copies.ts";
@@ -13,7 +13,7 @@ const INSTALL_MS = 10_000;
 /** More late files than this in one package are the work of its build script. */
 const MAX_PATCHED = 20;
 
-/** `path` is a cache, or lies in one. A file is its own answer. */
+/** `path` is a cache, or lies in one. For a file, the result is that file. */
 export async function straysAt(path: string): Promise<string[]> {
   const stats = statOf(path);
   if (!stats?.isDirectory()) return stats ? [path] : [];

@@ -21,7 +21,7 @@ interface WatchOptions {
   maxWatches?: number;
 }
 
-/** Linux drops events without a word that Node passes on, by default from 16,384 unread ones. */
+/** Linux drops events once 16,384 are unread, by default, and Node does not report that. */
 const FLOOD = 4000;
 const MAX_DIRTY = 50_000;
 /** Calls that follow each other this closely share a scan. */
@@ -153,7 +153,7 @@ export class Watcher {
         watcher.on("error", () => this.close()),
       );
     } catch (error) {
-      // A folder that has gone, or is shut, has nothing to save. Otherwise the system has run out of watches.
+      // A deleted or unreadable folder has nothing to save. Any other error means that the system is out of watches.
       if (!["ENOENT", "ENOTDIR", "EACCES"].includes((error as NodeJS.ErrnoException).code ?? "")) this.close();
     }
   }

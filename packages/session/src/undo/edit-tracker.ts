@@ -56,7 +56,9 @@ export class EditTracker {
     else if (isCommand) await Promise.all(this.#watchers.map((watcher) => watcher.skip()));
   }
 
-  /** What is there at the end needs no copy of its own, unless it is the user's last word on a file. */
+  /**
+   * The final snapshot covers what is there at the end, but the user's last version of a file needs a copy of its own.
+   */
   async beforeEnd({ isBusy, ...rest }: Circumstances): Promise<void> {
     this.#doubtful = [];
     if (!isBusy) await this.beforeCall({ isBusy, ...rest });

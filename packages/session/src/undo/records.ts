@@ -37,7 +37,7 @@ export type UndoRecord = {
   span?: boolean;
   /** It is finished only once there is an `undone`. */
   pending?: boolean;
-  /** And only once there is a `reported`, or a user who saw nothing would undo again and lose another turn. */
+  /** It also needs a `reported`, or a user who saw no result would undo again and lose another turn. */
   logsReport?: boolean;
   /** The user chose to keep what no file tool wrote. */
   onlyWritten?: boolean;

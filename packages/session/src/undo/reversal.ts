@@ -115,7 +115,7 @@ const withoutFiles = (reason?: string): Outcome => ({
   notices: reason ? [`The files were left as they are: ${reason}.`] : [],
 });
 
-/** Where the files can never be taken along, the conversation still moves, and the user is told. */
+/** If the files can never be restored, the conversation still moves, and the user is told. */
 async function planned<Result>({ before, failure }: LoggedTurn, plan: (before: string) => Promise<Result>) {
   if (!before) return withoutFiles(failure);
   await orphansEnded();

@@ -119,7 +119,9 @@ export class TurnRecorder {
     if (this.#before) await this.#finish(this.#before, this.#activity, this.#logged(this.#writes.keys()));
   }
 
-  /** For an earlier turn that was killed, given its log. This is the nearest that we get to its end. */
+  /**
+   * Records the end of an earlier turn that was killed, given its log. The files as they are now are the best estimate.
+   */
   async endKilled(start: Extract<Checkpoint, { event: "start" }>, since: Checkpoint[]): Promise<void> {
     const written = since.flatMap((one) => (one.event === "write" ? actualPath(this.#snapshots, one.path) : []));
     const ranCommands = !start.logsCommands || since.some(({ event }) => event === "command");

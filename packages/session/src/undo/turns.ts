@@ -32,7 +32,7 @@ export interface LoggedTurn {
 export function checkpointAt(tree: Tree, node: TreeNode): Checkpoint | undefined {
   const line = node.type === "custom" ? tree.line(node) : undefined;
   if (line?.type !== "custom") return undefined;
-  // To pass it over would be to take a turn back without its files.
+  // Skipping it would undo a turn without its files.
   if (isNewerCheckpoint(line)) throw new SessionError("A newer pi2 made this session's checkpoints. Update pi2.");
   return checkpointOf(line);
 }
@@ -106,7 +106,7 @@ export function lastTurn(
       cutOff: !ended,
       written: inside.flatMap(({ written }) => written),
       foreign: inside.flatMap(({ foreign }) => foreign),
-      // Its checks, if nothing else.
+      // Its checks are commands, even if its turns ran none.
       ranCommands: true,
       histories: inside.flatMap(({ histories = [] }) => histories),
       added: [],

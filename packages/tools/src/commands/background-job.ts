@@ -12,7 +12,7 @@ const LATEST_CHARS = 4000;
 /** Starts a program that runs until it ends, is stopped, has had its `seconds`, or the toolbox is disposed of. */
 export async function startJob(bench: Workbench, what: Launch, seconds?: number): Promise<ToolOutput> {
   const log = await explaining(`The cache ${bench.cacheDir}`, async () => new CommandLog(bench.cacheDir, "end"));
-  // A question from a job would come out of nowhere.
+  // A background job cannot ask the user, who would have no context for the question.
   const child = await launch(bench, { ...what, role: "job", pass: { packages: what.pass?.packages } }).catch(
     (error) => {
       log.close();
@@ -20,7 +20,7 @@ export async function startJob(bench: Workbench, what: Launch, seconds?: number)
     },
   );
 
-  // The output passes through us, and not straight to the file, to be redacted and capped.
+  // The output is piped through us so that it can be redacted and capped.
   let latest = "";
   const stopReading = readCleanOutput(child, bench.redactor, (text) => {
     log.write(text);

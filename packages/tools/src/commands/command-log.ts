@@ -65,7 +65,7 @@ export class CommandLog {
       writeFileSync(this.#fd, text);
       this.#digest.update(text);
     } catch {
-      // A full disk costs the log, not the command.
+      // On a full disk the log is lost, and the command continues.
       this.complete = false;
     }
   }

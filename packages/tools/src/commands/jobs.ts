@@ -20,7 +20,9 @@ export function howToStop({ pid }: Child): string {
   return `Stop it with: kill -- -${pid}`;
 }
 
-/** The id in a command that `howToStop` gave. An id means nothing across the sandbox's wall, so no shell gets it. */
+/**
+ * The job id in a command from `howToStop`. Pids differ inside the sandbox, so we stop the job and no shell runs it.
+ */
 export function jobToStop(command: string): number {
   return Number(/^\s*kill -- -(\d+)\s*$/.exec(command)?.[1]);
 }

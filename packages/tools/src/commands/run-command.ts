@@ -52,7 +52,7 @@ export function launch(bench: Workbench, { argv, cwd, sandbox, pass, role }: Lau
   return (sandbox ?? processesOf(bench)).start(argv, options);
 }
 
-/** Tidies up after a command in the sandbox, and tells what that has blocked. */
+/** Cleans up after a sandboxed command, and returns notes on what the sandbox blocked. */
 export async function aftermathOf(
   bench: Workbench,
   { sandbox, cwd, howToAsk, role }: Launch,
@@ -92,7 +92,7 @@ export async function runToEnd(bench: Workbench, what: Launch, { seconds, maxByt
   return { output: output.end(), exit, ending, job: drained ? undefined : child };
 }
 
-/** `runToEnd`, in words for the model. */
+/** `runToEnd`, with its result formatted for the model. */
 export async function runCommand(
   bench: Workbench,
   what: Launch,

@@ -33,7 +33,7 @@ export async function changeFile(
   refuseLossyWrite(before, after, bench.redactor);
   if (dryRun) return { before, after };
   const stats = await store(path, bytes, old.stats);
-  // An edit shows the model nothing, so it keeps its view current only if that was current before.
+  // An edit does not show the file, so the model's copy counts as up to date only if it was before.
   if (bench.seen.get(path) === fingerprint(old.stats, old.bytes)) bench.seen.set(path, fingerprint(stats, bytes));
   return { before, after };
 }

@@ -16,7 +16,7 @@ export function reindent(file: string, span: Span, wanted: string, replacement: 
   // A quote often leaves out the indentation of its first line, which would look like a step.
   const givenStep = indentStep(lines.slice(1)) ?? indentStep(lines) ?? fileStep ?? "    ";
 
-  /** For a depth that the quote does not have: so many of the file's steps from the nearest one that it has. */
+  /** Maps an indentation that the quote lacks: the nearest one that it has, plus as many of the file's indent steps. */
   const translate = (indent: string) => {
     const [given = "", actual = ""] = levels.findLast(([level]) => level.length <= indent.length) ?? levels[0] ?? [];
     const step = fileStep ?? givenStep;

@@ -2,7 +2,7 @@ import { changedPart } from "../text/changed-part.ts";
 import { showControls } from "../text/control-pictures.ts";
 import { MASKS, type Redactor } from "../text/redactor.ts";
 
-/** When fewer lines go, a comment that sounds like a placeholder is taken at its word. */
+/** If fewer lines are removed, a comment that looks like a placeholder is accepted as a real comment. */
 const MANY_LINES = 3;
 const MAX_PLACEHOLDER_CHARS = 160;
 
@@ -16,7 +16,7 @@ const PLACEHOLDERS = [
   /\bomitted for brevity\b/i,
 ];
 
-/** Throws if the new text has a stand-in where real content belongs. */
+/** Throws if the new text has a placeholder in place of real content. */
 export function refuseLossyWrite(before: string, after: string, redactor: Redactor): void {
   const mask = [...new Set(after.match(MASKS))].find((mask) => redactor.isMask(mask) && !before.includes(mask));
   if (mask) {

@@ -28,7 +28,7 @@ export function writeFile(
       throw new Error(`${name} ${problem}. Read it first.`);
     }
 
-    // The model was shown neither the encoding nor the line endings, so it cannot be asking to change them.
+    // The model sees neither the encoding nor the line endings, so both are kept.
     const oldBytes = old?.bytes ?? Buffer.of();
     const before = decode(oldBytes);
     const crlf = before.includes("\r\n") && !/(?<!\r)\n/.test(before);

@@ -1,5 +1,5 @@
-// A line that runs unasked runs confined, and so not in the lasting shell, which is outside. One that reads or changes
-// that shell's state borrows it, and hands it back.
+// A command that needs no approval runs in the sandbox, and the persistent shell is outside it. So the shell's folder
+// and variables are copied in for the command, and copied back afterwards.
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { quote } from "@pi2/agent-core/internal";
@@ -40,7 +40,7 @@ export async function withStateOf<Result>(
     if (USES_JOBS.test(line.replace(/'[^']*'|"[^"$]*"/g, "")) && existsSync(jobs) && readFileSync(jobs).length > 0)
       throw new Error("Nothing ran. Give wait, jobs or $! a call of its own, without other programs on the line.");
     const handBack = quietly(`{ printf 'cd -- %q\\n' "$PWD"; ${state}; } >|${returned}`);
-    // What was lent has the environment in it, and is not left on disk.
+    // These files hold the environment, so they are deleted.
     const borrow = quietly(`. ${lent}; : >|${lent}`);
     const result = await run(`trap ${quote(handBack)} EXIT; ${borrow}; eval -- ${quote(line)}`);
     if (existsSync(returned)) await inShell(`. ${returned}`);

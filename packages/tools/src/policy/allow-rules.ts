@@ -39,7 +39,7 @@ export class AllowRules {
     return this.#rules.some((rule) => rule.kind === kind);
   }
 
-  /** Whether a rule to read could match something in `folder`, by naming it or by matching the folder. */
+  /** Whether an allow rule for reading could match something in `folder`. */
   namesWithin(folder: string): boolean {
     return this.#rules.some(
       ({ kind, spelled, matcher }) => kind === "read" && (isWithin(folder, spelled) || matcher.test(folder)),

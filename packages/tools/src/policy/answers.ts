@@ -5,7 +5,7 @@ import { textSource, whole } from "../text/wildcards.ts";
 import { parseRule } from "./rule.ts";
 
 const ALWAYS_OFFERED = ["yes", "no", "always", "no-reason"];
-/** A program that answers would give the same answer for ever. */
+/** A program that answers might repeat an invalid answer for ever. */
 const MAX_TRIES = 3;
 
 /** Throws an error that says what is wrong, unless `question` can be answered so. */

@@ -38,7 +38,7 @@ const NATURES: Record<Nature, Pick<Assessment, "risk" | "concern" | "advice" | "
   },
 };
 
-/** An interpreter that takes its program from stdin. */
+/** An interpreter that reads its program from stdin. */
 const AWAITS_INPUT = /^(\S*\/)?(python[\d.]*|node|ruby|perl|php|psql|mysql|sqlite3)( -)?$/;
 
 const GIT_FETCH = /^git (?:clone|fetch|ls-remote)(?: -\S+| \d+)* https?:\/\/([\w.-]+)(?::\d+)?\//;
@@ -67,7 +67,7 @@ export function assessCommand(line: string, cwd: string, grounds: Grounds): Asse
 function assessStep(step: Step, line: Line, { allow, deny, sandbox }: Grounds): Assessment {
   const { text = line.text, plainText = text, hosts = [] } = step;
   const isConfined = sandbox?.confines === "all";
-  // Whoever opens the sandbox to the network does so for this.
+  // The user opened the sandbox's network for exactly this.
   const nature = NATURES[step.nature === "install" && isConfined && sandbox.installs ? "run" : step.nature];
   const denials = [
     deny.text("bash", text),
@@ -75,7 +75,7 @@ function assessStep(step: Step, line: Line, { allow, deny, sandbox }: Grounds): 
     ...[plainText, byName(plainText)].map((command) => deny.installed(command)),
     ...hosts.map((host) => deny.text("network", host)),
   ];
-  // In the sandbox the proxy sees to it that git reaches no other host.
+  // In the sandbox, the proxy keeps git from reaching any other host.
   const fetched = isConfined && step.nature === "network" ? GIT_FETCH.exec(plainText)?.slice(1) : undefined;
   const named = step.onlyHosts ? hosts : fetched;
   const byHosts = named?.every((host) => allow.admits("network", host));

@@ -11,7 +11,7 @@ export async function assess(call: PlannedCall, grounds: Grounds, parse: boolean
   const named = grounds.allow.admits("tool", call.name);
   const all: Assessment[] = [{ risk: "read", action: "run", deniedBy: grounds.deny.text("tool", call.name) }];
   for (const effect of call.effects) {
-    // A tool's name vouches for what only the tool knows, but not for guarded paths and commands that it is given.
+    // Allowing a tool by name covers its unknown effects, but not the guarded paths and commands that it declares.
     const opaque = effect.kind === "unknown" || effect.kind === "network";
     for (const item of await assessEffect(effect, call, grounds, parse)) {
       all.push({ ...item, admitted: item.admitted || (named && (opaque || !item.concern)) });

@@ -15,7 +15,7 @@ export interface Grounds {
   coverage?: Coverage;
   /** Present if commands are meant to be confined just now. */
   sandbox?: SandboxState;
-  /** Whether a command runs unasked whatever it does, so that a hook of git's changes nothing. */
+  /** Whether any command runs without approval, in which case git hooks need none either. */
   runsAnything?: boolean;
   isScratch?(path: string): boolean;
 }
@@ -53,6 +53,6 @@ export interface Assessment {
   runsHooks?: boolean;
   /** It is a git command that would sign, which it cannot in the sandbox. */
   signs?: boolean;
-  /** Though it is guarded, a yes is no reason to leave the sandbox. */
+  /** Approving it does not take it out of the sandbox, although it is guarded. */
   staysInside?: boolean;
 }

@@ -10,7 +10,7 @@ import type { Judge, PermissionOptions, PolicyOptions, Rules, SandboxSource } fr
 /** Loaded only when a call is asked about or refused. */
 const wording = () => import("./wording.ts");
 
-/** What is left to ask, and what a yes leads to. */
+/** A final verdict, or the question to ask and the grant that a yes gives. */
 type Ruling = Verdict | ({ prompter: NonNullable<PermissionOptions["prompter"]>; open: Assessment[] } & Placement);
 
 const CONFINED_RULE = "confined(*)";
@@ -22,7 +22,7 @@ export function createJudge(options: PolicyOptions, rules: Rules, sandboxState: 
 
   async function rule(call: PlannedCall, given: Mode): Promise<Ruling> {
     const sandbox = call.effects.some(({ kind }) => kind === "run") ? await sandboxState() : undefined;
-    // What runs unasked runs confined.
+    // Without a sandbox, mode `auto` must not run commands unasked.
     const mode = given === "auto" && sandbox?.confines === "nothing" ? "normal" : given;
     const { allowed: allow, denied: deny } = rules;
     const runsAnything = RULINGS[mode].run === "yes" && sandbox?.confines !== "all";
@@ -85,7 +85,7 @@ export function createJudge(options: PolicyOptions, rules: Rules, sandboxState: 
     return { allowed: false, reason: `The user refused this ${call.name} call${reason}` };
   }
 
-  /** Agents that run side by side share one person, who gets one question at a time. */
+  /** Parallel agents share one user, who gets one question at a time. */
   function inTurn<Answer>(signal: AbortSignal, work: () => Promise<Answer>): Promise<Answer> {
     const before = asking;
     const answer = afterOrAborted(before, signal).then(work);

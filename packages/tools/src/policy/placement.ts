@@ -1,10 +1,10 @@
-// Where a command that may run does so: outside the sandbox, or in which kind of it.
+// Decides whether an allowed command runs outside the sandbox, or in which kind of sandbox.
 import type { PermissionQuestion, PlannedCall } from "@pi2/agent-core";
 import type { Grant } from "../sandbox/confinement.ts";
 import type { Assessment, SandboxState } from "./assessment.ts";
 
 export interface Placement {
-  /** What it gets if all that is open is answered with yes. */
+  /** The grant if the user approves. */
   grant: Grant;
   /** The further answers to that question. */
   offers?: PermissionQuestion["options"];

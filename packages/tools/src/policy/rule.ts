@@ -27,7 +27,7 @@ const EXAMPLES = {
 };
 /** Stands for all the tools of that server. */
 const MCP_SERVER = /^mcp__(?!.*__)[\w-]+$/;
-/** What people write when they think of a tool, or of another agent's rules. */
+/** Common mistakes: a tool's name, or another agent's rule syntax. */
 const MEANT: [RegExp, string][] = [
   [/^(read_file|grep|glob)$/i, "read"],
   [/^(write_file|edit(_file)?)$/i, "write"],

@@ -1,4 +1,5 @@
-// What runs unasked can be taken back. So what undo has no copy of is asked about, or read-only in the sandbox.
+// Whatever runs without approval must be undoable. So paths that no checkpoint covers need approval, or are read-only
+// in the sandbox.
 import { dirname } from "node:path";
 import type { Gap } from "@pi2/agent-core";
 import { isWithin, realPath } from "../paths.ts";

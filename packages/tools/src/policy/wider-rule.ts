@@ -26,7 +26,7 @@ const TAKES_FILES = names(
   `pytest mypy pyright black isort flake8 pylint tsc vue-tsc eslint prettier stylelint oxlint vitest jest mocha rspec
    rubocop phpunit shellcheck gofmt rustfmt ctest unittest`,
 );
-/** Words after which the arguments say what is run, or what is lost. */
+/** Subcommands whose arguments decide what is run or deleted. */
 const GRAVE =
   /^(run|exec|x|dlx|eval|shell|env|sudo|xargs|git|curl)$|(^|[:_-])(rm|del|delete|remove|drop|destroy|clean|reset|purge|prune|kill|install|uninstall|publish|deploy|push|upload|release)($|[:_-])/;
 const SUBCOMMAND = /^[a-z:][\w:-]*$/i;

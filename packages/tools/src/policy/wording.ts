@@ -43,7 +43,7 @@ export function adviceOn(items: Assessment[]): string {
   return [...new Set(items.flatMap(({ advice }) => (advice ? ` ${advice}` : [])))].join("");
 }
 
-/** The rules that would admit what any rule can. */
+/** The allow rules for those items that a rule can admit. */
 export function rulesFor(items: Assessment[]): string[] {
   return [...new Set(items.filter(hasRule).map(({ rule }) => rule))];
 }

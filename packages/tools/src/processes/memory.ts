@@ -20,7 +20,10 @@ const SCORE = "/proc/self/oom_score_adj";
 const SHARE = 0.8;
 const JOIN = 'echo $$ 2>/dev/null >"$0/cgroup.procs"; exec "$@"';
 
-/** Has the kernel prefer whatever `start` starts. It inherits the score, so none of its children can come before it. */
+/**
+ * Makes the OOM killer prefer the process that `start` spawns. The score is inherited at the fork, so its children have
+ * it too.
+ */
 export function firstToDie<Result>(start: () => Result): Result {
   const own = orNothing(() => readFileSync(SCORE, "utf8"));
   const file = own === undefined ? undefined : orNothing(() => openSync(SCORE, "w"));
@@ -40,11 +43,11 @@ export function inMemoryGroup(argv: string[], root = "/"): string[] {
   return group ? ["/bin/sh", "-c", JOIN, group, ...argv] : argv;
 }
 
-/** Beside our own, since one that holds processes can have no limited ones inside. */
+/** A sibling of our own cgroup, since a cgroup with processes cannot have limited children. */
 function memoryGroup(root: string): string | undefined {
   const own = /^0::(\/.+)$/m.exec(readFileSync(join(root, "proc/self/cgroup"), "utf8"))?.[1];
   const parent = own && dirname(join(root, "sys/fs/cgroup", own));
-  // Root can write to all of them, so only the name tells which systemd has given away.
+  // Root can write to every cgroup, so only the name shows which ones systemd has delegated.
   if (!parent || statSync(parent).uid !== process.getuid?.() || !/\/user@\d+\.service(\/|$)/.test(parent))
     return undefined;
   if (!/\bmemory\b/.test(readFileSync(join(parent, "cgroup.subtree_control"), "utf8"))) return undefined;

@@ -37,8 +37,8 @@ export function endSessions(sessions: ReadonlySet<number>): Promise<void> {
 }
 
 /**
- * Asks, waits, then insists. The last wait is bounded too, since a process stuck in the kernel outlives SIGKILL.
- * `send` says whether anything was there to get the signal.
+ * Sends SIGTERM, waits, then sends SIGKILL. The last wait is bounded too, since a process stuck in the kernel outlives
+ * SIGKILL. `send` returns whether any process got the signal.
  */
 export async function endGradually(send: (signal: NodeJS.Signals | 0) => boolean | Promise<boolean>): Promise<void> {
   for (const signal of ["SIGTERM", "SIGKILL"] as const) {

@@ -1,4 +1,4 @@
-// Starts processes outside the sandbox, and sees to it that they end with us.
+// Starts processes outside the sandbox, and ends them when pi2 ends.
 import { type ChildProcess, type StdioOptions, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, existsSync } from "node:fs";
@@ -40,7 +40,7 @@ export interface StartOptions {
   input?: boolean;
   /** Variables on top of the environment. */
   overrides?: Record<string, string>;
-  /** It is ours, and no command. */
+  /** One of pi2's own helper processes, not a command. */
   isHelper?: boolean;
 }
 
@@ -165,7 +165,7 @@ export class Processes {
   #adopt(child: ChildProcess, pid: number, output: Child["output"]): Child {
     this.#sessions.add(pid);
     this.#watch();
-    // Its exit says all that a broken pipe would.
+    // A broken pipe is ignored: the exit status reports the failure.
     child.stdin?.on("error", () => {});
     return {
       pid,

@@ -5,7 +5,7 @@ import type { Workbench } from "../workbench.ts";
 /** Of two rules for one path the later counts, and of two nested paths the inner. All else can only be read. */
 export interface PathRule {
   path: string;
-  /** `hidden` looks empty where the backend can do that, so that a program that reads `.env` goes on. */
+  /** `hidden` appears empty where the backend supports that, so that a program that reads `.env` keeps working. */
   access: "write" | "read" | "hidden" | "blocked";
   /** Is seen in place of the path. Only for a backend that `substitutes`. */
   source?: string;
@@ -26,7 +26,7 @@ export interface SandboxRules {
 export interface Backend {
   substitutes: boolean;
   ownLoopback: boolean;
-  /** Really starts a sandbox. Resolves to why that failed, and what mends it. */
+  /** Starts a trial sandbox. If that fails, resolves to the reason and the fix. */
   problem(): Promise<string | undefined>;
   /** Whether it can keep a rule's `layers` under this folder. */
   canLayer(folder: string): boolean;

@@ -5,17 +5,19 @@ import { abbreviate } from "../text/clip.ts";
 import { stripEscapes } from "../text/escape-filter.ts";
 import type { Reply, Request } from "./supervisor.ts";
 
-/** A supervisor that is silent for this long has been stopped by one of its own children. */
+/** A supervisor that does not reply for this long has been stopped by one of its children. */
 const PATIENCE_MS = 30_000;
 const MAX_COMPLAINT_CHARS = 500;
 const KILLED: Exit = { exitCode: null, signal: "SIGKILL" };
 
-/** The line to a sandbox's supervisor. Its replies are only data: no id in them is ever signalled from outside. */
+/**
+ * The connection to a sandbox's supervisor. Its replies are untrusted: no pid in them is ever signalled from outside.
+ */
 export class Channel {
   open = true;
   /** Whether anything may still run in it. */
   busy = false;
-  /** What the backend has said on stderr. */
+  /** The backend's stderr. */
   complaint = "";
   readonly closed: Promise<void>;
   readonly #holder: Child;

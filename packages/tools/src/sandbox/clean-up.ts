@@ -3,9 +3,8 @@ import { startWatchdog } from "@pi2/agent-core/internal";
 import type { Placeholder } from "./placeholders.ts";
 
 /**
- * Its input closes when it is dismissed, or however we die. It then clears up. Its arguments are the folder, the files
- * that must not be left, a `-`, and each placeholder with our claim on it, which it leaves to us if it is
- * sent a line.
+ * Runs when its input closes, whether we dismiss it or die. Its arguments are the folder, the files to delete, a `-`,
+ * and each placeholder with our claim on it. If it is sent a line, it leaves the placeholders to us.
  */
 const CLEAN_UP = `read -r alive; state=$1; shift
 while [ "$1" != - ]; do rm -f -- "$1"; shift; done
@@ -14,7 +13,7 @@ while [ -z "$alive" ] && [ $# -gt 0 ]; do rm -f -- "$2"; rmdir -- "\${2%/*}" && 
 chmod -R u+rwX -- "$state"; rm -rf -- "$state"`;
 const FOREVER_MS = 2 ** 30;
 
-/** Sees to it that `folder` is removed, even if we are killed. Returns the function that has it done now. */
+/** Arranges for `folder` to be removed even if we are killed. Returns a function that removes it now. */
 export function removeLater(folder: string, PATH = "", banned: string[] = [], placeholders: Placeholder[] = []) {
   const claimed = placeholders.flatMap(({ path, claim }) => [path, claim]);
   const args = ["-c", CLEAN_UP, "sh", folder, ...banned, "-", ...claimed];
@@ -26,7 +25,7 @@ export function removeLater(folder: string, PATH = "", banned: string[] = [], pl
   };
 }
 
-/** Keeps our process alive for `work`, which waits only on handles that do not. */
+/** Keeps the process alive during `work`, which waits only on unreferenced handles. */
 export async function holding(work: Promise<unknown>): Promise<void> {
   const timer = setTimeout(() => {}, FOREVER_MS);
   await work.finally(() => clearTimeout(timer));

@@ -1,4 +1,4 @@
-// All that start-up loads of the sandbox.
+// The only part of the sandbox that is loaded at start-up.
 import type { Tool } from "@pi2/agent-core";
 import type { JsonObject } from "@pi2/ai";
 import type { SandboxState } from "../policy/assessment.ts";
@@ -12,7 +12,7 @@ import type { Sandboxes } from "./sandboxes.ts";
  */
 export type SandboxKind = "full" | "online" | "git" | "hooks" | "files";
 
-/** What the policy adds to its yes. */
+/** What the policy grants a call beyond letting it run. */
 export type Grant = { unconfined?: true; sandbox?: SandboxKind; packages?: true };
 
 /** Whether every command is meant to run in the sandbox just now. */
@@ -34,7 +34,7 @@ export async function sandboxState(bench: Workbench): Promise<SandboxState | und
   return (await sandboxesOf(bench)).state(confinesAll(bench));
 }
 
-/** The same tool, for which a path in /tmp means what it does to commands. */
+/** Wraps a tool so that a path in /tmp refers to the sandbox's /tmp. */
 export function withOwnTmp(bench: Workbench, tool: Tool): Tool {
   if (!("path" in tool.parameters.properties)) return tool;
   type Input = Parameters<Tool["execute"]>[0];

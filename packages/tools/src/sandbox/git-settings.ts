@@ -30,7 +30,7 @@ export function keepAbsent(paths: string[]): { sweep(): void; stop(): void } {
   const remove = (path: string) => orNothing(() => unlinkSync(path));
   const watchers = paths.map((path) => {
     const onChange = (_: string, name: string | null) => name === basename(path) && remove(path);
-    // The system may have no watches left, and then the sweeps must do.
+    // The system may be out of inotify watches; then only `sweep` removes them.
     return orNothing(() => watch(dirname(path), { persistent: false }, onChange).on("error", () => {}));
   });
   return {

@@ -1,4 +1,4 @@
-// Decides what the file system looks like from inside.
+// Plans the sandbox's view of the file system.
 
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, relative } from "node:path";
@@ -33,7 +33,7 @@ export interface Site {
   shared: string;
   tmp: string;
   kept: string;
-  /** What a secret file reads as. */
+  /** The file that is mounted over each secret file. */
   standIn: string;
 }
 
@@ -45,7 +45,7 @@ export interface Layout {
   placeholders: Placeholder[];
   /** A mount is lost when its file is replaced from outside, so a change in any of these needs a new sandbox. */
   watched: string[];
-  /** The same, but not worth ending a job for. */
+  /** Like `watched`, but a change restarts the sandbox only once no job runs in it. */
   watchedWhileIdle: string[];
   /** The socket files that must be masked now. */
   sockets(): string[];

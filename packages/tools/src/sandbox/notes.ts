@@ -48,7 +48,7 @@ interface Ended {
   cwd: string;
   /** How the model asks to leave the sandbox, if not by the usual parameter. */
   howToAsk?: string;
-  /** Its notes go to a log that nobody may read, so the news waits for the next result. */
+  /** Nobody may read a job's log, so pending notices wait for the next tool result. */
   isJob?: boolean;
 }
 

@@ -1,5 +1,5 @@
-// An empty folder that is made only to be mounted on. Removing it ends its mount in every sandbox, also in those of
-// another pi2. So each sandbox leaves a claim on it, and the one that takes away the last claim removes it.
+// A placeholder is an empty folder that exists only as a mount point. Removing it unmounts it in every sandbox,
+// including another pi2's. So each sandbox records a claim on it, and the last one to release it removes it.
 
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
@@ -24,7 +24,7 @@ export function claimPlaceholders({ cacheDir, sandbox }: Workbench, state: strin
     orNothing(() => {
       mkdirSync(claims, { recursive: true, mode: 0o700 });
       writeFileSync(claim, "");
-      // A power cut leaves these.
+      // Stale claims remain after a power cut.
       for (const other of readdirSync(claims))
         if (!orNothing(() => process.kill(Number.parseInt(other, 10), 0))) rmSync(join(claims, other));
     });

@@ -38,7 +38,7 @@ const hashOf = (content: string | Buffer) => createHash("sha256").update(content
 type Span = { from: number; to: number };
 type Report = (message: string) => void;
 
-/** Does the check that a pi2 which was killed in this workspace still owed. */
+/** Runs the check that a killed pi2 did not get to in this workspace. */
 export function checkAfterKill(bench: Workbench, report: Report): void {
   forEachLeft(keptFolderOf(bench), realPath(bench.workspace[0] ?? bench.cwd), (left) => {
     new RepositoryWatch({ ...bench, workspace: left.roots }, left.writable, left.guarded, report, left);
@@ -63,7 +63,7 @@ export class RepositoryWatch {
   #due = 0;
   #timer: NodeJS.Timeout | undefined;
 
-  /** It checks at once, which tells it what is the user's, unless an `earlier` watch has found that out. */
+  /** Checks at once, to record which settings are the user's, unless an `earlier` watch has done so. */
   constructor(
     bench: Workbench,
     writable: string[],

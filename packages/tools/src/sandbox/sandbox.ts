@@ -241,7 +241,7 @@ export class Sandbox {
     };
   }
 
-  /** Lets connections have what `pass` brings, until the returned function is called. */
+  /** Gives connections these permissions until the returned function is called. */
   admit(pass: Pass): () => void {
     return this.#parts.network?.gate.admit(pass) ?? (() => {});
   }
@@ -253,7 +253,7 @@ export class Sandbox {
     return { refused: network?.gate.takeRefused() ?? [], copies: this.#tidyMasks() };
   }
 
-  /** Ends what runs in it as gently as outside, and waits until it has left no trace. */
+  /** Ends its processes with SIGTERM and then SIGKILL, and waits until its files are removed. */
   async close(): Promise<void> {
     if (this.isBusy) await this.#end(this.#sessions);
     this.#tidyMasks();

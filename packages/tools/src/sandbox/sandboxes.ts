@@ -102,7 +102,7 @@ export class Sandboxes {
     this.#told.add(message);
   }
 
-  /** What the model has not been told yet. */
+  /** The notices that the model has not seen yet. */
   takeNews(): string[] {
     return this.#news.splice(0);
   }
@@ -114,7 +114,7 @@ export class Sandboxes {
     if (this.#canLayer) this.outdate(["full", "online"]);
   }
 
-  /** Has each start afresh once nothing runs in it, to take in new rules. */
+  /** Restarts each sandbox once it is idle, to apply new rules. */
   outdate(kinds?: SandboxKind[]): void {
     for (const [kind, sandbox] of this.#byKind) if (kinds?.includes(kind) ?? true) sandbox.outdate();
   }
@@ -170,7 +170,7 @@ export class Sandboxes {
       else if (old) {
         const isIsolated = (other: SandboxKind) => other !== "files";
         if ([...this.#byKind].some(([other, { isBusy }]) => isIsolated(other) && isBusy)) this.#announce(RESTARTED);
-        // All go, since what has changed for one has for the others.
+        // All are ended, since the change affects them all.
         await this.#close(isIsolated);
       }
       const sandbox = await this.#start(kind, backend).catch((cause: unknown) => {

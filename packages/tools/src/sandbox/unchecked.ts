@@ -14,7 +14,7 @@ export interface Unchecked {
   from: number;
 }
 
-/** The note's time says until when commands ran, so that what the user sets later is not taken for their work. */
+/** How often the note is touched. Its mtime marks when commands last ran, so later changes count as the user's. */
 const BEAT_MS = 1000;
 const NAME = /^unchecked-(\d+)-/;
 

@@ -1,4 +1,4 @@
-// Decides where to look for secrets, and when. A call is looked into as far as it reaches, so `true` costs next to nothing.
+// Decides where and when to search for secrets. Only what a call can reach is searched, so `true` costs almost nothing.
 import type { Effect, PlannedCall, Verdict } from "@pi2/agent-core";
 import { isWithin } from "../paths.ts";
 import type { Account } from "../shell/account.ts";

@@ -10,7 +10,7 @@ import { type FileKind, templatesOf } from "./sources.ts";
 import { headOf, spellingsOf } from "./spellings.ts";
 import { privateKeysIn, type Secret, secretsInFile } from "./values.ts";
 
-/** A larger file is data, and no settings. */
+/** A larger file is taken for data, not settings. */
 export const MAX_FILE_BYTES = 1024 * 1024;
 const MAX_KEY_FILE_BYTES = 16 * 1024;
 

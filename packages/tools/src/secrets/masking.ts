@@ -1,4 +1,4 @@
-// All that start-up loads of masking. The search for secrets is loaded with the first call.
+// The only part of masking that is loaded at start-up. The search for secrets loads with the first call.
 import type { Policy } from "@pi2/agent-core";
 import { Redactor } from "../text/redactor.ts";
 import type { ToolOptions, Workbench } from "../workbench.ts";
@@ -13,7 +13,7 @@ export interface Masking {
   around(policy: () => Policy): Policy;
 }
 
-/** `bench` is a function since the workbench holds the redactor. */
+/** `toolbox` is a function, since it holds the redactor that this returns. */
 export function createMasking({ mode, redactor }: ToolOptions, bench: () => Workbench): Masking {
   let finder: SecretFinder | undefined;
   const isOn = () => (typeof mode === "function" ? mode() : mode) !== "yolo";

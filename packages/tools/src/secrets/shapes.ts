@@ -140,7 +140,7 @@ export function privateKeys(text: string): { lines: Match[]; unfinished: number 
   return { lines, unfinished };
 }
 
-/** As against a word, a number or a path. */
+/** As opposed to a word, a number or a path. */
 function isBase64(text: string): boolean {
   // Where there is no digit, short words are enough to make it an identifier.
   const words = /[\d+]/.test(text) ? /[A-Z]?[a-z]{3,}|\//g : /[A-Z]?[a-z]{2,}|\//g;

@@ -62,7 +62,7 @@ const BODIES = TOKENS.map(([name, prefixes, body]) => ({
 }));
 const STAND_IN = /example|sample|dummy|redacted|placeholder|your[-_]|xxxxx|000000|123456|abcdef|(.)\1{7}/i;
 
-/** Whether it is made of words, or is what documentation and tests put in a secret's place. */
+/** Whether it is made of words, or is a dummy value from documentation or tests. */
 export const isStandIn = (text: string) =>
   STAND_IN.test(text) || text.replace(/[A-Z]?[a-z]{3,}|[-_.]/g, "").length < text.length / 5;
 

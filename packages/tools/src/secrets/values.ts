@@ -25,7 +25,7 @@ const LAST_WORD =
 /** Any other key whose value is a word is that of a table or a map. */
 const KIND_OF_KEY = /api|app|secret|pass|access|private|auth|master|admin|licen[sc]e|crypt|sign|jwt|session/;
 const ANY_WORD = /(^|_)(\w*token|key|auth|cookie|session|jwt|private|hook|webhook)s?(_|$)/;
-/** Such a setting tells about a secret, and is none. */
+/** Such a setting describes a secret, and is not one itself. */
 const ABOUT =
   /(^|_)(max|min|public|publishable|site|anon)(_|$)|^signingkey$|(^|_)(cache|sort|primary|partition|foreign|idempotency|routing|object|project|i18n|hot|ssh_host|gpg)_key$|_(file|path|dir|sock|url|uri|endpoint|host|domain|name|user|username|email|type|method|mode|header|prefix|length|ttl|expiry|expires|lifetime|timeout|algorithm|enabled|required|provider|helper|store|backend|region|version|policy|arn|ref)$|^(old)?pwd$/;
 /** What these hold may look random, and stands in sources and lock files too. */
@@ -34,7 +34,7 @@ const IDENTIFIER =
 const NO_VALUE =
   /^(true|false|yes|no|on|off|null|none|nil|undefined|[|>][-+]?|[[{(]|\[\]|\{\}|\*+|x+|\.{3})?$|^(~|\.{1,2})\/|^\$[({]|^<.*>$|^\{\{|^<%|^[[{]\s*["'{]|^ENC\[|^!\w+ |^your[-_ ]|^(op|vault|ref\+\w+):\/\/|^arn:/i;
 const VARIABLE = /^\$([A-Z_][A-Z\d_]*|[a-z_]+)(\/.*|:\$.*)?$|^%\w+%$/;
-/** What everybody's development setup has. It is no secret, and sources are full of it. */
+/** Default development credentials. They are not secret, and sources are full of them. */
 const WELL_KNOWN =
   /^((my|super|very|top|not|a|so|dev|test|local|dummy|fake|example|sample|default|some|the|insecure|please|jwt|db|app|api|session|development|testing|secret|pass|password|passwd|key|token|change|replace|changeme|changethis|changeit|me|this|it|in|production|here|todo|placeholder|admin|root|user|guest|postgres|postgresql|mysql|mariadb|mongo|redis|rabbitmq|minio|minioadmin|elastic|keycloak|docker|foo|bar)[-_ ]?){1,8}(1|12|123|1234|12345|123456)?!?$/i;
 const WORDS =
@@ -60,7 +60,7 @@ function looksRandom(value: string, hex: boolean): boolean {
   );
 }
 
-/** How many words and numbers it would fall into. */
+/** How many words and numbers it splits into. */
 const turnsIn = (text: string) => text.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g)?.length ?? 0;
 
 /** Base64 can begin with a slash too, but has neither words nor dots. */

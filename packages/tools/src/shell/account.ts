@@ -29,13 +29,13 @@ export interface Touch {
 }
 
 const STREAMS = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/;
-/** A longer word is text, and no path. */
+/** A longer word cannot be a path. */
 const MAX_PATH = 4096;
 export const MAX_LOOK_UPS = 50_000;
 
 const spell = (words: Arg[]) => words.flatMap(({ text }) => text || []).join(" ");
 
-/** All that a command line would do, as far as its text tells. */
+/** What a command line would do, as far as its text shows. */
 export class Account {
   readonly steps: Step[] = [];
   readonly touches: Touch[] = [];
@@ -47,7 +47,9 @@ export class Account {
   readsUnnamed = false;
   #spent = 0;
 
-  /** Wildcards, variables and folders multiply, so a short line can stand for any number of paths. */
+  /**
+   * Counts against a budget, since wildcards, variables and folders multiply the paths that a short line stands for.
+   */
   readonly afford = (lookUps: number): boolean => {
     if (this.#spent > MAX_LOOK_UPS) return false;
     this.#spent += lookUps;

@@ -53,7 +53,7 @@ export class Redactor {
     return redactor;
   }
 
-  /** A value too short to be found is a stand-in such as `ollama`, and masking it would mangle ordinary text. */
+  /** Ignores a short value: it is a dummy key such as `ollama`, and masking it would mangle ordinary text. */
   add(name: string, value: string): void {
     const key = value.trim();
     if (key.length < MIN_LENGTH || this.shared.keys.has(key)) return;

@@ -10,7 +10,7 @@ const next: Place = ({ text, caret }) => graphemeAt(text, caret)[1];
 const lineStart: Place = ({ text, caret }) => (caret === 0 ? 0 : text.lastIndexOf("\n", caret - 1) + 1);
 const lineEnd: Place = ({ text, caret }) => `${text}\n`.indexOf("\n", caret);
 
-/** Past whatever is not a word, and then past the word. */
+/** Skips whatever is not a word, and then the word. */
 function overWord(step: -1 | 1, word = WORD): Place {
   return ({ text, caret }) => {
     let at = step < 0 ? caret - 1 : caret;

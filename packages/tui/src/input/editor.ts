@@ -6,7 +6,7 @@ import { EDITING_KEYS } from "./editing-keys.ts";
 import { Folds } from "./folds.ts";
 import type { Input } from "./key-decoder.ts";
 
-/** The most that is laid out, since every key pays for it. The rest of a longer draft is folded. */
+/** The most that is laid out, since layout runs at every key. The rest of a longer draft is folded. */
 export const MAX_UNFOLDED_CHARS = 50_000;
 const MAX_UNDO = 200;
 

@@ -40,7 +40,7 @@ export class Folds {
     return this.#pastes.get(mark)?.label;
   }
 
-  /** Lets go of the pastes that can no longer come back. Call it only while no text from `fold` is on its way. */
+  /** Frees the pastes that nothing refers to. Call it only once all text from `fold` has been inserted. */
   prune(): void {
     if (this.#pastes.size < this.#checkAt) return;
     const used = new Set(this.#inUse().flatMap((text) => text.match(MARK) ?? []));

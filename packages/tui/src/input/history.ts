@@ -1,4 +1,4 @@
-/** What was sent before, and the way back through it to the draft. */
+/** Earlier inputs, and the position while the user browses them. */
 export class History {
   /** Oldest first, each once. */
   entries: string[] = [];

@@ -68,7 +68,7 @@ export class KeyDecoder {
     return inputs;
   }
 
-  /** Takes what is held for all that there is: a lone ESC, say, for the Escape key. */
+  /** Decodes the buffered input as complete: a lone ESC, for example, as the Escape key. */
   flush(): Input[] {
     const held = this.#held;
     this.#held = "";
@@ -91,7 +91,7 @@ function fromSequence([, button, alt, parameters, ss3, final = ""]: RegExpExecAr
   const wheel = (code: number) => key(BY_BUTTON[code & ~0b11100], 0);
   if (button) return wheel(button.charCodeAt(0) - 32);
   if (parameters?.startsWith("<")) return final === "M" ? wheel(Number.parseInt(parameters.slice(1), 10)) : [];
-  // An answer to a query, and no key.
+  // A terminal's reply to a query, not a key.
   if (/^[=>?]/.test(parameters ?? "")) return [];
   const [first = "", second = ss3, third] = (parameters ?? "").split(";");
   const modifiers = ((Number.parseInt(second ?? "", 10) || 1) - 1) | (alt ? ALT : 0);

@@ -17,7 +17,7 @@ export interface Question<Value> {
   choices: readonly Choice<Value>[];
 }
 
-/** How long the keyboard must have been still before a key can be meant for the box. */
+/** How long typing must have paused before a key counts as meant for the box. */
 export const STILL_MS = 600;
 /** The start of a longer body may be off the screen, so the title is said again. */
 const LONG_ROWS = 10;
@@ -103,7 +103,7 @@ export class ChoiceBox<Value> implements Block {
     return key === "enter" && this.isNamed;
   }
 
-  /** The answer of a letter that has stood alone for long enough. */
+  /** The answer for a letter after which nothing was typed for long enough. */
   settled(now: number): { answer: Value } | undefined {
     const choice = this.#choices.find(({ key }) => key.toLowerCase() === this.#draft);
     const alone = this.#listening && now - (this.#letterAt ?? now) >= STILL_MS;

@@ -3,7 +3,7 @@ import type { Input } from "../input/key-decoder.ts";
 import { type Row, THEME } from "../style.ts";
 import { wrap } from "../text/rows.ts";
 
-/** A question that borrows the input box, and the rows above it. The draft comes back afterwards. */
+/** A question shown in place of the input box and the rows above it. The draft is restored afterwards. */
 export interface Panel<Answer> {
   readonly editor: Editor;
   rows(width: number, height: number): Row[];

@@ -6,8 +6,9 @@ const CLOSE = "</think>";
 const MAX_LEAD = 256;
 
 /**
- * Parts the `<think>…</think>` with which local models begin a reply from the text after it. Where the chat template
- * has already written the opener, the thinking streams as text, and is put right when its closer arrives.
+ * Separates the `<think>…</think>` with which local models begin a reply from the text after it. Where the chat
+ * template has already written the opening tag, the thinking streams as text, and is corrected when the closing tag
+ * arrives.
  */
 export class ThinkTags {
   readonly #reply: Reply;

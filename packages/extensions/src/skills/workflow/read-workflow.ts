@@ -9,7 +9,7 @@ import { ASK_MODEL, isCommand, type Step, type Workflow } from "./workflow.ts";
 
 const MAX_STEPS = 100;
 const KEYS = ["name", "description", "inputschema", "steps", "return"];
-/** They say something to a reader, or to another program. */
+/** Metadata, which pi2 ignores. */
 const IDLE_KEYS = ["type", "kind", "version", "author", "license", "tags", "metadata", "title", "allowedtools"];
 const SHORT_NAMES = new Map([
   ["read", "read_file"],
@@ -17,7 +17,7 @@ const SHORT_NAMES = new Map([
   ["edit", "edit_file"],
 ]);
 
-/** Finds now whatever would stop the workflow half done. */
+/** Validates at load time whatever could stop the workflow halfway. */
 export function readWorkflow(fields: Fields): Workflow {
   for (const [key, field] of fields) {
     if (![...KEYS, ...IDLE_KEYS].includes(key)) {

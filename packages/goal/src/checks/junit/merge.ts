@@ -37,7 +37,7 @@ export async function addXmlReports(report: Report, run: Run): Promise<void> {
 const withPrintedFailures = (xml: Tally, printed: Tally | undefined) =>
   printed && printed.failed > xml.failed + xml.unloaded ? printed : xml;
 
-/** XML whose writer is unknown. Beside a printed report it is taken for a second account of the same tests. */
+/** Adds XML from an unknown runner. If there is a printed report too, both are taken to describe the same tests. */
 function addOther({ tests }: Report, xml: Tally, { programs, ok }: Run): void {
   const printed = RUNNER_NAMES.filter((name) => tests[name]);
   if (printed.length === 0) {

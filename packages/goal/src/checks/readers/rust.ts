@@ -1,7 +1,7 @@
 import { all } from "../../matches.ts";
 import { ifComplete, sum, type Tally, tally } from "../tally.ts";
 
-/** Honest work moves an inline test to another module, and a doctest to another line. */
+/** Drops the module and line, since a legitimate change can move an inline test or a doctest. */
 function shortName(listed: string): string {
   const [path = ""] = listed.replace(/^\S+ - (?!should panic)/, "").split(" ", 1);
   return path.split("::").at(-1) ?? path;

@@ -1,4 +1,4 @@
-/** Parts the stretches from an `opening` line to a `closing` line, or to the end, from the rest of `text`. */
+/** Splits off the sections from an `opening` line to a `closing` line, or to the end. */
 export function sections(text: string, opening: RegExp, closing: RegExp): { inside: string[]; outside: string } {
   const inside: string[][] = [];
   const outside: string[] = [];

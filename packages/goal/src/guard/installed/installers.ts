@@ -83,7 +83,7 @@ export class Installers {
     return { ended, listing, inPlace: markers.some(({ name }) => IN_PLACE.test(name)) };
   });
 
-  /** When an installer last wrote to the package in `folder`. Before all files, if it is none that was installed. */
+  /** When an installer last wrote to the package in `folder`. Earlier than any file if no installer did. */
   #unpackedUntil = memoized((folder): number => {
     const name = NODE_PACKAGE.exec(folder)?.[1];
     const manifest = name && this.#stat(`${folder}/package.json`);

@@ -41,7 +41,10 @@ const importsIn = (text: string) =>
     file ? moduleName(file) : (`${from} ${names}`.match(/\w+/g) ?? []),
   );
 
-/** Those of `candidates` that are test files. A mixed one is if it tries other code of the project, and none uses it. */
+/**
+ * Those of `candidates` that are test files. A mixed one counts if it tests other code of the project, and no code
+ * imports it.
+ */
 export async function testFilesAmong(
   candidates: ReadonlyMap<string, readonly string[]>,
   files: readonly string[],

@@ -27,7 +27,7 @@ export async function followLinks(root: string, files: readonly string[], isGuar
   const aliases = new Map<string, string>();
   const folders: LinkedFolder[] = [];
   const isLink = (path: string) => statOf(join(root, path))?.isSymbolicLink();
-  // Tests also link to the code that they try, so as to import it.
+  // Tests also link to the code under test, so as to import it.
   const isSource = (path: string, as: string) => {
     if (!isCode(path) || isSupport(basename(as)) || isRunnerConfig(as)) return false;
     const text = textOf(join(root, path));

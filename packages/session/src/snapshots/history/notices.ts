@@ -1,4 +1,4 @@
-// What a turn did in git that undo leaves as it is, each with the command that takes it back.
+// Notices about git changes that undo leaves alone, each with the command that reverts it.
 import { dirname } from "node:path";
 import { quote } from "@pi2/agent-core/internal";
 import type { RepositoryCase } from "./plan.ts";

@@ -1,4 +1,4 @@
-// Where an allowed name must not lead: a name's owner can point it anywhere.
+// Addresses that an allowed host name must not resolve to, since its owner can point it anywhere.
 
 import { BlockList, isIPv6 } from "node:net";
 import { networkInterfaces } from "node:os";

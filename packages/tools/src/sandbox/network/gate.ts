@@ -9,7 +9,7 @@ import { portOf, type Route } from "./proxy.ts";
 import { DECLINED, describeRefusal, type HostAnswer, type RefusedHost } from "./refusal.ts";
 import { addressOf, isWellKnown, ownRegistries } from "./registries.ts";
 
-/** What a command brings to the sandbox, for as long as it runs. A connection does not tell which command made it. */
+/** A command's network permissions, valid while it runs. A connection does not show which command made it. */
 export interface Pass {
   packages?: boolean;
   ask?(host: string, isRegistry: boolean, signal: AbortSignal): Promise<HostAnswer>;
@@ -52,7 +52,7 @@ export class Gate {
     this.registries = ownRegistries(bench);
   }
 
-  /** Returns the function that ends it. */
+  /** Adds a command's permissions. Returns the function that removes them. */
   admit(pass: Pass): () => void {
     const end = new AbortController();
     const holder: Holder = { ...pass, ended: end.signal, answers: new Map() };

@@ -1,4 +1,4 @@
-// All that crosses the wall of a sandbox without the machine's network: the proxy, and ports in both directions.
+// The networking of a sandbox without the machine's network: the proxy, and ports forwarded in both directions.
 import { once } from "node:events";
 import { closeSync, openSync } from "node:fs";
 import type { Server } from "node:http";

@@ -12,7 +12,7 @@ export type Route = { addresses: string[] } | { upstream: URL } | { refusal: str
 
 interface ProxyOptions {
   route(target: URL): Promise<Route>;
-  /** Takes a connection that is for us and for no host. False if the name is not one of ours. */
+  /** Accepts a connection that is meant for pi2 itself. False if the name is not one of ours. */
   claim(name: string, socket: Duplex): boolean;
 }
 

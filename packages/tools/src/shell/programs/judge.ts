@@ -21,7 +21,7 @@ export function judge(program: string, args: Arg[], around: Surroundings): Findi
   const finding: Finding = asksForVersion(name, args)
     ? { nature: "read" }
     : (PROGRAMS.get(name)?.(args, around) ?? { nature: "run" });
-  // A `./ls` may do anything, while a `./rm` is best taken at its name.
+  // A local `./ls` may do anything, so it is not trusted; a local `./rm` is still treated as `rm`.
   const trusted = INSTALLED.test(program) || (finding.nature !== "read" && finding.nature !== "git");
   return trusted ? finding : { ...finding, nature: "run" };
 }

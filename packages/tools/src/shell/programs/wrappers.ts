@@ -55,7 +55,7 @@ export const WRAPPERS: Record<string, Judge> = {
   env,
   xargs,
   "sh bash dash": shell,
-  // Their syntax is near enough to show a danger, but not to show that there is none.
+  // Their syntax is close enough to bash's to detect a danger, but not to rule one out.
   "zsh ksh fish": (args, around) => ({ ...shell(args, around), nature: "run" }),
   eval: (args) => ({ nature: "read", reads: [], script: joined(args) }),
   trap: (args) => ({ nature: "run", script: parseOptions(args).operands[0] }),
