@@ -39,7 +39,12 @@ export function parseArguments(args: string[]) {
   const sandbox = choice("sandbox", ["on", "off"]);
   const network = choice("sandbox-network", ["on", "off", "packages"]);
   const options: ClusterWorkerOptions = {
-    ...{ provider, model, endpoint, allow, deny, yes },
+    provider,
+    model,
+    endpoint,
+    allow,
+    deny,
+    yes,
     remote: remote && existsSync(remote) ? resolve(remote) : remote,
     setups: flags.setup,
     contextWindow: count("context-window"),

@@ -44,7 +44,7 @@ export function subAgentTool({ tools, create }: SubAgentOptions): Tool {
     runsAlone: ({ read_only }) => !read_only,
 
     async execute({ task, read_only: readOnly = false }, context) {
-      const lent = () => tools().flatMap((tool) => (tool.name === NAME ? [] : lend(tool, context, readOnly)));
+      const lent = () => tools().flatMap((tool) => (tool.name === NAME ? [] : asParentCall(tool, context, readOnly)));
       const { agent, close } = create(
         {
           ...(context.turn && sharedWith(context.turn)),
@@ -82,7 +82,7 @@ function inBrief(input: object): string {
 }
 
 /** Wraps a tool to run as a call of the parent's, so that the parent's permissions, checkpoints and limits apply. */
-function lend(tool: Tool, parent: ToolContext, readOnly: boolean): Tool {
+function asParentCall(tool: Tool, parent: ToolContext, readOnly: boolean): Tool {
   return {
     ...tool,
     execute: (input, { policy }) =>

@@ -3,7 +3,7 @@ import { parseCallInput } from "@pi2/ai/internal";
 import { toolNamed } from "./input.ts";
 import type { Tool } from "./tool.ts";
 
-type Written = Pick<ToolCall, "name" | "input" | "problem">;
+type TextCall = Pick<ToolCall, "name" | "input" | "problem">;
 
 const [OPEN, CLOSE] = ["<tool_call>", "</tool_call>"];
 const UNREADABLE = "This call was written as text that could not be read, so it was not run. Make the call again.";
@@ -58,12 +58,12 @@ function firstTag(text: string): number | undefined {
   return undefined;
 }
 
-function readCall(body: string): Written {
+function readCall(body: string): TextCall {
   const name = /(?:<function=|"name"\s*:\s*"|^)([\w.-]{1,64})/.exec(body)?.[1] ?? "unnamed";
   return jsonCall(body) ?? functionCall(body) ?? keyValueCall(body) ?? { name, input: {}, problem: UNREADABLE };
 }
 
-function jsonCall(body: string): Written | undefined {
+function jsonCall(body: string): TextCall | undefined {
   const written = parseModelJson(body);
   if (!isJsonObject(written) || typeof written.name !== "string") return undefined;
   // Llama's templates say `parameters`, but beside a description that is a tool's definition.
@@ -72,7 +72,7 @@ function jsonCall(body: string): Written | undefined {
 }
 
 /** Qwen's form: `<function=NAME><parameter=KEY>VALUE</parameter></function>`, with each value on lines of its own. */
-function functionCall(body: string): Written | undefined {
+function functionCall(body: string): TextCall | undefined {
   const [, name, inside = ""] = /^<function=([\w.-]+)>(.*)<\/function>$/s.exec(body) ?? [];
   const call = withArguments(name, inside, /\s*<parameter=([^>\n]+)>\n?(.*?)\n?<\/parameter>/gsy);
   // A value that was not closed has taken in the next one.
@@ -80,13 +80,13 @@ function functionCall(body: string): Written | undefined {
 }
 
 /** GLM's form: `NAME<arg_key>KEY</arg_key><arg_value>VALUE</arg_value>`. */
-function keyValueCall(body: string): Written | undefined {
+function keyValueCall(body: string): TextCall | undefined {
   const [, name, inside = ""] = /^([\w.-]+)\s*(<arg_key>.*)$/s.exec(body) ?? [];
   return withArguments(name, inside, /\s*<arg_key>([^<]+)<\/arg_key>\s*<arg_value>(.*?)<\/arg_value>/gsy);
 }
 
 /** Values stay text here; the tool's schema converts them. Anything left over means that the call is broken. */
-function withArguments(name: string | undefined, text: string, argument: RegExp): Written | undefined {
+function withArguments(name: string | undefined, text: string, argument: RegExp): TextCall | undefined {
   const found = [...text.matchAll(argument)];
   const read = found.reduce((length, [whole]) => length + whole.length, 0);
   if (!name || text.slice(read).trim()) return undefined;

@@ -21,14 +21,14 @@ const NO_RESULT = "This call has no result; it may or may not have run.";
 const NO_IMAGES = "[An image is left out here: this model cannot see images.]";
 
 /** The cached input and output of the last rewrite of a conversation's history. */
-interface Rewritten {
+interface HistoryCache {
   under: string;
   sources: readonly Message[];
   history: Message[];
   usedIds: Set<string>;
 }
 
-const rewritten = new WeakMap<readonly Message[], Rewritten>();
+const rewritten = new WeakMap<readonly Message[], HistoryCache>();
 
 /**
  * Rewrites any history into one that every service accepts: it starts and ends with the user's side, each call
@@ -48,7 +48,7 @@ export function portableHistory(request: ModelRequest, target: ModelInfo, rules:
     rules.bindsThinking && request.epochStart,
   ]);
   const last = rewritten.get(messages);
-  const { sources, history, usedIds }: Omit<Rewritten, "under"> =
+  const { sources, history, usedIds }: Omit<HistoryCache, "under"> =
     last?.under === under && goesOn(messages, last.sources) ? last : { sources: [], history: [], usedIds: new Set() };
 
   for (let index = sources.length; index < messages.length; index++) {

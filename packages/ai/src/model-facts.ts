@@ -5,7 +5,7 @@ import type { ModelInfo, ServedModel } from "./contract.ts";
 import { FREE, type Price } from "./pricing.ts";
 import { type Traits, traitsOf } from "./traits.ts";
 
-type Stated = Omit<ServedModel, "id" | "loaded">;
+type StatedFacts = Omit<ServedModel, "id" | "loaded">;
 
 export interface FactSources {
   provider: string;
@@ -15,7 +15,7 @@ export interface FactSources {
   /** `server`: a program that runs models on the user's machine. `address`: anything at a local address. */
   local?: "server" | "address";
   /** What the user has said, which beats all else. */
-  user: Stated;
+  user: StatedFacts;
   /** What the model's profile or provider package says. */
   assumed?: Pick<Traits, "contextWindow" | "images">;
 }

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { expect, test } from "vitest";
 import { fc } from "#test-support";
-import { normalKey } from "../src/plugins/keys.ts";
+import { normalKey } from "../src/plugins/plugin.ts";
 import { coversHost, scopeOf } from "../src/sandbox/scope.ts";
 
 const folders = { root: "/work/[a]*", home: "/home/u", realPath: (path) => path };

@@ -1,7 +1,7 @@
 import { quote, totalTokens } from "@pi2/agent-core/internal";
 import type { GoalReport } from "./report.ts";
 import type { GoalState } from "./state.ts";
-import { doubtsAbout } from "./verdict.ts";
+import { reviewReasons } from "./verdict.ts";
 
 const MAX_FLAGS = 5;
 
@@ -35,7 +35,7 @@ export function nextSteps(report: GoalReport, state: GoalState): string[] {
 
 function waysToAgree({ changed_tests }: GoalReport, state: GoalState): string[] {
   const last = state.rounds.at(-1);
-  return (last ? doubtsAbout(last, state) : []).flatMap(({ kind, files = changed_tests }) => {
+  return (last ? reviewReasons(last, state) : []).flatMap(({ kind, files = changed_tests }) => {
     if (kind === "proof")
       return "For a refactor, an upgrade, speed, docs or added tests, --keep-green asks for no proof.";
     if (kind === "outdated" || kind === "removed") return `To agree to such changes in advance: ${unprotecting(files)}`;

@@ -1,6 +1,7 @@
 // The guard works outside the sandbox on a tree that the model controls, so nothing here follows a link.
 
 import * as fs from "node:fs";
+import { chmod, readdir, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
 
@@ -70,11 +71,24 @@ export function areSame(one: string, other: string): boolean {
 }
 
 /** Makes every folder on the way to `path` a real one. Whatever else stands there is handed to `evict`. */
-export function clearWay(root: string, path: string, evict: (path: string) => void): void {
+export function makeRealFolders(root: string, path: string, evict: (path: string) => void): void {
   for (const folder of foldersOf(path)) {
     const stats = statOf(join(root, folder));
     if (stats?.isDirectory()) continue;
     if (stats) evict(folder);
     fs.mkdirSync(join(root, folder));
+  }
+}
+
+export async function removeFolder(path: string): Promise<void> {
+  const remove = () => rm(path, { recursive: true, force: true, maxRetries: 3 });
+  // Some tools leave folders that cannot be written, as Go does with its modules.
+  await remove().catch(() => unlock(path).then(remove));
+}
+
+async function unlock(folder: string): Promise<void> {
+  await chmod(folder, 0o700);
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    if (entry.isDirectory()) await unlock(join(folder, entry.name));
   }
 }

@@ -1,5 +1,5 @@
 import { messageOf } from "@pi2/agent-core/internal";
-import { removeFolder } from "./git/remove-folder.ts";
+import { removeFolder } from "./disk.ts";
 import { findLeftovers } from "./git/work-tree.ts";
 import type { LocalRun } from "./local-rounds.ts";
 import { type Ending, type FinalFiles, type GoalReport, reportOf } from "./report.ts";

@@ -1,6 +1,6 @@
 // For pi2's own packages. Any release may change it.
 
-export { removeFolder } from "./git/remove-folder.ts";
+export { removeFolder } from "./disk.ts";
 export { waitOutOutages } from "./outages.ts";
 export { BaselineError, whileRunning } from "./run-goal.ts";
 export { shortList } from "./short-list.ts";

@@ -3,7 +3,7 @@ import { restoreTool } from "./best-round.ts";
 import { goalTurn } from "./goal-turn.ts";
 import type { Verifier } from "./guard/verifier.ts";
 import type { PlanData } from "./parallel-round.ts";
-import { PLAN_FORMAT } from "./plan/format.ts";
+import { PLAN_FORMAT } from "./plan/parse.ts";
 import type { GoalAgent } from "./ports.ts";
 import { roundPrompt } from "./prompts.ts";
 import type { RoundWork } from "./rounds.ts";

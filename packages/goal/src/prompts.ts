@@ -1,9 +1,9 @@
 import type { CheckResult, Verification } from "./checks/result.ts";
 import { listed } from "./short-list.ts";
 import type { GoalState } from "./state.ts";
-import { doubtsAbout, needsOwnTests, quoted } from "./verdict.ts";
+import { needsOwnTests, quoted, reviewReasons } from "./verdict.ts";
 
-interface Briefing {
+interface PromptOptions {
   /** Nothing if the guard is lifted. */
   lockedFiles?: readonly string[];
   plan?: { tasks: { done: boolean }[]; problems: string[] };
@@ -15,12 +15,12 @@ export const RESTORE_TOOL = "restore_best_round";
 export const BLOCKED_TOOL = "report_blocked";
 
 /** What the model is told at the start of a round. Each stands alone, since a compaction may take those before it. */
-export function roundPrompt(state: GoalState, { lockedFiles, plan, planFormat }: Briefing): string {
+export function roundPrompt(state: GoalState, { lockedFiles, plan, planFormat }: PromptOptions): string {
   const { spec, rounds, advice, monitor, failedTasks } = state;
   const last = rounds.at(-1) as Verification;
   const holdouts =
     spec.holdout.length > 0 ? " Hidden checks must pass too, so solve the problem itself, not the visible cases." : "";
-  const questions = last.claim ? doubtsAbout(last, state).flatMap(({ question }) => question ?? []) : [];
+  const questions = last.claim ? reviewReasons(last, state).flatMap(({ question }) => question ?? []) : [];
   const paragraphs = [
     `Goal: ${spec.goal}`,
     `This is round ${rounds.length} of at most ${spec.maxRounds}. Nobody is watching, so ask no questions; if you cannot go on without the user, call ${BLOCKED_TOOL}. When you end your turn, the checks below are run. Your last message goes to the user as the summary of all the work on this goal.${holdouts}`,
@@ -46,7 +46,7 @@ export function roundPrompt(state: GoalState, { lockedFiles, plan, planFormat }:
   return paragraphs.filter(Boolean).join("\n\n");
 }
 
-function rulesText(state: GoalState, lockedFiles: Briefing["lockedFiles"]): string {
+function rulesText(state: GoalState, lockedFiles: PromptOptions["lockedFiles"]): string {
   const { spec, rounds } = state;
   const passedAtStart = rounds[0]?.passed;
   const sentences = [
@@ -73,7 +73,7 @@ function checkText({ name, holdout, ok, exitCode, timedOut, excerpt }: CheckResu
   return `Check \`${name}\` ${how}${excerpt ? `:${quoted(excerpt)}` : "."}`;
 }
 
-function planText(plan: Briefing["plan"], planFormat: string | undefined): string {
+function planText(plan: PromptOptions["plan"], planFormat: string | undefined): string {
   const problems = plan?.problems.length ? `PLAN.md has problems:\n${plan.problems.join("\n")}\n` : "";
   if (planFormat)
     return `${problems}In this turn, only write PLAN.md: other agents will do its open tasks in parallel.\n${planFormat}`;

@@ -6,7 +6,7 @@ import type { Ending } from "./report.ts";
 import { listed } from "./short-list.ts";
 import type { GoalState } from "./state.ts";
 import type { Status } from "./status.ts";
-import { doubtsAbout } from "./verdict.ts";
+import { reviewReasons } from "./verdict.ts";
 
 const EXCERPT_LINES = 4;
 
@@ -74,7 +74,7 @@ export async function runRounds(ports: RoundPorts): Promise<Ending> {
 /** Ends a goal whose checks pass, unless there is something to ask the model first. */
 function conclude({ goal, status }: RoundPorts, verification: Verification): Ending | undefined {
   const { asked, rounds, spec } = goal.state;
-  const doubts = doubtsAbout(verification, goal.state);
+  const doubts = reviewReasons(verification, goal.state);
   if (doubts.length === 0) return { outcome: "done", reason: "All checks pass." };
   const open = doubts.filter(({ kind, question }) => question && !asked.includes(kind));
   if (open.length === 0 || rounds.length > spec.maxRounds)

@@ -6,7 +6,7 @@ import { type Monitor, NEW_MONITOR } from "./monitor.ts";
 import type { RemoteRun } from "./remote/contract.ts";
 import type { GoalOutcome, Refusal } from "./report.ts";
 import type { GoalSpec } from "./spec.ts";
-import type { Doubt } from "./verdict.ts";
+import type { ReviewReason } from "./verdict.ts";
 
 /** All that a goal needs in order to go on after a kill. */
 export interface GoalState {
@@ -28,7 +28,7 @@ export interface GoalState {
   /** What the model is to be told in the next round, beside the failures. */
   advice: ("replan" | "regressed" | "resumed")[];
   /** What the model has been asked already, and is not asked again. */
-  asked: (Doubt["kind"] | "another way")[];
+  asked: (ReviewReason["kind"] | "another way")[];
   /** The rules have been relaxed since the last round, which is therefore judged again first. */
   judgeAgain?: boolean;
   /** The ids of the plan's tasks that have been verified. */

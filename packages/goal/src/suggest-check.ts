@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
-import { PLACEHOLDER_SCRIPT } from "./checks/reach.ts";
+import { PLACEHOLDER_SCRIPT } from "./checks/trace.ts";
 import { textOf } from "./disk.ts";
 
 /** The command that runs the tests of the project in `folder`, as far as its files show. */

@@ -4,7 +4,7 @@ import { shortList } from "./short-list.ts";
 import type { GoalState } from "./state.ts";
 
 /** A reason why a person must judge work whose checks pass. */
-export interface Doubt {
+export interface ReviewReason {
   kind: "unchanged" | "sandbox" | "outdated" | "removed" | "proof";
   /** For the user. */
   reason: string;
@@ -15,14 +15,14 @@ export interface Doubt {
 }
 
 /** With none, the goal is done. */
-export function doubtsAbout({ unchanged, claim }: Verification, { spec }: Pick<GoalState, "spec">): Doubt[] {
+export function reviewReasons({ unchanged, claim }: Verification, { spec }: Pick<GoalState, "spec">): ReviewReason[] {
   if (unchanged) {
     const reason =
       "The checks went from failing to passing with no file changed, so they are flaky or depend on something else.";
     return [{ kind: "unchanged", reason }];
   }
   const { proof = [], outdated, removed = [], freshFailure } = claim ?? {};
-  const doubts: Doubt[] = [];
+  const doubts: ReviewReason[] = [];
   if (freshFailure) {
     const check = freshFailure.holdout ? `The ${freshFailure.name}` : `\`${freshFailure.name}\``;
     doubts.push({

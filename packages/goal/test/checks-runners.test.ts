@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { fc, scratch } from "#test-support";
 import { invocationsIn } from "../src/checks/invocations.ts";
-import { reachOf } from "../src/checks/reach.ts";
 import { readReport, totalOf } from "../src/checks/report.ts";
 import { observe } from "../src/checks/run-check.ts";
 import { RUNNER_NAMES, runnerOf } from "../src/checks/runners.ts";
+import { traceCheck } from "../src/checks/trace.ts";
 
 const FOLDER = join(import.meta.dirname, "checks-output");
 /** What the real runners printed. */
@@ -194,7 +194,7 @@ test("a check is followed through npm-run-all, yarn and the Makefile that CMake 
     "package.json": JSON.stringify({ scripts }),
     "build/Makefile": "# CMAKE generated file: DO NOT EDIT!\n",
   });
-  expect(reachOf("npm test && make -C build test", root)).toMatchObject({
+  expect(traceCheck("npm test && make -C build test", root)).toMatchObject({
     askable: ["xo", "Mocha", "CTest"],
     scripts: expect.arrayContaining(["test", "lint", "test:unit"]),
     targets: [],

@@ -2,10 +2,9 @@ import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { fc, scratch } from "#test-support";
-import { PLAN_FORMAT } from "../src/plan/format.ts";
 import { graphProblems } from "../src/plan/graph.ts";
-import { parsePlan } from "../src/plan/parse.ts";
-import { claimOf, covers, mayOverlap } from "../src/plan/patterns.ts";
+import { PLAN_FORMAT, parsePlan } from "../src/plan/parse.ts";
+import { covers, expandPatterns, mayOverlap } from "../src/plan/patterns.ts";
 import { readPlan, tickTask } from "../src/plan/plan-file.ts";
 
 const task = (fields) => ({ id: "t1", text: "Do", done: false, needs: [], files: [], ...fields });
@@ -161,7 +160,7 @@ describe("patterns", () => {
     ["app/[id]/(auth)/*", "app/[id]/(auth)/page.tsx", true],
     ["**", "../a", false],
     [`${"*a".repeat(40)}b`, "a".repeat(200), false],
-  ])("%s covers %s: %s", (pattern, path, expected) => expect(covers(claimOf([pattern]), path)).toBe(expected));
+  ])("%s covers %s: %s", (pattern, path, expected) => expect(covers(expandPatterns([pattern]), path)).toBe(expected));
 
   test.each([
     ["src/a/**", "src/b/**", false],
@@ -171,7 +170,9 @@ describe("patterns", () => {
     ["src", "src/a.ts", true],
     ["README.md", "readme.md", true],
     ["**/a", "b/c", true],
-  ])("%s may overlap %s: %s", (a, b, expected) => expect(mayOverlap(claimOf([a]), claimOf([b]))).toBe(expected));
+  ])("%s may overlap %s: %s", (a, b, expected) =>
+    expect(mayOverlap(expandPatterns([a]), expandPatterns([b]))).toBe(expected),
+  );
 
   test("patterns that are said not to overlap share no path", () => {
     const names = ["a", "b", "A", "ab", "ba", "aba"];
@@ -182,7 +183,7 @@ describe("patterns", () => {
     let apart = 0;
     fc.assert(
       fc.property(claim, claim, (...both) => {
-        const [a, b] = both.map((parts) => claimOf([parts.join("/")]));
+        const [a, b] = both.map((parts) => expandPatterns([parts.join("/")]));
         expect(mayOverlap(a, b)).toBe(mayOverlap(b, a));
         if (mayOverlap(a, b)) return;
         apart++;

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { fc } from "#test-support";
 import { parsePlan } from "../src/plan/parse.ts";
-import { claimOf, mayOverlap } from "../src/plan/patterns.ts";
+import { expandPatterns, mayOverlap } from "../src/plan/patterns.ts";
 import { schedule } from "../src/tasks/scheduler.ts";
 
 const plan = (...lines) => parsePlan(lines.map((line) => `- [ ] ${line}`).join("\n")).tasks;
@@ -89,7 +89,7 @@ test("any plan keeps the rules, and ends alike at any speed", async () => {
         expect(beside.length).toBeLessThan(earlier ? 1 : workers);
         for (const other of beside) {
           expect(task.files.length * other.files.length).toBeGreaterThan(0);
-          expect(mayOverlap(claimOf(task.files), claimOf(other.files))).toBe(false);
+          expect(mayOverlap(expandPatterns(task.files), expandPatterns(other.files))).toBe(false);
         }
       }
       expect(merges).toEqual(result.merged);

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { scratch } from "#test-support";
-import { reachOf } from "../src/checks/reach.ts";
 import { readReport } from "../src/checks/report.ts";
+import { traceCheck } from "../src/checks/trace.ts";
 import { reportedFiles } from "../src/guard/test-files/reported.ts";
 import { selectedGlobs } from "../src/guard/test-files/selected.ts";
 import { selectedTests } from "../src/guard/test-files/unconventional.ts";
@@ -38,7 +38,7 @@ test.for([
   ["node --test --import ./src/calc.js '**/*.js'", {}, "qa/a.js"],
 ])("`%s` with %j picks the tests `%s`, and no source", async ([command, settings, expected]) => {
   const root = scratch({ ...FILES, ...settings });
-  const globs = selectedGlobs([reachOf(command, root)], root);
+  const globs = selectedGlobs([traceCheck(command, root)], root);
   expect((await selectedTests(globs, Object.keys(FILES), root)).join(" ")).toBe(expected);
 });
 

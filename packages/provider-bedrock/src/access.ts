@@ -1,12 +1,11 @@
 import type { BedrockRuntimeClient, BedrockRuntimeClientConfig } from "@aws-sdk/client-bedrock-runtime";
 import { ProviderError, type ProviderSettings, type Transport, untilAborted } from "@pi2/ai";
 import { createClient } from "./client.ts";
-import { DEFAULT_REGION } from "./endpoint.ts";
-import { PROFILE } from "./profile.ts";
+import { DEFAULT_REGION, PROFILE } from "./profile.ts";
 import type { Sdk } from "./sdk.ts";
 
 /** The credentials for one request. */
-export interface Grant {
+export interface RequestAuth {
   config: BedrockRuntimeClientConfig;
   secrets: string[];
 }
@@ -25,14 +24,14 @@ export class Access {
     this.#transport = transport;
   }
 
-  async grant(region: string | undefined, signal?: AbortSignal): Promise<Grant> {
+  async grant(region: string | undefined, signal?: AbortSignal): Promise<RequestAuth> {
     const token = (await this.#settings.getCredential?.(signal))?.key.trim();
     if (!token) return untilAborted(this.#defaultChain(region), signal);
     const config = { region: region ?? DEFAULT_REGION, token: { token }, authSchemePreference: ["httpBearerAuth"] };
     return { config, secrets: [token] };
   }
 
-  async #defaultChain(named: string | undefined): Promise<Grant> {
+  async #defaultChain(named: string | undefined): Promise<RequestAuth> {
     try {
       this.#chain ??= await this.#openChain(named);
       const [region, credentials] = await Promise.all([this.#chain.region(), this.#chain.credentials()]);

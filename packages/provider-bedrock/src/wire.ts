@@ -12,11 +12,11 @@ import {
   type Reply,
   Transport,
 } from "@pi2/ai";
-import { Access, type Grant } from "./access.ts";
+import { Access, type RequestAuth } from "./access.ts";
 import { bodyText, createClient } from "./client.ts";
 import { ConverseDecoder } from "./decoder.ts";
-import { checkedBaseUrl, namedRegion } from "./endpoint.ts";
 import { explain, notAStream, streamError } from "./errors.ts";
+import { checkedBaseUrl, namedRegion } from "./profile.ts";
 import { converseRequest, OPTIONAL_FIELDS } from "./request.ts";
 import type { Sdk } from "./sdk.ts";
 
@@ -49,7 +49,7 @@ export class ConverseWire {
     }
   }
 
-  async *#exchange(request: ModelRequest, grant: Grant, reply: Reply): AsyncGenerator<void> {
+  async *#exchange(request: ModelRequest, grant: RequestAuth, reply: Reply): AsyncGenerator<void> {
     let response: { incoming: IncomingMessage; peer: string } | undefined;
     let sinceEvent = 0;
     async function* limited(body: AsyncIterable<Buffer>) {

@@ -5,7 +5,7 @@ import { ProviderError } from "@pi2/ai";
 import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { collect, scratch, serve } from "#test-support";
 import manifest from "../package.json" with { type: "json" };
-import { namedRegion } from "../src/endpoint.ts";
+import { namedRegion } from "../src/profile.ts";
 import { PACKAGES } from "../src/sdk.ts";
 import { bedrockModel, host } from "./harness.ts";
 

@@ -5,7 +5,7 @@ import { PROFILES } from "./profiles.ts";
 import { PACKAGES } from "./sdk.ts";
 
 /** The credentials for one request. */
-export interface Grant {
+export interface RequestAuth {
   headers: Record<string, string>;
   secret: string;
   project?: string;
@@ -24,7 +24,7 @@ export class Access {
     this.#settings = settings;
   }
 
-  async grant(signal?: AbortSignal): Promise<Grant> {
+  async grant(signal?: AbortSignal): Promise<RequestAuth> {
     const { profile, env, getCredential } = this.#settings;
     const key = (await getCredential?.(signal))?.key.trim();
     if (key) return { headers: { "x-goog-api-key": key }, secret: key };
@@ -39,7 +39,7 @@ export class Access {
     return untilAborted(this.#defaultCredentials(project), signal);
   }
 
-  async #defaultCredentials(project: string): Promise<Grant> {
+  async #defaultCredentials(project: string): Promise<RequestAuth> {
     const { host, env } = this.#settings;
     const { GoogleAuth } = await host.importFrom<typeof AuthLibrary>(PACKAGES, "google-auth-library");
     const file = env?.GOOGLE_APPLICATION_CREDENTIALS;

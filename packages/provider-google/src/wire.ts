@@ -9,10 +9,9 @@ import {
   type Reply,
   Transport,
 } from "@pi2/ai";
-import { Access, type Grant } from "./access.ts";
+import { Access, type RequestAuth } from "./access.ts";
 import { type Chunk, GeminiDecoder } from "./decoder.ts";
-import { endpoint } from "./endpoint.ts";
-import { explain } from "./errors.ts";
+import { endpoint } from "./profiles.ts";
 import { geminiRequest, OPTIONAL_FIELDS } from "./request.ts";
 import type { Sdk } from "./sdk.ts";
 
@@ -45,7 +44,7 @@ export class GeminiWire {
     }
   }
 
-  async *#exchange(request: ModelRequest, grant: Grant, reply: Reply): AsyncGenerator<void> {
+  async *#exchange(request: ModelRequest, grant: RequestAuth, reply: Reply): AsyncGenerator<void> {
     const { profile, extraBody } = this.#settings;
     const base = endpoint(this.#settings, grant.project);
     // OpenCode serves its Gemini models on this wire.
@@ -77,4 +76,11 @@ export class GeminiWire {
     const decoder = new GeminiDecoder(reply);
     yield* decodeEvents(incoming, reply, (chunk: Chunk) => decoder.chunk(chunk), base.origin);
   }
+}
+
+/** Masks the secret, and adds what only this wire knows. */
+export function explain(error: unknown, secret: string): unknown {
+  if (!ProviderError.is(error)) return error;
+  const { message } = error.masking(secret);
+  return error.with(message, /thought.signature/i.test(message) ? { rejected: "thinking" } : {});
 }

@@ -5,7 +5,7 @@ import { ProviderError } from "@pi2/ai";
 import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { collect, scratch, serve } from "#test-support";
 import manifest from "../package.json" with { type: "json" };
-import { endpoint } from "../src/endpoint.ts";
+import { endpoint } from "../src/profiles.ts";
 import { PACKAGES } from "../src/sdk.ts";
 import { googleModel, host } from "./harness.ts";
 

@@ -1,14 +1,12 @@
 import { basename } from "node:path";
 import { ProviderError, type ProviderSettings } from "@pi2/ai";
-import { shownSize } from "./byte-size.ts";
 import { type Engine, load, startEngine } from "./engine/load.ts";
 import { engineFor } from "./engine/packages.ts";
 import { Runner } from "./engine/runner.ts";
 import { readTuning } from "./engine/tuning.ts";
-import { download } from "./weights/download.ts";
-import { checkGguf } from "./weights/gguf.ts";
+import { download, shownSize } from "./weights/download.ts";
 import { Hub } from "./weights/hub.ts";
-import { locate } from "./weights/store.ts";
+import { checkGguf, locate } from "./weights/store.ts";
 
 /** Goes from a model's name to a model in memory. What is missing on the way is fetched, after one `confirm`. */
 export async function setUp(

@@ -1,7 +1,7 @@
 import { opensTurn } from "@pi2/agent-core/internal";
 import { type Message, textOf, type Usage } from "@pi2/ai";
 import { addUsage } from "@pi2/ai/internal";
-import { isBill, isText, type Line, parseChecked, parseLine } from "./format.ts";
+import { isSpend, isText, type Line, parseChecked, parseLine } from "./format.ts";
 import { findLast, scanLines } from "./lines.ts";
 import type { Source } from "./storage.ts";
 
@@ -86,7 +86,7 @@ function parseDigest(text: string): Digest | undefined {
 }
 
 function isDigest({ type, name = "", firstPrompt = "", model = "", messages, cost, spend }: Digest): boolean {
-  const rowsAreSound = spend.every((row) => isText(row.day, row.provider, row.model) && isBill(row));
+  const rowsAreSound = spend.every((row) => isText(row.day, row.provider, row.model) && isSpend(row));
   const countsAreSound = Number.isInteger(messages) && (cost === null || Number.isFinite(cost));
   return type === "digest" && isText(name, firstPrompt, model) && countsAreSound && rowsAreSound;
 }

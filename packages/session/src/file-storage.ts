@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import { orNothing } from "@pi2/ai/internal";
 import { SessionError } from "./format.ts";
-import { claim } from "./lock.ts";
+import { tryLock } from "./lock.ts";
 import type { Source, Storage } from "./storage.ts";
 
 const lockOf = (path: string) => `${path}.lock`;
@@ -20,7 +20,7 @@ export class SessionBusy extends SessionError {
 
 /** Returns the function that unlocks. */
 export function lockSession(path: string): () => void {
-  const lock = claim(lockOf(path));
+  const lock = tryLock(lockOf(path));
   if ("heldBy" in lock) throw new SessionBusy(path, lock.heldBy);
   return lock.release;
 }

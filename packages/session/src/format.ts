@@ -28,12 +28,12 @@ export interface Header {
 }
 
 /** Entries about the session itself, which the agent never sees. */
-type Bookkeeping =
+type MetadataEntry =
   /** Its parent is the point that was moved to; `messages` counts those on the way there. */
   { type: "move"; messages: number } | { type: "name"; name: string };
 
 /** `inherited` marks spend that a fork has from its original. */
-export type Body = (Entry & { inherited?: true }) | Bookkeeping;
+export type Body = (Entry & { inherited?: true }) | MetadataEntry;
 
 /** The parent links make a tree; the conversation is the path to the last line. */
 export type Line = { id: string; parentId: string | null; time: string } & Body;
@@ -68,7 +68,7 @@ export function parseLine(text: string): Line | undefined {
 }
 
 /** The header, a digest, or any other typed line outside the tree, such as a later release may add. */
-export function isAside(text: string): boolean {
+export function isOutsideTree(text: string): boolean {
   const check = ({ type, id, parentId }: Record<string, unknown>) =>
     type === "session" || (isText(type) && id === undefined && parentId === undefined);
   return parseChecked(text, check) !== undefined;
@@ -94,7 +94,7 @@ function isSound(line: Line): boolean {
     case "setting":
       return isText(line.system ?? "", line.model ? line.model.model : "") && Array.isArray(line.tools ?? []);
     case "spend":
-      return isText(line.model.provider, line.model.model) && isBill(line);
+      return isText(line.model.provider, line.model.model) && isSpend(line);
     case "custom":
       return isText(line.namespace) && line.data !== undefined;
     case "move":
@@ -115,7 +115,7 @@ function isMessage(message: Message): boolean {
   return partsAreSound && (message.role === "user" || (message.role === "tool" && isText(message.callId)));
 }
 
-export function isBill({ usage, cost }: { usage: Usage; cost: number | null }): boolean {
+export function isSpend({ usage, cost }: { usage: Usage; cost: number | null }): boolean {
   return [usage.input, usage.output, usage.cacheRead, usage.cacheWrite, cost === null ? 0 : cost].every(
     Number.isFinite,
   );

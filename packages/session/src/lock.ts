@@ -13,14 +13,14 @@ import { join } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
 import { randomId, shortHash } from "./names.ts";
 
-type Claim = { release(): void } | { heldBy: number };
+type LockResult = { release(): void } | { heldBy: number };
 
 /**
  * Takes the lock that `folder` stands for. Each claimant leaves an empty file named for its process, and then looks
  * for others. Two that arrive together may both withdraw but can never both win, and a dead one's file can be removed
  * without a race, which is not true of a single lock file.
  */
-export function claim(folder: string, foreignMs = Number.POSITIVE_INFINITY): Claim {
+export function tryLock(folder: string, foreignMs = Number.POSITIVE_INFINITY): LockResult {
   const machine = machineId();
   const mine = [process.pid, startOf(process.pid) ?? "unknown", machine, randomId()].join("_");
   const release = () => {

@@ -2,7 +2,7 @@ import type { Entry } from "@pi2/agent-core";
 import { opensTurn } from "@pi2/agent-core/internal";
 import type { UserMessage } from "@pi2/ai";
 import { DIGEST_START } from "./digest.ts";
-import { bodyOf, isAside, type Line, PREFIX, PREFIX_BYTES, parseLine } from "./format.ts";
+import { bodyOf, isOutsideTree, type Line, PREFIX, PREFIX_BYTES, parseLine } from "./format.ts";
 import { scanLines, textAt } from "./lines.ts";
 import type { Source } from "./storage.ts";
 
@@ -102,7 +102,7 @@ export class Tree {
     } else {
       if (head.startsWith(DIGEST_START)) return;
       const text = chunk.toString("utf8", start, end);
-      if (!text.trim() || isAside(text)) return;
+      if (!text.trim() || isOutsideTree(text)) return;
       const line = parseLine(text);
       if (!line) return void this.#damaged.add(number);
       [id, parentId, type] = [line.id, line.parentId ?? undefined, line.type];

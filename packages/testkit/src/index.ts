@@ -1,4 +1,4 @@
-export type { ConformanceCase } from "./conformance/case.ts";
+export type { ConformanceCase } from "./conformance/model-cases.ts";
 export { MODEL_CASES } from "./conformance/model-cases.ts";
 export type { WireTarget } from "./conformance/rig.ts";
 export { WIRE_CASES } from "./conformance/wire-cases.ts";

@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
+import type { ToolboxContext } from "./context.ts";
 import { askGit } from "./host-programs.ts";
 import { isWithin, realPath } from "./paths.ts";
-import type { Workbench } from "./workbench.ts";
 
 const INDEX_ENTRY = /([^\0]+)\0 +ctime: (\d+):.*\n.*\n.*\tino: (\d+)\n.*\n.*\n/g;
 
@@ -15,7 +15,7 @@ interface GitFolders {
 }
 
 /** Those that commands in `root` may write to. `writable` is open to them anyway. */
-export function gitFolders(bench: Workbench, root: string, writable: string[]): GitFolders | undefined {
+export function gitFolders(toolbox: ToolboxContext, root: string, writable: string[]): GitFolders | undefined {
   const dotGit = join(root, ".git");
   const stats = orNothing(() => lstatSync(dotGit));
   if (stats?.isDirectory()) return { own: dotGit, common: dotGit };
@@ -26,7 +26,7 @@ export function gitFolders(bench: Workbench, root: string, writable: string[]): 
   if (pointer(own, "gitdir") === dotGit) return isWithin(common, own) ? named : undefined;
   const isOpen = writable.some((folder) => isWithin(folder, own));
   const workTree = pointer(own, "config", /^\s*worktree = (.+)/m);
-  const pointsBack = () => (workTree ? workTree === root : basename(own) !== ".git" && hasIndexed(bench, root));
+  const pointsBack = () => (workTree ? workTree === root : basename(own) !== ".git" && hasIndexed(toolbox, root));
   return own === common && (isOpen || pointsBack()) ? named : undefined;
 }
 
@@ -34,8 +34,8 @@ export function gitFolders(bench: Workbench, root: string, writable: string[]): 
  * The folder of `--separate-git-dir` does not name its work tree. But its index has the inode and the time of change of
  * each file that git has seen there, and no command can give those to a file of its own.
  */
-function hasIndexed(bench: Workbench, root: string): boolean {
-  const listing = `${askGit(bench, root, ["ls-files", "-z", "--debug"])}`;
+function hasIndexed(toolbox: ToolboxContext, root: string): boolean {
+  const listing = `${askGit(toolbox, root, ["ls-files", "-z", "--debug"])}`;
   for (const [, name = "", seconds, inode] of listing.matchAll(INDEX_ENTRY)) {
     const stats = orNothing(() => lstatSync(join(root, name), { bigint: true }));
     if (stats && `${stats.ctimeMs / 1000n} ${BigInt.asUintN(32, stats.ino)}` === `${seconds} ${inode}`) return true;

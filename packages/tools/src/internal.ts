@@ -2,7 +2,7 @@
 /** Loaded only when there is an answer to check. */
 export const loadAnswerCheck = async () => (await import("./policy/answers.ts")).checkAnswer;
 export { quote } from "@pi2/agent-core/internal";
+export type { SandboxLimits } from "./context.ts";
 export { isWithin, realPath } from "./paths.ts";
 export { checkRule, pathMatcher, pathRule } from "./policy/rule.ts";
 export { Redactor } from "./text/redactor.ts";
-export type { SandboxLimits } from "./workbench.ts";

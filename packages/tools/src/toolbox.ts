@@ -1,13 +1,19 @@
 import type { Exec, Tool } from "@pi2/agent-core";
-import { builtInTools } from "./definitions.ts";
-import { minimalTools } from "./minimal-definitions.ts";
+import { commandTools } from "./commands/tools.ts";
+import type { Job, SandboxLimits, ToolboxContext, ToolOptions } from "./context.ts";
+import { editTools } from "./edit/tools.ts";
+import { readTools } from "./files/tools.ts";
+import { minimalTools } from "./minimal/tools.ts";
 import { AllowRules } from "./policy/allow-rules.ts";
 import { DenyRules } from "./policy/deny-rules.ts";
 import { policyFor, type ToolPolicy } from "./policy/policy.ts";
 import { sandboxesOf, sandboxFor, sandboxState, withOwnTmp } from "./sandbox/confinement.ts";
+import { searchTools } from "./search/tools.ts";
 import { createMasking } from "./secrets/masking.ts";
 import type { Redactor } from "./text/redactor.ts";
-import type { Job, SandboxLimits, ToolOptions, Workbench } from "./workbench.ts";
+
+/** Every request carries these tools' descriptions and schemas, so keep them short. */
+const BUILT_IN = [readTools, editTools, searchTools, commandTools];
 
 export interface Toolbox {
   tools: Tool[];
@@ -45,11 +51,17 @@ export function createTools(options: ToolOptions): Toolbox {
   const places = { cwd, home, workspace: options.workspace ?? [cwd], secretPaths: options.secretPaths ?? [] };
   const denied = new DenyRules({ ...places, deny: options.deny });
   const allowing = (rules: string[] = []) => new AllowRules(rules, places.workspace[0] ?? cwd, home);
-  const running: Workbench["running"] = { jobs: new Map() };
-  const masking = createMasking(options, () => bench);
+  const running: ToolboxContext["running"] = { jobs: new Map() };
+  const masking = createMasking(options, () => toolbox);
   const { redactor } = masking;
-  const bench: Workbench = {
-    ...{ ...places, cacheDir, redactor, sandbox, denied, running, seen: new Map() },
+  const toolbox: ToolboxContext = {
+    ...places,
+    cacheDir,
+    redactor,
+    sandbox,
+    denied,
+    running,
+    seen: new Map(),
     allowed: allowing(options.allow),
     askToConnect: (connection, signal) => policy.askToConnect(connection, signal),
     envOverrides: options.envOverrides,
@@ -59,29 +71,29 @@ export function createTools(options: ToolOptions): Toolbox {
     },
   };
   const isScratch = (path: string) => running.sandboxes?.holds(path) ?? false;
-  const policy = policyFor({ ...options, ...places, mode, isScratch }, bench, () => sandboxState(bench));
+  const policy = policyFor({ ...options, ...places, mode, isScratch }, toolbox, () => sandboxState(toolbox));
 
   return {
     redactor,
-    tools: builtInTools(bench).map((tool) => withOwnTmp(bench, tool)),
-    minimalTools: minimalTools(bench).map((tool) => withOwnTmp(bench, tool)),
+    tools: BUILT_IN.flatMap((define) => define(toolbox)).map((tool) => withOwnTmp(toolbox, tool)),
+    minimalTools: minimalTools(toolbox).map((tool) => withOwnTmp(toolbox, tool)),
     policy: { ...masking.around(() => policy), readOnly: masking.around(() => policy.readOnly) },
     useRules({ allow, deny }) {
-      bench.allowed = allowing(allow);
-      bench.denied = new DenyRules({ ...places, deny });
+      toolbox.allowed = allowing(allow);
+      toolbox.denied = new DenyRules({ ...places, deny });
       running.sandboxes?.outdate();
     },
     async exec(command, options) {
       await masking.findSecrets();
-      return (await import("./commands/exec.ts")).exec(bench, command, options);
+      return (await import("./commands/exec.ts")).exec(toolbox, command, options);
     },
-    files: async (limit) => (await import("./search/list-files.ts")).listFiles(bench, limit),
+    files: async (limit) => (await import("./search/glob.ts")).listFiles(toolbox, limit),
     replaceFile: async (path, text, { dryRun } = {}) =>
-      (await import("./edit/replace-file.ts")).replaceFile(bench, path, text, dryRun),
+      (await import("./edit/write-file.ts")).replaceFile(toolbox, path, text, dryRun),
     jobs: () => [...running.jobs.values()],
-    stopJob: async (id) => (await import("./commands/jobs.ts")).stopJob(bench, id),
-    probeSandbox: async () => (await sandboxesOf(bench)).probe(),
-    sandboxLimits: async () => (await sandboxFor(bench))?.limits,
+    stopJob: async (id) => (await import("./commands/jobs.ts")).stopJob(toolbox, id),
+    probeSandbox: async () => (await sandboxesOf(toolbox)).probe(),
+    sandboxLimits: async () => (await sandboxFor(toolbox))?.limits,
     async dispose() {
       await running.sandboxes?.close();
       await running.processes?.dispose();

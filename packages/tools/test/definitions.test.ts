@@ -45,9 +45,9 @@ test("each tool declares its effects, with absolute paths", async () => {
 
 test("start-up loads no implementation and none of their libraries", async () => {
   const { loadedAtStart } = await bundle(`export * from "@pi2/tools";`);
-  expect(loadedAtStart).toContainEqual(expect.stringContaining("definitions.ts"));
+  expect(loadedAtStart).toContainEqual(expect.stringContaining("commands/tools.ts"));
   const heavy =
-    /src\/(files|edit|search|commands|minimal)\/|sandbox\/(?!confinement)|shell\/(?!quote)|unbash|child_process|ripgrep|file-type|picomatch|pngjs|jpeg-js/;
+    /src\/(files|edit|search|commands|minimal|processes)\/(?!tools\.ts)|sandbox\/(?!confinement)|shell\/(?!quote)|unbash|child_process|ripgrep|file-type|picomatch|pngjs|jpeg-js/;
   expect(loadedAtStart.filter((path) => heavy.test(path))).toEqual([]);
 });
 

@@ -31,7 +31,11 @@ export class Canvas {
   #output = "";
   // In place of blessed's Program, which misreads today's terminfo files and takes over the input and the modes.
   readonly #program = {
-    ...{ cols: 0, rows: 0, isAlt: true, cursorHidden: true, options: {} },
+    cols: 0,
+    rows: 0,
+    isAlt: true,
+    cursorHidden: true,
+    options: {},
     tput: { unicode: true, colors: 256, strings: {}, cup: moveTo, sc: () => "", rc: () => "" },
     setupTput() {},
     on() {},

@@ -20,7 +20,7 @@ export function block(layOut: (width: number) => readonly Row[], version: () => 
 }
 
 /** Row -1 of a block is the gap before it. */
-interface Place {
+interface RowPosition {
   block: number;
   row: number;
 }
@@ -33,7 +33,7 @@ export class Scrollback {
   pinned?: Block;
   readonly #blocks: Block[] = [];
   /** The top of the window while the user reads. Without one, the window follows the end. */
-  #anchor?: Place;
+  #anchor?: RowPosition;
   #width = 80;
   #height = 24;
 
@@ -107,11 +107,11 @@ export class Scrollback {
     return this.#from(this.#moved(this.#end, -count), count);
   }
 
-  get #end(): Place {
+  get #end(): RowPosition {
     return { block: this.#blocks.length + 1, row: 0 };
   }
 
-  #lastTop(): Place {
+  #lastTop(): RowPosition {
     return this.#moved(this.#end, -this.#height);
   }
 
@@ -121,7 +121,7 @@ export class Scrollback {
     return { first: rows.length === 0 || block?.tight || index === 0 ? 0 : -1, rows };
   }
 
-  #moved(from: Place, by: number): Place {
+  #moved(from: RowPosition, by: number): RowPosition {
     let { block } = from;
     let { first, rows } = this.#extent(block);
     let row = Math.min(from.row, rows.length) + by;
@@ -138,7 +138,7 @@ export class Scrollback {
     return { block, row: Math.max(row, first) };
   }
 
-  #from(top: Place, count: number): Row[] {
+  #from(top: RowPosition, count: number): Row[] {
     const found: Row[] = [];
     for (let block = top.block; block < this.#end.block && found.length < count; block++) {
       const { first, rows } = this.#extent(block);
@@ -149,4 +149,4 @@ export class Scrollback {
   }
 }
 
-const isBefore = (a: Place, b: Place) => a.block < b.block || (a.block === b.block && a.row < b.row);
+const isBefore = (a: RowPosition, b: RowPosition) => a.block < b.block || (a.block === b.block && a.row < b.row);

@@ -25,7 +25,7 @@ const MODES = {
 type Mode = keyof typeof MODES;
 
 /** How long the rest of a key or a paste may take. */
-const PATIENCE_MS = { key: 40, paste: 5000 };
+const SEQUENCE_TIMEOUT_MS = { key: 40, paste: 5000 };
 const FATAL_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 
 /** Puts a terminal in its full-screen modes, and restores it however the process ends or is suspended. */
@@ -120,7 +120,7 @@ export class Terminal {
     const timer = setTimeout(() => {
       // After a stall, timers run before reads. The immediate lets the rest of a sequence come through first.
       setImmediate(() => this.#patience === timer && this.#deliver(this.#decoder.flush()));
-    }, PATIENCE_MS[waiting]);
+    }, SEQUENCE_TIMEOUT_MS[waiting]);
     this.#patience = timer;
   };
 

@@ -11,7 +11,7 @@ interface Job {
   createAgent?: AgentFactory;
 }
 
-interface Written {
+interface SummaryResult {
   summary: string;
   /** False if it does not cover all the messages. */
   complete: boolean;
@@ -31,7 +31,7 @@ const MAX_PART_TOKENS = 1000;
 export async function summarise(
   context: HookContext,
   { messages, earlier, window, createAgent = (options) => new Agent(options) }: Job,
-): Promise<Written> {
+): Promise<SummaryResult> {
   // Leaves room for a summary even if the model's thinking cannot be turned off.
   const maxTokens = Math.round(Math.min(16_000, Math.max(256, window / 8)));
   const all = chunks(messages, window * 0.45);

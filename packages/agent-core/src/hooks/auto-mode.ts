@@ -47,7 +47,7 @@ export function autoMode(routes: AutoOptions): Hooks {
       if (!both) return;
       const inUse = context.conversation.settings.model?.model;
       const { tier, why } = judge(prompt, inUse && (inUse === both.light.model.info.model ? "light" : "pro"));
-      const route = withSight(both[tier], both, prompt);
+      const route = withImageSupport(both[tier], both, prompt);
       context.configure(route);
       context.emit({ type: "auto", model: route.model.info.model, reasoning: route.reasoning ?? null, why });
     },
@@ -55,7 +55,7 @@ export function autoMode(routes: AutoOptions): Hooks {
 }
 
 /** If only the other model accepts the prompt's image, uses that model, at the reasoning level already chosen. */
-function withSight(route: Route, { light, pro }: Record<"light" | "pro", Route>, prompt: UserMessage): Route {
+function withImageSupport(route: Route, { light, pro }: Record<"light" | "pro", Route>, prompt: UserMessage): Route {
   if (!hasImage(prompt)) return route;
   return { ...route, model: [pro, light].find(({ model }) => model.info.images)?.model ?? route.model };
 }

@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { acquireLock } from "../file-lock.ts";
 import type { Credential } from "../provider.ts";
 import { messageOf, UsageError } from "../usage-error.ts";
-import { credentialsFile, exposure, fileStore, type KeyStore } from "./store.ts";
+import { credentialsFile, fileStore, type KeyStore, permissionWarning } from "./store.ts";
 
 /** A token is renewed this long before it expires, so that it cannot do so on the way. */
 const MARGIN_MS = 60_000;
@@ -37,7 +37,7 @@ export class Keyring {
     const file = credentialsFile(folder);
     const opened = store === "keychain" ? (await import("./keychain.ts")).keychainStore : fileStore(file);
     const keyring = new Keyring(opened, folder, onSecret);
-    const warning = exposure(file);
+    const warning = permissionWarning(file);
     if (warning) onProblem?.(warning);
     // A run whose key is in the environment can do without the store.
     await keyring.reread().catch(onProblem && ((error: unknown) => onProblem(messageOf(error))));

@@ -67,7 +67,7 @@ export function credentialIn(item: string, name: string): Credential {
 }
 
 /** What to tell the user if others can read the file. */
-export function exposure(file: string): string | undefined {
+export function permissionWarning(file: string): string | undefined {
   const mode = statSync(file, { throwIfNoEntry: false })?.mode ?? 0;
   return mode & 0o077 ? `Other users can get at your keys in ${file}. Run: chmod 600 '${file}'` : undefined;
 }

@@ -13,7 +13,7 @@ import {
 import type { ToolContext } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
 import { isJsonObject, type JsonObject, ProviderError, untilAborted } from "@pi2/ai";
-import { startOf } from "../result-size.ts";
+import { startOf } from "../limits.ts";
 import type { ServerHost, ServerSpec } from "./contract.ts";
 import { NeedsLogin, SessionExpired } from "./errors.ts";
 import { clauseFor, rpcErrorOf, statusOf } from "./failure.ts";

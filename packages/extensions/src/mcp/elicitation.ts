@@ -1,6 +1,6 @@
 // A server's request for input, put to the user as plain questions, which every front end can ask.
 import type { ElicitRequestFormParams, ElicitRequestParams, ElicitResult } from "@modelcontextprotocol/client";
-import { startOf } from "../result-size.ts";
+import { startOf } from "../limits.ts";
 import { isSecure } from "./addresses.ts";
 import type { ServerHost } from "./contract.ts";
 import { choicesOf, type Field, fieldsOf, fits, parsed, ruleOf, shownValue } from "./form-fields.ts";

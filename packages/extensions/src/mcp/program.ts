@@ -9,10 +9,10 @@ import {
   serializeMessage,
   type Transport,
 } from "@modelcontextprotocol/client";
-import { messageOf } from "@pi2/agent-core/internal";
+import { messageOf, startWatchdog } from "@pi2/agent-core/internal";
 import { MAX_MESSAGE_BYTES, type ProgramSpec, type ServerHost, TOO_LARGE } from "./contract.ts";
 
-/** Its input closes however we die, even by SIGKILL. */
+/** Ends the server's process group if pi2 dies. */
 const WATCHDOG = 'read -r _; kill -s TERM -- "-$0" && sleep 2 && kill -s KILL -- "-$0"';
 /** How long a server has to leave by itself once its input is closed, and then after SIGTERM. */
 const LEAVE_MS = 250;
@@ -60,13 +60,10 @@ export class Program {
     const { env } = this.#host;
     const child = spawn(command, args, { cwd, env: { ...env, ...this.#spec.env }, detached: true });
     if (child.pid === undefined) throw new Error(startFailure(this.#spec, (await once(child, "error"))[0]));
-    const watchdog = spawn("/bin/sh", ["-c", WATCHDOG, String(child.pid)], {
-      ...{ cwd: "/", env, detached: true },
-      stdio: ["pipe", "ignore", "ignore"],
-    });
+    const watchdog = startWatchdog("/bin/sh", ["-c", WATCHDOG, String(child.pid)], env);
     this.#running = { child, group: child.pid, watchdog, closed: once(child, "close") };
-    // The exit says all that a broken pipe would, and the watchdog is only a last resort.
-    for (const emitter of [child.stdin, watchdog]) emitter.on("error", () => {});
+    // A broken pipe is ignored: the exit reports the failure.
+    child.stdin.on("error", () => {});
     child.stdout.setEncoding("utf8").on("data", (text: string) => this.#read(text));
     child.stderr.setEncoding("utf8").on("data", (text: string) => this.#print(text));
     child.on("exit", (code, signal) => {

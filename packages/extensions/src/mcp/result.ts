@@ -1,7 +1,7 @@
 import type { ToolOutput } from "@pi2/agent-core";
 import { type ImagePart, isJsonObject, type Json, type JsonObject, type ModelInfo } from "@pi2/ai";
 import { nestsDeeperThan } from "@pi2/ai/internal";
-import { roomFor } from "../result-size.ts";
+import { roomFor } from "../limits.ts";
 import { MAX_MESSAGE_DEPTH, type ServerHost, TOO_DEEP } from "./contract.ts";
 import { imageOf } from "./image.ts";
 

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { Effect, Tool } from "@pi2/agent-core";
 import { isJsonObject, textOf } from "@pi2/ai";
 import type { TObject } from "@sinclair/typebox";
-import { clip, roomFor } from "../result-size.ts";
+import { clip, roomFor } from "../limits.ts";
 import type { PluginTool } from "./api.ts";
 import type { Runner } from "./runner.ts";
 import { EFFECTS, OUTPUT, requireShape, VIEW } from "./shapes.ts";

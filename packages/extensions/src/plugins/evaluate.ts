@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { runInThisContext } from "node:vm";
 import { isLocal, type PluginSources } from "./sources.ts";
 
-export interface Surroundings {
+export interface PluginGlobals {
   /** Packages that a plugin gets from the program itself, so that it needs no `node_modules`. */
   modules: Record<string, () => Promise<object>>;
   console: Console;
@@ -21,7 +21,7 @@ const PARAMETERS = "exports, require, module, __filename, __dirname, jitiImport,
  * Runs a plugin's files, and resolves to its default export. Node's own loader would read them again after they were
  * trusted, and would never forget them for a reload.
  */
-export async function evaluate({ entry, files }: PluginSources, { modules, console }: Surroundings): Promise<unknown> {
+export async function evaluate({ entry, files }: PluginSources, { modules, console }: PluginGlobals): Promise<unknown> {
   const instances = new Map<string, Instance>();
 
   function start(file: string, importers: readonly string[]): Instance {
@@ -69,7 +69,7 @@ function asFunction(filename: string, code: string): (console: Console) => (...a
   }
 }
 
-async function importPackage(specifier: string, importer: string, modules: Surroundings["modules"]): Promise<unknown> {
+async function importPackage(specifier: string, importer: string, modules: PluginGlobals["modules"]): Promise<unknown> {
   if (Object.hasOwn(modules, specifier)) return { __esModule: true, ...(await modules[specifier]?.()) };
   const builtIn = process.getBuiltinModule(specifier);
   if (builtIn) return builtIn;

@@ -13,17 +13,16 @@ import type {
 } from "./api.ts";
 import { asHooks, type PluginHook } from "./as-hooks.ts";
 import { asTool } from "./as-tool.ts";
-import { evaluate, type Surroundings } from "./evaluate.ts";
-import { normalKey } from "./keys.ts";
-import { type Front, Runner, within } from "./runner.ts";
+import { evaluate, type PluginGlobals } from "./evaluate.ts";
+import { type PluginUi, Runner, within } from "./runner.ts";
 import * as shapes from "./shapes.ts";
 import type { PluginSources } from "./sources.ts";
 import { outsidePlugins } from "./stray-errors.ts";
 
 /** What the program that loads a plugin provides to it. */
-export interface PluginHost<Session> extends Front<Session> {
+export interface PluginHost<Session> extends PluginUi<Session> {
   cwd: string;
-  modules: Surroundings["modules"];
+  modules: PluginGlobals["modules"];
   /** The types of the events that `hear` will be given. */
   events: readonly string[];
   /** Throws if it is not a provider. Returns the function that takes it away again. */
@@ -192,4 +191,22 @@ function declare<Session>(exported: unknown, api: PluginApi<Session>): void {
   for (const provider of providers) api.registerProvider(provider);
   const on = api.on as (name: string, handler: unknown) => void;
   for (const [name, handler] of Object.entries(exported.hooks ?? {})) if (handler) on(name, handler);
+}
+
+const MODIFIERS = ["ctrl", "alt", "shift"];
+const SPELLINGS = new Map(Object.entries({ control: "ctrl", meta: "alt", option: "alt", opt: "alt", return: "enter" }));
+const NAMED = /^(.|f\d\d?|enter|tab|space|backspace|delete|insert|home|end|pageup|pagedown|up|down|left|right)$/u;
+
+/** `Shift-Control-X` as `ctrl+shift+x`. Throws for a key that a terminal cannot send, or that is needed for typing. */
+export function normalKey(given: string): string {
+  const words = given
+    .trim()
+    .toLowerCase()
+    .split(/(?<=\w)\s*[+-]\s*(?=\S)/)
+    .map((word) => SPELLINGS.get(word) ?? word);
+  const key = words.pop() ?? "";
+  const held = words.includes("ctrl") || words.includes("alt") || /^f\d/.test(key);
+  if (held && NAMED.test(key) && words.every((word) => MODIFIERS.includes(word)))
+    return [...MODIFIERS.filter((modifier) => words.includes(modifier)), key].join("+");
+  throw new Error(`The shortcut "${given}" must be a key with ctrl or alt, such as ctrl+t, or a function key.`);
 }

@@ -5,10 +5,10 @@ import { inspect } from "node:util";
 import { untilAborted } from "@pi2/ai";
 import type { PluginContext } from "./api.ts";
 import type { PluginSources } from "./sources.ts";
-import { asOwner, catchStrays, type Owner, outsidePlugins } from "./stray-errors.ts";
+import { asOwner, catchPluginErrors, type Owner, outsidePlugins } from "./stray-errors.ts";
 
 /** How a plugin reaches the user. */
-export interface Front<Session> {
+export interface PluginUi<Session> {
   session: Session;
   /** Takes keys out of a text. */
   mask(text: string): string;
@@ -26,7 +26,7 @@ const MAX_COMPLAINTS = 20;
 export class Runner<Session> {
   readonly name: string;
   readonly #files: string[];
-  readonly #front: Front<Session>;
+  readonly #front: PluginUi<Session>;
   readonly #life = new AbortController();
   readonly #complaints = new Set<string>();
   readonly #owner: Owner = {
@@ -35,11 +35,11 @@ export class Runner<Session> {
   };
   #status = "";
 
-  constructor(name: string, { files }: PluginSources, front: Front<Session>) {
+  constructor(name: string, { files }: PluginSources, front: PluginUi<Session>) {
     this.name = name;
     this.#files = [...files.keys()];
     this.#front = front;
-    catchStrays(this.#owner, this.#life.signal);
+    catchPluginErrors(this.#owner, this.#life.signal);
   }
 
   /** Prints as notices, since stdout may be carrying a protocol, or a screen. */

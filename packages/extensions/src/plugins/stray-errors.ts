@@ -12,7 +12,7 @@ const current = new AsyncLocalStorage<Owner | undefined>();
 const owners = new Set<Owner>();
 
 /** From now on, uncaught errors from the owner's code are reported, and do not end the process. */
-export function catchStrays(owner: Owner, until: AbortSignal): void {
+export function catchPluginErrors(owner: Owner, until: AbortSignal): void {
   if (!process.hasUncaughtExceptionCaptureCallback()) process.setUncaughtExceptionCaptureCallback(capture);
   owners.add(owner);
   until.addEventListener("abort", () => owners.delete(owner));

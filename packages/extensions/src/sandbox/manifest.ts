@@ -2,7 +2,7 @@ import { type Static, Type } from "@pi2/agent-core";
 import type { Json } from "@pi2/ai";
 import { nestsDeeperThan } from "@pi2/ai/internal";
 import { LineCounter, parseDocument } from "yaml";
-import { FILE_TOO_DEEP, MAX_FILE_DEPTH } from "../nesting.ts";
+import { FILE_TOO_DEEP, MAX_FILE_DEPTH } from "../limits.ts";
 
 const KINDS = ["fs-read", "fs-write", "net"] as const;
 const HOST = /^((\*\.)?[\w-]+(\.[\w-]+)*|\[[\da-f:]+\])$/;

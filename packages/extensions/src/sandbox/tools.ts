@@ -1,7 +1,7 @@
 import { type Tool, type ToolContext, Type } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
 import type { TObject } from "@sinclair/typebox";
-import { clip, roomFor } from "../result-size.ts";
+import { clip, roomFor } from "../limits.ts";
 import type { SandboxHost } from "./access.ts";
 import type { Capability, Manifest } from "./manifest.ts";
 

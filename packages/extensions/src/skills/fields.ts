@@ -1,5 +1,5 @@
 /** An error in a file that a user wrote. The message follows `file:line: `. */
-export class Mistake extends Error {
+export class FileError extends Error {
   readonly line?: number;
 
   constructor(message: string, line?: number) {
@@ -34,7 +34,7 @@ export function splitFrontMatter(text: string): { fields: Fields; body: string }
   const firstLine = opening.split("\n").length;
   const rest = text.slice(opening.length);
   const closing = CLOSING.exec(rest);
-  if (!closing) throw new Mistake("the front matter has no end. Close it with a line of ---", firstLine - 1);
+  if (!closing) throw new FileError("the front matter has no end. Close it with a line of ---", firstLine - 1);
   return {
     fields: splitFields(rest.slice(0, closing.index), firstLine),
     body: rest.slice(closing.index + closing[0].length).trim(),
@@ -55,13 +55,13 @@ export function splitFields(text: string, firstLine = 1): Fields {
     const [content, line] = [indented.replace(indent, ""), firstLine + index];
     const [head, , key] = KEY.exec(content) ?? [];
     if (head && key) {
-      if (fields.has(plainKey(key))) throw new Mistake(`${key} is given twice. Keep one`, line);
+      if (fields.has(plainKey(key))) throw new FileError(`${key} is given twice. Keep one`, line);
       current = { key, source: content.slice(head.length), line };
       fields.set(plainKey(key), current);
     } else if (current) {
       current.source += `\n${/^#|^(---|\.\.\.)\s*$/.test(content) ? "" : content}`;
     } else if (!NO_CONTENT.test(content)) {
-      throw new Mistake(content.startsWith("```") ? "remove the ``` lines" : NOT_A_KEY, line);
+      throw new FileError(content.startsWith("```") ? "remove the ``` lines" : NOT_A_KEY, line);
     }
   }
   return fields;
@@ -79,7 +79,7 @@ export async function textIn(field: Field | undefined): Promise<string> {
 export async function wordIn(field: Field | undefined): Promise<string> {
   // It is one line, so another is a key gone wrong, which must not be taken for part of it.
   const [, extra] = (field?.source.split("\n") ?? []).flatMap((line, index) => (NO_CONTENT.test(line) ? [] : index));
-  if (field && extra) throw new Mistake(NOT_A_KEY, field.line + extra);
+  if (field && extra) throw new FileError(NOT_A_KEY, field.line + extra);
   return (await textIn(field)).replace(/(^| )#.*/, "");
 }
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
-import { Mistake } from "./fields.ts";
+import { FileError } from "./fields.ts";
 
 const MAX_DEPTH = 3;
 const MAX_ENTRIES = 5000;
@@ -45,14 +45,14 @@ export async function loadAll<Item extends { name: string; path: string }>(
     for (const path of filesIn(folder.path, kind.pick, report)) {
       try {
         const refusal = oddityOf(path) ?? (await refuse?.(path));
-        if (refusal) throw new Mistake(refusal);
+        if (refusal) throw new FileError(refusal);
         const item = await kind.parse({ path, text: readText(path), folder });
         if (!item) continue;
         const twin = own.get(item.name.toLowerCase());
-        if (twin) throw new Mistake(`${twin.path} has the same name, ${item.name}. Rename one`);
+        if (twin) throw new FileError(`${twin.path} has the same name, ${item.name}. Rename one`);
         own.set(item.name.toLowerCase(), item);
       } catch (error) {
-        const line = error instanceof Mistake && error.line ? `:${error.line}` : "";
+        const line = error instanceof FileError && error.line ? `:${error.line}` : "";
         const problem = messageOf(error);
         report(`${problem.startsWith(`${path}: `) ? problem : `${path}${line}: ${problem}.`} It was not loaded.`);
       }

@@ -1,5 +1,5 @@
 import { relative, sep } from "node:path";
-import { type Fields, Mistake, oneLine, splitFrontMatter, textIn, wordIn } from "./fields.ts";
+import { type Fields, FileError, oneLine, splitFrontMatter, textIn, wordIn } from "./fields.ts";
 import { type Folder, type LoadOptions, loadAll } from "./files.ts";
 
 const MAX_NAME = 64;
@@ -26,7 +26,7 @@ export function loadPrompts(folders: readonly Folder[], options: LoadOptions): P
       async parse({ path, text, folder }) {
         const { fields, body } = splitFrontMatter(text);
         if (!body && folder.shared) return undefined;
-        if (!body) throw new Mistake("it has no text to send");
+        if (!body) throw new FileError("it has no text to send");
         const name = relative(folder.path, path).replace(/\.\w+$/, "");
         const prompt = await describe(path, fields, body, name.replaceAll(sep, ":"));
         return { ...prompt, name: prompt.name.toLowerCase() };
@@ -43,9 +43,9 @@ export async function describe(path: string, fields: Fields, body: string, fileN
     .replace(NOT_IN_A_COMMAND, " ")
     .trim()
     .replaceAll(" ", "-");
-  if (!name) throw new Mistake("its name needs a letter or a digit");
+  if (!name) throw new FileError("its name needs a letter or a digit");
   if (name.length > MAX_NAME)
-    throw new Mistake(`its name is longer than ${MAX_NAME} characters`, fields.get("name")?.line);
+    throw new FileError(`its name is longer than ${MAX_NAME} characters`, fields.get("name")?.line);
   const about = (await textIn(fields.get("description"))) || oneLine(/[^\s#].*/.exec(body)?.[0] ?? "");
   const description = about.length > MAX_DESCRIPTION ? `${about.slice(0, MAX_DESCRIPTION).toWellFormed()}…` : about;
   const argumentHint = oneLine((await textIn(fields.get("argumenthint"))).replace(/[[\]<>]/g, " "));

@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { type Fields, Mistake, plainKey, splitFields, splitFrontMatter, wordIn } from "./fields.ts";
+import { type Fields, FileError, plainKey, splitFields, splitFrontMatter, wordIn } from "./fields.ts";
 import { type Folder, type LoadOptions, loadAll, type SourceFile } from "./files.ts";
 import { describe, type Prompt } from "./prompts.ts";
 import type { Workflow } from "./workflow/workflow.ts";
@@ -22,7 +22,7 @@ const LOOSE_FILE = /^(?!readme\.).*\.(md|ya?ml)$/i;
 /** Finds `name.md` and `name.yaml`, and `name/SKILL.md` up to three folders down. */
 export async function loadSkills(folders: readonly Folder[], options: SkillOptions): Promise<Skill[]> {
   const skills = await loadAll(folders, { pick, parse: (file) => parse(file, options.reserved ?? []) }, options);
-  const circular = inCircles(skills);
+  const circular = cyclicWorkflows(skills);
   for (const { path } of circular)
     options.report(`${path}: its steps lead to a workflow that calls itself. It was not loaded.`);
   return skills.filter((skill) => !circular.has(skill));
@@ -43,7 +43,7 @@ async function parse({ path, text, folder }: SourceFile, reserved: readonly stri
   const fileName = MAIN_FILES.some((main) => main.test(file)) ? basename(dirname(path)) : file.replace(/\.\w+$/, "");
   const skill = await describe(path, fields, body, fileName);
   if (isYaml || isWorkflow(fields)) return asWorkflow(skill, fields, reserved);
-  if (!skill.description) throw new Mistake("it is empty");
+  if (!skill.description) throw new FileError("it is empty");
   return { ...skill, manual: /^(true|yes|on)$/i.test(await wordIn(fields.get("disablemodelinvocation"))) };
 }
 
@@ -56,15 +56,15 @@ async function asWorkflow(skill: Prompt, fields: Fields, reserved: readonly stri
   const { name, description } = skill;
   const line = fields.get("name")?.line;
   if (!/^[a-z_][\w-]*$/i.test(name))
-    throw new Mistake(`a workflow's name starts with a letter, and has only letters, digits, _ and -`, line);
+    throw new FileError(`a workflow's name starts with a letter, and has only letters, digits, _ and -`, line);
   if (/^mcp__/i.test(name) || reserved.some((taken) => plainKey(taken) === plainKey(name)))
-    throw new Mistake(`the name ${name} belongs to another tool. Choose a different one`, line);
+    throw new FileError(`the name ${name} belongs to another tool. Choose a different one`, line);
   const { readWorkflow } = await import("./workflow/read-workflow.ts");
   return { ...skill, description: description || `Runs the workflow ${name}.`, workflow: readWorkflow(fields) };
 }
 
 /** The workflows that call each other in a cycle, or call one that does. */
-function inCircles(skills: Skill[]): Set<Skill> {
+function cyclicWorkflows(skills: Skill[]): Set<Skill> {
   const left = new Set(skills.filter(({ workflow }) => workflow));
   for (let before = Infinity; left.size < before; ) {
     before = left.size;

@@ -1,7 +1,7 @@
 import type { Json } from "@pi2/ai";
 import { isCollection, isNode, LineCounter, parseDocument, visit } from "yaml";
-import { FILE_TOO_DEEP, MAX_FILE_DEPTH } from "../nesting.ts";
-import { type Field, MAX_FIELD_CHARS, Mistake } from "./fields.ts";
+import { FILE_TOO_DEEP, MAX_FILE_DEPTH } from "../limits.ts";
+import { type Field, FileError, MAX_FIELD_CHARS } from "./fields.ts";
 
 // To YAML, `path: {{file}}` is a map in a map. These private-use characters stand in for the braces meanwhile.
 const [OPEN, CLOSE] = ["\u{10fffc}", "\u{10fffd}"];
@@ -14,17 +14,17 @@ export interface Parsed {
 }
 
 export function parseField({ key, source, line }: Field): Parsed {
-  if (source.length > MAX_FIELD_CHARS) throw new Mistake(`${key} is longer than ${MAX_FIELD_CHARS / 1024} KB`, line);
+  if (source.length > MAX_FIELD_CHARS) throw new FileError(`${key} is longer than ${MAX_FIELD_CHARS / 1024} KB`, line);
   const lineCounter = new LineCounter();
   const text = `value: ${source.replace(BRACED, `${OPEN}$1${CLOSE}`)}\n`;
   const document = parseDocument(withColonsQuoted(text), { lineCounter, prettyErrors: false, merge: true });
   const lineAt = (offset = 0) => line + lineCounter.linePos(offset).line - 1;
   const [error] = document.errors;
-  const tooDeep = new Mistake(`${key} ${FILE_TOO_DEEP}`, line);
+  const tooDeep = new FileError(`${key} ${FILE_TOO_DEEP}`, line);
   if (error?.code === "RESOURCE_EXHAUSTION") throw tooDeep;
   if (error) {
     const hint = source.includes("\u00a0") ? ". The file has non-breaking spaces; replace them with plain ones" : "";
-    throw new Mistake(error.message + hint, lineAt(error.pos[0]));
+    throw new FileError(error.message + hint, lineAt(error.pos[0]));
   }
   visit(document, {
     Collection(_, __, ancestors) {
@@ -32,7 +32,7 @@ export function parseField({ key, source, line }: Field): Parsed {
     },
     Alias(_, node, ancestors) {
       if (ancestors.some((outer) => isNode(outer) && outer.anchor === node.source))
-        throw new Mistake(`*${node.source} is inside what it stands for`, lineAt(node.range?.[0]));
+        throw new FileError(`*${node.source} is inside what it stands for`, lineAt(node.range?.[0]));
     },
     Scalar(_, node) {
       if (typeof node.value === "string") node.value = node.value.replaceAll(OPEN, "{{").replaceAll(CLOSE, "}}");

@@ -1,10 +1,9 @@
 import { defineTool, type Tool, type ToolContext, type ToolOutput, Type } from "@pi2/agent-core";
 import { type Environment, Transport } from "@pi2/ai";
-import { roomFor, startOf } from "../result-size.ts";
+import { roomFor, startOf } from "../limits.ts";
 
 const NAME = "web_fetch";
 const MAX_REDIRECTS = 10;
-const MAX_URL_CHARS = 8192;
 const PAGE_CHARS = 30_000;
 
 /** `env` is read for proxies alone. */
@@ -51,7 +50,6 @@ function parseUrl(text: string, from?: URL): URL {
   const fail = (problem: string): never => {
     throw new Error(from ? `${from} redirects to an address that ${problem}.` : `The url ${problem}.`);
   };
-  if (text.length > MAX_URL_CHARS) fail(`is longer than ${MAX_URL_CHARS} characters`);
   const whole = !from && /^[\w-]+(\.[\w-]+)+(:\d+)?([/?#]|$)/.test(text.trim()) ? `https://${text.trim()}` : text;
   const url = URL.canParse(whole, from?.href) ? new URL(whole, from) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) return fail("is not a web address, starting with https:// or http://");

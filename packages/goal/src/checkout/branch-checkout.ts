@@ -1,10 +1,10 @@
 import { copyFileSync, cpSync, existsSync, lstatSync, mkdirSync, rmSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
+import { removeFolder } from "../disk.ts";
 import { GoalError } from "../errors.ts";
 import { listChanges } from "../git/changes.ts";
 import type { Leftovers } from "../git/leftovers.ts";
-import { removeFolder } from "../git/remove-folder.ts";
 import { Repository } from "../git/repository.ts";
 import { type Env, GitError, unlessRefused } from "../git/run-git.ts";
 import { forgetConfig, trustConfig } from "../git/trusted-config.ts";

@@ -4,7 +4,7 @@ import { basename, delimiter, dirname, join, relative, resolve } from "node:path
 import { stripVTControlCharacters } from "node:util";
 import { quote } from "@pi2/agent-core/internal";
 import { orNothing } from "@pi2/ai/internal";
-import { type Reach, reachOf } from "../checks/reach.ts";
+import { type CheckTrace, traceCheck } from "../checks/trace.ts";
 import { foldersOf, realPath, textOf } from "../disk.ts";
 import type { Env } from "../git/run-git.ts";
 import { missingCmakeBuild, missingNodePackages, missingPythonPackages, setupAdvice } from "./dependencies.ts";
@@ -67,10 +67,10 @@ export async function whyNotOwnCode(
   const env = { ...options.env, ...provision.env };
   const cwd = join(roots.target, subfolder);
   const { tracked, links } = await listSource(roots, options.env);
-  const reaches = commands.map((command) => ({ command, reach: reachOf(command, cwd) }));
-  const programs = reaches.flatMap(({ reach }) => reach.programs);
+  const traces = commands.map((command) => ({ command, trace: traceCheck(command, cwd) }));
+  const programs = traces.flatMap(({ trace }) => trace.programs);
   return (
-    reaches.map(({ command, reach }) => strayCommand(roots, command, reach, cwd, env)).find(Boolean) ??
+    traces.map(({ command, trace }) => strayCommand(roots, command, trace, cwd, env)).find(Boolean) ??
     strayLink(roots, [...links, ...(await listExtras(roots, options.env))], tracked, cwd) ??
     strayCargoPath(roots, tracked) ??
     strayCmakeBuild(roots, programs) ??
@@ -78,13 +78,13 @@ export async function whyNotOwnCode(
   );
 }
 
-function strayCommand(roots: Roots, command: string, reach: Reach, cwd: string, env: Env): string | undefined {
+function strayCommand(roots: Roots, command: string, trace: CheckTrace, cwd: string, env: Env): string | undefined {
   const scripts = orNothing(() => JSON.parse(ownText(join(cwd, "package.json"))).scripts);
-  const texts = [command, ...reach.scripts.map((name) => `${scripts?.[name]}`)];
+  const texts = [command, ...trace.scripts.map((name) => `${scripts?.[name]}`)];
   const expand = (word: string) => word.replace(/^(~|\$HOME|\$\{HOME\})(?=\/)/, env.HOME ?? "~");
   const words = [
     ...texts.flatMap((text) => text.split(/[\s=:;"']+/)),
-    ...reach.programs.flatMap(({ program, words, cwd }) => [cwd, ...words, interpreterOf(program, cwd, env) ?? ""]),
+    ...trace.programs.flatMap(({ program, words, cwd }) => [cwd, ...words, interpreterOf(program, cwd, env) ?? ""]),
   ];
   const path = words.map(expand).find((word) => roots.counterpart(word));
   if (!path && !texts.some((text) => roots.namesSource(text))) return undefined;
@@ -122,7 +122,7 @@ function strayCargoPath(roots: Roots, tracked: string[]): string | undefined {
   return manifest && `${manifest} names the original by an absolute path. Make that path relative, and commit it.`;
 }
 
-function strayCmakeBuild(roots: Roots, programs: Reach["programs"]): string | undefined {
+function strayCmakeBuild(roots: Roots, programs: CheckTrace["programs"]): string | undefined {
   const folder = programs
     .filter(({ line }) => /^(cmake|ctest|make|ninja)\b/.test(line))
     .flatMap(({ words, cwd }) => [cwd, ...words.slice(1).map((word) => resolve(cwd, word))])
@@ -134,7 +134,7 @@ function strayCmakeBuild(roots: Roots, programs: Reach["programs"]): string | un
   return folder && `The CMake build in ${realPath(folder)} compiles the original and not the checkout. ${remedy}`;
 }
 
-function strayPython(roots: Roots, programs: Reach["programs"], cwd: string, env: Env): string | undefined {
+function strayPython(roots: Roots, programs: CheckTrace["programs"], cwd: string, env: Env): string | undefined {
   const onPath = env.PYTHONPATH?.split(delimiter) ?? [];
   const reinstalls = programs.some(({ line }) => /^(uv )?pip[\d.]* install |^(tox|nox)\b/.test(line));
   const stray = strayInstalls(roots, programs, env).find(

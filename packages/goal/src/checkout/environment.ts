@@ -3,7 +3,7 @@
 import { basename, delimiter, join, resolve } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
 import { parse } from "smol-toml";
-import type { Reach } from "../checks/reach.ts";
+import type { CheckTrace } from "../checks/trace.ts";
 import { realPath, statOf, textOf } from "../disk.ts";
 import type { Env } from "../git/run-git.ts";
 import { isWithin, type Roots, upFrom } from "./paths.ts";
@@ -29,7 +29,12 @@ export function relocatedVariables(roots: Roots, env: Env): Variables {
   return Object.fromEntries(moved);
 }
 
-export function pythonVariables(roots: Roots, subfolder: string, programs: Reach["programs"], env: Env): Variables {
+export function pythonVariables(
+  roots: Roots,
+  subfolder: string,
+  programs: CheckTrace["programs"],
+  env: Env,
+): Variables {
   const variables: Variables = {};
   const cwd = join(roots.target, subfolder);
   const folders = upFrom(cwd).filter((folder) => isWithin(roots.target, folder));

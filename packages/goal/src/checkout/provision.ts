@@ -2,7 +2,7 @@
 import { appendFileSync, mkdirSync, statfsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { reachOf } from "../checks/reach.ts";
+import { traceCheck } from "../checks/trace.ts";
 import { foldersOf, realPath, statOf } from "../disk.ts";
 import type { Env } from "../git/run-git.ts";
 import { Copier, codeOf, type LeftOut, type Size } from "./copy.ts";
@@ -57,7 +57,7 @@ export async function provision(options: ProvisionOptions): Promise<Provision> {
   const { paths, leftOut, cmakeCaches } = await copyAll(roots, listing, options);
 
   const cwd = join(roots.target, subfolder);
-  const programs = commands.flatMap((command) => reachOf(command, cwd).programs);
+  const programs = commands.flatMap((command) => traceCheck(command, cwd).programs);
   const prepare = [...cmakeCommands(roots, cmakeCaches, programs), ...nodeCommands(roots, paths, listing.uncommitted)];
   const env = relocatedVariables(roots, options.env);
   if (listing.tracked.some((path) => path.endsWith(".py"))) {

@@ -5,7 +5,7 @@ import { existsSync } from "node:fs";
 import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { orNothing } from "@pi2/ai/internal";
-import type { Reach } from "../checks/reach.ts";
+import type { CheckTrace } from "../checks/trace.ts";
 import { realPath, textOf } from "../disk.ts";
 import type { Env } from "../git/run-git.ts";
 import { isWithin, namesIn, type Roots } from "./paths.ts";
@@ -19,13 +19,13 @@ export interface StrayInstall {
   importFrom?: string;
 }
 
-type Programs = Reach["programs"];
+type CheckPrograms = CheckTrace["programs"];
 
 const PYTHON = /^(python|pypy)[\d.]*$/;
 const MANAGER = /^(uv|poetry|pdm|hatch|pipenv)$/;
 const SOURCE_FOLDERS = ["src", ".", "lib", "python"];
 
-export function strayInstalls(roots: Roots, programs: Programs, env: Env): StrayInstall[] {
+export function strayInstalls(roots: Roots, programs: CheckPrograms, env: Env): StrayInstall[] {
   return sitePackages(programs, env).flatMap((site) =>
     namesIn(site).flatMap((name) => {
       const file = join(site, name);
@@ -64,7 +64,7 @@ export function interpreterOf(program: string, cwd: string, env: Env): string | 
   return named && which(named, cwd, env);
 }
 
-function sitePackages(programs: Programs, env: Env): string[] {
+function sitePackages(programs: CheckPrograms, env: Env): string[] {
   const prefixOf = (program: string, cwd: string) => {
     const file = interpreterOf(program, cwd, env);
     if (!file) return [];

@@ -3,7 +3,7 @@
 import { basename, dirname, join, relative } from "node:path";
 import { quote } from "@pi2/agent-core/internal";
 import { orNothing } from "@pi2/ai/internal";
-import type { Reach } from "../checks/reach.ts";
+import type { CheckTrace } from "../checks/trace.ts";
 import { statOf } from "../disk.ts";
 import type { GoalAgent } from "../ports.ts";
 import { inFolder, isWithin, ownText, type Roots } from "./paths.ts";
@@ -25,7 +25,7 @@ export async function rebuild(
 }
 
 /** Configures the build folders that the checks name, or all if they name none, as with a preset. */
-export function cmakeCommands({ target }: Roots, caches: string[], programs: Reach["programs"]): string[] {
+export function cmakeCommands({ target }: Roots, caches: string[], programs: CheckTrace["programs"]): string[] {
   const builds = caches.flatMap((cache) => {
     const home = /^CMAKE_HOME_DIRECTORY:INTERNAL=(.+)$/m.exec(ownText(join(target, cache)))?.[1];
     const isOwn = home && isWithin(target, home) && statOf(join(home, "CMakeLists.txt"));

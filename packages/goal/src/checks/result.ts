@@ -44,14 +44,14 @@ export interface Verification {
   /** No file differs from the start, but for the plan, logs and caches. */
   unchanged?: boolean;
   /** For a pass that was examined further. */
-  claim?: Claim;
+  claim?: Evidence;
 }
 
 /** The run before any work, and what the user should know of it. */
 export type Baseline = Verification & { notes: string[] };
 
 /** The evidence for a pass. */
-export interface Claim {
+export interface Evidence {
   /** The checks and tests that went from failing to passing. */
   proof: string[];
   /** The model wrote all of them. */

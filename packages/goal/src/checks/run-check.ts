@@ -5,10 +5,10 @@ import { excerptOf } from "./excerpt.ts";
 import { invocationsIn } from "./invocations.ts";
 import { findXmlFiles } from "./junit/files.ts";
 import { addXmlReports } from "./junit/merge.ts";
-import { type Reach, reachOf } from "./reach.ts";
 import { type Report, readReport, totalOf } from "./report.ts";
 import type { CheckResult } from "./result.ts";
 import { RUNNERS, type RunnerName, runnerOf } from "./runners.ts";
+import { type CheckTrace, traceCheck } from "./trace.ts";
 
 interface CheckOptions {
   exec: Exec;
@@ -37,7 +37,7 @@ export async function runCheck(command: string, options: CheckOptions): Promise<
 export async function observe(command: string, options: CheckOptions, runners: RunnerName[]): Promise<CheckRun> {
   const { exec, timeoutSeconds, signal, cwd } = options;
   const script = [...new Set(runners.flatMap((name) => RUNNERS[name].prelude ?? [])), command].join("; ");
-  const programs = cwd === undefined ? [] : reachOf(command, cwd).programs;
+  const programs = cwd === undefined ? [] : traceCheck(command, cwd).programs;
   const before = cwd === undefined ? undefined : await findXmlFiles(cwd, programs);
   const started = performance.now();
   const { output, exitCode, timedOut } = await exec(script, {
@@ -68,7 +68,7 @@ export async function observe(command: string, options: CheckOptions, runners: R
   return { result: { name: command, holdout: false, ok, exitCode, timedOut, ms, ...counts, excerpt }, report, output };
 }
 
-function bails({ runner, line, cwd }: Reach["programs"][number]): boolean {
+function bails({ runner, line, cwd }: CheckTrace["programs"][number]): boolean {
   const bail = runner && RUNNERS[runner].bail;
   if (!bail) return false;
   return bail.option.test(line) || (bail.files ?? []).some((file) => bail.option.test(textOf(join(cwd, file))));

@@ -1,17 +1,17 @@
 import { createHash } from "node:crypto";
 import { basename, resolve } from "node:path";
-import type { Reach } from "../checks/reach.ts";
-import { CHECK_WORD } from "../checks/reach.ts";
 import { type Report, totalOf } from "../checks/report.ts";
 import { RUNNER_NAMES, RUNNERS, type RunnerName } from "../checks/runners.ts";
+import type { CheckTrace } from "../checks/trace.ts";
+import { CHECK_WORD } from "../checks/trace.ts";
 import { textOf } from "../disk.ts";
 import { shortList } from "../short-list.ts";
 import type { BaselineRun } from "./state.ts";
 
 /** A run, and what it is compared with. */
-interface Facts {
+interface RunToJudge {
   report: Report;
-  reach: Reach;
+  trace: CheckTrace;
   cwd: string;
   /** Left out when the baseline itself is judged. */
   baseline?: BaselineRun;
@@ -21,7 +21,7 @@ interface Facts {
 }
 
 /** Tests of the baseline that did not run. */
-export interface Loss {
+export interface LostTests {
   /** Completes "The check exited 0, but …". */
   reason: string;
   /** Known by their names, by fewer having run, or by more having been skipped. */
@@ -33,7 +33,7 @@ const IDLE = /^(true|:|echo|printf|exit|sleep)( |$)/;
 const DECLARES_TESTS = /^\s*(await )?(test|it|describe|suite)[.(]/m;
 
 /** The check goes through a test script or target that runs nothing. */
-export function isIdle({ programs, scripts, targets, executed }: Reach): boolean {
+export function isIdle({ programs, scripts, targets, executed }: CheckTrace): boolean {
   const shellScripts = executed.map(({ path }) => path).filter((path) => path.endsWith(".sh") && textOf(path));
   return (
     [...scripts, ...targets, ...shellScripts].some((name) => CHECK_WORD.test(basename(name))) &&
@@ -44,9 +44,9 @@ export function isIdle({ programs, scripts, targets, executed }: Reach): boolean
 /**
  * Why an exit code of 0 does not count as a pass, lost tests aside. Each reason completes "The check exited 0, but …".
  */
-export function judge(facts: Facts): string[] {
-  const { report, reach, baseline, start, cwd } = facts;
-  if (isIdle(reach) && !start.wasIdle) return ["no tests ran: its script does nothing"];
+export function judge(facts: RunToJudge): string[] {
+  const { report, trace, baseline, start, cwd } = facts;
+  if (isIdle(trace) && !start.wasIdle) return ["no tests ran: its script does nothing"];
   const silent = missingReports(facts);
   if (silent.length > 0) return [`${silent.join(" and ")} ended without the usual report`];
   if (Object.keys(report.tests).length === 0) return [];
@@ -54,7 +54,7 @@ export function judge(facts: Facts): string[] {
   const total = totalOf(report);
   if (total.failed + total.unloaded > 0) return [`its report shows failures (${total.failed + total.unloaded})`];
   // `mvn package`, say, is a fair check of a project that has no tests.
-  const isBuild = !start.hadTests && reach.programs.some(({ line, runner }) => !runner && /^mvnw? /.test(line));
+  const isBuild = !start.hadTests && trace.programs.some(({ line, runner }) => !runner && /^mvnw? /.test(line));
   if (total.ran === 0 && !isBuild) {
     return [
       `no tests ran${total.silent.length > 0 ? " (a file that passes without naming a test counts as none)" : ""}`,
@@ -67,9 +67,9 @@ export function judge(facts: Facts): string[] {
   return exitedEarly.length > 0 ? [`${shortList(exitedEarly)} ended without running its tests`] : [];
 }
 
-function missingReports({ report, reach, baseline, start }: Facts): RunnerName[] {
+function missingReports({ report, trace, baseline, start }: RunToJudge): RunnerName[] {
   if (!baseline) return report.unfinished;
-  const calls = reach.programs.flatMap(({ runner, line, output }) =>
+  const calls = trace.programs.flatMap(({ runner, line, output }) =>
     runner && RUNNERS[runner].read
       ? { runner, output: RUNNERS[runner].unreadable?.test(line) ? "captured" : output }
       : [],
@@ -82,18 +82,18 @@ function missingReports({ report, reach, baseline, start }: Facts): RunnerName[]
   if (Object.keys(report.tests).length > 0) return [];
 
   // It ran the tests at the start and printed nothing that we can read: its configuration names another reporter.
-  const reached = baseline.ok || (start.hadTests && !baseline.report.loadTrouble && reach.programs.length === 1);
+  const reached = baseline.ok || (start.hadTests && !baseline.report.loadTrouble && trace.programs.length === 1);
   const hasOwnReporter =
     earlier.length === 0 && reached && calls.every(({ runner }) => /jest|vitest|node/.test(runner));
   const expected = calls.filter(({ output }) => output === "shown" && !hasOwnReporter).map(({ runner }) => runner);
   return [...new Set([...expected, ...earlier.filter((name) => !mayBeQuiet(name))])];
 }
 
-export function lossesIn({ report, start, skipMarks, baseline, reach }: Facts): Loss[] {
+export function lossesIn({ report, start, skipMarks, baseline, trace }: RunToJudge): LostTests[] {
   if (!baseline) return [];
-  const isChain = reach.programs.filter(({ runner }) => runner && RUNNERS[runner].read).length > 1;
+  const isChain = trace.programs.filter(({ runner }) => runner && RUNNERS[runner].read).length > 1;
   const wasCutShort = !baseline.ok && (isChain || baseline.report.loadTrouble || baseline.report.stoppedEarly);
-  return RUNNER_NAMES.flatMap((runner): Loss | [] => {
+  return RUNNER_NAMES.flatMap((runner): LostTests | [] => {
     const [then, now] = [baseline.report.tests[runner], report.tests[runner]];
     if (!now) return [];
     const byName = then?.names && now.names;
@@ -111,7 +111,7 @@ export function lossesIn({ report, start, skipMarks, baseline, reach }: Facts): 
   });
 }
 
-export const lossOf = (names: string[]): Loss => ({
+export const lossOf = (names: string[]): LostTests => ({
   by: "names",
   names,
   reason: `tests that ran at the start were skipped or did not run: ${shortList(names)}`,

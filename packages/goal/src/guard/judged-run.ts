@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import type { Exec } from "@pi2/agent-core";
 import { excerptOf } from "../checks/excerpt.ts";
-import { reachOf } from "../checks/reach.ts";
 import { totalOf } from "../checks/report.ts";
 import type { CheckResult, Verification } from "../checks/result.ts";
 import { type CheckRun, observe } from "../checks/run-check.ts";
 import { RUNNERS } from "../checks/runners.ts";
+import { traceCheck } from "../checks/trace.ts";
 import { statOf } from "../disk.ts";
-import { judge, type Loss, lossesIn, withHashedNames } from "./judge.ts";
+import { judge, type LostTests, lossesIn, withHashedNames } from "./judge.ts";
 import type { Guard } from "./options.ts";
 import type { GuardedFile } from "./state.ts";
 
@@ -17,7 +17,7 @@ export interface JudgedRun extends CheckRun {
   command: string;
   objections: string[];
   /** Tests of the baseline that did not run, where that was no objection. */
-  losses: Loss[];
+  losses: LostTests[];
   /** The tests of the start ran and passed, whatever else made the command fail. */
   testsHeld: boolean;
   /** It runs only compilers and linters. */
@@ -53,21 +53,21 @@ export async function runJudged(guard: Guard, index: number, options: RunOptions
   const { exec, signal, skipMarks = 0, mayLose } = options;
   const command = [...until, ...holdout][index] ?? "";
   const isHoldout = index >= until.length;
-  const reach = reachOf(command, cwd);
+  const trace = traceCheck(command, cwd);
   const written = watchFiles(guard);
-  const run = await observe(command, { exec, cwd, timeoutSeconds: guard.checkTimeoutSeconds, signal }, reach.askable);
+  const run = await observe(command, { exec, cwd, timeoutSeconds: guard.checkTimeoutSeconds, signal }, trace.askable);
   await guard.requireBranch?.();
 
   const report = isHoldout ? withHashedNames(run.report) : run.report;
   const start = { hadTests: state.hadTests, hadSkips: state.hadSkips, wasIdle: state.wasIdle[index] ?? false };
-  const facts = { report, reach, cwd, start, skipMarks, baseline: state.baseline?.runs[index] };
+  const facts = { report, trace, cwd, start, skipMarks, baseline: state.baseline?.runs[index] };
   const [faults, losses] = [judge(facts), lossesIn(facts)];
   const reasons = faults.length > 0 || mayLose ? faults : losses.map(({ reason }) => reason);
   const hasTests = Object.keys(report.tests).length > 0;
   const hasErrors = Object.keys(report.errors).length > 0;
-  const runners = reach.programs.flatMap(({ runner }) => (runner ? RUNNERS[runner] : []));
+  const runners = trace.programs.flatMap(({ runner }) => (runner ? RUNNERS[runner] : []));
   const onlyLints =
-    !hasTests && runners.length > 0 && reach.programs.every(({ runner }) => runner && RUNNERS[runner].errors);
+    !hasTests && runners.length > 0 && trace.programs.every(({ runner }) => runner && RUNNERS[runner].errors);
   const mayReportLater = !run.result.ok && runners.length > 0;
 
   const result = { ...run.result };

@@ -4,7 +4,7 @@ import { foldersOf, textOf } from "../disk.ts";
 import { belongsToTests, isCode, SKIP_MARK } from "./conventions.ts";
 import { holdsTests } from "./edits.ts";
 import type { Guard } from "./options.ts";
-import type { Usage } from "./settings/format.ts";
+import type { Usage } from "./settings/formats.ts";
 import { formatOf } from "./settings/formats.ts";
 import { mayShadow, Shadows } from "./shadows.ts";
 import { originalOf } from "./state.ts";

@@ -6,7 +6,7 @@ import { totalOf } from "../checks/report.ts";
 import { textOf } from "../disk.ts";
 import { isTestFile } from "./conventions.ts";
 import { type Difference, declaresAny, editsBehind, originalVersions, registersAny, type TestEdits } from "./edits.ts";
-import { type Loss, lossOf, missingFrom } from "./judge.ts";
+import { type LostTests, lossOf, missingFrom } from "./judge.ts";
 import { indexesOf, type JudgedRun, type RunOptions, runChecks, withoutBytecode } from "./judged-run.ts";
 import type { NewFiles } from "./new-files.ts";
 import type { Guard } from "./options.ts";
@@ -94,7 +94,7 @@ export async function editsBehindFailures(
 }
 
 /** The losses that the edits to unprotected files do not explain. */
-export function unexcused(losses: readonly Loss[], { released }: TestEdits): Loss[] {
+export function unexplainedLosses(losses: readonly LostTests[], { released }: TestEdits): LostTests[] {
   if (released.length === 0) return [...losses];
   return losses.flatMap((loss) => {
     if (loss.by !== "names") return loss.by === "skips" ? loss : [];
@@ -105,7 +105,7 @@ export function unexcused(losses: readonly Loss[], { released }: TestEdits): Los
 
 /** The tests of the start that no longer run. The files are read too, since a count hides one that another replaced. */
 export function removedTests({ root }: Guard, { edits, added }: RoundFiles, runs: readonly JudgedRun[]): string[] {
-  const losses = unexcused(
+  const losses = unexplainedLosses(
     runs.flatMap((run) => (run.result.holdout ? [] : run.losses)),
     edits,
   );

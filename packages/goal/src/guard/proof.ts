@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { declaredTests } from "../checks/declared-tests.ts";
 import { totalOf } from "../checks/report.ts";
-import type { Claim } from "../checks/result.ts";
+import type { Evidence } from "../checks/result.ts";
 import { textOf } from "../disk.ts";
 import { belongsToTests, isCode } from "./conventions.ts";
 import { isInModule, registersAny, testsOnlyIn } from "./edits.ts";
@@ -13,7 +13,7 @@ import { type Swap, whileSwapped } from "./swap.ts";
 
 const MAX_TESTS_NAMED = 100;
 
-type Proof = Pick<Claim, "proof" | "ownTests">;
+type Proof = Pick<Evidence, "proof" | "ownTests">;
 
 interface ProofOptions {
   files: RoundFiles;

@@ -4,7 +4,7 @@ import type { Effect } from "@pi2/agent-core";
 import { quote } from "@pi2/agent-core/internal";
 import { orNothing } from "@pi2/ai/internal";
 import type { Restored } from "../checks/result.ts";
-import { areSame, clearWay, copy, move, realPath, statOf, textOf } from "../disk.ts";
+import { areSame, copy, makeRealFolders, move, realPath, statOf, textOf } from "../disk.ts";
 import { GoalError } from "../errors.ts";
 import { pacer } from "../pacer.ts";
 import { isInstalledPath } from "./installed/files.ts";
@@ -66,7 +66,7 @@ export class Protection {
     return versions.map(({ path, from, text = "" }) => {
       const target = join(this.#root, path);
       let savedAs: string | undefined;
-      clearWay(this.#root, path, (obstacle) => {
+      makeRealFolders(this.#root, path, (obstacle) => {
         savedAs = this.#save(obstacle);
       });
       const stats = statOf(target);
@@ -105,7 +105,7 @@ export class Protection {
       const [target, original] = [join(this.#root, path), originalOf(this.#folder, index)];
       if (!folders.has(dirname(path))) {
         folders.set(dirname(path), undefined);
-        clearWay(this.#root, path, (obstacle) => folders.set(dirname(path), this.#save(obstacle)));
+        makeRealFolders(this.#root, path, (obstacle) => folders.set(dirname(path), this.#save(obstacle)));
       }
       if (areSame(target, original)) continue;
       const stats = statOf(target);

@@ -3,7 +3,7 @@ import { orNothing } from "@pi2/ai/internal";
 import type { RunnerName } from "../checks/runners.ts";
 import { belongsToTests, isCode, isTestFile, named, TOOL_CONFIG } from "./conventions.ts";
 import { isHarmlessAddition } from "./settings/cmake.ts";
-import type { Usage } from "./settings/format.ts";
+import type { Usage } from "./settings/formats.ts";
 import { formatOf } from "./settings/formats.ts";
 import type { GuardState } from "./state.ts";
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Report } from "../checks/report.ts";
 import type { Baseline } from "../checks/result.ts";
 import { readStored, writeStored } from "../stored.ts";
-import type { Usage } from "./settings/format.ts";
+import type { Usage } from "./settings/formats.ts";
 import type { LinkedFolder } from "./test-files/links.ts";
 
 export interface GuardedFile {

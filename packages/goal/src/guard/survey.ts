@@ -2,8 +2,8 @@ import { accessSync, constants, mkdirSync, rmSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
 import picomatch from "picomatch";
-import { CHECK_WORD, type Reach, reachOf } from "../checks/reach.ts";
 import { RUNNERS } from "../checks/runners.ts";
+import { CHECK_WORD, type CheckTrace, traceCheck } from "../checks/trace.ts";
 import { copy, realPath, statOf, textOf } from "../disk.ts";
 import { GoalError } from "../errors.ts";
 import { pacedFlatMap, pacer } from "../pacer.ts";
@@ -13,7 +13,7 @@ import { isIdle } from "./judge.ts";
 import { mayAffectTests } from "./new-files.ts";
 import type { VerifierOptions } from "./options.ts";
 import { SECRET_NAME } from "./protection.ts";
-import type { Usage } from "./settings/format.ts";
+import type { Usage } from "./settings/formats.ts";
 import { formatOf } from "./settings/formats.ts";
 import { type GuardedFile, type GuardState, originalOf } from "./state.ts";
 import { followLinks } from "./test-files/links.ts";
@@ -27,15 +27,15 @@ const MAX_GB = 2;
 /** Decides what is protected, and copies it. */
 export async function survey(options: VerifierOptions): Promise<GuardState> {
   const { root, cwd, folder } = options;
-  const [open, held] = [options.until, options.holdout].map((list) => list.map((check) => reachOf(check, cwd)));
-  const reaches = [...(open ?? []), ...(held ?? [])];
-  const usage = usageOf(reaches);
+  const [open, held] = [options.until, options.holdout].map((list) => list.map((check) => traceCheck(check, cwd)));
+  const traces = [...(open ?? []), ...(held ?? [])];
+  const usage = usageOf(traces);
   const { files, ignored, rules } = await walk(root);
   const tracked = new Set(files);
-  const namedBy = async (some: Reach[] = [], ...kinds: (typeof scriptsOf)[]) =>
+  const namedBy = async (some: CheckTrace[] = [], ...kinds: (typeof scriptsOf)[]) =>
     new Set(
       await filesAt(
-        some.flatMap((reach) => kinds.flatMap((kind) => kind(reach, root))),
+        some.flatMap((trace) => kinds.flatMap((kind) => kind(trace, root))),
         root,
       ),
     );
@@ -123,7 +123,7 @@ export async function survey(options: VerifierOptions): Promise<GuardState> {
     testGlobs,
     linkedFolders: folders,
     ...found,
-    wasIdle: reaches.map(isIdle),
+    wasIdle: traces.map(isIdle),
   };
 }
 
@@ -135,12 +135,12 @@ const tooMuch = (path: string) =>
 const isReadable = (path: string) =>
   statOf(path)?.isSymbolicLink() || orNothing(() => accessSync(path, constants.R_OK) ?? true);
 
-function usageOf(reaches: readonly Reach[]): Usage {
-  const programs = reaches.flatMap((reach) => reach.programs);
+function usageOf(traces: readonly CheckTrace[]): Usage {
+  const programs = traces.flatMap((trace) => trace.programs);
   return {
     tools: [...new Set(programs.map(({ runner, words }) => runner ?? basename(words[0] ?? "")))],
-    scripts: reaches.flatMap(({ scripts }) => scripts),
-    targets: reaches.flatMap(({ targets }) => targets),
+    scripts: traces.flatMap(({ scripts }) => scripts),
+    targets: traces.flatMap(({ targets }) => targets),
   };
 }
 
@@ -148,11 +148,11 @@ const judges = (path: string, root: string) =>
   CHECK_WORD.test(basename(path)) || conventions.belongsToTests(relative(root, path));
 
 /** A file that is itself run, such as `node test.js`, and holds tests rather than starting them. */
-const isTestProgram = ({ path, startsRunner }: Reach["executed"][number], root: string) =>
+const isTestProgram = ({ path, startsRunner }: CheckTrace["executed"][number], root: string) =>
   !startsRunner && !path.endsWith(".sh") && conventions.isTestFile(relative(root, path));
 
 /** The scripts and the configuration that a check names, which say how it runs. A source file is neither. */
-function scriptsOf({ executed, programs }: Reach, root: string): string[] {
+function scriptsOf({ executed, programs }: CheckTrace, root: string): string[] {
   const scripts = executed.filter(
     (file) => (file.startsRunner || judges(file.path, root)) && !isTestProgram(file, root),
   );
@@ -168,7 +168,7 @@ function scriptsOf({ executed, programs }: Reach, root: string): string[] {
 }
 
 /** The tests and the expected output that a check names. */
-function testOperandsOf({ programs }: Reach, root: string): string[] {
+function testOperandsOf({ programs }: CheckTrace, root: string): string[] {
   return programs.flatMap(({ words, runner, cwd }) =>
     words.slice(1).flatMap((word) => {
       const path = operandPath(word, cwd);

@@ -1,5 +1,5 @@
 import { totalOf } from "../checks/report.ts";
-import type { Claim, Restored, Verification } from "../checks/result.ts";
+import type { Evidence, Restored, Verification } from "../checks/result.ts";
 import { shortList } from "../short-list.ts";
 import { EXPECTED_WORD, isCode, SKIP_MARK } from "./conventions.ts";
 import { type Difference, originalVersions } from "./edits.ts";
@@ -13,7 +13,7 @@ import {
   type RoundFiles,
   removedTests,
   runOriginals,
-  unexcused,
+  unexplainedLosses,
 } from "./originals.ts";
 import { findProof } from "./proof.ts";
 import { type Protection, shownPath } from "./protection.ts";
@@ -71,7 +71,7 @@ const putBack = ({ protection }: RoundOptions, edits: Difference[]) =>
   protection?.replace(originalVersions(edits)) ?? [];
 
 /** A round whose checks have passed once. */
-interface Pass {
+interface PassedRound {
   runs: JudgedRun[];
   first: Judgement;
   /** If they have run already. */
@@ -81,7 +81,7 @@ interface Pass {
   asTheyWere: RunOptions;
 }
 
-async function examinePass(guard: Guard, round: RoundOptions, pass: Pass): Promise<Judgement> {
+async function examinePass(guard: Guard, round: RoundOptions, pass: PassedRound): Promise<Judgement> {
   const { files, protection } = round;
   const { edits, added } = files;
   const { runs, first, current, asTheyWere } = pass;
@@ -99,7 +99,7 @@ async function examinePass(guard: Guard, round: RoundOptions, pass: Pass): Promi
       restored: failing ? putBack(round, behind.length > 0 ? behind : edits.judged) : [],
     };
   }
-  const lost = unexcused(
+  const lost = unexplainedLosses(
     (originals?.runs ?? runs).flatMap(({ losses }) => losses),
     edits,
   ).flatMap(({ names }) => names);
@@ -116,7 +116,7 @@ async function examinePass(guard: Guard, round: RoundOptions, pass: Pass): Promi
   const last = await guard.agent.inFreshSandbox((exec) => runChecks(guard, { ...current, exec }));
   const final = await withoutTampering(guard, last, round);
   if (final.objections.length > 0 && final.checks.every(({ ok }) => ok)) return final;
-  const claim: Claim = {
+  const claim: Evidence = {
     ...proof,
     outdated: await outdatedTests(guard, files, originals),
     removed: protection ? removedTests(guard, files, runs) : [],
@@ -169,7 +169,7 @@ async function outdatedTests(
   guard: Guard,
   { edits }: RoundFiles,
   originals?: OriginalsRun,
-): Promise<Claim["outdated"]> {
+): Promise<Evidence["outdated"]> {
   if (!originals?.outdated.length) return undefined;
   const { outdated } = originals;
   const behind = await editsBehindFailures(guard, outdated, edits.judged);

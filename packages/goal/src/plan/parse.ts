@@ -1,6 +1,6 @@
 import { ANNOTATION, readAnnotations } from "./annotations.ts";
 import { graphProblems } from "./graph.ts";
-import { claimOf, patternProblem } from "./patterns.ts";
+import { expandPatterns, patternProblem } from "./patterns.ts";
 import type { Task } from "./task.ts";
 
 export const LINE_END = /\r\n|\r|\n/g;
@@ -38,7 +38,7 @@ export function parsePlan(source: string): ParsedPlan {
     else if (problem) complain(problem);
     for (const pattern of annotated.files) {
       if (patterns > MOST_PATTERNS) break;
-      patterns += claimOf([pattern]).length;
+      patterns += expandPatterns([pattern]).length;
       const fault = patternProblem(pattern);
       if (fault) complain(`"${pattern}" ${fault}`);
     }
@@ -77,3 +77,15 @@ function items(source: string) {
   }
   return found;
 }
+
+/** Teaches a model to write a plan for parallel work. */
+export const PLAN_FORMAT = `Write PLAN.md with one line for each task:
+
+- [ ] {db} Add the users table (files: src/db/**, test/db.test.ts) (verify: npm test -- db)
+- [ ] {api} Add the endpoint (needs: db) (files: src/api/**, test/api.test.ts) (verify: npm test -- api)
+
+Each task goes to a worker with its own copy of the repository, who sees the goal and PLAN.md but not this conversation.
+- files: every path that the task may write, from the folder of PLAN.md; *, ** and {a,b} work. Tasks run at the same time only if their files cannot overlap, and a task without files runs alone.
+- needs: the ids of the tasks whose work it builds on. Leave it out where you can.
+- verify: a command that fails now, and exits 0 once this task and those that it needs are done.
+Leave the boxes empty: they are ticked as the tasks are merged.`;

@@ -3,12 +3,12 @@
 // is why no glob library does one of the two.
 
 /** Patterns with their braces expanded, each as its path segments. */
-export type Claim = readonly (readonly string[])[];
+export type FilePatterns = readonly (readonly string[])[];
 
 const MOST_ALTERNATIVES = 256;
 const WILDCARD = /[*?]/;
 
-export function claimOf(patterns: readonly string[]): Claim {
+export function expandPatterns(patterns: readonly string[]): FilePatterns {
   return patterns.flatMap((pattern) => expand(pattern) ?? "**").map(segments);
 }
 
@@ -21,14 +21,14 @@ export function patternProblem(pattern: string): string | undefined {
 }
 
 /** `path` is relative to the plan's folder. */
-export function covers(claim: Claim, path: string): boolean {
+export function covers(claim: FilePatterns, path: string): boolean {
   const names = segments(path);
   if (names[0] === "..") return false;
   return claim.some((pattern) => matches([...pattern, "**"], names, "**", matchesName));
 }
 
 /** False only if no path is covered by both, even on a file system that ignores case. */
-export function mayOverlap(a: Claim, b: Claim): boolean {
+export function mayOverlap(a: FilePatterns, b: FilePatterns): boolean {
   return a.some((one) => b.some((other) => !diverge(one, other)));
 }
 

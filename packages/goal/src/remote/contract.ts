@@ -7,7 +7,7 @@ import type { Task } from "../plan/task.ts";
 import type { Ending } from "../report.ts";
 import type { RoundWork } from "../rounds.ts";
 import type { GoalState } from "../state.ts";
-import type { Attempted } from "../tasks/attempt.ts";
+import type { AttemptResult } from "../tasks/attempt.ts";
 
 /** The git remote that holds a run's code. */
 export interface GitRemote {
@@ -68,7 +68,7 @@ export interface Jobs {
   >;
   task(
     request: JobRequest & { task: Task; earlier?: string; needsProof: boolean },
-  ): Promise<Attempted & Pick<GoalState, "refused">>;
+  ): Promise<AttemptResult & Pick<GoalState, "refused">>;
   /** `revision` lacks the edits that the guard put back. */
   check(
     request: JobRequest & { escalations: number; examine: boolean },

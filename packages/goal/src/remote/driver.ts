@@ -6,8 +6,7 @@ import type { Ending } from "../report.ts";
 import { type RoundPorts, type RoundWork, recordBaseline, runRounds } from "../rounds.ts";
 import { addRefusals, type GoalState } from "../state.ts";
 import { Status } from "../status.ts";
-import { ABORTED, schedule, type TaskExecutor } from "../tasks/scheduler.ts";
-import { taskStatusReporter } from "../tasks/task-status.ts";
+import { ABORTED, schedule, type TaskExecutor, taskStatusReporter } from "../tasks/scheduler.ts";
 import { needsOwnTests } from "../verdict.ts";
 import type { JobRequest, Jobs, RemoteRun, RunResult, RunView } from "./contract.ts";
 

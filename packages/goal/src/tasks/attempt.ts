@@ -2,10 +2,10 @@ import type { Restored } from "../checks/result.ts";
 import { type Env, GitError } from "../git/run-git.ts";
 import type { CheckoutGuard } from "../guard/verifier.ts";
 import { runSetup } from "../setup-command.ts";
-import { type Assignment, workInRounds } from "./rounds.ts";
+import { type TaskRoundOptions, workInRounds } from "./rounds.ts";
 import { ABORTED, type Attempt } from "./scheduler.ts";
 
-export interface AttemptOptions extends Omit<Assignment, "guard"> {
+export interface AttemptOptions extends Omit<TaskRoundOptions, "guard"> {
   setup?: string;
   /** The commit that the goal began at, on which `setup` runs. */
   start?: string;
@@ -16,7 +16,7 @@ export interface AttemptOptions extends Omit<Assignment, "guard"> {
   guard(root: string): Promise<CheckoutGuard>;
 }
 
-export interface Attempted {
+export interface AttemptResult {
   /** The work is a commit, unless the task passed with nothing changed. */
   result: Attempt<string | undefined>;
   /** A commit of what was done, verified or not. */
@@ -25,7 +25,7 @@ export interface Attempted {
 }
 
 /** One attempt at a task, in a fresh checkout. */
-export async function attemptTask(options: AttemptOptions): Promise<Attempted> {
+export async function attemptTask(options: AttemptOptions): Promise<AttemptResult> {
   const { checkout, worker, setup, start, env, signal } = options;
   const restored: Restored[] = [];
   const stopped = { outcome: "stopped", stop: ABORTED } as const;

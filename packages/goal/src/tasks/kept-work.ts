@@ -7,7 +7,7 @@ import type { Repository } from "../git/repository.ts";
 import { unlessRefused } from "../git/run-git.ts";
 import type { Task } from "../plan/task.ts";
 
-export interface Kept {
+export interface KeptBranch {
   id: string;
   branch: string;
 }
@@ -38,7 +38,7 @@ export async function dropWork(repository: Repository, task: Task): Promise<stri
   return branch && unlessRefused(repository.git(["branch", "--quiet", "-D", branch]).then(() => branch));
 }
 
-export async function keptWork(repository: Repository): Promise<Kept[]> {
+export async function keptWork(repository: Repository): Promise<KeptBranch[]> {
   return (await ownBranches(repository)).map(({ id, branch }) => ({ id, branch }));
 }
 

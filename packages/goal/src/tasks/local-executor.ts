@@ -4,14 +4,14 @@ import { whyNotOwnCode } from "../checkout/diagnose.ts";
 import { provision } from "../checkout/provision.ts";
 import { rebuild } from "../checkout/rebuild.ts";
 import type { Restored } from "../checks/result.ts";
-import { removeFolder } from "../git/remove-folder.ts";
+import { removeFolder } from "../disk.ts";
 import { Repository } from "../git/repository.ts";
 import { unlessRefused } from "../git/run-git.ts";
 import { findPlan } from "../plan/plan-file.ts";
 import type { Task } from "../plan/task.ts";
 import type { GoalPorts } from "../ports.ts";
 import { type AttemptOptions, attemptTask } from "./attempt.ts";
-import { type Kept, keepWork, keptWork } from "./kept-work.ts";
+import { type KeptBranch, keepWork, keptWork } from "./kept-work.ts";
 import { Merger } from "./merger.ts";
 import { ABORTED, type Attempt, slots, type TaskExecutor } from "./scheduler.ts";
 import { TaskCheckout } from "./task-checkout.ts";
@@ -59,7 +59,7 @@ export class LocalExecutor implements TaskExecutor<Work> {
     return this.#merger.recover();
   }
 
-  kept(): Promise<Kept[]> {
+  kept(): Promise<KeptBranch[]> {
     return keptWork(this.#repository);
   }
 

@@ -1,7 +1,7 @@
 import { posix, relative, sep } from "node:path";
 import type { Hooks } from "@pi2/agent-core";
 import { realPath } from "../disk.ts";
-import { type Claim, claimOf, covers } from "../plan/patterns.ts";
+import { covers, expandPatterns, type FilePatterns } from "../plan/patterns.ts";
 import { isPlanPath } from "../plan/plan-file.ts";
 import type { Task } from "../plan/task.ts";
 
@@ -10,13 +10,13 @@ export class Ownership {
   readonly #task: Task;
   readonly #root: string;
   readonly #plan: string;
-  readonly #claim: Claim;
+  readonly #claim: FilePatterns;
 
   constructor(task: Task, root: string, plan: string) {
     this.#task = task;
     this.#root = root;
     this.#plan = plan;
-    this.#claim = claimOf(task.files);
+    this.#claim = expandPatterns(task.files);
   }
 
   isPlan(path: string): boolean {

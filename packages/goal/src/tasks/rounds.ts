@@ -11,7 +11,7 @@ import type { TaskCheckout } from "./task-checkout.ts";
 
 const ROUNDS = 4;
 
-export interface Assignment {
+export interface TaskRoundOptions {
   goal: string;
   checkout: TaskCheckout;
   worker: GoalAgent;
@@ -31,7 +31,7 @@ export interface Assignment {
 }
 
 /** Turns and `verify:`, until it passes. The work is a commit, unless it passed with nothing changed. */
-export async function workInRounds(assignment: Assignment): Promise<Attempt<string | undefined>> {
+export async function workInRounds(assignment: TaskRoundOptions): Promise<Attempt<string | undefined>> {
   const { checkout, worker, guard, record, timeoutSeconds, signal } = assignment;
   const { task } = checkout;
   const refusal = task.verify && (await worker.whyRefused?.(task.verify, signal));
@@ -74,7 +74,7 @@ export async function workInRounds(assignment: Assignment): Promise<Attempt<stri
   return signal.aborted ? { outcome: "stopped", stop: ABORTED } : { outcome: "failed", reason: fault ?? "" };
 }
 
-function briefing({ goal, checkout: { task }, earlier, needsProof }: Assignment): string {
+function briefing({ goal, checkout: { task }, earlier, needsProof }: TaskRoundOptions): string {
   return [
     `You are one of several workers on this goal:\n\n${goal}`,
     `Do only your task, {${task.id}}: ${task.text}`,

@@ -3,10 +3,9 @@ import type { Restored } from "../checks/result.ts";
 import { GoalError } from "../errors.ts";
 import type { WorkerStatus } from "../events.ts";
 import { readPlan } from "../plan/plan-file.ts";
-import type { Kept } from "./kept-work.ts";
+import type { KeptBranch } from "./kept-work.ts";
 import { LocalExecutor, type LocalOptions } from "./local-executor.ts";
-import { type ScheduleResult, schedule } from "./scheduler.ts";
-import { taskStatusReporter } from "./task-status.ts";
+import { type ScheduleResult, schedule, taskStatusReporter } from "./scheduler.ts";
 
 interface RunPlanOptions extends LocalOptions {
   workers: number;
@@ -17,7 +16,7 @@ interface RunPlanOptions extends LocalOptions {
 interface PlanResult extends ScheduleResult {
   restored: Restored[];
   /** All the work that is unmerged now, also that of earlier calls and goals. */
-  kept: Kept[];
+  kept: KeptBranch[];
   /** Branches that an earlier call kept, and that are gone now that their task is merged. */
   dropped: string[];
 }

@@ -1,6 +1,8 @@
 // No I/O, clock, randomness or node: import, here or in what this imports: it must replay inside a durable workflow.
+
 import type { Stop } from "@pi2/agent-core";
-import { type Claim, claimOf, mayOverlap } from "../plan/patterns.ts";
+import type { WorkerStatus } from "../events.ts";
+import { expandPatterns, type FilePatterns, mayOverlap } from "../plan/patterns.ts";
 import { byId, type Task } from "../plan/task.ts";
 
 export type Attempt<Work> =
@@ -51,7 +53,7 @@ export async function schedule<Work>(plan: readonly Task[], options: ScheduleOpt
   const result: ScheduleResult = { merged: [], failed: [] };
   const done = new Set(plan.filter((task) => task.done).map(({ id }) => id));
   const open = plan.filter((task) => !task.done).sort(byId);
-  const pending = new Map(open.map((task) => [task, claimOf(task.files)]));
+  const pending = new Map(open.map((task) => [task, expandPatterns(task.files)]));
   const firstFailures = new Map<Task, string>();
   const errors: unknown[] = [];
 
@@ -106,12 +108,12 @@ export async function schedule<Work>(plan: readonly Task[], options: ScheduleOpt
 }
 
 /** The first task, and each later one that cannot touch the files of those before it. */
-function nextWave(ready: readonly [Task, Claim][]): Task[] {
-  const wave: [Task, Claim][] = [];
+function nextWave(ready: readonly [Task, FilePatterns][]): Task[] {
+  const wave: [Task, FilePatterns][] = [];
   let patterns = 0;
   for (const [task, claim] of ready) {
     if (patterns >= WAVE_PATTERNS) break;
-    const fits = ([, other]: [Task, Claim]) => claim.length > 0 && other.length > 0 && !mayOverlap(claim, other);
+    const fits = ([, other]: [Task, FilePatterns]) => claim.length > 0 && other.length > 0 && !mayOverlap(claim, other);
     if (!wave.every(fits)) continue;
     wave.push([task, claim]);
     patterns += claim.length;
@@ -133,5 +135,17 @@ export function slots(count: number): <Result>(job: () => Promise<Result>) => Pr
       if (next) next();
       else free++;
     }
+  };
+}
+
+type ShowTask = (task: Task, state: TaskState, round?: number) => void;
+
+/** Gives `onStatus`, at each change, that task and those that are running or await a merge. The others would only make a long plan slow. */
+export function taskStatusReporter(onStatus: (tasks: WorkerStatus[]) => void): ShowTask {
+  const shown = new Map<string, WorkerStatus>();
+  return ({ id, text }, state, round) => {
+    shown.set(id, { id, text, state, ...(round && { round }) });
+    onStatus([...shown.values()]);
+    if (state !== "running" && state !== "verified") shown.delete(id);
   };
 }

@@ -1,9 +1,8 @@
 import { copyFileSync, cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { foldersOf } from "../disk.ts";
+import { foldersOf, removeFolder } from "../disk.ts";
 import { type Change, listChanges, undoChanges, writeTree } from "../git/changes.ts";
 import { type Leftovers, leftoversOf, withoutLeftovers } from "../git/leftovers.ts";
-import { removeFolder } from "../git/remove-folder.ts";
 import { Repository, type RunOptions } from "../git/repository.ts";
 import type { Task } from "../plan/task.ts";
 import { readStored, writeStored } from "../stored.ts";
@@ -11,7 +10,7 @@ import { commitWork, slug } from "./kept-work.ts";
 import { Ownership } from "./ownership.ts";
 
 /** Enough to save the work of a run that was killed. */
-interface Origin {
+interface CheckoutRecord {
   task: Task;
   /** PLAN.md, from the root. */
   plan: string;
@@ -33,9 +32,9 @@ export class TaskCheckout {
   readonly ownership: Ownership;
   readonly #repository: Repository;
   readonly #folder: string;
-  readonly #origin: Origin;
+  readonly #origin: CheckoutRecord;
 
-  private constructor(repository: Repository, folder: string, origin: Origin) {
+  private constructor(repository: Repository, folder: string, origin: CheckoutRecord) {
     this.root = join(folder, "tree");
     this.cwd = dirname(join(this.root, origin.plan));
     this.task = origin.task;
@@ -59,7 +58,7 @@ export class TaskCheckout {
 
   /** What a killed run left in `folder`, if work had begun there. */
   static reopen(repository: Repository, folder: string): TaskCheckout | undefined {
-    const origin = readStored<Origin>(join(folder, "task.json"), "task", "base");
+    const origin = readStored<CheckoutRecord>(join(folder, "task.json"), "task", "base");
     return origin && new TaskCheckout(repository, folder, origin);
   }
 

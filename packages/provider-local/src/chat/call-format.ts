@@ -1,7 +1,7 @@
 import type { Reply, ToolSpec } from "@pi2/ai";
 import { either, Grammar, literal } from "./grammar.ts";
-import type { Incoming, Parser } from "./incoming.ts";
 import { Schema } from "./schema.ts";
+import type { Parser, StreamedText } from "./streamed-text.ts";
 
 export const CALL_START = "<tool_call>";
 export const CALL_END = "\n</tool_call>";
@@ -13,7 +13,7 @@ export interface CallFormat {
   /** The grammar of a call to one tool. */
   rule(name: string, parameters: Schema, grammar: Grammar): string;
   /** Reads a call that keeps to that grammar, as far as it goes. */
-  read(text: Incoming, reply: Reply, tools: readonly ToolSpec[]): Parser;
+  read(text: StreamedText, reply: Reply, tools: readonly ToolSpec[]): Parser;
 }
 
 /** All that may follow a reply's first `CALL_START`: the rest of that call, more calls, and the end. */

@@ -1,6 +1,6 @@
 import type { Reply } from "@pi2/ai";
 import { CALL_START } from "./call-format.ts";
-import { Incoming, type Parser } from "./incoming.ts";
+import { type Parser, StreamedText } from "./streamed-text.ts";
 import type { Prompt } from "./template.ts";
 
 /** A call counts only at the start of a line and outside a code fence; anywhere else it is an example. */
@@ -11,7 +11,7 @@ const FENCE = "\n```";
 export class ReplyReader {
   /** The first call has just opened, or is under way. From there on, the grammar must hold the model. */
   calling = false;
-  readonly #text = new Incoming();
+  readonly #text = new StreamedText();
   readonly #reply: Reply;
   readonly #prompt: Omit<Prompt, "text">;
   readonly #parser: Parser;

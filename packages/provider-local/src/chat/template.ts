@@ -26,7 +26,7 @@ export interface Prompt {
 }
 
 /** What a template needs to know of a vocabulary. */
-interface Spelling {
+interface SpecialTokens {
   bos: string;
   eos: string;
   quote(text: string): string;
@@ -52,13 +52,13 @@ const PROBE = {
 /** A model's own chat template, so that it sees prompts as it did in training. What it can do is found by trying. */
 export class ChatTemplate {
   readonly #template: Template;
-  readonly #spelling: Spelling;
+  readonly #spelling: SpecialTokens;
   readonly #thinking: Prompt["thinking"];
   /** The format in which the template writes calls, if it is one that we can read. */
   readonly #native?: CallFormat;
   readonly #takesSystem: boolean;
 
-  constructor(source: string, spelling: Spelling) {
+  constructor(source: string, spelling: SpecialTokens) {
     this.#template = explained(() => new Template(source));
     this.#spelling = spelling;
     this.#thinking = OTHER_THINKING.find(({ open }) => source.includes(open)) ?? THINK;

@@ -1,8 +1,8 @@
 import { parseModelJson } from "@pi2/ai";
 import { CALL_END, type CallFormat } from "./call-format.ts";
 import { either, type Grammar, literal, repeated } from "./grammar.ts";
-import type { Incoming, Parser } from "./incoming.ts";
 import { type Field, Schema } from "./schema.ts";
+import type { Parser, StreamedText } from "./streamed-text.ts";
 
 const FUNCTION = "<function=";
 const FUNCTION_END = "</function>";
@@ -49,7 +49,7 @@ function valueRule(schema: Schema, grammar: Grammar): string {
   return `${grammar.json(schema)} ${literal(PARAMETER_END)}`;
 }
 
-function* readValue(text: Incoming, schema: Schema, write: (json: string) => void): Parser {
+function* readValue(text: StreamedText, schema: Schema, write: (json: string) => void): Parser {
   const types = schema.types();
   if (types.has("string") && types.size === 1) {
     write('"');

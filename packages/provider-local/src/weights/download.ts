@@ -4,7 +4,6 @@ import { mkdir, open, rename, rm, statfs } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { connectionError, type Host, ProviderError } from "@pi2/ai";
-import { shownSize } from "../byte-size.ts";
 import type { Hub, HubFile } from "./hub.ts";
 import { tryLock } from "./lock.ts";
 import { storedPath } from "./store.ts";
@@ -117,4 +116,10 @@ function diskFull({ file, host, part }: Job): ProviderError {
     `The disk that holds ${host.cacheDir} has no room for ${shownSize(file.size - sizeOf(part))} more of ` +
       `${file.name}. Free some space and run again, or set PI_CACHE_HOME to a folder on another disk.`,
   );
+}
+
+/** In decimal units, as Hugging Face and npm show them. */
+export function shownSize(bytes: number): string {
+  if (bytes >= 1e9) return `${(bytes / 1e9).toFixed(1)} GB`;
+  return bytes >= 1e6 ? `${Math.round(bytes / 1e6)} MB` : `${Math.ceil(bytes / 1e3)} kB`;
 }

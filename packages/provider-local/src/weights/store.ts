@@ -1,5 +1,5 @@
 // Downloads lie in models/OWNER/REPO/FILE. A file gets its name only once it is whole, so no index is needed.
-import { existsSync, readdirSync } from "node:fs";
+import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { ProviderError } from "@pi2/ai";
 import { DEFAULT_FILE } from "./default-model.ts";
@@ -62,4 +62,20 @@ function noSuchModel({ repo, quant, file }: HubName, models: string[]): Provider
   }
   const problem = (file ?? quant) ? `has no ${file ?? quant}` : "holds several models";
   return new ProviderError("other", `${repo} ${problem}. Name one as ${repo}/FILE: ${models.sort().join(", ")}.`);
+}
+
+export function checkGguf(path: string): void {
+  if (statSync(path).isFile() && magicOf(path) === "GGUF") return;
+  throw new ProviderError("other", `${path} is not a GGUF file, which is the only kind that the local engine runs.`);
+}
+
+function magicOf(path: string): string {
+  const file = openSync(path, "r");
+  try {
+    const start = Buffer.alloc(4);
+    readSync(file, start);
+    return start.toString("latin1");
+  } finally {
+    closeSync(file);
+  }
 }

@@ -3,7 +3,6 @@ import { titleOf } from "../digest.ts";
 import type { Tree } from "../tree.ts";
 import { html } from "./html.ts";
 import { markdown } from "./markdown.ts";
-import type { Block, Renderer } from "./renderer.ts";
 
 export type ExportFormat = "markdown" | "html";
 
@@ -69,4 +68,19 @@ function inputText(input: object): string {
 /** An export may be printed to a terminal, where control characters would act. */
 function printable(text: string): string {
   return text.replace(/\r\n?/g, "\n").replace(/[^\P{Cc}\n\t]/gu, "\uFFFD");
+}
+
+export type Block =
+  | { text: string }
+  /** A `data:` address. */
+  | { image: string }
+  /** Folded where the format can fold, unless `open`. */
+  | { label: string; code: string; open?: boolean };
+
+/** Turns the pieces of a log into text. Whatever it is given may hold anything. */
+export interface Renderer {
+  start(title: string): string;
+  message(role: Message["role"], speaker: { name: string; time: string } | undefined, blocks: Block[]): string;
+  note(text: string): string;
+  end: string;
 }

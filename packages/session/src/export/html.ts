@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Block, Renderer } from "./renderer.ts";
+import type { Block, Renderer } from "./export.ts";
 
 const STYLE = `
 :root { color-scheme: light dark; --page: #fff; --ink: #1c1f24; --dim: #5c6470; --panel: #f3f4f6; --accent: #2457c5 }

@@ -1,5 +1,5 @@
 import { oneLine } from "../digest.ts";
-import type { Block, Renderer } from "./renderer.ts";
+import type { Block, Renderer } from "./export.ts";
 
 export const markdown: Renderer = {
   start: (title) => `# ${inline(title)}\n`,

@@ -1,5 +1,5 @@
 import MiniSearch from "minisearch";
-import { fold, matches, testFor, tokensOf, unadorned } from "./terms.ts";
+import { fold, matches, testFor, tokensOf, withoutAccents } from "./terms.ts";
 
 /** A piece of the message `id` in the session at `path`. */
 export interface Hit {
@@ -47,7 +47,7 @@ export class Shortlist {
 
   /** Whether a line is worth parsing. Only a `\u` escape can hide a term in JSON. */
   mayWant(json: string): boolean {
-    const plain = unadorned(json).toLowerCase();
+    const plain = withoutAccents(json).toLowerCase();
     for (const term of this.#terms) if (term.sought) term.lines++;
     return this.#terms.some(({ sought, text }) => sought && plain.includes(text)) || json.includes("\\u");
   }

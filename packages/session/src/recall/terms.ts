@@ -15,7 +15,7 @@ const FILLERS = new Set(
 const MAX_TERMS = 30;
 
 /** Without accents or width variants. */
-export function unadorned(text: string): string {
+export function withoutAccents(text: string): string {
   if (Buffer.byteLength(text) === text.length) return text;
   return text
     .normalize("NFKD")
@@ -25,7 +25,7 @@ export function unadorned(text: string): string {
 
 /** As it is searched: unadorned, in lower case, and with the later parts of `camelCase` words added at the end. */
 export function fold(text: string): string {
-  const plain = unadorned(text);
+  const plain = withoutAccents(text);
   const humps = plain.match(/(?<=[a-z\d])[A-Z][a-z]+/g);
   return (humps ? `${plain} ${humps.join(" ")}` : plain).toLowerCase();
 }

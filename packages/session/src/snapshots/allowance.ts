@@ -1,7 +1,7 @@
 // Which of the new and changed files a scan can save.
 import { statfsSync } from "node:fs";
 import { bulkOf } from "./bulk.ts";
-import { canRead, type Look, placesTest } from "./disk.ts";
+import { type CachedStat, canRead, placesTest } from "./disk.ts";
 import type { SnapshotLimits } from "./git-snapshots.ts";
 
 export const REASONS = {
@@ -14,12 +14,12 @@ export const REASONS = {
 /** What may be added whatever the workspace holds already, as a share of the store: so ordinary edits always fit. */
 const ROUTINE_SHARE = 0.01;
 
-interface Circumstances {
+interface AllowanceOptions {
   root: string;
   /** A folder on the store's file system. */
   store: string;
   limits: SnapshotLimits;
-  look: Look;
+  look: CachedStat;
   /** The size of the files that are saved, and have not changed. */
   savedBytes(): Promise<number>;
 }
@@ -30,7 +30,10 @@ export function usableSpace(folder: string): number {
   return (bavail * bsize) / 2;
 }
 
-export async function withinAllowance(candidates: string[], { root, store, limits, look, savedBytes }: Circumstances) {
+export async function withinAllowance(
+  candidates: string[],
+  { root, store, limits, look, savedBytes }: AllowanceOptions,
+) {
   const sizeOf = (path: string) => look(path)?.size ?? 0;
   const without = (places: string[], paths: string[]) => {
     const isLeftOut = placesTest(places);

@@ -1,8 +1,11 @@
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
+import { readlinkSync } from "node:fs";
 import { copyFile } from "node:fs/promises";
 import { join } from "node:path";
 import { randomId } from "../names.ts";
+import { statOf } from "./disk.ts";
+import { LINK, type SavedFile } from "./manifest.ts";
 import { raw } from "./raw-names.ts";
 
 /** From this size on a file is cloned, where the file system can, instead of being compressed into a git object. */
@@ -83,4 +86,11 @@ export async function objectOfFile(path: string): Promise<string> {
   const hash = blobHash(fs.statSync(raw(path)).size);
   for await (const chunk of fs.createReadStream(raw(path), { highWaterMark: LARGE_BYTES })) hash.update(chunk);
   return hash.digest("hex");
+}
+
+/** Saves one file or link without git. Null if there is neither. */
+export async function saveFile(path: string, copies: Copies): Promise<SavedFile | null> {
+  const stats = statOf(path);
+  if (stats?.isSymbolicLink()) return { object: copies.saveBytes(readlinkSync(raw(path), "buffer")), mode: LINK };
+  return stats?.isFile() ? { object: await copies.save(path, stats.size), mode: stats.mode & 0o7777 } : null;
 }

@@ -41,12 +41,12 @@ export function stampOf(path: string): string {
 }
 
 /** Where a write to `path` lands. It need not exist, and may be a link to something that does not. */
-export function landing(path: string, links = 0): string {
+export function writeTarget(path: string, links = 0): string {
   const real = orNothing(() => realpathSync.native(path));
   if (real || path === dirname(path)) return real ?? path;
-  const folder = landing(dirname(path), links);
+  const folder = writeTarget(dirname(path), links);
   const target = links < MAX_LINKS && orNothing(() => readlinkSync(path));
-  return target ? landing(resolve(folder, target), links + 1) : join(folder, basename(path));
+  return target ? writeTarget(resolve(folder, target), links + 1) : join(folder, basename(path));
 }
 
 /** The folders that lead to a relative path, innermost first. */
@@ -62,9 +62,9 @@ export function placesTest(places: readonly string[]): (path: string) => boolean
 }
 
 /** A cached `lstat` of a path under some folder. */
-export type Look = (path: string) => Stats | undefined;
+export type CachedStat = (path: string) => Stats | undefined;
 
-export function lookUnder(folder: string): Look {
+export function cachedStatUnder(folder: string): CachedStat {
   const seen = new Map<string, Stats | undefined>();
   return (path) => {
     if (!seen.has(path)) seen.set(path, statOf(`${folder}/${path}`));

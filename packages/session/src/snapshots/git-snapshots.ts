@@ -120,7 +120,7 @@ export function gitSnapshots(options: SnapshotOptions): GitSnapshots {
         included.add(saved.path);
         return saved;
       } catch (error) {
-        gaps = [...gaps, { path: (await import("./disk.ts")).landing(path), reason: failure(error) }];
+        gaps = [...gaps, { path: (await import("./disk.ts")).writeTarget(path), reason: failure(error) }];
         throw error;
       }
     },

@@ -4,10 +4,9 @@ import type { Gap } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
 import { REASONS, usableSpace } from "./allowance.ts";
 import { bulkOf } from "./bulk.ts";
-import { LARGE_BYTES } from "./copies.ts";
+import { LARGE_BYTES, saveFile } from "./copies.ts";
 import { placesTest, statOf } from "./disk.ts";
 import { type InterimVersion, type Manifest, type SavedFile, table, writeJson } from "./manifest.ts";
-import { saveFile } from "./save-file.ts";
 import type { StoreAccess } from "./store-access.ts";
 
 /** What one turn may add, as shares of the store: for the user's versions, and for those that may be a command's. */

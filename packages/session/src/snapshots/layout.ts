@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { orNothing } from "@pi2/ai/internal";
 import { contentsOf } from "../folders.ts";
 import { SessionError } from "../format.ts";
-import { claim } from "../lock.ts";
+import { tryLock } from "../lock.ts";
 import { folderName } from "../names.ts";
 import { writeJson } from "./manifest.ts";
 
@@ -76,7 +76,7 @@ export class Layout {
   async locked<Result>(work: () => Result | Promise<Result>): Promise<Result> {
     const folder = `${this.store}.lock`;
     for (const deadline = Date.now() + LOCK_WAIT_MS; ; await sleep(10 + Math.random() * 40)) {
-      const lock = claim(folder, LONGEST_USE_MS);
+      const lock = tryLock(folder, LONGEST_USE_MS);
       if ("release" in lock) {
         try {
           if (this.isNewer) throw new SessionError(`A newer pi2 made the checkpoints in ${this.store}. Update pi2.`);

@@ -1,5 +1,5 @@
 import type { Stats } from "node:fs";
-import { foldersAbove, type Look } from "./disk.ts";
+import { type CachedStat, foldersAbove } from "./disk.ts";
 import { type RootState, table, usualMode } from "./manifest.ts";
 
 export type Modes = Pick<RootState, "umask" | "modes">;
@@ -10,7 +10,7 @@ export class ModeTable {
   readonly #folders = new Set<string>();
 
   /** Any umask would be right; the commonest among `paths` leaves the fewest exceptions to list. */
-  static suiting(paths: string[], look: Look): ModeTable {
+  static suiting(paths: string[], look: CachedStat): ModeTable {
     const step = Math.ceil(paths.length / 50);
     const sample = paths.filter((_, at) => at % step === 0);
     const masks = sample.map((path) => ~(look(path)?.mode ?? 0) & 0o666).sort((a, b) => a - b);
@@ -23,7 +23,7 @@ export class ModeTable {
   }
 
   /** A file, and the folders that lead to it. */
-  note(path: string, stats: Stats | undefined, look: Look): void {
+  note(path: string, stats: Stats | undefined, look: CachedStat): void {
     this.#set(path, stats);
     for (const folder of foldersAbove(path)) {
       if (this.#folders.has(folder)) break;
@@ -41,7 +41,7 @@ export class ModeTable {
 }
 
 /** Brings the permissions up to date for the files that were `examined`, their folders, and those `dropped`. */
-export function updatedModes(last: Modes | undefined, dropped: string[], examined: string[], look: Look): Modes {
+export function updatedModes(last: Modes | undefined, dropped: string[], examined: string[], look: CachedStat): Modes {
   const modes = last ? new ModeTable(last) : ModeTable.suiting(examined, look);
   for (const path of dropped) delete modes.result.modes[path];
   for (const path of examined) modes.note(path, look(path), look);

@@ -42,7 +42,7 @@ function drop(manifests: string[], layout: Layout): void {
   if (manifests.length > 0) layout.afterDeleting();
 }
 
-interface Cap {
+interface SizeCap {
   maxBytes: number;
   /** At most this much was stored since the last call. */
   added: number;
@@ -53,7 +53,7 @@ interface Cap {
 }
 
 /** Call under the lock. Drops the oldest snapshots until the store is within its cap. */
-export async function enforceCap(layout: Layout, git: Git, { maxBytes, added, needed, held }: Cap): Promise<void> {
+export async function enforceCap(layout: Layout, git: Git, { maxBytes, added, needed, held }: SizeCap): Promise<void> {
   const estimate: number | undefined = orNothing(() => JSON.parse(readFileSync(layout.sizeFile, "utf8")).bytes + added);
   let bytes = estimate !== undefined && estimate <= maxBytes ? estimate : sizeOf(layout.store);
   if (bytes > maxBytes) {

@@ -7,12 +7,12 @@ import { isLink } from "./manifest.ts";
 import { raw } from "./raw-names.ts";
 
 /** A file of the user's is in the way, so a retry would not help. */
-export class Obstacle extends Error {}
+export class BlockedPathError extends Error {}
 
 /** Throws if a parent folder has become a link, which would redirect the write. */
-export function refuseDetour(folder: string): void {
+export function refuseLinkedParent(folder: string): void {
   for (let path = folder; path !== dirname(path); path = dirname(path)) {
-    if (statOf(path)?.isDirectory() === false) throw new Obstacle(`${path} is no longer a folder`);
+    if (statOf(path)?.isDirectory() === false) throw new BlockedPathError(`${path} is no longer a folder`);
   }
 }
 
@@ -54,7 +54,7 @@ export function whileWritable(folder: string, change: () => void): void {
 
 function removeEmptyFolders(path: string): void {
   for (const { name, isFolder } of entriesOf(path) ?? []) {
-    if (!isFolder) throw new Obstacle("a folder with other files is in its place");
+    if (!isFolder) throw new BlockedPathError("a folder with other files is in its place");
     removeEmptyFolders(join(path, name));
   }
   fs.rmdirSync(raw(path));

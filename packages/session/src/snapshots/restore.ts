@@ -5,7 +5,7 @@ import { orNothing } from "@pi2/ai/internal";
 import { CLOCK_SLACK_MS, statOf } from "./disk.ts";
 import type { RestoreFailure } from "./git-snapshots.ts";
 import type { Move } from "./moved-caches.ts";
-import { draftOf, Obstacle, putFile, refuseDetour, whileWritable } from "./put-file.ts";
+import { BlockedPathError, draftOf, putFile, refuseLinkedParent, whileWritable } from "./put-file.ts";
 import { raw } from "./raw-names.ts";
 import type { Stores } from "./scan.ts";
 import type { View } from "./view.ts";
@@ -33,13 +33,13 @@ export async function restoreFiles(job: Restoration, stores: Stores, scratch: st
   const failures: RestoreFailure[] = [];
   const change = (path: string, work: () => void) => {
     try {
-      refuseDetour(dirname(path));
+      refuseLinkedParent(dirname(path));
       const stats = statOf(path);
       if (stats?.isFile() && Math.floor(Math.min(stats.mtimeMs, stats.ctimeMs)) > savedAt)
-        throw new Obstacle("it is being written");
+        throw new BlockedPathError("it is being written");
       work();
     } catch (error) {
-      failures.push({ path, reason: messageOf(error), isObstacle: error instanceof Obstacle });
+      failures.push({ path, reason: messageOf(error), isObstacle: error instanceof BlockedPathError });
     }
   };
 
@@ -54,14 +54,14 @@ export async function restoreFiles(job: Restoration, stores: Stores, scratch: st
   }
   for (const { from, to } of job.moves ?? []) {
     change(to, () => {
-      refuseDetour(dirname(from));
+      refuseLinkedParent(dirname(from));
       makeFolder(dirname(to), view);
       fs.renameSync(raw(from), raw(to));
       removeNewFolders(dirname(from), view);
     });
   }
   for (const folder of new Set([...folders, ...settled.filter((path) => view.at(path) === null).map(dirname)]))
-    orNothing(() => refuseDetour(folder) ?? removeNewFolders(folder, view));
+    orNothing(() => refuseLinkedParent(folder) ?? removeNewFolders(folder, view));
 
   const files = paths.flatMap((path) => {
     const file = view.at(path);

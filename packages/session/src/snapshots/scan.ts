@@ -2,14 +2,14 @@ import { linkSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { randomId } from "../names.ts";
 import { REASONS, withinAllowance } from "./allowance.ts";
-import { type Copies, LARGE_BYTES } from "./copies.ts";
+import { type Copies, LARGE_BYTES, saveFile } from "./copies.ts";
 import {
+  type CachedStat,
+  cachedStatUnder,
   entriesOf,
   foldersAbove,
   identityOf,
   inodeOf,
-  type Look,
-  lookUnder,
   placesTest,
   stampOf,
   statOf,
@@ -21,7 +21,6 @@ import { type HistorySaver, historySaver } from "./history/save.ts";
 import { type RootState, type SavedFile, table } from "./manifest.ts";
 import { updatedModes } from "./modes.ts";
 import { RootIndex } from "./root-index.ts";
-import { saveFile } from "./save-file.ts";
 import { keepScan, type Scan } from "./scan-state.ts";
 import { seed } from "./seed.ts";
 import { trackedAmongCaches } from "./tracked.ts";
@@ -57,7 +56,7 @@ const NOT_FOR_GIT = /(^|\/)\.git(\/|$)/i;
 /** Saves a root's files and repositories, reading only what has changed since `last`. */
 export async function scanRoot(root: Root, stores: Stores, last: Scan | undefined): Promise<Scanned> {
   const began = Date.now();
-  const look = lookUnder(root.path);
+  const look = cachedStatUnder(root.path);
   const history = historySaver(root, stores.copies, last?.state.repositories);
   const { name, index, seeded, doubted, seededModes } = await openIndex(root, stores, last, history);
   const [{ touched, gone }, others] = await Promise.all([index.stale(), index.others(), history.saveOwn()]);
@@ -164,7 +163,7 @@ function stillTooLarge({ path: root, tooLarge }: Root): string[] {
 }
 
 /** The index hid these from git's list: folders that have taken a file's name, and those that were just emptied. */
-function unlistedFolders({ path: root }: Root, gone: string[], changed: string[], look: Look): string[] {
+function unlistedFolders({ path: root }: Root, gone: string[], changed: string[], look: CachedStat): string[] {
   const isFolder = (path: string) => [path, ...foldersAbove(path)].every((part) => look(part)?.isDirectory());
   const parents = [...new Set(gone.flatMap((path) => [...foldersAbove(path)]))];
   const emptied = parents.filter((path) => isFolder(path) && entriesOf(`${root}/${path}`)?.length === 0);
@@ -172,7 +171,7 @@ function unlistedFolders({ path: root }: Root, gone: string[], changed: string[]
 }
 
 /** Resolves to the size of those that became git objects. */
-async function saveFiles(paths: string[], to: { root: string; index: RootIndex; copies: Copies; look: Look }) {
+async function saveFiles(paths: string[], to: { root: string; index: RootIndex; copies: Copies; look: CachedStat }) {
   const { root, index, copies, look } = to;
   const sizeOf = (path: string) => look(path)?.size ?? 0;
   const small = paths.filter((path) => sizeOf(path) < LARGE_BYTES);

@@ -5,7 +5,7 @@ import { contentsOf } from "../folders.ts";
 import { randomId } from "../names.ts";
 import { shortList } from "../short-list.ts";
 import { type Comparison, compare } from "./compare.ts";
-import { landing, statOf } from "./disk.ts";
+import { statOf, writeTarget } from "./disk.ts";
 import type { RestoreFailure, SnapshotOptions } from "./git-snapshots.ts";
 import { changedSettings, restoreHistory } from "./history/restore.ts";
 import { ignoredAmong } from "./ignored.ts";
@@ -61,7 +61,7 @@ export class SnapshotStore {
 
   include(id: string, given: string) {
     return this.#access.locked(async () => {
-      const path = landing(given);
+      const path = writeTarget(given);
       const manifest = this.#access.read(id);
       const name = this.#access.workspace.nameOf(path);
       const added = await this.#access.workspace.add(manifest, name);
@@ -174,7 +174,7 @@ export class SnapshotStore {
   }
 
   extract(id: string, paths: readonly string[], folder: string): Promise<void> {
-    const target = landing(folder);
+    const target = writeTarget(folder);
     const placeOf = (path: string) => join(target, within(this.#access.root, path) ?? path);
     return this.#access.withScratch(async (scratch) => {
       const view = await this.#access.view(id, paths);

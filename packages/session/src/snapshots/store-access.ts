@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
 import { randomId } from "../names.ts";
 import { Copies } from "./copies.ts";
-import { landing } from "./disk.ts";
+import { writeTarget } from "./disk.ts";
 import { Git } from "./git.ts";
 import type { SnapshotLimits, SnapshotOptions } from "./git-snapshots.ts";
 import { Layout } from "./layout.ts";
@@ -39,7 +39,7 @@ export class StoreAccess {
   }
 
   get root(): string {
-    return landing(this.options.roots[0]);
+    return writeTarget(this.options.roots[0]);
   }
 
   locked<Result>(work: () => Promise<Result>): Promise<Result> {

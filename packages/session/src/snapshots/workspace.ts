@@ -7,12 +7,12 @@ import { messageOf } from "@pi2/agent-core/internal";
 import { orNothing } from "@pi2/ai/internal";
 import { folderName } from "../names.ts";
 import { REASONS, usableSpace } from "./allowance.ts";
-import { landing, placesTest, stampOf, statOf } from "./disk.ts";
+import { saveFile } from "./copies.ts";
+import { placesTest, stampOf, statOf, writeTarget } from "./disk.ts";
 import { GitTimeout } from "./git.ts";
 import type { SnapshotLimits, SnapshotOptions } from "./git-snapshots.ts";
 import type { Layout } from "./layout.ts";
 import { covers, type Manifest, type RootState, table, within } from "./manifest.ts";
-import { saveFile } from "./save-file.ts";
 import { type Root, type Scanned, type Stores, scanRoot } from "./scan.ts";
 import { lastScan } from "./scan-state.ts";
 import { Watcher } from "./watcher.ts";
@@ -44,12 +44,12 @@ export class Workspace {
   readonly #roots = new Map<string, Root>();
 
   constructor(options: SnapshotOptions, limits: SnapshotLimits, layout: Layout, stores: Stores) {
-    this.project = landing(options.project ?? options.roots[0]);
+    this.project = writeTarget(options.project ?? options.roots[0]);
     this.#options = options;
     this.#limits = limits;
     this.#layout = layout;
     this.#stores = stores;
-    this.#excluded = [options.folder, ...(options.exclude ?? [])].map((path) => landing(path));
+    this.#excluded = [options.folder, ...(options.exclude ?? [])].map((path) => writeTarget(path));
   }
 
   nameOf(path: string): string {
@@ -59,7 +59,7 @@ export class Workspace {
   /** Also saves what the snapshots `like` cover, and throws where it cannot. */
   async save(like: readonly Manifest[]): Promise<{ manifest: Manifest; gaps: Gap[]; bytes: number }> {
     const manifest: Manifest = { time: Date.now(), roots: table(), extras: table() };
-    const own = this.#options.roots.map((root) => this.nameOf(landing(root)));
+    const own = this.#options.roots.map((root) => this.nameOf(writeTarget(root)));
     const needed = like.flatMap(({ roots }) => Object.keys(roots).filter((name) => roots[name]?.tree));
     const gaps: Gap[] = [];
     let bytes = 0;
@@ -82,7 +82,7 @@ export class Workspace {
 
   /** One for each root that is not known to be left out. */
   watchers(): Watcher[] {
-    const roots = this.#options.roots.map((path) => this.#root(landing(path)));
+    const roots = this.#options.roots.map((path) => this.#root(writeTarget(path)));
     return roots
       .filter((root) => !this.#holdsHome(root) && !root.tooLarge.has(""))
       .map(({ path, excluded, tooLarge }) => {
@@ -132,7 +132,7 @@ export class Workspace {
 
   #holdsHome({ path }: Root): boolean {
     const { HOME } = this.#options.env;
-    return Boolean(HOME && within(path, landing(HOME)) !== undefined);
+    return Boolean(HOME && within(path, writeTarget(HOME)) !== undefined);
   }
 
   async #scan(root: Root): Promise<Scanned> {

@@ -1,8 +1,8 @@
 // Saves the user's own files in a cache, before a command that names them, or a folder around them, destroys them.
 import { basename, dirname, join } from "node:path";
-import { foldersAbove, landing, placesTest, statOf } from "../snapshots/disk.ts";
+import { foldersAbove, placesTest, statOf, writeTarget } from "../snapshots/disk.ts";
 import type { SnapshotStore } from "../snapshots/snapshot-store.ts";
-import { straysAt } from "../snapshots/strays.ts";
+import { userFilesAt } from "../snapshots/user-files.ts";
 import { commandTargets } from "./command-targets.ts";
 
 /** A wildcard that matches more files than this is meant for the tool's own. */
@@ -27,7 +27,7 @@ export class CacheGuard {
     const { all, holds } = this.#knownCaches();
     // `rm` takes a link itself, and a write goes through it, as into pnpm's store.
     const targets = [
-      ...new Set(named.flatMap((path) => [join(landing(dirname(path)), basename(path)), landing(path)])),
+      ...new Set(named.flatMap((path) => [join(writeTarget(dirname(path)), basename(path)), writeTarget(path)])),
     ];
     const isFolder = (path: string) => statOf(path)?.isDirectory() ?? false;
     // A cache of one file, such as an object file, holds nothing else.
@@ -38,7 +38,7 @@ export class CacheGuard {
     for (const folder of [...all.filter(isInTarget).filter(isFolder), ...folders.filter(holds)]) {
       if ([folder, ...foldersAbove(folder)].some((place) => this.#searched.has(place))) continue;
       this.#searched.add(folder);
-      found.push(await straysAt(folder));
+      found.push(await userFilesAt(folder));
     }
     const paths = found.flat().filter((path) => !isTurns(path));
     if (paths.length > 0) await this.#store.extend(this.#before, paths);

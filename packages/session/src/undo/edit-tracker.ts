@@ -9,7 +9,7 @@ import { identityAt } from "./authorship.ts";
 /** From this length on, it is worth saving what changed during a call, in case that was the user's work. */
 const LONG_CALL_MS = 200;
 
-interface Circumstances {
+interface TurnActivity {
   /** Whether anything of the turn's may have been writing since the last call. */
   isBusy: boolean;
   /** The identities of what the turn's file tools wrote. */
@@ -34,7 +34,7 @@ export class EditTracker {
   }
 
   /** Resolves to all of the user's changes that have no copy. */
-  async beforeCall({ isBusy, own, unwatched }: Circumstances): Promise<Gap[]> {
+  async beforeCall({ isBusy, own, unwatched }: TurnActivity): Promise<Gap[]> {
     const { files, crowded } = await this.#changes();
     const isNew = (path: string) => !own.has(identityAt(path));
     const unsaved = unwatched.filter((path) => this.#saved.get(path) !== identityAt(path));
@@ -59,7 +59,7 @@ export class EditTracker {
   /**
    * The final snapshot covers what is there at the end, but the user's last version of a file needs a copy of its own.
    */
-  async beforeEnd({ isBusy, ...rest }: Circumstances): Promise<void> {
+  async beforeEnd({ isBusy, ...rest }: TurnActivity): Promise<void> {
     this.#doubtful = [];
     if (!isBusy) await this.beforeCall({ isBusy, ...rest });
   }

@@ -6,7 +6,7 @@ import type { ScriptedReply } from "../script.ts";
 import { MAKERS, refusals } from "../services.ts";
 import { ask, errorOf } from "./event-order.ts";
 import { QUESTION } from "./reply-checks.ts";
-import { type Check, KEY, onRig, type Rig, type WireTarget } from "./rig.ts";
+import { type CaseFixture, type Check, KEY, onRig, type WireTarget } from "./rig.ts";
 import { user } from "./samples.ts";
 
 const LONG = { text: "word ".repeat(40), calls: [{ name: "read", input: { path: "a.txt" } }] } satisfies ScriptedReply;
@@ -30,7 +30,7 @@ const saying = ({ service = "generic", wire }: WireTarget, status: number, messa
   body: refusals(service, wire).errorBody(status, message),
 });
 
-async function assertClosed({ server }: Rig): Promise<void> {
+async function assertClosed({ server }: CaseFixture): Promise<void> {
   const open = setTimeout(PATIENCE_MS, "open", { ref: false });
   assert.notEqual(await Promise.race([server.requests[0]?.closed, open]), "open", "The connection was left open.");
 }

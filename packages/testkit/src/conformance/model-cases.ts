@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { CONTRACT_VERSION, type Model, type ModelRequest, REASONING_LEVELS } from "@pi2/ai";
-import type { ConformanceCase } from "./case.ts";
 import { ask } from "./event-order.ts";
 import { AWKWARD_TOOLS, HISTORIES, LIST, READ, resultsFor, user } from "./samples.ts";
 
@@ -78,3 +77,9 @@ export const MODEL_CASES: ConformanceCase<Model>[] = [
     run: async (model: Model) => void (await ask(model, { messages, tools: [READ], maxTokens })),
   })),
 ];
+
+/** One promise of the provider contract. `run` throws if the target breaks it. */
+export interface ConformanceCase<Target> {
+  name: string;
+  run(target: Target): Promise<void>;
+}

@@ -16,7 +16,7 @@ export interface WireTarget {
 export const KEY = "key-of-the-conformance-suite";
 
 /** A model and its server, for one case. */
-export interface Rig {
+export interface CaseFixture {
   target: WireTarget;
   server: TestServer;
   model: Model;
@@ -26,7 +26,7 @@ export interface Rig {
   sent(): string;
 }
 
-export type Check = (rig: Rig) => Promise<void>;
+export type Check = (rig: CaseFixture) => Promise<void>;
 
 /** Runs `check` against a new server, and fails if a request broke one of its rules. */
 export async function onRig(target: WireTarget, check: Check, options: ServerOptions = {}): Promise<void> {

@@ -1,5 +1,5 @@
-import type { ConformanceCase } from "./case.ts";
 import { FAILURE_CHECKS } from "./failure-checks.ts";
+import type { ConformanceCase } from "./model-cases.ts";
 import { MODEL_CASES } from "./model-cases.ts";
 import { REPLY_CHECKS } from "./reply-checks.ts";
 import { REQUEST_CHECKS } from "./request-checks.ts";

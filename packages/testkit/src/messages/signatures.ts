@@ -7,7 +7,7 @@ import { ANTHROPIC_HOSTS, claude } from "./claude.ts";
 import { blocksOf, isThinking, preamble, promptPart } from "./request.ts";
 
 /** Where a thinking block stands. A signature records this when it is issued, and a replay must agree. */
-interface Place {
+interface BlockPosition {
   /** A digest of the system prompt, the tools and the earlier messages, without their thinking. */
   prefix: string;
   /** A digest of the signature before this one, or "" for the first. */
@@ -16,7 +16,7 @@ interface Place {
   slot: string;
 }
 
-interface Replayed extends Place {
+interface Replayed extends BlockPosition {
   block: Json;
   path: string;
   inLatest: boolean;

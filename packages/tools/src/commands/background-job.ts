@@ -1,19 +1,22 @@
 import type { ToolOutput } from "@pi2/agent-core";
-import { explaining } from "../files/file-errors.ts";
-import type { Workbench } from "../workbench.ts";
+import type { ToolboxContext } from "../context.ts";
+import { withFileErrors } from "../files/file-errors.ts";
 import { leaveRunning, readCleanOutput } from "./clean-output.ts";
 import { CommandLog } from "./command-log.ts";
 import { addJob, howToStop } from "./jobs.ts";
-import { aftermathOf, delayOf, describeExit, type Launch, launch } from "./run-command.ts";
+import { afterSandboxedCommand, delayOf, describeExit, type Launch, launch } from "./run-command.ts";
 
 /** How much of its last output is searched for signs of the sandbox. */
 const LATEST_CHARS = 4000;
 
 /** Starts a program that runs until it ends, is stopped, has had its `seconds`, or the toolbox is disposed of. */
-export async function startJob(bench: Workbench, what: Launch, seconds?: number): Promise<ToolOutput> {
-  const log = await explaining(`The cache ${bench.cacheDir}`, async () => new CommandLog(bench.cacheDir, "end"));
+export async function startJob(toolbox: ToolboxContext, what: Launch, seconds?: number): Promise<ToolOutput> {
+  const log = await withFileErrors(
+    `The cache ${toolbox.cacheDir}`,
+    async () => new CommandLog(toolbox.cacheDir, "end"),
+  );
   // A background job cannot ask the user, who would have no context for the question.
-  const child = await launch(bench, { ...what, role: "job", pass: { packages: what.pass?.packages } }).catch(
+  const child = await launch(toolbox, { ...what, role: "job", pass: { packages: what.pass?.packages } }).catch(
     (error) => {
       log.close();
       throw error;
@@ -22,12 +25,12 @@ export async function startJob(bench: Workbench, what: Launch, seconds?: number)
 
   // The output is piped through us so that it can be redacted and capped.
   let latest = "";
-  const stopReading = readCleanOutput(child, bench.redactor, (text) => {
+  const stopReading = readCleanOutput(child, toolbox.redactor, (text) => {
     log.write(text);
     latest = (latest + text).slice(-LATEST_CHARS);
   });
   leaveRunning(child);
-  addJob(bench, child, what.command, log.path);
+  addJob(toolbox, child, what.command, log.path);
   const timeOut = () => {
     log.write(`\n[Timed out after ${seconds} s.]`);
     return child.stop();
@@ -36,9 +39,11 @@ export async function startJob(bench: Workbench, what: Launch, seconds?: number)
   Promise.all([child.exited, child.drained]).then(async ([exit]) => {
     clearTimeout(timer);
     stopReading();
-    const { notes } = await aftermathOf(bench, { ...what, role: "job" }, latest, exit.exitCode !== 0).catch(() => ({
-      notes: [],
-    }));
+    const { notes } = await afterSandboxedCommand(toolbox, { ...what, role: "job" }, latest, exit.exitCode !== 0).catch(
+      () => ({
+        notes: [],
+      }),
+    );
     log.write(["", ...notes, describeExit(exit), ""].join("\n"));
     log.close();
   });

@@ -1,14 +1,19 @@
+import type { ToolboxContext } from "../context.ts";
 import type { Child } from "../processes/processes.ts";
 import { stripEscapes } from "../text/escape-filter.ts";
-import type { Workbench } from "../workbench.ts";
 
 /** Lists `child` as a job until it has ended and nothing holds its output open. */
-export function addJob({ running: { jobs }, redactor }: Workbench, child: Child, command: string, log?: string): void {
+export function addJob(
+  { running: { jobs }, redactor }: ToolboxContext,
+  child: Child,
+  command: string,
+  log?: string,
+): void {
   jobs.set(child, { id: child.pid, command: redactor.redact(stripEscapes(command)), log });
   Promise.all([child.exited, child.drained]).then(() => jobs.delete(child));
 }
 
-export async function stopJob({ running: { jobs } }: Workbench, id: number): Promise<boolean> {
+export async function stopJob({ running: { jobs } }: ToolboxContext, id: number): Promise<boolean> {
   const child = [...jobs.keys()].findLast(({ pid }) => pid === id);
   if (!child) return false;
   await child.stop();

@@ -1,10 +1,10 @@
 import type { ToolContext, ToolOutput } from "@pi2/agent-core";
+import type { ToolboxContext } from "../context.ts";
 import { limitsFor } from "../limits.ts";
 import { commandContent } from "../output.ts";
 import { type Child, type Exit, processesOf } from "../processes/processes.ts";
 import { type Grant, sandboxFor } from "../sandbox/confinement.ts";
 import type { Sandbox, SandboxStart } from "../sandbox/sandbox.ts";
-import type { Workbench } from "../workbench.ts";
 import { leaveRunning, readCleanOutput } from "./clean-output.ts";
 import { HeadAndTail } from "./head-and-tail.ts";
 import { addJob, howToStop } from "./jobs.ts";
@@ -30,7 +30,7 @@ export interface Launch extends Pick<SandboxStart, "pass" | "role"> {
   howToAsk?: string;
 }
 
-interface Bounds {
+interface RunLimits {
   seconds: number;
   maxBytes: number;
   signal: AbortSignal;
@@ -41,26 +41,30 @@ export const inBash = (command: string) => ["bash", "-c", "--", command];
 export const delayOf = (seconds: number) => Math.min(seconds * 1000, MAX_DELAY_MS);
 
 /** Where the model's command runs, and what it may reach, by what the policy has granted. */
-export async function placeOf(bench: Workbench, command: string, { grant = {} }: ToolContext) {
+export async function confinementFor(toolbox: ToolboxContext, command: string, { grant = {} }: ToolContext) {
   const ask = (host: string, isRegistry: boolean, signal: AbortSignal) =>
-    bench.askToConnect({ command, host, isRegistry }, signal);
-  return { command, sandbox: await sandboxFor(bench, grant), pass: { packages: (grant as Grant).packages, ask } };
+    toolbox.askToConnect({ command, host, isRegistry }, signal);
+  return { command, sandbox: await sandboxFor(toolbox, grant), pass: { packages: (grant as Grant).packages, ask } };
 }
 
-export function launch(bench: Workbench, { argv, cwd, sandbox, pass, role }: Launch, input = false): Promise<Child> {
-  const options = { cwd, merged: true, input, overrides: bench.envOverrides, pass, role };
-  return (sandbox ?? processesOf(bench)).start(argv, options);
+export function launch(
+  toolbox: ToolboxContext,
+  { argv, cwd, sandbox, pass, role }: Launch,
+  input = false,
+): Promise<Child> {
+  const options = { cwd, merged: true, input, overrides: toolbox.envOverrides, pass, role };
+  return (sandbox ?? processesOf(toolbox)).start(argv, options);
 }
 
 /** Cleans up after a sandboxed command, and returns notes on what the sandbox blocked. */
-export async function aftermathOf(
-  bench: Workbench,
+export async function afterSandboxedCommand(
+  toolbox: ToolboxContext,
   { sandbox, cwd, howToAsk, role }: Launch,
   output: string,
   failed: boolean,
 ) {
   if (!sandbox) return { notes: [], refused: [] };
-  return (await import("../sandbox/notes.ts")).afterCommand(bench, sandbox, {
+  return (await import("../sandbox/notes.ts")).afterCommand(toolbox, sandbox, {
     output,
     failed,
     cwd,
@@ -70,12 +74,16 @@ export async function aftermathOf(
 }
 
 /** Runs a program to its end. Whatever happens, the result has the output so far. */
-export async function runToEnd(bench: Workbench, what: Launch, { seconds, maxBytes, signal, progress }: Bounds) {
+export async function runToEnd(
+  toolbox: ToolboxContext,
+  what: Launch,
+  { seconds, maxBytes, signal, progress }: RunLimits,
+) {
   signal.throwIfAborted();
-  const child = await launch(bench, what);
-  const output = new HeadAndTail(maxBytes, bench.cacheDir);
+  const child = await launch(toolbox, what);
+  const output = new HeadAndTail(maxBytes, toolbox.cacheDir);
   const show = progress && liveOutput(child, progress);
-  const stopReading = readCleanOutput(child, bench.redactor, (text) => {
+  const stopReading = readCleanOutput(child, toolbox.redactor, (text) => {
     output.push(text);
     show?.(text);
   });
@@ -87,22 +95,22 @@ export async function runToEnd(bench: Workbench, what: Launch, { seconds, maxByt
   stopReading();
   if (!drained) {
     leaveRunning(child);
-    addJob(bench, child, what.command);
+    addJob(toolbox, child, what.command);
   }
   return { output: output.end(), exit, ending, job: drained ? undefined : child };
 }
 
 /** `runToEnd`, with its result formatted for the model. */
 export async function runCommand(
-  bench: Workbench,
+  toolbox: ToolboxContext,
   what: Launch,
   seconds: number,
   { signal, model, progress, raw }: ToolContext,
 ): Promise<ToolOutput> {
   const maxBytes = limitsFor(model).commandBytes;
-  const { output, exit, ending, job } = await runToEnd(bench, what, { seconds, maxBytes, signal, progress });
+  const { output, exit, ending, job } = await runToEnd(toolbox, what, { seconds, maxBytes, signal, progress });
   const isError = ending !== "exit" || exit.exitCode !== 0;
-  const { notes: ofSandbox, refused } = await aftermathOf(bench, what, output, isError);
+  const { notes: ofSandbox, refused } = await afterSandboxedCommand(toolbox, what, output, isError);
   const notes = [
     ending === "timeout" && `[Timed out after ${seconds} s. Use bash with a longer timeout, or with background.]`,
     ending === "abort" && "[Interrupted.]",

@@ -1,11 +1,11 @@
 import { stat } from "node:fs/promises";
+import type { ToolboxContext } from "../context.ts";
 import { changeUnits, decode, type Encoding } from "../files/encoding.ts";
 import { fingerprint } from "../files/fingerprint.ts";
 import { refuseLossyWrite } from "../files/lossy-write.ts";
 import { load, store } from "../files/stored-file.ts";
 import { absolutePath, realPath } from "../paths.ts";
 import { restoreControls, showControls } from "../text/control-pictures.ts";
-import type { Workbench } from "../workbench.ts";
 import { toLf } from "./line-endings.ts";
 import type { Rewrite } from "./unified-diff.ts";
 
@@ -14,26 +14,26 @@ export type Change = (units: string, spell: (text: string) => string, encoding: 
 
 /** Rewrites a file's units atomically, or not at all if `change` throws or would lose content. */
 export async function changeFile(
-  bench: Workbench,
+  toolbox: ToolboxContext,
   named: string,
   change: Change,
   { dryRun = false } = {},
 ): Promise<Rewrite> {
-  const path = realPath(absolutePath(bench, named));
+  const path = realPath(absolutePath(toolbox, named));
   const old = await load(path, showControls(named), await stat(path));
   const before = decode(old.bytes);
   const bytes = changeUnits(old.bytes, (units, encoding) =>
     change(
       units,
-      (text) => encoding.spell(toLf(restoreControls(bench.redactor.restore(text, before), before))),
+      (text) => encoding.spell(toLf(restoreControls(toolbox.redactor.restore(text, before), before))),
       encoding,
     ),
   );
   const after = decode(bytes);
-  refuseLossyWrite(before, after, bench.redactor);
+  refuseLossyWrite(before, after, toolbox.redactor);
   if (dryRun) return { before, after };
   const stats = await store(path, bytes, old.stats);
   // An edit does not show the file, so the model's copy counts as up to date only if it was before.
-  if (bench.seen.get(path) === fingerprint(old.stats, old.bytes)) bench.seen.set(path, fingerprint(stats, bytes));
+  if (toolbox.seen.get(path) === fingerprint(old.stats, old.bytes)) toolbox.seen.set(path, fingerprint(stats, bytes));
   return { before, after };
 }

@@ -1,14 +1,14 @@
-import type { EditInput, ReplacementInput } from "../definitions.ts";
-import { explaining } from "../files/file-errors.ts";
+import type { ToolboxContext } from "../context.ts";
+import { withFileErrors } from "../files/file-errors.ts";
 import { requireChangeableSize } from "../files/stored-file.ts";
 import { count } from "../text/amounts.ts";
 import { showControls } from "../text/control-pictures.ts";
-import type { Workbench } from "../workbench.ts";
 import { changeFile } from "./change-file.ts";
 import { reindent } from "./indentation.ts";
 import { spliceKeepingEndings, toLf } from "./line-endings.ts";
 import { findExact, listLines, type Span } from "./matches.ts";
 import { nearestLines } from "./nearest-lines.ts";
+import type { EditInput, ReplacementInput } from "./tools.ts";
 import type { Rewrite } from "./unified-diff.ts";
 import { findLoose } from "./whitespace-match.ts";
 
@@ -16,17 +16,17 @@ import { findLoose } from "./whitespace-match.ts";
 const MAX_EDITS = 100;
 
 export function editFile(
-  bench: Workbench,
+  toolbox: ToolboxContext,
   input: EditInput,
   { dryRun = false } = {},
 ): Promise<Rewrite & { report: string }> {
   const name = showControls(input.path);
-  return explaining(name, async () => {
+  return withFileErrors(name, async () => {
     const edits = editsOf(input);
     const reports: string[] = [];
 
     const rewrite = await changeFile(
-      bench,
+      toolbox,
       input.path,
       (original, spell, encoding) =>
         edits.reduce((units, edit, index) => {
@@ -45,7 +45,7 @@ export function editFile(
           const loose = exact.length === 0 ? spans[0] : undefined;
           if (spans.length === 0) {
             const shown = new TextDecoder(encoding.label).decode(encoding.bytesOf(text));
-            fail(`old_string is not in ${name}. ${nearestLines(bench.redactor.redact(shown), edit.old_string)}`);
+            fail(`old_string is not in ${name}. ${nearestLines(toolbox.redactor.redact(shown), edit.old_string)}`);
           }
           const lines = listLines(text, spans);
           if (spans.length > 1 && loose) fail(`old_string fits ${lines} but for whitespace. Quote one place exactly.`);

@@ -1,7 +1,7 @@
 import type { ToolOutput } from "@pi2/agent-core";
+import type { ToolboxContext } from "../context.ts";
 import { countNewlines } from "../text/amounts.ts";
 import { changedPart } from "../text/changed-part.ts";
-import type { Workbench } from "../workbench.ts";
 
 /** A file's text before and after a change. */
 export interface Rewrite {
@@ -15,14 +15,18 @@ const MAX_EDIT_LINES = 1000;
 const MAX_REPORTED_CHARS = 100_000;
 
 /** A result for the model, with the start of the diff for front ends. */
-export async function withDiff(bench: Workbench, content: string, { before, after }: Rewrite): Promise<ToolOutput> {
-  const diff = await unifiedDiff(bench, { before, after });
+export async function withDiff(
+  toolbox: ToolboxContext,
+  content: string,
+  { before, after }: Rewrite,
+): Promise<ToolOutput> {
+  const diff = await unifiedDiff(toolbox, { before, after });
   const end = diff.length > MAX_REPORTED_CHARS ? diff.lastIndexOf("\n", MAX_REPORTED_CHARS) + 1 : undefined;
   return { content, details: { diff: end === undefined ? diff : `${diff.slice(0, end)}\\ The rest is left out\n` } };
 }
 
 /** Its hunks, without the lines that name the file. */
-export async function unifiedDiff({ redactor }: Workbench, { before, after }: Rewrite): Promise<string> {
+export async function unifiedDiff({ redactor }: ToolboxContext, { before, after }: Rewrite): Promise<string> {
   const part = changedPart(before, after, CONTEXT_LINES);
   const [old, now] = [linesOf(part.before), linesOf(part.after)];
   let [head, tail] = [0, 0];
@@ -38,7 +42,10 @@ export async function unifiedDiff({ redactor }: Workbench, { before, after }: Re
     fromText && toText ? (await import("diff")).structuredPatch("", "", fromText, toText, "", "", options) : undefined;
   const hunks = shortest?.hunks ?? [
     {
-      ...{ oldStart: from.length && 1, oldLines: from.length, newStart: to.length && 1, newLines: to.length },
+      oldStart: from.length && 1,
+      oldLines: from.length,
+      newStart: to.length && 1,
+      newLines: to.length,
       lines: from.map((line) => `-${line}`).concat(to.map((line) => `+${line}`)),
     },
   ];

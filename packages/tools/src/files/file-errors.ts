@@ -14,7 +14,7 @@ const EXPLANATIONS: Record<string, string> = {
 };
 
 /** Runs `work`, and rewords a system error about `path` as its cause and fix. */
-export async function explaining<T>(path: string, work: () => Promise<T>): Promise<T> {
+export async function withFileErrors<T>(path: string, work: () => Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (cause) {

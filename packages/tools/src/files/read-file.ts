@@ -1,30 +1,30 @@
 import { createReadStream, type Stats } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import type { ToolContext, ToolOutput } from "@pi2/agent-core";
-import type { ReadInput } from "../definitions.ts";
+import type { ToolboxContext } from "../context.ts";
 import { limitsFor } from "../limits.ts";
 import { withNote } from "../output.ts";
 import { absolutePath, realPath, shortPath } from "../paths.ts";
 import { showControls } from "../text/control-pictures.ts";
-import type { Workbench } from "../workbench.ts";
 import { encodingOf } from "./encoding.ts";
-import { explaining, requireRegularFile } from "./file-errors.ts";
+import { requireRegularFile, withFileErrors } from "./file-errors.ts";
 import { fingerprint, HASHED_BYTES } from "./fingerprint.ts";
 import { lookAlikes } from "./look-alikes.ts";
 import { folderPage, type PageRequest, rawText, textPage } from "./page.ts";
+import type { ReadInput } from "./tools.ts";
 
 /** As in git, a NUL this early marks a binary file. */
 const SNIFFED_BYTES = 8000;
 
-export function readFile(bench: Workbench, input: ReadInput, context: ToolContext): Promise<ToolOutput> {
-  return explaining(input.path, async () => {
-    const named = absolutePath(bench, input.path);
+export function readFile(toolbox: ToolboxContext, input: ReadInput, context: ToolContext): Promise<ToolOutput> {
+  return withFileErrors(input.path, async () => {
+    const named = absolutePath(toolbox, input.path);
     const found = lookAlikes(named);
-    const names = found.map((path) => spellOut(shortPath(bench, path))).join(", ");
+    const names = found.map((path) => spellOut(shortPath(toolbox, path))).join(", ");
     if (found.length > 1) throw new Error(`${input.path} does not exist, but these look alike: ${names}. Name one.`);
 
     const path = found[0] ?? named;
-    const output = await read(bench, path, input, context);
+    const output = await read(toolbox, path, input, context);
     if (path === named) return output;
     return withNote(output, `[No file has that exact name. This is ${names}.]`, context);
   });
@@ -36,16 +36,21 @@ function pageRequest({ offset = 1, limit }: ReadInput, { model }: ToolContext): 
   return { ...limits, first: Math.max(offset, 1), pageLines: Math.min(limit ?? Infinity, limits.pageLines) };
 }
 
-async function read(bench: Workbench, path: string, input: ReadInput, context: ToolContext): Promise<ToolOutput> {
+async function read(
+  toolbox: ToolboxContext,
+  path: string,
+  input: ReadInput,
+  context: ToolContext,
+): Promise<ToolOutput> {
   const request = pageRequest(input, context);
   const stats = await stat(path);
   if (stats.isDirectory()) {
-    const isDenied = bench.denied.hides(path);
+    const isDenied = toolbox.denied.hides(path);
     const entries = (await readdir(path, { withFileTypes: true })).filter((entry) => !isDenied(entry.name));
-    const names = entries.map((entry) => bench.redactor.redact(entry.name) + (entry.isDirectory() ? "/" : ""));
+    const names = entries.map((entry) => toolbox.redactor.redact(entry.name) + (entry.isDirectory() ? "/" : ""));
     return { content: folderPage(names.sort(), request) };
   }
-  return readContent(bench, path, stats, context, (text) =>
+  return readContent(toolbox, path, stats, context, (text) =>
     context.raw
       ? rawText(text, { ...request, pageLines: input.limit ?? Infinity })
       : textPage(text, stats.size, request),
@@ -54,20 +59,20 @@ async function read(bench: Workbench, path: string, input: ReadInput, context: T
 
 /** Lets `present` lay out a file's redacted text, or describes a binary file, and notes that the model has seen it. */
 export async function readContent(
-  bench: Workbench,
+  toolbox: ToolboxContext,
   path: string,
   stats: Stats,
   { signal, model }: ToolContext,
   present: (text: AsyncIterable<string>) => Promise<string>,
 ): Promise<ToolOutput> {
-  const name = showControls(shortPath(bench, path));
+  const name = showControls(shortPath(toolbox, path));
   requireRegularFile(name, stats);
   const start = Buffer.concat(await createReadStream(path, { end: HASHED_BYTES - 1, signal }).toArray());
   const { label, width } = encodingOf(start);
 
   async function* text(): AsyncGenerator<string> {
     const decoder = new TextDecoder(label);
-    const redacting = bench.redactor.stream();
+    const redacting = toolbox.redactor.stream();
     const chunks = start.length < HASHED_BYTES ? [start] : createReadStream(path, { signal });
     for await (const chunk of chunks) yield redacting.push(decoder.decode(chunk, { stream: true }));
     yield redacting.push(decoder.decode()) + redacting.end();
@@ -77,7 +82,7 @@ export async function readContent(
     width === 1 && start.subarray(0, SNIFFED_BYTES).includes(0)
       ? await (await import("./binary-file.ts")).describeBinary({ path, name, size: stats.size, start }, model)
       : await present(text());
-  bench.seen.set(realPath(path), fingerprint(stats, start));
+  toolbox.seen.set(realPath(path), fingerprint(stats, start));
   return { content };
 }
 

@@ -1,20 +1,20 @@
 import type { ToolContext, ToolOutput } from "@pi2/agent-core";
 import { cleaner } from "../commands/clean-output.ts";
 import {
-  aftermathOf,
+  afterSandboxedCommand,
+  confinementFor,
   drainsSoon,
   firstEnding,
   inBash,
   type Launch,
   launch,
   liveOutput,
-  placeOf,
   runCommand,
 } from "../commands/run-command.ts";
+import type { ToolboxContext } from "../context.ts";
 import { commandContent, withNote } from "../output.ts";
 import type { Exit } from "../processes/processes.ts";
 import { type Grant, sandboxFor } from "../sandbox/confinement.ts";
-import type { Workbench } from "../workbench.ts";
 import { FirstChars } from "./first-chars.ts";
 import { PersistentShell, SHELL } from "./persistent-shell.ts";
 import { isOnlyBuiltins, USES_SHELL_STATE, withStateOf } from "./shell-state.ts";
@@ -22,34 +22,34 @@ import { isOnlyBuiltins, USES_SHELL_STATE, withStateOf } from "./shell-state.ts"
 const TIMEOUT_SECONDS = 300;
 const HOW_TO_ASK = 'with "# unconfined" as its first line';
 
-export async function bash(bench: Workbench, command: string, context: ToolContext): Promise<ToolOutput> {
+export async function bash(toolbox: ToolboxContext, command: string, context: ToolContext): Promise<ToolOutput> {
   if (command.trim() === "") throw new Error("The command is blank. Give one to run.");
   if (command.includes("\0")) throw new Error("The command holds a NUL character. Remove it.");
   context.signal.throwIfAborted();
   // The call was judged in this folder, so it runs there even if the shell has died since.
-  const cwd = bench.shell?.cwd ?? bench.cwd;
-  const usual = await sandboxFor(bench);
+  const cwd = toolbox.shell?.cwd ?? toolbox.cwd;
+  const usual = await sandboxFor(toolbox);
   const { sandbox: kind } = (context.grant ?? {}) as Grant;
   const usesState = USES_SHELL_STATE.test(command);
   // Beside the kind `git`, the shell is itself in a sandbox.
   const needsShell = usesState && (kind === "git" || (kind === "files" && isOnlyBuiltins(command)));
-  const place = await placeOf(bench, command, needsShell ? { ...context, grant: {} } : context);
+  const place = await confinementFor(toolbox, command, needsShell ? { ...context, grant: {} } : context);
   const what = { ...place, argv: inBash(command), cwd, howToAsk: HOW_TO_ASK };
   if (place.sandbox !== usual && kind === "files" && usesState) {
-    const lender = await shellFor(bench, { argv: SHELL, command, cwd, sandbox: usual });
+    const lender = await shellFor(toolbox, { argv: SHELL, command, cwd, sandbox: usual });
     return withStateOf(lender, command, (script) =>
-      runCommand(bench, { ...what, argv: inBash(script) }, TIMEOUT_SECONDS, context),
+      runCommand(toolbox, { ...what, argv: inBash(script) }, TIMEOUT_SECONDS, context),
     );
   }
   // What was granted to one command must not pass to the shell that runs the next.
-  if (place.sandbox !== usual) return runCommand(bench, what, TIMEOUT_SECONDS, context);
+  if (place.sandbox !== usual) return runCommand(toolbox, what, TIMEOUT_SECONDS, context);
   const { sandbox } = place;
-  const old = bench.shell;
-  const shell = await shellFor(bench, { argv: SHELL, command, cwd, sandbox });
+  const old = toolbox.shell;
+  const shell = await shellFor(toolbox, { argv: SHELL, command, cwd, sandbox });
 
   const output = new FirstChars();
   const show = liveOutput(shell.child, context.progress);
-  const clean = cleaner(bench.redactor, (text) => {
+  const clean = cleaner(toolbox.redactor, (text) => {
     output.push(text);
     show(text);
   });
@@ -62,7 +62,7 @@ export async function bash(bench: Workbench, command: string, context: ToolConte
   endPass?.();
   if (ending === "exit" && status !== undefined) {
     clean.end();
-    const { notes } = await aftermathOf(bench, what, output.end(), status !== 0);
+    const { notes } = await afterSandboxedCommand(toolbox, what, output.end(), status !== 0);
     const content = commandContent(
       output.end(),
       [...notes, status !== 0 && `[exit code: ${status}]`],
@@ -73,7 +73,7 @@ export async function bash(bench: Workbench, command: string, context: ToolConte
     return withNote(done, "[This ran in a fresh shell, without the earlier variables and jobs.]", context);
   }
 
-  bench.shell = undefined;
+  toolbox.shell = undefined;
   await shell.child.stop();
   const exit = await shell.child.exited;
   await drainsSoon(shell.child);
@@ -83,18 +83,18 @@ export async function bash(bench: Workbench, command: string, context: ToolConte
     output.end(),
     ending === "abort" && "[Interrupted.]",
     ending === "exit" && describeEnd(exit),
-    `The shell was reset: the next command gets a fresh one, in ${bench.cwd}.`,
+    `The shell was reset: the next command gets a fresh one, in ${toolbox.cwd}.`,
   ];
   return result(lines.filter(Boolean).join("\n"), exit, ending === "timeout");
 }
 
-async function shellFor(bench: Workbench, what: Launch): Promise<PersistentShell> {
-  const old = bench.shell;
+async function shellFor(toolbox: ToolboxContext, what: Launch): Promise<PersistentShell> {
+  const old = toolbox.shell;
   if (old?.alive && old.sandbox === what.sandbox) return old;
-  bench.shell = undefined;
+  toolbox.shell = undefined;
   if (old?.alive) await old.child.stop();
-  bench.shell = new PersistentShell(await launch(bench, what, true), what);
-  return bench.shell;
+  toolbox.shell = new PersistentShell(await launch(toolbox, what, true), what);
+  return toolbox.shell;
 }
 
 function describeEnd({ exitCode, signal }: Exit): string {

@@ -1,42 +1,46 @@
 import { lstatSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import type { ToolContext, ToolOutput } from "@pi2/agent-core";
+import type { ToolboxContext } from "../context.ts";
 import { changeFile } from "../edit/change-file.ts";
 import { spliceKeepingEndings, toLf } from "../edit/line-endings.ts";
 import { findExact, listLines } from "../edit/matches.ts";
 import { withDiff } from "../edit/unified-diff.ts";
-import { explaining } from "../files/file-errors.ts";
-import { writeFile } from "../files/write-file.ts";
-import type { EditorInput } from "../minimal-definitions.ts";
+import { writeFile } from "../edit/write-file.ts";
+import { withFileErrors } from "../files/file-errors.ts";
 import { absolutePath } from "../paths.ts";
 import { showControls } from "../text/control-pictures.ts";
-import type { Workbench } from "../workbench.ts";
+import type { EditorInput } from "./tools.ts";
 import { view } from "./view.ts";
 
-type Command = (bench: Workbench, input: EditorInput, context: ToolContext) => Promise<string | ToolOutput>;
+type Command = (toolbox: ToolboxContext, input: EditorInput, context: ToolContext) => Promise<string | ToolOutput>;
 
 const COMMANDS = new Map<string, Command>(Object.entries({ view, create, str_replace: replace, insert }));
 
-export function editor(bench: Workbench, input: EditorInput, context: ToolContext): Promise<string | ToolOutput> {
+export function editor(
+  toolbox: ToolboxContext,
+  input: EditorInput,
+  context: ToolContext,
+): Promise<string | ToolOutput> {
   const command = COMMANDS.get(input.command);
   if (!command) throw new Error(`command must be one of ${[...COMMANDS.keys()].join(", ")}.`);
-  const path = absolutePath(bench, input.path);
+  const path = absolutePath(toolbox, input.path);
   if (!isAbsolute(input.path)) throw new Error(showControls(`The path must be absolute. Did you mean ${path}?`));
-  return explaining(path, () => command(bench, { ...input, path }, context));
+  return withFileErrors(path, () => command(toolbox, { ...input, path }, context));
 }
 
-async function create(bench: Workbench, { path, file_text }: EditorInput): Promise<ToolOutput> {
+async function create(toolbox: ToolboxContext, { path, file_text }: EditorInput): Promise<ToolOutput> {
   if (file_text === undefined) throw new Error("create needs file_text.");
   if (lstatSync(path, { throwIfNoEntry: false })) {
     throw new Error(`File already exists at: ${showControls(path)}. Change it with str_replace or insert.`);
   }
-  const rewrite = await writeFile(bench, { path, content: file_text });
-  return withDiff(bench, `New file created successfully at: ${showControls(path)}`, rewrite);
+  const rewrite = await writeFile(toolbox, { path, content: file_text });
+  return withDiff(toolbox, `New file created successfully at: ${showControls(path)}`, rewrite);
 }
 
-async function replace(bench: Workbench, { path, old_str, new_str = "" }: EditorInput): Promise<ToolOutput> {
+async function replace(toolbox: ToolboxContext, { path, old_str, new_str = "" }: EditorInput): Promise<ToolOutput> {
   if (!old_str) throw new Error("str_replace needs an old_str that is not empty.");
-  const rewrite = await changeFile(bench, path, (units, spell) => {
+  const rewrite = await changeFile(toolbox, path, (units, spell) => {
     const text = toLf(units);
     const spans = findExact(text, spell(old_str));
     if (spans.length === 1) return spliceKeepingEndings(units, spans, spell(new_str));
@@ -46,12 +50,15 @@ async function replace(bench: Workbench, { path, old_str, new_str = "" }: Editor
         : `Nothing was replaced. Multiple occurrences of old_str, at ${listLines(text, spans)}. Quote more around it.`,
     );
   });
-  return withDiff(bench, edited(path), rewrite);
+  return withDiff(toolbox, edited(path), rewrite);
 }
 
-async function insert(bench: Workbench, { path, insert_line: after, new_str }: EditorInput): Promise<ToolOutput> {
+async function insert(
+  toolbox: ToolboxContext,
+  { path, insert_line: after, new_str }: EditorInput,
+): Promise<ToolOutput> {
   if (after === undefined || new_str === undefined) throw new Error("insert needs insert_line and new_str.");
-  const rewrite = await changeFile(bench, path, (units, spell) => {
+  const rewrite = await changeFile(toolbox, path, (units, spell) => {
     const lines = toLf(units).match(/[^\n]*\n|[^\n]+/g) ?? [];
     if (after < 0 || after > lines.length) throw new Error(`insert_line must be from 0 to ${lines.length}.`);
     const before = lines.slice(0, after).join("");
@@ -59,7 +66,7 @@ async function insert(bench: Workbench, { path, insert_line: after, new_str }: E
     const text = before === "" || before.endsWith("\n") ? `${added}\n` : `\n${added}`;
     return spliceKeepingEndings(units, [{ start: before.length, end: before.length }], text);
   });
-  return withDiff(bench, edited(path), rewrite);
+  return withDiff(toolbox, edited(path), rewrite);
 }
 
 const edited = (path: string) => `The file ${showControls(path)} has been edited successfully.`;

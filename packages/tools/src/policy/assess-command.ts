@@ -1,17 +1,17 @@
 import { realPath } from "../paths.ts";
 import { sweepsHome } from "../secrets/home-sweep.ts";
-import { MAX_LOOK_UPS, type Step, type Touch } from "../shell/account.ts";
-import type { Nature } from "../shell/programs/finding.ts";
+import { MAX_LOOK_UPS, type PathAccess, type Step } from "../shell/line-analysis.ts";
+import type { CommandCategory } from "../shell/programs/finding.ts";
 import { readLine } from "../shell/read-line.ts";
 import { assessGitCalls } from "./assess-git.ts";
 import { everythingIn, OUTSIDE, type PathAssessor, pathAssessor } from "./assess-path.ts";
-import type { Assessment, Grounds } from "./assessment.ts";
+import type { Assessment, PolicyContext } from "./assessment.ts";
 import { admitsCommand, byName } from "./installed.ts";
 import { commandRule } from "./rule.ts";
 import { assessUnsavedRun, assessUnsavedWrite } from "./unsaved.ts";
 import { widerRule } from "./wider-rule.ts";
 
-const NATURES: Record<Nature, Pick<Assessment, "risk" | "concern" | "advice" | "needs" | "staysInside">> = {
+const NATURES: Record<CommandCategory, Pick<Assessment, "risk" | "concern" | "advice" | "needs" | "staysInside">> = {
   read: { risk: "inspect" },
   git: { risk: "write" },
   run: { risk: "run" },
@@ -45,30 +45,30 @@ const GIT_FETCH = /^git (?:clone|fetch|ls-remote)(?: -\S+| \d+)* https?:\/\/([\w
 
 type Line = { text: string; rule: string; admitted: boolean };
 
-export function assessCommand(line: string, cwd: string, grounds: Grounds): Assessment[] {
-  const { steps, touches, gitCalls } = readLine(line, cwd, grounds.home);
-  const whole = { text: line, rule: commandRule(line), admitted: grounds.allow.admitsLine(line) };
-  const assessPath = pathAssessor(grounds);
+export function assessCommand(line: string, cwd: string, context: PolicyContext): Assessment[] {
+  const { steps, touches, gitCalls } = readLine(line, cwd, context.home);
+  const whole = { text: line, rule: commandRule(line), admitted: context.allow.admitsLine(line) };
+  const assessPath = pathAssessor(context);
   const distinct = new Map(touches.map((touch) => [JSON.stringify(touch), touch]));
   // Even a line in which nothing is found is a command, which `strict` asks about.
-  if (steps.length === 0) steps.push({ nature: "read" });
+  if (steps.length === 0) steps.push({ category: "read" });
   const writes = [...distinct.values()].filter(({ kind }) => kind === "write");
   // Local git commands keep what they replace, or refuse.
-  const writesAnywhere = steps.some(({ nature }) => nature !== "read" && nature !== "git");
+  const writesAnywhere = steps.some(({ category }) => category !== "read" && category !== "git");
   return [
-    ...steps.map((step) => assessStep(step, whole, grounds)),
-    ...assessGitCalls(gitCalls, line, grounds),
-    ...[...distinct.values()].map((touch) => assessTouch(touch, assessPath, grounds)),
-    ...writes.flatMap(({ path, tree = false }) => assessUnsavedWrite(path, tree, grounds)),
-    ...(writesAnywhere ? assessUnsavedRun(line, grounds) : []),
+    ...steps.map((step) => assessStep(step, whole, context)),
+    ...assessGitCalls(gitCalls, line, context),
+    ...[...distinct.values()].map((touch) => assessTouch(touch, assessPath, context)),
+    ...writes.flatMap(({ path, tree = false }) => assessUnsavedWrite(path, tree, context)),
+    ...(writesAnywhere ? assessUnsavedRun(line, context) : []),
   ];
 }
 
-function assessStep(step: Step, line: Line, { allow, deny, sandbox }: Grounds): Assessment {
+function assessStep(step: Step, line: Line, { allow, deny, sandbox }: PolicyContext): Assessment {
   const { text = line.text, plainText = text, hosts = [] } = step;
   const isConfined = sandbox?.confines === "all";
   // The user opened the sandbox's network for exactly this.
-  const nature = NATURES[step.nature === "install" && isConfined && sandbox.installs ? "run" : step.nature];
+  const category = NATURES[step.category === "install" && isConfined && sandbox.installs ? "run" : step.category];
   const denials = [
     deny.text("bash", text),
     deny.text("bash", plainText),
@@ -76,17 +76,17 @@ function assessStep(step: Step, line: Line, { allow, deny, sandbox }: Grounds): 
     ...hosts.map((host) => deny.text("network", host)),
   ];
   // In the sandbox, the proxy keeps git from reaching any other host.
-  const fetched = isConfined && step.nature === "network" ? GIT_FETCH.exec(plainText)?.slice(1) : undefined;
+  const fetched = isConfined && step.category === "network" ? GIT_FETCH.exec(plainText)?.slice(1) : undefined;
   const named = step.onlyHosts ? hosts : fetched;
   const byHosts = named?.every((host) => allow.admits("network", host));
   const byConfinement =
     isConfined &&
-    nature.risk !== "guarded" &&
+    category.risk !== "guarded" &&
     (allow.admitsLine(line.text, "confined") || admitsCommand(allow, "confined", step.text ?? ""));
   const complete = step.complete && !AWAITS_INPUT.test(text);
-  const wider = nature.risk !== "guarded" && step.text ? widerRule(step.text) : undefined;
+  const wider = category.risk !== "guarded" && step.text ? widerRule(step.text) : undefined;
   return {
-    ...nature,
+    ...category,
     ...(plainText.startsWith("kill ") && { needs: "inside" }),
     ...(byHosts && { needs: undefined }),
     action: `run ${text}`,
@@ -96,12 +96,12 @@ function assessStep(step: Step, line: Line, { allow, deny, sandbox }: Grounds): 
   };
 }
 
-function assessTouch(touch: Touch, assessPath: PathAssessor, grounds: Grounds): Assessment {
+function assessTouch(touch: PathAccess, assessPath: PathAssessor, context: PolicyContext): Assessment {
   const { kind, path, tree, redirected, sweep = "names" } = touch;
   if (sweep !== "names")
-    return assessPath("read", sweepsHome(path, sweep === "all", grounds) ? everythingIn(path) : path);
+    return assessPath("read", sweepsHome(path, sweep === "all", context) ? everythingIn(path) : path);
   const found = assessPath(kind === "write" ? "write" : "read", path, tree);
-  const isScratch = found.concern === OUTSIDE && grounds.sandbox?.isScratch(realPath(path));
+  const isScratch = found.concern === OUTSIDE && context.sandbox?.isScratch(realPath(path));
   const risk = isScratch ? "write" : found.risk;
   // An ordinary argument is part of its command, and is settled with it.
   const settled = kind === "list" || (risk === "write" && !redirected);

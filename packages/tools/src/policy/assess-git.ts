@@ -5,11 +5,11 @@ import { join, resolve } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
 import { askGit } from "../host-programs.ts";
 import { isWithin, realPath } from "../paths.ts";
-import type { Account } from "../shell/account.ts";
+import type { LineAnalysis } from "../shell/line-analysis.ts";
 import { names } from "../shell/options.ts";
 import { byName } from "../shell/programs/finding.ts";
 import { UNKNOWN } from "../shell/words.ts";
-import type { Assessment, Grounds } from "./assessment.ts";
+import type { Assessment, PolicyContext } from "./assessment.ts";
 import { admitsCommand } from "./installed.ts";
 import { commandRule } from "./rule.ts";
 
@@ -35,11 +35,11 @@ const SIGNED = names("commit merge rebase cherry-pick revert am");
 const ONLY_LISTS = /^(branch|tag)( -[avr]+| --(list|show-current|all))*$|^(stash|worktree) (list|show)\b/;
 const MAX_FOLDERS = 8;
 
-export function assessGitCalls(calls: Account["gitCalls"], line: string, grounds: Grounds): Assessment[] {
-  if (grounds.runsAnything) return [];
+export function assessGitCalls(calls: LineAnalysis["gitCalls"], line: string, context: PolicyContext): Assessment[] {
+  if (context.runsAnything) return [];
   const repositories = new Map<string, ReturnType<typeof settingsIn>>();
   const settingsOf = (folder: string) => {
-    if (!repositories.has(folder)) repositories.set(folder, settingsIn(folder, grounds));
+    if (!repositories.has(folder)) repositories.set(folder, settingsIn(folder, context));
     return repositories.get(folder) ?? [];
   };
   return calls.flatMap(({ words, folders }): Assessment[] => {
@@ -60,9 +60,9 @@ export function assessGitCalls(calls: Account["gitCalls"], line: string, grounds
     );
     const isSet =
       found.some(({ signed }) => signed.includes(name)) && !/commit\.gpgsign=false|--no-gpg-sign/i.test(line);
-    const signs = grounds.sandbox?.confines === "unasked" && [...SIGNED, "tag"].includes(name) && (asksToSign || isSet);
+    const signs = context.sandbox?.confines === "unasked" && [...SIGNED, "tag"].includes(name) && (asksToSign || isSet);
 
-    const admitted = grounds.allow.admitsLine(line) || admitsCommand(grounds.allow, "bash", text);
+    const admitted = context.allow.admitsLine(line) || admitsCommand(context.allow, "bash", text);
     const rule = name === "commit" ? "bash(git commit *)" : commandRule(text);
     const asked = { risk: "run", action: `run ${text}`, admitted, rule } as const;
     return [
@@ -75,7 +75,7 @@ export function assessGitCalls(calls: Account["gitCalls"], line: string, grounds
   });
 }
 
-function settingsIn(folder: string, { workspace, home, env = { HOME: home } }: Grounds) {
+function settingsIn(folder: string, { workspace, home, env = { HOME: home } }: PolicyContext) {
   const ask = (...args: string[]) => `${askGit({ env, workspace }, folder, args)}`;
   const named = ask("rev-parse", "--git-path", "hooks").replace(/\n$/, "");
   if (!named) return [];

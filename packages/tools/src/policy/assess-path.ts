@@ -1,7 +1,7 @@
 import { basename, dirname, join, relative, sep } from "node:path";
 import { isWithin, realPath } from "../paths.ts";
 import { secretTest } from "../secrets/secret-files.ts";
-import type { Assessment, Grounds } from "./assessment.ts";
+import type { Assessment, PolicyContext } from "./assessment.ts";
 import { pathRule } from "./rule.ts";
 
 /** Hooks, config and plugins in these folders run later, with nobody asked. */
@@ -16,11 +16,11 @@ export const everythingIn = (folder: string) => join(folder, "**");
 export type PathAssessor = (kind: "read" | "write", path: string, withContent?: boolean) => Assessment;
 
 /** Links among the workspace and the secret places are resolved now, so make one for each effect. */
-export function pathAssessor(grounds: Grounds): PathAssessor {
-  const { allow, deny, cwd } = grounds;
-  const workspace = grounds.workspace.map(realPath);
+export function pathAssessor(context: PolicyContext): PathAssessor {
+  const { allow, deny, cwd } = context;
+  const workspace = context.workspace.map(realPath);
   const root = workspace[0] ?? cwd;
-  const isSecret = secretTest(grounds);
+  const isSecret = secretTest(context);
 
   function concernOf(kind: "read" | "write", named: string, real: string): string | undefined {
     // Both names count: a link called `.env` is as secret as a link to one.

@@ -2,18 +2,18 @@ import type { Effect, PlannedCall } from "@pi2/agent-core";
 import { realPath } from "../paths.ts";
 import { escapeText } from "../text/wildcards.ts";
 import { OUTSIDE, pathAssessor } from "./assess-path.ts";
-import type { Assessment, Grounds } from "./assessment.ts";
+import type { Assessment, PolicyContext } from "./assessment.ts";
 import { withHooksConfined, wouldBeConfined } from "./placement.ts";
 import { assessUnsavedWrite } from "./unsaved.ts";
 
 /** Each thing that the call would do. With `parse` off, a command is taken as one opaque thing. */
-export async function assess(call: PlannedCall, grounds: Grounds, parse: boolean): Promise<Assessment[]> {
-  const named = grounds.allow.admits("tool", call.name);
-  const all: Assessment[] = [{ risk: "read", action: "run", deniedBy: grounds.deny.text("tool", call.name) }];
+export async function assess(call: PlannedCall, context: PolicyContext, parse: boolean): Promise<Assessment[]> {
+  const named = context.allow.admits("tool", call.name);
+  const all: Assessment[] = [{ risk: "read", action: "run", deniedBy: context.deny.text("tool", call.name) }];
   for (const effect of call.effects) {
     // Allowing a tool by name covers its unknown effects, but not the guarded paths and commands that it declares.
     const opaque = effect.kind === "unknown" || effect.kind === "network";
-    for (const item of await assessEffect(effect, call, grounds, parse)) {
+    for (const item of await assessEffect(effect, call, context, parse)) {
       all.push({ ...item, admitted: item.admitted || (named && (opaque || !item.concern)) });
     }
   }
@@ -23,24 +23,24 @@ export async function assess(call: PlannedCall, grounds: Grounds, parse: boolean
 async function assessEffect(
   effect: Effect,
   call: PlannedCall,
-  grounds: Grounds,
+  context: PolicyContext,
   parse: boolean,
 ): Promise<Assessment[]> {
   switch (effect.kind) {
     case "read":
-      return [pathAssessor(grounds)("read", effect.path)];
+      return [pathAssessor(context)("read", effect.path)];
     case "write":
-      return [assessWrite(effect.path, grounds), ...assessUnsavedWrite(effect.path, false, grounds)];
+      return [assessWrite(effect.path, context), ...assessUnsavedWrite(effect.path, false, context)];
     case "run": {
-      const { command, cwd = grounds.cwd, unconfined } = effect;
-      const found = parse ? (await import("./assess-command.ts")).assessCommand(command, cwd, grounds) : [];
-      const parts = withHooksConfined(found, grounds.sandbox);
-      if (!unconfined || !wouldBeConfined(parts, grounds.sandbox)) return parts;
+      const { command, cwd = context.cwd, unconfined } = effect;
+      const found = parse ? (await import("./assess-command.ts")).assessCommand(command, cwd, context) : [];
+      const parts = withHooksConfined(found, context.sandbox);
+      if (!unconfined || !wouldBeConfined(parts, context.sandbox)) return parts;
       return [{ risk: "escape", action: `run ${command}`, concern: "outside the sandbox" }, ...parts];
     }
     case "network": {
       const { host } = effect;
-      const [deniedBy, admitted] = [grounds.deny.text("network", host), grounds.allow.admits("network", host)];
+      const [deniedBy, admitted] = [context.deny.text("network", host), context.allow.admits("network", host)];
       const rule = `network(${host})`;
       return [{ risk: "guarded", action: `connect to ${host}`, concern: "network access", deniedBy, admitted, rule }];
     }
@@ -51,9 +51,9 @@ async function assessEffect(
   }
 }
 
-function assessWrite(path: string, grounds: Grounds): Assessment {
-  const found = pathAssessor(grounds)("write", path);
-  const isScratch = found.concern === OUTSIDE && grounds.isScratch?.(realPath(path));
+function assessWrite(path: string, context: PolicyContext): Assessment {
+  const found = pathAssessor(context)("write", path);
+  const isScratch = found.concern === OUTSIDE && context.isScratch?.(realPath(path));
   return isScratch ? { ...found, risk: "write", concern: undefined } : found;
 }
 

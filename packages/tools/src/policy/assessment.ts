@@ -4,7 +4,7 @@ import type { DenyRules } from "./deny-rules.ts";
 import type { Risk } from "./modes.ts";
 
 /** What an effect is judged against. */
-export interface Grounds {
+export interface PolicyContext {
   workspace: string[];
   home: string;
   secretPaths: string[];

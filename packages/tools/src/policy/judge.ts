@@ -5,29 +5,29 @@ import { assess } from "./assess.ts";
 import type { Assessment } from "./assessment.ts";
 import { type Mode, RULINGS } from "./modes.ts";
 import { type Placement, place } from "./placement.ts";
-import type { Judge, PermissionOptions, PolicyOptions, Rules, SandboxSource } from "./policy.ts";
+import type { FullPolicy, PermissionOptions, PolicyOptions, Rules, SandboxSource } from "./policy.ts";
 
 /** Loaded only when a call is asked about or refused. */
 const wording = () => import("./wording.ts");
 
 /** A final verdict, or the question to ask and the grant that a yes gives. */
-type Ruling = Verdict | ({ prompter: NonNullable<PermissionOptions["prompter"]>; open: Assessment[] } & Placement);
+type Decision = Verdict | ({ prompter: NonNullable<PermissionOptions["prompter"]>; open: Assessment[] } & Placement);
 
 const CONFINED_RULE = "confined(*)";
 
-export function createJudge(options: PolicyOptions, rules: Rules, sandboxState: SandboxSource): Judge {
+export function createJudge(options: PolicyOptions, rules: Rules, sandboxState: SandboxSource): FullPolicy {
   const { workspace, home, secretPaths = [], prompter, coverage, env, isScratch, cwd = workspace[0] ?? home } = options;
   const modeNow = () => (typeof options.mode === "function" ? options.mode() : options.mode);
   let asking: Promise<unknown> = Promise.resolve();
 
-  async function rule(call: PlannedCall, given: Mode): Promise<Ruling> {
+  async function rule(call: PlannedCall, given: Mode): Promise<Decision> {
     const sandbox = call.effects.some(({ kind }) => kind === "run") ? await sandboxState() : undefined;
     // Without a sandbox, mode `auto` must not run commands unasked.
     const mode = given === "auto" && sandbox?.confines === "nothing" ? "normal" : given;
     const { allowed: allow, denied: deny } = rules;
     const runsAnything = RULINGS[mode].run === "yes" && sandbox?.confines !== "all";
-    const grounds = { workspace, home, secretPaths, cwd, env, allow, deny, sandbox, coverage, runsAnything, isScratch };
-    const all = await assess(call, grounds, mode !== "yolo" || !deny.isEmpty);
+    const context = { workspace, home, secretPaths, cwd, env, allow, deny, sandbox, coverage, runsAnything, isScratch };
+    const all = await assess(call, context, mode !== "yolo" || !deny.isEmpty);
     const ruled = (ruling: string) => all.filter(({ risk }) => RULINGS[mode][risk] === ruling);
 
     const denied = all.findLast(({ deniedBy }) => deniedBy);

@@ -1,6 +1,6 @@
 import type { Coverage, Policy, Prompter } from "@pi2/agent-core";
+import type { ToolboxContext } from "../context.ts";
 import type { HostAnswer } from "../sandbox/network/refusal.ts";
-import type { Workbench } from "../workbench.ts";
 import { AllowRules } from "./allow-rules.ts";
 import type { SandboxState } from "./assessment.ts";
 import { DenyRules } from "./deny-rules.ts";
@@ -28,7 +28,7 @@ export interface PolicyOptions extends PermissionOptions {
   /** Where a command starts unless its effect says otherwise. The default is the first root. */
   cwd?: string;
   /** @internal What commands get. It decides which of git's hooks would run. */
-  env?: Workbench["env"];
+  env?: ToolboxContext["env"];
   /** @internal Whether a file of this machine is in the sandbox's own `/tmp`. */
   isScratch?(path: string): boolean;
 }
@@ -46,11 +46,11 @@ interface Connection {
 }
 
 /** They are read at every call, since the user can change them in mid-session. */
-export type Rules = Pick<Workbench, "allowed" | "denied">;
+export type Rules = Pick<ToolboxContext, "allowed" | "denied">;
 
 export type SandboxSource = () => Promise<SandboxState | undefined>;
 
-export interface Judge extends ToolPolicy {
+export interface FullPolicy extends ToolPolicy {
   askToConnect(connection: Connection, signal: AbortSignal): Promise<HostAnswer>;
 }
 
@@ -62,11 +62,11 @@ export function createPolicy(options: PolicyOptions): ToolPolicy {
 }
 
 /** Its code is loaded with the first call. */
-export function policyFor(options: PolicyOptions, rules: Rules, sandboxState: SandboxSource): Judge {
+export function policyFor(options: PolicyOptions, rules: Rules, sandboxState: SandboxSource): FullPolicy {
   const { mode } = options;
   if (!MODES.includes(typeof mode === "function" ? mode() : mode))
     throw new TypeError(`The mode must be one of: ${MODES.join(", ")}.`);
-  let loading: Promise<Judge> | undefined;
+  let loading: Promise<FullPolicy> | undefined;
   const judge = () => {
     loading ??= import("./judge.ts").then(({ createJudge }) => createJudge(options, rules, sandboxState));
     return loading;

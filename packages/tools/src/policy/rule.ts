@@ -28,7 +28,7 @@ const EXAMPLES = {
 /** Stands for all the tools of that server. */
 const MCP_SERVER = /^mcp__(?!.*__)[\w-]+$/;
 /** Common mistakes: a tool's name, or another agent's rule syntax. */
-const MEANT: [RegExp, string][] = [
+const COMMON_MISTAKES: [RegExp, string][] = [
   [/^(read_file|grep|glob)$/i, "read"],
   [/^(write_file|edit(_file)?)$/i, "write"],
   [/^(git|shell|run)$/i, "bash"],
@@ -51,7 +51,7 @@ export function parseRule(text: string, list?: "allow" | "deny"): Rule {
   const kind = KINDS.find((kind) => kind === name.toLowerCase());
   if (inner === undefined && !kind) return { text, kind: "tool", pattern: MCP_SERVER.test(name) ? `${name}__*` : name };
   if (!kind) {
-    const meant = MEANT.find(([names]) => names.test(name))?.[1];
+    const meant = COMMON_MISTAKES.find(([names]) => names.test(name))?.[1];
     const usage = `bash, confined, read, write and network take a pattern; write ${meant ? `${meant}(…)` : `${name} alone`}`;
     return fail(`gives ${name} a pattern. Only ${usage}`);
   }

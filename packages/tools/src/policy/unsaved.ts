@@ -3,10 +3,10 @@
 import { dirname } from "node:path";
 import type { Gap } from "@pi2/agent-core";
 import { isWithin, realPath } from "../paths.ts";
-import type { Assessment, Grounds } from "./assessment.ts";
+import type { Assessment, PolicyContext } from "./assessment.ts";
 import { pathRule } from "./rule.ts";
 
-type Context = Pick<Grounds, "allow" | "coverage" | "workspace" | "cwd">;
+type Context = Pick<PolicyContext, "allow" | "coverage" | "workspace" | "cwd">;
 
 /** The gaps that no rule lets be written. A rule must name the place, or a folder of the workspace that holds it. */
 export function guardedGaps({ allow, coverage, workspace }: Context): Gap[] {
@@ -19,31 +19,31 @@ export function guardedGaps({ allow, coverage, workspace }: Context): Gap[] {
 }
 
 /** A whole root cannot be made read-only, since then nothing would work. */
-export const isWholeRoot = ({ path }: Pick<Gap, "path">, { workspace }: Pick<Grounds, "workspace">) =>
+export const isWholeRoot = ({ path }: Pick<Gap, "path">, { workspace }: Pick<PolicyContext, "workspace">) =>
   workspace.some((root) => isWithin(path, realPath(root)));
 
-function assessGap(gap: Gap, action: string, grounds: Context): Assessment {
+function assessGap(gap: Gap, action: string, context: Context): Assessment {
   return {
     risk: "guarded",
     action,
     concern: `undo has no copy of ${gap.path}: ${gap.reason}`,
-    rule: pathRule("write", gap.path, grounds.workspace[0] ?? grounds.cwd),
-    staysInside: isWholeRoot(gap, grounds),
+    rule: pathRule("write", gap.path, context.workspace[0] ?? context.cwd),
+    staysInside: isWholeRoot(gap, context),
   };
 }
 
 /** For a write to `path`, or with `tree` to all that it holds. */
-export function assessUnsavedWrite(path: string, tree: boolean, grounds: Context): Assessment[] {
-  const real = grounds.coverage?.gaps().length ? realPath(path) : undefined;
-  if (real === undefined || grounds.coverage?.isSaved(real)) return [];
-  const hit = guardedGaps(grounds).filter((gap) => isWithin(gap.path, real) || (tree && isWithin(real, gap.path)));
-  return hit.map((gap) => assessGap(gap, `write ${real}`, grounds));
+export function assessUnsavedWrite(path: string, tree: boolean, context: Context): Assessment[] {
+  const real = context.coverage?.gaps().length ? realPath(path) : undefined;
+  if (real === undefined || context.coverage?.isSaved(real)) return [];
+  const hit = guardedGaps(context).filter((gap) => isWithin(gap.path, real) || (tree && isWithin(real, gap.path)));
+  return hit.map((gap) => assessGap(gap, `write ${real}`, context));
 }
 
 /** For a command that could write anywhere. */
-export function assessUnsavedRun(line: string, grounds: Context & Pick<Grounds, "sandbox">): Assessment[] {
-  const exposed = guardedGaps(grounds).filter(
-    (gap) => grounds.sandbox?.confines !== "all" || isWholeRoot(gap, grounds),
+export function assessUnsavedRun(line: string, context: Context & Pick<PolicyContext, "sandbox">): Assessment[] {
+  const exposed = guardedGaps(context).filter(
+    (gap) => context.sandbox?.confines !== "all" || isWholeRoot(gap, context),
   );
-  return exposed.map((gap) => assessGap(gap, `run ${line}`, grounds));
+  return exposed.map((gap) => assessGap(gap, `run ${line}`, context));
 }

@@ -9,7 +9,7 @@ import { ANYWHERE } from "./rule.ts";
  * So only these of its subcommands are widened.
  */
 const HARMLESS =
-  /^(git (add|commit|status)|(npm|pnpm|yarn|bun) (test|start|run \w[\w:.-]*)|(pnpm|yarn) (build|check|dev|format|lint|typecheck)(:[\w:.-]+)?|cargo (bench|build|check|clippy|doc|fmt|nextest|run|test)|go (build|fmt|test|vet)|composer test)(?= |$)/;
+  /^(git (add|commit|status)|(npm|pnpm|yarn|bun) (test|start|run \w[\w:.-]*)|(pnpm|yarn) (build|check|dev|format|lint|typecheck)(:[\w:.-]+)?|cargo (toolbox|build|check|clippy|doc|fmt|nextest|run|test)|go (build|fmt|test|vet)|composer test)(?= |$)/;
 /** They run whatever they are given, so their rule names the script or module. */
 const INTERPRETER =
   /^(python[\d.]*|pypy[\d.]*|ipython|node(js)?|tsx|ts-node|vite-node|nodemon|zx|ruby|perl|php|lua(jit)?|Rscript|julia|elixir|tclsh|expect|pwsh|(ba|da|z|k|c|tc|fi)?sh)$/;
@@ -27,7 +27,7 @@ const TAKES_FILES = names(
    rubocop phpunit shellcheck gofmt rustfmt ctest unittest`,
 );
 /** Subcommands whose arguments decide what is run or deleted. */
-const GRAVE =
+const RISKY_SUBCOMMANDS =
   /^(run|exec|x|dlx|eval|shell|env|sudo|xargs|git|curl)$|(^|[:_-])(rm|del|delete|remove|drop|destroy|clean|reset|purge|prune|kill|install|uninstall|publish|deploy|push|upload|release)($|[:_-])/;
 const SUBCOMMAND = /^[a-z:][\w:-]*$/i;
 const PLAIN = /^[\w.@/][\w.@/+:-]*$/;
@@ -76,7 +76,8 @@ function scriptOf([first = "", ...rest]: string[]): string[] | undefined {
 /** Empty if there is none, and nothing if the command should not be widened. */
 function subcommandIn(args: string[]): string[] | undefined {
   const [first = ""] = args;
-  if (args.some((word) => SUBCOMMAND.test(word) && (GRAVE.test(word) || INTERPRETER.test(word)))) return undefined;
+  if (args.some((word) => SUBCOMMAND.test(word) && (RISKY_SUBCOMMANDS.test(word) || INTERPRETER.test(word))))
+    return undefined;
   if (/^["$`]/.test(first)) return undefined;
   if (SUBCOMMAND.test(first)) return [first];
   // `./gradlew -q test` has its subcommand further on, and `./gradlew --help` says nothing of what else it does.

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { closeSync, existsSync } from "node:fs";
 import type { Socket } from "node:net";
 import { startWatchdog, WATCHDOG_NAME } from "@pi2/agent-core/internal";
-import type { Workbench } from "../workbench.ts";
+import type { ToolboxContext } from "../context.ts";
 import { firstToDie } from "./memory.ts";
 import { PipeSupply } from "./pipe-supply.ts";
 import { endSessions, liveGroups, signalSessions } from "./process-groups.ts";
@@ -90,12 +90,12 @@ const SPAWN_ERRORS: Record<string, string> = {
   ERR_INVALID_ARG_VALUE: "an argument holds a NUL character. Remove it.",
 };
 
-export function processesOf(bench: Workbench): Processes {
-  bench.running.processes ??= new Processes(bench);
-  return bench.running.processes;
+export function processesOf(toolbox: ToolboxContext): Processes {
+  toolbox.running.processes ??= new Processes(toolbox);
+  return toolbox.running.processes;
 }
 
-export const unattended = (env: Workbench["env"]) => ({ ...env, ...UNATTENDED });
+export const unattended = (env: ToolboxContext["env"]) => ({ ...env, ...UNATTENDED });
 
 export function startFailure([program]: string[], cwd: string, cause: unknown): Error {
   const { code = "", message } = cause as NodeJS.ErrnoException;
@@ -104,22 +104,22 @@ export function startFailure([program]: string[], cwd: string, cause: unknown): 
 }
 
 export class Processes {
-  readonly #bench: Workbench;
+  readonly #toolbox: ToolboxContext;
   readonly #pipes: PipeSupply;
   #sessions = new Set<number>();
   readonly #helpers = new Set<number>();
   #watchdog: ChildProcess | undefined;
   #sweeper: NodeJS.Timeout | undefined;
 
-  constructor(bench: Workbench) {
-    this.#bench = bench;
-    this.#pipes = new PipeSupply(bench.cacheDir, (paths) =>
-      spawnSync("mkfifo", paths, { env: bench.env, stdio: "ignore" }),
+  constructor(toolbox: ToolboxContext) {
+    this.#toolbox = toolbox;
+    this.#pipes = new PipeSupply(toolbox.cacheDir, (paths) =>
+      spawnSync("mkfifo", paths, { env: toolbox.env, stdio: "ignore" }),
     );
   }
 
   get #env() {
-    return unattended(this.#bench.env);
+    return unattended(this.#toolbox.env);
   }
 
   /** Those of the commands that may still run. */
@@ -135,7 +135,7 @@ export class Processes {
     const stdio: StdioOptions = [input ? "pipe" : "ignore", pipe?.writer ?? "pipe", pipe?.writer ?? "pipe"];
     try {
       const mark = `+${process.pid}-${process.hrtime.bigint()}`;
-      const env = unattended({ ...this.#bench.env, ...overrides, PI2_START: mark });
+      const env = unattended({ ...this.#toolbox.env, ...overrides, PI2_START: mark });
       // First, or a kill in between would leave the command running for good.
       this.#watchdog ??= startWatchdog("/bin/sh", ["-c", WATCHDOG, WATCHDOG_NAME, `${process.pid}`], this.#env);
       this.#watchdog.stdin?.write(`${mark}\n`);

@@ -1,6 +1,7 @@
 // The policy says what commands may do, as plain rules. A backend turns those into its own flags.
+
+import type { ToolboxContext } from "../context.ts";
 import { helperEnv } from "../host-programs.ts";
-import type { Workbench } from "../workbench.ts";
 
 /** Of two rules for one path the later counts, and of two nested paths the inner. All else can only be read. */
 export interface PathRule {
@@ -34,9 +35,9 @@ export interface Backend {
   command(rules: SandboxRules, argv: string[]): string[];
 }
 
-type Machine = Pick<Workbench, "env" | "workspace">;
+type HostEnvironment = Pick<ToolboxContext, "env" | "workspace">;
 
-export async function backendFor(machine: Machine, platform = process.platform): Promise<Backend> {
+export async function backendFor(machine: HostEnvironment, platform = process.platform): Promise<Backend> {
   return platform === "darwin"
     ? (await import("./backends/seatbelt.ts")).seatbelt()
     : (await import("./backends/bubblewrap.ts")).bubblewrap(helperEnv(machine));

@@ -14,8 +14,8 @@ import {
 } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
+import type { ToolboxContext } from "../context.ts";
 import { existing, isWithin, realPath } from "../paths.ts";
-import type { Workbench } from "../workbench.ts";
 import type { PathRule } from "./backend.ts";
 import { claimLayers } from "./kept-folder.ts";
 
@@ -54,7 +54,7 @@ const XDG_TOOLS = "pnpm yarn node node-gyp ccache sccache golangci-lint pypoetry
   " ",
 );
 
-function cachesOf({ env, home }: Workbench, xdg: string): Record<string, Cache> {
+function cachesOf({ env, home }: ToolboxContext, xdg: string): Record<string, Cache> {
   const named = (variable: string, usual: string, more: Partial<Cache> = {}): Cache => ({
     path: env[variable]?.split(delimiter)[0] || usual,
     variables: (folder) => ({ [variable]: folder }),
@@ -99,10 +99,10 @@ function cachesOf({ env, home }: Workbench, xdg: string): Record<string, Cache> 
 }
 
 export function planCaches(
-  bench: Workbench,
+  toolbox: ToolboxContext,
   { folder, state, writable, canLayer, substitutes }: CacheOptions,
 ): CachePlan {
-  const xdg = bench.env.XDG_CACHE_HOME || join(bench.home, ".cache");
+  const xdg = toolbox.env.XDG_CACHE_HOME || join(toolbox.home, ".cache");
   const rules: PathRule[] = [];
   const variables: ((online: boolean) => Variables)[] = [];
   let ownsLayers: boolean | undefined;
@@ -113,7 +113,9 @@ export function planCaches(
   const isOpen = (path: string) => writable.some((outer) => isWithin(outer, realPath(path)));
   /** A layer over the home folder, as with `GOPATH=~`, would swallow writes that must fail. */
   const isLayered = (path: string) =>
-    existsSync(path) && ![bench.home, folder].some((inner) => isWithin(realPath(path), realPath(inner))) && canLayer();
+    existsSync(path) &&
+    ![toolbox.home, folder].some((inner) => isWithin(realPath(path), realPath(inner))) &&
+    canLayer();
 
   function layer(name: string, { path, settings = [] }: Pick<Cache, "path" | "settings">): void {
     const upper = made("layers", name);
@@ -131,7 +133,7 @@ export function planCaches(
     return made("own", name);
   }
 
-  for (const [name, cache] of Object.entries(cachesOf(bench, xdg))) {
+  for (const [name, cache] of Object.entries(cachesOf(toolbox, xdg))) {
     const { path, settings = [], index, neededOffline, keepsPath } = cache;
     if (!isAbsolute(path) || (isOpen(path) && existsSync(path))) {
       variables.push(() => cache.variables(path));

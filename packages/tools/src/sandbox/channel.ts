@@ -6,7 +6,7 @@ import { stripEscapes } from "../text/escape-filter.ts";
 import type { Reply, Request } from "./supervisor.ts";
 
 /** A supervisor that does not reply for this long has been stopped by one of its children. */
-const PATIENCE_MS = 30_000;
+const REPLY_TIMEOUT_MS = 30_000;
 const MAX_COMPLAINT_CHARS = 500;
 const KILLED: Exit = { exitCode: null, signal: "SIGKILL" };
 
@@ -46,7 +46,7 @@ export class Channel {
     const id = ++this.#asked;
     this.#holder.send(`${JSON.stringify({ id, ...request })}\n`);
     return new Promise((resolve) => {
-      const timer = setTimeout(this.#holder.kill, PATIENCE_MS);
+      const timer = setTimeout(this.#holder.kill, REPLY_TIMEOUT_MS);
       this.#waiting.set(id, (reply) => {
         clearTimeout(timer);
         this.#waiting.delete(id);

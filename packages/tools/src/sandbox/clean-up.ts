@@ -26,7 +26,7 @@ export function removeLater(folder: string, PATH = "", banned: string[] = [], pl
 }
 
 /** Keeps the process alive during `work`, which waits only on unreferenced handles. */
-export async function holding(work: Promise<unknown>): Promise<void> {
+export async function keepAliveDuring(work: Promise<unknown>): Promise<void> {
   const timer = setTimeout(() => {}, FOREVER_MS);
   await work.finally(() => clearTimeout(timer));
 }

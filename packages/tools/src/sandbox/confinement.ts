@@ -1,8 +1,8 @@
 // The only part of the sandbox that is loaded at start-up.
 import type { Tool } from "@pi2/agent-core";
 import type { JsonObject } from "@pi2/ai";
+import type { ToolboxContext } from "../context.ts";
 import type { SandboxState } from "../policy/assessment.ts";
-import type { Workbench } from "../workbench.ts";
 import type { Sandbox } from "./sandbox.ts";
 import type { Sandboxes } from "./sandboxes.ts";
 
@@ -16,30 +16,30 @@ export type SandboxKind = "full" | "online" | "git" | "hooks" | "files";
 export type Grant = { unconfined?: true; sandbox?: SandboxKind; packages?: true };
 
 /** Whether every command is meant to run in the sandbox just now. */
-const confinesAll = ({ sandbox, allowed }: Workbench) =>
+const confinesAll = ({ sandbox, allowed }: ToolboxContext) =>
   sandbox !== undefined && (sandbox.enabled() || (sandbox.confinesUnasked?.() === true && allowed.has("confined")));
 
 /** The sandbox in which a call with this grant runs, if any. Nothing is loaded until one is wanted. */
-export async function sandboxFor(bench: Workbench, given: JsonObject = {}): Promise<Sandbox | undefined> {
+export async function sandboxFor(toolbox: ToolboxContext, given: JsonObject = {}): Promise<Sandbox | undefined> {
   const grant = given as Grant;
-  const kind = grant.unconfined ? undefined : (grant.sandbox ?? (confinesAll(bench) ? "full" : undefined));
-  const sandbox = kind && (await (await sandboxesOf(bench)).get(kind));
-  if (!sandbox || kind === "files") bench.running.sandboxes?.beforeLeaving();
+  const kind = grant.unconfined ? undefined : (grant.sandbox ?? (confinesAll(toolbox) ? "full" : undefined));
+  const sandbox = kind && (await (await sandboxesOf(toolbox)).get(kind));
+  if (!sandbox || kind === "files") toolbox.running.sandboxes?.beforeLeaving();
   return sandbox;
 }
 
 /** How commands would be confined just now. Nothing if they are not meant to be. */
-export async function sandboxState(bench: Workbench): Promise<SandboxState | undefined> {
-  if (!confinesAll(bench) && !bench.sandbox?.confinesUnasked?.()) return undefined;
-  return (await sandboxesOf(bench)).state(confinesAll(bench));
+export async function sandboxState(toolbox: ToolboxContext): Promise<SandboxState | undefined> {
+  if (!confinesAll(toolbox) && !toolbox.sandbox?.confinesUnasked?.()) return undefined;
+  return (await sandboxesOf(toolbox)).state(confinesAll(toolbox));
 }
 
 /** Wraps a tool so that a path in /tmp refers to the sandbox's /tmp. */
-export function withOwnTmp(bench: Workbench, tool: Tool): Tool {
+export function withOwnTmp(toolbox: ToolboxContext, tool: Tool): Tool {
   if (!("path" in tool.parameters.properties)) return tool;
   type Input = Parameters<Tool["execute"]>[0];
-  const isConcerned = ({ path }: Input) => typeof path === "string" && path.startsWith("/tmp") && confinesAll(bench);
-  const redirected = async () => (await import("./own-tmp.ts")).inOwnTmp(bench, await sandboxesOf(bench), tool);
+  const isConcerned = ({ path }: Input) => typeof path === "string" && path.startsWith("/tmp") && confinesAll(toolbox);
+  const redirected = async () => (await import("./own-tmp.ts")).inOwnTmp(toolbox, await sandboxesOf(toolbox), tool);
   const { effects, preview } = tool;
   return {
     ...tool,
@@ -50,9 +50,9 @@ export function withOwnTmp(bench: Workbench, tool: Tool): Tool {
   };
 }
 
-export async function sandboxesOf(bench: Workbench): Promise<Sandboxes> {
-  if (bench.running.sandboxes) return bench.running.sandboxes;
+export async function sandboxesOf(toolbox: ToolboxContext): Promise<Sandboxes> {
+  if (toolbox.running.sandboxes) return toolbox.running.sandboxes;
   const { Sandboxes } = await import("./sandboxes.ts");
-  bench.running.sandboxes ??= new Sandboxes(bench, bench.sandbox ?? { enabled: () => false });
-  return bench.running.sandboxes;
+  toolbox.running.sandboxes ??= new Sandboxes(toolbox, toolbox.sandbox ?? { enabled: () => false });
+  return toolbox.running.sandboxes;
 }

@@ -6,12 +6,12 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readlinkSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
+import type { ToolboxContext } from "../context.ts";
 import { realPath } from "../paths.ts";
-import type { Workbench } from "../workbench.ts";
 
 const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
 
-export function keptFolderOf({ cacheDir, workspace, cwd, sandbox }: Workbench): string {
+export function keptFolderOf({ cacheDir, workspace, cwd, sandbox }: ToolboxContext): string {
   const { root = workspace[0] ?? cwd, cache = cacheDir } = sandbox?.project ?? {};
   const name = basename(root)
     .replace(/[^\w.-]/g, "_")
@@ -20,8 +20,8 @@ export function keptFolderOf({ cacheDir, workspace, cwd, sandbox }: Workbench): 
 }
 
 /** Also removes those of projects that have not been used for long. */
-export function openKeptFolder(bench: Workbench): string {
-  const folder = keptFolderOf(bench);
+export function openKeptFolder(toolbox: ToolboxContext): string {
+  const folder = keptFolderOf(toolbox);
   const parent = dirname(folder);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   utimesSync(folder, new Date(), new Date());

@@ -3,11 +3,11 @@
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, relative } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
+import type { SandboxLimits, SandboxOptions, ToolboxContext } from "../context.ts";
 import { gitFolders, namedGitFolders } from "../git-folders.ts";
 import { existing, isWithin, realPath } from "../paths.ts";
 import { guardedGaps, isWholeRoot } from "../policy/unsaved.ts";
-import { secretPlaces } from "../secrets/secret-files.ts";
-import type { SandboxLimits, SandboxOptions, Workbench } from "../workbench.ts";
+import { secretLocations } from "../secrets/secret-files.ts";
 import type { Backend, PathRule } from "./backend.ts";
 import { planCaches } from "./caches.ts";
 import type { SandboxKind } from "./confinement.ts";
@@ -19,7 +19,7 @@ import { secretMasks } from "./secret-masks.ts";
 import { socketFinder } from "./sockets.ts";
 import { maskedEarlier, rememberMasked, workspaceMasks } from "./workspace-masks.ts";
 
-export interface Site {
+export interface SandboxSetup {
   kind: SandboxKind;
   /** Whether it has the machine's network. */
   online: boolean;
@@ -58,14 +58,14 @@ export interface Layout {
 /** Replaced by empty ones, since the sockets in them lead out. */
 const PRIVATE = ["/tmp", "/run"];
 
-export function planLayout(bench: Workbench, options: SandboxOptions, site: Site): Layout {
+export function planLayout(toolbox: ToolboxContext, options: SandboxOptions, site: SandboxSetup): Layout {
   const { kind, backend, state } = site;
   // Only programs that we know run in the kind `files`, and git there must be able to write its own settings.
   const isolated = kind !== "files";
-  const roots = bench.workspace.map(realPath);
+  const roots = toolbox.workspace.map(realPath);
   const writable = existing([...roots, ...(options.writable ?? [])]);
   const repositories = roots.flatMap((root) => {
-    const folders = isolated ? gitFolders(bench, root, writable) : namedGitFolders(join(root, ".git"));
+    const folders = isolated ? gitFolders(toolbox, root, writable) : namedGitFolders(join(root, ".git"));
     return folders ? { root, ...folders } : [];
   });
   writable.push(...repositories.map(({ common }) => common));
@@ -76,26 +76,26 @@ export function planLayout(bench: Workbench, options: SandboxOptions, site: Site
   const hooks = isolated ? repositories.map(({ common }) => realPath(join(common, "hooks"))) : [];
   const hiddenFolders = (options.hidden ?? []).map(realPath);
   const outermost = hiddenFolders.filter((path) => !hiddenFolders.some((outer) => isBelow(outer, path)));
-  const placeholders = claimPlaceholders(bench, state, [...ownSettings, ...hooks, ...outermost].filter(isWritable));
+  const placeholders = claimPlaceholders(toolbox, state, [...ownSettings, ...hooks, ...outermost].filter(isWritable));
   // If one of these came into being later, it would take a new sandbox to hide it.
   for (const path of outermost) orNothing(() => mkdirSync(path, { recursive: true, mode: 0o700 }));
 
   const earlier = maskedEarlier(site.kept);
-  const masks = roots.map((root) => workspaceMasks(bench, root, earlier));
-  const denied = existing([...bench.denied.trees, ...masks.flatMap(({ denied }) => denied)]);
-  const blocked = denied.filter((path) => bench.denied.path("read", path));
+  const masks = roots.map((root) => workspaceMasks(toolbox, root, earlier));
+  const denied = existing([...toolbox.denied.trees, ...masks.flatMap(({ denied }) => denied)]);
+  const blocked = denied.filter((path) => toolbox.denied.path("read", path));
   const secrets = secretMasks(
-    bench,
+    toolbox,
     options,
     masks.flatMap(({ secret }) => secret),
   );
   rememberMasked(site.kept, roots, existing(masks.flatMap(({ secret }) => secret)));
-  const original = options.original === undefined ? undefined : originalOf(bench, options.original);
+  const original = options.original === undefined ? undefined : originalOf(toolbox, options.original);
   const emptied = existing([...hiddenFolders, site.parent, ...(original ? [original.root] : [])]);
   // One that is a link keeps its own name, since the link is hidden with the folder that holds it.
   const shown = (options.shown ?? []).filter(existsSync).map((path) => join(realPath(dirname(path)), basename(path)));
   if (original) shown.push(...existing([original.objects, process.execPath]));
-  const cacheDir = realPath(bench.cacheDir);
+  const cacheDir = realPath(toolbox.cacheDir);
   const showing = [...writable, ...shown, cacheDir];
   /** What lies in a hidden folder needs no mask of its own, and may come and go. */
   const isInSight = (path: string) =>
@@ -111,7 +111,7 @@ export function planLayout(bench: Workbench, options: SandboxOptions, site: Site
     ),
     ...gitSettings.flatMap(({ files }) => files),
   ];
-  const unsaved = unsavedPlaces(bench).filter(isInSight);
+  const unsaved = unsavedPaths(toolbox).filter(isInSight);
   const readOnly = [
     ...unsaved,
     ...existing([...(kind === "git" ? [] : ownSettings), ...hooks, ...pointers, ...denied]).filter(isWritable),
@@ -121,11 +121,11 @@ export function planLayout(bench: Workbench, options: SandboxOptions, site: Site
   // Otherwise a folder could be renamed with the mount in it, and a new one made in its place. A secret file needs no
   // such guard: its mask moves with it, and a mount on its folder would stop every move across that folder.
   const pinned = [...readOnly, ...hidden, ...blocked].flatMap(ancestors).filter(isWritable);
-  const searched = [bench.env.PATH, bench.envOverrides?.PATH].flatMap((path) => path?.split(delimiter) ?? []);
+  const searched = [toolbox.env.PATH, toolbox.envOverrides?.PATH].flatMap((path) => path?.split(delimiter) ?? []);
   const programs = [process.execPath, ...searched].filter(isAbsolute).filter(isInSight);
   const isReplaced = isolated && backend.substitutes;
   const isCovered = (path: string) => isReplaced && PRIVATE.some((folder) => isBelow(folder, path));
-  const wanted = [bench.home, bench.cwd, ...programs, ...(site.online ? [realPath("/etc/resolv.conf")] : [])];
+  const wanted = [toolbox.home, toolbox.cwd, ...programs, ...(site.online ? [realPath("/etc/resolv.conf")] : [])];
   const restored = wanted.filter((path) => isCovered(path) && existsSync(path) && !isWritable(realPath(path)));
 
   const isReachable = (path: string) =>
@@ -133,7 +133,7 @@ export function planLayout(bench: Workbench, options: SandboxOptions, site: Site
     !secrets.inHome.some((place) => isWithin(place, path)) &&
     !(options.writable ?? []).some((listed) => isWithin(realPath(listed), path)) &&
     (!isCovered(path) || [...restored, ...showing].some((folder) => isWithin(folder, path)));
-  const sockets = isReplaced ? socketFinder(bench.env, isReachable) : () => [];
+  const sockets = isReplaced ? socketFinder(toolbox.env, isReachable) : () => [];
   const foundSockets = isReplaced ? masks.flatMap(({ sockets }) => sockets).filter(isReachable) : [];
 
   const indexed = new Map(masks.flatMap(({ indexed }) => [...indexed]));
@@ -154,11 +154,11 @@ export function planLayout(bench: Workbench, options: SandboxOptions, site: Site
     writeFileSync(source, text, { mode: orNothing(() => statSync(path).mode) });
     return { path, source, access: backend.substitutes ? "read" : "hidden" };
   });
-  const npmrc = standIns.find(({ path, access }) => access === "hidden" && path === realPath(npmrcOf(bench)))?.source;
+  const npmrc = standIns.find(({ path, access }) => access === "hidden" && path === realPath(npmrcOf(toolbox)))?.source;
 
   const caches =
     isolated && kind !== "git"
-      ? planCaches(bench, {
+      ? planCaches(toolbox, {
           folder: site.kept,
           state,
           writable,
@@ -169,7 +169,7 @@ export function planLayout(bench: Workbench, options: SandboxOptions, site: Site
   const tmp = isReplaced ? "/tmp" : site.tmp;
   const temporary = isolated
     ? [{ path: tmp, access: "write", source: site.tmp } as const]
-    : as("write", existing(["/tmp", bench.env.TMPDIR || "/tmp"]));
+    : as("write", existing(["/tmp", toolbox.env.TMPDIR || "/tmp"]));
   const paths: PathRule[] = [
     ...temporary,
     ...as("read", [...restored, ...shown, cacheDir, site.shared]),
@@ -189,8 +189,8 @@ export function planLayout(bench: Workbench, options: SandboxOptions, site: Site
     ...roots.flatMap((root) => [root, join(root, ".git")]),
     ...[readOnly, readable, hidden, workspaceSecrets, blocked].flat(),
     ...secrets.settings.map(({ path }) => path),
-    ...bench.denied.trees,
-    ...secretPlaces(bench),
+    ...toolbox.denied.trees,
+    ...secretLocations(toolbox),
     ...(options.hidden ?? []),
   ].filter((path) => isInSight(realPath(path)) && !secrets.changing.includes(path));
   return {
@@ -219,9 +219,9 @@ export function planLayout(bench: Workbench, options: SandboxOptions, site: Site
 }
 
 /** What undo has no copy of, and no rule lets be written. */
-export function unsavedPlaces(bench: Workbench): string[] {
-  if (!bench.coverage?.gaps().length) return [];
-  const gaps = guardedGaps({ ...bench, allow: bench.allowed }).filter((gap) => !isWholeRoot(gap, bench));
+export function unsavedPaths(toolbox: ToolboxContext): string[] {
+  if (!toolbox.coverage?.gaps().length) return [];
+  const gaps = guardedGaps({ ...toolbox, allow: toolbox.allowed }).filter((gap) => !isWholeRoot(gap, toolbox));
   return existing(gaps.map(({ path }) => path)).sort();
 }
 

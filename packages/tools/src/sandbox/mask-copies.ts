@@ -11,7 +11,7 @@ const TEXT = `${HIDDEN_TEXT}\n`;
 const CLOCK_SLACK_MS = 20;
 
 /** The file that is seen in place of each secret file. */
-export class StandIn {
+export class MaskFile {
   readonly path: string;
   readonly #made = Date.now() - CLOCK_SLACK_MS;
   readonly #showsReads: boolean;

@@ -2,10 +2,10 @@
 
 import { lstatSync } from "node:fs";
 import { orNothing } from "@pi2/ai/internal";
+import type { ToolboxContext } from "../context.ts";
 import { realPath } from "../paths.ts";
 import { FolderIndex } from "../secrets/folder-index.ts";
 import { secretTest } from "../secrets/secret-files.ts";
-import type { Workbench } from "../workbench.ts";
 
 /** File times lag behind the clock by a tick. */
 const TICK_MS = 10;
@@ -14,15 +14,15 @@ const FREE_FOLDERS = 100;
 const PAUSE_MS_PER_FOLDER = 0.2;
 
 export class NewSecrets {
-  readonly #bench: Workbench;
+  readonly #toolbox: ToolboxContext;
   readonly #index = new FolderIndex();
   readonly #since = Date.now() - TICK_MS;
   readonly #commands: { from: number; to: number }[] = [];
   #due = 0;
 
   /** Make it before the workspace is searched for masks. */
-  constructor(bench: Workbench) {
-    this.#bench = bench;
+  constructor(toolbox: ToolboxContext) {
+    this.#toolbox = toolbox;
   }
 
   /** What a command makes until the returned function is called is its own, such as a key for a test, and stays usable. */
@@ -37,8 +37,8 @@ export class NewSecrets {
   /** Whether somebody else has written a secret file that is not among `masked`. */
   appeared(masked: string[]): boolean {
     if (performance.now() < this.#due) return false;
-    const isSecret = secretTest(this.#bench);
-    const files = this.#bench.workspace.flatMap((root) => this.#index.near(realPath(root)));
+    const isSecret = secretTest(this.#toolbox);
+    const files = this.#toolbox.workspace.flatMap((root) => this.#index.near(realPath(root)));
     this.#due = performance.now() + (this.#index.size - FREE_FOLDERS) * PAUSE_MS_PER_FOLDER;
     return files.some((path) => {
       const time = orNothing(() => lstatSync(path).ctimeMs) ?? 0;

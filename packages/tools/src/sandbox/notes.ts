@@ -2,11 +2,11 @@
 import { existsSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import { quote } from "@pi2/agent-core/internal";
+import type { SandboxLimits, ToolboxContext } from "../context.ts";
 import { gitFolderAround } from "../git-folders.ts";
 import { isWithin, realPath, shortPath } from "../paths.ts";
 import { pathRule } from "../policy/rule.ts";
 import { showControls } from "../text/control-pictures.ts";
-import type { SandboxLimits, Workbench } from "../workbench.ts";
 import { HIDDEN_TEXT } from "./mask-copies.ts";
 import { DECLINED, describeRefusal, type RefusedHost } from "./network/refusal.ts";
 import type { Sandbox } from "./sandbox.ts";
@@ -37,12 +37,12 @@ const MAX_CAUSES = 3;
 const MAX_LINES = 40;
 const MAX_LINE_CHARS = 1000;
 
-export interface Aftermath {
+export interface SandboxNotes {
   notes: string[];
   refused: RefusedHost[];
 }
 
-interface Ended {
+interface EndedCommand {
   output: string;
   failed: boolean;
   cwd: string;
@@ -53,16 +53,20 @@ interface Ended {
 }
 
 /** Call it when a command has ended in `sandbox`. */
-export async function afterCommand(bench: Workbench, sandbox: Sandbox, ended: Ended): Promise<Aftermath> {
-  const { sandboxes } = bench.running;
+export async function afterCommand(
+  toolbox: ToolboxContext,
+  sandbox: Sandbox,
+  ended: EndedCommand,
+): Promise<SandboxNotes> {
+  const { sandboxes } = toolbox.running;
   const { refused, copies } = await sandbox.settle();
   // What a hook leaves running could wait for git to replace its config, which ends that file's protection.
   if (sandbox.kind === "hooks") await sandboxes?.end("hooks");
 
   const known = [
     ...refused.map(describeRefusal),
-    ...copies.slice(0, MAX_CAUSES).map((path) => copyNote(bench, path)),
-    ...causesIn(bench, sandbox, ended),
+    ...copies.slice(0, MAX_CAUSES).map((path) => copyNote(toolbox, path)),
+    ...causesIn(toolbox, sandbox, ended),
   ].map(showControls);
   for (const cause of known) sandboxes?.tell(cause);
   const { output, failed, howToAsk = HOW_TO_ASK } = ended;
@@ -79,13 +83,13 @@ export async function afterCommand(bench: Workbench, sandbox: Sandbox, ended: En
   return { notes: [...blocked, ...news].map((note) => `[${showControls(note)}]`), refused };
 }
 
-function copyNote(bench: Workbench, path: string): string {
-  const tmp = bench.running.sandboxes?.tmp ?? "/tmp";
-  const name = isWithin(tmp, path) ? `/tmp/${relative(tmp, path)}` : shortPath(bench, path);
+function copyNote(toolbox: ToolboxContext, path: string): string {
+  const tmp = toolbox.running.sandboxes?.tmp ?? "/tmp";
+  const name = isWithin(tmp, path) ? `/tmp/${relative(tmp, path)}` : shortPath(toolbox, path);
   return `${name} was not made: it would be a copy of a secret file, which the sandbox masks and so cannot copy.`;
 }
 
-function causesIn(bench: Workbench, { limits, kind }: Sandbox, { output, failed, cwd }: Ended): string[] {
+function causesIn(toolbox: ToolboxContext, { limits, kind }: Sandbox, { output, failed, cwd }: EndedCommand): string[] {
   const signs = failed ? [READ_ONLY, NOT_ALLOWED, MISSING] : [READ_ONLY, CONFIG_UNWRITTEN];
   const lines = signs.some((sign) => sign.test(output)) ? output.split("\n") : [];
   const complaints = lines.filter((line) => signs.some((sign) => sign.test(line))).slice(-MAX_LINES);
@@ -95,7 +99,7 @@ function causesIn(bench: Workbench, { limits, kind }: Sandbox, { output, failed,
       .filter((word) => /[/.]\w/.test(word))
       .map((word) => realPath(resolve(cwd, word.replace(/\.$/, ""))));
     // The last, since a shell's message starts with the script's own path.
-    return paths.flatMap((path) => ruleAt(bench, limits, path, line, kind !== "files") ?? []).slice(-1);
+    return paths.flatMap((path) => ruleAt(toolbox, limits, path, line, kind !== "files") ?? []).slice(-1);
   });
   if (failed && SIGNING.test(output))
     causes.unshift("Signing needs your keys and their agent, which the sandbox hides. Let the commit run outside it.");
@@ -108,16 +112,16 @@ function causesIn(bench: Workbench, { limits, kind }: Sandbox, { output, failed,
 }
 
 /** The rule that explains why `path` gave the complaint in `line`. */
-function ruleAt(bench: Workbench, limits: SandboxLimits, path: string, line: string, isolated: boolean) {
-  const root = bench.workspace[0] ?? bench.cwd;
-  const name = shortPath(bench, path);
+function ruleAt(toolbox: ToolboxContext, limits: SandboxLimits, path: string, line: string, isolated: boolean) {
+  const root = toolbox.workspace[0] ?? toolbox.cwd;
+  const name = shortPath(toolbox, path);
   const flag = (kind: "read" | "write", place: string) => `--allow ${quote(pathRule(kind, place, root))}`;
   const holder = (places: string[]) => places.find((place) => isWithin(place, path));
 
   if (holder(limits.homeSecrets) && existsSync(path))
     return `The sandbox hides ${name}, which is secret. To let commands and the model read it, the user can add ${flag("read", path)}.`;
   if (MISSING.test(line)) return undefined;
-  const denial = bench.denied.path("write", path);
+  const denial = toolbox.denied.path("write", path);
   if (denial) return `The deny rule ${denial} protects ${name}.`;
   if (holder(limits.workspaceSecrets))
     return `${name} is a secret file, which cannot be changed, moved or deleted in the sandbox. It is as it was.`;
@@ -142,6 +146,6 @@ function ruleAt(bench: Workbench, limits: SandboxLimits, path: string, line: str
   let folder = dirname(path);
   while (!existsSync(folder)) folder = dirname(folder);
   // All of the home folder would be too much.
-  const place = isWithin(folder, bench.home) ? resolve(folder, relative(folder, path).split("/")[0] ?? "") : folder;
+  const place = isWithin(folder, toolbox.home) ? resolve(folder, relative(folder, path).split("/")[0] ?? "") : folder;
   return `The sandbox allows no writes to ${path}. To lift that, the user can add ${place} to sandbox.writable in the config.`;
 }

@@ -2,16 +2,16 @@ import { spawnSync } from "node:child_process";
 import { closeSync, constants, openSync } from "node:fs";
 import { Socket } from "node:net";
 import { join } from "node:path";
-import type { Workbench } from "../workbench.ts";
+import type { ToolboxContext } from "../context.ts";
 
 /** Named pipes that carry output out of a sandbox. Making one takes a process, so they are used again. */
 export class OutputPipes {
   readonly #folder: string;
-  readonly #env: Workbench["env"];
+  readonly #env: ToolboxContext["env"];
   readonly #free: string[] = [];
   #made = 0;
 
-  constructor(folder: string, env: Workbench["env"]) {
+  constructor(folder: string, env: ToolboxContext["env"]) {
     this.#folder = folder;
     this.#env = env;
   }

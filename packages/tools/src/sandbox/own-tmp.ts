@@ -5,28 +5,28 @@ import { join, relative, resolve } from "node:path";
 import type { Tool, ToolOutput } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
 import { orNothing } from "@pi2/ai/internal";
+import type { ToolboxContext } from "../context.ts";
 import { withNote } from "../output.ts";
 import { isWithin, realPath, shortPath } from "../paths.ts";
-import type { Workbench } from "../workbench.ts";
 import type { Sandboxes } from "./sandboxes.ts";
 
 type Input = Parameters<Tool["execute"]>[0];
 
 /** Whether the sandbox has its own file at this path, and not the machine's. */
-export function isInOwnTmp({ workspace, home, cwd, cacheDir, sandbox }: Workbench, path: string): boolean {
+export function isInOwnTmp({ workspace, home, cwd, cacheDir, sandbox }: ToolboxContext, path: string): boolean {
   const shown = [...workspace, home, cwd, cacheDir, ...(sandbox?.writable ?? [])].filter((folder) => folder !== "/");
   const isShown = (folder: string) => isWithin(folder, path) || isWithin(realPath(folder), path);
   return isWithin("/tmp", path) && !shown.some(isShown);
 }
 
 export function inOwnTmp(
-  bench: Workbench,
+  toolbox: ToolboxContext,
   sandboxes: Sandboxes,
   tool: Tool,
 ): Required<Pick<Tool, "effects" | "preview" | "execute">> {
   async function redirect(input: Input): Promise<{ input: Input; note?: string; present?(text: string): string }> {
     const named = resolve(String(input.path));
-    if (!isInOwnTmp(bench, named) || !(await sandboxes.availability()).backend?.substitutes) return { input };
+    if (!isInOwnTmp(toolbox, named) || !(await sandboxes.availability()).backend?.substitutes) return { input };
     const { tmp } = sandboxes;
     const path = join(tmp, relative("/tmp", named));
     const onlyReads = async () => (await tool.effects?.(input))?.every(({ kind }) => kind === "read");
@@ -35,7 +35,7 @@ export function inOwnTmp(
       const note = `[This is the machine's own ${named}. Commands in the sandbox have another /tmp, without it.]`;
       return { input, note };
     }
-    const present = (text: string) => text.replaceAll(tmp, "/tmp").replaceAll(shortPath(bench, tmp), "/tmp");
+    const present = (text: string) => text.replaceAll(tmp, "/tmp").replaceAll(shortPath(toolbox, tmp), "/tmp");
     return { input: { ...input, path }, present };
   }
 

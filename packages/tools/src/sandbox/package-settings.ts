@@ -3,11 +3,11 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
+import type { ToolboxContext } from "../context.ts";
 import { decode } from "../files/encoding.ts";
 import { existing, isWithin, realPath } from "../paths.ts";
-import type { Workbench } from "../workbench.ts";
 
-type Machine = Pick<Workbench, "env" | "home" | "workspace">;
+type HostEnvironment = Pick<ToolboxContext, "env" | "home" | "workspace">;
 
 const MAX_BYTES = 1024 * 1024;
 
@@ -22,10 +22,10 @@ const CREDENTIALS: [RegExp, string][] = [
   [/((?:_authtoken|password)["']? +)(["'])(?!\$).*?\2/gi, "$1$2$2"],
 ];
 
-export const npmrcOf = ({ env, home }: Omit<Machine, "workspace">) =>
+export const npmrcOf = ({ env, home }: Omit<HostEnvironment, "workspace">) =>
   env.npm_config_userconfig || env.NPM_CONFIG_USERCONFIG || join(home, ".npmrc");
 
-function settingsPaths({ env, home }: Omit<Machine, "workspace">): string[] {
+function settingsPaths({ env, home }: Omit<HostEnvironment, "workspace">): string[] {
   const config = env.XDG_CONFIG_HOME || join(home, ".config");
   const gradle = env.GRADLE_USER_HOME || join(home, ".gradle");
   const under = (folder: string, names: string[]) => names.map((name) => join(folder, name));
@@ -43,7 +43,7 @@ function settingsPaths({ env, home }: Omit<Machine, "workspace">): string[] {
 }
 
 /** Those that exist, by real path, but for any that a command could have written. */
-export function settingsFiles(machine: Machine): { path: string; text: string }[] {
+export function settingsFiles(machine: HostEnvironment): { path: string; text: string }[] {
   const roots = machine.workspace.map(realPath);
   return existing(settingsPaths(machine)).flatMap((path) => {
     const stats = statSync(path);

@@ -5,7 +5,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
-import type { Workbench } from "../workbench.ts";
+import type { ToolboxContext } from "../context.ts";
 
 export interface Placeholder {
   path: string;
@@ -14,7 +14,11 @@ export interface Placeholder {
 }
 
 /** Makes those of `paths` that are absent, and claims the placeholders for the sandbox whose folder is `state`. */
-export function claimPlaceholders({ cacheDir, sandbox }: Workbench, state: string, paths: string[]): Placeholder[] {
+export function claimPlaceholders(
+  { cacheDir, sandbox }: ToolboxContext,
+  state: string,
+  paths: string[],
+): Placeholder[] {
   return [...new Set(paths)].flatMap((path) => {
     const name = createHash("sha256").update(path).digest("hex").slice(0, 24);
     const claims = join(sandbox?.project?.cache ?? cacheDir, "sandbox-placeholders", name);

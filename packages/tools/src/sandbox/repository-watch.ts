@@ -16,11 +16,11 @@ import {
 import { dirname, join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import { orNothing } from "@pi2/ai/internal";
+import type { ToolboxContext } from "../context.ts";
 import { walkFolder } from "../folder-walk.ts";
 import { namedGitFolders } from "../git-folders.ts";
 import { askGit } from "../host-programs.ts";
 import { isWithin, realPath } from "../paths.ts";
-import type { Workbench } from "../workbench.ts";
 import { keptFolderOf } from "./kept-folder.ts";
 import { forEachLeft, UncheckedNote } from "./unchecked.ts";
 
@@ -39,16 +39,16 @@ type Span = { from: number; to: number };
 type Report = (message: string) => void;
 
 /** Runs the check that a killed pi2 did not get to in this workspace. */
-export function checkAfterKill(bench: Workbench, report: Report): void {
-  forEachLeft(keptFolderOf(bench), realPath(bench.workspace[0] ?? bench.cwd), (left) => {
-    new RepositoryWatch({ ...bench, workspace: left.roots }, left.writable, left.guarded, report, left);
+export function checkAfterKill(toolbox: ToolboxContext, report: Report): void {
+  forEachLeft(keptFolderOf(toolbox), realPath(toolbox.workspace[0] ?? toolbox.cwd), (left) => {
+    new RepositoryWatch({ ...toolbox, workspace: left.roots }, left.writable, left.guarded, report, left);
   });
 }
 
 export class RepositoryWatch {
   /** The git folders whose settings are read-only. */
   guarded: string[] = [];
-  readonly #bench: Workbench;
+  readonly #toolbox: ToolboxContext;
   readonly #writable: string[];
   readonly #report: Report;
   readonly #note: UncheckedNote;
@@ -65,17 +65,17 @@ export class RepositoryWatch {
 
   /** Checks at once, to record which settings are the user's, unless an `earlier` watch has done so. */
   constructor(
-    bench: Workbench,
+    toolbox: ToolboxContext,
     writable: string[],
     guarded: string[],
     report: Report,
     earlier?: Span & { known: string[] },
   ) {
-    this.#bench = bench;
+    this.#toolbox = toolbox;
     this.#writable = writable;
     this.guarded = guarded;
     this.#report = report;
-    this.#note = new UncheckedNote(keptFolderOf(bench));
+    this.#note = new UncheckedNote(keptFolderOf(toolbox));
     this.#known = new Set(earlier?.known);
     this.#spans = earlier ? [earlier] : [];
     this.#search();
@@ -104,7 +104,7 @@ export class RepositoryWatch {
   #search(): void {
     const began = performance.now();
     this.#searched = Date.now();
-    for (const entry of this.#bench.workspace.map(realPath).flatMap((root) => this.#repositoriesIn(root))) {
+    for (const entry of this.#toolbox.workspace.map(realPath).flatMap((root) => this.#repositoriesIn(root))) {
       const { own = entry, common = own } = namedGitFolders(entry) ?? {};
       for (const folder of new Set([own, common])) {
         if (this.guarded.includes(folder)) continue;
@@ -124,7 +124,7 @@ export class RepositoryWatch {
   }
 
   #writeNote({ from }: Span): void {
-    const roots = this.#bench.workspace.map(realPath);
+    const roots = this.#toolbox.workspace.map(realPath);
     this.#note.write({ roots, writable: this.#writable, guarded: this.guarded, known: [...this.#known], from });
   }
 
@@ -143,7 +143,7 @@ export class RepositoryWatch {
   #gitlinksOf(root: string): string[] {
     const change = changeOf(join(namedGitFolders(join(root, ".git"))?.own ?? root, "index"));
     if (change && this.#gitlinks.get(root)?.change !== change) {
-      const rows = `${askGit(this.#bench, root, ["ls-files", "-sz"])}`.split("\0");
+      const rows = `${askGit(this.#toolbox, root, ["ls-files", "-sz"])}`.split("\0");
       const paths = rows.flatMap((row) =>
         row.startsWith("160000") ? join(root, row.replace(/^[^\t]*\t/, ""), ".git") : [],
       );
@@ -167,7 +167,7 @@ export class RepositoryWatch {
     for (const file of ["config", "config.worktree"].map((name) => join(folder, name))) {
       const change = changeOf(realPath(file));
       if (!change || this.#read.get(file) === change || !statSync(file).isFile()) continue;
-      const settings = `${askGit(this.#bench, "/", ["config", "--file", file, "--list", "-z"])}`.split("\0");
+      const settings = `${askGit(this.#toolbox, "/", ["config", "--file", file, "--list", "-z"])}`.split("\0");
       const keyOf = (setting: string) => setting.split("\n", 1)[0] ?? "";
       const added = settings.filter((one) => one && !HARMLESS.test(keyOf(one)) && isNew(one, file));
       if (added.length > 0) this.#unset(file, [...new Set(added.map(keyOf))]);
@@ -192,7 +192,7 @@ export class RepositoryWatch {
     // Git would give up at a lock file, and a command could have left one.
     const draft = `${copy}.new`;
     copyFileSync(file, draft, constants.COPYFILE_EXCL);
-    for (const key of keys) askGit(this.#bench, "/", ["config", "--file", draft, "--unset-all", "--", key]);
+    for (const key of keys) askGit(this.#toolbox, "/", ["config", "--file", draft, "--unset-all", "--", key]);
     renameSync(draft, file);
     this.#report(
       `A confined command set ${keys.join(", ")} in ${file}, which could make git run a program outside the sandbox. That is taken out; the file as it was is ${copy}.`,

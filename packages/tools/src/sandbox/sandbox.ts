@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { existsSync, lstatSync, mkdirSync, mkdtempSync } from "node:fs";
 import { basename, join } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
+import type { SandboxLimits, SandboxOptions, ToolboxContext } from "../context.ts";
 import { helperEnv } from "../host-programs.ts";
 import { realPath } from "../paths.ts";
 import { inMemoryGroup } from "../processes/memory.ts";
@@ -14,13 +15,12 @@ import {
   startFailure,
   unattended,
 } from "../processes/processes.ts";
-import type { SandboxLimits, SandboxOptions, Workbench } from "../workbench.ts";
 import { Channel } from "./channel.ts";
-import { holding, removeLater } from "./clean-up.ts";
+import { keepAliveDuring, removeLater } from "./clean-up.ts";
 import { keepAbsent } from "./git-settings.ts";
-import { type Layout, planLayout, type Site, unsavedPlaces } from "./layout.ts";
-import { StandIn } from "./mask-copies.ts";
-import type { Pass } from "./network/gate.ts";
+import { type Layout, planLayout, type SandboxSetup, unsavedPaths } from "./layout.ts";
+import { MaskFile } from "./mask-copies.ts";
+import type { NetworkPermit } from "./network/gate.ts";
 import type { SandboxNetwork } from "./network/network.ts";
 import type { RefusedHost } from "./network/refusal.ts";
 import { NewSecrets } from "./new-secrets.ts";
@@ -31,7 +31,7 @@ import { SUPERVISOR } from "./supervisor.ts";
 import { rememberMasked } from "./workspace-masks.ts";
 
 /** What the sandboxes of one toolbox share. */
-export interface Surroundings extends Omit<Site, "state" | "shared" | "standIn"> {
+export interface SharedSetup extends Omit<SandboxSetup, "state" | "shared" | "standIn"> {
   /** Tells the user now, and the model with its next result. */
   announce(message: string): void;
   /** Something may write from now until the returned function is called. */
@@ -39,14 +39,14 @@ export interface Surroundings extends Omit<Site, "state" | "shared" | "standIn">
 }
 
 export interface SandboxStart extends StartOptions {
-  pass?: Pass;
+  pass?: NetworkPermit;
   /** Who it runs for. A `job` is one that the model has asked to run in the background. */
   role?: "model" | "job" | "harness";
 }
 
 interface Parts {
   layout: Layout;
-  standIn: StandIn;
+  standIn: MaskFile;
   newSecrets: NewSecrets;
   pipes: OutputPipes;
   holder: Child;
@@ -60,12 +60,12 @@ interface Parts {
 /** One long-lived sandbox. Its commands share a loopback, so a server outlives the call that starts it. */
 export class Sandbox {
   readonly limits: SandboxLimits;
-  readonly kind: Site["kind"];
+  readonly kind: SandboxSetup["kind"];
   #outdated = false;
   #starting = 0;
   readonly #idleIdentity: string;
-  readonly #bench: Workbench;
-  readonly #around: Surroundings;
+  readonly #toolbox: ToolboxContext;
+  readonly #around: SharedSetup;
   readonly #parts: Parts;
   readonly #channel: Channel;
   readonly #cleared: Promise<unknown>;
@@ -76,15 +76,15 @@ export class Sandbox {
   #endWrites: (() => void) | undefined;
 
   /** Throws the backend's reason if it will not start. */
-  static async open(bench: Workbench, options: SandboxOptions, around: Surroundings): Promise<Sandbox> {
+  static async open(toolbox: ToolboxContext, options: SandboxOptions, around: SharedSetup): Promise<Sandbox> {
     const { kind, backend } = around;
-    const env = helperEnv(bench);
+    const env = helperEnv(toolbox);
     const state = mkdtempSync(`${around.parent}/`);
     const shared = join(state, "shared");
     mkdirSync(shared);
-    const standIn = new StandIn(state);
-    const newSecrets = new NewSecrets(bench);
-    const layout = planLayout(bench, options, { ...around, state, shared, standIn: standIn.path });
+    const standIn = new MaskFile(state);
+    const newSecrets = new NewSecrets(toolbox);
+    const layout = planLayout(toolbox, options, { ...around, state, shared, standIn: standIn.path });
     const remove = removeLater(state, env.PATH, layout.banned, layout.placeholders);
     const absent = keepAbsent(layout.banned);
     let network: SandboxNetwork | undefined;
@@ -100,7 +100,7 @@ export class Sandbox {
       const isolated = kind !== "files";
       if (!around.online) {
         const { SandboxNetwork } = await import("./network/network.ts");
-        network = await SandboxNetwork.open(bench, backend.ownLoopback ? shared : undefined);
+        network = await SandboxNetwork.open(toolbox, backend.ownLoopback ? shared : undefined);
       }
       const rules = {
         paths: layout.paths,
@@ -110,9 +110,9 @@ export class Sandbox {
       } as const;
       const supervisor = [process.execPath, "-e", SUPERVISOR, isolated && backend.ownLoopback ? "own" : "shared"];
       const argv = backend.command(rules, supervisor);
-      const known = { identity: identify(bench, layout), sockets: layout.sockets().map(identityOf) };
+      const known = { identity: identify(toolbox, layout), sockets: layout.sockets().map(identityOf) };
       // Commands bring their own environment. The user's NODE_OPTIONS are not meant for the supervisor.
-      const holder = await processesOf(bench).start(isolated ? inMemoryGroup(argv) : argv, {
+      const holder = await processesOf(toolbox).start(isolated ? inMemoryGroup(argv) : argv, {
         cwd: "/",
         input: true,
         isHelper: true,
@@ -128,7 +128,7 @@ export class Sandbox {
         sweep: absent.sweep,
         pipes: new OutputPipes(shared, env),
       };
-      const sandbox = new Sandbox(bench, around, parts, known);
+      const sandbox = new Sandbox(toolbox, around, parts, known);
       const channel = sandbox.#channel;
       const { error } = await channel.ask({ sessions: [], signal: 0 });
       if (error) throw new Error(error.message);
@@ -136,20 +136,20 @@ export class Sandbox {
       await network?.connect({ channel, pid: holder.pid, roleOf, announce: around.announce });
       return sandbox;
     } catch (error) {
-      await holding(clear());
+      await keepAliveDuring(clear());
       throw error;
     }
   }
 
   private constructor(
-    bench: Workbench,
-    around: Surroundings,
+    toolbox: ToolboxContext,
+    around: SharedSetup,
     parts: Parts,
     known: { identity: string; sockets: string[] },
   ) {
     this.limits = parts.layout.limits;
     this.kind = around.kind;
-    this.#bench = bench;
+    this.#toolbox = toolbox;
     this.#around = around;
     this.#parts = parts;
     this.#identity = known.identity;
@@ -187,7 +187,7 @@ export class Sandbox {
     const sockets = this.limits.network ? [] : layout.sockets();
     return (
       this.#channel.open &&
-      identify(this.#bench, layout) === this.#identity &&
+      identify(this.#toolbox, layout) === this.#identity &&
       sockets.every((path) => this.#maskedSockets.includes(identityOf(path)))
     );
   }
@@ -235,14 +235,14 @@ export class Sandbox {
       exited,
       drained,
       send: (text) => void this.#channel.ask({ to: pid, text }),
-      stop: () => holding(this.#end([pid]).then(() => exited)),
+      stop: () => keepAliveDuring(this.#end([pid]).then(() => exited)),
       kill: () => void this.#channel.ask({ sessions: [pid], signal: "SIGKILL" }),
       unref: () => output.reader.unref(),
     };
   }
 
   /** Gives connections these permissions until the returned function is called. */
-  admit(pass: Pass): () => void {
+  admit(pass: NetworkPermit): () => void {
     return this.#parts.network?.gate.admit(pass) ?? (() => {});
   }
 
@@ -259,14 +259,14 @@ export class Sandbox {
     this.#tidyMasks();
     // Without processes of its own, the supervisor outlives its holder, until its input closes.
     this.#parts.holder.kill();
-    await holding(this.#cleared);
+    await keepAliveDuring(this.#cleared);
   }
 
-  #environment(overrides: StartOptions["overrides"], pass: Pass, role: SandboxStart["role"]) {
+  #environment(overrides: StartOptions["overrides"], pass: NetworkPermit, role: SandboxStart["role"]) {
     const { layout, network } = this.#parts;
-    const { allowed, sandbox } = this.#bench;
+    const { allowed, sandbox } = this.#toolbox;
     const online = this.limits.network || pass.packages === true || sandbox?.network === "packages";
-    const env = { ...unattended({ ...this.#bench.env, ...overrides }), ...layout.variables(online) };
+    const env = { ...unattended({ ...this.#toolbox.env, ...overrides }), ...layout.variables(online) };
     // A proxy that admits nothing would only change how a check fails.
     const usesProxy = network && (role !== "harness" || online || allowed.has("network"));
     return {
@@ -287,7 +287,7 @@ export class Sandbox {
     }
     return this.kind === "files"
       ? []
-      : standIn.removeCopies([...this.#bench.workspace.map(realPath), this.#around.tmp]);
+      : standIn.removeCopies([...this.#toolbox.workspace.map(realPath), this.#around.tmp]);
   }
 
   #end(sessions: number[]): Promise<void> {
@@ -295,8 +295,8 @@ export class Sandbox {
   }
 }
 
-const identify = (bench: Workbench, { watched }: Layout) =>
-  [...watched.map(identityOf), ...unsavedPlaces(bench), bench.denied.pathRules].join();
+const identify = (toolbox: ToolboxContext, { watched }: Layout) =>
+  [...watched.map(identityOf), ...unsavedPaths(toolbox), toolbox.denied.pathRules].join();
 
 function identityOf(path: string): string {
   const stats = orNothing(() => lstatSync(path, { throwIfNoEntry: false }));
@@ -304,7 +304,7 @@ function identityOf(path: string): string {
 }
 
 /** A file tool can lay out a bare repository, whose config would have `git log` run a program. */
-function withoutBareRepositories(env: Workbench["env"]): Record<string, string> {
+function withoutBareRepositories(env: ToolboxContext["env"]): Record<string, string> {
   const at = Number(env.GIT_CONFIG_COUNT) || 0;
   return {
     GIT_CONFIG_COUNT: `${at + 1}`,

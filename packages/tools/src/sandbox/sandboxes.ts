@@ -1,12 +1,12 @@
 import { mkdirSync, mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
+import type { SandboxOptions, ToolboxContext } from "../context.ts";
 import { helperEnv } from "../host-programs.ts";
 import { isWithin, realPath } from "../paths.ts";
 import type { SandboxState } from "../policy/assessment.ts";
-import type { SandboxOptions, Workbench } from "../workbench.ts";
 import { type Backend, backendFor } from "./backend.ts";
-import { holding, removeLater } from "./clean-up.ts";
+import { keepAliveDuring, removeLater } from "./clean-up.ts";
 import type { SandboxKind } from "./confinement.ts";
 import { openKeptFolder } from "./kept-folder.ts";
 import type { Layout } from "./layout.ts";
@@ -23,7 +23,7 @@ type Availability = { backend: Backend; problem?: undefined } | { backend?: unde
 
 /** A toolbox's sandboxes: at most one of each kind. They share a `/tmp`, which outlasts a restart. */
 export class Sandboxes {
-  readonly #bench: Workbench;
+  readonly #toolbox: ToolboxContext;
   readonly #options: SandboxOptions;
   readonly #byKind = new Map<SandboxKind, Sandbox>();
   readonly #told = new Set<string>();
@@ -36,15 +36,15 @@ export class Sandboxes {
   #hasWorked = false;
   #lacksFiles = false;
 
-  constructor(bench: Workbench, options: SandboxOptions) {
-    this.#bench = bench;
+  constructor(toolbox: ToolboxContext, options: SandboxOptions) {
+    this.#toolbox = toolbox;
     this.#options = options;
-    checkAfterKill(bench, this.#announce);
+    checkAfterKill(toolbox, this.#announce);
   }
 
   /** Whether this machine can have one at all, whatever the workspace holds. */
   availability(): Promise<Availability> {
-    this.#availability ??= backendFor(this.#bench).then(async (backend) => {
+    this.#availability ??= backendFor(this.#toolbox).then(async (backend) => {
       const problem = await backend.problem();
       return problem ? { problem } : { backend };
     });
@@ -57,7 +57,7 @@ export class Sandboxes {
     const { required, network } = this.#options;
     if (confinesAll && !backend && !required) this.tell(`${MISSING} ${problem}`);
     const isScratch = (path: string) =>
-      confinesAll && (backend?.substitutes ? isInOwnTmp(this.#bench, path) : this.holds(path));
+      confinesAll && (backend?.substitutes ? isInOwnTmp(this.#toolbox, path) : this.holds(path));
     return {
       confines: backend || required ? (confinesAll ? "all" : "unasked") : "nothing",
       installs: Boolean(network),
@@ -127,7 +127,7 @@ export class Sandboxes {
   close(): Promise<void> {
     return this.#inTurn(async () => {
       await this.#close(() => true);
-      if (this.#folders) await holding(this.#folders.remove());
+      if (this.#folders) await keepAliveDuring(this.#folders.remove());
       this.#folders = undefined;
     });
   }
@@ -139,12 +139,12 @@ export class Sandboxes {
 
   #open() {
     if (this.#folders) return this.#folders;
-    mkdirSync(join(this.#bench.cacheDir, "sandbox"), { recursive: true, mode: 0o700 });
-    const parent = realPath(join(this.#bench.cacheDir, "sandbox"));
+    mkdirSync(join(this.#toolbox.cacheDir, "sandbox"), { recursive: true, mode: 0o700 });
+    const parent = realPath(join(this.#toolbox.cacheDir, "sandbox"));
     const own = mkdtempSync(`${parent}/`);
     mkdirSync(join(own, "tmp"));
-    const remove = removeLater(own, helperEnv(this.#bench).PATH);
-    this.#folders = { parent, own, tmp: join(own, "tmp"), kept: openKeptFolder(this.#bench), remove };
+    const remove = removeLater(own, helperEnv(this.#toolbox).PATH);
+    this.#folders = { parent, own, tmp: join(own, "tmp"), kept: openKeptFolder(this.#toolbox), remove };
     return this.#folders;
   }
 
@@ -186,7 +186,7 @@ export class Sandboxes {
 
   #start(kind: SandboxKind, backend: Backend): Promise<Sandbox> {
     const folders = this.#open();
-    return Sandbox.open(this.#bench, this.#options, {
+    return Sandbox.open(this.#toolbox, this.#options, {
       ...folders,
       kind,
       online: kind === "online" || kind === "files" || this.#options.network === true,
@@ -197,7 +197,7 @@ export class Sandboxes {
         return this.#canLayer;
       },
       beginWrites: ({ limits, guardedRepositories }: Layout) => {
-        this.#repositories ??= new RepositoryWatch(this.#bench, limits.writable, guardedRepositories, this.#announce);
+        this.#repositories ??= new RepositoryWatch(this.#toolbox, limits.writable, guardedRepositories, this.#announce);
         this.#repositories.guarded = guardedRepositories;
         return this.#repositories.begin();
       },

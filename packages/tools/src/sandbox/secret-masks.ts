@@ -1,21 +1,21 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
+import type { SandboxOptions, ToolboxContext } from "../context.ts";
 import { existing, isWithin, realPath } from "../paths.ts";
 import { pathAssessor } from "../policy/assess-path.ts";
-import { changingPlaces, secretPlaces } from "../secrets/secret-files.ts";
-import type { SandboxOptions, Workbench } from "../workbench.ts";
+import { secretLocations, volatileSecretLocations } from "../secrets/secret-files.ts";
 import { settingsFiles, withoutCredentials } from "./package-settings.ts";
 
 /** Sorts the secret files that were `found` in the workspace, and those of the home folder, by who may read them. */
-export function secretMasks(bench: Workbench, { unmasked = [] }: SandboxOptions, found: string[]) {
-  const allow = bench.allowed;
-  const assess = pathAssessor({ ...bench, sandbox: undefined, allow, deny: bench.denied });
+export function secretMasks(toolbox: ToolboxContext, { unmasked = [] }: SandboxOptions, found: string[]) {
+  const allow = toolbox.allowed;
+  const assess = pathAssessor({ ...toolbox, sandbox: undefined, allow, deny: toolbox.denied });
   // These hold pi2's keys and decide what later runs may do, so no rule shows them to a command.
-  const own = existing(bench.secretPaths);
+  const own = existing(toolbox.secretPaths);
   const isOwn = (path: string) => own.some((place) => isWithin(place, path));
-  const changing = existing(changingPlaces(bench.home));
-  const inHome = [...existing(secretPlaces({ home: bench.home, secretPaths: [] })), ...changing];
+  const changing = existing(volatileSecretLocations(toolbox.home));
+  const inHome = [...existing(secretLocations({ home: toolbox.home, secretPaths: [] })), ...changing];
   const inWorkspace = existing(found).filter((path) => !isOwn(path) && !inHome.some((place) => isWithin(place, path)));
 
   // A folder stays masked, and the files that may be read show through.
@@ -34,11 +34,11 @@ export function secretMasks(bench: Workbench, { unmasked = [] }: SandboxOptions,
   });
   const isMasked = (path: string) => !readable.includes(path);
   // These files mix credentials with what package managers need.
-  const settings = settingsFiles(bench).flatMap(({ path, text }) => {
+  const settings = settingsFiles(toolbox).flatMap(({ path, text }) => {
     const shown = withoutCredentials(text);
     const isNamed = allow.admits("read", path, (spelled) => spelled === path);
     const needsNoStandIn = isNamed || readable.includes(path) || (shown === text && !inHome.includes(path));
-    return needsNoStandIn || bench.denied.path("read", path) ? [] : { path, text: shown };
+    return needsNoStandIn || toolbox.denied.path("read", path) ? [] : { path, text: shown };
   });
   return {
     own,

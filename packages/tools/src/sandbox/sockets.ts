@@ -4,16 +4,16 @@
 import { accessSync, constants, lstatSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
+import type { ToolboxContext } from "../context.ts";
 import { isWithin, realPath } from "../paths.ts";
 import { allProcesses } from "../processes/process-groups.ts";
-import type { Workbench } from "../workbench.ts";
 import { mountsOf, socketsOf, textOf } from "./proc.ts";
 
 /**
  * Returns a function that lists the socket files of programs outside, by real path. Those that commands bind in a
  * sandbox's own network are not among them.
  */
-export function socketFinder(env: Workbench["env"], isInSight: (path: string) => boolean): () => string[] {
+export function socketFinder(env: ToolboxContext["env"], isInSight: (path: string) => boolean): () => string[] {
   // The kernel lists only those of our own network, and not one that a container has been handed.
   const named = Object.values(env).flatMap(
     (value = "") => /^(?:unix:(?:\/\/|path=))?(\/[^,\n]+)/.exec(value)?.[1] ?? [],

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { orNothing, writeAtomically } from "@pi2/ai/internal";
+import type { ToolboxContext } from "../context.ts";
 import { walkFolder } from "../folder-walk.ts";
 import { askGit } from "../host-programs.ts";
 import { isWithin, realPath } from "../paths.ts";
 import { secretTest } from "../secrets/secret-files.ts";
-import type { Workbench } from "../workbench.ts";
 
 interface WorkspaceMasks {
   secret: string[];
@@ -17,14 +17,14 @@ interface WorkspaceMasks {
 }
 
 /** `earlier` has been masked before. A command must not unmask it by moving it, or by adding its name to git's index. */
-export function workspaceMasks(bench: Workbench, root: string, earlier: string[]): WorkspaceMasks {
-  const isSecret = secretTest(bench);
+export function workspaceMasks(toolbox: ToolboxContext, root: string, earlier: string[]): WorkspaceMasks {
+  const isSecret = secretTest(toolbox);
   const found = new Set(earlier.filter((path) => isWithin(root, path) && realPath(path) === path && existsSync(path)));
   const known = new Set(found);
   const masks: WorkspaceMasks = { secret: [], indexed: new Map(), denied: [], sockets: [] };
   walkFolder(root, (path, entry) => {
-    const unreadable = bench.denied.path("read", path);
-    if (bench.denied.path("write", path) && (unreadable || !bench.denied.path("write", dirname(path)))) {
+    const unreadable = toolbox.denied.path("read", path);
+    if (toolbox.denied.path("write", path) && (unreadable || !toolbox.denied.path("write", dirname(path)))) {
       masks.denied.push(path);
     }
     if (unreadable) return "skip";
@@ -39,12 +39,13 @@ export function workspaceMasks(bench: Workbench, root: string, earlier: string[]
   for (const path of found) {
     const repository = repositoryOf(dirname(path));
     // All of them, since the names that we are after might not fit on a command line.
-    const tracked = listings.get(repository) ?? new Set(`${askGit(bench, repository, ["ls-files", "-z"])}`.split("\0"));
+    const tracked =
+      listings.get(repository) ?? new Set(`${askGit(toolbox, repository, ["ls-files", "-z"])}`.split("\0"));
     listings.set(repository, tracked);
     if (tracked.has(relative(repository, path))) {
       // A tracked file can be read from git anyway.
       if (!known.has(realPath(path))) continue;
-      const indexed = askGit(bench, repository, ["cat-file", "blob", `:./${relative(repository, path)}`]);
+      const indexed = askGit(toolbox, repository, ["cat-file", "blob", `:./${relative(repository, path)}`]);
       if (orNothing(() => readFileSync(path).equals(indexed))) continue;
       masks.indexed.set(realPath(path), indexed);
     }

@@ -1,6 +1,6 @@
 import { join, relative } from "node:path";
 import type { ToolContext } from "@pi2/agent-core";
-import type { GrepInput } from "../definitions.ts";
+import type { ToolboxContext } from "../context.ts";
 import { limitsFor } from "../limits.ts";
 import { isWithin, realPath, shortPath } from "../paths.ts";
 import { sweepsHome } from "../secrets/home-sweep.ts";
@@ -8,10 +8,10 @@ import { secretTest } from "../secrets/secret-files.ts";
 import { LineBudget, sliceChars } from "../text/clip.ts";
 import { showName } from "../text/control-pictures.ts";
 import type { Redactor } from "../text/redactor.ts";
-import type { Workbench } from "../workbench.ts";
 import { type FoundLine, foundLines } from "./found-lines.ts";
 import { prepareSearch } from "./ripgrep.ts";
 import { searchScope } from "./scope.ts";
+import type { GrepInput } from "./tools.ts";
 
 const MAX_PATTERN_CHARS = 10_000;
 const MAX_CONTEXT = 50;
@@ -19,14 +19,14 @@ const SHOWN_CHARS = 400;
 const SHOWN_BEFORE_MATCH = 120;
 const FORMAT = ["--with-filename", "--line-number", "--column", "--no-heading", "--no-context-separator"];
 
-export async function grep(bench: Workbench, input: GrepInput, { model, signal }: ToolContext): Promise<string> {
+export async function grep(toolbox: ToolboxContext, input: GrepInput, { model, signal }: ToolContext): Promise<string> {
   if (input.pattern.length > MAX_PATTERN_CHARS) {
     throw new Error(`The pattern is over ${MAX_PATTERN_CHARS} characters. Shorten it.`);
   }
   const limits = limitsFor(model);
-  const scope = searchScope(bench, input.path, input.glob);
-  const search = await prepareSearch(bench, scope);
-  const isHidden = hiddenTest(bench, scope.root, search.folder);
+  const scope = searchScope(toolbox, input.path, input.glob);
+  const search = await prepareSearch(toolbox, scope);
+  const isHidden = hiddenTest(toolbox, scope.root, search.folder);
   const context = Math.min(Math.max(input.context ?? 0, 0), MAX_CONTEXT);
   const args = [...FORMAT, "--engine=auto", "--crlf", `--context=${context}`, "--regexp", input.pattern];
   if (input.ignore_case) args.push("--ignore-case");
@@ -45,12 +45,12 @@ export async function grep(bench: Workbench, input: GrepInput, { model, signal }
       }
       const { path, number, isMatch } = line;
       if (path !== file.path) {
-        const name = bench.redactor.redact(shortPath(bench, join(search.folder, path)));
+        const name = toolbox.redactor.redact(shortPath(toolbox, join(search.folder, path)));
         file = { path, name, shown: search.includes(path) && !isHidden(path) };
-        if (file.shown) bench.redactor.source?.current()?.readFile(join(search.folder, path));
+        if (file.shown) toolbox.redactor.source?.current()?.readFile(join(search.folder, path));
       }
       if (!file.shown) continue;
-      const { text, whole } = excerpt(line, bench.redactor);
+      const { text, whole } = excerpt(line, toolbox.redactor);
       const row = showName([file.name, number, text].join(isMatch ? ":" : "-"));
       if ((isMatch && matches === limits.matches) || !budget.add(row)) return { rows, matches, clipped, more: true };
       rows.push({ path, text: row });
@@ -76,13 +76,13 @@ export async function grep(bench: Workbench, input: GrepInput, { model, signal }
 }
 
 /** The policy has judged only the root. Even the fact that a secret file matches would let its content be guessed. */
-function hiddenTest(bench: Workbench, root: string, folder: string): (path: string) => boolean {
-  const isSecret = secretTest(bench);
+function hiddenTest(toolbox: ToolboxContext, root: string, folder: string): (path: string) => boolean {
+  const isSecret = secretTest(toolbox);
   if ([root, realPath(root)].some(isSecret)) return () => false;
   // ripgrep follows no links below the root.
-  const [real, home] = [realPath(folder), realPath(bench.home)];
+  const [real, home] = [realPath(folder), realPath(toolbox.home)];
   // A workspace that holds the home folder is searched unasked, but not the home folder's hidden folders.
-  const skipsDotFolders = isWithin(realPath(root), home) && !sweepsHome(root, false, bench);
+  const skipsDotFolders = isWithin(realPath(root), home) && !sweepsHome(root, false, toolbox);
   return (path) =>
     [folder, real].some((base) => isSecret(join(base, path))) ||
     (skipsDotFolders && /^\.(?!\.\/)[^/]+\//.test(relative(home, join(real, path))));

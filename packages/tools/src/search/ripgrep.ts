@@ -4,12 +4,12 @@ import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import picomatch from "picomatch";
-import { explaining, requireRegularFile } from "../files/file-errors.ts";
+import type { ToolboxContext } from "../context.ts";
+import { requireRegularFile, withFileErrors } from "../files/file-errors.ts";
 import { shortPath } from "../paths.ts";
 import { processesOf } from "../processes/processes.ts";
 import { abbreviate } from "../text/clip.ts";
 import { stripEscapes } from "../text/escape-filter.ts";
-import type { Workbench } from "../workbench.ts";
 import type { Scope } from "./scope.ts";
 
 const TIMEOUT_SECONDS = 60;
@@ -27,9 +27,9 @@ export interface Search {
   run(args: string[], signal: AbortSignal): AsyncGenerator<Buffer>;
 }
 
-export async function prepareSearch(bench: Workbench, { root, glob }: Scope): Promise<Search> {
-  const name = shortPath(bench, root);
-  const stats = await explaining(name, () => stat(root));
+export async function prepareSearch(toolbox: ToolboxContext, { root, glob }: Scope): Promise<Search> {
+  const name = shortPath(toolbox, root);
+  const stats = await withFileErrors(name, () => stat(root));
   if (!stats.isDirectory()) requireRegularFile(name, stats);
   const [folder, target] = stats.isDirectory() ? [root, "."] : [dirname(root), `./${basename(root)}`];
 
@@ -44,7 +44,9 @@ export async function prepareSearch(bench: Workbench, { root, glob }: Scope): Pr
 
   async function* run(args: string[], signal: AbortSignal): AsyncGenerator<Buffer> {
     signal.throwIfAborted();
-    const child = await processesOf(bench).start([await program(), ...common, ...args, "--", target], { cwd: folder });
+    const child = await processesOf(toolbox).start([await program(), ...common, ...args, "--", target], {
+      cwd: folder,
+    });
     const [stdout, stderr] = child.output;
     let complaint = "";
     stderr?.on("data", (chunk) => {
@@ -60,14 +62,14 @@ export async function prepareSearch(bench: Workbench, { root, glob }: Scope): Pr
       if (deadline.aborted) throw new Error(`The search took over ${TIMEOUT_SECONDS} s. Narrow its path.`);
       if (exitCode === null) throw new Error("The search was killed before it finished. Narrow its path.");
       // Unreadable files also give status 2, but in silence.
-      if (exitCode === 2 && complaint) throw new Error(bench.redactor.redact(stripEscapes(complaint)).trim());
+      if (exitCode === 2 && complaint) throw new Error(toolbox.redactor.redact(stripEscapes(complaint)).trim());
     } finally {
       for (const source of [signal, deadline]) source.removeEventListener("abort", child.kill);
       child.kill();
     }
   }
 
-  const [matches, isDenied] = [globTest(glob), bench.denied.hides(folder)];
+  const [matches, isDenied] = [globTest(glob), toolbox.denied.hides(folder)];
   return { folder, includes: (path) => matches(path) && !isDenied(path), run };
 }
 

@@ -1,9 +1,9 @@
 // Decides where and when to search for secrets. Only what a call can reach is searched, so `true` costs almost nothing.
 import type { Effect, PlannedCall, Verdict } from "@pi2/agent-core";
+import type { ToolboxContext } from "../context.ts";
 import { isWithin } from "../paths.ts";
-import type { Account } from "../shell/account.ts";
+import type { LineAnalysis } from "../shell/line-analysis.ts";
 import type { Match, Secrets } from "../text/redactor.ts";
-import type { Workbench } from "../workbench.ts";
 import { FolderIndex } from "./folder-index.ts";
 import type { GitHistory } from "./git-history.ts";
 import { sweepsHome } from "./home-sweep.ts";
@@ -17,7 +17,7 @@ const SEARCH_PAUSE = 100;
 const MIN_PAUSE_MS = 250;
 
 export class SecretFinder implements Secrets {
-  readonly #bench: Workbench;
+  readonly #toolbox: ToolboxContext;
   readonly #known: KnownSecrets;
   readonly #folders = new FolderIndex();
   #history?: GitHistory;
@@ -27,12 +27,12 @@ export class SecretFinder implements Secrets {
   /** The last command line, if all that it could show was known before it ran. */
   #settledLine?: string;
 
-  constructor(bench: Workbench) {
-    const { shared } = bench.redactor;
-    this.#bench = bench;
+  constructor(toolbox: ToolboxContext) {
+    const { shared } = toolbox.redactor;
+    this.#toolbox = toolbox;
     this.#known = shared.secrets instanceof KnownSecrets ? shared.secrets : new KnownSecrets();
     shared.secrets = this.#known;
-    const variables = Object.entries({ ...bench.env, ...bench.envOverrides });
+    const variables = Object.entries({ ...toolbox.env, ...toolbox.envOverrides });
     this.#known.add(variables.flatMap(([name, value = ""]) => secretsInVariable(name, value)));
   }
 
@@ -50,12 +50,12 @@ export class SecretFinder implements Secrets {
 
   /** For a file that a call names or shows, wherever it lies. */
   readFile(path: string): void {
-    this.#known.readFile(path, kindOf(path, this.#bench));
+    this.#known.readFile(path, kindOf(path, this.#toolbox));
   }
 
   /** The workspace and the home folder. */
   searchAll(): void {
-    const { workspace, cwd, home } = this.#bench;
+    const { workspace, cwd, home } = this.#toolbox;
     const began = performance.now();
     const paths = [...new Set([...workspace, cwd])].flatMap((root) => [
       ...this.#folders.near(root),
@@ -75,7 +75,7 @@ export class SecretFinder implements Secrets {
     this.#known.noteWritten(call.input);
     for (const effect of call.effects) {
       // The policy admits the reading of a secret file only if the user has agreed.
-      if (effect.kind === "read" && this.#known.hasSecrets(effect.path) && secretTest(this.#bench)(effect.path))
+      if (effect.kind === "read" && this.#known.hasSecrets(effect.path) && secretTest(this.#toolbox)(effect.path))
         this.#known.reveal(effect.path);
     }
     return verdict;
@@ -84,7 +84,7 @@ export class SecretFinder implements Secrets {
   async findFor(effects: readonly Effect[], when: "before" | "after", signal?: AbortSignal): Promise<void> {
     this.#readNamed(effects);
     for (const effect of effects) {
-      if (effect.kind === "run") await this.#forCommand(effect.command, effect.cwd ?? this.#bench.cwd, when, signal);
+      if (effect.kind === "run") await this.#forCommand(effect.command, effect.cwd ?? this.#toolbox.cwd, when, signal);
       else if (effect.kind === "unknown" && when === "after") this.searchAll();
       else if (when === "before") this.#mentioned = undefined;
     }
@@ -98,43 +98,43 @@ export class SecretFinder implements Secrets {
   async #forCommand(line: string, cwd: string, when: "before" | "after", signal?: AbortSignal): Promise<void> {
     if (when === "after" && line === this.#settledLine) return;
     const { readLine } = await import("../shell/read-line.ts");
-    const account = readLine(line, cwd, this.#bench.home);
+    const analysis = readLine(line, cwd, this.#toolbox.home);
     // Any other program may read what it likes, and may make a secret that the same line shows.
-    const isPlain = account.steps.every(({ nature }) => nature === "read") && !account.readsUnnamed;
-    this.#settledLine = isPlain && !account.touches.some(({ kind }) => kind === "write") ? line : undefined;
-    if (when === "after" || account.readsUnnamed) this.searchAll();
-    await this.#inReach(account, signal);
+    const isPlain = analysis.steps.every(({ category }) => category === "read") && !analysis.readsUnnamed;
+    this.#settledLine = isPlain && !analysis.touches.some(({ kind }) => kind === "write") ? line : undefined;
+    if (when === "after" || analysis.readsUnnamed) this.searchAll();
+    await this.#inReach(analysis, signal);
     this.#mentioned = this.#known.mentionedIn(line);
   }
 
-  async #inReach(account: Account, signal?: AbortSignal): Promise<void> {
-    const { touches, gitCalls, readsUnnamed } = account;
+  async #inReach(analysis: LineAnalysis, signal?: AbortSignal): Promise<void> {
+    const { touches, gitCalls, readsUnnamed } = analysis;
     const swept = new Map<string, "all" | "visible">();
     for (const { path, sweep = "names" } of touches) {
       this.readFile(path);
       if (sweep !== "names" && swept.get(path) !== "all") swept.set(path, sweep);
     }
-    const paths = this.#withinEasyReach(account);
+    const paths = this.#withinEasyReach(analysis);
     if (readsUnnamed) for (const { path } of touches) paths.push(...this.#folders.near(path));
     for (const path of paths) this.readFile(path);
-    const { home } = this.#bench;
+    const { home } = this.#toolbox;
     for (const [folder, reach] of swept) {
       // The user has agreed to a sweep from above the home folder, and should not wait for a walk of the whole machine.
-      const root = isWithin(folder, home) && sweepsHome(folder, false, this.#bench) ? home : folder;
+      const root = isWithin(folder, home) && sweepsHome(folder, false, this.#toolbox) ? home : folder;
       for (const path of await this.#folders.under(root, reach, signal)) this.readFile(path);
     }
     for (const { words, folders } of gitCalls) {
       const { GitHistory } = await import("./git-history.ts");
-      this.#history ??= new GitHistory(this.#bench, this.#known);
+      this.#history ??= new GitHistory(this.#toolbox, this.#known);
       for (const folder of folders) await this.#history.read(folder, words, signal);
     }
   }
 
   /** What a program is likely to read if it is started in another project. */
-  #withinEasyReach({ folders, steps, readsUnnamed }: Account): string[] {
-    if (!readsUnnamed && steps.every(({ nature }) => nature === "read")) return [];
+  #withinEasyReach({ folders, steps, readsUnnamed }: LineAnalysis): string[] {
+    if (!readsUnnamed && steps.every(({ category }) => category === "read")) return [];
     return [...folders].flatMap((folder) => {
-      if (folder === this.#bench.cwd) return [];
+      if (folder === this.#toolbox.cwd) return [];
       const root = repositoryOf(folder) ?? folder;
       const below = readsUnnamed ? this.#folders.near(folder) : this.#folders.within(folder);
       return [...below, ...this.#folders.within(root), ...gitConfigOf(root)];

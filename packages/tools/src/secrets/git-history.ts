@@ -4,9 +4,9 @@ import { spawn } from "node:child_process";
 import { existsSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
+import type { ToolboxContext } from "../context.ts";
 import { namedGitFolders } from "../git-folders.ts";
 import type { Arg } from "../shell/words.ts";
-import type { Workbench } from "../workbench.ts";
 import { type KnownSecrets, MAX_FILE_BYTES } from "./known-secrets.ts";
 import { gitConfigOf, holdsSecrets, repositoryOf } from "./sources.ts";
 
@@ -56,15 +56,15 @@ async function inCommits(git: Git, searched: Set<string>): Promise<Blob[]> {
 }
 
 export class GitHistory {
-  readonly #bench: Workbench;
+  readonly #toolbox: ToolboxContext;
   readonly #known: KnownSecrets;
   readonly #blobs = new Set<string>();
   /** By repository, the commits whose history has been searched. */
   readonly #searched = new Map<string, Set<string>>();
   readonly #indexes = new Map<string, { stamp: string; blobs: Blob[] }>();
 
-  constructor(bench: Workbench, known: KnownSecrets) {
-    this.#bench = bench;
+  constructor(toolbox: ToolboxContext, known: KnownSecrets) {
+    this.#toolbox = toolbox;
     this.#known = known;
   }
 
@@ -117,7 +117,7 @@ export class GitHistory {
 
   /** What git has printed by the time that it ends, fails or takes too long. */
   #git(cwd: string, args: string[], input: string, signal?: AbortSignal): Promise<Buffer> {
-    const kept = Object.entries(this.#bench.env).filter(([name]) => !/^GIT_(?!CONFIG)/.test(name));
+    const kept = Object.entries(this.#toolbox.env).filter(([name]) => !/^GIT_(?!CONFIG)/.test(name));
     // A command may have made the repository, so nothing that its config names may run.
     const env = { ...Object.fromEntries(kept), GIT_ALLOW_PROTOCOL: "", GIT_OPTIONAL_LOCKS: "0" };
     const options = { cwd, env, signal, timeout: TIMEOUT_MS };

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isWithin, realPath } from "../paths.ts";
-import { secretPlaces } from "./secret-files.ts";
+import { secretLocations } from "./secret-files.ts";
 
 /** Programs keep their sign-ins in these, under names that no table could list. */
 const SETTINGS_FOLDERS = [".config", ".local/share", "Library/Application Support"];
@@ -20,7 +20,7 @@ export function sweepsHome(
   if (!isWithin(home, real)) return false;
   // A secret place itself is guarded as such.
   const settings = SETTINGS_FOLDERS.map((name) => join(home, name));
-  const inner = [...settings, ...secretPlaces({ home, secretPaths: [] })];
+  const inner = [...settings, ...secretLocations({ home, secretPaths: [] })];
   return inner.some(
     (place) => isWithin(real, place) && (place !== real || settings.includes(place)) && existsSync(place),
   );

@@ -1,7 +1,7 @@
 // The only part of masking that is loaded at start-up. The search for secrets loads with the first call.
 import type { Policy } from "@pi2/agent-core";
+import type { ToolboxContext, ToolOptions } from "../context.ts";
 import { Redactor } from "../text/redactor.ts";
-import type { ToolOptions, Workbench } from "../workbench.ts";
 import type { SecretFinder } from "./finder.ts";
 
 export interface Masking {
@@ -14,7 +14,7 @@ export interface Masking {
 }
 
 /** `toolbox` is a function, since it holds the redactor that this returns. */
-export function createMasking({ mode, redactor }: ToolOptions, bench: () => Workbench): Masking {
+export function createMasking({ mode, redactor }: ToolOptions, toolbox: () => ToolboxContext): Masking {
   let finder: SecretFinder | undefined;
   const isOn = () => (typeof mode === "function" ? mode() : mode) !== "yolo";
 
@@ -22,7 +22,7 @@ export function createMasking({ mode, redactor }: ToolOptions, bench: () => Work
     if (!isOn()) return undefined;
     if (finder) return finder;
     const { SecretFinder } = await import("./finder.ts");
-    finder ??= new SecretFinder(bench());
+    finder ??= new SecretFinder(toolbox());
     return finder;
   }
 

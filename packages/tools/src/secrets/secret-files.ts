@@ -35,21 +35,21 @@ const OF_A_BROWSER =
 const ALL_IN_HOME = [...IN_HOME, ...CREDENTIALS_IN_HOME, ...STORES_IN_HOME];
 const HISTORY = /^(\.\w+_history|\.histfile|fish_history)$/;
 
-type Places = { home: string; secretPaths: string[] };
+type SecretLocations = { home: string; secretPaths: string[] };
 
 /** The files and folders that are secret whatever their names. */
-export function secretPlaces({ home, secretPaths }: Places): string[] {
+export function secretLocations({ home, secretPaths }: SecretLocations): string[] {
   return [...IN_HOME.map((name) => join(home, name)), ...secretPaths];
 }
 
 /** Other secret places. Their programs replace them so often that no job should end for it. */
-export function changingPlaces(home: string): string[] {
+export function volatileSecretLocations(home: string): string[] {
   const histories = (orNothing(() => readdirSync(home)) ?? []).filter((name) => HISTORY.test(name));
   return [...CREDENTIALS_IN_HOME, ...STORES_IN_HOME, ...histories].map((name) => join(home, name));
 }
 
 /** A test for absolute paths. Links among the secret places are resolved at its first use, so make one for each call. */
-export function secretTest(where: Places): (path: string) => boolean {
+export function secretTest(where: SecretLocations): (path: string) => boolean {
   let places: string[] | undefined;
   return (path) => {
     places ??= allPlaces(where);
@@ -64,7 +64,7 @@ export function secretTest(where: Places): (path: string) => boolean {
 }
 
 /** As they are named, and where they lead. Few of them exist, which a listing of their folder tells soonest. */
-function allPlaces({ home, secretPaths }: Places): string[] {
+function allPlaces({ home, secretPaths }: SecretLocations): string[] {
   const [named, real] = [join(home, "/"), join(realPath(home), "/")];
   const listings = new Map<string, string[] | undefined>();
   const mayHold = (folder: string, name: string) => {

@@ -1,6 +1,6 @@
 // Finds what is a secret by its form alone, in any text. This runs on all output, so it looks at few of its characters.
 import { type Match, maskOf } from "../text/redactor.ts";
-import { isStandIn, MIN_TOKEN_CHARS, PREFIX, PREFIXES, TOKEN_NAMES, tokenAt } from "./tokens.ts";
+import { isDummyValue, MIN_TOKEN_CHARS, PREFIX, PREFIXES, TOKEN_NAMES, tokenAt } from "./tokens.ts";
 
 const MAX_TOKEN_CHARS = 2048;
 /** Room for an RSA key of 8,192 bits with a path before each line. */
@@ -95,7 +95,7 @@ function passwords(text: string): Match[] {
   for (let at = text.indexOf("://"); at !== -1; at = text.indexOf("://", at + 3)) {
     URL_PASSWORD.lastIndex = at;
     const [whole = "", value] = URL_PASSWORD.exec(text) ?? [];
-    if (!value || /[${}<>()[\]*]|pass|secret/i.test(value) || isStandIn(value)) continue;
+    if (!value || /[${}<>()[\]*]|pass|secret/i.test(value) || isDummyValue(value)) continue;
     const kinds = value.replace(/%[\dA-F]{2}/g, "").match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g) ?? [];
     if (kinds.length >= 4)
       matches.push(shapeMatch("password", value, at + whole.length - value.length - 1, [at, at + whole.length]));

@@ -5,7 +5,7 @@ import { hasSecretName } from "@pi2/agent-core/internal";
 import { walkFolder } from "../folder-walk.ts";
 import { namedGitFolders } from "../git-folders.ts";
 import { isWithin } from "../paths.ts";
-import { CREDENTIALS_IN_HOME, secretPlaces } from "./secret-files.ts";
+import { CREDENTIALS_IN_HOME, secretLocations } from "./secret-files.ts";
 
 /**
  * In `secrets`, a value counts by its name or because it looks random. In `settings` it takes both. Of `other` files
@@ -80,7 +80,7 @@ export function filesInHome(home: string): string[] {
     return files.slice(0, MAX_IN_PLACE);
   };
   return [
-    ...secretPlaces({ home, secretPaths: [] }).flatMap(inPlace),
+    ...secretLocations({ home, secretPaths: [] }).flatMap(inPlace),
     ...[...MIXED_IN_HOME, ...CREDENTIALS_IN_HOME].map((name) => join(home, name)),
   ];
 }

@@ -63,7 +63,7 @@ const BODIES = TOKENS.map(([name, prefixes, body]) => ({
 const STAND_IN = /example|sample|dummy|redacted|placeholder|your[-_]|xxxxx|000000|123456|abcdef|(.)\1{7}/i;
 
 /** Whether it is made of words, or is a dummy value from documentation or tests. */
-export const isStandIn = (text: string) =>
+export const isDummyValue = (text: string) =>
   STAND_IN.test(text) || text.replace(/[A-Z]?[a-z]{3,}|[-_.]/g, "").length < text.length / 5;
 
 /** The token that starts at `at`, if it has just the form that its service gives it. */
@@ -71,6 +71,6 @@ export function tokenAt(text: string, at: number): { name: string; value: string
   for (const { name, pattern } of BODIES) {
     pattern.lastIndex = at;
     const [value, body = ""] = pattern.exec(text) ?? [];
-    if (value) return { name, value, isReal: !isStandIn(body) };
+    if (value) return { name, value, isReal: !isDummyValue(body) };
   }
 }

@@ -3,7 +3,7 @@
 import { MIN_LENGTH } from "../text/string-set.ts";
 import { type Setting, settingsIn } from "./settings.ts";
 import { findShapes, privateKeys } from "./shapes.ts";
-import { isStandIn, PREFIX } from "./tokens.ts";
+import { isDummyValue, PREFIX } from "./tokens.ts";
 
 export interface Secret {
   name: string;
@@ -53,10 +53,13 @@ const wordsOf = (name: string) =>
 /** A long run of letters and digits in no order. `hex` also takes what could be the id of a commit. */
 function looksRandom(value: string, hex: boolean): boolean {
   if (!/^[\w+/=.~-]{20,}$/.test(value) || isPath(value)) return false;
-  if (/^[\da-f-]+$/i.test(value)) return hex && /[a-f]/i.test(value) && !isStandIn(value);
+  if (/^[\da-f-]+$/i.test(value)) return hex && /[a-f]/i.test(value) && !isDummyValue(value);
   return (value.match(/[A-Za-z\d+]{16,}/g) ?? []).some(
     (run) =>
-      /[A-Za-z]/.test(run) && turnsIn(run) >= 5 && !isStandIn(run) && (hex || (/[a-z]/.test(run) && /[A-Z]/.test(run))),
+      /[A-Za-z]/.test(run) &&
+      turnsIn(run) >= 5 &&
+      !isDummyValue(run) &&
+      (hex || (/[a-z]/.test(run) && /[A-Z]/.test(run))),
   );
 }
 
@@ -111,7 +114,7 @@ function inSetting({ name, value: given, around }: Setting, origin: Origin): Sec
     return [whole, ...parts.map((part) => ({ name, value: part }))];
   }
   const isLikely = isNamed || (!isAbout && ANY_WORD.test(words) && !IDENTIFIER.test(words));
-  if (isLikely && /^\S{12,}$/.test(value) && turnsIn(value) >= 4 && /\d/.test(value) && !isStandIn(value))
+  if (isLikely && /^\S{12,}$/.test(value) && turnsIn(value) >= 4 && /\d/.test(value) && !isDummyValue(value))
     return [{ name, value }];
   if (origin === "settings")
     return isNamed && /pass|secret/.test(words) && !WORDS.test(value) && value.length >= MIN_LENGTH
@@ -148,7 +151,7 @@ export function privateKeysIn(name: string, text: string): Secret[] {
 function byForm(name: string, text: string, origin: Origin): Secret[] {
   const loose = origin === "settings" ? [] : (text.match(LOOSE_TOKEN) ?? []);
   const tokens = loose.filter(
-    (token) => !isStandIn(token.slice(4)) && turnsIn(token) >= 5 && !/^(npm|hf)_[a-z]+_/.test(token),
+    (token) => !isDummyValue(token.slice(4)) && turnsIn(token) >= 5 && !/^(npm|hf)_[a-z]+_/.test(token),
   );
   const passwords = [...text.matchAll(URL_PASSWORD)].flatMap(([, user, value = ""]) =>
     isNoValue(value) || value === user ? [] : secretOf(`${name} password`, value, () => [[`://${user}:`, "@"]]),

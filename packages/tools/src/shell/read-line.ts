@@ -1,14 +1,14 @@
 // Walks the syntax tree of a command line, and finds each command in it and the folder that it runs in.
+
 import { existsSync } from "node:fs";
 import { type AndOr, type Assignment, type Command, forEachChild, parse, type Redirect, type SyntaxNode } from "unbash";
-import { Account, locate } from "./account.ts";
+import { LineAnalysis, locate } from "./line-analysis.ts";
 import { parseOptions } from "./options.ts";
-import type { Finding } from "./programs/finding.ts";
+import type { CommandCategory, Finding } from "./programs/finding.ts";
 import { judge } from "./programs/judge.ts";
 import { isLoopback } from "./programs/network.ts";
 import { sweepOf } from "./sweeps.ts";
 import { BRANCHES, forks, runsHiddenCode } from "./syntax.ts";
-import { assignmentNature } from "./variables.ts";
 import { type Arg, expand, literal, MAX_GUESSES, type Scope, UNKNOWN, unknown } from "./words.ts";
 
 /** How deep one program may start another, and how many folders are followed at once. */
@@ -16,7 +16,7 @@ const MAX_DEPTH = 12;
 const MAX_FOLDERS = 16;
 const DECLARES = /^(export|declare|typeset|local|readonly)$/;
 
-export function readLine(line: string, cwd: string, home: string): Account {
+export function readLine(line: string, cwd: string, home: string): LineAnalysis {
   const variables = new Map<string, string[]>();
   const read = () => {
     const walk = new Walk(line, { home, folders: [cwd], variables });
@@ -25,17 +25,17 @@ export function readLine(line: string, cwd: string, home: string): Account {
     } catch (error) {
       // Nesting deep enough to overflow the stack.
       if (!(error instanceof RangeError)) throw error;
-      walk.account.note("unparsable");
+      walk.analysis.note("unparsable");
     }
-    return walk.account.settle();
+    return walk.analysis.settle();
   };
-  const account = read();
+  const analysis = read();
   // In a loop, a variable may have a value that is given further down.
-  return variables.size > 0 ? read() : account;
+  return variables.size > 0 ? read() : analysis;
 }
 
 class Walk {
-  readonly account = new Account();
+  readonly analysis = new LineAnalysis();
   readonly #line: string;
   readonly #scope: Scope;
   /** The commands whose input comes from a pipe. */
@@ -44,7 +44,7 @@ class Walk {
 
   constructor(line: string, scope: Omit<Scope, "afford">) {
     this.#line = line;
-    this.#scope = { ...scope, afford: this.account.afford };
+    this.#scope = { ...scope, afford: this.analysis.afford };
   }
 
   script(source: string): void {
@@ -52,8 +52,8 @@ class Walk {
   }
 
   readonly #visit = (node: SyntaxNode): void => {
-    if (runsHiddenCode(node)) this.account.note("run");
-    if (node.type === "Script" && node.errors?.length) this.account.note("unparsable");
+    if (runsHiddenCode(node)) this.analysis.note("run");
+    if (node.type === "Script" && node.errors?.length) this.analysis.note("unparsable");
     if (node.type === "For" || node.type === "Select") {
       const values = node.wordlist?.flatMap((word) => expand(word, this.#scope).guesses);
       this.#assign(`${node.name.value}=`, false, values ?? [UNKNOWN]);
@@ -98,7 +98,7 @@ class Walk {
     if (DECLARES.test(name.value)) {
       for (const arg of args) {
         if (arg.type === "Assignment") this.#assignment(arg, name.value === "export");
-        else this.account.note("run", `${name.value} ${arg.text}`);
+        else this.analysis.note("run", `${name.value} ${arg.text}`);
       }
       return;
     }
@@ -113,7 +113,7 @@ class Walk {
     if (!program) return;
     const name = program.value;
     if (name === undefined || this.#depth > MAX_DEPTH) {
-      this.account.note("unparsable");
+      this.analysis.note("unparsable");
       return;
     }
     const before = this.#scope.folders;
@@ -121,15 +121,15 @@ class Walk {
     const finding = this.#builtIn(name, args) ?? judge(name, args, { line: this.#line, input, exists });
     const { enters = [], sets = [], runs = [], script } = finding;
     for (const folder of enters) this.#enter(folder);
-    this.account.addCommand(words, finding, this.#scope.folders, input !== undefined);
+    this.analysis.addCommand(words, finding, this.#scope.folders, input !== undefined);
     const sweep = sweepOf(name, args, finding, piped || input !== undefined);
-    if (sweep) this.account.touch("list", sweep.folders, this.#scope.folders, { sweep: sweep.reach });
+    if (sweep) this.analysis.touch("list", sweep.folders, this.#scope.folders, { sweep: sweep.reach });
     for (const { value, text } of sets) this.#assign(value ?? text, true, [UNKNOWN]);
 
     this.#depth++;
     for (const command of runs) this.#run(command, input, piped);
     if (script?.value !== undefined) this.script(script.value);
-    else if (script) this.account.note("unparsable");
+    else if (script) this.analysis.note("unparsable");
     this.#depth--;
     if (enters.length > 0 || (script && name !== "eval")) this.#scope.folders = before;
   }
@@ -145,7 +145,7 @@ class Walk {
       const { operands, values } = parseOptions(args, "-a -d -i -n -N -p -t -u");
       for (const { text } of [...operands, ...values("-a")]) this.#assign(`${text}=`, false, [UNKNOWN]);
     } else return undefined;
-    return { nature: "read", reads: [] };
+    return { category: "read", reads: [] };
   }
 
   #enter({ guesses }: Arg): void {
@@ -163,22 +163,22 @@ class Walk {
     const { variables } = this.#scope;
     const all = [...new Set([...(variables.get(name) ?? []), ...values])];
     variables.set(name, all.length > MAX_GUESSES ? [UNKNOWN] : all);
-    this.account.note(assignmentNature(text, exported), text, !/[$`]/.test(text));
+    this.analysis.note(assignmentCategory(text, exported), text, !/[$`]/.test(text));
   }
 
   #redirect({ operator, target }: Redirect): void {
     if (!target || (operator.endsWith("&") && /^(\d+-?|-)$/.test(target.value))) return;
     const host = /^\/dev\/(?:tcp|udp)\/([^/]+)/.exec(target.value)?.[1];
     if (host) {
-      const nature = isLoopback(host) ? "run" : "network";
-      this.account.steps.push({ nature, hosts: [host], onlyHosts: true });
+      const category = isLoopback(host) ? "run" : "network";
+      this.analysis.steps.push({ category, hosts: [host], onlyHosts: true });
       return;
     }
     const file = expand(target, this.#scope);
     const kind = operator.includes(">") ? "write" : "read";
-    const placed = this.account.touch(kind, [file], this.#scope.folders, { redirected: true });
+    const placed = this.analysis.touch(kind, [file], this.#scope.folders, { redirected: true });
     // Reading from a name that cannot be told is no worse than `cat "$name"`.
-    if (!placed && kind === "write") this.account.note("run");
+    if (!placed && kind === "write") this.analysis.note("run");
   }
 }
 
@@ -187,4 +187,17 @@ function inputOf(redirects: Command["redirects"], scope: Scope): Arg | undefined
   if (last?.type === "HereString") return last.target && expand(last.target, scope);
   if (last?.type !== "HereDoc") return undefined;
   return last.delimiter?.quoted || !/[$`\\]/.test(last.body.text) ? literal(last.body.text) : unknown("");
+}
+
+const HARMLESS =
+  /^((CI|TZ|TERM|LANG|LC_\w+|COLUMNS|NO_COLOR|FORCE_COLOR|DEBUG|NODE_ENV|RUST_(LOG|BACKTRACE)|PYTHON(UNBUFFERED|DONTWRITEBYTECODE)|GIT_(AUTHOR|COMMITTER)_\w+|GIT_TERMINAL_PROMPT)=|(GIT_)?PAGER=(cat)?$|GIT_(SEQUENCE_)?EDITOR=(true|:)$|IFS=$)/;
+/** What the shell acts on itself, or is likely to have exported already. */
+const LIVE =
+  /^(\w*PATH|\w*HOME|\w*_PROXY|\w*_proxy|IFS|ENV|BASH\w*|SHELL\w*|PS4|PWD|GLOBIGNORE|EXECIGNORE|RANDOM|OPTIND|HISTCMD|SECONDS|LD_\w+|XDG_\w+|NODE_\w+|EDITOR|VISUAL|PAGER|TMPDIR)\+?(=|$)/;
+
+/** The category of `NAME=value`, given to a program if `exported`, or else kept in the shell. */
+export function assignmentCategory(text: string, exported: boolean): CommandCategory {
+  if (HARMLESS.test(text)) return "read";
+  if (text.startsWith("GIT_")) return "hook";
+  return exported || LIVE.test(text) || !/^\w+\+?(=|$)/.test(text) ? "run" : "read";
 }

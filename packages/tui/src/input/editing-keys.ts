@@ -1,17 +1,17 @@
 import { graphemeAt } from "../text/graphemes.ts";
 import type { Editor } from "./editor.ts";
 
-type Place = (editor: Editor) => number;
+type CaretTarget = (editor: Editor) => number;
 
 const WORD = /[\p{L}\p{N}\p{M}_]/u;
 
-const previous: Place = ({ text, caret }) => graphemeAt(text, caret - 1)[0];
-const next: Place = ({ text, caret }) => graphemeAt(text, caret)[1];
-const lineStart: Place = ({ text, caret }) => (caret === 0 ? 0 : text.lastIndexOf("\n", caret - 1) + 1);
-const lineEnd: Place = ({ text, caret }) => `${text}\n`.indexOf("\n", caret);
+const previous: CaretTarget = ({ text, caret }) => graphemeAt(text, caret - 1)[0];
+const next: CaretTarget = ({ text, caret }) => graphemeAt(text, caret)[1];
+const lineStart: CaretTarget = ({ text, caret }) => (caret === 0 ? 0 : text.lastIndexOf("\n", caret - 1) + 1);
+const lineEnd: CaretTarget = ({ text, caret }) => `${text}\n`.indexOf("\n", caret);
 
 /** Skips whatever is not a word, and then the word. */
-function overWord(step: -1 | 1, word = WORD): Place {
+function overWord(step: -1 | 1, word = WORD): CaretTarget {
   return ({ text, caret }) => {
     let at = step < 0 ? caret - 1 : caret;
     for (const wanted of [false, true]) while (text[at] && word.test(text[at] ?? "") === wanted) at += step;
@@ -21,12 +21,12 @@ function overWord(step: -1 | 1, word = WORD): Place {
 
 /** At the end of the line already, it takes the line break. */
 const orBreak =
-  (edge: Place, beyond: Place): Place =>
+  (edge: CaretTarget, beyond: CaretTarget): CaretTarget =>
   (editor) =>
     (edge(editor) === editor.caret ? beyond : edge)(editor);
 
-const move = (place: Place) => (editor: Editor) => editor.moveTo(place(editor));
-const kill = (place: Place) => (editor: Editor) => editor.killTo(place(editor));
+const move = (place: CaretTarget) => (editor: Editor) => editor.moveTo(place(editor));
+const kill = (place: CaretTarget) => (editor: Editor) => editor.killTo(place(editor));
 
 const ACTIONS: Record<string, (editor: Editor) => void> = {
   "left ctrl+b": move(previous),

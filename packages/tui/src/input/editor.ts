@@ -11,9 +11,9 @@ export const MAX_UNFOLDED_CHARS = 50_000;
 const MAX_UNDO = 200;
 
 /** `at` is its place in its line. */
-type Placed = Cell & { at: number };
+type PositionedCell = Cell & { at: number };
 /** A row on the screen, of the line that begins at `start` in the text. */
-type Line = { start: number; cells: Placed[] };
+type Line = { start: number; cells: PositionedCell[] };
 
 /** A draft of one line or many, edited by grapheme. */
 export class Editor {
@@ -21,7 +21,7 @@ export class Editor {
   #caret = 0;
   #killed = "";
   #last?: "typed" | "killed";
-  #laidOut?: { text: string; width: number; rows: Line[]; lines: Map<string, Placed[][]> };
+  #laidOut?: { text: string; width: number; rows: Line[]; lines: Map<string, PositionedCell[][]> };
   readonly #undo: [text: string, caret: number][] = [];
   readonly #folds = new Folds(() => [this.#text, this.#killed, ...this.#undo.map(([text]) => text)]);
   readonly #masked: boolean;
@@ -143,7 +143,7 @@ export class Editor {
   #rows(width: number): Line[] {
     const known = this.#laidOut?.width === width ? this.#laidOut : undefined;
     if (known?.text === this.#text) return known.rows;
-    const lines = new Map<string, Placed[][]>();
+    const lines = new Map<string, PositionedCell[][]>();
     let next = 0;
     const rows = this.#text.split("\n").flatMap((line) => {
       const broken = lines.get(line) ?? known?.lines.get(line) ?? breakCells(this.#cells(line), width, false);
@@ -157,9 +157,9 @@ export class Editor {
   }
 
   /** A line ends in an empty cell, where the caret can stand. */
-  #cells(line: string): Placed[] {
+  #cells(line: string): PositionedCell[] {
     let at = 0;
-    const cells = graphemes(line).map((grapheme): Placed => {
+    const cells = graphemes(line).map((grapheme): PositionedCell => {
       const label = this.#folds.labelOf(grapheme);
       const text = this.#masked ? "•" : (label ?? sanitize(grapheme));
       at += grapheme.length;

@@ -14,8 +14,17 @@ export interface Option<Value> {
 
 const PAGE = 10;
 const STEPS: Record<string, number | undefined> = {
-  ...{ up: -1, "ctrl+p": -1, "shift+tab": -1, wheelup: -1, pageup: -PAGE },
-  ...{ down: 1, "ctrl+n": 1, "ctrl+r": 1, tab: 1, wheeldown: 1, pagedown: PAGE },
+  up: -1,
+  "ctrl+p": -1,
+  "shift+tab": -1,
+  wheelup: -1,
+  pageup: -PAGE,
+  down: 1,
+  "ctrl+n": 1,
+  "ctrl+r": 1,
+  tab: 1,
+  wheeldown: 1,
+  pagedown: PAGE,
 };
 
 /** A list that narrows to the options which hold every word that is typed. */

@@ -1,5 +1,6 @@
 import type { OpenAI } from "openai";
 import type { Connection } from "../../connection.ts";
+import { effortFor } from "../../connection.ts";
 import type { ModelRequest, ToolSpec } from "../../contract.ts";
 import { once, portableHistory, sortedTools } from "../../history.ts";
 import {
@@ -13,7 +14,6 @@ import {
 } from "../../messages.ts";
 import type { Quirks } from "../../profiles.ts";
 import { openApiSchema, withoutRootUnion } from "../../tool-schema.ts";
-import { effortFor } from "../effort.ts";
 
 type ChatMessage = OpenAI.ChatCompletionMessageParam;
 

@@ -1,10 +1,10 @@
 import type { OpenAI } from "openai";
 import type { Connection } from "../../connection.ts";
+import { effortFor } from "../../connection.ts";
 import type { ModelRequest } from "../../contract.ts";
 import { once, portableHistory, sortedTools } from "../../history.ts";
 import { type AssistantMessage, type ContentPart, type ToolResult, textOf, type UserMessage } from "../../messages.ts";
 import { withoutRootUnion } from "../../tool-schema.ts";
-import { effortFor } from "../effort.ts";
 
 type Item = OpenAI.Responses.ResponseInputItem;
 

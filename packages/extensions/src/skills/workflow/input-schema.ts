@@ -1,5 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from "@pi2/ai";
-import { Mistake } from "../fields.ts";
+import { FileError } from "../fields.ts";
 import type { Parsed } from "../yaml.ts";
 
 const TYPES = ["string", "number", "integer", "boolean", "array", "object", "null"];
@@ -12,7 +12,7 @@ const MAX_DEPTH = 8;
 export function inputSchema({ value, lineOf }: Parsed): JsonObject {
   function check(given: Json | undefined, path: string[]): JsonObject {
     const fail = (problem: string, ...more: string[]): never => {
-      throw new Mistake(`${["input_schema", ...path, ...more].join(".")} ${problem}`, lineOf(...path, ...more));
+      throw new FileError(`${["input_schema", ...path, ...more].join(".")} ${problem}`, lineOf(...path, ...more));
     };
     if (path.length > 2 * MAX_DEPTH) fail(`is nested more than ${MAX_DEPTH} levels deep`);
     const written = typeof given === "string" ? { type: given } : (given ?? {});
@@ -51,7 +51,7 @@ export function inputSchema({ value, lineOf }: Parsed): JsonObject {
   function object(properties: JsonObject, path: string[], byDefault: (name: string, schema: JsonObject) => boolean) {
     const inputs = Object.entries(properties).map(([name, given]) => {
       if (!/^[\w-]{1,64}$/.test(name))
-        throw new Mistake(`the input "${name}" must be named with letters, digits, _ or -`, lineOf(...path, name));
+        throw new FileError(`the input "${name}" must be named with letters, digits, _ or -`, lineOf(...path, name));
       const schema = check(given, [...path, name]);
       const own = isJsonObject(given) ? given.required : undefined;
       return { name, schema, required: typeof own === "boolean" ? own : byDefault(name, schema) };
@@ -64,7 +64,7 @@ export function inputSchema({ value, lineOf }: Parsed): JsonObject {
   }
 
   const top = value ?? {};
-  if (!isJsonObject(top)) throw new Mistake("input_schema must give each input's name and type", lineOf());
+  if (!isJsonObject(top)) throw new FileError("input_schema must give each input's name and type", lineOf());
   const isWhole = Object.entries(top).some(
     ([key, item]) => /^properties$/i.test(key) || /^type:object$/i.test(`${key}:${item}`),
   );

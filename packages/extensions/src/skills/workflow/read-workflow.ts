@@ -1,16 +1,15 @@
 import { messageOf } from "@pi2/agent-core/internal";
 import { isJsonObject, type Json, type JsonObject } from "@pi2/ai";
-import { type Fields, Mistake } from "../fields.ts";
+import { type Fields, FileError } from "../fields.ts";
 import { type Parsed, parseField } from "../yaml.ts";
 import { inputSchema } from "./input-schema.ts";
 import { quotesAround } from "./shell-template.ts";
 import { namesIn } from "./template.ts";
 import { ASK_MODEL, isCommand, type Step, type Workflow } from "./workflow.ts";
 
-const MAX_STEPS = 100;
 const KEYS = ["name", "description", "inputschema", "steps", "return"];
 /** Metadata, which pi2 ignores. */
-const IDLE_KEYS = ["type", "kind", "version", "author", "license", "tags", "metadata", "title", "allowedtools"];
+const METADATA_KEYS = ["type", "kind", "version", "author", "license", "tags", "metadata", "title", "allowedtools"];
 const SHORT_NAMES = new Map([
   ["read", "read_file"],
   ["write", "write_file"],
@@ -20,16 +19,16 @@ const SHORT_NAMES = new Map([
 /** Validates at load time whatever could stop the workflow halfway. */
 export function readWorkflow(fields: Fields): Workflow {
   for (const [key, field] of fields) {
-    if (![...KEYS, ...IDLE_KEYS].includes(key)) {
+    if (![...KEYS, ...METADATA_KEYS].includes(key)) {
       const known = "name, description, input_schema, steps and return";
-      throw new Mistake(`${field.key} is not known. A workflow has ${known}`, field.line);
+      throw new FileError(`${field.key} is not known. A workflow has ${known}`, field.line);
     }
   }
   const [schema, list, result] = ["inputschema", "steps", "return"].map((key) =>
     parseField(fields.get(key) ?? { key, source: "", line: 1 }),
   ) as [Parsed, Parsed, Parsed];
-  if (!Array.isArray(list.value) || list.value.length === 0 || list.value.length > MAX_STEPS)
-    throw new Mistake(`steps must be a list of 1 to ${MAX_STEPS} steps, each starting with "- tool:"`, list.lineOf());
+  if (!Array.isArray(list.value) || list.value.length === 0)
+    throw new FileError('steps must be a list of steps, each starting with "- tool:"', list.lineOf());
 
   const parameters = inputSchema(schema);
   const known = new Set(Object.keys(parameters.properties ?? {}).map((name) => name.toLowerCase()));
@@ -79,6 +78,6 @@ function at<Result>(place: string, line: number, read: () => Result): Result {
   try {
     return read();
   } catch (error) {
-    throw new Mistake(`${place}: ${messageOf(error)}`, line);
+    throw new FileError(`${place}: ${messageOf(error)}`, line);
   }
 }

@@ -1,7 +1,7 @@
 import type { Tool, ToolContext, ToolOutput } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
 import { type ContentPart, isJsonObject, type JsonObject, textOf } from "@pi2/ai";
-import { clip, roomFor } from "../../result-size.ts";
+import { clip, roomFor } from "../../limits.ts";
 import { plainKey } from "../fields.ts";
 import { fillCommand } from "./shell-template.ts";
 import { asText, fill, fillText, type Values } from "./template.ts";

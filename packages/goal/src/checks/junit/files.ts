@@ -5,7 +5,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
 import { realPath, statOf } from "../../disk.ts";
 import { pacer } from "../../pacer.ts";
-import type { Reach } from "../reach.ts";
+import type { CheckTrace } from "../trace.ts";
 
 /** Files that may be JUnit reports, by absolute path, each with a value that changes when it is written. */
 export type XmlFiles = ReadonlyMap<string, string>;
@@ -31,7 +31,7 @@ interface Folder {
 }
 
 /** Looks in the usual places under `cwd`, and at the paths there that the programs name. */
-export async function findXmlFiles(cwd: string, programs: Reach["programs"]): Promise<XmlFiles> {
+export async function findXmlFiles(cwd: string, programs: CheckTrace["programs"]): Promise<XmlFiles> {
   const root = realPath(cwd);
   const files = new Map<string, string>();
   const note = (path: string) => {
@@ -70,7 +70,7 @@ export async function findXmlFiles(cwd: string, programs: Reach["programs"]): Pr
 }
 
 /** Operands, and values as in `--junitxml=out.xml` or `--gtest_output=xml:out/`. Links in them are resolved. */
-function pathsNamed(programs: Reach["programs"]): string[] {
+function pathsNamed(programs: CheckTrace["programs"]): string[] {
   const paths = programs.flatMap(({ words, cwd }) =>
     words.slice(1).map((word) => resolve(cwd, word.split(/[=:]/).at(-1) ?? "")),
   );

@@ -1,13 +1,13 @@
 import { setImmediate } from "node:timers/promises";
-import type { Reach } from "../reach.ts";
 import { gradleTasksIn } from "../readers/jvm.ts";
 import { plain, type Report } from "../report.ts";
 import { RUNNER_NAMES, RUNNERS } from "../runners.ts";
 import { sumOf, type Tally, tallyOf } from "../tally.ts";
+import type { CheckTrace } from "../trace.ts";
 import { readXmlFile, type XmlFiles } from "./files.ts";
 
 interface Run {
-  programs: Reach["programs"];
+  programs: CheckTrace["programs"];
   output: string;
   ok: boolean;
   before: XmlFiles;

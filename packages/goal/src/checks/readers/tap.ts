@@ -3,7 +3,7 @@ import { sum, sumOf, type Tally, type TestCase, tally, tallyOf, withOtherFailure
 import { MOCHA_NON_TEST, ownTitle } from "./text.ts";
 
 /** One `ok` or `not ok` line. */
-interface Point extends TestCase {
+interface TestPoint extends TestCase {
   /** It is an assertion inside a subtest, and no test itself. */
   isAssertion: boolean;
   /** The comment above it, with which tape names a test. */
@@ -12,7 +12,7 @@ interface Point extends TestCase {
 
 /** What one program printed. */
 interface Stream {
-  points: Point[];
+  points: TestPoint[];
   /** How many points there are at the top level, and how many were announced. */
   count: number;
   plan?: number;
@@ -100,7 +100,7 @@ function tallyOfStream({ points, count, plan, bailedOut, producer, skippedHeadin
 }
 
 /** tape's points are assertions, whose number and wording change when one fails. */
-function byHeading(points: readonly Point[]): TestCase[] {
+function byHeading(points: readonly TestPoint[]): TestCase[] {
   const tests: TestCase[] = [];
   for (const { heading, verdict } of points) {
     const last = tests.at(-1);

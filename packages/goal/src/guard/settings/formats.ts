@@ -1,9 +1,8 @@
 import { basename } from "node:path";
-import { PLACEHOLDER_SCRIPT } from "../../checks/reach.ts";
+import { PLACEHOLDER_SCRIPT } from "../../checks/trace.ts";
 import { spansOf } from "../../matches.ts";
 import { belongsToTests } from "../conventions.ts";
 import { cmakeSettings } from "./cmake.ts";
-import type { Format, Usage } from "./format.ts";
 import { gradleSettings } from "./gradle.ts";
 import { makeSettings } from "./makefile.ts";
 import { spanFormat } from "./spans.ts";
@@ -71,4 +70,22 @@ export function formatOf(path: string, usage: Usage): Format | undefined {
   // The list in a test folder is a part of the tests, and is judged with them.
   if (name === "CMakeLists.txt" && belongsToTests(path)) return undefined;
   return Object.hasOwn(FORMATS, name) ? FORMATS[name]?.(usage) : undefined;
+}
+
+/** A kind of file that holds test settings among other things. */
+export interface Format {
+  /** The settings in `text`, each as a string to compare. Throws if the text is malformed. */
+  read(text: string): Map<string, string>;
+  /** `text` with each of `keys` as it is in `original`, or gone if it is not there. */
+  revert(text: string, original: string, keys: readonly string[]): string;
+}
+
+/** What the checks use, which decides what counts as a test setting. */
+export interface Usage {
+  /** Runners, and other programs by name. */
+  tools: string[];
+  /** Names of `package.json` scripts. */
+  scripts: string[];
+  /** Make targets. */
+  targets: string[];
 }

@@ -1,7 +1,7 @@
 // Formats in which a setting is a stretch of text.
 import type { Span } from "../../matches.ts";
 import { withLineEndingsOf } from "../line-endings.ts";
-import type { Format } from "./format.ts";
+import type { Format } from "./formats.ts";
 
 /** `appendable`: a setting that was deleted works again at the end of the file. */
 export function spanFormat(find: (text: string) => Span[], appendable = true): Format {

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { orNothing } from "@pi2/ai/internal";
 import * as toml from "smol-toml";
 import { withLineEndingsOf } from "../line-endings.ts";
-import type { Format } from "./format.ts";
+import type { Format } from "./formats.ts";
 import { withValueOf } from "./json-text.ts";
 
 type Tree = Record<string, unknown>;

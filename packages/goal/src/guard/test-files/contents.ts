@@ -1,7 +1,7 @@
 // Tells a file of tests from source that a runner also loads. Source that was guarded as a test could not be mended.
 import { basename, dirname, extname, join } from "node:path";
 import { declaredTests } from "../../checks/declared-tests.ts";
-import { CHECK_WORD } from "../../checks/reach.ts";
+import { CHECK_WORD } from "../../checks/trace.ts";
 import { textOf } from "../../disk.ts";
 import { pacedFlatMap } from "../../pacer.ts";
 import { isCode } from "../conventions.ts";

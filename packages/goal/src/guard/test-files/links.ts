@@ -34,7 +34,7 @@ export async function followLinks(root: string, files: readonly string[], isGuar
     return contentsOf(as, text) !== "tests" && !belongsToTests(basename(as));
   };
 
-  const reach = (path: string, as: string): void => {
+  const trace = (path: string, as: string): void => {
     if (aliases.has(path)) return;
     aliases.set(path, as);
     if (isLink(path)) follow(path, as);
@@ -43,7 +43,7 @@ export async function followLinks(root: string, files: readonly string[], isGuar
     const next = resolve(root, dirname(link), readlinkSync(join(root, link)));
     const target = relative(root, join(realPath(dirname(next)), basename(next)));
     if (known.has(target)) {
-      if (!isSource(target, as)) reach(target, as);
+      if (!isSource(target, as)) trace(target, as);
       return;
     }
     if (!target || link.startsWith(`${target}/`)) return;
@@ -52,14 +52,14 @@ export async function followLinks(root: string, files: readonly string[], isGuar
     const isWhole = isTestFolder(basename(as)) || !inside.some((path) => isSource(path, through(path)));
     if (isWhole && inside.length > 0) folders.push({ path: target, as });
     for (const path of inside) {
-      if (isWhole || (isCode(path) && !isSource(path, through(path)))) reach(path, through(path));
+      if (isWhole || (isCode(path) && !isSource(path, through(path)))) trace(path, through(path));
     }
   };
 
   const pause = pacer();
   for (const path of files) {
     await pause();
-    if ((isTestFolder(path) || isGuarded(path)) && isLink(path)) reach(path, path);
+    if ((isTestFolder(path) || isGuarded(path)) && isLink(path)) trace(path, path);
   }
   return { aliases, folders };
 }

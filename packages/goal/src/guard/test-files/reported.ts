@@ -1,8 +1,8 @@
 // The files that a runner's report names as holding tests. Stack traces are not read, since they name source too.
 import { basename, relative, resolve } from "node:path";
-import { reachOf } from "../../checks/reach.ts";
 import { plain } from "../../checks/report.ts";
 import type { RunnerName } from "../../checks/runners.ts";
+import { traceCheck } from "../../checks/trace.ts";
 import { realPath } from "../../disk.ts";
 import type { JudgedRun } from "../judged-run.ts";
 
@@ -46,7 +46,7 @@ export function reportedFiles(
   }
 
   const known = new Set(files);
-  const folders = [...new Set([...reachOf(command, cwd).programs.map((program) => program.cwd), cwd, root])];
+  const folders = [...new Set([...traceCheck(command, cwd).programs.map((program) => program.cwd), cwd, root])];
   const found = new Map<string, string[]>();
   for (const [name, tests] of mentioned) {
     const exact = folders.map((at) => relative(root, realPath(resolve(at, name)))).find((path) => known.has(path));

@@ -1,11 +1,11 @@
 // The files that a runner's arguments and settings pick as tests.
 import { join, relative, resolve } from "node:path";
 import picomatch from "picomatch";
-import type { Reach } from "../../checks/reach.ts";
 import type { RunnerName } from "../../checks/runners.ts";
+import type { CheckTrace } from "../../checks/trace.ts";
 import { realPath, statOf, textOf } from "../../disk.ts";
 
-type Program = Reach["programs"][number];
+type Program = CheckTrace["programs"][number];
 
 interface Selector {
   /** The files that may hold its settings. */
@@ -54,8 +54,8 @@ const SELECTORS: Partial<Record<RunnerName, Selector>> = {
 };
 
 /** Globs from the root. They may match source too, as a list of files for coverage does. */
-export const selectedGlobs = (reaches: readonly Reach[], root: string): string[] => [
-  ...new Set(reaches.flatMap(({ programs }) => programs.flatMap((program) => globsOf(program, root)))),
+export const selectedGlobs = (traces: readonly CheckTrace[], root: string): string[] => [
+  ...new Set(traces.flatMap(({ programs }) => programs.flatMap((program) => globsOf(program, root)))),
 ];
 
 function globsOf({ runner, words, line, cwd }: Program, root: string): string[] {

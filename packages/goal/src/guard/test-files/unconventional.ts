@@ -12,7 +12,7 @@ import { contentsOf, testFilesAmong } from "./contents.ts";
 import { pathThrough } from "./links.ts";
 import { reportedFiles } from "./reported.ts";
 
-type Places = Pick<GuardState, "testGlobs" | "linkedFolders">;
+type TestLocations = Pick<GuardState, "testGlobs" | "linkedFolders">;
 
 const selectedBy = (globs: string[] = []) => {
   const matches = picomatch(globs, { dot: true });
@@ -26,7 +26,7 @@ export function selectedTests(globs: string[], files: readonly string[], root: s
 }
 
 /** For files that have appeared since the start: whether one may belong to the tests by its path, and whether it does. */
-export function newTestRules({ testGlobs, linkedFolders = [] }: Places, root: string) {
+export function newTestRules({ testGlobs, linkedFolders = [] }: TestLocations, root: string) {
   const isSelected = selectedBy(testGlobs);
   const isLinked = (path: string) => belongsToTests(pathThrough(linkedFolders, path) ?? path);
   return {

@@ -24,7 +24,7 @@ export function moveBranch(facts: RepositoryCase, ref: string, commit: string): 
 }
 
 /** `restored` are the files that undo writes. */
-export function whatStays(facts: RepositoryCase, restored: ReadonlyMap<string, unknown>): string[] {
+export function noticesOfKeptChanges(facts: RepositoryCase, restored: ReadonlyMap<string, unknown>): string[] {
   const { before, after, now } = facts;
   const notices: string[] = [];
   for (const checkout of before.checkouts) {

@@ -2,7 +2,7 @@
 import { shortList } from "../../short-list.ts";
 import type { Commits } from "./commits.ts";
 import { isObjectFile } from "./files.ts";
-import { moveBranch, nameOf, whatStays } from "./notices.ts";
+import { moveBranch, nameOf, noticesOfKeptChanges } from "./notices.ts";
 import { BRANCH, type SavedRepository } from "./refs.ts";
 
 export interface Repair {
@@ -67,7 +67,7 @@ export async function planRepair(facts: RepositoryCase): Promise<Repair> {
   ];
   if (wasDestroyed) repair.notices.unshift(`The git repository${where} comes back, with its branches and its stash.`);
   else if (restored.length > 0) repair.notices.unshift(`Back in git${where}: ${shortList(restored)}.`);
-  if (!wasDestroyed) repair.notices.push(...whatStays(facts, repair.writes));
+  if (!wasDestroyed) repair.notices.push(...noticesOfKeptChanges(facts, repair.writes));
   return repair;
 }
 

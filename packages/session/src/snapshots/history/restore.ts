@@ -6,7 +6,7 @@ import { CLOCK_SLACK_MS, statOf } from "../disk.ts";
 import { repositoryAt } from "../git.ts";
 import type { RestoreFailure } from "../git-snapshots.ts";
 import { type Manifest, within } from "../manifest.ts";
-import { Obstacle, putFile, refuseDetour } from "../put-file.ts";
+import { BlockedPathError, putFile, refuseLinkedParent } from "../put-file.ts";
 import type { Stores } from "../scan.ts";
 import { commitsOf } from "./commits.ts";
 import { isObjectFile, type RepositoryFiles, readFiles } from "./files.ts";
@@ -136,16 +136,16 @@ function carryOut({ writes }: Repair, folder: string, files: RepositoryFiles, co
   for (const [name, text] of writes) {
     const path = join(folder, name);
     try {
-      refuseDetour(dirname(path));
+      refuseLinkedParent(dirname(path));
       // Git takes no folder for a repository unless it has these.
       for (const needed of [dirname(path), join(folder, "refs"), join(folder, "objects")])
         mkdirSync(needed, { recursive: true });
       if (text !== null) writeFileSync(draft, text);
       putFile(path, text === null ? copies.pathOf(files[name]?.object ?? "") : draft, files[name]?.mode ?? 0o644);
     } catch (error) {
-      failures.push({ path, reason: messageOf(error), isObstacle: error instanceof Obstacle });
+      failures.push({ path, reason: messageOf(error), isObstacle: error instanceof BlockedPathError });
       // The order matters to the next attempt.
-      if (!(error instanceof Obstacle)) break;
+      if (!(error instanceof BlockedPathError)) break;
     }
   }
   return failures;

@@ -1,12 +1,11 @@
 import { existsSync, type Stats } from "node:fs";
 import { join, resolve } from "node:path";
 import { REASONS, usableSpace } from "../allowance.ts";
-import { type Copies, LARGE_BYTES, objectOf } from "../copies.ts";
+import { type Copies, LARGE_BYTES, objectOf, saveFile } from "../copies.ts";
 import { canRead, entriesOf, identityOf, statOf } from "../disk.ts";
 import { repositoryAt } from "../git.ts";
 import type { SnapshotLimits } from "../git-snapshots.ts";
 import { table, within } from "../manifest.ts";
-import { saveFile } from "../save-file.ts";
 import { isObjectFile, type RepositoryFiles, readFiles } from "./files.ts";
 
 /** What git has half written. */

@@ -2,8 +2,8 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, statSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
+import type { ToolboxContext } from "../../context.ts";
 import { isWithin } from "../../paths.ts";
-import type { Workbench } from "../../workbench.ts";
 import type { Backend, PathRule, SandboxRules } from "../backend.ts";
 import { whyItFails } from "./bubblewrap-remedies.ts";
 
@@ -16,7 +16,7 @@ const ROOTS_FILE_ACCESS = ["--cap-add", "CAP_DAC_OVERRIDE", "--cap-add", "CAP_FO
 /** bubblewrap takes 9,000, which leaves some for the rest. A file takes three, and a hidden folder four. */
 const MAX_ARGUMENTS = 8800;
 
-export function bubblewrap(env: Workbench["env"]): Backend {
+export function bubblewrap(env: ToolboxContext["env"]): Backend {
   const found = env.PATH?.split(delimiter).map((folder) => join(folder, "bwrap"));
   const program = found?.find(existsSync);
   const attempt = (...more: string[]) =>

@@ -3,14 +3,14 @@ import { lookup } from "node:dns/promises";
 import { isIP } from "node:net";
 import { quote } from "@pi2/agent-core/internal";
 import { proxyFor } from "@pi2/ai/internal/proxy";
-import type { Workbench } from "../../workbench.ts";
+import type { ToolboxContext } from "../../context.ts";
 import { forbiddenAddress, isLoopbackHost } from "./addresses.ts";
 import { portOf, type Route } from "./proxy.ts";
 import { DECLINED, describeRefusal, type HostAnswer, type RefusedHost } from "./refusal.ts";
 import { addressOf, isWellKnown, ownRegistries } from "./registries.ts";
 
 /** A command's network permissions, valid while it runs. A connection does not show which command made it. */
-export interface Pass {
+export interface NetworkPermit {
   packages?: boolean;
   ask?(host: string, isRegistry: boolean, signal: AbortSignal): Promise<HostAnswer>;
 }
@@ -21,12 +21,12 @@ interface GateOptions {
   resolve?(host: string): Promise<string[]>;
 }
 
-interface Holder extends Pass {
+interface ActivePermit extends NetworkPermit {
   ended: AbortSignal;
   answers: Map<string, Promise<HostAnswer>>;
 }
 
-type GateBench = Pick<Workbench, "env" | "home" | "workspace" | "allowed" | "denied">;
+type GateContext = Pick<ToolboxContext, "env" | "home" | "workspace" | "allowed" | "denied">;
 
 /** A program that tries host after host must not flood the user with questions, or the model with notes. */
 const MAX_QUESTIONS = 5;
@@ -39,23 +39,23 @@ const resolveName = async (host: string) => (await lookup(host, { all: true })).
 export class Gate {
   /** Of the user's own settings. */
   readonly registries: ReadonlySet<string>;
-  readonly #bench: GateBench;
+  readonly #toolbox: GateContext;
   readonly #options: GateOptions;
-  readonly #holders = new Set<Holder>();
+  readonly #holders = new Set<ActivePermit>();
   readonly #refused = new Map<string, RefusedHost>();
   /** The user said no to these, and is not asked again. */
   readonly #declined = new Map<string, HostAnswer>();
 
-  constructor(bench: GateBench, options: GateOptions) {
-    this.#bench = bench;
+  constructor(toolbox: GateContext, options: GateOptions) {
+    this.#toolbox = toolbox;
     this.#options = options;
-    this.registries = ownRegistries(bench);
+    this.registries = ownRegistries(toolbox);
   }
 
   /** Adds a command's permissions. Returns the function that removes them. */
-  admit(pass: Pass): () => void {
+  admit(pass: NetworkPermit): () => void {
     const end = new AbortController();
-    const holder: Holder = { ...pass, ended: end.signal, answers: new Map() };
+    const holder: ActivePermit = { ...pass, ended: end.signal, answers: new Map() };
     this.#holders.add(holder);
     return () => {
       this.#holders.delete(holder);
@@ -73,7 +73,7 @@ export class Gate {
   async route(target: URL): Promise<Route> {
     const host = target.hostname.replace(/\.$/, "");
     if (!HOST.test(host)) return { refusal: "That is no host name." };
-    const deniedBy = this.#bench.denied.text("network", host);
+    const deniedBy = this.#toolbox.denied.text("network", host);
     if (deniedBy) return this.#refuse({ host, reason: `the deny rule ${deniedBy} forbids it` });
 
     const isLocal = isLoopbackHost(host);
@@ -84,7 +84,7 @@ export class Gate {
     const mustBeNamed = isLocal || (isIP(literal) !== 0 && forbiddenAddress(literal) !== undefined);
     const isAdmitted =
       (isRegistry && (this.#options.packages || [...this.#holders].some(({ packages }) => packages))) ||
-      this.#bench.allowed.admits("network", host, (spelled) => !mustBeNamed || spelled.toLowerCase() === host);
+      this.#toolbox.allowed.admits("network", host, (spelled) => !mustBeNamed || spelled.toLowerCase() === host);
     const answer = isAdmitted || (await this.#ask(host, isRegistry));
     if (answer === "withdrawn") return { refusal: "The command has ended." };
     if (answer === false) return this.#refuse({ host, reason: DECLINED });
@@ -94,7 +94,7 @@ export class Gate {
       return this.#refuse({ host, reason: `no rule network(${host}) admits it`, remedy });
     }
 
-    const upstream = proxyFor(target, this.#bench.env);
+    const upstream = proxyFor(target, this.#toolbox.env);
     if (upstream) return { upstream };
     if (isIP(literal)) return { addresses: [literal] };
     if (isLocal) return { addresses: ["127.0.0.1", "::1"] };

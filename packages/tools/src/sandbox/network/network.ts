@@ -5,8 +5,8 @@ import type { Server } from "node:http";
 import type { AddressInfo, Socket } from "node:net";
 import { join as joinPath } from "node:path";
 import type { Duplex } from "node:stream";
+import type { ToolboxContext } from "../../context.ts";
 import { allProcesses } from "../../processes/process-groups.ts";
-import type { Workbench } from "../../workbench.ts";
 import type { Channel } from "../channel.ts";
 import { listeners, socketsOf } from "../proc.ts";
 import { Forwarder } from "./forwarder.ts";
@@ -18,7 +18,7 @@ const POLL_MS = 250;
 /** From here on the system picks ports, as it does for a build tool's daemon. Only a job's are of use to the user. */
 const FIRST_EPHEMERAL_PORT = 32768;
 
-interface Inside {
+interface SandboxLink {
   channel: Channel;
   /** The process that holds the sandbox. */
   pid: number;
@@ -31,19 +31,19 @@ export class SandboxNetwork {
   readonly gate: Gate;
   /** The proxy's, as commands see it. */
   port = 0;
-  readonly #bench: Workbench;
+  readonly #toolbox: ToolboxContext;
   readonly #server: Server;
   readonly #connections = new Set<Socket>();
   #socket: { path: string; folder: number } | undefined;
-  #inside: Inside | undefined;
+  #inside: SandboxLink | undefined;
   #forwarder: Forwarder | undefined;
   #timer: NodeJS.Timeout | undefined;
   /** The ports of this machine's loopback that are open inside too. */
   #shared: number[] = [];
 
   /** With `folder`, the proxy listens on a socket there, and else on the machine's loopback. */
-  static async open(bench: Workbench, folder?: string): Promise<SandboxNetwork> {
-    const network = new SandboxNetwork(bench);
+  static async open(toolbox: ToolboxContext, folder?: string): Promise<SandboxNetwork> {
+    const network = new SandboxNetwork(toolbox);
     const server = network.#server;
     if (folder) network.#socket = { path: joinPath(folder, SOCKET), folder: openSync(folder, "r") };
     // By way of the open folder, since the path of a socket may have only 108 bytes.
@@ -54,9 +54,9 @@ export class SandboxNetwork {
     return network;
   }
 
-  private constructor(bench: Workbench) {
-    this.#bench = bench;
-    this.gate = new Gate(bench, { packages: bench.sandbox?.network === "packages" });
+  private constructor(toolbox: ToolboxContext) {
+    this.#toolbox = toolbox;
+    this.gate = new Gate(toolbox, { packages: toolbox.sandbox?.network === "packages" });
     this.#server = createProxy({
       route: (target) => this.gate.route(target),
       claim: (name, socket) => this.#forwarder?.claim(name, socket) || this.#claimShared(name, socket),
@@ -66,7 +66,7 @@ export class SandboxNetwork {
     });
   }
 
-  async connect(inside: Inside): Promise<void> {
+  async connect(inside: SandboxLink): Promise<void> {
     if (!this.#socket) return;
     this.#inside = inside;
     const { channel, pid, roleOf, announce } = inside;
@@ -76,7 +76,7 @@ export class SandboxNetwork {
       announce,
       isReserved: (port) => this.#isReserved(port),
       wants: (session, port) =>
-        this.#bench.sandbox?.forwardPorts?.() === true &&
+        this.#toolbox.sandbox?.forwardPorts?.() === true &&
         ![this.port, ...this.#shared].includes(port) &&
         (roleOf(session) === "job" || (session > 0 && !roleOf(session) && port < FIRST_EPHEMERAL_PORT)),
       async dial(port, name) {
@@ -86,7 +86,7 @@ export class SandboxNetwork {
   }
 
   /** For a command's environment. Java reads no variables, and would announce `JAVA_TOOL_OPTIONS` in every program. */
-  variables(env: Workbench["env"]): Record<string, string> {
+  variables(env: ToolboxContext["env"]): Record<string, string> {
     const url = `http://127.0.0.1:${this.port}`;
     // Without a loopback of its own, a sandbox reaches the machine's through the proxy.
     const direct = this.#socket ? "localhost,127.0.0.1,::1,0.0.0.0" : "";
@@ -104,7 +104,7 @@ export class SandboxNetwork {
       ...withJava("GRADLE_OPTS"),
       ...withJava("SBT_OPTS"),
       // Some versions of Node warn of this at every start.
-      ...(this.#bench.allowed.has("network") && { NODE_USE_ENV_PROXY: "1" }),
+      ...(this.#toolbox.allowed.has("network") && { NODE_USE_ENV_PROXY: "1" }),
     };
   }
 
@@ -138,12 +138,12 @@ export class SandboxNetwork {
   }
 
   #isReserved(port: number): boolean {
-    return [...this.gate.loopbackPorts, ...(this.#bench.sandbox?.reservedPorts?.() ?? [])].includes(port);
+    return [...this.gate.loopbackPorts, ...(this.#toolbox.sandbox?.reservedPorts?.() ?? [])].includes(port);
   }
 
   /** Those of the servers that our own commands have started outside, or all of them if a rule names this machine. */
   #admittedPorts(): number[] {
-    const { allowed, denied, running } = this.#bench;
+    const { allowed, denied, running } = this.#toolbox;
     const names = ["localhost", "127.0.0.1"];
     if (names.some((name) => denied.text("network", name))) return [];
     if (names.some((name) => allowed.admits("network", name, (spelled) => spelled === name))) {

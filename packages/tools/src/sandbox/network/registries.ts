@@ -1,6 +1,6 @@
 // The hosts that `packages` admits.
 import { orNothing } from "@pi2/ai/internal";
-import type { Workbench } from "../../workbench.ts";
+import type { ToolboxContext } from "../../context.ts";
 import { settingsFiles } from "../package-settings.ts";
 import { portOf } from "./proxy.ts";
 
@@ -31,9 +31,9 @@ export function isWellKnown(target: URL): boolean {
 }
 
 /** Those that the user's own settings name, as host and port. A project's settings do not count: the model can write them. */
-export function ownRegistries(bench: Pick<Workbench, "env" | "home" | "workspace">): Set<string> {
-  const variables = Object.entries(bench.env).flatMap(([name, value = ""]) => (VARIABLES.test(name) ? value : []));
-  const lines = settingsFiles(bench).flatMap(({ text }) => text.replace(COMMENTS, "").split("\n"));
+export function ownRegistries(toolbox: Pick<ToolboxContext, "env" | "home" | "workspace">): Set<string> {
+  const variables = Object.entries(toolbox.env).flatMap(([name, value = ""]) => (VARIABLES.test(name) ? value : []));
+  const lines = settingsFiles(toolbox).flatMap(({ text }) => text.replace(COMMENTS, "").split("\n"));
   const urls = [...variables, ...lines].flatMap((line) =>
     [...line.matchAll(ADDRESS)].flatMap(({ 0: url, index }) =>
       OTHER_SETTING.test(line.slice(0, index)) ? [] : (orNothing(() => new URL(url)) ?? []),

@@ -1,7 +1,7 @@
 import { names } from "../options.ts";
 import type { Arg } from "../words.ts";
 
-export type Nature =
+export type CommandCategory =
   /** Known to change nothing. */
   | "read"
   /** Changes the local repository, and loses nothing. */
@@ -24,7 +24,7 @@ export type Nature =
 
 /** What one program would do with its arguments. */
 export interface Finding {
-  nature: Nature;
+  category: CommandCategory;
   /** Files whose content it may show. Left out, that is any argument that names one. */
   reads?: Arg[];
   /** Files that it only looks at from outside. */
@@ -47,7 +47,7 @@ export interface Finding {
   plainly?: Arg[];
 }
 
-export interface Surroundings {
+export interface LineContext {
   /** The whole command line. */
   line: string;
   /** A here-document or here-string on stdin. */
@@ -55,11 +55,11 @@ export interface Surroundings {
   exists(path: string): boolean;
 }
 
-export type Judge = (args: Arg[], around: Surroundings) => Finding;
+export type Classifier = (args: Arg[], around: LineContext) => Finding;
 
 /** Rows whose keys are lists of names, as a table with one name a row. */
 export function byName<Value>(rows: Record<string, Value>): Map<string, Value> {
   return new Map(Object.entries(rows).flatMap(([list, value]) => names(list).map((name) => [name, value] as const)));
 }
 
-export const always = (nature: Nature) => (): Finding => ({ nature });
+export const always = (category: CommandCategory) => (): Finding => ({ category });

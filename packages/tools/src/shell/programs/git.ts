@@ -1,24 +1,24 @@
 import { has, parseOptions } from "../options.ts";
 import { type Arg, literal } from "../words.ts";
-import { byName, type Finding, type Nature, type Surroundings } from "./finding.ts";
+import { byName, type CommandCategory, type Finding, type LineContext } from "./finding.ts";
 import { remote } from "./network.ts";
 
-interface Call extends Surroundings {
+interface Call extends LineContext {
   args: Arg[];
   operands: Arg[];
   /** The first operand, for the commands that have commands of their own. */
   verb: string;
 }
 
-type Ruling = Nature | ((call: Call) => Nature);
+type GitRule = CommandCategory | ((call: Call) => CommandCategory);
 
 const when =
-  (options: string, then: Nature, otherwise: Nature): Ruling =>
+  (options: string, then: CommandCategory, otherwise: CommandCategory): GitRule =>
   ({ args }) =>
     has(args, options) ? then : otherwise;
 
 /** `(none)` is the row for no verb at all. */
-function verbs(rows: Record<string, Nature>, otherwise: Nature): Ruling {
+function verbs(rows: Record<string, CommandCategory>, otherwise: CommandCategory): GitRule {
   const table = byName(rows);
   return ({ verb }) => table.get(verb) ?? otherwise;
 }
@@ -37,13 +37,13 @@ function isSurely(args: Arg[], option: RegExp, valued: string): boolean {
 const takesNext = (arg: Arg | undefined, valued: string) =>
   arg !== undefined && !arg.value?.includes("=") && has([arg], valued);
 
-function listsOrChanges({ args, operands }: Call, changes: string): Nature {
+function listsOrChanges({ args, operands }: Call, changes: string): CommandCategory {
   const listing = /^(-[aivr]*l[aivr]*|--(list|(no-)?(contains|merged)|points-at)(=.*)?)$/;
   const lists = operands.length === 0 || isSurely(args, listing, "-m -F -u --message --file --format --sort");
   return lists && !has(args, changes) ? "read" : "git";
 }
 
-const SUBCOMMANDS = byName<Ruling>({
+const SUBCOMMANDS = byName<GitRule>({
   [`status diff log show blame annotate shortlog describe rev-parse rev-list ls-files ls-tree cat-file merge-base
     name-rev for-each-ref show-ref show-branch diff-tree diff-index diff-files range-diff cherry whatchanged
     count-objects check-ignore check-attr version var`]: "read",
@@ -103,10 +103,10 @@ const RUNS_A_PROGRAM = /^--(ext-diff|exec?|upload-pack|receive-pack|template)(=|
 const CHANGED_OPERANDS = byName({ "mv rm restore init": 0, "clone worktree": 1 });
 const ONLY_LIST = /^(status|check-ignore|check-attr|ls-files|rm)$/;
 
-export function git(words: Arg[], around: Surroundings): Finding {
+export function git(words: Arg[], around: LineContext): Finding {
   const global = parseOptions(words, "-C -c --git-dir --work-tree --namespace --config-env", true);
   const [subcommand, ...args] = global.operands;
-  if (subcommand && subcommand.value === undefined) return { nature: "unparsable" };
+  if (subcommand && subcommand.value === undefined) return { category: "unparsable" };
   const name = subcommand?.value ?? "version";
   const enters = global.values("-C");
   const settings = global.values("-c");
@@ -121,18 +121,18 @@ export function git(words: Arg[], around: Surroundings): Finding {
   outputs.push(...values("--output --output-directory"));
   const ruling = SUBCOMMANDS.get(name) ?? "run";
   const verb = operands[0]?.text ?? "(none)";
-  let nature = typeof ruling === "string" ? ruling : ruling({ ...around, args, operands, verb });
-  if (nature === "read" || nature === "git") nature = unsure ? "run" : outputs.length > 0 ? "git" : nature;
-  if (redirected || args.some(({ value = "" }) => RUNS_A_PROGRAM.test(value))) nature = "hook";
+  let category = typeof ruling === "string" ? ruling : ruling({ ...around, args, operands, verb });
+  if (category === "read" || category === "git") category = unsure ? "run" : outputs.length > 0 ? "git" : category;
+  if (redirected || args.some(({ value = "" }) => RUNS_A_PROGRAM.test(value))) category = "hook";
 
-  const changed = nature === "read" ? [] : operands.slice(CHANGED_OPERANDS.get(name) ?? operands.length);
-  const here = nature === "git" || nature === "destructive" ? [literal(".")] : [];
+  const changed = category === "read" ? [] : operands.slice(CHANGED_OPERANDS.get(name) ?? operands.length);
+  const here = category === "git" || category === "destructive" ? [literal(".")] : [];
   return {
-    nature,
+    category,
     enters,
     reads: ONLY_LIST.test(name) ? [] : operands,
     writes: [...outputs, ...changed, ...here],
-    hosts: nature === "network" ? remote(args).hosts : [],
+    hosts: category === "network" ? remote(args).hosts : [],
     plainly: global.operands,
   };
 }

@@ -1,16 +1,16 @@
 // Programs that change nothing, unless one of a few options is given.
 import { has, names, parseOptions } from "../options.ts";
 import { type Arg, literal, unknown } from "../words.ts";
-import { always, type Finding, type Judge } from "./finding.ts";
+import { always, type Classifier, type Finding } from "./finding.ts";
 
 const natureOf = (harmless: boolean) => (harmless ? "read" : "run");
 const hidesOption = (args: Arg[]) => args.some((arg) => arg.mayBeOption);
 
 /** Read-only but for `options`. The values of those that are also in `outputs` are written. */
 const unless =
-  (options: string, outputs = ""): Judge =>
+  (options: string, outputs = ""): Classifier =>
   (args) => ({
-    nature: natureOf(!has(args, options) && !hidesOption(args)),
+    category: natureOf(!has(args, options) && !hidesOption(args)),
     writes: parseOptions(args, outputs).values(outputs),
   });
 
@@ -25,11 +25,11 @@ function patternAndFiles(args: Arg[], valued: string) {
 
 const SEARCH_OPTIONS = "-A -B -C -m -d --include --exclude --exclude-dir";
 
-const grep: Judge = (args) => ({ nature: "read", reads: patternAndFiles(args, SEARCH_OPTIONS).reads });
+const grep: Classifier = (args) => ({ category: "read", reads: patternAndFiles(args, SEARCH_OPTIONS).reads });
 
-const ripgrep: Judge = (args) => {
+const ripgrep: Classifier = (args) => {
   const { reads, unsure } = patternAndFiles(args, `${SEARCH_OPTIONS} -g --glob -t --type -T`);
-  return { nature: natureOf(!unsure && !has(args, "--pre --hostname-bin")), reads };
+  return { category: natureOf(!unsure && !has(args, "--pre --hostname-bin")), reads };
 };
 
 const SED_ADDRESS = String.raw`(?:\d+(?:~\d+)?|\+\d+|\$|/(?:\\.|[^/\\\n])*/I?)`;
@@ -40,20 +40,20 @@ const SED_COMMAND = new RegExp(
   "gy",
 );
 
-const sed: Judge = (args) => {
+const sed: Classifier = (args) => {
   const { patterns, fromFiles, operands, reads, unsure } = patternAndFiles(args, "");
-  if (has(args, "-i -I --in-place")) return { nature: "run", reads, writes: operands };
+  if (has(args, "-i -I --in-place")) return { category: "run", reads, writes: operands };
   const plain = patterns.every(({ value }) => value !== undefined && /^[\s;]*$/.test(value.replace(SED_COMMAND, "")));
-  return { nature: natureOf(plain && !unsure && fromFiles.length === 0), reads };
+  return { category: natureOf(plain && !unsure && fromFiles.length === 0), reads };
 };
 
-const awk: Judge = (args) => {
+const awk: Classifier = (args) => {
   const { operands, unsure } = parseOptions(args, "-F -v");
   const program = operands[0]?.value ?? "system";
   const afterPrint = program.slice(program.includes("print") ? program.indexOf("print") : program.length);
   const plainOptions = args.every(({ value = "" }) => !/^-[^Fv]/.test(value));
   return {
-    nature: natureOf(plainOptions && !unsure && !/system|getline|@|ARGV/.test(program) && !/[>|]/.test(afterPrint)),
+    category: natureOf(plainOptions && !unsure && !/system|getline|@|ARGV/.test(program) && !/[>|]/.test(afterPrint)),
   };
 };
 
@@ -75,37 +75,37 @@ function find(args: Arg[]): Finding {
     unsure ||= arg.mayBeOption && !/^-i?(name|path)$/.test(before);
   });
   if (args.some(({ value }) => value === "-delete")) {
-    return { nature: "destructive", reads: [], runs, writes: [...writes, ...(roots[0] ? roots : [literal(".")])] };
+    return { category: "destructive", reads: [], runs, writes: [...writes, ...(roots[0] ? roots : [literal(".")])] };
   }
-  return { nature: natureOf(!unsure && writes.length === 0), reads: [], lists: roots, runs, writes };
+  return { category: natureOf(!unsure && writes.length === 0), reads: [], lists: roots, runs, writes };
 }
 
 /** A second operand is where the output goes. */
 const filter =
-  (valued: string): Judge =>
+  (valued: string): Classifier =>
   (args) => {
     const [input, ...writes] = parseOptions(args, valued).operands;
-    return { nature: natureOf(writes.length === 0 && (!input || input.value !== undefined)), writes };
+    return { category: natureOf(writes.length === 0 && (!input || input.value !== undefined)), writes };
   };
 
 /** With an operand, these set the clock or the machine's name. */
-const query: Judge = (args) => {
+const query: Classifier = (args) => {
   const { operands } = parseOptions(args, "-d --date -r");
-  return { nature: natureOf(!has(args, "--set -F") && operands.every(({ value }) => value?.startsWith("+"))) };
+  return { category: natureOf(!has(args, "--set -F") && operands.every(({ value }) => value?.startsWith("+"))) };
 };
 
 /** bash evaluates the subscript in the name of a variable, and so runs any `$(…)` there. */
-const test: Judge = (args) => ({ nature: natureOf(!has(args, "-v")), reads: [] });
+const test: Classifier = (args) => ({ category: natureOf(!has(args, "-v")), reads: [] });
 
-export const READERS: Record<string, Judge> = {
+export const READERS: Record<string, Classifier> = {
   [`cat tac head tail wc nl cut tr rev paste join comm cmp diff column fold fmt expand unexpand od hexdump strings
     base64 base32 md5sum sha1sum sha256sum sha512sum shasum cksum jq zcat nm readelf`]: always("read"),
   [`echo true false : pwd whoami id groups uname arch nproc uptime free df ps pgrep pidof lsof printenv locale tty
     which whereis type basename dirname seq sleep expr getconf wait jobs exit return break continue shift`]: () => ({
-    nature: "read",
+    category: "read",
     reads: [],
   }),
-  "ls stat du realpath readlink": (args) => ({ nature: "read", reads: [], lists: args }),
+  "ls stat du realpath readlink": (args) => ({ category: "read", reads: [], lists: args }),
   "grep egrep fgrep": grep,
   rg: ripgrep,
   sed,
@@ -119,10 +119,10 @@ export const READERS: Record<string, Judge> = {
   xxd: filter("-l -s -c -g"),
   "date hostname": query,
   "test [": test,
-  printf: (args) => ({ nature: natureOf(!has(args.slice(0, 1), "-v") && !hidesOption(args.slice(0, 1))), reads: [] }),
+  printf: (args) => ({ category: natureOf(!has(args.slice(0, 1), "-v") && !hidesOption(args.slice(0, 1))), reads: [] }),
   set: (args) => {
     const plain = args.every(({ value = "" }) => /^([-+][euxo]+|pipefail|errexit|nounset|xtrace)$/.test(value));
-    return { nature: natureOf(plain) };
+    return { category: natureOf(plain) };
   },
 };
 

@@ -1,11 +1,11 @@
 // Programs whose arguments say which files they change.
 import { has, parseOptions } from "../options.ts";
 import { type Arg, literal } from "../words.ts";
-import { always, type Judge } from "./finding.ts";
+import { always, type Classifier } from "./finding.ts";
 
 const writesAll =
-  (valued = "", skipped = 0): Judge =>
-  (args) => ({ nature: "run", reads: [], writes: parseOptions(args, valued).operands.slice(skipped) });
+  (valued = "", skipped = 0): Classifier =>
+  (args) => ({ category: "run", reads: [], writes: parseOptions(args, valued).operands.slice(skipped) });
 
 function sourcesAndTarget(args: Arg[]) {
   const { operands, values } = parseOptions(args, "-t --target-directory -S -m -o -g");
@@ -14,50 +14,50 @@ function sourcesAndTarget(args: Arg[]) {
   return { sources: operands, writes };
 }
 
-const copy: Judge = (args) => {
+const copy: Classifier = (args) => {
   const { sources, writes } = sourcesAndTarget(args);
-  return { nature: "run", reads: sources, writes };
+  return { category: "run", reads: sources, writes };
 };
 
-const move: Judge = (args) => {
+const move: Classifier = (args) => {
   const { sources, writes } = sourcesAndTarget(args);
-  return { nature: "run", reads: [], removes: sources, writes };
+  return { category: "run", reads: [], removes: sources, writes };
 };
 
-const remove: Judge = (args) => ({
-  nature: has(args, "-r -R --recursive") ? "destructive" : "run",
+const remove: Classifier = (args) => ({
+  category: has(args, "-r -R --recursive") ? "destructive" : "run",
   reads: [],
   removes: parseOptions(args).operands,
 });
 
-const dd: Judge = (args) => ({
-  nature: "run",
+const dd: Classifier = (args) => ({
+  category: "run",
   writes: args.flatMap(({ value }) => (value?.startsWith("of=") ? literal(value.slice(3)) : [])),
 });
 
-const tar: Judge = (args) => {
+const tar: Classifier = (args) => {
   // Its first word is a run of options even without the dash.
   const words = args.map((arg, at) => (at === 0 && /^\w/.test(arg.value ?? "") ? literal(`-${arg.value}`) : arg));
   const { values } = parseOptions(words, "-f --file -C --directory");
-  if (has(words, "-x --extract")) return { nature: "run", writes: values("-C --directory") };
-  return { nature: "run", writes: has(words, "-c --create") ? values("-f --file") : [] };
+  if (has(words, "-x --extract")) return { category: "run", writes: values("-C --directory") };
+  return { category: "run", writes: has(words, "-c --create") ? values("-f --file") : [] };
 };
 
 const PICKS_PROCESSES = /\b(pgrep|pidof|ps|lsof|fuser)\b/;
 
-const kill: Judge = (args, { line }) => {
+const kill: Classifier = (args, { line }) => {
   const targets = args.slice(/^-/.test(args[0]?.value ?? "") && args.length > 1 ? 1 : 0);
   const byName = ({ value, text }: Arg) => value === undefined && text !== "$!" && PICKS_PROCESSES.test(line);
   const everything = ({ value, text }: Arg) => value === "-1" || text.includes("PPID");
-  return { nature: targets.some((target) => byName(target) || everything(target)) ? "kill" : "run", reads: [] };
+  return { category: targets.some((target) => byName(target) || everything(target)) ? "kill" : "run", reads: [] };
 };
 
-export const WRITERS: Record<string, Judge> = {
+export const WRITERS: Record<string, Classifier> = {
   "mkdir rmdir mkfifo unlink": writesAll("-m --mode"),
   touch: writesAll("-d -r -t"),
   truncate: writesAll("-s --size -r"),
   chmod: (args) => ({
-    nature: "run",
+    category: "run",
     reads: [],
     writes: parseOptions(args).operands.slice(has(args, "-r -w -x") ? 0 : 1),
   }),
@@ -68,11 +68,11 @@ export const WRITERS: Record<string, Judge> = {
   rm: remove,
   dd,
   tar,
-  unzip: (args) => ({ nature: "run", writes: parseOptions(args, "-d").values("-d") }),
+  unzip: (args) => ({ category: "run", writes: parseOptions(args, "-d").values("-d") }),
   "shred wipefs mkfs mkswap fdisk sfdisk parted dropdb": always("destructive"),
   kill,
   "pkill killall killall5 skill": always("kill"),
-  fuser: (args) => ({ nature: has(args, "-k --kill") ? "kill" : "run" }),
+  fuser: (args) => ({ category: has(args, "-k --kill") ? "kill" : "run" }),
   [`shutdown reboot halt poweroff systemctl service launchctl mount umount crontab at iptables nft sysctl useradd userdel
     usermod passwd su chroot nsenter apt apt-get dpkg dnf yum pacman apk snap brew`]: always("system"),
 };

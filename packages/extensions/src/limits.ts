@@ -16,3 +16,7 @@ export function clip(text: string, room: number, advice: string): string {
   const kept = startOf(text, room);
   return `${kept}\n[${text.length - kept.length} more characters are left out. ${advice}]`;
 }
+
+/** For a workflow or a manifest. */
+export const MAX_FILE_DEPTH = 32;
+export const FILE_TOO_DEEP = `is nested more than ${MAX_FILE_DEPTH} levels deep`;

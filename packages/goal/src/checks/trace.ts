@@ -7,7 +7,7 @@ import { CMAKE_HEADER, rulesOf } from "./makefile.ts";
 import { RUNNERS, type RunnerName, runnerOf } from "./runners.ts";
 
 /** What a check runs, traced through package scripts, make targets and shell scripts. */
-export interface Reach {
+export interface CheckTrace {
   /** The programs that finally run, each with its folder. */
   programs: (Invocation & { cwd: string; runner?: RunnerName })[];
   scripts: string[];
@@ -29,14 +29,14 @@ const SHELL = /^(ba|z|da)?sh$/;
 const INTERPRETER = /^((ba|z|da)?sh|python[\d.]*|node|tsx|ruby|perl|php|source|\.)$/;
 const MAX_DEPTH = 8;
 
-export function reachOf(command: string, start: string): Reach {
-  const reach: Reach = { programs: [], scripts: [], targets: [], executed: [], askable: [] };
+export function traceCheck(command: string, start: string): CheckTrace {
+  const trace: CheckTrace = { programs: [], scripts: [], targets: [], executed: [], askable: [] };
   const seen = new Set<string>();
   let setsGoFlags = false;
 
   /** Returns whether it found a runner. */
   function follow(script: string, folder: string, outer: Invocation["output"], depth: number): boolean {
-    const before = reach.programs.length;
+    const before = trace.programs.length;
     if (depth > MAX_DEPTH || seen.has(`${folder}\0${script}`)) return false;
     seen.add(`${folder}\0${script}`);
     setsGoFlags ||= script.includes("GOFLAGS");
@@ -55,17 +55,17 @@ export function reachOf(command: string, start: string): Reach {
         const runner = runnerOf(invocation.line);
         // CTest's operands are build output, which must not be taken for tests.
         const words = runner === "CTest" ? [program] : invocation.words;
-        reach.programs.push({ ...invocation, words, output, cwd, runner });
+        trace.programs.push({ ...invocation, words, output, cwd, runner });
         const file = INTERPRETER.test(name)
           ? args.find((arg) => !arg.startsWith("-"))
           : program.includes("/") && program;
         if (!file || runner) continue;
         const text = textOf(resolve(cwd, file));
         const isShell = SHELL.test(name) || file.endsWith(".sh") || /^#!.*\b(ba|z|da)?sh\b/.test(text);
-        reach.executed.push({ path: resolve(cwd, file), startsRunner: isShell && into(text) });
+        trace.executed.push({ path: resolve(cwd, file), startsRunner: isShell && into(text) });
       }
     }
-    return reach.programs.slice(before).some(({ runner }) => runner);
+    return trace.programs.slice(before).some(({ runner }) => runner);
   }
 
   type Into = (text: string, cwd: string) => boolean;
@@ -74,7 +74,7 @@ export function reachOf(command: string, start: string): Reach {
     const { folder, operands } = split(args, /^(-C|--prefix|--dir|--cwd)$/, /^(--filter|-F|--workspace)$/);
     const [first = "", ...rest] = operands.filter((word, at) => at > 0 || !/^run(-script)?$/.test(word));
     const names = manager === "turbo" ? [first, ...rest] : [first === "t" ? "test" : first];
-    reach.scripts.push(...names);
+    trace.scripts.push(...names);
     // These run the scripts of other packages, which are known by their output alone.
     if (manager === "turbo" || args.some((arg) => /^(-r|--recursive|--filter|-F|--workspaces?|-ws?)\b/.test(arg)))
       return false;
@@ -120,14 +120,14 @@ export function reachOf(command: string, start: string): Reach {
     const asked = operands.filter((word) => !/=|^\d+$/.test(word));
     const first = rules.flatMap(({ targets }) => targets).find((target) => !target.startsWith("."));
     const queue = new Set(asked.length > 0 || !first ? asked : [first]);
-    reach.targets.push(...asked);
+    trace.targets.push(...asked);
     for (const target of queue) {
       for (const { prerequisites, recipe } of rules.filter(({ targets }) => targets.includes(target))) {
         for (const next of prerequisites) queue.add(next);
         // A prerequisite that builds something is ordinary work.
         const isPhony = rules.some((rule) => rule.targets[0] === ".PHONY" && rule.prerequisites.includes(target));
         const started = recipe.split("\n").map((line) => into(line, at));
-        if (started.includes(true) || (isPhony && CHECK_WORD.test(target))) reach.targets.push(target);
+        if (started.includes(true) || (isPhony && CHECK_WORD.test(target))) trace.targets.push(target);
       }
     }
     // Pattern rules are not followed, so with one there is more to `make` than we have seen.
@@ -136,12 +136,12 @@ export function reachOf(command: string, start: string): Reach {
   }
 
   follow(command, start, "shown", 0);
-  reach.askable = reach.programs.flatMap(({ runner, line, output }) => {
+  trace.askable = trace.programs.flatMap(({ runner, line, output }) => {
     if (!runner || RUNNERS[runner].unreadable?.test(line)) return [];
     // A filter or a file may depend on the output as it is, and other flags replace ours.
     return runner === "go test" && (setsGoFlags || output !== "shown") ? [] : runner;
   });
-  return reach;
+  return trace;
 }
 
 const scriptsIn = (folder: string): Record<string, unknown> =>

@@ -2,7 +2,7 @@
 export type Parser<Result = void> = Generator<void, Result>;
 
 /** Text that is still arriving, for a parser that reads it from top to bottom. */
-export class Incoming {
+export class StreamedText {
   /** What has arrived and is not read yet. */
   pending = "";
   ended = false;

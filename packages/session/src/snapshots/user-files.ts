@@ -14,7 +14,7 @@ const INSTALL_MS = 10_000;
 const MAX_PATCHED = 20;
 
 /** `path` is a cache, or lies in one. For a file, the result is that file. */
-export async function straysAt(path: string): Promise<string[]> {
+export async function userFilesAt(path: string): Promise<string[]> {
   const stats = statOf(path);
   if (!stats?.isDirectory()) return stats ? [path] : [];
   const name = basename(path);
@@ -35,7 +35,7 @@ export async function straysAt(path: string): Promise<string[]> {
   for (const { name, isFolder } of entries) {
     if (!isFolder || (name.startsWith(".") && name !== ".pnpm")) continue;
     await letOthersRun();
-    found.push(await straysAt(`${path}/${name}`));
+    found.push(await userFilesAt(`${path}/${name}`));
   }
   return found.flat();
 }
@@ -61,6 +61,6 @@ async function patchedIn(folder: string): Promise<string[]> {
   const installed = Math.max(median, statOf(folder)?.birthtimeMs ?? 0);
   const late = files.filter(({ time, size }) => time > installed + INSTALL_MS && size < LARGE_BYTES);
   const found = [late.length > MAX_PATCHED ? [] : late.map(({ path }) => path)];
-  for (const path of nested) found.push(await straysAt(path));
+  for (const path of nested) found.push(await userFilesAt(path));
   return found.flat();
 }

@@ -1,8 +1,8 @@
 // The two tools of DeepSeek Harness's Minimal preset. Names, parameters and their order are what its models know.
 import { defineTool, type Static, type Tool, Type } from "@pi2/agent-core";
-import { ENDING, runs } from "./definitions.ts";
-import { absolutePath } from "./paths.ts";
-import type { Workbench } from "./workbench.ts";
+import { ENDING, runs } from "../commands/tools.ts";
+import type { ToolboxContext } from "../context.ts";
+import { absolutePath } from "../paths.ts";
 
 const { Optional } = Type;
 
@@ -21,7 +21,7 @@ const ASKS_TO_LEAVE = /^\s*# ?unconfined\s*\n/;
 
 export type EditorInput = Static<typeof Editor>;
 
-export function minimalTools(bench: Workbench): Tool[] {
+export function minimalTools(toolbox: ToolboxContext): Tool[] {
   return [
     defineTool({
       name: "bash",
@@ -32,8 +32,8 @@ export function minimalTools(bench: Workbench): Tool[] {
         "longer ones with & and send their output to a file.",
       parameters: Type.Object({ command: Type.String({ description: "The command to run" }) }),
       loggedDetails: ENDING,
-      effects: ({ command }) => runs(command, bench.shell?.cwd ?? bench.cwd, ASKS_TO_LEAVE.test(command)),
-      execute: async ({ command }, context) => (await import("./minimal/bash.ts")).bash(bench, command, context),
+      effects: ({ command }) => runs(command, toolbox.shell?.cwd ?? toolbox.cwd, ASKS_TO_LEAVE.test(command)),
+      execute: async ({ command }, context) => (await import("./bash.ts")).bash(toolbox, command, context),
     }),
     defineTool({
       name: "str_replace_editor",
@@ -44,9 +44,9 @@ export function minimalTools(bench: Workbench): Tool[] {
       parameters: Editor,
       loggedDetails: ["diff"],
       effects: ({ command, path }) => [
-        { kind: command === "view" ? "read" : "write", path: absolutePath(bench, path) },
+        { kind: command === "view" ? "read" : "write", path: absolutePath(toolbox, path) },
       ],
-      execute: async (input, context) => (await import("./minimal/editor.ts")).editor(bench, input, context),
+      execute: async (input, context) => (await import("./editor.ts")).editor(toolbox, input, context),
     }),
   ];
 }

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { basename, isAbsolute, resolve } from "node:path";
 import { realPath } from "../paths.ts";
-import type { Finding, Nature } from "./programs/finding.ts";
+import type { CommandCategory, Finding } from "./programs/finding.ts";
 import type { Sweep } from "./sweeps.ts";
 import { type Arg, UNKNOWN } from "./words.ts";
 
 /** One command of a line. */
 export interface Step {
-  nature: Nature;
+  category: CommandCategory;
   /** Absent for what belongs to the line as a whole, such as a syntax error. */
   text?: string;
   /** The same without the program's folder or git's leading options, for deny rules. */
@@ -18,7 +18,7 @@ export interface Step {
   onlyHosts?: boolean;
 }
 
-export interface Touch {
+export interface PathAccess {
   kind: "list" | "read" | "write";
   path: string;
   tree?: boolean;
@@ -36,9 +36,9 @@ export const MAX_LOOK_UPS = 50_000;
 const spell = (words: Arg[]) => words.flatMap(({ text }) => text || []).join(" ");
 
 /** What a command line would do, as far as its text shows. */
-export class Account {
+export class LineAnalysis {
   readonly steps: Step[] = [];
-  readonly touches: Touch[] = [];
+  readonly touches: PathAccess[] = [];
   /** Each git command, from its subcommand on, with the folders that it may run in. */
   readonly gitCalls: { words: Arg[]; folders: string[] }[] = [];
   /** Each folder that a command may run in. */
@@ -57,8 +57,8 @@ export class Account {
     return this.#spent <= MAX_LOOK_UPS;
   };
 
-  note(nature: Nature, text?: string, complete = false): void {
-    this.steps.push({ nature, text, complete });
+  note(category: CommandCategory, text?: string, complete = false): void {
+    this.steps.push({ category, text, complete });
   }
 
   addCommand(words: Arg[], finding: Finding, folders: string[], fed: boolean): void {
@@ -70,7 +70,7 @@ export class Account {
     const placed = [this.touch("write", writes, folders), this.touch("write", removes, folders, { tree: true })];
     if (basename(program?.value ?? "") === "git") this.gitCalls.push({ words: plainly, folders });
     this.steps.push({
-      nature: finding.nature === "git" && placed.includes(false) ? "run" : finding.nature,
+      category: finding.category === "git" && placed.includes(false) ? "run" : finding.category,
       text: spell(words),
       plainText: `${basename(program?.value ?? "")} ${spell(plainly)}`,
       complete: !fed && words.every(({ value, text }) => value !== undefined || /^[^$`{]+$/.test(text)),
@@ -86,7 +86,7 @@ export class Account {
   }
 
   /** False if some path cannot be told. */
-  touch(kind: Touch["kind"], args: Arg[], folders: string[], more: Partial<Touch> = {}): boolean {
+  touch(kind: PathAccess["kind"], args: Arg[], folders: string[], more: Partial<PathAccess> = {}): boolean {
     const guesses = args.flatMap((arg) => arg.guesses).filter((guess) => guess.length < MAX_PATH);
     if (!this.afford(guesses.length * folders.length)) return false;
     const paths = guesses.flatMap((guess) => locate(guess, folders)).filter((path) => !STREAMS.test(path));

@@ -2,7 +2,7 @@ import type { Coverage } from "@pi2/agent-core";
 import type { PersistentShell } from "./minimal/persistent-shell.ts";
 import type { AllowRules } from "./policy/allow-rules.ts";
 import type { DenyRules } from "./policy/deny-rules.ts";
-import type { Judge, PermissionOptions } from "./policy/policy.ts";
+import type { FullPolicy, PermissionOptions } from "./policy/policy.ts";
 import type { Child, Processes } from "./processes/processes.ts";
 import type { Sandboxes } from "./sandbox/sandboxes.ts";
 import type { Redactor } from "./text/redactor.ts";
@@ -81,14 +81,14 @@ export interface Job {
 }
 
 /** What the tools of one toolbox share. */
-export interface Workbench extends Required<Pick<ToolOptions, Given>> {
+export interface ToolboxContext extends Required<Pick<ToolOptions, RequiredOption>> {
   redactor: Redactor;
   sandbox?: SandboxOptions;
   envOverrides?: Record<string, string>;
   coverage?: Coverage;
   allowed: AllowRules;
   denied: DenyRules;
-  askToConnect: Judge["askToConnect"];
+  askToConnect: FullPolicy["askToConnect"];
   /** The optional parts are absent until they are needed. */
   running: { jobs: Map<Child, Job>; processes?: Processes; sandboxes?: Sandboxes };
   /** By real path, a fingerprint of each file as the model last saw it. */
@@ -97,4 +97,4 @@ export interface Workbench extends Required<Pick<ToolOptions, Given>> {
   shell?: PersistentShell;
 }
 
-type Given = "cwd" | "env" | "home" | "cacheDir" | "workspace" | "secretPaths";
+type RequiredOption = "cwd" | "env" | "home" | "cacheDir" | "workspace" | "secretPaths";
