@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { readText } from "@pi2/ai/internal";
 import { describe, expect, test } from "vitest";
 import { fc, scratch } from "#test-support";
-import { readText } from "../../sdk/src/read-text.ts";
 import { fillArguments, loadPrompts, loadSkills } from "../src/skills/internal.ts";
 import { fillCommand, quotesAround } from "../src/skills/workflow/shell-template.ts";
 
