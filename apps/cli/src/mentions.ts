@@ -8,7 +8,7 @@ export const absolute = (cwd: string, path: string) => resolve(cwd, path.replace
 
 export const mentionOf = (path: string) => (/\s/.test(path) ? `@"${path}"` : `@${path}`);
 
-/** The files that a draft names with `@`. What names none, such as `@types/node` or the alias `@/`, is only text. */
+/** The files that a draft names with `@`. A mention of no file, such as `@types/node` or the alias `@/`, is only text. */
 export function mentioned(text: string, cwd: string): string[] {
   const paths = [...text.matchAll(MENTION)].map(([, quoted, bare = ""]) =>
     [quoted ?? bare, bare.replace(/[.,;:!?)]+$/, "")].find(
@@ -18,7 +18,7 @@ export function mentioned(text: string, cwd: string): string[] {
   return [...new Set(paths.flatMap((path) => path ?? []))];
 }
 
-/** What starts with `typed` in the folder that it names, which may be ignored by git or lie outside the project. */
+/** Completes a path from its folder, even one that git ignores or that lies outside the project. */
 export function entriesLike(typed: string, cwd: string): string[] {
   const folder = typed.slice(0, typed.lastIndexOf("/") + 1);
   try {

@@ -17,7 +17,7 @@ export class ChatElement extends HTMLElement {
     token: () => this.#token,
     onUnauthorised: () => this.#askForToken(),
   });
-  /** The one on show, and those whose turns are running. */
+  /** The visible conversation, and those whose turns are running. */
   readonly #conversations = new Map<string, Conversation>();
   readonly #drafts = new Map<string, string>();
   #current?: Conversation;
@@ -29,8 +29,8 @@ export class ChatElement extends HTMLElement {
   readonly #menu = button("quiet menu", "☰", () => this.#showList(true));
   readonly #header = new Header(this.#menu, (mode) => this.#current?.setMode(mode));
   readonly #composer = new Composer({
-    send: (text, terms) => {
-      this.#current?.send(text, terms);
+    send: (text, goalOptions) => {
+      this.#current?.send(text, goalOptions);
       this.#scroller.follow();
     },
     stop: () => this.#current?.stop(),
@@ -47,7 +47,7 @@ export class ChatElement extends HTMLElement {
     h("p", "hint", "Ask for a change, or set a goal and a command that says when it is done."),
   );
   readonly #app = h("div", "app");
-  readonly #gate = h("div", { className: "locked", hidden: true });
+  readonly #tokenScreen = h("div", { className: "locked", hidden: true });
 
   readonly #listener: ConversationListener = {
     changed: () => this.#draw(),
@@ -76,19 +76,19 @@ export class ChatElement extends HTMLElement {
     this.#scroller.element.addEventListener("click", ({ target }) => {
       if (target instanceof Element && target.closest("summary, .earlier")) this.#scroller.stay();
     });
-    // The focus would go with the card that it is in.
+    // The answered card is removed, and the focus would be lost with it.
     this.#scroller.element.addEventListener("answered", () => this.#focusAfterClick());
 
     const sheets = ["chat.css", "theme.css"].map((name) =>
       h("link", { rel: "stylesheet", href: new URL(name, import.meta.url).href }),
     );
-    this.attachShadow({ mode: "open" }).append(...sheets, this.#app, this.#gate);
+    this.attachShadow({ mode: "open" }).append(...sheets, this.#app, this.#tokenScreen);
     this.#app.style.opacity = "0";
     const settled = (sheet: HTMLLinkElement) =>
       new Promise((done) => Object.assign(sheet, { onload: done, onerror: done }));
     Promise.all(sheets.map(settled)).then(() => this.#app.style.removeProperty("opacity"));
 
-    // One that was set before this class was defined hides the accessor.
+    // A token that was set before this class was defined shadows the accessor.
     this.#token = Object.getOwnPropertyDescriptor(this, "token")?.value ?? "";
     Reflect.deleteProperty(this, "token");
   }
@@ -112,7 +112,7 @@ export class ChatElement extends HTMLElement {
     const running = () => [...this.#conversations.values()].some(({ busy }) => busy);
     // To leave the page stops its turns.
     addEventListener("beforeunload", (event) => running() && event.preventDefault(), { signal });
-    addEventListener("focus", () => this.#gate.hidden && this.#refreshList(), { signal });
+    addEventListener("focus", () => this.#tokenScreen.hidden && this.#refreshList(), { signal });
     this.#start();
   }
 
@@ -127,7 +127,7 @@ export class ChatElement extends HTMLElement {
   }
 
   #start(): void {
-    this.#gate.hidden = true;
+    this.#tokenScreen.hidden = true;
     this.#app.hidden = false;
     this.#refreshList();
     this.#open(this.getAttribute("session") || newId());
@@ -189,14 +189,14 @@ export class ChatElement extends HTMLElement {
   }
 
   #askForToken(): void {
-    if (!this.#gate.hidden) return;
+    if (!this.#tokenScreen.hidden) return;
     const form = tokenForm(this.#token !== "", (token) => {
       this.token = token;
       this.dispatchEvent(new CustomEvent("tokenchange"));
       this.focus();
     });
-    fill(this.#gate, [form]);
-    this.#gate.hidden = false;
+    fill(this.#tokenScreen, [form]);
+    this.#tokenScreen.hidden = false;
     this.#app.hidden = true;
     form.querySelector("input")?.focus();
   }

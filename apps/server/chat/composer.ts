@@ -1,13 +1,13 @@
 import { button, h } from "./dom.ts";
 
-/** What makes a message a goal. */
-export interface GoalTerms {
+/** The options of a message that is sent as a goal. */
+export interface GoalOptions {
   until: string[];
   keep_green: boolean;
 }
 
 interface Actions {
-  send(text: string, terms?: GoalTerms): void;
+  send(text: string, goalOptions?: GoalOptions): void;
   stop(): void;
 }
 
@@ -39,7 +39,7 @@ export class Composer {
       if (this.#isGoal && !check) return this.#check.focus();
       send(text, this.#isGoal ? { until: [check], keep_green: this.#keepGreen.checked } : undefined);
       this.#isGoal = false;
-      // The check usually suits the next goal too. Doing without proof is chosen for each.
+      // The check usually suits the next goal too. Keep-green must be chosen each time.
       this.#keepGreen.checked = false;
       this.draft = "";
       this.focus();

@@ -12,7 +12,7 @@ import {
   withoutKey,
 } from "@pi2/client";
 import type { Answer, Command, CommandName, Mode, SessionEvent, StateEvent } from "@pi2/sdk";
-import type { GoalTerms } from "./composer.ts";
+import type { GoalOptions } from "./composer.ts";
 import { button, fill, h } from "./dom.ts";
 import { GoalProgress } from "./goal-card.ts";
 import { approvalCard, questionCard } from "./question-cards.ts";
@@ -26,33 +26,33 @@ const COST_EVERY_MS = 3000;
 export const isUnauthorised = (error: unknown) => error instanceof HttpError && error.status === 401;
 
 export interface ConversationListener {
-  /** Its figures, its status or its being busy have changed. */
+  /** Its usage, its status or `busy` has changed. */
   changed(conversation: Conversation): void;
   /** Its row in the list has changed. */
   saved(): void;
-  /** Text that the model never got belongs in the draft again. */
+  /** `text` was not delivered, and goes back into the draft. */
   returned(conversation: Conversation, text: string): void;
   asked(card: HTMLElement): void;
 }
 
-/** One session as the page knows it. Its stream goes on while another is on show. */
+/** One session as the page knows it. Its stream goes on while another session is shown. */
 export class Conversation {
   readonly id: string;
   readonly element = h("div", "conversation");
   state?: StateEvent;
   goal?: GoalProgress;
   loaded = false;
-  /** Lines on what is going on, by key. */
+  /** Status lines, by key. */
   readonly statuses = new Map<string, string>();
   readonly #api: HttpClient;
   readonly #listener: ConversationListener;
   readonly #history = h("div", "transcript");
   readonly #live = new Transcript();
   readonly #questions = h("div", "questions");
-  /** What takes each open approval down, by its id. */
+  /** The function that closes each open approval, by its id. */
   readonly #approvals = new Map<string, () => void>();
   #stream?: AbortController;
-  /** The turn is ours, and not one that ours is waiting for. */
+  /** Our request's turn has started, so it is no longer queued behind another client's. */
   #begun = false;
   #costTimer?: ReturnType<typeof setTimeout>;
   #loading: Promise<unknown> = Promise.resolve();
@@ -85,13 +85,14 @@ export class Conversation {
       });
   }
 
-  /** With `terms`, it is a goal. During a turn, the model reads it before its next step. */
-  send(text: string, terms?: GoalTerms): Promise<void> {
-    return terms || !parseSlash(text, new Map()) ? this.#send(text, terms) : this.#runSlash(text);
+  /** With `goalOptions`, it is a goal. During a turn, the model reads it before its next step. */
+  send(text: string, goalOptions?: GoalOptions): Promise<void> {
+    return goalOptions || !parseSlash(text, new Map()) ? this.#send(text, goalOptions) : this.#runSlash(text);
   }
 
-  async #send(text: string, terms?: GoalTerms): Promise<void> {
-    if (!this.busy) return this.#run(terms ? { type: "goal", goal: text, ...terms } : { type: "prompt", text }, text);
+  async #send(text: string, goalOptions?: GoalOptions): Promise<void> {
+    if (!this.busy)
+      return this.#run(goalOptions ? { type: "goal", goal: text, ...goalOptions } : { type: "prompt", text }, text);
     try {
       this.#status("steer", `Queued: ${oneLine(text, 80)}`);
       await this.#api.execute(this.id, { type: "steer", text });
@@ -140,28 +141,18 @@ export class Conversation {
 
   /** Runs a turn or a goal. If it never begins, `text` goes back into the draft. */
   async #run(command: Command<"prompt" | "goal">, text: string): Promise<void> {
-    let begun = false;
-    const onEvent = ({ type }: SessionEvent) => {
-      begun ||= type === "message" || type === "goal_start";
-      this.#begun = begun;
-    };
-    await this.#streamed<"prompt" | "goal">(command, onEvent).catch(this.#report);
-    if (!begun) this.#listener.returned(this, text);
+    await this.#streamed<"prompt" | "goal">(command).catch(this.#report);
+    if (!this.#begun) this.#listener.returned(this, text);
     await this.#refresh().catch(() => {});
   }
 
   /** The conversation is busy until the answer comes, and shows the events and questions on the way. */
-  async #streamed<Name extends CommandName>(
-    command: Command<Name> & { type: Name },
-    listener?: (event: SessionEvent) => void,
-  ): Promise<Answer<Name>> {
+  async #streamed<Name extends CommandName>(command: Command<Name> & { type: Name }): Promise<Answer<Name>> {
     this.#stream = new AbortController();
+    this.#begun = false;
     const { signal } = this.#stream;
     this.#listener.changed(this);
-    const onEvent = (event: SessionEvent) => {
-      listener?.(event);
-      this.#hear(event);
-    };
+    const onEvent = (event: SessionEvent) => this.#onEvent(event);
     try {
       await this.#loading;
       const answer = await this.#api.execute<Name>(this.id, command, { signal, onEvent });
@@ -170,7 +161,7 @@ export class Conversation {
     } catch (error) {
       throw signal.aborted ? signal.reason : error;
     } finally {
-      this.#settle();
+      this.#finish();
     }
   }
 
@@ -190,7 +181,7 @@ export class Conversation {
             () => false,
           ),
       };
-      // Over plain HTTP from another machine, there is none.
+      // A page that comes over plain HTTP from another machine has no clipboard.
       if (!navigator.clipboard) context.copy = undefined;
       const commands = await slashCommands(context);
       const { exclusive, sends } = parseSlash(line, commands)?.command ?? {};
@@ -208,7 +199,8 @@ export class Conversation {
     await (prompt ? this.#send(prompt) : this.#refresh().catch(() => {}));
   }
 
-  #hear(event: SessionEvent): void {
+  #onEvent(event: SessionEvent): void {
+    this.#begun ||= event.type === "message" || event.type === "goal_start";
     this.#live.show(event);
     switch (event.type) {
       case "permission_request":
@@ -236,7 +228,7 @@ export class Conversation {
         this.#listener.saved();
         break;
       case "turn_end":
-        // Only the end of a turn brings its cost, which may be an hour away.
+        // Poll for the cost, since no event has it before the turn completes.
         this.#costTimer ??= setTimeout(() => {
           this.#costTimer = undefined;
           if (this.busy) this.#refresh().catch(() => {});
@@ -257,9 +249,8 @@ export class Conversation {
     }
   }
 
-  #settle(): void {
+  #finish(): void {
     this.#stream = this.goal = undefined;
-    this.#begun = false;
     this.#live.settle();
     for (const close of this.#approvals.values()) close();
     this.#questions.replaceChildren();
@@ -291,14 +282,14 @@ export class Conversation {
     this.#listener.asked(card);
   }
 
-  #respond = async (command: Command, wrong?: (message: string) => void): Promise<boolean> => {
+  #respond = async (command: Command, onError?: (message: string) => void): Promise<boolean> => {
     this.#listener.changed(this);
     try {
       await this.#api.execute(this.id, command);
       return true;
     } catch (error) {
-      if (wrong) {
-        wrong(messageOf(error));
+      if (onError) {
+        onError(messageOf(error));
         this.#listener.changed(this);
         return false;
       }

@@ -4,8 +4,8 @@ import { diffView } from "./diff.ts";
 import { button, type Child, h, visible } from "./dom.ts";
 import { inputView } from "./tool-panels.ts";
 
-/** Sends an answer, and resolves to whether the question is settled. With `wrong`, an error goes there, and it is not. */
-type Respond = (command: Command, wrong?: (message: string) => void) => Promise<boolean>;
+/** Sends an answer, and resolves to whether the question is settled. With `onError`, a refused answer leaves it open. */
+type Respond = (command: Command, onError?: (message: string) => void) => Promise<boolean>;
 
 export function approvalCard(request: EventOf<"permission_request">, respond: Respond): HTMLElement {
   const { permission_id, prompt, input, diff, rules = [], fixed_rules, options = [] } = request;
@@ -110,10 +110,10 @@ const onEnter = (act: () => unknown) => (event: KeyboardEvent) => {
 function card(title: string, respond: Respond, children: Child[]) {
   const element = h("fieldset", { className: "card question", tabIndex: -1, ariaLabel: title });
   element.append(h("div", "", h("h2", "", title), ...children));
-  async function answer(...[command, wrong]: Parameters<Respond>): Promise<void> {
+  async function answer(...[command, onError]: Parameters<Respond>): Promise<void> {
     element.disabled = true;
     element.dispatchEvent(new Event("answered", { bubbles: true }));
-    if (await respond(command, wrong)) element.remove();
+    if (await respond(command, onError)) element.remove();
     element.disabled = false;
   }
   return { element, answer };

@@ -28,7 +28,7 @@ export class Scroller {
     this.latest.hidden = true;
   }
 
-  /** For when the reader opens a panel, which must not be carried out of view. */
+  /** Stops following, so that a panel that the reader opens stays in view. */
   stay(): void {
     this.latest.hidden = false;
     requestAnimationFrame(() => this.#noticeScroll());

@@ -20,14 +20,14 @@ export class Transcript {
   readonly element = h("div", "transcript");
   #step: Step = { drafts: new Map() };
   #unfolded: Panel[] = [];
-  /** Those that have started and not ended. */
+  /** The calls that are running. */
   readonly #calls = new Map<string, { group: HTMLElement; command: unknown; output?: Panel }>();
   readonly #agents = new Map<string, Transcript>();
-  /** Prompts are a goal's or another agent's, and not the user's own words. */
-  #briefed: boolean;
+  /** The prompts come from a goal or a parent agent, and not from the user. */
+  #generatedPrompts: boolean;
 
-  constructor(briefed = false) {
-    this.#briefed = briefed;
+  constructor(generatedPrompts = false) {
+    this.#generatedPrompts = generatedPrompts;
   }
 
   show(event: SessionEvent): void {
@@ -61,7 +61,7 @@ export class Transcript {
     for (const panel of this.#unfolded.splice(0)) panel.fold();
     this.#agents.clear();
     this.#calls.clear();
-    this.#briefed = false;
+    this.#generatedPrompts = false;
   }
 
   #show(event: SessionEvent): void {
@@ -78,7 +78,7 @@ export class Transcript {
         this.#message(event);
         break;
       case "tool_start": {
-        const group = h("div", "tool running", this.#kept(callPanel(event)).element);
+        const group = h("div", "tool running", this.#foldAtEnd(callPanel(event)).element);
         this.#calls.set(event.id, { group, command: event.input.command });
         this.element.append(group);
         break;
@@ -100,7 +100,7 @@ export class Transcript {
       }
       case "goal_start":
         this.element.append(h("div", "user", h("small", "", `Goal, until ${event.until.join(" and ")}`), event.goal));
-        this.#briefed = true;
+        this.#generatedPrompts = true;
         break;
       case "goal_end":
         this.element.append(goalReport(event));
@@ -136,7 +136,7 @@ export class Transcript {
     if (role === "assistant") {
       if (text || this.#step.text) this.#reply();
       this.#endStep(text);
-    } else if (injected || generated || this.#briefed) {
+    } else if (injected || generated || this.#generatedPrompts) {
       this.#add(new Panel("aside", "To the model", oneLine(text)).show(h("p", "literal", text))).fold();
     } else {
       this.element.append(h("div", "user", text || "(image)"));
@@ -172,10 +172,10 @@ export class Transcript {
 
   #add(panel: Panel, parent: HTMLElement = this.element): Panel {
     parent.append(panel.element);
-    return this.#kept(panel);
+    return this.#foldAtEnd(panel);
   }
 
-  #kept(panel: Panel): Panel {
+  #foldAtEnd(panel: Panel): Panel {
     this.#unfolded.push(panel);
     return panel;
   }

@@ -17,7 +17,8 @@ export type { PickerOption, SlashCommand, SlashContext, SlashResult } from "./sl
 export { addKey, type Provider, providerText, signIn, withoutKey } from "./slash/providers.ts";
 export { MODE_HELP } from "./slash/settings.ts";
 export { isBuiltIn, isQuit, parseSlash, runSlash, slashCommands, usageOf } from "./slash/table.ts";
-export { counted, duration, footer, goalFooter, inFull, remarkOn, routeText } from "./wording/events.ts";
+export { remarkOn } from "./wording/events.ts";
+export { counted, duration, footer, goalFooter, inFull, routeText } from "./wording/figures.ts";
 export { goalHeadline, goalNotes } from "./wording/goal.ts";
 export { age, sessionChoices, sessionsText } from "./wording/sessions.ts";
 export { callSubject, type EventOf, type ResultSummary, rulesText, summariseResult } from "./wording/tool-calls.ts";

@@ -8,7 +8,7 @@ export interface ViewState {
 
 const PROMPT_ROWS = 12;
 const THINKING_ROWS = 4;
-/** What a live view lays out at each frame, at most. */
+/** The most that a streaming block lays out in a frame. */
 export const LIVE_CHARS = 20_000;
 const ATTACHMENT = /\n<attached path="(.*)">\n[\s\S]*?\n<\/attached>(?=\n<attached |$)/g;
 
@@ -20,7 +20,7 @@ export function note(text: string, style?: Style): Block {
   return block((width) => text.split(/\r?\n/).flatMap((line) => underLastColumn(line, style, width)));
 }
 
-/** A line of a table goes on under its last column. */
+/** Wraps a row of a table under its last column. */
 function underLastColumn(line: string, style: Style | undefined, width: number): Row[] {
   const gap = line.trimEnd().lastIndexOf("  ");
   const lead = wrap([[line.slice(0, gap + 2), style]], Number.POSITIVE_INFINITY)[0] ?? [];
@@ -29,7 +29,7 @@ function underLastColumn(line: string, style: Style | undefined, width: number):
   return hangingIndent(wrap([[line.slice(gap + 2), style]], room), lead);
 }
 
-/** What pi2 itself told the model. It is one line until the transcript is expanded. */
+/** A message from pi2 to the model. It is one line until the transcript is expanded. */
 export function foldedNote(text: string, viewState: ViewState): Block {
   const brief: Row = [[text.trim().replace(/\n+/g, " · "), THEME.quiet]];
   const rows = (width: number) =>
@@ -91,7 +91,7 @@ export class Thinking implements Block {
   }
 }
 
-/** One line, which counts down, and which the next attempt takes over. */
+/** The countdown to a retry. The next attempt reuses it. */
 export class Retry implements Block {
   cause = "";
   attempt = 0;

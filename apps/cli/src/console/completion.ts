@@ -13,7 +13,7 @@ interface Sources {
   files(): Promise<string[]>;
 }
 
-/** What could stand in the draft from `start` to the caret. */
+/** Replacements for the draft from `start` to the caret. */
 interface Suggestions {
   kind: "command" | "file";
   start: number;
@@ -26,7 +26,7 @@ export class Completion {
   readonly #sources: Sources;
   #files?: string[];
   #cached?: { before: string; suggestions?: Suggestions };
-  /** Nothing until an arrow has been pressed. */
+  /** Unset until an arrow key has been pressed. */
   #selected?: number;
 
   constructor(screen: Console, sources: Sources) {
@@ -57,7 +57,7 @@ export class Completion {
     return optionRows(options, this.#selected ?? -1, width, SHOWN);
   }
 
-  /** True if the key was for the preview, and nothing else is to come of it. */
+  /** Returns true if it consumed the key. */
   handle(key: string): boolean {
     const suggestions = this.#suggestions();
     if (!suggestions?.values.length) return false;
@@ -69,7 +69,7 @@ export class Completion {
       return true;
     }
     if (key === "escape") this.#cached = { before: this.#before };
-    if (key !== "tab" && !(key === "enter" && this.#enterTakes(suggestions))) return key === "escape";
+    if (key !== "tab" && !(key === "enter" && this.#enterAccepts(suggestions))) return key === "escape";
     const chosen = values[this.#selected ?? (kind === "file" || values.length === 1 ? 0 : -1)];
     const command = chosen ? `/${chosen} ` : `/${commonPrefix(values)}`;
     const file = chosen?.endsWith("/") ? mentionOf(chosen).replace(/"$/, "") : `${mentionOf(chosen ?? "")} `;
@@ -78,8 +78,8 @@ export class Completion {
     return key === "tab" || kind === "file";
   }
 
-  /** A file is always marked, so Enter takes it, unless the draft already names one. */
-  #enterTakes({ kind, start }: Suggestions): boolean {
+  /** A file is always highlighted, so Enter accepts it, unless the draft already names one. */
+  #enterAccepts({ kind, start }: Suggestions): boolean {
     if (this.#selected !== undefined) return true;
     const mention = this.#before.slice(start);
     return kind === "file" && mention !== "@" && mentioned(mention, this.#sources.cwd).length === 0;

@@ -19,12 +19,14 @@ export function fullScreen(flags: Flags, output: Output): FrontEnd {
   const cwd = absolute(process.cwd(), flags.directory ?? ".");
   let session: Session | undefined;
   let interaction: Interaction | undefined;
-  /** What comes before there is a transcript to show it, or controls to take it. */
+  /** Held until the transcript and the key handling have loaded. */
   const early = { events: [] as SessionEvent[], inputs: [] as Input[] };
   let releaseOutput: (() => void) | undefined;
 
   const screen = new Console({
-    ...{ input: process.stdin, output: process.stdout, env: process.env },
+    input: process.stdin,
+    output: process.stdout,
+    env: process.env,
     onInput: (input) => interaction?.onInput(input) ?? Boolean(session && early.inputs.push(input)),
     chrome: (width) => ({
       ...status.chrome(width),
@@ -35,7 +37,7 @@ export function fullScreen(flags: Flags, output: Output): FrontEnd {
   const status: Status = new Status(screen);
 
   function show(event: SessionEvent): void {
-    status.hear(event);
+    status.onEvent(event);
     if (interaction) interaction.transcript.show(event);
     else early.events.push(event);
   }
@@ -93,7 +95,7 @@ export function fullScreen(flags: Flags, output: Output): FrontEnd {
   };
 }
 
-/** What a plugin or a library prints would tear the screen, so it becomes a note. Returns the function that ends that. */
+/** Turns what plugins and libraries print into notes, since it would corrupt the screen. Returns the undo function. */
 function captureOutput(note: (text: string) => void): () => void {
   const streams = [process.stdout, process.stderr];
   for (const stream of streams) {

@@ -60,7 +60,7 @@ export class Conversation {
       attended: true,
       cwd: context.cwd,
       execute: (command) => {
-        if (isExclusive(command.type)) this.#mustBeIdle();
+        if (isExclusive(command.type)) this.#assertIdle();
         return status.during(session.execute(command));
       },
       pick: (title, options) => ask(new Picker(title, options)),
@@ -89,7 +89,7 @@ export class Conversation {
     };
   }
 
-  /** Reads again what a command may have changed. */
+  /** Refreshes whatever a command may have changed. */
   async update(): Promise<void> {
     const { session, status } = this.#context;
     await status.update();
@@ -137,7 +137,7 @@ export class Conversation {
       this.#restore([draft, ...this.outbox.takeBack()]);
     }
     try {
-      // What was queued too late for the turn, or behind one that did not end well.
+      // Restore messages that were queued too late for the turn, or behind one that failed.
       if (!session.busy) this.#restore((await session.execute({ type: "take_back" })).queued);
       await this.update();
       status.findBranch();
@@ -150,7 +150,7 @@ export class Conversation {
     this.#context.transcript.note(`✗ ${messageOf(error)}`, THEME.bad);
   };
 
-  /** What a folded paste holds was not seen, so it can neither be a command nor attach a file. */
+  /** Commands and @files count only in visible text, and not inside a folded paste. */
   #deliver({ seen, value, queue }: Draft): Promise<void> {
     if (isSlashCommand(seen, this.slashes)) return this.#runSlash(value.trim());
     this.#remember(value);
@@ -166,9 +166,9 @@ export class Conversation {
     this.#remember(kept);
     const echo = this.#context.transcript.echo(kept);
     const { command: slash, argument } = parseSlash(line, this.slashes) ?? {};
-    // A known name alone has nothing to correct, and would only be in the way of the next draft.
+    // If it fails, restore the line only where there is something to correct.
     return this.attempt(slash && !argument ? "" : kept, async () => {
-      if (slash?.exclusive) this.#mustBeIdle();
+      if (slash?.exclusive) this.#assertIdle();
       await this.#showResult(await runSlash(this.slashContext, this.slashes, line));
       if (slash?.fromTop) this.#context.screen.scrollback.showFrom(echo);
     });
@@ -189,7 +189,7 @@ export class Conversation {
     this.#context.session.execute({ type: "add_input", text }).catch(() => {});
   }
 
-  #mustBeIdle(): void {
+  #assertIdle(): void {
     if (this.#context.session.busy)
       throw new UsageError("That cannot run during a turn. Wait, or stop the turn with Esc.");
   }

@@ -2,7 +2,7 @@ import { dollars, tokens } from "@pi2/client";
 import type { Mode, Session } from "@pi2/sdk";
 import { clip, type Row, rowWidth, type Span, type Style, THEME } from "@pi2/tui";
 
-interface Facts extends Pick<Session["state"], "model" | "reasoning" | "cost"> {
+interface FooterData extends Pick<Session["state"], "model" | "reasoning" | "cost"> {
   mode: Mode;
   contextTokens: number;
   branch: string;
@@ -12,8 +12,8 @@ const MODE_STYLES: Partial<Record<Mode, Style>> = { auto: THEME.warn, yolo: { ..
 const MIN_MODEL_CELLS = 12;
 const CROWDED_PERCENT = 70;
 
-/** Where it is too wide, the branch and the reasoning go, and then the model's name is cut, so that the mode stays. */
-export function footerRow({ model, reasoning, cost, mode, contextTokens, branch }: Facts, width: number): Row {
+/** If it is too wide, drops the branch and the reasoning level, then cuts the model's name. The mode always shows. */
+export function footerRow({ model, reasoning, cost, mode, contextTokens, branch }: FooterData, width: number): Row {
   const percent = model.contextWindow ? Math.round((100 * contextTokens) / model.contextWindow) : undefined;
   const name: Row = [[`  ${model.model || model.provider}`, THEME.accent]];
   const thinking: Span = [`reasoning ${reasoning ?? "default"}`, THEME.quiet];

@@ -1,7 +1,6 @@
 import { oneLine } from "@pi2/client";
 import type { PermissionAnswer, PermissionQuestion, Prompter } from "@pi2/sdk";
 import { type Console, Picker, wrap } from "@pi2/tui";
-import { OptionalField } from "./optional-field.ts";
 
 /** Shows that the user is being waited for, while `answer` is open. */
 export type WhileWaiting = <Answer>(answer: Promise<Answer>, about?: PermissionQuestion) => Promise<Answer>;
@@ -18,32 +17,37 @@ function fitsPicker(question: string, options: number): boolean {
 
 export function prompterOf(screen: Console, waiting: WhileWaiting): Required<Prompter> {
   async function approval(question: PermissionQuestion, signal: AbortSignal): Promise<PermissionAnswer> {
-    return (await import("./approval.ts")).askApproval(screen, question, signal);
+    return (await import("./dialogs.ts")).askApproval(screen, question, signal);
+  }
+
+  async function text(question: string, signal?: AbortSignal): Promise<string | undefined> {
+    const { askText } = await import("./dialogs.ts");
+    await screen.pauseInTyping();
+    return askText(screen, question, signal);
   }
 
   return {
     permission: (question, signal) => waiting(approval(question, signal), question),
-    async confirm(text, signal) {
+    async confirm(question, signal) {
       const choices = [
         { key: "n", label: "No", value: false },
         { key: "y", label: "Yes", value: true },
       ];
       return (
         (await waiting(
-          screen.choose({ title: "pi2 asks", body: (width) => wrap([[text]], width), choices }, signal),
+          screen.choose({ title: "pi2 asks", body: (width) => wrap([[question]], width), choices }, signal),
         )) ?? false
       );
     },
     select(question, options, signal) {
       const choices = options.map((value, index) => ({ key: String(index + 1), label: value, value }));
       if (options.length <= MAX_KEYS && !fitsPicker(question, options.length)) {
-        // Its start may scroll out of view, and that says who asks.
+        // The start of the question names who asks, and may scroll out of view, so the title repeats it.
         const title = oneLine(question, TITLE_CHARS);
         return waiting(screen.choose({ title, body: (width) => wrap([[question]], width), choices }, signal));
       }
       return waiting(screen.pauseInTyping().then(() => screen.ask(new Picker(question, choices), signal)));
     },
-    input: (question, signal) =>
-      waiting(screen.pauseInTyping().then(() => screen.ask(new OptionalField(question), signal))),
+    input: (question, signal) => waiting(text(question, signal)),
   };
 }

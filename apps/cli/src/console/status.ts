@@ -5,12 +5,12 @@ import { footerRow } from "./footer.ts";
 import type { Outbox } from "./outbox.ts";
 
 const TICK_MS = 66;
-/** Work that is over by then never shows a spinner. */
-const UNNOTICED_MS = 150;
-const LONG_MS = 10_000;
+/** Work that ends sooner shows no spinner. */
+const SPINNER_DELAY_MS = 150;
+const ALERT_AFTER_MS = 10_000;
 const HINT_MS = 3000;
 const CHARS_PER_TOKEN = 4;
-const DOING = { text: "Writing", thinking: "Thinking", tool_input: "Preparing a call" };
+const STREAM_LABELS = { text: "Writing", thinking: "Thinking", tool_input: "Preparing a call" };
 
 interface Queued {
   kind: string;
@@ -23,7 +23,7 @@ export class Status {
   outbox?: Outbox;
   /** A goal's live view. */
   pinned: string[] = [];
-  /** How many are waiting for the user. */
+  /** The number of open questions. */
   questions = 0;
   readonly #screen: Console;
   readonly #env = process.env;
@@ -32,10 +32,10 @@ export class Status {
   #cwd = ".";
   #branch = "";
   #contextTokens = 0;
-  #doing = "";
+  #label = "";
   #activity?: Activity;
-  #works = 0;
-  /** Of the work as a whole, which may be many turns. */
+  #running = 0;
+  /** When the work began. It may span many turns. */
   #began = 0;
   #ticker?: NodeJS.Timeout;
   #hint?: { text: string; timer: NodeJS.Timeout };
@@ -48,7 +48,7 @@ export class Status {
     [this.#session, this.#cwd] = [session, cwd];
   }
 
-  /** Reads again what a command may have changed. */
+  /** Refreshes the mode and the size of the context. */
   async update(): Promise<void> {
     const session = this.#session;
     if (!session) return;
@@ -66,13 +66,13 @@ export class Status {
     });
   }
 
-  /** Shows that `work` is going on, and calls the user back if it took long. */
+  /** Shows a spinner while `work` runs, and alerts the user if it took long. */
   async during<Result>(work: Promise<Result>): Promise<Result> {
-    if (this.#works++ === 0) this.#begin();
+    if (this.#running++ === 0) this.#begin();
     try {
       return await work;
     } finally {
-      if (--this.#works === 0) this.#end();
+      if (--this.#running === 0) this.#end();
     }
   }
 
@@ -86,27 +86,27 @@ export class Status {
     this.#screen.refresh();
   }
 
-  hear(event: SessionEvent): void {
+  onEvent(event: SessionEvent): void {
     if (event.type === "status")
       event.text ? this.#widgets.set(event.key, event.text) : this.#widgets.delete(event.key);
     if (event.type === "delta") this.#activity?.count(event.text.length / CHARS_PER_TOKEN);
     if (event.agent_id) return;
     if (event.type === "turn_start" && this.#activity) this.#activity = new Activity(performance.now());
-    if (event.type === "step_start") this.#doing = "Waiting for the model";
-    if (event.type === "delta") this.#doing = DOING[event.kind];
-    if (event.type === "tool_start") this.#doing = `Running ${event.name}`;
-    if (event.type === "tool_end" || event.type === "turn_complete") this.#doing = "Working";
-    if (event.type === "sign_in") this.#doing = "Waiting for you to sign in";
-    if (event.type === "recover") this.#doing = "Waiting to try again";
+    if (event.type === "step_start") this.#label = "Waiting for the model";
+    if (event.type === "delta") this.#label = STREAM_LABELS[event.kind];
+    if (event.type === "tool_start") this.#label = `Running ${event.name}`;
+    if (event.type === "tool_end" || event.type === "turn_complete") this.#label = "Working";
+    if (event.type === "sign_in") this.#label = "Waiting for you to sign in";
+    if (event.type === "recover") this.#label = "Waiting to try again";
     if (event.type === "progress")
-      this.#doing = `Downloading ${event.label}: ${Math.floor((100 * event.done) / event.total)}% of ${Math.ceil(event.total / 1e6)} MB`;
+      this.#label = `Downloading ${event.label}: ${Math.floor((100 * event.done) / event.total)}% of ${Math.ceil(event.total / 1e6)} MB`;
     if (event.type === "compaction") this.#contextTokens = event.tokens_after;
     if (event.type !== "turn_end") return;
     this.#contextTokens = Object.values(event.usage).reduce((sum, count) => sum + count) || this.#contextTokens;
     this.#activity?.rest();
   }
 
-  /** What has been sent and not yet read, in the order that it will be. */
+  /** The messages that the model has not read yet, in order. */
   queued(): Queued[] {
     const { steering = [], followUps = [] } = this.#session?.state.queued ?? {};
     return [
@@ -143,10 +143,10 @@ export class Status {
   #line(width: number): Row {
     const right = this.#hint?.text ?? (this.#screen.scrollback.following ? "" : "↓ PageDown for the latest");
     const ms = performance.now() - this.#began;
-    const activity = ms >= UNNOTICED_MS && this.#activity;
+    const activity = ms >= SPINNER_DELAY_MS && this.#activity;
     const time = duration(ms - (ms % 1000));
     const working: Row = activity
-      ? [[`${activity.spinner} `, THEME.accent], [this.#doing], [` · ${time} · Esc stops`, THEME.quiet]]
+      ? [[`${activity.spinner} `, THEME.accent], [this.#label], [` · ${time} · Esc stops`, THEME.quiet]]
       : [];
     return alignLeftAndRight(
       this.questions ? [["? Waiting for your answer", THEME.warn]] : working,
@@ -165,7 +165,7 @@ export class Status {
   #begin(): void {
     this.#began = performance.now();
     this.#activity = new Activity(this.#began);
-    this.#doing = "Working";
+    this.#label = "Working";
     this.#ticker = setInterval(() => {
       this.#activity?.advance(performance.now());
       const setting = this.#env.PI_OSC_PROGRESS?.toLowerCase();
@@ -178,7 +178,7 @@ export class Status {
 
   #end(): void {
     clearInterval(this.#ticker);
-    if (performance.now() - this.#began >= LONG_MS) this.#screen.alert("pi2 has finished");
+    if (performance.now() - this.#began >= ALERT_AFTER_MS) this.#screen.alert("pi2 has finished");
     this.#activity = undefined;
     this.#screen.setProgress(false);
     this.#screen.refresh();

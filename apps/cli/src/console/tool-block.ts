@@ -26,10 +26,10 @@ export class ToolBlock implements Block {
   readonly rows: Block["rows"];
   /** The block before it, if that is a call too. */
   previous?: ToolBlock;
-  /** When it began to run. Nothing while it waits for approval. */
+  /** When it began to run. Unset while it waits for approval. */
   began?: number;
   refusal?: string;
-  /** Whether a question on show has its command, which the title then does not repeat. */
+  /** Whether an open question shows its command, so that the title need not. */
   isQuoted?: () => boolean;
   readonly name: string;
   readonly #viewState: ViewState;
@@ -78,7 +78,7 @@ export class ToolBlock implements Block {
 
   end(end: End): void {
     [this.#end, this.#view, this.#output] = [end, end.view ?? this.#view, ""];
-    // What was written may be large, and the diff has it.
+    // Drop the input, which may hold a whole file.
     this.#input = { [this.#input.command ? "command" : "subject"]: callSubject(this.#input) };
     this.#changes++;
   }

@@ -8,8 +8,8 @@ import { ToolBlock } from "./tool-block.ts";
 
 type Totals = Pick<TurnComplete, "usage" | "cost_usd">;
 
-/** Of a sub-agent or a goal's worker. The call or the goal that it works for shows the rest. */
-const SHOWN_OF_OTHERS = new Set(["notice", "error", "tool_denied"]);
+/** The events that are shown for a sub-agent or a goal's worker. */
+const SHOWN_FOR_SUB_AGENTS = new Set(["notice", "error", "tool_denied"]);
 
 /** Turns events into the blocks of the scrollback. */
 export class Transcript implements ViewState {
@@ -65,7 +65,7 @@ export class Transcript implements ViewState {
   async whileAsking<Answer>({ tool, prompt }: PermissionQuestion, answer: Promise<Answer>): Promise<Answer> {
     const call = [...this.#calls.values()].findLast(({ name }) => name === tool);
     const { command } = call ?? {};
-    // A question that does not quote the command comes from one that is running, and goes on running.
+    // If the question does not quote the command, the command is already running, so its clock runs on.
     if (!call || (command && !prompt.includes(command))) return answer;
     call.began = undefined;
     if (command) call.isQuoted = () => this.#screen.scrollback.pinned !== undefined;
@@ -76,7 +76,7 @@ export class Transcript implements ViewState {
   }
 
   show(event: SessionEvent): void {
-    if (event.agent_id && !SHOWN_OF_OTHERS.has(event.type)) return;
+    if (event.agent_id && !SHOWN_FOR_SUB_AGENTS.has(event.type)) return;
     this.#screen.refresh();
     switch (event.type) {
       case "turn_start":
@@ -86,7 +86,7 @@ export class Transcript implements ViewState {
         this.#stream(event);
         break;
       case "discard":
-        this.#settle(() => false);
+        this.#endReply(() => false);
         break;
       case "message":
         this.#message(event);
@@ -158,12 +158,12 @@ export class Transcript implements ViewState {
     }
     // They differ where a call was written as text, or where nothing streamed.
     const same = text.replace(/\s/g, "") === this.#reply.text.replace(/\s/g, "");
-    this.#settle((block) => block instanceof Thinking || (same && block instanceof Markdown));
+    this.#endReply((block) => block instanceof Thinking || (same && block instanceof Markdown));
     if (!same && text.trim()) this.add(new Markdown(text, this.#screen.highlighter));
   }
 
-  /** Ends the reply. Its calls go, to come back one by one as they start. */
-  #settle(keeps: (block: Block) => boolean): void {
+  /** Ends the reply, and removes its streamed calls. Each is added again when it starts. */
+  #endReply(keeps: (block: Block) => boolean): void {
     for (const block of this.#reply.blocks.toReversed()) {
       if (block instanceof Thinking) block.end();
       if (!keeps(block)) this.#screen.scrollback.remove(block);
@@ -195,7 +195,7 @@ export class Transcript implements ViewState {
   }
 
   #complete({ outcome, reason, usage, cost_usd }: TurnComplete): void {
-    this.#settle((block) => !(block instanceof ToolBlock));
+    this.#endReply((block) => !(block instanceof ToolBlock));
     this.#calls.clear();
     if (outcome === "aborted") this.add(note("⎯ interrupted ⎯", THEME.warn));
     else if (reason && outcome !== "failed") this.note(reason, THEME.warn);

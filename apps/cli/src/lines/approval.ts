@@ -3,17 +3,17 @@ import type { PermissionAnswer, PermissionQuestion } from "@pi2/sdk";
 import { checkAnswer } from "@pi2/sdk";
 import { editRules, isEditable } from "../edit-rules.ts";
 import type { Output } from "../output.ts";
-import type { Person } from "./person.ts";
+import type { LineInput } from "./line-input.ts";
 
 const WORDS = ["yes", "always", "no", "edit", "confined", "outside"] as const;
 
 const wordIn = (line: string) => WORDS.find((word) => [word, word.charAt(0)].includes(line.toLowerCase()));
 const reasonIn = (line: string) => /^no?[,:]\s*(.+)|^n\s+(.+)/i.exec(line)?.slice(1).join("");
-const fits = (line: string) => wordIn(line) !== undefined || /^n[\s,:]/i.test(line);
+const isAnswer = (line: string) => wordIn(line) !== undefined || /^n[\s,:]/i.test(line);
 
 /** Resolves to nothing if there is no answer. */
 export async function askApproval(
-  person: Person,
+  lines: LineInput,
   output: Output,
   question: PermissionQuestion,
   signal: AbortSignal,
@@ -28,19 +28,19 @@ export async function askApproval(
     "no",
   ];
   let lead = [
-    promptUnder(output.lastNote, question),
+    shortPrompt(output.lastNote, question),
     diff?.trimEnd(),
     rules.length > 0 && `"Always" allows ${rulesText(question)} in this project.`,
     ...options.map(({ decision, label }) => `${keyed(decision)}: ${label}`),
   ];
   for (;;) {
     const text = [...lead, `Allow? ${words.map(keyed).join(", ")}, or n and a reason:`].filter(Boolean).join("\n");
-    const line = await person.ask(text, { signal, fits });
+    const line = await lines.ask(text, { signal, isAnswer });
     if (line === undefined) return undefined;
     const decision = wordIn(line || "no");
     if (!decision) return { decision: "no-reason", reason: reasonIn(line) ?? line };
     if (decision === "edit" && isEditable(question))
-      return editRules(question, (title, rule) => askRule(person, title, rule, signal));
+      return editRules(question, (title, rule) => askRule(lines, title, rule, signal));
     const problem =
       decision === "edit"
         ? "This question has no rules that can be edited."
@@ -50,17 +50,22 @@ export async function askApproval(
   }
 }
 
-/** The call's own row may have just shown all of the command. */
-function promptUnder(row: string, { prompt, tool, input: { command } }: PermissionQuestion): string {
+/** Shortens the prompt if the line above already shows the whole command. */
+function shortPrompt(row: string, { prompt, tool, input: { command } }: PermissionQuestion): string {
   const start = `${tool} wants to run`;
   if (row !== `› ${tool} ${command}` || !prompt.startsWith(`${start} ${command}`)) return prompt;
   return `${start} that command${prompt.slice(`${start} ${command}`.length)}`;
 }
 
-async function askRule(person: Person, title: string, rule: string, signal: AbortSignal): Promise<string | undefined> {
-  const line = await person.ask(`${title} (Enter for: ${shownRule(rule)}, or - to drop it):`, {
+async function askRule(
+  lines: LineInput,
+  title: string,
+  rule: string,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const line = await lines.ask(`${title} (Enter for: ${shownRule(rule)}, or - to drop it):`, {
     signal,
-    fits: (line) => /^([\w*.-]+(\(.*)?)?$/.test(line),
+    isAnswer: (line) => /^([\w*.-]+(\(.*)?)?$/.test(line),
   });
   return line === "-" ? "" : line === "" ? rule : line;
 }

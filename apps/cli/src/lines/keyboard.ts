@@ -1,12 +1,12 @@
 import { spawnSync } from "node:child_process";
 import { readLines } from "../stdin.ts";
-import { type Asking, Person } from "./person.ts";
+import { type AskOptions, LineInput } from "./line-input.ts";
 
-/** The person at a terminal. */
-export class Keyboard extends Person {
+/** Lines typed at a terminal. */
+export class Keyboard extends LineInput {
   /** Lines typed while nobody asked. They are prompts for later, and never answer a question. */
   readonly #typedAhead: string[] = [];
-  /** A plugin may ask while the prompt is open. The newest gets the next line. */
+  /** Pending reads. A plugin may ask while the prompt is open, so the newest gets the next line. */
   readonly #waiting = new Set<(line?: string) => void>();
   #opened?: Promise<unknown>;
   #ended = false;
@@ -19,7 +19,7 @@ export class Keyboard extends Person {
     }
   }
 
-  async ask(question: string, { signal, masked }: Asking = {}): Promise<string | undefined> {
+  async ask(question: string, { signal, masked }: AskOptions = {}): Promise<string | undefined> {
     await this.#open();
     const echo = (setting: string) =>
       masked && spawnSync("stty", [setting], { stdio: ["inherit", "ignore", "ignore"] });

@@ -10,11 +10,11 @@ import type { Output } from "../output.ts";
 import type { Printer } from "../printers.ts";
 import { isShellCommand, isSlashCommand, shadowWarner, suggestCheck } from "../typed-commands.ts";
 import { Keyboard } from "./keyboard.ts";
-import { Script } from "./script.ts";
+import { PipedInput } from "./piped-input.ts";
 
 /** Takes a prompt or a slash command a line. A script gets the exit code of the first line that failed. */
 export function lineMode(flags: Flags, output: Output, print: Printer, attended: boolean): FrontEnd {
-  const person = attended ? new Keyboard(output) : new Script(output);
+  const lines = attended ? new Keyboard(output) : new PipedInput(output);
   const cwd = absolute(process.cwd(), flags.directory ?? ".");
 
   async function run(session: Session): Promise<number> {
@@ -33,7 +33,7 @@ export function lineMode(flags: Flags, output: Output, print: Printer, attended:
         return answer;
       },
       async ask(question, { suggested, ...options } = {}) {
-        const answer = await person.ask(suggested ? `${question} (Enter for: ${suggested})` : question, options);
+        const answer = await lines.ask(suggested ? `${question} (Enter for: ${suggested})` : question, options);
         return answer === "" ? suggested : answer;
       },
       async copy(text) {
@@ -68,7 +68,7 @@ export function lineMode(flags: Flags, output: Output, print: Printer, attended:
 
     await warnShadowed();
     if (attended) output.note("Type a prompt, or /help. Ctrl-C interrupts a turn, and Ctrl-D leaves.", "dim");
-    for await (const line of person.prompts()) {
+    for await (const line of lines.prompts()) {
       if (isQuit(line)) break;
       try {
         if (line) await take(line);
@@ -84,10 +84,10 @@ export function lineMode(flags: Flags, output: Output, print: Printer, attended:
 
   return {
     // With --json, a program reads the events, and --rpc is its way to answer.
-    prompter: flags.json ? undefined : person,
+    prompter: flags.json ? undefined : lines,
     interactive: attended,
     show: print,
-    pickSession: (sessions) => person.ask(`${sessionsText(sessions)}\nWhich?`),
+    pickSession: (sessions) => lines.ask(`${sessionsText(sessions)}\nWhich?`),
     run,
   };
 }

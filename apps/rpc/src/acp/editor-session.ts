@@ -29,12 +29,12 @@ export class EditorSession {
   readonly #session: LiveSession;
   readonly #editor: Editor;
   readonly #updates: Updates;
-  /** What was said while it opened, before the editor knew of it. */
+  /** Events from while it opened, held until the editor knows the session's id. */
   readonly #early: SessionEvent[];
   #sent: Promise<unknown> = Promise.resolve();
-  /** For the prompts so far, and their questions. */
+  /** Cancels the prompts so far, and their questions. */
   #cancellation = new AbortController();
-  /** Those that the editor shows, by their ids. */
+  /** The questions that the editor shows, by id. */
   readonly #requests = new Map<string, AbortController>();
   #lastStop = "";
 
@@ -45,7 +45,7 @@ export class EditorSession {
       ...options,
       askByEvents: true,
       drained: editor.drained,
-      onEvent: (event) => (opened ? opened.#hear(event) : early.push(event)),
+      onEvent: (event) => (opened ? opened.#onEvent(event) : early.push(event)),
       hooks: [
         ...(options.hooks ?? []),
         // Events do not carry a call's effects.
@@ -85,22 +85,22 @@ export class EditorSession {
   }
 
   /** To be called once the editor knows the session's id. */
-  async greet(): Promise<void> {
-    for (const event of this.#early.splice(0)) this.#hear(event);
+  async announce(): Promise<void> {
+    for (const event of this.#early.splice(0)) this.#onEvent(event);
     this.#send({
       sessionUpdate: "available_commands_update",
       availableCommands: await availableCommands((command) => this.#session.execute(command)),
     });
   }
 
-  /** One that comes during a turn waits for it. */
+  /** A prompt that comes during a turn waits for it. */
   async prompt(blocks: ContentBlock[], withdrawn: AbortSignal): Promise<StopReason> {
     const signal = AbortSignal.any([this.#cancellation.signal, withdrawn]);
     try {
       const stopReason = await this.#session.inOrder((run) => this.#run(run, promptOf(blocks)), { signal });
       return signal.aborted ? "cancelled" : stopReason;
     } catch (error) {
-      // The protocol wants no error for what a cancellation broke.
+      // ACP wants "cancelled" here, even if the cancellation caused an error.
       if (signal.aborted) return "cancelled";
       throw error;
     }
@@ -134,7 +134,7 @@ export class EditorSession {
     return outcome === "aborted" ? "cancelled" : "max_turn_requests";
   }
 
-  #hear(event: SessionEvent): Promise<unknown> | undefined {
+  #onEvent(event: SessionEvent): Promise<unknown> | undefined {
     this.#updates.event(event);
     const answer = (command: Command) => this.#session.execute(command);
     // An answer to a question that has been withdrawn fails, which the bus ignores.

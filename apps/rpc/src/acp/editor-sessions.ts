@@ -4,8 +4,8 @@ import { type SessionOptions, type Stop, UsageError } from "@pi2/sdk";
 import { listSessions, readSetup, removeSession } from "@pi2/sdk/manage";
 import { type Editor, EditorSession, idOf } from "./editor-session.ts";
 
-/** What an editor says of a session that it opens. */
-export interface Opening {
+/** The editor's parameters for a session that it opens. */
+export interface OpenParams {
   sessionId?: string;
   cwd: string;
   additionalDirectories?: string[];
@@ -16,7 +16,7 @@ export interface Opening {
 export class EditorSessions {
   readonly #options: SessionOptions;
   readonly #open = new Map<string, EditorSession>();
-  /** The folder of each session that the editor has heard of, since it names none to delete one. */
+  /** The folder of each session that the editor knows, since a request to delete one gives only the id. */
   readonly #folders = new Map<string, string>();
   #changes: Promise<unknown> = Promise.resolve();
 
@@ -35,7 +35,7 @@ export class EditorSessions {
   }
 
   open(
-    { sessionId, cwd, additionalDirectories = [], mcpServers = [] }: Opening,
+    { sessionId, cwd, additionalDirectories = [], mcpServers = [] }: OpenParams,
     editor: Editor,
   ): Promise<EditorSession> {
     return this.#inOrder(async () => {
@@ -57,7 +57,7 @@ export class EditorSessions {
     });
   }
 
-  /** Those of the project that `cwd` is in, newest first. */
+  /** The sessions of the project that `cwd` is in, newest first. */
   async list(cwd = this.#home): Promise<SessionInfo[]> {
     const readable = (await listSessions(await this.#setupIn(cwd))).filter(({ problem }) => !problem);
     for (const { path } of readable) this.#folders.set(idOf(path), cwd);
@@ -68,7 +68,7 @@ export class EditorSessions {
     return this.#inOrder(() => this.#close(id));
   }
 
-  /** One that is not there is as good as deleted. */
+  /** Deleting a session that does not exist is no error. */
   delete(id: string): Promise<void> {
     return this.#inOrder(async () => {
       if (this.#open.has(id)) await this.#close(id);

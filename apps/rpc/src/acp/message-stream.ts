@@ -3,7 +3,7 @@ import { isTooDeep } from "@pi2/sdk/protocol";
 import type { LineWriter } from "../line-writer.ts";
 import { readLines, TOO_DEEP_MESSAGE, TOO_LONG, TOO_LONG_MESSAGE } from "../read-lines.ts";
 
-/** In place of the SDK's own, which hangs up at a long line, and writes characters at which some readers end one. */
+/** Replaces the SDK's stream, which disconnects at a long line, and leaves Unicode line separators unescaped. */
 export function messageStream(input: AsyncIterable<Uint8Array>, writer: LineWriter): Stream {
   const refuse = (error: RequestError) => writer.send({ jsonrpc: "2.0", id: null, error: error.toErrorResponse() });
   const lines = readLines(input);

@@ -40,7 +40,7 @@ export async function askPermission(
   const content = [...verbatim(prompt), ...(diff ? diffContent(diff, call?.effects ?? []) : [])];
   const chosen = await (call
     ? ask({ ...call.shown, status: "pending", content }, options)
-    : askAlone({ title: event.tool, rawInput: event.input, content }, options, updates, ask));
+    : askWithoutCall({ title: event.tool, rawInput: event.input, content }, options, updates, ask));
   const decision = (["yes", "always", "confined", "outside"] as const).find((each) => each === chosen) ?? "no";
   if (call && decision !== "no")
     updates.change({ toolCallId: call.shown.toolCallId, status: "in_progress", content: [] });
@@ -60,7 +60,12 @@ export async function askQuestion(event: EventOf<"question">, updates: Updates, 
   );
   if (!options.includes("no")) offered.push({ optionId: "none", name: "None of these", kind: "reject_once" });
   const title = oneLine(prompt);
-  const chosen = await askAlone({ title, content: title === prompt ? [] : verbatim(prompt) }, offered, updates, ask);
+  const chosen = await askWithoutCall(
+    { title, content: title === prompt ? [] : verbatim(prompt) },
+    offered,
+    updates,
+    ask,
+  );
   return { type: "answer", question_id, choice: options[Number(chosen)] };
 }
 
@@ -83,8 +88,8 @@ export async function askForText(
   return { type: "answer", question_id, choice: accepted ? String(response.content?.answer ?? "") : undefined };
 }
 
-/** ACP asks only about a call, so a question that has none gets one of its own. */
-async function askAlone(
+/** ACP can ask only about a tool call, so any other question gets a placeholder call. */
+async function askWithoutCall(
   shown: Pick<ToolCall, "title" | "content" | "rawInput">,
   options: PermissionOption[],
   updates: Updates,

@@ -2,11 +2,11 @@ import { type AgentContext, agent, PROTOCOL_VERSION, RequestError } from "@agent
 import { type Stop, UsageError } from "@pi2/sdk";
 import { LineWriter } from "../line-writer.ts";
 import { messageOf, type ServeOptions, type StdioServer } from "../stdio-server.ts";
-import { EditorSessions, type Opening } from "./editor-sessions.ts";
+import { EditorSessions, type OpenParams } from "./editor-sessions.ts";
 import { messageStream } from "./message-stream.ts";
 
 export interface AcpOptions extends ServeOptions {
-  /** Told to the editor. */
+  /** Reported to the editor. */
   version: string;
 }
 
@@ -27,12 +27,12 @@ export function serveAcp({ input, output, session: options, version }: AcpOption
   let takesNotices = false;
   let takesForms = false;
 
-  async function open(opening: Opening, client: AgentContext, { replay = false } = {}) {
+  async function open(opening: OpenParams, client: AgentContext, { replay = false } = {}) {
     const session = await sessions.open(opening, { client, takesNotices, takesForms, drained: writer.drained });
     if (replay) await session.replay();
     const settings = await session.settings();
     // After the response, which gives a new session its id.
-    setImmediate(() => session.greet().catch(() => {}));
+    setImmediate(() => session.announce().catch(() => {}));
     return { sessionId: session.id, ...settings };
   }
 
@@ -49,24 +49,26 @@ export function serveAcp({ input, output, session: options, version }: AcpOption
         agentInfo: { name: "pi2", version },
       };
     })
-    .onRequest("session/new", ({ params, client }) => worded(() => open(params, client)))
-    .onRequest("session/load", ({ params, client }) => worded(() => reopen(params, client, { replay: true })))
-    .onRequest("session/resume", ({ params, client }) => worded(() => reopen(params, client)))
-    .onRequest("session/list", ({ params }) =>
-      worded(async () => ({ sessions: await sessions.list(params.cwd ?? undefined) })),
+    .onRequest("session/new", ({ params, client }) => withErrorMessages(() => open(params, client)))
+    .onRequest("session/load", ({ params, client }) =>
+      withErrorMessages(() => reopen(params, client, { replay: true })),
     )
-    .onRequest("session/close", ({ params }) => worded(() => sessions.close(params.sessionId)))
-    .onRequest("session/delete", ({ params }) => worded(() => sessions.delete(params.sessionId)))
+    .onRequest("session/resume", ({ params, client }) => withErrorMessages(() => reopen(params, client)))
+    .onRequest("session/list", ({ params }) =>
+      withErrorMessages(async () => ({ sessions: await sessions.list(params.cwd ?? undefined) })),
+    )
+    .onRequest("session/close", ({ params }) => withErrorMessages(() => sessions.close(params.sessionId)))
+    .onRequest("session/delete", ({ params }) => withErrorMessages(() => sessions.delete(params.sessionId)))
     .onRequest("session/set_mode", ({ params: { sessionId, modeId } }) =>
-      worded(async () => void (await sessions.get(sessionId).set("mode", modeId))),
+      withErrorMessages(async () => void (await sessions.get(sessionId).set("mode", modeId))),
     )
     .onRequest("session/set_config_option", ({ params: { sessionId, configId, value } }) =>
-      worded(async () => ({
+      withErrorMessages(async () => ({
         configOptions: (await sessions.get(sessionId).set(configId, String(value))).configOptions,
       })),
     )
     .onRequest("session/prompt", ({ params: { sessionId, prompt }, signal }) =>
-      worded(async () => ({ stopReason: await sessions.get(sessionId).prompt(prompt, signal) })),
+      withErrorMessages(async () => ({ stopReason: await sessions.get(sessionId).prompt(prompt, signal) })),
     )
     .onNotification("session/cancel", ({ params }) => sessions.cancel(params.sessionId))
     .connect(messageStream(input, writer));
@@ -89,7 +91,7 @@ export function serveAcp({ input, output, session: options, version }: AcpOption
 }
 
 /** An editor shows an error's message, and the SDK would make that "Internal error". */
-async function worded<Result>(work: () => Promise<Result>): Promise<Result> {
+async function withErrorMessages<Result>(work: () => Promise<Result>): Promise<Result> {
   try {
     return await work();
   } catch (error) {

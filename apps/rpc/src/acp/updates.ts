@@ -49,7 +49,7 @@ export class Updates {
     return [...this.#calls.values()].findLast(({ start }) => start.name === tool && start.input === input);
   }
 
-  /** What pi2 itself has to say, in a message of its own. */
+  /** Sends pi2's own text as a separate message. */
   say(text: string): void {
     this.send({ sessionUpdate: "agent_message_chunk", content: textBlock(text), messageId: randomUUID() });
   }

@@ -1,5 +1,5 @@
 import { cachedShare, dollars, oneLine, table, tokens, UsageError } from "@pi2/ai/text";
-import { footer } from "../wording/events.ts";
+import { footer } from "../wording/figures.ts";
 import { contextText } from "../wording/sessions.ts";
 import { parseCount, type SlashCommand } from "./command.ts";
 

@@ -1,11 +1,12 @@
 import { oneOf, table, UsageError } from "@pi2/ai/text";
 import type { Answer } from "@pi2/sdk";
+import { counted } from "../wording/figures.ts";
 import { canSend, type SlashCommand, type SlashContext } from "./command.ts";
 
 export type Provider = Answer<"providers">["providers"][number];
 
 export function providerText({ kind, key_source, models }: Provider): string {
-  if (models) return `running, with ${models.length} ${models.length === 1 ? "model" : "models"}`;
+  if (models) return `running, with ${counted(models.length, "model")}`;
   if (key_source) return `key in ${key_source}`;
   return { server: "a server of yours", key: "needs a key", open: "needs no stored key" }[kind];
 }

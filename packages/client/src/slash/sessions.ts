@@ -1,5 +1,5 @@
 import { linesByPath, oneLine, oneOf, UsageError } from "@pi2/ai/text";
-import { counted } from "../wording/events.ts";
+import { counted } from "../wording/figures.ts";
 import { sessionChoices, sessionsText, treeLines, treeText } from "../wording/sessions.ts";
 import { reversalText } from "../wording/undo.ts";
 import { parseCount, type SlashCommand, type SlashContext } from "./command.ts";

@@ -1,6 +1,6 @@
 import { oneOf, tokens } from "@pi2/ai/text";
 import type { Command, CommandName, Mode, StateEvent } from "@pi2/sdk";
-import { routeText } from "../wording/events.ts";
+import { routeText } from "../wording/figures.ts";
 import type { PickerOption, SlashCommand, SlashContext } from "./command.ts";
 
 interface Setting {

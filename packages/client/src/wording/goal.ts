@@ -1,5 +1,6 @@
 import { foldedPaths, oneLine } from "@pi2/ai/text";
 import type { GoalOutcome, GoalReport } from "@pi2/sdk";
+import { counted } from "./figures.ts";
 
 const HEADLINES: Record<GoalOutcome, string> = {
   done: "Done",
@@ -13,7 +14,7 @@ const HEADLINES: Record<GoalOutcome, string> = {
 };
 
 export const goalHeadline = ({ outcome, rounds }: GoalReport) =>
-  `${HEADLINES[outcome]} after ${rounds} ${rounds === 1 ? "round" : "rounds"}`;
+  `${HEADLINES[outcome]} after ${counted(rounds, "round")}`;
 
 function listed(names: readonly string[], most = 20): string {
   const shown = names.slice(0, most).map((name) => oneLine(name));

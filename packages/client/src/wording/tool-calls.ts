@@ -1,7 +1,7 @@
 // A tool call in a line. It goes by the shape of the input and the result, never by the tool's name.
 import { shownRule } from "@pi2/ai/text";
 import type { PermissionQuestion, SessionEvent } from "@pi2/sdk";
-import { counted, duration } from "./events.ts";
+import { counted, duration } from "./figures.ts";
 
 export type EventOf<Type extends SessionEvent["type"]> = Extract<SessionEvent, { type: Type }>;
 

@@ -1,8 +1,17 @@
 import { rulesText } from "@pi2/client";
 import type { PermissionAnswer, PermissionQuestion } from "@pi2/sdk";
-import { type Choice, type Console, diffRows, Field, wrap } from "@pi2/tui";
+import { type Choice, type Console, diffRows, Field, type Input, wrap } from "@pi2/tui";
 import { editRules, isEditable } from "../edit-rules.ts";
-import { OptionalField } from "./optional-field.ts";
+
+/** Unlike other fields, it can be left empty. */
+class OptionalField extends Field {
+  override handle(input: Input): { answer: string } | undefined {
+    return input.type === "key" && input.key === "enter" ? { answer: this.editor.value.trim() } : super.handle(input);
+  }
+}
+
+export const askText = (screen: Console, question: string, signal?: AbortSignal) =>
+  screen.ask(new OptionalField(question), signal);
 
 type Picked = PermissionAnswer["decision"] | "edit";
 

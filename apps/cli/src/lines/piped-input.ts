@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { readLines } from "../stdin.ts";
-import { type Asking, Person } from "./person.ts";
+import { type AskOptions, LineInput } from "./line-input.ts";
 
 /** Piped input. A question takes the next line only if that reads as its answer; else it stays a prompt. */
-export class Script extends Person {
+export class PipedInput extends LineInput {
   readonly #lines = readLines();
   #next?: Promise<string | undefined>;
 
@@ -14,12 +14,12 @@ export class Script extends Person {
     }
   }
 
-  async ask(question: string, { signal, fits = () => true }: Asking = {}): Promise<string | undefined> {
+  async ask(question: string, { signal, isAnswer = () => true }: AskOptions = {}): Promise<string | undefined> {
     if (signal?.aborted) return undefined;
     this.output.note(question);
     const aborted = signal ? [once(signal, "abort").then(() => undefined)] : [];
     const line = await Promise.race([this.#peek(), ...aborted]);
-    if (line === undefined || !fits(line)) return undefined;
+    if (line === undefined || !isAnswer(line)) return undefined;
     this.#next = undefined;
     return line;
   }

@@ -1,15 +1,15 @@
 import type { PermissionAnswer, PermissionQuestion, Prompter } from "@pi2/sdk";
 import type { Output } from "../output.ts";
 
-export interface Asking {
+export interface AskOptions {
   signal?: AbortSignal;
   masked?: boolean;
-  /** Whether a line that was written without seeing the question can be meant as its answer. */
-  fits?(line: string): boolean;
+  /** For piped input: whether the next line is a valid answer. */
+  isAnswer?(line: string): boolean;
 }
 
-/** Whoever writes the lines, which are both prompts and answers. */
-export abstract class Person implements Prompter {
+/** Line mode's input, which carries both prompts and the answers to questions. */
+export abstract class LineInput implements Prompter {
   protected readonly output: Output;
 
   constructor(output: Output) {
@@ -19,18 +19,18 @@ export abstract class Person implements Prompter {
   abstract prompts(): AsyncIterable<string>;
 
   /** Resolves to nothing if there is no answer. */
-  abstract ask(question: string, asking?: Asking): Promise<string | undefined>;
+  abstract ask(question: string, options?: AskOptions): Promise<string | undefined>;
 
   async permission(question: PermissionQuestion, signal: AbortSignal): Promise<PermissionAnswer | undefined> {
     const answer = await (await import("./approval.ts")).askApproval(this, this.output, question, signal);
-    // Or the next line would be typed as its answer, and be sent as a prompt.
+    // Otherwise the user would type an answer, and it would be sent as a prompt.
     if (signal.aborted) this.output.note("That question no longer needs an answer.", "dim");
     return answer;
   }
 
   async confirm(question: string, signal?: AbortSignal): Promise<boolean> {
     return /^y(es)?$/i.test(
-      (await this.ask(`${question} [y/N]`, { signal, fits: (line) => /^(y|yes|n|no)$/i.test(line) })) ?? "",
+      (await this.ask(`${question} [y/N]`, { signal, isAnswer: (line) => /^(y|yes|n|no)$/i.test(line) })) ?? "",
     );
   }
 
@@ -43,7 +43,10 @@ export abstract class Person implements Prompter {
       options.find((option) => option.toLowerCase() === line.toLowerCase()) ?? options[Number(line) - 1];
     const list = options.map((option, index) => `  ${index + 1}  ${option}`);
     return chosen(
-      await this.ask([question, ...list, "Which?"].join("\n"), { signal, fits: (line) => chosen(line) !== undefined }),
+      await this.ask([question, ...list, "Which?"].join("\n"), {
+        signal,
+        isAnswer: (line) => chosen(line) !== undefined,
+      }),
     );
   }
 }
