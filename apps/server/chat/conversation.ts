@@ -8,6 +8,7 @@ import {
   parseSlash,
   runSlash,
   type SlashContext,
+  type SlashResult,
   slashCommands,
   withoutKey,
 } from "@pi2/client";
@@ -35,6 +36,11 @@ export interface ConversationListener {
   asked(card: HTMLElement): void;
 }
 
+interface Draft {
+  text: string;
+  goalOptions?: GoalOptions;
+}
+
 /** One session as the page knows it. Its stream goes on while another session is shown. */
 export class Conversation {
   readonly id: string;
@@ -54,6 +60,8 @@ export class Conversation {
   #stream?: AbortController;
   /** Our request's turn has started, so it is no longer queued behind another client's. */
   #begun = false;
+  /** Set while a slash command runs: what is sent meanwhile must not overtake a `/mode read-only`, or run if that fails. */
+  #held?: Draft[];
   #costTimer?: ReturnType<typeof setTimeout>;
   #loading: Promise<unknown> = Promise.resolve();
 
@@ -85,9 +93,20 @@ export class Conversation {
       });
   }
 
-  /** With `goalOptions`, it is a goal. During a turn, the model reads it before its next step. */
-  send(text: string, goalOptions?: GoalOptions): Promise<void> {
-    return goalOptions || !parseSlash(text, new Map()) ? this.#send(text, goalOptions) : this.#runSlash(text);
+  /** Sends a message, a goal or a slash command. During a turn, the model reads a message before its next step. */
+  async send(text: string, goalOptions?: GoalOptions): Promise<void> {
+    if (this.#held) return void this.#held.push({ text, goalOptions });
+    if (goalOptions || !parseSlash(text, new Map())) return this.#send(text, goalOptions);
+    const held: Draft[] = [];
+    this.#held = held;
+    const result = await this.#runSlash(text).catch(this.#report);
+    this.#held = undefined;
+    this.#listener.saved();
+    this.#refresh().catch(() => {});
+    if (!result)
+      return this.#listener.returned(this, [{ text }, ...held].map(({ text }) => withoutKey(text)).join("\n"));
+    if (result.prompt) this.#send(result.prompt);
+    for (const draft of held) this.send(draft.text, draft.goalOptions);
   }
 
   async #send(text: string, goalOptions?: GoalOptions): Promise<void> {
@@ -165,38 +184,30 @@ export class Conversation {
     }
   }
 
-  async #runSlash(line: string): Promise<void> {
-    const kept = withoutKey(line);
-    let prompt: string | undefined;
-    try {
-      await this.#loading;
-      const context: SlashContext = {
-        execute: (command) => this.#api.execute(this.id, command),
-        refused: refusedCommands((await this.#api.sessions()).modes),
-        attended: true,
-        showConversation: () => this.#replay(TURNS_SHOWN),
-        copy: (text) =>
+  async #runSlash(line: string): Promise<SlashResult> {
+    await this.#loading;
+    const context: SlashContext = {
+      execute: (command) => this.#api.execute(this.id, command),
+      refused: refusedCommands((await this.#api.sessions()).modes),
+      attended: true,
+      showConversation: () => this.#replay(TURNS_SHOWN),
+      // A page that comes over plain HTTP from another machine has no clipboard.
+      copy:
+        navigator.clipboard &&
+        ((text) =>
           navigator.clipboard.writeText(text).then(
             () => true,
             () => false,
-          ),
-      };
-      // A page that comes over plain HTTP from another machine has no clipboard.
-      if (!navigator.clipboard) context.copy = undefined;
-      const commands = await slashCommands(context);
-      const { exclusive, sends } = parseSlash(line, commands)?.command ?? {};
-      if (exclusive && this.busy) throw new Error("That cannot run during a turn. Wait, or stop the turn with Esc.");
-      // These may take long, or ask something.
-      if (!this.busy && (exclusive || sends === "run_command")) context.execute = (command) => this.#streamed(command);
-      const result = await runSlash(context, commands, line);
-      this.#live.commandResult(kept, result);
-      prompt = result.prompt;
-    } catch (error) {
-      this.#report(error);
-      this.#listener.returned(this, kept);
-    }
-    this.#listener.saved();
-    await (prompt ? this.#send(prompt) : this.#refresh().catch(() => {}));
+          )),
+    };
+    const commands = await slashCommands(context);
+    const { exclusive, sends } = parseSlash(line, commands)?.command ?? {};
+    if (exclusive && this.busy) throw new Error("That cannot run during a turn. Wait, or stop the turn with Esc.");
+    // These may take long, or ask something.
+    if (!this.busy && (exclusive || sends === "run_command")) context.execute = (command) => this.#streamed(command);
+    const result = await runSlash(context, commands, line);
+    this.#live.commandResult(line, result);
+    return result;
   }
 
   #onEvent(event: SessionEvent): void {

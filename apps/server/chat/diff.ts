@@ -22,7 +22,7 @@ function rowsOf(diff: string): Row[] {
         return { kind: "hunk", text };
       }
       if (text.startsWith("\\")) return { kind: "hunk", text };
-      if (left <= 0 && /^(--- |\+\+\+ |diff |index |===)/.test(text)) return { kind: "file", text };
+      if (left <= 0 && /^(--- |\+\+\+ |diff |index |(new|deleted) file |===)/.test(text)) return { kind: "file", text };
       const kind = text.startsWith("+") ? "added" : text.startsWith("-") ? "removed" : "same";
       const number = left > 0 ? (kind === "removed" ? before : after) : undefined;
       if (kind !== "added") before++;

@@ -41,7 +41,8 @@ export class Transcript {
 
   /** A slash command as it was typed, and its output. */
   commandResult(line: string, { text, diff }: SlashResult): void {
-    const output = text && (diff ? diffView(text) : h("pre", "", visible(text)));
+    if (!text) return;
+    const output = diff ? diffView(text) : h("pre", "", visible(text));
     this.element.append(h("div", "output", h("small", "", line), output));
   }
 

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { slashCommands } from "@pi2/client";
 import { modeNeededFor } from "@pi2/host";
@@ -82,6 +82,27 @@ test("a prompt file starts a turn, during which /usage works and /undo is refuse
   await log.getByText("That cannot run during a turn").waitFor();
   reply.release();
   await log.getByText("Fine.").waitFor();
+});
+
+test("a message waits for the command before it, and goes back into the box if that fails", async (context) => {
+  const write = call("write_file", { path: "made", content: "" });
+  const { page, log, box, say, home } = await openChat(context, [write, "Tried."]);
+  async function sendBehind(command) {
+    const gate = held();
+    await page.route(/commands$/, async (route) => {
+      if (route.request().postDataJSON().type === "set_mode") await gate();
+      await route.continue();
+    });
+    await say(command);
+    await gate.reached;
+    await say("Make it");
+    gate.release();
+  }
+  await sendBehind("/mode yolo");
+  await expect.poll(() => box.inputValue(), { timeout: 20_000 }).toBe("/mode yolo\nMake it");
+  await sendBehind("/mode read-only");
+  await log.getByText("Tried.").waitFor();
+  expect(existsSync(join(home, "app/made"))).toBe(false);
 });
 
 test.for(MODES)("with the ceiling %s, the page's list of refused commands agrees with the server", async (ceiling) => {
