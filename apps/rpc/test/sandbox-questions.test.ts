@@ -9,9 +9,13 @@ test("a running command's request is withdrawn when the command ends", async (co
   const { script, files, end } = await connecting();
   const { client, first, of, cwd } = await connected(script, { files, args: ["--mode", "auto"] });
   const turn = client.request({ type: "prompt", text: "go" });
-  const { permission_id, rules } = await first("permission_request");
+  const { permission_id, rules, running, prompt } = await first("permission_request");
   end(cwd);
   expect([(await turn).text, rules]).toEqual(["Done.", ["network(127.0.0.1)"]]);
+  expect([running, prompt]).toEqual([
+    true,
+    expect.stringMatching(/connect to 127\.0\.0\.1.*\nIt is running sh fetch\.sh$/),
+  ]);
   expect(of("permission_withdrawn")).toMatchObject([{ permission_id }]);
 });
 

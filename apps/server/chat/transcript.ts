@@ -46,9 +46,9 @@ export class Transcript {
     this.element.append(h("div", "output", h("small", "", line), output));
   }
 
-  /** Hides the call whose command a question shows, until the function that it returns is called. */
-  hideQuoted({ prompt, input: { command } }: EventOf<"permission_request">): () => void {
-    const isQuoted = typeof command === "string" && prompt.includes(command);
+  /** Hides the call whose command a question shows, unless it is running, until the returned function is called. */
+  hideQuoted({ prompt, running, input: { command } }: EventOf<"permission_request">): () => void {
+    const isQuoted = !running && typeof command === "string" && prompt.includes(command);
     const group = [...this.#calls.values()].findLast((call) => isQuoted && call.command === command)?.group;
     group?.toggleAttribute("hidden", true);
     return () => group?.removeAttribute("hidden");

@@ -42,6 +42,8 @@ export interface PermissionQuestion {
   options?: { decision: "confined" | "outside"; label: string }[];
   /** What it would change in a file, as a unified diff. */
   diff?: string;
+  /** The command is already running, and waits for this answer to reach a host. Otherwise the call has not started. */
+  running?: boolean;
   /** Unique among the session's questions. */
   permission_id?: string;
 }

@@ -62,13 +62,12 @@ export class Transcript implements ViewState {
   }
 
   /** A call that waits for approval is not running, so its clock starts over afterwards. */
-  async whileAsking<Answer>({ tool, prompt }: PermissionQuestion, answer: Promise<Answer>): Promise<Answer> {
+  async whileAsking<Answer>({ tool, prompt, running }: PermissionQuestion, answer: Promise<Answer>): Promise<Answer> {
     const call = [...this.#calls.values()].findLast(({ name }) => name === tool);
-    const { command } = call ?? {};
-    // If the question does not quote the command, the command is already running, so its clock runs on.
-    if (!call || (command && !prompt.includes(command))) return answer;
+    if (!call || running) return answer;
     call.began = undefined;
-    if (command) call.isQuoted = () => this.#screen.scrollback.pinned !== undefined;
+    if (call.command && prompt.includes(call.command))
+      call.isQuoted = () => this.#screen.scrollback.pinned !== undefined;
     return answer.finally(() => {
       call.isQuoted = undefined;
       call.began = performance.now();

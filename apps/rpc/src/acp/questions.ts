@@ -25,11 +25,9 @@ export async function askPermission(
   updates: Updates,
   ask: Ask,
 ): Promise<Command> {
-  const { permission_id, prompt, rules = [], options: further = [], diff } = event;
-  const own = updates.callOf(event);
+  const { permission_id, prompt, rules = [], options: further = [], diff, running } = event;
   // A command that is already running has its output for content, which would replace the question.
-  const isRunning = own?.effects.some((effect) => effect.kind === "run" && !prompt.includes(effect.command));
-  const call = isRunning ? undefined : own;
+  const call = running ? undefined : updates.callOf(event);
   const always = { optionId: "always", name: `Always allow ${rulesText(event)}`, kind: "allow_always" } as const;
   const options: PermissionOption[] = [
     { optionId: "yes", name: "Allow", kind: "allow_once" },

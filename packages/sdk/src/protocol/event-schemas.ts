@@ -139,6 +139,7 @@ export const EVENT_SCHEMAS = {
       ),
     ),
     diff: Optional(Text),
+    running: Optional(Type.Boolean()),
   }),
   permission_withdrawn: event("permission_withdrawn", "That request no longer waits for an answer", {
     permission_id: Text,

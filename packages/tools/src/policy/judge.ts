@@ -115,13 +115,14 @@ export function createJudge(options: PolicyOptions, rules: Rules, sandboxState: 
         return verdict.allowed ? verdict : { allowed: false, reason: verdict.reason };
       },
     },
-    askToConnect: ({ command, host, isRegistry }, signal) =>
+    askToConnect: (connection, signal) =>
       inTurn(signal, async () => {
         if (!prompter || signal.aborted) return undefined;
-        // Front ends show the running command beside it, and tell this kind of question by its not repeating that.
-        const prompt = `bash wants to connect to ${host} (${isRegistry ? "a package registry" : "network access"})`;
-        const asked = { prompt, tool: "bash", input: { command }, rules: [`network(${host})`] };
-        const answer = await (await wording()).askUntilValid(prompter, asked, signal);
+        const { askUntilValid, connectionQuestion } = await wording();
+        const prompt = connectionQuestion(connection);
+        const { command, host } = connection;
+        const asked = { prompt, tool: "bash", input: { command }, rules: [`network(${host})`], running: true };
+        const answer = await askUntilValid(prompter, asked, signal);
         if (answer?.decision === "always") remember(answer.rules ?? asked.rules);
         if (answer?.decision === "no-reason") return { reason: answer.reason };
         return answer && (answer.decision === "yes" || answer.decision === "always");

@@ -39,7 +39,7 @@ export interface ToolPolicy extends Policy {
 }
 
 /** What a running command in the sandbox wants to reach. */
-interface Connection {
+export interface Connection {
   command: string;
   host: string;
   isRegistry: boolean;

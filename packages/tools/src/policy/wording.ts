@@ -7,6 +7,7 @@ import { abbreviate } from "../text/clip.ts";
 import { showControls } from "../text/control-pictures.ts";
 import type { Assessment } from "./assessment.ts";
 import { MODES, RULINGS } from "./modes.ts";
+import type { Connection } from "./policy.ts";
 import { parseRule } from "./rule.ts";
 
 export { askUntilValid } from "./answers.ts";
@@ -32,6 +33,14 @@ export function question(call: PlannedCall, items: Assessment[], leavesSandbox: 
     ...(leavesSandbox && !items.some(({ risk }) => risk === "escape") ? ["It would run outside the sandbox."] : []),
   ];
   return [describe(call, lead, Number.POSITIVE_INFINITY), ...notes.map(showControls)].join("\n");
+}
+
+/** For a command that is running, and so was allowed before: its start is enough to identify it. */
+export function connectionQuestion({ command, host, isRegistry }: Connection): string {
+  const kind = isRegistry ? "a package registry" : "network access";
+  return showControls(
+    `bash wants to connect to ${host} (${kind})\nIt is running ${abbreviate(command, REFUSAL_CHARS)}`,
+  );
 }
 
 export function refusal(call: PlannedCall, items: Assessment[], why: string, remedy?: string): Verdict {
