@@ -1,6 +1,7 @@
 import { parseArgs } from "node:util";
 import { didYouMean } from "@pi2/client";
 import { UsageError } from "@pi2/sdk";
+import { flagsOf, RESUMABLE_GOAL_OPTIONS } from "./declared-flags.ts";
 import { FLAG_GROUPS, FLAGS, type Flags } from "./flags.ts";
 import { SUBCOMMAND_NAMES, SUBCOMMANDS, type SubcommandName } from "./subcommand-table.ts";
 
@@ -67,18 +68,7 @@ function checkOwnFlags({ command, flags }: Invocation): void {
   }
 }
 
-const RESUMABLE = [
-  "resume-goal",
-  "max-turns",
-  "patience",
-  "check-timeout",
-  "workers",
-  "on-finish",
-  "report",
-  "keep-green",
-  "unprotect",
-  "allow-test-changes",
-];
+const RESUMABLE = ["resume-goal", ...Object.keys(flagsOf(RESUMABLE_GOAL_OPTIONS))];
 
 /** A flag that would do nothing is a mistake, and better found now than in the morning. */
 function checkGoalFlags(flags: Flags): void {

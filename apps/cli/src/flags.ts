@@ -1,11 +1,11 @@
-import { MODES, REASONING_LEVELS } from "@pi2/sdk";
+import { GOAL_OPTIONS, MODES, SETTINGS } from "@pi2/sdk";
+import { type DeclaredFlags, flagsOf } from "./declared-flags.ts";
 import {
   anyText,
   count,
   dollars,
   duration,
   each,
-  list,
   on,
   oneWordOf,
   onOffOrPackages,
@@ -37,51 +37,19 @@ export const FLAG_GROUPS = {
     json: { read: on, help: "Print events as JSON, one a line" },
     directory: { short: "C", value: "DIR", read: word, help: "Work in this folder" },
     "add-dir": { value: "DIR", read: each, help: "Add a folder to the workspace (repeatable)" },
-    tools: { value: "A,B", read: list, help: "Offer only these tools" },
     "max-calls": { value: "N", read: count, help: "Tool calls a turn, then one request to wrap up" },
     budget: { value: "USD", read: dollars, help: "Make no request once this much is spent" },
     "max-tokens-total": { value: "N", read: count, help: "The same in tokens, for a model that has no price" },
     "max-time": { value: "TIME", read: duration, help: "Stop after this long, such as 30m or 8h" },
     "fail-on-denied": { read: on, help: "Exit 1 if any call was refused" },
     yes: { read: on, help: "Agree to downloads" },
-    system: { value: "TEXT", read: anyText, help: "Replace the built-in system prompt" },
-    "append-system": { value: "TEXT", read: anyText, help: "Add to the system prompt" },
+    ...flagsOf(SETTINGS, "Run"),
     version: { short: "v", read: on, help: "Print the version" },
     help: { short: "h", read: on, help: "Print this help" },
   },
   Model: {
-    provider: {
-      value: "NAME",
-      read: word,
-      help: "A profile, or an instance such as deepseek[work] (default: lmstudio)",
-    },
-    model: {
-      short: "m",
-      value: "ID",
-      read: word,
-      help: "The model (default: the provider's, or the one that is loaded)",
-    },
-    endpoint: {
-      short: "e",
-      value: "URL",
-      read: word,
-      help: "Any OpenAI-compatible server; with --provider, its base URL",
-    },
-    "context-window": { value: "N", read: count, help: "The model's window in tokens, where the server does not say" },
-    reasoning: {
-      value: "LEVEL",
-      ...oneWordOf(REASONING_LEVELS, "reasoning level"),
-      help: `How much the model thinks: ${REASONING_LEVELS.join(", ")}`,
-    },
-    fallback: { value: "A,B", read: list, help: "Providers or models to go on with when one fails" },
-    auto: { ...onOrOff, help: "Pick a light or a pro model for each turn" },
-    escalate: { ...onOrOff, help: "Climb to a stronger model when steps keep failing" },
+    ...flagsOf(SETTINGS, "Model"),
     live: { read: on, help: "Make pi2 doctor prove the provider with a few real requests" },
-    "dsv4b-promote": {
-      value: "WHEN",
-      ...oneWordOf(["tool-call", "either"]),
-      help: "What gives dsv4-b all tools: tool-call (default), or either",
-    },
   },
   Keys: {
     "set-key": { value: "NAME", read: word, help: "Store the key on stdin for a profile, instance or key variable" },
@@ -121,35 +89,9 @@ export const FLAG_GROUPS = {
     "dry-run": { read: on, help: "Only list what pi2 undo or pi2 recover would do" },
   },
   Goals: {
-    goal: {
-      value: "TEXT",
-      read: word,
-      help: "Work on this until the checks prove it done. If TEXT is -, it is read from stdin",
-    },
-    until: { value: "CMD", read: each, help: "A check: it must exit 0 (repeatable)" },
-    holdout: { value: "CMD", read: each, help: "A check of which the model learns only pass or fail (repeatable)" },
-    "keep-green": {
-      read: on,
-      help: "For refactors, upgrades, speed, docs and added tests: passing checks need only pass again",
-    },
-    "max-turns": { value: "N", read: count, help: "The most rounds (default: 20)" },
-    patience: { value: "N", read: count, help: "Rounds without progress before something else is tried (default: 2)" },
-    "check-timeout": { value: "S", read: duration, help: "Seconds that a check may take (default: 300)" },
-    protect: { value: "GLOB", read: each, help: "Lock these files: changes to them are undone (repeatable)" },
-    unprotect: {
-      value: "GLOB",
-      read: each,
-      help: "Agree in advance to any change to these tests or locked files (repeatable)",
-    },
-    "allow-test-changes": { read: on, help: "Guard nothing, and report the changes to tests" },
-    setup: { value: "CMD", read: word, help: "Run this first, outside the sandbox, in each checkout" },
-    branch: { value: "NAME", read: word, help: "Work in a checkout of its own, and commit to this new branch" },
-    parallel: { read: on, help: "Do the tasks of PLAN.md side by side" },
-    workers: { value: "N", read: count, help: "How many tasks at once (default: 4)" },
+    ...flagsOf(GOAL_OPTIONS),
     cluster: { value: "HOST:PORT", read: word, help: "Do them on the pi2-workers of this Temporal server" },
     remote: { value: "URL", read: word, help: "For --cluster: a git remote that every machine can reach" },
-    "on-finish": { value: "CMD", read: word, help: "Run this at the end, with the outcome as $1" },
-    report: { value: "FILE", read: word, help: "Write a report as JSON" },
     "resume-goal": { read: on, help: "Go on with this project's last goal" },
   },
   Extending: {
@@ -175,7 +117,7 @@ type Table = Groups["Run"] &
   Groups["Goals"] &
   Groups["Extending"] &
   Groups["Headless"];
-export type Flags = { [Name in keyof Table]?: ReturnType<Table[Name]["read"]> };
+export type Flags = DeclaredFlags & { [Name in keyof Table]?: ReturnType<Table[Name]["read"]> };
 
 export const FLAGS: Readonly<Record<string, Flag>> = Object.assign({}, ...Object.values(FLAG_GROUPS));
 

@@ -1,5 +1,6 @@
 import { runGoal, type Screen } from "@pi2/goal-runner";
-import { type Command, type Session, stripEscapes, UsageError } from "@pi2/sdk";
+import { type Command, GOAL_OPTIONS, type Session, stripEscapes, UsageError } from "@pi2/sdk";
+import { RESUMABLE_GOAL_OPTIONS, valuesOf } from "./declared-flags.ts";
 import { EXIT } from "./exit-codes.ts";
 import type { Flags } from "./flags.ts";
 import type { Keyboard } from "./lines/keyboard.ts";
@@ -43,29 +44,6 @@ export function showGoal(session: Session, command: Command<"goal" | "resume_goa
 }
 
 function commandOf(flags: Flags): Command<"goal" | "resume_goal"> {
-  const changeable = {
-    max_turns: flags["max-turns"],
-    budget: flags.budget,
-    max_tokens_total: flags["max-tokens-total"],
-    patience: flags.patience,
-    check_timeout: flags["check-timeout"] && flags["check-timeout"] / 1000,
-    workers: flags.workers,
-    report: flags.report,
-    keep_green: flags["keep-green"],
-    unprotect: flags.unprotect,
-    allow_test_changes: flags["allow-test-changes"],
-    on_finish: flags["on-finish"],
-  };
-  if (!flags.goal) return { type: "resume_goal", ...changeable };
-  return {
-    type: "goal",
-    goal: flags.goal,
-    until: flags.until ?? [],
-    holdout: flags.holdout,
-    protect: flags.protect,
-    setup: flags.setup,
-    parallel: flags.parallel,
-    branch: flags.branch,
-    ...changeable,
-  };
+  if (!flags.goal) return { type: "resume_goal", ...valuesOf(RESUMABLE_GOAL_OPTIONS, flags) };
+  return { ...valuesOf(GOAL_OPTIONS, flags), type: "goal", goal: flags.goal, until: flags.until ?? [] };
 }

@@ -1,15 +1,24 @@
 import type { SessionOptions } from "@pi2/sdk";
-import { isOption } from "@pi2/sdk";
+import { SETTINGS } from "@pi2/sdk";
+import { valuesOf } from "./declared-flags.ts";
 import type { Flags } from "./flags.ts";
 
 export function sessionOptions(flags: Flags, goalReference?: string): SessionOptions {
   return {
-    ...Object.fromEntries(Object.entries(flags).filter(([name]) => isOption(name))),
-    promote: flags["dsv4b-promote"],
+    ...valuesOf(SETTINGS, flags),
+    mode: flags.mode,
+    allow: flags.allow,
+    deny: flags.deny,
+    sandbox: flags.sandbox,
+    yes: flags.yes,
+    budget: flags.budget,
+    continue: flags.continue,
+    resume: flags.resume,
+    plugins: flags.plugins,
+    skills: flags.skills,
+    trace: flags.trace,
     cwd: flags.directory,
     addDirs: flags["add-dir"],
-    appendSystem: flags["append-system"],
-    contextWindow: flags["context-window"],
     maxCalls: flags["max-calls"],
     maxTokensTotal: flags["max-tokens-total"],
     ofGoal: flags["resume-goal"] ? (goalReference ?? "") : undefined,

@@ -20,8 +20,11 @@ const CHANGEABLE = [
   "allow_test_changes",
 ];
 const GOAL = ["goal", "until", "holdout", "protect", "setup", "parallel", "branch"];
+const SETTING_FIELDS = Object.entries(COMMANDS).flatMap(([type, { setting, parameters }]) =>
+  setting ? [[type, Object.keys(parameters.properties)]] : [],
+);
 
-/** All that a request can ask for, with its fields. A field that a command gains later is refused until it is listed. */
+/** All that a request can ask for, with its fields. Settings aside, a field that a command gains later is refused until it is listed. */
 export const ADMITTED: Partial<Record<CommandName, string[]>> = {
   prompt: SAID,
   steer: SAID,
@@ -44,14 +47,7 @@ export const ADMITTED: Partial<Record<CommandName, string[]>> = {
   tree: [],
   diff: ["last_turn"],
 
-  set_mode: ["mode"],
-  set_model: ["model"],
-  set_provider: ["name"],
-  set_reasoning: ["level"],
-  set_auto: ["on"],
-  set_escalate: ["on"],
-  set_fallback: ["chain"],
-  set_prompt: ["name"],
+  ...Object.fromEntries(SETTING_FIELDS),
   set_name: ["name"],
 
   compact: [],

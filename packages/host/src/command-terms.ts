@@ -10,10 +10,7 @@ export const READ_ONLY: readonly CommandName[] = [
 ];
 
 /** These are given again when a session is reopened: its file does not restore them, or the options would beat it. */
-export const SETTINGS: readonly CommandName[] = [
-  ...(["set_mode", "set_model", "set_provider", "set_reasoning"] as const),
-  ...(["set_auto", "set_escalate", "set_fallback", "set_prompt"] as const),
-];
+export const SETTINGS = (Object.keys(COMMANDS) as CommandName[]).filter((type) => COMMANDS[type].setting);
 
 /** What a command can do without asking the session's policy. One that is in neither list needs `yolo`. */
 const NEEDS: [Mode, readonly CommandName[]][] = [

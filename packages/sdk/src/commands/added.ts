@@ -1,6 +1,7 @@
 import { Type } from "@pi2/agent-core";
 import { oneOf } from "@pi2/ai/text";
-import { command, Name, ok } from "./definition.ts";
+import { Name } from "../config/validate.ts";
+import { command, ok } from "./definition.ts";
 
 /** The way to the commands and shortcuts that plugins and prompt files add. */
 export const ADDED_COMMANDS = {

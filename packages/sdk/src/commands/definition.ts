@@ -8,6 +8,8 @@ export interface Definition<Parameters extends TSchema = TSchema, Answer extends
   parameters: Parameters;
   /** It needs the conversation to itself, so it cannot run during a turn. */
   exclusive?: boolean;
+  /** It only changes a setting of the session, so it is safe in any mode, and can be given again after a reopening. */
+  setting?: boolean;
   /** Only its type exists, which lets the declarations leave out `run` and all that it acts on. */
   answer?: Answer;
   /** @internal */
@@ -25,8 +27,8 @@ export function command<Properties extends TProperties, Answer extends SessionEv
 
 export const exclusive = <D extends Definition>(definition: D): D => ({ ...definition, exclusive: true });
 
+export const setting = <D extends Definition>(definition: D): D => ({ ...definition, setting: true });
+
 export function ok<Value extends object = Record<never, never>>(name: string, value?: Value): OkEvent & Value {
   return { type: "ok", for: name, ...(value as Value) };
 }
-
-export const Name = Type.String({ minLength: 1 });

@@ -1,5 +1,6 @@
 import { Type } from "@pi2/agent-core";
-import { command, exclusive, Name, ok } from "./definition.ts";
+import { Name } from "../config/validate.ts";
+import { command, exclusive, ok } from "./definition.ts";
 
 const MAX_FILES = 100_000;
 

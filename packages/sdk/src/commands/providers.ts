@@ -1,7 +1,8 @@
 import { Type } from "@pi2/agent-core";
-import { command, exclusive, Name, ok } from "./definition.ts";
+import { Name } from "../config/validate.ts";
+import { command, exclusive, ok } from "./definition.ts";
 
-/** The commands that find a model to work with, and remember it. */
+/** The commands that find a provider and a model, store its key, and save the choice. */
 export const PROVIDER_COMMANDS = {
   needs_set_up: command(
     "Say whether no provider was chosen, and the default does not answer",
@@ -37,6 +38,16 @@ export const PROVIDER_COMMANDS = {
       })),
     });
   }),
+
+  add_key: command(
+    "Store a key for a profile or an instance",
+    { base: Name, label: Type.Optional(Name), token: Name },
+    async ({ setup }, { base, label, token }) => {
+      const { keyName, storeKey } = await import("../manage/keys.ts");
+      const name = keyName(label ? `${base}[${label}]` : base, setup);
+      return ok("add_key", { name, message: await storeKey(setup, name, token) });
+    },
+  ),
 
   login: exclusive(
     command("Sign in to a provider", { name: Name }, async ({ setup, bus, lock: { signal } }, { name }) => {

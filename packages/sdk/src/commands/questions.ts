@@ -2,8 +2,8 @@ import { Type } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
 import { UsageError } from "@pi2/ai/text";
 import { loadAnswerCheck } from "@pi2/tools/internal";
-import { Choice } from "../config/validate.ts";
-import { command, Name, ok } from "./definition.ts";
+import { Choice, Name } from "../config/validate.ts";
+import { command, ok } from "./definition.ts";
 
 const { Optional } = Type;
 const List = Choice(["allow", "deny"]);

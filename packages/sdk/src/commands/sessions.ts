@@ -3,8 +3,9 @@ import type { Usage } from "@pi2/ai";
 import { addUsage, NO_USAGE } from "@pi2/ai/internal";
 import { UsageError } from "@pi2/ai/text";
 import { diff, type Reversal, redo, undo } from "@pi2/session";
+import { Name } from "../config/validate.ts";
 import type { Conversation } from "../runtime/conversation.ts";
-import { command, exclusive, Name, ok } from "./definition.ts";
+import { command, exclusive, ok } from "./definition.ts";
 
 const Turn = Type.Integer({ minimum: 0 });
 

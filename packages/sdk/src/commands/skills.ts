@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { Type } from "@pi2/agent-core";
 import { oneOf, UsageError } from "@pi2/ai/text";
+import { Name } from "../config/validate.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { prompts, skills } from "../skills/loaders.ts";
-import { command, Name, ok } from "./definition.ts";
+import { command, ok, setting } from "./definition.ts";
 
 const promptsOf = ({ extensions }: Runtime) => extensions.of(prompts)?.list() ?? [];
 
@@ -25,18 +26,20 @@ export const SKILL_COMMANDS = {
     }),
   ),
 
-  set_prompt: command(
-    "Add a prompt file to the system prompt, in place of any other. Null takes it out",
-    { name: Type.Union([Name, Type.Null()]) },
-    async (runtime, input) => {
-      const names = promptsOf(runtime).map(({ name }) => name);
-      if (input.name !== null && names.length === 0) {
-        const folder = join(runtime.setup.places.config, "prompts");
-        throw new UsageError(`There are no prompt files. Put one in .pi2/prompts or in ${folder}.`);
-      }
-      const name = input.name === null ? null : oneOf("prompt", input.name, names);
-      await runtime.conversation.choose({ activePrompt: name ?? "" });
-      return ok("set_prompt", { name });
-    },
+  set_prompt: setting(
+    command(
+      "Add a prompt file to the system prompt, in place of any other. Null takes it out",
+      { name: Type.Union([Name, Type.Null()]) },
+      async (runtime, input) => {
+        const names = promptsOf(runtime).map(({ name }) => name);
+        if (input.name !== null && names.length === 0) {
+          const folder = join(runtime.setup.places.config, "prompts");
+          throw new UsageError(`There are no prompt files. Put one in .pi2/prompts or in ${folder}.`);
+        }
+        const name = input.name === null ? null : oneOf("prompt", input.name, names);
+        await runtime.conversation.choose({ activePrompt: name ?? "" });
+        return ok("set_prompt", { name });
+      },
+    ),
   ),
 };

@@ -2,22 +2,22 @@ import { eventUsage, type Static, Type } from "@pi2/agent-core";
 import { measureContext, tokensIn } from "@pi2/agent-core/internal";
 import { type ContentPart, textOf, type UserMessage } from "@pi2/ai";
 import { oneOf, UsageError } from "@pi2/ai/text";
-import { MODES } from "@pi2/tools";
 import type { TObject } from "@sinclair/typebox";
-import { Choice, validate } from "../config/validate.ts";
+import { fromSettings, settingValue, snakeCase } from "../config/settings.ts";
+import { Choice, Name, validate } from "../config/validate.ts";
 import { abortCommand } from "../runtime/lifecycle.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import type { HistoryEvent, SessionEvent, StateEvent } from "../session/events.ts";
+import type { HistoryEvent, SessionEvent, SettingValues, StateEvent } from "../session/events.ts";
 import { asUsage } from "../session/project-sessions.ts";
 import { replay } from "../session/transcript.ts";
 import { ADDED_COMMANDS } from "./added.ts";
-import { command, type Definition, exclusive, Name, ok } from "./definition.ts";
+import { command, type Definition, exclusive, ok } from "./definition.ts";
 import { GOAL_COMMANDS } from "./goal.ts";
 import { LINE_EDITOR_COMMANDS } from "./line-editor.ts";
-import { MODEL_COMMANDS } from "./models.ts";
 import { PROVIDER_COMMANDS } from "./providers.ts";
 import { QUESTION_COMMANDS } from "./questions.ts";
 import { SESSION_COMMANDS } from "./sessions.ts";
+import { SETTING_COMMANDS } from "./settings.ts";
 import { SKILL_COMMANDS } from "./skills.ts";
 
 const Image = Type.Object({ media_type: Choice(["image/png", "image/jpeg", "image/gif", "image/webp"]), data: Name });
@@ -86,11 +86,16 @@ export const COMMANDS = {
   state: command(
     "Show the model, mode, tools and tokens used",
     {},
-    ({ conversation: { agent }, router, permissions: { mode } }): StateEvent => {
+    ({ conversation: { agent }, router, setup, permissions: { mode } }): StateEvent => {
       const { model, tools, turns, messages, usage, cost, reasoning } = agent.state;
       const { auto, ladder, fallback } = router.plan;
       return {
         type: "state",
+        ...(fromSettings("command", (name) => [
+          snakeCase(name),
+          settingValue(name, router.choices, setup.config) ?? null,
+        ]) as SettingValues),
+        // For these, what is in effect can differ from what was chosen.
         model: model.model,
         provider: model.provider,
         context_window: model.contextWindow ?? null,
@@ -127,11 +132,6 @@ export const COMMANDS = {
     ({ conversation: { agent } }, { last }) => ok("transcript", replay(agent.state.messages, last)),
   ),
 
-  set_mode: command("Set what may be done without asking", { mode: Choice(MODES) }, (runtime, { mode }) => {
-    runtime.permissions.mode = mode;
-    return ok("set_mode", { mode });
-  }),
-
   compact: exclusive(
     command("Summarise the conversation now", {}, async ({ conversation: { agent, compaction } }) =>
       ok("compact", { compacted: await agent.between((context) => compaction.compact(context)) }),
@@ -155,7 +155,7 @@ export const COMMANDS = {
     },
   ),
 
-  ...MODEL_COMMANDS,
+  ...SETTING_COMMANDS,
   ...SESSION_COMMANDS,
   ...GOAL_COMMANDS,
   ...SKILL_COMMANDS,

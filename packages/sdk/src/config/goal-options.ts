@@ -1,38 +1,116 @@
+// Each option of a goal is declared here once, under its name in the commands `goal` and `resume_goal`. Its flag is
+// that name in kebab-case, and its field in `GoalSpec` the same in camelCase.
 import { type Static, Type } from "@pi2/agent-core";
-import type { TObject } from "@sinclair/typebox";
+import type { GoalSpec } from "@pi2/goal";
+import type { TObject, TSchema } from "@sinclair/typebox";
+import type { FlagDeclaration } from "./settings.ts";
+import { Count, Name } from "./validate.ts";
 
-const Name = Type.String({ minLength: 1 });
+export interface GoalOption {
+  schema: TSchema;
+  /** Left out where the session has a flag of that name. */
+  flag?: FlagDeclaration;
+  /** Its field in `GoalSpec`, where that has another name. */
+  specField?: keyof GoalSpec;
+  /** It can be changed when the goal is resumed. */
+  resumable?: true;
+}
+
 const { Optional } = Type;
 const Text = Type.String({ pattern: "\\S" });
-const Count = Type.Integer({ minimum: 1 });
 
-/** These can be changed when a goal is resumed. */
-const CHANGEABLE = {
-  keep_green: Optional(Type.Boolean()),
-  unprotect: Optional(Type.Array(Name)),
-  allow_test_changes: Optional(Type.Boolean()),
-  max_turns: Optional(Count),
-  budget: Optional(Type.Number({ minimum: 0 })),
-  max_tokens_total: Optional(Count),
-  patience: Optional(Count),
-  check_timeout: Optional(Type.Number({ exclusiveMinimum: 0, maximum: 86_400 })),
-  workers: Optional(Type.Integer({ minimum: 1, maximum: 64 })),
-  report: Optional(Name),
-  on_finish: Optional(Text),
+export const GOAL_OPTIONS = {
+  goal: {
+    schema: Text,
+    flag: { value: "TEXT", help: "Work on this until the checks prove it done. If TEXT is -, it is read from stdin" },
+  },
+  until: {
+    schema: Type.Array(Text, { minItems: 1 }),
+    flag: { value: "CMD", repeatable: true, help: "A check: it must exit 0 (repeatable)" },
+  },
+  holdout: {
+    schema: Optional(Type.Array(Text)),
+    flag: { value: "CMD", repeatable: true, help: "A check of which the model learns only pass or fail (repeatable)" },
+  },
+  keep_green: {
+    schema: Optional(Type.Boolean()),
+    flag: { help: "For refactors, upgrades, speed, docs and added tests: passing checks need only pass again" },
+    resumable: true,
+  },
+  max_turns: {
+    schema: Optional(Count),
+    flag: { value: "N", help: "The most rounds (default: 20)" },
+    specField: "maxRounds",
+    resumable: true,
+  },
+  budget: { schema: Optional(Type.Number({ minimum: 0 })), resumable: true },
+  max_tokens_total: { schema: Optional(Count), resumable: true },
+  patience: {
+    schema: Optional(Count),
+    flag: { value: "N", help: "Rounds without progress before something else is tried (default: 2)" },
+    resumable: true,
+  },
+  check_timeout: {
+    schema: Optional(Type.Number({ exclusiveMinimum: 0, maximum: 86_400 })),
+    flag: { value: "S", help: "Seconds that a check may take (default: 300)" },
+    specField: "checkTimeoutSeconds",
+    resumable: true,
+  },
+  protect: {
+    schema: Optional(Type.Array(Name)),
+    flag: { value: "GLOB", repeatable: true, help: "Lock these files: changes to them are undone (repeatable)" },
+  },
+  unprotect: {
+    schema: Optional(Type.Array(Name)),
+    flag: {
+      value: "GLOB",
+      repeatable: true,
+      help: "Agree in advance to any change to these tests or locked files (repeatable)",
+    },
+    resumable: true,
+  },
+  allow_test_changes: {
+    schema: Optional(Type.Boolean()),
+    flag: { help: "Guard nothing, and report the changes to tests" },
+    resumable: true,
+  },
+  setup: {
+    schema: Optional(Text),
+    flag: { value: "CMD", help: "Run this first, outside the sandbox, in each checkout" },
+  },
+  branch: {
+    schema: Optional(Name),
+    flag: { value: "NAME", help: "Work in a checkout of its own, and commit to this new branch" },
+  },
+  parallel: { schema: Optional(Type.Boolean()), flag: { help: "Do the tasks of PLAN.md side by side" } },
+  workers: {
+    schema: Optional(Type.Integer({ minimum: 1, maximum: 64 })),
+    flag: { value: "N", help: "How many tasks at once (default: 4)" },
+    resumable: true,
+  },
+  on_finish: {
+    schema: Optional(Text),
+    flag: { value: "CMD", help: "Run this at the end, with the outcome as $1" },
+    resumable: true,
+  },
+  report: { schema: Optional(Name), flag: { value: "FILE", help: "Write a report as JSON" }, resumable: true },
+} satisfies Record<string, GoalOption>;
+
+type Options = typeof GOAL_OPTIONS;
+type Schemas<Which = GoalOption> = {
+  [Name in keyof Options as Options[Name] extends Which ? Name : never]: Options[Name]["schema"];
 };
 
-export const GOAL = {
-  goal: Text,
-  until: Type.Array(Text, { minItems: 1 }),
-  holdout: Optional(Type.Array(Text)),
-  protect: Optional(Type.Array(Name)),
-  setup: Optional(Text),
-  parallel: Optional(Type.Boolean()),
-  branch: Optional(Name),
-  ...CHANGEABLE,
-};
+const schemas = (keep: (option: GoalOption) => unknown) =>
+  Object.fromEntries(
+    Object.entries(GOAL_OPTIONS).flatMap(([name, option]) => (keep(option) ? [[name, option.schema]] : [])),
+  );
 
-export const RESUME = { goal_id: Optional(Name), ...CHANGEABLE };
+export const GOAL = schemas(() => true) as Schemas;
+export const RESUME = {
+  goal_id: Optional(Name),
+  ...(schemas(({ resumable }) => resumable) as Schemas<{ resumable: true }>),
+};
 
 export type GoalInput = Static<TObject<typeof GOAL>>;
 export type ResumeInput = Static<TObject<typeof RESUME>>;

@@ -5,12 +5,11 @@ import { MODES } from "@pi2/tools";
 import type { TProperties, TSchema } from "@sinclair/typebox";
 import { McpServers } from "./mcp-servers.ts";
 import { SERVER_PORT } from "./places.ts";
-import { Choice } from "./validate.ts";
+import { fromSettings, type Settings, type SettingWith } from "./settings.ts";
+import { Choice, Count, Name } from "./validate.ts";
 
 const Section = <Properties extends TProperties>(properties: Properties) =>
   Type.Partial(Type.Object(properties, { additionalProperties: false }));
-const Name = Type.String({ minLength: 1 });
-const Count = Type.Integer({ minimum: 1 });
 
 /** The manual's reference is made from these words. `fallback` only documents what holds without the key. */
 const about = <Schema extends TSchema>(schema: Schema, description: string, fallback?: unknown): Schema => ({
@@ -50,16 +49,18 @@ const Rung = Type.Object(
   { additionalProperties: false },
 );
 
+const SETTING_KEYS = fromSettings("config", (name, { schema, config }) => [
+  name,
+  about(schema, config.help, config.default),
+]) as { [Name in SettingWith<"config">]: Settings[Name]["schema"] };
+
 export const Config = Section({
-  provider: about(Name, "A profile, or an instance such as deepseek[work]", "lmstudio"),
-  model: about(Name, "A model of that provider"),
+  ...SETTING_KEYS,
   mode: about(Choice(MODES), "What runs without asking", "normal"),
-  reasoning: about(Choice(REASONING_LEVELS), "How much the model thinks"),
   temperature: about(Type.Number({ minimum: 0, maximum: 2 }), "Sent only where the model takes it"),
   maxTokens: about(Count, "The most tokens of one reply"),
   maxCalls: about(Count, "The most tool calls a turn"),
   credentials: about(Choice(["file", "keychain"]), "Where stored keys are kept", "file"),
-  fallback: about(Names, "Providers or models to go on with when one fails"),
   providers: about(Type.Record(Type.String(), ProviderConfig), "Changes to a profile or an instance, or a new profile"),
   pricing: about(Type.Record(Type.String(), Price), "USD a million tokens, by the longest prefix of a model's id"),
   auto: Section({
@@ -91,7 +92,6 @@ export const Config = Section({
     recall: about(Type.Boolean(), "Let the model search this project's earlier sessions", false),
   }),
   bash: Section({ passEnv: about(Names, "Variables that commands get although they hold a key") }),
-  tools: about(Names, "The built-in tools to offer; without it, all but web_fetch"),
   afterEdit: about(Type.Record(Type.String(), Name), "For each glob, a command to run on a file that was edited"),
   sessionDir: about(Name, "Where sessions are kept, in place of the data home"),
   skills: about(Names, "More folders of skills"),

@@ -5,6 +5,9 @@ import { didYouMean, UsageError } from "@pi2/ai/text";
 import type { TSchema } from "@sinclair/typebox";
 import { Check } from "@sinclair/typebox/value";
 
+export const Name = Type.String({ minLength: 1 });
+export const Count = Type.Integer({ minimum: 1 });
+
 export function Choice<const Values extends readonly string[]>(values: Values) {
   return Type.Unsafe<Values[number]>(Type.Union(values.map((value) => Type.Literal(value))));
 }

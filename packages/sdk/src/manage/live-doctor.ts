@@ -2,7 +2,7 @@ import { eventUsage } from "@pi2/agent-core";
 import { type AssistantMessage, costOf, type ModelInfo } from "@pi2/ai";
 import { addUsage, NO_USAGE } from "@pi2/ai/internal";
 import { cachedShare, dollars, oneLine, tokens } from "@pi2/ai/text";
-import type { Choices } from "../models/choices.ts";
+import type { Choices } from "../config/settings.ts";
 import type { Connected } from "../models/connect.ts";
 import { createHost } from "../models/host.ts";
 import { Router } from "../models/router.ts";

@@ -1,27 +1,6 @@
 import type { CustomEntry, Entry } from "@pi2/agent-core";
-import type { Reasoning } from "@pi2/ai";
 import type { Environment } from "../config/places.ts";
-import type { Target } from "./connect.ts";
-
-/** What the user chose for a session, which a resume brings back. The permission mode is never among it. */
-export interface Choices extends Target {
-  reasoning?: Reasoning;
-  /** Instances, and models of the chosen provider, to go on with when it fails. */
-  fallback?: string[];
-  /** Whether to pick a light or a pro model for each turn. */
-  auto?: boolean;
-  /** Whether to climb to a stronger model when steps keep failing. */
-  escalate?: boolean;
-  /** What ends dsv4-b's minimal start: a tool call, or `either` that or a text reply. */
-  promote?: "tool-call" | "either";
-  /** Replaces the built-in system prompt. */
-  system?: string;
-  appendSystem?: string;
-  /** The name of a prompt file to add to the system prompt. Empty for none. */
-  activePrompt?: string;
-  /** The names of the tools to offer. */
-  tools?: string[];
-}
+import { type Choices, fromSettings } from "../config/settings.ts";
 
 const NAMESPACE = "pi2.choices";
 const VERSION = 1;
@@ -33,7 +12,7 @@ export function overlay(under: Choices, over: Choices): Choices {
   const kept = named && service(over) !== service(under) ? {} : under;
   const { provider, endpoint } = named ? over : under;
   const model = over.model ?? kept.model;
-  return {
+  const perProvider = {
     provider,
     endpoint,
     model,
@@ -41,14 +20,10 @@ export function overlay(under: Choices, over: Choices): Choices {
     // Choosing a model turns Auto mode off.
     auto: over.auto ?? (over.model === undefined ? kept.auto : undefined),
     escalate: over.escalate ?? kept.escalate,
-    reasoning: over.reasoning ?? under.reasoning,
-    fallback: over.fallback ?? under.fallback,
-    promote: over.promote ?? under.promote,
-    system: over.system ?? under.system,
-    appendSystem: over.appendSystem ?? under.appendSystem,
-    activePrompt: over.activePrompt ?? under.activePrompt,
-    tools: over.tools ?? under.tools,
   };
+  const rest = fromSettings("schema", (name) => [name, over[name] ?? under[name]]);
+  // Spread twice, to keep the order of keys that sessions are stored and compared in.
+  return { ...perProvider, ...rest, ...perProvider };
 }
 
 export function choicesInEnvironment({ PI_FALLBACK }: Environment): Choices {

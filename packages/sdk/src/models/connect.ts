@@ -5,20 +5,14 @@ import { byLongestPrefix, CLOSED_MAKERS, makersListing, routeOf, windowAtBasePri
 import { UsageError } from "@pi2/ai/text";
 import google from "@pi2/provider-google";
 import { expandHome } from "../config/places.ts";
+import type { Choices } from "../config/settings.ts";
 import { checkedModel } from "../providers/provider-check.ts";
 import { BUILT_IN, configOf, DEFAULT_PROVIDER, type Instance, parseInstance } from "../providers/registry.ts";
 import { credentialFor, findKey, howToGiveKey, inConsole, type KeySource, wantsKey } from "../setup/key-sources.ts";
 import { withoutKeys } from "../setup/secrets.ts";
 import type { Setup } from "../setup/setup.ts";
 
-export interface Target {
-  /** A profile or an instance. */
-  provider?: string;
-  /** With `provider`, replaces its base URL; without, any OpenAI-compatible server. */
-  endpoint?: string;
-  model?: string;
-  contextWindow?: number;
-}
+export interface Target extends Pick<Choices, "provider" | "endpoint" | "model" | "contextWindow"> {}
 
 export interface Substitute {
   /** It is not the server that the user pointed at, so `PI_API_KEY` is not meant for it. */

@@ -3,7 +3,7 @@
 import { UsageError } from "@pi2/ai/text";
 import { addGrant, readGrants } from "../config/grants.ts";
 import type { Places } from "../config/places.ts";
-import type { Choices } from "./choices.ts";
+import type { Choices } from "../config/settings.ts";
 
 const isKnown = (endpoint: string, places: Places) =>
   readGrants(places, () => {}).some((grant) => grant.endpoint === endpoint);

@@ -2,9 +2,9 @@ import { autoMode, FallbackChain, type Hooks, type Route } from "@pi2/agent-core
 import { escalateOnFailures, messageOf, nextStrongerRoute } from "@pi2/agent-core/internal";
 import type { Host } from "@pi2/ai";
 import { didYouMean } from "@pi2/ai/text";
+import type { Choices } from "../config/settings.ts";
 import { profileNames } from "../providers/registry.ts";
 import type { Setup } from "../setup/setup.ts";
-import type { Choices } from "./choices.ts";
 import { type Connected, connect } from "./connect.ts";
 import { type PlannedRoute, planRouting, type RoutingPlan } from "./routing-plan.ts";
 

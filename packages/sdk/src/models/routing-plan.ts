@@ -1,9 +1,10 @@
 import type { Reasoning } from "@pi2/ai";
 import { UsageError } from "@pi2/ai/text";
 import type { Config } from "../config/schema.ts";
+import type { Choices } from "../config/settings.ts";
+import { settingValue } from "../config/settings.ts";
 import { configOf, isInstance } from "../providers/registry.ts";
 import type { Setup } from "../setup/setup.ts";
-import type { Choices } from "./choices.ts";
 import { instanceOf, type Substitute, type Target } from "./connect.ts";
 
 export interface PlannedRoute extends Target, Substitute {
@@ -38,7 +39,7 @@ export function planRouting(choices: Choices, setup: Setup): RoutingPlan {
   const atHome = instance.profile === instanceOf({ provider: config.provider }, setup).profile;
   const configured = atHome || config.provider === undefined ? config : undefined;
   const model = choices.model ?? (atHome || (!instance.profile && configured) ? config.model : undefined);
-  const reasoning = choices.reasoning ?? config.reasoning;
+  const reasoning = settingValue("reasoning", choices, config);
 
   const route = (name: string, level = reasoning): PlannedRoute => {
     if (isInstance(name, config)) return { provider: name, substitute: true, reasoning: level };
@@ -51,7 +52,7 @@ export function planRouting(choices: Choices, setup: Setup): RoutingPlan {
   const plan: RoutingPlan = {
     first: { provider, endpoint, model, contextWindow: choices.contextWindow, reasoning },
     ladder: [],
-    fallback: choices.fallback ?? config.fallback ?? [],
+    fallback: settingValue("fallback", choices, config) ?? [],
     minimal: preset.minimal ?? false,
     settled: { provider },
     route,

@@ -1,8 +1,10 @@
 import { type Static, Type } from "@pi2/agent-core";
 import { type JsonObject, REASONING_LEVELS } from "@pi2/ai";
 import { MODES } from "@pi2/tools";
-import type { TProperties, TSchema } from "@sinclair/typebox";
+import type { TProperties, TSchema, TUnsafe } from "@sinclair/typebox";
+import { fromSettings, snakeCase } from "../config/settings.ts";
 import { Choice } from "../config/validate.ts";
+import type { SettingValues } from "../session/events.ts";
 import type { Drifted, None } from "./drift.ts";
 import { PROTOCOL, type RpcEvent } from "./messages.ts";
 
@@ -28,6 +30,10 @@ const call = { id: Text, name: Text };
 const denial = { ...call, input: Fields, reason: Text, remedy: Optional(Text) };
 const route = { model: Text, reasoning: Reasoning };
 const check = { ok: Flag, exit_code: OrNull(Count), passed: Count, failed: Count, skipped: Count, ms: Type.Number() };
+
+const settingValues = fromSettings("command", (name, { schema }) => [snakeCase(name), OrNull(schema)]) as {
+  [Name in keyof SettingValues]: TUnsafe<SettingValues[Name]>;
+};
 
 const Report = Type.Object({
   outcome: GoalOutcome,
@@ -160,6 +166,7 @@ export const EVENT_SCHEMAS = {
   progress: event("progress", "A download, in bytes", { label: Text, done: Count, total: Count }),
   ok: event("ok", "A request was carried out. Its result is in further fields", { for: Text }),
   state: event("state", "The answer to the request state", {
+    ...settingValues,
     ...route,
     provider: Text,
     context_window: OrNull(Count),

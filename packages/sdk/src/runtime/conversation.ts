@@ -1,7 +1,8 @@
 import type { Agent, Compaction, Entry, Hooks, Tool } from "@pi2/agent-core";
 import { forwardSpend } from "@pi2/agent-core/internal";
 import type { GitSnapshots, OpenSession, SessionJournal } from "@pi2/session";
-import { type Choices, choicesEntry, overlay, savedChoices } from "../models/choices.ts";
+import type { Choices } from "../config/settings.ts";
+import { choicesEntry, overlay, savedChoices } from "../models/choices.ts";
 import { withoutQuery } from "../models/known-endpoints.ts";
 import { ProjectSessions, type SessionChoice } from "../session/project-sessions.ts";
 import { leadAgent, newCompaction, promptAndTools } from "./assembly.ts";

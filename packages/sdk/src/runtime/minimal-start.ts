@@ -1,6 +1,6 @@
 // dsv4-b starts as DeepSeek's own Minimal harness does, with one sentence and two tools, and gets the rest later.
 import type { AgentSetup, Entry, Hooks } from "@pi2/agent-core";
-import type { Choices } from "../models/choices.ts";
+import type { Choices } from "../config/settings.ts";
 
 export const MINIMAL_PROMPT = "You are a helpful software engineer assistant.";
 const NAMESPACE = "pi2.promotion";

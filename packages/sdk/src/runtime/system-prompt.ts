@@ -1,5 +1,5 @@
 import type { Places } from "../config/places.ts";
-import type { Choices } from "../models/choices.ts";
+import type { Choices } from "../config/settings.ts";
 import { type Instructions, quoteInstructions } from "./instructions.ts";
 
 const BUILT_IN = `You are pi2, a coding agent in the user's terminal. Carry the task through with your tools, then answer briefly.

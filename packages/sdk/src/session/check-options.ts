@@ -1,37 +1,63 @@
 import { Type } from "@pi2/agent-core";
-import { type JsonObject, REASONING_LEVELS } from "@pi2/ai";
+import type { JsonObject } from "@pi2/ai";
 import { didYouMean, UsageError } from "@pi2/ai/text";
 import type { TSchema } from "@sinclair/typebox";
-import { Choice, validate } from "../config/validate.ts";
+import { fromSettings, type SettingName } from "../config/settings.ts";
+import { Count, validate } from "../config/validate.ts";
 import type { SessionOptions } from "./options.ts";
 
-const [Text, Flag, Count] = [Type.String(), Type.Boolean(), Type.Integer({ minimum: 1 })];
+const [Text, Flag] = [Type.String(), Type.Boolean()];
 const Texts = Type.Array(Text);
-const Network = Type.Union([Flag, Type.Literal("packages")]);
+
+/** Unlike a flag or a config key, an option may be an empty name. */
+const allowingEmpty = (schema: TSchema): TSchema =>
+  schema.type === "string"
+    ? { ...schema, minLength: 0 }
+    : schema.items
+      ? { ...schema, items: allowingEmpty(schema.items) }
+      : schema;
 
 /** A schema for each that is data, and what `typeof` gives for the others. A new option does not compile without one. */
 const OPTIONS: Record<keyof SessionOptions, TSchema | "object" | "function"> = {
-  ...{ cwd: Text, addDirs: Texts, env: "object" },
-  ...{ provider: Text, model: Text, endpoint: Text, contextWindow: Count, reasoning: Choice(REASONING_LEVELS) },
-  ...{ fallback: Texts, auto: Flag, escalate: Flag, promote: Choice(["tool-call", "either"]), yes: Flag },
-  ...{ system: Text, appendSystem: Text, activePrompt: Text, tools: Texts },
-  ...{
-    continue: Flag,
-    resume: Text,
-    forkAt: Type.Integer({ minimum: 0 }),
-    ofGoal: Type.String(),
-    sessionId: Text,
-    noSession: Flag,
-  },
-  ...{ maxCalls: Count, budget: Type.Number({ minimum: 0 }), maxTokensTotal: Count },
-  ...{ unattended: Flag, goalCluster: "object" },
-  ...{ mode: Text, allow: Texts, deny: Texts, sandbox: Flag, keepSandbox: Flag, sandboxNetwork: Network },
-  ...{ trustProject: Flag, trustPlugins: Flag, prompter: "object", askByEvents: Flag, remember: "function" },
-  ...{ plugins: Texts, skills: Texts, mcpServers: "object", startServers: Flag, trace: Flag },
-  ...{ extraTools: "object", hooks: "object", onEvent: "function", drained: "function" },
+  ...(fromSettings("schema", (name, { schema }) => [name, allowingEmpty(schema)]) as Record<SettingName, TSchema>),
+  cwd: Text,
+  addDirs: Texts,
+  env: "object",
+  yes: Flag,
+  continue: Flag,
+  resume: Text,
+  forkAt: Type.Integer({ minimum: 0 }),
+  ofGoal: Text,
+  sessionId: Text,
+  noSession: Flag,
+  maxCalls: Count,
+  budget: Type.Number({ minimum: 0 }),
+  maxTokensTotal: Count,
+  unattended: Flag,
+  goalCluster: "object",
+  mode: Text,
+  allow: Texts,
+  deny: Texts,
+  sandbox: Flag,
+  keepSandbox: Flag,
+  sandboxNetwork: Type.Union([Flag, Type.Literal("packages")]),
+  trustProject: Flag,
+  trustPlugins: Flag,
+  prompter: "object",
+  askByEvents: Flag,
+  remember: "function",
+  plugins: Texts,
+  skills: Texts,
+  mcpServers: "object",
+  startServers: Flag,
+  trace: Flag,
+  extraTools: "object",
+  hooks: "object",
+  onEvent: "function",
+  drained: "function",
 };
 
-export const isOption = (name: string): name is keyof SessionOptions => Object.hasOwn(OPTIONS, name);
+const isOption = (name: string): name is keyof SessionOptions => Object.hasOwn(OPTIONS, name);
 
 /** A mistyped `deny` or `budget` would otherwise leave an agent without its limits, in silence. */
 export async function checkedOptions(given: SessionOptions): Promise<SessionOptions> {

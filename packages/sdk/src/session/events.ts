@@ -2,8 +2,12 @@ import type { AgentEvent, EventUsage, PermissionQuestion } from "@pi2/agent-core
 import type { Reasoning } from "@pi2/ai";
 import type { GoalEvent } from "@pi2/goal";
 import type { Mode } from "@pi2/tools";
+import type { Choices, SettingWith, SnakeCase } from "../config/settings.ts";
 
-export interface StateEvent {
+/** Each setting that has a command. Null if it is neither chosen nor in the config. */
+export type SettingValues = { [Name in SettingWith<"command"> as SnakeCase<Name>]: Required<Choices>[Name] | null };
+
+export interface StateEvent extends SettingValues {
   type: "state";
   model: string;
   provider: string;

@@ -1,7 +1,7 @@
 import type { Budget, Hooks, Listener, TokenBudget, Tool } from "@pi2/agent-core";
 import type { Mode } from "@pi2/tools";
 import type { Config } from "../config/schema.ts";
-import type { Choices } from "../models/choices.ts";
+import type { Choices } from "../config/settings.ts";
 import type { SetupOptions } from "../setup/setup.ts";
 import type { SessionEvent } from "./events.ts";
 import type { GoalCluster } from "./goal-cluster.ts";
