@@ -1,4 +1,4 @@
-import type { Entry } from "@pi2/agent-core";
+import type { Denial, Entry } from "@pi2/agent-core";
 import { isJsonObject, type Message, type Usage } from "@pi2/ai";
 import { nestsDeeperThan } from "@pi2/ai/internal";
 
@@ -27,13 +27,36 @@ export interface Header {
   childOf?: string;
 }
 
+/** How a turn or a goal ended. */
+export type Ending = { type: "ending"; outcome: string; reason?: string } & (
+  | { of: "turn"; denied: Denial[] }
+  | { of: "goal"; report: GoalSummary; diff?: BranchDiff }
+);
+
+/** The part of a goal's report that an export reads. The entry holds all of it. */
+interface GoalSummary {
+  branch?: string;
+  changed: { path: string; change: string }[];
+}
+
+/** What a goal's branch holds, with paths relative to the project. */
+export interface BranchDiff {
+  files: { path: string; change: "added" | "changed" | "deleted"; secret?: true }[];
+  /** Without the secret files. */
+  patch: string;
+  truncated?: true;
+}
+
+/** What the user saw, and the model is not sent: an ending, or a message of a goal's agent in its own checkout. */
+export type DisplayEntry = Ending | { type: "goal_message"; message: Message };
+
 /** Entries about the session itself, which the agent never sees. */
 type MetadataEntry =
   /** Its parent is the point that was moved to; `messages` counts those on the way there. */
   { type: "move"; messages: number } | { type: "name"; name: string };
 
 /** `inherited` marks spend that a fork has from its original. */
-export type Body = (Entry & { inherited?: true }) | MetadataEntry;
+export type Body = (Entry & { inherited?: true }) | MetadataEntry | DisplayEntry;
 
 /** The parent links make a tree; the conversation is the path to the last line. */
 export type Line = { id: string; parentId: string | null; time: string } & Body;
@@ -88,7 +111,10 @@ export function parseChecked<Value>(text: string, check: (value: Value) => boole
 function isSound(line: Line): boolean {
   switch (line.type) {
     case "message":
+    case "goal_message":
       return isMessage(line.message);
+    case "ending":
+      return isText(line.of, line.outcome, line.reason ?? "") && isEnding(line);
     case "compaction":
       return line.messages.every(isMessage) && Number.isInteger(line.turns);
     case "setting":
@@ -104,6 +130,15 @@ function isSound(line: Line): boolean {
     default:
       return true;
   }
+}
+
+function isEnding(ending: Ending): boolean {
+  if (ending.of === "turn") return Array.isArray(ending.denied);
+  // A later release may log the end of something else.
+  if (ending.of !== "goal") return true;
+  const { report, diff = { files: [], patch: "" } } = ending;
+  const files = [...report.changed, ...diff.files];
+  return isText(report.branch ?? "", diff.patch) && files.every(({ path, change }) => isText(path, change));
 }
 
 function isMessage(message: Message): boolean {

@@ -2,7 +2,7 @@ import type { Entry, Journal } from "@pi2/agent-core";
 import type { Message } from "@pi2/ai";
 import { orNothing } from "@pi2/ai/internal";
 import { Digester, oneLine } from "./digest.ts";
-import { type Body, formatLine, type Header, type Line } from "./format.ts";
+import { type Body, type DisplayEntry, formatLine, type Header, type Line } from "./format.ts";
 import { newHeader, sessionId } from "./header.ts";
 import { randomId } from "./names.ts";
 import { endOfTurn, messagesLeft, type Point, pointsOf } from "./points.ts";
@@ -65,6 +65,12 @@ export class SessionJournal implements Journal {
   /** @internal Appends it when the journal is next used or closed, which shows that the process lived until then. */
   defer(entry: Entry): void {
     this.#state.deferred = entry;
+  }
+
+  /** @internal */
+  appendForDisplay(entry: DisplayEntry): void {
+    this.#writeDeferred();
+    this.#write(entry, this.#state.tip);
   }
 
   /** An empty name takes the old one away. */

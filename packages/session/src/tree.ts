@@ -84,9 +84,9 @@ export class Tree {
       if (onBranch) next = node.parent;
       const replaced = compacted && (node.type === "message" || node.type === "compaction");
       if (node.type !== "spend" && (!onBranch || replaced)) continue;
-      const line = this.line(node);
-      const entry = line && bodyOf(line);
-      if (!entry || entry.type === "move" || entry.type === "name") continue;
+      const line = !NOT_FOR_MODEL.includes(node.type) && this.line(node);
+      if (!line) continue;
+      const entry = bodyOf(line) as Entry;
       compacted ||= entry.type === "compaction";
       history.push(entry);
     }
@@ -117,7 +117,9 @@ export class Tree {
   }
 }
 
-const WORDS = ["message", "spend", "tool", "assistant", "user", "custom", "setting", "compaction"];
+const NOT_FOR_MODEL = ["move", "name", "ending", "goal_message"];
+
+const WORDS = ["message", "spend", "tool", "assistant", "user", "custom", "setting", "compaction", "ending"];
 
 /** One copy of each type and role in memory, rather than one for each line. */
 const shared = (text: string) => WORDS.find((word) => word === text) ?? text;

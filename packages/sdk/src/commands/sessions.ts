@@ -2,7 +2,7 @@ import { eventUsage, Type } from "@pi2/agent-core";
 import type { Usage } from "@pi2/ai";
 import { addUsage, NO_USAGE } from "@pi2/ai/internal";
 import { UsageError } from "@pi2/ai/text";
-import { diff, type Reversal, redo, undo } from "@pi2/session";
+import { type Reversal, redo, undo } from "@pi2/session";
 import { Name } from "../config/validate.ts";
 import type { Conversation } from "../runtime/conversation.ts";
 import { command, exclusive, ok } from "./definition.ts";
@@ -137,10 +137,7 @@ export const SESSION_COMMANDS = {
     command(
       "Show what has changed in this session, or in its last turn",
       { last_turn: Type.Optional(Type.Boolean()) },
-      async ({ conversation: { journal, snapshots }, toolbox }, { last_turn }) => {
-        const { patch, notShown, ...rest } = await diff(journal, snapshots, last_turn ? "turn" : "session");
-        return ok("diff", { ...rest, not_shown: notShown, patch: toolbox.redactor.redact(patch) });
-      },
+      async (runtime, { last_turn }) => ok("diff", await (await import("./diff.ts")).sessionDiff(runtime, last_turn)),
     ),
   ),
 };

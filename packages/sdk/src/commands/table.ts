@@ -9,7 +9,6 @@ import { abortCommand } from "../runtime/lifecycle.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import type { HistoryEvent, SessionEvent, SettingValues, StateEvent } from "../session/events.ts";
 import { asUsage } from "../session/project-sessions.ts";
-import { replay } from "../session/transcript.ts";
 import { ADDED_COMMANDS } from "./added.ts";
 import { command, type Definition, exclusive, ok } from "./definition.ts";
 import { GOAL_COMMANDS } from "./goal.ts";
@@ -129,7 +128,11 @@ export const COMMANDS = {
   transcript: command(
     "Replay the conversation, or its last turns, as events",
     { last: Type.Optional(Type.Integer({ minimum: 0 })) },
-    ({ conversation: { agent } }, { last }) => ok("transcript", replay(agent.state.messages, last)),
+    async ({ conversation: { agent, journal } }, { last }) => {
+      const { replay } = await import("../session/transcript.ts");
+      const { usage, cost } = agent.state;
+      return ok("transcript", await replay(journal, { usage: eventUsage(usage), cost_usd: cost }, last));
+    },
   ),
 
   compact: exclusive(

@@ -2,13 +2,16 @@ import { closeSync, constants, mkdirSync, openSync, writeFileSync } from "node:f
 import { dirname, join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import type { GoalEnd, StoredGoal } from "@pi2/goal";
+import type { BranchDiff } from "@pi2/session/internal";
 import { realPath } from "@pi2/tools/internal";
 import { foldersDownTo, type Places } from "../config/places.ts";
 import type { Runtime } from "../runtime/runtime.ts";
+import { redactJson } from "../setup/secrets.ts";
+import { branchDiff } from "./branch-diff.ts";
 
 const REPORT_VERSION = 1;
 
-/** Writes the report and runs the user's command. Neither can change the outcome, so their failures are notices. */
+/** Logs the ending, writes the report and runs the user's command. None can change the outcome, so their failures are notices. */
 export async function reportEnd(runtime: Runtime, goal: StoredGoal, end: GoalEnd): Promise<void> {
   const { bus, toolbox, setup, conversation } = runtime;
   const { report, onFinish } = goal.spec;
@@ -23,10 +26,16 @@ export async function reportEnd(runtime: Runtime, goal: StoredGoal, end: GoalEnd
     }
   };
 
-  await attempt("save the session", () => conversation.journal.sync());
-  end.report = JSON.parse(
-    JSON.stringify(end.report, (_, value) => (typeof value === "string" ? toolbox.redactor.redact(value) : value)),
-  );
+  end.report = redactJson(end.report, toolbox.redactor);
+  let diff: BranchDiff | undefined;
+  await attempt("read the branch's diff", async () => {
+    diff = await branchDiff(runtime, goal, end.report.branch);
+  });
+  await attempt("save the session", () => {
+    const { outcome, reason } = end.report;
+    conversation.journal.appendForDisplay({ type: "ending", of: "goal", outcome, reason, report: end.report, diff });
+    conversation.journal.sync();
+  });
   if (report && !(await attempt("write the report", () => writeReport(report, end, setup.places)))) {
     const spare = join(goal.folder, "report.json");
     if (await attempt("write it elsewhere", () => writeReport(spare, end, setup.places)))

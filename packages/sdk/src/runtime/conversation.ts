@@ -5,6 +5,7 @@ import type { Choices } from "../config/settings.ts";
 import { choicesEntry, overlay, savedChoices } from "../models/choices.ts";
 import { withoutQuery } from "../models/known-endpoints.ts";
 import { ProjectSessions, type SessionChoice } from "../session/project-sessions.ts";
+import { redactJson } from "../setup/secrets.ts";
 import { leadAgent, newCompaction, promptAndTools } from "./assembly.ts";
 import { type Instructions, startingInstructions } from "./instructions.ts";
 import type { Runtime, Services } from "./runtime.ts";
@@ -144,17 +145,33 @@ export class Conversation {
   }
 
   #newAgent(history: Entry[]): Agent {
-    const { ledger, checkout, extensions, bus } = this.#runtime;
+    const { ledger, checkout, extensions, bus, toolbox } = this.#runtime;
     const journal = this.#journal;
-    const counted = {
+    // A goal's own agent is shown as the session's, also when it works in a checkout.
+    const shownIn = checkout && checkout.taskId === undefined ? checkout.owner.conversation.journal : journal;
+    const own = {
       append(entry: Entry) {
         journal.append(entry);
-        ledger.count(entry);
+        if (!checkout) ledger.count(entry);
+        if (shownIn !== journal && entry.type === "message")
+          shownIn.appendForDisplay({ ...entry, type: "goal_message" });
       },
     };
     // A checkout's spend is counted where its owner logs it.
-    const log = checkout ? forwardSpend(checkout.owner.conversation.agent, journal) : counted;
-    const agent = leadAgent(this.#runtime, history, log);
+    const agent = leadAgent(
+      this.#runtime,
+      history,
+      checkout ? forwardSpend(checkout.owner.conversation.agent, own) : own,
+    );
+    agent.on((event) => {
+      if (event.type !== "turn_complete" || "agent_id" in event) return;
+      const { outcome, reason, denied } = event;
+      try {
+        shownIn.appendForDisplay(redactJson({ type: "ending", of: "turn", outcome, reason, denied }, toolbox.redactor));
+      } catch {
+        // A log that cannot be written has failed this turn, or will fail the next, and says so there.
+      }
+    });
     extensions.watch(agent, this.#runtime);
     agent.on((event) => bus.emit(event));
     return agent;

@@ -1,12 +1,52 @@
+import type { Outcome, TurnComplete } from "@pi2/agent-core";
 import { opensTurn } from "@pi2/agent-core/internal";
 import { callsOf, type Message, textOf } from "@pi2/ai";
+import type { GoalReport } from "@pi2/goal";
+import type { SessionJournal } from "@pi2/session";
+import type { Ending } from "@pi2/session/internal";
 import type { SessionEvent } from "./events.ts";
 
-/** The last turns of a conversation as the events that a front end would have heard, and how many came before. */
-export function replay(messages: readonly Message[], last = Number.POSITIVE_INFINITY) {
-  const openings = messages.flatMap((message, index) => (opensTurn(message) ? index : []));
+const SHOWN = ["message", "goal_message", "ending"];
+
+type Totals = Pick<TurnComplete, "usage" | "cost_usd">;
+
+/**
+ * The last turns of the log as the events that a front end heard, and how many turns came before. The log does not
+ * have the totals as they were then, so each `turn_complete` has the present ones.
+ */
+export async function replay(journal: SessionJournal, totals: Totals, last = Number.POSITIVE_INFINITY) {
+  const tree = await journal.tree();
+  const branch = tree.pathTo(tree.tip);
+  const openings = branch.flatMap((node, index) => (tree.opener(node) ? index : []));
   const omitted = Math.max(0, openings.length - last);
-  return { events: messages.slice(omitted && (openings[omitted] ?? messages.length)).flatMap(eventsOf), omitted };
+  const events: SessionEvent[] = [];
+  let [turn, text] = [omitted, ""];
+  for (const node of branch.slice(omitted && (openings[omitted] ?? branch.length))) {
+    const line = SHOWN.includes(node.type) ? tree.line(node) : undefined;
+    if (line?.type === "ending") events.push(...endingEvents(line, { ...totals, turn, text }));
+    if (line?.type !== "message" && line?.type !== "goal_message") continue;
+    if (opensTurn(line.message)) {
+      events.push({ type: "turn_start" });
+      if (line.type === "message") turn++;
+      text = "";
+    }
+    if (line.message.role === "assistant") text = textOf(line.message);
+    events.push(...eventsOf(line.message));
+  }
+  return { events, omitted };
+}
+
+function endingEvents(ending: Ending, rest: Totals & Pick<TurnComplete, "turn" | "text">): SessionEvent[] {
+  if (ending.of === "goal") {
+    const report = ending.report as GoalReport;
+    const { outcome, rounds: turn, usage, cost_usd } = report;
+    return [{ type: "goal_end", outcome, turn, usage, cost_usd, report }];
+  }
+  if (ending.of !== "turn") return [];
+  const { reason, denied } = ending;
+  const outcome = ending.outcome as Outcome;
+  const complete = { type: "turn_complete", outcome, reason, denied, ...rest } as const;
+  return outcome === "failed" ? [{ type: "error", message: reason ?? "", recoverable: true }, complete] : [complete];
 }
 
 function eventsOf(message: Message): SessionEvent[] {

@@ -68,10 +68,13 @@ export function cleanResults(redactor: Redactor): Hooks {
 /** The log may keep them. Those that JSON cannot hold are dropped, since a hook that throws would clean nothing. */
 function cleanDetails(details: JsonObject, redactor: Redactor): JsonObject | undefined {
   try {
-    return JSON.parse(
-      JSON.stringify(details, (_, value) => (typeof value === "string" ? redactor.redact(value) : value)),
-    );
+    return redactJson(details, redactor);
   } catch {
     return undefined;
   }
+}
+
+/** A copy of `value` in which no string holds a key. */
+export function redactJson<Value extends object>(value: Value, redactor: Redactor): Value {
+  return JSON.parse(JSON.stringify(value, (_, item) => (typeof item === "string" ? redactor.redact(item) : item)));
 }

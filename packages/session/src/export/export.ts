@@ -1,5 +1,6 @@
 import type { Message } from "@pi2/ai";
 import { titleOf } from "../digest.ts";
+import type { Ending } from "../format.ts";
 import type { Tree } from "../tree.ts";
 import { html } from "./html.ts";
 import { markdown } from "./markdown.ts";
@@ -17,13 +18,28 @@ export function* exportBranch(tree: Tree, format: ExportFormat): Generator<strin
     const line = node.type === "spend" || node.type === "custom" ? null : tree.line(node);
     if (line === undefined) yield renderer.note(`Line ${node.number} of the session is damaged.`);
     else if (line?.type === "compaction") yield renderer.note(`The context was compacted here (${line.method}).`);
-    else if (line?.type === "message") {
+    else if (line?.type === "ending") yield endingText(line, renderer);
+    else if (line?.type === "message" || line?.type === "goal_message") {
       const { message, time } = line;
       const speaker = message.role === "tool" ? undefined : { name: speakerOf(message), time };
       yield renderer.message(message.role, speaker, blocksOf(message));
     }
   }
   yield renderer.end;
+}
+
+/** A turn that ended with an answer needs no note. */
+function endingText(ending: Ending & { time: string }, renderer: Renderer): string {
+  const { of, outcome, reason, time } = ending;
+  const text = printable(`The ${of} ended: ${outcome}.${reason ? ` ${reason}` : ""}`);
+  if (ending.of !== "goal") return outcome === "done" ? "" : renderer.note(text);
+  const { report, diff } = ending;
+  const files = report.changed.map(({ path, change }) => `${change} ${path}`).join("\n");
+  const blocks = [
+    { label: `Files${report.branch ? ` on the branch ${report.branch}` : ""}`, code: printable(files), open: true },
+    { label: diff?.truncated ? "The start of the diff" : "Diff", code: printable(diff?.patch ?? "") },
+  ];
+  return renderer.message("user", { name: "pi2", time }, [{ text }, ...blocks.filter(({ code }) => code)]);
 }
 
 function title(tree: Tree): string {
