@@ -2,14 +2,15 @@ import { appendFileSync, existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { call } from "#test-support";
+import { secretsOf } from "../../extensions/src/mcp/config/secrets.ts";
+import { specOf } from "../../extensions/src/mcp/config/spec.ts";
 import { FIXTURE, program, remote, until } from "../../extensions/test/mcp-support.ts";
-import { secretsOf } from "../src/mcp/secrets.ts";
-import { specOf } from "../src/mcp/spec.ts";
+import { validate } from "../src/config/validate.ts";
 import { CONFIG, LAB } from "./harness.ts";
 import { PROJECT_FILE, USER_FILE, withServers } from "./mcp-harness.ts";
 
 describe("an entry", () => {
-  const context = { env: { TOKEN: " t \n" }, places: { home: "/home/me", root: "/app" } };
+  const context = { env: { TOKEN: " t \n" }, places: { home: "/home/me", root: "/app" }, validate };
   const read = (entry, notify = () => {}) =>
     specOf({ name: "s", source: "FILE", entry, hasVariables: true }, context, notify);
   const url = "https://example.com/mcp";

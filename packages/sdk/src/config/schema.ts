@@ -1,9 +1,9 @@
 import { type Static, Type } from "@pi2/agent-core";
 import { type JsonObject, REASONING_LEVELS } from "@pi2/ai";
 import { WIRE_NAMES } from "@pi2/ai/internal";
+import { McpServers } from "@pi2/extensions/internal/mcp-schema";
 import { MODES } from "@pi2/tools";
 import type { TProperties, TSchema } from "@sinclair/typebox";
-import { McpServers } from "./mcp-servers.ts";
 import { SERVER_PORT } from "./places.ts";
 import { fromSettings, type Settings, type SettingWith } from "./settings.ts";
 import { Choice, Count, Name } from "./validate.ts";

@@ -8,7 +8,7 @@ export { checkSetup, type Finding } from "./doctor.ts";
 export { type KeyRow, keyName, listKeys, removeKey, storeKey } from "./keys.ts";
 export { checkProvider } from "./live-doctor.ts";
 export { login } from "./login.ts";
-export { checkServers, signInToServer, signOutOfServer } from "./mcp.ts";
+export { checkMcpServers, loginToMcpServer, logoutOfMcpServer } from "./mcp.ts";
 export { listModels, type ModelRow } from "./models.ts";
 export { installProvider, type PackageChange, uninstallProvider } from "./packages.ts";
 export { acceptGoal, exportSession, listSessions, removeSession, suggestCheck, totalSpend } from "./sessions.ts";

@@ -1,22 +1,25 @@
-import type { LoginUser } from "@pi2/extensions/mcp";
-import type { Roster, ServerRow } from "../mcp/roster.ts";
+import type { DeclaredServers } from "@pi2/extensions/internal/mcp";
+import type { LoginUser, ServerRow } from "@pi2/extensions/mcp";
 import type { Setup } from "../setup/setup.ts";
 
 /** Each server has its own timeout. This one is for a list of tools that never stops changing. */
-const PATIENCE_MS = 120_000;
+const SETTLE_MS = 120_000;
 
-interface Options {
+export interface McpOptions {
   trustProject?: boolean;
   notify(message: string): void;
 }
 
 /** Starts every server, waits until each is ready or has failed, and stops them again. */
-export async function checkServers(setup: Setup, options: Options): Promise<{ servers: ServerRow[]; text: string }> {
-  const { serversText } = await import("../mcp/roster.ts");
+export async function checkMcpServers(
+  setup: Setup,
+  options: McpOptions,
+): Promise<{ servers: ServerRow[]; text: string }> {
+  const { serversText } = await import("../mcp/servers.ts");
   const notices: string[] = [];
-  return withRoster(setup, { ...options, notify: (message) => notices.push(message) }, undefined, async (roster) => {
-    await roster.servers.settle(PATIENCE_MS);
-    const servers = roster.rows;
+  return withServers(setup, { ...options, notify: (message) => notices.push(message) }, undefined, async (declared) => {
+    await declared.servers.settle(SETTLE_MS);
+    const servers = declared.rows;
     // The table says the rest.
     for (const notice of notices)
       if (!servers.some(({ problem }) => problem && notice.includes(problem))) options.notify(notice);
@@ -25,32 +28,30 @@ export async function checkServers(setup: Setup, options: Options): Promise<{ se
 }
 
 /** Resolves to what happened, in words. No other server is started. */
-export async function signInToServer(setup: Setup, name: string, options: Options & LoginUser): Promise<string> {
-  const { loginToServer } = await import("../mcp/login.ts");
-  return withRoster(setup, quiet(options), name, (roster) => loginToServer(roster, setup, name, options));
+export async function loginToMcpServer(setup: Setup, name: string, options: McpOptions & LoginUser): Promise<string> {
+  return withServers(setup, quiet(options), name, (declared) => declared.login(name, options));
 }
 
-export async function signOutOfServer(setup: Setup, name: string, options: Options): Promise<string> {
-  const { logoutOfServer } = await import("../mcp/login.ts");
-  return withRoster(setup, quiet(options), name, (roster) => logoutOfServer(roster, setup, name));
+export async function logoutOfMcpServer(setup: Setup, name: string, options: McpOptions): Promise<string> {
+  return withServers(setup, quiet(options), name, (declared) => declared.logout(name));
 }
 
-/** That the server did not start is what the sign-in is about to mend, or will say itself. */
-function quiet({ trustProject, notify }: Options): Options {
+/** Drops the notice that the server did not start: the sign-in will fix that, or report it itself. */
+function quiet({ trustProject, notify }: McpOptions): McpOptions {
   return { trustProject, notify: (message) => message.startsWith("The MCP server ") || notify(message) };
 }
 
-async function withRoster<Result>(
+async function withServers<Result>(
   setup: Setup,
-  options: Options,
+  options: McpOptions,
   only: string | undefined,
-  work: (roster: Roster) => Promise<Result>,
+  work: (declared: DeclaredServers) => Promise<Result>,
 ): Promise<Result> {
-  const roster = new (await import("../mcp/roster.ts")).Roster(setup, options);
+  const declared = (await import("../mcp/servers.ts")).declaredServers(setup, options);
   try {
-    await roster.load(only);
-    return await work(roster);
+    await declared.load(only);
+    return await work(declared);
   } finally {
-    await roster.servers.close();
+    await declared.servers.close();
   }
 }

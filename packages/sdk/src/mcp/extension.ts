@@ -4,9 +4,9 @@ import { SEARCH_ABOVE, searchTool } from "@pi2/extensions/internal/mcp";
 import type { Health, ServerUser } from "@pi2/extensions/mcp";
 import type { Extension, ExtensionHost } from "../runtime/extension.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import { Roster, serversText } from "./roster.ts";
+import { declaredServers, serversText } from "./servers.ts";
 
-const PATIENCE_SECONDS = 5;
+const START_WAIT_SECONDS = 5;
 
 export async function mcpExtension({ setup, options, emit, notify, changed }: ExtensionHost): Promise<Extension> {
   const prompter = options.unattended ? undefined : options.prompter;
@@ -16,8 +16,8 @@ export async function mcpExtension({ setup, options, emit, notify, changed }: Ex
     input: prompter?.input?.bind(prompter),
     visit,
   };
-  const roster = new Roster(setup, { ...options, notify }, { changed, user });
-  const { servers } = roster;
+  const declared = declaredServers(setup, { ...options, notify }, { changed, user });
+  const { servers } = declared;
   /** The tools that each conversation has been offered or has searched for. */
   const loaded = new WeakMap<Runtime, Set<string>>();
   const { allow = [], deny = [] } = setup.config.permissions ?? {};
@@ -26,7 +26,7 @@ export async function mcpExtension({ setup, options, emit, notify, changed }: Ex
     ...deny,
     ...[options.allow, options.deny, options.tools].flatMap((list) => list ?? []),
   ]);
-  await roster.load();
+  await declared.load();
 
   function load(runtime: Runtime, names: string[]): void {
     const known = loaded.get(runtime);
@@ -39,22 +39,21 @@ export async function mcpExtension({ setup, options, emit, notify, changed }: Ex
     if (servers.awaited.length === 0) return;
     emit({ type: "status", key: "mcp", text: `Waiting for MCP: ${servers.awaited.join(", ")}` });
     const late = await servers
-      .settle(PATIENCE_SECONDS * 1000, signal)
+      .settle(START_WAIT_SECONDS * 1000, signal)
       .finally(() => emit({ type: "status", key: "mcp", text: "" }));
     for (const name of late)
-      notify(`The MCP server "${name}" is not ready after ${PATIENCE_SECONDS} s. Going on without it until it is.`);
+      notify(`The MCP server "${name}" is not ready after ${START_WAIT_SECONDS} s. Going on without it until it is.`);
   }
 
   async function runCommand(argument: string, runtime: Runtime): Promise<string> {
-    if (/^(list)?$/i.test(argument.trim())) return serversText(roster.rows);
+    if (/^(list)?$/i.test(argument.trim())) return serversText(declared.rows);
     const [, action, name] = /^(login|logout)\s+(.+)$/is.exec(argument.trim()) ?? [];
     if (!action || !name) throw new UsageError("Usage: /mcp, /mcp login NAME, or /mcp logout NAME");
     // Either would cut off the calls that are running.
     if (runtime.lock.busy) throw new UsageError(`A turn is running. Wait for it or abort it before /mcp ${action}.`);
     return runtime.lock.hold(async () => {
-      const { loginToServer, logoutOfServer } = await import("./login.ts");
-      if (action.toLowerCase() === "logout") return logoutOfServer(roster, setup, name);
-      return loginToServer(roster, setup, name, { visit, signal: runtime.lock.signal });
+      if (action.toLowerCase() === "logout") return declared.logout(name);
+      return declared.login(name, { visit, signal: runtime.lock.signal });
     });
   }
 
@@ -94,7 +93,7 @@ export async function mcpExtension({ setup, options, emit, notify, changed }: Ex
         run: async (argument, runtime) => ({ text: await runCommand(argument, runtime) }),
       },
     ],
-    reload: () => roster.load(),
+    reload: () => declared.load(),
     dispose: () => servers.close(),
     kill: () => servers.kill(),
   };

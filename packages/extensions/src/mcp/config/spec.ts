@@ -1,17 +1,14 @@
-// From a server as someone wrote it, for whichever client, to what is started.
+// Turns a server's entry, in the format of any common MCP client, into a `ServerSpec`.
+
 import { validateHeaderName, validateHeaderValue } from "node:http";
 import { resolve } from "node:path";
 import type { Static } from "@pi2/agent-core";
 import { isJsonObject, type Json, type JsonObject } from "@pi2/ai";
 import { didYouMean, UsageError } from "@pi2/ai/text";
-import { HANDSHAKE_REVISIONS, STATELESS_REVISION } from "@pi2/extensions/internal/mcp";
-import type { ServerSpec } from "@pi2/extensions/mcp";
-import { McpOAuth, McpServer } from "../config/mcp-servers.ts";
-import { expandHome } from "../config/places.ts";
-import { validate } from "../config/validate.ts";
-import type { Setup } from "../setup/setup.ts";
-import { oauthOf } from "./oauth-spec.ts";
-import type { Declaration } from "./sources.ts";
+import type { TSchema } from "@sinclair/typebox";
+import { expandHome } from "../../sandbox/scope.ts";
+import { HANDSHAKE_REVISIONS, type OAuthSpec, type ServerSpec, STATELESS_REVISION } from "../contract.ts";
+import { McpOAuth, McpServer } from "./schema.ts";
 
 const KEYS = Object.keys(McpServer.properties);
 /** What other clients call them. */
@@ -41,17 +38,32 @@ const LABELS = ["name", "description"];
 const MAX_SECONDS = 3600;
 
 type Entry = Static<typeof McpServer>;
-type Context = Pick<Setup, "env" | "places">;
+
+export interface Declaration {
+  name: string;
+  /** A file, or what stands for one in a message. */
+  source: string;
+  entry: Json;
+  /** Whether `${NAME}` in it is a variable. What a program hands over is taken literally. */
+  hasVariables: boolean;
+}
+
+export interface SpecContext {
+  env: Readonly<Record<string, string | undefined>>;
+  places: { home: string; root: string };
+  /** Checks a value as the application checks its own config. Its errors start with `source`. */
+  validate<Schema extends TSchema>(schema: Schema, value: Json, source: string): Promise<Static<Schema>>;
+}
 
 const fold = (word: string) => word.toLowerCase().replace(/[\s_-]/g, "");
 
 /** Nothing for a disabled server. A mistake is a `UsageError`, which quotes no value, since any may be a secret. */
 export async function specOf(
   { name, source, entry: written, hasVariables }: Declaration,
-  context: Context,
+  context: SpecContext,
   notify: (message: string) => void,
 ): Promise<ServerSpec | undefined> {
-  const entry = await validate(McpServer, withOurKeys(isJsonObject(written) ? written : {}), source);
+  const entry = await context.validate(McpServer, withOurKeys(isJsonObject(written) ? written : {}), source);
   if (entry.disabled || entry.enabled === false) return undefined;
   const tellUnknown = (given: object, known: string[], path = "") => {
     for (const [key, value] of Object.entries(given)) {
@@ -117,8 +129,8 @@ function addressOf(entry: Entry, fill: (value: Json) => string, fail: (problem: 
 }
 
 /** `${NAME}` and `${NAME:-default}` as in the config, and the forms that editors use. */
-function filled(text: string, { env, places }: Context, fail: (problem: string) => never): string {
-  const known: Context["env"] = { workspaceFolder: places.root, userHome: places.home, ...env };
+function filled(text: string, { env, places }: SpecContext, fail: (problem: string) => never): string {
+  const known: SpecContext["env"] = { workspaceFolder: places.root, userHome: places.home, ...env };
   return text.replace(/\$\{(env:|input:)?(\w[\w-]*)(?::-([^}]*))?\}/g, (_, kind, name: string, fallback?: string) => {
     if (kind === "input:") fail(`nobody is asked for \${input:${name}}. Use an environment variable, as \${NAME}`);
     const value = (Object.hasOwn(known, name) && known[name]?.trim()) || fallback;
@@ -128,4 +140,39 @@ function filled(text: string, { env, places }: Context, fail: (problem: string) 
 
 function mapValues(words: JsonObject = {}, change: (value: Json) => string): Record<string, string> {
   return Object.fromEntries(Object.entries(words).map(([name, value = ""]) => [name, change(value)]));
+}
+
+const GRANTS = ["authorization_code", "client_credentials"] as const;
+const LOOPBACK = /^http:\/\/(localhost|127\.0\.0\.1):\d+\/[^?#]*$/;
+
+/** A server's `oauth`, checked and with its variables filled in. */
+function oauthOf(
+  written: Static<typeof McpOAuth> | boolean | undefined,
+  fill: (value: Json) => string,
+  fail: (problem: string) => never,
+): OAuthSpec | false | undefined {
+  if (typeof written !== "object") return written === false ? false : undefined;
+  const text = (value: Json | undefined) => (value === undefined ? undefined : fill(value).trim() || undefined);
+  const { callbackPort, scopes = [] } = written;
+  const oauth: OAuthSpec = {
+    clientId: text(written.clientId),
+    clientSecret: text(written.clientSecret),
+    privateKey: text(written.privateKey),
+    clientMetadataUrl: text(written.clientMetadataUrl),
+    scope: text([scopes].flat().join(" ")),
+    redirectUri: text(written.redirectUri ?? (callbackPort && `http://localhost:${callbackPort}/callback`)),
+    issuer: text(written.issuer),
+    grant: GRANTS.find((grant) => grant === written.grant),
+  };
+  const { clientId, clientMetadataUrl, redirectUri, grant } = oauth;
+  const proof = oauth.clientSecret ?? oauth.privateKey;
+  if (written.grant && !grant) fail(`oauth.grant must be ${GRANTS.join(" or ")}`);
+  if (proof && !clientId) fail("oauth needs the clientId to which its secret or key belongs");
+  if (grant === "client_credentials" && !proof)
+    fail(`${grant} needs oauth.clientId, and a clientSecret or a privateKey`);
+  if (redirectUri && !(LOOPBACK.test(redirectUri) && URL.canParse(redirectUri)))
+    fail("oauth.redirectUri must be on this machine and have a port, as in http://localhost:8090/callback");
+  if (clientMetadataUrl && !/^https:\/\/[^/]+\/./.test(clientMetadataUrl))
+    fail("oauth.clientMetadataUrl must be an address such as https://example.com/client.json");
+  return oauth;
 }

@@ -1,6 +1,6 @@
-// To mask every value of a server's would garble each file that says "production", so secrets are told by their looks.
+// Masking every value of a server would garble each file that says "production", so secrets are recognised by form.
 import { existsSync } from "node:fs";
-import type { OAuthSpec, ServerSpec } from "@pi2/extensions/mcp";
+import type { OAuthSpec, ServerSpec } from "../contract.ts";
 
 const SECRET_NAME = /auth(?!or(?!i))|key|token|secret|pass|pwd|credential|cookie|(^|[-_])pat$/i;
 /** A long run of letters and digits, whatever it is called. */
