@@ -11,7 +11,7 @@ import { type GoalAgent, GoalError } from "@pi2/goal";
 import { removeFolder, type Spend } from "@pi2/goal/internal";
 import { type JobRequest, type Jobs, Mirror, RemoteError, RemoteJobs } from "@pi2/goal/internal/remote";
 import { MODES, type Mode } from "@pi2/tools";
-import { commandsOf, goalAgent, noteGoal, requirePermitted } from "../goal/agents.ts";
+import { commandsOf, goalAgent, logGoalMessage, requirePermitted } from "../goal/agents.ts";
 import { loaders } from "../loaders.ts";
 import { overlay } from "../models/choices.ts";
 import { checkoutRuntime, closeRuntime, killRuntime, startRuntime } from "../runtime/lifecycle.ts";
@@ -44,7 +44,7 @@ export interface JobContext {
 export class ClusterWorker {
   readonly mode: Mode;
   readonly #options: ClusterWorkerOptions;
-  /** Shows at the start that the options are sound, and knows what the jobs that need no model need. */
+  /** Validates the options at start-up, and supplies the environment and redactor for jobs that use no model. */
   readonly #own: Runtime;
   readonly #folders: { private: string; checkouts: string };
   readonly #mirrors = new Map<string, Mirror>();
@@ -126,7 +126,7 @@ export class ClusterWorker {
     return mirror;
   }
 
-  /** A goal can add to this machine's confinement, and take nothing from it. */
+  /** A goal can tighten this machine's restrictions, but never loosen them. */
   #runtimeFor({ confinement, model: { provider, model, reasoning } }: JobRequest): Promise<Runtime> {
     const own = this.#options;
     return startUnattended({
@@ -155,7 +155,7 @@ export class ClusterWorker {
     });
     const asked = oneOf("mode", confinement.mode, MODES);
     if (MODES.indexOf(asked) < MODES.indexOf(this.mode)) runtime.permissions.mode = asked;
-    if (works) await noteGoal(runtime, spec.goal);
+    if (works) await logGoalMessage(runtime, spec.goal);
   }
 }
 

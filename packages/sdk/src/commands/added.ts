@@ -3,7 +3,7 @@ import { oneOf } from "@pi2/ai/text";
 import { Name } from "../config/validate.ts";
 import { command, ok } from "./definition.ts";
 
-/** The way to the commands and shortcuts that plugins and prompt files add. */
+/** Lists and runs the commands and shortcuts that plugins and prompt files add. */
 export const ADDED_COMMANDS = {
   commands: command("List the added commands and shortcuts", {}, ({ extensions }) =>
     ok("commands", {

@@ -10,7 +10,7 @@ export interface Definition<Parameters extends TSchema = TSchema, Answer extends
   exclusive?: boolean;
   /** It only changes a setting of the session, so it is safe in any mode, and can be given again after a reopening. */
   setting?: boolean;
-  /** Only its type exists, which lets the declarations leave out `run` and all that it acts on. */
+  /** Never set. It carries the type of the answer, so that the public declarations can leave out `run`. */
   answer?: Answer;
   /** @internal */
   run(runtime: Runtime, input: Static<Parameters>): Answer | Promise<Answer>;

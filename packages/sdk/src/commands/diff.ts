@@ -5,18 +5,19 @@ import type { Runtime } from "../runtime/runtime.ts";
 
 /** What has changed in the workspace, followed by what this session's goals have put on branches. */
 export async function sessionDiff({ conversation: { journal, snapshots }, setup, toolbox }: Runtime, lastTurn = false) {
-  let { files, notices, notShown, patch } = await diff(journal, snapshots, lastTurn ? "turn" : "session");
+  const { files, notices, notShown, patch } = await diff(journal, snapshots, lastTurn ? "turn" : "session");
+  const patches = [patch];
   for (const [branch, logged] of await branchDiffs(journal, lastTurn)) {
     for (const { path: relative, change, secret } of logged.files) {
       const path = join(setup.places.root, relative);
       files.push({ path, change, by: "other" });
       if (secret) notShown.push({ path, change, why: "secret" });
     }
-    patch += logged.patch;
+    patches.push(logged.patch);
     const cut = logged.truncated ? " Only their start is shown." : "";
     notices.push(`The goal's changes are on the branch ${branch}, and not in the working folder.${cut}`);
   }
-  return { files, notices, not_shown: notShown, patch: toolbox.redactor.redact(patch) };
+  return { files, notices, not_shown: notShown, patch: toolbox.redactor.redact(patches.join("")) };
 }
 
 /** A goal that was resumed has several endings, and the last has all its work. */

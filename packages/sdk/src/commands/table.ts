@@ -27,7 +27,7 @@ const MESSAGE = {
   files: Type.Optional(Type.Array(Name, { maxItems: 50 })),
 };
 
-/** Without files it does not wait, so that a command which follows finds the message in place. */
+/** Builds the message. Without files it awaits nothing, so the next command finds it already queued. */
 function withMessage<Result>(act: (runtime: Runtime, content: ContentPart[]) => Result | Promise<Result>) {
   return async (
     runtime: Runtime,
@@ -46,7 +46,7 @@ function withMessage<Result>(act: (runtime: Runtime, content: ContentPart[]) => 
 /** As it was typed, without what was attached. */
 const typedText = ({ content }: UserMessage) => textOf({ content: content.slice(0, 1) });
 
-/** Everything that a user can ask for. Front ends only translate to this. */
+/** Every command of a session. Front ends translate their input to these. */
 export const COMMANDS = {
   prompt: exclusive(
     command(

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { UsageError } from "@pi2/ai/text";
 import type { Places } from "./places.ts";
 
-/** One thing that the user has granted for good: a rule, a server, or trust in a file as it then was. */
+/** One stored approval: a rule, a server, or trust in one version of a file. */
 export interface Grant {
   allow?: string;
   deny?: string;
@@ -21,7 +21,7 @@ export interface Grant {
 const VERSION = 1;
 const MAX_MB = 16;
 
-/** A line a grant: two processes can add to it at once, and a user can take one back by deleting its line. */
+/** One grant a line, so two processes can append at once, and a user can revoke one by deleting its line. */
 export const grantsFile = ({ data }: Places) => join(data, "approvals.jsonl");
 
 function textOf(file: string): string {
@@ -61,7 +61,7 @@ export function readGrants(places: Places, notify: (message: string) => void): G
 export function addGrant(places: Places, grant: Grant): void {
   const file = grantsFile(places);
   mkdirSync(places.data, { recursive: true, mode: 0o700 });
-  // An editor may have left the last line open.
+  // An editor may have dropped the final newline.
   const open = /[^\n]/.test(textOf(file).slice(-1));
   // An earlier pi2 would not start on an `allow` of a kind that it does not know, but passes over a new field.
   const fields = /^\s*confined\b/i.test(grant.allow ?? "") ? { confined: grant.allow } : grant;

@@ -6,7 +6,7 @@ import type { Places } from "./places.ts";
 interface ProjectFile {
   file: string;
   text: string;
-  /** Sets the grants for this kind of file apart, such as `mcp:`. The config has none. */
+  /** Distinguishes the grants for this kind of file, such as `mcp:`. The config has none. */
   prefix?: string;
   /** A sentence on what it could do. */
   risk: string;
@@ -14,7 +14,7 @@ interface ProjectFile {
   otherwise: string;
 }
 
-/** Whether the user trusts this very text. A yes is remembered, and a no is a notice. */
+/** Whether the user trusts this exact text. A yes is stored, and a no emits a notice. */
 export async function trusts(
   { file, text, prefix = "", risk, otherwise }: ProjectFile,
   places: Places,

@@ -11,7 +11,7 @@ import { Choice, Count, Name } from "./validate.ts";
 const Section = <Properties extends TProperties>(properties: Properties) =>
   Type.Partial(Type.Object(properties, { additionalProperties: false }));
 
-/** The manual's reference is made from these words. `fallback` only documents what holds without the key. */
+/** Adds the text for the generated reference. `fallback` only documents the default, and is not applied. */
 const about = <Schema extends TSchema>(schema: Schema, description: string, fallback?: unknown): Schema => ({
   ...schema,
   description,

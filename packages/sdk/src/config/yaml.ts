@@ -5,7 +5,7 @@ import { UsageError } from "@pi2/ai/text";
 import { isScalar, LineCounter, parseDocument, visit } from "yaml";
 
 const MAX_DEPTH = 32;
-/** What comes along when a config is copied from a page or a shell, and is hard to see. */
+/** Hints for hard-to-see mistakes in a config that was pasted from a page or a shell. */
 const PASTED: [RegExp, string][] = [
   [/\u00a0/, " The file has non-breaking spaces; replace them with plain ones."],
   [/^```/m, " Remove the ``` lines."],

@@ -8,7 +8,7 @@ import { foldersDownTo } from "../config/places.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { inFreshSandbox } from "./sandbox.ts";
 
-/** Puts something that no tool does to the session's policy. Resolves to the reason if it may not be done. */
+/** Checks an effect that belongs to no tool against the session's policy. Resolves to the reason if it is refused. */
 async function whyRefused({ toolbox }: Runtime, effect: Effect, signal: AbortSignal): Promise<string | undefined> {
   const { kind: _, ...input } = effect;
   const verdict = await toolbox.policy.check({ id: "goal", name: "goal", input, effects: [effect] }, signal);
@@ -47,8 +47,8 @@ export function confinementOf({ permissions, options }: Runtime): GoalState["con
   };
 }
 
-/** Work that is done elsewhere still needs a session, for its title and its spend. */
-export function noteGoal({ conversation, setup }: Runtime, goal: string): Promise<void> {
+/** Logs the goal as a message, so that a session whose work is done in checkouts has a file and a title. */
+export function logGoalMessage({ conversation, setup }: Runtime, goal: string): Promise<void> {
   return conversation.agent.record({
     type: "message",
     message: { role: "user", content: [{ type: "text", text: setup.redactor.redact(`Goal: ${goal}`) }] },

@@ -1,5 +1,5 @@
-// Tells a check that fails because of the sandbox from one that fails because of the code. Another run is proof. Text
-// is only evidence, so it is read narrowly, and the user can overrule it.
+// Tells a check that fails because of the sandbox from one that fails because of the code. A rerun with a looser
+// sandbox proves it. The output only suggests it, so it is matched narrowly, and the user can overrule the result.
 import { accessSync, constants, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import type { CheckFailure } from "@pi2/goal";
@@ -162,7 +162,7 @@ function network(diagnosis: Diagnosis) {
   return port === undefined ? undefined : withNetworkRemedy(diagnosis, service);
 }
 
-/** The proxy's own word, which the check's output ends with. */
+/** Reads the proxy's refusal, which the check's output ends with. */
 function refusedHost(diagnosis: Diagnosis) {
   const isDownload = Object.values(DOWNLOAD_FAILURES).some((pattern) => pattern.test(diagnosis.output));
   const lines = isDownload ? diagnosis.lines : evidence(diagnosis, REFUSED_HOST);

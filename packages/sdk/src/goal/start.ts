@@ -11,7 +11,7 @@ import { checkoutRuntime, closeRuntime } from "../runtime/lifecycle.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { asUsageError, findGoal, goalsOf } from "../session/goals.ts";
 import { commandEnvironment } from "../setup/secrets.ts";
-import { commandsOf, confinementOf, goalAgent, noteGoal, requirePermitted } from "./agents.ts";
+import { commandsOf, confinementOf, goalAgent, logGoalMessage, requirePermitted } from "./agents.ts";
 import { reportEnd } from "./ending.ts";
 import { changesOf, checkSize, newGoalOf } from "./spec.ts";
 
@@ -20,7 +20,7 @@ export function startGoal(runtime: Runtime, input: GoalInput): Promise<GoalEnd> 
   const onCluster = runtime.options.goalCluster?.address !== undefined;
   const goal = goalsOf(places).create(newGoalOf(input, places.cwd, onCluster), places.cwd);
   Object.assign(goal.state, { confinement: confinementOf(runtime), session: runtime.conversation.journal.path });
-  return drive(runtime, goal, {}, onCluster);
+  return runStoredGoal(runtime, goal, {}, onCluster);
 }
 
 export function resumeGoal(runtime: Runtime, input: ResumeInput): Promise<GoalEnd> {
@@ -28,13 +28,18 @@ export function resumeGoal(runtime: Runtime, input: ResumeInput): Promise<GoalEn
   const goal = findGoal(places, input.goal_id ?? runtime.options.ofGoal);
   const folder = resolve(places.root, goal.state.subfolder);
   if (folder !== places.cwd) throw new UsageError(`That goal works in ${folder}. Resume it from there.`);
-  return drive(runtime, goal, changesOf(input, places.cwd), goal.state.remote !== undefined);
+  return runStoredGoal(runtime, goal, changesOf(input, places.cwd), goal.state.remote !== undefined);
 }
 
-async function drive(runtime: Runtime, goal: StoredGoal, changes: GoalChanges, onCluster: boolean): Promise<GoalEnd> {
+async function runStoredGoal(
+  runtime: Runtime,
+  goal: StoredGoal,
+  changes: GoalChanges,
+  onCluster: boolean,
+): Promise<GoalEnd> {
   const { report = goal.spec.report, onFinish = goal.spec.onFinish } = changes;
   checkSize([goal.spec, changes], onCluster);
-  if (!runtime.options.unattended) await permit(runtime, { ...goal.spec, report, onFinish });
+  if (!runtime.options.unattended) await requireGoalPermitted(runtime, { ...goal.spec, report, onFinish });
   if (!onCluster && (changes.budget ?? goal.spec.budget) !== undefined) await runtime.ledger.requirePrices();
   runtime.permissions.runningGoals++;
   try {
@@ -68,7 +73,7 @@ function portsOf(runtime: Runtime, goal: StoredGoal): GoalPorts {
       const endSpan = inPlace
         ? await markSpan(runtime.conversation.agent, runtime.conversation.snapshots, folder)
         : undefined;
-      if (task === undefined && (!inPlace || spec.parallel)) await noteGoal(runtime, spec.goal);
+      if (task === undefined && (!inPlace || spec.parallel)) await logGoalMessage(runtime, spec.goal);
       if (task === undefined && !inPlace)
         await runtime.conversation.agent.record({
           type: "message",
@@ -81,8 +86,8 @@ function portsOf(runtime: Runtime, goal: StoredGoal): GoalPorts {
   };
 }
 
-/** Away from the command line, a goal can do nothing that its session's mode would not allow the model. */
-function permit(runtime: Runtime, spec: GoalSpec): Promise<void> {
+/** Unless the session is unattended, a goal's own commands and writes need the same approval as the model's. */
+function requireGoalPermitted(runtime: Runtime, spec: GoalSpec): Promise<void> {
   const { root } = runtime.setup.places;
   const effects: Effect[] = [
     ...commandsOf(spec, runtime),

@@ -24,7 +24,7 @@ const WORKABLE_WINDOW = 16_000;
 
 const PROGRAMS = { bash: "commands", git: "the git tool and undo" };
 
-/** Looks over the set-up. It contacts the local servers, and nothing else. */
+/** The checks of `pi2 doctor`. It contacts the local servers, and nothing else. */
 export async function checkSetup(options: SetupOptions): Promise<Finding[]> {
   const warnings: Finding[] = [];
   let setup: Setup;

@@ -85,7 +85,9 @@ function gather(root: TraceLine, found: Iterable<Found>): Pick<Trace, "damaged" 
     const { span_id, parent_span_id, name, event, time, error, duration_ms = 0 } = line;
     const begun = spans.get(span_id);
     spans.set(span_id, {
-      ...{ span_id, parent_span_id, name },
+      span_id,
+      parent_span_id,
+      name,
       start: begun?.start ?? new Date(Date.parse(time) - duration_ms).toISOString(),
       duration_ms: event === "start" ? null : duration_ms,
       status: event === "mark" ? "mark" : (line.status ?? "unfinished"),

@@ -5,7 +5,7 @@ import { type Choices, fromSettings } from "../config/settings.ts";
 const NAMESPACE = "pi2.choices";
 const VERSION = 1;
 
-/** Lays `over` on `under`. What was chosen for one provider or model does not carry over to another. */
+/** Merges `over` into `under`. What was chosen for one provider or model does not carry over to another. */
 export function overlay(under: Choices, over: Choices): Choices {
   const named = over.provider !== undefined || over.endpoint !== undefined;
   const service = ({ provider, endpoint }: Choices) => provider?.toLowerCase().replace(/\[.*/, "") ?? endpoint;

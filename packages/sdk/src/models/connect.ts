@@ -15,7 +15,7 @@ import type { Setup } from "../setup/setup.ts";
 export interface Target extends Pick<Choices, "provider" | "endpoint" | "model" | "contextWindow"> {}
 
 export interface Substitute {
-  /** It is not the server that the user pointed at, so `PI_API_KEY` is not meant for it. */
+  /** A fallback or a probe rather than the server that the user named, so it is not sent `PI_API_KEY`. */
   substitute?: boolean;
 }
 

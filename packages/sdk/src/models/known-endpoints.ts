@@ -8,7 +8,7 @@ import type { Choices } from "../config/settings.ts";
 const isKnown = (endpoint: string, places: Places) =>
   readGrants(places, () => {}).some((grant) => grant.endpoint === endpoint);
 
-/** As it may be stored. A query can hold a token, so such an address has to be given again. */
+/** For storing. A query can hold a token, so it is dropped, and such an address has to be given again. */
 export function withoutQuery(endpoint: string | undefined): string | undefined {
   return endpoint?.replace(/\?.*/s, "?…");
 }

@@ -2,7 +2,7 @@ import { Budget, type Entry, type Hooks, type Route, type SpendEntry } from "@pi
 import { loadCatalog } from "@pi2/ai/internal";
 import { UsageError } from "@pi2/ai/text";
 
-/** Sees all the spend of a session and of whatever works for it, and holds each of them to the budgets. */
+/** Counts the spend of a session and of its child agents, and enforces the budgets on all of them. */
 export class Ledger implements Hooks {
   readonly name = "budget";
   readonly #watchers = new Set<{ budget?: Budget; onSpend?(entry: SpendEntry): void }>();
@@ -13,7 +13,7 @@ export class Ledger implements Hooks {
     this.#routes = routes;
   }
 
-  /** Before a budget in USD is watched. A price that is not at hand may be in the catalog, or in the service's list. */
+  /** Call it before watching a budget in USD. It looks for missing prices in the catalog, then the service's list. */
   async requirePrices(): Promise<void> {
     for (const { model } of this.#routes()) {
       if (!model.info.model) continue;

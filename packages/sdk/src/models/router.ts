@@ -82,7 +82,7 @@ export class Router {
     return [plan.first, ...Object.values(plan.auto ?? {}), ...plan.ladder].map((route) => this.open(route));
   }
 
-  /** What is wrong with the fallback chain. Better said now than when it is needed. */
+  /** Problems with the fallback chain, to report before a failure needs it. */
   fallbackWarnings(): string[] {
     return this.plan.fallback.flatMap((name) => {
       try {

@@ -21,7 +21,7 @@ export interface RoutingPlan {
   fallback: string[];
   /** The profile starts with a minimal prompt and tools. */
   minimal: boolean;
-  /** The choices that keep this plan as it is if the config changes. */
+  /** The choices to store, so that a resume gets this plan even if the config has changed. */
   settled: Choices;
   /** Reads a name of the fallback chain. */
   route(name: string): PlannedRoute;
@@ -36,9 +36,9 @@ export function planRouting(choices: Choices, setup: Setup): RoutingPlan {
   const instance = instanceOf({ provider, endpoint }, setup);
   const preset = PRESETS[instance.profile] ?? {};
   // The config's model names belong to the config's provider.
-  const atHome = instance.profile === instanceOf({ provider: config.provider }, setup).profile;
-  const configured = atHome || config.provider === undefined ? config : undefined;
-  const model = choices.model ?? (atHome || (!instance.profile && configured) ? config.model : undefined);
+  const isConfigProvider = instance.profile === instanceOf({ provider: config.provider }, setup).profile;
+  const configured = isConfigProvider || config.provider === undefined ? config : undefined;
+  const model = choices.model ?? (isConfigProvider || (!instance.profile && configured) ? config.model : undefined);
   const reasoning = settingValue("reasoning", choices, config);
 
   const route = (name: string, level = reasoning): PlannedRoute => {
@@ -83,14 +83,14 @@ export function planRouting(choices: Choices, setup: Setup): RoutingPlan {
     );
   }
   if (choices.escalate !== false) plan.ladder = ladder.map((rung) => route(rung.model, rung.reasoning));
-  // With no model named, a ladder of the user's own starts at its foot.
-  const [foot] = plan.ladder;
-  if (foot && !named && configured?.escalate?.ladder)
-    plan.first = { ...foot, reasoning: choices.reasoning ?? foot.reasoning };
+  // With no model named, the user's own ladder starts at its first rung.
+  const [firstRung] = plan.ladder;
+  if (firstRung && !named && configured?.escalate?.ladder)
+    plan.first = { ...firstRung, reasoning: choices.reasoning ?? firstRung.reasoning };
   return plan;
 }
 
-/** What pi2 does with a profile, beyond reaching it. */
+/** The routing defaults of a profile. */
 interface Preset extends Pick<Config, "auto"> {
   ladder?: NonNullable<Config["escalate"]>["ladder"];
   /** It stays on its own model: no other can be chosen, and nothing routes. */

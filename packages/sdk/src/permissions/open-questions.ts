@@ -4,8 +4,8 @@ import { UsageError } from "@pi2/ai/text";
 import { loadAnswerCheck } from "@pi2/tools/internal";
 import type { SessionEvent } from "../session/events.ts";
 
-/** Those of one kind that wait for an answer, oldest first. */
-class Waiting<Question, Answer> {
+/** The open questions of one kind, oldest first. */
+class PendingQuestions<Question, Answer> {
   readonly #open = new Map<string, { question: Question; settle(answer?: Answer): void }>();
   readonly #kind: string;
 
@@ -46,12 +46,12 @@ class Waiting<Question, Answer> {
   }
 }
 
-/** Questions that go out as events and are answered by commands, for a front end at the far end of a wire. */
+/** Questions that go out as events and are answered by commands, for a front end in another process. */
 export class OpenQuestions {
   /** While the session opens, no command can be given, so the answer is no. */
   answerable = false;
-  readonly permissions = new Waiting<PermissionQuestion, PermissionAnswer>("permission request");
-  readonly others = new Waiting<string, { choice?: string }>("question");
+  readonly permissions = new PendingQuestions<PermissionQuestion, PermissionAnswer>("permission request");
+  readonly others = new PendingQuestions<string, { choice?: string }>("question");
   readonly prompter: Required<Prompter>;
 
   constructor(emit: (event: SessionEvent) => void) {

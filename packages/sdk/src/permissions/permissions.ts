@@ -51,7 +51,7 @@ export class Permissions {
     this.rules = new Rules(options, setup, this.#notify, this.#useRules);
   }
 
-  /** The session's own. Rejects if it has to have a sandbox, and cannot. */
+  /** The session's main toolbox. Rejects if a sandbox is required and does not start. */
   async firstToolbox(): Promise<Toolbox> {
     const { sandbox, mode = this.#setup.config.mode, unattended } = this.#options;
     const toolbox = this.toolboxIn(this.#setup.places);
@@ -120,7 +120,7 @@ export class Permissions {
     return { ...toolbox, dispose: () => toolbox.dispose().finally(() => this.#toolboxes.delete(toolbox)) };
   }
 
-  /** Puts a question in line with the policy's own. Answers with nothing if there is nobody to ask. */
+  /** Queues a question behind the policy's own. Returns undefined if there is no prompter. */
   ask(question: PermissionQuestion, signal: AbortSignal): Promise<PermissionAnswer | undefined> | undefined {
     const { prompter } = this.#options;
     return prompter?.permission && this.#oneAtATime(prompter).permission(question, signal);

@@ -4,7 +4,7 @@ import type { TObject } from "@sinclair/typebox";
 import type { Session } from "../commands/session-interface.ts";
 import type { HistoryEvent, OkEvent, SessionEvent, StateEvent } from "../session/events.ts";
 
-/** Answers go only to whoever gave the command. */
+/** Without the answers to commands, which go only to the command's caller. */
 export type PluginEvent = Exclude<SessionEvent, StateEvent | HistoryEvent | OkEvent>;
 /** Only whoever opened a session may end it. */
 export type PluginSession = Pick<Session, "state" | "busy" | "file" | "execute">;

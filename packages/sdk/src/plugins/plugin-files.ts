@@ -18,11 +18,11 @@ const CODE = /(?<!\.(d|test|spec))\.m?[jt]s$/i;
 export const trustedPluginFiles = (host: ExtensionHost) =>
   pluginFiles(host).filter(({ path }) => CODE.test(path) && !SANDBOXED.test(path));
 
-/** Both the code and the manifests. It is left to the other kind to tell of a folder that cannot be read. */
+/** Both the code and the manifests. Only `trustedPluginFiles` reports an unreadable folder, so it is said once. */
 export const sandboxedPluginFiles = (host: ExtensionHost) =>
   pluginFiles({ ...host, notify() {} }).filter(({ path }) => SANDBOXED.test(path));
 
-/** The files in the folders of plugins, in the order of loading. Each start pays for this, and no more. */
+/** The files in the folders of plugins, in the order of loading. This runs at every start. */
 function pluginFiles({ setup: { places }, options, notify }: ExtensionHost): PluginFile[] {
   const project = join(places.root, ".pi2", "plugins");
   const given = (options.plugins ?? []).map((folder) => resolve(places.cwd, expandHome(folder, places.home)));

@@ -58,7 +58,7 @@ export class PluginHosts {
 
   for(path: string): PluginHost<PluginSession> {
     const host = this.#host;
-    // A goal must not stand still all night on a question.
+    // An unattended goal must not block on a question.
     const prompter = host.options.unattended ? undefined : host.options.prompter;
     const emit = (event: PluginEvent) => {
       this.emitted.add(event);

@@ -9,7 +9,7 @@ export interface PluginVersion {
   hash: string;
 }
 
-/** Whatever a plugin says, or is called, holds no key and no escape sequence when it is shown. */
+/** Removes keys and escape sequences from a plugin's text or name before it is shown. */
 export const plainText = ({ setup }: ExtensionHost, text: string) =>
   setup.redactor.withSecrets().redact(stripEscapes(text));
 

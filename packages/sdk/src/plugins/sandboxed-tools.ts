@@ -30,7 +30,7 @@ export async function sandboxedTools(host: ExtensionHost, files: PluginFile[]): 
   let loaded = await loadAll(host, files);
   const told = new Set<string>();
 
-  /** In place of a built-in tool, it would be handed files and commands that nobody granted it. */
+  /** It may not replace a built-in tool, since it would then receive files and commands without a grant. */
   function isFree(name: string, { plugin }: Loaded, { toolbox }: Runtime): boolean {
     const taken = [...toolbox.tools, ...toolbox.minimalTools, { name: "spawn_agent" }].some(
       (tool) => tool.name === name,
@@ -85,8 +85,8 @@ async function load(host: ExtensionHost, pair: PluginFile[]): Promise<Loaded | u
   };
 
   // Even confined code can talk to the model, so a project that is not trusted may not bring any unasked.
-  const vouchedFor = !script.ofProject || host.options.trustProject || host.setup.config.projectFile?.trusted;
-  if (!vouchedFor && !(await isTrusted(host, version, RISK))) return undefined;
+  const trusted = !script.ofProject || host.options.trustProject || host.setup.config.projectFile?.trusted;
+  if (!trusted && !(await isTrusted(host, version, RISK))) return undefined;
   return {
     plugin: { name: basename(script.path), code, tools: manifest.tools, capabilities },
     grants: new CapabilityGrants(host, version),

@@ -15,7 +15,7 @@ export function jsonSchema(): object {
   return plainSchema(schema);
 }
 
-/** As other programs like to read it. */
+/** Plain JSON Schema, with enums in place of unions of literals. */
 export function plainSchema(schema: object): object {
   return JSON.parse(JSON.stringify(schema, (_, value) => asEnum(value)));
 }
@@ -40,7 +40,7 @@ function asEnum(value: { anyOf?: { const?: unknown }[] } | null): unknown {
 
 const shutdown = { help: "Exit, once the requests before this are done", parameters: Type.Object({}) };
 
-/** The very schemas that the command table checks against, each with its `type` and `id`. */
+/** The command table's own schemas, each with its `type` and `id`. */
 function requestSchemas(): Record<string, TObject> {
   const requests = Object.entries({ ...COMMANDS, shutdown }).map(([name, { help, parameters }]) => {
     const properties = { type: Type.Literal(name), ...parameters.properties, id: Type.Optional(RequestId) };

@@ -13,7 +13,7 @@ export function jsonLine(value: object): string {
 
 export const TOO_DEEP = `is nested more than ${MAX_DEPTH} levels deep`;
 
-/** Asked of a request's text, since parsing megabytes of brackets would itself hold every session up for seconds. */
+/** Checks the text before it is parsed, since parsing megabytes of brackets would block every session for seconds. */
 export const isTooDeep = (json: string) => jsonNestsDeeperThan(MAX_DEPTH, json);
 
 /** Makes a session's `drained`: a promise while the stream's reader is behind, until it has caught up or gone. */

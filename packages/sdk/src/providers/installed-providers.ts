@@ -20,7 +20,7 @@ import { importProvider, requireProvider } from "./load-provider.ts";
 import { assertProfileName, checkedModel } from "./provider-check.ts";
 import { providersFolder } from "./registry.ts";
 
-/** What a package said of itself when it was installed. A start reads this, and none of the package's code. */
+/** A package's profiles and prices, saved when it was installed, so that start-up need not load its code. */
 interface Description {
   version: typeof VERSION;
   packageVersion: string;
@@ -84,7 +84,7 @@ export function installedNames(places: Places): string[] {
   return folders.filter((folder) => !folder.startsWith(".")).map((folder) => folder.replace("+", "/"));
 }
 
-/** One that cannot be used is passed over, so that it keeps nobody from the others. */
+/** A package that cannot be used is skipped with a notice, so that the others still load. */
 export function installedProviders(places: Places, notify: (message: string) => void = () => {}): InstalledProvider[] {
   return installedNames(places).flatMap((name) => {
     const folder = folderFor(name, places);
@@ -144,7 +144,7 @@ function lazySignIn({ issuer, refreshes }: SignIn, installed: InstalledProvider,
   };
 }
 
-/** Stands in for a model whose provider takes time to load. Until it is first used, `info` is what `expected` says. */
+/** A proxy for a model whose provider is imported asynchronously. Until it is first used, `info` is what `expected` says. */
 function deferredModel(load: () => Promise<Provider>, settings: ProviderSettings, expected: ModelInfo): Model {
   let model: Model | undefined;
 

@@ -8,7 +8,7 @@ import { assertProvider } from "./provider-check.ts";
 /** Imports the package from inside its folder, so that it is resolved as any dependency is. */
 export const ENTRY_FILE = "provider.mjs";
 
-interface Place {
+interface InstalledPackage {
   name: string;
   folder: string;
 }
@@ -21,21 +21,21 @@ interface Entry {
  * With `require`, which also takes ES modules, since choosing a model does not wait for anything.
  * Undefined for a package that awaits at the top level of a module, which only `importProvider` can load.
  */
-export function requireProvider(place: Place): Provider | undefined {
+export function requireProvider(installed: InstalledPackage): Provider | undefined {
   try {
-    const entry = join(place.folder, ENTRY_FILE);
+    const entry = join(installed.folder, ENTRY_FILE);
     return providerIn(process.getBuiltinModule("node:module").createRequire(entry)(entry));
   } catch (error) {
     if ((error as NodeJS.ErrnoException | undefined)?.code === "ERR_REQUIRE_ASYNC_MODULE") return undefined;
-    throw notLoaded(error, place);
+    throw notLoaded(error, installed);
   }
 }
 
-export async function importProvider(place: Place): Promise<Provider> {
+export async function importProvider(installed: InstalledPackage): Promise<Provider> {
   try {
-    return providerIn(await import(pathToFileURL(join(place.folder, ENTRY_FILE)).href));
+    return providerIn(await import(pathToFileURL(join(installed.folder, ENTRY_FILE)).href));
   } catch (error) {
-    throw notLoaded(error, place);
+    throw notLoaded(error, installed);
   }
 }
 
@@ -47,7 +47,7 @@ function providerIn({ module: { default: exported } }: Entry): Provider {
   return provider;
 }
 
-function notLoaded(error: unknown, { name, folder }: Place): UsageError {
+function notLoaded(error: unknown, { name, folder }: InstalledPackage): UsageError {
   return new UsageError(`Cannot use the package ${name}. ${whyNotLoaded(error).replaceAll(`${folder}/`, "")}`);
 }
 

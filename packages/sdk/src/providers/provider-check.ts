@@ -45,7 +45,7 @@ export function assertProvider(value: unknown): asserts value is Provider {
   }
 }
 
-/** A provider may be someone else's code, so what goes wrong in it is told under its name. */
+/** A provider may be third-party code, so its errors are prefixed with its name. */
 export function checkedModel(provider: Pick<Provider, "createModel">, settings: ProviderSettings): Model {
   try {
     const made = provider.createModel(settings);

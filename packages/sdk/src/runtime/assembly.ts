@@ -106,7 +106,7 @@ export function promptAndTools(runtime: Runtime, entries: readonly Entry[]): { s
   return { system: setup.redactor.redact(system), tools: [...offered(all), ...runtime.conversation.turnTools] };
 }
 
-/** A list that was chosen for the session is the whole list. The config's picks only among the built-in tools. */
+/** The session's `tools` setting filters all tools. The config's key filters only the built-in ones. */
 function wantedTools(runtime: Runtime, all: Tool[]): string[] {
   const { setup, toolbox } = runtime;
   const { choices } = runtime.router;
@@ -124,7 +124,7 @@ function finalHooks({ ledger, setup, router }: Runtime): Hooks[] {
   return [ledger, failureAdvice(setup, () => router.plan.first.provider === undefined)];
 }
 
-/** An agent that works for the session's own: a summariser or a sub-agent. */
+/** A summariser or a sub-agent. */
 export function childAgent(runtime: Runtime, parentCall: ParentCall, { hooks = [], ...options }: AgentOptions): Agent {
   const agent = new Agent({
     ...options,

@@ -4,15 +4,15 @@ import type { SessionOptions } from "../session/options.ts";
 import type { Setup } from "../setup/setup.ts";
 import type { Runtime } from "./runtime.ts";
 
-/** What a skill, a plugin or a server adds to a session. A goal's checkouts ask too, each with its own runtime. */
+/** What a skill, a plugin or a server adds to a session. Each checkout of a goal calls it with its own runtime. */
 export interface Extension {
   /** One that has the name of a built-in tool replaces it. */
   tools?(runtime: Runtime): readonly Tool[];
-  /** Asked once for each lead agent. The calls of its sub-agents pass through these too. */
+  /** Called once for each lead agent. The calls of its sub-agents pass through these too. */
   hooks?(runtime: Runtime): readonly Hooks[];
-  /** Asked once for each sub-agent and summariser. */
+  /** Called once for each sub-agent and summariser. */
   childHooks?(runtime: Runtime): readonly Hooks[];
-  /** Is shown every agent as it is made, also those whose events the session does not pass on. */
+  /** Called with each new agent, including those whose events the session does not forward. */
   watch?(agent: Agent, runtime: Runtime, parentCall?: ParentCall): void;
   /** A paragraph for the system prompt. */
   system?(runtime: Runtime): string | undefined;
@@ -29,7 +29,7 @@ export interface Extension {
   kill?(): void;
 }
 
-/** Whom an agent works for: as a sub-agent if it has the call that started it, else as a summariser. */
+/** A child agent's parent. A sub-agent has the id of the call that started it, and a summariser has none. */
 export interface ParentCall {
   parent: Agent;
   callId?: string;

@@ -2,7 +2,7 @@ import type { Agent, Hooks, Tool } from "@pi2/agent-core";
 import type { AddedCommand, Extension, ExtensionHost, Loader, ParentCall, Shortcut } from "./extension.ts";
 import type { Runtime } from "./runtime.ts";
 
-/** All that extends one session. */
+/** The loaded extensions of one session, combined. */
 export class Extensions {
   readonly #loaders: readonly Loader[];
   readonly #listeners = new Set<() => void>();
@@ -15,7 +15,7 @@ export class Extensions {
     this.#host = { ...host, changed: () => this.#changed() };
   }
 
-  /** Also to reload, when it finds what has been added since. One at a time, since each may ask the user. */
+  /** Called again, it reloads them and finds new ones. They load one at a time, since each may ask the user. */
   async load(): Promise<void> {
     for (const loader of this.#loaders) {
       await this.#loaded.get(loader)?.reload?.();

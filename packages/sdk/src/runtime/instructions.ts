@@ -28,7 +28,7 @@ export function quoteInstructions({ path, text }: Instructions): string {
 /** Adds a deeper folder's instructions to a tool result that touches it, unless the conversation still has them. */
 export function deeperInstructions(places: Places): Hooks {
   const atStart = foldersDownTo(places.root, places.cwd);
-  /** The folders that need no second look. A compaction may take their instructions away, so this lasts one epoch. */
+  /** The folders already checked. A compaction may drop their instructions, so it resets this. */
   let settled = new Set(atStart);
   let history: unknown;
 

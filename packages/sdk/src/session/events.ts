@@ -36,7 +36,7 @@ export interface OkEvent {
   for: string;
 }
 
-/** Everything that a front end can hear, as plain data. */
+/** Every event that a front end can receive, as plain data. */
 export type SessionEvent = EventBody & { agent_id?: string };
 
 type EventBody =

@@ -32,7 +32,7 @@ export async function acceptGoal(setup: Setup, reference?: string) {
   return { id: goal.id, outcome: "done" as const, goal: goal.spec.goal, branch: goal.spec.branch };
 }
 
-/** To go on with a goal: in its own folder, and no less confined than it was unless the options say so. */
+/** The options for resuming a goal: its own folder, and its earlier restrictions unless the options override them. */
 export function optionsOfGoal(options: SessionOptions): SessionOptions {
   const places = findPlaces(options.cwd ?? process.cwd(), [], options.env ?? process.env);
   const { id, subfolder, confinement } = findGoal(places, options.ofGoal).state;

@@ -7,7 +7,7 @@ import type { SessionEvent } from "./events.ts";
 import type { GoalCluster } from "./goal-cluster.ts";
 import type { SessionChoice } from "./project-sessions.ts";
 
-/** What is given here beats a continued session's choices, which beat the config file. */
+/** These override a resumed session's settings, which override the config file. */
 export interface SessionOptions extends Choices, SessionChoice, SetupOptions {
   mode?: Mode;
   maxCalls?: number;

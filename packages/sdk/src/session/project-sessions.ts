@@ -105,7 +105,7 @@ const damageNotice = (path: string, lines: number[]) =>
 export const sessionPath = (setup: Setup, id: string) =>
   asUsage(async () => new ProjectSessions(setup).store.pathOf(id));
 
-/** A session that cannot be found or opened is the user's to put right. */
+/** Turns a `SessionError` into a `UsageError`, since the user can fix it. */
 export function asUsage<Result>(work: () => Promise<Result>): Promise<Result> {
   return work().catch((error: unknown) => {
     throw error instanceof SessionError ? new UsageError(error.message) : error;

@@ -61,7 +61,7 @@ export function howToGiveKey({ name, label, known }: Instance): string {
   return ways.filter(Boolean).join(", or ");
 }
 
-/** Advice is worded without knowing the front end, so it names the console's way as well. */
+/** Advice does not know its front end, so it also names the console's command. */
 export const inConsole = (command: string) => `\nIn the console, type: ${command}`;
 
 export function howToReplaceKey({ name }: Instance): string {

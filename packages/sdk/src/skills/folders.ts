@@ -13,7 +13,7 @@ const MAX_NOTICES = 5;
 /** Other agents' folders, which count in the home folder as in a project. */
 const FOREIGN = { skills: [".claude/skills", ".agents/skills"], prompts: [".claude/commands"] };
 
-/** Those that exist, from the widest to the most particular. */
+/** The folders that exist, from the most general to the most specific. */
 export function usualFolders(kind: "skills" | "prompts", { setup: { places } }: ExtensionHost): Folder[] {
   const foreign = (base: string) => FOREIGN[kind].map((name) => ({ path: join(base, name) }));
   return [

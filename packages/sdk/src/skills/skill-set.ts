@@ -32,7 +32,7 @@ export async function skillSet(
     skills = await readFolders(host, folders, (folders, options) =>
       loadSkills(folders, { ...options, reserved: RESERVED }),
     );
-    paragraph = paragraphOn(
+    paragraph = skillsParagraph(
       skills.filter(({ manual, workflow }) => !manual && !workflow),
       host.notify,
     );
@@ -43,8 +43,8 @@ export async function skillSet(
     list: () => skills,
     system: () => paragraph,
     tools(runtime) {
-      const lent = { tools: () => runtime.conversation.agent.state.tools, ask: askModel.bind(undefined, runtime) };
-      return skills.flatMap(({ workflow, ...skill }) => (workflow ? workflowTool({ ...skill, workflow }, lent) : []));
+      const ports = { tools: () => runtime.conversation.agent.state.tools, ask: askModel.bind(undefined, runtime) };
+      return skills.flatMap(({ workflow, ...skill }) => (workflow ? workflowTool({ ...skill, workflow }, ports) : []));
     },
     commands: () => skills.filter(({ workflow }) => !workflow).map(asCommand),
     async reload() {
@@ -54,7 +54,7 @@ export async function skillSet(
   };
 }
 
-function paragraphOn(skills: Skill[], notify: ExtensionHost["notify"]): string | undefined {
+function skillsParagraph(skills: Skill[], notify: ExtensionHost["notify"]): string | undefined {
   let size = 0;
   const lines = skills
     .map(({ name, description, path }) => `- ${name}: ${description} (${path})`)

@@ -18,7 +18,7 @@ export class AgentSpans {
   turn?: Span;
   /** The turn's. It tells a call that was interrupted from one that failed. */
   signal?: AbortSignal;
-  /** The latest that has worked for this agent. */
+  /** This agent's latest summariser. */
   summariser?: AgentSpans;
   readonly calls = new Map<string, Span>();
   readonly #agent: Agent;
@@ -30,7 +30,7 @@ export class AgentSpans {
     this.#agent = agent;
     this.#openTurn = openTurn;
     // A sub-agent's calls also pass by here, but they are traced as its own.
-    agent.on((event) => event.agent_id === undefined && this.#hear(event));
+    agent.on((event) => event.agent_id === undefined && this.#onEvent(event));
   }
 
   /** The `recover` event comes too late for this, since a whole compaction can lie between. */
@@ -41,7 +41,7 @@ export class AgentSpans {
     this.#endRequest({ status: "error", error: message, attributes });
   }
 
-  #hear(event: AgentEvent): unknown {
+  #onEvent(event: AgentEvent): unknown {
     switch (event.type) {
       case "message":
         // In place of `turn_start`, which does not have the prompt.
@@ -87,7 +87,7 @@ export class AgentSpans {
     this.#request = span && { span, price, before: state };
   }
 
-  /** Its bill is what the conversation's has grown by, which also covers an attempt that broke. */
+  /** Its cost is the increase in the conversation's total, which also covers a failed attempt. */
   #endRequest({ attributes, ...ending }: Ending, stopReason?: StopReason): void {
     if (!this.#request) return;
     const { span, price, before, firstChunkMs } = this.#request;

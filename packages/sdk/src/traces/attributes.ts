@@ -4,7 +4,7 @@ import type { JsonObject, StopReason, Usage } from "@pi2/ai";
 import type { GoalOutcome } from "@pi2/goal";
 import type { Ending } from "./span.ts";
 
-/** The profiles whose service has another name there. */
+/** The profiles whose service has another name in those conventions. */
 const PROVIDERS = new Map([
   ["azure", "azure.ai.openai"],
   ["bedrock", "aws.bedrock"],
@@ -30,7 +30,7 @@ export function requestAttributes({ model: { info }, reasoning, temperature, max
   };
 }
 
-/** There, unlike here, the input includes what was cached. */
+/** In those conventions, unlike in pi2's usage, the input includes cached tokens. */
 export function billAttributes({ input, output, cacheRead, cacheWrite }: Usage, cost: number | null): JsonObject {
   return {
     "gen_ai.usage.input_tokens": input + cacheRead + cacheWrite,

@@ -9,7 +9,7 @@ import { TraceFile } from "./trace-file.ts";
 
 const QUOTING = /^gen_ai\.((input|output)\.messages|tool\.call\.(arguments|result))$/;
 
-/** Takes a removed session's words out of the traces and the error log. Its times and costs stay. */
+/** Erases a removed session's text from the traces and the error log. Its times and costs stay. */
 export async function forgetSession(setup: Setup, path: string): Promise<void> {
   const id = basename(path, ".jsonl");
   /** The traces of sessions that have the same name in other projects. */

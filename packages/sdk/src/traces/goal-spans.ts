@@ -18,7 +18,7 @@ export class GoalSpans {
     return this.#round?.span ?? this.#goal;
   }
 
-  hear(event: SessionEvent): void {
+  onEvent(event: SessionEvent): void {
     if (event.type === "goal_start") {
       this.abandon();
       const attributes = { "gen_ai.agent.name": "goal" };

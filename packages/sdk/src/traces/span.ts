@@ -10,7 +10,7 @@ export interface Origin {
   log: TraceLog;
   project: string;
   sessionId: string;
-  /** False for a session that is kept in memory, whose words must not reach the disk this way. */
+  /** False for a session that is kept in memory, whose text must not be written to a trace. */
   keepsText: boolean;
 }
 
@@ -36,7 +36,7 @@ export function operation(name: string, subject: string, attributes: JsonObject,
 
 const newId = (bytes: number) => randomBytes(bytes).toString("hex");
 
-/** A stretch of work. It writes its start when it is made. */
+/** A timed operation. The constructor writes its start line. */
 export class Span {
   /** A whole trace goes in the file of the day on which it began. */
   readonly #trace: Origin & { id: string; day: string };

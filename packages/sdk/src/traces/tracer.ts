@@ -6,7 +6,7 @@ import { GoalSpans } from "./goal-spans.ts";
 import { type Opening, operation, Span } from "./span.ts";
 import { TraceLog } from "./trace-log.ts";
 
-/** Traces every agent of a session, each within whatever it works for. */
+/** Traces every agent of a session. A child agent's spans nest in its parent's. */
 export function tracer({ setup, notify, on }: ExtensionHost): Extension {
   const log = new TraceLog(setup, notify);
   /** By an agent's setup, which is all that a hook sees of its agent. */
@@ -14,7 +14,7 @@ export function tracer({ setup, notify, on }: ExtensionHost): Extension {
   const goal = new GoalSpans(openTrace);
   let session: Runtime | undefined;
   let latest: { span: Span; command?: AbortSignal } | undefined;
-  on((event) => goal.hear(event));
+  on((event) => goal.onEvent(event));
 
   function openTrace(opening: Opening): Span {
     const { id: sessionId = "", path } = session?.conversation.journal ?? {};
