@@ -88,13 +88,13 @@ export class ScriptedModel {
 // Services count an image by its area, not by its bytes.
 const IMAGE_TOKENS = 1000;
 
-export function promptTokens(body: Json, bytes: number): number {
+function promptTokens(body: Json, bytes: number): number {
   const images = inlineImages(body);
   const textBytes = images.reduce((rest, image) => rest - image.length, bytes);
   return Math.ceil(textBytes / BYTES_PER_TOKEN) + images.length * IMAGE_TOKENS;
 }
 
-export const requestedOutput = (body: Json): number =>
+const requestedOutput = (body: Json): number =>
   Number(body.max_tokens ?? body.max_completion_tokens ?? body.max_output_tokens ?? 0);
 
 function inlineImages(value: unknown): string[] {

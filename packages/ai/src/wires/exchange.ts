@@ -96,7 +96,7 @@ interface BilledUsage {
 }
 
 /** In USD, what an event of any of the wires says that the request cost. */
-export function billedCost(
+function billedCost(
   event: { usage?: BilledUsage | null; response?: { usage?: BilledUsage | null } },
   quirks: Quirks,
 ): number | undefined {

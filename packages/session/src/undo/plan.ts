@@ -148,7 +148,7 @@ const ACCESS_MODE = 0o3;
  * Those of `paths` that a process has open for writing, each with its id. It would go on with the file that was
  * replaced. Only Linux tells, and only of the user's own processes.
  */
-export function openForWriting(paths: readonly string[]): Map<string, string> {
+function openForWriting(paths: readonly string[]): Map<string, string> {
   const wanted = new Set(paths);
   const open = new Map<string, string>();
   const namesIn = (folder: string) => orNothing(() => readdirSync(folder)) ?? [];

@@ -52,7 +52,7 @@ function finishOf(stop: string, service: Service): Json {
   return { finish_reason: (service === "gemini" && GEMINI_STOPS[stop]) || (STOPS[stop] ?? stop) };
 }
 
-export function usageOf(answer: Answer, service: Service): Json {
+function usageOf(answer: Answer, service: Service): Json {
   const { input, output, cacheRead, cacheWrite, reasoning } = answer.usage;
   const prompt = input + cacheRead + cacheWrite;
   const totals = {

@@ -30,7 +30,7 @@ export async function glob(toolbox: ToolboxContext, input: GlobInput, { model, s
 }
 
 /** The files that a search includes, relative to its folder, in batches and in no order. */
-export async function* filesOf(search: Search, signal: AbortSignal): AsyncGenerator<string[]> {
+async function* filesOf(search: Search, signal: AbortSignal): AsyncGenerator<string[]> {
   const decoder = new TextDecoder();
   let unfinished = "";
   for await (const chunk of search.run(["--files"], signal)) {

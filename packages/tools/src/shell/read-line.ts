@@ -196,7 +196,7 @@ const LIVE =
   /^(\w*PATH|\w*HOME|\w*_PROXY|\w*_proxy|IFS|ENV|BASH\w*|SHELL\w*|PS4|PWD|GLOBIGNORE|EXECIGNORE|RANDOM|OPTIND|HISTCMD|SECONDS|LD_\w+|XDG_\w+|NODE_\w+|EDITOR|VISUAL|PAGER|TMPDIR)\+?(=|$)/;
 
 /** The category of `NAME=value`, given to a program if `exported`, or else kept in the shell. */
-export function assignmentCategory(text: string, exported: boolean): CommandCategory {
+function assignmentCategory(text: string, exported: boolean): CommandCategory {
   if (HARMLESS.test(text)) return "read";
   if (text.startsWith("GIT_")) return "hook";
   return exported || LIVE.test(text) || !/^\w+\+?(=|$)/.test(text) ? "run" : "read";
