@@ -52,6 +52,26 @@ test("an approval that is out of view takes no answer, and a long one says so at
   expect(existsSync(join(cwd, "made"))).toBe(false);
 });
 
+test("a resume shows how a failed turn, a stopped turn and a goal ended", async () => {
+  const failure = { error: { status: 400, body: { error: { message: "No such thing" } } } };
+  const write = call("write_file", { path: "done.txt", content: "x" });
+  const { open } = await project([failure, hanging("Half"), write, "Made."]);
+  const first = await open(["--mode", "yolo"]);
+  await first.send("fail", "No such thing");
+  first.type("hang\r");
+  await first.shows("Half");
+  first.type(ESC);
+  await first.shows("interrupted");
+  first.type("/goal make it\r");
+  await first.shows("Which command passes");
+  await first.send("test -f done.txt", "Done after 1 round");
+  first.type(CTRL_D);
+  await first.exited;
+
+  const resumed = await open(["-c"], { rows: 50 });
+  await resumed.shows(/› fail\s+✗ [^›]*No such thing[^›]*› hang[^›]*interrupted[\s\S]*Done after 1 round/);
+});
+
 test("a resume shows diffs and exit codes, and a goal's prompts are never the user's", async () => {
   const { open, server } = await project(
     [

@@ -1,10 +1,10 @@
+import { goalProgress, goalSummary } from "@pi2/client";
 import type { Command, GoalEnd, Session, SessionEvent } from "@pi2/sdk";
-import { liveView, summary } from "./view.ts";
 
 export interface Screen {
   /** A line of progress. */
   note(text: string): void;
-  /** Lines that stay below all else, in place of those before. */
+  /** Pins these lines at the bottom, in place of those pinned before. */
   pin(lines: string[]): void;
   result(text: string): void;
 }
@@ -34,9 +34,9 @@ function show(event: SessionEvent, screen: Screen): void {
     screen.note(`Goal ${event.id}. Protected: ${files || "nothing"}`);
   } else if (event.type === "goal_status") {
     if (event.text) screen.note(event.text);
-    screen.pin(liveView(event));
+    screen.pin(goalProgress(event));
   } else if (event.type === "goal_end") {
     screen.pin([]);
-    screen.result(summary(event.report));
+    screen.result(goalSummary(event.report));
   }
 }

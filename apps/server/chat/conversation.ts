@@ -146,7 +146,6 @@ export class Conversation {
 
   async #replay(last: number): Promise<void> {
     await this.#refresh();
-    if (!this.state?.messages && !this.loaded) return;
     const { events, omitted } = await this.#api.execute(this.id, { type: "transcript", last });
     const earlier = button("quiet earlier", `Show ${counted(omitted, "earlier turn")}`, () => {
       if (!this.busy) this.load(Number.MAX_SAFE_INTEGER);

@@ -1,9 +1,7 @@
-import { dollars, goalFooter, goalHeadline, goalNotes, oneLine } from "@pi2/client";
+import { checkCounts, dollars, goalFooter, goalHeadline, goalNotes, oneLine, trendText } from "@pi2/client";
 import type { GoalEnd, GoalStatus } from "@pi2/sdk";
 import { diffView } from "./diff.ts";
 import { fill, h } from "./dom.ts";
-
-const TREND_LENGTH = 10;
 
 type Check = Pick<GoalStatus["checks"][number], "name" | "ok" | "passed" | "failed">;
 
@@ -22,7 +20,7 @@ export class GoalProgress {
     this.#latest = text || this.#latest;
     const facts = [
       round === 0 ? "Baseline" : `Round ${round} of ${max_turns}`,
-      trend.length > 1 && `failures ${trend.slice(-TREND_LENGTH).join(" → ")}`,
+      trend.length > 1 && `failures ${trendText(trend)}`,
       plan && `plan ${plan.done}/${plan.total}`,
       cost_usd !== null && `${dollars(cost_usd)}${budget === null ? "" : ` of $${budget}`}`,
     ];
@@ -53,13 +51,12 @@ export function goalReport({ report }: GoalEnd): HTMLElement {
 }
 
 function checkRow({ name, ok, passed, failed }: Check): HTMLElement {
-  const counts = [passed > 0 && `${passed} passed`, failed > 0 && `${failed} failed`].filter(Boolean).join(", ");
   return h(
     "div",
     ok ? "check ok" : "check",
     h("span", "mark", ok ? "✓" : "✗"),
     h("code", "", oneLine(name, 80)),
     passed + failed > 0 && h("progress", { max: passed + failed, value: passed, ariaLabel: "Tests that pass" }),
-    h("span", "hint", counts),
+    h("span", "hint", checkCounts({ ok, passed, failed })),
   );
 }

@@ -237,6 +237,31 @@ test("a goal without proof ends in review, unless keep-green is ticked, which la
   expect(await report.last().textContent()).toMatch(/pi2 accept/);
 });
 
+test("a reload shows how a failed turn, a stopped turn and a goal ended", async (context) => {
+  const failure = { error: { status: 400, body: { error: { message: "No such thing" } } } };
+  const script = [failure, HANG, call("write_file", { path: "new.txt", content: "a" }), "Made."];
+  const { page, log, say, button, ended } = await openChat(context, script, { session: { mode: "yolo" } });
+  await say("Fail");
+  await log.getByRole("alert").waitFor();
+  await ended();
+  await say("Hang");
+  await log.getByText("Half").waitFor();
+  await button("Stop").click();
+  await ended();
+  await button("Goal").click();
+  await page.getByLabel("Until this passes").fill("test -e new.txt");
+  await say("Make it");
+  await log.getByText("Done after 1 round").waitFor();
+  await ended();
+
+  const endings = () => log.locator(".note.error, .note.warning, .report").allTextContents();
+  const live = await endings();
+  expect(live).toEqual([expect.stringContaining("No such thing"), expect.any(String), expect.stringMatching(/^Done/)]);
+  await page.reload();
+  await log.getByText("Done after 1 round").waitFor();
+  expect(await endings()).toEqual(live);
+});
+
 test("without a token it asks for one, and the user's theme applies with no rebuild", async (context) => {
   const { page, box } = await openChat(context, [], {
     hash: "",

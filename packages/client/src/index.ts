@@ -19,7 +19,7 @@ export { MODE_HELP } from "./slash/settings.ts";
 export { isBuiltIn, isQuit, parseSlash, runSlash, slashCommands, usageOf } from "./slash/table.ts";
 export { remarkOn } from "./wording/events.ts";
 export { counted, duration, footer, goalFooter, inFull, routeText } from "./wording/figures.ts";
-export { goalHeadline, goalNotes } from "./wording/goal.ts";
+export { checkCounts, goalHeadline, goalNotes, goalProgress, goalSummary, trendText } from "./wording/goal.ts";
 export { age, sessionChoices, sessionsText } from "./wording/sessions.ts";
 export { callSubject, type EventOf, type ResultSummary, rulesText, summariseResult } from "./wording/tool-calls.ts";
 export { failureLines, reversalText } from "./wording/undo.ts";

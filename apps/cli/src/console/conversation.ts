@@ -1,5 +1,6 @@
 import {
   counted,
+  goalSummary,
   messageOf,
   parseSlash,
   runSlash,
@@ -103,7 +104,11 @@ export class Conversation {
     const { session, transcript } = this.#context;
     const { events, omitted } = await session.execute({ type: "transcript", last: PREVIEWED_TURNS });
     if (omitted > 0) transcript.note(`… ${counted(omitted, "earlier turn")}, which /history lists`, THEME.quiet);
-    for (const event of events) transcript.show(event);
+    for (const event of events) {
+      // Live, the goal's runner shows this.
+      if (event.type === "goal_end") transcript.note(goalSummary(event.report));
+      else transcript.show(event);
+    }
   }
 
   submit(queue: Draft["queue"]): void {
