@@ -32,7 +32,7 @@ function textOf(file: string): string {
 }
 
 /** Nothing if the line is of another project or version. Throws if it is not JSON. */
-export function grantIn(line: string, { root }: Places): Grant | undefined {
+function grantIn(line: string, { root }: Places): Grant | undefined {
   const { version, project, allow, confined, deny, trust, endpoint, plugin, hash, capability } = JSON.parse(
     line.trim(),
   );
