@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { RemoteDriver } from "@pi2/goal/internal/pure";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { call, scratch, serve } from "#test-support";
-import { ClusterWorker } from "../src/goal/index.ts";
+import { ClusterWorker } from "../src/cluster/worker.ts";
 import { createSession } from "../src/index.ts";
 
 vi.setConfig({ testTimeout: 180_000 });

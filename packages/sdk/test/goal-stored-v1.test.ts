@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { RemoteDriver } from "@pi2/goal/internal/pure";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { call, scratch } from "#test-support";
-import { ClusterWorker } from "../src/goal/index.ts";
+import { ClusterWorker } from "../src/cluster/worker.ts";
 import { CONFIG, LAB, setUp } from "./harness.ts";
 
 vi.setConfig({ testTimeout: 120_000 });
