@@ -20,10 +20,13 @@ if (!libraries.every(({ src }) => existsSync(src))) {
 /** With a module for each source, lazy imports stay lazy, and a worker's file is where its source was. */
 const keepModules = {
   name: "keep modules",
-  setup: (esbuild) =>
+  setup(esbuild) {
     esbuild.onResolve({ filter: /^\..*\.ts$/ }, ({ path, kind }) =>
       kind === "entry-point" ? undefined : { path: path.replace(/ts$/, "js"), external: true },
-    ),
+    );
+    // Also where a library imports itself by name.
+    esbuild.onResolve({ filter: /^@pi2\// }, ({ path }) => ({ path, external: true }));
+  },
 };
 
 for (const { src, dist } of libraries) {

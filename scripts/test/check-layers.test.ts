@@ -42,6 +42,7 @@ test.each([
   [{ "packages/ai": 'export {\n  a,\n} from "@pi2/sdk/sub";' }, "must not import sdk"],
   [{ "packages/provider-google": 'import "@pi2/ai/internal";' }, "must keep to the public contract"],
   [{ "packages/provider-google": 'import "@pi2/ai/keys";' }, "must keep to the public contract"],
+  [{ "apps/rpc": 'import "@pi2/sdk/internal";' }, "must keep to public entries"],
   [{ "packages/sdk": 'await import("@pi2/tui");' }, "must not import tui"],
   [{ "packages/ai": 'import "../../tools/src/index.ts";' }, "leaves its package"],
   [{ "packages/ai": 'import "left-pad";' }, "does not list"],

@@ -7,7 +7,7 @@ import type { SubcommandContext, SubcommandResult } from "./run.ts";
 const WAITING_MS = 200;
 
 /** A row for each span: how long it took, when, and what it was. The words come last, so they need no alignment. */
-export function waterfall({ trace_id, session_id, spans }: Trace, columns: number): string {
+function waterfall({ trace_id, session_id, spans }: Trace, columns: number): string {
   const began = Date.parse(spans[0]?.start ?? "");
   const startOf = (span: TracedSpan) => Date.parse(span.start) - began;
   const total = spans.reduce((most, span) => Math.max(most, startOf(span) + (span.duration_ms ?? 0)), 1);
