@@ -18,7 +18,7 @@ import type { ScriptedFailure, ScriptedWire } from "./script.ts";
 
 export type Service = "generic" | keyof typeof SERVICES;
 
-/** How a service says no. */
+/** How a service words its errors. */
 interface Refusals {
   errorBody: ErrorBody;
   auth: ScriptedFailure;
@@ -80,7 +80,7 @@ export const MAKERS = {
   bedrock: "bedrock",
 } as const satisfies Record<ScriptedWire, Service>;
 
-/** "generic" speaks as the maker of the wire does. */
+/** "generic" uses the errors of the wire's own vendor. */
 export function refusals(service: Service, wire: ScriptedWire): Refusals {
   return SERVICES[service === "generic" ? MAKERS[wire] : service];
 }

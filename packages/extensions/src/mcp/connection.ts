@@ -42,7 +42,7 @@ export interface Call {
 
 interface Listeners {
   onToolsChanged(): void;
-  /** It ended unasked, after it had opened. */
+  /** The connection closed unexpectedly, after it had opened. */
   onLost(reason: string): void;
 }
 
@@ -205,7 +205,7 @@ export class Connection {
   };
 
   async #ask(request: ElicitRequestParams, withdrawn: AbortSignal): Promise<ElicitResult> {
-    // Only a call that the user allowed gives a server the right to interrupt them.
+    // A server may ask the user only during a call that the user has allowed.
     if (this.#calls.size === 0) return { action: "decline" };
     return this.#calls.whileAsking(async (ended) =>
       (await import("./elicitation.ts")).elicit(
@@ -221,7 +221,7 @@ export class Connection {
     return (await this.#link?.client.request({ method, params }, specTypeSchemas.Result, options)) as JsonObject;
   }
 
-  /** Over HTTP nothing says that a server has gone, and its calls would wait out their time. So ask it. */
+  /** Pings the server. Over HTTP there is no sign that it has gone, and its calls would wait until they time out. */
   async #check(error: Error): Promise<void> {
     // The SDK would open the stream again, but that is a new session, which nobody has initialised.
     if (error instanceof SseError) return this.#break("its event stream ended");
@@ -248,7 +248,7 @@ export class Connection {
     await this.#access?.settled;
   }
 
-  /** An event stream keeps only the words of an error. */
+  /** An error from an event stream has only its message to go by. */
   #loginNeeded(error: unknown): NeedsLogin | undefined {
     const refusal = this.#access?.refusal;
     return refusal && messageOf(error).includes(refusal.message) ? refusal : undefined;

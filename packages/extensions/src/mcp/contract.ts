@@ -6,7 +6,7 @@ export interface ProgramSpec {
   transport: "stdio";
   command: string;
   args: string[];
-  /** Laid over the host's. */
+  /** Overrides the host's variables. */
   env: Record<string, string>;
   cwd: string;
 }

@@ -88,7 +88,7 @@ class Dialog {
   async #agreesToSend(fields: Field[]): Promise<boolean> {
     const [only] = fields;
     if (!only) return (await this.#select("", [ACCEPT, DECLINE])) === ACCEPT;
-    // A single choice needs no second look.
+    // A form with a single choice needs no confirmation.
     if (fields.length === 1 && only.choices && only.schema.type !== "array")
       return (await this.#pickOne(only, [DECLINE])) !== DECLINE;
     for (let answered = false; ; answered = true) {

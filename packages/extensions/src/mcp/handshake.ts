@@ -50,8 +50,8 @@ export async function handshake(spec: ServerSpec, ports: Ports, timeout: number)
   }
 
   /**
-   * A server that has both revisions and keeps no session can ask nothing and announce nothing in the older one. It is
-   * new enough to be asked, which happens while the handshake ends.
+   * A stateless server that has both revisions cannot send requests or notifications in the older one. It is new enough
+   * for `server/discover`, so that is sent while the handshake ends.
    */
   async function initialize(): Promise<Link> {
     const wire = ports.dial(transport);

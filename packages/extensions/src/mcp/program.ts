@@ -14,7 +14,7 @@ import { MAX_MESSAGE_BYTES, type ProgramSpec, type ServerHost, TOO_LARGE } from 
 
 /** Ends the server's process group if pi2 dies. */
 const WATCHDOG = 'read -r _; kill -s TERM -- "-$0" && sleep 2 && kill -s KILL -- "-$0"';
-/** How long a server has to leave by itself once its input is closed, and then after SIGTERM. */
+/** How long a server has to exit once its input is closed, and then after SIGTERM. */
 const LEAVE_MS = 250;
 const GRACE_MS = 2000;
 const MAX_LOG_CHARS = 64 * 1024;

@@ -19,7 +19,7 @@ export function toolOutput(result: JsonObject, model: ModelInfo, host: Host): To
   const parts = blocks.map(partFor);
   const texts = parts.filter((part) => typeof part === "string");
   const images = parts.filter((part) => typeof part !== "string");
-  // A server should repeat structured content as text, and then once is enough.
+  // A server should repeat structured content as text, in which case it is not added again.
   const hasText = blocks.some((block) => isJsonObject(block) && block.type === "text");
   if (result.structuredContent && !hasText) texts.unshift(JSON.stringify(result.structuredContent));
   if (images.length > MAX_IMAGES) texts.push(`[Only the first ${MAX_IMAGES} of ${images.length} images are shown.]`);

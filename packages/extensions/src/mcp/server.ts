@@ -183,7 +183,7 @@ export class Server {
     this.#host.changed();
   }
 
-  /** It declares no effects, so they are unknown: a hint such as `readOnlyHint` is only the server's own word. */
+  /** It declares no effects, so they are unknown: a server's hints, such as `readOnlyHint`, are not trusted. */
   #toolFor({ name, title, description, inputSchema, execution }: JsonObject): Tool | undefined {
     if (typeof name !== "string" || (isJsonObject(execution) && execution.taskSupport === "required")) return undefined;
     const adapted = adaptWithinLimits(inputSchema);
@@ -226,7 +226,7 @@ export class Server {
     } catch (error) {
       if (error instanceof NeedsLogin && typeof this.#access === "object") {
         await this.#access.remember(error);
-        // Only the user can mend it, and they may never see the result.
+        // Only the user can fix this, and they may never see the tool's result.
         this.#tell(`refused a call: ${error.message}`);
       }
       const text = `The call to the MCP server "${this.spec.name}" failed: ${messageOf(error)}`;

@@ -6,7 +6,7 @@ import type { ScriptedReply } from "../script.ts";
 import { MAKERS, refusals } from "../services.ts";
 import { ask, errorOf } from "./event-order.ts";
 import { QUESTION } from "./reply-checks.ts";
-import { type CaseFixture, type Check, KEY, onRig, type WireTarget } from "./rig.ts";
+import { type CaseFixture, type Check, KEY, type WireTarget, withFixture } from "./rig.ts";
 import { user } from "./samples.ts";
 
 const LONG = { text: "word ".repeat(40), calls: [{ name: "read", input: { path: "a.txt" } }] } satisfies ScriptedReply;
@@ -113,7 +113,7 @@ export const FAILURE_CHECKS: Record<string, Check> = {
       if (shortens) await ask(model, request);
       else assert.equal((await errorOf(model, request)).kind, "overflow");
     };
-    await onRig(target, check, { contextWindow: 2000, script: ["Done."] });
+    await withFixture(target, check, { contextWindow: 2000, script: ["Done."] });
   },
 
   async "reports a wrong key as such"({ modelWith }) {

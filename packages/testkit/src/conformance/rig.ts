@@ -29,7 +29,7 @@ export interface CaseFixture {
 export type Check = (rig: CaseFixture) => Promise<void>;
 
 /** Runs `check` against a new server, and fails if a request broke one of its rules. */
-export async function onRig(target: WireTarget, check: Check, options: ServerOptions = {}): Promise<void> {
+export async function withFixture(target: WireTarget, check: Check, options: ServerOptions = {}): Promise<void> {
   const server = await startServer({ service: target.service, apiKey: KEY, ...options });
   const models: Model[] = [];
   function modelWith(settings: ModelSettings): Model {

@@ -98,7 +98,7 @@ const replay = { signature: FOREIGN_SECRET };
 const thought: ReplyPart = { type: "thinking", text: FOREIGN_SECRET, replay };
 const hi = user("Hi.");
 
-/** What crashes, aborts, steering and other providers leave behind. Every model must take each of them. */
+/** Histories as crashes, aborts, steering and other providers leave them. Every model must accept each of them. */
 // biome-ignore format: one row a history
 export const HISTORIES: Record<string, Message[]> = {
   "another provider's signed thinking and calls": [hi, foreign(thought, { ...text("Looking."), replay }, call("a", { replay }), call("b")), result("a", "A"), result("b", "B")],

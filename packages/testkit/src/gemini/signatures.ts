@@ -6,7 +6,7 @@ import { eachPart, eachTurn, geminiVersion, partsWith } from "./request.ts";
 
 const UNSIGNED = "skip_thought_signature_validator";
 
-/** What a signature knows of the part that carried it. */
+/** The data that a signature records about its part. */
 const carrier = ({ functionCall, text }: Json) => (functionCall ? "call" : `text ${digest(string(text))}`);
 
 export const signed = (part: Json, { model, signer }: Exchange): Json => ({

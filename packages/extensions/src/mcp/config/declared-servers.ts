@@ -29,7 +29,9 @@ export interface ServerConfig extends SpecContext {
   start: boolean;
 }
 
-/** Every server that the user has declared, running or not. One that is wrong keeps no other from starting. */
+/**
+ * Every server that the user has declared, running or not. A bad declaration does not keep the others from starting.
+ */
 export class DeclaredServers {
   readonly servers: Servers;
   readonly #host: ServerHost;
@@ -76,7 +78,7 @@ export class DeclaredServers {
     if (this.#config.start) await this.servers.use(wanted);
   }
 
-  /** Resolves to what happened, in words. */
+  /** Resolves to a message for the user. */
   async login(name: string, user: LoginUser): Promise<string> {
     this.#requireServer(name);
     const health = await this.servers.login(name, user).catch((error: unknown) => {

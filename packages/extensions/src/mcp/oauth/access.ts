@@ -20,7 +20,10 @@ const MAX_SCOPE_CHARS = 4000;
 /** After these, the refresh token will never work again. */
 const ENDED = ["invalid_grant", "invalid_client", "unauthorized_client"];
 
-/** A remote server's sign-in: its token on each request, renewed when need be. Nothing here asks the user unasked. */
+/**
+ * A remote server's sign-in: adds its token to each request, and renews it when needed. It never starts a sign-in that
+ * needs the user.
+ */
 export class Access {
   /** The server's latest, until it accepts a new sign-in. */
   refusal?: NeedsLogin;
@@ -78,7 +81,9 @@ export class Access {
     };
   }
 
-  /** A sign-in cannot find out what a call needs without making it, so that is kept for the next one. */
+  /**
+   * Stores the scope that a refused call needs, since the next sign-in cannot find that out without making the call.
+   */
   async remember({ challenge }: NeedsLogin): Promise<void> {
     await this.#update(async (signIn) => {
       const scope = computeScopeUnion(signIn.wanted?.scope, challenge.scope);
@@ -180,7 +185,7 @@ export class Access {
     const { grant } = this.#stored;
     const { needsMoreScope, scope } = challenge;
     const needs = scope ? `the scope "${shortened(scope)}"` : "more access";
-    // To ask for the same again would only send the user round in a circle.
+    // Asking for the same scope again would fail in the same way.
     if (this.#needsNoPerson || (needsMoreScope && grant && !isStrictScopeSuperset(scope, grant.scope)))
       return new Error(
         needsMoreScope

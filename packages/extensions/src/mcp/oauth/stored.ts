@@ -11,7 +11,9 @@ export type Challenge = {
   needsMoreScope?: boolean;
 };
 
-/** Where tokens came from, and all that it takes to get the next. A server can never redirect a renewal. */
+/**
+ * Where tokens came from, and what is needed to renew them. It is stored so that a server cannot redirect a renewal.
+ */
 export type Grant = {
   issuer: string;
   tokenEndpoint: string;
