@@ -38,9 +38,9 @@ test("a service without a list of models is shown with those that we know of", a
   // The scripted llama.cpp has no list below any other path than its own.
   const { home, server } = await setUp([], {}, { service: "llamacpp" });
   const setup = await readSetup({ cwd: home, env: { HOME: home } }, () => {});
-  const rows = await listModels(setup, { provider: "deepseek", model: "mine", endpoint: `${server.origin}/anthropic` });
+  const rows = await listModels(setup, { provider: "deepseek", model: "mine", endpoint: `${server.origin}/gateway` });
   expect(rows.map(({ model }) => model)).toEqual(expect.arrayContaining(["mine", "deepseek-v4-pro", "deepseek-flash"]));
-  expect(server.probes).toEqual(["/anthropic/v1/models"]);
+  expect(server.probes).toEqual(["/gateway/v1/models"]);
 });
 
 test("advice about a stored key that is refused names the command line's way and the console's", async () => {
