@@ -1,5 +1,4 @@
 // The guard works outside the sandbox on a tree that the model controls, so nothing here follows a link.
-
 import * as fs from "node:fs";
 import { chmod, readdir, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";

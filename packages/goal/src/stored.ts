@@ -1,5 +1,4 @@
 // Every record that a goal keeps for a resume is one JSON object with a version.
-
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { writeAtomically } from "@pi2/ai/internal";

@@ -1,5 +1,4 @@
 // Tells from a check's output that the project's dependencies are not installed, and which command installs them.
-
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { quote } from "@pi2/agent-core/internal";
 import { orNothing } from "@pi2/ai/internal";

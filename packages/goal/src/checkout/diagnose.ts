@@ -1,5 +1,4 @@
 // Says when a check in a checkout is not about the checkout's code. Each answer gives the cause and the remedy.
-
 import { basename, delimiter, dirname, join, relative, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { quote } from "@pi2/agent-core/internal";

@@ -1,5 +1,4 @@
 // The variables that would lead a command in the checkout to the original, or to something that the two would share.
-
 import { basename, delimiter, join, resolve } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
 import { parse } from "smol-toml";

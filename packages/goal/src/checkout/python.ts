@@ -1,5 +1,4 @@
 // Finds, without running Python, where the environments that the checks use have the project installed from.
-
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { basename, delimiter, dirname, join, resolve } from "node:path";

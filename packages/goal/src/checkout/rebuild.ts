@@ -1,5 +1,4 @@
 // The commands that make again what could not be copied as it was. They run the project's code.
-
 import { basename, dirname, join, relative } from "node:path";
 import { quote } from "@pi2/agent-core/internal";
 import { orNothing } from "@pi2/ai/internal";

@@ -1,6 +1,5 @@
 // Rewrites the copied files in which tools keep the project's path. Only these: a project at /app would otherwise
 // have every "/app" in its dependencies rewritten.
-
 import { isUtf8 } from "node:buffer";
 import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";

@@ -1,6 +1,5 @@
 // The checks run on other versions of files in the work tree itself: a copy elsewhere would lack the build outputs,
 // and whatever names the tree by its path.
-
 import { lutimesSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { startWatchdog } from "@pi2/agent-core/internal";

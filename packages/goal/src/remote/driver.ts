@@ -1,5 +1,4 @@
 // Pure, as rounds.ts is: given the same answers from its jobs it does the same, so it can be replayed after a crash.
-
 import { parallelRound } from "../parallel-round.ts";
 import type { Task } from "../plan/task.ts";
 import type { Ending } from "../report.ts";

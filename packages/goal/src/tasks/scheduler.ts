@@ -1,5 +1,4 @@
 // No I/O, clock, randomness or node: import, here or in what this imports: it must replay inside a durable workflow.
-
 import type { Stop } from "@pi2/agent-core";
 import type { WorkerStatus } from "../events.ts";
 import { expandPatterns, type FilePatterns, mayOverlap } from "../plan/patterns.ts";

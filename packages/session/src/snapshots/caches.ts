@@ -1,6 +1,5 @@
 // Regenerable files, which are left out of checkpoints. A name that people also use for their own work, such as
 // `build`, counts only beside the config file of the tool that fills it, and then only for what that tool writes.
-
 import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { orNothing } from "@pi2/ai/internal";
 import { statOf } from "./disk.ts";

@@ -1,5 +1,4 @@
 // Drops snapshots: by age in every project, and by size in one.
-
 import { existsSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { orNothing } from "@pi2/ai/internal";

@@ -1,5 +1,4 @@
 // Tells which files of a root have changed, without looking at the others.
-
 import { type FSWatcher, readFileSync, watch } from "node:fs";
 import { basename, dirname } from "node:path";
 import { setImmediate as letOthersRun } from "node:timers/promises";

@@ -1,5 +1,4 @@
 // Saves the workspace's roots, and single files in or beyond them.
-
 import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Gap } from "@pi2/agent-core";

@@ -1,5 +1,4 @@
 // The commands of a pi2 that was killed get a moment to clean up, and can write until its watchdog has ended them.
-
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";

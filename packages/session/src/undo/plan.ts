@@ -1,5 +1,4 @@
 // Decides what an undo or a redo does to each file.
-
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { orNothing } from "@pi2/ai/internal";
 import { placesTest } from "../snapshots/disk.ts";

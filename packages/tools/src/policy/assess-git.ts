@@ -1,5 +1,4 @@
 // What a git command runs besides git. A hook is often a script of the project's, which the model can edit.
-
 import { readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { orNothing } from "@pi2/ai/internal";

@@ -1,5 +1,4 @@
 // What the user and the model are told about a call that is not simply allowed.
-
 import type { PlannedCall, Verdict } from "@pi2/agent-core";
 import { quote } from "@pi2/agent-core/internal";
 import { orNothing } from "@pi2/ai/internal";

@@ -1,5 +1,4 @@
 // When memory runs out, a command must die before pi2 does.
-
 import {
   closeSync,
   existsSync,

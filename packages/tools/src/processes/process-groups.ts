@@ -1,5 +1,4 @@
 // Each program that we start leads a new session, and a process group with the same id.
-
 import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { orNothing } from "@pi2/ai/internal";

@@ -1,5 +1,4 @@
 // The policy says what commands may do, as plain rules. A backend turns those into its own flags.
-
 import type { ToolboxContext } from "../context.ts";
 import { helperEnv } from "../host-programs.ts";
 

@@ -1,6 +1,5 @@
 // A package cache holds programs that later run outside, so commands never write to the user's own. Their writes go to
 // a layer over it where the backend has layers, and else to a private cache that a variable points the tool at.
-
 import {
   constants,
   copyFileSync,

@@ -1,5 +1,4 @@
 // The files that tell git which programs to run, or where to find such files. They act later, outside the sandbox.
-
 import { existsSync, readdirSync, readFileSync, statSync, unlinkSync, watch, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { orNothing } from "@pi2/ai/internal";

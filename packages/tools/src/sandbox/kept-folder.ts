@@ -1,6 +1,5 @@
 // What a project's sandboxes keep from one session to the next: private caches, the list of masked files, and
 // notes of unchecked commands.
-
 import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readlinkSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";

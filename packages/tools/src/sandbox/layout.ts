@@ -1,5 +1,4 @@
 // Plans the sandbox's view of the file system.
-
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, relative } from "node:path";
 import { orNothing } from "@pi2/ai/internal";

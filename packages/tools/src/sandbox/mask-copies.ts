@@ -1,5 +1,4 @@
 // A masked file reads as a comment, so `cp` would put that comment on disk under the file's name.
-
 import { lstatSync, readFileSync, statSync, unlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { orNothing } from "@pi2/ai/internal";

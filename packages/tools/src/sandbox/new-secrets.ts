@@ -1,5 +1,4 @@
 // A mask is made when a sandbox starts, so a secret file that appears later takes a new sandbox.
-
 import { lstatSync } from "node:fs";
 import { orNothing } from "@pi2/ai/internal";
 import type { ToolboxContext } from "../context.ts";

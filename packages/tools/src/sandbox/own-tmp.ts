@@ -1,5 +1,4 @@
 // Commands in the sandbox have a /tmp of their own. File tools use the same one.
-
 import { existsSync, lstatSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import type { Tool, ToolOutput } from "@pi2/agent-core";

@@ -1,5 +1,4 @@
 // The files in which users tell their package managers about registries. Commands get them without the credentials.
-
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { orNothing } from "@pi2/ai/internal";

@@ -1,6 +1,5 @@
 // A placeholder is an empty folder that exists only as a mount point. Removing it unmounts it in every sandbox,
 // including another pi2's. So each sandbox records a claim on it, and the last one to release it removes it.
-
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";

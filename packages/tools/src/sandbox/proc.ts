@@ -1,5 +1,4 @@
 // What Linux's /proc tells about ports, processes and mounts.
-
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { orNothing } from "@pi2/ai/internal";
 import { allProcesses } from "../processes/process-groups.ts";

@@ -1,6 +1,5 @@
 // A repository's config and hooks name programs that git runs later, outside the sandbox. The project's own are
 // read-only. Those of any other repository in the workspace are switched off if a command has added them.
-
 import { createHash } from "node:crypto";
 import {
   chmodSync,

@@ -1,6 +1,5 @@
 // A read-only mount does not keep a program from connecting to a socket file, so each is masked. A seccomp filter would
 // also stop the sockets that programs make for themselves, which Python's multiprocessing, tsx and Gradle need.
-
 import { accessSync, constants, lstatSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { orNothing } from "@pi2/ai/internal";

@@ -1,5 +1,4 @@
 // A note on disk that commands have run since the repositories were last checked. If we are killed, the next pi2 checks.
-
 import { randomUUID } from "node:crypto";
 import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

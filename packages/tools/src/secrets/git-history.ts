@@ -1,5 +1,4 @@
 // A secret file that was once committed can still be shown by git, so its earlier versions are read too.
-
 import { spawn } from "node:child_process";
 import { existsSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";

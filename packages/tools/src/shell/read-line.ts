@@ -1,5 +1,4 @@
 // Walks the syntax tree of a command line, and finds each command in it and the folder that it runs in.
-
 import { existsSync } from "node:fs";
 import { type AndOr, type Assignment, type Command, forEachChild, parse, type Redirect, type SyntaxNode } from "unbash";
 import { LineAnalysis, locate } from "./line-analysis.ts";

@@ -1,5 +1,4 @@
 // Turns a server's entry, in the format of any common MCP client, into a `ServerSpec`.
-
 import { validateHeaderName, validateHeaderValue } from "node:http";
 import { resolve } from "node:path";
 import type { Static } from "@pi2/agent-core";

@@ -1,5 +1,4 @@
 // This runs outside the sandbox on a tree that the model controls, so it follows no link and waits on no pipe.
-
 import { closeSync, constants, fstatSync, openSync, readdirSync, readSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { orNothing } from "@pi2/ai/internal";

@@ -1,5 +1,4 @@
 // Neither tool names the tests that pass. Those come from its JUnit XML, which replaces what is read here.
-
 import { all } from "../../matches.ts";
 import { ifComplete, sum, type Tally, tally } from "../tally.ts";
 

@@ -1,5 +1,4 @@
 // Tests go by their own titles. The headings of suites cannot be told from what the tests print.
-
 import { all } from "../../matches.ts";
 import { ifComplete, sumOf, type Tally, tally, withOtherFailures } from "../tally.ts";
 import { MOCHA_NON_TEST } from "./text.ts";

@@ -1,5 +1,4 @@
 // Which files of a project are those of installed packages.
-
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { orNothing } from "@pi2/ai/internal";

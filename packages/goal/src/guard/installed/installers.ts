@@ -1,5 +1,4 @@
 // Tells what a package manager wrote from what was written by hand, by the traces that each manager leaves.
-
 import { readdirSync, type Stats } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { orNothing } from "@pi2/ai/internal";

@@ -1,5 +1,4 @@
 // Formats that are parsed into a tree, in which a setting is a path.
-
 import { isDeepStrictEqual } from "node:util";
 import { orNothing } from "@pi2/ai/internal";
 import * as toml from "smol-toml";

@@ -1,5 +1,4 @@
 // A repository as a snapshot has it: the files of its git folder.
-
 import { existsSync, linkSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { orNothing } from "@pi2/ai/internal";

@@ -1,5 +1,4 @@
 // bubblewrap only names the system call that failed. The cause is in how the machine is set up.
-
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { orNothing } from "@pi2/ai/internal";

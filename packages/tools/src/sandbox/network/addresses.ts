@@ -1,5 +1,4 @@
 // Addresses that an allowed host name must not resolve to, since its owner can point it anywhere.
-
 import { BlockList, isIPv6 } from "node:net";
 import { networkInterfaces } from "node:os";
 import { orNothing } from "@pi2/ai/internal";

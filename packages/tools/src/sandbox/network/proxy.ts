@@ -1,5 +1,4 @@
 // An HTTP proxy: the one way out of a sandbox. It connects only where its gate says, and never looks inside TLS.
-
 import { once } from "node:events";
 import * as http from "node:http";
 import { connect, type LookupFunction, type Socket } from "node:net";
