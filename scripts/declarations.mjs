@@ -1,6 +1,10 @@
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { root, run, tool } from "./workspace.mjs";
+
+/** These have internal members, which a destructured parameter would still name. */
+const PARAMETERS = { Setup: "setup", ToolContext: "context" };
+const DESTRUCTURED = new RegExp(`\\{[^{}();]*\\}: (${Object.keys(PARAMETERS).join("|")})\\b`, "g");
 
 /**
  * Writes the declarations of each `src` into its `dist`, without what is marked as internal. tsup's own do not work
@@ -19,6 +23,13 @@ export function writeDeclarations(libraries) {
     }),
   );
   run(tool("tsc"), ["--project", outDir]);
+  for (const file of readdirSync(outDir, { recursive: true }).filter((name) => name.endsWith(".d.ts"))) {
+    const path = join(outDir, file);
+    writeFileSync(
+      path,
+      readFileSync(path, "utf8").replace(DESTRUCTURED, (_, type) => `${PARAMETERS[type]}: ${type}`),
+    );
+  }
   for (const { src, dist } of libraries) cpSync(join(outDir, relative(root, src)), dist, { recursive: true });
   rmSync(outDir, { recursive: true });
 }

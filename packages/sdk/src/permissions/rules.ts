@@ -18,7 +18,7 @@ export interface ListedRule {
 
 const LISTS = ["allow", "deny"] as const;
 
-/** @internal The allow and deny rules of the options, the config and earlier answers. */
+/** The allow and deny rules of the options, the config and earlier answers. */
 export class Rules {
   readonly #options: SessionOptions;
   readonly #setup: Setup;
