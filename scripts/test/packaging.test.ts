@@ -165,7 +165,9 @@ describe("each library, installed by name into a project of its own", { timeout:
   test("has declarations that hold up without skipLibCheck", async () => {
     const compilerOptions = { module: "NodeNext", target: "ES2023", types: ["node"], strict: true, noEmit: true };
     writeFileSync(at("alone/tsconfig.json"), JSON.stringify({ compilerOptions, include: ["*/index.ts"] }));
-    expect(await output(tool("tsc"), ["--listFiles"], { cwd: at("alone") })).toContain("@pi2/sdk/dist/session.d.ts");
+    expect(await output(tool("tsc"), ["--listFiles"], { cwd: at("alone") })).toContain(
+      "@pi2/sdk/dist/create-session.d.ts",
+    );
   });
 
   test("the sdk runs a plugin in TypeScript, and one in the sandbox's worker", async () => {
