@@ -86,9 +86,14 @@ test.for(SEEDS)("every byte can be had again, with seed %i", { timeout: 120_000 
 
   /** Each version that the user wrote once the turn had begun to write, and the step that it came before. */
   const written = [];
+  /** What the user wrote again just as it was. Undo may take it for theirs, or for the turn's. */
+  const rewritten = [];
+  const changeTimes = () => sh("find . -path ./.git -prune -o ! -type d -printf '%C@ %P\\0'").split("\0");
   const afterEdit = (command, step) => () => {
-    const found = files();
+    const [found, times] = [files(), changeTimes()];
     sh(edits[step]);
+    const touched = changeTimes().flatMap((line) => (times.includes(line) ? [] : line.replace(/^\S+ /, "")));
+    if (step > 0) rewritten.push(...touched.filter((path) => path in found && found[path] === files()[path]));
     if (step === 0) before = files();
     for (const [path, file] of Object.entries(step > 0 ? files() : {}))
       if (found[path] !== file) written.push({ path, file, step });
@@ -118,13 +123,17 @@ test.for(SEEDS)("every byte can be had again, with seed %i", { timeout: 120_000 
     const wanted = { ...before, ...Object.fromEntries(exposed.map(({ path, file }) => [path, file])) };
     // Where the user put a file in place of a folder, or the other way round, only one of them can be back.
     const clashes = (path) =>
-      [...Object.keys(wanted), ...written.map((one) => one.path)].some(
+      [...Object.keys(wanted), ...written.map((one) => one.path), ...rewritten].some(
         (other) => path.startsWith(`${other}/`) || other.startsWith(`${path}/`),
       );
     // What the user wrote just before a kill may count as the turn's.
     const isLate = (path) => written.some((one) => one.path === path && !exposed.includes(one));
     const plain = (all) =>
-      Object.fromEntries(Object.entries(all).filter(([path]) => !isLate(path) && !(path in wanted && clashes(path))));
+      Object.fromEntries(
+        Object.entries(all).filter(
+          ([path]) => !isLate(path) && !(path in wanted ? clashes(path) : rewritten.includes(path)),
+        ),
+      );
     expect(plain(files())).toEqual(plain(wanted));
   }
   if (tips)
