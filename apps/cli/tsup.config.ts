@@ -27,5 +27,8 @@ export default defineConfig({
   },
   esbuildPlugins: [lightHeaders, mcpWithoutAjv, requiredBuiltins, leanBlessed, notices.plugin],
   // Bundled CommonJS calls `require` for Node's own modules.
-  banner: { js: 'const require=process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+  // Marked as pure, so that the chunks that are merged for the start drop it unless they use it.
+  banner: {
+    js: 'const require=/*@__PURE__*/(()=>process.getBuiltinModule("node:module").createRequire(import.meta.url))();',
+  },
 });

@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { didYouMean } from "@pi2/client";
+import { didYouMean } from "@pi2/ai/text";
 import { UsageError } from "@pi2/sdk";
 import { flagsOf, RESUMABLE_GOAL_OPTIONS } from "./declared-flags.ts";
 import { FLAG_GROUPS, FLAGS, type Flags } from "./flags.ts";

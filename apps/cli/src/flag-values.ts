@@ -1,6 +1,6 @@
 // Each reads the text after a flag, or says what it should have been.
 
-import { oneOf } from "@pi2/client";
+import { oneOf } from "@pi2/ai/text";
 import { UsageError } from "@pi2/sdk";
 
 export const on = () => true;

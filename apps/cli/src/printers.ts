@@ -1,4 +1,5 @@
-import { callSubject, type EventOf, footer, oneLine, remarkOn, summariseResult } from "@pi2/client";
+import { oneLine } from "@pi2/ai/text";
+import { callSubject, type EventOf, footer, remarkOn, summariseResult } from "@pi2/client/events";
 import { EscapeFilter, type SessionEvent, stripEscapes } from "@pi2/sdk";
 import { jsonLine } from "@pi2/sdk/protocol";
 import type { Output } from "./output.ts";
