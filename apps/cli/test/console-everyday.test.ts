@@ -91,7 +91,7 @@ test("a resume shows diffs and exit codes, and a goal's prompts are never the us
   expect(first.all()).toMatch(/^» Goal: renew it · .*Ctrl-O\)$/m);
   expect(JSON.stringify(server.requests.at(-1).body)).not.toMatch(/exitCode|@@|generated/);
 
-  const pi2 = await open(["-c"]);
+  const pi2 = await open(["-c"], { rows: 50 });
   expect(await pi2.shows("Made.")).toMatch(
     /^» Goal: renew it[\s\S]*a.txt · \+1 −1\n {2}1 - old\n {2}1 \+ new\s+✗ bash exit 3 · exit 3\n/m,
   );

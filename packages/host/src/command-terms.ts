@@ -31,8 +31,9 @@ export const modeNeededFor = (type: CommandName) => NEEDS.find(([, names]) => na
  * The command in the very words that were judged, since the table forgives letter case.
  * Throws if it could do more than `ceiling` allows.
  */
-export function withinCeiling(command: Command, ceiling: Mode): Command {
+export function withinCeiling(command: Command, ceiling: Mode | undefined): Command {
   const type = oneOf("command", String(command.type), Object.keys(COMMANDS) as CommandName[]);
+  if (!ceiling) return { ...command, type } as Command;
   const given: unknown = "mode" in command && command.mode;
   const mode = type === "set_mode" && oneOf("mode", typeof given === "string" ? given : "", MODES);
   const needs = mode || modeNeededFor(type);

@@ -240,7 +240,7 @@ export class LiveSession implements Session {
 
   #admit(given: Command): Command {
     if (this.#closed) throw closedError();
-    return withinCeiling(given, this.#options.ceiling ?? "yolo");
+    return withinCeiling(given, this.#options.ceiling);
   }
 
   #session(): Session | Promise<Session> {

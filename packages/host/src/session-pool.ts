@@ -73,7 +73,7 @@ export class SessionPool {
     given: Command<Name> & { type: Name },
     options: RequestOptions = {},
   ): Promise<Answer<Name>> {
-    const command = withinCeiling(given as Command, this.#options.ceiling ?? "yolo");
+    const command = withinCeiling(given as Command, this.#options.ceiling);
     const { type } = command;
     const execute = () => this.use(id, (live) => this.#execute(id, live, command, options));
     if (type !== "goal" && type !== "resume_goal") return execute() as Promise<Answer<Name>>;
