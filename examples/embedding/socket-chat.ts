@@ -6,7 +6,7 @@ import { LiveSession } from "@pi2/host";
 import { type Command, type SessionEvent, stripEscapes } from "@pi2/sdk";
 
 const [endpoint, path = "chat.sock"] = process.argv.slice(2);
-const session = await new LiveSession({ endpoint, askByEvents: true, mode: "normal", ceiling: "normal" }).open();
+const session = await new LiveSession({ endpoint, askByEvents: true, ceiling: "normal" }).open();
 /** Where the latest turn began, so that whoever comes late sees all of it. */
 let turnStart = session.lastEventId;
 session.on(({ type }) => {

@@ -19,7 +19,7 @@ import { type CreateSession, SessionHandle } from "./session-handle.ts";
 
 /** With `askByEvents`, questions stay open until a client answers them. */
 export interface LiveSessionOptions extends SessionOptions {
-  /** The highest mode that a command may set, or need. */
+  /** The highest mode that the session starts in, and that a command may set or need. */
   ceiling?: Mode;
   /** With this, a question that no client can answer is declined, and the model is given this reason. */
   declineUnattended?(question: Question): string;
@@ -55,6 +55,13 @@ interface Running {
 /** Enough for a client to reconnect in the middle of a long reply. */
 const KEPT_EVENTS = 4096;
 
+/** The options or the user's config may name a higher mode. */
+async function lowered(session: Session, ceiling: Mode | undefined): Promise<Session> {
+  if (ceiling && isAbove((await session.execute({ type: "state" })).mode, ceiling))
+    await session.execute({ type: "set_mode", mode: ceiling });
+  return session;
+}
+
 const isMessage = (type: CommandName) => type === "steer" || type === "follow_up";
 
 /**
@@ -78,11 +85,11 @@ export class LiveSession implements Session {
 
   /** Opens nothing yet, so that a client can attach first and hear what happens while it opens. */
   constructor(options: LiveSessionOptions = {}) {
-    const { ceiling: _, declineUnattended: __, create = createSession, onEvent, drained, ...rest } = options;
+    const { ceiling, declineUnattended: _, create = createSession, onEvent, drained, ...rest } = options;
     this.#options = options;
     this.handle = new SessionHandle(
       { ...rest, onEvent: (event) => this.#hear(event), drained: () => this.#drained() },
-      create,
+      async (given) => lowered(await create(given), ceiling),
     );
     this.attach({ onEvent, drained });
   }

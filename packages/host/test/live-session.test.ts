@@ -141,6 +141,12 @@ test("nothing gets above the ceiling, in any spelling, and what is not listed ne
   ]).toEqual(["ok", "auto", "yolo", "above_ceiling"]);
 });
 
+test("a session starts no higher than its ceiling", async () => {
+  const { open } = await setUp([]);
+  const startsIn = async (mode) => (await (await open({ mode, ceiling: "normal" })).execute({ type: "state" })).mode;
+  expect([await startsIn("yolo"), await startsIn("strict")]).toEqual(["normal", "strict"]);
+});
+
 test("closing aborts the running turn with the given outcome, and refuses what waits", async () => {
   const first = held("Never.");
   const live = await (await setUp([first.step])).open();

@@ -193,11 +193,11 @@ export const FAILURES = {
   "cerebras.overflow": bare("overflow", 400),
   "cerebras.tooLarge": bare("overflow", 413),
   "kimi.overflow": openai("overflow", 400, "Invalid request: Your request exceeded model token limit: 262144"),
-  // MoonshotAI/kimi-code, issue 2121: it says "billing cycle" of the five-hour limit too.
+  // github.com/MoonshotAI/kimi-code/issues/2121: it says "billing cycle" of the five-hour limit too.
   "kimi.quota": resetting(anthropic("quota", 403, "You've reached your usage limit for this billing cycle. Your quota will be refreshed in the next cycle.")),
   "kimi.weekly": resetting(bare("quota", 403, openaiBody(403, "You've reached your weekly (7-day) usage limit. Your quota will reset when the current 7-day window ends.", undefined, "access_terminated_error"))),
   "kimi.balance": bare("quota", 429, openaiBody(429, "Your account is suspended, please check your plan and billing details", undefined, "exceeded_current_quota_error")),
-  // MiniMax-AI/MiniMax-M2.7, issue 36; platform.minimax.io/docs/api-reference/errorcode
+  // github.com/MiniMax-AI/MiniMax-M2.7/issues/36; platform.minimax.io/docs/api-reference/errorcode
   "minimax.quota": resetting(anthropic("quota", 429, "usage limit exceeded, 5-hour usage limit reached for Token Plan Starter (1500/1500 used), resets at 2026-05-15T15:00:00Z (2056)")),
   "minimax.balance": anthropic("quota", 500, "insufficient balance (1008)"),
   "minimax.overflow": anthropic("overflow", 400, "invalid params, context window exceeds limit"),
