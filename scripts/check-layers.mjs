@@ -39,13 +39,7 @@ const APPS = {
   server: { imports: ["client", "host", "sdk"], reaches: SESSION },
   "goal-runner": { imports: ["client", "sdk"], reaches: SESSION },
   // It is outside the workspace, so our packages are bundled into it and not installed for it.
-  // The jobs that it carries between machines have no public form.
-  "goal-cluster": {
-    imports: ["sdk", "goal"],
-    reaches: SESSION,
-    bundles: ["@pi2/sdk", "@pi2/goal"],
-    usesInternals: true,
-  },
+  "goal-cluster": { imports: ["sdk", "goal", "ai"], reaches: SESSION, bundles: ["@pi2/sdk", "@pi2/goal", "@pi2/ai"] },
 };
 
 /** The first two groups mark an import of types only; the third is the specifier. */
@@ -104,7 +98,7 @@ function checkMember(folder, name, allowed, mayReadProcess) {
         report(`runs in a browser, so it may import only types from ${specifier}`);
       } else if (ours && name.startsWith("provider-") && /\/(internal|keys)\b/.test(specifier)) {
         report(`must keep to the public contract, and not import ${specifier}`);
-      } else if (ours && APPS[name] && !APPS[name].usesInternals && /\/internal\b/.test(specifier)) {
+      } else if (ours && APPS[name] && /\/internal\b/.test(specifier)) {
         report(`is an app, so it must keep to public entries, and not import ${specifier}`);
       } else if (!specifier.startsWith("node:") && !declared.includes(dependency)) {
         report(`imports ${dependency}, which its package.json does not list`);

@@ -22,7 +22,7 @@ export default defineConfig({
       logger: new DefaultLogger("ERROR"),
       webpackConfigHook(config) {
         Object.assign(config.resolve.alias, {
-          "@pi2/goal/internal/pure": `${process.cwd()}/../../packages/goal/src/pure.ts`,
+          "@pi2/goal/workflow": `${process.cwd()}/../../packages/goal/src/workflow.ts`,
         });
         return config;
       },

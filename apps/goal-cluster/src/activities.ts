@@ -1,6 +1,6 @@
-import type { Jobs } from "@pi2/goal/internal/pure";
+import type { Jobs } from "@pi2/goal/workflow";
 import { UsageError } from "@pi2/sdk";
-import type { ClusterWorker } from "@pi2/sdk/internal/cluster";
+import type { ClusterWorker } from "@pi2/sdk/cluster";
 import { ApplicationFailure, CancelledFailure, Context } from "@temporalio/activity";
 import type { Client } from "@temporalio/client";
 import { jobContext } from "./job-context.ts";

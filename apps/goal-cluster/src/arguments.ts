@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { oneOf } from "@pi2/ai/text";
 import { MODES, REASONING_LEVELS, UsageError } from "@pi2/sdk";
-import { oneOf } from "@pi2/sdk/internal";
-import type { ClusterWorkerOptions } from "@pi2/sdk/internal/cluster";
+import type { ClusterWorkerOptions } from "@pi2/sdk/cluster";
 import { OPTIONS } from "./flags.ts";
 
 export const HELP = `Usage: pi2-worker --cluster HOST:PORT [--slots N] [flags]

@@ -1,5 +1,5 @@
 // What `pi2 --cluster` loads.
-import type { RunView } from "@pi2/goal/internal/pure";
+import type { RunView } from "@pi2/goal/workflow";
 import type { Cluster } from "@pi2/sdk";
 import {
   Client,

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { addSpend, type Spend } from "@pi2/goal/internal/pure";
-import type { JobContext } from "@pi2/sdk/internal/cluster";
+import { addSpend, type Spend } from "@pi2/goal/workflow";
+import type { JobContext } from "@pi2/sdk/cluster";
 import { type WorkflowHandle, WorkflowNotFoundError } from "@temporalio/client";
 import { ledgerQuery, roundSignal, spentSignal } from "./protocol.ts";
 

@@ -1,5 +1,5 @@
 // The names that the client, the workflows and the workers agree on.
-import type { GoalState, RunView, Spend } from "@pi2/goal/internal/pure";
+import type { GoalState, RunView, Spend } from "@pi2/goal/workflow";
 import { defineQuery, defineSignal } from "@temporalio/workflow";
 
 export interface GoalInput {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { type SessionEvent, UsageError } from "@pi2/sdk";
-import { ClusterWorker, type ClusterWorkerOptions } from "@pi2/sdk/internal/cluster";
+import { ClusterWorker, type ClusterWorkerOptions } from "@pi2/sdk/cluster";
 import { Client } from "@temporalio/client";
 import { DefaultLogger, NativeConnection, Runtime, Worker } from "@temporalio/worker";
 import { activitiesOf, HEARTBEAT_MS } from "./activities.ts";

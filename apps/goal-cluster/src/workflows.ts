@@ -1,4 +1,4 @@
-import { addSpend, type Jobs, RemoteDriver, type RunResult, type Spend } from "@pi2/goal/internal/pure";
+import { addSpend, type Jobs, RemoteDriver, type RunResult, type Spend } from "@pi2/goal/workflow";
 import {
   ActivityFailure,
   type ActivityOptions,

@@ -5,5 +5,4 @@ export { Repository } from "./git/repository.ts";
 export { waitOutOutages } from "./outages.ts";
 export { BaselineError, whileRunning } from "./run-goal.ts";
 export { shortList } from "./short-list.ts";
-export type { GoalState, Spend } from "./state.ts";
 export { suggestCheck } from "./suggest-check.ts";

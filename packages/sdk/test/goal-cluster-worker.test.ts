@@ -1,7 +1,7 @@
 // A cluster's goal without Temporal: the driver hands its jobs straight to two workers that share only a remote.
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { RemoteDriver } from "@pi2/goal/internal/pure";
+import { RemoteDriver } from "@pi2/goal/workflow";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { call, scratch, serve } from "#test-support";
 import { ClusterWorker } from "../src/cluster/worker.ts";

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { RemoteDriver } from "@pi2/goal/internal/pure";
+import { RemoteDriver } from "@pi2/goal/workflow";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { call, scratch } from "#test-support";
 import { ClusterWorker } from "../src/cluster/worker.ts";

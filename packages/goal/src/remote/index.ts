@@ -2,7 +2,6 @@
 export { goalEnd } from "../events.ts";
 export { Status } from "../status.ts";
 export { clearRemote, collectGoal, sendGoal, workflowOf } from "./client.ts";
-export type { JobRequest, Jobs, RunResult, RunView } from "./contract.ts";
 export { RemoteJobs } from "./jobs.ts";
 export { Mirror } from "./mirror.ts";
 export { RemoteError } from "./repository.ts";

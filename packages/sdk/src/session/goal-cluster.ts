@@ -1,5 +1,4 @@
-import type { GoalState } from "@pi2/goal/internal";
-import type { RunResult, RunView } from "@pi2/goal/internal/remote";
+import type { GoalState, RunResult, RunView } from "@pi2/goal/workflow";
 
 /** Lets a session start a goal on other machines, or go on with one that is there. */
 export interface GoalCluster {
@@ -16,13 +15,12 @@ export interface GoalCluster {
 
 /** A connection from `@pi2/goal-cluster`. An error has `final: true` if trying again cannot help. */
 export interface Cluster {
-  /** @internal Does nothing if that run has been started. */
+  /** Does nothing if that run has been started. */
   start(id: string, state: GoalState, maxTimeMs?: number): Promise<void>;
-  /** @internal Without the first `seen` events. Resolves to nothing if no worker answers. */
+  /** Without the first `seen` events. Resolves to nothing if no worker answers. */
   view(id: string, seen: number): Promise<RunView | undefined>;
-  /** @internal Waits for the end. */
+  /** Waits for the end. */
   result(id: string): Promise<RunResult>;
-  /** @internal */
   cancel(id: string): Promise<void>;
   close(): Promise<void>;
 }

@@ -1,4 +1,4 @@
 // The part of this package that does no I/O and imports nothing of Node's, for use inside a durable workflow.
-export type { Jobs, RunResult, RunView } from "./remote/contract.ts";
+export type { JobRequest, Jobs, RunResult, RunView } from "./remote/contract.ts";
 export { RemoteDriver } from "./remote/driver.ts";
 export { addSpend, type GoalState, type Spend } from "./state.ts";
