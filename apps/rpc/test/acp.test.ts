@@ -182,6 +182,24 @@ test("a session is listed, loaded with its history, continued by the command, an
   expect(await list()).toEqual([]);
 });
 
+test("a loaded session shows its images, and how its turns and goals ended", async () => {
+  const script = ["A dot.", atOnce({ status: 400, body: "No such thing." }), touch("made"), "Made."];
+  const rig = await setUp(script);
+  const first = await editor(rig);
+  const { sessionId, prompt } = await first.open();
+  const image = { type: "image", mimeType: "image/png", data: PNG };
+  await prompt("Look", image);
+  await expect(prompt("Look")).rejects.toThrow("No such thing.");
+  await first.hangUp();
+  await rig.pi2(["-c", "--goal", "Make it", "--until", "test -f made", "--mode", "yolo"]);
+
+  const zed = await editor(rig);
+  await zed.open({ sessionId }, "session/load");
+  const prompts = zed.of("user_message_chunk").map(({ content }) => content);
+  expect(prompts.slice(0, 3)).toEqual([text("Look"), image, text("Look")]);
+  expect(zed.said()).toMatch(/^A dot\.\s+> .*No such thing\..*Made\.```\n.*test -f made/s);
+});
+
 test("a failure, a retry and a limit are each told in words", async () => {
   const broken = { text: "Half a reply", breakAfter: { frames: 2, how: "eof" } };
   const refusal = atOnce({ status: 400, body: "No such thing." });

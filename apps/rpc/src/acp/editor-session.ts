@@ -80,8 +80,9 @@ export class EditorSession {
     return this.settings();
   }
 
-  replay(): Promise<void> {
-    return replay(this.#session.state, this.#updates, () => this.#sent.then(this.#editor.drained));
+  async replay(): Promise<void> {
+    const { events } = await this.#session.execute({ type: "transcript" });
+    await replay(events, this.#session.state, this.#updates, () => this.#sent.then(this.#editor.drained));
   }
 
   /** To be called once the editor knows the session's id. */

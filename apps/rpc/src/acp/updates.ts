@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { SessionUpdate, ToolCall, ToolCallUpdate } from "@agentclientprotocol/sdk";
-import type { EventOf } from "@pi2/client";
-import { oneLine, remarkOn } from "@pi2/client";
+import { type EventOf, oneLine, remarkOn } from "@pi2/client";
 import type { SessionEvent } from "@pi2/sdk";
 import { textBlock, verbatim } from "./content.ts";
 import { describeCall, type Effect, resultContent } from "./tool-calls.ts";
@@ -35,8 +34,9 @@ export class Updates {
   }
 
   event(event: SessionEvent): void {
-    const notice = noticeOf(event);
-    if (notice) this.#notice(...notice);
+    const [title, severity = "info"] = noticeOf(event) ?? [];
+    if (title && this.#takesNotices) this.send({ sessionUpdate: "notice", severity, title });
+    else if (title) this.quote(title);
     else if (event.type === "step_start") this.#messageId = randomUUID();
     else if (event.type === "delta") this.#delta(event);
     else if (event.type === "tool_start") this.#start(event);
@@ -54,9 +54,9 @@ export class Updates {
     this.send({ sessionUpdate: "agent_message_chunk", content: textBlock(text), messageId: randomUUID() });
   }
 
-  #notice(title: string, severity: "info" | "warning"): void {
-    if (this.#takesNotices) this.send({ sessionUpdate: "notice", severity, title });
-    else this.say(`\n\n> ${title.replaceAll("\n", "\n> ")}\n\n`);
+  /** Sets a remark apart from the model's text. */
+  quote(text: string | undefined): void {
+    if (text) this.say(`\n\n> ${text.replaceAll("\n", "\n> ")}\n\n`);
   }
 
   change(update: ToolCallUpdate): void {
