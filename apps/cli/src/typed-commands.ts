@@ -1,6 +1,6 @@
 // What the console and line mode share about the commands that a user types.
 import { existsSync } from "node:fs";
-import { isBuiltIn, parseSlash, type SlashCommand, type SlashContext } from "@pi2/client";
+import { isReserved, parseSlash, type SlashCommand, type SlashContext } from "@pi2/client";
 
 /** `!command`, for the user's own shell. */
 export const isShellCommand = (line: string) => /^!\s*\S/.test(line);
@@ -27,7 +27,7 @@ export function shadowWarner(
     const { commands, shortcuts } = await execute({ type: "commands" });
     const messages = [
       ...commands
-        .filter(({ name }) => isBuiltIn(name))
+        .filter(({ name }) => isReserved(name))
         .map(
           ({ name }) =>
             `/${name} is pi2's own command, so the plugin, prompt or skill that adds one needs another name for it.`,

@@ -16,7 +16,7 @@ export { type LineTransport, RpcConnection, RpcError } from "./rpc.ts";
 export type { PickerOption, SlashCommand, SlashContext, SlashResult } from "./slash/command.ts";
 export { addKey, type Provider, providerText, signIn, withoutKey } from "./slash/providers.ts";
 export { MODE_HELP } from "./slash/settings.ts";
-export { isBuiltIn, isQuit, parseSlash, runSlash, slashCommands, usageOf } from "./slash/table.ts";
+export { isQuit, isReserved, parseSlash, runSlash, slashCommands, usageOf } from "./slash/table.ts";
 export { remarkOn } from "./wording/events.ts";
 export { counted, duration, footer, goalFooter, inFull, routeText } from "./wording/figures.ts";
 export { checkCounts, goalHeadline, goalNotes, goalProgress, goalSummary, trendText } from "./wording/goal.ts";

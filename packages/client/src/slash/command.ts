@@ -57,6 +57,11 @@ export interface SlashCommand {
   needs?: readonly (keyof SlashContext)[];
   /** It cannot run during a turn, which a front end should say before the command asks anything. */
   exclusive?: boolean;
+  /**
+   * A prompt, skill or plugin of this name takes its place. Every command added since release 0.1 has this, since a user
+   * may have had one of that name first.
+   */
+  overridable?: boolean;
   /** If its output does not fit on the screen, show the start. */
   fromTop?: boolean;
   run(context: SlashContext, argument: string): Promise<string | SlashResult>;

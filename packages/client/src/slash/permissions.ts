@@ -19,6 +19,7 @@ export const PERMISSIONS_COMMAND: SlashCommand = {
   help: "List the allow and deny rules, or add or remove one",
   argument: "allow|deny|remove rule",
   sends: "permissions",
+  overridable: true,
   run,
 };
 

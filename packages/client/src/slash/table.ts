@@ -8,7 +8,7 @@ import { isOn, SETTING_COMMANDS } from "./settings.ts";
 
 const quit: SlashCommand = { help: "Leave", needs: ["terminal"], run: async () => "" };
 
-const BUILT_IN: Record<string, SlashCommand> = {
+export const BUILT_IN: Record<string, SlashCommand> = {
   help: {
     help: "List the commands and keys",
     fromTop: true,
@@ -75,21 +75,26 @@ const BUILT_IN: Record<string, SlashCommand> = {
   exit: quit,
 };
 
-export const isBuiltIn = (name: string) => Object.hasOwn(BUILT_IN, name);
+const isBuiltIn = (name: string) => Object.hasOwn(BUILT_IN, name);
+
+/** Whether pi2's own command of this name hides a prompt, skill or plugin that has it too. */
+export const isReserved = (name: string) => isBuiltIn(name) && !BUILT_IN[name]?.overridable;
 
 export const isQuit = (line: string) => /^\/(quit|exit)\s*$/i.test(line);
 
 export const usageOf = (name: string, { argument }: SlashCommand) => `/${name}${argument ? ` [${argument}]` : ""}`;
 
-/** The commands that fit this front end. Those of plugins and prompt files come last, and never replace one of ours. */
+/** The commands that fit this front end. Those of plugins and prompt files come last, and replace only the overridable. */
 export async function slashCommands(context: SlashContext): Promise<Map<string, SlashCommand>> {
   const fits = ({ sends, needs = [] }: SlashCommand) =>
     (!sends || canSend(context, sends)) && needs.every((need) => context[need]);
   const commands = new Map(Object.entries(BUILT_IN).filter(([, command]) => fits(command)));
-  if (!canSend(context, "run_command")) return commands;
   for (const { name, help, argument = "text" } of (await context.execute({ type: "commands" })).commands) {
     const run: SlashCommand["run"] = ({ execute }, argument) => execute({ type: "run_command", name, argument });
-    if (!commands.has(name)) commands.set(name, { help: oneLine(help, 80), argument, sends: "run_command", run });
+    // Also where the user's own cannot be run, so that a name does not mean one thing here and another there.
+    if (commands.get(name)?.overridable) commands.delete(name);
+    if (!commands.has(name) && canSend(context, "run_command"))
+      commands.set(name, { help: oneLine(help, 80), argument, sends: "run_command", run });
   }
   return commands;
 }

@@ -1,0 +1,23 @@
+import { expect, test } from "vitest";
+import { runSlash, slashCommands } from "../src/index.ts";
+import { BUILT_IN } from "../src/slash/table.ts";
+
+const OF_RELEASE_0_1 = `auto clear compact context copy cost diff escalate exit fallback fork goal help history jobs login
+  mode model mouse name new prompt provider quit reasoning redo reload resume skills tail tools tree undo usage`;
+
+test("every command that is new since release 0.1 gives way to a user's own, and no other", () => {
+  const reserved = Object.keys(BUILT_IN).filter((name) => !BUILT_IN[name].overridable);
+  expect(reserved.sort()).toEqual(OF_RELEASE_0_1.split(/\s+/));
+});
+
+test("a user's own command replaces a new one, also where it cannot be run", async () => {
+  const commands = ["permissions", "tools"].map((name) => ({ name, help: "" }));
+  const answers = { commands: { commands }, run_command: { text: "mine" }, state: { tools: ["bash"] } };
+  const run = async (line, refused) => {
+    const context = { execute: async ({ type }) => answers[type], refused };
+    return runSlash(context, await slashCommands(context), line);
+  };
+  expect(await run("/permissions")).toEqual({ text: "mine" });
+  expect(await run("/tools")).toEqual({ text: "bash" });
+  await expect(run("/permissions", ["run_command"])).rejects.toThrow("not available here");
+});
