@@ -1,6 +1,7 @@
 // What DeepSeek asks on both of its wires.
+
 import { type Json, object, oneOf } from "./json.ts";
-import type { Rules } from "./rule.ts";
+import { only, type Rules } from "./rule.ts";
 
 const MODELS = ["deepseek-v4-pro", "deepseek-flash", "deepseek-v4-flash"];
 
@@ -8,29 +9,19 @@ const MODELS = ["deepseek-v4-pro", "deepseek-flash", "deepseek-v4-flash"];
 export const deepseekThinks = (body: Json): boolean => object(body.thinking).type !== "disabled";
 
 export const deepseekRules = (effortOf: (body: Json) => unknown, aliases?: RegExp): Rules => ({
-  deepseekModel: {
-    only: ["deepseek"],
-    check: ({ model, listedModel }) =>
+  ...only(["deepseek"], {
+    deepseekModel: ({ model, listedModel }) =>
       !oneOf(model, [...MODELS, listedModel]) && !aliases?.test(model) && "Model Not Exist",
-  },
-  deepseekSwitch: {
-    only: ["deepseek"],
-    check: ({ body }) =>
+    deepseekSwitch: ({ body }) =>
       body.thinking !== undefined &&
       !oneOf(object(body.thinking).type, ["enabled", "disabled"]) &&
       `thinking.type: unknown variant \`${object(body.thinking).type}\`, expected \`enabled\` or \`disabled\``,
-  },
-  deepseekEffort: {
-    only: ["deepseek"],
-    check: ({ body }) =>
+    deepseekEffort: ({ body }) =>
       !oneOf(effortOf(body) ?? "high", ["low", "medium", "high", "xhigh", "max"]) &&
       `unknown variant \`${effortOf(body)}\`, expected one of \`low\`, \`medium\`, \`high\`, \`xhigh\`, \`max\``,
-  },
-  deepseekToolChoice: {
-    only: ["deepseek"],
-    check: ({ body }) =>
+    deepseekToolChoice: ({ body }) =>
       deepseekThinks(body) &&
       !oneOf(object(body.tool_choice).type ?? body.tool_choice ?? "auto", ["auto", "none"]) &&
       "Thinking mode does not support this tool_choice",
-  },
+  }),
 });

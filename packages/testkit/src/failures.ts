@@ -8,13 +8,14 @@ import {
   llamacppBody,
   lmstudioBody,
   mistralBody,
+  OVERFLOWS,
+  type Overflow,
   openaiBody,
   opencodeBody,
   openrouterBody,
   upstreamBody,
   zaiBody,
 } from "./error-bodies.ts";
-import { OVERFLOWS, type Overflow } from "./overflows.ts";
 import type { ScriptedFailure } from "./script.ts";
 
 /** A failure, with what a client should make of it. */

@@ -1,11 +1,9 @@
-export type { ConformanceCase } from "./conformance/model-cases.ts";
-export { MODEL_CASES } from "./conformance/model-cases.ts";
+export type { ConformanceCase } from "./conformance/cases.ts";
+export { MODEL_CASES, WIRE_CASES } from "./conformance/cases.ts";
 export type { WireTarget } from "./conformance/rig.ts";
-export { WIRE_CASES } from "./conformance/wire-cases.ts";
 export { FAILURES, type KnownFailure } from "./failures.ts";
 export { installedHost } from "./installed-host.ts";
 export { ODDITIES, type Oddity } from "./oddities.ts";
-export { prefixBreaks } from "./prefix-breaks.ts";
 export type {
   RawBody,
   ReceivedRequest,
@@ -18,3 +16,4 @@ export type {
 } from "./script.ts";
 export { type ServerOptions, startServer, type TestServer } from "./server.ts";
 export type { Service } from "./services.ts";
+export { prefixBreaks } from "./wires.ts";

@@ -1,9 +1,11 @@
 // A request can hold anything, so rules read it through these, which never throw.
 
+import { isJsonObject } from "@pi2/ai";
+import { orNothing } from "@pi2/ai/internal";
+
 export type Json = Record<string, unknown>;
 
-export const isObject = (value: unknown): value is Json =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+export const isObject: (value: unknown) => value is Json = isJsonObject;
 
 export const object = (value: unknown): Json => (isObject(value) ? value : {});
 
@@ -16,13 +18,7 @@ export const oneOf = (value: unknown, choices: readonly unknown[]): boolean => c
 export const unknownKey = (value: Json, known: readonly string[]): string | undefined =>
   Object.keys(value).find((key) => !known.includes(key));
 
-export function parse(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+export const parse = (text: string): unknown => orNothing(() => JSON.parse(text));
 
 /** JSON text in which the order of the outer keys makes no difference. Deeper order does: it reaches the prompt. */
 export const canonical = (value: Json): string =>

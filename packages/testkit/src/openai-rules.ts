@@ -1,6 +1,7 @@
 // What Chat and Responses have in common.
+
 import { isObject, type Json, object, oneOf, parse, string } from "./json.ts";
-import type { Rules, Verdict } from "./rule.ts";
+import { only, type Rules, type Verdict } from "./rule.ts";
 import { bearer, type Exchange } from "./wire.ts";
 
 /** The services that know OpenAI's models by name. */
@@ -35,19 +36,19 @@ export const unsupportedEffort = (field: string, effort: unknown, supported: str
 
 /** Rules on the effort, which `read` finds at `field`, and on sampling. */
 export const modelRules = (field: string, read: (body: Json) => unknown): Rules => ({
-  effort: {
-    only: OPENAI_HOSTS,
-    code: "unsupported_value",
-    check: ({ body, model }) => unsupportedEffort(field, read(body), effortsOf(model) ?? ALL_EFFORTS),
-  },
-  effortWithoutReasoning: {
-    only: OPENAI_HOSTS,
-    code: "unsupported_parameter",
-    check: ({ body, model }) =>
-      /^gpt-[34]/.test(model) &&
-      read(body) != null &&
-      `Unsupported parameter: '${field}' is not supported with this model.`,
-  },
+  ...only(OPENAI_HOSTS, {
+    effort: {
+      code: "unsupported_value",
+      check: ({ body, model }) => unsupportedEffort(field, read(body), effortsOf(model) ?? ALL_EFFORTS),
+    },
+    effortWithoutReasoning: {
+      code: "unsupported_parameter",
+      check: ({ body, model }) =>
+        /^gpt-[34]/.test(model) &&
+        read(body) != null &&
+        `Unsupported parameter: '${field}' is not supported with this model.`,
+    },
+  }),
   grokEffort: {
     only: ["grok"],
     check: ({ body }) => unsupportedEffort(field, read(body), ["low", "medium", "high", "xhigh"]),

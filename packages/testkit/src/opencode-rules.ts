@@ -1,5 +1,5 @@
 // OpenCode serves each model on one wire. Which one is from the catalog of @earendil-works/pi-ai 1.11.
-import type { Rules } from "./rule.ts";
+import { only, type Rules } from "./rule.ts";
 import type { ScriptedWire } from "./script.ts";
 
 /** The first match counts, and any other model is on Chat. */
@@ -11,19 +11,17 @@ const WIRES: { model: RegExp; wire: ScriptedWire; onlyOnGo?: boolean }[] = [
 ];
 
 const rules = (wire: ScriptedWire, format: string): Rules => ({
-  opencodeWire: {
-    only: ["opencode"],
-    status: 401,
-    code: "ModelError",
-    check({ model, path }) {
-      const served = WIRES.find((row) => row.model.test(model) && (!row.onlyOnGo || path.includes("/go/")));
-      return (served?.wire ?? "chat") !== wire && `Model ${model} is not supported for format ${format}`;
+  ...only(["opencode"], {
+    opencodeWire: {
+      status: 401,
+      code: "ModelError",
+      check: ({ model, path }) => {
+        const served = WIRES.find((row) => row.model.test(model) && (!row.onlyOnGo || path.includes("/go/")));
+        return (served?.wire ?? "chat") !== wire && `Model ${model} is not supported for format ${format}`;
+      },
     },
-  },
-  opencodeSession: {
-    only: ["opencode"],
-    check: ({ headers }) => !headers["x-opencode-session"] && "The x-opencode-session header is required.",
-  },
+    opencodeSession: ({ headers }) => !headers["x-opencode-session"] && "The x-opencode-session header is required.",
+  }),
 });
 
 export const OPENCODE_RULES = {

@@ -1,8 +1,7 @@
 import type { ServerResponse } from "node:http";
 import { setImmediate, setTimeout } from "node:timers/promises";
 import type { RawBody, ReceivedRequest, ScriptedFailure } from "./script.ts";
-import { EVENT_STREAM, serverSentEvents } from "./server-sent-events.ts";
-import type { Answer, Exchange, Wire } from "./wire.ts";
+import { type Answer, EVENT_STREAM, type Exchange, serverSentEvents, type Wire } from "./wire.ts";
 
 type Piece = string | Uint8Array;
 

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { claude } from "./messages/claude.ts";
+import { claude } from "./messages/request.ts";
 import type { ScriptedUsage } from "./script.ts";
 import type { Service } from "./services.ts";
 import type { Exchange, Wire } from "./wire.ts";

@@ -1,13 +1,12 @@
 import type { ServerResponse } from "node:http";
-import { BYTES_PER_TOKEN, toAnswer } from "./answer.ts";
 import { isObject, type Json, object, string } from "./json.ts";
 import { sendAnswer, sendFailure, sendRaw } from "./playback.ts";
 import { PromptCache } from "./prompt-cache.ts";
 import { firstBroken } from "./rule.ts";
-import type { ReceivedRequest, ScriptedFailure, Step } from "./script.ts";
+import type { ReceivedRequest, ScriptedFailure, ScriptedReply, ScriptedUsage, Step } from "./script.ts";
 import { refusals, type Service } from "./services.ts";
 import { Signer } from "./signer.ts";
-import type { Exchange } from "./wire.ts";
+import type { Answer, Exchange } from "./wire.ts";
 import { WIRES } from "./wires.ts";
 
 export interface ModelSettings {
@@ -104,4 +103,32 @@ function inlineImages(value: unknown): string[] {
   if (value.inlineData) return [string(object(value.inlineData).data)];
   if (typeof value.bytes === "string") return [value.bytes];
   return value.type === "base64" ? [string(value.data)] : Object.values(value).flatMap(inlineImages);
+}
+
+const BYTES_PER_TOKEN = 4;
+
+function toAnswer(reply: ScriptedReply, prompt: Omit<ScriptedUsage, "output">): Answer {
+  const { text = "", thinking = "", chunk = 8, oddities = [] } = reply;
+  if (!(chunk >= 1)) throw new Error(`chunk must be at least 1, not ${chunk}`);
+  const calls = (reply.calls ?? []).map(({ name, id, input = {}, rawInput }) => {
+    const json = rawInput ?? JSON.stringify(input);
+    return { name, id, arguments: json === "{}" && oddities.includes("emptyArguments") ? "" : json };
+  });
+  const size = text.length + thinking.length + (reply.calls ? JSON.stringify(reply.calls).length : 0);
+  const usage = reply.usage ?? { ...prompt, output: Math.ceil(size / BYTES_PER_TOKEN) };
+  return {
+    ...reply,
+    text,
+    calls,
+    usage: { cacheRead: 0, cacheWrite: 0, reasoning: 0, ...usage },
+    has: (oddity) => oddities.includes(oddity),
+    cut: (whole) => cut(whole, chunk),
+  };
+}
+
+function cut(text: string, size: number): string[] {
+  const characters = Array.from(text);
+  const deltas: string[] = [];
+  for (let at = 0; at < characters.length; at += size) deltas.push(characters.slice(at, at + size).join(""));
+  return deltas;
 }

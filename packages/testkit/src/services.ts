@@ -7,13 +7,14 @@ import {
   llamacppBody,
   lmstudioBody,
   mistralBody,
+  OVERFLOWS,
+  type Overflow,
   openaiBody,
   opencodeBody,
   upstreamBody,
   zaiBody,
 } from "./error-bodies.ts";
 import { FAILURES } from "./failures.ts";
-import { OVERFLOWS, type Overflow } from "./overflows.ts";
 import type { ScriptedFailure, ScriptedWire } from "./script.ts";
 
 export type Service = "generic" | keyof typeof SERVICES;

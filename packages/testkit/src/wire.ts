@@ -74,3 +74,47 @@ export const typed = (type: string, fields: Json = {}): Frame => ({ event: type,
 /** The indexes of the `places` with a `cache_control`. One at the top of the request stands for one on the last. */
 export const marksAmong = (places: Json[], atTop: unknown): number[] =>
   places.flatMap((place, index) => (place.cache_control || (atTop && index === places.length - 1) ? index : []));
+
+/** The fields of `usage` in which a service says what it billed. */
+export function billedCost({ cost, upstreamCost }: ScriptedUsage, service: Service): Json {
+  if (cost === undefined) return {};
+  // xAI counts in ten-billionths of a dollar.
+  if (service === "grok") return { cost_in_usd_ticks: Math.round(cost * 1e10) };
+  if (service !== "openrouter") return {};
+  // OpenRouter's "Usage Accounting". It may state the host's cost even where that is part of its own.
+  return { cost, is_byok: upstreamCost !== undefined, cost_details: { upstream_inference_cost: upstreamCost ?? cost } };
+}
+
+export const EVENT_STREAM = "text/event-stream; charset=utf-8";
+
+const UNKNOWN = typed("vendor.telemetry", { queue_ms: 3 });
+
+/** `ping` is the wire's own keep-alive, where it has one. */
+export function serverSentEvents(ping?: Frame): Framing {
+  const keepAlive = `: OPENROUTER PROCESSING\n\n${ping ? textOf(ping) : ""}`;
+  return {
+    contentType: EVENT_STREAM,
+    encode(frame, { has }) {
+      const filler = (has("keepAlives") ? keepAlive : "") + (has("unknownEvents") ? textOf(UNKNOWN) : "");
+      const lineEnd = has("crlf") ? "\r\n" : has("cr") ? "\r" : "\n";
+      return Buffer.from((filler + textOf(frame)).replaceAll("\n", lineEnd));
+    },
+    split,
+  };
+}
+
+function textOf({ event, data }: Frame): string {
+  return `${event ? `event: ${event}\n` : ""}data: ${typeof data === "string" ? data : JSON.stringify(data)}\n\n`;
+}
+
+/** Cuts after the first byte of each long character, and after each line end. */
+function split(bytes: Buffer): Buffer[] {
+  const pieces: Buffer[] = [];
+  let start = 0;
+  for (const [at, byte] of bytes.entries()) {
+    if (byte < 0xc0 && byte !== 0x0d && byte !== 0x0a) continue;
+    pieces.push(bytes.subarray(start, at + 1));
+    start = at + 1;
+  }
+  return pieces;
+}

@@ -1,11 +1,10 @@
-import { JSON_RULES } from "../body-rules.ts";
 import { object, string } from "../json.ts";
 import { messages } from "../messages/wire.ts";
+import { JSON_RULES } from "../rule.ts";
 import type { ScriptedFailure } from "../script.ts";
 import { bearer, type Wire } from "../wire.ts";
 import { asMessages, messagesBody } from "./as-messages.ts";
-import { EVENT_STREAM_FRAMING } from "./event-stream.ts";
-import { frames } from "./frames.ts";
+import { EVENT_STREAM_FRAMING, frames } from "./frames.ts";
 import { CONVERSE_RULES } from "./rules.ts";
 
 const EXCEPTIONS: Record<number, string> = {

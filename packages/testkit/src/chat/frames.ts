@@ -1,10 +1,8 @@
-import { billedCost } from "../billed-cost.ts";
 import { type Json, object } from "../json.ts";
+import type { Oddity } from "../oddities.ts";
 import type { Service } from "../services.ts";
-import { newId } from "../signer.ts";
-import type { Answer, Exchange, Frame } from "../wire.ts";
-import { callDeltas } from "./call-deltas.ts";
-import { contentDeltas } from "./content-deltas.ts";
+import { digest, newId } from "../signer.ts";
+import { type Answer, billedCost, type Exchange, type Frame } from "../wire.ts";
 
 const STOPS: Record<string, string> = { refusal: "content_filter" };
 // Gemini adds its own reason after a colon.
@@ -70,4 +68,87 @@ function usageOf(answer: Answer, service: Service): Json {
     return { ...totals, cached_tokens: cacheRead, prompt_tokens_details: { cache_write_tokens: cacheWrite } };
   }
   return { ...totals, prompt_tokens_details: { cached_tokens: cacheRead, cache_write_tokens: cacheWrite } };
+}
+
+type ThinkingDelta = (text: string) => Json;
+
+const BY_ODDITY: [Oddity, ThinkingDelta][] = [
+  ["duplicateReasoning", (text) => ({ reasoning_content: text, reasoning: text })],
+  ["reasoningField", (text) => ({ reasoning: text })],
+  ["reasoningTextField", (text) => ({ reasoning_text: text })],
+];
+
+const DETAIL = { type: "reasoning.text", format: "anthropic-claude-v1", index: 0 };
+
+const BY_SERVICE: Partial<Record<Service, ThinkingDelta>> = {
+  ollama: (text) => ({ reasoning: text }),
+  openrouter: (text) => ({ reasoning: text }),
+  mistral: (text) => ({ content: [{ type: "thinking", thinking: [{ type: "text", text }] }] }),
+};
+
+/** The thinking, then the text. */
+function contentDeltas(answer: Answer, exchange: Exchange): Json[] {
+  const { thinking = "", text, cut, has } = answer;
+  const content = (piece: string) => ({ content: piece });
+  if (thinking && (has("thinkTags") || has("thinkTagsNoOpener"))) {
+    const opener = has("thinkTagsNoOpener") ? [] : ["<th", "ink>"];
+    return [...opener, ...cut(thinking), "</th", "ink>", ...cut(text)].map(content);
+  }
+
+  const encode: ThinkingDelta =
+    BY_ODDITY.find(([oddity]) => has(oddity))?.[1] ??
+    BY_SERVICE[exchange.service] ??
+    ((piece) => ({ reasoning_content: piece }));
+  if (exchange.service !== "openrouter") return [...cut(thinking).map(encode), ...cut(text).map(content)];
+  return [
+    ...cut(thinking).map((piece) => ({ ...encode(piece), reasoning_details: [{ ...DETAIL, text: piece }] })),
+    ...signedDetails(answer, exchange).map((detail) => ({ reasoning_details: [detail] })),
+    ...cut(text).map(content),
+  ];
+}
+
+function signedDetails({ thinking = "", redactedThinking = false }: Answer, { signer }: Exchange): Json[] {
+  const token = signer.seal({ text: digest(thinking), tokens: Number(thinking !== "") + Number(redactedThinking) });
+  return [
+    ...(thinking ? [{ ...DETAIL, signature: token }] : []),
+    ...(redactedThinking ? [{ ...DETAIL, type: "reasoning.encrypted", index: 1, data: token }] : []),
+  ];
+}
+
+function callDeltas(answer: Answer, { service, model, signer, reasoningOf }: Exchange): Json[] {
+  const { has } = answer;
+  const noIndex = has("noIndex") || service === "gemini";
+  let drift = 0;
+  const indexOf = (position: number) => {
+    if (noIndex) return undefined;
+    if (has("driftingIndex")) return drift++;
+    return has("sharedIndex") ? 0 : position;
+  };
+
+  const fragments = answer.calls.flatMap((call, position): Json[] => {
+    const given = call.id ?? (service === "mistral" ? newId("", 9) : newId("call_"));
+    const id = has("noId") ? undefined : has("emptyId") ? "" : given;
+    if (answer.thinking || answer.redactedThinking) reasoningOf.set(`${model} ${given}`, "reasoning_details");
+
+    const absent = has("absentArguments") && call.arguments === "{}";
+    const pieces = noIndex || service === "mistral" ? [call.arguments] : ["", ...answer.cut(call.arguments)];
+    const [opening, ...rest] = absent ? [] : pieces;
+    // Of parallel calls, Gemini signs only the first.
+    const signed = service === "gemini" && position === 0;
+    return [
+      {
+        index: indexOf(position),
+        id,
+        type: "function",
+        function: { name: call.name, arguments: opening },
+        extra_content: signed ? { google: { thought_signature: signer.seal({ model }) } } : undefined,
+      },
+      ...rest.map((piece) => ({
+        index: indexOf(position),
+        id: has("repeatedId") || has("driftingIndex") || has("emptyId") ? id : undefined,
+        function: { name: has("repeatedName") ? call.name : undefined, arguments: piece },
+      })),
+    ];
+  });
+  return fragments.map((fragment) => ({ tool_calls: [fragment] }));
 }

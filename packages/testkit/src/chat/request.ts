@@ -1,5 +1,5 @@
 import { type Json, objects, string } from "../json.ts";
-import { each, type Verdict } from "../rule.ts";
+import { eachOf } from "../rule.ts";
 
 export const partsOf = ({ content }: Json): Json[] =>
   typeof content === "string" ? [{ type: "text", text: content }] : objects(content);
@@ -9,10 +9,12 @@ export const isBlank = (message: Json): boolean =>
 
 export const callsOf = (message: Json): Json[] => objects(message.tool_calls);
 
-export const eachMessage = (body: Json, check: (message: Json, path: string, index: number) => Verdict): Verdict =>
-  each(objects(body.messages), (message, index) => check(message, `messages[${index}]`, index));
+const messagesIn = (body: Json) => objects(body.messages).map((message, at) => [`messages[${at}]`, message] as const);
 
-export const eachCall = (body: Json, check: (call: Json, path: string) => Verdict): Verdict =>
-  eachMessage(body, (message, path) =>
-    each(callsOf(message), (call, index) => check(call, `${path}.tool_calls[${index}]`)),
+export const callsIn = (body: Json) =>
+  messagesIn(body).flatMap(([path, message]) =>
+    callsOf(message).map((call, at) => [`${path}.tool_calls[${at}]`, call] as const),
   );
+
+export const eachMessage = eachOf(messagesIn);
+export const eachCall = eachOf(callsIn);

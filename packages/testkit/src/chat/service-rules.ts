@@ -1,7 +1,7 @@
 import { deepseekRules, deepseekThinks } from "../deepseek-rules.ts";
 import { type Json, object, objects, oneOf, string, unknownKey } from "../json.ts";
 import { gptVersion, modelRules, OPENAI_HOSTS, reasons, unsupportedEffort } from "../openai-rules.ts";
-import { each, type Rules } from "../rule.ts";
+import { each, only, type Rules } from "../rule.ts";
 import { digest } from "../signer.ts";
 import { callsOf, eachCall, eachMessage, partsOf } from "./request.ts";
 
@@ -34,23 +34,20 @@ export const SERVICE_RULES: Rules = {
       return key && `Unknown parameter: '${key}'.`;
     },
   },
-  maxTokens: {
-    only: OPENAI_HOSTS,
-    code: "unsupported_parameter",
-    check: ({ body, model }) =>
-      reasons(model) &&
-      body.max_tokens != null &&
-      "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.",
-  },
-  stop: {
-    only: OPENAI_HOSTS,
-    code: "unsupported_parameter",
-    check: ({ body, model }) =>
-      reasons(model) && body.stop != null && "Unsupported parameter: 'stop' is not supported with this model.",
-  },
-  toolsWithReasoning: {
-    only: OPENAI_HOSTS,
-    check: ({ body, model }) => {
+  ...only(OPENAI_HOSTS, {
+    maxTokens: {
+      code: "unsupported_parameter",
+      check: ({ body, model }) =>
+        reasons(model) &&
+        body.max_tokens != null &&
+        "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.",
+    },
+    stop: {
+      code: "unsupported_parameter",
+      check: ({ body, model }) =>
+        reasons(model) && body.stop != null && "Unsupported parameter: 'stop' is not supported with this model.",
+    },
+    toolsWithReasoning: ({ body, model }) => {
       const version = gptVersion(model);
       const effort = effortOf(body) ?? (version >= 5.6 ? "medium" : "none");
       return (
@@ -60,7 +57,7 @@ export const SERVICE_RULES: Rules = {
         `Function tools with reasoning_effort are not supported for ${model} in /v1/chat/completions. Please use /v1/responses instead.`
       );
     },
-  },
+  }),
 
   ...deepseekRules(effortOf),
   deepseekReplay: {
@@ -71,61 +68,43 @@ export const SERVICE_RULES: Rules = {
       "The `reasoning_content` in the thinking mode must be passed back to the API.",
   },
 
-  geminiMissingSignature: {
-    only: ["gemini"],
-    check: ({ body, model }) =>
+  ...only(["gemini"], {
+    geminiMissingSignature: ({ body, model }) =>
       signsCalls(model) &&
-      eachMessage(
-        body,
-        (message, _path, index) =>
+      each(
+        objects(body.messages),
+        (message, index) =>
           callsOf(message).length > 0 &&
           !thoughtSignature(callsOf(message)[0]) &&
           `Function call is missing a thought_signature in functionCall parts, position ${index + 1}.`,
       ),
-  },
-  geminiSignature: {
-    only: ["gemini"],
-    check: ({ body, model, signer }) =>
-      eachCall(body, (call) => {
-        const signature = thoughtSignature(call);
-        if (oneOf(signature, [undefined, "skip_thought_signature_validator"])) return false;
-        return signer.open(signature)?.model !== model && "Corrupted thought signature.";
-      }),
-  },
-  geminiThinkingOff: {
-    only: ["gemini"],
-    check: ({ body, model }) =>
+    geminiSignature: eachCall((call, _, { model, signer }) => {
+      const signature = thoughtSignature(call);
+      if (oneOf(signature, [undefined, "skip_thought_signature_validator"])) return false;
+      return signer.open(signature)?.model !== model && "Corrupted thought signature.";
+    }),
+    geminiThinkingOff: ({ body, model }) =>
       signsCalls(model) && effortOf(body) === "none" && "Budget 0 is invalid. This model only works in thinking mode.",
-  },
+  }),
 
-  mistralField: {
-    only: ["mistral"],
-    status: 422,
-    check: ({ body }) => {
-      const key =
-        unknownKey(body, MISTRAL_FIELDS) ?? eachMessage(body, (message) => unknownKey(message, MISTRAL_MESSAGE_FIELDS));
-      return key && `${key}: Extra inputs are not permitted`;
+  ...only(["mistral"], {
+    mistralField: {
+      status: 422,
+      check: ({ body }) => {
+        const key =
+          unknownKey(body, MISTRAL_FIELDS) ??
+          each(objects(body.messages), (message) => unknownKey(message, MISTRAL_MESSAGE_FIELDS));
+        return key && `${key}: Extra inputs are not permitted`;
+      },
     },
-  },
-  mistralCallId: {
-    only: ["mistral"],
-    check: ({ body }) =>
-      eachCall(
-        body,
-        ({ id }) =>
-          !/^[a-zA-Z0-9]{9}$/.test(string(id)) &&
-          `Tool call id was ${id} but must be a-z, A-Z, 0-9, with a length of 9.`,
-      ),
-  },
-  mistralUserAfterTool: {
-    only: ["mistral"],
-    check: ({ body }) =>
+    mistralCallId: eachCall(
+      ({ id }) =>
+        !/^[a-zA-Z0-9]{9}$/.test(string(id)) && `Tool call id was ${id} but must be a-z, A-Z, 0-9, with a length of 9.`,
+    ),
+    mistralUserAfterTool: ({ body }) =>
       objects(body.messages).some(({ role }, index, all) => role === "user" && all[index - 1]?.role === "tool") &&
       "Unexpected role 'user' after role 'tool'",
-  },
-  mistralLastRole: {
-    only: ["mistral"],
-    check: ({ body }) => {
+    mistralLastRole: ({ body }) => {
       const { role, prefix } = object(objects(body.messages).at(-1));
       return (
         !oneOf(role, ["user", "tool"]) &&
@@ -133,27 +112,21 @@ export const SERVICE_RULES: Rules = {
         `Expected last role User or Tool (or Assistant with prefix True) for serving but got ${role}`
       );
     },
-  },
-  mistralEffort: {
-    only: ["mistral"],
-    check: ({ body, model }) =>
+    mistralEffort: ({ body, model }) =>
       unsupportedEffort(
         "reasoning_effort",
         effortOf(body),
         MISTRAL_EFFORTS.find(([id]) => id.test(model))?.[1] ?? ["none", "high"],
       ),
-  },
-  mistralThinking: {
-    only: ["mistral"],
-    status: 422,
-    check: ({ body }) =>
-      eachMessage(
-        body,
+    mistralThinking: {
+      status: 422,
+      check: eachMessage(
         (message, path) =>
           partsOf(message).some(({ type, thinking }) => type === "thinking" && !Array.isArray(thinking)) &&
           `${path}.content.thinking: Input should be a valid list`,
       ),
-  },
+    },
+  }),
 
   // Kimi's guide to Claude Code quotes this refusal.
   kimiThinkingOff: {
@@ -175,7 +148,7 @@ export const SERVICE_RULES: Rules = {
   templateEffort: {
     only: ["llamacpp", "llamacpp-router"],
     status: 500,
-    check({ body, model }) {
+    check: ({ body, model }) => {
       const effort = object(body.chat_template_kwargs).reasoning_effort;
       return (
         /qwen3\.8/i.test(model) &&
@@ -185,9 +158,8 @@ export const SERVICE_RULES: Rules = {
     },
   },
 
-  openrouterMissingDetails: {
-    only: ["openrouter"],
-    check: ({ body, model, reasoningOf }) => {
+  ...only(["openrouter"], {
+    openrouterMissingDetails: ({ body, model, reasoningOf }) => {
       // Only the turn in progress needs its reasoning.
       const messages = objects(body.messages);
       return each(
@@ -198,22 +170,18 @@ export const SERVICE_RULES: Rules = {
           "The reasoning_details of a message with tool calls must be passed back unchanged.",
       );
     },
-  },
-  openrouterDetails: {
-    only: ["openrouter"],
-    check: ({ body, signer }) =>
-      eachMessage(body, (message, path) => {
-        // The streamed pieces may come back as they were, or joined.
-        const details = objects(message.reasoning_details);
-        const text = digest(details.map((detail) => string(detail.text)).join(""));
-        const tokens = details.flatMap((detail) => detail.signature || detail.data || []);
-        const intact = tokens.every((token) => {
-          const facts = signer.open(token);
-          return facts?.text === text && facts.tokens === tokens.length;
-        });
-        return (
-          details.length > 0 && !(intact && tokens.length > 0) && `${path}: Invalid \`signature\` in \`thinking\` block`
-        );
-      }),
-  },
+    openrouterDetails: eachMessage((message, path, { signer }) => {
+      // The streamed pieces may come back as they were, or joined.
+      const details = objects(message.reasoning_details);
+      const text = digest(details.map((detail) => string(detail.text)).join(""));
+      const tokens = details.flatMap((detail) => detail.signature || detail.data || []);
+      const intact = tokens.every((token) => {
+        const facts = signer.open(token);
+        return facts?.text === text && facts.tokens === tokens.length;
+      });
+      return (
+        details.length > 0 && !(intact && tokens.length > 0) && `${path}: Invalid \`signature\` in \`thinking\` block`
+      );
+    }),
+  }),
 };

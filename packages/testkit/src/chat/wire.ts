@@ -1,7 +1,7 @@
-import { BODY_RULES } from "../body-rules.ts";
 import { canonical, isObject, object, objects } from "../json.ts";
 import { openaiKeys } from "../openai-rules.ts";
 import { OPENCODE_RULES } from "../opencode-rules.ts";
+import { BODY_RULES } from "../rule.ts";
 import { marksAmong, type Wire } from "../wire.ts";
 import { frames } from "./frames.ts";
 import { partsOf } from "./request.ts";

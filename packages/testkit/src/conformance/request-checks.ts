@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { Message, Model, ModelRequest } from "@pi2/ai";
-import { prefixBreaks } from "../prefix-breaks.ts";
 import type { TestServer } from "../server.ts";
+import { prefixBreaks } from "../wires.ts";
 import { ask } from "./event-order.ts";
 import { QUESTION } from "./reply-checks.ts";
 import { type Check, KEY, playForever } from "./rig.ts";

@@ -1,8 +1,8 @@
 import { isObject, type Json, parse } from "../json.ts";
 import { newId } from "../signer.ts";
 import type { Answer, Exchange, Frame } from "../wire.ts";
+import { signed } from "./content-rules.ts";
 import { geminiVersion, thinkingConfig } from "./request.ts";
-import { signed } from "./signatures.ts";
 
 const STOPS: Record<string, string> = { length: "MAX_TOKENS", refusal: "SAFETY" };
 

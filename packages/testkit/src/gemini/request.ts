@@ -1,5 +1,5 @@
 import { type Json, object, objects } from "../json.ts";
-import { each, type Verdict } from "../rule.ts";
+import { eachOf, type Verdict } from "../rule.ts";
 
 /** NaN for a model that has no number, or is not Gemini, so that no comparison holds. */
 export const geminiVersion = (model: string): number => Number(/^gemini-(\d+(\.\d+)?)/.exec(model)?.[1]);
@@ -12,15 +12,15 @@ export const declarations = (body: Json): Json[] =>
 export const partsWith = (turn: Json | undefined, field: string): Json[] =>
   objects(turn?.parts).filter((part) => part[field] !== undefined);
 
-export const eachTurn = (body: Json, check: (turn: Json, index: number, all: Json[]) => Verdict): Verdict => {
-  const all = objects(body.contents);
-  return each(all, (turn, index) => check(turn, index, all));
-};
+export const turnAt = (body: Json, index: number): Json | undefined => Object(body.contents)[index];
 
-export const eachPart = (body: Json, check: (part: Json, path: string) => Verdict): Verdict =>
-  eachTurn(body, (turn, index) =>
-    each(objects(turn.parts), (part, at) => check(part, `contents[${index}].parts[${at}]`)),
-  );
+export const eachTurn = eachOf((body) => objects(body.contents).entries());
+
+export const eachPart = eachOf((body) =>
+  objects(body.contents).flatMap(({ parts }, index) =>
+    objects(parts).map((part, at) => [`contents[${index}].parts[${at}]`, part] as const),
+  ),
+);
 
 export const unknownName = (name: string | undefined, path: string): Verdict =>
   name !== undefined && `Invalid JSON payload received. Unknown name "${name}" at '${path}': Cannot find field.`;

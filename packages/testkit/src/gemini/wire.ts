@@ -1,11 +1,10 @@
-import { JSON_RULES } from "../body-rules.ts";
 import { canonical, object, objects, string } from "../json.ts";
 import { OPENCODE_RULES } from "../opencode-rules.ts";
+import { JSON_RULES } from "../rule.ts";
 import { bearer, type Wire } from "../wire.ts";
-import { CONTENT_RULES } from "./content-rules.ts";
+import { CONTENT_RULES, SIGNATURE_RULES } from "./content-rules.ts";
 import { frames } from "./frames.ts";
 import { PARAMETER_RULES } from "./parameter-rules.ts";
-import { SIGNATURE_RULES } from "./signatures.ts";
 
 /** Gemini's errors are scripted as its Chat endpoint sends them, in an array. */
 const unwrapped = (body: unknown): unknown => (Array.isArray(body) ? body[0] : body);

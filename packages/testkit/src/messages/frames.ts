@@ -1,9 +1,8 @@
-import { billedCost } from "../billed-cost.ts";
 import { type Json, object, objects } from "../json.ts";
 import type { Service } from "../services.ts";
 import { newId } from "../signer.ts";
-import { type Answer, type Exchange, type Frame, typed } from "../wire.ts";
-import { claude } from "./claude.ts";
+import { type Answer, billedCost, type Exchange, type Frame, typed } from "../wire.ts";
+import { claude } from "./request.ts";
 import { sign } from "./signatures.ts";
 
 interface Block {

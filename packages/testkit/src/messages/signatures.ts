@@ -1,10 +1,9 @@
 import { createHash } from "node:crypto";
 import { type Json, object, objects, string } from "../json.ts";
-import { each, type Rules } from "../rule.ts";
+import { each, only, type Rules } from "../rule.ts";
 import { digest } from "../signer.ts";
 import type { Exchange } from "../wire.ts";
-import { ANTHROPIC_HOSTS, claude } from "./claude.ts";
-import { blocksOf, isThinking, preamble, promptPart } from "./request.ts";
+import { ANTHROPIC_HOSTS, blocksOf, claude, isThinking, preamble, promptPart } from "./request.ts";
 
 /** Where a thinking block stands. A signature records this when it is issued, and a replay must agree. */
 interface BlockPosition {
@@ -60,14 +59,10 @@ const invalid = ({ block, path }: Replayed) =>
   `${path}: Invalid \`${block.type === "thinking" ? "signature" : "data"}\` in \`${block.type}\` block`;
 
 export const SIGNATURE_RULES: Rules = {
-  signature: {
-    only: ANTHROPIC_HOSTS,
-    check: ({ body, signer }) =>
+  ...only(ANTHROPIC_HOSTS, {
+    signature: ({ body, signer }) =>
       each(survey(body).replayed, (thought) => !signer.open(tokenOf(thought.block)) && invalid(thought)),
-  },
-  modifiedThinking: {
-    only: ANTHROPIC_HOSTS,
-    check: ({ body, signer }) =>
+    modifiedThinking: ({ body, signer }) =>
       each(survey(body).replayed, (thought) => {
         const issued = object(signer.open(tokenOf(thought.block)));
         const edited = issued.text !== digest(string(thought.block.thinking));
@@ -77,10 +72,7 @@ export const SIGNATURE_RULES: Rules = {
           `${thought.path}: \`thinking\` or \`redacted_thinking\` blocks in the latest assistant message cannot be modified. These blocks must remain as they were in the original response.`
         );
       }),
-  },
-  binding: {
-    only: ANTHROPIC_HOSTS,
-    check: ({ body, model, signer }) =>
+    binding: ({ body, model, signer }) =>
       claude(model).bindsThinking &&
       object(object(body.thinking).block_binding).prefix_mismatch_behavior !== "drop_block" &&
       each(survey(body).replayed, (thought) => {
@@ -92,5 +84,5 @@ export const SIGNATURE_RULES: Rules = {
           `${invalid(thought)}. The block is bound to a different conversation.`
         );
       }),
-  },
+  }),
 };

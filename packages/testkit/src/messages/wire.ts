@@ -1,15 +1,13 @@
-import { BODY_RULES } from "../body-rules.ts";
 import { anthropicBody } from "../error-bodies.ts";
 import { isObject, objects, string } from "../json.ts";
 import { OPENCODE_RULES } from "../opencode-rules.ts";
-import { serverSentEvents } from "../server-sent-events.ts";
-import { bearer, marksAmong, typed, type Wire } from "../wire.ts";
+import { BODY_RULES } from "../rule.ts";
+import { bearer, marksAmong, serverSentEvents, typed, type Wire } from "../wire.ts";
 import { CONTENT_RULES } from "./content-rules.ts";
 import { frames } from "./frames.ts";
-import { PARAMETER_RULES } from "./parameter-rules.ts";
+import { PARAMETER_RULES, THINKING_RULES } from "./parameter-rules.ts";
 import { blocksOf, preamble, promptPart } from "./request.ts";
 import { SIGNATURE_RULES } from "./signatures.ts";
-import { THINKING_RULES } from "./thinking-rules.ts";
 
 export const messages: Wire = {
   name: "messages",

@@ -1,7 +1,6 @@
-import { billedCost } from "../billed-cost.ts";
 import { type Json, string } from "../json.ts";
 import { newId } from "../signer.ts";
-import { type Answer, type Exchange, type Frame, typed } from "../wire.ts";
+import { type Answer, billedCost, type Exchange, type Frame, typed } from "../wire.ts";
 import { functionsOf } from "./request.ts";
 
 type Event = [type: string, fields: Json];

@@ -1,5 +1,6 @@
 import { type Json, objects } from "../json.ts";
-import { each, type Verdict } from "../rule.ts";
+import { eachOf, type Verdict } from "../rule.ts";
+import type { Exchange } from "../wire.ts";
 
 /** The input items, each with its `type`, which a message may leave out. */
 export const itemsOf = ({ input }: Json): Json[] =>
@@ -8,8 +9,10 @@ export const itemsOf = ({ input }: Json): Json[] =>
     ...item,
   }));
 
-export const eachItem = (body: Json, type: string, check: (item: Json, path: string, index: number) => Verdict) =>
-  each(itemsOf(body), (item, index) => item.type === type && check(item, `input[${index}]`, index));
+export const eachItem = eachOf((body) => itemsOf(body).entries());
+
+export const eachOfType = (type: string, check: (item: Json, path: string, exchange: Exchange) => Verdict) =>
+  eachItem((item, index, exchange) => item.type === type && check(item, `input[${index}]`, exchange));
 
 /** Every function tool, wherever it is declared, with the name of its namespace if it has one. */
 export function functionsOf(body: Json): Json[] {

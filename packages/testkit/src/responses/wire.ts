@@ -1,12 +1,11 @@
-import { BODY_RULES } from "../body-rules.ts";
 import { canonical, object, string } from "../json.ts";
 import { openaiKeys } from "../openai-rules.ts";
 import { OPENCODE_RULES } from "../opencode-rules.ts";
+import { BODY_RULES } from "../rule.ts";
 import { typed, type Wire } from "../wire.ts";
 import { frames } from "./frames.ts";
-import { ITEM_RULES } from "./item-rules.ts";
-import { PARAMETER_RULES } from "./parameter-rules.ts";
 import { itemsOf } from "./request.ts";
+import { ITEM_RULES, PARAMETER_RULES } from "./rules.ts";
 
 export const responses: Wire = {
   name: "responses",

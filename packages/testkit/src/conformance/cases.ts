@@ -1,6 +1,10 @@
 import assert from "node:assert/strict";
 import { CONTRACT_VERSION, type Model, type ModelRequest, REASONING_LEVELS } from "@pi2/ai";
 import { ask } from "./event-order.ts";
+import { FAILURE_CHECKS } from "./failure-checks.ts";
+import { REPLY_CHECKS } from "./reply-checks.ts";
+import { REQUEST_CHECKS } from "./request-checks.ts";
+import { playForever, type WireTarget, withFixture } from "./rig.ts";
 import { AWKWARD_TOOLS, HISTORIES, LIST, READ, resultsFor, user } from "./samples.ts";
 
 const maxTokens = 16;
@@ -83,3 +87,19 @@ export interface ConformanceCase<Target> {
   name: string;
   run(target: Target): Promise<void>;
 }
+
+/** The whole suite, `MODEL_CASES` included. Each case starts a strict server of its own, and stops it. */
+export const WIRE_CASES: ConformanceCase<WireTarget>[] = [
+  ...MODEL_CASES.map(({ name, run }) => ({
+    name,
+    run: (target: WireTarget) =>
+      withFixture(target, ({ server, model }) => {
+        playForever(server, "One, two, three.");
+        return run(model);
+      }),
+  })),
+  ...Object.entries({ ...REPLY_CHECKS, ...REQUEST_CHECKS, ...FAILURE_CHECKS }).map(([name, check]) => ({
+    name,
+    run: (target: WireTarget) => withFixture(target, check),
+  })),
+];
