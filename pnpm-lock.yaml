@@ -194,6 +194,9 @@ importers:
       '@pi2/ai':
         specifier: workspace:*
         version: link:../ai
+      '@pi2/host':
+        specifier: workspace:*
+        version: link:../host
       '@pi2/sdk':
         specifier: workspace:*
         version: link:../sdk

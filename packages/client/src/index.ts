@@ -13,6 +13,7 @@ export {
 } from "@pi2/ai/text";
 export { HttpClient, type HttpClientOptions, HttpError, type HttpRequestOptions, type SessionListing } from "./http.ts";
 export { type LineTransport, RpcConnection, RpcError } from "./rpc.ts";
+export { RunClient } from "./run-client.ts";
 export type { PickerOption, SlashCommand, SlashContext, SlashResult } from "./slash/command.ts";
 export { addKey, type Provider, providerText, signIn, withoutKey } from "./slash/providers.ts";
 export { MODE_HELP } from "./slash/settings.ts";
@@ -20,6 +21,7 @@ export { isQuit, isReserved, parseSlash, runSlash, slashCommands, usageOf } from
 export { remarkOn } from "./wording/events.ts";
 export { counted, duration, footer, goalFooter, inFull, routeText } from "./wording/figures.ts";
 export { checkCounts, goalHeadline, goalNotes, goalProgress, goalSummary, trendText } from "./wording/goal.ts";
+export { runChoices, runsText } from "./wording/runs.ts";
 export { age, sessionChoices, sessionsText } from "./wording/sessions.ts";
 export { callSubject, type EventOf, type ResultSummary, rulesText, summariseResult } from "./wording/tool-calls.ts";
 export { failureLines, reversalText } from "./wording/undo.ts";

@@ -37,7 +37,15 @@ export interface GoalEnd {
 }
 
 export type GoalEvent =
-  | { type: "goal_start"; id: string; goal: string; until: string[]; max_turns: number; protected: string[] }
+  | {
+      type: "goal_start";
+      id: string;
+      goal: string;
+      until: string[];
+      max_turns: number;
+      protected: string[];
+      branch?: string;
+    }
   | GoalStatus
   | GoalEnd;
 

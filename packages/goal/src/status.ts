@@ -20,7 +20,7 @@ export class Status {
   }
 
   start(protectedFiles: readonly string[]): void {
-    const { goal, until, maxRounds } = this.#state.spec;
+    const { goal, until, maxRounds, branch } = this.#state.spec;
     this.#emit({
       type: "goal_start",
       id: this.#state.id,
@@ -28,6 +28,7 @@ export class Status {
       until,
       max_turns: maxRounds,
       protected: [...protectedFiles],
+      ...(branch && { branch }),
     });
   }
 

@@ -1,13 +1,14 @@
-import { createHash, randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, realpathSync } from "node:fs";
+import { randomBytes } from "node:crypto";
+import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import { acquireLock, isLocked } from "@pi2/ai/internal";
 import { realPath, removeFolder } from "./disk.ts";
 import { GoalError } from "./errors.ts";
+import { goalFolders, idOf, projectFolder } from "./folders.ts";
 import { type NewGoal, newSpec } from "./spec.ts";
 import { newState } from "./state.ts";
 import { NewerVersionError } from "./stored.ts";
-import { idOf, StoredGoal } from "./stored-goal.ts";
+import { StoredGoal } from "./stored-goal.ts";
 
 /** Older goals are removed, with the copies of files that their guards saved. */
 const GOALS_KEPT = 20;
@@ -25,14 +26,14 @@ export class GoalStore {
   constructor(data: string, root: string) {
     this.root = realpathSync(root);
     this.#data = resolve(data);
-    this.#folder = join(this.#data, "goals", createHash("sha256").update(this.root).digest("hex").slice(0, 16));
+    this.#folder = projectFolder(this.#data, this.root);
   }
 
   /** A new goal, for `runGoal`. It works in `cwd`, by default the root, and is stored once it has a baseline. */
   create(goal: NewGoal, cwd = this.root): StoredGoal {
     const subfolder = relative(this.root, realPath(resolve(this.root, cwd)));
     if (subfolder.split("/")[0] === "..") throw new GoalError(`${cwd} is not in the project, ${this.root}.`);
-    const id = randomBytes(3).toString("hex");
+    const id = randomBytes(4).toString("hex");
     const given = { id, spec: newSpec(goal), subfolder, session: "", confinement: { mode: "auto", deny: [] } };
     const name = `${new Date().toISOString().replace(/\W/g, "")}-${id}`;
     return new StoredGoal(this, join(this.#folder, name), newState(given));
@@ -79,6 +80,11 @@ export class GoalStore {
     });
   }
 
+  /** @internal Whether a process is working on it. For a few seconds after a kill, one still seems to be. */
+  isRunning({ folder }: Pick<StoredGoal, "folder">): Promise<boolean> {
+    return isLocked(folder, STALE_MS);
+  }
+
   /** @internal Newest first, each as a goal or as why it cannot be read. */
   readAll(): (StoredGoal | GoalError)[] {
     return this.#folders()
@@ -101,6 +107,11 @@ export class GoalStore {
     });
   }
 
+  /** Whether a goal is working in the project's own files, so that another needs a branch. */
+  isBusyInPlace(): Promise<boolean> {
+    return isLocked(join(this.#folder, "in-place"), STALE_MS);
+  }
+
   /** @internal Two goals in the same files would undo each other's work. */
   whileInPlace<Result>(action: () => Promise<Result>): Promise<Result> {
     const busy = "Another goal is still running in these files. Stop that one first, or give this one a --branch.";
@@ -118,18 +129,14 @@ export class GoalStore {
       const goal = this.#tryToRead(folder);
       const holdsWork = [this.checkoutsOf({ folder }), join(folder, "guard/aside")].some((path) => existsSync(path));
       const isOnCluster = goal instanceof StoredGoal && goal.state.remote && !goal.outcome;
-      const isRunning = isOnCluster || (await isLocked(folder, STALE_MS));
+      const isRunning = isOnCluster || (await this.isRunning({ folder }));
       if (!(isRunning || goal instanceof NewerVersionError || (goal instanceof StoredGoal && holdsWork)))
         await this.remove({ folder });
     }
   }
 
   #folders(): string[] {
-    const names = existsSync(this.#folder) ? readdirSync(this.#folder).filter((name) => !name.endsWith(".lock")) : [];
-    return names
-      .sort()
-      .reverse()
-      .map((name) => join(this.#folder, name));
+    return goalFolders(this.#data, this.root);
   }
 
   #tryToRead(folder: string): StoredGoal | GoalError {

@@ -1,14 +1,12 @@
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { GoalError } from "./errors.ts";
+import { idOf } from "./folders.ts";
 import type { RemoteRun } from "./remote/contract.ts";
 import type { GoalOutcome } from "./report.ts";
 import type { GoalSpec } from "./spec.ts";
 import { type GoalState, newState } from "./state.ts";
 import type { GoalStore } from "./store.ts";
 import { readStored, writeStored } from "./stored.ts";
-
-/** The folder's name begins with the time, by which goals are sorted, and ends with the id. */
-export const idOf = (folder: string) => basename(folder).replace(/^.*-/, "");
 
 /** A goal, with its state in a private folder of its own. A `GoalStore` makes and finds them. */
 export class StoredGoal {

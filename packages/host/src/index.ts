@@ -7,5 +7,7 @@ export {
   type LiveSessionOptions,
   type RequestOptions,
   type Run,
+  type Snapshot,
+  type SnapshotOptions,
 } from "./live-session.ts";
 export type { Question } from "./questions.ts";

@@ -13,16 +13,18 @@ import { Bus } from "@pi2/sdk/internal";
 import { isAbove, isExclusive, modeNeededFor, withinCeiling } from "./command-terms.ts";
 import { EventLog, type NumberedEvent } from "./event-log.ts";
 import { closedError, HostError } from "./host-error.ts";
+import { LiveView } from "./live-view.ts";
 import { isQuestion, type Question, refusalOf, settles, withdrawalOf } from "./questions.ts";
 import { RequestQueue } from "./request-queue.ts";
+import type { RunHost } from "./runs/run-host.ts";
 import { type CreateSession, SessionHandle } from "./session-handle.ts";
 
 /** With `askByEvents`, questions stay open until a client answers them. */
 export interface LiveSessionOptions extends SessionOptions {
   /** The highest mode that the session starts in, and that a command may set or need. */
   ceiling?: Mode;
-  /** With this, a question that no client can answer is declined, and the model is given this reason. */
-  declineUnattended?(question: Question): string;
+  /** Asked about a question that no client can answer. With a reason, it is declined, and the model is told that. */
+  declineUnattended?(question: Question): string | undefined;
   /** @internal */
   create?: CreateSession;
 }
@@ -30,6 +32,10 @@ export interface LiveSessionOptions extends SessionOptions {
 export interface Client {
   /** Hears each event as it happens. */
   onEvent?(event: SessionEvent): unknown;
+  /** Hears the withdrawal of each question that a client has answered. */
+  onAnswered?(withdrawal: SessionEvent): unknown;
+  /** Called when `busy` may have changed, since a request has come or ended. */
+  onBusy?(): unknown;
   /** It shows questions to someone who can answer them. */
   attended?: boolean;
   /** Answers with a promise while the client is behind. The model's stream and a command's output wait for it. */
@@ -42,6 +48,21 @@ export interface RequestOptions {
   /** It is attached while the request runs. */
   client?: Client;
 }
+
+/** All that a client needs in order to show a session that it joins late. */
+export interface Snapshot {
+  /** The transcript, then what has happened in the running step, and the state of a running goal. */
+  events: SessionEvent[];
+  /** How many turns began before the first of them. */
+  omitted: number;
+  questions: Question[];
+  busy: boolean;
+  /** `subscribe({ after })` goes on from here, with no gap and nothing twice. */
+  lastEventId: number;
+}
+
+/** How much of the transcript: the `last` turns, and of those at most so many `messages`. */
+export type SnapshotOptions = Pick<Command<"transcript">, "last" | "messages">;
 
 export type Run = Session["execute"];
 
@@ -74,6 +95,7 @@ export class LiveSession implements Session {
   readonly handle: SessionHandle;
   readonly #bus = new Bus<SessionEvent>();
   readonly #log = new EventLog(KEPT_EVENTS);
+  readonly #view = new LiveView(() => this.handle.session?.tip);
   readonly #queue = new RequestQueue();
   readonly #clients = new Set<Client>();
   readonly #questions = new Set<Question>();
@@ -81,6 +103,7 @@ export class LiveSession implements Session {
   readonly #exclusive = { queued: 0, started: 0 };
   #pending = 0;
   #running?: Running;
+  #runHost?: Promise<RunHost>;
   #closed = false;
 
   /** Opens nothing yet, so that a client can attach first and hear what happens while it opens. */
@@ -155,6 +178,23 @@ export class LiveSession implements Session {
     return this.#log.read(after, signal);
   }
 
+  /** It shows the moment of the call, however long the transcript takes to read. */
+  async snapshot(part: SnapshotOptions = {}): Promise<Snapshot> {
+    const opened = this.#session();
+    const session = opened instanceof Promise ? await opened : opened;
+    if (!session.busy) this.#view.mark();
+    const { questions, busy, lastEventId } = this;
+    const { until, events: live } = this.#view.now();
+    const { events, omitted } = await session.execute({ type: "transcript", ...part, until });
+    return { events: [...events, ...live], omitted, questions, busy, lastEventId };
+  }
+
+  /** What makes this session's work a run, which other processes can find and attach to. Every goal is one. */
+  runHost(): Promise<RunHost> {
+    this.#runHost ??= import("./runs/run-host.ts").then(({ RunHost }) => new RunHost(this, this.#options));
+    return this.#runHost;
+  }
+
   execute = async <Name extends CommandName>(
     given: Command<Name> & { type: Name },
     options: RequestOptions = {},
@@ -187,6 +227,7 @@ export class LiveSession implements Session {
     const status = (text: string) => client?.onEvent?.({ type: "status", key: "queue", text });
     const waits = this.#pending++ > 0;
     if (waits) status("Waiting for an earlier turn of this session");
+    else this.#tellBusy();
     const exclusive = type !== undefined && isExclusive(type);
     if (exclusive) this.#exclusive.queued++;
 
@@ -210,7 +251,7 @@ export class LiveSession implements Session {
       } finally {
         signal?.removeEventListener("abort", stop);
         if (!overtaking) this.#running = undefined;
-        this.#pending--;
+        if (--this.#pending === 0) this.#tellBusy();
       }
     }, type && this.#whenToOvertake(type));
   }
@@ -225,6 +266,7 @@ export class LiveSession implements Session {
   async close(stop?: Stop): Promise<void> {
     await Promise.all([this.finish(), this.handle.release(stop)]);
     this.#log.end();
+    await (await this.#runHost)?.close();
   }
 
   kill(): void {
@@ -295,11 +337,26 @@ export class LiveSession implements Session {
   }
 
   async #carryOut(session: Session, command: Command): Promise<SessionEvent> {
-    const answer = await session.execute(command);
+    const answer = await (isExclusive(command.type) ? this.#alone(session, command) : session.execute(command));
     this.handle.keep(command);
     const answered = this.#settle(answer);
-    if (answered) this.#log.append(withdrawalOf(answered));
+    if (answered) {
+      this.#log.append(withdrawalOf(answered));
+      for (const client of this.#clients) client.onAnswered?.(withdrawalOf(answered));
+    }
     return answer;
+  }
+
+  /** Such a command may change the log without an event, as an undo does. */
+  async #alone(session: Session, command: Command): Promise<SessionEvent> {
+    const execute = () => session.execute(command);
+    this.#view.reset();
+    try {
+      const isGoal = command.type === "goal" || command.type === "resume_goal";
+      return await (isGoal ? (await this.runHost()).duringGoal(execute) : execute());
+    } finally {
+      this.#view.reset();
+    }
   }
 
   #settle(event: SessionEvent): Question | undefined {
@@ -318,6 +375,7 @@ export class LiveSession implements Session {
     if (isQuestion(event)) this.#questions.add(event);
     else this.#settle(event);
     this.#log.append(event);
+    this.#view.hear(event);
     this.#bus.emit(event);
     if (!isQuestion(event) && event.type !== "turn_start" && event.type !== "goal_start") return;
     // A plugin may ask, or start a turn, outside any request.
@@ -329,7 +387,10 @@ export class LiveSession implements Session {
   #declineIfUnattended(questions: Question[]): void {
     const { declineUnattended } = this.#options;
     if (!declineUnattended || [...this.#clients].some(({ attended }) => attended)) return;
-    for (const question of questions) this.#decline(question, declineUnattended(question));
+    for (const question of questions) {
+      const reason = declineUnattended(question);
+      if (reason !== undefined) this.#decline(question, reason);
+    }
   }
 
   /** Behind any answer that is already on its way. If that has settled the question, this fails, harmlessly. */
@@ -337,6 +398,10 @@ export class LiveSession implements Session {
     const { session } = this.handle;
     const refuse = async () => session && this.#carryOut(session, refusalOf(question, reason));
     this.#queue.add(refuse, () => true).catch(() => {});
+  }
+
+  #tellBusy(): void {
+    for (const client of this.#clients) client.onBusy?.();
   }
 
   #drained(): Promise<void> | undefined {

@@ -168,3 +168,35 @@ test("a pool's session comes back with its settings, and its numbering goes on",
   expect(await pool.use("a", async (live) => live.lastEventId)).toBe(before * 2);
   expect(await pool.list()).toMatchObject([{ id: "a", busy: false }]);
 });
+
+test("a snapshot at any event, with what follows it, shows what an unbroken view showed", async () => {
+  const reads = { text: "Two at once.", calls: ["a", "b"].map((path) => ({ name: "read_file", input: { path } })) };
+  const slow = { text: "One word after another.", chunk: 4, delayMs: 2 };
+  const { open } = await setUp([reads, slow, call("bash", { command: "echo a; echo b" }), slow]);
+  const live = await open({ mode: "yolo" });
+  const snapshots = [];
+  live.on(() => void snapshots.push(live.snapshot()));
+  await live.run("First");
+  await live.run("Second");
+  const all = await collect(closed(live).subscribe({ after: 0 }));
+  const shown = (events) => {
+    const lasting = events.filter(({ type }) => /^(turn_start|message|tool_start|tool_end|turn_complete)$/.test(type));
+    return lasting.map(({ type, id, text }) => `${type} ${id ?? text}`).sort();
+  };
+  const lastReply = (events) =>
+    events
+      .slice(events.findLastIndex(({ type }) => type === "step_start"))
+      .flatMap(({ type, text }) => (type === "delta" ? text : []))
+      .join("");
+  const whole = all.map(({ event }) => event);
+  expect(snapshots.length).toBe(whole.length);
+  for (const { events, lastEventId } of await Promise.all(snapshots)) {
+    expect(shown([...events, ...whole.slice(lastEventId)])).toEqual(shown(whole));
+    if (whole[lastEventId - 1].type === "delta") expect(lastReply(events)).toBe(lastReply(whole.slice(0, lastEventId)));
+  }
+
+  function closed(session) {
+    void Promise.all(snapshots).then(() => session.close());
+    return session;
+  }
+});

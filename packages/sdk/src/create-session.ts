@@ -32,6 +32,9 @@ export async function createSession(options: SessionOptions = {}): Promise<Sessi
     get file() {
       return runtime.conversation.journal.path;
     },
+    get tip() {
+      return runtime.conversation.journal.tip;
+    },
     on: (listener) => runtime.bus.on(listener),
     prompt: (text) =>
       runtime.bus.during(

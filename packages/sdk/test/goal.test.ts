@@ -84,7 +84,7 @@ describe("without progress", () => {
       outcome: "stuck",
       rounds: 4,
       best_round: 0,
-      next: expect.stringMatching(/pi2 resume \w{6} -m MODEL$/),
+      next: expect.stringMatching(/pi2 resume \w{8} -m MODEL$/),
     });
     expect(prompts().map((prompt) => prompt.includes("new plan"))).toEqual([false, false, true, false]);
   });

@@ -46,6 +46,11 @@ export class SessionJournal implements Journal {
     return this.#state.project;
   }
 
+  /** @internal The id of the latest entry. */
+  get tip(): string | null {
+    return this.#state.tip;
+  }
+
   /** The file, which exists from the first message on. Empty for a session that is kept in memory. */
   get path(): string {
     return this.#storage.path;

@@ -9,6 +9,8 @@ export interface Session {
   readonly busy: boolean;
   /** The JSONL file, which exists from the first message on. Empty with `noSession`. */
   readonly file: string;
+  /** @internal The id of the log's latest entry. */
+  readonly tip?: string | null;
   /** Listens to every event. Returns the function that stops listening. */
   on(listener: Listener<SessionEvent>): () => void;
   /** Runs a turn once it is iterated, yielding its events. Leaving the loop early aborts it. */

@@ -127,11 +127,17 @@ export const COMMANDS = {
 
   transcript: command(
     "Replay the conversation, or its last turns, as events",
-    { last: Type.Optional(Type.Integer({ minimum: 0 })) },
-    async ({ conversation: { agent, journal } }, { last }) => {
+    {
+      last: Type.Optional(Type.Integer({ minimum: 0 })),
+      /** At most this many of the latest messages. */
+      messages: Type.Optional(Type.Integer({ minimum: 1 })),
+      /** The id of the last entry to replay, or null for none. */
+      until: Type.Optional(Type.Union([Name, Type.Null()])),
+    },
+    async ({ conversation: { agent, journal } }, part) => {
       const { replay } = await import("../session/transcript.ts");
       const { usage, cost } = agent.state;
-      return ok("transcript", await replay(journal, { usage: eventUsage(usage), cost_usd: cost }, last));
+      return ok("transcript", await replay(journal, { usage: eventUsage(usage), cost_usd: cost }, part));
     },
   ),
 

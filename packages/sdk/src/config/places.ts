@@ -68,3 +68,7 @@ function gitRoot(folder: string): string | undefined {
 
 /** Where `pi2 serve` listens by default. */
 export const SERVER_PORT = 8082;
+
+/** The folders of a session with these options, before it has opened. */
+export const placesOf = ({ cwd = process.cwd(), env = process.env }: { cwd?: string; env?: Environment }) =>
+  findPlaces(cwd, [], env);

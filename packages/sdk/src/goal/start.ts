@@ -10,7 +10,7 @@ import type { GoalInput, ResumeInput } from "../config/goal-options.ts";
 import { checkoutRuntime, closeRuntime } from "../runtime/lifecycle.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { asUsageError, findGoal, goalsOf } from "../session/goals.ts";
-import { commandEnvironment } from "../setup/secrets.ts";
+import { commandEnvironment, redactJson } from "../setup/secrets.ts";
 import { commandsOf, confinementOf, goalAgent, logGoalMessage, requirePermitted } from "./agents.ts";
 import { reportEnd } from "./ending.ts";
 import { changesOf, checkSize, newGoalOf } from "./spec.ts";
@@ -63,7 +63,8 @@ function portsOf(runtime: Runtime, goal: StoredGoal): GoalPorts {
   return {
     env: commandEnvironment(runtime.setup),
     signal: runtime.lock.signal,
-    onEvent: (event) => runtime.bus.emit(event),
+    onEvent: (event) =>
+      runtime.bus.emit(event.type === "goal_start" ? redactJson(event, runtime.setup.redactor) : event),
     isOutput: (path) => path === goal.spec.report || isStandardStream(path),
     watchSpend: (budget, onSpend) => runtime.ledger.watch(budget, onSpend),
     async openAgent({ root, cwd, env, task }) {

@@ -1,4 +1,5 @@
 import type { ExportFormat } from "@pi2/session";
+import type { Places } from "../config/places.ts";
 import { asUsage, ProjectSessions } from "../session/project-sessions.ts";
 import type { Setup } from "../setup/setup.ts";
 import { forgetSession } from "../traces/forget.ts";
@@ -32,6 +33,10 @@ export async function exportSession(
 /** Turns `review` into `done`. */
 export const acceptGoal = async (setup: Setup, reference?: string) =>
   (await import("../session/goals.ts")).acceptGoal(setup, reference);
+
+/** Whether a goal is working in the project's own files, so that another needs a branch. */
+export const isBusyInPlace = async (places: Places) =>
+  (await import("../session/goals.ts")).goalsOf(places).isBusyInPlace();
 
 /** The command that runs the tests of the project in `folder`, as far as its files show. */
 export const suggestCheck = async (folder: string) => (await import("@pi2/goal/internal")).suggestCheck(folder);

@@ -48,13 +48,14 @@ class PendingQuestions<Question, Answer> {
 
 /** Questions that go out as events and are answered by commands, for a front end in another process. */
 export class OpenQuestions {
-  /** While the session opens, no command can be given, so the answer is no. */
+  /** While the session opens, no command can be given. */
   answerable = false;
   readonly permissions = new PendingQuestions<PermissionQuestion, PermissionAnswer>("permission request");
   readonly others = new PendingQuestions<string, { choice?: string }>("question");
   readonly prompter: Required<Prompter>;
 
-  constructor(emit: (event: SessionEvent) => void) {
+  /** Until the questions are answerable, `early` is asked to confirm, and any other answer is no. */
+  constructor(emit: (event: SessionEvent) => void, early?: Prompter) {
     let asked = 0;
     const ask = async (prompt: string, form: { options: string[]; free_text?: true }, signal?: AbortSignal) => {
       if (!this.answerable) return undefined;
@@ -72,7 +73,10 @@ export class OpenQuestions {
     this.prompter = {
       select,
       input: (prompt, signal) => ask(prompt, { options: [], free_text: true }, signal),
-      confirm: async (prompt, signal) => (await select(prompt, ["yes", "no"], signal)) === "yes",
+      confirm: async (prompt, signal) =>
+        this.answerable
+          ? (await select(prompt, ["yes", "no"], signal)) === "yes"
+          : (await early?.confirm?.(prompt, signal)) === true,
       permission: async (question, signal) => {
         const { permission_id = "" } = question;
         const answer = await this.permissions.wait(permission_id, question, signal);

@@ -189,6 +189,7 @@ export const EVENT_SCHEMAS = {
     until: Texts,
     max_turns: Count,
     protected: Texts,
+    branch: Type.Optional(Text),
   }),
   goal_status: event("goal_status", "Where a goal stands", {
     text: Text,

@@ -26,7 +26,7 @@ export async function startRuntime(given: SessionOptions, loaders: readonly Load
   const bus = new Bus<SessionEvent>();
   const emit = (event: SessionEvent) => bus.emit(event);
   const notify = (message: string) => emit({ type: "notice", message });
-  const questions = new OpenQuestions(emit);
+  const questions = new OpenQuestions(emit, given.prompter);
   const asked = given.askByEvents ? { ...given, prompter: questions.prompter } : given;
   const options = asked.ofGoal === undefined ? asked : (await import("../session/goals.ts")).optionsOfGoal(asked);
   if (options.onEvent) bus.on(options.onEvent);

@@ -42,7 +42,10 @@ export interface SessionOptions extends Choices, SessionChoice, SetupOptions {
   trustPlugins?: boolean;
   /** Write traces, whatever the config says. */
   trace?: boolean;
-  /** In place of a prompter: questions are events, which the commands `permission` and `answer` settle. */
+  /**
+   * Questions are events, which the commands `permission` and `answer` settle. A `prompter` is then only asked to
+   * confirm what comes up while the session opens.
+   */
   askByEvents?: boolean;
   /** Beside those of the config. */
   mcpServers?: Config["mcpServers"];

@@ -10,19 +10,29 @@ const SHOWN = ["message", "goal_message", "ending"];
 
 type Totals = Pick<TurnComplete, "usage" | "cost_usd">;
 
+interface Part {
+  last?: number;
+  messages?: number;
+  until?: string | null;
+}
+
 /**
- * The last turns of the log as the events that a front end heard, and how many turns came before. The log does not
+ * The last turns of the log as the events that a front end heard, and how many turns began before. The log does not
  * have the totals as they were then, so each `turn_complete` has the present ones.
  */
-export async function replay(journal: SessionJournal, totals: Totals, last = Number.POSITIVE_INFINITY) {
+export async function replay(journal: SessionJournal, totals: Totals, part: Part) {
+  const { last = Number.POSITIVE_INFINITY, messages = Number.POSITIVE_INFINITY, until } = part;
   const tree = await journal.tree();
-  const branch = tree.pathTo(tree.tip);
-  const openings = branch.flatMap((node, index) => (tree.opener(node) ? index : []));
-  const omitted = Math.max(0, openings.length - last);
+  const end = until === null ? undefined : (until && tree.find(until)) || tree.tip;
+  const shown = tree.pathTo(end).filter(({ type }) => SHOWN.includes(type));
+  const openings = shown.flatMap((node, index) => (tree.opener(node) ? index : []));
+  const firstTurn = openings.length > last ? (openings[openings.length - last] ?? shown.length) : 0;
+  const start = Math.max(firstTurn, shown.length - messages);
+  const omitted = openings.filter((index) => index < start).length;
   const events: SessionEvent[] = [];
   let [turn, text] = [omitted, ""];
-  for (const node of branch.slice(omitted && (openings[omitted] ?? branch.length))) {
-    const line = SHOWN.includes(node.type) ? tree.line(node) : undefined;
+  for (const node of shown.slice(start)) {
+    const line = tree.line(node);
     if (line?.type === "ending") events.push(...endingEvents(line, { ...totals, turn, text }));
     if (line?.type !== "message" && line?.type !== "goal_message") continue;
     if (opensTurn(line.message)) {

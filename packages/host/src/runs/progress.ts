@@ -1,0 +1,43 @@
+import type { SessionEvent } from "@pi2/sdk";
+import { oneLine } from "@pi2/sdk/internal";
+import type { RunInfo } from "./record.ts";
+
+const TITLE_CHARS = 200;
+
+export function newRun(given: Pick<RunInfo, "id" | "kind" | "title" | "project"> & Partial<RunInfo>): RunInfo {
+  const now = new Date().toISOString();
+  return {
+    state: "running",
+    session: "",
+    branch: null,
+    round: null,
+    max_turns: null,
+    trend: [],
+    cost_usd: 0,
+    budget: null,
+    reason: null,
+    started_at: now,
+    updated_at: now,
+    ...given,
+    title: oneLine(given.title, TITLE_CHARS),
+  };
+}
+
+/** What an event tells of a run. The outcome counts only once the session is idle, since more may be queued. */
+export function changeFrom(event: SessionEvent, { kind, title }: RunInfo): Partial<RunInfo> | undefined {
+  if (event.agent_id) return undefined;
+  if (event.type === "goal_status") {
+    const { round, max_turns, trend, cost_usd, budget } = event;
+    return { round, max_turns, trend, cost_usd, budget };
+  }
+  if (event.type === "goal_end") {
+    const { outcome, reason, rounds, cost_usd, branch = null } = event.report;
+    return { state: outcome, reason, round: rounds, cost_usd, branch };
+  }
+  if (kind === "goal") return undefined;
+  if (event.type === "turn_start") return { state: "running", reason: null };
+  if (event.type === "turn_complete") return { state: event.outcome, reason: event.reason ?? null };
+  if (event.type === "message" && event.role === "user" && !title && !event.injected)
+    return { title: oneLine(event.text, TITLE_CHARS) };
+  return undefined;
+}

@@ -1,0 +1,244 @@
+import { randomBytes } from "node:crypto";
+import { mkdirSync } from "node:fs";
+import { dirname } from "node:path";
+import { type SessionEvent, type SessionOptions, UsageError } from "@pi2/sdk";
+import { Bus, oneLine, orNothing, type Places, placesOf } from "@pi2/sdk/internal";
+import type { LiveSession } from "../live-session.ts";
+import { Connection } from "./connection.ts";
+import { changeFrom, newRun } from "./progress.ts";
+import type { RunStatus } from "./protocol.ts";
+import { isUnderWay, type RunInfo, type RunRecord } from "./record.ts";
+import { Runs } from "./runs.ts";
+import { listen } from "./socket.ts";
+
+const newId = () => randomBytes(4).toString("hex");
+
+/** Keeps the record of a live session's run up to date, and serves the session on a socket while it has one. */
+export class RunHost {
+  /** Whoever started the work has left. A goal that then fails to start stays on the list, to say why. */
+  detached = false;
+  readonly #session: LiveSession;
+  readonly #options: SessionOptions;
+  readonly #places: Places;
+  readonly #runs: Runs;
+  readonly #connections = new Set<Connection>();
+  readonly #changes = new Bus<RunInfo | undefined>();
+  #socket?: { name: string; listening: Promise<() => void> };
+  /** As the events tell it. */
+  #latest?: RunInfo;
+  /** As it was last written. */
+  #shown?: RunInfo;
+  #confinement?: RunRecord["confinement"];
+  #status = "";
+  /** Work that is to be a run has been asked for, and is not over. */
+  #working = 0;
+  #interrupted = false;
+
+  /** @internal */
+  constructor(session: LiveSession, options: SessionOptions) {
+    this.#session = session;
+    this.#options = options;
+    this.#places = placesOf(options);
+    this.#runs = new Runs(this.#places);
+    const refresh = () => this.#refresh();
+    session.attach({ onEvent: (event) => this.#hear(event), onAnswered: refresh, onBusy: refresh });
+  }
+
+  /** The present run, or else the last. */
+  get run(): RunInfo | undefined {
+    return this.#shown;
+  }
+
+  /** Whether a console or a page is attached through the socket. */
+  get watched(): boolean {
+    return [...this.#connections].some(({ attached }) => attached);
+  }
+
+  /** Called when the run's state changes. Returns the function that stops that. */
+  onState(listener: (run: RunInfo) => void): () => void {
+    return this.#changes.on((run) => run && listener(run));
+  }
+
+  /** Resolves once there is no work and nobody is attached. The socket is gone by then. */
+  async idle(): Promise<void> {
+    while (this.#socket)
+      await new Promise<void>((resolve) => {
+        const stop = this.#changes.on(() => resolve(stop()));
+      });
+  }
+
+  /**
+   * Makes a run of the conversation, unless its goal is one: of the turn under way, or else of the one that `work`
+   * starts. With an `id`, it takes the place of that earlier run.
+   */
+  async start({ id = newId(), work }: { id?: string; work?(): Promise<unknown> } = {}): Promise<RunInfo | undefined> {
+    this.#working++;
+    const done = () => {
+      this.#working--;
+      this.#refresh();
+    };
+    try {
+      await this.#listen();
+      await this.#noteConfinement();
+      const { events } = await this.#session.snapshot({ last: work ? 0 : 1 });
+      const first = events.find((event) => event.type === "message");
+      const isRun = this.#shown && isUnderWay(this.#shown);
+      if (!isRun && (work || this.#session.busy)) this.#begin({ id, kind: "session", title: first?.text ?? "" });
+      this.#refresh();
+    } catch (error) {
+      done();
+      throw error;
+    }
+    const run = this.#shown;
+    void (work?.() ?? Promise.resolve()).catch((error: Error) => this.#fail(error)).finally(done);
+    return run;
+  }
+
+  /** What is under way will be cut short from outside, as at a shutdown, and is to be listed as `interrupted`. */
+  interrupt(): void {
+    this.#interrupted = true;
+  }
+
+  /** @internal */
+  async duringGoal<Result>(goal: () => Promise<Result>): Promise<Result> {
+    this.#working++;
+    const before = this.#latest;
+    try {
+      await this.#listen();
+      return await goal();
+    } catch (error) {
+      const run = this.#latest;
+      if (run?.kind === "goal" && run.id !== before?.id && run.trend.length === 0 && !this.detached) {
+        this.#runs.remove(run);
+        this.#latest = this.#shown = undefined;
+      } else if (run?.kind === "goal" && isUnderWay(run)) this.#fail(error as Error);
+      throw error;
+    } finally {
+      this.#working--;
+      this.#refresh();
+    }
+  }
+
+  /** @internal */
+  async close(): Promise<void> {
+    this.#refresh();
+    await this.#stopServing();
+  }
+
+  #fail({ message }: Error): void {
+    this.#latest &&= { ...this.#latest, state: "failed", reason: message };
+  }
+
+  async #listen(): Promise<void> {
+    const name = this.#socket?.name ?? newId();
+    const path = this.#runs.socketPath(name);
+    const open = async () => {
+      mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+      return listen(path, (socket) => this.#accept(new Connection(socket, this.#session, () => this.#onCommand())));
+    };
+    this.#socket ??= { name, listening: open() };
+    await this.#socket.listening.catch((error: Error) => {
+      this.#socket = undefined;
+      throw new UsageError(`Cannot open the run's socket: ${error.message}.`);
+    });
+  }
+
+  #accept(connection: Connection): void {
+    this.#connections.add(connection);
+    if (this.#status) connection.send(JSON.parse(this.#status));
+    void connection.closed.then(() => {
+      this.#connections.delete(connection);
+      this.#refresh();
+    });
+  }
+
+  #onCommand(): void {
+    this.#refresh();
+    this.#noteConfinement().catch(() => {});
+  }
+
+  async #noteConfinement(): Promise<void> {
+    const { mode } = await this.#session.execute({ type: "state" });
+    if (mode === this.#confinement?.mode) return;
+    const { deny = [], sandbox } = this.#options;
+    this.#confinement = { cwd: this.#places.cwd, mode, deny: [...deny], sandbox };
+    if (this.#shown && isUnderWay(this.#shown)) this.#write(this.#shown);
+  }
+
+  #begin(given: Pick<RunInfo, "id" | "kind" | "title"> & Partial<RunInfo>): void {
+    // The run before it is over, though the session was never idle.
+    if (this.#latest) this.#refresh(false);
+    const project = this.#places.root;
+    const earlier = this.#runs.read({ id: given.id, project })?.run;
+    const kept = earlier && { started_at: earlier.started_at, title: earlier.title, trend: earlier.trend };
+    this.#latest = newRun({ project, ...given, ...kept });
+  }
+
+  #hear(event: SessionEvent): void {
+    if (!this.#socket || event.type === "delta" || event.type === "tool_update") return;
+    if (event.type === "goal_start" && !event.agent_id) {
+      const { id, goal: title, max_turns, branch = null } = event;
+      this.#begin({ id, kind: "goal", title, max_turns, branch, round: 0 });
+    }
+    // Someone who was attached to a goal goes on with its conversation.
+    if (event.type === "turn_start" && this.#latest?.kind === "goal" && !isUnderWay(this.#latest))
+      this.#begin({ id: newId(), kind: "session", title: "" });
+    this.#latest &&= { ...this.#latest, ...changeFrom(event, this.#latest) };
+    this.#refresh();
+    // A plugin's turn is no request, so nothing else tells that it is over.
+    if (event.type === "turn_complete") setImmediate(() => this.#refresh());
+  }
+
+  #refresh(hasWork = this.#working > 0 || this.#session.busy): void {
+    if (!this.#socket) return;
+    const run = this.#latest && this.#asItStands(this.#latest, hasWork);
+    const before = this.#shown;
+    if (run && JSON.stringify({ ...run, updated_at: before?.updated_at }) !== JSON.stringify(before)) {
+      this.#shown = { ...run, updated_at: new Date().toISOString() };
+      this.#write(this.#shown);
+      if (run.state !== before?.state || run.id !== before.id) this.#changes.emit(this.#shown);
+    }
+    this.#tellClients();
+    if (this.#working === 0 && !this.watched && !(run && isUnderWay(run))) void this.#stopServing();
+  }
+
+  #asItStands(run: RunInfo, busy: boolean): RunInfo {
+    const { file, state, questions } = this.#session;
+    const now = { ...run, session: file, cost_usd: run.kind === "goal" ? run.cost_usd : state.cost };
+    const [question] = questions;
+    if (this.#interrupted && run.state === "aborted")
+      return { ...now, state: "interrupted", reason: "Its process was told to end before its work did." };
+    // A goal has ended with its last event, and a conversation when nothing more is queued.
+    const goesOn = run.kind === "session" && busy && this.#shown !== undefined && isUnderWay(this.#shown);
+    if (run.state !== "running" && !goesOn) return now;
+    return { ...now, state: question ? "waiting" : "running", reason: question ? oneLine(question.prompt, 500) : null };
+  }
+
+  #write(run: RunInfo): void {
+    const confinement = run.kind === "session" ? this.#confinement : undefined;
+    // The work must not fail for want of a record.
+    orNothing(() => this.#runs.write({ run, socket: this.#socket?.name, confinement }));
+  }
+
+  #tellClients(): void {
+    const run = this.#shown;
+    if (!run) return;
+    const { model, reasoning, turns, usage, cost, queued } = this.#session.state;
+    const state = { model, reasoning, turns, usage, cost, queued };
+    const status: RunStatus = { type: "run_status", run, busy: this.#session.busy, cwd: this.#places.cwd, state };
+    const text = JSON.stringify(status);
+    if (text === this.#status) return;
+    this.#status = text;
+    for (const connection of this.#connections) connection.send(status);
+  }
+
+  async #stopServing(): Promise<void> {
+    const socket = this.#socket;
+    this.#socket = undefined;
+    this.#status = "";
+    this.#latest = undefined;
+    (await socket?.listening.catch(() => undefined))?.();
+    await Promise.all([...this.#connections].map((connection) => connection.close()));
+    this.#changes.emit(undefined);
+  }
+}

@@ -1,0 +1,31 @@
+import { statSync } from "node:fs";
+import type { GoalOutcome, StoredGoal } from "@pi2/goal";
+import { goalFolders, idOf } from "@pi2/goal/internal/folders";
+import type { Places } from "../config/places.ts";
+
+/** How the project's goals stand, by their own files. It reads none whose id is `known`, and then loads no more code. */
+export async function storedGoals({ data, root }: Pick<Places, "data" | "root">, known: ReadonlySet<string>) {
+  if (goalFolders(data, root).every((folder) => known.has(idOf(folder)))) return [];
+  const { GoalStore } = await import("@pi2/goal");
+  const store = new GoalStore(data, root);
+
+  async function describe(goal: StoredGoal) {
+    const { id, spec, state, folder } = goal;
+    const { birthtime, mtime } = statSync(folder);
+    const unfinished = async () => ((await store.isRunning(goal)) ? "running" : "interrupted");
+    return {
+      id,
+      state: (goal.outcome ?? (await unfinished())) as GoalOutcome | "running" | "interrupted",
+      title: spec.goal,
+      session: state.session,
+      branch: spec.branch ?? null,
+      round: Math.max(0, state.rounds.length - 1),
+      max_turns: spec.maxRounds,
+      cost_usd: state.cost,
+      budget: spec.budget ?? null,
+      started_at: birthtime.toISOString(),
+      updated_at: mtime.toISOString(),
+    };
+  }
+  return Promise.all(store.list().flatMap((goal) => (known.has(goal.id) ? [] : describe(goal))));
+}
