@@ -55,10 +55,9 @@ const RECORDS = {
     return fields;
   },
   async "surface/tools.json"() {
-    const config =
-      "{ memory: { recall: true }, tools: [read_file, write_file, edit_file, glob, grep, git, bash, spawn_agent, web_fetch] }";
-    const { pi2, sent } = await setUp(["Hello."], { [CONFIG]: config });
-    await pi2(["-p", "hi"]);
+    const { pi2, sent } = await setUp(["Hello."], { [CONFIG]: "memory: { recall: true }" });
+    // Over RPC a person may be there, so all of them are offered.
+    await pi2(["--rpc"], { input: '{"type":"prompt","text":"hi"}\n' });
     const withoutWording = (key, value) => (key === "description" ? undefined : value);
     const tools = sent().tools.map(({ function: { name, parameters } }) => [name, parameters]);
     return JSON.parse(JSON.stringify(Object.fromEntries(tools), withoutWording));

@@ -6,6 +6,8 @@ import type { Output } from "./output.ts";
 
 export type Printer = (event: SessionEvent) => void;
 
+const STEP_MARKS = { pending: "[ ]", in_progress: "[>]", completed: "[x]" };
+
 export function jsonPrinter(output: Output): Printer {
   return (event) => output.out(jsonLine(event));
 }
@@ -24,7 +26,7 @@ export function textPrinter(output: Output, { footers }: { footers: boolean }): 
     switch (event.type) {
       case "tool_start":
         return output.note(
-          `${event.agent_id ? `  [${oneLine(event.agent_id, 16)}] ` : ""}› ${event.name} ${oneLine(callSubject(event.input))}`.trimEnd(),
+          `${event.agent_id ? `  [${oneLine(event.agent_id, 16)}] ` : ""}› ${oneLine(event.view?.title ?? `${event.name} ${callSubject(event.input)}`)}`.trimEnd(),
           "dim",
         );
       case "tool_denied":
@@ -37,6 +39,12 @@ export function textPrinter(output: Output, { footers }: { footers: boolean }): 
         if (event.is_error && !refused.delete(event.id))
           output.note(`  ✗ ${event.name}: ${oneLine(summariseResult(event).error)}`, "dim");
         return;
+      case "job_start":
+        return output.note(`  Running as job ${event.job_id}.`, "dim");
+      case "checklist":
+        return void event.steps.forEach(({ step, status }) => {
+          output.note(`  ${STEP_MARKS[status]} ${step}`, status === "in_progress" ? undefined : "dim");
+        });
       case "progress":
         return showProgress(event);
       case "sign_in":

@@ -23,6 +23,7 @@ export async function run(flags: Flags, output: Output, goalReference?: string):
       unattended,
       goalCluster: unattended ? (await import("./cluster.ts")).goalCluster(flags) : undefined,
       prompter: front.prompter,
+      interactive: front.interactive,
       onEvent: front.show,
     }).open();
     const halt = watchForHalt(session, flags, output, front);

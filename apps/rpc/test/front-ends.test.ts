@@ -7,7 +7,9 @@ import { project } from "../../cli/test/console-harness.ts";
 import { FRONT_ENDS } from "./front-ends.ts";
 import { held, storedSessions } from "./harness.ts";
 
-const FLAGS = ["-m", "mock", "--sandbox", "off", "--allow", "bash(./check)", "--deny", "read(private)"];
+// Where a person is there, the model would have more tools.
+const TOOLS = ["--tools", "read_file,write_file,edit_file,bash"];
+const FLAGS = ["-m", "mock", "--sandbox", "off", "--allow", "bash(./check)", "--deny", "read(private)", ...TOOLS];
 
 const numbered = ({ calls, ...reply }, step) => ({
   ...reply,

@@ -29,11 +29,14 @@ const sandboxedPlugins: Loader = async (host) => {
 };
 
 /** A resumed session may have chosen it, which is not known yet, so only the tool's description is loaded here. */
-const webFetch: Loader = ({ setup }) => {
+const webFetch: Loader = ({ setup, options: { prompter, unattended, interactive = true } }) => {
   const tool = webFetchTool(setup.env);
+  const canBeApproved = prompter?.permission !== undefined && interactive && !unattended;
   return {
     tools: ({ router: { choices }, setup: { config } }) =>
-      (choices.tools ?? config.tools)?.some((name) => name.trim().toLowerCase() === tool.name) ? [tool] : [],
+      ((choices.tools ?? config.tools)?.some((name) => name.trim().toLowerCase() === tool.name) ?? canBeApproved)
+        ? [tool]
+        : [],
   };
 };
 

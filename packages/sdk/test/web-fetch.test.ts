@@ -31,7 +31,7 @@ async function fetched(inputs, options) {
   return Array.isArray(inputs) ? results : results[0];
 }
 
-test("it is offered only where it is named, and a resumed session keeps it", async () => {
+test("with nobody to approve it, it is offered only where it is named, and a resumed session keeps it", async () => {
   const offered = (session) => session.state.tools.map(({ name }) => name);
   const t = await setUp(["ok"], LAB);
   expect(offered(await t.open())).not.toContain("web_fetch");

@@ -78,7 +78,15 @@ export interface Job {
   command: string;
   /** Where its output goes, unless that is discarded. */
   log?: string;
+  /** It runs on a pseudo-terminal. */
+  terminal?: true;
 }
+
+/** In the shapes that go out as JSON. A job is `stopped` if the model or the user asked for its end. */
+export type JobEvent = { job_id: number; command: string } & (
+  | { type: "job_start"; log?: string; terminal?: true }
+  | { type: "job_end"; exit_code: number | null; signal: string | null; stopped: boolean; ms: number }
+);
 
 /** What the tools of one toolbox share. */
 export interface ToolboxContext extends Required<Pick<ToolOptions, RequiredOption>> {

@@ -162,9 +162,12 @@ export class EditorSession {
   #askQuestion(event: EventOf<"question">): Promise<Command> {
     const { client, takesForms } = this.#editor;
     return this.#request(`question ${event.question_id}`, (signal) =>
-      event.free_text && takesForms
-        ? askForText(event, client, this.id, signal)
-        : askQuestion(event, this.#updates, this.#asker(signal)),
+      askQuestion(
+        event,
+        this.#updates,
+        this.#asker(signal),
+        event.free_text && takesForms ? () => askForText(event, client, this.id, signal) : undefined,
+      ),
     );
   }
 

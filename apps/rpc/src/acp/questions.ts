@@ -45,17 +45,25 @@ export async function askPermission(
   return { type: "permission", permission_id, decision };
 }
 
-/** Every editor can show a permission request, so other questions take that form too. */
-export async function askQuestion(event: EventOf<"question">, updates: Updates, ask: Ask): Promise<Command> {
-  const { question_id, prompt, free_text } = event;
-  const options = free_text ? [""] : event.options;
+/** Every editor can show a permission request, so other questions take that form too. `typed` takes any text. */
+export async function askQuestion(
+  event: EventOf<"question">,
+  updates: Updates,
+  ask: Ask,
+  typed?: () => Promise<Command>,
+): Promise<Command> {
+  const { question_id, prompt } = event;
+  const needsText = event.free_text && event.options.length === 0;
+  if (needsText && typed) return typed();
+  const options = needsText ? [""] : event.options;
   const offered = options.map(
     (name, index): PermissionOption => ({
       optionId: String(index),
-      name: free_text ? "Leave it empty, since this editor takes no typed answer" : name,
+      name: needsText ? "Leave it empty, since this editor takes no typed answer" : name,
       kind: name === "no" ? "reject_once" : "allow_once",
     }),
   );
+  if (typed) offered.push({ optionId: "typed", name: "Something else", kind: "allow_once" });
   if (!options.includes("no")) offered.push({ optionId: "none", name: "None of these", kind: "reject_once" });
   const title = oneLine(prompt);
   const chosen = await askWithoutCall(
@@ -64,6 +72,7 @@ export async function askQuestion(event: EventOf<"question">, updates: Updates, 
     updates,
     ask,
   );
+  if (typed && chosen === "typed") return typed();
   return { type: "answer", question_id, choice: options[Number(chosen)] };
 }
 

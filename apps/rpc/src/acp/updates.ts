@@ -42,6 +42,10 @@ export class Updates {
     else if (event.type === "tool_start") this.#start(event);
     else if (event.type === "tool_update") this.#output(event);
     else if (event.type === "tool_end") this.#end(event);
+    else if (event.type === "checklist") {
+      const entries = event.steps.map(({ step, status }) => ({ content: step, status, priority: "medium" as const }));
+      this.send({ sessionUpdate: "plan", entries });
+    }
   }
 
   /** The running call that a permission request is about. */

@@ -1,4 +1,4 @@
-import { afterWait, tokens } from "@pi2/ai/text";
+import { afterWait, oneLine, tokens } from "@pi2/ai/text";
 import type { SessionEvent } from "@pi2/sdk";
 import { routeText } from "./figures.ts";
 
@@ -16,6 +16,11 @@ export function remarkOn(event: SessionEvent): [text: string, severity: "info" |
       const wait = event.delay_ms ? ` ${afterWait(event.delay_ms)}` : "";
       const next = event.action === "fallback" ? `Going on with ${event.target}` : `Trying again${wait}`;
       return event.action === "fail" ? undefined : [`${next}: ${event.message}`, "warning"];
+    }
+    case "job_end": {
+      const how = event.signal ? `was killed by ${event.signal}` : `ended with exit code ${event.exit_code}`;
+      const text = `Job ${event.job_id} ${how}: ${oneLine(event.command)}`;
+      return event.stopped ? undefined : [text, event.exit_code === 0 ? "info" : "warning"];
     }
     case "turn_complete":
       // A failure is reported by its own `error` event.

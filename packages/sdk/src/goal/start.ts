@@ -55,6 +55,7 @@ async function runStoredGoal(
     throw asUsageError(error);
   } finally {
     runtime.permissions.runningGoals--;
+    runtime.conversation.updateTools();
   }
 }
 

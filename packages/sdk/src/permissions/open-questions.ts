@@ -53,6 +53,8 @@ export class OpenQuestions {
   readonly permissions = new PendingQuestions<PermissionQuestion, PermissionAnswer>("permission request");
   readonly others = new PendingQuestions<string, { choice?: string }>("question");
   readonly prompter: Required<Prompter>;
+  /** One question that takes either an option or any other text. */
+  readonly chooseOrType: (prompt: string, options: string[], signal?: AbortSignal) => Promise<string | undefined>;
 
   /** Until the questions are answerable, `early` is asked to confirm, and any other answer is no. */
   constructor(emit: (event: SessionEvent) => void, early?: Prompter) {
@@ -70,6 +72,7 @@ export class OpenQuestions {
       const choice = await ask(prompt, { options: [...options] }, signal);
       return options.find((option) => option === choice);
     };
+    this.chooseOrType = (prompt, options, signal) => ask(prompt, { options, free_text: true }, signal);
     this.prompter = {
       select,
       input: (prompt, signal) => ask(prompt, { options: [], free_text: true }, signal),

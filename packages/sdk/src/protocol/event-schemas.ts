@@ -4,6 +4,7 @@ import { MODES } from "@pi2/tools";
 import type { TProperties, TSchema, TUnsafe } from "@sinclair/typebox";
 import { fromSettings, snakeCase } from "../config/settings.ts";
 import { Choice } from "../config/validate.ts";
+import { STEP_STATUSES } from "../runtime/user-tools.ts";
 import type { SettingValues } from "../session/events.ts";
 import type { Drifted, None } from "./drift.ts";
 import { PROTOCOL, type RpcEvent } from "./messages.ts";
@@ -108,6 +109,23 @@ export const EVENT_SCHEMAS = {
     content: Text,
     details: Optional(Fields),
     view: Optional(View),
+  }),
+  job_start: event("job_start", "A command goes on as a job", {
+    job_id: Count,
+    command: Text,
+    log: Optional(Text),
+    terminal: Optional(Literal(true)),
+  }),
+  job_end: event("job_end", "A job has ended, perhaps between turns", {
+    job_id: Count,
+    command: Text,
+    exit_code: OrNull(Count),
+    signal: OrNull(Text),
+    stopped: Flag,
+    ms: Type.Number(),
+  }),
+  checklist: event("checklist", "The model's whole checklist, in place of the last", {
+    steps: Rows({ step: Text, status: Choice(STEP_STATUSES) }),
   }),
   turn_complete: event("turn_complete", "A turn has ended, however it did", {
     outcome: Outcome,

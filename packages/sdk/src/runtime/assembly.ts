@@ -22,6 +22,7 @@ import { deeperInstructions } from "./instructions.ts";
 import { isPromoted, MINIMAL_PROMPT, promotion } from "./minimal-start.ts";
 import type { Runtime } from "./runtime.ts";
 import { systemPrompt } from "./system-prompt.ts";
+import { hasAudience, isUserTool, userTools } from "./user-tools.ts";
 
 /** The session's own agent. Its hooks run in this order. */
 export function leadAgent(runtime: Runtime, history: Entry[], journal: Journal): Agent {
@@ -80,6 +81,7 @@ export function allTools(runtime: Runtime): Tool[] {
   const all = [
     ...toolbox.tools,
     spawnTool(runtime),
+    ...userTools(runtime),
     ...runtime.extensions.tools(runtime),
     ...(options.extraTools ?? []),
   ];
@@ -94,7 +96,7 @@ export function promptAndTools(runtime: Runtime, entries: readonly Entry[]): { s
   const { minimal } = router.plan;
   const all = allTools(runtime);
   const wanted = wantedTools(runtime, all);
-  const offered = (tools: Tool[]) => tools.filter((tool) => wanted.includes(tool.name));
+  const offered = (tools: Tool[]) => tools.filter((tool) => wanted.includes(tool.name) && hasAudience(runtime, tool));
   if (minimal && !isPromoted(entries)) return { system: MINIMAL_PROMPT, tools: offered(toolbox.minimalTools) };
   const own = systemPrompt(
     router.choices,
@@ -115,7 +117,9 @@ function wantedTools(runtime: Runtime, all: Tool[]): string[] {
     isMcpTool(name) ? name : oneOf("tool", name, names),
   );
   if (!listed || choices.tools) return listed ?? names;
-  const builtIn = [...toolbox.tools, ...toolbox.minimalTools, spawnTool(runtime)].map(({ name }) => name);
+  const builtIn = [...toolbox.tools, ...toolbox.minimalTools, spawnTool(runtime), ...userTools(runtime)].map(
+    ({ name }) => name,
+  );
   return names.filter((name) => listed.includes(name) || !builtIn.includes(name));
 }
 
@@ -142,7 +146,7 @@ export function childAgent(runtime: Runtime, parentCall: ParentCall, { hooks = [
 
 function spawnTool(runtime: Runtime): Tool {
   return subAgentTool({
-    tools: () => runtime.conversation.agent.setup.tools ?? [],
+    tools: () => (runtime.conversation.agent.setup.tools ?? []).filter((tool) => !isUserTool(tool)),
     create({ hooks = [], ...limits }, { readOnly, callId }) {
       const own = runtime.conversation.journal.child();
       const parentCall = { parent: runtime.conversation.agent, callId };

@@ -64,13 +64,17 @@ export class Conversation {
 
   /** Offers more tools while `turn` runs. */
   async withTools<Result>(tools: readonly Tool[], turn: () => Promise<Result>): Promise<Result> {
-    const agent = this.#agent;
     this.#turnTools = tools;
-    agent.configure({ tools: [...(agent.setup.tools ?? []), ...tools] });
+    this.updateTools();
     return turn().finally(() => {
       this.#turnTools = [];
-      agent.configure({ tools: agent.setup.tools?.filter((tool) => !tools.includes(tool)) });
+      this.updateTools();
     });
+  }
+
+  /** Call it when other tools may be on offer, as when a goal has ended. */
+  updateTools(): void {
+    this.#agent.configure({ tools: this.#promptAndTools().tools });
   }
 
   childHooks(): Hooks[] {

@@ -45,6 +45,7 @@ const OPTIONS: Record<keyof SessionOptions, TSchema | "object" | "function"> = {
   trustPlugins: Flag,
   prompter: "object",
   askByEvents: Flag,
+  interactive: Flag,
   remember: "function",
   plugins: Texts,
   skills: Texts,

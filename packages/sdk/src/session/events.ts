@@ -1,7 +1,7 @@
 import type { AgentEvent, EventUsage, PermissionQuestion } from "@pi2/agent-core";
 import type { Reasoning } from "@pi2/ai";
 import type { GoalEvent } from "@pi2/goal";
-import type { Mode } from "@pi2/tools";
+import type { JobEvent, Mode } from "@pi2/tools";
 import type { Choices, SettingWith, SnakeCase } from "../config/settings.ts";
 
 /** Each setting that has a command. Null if it is neither chosen nor in the config. */
@@ -36,12 +36,17 @@ export interface OkEvent {
   for: string;
 }
 
+export type ChecklistStep = { step: string; status: "pending" | "in_progress" | "completed" };
+
 /** Every event that a front end can receive, as plain data. */
 export type SessionEvent = EventBody & { agent_id?: string };
 
 type EventBody =
   | AgentEvent
   | GoalEvent
+  | JobEvent
+  /** The model's whole checklist, in place of the last. */
+  | { type: "checklist"; steps: ChecklistStep[] }
   | ({ type: "permission_request"; permission_id: string } & PermissionQuestion)
   /** That request no longer waits for an answer, as when its command has ended. */
   | { type: "permission_withdrawn"; permission_id: string }

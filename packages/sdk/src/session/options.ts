@@ -47,6 +47,8 @@ export interface SessionOptions extends Choices, SessionChoice, SetupOptions {
    * confirm what comes up while the session opens.
    */
   askByEvents?: boolean;
+  /** Whether a person is there, for `ask_user` and `update_plan`. By default, whether there is a way to ask one. */
+  interactive?: boolean;
   /** Beside those of the config. */
   mcpServers?: Config["mcpServers"];
   /** @internal For a session that is only looked at: its MCP servers are declared and checked, but not started. */

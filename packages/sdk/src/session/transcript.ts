@@ -4,7 +4,7 @@ import { callsOf, type Message, textOf } from "@pi2/ai";
 import type { GoalReport } from "@pi2/goal";
 import type { SessionJournal } from "@pi2/session";
 import type { Ending } from "@pi2/session/internal";
-import type { SessionEvent } from "./events.ts";
+import type { ChecklistStep, SessionEvent } from "./events.ts";
 
 const SHOWN = ["message", "goal_message", "ending"];
 
@@ -68,7 +68,9 @@ function eventsOf(message: Message): SessionEvent[] {
   if (message.role === "tool") {
     const { callId: id, name, isError, details } = message;
     // The log has no times.
-    return [{ type: "tool_end", id, name, is_error: isError, ms: 0, content: text, details }];
+    const end = { type: "tool_end", id, name, is_error: isError, ms: 0, content: text, details } as const;
+    const steps = details?.checklist as ChecklistStep[] | undefined;
+    return steps ? [{ type: "checklist", steps }, end] : [end];
   }
   const tool_uses = callsOf(message).map(({ id, name, input }) => ({ id, name, input }));
   return [
