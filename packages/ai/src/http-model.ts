@@ -1,5 +1,5 @@
 import { serviceAt } from "./catalog/services.ts";
-import type { Connection } from "./connection.ts";
+import { type Connection, routeOf } from "./connection.ts";
 import {
   CONTRACT_VERSION,
   type Model,
@@ -13,18 +13,16 @@ import { Transport } from "./http/transport.ts";
 import { ModelFacts } from "./model-facts.ts";
 import { OptionalFields } from "./optional-fields.ts";
 import type { Price } from "./pricing.ts";
-import type { Profile, Quirks, WireName } from "./profiles.ts";
+import { PROFILES, type Profile, type ProfileName, type Quirks, type WireName } from "./profiles.ts";
 import type { Credential, ModelSettings } from "./provider.ts";
 import { ProviderError } from "./provider-error.ts";
 import { type Reply, streamReply } from "./reply.ts";
-import { routeOf } from "./route.ts";
-import { exchange, type Wire } from "./wires/exchange.ts";
-import { OPTIONAL_FIELDS } from "./wires/optional-fields.ts";
+import { exchange, OPTIONAL_FIELDS, type Wire } from "./wires/exchange.ts";
 
 const WIRES: Record<WireName, () => Promise<{ wire: Wire }>> = {
-  chat: () => import("./wires/chat/index.ts"),
-  responses: () => import("./wires/responses/index.ts"),
-  messages: () => import("./wires/messages/index.ts"),
+  chat: () => import("./wires/chat/wire.ts"),
+  responses: () => import("./wires/responses/wire.ts"),
+  messages: () => import("./wires/messages/wire.ts"),
 };
 
 /** Long enough to load weights and read a large prompt on a CPU. A server that has hung must still be given up. */
@@ -33,7 +31,7 @@ const LOCAL_IDLE_MS = 30 * 60_000;
 type Settings = ModelSettings & { price?: Price };
 
 /** A model on one of the built-in wires. */
-export class HttpModel implements Model {
+class HttpModel implements Model {
   readonly contract = CONTRACT_VERSION;
   readonly #facts: ModelFacts;
   readonly #profile: Profile & { name: string };
@@ -176,4 +174,27 @@ export class HttpModel implements Model {
     // A local server that has never answered is not worth a retry.
     return error.with(message, error.unreachable && this.#local && !this.#reached ? { retryable: false } : {});
   }
+}
+
+export interface ModelOptions extends ModelSettings {
+  /** Short for a `getCredential` that always gives this key. */
+  apiKey?: string;
+  /** In USD a million tokens, in place of the list price. A budget needs one. */
+  price?: Price;
+}
+
+/** A model of a built-in profile, or of your own. Nothing is loaded or contacted until it is used. */
+export function model(profile: ProfileName | (Profile & { name: string }), options: ModelOptions = {}): Model {
+  if (typeof options !== "object")
+    throw new TypeError('The model\'s id goes in the options: model(profile, { model: "ID" }).');
+  // OpenAI's spelling. Ignored, it would send the request and the key to the profile's own address.
+  if ("baseURL" in options) throw new TypeError('The option "baseURL" is spelt "baseUrl".');
+  const { apiKey, ...settings } = options;
+  if (apiKey?.trim()) settings.getCredential = async () => ({ key: apiKey.trim() });
+  if (typeof profile !== "string") return new HttpModel(profile, settings);
+  if (Object.hasOwn(PROFILES, profile)) return new HttpModel({ name: profile, ...PROFILES[profile] }, settings);
+  throw new ProviderError(
+    "other",
+    `There is no profile "${profile}". Use one of: ${Object.keys(PROFILES).join(", ")}.`,
+  );
 }

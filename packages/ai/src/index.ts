@@ -16,6 +16,7 @@ export {
 export { type HistoryRules, portableHistory, sortedTools } from "./history.ts";
 export type { Environment } from "./http/proxy.ts";
 export { connectionError, type HttpRequest, Transport } from "./http/transport.ts";
+export { type ModelOptions, model } from "./http-model.ts";
 export { type LazyModelOptions, lazyModel } from "./lazy-model.ts";
 export {
   type AssistantMessage,
@@ -37,11 +38,9 @@ export {
   type Usage,
   type UserMessage,
 } from "./messages.ts";
-export { type ModelOptions, model } from "./model.ts";
 export type { LoginContext, OAuth, OAuthContext } from "./oauth/contract.ts";
-export { type DeviceFlow, loginWithDeviceCode } from "./oauth/device-code.ts";
 export { authorizeOnLoopback, type LoopbackFlow } from "./oauth/loopback.ts";
-export { credentialFrom, postToIssuer } from "./oauth/tokens.ts";
+export { credentialFrom, type DeviceFlow, loginWithDeviceCode, postToIssuer } from "./oauth/tokens.ts";
 export { type OptionalField, OptionalFields } from "./optional-fields.ts";
 export { costOf, FREE, type Price } from "./pricing.ts";
 export type { Profile, ProfileName, Quirks, WireName } from "./profiles.ts";

@@ -2,6 +2,7 @@ import { parseCallInput } from "./call-input.ts";
 import type { StreamEvent } from "./contract.ts";
 import { type JsonObject, NO_USAGE, type Origin, type ReplyPart, type StopReason, type Usage } from "./messages.ts";
 import { ProviderError } from "./provider-error.ts";
+import { messageOf } from "./usage-error.ts";
 
 const CUT_OFF = "The reply hit the output limit inside this call, so it was not run. Send less in one call.";
 const REFUSED = "The service withheld this reply, so the call was not run.";
@@ -195,9 +196,7 @@ export async function* streamReply(
   } catch (error) {
     if (Object.values(reply.usage).some(Boolean)) yield { type: "usage", usage: counted(reply.usage) };
     signal?.throwIfAborted();
-    failure = ProviderError.is(error)
-      ? error
-      : new ProviderError("other", error instanceof Error ? error.message : String(error));
+    failure = ProviderError.is(error) ? error : new ProviderError("other", messageOf(error));
     if (failure.notServed && ANSWERED.has(source)) {
       failure = new ProviderError("transient", failure.message, {
         status: failure.status,

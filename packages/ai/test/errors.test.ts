@@ -1,8 +1,8 @@
 import { FAILURES } from "@pi2/testkit";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { deadUrl, serve } from "#test-support";
+import { retryAfterMs } from "../src/classify.ts";
 import { classifyFailure, model, ProviderError } from "../src/index.ts";
-import { retryAfterMs } from "../src/retry-after.ts";
 import { errorOf, modelAt, WIRES } from "./harness.ts";
 
 describe.each(WIRES)("the %s wire", (wire) => {

@@ -1,8 +1,8 @@
 import { ODDITIES } from "@pi2/testkit";
 import { describe, expect, test } from "vitest";
 import { fc, serve } from "#test-support";
-import { readEventData } from "../src/http/event-stream.ts";
 import { PartialInput } from "../src/partial-input.ts";
+import { readEventData } from "../src/wires/decode-events.ts";
 import { ask, chunk, errorOf, eventsOf, gist, modelAt, resultsFor, sse, tool, user, WIRES } from "./harness.ts";
 
 const REPLY = {

@@ -8,9 +8,6 @@ export default defineProvider({
       wire: "bedrock",
       model: settings.model ?? PROFILE.model,
       traits: bedrockTraits(settings.model ?? PROFILE.model),
-      async load(info, signal) {
-        const [{ ConverseWire }, { loadSdk }] = await Promise.all([import("./wire.ts"), import("./sdk.ts")]);
-        return new ConverseWire(await loadSdk(settings.host, signal), settings, info);
-      },
+      load: async (info, signal) => ({ read: await (await import("./wire.ts")).converseWire(settings, info, signal) }),
     }),
 });

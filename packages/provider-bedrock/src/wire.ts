@@ -12,44 +12,23 @@ import {
   type Reply,
   Transport,
 } from "@pi2/ai";
-import { Access, type RequestAuth } from "./access.ts";
-import { bodyText, createClient } from "./client.ts";
-import { ConverseDecoder } from "./decoder.ts";
-import { explain, notAStream, streamError } from "./errors.ts";
+import { authorizer, type RequestAuth } from "./access.ts";
+import { converseDecoder, streamError } from "./decoder.ts";
 import { checkedBaseUrl, namedRegion } from "./profile.ts";
 import { converseRequest, OPTIONAL_FIELDS } from "./request.ts";
-import type { Sdk } from "./sdk.ts";
+import { bodyText, createClient, loadSdk } from "./sdk.ts";
 
 /** As on the other wires. The SDK would gather a frame of up to 4 GB. */
 const MAX_EVENT_BYTES = 64 * 1024 * 1024;
 
 /** The SDK writes and signs the request, and parses the frames; the connection and the retries are ours. */
-export class ConverseWire {
-  readonly #sdk: Sdk;
-  readonly #settings: ProviderSettings;
-  readonly #info: ModelInfo;
-  readonly #transport: Transport;
-  readonly #access: Access;
-  readonly #optionalFields = new OptionalFields(OPTIONAL_FIELDS);
+export async function converseWire(settings: ProviderSettings, info: ModelInfo, signal?: AbortSignal) {
+  const sdk = await loadSdk(settings.host, signal);
+  const transport = new Transport(settings.env, settings.idleTimeoutMs);
+  const authorize = authorizer(sdk, settings, transport);
+  const optionalFields = new OptionalFields(OPTIONAL_FIELDS);
 
-  constructor(sdk: Sdk, settings: ProviderSettings, info: ModelInfo) {
-    this.#sdk = sdk;
-    this.#settings = settings;
-    this.#info = info;
-    this.#transport = new Transport(settings.env, settings.idleTimeoutMs);
-    this.#access = new Access(sdk, settings, this.#transport);
-  }
-
-  async *read(request: ModelRequest, reply: Reply): AsyncGenerator<void> {
-    const grant = await this.#access.grant(namedRegion(this.#settings, this.#info.model), request.signal);
-    try {
-      yield* this.#exchange(request, grant, reply);
-    } catch (error) {
-      throw explain(error, grant.secrets);
-    }
-  }
-
-  async *#exchange(request: ModelRequest, grant: RequestAuth, reply: Reply): AsyncGenerator<void> {
+  async function* exchange(request: ModelRequest, grant: RequestAuth, reply: Reply): AsyncGenerator<void> {
     let response: { incoming: IncomingMessage; peer: string } | undefined;
     let sinceEvent = 0;
     async function* limited(body: AsyncIterable<Buffer>) {
@@ -59,27 +38,30 @@ export class ConverseWire {
         yield bytes;
       }
     }
-    const config = { ...grant.config, endpoint: checkedBaseUrl(this.#settings) };
-    const client = createClient(this.#sdk, config, async (url, signed) => {
+    const config = { ...grant.config, endpoint: checkedBaseUrl(settings) };
+    const client = createClient(sdk, config, async (url, signed) => {
       // Added after the signature, since a gateway may take its own headers out again.
-      const headers = { ...signed.headers, ...this.#settings.headers };
-      const incoming = await this.#transport.send(url, { ...signed, headers, signal: request.signal });
+      const headers = { ...signed.headers, ...settings.headers };
+      const incoming = await transport.send(url, { ...signed, headers, signal: request.signal });
       response = { incoming, peer: url.origin };
       const type = incoming.headers["content-type"] ?? "";
       // The SDK would take the first four letters for a frame's length, and allocate that much.
-      if (/^text\/|json/.test(type)) throw notAStream(type);
+      if (/^text\/|json/.test(type))
+        throw new ProviderError("other", `The server answered with ${type}, not a stream; check the base URL.`, {
+          notServed: type.includes("html"),
+        });
       const body = Readable.from(limited(incoming), { objectMode: false });
       return Object.assign(body, { statusCode: incoming.statusCode, headers: incoming.headers });
     });
 
-    const decoder = new ConverseDecoder(reply);
+    const decode = converseDecoder(reply);
     try {
-      const { stream = [] } = await this.#optionalFields.send(converseRequest(request, this.#info), (input) =>
-        client.send(this.#command(input)),
+      const { stream = [] } = await optionalFields.send(converseRequest(request, info), (input) =>
+        client.send(commandFor(input)),
       );
       for await (const event of stream) {
         sinceEvent = 0;
-        yield decoder.event(event);
+        yield decode(event);
       }
     } catch (error) {
       if (!response) throw error;
@@ -90,9 +72,9 @@ export class ConverseWire {
     }
   }
 
-  #command(input: ConverseStreamRequest): ConverseStreamCommand {
-    const command = new this.#sdk.ConverseStreamCommand(input);
-    const { extraBody } = this.#settings;
+  function commandFor(input: ConverseStreamRequest): ConverseStreamCommand {
+    const command = new sdk.ConverseStreamCommand(input);
+    const { extraBody } = settings;
     if (!extraBody) return command;
     // The SDK drops fields that it does not know, so these go in once it has written the body, and before it signs.
     command.middlewareStack.add(
@@ -105,6 +87,16 @@ export class ConverseWire {
     );
     return command;
   }
+
+  return async function* read(request: ModelRequest, reply: Reply): AsyncGenerator<void> {
+    const grant = await authorize(namedRegion(settings, info.model), request.signal);
+    try {
+      yield* exchange(request, grant, reply);
+    } catch (error) {
+      // The answer to a bad signature quotes the secrets.
+      throw ProviderError.is(error) ? error.masking(...grant.secrets) : error;
+    }
+  };
 }
 
 function merged(body: JsonObject, extra: JsonObject): JsonObject {

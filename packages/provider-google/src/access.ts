@@ -15,17 +15,32 @@ const SCOPE = "https://www.googleapis.com/auth/cloud-platform";
 const VERTEX_KEY = PROFILES.vertex.keyVariable;
 
 /** A key if there is one; else, on Vertex, Application Default Credentials. */
-export class Access {
-  readonly #settings: ProviderSettings;
+export function authorizer(settings: ProviderSettings) {
   /** Keeps its token until that expires. */
-  #auth?: AuthLibrary.GoogleAuth;
+  let auth: AuthLibrary.GoogleAuth | undefined;
 
-  constructor(settings: ProviderSettings) {
-    this.#settings = settings;
+  async function defaultCredentials(project: string): Promise<RequestAuth> {
+    const { host, env } = settings;
+    const { GoogleAuth } = await host.importFrom<typeof AuthLibrary>(PACKAGES, "google-auth-library");
+    const file = env?.GOOGLE_APPLICATION_CREDENTIALS;
+    try {
+      // Given the file's name, the library would take damaged JSON for a private key.
+      auth ??= new GoogleAuth({
+        scopes: SCOPE,
+        projectId: project,
+        credentials: file ? JSON.parse(await readFile(file, "utf8")) : undefined,
+      });
+      const headers = Object.fromEntries(await auth.getRequestHeaders());
+      return { headers, secret: headers.authorization?.replace("Bearer ", "") ?? "", project };
+    } catch (error) {
+      // It would keep a failure too, and the user may be about to sign in.
+      auth = undefined;
+      throw credentialError(error as Error);
+    }
   }
 
-  async grant(signal?: AbortSignal): Promise<RequestAuth> {
-    const { profile, env, getCredential } = this.#settings;
+  return async function grant(signal?: AbortSignal): Promise<RequestAuth> {
+    const { profile, env, getCredential } = settings;
     const key = (await getCredential?.(signal))?.key.trim();
     if (key) return { headers: { "x-goog-api-key": key }, secret: key };
     if (profile !== "vertex") throw new ProviderError("auth", `There is no key. Set ${PROFILES.google.keyVariable}.`);
@@ -36,28 +51,8 @@ export class Access {
         `There is no key. Set ${VERTEX_KEY}, or GOOGLE_CLOUD_PROJECT to use Application Default Credentials.`,
       );
     }
-    return untilAborted(this.#defaultCredentials(project), signal);
-  }
-
-  async #defaultCredentials(project: string): Promise<RequestAuth> {
-    const { host, env } = this.#settings;
-    const { GoogleAuth } = await host.importFrom<typeof AuthLibrary>(PACKAGES, "google-auth-library");
-    const file = env?.GOOGLE_APPLICATION_CREDENTIALS;
-    try {
-      // Given the file's name, the library would take damaged JSON for a private key.
-      this.#auth ??= new GoogleAuth({
-        scopes: SCOPE,
-        projectId: project,
-        credentials: file ? JSON.parse(await readFile(file, "utf8")) : undefined,
-      });
-      const headers = Object.fromEntries(await this.#auth.getRequestHeaders());
-      return { headers, secret: headers.authorization?.replace("Bearer ", "") ?? "", project };
-    } catch (error) {
-      // It would keep a failure too, and the user may be about to sign in.
-      this.#auth = undefined;
-      throw credentialError(error as Error);
-    }
-  }
+    return untilAborted(defaultCredentials(project), signal);
+  };
 }
 
 function credentialError(error: Error & { status?: number; code?: unknown }): ProviderError {

@@ -16,46 +16,41 @@ const REASONS: Record<string, string> = {
   UNEXPECTED_TOOL_CALL: "malformed_function_call",
 };
 
-export type Chunk = GenerateContentResponse & { error?: unknown };
+type Chunk = GenerateContentResponse & { error?: unknown };
 
-export class GeminiDecoder {
-  readonly #reply: Reply;
+export function geminiDecoder(reply: Reply) {
   /** The open text or thinking. */
-  #prose?: Draft;
+  let prose: Draft | undefined;
 
-  constructor(reply: Reply) {
-    this.#reply = reply;
-  }
-
-  chunk({ candidates, usageMetadata, promptFeedback, error }: Chunk): void {
-    if (error) throw classifyFailure({ body: { error } });
-    const { content, finishReason } = candidates?.[0] ?? {};
-    // Vertex sends the field with every chunk, and the counts only with the last.
-    if (usageMetadata?.promptTokenCount) this.#reply.usage = usageOf(usageMetadata);
-    for (const part of content?.parts ?? []) {
-      if (part.functionCall) this.#call(part);
-      else if (part.text || part.thoughtSignature) this.#text(part);
-    }
-    if (promptFeedback?.blockReason) this.#reply.ending = "refusal";
-    else if (finishReason) applyStopReason(this.#reply, REASONS[finishReason] ?? finishReason);
-  }
-
-  #call({ functionCall: { id, name, args = {} } = {}, thoughtSignature: signature }: Part): void {
-    const draft = this.#reply.begin("tool_call", { id, name });
-    this.#reply.append(draft, JSON.stringify(args));
+  function addCall({ functionCall: { id, name, args = {} } = {}, thoughtSignature: signature }: Part): void {
+    const draft = reply.begin("tool_call", { id, name });
+    reply.append(draft, JSON.stringify(args));
     // A service that gives calls no id refuses one, so only its own goes back.
     if (id || signature) draft.replay = { id, signature };
-    this.#prose = undefined;
+    prose = undefined;
   }
 
   /** Pieces of text are joined, so a signature comes with the span of the piece that carried it. */
-  #text({ text = "", thought, thoughtSignature: signature }: Part): void {
+  function addText({ text = "", thought, thoughtSignature: signature }: Part): void {
     const kind = thought ? "thinking" : "text";
-    if (this.#prose?.kind !== kind || (signature && this.#prose.replay)) this.#prose = this.#reply.begin(kind);
-    const from = this.#prose.text.length;
-    this.#reply.append(this.#prose, text);
-    if (signature) this.#prose.replay = { signature, from, to: from + text.length };
+    if (prose?.kind !== kind || (signature && prose.replay)) prose = reply.begin(kind);
+    const from = prose.text.length;
+    reply.append(prose, text);
+    if (signature) prose.replay = { signature, from, to: from + text.length };
   }
+
+  return function chunk({ candidates, usageMetadata, promptFeedback, error }: Chunk): void {
+    if (error) throw classifyFailure({ body: { error } });
+    const { content, finishReason } = candidates?.[0] ?? {};
+    // Vertex sends the field with every chunk, and the counts only with the last.
+    if (usageMetadata?.promptTokenCount) reply.usage = usageOf(usageMetadata);
+    for (const part of content?.parts ?? []) {
+      if (part.functionCall) addCall(part);
+      else if (part.text || part.thoughtSignature) addText(part);
+    }
+    if (promptFeedback?.blockReason) reply.ending = "refusal";
+    else if (finishReason) applyStopReason(reply, REASONS[finishReason] ?? finishReason);
+  };
 }
 
 function usageOf(counts: GenerateContentResponseUsageMetadata): Usage {

@@ -9,10 +9,7 @@ export default defineProvider({
       wire: "gemini",
       model,
       traits: traitsOf(model),
-      async load(info, signal) {
-        const [{ GeminiWire }, { loadSdk }] = await Promise.all([import("./wire.ts"), import("./sdk.ts")]);
-        return new GeminiWire(await loadSdk(settings.host, signal), settings, info);
-      },
+      load: async (info, signal) => ({ read: await (await import("./wire.ts")).geminiWire(settings, info, signal) }),
     });
   },
 });

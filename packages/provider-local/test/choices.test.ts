@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import manifest from "../package.json" with { type: "json" };
-import { gpuAmong } from "../src/engine/gpu.ts";
-import { enginePackages } from "../src/engine/packages.ts";
+import { enginePackages, gpuAmong } from "../src/engine/packages.ts";
 import { chooseFiles, parseHubName } from "../src/weights/hub-name.ts";
 
 const FILES = ["mmproj-F16.gguf", "m-BF16.gguf", "m-F16.gguf", "m-Q6_K_L.gguf", "m-UD-Q4_K_XL.gguf", "m.q4_k_m.gguf"];

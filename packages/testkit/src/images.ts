@@ -1,4 +1,5 @@
 import { crc32, inflateSync } from "node:zlib";
+import { orNothing } from "@pi2/ai/internal";
 
 const starts = (bytes: Buffer, magic: string, at = 0) => bytes.toString("latin1", at, at + magic.length) === magic;
 
@@ -27,11 +28,10 @@ const FORMATS: Record<string, (bytes: Buffer) => boolean> = {
 
 /** Whether `base64` holds a complete image of the stated type. */
 export function isImage(mediaType: string, base64: string): boolean {
-  try {
-    return !/[^A-Za-z0-9+/=]/.test(base64) && (FORMATS[mediaType]?.(Buffer.from(base64, "base64")) ?? false);
-  } catch {
-    return false; // It ends early, or its pixels do not inflate.
-  }
+  // One that ends early throws, and so does one whose pixels do not inflate.
+  return (
+    !/[^A-Za-z0-9+/=]/.test(base64) && orNothing(() => FORMATS[mediaType]?.(Buffer.from(base64, "base64"))) === true
+  );
 }
 
 /** A web address passes unseen, since the server fetches nothing. */

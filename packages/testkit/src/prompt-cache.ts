@@ -49,11 +49,11 @@ const MIN_TOKENS = 1024;
 const LOOKBACK = 20;
 
 /** A service's prompt cache. Nothing in it expires. */
-export class PromptCache {
-  readonly #prefixes = new Set<string>();
+export function promptCache() {
+  const cached = new Set<string>();
 
   /** Splits the `tokens` of a request into those read, those written and the rest, and stores what the service would. */
-  account(wire: Wire, exchange: Exchange, tokens: number): Omit<ScriptedUsage, "output"> {
+  return function account(wire: Wire, exchange: Exchange, tokens: number): Omit<ScriptedUsage, "output"> {
     const { service, model, body } = exchange;
     const { route, marked, only } = CACHING[service] ?? {};
     const machine = route ? route(exchange) : "the only one";
@@ -63,14 +63,14 @@ export class PromptCache {
     const marks = claude(model).version > 0 || marked?.test(model) ? (wire.marks?.(exchange) ?? []) : undefined;
     const reaches = (index: number, distance: number) =>
       marks?.some((mark) => index <= mark && mark - index <= distance) ?? true;
-    const read = prefixes.findLast(({ id }, index) => reaches(index, LOOKBACK) && this.#prefixes.has(id));
+    const read = prefixes.findLast(({ id }, index) => reaches(index, LOOKBACK) && cached.has(id));
     const stored = prefixes.filter((prefix, index) => reaches(index, 0) && prefix.tokens >= MIN_TOKENS);
-    for (const { id } of stored) this.#prefixes.add(id);
+    for (const { id } of stored) cached.add(id);
 
     const cacheRead = read?.tokens ?? 0;
     const cacheWrite = marks ? Math.max(0, (stored.at(-1)?.tokens ?? 0) - cacheRead) : 0;
     return { input: tokens - cacheRead - cacheWrite, cacheRead, cacheWrite };
-  }
+  };
 }
 
 /** For each part, the prompt up to its end: a digest, and its share of the `tokens`. */

@@ -1,7 +1,7 @@
 import type { ServerResponse } from "node:http";
 import { isObject, type Json, object, string } from "./json.ts";
 import { sendAnswer, sendFailure, sendRaw } from "./playback.ts";
-import { PromptCache } from "./prompt-cache.ts";
+import { promptCache } from "./prompt-cache.ts";
 import { firstBroken } from "./rule.ts";
 import type { ReceivedRequest, ScriptedFailure, ScriptedReply, ScriptedUsage, Step } from "./script.ts";
 import { refusals, type Service } from "./services.ts";
@@ -23,7 +23,7 @@ export class ScriptedModel {
   readonly script: Step[] = [];
   readonly #settings: ModelSettings;
   readonly #signer = new Signer();
-  readonly #cache = new PromptCache();
+  readonly #cache = promptCache();
   readonly #reasoningOf = new Map<string, string>();
 
   constructor(settings: ModelSettings) {
@@ -55,7 +55,7 @@ export class ScriptedModel {
     if ("raw" in step) return sendRaw(response, step);
     // Only a service that shortens prompts gets this far with too many tokens. It keeps about half a window.
     const kept = tokens > contextWindow ? Math.floor(contextWindow / 2) : tokens;
-    const answer = toAnswer(step, cache ? this.#cache.account(wire, exchange, kept) : { input: kept });
+    const answer = toAnswer(step, cache ? this.#cache(wire, exchange, kept) : { input: kept });
     request.usage = answer.usage;
     return sendAnswer(response, wire, answer, exchange, request.times);
   }

@@ -2,8 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { REASONING_LEVELS } from "@pi2/ai";
 import { expect, test } from "vitest";
 import { fc, serve } from "#test-support";
-import { ask } from "../src/conformance/event-order.ts";
-import { playForever } from "../src/conformance/rig.ts";
+import { ask, playForever } from "../src/conformance/rig.ts";
 import { AWKWARD_TOOLS, IMAGE, LIST, READ, result, resultsFor, user } from "../src/conformance/samples.ts";
 import { bedrock, google, profile } from "./targets.ts";
 

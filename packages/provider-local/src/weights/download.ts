@@ -1,11 +1,19 @@
 import { createHash } from "node:crypto";
-import { constants, createReadStream, existsSync, statSync } from "node:fs";
+import {
+  constants,
+  createReadStream,
+  existsSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  utimes,
+  writeFileSync,
+} from "node:fs";
 import { mkdir, open, rename, rm, statfs } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { connectionError, type Host, ProviderError } from "@pi2/ai";
 import type { Hub, HubFile } from "./hub.ts";
-import { tryLock } from "./lock.ts";
 import { storedPath } from "./store.ts";
 
 const POLL_MS = 250;
@@ -122,4 +130,35 @@ function diskFull({ file, host, part }: Job): ProviderError {
 export function shownSize(bytes: number): string {
   if (bytes >= 1e9) return `${(bytes / 1e9).toFixed(1)} GB`;
   return bytes >= 1e6 ? `${Math.round(bytes / 1e6)} MB` : `${Math.ceil(bytes / 1e3)} kB`;
+}
+
+const HEARTBEAT_MS = 2000;
+const STALE_MS = 30_000;
+
+/** Takes the lock at `path` and returns what releases it, or returns nothing while someone else holds it. */
+function tryLock(path: string): (() => void) | undefined {
+  if (isAbandoned(path)) rmSync(path, { force: true });
+  try {
+    writeFileSync(path, String(process.pid), { flag: "wx" });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "EEXIST") return undefined;
+    throw error;
+  }
+  const heartbeat = setInterval(() => utimes(path, new Date(), new Date(), () => {}), HEARTBEAT_MS).unref();
+  return () => {
+    clearInterval(heartbeat);
+    rmSync(path, { force: true });
+  };
+}
+
+/** Whether its holder has ended, or has stopped touching it, as when its pid has been reused. */
+function isAbandoned(path: string): boolean {
+  try {
+    if (Date.now() - statSync(path).mtimeMs > STALE_MS) return true;
+    const holder = Number(readFileSync(path, "utf8"));
+    if (holder > 0) process.kill(holder, 0);
+    return false;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "ESRCH";
+  }
 }

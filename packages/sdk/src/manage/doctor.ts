@@ -6,8 +6,7 @@ import { createTools } from "@pi2/tools";
 import { createHost } from "../models/host.ts";
 import { LOCAL_SERVERS, probeServer, type ServerProbe } from "../models/local-servers.ts";
 import { Router } from "../models/router.ts";
-import { type InstalledProvider, installedProviders } from "../providers/installed-providers.ts";
-import { importProvider } from "../providers/load-provider.ts";
+import { type InstalledProvider, importProvider, installedProviders } from "../providers/installed-providers.ts";
 import { readSetup, type Setup, type SetupOptions } from "../setup/setup.ts";
 import { listKeys } from "./keys.ts";
 

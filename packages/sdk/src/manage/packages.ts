@@ -6,14 +6,16 @@ import { acquireLock } from "@pi2/ai/internal";
 import { didYouMean, UsageError } from "@pi2/ai/text";
 import type { Places } from "../config/places.ts";
 import {
+  ENTRY_FILE,
   folderFor,
+  importProvider,
   installedNames,
   installedProfiles,
   installedProviders,
   isFromNewerPi2,
+  requireProvider,
   writeDescription,
 } from "../providers/installed-providers.ts";
-import { ENTRY_FILE, importProvider, requireProvider } from "../providers/load-provider.ts";
 import { npmInstall } from "../providers/npm.ts";
 import { parseInstance, providersFolder } from "../providers/registry.ts";
 import { findKey, howToGiveKey, wantsKey } from "../setup/key-sources.ts";

@@ -1,5 +1,7 @@
 import type { CustomEntry, Entry } from "@pi2/agent-core";
-import type { Environment } from "../config/places.ts";
+import { UsageError } from "@pi2/ai/text";
+import { addGrant, readGrants } from "../config/grants.ts";
+import type { Environment, Places } from "../config/places.ts";
 import { type Choices, fromSettings } from "../config/settings.ts";
 
 const NAMESPACE = "pi2.choices";
@@ -39,4 +41,25 @@ export function savedChoices(entries: readonly Entry[]): Choices | undefined {
     (entry) => entry.type === "custom" && entry.namespace === NAMESPACE && entry.version === VERSION,
   );
   return entry?.type === "custom" ? (entry.data as Choices) : undefined;
+}
+
+// A session file can come from anyone, so the server that it names is used only if this user has named it too.
+
+const isKnown = (endpoint: string, places: Places) =>
+  readGrants(places, () => {}).some((grant) => grant.endpoint === endpoint);
+
+/** For storing. A query can hold a token, so it is dropped, and such an address has to be given again. */
+export function withoutQuery(endpoint: string | undefined): string | undefined {
+  return endpoint?.replace(/\?.*/s, "?…");
+}
+
+export function rememberEndpoint({ endpoint }: Choices, places: Places): void {
+  if (endpoint && !endpoint.includes("?") && !isKnown(endpoint, places)) addGrant(places, { endpoint });
+}
+
+export function requireKnownEndpoint({ endpoint }: Choices, given: Choices, places: Places): void {
+  if (!endpoint || given.endpoint !== undefined || isKnown(endpoint, places)) return;
+  throw new UsageError(
+    `That session used the server ${endpoint}. To go on there, give it again with -e; or choose another with --provider.`,
+  );
 }

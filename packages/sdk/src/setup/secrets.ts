@@ -1,5 +1,5 @@
 import type { Hooks } from "@pi2/agent-core";
-import type { JsonObject } from "@pi2/ai";
+import { orNothing } from "@pi2/ai/internal";
 import { stripEscapes } from "@pi2/tools";
 import type { Redactor } from "@pi2/tools/internal";
 import type { LoadedConfig } from "../config/load.ts";
@@ -50,12 +50,13 @@ export function cleanResults(redactor: Redactor): Hooks {
   const clean = (text: string) => redactor.redact(stripEscapes(text));
   return {
     name: "clean results",
-    async afterToolResult({ call, output: { content, ...rest } }) {
+    async afterToolResult({ call, output: { content, details, ...rest } }) {
       // The call may have made a secret, and shown it. A hook that throws would clean nothing.
       await redactor.source?.findFor(call.effects, "after").catch(() => {});
       return {
         ...rest,
-        details: rest.details && cleanDetails(rest.details, redactor),
+        // The log may keep them. Those that JSON cannot hold are dropped, for the same reason.
+        details: details && orNothing(() => redactJson(details, redactor)),
         content:
           typeof content === "string"
             ? clean(content)
@@ -63,15 +64,6 @@ export function cleanResults(redactor: Redactor): Hooks {
       };
     },
   };
-}
-
-/** The log may keep them. Those that JSON cannot hold are dropped, since a hook that throws would clean nothing. */
-function cleanDetails(details: JsonObject, redactor: Redactor): JsonObject | undefined {
-  try {
-    return redactJson(details, redactor);
-  } catch {
-    return undefined;
-  }
 }
 
 /** A copy of `value` in which no string holds a key. */

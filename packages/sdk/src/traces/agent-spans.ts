@@ -1,7 +1,15 @@
 import type { Agent, AgentEvent, AgentState } from "@pi2/agent-core";
 import { costOf, type Price, type ProviderError, type StopReason } from "@pi2/ai";
-import { endingOf, finishReasons, messages, requestAttributes } from "./attributes.ts";
-import { type Ending, type Opening, operation, Span } from "./span.ts";
+import {
+  type Ending,
+  endingOf,
+  finishReasons,
+  messages,
+  type Opening,
+  operation,
+  requestAttributes,
+  Span,
+} from "./span.ts";
 
 type EventOf<Type> = Extract<AgentEvent, { type: Type }>;
 

@@ -9,55 +9,50 @@ const MAX_TEXT = 2000;
 /** As JSON. Many short texts can make a long value too. */
 const MAX_VALUE = 8000;
 
+export type TraceLog = ReturnType<typeof traceLog>;
+
 /** Where a session's traces and errors go. It never throws: a turn matters more than its trace. */
-export class TraceLog {
-  readonly #setup: Setup;
-  readonly #notify: (message: string) => void;
-  readonly #failing = new Set<string>();
+export function traceLog(setup: Setup, notify: (message: string) => void) {
+  const failing = new Set<string>();
 
-  constructor(setup: Setup, notify: (message: string) => void) {
-    this.#setup = setup;
-    this.#notify = notify;
-  }
-
-  write(day: string, line: TraceLine): void {
-    const attributes = Object.entries(line.attributes).map(([name, value]) => [name, this.#attribute(value)]);
-    const safe = { name: this.#text(line.name), error: line.error && this.#text(line.error) };
-    const text = `${JSON.stringify({ ...line, ...safe, attributes: Object.fromEntries(attributes) })}\n`;
-    this.#append(join(traceFolder(this.#setup), `${day}.jsonl`), text, "set trace.dir to a folder that you can write");
-    if (line.status === "error")
-      this.#append(join(errorFolder(this.#setup), `errors-${day}.jsonl`), text, "check who may write there");
-  }
-
-  #attribute(value: Json | undefined): Json | undefined {
-    const safe = this.#value(value);
+  function safeAttribute(value: Json | undefined): Json | undefined {
+    const safe = safeValue(value);
     const json = JSON.stringify(safe) ?? "";
-    return json.length > MAX_VALUE ? this.#text(json) : safe;
+    return json.length > MAX_VALUE ? safeText(json) : safe;
   }
 
-  #value(value: Json | undefined): Json | undefined {
-    if (typeof value === "string") return this.#text(value);
-    if (Array.isArray(value)) return value.map((item) => this.#value(item) ?? null);
+  function safeValue(value: Json | undefined): Json | undefined {
+    if (typeof value === "string") return safeText(value);
+    if (Array.isArray(value)) return value.map((item) => safeValue(item) ?? null);
     if (!isJsonObject(value)) return value;
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [this.#text(key), this.#value(item)]));
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [safeText(key), safeValue(item)]));
   }
 
   /** Keys are masked first, since half of one would not be recognised. */
-  #text(given: string): string {
-    const text = this.#setup.redactor.withSecrets().redact(given);
+  function safeText(given: string): string {
+    const text = setup.redactor.withSecrets().redact(given);
     const cut = text.length - MAX_TEXT;
     return (cut > 0 ? `${text.slice(0, MAX_TEXT)}… [${cut} more characters]` : text).toWellFormed();
   }
 
-  #append(path: string, text: string, fix: string): void {
+  function append(path: string, text: string, fix: string): void {
     try {
       appendLine(path, text);
     } catch (error) {
-      if (this.#failing.has(path)) return;
-      this.#failing.add(path);
-      this.#notify(`Cannot write ${path}: ${messageOf(error)}. The work goes on. Make room, or ${fix}.`);
+      if (failing.has(path)) return;
+      failing.add(path);
+      notify(`Cannot write ${path}: ${messageOf(error)}. The work goes on. Make room, or ${fix}.`);
     }
   }
+
+  return function write(day: string, line: TraceLine): void {
+    const attributes = Object.entries(line.attributes).map(([name, value]) => [name, safeAttribute(value)]);
+    const safe = { name: safeText(line.name), error: line.error && safeText(line.error) };
+    const text = `${JSON.stringify({ ...line, ...safe, attributes: Object.fromEntries(attributes) })}\n`;
+    append(join(traceFolder(setup), `${day}.jsonl`), text, "set trace.dir to a folder that you can write");
+    if (line.status === "error")
+      append(join(errorFolder(setup), `errors-${day}.jsonl`), text, "check who may write there");
+  };
 }
 
 /** One appending write, so that the lines of several processes never mix. Opened anew, since it may have been deleted. */

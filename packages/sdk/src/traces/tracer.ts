@@ -1,14 +1,15 @@
 import type { AgentSetup, Hooks } from "@pi2/agent-core";
+import type { GoalStatus } from "@pi2/goal";
 import type { Extension, ExtensionHost, ParentCall } from "../runtime/extension.ts";
 import type { Runtime } from "../runtime/runtime.ts";
+import type { SessionEvent } from "../session/events.ts";
 import { AgentSpans } from "./agent-spans.ts";
-import { GoalSpans } from "./goal-spans.ts";
-import { type Opening, operation, Span } from "./span.ts";
-import { TraceLog } from "./trace-log.ts";
+import { endingOf, messages, type Opening, operation, Span } from "./span.ts";
+import { traceLog } from "./trace-log.ts";
 
 /** Traces every agent of a session. A child agent's spans nest in its parent's. */
 export function tracer({ setup, notify, on }: ExtensionHost): Extension {
-  const log = new TraceLog(setup, notify);
+  const log = traceLog(setup, notify);
   /** By an agent's setup, which is all that a hook sees of its agent. */
   const agents = new WeakMap<AgentSetup, AgentSpans>();
   const goal = new GoalSpans(openTrace);
@@ -64,4 +65,52 @@ export function tracer({ setup, notify, on }: ExtensionHost): Extension {
 function roleOf({ checkout }: Runtime, parentCall: ParentCall | undefined): string {
   if (parentCall) return parentCall.callId === undefined ? "summariser" : "sub-agent";
   return checkout?.taskId === undefined ? "pi2" : "worker";
+}
+
+/** A goal is one trace, with a span for each round. Nothing that a check says is kept, since it may be a hidden one. */
+class GoalSpans {
+  readonly #openTrace: (opening: Opening) => Span;
+  #goal?: Span;
+  #round?: { span: Span; status: GoalStatus };
+
+  constructor(openTrace: (opening: Opening) => Span) {
+    this.#openTrace = openTrace;
+  }
+
+  /** What a turn that starts now is part of. */
+  get current(): Span | undefined {
+    return this.#round?.span ?? this.#goal;
+  }
+
+  onEvent(event: SessionEvent): void {
+    if (event.type === "goal_start") {
+      this.abandon();
+      const attributes = { "gen_ai.agent.name": "goal" };
+      this.#goal = this.#openTrace(operation("invoke_workflow", "goal", attributes, messages("user", event.goal)));
+    } else if (event.type === "goal_status" && this.#goal) {
+      if (event.round !== this.#round?.status.round) this.#endRound();
+      const name = event.round === 0 ? "baseline" : `round ${event.round}`;
+      this.#round = { span: this.#round?.span ?? new Span(this.#goal, { name }), status: event };
+    } else if (event.type === "goal_end") {
+      this.#endRound();
+      this.#goal?.end(endingOf(event.outcome, event.report.reason));
+      this.#goal = undefined;
+    }
+  }
+
+  /** A goal that is refused at its baseline has no `goal_end`. */
+  abandon(): void {
+    this.#goal?.end({ status: "aborted" });
+    this.#goal = this.#round = undefined;
+  }
+
+  #endRound(): void {
+    if (!this.#round) return;
+    const { span, status } = this.#round;
+    this.#round = undefined;
+    const { checks, trend, round } = status;
+    const attributes = { "pi2.checks": checks.length, "pi2.checks_passing": checks.filter(({ ok }) => ok).length };
+    // Until a round's own checks have run, the status has those of the round before.
+    span.end(trend.length > round ? { status: "ok", attributes } : { status: "aborted" });
+  }
 }

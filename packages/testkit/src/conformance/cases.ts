@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import { CONTRACT_VERSION, type Model, type ModelRequest, REASONING_LEVELS } from "@pi2/ai";
-import { ask } from "./event-order.ts";
 import { FAILURE_CHECKS } from "./failure-checks.ts";
 import { REPLY_CHECKS } from "./reply-checks.ts";
 import { REQUEST_CHECKS } from "./request-checks.ts";
-import { playForever, type WireTarget, withFixture } from "./rig.ts";
+import { ask, playForever, type WireTarget, withFixture } from "./rig.ts";
 import { AWKWARD_TOOLS, HISTORIES, LIST, READ, resultsFor, user } from "./samples.ts";
 
 const maxTokens = 16;

@@ -4,9 +4,8 @@ import type { ErrorKind } from "@pi2/ai";
 import { FAILURES, type KnownFailure } from "../failures.ts";
 import type { ScriptedReply } from "../script.ts";
 import { MAKERS, refusals } from "../services.ts";
-import { ask, errorOf } from "./event-order.ts";
 import { QUESTION } from "./reply-checks.ts";
-import { type CaseFixture, type Check, KEY, type WireTarget, withFixture } from "./rig.ts";
+import { ask, type CaseFixture, type Check, errorOf, KEY, type WireTarget, withFixture } from "./rig.ts";
 import { user } from "./samples.ts";
 
 const LONG = { text: "word ".repeat(40), calls: [{ name: "read", input: { path: "a.txt" } }] } satisfies ScriptedReply;

@@ -2,8 +2,7 @@ import assert from "node:assert/strict";
 import { type AssistantMessage, callsOf, type ModelRequest } from "@pi2/ai";
 import { ODDITIES, type Oddity } from "../oddities.ts";
 import type { ScriptedReply } from "../script.ts";
-import { ask, checkedEvents } from "./event-order.ts";
-import type { Check } from "./rig.ts";
+import { ask, type Check, checkedEvents } from "./rig.ts";
 import { LIST, READ, resultsFor, user } from "./samples.ts";
 
 export const QUESTION: ModelRequest = { messages: [user("Hi.")], tools: [LIST, READ], reasoning: "high" };

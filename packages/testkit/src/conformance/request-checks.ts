@@ -2,9 +2,8 @@ import assert from "node:assert/strict";
 import type { Message, Model, ModelRequest } from "@pi2/ai";
 import type { TestServer } from "../server.ts";
 import { prefixBreaks } from "../wires.ts";
-import { ask } from "./event-order.ts";
 import { QUESTION } from "./reply-checks.ts";
-import { type Check, KEY, playForever } from "./rig.ts";
+import { ask, type Check, KEY, playForever } from "./rig.ts";
 import { call, FOREIGN_SECRET, foreign, HISTORIES, IMAGE, LIST, READ, result, resultsFor, user } from "./samples.ts";
 
 const SETUP = { system: "You are terse.", tools: [READ, LIST], reasoning: "high" } as const;

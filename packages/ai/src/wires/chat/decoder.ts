@@ -1,12 +1,12 @@
 import { classifyFailure } from "../../classify.ts";
-import type { JsonObject } from "../../messages.ts";
+import type { Connection } from "../../connection.ts";
+import type { JsonObject, Usage } from "../../messages.ts";
 import type { Quirks } from "../../profiles.ts";
 import { ProviderError } from "../../provider-error.ts";
 import type { Draft, Reply } from "../../reply.ts";
 import type { Decoder } from "../exchange.ts";
 import { applyStopReason } from "../stop-reasons.ts";
 import { ThinkTags } from "./think-tags.ts";
-import { type ChatUsage, neutralUsage } from "./usage.ts";
 
 // The SDK's types describe OpenAI's own chunks. These describe what the servers that imitate it send.
 interface Chunk {
@@ -45,79 +45,43 @@ interface CallDelta {
 
 const REASONING_FIELDS = ["reasoning_content", "reasoning", "reasoning_text"] as const;
 
-export class ChatDecoder implements Decoder {
-  readonly #reply: Reply;
-  readonly #quirks: Quirks;
-  readonly #tags: ThinkTags;
-  readonly #callsById = new Map<string, Draft>();
-  readonly #callsByIndex = new Map<number, Draft>();
-  readonly #reasoningDetails: JsonObject[] = [];
-  #lastCall?: Draft;
-  #sawChoice = false;
-  #refused = false;
+export function chatDecoder(reply: Reply, { quirks }: Connection): Decoder {
+  const tags = new ThinkTags(reply);
+  const callsById = new Map<string, Draft>();
+  const callsByIndex = new Map<number, Draft>();
+  const reasoningDetails: JsonObject[] = [];
+  let lastCall: Draft | undefined;
+  let sawChoice = false;
+  let refused = false;
 
-  constructor(reply: Reply, quirks: Quirks) {
-    this.#reply = reply;
-    this.#quirks = quirks;
-    this.#tags = new ThinkTags(reply);
-  }
-
-  event(chunk: Chunk): void {
-    const reply = this.#reply;
-    const choice = chunk.choices?.[0];
-    if (chunk.error || chunk.object === "error") throw classifyFailure({ body: chunk });
-    if (choice?.error) throw classifyFailure({ body: { error: choice.error } });
-    // Moonshot puts usage inside the choice.
-    const usage = chunk.usage ?? choice?.usage;
-    if (usage) reply.usage = neutralUsage(usage, this.#quirks);
-    if (!choice) return;
-    this.#sawChoice = true;
-    if (choice.delta) this.#delta(choice.delta);
-    // OpenRouter sends the reason twice, and calls Gemini's malformed replies a stop.
-    const { finish_reason: reason, native_finish_reason: native } = choice;
-    if (reason && !reply.ending)
-      applyStopReason(reply, reason === "stop" && native?.startsWith("MALFORMED_") ? native : reason);
-  }
-
-  end(): void {
-    if (!this.#sawChoice && this.#quirks.emptyStreamIsOverflow) {
-      throw new ProviderError("overflow", "The server sent an empty reply, as it does when the prompt does not fit.");
-    }
-    if (this.#reply.complete && this.#sawChoice) this.#reply.ending ??= "stop";
-    if (this.#refused && this.#reply.ending) this.#reply.ending = "refusal";
-    this.#tags.flush();
-    if (this.#reasoningDetails.length > 0) this.#reply.begin("thinking").replay = { details: this.#reasoningDetails };
-  }
-
-  #delta(delta: Delta): void {
-    const reply = this.#reply;
+  function addDelta(delta: Delta): void {
     // Some servers send the same text in two of these.
     const field = REASONING_FIELDS.find((name) => delta[name] && typeof delta[name] === "string");
     const thinking = field && reply.write("thinking", delta[field] ?? "");
     if (thinking) {
       thinking.replay ??= { field };
-      this.#tags.disable();
+      tags.disable();
     }
-    for (const detail of delta.reasoning_details ?? []) this.#reasoningDetail(detail);
-    if (typeof delta.content === "string") this.#tags.push(delta.content);
-    else if (delta.content) this.#contentChunks(delta.content, "text");
-    if (delta.refusal) this.#refused = Boolean(reply.write("text", delta.refusal));
-    for (const call of delta.tool_calls ?? []) this.#call(call);
+    for (const detail of delta.reasoning_details ?? []) reasoningDetail(detail);
+    if (typeof delta.content === "string") tags.push(delta.content);
+    else if (delta.content) contentChunks(delta.content, "text");
+    if (delta.refusal) refused = Boolean(reply.write("text", delta.refusal));
+    for (const call of delta.tool_calls ?? []) addToCall(call);
   }
 
   /** Mistral sends thinking as chunks inside `content`. */
-  #contentChunks(chunks: ContentChunk[], kind: "text" | "thinking"): void {
+  function contentChunks(chunks: ContentChunk[], kind: "text" | "thinking"): void {
     for (const { text, thinking } of chunks) {
-      if (thinking) this.#contentChunks(thinking, "thinking");
-      else this.#reply.write(kind, text ?? "");
+      if (thinking) contentChunks(thinking, "thinking");
+      else reply.write(kind, text ?? "");
     }
   }
 
   /** OpenRouter streams each record of reasoning in pieces, and wants it back whole. */
-  #reasoningDetail(detail: JsonObject): void {
-    const last = this.#reasoningDetails.at(-1);
+  function reasoningDetail(detail: JsonObject): void {
+    const last = reasoningDetails.at(-1);
     if (!last || last.type !== detail.type || last.index !== detail.index || "data" in detail) {
-      this.#reasoningDetails.push(detail);
+      reasoningDetails.push(detail);
       return;
     }
     for (const [key, value] of Object.entries(detail)) {
@@ -125,29 +89,53 @@ export class ChatDecoder implements Decoder {
     }
   }
 
-  #call(delta: CallDelta): void {
+  function addToCall(delta: CallDelta): void {
     const { id, index } = delta;
     const name = delta.function?.name ?? "";
     const input = delta.function?.arguments ?? "";
     const text = typeof input === "string" ? input : JSON.stringify(input);
     // Indexes are missing (Gemini), shared (gateways) or changing (LocalAI), so an id outranks them.
-    let call = id
-      ? this.#callsById.get(id)
-      : typeof index === "number"
-        ? this.#callsByIndex.get(index)
-        : this.#lastCall;
-    if (!call && !id && !name) call = this.#lastCall;
+    let call = id ? callsById.get(id) : typeof index === "number" ? callsByIndex.get(index) : lastCall;
+    if (!call && !id && !name) call = lastCall;
     if (!call || (name && startsAnother(call, text))) {
-      this.#tags.flush();
-      call = this.#reply.begin("tool_call", { id: id ?? "", name });
+      tags.flush();
+      call = reply.begin("tool_call", { id: id ?? "", name });
     }
-    if (id) this.#callsById.set(id, call);
-    if (typeof index === "number") this.#callsByIndex.set(index, call);
-    this.#lastCall = call;
+    if (id) callsById.set(id, call);
+    if (typeof index === "number") callsByIndex.set(index, call);
+    lastCall = call;
     call.name = name || call.name;
     call.replay = delta.extra_content ?? call.replay;
-    this.#reply.append(call, text);
+    reply.append(call, text);
   }
+
+  return {
+    event(chunk: Chunk): void {
+      const choice = chunk.choices?.[0];
+      if (chunk.error || chunk.object === "error") throw classifyFailure({ body: chunk });
+      if (choice?.error) throw classifyFailure({ body: { error: choice.error } });
+      // Moonshot puts usage inside the choice.
+      const usage = chunk.usage ?? choice?.usage;
+      if (usage) reply.usage = neutralUsage(usage, quirks);
+      if (!choice) return;
+      sawChoice = true;
+      if (choice.delta) addDelta(choice.delta);
+      // OpenRouter sends the reason twice, and calls Gemini's malformed replies a stop.
+      const { finish_reason: reason, native_finish_reason: native } = choice;
+      if (reason && !reply.ending)
+        applyStopReason(reply, reason === "stop" && native?.startsWith("MALFORMED_") ? native : reason);
+    },
+
+    end(): void {
+      if (!sawChoice && quirks.emptyStreamIsOverflow) {
+        throw new ProviderError("overflow", "The server sent an empty reply, as it does when the prompt does not fit.");
+      }
+      if (reply.complete && sawChoice) reply.ending ??= "stop";
+      if (refused && reply.ending) reply.ending = "refusal";
+      tags.flush();
+      if (reasoningDetails.length > 0) reply.begin("thinking").replay = { details: reasoningDetails };
+    },
+  };
 }
 
 /** With no id or index to tell them apart, a second object after a whole one can only be a second call. */
@@ -158,4 +146,34 @@ function startsAnother(call: Draft, text: string): boolean {
   } catch {
     return false;
   }
+}
+
+export interface ChatUsage {
+  prompt_tokens?: number;
+  completion_tokens?: number;
+  total_tokens?: number;
+  prompt_tokens_details?: { cached_tokens?: number; cache_write_tokens?: number } | null;
+  completion_tokens_details?: { reasoning_tokens?: number } | null;
+  /** Kimi's, DeepSeek's and Mistral's names for what was read from the cache. */
+  cached_tokens?: number;
+  prompt_cache_hit_tokens?: number;
+  num_cached_tokens?: number;
+  /** LiteLLM's for what was written. */
+  cache_creation_input_tokens?: number;
+}
+
+function neutralUsage(usage: ChatUsage, quirks: Quirks): Usage {
+  const details = usage.prompt_tokens_details;
+  const cacheRead =
+    details?.cached_tokens || usage.prompt_cache_hit_tokens || usage.cached_tokens || usage.num_cached_tokens || 0;
+  const cacheWrite = details?.cache_write_tokens || usage.cache_creation_input_tokens || 0;
+  const cached = Number(cacheRead) + Number(cacheWrite);
+  const counted = Number(usage.prompt_tokens ?? 0);
+  // A count below the cached tokens can only have left them out.
+  const input = counted < cached ? counted : counted - cached;
+  const reasoning = (quirks.reasoningCountedApart && usage.completion_tokens_details?.reasoning_tokens) || 0;
+  // Gemini counts its thinking only in the total.
+  const rest = (counted > 0 && Number(usage.total_tokens) - input - cached) || 0;
+  const output = Math.max(Number(usage.completion_tokens ?? 0) + Number(reasoning), rest);
+  return { input, output, cacheRead, cacheWrite };
 }

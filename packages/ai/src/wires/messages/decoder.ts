@@ -7,41 +7,10 @@ import { applyStopReason } from "../stop-reasons.ts";
 
 type Event = Anthropic.RawMessageStreamEvent | { type: "error" };
 
-export class MessagesDecoder implements Decoder {
-  readonly #reply: Reply;
-  readonly #blocks = new Map<number, Draft>();
+export function messagesDecoder(reply: Reply): Decoder {
+  const blocks = new Map<number, Draft>();
 
-  constructor(reply: Reply) {
-    this.#reply = reply;
-  }
-
-  event(event: Event): void {
-    const reply = this.#reply;
-    // llama.cpp leaves the type out of an error.
-    if (event.type === "error" || "error" in event || "code" in event) throw classifyFailure({ body: event });
-    switch (event.type) {
-      case "message_start":
-        this.#usage(event.message.usage);
-        break;
-      case "content_block_start":
-        this.#start(event.index, event.content_block);
-        break;
-      case "content_block_delta":
-        this.#delta(this.#blocks.get(event.index), event.delta);
-        break;
-      case "message_delta":
-        this.#usage(event.usage);
-        if (event.delta.stop_reason) applyStopReason(reply, event.delta.stop_reason);
-        break;
-      case "message_stop":
-        reply.ending ??= "stop";
-        reply.complete = true;
-        break;
-    }
-  }
-
-  #start(index: number, block: Anthropic.ContentBlock): void {
-    const reply = this.#reply;
+  function startBlock(index: number, block: Anthropic.ContentBlock): void {
     let draft: Draft;
     switch (block.type) {
       case "text":
@@ -64,23 +33,49 @@ export class MessagesDecoder implements Decoder {
       default:
         return;
     }
-    this.#blocks.set(index, draft);
+    blocks.set(index, draft);
   }
 
-  #delta(draft: Draft | undefined, delta: Anthropic.RawContentBlockDelta): void {
+  function addDelta(draft: Draft | undefined, delta: Anthropic.RawContentBlockDelta): void {
     if (!draft) return;
-    if (delta.type === "text_delta") this.#reply.append(draft, delta.text);
-    else if (delta.type === "thinking_delta") this.#reply.append(draft, delta.thinking);
-    else if (delta.type === "input_json_delta") this.#reply.append(draft, delta.partial_json);
+    if (delta.type === "text_delta") reply.append(draft, delta.text);
+    else if (delta.type === "thinking_delta") reply.append(draft, delta.thinking);
+    else if (delta.type === "input_json_delta") reply.append(draft, delta.partial_json);
     else if (delta.type === "signature_delta" && draft.replay) draft.replay.signature += delta.signature;
   }
 
   /** The counts are running totals. */
-  #usage(counts: Partial<Anthropic.MessageDeltaUsage> | undefined): void {
-    const { usage } = this.#reply;
+  function addUsage(counts: Partial<Anthropic.MessageDeltaUsage> | undefined): void {
+    const { usage } = reply;
     usage.input = counts?.input_tokens ?? usage.input;
     usage.output = counts?.output_tokens ?? usage.output;
     usage.cacheRead = counts?.cache_read_input_tokens ?? usage.cacheRead;
     usage.cacheWrite = counts?.cache_creation_input_tokens ?? usage.cacheWrite;
   }
+
+  return {
+    event(event: Event): void {
+      // llama.cpp leaves the type out of an error.
+      if (event.type === "error" || "error" in event || "code" in event) throw classifyFailure({ body: event });
+      switch (event.type) {
+        case "message_start":
+          addUsage(event.message.usage);
+          break;
+        case "content_block_start":
+          startBlock(event.index, event.content_block);
+          break;
+        case "content_block_delta":
+          addDelta(blocks.get(event.index), event.delta);
+          break;
+        case "message_delta":
+          addUsage(event.usage);
+          if (event.delta.stop_reason) applyStopReason(reply, event.delta.stop_reason);
+          break;
+        case "message_stop":
+          reply.ending ??= "stop";
+          reply.complete = true;
+          break;
+      }
+    },
+  };
 }

@@ -1,16 +1,27 @@
-import type { OpenAI } from "openai";
-import type { Connection } from "../../connection.ts";
-import { effortFor } from "../../connection.ts";
+import { OpenAI } from "openai/client";
+import { type Connection, effortFor } from "../../connection.ts";
 import type { ModelRequest } from "../../contract.ts";
 import { once, portableHistory, sortedTools } from "../../history.ts";
 import { type AssistantMessage, type ContentPart, type ToolResult, textOf, type UserMessage } from "../../messages.ts";
 import { withoutRootUnion } from "../../tool-schema.ts";
+import type { Wire } from "../exchange.ts";
+import { responsesDecoder } from "./decoder.ts";
+
+export const wire: Wire<OpenAI.Responses.ResponseCreateParamsStreaming> = {
+  body: responsesRequest,
+  send({ input, ...body }, client, hold) {
+    return new OpenAI(client)
+      .post("/responses", { body: { ...body, input: Array.isArray(input) ? hold(input) : input }, stream: true })
+      .asResponse();
+  },
+  decoder: responsesDecoder,
+};
 
 type Item = OpenAI.Responses.ResponseInputItem;
 
 const MIN_OUTPUT_TOKENS = 16;
 
-export function responsesRequest(
+function responsesRequest(
   request: ModelRequest,
   connection: Connection,
 ): OpenAI.Responses.ResponseCreateParamsStreaming {

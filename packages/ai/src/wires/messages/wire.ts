@@ -1,10 +1,24 @@
 import type { Anthropic } from "@anthropic-ai/sdk";
+import { BaseAnthropic } from "@anthropic-ai/sdk/client";
 import type { Connection } from "../../connection.ts";
 import type { ModelRequest, Reasoning } from "../../contract.ts";
 import { once, portableHistory, sortedTools } from "../../history.ts";
 import type { ContentPart, Message, ReplyPart } from "../../messages.ts";
 import { withoutRootUnion } from "../../tool-schema.ts";
 import { nearestEffort } from "../../traits.ts";
+import type { Wire } from "../exchange.ts";
+import { messagesDecoder } from "./decoder.ts";
+
+export const wire: Wire<ReturnType<typeof messagesRequest>> = {
+  body: messagesRequest,
+  send(body, client, hold) {
+    // The base client leaves the rest of the API unloaded, and prints no warnings of its own about old models.
+    return new BaseAnthropic({ ...client, streamIdleTimeout: null, openTelemetry: false })
+      .post("/v1/messages", { body: { ...body, messages: hold(body.messages) }, stream: true })
+      .asResponse();
+  },
+  decoder: messagesDecoder,
+};
 
 type Params = Anthropic.MessageCreateParamsStreaming;
 type Block = Anthropic.ContentBlockParam;
@@ -15,7 +29,7 @@ const MIN_BUDGET = 1024;
 const BUDGETS = { minimal: MIN_BUDGET, low: 2048, medium: 8192, high: 16_384, xhigh: 24_576, max: 32_768 };
 
 /** `temperature` is never sent: current Claude models refuse it, and DeepSeek ignores it while thinking. */
-export function messagesRequest(request: ModelRequest, connection: Connection): Params {
+function messagesRequest(request: ModelRequest, connection: Connection): Params {
   const { info, traits } = connection;
   const maxTokens = request.maxTokens ?? defaultMaxTokens(connection);
   const thinking = thinkingFields(request.reasoning, maxTokens, connection);

@@ -1,6 +1,5 @@
-import type { OpenAI } from "openai";
-import type { Connection } from "../../connection.ts";
-import { effortFor } from "../../connection.ts";
+import { OpenAI } from "openai/client";
+import { type Connection, effortFor } from "../../connection.ts";
 import type { ModelRequest, ToolSpec } from "../../contract.ts";
 import { once, portableHistory, sortedTools } from "../../history.ts";
 import {
@@ -14,6 +13,18 @@ import {
 } from "../../messages.ts";
 import type { Quirks } from "../../profiles.ts";
 import { openApiSchema, withoutRootUnion } from "../../tool-schema.ts";
+import type { Wire } from "../exchange.ts";
+import { chatDecoder } from "./decoder.ts";
+
+export const wire: Wire<OpenAI.ChatCompletionCreateParamsStreaming> = {
+  body: chatRequest,
+  send(body, client, hold) {
+    return new OpenAI(client)
+      .post("/chat/completions", { body: { ...body, messages: hold(body.messages) }, stream: true })
+      .asResponse();
+  },
+  decoder: chatDecoder,
+};
 
 type ChatMessage = OpenAI.ChatCompletionMessageParam;
 
@@ -21,7 +32,7 @@ const CACHE = { cache_control: { type: "ephemeral" } } as const;
 /** Gemini's way to accept a call that it did not sign. */
 const UNSIGNED = { google: { thought_signature: "skip_thought_signature_validator" } };
 
-export function chatRequest(request: ModelRequest, connection: Connection): OpenAI.ChatCompletionCreateParamsStreaming {
+function chatRequest(request: ModelRequest, connection: Connection): OpenAI.ChatCompletionCreateParamsStreaming {
   const { info, traits, quirks } = connection;
   const callId = quirks.mistral ? /^[a-zA-Z0-9]{9}$/ : /^[\w.:-]{1,40}$/;
   const history = portableHistory(request, info, { callId, bindsThinking: traits.claude !== undefined });
