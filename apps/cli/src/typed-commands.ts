@@ -27,7 +27,7 @@ export function shadowWarner(
     const { commands, shortcuts } = await execute({ type: "commands" });
     const messages = [
       ...commands
-        .filter(({ name }) => isReserved(name))
+        .filter(({ name, alias_of }) => isReserved(name) && !alias_of)
         .map(
           ({ name }) =>
             `/${name} is pi2's own command, so the plugin, prompt or skill that adds one needs another name for it.`,

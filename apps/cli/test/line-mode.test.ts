@@ -115,3 +115,9 @@ test("the manual has every slash command, as /help writes it", async () => {
   expect(usages.length).toBeGreaterThan(30);
   expect(usages.filter((usage) => !page.includes(`\`${usage}\``))).toEqual([]);
 });
+
+test("/model warns of a name that the server does not list, and still sets it", async () => {
+  const { pi2 } = await setUp([], {}, { model: "qwen" });
+  const { stdout } = await pi2([], { input: "/model qwem\n/model qwen\n" });
+  expect(stdout).toMatch(/^model: qwem\nWarning: .* does not list qwem. Did you mean "qwen"\?.*\nmodel: qwen\n$/);
+});

@@ -41,6 +41,7 @@ export const ADMITTED: Partial<Record<CommandName, string[]>> = {
   commands: [],
   skills: [],
   prompts: [],
+  fill_prompt: ["name", "argument"],
   jobs: ["stop"],
   models: [],
   cost: [],

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { runSlash, slashCommands } from "../src/index.ts";
+import { parseSlash, runSlash, slashCommands } from "../src/index.ts";
 import { BUILT_IN } from "../src/slash/table.ts";
 
 const OF_RELEASE_0_1 = `auto clear compact context copy cost diff escalate exit fallback fork goal help history jobs login
@@ -8,6 +8,19 @@ const OF_RELEASE_0_1 = `auto clear compact context copy cost diff escalate exit 
 test("every command that is new since release 0.1 gives way to a user's own, and no other", () => {
   const reserved = Object.keys(BUILT_IN).filter((name) => !BUILT_IN[name].overridable);
   expect(reserved.sort()).toEqual(OF_RELEASE_0_1.split(/\s+/));
+});
+
+test("a prompt file runs under each of its names where plugins cannot, and /help lists it once", async () => {
+  const commands = [
+    { name: "kit.plan", help: "", is_prompt: true },
+    { name: "kit-plan", help: "", is_prompt: true, alias_of: "kit.plan" },
+  ];
+  const answers = { commands: { commands }, fill_prompt: { prompt: "Plan." } };
+  const context = { execute: async ({ type }) => answers[type], refused: ["run_command"] };
+  const run = async (line) => runSlash(context, await slashCommands(context), line);
+  for (const line of ["/Kit.Plan x", "/kit-plan"]) expect(await run(line)).toEqual({ prompt: "Plan." });
+  expect((await run("/help")).text.match(/\/kit\S+/g)).toEqual(["/kit.plan"]);
+  expect(parseSlash("/kit.plan x", new Map())).toMatchObject({ name: "kit.plan" });
 });
 
 test("a user's own command replaces a new one, also where it cannot be run", async () => {

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { readText } from "@pi2/ai/internal";
 import { describe, expect, test } from "vitest";
+import { stringify } from "yaml";
 import { fc, scratch } from "#test-support";
 import { fillArguments, loadPrompts, loadSkills } from "../src/skills/internal.ts";
 import { fillCommand, quotesAround } from "../src/skills/workflow/shell-template.ts";
@@ -43,7 +44,13 @@ describe("files as people save them", () => {
 
   test.for([
     ["description: a: b", "a: b"],
-    ["description: Uses colour #fff", "Uses colour #fff"],
+    ["description: Reviews # a comment", "Reviews"],
+    ["description: Use when: asked for #fff", "Use when: asked for #fff"],
+    ['{"name": "a", "description": "As JSON"}', "As JSON"],
+    ["x: &text Shared\ndescription: *text", "Shared"],
+    ["? description\n: Explicit", "Explicit"],
+    ['description: "Folded\n  in quotes"\nargument-hint: [a] [b]', "Folded in quotes"],
+    ['description: Use it: now\nuser: "one"\n<example>\nuser: "two"', "Use it: now"],
     ["description: [draft] Reviews", "[draft] Reviews"],
     ['description: "Fast" reviews', '"Fast" reviews'],
     ['description: "Tab\\there" # a comment', "Tab here"],
@@ -121,6 +128,8 @@ test.for([
   ["a.yaml", "```yaml\nname: a\n```", "a.yaml:1: remove the ``` lines"],
   ["a.yaml", "steps: [{tool: x}]\ninput_schema: {p: &a {not: *a}}", "a.yaml:2: *a is inside what it stands for"],
   ["a.yaml", `steps:\n${"- tool: x\n".repeat(9000)}`, "a.yaml:1: steps is longer than 32 KB"],
+  ["a.yaml", '{"name": "a",\n"steps": [}', "a.yaml:2: "],
+  ["a.yaml", "steps:\n- tool: x\n  tool: y", "a.yaml:2: a key is given twice"],
   ["a.md", " \n", "a.md: it is empty"],
   ["a.md", Buffer.from("caf\xe9", "latin1"), "a.md: it is not UTF-8"],
   ["a.md", "x".repeat(300_000), "a.md: it must be a file of at most 256 KB"],
@@ -191,7 +200,62 @@ return: brief`),
   });
 });
 
+test.for([
+  ["a.yaml", JSON.stringify({ name: "flow", steps: [{ tool: "x", args: { a: { b: 1 } } }] }, null, 2)],
+  ["a.yaml", "{name: flow, steps: [{tool: x, args: {a: {b: 1}}}]}"],
+  [
+    "a.yaml",
+    "%YAML 1.2\n---\nmetadata: &args {a: {b: 1}}\n'name': !!str flow\nsteps:\n- tool: x\n  args: *args\n...\n",
+  ],
+  ["a.md", front('{"name": "flow", "steps": [{"tool": "x", "args": {"a": {"b": 1}}}]}')],
+])("a workflow in any valid YAML loads: %s %j", async ([name, text]) => {
+  expect(await load({ [name]: text })).toMatchObject({
+    problems: [],
+    found: [{ name: "flow", workflow: { steps: [{ tool: "x", args: { a: { b: 1 } } }] } }],
+  });
+});
+
+test("whatever the YAML library writes is read back, in any style", async () => {
+  const words = fc.array(fc.constantFrom(..."ab:#-[]{}'\"&*!|>%@`,é", ": ", " #", " ", "\n"), { maxLength: 12 });
+  const style = fc.record({
+    collectionStyle: fc.constantFrom("block", "flow"),
+    defaultStringType: fc.constantFrom("PLAIN", "QUOTE_SINGLE", "QUOTE_DOUBLE"),
+  });
+  await fc.assert(
+    fc.asyncProperty(words, style, async (parts, options) => {
+      const text = parts.join("");
+      const file = stringify({ name: "a", steps: [{ tool: "x", args: { text } }] }, options);
+      fc.pre(!text.includes("{{"));
+      expect((await load({ "a.yaml": file })).found[0].workflow.steps[0].args).toEqual({ text });
+    }),
+  );
+});
+
 describe("prompts", () => {
+  test("answer to their paths as well as their names, and two may have one name", async () => {
+    const files = {
+      "team/ship.md": front('name: "Team: Ship"'),
+      "kit.plan.md": "Plan.",
+      "a/test.md": front("name: check"),
+      "b/test.md": front("name: check"),
+      "lint.md": front("name: kit-plan"),
+    };
+    const { found, problems } = await load(files, loadPrompts);
+    expect(problems).toEqual([]);
+    expect(found.map(({ name, aliases }) => [name, ...aliases])).toEqual([
+      ["check", "a:test"],
+      ["b:test"],
+      ["kit-plan", "kit.plan"],
+      ["lint"],
+      ["team:-ship", "team:ship"],
+    ]);
+  });
+
+  test("may name their arguments", async () => {
+    const { found } = await load({ "a.md": "---\narguments: [from, to]\n---\n$to, $from, $HOME" }, loadPrompts);
+    expect(fillArguments(found[0], "north south")).toBe("south, north, $HOME");
+  });
+
   test("are named for their files and folders", async () => {
     const files = { "Code. Review.md": front("argument-hint: [file] [line]"), "git/Ship.txt": "\n# Ship it\nNow." };
     expect((await load(files, loadPrompts)).found).toMatchObject([
@@ -205,6 +269,9 @@ describe("prompts", () => {
     ["Review $ARGUMENTS", undefined, "", "Review "],
     ["awk '{print $1}'", undefined, 'it\'s "a b"', "awk '{print $1}'\n\nit's \"a b\""],
     ["$2 in $1 for $10", "[a] [b]", '"my file" x', "x in my file for $10"],
+    ["$ARGUMENTS[1] of $ARGUMENTS[0]$ARGUMENTS[7]", undefined, "north south", "south of north"],
+    ["$0 to $1", "[a] [b]", "north south", "north to south"],
+    ["$1 for $0.50 or \\$1\n```\necho $0\n```", "[a]", "x", "x for $0.50 or $1\n```\necho $0\n```"],
     ["Fix $1", "[a]", "12 and be quick", "Fix 12\n\nand be quick"],
   ])("%j takes its arguments", ([body, argumentHint, argument, sent]) => {
     expect(fillArguments({ body, argumentHint }, argument)).toBe(sent);

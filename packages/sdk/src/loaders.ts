@@ -7,7 +7,7 @@ import { isMcpTool, projectServerFile, userServerFiles } from "./config/mcp-file
 import { sandboxedPluginFiles, trustedPluginFiles } from "./plugins/plugin-files.ts";
 import type { Loader } from "./runtime/extension.ts";
 import { sessionFolder } from "./session/project-sessions.ts";
-import { prompts, skills } from "./skills/loaders.ts";
+import { agents, otherAgentsFiles, prompts, ruleFiles, skills } from "./skills/loaders.ts";
 
 /**
  * Of two tools, commands or shortcuts with one name, the later wins, so a sandboxed plugin replaces nothing.
@@ -20,7 +20,20 @@ export function loaders(session: () => Session | undefined = () => undefined): L
     const { trustedPlugins } = await import("./plugins/trusted-plugins.ts");
     return trustedPlugins(host, files, session);
   };
-  return [sandboxedPlugins, webFetch, recall, afterEdit, skills, prompts, mcp, plugins, traces];
+  return [
+    sandboxedPlugins,
+    webFetch,
+    recall,
+    afterEdit,
+    ruleFiles,
+    skills,
+    prompts,
+    agents,
+    otherAgentsFiles,
+    mcp,
+    plugins,
+    traces,
+  ];
 }
 
 const sandboxedPlugins: Loader = async (host) => {

@@ -20,11 +20,13 @@ describe("instructions", () => {
     await (await open({ cwd: "app/pkg/src" })).say();
     const quoted = [...sent().messages[0].content.matchAll(/">\n([^<]*)\n<\//g)].map((match) => match[1]);
     expect(quoted).toEqual(["Mine.", "Root\nrule.", "Package.", "Source."]);
-    expect(notices()).toEqual(
-      [`${home}/.config/pi2/AGENTS.md`, "../../AGENTS.md", "../.pi/AGENTS.md", "pi.md"].map(
-        (path) => `Instructions: ${path}`,
-      ),
-    );
+    expect(notices()).toEqual([
+      `Instructions: ${home}/.config/pi2/AGENTS.md`,
+      "Instructions: ../../AGENTS.md",
+      expect.stringMatching(/^Not used: .*CLAUDE.md, since .*AGENTS.md comes first/),
+      "Instructions: ../.pi/AGENTS.md",
+      "Instructions: pi.md",
+    ]);
   });
 
   test("of a deeper folder come with the first result that touches it, and never again", async () => {

@@ -4,5 +4,6 @@ export const loadAnswerCheck = async () => (await import("./policy/answers.ts"))
 export { quote } from "@pi2/agent-core/internal";
 export type { SandboxLimits } from "./context.ts";
 export { isWithin, realPath } from "./paths.ts";
+export { DenyRules } from "./policy/deny-rules.ts";
 export { checkRule, pathMatcher, pathRule } from "./policy/rule.ts";
 export { Redactor } from "./text/redactor.ts";

@@ -62,6 +62,8 @@ export interface SlashCommand {
    * may have had one of that name first.
    */
   overridable?: boolean;
+  /** It is a further name of this command, so a list can leave it out. */
+  aliasOf?: string;
   /** If its output does not fit on the screen, show the start. */
   fromTop?: boolean;
   run(context: SlashContext, argument: string): Promise<string | SlashResult>;

@@ -1,4 +1,4 @@
-import { oneOf, tokens } from "@pi2/ai/text";
+import { didYouMean, oneOf, tokens } from "@pi2/ai/text";
 import type { Command, CommandName, Mode, StateEvent } from "@pi2/sdk";
 import { routeText } from "../wording/figures.ts";
 import type { PickerOption, SlashCommand, SlashContext } from "./command.ts";
@@ -11,6 +11,8 @@ interface Setting {
   /** The command that sets it to `text`. */
   set(text: string): Command;
   show(state: StateEvent): string;
+  /** A warning about a value that was typed, and has been set. */
+  doubt?(execute: SlashContext["execute"], text: string): Promise<string>;
   /** What to pick from, when no value is given. */
   options?(execute: SlashContext["execute"], state: StateEvent): Promise<PickerOption<string>[]>;
 }
@@ -43,6 +45,13 @@ const SETTINGS: Record<string, Setting> = {
     argument: "id",
     set: (model) => ({ type: "set_model", model }),
     show: ({ model }) => model || "whichever the server has loaded",
+    async doubt(execute, typed) {
+      // It is set all the same: a server may take names that it does not list, or have no list.
+      const { models } = await execute({ type: "models" }).catch(() => ({ models: [] }));
+      const ids = models.map(({ model }) => model);
+      if (ids.length === 0 || ids.includes(typed) || ids.includes(`${typed}:latest`)) return "";
+      return `Warning: this provider does not list ${typed}.${didYouMean(typed, ids)} /model shows what it lists.`;
+    },
     options: async (execute, state) =>
       (await execute({ type: "models" })).models.map(({ model, context_window, price }) => ({
         label: model,
@@ -95,10 +104,13 @@ const SETTINGS: Record<string, Setting> = {
 };
 
 /** With an argument, or a pick, it sets the value. Either way it shows it. */
-function settingCommand(name: string, { help, argument, sends, set, show, options }: Setting): SlashCommand {
+function settingCommand(name: string, { help, argument, sends, set, show, options, doubt }: Setting): SlashCommand {
   async function run({ execute, pick }: SlashContext, given: string): Promise<string> {
     const shown = async () => `${name}: ${show(await execute({ type: "state" }))}`;
-    if (given) return execute(set(given)).then(shown);
+    if (given) {
+      await execute(set(given));
+      return [await shown(), (await doubt?.(execute, given)) || []].flat().join("\n");
+    }
     // Without a picker, show the value even if the server that has the list is down.
     const listing = options?.(execute, await execute({ type: "state" }));
     const choices = (await (pick ? listing : listing?.catch(() => []))) ?? [];

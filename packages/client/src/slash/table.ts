@@ -13,7 +13,9 @@ export const BUILT_IN: Record<string, SlashCommand> = {
     help: "List the commands and keys",
     fromTop: true,
     async run(context) {
-      const rows = [...(await slashCommands(context))].map(([name, command]) => [usageOf(name, command), command.help]);
+      const rows = [...(await slashCommands(context))].flatMap(([name, command]) =>
+        command.aliasOf ? [] : [[usageOf(name, command), command.help]],
+      );
       const keys = context.terminal?.keys;
       if (!keys) return table(rows);
       const { shortcuts } = await context.execute({ type: "commands" });
@@ -89,12 +91,14 @@ export async function slashCommands(context: SlashContext): Promise<Map<string, 
   const fits = ({ sends, needs = [] }: SlashCommand) =>
     (!sends || canSend(context, sends)) && needs.every((need) => context[need]);
   const commands = new Map(Object.entries(BUILT_IN).filter(([, command]) => fits(command)));
-  for (const { name, help, argument = "text" } of (await context.execute({ type: "commands" })).commands) {
-    const run: SlashCommand["run"] = ({ execute }, argument) => execute({ type: "run_command", name, argument });
+  for (const added of (await context.execute({ type: "commands" })).commands) {
+    const { name, help, argument = "text", alias_of: aliasOf } = added;
+    const sends = added.is_prompt ? "fill_prompt" : "run_command";
+    const run: SlashCommand["run"] = ({ execute }, argument) => execute<typeof sends>({ type: sends, name, argument });
     // Also where the user's own cannot be run, so that a name does not mean one thing here and another there.
     if (commands.get(name)?.overridable) commands.delete(name);
-    if (!commands.has(name) && canSend(context, "run_command"))
-      commands.set(name, { help: oneLine(help, 80), argument, sends: "run_command", run });
+    if (!commands.has(name) && canSend(context, sends))
+      commands.set(name, { help: oneLine(help, 80), argument, aliasOf, sends, run });
   }
   return commands;
 }
@@ -110,7 +114,9 @@ export function parseSlash(
   const [, word = "", rest = ""] = /^\/(\S+)(.*)/s.exec(line) ?? [];
   const name = word.toLowerCase();
   const command = commands.get(name);
-  return command || /^[\p{L}\p{N}][\p{L}\p{N}_:-]*$/u.test(word) ? { name, argument: rest.trim(), command } : undefined;
+  return command || /^[\p{L}\p{N}](\.?[\p{L}\p{N}_:-])*$/u.test(word)
+    ? { name, argument: rest.trim(), command }
+    : undefined;
 }
 
 /** Runs the command that `line` names. Throws a `UsageError` if that is not one of `commands`. */

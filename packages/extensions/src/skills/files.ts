@@ -17,9 +17,17 @@ export interface LoadOptions {
   readText(path: string): string;
   /** Hears of each file that is left out, in a sentence that names it and the cause. */
   report(problem: string): void;
+  /** Hears of each file that is not of the kind sought, which is no mistake. */
+  passOver?(path: string): void;
   /** Why a file may not be read, if so. */
   refuse?(path: string): Promise<string | undefined>;
 }
+
+/** For folders in which every Markdown file but a README is an item. */
+export const everyMarkdownFile = (names: string[]) => ({
+  files: names.filter((name) => /^(?!readme\.).*\.md$/i.test(name)),
+  descend: true,
+});
 
 export interface SourceFile {
   path: string;
@@ -28,6 +36,8 @@ export interface SourceFile {
 }
 
 interface Kind<Item> {
+  /** What tells two items apart. By default it is their name. */
+  key?(item: Item): string;
   /** Which of a folder's files to read, and whether to look into its folders. `depth` counts from 0. */
   pick(names: string[], depth: number): { files: string[]; descend: boolean };
   parse(file: SourceFile): Promise<Item | undefined>;
@@ -48,9 +58,10 @@ export async function loadAll<Item extends { name: string; path: string }>(
         if (refusal) throw new FileError(refusal);
         const item = await kind.parse({ path, text: readText(path), folder });
         if (!item) continue;
-        const twin = own.get(item.name.toLowerCase());
-        if (twin) throw new FileError(`${twin.path} has the same name, ${item.name}. Rename one`);
-        own.set(item.name.toLowerCase(), item);
+        const name = kind.key?.(item) ?? item.name;
+        const twin = own.get(name.toLowerCase());
+        if (twin) throw new FileError(`${twin.path} has the same name, ${name}. Rename one`);
+        own.set(name.toLowerCase(), item);
       } catch (error) {
         const line = error instanceof FileError && error.line ? `:${error.line}` : "";
         const problem = messageOf(error);

@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { type Fields, FileError, plainKey, splitFields, splitFrontMatter, wordIn } from "./fields.ts";
+import { type Fields, FileError, isOn, plainKey, readFields, splitFrontMatter } from "./fields.ts";
 import { type Folder, type LoadOptions, loadAll, type SourceFile } from "./files.ts";
 import { describe, type Prompt } from "./prompts.ts";
 import type { Workflow } from "./workflow/workflow.ts";
@@ -25,7 +25,11 @@ export async function loadSkills(folders: readonly Folder[], options: SkillOptio
   const circular = cyclicWorkflows(skills);
   for (const { path } of circular)
     options.report(`${path}: its steps lead to a workflow that calls itself. It was not loaded.`);
-  return skills.filter((skill) => !circular.has(skill));
+  const taken = new Set(skills.map(({ name }) => name.toLowerCase()));
+  const isFree = (name: string) => !taken.has(name) && Boolean(taken.add(name));
+  return skills.flatMap((skill) =>
+    circular.has(skill) ? [] : { ...skill, aliases: [skill.pathName].filter((name) => name && isFree(name)) },
+  );
 }
 
 function pick(names: string[], depth: number) {
@@ -37,19 +41,19 @@ function pick(names: string[], depth: number) {
 
 async function parse({ path, text, folder }: SourceFile, reserved: readonly string[]): Promise<Skill | undefined> {
   const isYaml = /\.ya?ml$/i.test(path);
-  if (isYaml && folder.shared && !/^[ \t]*(steps|input.?schema)\s*:/im.test(text)) return undefined;
-  const { fields, body } = isYaml ? { fields: splitFields(text), body: "" } : splitFrontMatter(text);
+  if (isYaml && folder.shared && !/(^|[{,])[ \t]*["']?(steps|input.?schema)["']?\s*:/im.test(text)) return undefined;
+  const { fields, body } = isYaml ? { fields: await readFields(text), body: "" } : await splitFrontMatter(text);
   const file = basename(path);
   const fileName = MAIN_FILES.some((main) => main.test(file)) ? basename(dirname(path)) : file.replace(/\.\w+$/, "");
-  const skill = await describe(path, fields, body, fileName);
+  const skill = describe(path, fields, body, fileName);
   if (isYaml || isWorkflow(fields)) return asWorkflow(skill, fields, reserved);
   if (!skill.description) throw new FileError("it is empty");
-  return { ...skill, manual: /^(true|yes|on)$/i.test(await wordIn(fields.get("disablemodelinvocation"))) };
+  return { ...skill, manual: isOn(fields.get("disablemodelinvocation")) };
 }
 
 /** An ordinary skill may list steps too, in words. */
 function isWorkflow(fields: Fields): boolean {
-  return fields.has("inputschema") || /\btool["']?\s*:/i.test(fields.get("steps")?.source ?? "");
+  return fields.has("inputschema") || /\btool["']?\s*:/i.test(fields.get("steps")?.text() ?? "");
 }
 
 async function asWorkflow(skill: Prompt, fields: Fields, reserved: readonly string[]): Promise<Skill> {

@@ -23,11 +23,8 @@ export const PROVIDER_COMMANDS = {
       ok("providers", { providers: await (await import("../manage/first-run.ts")).listProviders(setup, look) }),
   ),
 
-  models: command("List this provider's models", {}, async ({ setup, router, conversation }) => {
-    const { provider, endpoint } = router.plan.first;
-    const { provider: current, model } = conversation.agent.state.model;
-    const target = { endpoint, provider: endpoint ? provider : current, model: model || undefined };
-    const rows = await (await import("../manage/models.ts")).listModels(setup, target);
+  models: command("List this provider's models", {}, async (runtime) => {
+    const rows = await (await import("../manage/models.ts")).servedModels(runtime);
     return ok("models", {
       models: rows.map(({ model, contextWindow, price }) => ({
         model,

@@ -17,11 +17,11 @@ export const SKILL_COMMANDS = {
 
   prompts: command("List the prompt files", {}, (runtime) =>
     ok("prompts", {
-      prompts: promptsOf(runtime).map(({ name, description, path }) => ({
+      prompts: promptsOf(runtime).map(({ name, aliases = [], description, path }) => ({
         name,
         description,
         path,
-        active: name === runtime.router.choices.activePrompt,
+        active: [name, ...aliases].includes(runtime.router.choices.activePrompt ?? ""),
       })),
     }),
   ),
@@ -31,7 +31,7 @@ export const SKILL_COMMANDS = {
       "Add a prompt file to the system prompt, in place of any other. Null takes it out",
       { name: Type.Union([Name, Type.Null()]) },
       async (runtime, input) => {
-        const names = promptsOf(runtime).map(({ name }) => name);
+        const names = promptsOf(runtime).flatMap(({ name, aliases = [] }) => [name, ...aliases]);
         if (input.name !== null && names.length === 0) {
           const folder = join(runtime.setup.places.config, "prompts");
           throw new UsageError(`There are no prompt files. Put one in .pi2/prompts or in ${folder}.`);

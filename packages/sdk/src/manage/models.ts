@@ -5,6 +5,7 @@ import { type Connected, connect, type Target } from "../models/connect.ts";
 import { createHost } from "../models/host.ts";
 import { LOCAL_SERVERS, probeServer } from "../models/local-servers.ts";
 import { PRESETS } from "../models/routing-plan.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import type { Setup } from "../setup/setup.ts";
 import { listKeys } from "./keys.ts";
 
@@ -51,6 +52,13 @@ export async function listModels(setup: Setup, target: Target = {}): Promise<Mod
     }
   });
   return (await Promise.all(lists)).flat();
+}
+
+/** @internal Those of the session's provider. */
+export function servedModels({ setup, router, conversation }: Runtime): Promise<ModelRow[]> {
+  const { provider, endpoint } = router.plan.first;
+  const { provider: current, model } = conversation.agent.state.model;
+  return listModels(setup, { endpoint, provider: endpoint ? provider : current, model: model || undefined });
 }
 
 /** Some services, such as those that only imitate Anthropic's wire, have no list. */

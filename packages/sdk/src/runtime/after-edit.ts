@@ -4,6 +4,7 @@ import type { ExecResult, Hooks } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
 import { pathMatcher, quote, realPath } from "@pi2/tools/internal";
 import { foldersDownTo } from "../config/places.ts";
+import { withNotes } from "./instructions.ts";
 import type { Runtime } from "./runtime.ts";
 
 const SECONDS = 60;
@@ -45,10 +46,7 @@ export function afterEditHook({ setup, toolbox }: Runtime): Hooks {
       const maxBytes = Math.min(MAX_BYTES, Math.floor((model.info.contextWindow ?? Infinity) / 4));
       const notes: string[] = [];
       for (const path of written) notes.push(...(await check(path, signal, maxBytes)));
-      if (notes.length === 0) return undefined;
-      const own =
-        typeof output.content === "string" ? [{ type: "text", text: output.content } as const] : output.content;
-      return { ...output, content: [...own, { type: "text", text: notes.join("\n") }] };
+      return notes.length > 0 ? withNotes(output, [notes.join("\n")]) : undefined;
     },
   };
 }

@@ -2,6 +2,7 @@
 import {
   Agent,
   type AgentOptions,
+  type AgentSetup,
   Compaction,
   type Entry,
   type Hooks,
@@ -37,7 +38,7 @@ export function leadAgent(runtime: Runtime, history: Entry[], journal: Journal):
     }),
     ...(memory?.window ? [turnWindow(memory.window)] : []),
     conversation.compaction,
-    deeperInstructions(setup.places),
+    deeperInstructions(runtime),
     ...runtime.extensions.hooks(runtime),
     ...(options.hooks ?? []),
     // After the hooks that can change a call, so that they see what it will really write. A checkout has git instead.
@@ -144,14 +145,17 @@ export function childAgent(runtime: Runtime, parentCall: ParentCall, { hooks = [
   return agent;
 }
 
-function spawnTool(runtime: Runtime): Tool {
+/** `role` is how a sub-agent that the user has defined differs from its parent. */
+export function spawnTool(runtime: Runtime, role: Partial<AgentSetup> & { keeps?(tool: Tool): boolean } = {}): Tool {
+  const { keeps = () => true, ...setup } = role;
   return subAgentTool({
-    tools: () => (runtime.conversation.agent.setup.tools ?? []).filter((tool) => !isUserTool(tool)),
+    tools: () => (runtime.conversation.agent.setup.tools ?? []).filter((tool) => !isUserTool(tool) && keeps(tool)),
     create({ hooks = [], ...limits }, { readOnly, callId }) {
       const own = runtime.conversation.journal.child();
       const parentCall = { parent: runtime.conversation.agent, callId };
       const agent: Agent = childAgent(runtime, parentCall, {
         ...runtime.conversation.agent.setup,
+        ...setup,
         ...limits,
         hooks: [...hooks, newCompaction(runtime, () => agent)],
         policy: readOnly ? runtime.toolbox.policy.readOnly : undefined,

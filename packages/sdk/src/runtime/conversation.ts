@@ -31,7 +31,7 @@ export class Conversation {
     const { setup, checkout, extensions } = services;
     this.#runtime = { ...services, conversation: this };
     this.sessions = new ProjectSessions(setup);
-    this.instructions = startingInstructions(setup.places, checkout ? () => {} : this.#notify);
+    this.instructions = startingInstructions(services, checkout ? () => {} : this.#notify);
     this.#journal = journal;
     // A checkout's snapshots outlast its conversation, which starts afresh when a goal is resumed.
     this.#snapshots = this.sessions.snapshotsOf(checkout ? { id: "checkout" } : journal);

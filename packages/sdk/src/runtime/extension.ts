@@ -47,6 +47,10 @@ export interface AddedCommand {
   help: string;
   /** How its argument is written. */
   argument?: string;
+  /** Set on each further name of one command. */
+  aliasOf?: string;
+  /** It only fills its argument into a text, so it is safe in any mode. */
+  isPrompt?: boolean;
   run(argument: string, runtime: Runtime): CommandResult | Promise<CommandResult>;
 }
 

@@ -1,32 +1,45 @@
-import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, relative } from "node:path";
-import type { Hooks } from "@pi2/agent-core";
-import { messageOf } from "@pi2/agent-core/internal";
-import { stripEscapes } from "@pi2/tools";
-import { foldersDownTo, type Places } from "../config/places.ts";
+import type { Hooks, ToolOutput } from "@pi2/agent-core";
+import type { Message } from "@pi2/ai";
+import { foldersDownTo } from "../config/places.ts";
+import {
+  folderInstructions,
+  type Instructions,
+  instructionFiles,
+  type Reading,
+  userInstructions,
+} from "./instruction-files.ts";
+import type { Runtime, Services } from "./runtime.ts";
 
-export interface Instructions {
-  path: string;
-  text: string;
+export type { Instructions };
+
+function reading({ setup: { places }, permissions }: Services, known: string[], notify: Reading["notify"]): Reading {
+  return { places, deny: permissions.rules.in(places.root).deny, known: new Set(known), notify };
 }
 
-type Notify = (message: string) => void;
-
-const NAMES = ["AGENTS.md", "CLAUDE.md", ".pi/AGENTS.md", "PI.md"];
-const MAX_BYTES = 64 * 1024;
-
 /** The user's own instructions, then the project's from the workspace root down to the working folder. */
-export function startingInstructions(places: Places, notify: Notify): Instructions[] {
-  const folders = new Set([places.config, ...foldersDownTo(places.root, places.cwd)]);
-  return [...folders].flatMap((folder) => readInstructions(folder, places, notify) ?? []);
+export function startingInstructions(services: Services, notify: Reading["notify"]): Instructions[] {
+  const { root, cwd } = services.setup.places;
+  const all = reading(services, [], notify);
+  return [...userInstructions(all), ...foldersDownTo(root, cwd).flatMap((folder) => folderInstructions(folder, all))];
 }
 
 export function quoteInstructions({ path, text }: Instructions): string {
   return `<instructions from="${path}">\n${text}\n</instructions>`;
 }
 
+/** A tool's result with these texts after it. Nothing if there are none, so that a hook can answer with it. */
+export function withNotes(output: ToolOutput, notes: readonly string[]): ToolOutput | undefined {
+  if (notes.length === 0) return undefined;
+  const own = typeof output.content === "string" ? [{ type: "text", text: output.content } as const] : output.content;
+  return { ...output, content: [...own, ...notes.map((text) => ({ type: "text", text }) as const)] };
+}
+
+export const hasNote = (messages: readonly Message[], opening: string) =>
+  messages.some(({ content }) => content.some((part) => part.type === "text" && part.text.startsWith(opening)));
+
 /** Adds a deeper folder's instructions to a tool result that touches it, unless the conversation still has them. */
-export function deeperInstructions(places: Places): Hooks {
+export function deeperInstructions(runtime: Runtime): Hooks {
+  const { places } = runtime.setup;
   const atStart = foldersDownTo(places.root, places.cwd);
   /** The folders already checked. A compaction may drop their instructions, so it resets this. */
   let settled = new Set(atStart);
@@ -44,70 +57,14 @@ export function deeperInstructions(places: Places): Hooks {
         const key = agentId === undefined || atStart.includes(folder) ? folder : `${agentId} ${folder}`;
         if (settled.has(key)) return [];
         const opening = `These hold for all work in ${folder}:\n`;
-        const given = () =>
-          messages.some(({ content }) => content.some((part) => part.type === "text" && part.text.startsWith(opening)));
-        const found =
-          instructionsFile(folder) &&
-          (agentId !== undefined || !given()) &&
-          readInstructions(folder, places, (message) => emit({ type: "notice", message }));
-        if (!found || agentId !== undefined) settled.add(key);
-        return found ? ({ type: "text", text: opening + quoteInstructions(found) } as const) : [];
+        const isNew = instructionFiles(folder).length > 0 && (agentId !== undefined || !hasNote(messages, opening));
+        const known = runtime.conversation.instructions.map(({ text }) => text);
+        const notify = (message: string) => emit({ type: "notice", message });
+        const found = isNew ? folderInstructions(folder, reading(runtime, known, notify)) : [];
+        if (found.length === 0 || agentId !== undefined) settled.add(key);
+        return found.length > 0 ? opening + found.map(quoteInstructions).join("\n") : [];
       });
-      if (added.length === 0) return undefined;
-      const own =
-        typeof output.content === "string" ? [{ type: "text", text: output.content } as const] : output.content;
-      return { ...output, content: [...own, ...added] };
+      return withNotes(output, added);
     },
   };
-}
-
-function instructionsFile(folder: string): string | undefined {
-  return NAMES.map((name) => findFile(join(folder, name))).find(Boolean);
-}
-
-function readInstructions(folder: string, places: Places, notify: Notify): Instructions | undefined {
-  const path = instructionsFile(folder);
-  if (!path) return undefined;
-  const shown = folder === places.config ? path : relative(places.cwd, path);
-  try {
-    // This is read with no permission check, so a cloned repository must not be able to point it at a secret.
-    const real = realpathSync(path);
-    const inside = places.workspace.some((root) => foldersDownTo(root, real).length > 0);
-    if (folder !== places.config && real !== path && !(inside && /\.(md|mdc|txt)$|rules$/i.test(real))) {
-      throw new Error(`it links to ${real}, which is not a text in this workspace`);
-    }
-    const bytes = readStart(path, MAX_BYTES + 1);
-    const decoded = new TextDecoder().decode(bytes.subarray(0, MAX_BYTES), { stream: true });
-    const text = stripEscapes(decoded.replace(/\r\n?/g, "\n")).trim();
-    if (!text) return undefined;
-    const clipped = bytes.length > MAX_BYTES ? ` (only its first ${MAX_BYTES / 1024} KB)` : "";
-    const garbled = text.includes("\uFFFD") ? " (some characters are lost: save it as UTF-8)" : "";
-    notify(`Instructions: ${shown}${clipped}${garbled}`);
-    return { path, text: clipped ? `${text}\n[The file goes on; read it for the rest.]` : text };
-  } catch (error) {
-    notify(`The instructions in ${shown} were not used: ${messageOf(error)}.`);
-    return undefined;
-  }
-}
-
-/** In any letter case, so that a project reads the same on every file system. */
-function findFile(path: string): string | undefined {
-  try {
-    const [folder, wanted] = [dirname(path), basename(path)];
-    const names = readdirSync(folder).filter((name) => name.toLowerCase() === wanted.toLowerCase());
-    const found = join(folder, names.includes(wanted) ? wanted : (names[0] ?? wanted));
-    return statSync(found, { throwIfNoEntry: false })?.isFile() ? found : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function readStart(path: string, length: number): Buffer {
-  const descriptor = openSync(path, "r");
-  try {
-    const buffer = Buffer.alloc(length);
-    return buffer.subarray(0, readSync(descriptor, buffer));
-  } finally {
-    closeSync(descriptor);
-  }
 }

@@ -1,38 +1,21 @@
-import type { Prompt } from "@pi2/extensions/internal/skills";
-import type { Extension, ExtensionHost } from "../runtime/extension.ts";
-import { namedFolders, readFolders, usualFolders } from "./folders.ts";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { nameOnce } from "../config/not-used.ts";
+import type { Extension, ExtensionHost, Loader } from "../runtime/extension.ts";
+import { namedFolders, usualFolders } from "./folders.ts";
+import type { PromptSet } from "./prompt-set.ts";
 import type { SkillSet } from "./skill-set.ts";
 
-export async function prompts(host: ExtensionHost): Promise<(Extension & { list(): readonly Prompt[] }) | undefined> {
-  if (usualFolders("prompts", host).length === 0) return undefined;
-  const { fillArguments, loadPrompts } = await import("@pi2/extensions/internal/skills");
-  const load = () => readFolders(host, usualFolders("prompts", host), loadPrompts);
-  let all = await load();
-  let missed: string | undefined;
+/** What other agents read, and pi2 does not. */
+const NOT_USED = {
+  project: `.cursorrules .cursor/rules .github/copilot-instructions.md GEMINI.md .windsurfrules .clinerules
+    .claude/output-styles .codex/config.toml opencode.json opencode.jsonc .opencode/agent .opencode/agents`,
+  home: `.claude/plugins .claude/output-styles .codex/config.toml .config/opencode/opencode.json
+    .config/opencode/agent .config/opencode/agents`,
+};
 
-  return {
-    list: () => all,
-    system({ router }) {
-      const { activePrompt } = router.choices;
-      const active = all.find(({ name }) => name === activePrompt);
-      if (activePrompt && !active && missed !== activePrompt) {
-        missed = activePrompt;
-        host.notify(`The prompt ${activePrompt} was active, but its file is gone, so it is left out.`);
-      }
-      return active && fillArguments(active, "");
-    },
-    commands: () =>
-      all.map((prompt) => ({
-        name: prompt.name,
-        help: prompt.description,
-        argument: prompt.argumentHint,
-        run: (argument) => ({ prompt: fillArguments(prompt, argument) }),
-      })),
-    async reload() {
-      all = await load();
-      host.changed();
-    },
-  };
+export async function prompts(host: ExtensionHost): Promise<(Extension & PromptSet) | undefined> {
+  return usualFolders("prompts", host).length === 0 ? undefined : (await import("./prompt-set.ts")).promptSet(host);
 }
 
 export async function skills(host: ExtensionHost): Promise<(Extension & SkillSet) | undefined> {
@@ -41,3 +24,20 @@ export async function skills(host: ExtensionHost): Promise<(Extension & SkillSet
   if (folders.length === 0) return undefined;
   return (await import("./skill-set.ts")).skillSet(host, folders, find);
 }
+
+export const agents: Loader = async (host) =>
+  usualFolders("agents", host).length === 0 ? undefined : (await import("./agent-set.ts")).agentSet(host);
+
+export const ruleFiles: Loader = async (host) =>
+  usualFolders("rules", host).length === 0 ? undefined : (await import("./rule-set.ts")).ruleSet(host);
+
+export const otherAgentsFiles: Loader = ({ setup: { places }, notify }) => {
+  for (const [base, names] of [
+    [places.home, NOT_USED.home],
+    [places.root, NOT_USED.project],
+  ] as const) {
+    const found = names.split(/\s+/).flatMap((name) => (existsSync(join(base, name)) ? join(base, name) : []));
+    if (found.length > 0) nameOnce(places, notify, found.join(", "));
+  }
+  return undefined;
+};

@@ -1,10 +1,13 @@
+import { dirname } from "node:path";
 import type { ToolContext } from "@pi2/agent-core";
 import { forwardSpend } from "@pi2/agent-core/internal";
-import { type Folder, fillArguments, loadSkills, type Skill, workflowTool } from "@pi2/extensions/internal/skills";
+import { type Folder, loadSkills, type Skill, workflowTool } from "@pi2/extensions/internal/skills";
 import { childAgent } from "../runtime/assembly.ts";
-import type { AddedCommand, Extension, ExtensionHost } from "../runtime/extension.ts";
+import type { Extension, ExtensionHost } from "../runtime/extension.ts";
+import { withNotes } from "../runtime/instructions.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import { readFolders } from "./folders.ts";
+import { promptCommands } from "./prompt-set.ts";
+import { readFolders } from "./read-folders.ts";
 
 /** Every request carries the list. */
 const MAX_LIST_CHARS = 32_000;
@@ -12,6 +15,8 @@ const RESERVED = [
   ...["read", "write", "edit", "read_file", "write_file", "edit_file", "glob", "grep", "git", "bash"],
   ...["spawn_agent", "str_replace_editor", "web_fetch", "recall", "mcp_search"],
 ];
+// biome-ignore lint/suspicious/noTemplateCurlyInString: it is Claude Code's placeholder.
+const FOLDER_VARIABLE = "${CLAUDE_SKILL_DIR}";
 const INTRODUCTION =
   "Skills are instructions for particular tasks. When one fits the task, read its file first and follow it. " +
   "Paths in a skill start from its folder.";
@@ -46,7 +51,22 @@ export async function skillSet(
       const ports = { tools: () => runtime.conversation.agent.state.tools, ask: askModel.bind(undefined, runtime) };
       return skills.flatMap(({ workflow, ...skill }) => (workflow ? workflowTool({ ...skill, workflow }, ports) : []));
     },
-    commands: () => skills.filter(({ workflow }) => !workflow).map(asCommand),
+    hooks: () => [
+      {
+        name: "skills",
+        afterToolResult({ call, output }) {
+          const isRead = ({ path }: Skill) => call.effects.some((one) => one.kind === "read" && one.path === path);
+          const notes = skills
+            .filter((skill) => isRead(skill) && skill.body.includes(FOLDER_VARIABLE))
+            .map(({ path }) => `[Write ${dirname(path)} wherever this skill has ${FOLDER_VARIABLE}.]`);
+          return withNotes(output, notes);
+        },
+      },
+    ],
+    commands: () =>
+      skills.flatMap((skill) =>
+        skill.workflow ? [] : promptCommands(skill, `Follow this skill, from ${skill.path}:\n\n`),
+      ),
     async reload() {
       await load(findAgain());
       host.changed();
@@ -67,15 +87,6 @@ function skillsParagraph(skills: Skill[], notify: ExtensionHost["notify"]): stri
     notify(`${fitting}: those before ${skills[lines.length]?.name}. Remove some, or shorten their descriptions.`);
   }
   return lines.length > 0 ? [INTRODUCTION, ...lines].join("\n") : undefined;
-}
-
-function asCommand(skill: Skill): AddedCommand {
-  return {
-    name: skill.name.toLowerCase(),
-    help: skill.description,
-    argument: skill.argumentHint,
-    run: (argument) => ({ prompt: `Follow this skill, from ${skill.path}:\n\n${fillArguments(skill, argument)}` }),
-  };
 }
 
 /** With the session's model, fallback and budget. */

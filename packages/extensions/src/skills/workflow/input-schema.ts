@@ -1,6 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from "@pi2/ai";
-import { FileError } from "../fields.ts";
-import type { Parsed } from "../yaml.ts";
+import { FileError, type Parsed } from "../fields.ts";
 
 const TYPES = ["string", "number", "integer", "boolean", "array", "object", "null"];
 const MAX_DEPTH = 8;

@@ -1,7 +1,6 @@
 import { messageOf } from "@pi2/agent-core/internal";
 import { isJsonObject, type Json, type JsonObject } from "@pi2/ai";
-import { type Fields, FileError } from "../fields.ts";
-import { type Parsed, parseField } from "../yaml.ts";
+import { type Fields, FileError, type Parsed } from "../fields.ts";
 import { inputSchema } from "./input-schema.ts";
 import { quotesAround } from "./shell-template.ts";
 import { namesIn } from "./template.ts";
@@ -24,8 +23,8 @@ export function readWorkflow(fields: Fields): Workflow {
       throw new FileError(`${field.key} is not known. A workflow has ${known}`, field.line);
     }
   }
-  const [schema, list, result] = ["inputschema", "steps", "return"].map((key) =>
-    parseField(fields.get(key) ?? { key, source: "", line: 1 }),
+  const [schema, list, result] = ["inputschema", "steps", "return"].map(
+    (key) => fields.get(key)?.parse() ?? { value: null, lineOf: () => 1 },
   ) as [Parsed, Parsed, Parsed];
   if (!Array.isArray(list.value) || list.value.length === 0)
     throw new FileError('steps must be a list of steps, each starting with "- tool:"', list.lineOf());

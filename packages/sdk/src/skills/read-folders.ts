@@ -1,0 +1,51 @@
+// Reads skills, prompts, agents and rules, and tells the user what it has left out.
+import { realpathSync } from "node:fs";
+import { extname } from "node:path";
+import { readText } from "@pi2/ai/internal";
+import type { Folder, LoadOptions } from "@pi2/extensions/internal/skills";
+import { createPolicy } from "@pi2/tools";
+import { readGrants } from "../config/grants.ts";
+import { nameOnce, someOf } from "../config/not-used.ts";
+import type { ExtensionHost } from "../runtime/extension.ts";
+
+const MAX_NOTICES = 5;
+
+export async function readFolders<Item extends { path: string; unused?: string[] }>(
+  host: ExtensionHost,
+  folders: Folder[],
+  load: (folders: Folder[], options: LoadOptions) => Promise<Item[]>,
+): Promise<Item[]> {
+  const { places } = host.setup;
+  const problems = new Set<string>();
+  const others: string[] = [];
+  const items = await load(folders, {
+    readText,
+    report: (problem) => problems.add(problem),
+    passOver: (path) => others.push(path),
+    refuse: refusals(host),
+  });
+  const lines = [...problems].map((problem) => problem.replaceAll(`${places.cwd}/`, ""));
+  for (const line of lines.slice(0, MAX_NOTICES)) host.notify(line);
+  if (lines.length > MAX_NOTICES) host.notify(`${lines.length - MAX_NOTICES} more files were not loaded either.`);
+  if (others.length > 0) nameOnce(places, host.notify, `${someOf(others)}, for lack of a name or a description`);
+
+  const partly = items.flatMap(({ path, unused = [] }) => (unused.length > 0 ? path : []));
+  const parts = new Set(items.flatMap(({ unused = [] }) => unused));
+  if (partly.length > 0) nameOnce(places, host.notify, `${someOf([...parts], 12)}, in ${someOf(partly)}`);
+  return items;
+}
+
+/** These files go to the model with nobody asked, so a cloned repository must not be able to point one at a secret. */
+function refusals({ setup: { places, config }, options }: ExtensionHost): LoadOptions["refuse"] {
+  const remembered = readGrants(places, () => {}).flatMap(({ deny }) => deny ?? []);
+  const deny = [...(options.deny ?? []), ...(config.permissions?.deny ?? []), ...remembered];
+  const policy = createPolicy({ ...places, secretPaths: [config.file], deny, mode: () => "read-only" });
+  const { signal } = new AbortController();
+  return async (path) => {
+    const real = realpathSync(path);
+    if (extname(real).toLowerCase() !== extname(path).toLowerCase())
+      return `it links to ${real}, which is another kind of file`;
+    const verdict = await policy.check({ id: "", name: "", input: {}, effects: [{ kind: "read", path }] }, signal);
+    return verdict.allowed ? undefined : "it is a secret file, or a deny rule forbids reading it";
+  };
+}
