@@ -439,6 +439,9 @@ importers:
       blessed:
         specifier: 0.1.81
         version: 0.1.81
+      diff:
+        specifier: 10.0.1
+        version: 10.0.1
       get-east-asian-width:
         specifier: 1.7.0
         version: 1.7.0

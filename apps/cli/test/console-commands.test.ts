@@ -198,7 +198,7 @@ test("a plugin is asked about first, and then brings commands, shortcuts, widget
   const pi2 = bare(["-e", server.url]);
   await pi2.shows(new RegExp(`paint.mjs[\\s\\S]*${LISTENING}`));
   pi2.type("y\r");
-  await pi2.shows(/^paint.mjs: stray output[\s\S]*trunk/);
+  await pi2.shows(/^paint.mjs: stray output[\s\S]*trunk/m);
   expect(await pi2.send("go", "Done.")).toContain("✓ Painting\n  • a wall");
   pi2.type("\x14");
   await pi2.shows("Which colour?");

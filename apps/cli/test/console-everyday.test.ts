@@ -24,7 +24,7 @@ test("what waits behind a command shows, Esc returns it, and a key that is typed
   const { open, server } = await project();
   const pi2 = await open();
   pi2.type("!sleep 600\rlater\r");
-  await pi2.shows(/○ shell sleep[\s\S]*↳ next: later/);
+  await pi2.shows(/○ Run sleep[\s\S]*↳ next: later/);
   pi2.type(ESC);
   await pi2.drafts("later");
   pi2.type(`${CTRL_C}/provider key vllm\rsk-typed-too-soon\r`);
@@ -93,7 +93,7 @@ test("a resume shows diffs and exit codes, and a goal's prompts are never the us
 
   const pi2 = await open(["-c"], { rows: 50 });
   expect(await pi2.shows("Made.")).toMatch(
-    /^» Goal: renew it[\s\S]*a.txt · \+1 −1\n {2}1 - old\n {2}1 \+ new\s+✗ bash exit 3 · exit 3\n/m,
+    /^» Goal: renew it[\s\S]*a.txt · \+1 −1\n {2}1 - old\n {2}1 \+ new\s+✗ Run exit 3 · exit 3\n/m,
   );
   pi2.type(CTRL_O);
   await pi2.shows("Nobody is watching, so ask no questions");
@@ -114,7 +114,7 @@ test("Enter takes the marked file, and a narrow window keeps the mode, the colum
   pi2.type("\r");
   await pi2.drafts("see @src/notes.md");
   const screen = await pi2.send(paste("x".repeat(100_000)), "Seen.");
-  expect(screen).toMatch(/… \d+ more characters[\s\S]*glob \*\.none · No files match\n/);
+  expect(screen).toMatch(/… \d+ more characters[\s\S]*Find \*\.none · No files match\n/);
   expect(JSON.stringify(sent().messages)).toContain("the notes");
   pi2.type("\x10");
   await pi2.drafts("[pasted 100018 characters]");

@@ -31,14 +31,14 @@ test("a turn shows its thinking, calls, answer and cost, and stays in the scroll
 
 ∴ Thought (Ctrl-O)
 
-✓ read_file a.txt · 3 lines
-✓ edit_file a.txt · +1 −1
+✓ Read a.txt · 3 lines
+✓ Edit a.txt · +1 −1
   1   one
   2 - two
   2 + 2
   3   three
 
-✗ bash seq 1 20; exit 3 · exit 3 · 1s
+✗ Run seq 1 20; exit 3 · exit 3 · 1s
   … 15 earlier lines (Ctrl-O)
   16
   17
@@ -80,13 +80,13 @@ test("a write shows while it streams, and a command's output and time while it r
     "yolo",
   ]);
   pi2.type("write\r");
-  expect(await pi2.shows(/○ write_file big.txt\n( {2}row \d+\n){7}/)).not.toContain("row 1\n");
+  expect(await pi2.shows(/○ Write big.txt\n( {2}row \d+\n){7}/)).not.toContain("row 1\n");
   pi2.type(ESC);
   await pi2.shows("⎯ interrupted ⎯");
   pi2.type("run\r");
-  await pi2.shows(/○ bash echo so far; sleep 600 · \d+s\n {2}so far/);
+  await pi2.shows(/○ Run echo so far; sleep 600 · \d+s\n {2}so far/);
   pi2.type(ESC);
-  await pi2.shows("✗ bash");
+  await pi2.shows("✗ Run");
 });
 
 test("the view stays put while the user reads, typing goes on, and it returns on submit", async () => {

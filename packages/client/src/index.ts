@@ -18,9 +18,11 @@ export type { PickerOption, SlashCommand, SlashContext, SlashResult } from "./sl
 export { addKey, type Provider, providerText, signIn, withoutKey } from "./slash/providers.ts";
 export { MODE_HELP } from "./slash/settings.ts";
 export { isQuit, isReserved, parseSlash, runSlash, slashCommands, usageOf } from "./slash/table.ts";
+export { type CallTitle, callTitle, type NamedCall, summariseReads } from "./wording/call-titles.ts";
 export { remarkOn } from "./wording/events.ts";
 export { counted, duration, footer, goalFooter, inFull, routeText } from "./wording/figures.ts";
 export { checkCounts, goalHeadline, goalNotes, goalProgress, goalSummary, trendText } from "./wording/goal.ts";
+export { type FilePatch, filesOfPatch, patchTotals } from "./wording/patch.ts";
 export { runChoices, runsText } from "./wording/runs.ts";
 export { age, sessionChoices, sessionsText } from "./wording/sessions.ts";
 export { callSubject, type EventOf, type ResultSummary, rulesText, summariseResult } from "./wording/tool-calls.ts";

@@ -1,6 +1,7 @@
 /// <reference path="./blessed.d.ts" />
 import Screen from "blessed/lib/widgets/screen.js";
 import type { Row, Style } from "./style.ts";
+import { backgroundCode } from "./text/ansi.ts";
 import { graphemes, graphemeWidth, isSimple } from "./text/graphemes.ts";
 import { clip } from "./text/rows.ts";
 
@@ -20,6 +21,11 @@ const PLAIN = (NO_COLOUR << 9) | NO_COLOUR;
 const FLAGS = { bold: 1, underline: 2, italic: 4, inverse: 8, dim: 16 } as const;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: it finds blessed's own sequences.
 const FLAG_CODES = /\x1b\[(?:[14578];)*[58](?=m|;[\d;]*m)/g;
+/** Nor does it know 24-bit colour, so a background travels as a number from here on. */
+const FIRST_BACKGROUND = 16;
+const MAX_BACKGROUNDS = 240;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: it finds blessed's own sequences.
+const BACKGROUND_CODES = /(\x1b\[(?:\d;)*)48;5;(\d+)/g;
 
 const moveTo = (y: number, x: number) => `\x1b[${y + 1};${x + 1}H`;
 
@@ -27,6 +33,7 @@ const moveTo = (y: number, x: number) => `\x1b[${y + 1};${x + 1}H`;
 export class Canvas {
   readonly #screen: Screen;
   readonly #colour: boolean;
+  readonly #backgrounds: number[] = [];
   #painted: Frame["rows"] = [];
   #output = "";
   // In place of blessed's Program, which misreads today's terminfo files and takes over the input and the modes.
@@ -68,7 +75,12 @@ export class Canvas {
         this.#fill(y, clip(rows[y] ?? [], width, ""));
     this.#painted = rows;
     this.#screen.draw(0, height - 1);
-    const changes = this.#output.replace(FLAG_CODES, (codes) => codes.replace("5", "3").replace("8", "2"));
+    const changes = this.#output
+      .replace(FLAG_CODES, (codes) => codes.replace("5", "3").replace("8", "2"))
+      .replace(
+        BACKGROUND_CODES,
+        (_, flags, code) => flags + backgroundCode(this.#backgrounds[code - FIRST_BACKGROUND]),
+      );
     this.#output = "";
     return changes + moveTo(Math.max(0, Math.min(cursor.y, height - 1)), Math.max(0, Math.min(cursor.x, width - 1)));
   }
@@ -107,6 +119,15 @@ export class Canvas {
   #attributes(style: Style): number {
     let flags = 0;
     for (const name in FLAGS) if (style[name as keyof typeof FLAGS]) flags |= FLAGS[name as keyof typeof FLAGS];
-    return (flags << 18) | (((this.#colour ? style.fg : undefined) ?? NO_COLOUR) << 9) | NO_COLOUR;
+    if (!this.#colour) return (flags << 18) | PLAIN;
+    return (flags << 18) | ((style.fg ?? NO_COLOUR) << 9) | this.#numberOf(style.bg);
+  }
+
+  #numberOf(background: number | undefined): number {
+    if (background === undefined) return NO_COLOUR;
+    const known = this.#backgrounds.indexOf(background);
+    if (known >= 0) return FIRST_BACKGROUND + known;
+    if (this.#backgrounds.length === MAX_BACKGROUNDS) return NO_COLOUR;
+    return FIRST_BACKGROUND + this.#backgrounds.push(background) - 1;
   }
 }

@@ -15,6 +15,18 @@ export function showsProgress({
   return known || Boolean(env.WT_SESSION || env.ConEmuPID) || Number(env.VTE_VERSION) >= 7900;
 }
 
+export const hasTrueColour = ({ COLORTERM = "", NO_COLOR }: Environment) =>
+  !NO_COLOR && /^(truecolor|24bit)$/.test(COLORTERM);
+
+/** OSC 11. A terminal that does not know it says nothing. */
+export const BACKGROUND_QUERY = "\x1b]11;?\x07";
+
+/** 0xRRGGBB of an answer such as `rgb:ffff/ffff/ffff`, whose parts have one to four digits. */
+export function parseColour(answer: string): number | undefined {
+  const parts = /^rgba?:([\da-f]{1,4})\/([\da-f]{1,4})\/([\da-f]{1,4})/i.exec(answer)?.slice(1);
+  return parts?.reduce((rgb, part) => (rgb << 8) | Number.parseInt(part.repeat(2).slice(0, 2), 16), 0);
+}
+
 export const progressSequence = (working: boolean) => `\x1b]9;4;${working ? 3 : 0}\x07`;
 
 /** A desktop notification where the terminal is known to make one, and else the bell. */

@@ -1,6 +1,13 @@
 import type { ReadStream, WriteStream } from "node:tty";
 import { Canvas } from "./canvas.ts";
-import { alertSequence, copySequence, type Environment } from "./capabilities.ts";
+import {
+  alertSequence,
+  BACKGROUND_QUERY,
+  copySequence,
+  type Environment,
+  hasTrueColour,
+  parseColour,
+} from "./capabilities.ts";
 import { Editor } from "./input/editor.ts";
 import { History } from "./input/history.ts";
 import { type Input, MAX_DRAFT_CHARS } from "./input/key-decoder.ts";
@@ -30,6 +37,8 @@ const [SUSPEND, REDRAW] = ["ctrl+z", "ctrl+l"];
 export const RESERVED_KEYS = [SUSPEND, REDRAW, ...DISGUISED_KEYS];
 
 const FRAME_MS = 33;
+/** The user may switch between a light and a dark theme, so the background is asked for again after this long. */
+const BACKGROUND_MS = 5000;
 const WHEEL_ROWS = 3;
 const PANEL_ROWS = 14;
 /** More than most terminals keep. */
@@ -46,7 +55,10 @@ export class Console {
   readonly editor = new Editor();
   /** @internal */
   readonly history = new History();
-  readonly highlighter = new Highlighter(() => this.refresh());
+  readonly highlighter = new Highlighter(
+    () => this.refresh(),
+    () => this.#askForBackground(),
+  );
   readonly #options: ConsoleOptions;
   readonly #terminal: Terminal;
   readonly #canvas: Canvas;
@@ -57,6 +69,7 @@ export class Console {
   #stillness?: NodeJS.Timeout;
   #drawnAt = Number.NEGATIVE_INFINITY;
   #typedAt = Number.NEGATIVE_INFINITY;
+  #askedAt = Number.NEGATIVE_INFINITY;
   #closed = false;
 
   constructor(options: ConsoleOptions) {
@@ -66,11 +79,19 @@ export class Console {
       ...options,
       onInput: (input) => this.handle(input),
       onReset: () => this.#redraw(),
+      onBackground: (colour) => {
+        this.highlighter.background = parseColour(colour);
+        this.refresh();
+      },
     });
   }
 
   get width(): number {
     return this.#terminal.size.width;
+  }
+
+  get height(): number {
+    return this.#terminal.size.height;
   }
 
   open(): void {
@@ -106,7 +127,10 @@ export class Console {
   /** Shows a question under the transcript, while typing can go on. */
   choose<Answer>(question: Question<Answer>, signal?: AbortSignal): Promise<Answer | undefined> {
     return this.#inTurn(signal, (close) => {
-      this.#box = close && { widget: new ChoiceBox(question, performance.now()), close };
+      this.#box = close && {
+        widget: new ChoiceBox(question, performance.now(), () => this.highlighter.version),
+        close,
+      };
       this.scrollback.pinned = this.#box?.widget;
       this.#awaitStillness();
     });
@@ -179,7 +203,7 @@ export class Console {
     // A list scrolls itself. Behind a field, the transcript may hold what the answer needs.
     const scrolls = /^(page|wheel)(up|down)$/.test(key) && !(this.#panel?.widget instanceof Picker);
     if (key === SUSPEND) this.#terminal.suspend();
-    else if (key === REDRAW) this.#canvas.forget();
+    else if (key === REDRAW) this.#redraw();
     else if (scrolls) this.#scroll(key);
     else if (this.#panel) this.#toPanel(this.#panel, input, key);
     else if (!this.#toBox(input, key) && !this.#options.onInput(input) && !this.editor.handle(input))
@@ -259,7 +283,15 @@ export class Console {
     void this.ask(new Picker("History", options)).then(show);
   }
 
+  #askForBackground(): void {
+    if (!this.#terminal.active || !hasTrueColour(this.#options.env)) return;
+    if (performance.now() < this.#askedAt + BACKGROUND_MS) return;
+    this.#askedAt = performance.now();
+    this.#terminal.write(BACKGROUND_QUERY);
+  }
+
   #redraw(): void {
+    if (this.highlighter.background !== undefined) this.#askForBackground();
     this.#canvas.forget();
     this.#draw();
   }

@@ -10,6 +10,6 @@ export { type Row, type Span, type Style, THEME } from "./style.ts";
 export { alignLeftAndRight, clip, hangingIndent, rowWidth, wrap } from "./text/rows.ts";
 export { Activity } from "./widgets/activity.ts";
 export type { Choice, Question } from "./widgets/choice-box.ts";
-export { diffRows } from "./widgets/diff.ts";
+export { type DiffOptions, diffRows } from "./widgets/diff.ts";
 export { Field, type Panel } from "./widgets/panel.ts";
 export { type Option, optionRows, Picker } from "./widgets/picker.ts";

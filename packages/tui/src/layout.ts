@@ -6,6 +6,9 @@ import { hangingIndent } from "./text/rows.ts";
 
 /** What an application puts around the input box, from the top. */
 export interface Chrome {
+  /** Above the transcript, for as long as both fit. It is not printed on leaving. */
+  header?: readonly Row[];
+  /** If there is no room for them all, the last ones are shown. */
   status?: readonly Row[];
   /** By default, a plain rule. */
   separator?: Row;
@@ -32,9 +35,10 @@ export function layOut({ width, height }: Size, scrollback: Scrollback, editor: 
   const preview = take(chrome.preview);
   const separator = take([chrome.separator ?? rule]);
   const under = take([rule]);
-  const status = take(chrome.status?.length ? chrome.status : [[]], Math.ceil(room / 2));
+  const status = take((chrome.status?.length ? chrome.status : [[]]).slice(-Math.ceil(room / 2)));
 
   const transcript = scrollback.view(width, room);
+  if (chrome.header && chrome.header.length + transcript.length <= room) transcript.unshift(...chrome.header);
   while (transcript.length < room) transcript.push([]);
   const above = [...transcript, ...status, ...separator, ...preview];
   return {

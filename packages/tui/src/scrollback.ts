@@ -52,6 +52,11 @@ export class Scrollback {
     return this.#blocks.at(-1);
   }
 
+  /** @internal */
+  get lastButOne(): Block | undefined {
+    return this.#blocks.at(-2);
+  }
+
   add<Added extends Block>(block: Added): Added {
     this.#blocks.push(block);
     return block;

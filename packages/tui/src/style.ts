@@ -1,6 +1,8 @@
 export interface Style {
   /** One of xterm's 256 colours. */
   fg?: number;
+  /** A background, as 0xRRGGBB. It needs a terminal with 24-bit colour. */
+  bg?: number;
   bold?: boolean;
   dim?: boolean;
   italic?: boolean;

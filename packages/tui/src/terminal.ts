@@ -9,6 +9,8 @@ export interface TerminalOptions {
   onInput(input: Input): void;
   /** What was on the screen is gone, or no longer fits. */
   onReset(): void;
+  /** The answer to `BACKGROUND_QUERY`. */
+  onBackground(colour: string): void;
 }
 
 /** Each with the sequence that sets it, and the one that takes it back. */
@@ -32,7 +34,7 @@ const FATAL_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 export class Terminal {
   readonly #options: TerminalOptions;
   readonly #write: (text: string) => void;
-  readonly #decoder = new KeyDecoder();
+  readonly #decoder = new KeyDecoder((colour) => this.#options.onBackground(colour));
   readonly #modes = new Set(Object.keys(MODES).filter((mode) => mode !== "progress") as Mode[]);
   #patience?: NodeJS.Timeout;
   #active = false;

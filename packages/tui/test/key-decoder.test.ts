@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { fc } from "#test-support";
+import { parseColour } from "../src/capabilities.ts";
 import { KeyDecoder, MAX_DRAFT_CHARS } from "../src/input/key-decoder.ts";
 import { clusters, inPieces, key, text } from "./support.ts";
 
@@ -51,6 +52,24 @@ test("a lone ESC is the Escape key only once nothing has followed it", () => {
 
 test("a shifted letter or space that comes as a sequence is text", () => {
   expect(decode("\x1b[27;2;65~\x1b[32;2u")).toEqual([text("A"), text(" ")]);
+});
+
+test("the keypad types its characters under the kitty protocol, with Num Lock too", () => {
+  const codes = [...Array.from({ length: 15 }, (_, n) => 57399 + n), 57415, 57416];
+  for (const modifiers of ["", ";129"])
+    expect(decode(...codes.map((code) => `\x1b[${code}${modifiers}u`))).toEqual([..."0123456789./*-+=,"].map(text));
+  expect(decode("\x1b[57400;5u")).toEqual([key("ctrl+1")]);
+});
+
+test.for(["\x07", "\x1b\\"])("the terminal's answer on its background is no input, wherever it is cut", (end) => {
+  const sent = `a\x1b]11;rgb:ffff/0/12${end}b`;
+  for (let cut = 0; cut < sent.length; cut++) {
+    const colours = [];
+    const decoder = new KeyDecoder((colour) => colours.push(parseColour(colour)));
+    expect([...decoder.push(sent.slice(0, cut)), ...decoder.push(sent.slice(cut))]).toEqual([text("a"), text("b")]);
+    expect(colours).toEqual([0xff0012]);
+  }
+  expect(decode("\x1b]")).toEqual([key("alt+]")]);
 });
 
 test("a paste is one input, in which nothing is a key", () => {

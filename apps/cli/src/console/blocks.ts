@@ -4,6 +4,8 @@ import { type Block, block, clip, hangingIndent, type Row, rowWidth, type Style,
 /** Shared by all the blocks of a transcript. */
 export interface ViewState {
   expanded: boolean;
+  /** Paths are written from this folder. */
+  readonly cwd: string;
 }
 
 const PROMPT_ROWS = 12;

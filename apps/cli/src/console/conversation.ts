@@ -199,9 +199,10 @@ export class Conversation {
       throw new UsageError("That cannot run during a turn. Wait, or stop the turn with Esc.");
   }
 
-  async #showResult({ text, diff, prompt }: SlashResult): Promise<void> {
+  async #showResult({ text, changes, prompt }: SlashResult): Promise<void> {
     const { transcript } = this.#context;
-    if (text) diff ? transcript.diff(text) : transcript.note(text);
+    if (changes) transcript.changes(changes);
+    else if (text) transcript.note(text);
     if (prompt) await this.#send({ text: prompt }, "follow_up");
   }
 

@@ -21,9 +21,10 @@ export async function askApproval(
   signal: AbortSignal,
 ): Promise<PermissionAnswer> {
   const { prompt, tool, diff } = question;
+  const looks = { highlighter: screen.highlighter, path: String(question.input.path ?? "") };
   const box = {
     title: `Allow ${tool}?`,
-    body: (width: number) => [...wrap([[prompt]], width), ...(diff ? [[], ...diffRows(diff, width)] : [])],
+    body: (width: number) => [...wrap([[prompt]], width), ...(diff ? [[], ...diffRows(diff, width, looks)] : [])],
     choices: choicesFor(question),
   };
   for (;;) {

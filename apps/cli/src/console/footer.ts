@@ -8,7 +8,7 @@ interface FooterData extends Pick<Session["state"], "model" | "reasoning" | "cos
   branch: string;
 }
 
-const MODE_STYLES: Partial<Record<Mode, Style>> = { auto: THEME.warn, yolo: { ...THEME.bad, bold: true } };
+export const MODE_STYLES: Partial<Record<Mode, Style>> = { auto: THEME.warn, yolo: { ...THEME.bad, bold: true } };
 const MIN_MODEL_CELLS = 12;
 const CROWDED_PERCENT = 70;
 

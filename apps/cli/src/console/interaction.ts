@@ -19,10 +19,14 @@ export async function startInteraction(
   quit: () => void,
 ): Promise<Interaction> {
   const { screen, session, status, cwd } = given;
-  const transcript = new Transcript(screen, () => ({
-    usage: eventUsage(session.state.usage),
-    cost_usd: session.state.cost,
-  }));
+  const transcript = new Transcript(
+    screen,
+    () => ({
+      usage: eventUsage(session.state.usage),
+      cost_usd: session.state.cost,
+    }),
+    cwd,
+  );
   const context = { ...given, transcript };
   const conversation = new Conversation(context);
   const files = async () => (await session.execute({ type: "files" })).files;

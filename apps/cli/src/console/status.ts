@@ -1,8 +1,9 @@
-import { duration, oneLine } from "@pi2/client";
+import { callTitle, duration, oneLine } from "@pi2/client";
 import type { Mode, Session, SessionEvent } from "@pi2/sdk";
 import { Activity, alignLeftAndRight, type Chrome, type Console, clip, type Row, showsProgress, THEME } from "@pi2/tui";
 import { footerRow } from "./footer.ts";
 import type { Outbox } from "./outbox.ts";
+import { type Welcome, welcomeRows } from "./welcome.ts";
 
 const TICK_MS = 66;
 /** Work that ends sooner shows no spinner. */
@@ -31,6 +32,7 @@ export class Status {
   #session?: Session;
   #cwd = ".";
   #branch = "";
+  #welcome?: Welcome;
   #contextTokens = 0;
   #label = "";
   #activity?: Activity;
@@ -52,7 +54,9 @@ export class Status {
   async update(): Promise<void> {
     const session = this.#session;
     if (!session) return;
-    this.mode = (await session.execute({ type: "state" })).mode;
+    const state = await session.execute({ type: "state" });
+    this.mode = state.mode;
+    this.#welcome = state.messages === 0 ? { ...state, cwd: this.#cwd } : undefined;
     this.#contextTokens = (await session.execute({ type: "context" })).tokens;
     this.#screen.refresh();
   }
@@ -91,10 +95,11 @@ export class Status {
       event.text ? this.#widgets.set(event.key, event.text) : this.#widgets.delete(event.key);
     if (event.type === "delta") this.#activity?.count(event.text.length / CHARS_PER_TOKEN);
     if (event.agent_id) return;
+    if (event.type === "turn_start" || event.type === "goal_start") this.#welcome = undefined;
     if (event.type === "turn_start" && this.#activity) this.#activity = new Activity(performance.now());
     if (event.type === "step_start") this.#label = "Waiting for the model";
     if (event.type === "delta") this.#label = STREAM_LABELS[event.kind];
-    if (event.type === "tool_start") this.#label = `Running ${event.name}`;
+    if (event.type === "tool_start") this.#label = callTitle(event).doing;
     if (event.type === "tool_end" || event.type === "turn_complete") this.#label = "Working";
     if (event.type === "sign_in") this.#label = "Waiting for you to sign in";
     if (event.type === "recover") this.#label = "Waiting to try again";
@@ -129,6 +134,7 @@ export class Status {
       ...this.queued().map(queuedRow),
     ];
     return {
+      header: this.#welcome && welcomeRows({ ...this.#welcome, mode: this.mode ?? this.#welcome.mode }, width),
       status: [[], ...others, this.#line(width)],
       separator: this.questions
         ? undefined

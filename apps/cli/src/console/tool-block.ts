@@ -1,5 +1,5 @@
 import { PartialInput } from "@pi2/ai/partial-input";
-import { callSubject, duration, type EventOf, summariseResult } from "@pi2/client";
+import { type CallTitle, callSubject, callTitle, duration, type EventOf, summariseResult } from "@pi2/client";
 import type { ToolView } from "@pi2/sdk";
 import {
   type Block,
@@ -10,22 +10,30 @@ import {
   hangingIndent,
   type Row,
   rowWidth,
+  type Span,
   THEME,
   wrap,
 } from "@pi2/tui";
-import { Markdown } from "@pi2/tui/markdown";
 import { LIVE_CHARS, moreRow, type ViewState } from "./blocks.ts";
+import { viewRows } from "./views.ts";
 
 type End = EventOf<"tool_end">;
 
 /** How many rows each kind of body has until the transcript is expanded. */
 const FOLDED = { title: 3, streaming: 8, output: 5, diff: 24, newFile: 10, error: 4, view: 12 };
 
-/** A call from its first streamed argument to its result. It goes by the shape of both, never by the tool's name. */
+export const MARKS = {
+  running: ["○ ", THEME.accent],
+  job: ["● ", THEME.accent],
+  done: ["✓ ", THEME.good],
+  failed: ["✗ ", THEME.bad],
+} satisfies Record<string, Span>;
+
+/** A call from its first streamed argument to its result. Its body goes by the shape of both, so it fits any tool. */
 export class ToolBlock implements Block {
   readonly rows: Block["rows"];
   /** The block before it, if that is a call too. */
-  previous?: ToolBlock;
+  previous?: { hasBody: boolean };
   /** When it began to run. Unset while it waits for approval. */
   began?: number;
   refusal?: string;
@@ -35,6 +43,7 @@ export class ToolBlock implements Block {
   readonly #viewState: ViewState;
   readonly #highlighter: Highlighter;
   #input: Record<string, unknown> = {};
+  #title?: CallTitle;
   #partial?: PartialInput;
   #view?: ToolView;
   #output = "";
@@ -46,14 +55,28 @@ export class ToolBlock implements Block {
     this.#viewState = viewState;
     this.#highlighter = highlighter;
     this.rows = block(
-      (width) => [...this.#title(width), ...hangingIndent(this.#body(width - 2), [["  "]])],
-      () => `${this.#changes} ${this.#runningFor()} ${viewState.expanded} ${highlighter.ready} ${this.isQuoted?.()}`,
+      (width) => [...this.#titleRows(width), ...hangingIndent(this.#body(width - 2), [["  "]])],
+      () => this.version,
     ).rows;
+  }
+
+  /** It changes whenever the rows do. */
+  get version(): string {
+    const looks = `${this.#viewState.expanded} ${this.#highlighter.version}`;
+    return `${this.#changes} ${this.#runningFor()} ${looks} ${this.isQuoted?.()}`;
+  }
+
+  get title(): CallTitle {
+    return this.#title ?? callTitle({ name: this.name, input: this.#input, view: this.#view }, this.#viewState.cwd);
+  }
+
+  get ended(): boolean {
+    return this.#end !== undefined;
   }
 
   /** Calls of one line each stand close together. */
   get tight(): boolean {
-    return this.previous !== undefined && !this.#viewState.expanded && !this.previous.#hasBody;
+    return this.previous !== undefined && !this.#viewState.expanded && !this.previous.hasBody;
   }
 
   get command(): string | undefined {
@@ -78,13 +101,15 @@ export class ToolBlock implements Block {
 
   end(end: End): void {
     [this.#end, this.#view, this.#output] = [end, end.view ?? this.#view, ""];
+    this.#title = this.title;
     // Drop the input, which may hold a whole file.
-    this.#input = { [this.#input.command ? "command" : "subject"]: callSubject(this.#input) };
+    this.#input = { command: this.#input.command };
     this.#changes++;
   }
 
   get #isCommand(): boolean {
-    return this.#end?.details ? "exitCode" in this.#end.details : Boolean(this.#input.command);
+    const details = this.#end?.details;
+    return details ? "exitCode" in details || "job" in details : Boolean(this.#input.command && !this.title.path);
   }
 
   get #diff(): string | undefined {
@@ -92,7 +117,7 @@ export class ToolBlock implements Block {
     return typeof diff === "string" && diff ? diff : undefined;
   }
 
-  get #hasBody(): boolean {
+  get hasBody(): boolean {
     const end = this.#end;
     return Boolean(
       end ? end.is_error || this.#diff || this.#view?.body || (this.#isCommand && end.content) : this.#output,
@@ -104,13 +129,13 @@ export class ToolBlock implements Block {
     return ms >= 1000 ? duration(ms - (ms % 1000)) : "";
   }
 
-  #title(width: number): Row[] {
+  #titleRows(width: number): Row[] {
     const end = this.#end;
-    const mark: Row = [!end ? ["○ ", THEME.accent] : end.is_error ? ["✗ ", THEME.bad] : ["✓ ", THEME.good]];
-    if (this.isQuoted?.()) return [[...mark, [this.name, THEME.strong]]];
-    const title: Row = this.#view?.title
-      ? [[this.#view.title, THEME.strong]]
-      : [[this.name, THEME.strong], [` ${callSubject(this.#input).slice(0, LIVE_CHARS)}`]];
+    const state = !end ? "running" : end.is_error ? "failed" : end.details?.running ? "job" : "done";
+    const mark: Row = [MARKS[state]];
+    const { action, subject } = this.title;
+    if (this.isQuoted?.()) return [[...mark, [action, THEME.strong]]];
+    const title: Row = [[action, THEME.strong], [subject && ` ${subject.slice(0, LIVE_CHARS)}`]];
     const summary = this.#summary();
     const after: Row = summary ? [[` · ${summary}`, THEME.quiet]] : [];
     if (!this.#isCommand && !this.#viewState.expanded)
@@ -131,10 +156,12 @@ export class ToolBlock implements Block {
   #body(width: number): readonly Row[] {
     const [end, view] = [this.#end, this.#view];
     if (this.refusal) return this.#head(wrap([[this.refusal, THEME.warn]], width), FOLDED.error);
-    if (view?.body && !this.#output) return this.#head(this.#viewRows(view.body, view.language, width), FOLDED.view);
+    if (view?.body && !this.#output) return this.#head(viewRows(view, this.#highlighter, width), FOLDED.view);
     if (!end) return this.#partial ? this.#streamed(width) : this.#tail(this.#output, width);
-    if (this.#diff)
-      return this.#head(diffRows(this.#diff, width), this.#diff.startsWith("@@ -0,0") ? FOLDED.newFile : FOLDED.diff);
+    if (this.#diff) {
+      const rows = diffRows(this.#diff, width, { highlighter: this.#highlighter, path: this.title.path });
+      return this.#head(rows, this.#diff.startsWith("@@ -0,0") ? FOLDED.newFile : FOLDED.diff);
+    }
     // The title has the exit code.
     if (this.#isCommand)
       return this.#tail(
@@ -143,12 +170,6 @@ export class ToolBlock implements Block {
       );
     if (end.is_error) return this.#head(wrap([[end.content.trimEnd(), THEME.bad]], width), FOLDED.error);
     return this.#viewState.expanded ? this.#tail(end.content, width) : [];
-  }
-
-  #viewRows(body: string, language: string | undefined, width: number): readonly Row[] {
-    if (language === "markdown") return new Markdown(body, this.#highlighter).rows(width);
-    if (language === "diff") return diffRows(body, width);
-    return wrap(this.#highlighter.highlight(body.trimEnd(), language), width, { exact: language !== undefined });
   }
 
   /** The end of the text that is arriving, such as a file's content. */

@@ -1,9 +1,11 @@
-import { duration, type EventOf, footer, remarkOn } from "@pi2/client";
+import { duration, type EventOf, footer, remarkOn, type SlashResult } from "@pi2/client";
 import type { EventUsage, PermissionQuestion, SessionEvent, TurnComplete } from "@pi2/sdk";
-import { type Block, block, type Console, diffRows, type Style, THEME, wrap } from "@pi2/tui";
+import { type Block, block, type Console, type Style, THEME, wrap } from "@pi2/tui";
 import { Markdown } from "@pi2/tui/markdown";
 import { visit } from "../browser.ts";
 import { foldedNote, note, Retry, Thinking, userMessage, type ViewState } from "./blocks.ts";
+import { fileBlock, summaryBlock } from "./changes.ts";
+import { Reads } from "./reads.ts";
 import { ToolBlock } from "./tool-block.ts";
 
 type Totals = Pick<TurnComplete, "usage" | "cost_usd">;
@@ -14,6 +16,7 @@ const SHOWN_FOR_SUB_AGENTS = new Set(["notice", "error", "tool_denied"]);
 /** Turns events into the blocks of the scrollback. */
 export class Transcript implements ViewState {
   expanded = false;
+  readonly cwd: string;
   readonly #screen: Console;
   readonly #totals: () => Totals | undefined;
   readonly #calls = new Map<string, ToolBlock>();
@@ -22,7 +25,8 @@ export class Transcript implements ViewState {
   #turn: { totals?: Totals; began: number } = { began: 0 };
 
   /** `totals`: what the session has used so far. */
-  constructor(screen: Console, totals: () => Totals | undefined) {
+  constructor(screen: Console, totals: () => Totals | undefined, cwd: string) {
+    this.cwd = cwd;
     this.#screen = screen;
     this.#totals = totals;
   }
@@ -57,8 +61,10 @@ export class Transcript implements ViewState {
     });
   }
 
-  diff(text: string): void {
-    this.add(block((width) => diffRows(text, width)));
+  changes({ files, notes }: Required<SlashResult>["changes"]): void {
+    this.add({ ...summaryBlock(files), tight: true });
+    if (notes) this.add({ ...note(notes, THEME.quiet), tight: true });
+    for (const file of files) this.add(fileBlock(file, this.#screen.highlighter));
   }
 
   /** A call that waits for approval is not running, so its clock starts over afterwards. */
@@ -91,8 +97,7 @@ export class Transcript implements ViewState {
         this.#message(event);
         break;
       case "tool_start":
-        this.#calls.set(event.id, this.#addCall(event.name));
-        this.#calls.get(event.id)?.start(event.input, event.view);
+        this.#startCall(event);
         break;
       case "tool_update":
         this.#calls.get(event.id)?.update(event.text);
@@ -135,7 +140,7 @@ export class Transcript implements ViewState {
   #stream(delta: EventOf<"delta">): void {
     const { blocks, calls } = this.#reply;
     if (delta.kind === "tool_input") {
-      const call = calls.get(delta.id) ?? this.#addCall(delta.name);
+      const call = calls.get(delta.id) ?? this.add(this.#newCall(delta.name));
       if (!calls.has(delta.id)) blocks.push(call);
       calls.set(delta.id, call);
       call.stream(delta.text);
@@ -157,7 +162,7 @@ export class Transcript implements ViewState {
     }
     // They differ where a call was written as text, or where nothing streamed.
     const same = text.replace(/\s/g, "") === this.#reply.text.replace(/\s/g, "");
-    this.#endReply((block) => block instanceof Thinking || (same && block instanceof Markdown));
+    this.#endReply((block) => block instanceof Thinking || (same && text.trim() !== "" && block instanceof Markdown));
     if (!same && text.trim()) this.add(new Markdown(text, this.#screen.highlighter));
   }
 
@@ -170,10 +175,26 @@ export class Transcript implements ViewState {
     this.#reply = { blocks: [], text: "", calls: new Map() };
   }
 
-  #addCall(name: string): ToolBlock {
+  #newCall(name: string): ToolBlock {
     const call = new ToolBlock(name, this, this.#screen.highlighter);
-    if (this.#last instanceof ToolBlock) call.previous = this.#last;
-    return this.add(call);
+    if (this.#last instanceof ToolBlock || this.#last instanceof Reads) call.previous = this.#last;
+    return call;
+  }
+
+  #startCall({ id, name, input, view }: EventOf<"tool_start">): void {
+    const call = this.#newCall(name);
+    call.start(input, view);
+    this.#calls.set(id, call);
+    if (!call.title.looks) return void this.add(call);
+    const { scrollback } = this.#screen;
+    const thought = this.#last instanceof Thinking ? this.#last : undefined;
+    const reads = thought ? scrollback.lastButOne : this.#last;
+    if (!(reads instanceof Reads)) return void this.add(new Reads(call, this));
+    if (thought) {
+      scrollback.remove(thought);
+      reads.add(thought);
+    }
+    reads.add(call);
   }
 
   #deny({ id, reason, remedy, agent_id }: EventOf<"tool_denied">): void {

@@ -1,5 +1,6 @@
 import { UsageError } from "@pi2/ai/text";
 import type { Command, CommandName, Session } from "@pi2/sdk";
+import type { FilePatch } from "../wording/patch.ts";
 
 export interface PickerOption<Value> {
   label: string;
@@ -41,8 +42,10 @@ export interface SlashContext {
 
 export interface SlashResult {
   text?: string;
-  /** The text is a unified diff. */
+  /** The text is a unified diff, which may start with lines about it. */
   diff?: boolean;
+  /** The same as such a text, for a front end that lays it out itself. */
+  changes?: { files: FilePatch[]; notes: string };
   /** To send as if it had been typed. */
   prompt?: string;
 }

@@ -1,5 +1,6 @@
 import { linesByPath, oneLine, oneOf, UsageError } from "@pi2/ai/text";
 import { counted } from "../wording/figures.ts";
+import { filesOfPatch, patchSummary } from "../wording/patch.ts";
 import { sessionChoices, sessionsText, treeLines, treeText } from "../wording/sessions.ts";
 import { reversalText } from "../wording/undo.ts";
 import { parseCount, type SlashCommand, type SlashContext } from "./command.ts";
@@ -125,8 +126,12 @@ export const SESSION_COMMANDS: Record<string, SlashCommand> = {
         last_turn: Boolean(scope && oneOf("option", scope, ["turn"])),
       });
       const named = linesByPath(not_shown, cwd, ({ change, why }) => [change, ` (${why})`]);
-      const shown = [patch.trimEnd(), ...(named.length > 0 ? ["Not shown:", ...named] : [])].filter(Boolean);
-      return { text: [shown.join("\n") || "Nothing has changed.", ...notices].join("\n"), diff: patch !== "" };
+      const notes = [...(named.length > 0 ? ["Not shown:", ...named] : []), ...notices].join("\n");
+      if (!patch) return [named.length === 0 && "Nothing has changed.", notes].filter(Boolean).join("\n");
+      const files = filesOfPatch(patch);
+      const text = [patchSummary(files), notes, `\n${patch.trimEnd()}`].filter(Boolean).join("\n");
+      // A patch may only name files that are too large to compare.
+      return files.length > 0 ? { text, diff: true, changes: { files, notes } } : `${patch}${notes}`.trimEnd();
     },
   },
   compact: {

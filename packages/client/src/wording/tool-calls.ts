@@ -1,7 +1,8 @@
-// A tool call in a line. It goes by the shape of the input and the result, never by the tool's name.
+// A tool call in a line. It goes by the shape of the input and the result, so it fits any tool.
 import { shownRule } from "@pi2/ai/text";
 import type { PermissionQuestion, SessionEvent } from "@pi2/sdk";
 import { counted, duration } from "./figures.ts";
+import { changedLines } from "./patch.ts";
 
 export type EventOf<Type extends SessionEvent["type"]> = Extract<SessionEvent, { type: Type }>;
 
@@ -12,6 +13,8 @@ export interface ResultSummary {
   error: string;
   /** Empty for a quick call, and for a replayed one, which has no time. */
   time: string;
+  /** The call has ended, but its command goes on as a job. */
+  running: boolean;
 }
 
 const SHORT_SENTENCE = /^[A-Z][\w ]{1,38}(?=\.(\s|$))/;
@@ -31,21 +34,24 @@ export function summariseResult(
   isCommand = "exitCode" in (end.details ?? {}),
 ): ResultSummary {
   const text = end.is_error ? end.content.trim() : "";
+  const running = end.details?.running === true;
   return {
     outcome: outcomeOf(end, isCommand),
     // A command's output ends with how it failed; any other error starts with that.
     error: isCommand ? text.slice(text.lastIndexOf("\n") + 1) : text,
-    time: end.ms >= (isCommand ? 1 : 1000) ? duration(end.ms) : "",
+    time: !running && end.ms >= (isCommand ? 1 : 1000) ? duration(end.ms) : "",
+    running,
   };
 }
 
-function outcomeOf({ details = {}, is_error, content, view }: EventOf<"tool_end">, isCommand: boolean): string {
-  const { exitCode, signal, timedOut } = details;
+function outcomeOf({ name, details = {}, is_error, content, view }: EventOf<"tool_end">, isCommand: boolean): string {
+  const { exitCode, signal, timedOut, job, running } = details;
+  if (running) return name === "job" ? "still running" : `goes on as job ${job}`;
   if (exitCode !== undefined) return timedOut ? "timed out" : String(signal ?? `exit ${exitCode}`);
   const diff = view?.language === "diff" ? view.body : details.diff;
   if (typeof diff === "string" && diff) {
-    const hunks = diff.replace(/^--- .*\n\+\+\+ .*\n(?=@@)/gm, "");
-    return `+${hunks.match(/^\+/gm)?.length ?? 0} −${hunks.match(/^-/gm)?.length ?? 0}`;
+    const { added, removed } = changedLines(diff);
+    return `+${added} −${removed}`;
   }
   if (is_error || view || isCommand) return "";
   const lines = content.trimEnd().split("\n").length;

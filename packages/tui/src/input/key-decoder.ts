@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: keys are made of them.
-import { BY_BUTTON, BY_CODE, BY_FINAL, BY_NUMBER } from "./key-names.ts";
+import { BY_BUTTON, BY_CODE, BY_FINAL, BY_NUMBER, KEYPAD_TEXT } from "./key-names.ts";
 
 export type Input =
   /** Such as `enter`, `ctrl+a`, `alt+shift+left` or `wheelup`. */
@@ -18,12 +18,20 @@ const [SHIFT, ALT, CTRL] = [1, 2, 4];
 const TEXT = /[^\0-\x1f\x7f]+/y;
 /** An old mouse report, the Linux console's function keys, CSI, and SS3. Some terminals put ESC first for Alt. */
 const SEQUENCE = /\x1b\[M([\s\S])[\s\S]{2}|\x1b\[\[[A-E]|(\x1b)?\x1b(?:\[(?![M[])([0-?]{0,64})|O(\d?))([$@-~])/y;
-const UNFINISHED = /\x1b(?:\[M[\s\S]{0,2}|\[\[|\x1b?(?:\[[0-?]{0,64}|O\d?)?)$/y;
+/** The answer to `BACKGROUND_QUERY`. */
+const BACKGROUND = /\x1b\]11;([ -~]{0,64})(?:\x07|\x1b\\)/y;
+const UNFINISHED = /\x1b(?:\](?:1|11|11;[ -~]{0,64}\x1b?)?|\[M[\s\S]{0,2}|\[\[|\x1b?(?:\[[0-?]{0,64}|O\d?)?)$/y;
 
 /** Turns what a terminal sends into keys, text and pastes. Where the chunks are cut makes no difference. */
 export class KeyDecoder {
   #held = "";
   #paste?: string;
+  readonly #onBackground: (colour: string) => void;
+
+  /** `onBackground` gets the terminal's answer on its background, such as `rgb:ffff/ffff/ffff`. */
+  constructor(onBackground: (colour: string) => void = () => {}) {
+    this.#onBackground = onBackground;
+  }
 
   /** What it waits for the rest of. If that does not come, call `flush`. */
   get waiting(): "key" | "paste" | undefined {
@@ -52,6 +60,11 @@ export class KeyDecoder {
         at = end >= 0 ? end + PASTE_END.length : text.length;
         continue;
       }
+      const background = match(BACKGROUND);
+      if (background) {
+        this.#onBackground(background[1] ?? "");
+        continue;
+      }
       const typed = match(TEXT);
       const sequence = typed ? null : match(SEQUENCE);
       if (typed) inputs.push({ type: "text", text: typed[0] });
@@ -76,7 +89,7 @@ export class KeyDecoder {
       this.#paste += held;
       return [this.#endPaste()];
     }
-    if (/^\x1b[[O]$/.test(held)) return fromByte(held.charCodeAt(1), ALT);
+    if (/^\x1b[[\]O]$/.test(held)) return fromByte(held.charCodeAt(1), ALT);
     return /^\x1b*$/.test(held) ? [...held].flatMap(() => key("escape", 0)) : [];
   }
 
@@ -111,6 +124,8 @@ function fromByte(code: number, modifiers: number): Input[] {
 
 function fromCode(code: number, modifiers: number): Input[] {
   if (code in BY_CODE) return key(BY_CODE[code], modifiers);
+  const onKeypad = KEYPAD_TEXT[code];
+  if (onKeypad) return fromCode(onKeypad.charCodeAt(0), modifiers);
   // From U+D800 come the surrogates, and then the private codes that kitty gives to other keys.
   if (!(code >= 32 && code <= 0x10ffff) || (code >= 0xd800 && code <= 0xf8ff)) return [];
   const text = String.fromCodePoint(code);

@@ -57,7 +57,15 @@ export const BY_CODE: Record<number, string> = {
   57422: "pagedown",
   57423: "home",
   57424: "end",
+  57425: "insert",
   57426: "delete",
+};
+
+/** The keys of kitty's keypad that type a character. */
+export const KEYPAD_TEXT: Record<number, string | undefined> = {
+  ...Object.fromEntries([..."0123456789./*-+"].map((text, index) => [57399 + index, text])),
+  57415: "=",
+  57416: ",",
 };
 
 /** By the button in a mouse report, without its modifiers. */

@@ -60,10 +60,25 @@ export class Highlighter {
   #grammars?: typeof refractor;
   #loading?: Promise<void>;
   readonly #onReady: () => void;
+  readonly #askTerminal: () => void;
+  /** @internal The terminal's background as 0xRRGGBB, once it has said so, and if it can be tinted. */
+  background?: number;
 
   /** @internal */
-  constructor(onReady: () => void = () => {}) {
+  constructor(onReady: () => void = () => {}, askTerminal: () => void = () => {}) {
     this.#onReady = onReady;
+    this.#askTerminal = askTerminal;
+  }
+
+  /** What was laid out with this highlighter is worth laying out again when this has changed. */
+  get version(): string {
+    return `${this.ready} ${this.background}`;
+  }
+
+  /** @internal Returns what is known so far. */
+  askForBackground(): number | undefined {
+    this.#askTerminal();
+    return this.background;
   }
 
   /** @internal Rows that were made before this turned true are worth making again. */

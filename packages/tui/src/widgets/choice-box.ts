@@ -38,7 +38,8 @@ export class ChoiceBox<Value> implements Block {
   /** When the last key came, if it was a letter that the box was listening for. */
   #letterAt?: number;
 
-  constructor({ title, body, choices }: Question<Value>, now: number) {
+  /** The body is laid out again when `version` changes. */
+  constructor({ title, body, choices }: Question<Value>, now: number, version: () => string = () => "") {
     this.#choices = choices;
     this.#lastTyped = now;
     const content = block((width) => {
@@ -49,14 +50,14 @@ export class ChoiceBox<Value> implements Block {
       ];
       const end = rows.length > LONG_ROWS ? [[], ...wrap(reminder, width - 4)] : [[]];
       return [topEdge(title, width), ...betweenEdges([...rows, ...end], width)];
-    });
+    }, version);
     this.#block = block(
       (width) => [
         ...content.rows(width),
         ...betweenEdges(this.#answers(width - 4), width),
         [[`╰${line(width - 2)}╯`, THEME.warn]],
       ],
-      () => `${this.#marked} ${this.#listening}`,
+      () => `${this.#marked} ${this.#listening} ${version()}`,
     );
   }
 
