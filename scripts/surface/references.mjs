@@ -69,7 +69,7 @@ export function noticesPage(notices) {
   return page(
     "Notices",
     "pi2 is under the [MIT licence](LICENSE). The `pi2` command bundles code of the packages below. Their full terms are installed with it, in `apps/cli/dist/NOTICES.txt`.",
-    "ripgrep and keytar are installed beside it, with their own licence files. So are the packages and models that pi2 downloads when you agree to it.",
+    "ripgrep, keytar, node-pty and unpdf are installed beside it, with their own licence files. So are the packages and models that pi2 downloads when you agree to it.",
     table(["Package", "Version", "Licence"], packages),
   );
 }

@@ -6,6 +6,7 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { atOnce, call, PNG } from "#test-support";
 import { isAlive, program, remote } from "../../../packages/extensions/test/mcp-support.ts";
+import { pdf } from "../../../packages/tools/test/samples.ts";
 import { fenced } from "../src/acp/content.ts";
 import { serveAcp } from "../src/acp/index.ts";
 import { editor, text } from "./editor.ts";
@@ -53,12 +54,14 @@ test("mentions, attached files and images reach the model", async () => {
     "with",
     { type: "resource", resource: { uri: `${uri("c.md")}#L2-3`, text: "```\nunsaved\n```" } },
     { type: "image", mimeType: "image/png", data: PNG },
+    { type: "resource", resource: { uri: uri("d.pdf"), blob: pdf([["Terms"]]).toString("base64") } },
   );
-  const [words, image] = rig.sent().messages.at(-1).content;
+  const [words, image, document] = rig.sent().messages.at(-1).content;
   const [a, c] = [join(rig.cwd, "a b.ts"), join(rig.cwd, "c.md#L2-3")];
-  expect(words.text).toBe(`Compare ${a} with ${c}\n\n${c}:\n${fenced("```\nunsaved\n```")}`);
+  expect(words.text).toBe(`Compare ${a} with ${c} ${join(rig.cwd, "d.pdf")}\n\n${c}:\n${fenced("```\nunsaved\n```")}`);
   expect(fenced("```\nunsaved\n```")).toMatch(/^````\n.*\n````$/s);
   expect(image.image_url.url).toContain(PNG);
+  expect(document.text).toContain("2\tTerms");
   await expect(session.prompt({ type: "audio", mimeType: "audio/wav", data: "AA==" })).rejects.toThrow("no audio");
 });
 

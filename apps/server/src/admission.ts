@@ -5,7 +5,7 @@ import { COMMANDS } from "@pi2/sdk";
 import { type Fields, requireFields } from "./body.ts";
 import { Refusal } from "./refusal.ts";
 
-const SAID = ["text", "images"];
+const SAID = ["text", "images", "attachments"];
 const CHANGEABLE = [
   "max_turns",
   "budget",

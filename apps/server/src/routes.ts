@@ -38,6 +38,7 @@ const CHAT_BODY: BodySchema = {
     session_id: { type: "string" },
     message: { type: "string" },
     images: COMMANDS.prompt.parameters.properties.images,
+    attachments: COMMANDS.prompt.parameters.properties.attachments,
     stream: { type: "boolean" },
   },
   required: ["message"],
@@ -61,9 +62,17 @@ export const ROUTES: readonly Route[] = [
     path: "/v1/chat",
     token: true,
     body: CHAT_BODY,
-    answer(c, { pool, mode }, { session_id = randomUUID(), message: text, images, stream }) {
+    answer(c, { pool, mode }, { session_id = randomUUID(), message: text, images, attachments, stream }) {
       const id = String(session_id);
-      const command = admit({ type: "prompt", text, ...(images !== undefined && { images }) }, mode);
+      const command = admit(
+        {
+          type: "prompt",
+          text,
+          ...(images !== undefined && { images }),
+          ...(attachments !== undefined && { attachments }),
+        },
+        mode,
+      );
       return exchange(c, stream === true, chatDialect(id), (options) => runRequest(pool, id, command, options));
     },
   },

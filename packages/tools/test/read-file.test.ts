@@ -6,6 +6,7 @@ import { PNG } from "pngjs";
 import { describe, expect, test } from "vitest";
 import { needs } from "#test-support";
 import { KEY, MASK, MODEL, numbered, toolsIn, utf16be, utf16le } from "./harness.ts";
+import { gif, pdf, WEBP } from "./samples.ts";
 
 const read = async (content: string | Buffer, input = {}, model = MODEL) =>
   toolsIn({ f: content }).call("read_file", { path: "f", ...input }, { model });
@@ -123,6 +124,24 @@ describe("what is not text", () => {
   });
 });
 
+describe("a PDF", () => {
+  test("comes as its text, masked, a page of lines at a time, and anew when it has changed", async () => {
+    const { call, path } = toolsIn({ "a.pdf": pdf([["Terms", `key ${KEY}`], ["Prices"]]) });
+    const lines = async (more = {}) => (await call("read_file", { path: "a.pdf", ...more })).text;
+    expect(await lines()).toBe(`1\t[Page 1 of 2]\n2\tTerms\n3\tkey ${MASK}\n4\t[Page 2 of 2]\n5\tPrices`);
+    expect(await lines({ offset: 4, limit: 1 })).toMatch(/^4\t\[Page 2 of 2\]\n.*offset 5/);
+    writeFileSync(path("a.pdf"), pdf([["Other"]]));
+    expect(await lines()).toContain("Other");
+  });
+
+  test.each([
+    ["may be a scan", pdf([[]])],
+    ["is damaged", Buffer.from("%PDF-1.4\nnothing more")],
+  ])("that %s says so", async (why, bytes) => {
+    expect((await read(bytes)).text).toMatch(new RegExp(`application/pdf.*Not shown: .*${why}`));
+  });
+});
+
 describe("images", () => {
   function picture(width: number, height: number) {
     const image = new PNG({ width, height });
@@ -150,6 +169,21 @@ describe("images", () => {
         expect((await read(damaged)).parts).toEqual([{ type: "text", text: expect.stringContaining("Not shown") }]);
       }
     });
+  });
+
+  test.each([
+    ["image/gif", gif()],
+    ["image/webp", WEBP],
+  ])("%s is sent, unless it is cut short", async (mediaType, bytes) => {
+    expect((await read(bytes)).parts[1]).toEqual({ type: "image", mediaType, data: bytes.toString("base64") });
+    for (const length of [22, bytes.length - 4])
+      expect((await read(bytes.subarray(0, length))).text).toContain("Not shown: the image is damaged");
+  });
+
+  test("an animated GIF is sent as its first frame", async () => {
+    const { parts, text } = await read(gif(3));
+    expect([text, parts[1].mediaType]).toEqual([expect.stringContaining("first frame"), "image/png"]);
+    expect([...PNG.sync.read(Buffer.from(parts[1].data, "base64")).data.subarray(0, 4)]).toEqual([255, 0, 0, 255]);
   });
 
   test("one that is too large is described", async () => {

@@ -24,6 +24,7 @@ export function promptOf(blocks: ContentBlock[]): Prompt {
   let text = "";
   const attached: string[] = [];
   const images: Image[] = [];
+  const attachments: Prompt["attachments"] = [];
   // The command table refuses a type that is no image of ours.
   const addImage = (type: string, data: string) => images.push({ media_type: type as Image["media_type"], data });
 
@@ -38,9 +39,10 @@ export function promptOf(blocks: ContentBlock[]): Prompt {
       const { resource } = block;
       if ("text" in resource) attached.push(`${place}:\n${fenced(resource.text)}`);
       else if (resource.mimeType?.startsWith("image/")) addImage(resource.mimeType, resource.blob);
+      else attachments.push({ name: place, data: resource.blob });
     }
   }
-  return { type: "prompt", text: [text, ...attached].join("\n\n"), images };
+  return { type: "prompt", text: [text, ...attached].join("\n\n"), images, attachments };
 }
 
 function joined(left: string, right: string, gap: string): string {

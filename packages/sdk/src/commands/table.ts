@@ -23,22 +23,26 @@ const Image = Type.Object({ media_type: Choice(["image/png", "image/jpeg", "imag
 const MESSAGE = {
   text: Type.String(),
   images: Type.Optional(Type.Array(Image)),
-  /** Paths of files to attach. */
+  /** Paths of files to attach, each perhaps with lines, as in `a.ts:5-9`. */
   files: Type.Optional(Type.Array(Name, { maxItems: 50 })),
+  /** Files to attach that come as data, in Base64. */
+  attachments: Type.Optional(Type.Array(Type.Object({ name: Name, data: Type.String() }), { maxItems: 50 })),
 };
 
 /** Builds the message. Without files it awaits nothing, so the next command finds it already queued. */
 function withMessage<Result>(act: (runtime: Runtime, content: ContentPart[]) => Result | Promise<Result>) {
   return async (
     runtime: Runtime,
-    { text, images = [], files = [] }: Static<TObject<typeof MESSAGE>>,
+    { text, images = [], files = [], attachments = [] }: Static<TObject<typeof MESSAGE>>,
   ): Promise<Result> => {
-    if (!text.trim() && images.length === 0) throw new UsageError("The prompt is empty.");
+    if (!text.trim() && images.length + attachments.length === 0) throw new UsageError("The prompt is empty.");
     const content: ContentPart[] = [
       { type: "text", text: runtime.setup.redactor.redact(text) },
       ...images.map(({ media_type, data }) => ({ type: "image", mediaType: media_type, data }) as const),
     ];
     for (const path of files) content.push(...(await (await import("./attachments.ts")).attach(runtime, path)));
+    for (const file of attachments)
+      content.push(...(await (await import("./attachments.ts")).attachData(runtime, file)));
     return act(runtime, content);
   };
 }

@@ -32,7 +32,7 @@ type Rewriter<Input> = (
 
 export function editTools(toolbox: ToolboxContext): Tool[] {
   const writes = ({ path }: { path: string }): Effect[] => [{ kind: "write", path: absolutePath(toolbox, path) }];
-  const rewriting = <Input>(load: () => Promise<Rewriter<Input>>) => ({
+  const rewriting = <Input extends { path: string }>(load: () => Promise<Rewriter<Input>>) => ({
     loggedDetails: ["diff"],
     async preview(input: Input) {
       const rewrite = await (await load())(toolbox, input, { dryRun: true });
@@ -40,7 +40,7 @@ export function editTools(toolbox: ToolboxContext): Tool[] {
     },
     async execute(input: Input) {
       const { report, ...rewrite } = await (await load())(toolbox, input);
-      return (await import("./unified-diff.ts")).withDiff(toolbox, report, rewrite);
+      return (await import("./unified-diff.ts")).withDiff(toolbox, input.path, report, rewrite);
     },
   });
 

@@ -2,6 +2,7 @@ import type { ToolOutput } from "@pi2/agent-core";
 import type { ToolboxContext } from "../context.ts";
 import { countNewlines } from "../text/amounts.ts";
 import { changedPart } from "../text/changed-part.ts";
+import { jsonNote } from "./json-check.ts";
 
 /** A file's text before and after a change. */
 export interface Rewrite {
@@ -17,9 +18,11 @@ const MAX_REPORTED_CHARS = 100_000;
 /** A result for the model, with the start of the diff for front ends. */
 export async function withDiff(
   toolbox: ToolboxContext,
-  content: string,
+  path: string,
+  report: string,
   { before, after }: Rewrite,
 ): Promise<ToolOutput> {
+  const content = [report, (await jsonNote(path, { before, after })) ?? []].flat().join("\n");
   const diff = await unifiedDiff(toolbox, { before, after });
   const end = diff.length > MAX_REPORTED_CHARS ? diff.lastIndexOf("\n", MAX_REPORTED_CHARS) + 1 : undefined;
   return { content, details: { diff: end === undefined ? diff : `${diff.slice(0, end)}\\ The rest is left out\n` } };

@@ -1,10 +1,12 @@
 import { createReadStream, type Stats } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
+import { Readable } from "node:stream";
 import type { ToolContext, ToolOutput } from "@pi2/agent-core";
 import type { ToolboxContext } from "../context.ts";
 import { limitsFor } from "../limits.ts";
 import { withNote } from "../output.ts";
 import { absolutePath, realPath, shortPath } from "../paths.ts";
+import { formatSize } from "../text/amounts.ts";
 import { showControls } from "../text/control-pictures.ts";
 import { encodingOf } from "./encoding.ts";
 import { requireRegularFile, withFileErrors } from "./file-errors.ts";
@@ -78,8 +80,20 @@ export async function readContent(
     yield redacting.push(decoder.decode()) + redacting.end();
   }
 
-  const content =
-    width === 1 && start.subarray(0, SNIFFED_BYTES).includes(0)
+  async function pdf(): Promise<string> {
+    const { pdfText } = await import("./pdf-text.ts");
+    return pdfText(path, stats.size, `${stats.ctimeMs} ${stats.ino} ${path}`, signal).then(
+      (all) => present(Readable.from([toolbox.redactor.redact(all)])),
+      ({ message }: Error) => {
+        signal.throwIfAborted();
+        return `[${name}: application/pdf, ${formatSize(stats.size)}. Not shown: ${message}.]`;
+      },
+    );
+  }
+
+  const content = /^%PDF-\d/.test(start.toString("latin1", 0, 6))
+    ? await pdf()
+    : width === 1 && start.subarray(0, SNIFFED_BYTES).includes(0)
       ? await (await import("./binary-file.ts")).describeBinary({ path, name, size: stats.size, start }, model)
       : await present(text());
   toolbox.seen.set(realPath(path), fingerprint(stats, start));

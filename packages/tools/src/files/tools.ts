@@ -17,7 +17,7 @@ export function readTools(toolbox: ToolboxContext): Tool[] {
   return [
     defineTool({
       name: "read_file",
-      description: "Read a text file as numbered lines, up to 2000 at a time. Also shows images and lists folders.",
+      description: "Read a text file as numbered lines, up to 2000 at a time. Also PDFs, images and folders.",
       parameters: Read,
       async effects({ path }) {
         // The policy must judge the file that will be read, which may be a look-alike of the one named.

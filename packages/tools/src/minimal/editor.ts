@@ -35,7 +35,7 @@ async function create(toolbox: ToolboxContext, { path, file_text }: EditorInput)
     throw new Error(`File already exists at: ${showControls(path)}. Change it with str_replace or insert.`);
   }
   const rewrite = await writeFile(toolbox, { path, content: file_text });
-  return withDiff(toolbox, `New file created successfully at: ${showControls(path)}`, rewrite);
+  return withDiff(toolbox, path, `New file created successfully at: ${showControls(path)}`, rewrite);
 }
 
 async function replace(toolbox: ToolboxContext, { path, old_str, new_str = "" }: EditorInput): Promise<ToolOutput> {
@@ -50,7 +50,7 @@ async function replace(toolbox: ToolboxContext, { path, old_str, new_str = "" }:
         : `Nothing was replaced. Multiple occurrences of old_str, at ${listLines(text, spans)}. Quote more around it.`,
     );
   });
-  return withDiff(toolbox, edited(path), rewrite);
+  return withDiff(toolbox, path, edited(path), rewrite);
 }
 
 async function insert(
@@ -66,7 +66,7 @@ async function insert(
     const text = before === "" || before.endsWith("\n") ? `${added}\n` : `\n${added}`;
     return spliceKeepingEndings(units, [{ start: before.length, end: before.length }], text);
   });
-  return withDiff(toolbox, edited(path), rewrite);
+  return withDiff(toolbox, path, edited(path), rewrite);
 }
 
 const edited = (path: string) => `The file ${showControls(path)} has been edited successfully.`;
