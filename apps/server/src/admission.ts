@@ -1,11 +1,12 @@
+import { isAbsolute, normalize } from "node:path";
 import { oneLine, oneOf } from "@pi2/client";
-import { withinCeiling } from "@pi2/host";
+import { modeNeededFor, withinCeiling } from "@pi2/host";
 import type { Command, CommandName, Mode } from "@pi2/sdk";
-import { COMMANDS } from "@pi2/sdk";
+import { COMMANDS, MODES } from "@pi2/sdk";
 import { type Fields, requireFields } from "./body.ts";
 import { Refusal } from "./refusal.ts";
 
-const SAID = ["text", "images", "attachments"];
+const SAID = ["text", "images", "attachments", "files"];
 const CHANGEABLE = [
   "max_turns",
   "budget",
@@ -36,7 +37,7 @@ export const ADMITTED: Partial<Record<CommandName, string[]>> = {
 
   state: [],
   history: [],
-  transcript: ["last"],
+  transcript: ["last", "messages"],
   context: [],
   commands: [],
   skills: [],
@@ -44,6 +45,7 @@ export const ADMITTED: Partial<Record<CommandName, string[]>> = {
   fill_prompt: ["name", "argument"],
   jobs: ["stop"],
   models: [],
+  files: [],
   cost: [],
   tree: [],
   diff: ["last_turn"],
@@ -85,7 +87,25 @@ export function admit({ type: given, ...input }: Fields & { type: string }, ceil
   const fields = ADMITTED[type];
   if (!fields) throw new Refusal(403, `"${type}" is not offered over HTTP. ${INSTEAD[type] ?? ""}`.trim());
   requireFields(type, input, fields);
+  requireInProject(input.files);
   // Any other is null. For its own fields, the table knows whether null means something, as it does to `set_prompt`.
   const own = Object.entries(input).filter(([field]) => fields.includes(field));
   return withinCeiling({ ...Object.fromEntries(own), type } as Command, ceiling);
+}
+
+/** The commands that a server in this mode never takes. */
+export const refusedIn = (ceiling: Mode): CommandName[] =>
+  (Object.keys(COMMANDS) as CommandName[]).filter(
+    (type) => !ADMITTED[type] || MODES.indexOf(modeNeededFor(type)) > MODES.indexOf(ceiling),
+  );
+
+/** The session's policy then judges each as it would a read by the model. */
+function requireInProject(files: unknown): void {
+  const leaves = (path: string) => isAbsolute(path) || /^(~|\.\.)(\/|$)/.test(normalize(path));
+  // The table takes one path, or a list in JSON, for a list.
+  if (files != null && !(Array.isArray(files) && files.every((path) => typeof path === "string")))
+    throw new Refusal(400, '"files" must be a list of paths.');
+  const outside = (files as string[] | undefined)?.find((path) => leaves(path.trim()));
+  if (outside !== undefined)
+    throw new Refusal(400, `${oneLine(outside, 200)} cannot be attached: give a path within the server's folder.`);
 }

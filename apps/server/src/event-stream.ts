@@ -19,7 +19,13 @@ export class EventStream {
     return this.#response.headersSent;
   }
 
-  send = (event: { type: string }): void => this.#write(`event: ${event.type}\ndata: ${jsonLine(event)}\n`);
+  send = <Event extends { type: string }>(event: Event, id?: number): void =>
+    this.#write(`${id === undefined ? "" : `id: ${id}\n`}event: ${event.type}\ndata: ${jsonLine(event)}\n`);
+
+  /** Begins the response, when there is no event to do it. */
+  begin(): void {
+    if (!this.begun) this.#write(":\n\n");
+  }
 
   end(): void {
     clearInterval(this.#heartbeat);

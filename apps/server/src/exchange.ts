@@ -13,35 +13,19 @@ export type Dialect = (
   send: <Event extends { type: string }>(event: Event) => void,
 ) => Promise<void>;
 
-/** Answers a request with what `work` does for it: all of it as it happens, or only the reply. */
-export async function exchange(
-  c: Context<Env>,
-  streamed: boolean,
-  dialect: Dialect,
-  work: (options: RequestOptions) => Promise<Reply>,
-): Promise<Response> {
-  const { outgoing } = c.env;
+/** Aborted once the client has gone. */
+export function hangUpOf({ env: { outgoing } }: Context<Env>): AbortSignal {
   const hungUp = new AbortController();
   outgoing.on("close", () => hungUp.abort());
   if (outgoing.destroyed) hungUp.abort();
-  const { signal } = hungUp;
-  if (!streamed) {
-    let answer: { type: string } | undefined;
-    await dialect(
-      (onEvent) => work({ signal, client: { onEvent } }),
-      (event) => {
-        answer = event;
-      },
-    );
-    return Response.json(answer, { status: answer?.type === "error" ? 502 : 200 });
-  }
+  return hungUp.signal;
+}
 
-  const stream = new EventStream(outgoing);
+/** Answers with a stream. A failure is its last event, or the response's status if it had not begun. */
+export async function streamed(c: Context<Env>, work: (stream: EventStream) => Promise<void>): Promise<Response> {
+  const stream = new EventStream(c.env.outgoing);
   try {
-    await dialect(
-      (onEvent) => work({ signal, client: { onEvent, attended: true, drained: stream.drained } }),
-      stream.send,
-    );
+    await work(stream);
   } catch (error) {
     if (!stream.begun) throw error;
     stream.send(Refusal.of(error).answerTo(c.var.requestId));
@@ -49,4 +33,27 @@ export async function exchange(
     stream.end();
   }
   return RESPONSE_ALREADY_SENT;
+}
+
+/** Answers a request with what `work` does for it: all of it as it happens, or only the reply. */
+export async function exchange(
+  c: Context<Env>,
+  asStream: boolean,
+  dialect: Dialect,
+  work: (options: RequestOptions) => Promise<Reply>,
+): Promise<Response> {
+  const signal = hangUpOf(c);
+  if (asStream) {
+    return streamed(c, ({ drained, send }) =>
+      dialect((onEvent) => work({ signal, client: { onEvent, attended: true, drained } }), send),
+    );
+  }
+  let answer: { type: string } | undefined;
+  await dialect(
+    (onEvent) => work({ signal, client: { onEvent } }),
+    (event) => {
+      answer = event;
+    },
+  );
+  return Response.json(answer, { status: answer?.type === "error" ? 502 : 200 });
 }

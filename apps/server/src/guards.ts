@@ -55,7 +55,7 @@ export function checkOrigin({ origins }: Settings): MiddlewareHandler<Env> {
     c.env.outgoing.setHeader("Access-Control-Allow-Origin", origin);
     if (c.req.method !== "OPTIONS") return next();
     return c.body(null, 204, {
-      "Access-Control-Allow-Headers": "Authorization, Content-Type",
+      "Access-Control-Allow-Headers": "Authorization, Content-Type, Last-Event-ID",
       "Access-Control-Max-Age": "600",
     });
   };

@@ -1,20 +1,22 @@
 import { randomUUID } from "node:crypto";
 import type { SessionPool } from "@pi2/host/pool";
 import { COMMANDS, MODES, type Mode } from "@pi2/sdk";
-import type { RequestId } from "@pi2/sdk/protocol";
+import type { Setup } from "@pi2/sdk/manage";
 import type { Context } from "hono";
-import { admit, isUrgent } from "./admission.ts";
+import { admit, isUrgent, refusedIn } from "./admission.ts";
 import type { BodySchema, Fields } from "./body.ts";
 import { chatFile } from "./chat-files.ts";
 import { chatDialect, commandDialect } from "./dialects.ts";
 import { exchange } from "./exchange.ts";
+import { followSession } from "./follow.ts";
 import type { Env } from "./guards.ts";
 import { Refusal } from "./refusal.ts";
-import { runRequest } from "./requests.ts";
+import { detachRequest, runRequest } from "./requests.ts";
 
 /** What the routes act on. */
 export interface Parts {
   pool: SessionPool;
+  setup: Setup;
   /** The most that a request can have. */
   mode: Mode;
   chatFolders: string[];
@@ -48,7 +50,12 @@ const CHAT_BODY: BodySchema = {
 /** Its other fields are those that `ADMITTED` lists for its `type`. */
 const COMMAND_BODY: BodySchema = {
   type: "object",
-  properties: { type: { type: "string" }, id: { type: ["string", "number"] }, stream: { type: "boolean" } },
+  properties: {
+    type: { type: "string" },
+    id: { type: ["string", "number"] },
+    stream: { type: "boolean" },
+    detach: { type: "boolean" },
+  },
   required: ["type"],
   additionalProperties: true,
 };
@@ -82,9 +89,11 @@ export const ROUTES: readonly Route[] = [
     token: true,
     body: COMMAND_BODY,
     uncounted: (c, { pool }, { type }) => isUrgent(String(type)) && pool.isBusy(sessionIn(c)),
-    answer(c, { pool, mode }, { id, stream, type, ...fields }) {
+    async answer(c, { pool, mode }, { id: _, stream, detach, type, ...fields }) {
       const command = admit({ ...fields, type: String(type) }, mode);
-      const dialect = commandDialect(id as RequestId | undefined);
+      if (detach && stream) throw new Refusal(400, 'Give "detach" or "stream", not both.');
+      if (detach) return c.json(await detachRequest(pool, sessionIn(c), command, c.var.requestId), 202);
+      const dialect = commandDialect(c.var.requestId);
       return exchange(c, stream === true, dialect, (options) => runRequest(pool, sessionIn(c), command, options));
     },
   },
@@ -92,18 +101,26 @@ export const ROUTES: readonly Route[] = [
     method: "GET",
     path: "/v1/sessions",
     token: true,
-    async answer(c, { pool, mode }) {
-      const sessions = (await pool.list()).map(({ id, title, time, model, messages, cost_usd, busy, problem }) => ({
-        session_id: id,
-        title,
-        time,
-        model,
-        messages,
-        cost_usd,
-        busy,
-        problem,
-      }));
-      return c.json({ sessions, modes: MODES.slice(0, MODES.indexOf(mode) + 1) });
+    async answer(c, { pool, mode, setup }) {
+      const sessions = (await pool.list()).map(
+        ({ id, title, time, model, messages, cost_usd, busy, waiting, problem }) => ({
+          session_id: id,
+          title,
+          time,
+          model,
+          messages,
+          cost_usd,
+          busy,
+          waiting,
+          problem,
+        }),
+      );
+      return c.json({
+        sessions,
+        modes: MODES.slice(0, MODES.indexOf(mode) + 1),
+        refused: refusedIn(mode),
+        cwd: setup.places.cwd,
+      });
     },
   },
   {
@@ -116,13 +133,24 @@ export const ROUTES: readonly Route[] = [
       return exchange(c, false, commandDialect(), (options) => runRequest(pool, id, { type: "history" }, options));
     },
   },
+  {
+    method: "GET",
+    path: "/v1/sessions/:id/events",
+    token: true,
+    answer: (c, { pool }) => pool.watch(sessionIn(c), (feed) => followSession(c, feed)),
+  },
   { method: "GET", path: "/health", token: false, answer: (c) => c.json({ status: "ok" }) },
-  { method: "GET", path: "/chat", token: false, answer: (_, { chatFolders }) => chatFile(chatFolders, "index.html") },
+  {
+    method: "GET",
+    path: "/chat",
+    token: false,
+    answer: (c, { chatFolders }) => chatFile(c, chatFolders, "index.html"),
+  },
   {
     method: "GET",
     path: "/chat/:name",
     token: false,
-    answer: (c, { chatFolders }) => chatFile(chatFolders, c.req.param("name") ?? ""),
+    answer: (c, { chatFolders }) => chatFile(c, chatFolders, c.req.param("name") ?? ""),
   },
   // Relative, so that they also hold behind a proxy that adds a prefix.
   { method: "GET", path: "/", token: false, answer: (c) => c.redirect("chat") },

@@ -53,7 +53,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     idleMs: options.idleMs,
   });
   const chatFolders = [join(setup.places.config, "chat"), options.chatFolder];
-  const app = createApp(settings, { pool, mode, chatFolders }, log);
+  const app = createApp(settings, { pool, setup, mode, chatFolders }, log);
 
   // The wires and plugins share this process, and need the real `Request` and `Response`.
   const http = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));

@@ -18,9 +18,19 @@ export async function setUp(script = [], { files = {}, config = "", session = {}
   });
   const place = { cwd: join(home, "app"), env: { HOME: home, PATH: process.env.PATH, PI_AGENT_TOKEN: TOKEN, ...env } };
   const chatFolder = join(import.meta.dirname, "../../cli/dist/chat");
-  const server = await startServer({ port: 0, chatFolder, session: { ...place, ...session }, ...options });
-  onTestFinished(() => server.close(0));
-  return { model, home, place, server, ...clientOf(server.url) };
+  async function start(port, changes) {
+    const server = await startServer({ port, chatFolder, session: { ...place, ...session, ...changes }, ...options });
+    onTestFinished(() => server.close(0));
+    return server;
+  }
+  const server = await start(0);
+  let latest = server;
+  /** Stops the server, and starts another at its address. */
+  async function restart(changes) {
+    await latest.close(0);
+    latest = await start(Number(new URL(server.url).port), changes);
+  }
+  return { model, home, place, server, restart, ...clientOf(server.url) };
 }
 
 export function clientOf(url, token = TOKEN) {
@@ -28,7 +38,7 @@ export function clientOf(url, token = TOKEN) {
   const open = (path, { body, headers, method = body === undefined ? "GET" : "POST" } = {}) =>
     new Promise((resolve, reject) => {
       const all = { ...(token && { authorization: `Bearer ${token}` }), ...headers };
-      request(url, { path, method, headers: all }, resolve)
+      request(url, { path, method, headers: all, agent: false }, resolve)
         .on("error", reject)
         .end(typeof body === "object" ? JSON.stringify(body) : body);
     });
@@ -46,6 +56,13 @@ export function clientOf(url, token = TOKEN) {
     command: (id, type, fields) => send(commands(id), { body: { type, ...fields } }),
     stream: async (session_id, message = "go") =>
       eventsIn(await open("/v1/chat", { body: { session_id, message, stream: true } })),
+    detach: (id, type, fields) => send(commands(id), { body: { type, ...fields, detach: true } }),
+    follow: async (id, lastId, query = "") =>
+      eventsIn(
+        await open(`/v1/sessions/${encodeURIComponent(id)}/events${query}`, {
+          headers: lastId === undefined ? {} : { "last-event-id": lastId },
+        }),
+      ),
     streamCommand: async (id, type, fields) =>
       eventsIn(await open(commands(id), { body: { type, ...fields, stream: true } })),
   };
@@ -59,14 +76,15 @@ function eventsIn(response) {
       const blocks = (text + chunk).split("\n\n");
       text = blocks.pop();
       for (const block of blocks.filter((one) => one !== ":")) {
-        const [, name, data] = /^event: (\w+)\ndata: (.*)$/.exec(block);
-        seen.push({ event: name, ...JSON.parse(data) });
+        const [, id, name, data] = /^(?:id: (\d+)\n)?event: (\w+)\ndata: (.*)$/.exec(block);
+        seen.push({ event: name, ...(id && { eventId: Number(id) }), ...JSON.parse(data) });
         yield seen.at(-1);
       }
     }
   })();
   return {
     response,
+    seen,
     async until(name) {
       for (;;) {
         const { value, done } = await events.next();

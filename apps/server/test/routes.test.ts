@@ -314,5 +314,6 @@ test("looking at a session that is not in memory starts none of its MCP servers"
   await command("a", "shutdown");
   for (const type of ["state", "transcript", "commands"]) expect((await command("a", type)).status).toBe(200);
   expect(texts(await send("/v1/sessions/a/history"))).toEqual(["go", "One."]);
+  expect((await command("a", "transcript")).body.events.at(-1)).toMatchObject({ type: "turn_complete", text: "One." });
   expect(mcp.sessions.size).toBe(1);
 });

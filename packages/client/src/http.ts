@@ -1,21 +1,23 @@
 import type { Answer, Command, CommandName, Mode, RpcEvent, SessionEvent } from "@pi2/sdk";
+import { eventsOf, HttpError } from "./http-stream.ts";
+import { type WatchOptions, watch } from "./http-watch.ts";
 
 export interface SessionListing {
-  sessions: { session_id: string; title: string; time: string; cost_usd: number | null; busy: boolean }[];
+  sessions: {
+    session_id: string;
+    title: string;
+    time: string;
+    cost_usd: number | null;
+    busy: boolean;
+    /** It has a question open. */
+    waiting: boolean;
+  }[];
   /** Those that a session may be set to, the highest last. */
   modes: Mode[];
-}
-
-/** The server refused a request, or was not reached. */
-export class HttpError extends Error {
-  override readonly name = "HttpError";
-  /** 0 if the server was not reached, or the connection was lost. 200 if it refused after a stream had begun. */
-  readonly status: number;
-
-  constructor(status: number, message: string) {
-    super(message);
-    this.status = status;
-  }
+  /** The commands that this server does not take. */
+  refused: CommandName[];
+  /** The folder that the sessions work in. */
+  cwd: string;
 }
 
 export interface HttpClientOptions {
@@ -33,6 +35,8 @@ export interface HttpRequestOptions {
 }
 
 const current = (value: string | (() => string)) => (typeof value === "string" ? value : value());
+
+const pathOf = (sessionId: string, rest: string) => `v1/sessions/${encodeURIComponent(sessionId)}/${rest}`;
 
 /** A client of `pi2 serve`. */
 export class HttpClient {
@@ -52,26 +56,40 @@ export class HttpClient {
     command: Command<Name> & { type: Name },
     { signal, onEvent }: HttpRequestOptions = {},
   ): Promise<Answer<Name>> {
-    const path = `v1/sessions/${encodeURIComponent(sessionId)}/commands`;
+    const path = pathOf(sessionId, "commands");
     if (!onEvent) return (await this.#request(path, command, signal)).json() as Promise<Answer<Name>>;
     let answer: RpcEvent | undefined;
     // The id marks the answer among the events.
-    for await (const event of eventsOf(await this.#request(path, { ...command, id: 1, stream: true }, signal))) {
+    for await (const { event } of eventsOf(await this.#request(path, { ...command, id: 1, stream: true }, signal))) {
       if (event.request_id === undefined) onEvent(event as SessionEvent);
       else answer = event;
     }
-    if (!answer)
-      throw new HttpError(0, "The connection was lost, which stops the turn. What was done so far is saved.");
+    if (!answer) throw new HttpError(0, "The connection was lost, which stops the turn.");
     if (answer.type === "error") throw new HttpError(200, answer.message);
     return answer as Answer<Name>;
   }
 
-  async #request(path: string, body?: object, signal?: AbortSignal): Promise<Response> {
+  /**
+   * Starts a turn or a goal that goes on without this client; `watch` shows it. A `steer` starts a turn if there is none.
+   * Rejects if the command is refused at once. A later refusal is the `failure` of the session's activity.
+   */
+  async send(sessionId: string, command: Command, { requestId }: { requestId?: string | number } = {}): Promise<void> {
+    await (await this.#request(pathOf(sessionId, "commands"), { ...command, id: requestId, detach: true })).json();
+  }
+
+  /** Follows a session until `signal` is aborted, and connects again whenever it has to. Rejects if it is not allowed to. */
+  watch(sessionId: string, options: WatchOptions): Promise<void> {
+    const { last = "all", messages, signal } = options;
+    const path = pathOf(sessionId, `events?view=${last}${messages === undefined ? "" : `&messages=${messages}`}`);
+    return watch((id) => this.#request(path, undefined, signal, id ? { "Last-Event-ID": id } : {}), options);
+  }
+
+  async #request(path: string, body?: object, signal?: AbortSignal, headers = {}): Promise<Response> {
     // A header can hold nothing else, and neither can the server's token.
     const token = current(this.#options.token ?? "").replace(/[^!-~]/g, "");
     const response = await fetch(new URL(path, current(this.#options.url).replace(/\/?$/, "/")), {
       method: body ? "POST" : "GET",
-      headers: { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) },
+      headers: { "Content-Type": "application/json", ...headers, ...(token && { Authorization: `Bearer ${token}` }) },
       body: JSON.stringify(body),
       signal,
     }).catch(() => {
@@ -81,23 +99,5 @@ export class HttpClient {
     if (response.status === 401) this.#options.onUnauthorised?.();
     const refusal = (await response.json().catch(() => ({}))) as { message?: string };
     throw new HttpError(response.status, refusal.message ?? `The server answered ${response.status}.`);
-  }
-}
-
-/** Reads server-sent events, until the stream ends or breaks. */
-async function* eventsOf({ body }: Response): AsyncGenerator<RpcEvent> {
-  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
-  try {
-    for (let rest = ""; ; ) {
-      const chunk = await reader?.read().catch(() => undefined);
-      if (!chunk?.value) return;
-      const [first = "", ...more] = chunk.value.split("\n");
-      const lines = [rest + first, ...more];
-      rest = lines.pop() ?? "";
-      for (const line of lines) if (line.startsWith("data: ")) yield JSON.parse(line.slice(6));
-    }
-  } finally {
-    // If a listener has thrown, the turn must not go on unwatched.
-    reader?.cancel().catch(() => {});
   }
 }

@@ -11,7 +11,10 @@ export {
   table,
   tokens,
 } from "@pi2/ai/text";
-export { HttpClient, type HttpClientOptions, HttpError, type HttpRequestOptions, type SessionListing } from "./http.ts";
+export { type Attachment, attachmentsOf } from "./attachments.ts";
+export { HttpClient, type HttpClientOptions, type HttpRequestOptions, type SessionListing } from "./http.ts";
+export { HttpError } from "./http-stream.ts";
+export type { Activity, SessionView, WatchOptions } from "./http-watch.ts";
 export { type LineTransport, RpcConnection, RpcError } from "./rpc.ts";
 export { RunClient } from "./run-client.ts";
 export type { PickerOption, SlashCommand, SlashContext, SlashResult } from "./slash/command.ts";

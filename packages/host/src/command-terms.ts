@@ -5,7 +5,7 @@ import { HostError } from "./host-error.ts";
 
 /** These leave the session as it is, so one that is not in memory is neither locked nor written for them. */
 export const READ_ONLY: readonly CommandName[] = [
-  ...(["take_back", "abort", "permission", "answer", "jobs"] as const),
+  ...(["take_back", "abort", "permission", "answer", "jobs", "files"] as const),
   ...(["state", "history", "transcript", "context", "commands", "skills", "prompts", "fill_prompt", "models"] as const),
 ];
 

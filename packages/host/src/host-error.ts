@@ -8,7 +8,7 @@ export type HostErrorKind =
   /** The request is sound: a lock, the session's file or the config stands in its way. */
   | "cannot_open"
   | "closed"
-  /** Another session of the project is working on a goal. */
+  /** Another session of the project is working on a goal in the project's own files. */
   | "goal_running"
   /** The events that a subscriber asked for are no longer kept. */
   | "missed_events"

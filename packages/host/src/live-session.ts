@@ -151,6 +151,11 @@ export class LiveSession implements Session {
     return this.#log.lastId;
   }
 
+  /** @internal For subscribers alone: what a client would have had as its answer. */
+  publish(event: SessionEvent): void {
+    this.#log.append(event);
+  }
+
   on: Session["on"] = (listener) => this.#bus.on(listener);
 
   /** Returns the function that detaches it. */

@@ -2,12 +2,16 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Answer, type Command, type CommandName, createSession, type SessionInfo, UsageError } from "@pi2/sdk";
+import type { Answer, Command, CommandName, SessionEvent, SessionInfo } from "@pi2/sdk";
 import { listSessions, readSetup, type Setup, sessionPath } from "@pi2/sdk/manage";
-import { isExclusive, READ_ONLY, withinCeiling } from "./command-terms.ts";
+import { withinCeiling } from "./command-terms.ts";
+import type { Feed } from "./feed.ts";
 import { closedError, HostError } from "./host-error.ts";
-import { LiveSession, type LiveSessionOptions, type RequestOptions } from "./live-session.ts";
-import type { CreateSession } from "./session-handle.ts";
+import type { LiveSession, LiveSessionOptions, RequestOptions } from "./live-session.ts";
+import { isMessage, PooledSession } from "./pooled-session.ts";
+import { isQuestion } from "./questions.ts";
+
+export type { Activity, Feed } from "./feed.ts";
 
 export interface SessionPoolOptions extends LiveSessionOptions {
   /** How long a session stays in memory after its last use; a minute by default. */
@@ -17,30 +21,40 @@ export interface SessionPoolOptions extends LiveSessionOptions {
 export interface ListedSession extends SessionInfo {
   id: string;
   busy: boolean;
+  /** It has a question open. */
+  waiting: boolean;
 }
 
-interface PooledSession {
-  live: LiveSession;
-  /** Rules that were answered with "always". They hold for this session, and are not saved for the project. */
-  approved: string[];
+interface Entry {
+  session: PooledSession;
+  /** Requests, which keep it in memory. */
   users: number;
+  /** They do not keep it in memory: an open page must not lock the session's file for good. */
+  watchers: number;
+  /** Somebody may come back for its events. */
+  followed: boolean;
   idle?: NodeJS.Timeout;
 }
 
 const MAX_IN_USE = 500;
-const MAX_WAITING = 32;
+/** How long `start` waits to see whether a command is refused. */
+const BEGIN_MS = 1000;
+/** How long events are kept for a client that has lost its connection. */
+const EVENTS_KEPT_MS = 10 * 60_000;
 
 const idOf = (path: string) => basename(path, ".jsonl");
+
+const begins = (event: SessionEvent) => event.type === "turn_start" || event.type === "goal_start" || isQuestion(event);
 
 /** A project's sessions, by id. Each is in memory, with its file locked, only while it is in use. */
 export class SessionPool {
   readonly #setup: Setup;
   readonly #options: LiveSessionOptions;
   readonly #idleMs: number;
-  readonly #sessions = new Map<string, PooledSession>();
+  readonly #entries = new Map<string, Entry>();
   #inUse = 0;
-  /** The id of the session that has a goal. */
-  #goal?: string;
+  /** The id of the session whose goal works in the project's own files. */
+  #goalInPlace?: string;
   #closed = false;
 
   /** The options are for every session. */
@@ -55,7 +69,11 @@ export class SessionPool {
   }
 
   isBusy(id: string): boolean {
-    return this.#sessions.get(id)?.live.busy ?? false;
+    return this.#entries.get(id)?.session.live.busy ?? false;
+  }
+
+  isWatched(id: string): boolean {
+    return Boolean(this.#entries.get(id)?.watchers);
   }
 
   async exists(id: string): Promise<boolean> {
@@ -63,8 +81,11 @@ export class SessionPool {
   }
 
   async list(): Promise<ListedSession[]> {
-    const stored = await listSessions(this.#setup);
-    return stored.map((info) => ({ ...info, id: idOf(info.path), busy: this.isBusy(idOf(info.path)) }));
+    return (await listSessions(this.#setup)).map((info) => {
+      const id = idOf(info.path);
+      const waiting = Boolean(this.#entries.get(id)?.session.questions.length);
+      return { ...info, id, busy: this.isBusy(id), waiting };
+    });
   }
 
   /** Runs a command in the session with this id, which its first message creates. A `fork` leaves it as it is. */
@@ -74,18 +95,48 @@ export class SessionPool {
     options: RequestOptions = {},
   ): Promise<Answer<Name>> {
     const command = withinCeiling(given as Command, this.#options.ceiling);
-    const { type } = command;
-    const execute = () => this.use(id, (live) => this.#execute(id, live, command, options));
-    if (type !== "goal" && type !== "resume_goal") return execute() as Promise<Answer<Name>>;
-    // Each would take the other's changes for tampering, and put them back.
-    if (this.#goal !== undefined) {
-      const message = `Session "${this.#goal}" is working on a goal, and a project has one at a time.`;
-      throw new HostError("goal_running", message);
-    }
-    this.#goal = id;
-    return execute().finally(() => {
-      this.#goal = undefined;
-    }) as Promise<Answer<Name>>;
+    const answer = this.#use(id, ({ session }) =>
+      this.#admitGoal(id, command, () => session.execute(command, options)),
+    );
+    return answer as Promise<Answer<Name>>;
+  }
+
+  /**
+   * Runs a command with no client, and lets its questions wait. Resolves once it has begun or is queued, to the id of
+   * the last event before it. A failure after that goes to the session's watchers, under `requestId`.
+   */
+  start(id: string, given: Command, requestId?: string | number): Promise<number> {
+    return new Promise((resolve, reject) => {
+      const command = withinCeiling(given, this.#options.ceiling);
+      this.#use(id, async (entry) => {
+        const { session } = entry;
+        const before = session.start + session.lastEventId;
+        let [accepted, begun] = [false, false];
+        const accept = () => {
+          accepted = entry.followed = true;
+          resolve(before);
+        };
+        const onEvent = (event: SessionEvent) => {
+          begun ||= begins(event);
+          if (begun || (event.type === "status" && event.key === "queue" && !isMessage(command))) accept();
+        };
+        const timer = setTimeout(accept, BEGIN_MS);
+        try {
+          const options = { client: { attended: true, onEvent } };
+          await this.#admitGoal(id, command, () => session.execute(command, options, true));
+          accept();
+        } catch (error) {
+          if (error instanceof HostError && error.kind === "cancelled") return accept();
+          if (!accepted) throw error;
+          if (isMessage(command) && !begun) session.unsent.push(command.text);
+          session.failure = { message: error instanceof Error ? error.message : String(error), request_id: requestId };
+          session.live.publish({ type: "error", recoverable: true, ...session.failure });
+          session.changed();
+        } finally {
+          clearTimeout(timer);
+        }
+      }).catch(reject);
+    });
   }
 
   /** Takes the session out of memory, once the requests before this one are done. The next opens it again. */
@@ -94,77 +145,93 @@ export class SessionPool {
   }
 
   /** Keeps the session from being dropped while `work` runs, as for a subscription. */
-  async use<Result>(id: string, work: (live: LiveSession) => Promise<Result>): Promise<Result> {
-    // It refuses an id that could not be a file's name.
-    await sessionPath(this.#setup, id);
-    if (this.#closed) throw closedError();
-    const pooled = this.#sessions.get(id) ?? this.#create(id);
-    if (pooled.users === 0 && this.#inUse >= MAX_IN_USE)
-      throw new HostError("overloaded", `${MAX_IN_USE} sessions are in use already.`);
-    this.#sessions.set(id, pooled);
-    clearTimeout(pooled.idle);
-    if (pooled.users++ === 0) this.#inUse++;
+  use<Result>(id: string, work: (live: LiveSession) => Promise<Result>): Promise<Result> {
+    return this.#use(id, ({ session }) => work(session.live));
+  }
+
+  /** Lets `work` follow the session, which need not exist yet. It neither opens the session nor keeps it in memory. */
+  async watch<Result>(id: string, work: (feed: Feed) => Promise<Result>): Promise<Result> {
+    const entry = this.#entry(id, await sessionPath(this.#setup, id));
+    this.#entries.set(id, entry);
+    entry.watchers++;
+    entry.followed = true;
     try {
-      return await work(pooled.live);
+      return await work(entry.session);
     } finally {
-      if (--pooled.users === 0) {
-        this.#inUse--;
-        this.#releaseLater(id, pooled);
-      }
+      if (--entry.watchers === 0 && entry.users === 0) this.#releaseLater(id, entry);
     }
   }
 
   /** Gives the running turns `graceMs` to end, and then aborts them. */
   async close(graceMs = 0): Promise<void> {
     this.#closed = true;
-    const sessions = [...this.#sessions.values()].map(({ live }) => live);
+    const sessions = [...this.#entries.values()].map(({ session }) => session.live);
     await Promise.race([Promise.all(sessions.map((live) => live.finish())), sleep(graceMs, undefined, { ref: false })]);
     await Promise.all(sessions.map((live) => live.close()));
   }
 
   /** Ends the sessions' processes at once, for when there is no time to `close`. */
   kill(): void {
-    for (const { live } of this.#sessions.values()) live.kill();
+    for (const { session } of this.#entries.values()) session.live.kill();
   }
 
-  #create(sessionId: string): PooledSession {
-    const approved: string[] = [];
-    const remember = (rule: string) => void approved.push(rule);
-    const create: CreateSession = ({ allow = [], ...options }) =>
-      createSession({ ...options, allow: [...allow, ...approved], remember }).catch((error: unknown) => {
-        throw error instanceof UsageError ? new HostError("cannot_open", error.message) : error;
-      });
-    const live = new LiveSession({ askByEvents: true, ...this.#options, sessionId, create });
-    return { live, approved, users: 0 };
+  #entry(id: string, file: string): Entry {
+    if (this.#closed) throw closedError();
+    const known = this.#entries.get(id);
+    if (known) return known;
+    const session = new PooledSession(file, this.#setup.places.data, { ...this.#options, sessionId: id });
+    return { session, users: 0, watchers: 0, followed: false };
   }
 
-  async #execute(id: string, live: LiveSession, command: Command, options: RequestOptions): Promise<unknown> {
-    const { handle } = live;
-    if (isExclusive(command.type) && live.pending > MAX_WAITING)
-      throw new HostError("overloaded", `${MAX_WAITING} requests are waiting for this session already.`);
-    // The session object goes on in the copy, whereas this id must go on standing for the original.
-    if (command.type === "fork")
-      return live.inOrder((run) => run(command).then((forked) => handle.release().then(() => forked)), options);
-    if (handle.inMemory || live.busy || !READ_ONLY.includes(command.type)) return live.execute(command, options);
-
-    const sessionId = (await this.exists(id)) ? id : undefined;
-    const onEvent = options.client?.onEvent;
-    const copy = await handle.create({ noSession: true, sessionId, startServers: false, onEvent });
-    return copy.execute(command).finally(() => copy.close());
+  async #use<Result>(id: string, work: (entry: Entry) => Promise<Result>): Promise<Result> {
+    // It refuses an id that could not be a file's name.
+    const entry = this.#entry(id, await sessionPath(this.#setup, id));
+    if (entry.users === 0 && this.#inUse >= MAX_IN_USE)
+      throw new HostError("overloaded", `${MAX_IN_USE} sessions are in use already.`);
+    this.#entries.set(id, entry);
+    if (entry.users++ === 0) this.#inUse++;
+    try {
+      return await work(entry);
+    } finally {
+      if (--entry.users === 0) {
+        this.#inUse--;
+        this.#releaseLater(id, entry);
+      }
+    }
   }
 
-  #releaseLater(id: string, pooled: PooledSession): void {
-    const { live, approved } = pooled;
-    const untouched = () => pooled.users === 0 && pooled.idle === timer;
-    const timer = setTimeout(async () => {
+  /** Two goals in the same files would each take the other's changes for tampering, and put them back. */
+  async #admitGoal<Result>(id: string, command: Command, work: () => Promise<Result>): Promise<Result> {
+    const inPlace = command.type === "goal" ? !command.branch : command.type === "resume_goal";
+    if (!inPlace) return work();
+    if (this.#goalInPlace !== undefined) {
+      const message = `Session "${this.#goalInPlace}" has a goal in the project's files. Give this one a branch, or wait.`;
+      throw new HostError("goal_running", message);
+    }
+    this.#goalInPlace = id;
+    return work().finally(() => {
+      this.#goalInPlace = undefined;
+    });
+  }
+
+  #releaseLater(id: string, entry: Entry): void {
+    const { live } = entry.session;
+    const after = (ms: number, step: (untouched: () => boolean) => unknown) => {
+      clearTimeout(entry.idle);
+      const timer = setTimeout(() => step(() => entry.users === 0 && entry.idle === timer), ms).unref();
+      entry.idle = timer;
+    };
+    const forget = (untouched: () => boolean) =>
+      untouched() && entry.watchers === 0 && !entry.session.hasState && this.#entries.delete(id);
+
+    after(this.#idleMs, async (untouched) => {
       const { session, inMemory } = live.handle;
       // Closing it would end a server that the model has started.
-      const jobs = inMemory && (await session?.execute({ type: "jobs" }).catch(() => undefined));
+      const jobs = untouched() && inMemory && (await session?.execute({ type: "jobs" }).catch(() => undefined));
       if (!untouched()) return;
-      if (live.busy || (jobs && jobs.jobs.length > 0)) return this.#releaseLater(id, pooled);
+      if (live.busy || (jobs && jobs.jobs.length > 0)) return this.#releaseLater(id, entry);
       await live.handle.release();
-      if (untouched() && !live.handle.hasSettings && approved.length === 0) this.#sessions.delete(id);
-    }, this.#idleMs).unref();
-    pooled.idle = timer;
+      if (untouched()) after(entry.followed ? EVENTS_KEPT_MS : 0, forget);
+    });
   }
 }

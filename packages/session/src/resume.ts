@@ -9,7 +9,7 @@ import { type Header, MAX_LINE_BYTES, SessionError } from "./format.ts";
 import { readHeader } from "./header.ts";
 import { SessionJournal } from "./journal.ts";
 import { findLast, textAt } from "./lines.ts";
-import type { Source } from "./storage.ts";
+import { MemoryStorage, type Source } from "./storage.ts";
 import { Tree } from "./tree.ts";
 
 export interface OpenSession {
@@ -58,6 +58,16 @@ export async function resume(path: string, project: string): Promise<OpenSession
     storage.close();
     throw unreadable(path, error);
   }
+}
+
+/** The whole log, and not only its messages, so that the copy also has the transcript. */
+export async function resumeInMemory(path: string, id: string, project: string): Promise<OpenSession> {
+  const storage = new MemoryStorage(await inspect(path, (file) => file.read(Buffer.alloc(file.size), 0)));
+  // Its process may be in the middle of a line.
+  if (findLast(storage, "\n") + 1 < storage.size) storage.append("\n");
+  const tree = await Tree.read(storage);
+  const state = { id, project, tip: tree.tip?.id ?? null, digester: await readDigest(storage) };
+  return { journal: new SessionJournal(storage, state), history: tree.history(tree.tip), damaged: [] };
 }
 
 /** Drops the half line of a process that died in mid-write, and says whether there was one. */

@@ -21,8 +21,13 @@ export interface Storage extends Source {
 
 export class MemoryStorage implements Storage {
   readonly path = "";
-  size = 0;
-  #bytes = Buffer.alloc(0);
+  size: number;
+  #bytes: Buffer;
+
+  constructor(bytes: Buffer = Buffer.alloc(0)) {
+    this.#bytes = bytes;
+    this.size = bytes.length;
+  }
 
   read(buffer: Buffer, position: number): Buffer {
     return buffer.subarray(0, this.#bytes.copy(buffer, 0, position, this.size));

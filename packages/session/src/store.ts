@@ -11,7 +11,7 @@ import { folderIdOf, newHeader, readHeader, sessionId } from "./header.ts";
 import { SessionJournal } from "./journal.ts";
 import type { MovedProject, SessionInfo } from "./listing.ts";
 import { checkedId, folderName } from "./names.ts";
-import { idOf, inspect, type OpenSession, resume } from "./resume.ts";
+import { idOf, inspect, type OpenSession, resume, resumeInMemory } from "./resume.ts";
 import { MemoryStorage, type Storage } from "./storage.ts";
 import { Tree } from "./tree.ts";
 
@@ -55,8 +55,7 @@ export class SessionStore {
 
   /** @internal The conversation of a session, under a journal that is never written. The session may be open elsewhere. */
   async copyInMemory(path: string): Promise<OpenSession> {
-    const history = await withTree(path, async (tree) => tree.history(tree.tip));
-    return { ...this.create({ inMemory: true }), history };
+    return resumeInMemory(path, sessionId(newHeader(this.#project)), this.#project);
   }
 
   /** @internal Where the session that has this id is, or would be. */
