@@ -93,6 +93,7 @@ export const FLAG_GROUPS = {
     cluster: { value: "HOST:PORT", read: word, help: "Do them on the pi2-workers of this Temporal server" },
     remote: { value: "URL", read: word, help: "For --cluster: a git remote that every machine can reach" },
     "resume-goal": { read: on, help: "Go on with this project's last goal" },
+    merge: { read: on, help: "Make pi2 accept merge the goal's branch, if its checks pass on the result" },
   },
   Extending: {
     plugins: { value: "DIR", read: each, help: "Also load the plugins in this folder (repeatable)" },

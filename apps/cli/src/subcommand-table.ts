@@ -26,7 +26,21 @@ const TABLE = {
     help: "Go on with a goal, given by its id or its branch (default: the latest)",
     examples: { "resume 3f9c --max-turns 40": "With more rounds", "resume --keep-green": "Ask for no proof after all" },
   },
-  accept: { argument: "[GOAL]", help: "Make a goal that ended in review done (default: the latest)" },
+  show: {
+    argument: "[RUN]",
+    help: "Give the account of a run: its outcome, proof, summary, diff and cost (default: the latest)",
+    examples: { "show pi2/csv --json": "The goal on that branch, as data" },
+  },
+  accept: {
+    argument: "[RUN]",
+    help: "Make a goal that ended in review done (default: the latest)",
+    ownFlags: ["merge"],
+    examples: { "accept 3f9c --merge": "Also merge its branch, if its checks pass on the result" },
+  },
+  discard: {
+    argument: "[RUN]",
+    help: "Take back a run's changes, or remove its branches and checkouts (default: the latest)",
+  },
   undo: {
     help: "Take back the last turn, files and messages; with --goal, the last goal",
     ownFlags: ["dry-run"],

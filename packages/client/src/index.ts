@@ -26,6 +26,15 @@ export { remarkOn } from "./wording/events.ts";
 export { counted, duration, footer, goalFooter, inFull, routeText } from "./wording/figures.ts";
 export { checkCounts, goalHeadline, goalNotes, goalProgress, goalSummary, trendText } from "./wording/goal.ts";
 export { type FilePatch, filesOfPatch, patchTotals } from "./wording/patch.ts";
+export {
+  acceptanceText,
+  discardText,
+  fileNote,
+  isMerged,
+  reviewHeadline,
+  reviewSections,
+  reviewText,
+} from "./wording/review.ts";
 export { runChoices, runsText } from "./wording/runs.ts";
 export { age, sessionChoices, sessionsText } from "./wording/sessions.ts";
 export { callSubject, type EventOf, type ResultSummary, rulesText, summariseResult } from "./wording/tool-calls.ts";

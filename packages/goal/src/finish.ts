@@ -30,14 +30,14 @@ export async function finish(run: EndingRun, ending: Ending): Promise<GoalReport
     : undefined;
   // If this fails the checkout stays, and a resume finds the work in it.
   await attempt("clear up", async () => {
-    const kept = await closeWorkspace(workspace, state);
-    state.kept = [...new Set([...state.kept, ...(kept ? [kept] : [])])];
+    await closeWorkspace(workspace, state);
     if (isOnBranch && goal.spec.parallel && !workspace.checkout)
       state.uncommitted = await findLeftovers(workspace.root, ports.env);
     await removeFolder(store.checkoutsOf(goal));
   });
   await attempt("store how the goal ended", () => goal.save({ outcome: ending.outcome }));
-  return reportOf(state, ending, files ?? { changed: [], ignored: [] });
+  // Without a branch nothing is left of the checkout, where only the plan can have changed.
+  return reportOf(state, ending, { ignored: [], ...files, changed: (state.tip !== null && files?.changed) || [] });
 }
 
 async function finalFiles(

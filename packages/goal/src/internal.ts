@@ -1,8 +1,17 @@
 // For pi2's own packages. Any release may change it.
 
+export { subjectOf, wrapped } from "./commit-message.ts";
+export { discardGoal } from "./discard.ts";
 export { removeFolder } from "./disk.ts";
+export { freshBranchName } from "./git/branch-name.ts";
 export { Repository } from "./git/repository.ts";
+export { belongsToTests } from "./guard/conventions.ts";
+export { mergeGoal } from "./merge.ts";
 export { waitOutOutages } from "./outages.ts";
+export { PullRequests } from "./pull-requests.ts";
+export { reportOf } from "./report.ts";
 export { BaselineError, whileRunning } from "./run-goal.ts";
 export { shortList } from "./short-list.ts";
 export { suggestCheck } from "./suggest-check.ts";
+export { reviewReasons } from "./verdict.ts";
+export { checkoutRootOf } from "./workspace.ts";

@@ -34,9 +34,11 @@ export function localRoundPorts(run: LocalRun): RoundPorts {
   const { goal, workspace, verifier, status, ports } = run;
   const { agent, cwd, checkout, branchGuard } = workspace;
   const { signal } = ports;
+  const hasMessages = () => agent.hasMessages?.() ?? false;
   const parallel: ParallelPorts = {
     goal,
     signal,
+    hasMessages,
     plan: () => readPlan(cwd),
     leadTurn(planning) {
       const hooks = [...ports.hooks(), ...(branchGuard ? [branchGuard.hooks()] : [])];
@@ -51,8 +53,8 @@ export function localRoundPorts(run: LocalRun): RoundPorts {
     work: () => (goal.spec.parallel ? parallelRound(parallel) : sequentialRound(run, parallel)),
     verify: (examine) => verify(run, examine),
     snapshot: async () => (await agent.snapshots.take().catch(() => undefined))?.id,
-    // If the user has the branch checked out, the work goes on, and is kept on another at the end.
-    commit: async (message) => checkout?.commit(message).catch((error: unknown) => status.say(messageOf(error))),
+    commit: async (message) => checkout && commit(run, message),
+    hasMessages,
     canEscalate: () => agent.canEscalate?.() ?? false,
     escalate: () => agent.escalate?.(),
   };
@@ -84,10 +86,14 @@ async function verifyTicked(open: string[], { goal, workspace: { cwd, agent }, p
   }
 }
 
-async function commitWork({ goal, workspace, ports, status }: LocalRun, verification?: Verification): Promise<void> {
+const commitWork = (run: LocalRun, verification?: Verification) =>
+  commit(run, roundMessage(run.goal.state, verification));
+
+async function commit({ goal, workspace, ports, status }: LocalRun, text: string): Promise<void> {
   const { root, checkout, branchGuard } = workspace;
-  const message = roundMessage(goal.state, verification);
+  const message = ports.mask?.(text) ?? text;
   await branchGuard?.require();
+  // If the user has the branch checked out, the work goes on, and is kept on another at the end.
   if (checkout) await checkout.commit(message).catch((error: unknown) => status.say(messageOf(error)));
   else await commitAll(root, message, ports.env, goal.state.leftovers);
 }

@@ -5,7 +5,7 @@ import type { ScheduleResult } from "./tasks/scheduler.ts";
 
 export type PlanData = Omit<Plan, "path">;
 
-export interface ParallelPorts extends Pick<RoundPorts, "goal" | "signal"> {
+export interface ParallelPorts extends Pick<RoundPorts, "goal" | "signal" | "hasMessages"> {
   plan(): PlanData | undefined;
   /** With `planning`, the lead is only to write the plan. */
   leadTurn(planning: boolean): Promise<RoundWork>;
@@ -21,7 +21,7 @@ export async function parallelRound(ports: ParallelPorts): Promise<RoundWork> {
   const plan = ports.plan();
   const mustAnswer = rounds.at(-1)?.claim !== undefined;
   const planning = !mustAnswer && (!plan?.tasks.length || plan.problems.length > 0 || advice.includes("replan"));
-  const needsLead = mustAnswer || planning || failedTasks.length > 0 || !hasWork(plan);
+  const needsLead = mustAnswer || planning || failedTasks.length > 0 || !hasWork(plan) || ports.hasMessages?.();
   const turn = needsLead ? await ports.leadTurn(planning) : undefined;
   goal.state.failedTasks = [];
   if (turn && (turn.stop || signal.aborted || !hasWork(ports.plan()))) return turn;

@@ -9,6 +9,8 @@ export interface GoalPorts {
   env: Readonly<Record<string, string | undefined>>;
   onEvent?(event: GoalEvent): void;
   signal?: AbortSignal;
+  /** Masks the secrets in a commit's message. */
+  mask?(text: string): string;
   /** Whether the application writes its own output to this file, which then does not count as a change. */
   isOutput?(path: string): boolean;
   /**
@@ -39,6 +41,8 @@ export interface GoalAgent {
   inFreshSandbox<Result>(work: (exec: Exec) => Promise<Result>): Promise<Result>;
   /** Of its workspace. They must outlast the agent, for a resume. */
   snapshots: GoalSnapshots;
+  /** Whether the user has sent a message that its next turn will read. The goal then does not end before that. */
+  hasMessages?(): boolean;
   /** Ends what its commands have left running. */
   stopJobs?(): Promise<void>;
   /** Checks a command that the model wrote against the policy. Resolves to the reason if it may not run. */

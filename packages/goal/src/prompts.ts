@@ -16,13 +16,14 @@ export const BLOCKED_TOOL = "report_blocked";
 
 /** What the model is told at the start of a round. Each stands alone, since a compaction may take those before it. */
 export function roundPrompt(state: GoalState, { lockedFiles, plan, planFormat }: PromptOptions): string {
-  const { spec, rounds, advice, monitor, failedTasks } = state;
+  const { spec, rounds, advice, monitor, failedTasks, messages = [] } = state;
   const last = rounds.at(-1) as Verification;
   const holdouts =
     spec.holdout.length > 0 ? " Hidden checks must pass too, so solve the problem itself, not the visible cases." : "";
   const questions = last.claim ? reviewReasons(last, state).flatMap(({ question }) => question ?? []) : [];
   const paragraphs = [
     `Goal: ${spec.goal}`,
+    ...messages.map((text) => `The user has added: ${text}`),
     `This is round ${rounds.length} of at most ${spec.maxRounds}. Nobody is watching, so ask no questions; if you cannot go on without the user, call ${BLOCKED_TOOL}. When you end your turn, the checks below are run. Your last message goes to the user as the summary of all the work on this goal.${holdouts}`,
     rulesText(state, lockedFiles),
     advice.includes("resumed") &&

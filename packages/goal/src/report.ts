@@ -54,6 +54,8 @@ export interface GoalReport extends Ending {
   /** A diff of those, unless the originals passed too and the goal is done. */
   test_changes?: string;
   branch?: string;
+  /** The address of its pull request. */
+  pull_request?: string;
   /** Branches that hold work which was not merged. */
   kept: string[];
   usage: EventUsage;
@@ -106,7 +108,8 @@ export function reportOf(state: GoalState, ending: Ending, files: FinalFiles): G
     ignored: files.ignored,
     changed_tests: files.tests?.paths ?? [],
     test_changes: wasJudged ? undefined : files.tests?.diff || undefined,
-    branch: rounds.length > 0 ? spec.branch : undefined,
+    branch: rounds.length > 0 && state.tip !== null ? spec.branch : undefined,
+    pull_request: state.pullRequest,
     kept,
     usage,
     cost_usd: cost,

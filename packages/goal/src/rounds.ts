@@ -34,6 +34,8 @@ export interface RoundPorts {
   snapshot(): Promise<string | undefined>;
   /** Gets each round that is worth keeping. */
   commit?(message: string): Promise<unknown>;
+  /** Whether a message from the user waits for the model. */
+  hasMessages?(): boolean;
   canEscalate(): boolean;
   /** For an agent that outlasts a round. Any other finds its model from the state. */
   escalate?(): void;
@@ -66,7 +68,8 @@ export async function runRounds(ports: RoundPorts): Promise<Ending> {
     if (stop && stop.outcome !== "blocked" && !isClaim && verification.restored.length === 0) return stop;
     await recordRound(ports, verification);
     const ending = isClaim ? (conclude(ports, verification) ?? stop) : (stop ?? applyRemedy(ports));
-    if (ending) return ending;
+    const goesOn = ports.hasMessages?.() && !stop && state.rounds.length <= state.spec.maxRounds;
+    if (ending && !goesOn) return ending;
   }
   return { outcome: "limit", reason: "No rounds are left." };
 }

@@ -37,7 +37,7 @@ export class BaselineError extends GoalError {
  * Rejects with a `GoalError` only before any model is asked.
  */
 export function runGoal(goal: StoredGoal, ports: GoalPorts, changes: GoalChanges = {}): Promise<GoalEnd> {
-  return whileRunning(goal, changes, () => {
+  return whileRunning(goal, changes, ports.env, () => {
     if (goal.state.remote) throw new GoalError(`That goal runs on a cluster. Go on with it by: pi2 resume ${goal.id}`);
     const run = () => runHere(goal, ports);
     return goal.spec.branch === undefined ? goal.store.whileInPlace(run) : run();
@@ -45,7 +45,12 @@ export function runGoal(goal: StoredGoal, ports: GoalPorts, changes: GoalChanges
 }
 
 /** Runs `action` with the goal locked, and ready to go on. */
-export function whileRunning(goal: StoredGoal, changes: GoalChanges, action: () => Promise<GoalEnd>): Promise<GoalEnd> {
+export function whileRunning(
+  goal: StoredGoal,
+  changes: GoalChanges,
+  env: GoalPorts["env"],
+  action: () => Promise<GoalEnd>,
+): Promise<GoalEnd> {
   return goal.store.whileLocked(goal, async () => {
     const { state } = goal;
     const { spec, outcome, monitor } = state;
@@ -56,7 +61,7 @@ export function whileRunning(goal: StoredGoal, changes: GoalChanges, action: () 
     if (outcome === "blocked") state.advice = [...state.advice, "resumed"];
     if (outcome === "review")
       state.judgeAgain = Boolean(changes.keepGreen || changes.allowTestChanges || changes.unprotect?.length);
-    await goal.store.removeOld();
+    await goal.store.removeOld(env);
     try {
       return await action();
     } finally {

@@ -26,6 +26,8 @@ export interface GoalSpec {
   budget?: number;
   /** The same in tokens, which needs no price. */
   maxTokensTotal?: number;
+  /** @internal The application pushes the branch at the end, and opens a pull request. */
+  pr?: boolean;
   /** @internal Where the application writes the report. Absolute. */
   report?: string;
   /** @internal What the application runs at the end. */

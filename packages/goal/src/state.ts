@@ -16,6 +16,8 @@ export interface GoalState {
   subfolder: string;
   /** The mode and deny rules, which a resume must keep. */
   confinement: { mode: string; deny: string[]; sandbox?: boolean; network?: boolean | "packages" };
+  /** All that confined the checks of the latest run. A merge runs them in the same way. */
+  lastConfinement?: GoalState["confinement"] & { allow: string[] };
   /** The session that it is logged in; empty if none. */
   session: string;
   /** The baseline, then each finished round. Only the last keeps its excerpts. */
@@ -41,6 +43,14 @@ export interface GoalState {
   escalations: number;
   /** Where the user's repository stood at the start. */
   origin: { commit?: string; branch?: string };
+  /** Where the goal last left its branch. Null if it removed the branch, since it had nothing to put there. */
+  tip?: string | null;
+  /** The branch that it was merged into. */
+  mergedInto?: string;
+  /** The address of its pull request. */
+  pullRequest?: string;
+  /** What the user has told the model while it ran. */
+  messages?: string[];
   /** What the set-up and the baseline left in it. */
   leftovers: Leftovers;
   /** What was uncommitted in it when a parallel goal stopped, which a resume need not object to. */

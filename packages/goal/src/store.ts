@@ -5,15 +5,21 @@ import { acquireLock, isLocked } from "@pi2/ai/internal";
 import { realPath, removeFolder } from "./disk.ts";
 import { GoalError } from "./errors.ts";
 import { goalFolders, idOf, projectFolder } from "./folders.ts";
+import { Repository } from "./git/repository.ts";
+import type { Env } from "./git/run-git.ts";
 import { type NewGoal, newSpec } from "./spec.ts";
 import { newState } from "./state.ts";
 import { NewerVersionError } from "./stored.ts";
 import { StoredGoal } from "./stored-goal.ts";
 
-/** Older goals are removed, with the copies of files that their guards saved. */
+/** Older goals that await nothing are removed, with the copies of files that their guards saved. */
 const GOALS_KEPT = 20;
 const STALE_MS = 5000;
 const MAX_LISTED = 10;
+/** How long a goal may take to store its first state. */
+const STARTING_MS = 24 * 60 * 60 * 1000;
+
+const IN_PLACE = "Another goal is still running in these files. Stop that one first, or give this one a --branch.";
 
 /** The goals of one project. */
 export class GoalStore {
@@ -68,13 +74,7 @@ export class GoalStore {
   accept(reference?: string): Promise<StoredGoal> {
     const goal = this.open(reference);
     return this.whileLocked(goal, async () => {
-      const { id, outcome, spec } = goal;
-      if (outcome !== "review" && outcome !== "done") {
-        const how = outcome ? `ended as ${outcome}` : "has not ended";
-        throw new GoalError(
-          `Only a goal in review can be accepted, and "${spec.goal.split("\n")[0]}" ${how}. To go on with it: pi2 resume ${id}`,
-        );
-      }
+      requireAcceptable(goal);
       goal.save({ outcome: "done" });
       return goal;
     });
@@ -83,6 +83,12 @@ export class GoalStore {
   /** @internal Whether a process is working on it. For a few seconds after a kill, one still seems to be. */
   isRunning({ folder }: Pick<StoredGoal, "folder">): Promise<boolean> {
     return isLocked(folder, STALE_MS);
+  }
+
+  /** @internal Nothing if it has been removed. */
+  withId(id: string): StoredGoal | undefined {
+    const folder = this.#folders().find((folder) => idOf(folder) === id && hasState(folder));
+    return folder === undefined ? undefined : new StoredGoal(this, folder);
   }
 
   /** @internal Newest first, each as a goal or as why it cannot be read. */
@@ -99,10 +105,12 @@ export class GoalStore {
 
   /** @internal Keeps other processes from the goal meanwhile. Its state is read again first. */
   async whileLocked<Result>(goal: StoredGoal, action: () => Promise<Result>): Promise<Result> {
-    mkdirSync(goal.folder, { recursive: true, mode: 0o700 });
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
     const busy = `The goal ${goal.id} is still running in another process. Stop that one first.`;
     return locked(goal.folder, busy, () => {
       if (hasState(goal.folder)) goal.state = new StoredGoal(this, goal.folder).state;
+      else if (goal.state.rounds.length > 0) throw new GoalError(`The goal ${goal.id} has just been discarded.`);
+      mkdirSync(goal.folder, { recursive: true, mode: 0o700 });
       return action();
     });
   }
@@ -113,8 +121,8 @@ export class GoalStore {
   }
 
   /** @internal Two goals in the same files would undo each other's work. */
-  whileInPlace<Result>(action: () => Promise<Result>): Promise<Result> {
-    const busy = "Another goal is still running in these files. Stop that one first, or give this one a --branch.";
+  whileInPlace<Result>(action: () => Promise<Result>, busy = IN_PLACE): Promise<Result> {
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
     return locked(join(this.#folder, "in-place"), busy, action);
   }
 
@@ -123,15 +131,29 @@ export class GoalStore {
     for (const folder of [this.checkoutsOf(goal), goal.folder]) await removeFolder(folder);
   }
 
-  /** @internal Spares a goal that is running, one whose checkouts may hold the only copy of its work, and a newer pi2's. */
-  async removeOld(): Promise<void> {
-    for (const folder of this.#folders().slice(GOALS_KEPT)) {
+  /** @internal Spares a goal that is starting or running, one that awaits a review, a merge or a resume, and a newer pi2's. */
+  async removeOld(env: Env): Promise<void> {
+    let branches: Promise<string[] | undefined> | undefined;
+    const hasBranch = async (name: string) => {
+      branches ??= new Repository(this.root, env).branches().catch(() => undefined);
+      return (await branches)?.includes(name) ?? true;
+    };
+    const isNeeded = async (folder: string) => {
       const goal = this.#tryToRead(folder);
-      const holdsWork = [this.checkoutsOf({ folder }), join(folder, "guard/aside")].some((path) => existsSync(path));
-      const isOnCluster = goal instanceof StoredGoal && goal.state.remote && !goal.outcome;
-      const isRunning = isOnCluster || (await this.isRunning({ folder }));
-      if (!(isRunning || goal instanceof NewerVersionError || (goal instanceof StoredGoal && holdsWork)))
-        await this.remove({ folder });
+      if (!(goal instanceof StoredGoal))
+        return goal instanceof NewerVersionError || (!hasState(folder) && Date.now() - timeOf(folder) < STARTING_MS);
+      const { outcome, spec, mergedInto } = goal.state;
+      const holdsWork = [this.checkoutsOf(goal), join(folder, "guard/aside")].some((path) => existsSync(path));
+      return outcome !== "done" || holdsWork || (spec.branch !== undefined && !mergedInto && hasBranch(spec.branch));
+    };
+    for (const folder of this.#folders().slice(GOALS_KEPT)) {
+      if (await isNeeded(folder)) continue;
+      // Other goals that are starting come here too, and the user may be accepting this one.
+      const unlock = await acquireLock(folder, { staleMs: STALE_MS, waitMs: 0 }).catch(() => undefined);
+      if (unlock)
+        await this.remove({ folder })
+          .catch(() => {})
+          .then(unlock);
     }
   }
 
@@ -148,6 +170,18 @@ export class GoalStore {
     }
   }
 }
+
+export function requireAcceptable({ id, outcome, spec }: StoredGoal): void {
+  if (outcome === "review" || outcome === "done") return;
+  const how = outcome ? `ended as ${outcome}` : "has not ended";
+  throw new GoalError(
+    `Only a goal in review can be accepted, and "${spec.goal.split("\n")[0]}" ${how}. To go on with it: pi2 resume ${id}`,
+  );
+}
+
+/** When the goal was created. */
+const timeOf = (folder: string) =>
+  Date.parse(basename(folder).replace(/^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d).*/, "$1-$2-$3T$4:$5:$6Z"));
 
 const hasState = (folder: string) => existsSync(join(folder, "state.json"));
 

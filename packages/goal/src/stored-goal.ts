@@ -1,8 +1,10 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { orNothing } from "@pi2/ai/internal";
 import { GoalError } from "./errors.ts";
 import { idOf } from "./folders.ts";
 import type { RemoteRun } from "./remote/contract.ts";
-import type { GoalOutcome } from "./report.ts";
+import type { GoalOutcome, GoalReport } from "./report.ts";
 import type { GoalSpec } from "./spec.ts";
 import { type GoalState, newState } from "./state.ts";
 import type { GoalStore } from "./store.ts";
@@ -37,7 +39,18 @@ export class StoredGoal {
 
   /** @internal Applies `change`, and replaces the file in one step. */
   save(change: Partial<GoalState> = {}): void {
+    if ("outcome" in change && !change.outcome) rmSync(join(this.folder, "ending.json"), { force: true });
     writeStored(join(this.folder, "state.json"), Object.assign(this.state, change));
+  }
+
+  /** @internal Keeps the report, and what the application adds to it, until the goal goes on. */
+  saveEnding(ending: { report: GoalReport }): void {
+    writeStored(join(this.folder, "ending.json"), ending);
+  }
+
+  /** @internal Nothing while it runs, after a kill, and for a goal of release 0.1. */
+  readEnding<Ending extends { report: GoalReport }>(): Ending | undefined {
+    return orNothing(() => readStored<Ending>(join(this.folder, "ending.json"), "report"));
   }
 }
 

@@ -1,5 +1,5 @@
 // Every record that a goal keeps for a resume is one JSON object with a version.
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { writeAtomically } from "@pi2/ai/internal";
 import { GoalError } from "./errors.ts";
@@ -12,8 +12,9 @@ export class NewerVersionError extends GoalError {}
 
 /** Nothing if there is no such file. One that lacks any of the fields in `required` is damaged. */
 export function readStored<Value>(path: string, ...required: (keyof Value & string)[]): Value | undefined {
-  if (!existsSync(path)) return undefined;
-  const { version, ...value } = objectIn(readFileSync(path, "utf8"));
+  const text = textIfThere(path);
+  if (text === undefined) return undefined;
+  const { version, ...value } = objectIn(text);
   if ((version === 1 || version === VERSION) && required.every((field) => value[field] !== undefined))
     return value as Value;
   if (typeof version === "number" && version > VERSION)
@@ -25,6 +26,16 @@ export function readStored<Value>(path: string, ...required: (keyof Value & stri
 export function writeStored(path: string, value: object): void {
   mkdirSync(dirname(path), { recursive: true });
   writeAtomically(path, JSON.stringify({ version: VERSION, ...value }), { flush: true });
+}
+
+/** Another process may remove an old goal at any moment. */
+function textIfThere(path: string): string | undefined {
+  try {
+    return readFileSync(path, "utf8");
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "")) return undefined;
+    throw error;
+  }
 }
 
 function objectIn(text: string): Record<string, unknown> {

@@ -1,10 +1,11 @@
-import { join, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { hasSecretName } from "@pi2/agent-core/internal";
 import { BranchCheckout } from "./checkout/branch-checkout.ts";
 import { provision } from "./checkout/provision.ts";
 import { BranchGuard, currentBranch } from "./git/branch-guard.ts";
 import type { Change } from "./git/changes.ts";
 import { leftoversOf, withoutLeftovers } from "./git/leftovers.ts";
+import { Repository } from "./git/repository.ts";
 import { runGit } from "./git/run-git.ts";
 import { requireCleanRepository } from "./git/work-tree.ts";
 import { type GoalChange, LOG } from "./guard/work.ts";
@@ -24,6 +25,9 @@ export interface Workspace {
   isFresh: boolean;
 }
 
+/** Where a goal on a branch works, or worked. */
+export const checkoutRootOf = (goal: StoredGoal) => join(goal.store.checkoutsOf(goal), "branch/branch");
+
 export async function openWorkspace(goal: StoredGoal, ports: GoalPorts): Promise<Workspace> {
   const { state, store } = goal;
   const { spec, subfolder, rounds } = state;
@@ -40,14 +44,17 @@ export async function openWorkspace(goal: StoredGoal, ports: GoalPorts): Promise
     const cwd = join(root, subfolder);
     return { root, cwd, branchGuard, isFresh: !resume, agent: await ports.openAgent({ root, cwd, env: {} }) };
   }
+  // The name has been free since the goal removed its empty branch, and may now be someone else's.
+  if (state.tip === null) spec.branch = await new Repository(root, env).freeBranchName(spec.branch);
   const commands = [...spec.until, ...spec.holdout];
   const checkout = await BranchCheckout.open({
     repo: root,
-    folder: join(store.checkoutsOf(goal), "branch"),
+    folder: dirname(checkoutRootOf(goal)),
     branch: spec.branch,
     plans: join(goal.folder, "plans"),
     env,
     resume,
+    start: state.origin.commit,
     provide: (target) =>
       provision({
         source: root,
@@ -60,6 +67,7 @@ export async function openWorkspace(goal: StoredGoal, ports: GoalPorts): Promise
       }),
   });
   const isFresh = checkout.isNew;
+  if (state.tip === null) goal.save({ tip: undefined });
   const place = { root: checkout.root, cwd: join(checkout.root, subfolder) };
   try {
     return { ...place, checkout, isFresh, agent: await ports.openAgent({ ...place, env: checkout.provision.env }) };
@@ -101,12 +109,16 @@ export async function changesSince(
   }
 }
 
-/** Resolves to the branch that holds work which was never committed. */
-export async function closeWorkspace({ agent, checkout }: Workspace, state: GoalState): Promise<string | undefined> {
+/** Notes in `state` which branches hold the work. A goal that has made nothing leaves none. */
+export async function closeWorkspace({ agent, checkout }: Workspace, state: GoalState): Promise<void> {
   await agent.close();
-  if (state.rounds.length > 0) return checkout?.remove({ keepUnmerged: true });
-  await checkout?.abandon();
-  return undefined;
+  if (!checkout) return;
+  if (state.rounds.length === 0) return checkout.abandon();
+  const unmerged = await checkout.remove({ keepUnmerged: true });
+  const kept = state.kept.map((name) => checkout.renamed.get(name) ?? name);
+  state.kept = [...new Set([...kept, ...checkout.renamed.values(), ...(unmerged ? [unmerged] : [])])];
+  state.tip = checkout.tip;
+  if (state.tip === state.origin.commit && state.kept.length === 0 && (await checkout.removeBranch())) state.tip = null;
 }
 
 /** Where the user's repository stands; empty if there is none. */

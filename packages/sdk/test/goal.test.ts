@@ -295,7 +295,10 @@ test("an old goal stays while it runs, and so does the checkout of one that was 
   for (const folder of [running, killed, checkout, ...others]) mkdirSync(folder, { recursive: true });
   const { outcome: _, ...unfinished } = JSON.parse(readFileSync(join(ended, "state.json"), "utf8"));
   writeFileSync(join(killed, "state.json"), JSON.stringify(unfinished));
-  await new GoalStore(join(home, ".local/share/pi2"), join(home, "app")).whileLocked({ folder: running }, run);
+  await new GoalStore(join(home, ".local/share/pi2"), join(home, "app")).whileLocked(
+    { folder: running, state: { rounds: [] } },
+    run,
+  );
   expect([running, killed, checkout, others[0]].map(existsSync)).toEqual([true, true, true, false]);
 });
 

@@ -35,11 +35,12 @@ export type Ending = { type: "ending"; outcome: string; reason?: string } & (
 
 /** The part of a goal's report that an export reads. The entry holds all of it. */
 interface GoalSummary {
+  id?: string;
   branch?: string;
   changed: { path: string; change: string }[];
 }
 
-/** What a goal's branch holds, with paths relative to the project. */
+/** What a goal has changed, on its branch or in place, with paths relative to the project. */
 export interface BranchDiff {
   files: { path: string; change: "added" | "changed" | "deleted"; secret?: true }[];
   /** Without the secret files. */

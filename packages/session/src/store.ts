@@ -195,7 +195,7 @@ export class SessionStore {
   }
 }
 
-async function withTree<Result>(source: SessionJournal | string, use: (tree: Tree) => Promise<Result>) {
+export async function withTree<Result>(source: SessionJournal | string, use: (tree: Tree) => Promise<Result>) {
   if (typeof source !== "string") return use(await source.tree());
   // Not within `inspect`, which would blame the session for what `use` throws.
   await inspect(source, () => {});

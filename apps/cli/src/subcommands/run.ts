@@ -1,9 +1,8 @@
 import { type FileHandle, open } from "node:fs/promises";
 import { PRICES_AS_OF } from "@pi2/ai";
-import { dollars, oneLine, sessionsText, table, tokens } from "@pi2/client";
+import { dollars, sessionsText, table, tokens } from "@pi2/client";
 import { stripEscapes } from "@pi2/sdk";
 import {
-  acceptGoal,
   checkSetup,
   exportSession,
   type Finding,
@@ -95,11 +94,11 @@ const HANDLERS: Record<Name, (context: SubcommandContext) => Promise<SubcommandR
 
   rm: async ({ setup, flags }) => ({ text: `Removed ${await removeSession(await setup(), flags.rm ?? "")}` }),
 
-  async accept({ setup, argument }) {
-    const data = await acceptGoal(await setup(), argument);
-    const where = data.branch ? `\nIts work is on the branch ${data.branch}.` : "";
-    return { text: `Done: ${oneLine(data.goal)}${where}`, data };
-  },
+  show: async (context) => (await import("./review.ts")).show(context),
+
+  accept: async (context) => (await import("./review.ts")).accept(context),
+
+  discard: async (context) => (await import("./review.ts")).discard(context),
 
   undo: async (context) => (await import("./undo.ts")).undo(context),
 

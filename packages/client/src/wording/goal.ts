@@ -8,7 +8,7 @@ const TREND_LENGTH = 10;
 const MAX_WORKERS_SHOWN = 8;
 const MAX_DIFF_LINES = 200;
 
-const HEADLINES: Record<GoalOutcome, string> = {
+export const HEADLINES: Record<GoalOutcome, string> = {
   done: "Done",
   review: "Needs review",
   blocked: "Blocked",
@@ -27,21 +27,25 @@ function listed(names: readonly string[], most = 20): string {
   return shown.join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
 }
 
-/** What a person needs beside the outcome and the checks, a paragraph each. The diff and the advice are left out. */
-export function goalNotes(report: GoalReport): string[] {
-  const { outcome, summary, proof, changed, branch } = report;
-  const list = (label: string, names: readonly string[]) => names.length > 0 && `${label}: ${listed(names)}`;
-  const files = (label: string, some: GoalReport["changed"]) =>
-    some.length > 0 && `${label}: ${listed(foldedPaths(some.map(({ path }) => path)), Number.POSITIVE_INFINITY)}`;
+export function proofText({ proof, proved_by }: Pick<GoalReport, "proof" | "proved_by">): string | undefined {
   const proofs = {
     checks: `Proof, from failing to passing: ${listed(proof, 8)}`,
     own_tests: `Proof, only by the model's own tests, which failed on the starting source: ${listed(proof, 8)}`,
     keep_green: "No proof was asked for (--keep-green): files changed, and the checks still pass.",
   };
+  return proved_by ? proofs[proved_by] : undefined;
+}
+
+/** What a person needs beside the outcome and the checks, a paragraph each. The diff and the advice are left out. */
+export function goalNotes(report: GoalReport): string[] {
+  const { outcome, summary, changed, branch, pull_request } = report;
+  const list = (label: string, names: readonly string[]) => names.length > 0 && `${label}: ${listed(names)}`;
+  const files = (label: string, some: GoalReport["changed"]) =>
+    some.length > 0 && `${label}: ${listed(foldedPaths(some.map(({ path }) => path)), Number.POSITIVE_INFINITY)}`;
   const unread = report.checks.filter(({ exit_code_only }) => exit_code_only).map(({ name }) => name);
   const notes = [
     ...report.objections,
-    report.proved_by && proofs[report.proved_by],
+    proofText(report),
     list("Only the exit code is known, since pi2 can read no test report, of", unread),
     ["review", "blocked", "stuck"].includes(outcome) && summary && `The model says: ${summary}`,
     ...report.refused.map(({ reason }) => `Refused: ${reason}`),
@@ -62,6 +66,7 @@ export function goalNotes(report: GoalReport): string[] {
     branch && `What was committed is on the branch ${branch}.`,
     branch && list("Git ignores these, or they are secret, so the branch lacks them", foldedPaths(report.ignored)),
     list("Work that was not merged is on", report.kept),
+    pull_request && `Pull request: ${pull_request}`,
   ];
   return notes.filter((note): note is string => Boolean(note));
 }
@@ -95,7 +100,7 @@ export function goalProgress({
 
 /** The whole report, as plain text. */
 export function goalSummary(report: GoalReport): string {
-  const { outcome, reason, checks, changed, branch, test_changes = "", next } = report;
+  const { id, outcome, reason, checks, changed, branch, test_changes = "", next } = report;
   const diff = test_changes.trimEnd().split("\n");
   const hidden = diff.length - MAX_DIFF_LINES;
   const lines = [
@@ -109,7 +114,7 @@ export function goalSummary(report: GoalReport): string {
     ...goalNotes(report),
     ...(outcome === "done" || outcome === "review" ? diff.slice(0, MAX_DIFF_LINES) : []),
     (outcome === "done" || outcome === "review") && hidden > 0 && `[${hidden} more lines; --report has them all]`,
-    !branch && changed.length > 0 && "To take it all back: pi2 undo --goal",
+    changed.length > 0 && `To see it all: pi2 show ${id}${branch ? "" : `. To take it all back: pi2 discard ${id}`}`,
     goalFooter(report),
     next,
   ];
@@ -119,7 +124,7 @@ export function goalSummary(report: GoalReport): string {
 export const checkCounts = ({ passed, failed }: Counts) =>
   [passed > 0 && `${passed} passed`, failed > 0 && `${failed} failed`].filter(Boolean).join(", ");
 
-function checkLine(name: string, check: Counts): string {
+export function checkLine(name: string, check: Counts): string {
   const counts = checkCounts(check);
   return `${check.ok ? "✓" : "✗"} ${oneLine(name, 60)}${counts && `: ${counts}`}`;
 }

@@ -9,7 +9,7 @@ const ACTIONS = {
 };
 const BY_OTHER = " (changed by a command or you)";
 
-function fileLines(
+export function fileLines(
   files: ReversalReport["files"],
   direction: Direction,
   cwd: string | undefined,

@@ -16,6 +16,11 @@ import { NO_PROVISION, type Provision } from "./provision.ts";
 /** How the branches that hold a task's unmerged work begin. */
 export const TASK_BRANCH = "pi2-task-";
 
+const REWORK =
+  "Rework earlier changes\n\nThe model rewrote commits that were on the branch already. This commit\nhas the difference, so that the branch only moves forward.";
+const UNFINISHED =
+  "Keep unfinished work\n\nThe goal ended with these changes in its checkout. The checks have not\nshown them to be an improvement.";
+
 interface BranchOptions {
   /** The root of the user's repository. */
   repo: string;
@@ -24,6 +29,8 @@ interface BranchOptions {
   branch: string;
   env: Env;
   resume?: boolean;
+  /** Where the branch starts if there is none; by default at HEAD. */
+  start?: string;
   /** A folder that outlasts the checkout. PLAN.md is on no branch, so it waits there for a resume, with its ticks. */
   plans?: string;
   /** Gives a new checkout what git does not carry. */
@@ -46,6 +53,8 @@ export class BranchCheckout {
   readonly #own: Repository;
   #state: State = { published: "", leftovers: [] };
   #isNew = false;
+  /** The branches of tasks that got another name in the user's repository, where theirs was taken. */
+  readonly renamed = new Map<string, string>();
 
   private constructor({ repo, folder, branch, env, plans }: BranchOptions) {
     this.root = resolve(folder, "branch");
@@ -68,7 +77,7 @@ export class BranchCheckout {
     }
     const state = resume ? readStored<State>(`${checkout.root}.json`, "published", "leftovers") : undefined;
     if (state) checkout.#state = state;
-    else await checkout.#create(tip ?? head, options);
+    else await checkout.#create(tip ?? options.start ?? head, tip, options);
     return checkout;
   }
 
@@ -79,6 +88,11 @@ export class BranchCheckout {
 
   get provision(): Provision {
     return this.#state.provision ?? NO_PROVISION;
+  }
+
+  /** Where it last put the branch. */
+  get tip(): string {
+    return this.#state.published;
   }
 
   get leftovers(): Leftovers {
@@ -108,7 +122,7 @@ export class BranchCheckout {
     if (head === published) return;
     if (!(await this.#own.contains(published, head))) {
       // The model has amended or reset what the user may have seen.
-      head = await this.#own.commitTree(await this.#own.treeOf(head), published, "Rework earlier changes");
+      head = await this.#own.commitTree(await this.#own.treeOf(head), published, REWORK);
       await this.#own.git(["update-ref", "HEAD", head]);
     }
     await this.#fetch("HEAD", this.#branch).catch((error: unknown) => {
@@ -123,11 +137,13 @@ export class BranchCheckout {
     const tasks = await this.#own.git(["for-each-ref", "--format=%(refname:lstrip=2)", `refs/heads/${TASK_BRANCH}*`]);
     for (const name of tasks.split("\n").filter((name) => name && name !== this.#branch)) {
       if ((await this.#user.tipOf(name)) === (await this.#own.tipOf(name))) continue;
-      await this.#fetch(`refs/heads/${name}`, await this.#user.freeBranchName(name));
+      const free = await this.#user.freeBranchName(name);
+      await this.#fetch(`refs/heads/${name}`, free);
+      this.renamed.set(name, free);
     }
     let kept: string | undefined;
     if (keepUnmerged) {
-      await this.#commit("Keep unfinished work");
+      await this.#commit(UNFINISHED);
       if ((await this.#own.treeOf("HEAD")) !== (await this.#own.treeOf(this.#state.published))) {
         kept = await this.#user.freeBranchName(`${this.#branch}-unmerged`);
         await this.#fetch("HEAD", kept);
@@ -141,18 +157,23 @@ export class BranchCheckout {
   /** For a goal that never began. Its branch goes too, so that the same command can be given again. */
   async abandon(): Promise<void> {
     await this.#erase();
-    if ((await this.#user.tipOf(this.#branch)) !== this.#state.published) return;
-    // Git refuses if the user has it checked out.
-    await unlessRefused(this.#user.git(["branch", "--quiet", "-D", this.#branch]));
+    await this.removeBranch();
   }
 
-  async #create(start: string, { provide, resume }: BranchOptions): Promise<void> {
+  /** Unless the user has moved it, or has it checked out. Resolves to whether it did. */
+  async removeBranch(): Promise<boolean> {
+    if ((await this.#user.tipOf(this.#branch)) !== this.#state.published) return false;
+    return (await unlessRefused(this.#user.deleteBranch(this.#branch).then(() => true))) ?? false;
+  }
+
+  async #create(start: string, tip: string | undefined, { provide, resume }: BranchOptions): Promise<void> {
     await this.#erase();
     const ref = `refs/heads/${this.#branch}`;
-    if ((await this.#user.git(["worktree", "list", "--porcelain"])).split("\n").includes(`branch ${ref}`)) {
+    if (await this.#user.isCheckedOut(this.#branch)) {
       throw new GoalError(`The branch ${this.#branch} is checked out, so it cannot be moved. Switch to another first.`);
     }
-    await this.#user.git(["update-ref", "-m", "pi2: start", ref, start]).catch((error: unknown) => {
+    // With the old value, so that of two goals which start at once under one name, one is refused.
+    await this.#user.git(["update-ref", "-m", "pi2: start", ref, start, tip ?? ""]).catch((error: unknown) => {
       throw new GoalError(`Could not create the branch ${this.#branch}. Choose another name. (${messageOf(error)})`);
     });
     mkdirSync(dirname(this.root), { recursive: true });

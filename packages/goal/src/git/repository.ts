@@ -34,6 +34,20 @@ export class Repository {
     return unlessRefused(this.git(["rev-parse", "--verify", `refs/heads/${branch}`]));
   }
 
+  async branches(): Promise<string[]> {
+    return (await this.git(["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"])).match(/.+/g) ?? [];
+  }
+
+  /** In this work tree, or in another of the repository. */
+  async isCheckedOut(branch: string): Promise<boolean> {
+    return (await this.git(["worktree", "list", "--porcelain"])).split("\n").includes(`branch refs/heads/${branch}`);
+  }
+
+  /** Git refuses a branch that is checked out. */
+  async deleteBranch(branch: string): Promise<void> {
+    await this.git(["branch", "--quiet", "-D", "--", branch]);
+  }
+
   treeOf(commit: string): Promise<string> {
     return this.git(["rev-parse", "--verify", `${commit}^{tree}`]);
   }
@@ -43,14 +57,15 @@ export class Repository {
   }
 
   /** Makes a commit, and moves no branch. */
-  async commitTree(tree: string, parent: string, message: string): Promise<string> {
+  async commitTree(tree: string, parents: string | string[], message: string): Promise<string> {
     const { name, email } = await this.identity();
     const variables: Record<string, string> = {};
     for (const role of ["AUTHOR", "COMMITTER"]) {
       variables[`GIT_${role}_NAME`] = this.env[`GIT_${role}_NAME`] || name;
       variables[`GIT_${role}_EMAIL`] = this.env[`GIT_${role}_EMAIL`] || email;
     }
-    return this.git(["commit-tree", tree, "-p", parent], { input: `${message.replaceAll("\0", "")}\n`, variables });
+    const args = ["commit-tree", tree, ...[parents].flat().flatMap((parent) => ["-p", parent])];
+    return this.git(args, { input: `${message.replaceAll("\0", "")}\n`, variables });
   }
 
   /** The user's, where git has been told one. */

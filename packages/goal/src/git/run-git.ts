@@ -23,6 +23,9 @@ const SETTINGS = [
   "core.fsmonitor=false",
   "core.splitIndex=false",
   "core.untrackedCache=false",
+  // Many goals may move their branches at once.
+  "core.filesRefLockTimeout=10000",
+  "core.packedRefsTimeout=10000",
   "submodule.recurse=false",
   "maintenance.auto=false",
   "gc.auto=0",

@@ -63,8 +63,8 @@ export const COMMANDS = {
   steer: command(
     "Add a message that the model reads before its next step",
     MESSAGE,
-    withMessage(({ conversation: { agent } }, content) => {
-      agent.steer(content);
+    withMessage(({ conversation: { recipient } }, content) => {
+      recipient.steer(content);
       return ok("steer");
     }),
   ),
@@ -72,14 +72,14 @@ export const COMMANDS = {
   follow_up: command(
     "Queue a prompt for when this turn is done",
     MESSAGE,
-    withMessage(({ conversation: { agent } }, content) => {
-      agent.followUp(content);
+    withMessage(({ conversation: { recipient } }, content) => {
+      recipient.followUp(content);
       return ok("follow_up");
     }),
   ),
 
-  take_back: command("Take back what was queued", {}, ({ conversation: { agent } }) =>
-    ok("take_back", { queued: agent.takeBack().map(typedText) }),
+  take_back: command("Take back what was queued", {}, ({ conversation: { recipient } }) =>
+    ok("take_back", { queued: recipient.takeBack().map(typedText) }),
   ),
 
   abort: command("Stop the turn, and take back what was queued", {}, (runtime) =>

@@ -82,6 +82,11 @@ export const GOAL_OPTIONS = {
     schema: Optional(Name),
     flag: { value: "NAME", help: "Work in a checkout of its own, and commit to this new branch" },
   },
+  pr: {
+    schema: Optional(Type.Boolean()),
+    flag: { help: "With --branch: push it at the end, and open a pull request with gh" },
+    resumable: true,
+  },
   parallel: { schema: Optional(Type.Boolean()), flag: { help: "Do the tasks of PLAN.md side by side" } },
   workers: {
     schema: Optional(Type.Integer({ minimum: 1, maximum: 64 })),

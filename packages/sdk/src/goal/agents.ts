@@ -80,6 +80,7 @@ export function goalAgent(runtime: Runtime, { spec, folder, hooks: shared = [], 
       (await import("./sandbox-causes.ts")).sandboxCause(runtime, folder, failure, signal),
     snapshots: runtime.conversation.snapshots,
     whyRefused: (command, signal) => whyRefused(runtime, { kind: "run", command, cwd: setup.places.cwd }, signal),
+    hasMessages: () => conversation.agent.state.queued.steering.length > 0,
     canEscalate: () => router.nextRung() !== undefined,
 
     escalate() {

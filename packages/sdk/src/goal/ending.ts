@@ -2,19 +2,22 @@ import { closeSync, constants, mkdirSync, openSync, writeFileSync } from "node:f
 import { dirname, join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import type { GoalEnd, StoredGoal } from "@pi2/goal";
-import type { BranchDiff } from "@pi2/session/internal";
 import { realPath } from "@pi2/tools/internal";
 import { foldersDownTo, type Places } from "../config/places.ts";
+import type { GoalEnding } from "../review/goal-review.ts";
+import { endingNote, noteEntry } from "../review/session-notes.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { redactJson } from "../setup/secrets.ts";
-import { branchDiff } from "./branch-diff.ts";
+import { branchDiff, snapshotDiff } from "./diff.ts";
 
 const REPORT_VERSION = 1;
 
-/** Logs the ending, writes the report and runs the user's command. None can change the outcome, so their failures are notices. */
+/** Opens the pull request, logs the ending, writes the report and runs the user's command.
+ * None can change the outcome, so their failures are notices. */
 export async function reportEnd(runtime: Runtime, goal: StoredGoal, end: GoalEnd): Promise<void> {
   const { bus, toolbox, setup, conversation } = runtime;
-  const { report, onFinish } = goal.spec;
+  const { report, onFinish, branch, pr } = goal.spec;
+  const { snapshots, origin, rounds } = goal.state;
   const notify = (message: string) => bus.emit({ type: "notice", message });
   const attempt = async (what: string, step: () => unknown) => {
     try {
@@ -27,13 +30,25 @@ export async function reportEnd(runtime: Runtime, goal: StoredGoal, end: GoalEnd
   };
 
   end.report = redactJson(end.report, toolbox.redactor);
-  let diff: BranchDiff | undefined;
-  await attempt("read the branch's diff", async () => {
-    diff = await branchDiff(runtime, goal, end.report.branch);
+  const ending: GoalEnding = { report: end.report };
+  await attempt("read the goal's diff", async () => {
+    if (end.report.branch) ending.diff = await branchDiff(setup, toolbox.redactor, goal);
+    else if (end.report.changed.length > 0)
+      ending.diff = await snapshotDiff(conversation.snapshots, toolbox.redactor, { before: snapshots.start });
   });
-  await attempt("save the session", () => {
+  // One without a baseline is not stored.
+  if (rounds.length > 0) {
+    if (pr)
+      await attempt("open the pull request", async () =>
+        (await import("./pull-request.ts")).openPullRequest(setup, goal, ending),
+      );
+    await attempt("store the report", () => goal.saveEnding(ending));
+  }
+  await attempt("save the session", async () => {
     const { outcome, reason } = end.report;
-    conversation.journal.appendForDisplay({ type: "ending", of: "goal", outcome, reason, report: end.report, diff });
+    if (conversation.agent.state.messages.length > 0)
+      await conversation.agent.record(noteEntry(endingNote(end.report, origin.commit, branch !== undefined)));
+    conversation.journal.appendForDisplay({ type: "ending", of: "goal", outcome, reason, ...ending });
     conversation.journal.sync();
   });
   if (report && !(await attempt("write the report", () => writeReport(report, end, setup.places)))) {

@@ -6,12 +6,17 @@ import type { Toolbox } from "@pi2/tools";
 import type { ToolboxOptions } from "../permissions/permissions.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 
+/** The part of a runtime that a sandbox is made from. */
+interface Confinement extends Pick<Runtime, "permissions" | "setup"> {
+  checkout?: { env: Record<string, string>; owner: Pick<Runtime, "setup"> };
+}
+
 /**
  * Runs `work` in a new sandbox. Its logs and its /tmp are in `folder`, which no model may read, and end with it. In a
  * checkout it hides the original, so that a check cannot run the original's code.
  */
 export function inFreshSandbox<Result>(
-  runtime: Runtime,
+  runtime: Confinement,
   folder: string,
   work: (exec: Exec) => Promise<Result>,
 ): Promise<Result> {
@@ -20,7 +25,7 @@ export function inFreshSandbox<Result>(
 
 /** As `inFreshSandbox`, with `changes` to that sandbox. */
 export async function withFreshToolbox<Result>(
-  { permissions, setup, checkout }: Runtime,
+  { permissions, setup, checkout }: Confinement,
   folder: string,
   changes: ToolboxOptions["sandbox"],
   work: (toolbox: Toolbox) => Promise<Result>,

@@ -2,7 +2,7 @@ import { fstatSync, lstatSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Effect } from "@pi2/agent-core";
 import { unfinishedTurnNote } from "@pi2/agent-core/internal";
-import { UsageError } from "@pi2/ai/text";
+import { oneLine, UsageError } from "@pi2/ai/text";
 import { type GoalChanges, type GoalEnd, type GoalPorts, type GoalSpec, runGoal, type StoredGoal } from "@pi2/goal";
 import { BaselineError, whileRunning } from "@pi2/goal/internal";
 import { markSpan } from "@pi2/session/internal";
@@ -37,15 +37,24 @@ async function runStoredGoal(
   changes: GoalChanges,
   onCluster: boolean,
 ): Promise<GoalEnd> {
-  const { report = goal.spec.report, onFinish = goal.spec.onFinish } = changes;
+  const { report = goal.spec.report, onFinish = goal.spec.onFinish, pr = goal.spec.pr } = changes;
   checkSize([goal.spec, changes], onCluster);
   if (!runtime.options.unattended) await requireGoalPermitted(runtime, { ...goal.spec, report, onFinish });
   if (!onCluster && (changes.budget ?? goal.spec.budget) !== undefined) await runtime.ledger.requirePrices();
   runtime.permissions.runningGoals++;
   try {
+    if (pr) await (await import("./pull-request.ts")).checkPullRequest(runtime, goal);
     const end = await (onCluster
-      ? whileRunning(goal, changes, async () => (await import("./cluster.ts")).runOnCluster(runtime, goal))
+      ? whileRunning(goal, changes, commandEnvironment(runtime.setup), async () =>
+          (await import("./cluster.ts")).runOnCluster(runtime, goal),
+        )
       : runGoal(goal, portsOf(runtime, goal), changes));
+    const unread = runtime.conversation.agent.state.queued.steering;
+    if (unread.length > 0)
+      runtime.bus.emit({
+        type: "notice",
+        message: `The goal ended before the model could read: ${oneLine(unread.join(" "))}`,
+      });
     await reportEnd(runtime, goal, end);
     runtime.bus.emit(end);
     return end;
@@ -64,6 +73,7 @@ function portsOf(runtime: Runtime, goal: StoredGoal): GoalPorts {
   return {
     env: commandEnvironment(runtime.setup),
     signal: runtime.lock.signal,
+    mask: (text) => runtime.toolbox.redactor.redact(text),
     onEvent: (event) =>
       runtime.bus.emit(event.type === "goal_start" ? redactJson(event, runtime.setup.redactor) : event),
     isOutput: (path) => path === goal.spec.report || isStandardStream(path),
@@ -71,7 +81,12 @@ function portsOf(runtime: Runtime, goal: StoredGoal): GoalPorts {
     async openAgent({ root, cwd, env, task }) {
       const { spec } = goal;
       const inPlace = root === runtime.setup.places.root;
-      if (task === undefined) goal.state.session = runtime.conversation.journal.path;
+      if (task === undefined) {
+        const { sandbox, keepSandbox, allow = [] } = runtime.options;
+        const hadSandbox = keepSandbox && sandbox === undefined && !(await runtime.toolbox.probeSandbox());
+        goal.state.lastConfinement = { ...confinementOf(runtime), sandbox: hadSandbox || sandbox, allow: [...allow] };
+        goal.state.session = runtime.conversation.journal.path;
+      }
       const endSpan = inPlace
         ? await markSpan(runtime.conversation.agent, runtime.conversation.snapshots, folder)
         : undefined;
@@ -79,11 +94,12 @@ function portsOf(runtime: Runtime, goal: StoredGoal): GoalPorts {
       if (task === undefined && !inPlace)
         await runtime.conversation.agent.record({
           type: "message",
-          message: unfinishedTurnNote("is a goal that another agent works on"),
+          message: unfinishedTurnNote(`is a goal that another agent works on, on the branch ${spec.branch}`),
         });
       if (endSpan) return goalAgent(runtime, { spec, folder, close: endSpan });
       const child = checkoutRuntime(runtime, cwd, task, env);
-      return goalAgent(child, { spec, folder, close: () => closeRuntime(child) });
+      const takeOver = task === undefined ? runtime.conversation.sendMessagesTo(child.conversation.agent) : undefined;
+      return goalAgent(child, { spec, folder, close: () => closeRuntime(child).finally(takeOver) });
     },
   };
 }

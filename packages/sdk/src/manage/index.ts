@@ -2,6 +2,16 @@
 
 export { findPlaces, type Places } from "../config/places.ts";
 export { builtInProfiles } from "../providers/registry.ts";
+export type { AcceptOptions } from "../review/accept.ts";
+export type {
+  Acceptance,
+  Discard,
+  MergeResult,
+  ReviewFile,
+  RunReference,
+  RunReview,
+  RunState,
+} from "../review/types.ts";
 export { sessionPath } from "../session/project-sessions.ts";
 export { readSetup, type Setup, type SetupOptions, serverConfig } from "../setup/setup.ts";
 export { checkSetup, type Finding } from "./doctor.ts";
@@ -11,14 +21,7 @@ export { login } from "./login.ts";
 export { checkMcpServers, loginToMcpServer, logoutOfMcpServer } from "./mcp.ts";
 export { listModels, type ModelRow } from "./models.ts";
 export { installProvider, type PackageChange, uninstallProvider } from "./packages.ts";
-export {
-  acceptGoal,
-  exportSession,
-  isBusyInPlace,
-  listSessions,
-  removeSession,
-  suggestCheck,
-  totalSpend,
-} from "./sessions.ts";
+export { acceptGoal, discardRun, freshBranchName, reviewRun } from "./review.ts";
+export { exportSession, isBusyInPlace, listSessions, removeSession, suggestCheck, totalSpend } from "./sessions.ts";
 export { readTrace, type Trace, type TracedSpan } from "./traces.ts";
 export { listRecoveries, recoverFiles, redoTurn, undoGoal, undoTurn } from "./undo.ts";

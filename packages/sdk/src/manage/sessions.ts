@@ -30,10 +30,6 @@ export async function exportSession(
   await asUsage(() => sessions.store.export(path, format, write));
 }
 
-/** Turns `review` into `done`. */
-export const acceptGoal = async (setup: Setup, reference?: string) =>
-  (await import("../session/goals.ts")).acceptGoal(setup, reference);
-
 /** Whether a goal is working in the project's own files, so that another needs a branch. */
 export const isBusyInPlace = async (places: Places) =>
   (await import("../session/goals.ts")).goalsOf(places).isBusyInPlace();

@@ -57,6 +57,7 @@ const Report = Type.Object({
   changed_tests: Texts,
   test_changes: Optional(Text),
   branch: Optional(Text),
+  pull_request: Optional(Text),
   kept: Texts,
   ...spend,
 });

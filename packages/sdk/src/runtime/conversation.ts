@@ -21,6 +21,7 @@ export class Conversation {
   #agent: Agent;
   #turnTools: readonly Tool[] = [];
   #childHooks?: () => Hooks[];
+  #recipient?: Agent;
 
   /** Completes `services` to a runtime. */
   static open(services: Services, session: OpenSession): Runtime {
@@ -54,6 +55,22 @@ export class Conversation {
 
   get agent(): Agent {
     return this.#agent;
+  }
+
+  /** The agent that a message in mid-turn is for: the session's, or that of its goal in a checkout. */
+  get recipient(): Agent {
+    return this.#recipient ?? this.#agent;
+  }
+
+  /** Makes `agent` the recipient, also of what is queued. Returns the function that ends that. */
+  sendMessagesTo(agent: Agent): () => void {
+    const handOver = (to?: Agent) => {
+      const queued = this.recipient.takeBack();
+      this.#recipient = to;
+      for (const { content } of queued) this.recipient.steer(content);
+    };
+    handOver(agent);
+    return () => handOver();
   }
 
   /** Those of a running `withTools`. They are kept here so that they survive a change of the other tools. */

@@ -92,7 +92,7 @@ export function checkoutRuntime(
 
 /** Stops the running command, and returns the queued messages that the model has not seen. */
 export function abortCommand(runtime: Runtime, stop: Stop = { outcome: "aborted", reason: "Interrupted." }) {
-  const queued = runtime.conversation.agent.abort(stop);
+  const queued = runtime.conversation.recipient.abort(stop);
   runtime.questions.declineAll();
   runtime.extensions.interrupt();
   runtime.lock.abort(stop);

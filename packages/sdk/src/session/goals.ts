@@ -3,8 +3,6 @@ import { UsageError } from "@pi2/ai/text";
 import { GoalError, GoalStore, type StoredGoal } from "@pi2/goal";
 import { MODES } from "@pi2/tools";
 import { expandHome, findPlaces, type Places } from "../config/places.ts";
-import { withoutKeys } from "../setup/secrets.ts";
-import type { Setup } from "../setup/setup.ts";
 import type { SessionOptions } from "./options.ts";
 
 export const goalsOf = ({ data, root }: Places) => new GoalStore(data, root);
@@ -18,18 +16,6 @@ export function findGoal(places: Places, reference?: string): StoredGoal {
   } catch (error) {
     throw asUsageError(error);
   }
-}
-
-export async function acceptGoal(setup: Setup, reference?: string) {
-  const goal = await goalsOf(setup.places)
-    .accept(findGoal(setup.places, reference).id)
-    .catch((error: unknown) => Promise.reject(asUsageError(error)));
-  if (goal.state.remote) {
-    // Only a resume needed the refs, and leaving them does no harm.
-    const { clearRemote } = await import("@pi2/goal/internal/remote");
-    await clearRemote(goal, withoutKeys(setup)).catch(() => {});
-  }
-  return { id: goal.id, outcome: "done" as const, goal: goal.spec.goal, branch: goal.spec.branch };
 }
 
 /** The options for resuming a goal: its own folder, and its earlier restrictions unless the options override them. */

@@ -35,6 +35,8 @@ export async function replay(journal: SessionJournal, totals: Totals, part: Part
     const line = tree.line(node);
     if (line?.type === "ending") events.push(...endingEvents(line, { ...totals, turn, text }));
     if (line?.type !== "message" && line?.type !== "goal_message") continue;
+    // A note for the model on how a goal went, which no front end heard.
+    if (line.message.role === "user" && line.message.injected && line.message.generated) continue;
     if (opensTurn(line.message)) {
       events.push({ type: "turn_start" });
       if (line.type === "message") turn++;

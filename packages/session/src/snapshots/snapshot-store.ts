@@ -201,6 +201,14 @@ export class SnapshotStore {
     });
   }
 
+  /** Makes in `file` the changes that lead from `base` to `other`. Resolves to false if they conflict with its own. */
+  mergeFile(file: string, base: string, other: string): Promise<boolean> {
+    return this.#access.stores.git.run(["merge-file", "--quiet", file, base, other]).then(
+      () => true,
+      () => false,
+    );
+  }
+
   changedSettings(before: string, after: string) {
     return changedSettings(
       this.#access.read(before),

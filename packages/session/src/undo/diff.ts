@@ -10,12 +10,18 @@ import { attributed, type LoggedTurn, turnsTo } from "./turns.ts";
 
 export type DiffScope = "turn" | "session";
 
-type SavedTurn = LoggedTurn & { before: string };
+type DiffedTurn = Pick<LoggedTurn, "before" | "written" | "added" | "failure">;
+type SavedTurn = DiffedTurn & { before: string };
 
 export async function diff(journal: SessionJournal, snapshots: GitSnapshots, scope: DiffScope): Promise<Diff> {
   const tree = await journal.tree();
   const all = turnsTo(tree, tree.tip, snapshots);
   const turns = scope === "turn" ? all.slice(-1) : all;
+  return diffOfTurns(turns, snapshots, scope === "turn" ? turns[0]?.after : undefined);
+}
+
+/** From before `turns` to the snapshot `end`, by default to the files as they are now. */
+export async function diffOfTurns(turns: DiffedTurn[], snapshots: GitSnapshots, end?: string): Promise<Diff> {
   const saved = turns.filter((turn): turn is SavedTurn => turn.before !== undefined);
   const written = turns.flatMap((turn) => turn.written);
   const failures = new Set(turns.flatMap(({ failure }) => failure ?? []));
@@ -25,7 +31,7 @@ export async function diff(journal: SessionJournal, snapshots: GitSnapshots, sco
 
   // The first snapshot that is still there is the base. A later one adds only the files that it alone covers.
   let covered: Set<string> | undefined;
-  let now = scope === "turn" ? saved[0]?.after : undefined;
+  let now = end;
   for (const [index, { before, added }] of saved.entries()) {
     const paths = covered && added.filter((path) => !covered?.has(path));
     if (paths?.length === 0) continue;

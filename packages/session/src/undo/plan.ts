@@ -27,7 +27,7 @@ export interface UndoPlan extends Plan {
   histories: string[];
 }
 
-const REASONS = {
+export const REASONS = {
   unsaved: "it may have changed, but one of its two versions could not be saved",
   later: "it changed after the turn",
   foreign: "you or another session changed it during the turn",

@@ -12,7 +12,7 @@ import { checkpointEntry, loggedPath, type UndoRecord } from "./records.ts";
 import type { Reversal, UndoOptions } from "./results.ts";
 import { checkpointAt, type LoggedTurn, lastTurn, unfinishedUndo } from "./turns.ts";
 
-type Outcome = Omit<Reversal, "history" | "prompt">;
+export type Outcome = Omit<Reversal, "history" | "prompt">;
 
 const CUT_OFF = "That turn was cut off, so what changed between then and the next use of pi2 counts as part of it.";
 const FINISHING = "This finishes an undo that was cut short.";
@@ -116,7 +116,7 @@ const withoutFiles = (reason?: string): Outcome => ({
 });
 
 /** If the files can never be restored, the conversation still moves, and the user is told. */
-async function planned<Result>({ before, failure }: LoggedTurn, plan: (before: string) => Promise<Result>) {
+export async function planned<Result>({ before, failure }: LoggedTurn, plan: (before: string) => Promise<Result>) {
   if (!before) return withoutFiles(failure);
   await orphansEnded();
   return plan(before).catch((error: unknown) =>
@@ -124,7 +124,7 @@ async function planned<Result>({ before, failure }: LoggedTurn, plan: (before: s
   );
 }
 
-function notBegun(error: unknown): never {
+export function notBegun(error: unknown): never {
   // Checkpoints of a newer format are all there, for the pi2 that reads them.
   if (error instanceof SessionError) throw error;
   throw new Error(`Nothing was changed, since the files could not be saved first: ${messageOf(error)}.`, {
@@ -137,7 +137,7 @@ async function preview(plan: UndoPlan, snapshots: GitSnapshots, withHistory: boo
   return outcomeOf(plan, history?.failures ?? [], history?.notices);
 }
 
-async function carryOutUndo(plan: UndoPlan, snapshots: GitSnapshots, withHistory: boolean): Promise<Outcome> {
+export async function carryOutUndo(plan: UndoPlan, snapshots: GitSnapshots, withHistory: boolean): Promise<Outcome> {
   const failures = await restore(plan, snapshots, withHistory ? plan.after : undefined);
   if (!withHistory) return outcomeOf(plan, failures);
   const history = await restoreHistory(plan, snapshots, false).catch((error: unknown) => ({

@@ -1,0 +1,45 @@
+// What a user does with a run afterwards. It needs no model and no key. Each loads its code when it is first used.
+import { UsageError } from "@pi2/ai/text";
+import type { AcceptOptions } from "../review/accept.ts";
+import type { Acceptance, Discard, RunReference, RunReview } from "../review/types.ts";
+import { commandEnvironment, redactJson } from "../setup/secrets.ts";
+import type { Setup } from "../setup/setup.ts";
+
+async function withGoals<Result>(work: (goals: typeof import("../session/goals.ts")) => Promise<Result>) {
+  const goals = await import("../session/goals.ts");
+  return work(goals).catch((error: unknown) => Promise.reject(goals.asUsageError(error)));
+}
+
+function requireProject({ places: { root } }: Setup, { id, project = root }: RunReference): void {
+  if (project !== root) throw new UsageError(`The run ${id} belongs to the project ${project}, and not to ${root}.`);
+}
+
+/** The account of a run. Of one that is live or was interrupted, it has what there is so far. */
+export const reviewRun = (setup: Setup, run: RunReference): Promise<RunReview> =>
+  withGoals(async () => {
+    requireProject(setup, run);
+    const redactor = await (await import("../review/masking.ts")).fullRedactor(setup);
+    const review =
+      run.kind === "goal"
+        ? await (await import("../review/goal-review.ts")).reviewGoal(setup, run, redactor)
+        : await (await import("../review/conversation-review.ts")).reviewConversation(setup, run, redactor);
+    return redactJson(review, redactor);
+  });
+
+/** Turns `review` into `done`. A merge that is refused resolves too, and its `result` says why. */
+export const acceptGoal = (setup: Setup, reference?: string, options: AcceptOptions = {}): Promise<Acceptance> =>
+  withGoals(async () => (await import("../review/accept.ts")).acceptGoal(setup, reference, options));
+
+/** Takes back the run's changes to the files, or removes its branches and checkouts. Refuses a live one. */
+export const discardRun = (setup: Setup, run: RunReference): Promise<Discard> =>
+  withGoals(async () => {
+    requireProject(setup, run);
+    return (await import("../review/discard.ts")).discardRun(setup, run);
+  });
+
+/** A name that no branch has, such as `pi2/add-csv-export-3f9c`. Rejects if the project is no repository. */
+export const freshBranchName = (setup: Setup, goal: string): Promise<string> =>
+  withGoals(async () => {
+    const { freshBranchName } = await import("@pi2/goal/internal");
+    return freshBranchName(setup.places.root, commandEnvironment(setup), setup.redactor.redact(goal));
+  });

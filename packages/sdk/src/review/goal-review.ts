@@ -1,0 +1,157 @@
+import { existsSync } from "node:fs";
+import { UsageError } from "@pi2/ai/text";
+import type { GoalReport, StoredGoal } from "@pi2/goal";
+import { checkoutRootOf, Repository, reportOf, reviewReasons, shortList } from "@pi2/goal/internal";
+import type { BranchDiff } from "@pi2/session/internal";
+import type { Redactor } from "@pi2/tools/internal";
+import { branchDiff, snapshotDiff } from "../goal/diff.ts";
+import { goalsOf } from "../session/goals.ts";
+import { commandEnvironment } from "../setup/secrets.ts";
+import type { Setup } from "../setup/setup.ts";
+import { changedTestsAmong, reviewFiles } from "./files.ts";
+import { checkoutSnapshots, isLive, loggedEnding, workIn } from "./stored-work.ts";
+import type { RunReference, RunReview, RunState } from "./types.ts";
+
+export interface GoalEnding {
+  report: GoalReport;
+  diff?: BranchDiff;
+}
+
+export async function reviewGoal(setup: Setup, run: RunReference, redactor: Redactor): Promise<RunReview> {
+  const goal = goalsOf(setup.places).withId(run.id);
+  if (!goal) return reviewRemoved(run);
+  const { mergedInto, pullRequest, messages = [], spec } = goal.state;
+  const isRunning = run.state ? isLive(run) : !goal.outcome && (await goal.store.isRunning(goal));
+  const state = isRunning ? "running" : (goal.outcome ?? "interrupted");
+  const ending = goal.outcome && goal.readEnding<GoalEnding>();
+  const review = accountOf(ending || (await endingSoFar(setup, goal, redactor)), state);
+  if (!ending) review.changed_tests = changedTestsAmong(review.files);
+  const branch = review.branch ? await branchNow(setup, goal, review.branch) : undefined;
+  const isFinished = state === "done" || state === "review";
+  const actions = [
+    state === "review" && "accept",
+    isFinished && branch?.exists && !mergedInto && "merge",
+    state !== "done" && "resume",
+    !mergedInto && "discard",
+  ] as const;
+  return {
+    ...review,
+    request: spec.goal,
+    messages,
+    warnings: [...review.warnings, ...(branch?.warnings ?? [])],
+    merged_into: mergedInto ?? null,
+    pull_request: pullRequest ?? null,
+    actions: isRunning ? [] : actions.filter((action) => typeof action === "string"),
+  };
+}
+
+/** An old goal, a discarded one, or one that has no baseline: at most its session has it. */
+async function reviewRemoved(run: RunReference): Promise<RunReview> {
+  if (isLive(run))
+    throw new UsageError(
+      `The goal ${run.id} is still running its checks for a baseline, so there is nothing to show yet.`,
+    );
+  const ending = (await loggedEnding(run)) as GoalEnding | undefined;
+  if (!ending)
+    throw new UsageError(
+      run.state === "discarded"
+        ? `The goal ${run.id} was discarded, and nothing of it is kept.`
+        : `Nothing is kept of the goal ${run.id}: neither its records nor a session with its report.`,
+    );
+  const review = accountOf(ending, run.state ?? ending.report.outcome);
+  const isInPlace = !review.branch && review.files.length > 0 && review.state !== "discarded";
+  return { ...review, next: "", actions: isInPlace ? ["discard"] : [] };
+}
+
+/** For a goal that runs or was killed, and for one of release 0.1, which kept no report. */
+async function endingSoFar(setup: Setup, goal: StoredGoal, redactor: Redactor): Promise<GoalEnding> {
+  const { state, outcome } = goal;
+  const last = state.rounds.at(-1);
+  const reason = outcome === "review" && last ? reviewReasons(last, state).map(({ reason }) => reason) : [];
+  const report = reportOf(
+    state,
+    { outcome: outcome ?? "aborted", reason: reason.join(" ") },
+    { changed: [], ignored: [] },
+  );
+  const before = state.snapshots.start;
+  const inPlace = async () => {
+    const found = await workIn(setup, state.session, { goalId: goal.id });
+    return found && snapshotDiff(found.snapshots, redactor, { before, after: outcome && found.work.whole?.after });
+  };
+  const onBranch = async () => {
+    const inCheckout =
+      existsSync(checkoutRootOf(goal)) &&
+      (await snapshotDiff(checkoutSnapshots(setup, goal), redactor, { before }).catch(() => undefined));
+    return inCheckout || branchDiff(setup, redactor, goal);
+  };
+  return { report, diff: await (state.spec.branch === undefined ? inPlace() : onBranch()).catch(() => undefined) };
+}
+
+/** What the report itself tells. */
+export function accountOf({ report, diff }: GoalEnding, state: RunState = report.outcome): RunReview {
+  const { id, outcome, proof, proved_by, changed_tests, summary, refused, kept, usage, cost_usd } = report;
+  const wasAccepted = state === "done" && outcome === "review";
+  return {
+    id,
+    kind: "goal",
+    state,
+    request: report.goal,
+    messages: [],
+    reason: wasAccepted ? `Accepted after review. ${report.reason}` : report.reason,
+    rounds: report.rounds,
+    checks: report.checks.flatMap(({ name, history }) =>
+      history.slice(-1).map(({ ok, passed, failed }) => ({ name, ok, passed, failed })),
+    ),
+    proof,
+    proved_by,
+    changed_tests,
+    summary,
+    warnings: warningsOf(report, diff),
+    refused,
+    // A branch has only what is committed.
+    files: reviewFiles(diff, diff && report.branch ? [] : report.changed, changed_tests),
+    branch: report.branch ?? null,
+    kept,
+    merged_into: null,
+    pull_request: report.pull_request ?? null,
+    usage,
+    cost_usd,
+    next: state === outcome || state === "interrupted" ? report.next : "",
+    actions: [],
+  };
+}
+
+function warningsOf(report: GoalReport, diff?: BranchDiff): string[] {
+  const { objections, restored, set_aside, checks, branch, ignored, rounds } = report;
+  const list = (label: string, names: readonly string[]) =>
+    names.length > 0 ? `${label}: ${shortList([...new Set(names)])}.` : [];
+  return [
+    objections,
+    list(
+      "The model changed protected files, which were put back",
+      restored.map(({ path }) => path),
+    ),
+    list("New files alter how the tests run", set_aside),
+    list(
+      "Only the exit code is known, since pi2 can read no test report, of",
+      checks.flatMap(({ name, exit_code_only }) => (exit_code_only ? name : [])),
+    ),
+    list("Git ignores these, or they are secret, so the branch lacks them", branch ? ignored : []),
+    diff || rounds === 0 || (report.changed.length === 0 && report.reason) ? [] : "The diff is no longer kept.",
+  ].flat();
+}
+
+async function branchNow(setup: Setup, { state }: StoredGoal, branch: string) {
+  const repository = new Repository(setup.places.root, commandEnvironment(setup));
+  const tip = await repository.tipOf(branch);
+  const { outcome, mergedInto, remote } = state;
+  const warnings = [
+    !tip && !mergedInto && !remote && `The branch ${branch} is gone.`,
+    tip &&
+      outcome &&
+      state.tip &&
+      tip !== state.tip &&
+      `The branch ${branch} has moved since the goal ended. The diff is of the goal's own work.`,
+  ];
+  return { exists: tip !== undefined, warnings: warnings.filter((warning) => typeof warning === "string") };
+}

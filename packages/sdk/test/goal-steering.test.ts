@@ -1,0 +1,64 @@
+import { expect, test } from "vitest";
+import { bash, round } from "./goal-project.ts";
+import { repository } from "./review-harness.ts";
+
+const TEXT = "Also write extra.txt.";
+const steer = ({ session }) => session.execute({ type: "steer", text: TEXT });
+const heard = ({ server }) => server.requests.map(({ body }) => JSON.stringify(body.messages).includes(TEXT));
+
+test.for([undefined, "work"])(
+  "a message in mid-turn reaches the next step, the commit and the account (branch: %s)",
+  async (branch, context) => {
+    const rig = await repository(context, [async (rig) => (await steer(rig)) && bash("touch made"), "Done."]);
+    const run = await rig.goal({ branch });
+    expect([run.report.rounds, ...heard(rig)]).toEqual([1, false, true]);
+    expect((await rig.show(run)).messages).toEqual([TEXT]);
+    if (branch) expect(rig.sh("git log -1 --format=%b work")).toContain(`Added later: ${TEXT}`);
+  },
+);
+
+/** Sends the message while the checks of round 1 run. */
+const duringChecks = (rig) => {
+  let turns = 0;
+  return ({ type, agent_id }) => {
+    if (type === "turn_complete" && !agent_id && turns++ === 0) setImmediate(() => steer(rig));
+  };
+};
+
+test.for([undefined, "work"])(
+  "a message that comes while the checks pass gets another round (branch: %s)",
+  async (branch, context) => {
+    const rig = await repository(context, [...round("touch made"), ...round("touch extra.txt")]);
+    const { report } = await rig.goal({ branch }, { onEvent: duringChecks(rig) });
+    expect(report).toMatchObject({ outcome: "done", rounds: 2, changed: [{ path: "extra.txt" }, { path: "made" }] });
+    expect(heard(rig)).toEqual([false, false, true, true]);
+  },
+);
+
+test("with no round left, the user hears that the message was not read", async (context) => {
+  const rig = await repository(context, round("touch made"));
+  const send = duringChecks(rig);
+  await rig.goal({ branch: "work", max_turns: 1 }, { onEvent: (event) => rig.events.push(event) && send(event) });
+  expect(rig.notices()).toContain(`The goal ended before the model could read: ${TEXT}`);
+});
+
+test.for([undefined, "work"])(
+  "in a parallel goal the lead reads it, after the workers (branch: %s)",
+  async (branch, context) => {
+    const script = [async (rig) => (await steer(rig)) && bash("touch made"), "Done.", ...round("touch extra.txt")];
+    const rig = await repository(context, script, { "app/PLAN.md": "- [ ] {a} Make it (files: made)\n" });
+    const { report } = await rig.goal({ branch, parallel: true });
+    expect([report.outcome, ...heard(rig)]).toEqual(["done", false, false, true, true]);
+    expect(rig.sh(`git ls-tree --name-only ${branch ?? "main"}; ls`)).toContain("extra.txt");
+  },
+);
+
+test("a resume on a branch, whose conversation starts afresh, still has the message", async (context) => {
+  const rig = await repository(context, [
+    async (rig) => (await steer(rig)) && bash("touch half"),
+    "Later.",
+    ...round("touch made"),
+  ]);
+  await rig.resume(await rig.goal({ branch: "work", max_turns: 1 }), { max_turns: 2 });
+  expect(JSON.stringify(rig.sent().messages)).toContain(`The user has added: ${TEXT}`);
+});

@@ -1,0 +1,165 @@
+// A goal or a detached run is some turns of a session, which need not be its last. This reads them from the log, which
+// may be open elsewhere, and takes back their files without moving the conversation.
+import { textOf } from "@pi2/ai";
+import type { Ending, Line } from "../format.ts";
+import { randomId } from "../names.ts";
+import { statOf } from "../snapshots/disk.ts";
+import type { GitSnapshots } from "../snapshots/git-snapshots.ts";
+import { withTree } from "../store.ts";
+import type { Tree, TreeNode } from "../tree.ts";
+import { diffOfTurns } from "./diff.ts";
+import { keepVersions } from "./keep-versions.ts";
+import { pathsOf, planUndo, REASONS } from "./plan.ts";
+import { carryOutUndo, notBegun, type Outcome, planned } from "./reversal.ts";
+import { revertLines } from "./revert-lines.ts";
+import { checkpointAt, type LoggedTurn, turnsTo } from "./turns.ts";
+
+export { diffOfTurns };
+
+/** The span of the goal with this id, or the turns that were under way at some moment between two times. */
+export type WorkName = { goalId: string } | Period;
+
+interface Period {
+  since?: string;
+  until?: string;
+}
+
+export interface Work {
+  /** What was logged meanwhile. */
+  lines: Line[];
+  turns: LoggedTurn[];
+  /** All of them as one turn. Nothing if none has written. */
+  whole?: LoggedTurn;
+}
+
+const timeOf = (tree: Tree, node?: TreeNode) => (node && tree.line(node)?.time) ?? "";
+
+export function readWork(session: string, name: WorkName, snapshots: GitSnapshots): Promise<Work> {
+  return withTree(session, async (tree) => {
+    const path = tree.pathTo(tree.tip);
+    const all = turnsTo(tree, tree.tip, snapshots);
+    const parts = "goalId" in name ? partsOfSpan(tree, path, name.goalId) : partsIn(tree, path, all, name);
+    const nodes = new Set(parts.flatMap(({ nodes }) => nodes));
+    const turns = all.filter(({ opener }) => nodes.has(opener));
+    const lines = [...nodes].flatMap((node) => (node.type === "custom" ? [] : (tree.line(node) ?? [])));
+    return { lines, turns, whole: asOneTurn(parts, turns) };
+  });
+}
+
+/** A stretch of work, with the snapshots at its ends. */
+interface Part {
+  nodes: TreeNode[];
+  before?: string;
+  after?: string;
+}
+
+function partsOfSpan(tree: Tree, path: TreeNode[], goalId: string): Part[] {
+  const parts: Part[] = [];
+  let open: Part | undefined;
+  let hasBegun = false;
+  for (const node of path) {
+    const mark = checkpointAt(tree, node);
+    const prompt = tree.opener(node)?.message;
+    // After a kill there is no end, and the user may have gone on in the session.
+    if (prompt && !prompt.generated && hasBegun) open = undefined;
+    hasBegun ||= prompt !== undefined;
+    if (mark?.event === "span-start") {
+      open = mark.name.endsWith(`-${goalId}`) ? { nodes: [], before: mark.snapshot } : undefined;
+      hasBegun = false;
+      if (open) parts.push(open);
+    }
+    open?.nodes.push(node);
+    if (mark?.event !== "span-end") continue;
+    const last = parts.at(-1);
+    if (last && mark.name.endsWith(`-${goalId}`)) last.after = mark.snapshot;
+    open = undefined;
+  }
+  return parts;
+}
+
+function partsIn(tree: Tree, path: TreeNode[], turns: LoggedTurn[], { since = "", until }: Period): Part[] {
+  const starts = turns.map(({ opener }) => path.indexOf(opener));
+  return turns.flatMap(({ before, after }, index) => {
+    const nodes = path.slice(starts[index], starts[index + 1]);
+    // What follows a turn's ending, such as a change of model, does not make it a later one.
+    const end = nodes.find(({ type }) => type === "ending") ?? nodes.findLast(({ type }) => type === "message");
+    const isUnderWay = index === turns.length - 1 && end?.type !== "ending";
+    const isLater = until !== undefined && timeOf(tree, nodes[0]) > until;
+    return !isLater && (isUnderWay || timeOf(tree, end) >= since) ? { nodes, before, after } : [];
+  });
+}
+
+function asOneTurn(parts: Part[], turns: LoggedTurn[]): LoggedTurn | undefined {
+  const saved = parts.filter(({ before }) => before);
+  const [first] = turns;
+  if (!first || !saved[0]) return undefined;
+  const after = saved.at(-1)?.after;
+  return {
+    opener: first.opener,
+    prompt: first.prompt,
+    before: saved[0].before,
+    after,
+    cutOff: !after,
+    written: turns.flatMap(({ written }) => written),
+    foreign: turns.flatMap(({ foreign }) => foreign),
+    ranCommands: true,
+    histories: turns.flatMap(({ histories = [] }) => histories),
+    added: [],
+    inside: turns,
+    pauses: saved.flatMap(({ after }, index): [string, string][] => {
+      const next = saved[index + 1]?.before;
+      return after && next ? [[after, next]] : [];
+    }),
+  };
+}
+
+/** Puts the files back as they were before the work, and keeps what was changed since. Safe to repeat. */
+export async function revertWork({ whole, lines }: Work, snapshots: GitSnapshots): Promise<Outcome> {
+  if (!whole) return { files: [], leftAlone: [], failed: [], kept: {}, notices: [] };
+  const plan = await planned(whole, async (before) => {
+    const foreign = whole.after ? [] : await changedAfter(Date.parse(lines.at(-1)?.time ?? ""), before, snapshots);
+    return planUndo({ ...whole, before, foreign: [...whole.foreign, ...foreign] }, snapshots).then((plan) => ({
+      ...plan,
+      leftAlone: plan.leftAlone.map((one) => (foreign.includes(one.path) ? { ...one, reason: REASONS.later } : one)),
+    }));
+  });
+  if (!("target" in plan)) return plan;
+  const recovery = randomId();
+  const keptAfter = await keepVersions(plan, recovery, whole, snapshots).catch(notBegun);
+  const outcome = await carryOutUndo(plan, snapshots, true);
+  const { kept, notices } = keptAfter(pathsOf(outcome.files));
+
+  const edited = pathsOf(outcome.leftAlone.filter(({ reason }) => reason === REASONS.later));
+  const label = `Removed by the undo of: ${textOf(whole.prompt).slice(0, 80)}`;
+  const reverted = whole.after ? await revertLines(edited, plan, { id: recovery, label }, snapshots) : [];
+  const isWritten = new Set(whole.written);
+  return {
+    files: [
+      ...outcome.files,
+      ...reverted.map(
+        (path) => ({ path, change: "changed", by: isWritten.has(path) ? "file_tool" : "other" }) as const,
+      ),
+    ],
+    leftAlone: outcome.leftAlone.filter(({ path }) => !reverted.includes(path)),
+    failed: outcome.failed,
+    kept: reverted.length > 0 ? { ...kept, removed: recovery } : kept,
+    notices: [...notices, ...outcome.notices],
+  };
+}
+
+/** Work that was killed has no snapshot of its end, so only the time of a change tells whose it is. */
+async function changedAfter(time: number, before: string, snapshots: GitSnapshots): Promise<string[]> {
+  const changes = await snapshots.changes(before, (await snapshots.take([before])).id);
+  return pathsOf(changes).filter((path) => Math.floor(statOf(path)?.ctimeMs ?? 0) > time);
+}
+
+/** The last ending that the goal with this id has logged, on any branch of the session. */
+export function goalEndingIn(session: string, goalId: string): Promise<Ending | undefined> {
+  return withTree(session, async (tree) => {
+    for (const node of tree.nodes.toReversed()) {
+      const line = node.type === "ending" ? tree.line(node) : undefined;
+      if (line?.type === "ending" && line.of === "goal" && line.report.id === goalId) return line;
+    }
+    return undefined;
+  });
+}
