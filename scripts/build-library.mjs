@@ -42,6 +42,7 @@ for (const { src, dist } of libraries) {
     splitting: false,
     removeNodeProtocol: false,
     esbuildPlugins: [keepModules],
+    loader: { ".css": "text" },
     tsconfig: join(root, "tsconfig.base.json"),
     config: false,
     silent: true,

@@ -25,6 +25,7 @@ const PACKAGES = {
   sdk: ["sdk", ...CORE, ...FEATURES, "provider-*"],
   host: ["sdk"],
   client: ["host", "sdk", "ai"],
+  "web-ui": ["client", "sdk"],
 };
 
 const SESSION = ["client", "host", "sdk", "tools", "session", "goal", "extensions", "provider-*", ...CORE];
@@ -95,6 +96,8 @@ function checkMember(folder, name, allowed, mayReadProcess) {
       } else if (ours && !allowed.includes(layerOf(ours))) {
         report(`must not import ${ours}`);
       } else if (name === "client" && !typeOnly && !typeQuery && specifier !== "@pi2/ai/text") {
+        report(`runs in a browser, so it may import only types from ${specifier}`);
+      } else if (name === "web-ui" && !typeOnly && !typeQuery && (ours === "sdk" || specifier.startsWith("node:"))) {
         report(`runs in a browser, so it may import only types from ${specifier}`);
       } else if (ours && name.startsWith("provider-") && /\/(internal|keys)\b/.test(specifier)) {
         report(`must keep to the public contract, and not import ${specifier}`);

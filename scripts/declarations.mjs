@@ -1,4 +1,4 @@
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { root, run, tool } from "./workspace.mjs";
 
@@ -11,6 +11,14 @@ const DESTRUCTURED = new RegExp(`\\{[^{}();]*\\}: (${Object.keys(PARAMETERS).joi
  * with TypeScript 7. One run serves all, since most of its time goes to reading the layers beneath.
  */
 export function writeDeclarations(libraries) {
+  // One with a tsconfig of its own runs in a browser, and the DOM's types must not reach the others.
+  const forBrowser = libraries.filter(({ src }) => existsSync(join(src, "../tsconfig.json")));
+  const forNode = libraries.filter((library) => !forBrowser.includes(library));
+  if (forNode.length > 0) write(forNode, ["ES2024"]);
+  if (forBrowser.length > 0) write(forBrowser, ["ES2024", "DOM"]);
+}
+
+function write(libraries, lib) {
   const outDir = mkdtempSync(join(root, "node_modules/.declarations-"));
   // `npm run check` does the checking.
   const compilerOptions = { noEmit: false, noCheck: true, emitDeclarationOnly: true, stripInternal: true };
@@ -18,7 +26,7 @@ export function writeDeclarations(libraries) {
     join(outDir, "tsconfig.json"),
     JSON.stringify({
       extends: join(root, "tsconfig.base.json"),
-      compilerOptions: { ...compilerOptions, rootDir: root, outDir },
+      compilerOptions: { ...compilerOptions, lib, rootDir: root, outDir },
       include: libraries.map(({ src }) => src),
     }),
   );

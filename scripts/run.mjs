@@ -38,7 +38,7 @@ const TASKS = {
     run(tool("biome"), ["ci", "--error-on-warnings", "."]);
     run(tool("tsc"), []);
     // A program of its own, so that the DOM's types reach no code that runs on Node.
-    run(tool("tsc"), ["--build", "apps/server/chat"]);
+    run(tool("tsc"), ["--build", "packages/web-ui"]);
     run(process.execPath, ["scripts/check-layers.mjs"]);
     run(tool("knip"), ["--no-progress"]);
   },

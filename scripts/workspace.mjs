@@ -38,8 +38,8 @@ export function install({ forDevelopment = true } = {}) {
 export function build(options) {
   install(options);
   const sources = members().flatMap((member) => [`${member}/tsup.config.ts`, ...within(`${member}/src`)]);
-  sources.push("apps/server/build-chat.ts", "packages/tui/lean-blessed.mjs", "scripts/notices.mjs");
-  sources.push(...within("apps/server/chat"), ...within("apps/cli/bundling"));
+  sources.push("packages/web-ui/build.ts", "packages/tui/lean-blessed.mjs", "scripts/notices.mjs");
+  sources.push(...within("packages/web-ui/app"), ...within("apps/cli/bundling"));
   const inputs = ["node_modules/.pi2-install", "tsconfig.base.json", "apps/cli/dist/main.js", ...sources];
   unlessCurrent("build", inputs, () => pnpm("--dir", "apps/cli", "exec", "turbo", "run", "build"));
 }

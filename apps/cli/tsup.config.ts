@@ -1,8 +1,8 @@
 import { defineConfig } from "tsup";
 import root from "../../package.json" with { type: "json" };
 import { leanBlessed } from "../../packages/tui/lean-blessed.mjs";
+import { buildApp } from "../../packages/web-ui/build.ts";
 import { bundledNotices } from "../../scripts/notices.mjs";
-import { buildChat } from "../server/build-chat.ts";
 import { mergeStart } from "./bundling/merge-start.ts";
 import { lightHeaders, mcpWithoutAjv, requiredBuiltins } from "./bundling/plugins.ts";
 
@@ -22,7 +22,7 @@ export default defineConfig({
   external: Object.keys(root.dependencies),
   define: { PI2_VERSION: JSON.stringify(root.version), __filename: "import.meta.filename" },
   async onSuccess() {
-    await Promise.all([mergeStart("dist", { minify: true }), buildChat("dist/chat", [notices.plugin])]);
+    await Promise.all([mergeStart("dist", { minify: true }), buildApp("dist/chat", [notices.plugin])]);
     notices.write("dist/NOTICES.txt");
   },
   esbuildPlugins: [lightHeaders, mcpWithoutAjv, requiredBuiltins, leanBlessed, notices.plugin],

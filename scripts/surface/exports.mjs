@@ -18,6 +18,7 @@ export async function exportRecords(scratch) {
     join(root, "packages/sdk/node_modules/@sinclair/typebox"),
     join(scratch, "node_modules/@sinclair/typebox"),
   );
+  symlinkSync(join(root, "packages/web-ui/node_modules/lit"), join(scratch, "node_modules/lit"));
   symlinkSync(join(root, "node_modules/@types"), join(scratch, "node_modules/@types"));
 
   const entries = installed.flatMap(({ name, at, folder, publishConfig }) =>

@@ -137,8 +137,11 @@ function dayOf(time: string): string {
 export function titleOf(message: Message): string {
   const [opening = ""] = textOf(message)
     .trimStart()
-    .split(/(?<![\s,:])[ \t\r]*\n[ \t\r]*\n/, 1);
-  return oneLine(opening) || (message.content.some((part) => part.type === "image") ? "(image)" : "");
+    .split(/(?<![\s,:])[ \t\r]*\n[ \t\r]*\n|\n<attached path=/, 1);
+  return (
+    oneLine(opening.replace(/^<attached path="(.*?)">.*/s, "$1")) ||
+    (message.content.some((part) => part.type === "image") ? "(image)" : "")
+  );
 }
 
 /** Short, and safe to print: no line breaks, and no control characters. */

@@ -1,0 +1,169 @@
+// What has been written and has not reached the model, kept in the browser. Every tab of it sees the same.
+import { type Attachment, withoutKey } from "@pi2/client";
+import { createStore, del, get, set, type UseStore } from "idb-keyval";
+import { type Draft, EMPTY_DRAFT } from "../parts/composer.ts";
+
+/** A message that has left the box. The server holds it in memory only, until the model reads it. */
+export interface Sent {
+  id: string;
+  draft: Draft;
+  /** When it was sent, or taken by the server. */
+  at: number;
+  /** How many like it the conversation had before. */
+  earlier: number;
+}
+
+interface Kept {
+  draft: Draft;
+  sent: Sent[];
+}
+
+const NOTHING: Kept = { draft: EMPTY_DRAFT, sent: [] };
+
+/** `randomUUID` is missing where the page comes over plain HTTP from another machine. */
+export const randomId = () => (crypto.getRandomValues(new Uint32Array(1))[0] ?? 0).toString(36);
+
+/** Storage may be forbidden or full. Then a draft lasts as long as the page. */
+export function attempt<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+let database: UseStore | undefined;
+
+/** Attachments are too large for localStorage. */
+async function inDatabase<Result>(work: (store: UseStore) => Promise<Result>): Promise<Result | undefined> {
+  database ??= attempt(() => createStore("pi2-attachments", "files"));
+  return database && attempt(() => work(database as UseStore).catch(() => undefined));
+}
+
+const prefixOf = (server: string) => `pi2-draft ${server} `;
+const attachmentsIn = ({ draft, sent }: Kept) =>
+  [draft, ...sent.map((one) => one.draft)].flatMap((one) => one.attachments);
+
+/** The text of each session of this server that has something unsent. */
+export function unsentTexts(server: string): Map<string, string> {
+  const prefix = prefixOf(server);
+  const keys = attempt(() => Object.keys(localStorage))?.filter((key) => key.startsWith(prefix)) ?? [];
+  const texts = keys.map((key) => {
+    const text = attempt(() => {
+      const { draft, sent } = JSON.parse(localStorage.getItem(key) ?? "") as Kept;
+      return draft.text.trim() || draft.attachments[0]?.name || sent[0]?.draft.text;
+    });
+    return [key.slice(prefix.length), text ?? ""] as const;
+  });
+  return new Map(texts.filter(([, text]) => text));
+}
+
+/** One session's draft, and its messages that are on their way. */
+export class Drafts {
+  readonly key: string;
+  /** Resolves once the attachments have their data. */
+  ready: Promise<unknown> = Promise.resolve();
+  #kept = NOTHING;
+  #stored: string | null = null;
+  readonly #ids = new Map<Attachment, string>();
+
+  constructor(server: string, session: string) {
+    this.key = prefixOf(server) + session;
+  }
+
+  get draft(): Draft {
+    return this.#read().draft;
+  }
+
+  set draft(draft: Draft) {
+    this.#write({ ...this.#read(), draft });
+  }
+
+  get sent(): readonly Sent[] {
+    return this.#read().sent;
+  }
+
+  /** Adds it, or replaces the one with its id. */
+  keep(one: Sent): void {
+    const { draft, sent } = this.#read();
+    const known = sent.some(({ id }) => id === one.id);
+    this.#write({ draft, sent: known ? sent.map((other) => (other.id === one.id ? one : other)) : [...sent, one] });
+  }
+
+  forget(...ids: string[]): void {
+    if (ids.length > 0) this.#write({ ...this.#read(), sent: this.sent.filter(({ id }) => !ids.includes(id)) });
+  }
+
+  /** Puts these back in the box, in their order and before what is there. */
+  giveBack(returned: readonly Pick<Sent, "id" | "draft">[]): void {
+    if (returned.length === 0) return;
+    const all = [...returned.map(({ draft }) => draft), this.draft];
+    const draft = {
+      ...(all.find(({ isGoal }) => isGoal) ?? this.draft),
+      text: all.flatMap(({ text }) => withoutKey(text) || []).join("\n"),
+      attachments: all.flatMap(({ attachments }) => attachments),
+    };
+    this.#write({ draft, sent: this.sent.filter(({ id }) => !returned.some((one) => one.id === id)) });
+  }
+
+  #read(): Kept {
+    const stored = attempt(() => localStorage.getItem(this.key)) ?? null;
+    if (stored === this.#stored) return this.#kept;
+    const revive = (name: string, value: unknown) =>
+      name === "attachments" ? (value as Attachment[]).map((one) => this.#load(one)) : value;
+    const kept = attempt(() => JSON.parse(stored ?? "", revive) as Kept);
+    this.#stored = stored;
+    this.#kept = typeof kept?.draft?.text === "string" && Array.isArray(kept.sent) ? kept : NOTHING;
+    return this.#kept;
+  }
+
+  #write(kept: Kept): void {
+    this.#kept = kept;
+    const used = attachmentsIn(kept);
+    const replace = (name: string, value: unknown) => {
+      if (name === "attachments") return (value as Attachment[]).map((one) => this.#save(one));
+      return name === "text" ? withoutKey(value as string) : value;
+    };
+    const isEmpty = !kept.draft.text && !kept.draft.until && !kept.draft.isGoal && used.length + kept.sent.length === 0;
+    attempt(() => {
+      const stored = isEmpty ? null : JSON.stringify(kept, replace);
+      if (stored) localStorage.setItem(this.key, stored);
+      else localStorage.removeItem(this.key);
+      this.#stored = stored;
+    });
+    // Later, since a message leaves the box a moment before it is kept as sent.
+    queueMicrotask(() => this.#dropUnused());
+  }
+
+  /** In storage, `data` is the key of the data in the database. */
+  #save(attachment: Attachment): Attachment {
+    let id = this.#ids.get(attachment);
+    if (!id) {
+      const key = randomId();
+      this.#ids.set(attachment, key);
+      inDatabase((store) => set(key, attachment.data, store));
+      id = key;
+    }
+    return { name: attachment.name, data: id };
+  }
+
+  #load({ name, data: id }: Attachment): Attachment {
+    for (const [known, key] of this.#ids) if (key === id) return known;
+    const attachment = { name, data: "" };
+    this.#ids.set(attachment, id);
+    const loading = inDatabase((store) => get<string>(id, store)).then((data = "") =>
+      Object.assign(attachment, { data }),
+    );
+    this.ready = Promise.all([this.ready, loading]);
+    return attachment;
+  }
+
+  #dropUnused(): void {
+    const used = attachmentsIn(this.#kept);
+    for (const [attachment, id] of this.#ids) {
+      if (used.includes(attachment)) continue;
+      this.#ids.delete(attachment);
+      inDatabase((store) => del(id, store));
+    }
+  }
+}

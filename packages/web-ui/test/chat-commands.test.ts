@@ -1,0 +1,176 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { call } from "#test-support";
+import { held } from "../../../apps/server/test/harness.ts";
+import { eventually, openChat } from "./browser.ts";
+
+const REVIEW = { ".config/pi2/prompts/review.md": "Review $ARGUMENTS closely." };
+const output = (page, line) => page.locator(".output", { has: page.getByText(line, { exact: true }) }).last();
+
+test("/diff, /undo and /redo act on the session, show what they did, and never reach the model", async (context) => {
+  const edit = call("edit_file", { path: "note.txt", old_string: "two", new_string: "2" });
+  const { page, log, say, ended, model, home } = await openChat(context, [edit, "Edited."], {
+    files: { "app/note.txt": "one\ntwo\n" },
+  });
+  const note = () => readFileSync(join(home, "app/note.txt"), "utf8");
+  await say("Fix the note");
+  await log.getByText("Edited.").waitFor();
+  await ended();
+
+  await say("/diff");
+  await output(page, "/diff").waitFor();
+  expect(await output(page, "/diff").locator(".removed, .added").allTextContents()).toEqual(["-two", "+2"]);
+  await say("/undo");
+  expect(await output(page, "/undo").textContent()).toMatch(/Took back: Fix the note\s+restored +note\.txt/);
+  expect([note(), await log.getByText("Edited.").count()]).toEqual(["one\ntwo\n", 0]);
+  await say("/redo");
+  await output(page, "/redo").waitFor();
+  expect([note(), await log.getByText("Edited.").count()]).toEqual(["one\n2\n", 1]);
+
+  await say("/mode strict");
+  await expect.poll(() => page.getByRole("combobox").inputValue()).toBe("strict");
+  await say("/name A <b>title</b>");
+  await page.getByRole("heading", { name: "A <b>title</b>" }).waitFor();
+  expect(model.requests.filter(({ body }) => body?.messages)).toHaveLength(2);
+});
+
+test("/help lists what the server's mode admits, and any other command goes back into the box", async (context) => {
+  const { page, log, box, say, model } = await openChat(context, ["A path.", "A space."], {
+    files: REVIEW,
+    session: { mode: "read-only" },
+  });
+  await say("/help");
+  const listed = (await output(page, "/help").locator("pre").textContent()).match(/^\/\w+/gm);
+  expect(listed).toEqual(expect.arrayContaining(["/model", "/diff", "/cost", "/tree"]));
+  for (const name of ["/undo", "/permissions", "/quit", "/review"]) expect(listed).not.toContain(name);
+
+  for (const [line, error, kept = line] of [
+    ["/undo", "/undo is not available here"],
+    ["/review a.ts", "/review is not available here"],
+    ["/dif", 'Did you mean "/diff"?'],
+    ["/mode yolo", "above the highest mode"],
+    ["/provider add lab made-up-key", "A key cannot be entered here", "/provider add lab"],
+  ]) {
+    await say(line);
+    await log.getByRole("alert").getByText(error).waitFor();
+    await eventually(() => box.inputValue()).toBe(kept);
+  }
+  expect(model.requests.filter(({ body }) => body?.messages)).toEqual([]);
+  await say("/var/log shows a crash");
+  await log.getByText("A path.").waitFor();
+  await say(" /tmp is full");
+  await log.getByText("A space.").waitFor();
+});
+
+test("a prompt file starts a turn, during which /usage works and /undo is refused", async (context) => {
+  const reply = held("Fine.");
+  const { page, log, say, model } = await openChat(context, [reply], { files: REVIEW, session: { mode: "yolo" } });
+  await say("/review a.ts");
+  await reply.reached;
+  expect(model.requests.at(-1).body.messages.at(-1).content).toBe("Review a.ts closely.");
+  await say("/usage");
+  expect(await output(page, "/usage").textContent()).toContain("tok");
+  await say("/undo");
+  await log.getByText("That cannot run during a turn").waitFor();
+  reply.release();
+  await log.getByText("Fine.").waitFor();
+});
+
+test("a message waits for the command before it, and goes back into the box if that fails", async (context) => {
+  const write = call("write_file", { path: "made", content: "" });
+  const { page, log, box, say, home } = await openChat(context, [write, "Tried."]);
+  async function sendBehind(command) {
+    const gate = held();
+    await page.route(/commands$/, async (route) => {
+      if (route.request().postDataJSON().type === "set_mode") await gate();
+      await route.continue();
+    });
+    await say(command);
+    await gate.reached;
+    await say("Make it");
+    gate.release();
+  }
+  await sendBehind("/mode yolo");
+  await expect.poll(() => box.inputValue(), { timeout: 20_000 }).toBe("/mode yolo\nMake it");
+  await sendBehind("/mode read-only");
+  await log.getByText("Tried.").waitFor();
+  expect(existsSync(join(home, "app/made"))).toBe(false);
+});
+
+test("a change that a command made is shown from the session's menu, by file, and can be undone there", async (context) => {
+  const command = call("bash", { command: "sed -i s/two/2/ note.txt; echo new > 'né w.txt'" });
+  const { page, say, ended, button, home } = await openChat(context, [command, "Changed."], {
+    files: { "app/note.txt": "one\ntwo\n" },
+    session: { mode: "yolo" },
+  });
+  async function choose(name) {
+    await button("Session actions").click();
+    await page.getByRole("option", { name }).click();
+  }
+  await say("go");
+  await ended();
+  await choose(/^Show changes/);
+  await eventually(() => output(page, "/diff").locator(".path, .added").allTextContents()).toEqual([
+    "note.txt",
+    "+2",
+    "né w.txt",
+    "+new",
+  ]);
+  await choose(/^Undo/);
+  await page.getByRole("group", { name: "Question" }).or(output(page, "/undo")).waitFor();
+  if (!(await output(page, "/undo").count()))
+    await page.getByRole("group", { name: "Question" }).getByRole("button").first().click();
+  await output(page, "/undo").waitFor();
+  expect(readFileSync(join(home, "app/note.txt"), "utf8")).toBe("one\ntwo\n");
+});
+
+test("a slash offers the commands, Tab completes one, and Esc closes the list without stopping the turn", async (context) => {
+  const reply = held("Fine.");
+  const { page, box, say, log } = await openChat(context, [reply]);
+  const offered = () => page.getByRole("listbox").locator(".name").allTextContents();
+  await say("go");
+  await reply.reached;
+  await box.pressSequentially("/u");
+  await eventually(offered).toEqual(["/undo [--dry-run]", "/usage"]);
+  await box.press("Escape");
+  await eventually(offered).toEqual([]);
+  await box.press("s");
+  await eventually(offered).toEqual(["/usage"]);
+  await box.press("Tab");
+  await box.press("Enter");
+  await output(page, "/usage").waitFor();
+  reply.release();
+  await log.getByText("Fine.").waitFor();
+});
+
+test("the model and its reasoning are picked from lists, and the next request has them", async (context) => {
+  const { page, say, ended, model } = await openChat(context, ["Hello."]);
+  await page.getByRole("button", { name: /^reasoning/ }).click();
+  await page.getByRole("option", { name: "low" }).waitFor();
+  for (const key of ["ArrowDown", "ArrowDown", "Enter"]) await page.keyboard.press(key);
+  await page.getByRole("button", { name: "reasoning: low" }).and(page.locator(":focus")).waitFor();
+  await say("/model other");
+  await page.getByRole("button", { name: "Model: other" }).click();
+  await page.getByRole("dialog").getByRole("option").first().click();
+  await page.getByRole("button", { name: "Model: mock" }).waitFor();
+  await say("go");
+  await ended();
+  expect(model.requests.at(-1).body).toMatchObject({ model: "mock", reasoning_effort: "low" });
+});
+
+test("/fork goes on in a copy at an address of its own, and Back leads to the original", async (context) => {
+  const { page, log, say, ended } = await openChat(context, ["One.", "Two.", "Other."]);
+  const replies = () => log.locator(".markdown").allTextContents();
+  for (const text of ["First", "Second"]) {
+    await say(text);
+    await ended();
+  }
+  const original = page.url();
+  await say("/fork 1");
+  await page.waitForURL((url) => url.href !== original);
+  await say("Third");
+  await eventually(replies).toEqual(["One.", "Other."]);
+  await page.goBack();
+  await eventually(replies).toEqual(["One.", "Two."]);
+});
