@@ -99,6 +99,8 @@ test("a goal on a branch has its transcript and diff in its own session, also wh
   expect(patch + text).not.toContain("not-for-the-log");
 
   await session.run("next");
-  expect(JSON.stringify(sent())).not.toContain("I added sub.");
+  // The model hears how the goal went, and gets none of the other agent's steps.
+  expect(new Set(sent().messages.map(({ role }) => role))).toEqual(new Set(["system", "user"]));
+  expect(JSON.stringify(sent())).toMatch(/on the branch work.*said: I added sub\./);
   expect((await session.execute({ type: "diff", last_turn: true })).patch).toBe("");
 });
