@@ -16,6 +16,6 @@ export interface FrontEnd {
   close?(): void;
 }
 
-export function exitCode({ outcome, denied }: TurnComplete, flags: Flags): number {
+export function exitCode({ outcome, denied }: Pick<TurnComplete, "outcome" | "denied">, flags: Flags): number {
   return outcome === "done" && flags["fail-on-denied"] && denied.length > 0 ? EXIT.failed : EXIT[outcome];
 }

@@ -53,7 +53,9 @@ async function frontEnd(flags: Flags, output: Output, unattended: boolean): Prom
   if (text !== undefined) {
     const run = async (session: Session) =>
       exitCode(
-        await session.execute({ type: "prompt", text: await readPrompt(await expanded(session, text), output) }),
+        text.startsWith("/")
+          ? await (await import("./one-shot-slash.ts")).runTyped(session, text, output, show)
+          : await session.execute({ type: "prompt", text: await readPrompt(text, output) }),
         flags,
       );
     return { prompter: keyboard, show, run };
@@ -65,16 +67,6 @@ async function frontEnd(flags: Flags, output: Output, unattended: boolean): Prom
     show,
     run: async (session) => (await import("./goal.ts")).goalFromFlags(session, flags, output),
   };
-}
-
-/** `/NAME args` stands for the prompt of that prompt file, skill or plugin. Any other text is itself. */
-async function expanded({ execute }: Session, text: string): Promise<string> {
-  const [, word, argument] = /^\/(\S+)\s*(.*)$/s.exec(text) ?? [];
-  const name = word?.toLowerCase();
-  if (!name || !(await execute({ type: "commands" })).commands.some((each) => each.name === name)) return text;
-  const { prompt } = await execute({ type: "run_command", name, argument });
-  if (prompt) return prompt;
-  throw new UsageError(`/${name} gives no prompt, so -p has nothing to send. Pipe it in instead: echo /${name} | pi2`);
 }
 
 async function pickSession(flags: Flags, { pickSession }: FrontEnd): Promise<string | undefined> {

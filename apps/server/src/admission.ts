@@ -30,6 +30,8 @@ export const ADMITTED: Partial<Record<CommandName, string[]>> = {
   prompt: SAID,
   steer: SAID,
   follow_up: SAID,
+  plan: ["text", "modes", "goal"],
+  review: ["target"],
   take_back: [],
   abort: [],
   permission: ["decision", "reason", "rules", "permission_id"],

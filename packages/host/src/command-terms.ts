@@ -16,7 +16,7 @@ export const SETTINGS = (Object.keys(COMMANDS) as CommandName[]).filter((type) =
 const NEEDS: [Mode, readonly CommandName[]][] = [
   // A yes can start a download, and the others put files of the workspace back.
   ["strict", ["answer", "undo", "redo", "goal", "resume_goal"]],
-  ["read-only", [...READ_ONLY, ...SETTINGS, "prompt", "steer", "follow_up", "set_name"]],
+  ["read-only", [...READ_ONLY, ...SETTINGS, "prompt", "steer", "follow_up", "plan", "review", "set_name"]],
   ["read-only", ["cost", "tree", "diff", "compact", "move", "fork"]],
 ];
 

@@ -1,5 +1,6 @@
 // Decides which extensions a session has. This runs at every start, so each is imported only if it is configured.
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { recallTool } from "@pi2/agent-core";
 import { webFetchTool } from "@pi2/extensions/web-fetch";
 import type { Session } from "./commands/session-interface.ts";
@@ -32,6 +33,7 @@ export function loaders(session: () => Session | undefined = () => undefined): L
     otherAgentsFiles,
     mcp,
     plugins,
+    shellHooks,
     traces,
   ];
 }
@@ -72,6 +74,19 @@ const afterEdit: Loader = async ({ setup }) => {
   if (!setup.config.afterEdit) return undefined;
   const { afterEditHook } = await import("./runtime/after-edit.ts");
   return { hooks: (runtime) => [afterEditHook(runtime)] };
+};
+
+/** After the plugins, so that a guard sees a call as they have left it. */
+const shellHooks: Loader = async (host) => {
+  const { places, config } = host.setup;
+  const own = join(places.home, ".claude/settings.json");
+  const all = new Set([
+    own,
+    ...["settings.json", "settings.local.json"].map((name) => join(places.root, ".claude", name)),
+  ]);
+  const find = () => [...all].filter((file) => existsSync(file)).map((file) => ({ file, ofProject: file !== own }));
+  if (!config.hooks && !config.projectFile?.hooks && find().length === 0) return undefined;
+  return (await import("./hooks/extension.ts")).shellHooks(host, find);
 };
 
 const mcp: Loader = async (host) => {

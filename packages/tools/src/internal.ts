@@ -6,4 +6,5 @@ export type { SandboxLimits } from "./context.ts";
 export { isWithin, realPath } from "./paths.ts";
 export { DenyRules } from "./policy/deny-rules.ts";
 export { checkRule, pathMatcher, pathRule } from "./policy/rule.ts";
+export { showControls } from "./text/control-pictures.ts";
 export { Redactor } from "./text/redactor.ts";

@@ -1,4 +1,5 @@
 import type { Exec, Tool } from "@pi2/agent-core";
+import type { ScriptOptions, ScriptResult } from "./commands/run-script.ts";
 import { commandTools } from "./commands/tools.ts";
 import type { Job, SandboxLimits, ToolboxContext, ToolOptions } from "./context.ts";
 import { editTools } from "./edit/tools.ts";
@@ -27,6 +28,8 @@ export interface Toolbox {
   useRules(rules: Pick<ToolOptions, "allow" | "deny">): void;
   /** Runs a command for your own code, in the sandbox if that is on. No policy is asked. */
   exec: Exec;
+  /** @internal Runs a shell hook. No policy is asked. */
+  runScript(argv: string[], options: ScriptOptions): Promise<ScriptResult | undefined>;
   /** @internal The files under the working folder, from there, as the search tools see them. */
   files(limit: number): Promise<string[]>;
   /** @internal Writes exactly this text, as safely as the tools do, and resolves to the diff. No policy is asked. */
@@ -86,6 +89,10 @@ export function createTools(options: ToolOptions): Toolbox {
     async exec(command, options) {
       await masking.findSecrets();
       return (await import("./commands/exec.ts")).exec(toolbox, command, options);
+    },
+    async runScript(argv, options) {
+      await masking.findSecrets();
+      return (await import("./commands/run-script.ts")).runScript(toolbox, argv, options);
     },
     files: async (limit) => (await import("./search/glob.ts")).listFiles(toolbox, limit),
     replaceFile: async (path, text, { dryRun } = {}) =>

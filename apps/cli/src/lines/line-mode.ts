@@ -62,6 +62,7 @@ export function lineMode(flags: Flags, output: Output, print: Printer, attended:
       if (!slashes || !isSlashCommand(line, slashes)) return prompt(line, attended ? mentioned(line, cwd) : []);
       const result = await runSlash(context, slashes, line);
       show(result.text);
+      if (result.ended) ended(exitCode(result.ended, flags));
       await warnShadowed();
       return result.prompt && prompt(result.prompt);
     }

@@ -126,10 +126,21 @@ export class EditorSession {
   }
 
   async #run(run: Run, typed: Command<"prompt">): Promise<StopReason> {
-    const { text, prompt } = await runSlashCommand(run, typed.text);
+    // A slash command that sets the mode, as /plan does, must not leave the editor's picker behind.
+    const execute: Run = async (command) => {
+      const answer = await run(command);
+      if (command.type === "set_mode") {
+        const { modes, configOptions } = await this.settings();
+        this.#send({ sessionUpdate: "current_mode_update", currentModeId: modes.currentModeId });
+        this.#send({ sessionUpdate: "config_option_update", configOptions });
+      }
+      return answer;
+    };
+    const { text, prompt, ended } = await runSlashCommand(execute, typed.text);
     if (text) this.#updates.say(text);
-    if (prompt === undefined) return "end_turn";
-    const { outcome, reason } = await run({ ...typed, text: prompt });
+    const turn = prompt === undefined ? ended : await run({ ...typed, text: prompt });
+    if (!turn) return "end_turn";
+    const { outcome, reason } = turn;
     if (outcome === "failed") throw new Error(reason);
     if (outcome === "done") return STOP_REASONS[this.#lastStop] ?? "end_turn";
     return outcome === "aborted" ? "cancelled" : "max_turn_requests";

@@ -27,8 +27,8 @@ export async function runSlashCommand(execute: SlashContext["execute"], typed: s
   const commands = await slashCommands(context);
   const command = parseSlash(line, commands)?.command;
   if (!command) return { prompt: typed };
-  const { text, diff, prompt } = await runSlash(context, commands, line);
+  const { text, diff, ...rest } = await runSlash(context, commands, line);
   // It is plain text: as Markdown, its lines would run together, and the stars of a rule would vanish.
   const needsFence = text && (text.includes("\n") || command.sends !== "run_command");
-  return { text: needsFence ? fenced(text, diff ? "diff" : "") : text, prompt };
+  return { text: needsFence ? fenced(text, diff ? "diff" : "") : text, ...rest };
 }

@@ -1,5 +1,5 @@
 import { UsageError } from "@pi2/ai/text";
-import type { Command, CommandName, Session } from "@pi2/sdk";
+import type { Command, CommandName, Mode, Session, TurnComplete } from "@pi2/sdk";
 import type { FilePatch } from "../wording/patch.ts";
 
 export interface PickerOption<Value> {
@@ -14,6 +14,8 @@ export interface SlashContext {
   execute: Session["execute"];
   /** The session's commands that this front end cannot send. */
   refused?: readonly CommandName[];
+  /** The modes that it can set, if not all. */
+  modes?: readonly Mode[];
   /** Paths are written from this folder, or else in full. */
   cwd?: string;
   /** A person is there to answer the session's questions. */
@@ -48,6 +50,8 @@ export interface SlashResult {
   changes?: { files: FilePatch[]; notes: string };
   /** To send as if it had been typed. */
   prompt?: string;
+  /** How a turn that the command has run itself has ended. */
+  ended?: Pick<TurnComplete, "outcome" | "reason" | "denied">;
 }
 
 export interface SlashCommand {
@@ -65,6 +69,8 @@ export interface SlashCommand {
    * may have had one of that name first.
    */
   overridable?: boolean;
+  /** It sets the model to work, so it also fits a front end that takes a single prompt. */
+  isTask?: boolean;
   /** It is a further name of this command, so a list can leave it out. */
   aliasOf?: string;
   /** If its output does not fit on the screen, show the start. */

@@ -5,6 +5,7 @@ import { PERMISSIONS_COMMAND } from "./permissions.ts";
 import { PROVIDER_COMMANDS } from "./providers.ts";
 import { SESSION_COMMANDS } from "./sessions.ts";
 import { isOn, SETTING_COMMANDS } from "./settings.ts";
+import { WORK_COMMANDS } from "./work.ts";
 
 const quit: SlashCommand = { help: "Leave", needs: ["terminal"], run: async () => "" };
 
@@ -38,6 +39,7 @@ export const BUILT_IN: Record<string, SlashCommand> = {
       return "";
     },
   },
+  ...WORK_COMMANDS,
   ...SETTING_COMMANDS,
   permissions: PERMISSIONS_COMMAND,
   ...PROVIDER_COMMANDS,

@@ -18,6 +18,7 @@ import { QUESTION_COMMANDS } from "./questions.ts";
 import { SESSION_COMMANDS } from "./sessions.ts";
 import { SETTING_COMMANDS } from "./settings.ts";
 import { SKILL_COMMANDS } from "./skills.ts";
+import { TASK_COMMANDS } from "./tasks.ts";
 
 const Image = Type.Object({ media_type: Choice(["image/png", "image/jpeg", "image/gif", "image/webp"]), data: Name });
 const MESSAGE = {
@@ -29,13 +30,14 @@ const MESSAGE = {
   attachments: Type.Optional(Type.Array(Type.Object({ name: Name, data: Type.String() }), { maxItems: 50 })),
 };
 
-/** Builds the message. Without files it awaits nothing, so the next command finds it already queued. */
+/** Builds the message. Without files or hooks it awaits nothing, so the next command finds it already queued. */
 function withMessage<Result>(act: (runtime: Runtime, content: ContentPart[]) => Result | Promise<Result>) {
   return async (
     runtime: Runtime,
     { text, images = [], files = [], attachments = [] }: Static<TObject<typeof MESSAGE>>,
   ): Promise<Result> => {
     if (!text.trim() && images.length + attachments.length === 0) throw new UsageError("The prompt is empty.");
+    for (const admitted of runtime.extensions.admitPrompt(text, runtime)) await admitted;
     const content: ContentPart[] = [
       { type: "text", text: runtime.setup.redactor.redact(text) },
       ...images.map(({ media_type, data }) => ({ type: "image", mediaType: media_type, data }) as const),
@@ -171,6 +173,7 @@ export const COMMANDS = {
   ...SETTING_COMMANDS,
   ...SESSION_COMMANDS,
   ...GOAL_COMMANDS,
+  ...TASK_COMMANDS,
   ...SKILL_COMMANDS,
   ...ADDED_COMMANDS,
   ...QUESTION_COMMANDS,

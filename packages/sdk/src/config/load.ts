@@ -14,7 +14,7 @@ export type KnownProfile =
 export interface LoadedConfig extends Config {
   /** Where the user's is, or would be. */
   file: string;
-  projectFile?: { path: string; trusted: boolean };
+  projectFile?: { path: string; trusted: boolean; hooks?: Config["hooks"] };
   /** For each provider that needs a variable which is not set: what to say if that provider is chosen. */
   unusable: Map<string, string>;
   /** The profiles that installed packages and plugins have added. */

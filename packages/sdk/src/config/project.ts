@@ -25,10 +25,9 @@ export async function withProjectConfig(
     const deny = [...(user.permissions?.deny ?? []), ...denyRules(file, text, trust.notify)];
     return { ...user, projectFile: { path: file, trusted: false }, permissions: { ...user.permissions, deny } };
   }
-  return {
-    ...merge(user, await parseConfig(file, text, places.root, places, env)),
-    projectFile: { path: file, trusted: true },
-  };
+  // Its hooks add to the user's, and run under other terms.
+  const { hooks, ...project } = await parseConfig(file, text, places.root, places, env);
+  return { ...merge(user, project), projectFile: { path: file, trusted: true, hooks } };
 }
 
 function denyRules(file: string, text: string, notify: Trust["notify"]): string[] {

@@ -40,7 +40,8 @@ export async function parseConfig(
 
   const expand = (value: Json | undefined, path: string[]): Json | undefined => {
     // An MCP server's variables are filled in when it starts, so that one which is unset stops only that server.
-    if (typeof value === "string") return /^mcp.?servers$/i.test(path[0] ?? "") ? value : fill(value, path);
+    // A hook's are its shell's.
+    if (typeof value === "string") return /^(mcp.?servers|hooks)$/i.test(path[0] ?? "") ? value : fill(value, path);
     if (Array.isArray(value)) return value.map((item, index) => expand(item, [...path, String(index)]) ?? null);
     if (!isJsonObject(value)) return value;
     const entries = Object.entries(value).map(([key, item]) => [key, expand(item, [...path, key])]);

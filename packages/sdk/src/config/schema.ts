@@ -93,6 +93,7 @@ export const Config = Section({
   }),
   bash: Section({ passEnv: about(Names, "Variables that commands get although they hold a key") }),
   afterEdit: about(Type.Record(Type.String(), Name), "For each glob, a command to run on a file that was edited"),
+  hooks: about(Type.Unsafe<JsonObject>(Type.Object({})), "Shell hooks by event, in Claude Code's form"),
   sessionDir: about(Name, "Where sessions are kept, in place of the data home"),
   skills: about(Names, "More folders of skills"),
   mcpServers: about(McpServers, "MCP servers by name, in the shape that other clients use"),

@@ -110,8 +110,8 @@ export class Permissions {
         network: options.sandboxNetwork ?? config.sandbox?.network,
         writable: config.sandbox?.writable,
         hidden: [places.config, places.data, sessionFolder(this.#setup)],
-        // A skill may bring scripts.
-        shown: [join(places.config, "skills")],
+        // Skills and hooks may have scripts.
+        shown: ["skills", "hooks"].map((name) => join(places.config, name)),
         notify: isFirst ? this.#notify : undefined,
         ...extra.sandbox,
       },

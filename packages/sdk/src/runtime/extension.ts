@@ -16,6 +16,8 @@ export interface Extension {
   watch?(agent: Agent, runtime: Runtime, parentCall?: ParentCall): void;
   /** A paragraph for the system prompt. */
   system?(runtime: Runtime): string | undefined;
+  /** Sees what the user has typed before it is stored or sent, and rejects to refuse it. */
+  admitPrompt?(text: string, runtime: Runtime): Promise<void> | undefined;
   commands?(): readonly AddedCommand[];
   shortcuts?(): readonly Shortcut[];
   /** Called once, when it is loaded and the session is open. */

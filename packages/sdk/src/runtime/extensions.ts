@@ -64,6 +64,11 @@ export class Extensions {
     return this.#all.flatMap((each) => each.system?.(runtime) || []);
   }
 
+  /** One promise for each extension that has something to check. */
+  admitPrompt(text: string, runtime: Runtime): Promise<void>[] {
+    return this.#all.flatMap((each) => each.admitPrompt?.(text, runtime) ?? []);
+  }
+
   commands(): AddedCommand[] {
     return lastOfEach(
       this.#all.flatMap((each) => each.commands?.() ?? []),

@@ -6,6 +6,7 @@ import { pathRule } from "./rule.ts";
 
 /** Hooks, config and plugins in these folders run later, with nobody asked. */
 const POWERFUL_FOLDERS = [".git", ".pi2"];
+const SHELL_HOOKS = /\/\.claude\/(settings(\.local)?\.json$|hooks\/)/i;
 export const OUTSIDE = "outside the workspace";
 
 const SWEEP = "it reaches the private files of the home folder";
@@ -57,6 +58,7 @@ export function pathAssessor(context: PolicyContext): PathAssessor {
 function writeConcern(named: string, real: string, workspace: string[]): string | undefined {
   const roots = workspace.filter((root) => isWithin(root, real));
   if (roots.length === 0) return "outside the workspace";
+  if ([named, real].some((path) => SHELL_HOOKS.test(path))) return "the hooks in .claude/ make programs run later";
   // In lower case, since macOS takes `.GIT` for `.git`.
   const parts = roots.flatMap((root) => [named, real].flatMap((path) => relative(root, path).toLowerCase().split(sep)));
   const folder = POWERFUL_FOLDERS.find(

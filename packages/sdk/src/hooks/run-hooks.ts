@@ -1,0 +1,111 @@
+// Runs the shell hooks of one event, each where it may run.
+import type { PlannedCall } from "@pi2/agent-core";
+import { messageOf } from "@pi2/agent-core/internal";
+import type { JsonObject } from "@pi2/ai";
+import { oneLine } from "@pi2/ai/text";
+import {
+  type Answer,
+  answerOf,
+  conditionAsRule,
+  type HookEvent,
+  matchingName,
+  scriptsOf,
+} from "@pi2/extensions/internal/hooks";
+import { createPolicy, type Mode, stripEscapes } from "@pi2/tools";
+import type { Runtime } from "../runtime/runtime.ts";
+import type { TrustedHook } from "./sources.ts";
+
+export interface Occasion {
+  event: HookEvent;
+  /** What the hook is told beyond the usual. */
+  fields: JsonObject;
+  /** What a matcher is tried on. */
+  names?: string[];
+  call?: PlannedCall;
+  signal: AbortSignal;
+}
+
+const CLAUDE_MODES: Record<Mode, string> = {
+  "read-only": "plan",
+  strict: "default",
+  normal: "acceptEdits",
+  auto: "auto",
+  yolo: "bypassPermissions",
+};
+const TEXTS = ["block", "ask", "halt", "context", "message"] as const;
+
+/** All at once. `warn` hears of each that fails. */
+export async function runHooks(
+  hooks: readonly TrustedHook[],
+  occasion: Occasion,
+  runtime: Runtime,
+  warn: (message: string) => void,
+): Promise<Answer[]> {
+  const { event, names = [""], signal } = occasion;
+  const plain = (text: string) => runtime.toolbox.redactor.redact(stripEscapes(text));
+  const answers = hooks.map(async (hook): Promise<Answer> => {
+    const name = hook.event === event ? matchingName(hook, names) : undefined;
+    if (name === undefined) return {};
+    const complain = (problem: string) => {
+      if (!signal.aborted) warn(plain(`The ${event} hook \`${oneLine(hook.command, 80)}\` ${problem}`));
+      return {};
+    };
+    const running = run(hook, name, occasion, runtime, complain).catch((error) =>
+      complain(`could not run: ${messageOf(error)}`),
+    );
+    const answer: Answer = hook.background ? {} : await running;
+    for (const key of TEXTS) answer[key] &&= plain(answer[key]);
+    if (answer.message) runtime.bus.emit({ type: "notice", message: answer.message });
+    return answer;
+  });
+  return Promise.all(answers);
+}
+
+async function run(
+  hook: TrustedHook,
+  name: string,
+  occasion: Occasion,
+  { setup: { places }, toolbox, permissions: { mode }, conversation: { journal } }: Runtime,
+  complain: (problem: string) => Answer,
+): Promise<Answer> {
+  const { event, fields, call, signal } = occasion;
+  if (hook.condition && !(await meets(hook.condition, occasion, places))) return {};
+
+  const edited = mode !== "yolo" && scriptsOf(hook, places).join() !== hook.scripts.join();
+  const changed = "has a script that has changed since it was trusted. Read that, then use /reload or start pi2 again.";
+  // A guard that has been edited guards nothing, and neither does one that is left out.
+  if (edited && event === "PreToolUse" && !hook.background)
+    return { ...complain(changed), block: "Its script has changed, so nothing runs until the user trusts it again." };
+  const runsProjectCode = mode !== "yolo" && (hook.ofProject || hook.scripts.length > 0);
+  const place = edited ? "only-confined" : hook.unconfined ? "unconfined" : runsProjectCode ? "confined" : "usual";
+
+  const input = {
+    session_id: journal.id,
+    transcript_path: journal.path,
+    cwd: places.cwd,
+    permission_mode: CLAUDE_MODES[mode],
+    hook_event_name: event,
+    ...(call && { tool_name: name, tool_use_id: call.id }),
+    ...fields,
+  };
+  const argv = hook.args
+    ? [hook.command, ...hook.args].map((word) => word.replace(/\$\{CLAUDE_PROJECT_DIR\}/g, () => places.root))
+    : ["bash", "-c", "--", hook.command];
+  const env = { CLAUDE_PROJECT_DIR: places.root };
+  const { seconds } = hook;
+  const result = await toolbox.runScript(argv, { input: `${JSON.stringify(input)}\n`, env, seconds, signal, place });
+  if (!result) return complain(changed);
+  if (result.timedOut) return complain(`was stopped after ${seconds} s.`);
+  const answer = answerOf(event, result);
+  if (!answer.failed) return answer;
+  const cause = oneLine(result.stderr.trim().split("\n").at(-1) ?? "", 200);
+  const remedy = result.confined ? " It ran in the sandbox. If it needs more, give it unconfined: true." : "";
+  return complain(`failed with ${result.signal ?? `exit code ${result.exitCode}`}${cause && `: ${cause}`}.${remedy}`);
+}
+
+async function meets(condition: string, { call, names = [], signal }: Occasion, places: Runtime["setup"]["places"]) {
+  const { matcher, rule } = conditionAsRule(condition);
+  if (!call || matchingName({ matcher }, names) === undefined) return false;
+  // As a deny rule, it is tried on each command of a line, and on each path by where it leads.
+  return !rule || !(await createPolicy({ ...places, mode: "yolo", deny: [rule] }).check(call, signal)).allowed;
+}

@@ -1,0 +1,93 @@
+// Where shell hooks are declared, and which of them are trusted.
+import { basename } from "node:path";
+import { messageOf } from "@pi2/agent-core/internal";
+import { isJsonObject, type Json, type JsonObject } from "@pi2/ai";
+import { readText } from "@pi2/ai/internal";
+import { oneLine } from "@pi2/ai/text";
+import { readHooks, type ShellHook, scriptsOf } from "@pi2/extensions/internal/hooks";
+import { nameOnce, someOf } from "../config/not-used.ts";
+import { trusts } from "../config/project-trust.ts";
+import type { ExtensionHost } from "../runtime/extension.ts";
+
+export interface TrustedHook extends ShellHook {
+  ofProject: boolean;
+  /** The workspace's programs that it names, as they were when it was trusted. */
+  scripts: string[];
+}
+
+interface Source {
+  file: string;
+  hooks?: Json;
+  ofProject: boolean;
+  /** Nobody has trusted its text yet. A project's config has been trusted as a whole. */
+  foreign?: boolean;
+}
+
+const MAX_LISTED = 12;
+
+/** `settingsFiles` are Claude Code's, the user's own first. */
+export async function trustedHooks(host: ExtensionHost, settingsFiles: { file: string; ofProject: boolean }[]) {
+  const { config } = host.setup;
+  const settings = settingsFiles.map((each) => ({ ...each, content: readSettings(each.file, host) }));
+  // A project can turn off its own hooks, but not the user's.
+  const isOff = (ofProject: boolean) =>
+    settings.some((each) => each.content.disableAllHooks === true && (ofProject || !each.ofProject));
+  const sources: Source[] = [
+    { file: config.file, hooks: config.hooks, ofProject: false },
+    { file: config.projectFile?.path ?? "", hooks: config.projectFile?.hooks, ofProject: true },
+    ...settings.flatMap(({ content: { hooks }, ...each }) =>
+      isOff(each.ofProject) ? [] : { ...each, hooks, foreign: each.ofProject },
+    ),
+  ];
+  const all = new Map<string, TrustedHook>();
+  for (const source of sources) {
+    for (const hook of await hooksOf(source, host)) {
+      // One that is declared twice runs once.
+      const key = JSON.stringify([hook.event, hook.matcher, hook.condition, hook.command, hook.args]);
+      if (!all.has(key)) all.set(key, hook);
+    }
+  }
+  return [...all.values()];
+}
+
+function readSettings(file: string, { setup, notify }: ExtensionHost): JsonObject {
+  try {
+    const content: Json = JSON.parse(readText(file).trim() || "{}");
+    if (!isJsonObject(content)) throw new SyntaxError();
+    const others = Object.keys(content).filter((key) => !["hooks", "disableAllHooks", "$schema"].includes(key));
+    const advice = "permissions" in content ? ". pi2 has rules of its own: see /permissions" : "";
+    if (others.length > 0) nameOnce(setup.places, notify, `${someOf(others, 8)}, in ${file}${advice}`);
+    return content;
+  } catch (error) {
+    // The parser's own message quotes the file, which may hold a key.
+    const position = /position \d+/.exec(messageOf(error))?.[0];
+    const invalid = `${file}: it is not a JSON object${position ? ` (see ${position})` : ""}.`;
+    notify(`${error instanceof SyntaxError ? invalid : messageOf(error)} None of its hooks will run.`);
+    return {};
+  }
+}
+
+async function hooksOf({ file, hooks: declared, ofProject, foreign }: Source, host: ExtensionHost) {
+  const { setup, options, notify } = host;
+  const { hooks: read, unused, problems } = readHooks(declared);
+  for (const problem of problems) notify(`${file}: ${problem.replace(/(?<!\?)$/, ".")} It will not run.`);
+  if (unused.length > 0) nameOnce(setup.places, notify, `${someOf(unused, MAX_LISTED)}, in ${file}`);
+
+  const hooks = read.map((hook): TrustedHook => ({ ...hook, ofProject, scripts: scriptsOf(hook, setup.places) }));
+  // Even the user's own hook runs a stranger's code if it names a script of the project.
+  const doubtful = hooks.filter(({ scripts }) => foreign || scripts.length > 0);
+  if (doubtful.length === 0) return hooks;
+  const commands = doubtful.map(
+    ({ command, args = [], unconfined }) =>
+      `\`${oneLine([command, ...args].join(" "), 120)}\`${unconfined ? " outside the sandbox" : ""}`,
+  );
+  const question = {
+    file: foreign ? file : `A script that the hooks of ${file} run`,
+    text: JSON.stringify(doubtful),
+    prefix: `hooks:${ofProject ? "project" : "user"}:${basename(file)}:`,
+    risk: `The hooks would run, without asking: ${someOf([...new Set(commands)], MAX_LISTED)}.`,
+    otherwise: foreign ? "its hooks do not run" : "the hooks that name it do not run",
+  };
+  const trusted = await trusts(question, setup.places, { ...options, notify });
+  return trusted ? hooks : hooks.filter((hook) => !doubtful.includes(hook));
+}
