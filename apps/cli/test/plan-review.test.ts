@@ -35,9 +35,9 @@ describe("/plan", () => {
     const t = await project([PLAN, write, "Done."]);
     const pi2 = await t.open(["--mode", "yolo"]);
     pi2.type("/plan Make it\r");
-    await pi2.shows(/Accept this plan\? Its checks are:\s+test -f made.*read-only/s);
+    await pi2.shows(/Accept this plan\? Its checks are:.*test -f made.*read-only/s);
     pi2.type("goal\r");
-    await pi2.shows(/Goal (met|done|reached)|goal is done|✓.*round/i);
+    await pi2.shows(/after 1 round/);
     expect(existsSync(join(t.cwd, "made"))).toBe(true);
   });
 

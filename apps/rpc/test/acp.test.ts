@@ -238,6 +238,19 @@ test("slash commands are offered and run, and a path is still a prompt", async (
   expect(existsSync(join(rig.cwd, "made"))).toBe(false);
 });
 
+test("/plan asks the editor, and keeps its picker of modes current", async () => {
+  const write = call("write_file", { path: "made", content: "" });
+  const rig = await setUp([write, "The plan.", write, "Made."]);
+  const choose = ({ options }) => {
+    expect(existsSync(join(rig.cwd, "made"))).toBe(false);
+    return options.find(({ name }) => name === "Go on in mode normal").optionId;
+  };
+  const zed = await editor(rig, { choose });
+  await (await zed.open()).prompt("/plan Make it");
+  expect(zed.of("current_mode_update").map(({ currentModeId }) => currentModeId)).toEqual(["read-only", "normal"]);
+  expect(existsSync(join(rig.cwd, "made"))).toBe(true);
+});
+
 test("an editor gets every slash command that it has no control for, and the others are prompts", async () => {
   const rig = await setUp([call("write_file", { path: "made", content: "new\n" }), "Made."]);
   const zed = await editor(rig);

@@ -36,7 +36,7 @@ const PREVIEWED_TURNS = 3;
 export class Conversation {
   slashes = new Map<string, SlashCommand>();
   shortcuts: string[] = [];
-  readonly slashContext: Required<Omit<SlashContext, "refused">>;
+  readonly slashContext: Required<Omit<SlashContext, "refused" | "modes">>;
   readonly outbox = new Outbox((draft) => this.#deliver(draft));
   readonly #context: ConsoleContext;
   readonly #warnShadowed: () => Promise<void>;
@@ -62,7 +62,8 @@ export class Conversation {
       cwd: context.cwd,
       execute: (command) => {
         if (isExclusive(command.type)) this.#assertIdle();
-        return status.during(session.execute(command));
+        // A slash command may set the mode and then work for long, as /plan does.
+        return status.during(session.execute(command)).finally(() => command.type === "set_mode" && status.update());
       },
       pick: (title, options) => ask(new Picker(title, options)),
       ask(question, options) {

@@ -115,7 +115,7 @@ export class Sender {
 
   async #context(): Promise<SlashContext> {
     const conversation = this.#conversation;
-    const { refused, cwd } = await this.#page.listing();
+    const { refused, cwd, modes } = await this.#page.listing();
     const copy = (text: string) =>
       navigator.clipboard.writeText(text).then(
         () => true,
@@ -124,6 +124,7 @@ export class Sender {
     return {
       execute: (command) => conversation.client.execute(conversation.id, command),
       refused,
+      modes,
       cwd,
       attended: true,
       pick: this.#page.pick,
