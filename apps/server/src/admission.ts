@@ -60,6 +60,7 @@ export const ADMITTED: Partial<Record<CommandName, string[]>> = {
   fork: ["turns"],
 
   undo: ["dry_run", "ask"],
+  rewind: ["point", "keep_files", "ask"],
   redo: [],
   goal: [...GOAL, ...CHANGEABLE],
   resume_goal: ["goal_id", ...CHANGEABLE],

@@ -12,7 +12,9 @@ import { Refusal } from "./refusal.ts";
 const CHECK_MS = 1000;
 
 const rewritesHistory = (event: SessionEvent) =>
-  event.type === "ok" && ["undo", "redo", "move"].includes(event.for) && !("dry_run" in event && event.dry_run);
+  event.type === "ok" &&
+  ["undo", "rewind", "redo", "move"].includes(event.for) &&
+  !("dry_run" in event && event.dry_run);
 
 const isMissed = (error: unknown) => error instanceof HostError && error.kind === "missed_events";
 

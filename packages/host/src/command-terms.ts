@@ -15,7 +15,7 @@ export const SETTINGS = (Object.keys(COMMANDS) as CommandName[]).filter((type) =
 /** What a command can do without asking the session's policy. One that is in neither list needs `yolo`. */
 const NEEDS: [Mode, readonly CommandName[]][] = [
   // A yes can start a download, and the others put files of the workspace back.
-  ["strict", ["answer", "undo", "redo", "goal", "resume_goal"]],
+  ["strict", ["answer", "undo", "rewind", "redo", "goal", "resume_goal"]],
   ["read-only", [...READ_ONLY, ...SETTINGS, "prompt", "steer", "follow_up", "plan", "review", "set_name"]],
   ["read-only", ["cost", "tree", "diff", "compact", "move", "fork"]],
 ];

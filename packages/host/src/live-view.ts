@@ -48,7 +48,8 @@ export class LiveView {
         this.#endGoal();
         break;
       case "status":
-        return void this.#standing.set(`status ${event.key}`, event);
+      case "panel":
+        return void this.#standing.set(`${event.type} ${event.key}`, event);
       case "delta":
       case "tool_update":
         if (this.#join(event)) return;

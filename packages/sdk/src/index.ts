@@ -33,4 +33,4 @@ export { chooseOrType } from "./runtime/user-tools.ts";
 export type { ChecklistStep, HistoryEvent, OkEvent, SessionEvent, StateEvent } from "./session/events.ts";
 export type { Cluster, GoalCluster } from "./session/goal-cluster.ts";
 export type { SessionOptions } from "./session/options.ts";
-export type { ReversalReport } from "./session/reversal-report.ts";
+export type { ReversalReport, RewindReport } from "./session/reversal-report.ts";

@@ -15,7 +15,7 @@ export {
   type SnapshotOptions,
 } from "./snapshots/git-snapshots.ts";
 export { SessionStore, type StoreOptions } from "./store.ts";
-export { diff, redo, undo } from "./undo/commands.ts";
+export { diff, redo, rewind, undo } from "./undo/commands.ts";
 export type { DiffScope } from "./undo/diff.ts";
 export { type CheckpointOptions, checkpointHooks } from "./undo/hooks.ts";
-export type { Diff, Reversal, TurnFile, UndoOptions } from "./undo/results.ts";
+export type { Diff, Reversal, Rewind, RewindOptions, TurnFile, UndoOptions } from "./undo/results.ts";

@@ -12,7 +12,9 @@ const PROMPT_ROWS = 12;
 const THINKING_ROWS = 4;
 /** The most that a streaming block lays out in a frame. */
 export const LIVE_CHARS = 20_000;
-const ATTACHMENT = /\n<attached path="(.*)">\n[\s\S]*?\n<\/attached>(?=\n<attached |$)/g;
+const ATTACHMENT = /\n<attached path="(.*)">\n([\s\S]*?)\n<\/attached>(?=\n+<attached |\n*$)/g;
+/** How the model is told of a file that it does not get, such as an image that it cannot see. */
+const WITHHELD = /^\[.*\. Not shown: ([^.]*(?:\.\d[^.]*)?)/;
 
 export const moreRow = (count: number, noun = "more line"): Row => [
   [`… ${counted(count, noun)} (Ctrl-O)`, THEME.quiet],
@@ -45,7 +47,10 @@ export function foldedNote(text: string, viewState: ViewState): Block {
 /** What the user said. Of an attached file, only the name is shown. */
 export function userMessage(text: string, viewState: ViewState): Block {
   const typed = text.replace(ATTACHMENT, "").trimEnd();
-  const files = [...text.matchAll(ATTACHMENT)].map(([, path]): Row => [[`attached ${path}`, THEME.quiet]]);
+  const files = [...text.matchAll(ATTACHMENT)].map(([, path, content = ""]): Row => {
+    const why = WITHHELD.exec(content)?.[1];
+    return [why ? [`not attached, since ${why}: ${path}`, THEME.warn] : [`attached ${path}`, THEME.quiet]];
+  });
   return block(
     (width) => {
       const start = typed
@@ -55,7 +60,11 @@ export function userMessage(text: string, viewState: ViewState): Block {
       const shown = viewState.expanded ? typed : start;
       const lines = typed.slice(shown.length).split("\n").length - 1;
       const more = lines > 0 ? moreRow(lines) : moreRow(typed.length - shown.length, "more character");
-      const rows = [...wrap([[shown, THEME.strong]], width - 2), ...(shown === typed ? [] : [more]), ...files];
+      const rows = [
+        ...wrap([[shown, THEME.strong]], width - 2),
+        ...(shown === typed ? [] : [more]),
+        ...files.flatMap((file) => wrap(file, width - 2)),
+      ];
       return hangingIndent(rows, [["› ", THEME.heading]]);
     },
     () => viewState.expanded,

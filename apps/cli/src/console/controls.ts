@@ -1,25 +1,31 @@
-import { inFull, isQuit } from "@pi2/client";
+import { inFull, isQuit, rewind } from "@pi2/client";
 import { MODES } from "@pi2/sdk";
 import type { Input } from "@pi2/tui";
 import { MAX_DRAFT_CHARS, MAX_UNFOLDED_CHARS, RESERVED_KEYS } from "@pi2/tui";
 import type { Completion } from "./completion.ts";
 import type { ConsoleContext, Conversation } from "./conversation.ts";
+import { pasteClipboardImage, pasteImagePaths } from "./images.ts";
+import { leaver } from "./leaving.ts";
 import type { Draft } from "./outbox.ts";
 import { editOutside } from "./outside-editor.ts";
 
 interface KeyContext extends ConsoleContext {
   conversation: Conversation;
   completion: Completion;
-  quit(): void;
+  quit(): unknown;
   yoloChosen: boolean;
+  /** When Esc was pressed with nothing to do, if that was the last key. */
+  escapedAt?: number;
 }
+
+const SECOND_ESCAPE_MS = 1500;
 
 /** What the keys do, beyond editing. False leaves the key to the editor. */
 const KEYS: Record<string, ((context: KeyContext) => unknown) | undefined> = {
   enter: (context) => send(context, "steer"),
   tab: (context) => context.session.busy && send(context, "follow_up"),
   "shift+tab": nextMode,
-  escape: (context) => stop(context) || context.screen.scrollback.follow(),
+  escape: (context) => stop(context) || escapeWhenIdle(context),
   "ctrl+c"(context) {
     const { editor, history } = context.screen;
     history.rewind();
@@ -47,6 +53,8 @@ export const KEY_HELP = [
   ["Tab", "Complete. During a turn, queue the draft for after it"],
   ["Shift+Enter, Alt+Enter", "A new line"],
   ["Esc", "Stop the turn"],
+  ["Esc Esc", "Go back to before an earlier prompt, files too"],
+  ["Ctrl-V", "Attach the image on the clipboard"],
   ["Ctrl-C", "Clear the draft, or else stop the turn"],
   ["Ctrl-D", "Leave, from an empty box"],
   ["Shift+Tab", "The next permission mode"],
@@ -69,19 +77,33 @@ export function inputHandler(
   completion: Completion,
   quit: () => void,
 ) {
-  const context = { ...shared, conversation, completion, quit, yoloChosen: false };
+  const context: KeyContext = {
+    ...shared,
+    conversation,
+    completion,
+    quit: leaver(shared.screen, shared.status, quit),
+    yoloChosen: false,
+  };
 
   return (input: Input): boolean => {
     if (input.type === "overflow")
       conversation.report(
         `A draft holds at most ${inFull(MAX_DRAFT_CHARS)} characters, so that paste was left out. Save it to a file, and name the file.`,
       );
+    if (input.type !== "key" || input.key !== "escape") context.escapedAt = undefined;
+    // Some terminals send an empty paste when the clipboard holds an image.
+    if (input.type === "paste" && !input.text)
+      pasteClipboardImage(shared.screen.editor).then(
+        () => shared.screen.refresh(),
+        () => {},
+      );
+    if (input.type === "paste") return pasteImagePaths(shared.screen.editor, input.text, shared.cwd);
     if (input.type !== "key") return false;
     if (completion.handle(input.key)) return true;
-    const own = KEYS[input.key];
-    const result = own
-      ? own(context)
-      : conversation.shortcuts.includes(input.key) && conversation.runShortcut(input.key);
+    const shortcut = conversation.shortcuts.includes(input.key) && (() => conversation.runShortcut(input.key));
+    // A plugin may have had Ctrl-V first.
+    const action = KEYS[input.key] ?? (shortcut || (input.key === "ctrl+v" && pasteImage));
+    const result = action ? action(context) : false;
     if (result instanceof Promise) result.catch(conversation.report);
     return result !== false;
   };
@@ -89,8 +111,25 @@ export function inputHandler(
 
 function send({ screen, conversation, completion, quit }: KeyContext, queue: Draft["queue"]): void {
   completion.forgetFiles();
-  if (isQuit(screen.editor.text)) quit();
-  else conversation.submit(queue);
+  if (isQuit(screen.editor.text)) {
+    screen.editor.value = "";
+    quit();
+  } else conversation.submit(queue);
+}
+
+function escapeWhenIdle(context: KeyContext): unknown {
+  const { screen, session, status, conversation, escapedAt = Number.NEGATIVE_INFINITY } = context;
+  const isSecond = performance.now() - escapedAt < SECOND_ESCAPE_MS;
+  const canRewind = screen.scrollback.following && !screen.editor.text && session.state.turns > 0;
+  screen.scrollback.follow();
+  context.escapedAt = canRewind && !isSecond ? performance.now() : undefined;
+  if (canRewind) status.hint(isSecond ? "" : "Esc again rewinds", SECOND_ESCAPE_MS);
+  return canRewind && isSecond ? conversation.runForKey(rewind) : true;
+}
+
+async function pasteImage({ screen, status }: KeyContext): Promise<void> {
+  if (await pasteClipboardImage(screen.editor)) screen.refresh();
+  else status.hint("The clipboard holds no image");
 }
 
 /** False if there is nothing to stop. */

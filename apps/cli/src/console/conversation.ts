@@ -72,7 +72,7 @@ export class Conversation {
         return ask(field);
       },
       showConversation: () => {
-        screen.scrollback.clear();
+        transcript.clear();
         return this.preview();
       },
       async copy(text) {
@@ -122,9 +122,12 @@ export class Conversation {
   }
 
   runShortcut(key: string): Promise<void> {
-    return this.attempt("", async () =>
-      this.#showResult(await this.slashContext.execute({ type: "run_shortcut", key })),
-    );
+    return this.runForKey(({ execute }) => execute({ type: "run_shortcut", key }));
+  }
+
+  /** Runs a command that was not typed, and so is neither shown nor remembered. */
+  runForKey(command: (context: SlashContext) => Promise<SlashResult>): Promise<void> {
+    return this.attempt("", async () => this.#showResult(await command(this.slashContext)));
   }
 
   /** Stops what is running, or only empties the queue. What was queued goes back into the box. */
@@ -200,10 +203,11 @@ export class Conversation {
       throw new UsageError("That cannot run during a turn. Wait, or stop the turn with Esc.");
   }
 
-  async #showResult({ text, changes, prompt }: SlashResult): Promise<void> {
+  async #showResult({ text, changes, draft, prompt }: SlashResult): Promise<void> {
     const { transcript } = this.#context;
     if (changes) transcript.changes(changes);
     else if (text) transcript.note(text);
+    if (draft) this.#restore([draft]);
     if (prompt) await this.#send({ text: prompt }, "follow_up");
   }
 

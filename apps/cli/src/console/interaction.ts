@@ -32,6 +32,7 @@ export async function startInteraction(
   const files = async () => (await session.execute({ type: "files" })).files;
   const completion = new Completion(screen, { cwd, slashes: () => conversation.slashes, files });
   status.outbox = conversation.outbox;
+  status.panels = transcript.panels;
   await session.execute({ type: "inputs" }).then(
     ({ inputs }) => screen.history.load(inputs),
     (error: Error) => early.push({ type: "notice", message: `The input history cannot be read: ${error.message}` }),

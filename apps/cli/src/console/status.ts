@@ -1,8 +1,9 @@
 import { callTitle, duration, oneLine } from "@pi2/client";
-import type { Mode, Session, SessionEvent } from "@pi2/sdk";
+import type { Answer, Mode, Session, SessionEvent } from "@pi2/sdk";
 import { Activity, alignLeftAndRight, type Chrome, type Console, clip, type Row, showsProgress, THEME } from "@pi2/tui";
 import { footerRow } from "./footer.ts";
 import type { Outbox } from "./outbox.ts";
+import type { Panels } from "./panels.ts";
 import { type Welcome, welcomeRows } from "./welcome.ts";
 
 const TICK_MS = 66;
@@ -22,6 +23,9 @@ interface Queued {
 export class Status {
   mode?: Mode;
   outbox?: Outbox;
+  panels?: Panels;
+  /** The commands that run in the background. */
+  jobs: Pick<Answer<"jobs">["jobs"][number], "id" | "command">[] = [];
   /** A goal's live view. */
   pinned: string[] = [];
   /** The number of open questions. */
@@ -50,13 +54,14 @@ export class Status {
     [this.#session, this.#cwd] = [session, cwd];
   }
 
-  /** Refreshes the mode and the size of the context. */
+  /** Refreshes the mode, the jobs and the size of the context. */
   async update(): Promise<void> {
     const session = this.#session;
     if (!session) return;
     const state = await session.execute({ type: "state" });
     this.mode = state.mode;
     this.#welcome = state.messages === 0 ? { ...state, cwd: this.#cwd } : undefined;
+    this.jobs = (await session.execute({ type: "jobs" })).jobs;
     this.#contextTokens = (await session.execute({ type: "context" })).tokens;
     this.#screen.refresh();
   }
@@ -80,12 +85,12 @@ export class Status {
     }
   }
 
-  hint(text: string): void {
+  hint(text: string, ms = HINT_MS): void {
     clearTimeout(this.#hint?.timer);
     const timer = setTimeout(() => {
       this.#hint = undefined;
       this.#screen.refresh();
-    }, HINT_MS);
+    }, ms);
     this.#hint = { text, timer };
     this.#screen.refresh();
   }
@@ -95,6 +100,10 @@ export class Status {
       event.text ? this.#widgets.set(event.key, event.text) : this.#widgets.delete(event.key);
     if (event.type === "delta") this.#activity?.count(event.text.length / CHARS_PER_TOKEN);
     if (event.agent_id) return;
+    if (event.type === "job_start" || event.type === "job_end") {
+      this.jobs = this.jobs.filter(({ id }) => id !== event.job_id);
+      if (event.type === "job_start") this.jobs.push({ id: event.job_id, command: event.command });
+    }
     if (event.type === "turn_start" || event.type === "goal_start") this.#welcome = undefined;
     if (event.type === "turn_start" && this.#activity) this.#activity = new Activity(performance.now());
     if (event.type === "step_start") this.#label = "Waiting for the model";
@@ -129,6 +138,7 @@ export class Status {
         width,
       );
     const others = [
+      ...(this.panels?.rows(width, this.#screen.height, this.questions > 0) ?? []),
       ...this.pinned.map((line) => clip([[line]], width)),
       ...[...this.#widgets.values()].map((text) => clip([[text, THEME.quiet]], width)),
       ...this.queued().map(queuedRow),
@@ -147,7 +157,7 @@ export class Status {
   }
 
   #line(width: number): Row {
-    const right = this.#hint?.text ?? (this.#screen.scrollback.following ? "" : "↓ PageDown for the latest");
+    const right = this.#hint?.text || (this.#screen.scrollback.following ? "" : "↓ PageDown for the latest");
     const ms = performance.now() - this.#began;
     const activity = ms >= SPINNER_DELAY_MS && this.#activity;
     const time = duration(ms - (ms % 1000));
@@ -164,8 +174,9 @@ export class Status {
   #footer(width: number): Row {
     if (!this.#session || !this.mode) return [];
     const { model, reasoning, cost } = this.#session.state;
-    const { mode } = this;
-    return footerRow({ model, reasoning, cost, mode, contextTokens: this.#contextTokens, branch: this.#branch }, width);
+    const { mode, jobs } = this;
+    const data = { model, reasoning, cost, mode, contextTokens: this.#contextTokens, branch: this.#branch };
+    return footerRow({ ...data, jobs: jobs.length }, width);
   }
 
   #begin(): void {

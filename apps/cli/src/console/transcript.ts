@@ -5,6 +5,7 @@ import { Markdown } from "@pi2/tui/markdown";
 import { visit } from "../browser.ts";
 import { foldedNote, note, Retry, Thinking, userMessage, type ViewState } from "./blocks.ts";
 import { fileBlock, summaryBlock } from "./changes.ts";
+import { Panels } from "./panels.ts";
 import { Reads } from "./reads.ts";
 import { ToolBlock } from "./tool-block.ts";
 
@@ -17,6 +18,7 @@ const SHOWN_FOR_SUB_AGENTS = new Set(["notice", "error", "tool_denied"]);
 export class Transcript implements ViewState {
   expanded = false;
   readonly cwd: string;
+  readonly panels: Panels;
   readonly #screen: Console;
   readonly #totals: () => Totals | undefined;
   readonly #calls = new Map<string, ToolBlock>();
@@ -27,6 +29,7 @@ export class Transcript implements ViewState {
   /** `totals`: what the session has used so far. */
   constructor(screen: Console, totals: () => Totals | undefined, cwd: string) {
     this.cwd = cwd;
+    this.panels = new Panels(this, screen.highlighter);
     this.#screen = screen;
     this.#totals = totals;
   }
@@ -39,6 +42,11 @@ export class Transcript implements ViewState {
     return block;
   }
 
+  clear(): void {
+    this.#screen.scrollback.clear();
+    this.panels.forgetChecklist();
+  }
+
   /** Notes in a row stand close together. */
   note(text: string, style?: Style): void {
     const tight = this.#last !== undefined && "isNote" in this.#last;
@@ -47,6 +55,7 @@ export class Transcript implements ViewState {
 
   /** A command as it was typed, with its answer to follow. */
   echo(line: string): Block {
+    this.panels.foldChecklist();
     return this.add({
       ...block((width) =>
         wrap(
@@ -83,6 +92,7 @@ export class Transcript implements ViewState {
   show(event: SessionEvent): void {
     if (event.agent_id && !SHOWN_FOR_SUB_AGENTS.has(event.type)) return;
     this.#screen.refresh();
+    this.panels.hear(event);
     switch (event.type) {
       case "turn_start":
         this.#turn = { totals: this.#totals(), began: performance.now() };
@@ -106,8 +116,7 @@ export class Transcript implements ViewState {
         this.#deny(event);
         break;
       case "tool_end":
-        this.#calls.get(event.id)?.end(event);
-        this.#calls.delete(event.id);
+        this.#endCall(event);
         break;
       case "recover":
         event.action === "retry" ? this.#retry(event) : this.#remark(event, "↪ ");
@@ -119,6 +128,9 @@ export class Transcript implements ViewState {
       case "compaction":
       case "notice":
         this.#remark(event);
+        break;
+      case "job_end":
+        this.#remark(event, event.exit_code === 0 ? "✓ " : "✗ ");
         break;
       case "sign_in":
         // A long address is cut into rows here, so it can be neither clicked nor selected whole.
@@ -195,6 +207,14 @@ export class Transcript implements ViewState {
       reads.add(thought);
     }
     reads.add(call);
+  }
+
+  #endCall(end: EventOf<"tool_end">): void {
+    const call = this.#calls.get(end.id);
+    this.#calls.delete(end.id);
+    call?.end(end);
+    // The checklist above the input box shows all that this call did.
+    if (call && end.details?.checklist) this.#screen.scrollback.remove(call);
   }
 
   #deny({ id, reason, remedy, agent_id }: EventOf<"tool_denied">): void {

@@ -48,6 +48,8 @@ export interface SlashResult {
   diff?: boolean;
   /** The same as such a text, for a front end that lays it out itself. */
   changes?: { files: FilePatch[]; notes: string };
+  /** For the input box, to edit and send again. */
+  draft?: string;
   /** To send as if it had been typed. */
   prompt?: string;
   /** How a turn that the command has run itself has ended. */

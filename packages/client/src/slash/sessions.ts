@@ -4,6 +4,7 @@ import { filesOfPatch, patchSummary } from "../wording/patch.ts";
 import { sessionChoices, sessionsText, treeLines, treeText } from "../wording/sessions.ts";
 import { reversalText } from "../wording/undo.ts";
 import { parseCount, type SlashCommand, type SlashContext } from "./command.ts";
+import { REWIND_COMMAND } from "./rewind.ts";
 
 const PREVIEWED_MESSAGES = 4;
 
@@ -76,7 +77,7 @@ const undo: SlashCommand = {
 };
 
 const redo: SlashCommand = {
-  help: "Bring back what undo took",
+  help: "Bring back what /undo or /rewind took",
   sends: "redo",
   exclusive: true,
   async run({ execute, showConversation, cwd }) {
@@ -114,6 +115,7 @@ export const SESSION_COMMANDS: Record<string, SlashCommand> = {
     run: tree,
   },
   undo,
+  rewind: REWIND_COMMAND,
   redo,
   diff: {
     help: "Show what has changed in this session, or in its last turn",

@@ -1,4 +1,6 @@
 // A tool call as a person would say it. A tool that is not listed here goes by its view, or else by its own name.
+import { oneLine } from "@pi2/ai/text";
+import type { PermissionQuestion } from "@pi2/sdk";
 import { counted } from "./figures.ts";
 import { callSubject, type EventOf } from "./tool-calls.ts";
 
@@ -10,7 +12,7 @@ export interface CallTitle {
   action: string;
   /** Such as `src/app.ts:10-20`, or a whole command. It may be empty, and may have several lines. */
   subject: string;
-  /** For a status line, such as `Reading`. */
+  /** For a status line, such as `Reading app.ts`. */
   doing: string;
   /** Set for a call that only looks at files. `summariseReads` puts a run of those in a line. */
   looks?: "file" | "search";
@@ -21,6 +23,7 @@ export interface CallTitle {
 type Wording = (input: Input, path: string) => CallTitle;
 
 const textOf = (value: unknown) => (typeof value === "string" ? value : "");
+const nameOf = (path: string) => path.split("/").findLast(Boolean) ?? path;
 const within = (path: string) => (path && path !== "." ? ` in ${path}` : "");
 
 function lineRange(first: unknown, count: unknown): string {
@@ -36,12 +39,12 @@ const plain =
 const read: Wording = ({ offset, limit }, path) => ({
   action: "Read",
   subject: path + lineRange(offset, limit),
-  doing: "Reading",
+  doing: `Reading ${nameOf(path)}`,
   looks: "file",
   path,
 });
-const write: Wording = (_, path) => ({ action: "Write", subject: path, doing: "Writing a file", path });
-const edit: Wording = (_, path) => ({ action: "Edit", subject: path, doing: "Editing", path });
+const write: Wording = (_, path) => ({ action: "Write", subject: path, doing: `Writing ${nameOf(path)}`, path });
+const edit: Wording = (_, path) => ({ action: "Edit", subject: path, doing: `Editing ${nameOf(path)}`, path });
 const run = (command: string): CallTitle => ({ action: "Run", subject: command, doing: "Running a command" });
 const search = (action: string, subject: string): CallTitle => ({
   action,
@@ -74,7 +77,7 @@ const WORDINGS = new Map<string, Wording>(
       return { action: `${verb} job ${id}`, subject: textOf(input).trim(), doing: `${doing} job ${id}` };
     },
     web_fetch: ({ url }) => ({ action: "Fetch", subject: textOf(url), doing: "Fetching a page" }),
-    spawn_agent: ({ task }) => ({ action: "Ask a sub-agent", subject: textOf(task), doing: "A sub-agent is working" }),
+    spawn_agent: ({ task }) => ({ action: "Ask a sub-agent", subject: textOf(task), doing: "Asking a sub-agent" }),
     ask_user: ({ question }) => ({ action: "Ask you", subject: textOf(question), doing: "Asking you" }),
     update_plan: () => ({ action: "Update the checklist", subject: "", doing: "Planning" }),
     recall: plain("Recall", "Recalling"),
@@ -94,13 +97,19 @@ export function callTitle({ name, input, view }: NamedCall, cwd?: string): CallT
   return known ?? { action: shown, subject: callSubject(input), doing };
 }
 
+/** Such as `Allow editing app.ts?`. */
+export function approvalTitle({ tool: name, input }: Pick<PermissionQuestion, "tool" | "input">): string {
+  const { action, doing } = callTitle({ name, input });
+  return `Allow ${oneLine(WORDINGS.has(name) ? doing.charAt(0).toLowerCase() + doing.slice(1) : action)}?`;
+}
+
 /** A run of calls that only look, such as `Read 3 files, 2 searches`, with the names of the files or the patterns. */
 export function summariseReads(calls: readonly CallTitle[]): Pick<CallTitle, "action" | "subject"> {
   const files = [...new Set(calls.flatMap(({ looks, path }) => (looks === "file" ? (path ?? "") : [])))];
   const searches = calls.flatMap(({ looks, subject }) => (looks === "search" ? subject : []));
   const searched = `${searches.length} ${searches.length === 1 ? "search" : "searches"}`;
   if (files.length === 0) return { action: searched, subject: searches.join(", ") };
-  const names = files.map((path) => /[^/]+\/?$/.exec(path)?.[0] ?? path);
+  const names = files.map(nameOf);
   return {
     action: `Read ${counted(files.length, "file")}${searches.length > 0 ? `, ${searched}` : ""}`,
     // Two files of one name are told apart by their paths.

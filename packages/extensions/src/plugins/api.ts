@@ -1,5 +1,15 @@
 // What a plugin is written against. `Session` and `Event` are those of the program that loads it.
-import type { Advice, AgentEvent, HookContext, Hooks, Static, Tool, ToolContext, ToolOutput } from "@pi2/agent-core";
+import type {
+  Advice,
+  AgentEvent,
+  HookContext,
+  Hooks,
+  Static,
+  Tool,
+  ToolContext,
+  ToolOutput,
+  ToolView,
+} from "@pi2/agent-core";
 import type { Message, Provider } from "@pi2/ai";
 import type { TObject } from "@sinclair/typebox";
 
@@ -20,6 +30,8 @@ export interface PluginContext<Session = unknown> {
   confirm(question: string): Promise<boolean>;
   /** Sets the plugin's line in the status area. No text removes it. */
   status(text?: string): void;
+  /** Sets the plugin's panel above the input box. A string is a `body`, and nothing removes it. */
+  panel(view?: ToolView | string): void;
 }
 
 export interface PluginTool<Schema extends TObject = TObject, Session = unknown>

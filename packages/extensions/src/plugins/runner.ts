@@ -2,6 +2,7 @@ import { Console } from "node:console";
 import { basename } from "node:path";
 import { Writable } from "node:stream";
 import { inspect } from "node:util";
+import type { ToolView } from "@pi2/agent-core";
 import { untilAborted } from "@pi2/ai";
 import type { PluginContext } from "./api.ts";
 import type { PluginSources } from "./sources.ts";
@@ -14,6 +15,7 @@ export interface PluginUi<Session> {
   mask(text: string): string;
   notify(message: string): void;
   status(text: string): void;
+  panel(view: ToolView): void;
   select(question: string, options: readonly string[], signal: AbortSignal): Promise<string | undefined>;
   confirm(question: string, signal: AbortSignal): Promise<boolean>;
 }
@@ -34,6 +36,7 @@ export class Runner<Session> {
     report: (error) => this.complain("in the background", error),
   };
   #status = "";
+  #panel = "{}";
 
   constructor(name: string, { files }: PluginSources, front: PluginUi<Session>) {
     this.name = name;
@@ -60,6 +63,7 @@ export class Runner<Session> {
       session: front.session,
       notify: (message) => this.#notify(named(message)),
       status: (text) => this.#setStatus(String(text ?? "")),
+      panel: (view) => this.#setPanel(typeof view === "string" ? { body: view } : (view ?? {})),
       confirm: async (question) => !signal.aborted && outsidePlugins(() => front.confirm(named(question), signal)),
       async select(question, options) {
         if (signal.aborted || options.length === 0) return undefined;
@@ -114,6 +118,7 @@ export class Runner<Session> {
 
   end(): void {
     this.#setStatus("");
+    this.#setPanel({});
     this.run(() => this.#life.abort());
   }
 
@@ -125,6 +130,15 @@ export class Runner<Session> {
     if (text === this.#status || this.#life.signal.aborted) return;
     this.#status = text;
     outsidePlugins(() => this.#front.status(text));
+  }
+
+  #setPanel({ title, body, language }: ToolView): void {
+    if ([title, body, language].some((part) => part !== undefined && typeof part !== "string"))
+      throw new TypeError("A panel's title, body and language must be strings.");
+    const view = { title, body, language };
+    if (JSON.stringify(view) === this.#panel || this.#life.signal.aborted) return;
+    this.#panel = JSON.stringify(view);
+    outsidePlugins(() => this.#front.panel(view));
   }
 
   #origin(error: unknown): string {

@@ -5,6 +5,7 @@ import { UsageError } from "@pi2/ai/text";
 import { type Reversal, redo, undo } from "@pi2/session";
 import { Name } from "../config/validate.ts";
 import type { Conversation } from "../runtime/conversation.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { command, exclusive, ok } from "./definition.ts";
 
 const Turn = Type.Integer({ minimum: 0 });
@@ -15,6 +16,14 @@ async function reversed(conversation: Conversation, direction: "undo" | "redo", 
   if (reversal && !dryRun) await conversation.continueFrom(reversal.history);
   const { reversalReport } = await import("../session/reversal-report.ts");
   return ok(direction, reversalReport(direction, reversal, dryRun));
+}
+
+/** Nothing if there is nobody to ask. */
+async function asker({ options: { prompter }, setup, lock }: Runtime, offers: { dryRun: boolean }) {
+  const select = async (question: string, choices: readonly string[]) =>
+    prompter?.select?.(question, choices, lock.signal);
+  const { askAboutFiles } = await import("../session/reversal-report.ts");
+  return prompter?.select && askAboutFiles(select, setup.places.cwd, offers);
 }
 
 /** The commands that move between sessions, or in one session's tree. */
@@ -115,20 +124,28 @@ export const SESSION_COMMANDS = {
       "Take back the last turn: its files and its messages",
       { dry_run: Type.Optional(Type.Boolean()), ask: Type.Optional(Type.Boolean()) },
       async (runtime, { dry_run: dryRun, ask }) => {
-        const { conversation, options, setup, lock } = runtime;
+        const { conversation } = runtime;
         const { journal, snapshots } = conversation;
-        const { prompter } = options;
-        const select = async (question: string, choices: readonly string[]) =>
-          prompter?.select?.(question, choices, lock.signal);
-        const { askAboutFiles } = await import("../session/reversal-report.ts");
-        const choose = ask && prompter?.select ? askAboutFiles(select, setup.places.cwd) : undefined;
+        const choose = ask ? await asker(runtime, { dryRun: true }) : undefined;
         return reversed(conversation, "undo", await undo(journal, snapshots, { dryRun, choose }), dryRun);
       },
     ),
   ),
 
+  rewind: exclusive(
+    command(
+      "Take back a turn of this branch and all after it: their files and their messages",
+      { point: Name, keep_files: Type.Optional(Type.Boolean()), ask: Type.Optional(Type.Boolean()) },
+      async (runtime, { point, keep_files: keepFiles, ask }) => {
+        const { rewindTo } = await import("./rewind.ts");
+        const choose = ask ? await asker(runtime, { dryRun: false }) : undefined;
+        return ok("rewind", await rewindTo(runtime.conversation, point, { keepFiles, choose }));
+      },
+    ),
+  ),
+
   redo: exclusive(
-    command("Bring back what undo took", {}, async ({ conversation }) =>
+    command("Bring back what undo or rewind took", {}, async ({ conversation }) =>
       reversed(conversation, "redo", await redo(conversation.journal, conversation.snapshots)),
     ),
   ),

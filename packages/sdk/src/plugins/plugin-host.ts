@@ -14,6 +14,8 @@ const MODULES = {
   "@sinclair/typebox": () => import("@sinclair/typebox"),
 };
 
+const MAX_PANEL_CHARS = 10_000;
+
 /** A record, so that a new event does not compile until it is listed. */
 const EVENTS: Record<PluginEvent["type"], true> = {
   turn_start: true,
@@ -40,6 +42,7 @@ const EVENTS: Record<PluginEvent["type"], true> = {
   compaction: true,
   notice: true,
   status: true,
+  panel: true,
   progress: true,
   error: true,
   turn_complete: true,
@@ -77,6 +80,14 @@ export class PluginHosts {
       mask: (text) => plainText(host, text),
       notify: (message) => emit({ type: "notice", message: plainText(host, message) }),
       status: (text) => emit({ type: "status", key: `plugin:${path}`, text: oneLine(plainText(host, text), 200) }),
+      panel: ({ title, body, language }) =>
+        emit({
+          type: "panel",
+          key: `plugin:${path}`,
+          title: title && oneLine(plainText(host, title), 200),
+          body: body && plainText(host, body).slice(0, MAX_PANEL_CHARS),
+          language: language && oneLine(plainText(host, language), 40),
+        }),
       confirm: async (question, signal) => (await prompter?.confirm?.(plainText(host, question), signal)) ?? false,
       async select(question, options, signal) {
         const shown = options.map((option) => plainText(host, option));

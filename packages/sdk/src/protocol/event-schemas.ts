@@ -182,6 +182,10 @@ export const EVENT_SCHEMAS = {
     key: Text,
     text: Text,
   }),
+  panel: event("panel", "Lines to show until the next with its key. One with no title and no body removes them", {
+    key: Text,
+    ...View.properties,
+  }),
   progress: event("progress", "A download, in bytes", { label: Text, done: Count, total: Count }),
   ok: event("ok", "A request was carried out. Its result is in further fields", { for: Text }),
   state: event("state", "The answer to the request state", {

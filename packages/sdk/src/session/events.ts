@@ -1,4 +1,4 @@
-import type { AgentEvent, EventUsage, PermissionQuestion } from "@pi2/agent-core";
+import type { AgentEvent, EventUsage, PermissionQuestion, ToolView } from "@pi2/agent-core";
 import type { Reasoning } from "@pi2/ai";
 import type { GoalEvent } from "@pi2/goal";
 import type { JobEvent, Mode } from "@pi2/tools";
@@ -58,6 +58,8 @@ type EventBody =
   | { type: "progress"; label: string; done: number; total: number }
   /** A line that stays on show until the next with this `key`. An empty one removes it. */
   | { type: "status"; key: string; text: string }
+  /** Several lines that stay on show until the next with this `key`. One with no title and no body removes them. */
+  | ({ type: "panel"; key: string } & ToolView)
   | StateEvent
   | HistoryEvent
   | OkEvent;

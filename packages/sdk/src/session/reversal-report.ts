@@ -1,9 +1,9 @@
 import type { Prompter } from "@pi2/agent-core";
 import { textOf } from "@pi2/ai";
 import { linesByPath, UsageError } from "@pi2/ai/text";
-import type { Reversal, UndoOptions } from "@pi2/session";
+import type { Reversal, Rewind, UndoOptions } from "@pi2/session";
 
-export interface ReversalReport extends Pick<Reversal, "files" | "failed" | "kept" | "notices"> {
+export interface ReversalReport extends Pick<Reversal, "files" | "failed" | "kept" | "notices" | "turns"> {
   /** What the user had asked in that turn. */
   prompt: string;
   left_alone: Reversal["leftAlone"];
@@ -11,11 +11,17 @@ export interface ReversalReport extends Pick<Reversal, "files" | "failed" | "kep
   dry_run?: true;
 }
 
+export interface RewindReport extends Omit<ReversalReport, "kept" | "dry_run">, Pick<Rewind, "kept"> {
+  turns: number;
+  /** The first of the prompts that were taken back, as it was typed. Empty if pi2 wrote it. */
+  draft: string;
+}
+
 type Direction = "undo" | "redo";
 
 export function reversalReport(direction: Direction, reversal: Reversal | undefined, dryRun = false): ReversalReport {
   if (!reversal) throw new UsageError(`There is nothing to ${direction}.`);
-  const { prompt, files, leftAlone, failed, kept, notices } = reversal;
+  const { prompt, files, leftAlone, failed, kept, notices, turns } = reversal;
   return {
     prompt: textOf(prompt),
     files,
@@ -23,6 +29,7 @@ export function reversalReport(direction: Direction, reversal: Reversal | undefi
     failed,
     kept,
     notices,
+    ...(turns && { turns }),
     ...(dryRun && { dry_run: true }),
   };
 }
@@ -31,12 +38,16 @@ export function reversalReport(direction: Direction, reversal: Reversal | undefi
 const MAX_ASKED = 8;
 const CHOICES = { "Take back all of it": "all", "Take back only what file tools wrote": "written" } as const;
 
-/** Asks a person about the files that may be their own work. Throws if they call the undo off. */
-export function askAboutFiles(select: Required<Prompter>["select"], cwd: string): UndoOptions["choose"] {
+/** Asks a person about the files that may be their own work. Throws if they call it off. `dryRun`: the command has one. */
+export function askAboutFiles(
+  select: Required<Prompter>["select"],
+  cwd: string,
+  { dryRun = true } = {},
+): UndoOptions["choose"] {
   return async (files) => {
     const others = files.filter(({ by }) => by === "other");
     const lines = linesByPath(others, cwd, ({ change }) => [change === "added" ? "remove" : "restore"]);
-    const more = `  and ${lines.length - MAX_ASKED} more, which --dry-run lists`;
+    const more = `  and ${lines.length - MAX_ASKED} more${dryRun ? ", which --dry-run lists" : ""}`;
     const shown = lines.length > MAX_ASKED + 1 ? [...lines.slice(0, MAX_ASKED), more] : lines;
     const question = ["These changed while a command ran, so they could be your own work. Undo would:", ...shown];
     const answer = await select(question.join("\n"), [...Object.keys(CHOICES), "Cancel"]);

@@ -2,7 +2,7 @@
 import type { SessionJournal } from "../journal.ts";
 import type { GitSnapshots } from "../snapshots/git-snapshots.ts";
 import type { DiffScope } from "./diff.ts";
-import type { Diff, Reversal, UndoOptions } from "./results.ts";
+import type { Diff, Reversal, Rewind, RewindOptions, UndoOptions } from "./results.ts";
 
 /**
  * Takes back the files and conversation of the last turn, or else finishes an undo that was cut short. Undefined if
@@ -26,9 +26,22 @@ export async function undoSpan(
   return (await import("./reversal.ts")).undo(journal, snapshots, { ...options, span: true });
 }
 
-/** Brings back the turn that was last taken back. Undefined if there is none, or if anything was said since. */
+/**
+ * Takes back the turn `point` of the current branch and all after it, as so many undos would. Undefined if `choose`
+ * called it off.
+ */
+export async function rewind(
+  journal: SessionJournal,
+  snapshots: GitSnapshots,
+  point: string,
+  options: RewindOptions = {},
+): Promise<Rewind | undefined> {
+  return (await import("./rewind.ts")).rewind(journal, snapshots, point, options);
+}
+
+/** Brings back what the last undo or rewind took. Undefined if there is none, or if anything was said since. */
 export async function redo(journal: SessionJournal, snapshots: GitSnapshots): Promise<Reversal | undefined> {
-  return (await import("./reversal.ts")).redo(journal, snapshots);
+  return (await import("./rewind.ts")).redoAll(journal, snapshots);
 }
 
 /** What differs now from before the session's first write, or what the last turn changed. */

@@ -41,6 +41,8 @@ export type UndoRecord = {
   logsReport?: boolean;
   /** The user chose to keep what no file tool wrote. */
   onlyWritten?: boolean;
+  /** It belongs to the same rewind as the undo before it, so one redo brings back both. */
+  continues?: boolean;
   /** The id under which the removed versions are kept. */
   recovery?: string;
 };

@@ -15,6 +15,8 @@ export interface Reversal {
   history: Entry[];
   /** The message that began the turn. */
   prompt: UserMessage;
+  /** Set for the redo of a rewind, whose first turn has that message. */
+  turns?: number;
   files: TurnFile[];
   leftAlone: { path: string; reason: string }[];
   /** What could not be written. If there is any, it is unfinished, and doing it again finishes it. */
@@ -36,6 +38,18 @@ export interface UndoOptions {
    * `written` takes back only what file tools wrote. Nothing calls the undo off.
    */
   choose?(files: TurnFile[]): Promise<"all" | "written" | undefined>;
+}
+
+/** What a rewind did, with the net change to each file. */
+export interface Rewind extends Omit<Reversal, "kept"> {
+  turns: number;
+  /** For each of the turns, the last one first. */
+  kept: Reversal["kept"][];
+}
+
+export interface RewindOptions extends Pick<UndoOptions, "choose"> {
+  /** Takes back only the conversation. */
+  keepFiles?: boolean;
 }
 
 export interface Diff {

@@ -9,8 +9,8 @@ import { keepVersions } from "./keep-versions.ts";
 import { orphansEnded } from "./orphans.ts";
 import { type Plan, pathsOf, planRedo, planUndo, type UndoPlan } from "./plan.ts";
 import { checkpointEntry, loggedPath, type UndoRecord } from "./records.ts";
-import type { Reversal, UndoOptions } from "./results.ts";
-import { checkpointAt, type LoggedTurn, lastTurn, unfinishedUndo } from "./turns.ts";
+import type { Reversal, RewindOptions, UndoOptions } from "./results.ts";
+import { type LoggedTurn, lastTurn, lastUndo, unfinishedUndo } from "./turns.ts";
 
 export type Outcome = Omit<Reversal, "history" | "prompt">;
 
@@ -20,7 +20,13 @@ const FINISHING = "This finishes an undo that was cut short.";
 export async function undo(
   journal: SessionJournal,
   snapshots: GitSnapshots,
-  { dryRun, choose, ...asked }: UndoOptions & { span?: boolean },
+  {
+    dryRun,
+    choose,
+    keepFiles,
+    continues,
+    ...asked
+  }: UndoOptions & RewindOptions & Pick<UndoRecord, "span" | "continues">,
 ): Promise<Reversal | undefined> {
   const tree = await journal.tree();
   const unfinished = unfinishedUndo(tree);
@@ -32,7 +38,10 @@ export async function undo(
   const { prompt } = turn;
 
   let onlyWritten = unfinished?.onlyWritten;
-  const makePlan = () => planned(turn, (before) => planUndo({ ...turn, before }, snapshots, onlyWritten));
+  const makePlan = async () =>
+    keepFiles && !unfinished
+      ? withoutFiles()
+      : planned(turn, (before) => planUndo({ ...turn, before }, snapshots, onlyWritten));
   let plan = await makePlan();
   if (!unfinished && !dryRun && choose && "target" in plan && plan.files.some(({ by }) => by === "other")) {
     const choice = await choose(plan.files);
@@ -58,7 +67,7 @@ export async function undo(
       journal.append(checkpointEntry({ event: "end", before: files.target, after: files.now, foreign }));
     }
     const intent = files && { saved: files.now, pending: true, onlyWritten, recovery };
-    const record: UndoRecord = { event: "undo", from: from.id, span, logsReport: true, ...intent };
+    const record: UndoRecord = { event: "undo", from: from.id, span, continues, logsReport: true, ...intent };
     history = journal.moveToNode(tree, turn.opener.parent, checkpointEntry(record));
     journal.sync();
   }
@@ -82,11 +91,8 @@ export async function undo(
 
 export async function redo(journal: SessionJournal, snapshots: GitSnapshots): Promise<Reversal | undefined> {
   const tree = await journal.tree();
-  const last = tree
-    .pathTo(tree.tip)
-    .findLast((node) => node.type === "message" || checkpointAt(tree, node)?.event === "undo");
-  const undone = last && checkpointAt(tree, last);
-  if (undone?.event !== "undo") return undefined;
+  const undone = lastUndo(tree);
+  if (!undone) return undefined;
   const from = tree.find(undone.from);
   const turn = lastTurn(tree, from, snapshots, undone.span);
   if (!turn) return undefined;

@@ -119,6 +119,15 @@ export function lastTurn(
   );
 }
 
+/** The last undo, unless anything was said since. */
+export function lastUndo(tree: Tree): UndoRecord | undefined {
+  const last = tree
+    .pathTo(tree.tip)
+    .findLast((node) => node.type === "message" || checkpointAt(tree, node)?.event === "undo");
+  const checkpoint = last && checkpointAt(tree, last);
+  return checkpoint?.event === "undo" ? checkpoint : undefined;
+}
+
 /** The undo that was begun since the last message, and not finished or not reported. */
 export function unfinishedUndo(tree: Tree): UndoRecord | undefined {
   const logged = { undone: new Set<string>(), reported: new Set<string>() };

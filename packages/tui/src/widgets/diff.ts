@@ -135,7 +135,7 @@ interface Look {
 
 /** Without a known background to tint, the colour of the text has to say what changed. */
 function lookOf(sign: Sign, background: number | undefined): Look {
-  if (sign === " ") return { text: (syntax) => (background === undefined ? { ...syntax, dim: true } : syntax) };
+  if (sign === " ") return { text: (syntax) => syntax };
   const gutter = SIGNS[sign];
   if (background === undefined)
     return {

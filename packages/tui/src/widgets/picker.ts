@@ -89,7 +89,8 @@ export function optionRows(
 ): Row[] {
   const top = Math.max(0, Math.min(selected - (height >> 1), options.length - height));
   const shown = options.slice(top, top + height);
-  const room = shown.some(({ detail }) => detail) ? Math.floor(width * 0.6) : width;
+  const detailCells = Math.max(0, ...shown.map(({ detail }) => (detail ? rowWidth([[detail]]) + 2 : 0)));
+  const room = Math.max(Math.floor(width * 0.6), width - detailCells);
   const labels = shown.map(({ label, current }, index) =>
     clip(
       [
