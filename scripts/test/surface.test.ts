@@ -45,10 +45,13 @@ const RECORDS = {
   async "surface/subcommands.json"() {
     const config =
       "{ pricing: { mock: { input: 1, output: 1, cacheRead: 1, cacheWrite: 1 } }, mcpServers: { off: { command: none, disabled: true } } }";
-    const { pi2 } = await setUp([call("write_file", { path: "a", content: "" }), "Done."], { [CONFIG]: config });
+    const { pi2 } = await setUp([call("write_file", { path: "a", content: "" }), "Done.", "Done."], {
+      [CONFIG]: config,
+    });
     await pi2(["-p", "hi"]);
     const fields = {};
-    for (const line of ["--list", "--list-keys", "models", "usage", "mcp list", "undo", "redo"]) {
+    const ofRuns = ["--detach -p hi", "wait", "runs"];
+    for (const line of ["--list", "--list-keys", "models", "usage", "mcp list", "undo", "redo", ...ofRuns]) {
       const { stdout } = await pi2([...line.split(" "), "--json"], { env: { DEEPSEEK_API_KEY: "a-key-for-tests" } });
       fields[`${line} --json`] = [...new Set(fieldsOf(JSON.parse(stdout)))].sort();
     }

@@ -56,6 +56,14 @@ export function parseArguments(given: string[]): Invocation {
   checkOwnFlags(invocation);
   if (invocation.command === "resume") flags["resume-goal"] = true;
   if (invocation.command === "chat" || invocation.command === "resume") checkGoalFlags(flags);
+  if (
+    flags.detach &&
+    !(
+      invocation.command === "resume" ||
+      (invocation.command === "chat" && (flags.print !== undefined || flags.goal || flags["resume-goal"]))
+    )
+  )
+    throw new UsageError("--detach needs work to do: -p TEXT, --goal TEXT or pi2 resume. In the console, use /detach.");
   return invocation;
 }
 

@@ -34,6 +34,7 @@ export const FLAG_GROUPS = {
       read: anyText,
       help: "Run one turn. Piped input is appended, or is all of it if TEXT is -",
     },
+    detach: { read: on, help: "With -p, --goal or a resume: work in the background, and print the run's id" },
     json: { read: on, help: "Print events as JSON, one a line" },
     directory: { short: "C", value: "DIR", read: word, help: "Work in this folder" },
     "add-dir": { value: "DIR", read: each, help: "Add a folder to the workspace (repeatable)" },
@@ -86,6 +87,7 @@ export const FLAG_GROUPS = {
       help: "The format of pi2 export (default: by the name of --output, else md)",
     },
     output: { short: "o", value: "PATH", read: word, help: "The file of pi2 export, or the folder of pi2 recover" },
+    all: { read: on, help: "Make pi2 runs list those of every project" },
     "dry-run": { read: on, help: "Only list what pi2 undo or pi2 recover would do" },
   },
   Goals: {
@@ -124,3 +126,6 @@ export const FLAGS: Readonly<Record<string, Flag>> = Object.assign({}, ...Object
 
 /** The flags that do a job of their own, as a subcommand does, and open no session. */
 export const SUBCOMMAND_FLAGS = ["set-key", "list-keys", "rm-key", "list", "rm"] as const;
+
+/** The only argument of a detached run's process, which gets its flags over IPC, out of sight of `ps`. */
+export const DETACHED = "--detached-run";

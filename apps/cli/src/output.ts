@@ -18,6 +18,7 @@ export class Output {
   /** Gets a copy of all output. Until it is open, the copy waits in a list. */
   #log?: string[] | ((text: string) => void);
   #pinned: string[] = [];
+  #draft = "";
   /** How many pinned lines are on the screen. */
   #drawn = 0;
   #midLine = false;
@@ -42,7 +43,17 @@ export class Output {
   /** Keeps these lines below all other output, on a terminal. */
   pin(lines: string[]): void {
     if (!process.stderr.isTTY || process.env.TERM === "dumb" || this.#log) return;
-    this.#pinned = lines.slice(0, Math.max(1, (process.stderr.rows || 24) - 2)).map(stripEscapes);
+    this.#pinned = lines.slice(0, Math.max(1, (process.stderr.rows || 24) - 3)).map(stripEscapes);
+    this.#redraw();
+  }
+
+  /** Shows a line that is being typed, below the pinned ones. */
+  showDraft(text: string): void {
+    this.#draft = this.#log ? "" : stripEscapes(text);
+    this.#redraw();
+  }
+
+  #redraw(): void {
     this.#flush();
     this.#erase();
     this.#draw();
@@ -50,7 +61,7 @@ export class Output {
 
   /** Keeps a copy of the output from now on, for `logTo`. */
   holdForLog(): void {
-    this.#pinned = [];
+    [this.#pinned, this.#draft] = [[], ""];
     this.#log ??= [];
   }
 
@@ -59,6 +70,7 @@ export class Output {
     this.#log = write;
   }
 
+  /** Only the log gets what comes from now on. */
   mute(): void {
     this.#muted = true;
   }
@@ -79,9 +91,10 @@ export class Output {
   #flush(): void {
     const [stream, text] = [this.#stream, this.#pending];
     this.#pending = "";
-    if (!stream || !text || this.#muted) return;
-    if (!this.#flushed.has(stream)) stream.on("error", () => {});
+    if (!stream || !text) return;
     const isCopied = this.#copy(text);
+    if (this.#muted) return;
+    if (!this.#flushed.has(stream)) stream.on("error", () => {});
     this.#erase();
     const written = new Promise<void>((resolve) =>
       stream.write(text, (error) => {
@@ -108,8 +121,9 @@ export class Output {
 
   /** With wrapping off, so that each line takes one row whatever is in it. */
   #draw(): void {
-    if (this.#pinned.length === 0 || this.#midLine) return;
-    process.stderr.write(`\x1b[?7l${this.#pinned.join("\n")}\n\x1b[?7h`);
-    this.#drawn = this.#pinned.length;
+    const lines = this.#draft ? [...this.#pinned, this.#draft] : this.#pinned;
+    if (lines.length === 0 || this.#midLine) return;
+    process.stderr.write(`\x1b[?7l${lines.join("\n")}\n\x1b[?7h`);
+    this.#drawn = lines.length;
   }
 }

@@ -9,64 +9,71 @@ import { jsonPrinter, textPrinter } from "./printers.ts";
 import { sessionOptions } from "./session-options.ts";
 import { readPrompt } from "./stdin.ts";
 
-/** Opens a session, lets a front end work in it, and resolves to the exit code. `goalReference` is for a resume. */
-export async function run(flags: Flags, output: Output, goalReference?: string): Promise<number> {
+export interface RunOptions {
+  /** The goal to resume. */
+  goalId?: string;
+  /** Changes the front end that the flags ask for. */
+  adapt?(front: FrontEnd): FrontEnd;
+}
+
+/** Opens a session, lets a front end work in it, and resolves to the exit code. */
+export async function run(flags: Flags, output: Output, { goalId, adapt }: RunOptions = {}): Promise<number> {
   const unattended = Boolean(flags.goal || flags["resume-goal"]);
-  const front = await frontEnd(flags, output, unattended);
-  let session: Session | undefined;
+  const usual = await frontEnd(flags, output, unattended);
+  const front = adapt?.(usual) ?? usual;
+  let session: LiveSession | undefined;
+
   try {
     const resume = flags.pick ? await pickSession(flags, front) : flags.resume;
     if (flags.pick && !resume) return EXIT.done;
     session = await new LiveSession({
-      ...sessionOptions(flags, goalReference),
+      ...sessionOptions(flags, goalId),
       resume,
       unattended,
       goalCluster: unattended ? (await import("./cluster.ts")).goalCluster(flags) : undefined,
       prompter: front.prompter,
       interactive: front.interactive,
+      askByEvents: front.askByEvents,
+      // A turn waits for someone to attach, whereas a goal must not stand still all night.
+      declineUnattended: () => (session?.inGoal ? "it needs approval, and nobody is there to ask." : undefined),
       onEvent: front.show,
     }).open();
-    const halt = watchForHalt(session, flags, output, front);
-    const ending = await Promise.race([halt, front.run(session).then((code): Ending => ({ code }))]);
+    const { halted, controls } = watchForHalt(session, flags, output, front);
+    const ending = await Promise.race([halted, front.run(session, controls).then((code): Ending => ({ code }))]);
     // A turn or a goal reports its own end.
     if (ending.stop && !session.busy) output.note(ending.stop.reason, "yellow");
     await session.close(ending.stop);
     front.close?.();
     await output.drained();
-    return (await Promise.race([halt, ending])).code;
+    return (await Promise.race([halted, ending])).code;
   } finally {
     await session?.close();
     front.close?.();
   }
 }
 
+const isAttended = ({ json }: Flags) => process.stderr.isTTY && process.stdin.isTTY && !json;
+
+export const hasConsole = (flags: Flags) => isAttended(flags) && process.stdout.isTTY && process.env.TERM !== "dumb";
+
 async function frontEnd(flags: Flags, output: Output, unattended: boolean): Promise<FrontEnd> {
-  const attended = process.stderr.isTTY && process.stdin.isTTY && !flags.json;
+  const attended = isAttended(flags);
   const { print: text } = flags;
   const chats = text === undefined && !unattended;
-  if (chats && attended && process.stdout.isTTY && process.env.TERM !== "dumb")
-    return (await import("./console/console.ts")).fullScreen(flags, output);
+  if (chats && hasConsole(flags)) return (await import("./console/console.ts")).fullScreen(flags, output);
   const show = flags.json ? jsonPrinter(output) : textPrinter(output, { footers: !unattended });
   if (chats) return (await import("./lines/line-mode.ts")).lineMode(flags, output, show, attended);
 
+  if (text === undefined) return (await import("./goal-command.ts")).goalFrontEnd(flags, output, show, attended);
   const keyboard = attended ? new (await import("./lines/keyboard.ts")).Keyboard(output) : undefined;
-  if (text !== undefined) {
-    const run = async (session: Session) =>
-      exitCode(
-        text.startsWith("/")
-          ? await (await import("./one-shot-slash.ts")).runTyped(session, text, output, show)
-          : await session.execute({ type: "prompt", text: await readPrompt(text, output) }),
-        flags,
-      );
-    return { prompter: keyboard, show, run };
-  }
-  if (flags.goal) flags.until ??= [await (await import("./goal.ts")).proposeCheck(flags, keyboard)];
-  return {
-    // A goal must not stand still all night on a question, so only what comes before the work is asked.
-    prompter: keyboard && { confirm: keyboard.confirm.bind(keyboard) },
-    show,
-    run: async (session) => (await import("./goal.ts")).goalFromFlags(session, flags, output),
-  };
+  const run = async (session: Session) =>
+    exitCode(
+      text.startsWith("/")
+        ? await (await import("./one-shot-slash.ts")).runTyped(session, text, output, show)
+        : await session.execute({ type: "prompt", text: await readPrompt(text, output) }),
+      flags,
+    );
+  return { prompter: keyboard, show, run };
 }
 
 async function pickSession(flags: Flags, { pickSession }: FrontEnd): Promise<string | undefined> {

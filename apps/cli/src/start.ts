@@ -1,13 +1,14 @@
 import { UsageError } from "@pi2/sdk";
 import { parseArguments } from "./arguments.ts";
 import { EXIT } from "./exit-codes.ts";
-import { SUBCOMMAND_FLAGS } from "./flags.ts";
+import { DETACHED, SUBCOMMAND_FLAGS } from "./flags.ts";
 import { Output } from "./output.ts";
 import { run } from "./run.ts";
 
 declare const PI2_VERSION: string;
 
 async function main(output: Output): Promise<number> {
+  if (process.argv[2] === DETACHED && process.send) return (await import("./runs/detached.ts")).runDetached(output);
   const invocation = parseArguments(process.argv.slice(2));
   const { command, argument, flags } = invocation;
   const print = (text: string) => {
@@ -22,7 +23,11 @@ async function main(output: Output): Promise<number> {
   if (command === "completion") return print((await import("./shell-completion.ts")).completionScript(argument));
   if (command === "serve") return (await import("./serve.ts")).serve(flags, output);
   if (flags.rpc || flags.acp) return (await import("./stdio.ts")).serveStdio(flags, output);
-  if (command === "resume") return run(flags, output, argument);
+  if (command === "attach") return (await import("./runs/attach.ts")).attach(argument, flags, output);
+  if (command === "resume") return (await import("./runs/resume.ts")).resume(argument, flags, output);
+  if (flags.detach) return (await import("./runs/detach.ts")).detach({ flags }, output);
+  if (command === "runs" || command === "send" || command === "stop" || command === "wait")
+    return (await import("./runs/commands.ts")).runCommand(command, invocation, output);
   const subcommand = command === "chat" ? SUBCOMMAND_FLAGS.find((name) => flags[name] !== undefined) : command;
   return subcommand
     ? (await import("./subcommands/run.ts")).runSubcommand(subcommand, invocation, output)

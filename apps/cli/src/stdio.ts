@@ -10,7 +10,7 @@ import { OUT_OF_TIME, onEndingSignal } from "./signals.ts";
 declare const PI2_VERSION: string;
 
 /** These say what to run, which is the client's to say. */
-const RUN_FLAGS = ["print", "goal", "resume-goal", "fail-on-denied", "pick", ...SUBCOMMAND_FLAGS];
+const RUN_FLAGS = ["print", "detach", "goal", "resume-goal", "fail-on-denied", "pick", ...SUBCOMMAND_FLAGS];
 /** An editor also chooses its own sessions. */
 const REFUSED = {
   rpc: RUN_FLAGS,

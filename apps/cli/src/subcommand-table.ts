@@ -21,9 +21,30 @@ const TABLE = {
   },
   login: { argument: "PROVIDER", help: "Sign in to openai or openrouter" },
   logout: { argument: "PROVIDER", help: "Forget a sign-in" },
+  runs: {
+    help: "List this project's runs: every goal, and each detached conversation",
+    ownFlags: ["all"],
+    examples: { "runs --all --json": "Those of every project, as data" },
+  },
+  attach: {
+    argument: "[RUN]",
+    help: "Open a run in the console, by its id or its branch (default: the latest)",
+    examples: { "attach 3f9c --json": "Print its events until it ends" },
+  },
+  send: {
+    argument: "RUN TEXT",
+    takesTwo: true,
+    help: "Steer a run, or answer its question",
+    examples: {
+      'send 3f9c "leave the API as it is"': "The model reads it before its next step",
+      "send 3f9c yes": "Approve what it asks",
+    },
+  },
+  stop: { argument: "[RUN]", help: "Stop a run" },
+  wait: { argument: "[RUN]", help: "Wait for a run to end, and exit with its code" },
   resume: {
-    argument: "[GOAL]",
-    help: "Go on with a goal, given by its id or its branch (default: the latest)",
+    argument: "[RUN]",
+    help: "Go on with a run that has stopped or was interrupted",
     examples: { "resume 3f9c --max-turns 40": "With more rounds", "resume --keep-green": "Ask for no proof after all" },
   },
   show: {

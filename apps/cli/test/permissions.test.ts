@@ -30,7 +30,7 @@ test("the console shows a command once, and lets its rule be edited and correcte
   await pi2.shows("must be a tool's name");
   await pi2.drafts("bash(touch *");
   pi2.type(")\r");
-  expect(await pi2.shows("Done.")).toContain("bash touch first");
+  expect(await pi2.shows("Done.")).toContain("Run touch first");
   expect([existsSync(join(cwd, "second")), stored(home)]).toEqual([true, [{ allow: "bash(touch *)" }]]);
   await pi2.send("/permissions", /1 {2}allow {2}this project {2}bash\(touch \*\)/);
 });

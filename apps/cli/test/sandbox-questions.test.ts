@@ -15,7 +15,7 @@ test("the console shows a running command's question, and takes it down when the
   const { open, cwd } = await project(script, files);
   const pi2 = await open(["--mode", "auto"]);
   pi2.type("go\r");
-  expect(await pi2.shows(new RegExp(`tick[\\s\\S]*${CONNECTS}[\\s\\S]*${LISTENING}`))).toContain("bash sh fetch.sh");
+  expect(await pi2.shows(new RegExp(`tick[\\s\\S]*${CONNECTS}[\\s\\S]*${LISTENING}`))).toContain("Run sh fetch.sh");
   pi2.type("e");
   await pi2.drafts("network(127.0.0.1)");
   end(cwd);

@@ -23,11 +23,11 @@ export async function runGoal(
 }
 
 /** Returns the function that stops showing it. */
-export const watchGoal = (session: Session, screen: Screen) => session.on((event) => show(event, screen));
+export const watchGoal = (session: Session, screen: Screen) => session.on((event) => showGoalEvent(event, screen));
 
 const MAX_LISTED = 8;
 
-function show(event: SessionEvent, screen: Screen): void {
+export function showGoalEvent(event: SessionEvent, screen: Screen): void {
   if (event.type === "goal_start") {
     const more = event.protected.length - MAX_LISTED;
     const files = `${event.protected.slice(0, MAX_LISTED).join(", ")}${more > 0 ? ` and ${more} more (--json lists all)` : ""}`;

@@ -104,6 +104,7 @@ export class LiveSession implements Session {
   #pending = 0;
   #running?: Running;
   #runHost?: Promise<RunHost>;
+  #inGoal = false;
   #closed = false;
 
   /** Opens nothing yet, so that a client can attach first and hear what happens while it opens. */
@@ -135,6 +136,11 @@ export class LiveSession implements Session {
   /** Whether a request is running or waiting. */
   get busy(): boolean {
     return this.#pending > 0 || this.handle.session?.busy === true;
+  }
+
+  /** Whether the running request is a goal. */
+  get inGoal(): boolean {
+    return this.#inGoal;
   }
 
   /** How many requests are running or waiting. */
@@ -357,9 +363,10 @@ export class LiveSession implements Session {
     const execute = () => session.execute(command);
     this.#view.reset();
     try {
-      const isGoal = command.type === "goal" || command.type === "resume_goal";
-      return await (isGoal ? (await this.runHost()).duringGoal(execute) : execute());
+      this.#inGoal = command.type === "goal" || command.type === "resume_goal";
+      return await (this.#inGoal ? (await this.runHost()).duringGoal(execute) : execute());
     } finally {
+      this.#inGoal = false;
       this.#view.reset();
     }
   }

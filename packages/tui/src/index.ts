@@ -1,4 +1,4 @@
-export { copySequence, showsProgress } from "./capabilities.ts";
+export { alertSequence, copySequence, showsProgress } from "./capabilities.ts";
 export { Console, type ConsoleOptions, RESERVED_KEYS } from "./console.ts";
 export { Editor, MAX_UNFOLDED_CHARS } from "./input/editor.ts";
 export type { Input } from "./input/key-decoder.ts";

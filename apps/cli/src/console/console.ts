@@ -1,27 +1,36 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { sessionChoices } from "@pi2/client";
-import type { Session, SessionEvent } from "@pi2/sdk";
+import type { LiveSession } from "@pi2/host";
+import type { SessionEvent } from "@pi2/sdk";
 import { Console, type Input, Picker } from "@pi2/tui";
 import { EXIT } from "../exit-codes.ts";
 import type { Flags } from "../flags.ts";
-import type { FrontEnd } from "../front-end.ts";
+import type { Controls, FrontEnd } from "../front-end.ts";
 import { absolute } from "../mentions.ts";
 import type { Output } from "../output.ts";
+import type { ConsoleSession } from "./conversation.ts";
 import type { Interaction } from "./interaction.ts";
-import { prompterOf, type WhileWaiting } from "./questions.ts";
+import { Answerer, prompterOf, type WhileWaiting } from "./questions.ts";
 import { Status } from "./status.ts";
 
 const PLACEHOLDER = "Ask for something. / lists commands, @ attaches a file, ! runs a command";
 
+export interface FullScreen extends FrontEnd {
+  /** Also for a session in another process, whose history `show` has been given. Resolves when the user leaves. */
+  work(session: ConsoleSession, options?: { omitted?: number }): Promise<"quit" | "detach">;
+  status: Status;
+}
+
 /** The full-screen console. It takes the terminal only once the session is open, or there is something to ask. */
-export function fullScreen(flags: Flags, output: Output): FrontEnd {
+export function fullScreen(flags: Flags, output: Output): FullScreen {
   const cwd = absolute(process.cwd(), flags.directory ?? ".");
-  let session: Session | undefined;
+  let session: ConsoleSession | undefined;
   let interaction: Interaction | undefined;
   /** Held until the transcript and the key handling have loaded. */
   const early = { events: [] as SessionEvent[], inputs: [] as Input[] };
   let releaseOutput: (() => void) | undefined;
+  let stopAttending: (() => void) | undefined;
 
   const screen = new Console({
     input: process.stdin,
@@ -38,8 +47,9 @@ export function fullScreen(flags: Flags, output: Output): FrontEnd {
 
   function show(event: SessionEvent): void {
     status.onEvent(event);
-    if (interaction) interaction.transcript.show(event);
+    if (interaction) interaction.show(event);
     else early.events.push(event);
+    answerer.hear(event);
   }
 
   function open(): void {
@@ -51,9 +61,12 @@ export function fullScreen(flags: Flags, output: Output): FrontEnd {
     if (!output.beforeProblem) return;
     output.beforeProblem = undefined;
     releaseOutput?.();
+    // First, since closing the screen would decline what another client may yet answer.
+    answerer.stop();
+    stopAttending?.();
     screen.close();
     for (const event of early.events) if (event.type === "notice") output.note(event.message, "dim");
-    if (session?.file && existsSync(session.file)) {
+    if (session?.file && existsSync(session.file) && !session.busy) {
       const quote = (word: string) => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
       output.note(
         `\nTo go on: pi2 ${flags.directory ? `-C ${quote(cwd)} ` : ""}--resume ${quote(session.file)}`,
@@ -72,25 +85,43 @@ export function fullScreen(flags: Flags, output: Output): FrontEnd {
     });
   };
 
-  async function run(opened: Session): Promise<number> {
+  const prompter = prompterOf(screen, waiting);
+  const answerer = new Answerer(prompter, show);
+
+  const work: FullScreen["work"] = async (opened, { omitted } = {}) => {
     session = opened;
     status.watch(session, cwd);
     await status.update();
     open();
     const { startInteraction } = await import("./interaction.ts");
-    const quitting = new AbortController();
-    interaction = await startInteraction({ screen, status, session, cwd }, early.events, () => quitting.abort());
+    const leaving = new AbortController();
+    const leave = (how: "quit" | "detach") => leaving.abort(how);
+    interaction = await startInteraction(
+      { screen, status, session, cwd, leave, attached: omitted !== undefined },
+      early.events,
+      omitted,
+    );
+    for (const event of early.events.splice(0)) interaction.show(event);
+    answerer.start(session);
     for (const input of early.inputs.splice(0)) screen.handle(input);
-    if (!quitting.signal.aborted) await once(quitting.signal, "abort");
-    return EXIT.done;
+    if (!leaving.signal.aborted) await once(leaving.signal, "abort");
+    return leaving.signal.reason;
+  };
+
+  async function run(opened: LiveSession, { detach }: Controls): Promise<number> {
+    stopAttending = opened.attach({ attended: true, onAnswered: show, onBusy: () => status.setBusy(opened.busy) });
+    return (await work(opened)) === "detach" ? detach() : EXIT.done;
   }
 
   return {
-    prompter: prompterOf(screen, waiting),
+    prompter,
+    askByEvents: true,
     interactive: true,
     show,
     pickSession: (sessions) => waiting(screen.ask(new Picker("Resume a session", sessionChoices(sessions)))),
     run,
+    work,
+    status,
     close,
   };
 }

@@ -81,7 +81,7 @@ export function inputHandler(
     ...shared,
     conversation,
     completion,
-    quit: leaver(shared.screen, shared.status, quit),
+    quit: shared.attached ? quit : leaver(shared.screen, shared.status, quit),
     yoloChosen: false,
   };
 

@@ -1,6 +1,5 @@
 import {
   counted,
-  goalSummary,
   messageOf,
   parseSlash,
   runSlash,
@@ -10,10 +9,13 @@ import {
   slashCommands,
   withoutKey,
 } from "@pi2/client";
+import { showGoalEvent } from "@pi2/goal-runner";
 import { isExclusive } from "@pi2/host";
-import { type Command, type Session, UsageError } from "@pi2/sdk";
+import type { RunState } from "@pi2/host/runs";
+import { type Command, type Session, type SessionEvent, UsageError } from "@pi2/sdk";
 import { type Console, Field, type Panel, Picker, THEME } from "@pi2/tui";
 import { copyWithProgram } from "../clipboard.ts";
+import { PREVIEWED } from "../front-end.ts";
 import { mentioned } from "../mentions.ts";
 import { isShellCommand, isSlashCommand, shadowWarner, suggestCheck } from "../typed-commands.ts";
 import { KEY_HELP, OWN_KEYS } from "./controls.ts";
@@ -21,16 +23,22 @@ import { type Draft, Outbox } from "./outbox.ts";
 import type { Status } from "./status.ts";
 import type { Transcript } from "./transcript.ts";
 
+/** A session of this process, or a run's. */
+export interface ConsoleSession extends Pick<Session, "execute" | "on" | "busy" | "file"> {
+  readonly state: RunState;
+}
+
 /** What the parts of the console share. */
 export interface ConsoleContext {
   screen: Console;
   transcript: Transcript;
   status: Status;
-  session: Session;
+  session: ConsoleSession;
   cwd: string;
+  /** The session is in another process, which goes on when this one ends. */
+  attached: boolean;
+  leave(how: "quit" | "detach"): void;
 }
-
-const PREVIEWED_TURNS = 3;
 
 /** Carries out what the user sends: a prompt, a slash command, or a command for the shell. */
 export class Conversation {
@@ -81,6 +89,10 @@ export class Conversation {
         return true;
       },
       goals: { suggestCheck: () => suggestCheck(context.cwd), run: (command) => this.#runGoal(command) },
+      runs: {
+        detach: () => context.leave("detach"),
+        pick: async () => (await import("./run-picker.ts")).pickRun(context),
+      },
       terminal: {
         keys: KEY_HELP,
         mouse(on = screen.mouse) {
@@ -102,14 +114,25 @@ export class Conversation {
 
   /** Shows the last exchanges. */
   async preview(): Promise<void> {
-    const { session, transcript } = this.#context;
-    const { events, omitted } = await session.execute({ type: "transcript", last: PREVIEWED_TURNS });
-    if (omitted > 0) transcript.note(`… ${counted(omitted, "earlier turn")}, which /history lists`, THEME.quiet);
-    for (const event of events) {
-      // Live, the goal's runner shows this.
-      if (event.type === "goal_end") transcript.note(goalSummary(event.report));
-      else transcript.show(event);
-    }
+    const { events, omitted } = await this.#context.session.execute({ type: "transcript", ...PREVIEWED });
+    this.noteOmitted(omitted);
+    for (const event of events) this.show(event);
+  }
+
+  noteOmitted(turns: number): void {
+    if (turns > 0)
+      this.#context.transcript.note(`… ${counted(turns, "earlier turn")}, which /history lists`, THEME.quiet);
+  }
+
+  show(event: SessionEvent): void {
+    const { status, transcript } = this.#context;
+    transcript.show(event);
+    if (!event.type.startsWith("goal_")) return;
+    const note = (text: string) => transcript.note(text);
+    const pin = (lines: string[]) => {
+      status.pinned = lines;
+    };
+    showGoalEvent(event, { pin, note, result: note });
   }
 
   submit(queue: Draft["queue"]): void {
@@ -184,13 +207,14 @@ export class Conversation {
   }
 
   async #runGoal(command: Command<"goal">): Promise<void> {
-    const { session, status, transcript } = this.#context;
-    const { runGoal } = await import("@pi2/goal-runner");
-    const note = (text: string) => transcript.note(text);
-    const pin = (lines: string[]) => {
-      status.pinned = lines;
-    };
-    await status.during(runGoal(session, command, { pin, note, result: note }));
+    const { session, status, cwd } = this.#context;
+    const { offerBranch } = await import("../second-goal.ts");
+    const choices = [true, false].map((value) => ({ label: value ? "Yes" : "No", value }));
+    const confirm = async (question: string) => (await this.slashContext.pick(question, choices)) === true;
+    const branch = await offerBranch(cwd, command.goal, confirm);
+    await status.during(session.execute({ ...command, branch })).finally(() => {
+      status.pinned = [];
+    });
   }
 
   #remember(text: string): void {

@@ -9,14 +9,18 @@ import { Transcript } from "./transcript.ts";
 export interface Interaction {
   transcript: Transcript;
   completion: Completion;
+  show(event: SessionEvent): void;
   onInput(input: Input): boolean;
 }
 
-/** Loaded after the first paint: transcript, completion, key handling. `early` came while the session opened. */
+/**
+ * Loaded after the first paint: transcript, completion, key handling. `early` came while the session opened. With
+ * `omitted`, they hold the history too, but for so many turns.
+ */
 export async function startInteraction(
   given: Omit<ConsoleContext, "transcript">,
   early: SessionEvent[],
-  quit: () => void,
+  omitted?: number,
 ): Promise<Interaction> {
   const { screen, session, status, cwd } = given;
   const transcript = new Transcript(
@@ -38,12 +42,13 @@ export async function startInteraction(
     (error: Error) => early.push({ type: "notice", message: `The input history cannot be read: ${error.message}` }),
   );
   await conversation.update();
-  await conversation.preview();
-  for (const event of early.splice(0)) transcript.show(event);
+  if (omitted === undefined) await conversation.preview();
+  else conversation.noteOmitted(omitted);
 
   void conversation.attempt("", async () => {
     if (!(await session.execute({ type: "needs_set_up" })).needed) return;
     transcript.note(await (await import("./set-up.ts")).setUp(conversation.slashContext, conversation.report));
   });
-  return { transcript, completion, onInput: inputHandler(context, conversation, completion, quit) };
+  const onInput = inputHandler(context, conversation, completion, () => given.leave("quit"));
+  return { transcript, completion, show: (event) => conversation.show(event), onInput };
 }

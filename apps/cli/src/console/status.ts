@@ -1,6 +1,7 @@
 import { callTitle, duration, oneLine } from "@pi2/client";
-import type { Answer, Mode, Session, SessionEvent } from "@pi2/sdk";
+import type { Answer, Mode, SessionEvent } from "@pi2/sdk";
 import { Activity, alignLeftAndRight, type Chrome, type Console, clip, type Row, showsProgress, THEME } from "@pi2/tui";
+import type { ConsoleSession } from "./conversation.ts";
 import { footerRow } from "./footer.ts";
 import type { Outbox } from "./outbox.ts";
 import type { Panels } from "./panels.ts";
@@ -33,7 +34,7 @@ export class Status {
   readonly #screen: Console;
   readonly #env = process.env;
   readonly #widgets = new Map<string, string>();
-  #session?: Session;
+  #session?: ConsoleSession;
   #cwd = ".";
   #branch = "";
   #welcome?: Welcome;
@@ -41,6 +42,7 @@ export class Status {
   #label = "";
   #activity?: Activity;
   #running = 0;
+  #becameIdle?: () => void;
   /** When the work began. It may span many turns. */
   #began = 0;
   #ticker?: NodeJS.Timeout;
@@ -50,7 +52,7 @@ export class Status {
     this.#screen = screen;
   }
 
-  watch(session: Session, cwd: string): void {
+  watch(session: ConsoleSession, cwd: string): void {
     [this.#session, this.#cwd] = [session, cwd];
   }
 
@@ -83,6 +85,20 @@ export class Status {
     } finally {
       if (--this.#running === 0) this.#end();
     }
+  }
+
+  /** For work that another client has asked for. */
+  setBusy(busy: boolean): void {
+    if (busy && !this.#becameIdle) void this.during(new Promise<void>((resolve) => (this.#becameIdle = resolve)));
+    if (busy) return;
+    this.#becameIdle?.();
+    this.#becameIdle = undefined;
+  }
+
+  /** For a change that another client has made. */
+  setMode(mode: Mode): void {
+    this.mode = mode;
+    this.#screen.refresh();
   }
 
   hint(text: string, ms = HINT_MS): void {

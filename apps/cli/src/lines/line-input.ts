@@ -8,15 +8,13 @@ export interface AskOptions {
   isAnswer?(line: string): boolean;
 }
 
-/** Line mode's input, which carries both prompts and the answers to questions. */
+/** Asks questions that are answered with a line. */
 export abstract class LineInput implements Prompter {
   protected readonly output: Output;
 
   constructor(output: Output) {
     this.output = output;
   }
-
-  abstract prompts(): AsyncIterable<string>;
 
   /** Resolves to nothing if there is no answer. */
   abstract ask(question: string, options?: AskOptions): Promise<string | undefined>;

@@ -29,8 +29,9 @@ import type { Output } from "../output.ts";
 import { readSecret } from "../stdin.ts";
 import { liveDoctor } from "./live-doctor.ts";
 
+type RunSubcommand = "runs" | "attach" | "send" | "stop" | "wait" | "resume";
 type Name =
-  | Exclude<Invocation["command"], "chat" | "resume" | "serve" | "help" | "completion">
+  | Exclude<Invocation["command"], "chat" | "serve" | "help" | "completion" | RunSubcommand>
   | (typeof SUBCOMMAND_FLAGS)[number];
 
 export interface SubcommandContext extends Invocation {
@@ -92,7 +93,15 @@ const HANDLERS: Record<Name, (context: SubcommandContext) => Promise<SubcommandR
     return { text: sessionsText(sessions), data: sessions };
   },
 
-  rm: async ({ setup, flags }) => ({ text: `Removed ${await removeSession(await setup(), flags.rm ?? "")}` }),
+  async rm(context) {
+    const setup = await context.setup();
+    const path = await removeSession(setup, context.flags.rm ?? "");
+    const { isUnderWay, Runs } = await import("@pi2/host/runs");
+    const runs = new Runs(setup.places);
+    // Their titles quote it.
+    for (const run of await runs.list()) if (run.session === path && !isUnderWay(run)) runs.remove(run);
+    return { text: `Removed ${path}` };
+  },
 
   show: async (context) => (await import("./review.ts")).show(context),
 

@@ -33,6 +33,12 @@ export interface SlashContext {
     suggestCheck(): Promise<string | undefined>;
     run(command: Command<"goal">): Promise<void>;
   };
+  runs?: {
+    /** Leaves the front end, and lets the work go on. */
+    detach(): void;
+    /** Lets the user pick one of the project's runs, and opens it. Resolves to what is left to say. */
+    pick(): Promise<string>;
+  };
   /** Set by a front end that runs in a terminal. It must look for `isQuit` itself. */
   terminal?: {
     /** Sets mouse capture if `on` is given, and returns the setting. */

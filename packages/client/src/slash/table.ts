@@ -40,6 +40,18 @@ export const BUILT_IN: Record<string, SlashCommand> = {
     },
   },
   ...WORK_COMMANDS,
+  detach: {
+    help: "Leave, and let the work go on as a run; pi2 attach comes back to it",
+    needs: ["runs"],
+    overridable: true,
+    run: async ({ runs }) => runs?.detach() ?? "",
+  },
+  runs: {
+    help: "Pick one of this project's runs, and attach to it or read its account",
+    needs: ["runs"],
+    overridable: true,
+    run: async ({ runs }) => (await runs?.pick()) ?? "",
+  },
   ...SETTING_COMMANDS,
   permissions: PERMISSIONS_COMMAND,
   ...PROVIDER_COMMANDS,

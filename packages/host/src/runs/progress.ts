@@ -6,8 +6,13 @@ const TITLE_CHARS = 200;
 
 export function newRun(given: Pick<RunInfo, "id" | "kind" | "title" | "project"> & Partial<RunInfo>): RunInfo {
   const now = new Date().toISOString();
+  const { id, kind, title, project, ...rest } = given;
   return {
+    id,
+    kind,
     state: "running",
+    title: oneLine(title, TITLE_CHARS),
+    project,
     session: "",
     branch: null,
     round: null,
@@ -18,8 +23,7 @@ export function newRun(given: Pick<RunInfo, "id" | "kind" | "title" | "project">
     reason: null,
     started_at: now,
     updated_at: now,
-    ...given,
-    title: oneLine(given.title, TITLE_CHARS),
+    ...rest,
   };
 }
 

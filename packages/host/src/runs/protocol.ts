@@ -1,6 +1,7 @@
 // What a run's socket adds to the RPC protocol.
-import type { Session } from "@pi2/sdk";
+import type { Mode, Session } from "@pi2/sdk";
 import type { SnapshotOptions } from "../live-session.ts";
+import type { Question } from "../questions.ts";
 import type { RunInfo } from "./record.ts";
 
 /** Its answer is an `ok` with a `Snapshot`. From then on the client counts as someone who can answer questions. */
@@ -16,5 +17,8 @@ export interface RunStatus {
   run: RunInfo;
   busy: boolean;
   cwd: string;
+  mode: Mode;
   state: RunState;
+  /** The oldest that waits for an answer. */
+  question?: Question;
 }

@@ -67,31 +67,24 @@ export class RunHost {
       });
   }
 
-  /**
-   * Makes a run of the conversation, unless its goal is one: of the turn under way, or else of the one that `work`
-   * starts. With an `id`, it takes the place of that earlier run.
-   */
-  async start({ id = newId(), work }: { id?: string; work?(): Promise<unknown> } = {}): Promise<RunInfo | undefined> {
-    this.#working++;
-    const done = () => {
-      this.#working--;
+  /** Makes a run of the conversation's latest turn, unless its goal is one. A goal has no id until it is set up. */
+  start(): Promise<RunInfo | undefined> {
+    return this.#hosting(async () => {
+      const { events } = await this.#session.snapshot({ last: 1 });
+      const title = events.find((event) => event.type === "message")?.text ?? "";
+      const isRun = this.#session.inGoal || (this.#latest && isUnderWay(this.#latest));
+      if (!isRun) this.#begin({ id: newId(), kind: "session", title });
+      return this.#latest;
+    });
+  }
+
+  /** Makes a run of the turn that `work` starts. With an `id`, it takes the place of that earlier run. */
+  during<Result>(work: () => Promise<Result>, id = newId()): Promise<Result> {
+    return this.#hosting(async () => {
+      this.#begin({ id, kind: "session", title: "" });
       this.#refresh();
-    };
-    try {
-      await this.#listen();
-      await this.#noteConfinement();
-      const { events } = await this.#session.snapshot({ last: work ? 0 : 1 });
-      const first = events.find((event) => event.type === "message");
-      const isRun = this.#shown && isUnderWay(this.#shown);
-      if (!isRun && (work || this.#session.busy)) this.#begin({ id, kind: "session", title: first?.text ?? "" });
-      this.#refresh();
-    } catch (error) {
-      done();
-      throw error;
-    }
-    const run = this.#shown;
-    void (work?.() ?? Promise.resolve()).catch((error: Error) => this.#fail(error)).finally(done);
-    return run;
+      return work().catch((error: Error) => this.#fail(error));
+    });
   }
 
   /** What is under way will be cut short from outside, as at a shutdown, and is to be listed as `interrupted`. */
@@ -100,23 +93,18 @@ export class RunHost {
   }
 
   /** @internal */
-  async duringGoal<Result>(goal: () => Promise<Result>): Promise<Result> {
-    this.#working++;
+  duringGoal<Result>(goal: () => Promise<Result>): Promise<Result> {
     const before = this.#latest;
-    try {
-      await this.#listen();
-      return await goal();
-    } catch (error) {
-      const run = this.#latest;
-      if (run?.kind === "goal" && run.id !== before?.id && run.trend.length === 0 && !this.detached) {
+    return this.#hosting(() =>
+      goal().catch((error: Error) => {
+        const run = this.#latest;
+        if (run?.kind !== "goal" || run === before) throw error;
+        if (run.trend.length > 0 || this.detached) this.#fail(error);
         this.#runs.remove(run);
         this.#latest = this.#shown = undefined;
-      } else if (run?.kind === "goal" && isUnderWay(run)) this.#fail(error as Error);
-      throw error;
-    } finally {
-      this.#working--;
-      this.#refresh();
-    }
+        throw error;
+      }),
+    );
   }
 
   /** @internal */
@@ -125,8 +113,20 @@ export class RunHost {
     await this.#stopServing();
   }
 
-  #fail({ message }: Error): void {
-    this.#latest &&= { ...this.#latest, state: "failed", reason: message };
+  async #hosting<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.#working++;
+    try {
+      await this.#listen();
+      return await work();
+    } finally {
+      this.#working--;
+      this.#refresh();
+    }
+  }
+
+  #fail(error: Error): never {
+    this.#latest &&= { ...this.#latest, state: "failed", reason: error.message };
+    throw error;
   }
 
   async #listen(): Promise<void> {
@@ -141,6 +141,7 @@ export class RunHost {
       this.#socket = undefined;
       throw new UsageError(`Cannot open the run's socket: ${error.message}.`);
     });
+    await this.#noteConfinement();
   }
 
   #accept(connection: Connection): void {
@@ -163,6 +164,7 @@ export class RunHost {
     const { deny = [], sandbox } = this.#options;
     this.#confinement = { cwd: this.#places.cwd, mode, deny: [...deny], sandbox };
     if (this.#shown && isUnderWay(this.#shown)) this.#write(this.#shown);
+    this.#tellClients();
   }
 
   #begin(given: Pick<RunInfo, "id" | "kind" | "title"> & Partial<RunInfo>): void {
@@ -183,7 +185,7 @@ export class RunHost {
     // Someone who was attached to a goal goes on with its conversation.
     if (event.type === "turn_start" && this.#latest?.kind === "goal" && !isUnderWay(this.#latest))
       this.#begin({ id: newId(), kind: "session", title: "" });
-    this.#latest &&= { ...this.#latest, ...changeFrom(event, this.#latest) };
+    if (this.#latest) Object.assign(this.#latest, changeFrom(event, this.#latest));
     this.#refresh();
     // A plugin's turn is no request, so nothing else tells that it is over.
     if (event.type === "turn_complete") setImmediate(() => this.#refresh());
@@ -211,6 +213,8 @@ export class RunHost {
     // A goal has ended with its last event, and a conversation when nothing more is queued.
     const goesOn = run.kind === "session" && busy && this.#shown !== undefined && isUnderWay(this.#shown);
     if (run.state !== "running" && !goesOn) return now;
+    // Its work was no turn, but such as a command of the user's own.
+    if (run.kind === "session" && !busy) return { ...now, state: "done" };
     return { ...now, state: question ? "waiting" : "running", reason: question ? oneLine(question.prompt, 500) : null };
   }
 
@@ -222,10 +226,12 @@ export class RunHost {
 
   #tellClients(): void {
     const run = this.#shown;
-    if (!run) return;
+    if (!run || !this.#confinement) return;
+    const { cwd, mode } = this.#confinement;
     const { model, reasoning, turns, usage, cost, queued } = this.#session.state;
     const state = { model, reasoning, turns, usage, cost, queued };
-    const status: RunStatus = { type: "run_status", run, busy: this.#session.busy, cwd: this.#places.cwd, state };
+    const { busy, questions } = this.#session;
+    const status: RunStatus = { type: "run_status", run, busy, cwd, mode, state, question: questions[0] };
     const text = JSON.stringify(status);
     if (text === this.#status) return;
     this.#status = text;

@@ -72,6 +72,11 @@ export class Runs {
     return socket ? transportOf(socket) : undefined;
   }
 
+  /** False for a goal of release 0.1, or of a program without a live session: those have no socket. */
+  isHosted(run: Key): boolean {
+    return this.read(run)?.socket !== undefined;
+  }
+
   /** For a run that has ended, as when a person has accepted or discarded it. */
   update(run: RunInfo, change: Partial<Pick<RunInfo, "state" | "reason" | "branch">>): void {
     this.write({ ...this.read(run), run: { ...run, ...change, updated_at: new Date().toISOString() } });

@@ -22,10 +22,10 @@ function addressOf(path: string): { address: string; release(): void } {
   return { address: `/proc/self/fd/${folder}/${basename(path)}`, release: () => closeSync(folder) };
 }
 
-/** Resolves to the function that stops listening, and removes the socket. It keeps no process alive. */
+/** Resolves to the function that stops listening, and removes the socket. */
 export async function listen(path: string, onConnection: (socket: Socket) => void): Promise<() => void> {
   const { address, release } = addressOf(path);
-  const server = createServer(onConnection).unref();
+  const server = createServer(onConnection);
   const close = () => {
     server.close();
     release();

@@ -56,11 +56,10 @@ export class OpenQuestions {
   /** One question that takes either an option or any other text. */
   readonly chooseOrType: (prompt: string, options: string[], signal?: AbortSignal) => Promise<string | undefined>;
 
-  /** Until the questions are answerable, `early` is asked to confirm, and any other answer is no. */
+  /** Until the questions are answerable, `early` is asked. Without it, the answer is no. */
   constructor(emit: (event: SessionEvent) => void, early?: Prompter) {
     let asked = 0;
     const ask = async (prompt: string, form: { options: string[]; free_text?: true }, signal?: AbortSignal) => {
-      if (!this.answerable) return undefined;
       const question_id = String(++asked);
       const waiting = this.others.wait(question_id, prompt, signal);
       emit({ type: "question", question_id, prompt, ...form });
@@ -69,13 +68,15 @@ export class OpenQuestions {
       return answer?.choice;
     };
     const select = async (prompt: string, options: readonly string[], signal?: AbortSignal) => {
+      if (!this.answerable) return early?.select?.(prompt, options, signal);
       const choice = await ask(prompt, { options: [...options] }, signal);
       return options.find((option) => option === choice);
     };
     this.chooseOrType = (prompt, options, signal) => ask(prompt, { options, free_text: true }, signal);
     this.prompter = {
       select,
-      input: (prompt, signal) => ask(prompt, { options: [], free_text: true }, signal),
+      input: async (prompt, signal) =>
+        this.answerable ? ask(prompt, { options: [], free_text: true }, signal) : early?.input?.(prompt, signal),
       confirm: async (prompt, signal) =>
         this.answerable
           ? (await select(prompt, ["yes", "no"], signal)) === "yes"

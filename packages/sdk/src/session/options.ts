@@ -43,8 +43,8 @@ export interface SessionOptions extends Choices, SessionChoice, SetupOptions {
   /** Write traces, whatever the config says. */
   trace?: boolean;
   /**
-   * Questions are events, which the commands `permission` and `answer` settle. A `prompter` is then only asked to
-   * confirm what comes up while the session opens.
+   * Questions are events, which the commands `permission` and `answer` settle. A `prompter` is then only asked
+   * what comes up while the session opens.
    */
   askByEvents?: boolean;
   /** Whether a person is there, for `ask_user` and `update_plan`. By default, whether there is a way to ask one. */

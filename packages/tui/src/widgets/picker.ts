@@ -31,7 +31,7 @@ const STEPS: Record<string, number | undefined> = {
 export class Picker<Value> implements Panel<Value> {
   readonly editor = new Editor();
   readonly #title: string;
-  readonly #all: readonly Option<Value>[];
+  #all: readonly Option<Value>[];
   #shown: readonly Option<Value>[];
   #selected: number;
 
@@ -41,6 +41,17 @@ export class Picker<Value> implements Panel<Value> {
     this.#selected = Math.max(
       0,
       options.findIndex(({ current }) => current),
+    );
+  }
+
+  /** Replaces the options. The selection stays on its value. */
+  update(options: readonly Option<Value>[]): void {
+    const selected = this.#shown[this.#selected]?.value;
+    this.#all = options;
+    this.#narrow();
+    this.#selected = Math.max(
+      0,
+      this.#shown.findIndex(({ value }) => value === selected),
     );
   }
 
