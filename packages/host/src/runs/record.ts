@@ -32,7 +32,7 @@ export interface RunRecord {
   run: RunInfo;
   /** The name of its process's socket, which takes connections for as long as the run is under way. */
   socket?: string;
-  /** What a resume must keep. A goal stores these itself. */
+  /** What its session must keep when it is opened again. */
   confinement?: { cwd: string; mode: Mode; deny: string[]; sandbox?: boolean };
 }
 

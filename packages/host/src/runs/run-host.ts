@@ -219,9 +219,8 @@ export class RunHost {
   }
 
   #write(run: RunInfo): void {
-    const confinement = run.kind === "session" ? this.#confinement : undefined;
     // The work must not fail for want of a record.
-    orNothing(() => this.#runs.write({ run, socket: this.#socket?.name, confinement }));
+    orNothing(() => this.#runs.write({ run, socket: this.#socket?.name, confinement: this.#confinement }));
   }
 
   #tellClients(): void {
