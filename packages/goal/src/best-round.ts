@@ -1,7 +1,7 @@
 import { defineTool, type Tool, Type } from "@pi2/agent-core";
+import { listed } from "@pi2/ai/text";
 import type { GoalSnapshots } from "./ports.ts";
 import { RESTORE_TOOL } from "./prompts.ts";
-import { listed } from "./short-list.ts";
 
 /** Lets the model take the files back to the snapshot `best`. It is the model's choice, and git history stays as it is. */
 export function restoreTool(snapshots: GoalSnapshots, best: string): Tool {

@@ -1,6 +1,7 @@
 // No I/O: this also runs inside a durable workflow.
+
+import { listed } from "@pi2/ai/text";
 import type { Verification } from "./checks/result.ts";
-import { listed } from "./short-list.ts";
 import type { GoalState } from "./state.ts";
 
 const MAX_SUBJECT = 72;

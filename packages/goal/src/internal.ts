@@ -11,7 +11,6 @@ export { waitOutOutages } from "./outages.ts";
 export { PullRequests } from "./pull-requests.ts";
 export { reportOf } from "./report.ts";
 export { BaselineError, whileRunning } from "./run-goal.ts";
-export { shortList } from "./short-list.ts";
 export { suggestCheck } from "./suggest-check.ts";
 export { reviewReasons } from "./verdict.ts";
 export { checkoutRootOf } from "./workspace.ts";

@@ -4,6 +4,7 @@ import { mkdirSync } from "node:fs";
 import { rmdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { messageOf, quote } from "@pi2/agent-core/internal";
+import { shortList } from "@pi2/ai/text";
 import { whyNotOwnCode } from "./checkout/diagnose.ts";
 import { Roots } from "./checkout/paths.ts";
 import { provision } from "./checkout/provision.ts";
@@ -19,7 +20,6 @@ import { GitError } from "./git/run-git.ts";
 import { trustConfig } from "./git/trusted-config.ts";
 import type { AgentRequest, GoalAgent, GoalPorts } from "./ports.ts";
 import { runSetup } from "./setup-command.ts";
-import { shortList } from "./short-list.ts";
 import { requireAcceptable } from "./store.ts";
 import type { StoredGoal } from "./stored-goal.ts";
 

@@ -1,5 +1,5 @@
+import { listed } from "@pi2/ai/text";
 import type { CheckResult, Verification } from "./checks/result.ts";
-import { listed } from "./short-list.ts";
 import type { GoalState } from "./state.ts";
 import { needsOwnTests, quoted, reviewReasons } from "./verdict.ts";
 

@@ -1,9 +1,10 @@
 // No I/O, like the scheduler and the monitor: the same code runs a goal locally and inside a durable workflow.
+
+import { listed } from "@pi2/ai/text";
 import type { Baseline, Verification } from "./checks/result.ts";
 import { roundMessage } from "./commit-message.ts";
 import { observe, remedyFor } from "./monitor.ts";
 import type { Ending } from "./report.ts";
-import { listed } from "./short-list.ts";
 import type { GoalState } from "./state.ts";
 import type { Status } from "./status.ts";
 import { reviewReasons } from "./verdict.ts";

@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { listed } from "@pi2/ai/text";
 import { whyCheckoutFails, whyNotOwnCode } from "./checkout/diagnose.ts";
 import { rebuild } from "./checkout/rebuild.ts";
 import { GoalError } from "./errors.ts";
@@ -14,7 +15,6 @@ import { type LocalRun, localRoundPorts } from "./local-rounds.ts";
 import { isPlanPath } from "./plan/plan-file.ts";
 import { recordBaseline } from "./rounds.ts";
 import { runSetup } from "./setup-command.ts";
-import { listed } from "./short-list.ts";
 import type { Status } from "./status.ts";
 import { changesSince } from "./workspace.ts";
 

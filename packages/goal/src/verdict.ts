@@ -1,6 +1,7 @@
 // Decides whether passing checks make a goal done. No I/O.
+
+import { shortList } from "@pi2/ai/text";
 import type { Verification } from "./checks/result.ts";
-import { shortList } from "./short-list.ts";
 import type { GoalState } from "./state.ts";
 
 /** A reason why a person must judge work whose checks pass. */

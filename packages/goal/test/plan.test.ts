@@ -2,8 +2,7 @@ import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { fc, scratch } from "#test-support";
-import { graphProblems } from "../src/plan/graph.ts";
-import { PLAN_FORMAT, parsePlan } from "../src/plan/parse.ts";
+import { graphProblems, PLAN_FORMAT, parsePlan } from "../src/plan/parse.ts";
 import { covers, expandPatterns, mayOverlap } from "../src/plan/patterns.ts";
 import { readPlan, tickTask } from "../src/plan/plan-file.ts";
 

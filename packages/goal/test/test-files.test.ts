@@ -3,9 +3,8 @@ import { expect, test } from "vitest";
 import { scratch } from "#test-support";
 import { readReport } from "../src/checks/report.ts";
 import { traceCheck } from "../src/checks/trace.ts";
-import { reportedFiles } from "../src/guard/test-files/reported.ts";
 import { selectedGlobs } from "../src/guard/test-files/selected.ts";
-import { selectedTests } from "../src/guard/test-files/unconventional.ts";
+import { reportedFiles, selectedTests } from "../src/guard/test-files/unconventional.ts";
 
 const FILES = {
   "qa/a.js": 'import { add } from "../src/calc.js";\ntest("adds", () => add());\n',

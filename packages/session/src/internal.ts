@@ -2,8 +2,8 @@
 
 export type { BranchDiff, DisplayEntry, Ending } from "./format.ts";
 export { undoSpan } from "./undo/commands.ts";
-export { markSpan } from "./undo/span.ts";
 export type { Work, WorkName } from "./undo/work.ts";
 
 /** For the review of a run. Loaded only then. */
 export const loadWork = () => import("./undo/work.ts");
+export { markSpan } from "./undo/hooks.ts";

@@ -43,3 +43,8 @@ export const existing = (paths: string[]) => [...new Set(paths.map(realPath))].f
 
 /** Most of the secret places do not exist, and to learn that from an exception costs ten times as much. */
 const entryAt = (path: string) => orNothing(() => lstatSync(path, { throwIfNoEntry: false }));
+
+export function foldersAbove(path: string): string[] {
+  const parent = dirname(path);
+  return parent === path ? [] : [parent, ...foldersAbove(parent)];
+}

@@ -6,7 +6,7 @@ import { describe, expect, test } from "vitest";
 import { scratch } from "#test-support";
 import { helperEnv } from "../src/host-programs.ts";
 import { inMemoryGroup } from "../src/processes/memory.ts";
-import { whyItFails } from "../src/sandbox/backends/bubblewrap-remedies.ts";
+import { whyItFails } from "../src/sandbox/backends/bubblewrap.ts";
 import { profileOf, seatbelt } from "../src/sandbox/backends/seatbelt.ts";
 
 test.each([

@@ -58,3 +58,10 @@ export const shownRule = (rule: string) =>
   rule.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (character) =>
     character === "\n" ? "␊" : `‹U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}›`,
   );
+
+/** The first names, and how many more there are. */
+export function listed(names: readonly string[], most = 12): string {
+  return names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
+}
+
+export const shortList = (names: readonly string[]) => listed(names, 5);

@@ -1,15 +1,21 @@
 // Says when a check in a checkout is not about the checkout's code. Each answer gives the cause and the remedy.
-import { basename, delimiter, dirname, join, relative, resolve } from "node:path";
+import { basename, delimiter, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { quote } from "@pi2/agent-core/internal";
 import { orNothing } from "@pi2/ai/internal";
 import { type CheckTrace, traceCheck } from "../checks/trace.ts";
-import { foldersOf, realPath, textOf } from "../disk.ts";
+import { foldersOf, realPath, statOf, textOf } from "../disk.ts";
 import type { Env } from "../git/run-git.ts";
-import { missingCmakeBuild, missingNodePackages, missingPythonPackages, setupAdvice } from "./dependencies.ts";
+import type { LeftOut } from "./copy.ts";
+import {
+  type FailedCheck,
+  missingCmakeBuild,
+  missingNodePackages,
+  missingPythonPackages,
+  setupAdvice,
+} from "./dependencies.ts";
 import { listExtras, listSource } from "./listing.ts";
-import { findLeftOut, findNamed, findOutside, missingNames } from "./missing-files.ts";
-import { namesIn, ownText, Roots } from "./paths.ts";
+import { isWithin, namesIn, ownText, Roots } from "./paths.ts";
 import type { Provision } from "./provision.ts";
 import { interpreterOf, strayInstalls } from "./python.ts";
 import { isPythonEnvironment } from "./selection.ts";
@@ -142,4 +148,57 @@ function strayPython(roots: Roots, programs: CheckTrace["programs"], cwd: string
   if (!stray) return undefined;
   const what = stray.kind === "copy" ? "an installed copy of the project" : "the original";
   return `Python would import ${what} and not the checkout's code, because of ${stray.file}. ${setupAdvice("python", roots.target, cwd)}`;
+}
+
+// Tells from a check's output that it missed a file which the original has.
+
+const SAYS_MISSING =
+  /no such file|not found|no module named|no rule to make|cannot import name|(does not|doesn't) (exist|contain)|not an? (existing )?directory|(cannot|can't|could not|couldn't|failed to|unable to) (find|open|load|read|resolve|stat|cd)/i;
+/** Quoted, or with a dot or a slash in it: a bare word is likely to be prose. */
+const NAME = /['"`]([^'"`\n]{1,500})['"`]|((?<![\w@.+/-])[\w@+-]*[./][\w@.+/-]*\w)/g;
+/** What an import leaves off. */
+const IMPLIED = /(\/(index|__init__|mod))?\.([cm]?[jt]sx?|json|py|rs)$|\/CMakeLists\.txt$/;
+const MAX_NAMES = 200;
+
+/** The files and modules that the output says are missing. */
+function missingNames(output: string): string[] {
+  const lines = output.split("\n").map((line) => line.slice(0, 2000));
+  const names = lines.flatMap((line, at) => {
+    if (!SAYS_MISSING.test(line)) return [];
+    // CMake gives the name in a paragraph of its own.
+    const text = line.endsWith(":") ? lines.slice(at, at + 3).join("\n") : line;
+    const found = [...text.matchAll(NAME)].map((match) => (match[1] ?? match[2] ?? "").replace(/^file:\/\//, ""));
+    return /module named|import name/.test(line) ? found.map((name) => name.replace(/^[\w.]+$/, dotsToSlashes)) : found;
+  });
+  return [...new Set(names)].slice(0, MAX_NAMES);
+}
+
+const dotsToSlashes = (module: string) => module.replaceAll(".", "/");
+
+/** The one of `paths`, which are from the root, that the checkout lacks and that one of `names` stands for. */
+function findNamed(names: string[], paths: string[], { target }: Roots): string | undefined {
+  const exact = new Set(names.filter((name) => isWithin(target, name)).map((name) => relative(target, name)));
+  // The folder that these start from is not known.
+  const endings = names.filter((name) => !isAbsolute(name)).map((name) => `/${name.replace(/^(\.\.?\/)+/, "")}`);
+  const isNamed = (path: string) => exact.has(path) || endings.some((ending) => `/${path}`.endsWith(ending));
+  return paths.find((path) => (isNamed(path) || isNamed(path.replace(IMPLIED, ""))) && !statOf(join(target, path)));
+}
+
+function findLeftOut(names: string[], leftOut: LeftOut[], roots: Roots, cwd: string): LeftOut | undefined {
+  const { source, target } = roots;
+  const lacking = names
+    .flatMap((name) => [resolve(cwd, name), join(target, name.replace(/^(\.\.?\/)+/, ""))])
+    .map((path) => relative(target, path))
+    .filter((path) => statOf(join(source, path)) && !statOf(join(target, path)));
+  return leftOut.find(({ path }) => lacking.some((name) => isWithin(path, name)));
+}
+
+/** A path from the root, beginning with `..`, that leads somewhere from the original and nowhere from the checkout. */
+function findOutside(names: string[], { source, target }: Roots, { cwd, output }: FailedCheck): string | undefined {
+  const importer = /Require stack:\n- (.+)/.exec(output)?.[1];
+  return names
+    .filter((name) => isAbsolute(name) || name.startsWith("../"))
+    .map((name) => relative(target, resolve(importer ? dirname(importer) : cwd, name)))
+    .filter((path) => path.startsWith("../") && !statOf(join(target, path)))
+    .find((path) => ["", ".js"].some((ending) => statOf(join(source, path + ending))));
 }

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
+import { shortList } from "@pi2/ai/text";
 import { GoalError } from "../errors.ts";
 import { isPlanPath } from "../plan/plan-file.ts";
-import { shortList } from "../short-list.ts";
 import { type Change, listChanges, writeTree } from "./changes.ts";
 import { type Leftovers, leftoversOf, withoutLeftovers } from "./leftovers.ts";
 import { Repository } from "./repository.ts";

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { pacedFlatMap } from "../pacer.ts";
 import { readStored, writeStored } from "../stored.ts";
 import { digestOf, type InstalledFile, installedFiles } from "./installed/files.ts";
-import { Installers } from "./installed/installers.ts";
+import { installersSince } from "./installed/installers.ts";
 
 /** What one record reads at most. A file that got no digest counts as edited once it has been written. */
 const MAX_HASHED_BYTES = 1024 ** 3;
@@ -32,7 +32,7 @@ export async function recordInstalled(folder: string, file: string, signal: Abor
   const root = realpathSync(folder);
   const last = read(file);
   const known = byPath(last);
-  const installers = last && new Installers(root, last.taken);
+  const installerWrote = last && installersSince(root, last.taken);
   const rewritten = new Set(last?.rewritten);
   let budget = MAX_HASHED_BYTES;
   const files = await pacedFlatMap(await installedFiles(root, signal), (found): Entry[] => {
@@ -41,7 +41,7 @@ export async function recordInstalled(folder: string, file: string, signal: Abor
     const old = known.get(path);
     const isSame = old?.[1] === size && old[2] === mtime;
     // The first record is taken while the checks run, and may have seen their work already.
-    if (last && (!isSame || mtime > last.taken) && !installers?.wrote(found)) rewritten.add(path);
+    if (last && (!isSame || mtime > last.taken) && !installerWrote?.(found)) rewritten.add(path);
     if (!isSame) budget -= size;
     const digest = isSame ? old[5] : budget < 0 ? "" : digestOf(join(root, path)).slice(0, DIGEST_CHARS);
     return [[path, size, mtime, ctime, links, digest]];
@@ -56,14 +56,14 @@ export async function editedInstalled(folder: string, file: string): Promise<str
   const root = realpathSync(folder);
   const known = byPath(record);
   const rewritten = new Set(record.rewritten);
-  const installers = new Installers(root, record.taken);
+  const installerWrote = installersSince(root, record.taken);
   const touched = (await installedFiles(root)).filter((found) => !isUntouched(found, known.get(found.path)));
   const edited = await pacedFlatMap(touched, (found) => {
     const { path, size, isLink } = found;
     const old = known.get(path);
     // A new link adds a package of the workspace. One that takes the place of a package is another matter.
     if (isLink && !old && !known.has(`${path}/package.json`)) return [];
-    if (rewritten.has(path) || installers.wrote(found)) return [];
+    if (rewritten.has(path) || installerWrote(found)) return [];
     return old?.[1] === size && old[5] && digestOf(join(root, path)).startsWith(old[5]) ? [] : [path];
   });
   return edited.sort();

@@ -1,11 +1,10 @@
 import { createHash } from "node:crypto";
 import { basename, resolve } from "node:path";
+import { shortList } from "@pi2/ai/text";
 import { type Report, totalOf } from "../checks/report.ts";
 import { RUNNER_NAMES, RUNNERS, type RunnerName } from "../checks/runners.ts";
-import type { CheckTrace } from "../checks/trace.ts";
-import { CHECK_WORD } from "../checks/trace.ts";
+import { CHECK_WORD, type CheckTrace } from "../checks/trace.ts";
 import { textOf } from "../disk.ts";
-import { shortList } from "../short-list.ts";
 import type { BaselineRun } from "./state.ts";
 
 /** A run, and what it is compared with. */

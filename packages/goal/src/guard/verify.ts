@@ -1,6 +1,6 @@
+import { shortList } from "@pi2/ai/text";
 import { totalOf } from "../checks/report.ts";
 import type { Evidence, Restored, Verification } from "../checks/result.ts";
-import { shortList } from "../short-list.ts";
 import { EXPECTED_WORD, isCode, SKIP_MARK } from "./conventions.ts";
 import { type Difference, originalVersions } from "./edits.ts";
 import { editedInstalled } from "./installed.ts";

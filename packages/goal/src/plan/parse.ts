@@ -1,7 +1,60 @@
-import { ANNOTATION, readAnnotations } from "./annotations.ts";
-import { graphProblems } from "./graph.ts";
 import { expandPatterns, patternProblem } from "./patterns.ts";
 import type { Task } from "./task.ts";
+
+const ANNOTATION = /\(\s*(needs|files?|verify)\s*:/i;
+const NOTHING = /^(none|nothing|n\/a|[-–—])?$/i;
+/** An apostrophe inside a word opens no quotation. */
+const QUOTED = /\\.|"(?:\\.|[^"\\])*"|(?<!\p{L})'[^']*'|`[^`]*`/gu;
+
+interface Annotated extends Pick<Task, "text" | "needs" | "files" | "verify"> {
+  problem?: string;
+}
+
+/** Takes the annotations out of what follows a task's box and id. */
+function readAnnotations(line: string): Annotated {
+  const task: Annotated = { text: "", needs: [], files: [] };
+  let rest = line;
+  for (let start = ANNOTATION.exec(rest); start; start = ANNOTATION.exec(rest)) {
+    const name = start[1]?.toLowerCase();
+    task.text = joined(task.text, rest.slice(0, start.index));
+    rest = rest.slice(start.index + start[0].length);
+    const end = closingParenthesis(rest);
+    if (end < 0) return { ...task, problem: `"(${name}:" is not closed; end it with ")" on the same line` };
+    const value = rest.slice(0, end).trim();
+    rest = rest.slice(end + 1);
+    if (NOTHING.test(value)) continue;
+    if (name === "verify") task.verify = task.verify ? `(${task.verify}) && (${unfenced(value)})` : unfenced(value);
+    else if (/\b(needs|files|verify)\s*:/i.test(value)) task.problem = "give each annotation parentheses of its own";
+    else if (name === "needs") task.needs.push(...(value.match(/[^\s,;{}`]+/g) ?? []));
+    else task.files.push(...listedFiles(value));
+  }
+  return { ...task, text: joined(task.text, rest) };
+}
+
+const joined = (text: string, more: string) => `${text} ${more.trim()}`.trim();
+
+/** The last one before the next annotation that has no partner: an earlier one is the command's, as in `case`. */
+function closingParenthesis(text: string): number {
+  const [plain = ""] = text.replace(QUOTED, (quoted) => " ".repeat(quoted.length)).split(ANNOTATION, 1);
+  let [depth, end] = [0, -1];
+  for (const { 0: mark, index } of plain.matchAll(/[()]/g)) {
+    if (mark === "(") depth++;
+    else if (depth > 0) depth--;
+    else end = index;
+  }
+  return end;
+}
+
+/** Split at commas, except between braces. */
+function listedFiles(value: string): string[] {
+  const items = value.replace(/`\s+`/g, "`,`").match(/(?:\{[^{}]*\}|[^,;])+/g) ?? [];
+  const unquoted = items.map((item) => item.trim().replace(/^(["'`])(.*)\1$/, "$2"));
+  return unquoted.filter(Boolean).map((pattern) => pattern.replaceAll("\\", "/"));
+}
+
+function unfenced(command: string): string {
+  return (/^`([^`]+)`$/.exec(command) ?? /^``(.+)``$/.exec(command))?.[1]?.trim() ?? command;
+}
 
 export const LINE_END = /\r\n|\r|\n/g;
 const LONGEST_LINE = 10_000;
@@ -89,3 +142,49 @@ Each task goes to a worker with its own copy of the repository, who sees the goa
 - needs: the ids of the tasks whose work it builds on. Leave it out where you can.
 - verify: a command that fails now, and exits 0 once this task and those that it needs are done.
 Leave the boxes empty: they are ticked as the tasks are merged.`;
+
+/** Duplicate ids, unknown ids and cycles, in words for the model. */
+export function graphProblems(tasks: readonly Task[]): string[] {
+  const problems = new Set<string>();
+  const known = new Map<string, Task>();
+  for (const task of tasks) {
+    if (known.has(task.id)) problems.add(`Several tasks have the id {${task.id}}. Give each an id of its own.`);
+    else known.set(task.id, task);
+  }
+  const open = tasks.filter(({ done }) => !done);
+  for (const { id, needs } of open) {
+    for (const need of needs.filter((need) => !known.has(need))) {
+      problems.add(`{${id}} needs "${need}", but no task has that id. Correct it, or add that task.`);
+    }
+  }
+  for (const cycle of cycles(open)) {
+    problems.add(`These tasks wait for each other in a cycle: ${cycle.join(" needs ")}. Remove one of these needs.`);
+  }
+  return [...problems];
+}
+
+/** At most one from each starting point. It keeps a stack of its own, since a chain may be as long as the plan. */
+function* cycles(tasks: readonly Task[]): Generator<string[]> {
+  const unvisited = new Map(tasks.map(({ id, needs }) => [id, [...needs]]));
+  const seen = new Set<string>();
+  for (const { id: start } of tasks) {
+    if (seen.has(start)) continue;
+    seen.add(start);
+    const path = [start];
+    const onPath = new Set(path);
+    for (let id = path.at(-1); id !== undefined; id = path.at(-1)) {
+      const need = unvisited.get(id)?.pop();
+      if (need === undefined) {
+        onPath.delete(id);
+        path.pop();
+      } else if (onPath.has(need)) {
+        yield [...path.slice(path.indexOf(need)), need];
+        break;
+      } else if (!seen.has(need)) {
+        seen.add(need);
+        onPath.add(need);
+        path.push(need);
+      }
+    }
+  }
+}

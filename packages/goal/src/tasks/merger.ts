@@ -1,10 +1,10 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { shortList } from "@pi2/ai/text";
 import type { Repository } from "../git/repository.ts";
 import { GitError, unlessRefused } from "../git/run-git.ts";
 import { tickTask } from "../plan/plan-file.ts";
 import type { Task } from "../plan/task.ts";
-import { shortList } from "../short-list.ts";
 import { readStored, writeStored } from "../stored.ts";
 import { commitMessage, dropWork } from "./kept-work.ts";
 
@@ -31,54 +31,47 @@ export async function mergeOnto(
 }
 
 /** Merges each task exactly once, even across a kill, by recording each merge before it starts. */
-export class Merger {
-  readonly #repository: Repository;
-  readonly #planFolder: string;
-  readonly #intent: string;
-  readonly #index: string;
-
-  constructor(repository: Repository, planFolder: string, folder: string) {
-    this.#repository = repository;
-    this.#planFolder = planFolder;
-    this.#intent = join(folder, "merging.json");
-    this.#index = join(folder, "merge-index");
-  }
-
-  /** Completes the merge in which a run was killed. Resolves to its task, if it went in. */
-  async recover(): Promise<string | undefined> {
-    for (const stale of [this.#index, `${this.#index}.lock`]) rmSync(stale, { force: true });
-    const intent = readStored<{ task: Task; commit: string }>(this.#intent, "task", "commit");
-    return intent && (await this.#land(intent.task, intent.commit)) === undefined ? intent.task.id : undefined;
-  }
-
-  /** Adds one commit to the current branch and ticks the task, or resolves to the conflict. */
-  async merge(task: Task, work: string | undefined): Promise<string | undefined> {
-    const head = await this.#repository.head();
-    const merged = await mergeOnto(this.#repository, { head, task, work, index: this.#index });
-    return "conflict" in merged ? merged.conflict : this.#land(task, merged.commit);
-  }
+export function taskMerger(repository: Repository, planFolder: string, folder: string) {
+  const intentFile = join(folder, "merging.json");
+  const index = join(folder, "merge-index");
 
   /** Safe to repeat from any point: going forward to a commit that is there already does nothing. */
-  async #land(task: Task, commit: string): Promise<string | undefined> {
-    writeStored(this.#intent, { task, commit });
-    const conflict = await this.#fastForward(commit);
+  async function land(task: Task, commit: string): Promise<string | undefined> {
+    writeStored(intentFile, { task, commit });
+    const conflict = await fastForward(commit);
     if (!conflict) {
-      tickTask(this.#planFolder, task);
-      await dropWork(this.#repository, task);
+      tickTask(planFolder, task);
+      await dropWork(repository, task);
     }
-    rmSync(this.#intent, { force: true });
+    rmSync(intentFile, { force: true });
     return conflict;
   }
 
-  async #fastForward(commit: string): Promise<string | undefined> {
+  async function fastForward(commit: string): Promise<string | undefined> {
     const plainly = ["--quiet", "--no-squash", "--no-autostash", "--no-verify-signatures", "--no-overwrite-ignore"];
     try {
-      await this.#repository.git(["merge", "--ff-only", ...plainly, commit]);
+      await repository.git(["merge", "--ff-only", ...plainly, commit]);
     } catch (error) {
       if (!(error instanceof GitError)) throw error;
       // The git of a run that was killed may have got there first.
-      if (!(await this.#repository.contains(commit))) return `Its changes could not be applied. ${error.message}`;
+      if (!(await repository.contains(commit))) return `Its changes could not be applied. ${error.message}`;
     }
     return undefined;
   }
+
+  return {
+    /** Completes the merge in which a run was killed. Resolves to its task, if it went in. */
+    async recover(): Promise<string | undefined> {
+      for (const stale of [index, `${index}.lock`]) rmSync(stale, { force: true });
+      const intent = readStored<{ task: Task; commit: string }>(intentFile, "task", "commit");
+      return intent && (await land(intent.task, intent.commit)) === undefined ? intent.task.id : undefined;
+    },
+
+    /** Adds one commit to the current branch and ticks the task, or resolves to the conflict. */
+    async merge(task: Task, work: string | undefined): Promise<string | undefined> {
+      const head = await repository.head();
+      const merged = await mergeOnto(repository, { head, task, work, index: index });
+      return "conflict" in merged ? merged.conflict : land(task, merged.commit);
+    },
+  };
 }

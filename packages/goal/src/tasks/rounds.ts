@@ -1,10 +1,10 @@
 import type { Hooks } from "@pi2/agent-core";
+import { shortList } from "@pi2/ai/text";
 import { runCheck } from "../checks/run-check.ts";
 import { goalTurn, type TurnRecord } from "../goal-turn.ts";
 import type { CheckoutGuard } from "../guard/verifier.ts";
 import type { Task } from "../plan/task.ts";
 import type { GoalAgent } from "../ports.ts";
-import { shortList } from "../short-list.ts";
 import { addRefusals } from "../state.ts";
 import { ABORTED, type Attempt } from "./scheduler.ts";
 import type { TaskCheckout } from "./task-checkout.ts";

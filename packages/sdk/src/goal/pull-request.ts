@@ -2,9 +2,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { hasSecretName, messageOf, quote } from "@pi2/agent-core/internal";
-import { UsageError } from "@pi2/ai/text";
+import { shortList, UsageError } from "@pi2/ai/text";
 import type { StoredGoal } from "@pi2/goal";
-import { PullRequests, Repository, shortList, subjectOf } from "@pi2/goal/internal";
+import { PullRequests, Repository, subjectOf } from "@pi2/goal/internal";
 import type { Redactor } from "@pi2/tools/internal";
 import { accountOf, type GoalEnding } from "../review/goal-review.ts";
 import { fullRedactor } from "../review/masking.ts";

@@ -2,8 +2,8 @@
 // sandbox proves it. The output only suggests it, so it is matched narrowly, and the user can overrule the result.
 import { accessSync, constants, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { shortList } from "@pi2/ai/text";
 import type { CheckFailure } from "@pi2/goal";
-import { shortList } from "@pi2/goal/internal";
 import { isWithin, pathRule, quote, realPath, type SandboxLimits } from "@pi2/tools/internal";
 import type { ToolboxOptions } from "../permissions/permissions.ts";
 import type { Runtime } from "../runtime/runtime.ts";

@@ -1,7 +1,7 @@
 import { quote } from "@pi2/agent-core/internal";
-import { UsageError } from "@pi2/ai/text";
+import { shortList, UsageError } from "@pi2/ai/text";
 import type { StoredGoal } from "@pi2/goal";
-import { discardGoal, shortList } from "@pi2/goal/internal";
+import { discardGoal } from "@pi2/goal/internal";
 import { loadWork } from "@pi2/session/internal";
 import { goalsOf } from "../session/goals.ts";
 import { asUsage } from "../session/project-sessions.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { UsageError } from "@pi2/ai/text";
+import { shortList, UsageError } from "@pi2/ai/text";
 import type { GoalReport, StoredGoal } from "@pi2/goal";
-import { checkoutRootOf, Repository, reportOf, reviewReasons, shortList } from "@pi2/goal/internal";
+import { checkoutRootOf, Repository, reportOf, reviewReasons } from "@pi2/goal/internal";
 import type { BranchDiff } from "@pi2/session/internal";
 import type { Redactor } from "@pi2/tools/internal";
 import { branchDiff, snapshotDiff } from "../goal/diff.ts";

@@ -1,8 +1,8 @@
 // What the model is told of a run when its session goes on. It did not see the checks, nor anything in a checkout.
 import { existsSync, statSync, utimesSync } from "node:fs";
 import type { Entry } from "@pi2/agent-core";
+import { shortList } from "@pi2/ai/text";
 import type { GoalReport } from "@pi2/goal";
-import { shortList } from "@pi2/goal/internal";
 import { ProjectSessions } from "../session/project-sessions.ts";
 import type { Setup } from "../setup/setup.ts";
 

@@ -2,8 +2,7 @@
 // `build`, counts only beside the config file of the tool that fills it, and then only for what that tool writes.
 import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { orNothing } from "@pi2/ai/internal";
-import { statOf } from "./disk.ts";
-import { raw } from "./raw-names.ts";
+import { raw, statOf } from "./disk.ts";
 
 /** Names that only tools use. */
 const NAMES = [

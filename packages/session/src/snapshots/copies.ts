@@ -4,9 +4,8 @@ import { readlinkSync } from "node:fs";
 import { copyFile } from "node:fs/promises";
 import { join } from "node:path";
 import { randomId } from "../names.ts";
-import { statOf } from "./disk.ts";
+import { raw, statOf } from "./disk.ts";
 import { LINK, type SavedFile } from "./manifest.ts";
-import { raw } from "./raw-names.ts";
 
 /** From this size on a file is cloned, where the file system can, instead of being compressed into a git object. */
 export const LARGE_BYTES = 1024 * 1024;

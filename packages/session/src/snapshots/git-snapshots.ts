@@ -41,7 +41,7 @@ export interface RestoreFailure {
 export interface RecoveryInfo {
   id: string;
   label: string;
-  /** A file of the user's is in the way, so a retry would not help. */
+  /** When the files were kept. */
   time: string;
   files: number;
 }

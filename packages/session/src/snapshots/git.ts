@@ -3,8 +3,7 @@ import * as fs from "node:fs";
 import { existsSync, mkdirSync, statfsSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
-import { statOf } from "./disk.ts";
-import { namesIn, raw } from "./raw-names.ts";
+import { namesIn, raw, statOf } from "./disk.ts";
 
 const FILES = {
   // Whatever the project's .gitattributes say, bytes are stored as they are. Filters need a config to do anything.

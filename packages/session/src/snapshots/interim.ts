@@ -2,12 +2,11 @@
 import { resolve } from "node:path";
 import type { Gap } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
-import { REASONS, usableSpace } from "./allowance.ts";
-import { bulkOf } from "./bulk.ts";
+import { bulkOf, REASONS, usableSpace } from "./allowance.ts";
 import { LARGE_BYTES, saveFile } from "./copies.ts";
 import { placesTest, statOf } from "./disk.ts";
 import { type InterimVersion, type Manifest, type SavedFile, table, writeJson } from "./manifest.ts";
-import type { StoreAccess } from "./store-access.ts";
+import type { SnapshotStore } from "./snapshot-store.ts";
 
 /** What one turn may add, as shares of the store: for the user's versions, and for those that may be a command's. */
 const USER_SHARE = 0.25;
@@ -30,19 +29,19 @@ function excess(paths: string[], weigh: (path: string) => number, limit: number)
 
 /** Those of the turn that began with the snapshot `before`, in whose manifest they are listed. */
 export class InterimVersions {
-  readonly #access: StoreAccess;
+  readonly #store: SnapshotStore;
   readonly #before: string;
   readonly #bytesOf = new Map<string, number>();
   #bytes = 0;
 
-  constructor(access: StoreAccess, before: string) {
-    this.#access = access;
+  constructor(store: SnapshotStore, before: string) {
+    this.#store = store;
     this.#before = before;
   }
 
   /** Saves files that no call of the turn can have written. Resolves to what it could not save. */
   async saveUsers(paths: string[]): Promise<Gap[]> {
-    const { limits, layout } = this.#access;
+    const { limits, layout } = this.#store;
     const gaps: Gap[] = [];
     const leaveOut = (all: string[], places: string[], reason: string) => {
       gaps.push(...places.map((path) => ({ path, reason })));
@@ -64,7 +63,7 @@ export class InterimVersions {
 
   /** Saves files that a command or the user wrote, as far as that costs little. */
   async saveDoubtful(paths: string[]): Promise<void> {
-    const { limits, layout } = this.#access;
+    const { limits, layout } = this.#store;
     const small = paths.length > MAX_DOUBTFUL_FILES ? [] : paths.filter((path) => sizeOf(path) < LARGE_BYTES);
     const choose = (all: string[]) => {
       const room = Math.min(limits.storeBytes * DOUBTFUL_SHARE - this.#bytes, usableSpace(layout.copies));
@@ -78,64 +77,64 @@ export class InterimVersions {
    * which the snapshot `after` still has it.
    */
   settle(after: string): Promise<string[]> {
-    const access = this.#access;
-    return access.locked(async () => {
-      const manifest = access.read(this.#before);
+    const store = this.#store;
+    return store.locked(async () => {
+      const manifest = store.read(this.#before);
       const edited = Object.entries(manifest.interim ?? {}).flatMap(([name, versions]) => {
         const last = versions.findLast(({ byUser }) => byUser);
-        return last ? { name, path: resolve(access.workspace.project, name), versions, last } : [];
+        return last ? { name, path: resolve(store.workspace.project, name), versions, last } : [];
       });
       if (edited.length === 0) return [];
       const paths = edited.map(({ path }) => path);
-      const view = await access.view(after, paths);
+      const view = await store.view(after, paths);
       const replaced = edited.filter(({ path, last }) => !isSame(view.at(path), last));
       for (const { name, versions, last } of replaced) {
         const first = manifest.extras[name];
         if (first && !versions.some((version) => isSame(version, first))) versions.unshift(first);
         manifest.extras[name] = { object: last.object, mode: last.mode };
       }
-      if (replaced.length > 0) writeJson(access.pathOf(this.#before), manifest);
+      if (replaced.length > 0) writeJson(store.pathOf(this.#before), manifest);
       return edited.filter(({ path, last }) => isSame(view.at(path), last)).map(({ path }) => path);
     });
   }
 
   /** By absolute path, oldest first. */
   list(): [string, InterimVersion][] {
-    const { interim = {} } = this.#access.read(this.#before);
+    const { interim = {} } = this.#store.read(this.#before);
     return Object.entries(interim).flatMap(([name, versions]) =>
-      versions.map((version): [string, InterimVersion] => [resolve(this.#access.workspace.project, name), version]),
+      versions.map((version): [string, InterimVersion] => [resolve(this.#store.workspace.project, name), version]),
     );
   }
 
   async #save(given: string[], choose: (paths: string[]) => string[], byUser: boolean): Promise<Gap[]> {
-    const access = this.#access;
+    const store = this.#store;
     const paths = given.filter((path) => (this.#bytesOf.get(path) ?? 0) < MAX_BYTES_OF_FILE);
     if (paths.length === 0) return [];
-    return access.locked(async () => {
-      const manifest = access.read(this.#before);
+    return store.locked(async () => {
+      const manifest = store.read(this.#before);
       const interim = table(manifest.interim);
       const failed: Gap[] = [];
       const chosen = choose(paths.filter((path) => this.#isCovered(manifest, path)));
       for (const path of chosen) {
-        const file = await saveFile(path, access.stores.copies).catch((error: NodeJS.ErrnoException) => {
+        const file = await saveFile(path, store.stores.copies).catch((error: NodeJS.ErrnoException) => {
           if (error.code !== "ENOENT") failed.push({ path, reason: `the checkpoint failed: ${error.message}` });
         });
         if (!file) continue;
-        const name = access.workspace.nameOf(path);
+        const name = store.workspace.nameOf(path);
         const earlier = interim[name] ?? [];
         if (!byUser && earlier.some((version) => isSame(version, file))) continue;
         interim[name] = [...earlier.filter((version) => !isSame(version, file)), { ...file, byUser }];
         this.#bytesOf.set(path, (this.#bytesOf.get(path) ?? 0) + sizeOf(path));
         this.#bytes += sizeOf(path);
       }
-      if (chosen.length > 0) writeJson(access.pathOf(this.#before), { ...manifest, interim });
+      if (chosen.length > 0) writeJson(store.pathOf(this.#before), { ...manifest, interim });
       return failed;
     });
   }
 
   /** The rest is a cache, or is guarded already. */
   #isCovered(manifest: Manifest, path: string): boolean {
-    const { workspace } = this.#access;
+    const { workspace } = this.#store;
     const single = manifest.extras[workspace.nameOf(path)];
     return (single !== undefined && single !== false) || workspace.isInRoots(manifest, path);
   }

@@ -2,9 +2,8 @@ import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
 import { shortHash } from "../names.ts";
-import { entriesOf, statOf } from "./disk.ts";
+import { entriesOf, raw, statOf } from "./disk.ts";
 import { isLink } from "./manifest.ts";
-import { raw } from "./raw-names.ts";
 
 /** A file of the user's is in the way, so a retry would not help. */
 export class BlockedPathError extends Error {}

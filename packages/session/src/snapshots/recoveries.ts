@@ -3,24 +3,23 @@ import { readlinkSync, realpathSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { objectOf, objectOfFile } from "./copies.ts";
-import { statOf } from "./disk.ts";
+import { raw, statOf } from "./disk.ts";
 import type { Recovered, RecoverOptions, RecoveryInfo } from "./git-snapshots.ts";
 import type { Layout } from "./layout.ts";
 import { type Manifest, readManifest, type SavedFile, table, within, writeJson } from "./manifest.ts";
-import { raw } from "./raw-names.ts";
 import { restoreFiles } from "./restore.ts";
 import type { Stores } from "./scan.ts";
-import type { StoreAccess } from "./store-access.ts";
+import type { SnapshotStore } from "./snapshot-store.ts";
 import { View } from "./view.ts";
 
 /** Sets these manifests apart from the snapshots, so that they are found without reading those. */
 const RECOVERY_PREFIX = "kept-";
 
 export class Recoveries {
-  readonly #access: StoreAccess;
+  readonly #store: SnapshotStore;
 
-  constructor(access: StoreAccess) {
-    this.#access = access;
+  constructor(store: SnapshotStore) {
+    this.#store = store;
   }
 
   /**
@@ -28,9 +27,9 @@ export class Recoveries {
    * Resolves to whether `id` holds anything.
    */
   keep(id: string, label: string, files: ReadonlyMap<string, SavedFile>, replacing?: ReadonlyMap<string, SavedFile>) {
-    const { workspace, stores } = this.#access;
-    return this.#access.locked(async () => {
-      const file = this.#access.pathOf(RECOVERY_PREFIX + id);
+    const { workspace, stores } = this.#store;
+    return this.#store.locked(async () => {
+      const file = this.#store.pathOf(RECOVERY_PREFIX + id);
       const earlier = readManifest(file);
       const [extras, left] = [table(earlier?.extras), table(earlier?.recovery?.left)];
       for (const [path, saved] of files) extras[workspace.nameOf(path)] = saved;
@@ -42,15 +41,15 @@ export class Recoveries {
   }
 
   list(): RecoveryInfo[] {
-    const { layout } = this.#access;
+    const { layout } = this.#store;
     return layout.isNewer ? [] : recoveriesIn(layout).map(({ manifest: _, ...info }) => info);
   }
 
   async recover(id: string, options: RecoverOptions): Promise<Recovered | undefined> {
-    const { layout, workspace, stores } = this.#access;
+    const { layout, workspace, stores } = this.#store;
     const manifest = recoveriesIn(layout).find((one) => one.id === id)?.manifest;
     const { project } = workspace;
-    return manifest && this.#access.withScratch((scratch) => recover(manifest, options, { project, scratch }, stores));
+    return manifest && this.#store.withScratch((scratch) => recover(manifest, options, { project, scratch }, stores));
   }
 }
 

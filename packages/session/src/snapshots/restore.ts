@@ -2,11 +2,10 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import { orNothing } from "@pi2/ai/internal";
-import { CLOCK_SLACK_MS, statOf } from "./disk.ts";
+import { CLOCK_SLACK_MS, raw, statOf } from "./disk.ts";
 import type { RestoreFailure } from "./git-snapshots.ts";
 import type { Move } from "./moved-caches.ts";
 import { BlockedPathError, draftOf, putFile, refuseLinkedParent, whileWritable } from "./put-file.ts";
-import { raw } from "./raw-names.ts";
 import type { Stores } from "./scan.ts";
 import type { View } from "./view.ts";
 

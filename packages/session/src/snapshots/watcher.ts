@@ -3,8 +3,7 @@ import { type FSWatcher, readFileSync, watch } from "node:fs";
 import { basename, dirname } from "node:path";
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import { orNothing } from "@pi2/ai/internal";
-import { entriesOf, inodeOf, placesTest, statOf } from "./disk.ts";
-import { nameOf, raw } from "./raw-names.ts";
+import { entriesOf, inodeOf, nameOf, placesTest, raw, statOf } from "./disk.ts";
 import { parentOf, walk } from "./walk.ts";
 
 /**

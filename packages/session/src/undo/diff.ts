@@ -1,8 +1,8 @@
 import type { FileChange } from "@pi2/agent-core";
 import { hasSecretName, messageOf } from "@pi2/agent-core/internal";
+import { shortList } from "@pi2/ai/text";
 import { SessionError } from "../format.ts";
 import type { SessionJournal } from "../journal.ts";
-import { shortList } from "../short-list.ts";
 import type { GitSnapshots } from "../snapshots/git-snapshots.ts";
 import { loggedPath } from "./records.ts";
 import type { Diff } from "./results.ts";

@@ -1,11 +1,10 @@
 // What an undo sets aside for `recover`, before it touches a file.
 import { textOf } from "@pi2/ai";
+import { shortList } from "@pi2/ai/text";
 import { oneLine } from "../digest.ts";
-import { shortList } from "../short-list.ts";
 import type { GitSnapshots } from "../snapshots/git-snapshots.ts";
 import type { InterimVersion, SavedFile } from "../snapshots/manifest.ts";
-import type { SnapshotStore } from "../snapshots/snapshot-store.ts";
-import { SnapshotGone } from "../snapshots/store-access.ts";
+import { SnapshotGone, type SnapshotStore } from "../snapshots/snapshot-store.ts";
 import { pathsOf, type UndoPlan, withDatabase } from "./plan.ts";
 import { loggedPath } from "./records.ts";
 import type { Reversal } from "./results.ts";

@@ -4,7 +4,7 @@ import { SessionError } from "../format.ts";
 import type { SessionJournal } from "../journal.ts";
 import { randomId } from "../names.ts";
 import type { GitSnapshots, RestoreFailure } from "../snapshots/git-snapshots.ts";
-import { SnapshotGone } from "../snapshots/store-access.ts";
+import { SnapshotGone } from "../snapshots/snapshot-store.ts";
 import { keepVersions } from "./keep-versions.ts";
 import { orphansEnded } from "./orphans.ts";
 import { type Plan, pathsOf, planRedo, planUndo, type UndoPlan } from "./plan.ts";

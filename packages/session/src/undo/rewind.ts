@@ -1,10 +1,10 @@
 // A rewind is one undo after another, so each turn is taken back with all that undo guarantees.
 import { messageOf } from "@pi2/agent-core/internal";
+import { shortList } from "@pi2/ai/text";
 import { SessionError } from "../format.ts";
 import type { SessionJournal } from "../journal.ts";
-import { shortList } from "../short-list.ts";
 import type { GitSnapshots } from "../snapshots/git-snapshots.ts";
-import { SnapshotGone } from "../snapshots/store-access.ts";
+import { SnapshotGone } from "../snapshots/snapshot-store.ts";
 import { pathsOf } from "./plan.ts";
 import { loggedPath } from "./records.ts";
 import type { Reversal, Rewind, RewindOptions, TurnFile } from "./results.ts";

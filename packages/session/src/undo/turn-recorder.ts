@@ -14,7 +14,7 @@ import {
   identityAt,
   loggedActivity,
 } from "./authorship.ts";
-import { CacheGuard } from "./cache-guard.ts";
+import { cacheGuard } from "./cache-guard.ts";
 import { EditTracker } from "./edit-tracker.ts";
 import { orphansEnded } from "./orphans.ts";
 import { actualPath, type Checkpoint, checkpointEntry, loggedPath } from "./records.ts";
@@ -52,7 +52,7 @@ export class TurnRecorder {
   #refs = "";
   #watchers: Watcher[] = [];
   #edits?: EditTracker;
-  #caches?: CacheGuard;
+  #guardCaches?: ReturnType<typeof cacheGuard>;
 
   constructor(options: RecorderOptions) {
     this.#options = options;
@@ -87,7 +87,7 @@ export class TurnRecorder {
       if (effect.kind !== "run") continue;
       const activity = this.#activity;
       const cwd = effect.cwd ?? this.#snapshots.root ?? "/";
-      const saved = this.#caches?.beforeCommand(effect.command, cwd, (path) => changedByCommand(path, activity));
+      const saved = this.#guardCaches?.(effect.command, cwd, (path) => changedByCommand(path, activity));
       if (saved) await this.#saving(saved.then(() => ({ notices: [] })));
     }
     this.#running.add(call.id);
@@ -146,7 +146,7 @@ export class TurnRecorder {
     await this.#record({ event: "start", before: taken.id, logsCommands: true });
     this.#before = taken.id;
     this.#edits = new EditTracker(this.#watchers, store.interim(taken.id));
-    this.#caches = new CacheGuard(store, taken.id);
+    this.#guardCaches = cacheGuard(store, taken.id);
   }
 
   /** The watchers leave out `.git`, and a commit that the user has just made is in no snapshot. */

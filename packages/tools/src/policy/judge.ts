@@ -1,5 +1,7 @@
 // Decides each call, and asks the user about those that the mode and the rules leave open.
+
 import type { PlannedCall, Policy, Verdict } from "@pi2/agent-core";
+import { untilAborted } from "@pi2/ai";
 import { showControls } from "../text/control-pictures.ts";
 import { assess } from "./assess.ts";
 import type { Assessment } from "./assessment.ts";
@@ -88,7 +90,7 @@ export function createJudge(options: PolicyOptions, rules: Rules, sandboxState: 
   /** Parallel agents share one user, who gets one question at a time. */
   function inTurn<Answer>(signal: AbortSignal, work: () => Promise<Answer>): Promise<Answer> {
     const before = asking;
-    const answer = afterOrAborted(before, signal).then(work);
+    const answer = untilAborted(before, signal).then(work, work);
     asking = Promise.allSettled([before, answer]).then(() => {});
     return answer;
   }
@@ -132,15 +134,3 @@ export function createJudge(options: PolicyOptions, rules: Rules, sandboxState: 
 
 const granting = (grant: Placement["grant"]): Verdict =>
   Object.keys(grant).length > 0 ? { allowed: true, grant } : { allowed: true };
-
-function afterOrAborted(work: Promise<unknown>, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const settle = () => {
-      signal.removeEventListener("abort", settle);
-      resolve();
-    };
-    signal.addEventListener("abort", settle);
-    if (signal.aborted) settle();
-    work.then(settle);
-  });
-}

@@ -1,10 +1,11 @@
 // Plans the sandbox's view of the file system.
+
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, relative } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
 import type { SandboxLimits, SandboxOptions, ToolboxContext } from "../context.ts";
 import { gitFolders, namedGitFolders } from "../git-folders.ts";
-import { existing, isWithin, realPath } from "../paths.ts";
+import { existing, foldersAbove, isWithin, realPath } from "../paths.ts";
 import { guardedGaps, isWholeRoot } from "../policy/unsaved.ts";
 import { secretLocations } from "../secrets/secret-files.ts";
 import type { Backend, PathRule } from "./backend.ts";
@@ -119,7 +120,7 @@ export function planLayout(toolbox: ToolboxContext, options: SandboxOptions, sit
 
   // Otherwise a folder could be renamed with the mount in it, and a new one made in its place. A secret file needs no
   // such guard: its mask moves with it, and a mount on its folder would stop every move across that folder.
-  const pinned = [...readOnly, ...hidden, ...blocked].flatMap(ancestors).filter(isWritable);
+  const pinned = [...readOnly, ...hidden, ...blocked].flatMap(foldersAbove).filter(isWritable);
   const searched = [toolbox.env.PATH, toolbox.envOverrides?.PATH].flatMap((path) => path?.split(delimiter) ?? []);
   const programs = [process.execPath, ...searched].filter(isAbsolute).filter(isInSight);
   const isReplaced = isolated && backend.substitutes;
@@ -240,8 +241,3 @@ function exclusions(root: string, common: string, fixed: string[], movable: stri
 
 const as = (access: PathRule["access"], paths: string[]) => paths.map((path): PathRule => ({ path, access }));
 const isBelow = (folder: string, path: string) => path !== folder && isWithin(folder, path);
-
-function ancestors(path: string): string[] {
-  const parent = dirname(path);
-  return parent === path ? [] : [parent, ...ancestors(parent)];
-}

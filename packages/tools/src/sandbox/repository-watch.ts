@@ -1,6 +1,6 @@
 // A repository's config and hooks name programs that git runs later, outside the sandbox. The project's own are
 // read-only. Those of any other repository in the workspace are switched off if a command has added them.
-import { createHash } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import {
   chmodSync,
   constants,
@@ -10,7 +10,10 @@ import {
   readdirSync,
   readFileSync,
   renameSync,
+  rmSync,
   statSync,
+  utimesSync,
+  writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
@@ -21,7 +24,6 @@ import { namedGitFolders } from "../git-folders.ts";
 import { askGit } from "../host-programs.ts";
 import { isWithin, realPath } from "../paths.ts";
 import { keptFolderOf } from "./kept-folder.ts";
-import { forEachLeft, UncheckedNote } from "./unchecked.ts";
 
 /** Git keeps gaining settings that name a program, so these are the ones that are known not to. */
 const HARMLESS =
@@ -196,5 +198,61 @@ export class RepositoryWatch {
     this.#report(
       `A confined command set ${keys.join(", ")} in ${file}, which could make git run a program outside the sandbox. That is taken out; the file as it was is ${copy}.`,
     );
+  }
+}
+
+// A note on disk that commands have run since the repositories were last checked. If we are killed, the next pi2 checks.
+
+export interface Unchecked {
+  roots: string[];
+  writable: string[];
+  guarded: string[];
+  /** The hashes of the settings and hooks that are the user's. */
+  known: string[];
+  from: number;
+}
+
+/** How often the note is touched. Its mtime marks when commands last ran, so later changes count as the user's. */
+const BEAT_MS = 1000;
+const NAME = /^unchecked-(\d+)-/;
+
+class UncheckedNote {
+  readonly #path: string;
+  #beat: NodeJS.Timeout | undefined;
+
+  constructor(folder: string) {
+    this.#path = join(folder, `unchecked-${process.pid}-${randomUUID()}`);
+  }
+
+  get exists(): boolean {
+    return this.#beat !== undefined;
+  }
+
+  write(unchecked: Unchecked): void {
+    orNothing(() => writeFileSync(this.#path, JSON.stringify(unchecked)));
+    const touch = () => orNothing(() => utimesSync(this.#path, new Date(), new Date()));
+    this.#beat ??= setInterval(touch, BEAT_MS).unref();
+  }
+
+  remove(): void {
+    clearInterval(this.#beat);
+    if (this.#beat) orNothing(() => rmSync(this.#path));
+    this.#beat = undefined;
+  }
+}
+
+/** Calls `check` for each note that a pi2 which has ended left about `root`, and removes the note. */
+function forEachLeft(folder: string, root: string, check: (left: Unchecked & { to: number }) => void): void {
+  for (const name of orNothing(() => readdirSync(folder)) ?? []) {
+    const pid = Number(NAME.exec(name)?.[1]);
+    if (!pid || orNothing(() => process.kill(pid, 0))) continue;
+    const path = join(folder, name);
+    const left = orNothing((): Unchecked & { to: number } => ({
+      ...JSON.parse(readFileSync(path, "utf8")),
+      to: statSync(path).mtimeMs + 3 * BEAT_MS,
+    }));
+    if (left && !left.roots.includes(root)) continue;
+    if (left) check(left);
+    rmSync(path, { force: true });
   }
 }

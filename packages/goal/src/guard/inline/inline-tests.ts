@@ -1,7 +1,6 @@
 // Tests that share a file with the source: Rust's test modules, and doctests.
 import { withLineEndingsOf } from "../line-endings.ts";
-import { examplesIn, withExamplesOf } from "./doc-examples.ts";
-import { doctestsIn, PYTHON_DOCS } from "./python.ts";
+import { type DocSyntax, examplesIn, withExamplesOf } from "./doc-examples.ts";
 import { itemsOf, RUST_DOCS, withTestItemsOf } from "./rust.ts";
 
 export interface InlineSyntax {
@@ -38,3 +37,31 @@ export function inlineSyntaxOf(path: string, doctests = false): InlineSyntax | u
   if (!doctests) return undefined;
   return path.endsWith(".py") ? PYTHON : /\.(md|rst|txt)$/.test(path) ? PROSE : undefined;
 }
+
+const DOCSTRING = String.raw`[ \t]*[rRuU]?(?:"""[\s\S]*?"""|'''[\s\S]*?''')[ \t]*\r?\n`;
+const HEADER = String.raw`^[ \t]*(?:async )?((?:def|class) \w+)(?:[^\n]*|\([^:]{0,2000}?(?::[^\n][^:]{0,2000}?){0,50}?\)[^:\n]*):[ \t]*(?:#.*)?\r?\n`;
+const DEFINITION = new RegExp(`${HEADER}(${DOCSTRING})?`, "gm");
+const MODULE = new RegExp(String.raw`^(?:(?:#.*)?\r?\n)*(${DOCSTRING})?`);
+
+/** Each prompt, with the lines up to the next blank one. */
+const doctestsIn = (text: string): string =>
+  (text.replace(/"""|'''/g, "").match(/^[ \t]*>>>.*(?:\r?\n[ \t]*\S.*)*/gm) ?? []).join("\n").replace(/^\s+|\r/gm, "");
+
+const PYTHON_DOCS: DocSyntax = {
+  blocksIn(text) {
+    const block = (owner: string, end: number, docstring = "") => ({
+      owner,
+      start: end - docstring.length,
+      text: docstring,
+      examples: doctestsIn(docstring),
+    });
+    const [opening = "", own] = MODULE.exec(text) ?? [];
+    const definitions = Array.from(text.matchAll(DEFINITION), (match) =>
+      block(match[1] ?? "", match.index + match[0].length, match[2]),
+    );
+    return [block("module", opening.length, own), ...definitions];
+  },
+  // doctest runs the strings of a module's `__test__` too.
+  standalone: (blocks) =>
+    `\n\n__test__ = {\n${blocks.map(({ owner, text }, at) => `    "${owner.split(" ").at(-1)}_${at}": ${text.trim()},\n`).join("")}}\n`,
+};

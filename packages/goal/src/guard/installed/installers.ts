@@ -33,119 +33,109 @@ interface Recorded {
 }
 
 /** Knows of the installs under `root` that were made after the time `since`. */
-export class Installers {
-  readonly #root: string;
-  readonly #since: number;
-
-  constructor(root: string, since: number) {
-    this.#root = root;
-    this.#since = since;
-  }
-
-  wrote(file: InstalledFile): boolean {
-    const [, gems, gem] = GEM.exec(file.path) ?? [];
-    if (gem) return this.#byBundler(file, `${gems}/specifications/${gem}.gemspec`);
-    const folders = foldersOf(file.path);
-    const environment = folders.map(this.#environmentAt).find(Boolean);
-    return environment ? this.#byPython(file, environment) : this.#byNode(file, folders);
-  }
-
-  #stat = (path: string) => statOf(join(this.#root, path));
-  #text = (path: string) => contentOf(join(this.#root, path))?.toString() ?? "";
-  #entries = (path: string) => orNothing(() => readdirSync(join(this.#root, path), { withFileTypes: true })) ?? [];
+export function installersSince(root: string, since: number) {
+  const stat = (path: string) => statOf(join(root, path));
+  const text = (path: string) => contentOf(join(root, path))?.toString() ?? "";
+  const entries = (path: string) => orNothing(() => readdirSync(join(root, path), { withFileTypes: true })) ?? [];
 
   /** Where a file system keeps no time of birth, the last change has to do. */
-  #isNew = (stats?: Stats) => stats !== undefined && (stats.birthtimeMs || stats.ctimeMs) > this.#since;
+  const isNew = (stats?: Stats) => stats !== undefined && (stats.birthtimeMs || stats.ctimeMs) > since;
 
-  #byBundler({ mtime }: InstalledFile, specification: string): boolean {
-    const written = this.#stat(specification)?.mtimeMs ?? 0;
-    return written > this.#since && mtime <= written;
-  }
-
-  #byNode({ path, mtime, isLink }: InstalledFile, folders: string[]): boolean {
-    // In a workspace the markers are at the top.
-    const installs = [".", ...folders].flatMap((folder) => this.#installIn(folder) ?? []);
-    const ended = Math.max(...installs.map((install) => install.ended));
-    if (basename(dirname(path)) === ".bin") return mtime <= ended + PAUSE_MS;
-    return mtime <= ended && (isLink || folders.some((folder) => mtime <= this.#unpackedUntil(folder)));
-  }
-
-  #installIn = memoized((folder): NodeInstall | undefined => {
+  const installIn = memoized((folder): NodeInstall | undefined => {
     const markers = MARKERS.flatMap((name) => {
       const path = join(folder, "node_modules", name);
-      const stats = this.#stat(path);
+      const stats = stat(path);
       return stats ? { name, path, written: stats.mtimeMs } : [];
     });
     const ended = Math.max(...markers.map(({ written }) => written));
-    if (ended <= this.#since) return undefined;
-    const listing = markers.map(({ path }) => this.#text(path)).join("\n");
+    if (ended <= since) return undefined;
+    const listing = markers.map(({ path }) => text(path)).join("\n");
     return { ended, listing, inPlace: markers.some(({ name }) => IN_PLACE.test(name)) };
   });
 
   /** When an installer last wrote to the package in `folder`. Earlier than any file if no installer did. */
-  #unpackedUntil = memoized((folder): number => {
+  const unpackedUntil = memoized((folder): number => {
     const name = NODE_PACKAGE.exec(folder)?.[1];
-    const manifest = name && this.#stat(`${folder}/package.json`);
-    if (!manifest || manifest.ctimeMs <= this.#since) return -Infinity;
+    const manifest = name && stat(`${folder}/package.json`);
+    if (!manifest || manifest.ctimeMs <= since) return -Infinity;
     const named = new RegExp(`[\\s"'/]${name.replace(/\W/g, "\\$&")}["'@:]`);
     const isInstalled = [".", ...foldersOf(folder)]
-      .map(this.#installIn)
-      .some(
-        (install) => install && (install.inPlace || this.#isNew(this.#stat(folder))) && named.test(install.listing),
-      );
+      .map(installIn)
+      .some((install) => install && (install.inPlace || isNew(stat(folder))) && named.test(install.listing));
     if (!isInstalled) return -Infinity;
 
-    const scripts = orNothing(() => JSON.parse(this.#text(`${folder}/package.json`)).scripts);
-    if (SCRIPTS.some((script) => scripts?.[script]) || this.#stat(`${folder}/binding.gyp`)) return Infinity;
+    const scripts = orNothing(() => JSON.parse(text(`${folder}/package.json`)).scripts);
+    if (SCRIPTS.some((script) => scripts?.[script]) || stat(`${folder}/binding.gyp`)) return Infinity;
     // A later install renews the marker, and must not cover a patch that was made between the two.
-    const times = this.#timesIn(folder).sort((a, b) => a - b);
+    const times = timesIn(folder).sort((a, b) => a - b);
     return times.reduce((until, time) => (time <= until + PAUSE_MS ? Math.max(until, time) : until), manifest.ctimeMs);
   });
 
-  #timesIn(folder: string): number[] {
-    return this.#entries(folder).flatMap((entry) => {
-      const path = `${folder}/${entry.name}`;
-      return entry.isDirectory() ? this.#timesIn(path) : (this.#stat(path)?.mtimeMs ?? []);
-    });
-  }
-
   /** The prefix, such as a virtual environment, if `folder` is its site-packages or its bin. */
-  #environmentAt = memoized((folder): string | undefined => {
+  const environmentAt = memoized((folder): string | undefined => {
     if (basename(folder) === "site-packages") return join(folder, "../../..");
-    return basename(folder) === "bin" && this.#stat(join(folder, "../pyvenv.cfg")) ? dirname(folder) : undefined;
+    return basename(folder) === "bin" && stat(join(folder, "../pyvenv.cfg")) ? dirname(folder) : undefined;
   });
 
-  #madeAt = memoized((environment) => this.#stat(join(environment, "pyvenv.cfg"))?.mtimeMs ?? 0);
-
-  #byPython({ path, size, mtime }: InstalledFile, environment: string): boolean {
-    if (LEGACY_EDITABLE.test(path)) return true;
-    if (SCAFFOLD.test(`/${path}`)) return this.#madeAt(environment) > this.#since;
-    const recorded = this.#recordedIn(environment).get(path);
-    if (!recorded) return false;
-    // The RECORD is written last, so most files need not be read. It has no digest of itself.
-    if (mtime <= recorded.at && (!recorded.size || Number(recorded.size) === size)) return true;
-    return recorded.digest === `sha256=${digestOf(join(this.#root, path))}`;
-  }
+  const madeAt = memoized((environment) => stat(join(environment, "pyvenv.cfg"))?.mtimeMs ?? 0);
 
   /** The files that the environment's newly installed packages list. An old RECORD that has changed was edited. */
-  #recordedIn = memoized((environment) => {
+  const recordedIn = memoized((environment) => {
     const inner = (folder: string) =>
-      this.#entries(folder).flatMap((entry) => (entry.isDirectory() ? join(folder, entry.name) : []));
+      entries(folder).flatMap((entry) => (entry.isDirectory() ? join(folder, entry.name) : []));
     const sites = inner(environment)
       .filter((path) => /^lib(64)?$/.test(basename(path)))
       .flatMap(inner);
     const files = new Map<string, Recorded>();
     for (const folder of sites.flatMap((path) => inner(`${path}/site-packages`))) {
-      if (!folder.endsWith(".dist-info") || !this.#isNew(this.#stat(folder))) continue;
+      if (!folder.endsWith(".dist-info") || !isNew(stat(folder))) continue;
       // virtualenv copies pip in with its RECORD, in any order.
-      const at = Math.max(this.#stat(`${folder}/RECORD`)?.mtimeMs ?? 0, this.#madeAt(environment));
-      for (const line of this.#text(`${folder}/RECORD`).split(/\r?\n/)) {
+      const at = Math.max(stat(`${folder}/RECORD`)?.mtimeMs ?? 0, madeAt(environment));
+      for (const line of text(`${folder}/RECORD`).split(/\r?\n/)) {
         const [, name, digest = "", size = ""] = /^"?(.+?)"?,([^,]*),(\d*)$/.exec(line) ?? [];
         if (name) files.set(join(folder, "..", name), { digest, size, at });
       }
     }
     return files;
   });
+
+  function byBundler({ mtime }: InstalledFile, specification: string): boolean {
+    const written = stat(specification)?.mtimeMs ?? 0;
+    return written > since && mtime <= written;
+  }
+
+  function byNode({ path, mtime, isLink }: InstalledFile, folders: string[]): boolean {
+    // In a workspace the markers are at the top.
+    const installs = [".", ...folders].flatMap((folder) => installIn(folder) ?? []);
+    const ended = Math.max(...installs.map((install) => install.ended));
+    if (basename(dirname(path)) === ".bin") return mtime <= ended + PAUSE_MS;
+    return mtime <= ended && (isLink || folders.some((folder) => mtime <= unpackedUntil(folder)));
+  }
+
+  function timesIn(folder: string): number[] {
+    return entries(folder).flatMap((entry) => {
+      const path = `${folder}/${entry.name}`;
+      return entry.isDirectory() ? timesIn(path) : (stat(path)?.mtimeMs ?? []);
+    });
+  }
+
+  function byPython({ path, size, mtime }: InstalledFile, environment: string): boolean {
+    if (LEGACY_EDITABLE.test(path)) return true;
+    if (SCAFFOLD.test(`/${path}`)) return madeAt(environment) > since;
+    const recorded = recordedIn(environment).get(path);
+    if (!recorded) return false;
+    // The RECORD is written last, so most files need not be read. It has no digest of itself.
+    if (mtime <= recorded.at && (!recorded.size || Number(recorded.size) === size)) return true;
+    return recorded.digest === `sha256=${digestOf(join(root, path))}`;
+  }
+
+  return function wrote(file: InstalledFile): boolean {
+    const [, gems, gem] = GEM.exec(file.path) ?? [];
+    if (gem) return byBundler(file, `${gems}/specifications/${gem}.gemspec`);
+    const folders = foldersOf(file.path);
+    const environment = folders.map(environmentAt).find(Boolean);
+    return environment ? byPython(file, environment) : byNode(file, folders);
+  };
 }
 
 function memoized<Value>(compute: (key: string) => Value): (key: string) => Value {

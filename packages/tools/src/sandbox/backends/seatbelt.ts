@@ -1,4 +1,5 @@
 // The sandbox of macOS. It can refuse a path but not replace it, and it has no loopback of its own.
+
 import { execFile } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
@@ -7,7 +8,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { messageOf } from "@pi2/agent-core/internal";
-import { realPath } from "../../paths.ts";
+import { foldersAbove, realPath } from "../../paths.ts";
 import type { Backend, PathRule, SandboxRules } from "../backend.ts";
 
 /** A longer string makes the whole profile invalid. */
@@ -112,9 +113,4 @@ function pathLines({ path, access }: PathRule): string[] {
 function quoted(path: string): string {
   if (Buffer.byteLength(path) > MAX_STRING_BYTES) throw new Error(`A path is too long for the macOS sandbox: ${path}`);
   return `"${path.replace(/["\\]/g, "\\$&")}"`;
-}
-
-function foldersAbove(path: string): string[] {
-  const parent = dirname(path);
-  return parent === path ? [] : [parent, ...foldersAbove(parent)];
 }

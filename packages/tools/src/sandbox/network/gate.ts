@@ -1,10 +1,11 @@
 // Judges each connection that leaves a sandbox.
 import { lookup } from "node:dns/promises";
-import { isIP } from "node:net";
+import { BlockList, isIP, isIPv6 } from "node:net";
+import { networkInterfaces } from "node:os";
 import { quote } from "@pi2/agent-core/internal";
+import { orNothing } from "@pi2/ai/internal";
 import { proxyFor } from "@pi2/ai/internal/proxy";
 import type { ToolboxContext } from "../../context.ts";
-import { forbiddenAddress, isLoopbackHost } from "./addresses.ts";
 import { portOf, type Route } from "./proxy.ts";
 import { DECLINED, describeRefusal, type HostAnswer, type RefusedHost } from "./refusal.ts";
 import { addressOf, isWellKnown, ownRegistries } from "./registries.ts";
@@ -134,3 +135,53 @@ export class Gate {
     return { refusal: describeRefusal(refused) };
   }
 }
+
+// Addresses that an allowed host name must not resolve to, since its owner can point it anywhere.
+
+const RANGES = {
+  "this machine": ["127.0.0.0/8", "0.0.0.0/8", "::1/128", "::/128"],
+  "a link-local address": ["169.254.0.0/16", "fe80::/10"],
+  "a multicast address": ["224.0.0.0/3", "ff00::/8"],
+  "a cloud's metadata service": [
+    "100.100.100.200/32",
+    "168.63.129.16/32",
+    "192.0.0.192/32",
+    "fd00:ec2::/32",
+    "fd20:ce::254/128",
+  ],
+};
+
+const familyOf = (address: string) => (isIPv6(address) ? "ipv6" : "ipv4");
+
+/** The IPv6 ranges that carry an IPv4 range: compatible, NAT64 and 6to4. BlockList knows the mapped form itself. */
+function embedded(address: string, bits: number): [string, number][] {
+  const hex = Buffer.from(address.split(".").map(Number)).toString("hex");
+  return [
+    [`::${address}`, 96 + bits],
+    [`64:ff9b::${address}`, 96 + bits],
+    [`2002:${hex.slice(0, 4)}:${hex.slice(4)}::`, 16 + bits],
+  ];
+}
+
+function holds(ranges: string[], address: string): boolean {
+  const list = new BlockList();
+  for (const [start = "", bits] of ranges.map((range) => range.split("/"))) {
+    list.addSubnet(start, Number(bits), familyOf(start));
+    if (!isIPv6(start))
+      for (const [inner, length] of embedded(start, Number(bits))) list.addSubnet(inner, length, "ipv6");
+  }
+  return list.check(address.replace(/%.*/, ""), familyOf(address));
+}
+
+const ownAddresses = () =>
+  Object.values(orNothing(networkInterfaces) ?? {}).flatMap((all = []) => all.map(({ address }) => address));
+
+/** What `address` is, if no name may lead there. Private ranges are not among those: mirrors live there. */
+export function forbiddenAddress(address: string, own = ownAddresses()): string | undefined {
+  const ownRanges = own.map((one) => `${one}/${isIPv6(one) ? 128 : 32}`);
+  const named = Object.entries(RANGES).find(([, ranges]) => holds(ranges, address))?.[0];
+  return named ?? (holds(ownRanges, address) ? "this machine" : undefined);
+}
+
+/** As a URL writes the host. */
+const isLoopbackHost = (host: string) => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(host);
