@@ -43,13 +43,13 @@ export function goal({ state, maxTimeMs, heartbeatSeconds }: GoalInput): Promise
       else timeIsUp();
     }
 
-    const book = await startChild(ledger, {
+    const ledgerRun = await startChild(ledger, {
       workflowId: ledgerOf(workflowInfo().workflowId),
       args: [[["earlier", { usage: state.usage, cost: state.cost }]], []],
     });
     const result = await driver.run();
-    await book.signal(closeSignal);
-    Object.assign(result.state, await book.result());
+    await ledgerRun.signal(closeSignal);
+    Object.assign(result.state, await ledgerRun.result());
     return result;
   });
 }

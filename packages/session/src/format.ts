@@ -88,7 +88,7 @@ export function bodyOf({ id: _id, parentId: _parentId, time: _time, ...body }: L
 
 /** Undefined for a damaged line. An entry of a type that we do not know is sound, and is kept. */
 export function parseLine(text: string): Line | undefined {
-  return parseChecked<Line>(text, (line) => isText(line.id, line.time, line.type) && isSound(line));
+  return parseChecked<Line>(text, (line) => isText(line.id, line.time, line.type) && isWellFormed(line));
 }
 
 /** The header, a digest, or any other typed line outside the tree, such as a later release may add. */
@@ -109,7 +109,7 @@ export function parseChecked<Value>(text: string, check: (value: Value) => boole
   }
 }
 
-function isSound(line: Line): boolean {
+function isWellFormed(line: Line): boolean {
   switch (line.type) {
     case "message":
     case "goal_message":

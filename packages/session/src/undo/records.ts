@@ -54,12 +54,12 @@ export function checkpointEntry(data: Checkpoint): CustomEntry {
 /** Undefined for another package's entry, a damaged one, and an event or a version that we do not know. */
 export function checkpointOf({ namespace, version, data }: CustomEntry): Checkpoint | undefined {
   if (namespace !== NAMESPACE || version !== VERSION || !isJsonObject(data)) return undefined;
-  return isSound(data as Checkpoint) ? (data as Checkpoint) : undefined;
+  return isWellFormed(data as Checkpoint) ? (data as Checkpoint) : undefined;
 }
 
 export const isNewerCheckpoint = ({ namespace, version }: CustomEntry) => namespace === NAMESPACE && version > VERSION;
 
-function isSound(data: Checkpoint): boolean {
+function isWellFormed(data: Checkpoint): boolean {
   switch (data.event) {
     case "start":
     case "command":

@@ -16,7 +16,7 @@ export async function startJob(toolbox: ToolboxContext, what: Launch, seconds?: 
     async () => new CommandLog(toolbox.cacheDir, "end"),
   );
   // A background job cannot ask the user, who would have no context for the question.
-  const child = await launch(toolbox, { ...what, role: "job", pass: { packages: what.pass?.packages } }).catch(
+  const child = await launch(toolbox, { ...what, role: "job", permit: { packages: what.permit?.packages } }).catch(
     (error) => {
       log.close();
       throw error;

@@ -20,7 +20,7 @@ const MAX_DELAY_MS = 2 ** 31 - 1;
 
 export type Ending = "exit" | "timeout" | "abort";
 
-export interface Launch extends Pick<SandboxStart, "pass" | "role"> {
+export interface Launch extends Pick<SandboxStart, "permit" | "role"> {
   argv: string[];
   /** As a list of jobs shows it. */
   command: string;
@@ -44,15 +44,15 @@ export const delayOf = (seconds: number) => Math.min(seconds * 1000, MAX_DELAY_M
 export async function confinementFor(toolbox: ToolboxContext, command: string, { grant = {} }: ToolContext) {
   const ask = (host: string, isRegistry: boolean, signal: AbortSignal) =>
     toolbox.askToConnect({ command, host, isRegistry }, signal);
-  return { command, sandbox: await sandboxFor(toolbox, grant), pass: { packages: (grant as Grant).packages, ask } };
+  return { command, sandbox: await sandboxFor(toolbox, grant), permit: { packages: (grant as Grant).packages, ask } };
 }
 
 export function launch(
   toolbox: ToolboxContext,
-  { argv, cwd, sandbox, pass, role }: Launch,
+  { argv, cwd, sandbox, permit, role }: Launch,
   input = false,
 ): Promise<Child> {
-  const options = { cwd, merged: true, input, overrides: toolbox.envOverrides, pass, role };
+  const options = { cwd, merged: true, input, overrides: toolbox.envOverrides, permit, role };
   return (sandbox ?? processesOf(toolbox)).start(argv, options);
 }
 

@@ -53,13 +53,13 @@ export async function bash(toolbox: ToolboxContext, command: string, context: To
     output.push(text);
     show(text);
   });
-  const endPass = sandbox?.admit(place.pass);
+  const endPermit = sandbox?.admit(place.permit);
   let status: number | undefined;
   const finished = shell.run(command, clean.push).then((code) => {
     status = code;
   });
   const ending = await firstEnding(Promise.race([finished, shell.child.exited]), TIMEOUT_SECONDS, context.signal);
-  endPass?.();
+  endPermit?.();
   if (ending === "exit" && status !== undefined) {
     clean.end();
     const { notes } = await afterSandboxedCommand(toolbox, what, output.end(), status !== 0);

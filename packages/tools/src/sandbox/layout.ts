@@ -58,8 +58,8 @@ export interface Layout {
 /** Replaced by empty ones, since the sockets in them lead out. */
 const PRIVATE = ["/tmp", "/run"];
 
-export function planLayout(toolbox: ToolboxContext, options: SandboxOptions, site: SandboxSetup): Layout {
-  const { kind, backend, state } = site;
+export function planLayout(toolbox: ToolboxContext, options: SandboxOptions, setup: SandboxSetup): Layout {
+  const { kind, backend, state } = setup;
   // Only programs that we know run in the kind `files`, and git there must be able to write its own settings.
   const isolated = kind !== "files";
   const roots = toolbox.workspace.map(realPath);
@@ -80,7 +80,7 @@ export function planLayout(toolbox: ToolboxContext, options: SandboxOptions, sit
   // If one of these came into being later, it would take a new sandbox to hide it.
   for (const path of outermost) orNothing(() => mkdirSync(path, { recursive: true, mode: 0o700 }));
 
-  const earlier = maskedEarlier(site.kept);
+  const earlier = maskedEarlier(setup.kept);
   const masks = roots.map((root) => workspaceMasks(toolbox, root, earlier));
   const denied = existing([...toolbox.denied.trees, ...masks.flatMap(({ denied }) => denied)]);
   const blocked = denied.filter((path) => toolbox.denied.path("read", path));
@@ -89,9 +89,9 @@ export function planLayout(toolbox: ToolboxContext, options: SandboxOptions, sit
     options,
     masks.flatMap(({ secret }) => secret),
   );
-  rememberMasked(site.kept, roots, existing(masks.flatMap(({ secret }) => secret)));
+  rememberMasked(setup.kept, roots, existing(masks.flatMap(({ secret }) => secret)));
   const original = options.original === undefined ? undefined : originalOf(toolbox, options.original);
-  const emptied = existing([...hiddenFolders, site.parent, ...(original ? [original.root] : [])]);
+  const emptied = existing([...hiddenFolders, setup.parent, ...(original ? [original.root] : [])]);
   // One that is a link keeps its own name, since the link is hidden with the folder that holds it.
   const shown = (options.shown ?? []).filter(existsSync).map((path) => join(realPath(dirname(path)), basename(path)));
   if (original) shown.push(...existing([original.objects, process.execPath]));
@@ -125,7 +125,7 @@ export function planLayout(toolbox: ToolboxContext, options: SandboxOptions, sit
   const programs = [process.execPath, ...searched].filter(isAbsolute).filter(isInSight);
   const isReplaced = isolated && backend.substitutes;
   const isCovered = (path: string) => isReplaced && PRIVATE.some((folder) => isBelow(folder, path));
-  const wanted = [toolbox.home, toolbox.cwd, ...programs, ...(site.online ? [realPath("/etc/resolv.conf")] : [])];
+  const wanted = [toolbox.home, toolbox.cwd, ...programs, ...(setup.online ? [realPath("/etc/resolv.conf")] : [])];
   const restored = wanted.filter((path) => isCovered(path) && existsSync(path) && !isWritable(realPath(path)));
 
   const isReachable = (path: string) =>
@@ -150,7 +150,7 @@ export function planLayout(toolbox: ToolboxContext, options: SandboxOptions, sit
         : [],
     ),
   ].map(({ path, text }, at): PathRule => {
-    const source = join(backend.substitutes ? state : site.shared, `stand-in-${at}`);
+    const source = join(backend.substitutes ? state : setup.shared, `stand-in-${at}`);
     writeFileSync(source, text, { mode: orNothing(() => statSync(path).mode) });
     return { path, source, access: backend.substitutes ? "read" : "hidden" };
   });
@@ -159,20 +159,20 @@ export function planLayout(toolbox: ToolboxContext, options: SandboxOptions, sit
   const caches =
     isolated && kind !== "git"
       ? planCaches(toolbox, {
-          folder: site.kept,
+          folder: setup.kept,
           state,
           writable,
-          canLayer: site.canLayer,
+          canLayer: setup.canLayer,
           substitutes: backend.substitutes,
         })
       : undefined;
-  const tmp = isReplaced ? "/tmp" : site.tmp;
+  const tmp = isReplaced ? "/tmp" : setup.tmp;
   const temporary = isolated
-    ? [{ path: tmp, access: "write", source: site.tmp } as const]
+    ? [{ path: tmp, access: "write", source: setup.tmp } as const]
     : as("write", existing(["/tmp", toolbox.env.TMPDIR || "/tmp"]));
   const paths: PathRule[] = [
     ...temporary,
-    ...as("read", [...restored, ...shown, cacheDir, site.shared]),
+    ...as("read", [...restored, ...shown, cacheDir, setup.shared]),
     ...(caches?.rules.filter(({ access }) => access === "write") ?? []),
     ...(caches?.rules.filter(({ path, access }) => access === "read" && !isWritable(path)) ?? []),
     ...as("write", [
@@ -181,7 +181,7 @@ export function planLayout(toolbox: ToolboxContext, options: SandboxOptions, sit
       ...(kind === "git" ? existing(ownSettings).filter(isWritable) : []),
     ]),
     ...as("read", [...readOnly, ...readable]),
-    ...[...hidden, ...workspaceSecrets].map((path): PathRule => ({ path, access: "hidden", source: site.standIn })),
+    ...[...hidden, ...workspaceSecrets].map((path): PathRule => ({ path, access: "hidden", source: setup.standIn })),
     ...standIns,
     ...as("blocked", [...blocked, ...sockets(), ...foundSockets]),
   ];
@@ -196,7 +196,7 @@ export function planLayout(toolbox: ToolboxContext, options: SandboxOptions, sit
   return {
     paths,
     limits: {
-      network: site.online,
+      network: setup.online,
       writable,
       workspaceSecrets,
       homeSecrets: secrets.inHome,

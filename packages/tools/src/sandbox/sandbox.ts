@@ -39,7 +39,7 @@ export interface SharedSetup extends Omit<SandboxSetup, "state" | "shared" | "st
 }
 
 export interface SandboxStart extends StartOptions {
-  pass?: NetworkPermit;
+  permit?: NetworkPermit;
   /** Who it runs for. A `job` is one that the model has asked to run in the background. */
   role?: "model" | "job" | "harness";
 }
@@ -181,7 +181,7 @@ export class Sandbox {
   }
 
   /** Whether it still runs, and still protects what it should. */
-  get isSound(): boolean {
+  get isIntact(): boolean {
     const { layout } = this.#parts;
     // With the machine's network, its own sockets are listed too.
     const sockets = this.limits.network ? [] : layout.sockets();
@@ -198,13 +198,13 @@ export class Sandbox {
     return this.#start(argv, options).finally(() => this.#starting--);
   }
 
-  async #start(argv: string[], { cwd, input, overrides, pass = {}, role = "model" }: SandboxStart): Promise<Child> {
+  async #start(argv: string[], { cwd, input, overrides, permit = {}, role = "model" }: SandboxStart): Promise<Child> {
     const { layout, network, newSecrets, pipes, sweep } = this.#parts;
     await network?.sharePorts();
-    const env = this.#environment(overrides, pass, role);
+    const env = this.#environment(overrides, permit, role);
     const output = pipes.open();
     const drained = once(output.reader, "close").catch(() => {});
-    const endPass = this.admit(pass);
+    const endPermit = this.admit(permit);
     if (this.kind !== "files") this.#endWrites ??= this.#around.beginWrites(layout);
     const endCommand = input || role === "job" ? undefined : newSecrets.beginCommand();
     let onExit = (_: Exit) => {};
@@ -212,7 +212,7 @@ export class Sandbox {
       onExit = resolve;
     }).finally(() => {
       sweep();
-      endPass();
+      endPermit();
       endCommand?.();
       if (pid && this.#roles.get(pid) === "command") this.#roles.delete(pid);
       if (this.#channel.busy) return;
@@ -242,8 +242,8 @@ export class Sandbox {
   }
 
   /** Gives connections these permissions until the returned function is called. */
-  admit(pass: NetworkPermit): () => void {
-    return this.#parts.network?.gate.admit(pass) ?? (() => {});
+  admit(permit: NetworkPermit): () => void {
+    return this.#parts.network?.gate.admit(permit) ?? (() => {});
   }
 
   /** Call it when a command has ended. Resolves to the hosts that were refused, and the copies of masks that it deleted. */
@@ -262,10 +262,10 @@ export class Sandbox {
     await keepAliveDuring(this.#cleared);
   }
 
-  #environment(overrides: StartOptions["overrides"], pass: NetworkPermit, role: SandboxStart["role"]) {
+  #environment(overrides: StartOptions["overrides"], permit: NetworkPermit, role: SandboxStart["role"]) {
     const { layout, network } = this.#parts;
     const { allowed, sandbox } = this.#toolbox;
-    const online = this.limits.network || pass.packages === true || sandbox?.network === "packages";
+    const online = this.limits.network || permit.packages === true || sandbox?.network === "packages";
     const env = { ...unattended({ ...this.#toolbox.env, ...overrides }), ...layout.variables(online) };
     // A proxy that admits nothing would only change how a check fails.
     const usesProxy = network && (role !== "harness" || online || allowed.has("network"));

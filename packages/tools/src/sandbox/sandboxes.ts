@@ -78,7 +78,7 @@ export class Sandboxes {
   /** Why there can be no sandbox here, if that is so. */
   async probe(): Promise<string | undefined> {
     const { backend, problem } = await this.availability();
-    return backend ? this.#sound("full", backend).then(() => undefined, messageOf) : problem;
+    return backend ? this.#working("full", backend).then(() => undefined, messageOf) : problem;
   }
 
   /** Nothing if this machine has none and may do without. */
@@ -87,7 +87,7 @@ export class Sandboxes {
     if (!backend && this.#options.required)
       throw new Error(`The sandbox is required, so no command can run. ${problem}`);
     if (!backend || (kind === "files" && this.#lacksFiles)) return undefined;
-    return this.#sound(kind, backend).catch((error: unknown) => {
+    return this.#working(kind, backend).catch((error: unknown) => {
       // These ran unconfined before there was a sandbox for them, and change nothing or only the repository.
       this.#lacksFiles ||= kind === "files";
       this.tell(messageOf(error) + (kind === "files" ? " Read-only and git commands run without it." : ""));
@@ -161,12 +161,12 @@ export class Sandboxes {
     this.#repositories?.check();
   }
 
-  #sound(wanted: SandboxKind, backend: Backend): Promise<Sandbox> {
+  #working(wanted: SandboxKind, backend: Backend): Promise<Sandbox> {
     const kind = wanted === "online" && this.#options.network === true ? "full" : wanted;
     return this.#inTurn(async () => {
       const old = this.#byKind.get(kind);
-      if (old?.isSound && (old.isBusy || !old.isOutdated)) return old;
-      if (old?.isSound || (old && kind === "files")) await this.#close((other) => other === kind);
+      if (old?.isIntact && (old.isBusy || !old.isOutdated)) return old;
+      if (old?.isIntact || (old && kind === "files")) await this.#close((other) => other === kind);
       else if (old) {
         const isIsolated = (other: SandboxKind) => other !== "files";
         if ([...this.#byKind].some(([other, { isBusy }]) => isIsolated(other) && isBusy)) this.#announce(RESTARTED);

@@ -54,9 +54,9 @@ export class Gate {
   }
 
   /** Adds a command's permissions. Returns the function that removes them. */
-  admit(pass: NetworkPermit): () => void {
+  admit(permit: NetworkPermit): () => void {
     const end = new AbortController();
-    const holder: ActivePermit = { ...pass, ended: end.signal, answers: new Map() };
+    const holder: ActivePermit = { ...permit, ended: end.signal, answers: new Map() };
     this.#holders.add(holder);
     return () => {
       this.#holders.delete(holder);
