@@ -4,7 +4,7 @@ import { leanBlessed } from "../../packages/tui/lean-blessed.mjs";
 import { buildApp } from "../../packages/web-ui/build.ts";
 import { bundledNotices } from "../../scripts/notices.mjs";
 import { mergeStart } from "./bundling/merge-start.ts";
-import { lightHeaders, mcpWithoutAjv, requiredBuiltins } from "./bundling/plugins.ts";
+import { lightHeaders, requiredBuiltins } from "./bundling/plugins.ts";
 
 const notices = bundledNotices();
 
@@ -25,7 +25,7 @@ export default defineConfig({
     await Promise.all([mergeStart("dist", { minify: true }), buildApp("dist/chat", [notices.plugin])]);
     notices.write("dist/NOTICES.txt");
   },
-  esbuildPlugins: [lightHeaders, mcpWithoutAjv, requiredBuiltins, leanBlessed, notices.plugin],
+  esbuildPlugins: [lightHeaders, requiredBuiltins, leanBlessed, notices.plugin],
   // Bundled CommonJS calls `require` for Node's own modules.
   // Marked as pure, so that the chunks that are merged for the start drop it unless they use it.
   banner: {

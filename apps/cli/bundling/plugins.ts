@@ -21,16 +21,6 @@ export const lightHeaders: Plugin = {
   },
 };
 
-/** The MCP SDK brings its own copy of Ajv, for checks that pi2 leaves to the server. */
-export const mcpWithoutAjv: Plugin = {
-  name: "mcp-without-ajv",
-  setup(build) {
-    build.onLoad({ filter: /@modelcontextprotocol.client.dist.shimsNode\.mjs$/ }, () => ({
-      contents: "export const CORS_IS_POSSIBLE = false; export class DefaultJsonSchemaValidator {}",
-    }));
-  },
-};
-
 const BUILTIN_IMPORT = /^import (?:\{([^}]*)\}|\* as (\w+)) from ("node:[\w/]+");$/gm;
 
 /** To import one of Node's modules makes it work out every export, and load whatever those need. */
