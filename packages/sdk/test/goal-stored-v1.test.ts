@@ -7,6 +7,7 @@ import { RemoteDriver } from "@pi2/goal/workflow";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { call, scratch } from "#test-support";
 import { ClusterWorker } from "../src/cluster/worker.ts";
+import { discardRun, readSetup, reviewRun } from "../src/manage/index.ts";
 import { CONFIG, LAB, setUp } from "./harness.ts";
 
 vi.setConfig({ testTimeout: 120_000 });
@@ -33,7 +34,8 @@ async function stored(kind, prepare, command, files = {}) {
     const session = await rig.open({ mode: "yolo", unattended: true, ...options });
     return (await session.execute({ type: "resume_goal", ...limits })).report;
   };
-  return { ...rig, sh, resume };
+  const run = { id: "ao4b49", kind: "goal", session: "" };
+  return { ...rig, sh, resume, review: async (act) => act(await readSetup({ cwd, env }), run) };
 }
 
 const REPOSITORY = `git fetch -q --update-head-ok "$from/repository.bundle" 'refs/*:refs/*'; git reset -q --hard`;
@@ -78,6 +80,24 @@ test("a goal on a branch that was killed goes on in its checkout", async () => {
   );
   expect(await resume()).toMatchObject({ outcome: "done", rounds: 1, branch: "work", kept: [], cost_usd: 3 });
   expect(sh("git ls-tree --name-only work")).toBe("README.md\na.txt\nb.txt");
+});
+
+test("a goal on a branch that was killed can be shown and discarded", async () => {
+  const { review, sh } = await stored(
+    "branch",
+    `${REPOSITORY}; cp -R "$from/checkouts/." "$checkouts"
+    git switch -q work; echo a > a.txt; git add a.txt; git -c user.name=A -c user.email=a@example.com commit -qm A; git switch -q main`,
+    "true",
+  );
+  expect(await review(reviewRun)).toMatchObject({
+    state: "interrupted",
+    request: "Write the files",
+    checks: [{ name: "cat a.txt b.txt", ok: false }],
+    files: [{ path: "a.txt", added: 1 }],
+    cost_usd: 1,
+  });
+  expect(await review(discardRun)).toMatchObject({ discarded: true, branches: [{ name: "work" }] });
+  expect(sh('git branch; ls "$goal/.." "$checkouts/.." 2>/dev/null || true')).toBe("* main");
 });
 
 test("a goal that stopped on a cluster goes on from its refs on the remote", async () => {

@@ -11,6 +11,8 @@ const FLAGS = {
   "pr create": { repo: text, head: text, base: text, title: text, "body-file": text, draft: flag },
   "pr edit": { "body-file": text },
   "pr ready": {},
+  "auth login": { "with-token": flag },
+  "auth setup-git": {},
   "issue comment": { "body-file": text },
 };
 const at = (name) => process.env.HOME + "/" + name;

@@ -39,7 +39,8 @@ export async function accept(context: SubcommandContext): Promise<SubcommandResu
   if (run.kind !== "goal")
     throw new UsageError(`The run ${run.id} is a conversation, and only a goal can be accepted.`);
   if (run.state === "discarded") throw new UsageError(`The goal ${run.id} was discarded.`);
-  if (isUnderWay(run)) throw new UsageError(`The goal ${run.id} is still running. To wait for it: pi2 wait ${run.id}`);
+  // The goal's own --on-finish may accept it.
+  if (isUnderWay(run) && process.env.PI_GOAL_ID !== run.id) throw new UsageError(`The goal ${run.id} is still running. To wait for it: pi2 wait ${run.id}`);
   const { merge, mode, sandbox, allow, deny } = flags;
   const stop = new AbortController();
   for (const signal of merge ? (["SIGINT", "SIGTERM", "SIGHUP"] as const) : [])

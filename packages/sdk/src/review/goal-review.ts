@@ -21,7 +21,8 @@ export async function reviewGoal(setup: Setup, run: RunReference, redactor: Reda
   const goal = goalsOf(setup.places).withId(run.id);
   if (!goal) return reviewRemoved(run);
   const { mergedInto, pullRequest, messages = [], spec } = goal.state;
-  const isRunning = run.state ? isLive(run) : !goal.outcome && (await goal.store.isRunning(goal));
+  // Its run is live until --on-finish is over, which may ask for this.
+  const isRunning = !goal.outcome && (run.state ? isLive(run) : await goal.store.isRunning(goal));
   const state = isRunning ? "running" : (goal.outcome ?? "interrupted");
   const ending = goal.outcome && goal.readEnding<GoalEnding>();
   const review = accountOf(ending || (await endingSoFar(setup, goal, redactor)), state);
