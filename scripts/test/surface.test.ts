@@ -56,7 +56,8 @@ const RECORDS = {
       fields[`${line} --json`] = [...new Set(fieldsOf(JSON.parse(stdout)))].sort();
     }
     const goal = await setUp([call("write_file", { path: "a", content: "" }), "Done."]);
-    const repository = "rm -r .git; git init -q; git -c user.name=A -c user.email=a@example.com commit -qm A --allow-empty";
+    const repository =
+      "rm -r .git; git init -q; git -c user.name=A -c user.email=a@example.com commit -qm A --allow-empty";
     await goal.shell(`${repository}; pi2 --goal A --until 'test -f a' --branch work --mode yolo`);
     for (const line of ["show", "accept --merge", "discard"]) {
       const { stdout } = await goal.bare([...line.split(" "), "--json"]);

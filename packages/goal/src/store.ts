@@ -91,6 +91,14 @@ export class GoalStore {
     return folder === undefined ? undefined : new StoredGoal(this, folder);
   }
 
+  /** @internal One that was killed before its baseline has a folder and perhaps a branch, but no state. */
+  unstarted(id: string, branch?: string): StoredGoal | undefined {
+    const folder = this.#folders().find((folder) => idOf(folder) === id && !hasState(folder));
+    if (folder === undefined) return undefined;
+    const { state } = this.create({ goal: id, until: ["false"], branch });
+    return new StoredGoal(this, folder, { ...state, id });
+  }
+
   /** @internal Newest first, each as a goal or as why it cannot be read. */
   readAll(): (StoredGoal | GoalError)[] {
     return this.#folders()

@@ -40,7 +40,8 @@ export async function accept(context: SubcommandContext): Promise<SubcommandResu
     throw new UsageError(`The run ${run.id} is a conversation, and only a goal can be accepted.`);
   if (run.state === "discarded") throw new UsageError(`The goal ${run.id} was discarded.`);
   // The goal's own --on-finish may accept it.
-  if (isUnderWay(run) && process.env.PI_GOAL_ID !== run.id) throw new UsageError(`The goal ${run.id} is still running. To wait for it: pi2 wait ${run.id}`);
+  if (isUnderWay(run) && process.env.PI_GOAL_ID !== run.id)
+    throw new UsageError(`The goal ${run.id} is still running. To wait for it: pi2 wait ${run.id}`);
   const { merge, mode, sandbox, allow, deny } = flags;
   const stop = new AbortController();
   for (const signal of merge ? (["SIGINT", "SIGTERM", "SIGHUP"] as const) : [])

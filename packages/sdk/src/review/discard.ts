@@ -21,8 +21,8 @@ export async function discardRun(setup: Setup, run: RunReference): Promise<Disca
   if (isLive(run)) throw new UsageError(`The run ${id} is still going on. Stop it first: pi2 stop ${id}`);
   if (run.state === "discarded") throw new UsageError(`The run ${id} has been discarded already.`);
   const store = goalsOf(setup.places);
-  const goal = run.kind === "goal" ? store.withId(id) : undefined;
-  const session = goal?.state.session ?? run.session;
+  const goal = run.kind === "goal" ? (store.withId(id) ?? store.unstarted(id, run.branch ?? undefined)) : undefined;
+  const session = goal?.state.session || run.session;
   const result = goal
     ? await discardStored(setup, goal, run)
     : { branches: [], ...(await store.whileInPlace(() => revertFiles(setup, session, run), IN_USE)) };
@@ -36,7 +36,7 @@ async function discardStored(setup: Setup, goal: StoredGoal, run: RunReference) 
   const { branches, notices } = await discardGoal(goal, {
     env: commandEnvironment(setup),
     async takeBack() {
-      if (goal.spec.branch === undefined) reverted = await revertFiles(setup, goal.state.session, run);
+      if (goal.spec.branch === undefined) reverted = await revertFiles(setup, goal.state.session || run.session, run);
       else await (await checkoutSnapshots(setup, goal).store()).discard();
       return reverted.failed.length === 0;
     },

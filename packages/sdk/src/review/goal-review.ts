@@ -19,7 +19,7 @@ export interface GoalEnding {
 
 export async function reviewGoal(setup: Setup, run: RunReference, redactor: Redactor): Promise<RunReview> {
   const goal = goalsOf(setup.places).withId(run.id);
-  if (!goal) return reviewRemoved(run);
+  if (!goal) return reviewRemoved(setup, run);
   const { mergedInto, pullRequest, messages = [], spec } = goal.state;
   // Its run is live until --on-finish is over, which may ask for this.
   const isRunning = !goal.outcome && (run.state ? isLive(run) : await goal.store.isRunning(goal));
@@ -46,22 +46,33 @@ export async function reviewGoal(setup: Setup, run: RunReference, redactor: Reda
   };
 }
 
-/** An old goal, a discarded one, or one that has no baseline: at most its session has it. */
-async function reviewRemoved(run: RunReference): Promise<RunReview> {
-  if (isLive(run))
-    throw new UsageError(
-      `The goal ${run.id} is still running its checks for a baseline, so there is nothing to show yet.`,
-    );
-  const ending = (await loggedEnding(run)) as GoalEnding | undefined;
-  if (!ending)
-    throw new UsageError(
-      run.state === "discarded"
-        ? `The goal ${run.id} was discarded, and nothing of it is kept.`
-        : `Nothing is kept of the goal ${run.id}: neither its records nor a session with its report.`,
-    );
-  const review = accountOf(ending, run.state ?? ending.report.outcome);
-  const isInPlace = !review.branch && review.files.length > 0 && review.state !== "discarded";
-  return { ...review, next: "", actions: isInPlace ? ["discard"] : [] };
+/** An old goal, a discarded one, or one that has no baseline: at most its session has a report. */
+async function reviewRemoved(setup: Setup, run: RunReference): Promise<RunReview> {
+  const { id, title, state = "interrupted" } = run;
+  const ending = isLive(run) ? undefined : ((await loggedEnding(run)) as GoalEnding | undefined);
+  if (ending) {
+    const review = accountOf(ending, run.state ?? ending.report.outcome);
+    const isInPlace = !review.branch && review.files.length > 0 && state !== "discarded";
+    return { ...review, next: "", actions: isInPlace ? ["discard"] : [] };
+  }
+  if (!title)
+    throw new UsageError(`Nothing is kept of the goal ${id}: neither its records nor a session with its report.`);
+  const bare = goalsOf(setup.places).create({ goal: title, until: ["false"] });
+  const report = reportOf(
+    { ...bare.state, id },
+    { outcome: "aborted", reason: run.reason ?? "" },
+    { changed: [], ignored: [] },
+  );
+  const isStarting = isLive(run) || state === "interrupted";
+  return {
+    ...accountOf({ report }, state),
+    branch: run.branch ?? null,
+    warnings: [
+      isStarting ? "It has no baseline yet, so the model has done nothing." : "Its records are no longer kept.",
+    ],
+    next: "",
+    actions: state === "interrupted" ? ["discard"] : [],
+  };
 }
 
 /** For a goal that runs or was killed, and for one of release 0.1, which kept no report. */

@@ -11,6 +11,10 @@ export interface RunReference {
   /** The file of its session, or "". */
   session: string;
   project?: string;
+  /** For a goal that has no baseline, and so no records of its own. */
+  title?: string;
+  branch?: string | null;
+  reason?: string | null;
   /** As the list of runs has it, which alone knows whether a conversation is live. */
   state?: RunState;
   /** Of a conversation, only the turns between these times are the run's. */

@@ -30,6 +30,17 @@ export interface Work {
   turns: LoggedTurn[];
   /** All of them as one turn. Nothing if none has written. */
   whole?: LoggedTurn;
+  kills: Kill[];
+}
+
+export interface Kill {
+  /** Of the last entry before it. */
+  time: number;
+  /** The last snapshot before it, and the first of the resume. */
+  before: string;
+  next?: string;
+  /** What file tools wrote since `before`. */
+  written: string[];
 }
 
 const timeOf = (tree: Tree, node?: TreeNode) => (node && tree.line(node)?.time) ?? "";
@@ -42,7 +53,7 @@ export function readWork(session: string, name: WorkName, snapshots: GitSnapshot
     const nodes = new Set(parts.flatMap(({ nodes }) => nodes));
     const turns = all.filter(({ opener }) => nodes.has(opener));
     const lines = [...nodes].flatMap((node) => (node.type === "custom" ? [] : (tree.line(node) ?? [])));
-    return { lines, turns, whole: asOneTurn(parts, turns) };
+    return { lines, turns, whole: asOneTurn(parts, turns), kills: killsIn(tree, parts, turns) };
   });
 }
 
@@ -89,6 +100,20 @@ function partsIn(tree: Tree, path: TreeNode[], turns: LoggedTurn[], { since = ""
   });
 }
 
+function killsIn(tree: Tree, parts: Part[], turns: LoggedTurn[]): Kill[] {
+  return parts.flatMap(({ nodes, before, after }, index) => {
+    if (!before || after) return [];
+    const own = turns.filter(({ opener }) => nodes.includes(opener));
+    return {
+      // Opening the session again may log a setting.
+      time: Date.parse(timeOf(tree, nodes.findLast(({ type }) => type === "message" || type === "spend") ?? nodes[0])),
+      before: own.findLast((turn) => turn.after && !turn.cutOff)?.after ?? before,
+      next: parts.slice(index + 1).find((part) => part.before)?.before,
+      written: own.flatMap(({ cutOff, written }) => (cutOff ? written : [])),
+    };
+  });
+}
+
 function asOneTurn(parts: Part[], turns: LoggedTurn[]): LoggedTurn | undefined {
   const saved = parts.filter(({ before }) => before);
   const [first] = turns;
@@ -114,14 +139,13 @@ function asOneTurn(parts: Part[], turns: LoggedTurn[]): LoggedTurn | undefined {
 }
 
 /** Puts the files back as they were before the work, and keeps what was changed since. Safe to repeat. */
-export async function revertWork({ whole, lines }: Work, snapshots: GitSnapshots): Promise<Outcome> {
+export async function revertWork({ whole, kills }: Work, snapshots: GitSnapshots): Promise<Outcome> {
   if (!whole) return { files: [], leftAlone: [], failed: [], kept: {}, notices: [] };
   const plan = await planned(whole, async (before) => {
-    const foreign = whole.after ? [] : await changedAfter(Date.parse(lines.at(-1)?.time ?? ""), before, snapshots);
-    return planUndo({ ...whole, before, foreign: [...whole.foreign, ...foreign] }, snapshots).then((plan) => ({
-      ...plan,
-      leftAlone: plan.leftAlone.map((one) => (foreign.includes(one.path) ? { ...one, reason: REASONS.later } : one)),
-    }));
+    const later = new Set((await Promise.all(kills.map((kill) => changedAfter(kill, snapshots)))).flat());
+    const plan = await planUndo({ ...whole, before, foreign: [...whole.foreign, ...later] }, snapshots);
+    const reason = "it changed after the run was killed";
+    return { ...plan, leftAlone: plan.leftAlone.map((one) => (later.has(one.path) ? { ...one, reason } : one)) };
   });
   if (!("target" in plan)) return plan;
   const recovery = randomId();
@@ -147,10 +171,12 @@ export async function revertWork({ whole, lines }: Work, snapshots: GitSnapshots
   };
 }
 
-/** Work that was killed has no snapshot of its end, so only the time of a change tells whose it is. */
-async function changedAfter(time: number, before: string, snapshots: GitSnapshots): Promise<string[]> {
-  const changes = await snapshots.changes(before, (await snapshots.take([before])).id);
-  return pathsOf(changes).filter((path) => Math.floor(statOf(path)?.ctimeMs ?? 0) > time);
+/** A kill leaves no snapshot of that moment, so only the time of a change tells whether it came after. */
+async function changedAfter({ time, before, next, written }: Kill, snapshots: GitSnapshots): Promise<string[]> {
+  const changes = await snapshots.changes(before, next ?? (await snapshots.take([before])).id);
+  // After a resume, a later time may also be that of the work's own second edit.
+  const isOwn = new Set(next ? written : []);
+  return pathsOf(changes).filter((path) => !isOwn.has(path) && Math.floor(statOf(path)?.ctimeMs ?? 0) > time);
 }
 
 /** The last ending that the goal with this id has logged, on any branch of the session. */
