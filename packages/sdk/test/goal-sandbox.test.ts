@@ -5,9 +5,9 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { call, deadUrl, needs, scratch } from "#test-support";
-import { inFreshSandbox } from "../src/goal/sandbox.ts";
 import { sandboxCause } from "../src/goal/sandbox-causes.ts";
 import { loaders } from "../src/loaders.ts";
+import { inFreshSandbox } from "../src/permissions/fresh-sandbox.ts";
 import { checkoutRuntime, closeRuntime, startRuntime } from "../src/runtime/lifecycle.ts";
 import { CONFIG, LAB, setUp } from "./harness.ts";
 

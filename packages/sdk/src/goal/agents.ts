@@ -6,8 +6,8 @@ import { waitOutOutages } from "@pi2/goal/internal";
 import type { GoalState } from "@pi2/goal/workflow";
 import { realPath } from "@pi2/tools/internal";
 import { foldersDownTo } from "../config/places.ts";
+import { inFreshSandbox } from "../permissions/fresh-sandbox.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import { inFreshSandbox } from "./sandbox.ts";
 
 /** Checks an effect that belongs to no tool against the session's policy. Resolves to the reason if it is refused. */
 async function whyRefused({ toolbox }: Runtime, effect: Effect, signal: AbortSignal): Promise<string | undefined> {

@@ -4,11 +4,11 @@ import { messageOf } from "@pi2/agent-core/internal";
 import type { GoalEnd, StoredGoal } from "@pi2/goal";
 import { realPath } from "@pi2/tools/internal";
 import { foldersDownTo, type Places } from "../config/places.ts";
+import { branchDiff, snapshotDiff } from "../review/diff.ts";
 import type { GoalEnding } from "../review/goal-review.ts";
 import { endingNote, noteEntry } from "../review/session-notes.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { redactJson } from "../setup/secrets.ts";
-import { branchDiff, snapshotDiff } from "./diff.ts";
 
 const REPORT_VERSION = 1;
 

@@ -5,9 +5,9 @@ import { basename, delimiter, dirname, isAbsolute, join, relative, resolve } fro
 import { shortList } from "@pi2/ai/text";
 import type { CheckFailure } from "@pi2/goal";
 import { isWithin, pathRule, quote, realPath, type SandboxLimits } from "@pi2/tools/internal";
+import { withFreshToolbox } from "../permissions/fresh-sandbox.ts";
 import type { ToolboxOptions } from "../permissions/permissions.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import { withFreshToolbox } from "./sandbox.ts";
 
 interface Diagnosis extends Pick<CheckFailure, "output" | "secret"> {
   runtime: Runtime;

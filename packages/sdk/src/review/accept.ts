@@ -2,7 +2,7 @@ import type { StoredGoal } from "@pi2/goal";
 import { mergeGoal } from "@pi2/goal/internal";
 import type { Mode } from "@pi2/tools";
 import { findPlaces } from "../config/places.ts";
-import { inFreshSandbox } from "../goal/sandbox.ts";
+import { inFreshSandbox } from "../permissions/fresh-sandbox.ts";
 import { Permissions } from "../permissions/permissions.ts";
 import { findGoal } from "../session/goals.ts";
 import type { SessionOptions } from "../session/options.ts";

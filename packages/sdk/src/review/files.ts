@@ -2,7 +2,7 @@ import type { FileChange } from "@pi2/agent-core";
 import { hasSecretName } from "@pi2/agent-core/internal";
 import { belongsToTests } from "@pi2/goal/internal";
 import type { BranchDiff } from "@pi2/session/internal";
-import { sectionsOf } from "../goal/diff.ts";
+import { sectionsOf } from "./diff.ts";
 import type { ReviewFile } from "./types.ts";
 
 const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", t: "\t", n: "\n", v: "\v", f: "\f", r: "\r" };

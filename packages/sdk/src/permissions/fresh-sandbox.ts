@@ -3,8 +3,8 @@ import { join } from "node:path";
 import type { Exec } from "@pi2/agent-core";
 import { removeFolder } from "@pi2/goal/internal";
 import type { Toolbox } from "@pi2/tools";
-import type { ToolboxOptions } from "../permissions/permissions.ts";
 import type { Runtime } from "../runtime/runtime.ts";
+import type { ToolboxOptions } from "./permissions.ts";
 
 /** The part of a runtime that a sandbox is made from. */
 interface Confinement extends Pick<Runtime, "permissions" | "setup"> {
