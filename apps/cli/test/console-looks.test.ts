@@ -58,7 +58,7 @@ test("a diff has syntax colour and marked words, in the question and after it", 
     cellOf(pi2, "- const total", "price").isInverse() &&
     !cellOf(pi2, "- const total", "total").isInverse();
   pi2.type("edit\r");
-  await pi2.until((screen) => screen.includes(LISTENING) && isColoured());
+  await pi2.until((screen) => screen.includes(LISTENING) && screen.includes("Allow editing sum.js?") && isColoured());
   await pi2.send("y", "Done.");
   await pi2.until(isColoured);
   expect(pi2.raw()).not.toContain("\x1b]11;");

@@ -26,9 +26,11 @@ test("two consoles show the history and the question, one answers, and the other
   await place.becomes("waiting");
   const consoles = [place.bare(["attach"]), place.bare(["attach", id])];
   for (const each of consoles)
-    expect(await each.shows(LISTENING)).toMatch(/Run it\.[\s\S]*First I look\.[\s\S]*Allow bash\?[\s\S]*strict/);
+    expect(await each.shows(LISTENING)).toMatch(
+      /Run it\.[\s\S]*First I look\.[\s\S]*Allow running a command\?[\s\S]*strict/,
+    );
   consoles[0].type("y");
-  for (const each of consoles) expect(await each.shows("It ran.")).not.toContain("Allow bash?");
+  for (const each of consoles) expect(await each.shows("It ran.")).not.toContain("Allow running a command?");
   expect([place.read("ran"), (await place.cli(["wait"])).code]).toEqual(["x\n", 0]);
 
   await consoles[1].send("/mode yolo", "yolo");
@@ -175,7 +177,7 @@ test.for(points.map((point, index) => [["terminal", "client", "run"][index % 3],
       return taken;
     })();
     shell.type("Count.\r");
-    await shell.shows("Allow bash?");
+    await shell.shows("Allow running a command?");
     shell.type("/detach\r");
     await watched.asked;
     const [pid] = place.processes().filter((pid) => readFileSync(`/proc/${pid}/cmdline`, "utf8").includes("strict"));

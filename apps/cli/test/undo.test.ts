@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
-import { call, needs } from "#test-support";
+import { call, needs, serve } from "#test-support";
 import { launch, MAIN } from "./harness.ts";
 import { bash, script, UNCONFINED, world, writeFile } from "./undo-harness.ts";
 
@@ -148,6 +148,21 @@ test.each([
   expect((await pi2(["undo"])).code).toBe(0);
   const working = sh("cd /; readlink /proc/[0-9]*/cwd || :");
   expect([working, files()]).toEqual([expect.not.stringContaining(cwd), before]);
+});
+
+test("wherever a kill stops a rewind, one redo brings every turn back", async () => {
+  const { files, turn, pi2, cwd, env } = await world(PROJECT);
+  await turn("one", [writeFile("a.py", "1")]);
+  await turn("two", [writeFile("b.py", "2")], ["-c"]);
+  const before = files();
+  const { url } = await serve([]);
+  const NODE_OPTIONS = `--require ${join(import.meta.dirname, "fault.cjs")}`;
+  for (let writes = 1, killed = true; killed; writes++) {
+    const options = { cwd, input: "/rewind 1\n", env: { ...env, NODE_OPTIONS, FAULT: `${writes} SIGKILL-after-log` } };
+    const { stdout } = await launch(process.execPath, [MAIN, "-c", "-e", url, "-m", "mock"], options);
+    killed = !stdout.includes("Took back 2 turns");
+    expect([(await pi2(["redo"])).code, files()]).toEqual([0, before]);
+  }
 });
 
 test("after a kill in the middle of a redo, undo does not reach the turn before", async () => {

@@ -4,6 +4,9 @@ import { diffRows, rowWidth, THEME } from "../src/index.ts";
 import { Highlighter } from "../src/markdown/highlight.ts";
 import { clusters, texts } from "./support.ts";
 
+const highlighter = new Highlighter();
+await highlighter.load();
+
 const hunk = (removed, added) =>
   [
     `@@ -1,${removed.length} +1,${added.length} @@`,
@@ -13,7 +16,7 @@ const hunk = (removed, added) =>
 
 /** With the marked words in brackets. */
 const marked = (removed, added) =>
-  diffRows(hunk(removed, added), 80).map((row) =>
+  diffRows(hunk(removed, added), 80, { highlighter }).map((row) =>
     row
       .slice(2)
       .map(([text, style]) => (style?.inverse ? `[${text}]` : text))
@@ -30,9 +33,7 @@ test("the words that changed are marked, between the lines that are alike", () =
   expect(marked(["import os"], ["print(total)"])).toEqual(["import os", "print(total)"]);
 });
 
-test("code is coloured by the file's name, also where a comment spans lines", async () => {
-  const highlighter = new Highlighter();
-  await highlighter.load();
+test("code is coloured by the file's name, also where a comment spans lines", () => {
   const diff = hunk([], ["/* if", "else */ return"]);
   const styleOf = (rows) => rows[1].filter(([text]) => /else|return/.test(text)).map(([, style]) => style);
   for (const rows of [

@@ -1,9 +1,8 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { sessionChoices } from "@pi2/client";
 import type { LiveSession } from "@pi2/host";
 import type { SessionEvent } from "@pi2/sdk";
-import { Console, type Input, Picker } from "@pi2/tui";
+import { Console, type Input } from "@pi2/tui";
 import { EXIT } from "../exit-codes.ts";
 import type { Flags } from "../flags.ts";
 import type { Controls, FrontEnd } from "../front-end.ts";
@@ -14,7 +13,11 @@ import type { Interaction } from "./interaction.ts";
 import { Answerer, prompterOf, type WhileWaiting } from "./questions.ts";
 import { Status } from "./status.ts";
 
-const PLACEHOLDER = "Ask for something. / lists commands, @ attaches a file, ! runs a command";
+/** The first that fits is shown. */
+const PLACEHOLDERS = [
+  "Ask for something. / lists commands, @ attaches a file, ! runs a command",
+  "Ask for something. / lists commands",
+];
 
 export interface FullScreen extends FrontEnd {
   /** Also for a session in another process, whose history `show` has been given. Resolves when the user leaves. */
@@ -40,7 +43,7 @@ export function fullScreen(flags: Flags, output: Output): FullScreen {
     chrome: (width) => ({
       ...status.chrome(width),
       preview: interaction?.completion.rows(width),
-      placeholder: session?.state.turns === 0 ? PLACEHOLDER : "",
+      placeholder: session?.state.turns === 0 ? PLACEHOLDERS.find(({ length }) => length + 2 <= width) : "",
     }),
   });
   const status: Status = new Status(screen);
@@ -118,7 +121,7 @@ export function fullScreen(flags: Flags, output: Output): FullScreen {
     askByEvents: true,
     interactive: true,
     show,
-    pickSession: (sessions) => waiting(screen.ask(new Picker("Resume a session", sessionChoices(sessions)))),
+    pickSession: async (sessions) => waiting((await import("./dialogs.ts")).askSession(screen, sessions)),
     run,
     work,
     status,

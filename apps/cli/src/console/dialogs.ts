@@ -1,6 +1,6 @@
-import { rulesText } from "@pi2/client";
-import type { PermissionAnswer, PermissionQuestion } from "@pi2/sdk";
-import { type Choice, type Console, diffRows, Field, type Input, wrap } from "@pi2/tui";
+import { approvalTitle, rulesText, sessionChoices } from "@pi2/client";
+import type { PermissionAnswer, PermissionQuestion, SessionInfo } from "@pi2/sdk";
+import { type Choice, type Console, diffRows, Field, type Input, Picker, wrap } from "@pi2/tui";
 import { editRules, isEditable } from "../edit-rules.ts";
 
 /** Unlike other fields, it can be left empty. */
@@ -13,6 +13,9 @@ class OptionalField extends Field {
 export const askText = (screen: Console, question: string, signal?: AbortSignal) =>
   screen.ask(new OptionalField(question), signal);
 
+export const askSession = (screen: Console, sessions: SessionInfo[]) =>
+  screen.ask(new Picker("Resume a session", sessionChoices(sessions)));
+
 type Picked = PermissionAnswer["decision"] | "edit";
 
 export async function askApproval(
@@ -20,10 +23,10 @@ export async function askApproval(
   question: PermissionQuestion,
   signal: AbortSignal,
 ): Promise<PermissionAnswer> {
-  const { prompt, tool, diff } = question;
+  const { prompt, diff } = question;
   const looks = { highlighter: screen.highlighter, path: String(question.input.path ?? "") };
   const box = {
-    title: `Allow ${tool}?`,
+    title: approvalTitle(question),
     body: (width: number) => [...wrap([[prompt]], width), ...(diff ? [[], ...diffRows(diff, width, looks)] : [])],
     choices: choicesFor(question),
   };

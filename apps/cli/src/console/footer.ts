@@ -1,4 +1,5 @@
-import { counted, dollars, tokens } from "@pi2/client";
+import { dollars, tokens } from "@pi2/ai/text";
+import { counted } from "@pi2/client/events";
 import type { Mode, Session } from "@pi2/sdk";
 import { clip, type Row, rowWidth, type Span, type Style, THEME } from "@pi2/tui";
 

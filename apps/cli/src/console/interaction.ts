@@ -1,3 +1,4 @@
+import { callTitle } from "@pi2/client";
 import type { SessionEvent } from "@pi2/sdk";
 import { eventUsage } from "@pi2/sdk";
 import type { Input } from "@pi2/tui";
@@ -37,6 +38,7 @@ export async function startInteraction(
   const completion = new Completion(screen, { cwd, slashes: () => conversation.slashes, files });
   status.outbox = conversation.outbox;
   status.panels = transcript.panels;
+  status.callTitle = callTitle;
   await session.execute({ type: "inputs" }).then(
     ({ inputs }) => screen.history.load(inputs),
     (error: Error) => early.push({ type: "notice", message: `The input history cannot be read: ${error.message}` }),

@@ -1,4 +1,4 @@
-import { messageOf, oneLine } from "@pi2/client";
+import { messageOf, oneLine } from "@pi2/ai/text";
 import type { Question } from "@pi2/host";
 import type { Command, PermissionAnswer, PermissionQuestion, Prompter, Session, SessionEvent } from "@pi2/sdk";
 import { chooseOrType } from "@pi2/sdk";

@@ -1,4 +1,6 @@
-import { callTitle, duration, oneLine } from "@pi2/client";
+import { oneLine } from "@pi2/ai/text";
+import type { callTitle } from "@pi2/client";
+import { duration } from "@pi2/client/events";
 import type { Answer, Mode, SessionEvent } from "@pi2/sdk";
 import { Activity, alignLeftAndRight, type Chrome, type Console, clip, type Row, showsProgress, THEME } from "@pi2/tui";
 import type { ConsoleSession } from "./conversation.ts";
@@ -23,8 +25,10 @@ interface Queued {
 /** All that the console shows around the input box: what is going on, what is queued, and the footer. */
 export class Status {
   mode?: Mode;
+  // These three load after the first frame.
   outbox?: Outbox;
   panels?: Panels;
+  callTitle?: typeof callTitle;
   /** The commands that run in the background. */
   jobs: Pick<Answer<"jobs">["jobs"][number], "id" | "command">[] = [];
   /** A goal's live view. */
@@ -124,7 +128,7 @@ export class Status {
     if (event.type === "turn_start" && this.#activity) this.#activity = new Activity(performance.now());
     if (event.type === "step_start") this.#label = "Waiting for the model";
     if (event.type === "delta") this.#label = STREAM_LABELS[event.kind];
-    if (event.type === "tool_start") this.#label = callTitle(event).doing;
+    if (event.type === "tool_start") this.#label = this.callTitle?.(event).doing ?? "Working";
     if (event.type === "tool_end" || event.type === "turn_complete") this.#label = "Working";
     if (event.type === "sign_in") this.#label = "Waiting for you to sign in";
     if (event.type === "recover") this.#label = "Waiting to try again";

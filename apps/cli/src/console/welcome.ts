@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { MODE_HELP } from "@pi2/client";
+import { MODE_HELP } from "@pi2/client/events";
 import type { StateEvent } from "@pi2/sdk";
 import { hangingIndent, type Row, THEME, wrap } from "@pi2/tui";
 import { MODE_STYLES } from "./footer.ts";

@@ -1,5 +1,6 @@
 import { didYouMean, oneOf, tokens } from "@pi2/ai/text";
 import type { Command, CommandName, Mode, StateEvent } from "@pi2/sdk";
+import { MODE_HELP } from "../wording/events.ts";
 import { routeText } from "../wording/figures.ts";
 import type { PickerOption, SlashCommand, SlashContext } from "./command.ts";
 
@@ -16,14 +17,6 @@ interface Setting {
   /** What to pick from, when no value is given. */
   options?(execute: SlashContext["execute"], state: StateEvent): Promise<PickerOption<string>[]>;
 }
-
-export const MODE_HELP: Record<Mode, string> = {
-  "read-only": "reads, and changes nothing",
-  strict: "asks before every write and command",
-  normal: "writes in the workspace, and asks before commands",
-  auto: "also runs commands, in the sandbox where there is one",
-  yolo: "never asks",
-};
 
 const MODES = Object.keys(MODE_HELP) as Mode[];
 /** Only sdk's types can be imported here. This one holds the list to sdk's own. */

@@ -1,6 +1,14 @@
 import { afterWait, oneLine, tokens } from "@pi2/ai/text";
-import type { SessionEvent } from "@pi2/sdk";
+import type { Mode, SessionEvent } from "@pi2/sdk";
 import { routeText } from "./figures.ts";
+
+export const MODE_HELP: Record<Mode, string> = {
+  "read-only": "reads, and changes nothing",
+  strict: "asks before every write and command",
+  normal: "writes in the workspace, and asks before commands",
+  auto: "also runs commands, in the sandbox where there is one",
+  yolo: "never asks",
+};
 
 /** A line on what pi2 itself did, for the events that call for one. */
 export function remarkOn(event: SessionEvent): [text: string, severity: "info" | "warning"] | undefined {

@@ -1,5 +1,7 @@
 import type { refractor } from "refractor";
 import { type Row, type Span, type Style, THEME } from "../style.ts";
+import type { Range } from "../text/rows.ts";
+import type { changedWords } from "./changed-words.ts";
 
 type Node = ReturnType<typeof refractor.highlight>["children"][number];
 
@@ -58,6 +60,7 @@ const MAX_LINE = 1000;
 /** Colours code. The grammars load when the first code is met, and until then it is plain. */
 export class Highlighter {
   #grammars?: typeof refractor;
+  #changedWords?: typeof changedWords;
   #loading?: Promise<void>;
   readonly #onReady: () => void;
   readonly #askTerminal: () => void;
@@ -88,11 +91,20 @@ export class Highlighter {
 
   /** @internal */
   load(): Promise<void> {
-    this.#loading ??= import("refractor").then(({ refractor }) => {
-      this.#grammars = refractor;
-      this.#onReady();
-    });
+    this.#loading ??= Promise.all([import("refractor"), import("./changed-words.ts")]).then(
+      ([{ refractor }, words]) => {
+        this.#grammars = refractor;
+        this.#changedWords = words.changedWords;
+        this.#onReady();
+      },
+    );
     return this.#loading;
+  }
+
+  /** @internal For each of the lines in turn, the words that changed. It has none until it is ready. */
+  changedWords(removed: readonly string[], added: readonly string[]): Range[][] {
+    this.load().catch(() => {});
+    return this.#changedWords?.(removed, added).flat() ?? [];
   }
 
   /** `language` is a name or a file extension. */

@@ -8,6 +8,9 @@ export interface Cell {
   style?: Style;
 }
 
+/** From the first index up to the second. */
+export type Range = [start: number, end: number];
+
 const STRETCH_CELLS = 4096;
 
 export function rowWidth(row: Row): number {
@@ -64,6 +67,25 @@ export function hangingIndent(rows: readonly Row[], first: Row, rest: Row = [[" 
 export function alignLeftAndRight(left: Row, right: Row, width: number): Row {
   const kept = clip(left, Math.max(0, width - rowWidth(right) - 1));
   return [...kept, [" ".repeat(Math.max(0, width - rowWidth(kept) - rowWidth(right)))], ...right];
+}
+
+/** Gives each piece of a row the style that `restyle` makes of its own, and of whether it lies in one of `ranges`. */
+export function restyled(
+  row: Row,
+  ranges: readonly Range[],
+  restyle: (style: Style | undefined, marked: boolean) => Style | undefined,
+): Row {
+  const edges = ranges.flat();
+  let at = 0;
+  return row.flatMap(([text, style]) => {
+    const start = at;
+    at += text.length;
+    const cuts = [start, ...edges.filter((edge) => edge > start && edge < at)];
+    return cuts.map((cut, index): Span => {
+      const marked = ranges.some(([from, to]) => cut >= from && cut < to);
+      return [text.slice(cut - start, (cuts[index + 1] ?? at) - start), restyle(style, marked)];
+    });
+  });
 }
 
 export function linesOf(text: Row): Row[] {

@@ -1,10 +1,9 @@
 import type { Highlighter } from "../markdown/highlight.ts";
 import { type Row, type Style, THEME } from "../style.ts";
-import { hangingIndent, linesOf, rowWidth, wrap } from "../text/rows.ts";
-import { changedWords, type Range, restyled } from "./changed-words.ts";
+import { hangingIndent, linesOf, type Range, restyled, rowWidth, wrap } from "../text/rows.ts";
 
 export interface DiffOptions {
-  /** Colours the code, and tints the changed lines where the terminal can. */
+  /** Colours the code, marks the words that changed, and tints the changed lines where the terminal can. */
   highlighter?: Highlighter;
   /** Tells the language, unless the diff names its files. */
   path?: string;
@@ -49,7 +48,7 @@ export function diffRows(diff: string, width: number, { highlighter, path = "" }
     const coloured = part.lines.slice(0, left);
     left -= coloured.length;
     const code = highlighted(coloured, part.path, highlighter);
-    const marks = markedWords(coloured);
+    const marks = markedWords(coloured, highlighter);
     const rows = part.lines.flatMap((line) => {
       const { sign, number, text } = line;
       const look = lookOf(sign, background);
@@ -114,13 +113,13 @@ function highlighted(lines: Line[], path: string, highlighter?: Highlighter): Ma
   return code;
 }
 
-function markedWords(lines: Line[]): Map<Line, Range[] | undefined> {
+function markedWords(lines: Line[], highlighter?: Highlighter): Map<Line, Range[] | undefined> {
   const marks = new Map<Line, Range[] | undefined>();
   const signs = lines.map(({ sign }) => sign).join("");
   for (const { index, 0: run } of signs.matchAll(/(?<!-)-+\++/g)) {
     const changed = lines.slice(index, index + run.length);
     const side = (wanted: Sign) => changed.flatMap(({ sign, text }) => (sign === wanted ? text : []));
-    const ranges = changedWords(side("-"), side("+")).flat();
+    const ranges = highlighter?.changedWords(side("-"), side("+")) ?? [];
     for (const [at, line] of changed.entries()) marks.set(line, ranges[at]);
   }
   return marks;

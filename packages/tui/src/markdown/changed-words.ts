@@ -1,8 +1,5 @@
 import { diffArrays } from "diff";
-import type { Row, Span, Style } from "../style.ts";
-
-/** From the first index up to the second. */
-export type Range = [start: number, end: number];
+import type { Range } from "../text/rows.ts";
 
 const WORDS = /[\p{L}\p{N}\p{M}_]+|\s+|[^\p{L}\p{N}\p{M}_\s]\p{M}*/gu;
 /** These bound the time that a comparison takes. */
@@ -47,23 +44,4 @@ function compare(old: string, now: string): typeof UNLIKE {
   }
   const [before = [], after = []] = sides.map(({ ranges }) => ranges);
   return { shared: (2 * shared) / (old.trim().length + now.trim().length || 1), before, after };
-}
-
-/** Gives each piece of a row the style that `restyle` makes of its own, and of whether it lies in one of `ranges`. */
-export function restyled(
-  row: Row,
-  ranges: readonly Range[],
-  restyle: (style: Style | undefined, marked: boolean) => Style | undefined,
-): Row {
-  const edges = ranges.flat();
-  let at = 0;
-  return row.flatMap(([text, style]) => {
-    const start = at;
-    at += text.length;
-    const cuts = [start, ...edges.filter((edge) => edge > start && edge < at)];
-    return cuts.map((cut, index): Span => {
-      const marked = ranges.some(([from, to]) => cut >= from && cut < to);
-      return [text.slice(cut - start, (cuts[index + 1] ?? at) - start), restyle(style, marked)];
-    });
-  });
 }
