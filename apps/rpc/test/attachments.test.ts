@@ -54,3 +54,15 @@ test("data is kept in the cache, whatever its name, without keys, so that the mo
   expect(readFileSync(path, "utf8")).toMatch(/^\[REDACTED:PI_API_KEY\]\n.*line 3000\n$/s);
   expect(seen).toMatch(new RegExp(`${path}.*Continue with offset 2001`));
 });
+
+test("data that the model could not read is refused, with the reason", async () => {
+  const bad = { "a.bin": Buffer.alloc(9), "b.gif": gif().subarray(0, -4), "c.pdf": Buffer.from("%PDF-1.4 cut") };
+  const prompts = Object.entries(bad).map(([name, bytes]) => ({
+    attachments: [{ name, data: bytes.toString("base64") }],
+  }));
+  expect((await prompted([...prompts, {}])).errors).toEqual([
+    expect.stringContaining("a.bin cannot be attached: it is not text."),
+    expect.stringContaining("b.gif cannot be attached: the image is damaged."),
+    expect.stringMatching(/^c\.pdf cannot be attached: /),
+  ]);
+});

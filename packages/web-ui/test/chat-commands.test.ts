@@ -5,7 +5,7 @@ import { call } from "#test-support";
 import { held } from "../../../apps/server/test/harness.ts";
 import { eventually, openChat } from "./browser.ts";
 
-const REVIEW = { ".config/pi2/prompts/review.md": "Review $ARGUMENTS closely." };
+const AUDIT = { ".config/pi2/prompts/audit.md": "Review $ARGUMENTS closely." };
 const output = (page, line) => page.locator(".output", { has: page.getByText(line, { exact: true }) }).last();
 
 test("/diff, /undo and /redo act on the session, show what they did, and never reach the model", async (context) => {
@@ -37,17 +37,17 @@ test("/diff, /undo and /redo act on the session, show what they did, and never r
 
 test("/help lists what the server's mode admits, and any other command goes back into the box", async (context) => {
   const { page, log, box, say, model } = await openChat(context, ["A path.", "A space."], {
-    files: REVIEW,
+    files: AUDIT,
     session: { mode: "read-only" },
   });
   await say("/help");
   const listed = (await output(page, "/help").locator("pre").textContent()).match(/^\/\w+/gm);
   expect(listed).toEqual(expect.arrayContaining(["/model", "/diff", "/cost", "/tree"]));
-  for (const name of ["/undo", "/permissions", "/quit", "/review"]) expect(listed).not.toContain(name);
+  for (const name of ["/undo", "/permissions", "/quit", "/audit"]) expect(listed).not.toContain(name);
 
   for (const [line, error, kept = line] of [
     ["/undo", "/undo is not available here"],
-    ["/review a.ts", "/review is not available here"],
+    ["/audit a.ts", "/audit is not available here"],
     ["/dif", 'Did you mean "/diff"?'],
     ["/mode yolo", "above the highest mode"],
     ["/provider add lab made-up-key", "A key cannot be entered here", "/provider add lab"],
@@ -65,8 +65,8 @@ test("/help lists what the server's mode admits, and any other command goes back
 
 test("a prompt file starts a turn, during which /usage works and /undo is refused", async (context) => {
   const reply = held("Fine.");
-  const { page, log, say, model } = await openChat(context, [reply], { files: REVIEW, session: { mode: "yolo" } });
-  await say("/review a.ts");
+  const { page, log, say, model } = await openChat(context, [reply], { files: AUDIT, session: { mode: "yolo" } });
+  await say("/audit a.ts");
   await reply.reached;
   expect(model.requests.at(-1).body.messages.at(-1).content).toBe("Review a.ts closely.");
   await say("/usage");
@@ -118,9 +118,6 @@ test("a change that a command made is shown from the session's menu, by file, an
     "+new",
   ]);
   await choose(/^Undo/);
-  await page.getByRole("group", { name: "Question" }).or(output(page, "/undo")).waitFor();
-  if (!(await output(page, "/undo").count()))
-    await page.getByRole("group", { name: "Question" }).getByRole("button").first().click();
   await output(page, "/undo").waitFor();
   expect(readFileSync(join(home, "app/note.txt"), "utf8")).toBe("one\ntwo\n");
 });
@@ -173,4 +170,46 @@ test("/fork goes on in a copy at an address of its own, and Back leads to the or
   await eventually(replies).toEqual(["One.", "Other."]);
   await page.goBack();
   await eventually(replies).toEqual(["One.", "Two."]);
+});
+
+test("/plan goes on through a reload, and the plan is carried out once it is accepted", async (context) => {
+  const planning = held("1. Make the file.");
+  const script = [planning, call("write_file", { path: "made", content: "" }), "Carried out."];
+  const { page, log, box, say, button, ended, home } = await openChat(context, script);
+  await say("/plan make a file");
+  await planning.reached;
+  await page.waitForFunction(() => Object.keys(sessionStorage).some((key) => key.endsWith("task")));
+  await page.reload();
+  planning.release();
+  await eventually(() => page.getByRole("combobox").inputValue()).toBe("read-only");
+  await button("Go on in mode normal").click();
+  await log.getByText("Carried out.").waitFor();
+  await ended();
+  expect([existsSync(join(home, "app/made")), await box.inputValue()]).toEqual([true, ""]);
+});
+
+test("/rewind goes back to a prompt that is picked, and puts it in the box", async (context) => {
+  const { page, log, box, say, ended } = await openChat(context, ["One.", "Two."]);
+  for (const text of ["First", "Second"]) {
+    await say(text);
+    await ended();
+  }
+  await say("/rewind");
+  await page.getByRole("option", { name: /Second/ }).click();
+  await page.getByRole("option", { name: /files/i }).first().click();
+  await eventually(() => box.inputValue()).toBe("Second");
+  expect(await log.locator(".markdown").allTextContents()).toEqual(["One."]);
+});
+
+test("a plugin's panel is shown above the box, also after a reload", async (context) => {
+  const plugin = `export default (api) => api.on("turn_complete", (_, ctx) => ctx.panel({ title: "Last turn", body: "It **ended**", language: "markdown" }));`;
+  const { page, say } = await openChat(context, ["Hello."], {
+    files: { ".config/pi2/plugins/panel.mjs": plugin },
+    session: { trustPlugins: true },
+  });
+  await say("go");
+  for (const again of [false, true]) {
+    if (again) await page.reload();
+    await page.getByRole("region", { name: "Last turn" }).locator("strong").getByText("ended").waitFor();
+  }
 });

@@ -2,6 +2,7 @@
 import { expect, test } from "vitest";
 import { call, PNG } from "#test-support";
 import { HANG, held } from "../../../apps/server/test/harness.ts";
+import { pdf } from "../../tools/test/samples.ts";
 import { eventually, openChat } from "./browser.ts";
 
 const lastSaid = (model) => JSON.stringify(model.requests.at(-1).body.messages.at(-1));
@@ -46,6 +47,20 @@ test("a draft and its attachment outlast a reload and a closed tab, and two tabs
   expect(lastSaid(model)).toMatch(/Look at that.*some notes/);
   await third.ended();
   expect(await third.page.evaluate(() => localStorage.length)).toBe(0);
+});
+
+test("where the browser stores nothing, a draft still outlasts a look at another session", async (context) => {
+  const { page, box, button } = await openChat(context, []);
+  await page.evaluate(() => {
+    Storage.prototype.setItem = () => {
+      throw new Error("Full");
+    };
+  });
+  await box.fill("Keep me");
+  await button("New session").click();
+  await eventually(() => box.inputValue()).toBe("");
+  await page.goBack();
+  await eventually(() => box.inputValue()).toBe("Keep me");
 });
 
 test("a key that is typed after /provider is never stored", async (context) => {
@@ -131,7 +146,7 @@ test("@ completes the project's files and attaches them, and any other mention s
   expect(await log.locator(".attached .gist").allTextContents()).toEqual(["src/parser.ts", "my notes.md"]);
 });
 
-test("images and text files are pasted, dropped or chosen, and a bad one is refused with the draft kept", async (context) => {
+test("images, PDFs and text files are pasted, dropped or chosen, and a bad one is refused with the draft kept", async (context) => {
   const { page, box, log, button, model } = await openChat(context, ["Seen."]);
   const chips = () => page.locator(".chips .name").allTextContents();
   await box.fill("What is this?");
@@ -145,13 +160,14 @@ test("images and text files are pasted, dropped or chosen, and a bad one is refu
   await eventually(chips).toEqual(["shot.png", "program.bin", "a.csv"]);
 
   await box.press("Enter");
-  await log.getByRole("alert").getByText("program.bin").waitFor();
+  await log.getByRole("alert").getByText("program.bin cannot be attached: it is not text").waitFor();
   await eventually(chips).toEqual(["shot.png", "program.bin", "a.csv"]);
   expect(await box.inputValue()).toBe("What is this?");
   await button("Remove program.bin").click();
+  await bring(box, "drop", { "terms.pdf": base64(pdf([["Terms"]])) });
   await box.press("Enter");
   await log.getByText("Seen.").waitFor();
   expect(lastSaid(model)).toContain(PNG);
-  expect(lastSaid(model)).toContain("x,y");
-  expect(await log.locator(".attached .gist").allTextContents()).toEqual(["shot.png", "a.csv"]);
+  expect(lastSaid(model)).toMatch(/x,y.*Terms/);
+  expect(await log.locator(".attached .gist").allTextContents()).toEqual(["shot.png", "a.csv", "terms.pdf"]);
 });

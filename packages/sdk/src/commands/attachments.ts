@@ -40,7 +40,7 @@ export async function attachData(runtime: Runtime, { name, data }: { name: strin
   } catch (error) {
     throw new UsageError(`${shown} cannot be attached, since it could not be saved: ${messageOf(error)}`);
   }
-  return read(runtime, shown, { path });
+  return read(runtime, shown, { path }, true);
 }
 
 async function prune(uploads: string): Promise<void> {
@@ -50,11 +50,12 @@ async function prune(uploads: string): Promise<void> {
   }
 }
 
-/** Bounded, redacted, and only if the policy lets it. */
+/** Bounded, redacted, and only if the policy lets it. Of an `upload` that the model could not read, a note is of no use. */
 async function read(
   runtime: Runtime,
   name: string,
   input: { path: string; offset?: number; limit?: number },
+  upload = false,
 ): Promise<ContentPart[]> {
   const { toolbox, router } = runtime;
   const { agent } = runtime.conversation;
@@ -74,6 +75,9 @@ async function read(
       progress() {},
       callTool: () => Promise.reject(new Error("An attachment calls no tools.")),
     });
+    const notShown = upload && typeof output !== "string" && output.details?.notShown;
+    // Any further sentence is advice for the model.
+    if (notShown) throw new Error(`${String(notShown).split(". ")[0]}. Remove it, or attach it in another form.`);
     const content = typeof output === "string" ? output : output.content;
     const parts: ContentPart[] = typeof content === "string" ? [{ type: "text", text: content }] : content;
     return parts.map((part) =>

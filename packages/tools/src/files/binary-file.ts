@@ -60,10 +60,14 @@ function checkChunks(bytes: Buffer): undefined {
 }
 
 /** The image itself where it is safe to send; otherwise the file's type and size. */
-export async function describeBinary(file: BinaryFile, model: ModelInfo): Promise<string | ContentPart[]> {
+export async function describeBinary(
+  file: BinaryFile,
+  model: ModelInfo,
+  withhold: (summary: string, why: string) => string,
+): Promise<string | ContentPart[]> {
   const mime = (await fileTypeFromBuffer(file.start).catch(() => undefined))?.mime ?? "binary data";
   const summary = `${file.name}: ${mime}, ${formatSize(file.size)}`;
-  const withheld = (why: string) => `[${summary}. Not shown: ${why}.]`;
+  const withheld = (why: string) => withhold(summary, why);
   const tooLarge = (limit: string) => withheld(`it is over ${limit}. Read a smaller copy`);
 
   if (!mime.startsWith("image/")) return withheld("it is not text. Inspect it with bash");

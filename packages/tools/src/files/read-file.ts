@@ -80,13 +80,19 @@ export async function readContent(
     yield redacting.push(decoder.decode()) + redacting.end();
   }
 
+  let notShown: string | undefined;
+  function withhold(summary: string, why: string): string {
+    notShown = why;
+    return `[${summary}. Not shown: ${why}.]`;
+  }
+
   async function pdf(): Promise<string> {
     const { pdfText } = await import("./pdf-text.ts");
     return pdfText(path, stats.size, `${stats.ctimeMs} ${stats.ino} ${path}`, signal).then(
       (all) => present(Readable.from([toolbox.redactor.redact(all)])),
       ({ message }: Error) => {
         signal.throwIfAborted();
-        return `[${name}: application/pdf, ${formatSize(stats.size)}. Not shown: ${message}.]`;
+        return withhold(`${name}: application/pdf, ${formatSize(stats.size)}`, message);
       },
     );
   }
@@ -94,10 +100,14 @@ export async function readContent(
   const content = /^%PDF-\d/.test(start.toString("latin1", 0, 6))
     ? await pdf()
     : width === 1 && start.subarray(0, SNIFFED_BYTES).includes(0)
-      ? await (await import("./binary-file.ts")).describeBinary({ path, name, size: stats.size, start }, model)
+      ? await (await import("./binary-file.ts")).describeBinary(
+          { path, name, size: stats.size, start },
+          model,
+          withhold,
+        )
       : await present(text());
   toolbox.seen.set(realPath(path), fingerprint(stats, start));
-  return { content };
+  return { content, ...(notShown && { details: { notShown } }) };
 }
 
 /** As a JSON string in ASCII, which shows how the names differ and can be sent back as it is. */

@@ -47,16 +47,15 @@ export class ChatElement extends Part {
   readonly client: HttpClient = new HttpClient({
     url: () => this.#server,
     token: () => this.token ?? "",
-    onUnauthorised: () => {
-      this.#locked = true;
-      this.requestUpdate();
-    },
+    // The request may be from before the token was set, so the latest listing decides.
+    onUnauthorised: () => this.#listingsOpen === 0 && this.#refreshList(),
   });
   #shown?: { conversation: Conversation; sender: Sender };
   /** The server and the token that are in use. */
   #connection = "";
   #listing?: SessionListing;
   #listings = 0;
+  #listingsOpen = 0;
   #problem = "";
   #locked = false;
   #drawer = false;
@@ -66,7 +65,7 @@ export class ChatElement extends Part {
     listing: () => this.client.sessions(),
     pick: async (title, options) => this.find<PickerElement>("pi2-picker")?.pick(title, options),
     openSession: (id = newId()) => this.#go({ session: id, screen: null, run: null }),
-    openRuns: () => this.#go({ screen: "runs", run: null }),
+    openRuns: (run) => this.#go({ screen: "runs", run: run ?? null }),
   };
 
   get #server(): string {
@@ -83,7 +82,7 @@ export class ChatElement extends Part {
     super.connectedCallback();
     this.#connected = new AbortController();
     const { signal } = this.#connected;
-    const polling = setInterval(() => document.hidden || this.#refreshList(), LIST_EVERY_MS);
+    const polling = setInterval(() => document.hidden || this.#listingsOpen > 0 || this.#refreshList(), LIST_EVERY_MS);
     signal.addEventListener("abort", () => clearInterval(polling));
     const wake = () => {
       this.#refreshList();
@@ -158,7 +157,7 @@ export class ChatElement extends Part {
         <div class="brand"><span class="logo"></span>pi2
           <button class="quiet close" type="button" aria-label="Close the menu" @click=${() => this.#showDrawer(false)}>×</button>
         </div>
-        <button class="quiet runs" type="button" aria-current=${this.screen ? "true" : nothing} @click=${this.#page.openRuns}>Runs</button>
+        <button class="quiet runs" type="button" aria-current=${this.screen ? "true" : nothing} @click=${() => this.#page.openRuns()}>Runs</button>
         <button class="new" type="button" @click=${() => this.#page.openSession()}>New session</button>
         <p class="note error">${this.#problem}</p>
         ${guard([this.#listing, current], sessions)}
@@ -194,9 +193,12 @@ export class ChatElement extends Part {
   async #refreshList(): Promise<void> {
     if (this.#locked) return;
     const mine = ++this.#listings;
+    this.#listingsOpen++;
     const outcome = await this.client.sessions().catch((error: Error) => error);
-    if (mine !== this.#listings || isUnauthorised(outcome)) return;
-    if (outcome instanceof Error) this.#problem = this.#shown?.conversation.problem ? "" : messageOf(outcome);
+    this.#listingsOpen--;
+    if (mine !== this.#listings) return;
+    if (isUnauthorised(outcome)) this.#locked = true;
+    else if (outcome instanceof Error) this.#problem = this.#shown?.conversation.problem ? "" : messageOf(outcome);
     else [this.#listing, this.#problem] = [outcome, ""];
     this.requestUpdate();
   }

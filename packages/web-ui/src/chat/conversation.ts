@@ -1,4 +1,11 @@
-import { type Activity, type HttpClient, messageOf, type SessionView, type SlashResult } from "@pi2/client";
+import {
+  type Activity,
+  type EventOf,
+  type HttpClient,
+  messageOf,
+  type SessionView,
+  type SlashResult,
+} from "@pi2/client";
 import type { Command, SessionEvent, StateEvent } from "@pi2/sdk";
 import { idOf, type Question } from "../parts/approval.ts";
 import { type Item, Transcript } from "../parts/transcript.ts";
@@ -40,6 +47,8 @@ export class Conversation {
   state?: StateEvent;
   /** Status lines, by key. */
   readonly statuses = new Map<string, string>();
+  /** Those of plugins, by key. */
+  readonly panels = new Map<string, EventOf<"panel">>();
   /** The ids of the commands that run in the background. */
   readonly jobs = new Set<number>();
   /** Why there is no connection. */
@@ -185,6 +194,7 @@ export class Conversation {
       while (outputs[0] && outputs[0].turn <= turn) transcript.add({ kind: "output", ...(outputs.shift() as Output) });
     };
     this.statuses.clear();
+    this.panels.clear();
     for (const event of events) {
       if (event.type === "turn_start" && event.agent_id === undefined) printUpTo(transcript.turn);
       transcript.show(event);
@@ -270,6 +280,8 @@ export class Conversation {
   #noteStatus(event: SessionEvent): void {
     const set = (key: string, text: string) => (text ? this.statuses.set(key, text) : this.statuses.delete(key));
     if (event.type === "status") set(event.key, event.text);
+    if (event.type === "panel" && (event.title || event.body)) this.panels.set(event.key, event);
+    else if (event.type === "panel") this.panels.delete(event.key);
     if (event.type === "progress")
       set(
         "download",

@@ -32,6 +32,8 @@ export function attempt<Result>(work: () => Result): Result | undefined {
   }
 }
 
+/** By key, what storage would not take. */
+const unstored = new Map<string, Kept>();
 let database: UseStore | undefined;
 
 /** Attachments are too large for localStorage. */
@@ -61,11 +63,11 @@ export function unsentTexts(server: string): Map<string, string> {
 /** One session's draft, and its messages that are on their way. */
 export class Drafts {
   readonly key: string;
-  /** Resolves once the attachments have their data. */
-  ready: Promise<unknown> = Promise.resolve();
   #kept = NOTHING;
   #stored: string | null = null;
   readonly #ids = new Map<Attachment, string>();
+  /** Those whose data has not been read from the database. */
+  readonly #hollow = new WeakSet<Attachment>();
 
   constructor(server: string, session: string) {
     this.key = prefixOf(server) + session;
@@ -106,7 +108,25 @@ export class Drafts {
     this.#write({ draft, sent: this.sent.filter(({ id }) => !returned.some((one) => one.id === id)) });
   }
 
+  /** Gives the draft's attachments their data. */
+  async complete({ attachments }: Draft): Promise<void> {
+    for (const attachment of attachments) {
+      if (this.#hollow.has(attachment)) await this.#fill(attachment);
+      if (this.#hollow.has(attachment))
+        throw new Error(`This browser no longer has ${attachment.name}. Remove it, and attach it again.`);
+    }
+  }
+
+  async #fill(attachment: Attachment): Promise<void> {
+    const data = await inDatabase((store) => get<string>(this.#ids.get(attachment) ?? "", store));
+    if (data === undefined) return;
+    attachment.data = data;
+    this.#hollow.delete(attachment);
+  }
+
   #read(): Kept {
+    const inMemory = unstored.get(this.key);
+    if (inMemory) return inMemory;
     const stored = attempt(() => localStorage.getItem(this.key)) ?? null;
     if (stored === this.#stored) return this.#kept;
     const revive = (name: string, value: unknown) =>
@@ -125,11 +145,13 @@ export class Drafts {
       return name === "text" ? withoutKey(value as string) : value;
     };
     const isEmpty = !kept.draft.text && !kept.draft.until && !kept.draft.isGoal && used.length + kept.sent.length === 0;
+    unstored.set(this.key, kept);
     attempt(() => {
       const stored = isEmpty ? null : JSON.stringify(kept, replace);
       if (stored) localStorage.setItem(this.key, stored);
       else localStorage.removeItem(this.key);
       this.#stored = stored;
+      unstored.delete(this.key);
     });
     // Later, since a message leaves the box a moment before it is kept as sent.
     queueMicrotask(() => this.#dropUnused());
@@ -151,10 +173,8 @@ export class Drafts {
     for (const [known, key] of this.#ids) if (key === id) return known;
     const attachment = { name, data: "" };
     this.#ids.set(attachment, id);
-    const loading = inDatabase((store) => get<string>(id, store)).then((data = "") =>
-      Object.assign(attachment, { data }),
-    );
-    this.ready = Promise.all([this.ready, loading]);
+    this.#hollow.add(attachment);
+    this.#fill(attachment);
     return attachment;
   }
 

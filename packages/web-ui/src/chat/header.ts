@@ -10,8 +10,8 @@ const ACTIONS: { label: string; detail: string; value: string; sends: CommandNam
   { label: "Show changes", detail: "All files that this session changed", value: "/diff", sends: "diff" },
   { label: "Undo", detail: "Take back the last turn, with its files", value: "/undo", sends: "undo" },
   { label: "Redo", detail: "Bring back what undo took", value: "/redo", sends: "redo" },
+  { label: "Rewind", detail: "Go back to an earlier prompt", value: "/rewind", sends: "rewind" },
   { label: "Fork", detail: "Go on in a copy of this session", value: "/fork", sends: "fork" },
-  { label: "Go back to a turn", detail: "Files stay as they are", value: "/tree", sends: "move" },
   { label: "Compact", detail: "Summarise the conversation now", value: "/compact", sends: "compact" },
 ];
 

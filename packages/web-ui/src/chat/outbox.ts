@@ -23,7 +23,7 @@ interface Host {
 
 /** Whether `heard` has `typed` at its start, though the server may have masked secrets in it and added attachments. */
 function isSame(typed: string, heard: string): boolean {
-  const [first = "", ...rest] = (heard.split("\n<attached ")[0] ?? "").trim().split(/\[REDACTED:[^\]]*\]/);
+  const [first = "", ...rest] = (heard.split(/(?:^|\n)<attached /)[0] ?? "").trim().split(/\[REDACTED:[^\]]*\]/);
   const text = typed.trim();
   return rest.length === 0 ? text === first : text.startsWith(first) && rest.every((piece) => text.includes(piece));
 }
@@ -58,7 +58,7 @@ export class Outbox {
   /** Rejects if the server does not take it. */
   async deliver(sent: Sent): Promise<void> {
     const { id, client, drafts } = this.#host;
-    await drafts.ready;
+    await drafts.complete(sent.draft);
     await client.send(id, await this.#commandFor(sent.draft));
     if (drafts.sent.some((one) => one.id === sent.id)) drafts.keep({ ...sent, at: Date.now() });
     this.#handled.delete(sent.id);

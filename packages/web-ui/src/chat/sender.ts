@@ -23,7 +23,7 @@ export interface Page {
   pick<Value>(title: string, options: PickerOption<Value>[]): Promise<Value | undefined>;
   /** Without an id, a new one. */
   openSession(id?: string): void;
-  openRuns(): void;
+  openRuns(run?: string): void;
 }
 
 const KEYS = [
@@ -99,7 +99,7 @@ export class Sender {
       throw new Error("That cannot run during a turn. Wait, or stop the turn with Esc.");
     const result = await runSlash({ ...context, execute: task.execute }, commands, task.line);
     if (!quiet) conversation.print(withoutKey(task.line.trim()), result);
-    const draft = { ...EMPTY_DRAFT, text: result.prompt ?? "", attachments };
+    const draft = { ...EMPTY_DRAFT, text: result.prompt ?? result.draft ?? "", attachments };
     if (!result.prompt) return this.#putInBox(draft);
     const sent = conversation.outbox.add(draft);
     await conversation.outbox.deliver(sent).catch((error) => {
@@ -145,7 +145,9 @@ export class Sender {
     const takes = (type: CommandName) => !context.refused?.includes(type);
 
     add("help", "List the commands and keys", undefined, () => {
-      const rows = [...commands].map(([name, command]) => [usageOf(name, command), command.help]);
+      const rows = [...commands].flatMap(([name, command]) =>
+        command.aliasOf ? [] : [[usageOf(name, command), command.help]],
+      );
       return table([...rows, [], ...KEYS]);
     });
     add("new", "Start a new session, keeping the old", undefined, () => page.openSession());

@@ -10,9 +10,9 @@ import "../parts/goal.ts";
 import "../parts/messages.ts";
 import type { Earlier } from "../parts/messages.ts";
 import type { ToolRenderers } from "../parts/tool-call.ts";
-import { checklist } from "./checklist.ts";
 import type { Conversation } from "./conversation.ts";
 import { header } from "./header.ts";
+import { checklist, pluginPanel } from "./pinned.ts";
 import { Scroller } from "./scroller.ts";
 import type { Page, Sender } from "./sender.ts";
 
@@ -23,7 +23,7 @@ const WELCOME = html`<div class="welcome">
 </div>`;
 
 /** One session of `<pi2-chat>`: its header, its conversation and the composer. */
-export class SessionScreen extends Part {
+class SessionScreen extends Part {
   static override properties: PropertyDeclarations = {
     // It changes in place.
     conversation: { attribute: false, hasChanged: () => true },
@@ -44,7 +44,9 @@ export class SessionScreen extends Part {
 
   readonly #completions: CompletionSources = {
     commands: async () =>
-      [...(await this.sender.commands())].map(([name, { help, argument }]) => ({ name, help, argument })),
+      [...(await this.sender.commands())].flatMap(([name, { help, argument, aliasOf }]) =>
+        aliasOf ? [] : { name, help, argument },
+      ),
     files: async () => (await this.conversation.client.execute(this.conversation.id, { type: "files" })).files,
   };
 
@@ -81,13 +83,14 @@ export class SessionScreen extends Part {
       <header>${this.menu}${header(conversation, listing, run, this.page.pick)}</header>
       <div class="scroller" tabindex="0" ${ref(this.#scroller.attach)} @click=${this.#clicked}>
         <div class="column" role="log" aria-label="Conversation" aria-busy=${!loaded || (!question && (busy || drafts.sent.length > 0))}>
-          ${isEmpty ? WELCOME : nothing}${loaded ? keyed(id, messages) : nothing}${this.#queued()}${question ? card : nothing}
+          ${isEmpty ? WELCOME : nothing}${loaded ? keyed(id, messages) : nothing}${this.#review()}${this.#queued()}${question ? card : nothing}
         </div>
       </div>
       <div class="dock column">
         <button class="latest" type="button" ?hidden=${this.#scroller.following} @click=${this.#scroller.follow}>↓ Latest</button>
         ${goal && busy ? html`<pi2-goal .goal=${goal.text} .status=${goal.status}></pi2-goal>` : nothing}
         ${checklist(transcript.checklist, busy && !question)}
+        ${[...conversation.panels.values()].map(pluginPanel)}
         <p class="hint status ${problem ? "offline" : ""}" role="status">${this.#status()}</p>
         <pi2-composer .draft=${drafts.draft} .busy=${busy} .goals=${listing?.refused.includes("goal") === false}
           .completions=${this.#completions} @draftchange=${this.#typed} @send=${this.#send}
@@ -113,6 +116,14 @@ export class SessionScreen extends Part {
     if (questions.length > 0) return "Waiting for your answer";
     const doing = [...statuses.values()].join(" · ") || (busy ? "Working" : drafts.sent.length > 0 && "Sending");
     return [doing, jobs.size > 0 && `${counted(jobs.size, "job")} running (/jobs)`].filter(Boolean).join(" · ");
+  }
+
+  /** Leads from the report of a goal to where it can be accepted, merged or discarded. */
+  #review(): unknown {
+    const last = this.conversation.items.findLast(({ kind }) => kind !== "output" && kind !== "note");
+    if (last?.kind !== "report" || last.report.changed.length === 0) return nothing;
+    const open = () => this.page.openRuns(last.report.id);
+    return html`<div><button type="button" @click=${open}>Review this run</button></div>`;
   }
 
   #queued(): unknown {

@@ -160,10 +160,15 @@ function draw(item: Item, renderers?: ToolRenderers): unknown {
 function userMessage(text: string): unknown {
   const attached = [...text.matchAll(ATTACHED)].map(([, name = "", content = ""]) => {
     const body = () => html`<pre>${visible(content) || "It has no text."}</pre>`;
+    // An upload is kept in a folder of the cache.
+    const path = name
+      .slice(1, -1)
+      .replace(/\\(["\\])/g, "$1")
+      .replace(/^\/.*\/uploads\/\w+\//, "");
     return panel({
       kind: "aside",
       label: "Attached",
-      gist: visible(name.slice(1, -1).replace(/\\(["\\])/g, "$1")),
+      gist: visible(path),
       body,
     });
   });
