@@ -37,17 +37,21 @@ test("/diff, /undo and /redo act on the session, show what they did, and never r
 
 test("/help lists what the server's mode admits, and any other command goes back into the box", async (context) => {
   const { page, log, box, say, model } = await openChat(context, ["A path.", "A space."], {
-    files: AUDIT,
-    session: { mode: "read-only" },
+    files: {
+      ...AUDIT,
+      ".config/pi2/plugins/a.mjs":
+        'export default (api) => api.registerCommand({ name: "ship", help: "Ship", run() {} });',
+    },
+    session: { mode: "read-only", trustPlugins: true },
   });
   await say("/help");
   const listed = (await output(page, "/help").locator("pre").textContent()).match(/^\/\w+/gm);
-  expect(listed).toEqual(expect.arrayContaining(["/model", "/diff", "/cost", "/tree"]));
-  for (const name of ["/undo", "/permissions", "/quit", "/audit"]) expect(listed).not.toContain(name);
+  expect(listed).toEqual(expect.arrayContaining(["/model", "/diff", "/cost", "/tree", "/audit"]));
+  for (const name of ["/undo", "/permissions", "/quit", "/ship"]) expect(listed).not.toContain(name);
 
   for (const [line, error, kept = line] of [
     ["/undo", "/undo is not available here"],
-    ["/audit a.ts", "/audit is not available here"],
+    ["/ship a.ts", "/ship is not available here"],
     ["/dif", 'Did you mean "/diff"?'],
     ["/mode yolo", "above the highest mode"],
     ["/provider add lab made-up-key", "A key cannot be entered here", "/provider add lab"],
@@ -118,6 +122,8 @@ test("a change that a command made is shown from the session's menu, by file, an
     "+new",
   ]);
   await choose(/^Undo/);
+  // It asks first, since a command's changes could be the user's own.
+  await page.getByRole("group", { name: "Question" }).getByRole("button").first().click();
   await output(page, "/undo").waitFor();
   expect(readFileSync(join(home, "app/note.txt"), "utf8")).toBe("one\ntwo\n");
 });
