@@ -1,20 +1,24 @@
-// A panel above the input box, with what git says has changed. It is drawn again after each turn, and Alt-G hides it.
+// A panel above the input box, with what git says has changed. Alt-G hides it.
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import type { PluginApi, PluginContext } from "@pi2/sdk";
 
 export default function (api: PluginApi) {
   let shown = true;
+  let timer: NodeJS.Timeout | undefined;
 
   async function draw(ctx: PluginContext): Promise<void> {
-    const { stdout } = await promisify(execFile)("git", ["status", "--short"], { cwd: ctx.cwd }).catch(() => ({
-      stdout: "",
-    }));
+    const status = promisify(execFile)("git", ["--no-optional-locks", "status", "--short"], { cwd: ctx.cwd });
+    const { stdout } = await status.catch(() => ({ stdout: "" }));
     ctx.panel(shown && stdout ? { title: "Not committed", body: stdout } : undefined);
   }
 
-  api.on("open", draw);
-  api.on("turn_complete", (_, ctx) => draw(ctx));
+  // A timer also catches an undo, and your own edits. Setting the same panel again sends nothing.
+  api.on("open", (ctx) => {
+    timer = setInterval(() => draw(ctx), 2000);
+    return draw(ctx);
+  });
+  api.on("close", () => clearInterval(timer));
   api.registerShortcut({
     key: "alt+g",
     help: "Show or hide the files that are not committed",

@@ -2,7 +2,9 @@ import { chmodSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { call } from "#test-support";
+import { PREVIEWED } from "../src/front-end.ts";
 import { CTRL_D, CTRL_O, DOWN, ESC, held, paste, project } from "./console-harness.ts";
+import { gate, withRuns } from "./runs-harness.ts";
 
 const PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 const CTRL_V = "\x16";
@@ -92,6 +94,12 @@ test("Ctrl-V attaches the clipboard's image, leaves no file behind, and says why
   await remote.shows("cannot reach a clipboard from here");
 });
 
+test("@path:2-3 attaches those lines", async () => {
+  const { open, sent } = await project(["Seen."], { "app/a.txt": "one\ntwo\nthree\nfour\n" });
+  expect(await (await open()).send("see @a.txt:2-3.", "Seen.")).toContain("attached a.txt");
+  expect(JSON.stringify(sent().messages.at(-1)).match(/\b(one|two|three|four)\b/g)).toEqual(["two", "three"]);
+});
+
 test("an image that the model does not get is named as such", async () => {
   const { open, cwd } = await project(["Seen."]);
   writeFileSync(join(cwd, "cut.png"), Buffer.from(PNG, "base64").subarray(0, 50));
@@ -145,4 +153,32 @@ test("a plugin's panel is drawn above the box, as text, within its share of the 
   await pi2.shows("language must");
   await pi2.send("\x15/show null", "/show null");
   await pi2.hides("▎");
+});
+
+test("a console that attaches shows the panel, the jobs and a checklist from long before, and leaves unasked", async () => {
+  const reads = Array.from({ length: PREVIEWED.messages }, (_, n) => ({
+    name: "read_file",
+    input: { path: "README", limit: n + 1 },
+  }));
+  const last = gate("Done.");
+  const place = await withRuns(
+    [
+      plan("in_progress"),
+      call("bash", { command: "sleep 600", background: true }),
+      { calls: reads },
+      call("glob", { pattern: "*" }),
+      last,
+    ],
+    {
+      ".config/pi2/plugins/a.mjs": 'export default (api) => api.on("open", (ctx) => ctx.panel("From afar"));',
+    },
+  );
+  await place.detach(["--mode", "yolo", "--trust-plugins", "-p", "Go."]);
+  await last.asked;
+  const pi2 = place.bare(["attach"]);
+  await pi2.shows(/▸ Step 0\n▎ From afar[\s\S]*yolo · 1 job/);
+  pi2.type(CTRL_D);
+  expect(await pi2.exited).toMatchObject({ exitCode: 0 });
+  last.release();
+  await place.leavesNothing();
 });

@@ -47,7 +47,7 @@ test("an approval that is out of view takes no answer, and a long one says so at
   const stillSince = Date.now();
   await pi2.until(() => Date.now() > stillSince + 700);
   pi2.type("a\r");
-  await pi2.shows(new RegExp(`Allow write_file\\?  That was \\d+ rows[\\s\\S]*${LISTENING}`));
+  await pi2.shows(new RegExp(`Allow writing made\\?  That was \\d+ rows[\\s\\S]*${LISTENING}`));
   await pi2.drafts("a");
   expect(existsSync(join(cwd, "made"))).toBe(false);
 });

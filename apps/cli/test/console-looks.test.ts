@@ -102,3 +102,26 @@ test("/diff opens on a summary by file, with each file's diff below", async () =
   pi2.type("\x1b[6~".repeat(10));
   await pi2.shows(/src\/sum.js \+1 −1\n─+\n1 - const total = price/);
 });
+
+test("the first screen, a checklist, a diff and /diff survive a window of any size", async () => {
+  const steps = [{ step: "漢字", status: "pending" }];
+  const { open } = await project([call("update_plan", { steps }), EDIT, "Done."], CODE);
+  const pi2 = await open();
+  async function shrink(wanted) {
+    for (const size of [
+      [1, 1],
+      [2, 30],
+      [9, 6],
+      [80, 24],
+    ]) {
+      const frames = pi2.raw().split("\x1b[2J").length;
+      pi2.resize(...size);
+      await pi2.until(() => pi2.raw().split("\x1b[2J").length > frames);
+    }
+    await pi2.shows(wanted);
+  }
+  await shrink("~/app");
+  await pi2.send("edit", "Done.");
+  await pi2.send("/diff", "1 file changed");
+  await shrink("Checklist");
+});

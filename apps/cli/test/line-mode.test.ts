@@ -121,3 +121,14 @@ test("/model warns of a name that the server does not list, and still sets it", 
   const { stdout } = await pi2([], { input: "/model qwem\n/model qwen\n" });
   expect(stdout).toMatch(/^model: qwem\nWarning: .* does not list qwem. Did you mean "qwen"\?.*\nmodel: qwen\n$/);
 });
+
+test("on a terminal, /quit asks while a job runs, and Ctrl-D names it", async () => {
+  const { onTerminal } = await setUp([call("bash", { command: "sleep 600", background: true }), "Started.", "Stayed."]);
+  const typed = onTerminal("--mode yolo");
+  typed.child.stdin.write("serve\n/quit\n");
+  await typed.prints("stdout", "Stop them and leave?");
+  typed.child.stdin.write("n\nhello\n");
+  await typed.prints("stdout", "Stayed.");
+  typed.child.stdin.write("\x04");
+  expect((await typed).stdout).toMatch(/Stayed\.[\s\S]*is still running: sleep 600\s+Leaving stops them/);
+});

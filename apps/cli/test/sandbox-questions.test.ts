@@ -19,7 +19,7 @@ test("the console shows a running command's question, and takes it down when the
   pi2.type("e");
   await pi2.drafts("network(127.0.0.1)");
   end(cwd);
-  expect(await pi2.shows("Done.")).not.toMatch(/Allow bash|Waiting for your answer|Esc cancels/);
+  expect(await pi2.shows("Done.")).not.toMatch(/Allow running|Waiting for your answer|Esc cancels/);
   await pi2.drafts("");
 });
 

@@ -34,6 +34,7 @@ test.for([
     { details: { job: 2, running: true }, ms: 5000 },
     { outcome: "goes on as job 2", running: true, time: "" },
   ],
+  [{ name: "ask_user", content: "Three dots" }, { outcome: "Three dots" }],
   [{ details: { exitCode: null, timedOut: true } }, { outcome: "timed out" }],
   [{ details: { diff: "@@ -1 +1 @@\n--- comment\n+++ i" } }, { outcome: "+1 −1" }],
   [{ view: { language: "diff", body: "--- a\n+++ b\n@@ -0,0 +1 @@\n+x" } }, { outcome: "+1 −0" }],

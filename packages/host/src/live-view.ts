@@ -26,6 +26,7 @@ export class LiveView {
   reset(): void {
     this.mark();
     this.#endGoal();
+    this.#standing.delete("checklist");
   }
 
   now(): { until?: string | null; events: SessionEvent[] } {
@@ -47,6 +48,9 @@ export class LiveView {
       case "goal_end":
         this.#endGoal();
         break;
+      case "checklist":
+        // The log has it too, but perhaps before the part that a client asks for.
+        return void this.#standing.set(event.type, event);
       case "status":
       case "panel":
         return void this.#standing.set(`${event.type} ${event.key}`, event);

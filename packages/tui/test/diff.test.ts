@@ -33,6 +33,11 @@ test("the words that changed are marked, between the lines that are alike", () =
   expect(marked(["import os"], ["print(total)"])).toEqual(["import os", "print(total)"]);
 });
 
+test("a carriage return shows only where line endings differ", () => {
+  expect(marked(["a one\r"], ["a one two\r"])).toEqual(["a one", "a one[ two]"]);
+  expect(marked(["same"], ["same\r"])).toEqual(["same", "same[␍]"]);
+});
+
 test("code is coloured by the file's name, also where a comment spans lines", () => {
   const diff = hunk([], ["/* if", "else */ return"]);
   const styleOf = (rows) => rows[1].filter(([text]) => /else|return/.test(text)).map(([, style]) => style);

@@ -9,6 +9,7 @@ const STEP_LOOKS = {
   in_progress: [["▸ ", THEME.accent], THEME.strong],
   pending: [["○ ", THEME.quiet], undefined],
 } as const;
+const MAX_FOLDED_ROWS = 10;
 const EDGE: Span = ["▎ ", THEME.accent];
 
 /** What stays on show above the input box: the model's checklist, and the panels of plugins. */
@@ -49,7 +50,8 @@ export class Panels {
     const count = this.#plugins.size + Math.min(1, this.#steps.length);
     if (count === 0) return [];
     const { expanded } = this.#viewState;
-    const room = crowded ? 1 : Math.max(1, Math.floor((expanded ? height / 2 - 4 : height / 3 - 1) / count));
+    const share = expanded ? height / 2 - 4 : Math.min(MAX_FOLDED_ROWS, height / 3 - 1);
+    const room = crowded ? 1 : Math.max(1, Math.floor(share / count));
     const key = `${width} ${room} ${expanded} ${this.#highlighter.version}`;
     if (this.#shown?.key !== key) {
       const panels = [...this.#plugins.values()].map((panel) => this.#fitted(panel.rows(width - 2), room));

@@ -22,6 +22,10 @@ type End = EventOf<"tool_end">;
 /** How many rows each kind of body has until the transcript is expanded. */
 const FOLDED = { title: 3, streaming: 8, output: 5, diff: 24, newFile: 10, error: 4, view: 12 };
 
+/** What the model is told beside a command's output, and the title says already. */
+const STATE_LINES =
+  /^(\[(Exit code \d+\.|No (new )?output\.|job \d+ .*|Not finished after .*)\]|Started job \d+\. .*)$\n?/gm;
+
 export const MARKS = {
   running: ["○ ", THEME.accent],
   job: ["● ", THEME.accent],
@@ -101,6 +105,7 @@ export class ToolBlock implements Block {
 
   end(end: End): void {
     [this.#end, this.#view, this.#output] = [end, end.view ?? this.#view, ""];
+    if (end.details && this.#isCommand) this.#end = { ...end, content: end.content.replace(STATE_LINES, "").trimEnd() };
     this.#title = this.title;
     // Drop the input, which may hold a whole file.
     this.#input = { command: this.#input.command };
@@ -159,15 +164,12 @@ export class ToolBlock implements Block {
     if (view?.body && !this.#output) return this.#head(viewRows(view, this.#highlighter, width), FOLDED.view);
     if (!end) return this.#partial ? this.#streamed(width) : this.#tail(this.#output, width);
     if (this.#diff) {
-      const rows = diffRows(this.#diff, width, { highlighter: this.#highlighter, path: this.title.path });
+      // A removed line that is in view may have its counterpart some way below.
+      const coloured = this.#viewState.expanded ? undefined : 4 * FOLDED.diff;
+      const rows = diffRows(this.#diff, width, { highlighter: this.#highlighter, path: this.title.path, coloured });
       return this.#head(rows, this.#diff.startsWith("@@ -0,0") ? FOLDED.newFile : FOLDED.diff);
     }
-    // The title has the exit code.
-    if (this.#isCommand)
-      return this.#tail(
-        end.details ? end.content.replace(/^\[(Exit code \d+|No output)\.\]$/m, "") : end.content,
-        width,
-      );
+    if (this.#isCommand && (end.details || !end.is_error)) return this.#tail(end.content, width);
     if (end.is_error) return this.#head(wrap([[end.content.trimEnd(), THEME.bad]], width), FOLDED.error);
     return this.#viewState.expanded ? this.#tail(end.content, width) : [];
   }

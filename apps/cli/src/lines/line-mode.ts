@@ -1,4 +1,4 @@
-import { isQuit, messageOf, runSlash, type SlashContext, sessionsText, slashCommands } from "@pi2/client";
+import { isQuit, messageOf, oneLine, runSlash, type SlashContext, sessionsText, slashCommands } from "@pi2/client";
 import { type Session, stripEscapes, UsageError } from "@pi2/sdk";
 import { copySequence } from "@pi2/tui";
 import { copyWithProgram } from "../clipboard.ts";
@@ -67,10 +67,19 @@ export function lineMode(flags: Flags, output: Output, print: Printer, attended:
       return result.prompt && prompt(result.prompt);
     }
 
+    async function runningJobs(): Promise<string> {
+      const { jobs } = attended ? await session.execute({ type: "jobs" }) : { jobs: [] };
+      return jobs.map(({ id, command }) => `Job ${id} is still running: ${oneLine(command)}`).join("\n");
+    }
+
     await warnShadowed();
     if (attended) output.note("Type a prompt, or /help. Ctrl-C interrupts a turn, and Ctrl-D leaves.", "dim");
     for await (const line of lines.prompts()) {
-      if (isQuit(line)) break;
+      if (isQuit(line)) {
+        const jobs = await runningJobs();
+        if (!jobs || (await lines.confirm(`${jobs}\nStop them and leave?`))) return code;
+        continue;
+      }
       try {
         if (line) await take(line);
       } catch (error) {
@@ -80,6 +89,9 @@ export function lineMode(flags: Flags, output: Output, print: Printer, attended:
         if (!attended) break;
       }
     }
+    // After Ctrl-D there is no way to answer.
+    const jobs = await runningJobs();
+    if (jobs) output.note(`${jobs}\nLeaving stops them.`, "yellow");
     return code;
   }
 

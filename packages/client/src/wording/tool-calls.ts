@@ -1,5 +1,5 @@
 // A tool call in a line. It goes by the shape of the input and the result, so it fits any tool.
-import { shownRule } from "@pi2/ai/text";
+import { oneLine, shownRule } from "@pi2/ai/text";
 import type { PermissionQuestion, SessionEvent } from "@pi2/sdk";
 import { counted, duration } from "./figures.ts";
 import { changedLines } from "./patch.ts";
@@ -17,6 +17,7 @@ export interface ResultSummary {
   running: boolean;
 }
 
+const ANSWER_CHARS = 30;
 const SHORT_SENTENCE = /^[A-Z][\w ]{1,38}(?=\.(\s|$))/;
 
 /** The argument that says most about a call: its command, pattern or path, or else the first. */
@@ -54,6 +55,7 @@ function outcomeOf({ name, details = {}, is_error, content, view }: EventOf<"too
     return `+${added} −${removed}`;
   }
   if (is_error || view || isCommand) return "";
+  if (name === "ask_user") return oneLine(content, ANSWER_CHARS);
   const lines = content.trimEnd().split("\n").length;
   // "1 line" would read as one match where the line says that there is none.
   return (lines === 1 && SHORT_SENTENCE.exec(content)?.[0]) || counted(lines, "line");

@@ -7,6 +7,8 @@ export interface DiffOptions {
   highlighter?: Highlighter;
   /** Tells the language, unless the diff names its files. */
   path?: string;
+  /** How many lines get syntax colour and marked words, which take far longer than laying them out. By default, 2,000. */
+  coloured?: number;
 }
 
 type Sign = "+" | "-" | " ";
@@ -29,11 +31,10 @@ const SIGNS = { "+": THEME.good, "-": THEME.bad, " ": undefined };
 const TINTS = { "+": 0x2ea043, "-": 0xf85149 };
 /** How much of a tint is mixed into the background. */
 const STRENGTH = { line: 0.13, word: 0.33 };
-/** The lines of a diff that get syntax colour and marked words, which take far longer than laying them out. */
-const MAX_COLOURED = 2000;
 
 /** A unified diff with line numbers, the old one for a removed line. Its signs say all that its colours do. */
-export function diffRows(diff: string, width: number, { highlighter, path = "" }: DiffOptions = {}): Row[] {
+export function diffRows(diff: string, width: number, options: DiffOptions = {}): Row[] {
+  const { highlighter, path = "" } = options;
   const parts = parse(diff, path);
   const last = parts.reduce(
     (most, part) => ("lines" in part ? part.lines.reduce((most, { number }) => Math.max(most, number), most) : most),
@@ -41,7 +42,7 @@ export function diffRows(diff: string, width: number, { highlighter, path = "" }
   );
   const digits = String(last).length;
   const background = highlighter?.askForBackground();
-  let left = MAX_COLOURED;
+  let left = options.coloured ?? 2000;
 
   return parts.flatMap((part): Row[] => {
     if (!("lines" in part)) return wrap(part, width);
@@ -74,7 +75,7 @@ function parse(diff: string, path: string): (Hunk | Row)[] {
   let [old, now, oldLeft, nowLeft] = [0, 0, 0, 0];
   let hunk: Hunk | undefined;
   let named = false;
-  for (const line of diff.replace(/\r?\n$/, "").split(/\r?\n/)) {
+  for (const line of diff.replace(/\n$/, "").split("\n")) {
     const range = HUNK.exec(line);
     const sign = line[0];
     if (range) {
@@ -97,7 +98,13 @@ function parse(diff: string, path: string): (Hunk | Row)[] {
       if (!named || !REPEATED.test(line)) parts.push([[line, line.startsWith("diff ") ? THEME.strong : THEME.quiet]]);
     }
   }
-  return parts;
+  return parts.map((part) => ("lines" in part ? { ...part, lines: withoutReturns(part.lines) } : part));
+}
+
+/** CRLF is worth showing only beside lines that lack it. */
+function withoutReturns(lines: Line[]): Line[] {
+  const isUniform = lines.every(({ text }) => text.endsWith("\r"));
+  return isUniform ? lines.map((line) => ({ ...line, text: line.text.slice(0, -1) })) : lines;
 }
 
 /** Each side is coloured as a whole, since a string or a comment may span lines. */
