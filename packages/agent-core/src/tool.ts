@@ -8,7 +8,16 @@ export type Effect =
   | { kind: "read"; path: string; tree?: boolean }
   | { kind: "write"; path: string }
   /** A shell command, started in `cwd`. `unconfined` asks to run it outside the sandbox. */
-  | { kind: "run"; command: string; cwd?: string; unconfined?: boolean }
+  | {
+      kind: "run";
+      command: string;
+      cwd?: string;
+      unconfined?: boolean;
+      /** @internal Its stdin stays open, and whatever is typed there is judged in its turn. */
+      takesInput?: boolean;
+      /** @internal `command` is input for the running command `into`, which has had the lines `earlier`. */
+      typed?: { into: string; place: "sandbox" | "online" | "outside"; earlier: string[] };
+    }
   | { kind: "network"; host: string }
   | { kind: "unknown" };
 

@@ -1,9 +1,10 @@
 import type { Coverage } from "@pi2/agent-core";
+import type { RunningJob } from "./commands/running-job.ts";
 import type { PersistentShell } from "./minimal/persistent-shell.ts";
 import type { AllowRules } from "./policy/allow-rules.ts";
 import type { DenyRules } from "./policy/deny-rules.ts";
 import type { FullPolicy, PermissionOptions } from "./policy/policy.ts";
-import type { Child, Processes } from "./processes/processes.ts";
+import type { Processes } from "./processes/processes.ts";
 import type { Sandboxes } from "./sandbox/sandboxes.ts";
 import type { Redactor } from "./text/redactor.ts";
 
@@ -24,6 +25,8 @@ export interface ToolOptions extends Partial<PermissionOptions> {
   /** More files or folders that count as secret, such as the credentials file. */
   secretPaths?: string[];
   sandbox?: SandboxOptions;
+  /** Hears when a job starts and ends. */
+  onJob?(event: JobEvent): void;
 }
 
 export interface SandboxOptions {
@@ -76,7 +79,7 @@ export interface SandboxLimits {
 export interface Job {
   id: number;
   command: string;
-  /** Where its output goes, unless that is discarded. */
+  /** Where its output goes, if that is kept. */
   log?: string;
   /** It runs on a pseudo-terminal. */
   terminal?: true;
@@ -94,11 +97,12 @@ export interface ToolboxContext extends Required<Pick<ToolOptions, RequiredOptio
   sandbox?: SandboxOptions;
   envOverrides?: Record<string, string>;
   coverage?: Coverage;
+  onJob?: ToolOptions["onJob"];
   allowed: AllowRules;
   denied: DenyRules;
   askToConnect: FullPolicy["askToConnect"];
   /** The optional parts are absent until they are needed. */
-  running: { jobs: Map<Child, Job>; processes?: Processes; sandboxes?: Sandboxes };
+  running: { jobs: Map<number, RunningJob>; lastJobId: number; processes?: Processes; sandboxes?: Sandboxes };
   /** By real path, a fingerprint of each file as the model last saw it. */
   seen: Map<string, string>;
   /** Absent until the minimal `bash` has been used. */

@@ -37,6 +37,8 @@ export interface Toolbox {
   jobs(): Job[];
   /** False if there is no such job. */
   stopJob(id: number): Promise<boolean>;
+  /** @internal For the model: a line on each job whose end it has not heard of. */
+  takeJobNews(): string[];
   /** Starts the sandbox. Resolves to the reason, with its fix, if there can be none. */
   probeSandbox(): Promise<string | undefined>;
   /** @internal Starts the sandbox. Resolves to nothing if commands are not confined. */
@@ -54,7 +56,7 @@ export function createTools(options: ToolOptions): Toolbox {
   const places = { cwd, home, workspace: options.workspace ?? [cwd], secretPaths: options.secretPaths ?? [] };
   const denied = new DenyRules({ ...places, deny: options.deny });
   const allowing = (rules: string[] = []) => new AllowRules(rules, places.workspace[0] ?? cwd, home);
-  const running: ToolboxContext["running"] = { jobs: new Map() };
+  const running: ToolboxContext["running"] = { jobs: new Map(), lastJobId: 0 };
   const masking = createMasking(options, () => toolbox);
   const { redactor } = masking;
   const toolbox: ToolboxContext = {
@@ -69,6 +71,7 @@ export function createTools(options: ToolOptions): Toolbox {
     askToConnect: (connection, signal) => policy.askToConnect(connection, signal),
     envOverrides: options.envOverrides,
     coverage: options.coverage,
+    onJob: options.onJob,
     get env() {
       return options.env;
     },
@@ -97,11 +100,19 @@ export function createTools(options: ToolOptions): Toolbox {
     files: async (limit) => (await import("./search/glob.ts")).listFiles(toolbox, limit),
     replaceFile: async (path, text, { dryRun } = {}) =>
       (await import("./edit/write-file.ts")).replaceFile(toolbox, path, text, dryRun),
-    jobs: () => [...running.jobs.values()],
-    stopJob: async (id) => (await import("./commands/jobs.ts")).stopJob(toolbox, id),
+    jobs: () => [...running.jobs.values()].flatMap(({ info, ending }) => (ending ? [] : info)),
+    async stopJob(id) {
+      const job = running.jobs.get(id);
+      if (!job || job.ending) return false;
+      await job.stop();
+      return true;
+    },
+    takeJobNews: () => [...running.jobs.values()].flatMap((job) => job.takeNews() ?? []),
     probeSandbox: async () => (await sandboxesOf(toolbox)).probe(),
     sandboxLimits: async () => (await sandboxFor(toolbox))?.limits,
     async dispose() {
+      // Whoever listens may have said goodbye by the time they have ended.
+      toolbox.onJob = undefined;
       await running.sandboxes?.close();
       await running.processes?.dispose();
     },

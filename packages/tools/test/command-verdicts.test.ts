@@ -44,7 +44,7 @@ describe.each(Object.entries(COMMAND_LINES))("%s", (expected, lines) => {
 });
 
 test("a refused kill by name points the model at its job", async () => {
-  expect(await judge()("pkill node")).toContain("use its job id: kill -- -ID");
+  expect(await judge()("pkill node")).toContain("stop its job");
 });
 
 test("nesting without end is asked about", async () => {

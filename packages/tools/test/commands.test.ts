@@ -135,13 +135,15 @@ describe("long output", () => {
 });
 
 describe("background jobs", () => {
-  test("one returns at once, logs as it goes, and stops as it says", async () => {
+  test("one returns at once, logs as it goes, and without the tool job says how to stop it", async () => {
     const { call } = toolsIn();
-    const { text, details } = await call("bash", { command: `echo ${KEY}; sleep 600`, background: true });
+    const turn = { setup: { tools: [{ name: "bash" }] } };
+    const { text } = await call("bash", { command: `echo ${KEY}; sleep 600`, background: true }, { turn });
+    const [kill, pid] = /kill -- -(\d+)/.exec(text);
     const log = () => readFileSync(logOf(text), "utf8");
     await expect.poll(log, PATIENTLY).toBe(`${MASK}\n`);
-    expect(isRunning(Number(details?.job))).toBe(true);
-    await call("bash", { command: text.split("Stop it with: ")[1] });
+    expect(isRunning(Number(pid))).toBe(true);
+    await call("bash", { command: kill });
     await expect.poll(log, PATIENTLY).toContain("[Killed by SIGTERM.]");
   });
 

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { bundle } from "./bundle.ts";
 import { toolsIn } from "./harness.ts";
 
-test("the seven tools take at most 3,100 bytes on the Chat wire, in schemas that every service takes", () => {
+test("the eight tools take at most 3,500 bytes on the Chat wire, in schemas that every service takes", () => {
   const { tools } = toolsIn().box;
   expect(tools.map(({ name }) => name)).toEqual([
     "read_file",
@@ -15,6 +15,7 @@ test("the seven tools take at most 3,100 bytes on the Chat wire, in schemas that
     "grep",
     "git",
     "bash",
+    "job",
   ]);
   const wire = JSON.stringify(
     tools.map(({ name, description, parameters }) => ({
@@ -22,7 +23,7 @@ test("the seven tools take at most 3,100 bytes on the Chat wire, in schemas that
       function: { name, description, parameters },
     })),
   );
-  expect(Buffer.byteLength(wire)).toBeLessThanOrEqual(3100);
+  expect(Buffer.byteLength(wire)).toBeLessThanOrEqual(3500);
   expect(wire).not.toMatch(/anyOf|oneOf/);
 });
 
@@ -47,7 +48,7 @@ test("start-up loads no implementation and none of their libraries", async () =>
   const { loadedAtStart } = await bundle(`export * from "@pi2/tools";`);
   expect(loadedAtStart).toContainEqual(expect.stringContaining("commands/tools.ts"));
   const heavy =
-    /src\/(files|edit|search|commands|minimal|processes)\/(?!tools\.ts)|sandbox\/(?!confinement)|shell\/(?!quote)|unbash|child_process|ripgrep|file-type|picomatch|pngjs|jpeg-js/;
+    /src\/(files|edit|search|commands|minimal|processes)\/(?!tools\.ts)|sandbox\/(?!confinement)|shell\/(?!quote)|unbash|child_process|ripgrep|file-type|picomatch|pngjs|jpeg-js|omggif|xterm|jsonc/;
   expect(loadedAtStart.filter((path) => heavy.test(path))).toEqual([]);
 });
 

@@ -257,15 +257,15 @@ describe.for(USERS)("in the sandbox, as user %s", { timeout: 120_000 }, (uid) =>
 
   test("a job's port is forwarded and announced for as long as it listens, and a foreground command's is not", async () => {
     const [port, brief] = [await freePort(), await freePort()];
-    const { bash, unseen, notices } = await projectOf(uid, { "index.html": "hello" }).open();
-    const started = await bash(serving(port), { background: true });
+    const { bash, call, unseen, notices } = await projectOf(uid, { "index.html": "hello" }).open();
+    await bash(serving(port), { background: true });
     const said = await unseen(
       `${serving(brief)} &>/dev/null & ${untilUp(port)}; ${untilUp(brief)}; sleep 0.6; kill $!; wait`,
     );
     const announcement = `Port ${port} in the sandbox is forwarded to the user at http://127.0.0.1:${port}.`;
     expect([said, await notices()]).toEqual([`[${announcement}]`, [announcement]]);
     expect(await page(`http://127.0.0.1:${port}`)).toBe("hello");
-    await bash(/kill -- -\d+/.exec(started)[0]);
+    await call("job", { id: 1, action: "stop" });
     await expect.poll(() => page(`http://127.0.0.1:${port}`), PATIENTLY).toBe("down");
   });
 

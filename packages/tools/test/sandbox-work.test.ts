@@ -220,9 +220,10 @@ describe.for(USERS)("as user %s", { timeout: 120_000 }, (uid) => {
     expect(await unseen(look)).toBe("}{");
     sh(replace);
     expect(await unseen(look)).toBe("}{");
-    const [job] = /\d+/.exec(await bash("sleep 600", { background: true }));
+    await bash("echo $$ >/tmp/pid; sleep 600", { background: true });
+    await bash("until [ -s /tmp/pid ]; do sleep 0.01; done");
     sh(replace);
-    expect(await unseen(`kill -0 ${job} && echo alive`)).toBe("alive");
+    expect(await unseen("kill -0 $(cat /tmp/pid) && echo alive")).toBe("alive");
   });
 
   test("file tools and commands see one /tmp, also after a restart", async () => {

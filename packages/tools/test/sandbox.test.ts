@@ -78,10 +78,10 @@ describe("in the sandbox", () => {
       "server.cjs": `const server = require("http").createServer((_, reply) => reply.end("up"))
         .listen(0, "127.0.0.1", () => require("fs").writeFileSync("port", String(server.address().port)));`,
     });
-    const started = await bash("node server.cjs", { background: true });
+    await bash("node server.cjs", { background: true });
     await bash("until [ -s port ]; do sleep 0.01; done");
     expect(await bash(request("$(cat port)"))).toMatch(/up$/);
-    expect(await bash(/kill -- -\d+/.exec(started)?.[0] ?? "")).toMatch(/^Stopped job/);
+    expect(await box.stopJob(1)).toBe(true);
     expect([await bash(request("$(cat port)")), box.jobs()]).toEqual([expect.stringContaining("refused"), []]);
   });
 

@@ -14,14 +14,14 @@ test("exec runs a command with the tools' environment and limits", async () => {
 });
 
 test("jobs are listed until they end or are stopped", async () => {
-  const { box, call } = toolsIn();
-  await call("bash", { command: "sleep 600", background: true });
+  const { box, call, text } = toolsIn();
+  await call("bash", { command: "echo $$ >pid; sleep 600", background: true });
   await call("bash", { command: "sleep 601 &" });
   await call("bash", { command: "true", background: true });
-  await expect.poll(() => box.jobs().map(({ command }) => command), PATIENTLY).toEqual(["sleep 600", "sleep 601 &"]);
-  const [first, second] = box.jobs().map(({ id }) => id) as [number, number];
-  expect([await box.stopJob(first), isRunning(first), await box.stopJob(first)]).toEqual([true, false, false]);
-  expect((await call("bash", { command: `kill -- -${second}` })).text).toBe(`Stopped job ${second}.`);
+  await expect.poll(() => box.jobs().map(({ command }) => command), PATIENTLY).toEqual(["echo $$ >pid; sleep 600", "sleep 601 &"]);
+  await expect.poll(() => text("pid"), PATIENTLY).toMatch(/\n$/);
+  expect([await box.stopJob(1), isRunning(Number(text("pid"))), await box.stopJob(1)]).toEqual([true, false, false]);
+  expect((await call("job", { id: 2, action: "stop" })).text).toBe("[job 2 was stopped.]");
   expect(box.jobs()).toEqual([]);
 });
 

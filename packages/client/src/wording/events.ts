@@ -26,9 +26,10 @@ export function remarkOn(event: SessionEvent): [text: string, severity: "info" |
       return event.action === "fail" ? undefined : [`${next}: ${event.message}`, "warning"];
     }
     case "job_end": {
-      const how = event.signal ? `was killed by ${event.signal}` : `ended with exit code ${event.exit_code}`;
+      const code = event.exit_code === null ? "" : ` with exit code ${event.exit_code}`;
+      const how = event.signal ? `was killed by ${event.signal}` : `ended${code}`;
       const text = `Job ${event.job_id} ${how}: ${oneLine(event.command)}`;
-      return event.stopped ? undefined : [text, event.exit_code === 0 ? "info" : "warning"];
+      return event.stopped ? undefined : [text, event.exit_code || event.signal ? "warning" : "info"];
     }
     case "turn_complete":
       // A failure is reported by its own `error` event.

@@ -64,7 +64,7 @@ export function addGrant(places: Places, grant: Grant): void {
   // An editor may have dropped the final newline.
   const open = /[^\n]/.test(textOf(file).slice(-1));
   // An earlier pi2 would not start on an `allow` of a kind that it does not know, but passes over a new field.
-  const fields = /^\s*confined\b/i.test(grant.allow ?? "") ? { confined: grant.allow } : grant;
+  const fields = /^\s*(confined\b|type\()/i.test(grant.allow ?? "") ? { confined: grant.allow } : grant;
   const line = JSON.stringify({ version: VERSION, project: places.root, ...fields });
   appendFileSync(file, `${open ? "\n" : ""}${line}\n`, { mode: 0o600 });
 }

@@ -94,6 +94,8 @@ export class Permissions {
       mode: () => this.mode,
       ...this.rules.in(root),
       prompter: options.prompter?.permission && this.#oneAtATime(options.prompter),
+      // Those of a goal's checkouts have ids of their own, and end with them.
+      onJob: isFirst ? this.#emit : undefined,
       remember: (rule) => this.rules.add("allow", rule),
       // A checkout holds only copies.
       coverage: {

@@ -1,24 +1,31 @@
 import type { ToolContext, ToolOutput } from "@pi2/agent-core";
 import type { ToolboxContext } from "../context.ts";
-import { startJob } from "./background-job.ts";
-import { jobToStop, stopJob } from "./jobs.ts";
-import { confinementFor, DEFAULT_TIMEOUT_SECONDS, inBash, runCommand } from "./run-command.ts";
+import { confinementFor, inBash, secondsOf } from "./launch.ts";
+import { runCommand } from "./run-command.ts";
 import type { BashInput } from "./tools.ts";
 
 export async function bash(toolbox: ToolboxContext, input: BashInput, context: ToolContext): Promise<ToolOutput> {
-  const { command, timeout = 0, background } = input;
-  if (timeout < 0) throw new Error("timeout is negative. Give a number of seconds, or leave it out.");
+  const { command, background, terminal } = input;
+  const seconds = secondsOf(input.timeout);
   context.signal.throwIfAborted();
-  const job = jobToStop(command);
-  if (await stopJob(toolbox, job)) return { content: `Stopped job ${job}.`, isError: false };
-  // Some models send 0 for a field that they mean to leave out.
-  const seconds = timeout || undefined;
+  const job = jobToStop(toolbox, command);
+  if (job) {
+    job.isReported = true;
+    await job.stop();
+    return { content: `Stopped job ${job.info.id}.`, isError: false };
+  }
   const launch = { argv: inBash(command), cwd: toolbox.cwd, ...(await confinementFor(toolbox, command, context)) };
-  if (background) return startJob(toolbox, launch, seconds);
-  return runCommand(toolbox, launch, seconds ?? DEFAULT_TIMEOUT_SECONDS, context);
+  if (background || terminal) return (await import("./job.ts")).startJob(toolbox, launch, { terminal, seconds }, context);
+  return runCommand(toolbox, launch, seconds, context);
 }
 
 export async function git(toolbox: ToolboxContext, argv: string[], context: ToolContext): Promise<ToolOutput> {
   const launch = { argv, cwd: toolbox.cwd, ...(await confinementFor(toolbox, argv.join(" "), context)) };
-  return runCommand(toolbox, launch, DEFAULT_TIMEOUT_SECONDS, context);
+  return runCommand(toolbox, launch, undefined, context);
+}
+
+/** The job in a command from `howToGoOn`. Pids differ inside the sandbox, so we stop the job and no shell runs it. */
+function jobToStop({ running: { jobs } }: ToolboxContext, command: string) {
+  const pid = Number(/^\s*kill -- -(\d+)\s*$/.exec(command)?.[1]);
+  return [...jobs.values()].findLast(({ child, ending }) => child.pid === pid && !ending);
 }

@@ -4,6 +4,8 @@ import { EscapeFilter } from "../text/escape-filter.ts";
 import type { Redactor } from "../text/redactor.ts";
 
 const THROTTLE_MS = 5;
+/** How long output may go on after the exit, when something that the command started holds the pipe open. */
+const LINGER_MS = 200;
 
 /** Turns one stream's bytes into text without escapes or keys, and passes that to `sink`. */
 export function cleaner(redactor: Redactor, sink: (text: string) => void) {
@@ -25,19 +27,41 @@ export function cleaner(redactor: Redactor, sink: (text: string) => void) {
   };
 }
 
-/** Passes a child's cleaned output to `sink`. Returns a function that flushes and stops. */
-export function readCleanOutput(child: Child, redactor: Redactor, sink: (text: string) => void): () => void {
+export interface CleanOutput {
+  /** It can be replaced in the middle of a key, which a new reader would not recognise. */
+  sink(text: string): void;
+  /** Flushes and stops. */
+  end(): void;
+}
+
+/** Passes a child's cleaned output to `sink`. */
+export function readCleanOutput(child: Child, redactor: Redactor, sink: CleanOutput["sink"] = () => {}): CleanOutput {
   const stops = child.output.map((stream) => {
-    const { push, end } = cleaner(redactor, sink);
+    const { push, end } = cleaner(redactor, (text) => output.sink(text));
     stream.on("data", push);
     return () => {
       stream.off("data", push);
       end();
     };
   });
-  return () => {
-    for (const stop of stops) stop();
+  const output = {
+    sink,
+    end() {
+      for (const stop of stops) stop();
+    },
   };
+  return output;
+}
+
+export function drainsSoon(child: Child): Promise<boolean> {
+  return new Promise((resolve) => {
+    // After a stall, timers run before reads. The immediate lets what is already in the pipe come through.
+    const timer = setTimeout(() => setImmediate(resolve, false), LINGER_MS);
+    child.drained.then(() => {
+      clearTimeout(timer);
+      resolve(true);
+    });
+  });
 }
 
 /** Keeps reading, since a closed pipe would kill the child, but slowly, so that `yes &` cannot keep us busy. */

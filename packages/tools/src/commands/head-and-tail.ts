@@ -6,15 +6,16 @@ import { CommandLog, MAX_LOG_BYTES } from "./command-log.ts";
 /** Keeps output whole while it fits. Past that it keeps the two ends, and starts a log. */
 export class HeadAndTail {
   readonly #limit: number;
-  readonly #cacheDir: string;
+  readonly #logs: string | { path?: string };
   #head: string | undefined;
   #tail = "";
   #bytes = 0;
   #log: CommandLog | undefined;
 
-  constructor(limit: number, cacheDir: string) {
+  /** `logs` is the cache folder, or else names the log that the caller keeps itself. */
+  constructor(limit: number, logs: string | { path?: string }) {
     this.#limit = limit;
-    this.#cacheDir = cacheDir;
+    this.#logs = logs;
   }
 
   push(text: string): void {
@@ -26,7 +27,8 @@ export class HeadAndTail {
       // The end gets the larger share, since that is where failures are summed up.
       const head = firstBytes(this.#tail, Math.floor(this.#limit / 3));
       this.#head = head.slice(0, head.lastIndexOf("\n") + 1) || head;
-      this.#log = orNothing(() => new CommandLog(this.#cacheDir, "start"));
+      const logs = this.#logs;
+      if (typeof logs === "string") this.#log = orNothing(() => new CommandLog(logs, "start"));
       this.#log?.write(this.#tail);
     }
     const { length } = this.#tail;
@@ -41,14 +43,20 @@ export class HeadAndTail {
     const lineStart = end.indexOf("\n") + 1;
     const tail = lineStart < end.length / 4 ? end.slice(lineStart) : end;
     const omitted = formatSize(this.#bytes - Buffer.byteLength(head + tail));
-    const note = `[${omitted} left out, from line ${countNewlines(head) + 1}. ${this.#howToGetIt()}]`;
+    const where =
+      typeof this.#logs === "string"
+        ? `, from line ${countNewlines(head) + 1}. ${this.#howToGetIt(this.#logs)}`
+        : this.#logs.path
+          ? `. Use read_file or grep on the log: ${this.#logs.path}`
+          : ".";
+    const note = `[${omitted} left out${where}]`;
     return `${head}${head.endsWith("\n") ? "" : "\n"}${note}\n${tail}`;
   }
 
-  #howToGetIt(): string {
+  #howToGetIt(cacheDir: string): string {
     if (this.#log?.complete) return `Use read_file or grep on the whole output: ${this.#log.path}`;
     const rerun = "run it again through a filter";
-    if (!this.#log) return `No log could be saved in ${this.#cacheDir}, so to see it, ${rerun}.`;
+    if (!this.#log) return `No log could be saved in ${cacheDir}, so to see it, ${rerun}.`;
     return `For more than the first ${formatSize(MAX_LOG_BYTES)}, ${rerun}. Those are in ${this.#log.path}`;
   }
 }

@@ -2,131 +2,89 @@ import type { ToolContext, ToolOutput } from "@pi2/agent-core";
 import type { ToolboxContext } from "../context.ts";
 import { limitsFor } from "../limits.ts";
 import { commandContent } from "../output.ts";
-import { type Child, type Exit, processesOf } from "../processes/processes.ts";
-import { type Grant, sandboxFor } from "../sandbox/confinement.ts";
-import type { Sandbox, SandboxStart } from "../sandbox/sandbox.ts";
-import { leaveRunning, readCleanOutput } from "./clean-output.ts";
+import type { Child } from "../processes/processes.ts";
+import { drainsSoon, readCleanOutput } from "./clean-output.ts";
 import { HeadAndTail } from "./head-and-tail.ts";
-import { addJob, howToStop } from "./jobs.ts";
+import { afterSandboxedCommand, DEFAULT_TIMEOUT_SECONDS, delayOf, describeExit, hasJobTool, howToGoOn, type Launch, launch } from "./launch.ts";
+import { RunningJob } from "./running-job.ts";
 
-export const DEFAULT_TIMEOUT_SECONDS = 120;
-/** How long output may go on after the exit, when something that the command started holds the pipe open. */
-const LINGER_MS = 200;
 /** Nobody can watch more than this, and a front end would have to queue it. */
 const PROGRESS_CHARS_PER_SECOND = 256_000;
 
-/** A timer set any later would fire at once. */
-const MAX_DELAY_MS = 2 ** 31 - 1;
-
 export type Ending = "exit" | "timeout" | "abort";
-
-export interface Launch extends Pick<SandboxStart, "permit" | "role"> {
-  argv: string[];
-  /** As a list of jobs shows it. */
-  command: string;
-  cwd: string;
-  sandbox: Sandbox | undefined;
-  /** How the model asks to leave the sandbox, if not by the usual parameter. */
-  howToAsk?: string;
-}
 
 interface RunLimits {
   seconds: number;
   maxBytes: number;
   signal: AbortSignal;
   progress?: ToolContext["progress"];
+  /** After `seconds` it becomes a job, and is not stopped. */
+  goesOn?: boolean;
 }
 
-export const inBash = (command: string) => ["bash", "-c", "--", command];
-export const delayOf = (seconds: number) => Math.min(seconds * 1000, MAX_DELAY_MS);
-
-/** Where the model's command runs, and what it may reach, by what the policy has granted. */
-export async function confinementFor(toolbox: ToolboxContext, command: string, { grant = {} }: ToolContext) {
-  const ask = (host: string, isRegistry: boolean, signal: AbortSignal) =>
-    toolbox.askToConnect({ command, host, isRegistry }, signal);
-  return { command, sandbox: await sandboxFor(toolbox, grant), permit: { packages: (grant as Grant).packages, ask } };
-}
-
-export function launch(
-  toolbox: ToolboxContext,
-  { argv, cwd, sandbox, permit, role }: Launch,
-  input = false,
-): Promise<Child> {
-  const options = { cwd, merged: true, input, overrides: toolbox.envOverrides, permit, role };
-  return (sandbox ?? processesOf(toolbox)).start(argv, options);
-}
-
-/** Cleans up after a sandboxed command, and returns notes on what the sandbox blocked. */
-export async function afterSandboxedCommand(
-  toolbox: ToolboxContext,
-  { sandbox, cwd, howToAsk, role }: Launch,
-  output: string,
-  failed: boolean,
-) {
-  if (!sandbox) return { notes: [], refused: [] };
-  return (await import("../sandbox/notes.ts")).afterCommand(toolbox, sandbox, {
-    output,
-    failed,
-    cwd,
-    howToAsk,
-    isJob: role === "job",
-  });
-}
-
-/** Runs a program to its end. Whatever happens, the result has the output so far. */
-export async function runToEnd(
-  toolbox: ToolboxContext,
-  what: Launch,
-  { seconds, maxBytes, signal, progress }: RunLimits,
-) {
+/** Runs a program to its end. Whatever happens, the result has the output so far. It has no `exit` if it goes on. */
+export async function runToEnd(toolbox: ToolboxContext, what: Launch, limits: RunLimits) {
+  const { seconds, maxBytes, signal, progress, goesOn } = limits;
   signal.throwIfAborted();
+  const began = performance.now();
   const child = await launch(toolbox, what);
   const output = new HeadAndTail(maxBytes, toolbox.cacheDir);
   const show = progress && liveOutput(child, progress);
-  const stopReading = readCleanOutput(child, toolbox.redactor, (text) => {
+  const reading = readCleanOutput(child, toolbox.redactor, (text) => {
     output.push(text);
     show?.(text);
   });
 
   const ending = await firstEnding(child.exited, seconds, signal);
+  if (ending === "timeout" && goesOn) {
+    await child.becomeJob?.();
+    const earlier = output.end();
+    return { output: earlier, ending, job: new RunningJob(toolbox, child, what, reading, { maxBytes, earlier, began }) };
+  }
   if (ending !== "exit") await child.stop();
   const exit = await child.exited;
   const drained = await drainsSoon(child);
-  stopReading();
-  if (!drained) {
-    leaveRunning(child);
-    addJob(toolbox, child, what.command);
-  }
-  return { output: output.end(), exit, ending, job: drained ? undefined : child };
+  reading.end();
+  const job = drained
+    ? undefined
+    : new RunningJob(toolbox, child, what, readCleanOutput(child, toolbox.redactor), { maxBytes, isLeftOver: true });
+  return { output: output.end(), exit, ending, job };
 }
 
-/** `runToEnd`, with its result formatted for the model. */
+/** `runToEnd`, with its result formatted for the model. Past the default time it goes on as a job, and past `given` not. */
 export async function runCommand(
   toolbox: ToolboxContext,
   what: Launch,
-  seconds: number,
-  { signal, model, progress, raw }: ToolContext,
+  given: number | undefined,
+  context: ToolContext,
 ): Promise<ToolOutput> {
-  const maxBytes = limitsFor(model).commandBytes;
-  const { output, exit, ending, job } = await runToEnd(toolbox, what, { seconds, maxBytes, signal, progress });
+  const { signal, model, progress, raw } = context;
+  const seconds = given ?? DEFAULT_TIMEOUT_SECONDS;
+  // A workflow's next step would take the output so far for all of it.
+  const goesOn = given === undefined && !raw && hasJobTool(context);
+  const limits = { seconds, maxBytes: limitsFor(model).commandBytes, signal, progress, goesOn };
+  const { output, exit, ending, job } = await runToEnd(toolbox, what, limits);
+  const text = output.replace(/\n$/, "");
+  const asJob = job && `job ${job.info.id}. ${howToGoOn(job, context)}`;
+  if (!exit) {
+    const note = `[Not finished after ${seconds} s, so it goes on as ${asJob}]`;
+    return { content: commandContent(text, [note]), details: { job: job.info.id, running: true } };
+  }
+
   const isError = ending !== "exit" || exit.exitCode !== 0;
   const { notes: ofSandbox, refused } = await afterSandboxedCommand(toolbox, what, output, isError);
   const notes = [
     ending === "timeout" && `[Timed out after ${seconds} s. Use bash with a longer timeout, or with background.]`,
     ending === "abort" && "[Interrupted.]",
     ending === "exit" && exit.exitCode !== 0 && describeExit(exit),
-    ending === "exit" && job && `[Left running as job ${job.pid}, its output unseen. ${howToStop(job)}]`,
+    ending === "exit" && asJob && `[Left running as ${asJob}]`,
     ...ofSandbox,
   ];
   return {
-    content: commandContent(output.replace(/\n$/, ""), notes, raw && !isError),
+    content: commandContent(text, notes, raw && !isError),
     isError,
     details: { ...exit, timedOut: ending === "timeout", ...(refused.length > 0 && { refused }) },
   };
-}
-
-export function describeExit({ exitCode, signal }: Exit): string {
-  return signal ? `[Killed by ${signal}.]` : `[Exit code ${exitCode}.]`;
 }
 
 export function firstEnding(exit: Promise<unknown>, seconds: number, signal: AbortSignal): Promise<Ending> {
@@ -141,17 +99,6 @@ export function firstEnding(exit: Promise<unknown>, seconds: number, signal: Abo
     signal.addEventListener("abort", abort);
     if (signal.aborted) abort();
     exit.then(() => settle("exit"));
-  });
-}
-
-export function drainsSoon(child: Child): Promise<boolean> {
-  return new Promise((resolve) => {
-    // After a stall, timers run before reads. The immediate lets what is already in the pipe come through.
-    const timer = setTimeout(() => setImmediate(resolve, false), LINGER_MS);
-    child.drained.then(() => {
-      clearTimeout(timer);
-      resolve(true);
-    });
   });
 }
 
@@ -174,7 +121,7 @@ export function liveOutput(child: Child, progress: ToolContext["progress"]): (te
   });
 }
 
-function rateLimited(progress: (text: string) => void): (text: string) => void {
+export function rateLimited(progress: (text: string) => void): (text: string) => void {
   let renewal = 0;
   let allowance = 0;
   return (text) => {

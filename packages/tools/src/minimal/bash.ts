@@ -1,16 +1,7 @@
 import type { ToolContext, ToolOutput } from "@pi2/agent-core";
-import { cleaner } from "../commands/clean-output.ts";
-import {
-  afterSandboxedCommand,
-  confinementFor,
-  drainsSoon,
-  firstEnding,
-  inBash,
-  type Launch,
-  launch,
-  liveOutput,
-  runCommand,
-} from "../commands/run-command.ts";
+import { cleaner, drainsSoon } from "../commands/clean-output.ts";
+import { afterSandboxedCommand, confinementFor, inBash, type Launch, launch } from "../commands/launch.ts";
+import { firstEnding, liveOutput, runCommand } from "../commands/run-command.ts";
 import type { ToolboxContext } from "../context.ts";
 import { commandContent, withNote } from "../output.ts";
 import type { Exit } from "../processes/processes.ts";

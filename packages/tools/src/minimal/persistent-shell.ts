@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { quote } from "@pi2/agent-core/internal";
 import { leaveRunning } from "../commands/clean-output.ts";
-import type { Launch } from "../commands/run-command.ts";
+import type { Launch } from "../commands/launch.ts";
 import type { Child } from "../processes/processes.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 

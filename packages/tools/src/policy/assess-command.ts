@@ -1,5 +1,6 @@
 import { realPath } from "../paths.ts";
 import { sweepsHome } from "../secrets/home-sweep.ts";
+import { isOnlyShell } from "../shell/interactive.ts";
 import { MAX_LOOK_UPS, type PathAccess, type Step } from "../shell/line-analysis.ts";
 import type { CommandCategory } from "../shell/programs/finding.ts";
 import { readLine } from "../shell/read-line.ts";
@@ -11,6 +12,8 @@ import { commandRule } from "./rule.ts";
 import { assessUnsavedRun, assessUnsavedWrite } from "./unsaved.ts";
 import { widerRule } from "./wider-rule.ts";
 
+export const UNTOLD = "what it runs cannot be told from its text";
+
 const NATURES: Record<CommandCategory, Pick<Assessment, "risk" | "concern" | "advice" | "needs" | "staysInside">> = {
   read: { risk: "inspect" },
   git: { risk: "write" },
@@ -21,14 +24,14 @@ const NATURES: Record<CommandCategory, Pick<Assessment, "risk" | "concern" | "ad
   kill: {
     risk: "guarded",
     concern: "destructive: it could end pi2, or your other work",
-    advice: "To stop something that you started, use its job id: kill -- -ID",
+    advice: "To stop something that you started, stop its job.",
     needs: "inside",
   },
   hook: { risk: "guarded", concern: "it can make git run other programs" },
   system: { risk: "guarded", concern: "it acts on the whole machine" },
   unparsable: {
     risk: "guarded",
-    concern: "what it runs cannot be told from its text",
+    concern: UNTOLD,
     advice: "Check its syntax, and spell out the commands.",
   },
   vast: {
@@ -45,8 +48,21 @@ const GIT_FETCH = /^git (?:clone|fetch|ls-remote)(?: -\S+| \d+)* https?:\/\/([\w
 
 type Line = { text: string; rule: string; admitted: boolean };
 
-export function assessCommand(line: string, cwd: string, context: PolicyContext): Assessment[] {
-  const { steps, touches, gitCalls } = readLine(line, cwd, context.home);
+interface Circumstances {
+  /** What is typed into it is judged in its turn. */
+  takesInput?: boolean;
+  /** Lines that the same shell has run. */
+  earlier?: string[];
+}
+
+export function assessCommand(
+  line: string,
+  cwd: string,
+  context: PolicyContext,
+  { takesInput, earlier }: Circumstances = {},
+): Assessment[] {
+  const { steps, touches, gitCalls } = readLine(line, cwd, context.home, earlier);
+  if (takesInput && isOnlyShell(line)) for (const step of steps) step.category = "run";
   const whole = { text: line, rule: commandRule(line), admitted: context.allow.admitsLine(line) };
   const assessPath = pathAssessor(context);
   const distinct = new Map(touches.map((touch) => [JSON.stringify(touch), touch]));

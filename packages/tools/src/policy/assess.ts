@@ -33,7 +33,10 @@ async function assessEffect(
       return [assessWrite(effect.path, context), ...assessUnsavedWrite(effect.path, false, context)];
     case "run": {
       const { command, cwd = context.cwd, unconfined } = effect;
-      const found = parse ? (await import("./assess-command.ts")).assessCommand(command, cwd, context) : [];
+      if (effect.typed && (parse || context.sandbox))
+        return (await import("./assess-typed.ts")).assessTyped(effect, effect.typed, context);
+      const { assessCommand } = parse ? await import("./assess-command.ts") : {};
+      const found = assessCommand?.(command, cwd, context, { takesInput: effect.takesInput }) ?? [];
       const parts = withHooksConfined(found, context.sandbox);
       if (!unconfined || !wouldBeConfined(parts, context.sandbox)) return parts;
       return [{ risk: "escape", action: `run ${command}`, concern: "outside the sandbox" }, ...parts];

@@ -72,8 +72,8 @@ export class DenyRules {
     return this.text("bash", ANYWHERE + command);
   }
 
-  text(kind: "bash" | "network" | "tool", text: string): string | undefined {
-    const more = kind === "bash" ? "(?: .*)?" : "";
+  text(kind: "bash" | "type" | "network" | "tool", text: string): string | undefined {
+    const more = kind === "bash" || kind === "type" ? "(?: .*)?" : "";
     const matches = (pattern: string) => whole(textSource(pattern) + more, kind === "network" ? "i" : "").test(text);
     return this.#rules.find((rule) => rule.kind === kind && matches(rule.pattern))?.text;
   }

@@ -36,8 +36,9 @@ export const wouldBeConfined = (parts: Assessment[], sandbox: SandboxState | und
   sandbox?.confines === "all" || (sandbox?.confines === "unasked" && parts.every(isPlain));
 
 export function place(call: PlannedCall, all: Assessment[], open: Assessment[], sandbox?: SandboxState): Placement {
-  if (!sandbox || sandbox.confines === "nothing" || !call.effects.some(({ kind }) => kind === "run"))
-    return { grant: {} };
+  // Typed input runs wherever its job does.
+  const starts = call.effects.some((effect) => effect.kind === "run" && !effect.typed);
+  if (!sandbox || sandbox.confines === "nothing" || !starts) return { grant: {} };
   if (open.some(({ risk }) => risk === "escape")) return { grant: { unconfined: true } };
   const needs = (what: Assessment["needs"]) => all.some(({ needs }) => needs === what);
   const runsHooks = all.some(({ runsHooks }) => runsHooks);

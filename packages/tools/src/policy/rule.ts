@@ -4,7 +4,7 @@ import { abbreviate } from "../text/clip.ts";
 import { showControls } from "../text/control-pictures.ts";
 import { escapePath, escapeText, pathSource, whole } from "../text/wildcards.ts";
 
-const KINDS = ["bash", "confined", "read", "write", "network"] as const;
+const KINDS = ["bash", "confined", "type", "read", "write", "network"] as const;
 export type CommandKind = "bash" | "confined";
 /** Before a program's name in a rule: wherever it is installed. */
 export const ANYWHERE = ".../";
@@ -21,6 +21,7 @@ const MAX_RULE_CHARS = 10_000;
 const EXAMPLES = {
   bash: "npm test",
   confined: "*",
+  type: "python3 -m pdb *",
   read: "secrets/**",
   write: "migrations/**",
   network: "example.com",
@@ -49,10 +50,10 @@ export function parseRule(text: string, list?: "allow" | "deny"): Rule {
   if (!name)
     return fail("must be a tool's name, or look like bash(npm test), read(secrets/**) or network(example.com)");
   const kind = KINDS.find((kind) => kind === name.toLowerCase());
-  if (inner === undefined && !kind) return { text, kind: "tool", pattern: MCP_SERVER.test(name) ? `${name}__*` : name };
+  if (inner === undefined && (!kind || kind === "type")) return { text, kind: "tool", pattern: MCP_SERVER.test(name) ? `${name}__*` : name };
   if (!kind) {
     const meant = COMMON_MISTAKES.find(([names]) => names.test(name))?.[1];
-    const usage = `bash, confined, read, write and network take a pattern; write ${meant ? `${meant}(…)` : `${name} alone`}`;
+    const usage = `bash, confined, type, read, write and network take a pattern; write ${meant ? `${meant}(…)` : `${name} alone`}`;
     return fail(`gives ${name} a pattern. Only ${usage}`);
   }
   const pattern = inner?.trim() ?? (kind === "bash" || kind === "confined" ? "*" : "");

@@ -1,5 +1,5 @@
 // What the user and the model are told about a call that is not simply allowed.
-import type { PlannedCall, Verdict } from "@pi2/agent-core";
+import type { Effect, PlannedCall, Verdict } from "@pi2/agent-core";
 import { quote } from "@pi2/agent-core/internal";
 import { orNothing } from "@pi2/ai/internal";
 import { abbreviate } from "../text/clip.ts";
@@ -17,9 +17,12 @@ const REFUSAL_ITEMS = 5;
 /** Enough to tell which command of a line is meant: the program, and any subcommand. */
 const PROGRAM = /^run [\w./~-]+( [a-z][\w-]*)?(?= |$)/;
 
+export const actionOf = ({ command, typed }: Extract<Effect, { kind: "run" }>) =>
+  typed ? `type ${JSON.stringify(command)} into ${abbreviate(typed.into, REFUSAL_CHARS)}` : `run ${command}`;
+
 /** A command is shown once and whole. What is guarded about a part of it follows, a line each. */
 export function question(call: PlannedCall, items: Assessment[], leavesSandbox: boolean): string {
-  const whole = call.effects.flatMap((effect) => (effect.kind === "run" ? `run ${effect.command}` : []));
+  const whole = call.effects.flatMap((effect) => (effect.kind === "run" ? actionOf(effect) : []));
   const isLead = ({ action }: Assessment) => whole.length === 0 || whole.includes(action);
   const lead = [...whole.map((action): Assessment => ({ risk: "run", action })), ...items.filter(isLead)];
   const parts = items.flatMap((item) => {

@@ -3,6 +3,7 @@ import { type ChildProcess, type StdioOptions, spawn, spawnSync } from "node:chi
 import { once } from "node:events";
 import { closeSync, existsSync } from "node:fs";
 import type { Socket } from "node:net";
+import { delimiter, resolve } from "node:path";
 import { startWatchdog, WATCHDOG_NAME } from "@pi2/agent-core/internal";
 import type { ToolboxContext } from "../context.ts";
 import { firstToDie } from "./memory.ts";
@@ -22,8 +23,10 @@ export interface Child {
   exited: Promise<Exit>;
   /** Settles when nothing holds the output open any more, which may be long after the exit. */
   drained: Promise<unknown>;
-  /** Writes to its stdin, if it was started with `input`. */
-  send(text: string): void;
+  /** Writes to its stdin, if it was started with `input`, and with `end` closes that. */
+  send(text: string, end?: boolean): void;
+  /** Tells its sandbox that no call waits for it any more. */
+  becomeJob?(): Promise<void>;
   /** Ends it and all that it started, and waits. */
   stop(): Promise<void>;
   /** Ends it alone, at once, and closes its input. */
@@ -103,6 +106,12 @@ export function startFailure([program]: string[], cwd: string, cause: unknown): 
   return new Error(`Could not start ${program}: ${why}`, { cause });
 }
 
+/** Two streams would lose the order between them. A program that is missing is left to fail as such. */
+function joiningOutput(program: string, args: string[], { PATH = "" }: ToolboxContext["env"]): string[] {
+  const isFound = PATH.split(delimiter).some((folder) => existsSync(resolve(folder, program)));
+  return [...(isFound ? ["/bin/sh", "-c", 'exec "$0" "$@" 2>&1'] : []), program, ...args];
+}
+
 export class Processes {
   readonly #toolbox: ToolboxContext;
   readonly #pipes: PipeSupply;
@@ -140,7 +149,8 @@ export class Processes {
       this.#watchdog ??= startWatchdog("/bin/sh", ["-c", WATCHDOG, WATCHDOG_NAME, `${process.pid}`], this.#env);
       this.#watchdog.stdin?.write(`${mark}\n`);
       // Detached, it leads a session with no terminal, so it cannot prompt on ours.
-      const child = firstToDie(() => spawn(program, args, { cwd, env, stdio, detached: true }));
+      const [first = "", ...rest] = merged && !pipe ? joiningOutput(program, args, env) : [program, ...args];
+      const child = firstToDie(() => spawn(first, rest, { cwd, env, stdio, detached: true }));
       if (child.pid === undefined) throw (await once(child, "error"))[0];
       if (isHelper) this.#helpers.add(child.pid);
       return this.#adopt(child, child.pid, pipe ? [pipe.reader] : [child.stdout as Socket, child.stderr as Socket]);
@@ -172,7 +182,7 @@ export class Processes {
       output,
       exited: new Promise((resolve) => child.once("exit", (exitCode, signal) => resolve({ exitCode, signal }))),
       drained: Promise.allSettled(output.map((stream) => once(stream, "close"))),
-      send: (text) => void child.stdin?.write(text),
+      send: (text, end) => void (end ? child.stdin?.end(text) : child.stdin?.write(text)),
       stop() {
         // So that whoever waits for the exit next keeps our process alive.
         child.ref();

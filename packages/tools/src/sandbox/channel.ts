@@ -60,8 +60,8 @@ export class Channel {
   #hear(reply: Reply): void {
     const { id = 0, pid = 0, exit } = reply;
     this.#waiting.get(id)?.(reply);
+    if (reply.busy !== undefined) this.busy = reply.busy === true;
     if (!exit) return;
-    this.busy = reply.busy === true;
     this.#exits.get(pid)?.(exit);
     this.#exits.delete(pid);
   }

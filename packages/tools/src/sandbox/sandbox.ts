@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { existsSync, lstatSync, mkdirSync, mkdtempSync } from "node:fs";
+import { constants, copyFileSync, existsSync, lstatSync, mkdirSync, mkdtempSync } from "node:fs";
 import { basename, join } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
 import type { SandboxLimits, SandboxOptions, ToolboxContext } from "../context.ts";
@@ -48,6 +48,8 @@ interface Parts {
   layout: Layout;
   standIn: MaskFile;
   newSecrets: NewSecrets;
+  /** A folder that it shares with us. */
+  shared: string;
   pipes: OutputPipes;
   holder: Child;
   network?: SandboxNetwork;
@@ -125,6 +127,7 @@ export class Sandbox {
         holder,
         network,
         clear,
+        shared,
         sweep: absent.sweep,
         pipes: new OutputPipes(shared, env),
       };
@@ -204,9 +207,9 @@ export class Sandbox {
     const env = this.#environment(overrides, permit, role);
     const output = pipes.open();
     const drained = once(output.reader, "close").catch(() => {});
-    const endPermit = this.admit(permit);
+    let endPermit = this.admit(permit);
     if (this.kind !== "files") this.#endWrites ??= this.#around.beginWrites(layout);
-    const endCommand = input || role === "job" ? undefined : newSecrets.beginCommand();
+    let endCommand = input || role === "job" ? undefined : newSecrets.beginCommand();
     let onExit = (_: Exit) => {};
     const exited = new Promise<Exit>((resolve) => {
       onExit = resolve;
@@ -215,9 +218,7 @@ export class Sandbox {
       endPermit();
       endCommand?.();
       if (pid && this.#roles.get(pid) === "command") this.#roles.delete(pid);
-      if (this.#channel.busy) return;
-      this.#endWrites?.();
-      this.#endWrites = undefined;
+      this.#endWritesIfIdle();
     });
     const { pid, error } = await this.#channel.ask({ start: argv, cwd, env, output: output.path, input }, onExit);
     output.release();
@@ -227,18 +228,36 @@ export class Sandbox {
     }
 
     this.#sessions.push(pid);
-    if (!input) this.#roles.set(pid, role === "job" ? "job" : "command");
+    if (!input || role === "job") this.#roles.set(pid, role === "job" ? "job" : "command");
     if (role === "job") await network?.watchPorts();
     return {
       pid,
       output: [output.reader],
       exited,
       drained,
-      send: (text) => void this.#channel.ask({ to: pid, text }),
+      send: (text, end) => void this.#channel.ask({ to: pid, text, end }),
+      becomeJob: async () => {
+        if (this.#roles.get(pid) !== "command") return;
+        // From now on it is like one that was started as a job, and asks the user nothing.
+        const endFirstPermit = endPermit;
+        endPermit = this.admit({ packages: permit.packages });
+        endFirstPermit();
+        endCommand?.();
+        endCommand = undefined;
+        this.#roles.set(pid, "job");
+        await network?.watchPorts();
+      },
       stop: () => keepAliveDuring(this.#end([pid]).then(() => exited)),
       kill: () => void this.#channel.ask({ sessions: [pid], signal: "SIGKILL" }),
       unref: () => output.reader.unref(),
     };
+  }
+
+  /** Returns the path of a copy that its commands can read. pi2 itself may be installed where they see nothing. */
+  copyIn(path: string): string {
+    const copy = join(this.#parts.shared, basename(path));
+    if (!lstatSync(copy, { throwIfNoEntry: false })) copyFileSync(path, copy, constants.COPYFILE_EXCL);
+    return copy;
   }
 
   /** Gives connections these permissions until the returned function is called. */
@@ -249,6 +268,9 @@ export class Sandbox {
   /** Call it when a command has ended. Resolves to the hosts that were refused, and the copies of masks that it deleted. */
   async settle(): Promise<{ refused: RefusedHost[]; copies: string[] }> {
     const { network } = this.#parts;
+    // What outlived the last command, such as the relay of its terminal, may have ended since.
+    if (this.#channel.busy) await this.#channel.ask({ sessions: [], signal: 0 });
+    if (this.#starting === 0) this.#endWritesIfIdle();
     await network?.watchPorts();
     return { refused: network?.gate.takeRefused() ?? [], copies: this.#tidyMasks() };
   }
@@ -260,6 +282,12 @@ export class Sandbox {
     // Without processes of its own, the supervisor outlives its holder, until its input closes.
     this.#parts.holder.kill();
     await keepAliveDuring(this.#cleared);
+  }
+
+  #endWritesIfIdle(): void {
+    if (this.#channel.busy) return;
+    this.#endWrites?.();
+    this.#endWrites = undefined;
   }
 
   #environment(overrides: StartOptions["overrides"], permit: NetworkPermit, role: SandboxStart["role"]) {

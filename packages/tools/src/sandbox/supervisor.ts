@@ -1,7 +1,7 @@
 /** What the supervisor is asked. Each is answered once, under the same `id`. */
 export type Request =
   | { start: string[]; cwd: string; env: Record<string, string | undefined>; output: string; input?: boolean }
-  | { to: number; text: string }
+  | { to: number; text: string; end?: boolean }
   | { sessions: number[]; signal: NodeJS.Signals | 0 }
   /** Listens on a free port, and passes each connection on to the proxy's socket. */
   | { proxy: string }
@@ -19,7 +19,7 @@ export interface Reply {
   alive?: boolean;
   /** Unasked: a child has ended. */
   exit?: { exitCode: number | null; signal: NodeJS.Signals | null };
-  /** With `exit`: whether anything else still runs. */
+  /** With `exit` or `alive`: whether anything still runs. */
   busy?: boolean;
 }
 
@@ -104,10 +104,10 @@ async function dial({ dial: port, name }) {
 
 async function answer(request) {
   if (request.start) return start(request);
-  if (request.sessions) return signalSessions(request);
+  if (request.sessions) return { ...signalSessions(request), busy: isBusy() };
   if (request.share) return share(request.share);
   if (request.dial) return dial(request);
-  if (!request.proxy) return void children.get(request.to)?.stdin.write(request.text);
+  if (!request.proxy) return void children.get(request.to)?.stdin[request.end ? "end" : "write"](request.text);
   // The whole path may be too long for a socket.
   process.chdir(require("path").dirname(request.proxy));
   proxy = require("path").basename(request.proxy);

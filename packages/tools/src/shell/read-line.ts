@@ -15,22 +15,25 @@ const MAX_DEPTH = 12;
 const MAX_FOLDERS = 16;
 const DECLARES = /^(export|declare|typeset|local|readonly)$/;
 
-export function readLine(line: string, cwd: string, home: string): LineAnalysis {
+/** `earlier` are lines that the same shell has run, which may have changed its folder and its variables. */
+export function readLine(line: string, cwd: string, home: string, earlier: string[] = []): LineAnalysis {
   const variables = new Map<string, string[]>();
-  const read = () => {
-    const walk = new Walk(line, { home, folders: [cwd], variables });
+  let folders = [cwd];
+  const read = (source: string) => {
+    const walk = new Walk(source, { home, folders, variables });
     try {
-      walk.script(line);
+      walk.script(source);
     } catch (error) {
       // Nesting deep enough to overflow the stack.
       if (!(error instanceof RangeError)) throw error;
       walk.analysis.note("unparsable");
     }
-    return walk.analysis.settle();
+    return walk;
   };
-  const analysis = read();
+  for (const source of earlier) folders = read(source).folders;
+  const walk = read(line);
   // In a loop, a variable may have a value that is given further down.
-  return variables.size > 0 ? read() : analysis;
+  return (variables.size > 0 ? read(line) : walk).analysis.settle();
 }
 
 class Walk {
@@ -44,6 +47,11 @@ class Walk {
   constructor(line: string, scope: Omit<Scope, "afford">) {
     this.#line = line;
     this.#scope = { ...scope, afford: this.analysis.afford };
+  }
+
+  /** Where the shell may be by now. */
+  get folders(): string[] {
+    return this.#scope.folders;
   }
 
   script(source: string): void {
