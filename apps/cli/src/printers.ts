@@ -17,6 +17,7 @@ export function textPrinter(output: Output, { footers }: { footers: boolean }): 
   const printText = process.stdout.isTTY ? streamedText(output) : wholeReplies(output);
   const showProgress = progressBar(output);
   const refused = new Set<string>();
+  const jobs = new Map<number, string>();
 
   return (event) => {
     // Of a sub-agent or a worker, only the calls are shown.
@@ -40,7 +41,10 @@ export function textPrinter(output: Output, { footers }: { footers: boolean }): 
           output.note(`  ✗ ${event.name}: ${oneLine(summariseResult(event).error)}`, "dim");
         return;
       case "job_start":
+        jobs.set(event.job_id, event.command);
         return output.note(`  Running as job ${event.job_id}.`, "dim");
+      case "job_end":
+        return void jobs.delete(event.job_id);
       case "checklist":
         return void event.steps.forEach(({ step, status }) => {
           output.note(`  ${STEP_MARKS[status]} ${step}`, status === "in_progress" ? undefined : "dim");
@@ -52,6 +56,8 @@ export function textPrinter(output: Output, { footers }: { footers: boolean }): 
       case "error":
         return output.problem(event.message);
       case "turn_complete":
+        for (const [id, command] of footers ? jobs : [])
+          output.note(`Job ${id} is still running, and ends when pi2 does: ${oneLine(command)}`, "dim");
         if (footers && event.usage.input + event.usage.output > 0) output.note(footer(event), "dim");
     }
   };

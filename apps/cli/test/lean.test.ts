@@ -30,8 +30,8 @@ async function firstRequest(flags, { server, home, cwd, env }) {
 test("the first request is small, comes first, and loads little", async () => {
   const place = await setUp(["Hi."], { "witness.cjs": WITNESS });
   const { files, builtins, first } = await firstRequest(["-e", place.server.url], place);
-  expect(first.body.tools).toHaveLength(8);
-  expect(JSON.stringify(first.body).length).toBeLessThan(4200);
+  expect(first.body.tools).toHaveLength(9);
+  expect(JSON.stringify(first.body).length).toBeLessThan(4750);
   expect(files.length).toBeGreaterThan(2);
   expect(files.length).toBeLessThanOrEqual(5);
   expect(files.reduce((sum, length) => sum + length)).toBeLessThan(440_000);

@@ -52,6 +52,7 @@ test("the first request is small, with the tools in order", async () => {
     "git",
     "glob",
     "grep",
+    "job",
     "read_file",
     "spawn_agent",
     "write_file",

@@ -11,6 +11,5 @@ export { waitOutOutages } from "./outages.ts";
 export { PullRequests } from "./pull-requests.ts";
 export { reportOf } from "./report.ts";
 export { BaselineError, whileRunning } from "./run-goal.ts";
-export { suggestCheck } from "./suggest-check.ts";
 export { reviewReasons } from "./verdict.ts";
 export { checkoutRootOf } from "./workspace.ts";

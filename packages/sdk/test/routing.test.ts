@@ -344,9 +344,9 @@ describe("dsv4-b", () => {
     expect(server.requests.map(shape)).toEqual([
       [2, false],
       [2, false],
+      [11, true],
+      [11, true],
       [10, true],
-      [10, true],
-      [9, true],
     ]);
   });
 
@@ -356,7 +356,7 @@ describe("dsv4-b", () => {
     await (await open({ continue: true })).say("more");
     expect(server.requests.map(shape)).toEqual([
       [2, false],
-      [9, true],
+      [10, true],
     ]);
   });
 });

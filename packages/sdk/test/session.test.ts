@@ -66,7 +66,8 @@ describe("continuing", () => {
       mode: "normal",
       tools: ["grep"],
       turn: 2,
-      messages: 4,
+      // The fifth tells the model of its new mode.
+      messages: 5,
     });
     expect(prefixBreaks(server.requests)).toBe(0);
     await (await open({ continue: true, model: "second" })).say();

@@ -52,7 +52,8 @@ describe("skills", () => {
     for (const name of ["skills", "prompts"]) mkdirSync(join(t.home, "app", name));
     writeFileSync(join(t.home, "app/skills/fireball.yaml"), "- damage: 3");
     await (await t.open()).say();
-    expect(t.sent()).toEqual(t.server.requests[0].body);
+    const first = JSON.stringify(t.server.requests[0].body);
+    expect(JSON.stringify(t.sent())).toBe(first.replace("Files: none", "Files: prompts/ skills/"));
     expect(t.notices()).toEqual([]);
   });
 
@@ -311,7 +312,7 @@ describe("workflows", () => {
 
   test("none can take the name of a built-in tool", async () => {
     const t = await setUp([], { [CONFIG]: `${LAB[CONFIG]}memory: { recall: true }` });
-    const names = [...(await t.open()).state.tools.map(({ name }) => name), "web_fetch"];
+    const names = (await t.open({ askByEvents: true })).state.tools.map(({ name }) => name);
     mkdirSync(join(t.home, "app/skills"));
     for (const name of names) writeFileSync(join(t.home, `app/skills/${name}.yaml`), "steps: [{tool: other}]");
     expect((await (await t.open()).execute({ type: "skills" })).skills).toEqual([]);

@@ -8,7 +8,7 @@ import { minimalTools } from "./minimal/tools.ts";
 import { AllowRules } from "./policy/allow-rules.ts";
 import { DenyRules } from "./policy/deny-rules.ts";
 import { policyFor, type ToolPolicy } from "./policy/policy.ts";
-import { sandboxesOf, sandboxFor, sandboxState, withOwnTmp } from "./sandbox/confinement.ts";
+import { confinesAll, sandboxesOf, sandboxFor, sandboxState, withOwnTmp } from "./sandbox/confinement.ts";
 import { searchTools } from "./search/tools.ts";
 import { createMasking } from "./secrets/masking.ts";
 import type { Redactor } from "./text/redactor.ts";
@@ -39,6 +39,10 @@ export interface Toolbox {
   stopJob(id: number): Promise<boolean>;
   /** @internal For the model: a line on each job whose end it has not heard of. */
   takeJobNews(): string[];
+  /** @internal Whether a deny rule keeps this absolute path from being read. */
+  isDenied(path: string): boolean;
+  /** @internal Whether `all` commands are confined just now. That the sandbox is `missing` shows only once it is tried. */
+  confinement(): "all" | "missing" | "off";
   /** Starts the sandbox. Resolves to the reason, with its fix, if there can be none. */
   probeSandbox(): Promise<string | undefined>;
   /** @internal Starts the sandbox. Resolves to nothing if commands are not confined. */
@@ -108,6 +112,8 @@ export function createTools(options: ToolOptions): Toolbox {
       return true;
     },
     takeJobNews: () => [...running.jobs.values()].flatMap((job) => job.takeNews() ?? []),
+    isDenied: (path) => toolbox.denied.path("read", path) !== undefined,
+    confinement: () => (!confinesAll(toolbox) ? "off" : running.sandboxes?.isMissing ? "missing" : "all"),
     probeSandbox: async () => (await sandboxesOf(toolbox)).probe(),
     sandboxLimits: async () => (await sandboxFor(toolbox))?.limits,
     async dispose() {

@@ -23,9 +23,9 @@ afterEach(() => vi.useRealTimers());
 /** Lets `seconds` pass for a command, once it has begun. */
 async function after(seconds, { call }, input, context = {}) {
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
-  let shown = "";
-  const result = call("bash", input, { progress: (text) => void (shown += text), ...context });
-  while (!shown) await new Promise(setImmediate);
+  const shown = [];
+  const result = call("bash", input, { progress: (text) => shown.push(text), ...context });
+  while (shown.length === 0) await new Promise(setImmediate);
   vi.advanceTimersByTime(seconds * 1000);
   vi.useRealTimers();
   return result;
@@ -42,7 +42,9 @@ describe("a command that takes long", () => {
     expect(await t.type("y\n").catch(({ message }) => message)).toContain("started without stdin");
     t.go();
     expect(await t.job("wait")).toMatchObject({
-      text: expect.stringMatching(/^\[REDACTED:TEST_KEY\] 100%\n\[job 1 has ended, after \d+ seconds?\.\]\n\[Exit code 3\.\]$/),
+      text: expect.stringMatching(
+        /^\[REDACTED:TEST_KEY\] 100%\n\[job 1 has ended, after \d+ seconds?\.\]\n\[Exit code 3\.\]$/,
+      ),
       isError: true,
       details: { running: false, exitCode: 3 },
     });
@@ -78,7 +80,10 @@ describe("a background job", () => {
     expect(t.box.takeJobNews()).toEqual([expect.stringMatching(/^\[job 1 ended with exit code 0, and has unread/)]);
     expect(t.box.takeJobNews()).toEqual([]);
     expect((await t.job("read")).text).toBe("two\n[job 1 has ended.]\n[Exit code 0.]");
-    expect(await t.job("write", { input: "x" })).toMatchObject({ isError: true, text: expect.stringContaining("nothing was typed") });
+    expect(await t.job("write", { input: "x" })).toMatchObject({
+      isError: true,
+      text: expect.stringContaining("nothing was typed"),
+    });
   });
 
   test("takes input, and Ctrl-D ends that", async () => {

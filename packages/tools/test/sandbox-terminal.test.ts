@@ -22,11 +22,15 @@ function confined(context, files = {}, options = {}) {
 
 test("pdb stops at a breakpoint, and shows a variable", async (context) => {
   needs(context, "python3");
-  const t = confined(context, { "calc.py": "def add(a, b):\n    total = a - b\n    return total\n\nprint(add(5, 3))\n" });
+  const t = confined(context, {
+    "calc.py": "def add(a, b):\n    total = a - b\n    return total\n\nprint(add(5, 3))\n",
+  });
   expect(await t.start("python3 -m pdb calc.py")).toMatch(/-> def add\(a, b\):\n\(Pdb\)\n\[job 1 seems to wait/);
   await t.type("b 3\n");
   expect(await t.type("c\n")).toContain("-> return total");
-  expect(await t.type("p (a, b, total)\n")).toBe("(Pdb) p (a, b, total)\n(5, 3, 2)\n(Pdb)\n[job 1 seems to wait for input.]");
+  expect(await t.type("p (a, b, total)\n")).toBe(
+    "(Pdb) p (a, b, total)\n(5, 3, 2)\n(Pdb)\n[job 1 seems to wait for input.]",
+  );
   expect(await t.type("q\n")).toContain("[Exit code 0.]");
 });
 

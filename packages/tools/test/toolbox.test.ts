@@ -18,7 +18,9 @@ test("jobs are listed until they end or are stopped", async () => {
   await call("bash", { command: "echo $$ >pid; sleep 600", background: true });
   await call("bash", { command: "sleep 601 &" });
   await call("bash", { command: "true", background: true });
-  await expect.poll(() => box.jobs().map(({ command }) => command), PATIENTLY).toEqual(["echo $$ >pid; sleep 600", "sleep 601 &"]);
+  await expect
+    .poll(() => box.jobs().map(({ command }) => command), PATIENTLY)
+    .toEqual(["echo $$ >pid; sleep 600", "sleep 601 &"]);
   await expect.poll(() => text("pid"), PATIENTLY).toMatch(/\n$/);
   expect([await box.stopJob(1), isRunning(Number(text("pid"))), await box.stopJob(1)]).toEqual([true, false, false]);
   expect((await call("job", { id: 2, action: "stop" })).text).toBe("[job 2 was stopped.]");

@@ -35,4 +35,5 @@ export const isBusyInPlace = async (places: Places) =>
   (await import("../session/goals.ts")).goalsOf(places).isBusyInPlace();
 
 /** The command that runs the tests of the project in `folder`, as far as its files show. */
-export const suggestCheck = async (folder: string) => (await import("@pi2/goal/internal")).suggestCheck(folder);
+export const suggestCheck = async (folder: string) =>
+  (await import("../project/suggest-check.ts")).suggestCheck(folder);

@@ -22,6 +22,7 @@ import type { ParentCall } from "./extension.ts";
 import { deeperInstructions } from "./instructions.ts";
 import { isPromoted, MINIMAL_PROMPT, promotion } from "./minimal-start.ts";
 import type { Runtime } from "./runtime.ts";
+import { changeNotes, firstSituation, situationText } from "./situation.ts";
 import { systemPrompt } from "./system-prompt.ts";
 import { hasAudience, isUserTool, userTools } from "./user-tools.ts";
 
@@ -38,6 +39,9 @@ export function leadAgent(runtime: Runtime, history: Entry[], journal: Journal):
     }),
     ...(memory?.window ? [turnWindow(memory.window)] : []),
     conversation.compaction,
+    firstSituation(runtime, () => promptAndTools(runtime, conversation.agent.state.custom).system),
+    changeNotes(runtime),
+    { name: "job news", beforeRequest: () => ({ say: runtime.toolbox.takeJobNews().join("\n") }) },
     deeperInstructions(runtime),
     ...runtime.extensions.hooks(runtime),
     ...(options.hooks ?? []),
@@ -103,6 +107,7 @@ export function promptAndTools(runtime: Runtime, entries: readonly Entry[]): { s
     router.choices,
     setup.places,
     runtime.conversation.instructions,
+    situationText(entries),
     minimal ? MINIMAL_PROMPT : undefined,
   );
   const system = [own, ...runtime.extensions.system(runtime)].join("\n\n");
@@ -157,7 +162,7 @@ export function spawnTool(runtime: Runtime, role: Partial<AgentSetup> & { keeps?
         ...runtime.conversation.agent.setup,
         ...setup,
         ...limits,
-        hooks: [...hooks, newCompaction(runtime, () => agent)],
+        hooks: [...hooks, newCompaction(runtime, () => agent), changeNotes(runtime)],
         policy: readOnly ? runtime.toolbox.policy.readOnly : undefined,
         journal: forwardSpend(runtime.conversation.agent, own),
       });

@@ -15,6 +15,7 @@ export function systemPrompt(
   choices: Choices,
   places: Places,
   instructions: readonly Instructions[],
+  situation: string,
   opening = BUILT_IN,
 ): string {
   const others = places.workspace.filter((folder) => folder !== places.cwd);
@@ -24,5 +25,7 @@ export function systemPrompt(
     `Platform: ${process.platform}. Date: ${new Date().toDateString()}.`,
   ];
   const base = choices.system ?? `${opening}\n\n${surroundings.filter(Boolean).join("\n")}`;
-  return [base, ...instructions.map(quoteInstructions), choices.appendSystem].filter(Boolean).join("\n\n");
+  // After the instructions, which then stay in the prefix that the project's conversations share.
+  const ours = choices.system === undefined ? situation : "";
+  return [base, ...instructions.map(quoteInstructions), ours, choices.appendSystem].filter(Boolean).join("\n\n");
 }

@@ -13,7 +13,7 @@ import { readFolders } from "./read-folders.ts";
 const MAX_LIST_CHARS = 32_000;
 const RESERVED = [
   ...["read", "write", "edit", "read_file", "write_file", "edit_file", "glob", "grep", "git", "bash"],
-  ...["spawn_agent", "str_replace_editor", "web_fetch", "recall", "mcp_search"],
+  ...["job", "ask_user", "update_plan", "spawn_agent", "str_replace_editor", "web_fetch", "recall", "mcp_search"],
 ];
 // biome-ignore lint/suspicious/noTemplateCurlyInString: it is Claude Code's placeholder.
 const FOLDER_VARIABLE = "${CLAUDE_SKILL_DIR}";

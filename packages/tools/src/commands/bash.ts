@@ -15,7 +15,8 @@ export async function bash(toolbox: ToolboxContext, input: BashInput, context: T
     return { content: `Stopped job ${job.info.id}.`, isError: false };
   }
   const launch = { argv: inBash(command), cwd: toolbox.cwd, ...(await confinementFor(toolbox, command, context)) };
-  if (background || terminal) return (await import("./job.ts")).startJob(toolbox, launch, { terminal, seconds }, context);
+  if (background || terminal)
+    return (await import("./job.ts")).startJob(toolbox, launch, { terminal, seconds }, context);
   return runCommand(toolbox, launch, seconds, context);
 }
 

@@ -17,7 +17,11 @@ export async function exec(
   const { signal = new AbortController().signal, cwd = ".", progress } = options;
   const sandbox = await sandboxFor(toolbox, { unconfined });
   const launch = { argv: inBash(command), command, cwd: absolutePath(toolbox, cwd), sandbox, role: "harness" as const };
-  const { output, exit = { exitCode: null, signal: null }, ending } = await runToEnd(toolbox, launch, { seconds, maxBytes, signal, progress });
+  const {
+    output,
+    exit = { exitCode: null, signal: null },
+    ending,
+  } = await runToEnd(toolbox, launch, { seconds, maxBytes, signal, progress });
   const { refused = [] } = (await sandbox?.settle()) ?? {};
   // Without these, a failed check would show only that a proxy said 403.
   const refusals = exit.exitCode === 0 ? [] : refused.map((one) => `\n[${describeRefusal(one)}]`);

@@ -116,7 +116,12 @@ function waitForAnswer(job: RunningJob, seconds: number | undefined, { signal, p
 }
 
 /** Its new output, and how it stands. `remark` goes on from the sentence that says so. */
-async function report(toolbox: ToolboxContext, job: RunningJob, { raw }: ToolContext, remark = ""): Promise<ToolOutput> {
+async function report(
+  toolbox: ToolboxContext,
+  job: RunningJob,
+  { raw }: ToolContext,
+  remark = "",
+): Promise<ToolOutput> {
   // It may have made a secret since it began, and shown it.
   await toolbox.redactor.source?.findFor([{ kind: "unknown" }], "after");
   const { ending, info, screen } = job;
@@ -125,7 +130,10 @@ async function report(toolbox: ToolboxContext, job: RunningJob, { raw }: ToolCon
   if (!ending) {
     const nothing = !output && (screen?.reminder ? `[Nothing new since:]\n${screen.reminder}` : "[No new output.]");
     const state = `[job ${info.id} ${job.isPrompting ? "seems to wait for input" : "is running"}${remark}.]`;
-    return { content: commandContent(output, [nothing, ...news, state], raw), details: { job: info.id, running: true } };
+    return {
+      content: commandContent(output, [nothing, ...news, state], raw),
+      details: { job: info.id, running: true },
+    };
   }
   job.isReported = true;
   const { exitCode, signal, timedOut, stopped, notes } = ending;

@@ -5,7 +5,16 @@ import { commandContent } from "../output.ts";
 import type { Child } from "../processes/processes.ts";
 import { drainsSoon, readCleanOutput } from "./clean-output.ts";
 import { HeadAndTail } from "./head-and-tail.ts";
-import { afterSandboxedCommand, DEFAULT_TIMEOUT_SECONDS, delayOf, describeExit, hasJobTool, howToGoOn, type Launch, launch } from "./launch.ts";
+import {
+  afterSandboxedCommand,
+  DEFAULT_TIMEOUT_SECONDS,
+  delayOf,
+  describeExit,
+  hasJobTool,
+  howToGoOn,
+  type Launch,
+  launch,
+} from "./launch.ts";
 import { RunningJob } from "./running-job.ts";
 
 /** Nobody can watch more than this, and a front end would have to queue it. */
@@ -39,7 +48,11 @@ export async function runToEnd(toolbox: ToolboxContext, what: Launch, limits: Ru
   if (ending === "timeout" && goesOn) {
     await child.becomeJob?.();
     const earlier = output.end();
-    return { output: earlier, ending, job: new RunningJob(toolbox, child, what, reading, { maxBytes, earlier, began }) };
+    return {
+      output: earlier,
+      ending,
+      job: new RunningJob(toolbox, child, what, reading, { maxBytes, earlier, began }),
+    };
   }
   if (ending !== "exit") await child.stop();
   const exit = await child.exited;

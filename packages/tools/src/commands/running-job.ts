@@ -115,7 +115,9 @@ export class RunningJob {
   /** Whether its output so far ends as it would if it waited for input. */
   get isPrompting(): boolean {
     if (!this.input) return false;
-    return this.screen ? this.screen.isFull || PROMPT.test(this.screen.beforeCursor) : PROMPT.test(this.#latest.slice(-2));
+    return this.screen
+      ? this.screen.isFull || PROMPT.test(this.screen.beforeCursor)
+      : PROMPT.test(this.#latest.slice(-2));
   }
 
   /** The output that the model has not had yet. */
@@ -133,7 +135,13 @@ export class RunningJob {
     if (!ending || this.isReported || !this.isModels) return undefined;
     this.isReported = true;
     const how = ending.signal ? `was killed by ${ending.signal}` : `ended with exit code ${ending.exitCode}`;
-    const what = ending.stopped ? "was stopped" : ending.timedOut ? "timed out" : this.#options.isLeftOver ? "ended" : how;
+    const what = ending.stopped
+      ? "was stopped"
+      : ending.timedOut
+        ? "timed out"
+        : this.#options.isLeftOver
+          ? "ended"
+          : how;
     return `[job ${info.id} ${what}${this.hasUnread ? ", and has unread output" : ""}: ${abbreviate(info.command, 100)}]`;
   }
 

@@ -47,7 +47,17 @@ exec "$@" 0<>"$tty" >&0 2>&0 3<&-`;
 
 export function onTerminal(argv: string[], sandbox: Sandbox | undefined): string[] {
   const library = nativeLibrary();
-  return ["bash", "--norc", "-c", WRAPPER, "bash", process.execPath, RELAY, sandbox?.copyIn(library) ?? library, ...argv];
+  return [
+    "bash",
+    "--norc",
+    "-c",
+    WRAPPER,
+    "bash",
+    process.execPath,
+    RELAY,
+    sandbox?.copyIn(library) ?? library,
+    ...argv,
+  ];
 }
 
 function nativeLibrary(): string {

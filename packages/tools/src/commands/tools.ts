@@ -64,7 +64,8 @@ export function commandTools(toolbox: ToolboxContext): Tool[] {
         "Long output is clipped and logged.",
       parameters: Bash,
       loggedDetails: ENDING_OR_JOB,
-      effects: ({ command, unconfined, background, terminal }) => runs(command, toolbox.cwd, unconfined, background || terminal),
+      effects: ({ command, unconfined, background, terminal }) =>
+        runs(command, toolbox.cwd, unconfined, background || terminal),
       execute: async (input, context) => (await import("./bash.ts")).bash(toolbox, input, context),
     }),
     defineTool({

@@ -50,7 +50,8 @@ export function parseRule(text: string, list?: "allow" | "deny"): Rule {
   if (!name)
     return fail("must be a tool's name, or look like bash(npm test), read(secrets/**) or network(example.com)");
   const kind = KINDS.find((kind) => kind === name.toLowerCase());
-  if (inner === undefined && (!kind || kind === "type")) return { text, kind: "tool", pattern: MCP_SERVER.test(name) ? `${name}__*` : name };
+  if (inner === undefined && (!kind || kind === "type"))
+    return { text, kind: "tool", pattern: MCP_SERVER.test(name) ? `${name}__*` : name };
   if (!kind) {
     const meant = COMMON_MISTAKES.find(([names]) => names.test(name))?.[1];
     const usage = `bash, confined, type, read, write and network take a pattern; write ${meant ? `${meant}(…)` : `${name} alone`}`;

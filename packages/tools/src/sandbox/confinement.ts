@@ -16,7 +16,7 @@ export type SandboxKind = "full" | "online" | "git" | "hooks" | "files";
 export type Grant = { unconfined?: true; sandbox?: SandboxKind; packages?: true };
 
 /** Whether every command is meant to run in the sandbox just now. */
-const confinesAll = ({ sandbox, allowed }: ToolboxContext) =>
+export const confinesAll = ({ sandbox, allowed }: ToolboxContext) =>
   sandbox !== undefined && (sandbox.enabled() || (sandbox.confinesUnasked?.() === true && allowed.has("confined")));
 
 /** The sandbox in which a call with this grant runs, if any. Nothing is loaded until one is wanted. */

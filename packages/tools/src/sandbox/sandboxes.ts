@@ -23,6 +23,8 @@ type Availability = { backend: Backend; problem?: undefined } | { backend?: unde
 
 /** A toolbox's sandboxes: at most one of each kind. They share a `/tmp`, which outlasts a restart. */
 export class Sandboxes {
+  /** Whether this machine has been found to have none. */
+  isMissing = false;
   readonly #toolbox: ToolboxContext;
   readonly #options: SandboxOptions;
   readonly #byKind = new Map<SandboxKind, Sandbox>();
@@ -46,6 +48,7 @@ export class Sandboxes {
   availability(): Promise<Availability> {
     this.#availability ??= backendFor(this.#toolbox).then(async (backend) => {
       const problem = await backend.problem();
+      this.isMissing = Boolean(problem);
       return problem ? { problem } : { backend };
     });
     return this.#availability;

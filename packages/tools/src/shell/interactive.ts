@@ -1,7 +1,7 @@
 // Command lines that start a shell which reads its commands from whoever types.
 
 const SHELL = String.raw`(?:[\w./-]*/)?(?:(?:ba|da|z|k|c|tc|fi|a)?sh|"?\$\{?SHELL\}?"?|su|tmux|screen)`;
-const OPTIONS = String.raw`(?: +--?[a-z]*)*`;
+const OPTIONS = "(?: +--?[a-z]*)*";
 const ANYWHERE = new RegExp(String.raw`(?:^|[\s;&|("'])${SHELL}${OPTIONS} *(?:$|[\n;&|)"'#]|\d?>)`);
 const ALONE = /^\s*(?:exec )?(?:\/usr)?(?:\/bin\/)?(?:ba|da|z)?sh(?: +(?:-[eilsux]+|--norc|--noprofile|--login))*\s*$/;
 

@@ -1,8 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
-import { PLACEHOLDER_SCRIPT } from "./checks/trace.ts";
-import { textOf } from "./disk.ts";
+import { textOf } from "./read.ts";
 
 /** The command that runs the tests of the project in `folder`, as far as its files show. */
 export function suggestCheck(folder: string): string | undefined {
@@ -18,7 +17,7 @@ export function suggestCheck(folder: string): string | undefined {
         : "npm";
   const build = has("build/CMakeCache.txt") ? "" : "cmake -B build && ";
   const candidates: [applies: unknown, command: string | undefined][] = [
-    [typeof script === "string" && !PLACEHOLDER_SCRIPT.test(script), `${manager} test`],
+    [typeof script === "string" && !script.includes("no test specified"), `${manager} test`],
     [has("Cargo.toml"), "cargo test"],
     [has("go.mod"), "go test ./..."],
     [has("pom.xml"), has("mvnw") ? "./mvnw test" : "mvn test"],
