@@ -154,7 +154,12 @@ export function childAgent(runtime: Runtime, parentCall: ParentCall, { hooks = [
 export function spawnTool(runtime: Runtime, role: Partial<AgentSetup> & { keeps?(tool: Tool): boolean } = {}): Tool {
   const { keeps = () => true, ...setup } = role;
   return subAgentTool({
-    tools: () => (runtime.conversation.agent.setup.tools ?? []).filter((tool) => !isUserTool(tool) && keeps(tool)),
+    tools() {
+      const all = runtime.conversation.agent.setup.tools ?? [];
+      // `job` goes with `bash`, which sends the model to it. Alone, it could still type into the parent's jobs.
+      const bash = all.find(({ name }) => name === "bash");
+      return all.filter((tool) => !isUserTool(tool) && keeps((tool.name === "job" && bash) || tool));
+    },
     create({ hooks = [], ...limits }, { readOnly, callId }) {
       const own = runtime.conversation.journal.child();
       const parentCall = { parent: runtime.conversation.agent, callId };

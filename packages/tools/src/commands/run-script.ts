@@ -3,8 +3,8 @@ import type { ToolboxContext } from "../context.ts";
 import { helperEnv } from "../host-programs.ts";
 import { type Exit, processesOf } from "../processes/processes.ts";
 import { sandboxFor, sandboxState } from "../sandbox/confinement.ts";
-import { leaveRunning } from "./clean-output.ts";
-import { drainsSoon, firstEnding } from "./run-command.ts";
+import { drainsSoon, leaveRunning } from "./clean-output.ts";
+import { firstEnding } from "./run-command.ts";
 
 export interface ScriptOptions {
   input: string;
