@@ -5,8 +5,6 @@ import { stripEscapes } from "@pi2/tools";
 import type { ChecklistStep } from "../session/events.ts";
 import type { Runtime } from "./runtime.ts";
 
-const ASK_USER = "ask_user";
-const UPDATE_PLAN = "update_plan";
 export const STEP_STATUSES = ["pending", "in_progress", "completed"] as const;
 
 const OTHER = "Something else";
@@ -16,7 +14,9 @@ const MAX_STEPS = 50;
 const MAX_LINE_CHARS = 300;
 const MAX_QUESTION_CHARS = 4000;
 
-export const isUserTool = ({ name }: Tool) => name === ASK_USER || name === UPDATE_PLAN;
+/** Not told by name, since a plugin's own `ask_user` is for the plugin to offer. */
+const ours = new WeakSet<Tool>();
+export const isUserTool = (tool: Tool) => ours.has(tool);
 
 /** False for a tool that needs a person, while none is there. */
 export function hasAudience({ options, checkout, permissions }: Runtime, tool: Tool): boolean {
@@ -45,9 +45,9 @@ export function userTools({ options, questions, toolbox, bus }: Runtime): Tool[]
   const plain = (text: string) => toolbox.redactor.redact(stripEscapes(text)).trim();
   const line = (text: string) => oneLine(plain(text), MAX_LINE_CHARS);
 
-  return [
+  const tools = [
     defineTool({
-      name: ASK_USER,
+      name: "ask_user",
       description: "Ask the user for a decision that only they can make.",
       parameters: Type.Object({ question: Type.String(), options: Type.Optional(Type.Array(Type.String())) }),
       effects: () => [],
@@ -65,7 +65,7 @@ export function userTools({ options, questions, toolbox, bus }: Runtime): Tool[]
       },
     }),
     defineTool({
-      name: UPDATE_PLAN,
+      name: "update_plan",
       description: "Show the user a checklist for a long task. Give all steps each time.",
       parameters: Type.Object({
         steps: Type.Array(
@@ -86,6 +86,8 @@ export function userTools({ options, questions, toolbox, bus }: Runtime): Tool[]
       },
     }),
   ];
+  for (const tool of tools) ours.add(tool);
+  return tools;
 }
 
 const progressOf = (steps: ChecklistStep[]) =>
