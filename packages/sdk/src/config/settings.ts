@@ -113,7 +113,9 @@ export const SETTINGS = {
   tools: {
     schema: Type.Array(Name),
     flag: { group: "Run", value: "A,B", help: "Offer only these tools" },
-    config: { help: "The built-in tools to offer; without it, all, but those that need a person only where there is one" },
+    config: {
+      help: "The built-in tools to offer; without it, all, but those that need a person only where there is one",
+    },
   },
 } satisfies Record<string, Setting>;
 
