@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { call, scratch } from "#test-support";
 import { CONFIG, setUp } from "../../apps/cli/test/harness.ts";
-import { OPTIONS } from "../../apps/goal-cluster/src/arguments.ts";
+import { OPTIONS } from "../../apps/goal-cluster/src/flags.ts";
 import { ADMITTED } from "../../apps/server/src/admission.ts";
 import { CHAT_EVENTS } from "../../apps/server/src/dialects.ts";
 import { ROUTES } from "../../apps/server/src/routes.ts";
