@@ -18,6 +18,10 @@ export async function runTyped(
   const commands = await slashCommands(context);
   const { name = "", argument, command } = parseSlash(line, commands) ?? {};
 
+  if (command?.isTask) {
+    const { prompt = "", ended } = await runSlash(context, commands, await readPrompt(line, output));
+    return ended ?? execute({ type: "prompt", text: prompt });
+  }
   // Here even one that has the name of a command of pi2's own.
   if ((await execute({ type: "commands" })).commands.some((added) => added.name === name)) {
     const { prompt } = await execute({ type: "run_command", name, argument });
@@ -25,10 +29,6 @@ export async function runTyped(
     throw new UsageError(
       `/${name} gives no prompt, so -p has nothing to send. Pipe it in instead: echo /${name} | pi2`,
     );
-  }
-  if (command?.isTask) {
-    const { prompt = "", ended } = await runSlash(context, commands, await readPrompt(line, output));
-    return ended ?? execute({ type: "prompt", text: prompt });
   }
   if (isSlashCommand(line, commands)) {
     const known = [...commands.keys()].map((each) => `/${each}`);

@@ -133,6 +133,17 @@ test("/init asks for an AGENTS.md, unless the user has a command of that name", 
   }
 });
 
+test("a command in a folder also has its file's name, unless any other has that", async () => {
+  const names = ["team/ship", "team/init", "a/test", "b/test"];
+  const t = await setUp(
+    ["a", "b"],
+    Object.fromEntries(names.map((name) => [`.claude/commands/${name}.md`, `As ${name}`])),
+  );
+  const { stderr } = await t.pi2([], { input: "/ship\n/init\n/test\n" });
+  expect(said(t.sent())).toMatch(/As team\/ship.*Write an AGENTS.md/);
+  expect(stderr).toContain("Unknown command /test");
+});
+
 test.for([
   ["/reveiw this", 'There is no command /reveiw here, so it goes to the model as text. Did you mean "/review"?'],
   ["/kit.plan", "There is no command /kit.plan"],

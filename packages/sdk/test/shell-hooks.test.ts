@@ -168,7 +168,7 @@ test("the hooks of both configs and of Claude Code's files add up, each once, an
   const files = {
     [CONFIG]: LAB[CONFIG] + yaml(`\${UNSET}a`),
     "app/.pi2/config.yaml": yaml("b"),
-    [USER]: `\ufeff${settings(["Stop", note("c")], ["Notification", "x"], ["Stop", { type: "prompt" }], ["Stpo", "x"])}`,
+    [USER]: `\ufeff${settings(["Stop", note("c")], ["Setup", "x"], ["Stop", { type: "prompt" }], ["Stpo", "x"])}`,
     [PROJECT]: settings(["Stop", note("c")], ["Stop", note("d")], ["PreToolUse", "x", "(("]),
     "app/.claude/settings.local.json": '{"env": {"KEY": "hush"},}',
   };
@@ -177,7 +177,7 @@ test("the hooks of both configs and of Claude Code's files add up, each once, an
   expect(t.notices()).toEqual([
     expect.stringMatching(/settings.local.json: it is not a JSON object \(see position \d+\). None/),
     expect.stringContaining('hooks.Stpo is no event. Did you mean "Stop"?'),
-    expect.stringMatching(/^Not used: hooks of the type prompt, hooks on Notification, in /),
+    expect.stringMatching(/^Not used: hooks of the type prompt, hooks on Setup, in /),
     expect.stringContaining("the matcher ((, which is not a regular expression"),
   ]);
 });

@@ -107,6 +107,7 @@ export async function slashCommands(context: SlashContext): Promise<Map<string, 
   const commands = new Map(Object.entries(BUILT_IN).filter(([, command]) => fits(command)));
   for (const added of (await context.execute({ type: "commands" })).commands) {
     const { name, help, argument = "text", alias_of: aliasOf } = added;
+    if (added.is_fallback && isBuiltIn(name)) continue;
     const sends = added.is_prompt ? "fill_prompt" : "run_command";
     const run: SlashCommand["run"] = ({ execute }, argument) => execute<typeof sends>({ type: sends, name, argument });
     // Also where the user's own cannot be run, so that a name does not mean one thing here and another there.

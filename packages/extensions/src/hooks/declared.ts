@@ -7,6 +7,8 @@ import { plainKey } from "../skills/fields.ts";
 const EVENTS = ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop"] as const;
 export type HookEvent = (typeof EVENTS)[number];
 
+/** Claude Code's other events that could be taken for a misspelling of one of these. */
+const LOOK_ALIKES = /^(Setup|Subagent|SessionEnd|StopFailure|PostToolBatch|UserPromptExpansion|(Pre|Post)Compact)/;
 const DEFAULT_SECONDS = 600;
 /** The user is waiting for their prompt to be sent. */
 const PROMPT_SECONDS = 30;
@@ -33,7 +35,7 @@ export function readHooks(declared: Json | undefined) {
   for (const [name, groups] of Object.entries(isJsonObject(declared) ? declared : {})) {
     const event = EVENTS.find((each) => plainKey(each) === plainKey(name));
     if (!event) {
-      const hint = /^(Subagent|Session)/.test(name) ? "" : didYouMean(name, EVENTS);
+      const hint = LOOK_ALIKES.test(name) ? "" : didYouMean(name, EVENTS);
       if (hint) problems.push(`hooks.${name} is no event.${hint}`);
       else unused.add(`hooks on ${name}`);
       continue;

@@ -22,11 +22,12 @@ export function loadAgents(folders: readonly Folder[], options: LoadOptions): Pr
   return loadAll(
     folders,
     {
+      toleratesTwins: true,
       pick: everyMarkdownFile,
       async parse({ path, text }) {
         const { fields, body } = await splitFrontMatter(text);
         if (!fields.has("name") && !fields.has("description")) {
-          options.passOver?.(path);
+          options.passOver?.(path, "for lack of a name or a description");
           return undefined;
         }
         const [model, mode] = [textIn(fields.get("model")), textIn(fields.get("permissionmode"))];

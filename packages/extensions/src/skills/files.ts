@@ -17,8 +17,8 @@ export interface LoadOptions {
   readText(path: string): string;
   /** Hears of each file that is left out, in a sentence that names it and the cause. */
   report(problem: string): void;
-  /** Hears of each file that is not of the kind sought, which is no mistake. */
-  passOver?(path: string): void;
+  /** Hears of each file that is left out as other agents leave it out, with a clause that says why. */
+  passOver?(path: string, why: string): void;
   /** Why a file may not be read, if so. */
   refuse?(path: string): Promise<string | undefined>;
 }
@@ -38,6 +38,8 @@ export interface SourceFile {
 interface Kind<Item> {
   /** What tells two items apart. By default it is their name. */
   key?(item: Item): string;
+  /** Of two with one name in a folder, the second is passed over, and is no mistake. */
+  toleratesTwins?: boolean;
   /** Which of a folder's files to read, and whether to look into its folders. `depth` counts from 0. */
   pick(names: string[], depth: number): { files: string[]; descend: boolean };
   parse(file: SourceFile): Promise<Item | undefined>;
@@ -47,7 +49,7 @@ interface Kind<Item> {
 export async function loadAll<Item extends { name: string; path: string }>(
   folders: readonly Folder[],
   kind: Kind<Item>,
-  { readText, report, refuse }: LoadOptions,
+  { readText, report, passOver, refuse }: LoadOptions,
 ): Promise<Item[]> {
   const items = new Map<string, Item>();
   for (const folder of folders) {
@@ -60,8 +62,9 @@ export async function loadAll<Item extends { name: string; path: string }>(
         if (!item) continue;
         const name = kind.key?.(item) ?? item.name;
         const twin = own.get(name.toLowerCase());
-        if (twin) throw new FileError(`${twin.path} has the same name, ${name}. Rename one`);
-        own.set(name.toLowerCase(), item);
+        if (!twin) own.set(name.toLowerCase(), item);
+        else if (kind.toleratesTwins) passOver?.(path, "since an earlier file has the same name");
+        else throw new FileError(`${twin.path} has the same name, ${name}. Rename one`);
       } catch (error) {
         const line = error instanceof FileError && error.line ? `:${error.line}` : "";
         const problem = messageOf(error);

@@ -16,11 +16,12 @@ function runAmong(all: AddedCommand[], runtime: Runtime, { name, argument = "" }
 export const ADDED_COMMANDS = {
   commands: command("List the added commands and shortcuts", {}, ({ extensions }) =>
     ok("commands", {
-      commands: extensions.commands().map(({ name, help, argument, aliasOf, isPrompt }) => ({
+      commands: extensions.commands().map(({ name, help, argument, aliasOf, isFallback, isPrompt }) => ({
         name,
         help,
         argument,
         alias_of: aliasOf,
+        is_fallback: isFallback,
         is_prompt: isPrompt,
       })),
       shortcuts: extensions.shortcuts().map(({ key, help }) => ({ key, help })),

@@ -51,6 +51,8 @@ export interface AddedCommand {
   argument?: string;
   /** Set on each further name of one command. */
   aliasOf?: string;
+  /** Any other command that has this name comes first, pi2's own too. */
+  isFallback?: boolean;
   /** It only fills its argument into a text, so it is safe in any mode. */
   isPrompt?: boolean;
   run(argument: string, runtime: Runtime): CommandResult | Promise<CommandResult>;

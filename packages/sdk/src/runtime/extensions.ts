@@ -70,8 +70,10 @@ export class Extensions {
   }
 
   commands(): AddedCommand[] {
+    const all = this.#all.flatMap((each) => each.commands?.() ?? []);
+    const taken = new Set(all.flatMap(({ name, isFallback }) => (isFallback ? [] : name)));
     return lastOfEach(
-      this.#all.flatMap((each) => each.commands?.() ?? []),
+      all.filter(({ name, isFallback }) => !isFallback || !taken.has(name)),
       "name",
     );
   }

@@ -23,7 +23,7 @@ export async function promptSet(host: ExtensionHost): Promise<Extension & Prompt
       }
       return active && fillArguments(active, "", { CLAUDE_PROJECT_DIR: setup.places.root });
     },
-    commands: () => all.flatMap((prompt) => promptCommands(prompt)),
+    commands: () => withShortNames(all.flatMap((prompt) => promptCommands(prompt))),
     async reload() {
       all = await load();
       host.changed();
@@ -45,4 +45,17 @@ export function promptCommands(prompt: Prompt, opening = ""): AddedCommand[] {
       return { prompt: opening + fillArguments(prompt, argument, variables) };
     },
   }));
+}
+
+/** `git:ship` is also `ship`, as in Claude Code, unless that could mean two commands. */
+function withShortNames(commands: AddedCommand[]): AddedCommand[] {
+  const byShortName = new Map<string, AddedCommand | undefined>();
+  for (const command of commands.filter(({ name, aliasOf }) => !aliasOf && name.includes(":"))) {
+    const name = command.name.replace(/.*:/, "");
+    byShortName.set(
+      name,
+      byShortName.has(name) ? undefined : { ...command, name, aliasOf: command.name, isFallback: true },
+    );
+  }
+  return [...commands, ...[...byShortName.values()].flatMap((command) => command ?? [])];
 }

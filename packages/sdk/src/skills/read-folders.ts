@@ -17,17 +17,17 @@ export async function readFolders<Item extends { path: string; unused?: string[]
 ): Promise<Item[]> {
   const { places } = host.setup;
   const problems = new Set<string>();
-  const others: string[] = [];
+  const passedOver = new Map<string, string[]>();
   const items = await load(folders, {
     readText,
     report: (problem) => problems.add(problem),
-    passOver: (path) => others.push(path),
+    passOver: (path, why) => passedOver.set(why, [...(passedOver.get(why) ?? []), path]),
     refuse: refusals(host),
   });
   const lines = [...problems].map((problem) => problem.replaceAll(`${places.cwd}/`, ""));
   for (const line of lines.slice(0, MAX_NOTICES)) host.notify(line);
   if (lines.length > MAX_NOTICES) host.notify(`${lines.length - MAX_NOTICES} more files were not loaded either.`);
-  if (others.length > 0) nameOnce(places, host.notify, `${someOf(others)}, for lack of a name or a description`);
+  for (const [why, paths] of passedOver) nameOnce(places, host.notify, `${someOf(paths)}, ${why}`);
 
   const partly = items.flatMap(({ path, unused = [] }) => (unused.length > 0 ? path : []));
   const parts = new Set(items.flatMap(({ unused = [] }) => unused));
