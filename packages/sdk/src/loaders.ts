@@ -5,6 +5,7 @@ import { recallTool } from "@pi2/agent-core";
 import { webFetchTool } from "@pi2/extensions/web-fetch";
 import type { Session } from "./commands/session-interface.ts";
 import { isMcpTool, projectServerFile, userServerFiles } from "./config/mcp-files.ts";
+import { foldersDownTo } from "./config/places.ts";
 import { sandboxedPluginFiles, trustedPluginFiles } from "./plugins/plugin-files.ts";
 import type { Loader } from "./runtime/extension.ts";
 import { sessionFolder } from "./session/project-sessions.ts";
@@ -79,12 +80,12 @@ const afterEdit: Loader = async ({ setup }) => {
 /** After the plugins, so that a guard sees a call as they have left it. */
 const shellHooks: Loader = async (host) => {
   const { places, config } = host.setup;
+  const projects = foldersDownTo(places.root, places.cwd).flatMap((project) =>
+    ["settings.json", "settings.local.json"].map((name) => ({ file: join(project, ".claude", name), project })),
+  );
   const own = join(places.home, ".claude/settings.json");
-  const all = new Set([
-    own,
-    ...["settings.json", "settings.local.json"].map((name) => join(places.root, ".claude", name)),
-  ]);
-  const find = () => [...all].filter((file) => existsSync(file)).map((file) => ({ file, ofProject: file !== own }));
+  const find = () =>
+    [{ file: own }, ...projects.filter(({ file }) => file !== own)].filter(({ file }) => existsSync(file));
   if (!config.hooks && !config.projectFile?.hooks && find().length === 0) return undefined;
   return (await import("./hooks/extension.ts")).shellHooks(host, find);
 };

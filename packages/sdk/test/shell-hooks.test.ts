@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
@@ -203,6 +204,14 @@ describe("a project's hooks", () => {
     ]);
   });
 
+  test("in a folder of a repository, have that folder as their project", async () => {
+    const files = {
+      "app/web/.claude/settings.json": settings(["Stop", RUN]),
+      "app/web/scripts/my hook.sh": "touch ran",
+    };
+    expect((await ran([], files, { cwd: "app/web", trustProject: true })).has("app/web/ran")).toBe(true);
+  });
+
   test("cannot turn off the user's", async () => {
     const files = { [USER]: settings(["Stop", "touch ran"]), [PROJECT]: '{"disableAllHooks": true}' };
     expect((await ran([], files)).has("app/ran")).toBe(true);
@@ -271,4 +280,25 @@ test("the user's own hook runs where commands do, with its script in the config 
     await (await t.open({ mode })).say();
     expect([existsSync(join(t.home, "out")), existsSync(join(t.home, "app/a"))]).toEqual([mode === "normal", false]);
   }
+});
+
+test("a guard that is not committed still guards a goal's checkout, and Stop hooks leave its rounds alone", async (context) => {
+  needs(context, "git", "bwrap");
+  const t = await setUp([write("forbidden"), write("made"), "Done."], {
+    ...LAB,
+    [PROJECT]: settings(["PreToolUse", "sh .claude/hooks/guard.sh"], ["Stop", "exit 2"]),
+    "app/.claude/hooks/guard.sh": "if grep -q forbidden; then exit 2; fi",
+  });
+  const start = "rm -r .git; git init -q; git -c user.name=A -c user.email=a@example.com commit -qm Start --allow-empty";
+  execFileSync("sh", ["-ec", start], { cwd: join(t.home, "app") });
+  const session = await t.open({ unattended: true, trustProject: true });
+  const { report } = await session.execute({ type: "goal", goal: "Make it.", until: ["test -f made"], branch: "work" });
+  expect([report.outcome, report.changed.map(({ path }) => path)]).toEqual(["done", ["made"]]);
+});
+
+test("the hooks in the manual do as it says", async () => {
+  const [, hooks] = /^```yaml\n(.*?)^```/ms.exec(readFileSync(join(import.meta.dirname, "../../../docs/hooks.md"), "utf8"));
+  const files = { [CONFIG]: LAB[CONFIG] + hooks, "app/package.json": '{"scripts": {"lint": "true"}}' };
+  const t = await ran([call("git", { args: ["push"] })], files);
+  expect([t.results, t.complete.outcome]).toEqual([[expect.stringContaining("Leave pushing to me.")], "done"]);
 });

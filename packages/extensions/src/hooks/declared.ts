@@ -9,6 +9,8 @@ export type HookEvent = (typeof EVENTS)[number];
 
 /** Claude Code's other events that could be taken for a misspelling of one of these. */
 const LOOK_ALIKES = /^(Setup|Subagent|SessionEnd|StopFailure|PostToolBatch|UserPromptExpansion|(Pre|Post)Compact)/;
+const OTHER_TYPES = ["prompt", "agent", "http", "mcp_tool"];
+const KEYS = "matcher hooks type command args if timeout async asyncrewake unconfined description".split(" ");
 const DEFAULT_SECONDS = 600;
 /** The user is waiting for their prompt to be sent. */
 const PROMPT_SECONDS = 30;
@@ -44,9 +46,14 @@ export function readHooks(declared: Json | undefined) {
       // One hook may stand for a group of one.
       for (const hook of group.hooks === undefined ? [group] : listOf(group.hooks).map(byPlainKey)) {
         try {
-          const type = String(hook.type ?? "command").toLowerCase();
-          if (type === "command") hooks.push(shellHook(event, group.matcher, hook));
-          else unused.add(`hooks of the type ${type}`);
+          const type = String(hook.type ?? "command")
+            .trim()
+            .toLowerCase();
+          if (OTHER_TYPES.includes(type)) unused.add(`hooks of the type ${type}`);
+          else if (type !== "command") throw new Error(`has the type ${type}, where it should have command`);
+          else hooks.push(shellHook(event, group.matcher, hook));
+          for (const key of type === "command" ? Object.keys({ ...group, ...hook }) : [])
+            if (!KEYS.includes(key)) unused.add(`the key ${key} of a hook`);
         } catch (error) {
           problems.push(`a hook on ${event} ${messageOf(error)}`);
         }

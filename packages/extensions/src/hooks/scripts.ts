@@ -5,6 +5,7 @@ import { orNothing } from "@pi2/ai/internal";
 import type { ShellHook } from "./declared.ts";
 
 interface Folders {
+  /** What `$CLAUDE_PROJECT_DIR` stands for. */
   root: string;
   cwd: string;
   home: string;

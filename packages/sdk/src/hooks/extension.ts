@@ -11,7 +11,7 @@ import type { Extension, ExtensionHost } from "../runtime/extension.ts";
 import { withNotes } from "../runtime/instructions.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { type Occasion, runHooks } from "./run-hooks.ts";
-import { trustedHooks } from "./sources.ts";
+import { type SettingsFile, trustedHooks } from "./sources.ts";
 
 /** How often in a row Stop hooks can send the model back to work. */
 const MAX_CONTINUATIONS = 8;
@@ -20,7 +20,7 @@ const said = (answers: Answer[], key: "block" | "ask" | "halt" | "context") =>
   answers.flatMap((answer) => answer[key] ?? []);
 const quoted = (event: HookEvent, texts: string[]) => texts.map((text) => `[The user's ${event} hook says:]\n${text}`);
 
-export async function shellHooks(host: ExtensionHost, findFiles: () => Parameters<typeof trustedHooks>[1]) {
+export async function shellHooks(host: ExtensionHost, findFiles: () => SettingsFile[]) {
   let hooks = await trustedHooks(host, findFiles());
   const warned = new Set<string>();
   const started = new Map<string, string[]>();

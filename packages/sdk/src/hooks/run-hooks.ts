@@ -1,4 +1,5 @@
 // Runs the shell hooks of one event, each where it may run.
+import { join } from "node:path";
 import type { PlannedCall } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
 import type { JsonObject } from "@pi2/ai";
@@ -65,17 +66,21 @@ async function run(
   hook: TrustedHook,
   name: string,
   occasion: Occasion,
-  { setup: { places }, toolbox, permissions: { mode }, conversation: { journal } }: Runtime,
+  { setup: { places }, toolbox, permissions: { mode }, conversation: { journal }, checkout }: Runtime,
   complain: (problem: string) => Answer,
 ): Promise<Answer> {
   const { event, fields, call, signal } = occasion;
   if (hook.condition && !(await meets(hook.condition, occasion, places))) return {};
 
-  const edited = mode !== "yolo" && scriptsOf(hook, places).join() !== hook.scripts.join();
+  const root = join(places.root, hook.folder);
+  const edited = mode !== "yolo" && scriptsOf(hook, { ...places, root }).join() !== hook.scripts.join();
   const changed = "has a script that has changed since it was trusted. Read that, then use /reload or start pi2 again.";
   // A guard that has been edited guards nothing, and neither does one that is left out.
-  if (edited && event === "PreToolUse" && !hook.background)
+  if (edited && event === "PreToolUse" && !hook.background) {
+    // A goal's checkout lacks what is not committed, so the project's own copy decides.
+    if (checkout) return run({ ...hook, condition: undefined }, name, occasion, checkout.owner, complain);
     return { ...complain(changed), block: "Its script has changed, so nothing runs until the user trusts it again." };
+  }
   const runsProjectCode = mode !== "yolo" && (hook.ofProject || hook.scripts.length > 0);
   const place = edited ? "only-confined" : hook.unconfined ? "unconfined" : runsProjectCode ? "confined" : "usual";
 
@@ -89,9 +94,9 @@ async function run(
     ...fields,
   };
   const argv = hook.args
-    ? [hook.command, ...hook.args].map((word) => word.replace(/\$\{CLAUDE_PROJECT_DIR\}/g, () => places.root))
+    ? [hook.command, ...hook.args].map((word) => word.replace(/\$\{CLAUDE_PROJECT_DIR\}/g, () => root))
     : ["bash", "-c", "--", hook.command];
-  const env = { CLAUDE_PROJECT_DIR: places.root };
+  const env = { CLAUDE_PROJECT_DIR: root };
   const { seconds } = hook;
   const result = await toolbox.runScript(argv, { input: `${JSON.stringify(input)}\n`, env, seconds, signal, place });
   if (!result) return complain(changed);

@@ -1,5 +1,5 @@
 // Where shell hooks are declared, and which of them are trusted.
-import { basename } from "node:path";
+import { relative } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import { isJsonObject, type Json, type JsonObject } from "@pi2/ai";
 import { readText } from "@pi2/ai/internal";
@@ -11,14 +11,20 @@ import type { ExtensionHost } from "../runtime/extension.ts";
 
 export interface TrustedHook extends ShellHook {
   ofProject: boolean;
+  /** The folder that `$CLAUDE_PROJECT_DIR` stands for, from the workspace root. */
+  folder: string;
   /** The workspace's programs that it names, as they were when it was trusted. */
   scripts: string[];
 }
 
-interface Source {
+export interface SettingsFile {
   file: string;
+  /** The folder that it belongs to, unless it is the user's own. */
+  project?: string;
+}
+
+interface Source extends SettingsFile {
   hooks?: Json;
-  ofProject: boolean;
   /** Nobody has trusted its text yet. A project's config has been trusted as a whole. */
   foreign?: boolean;
 }
@@ -26,24 +32,24 @@ interface Source {
 const MAX_LISTED = 12;
 
 /** `settingsFiles` are Claude Code's, the user's own first. */
-export async function trustedHooks(host: ExtensionHost, settingsFiles: { file: string; ofProject: boolean }[]) {
-  const { config } = host.setup;
+export async function trustedHooks(host: ExtensionHost, settingsFiles: SettingsFile[]) {
+  const { config, places } = host.setup;
   const settings = settingsFiles.map((each) => ({ ...each, content: readSettings(each.file, host) }));
   // A project can turn off its own hooks, but not the user's.
   const isOff = (ofProject: boolean) =>
-    settings.some((each) => each.content.disableAllHooks === true && (ofProject || !each.ofProject));
+    settings.some((each) => each.content.disableAllHooks === true && (ofProject || !each.project));
   const sources: Source[] = [
-    { file: config.file, hooks: config.hooks, ofProject: false },
-    { file: config.projectFile?.path ?? "", hooks: config.projectFile?.hooks, ofProject: true },
+    { file: config.file, hooks: config.hooks },
+    { file: config.projectFile?.path ?? "", hooks: config.projectFile?.hooks, project: places.root },
     ...settings.flatMap(({ content: { hooks }, ...each }) =>
-      isOff(each.ofProject) ? [] : { ...each, hooks, foreign: each.ofProject },
+      isOff(each.project !== undefined) ? [] : { ...each, hooks, foreign: each.project !== undefined },
     ),
   ];
   const all = new Map<string, TrustedHook>();
   for (const source of sources) {
     for (const hook of await hooksOf(source, host)) {
       // One that is declared twice runs once.
-      const key = JSON.stringify([hook.event, hook.matcher, hook.condition, hook.command, hook.args]);
+      const key = JSON.stringify([hook.folder, hook.event, hook.matcher, hook.condition, hook.command, hook.args]);
       if (!all.has(key)) all.set(key, hook);
     }
   }
@@ -67,13 +73,15 @@ function readSettings(file: string, { setup, notify }: ExtensionHost): JsonObjec
   }
 }
 
-async function hooksOf({ file, hooks: declared, ofProject, foreign }: Source, host: ExtensionHost) {
+async function hooksOf({ file, hooks: declared, project, foreign }: Source, host: ExtensionHost) {
   const { setup, options, notify } = host;
   const { hooks: read, unused, problems } = readHooks(declared);
   for (const problem of problems) notify(`${file}: ${problem.replace(/(?<!\?)$/, ".")} It will not run.`);
   if (unused.length > 0) nameOnce(setup.places, notify, `${someOf(unused, MAX_LISTED)}, in ${file}`);
 
-  const hooks = read.map((hook): TrustedHook => ({ ...hook, ofProject, scripts: scriptsOf(hook, setup.places) }));
+  const places = { ...setup.places, root: project ?? setup.places.root };
+  const origin = { ofProject: project !== undefined, folder: relative(setup.places.root, places.root) };
+  const hooks = read.map((hook): TrustedHook => ({ ...hook, ...origin, scripts: scriptsOf(hook, places) }));
   // Even the user's own hook runs a stranger's code if it names a script of the project.
   const doubtful = hooks.filter(({ scripts }) => foreign || scripts.length > 0);
   if (doubtful.length === 0) return hooks;
@@ -84,7 +92,7 @@ async function hooksOf({ file, hooks: declared, ofProject, foreign }: Source, ho
   const question = {
     file: foreign ? file : `A script that the hooks of ${file} run`,
     text: JSON.stringify(doubtful),
-    prefix: `hooks:${ofProject ? "project" : "user"}:${basename(file)}:`,
+    prefix: `hooks:${project ? relative(setup.places.root, file) : file}:`,
     risk: `The hooks would run, without asking: ${someOf([...new Set(commands)], MAX_LISTED)}.`,
     otherwise: foreign ? "its hooks do not run" : "the hooks that name it do not run",
   };
