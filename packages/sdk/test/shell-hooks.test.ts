@@ -289,7 +289,8 @@ test("a guard that is not committed still guards a goal's checkout, and Stop hoo
     [PROJECT]: settings(["PreToolUse", "sh .claude/hooks/guard.sh"], ["Stop", "exit 2"]),
     "app/.claude/hooks/guard.sh": "if grep -q forbidden; then exit 2; fi",
   });
-  const start = "rm -r .git; git init -q; git -c user.name=A -c user.email=a@example.com commit -qm Start --allow-empty";
+  const start =
+    "rm -r .git; git init -q; git -c user.name=A -c user.email=a@example.com commit -qm Start --allow-empty";
   execFileSync("sh", ["-ec", start], { cwd: join(t.home, "app") });
   const session = await t.open({ unattended: true, trustProject: true });
   const { report } = await session.execute({ type: "goal", goal: "Make it.", until: ["test -f made"], branch: "work" });
@@ -297,7 +298,9 @@ test("a guard that is not committed still guards a goal's checkout, and Stop hoo
 });
 
 test("the hooks in the manual do as it says", async () => {
-  const [, hooks] = /^```yaml\n(.*?)^```/ms.exec(readFileSync(join(import.meta.dirname, "../../../docs/hooks.md"), "utf8"));
+  const [, hooks] = /^```yaml\n(.*?)^```/ms.exec(
+    readFileSync(join(import.meta.dirname, "../../../docs/hooks.md"), "utf8"),
+  );
   const files = { [CONFIG]: LAB[CONFIG] + hooks, "app/package.json": '{"scripts": {"lint": "true"}}' };
   const t = await ran([call("git", { args: ["push"] })], files);
   expect([t.results, t.complete.outcome]).toEqual([[expect.stringContaining("Leave pushing to me.")], "done"]);

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
-import { FileError, listIn, splitFrontMatter, textIn } from "./fields.ts";
+import { FileError, listIn, textIn } from "./fields.ts";
 import { everyMarkdownFile, type Folder, type LoadOptions, loadAll } from "./files.ts";
+import { splitFrontMatter } from "./front-matter.ts";
 import { describe, keysAmong, type Prompt } from "./prompts.ts";
 
 const UNUSED_KEYS = ["hooks", "mcpservers", "memory", "isolation", "effort", "maxturns", "background", "permission"];

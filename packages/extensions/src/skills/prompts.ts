@@ -1,6 +1,7 @@
 import { relative, sep } from "node:path";
-import { type Fields, FileError, listIn, oneLine, splitFrontMatter, textIn } from "./fields.ts";
+import { type Fields, FileError, listIn, oneLine, textIn } from "./fields.ts";
 import { type Folder, type LoadOptions, loadAll } from "./files.ts";
+import { splitFrontMatter } from "./front-matter.ts";
 
 const MAX_NAME = 64;
 const MAX_DESCRIPTION = 1024;

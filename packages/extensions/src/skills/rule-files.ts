@@ -1,6 +1,7 @@
 import { relative } from "node:path";
-import { listIn, splitFrontMatter } from "./fields.ts";
+import { listIn } from "./fields.ts";
 import { everyMarkdownFile, type Folder, type LoadOptions, loadAll } from "./files.ts";
+import { splitFrontMatter } from "./front-matter.ts";
 
 /** A file of instructions in `.claude/rules`. */
 export interface RuleFile {

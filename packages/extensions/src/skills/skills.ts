@@ -1,6 +1,7 @@
 import { basename, dirname } from "node:path";
-import { type Fields, FileError, isOn, plainKey, readFields, splitFrontMatter } from "./fields.ts";
+import { type Fields, FileError, isOn, plainKey } from "./fields.ts";
 import { type Folder, type LoadOptions, loadAll, type SourceFile } from "./files.ts";
+import { readFields, splitFrontMatter } from "./front-matter.ts";
 import { describe, type Prompt } from "./prompts.ts";
 import type { Workflow } from "./workflow/workflow.ts";
 
