@@ -92,7 +92,7 @@ async function longList() {
 async function longRun() {
   const { pi2, cwd, env } = project();
   const reads = Array.from({ length: STEPS }, (_, step) => call("read_file", { path: "notes.txt", limit: 40 + step }));
-  server.play(...reads, { ...call("bash", { command: "./deploy" }), text: "The last step." });
+  server.play(...reads, { ...call("bash", { command: "./deploy" }), text: "Finishing." });
   const id = await pi2(...model, "--detach", "--max-calls", String(2 * STEPS), "-p", "Read it.");
   const [pid = ""] = pidsOf(id);
   // The server keeps every request, and each has the whole history.
@@ -130,7 +130,7 @@ async function longRun() {
     });
   const ms = await interleaved(ROUNDS, {
     empty: () => draws(model, "context"),
-    attached: () => draws(["attach", id], "The last step."),
+    attached: () => draws(["attach", id], "Finishing."),
   });
   await pi2("stop", id);
   report(`Attaching to a run of ${STEPS} steps, to its history`, ms.attached, "ms");
