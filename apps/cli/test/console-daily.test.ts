@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { call } from "#test-support";
 import { PREVIEWED } from "../src/front-end.ts";
-import { CTRL_D, CTRL_O, DOWN, ESC, held, paste, project } from "./console-harness.ts";
+import { CTRL_D, CTRL_O, DOWN, ESC, held, LISTENING, paste, project } from "./console-harness.ts";
 import { gate, withRuns } from "./runs-harness.ts";
 
 const PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
@@ -95,9 +95,9 @@ test("Ctrl-V attaches the clipboard's image, leaves no file behind, and says why
 });
 
 test("@path:2-3 attaches those lines", async () => {
-  const { open, sent } = await project(["Seen."], { "app/a.txt": "one\ntwo\nthree\nfour\n" });
+  const { open, sent } = await project(["Seen."], { "app/a.txt": "row1\nrow2\nrow3\nrow4\n" });
   expect(await (await open()).send("see @a.txt:2-3.", "Seen.")).toContain("attached a.txt");
-  expect(JSON.stringify(sent().messages.at(-1)).match(/\b(one|two|three|four)\b/g)).toEqual(["two", "three"]);
+  expect(JSON.stringify(sent().messages).match(/row\d/g)).toEqual(["row2", "row3"]);
 });
 
 test("an image that the model does not get is named as such", async () => {
@@ -106,6 +106,29 @@ test("an image that the model does not get is named as such", async () => {
   expect(await (await open()).send("@cut.png see", "Seen.")).toContain(
     "not attached, since the image is damaged: cut.png",
   );
+});
+
+test("a job is counted and gets no tick, its end is shown, and leaving asks while one runs", async () => {
+  const job = (command) => call("bash", { command, background: true });
+  const { open, cwd } = await project([
+    job("until [ -e go ]; do sleep 0.1; done; exit 3"),
+    job("sleep 600"),
+    "Started.",
+  ]);
+  const pi2 = await open(["--mode", "yolo"]);
+  const screen = await pi2.send("serve", "Started.");
+  expect(screen).toMatch(/● Run sleep 600 · goes on as job 2[\s\S]*yolo · 2 jobs/);
+  expect(screen).not.toMatch(/✓|Started job/);
+  writeFileSync(join(cwd, "go"), "");
+  await pi2.shows(/✗ Job 1 ended with exit code 3[\s\S]*yolo · 1 job /);
+  pi2.type("/quit\r");
+  await pi2.shows(/1 job still running. Leave\?.*\n│ job 2 {2}sleep 600/);
+  pi2.type(ESC);
+  await pi2.hides("Leave?");
+  pi2.type(CTRL_D);
+  await pi2.shows(LISTENING);
+  pi2.type("y");
+  expect(await pi2.exited).toMatchObject({ exitCode: 0 });
 });
 
 test("the checklist stays above the box, fits a small screen, and follows the conversation", async () => {
