@@ -3,7 +3,8 @@ import { checkBody, readBody } from "./body.ts";
 import { checkHost, checkOrigin, checkToken, type Env, safetyHeaders } from "./guards.ts";
 import { rateLimit } from "./rate-limit.ts";
 import { Refusal } from "./refusal.ts";
-import { type Parts, ROUTES, type Route } from "./routes.ts";
+import type { Parts, Route } from "./route.ts";
+import { ROUTES } from "./routes.ts";
 import type { Settings } from "./settings.ts";
 
 /** Puts the guards in front of the routes, and words whatever they refuse. */

@@ -1,7 +1,6 @@
 import type { TurnComplete } from "@pi2/sdk";
 import { Answers, type RequestId } from "@pi2/sdk/protocol";
-import type { Dialect } from "./exchange.ts";
-import type { Reply } from "./requests.ts";
+import type { Dialect, Reply } from "./exchange.ts";
 
 /** The events of RPC as they are, for `/commands`. */
 export function commandDialect(id?: RequestId): Dialect {

@@ -5,7 +5,8 @@ import type { Context } from "hono";
 import { EventStream } from "./event-stream.ts";
 import type { Env } from "./guards.ts";
 import { Refusal } from "./refusal.ts";
-import type { Reply } from "./requests.ts";
+
+export type Reply = SessionEvent | { type: "bye" } | { type: "ok"; for: "fork"; session_id: string };
 
 /** How one route words what a session does. The last that it sends is the answer. */
 export type Dialect = (

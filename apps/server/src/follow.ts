@@ -21,7 +21,10 @@ const isMissed = (error: unknown) => error instanceof HostError && error.kind ==
 const gone = (why: string) => new Refusal(410, `${why} To start afresh, ask with ?view=all.`);
 const foreign = () => gone("That event is from before the server was started, or before the session was last loaded.");
 
-export function followSession(c: Context<Env>, feed: Feed): Promise<Response> {
+/** Calls `work` with the feed of whichever process has the session now. */
+type Source = <Result>(work: (feed: Feed) => Promise<Result>) => Promise<Result>;
+
+export function followSession(c: Context<Env>, source: Source): Promise<Response> {
   const view = c.req.query("view");
   const part = {
     last: view === "all" ? undefined : wholeNumber(view, '"view" must be a number of turns, or "all".'),
@@ -29,9 +32,11 @@ export function followSession(c: Context<Env>, feed: Feed): Promise<Response> {
   };
   const header = c.req.header("last-event-id") || undefined;
   const lastId = wholeNumber(header, "Last-Event-ID must be the id of an event, which is a number.");
-  return streamed(c, (stream) => {
-    const follower = new Follower(feed, stream, hangUpOf(c));
-    return view === undefined ? follower.sendEvents(lastId) : follower.sendViews(part, lastId);
+  const hungUp = hangUpOf(c);
+  return streamed(c, async (stream) => {
+    if (view === undefined) return source((feed) => new Follower(feed, stream, hungUp).sendEvents(lastId));
+    for (let from = lastId, more = true; more && !hungUp.aborted; from = undefined)
+      more = await source((feed) => new Follower(feed, stream, hungUp).sendView(part, from));
   });
 }
 
@@ -44,7 +49,7 @@ class Follower {
   readonly #feed: Feed;
   readonly #stream: EventStream;
   readonly #hungUp: AbortSignal;
-  #start: number;
+  readonly #start: number;
   /** The number of the last event that the client has. */
   #at?: number;
   #activity = "";
@@ -59,10 +64,10 @@ class Follower {
   /** Nothing but RPC events. A gap is an error. */
   async sendEvents(lastId: number | undefined): Promise<void> {
     const after = lastId === undefined ? this.#feed.workStart : lastId && this.#numberOf(lastId);
-    if (after === undefined) throw foreign();
-    let end = await this.#follow(after, false);
+    if (after === undefined && lastId !== undefined) throw foreign();
+    let end = after === undefined ? "missed" : await this.#follow(after, false);
     if (end === "missed" && lastId === undefined && !this.#stream.begun) {
-      // The turn is too long to replay, but whoever has come may be the one to answer.
+      // The turn cannot be replayed, but whoever has come may be the one to answer.
       const { questions, lastEventId } = this.#feed;
       for (const question of questions) this.#stream.send(question, this.#start + lastEventId);
       end = await this.#follow(lastEventId, false);
@@ -71,20 +76,16 @@ class Follower {
     if (end === "outdated") throw gone("Another pi2 has gone on with this session.");
   }
 
-  /** Also the session's activity, and a view of it wherever events would not do. */
-  async sendViews(part: SnapshotOptions, lastId: number | undefined): Promise<void> {
+  /** A view unless events will do, and then the events and the activity. Resolves to whether another view is needed. */
+  async sendView(part: SnapshotOptions, lastId: number | undefined): Promise<boolean> {
     let after = lastId === undefined ? undefined : this.#numberOf(lastId);
-    while (!this.#hungUp.aborted) {
-      if (after === undefined) {
-        this.#start = this.#feed.start;
-        const { events, omitted, questions, lastEventId } = await this.#feed.snapshot(part);
-        this.#stream.send({ type: "view", events, omitted, questions }, this.#start + lastEventId);
-        this.#activity = "";
-        after = lastEventId;
-      }
-      if ((await this.#follow(after, true)) === "ended") return;
-      after = undefined;
+    if (after === undefined) {
+      const { events, omitted, questions, lastEventId } = await this.#feed.snapshot(part);
+      this.#stream.send({ type: "view", events, omitted, questions }, this.#start + lastEventId);
+      after = lastEventId;
     }
+    // When another process's run ends, its session is ours to show again.
+    return (await this.#follow(after, true)) !== "ended" || this.#feed.activity.run !== undefined;
   }
 
   #numberOf(id: number): number | undefined {

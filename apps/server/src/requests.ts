@@ -2,14 +2,57 @@
 import { basename } from "node:path";
 import { isExclusive, type Question, type RequestOptions } from "@pi2/host";
 import type { SessionPool } from "@pi2/host/pool";
-import type { SessionEvent } from "@pi2/sdk";
-import type { RequestId } from "@pi2/sdk/protocol";
-import type { Admitted } from "./admission.ts";
+import type { Command } from "@pi2/sdk";
+import type { Context } from "hono";
+import { type Admitted, admit } from "./admission.ts";
+import type { BodySchema, Fields } from "./body.ts";
+import { commandDialect } from "./dialects.ts";
+import { exchange, type Reply } from "./exchange.ts";
+import type { Env } from "./guards.ts";
 import { Refusal } from "./refusal.ts";
+import type { Parts } from "./route.ts";
+import type { Target } from "./runs/hosts.ts";
 
-export type Reply = SessionEvent | { type: "bye" } | { type: "ok"; for: "fork"; session_id: string };
+/** Its other fields are those that `ADMITTED` lists for its `type`. */
+export const COMMAND_BODY: BodySchema = {
+  type: "object",
+  properties: {
+    type: { type: "string" },
+    id: { type: ["string", "number"] },
+    stream: { type: "boolean" },
+    detach: { type: "boolean" },
+  },
+  required: ["type"],
+  additionalProperties: true,
+};
 
 const STARTS_TURN = ["prompt", "steer", "follow_up", "goal", "resume_goal"];
+
+export async function answerCommand(
+  c: Context<Env>,
+  { pool, hosts, powers }: Parts,
+  { session, elsewhere }: Target,
+  { id: _, stream, detach, type, ...fields }: Fields,
+): Promise<Response> {
+  const command = admit({ ...fields, type: String(type) }, powers.mode);
+  const request_id = c.var.requestId;
+  if (detach && stream) throw new Refusal(400, 'Give "detach" or "stream", not both.');
+  if (detach && !canDetach(command))
+    throw new Refusal(
+      400,
+      `"${command.type}" answers at once, and its answer would be lost. Send it without "detach".`,
+    );
+  const answer = elsewhere && command.type !== "shutdown" && (await hosts.execute(elsewhere, command));
+  if (!detach) {
+    const work = async (options: RequestOptions) => answer || runRequest(pool, session, command, options);
+    return exchange(c, stream === true, commandDialect(request_id), work);
+  }
+  const last_event_id = answer ? undefined : await pool.start(session, command as Command, { requestId: request_id });
+  return c.json({ type: "accepted", for: command.type, session_id: session, last_event_id, request_id }, 202);
+}
+
+const canDetach = ({ type }: Admitted) =>
+  type !== "shutdown" && type !== "fork" && (isExclusive(type) || STARTS_TURN.includes(type) || type === "run_command");
 
 export async function runRequest(
   pool: SessionPool,
@@ -28,19 +71,6 @@ export async function runRequest(
   // A turn's questions wait only if its request says so. Those of an `undo` are for whoever watches.
   const attended = options.client?.attended || (!STARTS_TURN.includes(type) && pool.isWatched(id));
   return pool.execute(id, command, { ...options, client: { ...options.client, attended } });
-}
-
-/** Answers with the id from which the session's events tell the rest. */
-export async function detachRequest(pool: SessionPool, id: string, command: Admitted, request_id?: RequestId) {
-  const { type } = command;
-  if (
-    type === "shutdown" ||
-    type === "fork" ||
-    !(isExclusive(type) || STARTS_TURN.includes(type) || type === "run_command")
-  )
-    throw new Refusal(400, `"${type}" answers at once, and its answer would be lost. Send it without "detach".`);
-  const last_event_id = await pool.start(id, command, request_id);
-  return { type: "accepted", for: type, session_id: id, last_event_id, request_id };
 }
 
 /** The client reads why its goal was refused, and the model why a call was. */

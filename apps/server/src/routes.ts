@@ -1,38 +1,18 @@
 import { randomUUID } from "node:crypto";
-import type { SessionPool } from "@pi2/host/pool";
-import { COMMANDS, MODES, type Mode } from "@pi2/sdk";
-import type { Setup } from "@pi2/sdk/manage";
+import { isUnderWay } from "@pi2/host/runs";
+import { COMMANDS, MODES } from "@pi2/sdk";
 import type { Context } from "hono";
 import { admit, isUrgent, refusedIn } from "./admission.ts";
-import type { BodySchema, Fields } from "./body.ts";
+import type { BodySchema } from "./body.ts";
 import { chatFile } from "./chat-files.ts";
 import { chatDialect, commandDialect } from "./dialects.ts";
 import { exchange } from "./exchange.ts";
 import { followSession } from "./follow.ts";
 import type { Env } from "./guards.ts";
 import { Refusal } from "./refusal.ts";
-import { detachRequest, runRequest } from "./requests.ts";
-
-/** What the routes act on. */
-export interface Parts {
-  pool: SessionPool;
-  setup: Setup;
-  /** The most that a request can have. */
-  mode: Mode;
-  chatFolders: string[];
-}
-
-export interface Route {
-  method: "GET" | "POST";
-  path: string;
-  /** Whether it needs the token. Only those that do count towards the rate limit. */
-  token: boolean;
-  body?: BodySchema;
-  /** A request for which this holds passes the rate limit. */
-  uncounted?(c: Context<Env>, parts: Parts, body: Fields): boolean;
-  /** `body` has passed the schema. */
-  answer(c: Context<Env>, parts: Parts, body: Fields): Response | Promise<Response>;
-}
+import { answerCommand, COMMAND_BODY, runRequest } from "./requests.ts";
+import type { Route } from "./route.ts";
+import { RUN_ROUTES } from "./runs/routes.ts";
 
 const CHAT_BODY: BodySchema = {
   type: "object",
@@ -47,19 +27,6 @@ const CHAT_BODY: BodySchema = {
   additionalProperties: false,
 };
 
-/** Its other fields are those that `ADMITTED` lists for its `type`. */
-const COMMAND_BODY: BodySchema = {
-  type: "object",
-  properties: {
-    type: { type: "string" },
-    id: { type: ["string", "number"] },
-    stream: { type: "boolean" },
-    detach: { type: "boolean" },
-  },
-  required: ["type"],
-  additionalProperties: true,
-};
-
 const sessionIn = (c: Context<Env>) => c.req.param("id") ?? "";
 
 /** Every route of the server. */
@@ -69,7 +36,7 @@ export const ROUTES: readonly Route[] = [
     path: "/v1/chat",
     token: true,
     body: CHAT_BODY,
-    answer(c, { pool, mode }, { session_id = randomUUID(), message: text, images, attachments, stream }) {
+    answer(c, { pool, powers: { mode } }, { session_id = randomUUID(), message: text, images, attachments, stream }) {
       const id = String(session_id);
       const command = admit(
         {
@@ -89,32 +56,26 @@ export const ROUTES: readonly Route[] = [
     token: true,
     body: COMMAND_BODY,
     uncounted: (c, { pool }, { type }) => isUrgent(String(type)) && pool.isBusy(sessionIn(c)),
-    async answer(c, { pool, mode }, { id: _, stream, detach, type, ...fields }) {
-      const command = admit({ ...fields, type: String(type) }, mode);
-      if (detach && stream) throw new Refusal(400, 'Give "detach" or "stream", not both.');
-      if (detach) return c.json(await detachRequest(pool, sessionIn(c), command, c.var.requestId), 202);
-      const dialect = commandDialect(c.var.requestId);
-      return exchange(c, stream === true, dialect, (options) => runRequest(pool, sessionIn(c), command, options));
-    },
+    answer: async (c, parts, body) => answerCommand(c, parts, await parts.hosts.ofSession(sessionIn(c)), body),
   },
   {
     method: "GET",
     path: "/v1/sessions",
     token: true,
-    async answer(c, { pool, mode, setup }) {
-      const sessions = (await pool.list()).map(
-        ({ id, title, time, model, messages, cost_usd, busy, waiting, problem }) => ({
-          session_id: id,
-          title,
-          time,
-          model,
-          messages,
-          cost_usd,
-          busy,
-          waiting,
-          problem,
-        }),
-      );
+    async answer(c, { pool, hosts, setup, powers: { mode } }) {
+      const [stored, runs] = await Promise.all([pool.list(), hosts.runs.list()]);
+      const states = new Map(runs.filter(isUnderWay).map(({ session, state }) => [session, state]));
+      const sessions = stored.map(({ id, path, title, time, model, messages, cost_usd, busy, waiting, problem }) => ({
+        session_id: id,
+        title,
+        time,
+        model,
+        messages,
+        cost_usd,
+        busy: busy || states.has(path),
+        waiting: waiting || states.get(path) === "waiting",
+        problem,
+      }));
       return c.json({
         sessions,
         modes: MODES.slice(0, MODES.indexOf(mode) + 1),
@@ -137,8 +98,9 @@ export const ROUTES: readonly Route[] = [
     method: "GET",
     path: "/v1/sessions/:id/events",
     token: true,
-    answer: (c, { pool }) => pool.watch(sessionIn(c), (feed) => followSession(c, feed)),
+    answer: (c, { hosts }) => followSession(c, async (work) => hosts.watch(await hosts.ofSession(sessionIn(c)), work)),
   },
+  ...RUN_ROUTES,
   { method: "GET", path: "/health", token: false, answer: (c) => c.json({ status: "ok" }) },
   {
     method: "GET",

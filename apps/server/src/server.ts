@@ -8,6 +8,7 @@ import { Budget, createSession, type Mode, type SessionOptions, TokenBudget, Usa
 import { readSetup } from "@pi2/sdk/manage";
 import { createApp } from "./app.ts";
 import { whyNobodyAnswers } from "./requests.ts";
+import { Hosts } from "./runs/hosts.ts";
 import { isLoopback, readSettings, type ServerOptions, type Settings } from "./settings.ts";
 
 export interface Server {
@@ -43,17 +44,18 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     unattended: false,
   };
   const mode = await rehearse({ ...shared, trustProject: given.trustProject }, log);
+  // The modes below `auto` have no sandbox, so to step down would otherwise be a way out of it.
+  const powers = { ...shared, mode, keepSandbox: mode === "auto" };
   const pool = await SessionPool.open({
-    ...shared,
-    mode,
+    ...powers,
     ceiling: mode,
-    // The modes below `auto` have no sandbox, so to step down would otherwise be a way out of it.
-    keepSandbox: mode === "auto",
     declineUnattended: whyNobodyAnswers,
     idleMs: options.idleMs,
   });
   const chatFolders = [join(setup.places.config, "chat"), options.chatFolder];
-  const app = createApp(settings, { pool, setup, mode, chatFolders }, log);
+  const hosts = new Hosts(pool, setup, powers);
+  const closing = new AbortController();
+  const app = createApp(settings, { pool, hosts, setup, powers, closing: closing.signal, chatFolders }, log);
 
   // The wires and plugins share this process, and need the real `Request` and `Response`.
   const http = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
@@ -69,7 +71,8 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     mode,
     async close(graceMs = GRACE_MS) {
       const closed = new Promise((resolve) => http.close(resolve));
-      await pool.close(graceMs);
+      await Promise.all([pool.close(graceMs), hosts.close()]);
+      closing.abort();
       const sweep = setInterval(() => http.closeIdleConnections(), 10);
       const linger = setTimeout(() => http.closeAllConnections(), LINGER_MS);
       await closed;

@@ -14,13 +14,18 @@ const said = (events) => events.flatMap(({ type, text }) => (type === "message" 
 
 /** What a page would hold, as the client keeps it up to date. */
 async function watching(server, id) {
-  const tab = { views: 0, events: [], client: new HttpClient({ url: server.url, token: TOKEN }) };
+  const tab = { views: 0, events: [], activities: [], client: new HttpClient({ url: server.url, token: TOKEN }) };
   const stop = new AbortController();
   const watch = tab.client.watch(id, {
     signal: stop.signal,
     onView: ({ events, questions }) => Object.assign(tab, { events: [...events], questions, views: tab.views + 1 }),
     onEvent: (event) => tab.events.push(event),
-    onActivity: (activity) => Object.assign(tab, { activity, lastBeforeActivity: tab.events.at(-1)?.type }),
+    onActivity: (activity) =>
+      Object.assign(tab, {
+        activity,
+        activities: [...tab.activities, activity],
+        lastBeforeActivity: tab.events.at(-1)?.type,
+      }),
     onConnection: (connected) => Object.assign(tab, { connected }),
   });
   onTestFinished(() => {
@@ -182,6 +187,9 @@ test("a detached command is refused at once where it can be, and otherwise its f
   await until(() => early.events.at(-1).type === "error");
   const failure = { request_id: "g", message: early.events.at(-1).message };
   expect((await watching(server, "a")).activity).toMatchObject({ busy: false, failure });
+  await until(() => !early.activity.busy);
+  // Never idle without the failure, in between.
+  expect(early.activities.slice(early.activities.findLastIndex(({ busy }) => busy) + 1)).toMatchObject([{ failure }]);
 });
 
 test("a watcher does not make a plain request wait for answers", async () => {

@@ -18,6 +18,8 @@ export interface Activity {
   queued: string[];
   /** The run that hosts the session, if that is another process. */
   run?: string;
+  /** Why that run can only be watched and stopped from here. */
+  refusal?: string;
   /** Why the last detached command failed. */
   failure?: { message: string; request_id?: string | number };
 }

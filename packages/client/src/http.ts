@@ -1,4 +1,6 @@
+import type { RunInfo } from "@pi2/host/runs";
 import type { Answer, Command, CommandName, Mode, RpcEvent, SessionEvent } from "@pi2/sdk";
+import type { Acceptance, Discard, RunReview } from "@pi2/sdk/manage";
 import { eventsOf, HttpError } from "./http-stream.ts";
 import { type WatchOptions, watch } from "./http-watch.ts";
 
@@ -20,6 +22,19 @@ export interface SessionListing {
   cwd: string;
 }
 
+export interface RunDetail {
+  run: RunInfo;
+  /** Null if it has no session that this server can open. */
+  session_id: string | null;
+  review: RunReview | null;
+  /** Why there is no review. */
+  problem?: string;
+  /** Why this server does none of the review's `actions`. */
+  refusal?: string;
+}
+
+export type RunChanges = Pick<Command<"resume_goal">, "max_turns" | "budget" | "max_tokens_total" | "keep_green">;
+
 export interface HttpClientOptions {
   /** The server's address, with any prefix that a proxy adds. A function is called for each request. */
   url: string | (() => string);
@@ -38,6 +53,8 @@ const current = (value: string | (() => string)) => (typeof value === "string" ?
 
 const pathOf = (sessionId: string, rest: string) => `v1/sessions/${encodeURIComponent(sessionId)}/${rest}`;
 
+const runPath = (id: string) => `v1/runs/${encodeURIComponent(id)}`;
+
 /** A client of `pi2 serve`. */
 export class HttpClient {
   readonly #options: HttpClientOptions;
@@ -46,8 +63,13 @@ export class HttpClient {
     this.#options = options;
   }
 
-  async sessions(): Promise<SessionListing> {
-    return (await this.#request("v1/sessions")).json() as Promise<SessionListing>;
+  /** The server's address, ending in a slash. */
+  get url(): string {
+    return current(this.#options.url).replace(/\/?$/, "/");
+  }
+
+  sessions(): Promise<SessionListing> {
+    return this.#json("v1/sessions");
   }
 
   /** Resolves to the answer. A turn that fails resolves too. */
@@ -79,15 +101,56 @@ export class HttpClient {
 
   /** Follows a session until `signal` is aborted, and connects again whenever it has to. Rejects if it is not allowed to. */
   watch(sessionId: string, options: WatchOptions): Promise<void> {
+    return this.#watch(pathOf(sessionId, "events"), options);
+  }
+
+  /** The project's runs, newest first. */
+  runs(): Promise<RunInfo[]> {
+    return this.#json("v1/runs");
+  }
+
+  run(id: string): Promise<RunDetail> {
+    return this.#json(runPath(id));
+  }
+
+  /** As `watch`, for the session of a run, whichever process hosts it. */
+  watchRun(id: string, options: WatchOptions): Promise<void> {
+    return this.#watch(`${runPath(id)}/events`, options);
+  }
+
+  /** For a run that is under way: `steer`, `permission`, `answer`, or `abort` to stop it. */
+  executeInRun<Name extends CommandName>(id: string, command: Command<Name> & { type: Name }): Promise<Answer<Name>> {
+    return this.#json(`${runPath(id)}/commands`, command);
+  }
+
+  /** It goes on in the server, without this client. */
+  async resumeRun(id: string, changes: RunChanges = {}): Promise<void> {
+    await this.#json(`${runPath(id)}/resume`, changes);
+  }
+
+  /** A merge that is refused, as for a conflict, resolves too. */
+  acceptRun(id: string, { merge = false } = {}): Promise<Acceptance> {
+    return this.#json(`${runPath(id)}/accept`, { merge });
+  }
+
+  discardRun(id: string): Promise<Discard> {
+    return this.#json(`${runPath(id)}/discard`, {});
+  }
+
+  #watch(path: string, options: WatchOptions): Promise<void> {
     const { last = "all", messages, signal } = options;
-    const path = pathOf(sessionId, `events?view=${last}${messages === undefined ? "" : `&messages=${messages}`}`);
-    return watch((id) => this.#request(path, undefined, signal, id ? { "Last-Event-ID": id } : {}), options);
+    const address = `${path}?view=${last}${messages === undefined ? "" : `&messages=${messages}`}`;
+    return watch((id) => this.#request(address, undefined, signal, id ? { "Last-Event-ID": id } : {}), options);
+  }
+
+  async #json<Result>(path: string, body?: object): Promise<Result> {
+    return (await this.#request(path, body)).json() as Promise<Result>;
   }
 
   async #request(path: string, body?: object, signal?: AbortSignal, headers = {}): Promise<Response> {
     // A header can hold nothing else, and neither can the server's token.
     const token = current(this.#options.token ?? "").replace(/[^!-~]/g, "");
-    const response = await fetch(new URL(path, current(this.#options.url).replace(/\/?$/, "/")), {
+    const response = await fetch(new URL(path, this.url), {
       method: body ? "POST" : "GET",
       headers: { "Content-Type": "application/json", ...headers, ...(token && { Authorization: `Bearer ${token}` }) },
       body: JSON.stringify(body),

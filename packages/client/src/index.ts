@@ -11,8 +11,17 @@ export {
   table,
   tokens,
 } from "@pi2/ai/text";
+export type { RunInfo } from "@pi2/host/runs";
+export type { ReviewFile, RunReview } from "@pi2/sdk/manage";
 export { type Attachment, attachmentsOf } from "./attachments.ts";
-export { HttpClient, type HttpClientOptions, type HttpRequestOptions, type SessionListing } from "./http.ts";
+export {
+  HttpClient,
+  type HttpClientOptions,
+  type HttpRequestOptions,
+  type RunChanges,
+  type RunDetail,
+  type SessionListing,
+} from "./http.ts";
 export { HttpError } from "./http-stream.ts";
 export type { Activity, SessionView, WatchOptions } from "./http-watch.ts";
 export { type LineTransport, RpcConnection, RpcError } from "./rpc.ts";

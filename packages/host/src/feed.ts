@@ -9,6 +9,8 @@ export interface Activity {
   queued: string[];
   /** The run that hosts the session, if that is another process. */
   run?: string;
+  /** Why that run can only be watched and stopped from here. */
+  refusal?: string;
   /** Why the last detached command failed. */
   failure?: { message: string; request_id?: string | number };
 }
@@ -18,8 +20,8 @@ export interface Feed {
   /** Added to an event's number, it makes an id that no other feed has had. If it changes, take a new snapshot. */
   readonly start: number;
   readonly lastEventId: number;
-  /** The number of the last event before the running turn or goal. */
-  readonly workStart: number;
+  /** The number of the last event before the running turn or goal, if the feed was there by then. */
+  readonly workStart?: number;
   readonly questions: Question[];
   readonly activity: Activity;
   snapshot(part: SnapshotOptions): Promise<Snapshot>;

@@ -1,6 +1,15 @@
 import { existsSync, statSync } from "node:fs";
-import { type Command, createSession, type Session, type SessionEvent, UsageError } from "@pi2/sdk";
-import { isExclusive, READ_ONLY } from "./command-terms.ts";
+import { resolve } from "node:path";
+import {
+  type Command,
+  createSession,
+  type Session,
+  type SessionEvent,
+  type SessionOptions,
+  UsageError,
+} from "@pi2/sdk";
+import type { Restrictions } from "@pi2/sdk/manage";
+import { isAbove, isExclusive, READ_ONLY } from "./command-terms.ts";
 import { type Activity, type Feed, newFeedStart, typedPart } from "./feed.ts";
 import { HostError } from "./host-error.ts";
 import {
@@ -24,11 +33,29 @@ type Message = Command<"prompt" | "steer" | "follow_up">;
 export const isMessage = (command: Command): command is Message =>
   command.type === "prompt" || command.type === "steer" || command.type === "follow_up";
 
+/** Never adds a power. A mode above the ceiling is lowered by the live session. */
+function restricted(options: SessionOptions, restrictions?: Restrictions): SessionOptions {
+  if (!restrictions) return options;
+  const { cwd, mode, deny, sandbox } = restrictions;
+  return {
+    ...options,
+    cwd,
+    addDirs: options.addDirs?.map((folder) => (folder.startsWith("~") ? folder : resolve(options.cwd ?? ".", folder))),
+    mode: isAbove(mode, options.mode ?? "normal") ? options.mode : mode,
+    deny: [...(options.deny ?? []), ...deny],
+    sandbox: options.sandbox ?? (sandbox || undefined),
+    // Lowered from `auto`, it would otherwise run its checks, and so the model's code, unconfined.
+    keepSandbox: options.keepSandbox || (mode === "auto" && sandbox !== false),
+  };
+}
+
 /** One session of a pool: what outlasts its time in memory, and what its watchers are told besides its events. */
 export class PooledSession implements Feed {
   readonly live: LiveSession;
   /** Why the last detached command failed, until the next begins. */
   failure?: Activity["failure"];
+  /** Detached commands that are not over. Watchers must not see the session idle before they can see why one failed. */
+  detached = 0;
   /** Text that never reached the model. It is kept for `take_back`, and never sent. */
   readonly unsent: string[] = [];
   /** Detached messages whose turn has not come. */
@@ -42,6 +69,7 @@ export class PooledSession implements Feed {
   #start = newFeedStart();
   #fileVersion?: string;
   #workStart?: number;
+  #restrictions?: Restrictions;
 
   constructor(file: string, data: string, options: LiveSessionOptions) {
     this.#file = file;
@@ -49,11 +77,13 @@ export class PooledSession implements Feed {
     this.#options = options;
     const remember = (rule: string) => void this.#approved.push(rule);
     const create: CreateSession = async ({ allow = [], ...given }) => {
-      const session = await createSession({ ...given, allow: [...allow, ...this.#approved], remember }).catch(
-        (error: unknown) => {
-          throw error instanceof UsageError ? new HostError("cannot_open", error.message) : error;
-        },
-      );
+      const session = await createSession({
+        ...restricted(given, this.#restrictions),
+        allow: [...allow, ...this.#approved],
+        remember,
+      }).catch((error: unknown) => {
+        throw error instanceof UsageError ? new HostError("cannot_open", error.message) : error;
+      });
       await new StoredMode(data, file).restore(session).catch(async (error: Error) => {
         await session.close();
         throw new HostError("cannot_open", `Cannot read this session's mode: ${error.message}`);
@@ -65,7 +95,9 @@ export class PooledSession implements Feed {
 
   /** Whether it has anything that its file would not bring back. */
   get hasState(): boolean {
-    return this.live.handle.hasSettings || this.#approved.length > 0 || this.unsent.length > 0;
+    return (
+      this.live.handle.hasSettings || this.#approved.length > 0 || this.unsent.length > 0 || Boolean(this.#restrictions)
+    );
   }
 
   /** Once another pi2 has written to the file, the events so far no longer add up to the session. */
@@ -75,6 +107,10 @@ export class PooledSession implements Feed {
     if (version && this.#fileVersion && version !== this.#fileVersion) this.#start = newFeedStart();
     this.#fileVersion = version;
     return this.#start;
+  }
+
+  get isOpen(): boolean {
+    return this.live.handle.inMemory || this.live.busy;
   }
 
   get lastEventId(): number {
@@ -91,7 +127,11 @@ export class PooledSession implements Feed {
 
   get activity(): Activity {
     const waiting = [...this.#waiting].map(({ text }) => text);
-    return { busy: this.live.busy, queued: [...this.unsent, ...this.#queued(), ...waiting], failure: this.failure };
+    return {
+      busy: this.live.busy || this.detached > 0,
+      queued: [...this.unsent, ...this.#queued(), ...waiting],
+      failure: this.failure,
+    };
   }
 
   subscribe: Feed["subscribe"] = (options) => this.live.subscribe(options);
@@ -105,9 +145,17 @@ export class PooledSession implements Feed {
     for (const listener of this.#listeners) listener();
   }
 
+  /** A session takes these when it opens, so one that is in memory is released. */
+  restrict(restrictions: Restrictions): Promise<unknown> {
+    return this.live.inOrder(() => {
+      this.#restrictions = restrictions;
+      return this.live.handle.release();
+    });
+  }
+
   async snapshot(part: SnapshotOptions): Promise<Snapshot> {
     const { lastEventId } = this;
-    if (!this.#isOpen()) {
+    if (!this.isOpen) {
       const { events, omitted } = await this.#onCopy((copy) => copy.execute({ type: "transcript", ...part }));
       // Else a turn began meanwhile, and the copy may have a part of it.
       if (lastEventId === this.lastEventId) return { events, omitted, questions: [], busy: false, lastEventId };
@@ -141,7 +189,7 @@ export class PooledSession implements Feed {
     const { type } = command;
     const waits = detached && isMessage(command);
     if (!isExclusive(type) && !waits) {
-      if (this.#isOpen() || !READ_ONLY.includes(type)) return live.execute(command, options);
+      if (this.isOpen || !READ_ONLY.includes(type)) return live.execute(command, options);
       return this.#onCopy((copy) => copy.execute(command), options.client?.onEvent);
     }
     if (live.pending > MAX_WAITING)
@@ -183,10 +231,6 @@ export class PooledSession implements Feed {
     const { inMemory, session } = this.live.handle;
     const { steering = [], followUps = [] } = (inMemory && session?.state.queued) || {};
     return [...steering, ...followUps].map(typedPart);
-  }
-
-  #isOpen(): boolean {
-    return this.live.handle.inMemory || this.live.busy;
   }
 
   /** Neither locks the file nor starts an MCP server. */

@@ -3,15 +3,17 @@ import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Answer, Command, CommandName, SessionEvent, SessionInfo } from "@pi2/sdk";
-import { listSessions, readSetup, type Setup, sessionPath } from "@pi2/sdk/manage";
+import { listSessions, type Restrictions, readSetup, type Setup, sessionPath } from "@pi2/sdk/manage";
 import { withinCeiling } from "./command-terms.ts";
 import type { Feed } from "./feed.ts";
 import { closedError, HostError } from "./host-error.ts";
 import type { LiveSession, LiveSessionOptions, RequestOptions } from "./live-session.ts";
 import { isMessage, PooledSession } from "./pooled-session.ts";
 import { isQuestion } from "./questions.ts";
+import type { RunInfo } from "./runs/record.ts";
 
 export type { Activity, Feed } from "./feed.ts";
+export { RunFeed } from "./run-feed.ts";
 
 export interface SessionPoolOptions extends LiveSessionOptions {
   /** How long a session stays in memory after its last use; a minute by default. */
@@ -23,6 +25,15 @@ export interface ListedSession extends SessionInfo {
   busy: boolean;
   /** It has a question open. */
   waiting: boolean;
+}
+
+export interface StartOptions {
+  /** A later failure is reported under this. */
+  requestId?: string | number;
+  /** The run that the command resumes. */
+  resumes?: Pick<RunInfo, "id" | "kind"> & { inPlace: boolean };
+  /** They hold for the session from now on, on top of the pool's own. */
+  restrictions?: Restrictions;
 }
 
 interface Entry {
@@ -72,6 +83,11 @@ export class SessionPool {
     return this.#entries.get(id)?.session.live.busy ?? false;
   }
 
+  /** Whether it is in memory here, and so in no other process. */
+  isOpen(id: string): boolean {
+    return this.#entries.get(id)?.session.isOpen ?? false;
+  }
+
   isWatched(id: string): boolean {
     return Boolean(this.#entries.get(id)?.watchers);
   }
@@ -103,9 +119,9 @@ export class SessionPool {
 
   /**
    * Runs a command with no client, and lets its questions wait. Resolves once it has begun or is queued, to the id of
-   * the last event before it. A failure after that goes to the session's watchers, under `requestId`.
+   * the last event before it. A failure after that goes to the session's watchers.
    */
-  start(id: string, given: Command, requestId?: string | number): Promise<number> {
+  start(id: string, given: Command, { requestId, resumes, restrictions }: StartOptions = {}): Promise<number> {
     return new Promise((resolve, reject) => {
       const command = withinCeiling(given, this.#options.ceiling);
       this.#use(id, async (entry) => {
@@ -121,9 +137,15 @@ export class SessionPool {
           if (begun || (event.type === "status" && event.key === "queue" && !isMessage(command))) accept();
         };
         const timer = setTimeout(accept, BEGIN_MS);
+        session.detached++;
         try {
           const options = { client: { attended: true, onEvent } };
-          await this.#admitGoal(id, command, () => session.execute(command, options, true));
+          if (restrictions) await session.restrict(restrictions);
+          const execute = () => session.execute(command, options, true);
+          // A goal is a run by itself.
+          const host = resumes?.kind === "session" && (await (await session.live.open()).runHost());
+          if (host) await host.during(execute, resumes.id);
+          else await (resumes?.inPlace === false ? execute() : this.#admitGoal(id, command, execute));
           accept();
         } catch (error) {
           if (error instanceof HostError && error.kind === "cancelled") return accept();
@@ -131,9 +153,10 @@ export class SessionPool {
           if (isMessage(command) && !begun) session.unsent.push(command.text);
           session.failure = { message: error instanceof Error ? error.message : String(error), request_id: requestId };
           session.live.publish({ type: "error", recoverable: true, ...session.failure });
-          session.changed();
         } finally {
           clearTimeout(timer);
+          session.detached--;
+          session.changed();
         }
       }).catch(reject);
     });
@@ -141,7 +164,12 @@ export class SessionPool {
 
   /** Takes the session out of memory, once the requests before this one are done. The next opens it again. */
   release(id: string, options?: RequestOptions): Promise<void> {
-    return this.use(id, (live) => live.inOrder(async () => void (await live.handle.release()), options));
+    return this.whileReleased(id, async () => {}, options);
+  }
+
+  /** Also holds back later requests while `work` runs, which may then open the session's file itself. */
+  whileReleased<Result>(id: string, work: () => Promise<Result>, options?: RequestOptions): Promise<Result> {
+    return this.use(id, (live) => live.inOrder(() => live.handle.release().then(work), options));
   }
 
   /** Keeps the session from being dropped while `work` runs, as for a subscription. */
@@ -167,6 +195,8 @@ export class SessionPool {
     this.#closed = true;
     const sessions = [...this.#entries.values()].map(({ session }) => session.live);
     await Promise.race([Promise.all(sessions.map((live) => live.finish())), sleep(graceMs, undefined, { ref: false })]);
+    // Nobody asked for these runs to stop, so they are listed as interrupted.
+    for (const live of sessions) if (live.busy) (await live.runHost()).interrupt();
     await Promise.all(sessions.map((live) => live.close()));
   }
 

@@ -24,7 +24,8 @@ export async function createSession(options: SessionOptions = {}): Promise<Sessi
 
   const session: Session = {
     get state() {
-      return runtime.conversation.agent.state;
+      const { agent, recipient } = runtime.conversation;
+      return recipient === agent ? agent.state : { ...agent.state, queued: recipient.state.queued };
     },
     get busy() {
       return runtime.lock.busy;

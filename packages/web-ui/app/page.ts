@@ -38,6 +38,10 @@ function adopt(chat: ChatElement): void {
   addEventListener("hashchange", readAddress);
   chat.addEventListener("sessionchange", writeAddress);
   chat.addEventListener("screenchange", writeAddress);
+  const { title } = document;
+  chat.addEventListener("alertchange", (event) => {
+    document.title = [(event as CustomEvent<string>).detail, title].filter(Boolean).join(" · ");
+  });
   chat.addEventListener("tokenchange", () => sessionStorage.setItem(TOKEN_KEY, chat.token ?? ""));
 }
 

@@ -11,3 +11,6 @@ export { MarkdownElement } from "./parts/markdown/markdown.ts";
 export { MessagesElement } from "./parts/messages.ts";
 export type { CommandHint } from "./parts/suggestions.ts";
 export { type ToolCall, ToolCallElement, type ToolRenderer, type ToolRenderers } from "./parts/tool-call.ts";
+export { ReviewElement } from "./runs/review.ts";
+export { RunListElement } from "./runs/run-list.ts";
+export { RunsElement } from "./runs/runs-screen.ts";

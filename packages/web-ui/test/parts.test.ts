@@ -68,6 +68,18 @@ test("bundled by someone else, each part brings its styles and works with no ser
     for (const name of ["broken", "constructor"]) add("pi2-tool-call", { call: { name, input: { a: 1 } }, renderers });
     const question = { type: "permission_request", permission_id: "7", prompt: "Run it?", input: {} };
     add("pi2-approval", { question, respond: (command) => Object.assign(window, { command }) });
+    const run = {
+      kind: "goal",
+      round: 1,
+      max_turns: 5,
+      trend: [4, 2],
+      cost_usd: 1,
+      budget: 4,
+      started_at: "2026-01-01",
+    };
+    const ended = Array.from({ length: 31 }, (_, n) => ({ ...run, id: `e${n}`, title: "Old", state: "done" }));
+    add("pi2-run-list", { runs: [...ended, { ...run, id: "w", title: "Asks", state: "waiting" }] });
+    document.body.lastChild.addEventListener("runchange", ({ detail }) => Object.assign(window, detail));
   });
 
   expect(await page.locator(".added").allTextContents()).toEqual(["+y"]);
@@ -76,11 +88,16 @@ test("bundled by someone else, each part brings its styles and works with no ser
   await button("Show 501 more lines").click();
   await page.getByText("+line 1499").waitFor();
   await page.getByText("Round 2 of 5 · failures 3 → 1").waitFor();
-  expect(await page.locator(".label, .note").allTextContents()).toEqual([
+  expect(await page.locator(".label, .note:not(:empty)").allTextContents()).toEqual([
     "broken",
     "The renderer of broken failed: No luck",
     "constructor",
   ]);
   await button("Allow").click();
   expect(await page.evaluate("command")).toEqual({ type: "permission", permission_id: "7", decision: "yes" });
+
+  await button("Show 1 more run").click();
+  expect(await page.locator(".run-row").count()).toBe(32);
+  await page.locator(".run-row").first().click();
+  expect(await page.evaluate("run")).toBe("w");
 });

@@ -1,5 +1,5 @@
 // What a run's socket adds to the RPC protocol.
-import type { Mode, Session } from "@pi2/sdk";
+import type { Mode, Session, SessionOptions } from "@pi2/sdk";
 import type { SnapshotOptions } from "../live-session.ts";
 import type { Question } from "../questions.ts";
 import type { RunInfo } from "./record.ts";
@@ -18,6 +18,8 @@ export interface RunStatus {
   busy: boolean;
   cwd: string;
   mode: Mode;
+  /** What it was started with, besides its mode. */
+  powers: Pick<SessionOptions, "allow" | "deny" | "sandbox" | "sandboxNetwork" | "addDirs">;
   state: RunState;
   /** The oldest that waits for an answer. */
   question?: Question;

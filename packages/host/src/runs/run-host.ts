@@ -230,7 +230,9 @@ export class RunHost {
     const { model, reasoning, turns, usage, cost, queued } = this.#session.state;
     const state = { model, reasoning, turns, usage, cost, queued };
     const { busy, questions } = this.#session;
-    const status: RunStatus = { type: "run_status", run, busy, cwd, mode, state, question: questions[0] };
+    const { allow, deny, sandbox, sandboxNetwork, addDirs } = this.#options;
+    const powers = { allow, deny, sandbox, sandboxNetwork, addDirs };
+    const status: RunStatus = { type: "run_status", run, busy, cwd, mode, powers, state, question: questions[0] };
     const text = JSON.stringify(status);
     if (text === this.#status) return;
     this.#status = text;

@@ -21,7 +21,15 @@ export { login } from "./login.ts";
 export { checkMcpServers, loginToMcpServer, logoutOfMcpServer } from "./mcp.ts";
 export { listModels, type ModelRow } from "./models.ts";
 export { installProvider, type PackageChange, uninstallProvider } from "./packages.ts";
-export { acceptGoal, discardRun, freshBranchName, reviewRun } from "./review.ts";
+export {
+  acceptGoal,
+  discardRun,
+  freshBranchName,
+  type GoalRestrictions,
+  type Restrictions,
+  restrictionsOfGoal,
+  reviewRun,
+} from "./review.ts";
 export { exportSession, isBusyInPlace, listSessions, removeSession, suggestCheck, totalSpend } from "./sessions.ts";
 export { readTrace, type Trace, type TracedSpan } from "./traces.ts";
 export { listRecoveries, recoverFiles, redoTurn, undoGoal, undoTurn } from "./undo.ts";

@@ -1,7 +1,10 @@
 // What a user does with a run afterwards. It needs no model and no key. Each loads its code when it is first used.
+import { join } from "node:path";
 import { UsageError } from "@pi2/ai/text";
+import type { Mode } from "@pi2/tools";
 import type { AcceptOptions } from "../review/accept.ts";
 import type { Acceptance, Discard, RunReference, RunReview } from "../review/types.ts";
+import type { SessionOptions } from "../session/options.ts";
 import { commandEnvironment, redactJson } from "../setup/secrets.ts";
 import type { Setup } from "../setup/setup.ts";
 
@@ -35,6 +38,39 @@ export const discardRun = (setup: Setup, run: RunReference): Promise<Discard> =>
   withGoals(async () => {
     requireProject(setup, run);
     return (await import("../review/discard.ts")).discardRun(setup, run);
+  });
+
+/** Where a run worked, and what it was kept from. */
+export interface Restrictions extends Pick<SessionOptions, "sandbox" | "sandboxNetwork"> {
+  cwd: string;
+  mode: Mode;
+  deny: string[];
+}
+
+export interface GoalRestrictions {
+  /** These hold for a resume. */
+  first: Restrictions;
+  /** How its checks last ran, and so how a merge runs them. */
+  last: Restrictions;
+  /** It works in the project's own files. A run's row cannot tell, since a branch with no commit is removed. */
+  inPlace: boolean;
+}
+
+export const restrictionsOfGoal = (setup: Setup, id: string): Promise<GoalRestrictions> =>
+  withGoals(async ({ findGoal }) => {
+    const { spec, subfolder, confinement, lastConfinement = confinement } = findGoal(setup.places, id).state;
+    const restrictions = ({ mode, deny, sandbox, network }: typeof confinement) => ({
+      cwd: join(setup.places.root, subfolder),
+      mode: mode as Mode,
+      deny: [...deny],
+      sandbox,
+      sandboxNetwork: network,
+    });
+    return {
+      first: restrictions(confinement),
+      last: restrictions(lastConfinement),
+      inPlace: spec.branch === undefined,
+    };
   });
 
 /** A name that no branch has, such as `pi2/add-csv-export-3f9c`. Rejects if the project is no repository. */

@@ -28,3 +28,17 @@ export const scrollable = (): unknown => ref(watchOverflow);
 export const isEnter = (event: KeyboardEvent) => event.key === "Enter" && !event.shiftKey && !event.isComposing;
 
 export const typedIn = (event: Event) => (event.target as HTMLInputElement).value;
+
+/** `randomUUID` is missing where the page comes over plain HTTP from another machine. */
+export const randomId = () => (crypto.getRandomValues(new Uint32Array(1))[0] ?? 0).toString(36);
+
+/** Storage may be forbidden or full. Then a draft lasts as long as the page. */
+export function attempt<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+export const newSessionId = () => `${new Date().toISOString().slice(0, 19).replaceAll(":", "-")}-${randomId()}`;

@@ -1,10 +1,14 @@
 import { HttpClient, messageOf, type SessionListing } from "@pi2/client";
 import { html, nothing, type PropertyDeclarations, type PropertyValues } from "lit";
 import { guard } from "lit/directives/guard.js";
+import { newSessionId } from "../base/helpers.ts";
 import { define, Part } from "../base/part.ts";
 import type { ToolRenderers } from "../parts/tool-call.ts";
+import { RunAlerts } from "../runs/alerts.ts";
+import { RunWatch } from "../runs/run-watch.ts";
 import { Conversation } from "./conversation.ts";
-import { randomId, unsentTexts } from "./drafts.ts";
+import "../runs/runs-screen.ts";
+import { unsentTexts } from "./drafts.ts";
 import { isUnauthorised } from "./outbox.ts";
 import "./picker.ts";
 import type { PickerElement } from "./picker.ts";
@@ -17,11 +21,10 @@ const LIST_EVERY_MS = 5000;
 /** A browser has six connections to a server for all its tabs, so a hidden one soon gives up its own. */
 const HIDDEN_MS = 2000;
 
-const newId = () => `${new Date().toISOString().slice(0, 19).replaceAll(":", "-")}-${randomId()}`;
-
 /**
  * `<pi2-chat>`: the whole app. It fires `sessionchange` when another session is shown, `screenchange` when the user
- * goes to another screen or run, and `tokenchange` when the user enters a token.
+ * goes to another screen or run, `tokenchange` when the user enters a token, and `alertchange` with a few words on
+ * the runs that wait or have just ended.
  */
 export class ChatElement extends Part {
   static override properties: PropertyDeclarations = {
@@ -60,11 +63,18 @@ export class ChatElement extends Part {
   #locked = false;
   #drawer = false;
   #connected?: AbortController;
+  readonly #alerts = new RunAlerts(
+    (run) => this.#go({ screen: "runs", run }),
+    (text) => {
+      this.emit("alertchange", text);
+      this.requestUpdate();
+    },
+  );
 
   readonly #page: Page = {
     listing: () => this.client.sessions(),
     pick: async (title, options) => this.find<PickerElement>("pi2-picker")?.pick(title, options),
-    openSession: (id = newId()) => this.#go({ session: id, screen: null, run: null }),
+    openSession: (id = newSessionId()) => this.#go({ session: id, screen: null, run: null }),
     openRuns: (run) => this.#go({ screen: "runs", run: run ?? null }),
   };
 
@@ -84,8 +94,14 @@ export class ChatElement extends Part {
     const { signal } = this.#connected;
     const polling = setInterval(() => document.hidden || this.#listingsOpen > 0 || this.#refreshList(), LIST_EVERY_MS);
     signal.addEventListener("abort", () => clearInterval(polling));
+    const runs = RunWatch.of(this.client);
+    signal.addEventListener(
+      "abort",
+      runs.listen(() => runs.runs && this.#alerts.update(runs.runs), false),
+    );
     const wake = () => {
       this.#refreshList();
+      runs.refresh();
       // A connection that slept may be dead without knowing it.
       if (this.#shown?.conversation.watching) this.#shown.conversation.watch();
       this.requestUpdate();
@@ -116,13 +132,15 @@ export class ChatElement extends Part {
 
   protected override willUpdate(changed: PropertyValues): void {
     if (changed.has("session") || changed.has("screen")) this.#drawer = false;
+    if (changed.has("screen") && this.screen) this.#alerts.seen();
     const connection = `${this.#server} ${this.token ?? ""}`;
     const reconnects = connection !== this.#connection;
     if (reconnects) {
       [this.#connection, this.#locked] = [connection, false];
       this.#refreshList();
+      RunWatch.of(this.client).refresh();
     }
-    this.session ||= newId();
+    this.session ||= newSessionId();
     if (reconnects || this.session !== this.#shown?.conversation.id) {
       const isOther = this.session !== this.#shown?.conversation.id;
       this.#shown?.conversation.pause();
@@ -140,13 +158,15 @@ export class ChatElement extends Part {
   protected override render(): unknown {
     if (this.#locked) return tokenForm(Boolean(this.token), (token) => this.#enterToken(token));
     const { conversation, sender } = this.#shown ?? {};
+    const alerts = this.#alerts.runs.length;
     const current = this.screen ? undefined : conversation?.id;
     const sessions = () =>
       sessionList(this.#listing?.sessions ?? [], unsentTexts(this.#server), current, this.#page.openSession);
     const menu = html`<button class="quiet menu" type="button" aria-label="Menu" aria-expanded=${this.#drawer}
       @click=${() => this.#showDrawer(true)}>☰</button>`;
     const screen = this.screen
-      ? html`<main class="runs-screen" tabindex="-1" ?inert=${this.#drawer}>
+      ? html`<main class="runs-screen" tabindex="-1" ?inert=${this.#drawer}
+          @pointerdown=${this.#alerts.seen} @keydown=${this.#alerts.seen}>
           <header>${menu}<h1>Runs</h1></header>
           ${this.#runs()}
         </main>`
@@ -157,7 +177,9 @@ export class ChatElement extends Part {
         <div class="brand"><span class="logo"></span>pi2
           <button class="quiet close" type="button" aria-label="Close the menu" @click=${() => this.#showDrawer(false)}>×</button>
         </div>
-        <button class="quiet runs" type="button" aria-current=${this.screen ? "true" : nothing} @click=${() => this.#page.openRuns()}>Runs</button>
+        <button class="quiet runs" type="button" aria-current=${this.screen ? "true" : nothing} @click=${() => this.#page.openRuns()}>
+          Runs ${alerts > 0 ? html`<span class="count">${alerts}</span>` : nothing}
+        </button>
         <button class="new" type="button" @click=${() => this.#page.openSession()}>New session</button>
         <p class="note error">${this.#problem}</p>
         ${guard([this.#listing, current], sessions)}

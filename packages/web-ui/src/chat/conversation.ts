@@ -7,9 +7,10 @@ import {
   type SlashResult,
 } from "@pi2/client";
 import type { Command, SessionEvent, StateEvent } from "@pi2/sdk";
+import { attempt } from "../base/helpers.ts";
 import { idOf, type Question } from "../parts/approval.ts";
 import { type Item, Transcript } from "../parts/transcript.ts";
-import { attempt, Drafts } from "./drafts.ts";
+import { Drafts } from "./drafts.ts";
 import { isUnauthorised, Outbox } from "./outbox.ts";
 
 /** How much of a session is fetched at first, and by what each request for more multiplies that. */

@@ -1,6 +1,7 @@
 // What has been written and has not reached the model, kept in the browser. Every tab of it sees the same.
 import { type Attachment, withoutKey } from "@pi2/client";
 import { createStore, del, get, set, type UseStore } from "idb-keyval";
+import { attempt, randomId } from "../base/helpers.ts";
 import { type Draft, EMPTY_DRAFT } from "../parts/composer.ts";
 
 /** A message that has left the box. The server holds it in memory only, until the model reads it. */
@@ -19,18 +20,6 @@ interface Kept {
 }
 
 const NOTHING: Kept = { draft: EMPTY_DRAFT, sent: [] };
-
-/** `randomUUID` is missing where the page comes over plain HTTP from another machine. */
-export const randomId = () => (crypto.getRandomValues(new Uint32Array(1))[0] ?? 0).toString(36);
-
-/** Storage may be forbidden or full. Then a draft lasts as long as the page. */
-export function attempt<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
-}
 
 /** By key, what storage would not take. */
 const unstored = new Map<string, Kept>();

@@ -1,10 +1,11 @@
 // Sends messages, and sees to it that each either reaches the model or goes back into the box.
 import { type HttpClient, HttpError } from "@pi2/client";
 import type { Command } from "@pi2/sdk";
+import { randomId } from "../base/helpers.ts";
 import { type Draft, EMPTY_DRAFT } from "../parts/composer.ts";
 import { mentioned } from "../parts/suggestions.ts";
 import type { Item } from "../parts/transcript.ts";
-import { type Drafts, randomId, type Sent } from "./drafts.ts";
+import type { Drafts, Sent } from "./drafts.ts";
 
 /** The answer to a request and the events that it causes come over two connections, in either order. */
 const SETTLED_MS = 2000;

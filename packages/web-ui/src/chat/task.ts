@@ -1,7 +1,7 @@
 import type { SlashContext } from "@pi2/client";
 import type { Command, SessionEvent } from "@pi2/sdk";
+import { attempt } from "../base/helpers.ts";
 import type { Conversation } from "./conversation.ts";
-import { attempt } from "./drafts.ts";
 
 /** These can take minutes, so they must not end with the request that starts them. */
 const LONG: readonly string[] = ["plan", "review", "compact"];
