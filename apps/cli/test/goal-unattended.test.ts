@@ -151,7 +151,7 @@ test("a branch's commit has a whole subject, the goal, the model's summary and t
   await pi2([...GOAL.slice(2), "--goal", goal, "--branch", "sub"]);
   expect(sh("git log -1 --format=%B sub").trim().split("\n\n")).toEqual([
     "Add a function that subtracts one number from another, whatever their…",
-    `Goal: ${goal}`,
+    `Goal: ${goal.replace("whatever ", "whatever\n")}`,
     "Added sub, with a test.",
     expect.stringMatching(/^Check: python3 -m unittest passes \(2 passed\)\nProof: .*test_sub/),
   ]);

@@ -99,6 +99,17 @@ test("a goal that was killed during its baseline can be shown, and leaves nothin
   expect(sh("git branch; find ~/.local/share/pi2/ -path '*/checkouts/*' -o -path '*/goals/*/*'")).toBe("* main");
 });
 
+test("Ctrl-C during a merge's checks merges nothing, and leaves no checkout", async () => {
+  const { pi2, bare, sh } = await repository([bash("touch made"), "Done."]);
+  await pi2([...GOAL, "--until", "test ! -f ~/slow || sleep 100", "--branch", "work"]);
+  sh("touch ~/slow");
+  const merging = bare(["accept", "--merge"]);
+  await merging.prints("stderr", "sleep 100");
+  merging.child.kill("SIGINT");
+  expect(await merging).toMatchObject({ code: 130, stdout: "Interrupted. Nothing was merged.\n" });
+  expect(sh("git log --format=%s; ls ~/.local/share/pi2/checkouts")).toBe("Start");
+});
+
 test("--on-finish can merge its own goal", async () => {
   const { pi2, sh } = await repository([bash("touch made"), "Done."]);
   await pi2([

@@ -4,7 +4,8 @@ import { acceptanceText, discardText, isMerged, reviewText } from "@pi2/client";
 import { isUnderWay, Runs } from "@pi2/host/runs";
 import { stripEscapes, UsageError } from "@pi2/sdk";
 import { acceptGoal, discardRun, readSetup, reviewRun } from "@pi2/sdk/manage";
-import { EXIT, signalExit } from "../exit-codes.ts";
+import { EXIT } from "../exit-codes.ts";
+import { onEndingSignal } from "../signals.ts";
 import type { SubcommandContext, SubcommandResult } from "./run.ts";
 
 /** A whole id may be that of another project's run. */
@@ -44,8 +45,7 @@ export async function accept(context: SubcommandContext): Promise<SubcommandResu
     throw new UsageError(`The goal ${run.id} is still running. To wait for it: pi2 wait ${run.id}`);
   const { merge, mode, sandbox, allow, deny } = flags;
   const stop = new AbortController();
-  for (const signal of merge ? (["SIGINT", "SIGTERM", "SIGHUP"] as const) : [])
-    process.once(signal, () => stop.abort(signal));
+  if (merge) onEndingSignal((code) => stop.abort(code));
   try {
     const data = await acceptGoal(setup, run.id, {
       merge,
@@ -61,7 +61,7 @@ export async function accept(context: SubcommandContext): Promise<SubcommandResu
     return { text: acceptanceText(data), data, code: merge && !isMerged(data) ? EXIT.failed : EXIT.done };
   } catch (error) {
     if (!stop.signal.aborted) throw error;
-    return { text: "Interrupted. Nothing was merged.", code: signalExit(stop.signal.reason) };
+    return { text: "Interrupted. Nothing was merged.", code: stop.signal.reason };
   }
 }
 

@@ -100,7 +100,7 @@ export function acceptanceText(acceptance: Acceptance): string {
           ...checks,
           merge?.message,
           !merge && branch && `Its work is on the branch ${branch}. To merge it: pi2 accept ${id} --merge`,
-          pull_request && `Nothing was pushed, and its pull request is as it was: ${pull_request}`,
+          pull_request && `Nothing was pushed. If its pull request is a draft: gh pr ready ${pull_request}`,
         ];
   return lines.filter(Boolean).join("\n");
 }

@@ -26,6 +26,9 @@ export async function discardRun(setup: Setup, run: RunReference): Promise<Disca
   const result = goal
     ? await discardStored(setup, goal, run)
     : { branches: [], ...(await store.whileInPlace(() => revertFiles(setup, session, run), IN_USE)) };
+  // Without its records, nothing tells that the branch is still the goal's.
+  if (!goal && run.branch)
+    result.notices = [`If the branch ${run.branch} is still there, delete it by: git branch -d ${quote(run.branch)}`];
   const discarded = result.failed.length === 0;
   if (discarded) await leaveNote(setup, session, noteOf(run, result));
   return { id, discarded, ...result };

@@ -25,7 +25,7 @@ interface Period {
 }
 
 export interface Work {
-  /** What was logged meanwhile. */
+  /** What was logged meanwhile. Empty for a goal, which has a report, and may have logged for days. */
   lines: Line[];
   turns: LoggedTurn[];
   /** All of them as one turn. Nothing if none has written. */
@@ -52,7 +52,9 @@ export function readWork(session: string, name: WorkName, snapshots: GitSnapshot
     const parts = "goalId" in name ? partsOfSpan(tree, path, name.goalId) : partsIn(tree, path, all, name);
     const nodes = new Set(parts.flatMap(({ nodes }) => nodes));
     const turns = all.filter(({ opener }) => nodes.has(opener));
-    const lines = [...nodes].flatMap((node) => (node.type === "custom" ? [] : (tree.line(node) ?? [])));
+    const lines = ("goalId" in name ? [] : [...nodes]).flatMap((node) =>
+      node.type === "custom" ? [] : (tree.line(node) ?? []),
+    );
     return { lines, turns, whole: asOneTurn(parts, turns), kills: killsIn(tree, parts, turns) };
   });
 }
