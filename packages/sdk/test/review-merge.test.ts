@@ -99,11 +99,13 @@ test("the checks are confined as the goal's were, and the set-up runs outside on
   needs(context, "bwrap");
   const script = round("touch made; echo 'touch ~/by-model' >> install.sh");
   const { goal, sh, merge } = await repository(context, script, { "app/install.sh": "echo x >> ~/by-user\n" });
-  const until = ["sh check.sh", "touch ~/escaped; true", "! cat ~/ap?/notes.txt"];
+  const until = ["sh check.sh", "touch ~/escaped; true", "test ! -f merging || ! cat ~/ap?/notes.txt"];
   const run = await goal(
     { branch: "work", until, holdout: ["touch ~/escaped; true"], setup: "sh install.sh" },
     { mode: "auto" },
   );
+  // From now on, a check fails if it can read the user's own files.
+  sh("touch merging; git add merging; git commit -qm Mine");
   expect((await merge(run)).result).toBe("merged");
   expect(sh("ls ~; cat ~/by-user")).toBe("app\nby-user\nx\nx");
 });
