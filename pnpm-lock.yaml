@@ -503,6 +503,9 @@ importers:
       axe-core:
         specifier: 4.14.1
         version: 4.14.1
+      playwright-for-firefox:
+        specifier: npm:playwright-core@1.60.0
+        version: playwright-core@1.60.0
 
 packages:
 
@@ -3795,6 +3798,11 @@ packages:
   pkginfo@0.4.1:
     resolution: {integrity: sha512-8xCNE/aT/EXKenuMDZ+xTVwkT8gsoHN2z/Q29l80u0ppGEXVvsKRzNMbtKhg8LS8k1tJLAHHylf6p4VFmP6XUQ==}
     engines: {node: '>= 0.4.0'}
+
+  playwright-core@1.60.0:
+    resolution: {integrity: sha512-9bW6zvX/m0lEbgTKJ6YppOKx8H3VOPBMOCFh2irXFOT4BbHgrx5hPjwJYLT40Lu+4qtD36qKc/Hn56StUW57IA==}
+    engines: {node: '>=18'}
+    hasBin: true
 
   playwright-core@1.66.1:
     resolution: {integrity: sha512-lP5efAl+gYWinAxY57w9Nmrx84KG5xTxwNkMp+wygEFVXHLLjSIoVqRqW0DgJlLcTdr4qOKjyiyMb3tLHxJBAg==}
@@ -7795,6 +7803,8 @@ snapshots:
       pathe: 2.0.3
 
   pkginfo@0.4.1: {}
+
+  playwright-core@1.60.0: {}
 
   playwright-core@1.66.1: {}
 

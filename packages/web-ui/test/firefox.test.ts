@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { firefox } from "playwright-core";
+// Our own release of Playwright sends a BiDi command that Debian's Firefox does not know yet.
+import { firefox } from "playwright-for-firefox";
 import { expect, onTestFinished, test } from "vitest";
 import { call, deadUrl, needs, scratch } from "#test-support";
 import { HANG, setUp, TOKEN } from "../../../apps/server/test/harness.ts";
