@@ -1,16 +1,18 @@
-// How fast the web app opens and scrolls a session of 2,000 steps, in Chromium, and how much its first load fetches.
+// How fast the web app opens and scrolls a session of 2,000 steps, in Chromium, and how much its first load fetches. Takes [ROUNDS] [PIXELS].
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 import { createInterface } from "node:readline";
+import type { Page } from "playwright-core";
 import type { Message } from "../packages/ai/src/index.ts";
 import { SessionStore } from "../packages/session/src/index.ts";
 import { startServer } from "../packages/testkit/src/index.ts";
 import { interleaved, machine, median, report } from "./support/measure.ts";
 import { COMMAND, ROOT, scratch } from "./support/places.ts";
 
+const [ROUNDS = 7, PIXELS = 200] = process.argv.slice(2).map(Number);
 const STEPS = 2000;
 const OUTPUT = 'export const greeting = "grüß dich";\n'.repeat(200);
 const [home, project] = [scratch(), realpathSync(scratch())];
@@ -77,8 +79,8 @@ async function open(session: string, text: string) {
   await page.goto(`${link}&session=${session}`, { waitUntil: "commit" });
   const root = ROOT_OF_CHAT.replace(").", ")?.");
   const shown = `${root}?.querySelector("select") && ${root}.querySelector("[role=log]").textContent.includes("${text}")`;
-  const ms = Number(await (await page.waitForFunction(`${shown} && performance.now()`)).jsonValue());
-  return { page, ms };
+  const waiting = `(async () => { while (!(${shown})) await new Promise(requestAnimationFrame); return performance.now() })()`;
+  return { page, ms: Number(await page.evaluate(waiting)) };
 }
 
 const timeToOpen = (session: string, text: string) => async () => {
@@ -100,16 +102,20 @@ const scrolling = (pixels: number, until: string) => `(async () => {
   return frames;
 })()`;
 
-function reportFrames(label: string, frames: number[]): void {
-  const sorted = frames.toSorted((a, b) => a - b);
+async function reportScrolling(label: string, page: Page, script: string): Promise<void> {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+  const frames = (await page.evaluate<number[]>(script)).sort((a, b) => a - b);
+  const { metrics } = await devtools.send("Performance.getMetrics");
+  const seconds = metrics.find(({ name }) => name === "TaskDuration")?.value ?? Number.NaN;
   report(`${label}: median frame`, median(frames), "ms", 20);
-  report("  95th percentile", sorted[Math.floor(0.95 * sorted.length)] ?? Number.NaN, "ms", 50);
-  report("  longest", sorted.at(-1) ?? Number.NaN, "ms");
+  report("  95th percentile", frames[Math.floor(0.95 * frames.length)] ?? Number.NaN, "ms", 50);
+  report("  CPU time of the page's thread, a frame", (1000 * seconds) / frames.length, "ms", 16);
 }
 
 console.log(machine());
 const end = `Done after ${STEPS}.`;
-const times = await interleaved(7, {
+const times = await interleaved(ROUNDS, {
   empty: timeToOpen("empty", "What shall we work on?"),
   turns: timeToOpen(sessions.turns, end),
   oneTurn: timeToOpen(sessions.oneTurn, end),
@@ -125,9 +131,9 @@ const fetched =
   'performance.getEntries().reduce((sum, one) => sum + (one.name.includes("/chat") ? one.transferSize : 0), 0)';
 report("First load, compressed", Number(await page.evaluate(fetched)) / 1000, "kB", 150);
 const atStart = 'box.scrollTop === 0 && !box.querySelector(".earlier")';
-reportFrames("Scroll up to the start, loading it", await page.evaluate(scrolling(-200, atStart)));
+await reportScrolling("Scroll up to the start, loading it", page, scrolling(-PIXELS, atStart));
 const atEnd = "box.scrollTop + box.clientHeight >= box.scrollHeight - 1";
-reportFrames("Scroll down through all of it", await page.evaluate(scrolling(200, atEnd)));
+await reportScrolling("Scroll down through all of it", page, scrolling(PIXELS, atEnd));
 await browser.close();
 await model.close();
 pi2.kill();

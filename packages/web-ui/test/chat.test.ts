@@ -258,7 +258,7 @@ test("a reload shows how a failed turn, a stopped turn and a goal ended", async 
 
   const endings = () => log.locator(".note.error, .note.warning, .report").allTextContents();
   const live = await endings();
-  expect(live).toEqual([expect.stringContaining("No such thing"), expect.any(String), expect.stringMatching(/^Done/)]);
+  expect(live).toEqual([expect.stringContaining("No such thing"), expect.any(String), expect.stringMatching(/^\s*Done/)]);
   await page.reload();
   await log.getByText("Done after 1 round").waitFor();
   expect(await endings()).toEqual(live);
@@ -326,7 +326,7 @@ test("one turn of many steps shows its end, and the rest as the reader scrolls u
     ...call("read_file", { path: `${n}.txt` }),
   }));
   const files = Object.fromEntries(steps.map((_, n) => [`app/${n}.txt`, "text"]));
-  const { page, log, chat } = await openChat(context, [...steps, "The end."], { files, session: { maxSteps: 300 } });
+  const { page, log, chat } = await openChat(context, [...steps, "The end."], { files });
   await chat("long", "Read them all");
   await page.evaluate(() => location.assign("#session=long"));
   await log.getByText("The end.").waitFor();
@@ -377,6 +377,8 @@ test("the model's plan is shown as a checklist, and its question takes a choice 
   await say("go");
   await button("Blue").waitFor();
   await page.reload();
+  // It is folded, to leave room for the question.
+  await page.getByText("Plan 1/2").click();
   await eventually(() => page.getByRole("region", { name: "Plan" }).getByRole("listitem").allTextContents()).toEqual([
     "✓Read <b>it</b>",
     "●Ask",

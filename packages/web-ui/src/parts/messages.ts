@@ -15,6 +15,8 @@ import { type Item, Transcript } from "./transcript.ts";
 
 /** How many items are drawn at first, and how many more for each request. */
 const PAGE = 100;
+/** The browser passes over a group that is out of view, so a frame costs the same however much is drawn. */
+const GROUP = 25;
 const ATTACHED = /\n?<attached path=("(?:[^"\\\n]|\\.)*")[^>\n]*>\n?([\s\S]*?)\n?<\/attached>/g;
 
 /** @internal How a chat takes part in showing earlier messages. */
@@ -90,16 +92,19 @@ export class MessagesElement extends Part {
 
   protected override render(): unknown {
     const [renderers, undrawn] = [this.renderers, this.#undrawn];
-    const items = this.#current().items.slice(undrawn);
-    const quoted = this.asked && items.findLast((item) => isQuoted(item, this.asked));
+    const all = this.#current().items;
+    const quoted = this.asked && all.findLast((item) => isQuoted(item, this.asked));
     const label = undrawn > 0 ? "Show earlier messages" : this.earlier?.label;
     const showEarlier = () => (this.earlier ? this.earlier.around(this.#showEarlier) : this.#showEarlier());
     const earlier = html`<button class="quiet earlier" type="button" @click=${showEarlier}>${label}</button>`;
-    const drawn = repeat(
-      items.filter((item) => item !== quoted),
-      ({ key }) => key,
-      (item) => guard([item, item.version, renderers], () => draw(item, renderers)),
-    );
+    const group = (number: number) =>
+      html`<div class="items">${repeat(
+        all.slice(Math.max(undrawn, number * GROUP), (number + 1) * GROUP).filter((item) => item !== quoted),
+        ({ key }) => key,
+        (item) => guard([item, item.version, renderers], () => draw(item, renderers)),
+      )}</div>`;
+    const numbers = Array.from({ length: Math.ceil(all.length / GROUP) }, (_, number) => number);
+    const drawn = repeat(numbers.slice(Math.floor(undrawn / GROUP)), (number) => number, group);
     return html`<div class="transcript">${label ? earlier : nothing}${drawn}</div>`;
   }
 }
