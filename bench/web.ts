@@ -94,6 +94,7 @@ const scrolling = (pixels: number, until: string) => `(async () => {
   const box = ${ROOT_OF_CHAT}.querySelector(".scroller");
   const frames = [];
   for (let last = await new Promise(requestAnimationFrame); !(${until}); ) {
+    if (frames.length * ${PIXELS} > 2e6) throw new Error("The scrolling is stuck at " + box.scrollTop + " of " + box.scrollHeight);
     box.scrollTop += ${pixels};
     const now = await new Promise(requestAnimationFrame);
     frames.push(now - last);

@@ -258,7 +258,11 @@ test("a reload shows how a failed turn, a stopped turn and a goal ended", async 
 
   const endings = () => log.locator(".note.error, .note.warning, .report").allTextContents();
   const live = await endings();
-  expect(live).toEqual([expect.stringContaining("No such thing"), expect.any(String), expect.stringMatching(/^\s*Done/)]);
+  expect(live).toEqual([
+    expect.stringContaining("No such thing"),
+    expect.any(String),
+    expect.stringMatching(/^\s*Done/),
+  ]);
   await page.reload();
   await log.getByText("Done after 1 round").waitFor();
   expect(await endings()).toEqual(live);
@@ -315,7 +319,8 @@ test("a long session shows its last turns, and the rest on request", async (cont
   await page.evaluate(() => location.assign("#session=long"));
   await button("Show 2 earlier turns").waitFor();
   expect(await log.locator(".user").first().textContent()).toBe("Turn 3");
-  await button("Show 2 earlier turns").click();
+  // To scroll there would load them by itself.
+  await button("Show 2 earlier turns").dispatchEvent("click");
   await log.getByText("Turn 1", { exact: true }).waitFor();
   expect(await log.locator(".user").count()).toBe(32);
 });

@@ -30,8 +30,7 @@ export class Scroller {
       const wentUp = box.scrollTop < this.#top;
       if (this.#held !== undefined) this.#held += this.#top - box.scrollTop;
       this.#noticeScroll();
-      if (wentUp && !this.following && box.scrollTop < NEAR_TOP && this.#held === undefined)
-        box.querySelector<HTMLElement>(":scope > * > pi2-messages > * > .earlier")?.click();
+      if (wentUp && !this.following) this.#loadIfNearTop();
     });
   };
 
@@ -55,13 +54,21 @@ export class Scroller {
     const box = this.#box as HTMLElement | undefined;
     if (!box || this.#held !== undefined) return;
     this.#set(false);
-    this.#held = box.scrollHeight - box.scrollTop;
+    const heightBefore = box.scrollHeight;
+    this.#held = heightBefore - box.scrollTop;
     // The browser's own anchoring would count as the reader's scrolling.
     box.style.overflowAnchor = "none";
     await work();
     await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
     box.style.overflowAnchor = "";
     this.#held = undefined;
+    // The reader may have got to the top meanwhile, where no more scroll events come.
+    if (box.scrollHeight > heightBefore) this.#loadIfNearTop();
+  }
+
+  #loadIfNearTop(): void {
+    if (this.#box && this.#box.scrollTop < NEAR_TOP && this.#held === undefined)
+      this.#box.querySelector<HTMLElement>(":scope > * > pi2-messages > * > .earlier")?.click();
   }
 
   #noticeScroll(): void {
