@@ -1,5 +1,5 @@
 import type { NumberedEvent } from "./event-log.ts";
-import type { Snapshot, SnapshotOptions } from "./live-session.ts";
+import type { Snapshot, SnapshotOptions } from "./options.ts";
 import type { Question } from "./questions.ts";
 
 /** What a session is doing, as far as its events do not say. */

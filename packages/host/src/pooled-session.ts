@@ -12,14 +12,8 @@ import type { Restrictions } from "@pi2/sdk/manage";
 import { isAbove, isExclusive, READ_ONLY } from "./command-terms.ts";
 import { type Activity, type Feed, newFeedStart, typedPart } from "./feed.ts";
 import { HostError } from "./host-error.ts";
-import {
-  LiveSession,
-  type LiveSessionOptions,
-  type RequestOptions,
-  type Run,
-  type Snapshot,
-  type SnapshotOptions,
-} from "./live-session.ts";
+import { LiveSession } from "./live-session.ts";
+import type { LiveSessionOptions, RequestOptions, Run, Snapshot, SnapshotOptions } from "./options.ts";
 import type { CreateSession } from "./session-handle.ts";
 import { StoredMode } from "./stored-mode.ts";
 

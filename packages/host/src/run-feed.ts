@@ -1,7 +1,7 @@
 import type { SessionEvent } from "@pi2/sdk";
 import { EventLog } from "./event-log.ts";
 import { type Activity, type Feed, newFeedStart, typedPart } from "./feed.ts";
-import type { Snapshot, SnapshotOptions } from "./live-session.ts";
+import type { Snapshot, SnapshotOptions } from "./options.ts";
 import { isQuestion, type Question, settles } from "./questions.ts";
 import type { RunStatus } from "./runs/protocol.ts";
 import { isUnderWay } from "./runs/record.ts";

@@ -7,7 +7,8 @@ import { listSessions, type Restrictions, readSetup, type Setup, sessionPath } f
 import { withinCeiling } from "./command-terms.ts";
 import type { Feed } from "./feed.ts";
 import { closedError, HostError } from "./host-error.ts";
-import type { LiveSession, LiveSessionOptions, RequestOptions } from "./live-session.ts";
+import type { LiveSession } from "./live-session.ts";
+import type { LiveSessionOptions, RequestOptions } from "./options.ts";
 import { isMessage, PooledSession } from "./pooled-session.ts";
 import { isQuestion } from "./questions.ts";
 import type { RunInfo } from "./runs/record.ts";

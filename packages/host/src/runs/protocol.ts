@@ -1,6 +1,6 @@
 // What a run's socket adds to the RPC protocol.
 import type { Mode, Session, SessionOptions } from "@pi2/sdk";
-import type { SnapshotOptions } from "../live-session.ts";
+import type { SnapshotOptions } from "../options.ts";
 import type { Question } from "../questions.ts";
 import type { RunInfo } from "./record.ts";
 
