@@ -36,6 +36,12 @@ export function subjectOf(text: string, prefix = ""): string {
   return `${words.length > prefix.length && words !== fitting ? words : letters.slice(0, MAX_SUBJECT - 1).join("")}…`;
 }
 
+/** Call it before a message is made of them, since a secret that has been cut or wrapped is no longer recognised. */
+export function maskedWords(state: GoalState, mask = (text: string) => text): GoalState {
+  const { spec, summary, messages } = state;
+  return { ...state, spec: { ...spec, goal: mask(spec.goal) }, summary: mask(summary), messages: messages?.map(mask) };
+}
+
 /** For the work of a round, with its checks if they have run. */
 export function roundMessage({ spec, rounds, summary, messages = [] }: GoalState, verification?: Verification): string {
   const passedBefore = rounds.slice(1).some(({ passed, unchanged }) => passed && !unchanged);

@@ -3,7 +3,7 @@ import type { Hooks } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
 import type { Verification } from "./checks/result.ts";
 import { runCheck } from "./checks/run-check.ts";
-import { roundMessage } from "./commit-message.ts";
+import { maskedWords, roundMessage } from "./commit-message.ts";
 import { requireSpace } from "./disk-space.ts";
 import { Repository } from "./git/repository.ts";
 import { commitAll } from "./git/work-tree.ts";
@@ -53,6 +53,7 @@ export function localRoundPorts(run: LocalRun): RoundPorts {
     work: () => (goal.spec.parallel ? parallelRound(parallel) : sequentialRound(run, parallel)),
     verify: (examine) => verify(run, examine),
     snapshot: async () => (await agent.snapshots.take().catch(() => undefined))?.id,
+    mask: ports.mask,
     commit: async (message) => checkout && commit(run, message),
     hasMessages,
     canEscalate: () => agent.canEscalate?.() ?? false,
@@ -87,7 +88,7 @@ async function verifyTicked(open: string[], { goal, workspace: { cwd, agent }, p
 }
 
 const commitWork = (run: LocalRun, verification?: Verification) =>
-  commit(run, roundMessage(run.goal.state, verification));
+  commit(run, roundMessage(maskedWords(run.goal.state, run.ports.mask), verification));
 
 async function commit({ goal, workspace, ports, status }: LocalRun, text: string): Promise<void> {
   const { root, checkout, branchGuard } = workspace;

@@ -10,7 +10,7 @@ import { Roots } from "./checkout/paths.ts";
 import { provision } from "./checkout/provision.ts";
 import { nodeCommands, rebuild } from "./checkout/rebuild.ts";
 import { runCheck } from "./checks/run-check.ts";
-import { mergeMessage } from "./commit-message.ts";
+import { maskedWords, mergeMessage } from "./commit-message.ts";
 import { realPath, removeFolder } from "./disk.ts";
 import { GoalError } from "./errors.ts";
 import { currentBranch } from "./git/branch-guard.ts";
@@ -171,7 +171,7 @@ async function mergeIn(checkout: Repository, job: MergeJob): Promise<{ commit: s
     if (!unmerged) throw error;
     return { conflicts: [...new Set(unmerged)] };
   }
-  const message = mergeMessage(goal.state, into);
+  const message = mergeMessage(maskedWords(goal.state, ports.mask), into);
   const commit = await checkout.commitTree(
     await checkout.git(["write-tree"]),
     [base, tip],

@@ -2,7 +2,7 @@
 
 import { listed } from "@pi2/ai/text";
 import type { Baseline, Verification } from "./checks/result.ts";
-import { roundMessage } from "./commit-message.ts";
+import { maskedWords, roundMessage } from "./commit-message.ts";
 import { observe, remedyFor } from "./monitor.ts";
 import type { Ending } from "./report.ts";
 import type { GoalState } from "./state.ts";
@@ -35,6 +35,7 @@ export interface RoundPorts {
   snapshot(): Promise<string | undefined>;
   /** Gets each round that is worth keeping. */
   commit?(message: string): Promise<unknown>;
+  mask?(text: string): string;
   /** Whether a message from the user waits for the model. */
   hasMessages?(): boolean;
   canEscalate(): boolean;
@@ -153,7 +154,7 @@ async function recordRound(ports: RoundPorts, verification: Verification): Promi
   });
   const best = trend === "better" ? await ports.snapshot() : state.snapshots.best;
   if (round > 0 && !(unchanged && passed) && (passed || trend === "better" || (progress && trend === "same")))
-    await ports.commit?.(roundMessage(state, verification));
+    await ports.commit?.(roundMessage(maskedWords(state, ports.mask), verification));
   const isWorse = round > 0 && trend === "worse" && !passed;
   const earlier = state.rounds.map((old) => ({
     ...old,

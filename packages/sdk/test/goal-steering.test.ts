@@ -38,8 +38,12 @@ test.for([undefined, "work"])(
 test("with no round left, the user hears that the message was not read", async (context) => {
   const rig = await repository(context, round("touch made"));
   const send = duringChecks(rig);
-  await rig.goal({ branch: "work", max_turns: 1 }, { onEvent: (event) => rig.events.push(event) && send(event) });
+  const run = await rig.goal(
+    { branch: "work", max_turns: 1 },
+    { onEvent: (event) => rig.events.push(event) && send(event) },
+  );
   expect(rig.notices()).toContain(`The goal ended before the model could read: ${TEXT}`);
+  expect((await rig.show(run)).warnings).toContain(rig.notices().at(-1));
 });
 
 test.for([undefined, "work"])(

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { call } from "#test-support";
+import { call, needs } from "#test-support";
+import { freshBranchName } from "../src/manage/index.ts";
 import { AS_TEXT, bash, CALC, round } from "./goal-project.ts";
 import { repository } from "./review-harness.ts";
 
@@ -51,6 +52,19 @@ test("secrets are masked, even for a goal in yolo, and a secret file has no diff
     { path: ".env", not_shown: "secret", patch: "" },
     { path: "made", added: 1 },
   ]);
+});
+
+test("a secret in the goal's text is in no event, commit, log or branch name, not even in part", async (context) => {
+  needs(context, "bwrap");
+  const { goal, sh, events, setup } = await repository(context, round("touch made"), {
+    "app/.env": `API_TOKEN=${SECRET}\n`,
+  });
+  const text = `${"a".repeat(58)}/${SECRET} is the address`;
+  const { session } = await goal({ goal: text, branch: "work" }, { mode: "auto" });
+  const name = await freshBranchName(await setup(), `Use ${SECRET}`);
+  const written = [JSON.stringify(events), sh(`git log work; cat '${session}'`), name].join("\n");
+  expect(written).toContain("REDACTED");
+  expect(written.toLowerCase()).not.toContain("made-up");
 });
 
 test("one huge file does not hide the diff of the others", async (context) => {

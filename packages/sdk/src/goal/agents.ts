@@ -49,10 +49,10 @@ export function confinementOf({ permissions, options }: Runtime): GoalState["con
 }
 
 /** Logs the goal as a message, so that a session whose work is done in checkouts has a file and a title. */
-export function logGoalMessage({ conversation, setup }: Runtime, goal: string): Promise<void> {
+export function logGoalMessage({ conversation, toolbox }: Runtime, goal: string): Promise<void> {
   return conversation.agent.record({
     type: "message",
-    message: { role: "user", content: [{ type: "text", text: setup.redactor.redact(`Goal: ${goal}`) }] },
+    message: { role: "user", content: [{ type: "text", text: toolbox.redactor.redact(`Goal: ${goal}`) }] },
   });
 }
 

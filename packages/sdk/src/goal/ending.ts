@@ -1,6 +1,7 @@
 import { closeSync, constants, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
+import { oneLine } from "@pi2/ai/text";
 import type { GoalEnd, StoredGoal } from "@pi2/goal";
 import { realPath } from "@pi2/tools/internal";
 import { foldersDownTo, type Places } from "../config/places.ts";
@@ -11,6 +12,12 @@ import type { Runtime } from "../runtime/runtime.ts";
 import { redactJson } from "../setup/secrets.ts";
 
 const REPORT_VERSION = 1;
+
+/** For what the user sent to a goal that had no round left for it. */
+export function unreadWarning({ conversation, toolbox }: Runtime): string | undefined {
+  const text = toolbox.redactor.redact(conversation.agent.state.queued.steering.join(" "));
+  return text ? `The goal ended before the model could read: ${oneLine(text)}` : undefined;
+}
 
 /** Opens the pull request, logs the ending, writes the report and runs the user's command.
  * None can change the outcome, so their failures are notices. */
@@ -30,7 +37,7 @@ export async function reportEnd(runtime: Runtime, goal: StoredGoal, end: GoalEnd
   };
 
   end.report = redactJson(end.report, toolbox.redactor);
-  const ending: GoalEnding = { report: end.report };
+  const ending: GoalEnding = { report: end.report, unread: unreadWarning(runtime) };
   await attempt("read the goal's diff", async () => {
     if (end.report.branch) ending.diff = await branchDiff(setup, toolbox.redactor, goal);
     else if (end.report.changed.length > 0)
@@ -48,7 +55,14 @@ export async function reportEnd(runtime: Runtime, goal: StoredGoal, end: GoalEnd
     const { outcome, reason } = end.report;
     if (conversation.agent.state.messages.length > 0)
       await conversation.agent.record(noteEntry(endingNote(end.report, origin.commit, branch !== undefined)));
-    conversation.journal.appendForDisplay({ type: "ending", of: "goal", outcome, reason, ...ending });
+    conversation.journal.appendForDisplay({
+      type: "ending",
+      of: "goal",
+      outcome,
+      reason,
+      report: end.report,
+      diff: ending.diff,
+    });
     conversation.journal.sync();
   });
   if (report && !(await attempt("write the report", () => writeReport(report, end, setup.places)))) {

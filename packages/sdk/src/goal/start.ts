@@ -2,7 +2,7 @@ import { fstatSync, lstatSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Effect } from "@pi2/agent-core";
 import { unfinishedTurnNote } from "@pi2/agent-core/internal";
-import { oneLine, UsageError } from "@pi2/ai/text";
+import { UsageError } from "@pi2/ai/text";
 import { type GoalChanges, type GoalEnd, type GoalPorts, type GoalSpec, runGoal, type StoredGoal } from "@pi2/goal";
 import { BaselineError, whileRunning } from "@pi2/goal/internal";
 import { markSpan } from "@pi2/session/internal";
@@ -12,7 +12,7 @@ import type { Runtime } from "../runtime/runtime.ts";
 import { asUsageError, findGoal, goalsOf } from "../session/goals.ts";
 import { commandEnvironment, redactJson } from "../setup/secrets.ts";
 import { commandsOf, confinementOf, goalAgent, logGoalMessage, requirePermitted } from "./agents.ts";
-import { reportEnd } from "./ending.ts";
+import { reportEnd, unreadWarning } from "./ending.ts";
 import { changesOf, checkSize, newGoalOf } from "./spec.ts";
 
 export function startGoal(runtime: Runtime, input: GoalInput): Promise<GoalEnd> {
@@ -43,19 +43,17 @@ async function runStoredGoal(
   if (!onCluster && (changes.budget ?? goal.spec.budget) !== undefined) await runtime.ledger.requirePrices();
   runtime.permissions.runningGoals++;
   try {
+    // The goal's text may hold a secret, and goes into events and commits before any call has led to a search.
+    await runtime.toolbox.redactor.source?.findFor([{ kind: "unknown" }], "after");
     if (pr) await (await import("./pull-request.ts")).checkPullRequest(runtime, goal);
     const end = await (onCluster
       ? whileRunning(goal, changes, commandEnvironment(runtime.setup), async () =>
           (await import("./cluster.ts")).runOnCluster(runtime, goal),
         )
       : runGoal(goal, portsOf(runtime, goal), changes));
-    const unread = runtime.conversation.agent.state.queued.steering;
-    if (unread.length > 0)
-      runtime.bus.emit({
-        type: "notice",
-        message: `The goal ended before the model could read: ${oneLine(unread.join(" "))}`,
-      });
     await reportEnd(runtime, goal, end);
+    const unread = unreadWarning(runtime);
+    if (unread) runtime.bus.emit({ type: "notice", message: unread });
     runtime.bus.emit(end);
     return end;
   } catch (error) {
@@ -75,7 +73,7 @@ function portsOf(runtime: Runtime, goal: StoredGoal): GoalPorts {
     signal: runtime.lock.signal,
     mask: (text) => runtime.toolbox.redactor.redact(text),
     onEvent: (event) =>
-      runtime.bus.emit(event.type === "goal_start" ? redactJson(event, runtime.setup.redactor) : event),
+      runtime.bus.emit(event.type === "goal_start" ? redactJson(event, runtime.toolbox.redactor) : event),
     isOutput: (path) => path === goal.spec.report || isStandardStream(path),
     watchSpend: (budget, onSpend) => runtime.ledger.watch(budget, onSpend),
     async openAgent({ root, cwd, env, task }) {

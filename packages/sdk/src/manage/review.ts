@@ -77,5 +77,7 @@ export const restrictionsOfGoal = (setup: Setup, id: string): Promise<GoalRestri
 export const freshBranchName = (setup: Setup, goal: string): Promise<string> =>
   withGoals(async () => {
     const { freshBranchName } = await import("@pi2/goal/internal");
-    return freshBranchName(setup.places.root, commandEnvironment(setup), setup.redactor.redact(goal));
+    const redactor = await (await import("../review/masking.ts")).fullRedactor(setup);
+    const words = redactor.redact(goal).replace(/\[REDACTED:[^\]]*\]/g, "");
+    return freshBranchName(setup.places.root, commandEnvironment(setup), words);
   });

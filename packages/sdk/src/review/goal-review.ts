@@ -15,6 +15,8 @@ import type { RunReference, RunReview, RunState } from "./types.ts";
 export interface GoalEnding {
   report: GoalReport;
   diff?: BranchDiff;
+  /** A warning, if a message came too late. */
+  unread?: string;
 }
 
 export async function reviewGoal(setup: Setup, run: RunReference, redactor: Redactor): Promise<RunReview> {
@@ -100,7 +102,7 @@ async function endingSoFar(setup: Setup, goal: StoredGoal, redactor: Redactor): 
 }
 
 /** What the report itself tells. */
-export function accountOf({ report, diff }: GoalEnding, state: RunState = report.outcome): RunReview {
+export function accountOf({ report, diff, unread }: GoalEnding, state: RunState = report.outcome): RunReview {
   const { id, outcome, proof, proved_by, changed_tests, summary, refused, kept, usage, cost_usd } = report;
   const wasAccepted = state === "done" && outcome === "review";
   return {
@@ -118,7 +120,7 @@ export function accountOf({ report, diff }: GoalEnding, state: RunState = report
     proved_by,
     changed_tests,
     summary,
-    warnings: warningsOf(report, diff),
+    warnings: [...warningsOf(report, diff), ...(unread ? [unread] : [])],
     refused,
     // A branch has only what is committed.
     files: reviewFiles(diff, diff && report.branch ? [] : report.changed, changed_tests),
