@@ -95,6 +95,14 @@ describe("a background job", () => {
     expect(await t.type("y\nb\na\n\x04")).toBe("got y\na\nb\n[job 1 has ended.]\n[Exit code 0.]");
   });
 
+  test("shows what Python prints at once, and a command that wanted input is told how", async (context) => {
+    needs(context, "python3");
+    const t = jobsIn();
+    await t.start(`python3 -c 'import time; print("listening"); time.sleep(600)'`, { background: true });
+    expect((await t.job("read", { timeout: 20 })).text).toMatch(/^listening\n/);
+    expect((await t.start("python3 -c 'input()'", {})).text).toContain("use terminal: true");
+  });
+
   test("goes on when a wait is interrupted, and a flood is clipped", async () => {
     const t = jobsIn();
     await t.start("seq 50000; touch done; sleep 600", { background: true });

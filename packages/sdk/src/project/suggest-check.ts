@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
-import { textOf } from "./read.ts";
+import { bytesOf, textOf } from "./read.ts";
 
 /** The command that runs the tests of the project in `folder`, as far as its files show. */
 export function suggestCheck(folder: string): string | undefined {
@@ -43,7 +43,7 @@ function pythonCheck(folder: string): string | undefined {
   if (!first && !namesPytest) return undefined;
   const environment = [".venv", "venv"].find((name) => existsSync(join(folder, name, "bin/python")));
   const python = environment ? `${environment}/bin/python` : "python3";
-  if (namesPytest || !textOf(join(folder, first ?? "")).includes("unittest")) return `${python} -m pytest`;
+  if (namesPytest || !bytesOf(join(folder, first ?? ""))?.includes("unittest")) return `${python} -m pytest`;
   const place = first?.includes("/") ? first.split("/")[0] : undefined;
   return `${python} -m unittest${place && !existsSync(join(folder, place, "__init__.py")) ? ` discover -s ${place}` : ""}`;
 }

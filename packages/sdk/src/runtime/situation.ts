@@ -10,7 +10,7 @@ const NAMESPACE = "pi2.situation";
 const VERSION = 1;
 const CHANGE = "[This has changed. ";
 /** A look at each file for changes takes time, which only a person at a prompt does not notice. */
-const MAX_FILES = { withPerson: 10_000, otherwise: 300 };
+const MAX_FILES = { withPerson: 10_000, otherwise: 150 };
 const MAX_NAMED = 3;
 
 const MODES: Record<Mode, string> = {

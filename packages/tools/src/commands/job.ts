@@ -14,8 +14,8 @@ import { CTRL_C, CTRL_D, TypedInput } from "./typed-input.ts";
 
 /** How long a start on a terminal, or typing, waits for the program's answer. */
 const ANSWER_SECONDS = 10;
-/** Output counts as complete after this long without more: soon at a prompt, later without one. */
-const QUIET_MS = { atPrompt: 150, otherwise: 2000 };
+/** Output counts as complete after this long without more. An editor pauses while it draws its screen. */
+const QUIET_MS = { atPrompt: 150, onFullScreen: 700, otherwise: 2000 };
 
 /** Starts a program that runs until it ends, is stopped, has had its `seconds`, or the toolbox is disposed of. */
 export async function startJob(
@@ -107,7 +107,8 @@ async function type(
 function waitForAnswer(job: RunningJob, seconds: number | undefined, { signal, progress }: ToolContext) {
   const [{ changes }, began] = [job, performance.now()];
   const hasAnswered = () => {
-    if (job.changes > changes && job.isPrompting) return job.quietMs > QUIET_MS.atPrompt;
+    if (job.changes > changes && job.isPrompting)
+      return job.quietMs > QUIET_MS[job.screen?.isFull ? "onFullScreen" : "atPrompt"];
     // A program that has printed nothing yet may still be starting.
     const quietMs = Math.min(job.quietMs, performance.now() - began);
     return seconds === undefined && (job.changes > 0 || !job.screen) && quietMs > QUIET_MS.otherwise;

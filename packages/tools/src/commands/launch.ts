@@ -50,7 +50,9 @@ export function launch(
   { argv, cwd, sandbox, permit, role }: Launch,
   input = false,
 ): Promise<Child> {
-  const options = { cwd, merged: true, input, overrides: toolbox.envOverrides, permit, role };
+  // Into a pipe, Python would hold back a server's "listening on" for good.
+  const overrides = { ...(role === "job" && { PYTHONUNBUFFERED: "1" }), ...toolbox.envOverrides };
+  const options = { cwd, merged: true, input, overrides, permit, role };
   return (sandbox ?? processesOf(toolbox)).start(argv, options);
 }
 

@@ -20,6 +20,8 @@ import { RunningJob } from "./running-job.ts";
 /** Nobody can watch more than this, and a front end would have to queue it. */
 const PROGRESS_CHARS_PER_SECOND = 256_000;
 
+const WANTS_INPUT = /EOFError: EOF when reading|BdbQuit|is not a (tty|terminal)\b|\/dev\/tty: No such device/i;
+
 export type Ending = "exit" | "timeout" | "abort";
 
 interface RunLimits {
@@ -90,6 +92,7 @@ export async function runCommand(
     ending === "timeout" && `[Timed out after ${seconds} s. Use bash with a longer timeout, or with background.]`,
     ending === "abort" && "[Interrupted.]",
     ending === "exit" && exit.exitCode !== 0 && describeExit(exit),
+    isError && hasJobTool(context) && WANTS_INPUT.test(output.slice(-500)) && "[To type into it, use terminal: true.]",
     ending === "exit" && asJob && `[Left running as ${asJob}]`,
     ...ofSandbox,
   ];

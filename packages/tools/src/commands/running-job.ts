@@ -29,6 +29,8 @@ export interface JobOptions {
 export interface JobEnding extends Exit {
   stopped: boolean;
   timedOut: boolean;
+  /** By `performance.now()`. */
+  at: number;
   /** How it ended, and what the sandbox had to do with that, for the model. */
   notes: string[];
 }
@@ -100,7 +102,7 @@ export class RunningJob {
   }
 
   get ms(): number {
-    return Math.round(performance.now() - this.#began);
+    return Math.round((this.ending?.at ?? performance.now()) - this.#began);
   }
 
   get hasUnread(): boolean {
@@ -211,7 +213,7 @@ export class RunningJob {
     ];
     this.#log?.write(["", ...notes, ""].join("\n"));
     this.#log?.close();
-    this.ending = { ...exit, stopped, timedOut, notes };
+    this.ending = { ...exit, stopped, timedOut, notes, at: performance.now() };
     const { exitCode: exit_code, signal } = exit;
     this.#toolbox.onJob?.({ type: "job_end", job_id: id, command, exit_code, signal, stopped, ms: this.ms });
   }
