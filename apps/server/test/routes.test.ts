@@ -301,7 +301,9 @@ test("each route of the table is served, with or without the token as it says, a
     const { status } = await clientOf(server.url, null).send(address, { method });
     expect([path, status]).toEqual([path, token ? 401 : path.endsWith("/") ? 302 : 200]);
     expect(await send(address, { method: "PUT" })).toMatchObject({ status: 405, headers: { allow: method } });
-    if (body) expect((await send(address, { body: {} })).body.message).toBe(`"${body.required}" must be a string.`);
+    if (!body) continue;
+    const [wrong, why] = body.required.length > 0 ? [{}, `"${body.required}" must be a string.`] : [{ x: 1 }, 'no field "x"'];
+    expect((await send(address, { body: wrong })).body.message).toContain(why);
   }
 });
 
