@@ -302,7 +302,8 @@ test("each route of the table is served, with or without the token as it says, a
     expect([path, status]).toEqual([path, token ? 401 : path.endsWith("/") ? 302 : 200]);
     expect(await send(address, { method: "PUT" })).toMatchObject({ status: 405, headers: { allow: method } });
     if (!body) continue;
-    const [wrong, why] = body.required.length > 0 ? [{}, `"${body.required}" must be a string.`] : [{ x: 1 }, 'no field "x"'];
+    const [wrong, why] =
+      body.required.length > 0 ? [{}, `"${body.required}" must be a string.`] : [{ x: 1 }, 'no field "x"'];
     expect((await send(address, { body: wrong })).body.message).toContain(why);
   }
 });

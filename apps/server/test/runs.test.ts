@@ -1,6 +1,8 @@
 // Runs that real terminal processes started, through the routes.
 import { existsSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
+import { Runs } from "@pi2/host/runs";
+import { findPlaces } from "@pi2/sdk/manage";
 import { expect, test } from "vitest";
 import { call } from "#test-support";
 import { mergeOptions, whyOnlyWatched } from "../src/runs/bounds.ts";
@@ -89,7 +91,7 @@ test("a run with more powers can be watched, refused and stopped, and resumes wi
 
 test("a detached turn's question is answered once, never for good, and a stopped one resumes with its restrictions", async (context) => {
   const write = (path) => call("write_file", { path, content: "x" });
-  const { terminal, becomes, act, follow, command, read } = await setUpRuns(context, [], AUTO);
+  const { terminal, becomes, act, follow, command, read, place } = await setUpRuns(context, [], AUTO);
   await terminal([write("a"), "Made."], ["--detach", "--mode", "strict", "-p", "Make a"]);
   const asking = await becomes("Make a", "waiting");
   const { permission_id } = await (await follow(sessionOf(asking))).until("permission_request");
@@ -99,13 +101,20 @@ test("a detached turn's question is answered once, never for good, and a stopped
   await becomes("Make a", "done");
   expect(read("a")).toBe("x");
 
-  await terminal([write("b"), "Went on."], ["--detach", "--mode", "strict", "-p", "Make b"]);
+  await terminal(
+    [write("b"), call("read_file", { path: "a" }), "Went on."],
+    ["--detach", "--mode", "strict", "--deny", "read(a)", "-p", "Make b"],
+  );
   const stopped = await becomes("Make b", "waiting");
   await act(stopped, "commands", { type: "abort" });
   await becomes("Make b", "aborted");
   await until(async () => (await act(stopped, "resume")).status === 202);
   expect((await becomes("Make b", "done")).id).toBe(stopped.id);
   expect((await command(sessionOf(stopped), "state")).body.mode).toBe("strict");
+  expect((await command(sessionOf(stopped), "transcript")).body.events.at(-1).denied).toHaveLength(1);
+  // And they are there for the next resume.
+  const runs = new Runs(findPlaces(place.cwd, [], place.env));
+  expect(runs.confinementOf(stopped)).toMatchObject({ mode: "strict", deny: ["read(a)"] });
 });
 
 test("goals on branches run side by side, and a server that stops leaves them to be resumed", async (context) => {

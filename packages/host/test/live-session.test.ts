@@ -165,7 +165,8 @@ test("a pool's session comes back with its settings, and its numbering goes on",
   await pool.release("a");
   await pool.execute("a", { type: "prompt", text: "2" });
   expect(await pool.execute("a", { type: "state" })).toMatchObject({ mode: "read-only", turn: 2 });
-  expect(await pool.use("a", async (live) => live.lastEventId)).toBe(before * 2);
+  // The first event is the answer to `set_mode`.
+  expect(await pool.use("a", async (live) => live.lastEventId)).toBe(before + (before - 1));
   expect(await pool.list()).toMatchObject([{ id: "a", busy: false }]);
 });
 

@@ -162,7 +162,7 @@ export class RunHost {
     const { mode } = await this.#session.execute({ type: "state" });
     if (mode === this.#confinement?.mode) return;
     const { deny = [], sandbox } = this.#options;
-    this.#confinement = { cwd: this.#places.cwd, mode, deny: [...deny], sandbox };
+    this.#confinement = { cwd: this.#places.cwd, deny: [...deny], sandbox, ...this.#confinement, mode };
     if (this.#shown && isUnderWay(this.#shown)) this.#write(this.#shown);
     this.#tellClients();
   }
@@ -171,7 +171,13 @@ export class RunHost {
     // The run before it is over, though the session was never idle.
     if (this.#latest) this.#refresh(false);
     const project = this.#places.root;
-    const earlier = this.#runs.read({ id: given.id, project })?.run;
+    const { run: earlier, confinement: had } = this.#runs.read({ id: given.id, project }) ?? {};
+    const now = this.#confinement;
+    // A pool resumes a run with restrictions that are not among its options.
+    if (had && now) {
+      const deny = [...new Set([...had.deny, ...now.deny])];
+      this.#confinement = { ...now, cwd: had.cwd, deny, sandbox: now.sandbox ?? (had.sandbox || undefined) };
+    }
     const kept = earlier && { started_at: earlier.started_at, title: earlier.title, trend: earlier.trend };
     this.#latest = newRun({ project, ...given, ...kept });
   }
