@@ -54,7 +54,7 @@ export function whileRunning(
   return goal.store.whileLocked(goal, async () => {
     const { state } = goal;
     const { spec, outcome, monitor } = state;
-    if (outcome === "done") throw new GoalError(`That goal is done: ${spec.goal.split("\n")[0]}`);
+    if (outcome === "done") throw new GoalError(`That goal is done. To see it: pi2 show ${goal.id}`);
     state.spec = changedSpec(spec, changes);
     // Resuming a stuck goal resets its count of rounds without progress.
     if (outcome === "stuck") state.monitor = { ...monitor, stale: 0 };

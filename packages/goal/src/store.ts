@@ -60,11 +60,10 @@ export class GoalStore {
     const matches = onBranch ? [onBranch.folder] : folders.filter((folder) => idOf(folder).startsWith(reference));
     if (matches.length === 1) return new StoredGoal(this, matches[0] as string);
     const candidates = this.list().filter(({ folder }) => matches.length === 0 || matches.includes(folder));
+    // Not their texts, which are stored as they were given, with any secret.
     const rows = candidates
       .slice(0, MAX_LISTED)
-      .map(
-        ({ id, outcome = "unfinished", spec }) => `\n  ${id}  ${outcome}  ${spec.goal.split("\n")[0]?.slice(0, 60)}`,
-      );
+      .map(({ id, outcome = "unfinished", spec }) => `\n  ${id}  ${outcome}  ${spec.branch ?? "in place"}`);
     throw new GoalError(
       `"${reference}" names ${matches.length || "no"} goals of this project. Give one of:${rows.join("")}`,
     );
@@ -179,12 +178,10 @@ export class GoalStore {
   }
 }
 
-export function requireAcceptable({ id, outcome, spec }: StoredGoal): void {
+export function requireAcceptable({ id, outcome }: StoredGoal): void {
   if (outcome === "review" || outcome === "done") return;
   const how = outcome ? `ended as ${outcome}` : "has not ended";
-  throw new GoalError(
-    `Only a goal in review can be accepted, and "${spec.goal.split("\n")[0]}" ${how}. To go on with it: pi2 resume ${id}`,
-  );
+  throw new GoalError(`Only a goal in review can be accepted, and ${id} ${how}. To go on with it: pi2 resume ${id}`);
 }
 
 /** When the goal was created. */

@@ -56,13 +56,14 @@ test("secrets are masked, even for a goal in yolo, and a secret file has no diff
 
 test("a secret in the goal's text is in no event, commit, log or branch name, not even in part", async (context) => {
   needs(context, "bwrap");
-  const { goal, sh, events, setup } = await repository(context, round("touch made"), {
+  const { goal, sh, events, setup, accept } = await repository(context, round("touch made"), {
     "app/.env": `API_TOKEN=${SECRET}\n`,
   });
   const text = `${"a".repeat(58)}/${SECRET} is the address`;
   const { session } = await goal({ goal: text, branch: "work" }, { mode: "auto" });
   const name = await freshBranchName(await setup(), `Use ${SECRET}`);
-  const written = [JSON.stringify(events), sh(`git log work; cat '${session}'`), name].join("\n");
+  const answers = [await accept({}), await accept({ id: "none" }).catch(({ message }) => message)];
+  const written = [JSON.stringify([events, answers]), sh(`git log work; cat '${session}'`), name].join("\n");
   expect(written).toContain("REDACTED");
   expect(written.toLowerCase()).not.toContain("made-up");
 });

@@ -45,7 +45,8 @@ export async function undoGoal(setup: Setup, request: UndoRequest = {}): Promise
   if (!session) throw new UsageError("That goal ran without a session, so it has no checkpoints.");
   return inSession(setup, session, async (journal, snapshots) => {
     const reversal = await undoSpan(journal, snapshots, optionsOf(request, setup));
-    return shown({ ...reversalReport("undo", reversal, request.dryRun), prompt: spec.goal }, request);
+    const prompt = (await (await import("../review/masking.ts")).fullRedactor(setup)).redact(spec.goal);
+    return shown({ ...reversalReport("undo", reversal, request.dryRun), prompt }, request);
   });
 }
 

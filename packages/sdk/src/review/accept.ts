@@ -43,7 +43,7 @@ export async function acceptGoal(
   return {
     id,
     outcome: outcome === "done" ? "done" : "review",
-    goal: setup.redactor.redact(spec.goal),
+    goal: (await fullRedactor(setup)).redact(spec.goal),
     branch: state.tip === null ? undefined : spec.branch,
     pull_request: state.pullRequest,
     merge,
