@@ -3,7 +3,7 @@ import root from "../../package.json" with { type: "json" };
 import { leanBlessed } from "../../packages/tui/lean-blessed.mjs";
 import { buildApp } from "../../packages/web-ui/build.ts";
 import { bundledNotices } from "../../scripts/notices.mjs";
-import { mergeStart } from "./bundling/merge-start.ts";
+import { announceImports, mergeStart } from "./bundling/merge-start.ts";
 import { lightHeaders, requiredBuiltins } from "./bundling/plugins.ts";
 
 const notices = bundledNotices();
@@ -23,6 +23,7 @@ export default defineConfig({
   define: { PI2_VERSION: JSON.stringify(root.version), __filename: "import.meta.filename" },
   async onSuccess() {
     await Promise.all([mergeStart("dist", { minify: true }), buildApp("dist/chat", [notices.plugin])]);
+    announceImports("dist");
     notices.write("dist/NOTICES.txt");
   },
   esbuildPlugins: [lightHeaders, requiredBuiltins, leanBlessed, notices.plugin],

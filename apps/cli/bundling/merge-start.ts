@@ -58,3 +58,12 @@ export async function mergeStart(folder: string, { minify }: { minify: boolean }
   for (const name of merged) rmSync(join(folder, name));
   writeFileSync(join(folder, start), outputFiles[0].text);
 }
+
+/** Lets src/runs/keep-code.ts act before each lazy import. */
+export function announceImports(folder: string): void {
+  for (const name of readdirSync(folder).filter((name) => /-\w{8}\.js$/.test(name))) {
+    const code = readFileSync(join(folder, name), "utf8");
+    const announced = code.replace(/\bimport\(("\.\/[\w.-]+-\w{8}\.js")\)/g, "import((globalThis.pi2Loads?.(),$1))");
+    if (announced !== code) writeFileSync(join(folder, name), announced);
+  }
+}

@@ -13,7 +13,7 @@ import { jsonPrinter, textPrinter } from "../printers.ts";
 import { hasConsole, run } from "../run.ts";
 import { exitCodeOf, runsOf, standing } from "../run-state.ts";
 import { onEndingSignal } from "../signals.ts";
-import { connect, ending } from "./commands.ts";
+import { asking, connect, ending } from "./commands.ts";
 
 /** `pi2 attach`. However this process ends, the run goes on. Resolves to the exit code. */
 export async function attach(reference: string, flags: Flags, output: Output): Promise<number> {
@@ -83,7 +83,7 @@ async function follow(runs: Runs, found: RunInfo, client: RunClient | undefined,
     if (flags.json) return;
     showGoalEvent(event, screen);
     if (event.type === "permission_request" || event.type === "question")
-      output.note(`${event.prompt}\nTo answer: pi2 send ${found.id} TEXT`, "yellow");
+      output.note(asking(found.id, event), "yellow");
   };
   output.onClosed = () => process.exit(EXIT.failed);
   if (client) await showFrom(client, {}, show).catch(() => {});

@@ -70,10 +70,24 @@ export async function runCommand(
     const { queued = [] } = (await client?.execute({ type: "abort" }).catch(() => undefined)) ?? {};
     for (const message of queued) output.note(`The model never saw this message: ${oneLine(message)}`, "yellow");
   }
+  if (name === "wait" && client) tellQuestions(client, output);
   const ended = await ending(runs, run, client);
   print(standing(ended), ended);
   return name === "wait" ? exitCodeOf(ended) : EXIT.done;
 }
+
+/** Or a wait for a run that itself waits would look like work. */
+function tellQuestions(client: RunClient, output: Output): void {
+  let told: string | undefined;
+  const tell = ({ run, question } = client.status) => {
+    if (question && question.prompt !== told) output.note(asking(run.id, question), "yellow");
+    told = question?.prompt;
+  };
+  client.onStatus(tell);
+  tell();
+}
+
+export const asking = (id: string, { prompt }: Question) => `${prompt}\nTo answer: pi2 send ${id} TEXT`;
 
 async function send(client: RunClient, text: string) {
   // Whoever typed this cannot have read a question that came since, as after another client's answer.
@@ -98,7 +112,9 @@ async function send(client: RunClient, text: string) {
   const started = new Promise((resolve) =>
     client.on(({ type }) => startsTurn && type === "turn_start" && resolve(type)),
   );
-  await Promise.race([client.execute({ type: "steer", text }), started]);
+  await Promise.race([client.execute({ type: "steer", text }), started]).catch((error: unknown) => {
+    throw error instanceof RpcError ? new UsageError(`Nothing was sent. ${error.message}`) : error;
+  });
   return { sent: "steer", message: "Sent. The model reads it before its next step." };
 }
 

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { isUnderWay, type RunInfo, type Runs } from "@pi2/host/runs";
 import { MODES, UsageError } from "@pi2/sdk";
 import { findPlaces } from "@pi2/sdk/manage";
@@ -6,7 +7,9 @@ import type { FrontEnd } from "../front-end.ts";
 import type { Output } from "../output.ts";
 import { run } from "../run.ts";
 import { runsOf } from "../run-state.ts";
+import { connect } from "./commands.ts";
 
+const CLOSING_MS = 1000;
 const GO_ON = "You were stopped before you had finished. Check how far you got, and go on with the task.";
 
 /** `pi2 resume`. Resolves to the exit code. */
@@ -18,6 +21,10 @@ export async function resume(reference: string, given: Flags, output: Output): P
     throw new UsageError(`The run ${id} is still running in another process. See it with: pi2 attach ${id}`);
   if (kind === "session" && (state === "done" || state === "discarded"))
     throw new UsageError(`The run ${id} is ${state}. To go on with its conversation: pi2 attach ${id}`);
+  // Its process stays, and has the session open, for as long as someone looks.
+  const client = await connect(runs, found);
+  if (client && (await Promise.race([client.closed, sleep(CLOSING_MS, "stays")])) === "stays")
+    throw new UsageError(`A console is still attached to the run ${id}, or a page is. Leave that, and try again.`);
   const elsewhere = project === findPlaces(given.directory ?? ".", [], process.env).root ? {} : { directory: project };
   const flags: Flags =
     kind === "goal"

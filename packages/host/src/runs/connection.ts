@@ -11,6 +11,13 @@ const FLUSH_MS = 1000;
 
 type Request = { id?: RequestId } & (Command | AttachRequest);
 
+interface Host {
+  /** Called when a request may have changed the session without an event. */
+  changed(): void;
+  /** Whether a message would no longer reach the work that it is meant for. */
+  isOver(): boolean;
+}
+
 /** One client of a run's socket. Its commands go on when it leaves. */
 export class Connection {
   /** Resolves when the client has gone. */
@@ -19,17 +26,16 @@ export class Connection {
   attached = false;
   readonly #socket: Socket;
   readonly #session: LiveSession;
-  /** Called when a request may have changed the session without an event. */
-  readonly #changed: () => void;
+  readonly #host: Host;
   readonly #answering = new Set<Promise<void>>();
   #detach: () => void;
   /** The events that must follow a snapshot which is still being read. */
   #held?: SessionEvent[];
 
-  constructor(socket: Socket, session: LiveSession, changed: () => void) {
+  constructor(socket: Socket, session: LiveSession, host: Host) {
     this.#socket = socket;
     this.#session = session;
-    this.#changed = changed;
+    this.#host = host;
     const { model, provider } = session.state.model;
     this.send({ type: "ready", model, provider, protocol: PROTOCOL });
     this.#detach = this.#listen();
@@ -70,7 +76,10 @@ export class Connection {
       const { id, ...request } = parse(line);
       request_id = id;
       if (request.type === "attach") return await this.#attach(request as AttachRequest, id);
-      const answer = await this.#session.execute(request as Command).finally(this.#changed);
+      // It would start a turn in the user's own files, also after a goal on a branch, and nobody would see that.
+      if ((request.type === "steer" || request.type === "follow_up") && !this.attached && this.#host.isOver())
+        throw new Error("The run has ended.");
+      const answer = await this.#session.execute(request as Command).finally(this.#host.changed);
       this.send({ ...answer, request_id });
     } catch (error) {
       this.send({ type: "error", message: (error as Error).message, recoverable: true, request_id });

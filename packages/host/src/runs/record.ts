@@ -32,6 +32,8 @@ export interface RunRecord {
   run: RunInfo;
   /** The name of its process's socket, which takes connections for as long as the run is under way. */
   socket?: string;
+  /** It still names the run when the branch has gone, as when the goal made nothing. */
+  askedBranch?: string;
   /** What its session must keep when it is opened again. */
   confinement?: { cwd: string; mode: Mode; deny: string[]; sandbox?: boolean };
 }

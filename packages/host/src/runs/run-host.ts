@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { mkdirSync } from "node:fs";
+import type { Socket } from "node:net";
 import { dirname } from "node:path";
 import { type SessionEvent, type SessionOptions, UsageError } from "@pi2/sdk";
 import { Bus, oneLine, orNothing, type Places, placesOf } from "@pi2/sdk/internal";
@@ -29,6 +30,7 @@ export class RunHost {
   /** As it was last written. */
   #shown?: RunInfo;
   #confinement?: RunRecord["confinement"];
+  #askedBranch?: string;
   #status = "";
   /** Work that is to be a run has been asked for, and is not over. */
   #working = 0;
@@ -134,7 +136,7 @@ export class RunHost {
     const path = this.#runs.socketPath(name);
     const open = async () => {
       mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-      return listen(path, (socket) => this.#accept(new Connection(socket, this.#session, () => this.#onCommand())));
+      return listen(path, (socket) => this.#accept(socket));
     };
     this.#socket ??= { name, listening: open() };
     await this.#socket.listening.catch((error: Error) => {
@@ -144,7 +146,11 @@ export class RunHost {
     await this.#noteConfinement();
   }
 
-  #accept(connection: Connection): void {
+  #accept(socket: Socket): void {
+    const connection = new Connection(socket, this.#session, {
+      changed: () => this.#onCommand(),
+      isOver: () => !this.#socket || (this.#latest?.kind === "goal" && !isUnderWay(this.#latest)),
+    });
     this.#connections.add(connection);
     if (this.#status) connection.send(JSON.parse(this.#status));
     void connection.closed.then(() => {
@@ -179,6 +185,7 @@ export class RunHost {
       this.#confinement = { ...now, cwd: had.cwd, deny, sandbox: now.sandbox ?? (had.sandbox || undefined) };
     }
     const kept = earlier && { started_at: earlier.started_at, title: earlier.title, trend: earlier.trend };
+    this.#askedBranch = given.branch ?? undefined;
     this.#latest = newRun({ project, ...given, ...kept });
   }
 
@@ -218,7 +225,11 @@ export class RunHost {
       return { ...now, state: "interrupted", reason: "Its process was told to end before its work did." };
     // A goal has ended with its last event, and a conversation when nothing more is queued.
     const goesOn = run.kind === "session" && busy && this.#shown !== undefined && isUnderWay(this.#shown);
-    if (run.state !== "running" && !goesOn) return now;
+    if (run.state !== "running" && !goesOn) {
+      // Whoever sent it has left, and was told that it would be read.
+      const unread = oneLine([...state.queued.steering, ...state.queued.followUps].join(" "), 500);
+      return unread ? { ...now, reason: `${run.reason ?? ""} The model never saw: "${unread}"`.trim() } : now;
+    }
     // Its work was no turn, but such as a command of the user's own.
     if (run.kind === "session" && !busy) return { ...now, state: "done" };
     return { ...now, state: question ? "waiting" : "running", reason: question ? oneLine(question.prompt, 500) : null };
@@ -226,7 +237,8 @@ export class RunHost {
 
   #write(run: RunInfo): void {
     // The work must not fail for want of a record.
-    orNothing(() => this.#runs.write({ run, socket: this.#socket?.name, confinement: this.#confinement }));
+    const more = { socket: this.#socket?.name, confinement: this.#confinement, askedBranch: this.#askedBranch };
+    orNothing(() => this.#runs.write({ run, ...more }));
   }
 
   #tellClients(): void {

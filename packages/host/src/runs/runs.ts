@@ -49,7 +49,8 @@ export class Runs {
   async find(reference?: string): Promise<RunInfo> {
     const runs = await this.list();
     const start = reference?.trim().toLowerCase();
-    const exact = start ? runs.find(({ id, branch }) => id === start || branch === reference) : runs[0];
+    const isNamed = (run: RunInfo) => run.id === start || (run.branch ?? this.read(run)?.askedBranch) === reference;
+    const exact = start ? runs.find(isNamed) : runs[0];
     const matches = exact ? [exact] : runs.filter(({ id }) => start && id.startsWith(start));
     if (start && matches.length === 0)
       matches.push(...(await this.list({ all: true })).filter(({ id }) => id === start));

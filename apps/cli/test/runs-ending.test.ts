@@ -1,0 +1,102 @@
+// What happens around a run's end, and to a run whose program is replaced.
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { RunClient } from "@pi2/client";
+import { Runs } from "@pi2/host/runs";
+import { beforeEach, expect, test } from "vitest";
+import { call, needs, scratch } from "#test-support";
+import { launch, MAIN } from "./harness.ts";
+import { bash, GOAL, gate, until, withRuns } from "./runs-harness.ts";
+
+beforeEach((context) => needs(context, "git"));
+
+const begins = { ...bash("true"), text: "Looking." };
+
+/** A copy of the built program, which a test may change. */
+function installed() {
+  const root = scratch({ "package.json": '{ "type": "module" }' });
+  const folder = join(root, "dist");
+  cpSync(dirname(MAIN), folder, { recursive: true });
+  symlinkSync(join(dirname(MAIN), "../../../node_modules"), join(root, "node_modules"));
+  return { folder, main: join(folder, "main.js") };
+}
+
+/** As a later build does: the start has a new name, and files that keep theirs import that. */
+function upgrade(folder) {
+  const start = /start-\w+\.js/.exec(readFileSync(join(folder, "main.js"), "utf8"))[0];
+  renameSync(join(folder, start), join(folder, "start-UPGRADED.js"));
+  for (const path of readdirSync(folder).flatMap((name) => (name.endsWith(".js") ? join(folder, name) : []))) {
+    const code = readFileSync(path, "utf8");
+    rmSync(path);
+    writeFileSync(path, code.replaceAll(start, "start-UPGRADED.js"));
+  }
+}
+
+test.for([
+  ["upgraded", upgrade],
+  ["removed", (folder) => rmSync(folder, { recursive: true })],
+])("a run goes on with its own code when pi2 is %s", async ([, change]) => {
+  const second = gate(call("write_file", { path: "made", content: "Yes.\n" }));
+  const { cli, cwd, env, server, read, sent } = await withRuns([begins, second, "Made."]);
+  const { folder, main } = installed();
+  await launch(process.execPath, [main, "-e", server.url, "-m", "mock", "--detach", ...GOAL], { cwd, env });
+  await second.asked;
+  change(folder);
+  second.release();
+  expect([(await cli(["wait"])).code, read("made")], JSON.stringify(sent().messages)).toEqual([0, "Yes.\n"]);
+});
+
+test("a turn in the foreground does not start a second pi2 after an upgrade", async () => {
+  const first = gate(bash("echo ran >> count"));
+  const { cwd, env, server, sent } = await withRuns([first, "Done."]);
+  const { folder, main } = installed();
+  const args = [main, "-e", server.url, "-m", "mock", "--mode", "yolo", "-p", "Count."];
+  const ended = launch(process.execPath, args, { cwd, env });
+  await first.asked;
+  upgrade(folder);
+  first.release();
+  expect((await ended).stderr + JSON.stringify(sent().messages)).toContain("pi2 was upgraded while it ran");
+});
+
+test("a message that comes too late for a goal is named in its reason, or refused", async () => {
+  const { detach, cli, read, cwd, home, runs, server } = await withRuns([bash("touch made"), "Made."]);
+  const finish = "touch ~/finishing; until test -f ~/go; do sleep 0.05; done";
+  const id = await detach([...GOAL, "--branch", "work", "--on-finish", finish]);
+  await until(() => read("../finishing") === "");
+  const all = new Runs({ data: join(home, ".local/share/pi2"), root: cwd });
+  const watcher = await RunClient.open(await all.connect({ id, project: cwd }));
+  const ignore = () => {};
+  await watcher.attach({}, ignore, ignore);
+  await cli(["send", id, "Use tabs."]);
+  writeFileSync(join(home, "go"), "");
+  expect((await cli(["wait", id])).stdout).toContain('The model never saw: "Use tabs."');
+
+  // The watcher keeps its process there.
+  const asked = server.requests.length;
+  expect(await cli(["send", id, "More."])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("Nothing was sent. The run has ended."),
+  });
+  expect((await cli(["resume", id])).stderr).toContain("A console is still attached");
+  expect([server.requests.length, (await runs()).length]).toEqual([asked, 1]);
+  watcher.close();
+});
+
+test("the branch of a goal that made nothing still names it", async () => {
+  const { detach, cli, cwd } = await withRuns([begins, "I cannot."]);
+  const id = await detach([...GOAL, "--branch", "csv", "--max-turns", "1"]);
+  await cli(["wait", id]);
+  expect(existsSync(join(cwd, ".git/refs/heads/csv"))).toBe(false);
+  expect(JSON.parse((await cli(["wait", "csv", "--json"])).stdout)).toMatchObject({ id, branch: null });
+});
+
+test("wait says what the run asks", async () => {
+  const { detach, cli, becomes, cwd, env, read } = await withRuns([bash("touch made"), "Made."]);
+  const id = await detach(["--mode", "strict", "-p", "Make it."]);
+  await becomes("waiting");
+  const waiting = launch("sh", ["-c", '"$0" "$1" wait 2> ../said', process.execPath, MAIN], { cwd, env });
+  await until(() => read("../said")?.includes(`pi2 send ${id}`));
+  expect(read("../said")).toContain("touch made");
+  await cli(["send", id, "yes"]);
+  expect((await waiting).code).toBe(0);
+});
