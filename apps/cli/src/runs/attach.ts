@@ -70,7 +70,9 @@ async function inConsole(runs: Runs, client: RunClient, flags: Flags, output: Ou
   front.close?.();
   client.close();
   const { run: last } = client.status;
-  output.note(standing(left === "gone" ? await runs.find(last.id).catch(() => last) : last), "dim");
+  // A killed process still takes connections for a moment, but answers none.
+  const now = () => connect(runs, last).then((again) => again?.close() ?? runs.find(last.id));
+  output.note(standing(left === "gone" ? await now().catch(() => last) : last), "dim");
   return typeof left === "number" ? left : EXIT.done;
 }
 

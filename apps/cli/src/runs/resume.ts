@@ -21,6 +21,9 @@ export async function resume(reference: string, given: Flags, output: Output): P
     throw new UsageError(`The run ${id} is still running in another process. See it with: pi2 attach ${id}`);
   if (kind === "session" && (state === "done" || state === "discarded"))
     throw new UsageError(`The run ${id} is ${state}. To go on with its conversation: pi2 attach ${id}`);
+  if (kind === "goal" && state === "discarded") throw new UsageError(`The run ${id} is discarded.`);
+  if (kind === "goal" && found.trend.length === 0 && !(await runs.isStored(found)))
+    throw new UsageError(`The goal ${id} ended before its baseline, so nothing was done. Start it again with --goal.`);
   // Its process stays, and has the session open, for as long as someone looks.
   const client = await connect(runs, found);
   if (client && (await Promise.race([client.closed, sleep(CLOSING_MS, "stays")])) === "stays")

@@ -78,6 +78,12 @@ export class Runs {
     return this.read(run)?.socket !== undefined;
   }
 
+  /** A goal is stored once it has its baseline, and cannot be resumed before that. */
+  async isStored({ id, project }: Key): Promise<boolean> {
+    const { storedGoals } = await loadStoredGoals();
+    return (await storedGoals({ ...this.#places, root: project }, new Set())).some((goal) => goal.id === id);
+  }
+
   /** For a run that has ended, as when a person has accepted or discarded it. */
   update(run: RunInfo, change: Partial<Pick<RunInfo, "state" | "reason" | "branch">>): void {
     this.write({ ...this.read(run), run: { ...run, ...change, updated_at: new Date().toISOString() } });
