@@ -60,7 +60,7 @@ export class GoalStore {
     const matches = onBranch ? [onBranch.folder] : folders.filter((folder) => idOf(folder).startsWith(reference));
     if (matches.length === 1) return new StoredGoal(this, matches[0] as string);
     const candidates = this.list().filter(({ folder }) => matches.length === 0 || matches.includes(folder));
-    // Not their texts, which are stored as they were given, with any secret.
+    // Not their texts, which a program or release 0.1 may have stored with a secret.
     const rows = candidates
       .slice(0, MAX_LISTED)
       .map(({ id, outcome = "unfinished", spec }) => `\n  ${id}  ${outcome}  ${spec.branch ?? "in place"}`);

@@ -63,7 +63,11 @@ test("a secret in the goal's text is in no event, commit, log or branch name, no
   const { session } = await goal({ goal: text, branch: "work" }, { mode: "auto" });
   const name = await freshBranchName(await setup(), `Use ${SECRET}`);
   const answers = [await accept({}), await accept({ id: "none" }).catch(({ message }) => message)];
-  const written = [JSON.stringify([events, answers]), sh(`git log work; cat '${session}'`), name].join("\n");
+  const written = [
+    JSON.stringify([events, answers]),
+    sh(`git log work; cat '${session}' ~/.local/share/pi2/goals/*/*/*.json`),
+    name,
+  ].join("\n");
   expect(written).toContain("REDACTED");
   expect(written.toLowerCase()).not.toContain("made-up");
 });

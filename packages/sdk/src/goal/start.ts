@@ -45,6 +45,8 @@ async function runStoredGoal(
   try {
     // The goal's text may hold a secret, and goes into events and commits before any call has led to a search.
     await runtime.toolbox.redactor.source?.findFor([{ kind: "unknown" }], "after");
+    // The model sees it masked anyway. A cluster refuses a goal with a key.
+    if (!onCluster) goal.state.spec.goal = runtime.toolbox.redactor.redact(goal.spec.goal);
     if (pr) await (await import("./pull-request.ts")).checkPullRequest(runtime, goal);
     const end = await (onCluster
       ? whileRunning(goal, changes, commandEnvironment(runtime.setup), async () =>
