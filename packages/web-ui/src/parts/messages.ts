@@ -49,6 +49,9 @@ export class MessagesElement extends Part {
   /** The key of the first item that is drawn, and how many are. */
   #first = "";
   #drawn = 0;
+  /** How many items have been added at the front. Groups count from there, so each keeps its place and its height. */
+  #added = 0;
+  #loading = false;
 
   /** Adds a live event. */
   show(event: SessionEvent): void {
@@ -65,10 +68,11 @@ export class MessagesElement extends Part {
 
   #showEarlier = async (): Promise<void> => {
     const drawn = this.#drawn;
-    if (this.#undrawn === 0) await this.earlier?.load();
+    this.#loading = this.#undrawn === 0;
+    if (this.#loading) await this.earlier?.load();
     // Until the chat has handed over the longer transcript.
     await new Promise((later) => setTimeout(later));
-    [this.#first, this.#drawn] = ["", drawn + PAGE];
+    [this.#first, this.#drawn, this.#loading] = ["", drawn + PAGE, false];
     this.requestUpdate();
   };
 
@@ -85,7 +89,8 @@ export class MessagesElement extends Part {
     const { items } = this.#current();
     // After a long absence, what was the end may be thousands of items back.
     const replaced = changed.has("transcript") && changed.get("transcript") !== this.transcript;
-    if (replaced && items.length - this.#undrawn > this.#drawn + PAGE) this.#first = "";
+    if (replaced && this.#loading) this.#added += items.length - (changed.get("transcript") as Transcript).items.length;
+    if (replaced && (this.#loading || items.length - this.#undrawn > this.#drawn + PAGE)) this.#first = "";
     const from = this.#undrawn;
     [this.#first, this.#drawn] = [items[from]?.key ?? "", items.length - from];
   }
@@ -97,14 +102,17 @@ export class MessagesElement extends Part {
     const label = undrawn > 0 ? "Show earlier messages" : this.earlier?.label;
     const showEarlier = () => (this.earlier ? this.earlier.around(this.#showEarlier) : this.#showEarlier());
     const earlier = html`<button class="quiet earlier" type="button" @click=${showEarlier}>${label}</button>`;
+    const startOf = (number: number) => this.#added + number * GROUP;
     const group = (number: number) =>
       html`<div class="items">${repeat(
-        all.slice(Math.max(undrawn, number * GROUP), (number + 1) * GROUP).filter((item) => item !== quoted),
+        all.slice(Math.max(undrawn, startOf(number)), startOf(number + 1)).filter((item) => item !== quoted),
         ({ key }) => key,
         (item) => guard([item, item.version, renderers], () => draw(item, renderers)),
       )}</div>`;
-    const numbers = Array.from({ length: Math.ceil(all.length / GROUP) }, (_, number) => number);
-    const drawn = repeat(numbers.slice(Math.floor(undrawn / GROUP)), (number) => number, group);
+    const numbers: number[] = [];
+    for (let number = Math.floor((undrawn - this.#added) / GROUP); startOf(number) < all.length; number++)
+      numbers.push(number);
+    const drawn = repeat(numbers, (number) => number, group);
     return html`<div class="transcript">${label ? earlier : nothing}${drawn}</div>`;
   }
 }
