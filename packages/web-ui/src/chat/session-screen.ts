@@ -113,6 +113,7 @@ class SessionScreen extends Part {
   #status(): string {
     const { problem, questions, busy, statuses, jobs, drafts } = this.conversation;
     if (problem) return problem;
+    if (this.conversation.activity.refusal) return this.conversation.activity.refusal;
     if (questions.length > 0) return "Waiting for your answer";
     const doing = [...statuses.values()].join(" · ") || (busy ? "Working" : drafts.sent.length > 0 && "Sending");
     return [doing, jobs.size > 0 && `${counted(jobs.size, "job")} running (/jobs)`].filter(Boolean).join(" · ");
