@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { call } from "#test-support";
+import { call, needs } from "#test-support";
 import { CONFIG, setUp } from "./harness.ts";
 
 const touch = (name) => call("bash", { command: `touch ${name}` });
@@ -131,4 +131,23 @@ test("on a terminal, /quit asks while a job runs, and Ctrl-D names it", async ()
   await typed.prints("stdout", "Stayed.");
   typed.child.stdin.write("\x04");
   expect((await typed).stdout).toMatch(/Stayed\.[\s\S]*is still running: sleep 600\s+Leaving stops them/);
+});
+
+test("on a terminal the checklist is shown and the model's question answered, and a pipe has neither", async (context) => {
+  needs(context, "script");
+  const plan = call("update_plan", { steps: [{ step: "Pick one", status: "in_progress" }] });
+  const ask = call("ask_user", { question: "Which database?", options: ["SQLite", "Postgres"] });
+  const { onTerminal, pi2, sent } = await setUp([plan, ask, "All done.", "Hi."]);
+  const run = onTerminal("");
+  await run.prints("stdout", "Type a prompt");
+  run.child.stdin.write("go\n");
+  await run.prints("stdout", "Which?");
+  run.child.stdin.write("2\n");
+  await run.prints("stdout", "All done.");
+  expect([run.seen.stdout, sent().messages.at(-1).content]).toEqual([
+    expect.stringContaining("[>] Pick one"),
+    "Postgres",
+  ]);
+  await pi2([], { input: "hi\n" });
+  expect(JSON.stringify(sent().tools)).not.toMatch(/ask_user|update_plan/);
 });

@@ -56,6 +56,15 @@ describe("a command that takes long", () => {
     expect(t.box.takeJobNews()).toEqual([]);
   });
 
+  test("does so in the sandbox too", async (context) => {
+    needs(context, "bwrap");
+    const t = jobsIn({}, { sandbox: { enabled: () => true, required: true } });
+    await t.box.probeSandbox();
+    expect((await after(120, t, { command })).details).toEqual({ job: 1, running: true });
+    t.go();
+    expect((await t.job("wait")).details).toMatchObject({ exitCode: 3 });
+  });
+
   test.for([
     ["timeout: 120000 counts milliseconds", { timeout: 120_000 }, {}],
     ["it has a timeout of its own", { timeout: 120 }, {}],

@@ -37,7 +37,9 @@ export async function replay(
 
 /** Events carry no images, so they come from the messages that the model still has, which are the latest ones. */
 function imagesOf(events: SessionEvent[], messages: Session["state"]["messages"]) {
-  const prompts = messages.flatMap((message) => (message.role === "user" && !message.injected ? [message.content] : []));
+  const prompts = messages.flatMap((message) =>
+    message.role === "user" && !message.injected ? [message.content] : [],
+  );
   const images = new Map<SessionEvent, ContentBlock[]>();
   for (const event of events.toReversed()) {
     const parts = prompts.at(-1) ?? [];

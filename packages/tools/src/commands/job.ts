@@ -9,7 +9,7 @@ import { readCleanOutput } from "./clean-output.ts";
 import { DEFAULT_TIMEOUT_SECONDS, howToGoOn, type Launch, launch, secondsOf } from "./launch.ts";
 import { rateLimited } from "./run-command.ts";
 import { RunningJob } from "./running-job.ts";
-import { type JobInput, requireRunnable } from "./tools.ts";
+import type { JobInput } from "./tools.ts";
 import { CTRL_C, CTRL_D, TypedInput } from "./typed-input.ts";
 
 /** How long a start on a terminal, or typing, waits for the program's answer. */
@@ -48,10 +48,7 @@ export function effectsOf(toolbox: ToolboxContext, { id, action, input }: JobInp
   const job = jobOf(toolbox, id);
   if (action !== "write" && input) throw new Error('Only the action "write" takes input.');
   if (action !== "write" || job.ending) return [];
-  const typed = inputOf(job);
-  const effects = typed.effectsOf(keysFor(job, input));
-  for (const effect of effects) if (effect.kind === "run") requireRunnable(effect.command);
-  return effects;
+  return inputOf(job).effectsOf(keysFor(job, input));
 }
 
 export async function useJob(toolbox: ToolboxContext, given: JobInput, context: ToolContext): Promise<ToolOutput> {

@@ -33,7 +33,7 @@ const DOINGS = { read: "Read", wait: "Wait for", write: "Type into", stop: "Stop
 const MAX_COMMAND_BYTES = 128 * 1024 - 1;
 
 /** Call it before a command is parsed or shown to the user. */
-export function requireRunnable(command: string): void {
+function requireRunnable(command: string): void {
   if (Buffer.byteLength(command) > MAX_COMMAND_BYTES)
     throw new Error("The command is over the limit of 128 KB. Put it in a file, and run that.");
 }
@@ -74,7 +74,11 @@ export function commandTools(toolbox: ToolboxContext): Tool[] {
         "Get a job's new output: now (read), once it ends or prompts (wait), or after typing input (write; \\n is Enter).",
       parameters: JobCall,
       loggedDetails: ENDING_OR_JOB,
-      effects: async (input) => (await import("./job.ts")).effectsOf(toolbox, input),
+      async effects(input) {
+        const effects = (await import("./job.ts")).effectsOf(toolbox, input);
+        for (const effect of effects) if (effect.kind === "run") requireRunnable(effect.command);
+        return effects;
+      },
       runsAlone: () => true,
       view: ({ id, action, input }) => ({
         title: `${DOINGS[action] ?? "Use"} job ${id}${input ? `: ${JSON.stringify(input.replace(/(?<=.)\n$/, ""))}` : ""}`,
