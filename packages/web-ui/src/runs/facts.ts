@@ -4,7 +4,7 @@ import { html, nothing } from "lit";
 
 const BARS = 12;
 
-export const STATES: Record<RunInfo["state"], { label: string; tone: "busy" | "asks" | "good" | "bad" | "over" }> = {
+const STATES: Record<RunInfo["state"], { label: string; tone: "busy" | "asks" | "good" | "bad" | "over" }> = {
   running: { label: "Running", tone: "busy" },
   waiting: { label: "Waiting for you", tone: "asks" },
   review: { label: "Needs review", tone: "asks" },

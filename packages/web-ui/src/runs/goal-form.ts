@@ -45,7 +45,7 @@ function commandOf({ goal, checks, budget, branch, keepGreen }: Form): Command<"
 }
 
 /** Starts a goal in a session of its own. It fires `started`, with the run's id, and `close`. */
-export class GoalFormElement extends Part {
+class GoalFormElement extends Part {
   static override properties: PropertyDeclarations = { client: { attribute: false } };
   declare client: HttpClient;
   #kept = new Kept("", EMPTY);

@@ -24,7 +24,7 @@ const WORKING: Record<Action, string> = {
 };
 
 /** Accept, merge, resume and discard, for a run that has ended. It fires `acted` after each. */
-export class RunActionsElement extends Part {
+class RunActionsElement extends Part {
   static override properties: PropertyDeclarations = { client: { attribute: false }, detail: { attribute: false } };
   declare client: HttpClient;
   declare detail: RunDetail;

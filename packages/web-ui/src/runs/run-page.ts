@@ -20,7 +20,7 @@ const stageOf = ({ state, round, trend }: RunInfo) =>
   `${state === "waiting" ? "running" : state} ${round} ${trend.length}`;
 
 /** One run: live while it is under way, and then its review. Its `run` does not change. */
-export class RunPageElement extends Part {
+class RunPageElement extends Part {
   static override properties: PropertyDeclarations = { client: { attribute: false }, run: {} };
   declare client: HttpClient;
   declare run: string;
