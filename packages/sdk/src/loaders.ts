@@ -1,11 +1,10 @@
 // Decides which extensions a session has. This runs at every start, so each is imported only if it is configured.
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { recallTool } from "@pi2/agent-core";
 import { webFetchTool } from "@pi2/extensions/web-fetch";
 import type { Session } from "./commands/session-interface.ts";
 import { isMcpTool, projectServerFile, userServerFiles } from "./config/mcp-files.ts";
-import { foldersDownTo } from "./config/places.ts";
+import { claudeSettingsFiles } from "./config/places.ts";
 import { sandboxedPluginFiles, trustedPluginFiles } from "./plugins/plugin-files.ts";
 import type { Loader } from "./runtime/extension.ts";
 import { sessionFolder } from "./session/project-sessions.ts";
@@ -80,12 +79,7 @@ const afterEdit: Loader = async ({ setup }) => {
 /** After the plugins, so that a guard sees a call as they have left it. */
 const shellHooks: Loader = async (host) => {
   const { places, config } = host.setup;
-  const projects = foldersDownTo(places.root, places.cwd).flatMap((project) =>
-    ["settings.json", "settings.local.json"].map((name) => ({ file: join(project, ".claude", name), project })),
-  );
-  const own = join(places.home, ".claude/settings.json");
-  const find = () =>
-    [{ file: own }, ...projects.filter(({ file }) => file !== own)].filter(({ file }) => existsSync(file));
+  const find = () => claudeSettingsFiles(places);
   if (!config.hooks && !config.projectFile?.hooks && find().length === 0) return undefined;
   return (await import("./hooks/extension.ts")).shellHooks(host, find);
 };

@@ -5,6 +5,7 @@ import type { SlashCommand, SlashContext } from "./command.ts";
 const SOURCES: Record<ListedRule["source"], string> = {
   flag: "a flag",
   config: "the config",
+  claude: "Claude Code",
   project: "this project",
   session: "this session",
 };
@@ -12,6 +13,8 @@ const SOURCES: Record<ListedRule["source"], string> = {
 const REMOVAL: Partial<Record<ListedRule["source"], string>> = {
   flag: "A flag's rule stays until pi2 exits. Start pi2 without that flag to remove it.",
   config: "To remove the config's rule, delete it under permissions in config.yaml, then /reload.",
+  claude:
+    "To remove a rule of Claude Code's, delete it under permissions.deny in its .claude/settings*.json, then /reload.",
 };
 const USAGE = "/permissions allow RULE and /permissions deny RULE add one; /permissions remove N takes one back.";
 

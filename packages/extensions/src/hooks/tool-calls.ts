@@ -74,16 +74,3 @@ export function shownResult({ input }: ShownCall, { content, isError, details }:
     return { tool_response: { stdout: text, stderr: "", interrupted: false, isImage: false } };
   return { tool_response: { ...(input.file_path && { filePath: input.file_path }), success: true, content: text } };
 }
-
-/** A condition such as `Edit(*.ts)` as the tool's name and, if it has a pattern, pi2's rule for that. */
-export function conditionAsRule(condition: string): { matcher: string; rule?: string } {
-  const [, tool = "", pattern] = /^\s*([^(]*?)\s*(?:\((.*)\))?\s*$/s.exec(condition) ?? [];
-  // As in Claude Code's rules, Edit stands for each tool that writes a file.
-  const matcher = tool === "Edit" ? "Edit|Write" : tool.replace(/^(.*)\*$/, "^$1");
-  if (!pattern || pattern === "*") return { matcher };
-  if (/^bash$/i.test(tool)) return { matcher, rule: `bash(${pattern})` };
-  if (/^webfetch$/i.test(tool)) return { matcher, rule: `network(${pattern.replace(/^domain:/, "")})` };
-  // There, `/src` starts from the project and `//src` from the root. A rule for reading also covers writing.
-  const path = pattern.replace(/^\/\/?/, (slashes) => (slashes === "/" ? "./" : "/"));
-  return /^(read|write|\w*edit|glob|grep)$/i.test(tool) ? { matcher, rule: `read(${path})` } : { matcher };
-}

@@ -46,6 +46,8 @@ function checkNew(list: RuleList, rule: string, tools: string[]): void {
 
 /** For a rule that pi2 did not store itself. */
 function howToRemove({ list, rule, source }: ListedRule): string {
+  if (source === "claude")
+    return `${shownRule(rule)} comes from permissions.deny in Claude Code's settings. Delete it there, then /reload.`;
   return source === "flag"
     ? `${shownRule(rule)} is given by --${list}. Start pi2 without that flag to remove it.`
     : `${shownRule(rule)} is in permissions.${list} of your config, or of the project's .pi2/config.yaml. Delete it there, then /reload.`;

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Prompter } from "@pi2/agent-core";
 import type { Profile, Provider, ProviderProfile } from "@pi2/ai";
-import type { Environment, Places } from "./places.ts";
+import { claudeSettingsFiles, type Environment, type Places } from "./places.ts";
 import type { Config } from "./schema.ts";
 
 /** A profile on one of our wires, or one that a provider package serves. */
@@ -15,6 +15,8 @@ export interface LoadedConfig extends Config {
   /** Where the user's is, or would be. */
   file: string;
   projectFile?: { path: string; trusted: boolean; hooks?: Config["hooks"] };
+  /** The deny rules of Claude Code's settings, as pi2's. */
+  claudeDeny?: string[];
   /** For each provider that needs a variable which is not set: what to say if that provider is chosen. */
   unusable: Map<string, string>;
   /** The profiles that installed packages and plugins have added. */
@@ -31,8 +33,16 @@ export interface Trust {
 
 const NAMES = ["config.yaml", "config.yml"] as const;
 
-/** Without a file, neither YAML nor the schema is loaded. */
 export async function loadConfig(places: Places, env: Environment, trust: Trust): Promise<LoadedConfig> {
+  const config = await ownConfig(places, env, trust);
+  const files = claudeSettingsFiles(places);
+  if (files.length === 0) return config;
+  const { readClaudeSettings } = await import("./claude-settings.ts");
+  return { ...config, claudeDeny: [...new Set(files.flatMap((each) => readClaudeSettings(each, places).deny))] };
+}
+
+/** Without a file, neither YAML nor the schema is loaded. */
+async function ownConfig(places: Places, env: Environment, trust: Trust): Promise<LoadedConfig> {
   const [file, projectFile] = [places.config, join(places.root, ".pi2")].map((folder) =>
     NAMES.map((name) => join(folder, name)).find(existsSync),
   );

@@ -56,6 +56,21 @@ export function foldersDownTo(root: string, folder: string): string[] {
   return [root, ...steps.map((_, depth) => join(root, ...steps.slice(0, depth + 1)))];
 }
 
+export interface SettingsFile {
+  file: string;
+  /** The folder that it belongs to, unless it is the user's own. */
+  project?: string;
+}
+
+/** Those of Claude Code's settings files that exist, the user's own first. */
+export function claudeSettingsFiles({ root, cwd, home }: Places): SettingsFile[] {
+  const own = join(home, ".claude/settings.json");
+  const projects = foldersDownTo(root, cwd).flatMap((project) =>
+    ["settings.json", "settings.local.json"].map((name) => ({ file: join(project, ".claude", name), project })),
+  );
+  return [{ file: own }, ...projects.filter(({ file }) => file !== own)].filter(({ file }) => existsSync(file));
+}
+
 function realFolder(path: string): string {
   if (existsSync(path) && statSync(path).isDirectory()) return realpathSync(path);
   throw new UsageError(`There is no folder ${path}.`);

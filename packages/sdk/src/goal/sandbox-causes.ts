@@ -200,7 +200,7 @@ function deniedFile(diagnosis: Diagnosis) {
   const denied = diagnosis.limits.denied.find((place) => paths.some((path) => isWithin(place, path)));
   return (
     denied &&
-    `it needs ${denied}, which a read rule denies. Narrow that rule, in --deny or in permissions.deny of the config.`
+    `it needs ${denied}, which a read rule denies. Narrow that rule, in --deny or in permissions.deny of the config or of Claude Code's settings.`
   );
 }
 

@@ -7,11 +7,12 @@ import { UsageError } from "@pi2/ai/text";
 import { type Answer, type HookEvent, inputFrom, shownCall, shownResult } from "@pi2/extensions/internal/hooks";
 import { showControls } from "@pi2/tools/internal";
 import { nameOnce } from "../config/not-used.ts";
+import type { SettingsFile } from "../config/places.ts";
 import type { Extension, ExtensionHost } from "../runtime/extension.ts";
 import { withNotes } from "../runtime/instructions.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { type Occasion, runHooks } from "./run-hooks.ts";
-import { type SettingsFile, trustedHooks } from "./sources.ts";
+import { trustedHooks } from "./sources.ts";
 
 /** How often in a row Stop hooks can send the model back to work. */
 const MAX_CONTINUATIONS = 8;

@@ -1,11 +1,11 @@
 // Where shell hooks are declared, and which of them are trusted.
 import { relative } from "node:path";
-import { messageOf } from "@pi2/agent-core/internal";
-import { isJsonObject, type Json, type JsonObject } from "@pi2/ai";
-import { readText } from "@pi2/ai/internal";
+import type { Json, JsonObject } from "@pi2/ai";
 import { oneLine } from "@pi2/ai/text";
 import { readHooks, type ShellHook, scriptsOf } from "@pi2/extensions/internal/hooks";
+import { readClaudeSettings } from "../config/claude-settings.ts";
 import { nameOnce, someOf } from "../config/not-used.ts";
+import type { SettingsFile } from "../config/places.ts";
 import { trusts } from "../config/project-trust.ts";
 import type { ExtensionHost } from "../runtime/extension.ts";
 
@@ -15,12 +15,6 @@ export interface TrustedHook extends ShellHook {
   folder: string;
   /** The workspace's programs that it names, as they were when it was trusted. */
   scripts: string[];
-}
-
-export interface SettingsFile {
-  file: string;
-  /** The folder that it belongs to, unless it is the user's own. */
-  project?: string;
 }
 
 interface Source extends SettingsFile {
@@ -34,7 +28,7 @@ const MAX_LISTED = 12;
 /** `settingsFiles` are Claude Code's, the user's own first. */
 export async function trustedHooks(host: ExtensionHost, settingsFiles: SettingsFile[]) {
   const { config, places } = host.setup;
-  const settings = settingsFiles.map((each) => ({ ...each, content: readSettings(each.file, host) }));
+  const settings = settingsFiles.map((each) => ({ ...each, content: readSettings(each, host) }));
   // A project can turn off its own hooks, but not the user's.
   const isOff = (ofProject: boolean) =>
     settings.some((each) => each.content.disableAllHooks === true && (ofProject || !each.project));
@@ -56,21 +50,17 @@ export async function trustedHooks(host: ExtensionHost, settingsFiles: SettingsF
   return [...all.values()];
 }
 
-function readSettings(file: string, { setup, notify }: ExtensionHost): JsonObject {
-  try {
-    const content: Json = JSON.parse(readText(file).trim() || "{}");
-    if (!isJsonObject(content)) throw new SyntaxError();
-    const others = Object.keys(content).filter((key) => !["hooks", "disableAllHooks", "$schema"].includes(key));
-    const advice = "permissions" in content ? ". pi2 has rules of its own: see /permissions" : "";
-    if (others.length > 0) nameOnce(setup.places, notify, `${someOf(others, 8)}, in ${file}${advice}`);
-    return content;
-  } catch (error) {
-    // The parser's own message quotes the file, which may hold a key.
-    const position = /position \d+/.exec(messageOf(error))?.[0];
-    const invalid = `${file}: it is not a JSON object${position ? ` (see ${position})` : ""}.`;
-    notify(`${error instanceof SyntaxError ? invalid : messageOf(error)} None of its hooks will run.`);
-    return {};
-  }
+function readSettings(source: SettingsFile, { setup: { places }, notify }: ExtensionHost): JsonObject {
+  const { content, problem, unusedKeys, unusedRules } = readClaudeSettings(source, places);
+  if (problem) notify(`${problem} None of its hooks or deny rules apply.`);
+  const ofRules = unusedKeys.some((key) => key.startsWith("permissions"));
+  const advice = ". /permissions lists the rules that apply, and adds others";
+  if (unusedKeys.length > 0)
+    nameOnce(places, notify, `${someOf(unusedKeys, 8)}, in ${source.file}${ofRules ? advice : ""}`);
+  // Each in full, since the user may be counting on it.
+  if (unusedRules.length > 0)
+    nameOnce(places, notify, `${unusedRules.join(", ")}, among the deny rules in ${source.file}${advice}`);
+  return content;
 }
 
 async function hooksOf({ file, hooks: declared, project, foreign }: Source, host: ExtensionHost) {

@@ -12,8 +12,8 @@ export type RuleList = "allow" | "deny";
 export interface ListedRule {
   list: RuleList;
   rule: string;
-  /** `project` is remembered in the approvals file, and `session` only until pi2 exits. */
-  source: "flag" | "config" | "project" | "session";
+  /** `project` is remembered in the approvals file, and `session` only until pi2 exits. `claude` is Claude Code's settings. */
+  source: "flag" | "config" | "claude" | "project" | "session";
 }
 
 const LISTS = ["allow", "deny"] as const;
@@ -47,6 +47,7 @@ export class Rules {
       return [
         ...checked(list, "flag", this.#options[list], `--${list}`),
         ...checked(list, "config", config.permissions?.[list], `permissions.${list} in the config`),
+        ...checked(list, "claude", list === "deny" ? config.claudeDeny : [], "Claude Code's settings"),
         ...checked(list, "project", [...new Set(remembered)], grantsFile(places)),
       ];
     });
@@ -88,7 +89,7 @@ export class Rules {
   /** A rule that names no tool is a typo, and as a deny rule it would protect nothing. */
   checkToolNames(names: string[]): void {
     for (const { rule, source } of this.#all) {
-      const problem = namesNoTool(rule, names);
+      const problem = source !== "claude" && namesNoTool(rule, names);
       // A config may be written for tools that only some sessions have.
       if (problem && source === "flag") throw new UsageError(problem);
       if (problem) this.#notify(problem);
