@@ -52,7 +52,7 @@ export async function run(flags: Flags, output: Output, { goalId, adapt }: RunOp
   }
 }
 
-const isAttended = ({ json }: Flags) => process.stderr.isTTY && process.stdin.isTTY && !json;
+const isAttended = ({ json }: Flags) => Boolean(process.stderr.isTTY && process.stdin.isTTY && !json);
 
 export const hasConsole = (flags: Flags) => isAttended(flags) && process.stdout.isTTY && process.env.TERM !== "dumb";
 
