@@ -21,7 +21,7 @@ export const isUserTool = (tool: Tool) => ours.has(tool);
 /** False for a tool that needs a person, while none is there. */
 export function hasAudience({ options, checkout, permissions }: Runtime, tool: Tool): boolean {
   if (!isUserTool(tool)) return true;
-  const { prompter, unattended, interactive = Boolean(prompter?.select || prompter?.input) } = options;
+  const { unattended, askByEvents = false, interactive = askByEvents } = options;
   // A goal must not stand still on a question, and has a plan of its own.
   return interactive && !unattended && !checkout && permissions.runningGoals === 0;
 }

@@ -47,7 +47,7 @@ export interface SessionOptions extends Choices, SessionChoice, SetupOptions {
    * what comes up while the session opens.
    */
   askByEvents?: boolean;
-  /** Whether a person is there, for `ask_user` and `update_plan`. By default, whether there is a way to ask one. */
+  /** Whether a person follows the work, for `ask_user` and `update_plan`. By default, as `askByEvents` is. */
   interactive?: boolean;
   /** Beside those of the config. */
   mcpServers?: Config["mcpServers"];
