@@ -11,12 +11,12 @@ const ask = call("ask_user", { question: "Which database?", options: ["SQLite", 
 
 test.for([
   [{}, []],
-  [{ prompter: PERSON }, FOR_PEOPLE],
+  [{ prompter: PERSON }, ["web_fetch"]],
+  [{ interactive: true, prompter: PERSON }, FOR_PEOPLE],
   [{ askByEvents: true }, FOR_PEOPLE],
-  [{ prompter: { permission: PERSON.permission } }, ["web_fetch"]],
   [{ prompter: PERSON, interactive: false }, []],
-  [{ prompter: PERSON, unattended: true, mode: "yolo" }, []],
-  [{ prompter: PERSON, tools: ["grep", "ask_user"] }, ["ask_user"]],
+  [{ interactive: true, prompter: PERSON, unattended: true, mode: "yolo" }, []],
+  [{ interactive: true, prompter: PERSON, tools: ["grep", "ask_user"] }, ["ask_user"]],
   [{ tools: ["grep", "ask_user"], deny: ["update_plan"] }, []],
 ])("with %j the model is offered %j", async ([options, offered]) => {
   expect(forPeople((await (await setUp([], LAB)).open(options)).state)).toEqual(offered);
@@ -24,9 +24,9 @@ test.for([
 
 test("a list in the config leaves them out, and a sub-agent cannot ask or plan", async () => {
   const listed = await setUp([], { [CONFIG]: `${LAB[CONFIG]}tools: [grep]` });
-  expect(namesIn((await listed.open({ prompter: PERSON })).state)).toEqual(["grep"]);
+  expect(namesIn((await listed.open({ interactive: true, prompter: PERSON })).state)).toEqual(["grep"]);
   const t = await setUp([call("spawn_agent", { task: "Look" }), "Report.", "Done."], LAB);
-  await (await t.open({ prompter: PERSON })).say();
+  await (await t.open({ interactive: true, prompter: PERSON })).say();
   expect(t.server.requests.map(({ body }) => forPeople(body))).toEqual([FOR_PEOPLE, ["web_fetch"], FOR_PEOPLE]);
 });
 
@@ -37,7 +37,7 @@ test("a prompter is offered the choices, and then takes other words", async () =
     select: async (question, options) => asked.push([question, options]) && picks.shift(),
     input: async (question) => asked.push([question]) && "DuckDB",
   };
-  await (await t.open({ prompter, mode: "read-only" })).say();
+  await (await t.open({ interactive: true, prompter, mode: "read-only" })).say();
   const choices = ["Which database?", ["SQLite", "Postgres", "Something else"]];
   expect(asked).toEqual([choices, choices, ["Which database?"], choices, ["Name?"]]);
   expect(resultsIn(t.sent())).toEqual(["Postgres", "DuckDB", expect.stringContaining("No answer"), "DuckDB"]);
@@ -66,7 +66,7 @@ test("the checklist is an event of plain text, live and after a resume", async (
     { step: "Fix it", status: "In Progress" },
   ];
   const t = await setUp([call("update_plan", { steps }), call("update_plan", { steps: ["a"] }), "Done."], LAB);
-  const first = await t.open({ prompter: PERSON });
+  const first = await t.open({ interactive: true, prompter: PERSON });
   await first.say();
   await first.close();
   const shown = [
