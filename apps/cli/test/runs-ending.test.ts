@@ -82,6 +82,26 @@ test("a message that comes too late for a goal is named in its reason, or refuse
   watcher.close();
 });
 
+test.for([
+  ["a goal on a branch", "SIGKILL", [...GOAL, "--branch", "work"]],
+  ["a turn", "SIGTERM", ["--mode", "yolo", "-p", "Make the file."]],
+])("%s that gets %s reads the message that was waiting, once, when it is resumed", async ([, signal, args]) => {
+  const second = gate("Too late.");
+  const { detach, cli, pi2, processes, becomes, leavesNothing, sent } = await withRuns([
+    ...[begins, second],
+    ...[bash("touch made"), "Made."],
+  ]);
+  const id = await detach(args);
+  await second.asked;
+  await cli(["send", id, "Use tabs."]);
+  for (const pid of processes()) process.kill(pid, signal);
+  await becomes("interrupted");
+  await leavesNothing();
+  expect((await pi2(["resume", "-m", "mock", "--mode", "yolo"])).code).toBe(0);
+  const told = JSON.stringify(sent().messages);
+  expect(told.match(/Use tabs/g), told).toHaveLength(1);
+});
+
 test("the branch of a goal that made nothing still names it", async () => {
   const { detach, cli, cwd } = await withRuns([begins, "I cannot."]);
   const id = await detach([...GOAL, "--branch", "csv", "--max-turns", "1"]);

@@ -34,6 +34,8 @@ export interface RunRecord {
   socket?: string;
   /** It still names the run when the branch has gone, as when the goal made nothing. */
   askedBranch?: string;
+  /** Messages that were taken and that the model has not read. A resume queues them again. */
+  unread?: string[];
   /** What its session must keep when it is opened again. */
   confinement?: { cwd: string; mode: Mode; deny: string[]; sandbox?: boolean };
 }

@@ -31,6 +31,10 @@ export class RunHost {
   #shown?: RunInfo;
   #confinement?: RunRecord["confinement"];
   #askedBranch?: string;
+  /** The queued messages, as they were last written. */
+  #unread: string[] = [];
+  /** Those that the run had when it last ended, until they are queued again. */
+  #owed: string[] = [];
   #status = "";
   /** Work that is to be a run has been asked for, and is not over. */
   #working = 0;
@@ -177,7 +181,7 @@ export class RunHost {
     // The run before it is over, though the session was never idle.
     if (this.#latest) this.#refresh(false);
     const project = this.#places.root;
-    const { run: earlier, confinement: had } = this.#runs.read({ id: given.id, project }) ?? {};
+    const { run: earlier, confinement: had, unread = [] } = this.#runs.read({ id: given.id, project }) ?? {};
     const now = this.#confinement;
     // A pool resumes a run with restrictions that are not among its options.
     if (had && now) {
@@ -185,6 +189,7 @@ export class RunHost {
       this.#confinement = { ...now, cwd: had.cwd, deny, sandbox: now.sandbox ?? (had.sandbox || undefined) };
     }
     const kept = earlier && { started_at: earlier.started_at, title: earlier.title, trend: earlier.trend };
+    this.#owed = unread;
     this.#askedBranch = given.branch ?? undefined;
     this.#latest = newRun({ project, ...given, ...kept });
   }
@@ -198,6 +203,8 @@ export class RunHost {
     // Someone who was attached to a goal goes on with its conversation.
     if (event.type === "turn_start" && this.#latest?.kind === "goal" && !isUnderWay(this.#latest))
       this.#begin({ id: newId(), kind: "session", title: "" });
+    if (event.type === "goal_start" || event.type === "turn_start")
+      for (const text of this.#owed.splice(0)) this.#session.execute({ type: "steer", text }).catch(() => {});
     if (this.#latest) Object.assign(this.#latest, changeFrom(event, this.#latest));
     this.#refresh();
     // A plugin's turn is no request, so nothing else tells that it is over.
@@ -206,13 +213,17 @@ export class RunHost {
 
   #refresh(hasWork = this.#working > 0 || this.#session.busy): void {
     if (!this.#socket) return;
+    const unread = this.#unread;
+    // A shutdown empties the queue.
+    const queued = this.#latest && !this.#interrupted && this.#session.state.queued;
+    if (queued) this.#unread = [...this.#owed, ...queued.steering, ...queued.followUps];
     const run = this.#latest && this.#asItStands(this.#latest, hasWork);
     const before = this.#shown;
     if (run && JSON.stringify({ ...run, updated_at: before?.updated_at }) !== JSON.stringify(before)) {
       this.#shown = { ...run, updated_at: new Date().toISOString() };
       this.#write(this.#shown);
       if (run.state !== before?.state || run.id !== before.id) this.#changes.emit(this.#shown);
-    }
+    } else if (run && before && unread.join() !== this.#unread.join()) this.#write(before);
     this.#tellClients();
     if (this.#working === 0 && !this.watched && !(run && isUnderWay(run))) void this.#stopServing();
   }
@@ -227,7 +238,7 @@ export class RunHost {
     const goesOn = run.kind === "session" && busy && this.#shown !== undefined && isUnderWay(this.#shown);
     if (run.state !== "running" && !goesOn) {
       // Whoever sent it has left, and was told that it would be read.
-      const unread = oneLine([...state.queued.steering, ...state.queued.followUps].join(" "), 500);
+      const unread = oneLine(this.#unread.join(" "), 500);
       return unread ? { ...now, reason: `${run.reason ?? ""} The model never saw: "${unread}"`.trim() } : now;
     }
     // Its work was no turn, but such as a command of the user's own.
@@ -238,7 +249,7 @@ export class RunHost {
   #write(run: RunInfo): void {
     // The work must not fail for want of a record.
     const more = { socket: this.#socket?.name, confinement: this.#confinement, askedBranch: this.#askedBranch };
-    orNothing(() => this.#runs.write({ run, ...more }));
+    orNothing(() => this.#runs.write({ run, unread: this.#unread, ...more }));
   }
 
   #tellClients(): void {
