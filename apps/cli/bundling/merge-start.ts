@@ -59,7 +59,7 @@ export async function mergeStart(folder: string, { minify }: { minify: boolean }
   writeFileSync(join(folder, start), outputFiles[0].text);
 }
 
-/** Lets src/runs/keep-code.ts act before each lazy import. */
+/** Lets src/keep-code.ts act before each lazy import. */
 export function announceImports(folder: string): void {
   for (const name of readdirSync(folder).filter((name) => /-\w{8}\.js$/.test(name))) {
     const code = readFileSync(join(folder, name), "utf8");

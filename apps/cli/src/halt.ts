@@ -23,7 +23,7 @@ export function watchForHalt(session: LiveSession, flags: Flags, output: Output,
       if (type !== "turn_start" && type !== "goal_start") return;
       stopListening();
       // Without it, only an upgrade can do harm.
-      import("./runs/keep-code.ts").then(({ keepCode }) => keepCode()).catch(() => {});
+      import("./keep-code.ts").then(({ keepCode }) => keepCode()).catch(() => {});
     });
   }
   let halt: (ending: Ending) => void = () => {};
