@@ -8,7 +8,7 @@ export { escalateOnFailures, nextStrongerRoute } from "./hooks/escalation.ts";
 export { messageOf } from "./hooks.ts";
 export { repairValue } from "./repair.ts";
 export { type SchemaProblem, schemaProblems } from "./schema.ts";
-export { hasSecretName } from "./secret-names.ts";
+export { ENV_TEMPLATE, hasSecretName } from "./secret-names.ts";
 export { quote } from "./shell-quote.ts";
 export { recogniseTextCalls } from "./text-calls.ts";
 export { type ContextSize, measureContext, tokensIn } from "./tokens.ts";

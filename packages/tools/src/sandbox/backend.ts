@@ -7,6 +7,8 @@ export interface PathRule {
   path: string;
   /** `hidden` appears empty where the backend supports that, so that a program that reads `.env` keeps working. */
   access: "write" | "read" | "hidden" | "blocked";
+  /** It is blocked, and git tracks it or something in it. */
+  isTracked?: boolean;
   /** Is seen in place of the path. Only for a backend that `substitutes`. */
   source?: string;
   /** Folders that lie over the path's own files. The last takes the writes. Only for a backend that `canLayer`. */

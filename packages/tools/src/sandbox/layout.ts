@@ -83,7 +83,9 @@ export function planLayout(toolbox: ToolboxContext, options: SandboxOptions, set
   const earlier = maskedEarlier(setup.kept);
   const masks = roots.map((root) => workspaceMasks(toolbox, root, earlier));
   const denied = existing([...toolbox.denied.trees, ...masks.flatMap(({ denied }) => denied)]);
-  const blocked = denied.filter((path) => toolbox.denied.path("read", path));
+  const templates = masks.flatMap(({ templates }) => templates);
+  const inGit = new Set(masks.flatMap(({ deniedInGit }) => deniedInGit));
+  const blocked = denied.filter((path) => toolbox.denied.path("read", path) && !templates.includes(path));
   const secrets = secretMasks(
     toolbox,
     options,
@@ -183,7 +185,8 @@ export function planLayout(toolbox: ToolboxContext, options: SandboxOptions, set
     ...as("read", [...readOnly, ...readable]),
     ...[...hidden, ...workspaceSecrets].map((path): PathRule => ({ path, access: "hidden", source: setup.standIn })),
     ...standIns,
-    ...as("blocked", [...blocked, ...sockets(), ...foundSockets]),
+    ...blocked.map((path): PathRule => ({ path, access: "blocked", isTracked: inGit.has(path) })),
+    ...as("blocked", [...sockets(), ...foundSockets]),
   ];
   const watched = [
     ...roots.flatMap((root) => [root, join(root, ".git")]),

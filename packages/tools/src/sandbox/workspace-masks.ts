@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
+import { ENV_TEMPLATE } from "@pi2/agent-core/internal";
 import { orNothing, writeAtomically } from "@pi2/ai/internal";
 import type { ToolboxContext } from "../context.ts";
 import { walkFolder } from "../folder-walk.ts";
@@ -13,6 +14,10 @@ interface WorkspaceMasks {
   indexed: Map<string, Buffer>;
   /** What deny rules match. */
   denied: string[];
+  /** Of those that may not be read, the files and folders that git tracks. */
+  deniedInGit: string[];
+  /** Not among those: one such as `.env.example` that is as git has it. It stays readable, or `git add -A` would fail. */
+  templates: string[];
   sockets: string[];
 }
 
@@ -21,13 +26,24 @@ export function workspaceMasks(toolbox: ToolboxContext, root: string, earlier: s
   const isSecret = secretTest(toolbox);
   const found = new Set(earlier.filter((path) => isWithin(root, path) && realPath(path) === path && existsSync(path)));
   const known = new Set(found);
-  const masks: WorkspaceMasks = { secret: [], indexed: new Map(), denied: [], sockets: [] };
+  const masks: WorkspaceMasks = {
+    secret: [],
+    indexed: new Map(),
+    denied: [],
+    deniedInGit: [],
+    templates: [],
+    sockets: [],
+  };
+  const unreadables: { path: string; isFolder: boolean }[] = [];
   walkFolder(root, (path, entry) => {
     const unreadable = toolbox.denied.path("read", path);
     if (toolbox.denied.path("write", path) && (unreadable || !toolbox.denied.path("write", dirname(path)))) {
       masks.denied.push(path);
     }
-    if (unreadable) return "skip";
+    if (unreadable) {
+      unreadables.push({ path, isFolder: entry.isDirectory() });
+      return "skip";
+    }
     if (entry.isSocket()) masks.sockets.push(path);
     else if (!entry.isDirectory() && isSecret(path)) found.add(path);
   });
@@ -36,16 +52,34 @@ export function workspaceMasks(toolbox: ToolboxContext, root: string, earlier: s
   const repositoryOf = (folder: string): string =>
     folder === root || existsSync(join(folder, ".git")) ? folder : repositoryOf(dirname(folder));
   const listings = new Map<string, Set<string>>();
-  for (const path of found) {
+  function inGit(path: string) {
     const repository = repositoryOf(dirname(path));
     // All of them, since the names that we are after might not fit on a command line.
     const tracked =
       listings.get(repository) ?? new Set(`${askGit(toolbox, repository, ["ls-files", "-z"])}`.split("\0"));
     listings.set(repository, tracked);
-    if (tracked.has(relative(repository, path))) {
+    const name = relative(repository, path);
+    return {
+      isTracked: tracked.has(name),
+      holdsTracked: () => [...tracked].some((each) => each.startsWith(`${name}/`)),
+      content: () => askGit(toolbox, repository, ["cat-file", "blob", `:./${name}`]),
+    };
+  }
+
+  for (const { path, isFolder } of unreadables) {
+    const { isTracked, holdsTracked, content } = inGit(path);
+    if (!isTracked && !(isFolder && holdsTracked())) continue;
+    const isTemplate =
+      ENV_TEMPLATE.test(basename(path)) && !toolbox.denied.trees.includes(path) && realPath(path) === path;
+    const isUnchanged = isTemplate && orNothing(() => readFileSync(path).equals(content()));
+    masks[isUnchanged ? "templates" : "deniedInGit"].push(realPath(path));
+  }
+  for (const path of found) {
+    const { isTracked, content } = inGit(path);
+    if (isTracked) {
       // A tracked file can be read from git anyway.
       if (!known.has(realPath(path))) continue;
-      const indexed = askGit(toolbox, repository, ["cat-file", "blob", `:./${relative(repository, path)}`]);
+      const indexed = content();
       if (orNothing(() => readFileSync(path).equals(indexed))) continue;
       masks.indexed.set(realPath(path), indexed);
     }

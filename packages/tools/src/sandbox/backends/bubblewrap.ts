@@ -46,9 +46,11 @@ export function bubblewrap(env: ToolboxContext["env"]): Backend {
     },
 
     command(rules, argv) {
+      // With root's access a blocked path reads as empty, and git would commit that.
+      const keepsRootsAccess = process.getuid?.() === 0 && !rules.paths.some(({ isTracked }) => isTracked);
       const confinement = rules.isolated
         ? [...ISOLATION, ...(rules.network === "all" ? ["--share-net"] : []), ...ROOT, ...OWN_SERVICES]
-        : [...(process.getuid?.() === 0 ? ROOTS_FILE_ACCESS : []), ...ROOT];
+        : [...(keepsRootsAccess ? ROOTS_FILE_ACCESS : []), ...ROOT];
       return [program ?? "bwrap", ...ALWAYS, ...confinement, ...mounts(rules), "--", ...argv];
     },
   };
