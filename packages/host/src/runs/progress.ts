@@ -4,6 +4,9 @@ import type { RunInfo } from "./record.ts";
 
 const TITLE_CHARS = 200;
 
+/** What was typed, without the files that were attached to it. */
+const titleOf = (text: string) => oneLine(text.split("\n<attached path=", 1)[0] ?? "", TITLE_CHARS);
+
 export function newRun(given: Pick<RunInfo, "id" | "kind" | "title" | "project"> & Partial<RunInfo>): RunInfo {
   const now = new Date().toISOString();
   const { id, kind, title, project, ...rest } = given;
@@ -11,7 +14,7 @@ export function newRun(given: Pick<RunInfo, "id" | "kind" | "title" | "project">
     id,
     kind,
     state: "running",
-    title: oneLine(title, TITLE_CHARS),
+    title: titleOf(title),
     project,
     session: "",
     branch: null,
@@ -42,6 +45,6 @@ export function changeFrom(event: SessionEvent, { kind, title }: RunInfo): Parti
   if (event.type === "turn_start") return { state: "running", reason: null };
   if (event.type === "turn_complete") return { state: event.outcome, reason: event.reason ?? null };
   if (event.type === "message" && event.role === "user" && !title && !event.injected)
-    return { title: oneLine(event.text, TITLE_CHARS) };
+    return { title: titleOf(event.text) };
   return undefined;
 }
