@@ -7,9 +7,11 @@ export {
   messageOf,
   oneLine,
   oneOf,
+  pathOfPatch,
   shownRule,
   table,
   tokens,
+  unquotedPath,
 } from "@pi2/ai/text";
 export type { RunInfo } from "@pi2/host/runs";
 export type { ReviewFile, RunReview } from "@pi2/sdk/manage";

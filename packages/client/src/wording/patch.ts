@@ -1,4 +1,4 @@
-import { oneLine, table } from "@pi2/ai/text";
+import { oneLine, pathOfPatch, table } from "@pi2/ai/text";
 import { counted } from "./figures.ts";
 
 /** One file's part of a patch that git wrote. */
@@ -13,7 +13,6 @@ export interface FilePatch {
 
 /** What the fields of a `FilePatch` say already, or what tells a reader nothing. */
 const HEADER = /^(diff --git|index|---|\+\+\+|(new|deleted) file mode) .*\n?/gm;
-const ESCAPES: Record<string, string | undefined> = { a: "\x07", b: "\b", t: "\t", n: "\n", v: "\v", f: "\f", r: "\r" };
 
 export function changedLines(diff: string): Pick<FilePatch, "added" | "removed"> {
   const hunks = diff.replace(/^--- .*\n\+\+\+ .*\n(?=@@)/gm, "");
@@ -27,30 +26,12 @@ export function filesOfPatch(patch: string): FilePatch[] {
     const [head, hunks] = [part.slice(0, headEnd), part.slice(headEnd)];
     const mode = /^(new|deleted) file mode /m.exec(head)?.[1];
     return {
-      path: pathIn(head),
+      path: pathOfPatch(head),
       change: mode === "new" ? "added" : mode ? "deleted" : "changed",
       ...changedLines(hunks),
       patch: head.replace(HEADER, "") + hunks,
     };
   });
-}
-
-/** Unless the file was renamed, the first line has its name twice, so the second half is the name whatever it holds. */
-function pathIn(head: string): string {
-  const renamed = /^(?:rename|copy) to (.*)/m.exec(head)?.[1];
-  const names = head.slice("diff --git ".length).split("\n", 1)[0] ?? "";
-  return renamed ? unquoted(renamed) : unquoted(names.slice((names.length + 1) / 2)).slice("b/".length);
-}
-
-/** git quotes an unusual name as C would, with its UTF-8 in octal. */
-function unquoted(name: string): string {
-  if (!name.startsWith('"')) return name;
-  const bytes = (octal: string) => Uint8Array.from(octal.match(/\d+/g) ?? [], (byte) => Number.parseInt(byte, 8));
-  return name
-    .slice(1, -1)
-    .replace(/((?:\\[0-7]{3})+)|\\(.)/g, (_, octal: string | undefined, letter: string) =>
-      octal ? new TextDecoder().decode(bytes(octal)) : (ESCAPES[letter] ?? letter),
-    );
 }
 
 /** Such as `2 files changed`, with the totals. */

@@ -1,24 +1,10 @@
 import type { FileChange } from "@pi2/agent-core";
 import { hasSecretName } from "@pi2/agent-core/internal";
+import { pathOfPatch } from "@pi2/ai/text";
 import { belongsToTests } from "@pi2/goal/internal";
 import type { BranchDiff } from "@pi2/session/internal";
 import { sectionsOf } from "./diff.ts";
 import type { ReviewFile } from "./types.ts";
-
-const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", t: "\t", n: "\n", v: "\v", f: "\f", r: "\r" };
-
-/** Git finds no renames here, so its first line has the same name twice. It quotes an unusual one as C would. */
-function pathIn(section: string): string {
-  const names = /^diff --git ([^\n]*)/.exec(section)?.[1] ?? "";
-  const name = names.slice(0, (names.length - 1) / 2);
-  if (!name.startsWith('"')) return name.slice(2);
-  const bytes = Buffer.from(name.slice(3, -1))
-    .toString("latin1")
-    .replace(/\\([0-7]{3}|.)/g, (_, code: string) =>
-      code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPES[code] ?? code),
-    );
-  return Buffer.from(bytes, "latin1").toString();
-}
 
 /** Each file with its patch, those of `changedTests` first. `others` are changes that the diff may lack. */
 export function reviewFiles(
@@ -29,7 +15,7 @@ export function reviewFiles(
   const patches = new Map<string, string>();
   let last = "";
   for (const section of sectionsOf(diff?.patch ?? "")) {
-    last = pathIn(section);
+    last = pathOfPatch(section);
     patches.set(last, (patches.get(last) ?? "") + section);
   }
   const all = new Map([...others, ...(diff?.files ?? [])].map((file) => [file.path, file]));

@@ -1,4 +1,5 @@
 // Reads a unified diff, with or without git's headers, or the looser kind that a model writes in a reply.
+import { pathOfPatch, unquotedPath } from "@pi2/client";
 
 export interface Row {
   kind: "hunk" | "added" | "removed" | "same";
@@ -22,23 +23,11 @@ const REMARKS: [RegExp, (rest: string) => string][] = [
   [/^new file mode /, () => "new"],
   [/^deleted file mode /, () => "deleted"],
   [/^new mode /, (mode) => `mode ${mode.slice(-3)}`],
-  [/^rename from /, (path) => `renamed from ${unquoted(path)}`],
+  [/^rename from /, (path) => `renamed from ${unquotedPath(path)}`],
   [/^Binary files /, () => "binary"],
 ];
-const ESCAPES: Record<string, string> = { t: "\t", n: "\n", r: "\r" };
 
-/** git quotes an unusual name as C would, with each byte that is not ASCII in octal. */
-function unquoted(path: string): string {
-  if (!/^".*"$/.test(path)) return path;
-  const byte = (octal: string) => Number.parseInt(octal, 8);
-  return path
-    .slice(1, -1)
-    .replace(/((?:\\[0-7]{3})+)|\\(.)/g, (_, octals: string | undefined, one: string) =>
-      octals ? new TextDecoder().decode(Uint8Array.from(octals.split("\\").slice(1), byte)) : (ESCAPES[one] ?? one),
-    );
-}
-
-const pathIn = (header: string) => unquoted(header.split("\t")[0] ?? "").replace(/^[ab]\//, "");
+const pathIn = (header: string) => unquotedPath(header.split("\t")[0] ?? "").replace(/^[ab]\//, "");
 
 /** `notes` are the lines after a file's last hunk that belong to no diff. */
 export function readPatch(patch: string): { files: FileDiff[]; notes: string[] } {
@@ -55,9 +44,8 @@ export function readPatch(patch: string): { files: FileDiff[]; notes: string[] }
     let file = files.at(-1);
     const hunk = HUNK.exec(text);
     if (text.startsWith("diff --git ")) {
-      const names = text.slice(11);
-      // Both names are the same unless it is renamed, and then a later line has the new one.
-      begin(pathIn(names.slice(Math.ceil(names.length / 2))));
+      // If the file was renamed, a later line corrects this.
+      begin(pathOfPatch(text));
       [left, inNotes] = [0, false];
     } else if (hunk) {
       [before, after, left] = [Number(hunk[1]), Number(hunk[3]), Number(hunk[2] ?? 1) + Number(hunk[4] ?? 1)];
@@ -91,7 +79,7 @@ export function readPatch(patch: string): { files: FileDiff[]; notes: string[] }
 /** Whether the line is one of git's about the whole file. */
 function readHeader(file: FileDiff, text: string): boolean {
   if (text.startsWith("rename to ")) {
-    file.path = unquoted(text.slice(10));
+    file.path = unquotedPath(text.slice(10));
     return true;
   }
   const [start, word] = REMARKS.find(([pattern]) => pattern.test(text)) ?? [];
