@@ -41,6 +41,19 @@ describe("/plan", () => {
     expect(existsSync(join(t.cwd, "made"))).toBe(true);
   });
 
+  test("in the console, gets the files that it mentions, as a prompt file does", async () => {
+    const t = await project([PLAN, "Carried out.", "Written."]);
+    writeFileSync(join(t.cwd, "spec.txt"), "first\nsecond\n");
+    const pi2 = await t.open([]);
+    pi2.type("/plan Follow @spec.txt:2 closely\r");
+    await pi2.shows(/Accept this plan/);
+    pi2.type("normal\r");
+    await pi2.shows(/Carried out/);
+    pi2.type("/init With @spec.txt:1 too\r");
+    await pi2.shows(/Written/);
+    expect(said(t.sent()).match(/(?<=<attached path.{10,26})(first|second)/g)).toEqual(["second", "first"]);
+  });
+
   test("with -p, prints the plan, and a failure has its exit code", async () => {
     const t = await setUp([write, PLAN, { status: 400 }]);
     const planned = await t.pi2(["--mode", "yolo", "-p", "/plan Make"], { input: "piped" });

@@ -30,7 +30,7 @@ export const ADMITTED: Partial<Record<CommandName, string[]>> = {
   prompt: SAID,
   steer: SAID,
   follow_up: SAID,
-  plan: ["text", "modes", "goal"],
+  plan: ["text", "files", "modes", "goal"],
   review: ["target"],
   take_back: [],
   abort: [],

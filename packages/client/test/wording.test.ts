@@ -38,6 +38,8 @@ test.for([
   [{ details: { exitCode: null, timedOut: true } }, { outcome: "timed out" }],
   [{ details: { diff: "@@ -1 +1 @@\n--- comment\n+++ i" } }, { outcome: "+1 −1" }],
   [{ view: { language: "diff", body: "--- a\n+++ b\n@@ -0,0 +1 @@\n+x" } }, { outcome: "+1 −0" }],
+  [{ name: "ask_user", content: "[No answer. Do not ask again.]" }, { outcome: "no answer" }],
+  [{ name: "job", details: { job: 1, running: true } }, { outcome: "was still running" }],
 ])("the result %j", ([end, summary]) => {
   expect(summariseResult({ content: "", is_error: false, ms: 0, ...end })).toMatchObject(summary);
 });

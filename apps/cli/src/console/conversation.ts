@@ -184,7 +184,7 @@ export class Conversation {
 
   /** Commands and @files count only in visible text, and not inside a folded paste. */
   #deliver({ seen, value, queue }: Draft): Promise<void> {
-    if (isSlashCommand(seen, this.slashes)) return this.#runSlash(value.trim());
+    if (isSlashCommand(seen, this.slashes)) return this.#runSlash(value.trim(), mentioned(seen, this.#context.cwd));
     this.#remember(value);
     return this.attempt(value, () =>
       isShellCommand(seen)
@@ -193,7 +193,7 @@ export class Conversation {
     );
   }
 
-  #runSlash(line: string): Promise<void> {
+  #runSlash(line: string, files: string[]): Promise<void> {
     const kept = withoutKey(line);
     this.#remember(kept);
     const echo = this.#context.transcript.echo(kept);
@@ -201,7 +201,7 @@ export class Conversation {
     // If it fails, restore the line only where there is something to correct.
     return this.attempt(slash && !argument ? "" : kept, async () => {
       if (slash?.exclusive) this.#assertIdle();
-      await this.#showResult(await runSlash(this.slashContext, this.slashes, line));
+      await this.#showResult(await runSlash(this.slashContext, this.slashes, line, files));
       if (slash?.fromTop) this.#context.screen.scrollback.showFrom(echo);
     });
   }
@@ -227,12 +227,12 @@ export class Conversation {
       throw new UsageError("That cannot run during a turn. Wait, or stop the turn with Esc.");
   }
 
-  async #showResult({ text, changes, draft, prompt }: SlashResult): Promise<void> {
+  async #showResult({ text, changes, draft, prompt, files }: SlashResult): Promise<void> {
     const { transcript } = this.#context;
     if (changes) transcript.changes(changes);
     else if (text) transcript.note(text);
     if (draft) this.#restore([draft]);
-    if (prompt) await this.#send({ text: prompt }, "follow_up");
+    if (prompt) await this.#send({ text: prompt, files }, "follow_up");
   }
 
   async #send(message: Omit<Command<"prompt">, "type">, queue: Draft["queue"]): Promise<void> {

@@ -59,12 +59,13 @@ export function lineMode(flags: Flags, output: Output, print: Printer, attended:
       if (attended && isShellCommand(line))
         return show((await session.execute({ type: "shell", command: line.slice(1).trim() })).output.trimEnd());
       const slashes = line.startsWith("/") && (await slashCommands({ ...context, execute: session.execute }));
-      if (!slashes || !isSlashCommand(line, slashes)) return prompt(line, attended ? mentioned(line, cwd) : []);
-      const result = await runSlash(context, slashes, line);
+      const files = attended ? mentioned(line, cwd) : [];
+      if (!slashes || !isSlashCommand(line, slashes)) return prompt(line, files);
+      const result = await runSlash(context, slashes, line, files);
       show(result.text);
       if (result.ended) ended(exitCode(result.ended, flags));
       await warnShadowed();
-      return result.prompt && prompt(result.prompt);
+      return result.prompt && prompt(result.prompt, result.files);
     }
 
     async function runningJobs(): Promise<string> {

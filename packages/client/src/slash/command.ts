@@ -58,6 +58,8 @@ export interface SlashResult {
   draft?: string;
   /** To send as if it had been typed. */
   prompt?: string;
+  /** To attach to `prompt`. */
+  files?: string[];
   /** How a turn that the command has run itself has ended. */
   ended?: Pick<TurnComplete, "outcome" | "reason" | "denied">;
 }
@@ -83,7 +85,7 @@ export interface SlashCommand {
   aliasOf?: string;
   /** If its output does not fit on the screen, show the start. */
   fromTop?: boolean;
-  run(context: SlashContext, argument: string): Promise<string | SlashResult>;
+  run(context: SlashContext, argument: string, files?: string[]): Promise<string | SlashResult>;
 }
 
 export const canSend = ({ refused }: SlashContext, type: CommandName) => !refused?.includes(type);

@@ -134,11 +134,15 @@ export function parseSlash(
     : undefined;
 }
 
-/** Runs the command that `line` names. Throws a `UsageError` if that is not one of `commands`. */
+/**
+ * Runs the command that `line` names. Throws a `UsageError` if that is not one of `commands`. `files` are those that
+ * the line mentions, which go to the model with a prompt or a request for a plan.
+ */
 export async function runSlash(
   context: SlashContext,
   commands: ReadonlyMap<string, SlashCommand>,
   line: string,
+  files: string[] = [],
 ): Promise<SlashResult> {
   const { name = "", argument, command } = parseSlash(line, commands) ?? {};
   if (!command) {
@@ -149,6 +153,7 @@ export async function runSlash(
     throw new UsageError(`Unknown command /${name}.${didYouMean(`/${name}`, names)} See /help.`);
   }
   if (argument && !command.argument) throw new UsageError(`/${name} takes no argument.`);
-  const result = await command.run(context, argument ?? "");
-  return typeof result === "string" ? { text: result } : result;
+  const result = await command.run(context, argument ?? "", files);
+  if (typeof result === "string") return { text: result };
+  return result.prompt && files.length > 0 ? { files, ...result } : result;
 }

@@ -9,7 +9,7 @@ Look first: the README, the build and test configuration, the CI files, the layo
 
 Give only what an agent would get wrong or be slow to find: the exact commands to build, lint, run all tests and run one; the layout in a few lines; conventions that no tool enforces; files that are generated or must not be edited. State nothing that you have not seen here, and leave out general advice. Keep it under 60 lines, and change no other file.`;
 
-async function plan(context: SlashContext, text: string): Promise<SlashResult> {
+async function plan(context: SlashContext, text: string, files?: string[]): Promise<SlashResult> {
   const { execute, goals } = context;
   const { mode: before } = await execute({ type: "state" });
   const modes = [...new Set<Mode>([before, "normal", "auto"])].filter(
@@ -20,6 +20,7 @@ async function plan(context: SlashContext, text: string): Promise<SlashResult> {
   const { accepted, plan, checks, ...ended } = await execute({
     type: "plan",
     text,
+    files,
     modes,
     goal: canSend(context, "goal"),
   });
@@ -30,7 +31,7 @@ async function plan(context: SlashContext, text: string): Promise<SlashResult> {
   }
 
   await execute({ type: "set_mode", mode: accepted.mode });
-  if (!accepted.as_goal) return { prompt: "I accept the plan. Carry it out." };
+  if (!accepted.as_goal) return { prompt: "I accept the plan. Carry it out.", files: [] };
   const task = text || "Carry out the plan.";
   const goal: Command<"goal"> = {
     type: "goal",

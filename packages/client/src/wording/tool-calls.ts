@@ -47,7 +47,7 @@ export function summariseResult(
 
 function outcomeOf({ name, details = {}, is_error, content, view }: EventOf<"tool_end">, isCommand: boolean): string {
   const { exitCode, signal, timedOut, job, running } = details;
-  if (running) return name === "job" ? "still running" : `goes on as job ${job}`;
+  if (running) return name === "job" ? "was still running" : `goes on as job ${job}`;
   if (exitCode !== undefined) return timedOut ? "timed out" : String(signal ?? `exit ${exitCode}`);
   const diff = view?.language === "diff" ? view.body : details.diff;
   if (typeof diff === "string" && diff) {
@@ -55,7 +55,7 @@ function outcomeOf({ name, details = {}, is_error, content, view }: EventOf<"too
     return `+${added} −${removed}`;
   }
   if (is_error || view || isCommand) return "";
-  if (name === "ask_user") return oneLine(content, ANSWER_CHARS);
+  if (name === "ask_user") return content.startsWith("[No answer.") ? "no answer" : oneLine(content, ANSWER_CHARS);
   const lines = content.trimEnd().split("\n").length;
   // "1 line" would read as one match where the line says that there is none.
   return (lines === 1 && SHORT_SENTENCE.exec(content)?.[0]) || counted(lines, "line");

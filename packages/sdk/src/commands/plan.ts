@@ -1,9 +1,10 @@
 import type { TurnComplete } from "@pi2/agent-core";
-import { textOf } from "@pi2/ai";
+import { type ContentPart, textOf } from "@pi2/ai";
 import { UsageError } from "@pi2/ai/text";
 import type { Mode } from "@pi2/tools";
 import { showControls } from "@pi2/tools/internal";
 import type { Runtime } from "../runtime/runtime.ts";
+import { attach } from "./attachments.ts";
 
 export interface PlanAnswer extends Pick<TurnComplete, "outcome" | "reason" | "denied"> {
   plan: string;
@@ -23,6 +24,7 @@ const FROM_CONVERSATION = "Make a plan for what we have discussed.";
 const CHECKS = /^[ \t]*(`{3,}|~{3,})[ \t]*checks[ \t]*\r?\n(.*?)^[ \t]*\1/gims;
 /** The user must be able to read them all in a question. */
 const MAX_CHECKS_CHARS = 2000;
+const CLIENT_WAIT_MS = 2000;
 const CHANGE = "Change the plan";
 const LATER = "Not now";
 
@@ -36,21 +38,31 @@ function checksIn(text: string): string[] | undefined {
 /** It only lowers the mode. To raise it is the client's own command, which its ceiling then judges. */
 export async function plan(
   runtime: Runtime,
-  { text, modes = ["normal", "auto"], goal }: { text?: string; modes?: Mode[]; goal?: boolean },
+  {
+    text,
+    files,
+    modes = ["normal", "auto"],
+    goal,
+  }: { text?: string; files?: string[]; modes?: Mode[]; goal?: boolean },
 ): Promise<PlanAnswer> {
   const { conversation, lock, options, setup } = runtime;
   const { signal } = lock;
   const { prompter } = options;
   runtime.permissions.mode = "read-only";
 
-  async function draft(request: string): Promise<Pick<TurnComplete, "outcome" | "reason" | "denied" | "text">> {
+  async function draft(
+    request: string,
+    attached: string[] = [],
+  ): Promise<Pick<TurnComplete, "outcome" | "reason" | "denied" | "text">> {
     await Promise.all(runtime.extensions.admitPrompt(request, runtime));
+    const content: ContentPart[] = [{ type: "text", text: setup.redactor.redact(request) }];
+    for (const path of attached) content.push(...(await attach(runtime, path)));
     const hooks = [{ name: "plan", beforeTurn: () => ({ say: INSTRUCTIONS }) }];
-    return conversation.agent.run(setup.redactor.redact(request), { signal, hooks });
+    return conversation.agent.run(content, { signal, hooks });
   }
 
   async function first(): ReturnType<typeof draft> {
-    if (text?.trim()) return draft(text);
+    if (text?.trim()) return draft(text, files);
     const last = conversation.agent.state.messages.findLast(({ role }) => role === "assistant");
     if (last)
       return checksIn(textOf(last)) ? { outcome: "done", denied: [], text: textOf(last) } : draft(FROM_CONVERSATION);
@@ -72,7 +84,21 @@ export async function plan(
     const choices = [...ways.keys(), ...(prompter?.input ? [CHANGE] : []), LATER];
     const choice = await prompter?.select?.(`Accept this plan?${listed}`, choices, signal);
     const change = choice === CHANGE ? await prompter?.input?.("What should change?", signal) : undefined;
-    if (!change?.trim()) return { ...answer, accepted: ways.get(choice ?? "") ?? null };
+    if (!change?.trim()) {
+      const accepted = ways.get(choice ?? "") ?? null;
+      if (accepted) warnIfLeftUndone(runtime, accepted.mode);
+      return { ...answer, accepted };
+    }
     turn = await draft(change);
   }
+}
+
+/** The client that asked for the plan goes on with it, but any client can accept it, also after that one has left. */
+function warnIfLeftUndone({ conversation, permissions, bus }: Runtime, mode: Mode): void {
+  const count = () => conversation.agent.state.messages.length;
+  const before = count();
+  const message = "The plan has not been started, since the window that asked for it has closed. /plan asks again.";
+  setTimeout(() => {
+    if (permissions.mode !== mode && count() === before) bus.emit({ type: "notice", message });
+  }, CLIENT_WAIT_MS).unref();
 }

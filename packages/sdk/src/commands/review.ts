@@ -1,5 +1,5 @@
 import type { Hooks, TurnComplete } from "@pi2/agent-core";
-import { checkoutRuntime, closeRuntime } from "../runtime/lifecycle.ts";
+import { checkoutRuntime, closeRuntime, withTotalsOf } from "../runtime/lifecycle.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { type ReviewTarget, reviewTarget } from "./review-target.ts";
 
@@ -45,5 +45,5 @@ export async function review(runtime: Runtime, given = ""): Promise<TurnComplete
       message: { role: "user", content: [{ type: "text", text }], injected: true },
     });
   }
-  return complete;
+  return withTotalsOf(runtime, complete);
 }

@@ -11,6 +11,8 @@ export const TASK_COMMANDS = {
       "Set mode read-only, have a plan made, and ask the user how to go on. The client then does that",
       {
         text: Optional(Type.String()),
+        /** Paths of files to attach to `text`. */
+        files: Optional(Type.Array(Type.String({ minLength: 1 }), { maxItems: 50 })),
         /** The modes to offer. A goal is offered in the first, if `goal` is set. */
         modes: Optional(Type.Array(Choice(MODES), { maxItems: MODES.length })),
         goal: Optional(Type.Boolean()),

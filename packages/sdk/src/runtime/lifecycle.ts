@@ -1,5 +1,5 @@
 // Starting, stopping and closing a runtime.
-import { Budget, type Stop, TokenBudget } from "@pi2/agent-core";
+import { Budget, eventUsage, type Stop, TokenBudget, type TurnComplete } from "@pi2/agent-core";
 import { Bus } from "@pi2/agent-core/internal";
 import type { OpenSession } from "@pi2/session";
 import type { Toolbox } from "@pi2/tools";
@@ -77,7 +77,10 @@ export function checkoutRuntime(
 ): Runtime {
   const places = findPlaces(cwd, [], owner.setup.env);
   const bus = new Bus<SessionEvent>();
-  bus.on((event) => owner.bus.emit(taskId === undefined ? event : { ...event, agent_id: taskId }));
+  bus.on((event) => {
+    if (taskId !== undefined) owner.bus.emit({ ...event, agent_id: taskId });
+    else owner.bus.emit(event.type === "turn_complete" && !event.agent_id ? withTotalsOf(owner, event) : event);
+  });
   const services = {
     ...owner,
     setup: { ...owner.setup, places },
@@ -88,6 +91,12 @@ export function checkoutRuntime(
     checkout: { owner, taskId, env },
   };
   return Conversation.open(services, { journal: owner.conversation.journal.child(), history: [], damaged: [] });
+}
+
+/** A turn that a client takes for the session's own ends with the session's totals, whichever agent ran it. */
+export function withTotalsOf<Ending extends TurnComplete>({ conversation }: Runtime, ending: Ending): Ending {
+  const { usage, cost } = conversation.agent.state;
+  return { ...ending, usage: eventUsage(usage), cost_usd: cost };
 }
 
 /** Stops the running command, and returns the queued messages that the model has not seen. */
