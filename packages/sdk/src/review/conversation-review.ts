@@ -30,6 +30,7 @@ export async function reviewConversation(setup: Setup, run: RunReference, redact
   const diff = await (await loadWork()).diffOfTurns(turns, snapshots, whole?.after);
   const files = reviewFiles(loggable(diff, snapshots, redactor), []);
   const state = run.state ?? (ending?.outcome as GoalOutcome | undefined) ?? "interrupted";
+  const actions = [state !== "done" && "resume", files.length > 0 && "discard"] as const;
   return {
     id: run.id,
     kind: "session",
@@ -55,6 +56,6 @@ export async function reviewConversation(setup: Setup, run: RunReference, redact
     usage: eventUsage(spend.reduce((sum, { usage }) => addUsage(sum, usage), NO_USAGE)),
     cost_usd: spend.reduce((sum: number | null, { cost }) => (sum === null || cost === null ? null : sum + cost), 0),
     next: "",
-    actions: isLive(run) || state === "discarded" || files.length === 0 ? [] : ["discard"],
+    actions: isLive(run) || state === "discarded" ? [] : actions.filter((action) => action !== false),
   };
 }
