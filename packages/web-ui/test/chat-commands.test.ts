@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -218,4 +219,50 @@ test("a plugin's panel is shown above the box, also after a reload", async (cont
     if (again) await page.reload();
     await page.getByRole("region", { name: "Last turn" }).locator("strong").getByText("ended").waitFor();
   }
+});
+
+test("/review shows its report, and leaves neither an error nor its line behind", async (context) => {
+  const { page, log, box, say, ended, place } = await openChat(context, ["No findings."], { files: { "app/a": "1" } });
+  const commit = "git -c user.name=A -c user.email=a@example.com commit -qm Start";
+  execFileSync("sh", ["-c", `rm -r .git && git init -q && git add . && ${commit} && echo 2 > a`], place);
+  await page.clock.install();
+  await say("/review");
+  await log.getByText("No findings.", { exact: true }).waitFor();
+  await ended();
+  await page.clock.runFor(10_000);
+  expect([await log.getByRole("alert").count(), await box.inputValue()]).toEqual([0, ""]);
+});
+
+test("on a phone /help has one column, and nothing is still said to be on its way", async (context) => {
+  const { page, say } = await openChat(context, [], { view: { viewport: { width: 320, height: 640 } } });
+  await say("/help");
+  expect(await output(page, "/help").textContent()).toContain("/tools\n  List the tools\n");
+  expect(await page.getByText("Sending", { exact: true }).count()).toBe(0);
+});
+
+test("a file whose name begins with what is typed is offered first", async (context) => {
+  const files = { "app/tests/test_recipes.py": "", "app/more_itertools/recipes.py": "" };
+  const { page, box } = await openChat(context, [], { files });
+  await box.fill("@recip");
+  await eventually(() => page.getByRole("listbox").getByRole("option").allInnerTexts()).toEqual([
+    "more_itertools/recipes.py",
+    "tests/test_recipes.py",
+  ]);
+});
+
+test("a double click whose second half lands on a panel does not hide the next question", async (context) => {
+  const touch = (name) => call("bash", { command: `node -e "console.log('${name}\\n'.repeat(50))"` });
+  const next = held(touch("b"));
+  const { page, log, say, button } = await openChat(context, [touch("a"), next, "Done."]);
+  await say("go");
+  await button("Allow").and(page.locator("[aria-disabled=false]")).click();
+  await next.reached;
+  // In the same frame, so that the page has grown before it has seen that it is still at its end.
+  await log.evaluate((column) => {
+    column.querySelector("summary").dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 2 }));
+    column.style.paddingTop = "2000px";
+  });
+  next.release();
+  await button("Allow").waitFor();
+  await eventually(() => button("↓ Latest").count()).toBe(0);
 });

@@ -184,3 +184,19 @@ test("a run that waits or ends is notified; changed tests come first; more power
   await button("Accept").click();
   await state("Done");
 });
+
+test("a terminal's conversation is answered only once in the chat too, and is resumed after a stop", async (context) => {
+  const { page, terminal, button, state } = await openRuns(context, ["Went on."]);
+  await terminal([call("bash", { command: "node -e 1" }), "Went on."], ["--detach", "-p", "Run it"]);
+  await page.locator(".run-row").click();
+  await button("Open the conversation").click();
+  await page.getByRole("log").getByRole("button", { name: "Allow", exact: true }).waitFor();
+  expect(await page.getByRole("button", { name: /^Always$|stop asking/ }).count()).toBe(0);
+  await page.goBack();
+  await page.locator(".steer").getByRole("button", { name: "Stop" }).click();
+  await state("Stopped");
+  await button("Resume").click();
+  await button("Yes, resume").click();
+  await state("Done");
+  await page.getByText("Went on.").waitFor();
+});

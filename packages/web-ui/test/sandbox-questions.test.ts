@@ -27,7 +27,7 @@ test("the page offers to stop asking for confined commands", async (context) => 
   const script = [call("bash", { command: "touch a" }), call("bash", { command: "mkdir b" }), "Done."];
   const { page, log, say } = await openChat(context, script, { session: { sandbox: true } });
   await say("go");
-  await page.getByRole("button", { name: /stop asking/ }).click();
+  await page.getByRole("button", { name: /stop asking .* in this session$/ }).click();
   await log.getByText("Done.", { exact: true }).waitFor();
   expect(await log.locator(".failed").count()).toBe(0);
 });

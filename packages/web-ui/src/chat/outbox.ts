@@ -69,6 +69,7 @@ export class Outbox {
   forget({ id }: Sent): void {
     this.#handled.delete(id);
     this.#host.drafts.forget(id);
+    this.#host.changed();
   }
 
   giveBack(returned: Sent[]): void {

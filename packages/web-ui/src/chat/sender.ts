@@ -26,6 +26,8 @@ export interface Page {
   openRuns(run?: string): void;
 }
 
+/** As in small-screens.css. */
+const NARROW = 760;
 const KEYS = [
   ["Enter", "Send; during a turn, the model reads it before its next step"],
   ["Shift+Enter", "Add a line"],
@@ -148,7 +150,9 @@ export class Sender {
       const rows = [...commands].flatMap(([name, command]) =>
         command.aliasOf ? [] : [[usageOf(name, command), command.help]],
       );
-      return table([...rows, [], ...KEYS]);
+      const all = [...rows, [], ...KEYS];
+      // Two columns would wrap into each other on a phone.
+      return innerWidth < NARROW ? all.map((row) => row.join("\n  ")).join("\n") : table(all);
     });
     add("new", "Start a new session, keeping the old", undefined, () => page.openSession());
     add("clear", "The same as /new", undefined, () => page.openSession());

@@ -3,7 +3,7 @@ import { html, nothing, type PropertyDeclarations, type PropertyValues } from "l
 import { keyed } from "lit/directives/keyed.js";
 import { ref } from "lit/directives/ref.js";
 import { define, Part } from "../base/part.ts";
-import { idOf } from "../parts/approval.ts";
+import { idOf, onlyOnce } from "../parts/approval.ts";
 import type { CompletionSources } from "../parts/completion.ts";
 import { allowFiles, type ComposerElement, type Draft } from "../parts/composer.ts";
 import "../parts/goal.ts";
@@ -72,7 +72,8 @@ class SessionScreen extends Part {
     };
     const messages = html`<pi2-messages .transcript=${transcript} .renderers=${renderers} .earlier=${earlier}
       .asked=${question?.type === "permission_request" ? question : undefined}></pi2-messages>`;
-    const card = html`<pi2-approval .question=${question} .waiting=${questions.length - 1} .respond=${conversation.respond}></pi2-approval>`;
+    const card = html`<pi2-approval .question=${question && conversation.activity.run ? onlyOnce(question) : question}
+      .waiting=${questions.length - 1} .respond=${conversation.respond}></pi2-approval>`;
     const run = (line: string, quiet?: boolean) => {
       if (!quiet) this.#scroller.follow();
       return this.sender.run(line, quiet);
@@ -155,8 +156,9 @@ class SessionScreen extends Part {
     this.find<ComposerElement>("pi2-composer")?.attach(event.dataTransfer.files);
   }
 
-  #clicked({ target }: Event): void {
-    if (target instanceof Element && target.closest("summary")) this.#scroller.stay();
+  /** The second click of a double click on an answer lands on whatever has moved there. */
+  #clicked({ target, detail }: MouseEvent): void {
+    if (detail < 2 && target instanceof Element && target.closest("summary")) this.#scroller.stay();
   }
 
   #keydown({ key, isComposing }: KeyboardEvent): void {

@@ -16,6 +16,12 @@ interface Progress {
 
 const keyOf = ({ drafts }: Conversation) => `${drafts.key} task`;
 
+/** A review is answered as a prompt is, by the end of its turn. */
+const answers = ({ type }: Command, event: SessionEvent) =>
+  type === "review"
+    ? event.type === "turn_complete" && event.agent_id === undefined
+    : event.type === "ok" && event.for === type;
+
 /**
  * One run of a slash command. While it waits for a long command, its progress is kept in the tab. After a reload it
  * is run again with the same answers, which brings it back to that wait.
@@ -65,7 +71,7 @@ export class Task {
     const answered = new Promise<SessionEvent>((resolve, reject) => {
       const giveUp = () => reject(new Error(`${this.line.split(/\s/)[0]} ended without an answer.`));
       stopListening = conversation.listen((event) => {
-        if (event?.type === "ok" && event.for === command.type) resolve(event);
+        if (event && answers(command, event)) resolve(event);
         clearTimeout(timer);
         if (conversation.idle) timer = setTimeout(() => taken && conversation.idle && giveUp(), GRACE_MS);
       });
@@ -73,7 +79,9 @@ export class Task {
     try {
       if (!this.resumed) await conversation.client.send(conversation.id, command);
       [taken, this.#replay] = [true, undefined];
-      attempt(() => sessionStorage.setItem(keyOf(conversation), JSON.stringify(progress)));
+      // Nothing follows a review, and the session keeps its report.
+      if (command.type !== "review")
+        attempt(() => sessionStorage.setItem(keyOf(conversation), JSON.stringify(progress)));
       this.#start();
       return await answered;
     } finally {

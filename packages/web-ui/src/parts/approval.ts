@@ -16,6 +16,15 @@ const UNREAD_MS = 600;
 export const idOf = (event: { question_id: string } | { permission_id: string }) =>
   "question_id" in event ? `question ${event.question_id}` : `permission ${event.permission_id}`;
 
+/** The server saves no rule for the project, whatever the option's own label says. */
+const CONFINED = "Yes, in the sandbox, and stop asking for commands that run there, in this session";
+
+/** For a run in another process. That would save an "always" for the project, which the server lets no page do. */
+export const onlyOnce = (question: Question): Question =>
+  question.type === "permission_request"
+    ? { ...question, rules: [], options: question.options?.filter(({ decision }) => decision !== "confined") }
+    : question;
+
 /** `<pi2-approval>`: a request for permission, or any other question. It fires `answered` once the answer is taken. */
 export class ApprovalElement extends Part {
   static override properties: PropertyDeclarations = {
@@ -95,7 +104,7 @@ export class ApprovalElement extends Part {
         ${this.#button("Deny", refuse)}
         ${this.#field("Why not", "Or say what to do instead", refuse)}
       </div>
-      ${options.map(({ decision, label }) => this.#button(visible(label), () => decide(decision), "option"))}
+      ${options.map(({ decision, label }) => this.#button(decision === "confined" ? CONFINED : visible(label), () => decide(decision), "option"))}
       ${rules.length > 0 ? this.#rules(request) : nothing}`;
   }
 

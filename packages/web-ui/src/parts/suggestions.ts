@@ -45,6 +45,8 @@ export function filesLike(typed: string, files: readonly string[]): Suggestion[]
   const paths = typed
     ? fuzzysort.go(typed, files, { limit: SHOWN, threshold: 0 }).map(({ target }) => target)
     : files.slice(0, SHOWN);
+  const isNamed = (path: string) => path.toLowerCase().startsWith(typed.toLowerCase(), path.lastIndexOf("/") + 1);
+  paths.sort((a, b) => Number(isNamed(b)) - Number(isNamed(a)));
   return paths.map((path) => ({ label: path, text: /\s/.test(path) ? `@"${path}" ` : `@${path} ` }));
 }
 

@@ -33,6 +33,8 @@ type ItemOf<Kind extends Item["kind"]> = Item & { kind: Kind };
 
 const CUT_OFF =
   "This turn has no ending: pi2 was stopped in the middle of it, or another pi2 is still at work on it. Only what is shown was saved.";
+/** A goal that another agent works on is in its session as this message too. */
+const loggedAs = (goal: string) => `Goal: ${goal}`;
 const TAIL_CHARS = 20_000;
 const tail = (text: string) => (text.length > 2 * TAIL_CHARS ? text.slice(-TAIL_CHARS) : text);
 
@@ -129,7 +131,7 @@ export class Transcript {
         this.ended = true;
         break;
       case "goal_start":
-        this.add({ kind: "goal", text: event.goal, until: event.until });
+        this.#addGoal(event.goal, event.until);
         this.goal = { text: event.goal };
         break;
       case "goal_status":
@@ -171,6 +173,7 @@ export class Transcript {
 
   #message({ role, text, injected, generated = false }: EventOf<"message">): void {
     if (role === "user") {
+      if (this.goal && text === loggedAs(this.goal.text)) return;
       this.add(injected || generated || this.#isChild ? { kind: "aside", text, generated } : { kind: "user", text });
       return;
     }
@@ -185,17 +188,23 @@ export class Transcript {
     }
   }
 
+  /** In the place of its logged message if that has come, or else before the item at `before`. */
+  #addGoal(text: string, until: string[], before = -1): void {
+    const previous = this.items.findLastIndex(({ kind }) => kind === "goal" || kind === "report");
+    const logged = this.items.findLastIndex((item) => item.kind === "user" && item.text === loggedAs(text));
+    this.add({ kind: "goal", text, until });
+    if (logged > previous) this.items.splice(logged, 1, ...this.items.splice(-1));
+    else if (before >= 0) this.items.splice(before, 0, ...this.items.splice(-1));
+  }
+
   #endGoal(report: GoalReport): void {
-    const start = this.items.findLastIndex(({ kind }) => kind === "goal" || kind === "user" || kind === "report");
+    const previous = this.items.findLastIndex(({ kind }) => kind === "goal" || kind === "report");
     // A replay has no `goal_start`, so what was asked is taken from the report.
-    if (this.items[start]?.kind !== "goal") {
-      const first = this.items.findIndex((item, at) => at > start && item.kind === "aside" && item.generated);
-      this.add({
-        kind: "goal",
-        text: report.goal,
-        until: report.checks.flatMap((one) => (one.holdout ? [] : one.name)),
-      });
-      if (first >= 0) this.items.splice(first, 0, ...this.items.splice(-1));
+    if (this.items[previous]?.kind !== "goal") {
+      const isBrief = (item: Item) => item.kind === "aside" && item.generated && item.text.includes(report.goal);
+      const first = this.items.findIndex((item, at) => at > previous && isBrief(item));
+      const until = report.checks.flatMap((one) => (one.holdout ? [] : one.name));
+      this.#addGoal(report.goal, until, first);
     }
     this.add({ kind: "report", report });
     this.settle();

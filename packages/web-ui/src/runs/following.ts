@@ -1,8 +1,7 @@
 import { type Activity, messageOf, type WatchOptions } from "@pi2/client";
 import type { Command, SessionEvent } from "@pi2/sdk";
 import { html, nothing, type ReactiveController, type ReactiveControllerHost } from "lit";
-import "../parts/approval.ts";
-import type { Question } from "../parts/approval.ts";
+import { onlyOnce, type Question } from "../parts/approval.ts";
 import { Transcript } from "../parts/transcript.ts";
 
 const LAST_MESSAGES = 20;
@@ -55,11 +54,7 @@ export class Following implements ReactiveController {
   card(respond: (command: Command<"permission" | "answer">) => unknown): unknown {
     const [first, ...more] = this.questions;
     if (!first) return nothing;
-    // Another process would save an "always" for the project, which the server does not let a page do.
-    const once = first.type === "permission_request" && this.activity?.run;
-    const question = once
-      ? { ...first, rules: [], options: first.options?.filter(({ decision }) => decision !== "confined") }
-      : first;
+    const question = this.activity?.run ? onlyOnce(first) : first;
     return html`<pi2-approval .question=${question} .waiting=${more.length} .respond=${respond}></pi2-approval>`;
   }
 

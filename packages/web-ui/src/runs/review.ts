@@ -35,7 +35,7 @@ export class ReviewElement extends Part {
       ${section("Existing tests that were changed", [...changes(tests), ...unlisted.map(paragraph)], "warns")}
       ${section("The model says", summary.trim() ? [html`<pi2-markdown .text=${summary}></pi2-markdown>`] : [])}
       ${section(tests.length > 0 ? "Other files" : "Files", files.length > 0 ? changes(others) : [paragraph("No file has changed.")])}
-      ${section("To go on", next ? [paragraph(next)] : [])}
+      ${section("Next", next ? [paragraph(next)] : [])}
       <p class="hint">${footer(review)}</p>
     </div>`;
   }
