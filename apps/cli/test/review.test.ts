@@ -94,11 +94,7 @@ test("a goal that was killed during its baseline can be shown, and leaves nothin
   await running.prints("stderr", "for a baseline");
   running.child.kill("SIGKILL");
   await running;
-  expect(await json("show")).toMatchObject({
-    state: "interrupted",
-    request: "Make the file.",
-    actions: ["resume", "discard"],
-  });
+  expect(await json("show")).toMatchObject({ state: "interrupted", request: "Make the file.", actions: ["discard"] });
   await json("discard");
   expect(sh("git branch; find ~/.local/share/pi2/ -path '*/checkouts/*' -o -path '*/goals/*/*'")).toBe("* main");
 });
