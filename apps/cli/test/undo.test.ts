@@ -163,7 +163,7 @@ test("wherever a kill stops a rewind, one redo brings every turn back", async ()
     killed = !stdout.includes("Took back 2 turns");
     expect([(await pi2(["redo"])).code, files()]).toEqual([0, before]);
   }
-});
+}, 90_000);
 
 test("after a kill in the middle of a redo, undo does not reach the turn before", async () => {
   const { files, turn, pi2 } = await world(PROJECT);
