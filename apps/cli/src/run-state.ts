@@ -1,9 +1,8 @@
 import { type RunInfo, Runs } from "@pi2/host/runs";
-import { findPlaces } from "@pi2/sdk/manage";
 import { EXIT } from "./exit-codes.ts";
 import type { Flags } from "./flags.ts";
 
-export const runsOf = ({ directory = "." }: Flags) => new Runs(findPlaces(directory, [], process.env));
+export const runsOf = ({ directory }: Flags) => Runs.of({ cwd: directory });
 
 export const exitCodeOf = ({ state }: RunInfo): number =>
   Object.hasOwn(EXIT, state) ? EXIT[state as keyof typeof EXIT] : EXIT.failed;

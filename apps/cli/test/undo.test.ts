@@ -307,7 +307,7 @@ test("undo of a turn that committed says that the commit stays, and nothing abou
   expect((await pi2(["undo"])).stdout.split("\n").slice(0, 3)).toEqual([
     "Took back: commit it",
     "  restored calc.py (changed by a command or you)",
-    `The turn added 1 commit to main, which stays. To drop it: git reset ${start}`,
+    `During the turn, main gained 1 commit, which stays. Unless you made it, drop it with: git reset ${start}`,
   ]);
 });
 

@@ -94,7 +94,7 @@ test.each([
   const before = inside(STATE);
   await pi.turn("go", run(`git branch -qD feature/x; echo 4 > a; git commit -qam three; ${PRUNE}`));
   const { notices, failed, leftAlone } = await pi.undo();
-  inside(/To drop it: (.*)/.exec(notices.join("\n"))?.[1] ?? "false");
+  inside(/drop it with: (.*)/.exec(notices.join("\n"))?.[1] ?? "false");
   expect([inside(STATE), failed, leftAlone]).toEqual([before, [], []]);
 });
 
@@ -151,7 +151,7 @@ test("a branch that was reset comes forward again", async () => {
 });
 
 test.each([
-  ["commits", "echo 4 > a; git commit -qam three", "The turn added 1 commit to main, which stays."],
+  ["commits", "echo 4 > a; git commit -qam three", "During the turn, main gained 1 commit, which stays."],
   ["amends", `echo 4 > a; git commit -qa --amend -m three; ${PRUNE}`, "The turn rewrote main, which stays."],
   [
     "makes a branch",

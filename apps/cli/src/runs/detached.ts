@@ -2,7 +2,6 @@
 import { once } from "node:events";
 import type { LiveSession } from "@pi2/host";
 import { type RunHost, Runs } from "@pi2/host/runs";
-import { findPlaces } from "@pi2/sdk/manage";
 import type { FrontEnd } from "../front-end.ts";
 import type { Output } from "../output.ts";
 import { run } from "../run.ts";
@@ -70,7 +69,7 @@ export async function runDetached(output: Output): Promise<number> {
         const { run: failed } = host;
         // A goal that has its baseline can be resumed.
         if (failed && !host.detached && !id && failed.trend.length === 0)
-          new Runs(findPlaces(failed.project, [], process.env)).remove(failed);
+          Runs.of({ cwd: failed.project }).remove(failed);
       }
     },
   });

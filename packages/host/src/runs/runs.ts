@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { UsageError } from "@pi2/sdk";
-import { loadStoredGoals, oneLine, orNothing, writeAtomically } from "@pi2/sdk/internal";
+import { type SessionOptions, UsageError } from "@pi2/sdk";
+import { loadStoredGoals, oneLine, orNothing, placesOf, writeAtomically } from "@pi2/sdk/internal";
 import { newRun } from "./progress.ts";
 import { isUnderWay, RECORD_VERSION, type RunInfo, type RunRecord } from "./record.ts";
 import { dial, type RunTransport, transportOf } from "./socket.ts";
@@ -23,6 +23,11 @@ const namesIn = (folder: string) => orNothing(() => readdirSync(folder)) ?? [];
 export class Runs {
   readonly #places: Project;
   readonly #folder: string;
+
+  /** Those of the project that `cwd` is in, by default the process's own folder. */
+  static of(options: Pick<SessionOptions, "cwd" | "env"> = {}): Runs {
+    return new Runs(placesOf(options));
+  }
 
   constructor(places: Project) {
     this.#places = places;

@@ -117,8 +117,9 @@ async function repairRefs(facts: RepositoryCase, { writes, notices }: Repair, wa
     const reset = moveBranch(facts, ref, old);
     if (dropped === 0) {
       const [stay, them] = made === 1 ? ["stays", "it"] : ["stay", "them"];
-      const advice = isUntouched ? ` To drop ${them}: ${reset}` : "";
-      notices.push(`The turn added ${count(made, "commit")} to ${name}, which ${stay}.${advice}`);
+      // The user may have committed meanwhile, and nothing tells their commit from the model's.
+      const advice = isUntouched ? ` Unless you made ${them}, drop ${them} with: ${reset}` : "";
+      notices.push(`During the turn, ${name} gained ${count(made, "commit")}, which ${stay}.${advice}`);
     } else if (isUntouched && (made === 0 || wasDestroyed)) {
       if (made > 0) notices.push(`What the turn committed is on the branch ${keepAs(ref, current)}.`);
       revive(ref, old);
