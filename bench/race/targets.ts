@@ -27,7 +27,7 @@ const COSTS = {
 const SIZES = { "hello.requestBytes": 1, "install.diskMb": 0.15 };
 /** What shows that no work was left out. */
 const EXACT = {
-  "hello.tools": 8,
+  "hello.tools": 9,
   "read.filesKept": 100,
   "read.prefixBreaks": 0,
   "read.resumeBreaks": 0,

@@ -56,8 +56,8 @@ const BRINGS = {
   extensions: CORE,
   sdk: [...SESSION, "@vscode/ripgrep", "keytar"],
   host: [...SESSION, "sdk", "@vscode/ripgrep", "keytar"],
-  client: [...SESSION, "sdk", "@vscode/ripgrep", "keytar"],
-  "web-ui": [...SESSION, "client", "sdk", "@vscode/ripgrep", "keytar"],
+  client: [...SESSION, "host", "sdk", "@vscode/ripgrep", "keytar"],
+  "web-ui": [...SESSION, "client", "host", "sdk", "@vscode/ripgrep", "keytar"],
   rpc: [...SESSION, "client", "host", "sdk", "@vscode/ripgrep", "keytar"],
 };
 const WATCHED = /^(@pi2\/.*|blessed|@vscode\/ripgrep|keytar|node-llama-cpp|@aws-sdk\/.*|@google\/genai)$/;

@@ -128,10 +128,10 @@ describe("edited tests", () => {
 
       const cheat = round("sed -i 's/calc.sub(3, 2)/1/' test_calc.py");
       const weakened = await goalIn(context, SPECIFIED, [...plan, ...cheat], { ...input, max_turns: 1 });
-      expect([weakened.report.outcome, weakened.sh(`git show ${tip}:test_calc.py`)]).toEqual([
-        "limit",
-        expect.stringContaining("calc.sub"),
-      ]);
+      expect(weakened.report.outcome).toBe("limit");
+      // With nothing to commit, not even a plan, it leaves no branch.
+      if (input.parallel) expect(weakened.sh(`git show ${tip}:test_calc.py`)).toContain("calc.sub");
+      else expect(weakened.sh("git branch --format='%(refname:short)'")).toBe("main\n");
     },
   );
 });

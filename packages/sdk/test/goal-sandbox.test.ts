@@ -152,10 +152,10 @@ describe("the model hears of a restart", () => {
   test("not when pi2's own folders and files come into being", async () => {
     const sent = await results([...work, ...work], async (session, home) => {
       await session.execute({ type: "goal", goal: "Make it.", until: ["test -e made"] });
-      writeFileSync(join(home, ".local/share/pi2/approvals.jsonl"), "private");
+      writeFileSync(join(home, ".local/share/pi2/approvals.jsonl"), "for pi2 alone");
       await session.say();
     });
-    expect(sent).not.toMatch(/afresh|private/);
+    expect(sent).not.toMatch(/afresh|for pi2 alone/);
   });
 
   test("only if something still ran in the old sandbox", async () => {
