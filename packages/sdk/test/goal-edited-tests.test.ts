@@ -131,7 +131,7 @@ describe("edited tests", () => {
       expect(weakened.report.outcome).toBe("limit");
       // With nothing to commit, not even a plan, it leaves no branch.
       if (input.parallel) expect(weakened.sh(`git show ${tip}:test_calc.py`)).toContain("calc.sub");
-      else expect(weakened.sh("git branch --format='%(refname:short)'")).toBe("main\n");
+      else expect(weakened.sh("git branch --format='%(refname:short)'")).toBe("main");
     },
   );
 });
