@@ -72,7 +72,7 @@ class SessionScreen extends Part {
     };
     const messages = html`<pi2-messages .transcript=${transcript} .renderers=${renderers} .earlier=${earlier}
       .asked=${question?.type === "permission_request" ? question : undefined}></pi2-messages>`;
-    const card = html`<pi2-approval .question=${question && conversation.activity.run ? onlyOnce(question) : question}
+    const card = html`<pi2-approval @focusin=${this.#noteFocus} .question=${question && conversation.activity.run ? onlyOnce(question) : question}
       .waiting=${questions.length - 1} .respond=${conversation.respond}></pi2-approval>`;
     const run = (line: string, quiet?: boolean) => {
       if (!quiet) this.#scroller.follow();
@@ -109,6 +109,11 @@ class SessionScreen extends Part {
     if (asked && isOurs && (this.#hadFocus || !drafts.draft.text)) this.find("pi2-approval")?.focus();
     else if (this.#hadFocus) this.focus();
     [this.#asked, this.#hadFocus] = [asked, false];
+  }
+
+  /** A card that has been answered is disabled, and may lose the focus before the next update could see it. */
+  #noteFocus(): void {
+    this.#hadFocus = true;
   }
 
   #status(): string {
