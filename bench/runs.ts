@@ -98,7 +98,8 @@ async function longRun() {
   // The server keeps every request, and each has the whole history.
   while (!(await pi2("runs")).includes("waiting")) await sleep(200).then(() => server.requests.splice(0));
 
-  await sleep(15_000);
+  // V8 shrinks its heap a few times after the work has stopped.
+  await sleep(45_000);
   const ticks = () =>
     procFile(pid, "stat")
       .replace(/^.*\) /, "")
