@@ -46,6 +46,7 @@ test("a detached goal is listed, steered and waited for, and then leaves nothing
 
 test.for([
   ["a wrong key", GOAL, { apiKey: "the-right-key" }, 1, /401|key/i],
+  ["a wrong key and a slow check", [...GOAL, "--until", "sleep 600"], { apiKey: "the-right-key" }, 1, /401/],
   ["a wrong key, for a turn", ["-p", "Hello"], { apiKey: "the-right-key" }, 1, /401|key/i],
   [
     "a check that cannot run",

@@ -1,5 +1,8 @@
+import type { Activity } from "@pi2/host/pool";
 import type { SessionEvent } from "@pi2/sdk";
 import { eventsOf, type HttpError } from "./http-stream.ts";
+
+export type { Activity };
 
 /** A session up to now. */
 export interface SessionView {
@@ -9,19 +12,6 @@ export interface SessionView {
   omitted: number;
   /** Those that wait for an answer, oldest first. */
   questions: Extract<SessionEvent, { type: "permission_request" | "question" }>[];
-}
-
-/** What a session is doing, as far as its events do not say. */
-export interface Activity {
-  busy: boolean;
-  /** Text that the model has not read. Once the session is idle it will not be sent, and `take_back` returns it. */
-  queued: string[];
-  /** The run that hosts the session, if that is another process. */
-  run?: string;
-  /** Why that run can only be watched and stopped from here. */
-  refusal?: string;
-  /** Why the last detached command failed. */
-  failure?: { message: string; request_id?: string | number };
 }
 
 export interface WatchOptions {
