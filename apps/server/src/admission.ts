@@ -12,6 +12,8 @@ const CHANGEABLE = [
   "budget",
   "max_tokens_total",
   "patience",
+  "reviewer",
+  "fresh_start",
   "check_timeout",
   "workers",
   "report",

@@ -33,7 +33,10 @@ export interface RunDetail {
   refusal?: string;
 }
 
-export type RunChanges = Pick<Command<"resume_goal">, "max_turns" | "budget" | "max_tokens_total" | "keep_green">;
+export type RunChanges = Pick<
+  Command<"resume_goal">,
+  "max_turns" | "budget" | "max_tokens_total" | "keep_green" | "reviewer" | "fresh_start"
+>;
 
 export interface HttpClientOptions {
   /** The server's address, with any prefix that a proxy adds. A function is called for each request. */

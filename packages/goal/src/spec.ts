@@ -12,6 +12,10 @@ export interface GoalSpec {
   maxRounds: number;
   /** Rounds without progress before something else is tried. */
   patience: number;
+  /** "on", "off", or the name of its model. Left out, it is on if the only proof is the model's own tests. */
+  reviewer?: string;
+  /** Unless it is false, a model that is asked for a new plan gets a clean context. */
+  freshStart?: boolean;
   checkTimeoutSeconds: number;
   protect: string[];
   unprotect: string[];

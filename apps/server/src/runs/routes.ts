@@ -57,6 +57,8 @@ export const RUN_ROUTES: readonly Route[] = [
       budget: { type: "number" },
       max_tokens_total: { type: "number" },
       keep_green: { type: "boolean" },
+      reviewer: { type: "string" },
+      fresh_start: { type: "boolean" },
     }),
     answer: async (c, parts, changes) => c.json(await resumeRun(parts, await runIn(c, parts), changes), 202),
   },

@@ -50,6 +50,19 @@ export const GOAL_OPTIONS = {
     flag: { value: "N", help: "Rounds without progress before something else is tried (default: 2)" },
     resumable: true,
   },
+  reviewer: {
+    schema: Optional(Text),
+    flag: {
+      value: "on|off|MODEL",
+      help: "Have a fresh agent read the diff before done (default: if the only proof is the model's own tests)",
+    },
+    resumable: true,
+  },
+  fresh_start: {
+    schema: Optional(Type.Boolean()),
+    flag: { value: "on|off", help: "Give a stuck model a clean context, with what it has tried (default: on)" },
+    resumable: true,
+  },
   check_timeout: {
     schema: Optional(Type.Number({ exclusiveMinimum: 0, maximum: 86_400 })),
     flag: { value: "S", help: "Seconds that a check may take (default: 300)" },
