@@ -33,11 +33,12 @@ const SESSION = ["client", "host", "sdk", "tools", "session", "goal", "extension
 /** What each app may import, and all that it may reach through those imports. */
 const APPS = {
   cli: {
-    imports: ["client", "host", "sdk", "ai", "tui", "goal-runner", "rpc", "server"],
-    reaches: ["tui", "goal-runner", "rpc", "server", ...SESSION],
+    imports: ["client", "host", "sdk", "ai", "tui", "goal-runner", "rpc", "server", "slack"],
+    reaches: ["tui", "goal-runner", "rpc", "server", "slack", ...SESSION],
   },
   rpc: { imports: ["client", "host", "sdk"], reaches: SESSION },
   server: { imports: ["client", "host", "sdk"], reaches: SESSION },
+  slack: { imports: ["client", "host", "sdk"], reaches: SESSION },
   "goal-runner": { imports: ["client", "sdk"], reaches: SESSION },
   // It is outside the workspace, so our packages are bundled into it and not installed for it.
   "goal-cluster": { imports: ["sdk", "goal", "ai"], reaches: SESSION, bundles: ["@pi2/sdk", "@pi2/goal", "@pi2/ai"] },

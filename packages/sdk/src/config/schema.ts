@@ -108,6 +108,10 @@ export const Config = Section({
     rateLimit: about(Count, "The requests that it takes in a minute", 600),
     origins: about(Names, "The addresses of a proxy in front of it, or of pages that embed its chat"),
   }),
+  slack: Section({
+    users: about(Names, "The member ids of those who may give orders to pi2 slack"),
+    apiUrl: about(Name, "The address of Slack's Web API", "https://slack.com/api/"),
+  }),
 });
 
 export type Config = Static<typeof Config>;

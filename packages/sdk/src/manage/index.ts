@@ -31,5 +31,6 @@ export {
   reviewRun,
 } from "./review.ts";
 export { exportSession, isBusyInPlace, listSessions, removeSession, suggestCheck, totalSpend } from "./sessions.ts";
+export { proxyOf, redactKeys, slackConfig } from "./slack.ts";
 export { readTrace, type Trace, type TracedSpan } from "./traces.ts";
 export { listRecoveries, recoverFiles, redoTurn, undoGoal, undoTurn } from "./undo.ts";

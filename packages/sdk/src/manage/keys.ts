@@ -1,6 +1,7 @@
 import { UsageError } from "@pi2/ai/text";
 import { isInstance, knownProfiles, parseInstance, profileNames } from "../providers/registry.ts";
 import { findKey, mask } from "../setup/key-sources.ts";
+import { SLACK_TOKENS } from "../setup/secrets.ts";
 import type { Setup } from "../setup/setup.ts";
 
 export interface KeyRow {
@@ -19,6 +20,7 @@ const MAX_KEY_LENGTH = 16_384;
 /** The name under which a key is stored: a key variable, a profile or an instance. */
 export function keyName(given: string, { config }: Setup): string {
   const variable = given.trim().toUpperCase();
+  if (SLACK_TOKENS.includes(variable)) return variable;
   return [...knownProfiles(config).values()].some(({ keyVariable }) => keyVariable === variable)
     ? variable
     : parseInstance(given, config).name;

@@ -10,11 +10,14 @@ import type { Setup } from "./setup.ts";
 /** What people enter for a server that wants no key. To mask these would only garble their files. */
 const PLACEHOLDER = /^(lm-?studio|not[-_]needed|(sk-)?no-key(-required)?|placeholder|anything)$/i;
 const SECRET_HEADER = /auth|key|token|secret/i;
+export const SLACK_TOKENS: readonly string[] = ["SLACK_APP_TOKEN", "SLACK_BOT_TOKEN"];
 
 function keyVariables(config: LoadedConfig): Set<string> {
   return new Set([
     "PI_API_KEY",
     "PI_AGENT_TOKEN",
+    // Without a bot, they belong to whatever the user is developing.
+    ...(config.slack ? SLACK_TOKENS : []),
     ...[...knownProfiles(config).values()].flatMap(({ keyVariable }) => keyVariable ?? []),
   ]);
 }

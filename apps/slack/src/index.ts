@@ -1,0 +1,2 @@
+export type * from "./schedules/types.ts";
+export type * from "./slack/types.ts";
