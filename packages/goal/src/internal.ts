@@ -6,6 +6,7 @@ export { removeFolder } from "./disk.ts";
 export { freshBranchName } from "./git/branch-name.ts";
 export { Repository } from "./git/repository.ts";
 export { belongsToTests } from "./guard/conventions.ts";
+export { LastingCheckout } from "./lasting-checkout.ts";
 export { mergeGoal } from "./merge.ts";
 export { waitOutOutages } from "./outages.ts";
 export { PullRequests } from "./pull-requests.ts";

@@ -23,6 +23,8 @@ export function loaders(session: () => Session | undefined = () => undefined): L
   };
   return [
     sandboxedPlugins,
+    ownCheckout,
+    sendFile,
     webFetch,
     recall,
     afterEdit,
@@ -43,6 +45,15 @@ const sandboxedPlugins: Loader = async (host) => {
   return files.length === 0 ? undefined : (await import("./plugins/sandboxed-tools.ts")).sandboxedTools(host, files);
 };
 
+const ownCheckout: Loader = async ({ setup }) =>
+  setup.ownCheckout && (await import("./setup/apart.ts")).dependenciesOnFirstUse(setup, setup.ownCheckout);
+
+const sendFile: Loader = async ({ options: { sendFile: send } }) => {
+  if (!send) return undefined;
+  const { sendFileTool } = await import("./runtime/send-file.ts");
+  return { tools: (runtime) => [sendFileTool(runtime, send)] };
+};
+
 /** A resumed session may have chosen it, which is not known yet, so only the tool's description is loaded here. */
 const webFetch: Loader = ({ setup, options: { prompter, unattended, interactive = true } }) => {
   const tool = webFetchTool(setup.env);
@@ -55,8 +66,8 @@ const webFetch: Loader = ({ setup, options: { prompter, unattended, interactive 
   };
 };
 
-const recall: Loader = ({ setup }) => {
-  if (!setup.config.memory?.recall) return undefined;
+const recall: Loader = ({ setup, options }) => {
+  if (!setup.config.memory?.recall || options.privateFolder !== undefined) return undefined;
   return {
     tools: (runtime) => [
       recallTool({

@@ -2,7 +2,7 @@ import type { Coverage } from "@pi2/agent-core";
 import type { RunningJob } from "./commands/running-job.ts";
 import type { PersistentShell } from "./minimal/persistent-shell.ts";
 import type { AllowRules } from "./policy/allow-rules.ts";
-import type { DenyRules } from "./policy/deny-rules.ts";
+import type { ClosedFolders, DenyRules } from "./policy/deny-rules.ts";
 import type { FullPolicy, PermissionOptions } from "./policy/policy.ts";
 import type { Processes } from "./processes/processes.ts";
 import type { Sandboxes } from "./sandbox/sandboxes.ts";
@@ -24,6 +24,8 @@ export interface ToolOptions extends Partial<PermissionOptions> {
   redactor?: Redactor;
   /** More files or folders that count as secret, such as the credentials file. */
   secretPaths?: string[];
+  /** @internal Folders that are denied in every mode, but for the workspace and the `open` folders in them. */
+  closed?: ClosedFolders;
   sandbox?: SandboxOptions;
   /** Hears when a job starts and ends. */
   onJob?(event: JobEvent): void;
@@ -41,6 +43,8 @@ export interface SandboxOptions {
   required?: boolean;
   /** With `packages`, confined commands reach the package registries, and nothing else. */
   network?: boolean | "packages";
+  /** @internal No answer lets a command out, or lets a file tool write outside the workspace. */
+  neverLeft?: boolean;
   /** More absolute folders that commands may write to. */
   writable?: string[];
   /** More absolute folders that look empty from inside. Those that are absent are made. */

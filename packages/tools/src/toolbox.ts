@@ -34,6 +34,8 @@ export interface Toolbox {
   files(limit: number): Promise<string[]>;
   /** @internal Writes exactly this text, as safely as the tools do, and resolves to the diff. No policy is asked. */
   replaceFile(path: string, text: string, options?: { dryRun?: boolean }): Promise<string>;
+  /** @internal Makes the `path` of another tool mean what it does for these, which share the sandbox's `/tmp`. */
+  withOwnTmp(tool: Tool): Tool;
   jobs(): Job[];
   /** False if there is no such job. */
   stopJob(id: number): Promise<boolean>;
@@ -54,11 +56,11 @@ export interface Toolbox {
 }
 
 export function createTools(options: ToolOptions): Toolbox {
-  const { cwd, home, cacheDir, sandbox, mode = "normal" } = options;
+  const { cwd, home, cacheDir, sandbox, closed, mode = "normal" } = options;
   if (sandbox !== undefined && typeof sandbox.enabled !== "function")
     throw new TypeError("The option sandbox must be an object, such as { enabled: () => true, required: true }.");
   const places = { cwd, home, workspace: options.workspace ?? [cwd], secretPaths: options.secretPaths ?? [] };
-  const denied = new DenyRules({ ...places, deny: options.deny });
+  const denied = new DenyRules({ ...places, deny: options.deny, closed });
   const allowing = (rules: string[] = []) => new AllowRules(rules, places.workspace[0] ?? cwd, home);
   const running: ToolboxContext["running"] = { jobs: new Map(), lastJobId: 0 };
   const masking = createMasking(options, () => toolbox);
@@ -81,7 +83,8 @@ export function createTools(options: ToolOptions): Toolbox {
     },
   };
   const isScratch = (path: string) => running.sandboxes?.holds(path) ?? false;
-  const policy = policyFor({ ...options, ...places, mode, isScratch }, toolbox, () => sandboxState(toolbox));
+  const neverLeft = sandbox?.neverLeft;
+  const policy = policyFor({ ...options, ...places, mode, isScratch, neverLeft }, toolbox, () => sandboxState(toolbox));
 
   return {
     redactor,
@@ -90,7 +93,7 @@ export function createTools(options: ToolOptions): Toolbox {
     policy: { ...masking.around(() => policy), readOnly: masking.around(() => policy.readOnly) },
     useRules({ allow, deny }) {
       toolbox.allowed = allowing(allow);
-      toolbox.denied = new DenyRules({ ...places, deny });
+      toolbox.denied = new DenyRules({ ...places, deny, closed });
       running.sandboxes?.outdate();
     },
     async exec(command, options) {
@@ -104,6 +107,7 @@ export function createTools(options: ToolOptions): Toolbox {
     files: async (limit) => (await import("./search/glob.ts")).listFiles(toolbox, limit),
     replaceFile: async (path, text, { dryRun } = {}) =>
       (await import("./edit/write-file.ts")).replaceFile(toolbox, path, text, dryRun),
+    withOwnTmp: (tool) => withOwnTmp(toolbox, tool),
     jobs: () => [...running.jobs.values()].flatMap(({ info, ending }) => (ending ? [] : info)),
     async stopJob(id) {
       const job = running.jobs.get(id);

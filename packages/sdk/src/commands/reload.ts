@@ -7,8 +7,11 @@ import { knownKeys } from "../setup/secrets.ts";
 export async function reload(runtime: Runtime): Promise<void> {
   const { setup, options, bus, router, permissions } = runtime;
   const notify = (message: string) => bus.emit({ type: "notice", message });
-  const old = setup.config;
-  const fresh = await loadConfig(setup.places, setup.env, { ...options, notify });
+  const { places, config: old } = setup;
+  const fresh = await loadConfig({ ...places, root: places.original ?? places.root }, setup.env, {
+    ...options,
+    notify,
+  });
   for (const [name, key] of knownKeys(fresh, setup.env)) setup.redactor.add(name, key);
   await setup.keyring.reread().catch((error: unknown) => notify(messageOf(error)));
 

@@ -32,7 +32,8 @@ function textOf(file: string): string {
 }
 
 /** Nothing if the line is of another project or version. Throws if it is not JSON. */
-function grantIn(line: string, { root }: Places): Grant | undefined {
+function grantIn(line: string, places: Places): Grant | undefined {
+  const root = places.original ?? places.root;
   const { version, project, allow, confined, deny, trust, endpoint, plugin, hash, capability } = JSON.parse(
     line.trim(),
   );
@@ -65,7 +66,7 @@ export function addGrant(places: Places, grant: Grant): void {
   const open = /[^\n]/.test(textOf(file).slice(-1));
   // An earlier pi2 would not start on an `allow` of a kind that it does not know, but passes over a new field.
   const fields = /^\s*(confined\b|type\()/i.test(grant.allow ?? "") ? { confined: grant.allow } : grant;
-  const line = JSON.stringify({ version: VERSION, project: places.root, ...fields });
+  const line = JSON.stringify({ version: VERSION, project: places.original ?? places.root, ...fields });
   appendFileSync(file, `${open ? "\n" : ""}${line}\n`, { mode: 0o600 });
 }
 

@@ -12,12 +12,16 @@ export interface Places {
   root: string;
   /** Such a repository's root, which release 0.1 took for the project and kept its sessions under. */
   formerRoot?: string;
+  /** @internal The project, if `root` is a session's own checkout of it. */
+  original?: string;
   /** The root and each added folder. */
   workspace: string[];
   home: string;
   config: string;
   data: string;
   cache: string;
+  /** @internal The cache home, if `cache` is in a private folder. */
+  sharedCache?: string;
 }
 
 export function findPlaces(folder: string, addDirs: readonly string[], env: Environment): Places {

@@ -14,6 +14,7 @@ export type {
 } from "../review/types.ts";
 export { sessionPath } from "../session/project-sessions.ts";
 export { readSetup, type Setup, type SetupOptions, serverConfig } from "../setup/setup.ts";
+export { changesInCheckout, publishCheckout, shrinkCheckout } from "./checkouts.ts";
 export { checkSetup, type Finding } from "./doctor.ts";
 export { type KeyRow, keyName, listKeys, removeKey, storeKey } from "./keys.ts";
 export { checkProvider } from "./live-doctor.ts";

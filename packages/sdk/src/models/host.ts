@@ -30,7 +30,7 @@ export function createHost(setup: Setup, { yes, prompter, emit }: HostOptions = 
   let lastProgress = 0;
 
   return {
-    cacheDir: setup.places.cache,
+    cacheDir: setup.places.sharedCache ?? setup.places.cache,
     isInstalled,
 
     async confirmDownload(what, signal) {

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Coverage, PermissionAnswer, PermissionQuestion, Prompter } from "@pi2/agent-core";
 import { credentialsFile } from "@pi2/ai/internal";
 import { oneOf, UsageError } from "@pi2/ai/text";
@@ -54,7 +54,8 @@ export class Permissions {
   /** The session's main toolbox. Rejects if a sandbox is required and does not start. */
   async firstToolbox(): Promise<Toolbox> {
     const { sandbox, mode = this.#setup.config.mode, unattended } = this.#options;
-    const toolbox = this.toolboxIn(this.#setup.places);
+    const { places, ownCheckout } = this.#setup;
+    const toolbox = this.toolboxIn(places, { env: ownCheckout?.env, sandbox: { original: places.original } });
     // `auto` is the default for unattended work only because of the sandbox.
     const byDefault = unattended && mode === undefined;
     const needsSandbox = sandbox || (unattended && this.mode === "auto");
@@ -78,6 +79,15 @@ export class Permissions {
     const setup = this.#setup;
     const { config, places, redactor } = setup;
     const isFirst = this.#toolboxes.size === 0;
+    const own = options.privateFolder === undefined ? undefined : dirname(places.cache);
+    const hidden = [
+      places.config,
+      places.data,
+      sessionFolder(setup),
+      ...((own && config.trace?.dir && [config.trace.dir]) || []),
+    ];
+    // Skills and hooks may have scripts.
+    const shown = [...["skills", "hooks"].map((name) => join(places.config, name)), ...(own ? [own] : [])];
     const toolbox = createTools({
       cwd,
       workspace,
@@ -91,6 +101,8 @@ export class Permissions {
       envOverrides: extra.env,
       // The config may hold keys, and it and the approvals decide what later runs may do.
       secretPaths: [config.file, ...userServerFiles(places), credentialsFile(places.config), grantsFile(places)],
+      // File tools run in pi2's own process, whose /proc leads to every session's files.
+      closed: own ? { folders: [...hidden, "/proc"], open: [...shown, cache] } : undefined,
       mode: () => this.mode,
       ...this.rules.in(root),
       prompter: options.prompter?.permission && this.#oneAtATime(options.prompter),
@@ -105,15 +117,15 @@ export class Permissions {
       sandbox: {
         enabled: () => options.sandbox ?? (options.keepSandbox || this.mode === "auto"),
         confinesUnasked: () => options.sandbox !== false && this.mode !== "yolo",
-        forwardPorts: () => isFirst && !options.unattended && this.runningGoals === 0,
+        forwardPorts: () => isFirst && !own && !options.unattended && this.runningGoals === 0,
         reservedPorts: () => reservedPorts(setup, options.endpoint),
-        project: { root: places.root, cache: places.cache },
+        project: { root: places.original ?? places.root, cache: places.cache },
         required: options.sandbox === true,
         network: options.sandboxNetwork ?? config.sandbox?.network,
         writable: config.sandbox?.writable,
-        hidden: [places.config, places.data, sessionFolder(this.#setup)],
-        // Skills and hooks may have scripts.
-        shown: ["skills", "hooks"].map((name) => join(places.config, name)),
+        neverLeft: own !== undefined,
+        hidden,
+        shown,
         notify: isFirst ? this.#notify : undefined,
         ...extra.sandbox,
       },

@@ -26,10 +26,13 @@ export async function startRuntime(given: SessionOptions, loaders: readonly Load
   const emit = (event: SessionEvent) => bus.emit(event);
   const notify = (message: string) => emit({ type: "notice", message });
   const questions = new OpenQuestions(emit, given.prompter);
-  const asked = given.askByEvents ? { ...given, prompter: questions.prompter } : given;
+  const confined = given.privateFolder === undefined ? given : { ...given, sandbox: true };
+  const asked = given.askByEvents ? { ...confined, prompter: questions.prompter } : confined;
   const options = asked.ofGoal === undefined ? asked : (await import("../session/goals.ts")).optionsOfGoal(asked);
   if (options.onEvent) bus.on(options.onEvent);
-  const setup = await readSetup(options, notify);
+  const usual = await readSetup(options, notify);
+  const isApart = options.checkout !== undefined || options.privateFolder !== undefined;
+  const setup = isApart ? await (await import("../setup/apart.ts")).setApart(usual, options) : usual;
   let toolbox: Toolbox | undefined;
   let session: OpenSession | undefined;
   let runtime: Runtime | undefined;
@@ -75,7 +78,8 @@ export function checkoutRuntime(
   taskId?: string,
   env: Record<string, string> = {},
 ): Runtime {
-  const places = findPlaces(cwd, [], owner.setup.env);
+  const { cache, sharedCache } = owner.setup.places;
+  const places = { ...findPlaces(cwd, [], owner.setup.env), cache, sharedCache };
   const bus = new Bus<SessionEvent>();
   bus.on((event) => {
     if (taskId !== undefined) owner.bus.emit({ ...event, agent_id: taskId });

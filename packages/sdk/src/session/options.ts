@@ -35,6 +35,18 @@ export interface SessionOptions extends Choices, SessionChoice, SetupOptions {
   keepSandbox?: boolean;
   /** With `packages`, confined commands reach the package registries, and nothing else. */
   sandboxNetwork?: boolean | "packages";
+  /**
+   * Work in a clone of the project's last commit, which is kept in this folder and made if there is none. The project's
+   * own files stay as they are, and its config and rules hold.
+   */
+  checkout?: string;
+  /**
+   * Keeps the session apart from the others of this machine. Of pi2's data and config it can read only this folder, which
+   * must be in the data home and gets its cache. Every command runs in the sandbox, and no answer lets one out.
+   */
+  privateFolder?: string;
+  /** Offers the tool `send_file`, and gets each file that the model sends: one that it may read, with secrets masked. */
+  sendFile?(file: { name: string; data: Uint8Array }): Promise<void>;
   /** More folders of plugins, and of skills, relative to `cwd`. */
   plugins?: readonly string[];
   skills?: readonly string[];

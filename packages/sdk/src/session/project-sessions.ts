@@ -33,7 +33,7 @@ export class ProjectSessions {
 
   constructor(setup: Setup) {
     this.#setup = setup;
-    this.#checkpoints = join(setup.places.data, "checkpoints");
+    this.#checkpoints = join(setup.ownCheckout?.folder ?? setup.places.data, "checkpoints");
     this.store = new SessionStore(sessionFolder(setup), setup.places.root, {
       checkpoints: this.#checkpoints,
       formerProject: setup.places.formerRoot,

@@ -30,6 +30,8 @@ export interface Setup {
   keyring: Keyring;
   /** @internal Knows every key. */
   redactor: Redactor;
+  /** @internal Set for a session with the option `checkout`. `env` is filled in once the dependencies are there. */
+  ownCheckout?: { folder: string; env: Record<string, string> };
 }
 
 /** `notify` hears warnings, such as that a project's config is not trusted. */

@@ -39,7 +39,7 @@ async function assessEffect(
       const found = assessCommand?.(command, cwd, context, { takesInput: effect.takesInput }) ?? [];
       const parts = withHooksConfined(found, context.sandbox);
       if (!unconfined || !wouldBeConfined(parts, context.sandbox)) return parts;
-      return [{ risk: "escape", action: `run ${command}`, concern: "outside the sandbox" }, ...parts];
+      return [{ risk: "escape", action: `run ${command}`, concern: "outside the sandbox", leaves: true }, ...parts];
     }
     case "network": {
       const { host } = effect;
@@ -57,7 +57,7 @@ async function assessEffect(
 function assessWrite(path: string, context: PolicyContext): Assessment {
   const found = pathAssessor(context)("write", path);
   const isScratch = found.concern === OUTSIDE && context.isScratch?.(realPath(path));
-  return isScratch ? { ...found, risk: "write", concern: undefined } : found;
+  return isScratch ? { ...found, risk: "write", concern: undefined } : { ...found, leaves: found.concern === OUTSIDE };
 }
 
 function describeInput({ input }: PlannedCall): string {

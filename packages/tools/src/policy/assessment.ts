@@ -55,4 +55,6 @@ export interface Assessment {
   signs?: boolean;
   /** Approving it does not take it out of the sandbox, although it is guarded. */
   staysInside?: boolean;
+  /** It would act where the sandbox keeps commands from. */
+  leaves?: boolean;
 }

@@ -2,11 +2,18 @@ import { isWithin, realPath } from "../paths.ts";
 import { escapePath, literalStart, pathSource, textSource, unescaped, whole } from "../text/wildcards.ts";
 import { ANYWHERE, anchored, parseRule, type Rule } from "./rule.ts";
 
+/** @internal */
+export interface ClosedFolders {
+  folders: string[];
+  open: string[];
+}
+
 interface DenyOptions {
   workspace: string[];
   cwd?: string;
   home: string;
   deny?: string[];
+  closed?: ClosedFolders;
 }
 
 interface PathRule extends Rule {
@@ -20,7 +27,14 @@ export class DenyRules {
   readonly #rules: Rule[];
   readonly #paths: PathRule[];
 
-  constructor({ deny = [], workspace, cwd, home }: DenyOptions) {
+  /** Innermost first, since the nearest folder above a path decides. */
+  readonly #folders: { path: string; isClosed: boolean }[];
+
+  constructor({ deny = [], workspace, cwd, home, closed }: DenyOptions) {
+    const marked = (paths: string[], isClosed: boolean) =>
+      [...new Set([...paths, ...paths.map(realPath)])].map((path) => ({ path, isClosed }));
+    const folders = closed ? [...marked([...workspace, ...closed.open], false), ...marked(closed.folders, true)] : [];
+    this.#folders = folders.sort((a, b) => b.path.length - a.path.length);
     // Another agent writes "any arguments" as `:*`, and a deny rule must never silently miss.
     const widened = deny.flatMap((rule) => [rule, rule.replace(/^(\s*bash\(.*):\*\)\s*$/i, "$1)")]);
     this.#rules = [...new Set(widened)].map((rule) => parseRule(rule, "deny"));
@@ -38,7 +52,7 @@ export class DenyRules {
   }
 
   get isEmpty(): boolean {
-    return this.#rules.length === 0;
+    return this.#rules.length + this.#folders.length === 0;
   }
 
   /** Changes when the paths that it denies do. */
@@ -53,6 +67,11 @@ export class DenyRules {
 
   /** The rule that denies it. What may not be read may not be written either, since a failed edit quotes the file. */
   path(kind: "read" | "write", path: string, withContent = false): string | undefined {
+    // In any case, as for rules.
+    const nearest = this.#folders.find((folder) =>
+      folder.isClosed ? isWithin(folder.path.toLowerCase(), path.toLowerCase()) : isWithin(folder.path, path),
+    );
+    if (nearest?.isClosed) return `read(${nearest.path}/**)`;
     return this.#paths.find(
       ({ kind: denied, matcher, tree }) =>
         (denied === "read" || kind === "write") &&
@@ -62,7 +81,7 @@ export class DenyRules {
 
   /** A test for the paths that a search or a listing finds under `folder`, relative to it. */
   hides(folder: string): (path: string) => boolean {
-    if (this.#paths.length === 0) return () => false;
+    if (this.#paths.length + this.#folders.length === 0) return () => false;
     const bases = [...new Set([folder, realPath(folder)])].map((base) => base.replace(/\/$/, ""));
     return (path) => bases.some((base) => this.path("read", `${base}/${path}`) !== undefined);
   }

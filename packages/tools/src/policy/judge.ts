@@ -6,7 +6,7 @@ import { showControls } from "../text/control-pictures.ts";
 import { assess } from "./assess.ts";
 import type { Assessment } from "./assessment.ts";
 import { type Mode, RULINGS } from "./modes.ts";
-import { type Placement, place } from "./placement.ts";
+import { type Placement, place, placeInside } from "./placement.ts";
 import type { FullPolicy, PermissionOptions, PolicyOptions, Rules, SandboxSource } from "./policy.ts";
 
 /** Loaded only when a call is asked about or refused. */
@@ -35,6 +35,13 @@ export function createJudge(options: PolicyOptions, rules: Rules, sandboxState: 
     const denied = all.findLast(({ deniedBy }) => deniedBy);
     if (denied)
       return (await wording()).refusal(call, [denied], showControls(`The deny rule ${denied.deniedBy} forbids that.`));
+    const leaving = options.neverLeft ? all.filter(({ leaves }) => leaves) : [];
+    if (leaving.length > 0)
+      return (await wording()).refusal(
+        call,
+        leaving,
+        "This session keeps to its workspace and sandbox, whoever agrees.",
+      );
     const forbidden = ruled("no");
     if (forbidden.length > 0) {
       const { refusal, modeRemedy } = await wording();
@@ -42,7 +49,7 @@ export function createJudge(options: PolicyOptions, rules: Rules, sandboxState: 
     }
 
     const open = ruled("ask").filter(({ admitted }) => !admitted);
-    const placement = place(call, all, open, sandbox);
+    const placement = (options.neverLeft ? placeInside : place)(call, all, open, sandbox);
     if (open.length === 0) return granting(placement.grant);
     return prompter ? { prompter, open, ...placement } : unattended(call, open, given);
   }

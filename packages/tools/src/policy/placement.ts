@@ -62,3 +62,11 @@ export function place(call: PlannedCall, all: Assessment[], open: Assessment[], 
   const switches = needs("checkout") && isOnlyGit && !runsHooks && !all.some(({ risk }) => risk === "run");
   return { grant: switches ? { sandbox: "git" } : {}, offers };
 }
+
+/** As `place`, where no command leaves the sandbox. An approved one can still have the network. */
+export function placeInside(...[call, all, open, sandbox]: Parameters<typeof place>): Placement {
+  const { grant, note } = place(call, all, open, sandbox);
+  if (!grant.unconfined) return { grant, note };
+  if (!all.some(({ needs }) => needs === "network")) return { grant: {} };
+  return { grant: { sandbox: "online" }, note: "It would run in the sandbox, with the network open." };
+}

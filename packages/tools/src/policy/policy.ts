@@ -31,6 +31,8 @@ export interface PolicyOptions extends PermissionOptions {
   env?: ToolboxContext["env"];
   /** @internal Whether a file of this machine is in the sandbox's own `/tmp`. */
   isScratch?(path: string): boolean;
+  /** @internal As the sandbox's option. */
+  neverLeft?: boolean;
 }
 
 export interface ToolPolicy extends Policy {

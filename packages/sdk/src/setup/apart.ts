@@ -1,0 +1,64 @@
+// The places of a session that has a checkout or a private folder of its own.
+import { mkdirSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import { UsageError } from "@pi2/ai/text";
+import { LastingCheckout } from "@pi2/goal/internal";
+import { isWithin, realPath } from "@pi2/tools/internal";
+import type { Extension } from "../runtime/extension.ts";
+import { asUsageError } from "../session/goals.ts";
+import type { SessionOptions } from "../session/options.ts";
+import { commandEnvironment } from "./secrets.ts";
+import type { Setup } from "./setup.ts";
+
+export function checkoutIn(setup: Setup, folder: string): LastingCheckout {
+  const { original, root, cwd } = setup.places;
+  return new LastingCheckout(original ?? root, realPath(resolve(cwd, folder)), commandEnvironment(setup));
+}
+
+/** The config stays the project's, since the model can change the copy in a checkout. */
+export async function setApart(usual: Setup, { checkout, privateFolder }: SessionOptions): Promise<Setup> {
+  const { root, cwd, data, cache, workspace } = usual.places;
+  const setup = { ...usual, places: { ...usual.places } };
+  if (privateFolder !== undefined) {
+    const folder = realPath(resolve(cwd, privateFolder));
+    if (folder === realPath(data) || !isWithin(realPath(data), folder))
+      throw new UsageError(`privateFolder must be a folder in ${data}, or other sessions could read it.`);
+    mkdirSync(join(folder, "cache"), { recursive: true, mode: 0o700 });
+    Object.assign(setup.places, { cache: join(folder, "cache"), sharedCache: cache });
+  }
+  if (checkout === undefined) return setup;
+
+  const own = checkoutIn(usual, checkout);
+  await own.open().catch((error: unknown) => Promise.reject(asUsageError(error)));
+  const inside = join(own.root, relative(root, cwd));
+  // Git has no empty or ignored folder.
+  if (!isWithin(own.root, realPath(inside)))
+    throw new UsageError(`${inside} is a link that leads out of the checkout.`);
+  mkdirSync(inside, { recursive: true });
+  const moved = { root: own.root, cwd: realPath(inside), workspace: [own.root, ...workspace.slice(1)] };
+  Object.assign(setup.places, moved, { original: root, formerRoot: undefined });
+  return { ...setup, ownCheckout: { folder: resolve(own.root, ".."), env: {} } };
+}
+
+/** Most conversations only read, so dependencies are copied before the first call that may do more. */
+export function dependenciesOnFirstUse(setup: Setup, { folder, env }: NonNullable<Setup["ownCheckout"]>): Extension {
+  const { root, cwd } = setup.places;
+  let providing: Promise<void> | undefined;
+  return {
+    hooks: ({ toolbox }) => [
+      {
+        name: "dependencies",
+        async beforeToolCall({ effects }, { signal }) {
+          if (!effects.some(({ kind }) => kind === "run" || kind === "write")) return;
+          providing ??= checkoutIn(setup, folder)
+            .provide(relative(root, cwd), toolbox.exec, signal, (variables) => Object.assign(env, variables))
+            .catch((error: unknown) => {
+              providing = undefined;
+              throw error;
+            });
+          await providing;
+        },
+      },
+    ],
+  };
+}
