@@ -175,10 +175,16 @@ importers:
       marked:
         specifier: 18.4.2
         version: 18.4.2
+      proper-lockfile:
+        specifier: 4.1.2
+        version: 4.1.2
       undici:
         specifier: 7.30.5
         version: 7.30.5
     devDependencies:
+      '@types/proper-lockfile':
+        specifier: 4.1.4
+        version: 4.1.4
       '@types/ws':
         specifier: 8.18.2
         version: 8.18.2
@@ -5893,7 +5899,7 @@ snapshots:
 
   '@types/proper-lockfile@4.1.4':
     dependencies:
-      '@types/retry': 0.12.0
+      '@types/retry': 0.12.5
 
   '@types/retry@0.12.0': {}
 

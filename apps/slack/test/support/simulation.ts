@@ -187,7 +187,7 @@ export class SlackSimulation extends Workspace {
     if (failure === "drop before") return response.destroy();
     if (failure === 503) return response.writeHead(503).end("Service Unavailable");
     const wait = this.#secondsToWait(method, args, failure === 429);
-    if (wait) return response.writeHead(429, { "retry-after": wait }).end('{"ok":false,"error":"ratelimited"}');
+    if (wait) return response.writeHead(429, { "retry-after": `${wait}` }).end('{"ok":false,"error":"ratelimited"}');
 
     let answer: object;
     try {

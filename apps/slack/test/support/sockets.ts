@@ -63,7 +63,10 @@ export class Sockets {
         setTimeout(() => this.send(type, payload, attempt + 1), delay / this.#speed).unref();
     };
     const socket = [...this.open][this.#turn++ % this.open.size];
-    if (!socket) return retry();
+    if (!socket) {
+      retry();
+      return;
+    }
     const envelope_id = randomUUID();
     const timer = setTimeout(() => {
       this.#unacknowledged.delete(envelope_id);
