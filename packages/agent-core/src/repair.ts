@@ -9,12 +9,15 @@ export function resolveName(wanted: string, names: readonly string[]): string | 
   return alike.length === 1 ? alike[0] : undefined;
 }
 
+/** With YAML 1.1's words, which people write in a config and flags take. */
+const BOOLEANS = new Map(Object.entries({ true: true, on: true, yes: true, false: false, off: false, no: false }));
+
 /** Each takes a value of the wrong type, and gives the same information in the right one if it can. */
 const CONVERSIONS: Record<string, (value: Json) => Json | undefined> = {
   number: (value) =>
     typeof value === "string" && /^\s*-?\d{1,15}(\.\d+)?\s*$/.test(value) ? Number(value) : undefined,
   integer: (value) => CONVERSIONS.number?.(value),
-  boolean: (value) => (typeof value === "string" && /^(true|false)$/i.test(value) ? value.length === 4 : undefined),
+  boolean: (value) => (typeof value === "string" ? BOOLEANS.get(value.toLowerCase()) : undefined),
   string: (value) => (Number.isSafeInteger(value) ? String(value) : undefined),
   array: (value) => [typeof value === "string" ? parseModelJson(value) : undefined].find(Array.isArray),
   object: (value) => [typeof value === "string" ? parseModelJson(value) : undefined].find(isJsonObject),

@@ -1,6 +1,7 @@
 // For pi2's own packages. Any release may change it.
 /** Loaded only when there is an answer to check. */
 export const loadAnswerCheck = async () => (await import("./policy/answers.ts")).checkAnswer;
+export const loadCommandActivity = async () => (await import("./shell/activity.ts")).commandActivity;
 export { quote } from "@pi2/agent-core/internal";
 export type { SandboxLimits } from "./context.ts";
 export { isWithin, realPath } from "./paths.ts";

@@ -43,6 +43,8 @@ export interface Toolbox {
   takeJobNews(): string[];
   /** @internal Whether a deny rule keeps this absolute path from being read. */
   isDenied(path: string): boolean;
+  /** @internal Whether the policy would let this command run without a question. */
+  runsUnasked(command: string): Promise<boolean>;
   /** @internal Whether `all` commands are confined just now. That the sandbox is `missing` shows only once it is tried. */
   confinement(): "all" | "missing" | "off";
   /** Starts the sandbox. Resolves to the reason, with its fix, if there can be none. */
@@ -117,6 +119,7 @@ export function createTools(options: ToolOptions): Toolbox {
     },
     takeJobNews: () => [...running.jobs.values()].flatMap((job) => job.takeNews() ?? []),
     isDenied: (path) => toolbox.denied.path("read", path) !== undefined,
+    runsUnasked: policy.runsUnasked,
     confinement: () => (!confinesAll(toolbox) ? "off" : running.sandboxes?.isMissing ? "missing" : "all"),
     probeSandbox: async () => (await sandboxesOf(toolbox)).probe(),
     sandboxLimits: async () => (await sandboxFor(toolbox))?.limits,

@@ -108,6 +108,11 @@ export const SETTINGS = {
     schema: Type.String(),
     flag: { group: "Run", value: "TEXT", help: "Add to the system prompt" },
   },
+  checkReminder: {
+    schema: Type.Boolean(),
+    flag: { group: "Run", value: "on|off", help: "Remind the model to run code that it has changed (default: on)" },
+    config: { help: "Remind the model, once a turn, to run code that it has changed", default: true },
+  },
   /** The name of a prompt file to add to the system prompt. Empty for none. */
   activePrompt: { schema: Type.String() },
   tools: {

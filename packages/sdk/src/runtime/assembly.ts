@@ -18,6 +18,7 @@ import { rememberEndpoint } from "../models/choices.ts";
 import { failureAdvice } from "../models/failure-advice.ts";
 import { LOCAL_SERVERS } from "../models/local-servers.ts";
 import { cleanResults } from "../setup/secrets.ts";
+import { checkReminder } from "./check-reminder.ts";
 import type { ParentCall } from "./extension.ts";
 import { deeperInstructions } from "./instructions.ts";
 import { isPromoted, MINIMAL_PROMPT, promotion } from "./minimal-start.ts";
@@ -43,6 +44,7 @@ export function leadAgent(runtime: Runtime, history: Entry[], journal: Journal):
     changeNotes(runtime),
     { name: "job news", beforeRequest: () => ({ say: runtime.toolbox.takeJobNews().join("\n") }) },
     deeperInstructions(runtime),
+    checkReminder(runtime),
     ...runtime.extensions.hooks(runtime),
     ...(options.hooks ?? []),
     // After the hooks that can change a call, so that they see what it will really write. A checkout has git instead.

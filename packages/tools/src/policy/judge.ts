@@ -124,6 +124,11 @@ export function createJudge(options: PolicyOptions, rules: Rules, sandboxState: 
         return verdict.allowed ? verdict : { allowed: false, reason: verdict.reason };
       },
     },
+    async runsUnasked(command) {
+      const call: PlannedCall = { id: "", name: "bash", input: { command }, effects: [{ kind: "run", command, cwd }] };
+      const ruling = await rule(call, modeNow());
+      return "allowed" in ruling && ruling.allowed;
+    },
     askToConnect: (connection, signal) =>
       inTurn(signal, async () => {
         if (!prompter || signal.aborted) return undefined;

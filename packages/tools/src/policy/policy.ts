@@ -54,6 +54,7 @@ export type SandboxSource = () => Promise<SandboxState | undefined>;
 
 export interface FullPolicy extends ToolPolicy {
   askToConnect(connection: Connection, signal: AbortSignal): Promise<HostAnswer>;
+  runsUnasked(command: string): Promise<boolean>;
 }
 
 export function createPolicy(options: PolicyOptions): ToolPolicy {
@@ -77,5 +78,6 @@ export function policyFor(options: PolicyOptions, rules: Rules, sandboxState: Sa
     check: async (...args) => (await judge()).check(...args),
     readOnly: { check: async (...args) => (await judge()).readOnly.check(...args) },
     askToConnect: async (...args) => (await judge()).askToConnect(...args),
+    runsUnasked: async (command) => (await judge()).runsUnasked(command),
   };
 }

@@ -16,6 +16,8 @@ export interface Step {
   complete?: boolean;
   hosts?: string[];
   onlyHosts?: boolean;
+  /** Whether its arguments say which files it changes, as those of `cp` and `sed -i` do. */
+  isFileUtility?: boolean;
 }
 
 export interface PathAccess {
@@ -76,6 +78,7 @@ export class LineAnalysis {
       complete: !fed && words.every(({ value, text }) => value !== undefined || /^[^$`{]+$/.test(text)),
       hosts,
       onlyHosts,
+      isFileUtility: writes.length + removes.length > 0,
     });
   }
 
