@@ -5,7 +5,7 @@ import type { Setup } from "../setup/setup.ts";
 /** The config's `slack` section, and each token from its variable or else from the stored keys. */
 export function slackConfig({ config, env, keyring }: Setup) {
   const token = (name: string): string | undefined => env[name]?.trim() || keyring.stored[name]?.key;
-  return { ...config.slack, appToken: token("SLACK_APP_TOKEN"), botToken: token("SLACK_BOT_TOKEN") };
+  return { ...config.slack, mode: config.mode, appToken: token("SLACK_APP_TOKEN"), botToken: token("SLACK_BOT_TOKEN") };
 }
 
 /** The proxy that the environment names for `url`, by the rules that providers follow. */

@@ -53,12 +53,13 @@ export class Permissions {
 
   /** The session's main toolbox. Rejects if a sandbox is required and does not start. */
   async firstToolbox(): Promise<Toolbox> {
-    const { sandbox, mode = this.#setup.config.mode, unattended } = this.#options;
+    const { sandbox, mode = this.#setup.config.mode, unattended, privateFolder } = this.#options;
     const { places, ownCheckout } = this.#setup;
     const toolbox = this.toolboxIn(places, { env: ownCheckout?.env, sandbox: { original: places.original } });
     // `auto` is the default for unattended work only because of the sandbox.
     const byDefault = unattended && mode === undefined;
-    const needsSandbox = sandbox || (unattended && this.mode === "auto");
+    // A host of many sessions should not hold a sandbox for each that only talks. Without one, its commands fail.
+    const needsSandbox = privateFolder === undefined && (sandbox || (unattended && this.mode === "auto"));
     const obstacle =
       sandbox === false ? byDefault && "The sandbox is off." : needsSandbox && (await toolbox.probeSandbox());
     if (!obstacle) return toolbox;

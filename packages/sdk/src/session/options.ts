@@ -42,7 +42,7 @@ export interface SessionOptions extends Choices, SessionChoice, SetupOptions {
   checkout?: string;
   /**
    * Keeps the session apart from the others of this machine. Of pi2's data and config it can read only this folder, which
-   * must be in the data home and gets its cache. Every command runs in the sandbox, and no answer lets one out.
+   * must be in the data home and gets its cache. A command runs in the sandbox or fails, whatever is answered.
    */
   privateFolder?: string;
   /** Offers the tool `send_file`, and gets each file that the model sends: one that it may read, with secrets masked. */

@@ -1,0 +1,81 @@
+// One turn, as a thread sees it: a status message, and then the answer.
+import { counted, messageOf } from "@pi2/client";
+import type { LiveSession } from "@pi2/host";
+import type { SessionEvent } from "@pi2/sdk";
+import { changesInCheckout } from "@pi2/sdk/manage";
+import type { Button, Status } from "../slack/types.ts";
+import type { Conversation } from "./conversation.ts";
+import { codeBlock } from "./markdown.ts";
+import { Progress } from "./progress.ts";
+import type { Prompt } from "./prompt.ts";
+import type { Work } from "./work-queue.ts";
+
+const SILENT = /^\W*\[SILENT\]\W*$/i;
+const ON_CHANGES: Button[] = [
+  { label: "Show the diff", value: "word diff" },
+  { label: "Put it on a branch", value: "word branch" },
+];
+
+/** Shows what `session` does in `status`. Returns the function that stops that. */
+export function follow(session: LiveSession, progress: Progress, status: Status | undefined): () => void {
+  status?.set(progress.text);
+  return session.on((event) => progress.hear(event) && status?.set(progress.text));
+}
+
+/** Edits are rationed, so nothing waits for the last one. */
+export function endStatus({ services: { closing } }: Conversation, status: Status | undefined, text?: string): void {
+  void status?.end(closing.aborted ? "pi2 is stopping. It goes on with this when it is back." : text);
+}
+
+/** A scheduled turn shows no status, and may end in silence. */
+export async function runTurn(conversation: Conversation, prompt: Prompt, work: Work, scheduled = false) {
+  const { services, place, record } = conversation;
+  const { slack, setup, closing, log } = services;
+  const session = await conversation.currentSession();
+  const status = scheduled ? undefined : slack.status(place);
+  const progress = new Progress("Working…", conversation.cwd);
+  const notes = record.notes.map((note) => `[${note}]`);
+  const earlier = earlierAnswers(conversation);
+  const listeners = [follow(session, progress, status), session.on(earlier.hear)];
+  let summary: string | undefined;
+  try {
+    const text = [prompt.text, ...notes].join("\n\n");
+    const { signal } = work;
+    const end = await work.steerable(session, () =>
+      session.execute({ type: "prompt", text, files: prompt.files }, { signal }),
+    );
+    if (end.outcome !== "done") closing.throwIfAborted();
+    conversation.save({ notes: record.notes.slice(notes.length) });
+    const changed = progress.mayHaveWritten
+      ? await changesInCheckout(setup, conversation.checkout).catch((error) => void log(messageOf(error)))
+      : undefined;
+    const count = changed?.length ?? 0;
+    summary = progress.summary(count > 0 ? `This thread's checkout has ${counted(count, "changed file")}.` : undefined);
+    await earlier.posted();
+    if (scheduled && end.outcome === "done" && (SILENT.test(end.text) || !end.text.trim())) return;
+    const ending = end.outcome === "aborted" ? "Stopped." : end.reason && `I had to stop:\n${codeBlock(end.reason)}`;
+    const answer = [end.text.trim(), ending].filter(Boolean).join("\n\n") || "Done.";
+    await conversation.post(answer, count > 0 ? ON_CHANGES : undefined);
+  } finally {
+    for (const stop of listeners) stop();
+    endStatus(conversation, status, summary);
+  }
+}
+
+/** The model may have answered when a message that steers it arrives, and the turn's end has only its last answer. */
+function earlierAnswers(conversation: Conversation) {
+  let answer = "";
+  let posting: Promise<unknown> = Promise.resolve();
+  return {
+    posted: () => posting,
+    hear(event: SessionEvent) {
+      if (event.type !== "message" || event.agent_id || event.injected) return;
+      const text = answer;
+      answer = event.role === "assistant" && event.tool_uses.length === 0 ? event.text.trim() : "";
+      if (event.role === "user" && text && !SILENT.test(text))
+        posting = posting
+          .then(() => conversation.post(text))
+          .catch((error) => conversation.services.log(messageOf(error)));
+    },
+  };
+}
