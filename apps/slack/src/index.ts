@@ -1,2 +1,2 @@
-export type * from "./schedules/types.ts";
-export type * from "./slack/types.ts";
+export { channelHistory } from "./channel-history.ts";
+export { MANIFEST } from "./slack/manifest.ts";

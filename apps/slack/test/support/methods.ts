@@ -126,7 +126,9 @@ export const METHODS: Partial<Record<string, Method>> = {
     answer({ user: id = "" }, { workspace }) {
       if (!id.startsWith("U")) throw new Refusal("user_not_found");
       const name = workspace.names.get(id) ?? id.toLowerCase();
-      return { user: { id, name: id.toLowerCase(), profile: { display_name: name, real_name: name } } };
+      return {
+        user: { id, name: id.toLowerCase(), tz: "Asia/Tokyo", profile: { display_name: name, real_name: name } },
+      };
     },
   },
   "files.getUploadURLExternal": {
@@ -137,7 +139,7 @@ export const METHODS: Partial<Record<string, Method>> = {
       if (!(Number(length) > 0)) throw new Refusal("invalid_arguments", "length must be positive");
       const id = workspace.id("F");
       workspace.files.set(id, { id, name: filename, mimetype: "application/octet-stream", size: Number(length) });
-      return { file_id: id, upload_url: `${origin}/upload/${id}` };
+      return { file_id: id, upload_url: `${workspace.uploadOrigin ?? origin}/upload/${id}` };
     },
   },
   "files.completeUploadExternal": {

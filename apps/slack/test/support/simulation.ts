@@ -169,6 +169,7 @@ export class SlackSimulation extends Workspace {
     const body = await buffer(request);
     const token = request.headers.authorization?.replace("Bearer ", "");
     if (kind === "api") return this.#call(name, Object.fromEntries(new URLSearchParams(String(body))), token, response);
+    if (kind === "redirect") return response.writeHead(302, { location: decodeURIComponent(name) }).end();
     const file = this.files.get(name);
     if (!file) return response.writeHead(404).end();
     if (kind === "upload") {

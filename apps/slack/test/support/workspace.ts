@@ -50,6 +50,8 @@ export class Workspace extends EventEmitter<{ message: [StoredMessage] }> {
   readonly deleted: StoredMessage[] = [];
   /** All that a careful client never causes: a ping, an unfurl, a bad argument, a broken rate limit, a late ack. */
   readonly faults: string[] = [];
+  /** Where it says to send the bytes of an upload, if not to itself. */
+  uploadOrigin?: string;
   #microseconds = 0;
   #ids = 0;
 
