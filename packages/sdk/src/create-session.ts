@@ -36,6 +36,11 @@ export async function createSession(options: SessionOptions = {}): Promise<Sessi
     get tip() {
       return runtime.conversation.journal.tip;
     },
+    async masker() {
+      const { redactor } = runtime.toolbox;
+      await redactor.source?.findFor([{ kind: "unknown" }], "after");
+      return (text) => redactor.redact(text);
+    },
     on: (listener) => runtime.bus.on(listener),
     prompt: (text) =>
       runtime.bus.during(

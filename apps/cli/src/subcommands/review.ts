@@ -11,7 +11,7 @@ import type { SubcommandContext, SubcommandResult } from "./run.ts";
 /** A whole id may be that of another project's run. */
 async function findRun(context: SubcommandContext) {
   const here = await context.setup();
-  const runs = new Runs(here.places);
+  const runs = new Runs(here.places, here.env);
   const run = await runs.find(context.argument);
   return { runs, run, setup: run.project === here.places.root ? here : await readSetup({ cwd: run.project }) };
 }

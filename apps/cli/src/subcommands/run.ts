@@ -97,7 +97,7 @@ const HANDLERS: Record<Name, (context: SubcommandContext) => Promise<SubcommandR
     const setup = await context.setup();
     const path = await removeSession(setup, context.flags.rm ?? "");
     const { isUnderWay, Runs } = await import("@pi2/host/runs");
-    const runs = new Runs(setup.places);
+    const runs = new Runs(setup.places, setup.env);
     // Their titles quote it.
     for (const run of await runs.list()) if (run.session === path && !isUnderWay(run)) runs.remove(run);
     return { text: `Removed ${path}` };

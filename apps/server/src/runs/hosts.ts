@@ -33,7 +33,7 @@ export class Hosts {
   #closed = false;
 
   constructor(pool: SessionPool, setup: Setup, powers: Powers) {
-    this.runs = new Runs(setup.places);
+    this.runs = new Runs(setup.places, setup.env);
     this.#pool = pool;
     this.#setup = setup;
     this.#powers = powers;

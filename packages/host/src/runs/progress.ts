@@ -31,7 +31,11 @@ export function newRun(given: Pick<RunInfo, "id" | "kind" | "title" | "project">
 }
 
 /** What an event tells of a run. The outcome counts only once the session is idle, since more may be queued. */
-export function changeFrom(event: SessionEvent, { kind, title }: RunInfo): Partial<RunInfo> | undefined {
+export function changeFrom(
+  event: SessionEvent,
+  { kind, title }: RunInfo,
+  mask: (text: string) => string,
+): Partial<RunInfo> | undefined {
   if (event.agent_id) return undefined;
   if (event.type === "goal_status") {
     const { round, max_turns, trend, cost_usd, budget } = event;
@@ -45,6 +49,6 @@ export function changeFrom(event: SessionEvent, { kind, title }: RunInfo): Parti
   if (event.type === "turn_start") return { state: "running", reason: null };
   if (event.type === "turn_complete") return { state: event.outcome, reason: event.reason ?? null };
   if (event.type === "message" && event.role === "user" && !title && !event.injected)
-    return { title: titleOf(event.text) };
+    return { title: titleOf(mask(event.text)) };
   return undefined;
 }

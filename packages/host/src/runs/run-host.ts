@@ -39,13 +39,15 @@ export class RunHost {
   /** Work that is to be a run has been asked for, and is not over. */
   #working = 0;
   #interrupted = false;
+  /** A title is shown in lists and notifications, and what was typed may hold a secret. */
+  #mask = (text: string) => text;
 
   /** @internal */
   constructor(session: LiveSession, options: SessionOptions) {
     this.#session = session;
     this.#options = options;
     this.#places = placesOf(options);
-    this.#runs = new Runs(this.#places);
+    this.#runs = new Runs(this.#places, options.env);
     const refresh = () => this.#refresh();
     session.attach({ onEvent: (event) => this.#hear(event), onAnswered: refresh, onBusy: refresh });
   }
@@ -77,7 +79,7 @@ export class RunHost {
   start(): Promise<RunInfo | undefined> {
     return this.#hosting(async () => {
       const { events } = await this.#session.snapshot({ last: 1 });
-      const title = events.find((event) => event.type === "message")?.text ?? "";
+      const title = this.#mask(events.find((event) => event.type === "message")?.text ?? "");
       const isRun = this.#session.inGoal || (this.#latest && isUnderWay(this.#latest));
       if (!isRun) this.#begin({ id: newId(), kind: "session", title });
       return this.#latest;
@@ -148,6 +150,7 @@ export class RunHost {
       throw new UsageError(`Cannot open the run's socket: ${error.message}.`);
     });
     await this.#noteConfinement();
+    this.#mask = (await this.#session.handle.session?.masker?.()) ?? this.#mask;
   }
 
   #accept(socket: Socket): void {
@@ -205,7 +208,7 @@ export class RunHost {
       this.#begin({ id: newId(), kind: "session", title: "" });
     if (event.type === "goal_start" || event.type === "turn_start")
       for (const text of this.#owed.splice(0)) this.#session.execute({ type: "steer", text }).catch(() => {});
-    if (this.#latest) Object.assign(this.#latest, changeFrom(event, this.#latest));
+    if (this.#latest) Object.assign(this.#latest, changeFrom(event, this.#latest, this.#mask));
     this.#refresh();
     // A plugin's turn is no request, so nothing else tells that it is over.
     if (event.type === "turn_complete") setImmediate(() => this.#refresh());

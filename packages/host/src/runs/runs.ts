@@ -23,14 +23,17 @@ const namesIn = (folder: string) => orNothing(() => readdirSync(folder)) ?? [];
 export class Runs {
   readonly #places: Project;
   readonly #folder: string;
+  readonly #env: SessionOptions["env"];
+  #masker?: Promise<(text: string) => string>;
 
   /** Those of the project that `cwd` is in, by default the process's own folder. */
   static of(options: Pick<SessionOptions, "cwd" | "env"> = {}): Runs {
-    return new Runs(placesOf(options));
+    return new Runs(placesOf(options), options.env);
   }
 
-  constructor(places: Project) {
+  constructor(places: Project, env?: SessionOptions["env"]) {
     this.#places = places;
+    this.#env = env;
     this.#folder = join(places.data, "runs");
   }
 
@@ -45,8 +48,12 @@ export class Runs {
       records.map((record) => (isUnderWay(record.run) ? this.#checked(record) : record.run)),
     );
     // Those of release 0.1, and of a program that uses no live session.
-    const goals = await (await loadStoredGoals()).storedGoals(this.#places, new Set(runs.map(({ id }) => id)));
-    runs.push(...goals.map((goal) => newRun({ ...goal, kind: "goal", project: this.#places.root })));
+    const { storedGoals, titleMasker } = await loadStoredGoals();
+    const project = this.#places.root;
+    for (const goal of await storedGoals(this.#places, new Set(runs.map(({ id }) => id)))) {
+      this.#masker ??= titleMasker({ cwd: project, env: this.#env });
+      runs.push(newRun({ ...goal, title: (await this.#masker)(goal.title), kind: "goal", project }));
+    }
     return runs.sort((a, b) => (a.started_at < b.started_at ? 1 : -1));
   }
 

@@ -11,6 +11,8 @@ export interface Session {
   readonly file: string;
   /** @internal The id of the log's latest entry. */
   readonly tip?: string | null;
+  /** @internal Finds the user's secrets, and resolves to a function that masks them. */
+  masker?(): Promise<(text: string) => string>;
   /** Listens to every event. Returns the function that stops listening. */
   on(listener: Listener<SessionEvent>): () => void;
   /** Runs a turn once it is iterated, yielding its events. Leaving the loop early aborts it. */

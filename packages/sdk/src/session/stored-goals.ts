@@ -2,6 +2,17 @@ import { statSync } from "node:fs";
 import type { GoalOutcome, StoredGoal } from "@pi2/goal";
 import { goalFolders, idOf } from "@pi2/goal/internal/folders";
 import type { Places } from "../config/places.ts";
+import type { SetupOptions } from "../setup/setup.ts";
+
+/** A goal's own files hold its text as it was typed, secrets and all. */
+export async function titleMasker(options: SetupOptions): Promise<(text: string) => string> {
+  const [{ readSetup }, { fullRedactor }] = await Promise.all([
+    import("../setup/setup.ts"),
+    import("../review/masking.ts"),
+  ]);
+  const redactor = await fullRedactor(await readSetup(options));
+  return (text) => redactor.redact(text);
+}
 
 /** How the project's goals stand, by their own files. It reads none whose id is `known`, and then loads no more code. */
 export async function storedGoals({ data, root }: Pick<Places, "data" | "root">, known: ReadonlySet<string>) {
