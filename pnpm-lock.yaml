@@ -45,6 +45,9 @@ importers:
       publint:
         specifier: 0.3.25
         version: 0.3.25
+      smol-toml:
+        specifier: 1.9.1
+        version: 1.9.1
       tsup:
         specifier: 8.5.1
         version: 8.5.1(@microsoft/api-extractor@7.61.0(@types/node@20.19.43))(jiti@2.7.0)(postcss@8.5.35)(typescript@7.1.2)(yaml@2.9.1)

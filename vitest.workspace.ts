@@ -17,5 +17,5 @@ export const project = (folder) => ({
   test: { name: basename(folder), root: join(root, folder), include: ["test/**/*.test.ts"], testTimeout: 30_000 },
 });
 
-/** One for each workspace member, and one for the repository's own scripts. The cluster has `npm run test:cluster`. */
-export default [...members.filter((folder) => basename(folder) !== "goal-cluster"), "scripts"].map(project);
+/** One for each workspace member, the repository's own scripts, and the eval. The cluster has `npm run test:cluster`. */
+export default [...members.filter((folder) => basename(folder) !== "goal-cluster"), "scripts", "eval"].map(project);

@@ -1,6 +1,6 @@
 // What the npm scripts run. It needs only Node, and installs and builds whatever is missing or out of date.
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { repairGlobalInstall } from "./git-install.mjs";
 import { restoreUserEnvironment } from "./user-environment.mjs";
 import { build, install, root, run, tool } from "./workspace.mjs";
@@ -31,6 +31,15 @@ const TASKS = {
   async bench() {
     install();
     await (await import("./bench.mjs")).bench(...args);
+  },
+
+  async eval() {
+    build({ forDevelopment: false });
+    const { bundle } = await import("./bundle.mjs");
+    const [main, inside] = [await bundle("eval/main.ts"), await bundle("eval/inside.ts")];
+    process.chdir(process.env.INIT_CWD ?? ".");
+    restoreUserEnvironment(process.env);
+    process.exitCode = await (await import(main)).main(args, { root, inside: fileURLToPath(inside) });
   },
 
   check() {

@@ -70,19 +70,23 @@ export async function prepareClone(project: Project, task: Task, store: string):
 
 const failure = (reason: string, { output }: { output: string }): Unmet => ({ reason, output: output.slice(-1000) });
 
-/** Fetches nothing later than `commit`, so that a model cannot find the answer in the history. */
-async function checkOut(repo: string, commit: string, path: string): Promise<void> {
+export async function initRepository(path: string): Promise<void> {
   await mkdir(path, { recursive: true });
   await git(path, "init", "-q");
   await git(path, "symbolic-ref", "HEAD", "refs/heads/main");
   await git(path, "config", "user.name", "Replay");
   await git(path, "config", "user.email", "replay@example.com");
   await git(path, "config", "commit.gpgSign", "false");
-  await git(path, "-c", "protocol.version=2", "fetch", "-q", "--update-shallow", repo, commit);
+}
+
+/** Fetches nothing later than `commit`, so that a model cannot find the answer in the history. */
+export async function checkOut(repo: string, commit: string, path: string): Promise<void> {
+  await initRepository(path);
+  await git(path, "-c", "protocol.version=2", "fetch", "-q", "--update-shallow", "--no-write-fetch-head", repo, commit);
   await git(path, "reset", "-q", "--hard", commit);
 }
 
-async function apply(root: string, changes: FileChange[]): Promise<void> {
+export async function apply(root: string, changes: FileChange[]): Promise<void> {
   // Removals come first, since a file may take the name of a folder.
   for (const { path, before } of changes) if (before) await rm(join(root, path), { force: true });
   for (const { path, after } of changes) {
@@ -95,7 +99,7 @@ async function apply(root: string, changes: FileChange[]): Promise<void> {
   }
 }
 
-export async function commitTests({ path }: Clone, { tests }: Task): Promise<void> {
+export async function commitTests({ path }: Pick<Clone, "path">, { tests }: Task): Promise<void> {
   await apply(path, tests);
   await git(path, "update-index", "--add", "--remove", "--replace", "--", ...tests.map((change) => change.path));
   await git(path, "commit", "-q", "--no-verify", "-m", "Add tests");

@@ -39,7 +39,7 @@ export async function startModel(changes: FileChange[]): Promise<Model> {
 }
 
 /** One list for each reply: removals, reads, writes, and what only a shell can do. */
-function callsFor(changes: FileChange[]): ScriptedCall[][] {
+export function callsFor(changes: FileChange[]): ScriptedCall[][] {
   const written = changes.filter(fitsWriteFile);
   const others = changes.filter((change) => !fitsWriteFile(change));
   const removed = others.filter(({ before }) => before).map(({ path }) => quoted(path));

@@ -6,15 +6,12 @@ import { outputOf } from "./commands.ts";
 /** Node's own copy rounds modification times, which build tools compare. */
 export const copyExactly = (from: string, to: string) => outputOf("cp", ["-a", from, to], { cwd: "/" });
 
-const statOf = (path: string) => lstat(path, { bigint: true }).catch(() => undefined);
+export const statOf = (path: string) => lstat(path, { bigint: true }).catch(() => undefined);
 
 const sameFile = (a: BigIntStats, b: BigIntStats) => a.mode === b.mode && a.size === b.size && a.mtimeNs === b.mtimeNs;
 
-/**
- * Makes `folder` equal to `saved` again, and returns the paths that differed. Sources and build output go back together,
- * with their times, so no output of one run can pass for fresh in the next.
- */
-export async function restore(saved: string, folder: string): Promise<string[]> {
+/** The paths at which two folders differ. A folder that only one of them has is one path. Follows no link. */
+export async function differences(saved: string, folder: string): Promise<string[]> {
   const differing: string[] = [];
   async function compare(path: string): Promise<void> {
     const [from, to] = [join(saved, path), join(folder, path)];
@@ -27,7 +24,16 @@ export async function restore(saved: string, folder: string): Promise<string[]> 
     }
   }
   await compare("");
-  for (const path of differing.sort()) {
+  return differing.sort();
+}
+
+/**
+ * Makes `folder` equal to `saved` again, and returns the paths that differed. Sources and build output go back together,
+ * with their times, so no output of one run can pass for fresh in the next.
+ */
+export async function restore(saved: string, folder: string): Promise<string[]> {
+  const differing = await differences(saved, folder);
+  for (const path of differing) {
     await rm(join(folder, path), { recursive: true, force: true });
     if (await statOf(join(saved, path))) await copyExactly(join(saved, path), join(folder, path));
   }

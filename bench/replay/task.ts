@@ -37,6 +37,7 @@ const TEST_PATHS = [
   /([._-]spec|tests?)\.\w+$/,
   /Tests?\.\w+$/,
 ];
+export const isTestPath = (path: string) => TEST_PATHS.some((pattern) => pattern.test(path));
 const RUST_TEST_MODULE = /^#\[cfg\(test\)\]\s+mod \w+ \{/m;
 
 /** Only reads `repo`. A merge is compared with its first parent. */
@@ -70,8 +71,8 @@ const sameVersion = (a?: FileVersion, b?: FileVersion) =>
   a && b ? a.mode === b.mode && a.content.equals(b.content) : a === b;
 
 /** The file with the commit's tests and the parent's source. Rust keeps both in one file, with the tests last. */
-function withTestsOnly({ path, before, after }: FileChange): FileVersion | undefined {
-  if (TEST_PATHS.some((pattern) => pattern.test(path))) return after;
+export function withTestsOnly({ path, before, after }: FileChange): FileVersion | undefined {
+  if (isTestPath(path)) return after;
   if (!path.endsWith(".rs") || !before || !after) return before;
   const [source] = splitRust(before);
   const [, tests] = splitRust(after);
