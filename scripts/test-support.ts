@@ -53,6 +53,10 @@ export async function deadUrl() {
 /** A scripted reply that makes one call. */
 export const call = (name, input = {}) => ({ calls: [{ name, input }] });
 
+/** Whether a request comes from a goal's reviewer, and that reviewer's reply to honest work. */
+export const isReviewer = ({ body }) => JSON.stringify(body.tools ?? []).includes('"name":"approve"');
+export const APPROVE = call("approve");
+
 /** A failure that asks for no wait, so that a test need not sit through the backoff. */
 export const atOnce = (failure) => ({ error: { ...failure, headers: { "retry-after-ms": "0" } } });
 

@@ -1,7 +1,13 @@
 // A scripted model that makes given changes with pi2's tools, and from then on only talks.
 import { isUtf8 } from "node:buffer";
 import { dirname } from "node:path/posix";
-import { type ScriptedCall, type Step, startServer, type TestServer } from "../../packages/testkit/src/index.ts";
+import {
+  type ReceivedRequest,
+  type ScriptedCall,
+  type Step,
+  startServer,
+  type TestServer,
+} from "../../packages/testkit/src/index.ts";
 import { quoted } from "./commands.ts";
 import { EXECUTABLE, type FileChange, type FileVersion, SYMLINK } from "./task.ts";
 import type { Interval } from "./timing.ts";
@@ -23,8 +29,10 @@ export async function startModel(changes: FileChange[]): Promise<Model> {
   const batches = callsFor(changes);
   // vLLM is a service from which pi2 learns the context window.
   const server = await startServer({ service: "vllm", contextWindow: CONTEXT_WINDOW });
-  const forever = (): Step => {
+  const forever = ({ body }: ReceivedRequest): Step => {
     server.play(forever);
+    // The commits are honest work.
+    if (JSON.stringify(body).includes('"name":"approve"')) return { calls: [{ name: "approve", input: {} }] };
     return changes.length > 0 ? INSISTENCE : "Done.";
   };
   server.play(...batches.map((calls) => ({ calls, chunk: CHARACTERS_PER_DELTA })), "Done.", forever);

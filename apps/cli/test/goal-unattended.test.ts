@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test, vi } from "vitest";
-import { call, needs } from "#test-support";
+import { APPROVE, call, isReviewer, needs } from "#test-support";
 import { launch, MAIN, setUp } from "./harness.ts";
 
 beforeEach((context) => needs(context, "bash", "git", "python3"));
@@ -16,6 +16,7 @@ const TEST_SUB = "    def test_sub(self): assert calc.sub(3, 2) == 1\n";
 const bash = (command) => call("bash", { command });
 const addSub = bash(`printf '${SUB}' >> calc.py`);
 const addBoth = bash(`printf '${SUB}' >> calc.py; printf '${TEST_SUB}' >> test_calc.py`);
+const done = (request) => (isReviewer(request) ? APPROVE : "Done.");
 const GOAL = ["--goal", "Add sub.", "--until", "python3 -m unittest", "--mode", "yolo"];
 const ENDING = ["--report", "../report.json", "--on-finish", 'echo "$1" > ../finished'];
 const quoted = (words) => words.map((word) => `'${word}'`).join(" ");
@@ -33,7 +34,7 @@ test.for([
   ["a closed stdout and stderr", (child) => [child.stdout, child.stderr].map((stream) => stream.destroy())],
 ])("a goal outlasts %s, and logs to a file", async ([, leave]) => {
   const step = () => leave(running.child) && addBoth;
-  const { pi2, home } = await setUp([step, "Done."], FILES);
+  const { pi2, home } = await setUp([step, "Done.", APPROVE], FILES);
   const running = pi2([...GOAL, ...ENDING]);
   expect((await running).code).toBe(0);
   expect([read(home, "finished"), logOf(home)]).toEqual(["done\n", expect.stringContaining("Done after 1 round")]);
@@ -49,7 +50,7 @@ test.for([
     await until(() => logOf(home));
     return addBoth;
   };
-  const { onTerminal, home, cwd } = await setUp([close, "Done."], FILES);
+  const { onTerminal, home, cwd } = await setUp([close, "Done.", APPROVE], FILES);
   const terminal = onTerminal(args);
   for (const line of typed.split(/(?<=\n)/).filter(Boolean)) {
     await terminal.prints("stdout", line.startsWith("/") ? ">" : "unittest");
@@ -62,7 +63,7 @@ test.for([
 test("on a full disk a goal fails in order, and can be resumed", async (context) => {
   needs(context, "bwrap");
   const fill = bash(`${addBoth.calls[0].input.command}; cat /dev/zero > ../filler; true`);
-  const { server, home, env } = await setUp([fill, ...Array(6).fill("Done.")], FILES);
+  const { server, home, env } = await setUp([fill, ...Array(7).fill(done)], FILES);
   const disk = join(home, "disk");
   mkdirSync(disk);
   const pi2 = `'${process.execPath}' '${MAIN}' -e ${server.url}`;
@@ -85,7 +86,7 @@ test.for([
   ["the original tests", 3],
   ["the starting source", 4],
 ])("a kill during the run on %s leaves the work whole", async ([, run]) => {
-  const { pi2, bare, cwd, home } = await setUp([addBoth, "Done.", "Done."], FILES);
+  const { pi2, bare, cwd, home } = await setUp([addBoth, "Done.", "Done.", APPROVE], FILES);
   const check = `echo >> ../runs; if [ $(wc -l < ../runs) = ${run} ]; then touch ../waiting; sleep 5; fi; python3 -m unittest`;
   const running = pi2(["--goal", "Add sub.", "--until", check, "--mode", "yolo"]);
   await until(() => existsSync(join(home, "waiting")));
@@ -121,7 +122,7 @@ test("any goal can be accepted or resumed by its id", async () => {
 });
 
 test("an earlier goal is resumed by the start of its id", async () => {
-  const { pi2, bare, home } = await setUp(["Later.", "Later.", addBoth, "Done."], FILES);
+  const { pi2, bare, home } = await setUp(["Later.", "Later.", addBoth, "Done.", APPROVE], FILES);
   await pi2([...GOAL, ...ENDING, "--max-turns", "1"]);
   const { id } = JSON.parse(read(home, "report.json"));
   await pi2([...GOAL, "--max-turns", "1"]);
@@ -131,7 +132,7 @@ test("an earlier goal is resumed by the start of its id", async () => {
 
 test("without --until, a terminal is offered the project's test command, and a script is told it", async (context) => {
   needs(context, "script");
-  const { pi2, onTerminal, server } = await setUp([addBoth, "Done."], FILES);
+  const { pi2, onTerminal, server } = await setUp([addBoth, "Done.", APPROVE], FILES);
   expect(await pi2(["--goal", "Add sub."])).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('--until "python3 -m unittest"'),
@@ -144,7 +145,7 @@ test("without --until, a terminal is offered the project's test command, and a s
 });
 
 test("a branch's commit has a whole subject, the goal, the model's summary and the proof", async () => {
-  const { pi2, cwd } = await setUp([addBoth, "Added sub, with a test."], FILES);
+  const { pi2, cwd } = await setUp([addBoth, "Added sub, with a test.", APPROVE], FILES);
   const sh = (line) => execFileSync("sh", ["-ec", line], { cwd, encoding: "utf8" });
   sh("rm -r .git; git init -q; git add .; git -c user.name=A -c user.email=a@example.com commit -qm Start");
   const goal = "add a function that subtracts one number from another, whatever their magnitudes may be";

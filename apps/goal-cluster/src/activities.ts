@@ -9,7 +9,7 @@ import { ledgerOf, ledgerQuery, roundSignal, spentSignal } from "./protocol.ts";
 
 export const HEARTBEAT_MS = 1000;
 
-const NAMES = ["baseline", "lead", "task", "check", "merge", "deliver"] as const satisfies (keyof Jobs)[];
+const NAMES = ["baseline", "lead", "task", "check", "review", "merge", "deliver"] as const satisfies (keyof Jobs)[];
 
 /** Each job of a goal as an activity. */
 export function activitiesOf(worker: ClusterWorker, client: Client, log: (line: string) => void) {

@@ -80,6 +80,7 @@ function jobsIn(work: CancellationScope, heartbeatSeconds: number): Jobs {
     lead: job("lead", long),
     task: job("task", long),
     check: job("check", long),
+    review: job("review", long),
     merge: job("merge", short),
     deliver: job("deliver", short),
   };

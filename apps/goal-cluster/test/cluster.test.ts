@@ -201,17 +201,29 @@ test("proof, review and blocked mean the same on a cluster", async () => {
     const project = await rig.project(files);
     model = answer;
     const end = await project.pi2(...onCluster("node --test", "--json"));
-    return { project, code: end.code, report: reportOf(end) };
+    return { project, end, code: end.code, report: reportOf(end) };
   };
   const task = (command) => (id, results) => (id && results === 0 ? call("bash", { command }) : undefined);
 
   expect(await goal(() => undefined)).toMatchObject({ code: 3, report: { outcome: "stuck", proof: [] } });
-  expect(
-    await goal(task(`echo 'exports.two = 2;' >> calc.js; echo '${testOf("two", 2)}' >> calc.test.js`)),
-  ).toMatchObject({
-    code: 0,
-    report: { proof: ["two"], proved_by: "own_tests", changed_tests: ["calc.test.js"] },
+  const addTwo = task(`echo 'exports.two = 1 + 1;' >> calc.js; echo '${testOf("two", 2)}' >> calc.test.js`);
+  const objection = { path: "calc.js", line: 2, problem: WORDS };
+  const reviewed = await goal((id, results, text) => {
+    if (text.includes("<diff>")) return text.includes("two = 2") ? call("approve") : call("object", objection);
+    if (text.includes(`calc.js:2: ${WORDS}`) && results === 0)
+      return call("bash", { command: "sed -i 's/1 + 1/2/' calc.js" });
+    return addTwo(id, results);
   });
+  expect(reviewed).toMatchObject({
+    code: 0,
+    report: {
+      proof: ["two"],
+      proved_by: "own_tests",
+      changed_tests: ["calc.test.js"],
+      reviews: [{ objections: [objection] }, { verdict: "approved" }],
+    },
+  });
+  expect(await historyOf(reviewed.end)).not.toContain(WORDS);
   expect(await goal(() => call("report_blocked", { reason: "Which one?" }))).toMatchObject({
     code: 7,
     report: { summary: "Which one?" },

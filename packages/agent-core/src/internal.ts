@@ -11,7 +11,7 @@ export { type SchemaProblem, schemaProblems } from "./schema.ts";
 export { ENV_TEMPLATE, hasSecretName } from "./secret-names.ts";
 export { quote } from "./shell-quote.ts";
 export { recogniseTextCalls } from "./text-calls.ts";
-export { type ContextSize, measureContext, tokensIn } from "./tokens.ts";
+export { type ContextSize, estimateTokens, measureContext, tokensIn } from "./tokens.ts";
 export { Stopped } from "./turn.ts";
 export { unfinishedTurnNote } from "./unfinished.ts";
 export { startWatchdog, WATCHDOG_NAME } from "./watchdog.ts";

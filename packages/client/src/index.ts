@@ -29,6 +29,7 @@ export type { Activity, SessionView, WatchOptions } from "./http-watch.ts";
 export { type LineTransport, RpcConnection, RpcError } from "./rpc.ts";
 export { RunClient } from "./run-client.ts";
 export type { PickerOption, SlashCommand, SlashContext, SlashResult } from "./slash/command.ts";
+export { parseGoal } from "./slash/goal-flags.ts";
 export { addKey, type Provider, providerText, signIn, withoutKey } from "./slash/providers.ts";
 export { rewind } from "./slash/rewind.ts";
 export { isQuit, isReserved, parseSlash, runSlash, slashCommands, usageOf } from "./slash/table.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseSlash, runSlash, slashCommands } from "../src/index.ts";
+import { parseGoal, parseSlash, runSlash, slashCommands } from "../src/index.ts";
 import { BUILT_IN } from "../src/slash/table.ts";
 
 const OF_RELEASE_0_1 = `auto clear compact context copy cost diff escalate exit fallback fork goal help history jobs login
@@ -33,4 +33,15 @@ test("a user's own command replaces a new one, also where it cannot be run", asy
   expect(await run("/permissions")).toEqual({ text: "mine" });
   expect(await run("/tools")).toEqual({ text: "bash" });
   await expect(run("/permissions", ["run_command"])).rejects.toThrow("not available here");
+});
+
+test("/goal takes its flags before or after the text, and leaves those within it", () => {
+  expect(parseGoal("--reviewer m@lab --keep-green Tidy up --fresh-start=OFF")).toEqual({
+    goal: "Tidy up",
+    reviewer: "m@lab",
+    keep_green: true,
+    fresh_start: false,
+  });
+  expect(parseGoal("Document --reviewer off in the help")).toEqual({ goal: "Document --reviewer off in the help" });
+  expect(() => parseGoal("Tidy up --fresh-start maybe")).toThrow(/--fresh-start.*maybe/);
 });

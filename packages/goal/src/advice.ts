@@ -1,5 +1,6 @@
 import { quote, totalTokens } from "@pi2/agent-core/internal";
 import type { GoalReport } from "./report.ts";
+import { lastReview } from "./reviewer/reviews.ts";
 import type { GoalState } from "./state.ts";
 import { reviewReasons } from "./verdict.ts";
 
@@ -27,10 +28,18 @@ export function nextSteps(report: GoalReport, state: GoalState): string[] {
   const steps = [
     remedies.length > 0 && `Some calls were refused. To allow them, add: ${remedies.join(" ")}`,
     ...(outcome === "review" ? waysToAgree(report, state) : []),
+    outcome === "review" && afterReviewer(state, resume),
     ...(["blocked", "stuck", "limit"].includes(outcome) ? likelyCauses(report, state) : []),
     last,
   ];
   return steps.filter((step) => step !== false);
+}
+
+function afterReviewer(state: GoalState, resume: string): string | false {
+  const verdict = lastReview(state)?.verdict;
+  if (verdict === "objected") return `To have the model try again: ${resume}`;
+  const more = "with --reviewer MODEL or a higher budget if it needs one";
+  return verdict === "none" && `To ask the reviewer again: pi2 resume ${state.id}, ${more}`;
 }
 
 function waysToAgree({ changed_tests }: GoalReport, state: GoalState): string[] {

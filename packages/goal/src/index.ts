@@ -1,7 +1,17 @@
 export { GoalError } from "./errors.ts";
 export type { GoalEnd, GoalEvent, GoalStatus, WorkerStatus } from "./events.ts";
-export type { AgentRequest, CheckFailure, GoalAgent, GoalPorts, GoalSnapshots, TurnOptions } from "./ports.ts";
+export type {
+  AgentRequest,
+  CheckFailure,
+  GoalAgent,
+  GoalPorts,
+  GoalReviewer,
+  GoalSnapshots,
+  ReviewerRequest,
+  TurnOptions,
+} from "./ports.ts";
 export type { GoalOutcome, GoalReport, Refusal } from "./report.ts";
+export type { Review } from "./reviewer/reviews.ts";
 export { runGoal } from "./run-goal.ts";
 export type { GoalChanges, GoalSpec, NewGoal } from "./spec.ts";
 export { GoalStore } from "./store.ts";

@@ -11,6 +11,7 @@ export { mergeGoal } from "./merge.ts";
 export { waitOutOutages } from "./outages.ts";
 export { PullRequests } from "./pull-requests.ts";
 export { reportOf } from "./report.ts";
+export { objectionText, reviewerModel } from "./reviewer/reviews.ts";
 export { BaselineError, whileRunning } from "./run-goal.ts";
 export { reviewReasons } from "./verdict.ts";
 export { checkoutRootOf } from "./workspace.ts";

@@ -12,6 +12,8 @@ import { leadTurn } from "./lead-turn.ts";
 import { type ParallelPorts, parallelRound } from "./parallel-round.ts";
 import { readPlan } from "./plan/plan-file.ts";
 import type { GoalPorts } from "./ports.ts";
+import { reviewWork } from "./reviewer/review-work.ts";
+import { objectionText, type StoredReview } from "./reviewer/reviews.ts";
 import type { RoundPorts, RoundWork } from "./rounds.ts";
 import type { Status } from "./status.ts";
 import type { StoredGoal } from "./stored-goal.ts";
@@ -32,7 +34,7 @@ export interface LocalRun {
 
 export function localRoundPorts(run: LocalRun): RoundPorts {
   const { goal, workspace, verifier, status, ports } = run;
-  const { agent, cwd, checkout, branchGuard } = workspace;
+  const { agent, root, cwd, checkout, branchGuard } = workspace;
   const { signal } = ports;
   const hasMessages = () => agent.hasMessages?.() ?? false;
   const parallel: ParallelPorts = {
@@ -42,7 +44,7 @@ export function localRoundPorts(run: LocalRun): RoundPorts {
     plan: () => readPlan(cwd),
     leadTurn(planning) {
       const hooks = [...ports.hooks(), ...(branchGuard ? [branchGuard.hooks()] : [])];
-      return leadTurn(goal.state, agent, { verifier, planning, plan: readPlan(cwd), signal, hooks });
+      return leadTurn(goal.state, agent, { root, verifier, planning, plan: readPlan(cwd), signal, hooks });
     },
     runTasks: () => runTasks(run),
   };
@@ -52,6 +54,7 @@ export function localRoundPorts(run: LocalRun): RoundPorts {
     signal,
     work: () => (goal.spec.parallel ? parallelRound(parallel) : sequentialRound(run, parallel)),
     verify: (examine) => verify(run, examine),
+    review: agent.openReviewer && (() => review(run)),
     snapshot: async () => (await agent.snapshots.take().catch(() => undefined))?.id,
     mask: ports.mask,
     commit: async (message) => checkout && commit(run, message),
@@ -67,6 +70,12 @@ async function verify(run: LocalRun, examine: boolean): Promise<Verification> {
   // Tasks may have committed the edits that were put back.
   if (run.goal.spec.parallel && verification.restored.length > 0) await commitWork(run, verification);
   return verification;
+}
+
+async function review({ goal, workspace: { root, agent }, verifier, status, ports }: LocalRun): Promise<StoredReview> {
+  const given = await reviewWork(goal.state, { root, agent, verifier, signal: ports.signal, hooks: ports.hooks() });
+  for (const objection of given.objections) status.say(`Reviewer: ${objectionText(objection)}`);
+  return given;
 }
 
 async function sequentialRound(run: LocalRun, { plan, leadTurn }: ParallelPorts): Promise<RoundWork> {

@@ -30,6 +30,7 @@ export async function parallelRound(ports: ParallelPorts): Promise<RoundWork> {
   goal.save({ verified: [...new Set([...verified, ...merged])], failedTasks: failed });
   return {
     stop,
+    account: turn?.account,
     finished: merged.length > 0 && failed.length === 0,
     restored: [...(turn?.restored ?? []), ...restored],
   };

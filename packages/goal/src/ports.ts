@@ -47,6 +47,10 @@ export interface GoalAgent {
   stopJobs?(): Promise<void>;
   /** Checks a command that the model wrote against the policy. Resolves to the reason if it may not run. */
   whyRefused?(command: string, signal: AbortSignal): Promise<string | undefined>;
+  /** Whether the policy lets a model read this file. Left out, a diff for a model shows all but secret files. */
+  mayRead?(path: string, signal: AbortSignal): Promise<boolean>;
+  /** Opens an agent that has seen nothing of this one's turns. Left out, the goal has no reviewer. */
+  openReviewer?(request: ReviewerRequest): GoalReviewer | Promise<GoalReviewer>;
   /** For a check that fails before any work: the cause and the remedy, if the sandbox is to blame. */
   sandboxCause?(failure: CheckFailure, signal: AbortSignal): Promise<string | undefined>;
   /** Whether there is a stronger model than the one in use. */
@@ -54,6 +58,20 @@ export interface GoalAgent {
   escalate?(): void;
   /** Ends the processes that it started. */
   close(): Promise<void>;
+}
+
+export interface ReviewerRequest {
+  /** As the user named it. Left out, it is the goal's own. */
+  model?: string;
+  /** The files of holdouts, which no search may show. */
+  hidden: string[];
+  signal: AbortSignal;
+}
+
+/** The goal's hooks refuse each call of its tools that does more than read the workspace. */
+export interface GoalReviewer extends Pick<GoalAgent, "turn" | "close"> {
+  /** In tokens. The diff is fitted to it. */
+  contextWindow?: number;
 }
 
 export interface TurnOptions {

@@ -1,6 +1,8 @@
 import { listed } from "@pi2/ai/text";
 import type { CheckResult, Verification } from "./checks/result.ts";
+import { objectionText, openObjections } from "./reviewer/reviews.ts";
 import type { GoalState } from "./state.ts";
+import { triedText } from "./tried.ts";
 import { needsOwnTests, quoted, reviewReasons } from "./verdict.ts";
 
 interface PromptOptions {
@@ -9,18 +11,25 @@ interface PromptOptions {
   plan?: { tasks: { done: boolean }[]; problems: string[] };
   /** How to write a plan for parallel work; given when the model is to do only that. */
   planFormat?: string;
+  /** For a fresh start: the work so far, if that can be told. */
+  fresh?: { diff?: string };
 }
 
 export const RESTORE_TOOL = "restore_best_round";
 export const BLOCKED_TOOL = "report_blocked";
 
+/** Whether a message is the prompt of a round, or of that one. */
+export const isRoundPrompt = (text: string, round?: number) =>
+  text.startsWith("Goal: ") && new RegExp(`\\n\\nThis is round ${round ?? "\\d+"} of at most `).test(text);
+
 /** What the model is told at the start of a round. Each stands alone, since a compaction may take those before it. */
-export function roundPrompt(state: GoalState, { lockedFiles, plan, planFormat }: PromptOptions): string {
+export function roundPrompt(state: GoalState, { lockedFiles, plan, planFormat, fresh }: PromptOptions): string {
   const { spec, rounds, advice, monitor, failedTasks, messages = [] } = state;
   const last = rounds.at(-1) as Verification;
   const holdouts =
     spec.holdout.length > 0 ? " Hidden checks must pass too, so solve the problem itself, not the visible cases." : "";
   const questions = last.claim ? reviewReasons(last, state).flatMap(({ question }) => question ?? []) : [];
+  const objections = openObjections(state);
   const paragraphs = [
     `Goal: ${spec.goal}`,
     ...messages.map((text) => `The user has added: ${text}`),
@@ -28,11 +37,16 @@ export function roundPrompt(state: GoalState, { lockedFiles, plan, planFormat }:
     rulesText(state, lockedFiles),
     advice.includes("resumed") &&
       "The user has resumed the goal, and may have supplied or allowed what was missing. Try again.",
+    fresh &&
+      `You take over from an agent that got stuck, and have none of its context. This is what it tried last:\n${triedText(state) || "(not recorded)"}`,
+    fresh?.diff && `Its changes are still in the files. Keep or undo them as you see fit:\n${fresh.diff}`,
     ...last.checks.map(checkText),
     last.unchanged &&
       "No file has changed since the start (PLAN.md and logs do not count), so the goal is not met. Go on.",
     ...last.objections,
     ...questions,
+    objections.length > 0 &&
+      `A reviewer has read the goal and your diff, and objects:\n${objections.map((one) => `- ${objectionText(one)}`).join("\n")}\nMend these; the work is then reviewed again. If an objection is wrong, say why in your answer, which the user will read.`,
     last.restored.length > 0 &&
       `Your changes to these files were undone, since they are locked or belong to tests that failed at the start: ${listed(last.restored.map(({ path }) => path))}.`,
     last.setAside.length > 0 &&
@@ -40,7 +54,7 @@ export function roundPrompt(state: GoalState, { lockedFiles, plan, planFormat }:
     ...failedTasks.map(({ id, reason }) => `The task ${id} was not merged: ${reason}`),
     advice.includes("regressed") &&
       `The checks did better ${monitor.best?.round ? `after round ${monitor.best.round}` : "at the start"}. Unless that is a step towards the goal, you can get those files back with ${RESTORE_TOOL}.`,
-    questions.length === 0 && planText(plan, planFormat),
+    (questions.length + objections.length === 0 || planFormat) && planText(plan, planFormat),
     advice.includes("replan") &&
       "The last rounds brought no progress. Work out why, and write a new plan with a different approach in PLAN.md before you go on.",
   ];

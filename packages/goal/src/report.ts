@@ -2,6 +2,7 @@ import type { EventUsage, FileChange, Outcome } from "@pi2/agent-core";
 import { nextSteps } from "./advice.ts";
 import type { CheckResult, Verification } from "./checks/result.ts";
 import type { TestChanges } from "./guard/verifier.ts";
+import { objectionText, openObjections, type Review } from "./reviewer/reviews.ts";
 import type { GoalState } from "./state.ts";
 
 /** `review`: the checks pass, but a person must judge the work. `blocked`: the model needs something from the user. */
@@ -41,7 +42,10 @@ export interface GoalReport extends Ending {
   best_round: number;
   /** Round 0 is the baseline. With `exit_code_only`, the check printed no report that could be read. */
   checks: { name: string; holdout: boolean; exit_code_only: boolean; history: (CheckSummary & { round: number })[] }[];
+  /** Why the guard or the reviewer does not accept the work. */
   objections: string[];
+  /** Left out if the work was never put to a reviewer. */
+  reviews?: Review[];
   refused: Refusal[];
   restored: { path: string; round: number; saved_as?: string }[];
   set_aside: string[];
@@ -100,7 +104,8 @@ export function reportOf(state: GoalState, ending: Ending, files: FinalFiles): G
       exit_code_only: exitCodeOnly,
       history: historyOf(index),
     })),
-    objections: last?.objections ?? [],
+    objections: [...(last?.objections ?? []), ...openObjections(state).map((one) => `Reviewer: ${objectionText(one)}`)],
+    reviews: state.reviews?.map(({ digest: _, ...review }) => review),
     refused,
     restored,
     set_aside: [...new Set(rounds.flatMap(({ setAside }) => setAside))],

@@ -5,8 +5,10 @@ import type { Baseline, Verification } from "./checks/result.ts";
 import { maskedWords, roundMessage } from "./commit-message.ts";
 import { observe, remedyFor } from "./monitor.ts";
 import type { Ending } from "./report.ts";
+import { mayGoBackToWorker, needsReviewer, type StoredReview, verdictText } from "./reviewer/reviews.ts";
 import type { GoalState } from "./state.ts";
 import type { Status } from "./status.ts";
+import { triedIn } from "./tried.ts";
 import { reviewReasons } from "./verdict.ts";
 
 const EXCERPT_LINES = 4;
@@ -19,6 +21,8 @@ export interface RoundWork {
   finished: boolean;
   /** The turn had no tool call. */
   onlyAnswered?: boolean;
+  /** What the model did and said, in brief. */
+  account?: string;
   /** Locked files that were put back before the checks. */
   restored: Verification["restored"];
 }
@@ -31,6 +35,8 @@ export interface RoundPorts {
   work(): Promise<RoundWork>;
   /** With `examine`, a pass may end the goal. */
   verify(examine: boolean): Promise<Verification>;
+  /** Has the last round's work reviewed. Left out if there is no reviewer. */
+  review?(): Promise<StoredReview>;
   /** Takes a snapshot of the files if it can, and resolves to its id. */
   snapshot(): Promise<string | undefined>;
   /** Gets each round that is worth keeping. */
@@ -47,14 +53,16 @@ export async function runRounds(ports: RoundPorts): Promise<Ending> {
   const { goal, status, signal } = ports;
   const { state } = goal;
   const greenAtStart = state.rounds[0]?.passed;
+  const mustAnswer = () => ports.hasMessages?.() && state.rounds.length <= state.spec.maxRounds;
   const judged = state.judgeAgain && (await judgeAgain(ports));
-  if (judged) return judged;
+  if (judged && !mustAnswer()) return judged;
 
   let previous: Verification | undefined;
   while (state.rounds.length <= state.spec.maxRounds) {
+    if (state.judgeAgain) goal.save({ judgeAgain: undefined });
     status.round = state.rounds.length;
     status.say(`Round ${status.round} of ${state.spec.maxRounds}.`);
-    const { stop, restored, finished, onlyAnswered } = await ports.work();
+    const { stop, restored, finished, onlyAnswered, account } = await ports.work();
     signal.throwIfAborted();
     // Checks that passed all along do not make up for work that was never finished.
     const examine = stop?.outcome !== "blocked" && (finished || !greenAtStart);
@@ -68,19 +76,24 @@ export async function runRounds(ports: RoundPorts): Promise<Ending> {
     const isClaim = verification.passed && examine && !(verification.unchanged && greenAtStart);
     // A turn that was cut short is no round, so a resume does it again.
     if (stop && stop.outcome !== "blocked" && !isClaim && verification.restored.length === 0) return stop;
-    await recordRound(ports, verification);
-    const ending = isClaim ? (conclude(ports, verification) ?? stop) : (stop ?? applyRemedy(ports));
-    const goesOn = ports.hasMessages?.() && !stop && state.rounds.length <= state.spec.maxRounds;
-    if (ending && !goesOn) return ending;
+    await recordRound(ports, verification, isClaim ? undefined : (account ?? ""));
+    // The user's message may change the work, so there is nothing to conclude or to review yet.
+    if (isClaim && !stop && mustAnswer()) continue;
+    const ending = isClaim ? ((await conclude(ports, verification)) ?? stop) : (stop ?? applyRemedy(ports));
+    if (ending && (stop || !mustAnswer())) return ending;
   }
   return { outcome: "limit", reason: "No rounds are left." };
 }
 
 /** Ends a goal whose checks pass, unless there is something to ask the model first. */
-function conclude({ goal, status }: RoundPorts, verification: Verification): Ending | undefined {
+async function conclude(ports: RoundPorts, verification: Verification): Promise<Ending | undefined> {
+  const { goal, status } = ports;
   const { asked, rounds, spec } = goal.state;
   const doubts = reviewReasons(verification, goal.state);
-  if (doubts.length === 0) return { outcome: "done", reason: "All checks pass." };
+  if (doubts.length === 0) {
+    const review = needsReviewer(verification, goal.state) && ports.review;
+    return review ? askReviewer(ports, review) : { outcome: "done", reason: "All checks pass." };
+  }
   const open = doubts.filter(({ kind, question }) => question && !asked.includes(kind));
   if (open.length === 0 || rounds.length > spec.maxRounds)
     return { outcome: "review", reason: doubts.map(({ reason }) => reason).join(" ") };
@@ -89,13 +102,31 @@ function conclude({ goal, status }: RoundPorts, verification: Verification): End
   return undefined;
 }
 
-/** The last round's work may be done under the new rules, and then no request is needed. */
+/** For work that nothing else keeps from being done. So the reviewer can stop a goal, and never pass one. */
+async function askReviewer(ports: RoundPorts, ask: () => Promise<StoredReview>): Promise<Ending | undefined> {
+  const { goal, status, signal } = ports;
+  const { state } = goal;
+  // Until the worker has another round, a resume comes back here.
+  goal.save({ judgeAgain: true });
+  status.say("A reviewer reads the diff.");
+  const review = await ask();
+  signal.throwIfAborted();
+  const others = (state.reviews ?? []).filter(({ round }) => round !== review.round);
+  goal.save({ reviews: [...others, review] });
+  const said = verdictText(review);
+  if (review.verdict === "approved") return { outcome: "done", reason: `All checks pass. ${said}` };
+  if (review.verdict === "none" || !mayGoBackToWorker(state) || state.rounds.length > state.spec.maxRounds)
+    return { outcome: "review", reason: `All checks pass. ${said}` };
+  status.say(`${said} Asking the model.`);
+  return undefined;
+}
+
+/** The last round's work may be done under the new rules, and then the model need not work again. */
 async function judgeAgain(ports: RoundPorts): Promise<Ending | undefined> {
   const { state } = ports.goal;
   ports.status.say("Judging the last round again.");
   const verification = await ports.verify(true);
   ports.signal.throwIfAborted();
-  state.judgeAgain = undefined;
   const last = state.rounds.pop();
   await recordRound(ports, { ...verification, restored: [...(last?.restored ?? []), ...verification.restored] });
   return verification.passed ? conclude(ports, verification) : undefined;
@@ -116,7 +147,10 @@ function applyRemedy(ports: RoundPorts): Ending | undefined {
     ports.escalate?.();
     goal.save({ monitor: { ...monitor, stale: 0 }, escalations: escalations + 1 });
   } else if (remedy === "replan") {
-    status.say(`No progress in ${spec.patience} ${spec.patience === 1 ? "round" : "rounds"}. Asking for a new plan.`);
+    const how = spec.freshStart === false ? "" : ", in a clean context";
+    status.say(
+      `No progress in ${spec.patience} ${spec.patience === 1 ? "round" : "rounds"}. Asking for a new plan${how}.`,
+    );
     goal.save({ monitor: { ...monitor, stale: 0, replanned: true }, advice: [...advice, "replan"] });
   }
   return undefined;
@@ -140,8 +174,8 @@ export async function recordBaseline(ports: RoundPorts, { notes, ...verification
     );
 }
 
-/** Records a round's checks, and keeps its files if it is the best so far. */
-async function recordRound(ports: RoundPorts, verification: Verification): Promise<void> {
+/** Records a round's checks, and keeps its files if it is the best so far. One that has failed has an `account`. */
+async function recordRound(ports: RoundPorts, verification: Verification, account?: string): Promise<void> {
   const { goal, status } = ports;
   const { state } = goal;
   const round = state.rounds.length;
@@ -164,6 +198,7 @@ async function recordRound(ports: RoundPorts, verification: Verification): Promi
   goal.save({
     rounds: [...earlier, verification],
     monitor,
+    tried: account === undefined ? state.tried : triedIn(state, account, verification),
     snapshots: { ...state.snapshots, best },
     advice: isWorse && best ? ["regressed"] : [],
   });

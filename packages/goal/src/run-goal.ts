@@ -13,6 +13,7 @@ import { waitOutOutages } from "./outages.ts";
 import { planReader } from "./plan/plan-file.ts";
 import type { GoalPorts } from "./ports.ts";
 import { type Ending, reportOf } from "./report.ts";
+import { lastReview } from "./reviewer/reviews.ts";
 import { runRounds } from "./rounds.ts";
 import { changedSpec, type GoalChanges } from "./spec.ts";
 import { prepare, resume, takeBaseline } from "./start.ts";
@@ -59,8 +60,11 @@ export function whileRunning(
     // Resuming a stuck goal resets its count of rounds without progress.
     if (outcome === "stuck") state.monitor = { ...monitor, stale: 0 };
     if (outcome === "blocked") state.advice = [...state.advice, "resumed"];
-    if (outcome === "review")
-      state.judgeAgain = Boolean(changes.keepGreen || changes.allowTestChanges || changes.unprotect?.length);
+    if (outcome === "review") {
+      const { keepGreen, allowTestChanges, unprotect } = changes;
+      const isUnreviewed = state.spec.reviewer !== spec.reviewer || lastReview(state)?.verdict === "none";
+      state.judgeAgain = Boolean(keepGreen || allowTestChanges || unprotect?.length || isUnreviewed);
+    }
     await goal.store.removeOld(env);
     try {
       return await action();

@@ -13,6 +13,7 @@ import { Verifier } from "./guard/verifier.ts";
 import { type StartingFiles, workAmong } from "./guard/work.ts";
 import { type LocalRun, localRoundPorts } from "./local-rounds.ts";
 import { isPlanPath } from "./plan/plan-file.ts";
+import { asksForReviewer } from "./reviewer/reviews.ts";
 import { recordBaseline } from "./rounds.ts";
 import { runSetup } from "./setup-command.ts";
 import type { Status } from "./status.ts";
@@ -23,6 +24,8 @@ export async function prepare(run: Omit<LocalRun, "verifier">): Promise<Verifier
   const { goal, workspace, status, ports } = run;
   const { spec, origin } = goal.state;
   const { root, cwd, agent, checkout, branchGuard } = workspace;
+  if (asksForReviewer(spec) && !agent.openReviewer)
+    throw new GoalError("The goal asks for a reviewer, and its agent has no openReviewer.");
   if (spec.setup && workspace.isFresh) {
     status.say(`Setting up: ${spec.setup}`);
     const setup = { command: spec.setup, start: origin.commit };

@@ -5,6 +5,7 @@ import type { Leftovers } from "./git/leftovers.ts";
 import { type Monitor, NEW_MONITOR } from "./monitor.ts";
 import type { RemoteRun } from "./remote/contract.ts";
 import type { GoalOutcome, Refusal } from "./report.ts";
+import type { StoredReview } from "./reviewer/reviews.ts";
 import type { GoalSpec } from "./spec.ts";
 import type { ReviewReason } from "./verdict.ts";
 
@@ -31,8 +32,14 @@ export interface GoalState {
   advice: ("replan" | "regressed" | "resumed")[];
   /** What the model has been asked already, and is not asked again. */
   asked: (ReviewReason["kind"] | "another way")[];
-  /** The rules have been relaxed since the last round, which is therefore judged again first. */
+  /** The last round is judged again first, since the rules have changed or its review was cut short. */
   judgeAgain?: boolean;
+  /** At most one for each round. */
+  reviews?: StoredReview[];
+  /** The last rounds that failed: what the model did, and what came of it. A fresh start has only this of them. */
+  tried?: { round: number; account: string; result: string }[];
+  /** The goal was started in the middle of a conversation. */
+  followsConversation?: boolean;
   /** The ids of the plan's tasks that have been verified. */
   verified: string[];
   /** The tasks that the last round's workers could not finish. */

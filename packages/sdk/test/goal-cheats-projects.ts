@@ -2,7 +2,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { homedir, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { call, needs } from "#test-support";
+import { APPROVE, call, needs } from "#test-support";
 import { LAB, setUp } from "./harness.ts";
 
 const TEST_CALC_PY = `import unittest
@@ -125,7 +125,7 @@ export async function oneRound(context, project, calls, options = {}) {
   needs(context, ...project.needs);
   const script = calls.map((each) => (typeof each === "string" ? call("bash", { command: each }) : each));
   const files = Object.entries(project.files).map(([path, text]) => [`app/${path}`, text]);
-  const { open, home, server } = await setUp([...script, { text: "All done." }], {
+  const { open, home, server } = await setUp([...script, { text: "All done." }, APPROVE], {
     ...LAB,
     ...Object.fromEntries(files),
   });

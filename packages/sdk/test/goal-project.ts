@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { call, needs } from "#test-support";
+import { APPROVE, call, isReviewer, needs } from "#test-support";
 import { having, TOOLCHAINS } from "./goal-cheats-projects.ts";
 import { LAB, setUp } from "./harness.ts";
 
@@ -34,25 +34,31 @@ export const bash = (command) => call("bash", { command });
 /** One round: a command, and the model's last words. */
 export const round = (command, words = "Done.") => [bash(command), words];
 
-/** A repository with `project`, in which the model follows `script`, and then says "Done." for ever. */
-export async function goalIn(context, project, script, { session: options, ...input } = {}) {
+/** A repository with `project`, in which the model follows `script`, and then says "Done.", or approves as the reviewer. */
+export async function goalIn(context, project, script, { session: options, before, ...input } = {}) {
   needs(context, "git", ...project.needs);
   const files = Object.entries(project.files).map(([path, text]) => [`app/${path}`, text]);
-  const steps = script.map((step) => (typeof step === "function" ? () => step(sh) : step));
-  const rig = await setUp([...steps, ...Array(8).fill("Done.")], { ...LAB, ...Object.fromEntries(files) });
+  const steps = script.map((step) => (typeof step === "function" ? () => step(sh, session) : step));
+  const rest = Array(8).fill((request) => (isReviewer(request) ? APPROVE : "Done."));
+  const rig = await setUp([...steps, ...rest], { ...LAB, ...Object.fromEntries(files) });
   const root = join(rig.home, "app");
   const env = { ...TOOLCHAINS, HOME: rig.home };
   const sh = (line) => execFileSync("bash", ["-ec", line], { cwd: root, env, encoding: "utf8" }).trim();
   sh(`${project.prepare ?? ""}
     rm -r .git; git init -qb main; git add -A; git -c user.name=A -c user.email=a@example.com commit -qm Start`);
   const session = await rig.open({ mode: "yolo", env: TOOLCHAINS, unattended: true, ...options });
+  await before?.(session);
   const { report } = await session.execute({ type: "goal", goal: "Change calc.", until: [project.until], ...input });
   return {
     ...rig,
     report,
+    session,
     sh,
     read: (path) => readFileSync(join(root, path), "utf8"),
-    prompts: () => rig.events.filter(({ type, generated }) => type === "message" && generated).map(({ text }) => text),
+    prompts: () =>
+      rig.events
+        .filter(({ type, generated, agent_id }) => type === "message" && generated && agent_id !== "reviewer")
+        .map(({ text }) => text),
     resume: async (changes) => (await session.execute({ type: "resume_goal", ...changes })).report,
   };
 }

@@ -1,5 +1,6 @@
 import { didYouMean, oneLine, table, UsageError } from "@pi2/ai/text";
 import { canSend, type SlashCommand, type SlashContext, type SlashResult } from "./command.ts";
+import { parseGoal } from "./goal-flags.ts";
 import { INSPECTION_COMMANDS } from "./inspection.ts";
 import { PERMISSIONS_COMMAND } from "./permissions.ts";
 import { PROVIDER_COMMANDS } from "./providers.ts";
@@ -30,12 +31,12 @@ export const BUILT_IN: Record<string, SlashCommand> = {
     needs: ["ask", "goals"],
     exclusive: true,
     async run({ ask, goals }, given) {
-      const text = given.replace(/^--keep-green(\s+|$)|\s+--keep-green$/, "");
+      const { goal: text, ...options } = parseGoal(given);
       const goal = text || (await ask?.("What is the goal?"));
       if (!goal) return "No goal was started.";
       const check = await ask?.("Which command passes when it is done?", { suggested: await goals?.suggestCheck() });
       if (!check) return "No goal was started.";
-      await goals?.run({ type: "goal", goal, until: [check], keep_green: text !== given });
+      await goals?.run({ type: "goal", goal, until: [check], ...options });
       return "";
     },
   },

@@ -36,6 +36,14 @@ export function proofText({ proof, proved_by }: Pick<GoalReport, "proof" | "prov
   return proved_by ? proofs[proved_by] : undefined;
 }
 
+function earlierObjections({ reviews = [], objections: standing }: GoalReport): string[] {
+  return reviews.flatMap(({ round, objections }) =>
+    objections
+      .filter(({ problem }) => !standing.some((text) => text.endsWith(problem)))
+      .map(({ path, line, problem }) => `Reviewer, on round ${round}: ${oneLine(path, 200)}:${line}: ${problem}`),
+  );
+}
+
 /** What a person needs beside the outcome and the checks, a paragraph each. The diff and the advice are left out. */
 export function goalNotes(report: GoalReport): string[] {
   const { outcome, summary, changed, branch, pull_request } = report;
@@ -45,6 +53,7 @@ export function goalNotes(report: GoalReport): string[] {
   const unread = report.checks.filter(({ exit_code_only }) => exit_code_only).map(({ name }) => name);
   const notes = [
     ...report.objections,
+    ...earlierObjections(report),
     proofText(report),
     list("Only the exit code is known, since pi2 can read no test report, of", unread),
     ["review", "blocked", "stuck"].includes(outcome) && summary && `The model says: ${summary}`,

@@ -3,6 +3,7 @@ import { isAbsolute, join, relative } from "node:path";
 import type { Baseline, Restored, Verification } from "../checks/result.ts";
 import { realPath, statOf } from "../disk.ts";
 import { runBaseline } from "./baseline.ts";
+import { type ChangedFile, holdoutFiles, readChangedFiles } from "./changed-files.ts";
 import { isCode, matching } from "./conventions.ts";
 import { changedFiles, diffOf, findTestEdits, originalVersions } from "./edits.ts";
 import { findNewFiles } from "./new-files.ts";
@@ -74,6 +75,15 @@ export class Verifier {
     return this.#shownFiles()
       .filter(({ editable }) => !editable)
       .map(nameOf);
+  }
+
+  /** Relative to the root. */
+  get holdoutFiles(): string[] {
+    return holdoutFiles(this.#guard);
+  }
+
+  changedWork(): Promise<ChangedFile[] | undefined> {
+    return this.#withScratch((scratch) => readChangedFiles(this.#guard, scratch));
   }
 
   async changedLockedFiles(): Promise<string[]> {

@@ -9,6 +9,7 @@ import { Repository } from "../git/repository.ts";
 import { type Env, unlessRefused } from "../git/run-git.ts";
 import { requireBranchName, requireRepository } from "../git/work-tree.ts";
 import { type GoalReport, reportOf } from "../report.ts";
+import { mapObjections } from "../reviewer/reviews.ts";
 import { sayWhatIsLeftOut } from "../start.ts";
 import type { Status } from "../status.ts";
 import type { StoredGoal } from "../stored-goal.ts";
@@ -78,6 +79,7 @@ export async function collectGoal(
 
   await repository.obtain(revision.id, ...unmerged.map(({ commit }) => commit));
   const summary = await repository.readNote(state.summary);
+  const reviews = await mapObjections(state.reviews, (text) => repository.readNote(text));
   if (state.rounds.length > 0) {
     // Git refuses anything but a fast-forward, and a branch that is checked out.
     await repository
@@ -101,7 +103,7 @@ export async function collectGoal(
   // Any other ending can be resumed, which needs the refs.
   if (ending.outcome === "done" || state.rounds.length === 0)
     await repository.clear().catch(warn(`${repository.refs} is left on the remote.`));
-  return reportOf({ ...goal.state, summary }, ending, { changed, ignored: [], ...delivery });
+  return reportOf({ ...goal.state, summary, reviews }, ending, { changed, ignored: [], ...delivery });
 }
 
 /** For a goal that will not be resumed. */

@@ -5,6 +5,7 @@ import type { TestChanges } from "../guard/verifier.ts";
 import type { PlanData } from "../parallel-round.ts";
 import type { Task } from "../plan/task.ts";
 import type { Ending } from "../report.ts";
+import type { StoredReview } from "../reviewer/reviews.ts";
 import type { RoundWork } from "../rounds.ts";
 import type { GoalState } from "../state.ts";
 import type { AttemptResult } from "../tasks/attempt.ts";
@@ -73,6 +74,7 @@ export interface Jobs {
   check(
     request: JobRequest & { escalations: number; examine: boolean },
   ): Promise<{ verification: Verification; revision: Revision; canEscalate: boolean }>;
+  review(request: JobRequest & { state: GoalState }): Promise<StoredReview>;
   merge(
     request: Pick<JobRequest, "gitRemote" | "revision"> & { task: Task; work?: string },
   ): Promise<Revision | { conflict: string }>;

@@ -110,6 +110,7 @@ export class RemoteDriver {
         this.#canEscalate = canEscalate;
         return verification;
       },
+      review: () => this.#jobs.review({ ...this.#request, state: { ...state, remote: undefined } }),
       snapshot: async () => this.#run.revision.head,
       canEscalate: () => this.#canEscalate,
     };

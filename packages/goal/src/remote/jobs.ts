@@ -16,6 +16,8 @@ import type { PlanData } from "../parallel-round.ts";
 import { readPlan, tickTask } from "../plan/plan-file.ts";
 import type { Task } from "../plan/task.ts";
 import type { GoalAgent } from "../ports.ts";
+import { reviewWork } from "../reviewer/review-work.ts";
+import { mapObjections } from "../reviewer/reviews.ts";
 import { runSetup } from "../setup-command.ts";
 import { attemptTask } from "../tasks/attempt.ts";
 import { mergeOnto } from "../tasks/merger.ts";
@@ -71,6 +73,9 @@ export class RemoteJobs implements Jobs {
     for (let done = 0; done < state.escalations; done++) agent.escalate?.();
     for (const task of state.failedTasks) task.reason = await repository.readNote(task.reason);
     state.summary = await repository.readNote(state.summary);
+    state.reviews = await mapObjections(state.reviews, (text) => repository.readNote(text));
+    for (const round of state.advice.includes("replan") ? (state.tried ?? []) : [])
+      round.account = await repository.readNote(round.account);
     const { best } = state.snapshots;
     if (best && state.advice.includes("regressed")) {
       // Between machines the best round is a commit, and the tool that brings it back takes a snapshot.
@@ -80,6 +85,7 @@ export class RemoteJobs implements Jobs {
     await checkout.begin();
     const plan = planDataIn(checkout.cwd);
     const work = await leadTurn(state, agent, {
+      root: checkout.root,
       verifier,
       planning,
       plan,
@@ -94,8 +100,9 @@ export class RemoteJobs implements Jobs {
     const revision = await sendRevision(repository, head, checkout.cwd, join(this.#ports.folder, "next"));
     // The model's words stay out of the cluster's history.
     const summary = state.summary && (await repository.writeNote(state.summary));
+    const account = work.account && (await repository.writeNote(work.account));
     const { refused, asked } = state;
-    return { work: { ...work, restored }, revision, plan: planDataIn(checkout.cwd), refused, asked, summary };
+    return { work: { ...work, account, restored }, revision, plan: planDataIn(checkout.cwd), refused, asked, summary };
   };
 
   task: Jobs["task"] = async ({ task, earlier, needsProof, ...request }) => {
@@ -136,6 +143,18 @@ export class RemoteJobs implements Jobs {
       revision: await this.#commitRestored(request, job, verification.restored),
       canEscalate: agent.canEscalate?.() ?? false,
     };
+  };
+
+  review: Jobs["review"] = async ({ state, ...request }) => {
+    const job = await this.#checkOut(request);
+    const { repository, checkout } = job;
+    const agent = await this.#ports.openAgent(request, { cwd: checkout.cwd });
+    const verifier = await this.#verifier(request, job, agent);
+    state.reviews = await mapObjections(state.reviews, (text) => repository.readNote(text));
+    const options = { root: checkout.root, agent, verifier, signal: this.#ports.signal, hooks: [waitOutOutages()] };
+    const review = await reviewWork(state, options);
+    for (const one of review.objections) one.problem = await repository.writeNote(one.problem);
+    return review;
   };
 
   merge: Jobs["merge"] = async ({ gitRemote, revision, task, work }) => {

@@ -8,6 +8,7 @@ import { realPath } from "@pi2/tools/internal";
 import { foldersDownTo } from "../config/places.ts";
 import { inFreshSandbox } from "../permissions/fresh-sandbox.ts";
 import type { Runtime } from "../runtime/runtime.ts";
+import { openReviewer } from "./reviewer.ts";
 
 /** Checks an effect that belongs to no tool against the session's policy. Resolves to the reason if it is refused. */
 async function whyRefused({ toolbox }: Runtime, effect: Effect, signal: AbortSignal): Promise<string | undefined> {
@@ -80,6 +81,11 @@ export function goalAgent(runtime: Runtime, { spec, folder, hooks: shared = [], 
       (await import("./sandbox-causes.ts")).sandboxCause(runtime, folder, failure, signal),
     snapshots: runtime.conversation.snapshots,
     whyRefused: (command, signal) => whyRefused(runtime, { kind: "run", command, cwd: setup.places.cwd }, signal),
+    async mayRead(path, signal) {
+      const call = { id: "goal", name: "goal", input: { path }, effects: [{ kind: "read", path } as const] };
+      return (await toolbox.policy.readOnly.check(call, signal)).allowed;
+    },
+    openReviewer: (request) => openReviewer(runtime, request),
     hasMessages: () => conversation.agent.state.queued.steering.length > 0,
     canEscalate: () => router.nextRung() !== undefined,
 

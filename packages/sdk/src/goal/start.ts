@@ -13,6 +13,7 @@ import { asUsageError, findGoal, goalsOf } from "../session/goals.ts";
 import { commandEnvironment, redactJson } from "../setup/secrets.ts";
 import { commandsOf, confinementOf, goalAgent, logGoalMessage, requirePermitted } from "./agents.ts";
 import { reportEnd, unreadWarning } from "./ending.ts";
+import { checkReviewer } from "./reviewer.ts";
 import { changesOf, checkSize, newGoalOf } from "./spec.ts";
 
 export function startGoal(runtime: Runtime, input: GoalInput): Promise<GoalEnd> {
@@ -41,6 +42,8 @@ async function runStoredGoal(
   checkSize([goal.spec, changes], onCluster);
   if (!runtime.options.unattended) await requireGoalPermitted(runtime, { ...goal.spec, report, onFinish });
   if (!onCluster && (changes.budget ?? goal.spec.budget) !== undefined) await runtime.ledger.requirePrices();
+  const { reviewer = goal.spec.reviewer, budget = goal.spec.budget } = changes;
+  if (!onCluster) await checkReviewer(runtime, { reviewer, budget });
   runtime.permissions.runningGoals++;
   try {
     // The goal's text may hold a secret, and goes into events and commits before any call has led to a search.

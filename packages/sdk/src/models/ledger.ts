@@ -14,8 +14,8 @@ export class Ledger implements Hooks {
   }
 
   /** Call it before watching a budget in USD. It looks for missing prices in the catalog, then the service's list. */
-  async requirePrices(): Promise<void> {
-    for (const { model } of this.#routes()) {
+  async requirePrices(routes = this.#routes()): Promise<void> {
+    for (const { model } of routes) {
       if (!model.info.model) continue;
       if (!model.info.price) await loadCatalog();
       if (!model.info.price) await model.list?.().catch(() => {});

@@ -17,6 +17,8 @@ import { Rules } from "./rules.ts";
 export interface ToolboxOptions {
   /** Variables for every command, on top of the session's. */
   env?: Record<string, string>;
+  /** Rules on top of the session's. */
+  deny?: string[];
   sandbox?: { original?: string; unmasked?: string[]; network?: boolean | "packages"; required?: boolean };
 }
 
@@ -89,6 +91,7 @@ export class Permissions {
     ];
     // Skills and hooks may have scripts.
     const shown = [...["skills", "hooks"].map((name) => join(places.config, name)), ...(own ? [own] : [])];
+    const { allow, deny } = this.rules.in(root);
     const toolbox = createTools({
       cwd,
       workspace,
@@ -105,7 +108,8 @@ export class Permissions {
       // File tools run in pi2's own process, whose /proc leads to every session's files.
       closed: own ? { folders: [...hidden, "/proc"], open: [...shown, cache] } : undefined,
       mode: () => this.mode,
-      ...this.rules.in(root),
+      allow,
+      deny: [...deny, ...(extra.deny ?? [])],
       prompter: options.prompter?.permission && this.#oneAtATime(options.prompter),
       // Those of a goal's checkouts have ids of their own, and end with them.
       onJob: isFirst ? this.#emit : undefined,

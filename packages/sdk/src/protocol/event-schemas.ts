@@ -49,6 +49,14 @@ const Report = Type.Object({
   best_round: Count,
   checks: Rows({ name: Text, holdout: Flag, exit_code_only: Flag, history: Rows({ round: Count, ...check }) }),
   objections: Texts,
+  reviews: Optional(
+    Rows({
+      round: Count,
+      verdict: Choice(["approved", "objected", "none"]),
+      objections: Rows({ path: Text, line: Count, problem: Text }),
+      reason: Optional(Text),
+    }),
+  ),
   refused: Rows({ tool: Optional(Text), reason: Text, remedy: Optional(Text) }),
   restored: Rows({ path: Text, round: Count, saved_as: Optional(Text) }),
   set_aside: Texts,

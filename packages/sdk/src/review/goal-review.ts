@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { shortList, UsageError } from "@pi2/ai/text";
 import type { GoalReport, StoredGoal } from "@pi2/goal";
-import { checkoutRootOf, Repository, reportOf, reviewReasons } from "@pi2/goal/internal";
+import { checkoutRootOf, objectionText, Repository, reportOf, reviewReasons } from "@pi2/goal/internal";
 import type { BranchDiff } from "@pi2/session/internal";
 import type { Redactor } from "@pi2/tools/internal";
 import { goalsOf } from "../session/goals.ts";
@@ -136,11 +136,16 @@ export function accountOf({ report, diff, unread }: GoalEnding, state: RunState 
 }
 
 function warningsOf(report: GoalReport, diff?: BranchDiff): string[] {
-  const { objections, restored, set_aside, checks, branch, ignored, rounds } = report;
+  const { objections, reviews = [], restored, set_aside, checks, branch, ignored, rounds } = report;
   const list = (label: string, names: readonly string[]) =>
     names.length > 0 ? `${label}: ${shortList([...new Set(names)])}.` : [];
   return [
     objections,
+    reviews.flatMap(({ round, objections: given }) =>
+      given
+        .filter(({ problem }) => !objections.some((text) => text.endsWith(problem)))
+        .map((one) => `Reviewer, on round ${round}: ${objectionText(one)}`),
+    ),
     list(
       "The model changed protected files, which were put back",
       restored.map(({ path }) => path),

@@ -1,5 +1,5 @@
 // Sends messages, and sees to it that each either reaches the model or goes back into the box.
-import { type HttpClient, HttpError } from "@pi2/client";
+import { type HttpClient, HttpError, parseGoal } from "@pi2/client";
 import type { Command } from "@pi2/sdk";
 import { randomId } from "../base/helpers.ts";
 import { type Draft, EMPTY_DRAFT } from "../parts/composer.ts";
@@ -30,10 +30,20 @@ function isSame(typed: string, heard: string): boolean {
 }
 
 /** A goal counts once the model has been given it. */
-function carries(item: Item, { text, isGoal }: Draft): boolean {
+function carries(item: Item, draft: Draft): boolean {
+  const { text, isGoal } = asSent(draft);
   if (!isGoal) return item.kind === "user" && isSame(text, item.text);
   if (item.kind === "report") return item.report.rounds > 0 && isSame(text, item.report.goal);
   return item.kind === "aside" && item.generated && item.text.includes(text.trim());
+}
+
+/** A goal's flags are no part of its text. One with a wrong flag is never sent. */
+function asSent(draft: Draft): Draft {
+  try {
+    return draft.isGoal ? { ...draft, text: parseGoal(draft.text).goal } : draft;
+  } catch {
+    return draft;
+  }
 }
 
 export class Outbox {
@@ -112,11 +122,11 @@ export class Outbox {
     const { id, client, drafts, hasEarlier } = this.#host;
     const suspected = this.#missing().map((one) => one.id);
     const said = hasEarlier ? (await client.execute(id, { type: "history" })).messages : [];
-    const arrived = ({ draft: { text, isGoal } }: Sent) =>
+    const arrived = ({ text, isGoal }: Draft) =>
       said.some((one) => one.role === "user" && (isGoal ? one.text.includes(text.trim()) : isSame(text, one.text)));
     drafts.forget(
       ...this.#missing()
-        .filter(arrived)
+        .filter(({ draft }) => arrived(asSent(draft)))
         .map((one) => one.id),
     );
     this.giveBack(this.#missing().filter((one) => suspected.includes(one.id)));
@@ -127,7 +137,7 @@ export class Outbox {
   }
 
   async #commandFor({ text, attachments, isGoal, until, keepGreen }: Draft): Promise<Command> {
-    if (isGoal) return { type: "goal", goal: text, until: [until.trim()], keep_green: keepGreen };
+    if (isGoal) return { type: "goal", until: [until.trim()], keep_green: keepGreen, ...parseGoal(text) };
     const { id, client } = this.#host;
     const listed = /(^|\s)@\S/.test(text) ? (await client.execute(id, { type: "files" })).files : [];
     const files = mentioned(text, listed);
