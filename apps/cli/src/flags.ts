@@ -129,3 +129,11 @@ export const SUBCOMMAND_FLAGS = ["set-key", "list-keys", "rm-key", "list", "rm"]
 
 /** The only argument of a detached run's process, which gets its flags over IPC, out of sight of `ps`. */
 export const DETACHED = "--detached-run";
+
+/** A given flag that is about one run or one session. For a command that holds many, to ignore it would mislead. */
+export function flagOfOneRun(flags: Flags): string | undefined {
+  return [
+    ...["json", "max-time", "fail-on-denied", "rpc", "acp"],
+    ...[FLAG_GROUPS.Keys, FLAG_GROUPS.Sessions, FLAG_GROUPS.Goals].flatMap(Object.keys),
+  ].find((name) => name in flags);
+}

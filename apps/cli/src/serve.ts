@@ -1,20 +1,14 @@
 import { join } from "node:path";
 import { UsageError } from "@pi2/sdk";
 import { startServer } from "@pi2/server";
-import { FLAG_GROUPS, type Flags } from "./flags.ts";
+import { type Flags, flagOfOneRun } from "./flags.ts";
 import type { Output } from "./output.ts";
 import { sessionOptions } from "./session-options.ts";
 import { onEndingSignal } from "./signals.ts";
 
-/** These are about one run or one session. To ignore them would mislead. */
-const NOT_FOR_A_SERVER = [
-  ...["json", "max-time", "fail-on-denied", "rpc", "acp"],
-  ...[FLAG_GROUPS.Keys, FLAG_GROUPS.Sessions, FLAG_GROUPS.Goals].flatMap(Object.keys),
-];
-
 /** Serves until a signal comes, and resolves to the exit code. */
 export async function serve(flags: Flags, output: Output): Promise<number> {
-  const misplaced = NOT_FOR_A_SERVER.find((name) => name in flags);
+  const misplaced = flagOfOneRun(flags);
   if (misplaced)
     throw new UsageError(`pi2 serve holds many sessions, which its clients drive, so it cannot take --${misplaced}.`);
 

@@ -22,6 +22,7 @@ async function main(output: Output): Promise<number> {
   if (flags.version) return print(`${PI2_VERSION}\n`);
   if (command === "completion") return print((await import("./shell-completion.ts")).completionScript(argument));
   if (command === "serve") return (await import("./serve.ts")).serve(flags, output);
+  if (command === "slack") return (await import("./slack.ts")).slack(invocation, output);
   if (flags.rpc || flags.acp) return (await import("./stdio.ts")).serveStdio(flags, output);
   if (command === "attach") return (await import("./runs/attach.ts")).attach(argument, flags, output);
   if (command === "resume") return (await import("./runs/resume.ts")).resume(argument, flags, output);

@@ -103,6 +103,16 @@ const TABLE = {
     ownFlags: ["host", "port", "no-auth"],
     examples: { "serve --port 0 --mode auto": "On a free port, with commands in the sandbox" },
   },
+  slack: {
+    argument: "[ACTION]",
+    choices: ["manifest", "history"],
+    takesTwo: true,
+    help: "Work on this project as a Slack bot",
+    examples: {
+      "slack manifest": "Print what to paste at api.slack.com/apps to make the app",
+      "slack history C012AB3CD": "Print that channel and its threads, as JSON lines",
+    },
+  },
   trace: {
     argument: "[ID]",
     help: "Draw a traced turn as a waterfall (default: the last)",

@@ -1,2 +1,3 @@
 export { channelHistory } from "./channel-history.ts";
 export { MANIFEST } from "./slack/manifest.ts";
+export { startSlack } from "./start.ts";

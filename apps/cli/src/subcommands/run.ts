@@ -31,7 +31,7 @@ import { liveDoctor } from "./live-doctor.ts";
 
 type RunSubcommand = "runs" | "attach" | "send" | "stop" | "wait" | "resume";
 type Name =
-  | Exclude<Invocation["command"], "chat" | "serve" | "help" | "completion" | RunSubcommand>
+  | Exclude<Invocation["command"], "chat" | "serve" | "slack" | "help" | "completion" | RunSubcommand>
   | (typeof SUBCOMMAND_FLAGS)[number];
 
 export interface SubcommandContext extends Invocation {

@@ -20,7 +20,7 @@ interface When {
 const Text = (description: string, maxLength = 100) => Type.Optional(Type.String({ description, maxLength }));
 
 /** `asker.user` gives the user whose turn is running. */
-export function scheduleTool(context: ScheduleContext, asker: { place: Place; user(): string }): Tool {
+export function scheduleTool(context: ScheduleContext, asker: { place: Required<Place>; user(): string }): Tool {
   const { schedules, slack, zoneOf } = context;
   const { place } = asker;
   return defineTool({

@@ -12,7 +12,7 @@ const LATE_MS = 120_000;
 
 export interface Schedule {
   id: string;
-  place: Place;
+  place: Required<Place>;
   /** Its author, with whose rights it runs. */
   user: string;
   task: string;
@@ -26,7 +26,7 @@ export interface Schedule {
 }
 
 export interface ScheduledRun {
-  place: Place;
+  place: Required<Place>;
   user: string;
   text: string;
 }

@@ -16,6 +16,7 @@ function keyVariables(config: LoadedConfig): Set<string> {
   return new Set([
     "PI_API_KEY",
     "PI_AGENT_TOKEN",
+    ...SLACK_TOKENS.map((name) => `PI_${name}`),
     // Without a bot, they belong to whatever the user is developing.
     ...(config.slack ? SLACK_TOKENS : []),
     ...[...knownProfiles(config).values()].flatMap(({ keyVariable }) => keyVariable ?? []),
