@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { quoted } from "../bench/replay/commands.ts";
+import { isLoopback } from "../packages/ai/src/http/address.ts";
 import type { Usage } from "../packages/ai/src/index.ts";
 import { addUsage, NO_USAGE } from "../packages/ai/src/internal.ts";
 import { oneLine } from "../packages/ai/src/text/index.ts";
@@ -12,7 +13,7 @@ import type { Setup } from "../packages/sdk/src/setup/setup.ts";
 import { type Exchange, startGateway } from "./gateway/gateway.ts";
 import { loopbackUrl, PLACEHOLDER, type Upstream } from "./gateway/upstream.ts";
 import type { Options } from "./options.ts";
-import { type Mount, remove, type Sandbox } from "./sandbox.ts";
+import { type Mount, makeAccessible, remove, type Sandbox } from "./sandbox.ts";
 import type { Task } from "./sources/task.ts";
 import type { Variant } from "./variants.ts";
 import type { Prepared } from "./verdict.ts";
@@ -93,8 +94,10 @@ async function pi2Folders(state: string, { setup, upstreams }: Surroundings) {
     PI_CACHE_HOME: "/eval/state/cache",
     PI_API_KEY: PLACEHOLDER,
     PI_NOTIFY: "off",
-    HTTP_PROXY: `http://127.0.0.1:${main.port}`,
-    NO_PROXY: "localhost,127.0.0.1,::1",
+    ...(upstreams.some(({ url }) => url && !isLoopback(url)) && {
+      HTTP_PROXY: `http://127.0.0.1:${main.port}`,
+      NO_PROXY: "localhost,127.0.0.1,::1",
+    }),
   };
   return { env, mounts: mounts.filter(({ from }) => existsSync(from)) };
 }
@@ -186,9 +189,10 @@ export async function runAgent(
       mounts: [...programs, { from: gateway.socket, at: "/eval/gateway" }, ...own.mounts],
       env: { ...own.env, PROMPT: promptFor(task), CHECK: task.check ?? "" },
       log,
-      timeoutMs: options.timeoutMs,
+      // pi2 is told both limits and stops by itself, which lets a goal put its best attempt in place.
+      timeoutMs: options.timeoutMs + (isPi2 ? GRACE_MS : 0),
+      stop: isPi2 ? undefined : overBudget.signal,
       graceMs: GRACE_MS,
-      stop: overBudget.signal,
       onStdout(text) {
         if (isPi2) reader.take(text);
         else answer = (answer + text).slice(-1000);
@@ -197,10 +201,12 @@ export async function runAgent(
     .finally(() => gateway.close());
   const ended = performance.now();
   await remove(state);
+  await makeAccessible(join(folder, "work"));
 
   const { ending } = reader;
   const ms = Math.round(ended - began);
-  const cutOff = exit.timedOut ? "time" : overBudget.signal.aborted ? "budget" : undefined;
+  const timedOut = exit.timedOut || (ms >= options.timeoutMs && ending?.outcome === "limit");
+  const cutOff = timedOut ? "time" : overBudget.signal.aborted && ending?.outcome !== "done" ? "budget" : undefined;
   const saysDone = isPi2
     ? ending?.outcome === "done" && !(ending.type === "turn_complete" && givesUp(ending.text))
     : !givesUp(answer);
@@ -214,7 +220,7 @@ export async function runAgent(
   };
   const usages = main.url ? exchanges.flatMap(({ usage }) => usage ?? []) : stated ? [stated] : [];
   const requests = main.url ? usages.length : reader.replies;
-  const outage = blameProvider(exchanges, { ended, ms, timedOut: exit.timedOut });
+  const outage = ending?.outcome === "done" ? undefined : blameProvider(exchanges, { ended, ms, timedOut });
   const lastWords = ending?.type === "goal_end" ? ending.report.reason : (ending?.reason ?? exit.output.slice(-300));
   const unanswered = requests === 0 && `The model never answered: ${oneLine(plain(lastWords), 300)} (${log})`;
   const { input, output, cacheRead, cacheWrite } = usages.reduce(addUsage, NO_USAGE);

@@ -82,12 +82,12 @@ async function findUpstreams(options: Options, setup: Setup): Promise<Surroundin
     0,
   );
   const price = await main.priceOf(main.model);
-  if (options.trialBudget && !price && !main.statesCost) {
+  if (options.trialBudget && !price && !main.quirks.statesCost) {
     throw new UsageError(
       `${main.model} has no price, so a budget cannot hold. Add it to \`pricing\` in ${setup.config.file}.`,
     );
   }
-  if (!options.budget && (price ? price.input + price.output > 0 : main.statesCost)) {
+  if (!options.budget && (price ? price.input + price.output > 0 : main.quirks.statesCost)) {
     throw new UsageError(`${main.model} costs money. Say how much the whole eval may spend, as in --budget 20.`);
   }
   const command = options.variants.find(({ kind }) => kind === "command");

@@ -52,6 +52,7 @@ export async function prepare(tasks: Task[], context: Preparing): Promise<{ read
       const problem = await setUpTask(placed(task), context);
       if (problem) leaveOut(task, problem);
       else setUp.push(task);
+      if (!problem && task.setup) say(`${task.name} is set up`);
     }
   });
   await inParallel(setUp, context.jobs, async (task) => {

@@ -7,7 +7,7 @@ import { rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
 import { finished } from "node:stream/promises";
-import { outputOf } from "../bench/replay/commands.ts";
+import { execute, outputOf } from "../bench/replay/commands.ts";
 import { copyExactly } from "../bench/replay/restore.ts";
 import { UsageError } from "../packages/ai/src/index.ts";
 import { isWithin } from "../packages/tools/src/paths.ts";
@@ -59,11 +59,13 @@ const OWN_SERVICES = ["--dev", "/dev", "--proc", "/proc", "--ro-bind", "/proc/sy
 const KEPT_CHARACTERS = 16_000_000;
 const LOGGED_BYTES = 64_000_000;
 
-/** Also removes what a command made read-only, as Go does its modules. */
+/** A command may lock its own files away, as Go does its modules. This follows no link. */
+export const makeAccessible = (path: string) => execute("chmod", ["-R", "u+rwX", path], { cwd: "/" });
+
 export const remove = (path: string) =>
   rm(path, { recursive: true, force: true }).catch(async () => {
-    await outputOf("chmod", ["-R", "u+rwX", path], { cwd: "/" });
-    await rm(path, { recursive: true, force: true });
+    await makeAccessible(path);
+    await outputOf("rm", ["-rf", path], { cwd: "/" });
   });
 
 /** A folder of the PATH, and the installation around it if its programs have their libraries there. */

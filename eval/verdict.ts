@@ -4,7 +4,7 @@ import { mkdir, readdir, readFile, readlink, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { apply } from "../bench/replay/clone.ts";
 import { copyExactly, differences, statOf } from "../bench/replay/restore.ts";
-import { EXECUTABLE, type FileChange, type FileVersion, SYMLINK, withTestsOnly } from "../bench/replay/task.ts";
+import { EXECUTABLE, type FileChange, type FileVersion, SYMLINK, splitRust } from "../bench/replay/task.ts";
 import { plain, readReport, totalOf } from "../packages/goal/src/checks/report.ts";
 import { remove, type Sandbox } from "./sandbox.ts";
 import type { CheckJudge, ScriptJudge, Task } from "./sources/task.ts";
@@ -55,7 +55,7 @@ type Run = Judging & { prepared: Prepared; work: string; log: string; scratch: s
 async function byScript({ testsFolder }: ScriptJudge, run: Run): Promise<Verdict> {
   const [work, logs] = [join(run.scratch, "app"), join(run.scratch, "logs")];
   await mkdir(logs);
-  // What the agent made unreadable is left out.
+  // What cannot be copied, such as a path that is too long, is left out.
   await copyExactly(run.work, work).catch(() => {});
   const { timedOut } = await run.sandbox.run({
     argv: ["bash", "/tests/test.sh"],
@@ -82,9 +82,7 @@ async function byCheck(judge: CheckJudge, run: Run): Promise<Verdict> {
   const changes: FileChange[] = [];
   for (const path of await changedFiles(start, run.work, judge.counts)) {
     const [before, mine] = await Promise.all([versionOf(work, path), versionOf(run.work, path)]);
-    // A Rust file holds its own tests, which stay the task's.
-    const after = mine && before && path.endsWith(".rs") ? withTestsOnly({ path, before: mine, after: before }) : mine;
-    changes.push({ path, before, after });
+    changes.push({ path, before, after: mine && before ? withTestsOf(before, mine, path) : mine });
   }
   const removals = changes.filter(({ before, after }) => before && !after);
   for (const { path } of removals) await rm(join(work, path));
@@ -111,6 +109,13 @@ async function byCheck(judge: CheckJudge, run: Run): Promise<Verdict> {
   return { solved: !why, why, passed, ran: tally.ran };
 }
 
+/** A Rust file holds its own tests, which stay the task's. */
+function withTestsOf(pristine: FileVersion, mine: FileVersion, path: string): FileVersion {
+  const [, tests] = path.endsWith(".rs") ? splitRust(pristine) : [];
+  if (!tests || mine.content.includes(tests)) return mine;
+  return { ...mine, content: Buffer.from(splitRust(mine)[0] + tests) };
+}
+
 /** The files that count and that `work` has changed, less those that git ignores by the rules of `start`. */
 async function changedFiles(start: string, work: string, counts: (path: string) => boolean): Promise<string[]> {
   async function filesAt(root: string, path: string): Promise<string[]> {
@@ -122,10 +127,12 @@ async function changedFiles(start: string, work: string, counts: (path: string) 
   const differing = await differences(start, work);
   const found = await Promise.all(differing.flatMap((path) => [filesAt(start, path), filesAt(work, path)]));
   const paths = [...new Set(found.flat())].filter((path) => !path.split("/").includes(".git") && counts(path));
+  // Git stops at a path that leads through a link.
+  const direct = await Promise.all(paths.map((path) => isDirect(start, path)));
   const { stdout } = spawnSync("git", ["-c", "core.excludesFile=", "check-ignore", "-z", "--stdin"], {
     cwd: start,
     env: { PATH: process.env.PATH },
-    input: paths.map((path) => `./${path}\0`).join(""),
+    input: paths.map((path, index) => (direct[index] ? `./${path}\0` : "")).join(""),
     encoding: "utf8",
     maxBuffer: Number.POSITIVE_INFINITY,
   });

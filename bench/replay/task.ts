@@ -71,7 +71,7 @@ const sameVersion = (a?: FileVersion, b?: FileVersion) =>
   a && b ? a.mode === b.mode && a.content.equals(b.content) : a === b;
 
 /** The file with the commit's tests and the parent's source. Rust keeps both in one file, with the tests last. */
-export function withTestsOnly({ path, before, after }: FileChange): FileVersion | undefined {
+function withTestsOnly({ path, before, after }: FileChange): FileVersion | undefined {
   if (isTestPath(path)) return after;
   if (!path.endsWith(".rs") || !before || !after) return before;
   const [source] = splitRust(before);
@@ -79,7 +79,7 @@ export function withTestsOnly({ path, before, after }: FileChange): FileVersion 
   return { mode: before.mode, content: Buffer.from(source + tests) };
 }
 
-function splitRust({ content }: FileVersion): [source: string, tests: string] {
+export function splitRust({ content }: FileVersion): [source: string, tests: string] {
   const text = content.toString();
   const start = RUST_TEST_MODULE.exec(text)?.index ?? text.length;
   return [text.slice(0, start), text.slice(start)];

@@ -73,7 +73,7 @@ async function relay(request: IncomingMessage, response: ServerResponse, options
   const received = await buffer(request);
   const { body, model } = isInference ? readRequest(received, asked.pathname) : { body: received, model: "" };
   const price = isInference ? await upstream.priceOf(model) : undefined;
-  const objection = isInference && options.objection(price !== undefined || upstream.statesCost);
+  const objection = isInference && options.objection(price !== undefined || !!upstream.quirks.statesCost);
   if (objection) return refuse(response, 402, objection);
 
   const { url, key } = upstream;
@@ -122,8 +122,11 @@ async function relay(request: IncomingMessage, response: ServerResponse, options
 
   if (isInference) {
     const reply = Buffer.concat(chunks).toString();
-    const read = readReply(reply, upstream.statesCost);
+    const read = readReply(reply, !!upstream.quirks.statesCost);
     if (read.error) outage = outageOf(classifyFailure({ body: options.redact(JSON.stringify(read.error)) }));
+    else if (accepted && !hangUp.signal.aborted && !read.isWhole && !upstream.quirks.emptyStreamIsOverflow) {
+      outage ??= "Its reply broke off.";
+    }
     // A reply that was cut off states no usage. Each of its events is about a token.
     const [input, output] = [Math.ceil(body.length / CHARACTERS_PER_TOKEN), reply.match(/^data:/gm)?.length ?? 0];
     const usage = read.usage ?? (accepted ? { input, output, cacheRead: 0, cacheWrite: 0 } : undefined);

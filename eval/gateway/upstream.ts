@@ -1,8 +1,9 @@
 // The providers of a run, found as pi2 finds them: from the flags, the user's config and their stored keys.
 
 import { fillVariables, isLoopback } from "../../packages/ai/src/http/address.ts";
-import type { Price } from "../../packages/ai/src/index.ts";
+import type { Price, Quirks } from "../../packages/ai/src/index.ts";
 import { loadCatalog } from "../../packages/ai/src/internal.ts";
+import { quirksOfHost } from "../../packages/ai/src/profiles.ts";
 import { UsageError } from "../../packages/ai/src/text/index.ts";
 import { connect, type Target } from "../../packages/sdk/src/models/connect.ts";
 import { createHost } from "../../packages/sdk/src/models/host.ts";
@@ -24,7 +25,7 @@ export interface Upstream {
   port: number;
   key?: string;
   headers?: Record<string, string>;
-  statesCost: boolean;
+  quirks: Quirks;
   /** Its section of the config for a pi2 in the sandbox, with no secret. */
   config: object;
   /** The base URL for that pi2. A hosted service keeps its name, by which pi2 knows its prices and its habits. */
@@ -39,7 +40,8 @@ export async function findUpstream(target: Target, setup: Setup, index: number):
   await loadCatalog();
   const host = createHost(setup);
   const chosen = { ...target, substitute: index > 0 };
-  const { instance, baseUrl, info } = connect(chosen, setup, host);
+  const connected = connect(chosen, setup, host);
+  const { instance, baseUrl } = connected;
   const { apiKey, headers, ...own } = configOf(instance, setup.config);
   if (!baseUrl && instance.profile !== "local") {
     throw new UsageError(`The eval must know where ${instance.name} is. Give its address with --endpoint.`);
@@ -49,6 +51,8 @@ export async function findUpstream(target: Target, setup: Setup, index: number):
   if (credential?.oauth) throw new UsageError(`The eval needs a key for ${instance.name}, and cannot use a sign-in.`);
 
   const url = baseUrl ? new URL(fillVariables(baseUrl, setup.env)) : undefined;
+  // A server says which model it has loaded, and the results are tied to that one.
+  if (url && !connected.info.model) await connected.ready?.();
   const port = FIRST_PORT + index;
   const urlForPi2 = url && (isLoopback(url) ? loopbackUrl({ url, port }) : url.href.replace(/^https/, "http"));
   const prices = new Map<string, Promise<Price | undefined>>();
@@ -59,12 +63,12 @@ export async function findUpstream(target: Target, setup: Setup, index: number):
   }
   return {
     provider: instance.profile ? instance.name : undefined,
-    model: info.model,
+    model: connected.info.model,
     url,
     port,
     key: credential?.key,
     headers,
-    statesCost: !!(instance.known && !instance.known.provider && instance.known.quirks?.statesCost),
+    quirks: (!instance.known?.provider && instance.known?.quirks) || (url ? quirksOfHost(url.hostname) : {}),
     config: { ...own, ...(url && { baseUrl: urlForPi2, apiKey: PLACEHOLDER }) },
     urlForPi2,
     priceOf(id) {

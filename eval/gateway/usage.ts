@@ -3,6 +3,9 @@ import type { Usage } from "../../packages/ai/src/index.ts";
 
 type Fields = Record<string, unknown>;
 
+const ENDING =
+  /^data: ?\[DONE\]|"(finish_reason|stop_reason|finishReason|stopReason)": ?"|"response\.(completed|incomplete|compaction)"|^\{.*"status": ?"completed"/m;
+
 function parsed(text: string): Fields[] {
   try {
     return [JSON.parse(text)].flat().map(Object);
@@ -21,7 +24,7 @@ function eventsOf(body: string): Fields[] {
 function usageOf(stated: Fields, statesCost: boolean): Usage {
   const count = (...paths: string[]) => {
     const values = paths.map((path) => path.split(".").reduce<unknown>((at, key) => Object(at)[key], stated));
-    return values.find((value) => typeof value === "number") ?? 0;
+    return values.find((value): value is number => typeof value === "number" && value >= 0) ?? 0;
   };
   // OpenAI and Gemini count the cache in the prompt. Anthropic and Bedrock count it apart.
   const details = (key: string) => [`prompt_tokens_details.${key}`, `input_tokens_details.${key}`];
@@ -35,7 +38,7 @@ function usageOf(stated: Fields, statesCost: boolean): Usage {
   const prompt = count("prompt_tokens", "input_tokens", "promptTokenCount", "inputTokens");
   // Some leave thinking out of the output, but not out of the total.
   const total = "prompt_tokens" in stated ? count("total_tokens") : count("totalTokenCount");
-  const billed = statesCost && typeof stated.cost === "number" ? stated.cost : undefined;
+  const billed = statesCost && typeof stated.cost === "number" ? count("cost") : undefined;
   const ticks = count("cost_in_usd_ticks");
   const ownKey = stated.is_byok ? count("cost_details.upstream_inference_cost") : 0;
   return {
@@ -51,7 +54,7 @@ function usageOf(stated: Fields, statesCost: boolean): Usage {
 }
 
 /** `statesCost`: the service's `usage.cost` is what it billed, in USD. */
-export function readReply(body: string, statesCost: boolean): { usage?: Usage; error?: Fields } {
+export function readReply(body: string, statesCost: boolean): { usage?: Usage; error?: Fields; isWhole: boolean } {
   let stated: Fields | undefined;
   let error: Fields | undefined;
   for (const event of eventsOf(body)) {
@@ -63,5 +66,5 @@ export function readReply(body: string, statesCost: boolean): { usage?: Usage; e
     if (event.error || event.type === "error") error = event;
     else if (inner.error) error = inner;
   }
-  return { usage: stated && usageOf(stated, statesCost), error };
+  return { usage: stated && usageOf(stated, statesCost), error, isWhole: ENDING.test(body) };
 }

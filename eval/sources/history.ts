@@ -1,5 +1,5 @@
 // Tasks from a repository's commits: start at the parent, ask for the message, judge by the commit's tests.
-import { basename } from "node:path";
+import { basename, normalize } from "node:path";
 import { checkOut, commitTests } from "../../bench/replay/clone.ts";
 import { git } from "../../bench/replay/commands.ts";
 import { isTestPath, taskFromCommit } from "../../bench/replay/task.ts";
@@ -38,6 +38,9 @@ export async function historyTasks(
   const ids = await git(repo, ...listing, "--end-of-options", commits, "--").catch((error) => {
     throw new UsageError(`--commits: ${messageOf(error).replace(/.*fatal: /s, "")}`);
   });
+  const named = check.split(/[\s;&|'"()]+/).map(normalize);
+  const decidesTests = (path: string) =>
+    isTestPath(path) || RUNNER_SETTINGS.test(basename(path)) || named.includes(path);
   const tasks: Task[] = [];
   for (const id of ids.split("\n").filter(Boolean)) {
     const name = `${basename(repo)}/${id.slice(0, 10)}`;
@@ -61,7 +64,7 @@ export async function historyTasks(
         check,
         tests: commit.tests,
         reference: commit.source,
-        counts: (path) => changed.has(path) || !(isTestPath(path) || RUNNER_SETTINGS.test(basename(path))),
+        counts: (path) => changed.has(path) || !decidesTests(path),
         fixedCount: false,
       },
       digest: digestOf(id, check, setup, hideTests),
