@@ -1,6 +1,6 @@
 // The flags of the settings and goal options that the sdk declares.
 import { type Choices, type Command, type FlagDeclaration, GOAL_OPTIONS, type SETTINGS } from "@pi2/sdk";
-import { anyText, count, duration, each, list, on, oneWordOf, onOrOff, word } from "./flag-values.ts";
+import { anyText, count, countOrList, duration, each, list, on, oneWordOf, onOrOff, word } from "./flag-values.ts";
 import type { Flag } from "./flags.ts";
 
 interface Declaration {
@@ -50,6 +50,7 @@ function readerOf(
   { value, repeatable, noun }: FlagDeclaration,
 ): Pick<Flag, "read" | "choices"> {
   if (!value) return { read: on };
+  if (Array.isArray(schema.anyOf) && schema.anyOf.some(({ type }) => type === "array")) return { read: countOrList };
   if (Array.isArray(schema.anyOf))
     return oneWordOf(
       schema.anyOf.map((choice) => String(choice.const)),

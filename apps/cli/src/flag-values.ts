@@ -18,6 +18,9 @@ export function count(text: string, name: string): number {
   throw new UsageError(`${name} takes a whole number from 1 up, not "${text}".`);
 }
 
+export const countOrList = (text: string, name: string) =>
+  /^\s*[-+.\d]*\s*$/.test(text) ? count(text, name) : list(text);
+
 export function port(text: string, name: string): number {
   if (/^\d{1,5}$/.test(text.trim()) && Number(text) <= 65_535) return Number(text);
   throw new UsageError(`${name} takes a number from 0 to 65535, not "${text}".`);

@@ -22,7 +22,7 @@ const CHANGEABLE = [
   "unprotect",
   "allow_test_changes",
 ];
-const GOAL = ["goal", "until", "holdout", "protect", "setup", "parallel", "branch"];
+const GOAL = ["goal", "until", "holdout", "protect", "setup", "parallel", "attempts", "branch"];
 const SETTING_FIELDS = Object.entries(COMMANDS).flatMap(([type, { setting, parameters }]) =>
   setting ? [[type, Object.keys(parameters.properties)]] : [],
 );

@@ -1,4 +1,5 @@
 import type { EventUsage } from "@pi2/agent-core";
+import type { AttemptSummary } from "./attempts/record.ts";
 import type { CheckSummary, GoalOutcome, GoalReport } from "./report.ts";
 
 export interface WorkerStatus {
@@ -22,6 +23,8 @@ export interface GoalStatus {
   plan: { done: number; total: number } | null;
   /** The tasks that are running, and the last whose state has changed. */
   workers: WorkerStatus[];
+  /** With `--attempts`. The round, the checks and the trend are then those of the best so far. */
+  attempts?: AttemptSummary[];
   cost_usd: number | null;
   budget: number | null;
 }

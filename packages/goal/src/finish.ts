@@ -5,7 +5,11 @@ import type { LocalRun } from "./local-rounds.ts";
 import { type Ending, type FinalFiles, type GoalReport, reportOf } from "./report.ts";
 import { changesSince, closeWorkspace } from "./workspace.ts";
 
-type EndingRun = Omit<LocalRun, "verifier"> & Partial<LocalRun>;
+export type EndingRun = Omit<LocalRun, "verifier"> &
+  Partial<LocalRun> & {
+    /** No model has worked in these files, so whatever differs in the protected ones is the user's or has been judged. */
+    isUntouched?: boolean;
+  };
 
 /** Cleans up and builds the report. A step that fails, as on a full disk, does not stop the others. */
 export async function finish(run: EndingRun, ending: Ending): Promise<GoalReport> {
@@ -33,7 +37,7 @@ export async function finish(run: EndingRun, ending: Ending): Promise<GoalReport
     await closeWorkspace(workspace, state);
     if (isOnBranch && goal.spec.parallel && !workspace.checkout)
       state.uncommitted = await findLeftovers(workspace.root, ports.env);
-    await removeFolder(store.checkoutsOf(goal));
+    if (!state.attempts?.isOpen) await removeFolder(store.checkoutsOf(goal));
   });
   await attempt("store how the goal ended", () => goal.save({ outcome: ending.outcome }));
   // Without a branch nothing is left of the checkout, where only the plan can have changed.
@@ -41,12 +45,12 @@ export async function finish(run: EndingRun, ending: Ending): Promise<GoalReport
 }
 
 async function finalFiles(
-  { goal: { state }, workspace, ports, verifier }: EndingRun,
+  { goal: { state }, workspace, ports, verifier, isUntouched }: EndingRun,
   { outcome }: Ending,
 ): Promise<FinalFiles> {
   // A round that was cut short was never judged, and a weakened test must not become the next goal's baseline.
   const wasJudged = outcome === "done" || outcome === "review";
-  const restored = wasJudged ? [] : await verifier?.restoreUnjudged(state.rounds.at(-1));
+  const restored = wasJudged || isUntouched ? [] : await verifier?.restoreUnjudged(state.rounds.at(-1));
   const changes = (await changesSince(state.snapshots.start, workspace, ports)) ?? [];
   return {
     changed: changes.flatMap(({ path, change, isUntracked }) =>

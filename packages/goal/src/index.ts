@@ -1,3 +1,4 @@
+export type { AttemptSummary } from "./attempts/record.ts";
 export { GoalError } from "./errors.ts";
 export type { GoalEnd, GoalEvent, GoalStatus, WorkerStatus } from "./events.ts";
 export type {

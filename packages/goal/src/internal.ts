@@ -1,5 +1,7 @@
 // For pi2's own packages. Any release may change it.
 
+export { attemptRootOf } from "./attempts/attempt.ts";
+export { modelsOf, needsAttempts } from "./attempts/record.ts";
 export { subjectOf, wrapped } from "./commit-message.ts";
 export { discardGoal } from "./discard.ts";
 export { removeFolder } from "./disk.ts";

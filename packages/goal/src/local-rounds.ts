@@ -65,6 +65,8 @@ export function localRoundPorts(run: LocalRun): RoundPorts {
 }
 
 async function verify(run: LocalRun, examine: boolean): Promise<Verification> {
+  const { state } = run.goal;
+  state.tries = (state.tries ?? state.rounds.length - 1) + 1;
   const verification = await run.verifier.verify(run.ports.signal, { examine });
   if (!verification.passed) requireSpace(run.workspace.root);
   // Tasks may have committed the edits that were put back.

@@ -29,6 +29,8 @@ export interface AgentRequest {
   env: Record<string, string>;
   /** The id of the task that it is for. The goal's own agent has none. */
   task?: string;
+  /** It is one of the goal's attempts, and `task` names it. Messages from the user are for all of those. */
+  isAttempt?: boolean;
 }
 
 /** An agent at work in one folder. */
@@ -56,6 +58,12 @@ export interface GoalAgent {
   /** Whether there is a stronger model than the one in use. */
   canEscalate?(): boolean;
   escalate?(): void;
+  /** Makes its later turns begin with the model of this name. */
+  useModel?(name: string): void;
+  /** Whether its commands have a network of their own, so that another agent's can listen on the same ports. */
+  hasOwnPorts?(): Promise<boolean>;
+  /** Runs `write`, in which the goal itself changes these files, as a turn that the user can undo. */
+  asTurn?(title: string, paths: readonly string[], write: () => Promise<void>): Promise<void>;
   /** Ends the processes that it started. */
   close(): Promise<void>;
 }
@@ -95,4 +103,6 @@ export interface GoalSnapshots extends Pick<Snapshots, "take" | "changes" | "res
   ignored(paths: readonly string[]): Promise<string[]>;
   /** Asks that the snapshot outlast others, when there is no room for all. */
   hold(id: string): void;
+  /** Deletes them all, for a checkout that is removed. */
+  discard?(): Promise<void>;
 }

@@ -1,5 +1,6 @@
 import type { EventUsage, FileChange, Outcome } from "@pi2/agent-core";
 import { nextSteps } from "./advice.ts";
+import type { AttemptSummary } from "./attempts/record.ts";
 import type { CheckResult, Verification } from "./checks/result.ts";
 import type { TestChanges } from "./guard/verifier.ts";
 import { objectionText, openObjections, type Review } from "./reviewer/reviews.ts";
@@ -12,6 +13,11 @@ export interface Ending {
   outcome: GoalOutcome;
   /** Why it stopped. */
   reason: string;
+}
+
+/** How a goal ends whose signal has aborted. */
+export function abortOf({ reason }: AbortSignal): Ending {
+  return (reason as { stop?: Ending } | undefined)?.stop ?? { outcome: "aborted", reason: "Interrupted." };
 }
 
 /** A call that the policy or the guard refused. */
@@ -41,7 +47,16 @@ export interface GoalReport extends Ending {
   rounds: number;
   best_round: number;
   /** Round 0 is the baseline. With `exit_code_only`, the check printed no report that could be read. */
-  checks: { name: string; holdout: boolean; exit_code_only: boolean; history: (CheckSummary & { round: number })[] }[];
+  checks: {
+    name: string;
+    holdout: boolean;
+    exit_code_only: boolean;
+    history: (CheckSummary & { round: number })[];
+    /** For a holdout: how often a model's work was put to it, in all attempts. Each try makes a pass say less. */
+    tries?: number;
+  }[];
+  /** With `--attempts`. The rest of the report is of the one that was kept, but the spend is that of all. */
+  attempts?: AttemptSummary[];
   /** Why the guard or the reviewer does not accept the work. */
   objections: string[];
   /** Left out if the work was never put to a reviewer. */
@@ -103,7 +118,9 @@ export function reportOf(state: GoalState, ending: Ending, files: FinalFiles): G
       holdout,
       exit_code_only: exitCodeOnly,
       history: historyOf(index),
+      ...(holdout && { tries: Math.max(state.tries ?? 0, rounds.length - 1) }),
     })),
+    ...(state.attempts && { attempts: state.attempts.summaries }),
     objections: [...(last?.objections ?? []), ...openObjections(state).map((one) => `Reviewer: ${objectionText(one)}`)],
     reviews: state.reviews?.map(({ digest: _, ...review }) => review),
     refused,

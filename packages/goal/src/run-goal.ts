@@ -1,18 +1,19 @@
 import { join } from "node:path";
-import { Budget, eventUsage, type SpendEntry, type Stop, TokenBudget } from "@pi2/agent-core";
+import { Budget, eventUsage, type SpendEntry, TokenBudget } from "@pi2/agent-core";
 import { messageOf, totalTokens } from "@pi2/agent-core/internal";
 import { orNothing } from "@pi2/ai/internal";
 import { shortList } from "@pi2/ai/text";
+import { needsAttempts } from "./attempts/record.ts";
 import { explainFullDisk, reserveSpace } from "./disk-space.ts";
 import { GoalError } from "./errors.ts";
 import { type GoalEnd, goalEnd } from "./events.ts";
-import { finish } from "./finish.ts";
+import { type EndingRun, finish } from "./finish.ts";
 import { Verifier } from "./guard/verifier.ts";
-import { type LocalRun, localRoundPorts } from "./local-rounds.ts";
+import { localRoundPorts } from "./local-rounds.ts";
 import { waitOutOutages } from "./outages.ts";
 import { planReader } from "./plan/plan-file.ts";
 import type { GoalPorts } from "./ports.ts";
-import { type Ending, reportOf } from "./report.ts";
+import { abortOf, type Ending, reportOf } from "./report.ts";
 import { lastReview } from "./reviewer/reviews.ts";
 import { runRounds } from "./rounds.ts";
 import { changedSpec, type GoalChanges } from "./spec.ts";
@@ -89,13 +90,22 @@ async function runHere(goal: StoredGoal, given: GoalPorts): Promise<GoalEnd> {
     const plan = planReader(workspace.cwd);
     status.tasks = () => plan()?.tasks;
     const opened = { goal, workspace, status, ports };
-    let run: LocalRun | undefined;
+    let last: EndingRun = opened;
     let ending: Ending;
     try {
       if (!isNew) goal.save({ outcome: undefined, uncommitted: undefined });
-      run = { ...opened, verifier: await prepare(opened) };
-      await (isNew ? takeBaseline : resume)(run);
-      ending = await runRounds(localRoundPorts(run));
+      const attempted = needsAttempts(goal.state)
+        ? await (await import("./attempts/run-attempts.ts")).runAttempts(opened)
+        : undefined;
+      if (attempted?.ending) {
+        last = { ...opened, verifier: attempted.verifier, isUntouched: true };
+        ending = attempted.ending;
+      } else {
+        const run = { ...opened, verifier: attempted?.verifier ?? (await prepare(opened)) };
+        last = run;
+        if (!attempted) await (isNew ? takeBaseline : resume)(run);
+        ending = await runRounds(localRoundPorts(run));
+      }
     } catch (error) {
       ending = ports.signal.aborted ? abortOf(ports.signal) : { outcome: "failed", reason: messageOf(error) };
       if (error instanceof GoalError && goal.state.rounds.length === 0 && !ports.signal.aborted) {
@@ -104,15 +114,11 @@ async function runHere(goal: StoredGoal, given: GoalPorts): Promise<GoalEnd> {
       }
     }
     release();
-    return goalEnd(await finish(run ?? opened, explainFullDisk(ending)));
+    return goalEnd(await finish(last, explainFullDisk(ending)));
   } finally {
     release();
     stopCounting();
   }
-}
-
-function abortOf({ reason }: AbortSignal): Ending {
-  return (reason as { stop?: Stop } | undefined)?.stop ?? { outcome: "aborted", reason: "Interrupted." };
 }
 
 function countSpend(goal: StoredGoal, { watchSpend }: GoalPorts, status: Status) {
@@ -136,7 +142,7 @@ function countSpend(goal: StoredGoal, { watchSpend }: GoalPorts, status: Status)
 async function checkPreviousGoal({ store, spec }: StoredGoal, status: Status): Promise<void> {
   if (spec.branch !== undefined) return;
   const previous = store.readAll().find((goal) => !(goal instanceof StoredGoal) || goal.spec.branch === undefined);
-  if (!previous || (previous instanceof StoredGoal && previous.outcome)) return;
+  if (!previous || (previous instanceof StoredGoal && (previous.outcome || needsAttempts(previous.state)))) return;
   const unreadable = () =>
     void status.say(
       "The last goal's records are damaged or from a newer pi2, and are left alone. If it was killed, see that it left your tests as they were.",

@@ -24,6 +24,8 @@ export interface GoalSpec {
   setup?: string;
   parallel: boolean;
   workers: number;
+  /** Attempts side by side, of which the first that is done is kept: how many, or a model for each. */
+  attempts?: number | string[];
   /** Work in a checkout of its own, and commit to this branch. */
   branch?: string;
   /** In USD, over all resumes. */
@@ -42,7 +44,7 @@ export type NewGoal = Pick<GoalSpec, "goal" | "until"> & Partial<GoalSpec>;
 
 /** What a resume may change. Globs in `unprotect` are added to the goal's. */
 export type GoalChanges = Partial<
-  Omit<GoalSpec, "goal" | "until" | "holdout" | "protect" | "setup" | "parallel" | "branch">
+  Omit<GoalSpec, "goal" | "until" | "holdout" | "protect" | "setup" | "parallel" | "attempts" | "branch">
 >;
 
 const DEFAULTS = {
@@ -62,7 +64,22 @@ export function newSpec(given: NewGoal): GoalSpec {
   const isText = (text: unknown) => typeof text === "string" && text.trim() !== "";
   if (!isText(given.goal) || !Array.isArray(given.until) || given.until.length === 0 || !given.until.every(isText))
     throw new GoalError('A goal needs its text and a list of checks, such as { goal: "Fix it", until: ["npm test"] }.');
-  return { ...DEFAULTS, ...defined(given), goal: given.goal, until: given.until };
+  return { ...DEFAULTS, ...defined({ ...given, attempts: attemptsOf(given) }), goal: given.goal, until: given.until };
+}
+
+const MAX_ATTEMPTS = 16;
+
+/** One attempt is an ordinary goal. */
+function attemptsOf({ attempts, parallel }: NewGoal): GoalSpec["attempts"] {
+  if (attempts === undefined || attempts === 1) return undefined;
+  const count = Array.isArray(attempts) ? attempts.length : attempts;
+  if (!Number.isInteger(count) || count < 2 || count > MAX_ATTEMPTS)
+    throw new GoalError(
+      `--attempts takes a number from 1 to ${MAX_ATTEMPTS}, or 2 to ${MAX_ATTEMPTS} models with commas between them, not "${attempts}".`,
+    );
+  if (parallel)
+    throw new GoalError("--attempts does the whole goal several times, and --parallel splits it. Give one of the two.");
+  return attempts;
 }
 
 export function changedSpec(spec: GoalSpec, changes: GoalChanges): GoalSpec {

@@ -1,4 +1,3 @@
-import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { listed } from "@pi2/ai/text";
 import { whyCheckoutFails, whyNotOwnCode } from "./checkout/diagnose.ts";
@@ -8,7 +7,8 @@ import { listChanges } from "./git/changes.ts";
 import { Repository } from "./git/repository.ts";
 import { findLeftovers } from "./git/work-tree.ts";
 import { isCode } from "./guard/conventions.ts";
-import { recordInstalled } from "./guard/installed.ts";
+import { recordInstalledAnew } from "./guard/installed.ts";
+import type { VerifierOptions } from "./guard/options.ts";
 import { Verifier } from "./guard/verifier.ts";
 import { type StartingFiles, workAmong } from "./guard/work.ts";
 import { type LocalRun, localRoundPorts } from "./local-rounds.ts";
@@ -17,13 +17,14 @@ import { asksForReviewer } from "./reviewer/reviews.ts";
 import { recordBaseline } from "./rounds.ts";
 import { runSetup } from "./setup-command.ts";
 import type { Status } from "./status.ts";
+import type { StoredGoal } from "./stored-goal.ts";
 import { changesSince } from "./workspace.ts";
 
 /** Makes the workspace ready for the checks, and puts the guard in place. */
 export async function prepare(run: Omit<LocalRun, "verifier">): Promise<Verifier> {
   const { goal, workspace, status, ports } = run;
   const { spec, origin } = goal.state;
-  const { root, cwd, agent, checkout, branchGuard } = workspace;
+  const { root, agent, checkout } = workspace;
   if (asksForReviewer(spec) && !agent.openReviewer)
     throw new GoalError("The goal asks for a reviewer, and its agent has no openReviewer.");
   if (spec.setup && workspace.isFresh) {
@@ -33,14 +34,24 @@ export async function prepare(run: Omit<LocalRun, "verifier">): Promise<Verifier
     if (failure) throw new GoalError(failure);
   }
   const checkoutCause = await prepareCheckout(run);
-  const installedRecord = join(goal.folder, "installed.json");
-  if (workspace.isFresh && goal.state.rounds.length > 0) {
-    // The record is of a checkout that is gone.
-    rmSync(installedRecord, { force: true });
-    await recordInstalled(root, installedRecord, ports.signal);
-  }
-  const verifier = await Verifier.open({
-    ...spec,
+  // The record is of another checkout.
+  if (workspace.isFresh && goal.state.rounds.length > 0)
+    await recordInstalledAnew(root, installedRecordOf(goal), ports.signal);
+  const verifier = await openVerifier(run, checkoutCause);
+  status.start(verifier.protectedFiles);
+  return verifier;
+}
+
+export const installedRecordOf = ({ folder }: StoredGoal) => join(folder, "installed.json");
+
+export function openVerifier(
+  run: Omit<LocalRun, "verifier">,
+  checkoutCause?: VerifierOptions["checkoutCause"],
+): Promise<Verifier> {
+  const { goal, workspace, ports } = run;
+  const { root, cwd, agent, branchGuard } = workspace;
+  return Verifier.open({
+    ...goal.spec,
     root,
     cwd,
     agent,
@@ -50,18 +61,15 @@ export async function prepare(run: Omit<LocalRun, "verifier">): Promise<Verifier
     userBranch: branchGuard?.branch,
     requireBranch: branchGuard?.require,
     checkoutCause,
-    installedRecord,
+    installedRecord: installedRecordOf(goal),
   });
-  status.start(verifier.protectedFiles);
-  return verifier;
 }
 
 /** Rejects if the checks would test the original. Resolves to what tells whether one fails because of the checkout. */
 async function prepareCheckout({ goal, workspace, status, ports }: Omit<LocalRun, "verifier">) {
-  const { root, agent, checkout, isFresh } = workspace;
-  if (!checkout) return undefined;
+  const { root, agent, provision, isFresh } = workspace;
+  if (!provision) return undefined;
   const { spec, subfolder } = goal.state;
-  const { provision } = checkout;
   const options = { source: goal.store.root, target: root, provision, env: ports.env, subfolder };
   if (isFresh) {
     const failed = await rebuild(provision.prepare, agent, { cwd: root, signal: ports.signal });
@@ -74,12 +82,12 @@ async function prepareCheckout({ goal, workspace, status, ports }: Omit<LocalRun
   return (command: string, output: string) => whyCheckoutFails({ ...options, command, output });
 }
 
-function startingFiles({ goal, workspace, ports }: Omit<LocalRun, "verifier">): StartingFiles {
-  const { root, agent, checkout } = workspace;
+export function startingFiles({ goal, workspace, ports }: Omit<LocalRun, "verifier">): StartingFiles {
+  const { root, agent } = workspace;
   return {
     async changes() {
       const changes = await changesSince(goal.state.snapshots.start, workspace, ports);
-      const kept = checkout ? changes?.filter(({ isUntracked }) => !isUntracked) : changes;
+      const kept = goal.spec.branch === undefined ? changes : changes?.filter(({ isUntracked }) => !isUntracked);
       return kept && workAmong(kept, root, goal.state.byproducts);
     },
     extract: (paths, folder) =>
@@ -119,6 +127,8 @@ export async function sayWhatIsLeftOut(repository: Repository, status: Status): 
 
 export async function resume({ goal, workspace, verifier, status }: LocalRun): Promise<void> {
   await workspace.checkout?.ignoreLeftovers();
+  const model = goal.state.attempts?.summaries.find(({ kept }) => kept)?.model;
+  if (model) workspace.agent.useModel?.(model);
   for (let done = 0; done < goal.state.escalations; done++) workspace.agent.escalate?.();
   status.say(`Going on after round ${status.round}.`);
   const changed = await verifier.changedLockedFiles();

@@ -1,5 +1,6 @@
 // Pure: a durable workflow holds this state too.
 import type { EventUsage } from "@pi2/agent-core";
+import type { AttemptsRecord } from "./attempts/record.ts";
 import type { Verification } from "./checks/result.ts";
 import type { Leftovers } from "./git/leftovers.ts";
 import { type Monitor, NEW_MONITOR } from "./monitor.ts";
@@ -23,6 +24,9 @@ export interface GoalState {
   session: string;
   /** The baseline, then each finished round. Only the last keeps its excerpts. */
   rounds: Verification[];
+  /** How often the checks have been run on a model's work, in any attempt, and also in rounds that were cut short. */
+  tries?: number;
+  attempts?: AttemptsRecord;
   monitor: Monitor;
   /** Snapshots of the files at the start, and after the best round. */
   snapshots: { start?: string; best?: string };

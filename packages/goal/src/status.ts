@@ -33,7 +33,7 @@ export class Status {
   }
 
   say(text = ""): void {
-    const { spec, rounds, cost } = this.#state;
+    const { spec, rounds, cost, attempts } = this.#state;
     const tasks = this.tasks?.();
     this.#emit({
       type: "goal_status",
@@ -44,6 +44,7 @@ export class Status {
       trend: rounds.map(failuresIn),
       plan: tasks?.length ? { done: tasks.filter(({ done }) => done).length, total: tasks.length } : null,
       workers: this.workers,
+      ...(attempts && { attempts: structuredClone(attempts.summaries) }),
       cost_usd: cost,
       budget: spec.budget ?? null,
     });
@@ -51,6 +52,6 @@ export class Status {
 }
 
 /** A check that fails counts for at least one. */
-function failuresIn({ checks }: Verification): number {
+export function failuresIn({ checks }: Verification): number {
   return checks.reduce((sum, { ok, failed }) => sum + (ok ? 0 : Math.max(1, failed)), 0);
 }

@@ -1,7 +1,7 @@
 import { dirname, join, relative } from "node:path";
 import { hasSecretName } from "@pi2/agent-core/internal";
 import { BranchCheckout } from "./checkout/branch-checkout.ts";
-import { provision } from "./checkout/provision.ts";
+import { type Provision, provision } from "./checkout/provision.ts";
 import { BranchGuard, currentBranch } from "./git/branch-guard.ts";
 import type { Change } from "./git/changes.ts";
 import { leftoversOf, withoutLeftovers } from "./git/leftovers.ts";
@@ -19,6 +19,8 @@ export interface Workspace {
   cwd: string;
   agent: GoalAgent;
   checkout?: BranchCheckout;
+  /** For any place but the user's own files. */
+  provision?: Provision;
   /** In place, in a repository. */
   branchGuard?: BranchGuard;
   /** Nothing has been set up or worked on there yet. */
@@ -70,7 +72,8 @@ export async function openWorkspace(goal: StoredGoal, ports: GoalPorts): Promise
   if (state.tip === null) goal.save({ tip: undefined });
   const place = { root: checkout.root, cwd: join(checkout.root, subfolder) };
   try {
-    return { ...place, checkout, isFresh, agent: await ports.openAgent({ ...place, env: checkout.provision.env }) };
+    const agent = await ports.openAgent({ ...place, env: checkout.provision.env });
+    return { ...place, checkout, provision: checkout.provision, isFresh, agent };
   } catch (error) {
     if (isFresh) await (resume ? checkout.remove({ keepUnmerged: false }) : checkout.abandon());
     throw error;

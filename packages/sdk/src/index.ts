@@ -15,7 +15,7 @@ export type {
 export { Budget, defineTool, eventUsage, TokenBudget, Type } from "@pi2/agent-core";
 export { REASONING_LEVELS, type Reasoning, UsageError } from "@pi2/ai";
 export type { Sandbox } from "@pi2/extensions/sandbox";
-export type { GoalEnd, GoalOutcome, GoalReport, GoalStatus } from "@pi2/goal";
+export type { AttemptSummary, GoalEnd, GoalOutcome, GoalReport, GoalStatus } from "@pi2/goal";
 export type { Point, SessionInfo } from "@pi2/session";
 export { EscapeFilter, MODES, type Mode, stripEscapes } from "@pi2/tools";
 export type { Session } from "./commands/session-interface.ts";

@@ -10,10 +10,10 @@ vi.setConfig({ testTimeout: 120_000 });
 
 export const LINES = Array.from({ length: 12 }, (_, at) => `line ${at + 1}\n`).join("");
 
-/** The check is `sh check.sh`, which wants a file `made`. A step of `script` that is a function gets the rig. */
+/** The check is `sh check.sh`, which wants a file `made`. A step of `script` that is a function gets the rig and the request. */
 export async function repository(context, script, files = {}) {
   needs(context, "git");
-  const steps = script.map((step) => (typeof step === "function" ? () => step(rig) : step));
+  const steps = script.map((step) => (typeof step === "function" ? (request) => step(rig, request) : step));
   const base = await setUp([...steps, ...Array(8).fill("Done.")], {
     [CONFIG]: `${LAB[CONFIG]}pricing: { mock: { input: 1000, output: 1000 } }`,
     ".gitconfig": "[user]\nname = A\nemail = a@example.com\n",

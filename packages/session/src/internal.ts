@@ -6,4 +6,4 @@ export type { Work, WorkName } from "./undo/work.ts";
 
 /** For the review of a run. Loaded only then. */
 export const loadWork = () => import("./undo/work.ts");
-export { markSpan } from "./undo/hooks.ts";
+export { markSpan, recordWrites } from "./undo/hooks.ts";

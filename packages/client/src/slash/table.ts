@@ -25,7 +25,7 @@ export const BUILT_IN: Record<string, SlashCommand> = {
     },
   },
   goal: {
-    help: "Work until a check proves it done; start with --keep-green for a refactor or docs",
+    help: "Work until a check proves it done; start with --keep-green for a refactor or docs, or --attempts N",
     argument: "text",
     sends: "goal",
     needs: ["ask", "goals"],

@@ -1,5 +1,6 @@
 import { dollars, foldedPaths, oneLine } from "@pi2/ai/text";
 import type { GoalOutcome, GoalReport, GoalStatus } from "@pi2/sdk";
+import { attemptLine, triesLines } from "./attempts.ts";
 import { counted, goalFooter } from "./figures.ts";
 
 type Counts = Pick<GoalStatus["checks"][number], "ok" | "passed" | "failed">;
@@ -55,6 +56,8 @@ export function goalNotes(report: GoalReport): string[] {
     ...report.objections,
     ...earlierObjections(report),
     proofText(report),
+    ...(report.attempts ?? []).map((attempt) => attemptLine(attempt)),
+    ...triesLines(report.checks),
     list("Only the exit code is known, since pi2 can read no test report, of", unread),
     ["review", "blocked", "stuck"].includes(outcome) && summary && `The model says: ${summary}`,
     ...report.refused.map(({ reason }) => `Refused: ${reason}`),
@@ -88,6 +91,7 @@ export function goalProgress({
   trend,
   plan,
   workers,
+  attempts = [],
   cost_usd,
   budget,
 }: GoalStatus): string[] {
@@ -101,6 +105,7 @@ export function goalProgress({
   return [
     `── ${heading.filter(Boolean).join(" · ")} ──`,
     ...checks.map((check) => checkLine(check.name, check)),
+    ...attempts.slice(0, MAX_WORKERS_SHOWN).map((attempt) => `» ${attemptLine({ ...attempt, reason: "" }, true)}`),
     ...busy.map(
       ({ id, text, state, round }) => `» ${id}: ${oneLine(text, 50)} (${state}${round ? `, round ${round}` : ""})`,
     ),

@@ -1,5 +1,6 @@
 import { linesByPath, oneLine } from "@pi2/ai/text";
 import type { Acceptance, Discard, ReviewFile, RunReview } from "@pi2/sdk/manage";
+import { attemptLine, triesLines } from "./attempts.ts";
 import { counted, footer } from "./figures.ts";
 import { checkLine, HEADLINES, proofText } from "./goal.ts";
 import { failureLines, fileLines } from "./undo.ts";
@@ -38,12 +39,14 @@ export function reviewSections(review: RunReview): { heading: string; items: str
       `${reviewHeadline(review)}. ${reason}`,
       ...checks.map((check) => checkLine(check.name, check)),
       proofText(review),
+      ...triesLines(checks),
       state !== "discarded" &&
         branch &&
         (merged_into ? `Merged from ${branch} into ${merged_into}.` : `On the branch ${branch}.`),
       state !== "discarded" && kept.length > 0 && `Work that was not merged is on: ${kept.join(", ")}`,
       pull_request && `Pull request: ${pull_request}`,
     ],
+    Attempts: (review.attempts ?? []).map((attempt) => attemptLine(attempt, state === "running")),
     "Existing tests that were changed": changed_tests.map((path) => oneLine(path, 300)),
     "The model says": [summary],
     Warnings: warnings,

@@ -1,5 +1,6 @@
 import { dollars, oneLine, table } from "@pi2/ai/text";
 import type { RunInfo } from "@pi2/host/runs";
+import { attemptsTally } from "./attempts.ts";
 import { age } from "./sessions.ts";
 
 const TREND_LENGTH = 5;
@@ -9,7 +10,10 @@ const spendOf = ({ cost_usd, budget }: RunInfo) => `${dollars(cost_usd)}${budget
 const trendOf = ({ trend }: RunInfo) =>
   `${trend.length > TREND_LENGTH ? "…" : ""}${trend.slice(-TREND_LENGTH).join("→")}`;
 
-/** A table, and under it what each waiting run asks. With `projects`, a column says whose run it is. */
+const runAttempts = ({ attempts, state }: RunInfo) =>
+  attempts && attemptsTally(attempts, state === "running" || state === "waiting");
+
+/** A table, and under it how attempts stand and what each waiting run asks. With `projects`, a column says whose run it is. */
 export function runsText(runs: RunInfo[], { projects = false } = {}): string {
   if (runs.length === 0)
     return `${projects ? "There are no runs" : "This project has no runs"}. Start one with --goal or --detach.`;
@@ -38,7 +42,8 @@ export function runsText(runs: RunInfo[], { projects = false } = {}): string {
   const asking = runs.flatMap(({ id, state, reason }) =>
     state === "waiting" ? `\n${id} asks: ${oneLine(reason ?? "", 200)}` : [],
   );
-  return [table([heading, ...rows]), ...(asking.length > 0 ? [asking.join("")] : [])].join("\n");
+  const notes = [...runs.flatMap((run) => (run.attempts ? `\n${run.id} has ${runAttempts(run)}` : [])), ...asking];
+  return [table([heading, ...rows]), ...(notes.length > 0 ? [notes.join("")] : [])].join("\n");
 }
 
 /** For a picker. Each value is the run's id. */
@@ -48,6 +53,7 @@ export function runChoices(runs: RunInfo[]) {
     detail: [
       run.round !== null && roundOf(run),
       trendOf(run),
+      runAttempts(run),
       spendOf(run),
       age(run.started_at),
       oneLine(run.branch ?? ""),

@@ -39,8 +39,11 @@ export class Copier {
   /** No copy is dated later, so that a build tool takes every checked-out file for newer than what was built from it. */
   readonly #latestMs: number;
   readonly #pause = pacer();
+  readonly #asItIs: boolean;
 
-  constructor(roots: Roots, signal?: AbortSignal) {
+  /** `asItIs` is for source files: their text is not rewritten, and they are dated now, as git would. */
+  constructor(roots: Roots, signal?: AbortSignal, { asItIs = false } = {}) {
+    this.#asItIs = asItIs;
     this.#roots = roots;
     this.#signal = signal;
     // The clone wrote this before any file. Some file systems round times to two seconds.
@@ -90,6 +93,7 @@ export class Copier {
     } finally {
       fs.closeSync(file);
     }
+    if (this.#asItIs) return;
     relocateFile(path, this.#roots);
     const seconds = Math.max(0, Math.min(mtimeMs, this.#latestMs)) / 1000;
     fs.utimesSync(to, seconds, seconds);

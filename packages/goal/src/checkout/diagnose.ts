@@ -29,7 +29,7 @@ interface CheckoutOptions {
   subfolder: string;
 }
 
-const IN_PLACE = "or run the goal without --branch and --parallel";
+const IN_PLACE = "or run the goal without --branch, --parallel and --attempts";
 
 /** For a check that fails at the baseline. Undefined if the code may be the cause. */
 export async function whyCheckoutFails(

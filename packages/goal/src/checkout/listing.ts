@@ -1,18 +1,21 @@
 // Asks only the source's repository: code that has run in the target may have written that one's git config.
+import { mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
-import { foldersOf, statOf } from "../disk.ts";
+import { areSame, foldersOf, removeFolder, statOf } from "../disk.ts";
 import { Repository } from "../git/repository.ts";
-import type { Env } from "../git/run-git.ts";
+import { type Env, runGit } from "../git/run-git.ts";
 import { ownText, type Roots } from "./paths.ts";
 
 /** What a work tree holds, from its root. */
 export interface Listing {
+  /** With the new files that the target has too. */
   tracked: string[];
   links: string[];
   submodules: string[];
   /** Outermost only. Installed dependencies and CMake builds count even if no rule names them. */
   ignored: string[];
-  /** New, changed or deleted. */
+  /** New, changed or deleted, and not so in the target. */
   uncommitted: string[];
 }
 
@@ -21,12 +24,27 @@ const GENERATED = /^(.*?\/)??node_modules(?=\/)|^.+(?=\/(pyvenv\.cfg|CMakeCache\
 
 const split = (output: string) => output.split("\0").flatMap((entry) => entry.replace(/\/$/, "") || []);
 
+/** For a folder that is no repository, git gets an empty one, and so still applies the rules of what to ignore. */
+async function askGit(source: string, env: Env, questions: string[][], cwd = source): Promise<string[][]> {
+  const ask = (root: string) =>
+    Promise.all(questions.map(async (args) => split(await new Repository(root, env).git(args, { cwd }))));
+  if (statOf(join(source, ".git"))) return ask(source);
+  const empty = mkdtempSync(join(tmpdir(), "pi2-listing-"));
+  try {
+    await runGit(["init", "--quiet", "--template="], { cwd: empty, env });
+    return await ask(empty);
+  } finally {
+    await removeFolder(empty);
+  }
+}
+
 export async function listSource({ source, target }: Roots, env: Env): Promise<Listing> {
-  const repository = new Repository(source, env);
   // With `matching`, a folder that merely holds nothing but ignored files is not itself called ignored.
   const options = ["--ignored=matching", "--untracked-files=all", "--ignore-submodules=all", "--no-renames"];
-  const status = split(await repository.git(["status", "--porcelain", "-z", ...options]));
-  const index = split(await repository.git(["ls-files", "--stage", "-z"]));
+  const [status = [], index = []] = await askGit(source, env, [
+    ["status", "--porcelain", "-z", ...options],
+    ["ls-files", "--stage", "-z"],
+  ]);
   const withMode = (mode: string) =>
     index.filter((entry) => entry.startsWith(mode)).map((entry) => entry.slice(entry.indexOf("\t") + 1));
 
@@ -40,16 +58,22 @@ export async function listSource({ source, target }: Roots, env: Env): Promise<L
   ];
   const ignored = new Set([...matched, ...[...new Set(folders)].filter((folder) => !statOf(join(target, folder)))]);
   const isInIgnored = (path: string) => foldersOf(path).some((folder) => ignored.has(folder));
+  const isCopied = (path: string) => !isInIgnored(path) && statOf(join(target, path)) !== undefined;
+  const copied = withState(/^\?\?/).filter(isCopied);
+  const isAlike = (path: string) => {
+    const [from, to] = [join(source, path), join(target, path)];
+    return areSame(from, to) || (!statOf(from) && !statOf(to));
+  };
   return {
-    tracked: withMode(""),
-    links: withMode("120000"),
+    tracked: [...withMode(""), ...copied],
+    links: [...withMode("120000"), ...copied.filter((path) => statOf(join(target, path))?.isSymbolicLink())],
     submodules: withMode("160000"),
     ignored: [...ignored].filter((path) => !isInIgnored(path)),
-    uncommitted: withState(/^[^!]/).filter((path) => !isInIgnored(path)),
+    uncommitted: withState(/^[^!]/).filter((path) => !isInIgnored(path) && !isAlike(path)),
   };
 }
 
 /** What the target holds besides tracked files, outermost only. */
 export async function listExtras({ source, target }: Roots, env: Env): Promise<string[]> {
-  return split(await new Repository(source, env).git(["ls-files", "--others", "--directory", "-z"], { cwd: target }));
+  return (await askGit(source, env, [["ls-files", "--others", "--directory", "-z"]], target)).flat();
 }

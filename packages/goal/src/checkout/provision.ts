@@ -41,10 +41,10 @@ interface ProvisionOptions {
   limits?: Record<"dependencies" | "other", Size>;
 }
 
-const GIB = 1024 ** 3;
+export const GIB = 1024 ** 3;
 
 /** For each checkout. An environment with PyTorch and CUDA has about 7 GiB. */
-const LIMITS = {
+export const LIMITS = {
   dependencies: { bytes: 16 * GIB, files: 1_000_000 },
   other: { bytes: 2 * GIB, files: 200_000 },
 };

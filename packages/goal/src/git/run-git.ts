@@ -67,7 +67,11 @@ export function runGit(args: readonly string[], options: GitOptions): Promise<st
   const timer = timeoutMs === undefined ? undefined : setTimeout(giveUp, timeoutMs);
   return new Promise<string>((resolve, reject) => {
     child.on("error", ({ message }) =>
-      reject(new GoalError(`Could not run git in ${cwd} (${message}). --parallel and --branch need it on the PATH.`)),
+      reject(
+        new GoalError(
+          `Could not run git in ${cwd} (${message}). --branch, --parallel and --attempts need it on the PATH.`,
+        ),
+      ),
     );
     child.on("close", (code) => {
       if (code === 0) resolve(output.replace(/\n$/, ""));

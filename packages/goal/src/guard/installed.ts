@@ -1,6 +1,6 @@
 // Finds what was changed by hand among a project's installed packages. A check that passes because of such a change
 // fails after the next install, and on every other machine.
-import { realpathSync } from "node:fs";
+import { realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pacedFlatMap } from "../pacer.ts";
 import { readStored, writeStored } from "../stored.ts";
@@ -47,6 +47,14 @@ export async function recordInstalled(folder: string, file: string, signal: Abor
     return [[path, size, mtime, ctime, links, digest]];
   });
   writeStored(file, { taken, files, rewritten: [...rewritten] } satisfies InstalledRecord);
+}
+
+/** For a `file` that is the record of another checkout. Only what the checks write is still known. */
+export async function recordInstalledAnew(folder: string, file: string, signal: AbortSignal): Promise<void> {
+  const rewritten = read(file)?.rewritten ?? [];
+  rmSync(file, { force: true });
+  await recordInstalled(folder, file, signal);
+  if (rewritten.length > 0) writeStored(file, { ...read(file), rewritten });
 }
 
 /** The paths that were edited or added since the record in `file`, other than by a package manager. */

@@ -97,7 +97,7 @@ function watchFiles({ root, state, isReleased }: Guard): () => GuardedFile[] {
 }
 
 /** Even the counts of a holdout would say too much. */
-function passOrFailOnly({ ok, exitCode, timedOut, ms, exitCodeOnly }: CheckResult, number: number): CheckResult {
+export function passOrFailOnly({ ok, exitCode, timedOut, ms, exitCodeOnly }: CheckResult, number: number): CheckResult {
   const nothing = { passed: 0, failed: 0, skipped: 0, loadError: false, excerpt: "" };
   return { name: `holdout ${number}`, holdout: true, ok, exitCode, timedOut, ms, exitCodeOnly, ...nothing };
 }

@@ -30,6 +30,9 @@ export function newRun(given: Pick<RunInfo, "id" | "kind" | "title" | "project">
   };
 }
 
+const attemptsOf = ({ attempts }: Pick<RunInfo, "attempts">) =>
+  attempts && { attempts: attempts.map(({ state }) => ({ state })) };
+
 /** What an event tells of a run. The outcome counts only once the session is idle, since more may be queued. */
 export function changeFrom(
   event: SessionEvent,
@@ -39,11 +42,11 @@ export function changeFrom(
   if (event.agent_id) return undefined;
   if (event.type === "goal_status") {
     const { round, max_turns, trend, cost_usd, budget } = event;
-    return { round, max_turns, trend, cost_usd, budget };
+    return { round, max_turns, trend, ...attemptsOf(event), cost_usd, budget };
   }
   if (event.type === "goal_end") {
     const { outcome, reason, rounds, cost_usd, branch = null } = event.report;
-    return { state: outcome, reason, round: rounds, cost_usd, branch };
+    return { state: outcome, reason, round: rounds, ...attemptsOf(event.report), cost_usd, branch };
   }
   if (kind === "goal") return undefined;
   if (event.type === "turn_start") return { state: "running", reason: null };

@@ -1,4 +1,4 @@
-import type { GoalOutcome, Mode } from "@pi2/sdk";
+import type { AttemptSummary, GoalOutcome, Mode } from "@pi2/sdk";
 
 /** A goal, or a conversation that works without a terminal. */
 export interface RunInfo {
@@ -16,6 +16,8 @@ export interface RunInfo {
   max_turns: number | null;
   /** The failures at the baseline and after each round. */
   trend: number[];
+  /** How each stands, for a goal with `--attempts`. */
+  attempts?: Pick<AttemptSummary, "state">[];
   cost_usd: number | null;
   budget: number | null;
   /** Why it ended, or what it asks. */

@@ -100,6 +100,13 @@ export const GOAL_OPTIONS = {
     flag: { help: "With --branch: push it at the end, and open a pull request with gh" },
     resumable: true,
   },
+  attempts: {
+    schema: Optional(Type.Union([Type.Integer(), Type.Array(Text)])),
+    flag: {
+      value: "N|MODELS",
+      help: "Try it this many times side by side, or once with each model of a,b,c. The first that is done is kept",
+    },
+  },
   parallel: { schema: Optional(Type.Boolean()), flag: { help: "Do the tasks of PLAN.md side by side" } },
   workers: {
     schema: Optional(Type.Integer({ minimum: 1, maximum: 64 })),

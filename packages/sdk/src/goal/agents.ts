@@ -89,6 +89,10 @@ export function goalAgent(runtime: Runtime, { spec, folder, hooks: shared = [], 
     hasMessages: () => conversation.agent.state.queued.steering.length > 0,
     canEscalate: () => router.nextRung() !== undefined,
 
+    useModel: (name) => router.startWith(name),
+    // Seatbelt has no loopback of its own.
+    hasOwnPorts: async () => process.platform === "linux" && (await toolbox.sandboxLimits())?.network === false,
+
     escalate() {
       const route = router.climb();
       if (route)

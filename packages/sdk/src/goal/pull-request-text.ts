@@ -36,8 +36,10 @@ export function pullRequestText(review: RunReview): string {
   const { id, state, rounds, checks, proved_by, proof, files, changed_tests, refused, cost_usd } = review;
   const section = (heading: string, ...parts: (string | false | null)[]) =>
     parts.some(Boolean) && [`## ${heading}`, ...parts].filter(Boolean).join("\n\n");
-  const checkLines = checks.map(({ name, ok, passed, failed }) => {
-    const counts = [passed > 0 && `${passed} passed`, failed > 0 && `${failed} failed`].filter(Boolean).join(", ");
+  const checkLines = checks.map(({ name, ok, passed, failed, tries }) => {
+    const counts = [passed > 0 && `${passed} passed`, failed > 0 && `${failed} failed`, tries && `tries: ${tries}`]
+      .filter(Boolean)
+      .join(", ");
     return `${ok ? "✓" : "✗"} ${oneLine(name)}${counts && `: ${counts}`}`;
   });
   const fileLines = files
@@ -61,7 +63,7 @@ export function pullRequestText(review: RunReview): string {
     section("Warnings", prose(...review.warnings)),
     section("Refused", prose(...refused.map(({ reason }) => reason))),
     section("Files", block(fileLines.join("\n"))),
-    `Written by pi2, as the goal \`${id}\`. Rounds: ${rounds}. Cost: ${dollars(cost_usd)}.`,
+    `Written by pi2, as the goal \`${id}\`. Rounds: ${rounds}.${review.attempts ? ` Attempts: ${review.attempts.length}.` : ""} Cost: ${dollars(cost_usd)}.`,
   ];
   return `${sections.filter(Boolean).join("\n\n")}\n`;
 }

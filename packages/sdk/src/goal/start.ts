@@ -3,23 +3,38 @@ import { resolve } from "node:path";
 import type { Effect } from "@pi2/agent-core";
 import { unfinishedTurnNote } from "@pi2/agent-core/internal";
 import { UsageError } from "@pi2/ai/text";
-import { type GoalChanges, type GoalEnd, type GoalPorts, type GoalSpec, runGoal, type StoredGoal } from "@pi2/goal";
-import { BaselineError, whileRunning } from "@pi2/goal/internal";
-import { markSpan } from "@pi2/session/internal";
+import {
+  type GoalAgent,
+  type GoalChanges,
+  type GoalEnd,
+  type GoalPorts,
+  type GoalSpec,
+  runGoal,
+  type StoredGoal,
+} from "@pi2/goal";
+import { BaselineError, needsAttempts, whileRunning } from "@pi2/goal/internal";
+import { markSpan, recordWrites } from "@pi2/session/internal";
 import type { GoalInput, ResumeInput } from "../config/goal-options.ts";
+import { noteEntry } from "../review/session-notes.ts";
 import { checkoutRuntime, closeRuntime } from "../runtime/lifecycle.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { asUsageError, findGoal, goalsOf } from "../session/goals.ts";
 import { commandEnvironment, redactJson } from "../setup/secrets.ts";
 import { commandsOf, confinementOf, goalAgent, logGoalMessage, requirePermitted } from "./agents.ts";
+import { AllAttempts, checkModels } from "./attempts.ts";
 import { reportEnd, unreadWarning } from "./ending.ts";
 import { checkReviewer } from "./reviewer.ts";
 import { changesOf, checkSize, newGoalOf } from "./spec.ts";
 
-export function startGoal(runtime: Runtime, input: GoalInput): Promise<GoalEnd> {
+export async function startGoal(runtime: Runtime, input: GoalInput): Promise<GoalEnd> {
   const { places } = runtime.setup;
   const onCluster = runtime.options.goalCluster?.address !== undefined;
-  const goal = goalsOf(places).create(newGoalOf(input, places.cwd, onCluster), places.cwd);
+  let goal: StoredGoal;
+  try {
+    goal = goalsOf(places).create(newGoalOf(input, places.cwd, onCluster), places.cwd);
+  } catch (error) {
+    throw asUsageError(error);
+  }
   Object.assign(goal.state, { confinement: confinementOf(runtime), session: runtime.conversation.journal.path });
   return runStoredGoal(runtime, goal, {}, onCluster);
 }
@@ -44,6 +59,9 @@ async function runStoredGoal(
   if (!onCluster && (changes.budget ?? goal.spec.budget) !== undefined) await runtime.ledger.requirePrices();
   const { reviewer = goal.spec.reviewer, budget = goal.spec.budget } = changes;
   if (!onCluster) await checkReviewer(runtime, { reviewer, budget });
+  const { attempts } = goal.spec;
+  if (Array.isArray(attempts) && needsAttempts(goal.state))
+    await checkModels(runtime, attempts, (budget ?? runtime.options.budget) !== undefined);
   runtime.permissions.runningGoals++;
   try {
     // The goal's text may hold a secret, and goes into events and commits before any call has led to a search.
@@ -73,6 +91,7 @@ async function runStoredGoal(
 
 function portsOf(runtime: Runtime, goal: StoredGoal): GoalPorts {
   const { folder } = goal;
+  const attempts = new AllAttempts(runtime.conversation);
   return {
     env: commandEnvironment(runtime.setup),
     signal: runtime.lock.signal,
@@ -81,7 +100,7 @@ function portsOf(runtime: Runtime, goal: StoredGoal): GoalPorts {
       runtime.bus.emit(event.type === "goal_start" ? redactJson(event, runtime.toolbox.redactor) : event),
     isOutput: (path) => path === goal.spec.report || isStandardStream(path),
     watchSpend: (budget, onSpend) => runtime.ledger.watch(budget, onSpend),
-    async openAgent({ root, cwd, env, task }) {
+    async openAgent({ root, cwd, env, task, isAttempt }) {
       const { spec } = goal;
       const inPlace = root === runtime.setup.places.root;
       if (task === undefined) {
@@ -90,6 +109,7 @@ function portsOf(runtime: Runtime, goal: StoredGoal): GoalPorts {
         goal.state.lastConfinement = { ...confinementOf(runtime), sandbox: hadSandbox || sandbox, allow: [...allow] };
         goal.state.session = runtime.conversation.journal.path;
       }
+      if (inPlace && needsAttempts(goal.state)) return agentOfAttempts(runtime, goal);
       const endSpan = inPlace
         ? await markSpan(runtime.conversation.agent, runtime.conversation.snapshots, folder)
         : undefined;
@@ -99,10 +119,39 @@ function portsOf(runtime: Runtime, goal: StoredGoal): GoalPorts {
           type: "message",
           message: unfinishedTurnNote(`is a goal that another agent works on, on the branch ${spec.branch}`),
         });
-      if (endSpan) return goalAgent(runtime, { spec, folder, close: endSpan });
-      const child = checkoutRuntime(runtime, cwd, task, env);
-      const takeOver = task === undefined ? runtime.conversation.sendMessagesTo(child.conversation.agent) : undefined;
-      return goalAgent(child, { spec, folder, close: () => closeRuntime(child).finally(takeOver) });
+      if (endSpan) return withUsersModel(runtime, goalAgent(runtime, { spec, folder, close: endSpan }));
+      const child = checkoutRuntime(runtime, cwd, task, env, isAttempt);
+      const { agent } = child.conversation;
+      const takeOver = isAttempt
+        ? attempts.join(agent)
+        : task === undefined
+          ? runtime.conversation.sendMessagesTo(agent)
+          : undefined;
+      const opened = goalAgent(child, { spec, folder, close: () => closeRuntime(child).finally(takeOver) });
+      return isAttempt ? opened : withUsersModel(runtime, opened);
+    },
+  };
+}
+
+/** A model that is named for a resume counts for more than that of the attempt which was kept. */
+const withUsersModel = ({ options }: Runtime, agent: GoalAgent): GoalAgent =>
+  options.ofGoal !== undefined && options.model !== undefined ? { ...agent, useModel: undefined } : agent;
+
+/** For the user's own files. What can be undone begins only when an attempt's work comes, so it has none of the user's. */
+async function agentOfAttempts(runtime: Runtime, { spec, folder }: StoredGoal): Promise<GoalAgent> {
+  const { conversation, toolbox } = runtime;
+  const { agent, snapshots } = conversation;
+  let endSpan: (() => Promise<void>) | undefined;
+  await logGoalMessage(runtime, spec.goal);
+  await agent.record({ type: "message", message: unfinishedTurnNote("is a goal that other agents make attempts at") });
+  return {
+    ...withUsersModel(runtime, goalAgent(runtime, { spec, folder, close: async () => endSpan?.() })),
+    async asTurn(title, paths, write) {
+      endSpan = await markSpan(agent, snapshots, folder);
+      const content = [{ type: "text" as const, text: toolbox.redactor.redact(title) }];
+      await agent.record({ type: "message", message: { role: "user", content, generated: true } });
+      await recordWrites(agent, snapshots, paths, write);
+      await agent.record(noteEntry("That attempt's changes are now in the working folder."));
     },
   };
 }

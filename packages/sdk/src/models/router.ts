@@ -57,6 +57,11 @@ export class Router {
     };
   }
 
+  /** While it is held: makes the next turn start with the model of this name. */
+  startWith(name: string): void {
+    this.#held &&= { route: this.open(this.plan.route(name)) };
+  }
+
   nextRung(): Route | undefined {
     const rungs = this.plan.ladder.map((rung) => this.open(rung));
     return this.#chain?.away ? undefined : nextStrongerRoute(this.#held?.route ?? this.first, rungs);

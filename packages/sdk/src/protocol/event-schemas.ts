@@ -36,6 +36,19 @@ const settingValues = fromSettings("command", (name, { schema }) => [snakeCase(n
   [Name in keyof SettingValues]: TUnsafe<SettingValues[Name]>;
 };
 
+const Attempts = Optional(
+  Rows({
+    number: Count,
+    model: OrNull(Text),
+    state: Choice(["running", ...OUTCOMES, "review", "blocked"]),
+    reason: Text,
+    rounds: Count,
+    failures: Count,
+    kept: Flag,
+    ...spend,
+  }),
+);
+
 const Report = Type.Object({
   outcome: GoalOutcome,
   reason: Text,
@@ -47,7 +60,14 @@ const Report = Type.Object({
   next: Text,
   rounds: Count,
   best_round: Count,
-  checks: Rows({ name: Text, holdout: Flag, exit_code_only: Flag, history: Rows({ round: Count, ...check }) }),
+  checks: Rows({
+    name: Text,
+    holdout: Flag,
+    exit_code_only: Flag,
+    history: Rows({ round: Count, ...check }),
+    tries: Optional(Count),
+  }),
+  attempts: Attempts,
   objections: Texts,
   reviews: Optional(
     Rows({
@@ -235,6 +255,7 @@ export const EVENT_SCHEMAS = {
       state: Choice(["waiting", "running", "verified", "merged", "failed"]),
       round: Optional(Count),
     }),
+    attempts: Attempts,
     cost_usd: Dollars,
     budget: Dollars,
   }),

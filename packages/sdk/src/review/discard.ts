@@ -1,7 +1,7 @@
 import { quote } from "@pi2/agent-core/internal";
 import { shortList, UsageError } from "@pi2/ai/text";
 import type { StoredGoal } from "@pi2/goal";
-import { discardGoal } from "@pi2/goal/internal";
+import { attemptRootOf, checkoutRootOf, discardGoal, modelsOf } from "@pi2/goal/internal";
 import { loadWork } from "@pi2/session/internal";
 import { goalsOf } from "../session/goals.ts";
 import { asUsage } from "../session/project-sessions.ts";
@@ -40,7 +40,9 @@ async function discardStored(setup: Setup, goal: StoredGoal, run: RunReference) 
     env: commandEnvironment(setup),
     async takeBack() {
       if (goal.spec.branch === undefined) reverted = await revertFiles(setup, goal.state.session || run.session, run);
-      else await (await checkoutSnapshots(setup, goal).store()).discard();
+      const attempts = modelsOf(goal.state).map((_, index) => attemptRootOf(goal, index + 1));
+      for (const root of goal.spec.branch === undefined ? attempts : [checkoutRootOf(goal), ...attempts])
+        await (await checkoutSnapshots(setup, root).store()).discard();
       return reverted.failed.length === 0;
     },
   });

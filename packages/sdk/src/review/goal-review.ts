@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { shortList, UsageError } from "@pi2/ai/text";
 import type { GoalReport, StoredGoal } from "@pi2/goal";
-import { checkoutRootOf, objectionText, Repository, reportOf, reviewReasons } from "@pi2/goal/internal";
+import { attemptRootOf, checkoutRootOf, objectionText, Repository, reportOf, reviewReasons } from "@pi2/goal/internal";
 import type { BranchDiff } from "@pi2/session/internal";
 import type { Redactor } from "@pi2/tools/internal";
 import { goalsOf } from "../session/goals.ts";
@@ -27,8 +27,11 @@ export async function reviewGoal(setup: Setup, run: RunReference, redactor: Reda
   const isRunning = !goal.outcome && (run.state ? isLive(run) : await goal.store.isRunning(goal));
   const state = isRunning ? "running" : (goal.outcome ?? "interrupted");
   const ending = goal.outcome && goal.readEnding<GoalEnding>();
-  const review = accountOf(ending || (await endingSoFar(setup, goal, redactor)), state);
-  if (!ending) review.changed_tests = changedTestsAmong(review.files);
+  const known = ending || (await endingSoFar(setup, goal, redactor));
+  const waiting = await bestAttemptDiff(setup, goal, redactor);
+  const review = accountOf({ ...known, ...(waiting && { diff: waiting.diff }) }, state);
+  if (waiting) review.warnings.push(waiting.warning);
+  if (!ending || waiting) review.changed_tests = changedTestsAmong(review.files);
   const branch = review.branch ? await branchNow(setup, goal, review.branch) : undefined;
   const isFinished = state === "done" || state === "review";
   const actions = [
@@ -46,6 +49,19 @@ export async function reviewGoal(setup: Setup, run: RunReference, redactor: Reda
     pull_request: pullRequest ?? null,
     actions: isRunning ? [] : actions.filter((action) => typeof action === "string"),
   };
+}
+
+/** While no attempt has been kept, the work is in their checkouts. */
+async function bestAttemptDiff(setup: Setup, goal: StoredGoal, redactor: Redactor) {
+  if (!goal.state.attempts?.isOpen) return undefined;
+  const { number, start } = goal.state.attempts.best;
+  const snapshots = () => checkoutSnapshots(setup, attemptRootOf(goal, number));
+  const diff =
+    existsSync(attemptRootOf(goal, number)) &&
+    (await snapshotDiff(snapshots(), redactor, { before: start }).catch(() => undefined));
+  return diff
+    ? { diff, warning: `The changes shown are in the checkout of attempt ${number}, the best so far.` }
+    : undefined;
 }
 
 /** An old goal, a discarded one, or one that has no baseline: at most its session has a report. */
@@ -95,7 +111,7 @@ async function endingSoFar(setup: Setup, goal: StoredGoal, redactor: Redactor): 
   const onBranch = async () => {
     const inCheckout =
       existsSync(checkoutRootOf(goal)) &&
-      (await snapshotDiff(checkoutSnapshots(setup, goal), redactor, { before }).catch(() => undefined));
+      (await snapshotDiff(checkoutSnapshots(setup, checkoutRootOf(goal)), redactor, { before }).catch(() => undefined));
     return inCheckout || branchDiff(setup, redactor, goal);
   };
   return { report, diff: await (state.spec.branch === undefined ? inPlace() : onBranch()).catch(() => undefined) };
@@ -113,9 +129,10 @@ export function accountOf({ report, diff, unread }: GoalEnding, state: RunState 
     messages: [],
     reason: wasAccepted ? `Accepted after review. ${report.reason}` : report.reason,
     rounds: report.rounds,
-    checks: report.checks.flatMap(({ name, history }) =>
-      history.slice(-1).map(({ ok, passed, failed }) => ({ name, ok, passed, failed })),
+    checks: report.checks.flatMap(({ name, history, tries }) =>
+      history.slice(-1).map(({ ok, passed, failed }) => ({ name, ok, passed, failed, ...(tries && { tries }) })),
     ),
+    ...(report.attempts && { attempts: report.attempts }),
     proof,
     proved_by,
     changed_tests,

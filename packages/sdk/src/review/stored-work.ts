@@ -1,8 +1,6 @@
 // Where the traces of a run are: in its session's log, and in the checkpoints of that or of its checkout.
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import type { StoredGoal } from "@pi2/goal";
-import { checkoutRootOf } from "@pi2/goal/internal";
 import { loadWork, type WorkName } from "@pi2/session/internal";
 import { realPath } from "@pi2/tools/internal";
 import { asUsage, ProjectSessions } from "../session/project-sessions.ts";
@@ -27,8 +25,8 @@ export async function loggedEnding({ id, session }: RunReference) {
   return existsSync(session) ? asUsage(async () => (await loadWork()).goalEndingIn(session, id)) : undefined;
 }
 
-export function checkoutSnapshots(setup: Setup, goal: StoredGoal) {
-  const root = realPath(checkoutRootOf(goal));
+export function checkoutSnapshots(setup: Setup, checkout: string) {
+  const root = realPath(checkout);
   const places = { ...setup.places, cwd: root, root, formerRoot: undefined, workspace: [root] };
   return new ProjectSessions({ ...setup, places }).snapshotsOf({ id: "checkout" });
 }

@@ -49,8 +49,9 @@ export interface RunReview {
   reason: string;
   /** Null for a conversation. */
   rounds: number | null;
-  /** As they last ran. */
-  checks: { name: string; ok: boolean; passed: number; failed: number }[];
+  /** As they last ran. `tries` is for a holdout: how often a model's work was put to it. */
+  checks: { name: string; ok: boolean; passed: number; failed: number; tries?: number }[];
+  attempts?: GoalReport["attempts"];
   proof: GoalReport["proof"];
   proved_by: GoalReport["proved_by"];
   /** The files whose existing tests were changed or deleted. */

@@ -1,4 +1,4 @@
-import type { Agent, Compaction, Entry, Hooks, Tool } from "@pi2/agent-core";
+import type { Agent, AgentState, Compaction, Entry, Hooks, Tool } from "@pi2/agent-core";
 import { forwardSpend } from "@pi2/agent-core/internal";
 import type { GitSnapshots, OpenSession, SessionJournal } from "@pi2/session";
 import type { Choices } from "../config/settings.ts";
@@ -8,6 +8,11 @@ import { redactJson } from "../setup/secrets.ts";
 import { leadAgent, newCompaction, promptAndTools } from "./assembly.ts";
 import { type Instructions, startingInstructions } from "./instructions.ts";
 import type { Runtime, Services } from "./runtime.ts";
+
+/** Whoever gets the messages that the user sends in mid-turn. */
+export interface Recipient extends Pick<Agent, "steer" | "followUp" | "takeBack" | "abort"> {
+  readonly state: Pick<AgentState, "queued">;
+}
 
 /** The open session's log, checkpoints and agent. Resuming, forking and undoing replace them. */
 export class Conversation {
@@ -21,7 +26,7 @@ export class Conversation {
   #agent: Agent;
   #turnTools: readonly Tool[] = [];
   #childHooks?: () => Hooks[];
-  #recipient?: Agent;
+  #recipient?: Recipient;
 
   /** Completes `services` to a runtime. */
   static open(services: Services, session: OpenSession): Runtime {
@@ -58,19 +63,20 @@ export class Conversation {
   }
 
   /** The agent that a message in mid-turn is for: the session's, or that of its goal in a checkout. */
-  get recipient(): Agent {
+  get recipient(): Recipient {
     return this.#recipient ?? this.#agent;
   }
 
   /** Makes `agent` the recipient, also of what is queued. Returns the function that ends that. */
-  sendMessagesTo(agent: Agent): () => void {
-    const handOver = (to?: Agent) => {
+  sendMessagesTo(agent: Recipient): () => void {
+    const earlier = this.#recipient;
+    const handOver = (to?: Recipient) => {
       const queued = this.recipient.takeBack();
       this.#recipient = to;
       for (const { content } of queued) this.recipient.steer(content);
     };
     handOver(agent);
-    return () => handOver();
+    return () => handOver(earlier);
   }
 
   /** Those of a running `withTools`. They are kept here so that they survive a change of the other tools. */
@@ -160,7 +166,7 @@ export class Conversation {
   }
 
   async #closeLog(): Promise<void> {
-    if (!this.#journal.path) await this.#snapshots.discard();
+    if (!this.#journal.path && !this.#runtime.checkout?.isAttempt) await this.#snapshots.discard();
     this.#journal.close();
   }
 

@@ -77,6 +77,7 @@ export function checkoutRuntime(
   cwd: string,
   taskId?: string,
   env: Record<string, string> = {},
+  isAttempt = false,
 ): Runtime {
   const { cache, sharedCache } = owner.setup.places;
   const places = { ...findPlaces(cwd, [], owner.setup.env), cache, sharedCache };
@@ -92,7 +93,7 @@ export function checkoutRuntime(
     lock: new CommandLock(),
     toolbox: owner.permissions.toolboxIn(places, { env }),
     router: owner.router.another(),
-    checkout: { owner, taskId, env },
+    checkout: { owner, taskId, env, isAttempt },
   };
   return Conversation.open(services, { journal: owner.conversation.journal.child(), history: [], damaged: [] });
 }

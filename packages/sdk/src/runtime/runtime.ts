@@ -31,6 +31,8 @@ export interface Checkout {
   /** The runtime that the goal was started in. */
   readonly owner: Runtime;
   readonly taskId?: string;
+  /** Its checkpoints tell what it has changed, so they last until the goal discards them, even without a session. */
+  readonly isAttempt?: boolean;
   /** Replaces the variables that point into the project itself. */
   readonly env: Record<string, string>;
 }

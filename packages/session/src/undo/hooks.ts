@@ -1,6 +1,6 @@
 import type { HookContext, Hooks, PlannedCall } from "@pi2/agent-core";
 import type { GitSnapshots } from "../snapshots/git-snapshots.ts";
-import { checkpointEntry, checkpointOf } from "./records.ts";
+import { type Checkpoint, checkpointEntry, checkpointOf, loggedPath } from "./records.ts";
 import type { RecorderOptions, TurnRecorder } from "./turn-recorder.ts";
 
 export interface CheckpointOptions {
@@ -68,6 +68,25 @@ export function checkpointHooks(snapshots: GitSnapshots, { jobs = () => [] }: Ch
       await ended?.end();
     },
   };
+}
+
+/** Runs `write`, which changes `paths`, as the work of the turn that was opened last in `log`. */
+export async function recordWrites(
+  log: Pick<HookContext, "record">,
+  snapshots: GitSnapshots,
+  paths: readonly string[],
+  write: () => Promise<void>,
+): Promise<void> {
+  const record = (checkpoint: Checkpoint) => log.record(checkpointEntry(checkpoint));
+  const { id: before } = await snapshots.take();
+  const written = paths.map((path) => loggedPath(snapshots, path));
+  await record({ event: "start", before, logsCommands: true });
+  for (const path of written) await record({ event: "write", before, path, added: false });
+  try {
+    await write();
+  } finally {
+    await record({ event: "end", before, after: (await snapshots.take([before])).id, written });
+  }
 }
 
 /**

@@ -1,4 +1,13 @@
-import { checkCounts, dollars, goalFooter, goalHeadline, goalNotes, oneLine, trendText } from "@pi2/client";
+import {
+  attemptLine,
+  checkCounts,
+  dollars,
+  goalFooter,
+  goalHeadline,
+  goalNotes,
+  oneLine,
+  trendText,
+} from "@pi2/client";
 import type { GoalReport, GoalStatus } from "@pi2/sdk";
 import { html, nothing, type PropertyDeclarations } from "lit";
 import { scrollable } from "../base/helpers.ts";
@@ -29,7 +38,8 @@ export class GoalElement extends Part {
   }
 }
 
-function progress({ text, round, max_turns, checks, trend, plan, workers, cost_usd, budget }: GoalStatus): unknown {
+function progress(status: GoalStatus): unknown {
+  const { text, round, max_turns, checks, trend, plan, workers, attempts = [], cost_usd, budget } = status;
   const facts = [
     round === 0 ? "Baseline" : `Round ${round} of ${max_turns}`,
     trend.length > 1 && `failures ${trendText(trend)}`,
@@ -39,6 +49,7 @@ function progress({ text, round, max_turns, checks, trend, plan, workers, cost_u
   const working = workers.filter(({ state }) => state === "running" || state === "verified");
   return html`<p class="hint">${facts.filter(Boolean).join(" · ")}</p>
     ${checks.map(checkRow)}
+    ${attempts.map((attempt) => html`<p class="hint">${attemptLine(attempt, true)}</p>`)}
     ${working.map(({ id, text, state }) => html`<p class="hint">${id}: ${oneLine(text, 80)} (${state})</p>`)}
     ${text && text !== `${facts[0]}.` ? html`<p class="hint">${oneLine(text, 200)}</p>` : nothing}`;
 }

@@ -1,4 +1,4 @@
-import { type Activity, type HttpClient, HttpError, messageOf, type SessionListing } from "@pi2/client";
+import { type Activity, attemptsIn, type HttpClient, HttpError, messageOf, type SessionListing } from "@pi2/client";
 import type { Command, SessionEvent } from "@pi2/sdk";
 import { html, nothing, type PropertyDeclarations, type PropertyValues } from "lit";
 import { live } from "lit/directives/live.js";
@@ -12,6 +12,7 @@ const EMPTY = {
   checks: "",
   budget: "",
   branch: "",
+  attempts: "",
   keepGreen: false,
   /** The session that it has been sent to. The form is kept until the goal has its baseline, since that can refuse it. */
   session: "",
@@ -30,7 +31,7 @@ export function amountIn(text: string, name: string): number | undefined {
   throw new Error(`${name} must be a plain number, such as 2.50.`);
 }
 
-function commandOf({ goal, checks, budget, branch, keepGreen }: Form): Command<"goal"> {
+function commandOf({ goal, checks, budget, branch, attempts, keepGreen }: Form): Command<"goal"> {
   const until = checks.split("\n").flatMap((line) => line.trim() || []);
   if (!goal.trim()) throw new Error("Say what the goal is.");
   if (until.length === 0) throw new Error("Give a check: a command that passes once the goal is met.");
@@ -40,6 +41,7 @@ function commandOf({ goal, checks, budget, branch, keepGreen }: Form): Command<"
     until,
     budget: amountIn(budget, "The budget"),
     branch: branch.trim() || undefined,
+    attempts: attempts.trim() ? attemptsIn(attempts) : undefined,
     keep_green: keepGreen || undefined,
   };
 }
@@ -106,6 +108,10 @@ class GoalFormElement extends Part {
           <input inputmode="decimal" placeholder="No limit" ?readonly=${starting} .value=${live(form.budget)} @input=${type("budget")}>
         </label>
       </div>
+      <label><span>Attempts <span class="hint">a number, or models with commas; the first that is done is kept</span></span>
+        <input placeholder="1" spellcheck="false" autocapitalize="off" ?readonly=${starting}
+          .value=${live(form.attempts)} @input=${type("attempts")}>
+      </label>
       <label class="tick">
         <input type="checkbox" ?disabled=${starting} .checked=${live(form.keepGreen)} @change=${tick}>
         The checks pass already, and need only stay green

@@ -1,4 +1,4 @@
-import { counted, fileNote, footer, type ReviewFile, type RunReview, reviewSections } from "@pi2/client";
+import { counted, fileNote, footer, type ReviewFile, type RunReview, reviewSections, triesLines } from "@pi2/client";
 import { html, nothing, type PropertyDeclarations } from "lit";
 import { visible } from "../base/helpers.ts";
 import { define, Part } from "../base/part.ts";
@@ -28,7 +28,8 @@ export class ReviewElement extends Part {
     const [tests, others] = [files.filter(isChangedTest), files.filter((file) => !isChangedTest(file))];
     return html`<div class="run-review">
       ${section("Asked", items("Asked").map(paragraph))}
-      ${section("Checks", checks.map(checkRow))}
+      ${section("Checks", [...checks.map(checkRow), ...triesLines(checks).map(paragraph)])}
+      ${section("Attempts", items("Attempts").map(paragraph))}
       ${section("Proof", proofOf(review))}
       ${section("Warnings", items("Warnings").map(paragraph), "warns")}
       ${section("Refused", items("Refused").map(paragraph), "warns")}
