@@ -39,6 +39,18 @@ test("any other gets them spelled out, in turns that alternate", () => {
   ]);
 });
 
+test("one that lists tools but drops calls keeps its own list, and gets the calls spelled out", () => {
+  const source = `{% for tool in tools or [] %}Tool: {{ tool | string }}
+{% endfor %}Call one with <tool_call>{"name": NAME, "arguments": ARGUMENTS}</tool_call>
+{% for message in messages %}[{{ message.role }}] {{ message.content }}
+{% endfor %}`;
+  const { text } = render(source, request);
+  expect(text).toMatch(/^Tool: \{"type":"function","function":\{"name":"read"/);
+  expect(text).toContain(
+    '[system] Be brief.\n[user] Read a.\n[assistant] <tool_call>\n{"name": "read", "arguments": {"path":"a"}}',
+  );
+});
+
 test("thinking that a template always opens is closed when reasoning is off", () => {
   const prompt = render("{{ messages[0].content }}<think>", { messages: [user("Hi.")], reasoning: "off" });
   expect(prompt).toMatchObject({ text: "Hi.<think>\n</think>\n\n", begun: "" });

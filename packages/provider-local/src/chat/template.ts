@@ -41,14 +41,21 @@ const OTHER_THINKING = [
 
 const HELLO = { role: "user", content: "Hello." };
 const PROBE_CALL = { id: "probe0001", type: "function", function: { name: "probe", arguments: { key: "value" } } };
-const PROBE = {
-  tools: [{ type: "function", function: { name: "offered_tool", description: "", parameters: withoutRootUnion({}) } }],
-  messages: [
-    HELLO,
-    { role: "assistant", content: "", tool_calls: [PROBE_CALL] },
-    { role: "tool", content: "Done.", name: "probe", tool_call_id: PROBE_CALL.id },
-  ],
-};
+const PROBE_TOOL = { name: "offered_tool", description: "", parameters: {} };
+const PROBE_MESSAGES = [
+  HELLO,
+  { role: "assistant", content: "", tool_calls: [PROBE_CALL] },
+  { role: "tool", content: "Done.", name: "probe", tool_call_id: PROBE_CALL.id },
+];
+const ASKS_FOR_JSON_CALLS = /<tool_call>\s*\{"name"/;
+
+type ToolForm = (tool: ToolSpec) => Json;
+const asObject: ToolForm = (tool) => ({
+  type: "function",
+  function: { ...tool, parameters: withoutRootUnion(tool.parameters) },
+});
+/** For a template that turns a tool into text with `| string`, which our Jinja cannot do to an object. */
+const asText: ToolForm = (tool) => JSON.stringify(asObject(tool));
 
 /** A model's own chat template, so that it sees prompts as it did in training. What it can do is found by trying. */
 export class ChatTemplate {
@@ -57,14 +64,19 @@ export class ChatTemplate {
   readonly #thinking: Prompt["thinking"];
   /** The format in which the template writes calls, if it is one that we can read. */
   readonly #native?: CallFormat;
+  /** How it takes the tools, if it lists them. SmolLM3's does, though it leaves the calls out of the history. */
+  readonly #toolForm?: ToolForm;
   readonly #takesSystem: boolean;
 
   constructor(source: string, spelling: SpecialTokens) {
     this.#template = explained(() => new Template(source));
     this.#spelling = spelling;
     this.#thinking = OTHER_THINKING.find(({ open }) => source.includes(open)) ?? THINK;
-    const called = this.#try(PROBE);
-    this.#native = [XML_CALLS, JSON_CALLS].find(({ probe }) => probe.test(called) && called.includes("offered_tool"));
+    const probed = (form: ToolForm) => this.#try({ tools: [form(PROBE_TOOL)], messages: PROBE_MESSAGES });
+    const form = [asObject, asText].find((one) => probed(one).includes(PROBE_TOOL.name));
+    const called = form ? probed(form) : "";
+    this.#native = [XML_CALLS, JSON_CALLS].find(({ probe }) => probe.test(called));
+    if (this.#native || ASKS_FOR_JSON_CALLS.test(called)) this.#toolForm = form;
     this.#takesSystem = this.#try({ messages: [{ role: "system", content: "probe" }, HELLO] }).includes("probe");
   }
 
@@ -76,14 +88,10 @@ export class ChatTemplate {
       description,
       parameters,
     }));
-    const offered = tools.map((tool) => ({
-      type: "function",
-      function: { ...tool, parameters: withoutRootUnion(tool.parameters) },
-    }));
     let text = explained(() =>
       this.#fill({
         messages: this.#turns(request, info, tools),
-        ...(this.#native && tools.length > 0 && { tools: offered }),
+        ...(this.#toolForm && tools.length > 0 && { tools: tools.map(this.#toolForm) }),
         ...(reasoning && { enable_thinking: reasoning !== "off" }),
       }),
     );
@@ -100,7 +108,7 @@ export class ChatTemplate {
 
   #turns(request: ModelRequest, info: ModelInfo, tools: readonly ToolSpec[]): Turn[] {
     const turns = portableHistory(request, info, { callId: /^[\w-]+$/ }).map(this.#native ? nativeTurn : plainTurn);
-    const content = [request.system, !this.#native && toolGuide(tools)].filter(Boolean).join("\n\n");
+    const content = [request.system, !this.#toolForm && toolGuide(tools)].filter(Boolean).join("\n\n");
     return alternating(content ? [{ role: this.#takesSystem ? "system" : "user", content }, ...turns] : turns);
   }
 
