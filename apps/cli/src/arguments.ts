@@ -64,6 +64,10 @@ export function parseArguments(given: string[]): Invocation {
     )
   )
     throw new UsageError("--detach needs work to do: -p TEXT, --goal TEXT or pi2 resume. In the console, use /detach.");
+  if (flags["keep-jobs"] && (flags.goal || flags["resume-goal"]))
+    throw new UsageError("A goal stops its jobs before each check, so it cannot take --keep-jobs. Use it with -p.");
+  if (flags["keep-jobs"] && flags.detach)
+    throw new UsageError("A detached run could not tell you which jobs it has left. Give --keep-jobs or --detach.");
   return invocation;
 }
 

@@ -43,6 +43,7 @@ export const FLAG_GROUPS = {
     "max-tokens-total": { value: "N", read: count, help: "The same in tokens, for a model that has no price" },
     "max-time": { value: "TIME", read: duration, help: "Stop after this long, such as 30m or 8h" },
     "fail-on-denied": { read: on, help: "Exit 1 if any call was refused" },
+    "keep-jobs": { read: on, help: "Leave background jobs running when pi2 exits" },
     yes: { read: on, help: "Agree to downloads" },
     ...flagsOf(SETTINGS, "Run"),
     version: { short: "v", read: on, help: "Print the version" },
@@ -82,8 +83,8 @@ export const FLAG_GROUPS = {
     rm: { value: "N|PATH", read: word, help: "Remove that session" },
     "no-session": { read: on, help: "Keep nothing on disk" },
     format: {
-      value: "md|html",
-      ...oneWordOf(["md", "markdown", "html"], "format"),
+      value: "md|html|atif",
+      ...oneWordOf(["md", "markdown", "html", "atif"], "format"),
       help: "The format of pi2 export (default: by the name of --output, else md)",
     },
     output: { short: "o", value: "PATH", read: word, help: "The file of pi2 export, or the folder of pi2 recover" },

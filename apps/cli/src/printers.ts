@@ -13,7 +13,10 @@ export function jsonPrinter(output: Output): Printer {
 }
 
 /** The model's text on stdout, and all else on stderr. */
-export function textPrinter(output: Output, { footers }: { footers: boolean }): Printer {
+export function textPrinter(
+  output: Output,
+  { footers, keepsJobs }: { footers: boolean; keepsJobs?: boolean },
+): Printer {
   const printText = process.stdout.isTTY ? streamedText(output) : wholeReplies(output);
   const showProgress = progressBar(output);
   const refused = new Set<string>();
@@ -56,7 +59,7 @@ export function textPrinter(output: Output, { footers }: { footers: boolean }): 
       case "error":
         return output.problem(event.message);
       case "turn_complete":
-        for (const [id, command] of footers ? jobs : [])
+        for (const [id, command] of footers && !keepsJobs ? jobs : [])
           output.note(`Job ${id} is still running, and ends when pi2 does: ${oneLine(command)}`, "dim");
         if (footers && event.usage.input + event.usage.output > 0) output.note(footer(event), "dim");
     }

@@ -61,7 +61,9 @@ async function frontEnd(flags: Flags, output: Output, unattended: boolean): Prom
   const { print: text } = flags;
   const chats = text === undefined && !unattended;
   if (chats && hasConsole(flags)) return (await import("./console/console.ts")).fullScreen(flags, output);
-  const show = flags.json ? jsonPrinter(output) : textPrinter(output, { footers: !unattended });
+  const show = flags.json
+    ? jsonPrinter(output)
+    : textPrinter(output, { footers: !unattended, keepsJobs: flags["keep-jobs"] });
   if (chats) return (await import("./lines/line-mode.ts")).lineMode(flags, output, show, attended);
 
   if (text === undefined) return (await import("./goal-command.ts")).goalFrontEnd(flags, output, show, attended);

@@ -2,6 +2,7 @@ import type { SessionOptions } from "@pi2/sdk";
 import { SETTINGS } from "@pi2/sdk";
 import { valuesOf } from "./declared-flags.ts";
 import type { Flags } from "./flags.ts";
+import { listAtExit } from "./kept-jobs.ts";
 
 export function sessionOptions(flags: Flags, goalReference?: string): SessionOptions {
   return {
@@ -25,6 +26,7 @@ export function sessionOptions(flags: Flags, goalReference?: string): SessionOpt
     forkAt: flags["fork-at"],
     noSession: flags["no-session"],
     sandboxNetwork: flags["sandbox-network"],
+    keepJobs: flags["keep-jobs"] ? listAtExit : undefined,
     trustProject: flags["trust-project"],
     trustPlugins: flags["trust-plugins"],
   };

@@ -76,9 +76,12 @@ const TABLE = {
   },
   export: {
     argument: "[N|PATH]",
-    help: "Write a session as Markdown or HTML (default: the latest)",
+    help: "Write a session as Markdown, HTML or ATIF (default: the latest)",
     ownFlags: ["format", "output"],
-    examples: { "export 2 -o talk.html": "Session 2 of pi2 --list, as one page" },
+    examples: {
+      "export 2 -o talk.html": "Session 2 of pi2 --list, as one page",
+      "export --format atif -o trajectory.json": "The latest, as a trajectory for Harbor",
+    },
   },
   usage: { help: "Total the spend by day and model", examples: { "usage --json": "The same rows, as data" } },
   install: {

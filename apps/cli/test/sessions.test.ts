@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, cpSync, existsSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { call, needs } from "#test-support";
+import { call, needs, PNG } from "#test-support";
 import { CONFIG, eventsOf, setUp } from "./harness.ts";
 
 const said = (body) => body.messages.slice(1).map(({ content }) => content);
@@ -172,4 +172,28 @@ describe("permissions", () => {
       stderr: expect.stringContaining("no namespaces"),
     });
   });
+});
+
+test("an export in ATIF has its images beside it, and no key", async () => {
+  const key = "sk-made-up-0123456789abcdefghij";
+  const calls = [
+    { name: "read_file", input: { path: "logo.png" } },
+    { name: "read_file", input: { path: "AGENTS.md" } },
+  ];
+  const files = {
+    "app/logo.png": Buffer.from(PNG, "base64"),
+    "app/AGENTS.md": `Deploy with ${key}`,
+    "app/out/.keep": "",
+  };
+  const { pi2, bare, cwd } = await setUp([{ calls }, "Seen."], files);
+  await pi2(["-p", "Look."], { env: { OPENAI_API_KEY: key } });
+  const [printed] = await Promise.all([bare(["export", "--format", "atif"]), bare(["export", "-o", "out/run.json"])]);
+  const text = readFileSync(join(cwd, "out/run.json"), "utf8");
+  expect(text.match(/Deploy with/g)).toHaveLength(2);
+  expect(text + printed.stdout).not.toContain(key);
+  const { agent, steps } = JSON.parse(text);
+  expect(agent.version).toMatch(/^\d+\.\d+\.\d+/);
+  const { path } = steps[2].observation.results[0].content[1].source;
+  expect(readFileSync(join(cwd, "out", path), "base64")).toBe(PNG);
+  expect(JSON.parse(printed.stdout).steps[2].observation.results[0].content).toContain("only an export to a file");
 });

@@ -17,7 +17,7 @@ export { REASONING_LEVELS, type Reasoning, UsageError } from "@pi2/ai";
 export type { Sandbox } from "@pi2/extensions/sandbox";
 export type { AttemptSummary, GoalEnd, GoalOutcome, GoalReport, GoalStatus } from "@pi2/goal";
 export type { Point, SessionInfo } from "@pi2/session";
-export { EscapeFilter, MODES, type Mode, stripEscapes } from "@pi2/tools";
+export { EscapeFilter, type LeftJob, MODES, type Mode, stripEscapes } from "@pi2/tools";
 export type { Session } from "./commands/session-interface.ts";
 export { type Answer, COMMANDS, type Command, type CommandName } from "./commands/table.ts";
 export { GOAL_OPTIONS } from "./config/goal-options.ts";

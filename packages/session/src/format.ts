@@ -1,5 +1,5 @@
 import type { Denial, Entry } from "@pi2/agent-core";
-import { isJsonObject, type Message, type Usage } from "@pi2/ai";
+import { type ImagePart, isJsonObject, type Message, type Usage } from "@pi2/ai";
 import { nestsDeeperThan } from "@pi2/ai/internal";
 
 export const FORMAT_VERSION = 1;
@@ -149,6 +149,11 @@ function isMessage(message: Message): boolean {
   });
   if (message.role === "assistant") return partsAreSound && isText(message.origin.model) && message.usage.input >= 0;
   return partsAreSound && (message.role === "user" || (message.role === "tool" && isText(message.callId)));
+}
+
+/** Both fields go into addresses and file names, so they must be what they claim to be. */
+export function isSoundImage({ mediaType, data }: ImagePart): boolean {
+  return /^image\/(png|jpeg|gif|webp)$/.test(mediaType) && !/[^A-Za-z0-9+/=]/.test(data);
 }
 
 export function isSpend({ usage, cost }: { usage: Usage; cost: number | null }): boolean {

@@ -1,4 +1,5 @@
 export type { Spend } from "./digest.ts";
+export type { TrajectoryOptions } from "./export/atif.ts";
 export type { ExportFormat } from "./export/export.ts";
 export { SessionError } from "./format.ts";
 export type { SessionJournal } from "./journal.ts";

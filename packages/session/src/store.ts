@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import { orNothing } from "@pi2/ai/internal";
 import type { Spend } from "./digest.ts";
+import type { TrajectoryOptions } from "./export/atif.ts";
 import type { ExportFormat } from "./export/export.ts";
 import { childrenOf, FileStorage, lockSession, openSource, SessionBusy } from "./file-storage.ts";
 import { newestFirst, type SessionFile, sessionFiles } from "./folders.ts";
@@ -163,10 +164,16 @@ export class SessionStore {
   }
 
   /** Hands the whole log of the current branch to `write`, piece by piece. The session may be open elsewhere. */
-  async export(source: SessionJournal | string, format: ExportFormat, write: (text: string) => unknown): Promise<void> {
-    const { exportBranch } = await import("./export/export.ts");
+  async export(
+    source: SessionJournal | string,
+    format: ExportFormat,
+    write: (text: string) => unknown,
+    options: TrajectoryOptions = {},
+  ): Promise<void> {
+    const { exportPieces } = await import("./export/export.ts");
+    const [id, path] = typeof source === "string" ? [idOf(source), source] : [source.id, source.path];
     await withTree(source, async (tree) => {
-      for (const text of exportBranch(tree, format)) await write(text);
+      for (const text of await exportPieces({ tree, id, path }, format, options)) await write(text);
     });
   }
 

@@ -89,6 +89,13 @@ export interface Job {
   terminal?: true;
 }
 
+/** What was still running when the toolbox was told to keep its jobs. */
+export interface LeftJob {
+  command: string;
+  /** Its process groups, which `kill -- -ID` stops. Empty if it runs in the sandbox, and so ends with the toolbox. */
+  groups: number[];
+}
+
 /** In the shapes that go out as JSON. A job is `stopped` if the model or the user asked for its end. */
 export type JobEvent = { job_id: number; command: string } & (
   | { type: "job_start"; log?: string; terminal?: true }

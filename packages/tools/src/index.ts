@@ -1,4 +1,4 @@
-export type { Job, JobEvent, SandboxOptions, ToolOptions } from "./context.ts";
+export type { Job, JobEvent, LeftJob, SandboxOptions, ToolOptions } from "./context.ts";
 export { MODES, type Mode } from "./policy/modes.ts";
 export { createPolicy, type PermissionOptions, type PolicyOptions, type ToolPolicy } from "./policy/policy.ts";
 export { EscapeFilter, stripEscapes } from "./text/escape-filter.ts";

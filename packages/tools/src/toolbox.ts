@@ -1,7 +1,7 @@
 import type { Exec, Tool } from "@pi2/agent-core";
 import type { ScriptOptions, ScriptResult } from "./commands/run-script.ts";
 import { commandTools } from "./commands/tools.ts";
-import type { Job, SandboxLimits, ToolboxContext, ToolOptions } from "./context.ts";
+import type { Job, LeftJob, SandboxLimits, ToolboxContext, ToolOptions } from "./context.ts";
 import { editTools } from "./edit/tools.ts";
 import { readTools } from "./files/tools.ts";
 import { minimalTools } from "./minimal/tools.ts";
@@ -51,6 +51,8 @@ export interface Toolbox {
   probeSandbox(): Promise<string | undefined>;
   /** @internal Starts the sandbox. Resolves to nothing if commands are not confined. */
   sandboxLimits(): Promise<SandboxLimits | undefined>;
+  /** Call it just before `dispose`. What the model's commands have left running outside the sandbox then goes on. */
+  keepJobs(): Promise<LeftJob[]>;
   /** Ends whatever the commands left running, with SIGTERM and then SIGKILL, and waits for it. */
   dispose(): Promise<void>;
   /** Sends SIGKILL at once, for an `exit` handler, which cannot wait. */
@@ -123,6 +125,7 @@ export function createTools(options: ToolOptions): Toolbox {
     confinement: () => (!confinesAll(toolbox) ? "off" : running.sandboxes?.isMissing ? "missing" : "all"),
     probeSandbox: async () => (await sandboxesOf(toolbox)).probe(),
     sandboxLimits: async () => (await sandboxFor(toolbox))?.limits,
+    keepJobs: async () => (await import("./commands/keep-jobs.ts")).keepJobs(toolbox),
     async dispose() {
       // Whoever listens may have said goodbye by the time they have ended.
       toolbox.onJob = undefined;

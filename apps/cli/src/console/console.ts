@@ -100,7 +100,7 @@ export function fullScreen(flags: Flags, output: Output): FullScreen {
     const leaving = new AbortController();
     const leave = (how: "quit" | "detach") => leaving.abort(how);
     interaction = await startInteraction(
-      { screen, status, session, cwd, leave, attached: omitted !== undefined },
+      { screen, status, session, cwd, leave, keepsJobs: omitted !== undefined || flags["keep-jobs"] === true },
       early.events,
       omitted,
     );

@@ -81,7 +81,7 @@ export function inputHandler(
     ...shared,
     conversation,
     completion,
-    quit: shared.attached ? quit : leaver(shared.screen, shared.status, quit),
+    quit: shared.keepsJobs ? quit : leaver(shared.screen, shared.status, quit),
     yoloChosen: false,
   };
 

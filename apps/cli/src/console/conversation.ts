@@ -35,8 +35,8 @@ export interface ConsoleContext {
   status: Status;
   session: ConsoleSession;
   cwd: string;
-  /** The session is in another process, which goes on when this one ends. */
-  attached: boolean;
+  /** Leaving ends no job: the session is in another process, or has `--keep-jobs`. */
+  keepsJobs: boolean;
   leave(how: "quit" | "detach"): void;
 }
 

@@ -69,7 +69,7 @@ export function lineMode(flags: Flags, output: Output, print: Printer, attended:
     }
 
     async function runningJobs(): Promise<string> {
-      const { jobs } = attended ? await session.execute({ type: "jobs" }) : { jobs: [] };
+      const { jobs } = attended && !flags["keep-jobs"] ? await session.execute({ type: "jobs" }) : { jobs: [] };
       return jobs.map(({ id, command }) => `Job ${id} is still running: ${oneLine(command)}`).join("\n");
     }
 

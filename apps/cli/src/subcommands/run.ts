@@ -1,10 +1,8 @@
-import { type FileHandle, open } from "node:fs/promises";
 import { PRICES_AS_OF } from "@pi2/ai";
 import { dollars, sessionsText, table, tokens } from "@pi2/client";
 import { stripEscapes } from "@pi2/sdk";
 import {
   checkSetup,
-  exportSession,
   type Finding,
   keyName,
   listKeys,
@@ -115,17 +113,7 @@ const HANDLERS: Record<Name, (context: SubcommandContext) => Promise<SubcommandR
 
   recover: async (context) => (await import("./undo.ts")).recover(context),
 
-  async export({ setup, argument, flags, output }) {
-    const html = flags.format ? flags.format === "html" : /\.html?$/i.test(flags.output ?? "");
-    let file: FileHandle | undefined;
-    await exportSession(await setup(), argument || flags.resume, html ? "html" : "markdown", async (text) => {
-      if (!flags.output) return output.out(stripEscapes(text)) ?? output.drained();
-      // Not before there is something to write, so that a wrong number costs no file.
-      file ??= await open(flags.output, "w", 0o600);
-      await file.appendFile(text);
-    }).finally(() => file?.close());
-    return { text: flags.output ? `Wrote ${flags.output}` : "" };
-  },
+  export: async (context) => (await import("./export.ts")).exportOne(context),
 
   async usage({ setup }) {
     const spend = await totalSpend(await setup());

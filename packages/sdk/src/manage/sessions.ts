@@ -1,4 +1,4 @@
-import type { ExportFormat } from "@pi2/session";
+import type { ExportFormat, TrajectoryOptions } from "@pi2/session";
 import type { Places } from "../config/places.ts";
 import { asUsage, ProjectSessions } from "../session/project-sessions.ts";
 import type { Setup } from "../setup/setup.ts";
@@ -24,10 +24,11 @@ export async function exportSession(
   reference: string | undefined,
   format: ExportFormat,
   write: (text: string) => unknown,
+  options?: TrajectoryOptions,
 ): Promise<void> {
   const sessions = new ProjectSessions(setup);
   const path = await sessions.find(reference);
-  await asUsage(() => sessions.store.export(path, format, write));
+  await asUsage(() => sessions.store.export(path, format, write, options));
 }
 
 /** Whether a goal is working in the project's own files, so that another needs a branch. */

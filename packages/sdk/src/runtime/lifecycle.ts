@@ -1,6 +1,7 @@
 // Starting, stopping and closing a runtime.
 import { Budget, eventUsage, type Stop, TokenBudget, type TurnComplete } from "@pi2/agent-core";
 import { Bus } from "@pi2/agent-core/internal";
+import { UsageError } from "@pi2/ai/text";
 import type { OpenSession } from "@pi2/session";
 import type { Toolbox } from "@pi2/tools";
 import { findPlaces } from "../config/places.ts";
@@ -42,6 +43,8 @@ export async function startRuntime(given: SessionOptions, loaders: readonly Load
     await extensions.load();
     // After the plugins, since the key of a provider that one adds must be kept from commands too.
     toolbox = await permissions.firstToolbox();
+    if (options.keepJobs && toolbox.confinement() === "all" && !(await toolbox.probeSandbox()))
+      throw new UsageError("--keep-jobs cannot keep jobs in the sandbox, which ends with pi2. Add --sandbox off.");
     // The first prompt is traced before any call has led to a search for secrets.
     if (options.trace ?? setup.config.trace?.enabled) await toolbox.redactor.source?.findFor([], "before");
     session = await new ProjectSessions(setup).open(options, notify);
@@ -113,7 +116,9 @@ export function abortCommand(runtime: Runtime, stop: Stop = { outcome: "aborted"
   return queued;
 }
 
-export async function closeRuntime({ conversation, toolbox, router, extensions, checkout }: Runtime): Promise<void> {
+export async function closeRuntime(runtime: Runtime): Promise<void> {
+  const { conversation, toolbox, router, extensions, checkout, options } = runtime;
+  if (!checkout) options.keepJobs?.(await toolbox.keepJobs());
   const owned = checkout ? [toolbox] : [toolbox, router, extensions];
   await Promise.all(owned.map((part) => part.dispose()));
   await conversation.close();

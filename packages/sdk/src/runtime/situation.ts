@@ -84,7 +84,8 @@ function limitsOf({ permissions, toolbox, options, setup }: Runtime): string {
   if (confinement === "missing" && mode === "auto")
     return `Mode auto, but the sandbox does not start, so ${MODES.normal}.`;
   const said = `Mode ${mode}: ${MODES[mode]}.`;
-  if (confinement !== "all") return mode === "read-only" ? said : `${said} No sandbox.`;
+  const jobs = options.keepJobs ? " Jobs keep running after you finish." : "";
+  if (confinement !== "all") return mode === "read-only" ? said : `${said} No sandbox.${jobs}`;
 
   const network = options.sandboxNetwork ?? setup.config.sandbox?.network;
   const hosts = rules.all.flatMap(({ list, rule }) => (list === "allow" && /^network\((.+)\)$/i.exec(rule)?.[1]) || []);

@@ -44,6 +44,7 @@ const OPTIONS: Record<keyof SessionOptions, TSchema | "object" | "function"> = {
   checkout: Text,
   privateFolder: Text,
   sendFile: "function",
+  keepJobs: "function",
   trustProject: Flag,
   trustPlugins: Flag,
   prompter: "object",

@@ -1,5 +1,5 @@
 import type { Budget, Hooks, Listener, TokenBudget, Tool } from "@pi2/agent-core";
-import type { Mode } from "@pi2/tools";
+import type { LeftJob, Mode } from "@pi2/tools";
 import type { Config } from "../config/schema.ts";
 import type { Choices } from "../config/settings.ts";
 import type { SetupOptions } from "../setup/setup.ts";
@@ -47,6 +47,8 @@ export interface SessionOptions extends Choices, SessionChoice, SetupOptions {
   privateFolder?: string;
   /** Offers the tool `send_file`, and gets each file that the model sends: one that it may read, with secrets masked. */
   sendFile?(file: { name: string; data: Uint8Array }): Promise<void>;
+  /** With it, jobs outlive the session. It is told of them when the session closes. The sandbox must be off. */
+  keepJobs?(jobs: LeftJob[]): void;
   /** More folders of plugins, and of skills, relative to `cwd`. */
   plugins?: readonly string[];
   skills?: readonly string[];

@@ -1,17 +1,25 @@
 import type { Message } from "@pi2/ai";
 import { titleOf } from "../digest.ts";
-import type { Ending } from "../format.ts";
+import { type Ending, isSoundImage } from "../format.ts";
 import type { Tree } from "../tree.ts";
+import { atif, type TrajectoryOptions } from "./atif.ts";
 import { html } from "./html.ts";
+import { readLog } from "./logs.ts";
 import { markdown } from "./markdown.ts";
 
-export type ExportFormat = "markdown" | "html";
+export type ExportFormat = "markdown" | "html" | "atif";
 
-const RENDERERS: Record<ExportFormat, Renderer> = { markdown, html };
+export async function exportPieces(
+  { tree, id, path }: { tree: Tree; id: string; path: string },
+  format: ExportFormat,
+  options: TrajectoryOptions,
+): Promise<Iterable<string>> {
+  if (format === "atif") return atif(await readLog(tree, id, path), options);
+  return exportBranch(tree, { markdown, html }[format]);
+}
 
 /** Every message of the current branch, also those that a compaction replaced, one entry at a time. */
-export function* exportBranch(tree: Tree, format: ExportFormat): Generator<string> {
-  const renderer = RENDERERS[format];
+function* exportBranch(tree: Tree, renderer: Renderer): Generator<string> {
   const branch = tree.pathTo(tree.tip);
   yield renderer.start(title(tree));
   for (const node of branch) {
@@ -59,9 +67,9 @@ function speakerOf(message: Exclude<Message, { role: "tool" }>): string {
 function blocksOf(message: Message): Block[] {
   return message.content.flatMap((part): Block | [] => {
     if (part.type === "image") {
-      // These two go into an address, so they must be what they claim to be.
-      const sound = /^image\/(png|jpeg|gif|webp)$/.test(part.mediaType) && !/[^A-Za-z0-9+/=]/.test(part.data);
-      return sound ? { image: `data:${part.mediaType};base64,${part.data}` } : { text: "(a damaged image)" };
+      return isSoundImage(part)
+        ? { image: `data:${part.mediaType};base64,${part.data}` }
+        : { text: "(a damaged image)" };
     }
     if (part.type === "tool_call") return { label: `Call: ${part.name}`, code: inputText(part.input), open: true };
     const text = printable(part.text);

@@ -47,12 +47,12 @@ export async function confinementFor(toolbox: ToolboxContext, command: string, {
 
 export function launch(
   toolbox: ToolboxContext,
-  { argv, cwd, sandbox, permit, role }: Launch,
+  { argv, command, cwd, sandbox, permit, role }: Launch,
   input = false,
 ): Promise<Child> {
   // Into a pipe, Python would hold back a server's "listening on" for good.
   const overrides = { ...(role === "job" && { PYTHONUNBUFFERED: "1" }), ...toolbox.envOverrides };
-  const options = { cwd, merged: true, input, overrides, permit, role };
+  const options = { cwd, merged: true, input, overrides, permit, role, ...(role !== "harness" && { command }) };
   return (sandbox ?? processesOf(toolbox)).start(argv, options);
 }
 

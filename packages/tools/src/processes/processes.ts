@@ -6,6 +6,7 @@ import type { Socket } from "node:net";
 import { delimiter, resolve } from "node:path";
 import { startWatchdog, WATCHDOG_NAME } from "@pi2/agent-core/internal";
 import type { ToolboxContext } from "../context.ts";
+import { handOver, type Started } from "./hand-over.ts";
 import { firstToDie } from "./memory.ts";
 import { PipeSupply } from "./pipe-supply.ts";
 import { endSessions, liveGroups, signalSessions } from "./process-groups.ts";
@@ -45,6 +46,8 @@ export interface StartOptions {
   overrides?: Record<string, string>;
   /** One of pi2's own helper processes, not a command. */
   isHelper?: boolean;
+  /** Given for a command of the model's, which `keep` can leave running. */
+  command?: string;
 }
 
 /** With no terminal and no stdin, these are the remaining ways for a command to wait for a person. */
@@ -117,6 +120,7 @@ export class Processes {
   readonly #pipes: PipeSupply;
   #sessions = new Set<number>();
   readonly #helpers = new Set<number>();
+  #keepable: Started[] = [];
   #watchdog: ChildProcess | undefined;
   #sweeper: NodeJS.Timeout | undefined;
 
@@ -138,7 +142,7 @@ export class Processes {
 
   async start(
     [program = "", ...args]: string[],
-    { cwd, merged, input, overrides, isHelper }: StartOptions,
+    { cwd, merged, input, overrides, isHelper, command }: StartOptions,
   ): Promise<Child> {
     const pipe = merged ? this.#pipes.take() : undefined;
     const stdio: StdioOptions = [input ? "pipe" : "ignore", pipe?.writer ?? "pipe", pipe?.writer ?? "pipe"];
@@ -153,13 +157,27 @@ export class Processes {
       const child = firstToDie(() => spawn(first, rest, { cwd, env, stdio, detached: true }));
       if (child.pid === undefined) throw (await once(child, "error"))[0];
       if (isHelper) this.#helpers.add(child.pid);
-      return this.#adopt(child, child.pid, pipe ? [pipe.reader] : [child.stdout as Socket, child.stderr as Socket]);
+      const output: Child["output"] = pipe ? [pipe.reader] : [child.stdout as Socket, child.stderr as Socket];
+      if (command !== undefined) this.#keepable.push({ pid: child.pid, command, mark, input: child.stdin, output });
+      return this.#adopt(child, child.pid, output);
     } catch (cause) {
       pipe?.reader.destroy();
       throw startFailure([program], cwd, cause);
     } finally {
       if (pipe) closeSync(pipe.writer);
     }
+  }
+
+  /** What the model's commands still have running is no longer ended with us. */
+  async keep(): Promise<{ pid: number; command: string; groups: number[] }[]> {
+    const kept = [];
+    for (const started of this.#keepable.splice(0)) {
+      const groups = await handOver(started, this.#toolbox.env.PATH);
+      this.#sessions.delete(started.pid);
+      this.#watch();
+      if (groups.length > 0) kept.push({ pid: started.pid, command: started.command, groups });
+    }
+    return kept;
   }
 
   async dispose(): Promise<void> {
@@ -205,6 +223,9 @@ export class Processes {
 
   #sweep(): void {
     this.#sessions = new Set(liveGroups(this.#sessions).values());
+    this.#keepable = this.#keepable.filter(
+      ({ pid, output }) => this.#sessions.has(pid) || output.some(({ destroyed }) => !destroyed),
+    );
     this.#sweeper = undefined;
     this.#watch();
   }
