@@ -1,4 +1,4 @@
-// Runs the built pi2 against a model server that we did not write.
+// Runs the built pi2 against a model server and a harness that we did not write.
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -10,14 +10,16 @@ import { fetchModel } from "./model.mjs";
 import { llamaTargets, ownTarget } from "./targets.mjs";
 import { PI2, Workspace } from "./workspace.mjs";
 
-const USAGE = `Usage: npm run test:live [-- --local | --endpoint URL [--wire chat|messages] [--model ID]]
+const USAGE = `Usage: npm run test:live [-- --local | --harbor | --endpoint URL [--wire chat|messages] [--model ID]]
 
 Without --endpoint, it starts llama-server with a small model and checks its Chat and Messages endpoints.
 Then it checks --provider local with the same model, from an empty data home; --local does only that.
+Last, Harbor runs the packed pi2 in bubblewrap with a scripted model; --harbor does only that.
 Downloads are kept in pi2-live, under XDG_CACHE_HOME or ~/.cache.
 
   PI_API_KEY      the key for --endpoint
   LLAMA_SERVER    the path of llama-server; else it is taken from PATH, or installed with micromamba
+  HARBOR_BIN      the folder that has harbor, its python and ruff; else they are installed with micromamba
   PI_LIVE_MODEL   the model to serve, such as HuggingFaceTB/SmolLM2-360M-Instruct`;
 
 const OPTIONS = {
@@ -25,6 +27,7 @@ const OPTIONS = {
   wire: { type: "string" },
   model: { type: "string" },
   local: { type: "boolean" },
+  harbor: { type: "boolean" },
   help: { type: "boolean" },
 };
 const CONTEXT_WINDOW = 4096;
@@ -53,10 +56,11 @@ async function main() {
   const { values } = parseArgs({ options: OPTIONS });
   if (values.help) return console.log(USAGE);
   if (!values.endpoint && (values.wire || values.model)) throw new Error("--wire and --model need --endpoint.");
-  if (values.endpoint && values.local) throw new Error("Pass --endpoint or --local, not both.");
+  if ([values.endpoint, values.local, values.harbor].filter(Boolean).length > 1)
+    throw new Error("Pass only one of --endpoint, --local and --harbor.");
   if (!existsSync(PI2)) throw new Error("pi2 is not built. Run: npm run test:live");
   const own = values.endpoint && ownTarget(values, process.env.PI_API_KEY);
-  const model = !own && (await fetchModel());
+  const model = !own && !values.harbor && (await fetchModel());
   const llama = model && !values.local && { program: findLlamaServer(), model, contextWindow: CONTEXT_WINDOW };
 
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"])
@@ -70,6 +74,8 @@ async function main() {
     targets.push(...llamaTargets(origin, model, CONTEXT_WINDOW));
   }
   if (model) targets.push(await localTarget(model, CONTEXT_WINDOW, join(folder, "local-homes"), running.signal));
+  if (!own && !values.local)
+    targets.push(await (await import("./harbor.mjs")).harborTarget(join(folder, "harbor"), running.signal));
 
   let failures = 0;
   for (const target of targets) failures += await check(target, folder);
