@@ -5,6 +5,8 @@ export interface GoalText {
   until: string[];
 }
 
+/** Someone else's words, which come after the sender's own. They must not become a command. */
+export const FORWARDED = /\n\(Forwarded, as context only: .*/s;
 const START = /^[*_]*goal[*_]*\s*:[*_]*(?=\s)|^goal\s*:/i;
 /** A piece of code, in which nothing is a label, or else the label. */
 const CODE_OR_LABEL = /```.*?```|`[^`\n]*`|(?<=^|[\s,;.])(?<label>\*until:\*|\*until\*:|_until:_|until ?:)/gis;
@@ -20,17 +22,21 @@ const TYPED: [RegExp, string][] = [
   [/\r\n?/g, "\n"],
 ];
 
-function commandOf(text: string): string {
-  const typed = TYPED.reduce((done, [from, to]) => done.replace(from, to), text).trim();
-  const block = /^```(?:(?:ba|z)?sh\n|shell\n|console\n)?(.*?)```\.?$/s.exec(typed);
-  return ((block ?? /^`([^`]+)`[.,]?$/.exec(typed))?.[1] ?? typed).trim();
+/** The command that `text` starts with, as code or up to the end of the line, and what follows it. */
+function commandIn(given: string): [command: string, rest: string] {
+  const text = given.trim();
+  const code = /^```(?:(?:(?:ba|z)?sh|shell|console)\r?\n)?(.*?)```|^`([^`\n]+)`.*?$/ms.exec(text);
+  const [whole = "", block, span] = code?.index === 0 ? code : (/^.*/.exec(text) ?? []);
+  const command = block ?? span ?? whole.replace(/(?<=[a-z\d])\.$/i, "");
+  return [TYPED.reduce((done, [from, to]) => done.replace(from, to), command).trim(), text.slice(whole.length).trim()];
 }
 
 /** Nothing unless the text starts with `goal:`. */
 export function parseGoal(message: string): GoalText | undefined {
-  const start = START.exec(message.trim())?.[0];
+  const own = message.replace(FORWARDED, "").trim();
+  const start = START.exec(own)?.[0];
   if (start === undefined) return undefined;
-  const text = message.trim().slice(start.length);
+  const text = own.slice(start.length);
   const parts: string[] = [];
   let from = 0;
   for (const { 0: found, index, groups } of text.matchAll(CODE_OR_LABEL)) {
@@ -38,6 +44,10 @@ export function parseGoal(message: string): GoalText | undefined {
     parts.push(text.slice(from, index));
     from = index + found.length;
   }
-  const [goal = "", ...commands] = [...parts, text.slice(from)];
-  return { goal: goal.trim().replace(/\s*[,;]$/, ""), until: commands.map(commandOf).filter(Boolean) };
+  const [task = "", ...checks] = [...parts, text.slice(from)];
+  const commands = checks.map(commandIn);
+  return {
+    goal: [task.trim().replace(/\s*[,;]$/, ""), ...commands.map(([, rest]) => rest)].filter(Boolean).join("\n"),
+    until: commands.map(([command]) => command).filter(Boolean),
+  };
 }

@@ -1,5 +1,5 @@
 // Memory and skills. The model changes them through tools alone, so that it can put no link in their place.
-import { rmSync, statSync } from "node:fs";
+import { existsSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { oneLine } from "@pi2/client";
 import { defineTool, type Tool, Type } from "@pi2/sdk";
@@ -28,7 +28,8 @@ export function memories(services: Services, channel: Channel): [name: string, t
 /** Changes when a skill does. */
 export const skillsVersion = ({ skills }: Channel) =>
   namesIn(skills)
-    .map((name) => `${name} ${statSync(join(skills, name, "SKILL.md"), { throwIfNoEntry: false })?.mtimeMs}`)
+    .map((name) => join(skills, name, "SKILL.md"))
+    .flatMap((path) => (existsSync(path) ? `${path} ${statSync(path).mtimeMs}` : []))
     .join();
 
 function changed(memory: string, add: string, remove: string): string {

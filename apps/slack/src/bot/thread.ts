@@ -4,7 +4,7 @@ import { HostError } from "@pi2/host";
 import { shrinkCheckout } from "@pi2/sdk/manage";
 import type { Click, Incoming } from "../slack/types.ts";
 import { Conversation } from "./conversation.ts";
-import { parseGoal } from "./goal-text.ts";
+import { FORWARDED, parseGoal } from "./goal-text.ts";
 import { resumeGoal, settleGoal, startGoal } from "./goals.ts";
 import { codeBlock, codeSpan } from "./markdown.ts";
 import type { Services, ThreadPlace } from "./options.ts";
@@ -180,8 +180,8 @@ export class Thread {
     const isNew = !record.title && record.seen === undefined;
     // Slack rations this call. Only another bot's message comes unnoticed, and waits for the next mention.
     const mayHaveMore = whole || isNew || record.overheard || message.mentioned || message.again;
-    const wantsFiles = whole && message.files.length > 0;
-    if (!wantsFiles && (message.ts === message.thread || !mayHaveMore)) return "";
+    const hasExtras = whole && (message.files.length > 0 || FORWARDED.test(message.text));
+    if (!hasExtras && (message.ts === message.thread || !mayHaveMore)) return "";
     conversation.save({ overheard: false });
     const all = await this.#services.slack.thread(place, whole ? undefined : record.seen).catch((error: unknown) => {
       conversation.note(`The thread's earlier messages could not be read: ${messageOf(error)}`);
@@ -191,7 +191,7 @@ export class Thread {
     const isKnown = ({ ts, from }: (typeof all)[number]) =>
       !whole && !isNew && (from === "this bot" || ts in record.begun || record.finished.includes(ts));
     const earlier = all.filter((each) => isBefore(each.ts, message.ts) && !isKnown(each));
-    return quoteThread(this.#services, channel, wantsFiles ? [...earlier, message] : earlier);
+    return quoteThread(this.#services, channel, hasExtras ? [...earlier, message] : earlier);
   }
 
   #word(word: Word, user: string): Promise<void> {
