@@ -31,7 +31,8 @@ export interface ThreadRecord extends ThreadPlace {
 }
 
 export const randomId = () => randomBytes(8).toString("hex");
-export const namesIn = (folder: string) => statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
+export const namesIn = (folder: string) =>
+  statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
 const safe = (id: string) => id.replace(/[^\w.]|^\./g, "_");
 
 type Home = Pick<BotOptions, "folder" | "setup">;

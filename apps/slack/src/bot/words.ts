@@ -1,6 +1,6 @@
 // The slash commands as words. A message is a command only if all of it has a command's form.
 import { isReserved, parseSlash, runSlash, type SlashContext, slashCommands, table } from "@pi2/client";
-import { REASONING_LEVELS } from "@pi2/sdk";
+import { REASONING_LEVELS, UsageError } from "@pi2/sdk";
 import { publishCheckout } from "@pi2/sdk/manage";
 import type { Conversation } from "./conversation.ts";
 import { codeBlock, codeSpan, showDiff } from "./markdown.ts";
@@ -65,7 +65,10 @@ export async function expanded(conversation: Conversation, message: string): Pro
   if (!message.startsWith("/")) return message;
   const context = contextOf(conversation);
   const commands = await slashCommands(context);
-  if (parseSlash(message, commands)?.command?.sends !== "fill_prompt") return message;
+  const { name = "", command } = parseSlash(message, commands) ?? {};
+  if (!command) return message;
+  if (command.sends !== "fill_prompt")
+    throw new UsageError(`/${name} is not available in Slack. "help" lists what is.`);
   return (await runSlash(context, commands, message)).prompt ?? message;
 }
 
