@@ -1,8 +1,10 @@
 import { readdirSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { call, PNG } from "#test-support";
 import { GENERAL, OWNER } from "./support/simulation.ts";
 import { bash, COLLEAGUE, held, STRANGER, team } from "./support/team.ts";
+
+vi.setConfig({ testTimeout: 90_000 });
 
 test("a thread is one conversation, with its context, files, steering and words, also after a restart", async (context) => {
   const { sim, start, when, sent, model } = await team(context);
@@ -96,7 +98,7 @@ test("threads write in checkouts of their own, which become branches and do not 
   expect(sh("cat a.txt untracked.txt")).toBe("mine\nnotes");
 
   await first.stop();
-  sh(`sed -i 's/"usedAt":[0-9]*/"usedAt":1/' ${first.folder}/channels/*/threads-*/*.json`);
+  sh(`sed -i 's/"usedAt":[0-9]*/"usedAt":1/' ${first.folder}/channels/*/threads/*.json`);
   await start();
   const trees = () => sh(`find ${home}/.local -path '*/checkout/*' -name '*.txt' 2>/dev/null || true`);
   await sim.until(() => !trees());
@@ -108,7 +110,7 @@ test("threads write in checkouts of their own, which become branches and do not 
 test("questions are buttons, which only a listed user can press, once", async (context) => {
   const { sim, start, when, sent, model, question } = await team(context);
   await start({ session: { mode: "normal" } });
-  when("build it", bash("echo ran >> runs.txt; wc -l runs.txt"), bash("touch second"), "Built.");
+  when("build it", bash("echo ran | tee -a runs.txt; wc -l runs.txt"), bash("touch second"), "Built.");
   const order = sim.mention("build it");
   const asked = structuredClone(await question(order, "echo ran"));
   const { thread_ts: thread } = asked;

@@ -53,7 +53,7 @@ export class Bot implements Listener {
   }
 
   follows({ channel, thread }: ThreadPlace): boolean {
-    return Channel.find(this.#services, channel)?.has(thread) ?? false;
+    return Channel.find(this.#services.folder, channel)?.has(thread) ?? false;
   }
 
   async onMessage(message: Incoming): Promise<void> {
@@ -147,7 +147,7 @@ export class Bot implements Listener {
 
   async #freeDisk(report: (error: unknown) => void): Promise<void> {
     const idle: (ThreadPlace & { usedAt: number })[] = [];
-    for (const channel of Channel.all(this.#services)) {
+    for (const channel of Channel.all(this.#services.folder)) {
       await removeOldFiles(channel).catch(report);
       for (const name of channel.threads()) {
         try {

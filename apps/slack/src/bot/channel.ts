@@ -1,11 +1,11 @@
 // What is kept of a channel and its threads:
-//   channels/ID-RANDOM/own/               MEMORY.md, skills/, files/ and cache/, which its sessions can read
-//   channels/ID-RANDOM/threads-PROJECT/   a record and a checkout for each thread
-import { createHash, randomBytes } from "node:crypto";
+//   channels/ID-RANDOM/own/       MEMORY.md, skills/, files/ and cache/, which its sessions can read
+//   channels/ID-RANDOM/threads/   a record and a checkout for each thread
+import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { SessionOptions } from "@pi2/sdk";
-import type { BotOptions, ThreadPlace } from "./options.ts";
+import type { ThreadPlace } from "./options.ts";
 import { readRecord, writeRecord } from "./stored.ts";
 
 export interface ThreadRecord extends ThreadPlace {
@@ -35,31 +35,25 @@ export const namesIn = (folder: string) =>
   statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
 const safe = (id: string) => id.replace(/[^\w.]|^\./g, "_");
 
-type Home = Pick<BotOptions, "folder" | "setup">;
-
 export class Channel {
   readonly #folder: string;
-  /** The same app may be started in another project, in which its threads' checkouts mean nothing. */
-  readonly #threads: string;
 
-  private constructor({ folder, setup }: Home, name: string) {
-    const project = createHash("sha256").update(setup.places.root).digest("hex").slice(0, 8);
-    this.#folder = join(folder, "channels", name);
-    this.#threads = join(this.#folder, `threads-${project}`);
+  private constructor(root: string, name: string) {
+    this.#folder = join(root, "channels", name);
   }
 
-  static all(home: Home): Channel[] {
-    return namesIn(join(home.folder, "channels")).map((name) => new Channel(home, name));
+  static all(root: string): Channel[] {
+    return namesIn(join(root, "channels")).map((name) => new Channel(root, name));
   }
 
-  static find(home: Home, id: string): Channel | undefined {
-    const name = namesIn(join(home.folder, "channels")).find((name) => name.startsWith(`${safe(id)}-`));
-    return name === undefined ? undefined : new Channel(home, name);
+  static find(root: string, id: string): Channel | undefined {
+    const name = namesIn(join(root, "channels")).find((name) => name.startsWith(`${safe(id)}-`));
+    return name === undefined ? undefined : new Channel(root, name);
   }
 
   /** The random part keeps another channel's model from making a link to it, which pi2 or git might follow. */
-  static open(home: Home, id: string): Channel {
-    const channel = Channel.find(home, id) ?? new Channel(home, `${safe(id)}-${randomId()}`);
+  static open(root: string, id: string): Channel {
+    const channel = Channel.find(root, id) ?? new Channel(root, `${safe(id)}-${randomId()}`);
     mkdirSync(channel.skills, { recursive: true, mode: 0o700 });
     return channel;
   }
@@ -81,7 +75,7 @@ export class Channel {
   }
 
   checkoutOf({ id }: ThreadRecord): string {
-    return join(this.#threads, id);
+    return join(this.#folder, "threads", id);
   }
 
   has(thread: string): boolean {
@@ -89,7 +83,7 @@ export class Channel {
   }
 
   threads(): string[] {
-    return namesIn(this.#threads).flatMap((name) => /^(.+)\.json$/.exec(name)?.[1] ?? []);
+    return namesIn(join(this.#folder, "threads")).flatMap((name) => /^(.+)\.json$/.exec(name)?.[1] ?? []);
   }
 
   read(thread: string): ThreadRecord | undefined {
@@ -101,7 +95,7 @@ export class Channel {
   }
 
   #fileOf(thread: string): string {
-    return join(this.#threads, `${safe(thread)}.json`);
+    return join(this.#folder, "threads", `${safe(thread)}.json`);
   }
 }
 

@@ -20,7 +20,7 @@ export class Conversation {
   constructor(services: Services, { channel, thread }: ThreadPlace) {
     this.services = services;
     this.place = { channel, thread };
-    this.channel = Channel.open(services, channel);
+    this.channel = Channel.open(services.folder, channel);
     this.record = this.channel.read(thread) ?? newRecord(this.place);
   }
 

@@ -102,7 +102,7 @@ export class Thread {
   /** `times`: how often an earlier process has begun it. */
   async #take(message: Incoming, times: number): Promise<Taken> {
     const { conversation } = this;
-    const { questions, slack, words, budget } = this.#services;
+    const { questions, words, budget } = this.#services;
     const { text, user, files } = message;
     const say = (reply: string) => ({ done: conversation.post(reply) });
     if (times >= MAX_STARTS) return say(`pi2 was restarted ${times} times during this, so I have given it up.`);
@@ -131,8 +131,6 @@ export class Thread {
     const spent = budget.whySpent();
     if (spent && !this.#queue.busy) return say(spent);
     if (times > 0 && !this.#queue.busy) await conversation.post("pi2 was restarted. I am going on with this.");
-    if (question)
-      void slack.whisper(conversation.place, user, "I read that once a button above is pressed.").catch(() => {});
     const goal = parseGoal(text);
     if (goal || (word && conversation.record.goals.length > 0)) {
       const context = await this.#context(message, true);
@@ -154,6 +152,8 @@ export class Thread {
     const own = await this.#prompt(message, await expanded(conversation, message.text));
     const prompt = { ...own, text: [own.text, context, times > 0 && RESTARTED].filter(Boolean).join("\n\n") };
     if (!record.title) conversation.save({ title: oneLine(message.text, 70) });
+    if (this.#services.questions.in(conversation.place))
+      this.#whisper(message.user, "I read that once a button above is pressed.");
     conversation.user = message.user;
     const done = this.#queue.add({
       prompt,
@@ -201,12 +201,13 @@ export class Thread {
 
   /** For work that cannot join a running turn. */
   #inLine(user: string, run: Parameters<WorkQueue["add"]>[0]["run"]): Promise<void> {
-    const { slack } = this.#services;
-    if (this.#queue.busy)
-      void slack
-        .whisper(this.conversation.place, user, "That comes after what I am doing. `stop` ends both.")
-        .catch(() => {});
+    if (this.#queue.busy) this.#whisper(user, "That comes after what I am doing. `stop` ends both.");
     return this.#queue.add({ run });
+  }
+
+  #whisper(user: string, hint: string): void {
+    const { slack, log } = this.#services;
+    slack.whisper(this.conversation.place, user, hint).catch((error) => log(messageOf(error)));
   }
 
   /** Rejects only if the process is ending, or if Slack takes no message. */

@@ -57,7 +57,7 @@ export function wordIn(message: string): Word | undefined {
 
 function contextOf(conversation: Conversation, signal?: AbortSignal): SlashContext {
   const session = conversation.session();
-  return { execute: (command) => session.execute(command, { signal }), cwd: conversation.cwd, attended: true };
+  return { execute: (command) => session.execute(command, { signal }), cwd: conversation.cwd };
 }
 
 /** The prompt of a skill or a prompt file, for a message such as `/release 1.2`. Otherwise the message itself. */

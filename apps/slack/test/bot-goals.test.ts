@@ -1,0 +1,63 @@
+// Goals, through the built command.
+import { execFileSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { launch, MAIN } from "../../cli/test/harness.ts";
+import { bash, held, STRANGER, team } from "./support/team.ts";
+
+const CHECK = { "app/check.sh": 'grep -q "$1" "$2" && echo ok\n' };
+
+test("a goal outlasts a kill, is one of the project's runs, and its buttons outlast a restart", async (context) => {
+  const { sim, when, sent, sh, cwd, env, question } = await team(context, {
+    files: CHECK,
+    config: { reviewer: "off" },
+  });
+  const start = () => launch(process.execPath, [MAIN, "slack"], { cwd, env });
+  const runs = () =>
+    JSON.parse(execFileSync(process.execPath, [MAIN, "runs", "--json"], { cwd, env, encoding: "utf8" }));
+  sh("echo mine > notes.txt");
+  const first = start();
+  await sim.until(() => sim.sockets.open.size > 0, 60_000);
+
+  const cut = held("Never seen.");
+  when("say two & more", bash("echo wrong > a.txt"), "Tried.", cut.step, bash("echo 'two & more' > a.txt"), "Done.");
+  const { ts: thread } = sim.say({ text: "It should be <https://example.com|like this>.", user: STRANGER });
+  // As Slack sends: goal: make it say two & more until: `sh check.sh "two & more" a.txt`
+  const text = "goal: make it say two &amp; more until: `sh <http://check.sh|check.sh> “two &amp; more” a.txt`";
+  const order = sim.mention(text, { thread });
+  await cut.reached;
+  await sim.reply(order, /until `sh check.sh "two &amp; more" a.txt`.*round 2\/20/s);
+  expect(sent("say two")).toContain("<slack_thread>");
+  expect(runs()).toMatchObject([{ kind: "goal", state: "running", title: "make it say two & more" }]);
+  first.child.kill("SIGKILL");
+  await first;
+
+  const second = start();
+  await sim.reply(order, "pi2 was restarted", 60_000);
+  await sim.reply(order, /Asked.*Done after 2 rounds.*changed a.txt/s, 60_000);
+  await sim.reply(order, "+two &amp; more");
+  const done = structuredClone(await question(order, "Done after"));
+  expect(sim.buttons(done)).toEqual(["Accept and merge", "Discard"]);
+
+  when("add b", bash("echo b > b.txt"), "Done.");
+  const other = sim.mention("goal: add b until: sh check.sh b b.txt");
+  const unwanted = await question(other, "Done after");
+  await sim.reply(sim.mention("goal: make it nice"), "A goal needs a task, and a command");
+  second.child.kill("SIGTERM");
+  await second;
+  expect(sh("cat a.txt; git branch --list 'pi2/*' | wc -l")).toMatch(/^one\s+2$/);
+
+  start();
+  await sim.until(() => sim.sockets.open.size > 0, 60_000);
+  sim.click(done, "Discard", STRANGER);
+  sim.click(done, "Accept and merge");
+  await sim.reply(order, "into main. The checks pass");
+  for (const label of ["Accept and merge", "Discard"]) sim.click(done, label);
+  sim.click(unwanted, "Discard");
+  await sim.reply(other, "Deleted the branch");
+  await sim.until(() => sim.whispers.length === 3);
+  expect(sh("cat a.txt notes.txt; git branch --list 'pi2/add*'")).toBe("two & more\nmine");
+  expect(runs().map(({ state }) => state)).toEqual(["discarded", "done"]);
+
+  await sim.reply(sim.say({ text: "how did it go?", thread }), "Nothing more.");
+  expect(sent("how did it go?")).toMatch(/has ended. Done after 2 rounds.*has settled the goal/);
+}, 240_000);
