@@ -7,16 +7,16 @@ import { bash, held, STRANGER, team } from "./support/team.ts";
 const CHECK = { "app/check.sh": 'grep -q "$1" "$2" && echo ok\n' };
 
 test("a goal outlasts a kill, is one of the project's runs, and its buttons outlast a restart", async (context) => {
-  const { sim, when, sent, sh, cwd, env, question } = await team(context, {
-    files: CHECK,
-    config: { reviewer: "off" },
-  });
-  const start = () => launch(process.execPath, [MAIN, "slack"], { cwd, env });
+  const { sim, when, sent, sh, cwd, env, question } = await team(context, { files: CHECK });
+  async function start() {
+    const bot = launch(process.execPath, [MAIN, "slack"], { cwd, env });
+    await bot.prints("stderr", "is listening");
+    return (signal: string) => bot.child.kill(signal) && bot;
+  }
   const runs = () =>
     JSON.parse(execFileSync(process.execPath, [MAIN, "runs", "--json"], { cwd, env, encoding: "utf8" }));
   sh("echo mine > notes.txt");
-  const first = start();
-  await sim.until(() => sim.sockets.open.size > 0, 60_000);
+  const stopFirst = await start();
 
   const cut = held("Never seen.");
   when("say two & more", bash("echo wrong > a.txt"), "Tried.", cut.step, bash("echo 'two & more' > a.txt"), "Done.");
@@ -28,10 +28,9 @@ test("a goal outlasts a kill, is one of the project's runs, and its buttons outl
   await sim.reply(order, /until `sh check.sh "two &amp; more" a.txt`.*round 2\/20/s);
   expect(sent("say two")).toContain("<slack_thread>");
   expect(runs()).toMatchObject([{ kind: "goal", state: "running", title: "make it say two & more" }]);
-  first.child.kill("SIGKILL");
-  await first;
+  await stopFirst("SIGKILL");
 
-  const second = start();
+  const stopSecond = await start();
   await sim.reply(order, "pi2 was restarted", 60_000);
   await sim.reply(order, /Asked.*Done after 2 rounds.*changed a.txt/s, 60_000);
   await sim.reply(order, "+two &amp; more");
@@ -42,12 +41,10 @@ test("a goal outlasts a kill, is one of the project's runs, and its buttons outl
   const other = sim.mention("goal: add b until: sh check.sh b b.txt");
   const unwanted = await question(other, "Done after");
   await sim.reply(sim.mention("goal: make it nice"), "A goal needs a task, and a command");
-  second.child.kill("SIGTERM");
-  await second;
+  await stopSecond("SIGTERM");
   expect(sh("cat a.txt; git branch --list 'pi2/*' | wc -l")).toMatch(/^one\s+2$/);
 
-  start();
-  await sim.until(() => sim.sockets.open.size > 0, 60_000);
+  await start();
   sim.click(done, "Discard", STRANGER);
   sim.click(done, "Accept and merge");
   await sim.reply(order, "into main. The checks pass");

@@ -7,7 +7,7 @@ import { rebuild } from "./checkout/rebuild.ts";
 import { realPath, removeFolder } from "./disk.ts";
 import { GoalError } from "./errors.ts";
 import { freshBranchName } from "./git/branch-name.ts";
-import { changesBetween, listChanges, writeTree } from "./git/changes.ts";
+import { listChanges, writeTree } from "./git/changes.ts";
 import { Repository } from "./git/repository.ts";
 import { type Env, unlessRefused } from "./git/run-git.ts";
 import { forgetConfig, trustConfig } from "./git/trusted-config.ts";
@@ -64,12 +64,10 @@ export class LastingCheckout {
     this.#save({ provision: provided });
   }
 
-  /** The files that differ from the commit that it started from, committed or not. */
-  async changes(): Promise<string[]> {
+  /** The commit that it started from, and the tree of its files now, committed or not. Nothing if there is none. */
+  async range(): Promise<{ repository: Repository; from: string; to: string } | undefined> {
     const state = this.#read();
-    if (!state) return [];
-    const changes = await changesBetween(this.#own, state.base, state.shelved ?? (await this.#tree()));
-    return changes.map(({ path }) => path);
+    return state && { repository: this.#own, from: state.base, to: state.shelved ?? (await this.#tree()) };
   }
 
   /** Commits what there is, and moves its branch in the project there. Resolves to nothing if nothing has changed. */

@@ -56,11 +56,17 @@ test("a checkout leaves the project's files alone, survives a shrink, and goes t
   await first.close();
 
   const changed = ["a.txt", "gone.txt", "new.txt"];
-  expect(await changesInCheckout(rig.setup, checkout)).toEqual(changed);
+  expect(await changesInCheckout(rig.setup, checkout)).toEqual({
+    paths: changed,
+    patch: expect.stringContaining("+new"),
+  });
   expect(await shrinkCheckout(rig.setup, checkout)).toBe("shelved");
   expect(readdirSync(join(checkout, "checkout"))).toEqual([".git"]);
   expect(existsSync(join(checkout, "checkpoints"))).toBe(false);
-  expect(await changesInCheckout(rig.setup, checkout)).toEqual(changed);
+  expect(await changesInCheckout(rig.setup, checkout)).toEqual({
+    paths: changed,
+    patch: expect.stringContaining("+new"),
+  });
   const second = await rig.open({ checkout, privateFolder, mode: "auto", continue: true });
   await second.say();
   expect(rig.results()[2]).toContain("b\ndependency\n M a.txt\n D gone.txt\n?? new.txt");

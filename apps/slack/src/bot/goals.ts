@@ -30,6 +30,8 @@ export interface GoalOrder {
   work: Work;
 }
 
+/** For a goal that is resumed after its last round. */
+const MORE_ROUNDS = 10;
 const BUTTONS = {
   accept: { label: "Accept", style: "primary" },
   merge: { label: "Accept and merge", style: "primary" },
@@ -51,7 +53,7 @@ export async function startGoal(conversation: Conversation, { goal, until }: Goa
   if (earlier && (await canGoOn(conversation, earlier))) return resumeGoal(conversation, order, earlier);
 
   const branch = await freshBranchName(setup, goal);
-  const hasChanges = (await changesInCheckout(setup, conversation.checkout)).length > 0;
+  const hasChanges = (await changesInCheckout(setup, conversation.checkout)).paths.length > 0;
   const heading = [
     `Goal on ${codeSpan(branch)}, until ${until.map((command) => codeSpan(command, 200)).join(" and ")}`,
     hasChanges && "It starts from the project's last commit, without this thread's changes.",
@@ -75,11 +77,18 @@ export async function resumeGoal(conversation: Conversation, order: GoalOrder, i
   const { goals } = conversation.record;
   const goal = goals.findLast((each) => id === undefined || each.id === id);
   if (!goal) throw new UsageError("This thread has had no goal.");
-  const { state } = await runsOf(conversation).find(goal.id);
+  const { state, round, max_turns } = await runsOf(conversation).find(goal.id);
   // After a restart, only its account may be missing.
   if (state === "done" || state === "discarded" || (id !== undefined && state !== "interrupted"))
     return report(conversation, goal.id);
-  await run(conversation, { type: "resume_goal", goal_id: goal.id }, goal.session, `Goal ${goal.id}, resumed`, order);
+  const more = round !== null && max_turns !== null && round >= max_turns ? { max_turns: round + MORE_ROUNDS } : {};
+  await run(
+    conversation,
+    { type: "resume_goal", goal_id: goal.id, ...more },
+    goal.session,
+    `Goal ${goal.id}, resumed`,
+    order,
+  );
 }
 
 async function run(

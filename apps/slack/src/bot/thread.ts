@@ -128,11 +128,11 @@ export class Thread {
       return { done: this.#word(word, user) };
     }
 
-    const spent = budget.whySpent();
-    if (spent && !this.#queue.busy) return say(spent);
     if (times > 0 && !this.#queue.busy) await conversation.post("pi2 was restarted. I am going on with this.");
     const goal = parseGoal(text);
     if (goal || (word && conversation.record.goals.length > 0)) {
+      const spent = budget.whySpent();
+      if (spent) return say(spent);
       const context = await this.#context(message, true);
       const done = this.#inLine(user, (work) => {
         const order = { ts: message.ts, context, work };
@@ -182,6 +182,7 @@ export class Thread {
     const mayHaveMore = whole || isNew || record.overheard || message.mentioned || message.again;
     const hasExtras = whole && (message.files.length > 0 || FORWARDED.test(message.text));
     if (!hasExtras && (message.ts === message.thread || !mayHaveMore)) return "";
+    const wasOverheard = record.overheard;
     conversation.save({ overheard: false });
     const all = await this.#services.slack.thread(place, whole ? undefined : record.seen).catch((error: unknown) => {
       conversation.note(`The thread's earlier messages could not be read: ${messageOf(error)}`);
@@ -190,6 +191,9 @@ export class Thread {
     });
     const isKnown = ({ ts, from }: (typeof all)[number]) =>
       !whole && !isNew && (from === "this bot" || ts in record.begun || record.finished.includes(ts));
+    const isOverheard = (each: (typeof all)[number]) => each.from === "person" && isBefore(message.ts, each.ts);
+    // A goal's model is another, and what came after this message is for the next.
+    if (whole ? wasOverheard : all.some(isOverheard)) conversation.save({ overheard: true });
     const earlier = all.filter((each) => isBefore(each.ts, message.ts) && !isKnown(each));
     return quoteThread(this.#services, channel, hasExtras ? [...earlier, message] : earlier);
   }

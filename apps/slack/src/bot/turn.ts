@@ -27,7 +27,7 @@ export function endStatus({ services: { closing } }: Conversation, status: Statu
   void status?.end(closing.aborted ? "pi2 is stopping. It goes on with this when it is back." : text);
 }
 
-/** A scheduled turn shows no status, and may end in silence. */
+/** A scheduled turn shows no status and may end in silence, so no message joins it. */
 export async function runTurn(conversation: Conversation, prompt: Prompt, work: Work, scheduled = false) {
   const { services, place, record } = conversation;
   const { slack, setup, closing, log } = services;
@@ -41,15 +41,14 @@ export async function runTurn(conversation: Conversation, prompt: Prompt, work: 
   try {
     const text = [prompt.text, ...notes].join("\n\n");
     const { signal } = work;
-    const end = await work.steerable(session, () =>
-      session.execute({ type: "prompt", text, files: prompt.files }, { signal }),
-    );
+    const run = () => session.execute({ type: "prompt", text, files: prompt.files }, { signal });
+    const end = await (scheduled ? run() : work.steerable(session, run));
     if (end.outcome !== "done") closing.throwIfAborted();
     conversation.save({ notes: record.notes.slice(notes.length) });
     const changed = progress.mayHaveWritten
       ? await changesInCheckout(setup, conversation.checkout).catch((error) => void log(messageOf(error)))
       : undefined;
-    const count = changed?.length ?? 0;
+    const count = changed?.paths.length ?? 0;
     summary = progress.summary(count > 0 ? `This thread's checkout has ${counted(count, "changed file")}.` : undefined);
     await earlier.posted();
     if (scheduled && end.outcome === "done" && (SILENT.test(end.text) || !end.text.trim())) return;
@@ -72,7 +71,7 @@ function earlierAnswers(conversation: Conversation) {
       if (event.type !== "message" || event.agent_id || event.injected) return;
       const text = answer;
       answer = event.role === "assistant" && event.tool_uses.length === 0 ? event.text.trim() : "";
-      if (event.role === "user" && text && !SILENT.test(text))
+      if (event.role === "user" && text)
         posting = posting
           .then(() => conversation.post(text))
           .catch((error) => conversation.services.log(messageOf(error)));

@@ -1,7 +1,7 @@
 // The slash commands as words. A message is a command only if all of it has a command's form.
-import { isReserved, parseSlash, runSlash, type SlashContext, slashCommands, table } from "@pi2/client";
+import { counted, isReserved, parseSlash, runSlash, type SlashContext, slashCommands, table } from "@pi2/client";
 import { REASONING_LEVELS, UsageError } from "@pi2/sdk";
-import { publishCheckout } from "@pi2/sdk/manage";
+import { changesInCheckout, publishCheckout } from "@pi2/sdk/manage";
 import type { Conversation } from "./conversation.ts";
 import { codeBlock, codeSpan, showDiff } from "./markdown.ts";
 import { memories } from "./memory.ts";
@@ -41,6 +41,8 @@ const FORMS: Record<string, Form> = {
   tools: { help: "List the tools" },
   help: { help: "Show this list" },
 };
+
+const UNCHANGED = "This thread has changed nothing.";
 
 const formOf = (name: string) => (Object.hasOwn(FORMS, name) ? FORMS[name] : undefined);
 export const waits = ({ name }: Word) => formOf(name)?.waits === true;
@@ -89,7 +91,7 @@ export async function runWord(conversation: Conversation, word: Word, signal?: A
   if (reply) await conversation.post(reply);
 }
 
-async function ownWord(conversation: Conversation, { name }: Word): Promise<string | undefined> {
+async function ownWord(conversation: Conversation, { name, argument }: Word): Promise<string | undefined> {
   const { services, channel, record } = conversation;
   if (!formOf(name)) return `${codeSpan(name)} is not available in Slack. \`help\` lists what is.`;
   if (name === "help") return HELP;
@@ -98,10 +100,18 @@ async function ownWord(conversation: Conversation, { name }: Word): Promise<stri
     const kept = memories(services, channel).map(([of, text]) => `**Memory of ${of}**\n${codeBlock(text)}`);
     return kept.join("\n") || "Nothing is remembered yet.";
   }
+  // Unlike the session's own, this diff needs no checkpoints, and is what `branch` would give.
+  if (name === "diff" && !argument) {
+    const { paths, patch } = await changesInCheckout(services.setup, conversation.checkout);
+    if (paths.length === 0) return UNCHANGED;
+    await conversation.post(`${counted(paths.length, "changed file")}: ${codeSpan(paths.join(", "), 1000)}`);
+    await showDiff(services.slack, conversation.place, patch);
+    return "";
+  }
   if (name !== "branch") return undefined;
   conversation.save({ usedAt: Date.now() });
   const branch = await publishCheckout(services.setup, conversation.checkout, record.title || "Work from Slack");
-  if (!branch) return "This thread has changed nothing.";
+  if (!branch) return UNCHANGED;
   conversation.note(`Your changes so far were committed, and put on the project's branch ${branch}.`);
   return `The work is on the branch ${codeSpan(branch)} of ${codeSpan(services.setup.places.root, 200)}.`;
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { readSetup } from "@pi2/sdk/manage";
 import type { Step } from "@pi2/testkit";
 import { expect, onTestFinished } from "vitest";
-import { call, needs, scratch, serve } from "#test-support";
+import { APPROVE, call, isReviewer, needs, scratch, serve } from "#test-support";
 import { Bot, type BotOptions } from "../../src/bot/bot.ts";
 import { connectSlack } from "../../src/slack/connect.ts";
 import { OWNER, SlackSimulation, type StoredMessage } from "./simulation.ts";
@@ -32,6 +32,7 @@ export async function team(context: object, { files = {}, config = {} } = {}) {
   /** The steps for a conversation whose latest prompt with such a word has that word. */
   const scripts = new Map<string, Step[]>();
   const route: Step = ({ body }) => {
+    if (isReviewer({ body })) return APPROVE;
     const prompts = body.messages.filter(({ role }) => role === "user").map(({ content }) => JSON.stringify(content));
     const word = prompts.flatMap((prompt) => [...scripts.keys()].find((key) => prompt.includes(key)) ?? []).at(-1);
     return scripts.get(word)?.shift() ?? "Nothing more.";

@@ -12,9 +12,20 @@ async function withCheckout<Result>(setup: Setup, folder: string, work: (own: La
   return work(checkoutIn(setup, folder)).catch((error: unknown) => Promise.reject(asUsageError(error)));
 }
 
-/** The paths that differ from the commit that it started from, committed or not. */
-export const changesInCheckout = (setup: Setup, folder: string): Promise<string[]> =>
-  withCheckout(setup, folder, (own) => own.changes());
+/** What differs from the commit that it started from, committed or not. The patch has no secrets, and at most 1 MB. */
+export const changesInCheckout = (setup: Setup, folder: string): Promise<{ paths: string[]; patch: string }> =>
+  withCheckout(setup, folder, async (own) => {
+    const { repository, from = "", to = "" } = (await own.range()) ?? {};
+    if (!repository || (await repository.treeOf(from)) === to) return { paths: [], patch: "" };
+    const redactor = await (await import("../review/masking.ts")).fullRedactor(setup);
+    const { files, patch, truncated } = await (await import("../review/diff.ts")).treeDiff(
+      repository,
+      redactor,
+      from,
+      to,
+    );
+    return { paths: files.map(({ path }) => path), patch: truncated ? `${patch}[The rest is left out.]\n` : patch };
+  });
 
 /** Commits its work, and puts it on a branch of the project. Resolves to that branch, or to nothing if there is no work. */
 export const publishCheckout = (setup: Setup, folder: string, message: string): Promise<string | undefined> =>

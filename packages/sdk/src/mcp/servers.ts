@@ -21,7 +21,9 @@ export function declaredServers(
   options: SourceOptions,
   { changed = () => {}, user = {} }: SessionPorts = {},
 ): DeclaredServers {
-  const { places, redactor, env } = setup;
+  const { redactor, env } = setup;
+  // Servers run outside the sandbox, so never from a checkout, whose files the model writes.
+  const places = { ...setup.places, root: setup.places.original ?? setup.places.root };
   const clean = (text: string) => redactor.withSecrets().redact(stripEscapes(text));
   const notify = (message: string) => options.notify(clean(message));
   const host: ServerHost = {

@@ -41,6 +41,16 @@ export async function branchDiff(
     outcome !== "done" && outcome !== "review" && kept.findLast((name) => name.startsWith(`${spec.branch}-unmerged`));
   const further = unmerged && (await repository.tipOf(unmerged));
   const tip = further && (await repository.contains(committed, further)) ? further : committed;
+  return treeDiff(repository, redactor, start, tip);
+}
+
+/** Between two commits or trees. */
+export async function treeDiff(
+  repository: Repository,
+  redactor: Redactor,
+  start: string,
+  tip: string,
+): Promise<BranchDiff> {
   const compare = (options: string[], paths: string[] = []) =>
     repository.git(["diff-tree", "-r", ...options, start, tip, "--", ...paths], {
       variables: { GIT_LITERAL_PATHSPECS: "0" },

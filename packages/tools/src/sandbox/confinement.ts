@@ -22,7 +22,8 @@ export const confinesAll = ({ sandbox, allowed }: ToolboxContext) =>
 /** The sandbox in which a call with this grant runs, if any. Nothing is loaded until one is wanted. */
 export async function sandboxFor(toolbox: ToolboxContext, given: JsonObject = {}): Promise<Sandbox | undefined> {
   const grant = given as Grant;
-  const kind = grant.unconfined ? undefined : (grant.sandbox ?? (confinesAll(toolbox) ? "full" : undefined));
+  const leaves = grant.unconfined && !toolbox.sandbox?.neverLeft;
+  const kind = leaves ? undefined : (grant.sandbox ?? (confinesAll(toolbox) ? "full" : undefined));
   const sandbox = kind && (await (await sandboxesOf(toolbox)).get(kind));
   if (!sandbox || kind === "files") toolbox.running.sandboxes?.beforeLeaving();
   return sandbox;
