@@ -51,7 +51,7 @@ test("a goal outlasts a kill, is one of the project's runs, and its buttons outl
   for (const label of ["Accept and merge", "Discard"]) sim.click(done, label);
   sim.click(unwanted, "Discard");
   await sim.reply(other, "Deleted the branch");
-  await sim.until(() => sim.whispers.length === 3);
+  await sim.until(() => sim.whispers.filter(({ text }) => text.includes("done already")).length === 2);
   expect(sh("cat a.txt notes.txt; git branch --list 'pi2/add*'")).toBe("two & more\nmine");
   expect(runs().map(({ state }) => state)).toEqual(["discarded", "done"]);
 

@@ -60,8 +60,8 @@ export class Bot implements Listener {
     const isForUs = message.mentioned || message.direct;
     const isListed = this.#services.users.includes(message.user);
     // In a thread that the bot follows, people also talk to each other.
-    if (isListed && (isForUs || (this.follows(message) && !message.text.startsWith("@"))))
-      return this.#use(message, (thread) => thread.receive(message));
+    const isFollowUp = message.ts !== message.thread && this.follows(message) && !message.text.startsWith("@");
+    if (isListed && (isForUs || isFollowUp)) return this.#use(message, (thread) => thread.receive(message));
     if (this.follows(message))
       await this.#use(message, async ({ conversation }) => conversation.save({ overheard: true }));
     const key = `${message.channel} ${message.user}`;
