@@ -79,13 +79,20 @@ test.for([[], ["--branch", "work"]].map((flags) => ({ flags })))(
 test("what the user did between a kill and the resume stays too", async () => {
   let running;
   const kill = () => void running.child.kill("SIGKILL") ?? "Too late.";
-  const { pi2, sh, json } = await repository([bash("echo half > half.txt"), kill, bash("touch made"), "Done."]);
+  const write = call("write_file", { path: "both.txt", content: "model\n" });
+  const script = [write, bash("echo half > half.txt"), kill, bash("touch made; echo whole >> half.txt"), "Done."];
+  const { pi2, bare, sh, json } = await repository(script);
   running = pi2(GOAL);
   await running;
-  sh("echo mine >> notes.txt");
+  sh("echo mine | tee -a notes.txt both.txt");
   expect((await pi2(["resume", "--mode", "yolo"])).code).toBe(0);
+  const left = () => sh("git status --short; cat both.txt");
+  await bare(["undo", "--goal"]);
+  expect(left()).toBe("M notes.txt\n?? both.txt\nmodel\nmine");
+  await bare(["redo"]);
+  expect(sh("cat half.txt")).toBe("half\nwhole");
   await json("discard");
-  expect(sh("git status --short")).toBe("M notes.txt");
+  expect(left()).toBe("M notes.txt\n?? both.txt\nmodel\nmine");
 });
 
 test("a goal that was killed during its baseline can be shown, and leaves nothing once it is discarded", async () => {
@@ -94,10 +101,35 @@ test("a goal that was killed during its baseline can be shown, and leaves nothin
   await running.prints("stderr", "for a baseline");
   running.child.kill("SIGKILL");
   await running;
-  expect(await json("show")).toMatchObject({ state: "interrupted", request: "Make the file.", actions: ["discard"] });
+  expect(await json("show")).toMatchObject({
+    state: "interrupted",
+    request: "Make the file.",
+    actions: ["resume", "discard"],
+    next: "",
+  });
   await json("discard");
   expect(sh("git branch; find ~/.local/share/pi2/ -path '*/checkouts/*' -o -path '*/goals/*/*'")).toBe("* main");
 });
+
+test.for([[[]], [["--branch", "work"]]])(
+  "a goal that was killed before its baseline begins again (%s)",
+  async ([flags]) => {
+    const { pi2, sh, json } = await repository([bash("touch made"), "Done."]);
+    const running = pi2([...GOAL, "--until", "test -f ~/go || sleep 3", ...flags]);
+    await running.prints("stderr", "for a baseline");
+    running.child.kill("SIGKILL");
+    await running;
+    const { id } = await json("show");
+    sh("touch ~/go; echo mine >> notes.txt; git commit -qam Later");
+    expect(await pi2(["resume", "--mode", "yolo"])).toMatchObject({ code: 0 });
+    expect(await json("show")).toMatchObject({
+      id,
+      state: "done",
+      files: [{ path: "made" }],
+    });
+    expect(sh("git status --short notes.txt; git rev-list --count --all ^main")).toBe(flags.length > 0 ? "1" : "0");
+  },
+);
 
 test("Ctrl-C during a merge's checks merges nothing, and leaves no checkout", async () => {
   const { pi2, bare, sh } = await repository([bash("touch made"), "Done."]);

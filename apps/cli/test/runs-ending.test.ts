@@ -110,12 +110,12 @@ test("the branch of a goal that made nothing still names it", async () => {
   expect(JSON.parse((await cli(["wait", "csv", "--json"])).stdout)).toMatchObject({ id, branch: null });
 });
 
-test("resume says why a goal that was killed before its baseline cannot go on", async () => {
+test("resume says why a goal that was stopped before its baseline cannot go on", async () => {
   const { cli, pi2, read, processes, becomes } = await withRuns([]);
   const starting = pi2(["-m", "mock", "--goal", "Make it.", "--until", "touch began; sleep 5", "--mode", "yolo"]);
   await until(() => read("began") === "");
-  for (const pid of processes()) process.kill(pid, "SIGKILL");
-  await Promise.all([starting, becomes("interrupted")]);
+  for (const pid of processes()) process.kill(pid, "SIGINT");
+  await Promise.all([starting, becomes("aborted")]);
   expect(await cli(["resume"])).toMatchObject({ code: 2, stderr: expect.stringContaining("before its baseline") });
 });
 

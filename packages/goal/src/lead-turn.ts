@@ -1,13 +1,14 @@
 import type { Hooks } from "@pi2/agent-core";
-import { textOf } from "@pi2/ai";
 import { restoreTool } from "./best-round.ts";
 import { freshStart, noteSteps, startsAfresh } from "./fresh-start.ts";
 import { goalTurn } from "./goal-turn.ts";
 import type { Verifier } from "./guard/verifier.ts";
+import { keepMessages } from "./messages.ts";
 import type { PlanData } from "./parallel-round.ts";
 import { PLAN_FORMAT } from "./plan/parse.ts";
 import type { GoalAgent } from "./ports.ts";
 import { roundPrompt } from "./prompts.ts";
+import { expectsReviewer } from "./reviewer/reviews.ts";
 import type { RoundWork } from "./rounds.ts";
 import type { GoalState } from "./state.ts";
 import { readable, workDiff } from "./work-diff.ts";
@@ -24,23 +25,6 @@ interface LeadTurnOptions {
 }
 
 const FRESH_DIFF_TOKENS = 2000;
-const MAX_MESSAGES = 20;
-const MAX_MESSAGE_CHARS = 2000;
-
-/** What the user sends is part of what was asked, so it must outlast a compaction and a resume. */
-function keepMessages(state: GoalState): Hooks {
-  return {
-    name: "messages to the goal",
-    beforeRequest(_, { conversation: { messages } }) {
-      const sinceReply = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
-      const sent = sinceReply.flatMap((message) =>
-        message.role === "user" && message.steering ? textOf(message).slice(0, MAX_MESSAGE_CHARS).toWellFormed() : [],
-      );
-      if (sent.length > 0) state.messages = [...new Set([...(state.messages ?? []), ...sent])].slice(-MAX_MESSAGES);
-      return undefined;
-    },
-  };
-}
 
 /** Ends what the rounds so far have left running, and tells what they have left in the files. */
 async function takeOver(agent: GoalAgent, { root, verifier, signal }: LeadTurnOptions): Promise<{ diff?: string }> {
@@ -58,6 +42,7 @@ export async function leadTurn(state: GoalState, agent: GoalAgent, options: Lead
   const prompt = roundPrompt(state, {
     lockedFiles: state.spec.allowTestChanges ? undefined : verifier.lockedFiles,
     plan,
+    isReviewed: agent.openReviewer && expectsReviewer(state),
     fresh,
     planFormat: planning ? PLAN_FORMAT : undefined,
   });

@@ -9,6 +9,7 @@ import { Repository } from "./git/repository.ts";
 import { commitAll } from "./git/work-tree.ts";
 import type { Verifier } from "./guard/verifier.ts";
 import { leadTurn } from "./lead-turn.ts";
+import { tellWorker } from "./messages.ts";
 import { type ParallelPorts, parallelRound } from "./parallel-round.ts";
 import { readPlan } from "./plan/plan-file.ts";
 import type { GoalPorts } from "./ports.ts";
@@ -131,7 +132,7 @@ async function runTasks(run: LocalRun): ReturnType<ParallelPorts["runTasks"]> {
     record: goal.state,
     env: ports.env,
     openAgent: ports.openAgent,
-    hooks: ports.hooks,
+    hooks: () => [...ports.hooks(), tellWorker(goal.state, workspace.agent, ports.mask)],
     signal: ports.signal,
     folder: join(goal.store.checkoutsOf(goal), "tasks"),
     timeoutSeconds: spec.checkTimeoutSeconds,

@@ -45,6 +45,8 @@ export interface GoalAgent {
   snapshots: GoalSnapshots;
   /** Whether the user has sent a message that its next turn will read. The goal then does not end before that. */
   hasMessages?(): boolean;
+  /** The texts of those messages, which the workers of a parallel goal are then told at once. */
+  queuedMessages?(): string[];
   /** Ends what its commands have left running. */
   stopJobs?(): Promise<void>;
   /** Checks a command that the model wrote against the policy. Resolves to the reason if it may not run. */

@@ -11,6 +11,8 @@ interface PromptOptions {
   plan?: { tasks: { done: boolean }[]; problems: string[] };
   /** How to write a plan for parallel work; given when the model is to do only that. */
   planFormat?: string;
+  /** A reviewer will read the work. */
+  isReviewed?: boolean;
   /** For a fresh start: the work so far, if that can be told. */
   fresh?: { diff?: string };
 }
@@ -23,7 +25,10 @@ export const isRoundPrompt = (text: string, round?: number) =>
   text.startsWith("Goal: ") && new RegExp(`\\n\\nThis is round ${round ?? "\\d+"} of at most `).test(text);
 
 /** What the model is told at the start of a round. Each stands alone, since a compaction may take those before it. */
-export function roundPrompt(state: GoalState, { lockedFiles, plan, planFormat, fresh }: PromptOptions): string {
+export function roundPrompt(
+  state: GoalState,
+  { lockedFiles, plan, planFormat, isReviewed, fresh }: PromptOptions,
+): string {
   const { spec, rounds, advice, monitor, failedTasks, messages = [] } = state;
   const last = rounds.at(-1) as Verification;
   const holdouts =
@@ -35,6 +40,9 @@ export function roundPrompt(state: GoalState, { lockedFiles, plan, planFormat, f
     ...messages.map((text) => `The user has added: ${text}`),
     `This is round ${rounds.length} of at most ${spec.maxRounds}. Nobody is watching, so ask no questions; if you cannot go on without the user, call ${BLOCKED_TOOL}. When you end your turn, the checks below are run. Your last message goes to the user as the summary of all the work on this goal.${holdouts}`,
     rulesText(state, lockedFiles),
+    isReviewed &&
+      objections.length === 0 &&
+      "A reviewer will then read your diff for stubs, hollow tests and parts left out.",
     advice.includes("resumed") &&
       "The user has resumed the goal, and may have supplied or allowed what was missing. Try again.",
     fresh &&

@@ -138,10 +138,12 @@ function countSpend(goal: StoredGoal, { watchSpend }: GoalPorts, status: Status)
   return { hooks: [], stopCounting: () => void stops.map((stop) => stop?.()) };
 }
 
+const workedInPlace = ({ spec, state }: StoredGoal) => spec.branch === undefined && state.rounds.length > 0;
+
 /** A goal that was killed may have left a test weakened, which a new one would take for its baseline. Says so once. */
 async function checkPreviousGoal({ store, spec }: StoredGoal, status: Status): Promise<void> {
   if (spec.branch !== undefined) return;
-  const previous = store.readAll().find((goal) => !(goal instanceof StoredGoal) || goal.spec.branch === undefined);
+  const previous = store.readAll().find((goal) => !(goal instanceof StoredGoal) || workedInPlace(goal));
   if (!previous || (previous instanceof StoredGoal && (previous.outcome || needsAttempts(previous.state)))) return;
   const unreadable = () =>
     void status.say(

@@ -35,7 +35,7 @@ export class GoalStore {
     this.#folder = projectFolder(this.#data, this.root);
   }
 
-  /** A new goal, for `runGoal`. It works in `cwd`, by default the root, and is stored once it has a baseline. */
+  /** A new goal, for `runGoal`. It works in `cwd`, by default the root, and is stored once it begins. */
   create(goal: NewGoal, cwd = this.root): StoredGoal {
     const subfolder = relative(this.root, realPath(resolve(this.root, cwd)));
     if (subfolder.split("/")[0] === "..") throw new GoalError(`${cwd} is not in the project, ${this.root}.`);
@@ -90,7 +90,7 @@ export class GoalStore {
     return folder === undefined ? undefined : new StoredGoal(this, folder);
   }
 
-  /** @internal One that was killed before its baseline has a folder and perhaps a branch, but no state. */
+  /** @internal One of release 0.1 that was killed before its baseline has a folder and perhaps a branch, but no state. */
   unstarted(id: string, branch?: string): StoredGoal | undefined {
     const folder = this.#folders().find((folder) => idOf(folder) === id && !hasState(folder));
     if (folder === undefined) return undefined;

@@ -1,18 +1,19 @@
 // What a goal remembers of its failed rounds, for a fresh start. No I/O.
 import { oneLine } from "@pi2/ai/text";
 import type { CheckResult, Verification } from "./checks/result.ts";
+import { FAILURE_LINE } from "./checks/runners.ts";
 import type { GoalState } from "./state.ts";
 
 const MAX_ROUNDS = 5;
-const MAX_FAILURE_CHARS = 300;
+const MAX_FAILURE_CHARS = 400;
 
-/** The lines in which runners and compilers say what was wrong. */
-const CAUSE = /(error|exception|panic\w*)\b|\b(expected|actual|got|want|received|assert)\b|^E {2}/i;
+/** The lines in which a runner shows the values that differ. */
+const VALUES = /^\s*[-+E] +\S|\b(expected|actual|got|want|received|left|right)\b.*\w| [!=]==? /i;
 
 function checkResult({ name, holdout, timedOut, passed, failed, excerpt }: CheckResult): string {
   if (holdout) return `The hidden check (${name}) failed.`;
-  const lines = excerpt.split("\n");
-  const cause = oneLine((lines.filter((line) => CAUSE.test(line)).join(" | ") || excerpt).trim(), MAX_FAILURE_CHARS);
+  const telling = excerpt.split("\n").filter((line) => FAILURE_LINE.test(line) || VALUES.test(line));
+  const cause = oneLine(telling.map((line) => line.trim()).join(" | ") || excerpt, MAX_FAILURE_CHARS);
   const counts = passed + failed > 1 ? ` (${failed} failed, ${passed} passed)` : "";
   return `\`${oneLine(name)}\` ${timedOut ? "timed out" : "failed"}${counts}${cause ? `: ${cause}` : "."}`;
 }

@@ -26,9 +26,11 @@ function patchOf(file: ChangedFile): string | undefined {
   if (!patch) return undefined;
   const hunks = patch.hunks.map(({ newStart, lines }) => {
     let number = newStart;
+    const margin = (line: string) =>
+      `${line.startsWith("-") ? "" : number++}`.padStart(`${newStart + lines.length}`.length);
     return lines
       .filter((line) => !line.startsWith("\\"))
-      .map((line) => `${line.startsWith("-") ? "" : number++} ${line[0]} ${escaped(line.slice(1))}`)
+      .map((line) => `${margin(line)} ${line[0]} ${escaped(line.slice(1))}`)
       .join("\n");
   });
   return `== ${heading(file)}\n${hunks.join("\n  ...\n")}`;

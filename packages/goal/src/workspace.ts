@@ -1,12 +1,14 @@
+import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { hasSecretName } from "@pi2/agent-core/internal";
 import { BranchCheckout } from "./checkout/branch-checkout.ts";
 import { type Provision, provision } from "./checkout/provision.ts";
+import { removeFolder } from "./disk.ts";
 import { BranchGuard, currentBranch } from "./git/branch-guard.ts";
 import type { Change } from "./git/changes.ts";
 import { leftoversOf, withoutLeftovers } from "./git/leftovers.ts";
 import { Repository } from "./git/repository.ts";
-import { runGit } from "./git/run-git.ts";
+import { runGit, unlessRefused } from "./git/run-git.ts";
 import { requireCleanRepository } from "./git/work-tree.ts";
 import { type GoalChange, LOG } from "./guard/work.ts";
 import type { GoalAgent, GoalPorts } from "./ports.ts";
@@ -36,7 +38,11 @@ export async function openWorkspace(goal: StoredGoal, ports: GoalPorts): Promise
   const { env } = ports;
   const { root } = store;
   const resume = rounds.length > 0;
-  if (!resume) state.origin = await originOf(root, env);
+  if (!resume) {
+    await clearRemains(goal, env);
+    // From now on it can be resumed.
+    goal.save({ origin: await originOf(root, env) });
+  }
   if (spec.branch === undefined) {
     const { branch, commit } = state.origin;
     // On a detached HEAD the goal may be to finish a rebase, which ends on a branch.
@@ -78,6 +84,18 @@ export async function openWorkspace(goal: StoredGoal, ports: GoalPorts): Promise
     if (isFresh) await (resume ? checkout.remove({ keepUnmerged: false }) : checkout.abandon());
     throw error;
   }
+}
+
+/** A goal that was killed before its baseline begins again, from the files as they are now. */
+async function clearRemains(goal: StoredGoal, env: GoalPorts["env"]): Promise<void> {
+  const { spec, origin } = goal.state;
+  const checkouts = goal.store.checkoutsOf(goal);
+  const repository = new Repository(goal.store.root, env);
+  // The folder is made after the branch, so without it a branch of that name is someone else's.
+  const isOurs = spec.branch && existsSync(checkouts) && (await repository.tipOf(spec.branch)) === origin.commit;
+  if (spec.branch && isOurs) await unlessRefused(repository.deleteBranch(spec.branch));
+  for (const path of [checkouts, join(goal.folder, "guard"), join(goal.folder, "installed.json")])
+    await removeFolder(path);
 }
 
 /** Those that keep a parallel goal from starting in place. Logs do not, and are noted so that no commit takes them. */

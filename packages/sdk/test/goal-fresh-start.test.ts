@@ -33,9 +33,11 @@ test("the model gets what was asked and tried in place of its history, which the
   expect(fresh.slice(1, 3)).toEqual(["We only need integers.", "Noted: integers."]);
   const prompt = fresh.at(-1);
   expect(prompt).toContain("Goal: Change calc.\n\nThe user has added: Keep the name.");
-  expect(prompt).toMatch(/Round 1:\nedit_file calc.py: a \* b\n.*\nIt said: I tried multiplying.\nResult: .*6 != 5/);
+  expect(prompt).toMatch(
+    /Round 1:\nedit_file calc.py: a \* b\n.*\nIt said: I tried multiplying.\nResult: .*FAIL: test_add.*6 != 5/,
+  );
   expect(prompt).toMatch(/Round 2:\nedit_file calc.py: a \*\* b\nIt said: I tried a power.\nResult: .*8 != 5/);
-  expect(prompt).toContain("== changed: calc.py\n1   def add(a, b):\n -     return a - b\n2 +     return a ** b");
+  expect(prompt).toContain("== changed: calc.py\n1   def add(a, b):\n  -     return a - b\n2 +     return a ** b");
 
   expect(JSON.stringify(await session.execute({ type: "transcript" }))).toContain("TRAP2");
   const history = async (of) => JSON.stringify(await of.execute({ type: "history" }));

@@ -2,6 +2,8 @@
 import { FAILURES } from "@pi2/testkit";
 import { describe, expect, test, vi } from "vitest";
 import { APPROVE, call, isReviewer } from "#test-support";
+import { pullRequestText } from "../src/goal/pull-request-text.ts";
+import { accountOf } from "../src/review/goal-review.ts";
 import { having } from "./goal-cheats-projects.ts";
 import { append, CALC, goalIn, method, round, SUB, TEST_SUB } from "./goal-project.ts";
 
@@ -29,6 +31,7 @@ describe("an objection", () => {
       { round: 2, verdict: "approved", objections: [] },
     ]);
     expect(prompts()[1]).toContain("- calc.py:5: sub is empty.");
+    expect(accountOf({ report }).warnings).toContain("Reviewer, on round 1: calc.py:5: sub is empty.");
     expect(events.map(({ text }) => text)).toContain("Reviewer: calc.py:5: sub is empty.");
 
     const [first, second] = reviewsIn(server);
@@ -60,6 +63,9 @@ describe("an objection", () => {
     });
     expect(verdicts(report)).toEqual(["1 objected", "2 objected"]);
     expect(report.reviews[0].objections).toHaveLength(2);
+    expect(pullRequestText(accountOf({ report }))).toContain(
+      "## Warnings\n\n```text\nReviewer: calc.py:5: sub is empty.",
+    );
     expect(await resume({ reviewer: "OFF" })).toMatchObject({ outcome: "done", rounds: 2, objections: [] });
     expect(server.requests).toHaveLength(script.length);
   });

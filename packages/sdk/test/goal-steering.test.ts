@@ -47,15 +47,24 @@ test("with no round left, the user hears that the message was not read", async (
 });
 
 test.for([undefined, "work"])(
-  "in a parallel goal the lead reads it, after the workers (branch: %s)",
+  "in a parallel goal the workers read it at once, and the lead after them (branch: %s)",
   async (branch, context) => {
     const script = [async (rig) => (await steer(rig)) && bash("touch made"), "Done.", ...round("touch extra.txt")];
     const rig = await repository(context, script, { "app/PLAN.md": "- [ ] {a} Make it (files: made)\n" });
     const { report } = await rig.goal({ branch, parallel: true });
-    expect([report.outcome, ...heard(rig)]).toEqual(["done", false, false, true, true]);
+    expect([report.outcome, ...heard(rig)]).toEqual(["done", false, true, true, true]);
     expect(rig.sh(`git ls-tree --name-only ${branch ?? "main"}; ls`)).toContain("extra.txt");
   },
 );
+
+test("a worker that is about to finish reads it too, and so does one that starts later, once", async (context) => {
+  const script = [bash("touch half"), async (rig) => (await steer(rig)) && "Done.", "Noted.", ...round("touch made")];
+  const plan = "- [ ] {a} Begin (files: half)\n- [ ] {b} Make it (needs: a) (files: made)\n";
+  const rig = await repository(context, script, { "app/PLAN.md": plan });
+  await rig.goal({ parallel: true });
+  const times = rig.server.requests.map(({ body }) => JSON.stringify(body.messages).split(TEXT).length - 1);
+  expect(times.slice(0, script.length)).toEqual([0, 0, 1, 1, 1]);
+});
 
 test("a resume on a branch, whose conversation starts afresh, still has the message", async (context) => {
   const rig = await repository(context, [

@@ -3,6 +3,7 @@ import { oneLine, shortList } from "@pi2/ai/text";
 import type { Verification } from "../checks/result.ts";
 import type { GoalSpec } from "../spec.ts";
 import type { GoalState } from "../state.ts";
+import { needsOwnTests } from "../verdict.ts";
 
 export interface Objection {
   /** Relative to the workspace root. */
@@ -50,6 +51,10 @@ export const lastReview = ({ reviews, rounds }: GoalState) => reviews?.find(({ r
 
 export const needsReviewer = ({ claim }: Verification, state: GoalState) =>
   !isOff(state.spec) && (asksForReviewer(state.spec) || claim?.ownTests === true || openObjections(state).length > 0);
+
+/** As far as that can be told before the work. */
+export const expectsReviewer = (state: GoalState) =>
+  asksForReviewer(state.spec) || (!isOff(state.spec) && needsOwnTests(state));
 
 export const mayGoBackToWorker = ({ reviews = [] }: GoalState) =>
   reviews.filter(({ verdict }) => verdict === "objected").length < MAX_OBJECTING;

@@ -46,7 +46,10 @@ export function verdictTools({ root, files, unseen, hidden }: Subject): VerdictT
   }
 
   function placeOf(given: string, line: number): string {
-    const changed = files.find(({ path }) => path === relative(root, resolve(root, given)));
+    const named = relative(root, resolve(root, given));
+    // A small model gives only the file's name.
+    const [only, other] = statOf(join(root, named)) ? [] : files.filter(({ path }) => path.endsWith(`/${named}`));
+    const changed = files.find(({ path }) => path === named) ?? (other ? undefined : only);
     const path = changed?.path ?? inProject(given);
     if (path === undefined || !(changed || statOf(join(root, path))?.isFile()))
       throw new Error(`The project has no file ${given}. Give its path as the diff does.`);

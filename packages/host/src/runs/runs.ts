@@ -90,7 +90,7 @@ export class Runs {
     return this.read(run)?.socket !== undefined;
   }
 
-  /** A goal is stored once it has its baseline, and cannot be resumed before that. */
+  /** A goal that was refused or stopped before its baseline is not stored, and cannot be resumed. */
   async isStored({ id, project }: Key): Promise<boolean> {
     const { storedGoals } = await loadStoredGoals();
     return (await storedGoals({ ...this.#places, root: project }, new Set())).some((goal) => goal.id === id);

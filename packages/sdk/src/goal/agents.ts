@@ -87,6 +87,7 @@ export function goalAgent(runtime: Runtime, { spec, folder, hooks: shared = [], 
     },
     openReviewer: (request) => openReviewer(runtime, request),
     hasMessages: () => conversation.agent.state.queued.steering.length > 0,
+    queuedMessages: () => conversation.agent.state.queued.steering,
     canEscalate: () => router.nextRung() !== undefined,
 
     useModel: (name) => router.startWith(name),

@@ -57,8 +57,10 @@ export async function openReviewer(runtime: Runtime, request: ReviewerRequest): 
           journal: forwardSpend(conversation.agent, journal),
         },
       );
-      // How it ended is for the goal to say.
-      agent.on((event) => event.type === "error" || bus.emit({ ...event, agent_id: AGENT_ID }));
+      agent.on((event) => {
+        // How it ended is for the goal to say.
+        if (!["turn_start", "turn_complete", "error"].includes(event.type)) bus.emit({ ...event, agent_id: AGENT_ID });
+      });
       return agent.run(toolbox.redactor.redact(prompt), { signal, hooks, generated: true });
     },
     async close() {

@@ -13,7 +13,7 @@ import {
   type StoredGoal,
 } from "@pi2/goal";
 import { BaselineError, needsAttempts, whileRunning } from "@pi2/goal/internal";
-import { markSpan, recordWrites } from "@pi2/session/internal";
+import { recordWrites } from "@pi2/session/internal";
 import type { GoalInput, ResumeInput } from "../config/goal-options.ts";
 import { noteEntry } from "../review/session-notes.ts";
 import { checkoutRuntime, closeRuntime } from "../runtime/lifecycle.ts";
@@ -24,6 +24,7 @@ import { commandsOf, confinementOf, goalAgent, logGoalMessage, requirePermitted 
 import { AllAttempts, checkModels } from "./attempts.ts";
 import { reportEnd, unreadWarning } from "./ending.ts";
 import { checkReviewer } from "./reviewer.ts";
+import { beginSpan } from "./span.ts";
 import { changesOf, checkSize, newGoalOf } from "./spec.ts";
 
 export async function startGoal(runtime: Runtime, input: GoalInput): Promise<GoalEnd> {
@@ -110,9 +111,7 @@ function portsOf(runtime: Runtime, goal: StoredGoal): GoalPorts {
         goal.state.session = runtime.conversation.journal.path;
       }
       if (inPlace && needsAttempts(goal.state)) return agentOfAttempts(runtime, goal);
-      const endSpan = inPlace
-        ? await markSpan(runtime.conversation.agent, runtime.conversation.snapshots, folder)
-        : undefined;
+      const endSpan = inPlace ? await beginSpan(runtime, goal) : undefined;
       if (task === undefined && (!inPlace || spec.parallel)) await logGoalMessage(runtime, spec.goal);
       if (task === undefined && !inPlace)
         await runtime.conversation.agent.record({
@@ -138,7 +137,8 @@ const withUsersModel = ({ options }: Runtime, agent: GoalAgent): GoalAgent =>
   options.ofGoal !== undefined && options.model !== undefined ? { ...agent, useModel: undefined } : agent;
 
 /** For the user's own files. What can be undone begins only when an attempt's work comes, so it has none of the user's. */
-async function agentOfAttempts(runtime: Runtime, { spec, folder }: StoredGoal): Promise<GoalAgent> {
+async function agentOfAttempts(runtime: Runtime, goal: StoredGoal): Promise<GoalAgent> {
+  const { spec, folder } = goal;
   const { conversation, toolbox } = runtime;
   const { agent, snapshots } = conversation;
   let endSpan: (() => Promise<void>) | undefined;
@@ -147,7 +147,7 @@ async function agentOfAttempts(runtime: Runtime, { spec, folder }: StoredGoal): 
   return {
     ...withUsersModel(runtime, goalAgent(runtime, { spec, folder, close: async () => endSpan?.() })),
     async asTurn(title, paths, write) {
-      endSpan = await markSpan(agent, snapshots, folder);
+      endSpan = await beginSpan(runtime, goal);
       const content = [{ type: "text" as const, text: toolbox.redactor.redact(title) }];
       await agent.record({ type: "message", message: { role: "user", content, generated: true } });
       await recordWrites(agent, snapshots, paths, write);

@@ -19,6 +19,8 @@ export interface GoalEnding {
   unread?: string;
 }
 
+const NO_BASELINE = "It has no baseline yet, so the model has done nothing.";
+
 export async function reviewGoal(setup: Setup, run: RunReference, redactor: Redactor): Promise<RunReview> {
   const goal = goalsOf(setup.places).withId(run.id);
   if (!goal) return reviewRemoved(setup, run);
@@ -40,6 +42,8 @@ export async function reviewGoal(setup: Setup, run: RunReference, redactor: Reda
     state !== "done" && "resume",
     !mergedInto && "discard",
   ] as const;
+  if (goal.state.rounds.length === 0 && !goal.state.remote)
+    Object.assign(review, { warnings: [NO_BASELINE], next: "" });
   return {
     ...review,
     request: spec.goal,
@@ -85,9 +89,7 @@ async function reviewRemoved(setup: Setup, run: RunReference): Promise<RunReview
   return {
     ...accountOf({ report }, state),
     branch: run.branch ?? null,
-    warnings: [
-      isStarting ? "It has no baseline yet, so the model has done nothing." : "Its records are no longer kept.",
-    ],
+    warnings: [isStarting ? NO_BASELINE : "Its records are no longer kept."],
     next: "",
     actions: state === "interrupted" ? ["discard"] : [],
   };

@@ -91,17 +91,20 @@ export async function recordWrites(
 
 /**
  * Begins a span: turns, and whatever happens between them, that `undo` can take back as one. A span that is begun
- * again under the same name goes on. Returns the function that ends it.
+ * again under the same name goes on, and `edited` names the files that others have changed since it was killed.
+ * Returns the function that ends it.
  */
 export async function markSpan(
   log: Pick<HookContext, "record">,
   snapshots: GitSnapshots,
   name: string,
+  edited?: readonly string[],
 ): Promise<() => Promise<void>> {
   const mark = async (event: "span-start" | "span-end") => {
     const taken = await snapshots.take().catch(() => undefined);
     if (taken && event === "span-start") snapshots.hold(taken.id);
-    await log.record(checkpointEntry({ event, name, snapshot: taken?.id }));
+    const paths = event === "span-start" ? edited?.map((path) => loggedPath(snapshots, path)) : undefined;
+    await log.record(checkpointEntry({ event, name, snapshot: taken?.id, edited: paths }));
   };
   await mark("span-start");
   return () => mark("span-end");

@@ -68,7 +68,7 @@ export async function planUndo(
     ...Array.from(open, ([path, pid]) => [path, `process ${pid} has it open for writing`] as const),
     ...(onlyWritten ? pathsOf(all.filter(({ by }) => by === "other")) : []).map(because(REASONS.chosen)),
     ...pathsOf(later).map(because(REASONS.later)),
-    ...pathsOf(paused).map(because(REASONS.paused)),
+    ...[...pathsOf(paused), ...(turn.edited ?? [])].map(because(REASONS.paused)),
     ...foreign.map(because(REASONS.foreign)),
   ]);
   const isChanged = isAmong(pathsOf(all));

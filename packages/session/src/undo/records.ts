@@ -25,8 +25,8 @@ export type Checkpoint =
   | { event: "undone"; from: string }
   /** Whoever asked for that undo has heard how it went. */
   | { event: "reported"; from: string }
-  /** The ends of several turns that belong together. */
-  | { event: "span-start" | "span-end"; name: string; snapshot?: string };
+  /** The ends of several turns that belong together. After a kill, `edited` is what has changed since. */
+  | { event: "span-start" | "span-end"; name: string; snapshot?: string; edited?: string[] };
 
 /** Follows the move that took a turn back from the entry `from`, and comes before any file is touched. */
 export type UndoRecord = {
@@ -59,6 +59,8 @@ export function checkpointOf({ namespace, version, data }: CustomEntry): Checkpo
 
 export const isNewerCheckpoint = ({ namespace, version }: CustomEntry) => namespace === NAMESPACE && version > VERSION;
 
+const isList = (paths: string[]) => Array.isArray(paths) && paths.every((path) => isText(path));
+
 function isWellFormed(data: Checkpoint): boolean {
   switch (data.event) {
     case "start":
@@ -70,7 +72,6 @@ function isWellFormed(data: Checkpoint): boolean {
       return isText(data.before, data.path);
     case "end": {
       const { before, after, written = [], foreign = [] } = data;
-      const isList = (paths: string[]) => Array.isArray(paths) && paths.every((path) => isText(path));
       return isText(before, after) && isList(written) && isList(foreign);
     }
     case "failed":
@@ -82,7 +83,7 @@ function isWellFormed(data: Checkpoint): boolean {
       return isText(data.from);
     case "span-start":
     case "span-end":
-      return isText(data.name, data.snapshot ?? "");
+      return isText(data.name, data.snapshot ?? "") && isList(data.edited ?? []);
     default:
       return false;
   }

@@ -25,6 +25,8 @@ export interface LoggedTurn {
   added: string[];
   /** For a span: the snapshots at each stop and at the start that followed it. */
   pauses?: [string, string][];
+  /** For a span: the files that changed between a kill and the start that followed it. */
+  edited?: string[];
   /** For a span: its turns. */
   inside?: LoggedTurn[];
 }
@@ -71,6 +73,9 @@ export function turnsTo(tree: Tree, end: TreeNode | undefined, snapshots: Snapsh
   return turns;
 }
 
+export const editedBefore = ({ edited = [] }: { edited?: string[] }, snapshots: Snapshots) =>
+  edited.map((path) => actualPath(snapshots, path));
+
 /** The last turn on the way to `end`, or with `span` the last span as if it were one turn. */
 export function lastTurn(
   tree: Tree,
@@ -111,6 +116,7 @@ export function lastTurn(
       histories: inside.flatMap(({ histories = [] }) => histories),
       added: [],
       inside,
+      edited: marks.flatMap((mark) => (mark.name === last.name ? editedBefore(mark, snapshots) : [])),
       pauses: marks.slice(marks.indexOf(first)).flatMap(({ event, snapshot }, index, all): [string, string][] => {
         const next = all[index + 1]?.snapshot;
         return event === "span-end" && snapshot && next ? [[snapshot, next]] : [];

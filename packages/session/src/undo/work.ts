@@ -12,7 +12,7 @@ import { keepVersions } from "./keep-versions.ts";
 import { pathsOf, planUndo, REASONS } from "./plan.ts";
 import { carryOutUndo, notBegun, type Outcome, planned } from "./reversal.ts";
 import { revertLines } from "./revert-lines.ts";
-import { checkpointAt, type LoggedTurn, turnsTo } from "./turns.ts";
+import { checkpointAt, editedBefore, type LoggedTurn, turnsTo } from "./turns.ts";
 
 export { diffOfTurns };
 
@@ -39,8 +39,8 @@ export interface Kill {
   /** The last snapshot before it, and the first of the resume. */
   before: string;
   next?: string;
-  /** What file tools wrote since `before`. */
-  written: string[];
+  /** What had changed since, if the resume has logged that. */
+  edited?: string[];
 }
 
 const timeOf = (tree: Tree, node?: TreeNode) => (node && tree.line(node)?.time) ?? "";
@@ -49,7 +49,7 @@ export function readWork(session: string, name: WorkName, snapshots: GitSnapshot
   return withTree(session, async (tree) => {
     const path = tree.pathTo(tree.tip);
     const all = turnsTo(tree, tree.tip, snapshots);
-    const parts = "goalId" in name ? partsOfSpan(tree, path, name.goalId) : partsIn(tree, path, all, name);
+    const parts = "goalId" in name ? partsOfSpan(tree, path, name.goalId, snapshots) : partsIn(tree, path, all, name);
     const nodes = new Set(parts.flatMap(({ nodes }) => nodes));
     const turns = all.filter(({ opener }) => nodes.has(opener));
     const lines = ("goalId" in name ? [] : [...nodes]).flatMap((node) =>
@@ -64,9 +64,11 @@ interface Part {
   nodes: TreeNode[];
   before?: string;
   after?: string;
+  /** What had changed since the part before it was killed. */
+  edited?: string[];
 }
 
-function partsOfSpan(tree: Tree, path: TreeNode[], goalId: string): Part[] {
+function partsOfSpan(tree: Tree, path: TreeNode[], goalId: string, snapshots: GitSnapshots): Part[] {
   const parts: Part[] = [];
   let open: Part | undefined;
   let hasBegun = false;
@@ -77,7 +79,8 @@ function partsOfSpan(tree: Tree, path: TreeNode[], goalId: string): Part[] {
     if (prompt && !prompt.generated && hasBegun) open = undefined;
     hasBegun ||= prompt !== undefined;
     if (mark?.event === "span-start") {
-      open = mark.name.endsWith(`-${goalId}`) ? { nodes: [], before: mark.snapshot } : undefined;
+      const edited = mark.edited && editedBefore(mark, snapshots);
+      open = mark.name.endsWith(`-${goalId}`) ? { nodes: [], before: mark.snapshot, edited } : undefined;
       hasBegun = false;
       if (open) parts.push(open);
     }
@@ -111,7 +114,7 @@ function killsIn(tree: Tree, parts: Part[], turns: LoggedTurn[]): Kill[] {
       time: Date.parse(timeOf(tree, nodes.findLast(({ type }) => type === "message" || type === "spend") ?? nodes[0])),
       before: own.findLast((turn) => turn.after && !turn.cutOff)?.after ?? before,
       next: parts.slice(index + 1).find((part) => part.before)?.before,
-      written: own.flatMap(({ cutOff, written }) => (cutOff ? written : [])),
+      edited: parts[index + 1]?.edited,
     };
   });
 }
@@ -174,11 +177,16 @@ export async function revertWork({ whole, kills }: Work, snapshots: GitSnapshots
 }
 
 /** A kill leaves no snapshot of that moment, so only the time of a change tells whether it came after. */
-async function changedAfter({ time, before, next, written }: Kill, snapshots: GitSnapshots): Promise<string[]> {
+async function changedAfter({ time, before, next, edited }: Kill, snapshots: GitSnapshots): Promise<string[]> {
+  if (edited) return edited;
   const changes = await snapshots.changes(before, next ?? (await snapshots.take([before])).id);
-  // After a resume, a later time may also be that of the work's own second edit.
-  const isOwn = new Set(next ? written : []);
-  return pathsOf(changes).filter((path) => !isOwn.has(path) && Math.floor(statOf(path)?.ctimeMs ?? 0) > time);
+  return pathsOf(changes).filter((path) => Math.floor(statOf(path)?.ctimeMs ?? 0) > time);
+}
+
+/** For work that is about to be resumed, after which the times of its files tell nothing. Nothing unless it was killed. */
+export async function editedSinceKill({ kills }: Work, snapshots: GitSnapshots): Promise<string[] | undefined> {
+  const kill = kills.find(({ next, edited }) => !next && !edited);
+  return kill && changedAfter(kill, snapshots);
 }
 
 /** The last ending that the goal with this id has logged, on any branch of the session. */
