@@ -42,6 +42,8 @@ test("/goal takes its flags before or after the text, and leaves those within it
     keep_green: true,
     fresh_start: false,
   });
+  expect(parseGoal("--attempts 3 Fix it")).toEqual({ goal: "Fix it", attempts: 3 });
+  expect(parseGoal("Fix it --attempts=a,b@lab")).toEqual({ goal: "Fix it", attempts: ["a", "b@lab"] });
   expect(parseGoal("Document --reviewer off in the help")).toEqual({ goal: "Document --reviewer off in the help" });
   expect(() => parseGoal("Tidy up --fresh-start maybe")).toThrow(/--fresh-start.*maybe/);
 });

@@ -76,7 +76,9 @@ async function prepareCheckout({ goal, workspace, status, ports }: Omit<LocalRun
     for (const command of failed) status.say(`In the checkout, \`${command}\` failed.`);
     for (const { path, reason } of spec.setup ? [] : provision.leftOut)
       status.say(`The checkout lacks ${path}, because ${reason}.`);
-    const cause = await whyNotOwnCode({ ...options, commands: [...spec.until, ...spec.holdout] });
+    // An attempt that begins with a baseline is a copy of a checkout that has been examined.
+    const isExamined = !workspace.checkout && goal.state.rounds.length > 0;
+    const cause = !isExamined && (await whyNotOwnCode({ ...options, commands: [...spec.until, ...spec.holdout] }));
     if (cause) throw new GoalError(cause);
   }
   return (command: string, output: string) => whyCheckoutFails({ ...options, command, output });

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { FAILURES } from "@pi2/testkit";
 import { expect, test, vi } from "vitest";
-import { call, needs } from "#test-support";
+import { APPROVE, call, needs } from "#test-support";
 import { undoGoal, undoTurn } from "../src/manage/index.ts";
 import { bash, round } from "./goal-project.ts";
 import { LINES, repository } from "./review-harness.ts";
@@ -15,7 +15,7 @@ const numberOf = ({ body }) => Number(/\/attempts\/(\d+)\//.exec(JSON.stringify(
 async function attempts(context, scripts, files) {
   const next = (request) => {
     const step = scripts[numberOf(request)]?.shift() ?? "Done.";
-    return typeof step === "function" ? step(rig) : step;
+    return typeof step === "function" ? step(rig, request) : step;
   };
   const rig = await repository(
     context,
@@ -204,17 +204,18 @@ test("in the sandbox each has its own ports and code, in a folder that is no rep
       1: [spy, ({ cwd }) => call("write_file", { path: join(cwd, "src/stray.py"), content: "" }), "No luck.", NEVER],
       2: [
         async ({ sentBy }) => (await until(() => sentBy(1).length === 3)) && bash("ls ../.. > seen"),
-        bash("echo 'VALUE = 2' > src/lib.py"),
+        bash("echo no > docs/a.md"),
+        bash(`python3 -c "open('src/.git', 'w').write('gitdir: x')"; echo 'VALUE = 2' > src/lib.py`),
       ],
     },
-    { "app/src/lib.py": "VALUE = 1\n" },
+    { "app/src/lib.py": "VALUE = 1\n", "app/docs/a.md": "yes\n" },
   );
   rig.sh(`rm -rf .git; python3 -m venv --without-pip .venv
     echo $PWD/src > $(echo .venv/lib/*/site-packages)/__editable__.app.pth`);
   const check = `.venv/bin/python -c "${listen}; import lib; assert lib.VALUE == 2"`;
-  const { report } = await rig.goal({ attempts: 2, until: [check] }, { mode: "auto" });
+  const { report } = await rig.goal({ attempts: 2, until: [check] }, { mode: "auto", deny: ["write(~/app/docs)"] });
   expect([report.outcome, statesOf(report)]).toEqual(["done", ["aborted", "done, kept"]]);
-  expect(rig.sh("cat seen src/lib.py; ls src/*.py; test ! -e .git")).toBe("2\nVALUE = 2\nsrc/lib.py");
+  expect(rig.sh("cat seen src/lib.py docs/a.md; ls src/*.py; find . -name .git")).toBe("2\nVALUE = 2\nyes\nsrc/lib.py");
   const results = rig.sentBy(1)[2].messages.flatMap(({ role, content }) => (role === "tool" ? content : []));
   expect(results).toEqual([expect.stringMatching(/other attempts/), expect.stringMatching(/user's own copy/)]);
 });
@@ -231,6 +232,22 @@ test("without a sandbox the checks take turns; a subfolder, --setup and a format
   const { report } = await rig.goal(input, { cwd: "app/sub" });
   expect([report.outcome, report.rounds]).toEqual(["done", 2]);
   expect(rig.sh("cat sub/f.py; grep -c '/app/sub$' ~/setups; test ! -e ~/clashes")).toBe("a\nb\n4");
+});
+
+test("each has the reviewer, and one that it objects to does not win", async (context) => {
+  const object = call("object", { path: "made", line: 1, problem: "It is empty." });
+  const rig = await attempts(context, {
+    1: [...round("echo stub > made"), object, NEVER],
+    2: [
+      async ({ sentBy }) => (await until(() => sentBy(1).length === 4)) && bash("echo real > made"),
+      "Done.",
+      APPROVE,
+    ],
+  });
+  const { report } = await rig.goal({ attempts: 2, reviewer: "on" });
+  expect([statesOf(report), rig.sh("cat made")]).toEqual([["aborted", "done, kept"], "real"]);
+  expect(report).toMatchObject({ objections: [], reviews: [{ verdict: "approved" }] });
+  expect(report.attempts[0].cost_usd + report.attempts[1].cost_usd).toBeCloseTo(report.cost_usd);
 });
 
 test("what cannot work is refused before any request, and leaves nothing", async (context) => {

@@ -9,7 +9,7 @@ const STATES: Record<AttemptSummary["state"], string> = {
   blocked: "blocked",
   failed: "failed",
   stuck: "stuck",
-  limit: "at its limit",
+  limit: "stopped by a limit",
   budget: "out of budget",
   aborted: "stopped",
 };
@@ -44,5 +44,5 @@ export function attemptsTally(attempts: readonly Pick<AttemptSummary, "state">[]
 
 /** For each holdout that a model's work was put to. */
 export function triesLines(checks: readonly { name: string; tries?: number }[]): string[] {
-  return checks.flatMap(({ name, tries }) => (tries ? `The ${name} was tried ${counted(tries, "time")}.` : []));
+  return checks.flatMap(({ name, tries }) => (tries ? `The check "${name}" was tried ${counted(tries, "time")}.` : []));
 }

@@ -165,7 +165,9 @@ export class AttemptSet {
       this.#stop.abort();
     }
     orNothing(() => attempt.goal.save());
-    this.#tell(wasStopped ? "" : `Attempt ${summary.number} has ended as ${outcome}. ${reason}`);
+    this.#tell(
+      wasStopped ? "" : `Attempt ${summary.number} ${outcome === "done" ? "is done" : "has ended"}. ${reason}`,
+    );
     await workspace.agent.stopJobs?.();
   }
 

@@ -62,7 +62,7 @@ export async function keep(lead: OpenedRun, attempt: Attempt): Promise<string[]>
   copyGuard(attempt, goal, root);
   replaceWork(goal.state, workOf(attempt, root));
   const { rounds, monitor } = goal.state;
-  const isAtBest = monitor.best?.round === rounds.length - 1 && monitor.best.round > 0;
+  const isAtBest = !hasPassed(attempt.summary) && rounds.length > 1 && monitor.best?.round === rounds.length - 1;
   goal.state.snapshots.best = isAtBest ? await snapshot() : monitor.best?.round ? undefined : start;
   const last = rounds.at(-1);
   if (last && conflicts.length > 0) {
@@ -83,7 +83,8 @@ async function changesOf({ goal, workspace, ports, summary }: Attempt) {
     );
   const work = new Set(workAmong(changes, workspace.root, goal.state.byproducts).map(({ path }) => path));
   const carried = changes.filter(({ path, isUntracked }) => !isUntracked || work.has(path) || isPlanPath(path));
-  return { paths: carried.map(({ path }) => path), work };
+  // Git runs what a repository's own files name, so the model may write none of the user's.
+  return { paths: carried.flatMap(({ path }) => (/(^|\/)\.git(\/|$)/i.test(path) ? [] : path)), work };
 }
 
 async function startingVersions(lead: OpenedRun, { goal, workspace }: Attempt, paths: string[]): Promise<string> {

@@ -40,7 +40,7 @@ export async function runAttempts(opened: OpenedRun): Promise<Attempted> {
     await (earlier ? set.reopen(earlier.summaries) : set.begin());
     const chosen = set.attempts.find(({ summary }) => summary.kept);
     if (!chosen) await set.run();
-    const working = await withWork(set.attempts);
+    const working = set.winner ? [set.winner] : await withWork(set.attempts);
     const stop = ports.signal.aborted && !set.winner && !chosen ? abortOf(ports.signal) : undefined;
     if (stop?.outcome === "aborted" && working.length > 0)
       return { ending: { ...stop, reason: `${stop.reason} The attempts wait in their checkouts, and none was kept.` } };

@@ -60,8 +60,8 @@ export class Rules {
     const of = (list: RuleList) => this.#all.flatMap((each) => (each.list === list ? each.rule : []));
     if (root === places.root) return { allow: of("allow"), deny: of("deny") };
     return {
-      allow: of("allow").flatMap((rule) => [rule, ...forCopy(rule, places)]),
-      deny: of("deny").flatMap((rule) => [rule, anchored(rule, places.root)]),
+      allow: of("allow").flatMap((rule) => [rule, ...forCopy(rule, "read", places)]),
+      deny: of("deny").flatMap((rule) => [rule, anchored(rule, places.root), ...forCopy(rule, "read|write", places)]),
     };
   }
 
@@ -118,10 +118,11 @@ function checked(list: RuleList, source: ListedRule["source"], rules: readonly s
   }
 }
 
-/** A rule to read a file of the project by its whole path also covers a checkout's copy. */
-function forCopy(rule: string, { root, home }: Places): string[] {
-  const pattern = expandHome(/^\s*read\((.*)\)\s*$/i.exec(rule)?.[1]?.trim() ?? "", home);
-  return pattern.startsWith(`${root}/`) ? [`read(.${pattern.slice(root.length)})`] : [];
+/** A rule of these kinds that names a file of the project by its whole path also covers a checkout's copy. */
+function forCopy(rule: string, kinds: string, { root, home }: Places): string[] {
+  const [, kind, given = ""] = new RegExp(`^\\s*(${kinds})\\((.*)\\)\\s*$`, "i").exec(rule) ?? [];
+  const pattern = expandHome(given.trim(), home);
+  return pattern.startsWith(`${root}/`) ? [`${kind}(.${pattern.slice(root.length)})`] : [];
 }
 
 /** In a checkout a relative path rule means the checkout's files, and must still cover the project's own. */
