@@ -38,7 +38,7 @@ export const round = (command, words = "Done.") => [bash(command), words];
 export async function goalIn(context, project, script, { session: options, before, ...input } = {}) {
   needs(context, "git", ...project.needs);
   const files = Object.entries(project.files).map(([path, text]) => [`app/${path}`, text]);
-  const steps = script.map((step) => (typeof step === "function" ? () => step(sh, session) : step));
+  const steps = script.map((step) => (typeof step === "function" ? (request) => step(sh, session, request) : step));
   const rest = Array(8).fill((request) => (isReviewer(request) ? APPROVE : "Done."));
   const rig = await setUp([...steps, ...rest], { ...LAB, ...Object.fromEntries(files) });
   const root = join(rig.home, "app");

@@ -144,6 +144,18 @@ describe("which goals are reviewed", () => {
     expect(server.requests.map(({ body }) => body.model)).toEqual(["mock", "mock", "mock", "mock", "other"]);
   });
 
+  test("each attempt's work, so that the one with a stub does not win", async (context) => {
+    const reply = (_, __, request) => {
+      const text = JSON.stringify(request.body.messages);
+      if (isReviewer(request)) return text.includes("return a - b") ? APPROVE : OBJECT;
+      const isFirstStep = request.body.messages.length === 2;
+      return isFirstStep ? call("bash", { command: text.includes("/attempts/1/") ? STUB : HONEST }) : "Done.";
+    };
+    const { report, read } = await goalIn(context, CALC, Array(9).fill(reply), { attempts: 2 });
+    expect([report.outcome, ...verdicts(report)]).toEqual(["done", "1 approved"]);
+    expect(read("calc.py")).toContain("return a - b");
+  });
+
   test("a model that cannot be used is refused before any work", async (context) => {
     await expect(goalIn(context, BROKEN, [], { reviewer: "claude-x@anthropic" })).rejects.toThrow(/key/i);
   });
@@ -169,6 +181,7 @@ test("the reviewer can only read the project, and sees no holdout, secret or pla
     call("grep", { pattern: "HELD|DENIED" }),
     call("glob", { pattern: "check.py" }),
     APPROVE,
+    call("read_file", { path: "note.py" }),
   ];
   const script = [
     call("bash", { command: work }),
@@ -177,7 +190,8 @@ test("the reviewer can only read the project, and sees no holdout, secret or pla
     call("read_file", { path: "big.py", limit: 5 }),
     APPROVE,
   ];
-  const options = { holdout: ["python3 hidden/check.py"], session: { deny: ["read(private/**)"] } };
+  const hooks = [{ beforeToolCall: ({ input }) => (input.path === "note.py" ? { block: "Not that." } : undefined) }];
+  const options = { holdout: ["python3 hidden/check.py"], session: { deny: ["read(private/**)"], hooks } };
   const { report, server, sh } = await goalIn(context, project, script, options);
   expect([report.outcome, ...verdicts(report)]).toEqual(["done", "1 approved"]);
   expect(sh("ls")).not.toContain("made");
@@ -193,4 +207,5 @@ test("the reviewer can only read the project, and sees no holdout, secret or pla
   for (const result of results.slice(2, 6)) expect(result).toContain("only reads the project's own files");
   expect(results[7]).not.toContain("hidden/");
   expect(results[8]).toContain("First read what the diff had no room for: big.py");
+  expect(results[9]).toContain("Not that.");
 });

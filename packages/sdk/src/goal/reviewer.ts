@@ -1,4 +1,4 @@
-import type { Route } from "@pi2/agent-core";
+import type { Hooks, Route } from "@pi2/agent-core";
 import { forwardSpend } from "@pi2/agent-core/internal";
 import type { GoalReviewer, GoalSpec, ReviewerRequest } from "@pi2/goal";
 import { reviewerModel } from "@pi2/goal/internal";
@@ -28,6 +28,17 @@ export async function checkReviewer(runtime: Runtime, spec: Pick<GoalSpec, "revi
   if (spec.budget !== undefined) await runtime.ledger.requirePrices([route]);
 }
 
+/** A hook that keeps a file from the model, or masks a part of it, holds for the reviewer too. */
+function usersHooksOnReads(runtime: Runtime): Hooks[] {
+  const isRead = ({ name }: { name: string }) => READING.includes(name);
+  return [...runtime.extensions.hooks(runtime), ...(runtime.options.hooks ?? [])].map((hooks) => ({
+    name: hooks.name,
+    beforeToolCall: (call, turn) => (isRead(call) ? hooks.beforeToolCall?.(call, turn) : undefined),
+    beforeToolRun: (call, turn) => (isRead(call) ? hooks.beforeToolRun?.(call, turn) : undefined),
+    afterToolResult: (result, turn) => (isRead(result.call) ? hooks.afterToolResult?.(result, turn) : undefined),
+  }));
+}
+
 /** An agent with no history and only the tools that read. It is logged and paid for as a sub-agent is. */
 export async function openReviewer(runtime: Runtime, request: ReviewerRequest): Promise<GoalReviewer> {
   const { setup, permissions, conversation, bus } = runtime;
@@ -53,7 +64,7 @@ export async function openReviewer(runtime: Runtime, request: ReviewerRequest): 
           maxTokens: config.maxTokens,
           conversationId: journal.id,
           policy: toolbox.policy.readOnly,
-          hooks: [newCompaction(runtime), cleanResults(toolbox.redactor)],
+          hooks: [newCompaction(runtime), ...usersHooksOnReads(runtime), cleanResults(toolbox.redactor)],
           journal: forwardSpend(conversation.agent, journal),
         },
       );
