@@ -1,6 +1,7 @@
 // Goals, through the built command.
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
+import { call } from "#test-support";
 import { launch, MAIN } from "../../cli/test/harness.ts";
 import { bash, held, STRANGER, team } from "./support/team.ts";
 
@@ -37,9 +38,11 @@ test("a goal outlasts a kill, is one of the project's runs, and its buttons outl
   const done = structuredClone(await question(order, "Done after"));
   expect(sim.buttons(done)).toEqual(["Accept and merge", "Discard"]);
 
-  when("add b", bash("echo b > b.txt"), "Done.");
+  const peek = call("read_file", { path: `~/.local/share/pi2/sessions` });
+  when("add b", peek, bash("echo b > b.txt"), "Done.");
   const other = sim.mention("goal: add b until: sh check.sh b b.txt");
   const unwanted = await question(other, "Done after");
+  expect(sent("add b")).toContain("forbids that");
   await sim.reply(sim.mention("goal: make it nice"), "A goal needs a task, and a command");
   await stopSecond("SIGTERM");
   expect(sh("cat a.txt; git branch --list 'pi2/*' | wc -l")).toMatch(/^one\s+2$/);

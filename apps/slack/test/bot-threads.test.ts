@@ -179,6 +179,23 @@ test("a channel's memory, skills, files and logs are closed to another's session
   expect(readdirSync(`${folder}/channels`)).toHaveLength(2);
 });
 
+test("an idle session is closed with its sandbox, and a question that nobody answers is a no", async (context) => {
+  const { sim, start, when, sent, sh } = await team(context);
+  const { folder } = await start({ waits: { idleMs: 100, answerMs: 100 } });
+  const sandboxes = () => sh(`ls ${folder}/channels/*/own/cache/sandbox`);
+  const last = held("Left it.");
+  when("tidy up", bash("mkdir old"), bash("rm -r old"), last.step);
+  const order = sim.mention("tidy up");
+  await last.reached;
+  expect(sent("tidy up")).toContain("Nobody answered in Slack.");
+  expect(sandboxes()).not.toBe("");
+  last.open();
+  await sim.reply(order, "Nobody answered in time.");
+  await sim.until(() => sandboxes() === "");
+  await sim.reply(sim.say({ text: "and now?", thread: order.ts }), "Nothing more.");
+  expect(sent("and now?")).toContain("Left it.");
+});
+
 test("a schedule runs as its author, and may end in silence", async (context) => {
   const { sim, start, when } = await team(context);
   const { bot } = await start();

@@ -14,6 +14,7 @@ export class Conversation {
   /** Whoever gave the latest order. */
   user = "";
   #open?: { session: LiveSession; knows: string };
+  #released?: Promise<unknown>;
   /** A goal has a session of its own, in the project, so that it is one of the project's runs. */
   goalSession?: LiveSession;
 
@@ -47,7 +48,9 @@ export class Conversation {
     return this.services.slack.post(this.place, markdown, buttons);
   }
 
-  session(): LiveSession {
+  async session(): Promise<LiveSession> {
+    // Until the last one has closed, its file is locked.
+    await this.#released;
     this.services.closing.throwIfAborted();
     this.save({ usedAt: Date.now() });
     this.#open ??= this.#newSession();
@@ -69,7 +72,8 @@ export class Conversation {
   async release(): Promise<void> {
     const open = this.#open;
     this.#open = undefined;
-    await open?.session.close();
+    this.#released = Promise.allSettled([this.#released, open?.session.close()]);
+    await this.#released;
   }
 
   async close(): Promise<void> {

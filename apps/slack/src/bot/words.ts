@@ -57,15 +57,15 @@ export function wordIn(message: string): Word | undefined {
   return isCommand ? { name, argument } : undefined;
 }
 
-function contextOf(conversation: Conversation, signal?: AbortSignal): SlashContext {
-  const session = conversation.session();
+async function contextOf(conversation: Conversation, signal?: AbortSignal): Promise<SlashContext> {
+  const session = await conversation.session();
   return { execute: (command) => session.execute(command, { signal }), cwd: conversation.cwd };
 }
 
 /** The prompt of a skill or a prompt file, for a message such as `/release 1.2`. Otherwise the message itself. */
 export async function expanded(conversation: Conversation, message: string): Promise<string> {
   if (!message.startsWith("/")) return message;
-  const context = contextOf(conversation);
+  const context = await contextOf(conversation);
   const commands = await slashCommands(context);
   const { name = "", command } = parseSlash(message, commands) ?? {};
   if (!command) return message;
@@ -118,7 +118,7 @@ async function ownWord(conversation: Conversation, { name, argument }: Word): Pr
 
 async function slashWord(conversation: Conversation, { name, argument }: Word, signal?: AbortSignal): Promise<string> {
   const { services, place, record } = conversation;
-  const context = contextOf(conversation, signal);
+  const context = await contextOf(conversation, signal);
   const commands = await slashCommands(context);
   // A prompt file or a plugin of this name would have taken the command's place.
   if (/^(run_command|fill_prompt)$/.test(commands.get(name)?.sends ?? ""))
@@ -132,5 +132,7 @@ async function slashWord(conversation: Conversation, { name, argument }: Word, s
     await showDiff(services.slack, place, text ?? "");
     return "";
   }
-  return [text ? codeBlock(text) : "Done.", name === "cost" && services.budget.summary()].filter(Boolean).join("\n");
+  // `pi2 recover` does not reach a thread's checkout, and Slack takes a leading slash for its own.
+  const shown = text?.replace(/^.*: pi2 recover .*\n?/gm, "").replace(/(?<=^|\s)\/(?=(rewind|redo|undo|model)\s)/g, "");
+  return [shown ? codeBlock(shown) : "Done.", name === "cost" && services.budget.summary()].filter(Boolean).join("\n");
 }
