@@ -110,7 +110,7 @@ export const Config = Section({
   }),
   slack: Section({
     users: about(Names, "The member ids of those who may give orders to pi2 slack"),
-    dailyBudget: about(Type.Number({ exclusiveMinimum: 0 }), "The most USD that the bot may spend in a day", 20),
+    dailyBudget: about(Type.Number({ minimum: 0 }), "The most USD that the bot may spend in a day", 20),
     dailyTokens: about(Count, "The most tokens a day, of requests that are free or have no price", 20_000_000),
     apiUrl: about(Name, "The address of Slack's Web API", "https://slack.com/api/"),
   }),
