@@ -9,7 +9,7 @@ import { type ReceivedRequest, type Step, startServer } from "../packages/testki
 import { objects } from "../packages/testkit/src/json.ts";
 import { machine, median, report } from "./support/measure.ts";
 import { COMMAND, scratch } from "./support/places.ts";
-import { megabytes } from "./support/proc.ts";
+import { cpuMs, megabytes } from "./support/proc.ts";
 
 const [SECONDS = 300, THREADS = 50] = process.argv.slice(2).map(Number);
 const CHANNELS = 5;
@@ -90,6 +90,7 @@ clearInterval(breaking);
 // Long enough for a second answer to show.
 await sleep(10_000);
 const peak = megabytes(pi2.pid, "VmHWM");
+const cpu = cpuMs(pi2.pid ?? 0);
 pi2.kill();
 await once(pi2, "exit");
 const posted = starts.flatMap((start) => (start ? slack.replies(start) : [])).map(({ text }) => text);
@@ -108,5 +109,7 @@ report("Ack, median", median(slack.sockets.ackTimes), "ms");
 report("Ack, slowest", Math.max(...slack.sockets.ackTimes), "ms", 3000);
 report("From message to answer, median", median(waits), "s");
 report("From message to answer, slowest", Math.max(...waits), "s");
+report("Processor time a message, pi2 itself", cpu.own / waits.length, "ms");
+report("Processor time a message, its git and commands", cpu.reaped / waits.length, "ms");
 report("Memory before the first message", before, "MB");
 report("Memory at its peak", peak, "MB", 300);

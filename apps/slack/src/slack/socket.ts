@@ -79,13 +79,15 @@ export class Socket {
       await Promise.race([link.expiring, link.ended]);
       failures = (await Promise.race([steady, false])) ? 0 : failures + 1;
       const old = link;
+      let tries = 0;
       while (link === old) {
         if (failures > 1) await api.backOff(failures - 1).catch(() => {});
         if (this.#closed) return;
         link = await this.#connect().catch(async (error) => {
           const problem = tokenProblem(error);
           if (problem) throw problem;
-          if (++failures === 3) log(`The connection to Slack is lost (${causeOf(error)}). pi2 keeps trying.`);
+          failures++;
+          if (++tries === 3) log(`The connection to Slack is lost (${causeOf(error)}). pi2 keeps trying.`);
           await api.sleep(1000 * (retryAfter(error) ?? 0)).catch(() => {});
           return old;
         });
@@ -93,7 +95,7 @@ export class Socket {
       old.off("disconnected", onEnd);
       // Slack closes the old one itself, but must not be left to count it for long.
       api.sleep(STEADY_MS).then(() => (this.#links.has(old) ? old.disconnect() : undefined), Boolean);
-      if (failures >= 3) log("Connected to Slack again.");
+      if (tries >= 3) log("Connected to Slack again.");
       if (down) onUp();
     }
   }
