@@ -25,11 +25,12 @@ function reply({ body }: ReceivedRequest): Step {
   const messages = objects(body.messages);
   model.requests.length = 0;
   model.play(reply);
-  const order = JSON.stringify(messages.findLast(({ role }) => role === "user")).match(ORDER)?.[0] ?? "";
+  const orders = messages.flatMap(({ role, content }) => (role === "user" && /^order-\S+/.exec(`${content}`)) || []);
+  const order = orders.at(-1) ?? "";
   const [, thread] = order.split("-");
   const seen = JSON.stringify(messages).match(ORDER) ?? [];
   if (seen.some((other) => other.split("-")[1] !== thread)) count.crossed++;
-  if (messages.at(-1)?.role !== "user")
+  if (!`${messages.at(-1)?.content}`.startsWith(`${order}\n\n`))
     return { text: `Answer to ${order}. ${"Word. ".repeat(80)}`, chunk: 16, delayMs: 50 };
   if (asked.has(order)) count.doubled++;
   asked.add(order);

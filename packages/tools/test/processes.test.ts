@@ -1,9 +1,10 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { needs, scratch } from "#test-support";
+import { drainsSoon } from "../src/commands/clean-output.ts";
 import { bundle } from "./bundle.ts";
 import { isRunning, PATIENTLY, toolsIn } from "./harness.ts";
 
@@ -112,4 +113,17 @@ test("commands end with the process that hosts them, however it ends", async () 
     await expect.poll(() => pids().filter(isRunning), PATIENTLY).toEqual([]);
   }
   await Promise.all(([undefined, "SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"] as const).map(endBy));
+});
+
+test("output that ended while this process stood still is not taken for that of a job", async () => {
+  const dir = scratch();
+  const child = spawn("sh", ["-c", "until [ -e go ]; do sleep 0.01; done; echo last; exec >&-; touch done"], {
+    cwd: dir,
+  });
+  const drains = drainsSoon({ drained: once(child.stdout.resume(), "close") });
+  // From an immediate, so that timers are the next to run.
+  setImmediate(() =>
+    spawnSync("sh", ["-c", "touch go; sleep 0.25; until [ -e done ]; do sleep 0.01; done"], { cwd: dir }),
+  );
+  expect(await drains).toBe(true);
 });

@@ -55,8 +55,9 @@ export function readCleanOutput(child: Child, redactor: Redactor, sink: CleanOut
 
 export function drainsSoon(child: Child): Promise<boolean> {
   return new Promise((resolve) => {
-    // After a stall, timers run before reads. The immediate lets what is already in the pipe come through.
-    const timer = setTimeout(() => setImmediate(resolve, false), LINGER_MS);
+    // After a stall, timers run before reads. The pipe's last bytes, its end and its closing each take a turn of the loop.
+    const giveUp = (turns: number) => void (turns === 0 ? resolve(false) : setImmediate(giveUp, turns - 1));
+    const timer = setTimeout(giveUp, LINGER_MS, 3);
     child.drained.then(() => {
       clearTimeout(timer);
       resolve(true);

@@ -119,6 +119,8 @@ export class Processes {
   readonly #toolbox: ToolboxContext;
   readonly #pipes: PipeSupply;
   #sessions = new Set<number>();
+  /** The children that have not exited. */
+  readonly #leaders = new Set<number>();
   readonly #helpers = new Set<number>();
   #keepable: Started[] = [];
   #watchdog: ChildProcess | undefined;
@@ -192,6 +194,8 @@ export class Processes {
 
   #adopt(child: ChildProcess, pid: number, output: Child["output"]): Child {
     this.#sessions.add(pid);
+    this.#leaders.add(pid);
+    child.once("exit", () => this.#leaders.delete(pid));
     this.#watch();
     // A broken pipe is ignored: the exit status reports the failure.
     child.stdin?.on("error", () => {});
@@ -222,7 +226,10 @@ export class Processes {
   }
 
   #sweep(): void {
-    this.#sessions = new Set(liveGroups(this.#sessions).values());
+    // To read all of /proc is slow, and a process may hold many toolboxes.
+    const leaderless = new Set([...this.#sessions].filter((id) => !this.#leaders.has(id)));
+    const alive = new Set(liveGroups(leaderless).values());
+    for (const id of leaderless) if (!alive.has(id)) this.#sessions.delete(id);
     this.#keepable = this.#keepable.filter(
       ({ pid, output }) => this.#sessions.has(pid) || output.some(({ destroyed }) => !destroyed),
     );

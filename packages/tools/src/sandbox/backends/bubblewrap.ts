@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
@@ -20,12 +20,17 @@ const MAX_ARGUMENTS = 8800;
 export function bubblewrap(env: ToolboxContext["env"]): Backend {
   const found = env.PATH?.split(delimiter).map((folder) => join(folder, "bwrap"));
   const program = found?.find(existsSync);
-  const attempt = (...more: string[]) =>
-    spawnSync(program ?? "bwrap", [...ALWAYS, ...ISOLATION, ...ROOT, ...OWN_SERVICES, ...more, "/bin/sh", "-c", ":"], {
-      env,
-      encoding: "utf8",
-      timeout: 10_000,
-    });
+  const probe = (...more: string[]) => [
+    ...ALWAYS,
+    ...ISOLATION,
+    ...ROOT,
+    ...OWN_SERVICES,
+    ...more,
+    "/bin/sh",
+    "-c",
+    ":",
+  ];
+  const options = { env, encoding: "utf8", timeout: 10_000 } as const;
 
   return {
     substitutes: true,
@@ -35,14 +40,22 @@ export function bubblewrap(env: ToolboxContext["env"]): Backend {
       if (process.platform !== "linux") return "The sandbox needs Linux or macOS.";
       if (!program) return "bubblewrap is not installed. Install the package bubblewrap.";
       // This option came with 0.5, the first version that can mask a socket.
-      const { status, stderr, error } = attempt("--perms", "0755", "--dir", "/run/probe");
-      return status === 0 ? undefined : whyItFails(error?.message ?? stderr);
+      const args = probe("--perms", "0755", "--dir", "/run/probe");
+      // Every session asks, so this must not hold up the others in its process.
+      return new Promise((resolve) =>
+        execFile(program, args, options, (error, _, stderr) =>
+          resolve(error ? whyItFails(stderr || error.message) : undefined),
+        ),
+      );
     },
 
     // That takes bubblewrap 0.11, Linux 5.11, and a file system that is not itself an overlay.
     canLayer(folder) {
       const [lower = "", upper = "", work = ""] = [1, 2, 3].map(() => mkdtempSync(join(folder, "probe-")));
-      return attempt("--overlay-src", lower, "--overlay", upper, work, lower).status === 0;
+      return (
+        spawnSync(program ?? "bwrap", probe("--overlay-src", lower, "--overlay", upper, work, lower), options)
+          .status === 0
+      );
     },
 
     command(rules, argv) {
