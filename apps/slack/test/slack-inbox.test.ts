@@ -9,7 +9,7 @@ const never = () => new Promise<void>(() => {});
 
 test("the bot gets what is for it once, and each envelope is acknowledged before the work", async () => {
   const { sim, listen } = await simulate();
-  sim.mention("from before its first start");
+  sim.mention("from before its first start", { deliveries: 0 });
   const bot = await listen(never);
   const chat = sim.say({ text: "chat" });
   sim.say({ text: "more chat", thread: chat.ts });
@@ -19,6 +19,7 @@ test("the bot gets what is for it once, and each envelope is acknowledged before
   await bot.upTo("one");
   sim.say({ text: "two", thread: chat.ts, deliveries: 2, files: [{ name: "a.txt", data: "a" }] });
   await bot.upTo("two");
+  await sim.until(() => sim.sockets.unacknowledged === 0);
   sim.sockets.drop();
   sim.say({ text: "three", channel: "D0OWNER" });
 
@@ -51,6 +52,7 @@ test("no message is lost or doubled by refreshes, drops and failures to reconnec
     () => sim.sockets.disconnect("link_disabled"),
     () => {
       sim.fail("apps.connections.open", "drop before", 503, 429, { error: "internal_error" });
+      sim.fail("users.conversations", { error: "team_access_not_granted" });
       sim.sockets.drop();
     },
   ];

@@ -1,10 +1,12 @@
 import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
-import type { AddressInfo } from "node:net";
-import { fetch } from "undici";
+import { type AddressInfo, createConnection } from "node:net";
+import { pipeline } from "node:stream";
 import { expect, onTestFinished, test } from "vitest";
+import { Api } from "../src/slack/api.ts";
 import { historyTool } from "../src/slack/history.ts";
 import { isSlack, Network } from "../src/slack/network.ts";
+import { Socket } from "../src/slack/socket.ts";
 import type { Attachment } from "../src/slack/types.ts";
 import { simulate } from "./support/connected.ts";
 import { APP_TOKEN, BOT_TOKEN, GENERAL, OWNER } from "./support/simulation.ts";
@@ -141,18 +143,31 @@ test.each([
   expect(isSlack(new URL(address), new URL("https://slack.com/api/"))).toBe(expected);
 });
 
-test("a request goes through the proxy that the environment names", async () => {
+test("calls and the socket go through the user's proxy", async () => {
   const { sim } = await simulate();
+  const { host, port } = new URL(sim.origin);
   const proxy = await listening((_, response) => response.end());
   const tunnels: unknown[] = [];
-  proxy.server.on("connect", (request, socket) => {
+  proxy.server.on("connect", (request, client) => {
     tunnels.push(request.url);
-    socket.end("HTTP/1.1 403 Forbidden\r\n\r\n");
+    client.write("HTTP/1.1 200 OK\r\n\r\n");
+    pipeline(client, createConnection(Number(port), "127.0.0.1"), client, () => {});
   });
   const network = new Network(new URL(sim.apiUrl), () => new URL(proxy.origin));
-  await expect(fetch(`${sim.apiUrl}auth.test`, { dispatcher: network })).rejects.toThrow();
+  const nothing = () => {};
+  const api = new Api({ token: BOT_TOKEN, network, speed: sim.speed, log: nothing, onBadToken: nothing });
+  const hears = { log: nothing, onEnvelope: nothing, onUp: nothing, onDown: nothing };
+  const socket = new Socket({ token: APP_TOKEN, network, api, ...hears });
+  await socket.open();
+  sim.say({ text: "through the tunnel" });
+  await sim.until(() => sim.sockets.ackTimes.length > 0);
+  await api.call("auth.test", (web) => web.auth.test());
+  await socket.close();
+  api.close();
   await network.destroy();
-  expect([tunnels, sim.calls]).toEqual([[new URL(sim.origin).host], []]);
+  // The socket keeps one for itself.
+  expect(tunnels.length).toBeGreaterThan(1);
+  expect(new Set(tunnels)).toEqual(new Set([host]));
 });
 
 test("a search covers its own channel's pages and threads, and can go on where it stopped", async () => {

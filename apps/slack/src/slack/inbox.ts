@@ -139,7 +139,12 @@ export class Inbox {
         },
       });
     } catch (error) {
-      if (this.#listening) log(`Cannot look for missed messages. ${causeOf(error)}`);
+      if (!current()) return;
+      log(`Cannot look for missed messages, and tries again in a minute. ${causeOf(error)}`);
+      this.#options.api.sleep(60_000).then(
+        () => current() && this.onUp(),
+        () => {},
+      );
       return;
     }
     if (!this.#listening) return;
