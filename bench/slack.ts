@@ -7,9 +7,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Failure, OWNER, SlackSimulation, type StoredMessage } from "../apps/slack/test/support/simulation.ts";
 import { type ReceivedRequest, type Step, startServer } from "../packages/testkit/src/index.ts";
 import { objects } from "../packages/testkit/src/json.ts";
-import { machine, median, report } from "./support/measure.ts";
+import { machine, median, report, sum } from "./support/measure.ts";
 import { COMMAND, scratch } from "./support/places.ts";
-import { cpuMs, megabytes } from "./support/proc.ts";
+import { cpuMs, megabytes, procFile } from "./support/proc.ts";
 
 const [SECONDS = 300, THREADS = 50] = process.argv.slice(2).map(Number);
 const CHANNELS = 5;
@@ -91,6 +91,11 @@ clearInterval(breaking);
 // Long enough for a second answer to show.
 await sleep(10_000);
 const peak = megabytes(pi2.pid, "VmHWM");
+const childrenOf = (pid: number): number[] =>
+  (procFile(pid, `task/${pid}/children`).match(/\d+/g) ?? []).map(Number).flatMap((id) => [id, ...childrenOf(id)]);
+const ofSandboxes = sum(
+  childrenOf(pi2.pid ?? 0).map((pid) => Number(/^Pss:\s+(\d+)/m.exec(procFile(pid, "smaps_rollup"))?.[1] ?? 0)),
+);
 const cpu = cpuMs(pi2.pid ?? 0);
 pi2.kill();
 await once(pi2, "exit");
@@ -114,3 +119,4 @@ report("Processor time a message, pi2 itself", cpu.own / waits.length, "ms");
 report("Processor time a message, its git and commands", cpu.reaped / waits.length, "ms");
 report("Memory before the first message", before, "MB");
 report("Memory at its peak", peak, "MB", 300);
+report("Besides that, the threads' sandboxes (PSS)", ofSandboxes / 1024, "MB");

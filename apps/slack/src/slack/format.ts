@@ -36,7 +36,7 @@ export function formatShort(markdown: string): string {
   return more.length > 0 || markdown.length > 2 * PART_LENGTH ? `${first}\n…` : first;
 }
 
-export function escapeText(text: string): string {
+function escapeText(text: string): string {
   return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 }
 
