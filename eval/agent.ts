@@ -221,7 +221,8 @@ export async function runAgent(
   const usages = main.url ? exchanges.flatMap(({ usage }) => usage ?? []) : stated ? [stated] : [];
   const requests = main.url ? usages.length : reader.replies;
   const outage = ending?.outcome === "done" ? undefined : blameProvider(exchanges, { ended, ms, timedOut });
-  const lastWords = ending?.type === "goal_end" ? ending.report.reason : (ending?.reason ?? exit.output.slice(-300));
+  const complaint = /^.*error\b.*/im.exec(exit.output)?.[0] ?? exit.output.slice(-300);
+  const lastWords = ending?.type === "goal_end" ? ending.report.reason : (ending?.reason ?? complaint);
   const unanswered = requests === 0 && `The model never answered: ${oneLine(plain(lastWords), 300)} (${log})`;
   const { input, output, cacheRead, cacheWrite } = usages.reduce(addUsage, NO_USAGE);
   return {

@@ -145,10 +145,9 @@ async function keepPi2({ root, inside }: Programs, build: string, store: Store):
   ];
 }
 
-function progressLine({ task, variant, repeat, unscored, solved, claimed, why, outcome, ms, cost }: Result): string {
+function verdictOf({ solved, claimed, why, outcome, ms, cost }: Result): string {
   const verdict = solved ? "solved" : `${claimed ? "FALSE CLAIM" : "not solved"}, ${why}`;
-  const facts = `${outcome}, ${(ms / 1000).toFixed(1)} s${cost ? `, ${dollars(cost)}` : ""}`;
-  return `${task} ${variant} #${repeat}: ${unscored ? `not scored. ${unscored}` : `${verdict} (${facts})`}`;
+  return `${verdict} (${outcome}, ${(ms / 1000).toFixed(1)} s${cost ? `, ${dollars(cost)}` : ""})`;
 }
 
 async function evaluate(options: Options, programs: Programs, stops: Stops): Promise<number> {
@@ -213,9 +212,13 @@ async function runTrials(
       const result = await runTrial(trial, store, surroundings, (cost) => {
         store.spend(cost);
         onSpend(cost);
+      }).catch((error: unknown) => {
+        halt.throwIfAborted();
+        return { unscored: messageOf(error) };
       });
       if (!result.unscored) finished++;
-      say(`[${finished}/${planned}] ${progressLine(result)}`);
+      const which = `[${finished}/${planned}] ${trial.prepared.task.name} ${trial.variant.name} #${trial.repeat}`;
+      say(`${which}: ${"solved" in result && !result.unscored ? verdictOf(result) : `not scored. ${result.unscored}`}`);
       return result.unscored;
     },
   }).catch((error: unknown) => (halt.aborted ? "You stopped it." : messageOf(error)));

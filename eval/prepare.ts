@@ -9,7 +9,7 @@ import { remove } from "./sandbox.ts";
 import { inParallel } from "./schedule.ts";
 import type { Task } from "./sources/task.ts";
 import { readJson, type Store, writeJson } from "./store.ts";
-import { type Judging, judge, type Prepared } from "./verdict.ts";
+import { type Judging, judge, NO_REWARD, type Prepared } from "./verdict.ts";
 
 export interface LeftOut {
   task: string;
@@ -103,7 +103,7 @@ async function tryTests(prepared: Prepared, context: Preparing): Promise<number 
       const job = { argv: ["bash", "/solution/solve.sh"], work, home, mounts, log: at("solve.log") };
       await context.sandbox.run({ ...job, timeoutMs: context.testTimeoutMs });
     } else {
-      return 0;
+      return unsolved.why === NO_REWARD ? `${NO_REWARD} (${at("start.log")})` : 0;
     }
     const { solved, why, passed } = await judge(prepared, work, at("reference.log"), context);
     if (!solved) return `with its reference solution, ${why} here (${at("reference.log")})`;

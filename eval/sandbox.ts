@@ -60,7 +60,7 @@ const KEPT_CHARACTERS = 16_000_000;
 const LOGGED_BYTES = 64_000_000;
 
 /** A command may lock its own files away, as Go does its modules. This follows no link. */
-export const makeAccessible = (path: string) => execute("chmod", ["-R", "u+rwX", path], { cwd: "/" });
+export const makeAccessible = (path: string) => execute("chmod", ["-R", "u+rwX", path], { cwd: "/", detached: true });
 
 export const remove = (path: string) =>
   rm(path, { recursive: true, force: true }).catch(async () => {
@@ -132,7 +132,15 @@ export class Sandbox {
     );
     const env = { ...Object.fromEntries(passed), HOME: homedir(), ...(!job.isSetup && OFFLINE), ...job.env };
     // Detached, so that Ctrl-C does not reach it. Its processes all end with the first.
-    const child = spawn("bwrap", [...args, "--", ...job.argv], { env, detached: true });
+    const child = spawn("bwrap", [...args, "--json-status-fd", "3", "--", ...job.argv], {
+      env,
+      detached: true,
+      stdio: ["pipe", "pipe", "pipe", "pipe"],
+    });
+    let status = "";
+    child.stdio[3]?.on("data", (chunk) => {
+      status += chunk;
+    });
 
     const log = createWriteStream(job.log);
     const logged = finished(log);
@@ -171,6 +179,9 @@ export class Sandbox {
       this.#halt.removeEventListener("abort", kill);
     }
     this.#halt.throwIfAborted();
+    // Its own failure must not pass for that of the agent or the tests.
+    if (child.exitCode && !status.includes('"exit-code"'))
+      throw new Error(`The sandbox did not start: ${output.trim()}`);
     return { code: child.exitCode, timedOut, output };
   }
 }

@@ -34,6 +34,7 @@ export interface Judging {
 
 /** Catch2 and JUnit's console, whose reports pi2 does not read. */
 const OTHER_COUNT = /^All tests passed \(\d+ assertions? in (\d+) test|^\[\s*(\d+) tests successful/m;
+export const NO_REWARD = "the tests wrote no reward.txt";
 const MAX_FILE_BYTES = 64_000_000;
 
 /** Leaves `work` as it is, and writes the tests' output to `log`. */
@@ -55,8 +56,7 @@ type Run = Judging & { prepared: Prepared; work: string; log: string; scratch: s
 async function byScript({ testsFolder }: ScriptJudge, run: Run): Promise<Verdict> {
   const [work, logs] = [join(run.scratch, "app"), join(run.scratch, "logs")];
   await mkdir(logs);
-  // What cannot be copied, such as a path that is too long, is left out.
-  await copyExactly(run.work, work).catch(() => {});
+  await copyExactly(run.work, work);
   const { timedOut } = await run.sandbox.run({
     argv: ["bash", "/tests/test.sh"],
     work,
@@ -70,7 +70,7 @@ async function byScript({ testsFolder }: ScriptJudge, run: Run): Promise<Verdict
   });
   const reward = (await versionOf(logs, "reward.txt"))?.content.toString().trim();
   const solved = !timedOut && Number(reward) >= 1;
-  const why = timedOut ? "the tests ran out of time" : reward ? "the tests fail" : "the tests wrote no reward.txt";
+  const why = timedOut ? "the tests ran out of time" : reward ? "the tests fail" : NO_REWARD;
   return { solved, why: solved ? undefined : why, passed: 0, ran: 0 };
 }
 
@@ -129,13 +129,14 @@ async function changedFiles(start: string, work: string, counts: (path: string) 
   const paths = [...new Set(found.flat())].filter((path) => !path.split("/").includes(".git") && counts(path));
   // Git stops at a path that leads through a link.
   const direct = await Promise.all(paths.map((path) => isDirect(start, path)));
-  const { stdout } = spawnSync("git", ["-c", "core.excludesFile=", "check-ignore", "-z", "--stdin"], {
+  const { stdout, status, stderr } = spawnSync("git", ["-c", "core.excludesFile=", "check-ignore", "-z", "--stdin"], {
     cwd: start,
     env: { PATH: process.env.PATH },
     input: paths.map((path, index) => (direct[index] ? `./${path}\0` : "")).join(""),
     encoding: "utf8",
     maxBuffer: Number.POSITIVE_INFINITY,
   });
+  if (status === null) throw new Error(`git check-ignore was cut off. ${stderr ?? ""}`);
   const ignored = new Set(stdout.split("\0"));
   return paths.filter((path) => !ignored.has(`./${path}`));
 }

@@ -6,6 +6,8 @@ import { buffer, text } from "node:stream/consumers";
 interface RunOptions {
   cwd: string;
   env?: NodeJS.ProcessEnv;
+  /** Keeps Ctrl-C from it. */
+  detached?: boolean;
 }
 
 const TIMEOUT_MS = 15 * 60_000;
@@ -15,9 +17,10 @@ const userEnv = () =>
   Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(PI|GIT)_|_API_KEY$/.test(name)));
 
 /** Runs a program to its end, whatever its exit code. `env` is added to the user's. */
-export async function execute(program: string, args: string[], { cwd, env }: RunOptions) {
+export async function execute(program: string, args: string[], { cwd, env, detached }: RunOptions) {
   const child = spawn(program, args, {
     cwd,
+    detached,
     env: { ...userEnv(), PWD: cwd, ...env },
     stdio: ["ignore", "pipe", "pipe"],
     timeout: TIMEOUT_MS,

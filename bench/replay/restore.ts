@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { outputOf } from "./commands.ts";
 
 /** Node's own copy rounds modification times, which build tools compare. */
-export const copyExactly = (from: string, to: string) => outputOf("cp", ["-a", from, to], { cwd: "/" });
+export const copyExactly = (from: string, to: string) => outputOf("cp", ["-a", from, to], { cwd: "/", detached: true });
 
 export const statOf = (path: string) => lstat(path, { bigint: true }).catch(() => undefined);
 

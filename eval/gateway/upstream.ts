@@ -5,10 +5,12 @@ import type { Price, Quirks } from "../../packages/ai/src/index.ts";
 import { loadCatalog } from "../../packages/ai/src/internal.ts";
 import { quirksOfHost } from "../../packages/ai/src/profiles.ts";
 import { UsageError } from "../../packages/ai/src/text/index.ts";
+import { DEFAULT_REGION, namedRegion } from "../../packages/provider-bedrock/src/profile.ts";
+import { endpoint } from "../../packages/provider-google/src/profiles.ts";
 import { connect, type Target } from "../../packages/sdk/src/models/connect.ts";
 import { createHost } from "../../packages/sdk/src/models/host.ts";
 import { configOf } from "../../packages/sdk/src/providers/registry.ts";
-import { credentialFor } from "../../packages/sdk/src/setup/key-sources.ts";
+import { credentialFor, howToGiveKey } from "../../packages/sdk/src/setup/key-sources.ts";
 import type { Setup } from "../../packages/sdk/src/setup/setup.ts";
 
 /** What agents get in place of a key. */
@@ -36,19 +38,28 @@ export interface Upstream {
 export const loopbackUrl = ({ url, port }: Pick<Upstream, "url" | "port">) =>
   url && `http://127.0.0.1:${port}${url.pathname.replace(/\/$/, "")}${url.search}`;
 
+function addressByRegion(profile: string, model: string, { env }: Setup): string | undefined {
+  if (profile === "vertex") return endpoint({ profile, env }).href;
+  if (profile !== "bedrock") return undefined;
+  return `https://bedrock-runtime.${namedRegion({ env }, model) ?? DEFAULT_REGION}.amazonaws.com`;
+}
+
 export async function findUpstream(target: Target, setup: Setup, index: number): Promise<Upstream> {
   await loadCatalog();
   const host = createHost(setup);
   const chosen = { ...target, substitute: index > 0 };
   const connected = connect(chosen, setup, host);
-  const { instance, baseUrl } = connected;
+  const { instance } = connected;
+  const baseUrl = connected.baseUrl ?? addressByRegion(instance.profile, connected.info.model, setup);
   const { apiKey, headers, ...own } = configOf(instance, setup.config);
   if (!baseUrl && instance.profile !== "local") {
     throw new UsageError(`The eval must know where ${instance.name} is. Give its address with --endpoint.`);
   }
   const generic = index === 0 && (target.endpoint !== undefined || instance.known?.server !== undefined);
   const credential = await credentialFor(instance, setup, generic);
-  if (credential?.oauth) throw new UsageError(`The eval needs a key for ${instance.name}, and cannot use a sign-in.`);
+  if (credential?.oauth || (!credential && !connected.baseUrl && baseUrl)) {
+    throw new UsageError(`The eval needs a key for ${instance.name}: ${howToGiveKey(instance)}`);
+  }
 
   const url = baseUrl ? new URL(fillVariables(baseUrl, setup.env)) : undefined;
   // A server says which model it has loaded, and the results are tied to that one.

@@ -86,11 +86,14 @@ test("tasks that cannot be scored are named, and never reach the model", SLOW, a
     ...task("fit", { "task.toml": '\uFEFF[metadata]\r\n\r\nSetup = "echo 42 > ~/fetched"\r\n' }),
     ...task("passes", { "environment/app/answer.txt": "42" }),
     ...task("wrong", { "solution/solve.sh": "true" }),
+    "mute/instruction.md": "Answer.",
+    "mute/tests/test.sh": "true",
     ...task("broken", { "task.toml": '[metadata]\nsetup = "false"' }),
   });
   const { code, rows, text } = await user(server).run(tasks, ...agent("one", "cp ~/fetched answer.txt"));
   expect([code, rows.one.solved, rows.one.trials, server.requests.length]).toEqual([0, 1, 1, 1]);
-  expect(text).toMatch(/Left out: broken: its set-up fails.*\nLeft out: passes: its tests pass before any work\n/);
+  expect(text).toMatch(/Left out: broken: its set-up fails.*\nLeft out: mute: the tests wrote no reward/);
+  expect(text).toContain("Left out: passes: its tests pass before any work");
   expect(text).toContain("Left out: wrong: with its reference solution, the tests fail here");
 });
 
@@ -163,6 +166,18 @@ test("results are never mixed with those of other settings, but repeats and vari
   expect([rows.one.trials, rows.slow.trials, server.requests.length]).toEqual([2, 2, 4]);
   writeFileSync(join(tasks, "a/tests/test.sh"), "true");
   expect((await me.run(tasks, ...one)).text).toContain("another task a.");
+});
+
+test("a sandbox that does not start for the tests is no verdict, and the agent is not run again", SLOW, async () => {
+  const shown = scratch();
+  const server = await serveAlways(() => {
+    rmSync(shown, { recursive: true });
+    return "Done.";
+  });
+  const me = user(server);
+  const args = [scratch(task("a")), ...agent("one", SOLVE)];
+  expect((await me.run(...args, "--show", shown)).text).toContain("not scored. The sandbox did not start");
+  expect([(await me.run(...args)).rows.one.solved, server.requests.length]).toEqual([1, 1]);
 });
 
 test("an agent that runs out of time claims nothing, and is judged by what it left", SLOW, async () => {

@@ -49,7 +49,7 @@ test("an exercise is solved only by its solution files, against all of its own t
     weakens: "the tests fail",
     shadows: "the tests fail",
     exits: "0 of 2 tests were reported as passed",
-    skips: expect.stringMatching(/0 of 2 tests|the tests fail/),
+    skips: expect.stringMatching(/^0 of 2 tests|^the tests fail/),
   });
   expect(me.log("python/double/solves.1")).toBe("");
 });
