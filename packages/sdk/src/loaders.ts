@@ -46,7 +46,7 @@ const sandboxedPlugins: Loader = async (host) => {
 };
 
 const ownCheckout: Loader = async ({ setup }) =>
-  setup.ownCheckout && (await import("./setup/apart.ts")).dependenciesOnFirstUse(setup, setup.ownCheckout);
+  setup.ownCheckout && (await import("./runtime/apart.ts")).dependenciesOnFirstUse(setup, setup.ownCheckout);
 
 const sendFile: Loader = async ({ options: { sendFile: send } }) => {
   if (!send) return undefined;

@@ -6,7 +6,7 @@ import type { Setup } from "../setup/setup.ts";
 
 async function withCheckout<Result>(setup: Setup, folder: string, work: (own: LastingCheckout) => Promise<Result>) {
   const [{ checkoutIn }, { asUsageError }] = await Promise.all([
-    import("../setup/apart.ts"),
+    import("../runtime/apart.ts"),
     import("../session/goals.ts"),
   ]);
   return work(checkoutIn(setup, folder)).catch((error: unknown) => Promise.reject(asUsageError(error)));

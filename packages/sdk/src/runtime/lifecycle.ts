@@ -33,7 +33,7 @@ export async function startRuntime(given: SessionOptions, loaders: readonly Load
   if (options.onEvent) bus.on(options.onEvent);
   const usual = await readSetup(options, notify);
   const isApart = options.checkout !== undefined || options.privateFolder !== undefined;
-  const setup = isApart ? await (await import("../setup/apart.ts")).setApart(usual, options) : usual;
+  const setup = isApart ? await (await import("./apart.ts")).setApart(usual, options) : usual;
   let toolbox: Toolbox | undefined;
   let session: OpenSession | undefined;
   let runtime: Runtime | undefined;

@@ -4,11 +4,11 @@ import { join, relative, resolve } from "node:path";
 import { UsageError } from "@pi2/ai/text";
 import { LastingCheckout } from "@pi2/goal/internal";
 import { isWithin, realPath } from "@pi2/tools/internal";
-import type { Extension } from "../runtime/extension.ts";
 import { asUsageError } from "../session/goals.ts";
 import type { SessionOptions } from "../session/options.ts";
-import { commandEnvironment } from "./secrets.ts";
-import type { Setup } from "./setup.ts";
+import { commandEnvironment } from "../setup/secrets.ts";
+import type { Setup } from "../setup/setup.ts";
+import type { Extension } from "./extension.ts";
 
 export function checkoutIn(setup: Setup, folder: string): LastingCheckout {
   const { original, root, cwd } = setup.places;
