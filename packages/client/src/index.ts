@@ -33,7 +33,7 @@ export { attemptsIn, parseGoal } from "./slash/goal-flags.ts";
 export { addKey, type Provider, providerText, signIn, withoutKey } from "./slash/providers.ts";
 export { rewind } from "./slash/rewind.ts";
 export { isQuit, isReserved, parseSlash, runSlash, slashCommands, usageOf } from "./slash/table.ts";
-export { attemptLine, attemptsTally, triesLines } from "./wording/attempts.ts";
+export { attemptLine, triesLines } from "./wording/attempts.ts";
 export { approvalTitle, type CallTitle, callTitle, type NamedCall, summariseReads } from "./wording/call-titles.ts";
 export { MODE_HELP, remarkOn } from "./wording/events.ts";
 export { counted, duration, footer, goalFooter, inFull, routeText } from "./wording/figures.ts";
@@ -48,7 +48,7 @@ export {
   reviewSections,
   reviewText,
 } from "./wording/review.ts";
-export { runChoices, runsText } from "./wording/runs.ts";
+export { runAttempts, runChoices, runsText } from "./wording/runs.ts";
 export { age, sessionChoices, sessionsText } from "./wording/sessions.ts";
 export { callSubject, type EventOf, type ResultSummary, rulesText, summariseResult } from "./wording/tool-calls.ts";
 export { failureLines, reversalText } from "./wording/undo.ts";

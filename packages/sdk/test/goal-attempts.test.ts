@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { FAILURES } from "@pi2/testkit";
 import { expect, test, vi } from "vitest";
-import { APPROVE, call, needs } from "#test-support";
+import { APPROVE, call, needs, scratch } from "#test-support";
 import { undoGoal, undoTurn } from "../src/manage/index.ts";
 import { bash, round } from "./goal-project.ts";
 import { LINES, repository } from "./review-harness.ts";
@@ -33,7 +33,8 @@ async function attempts(context, scripts, files) {
 const statesOf = ({ attempts }) => attempts.map(({ state, kept }) => (kept ? `${state}, kept` : state));
 
 test("the first that is done is kept, with one baseline, from the files as they are, and undo takes it back", async (context) => {
-  const second = "test -f draft.txt && test -f node_modules/x/i.js && test ! -e wrong && grep -q mine notes.txt";
+  const second =
+    "test -d empty -a -f draft.txt && test -f node_modules/x/i.js && test ! -e wrong && grep -q mine notes.txt";
   const rig = await attempts(
     context,
     {
@@ -47,7 +48,7 @@ test("the first that is done is kept, with one baseline, from the files as they 
     },
     { "app/old.txt": "", "app/.gitignore": "node_modules\n", "app/node_modules/x/i.js": "" },
   );
-  rig.sh("echo mine >> notes.txt; echo draft > draft.txt");
+  rig.sh("echo mine >> notes.txt; echo draft > draft.txt; mkdir empty");
   const before = rig.sh("git status -s");
   const run = await rig.goal({ attempts: 3, holdout: ["pwd >> ~/runs; test -f made"] });
   const { report } = run;
@@ -218,6 +219,15 @@ test("in the sandbox each has its own ports and code, in a folder that is no rep
   expect(rig.sh("cat seen src/lib.py docs/a.md; ls src/*.py; find . -name .git")).toBe("2\nVALUE = 2\nyes\nsrc/lib.py");
   const results = rig.sentBy(1)[2].messages.flatMap(({ role, content }) => (role === "tool" ? content : []));
   expect(results).toEqual([expect.stringMatching(/other attempts/), expect.stringMatching(/user's own copy/)]);
+});
+
+test("git works in the sandbox for a project under /tmp", async (context) => {
+  needs(context, "bwrap");
+  const rig = await attempts(context, { 1: round("git log --format=%s > made"), 2: [NEVER] });
+  const project = join(scratch(), "app");
+  rig.sh(`cp -R . ${project}`);
+  await rig.goal({ attempts: 2 }, { mode: "auto", cwd: relative(rig.home, project) });
+  expect(rig.sh(`cat ${project}/made`)).toBe("Start");
 });
 
 test("without a sandbox the checks take turns; a subfolder, --setup and a formatter work as in one goal", async (context) => {

@@ -79,6 +79,24 @@ test("by keyboard alone: a terminal's goal is steered, reviewed and merged, and 
   await row("Fix").and(page.locator(":focus")).getByRole("img", { name: "Failures: 1 → 0" }).waitFor();
 });
 
+test("a goal with attempts starts from the form, asks for their commands, and shows how each did", async (context) => {
+  const steps = [call("bash", { command: "node -e 1" }), FIX, "Fixed."];
+  const reply = ({ body }) => (body.model === "quick" ? steps.shift() : HANG);
+  const { page, button, state, allow, section, read, looksRight } = await openRuns(context, Array(4).fill(reply));
+  await button("New goal").click();
+  for (const [name, text] of Object.entries({ Goal: "Fix the sum", Checks: CHECK, Attempts: "slow, quick" }))
+    await page.getByRole("textbox", { name }).fill(text);
+  await button("Start").click();
+  await allow();
+  await state("Waiting for you");
+  await page.getByText("2 attempts: 2 running").waitFor();
+  await allow();
+  await state("Done");
+  await eventually(() => section("Attempts").innerText()).toMatch(/1 \(slow\): stopped.*2 \(quick\): done.*kept/s);
+  expect(read("sum.js")).toBe(FIXED);
+  await looksRight();
+});
+
 test("a goal's form survives a refusal and a reload; then the goal is stopped, resumed and discarded", async (context) => {
   const hang = held(HANG);
   const view = { viewport: { width: 320, height: 640 }, colorScheme: "dark", reducedMotion: "reduce" };

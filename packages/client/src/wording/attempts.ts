@@ -28,7 +28,7 @@ export function attemptLine(attempt: AttemptSummary, isLive = false): string {
     cost_usd !== null && dollars(cost_usd),
     kept && "kept",
   ];
-  const why = reason && !kept && state !== "done" ? `. ${oneLine(reason, 300)}` : "";
+  const why = reason && !kept && state !== "done" ? `. ${oneLine(reason.split("\n", 1).join(), 300)}` : "";
   return `Attempt ${number}${model ? ` (${oneLine(model, 60)})` : ""}: ${facts.filter(Boolean).join(", ")}${why}`;
 }
 

@@ -10,7 +10,8 @@ const spendOf = ({ cost_usd, budget }: RunInfo) => `${dollars(cost_usd)}${budget
 const trendOf = ({ trend }: RunInfo) =>
   `${trend.length > TREND_LENGTH ? "…" : ""}${trend.slice(-TREND_LENGTH).join("→")}`;
 
-const runAttempts = ({ attempts, state }: RunInfo) =>
+/** Such as `4 attempts: 1 done, 3 stopped`. Nothing for a run without attempts. */
+export const runAttempts = ({ attempts, state }: RunInfo) =>
   attempts && attemptsTally(attempts, state === "running" || state === "waiting");
 
 /** A table, and under it how attempts stand and what each waiting run asks. With `projects`, a column says whose run it is. */

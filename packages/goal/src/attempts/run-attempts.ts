@@ -85,7 +85,7 @@ function endOf({ ports: { signal } }: OpenedRun, { summary }: Attempt, note: str
   const { state, reason } = summary;
   const isCut = state === "running" || (signal.aborted && !hasPassed(summary));
   const ending = isCut ? abortOf(signal) : { outcome: state, reason };
-  return { ending: { ...ending, reason: `${ending.reason} ${note}` } };
+  return { ending: { ...ending, reason: [ending.reason, note].join(ending.reason.includes("\n") ? "\n" : " ") } };
 }
 
 /** Judges the kept work where it now is, and commits it if the goal has a branch. */

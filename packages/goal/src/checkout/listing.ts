@@ -5,7 +5,7 @@ import { basename, dirname, join } from "node:path";
 import { areSame, foldersOf, removeFolder, statOf } from "../disk.ts";
 import { Repository } from "../git/repository.ts";
 import { type Env, runGit } from "../git/run-git.ts";
-import { ownText, type Roots } from "./paths.ts";
+import { namesIn, ownText, type Roots } from "./paths.ts";
 
 /** What a work tree holds, from its root. */
 export interface Listing {
@@ -71,6 +71,14 @@ export async function listSource({ source, target }: Roots, env: Env): Promise<L
     ignored: [...ignored].filter((path) => !isInIgnored(path)),
     uncommitted: withState(/^[^!]/).filter((path) => !isInIgnored(path) && !isAlike(path)),
   };
+}
+
+/** Git has no way to carry these, and a check may write into one. */
+export async function listEmptyFolders(source: string, env: Env): Promise<string[]> {
+  const [others = []] = await askGit(source, env, [
+    ["ls-files", "--others", "--directory", "--exclude-standard", "-z"],
+  ]);
+  return others.filter((path) => statOf(join(source, path))?.isDirectory() && namesIn(join(source, path)).length === 0);
 }
 
 /** What the target holds besides tracked files, outermost only. */

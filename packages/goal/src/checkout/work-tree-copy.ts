@@ -8,7 +8,7 @@ import { type Env, runGit, unlessRefused } from "../git/run-git.ts";
 import { trustConfig } from "../git/trusted-config.ts";
 import { findPlan } from "../plan/plan-file.ts";
 import { Copier } from "./copy.ts";
-import { listSource } from "./listing.ts";
+import { listEmptyFolders, listSource } from "./listing.ts";
 import { isWithin, Roots } from "./paths.ts";
 import { GIB, LIMITS } from "./provision.ts";
 
@@ -52,6 +52,7 @@ export async function copyWorkTree(options: CopyOptions): Promise<void> {
     room.bytes -= found.bytes;
     room.files -= found.files;
   }
+  for (const path of await listEmptyFolders(roots.source, env)) mkdirSync(join(target, path), { recursive: true });
   if (!head) return;
   const own = new Repository(target, env);
   await own.git(["reset", "--quiet", head, "--"]);

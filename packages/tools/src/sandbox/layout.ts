@@ -97,6 +97,10 @@ export function planLayout(toolbox: ToolboxContext, options: SandboxOptions, set
   // One that is a link keeps its own name, since the link is hidden with the folder that holds it.
   const shown = (options.shown ?? []).filter(existsSync).map((path) => join(realPath(dirname(path)), basename(path)));
   if (original) shown.push(...existing([original.objects, process.execPath]));
+  // A checkout borrows the project's git objects, which the sandbox's own /tmp would cover.
+  const { root: project } = options.project ?? {};
+  if (!original && project && project !== roots[0] && PRIVATE.some((folder) => isBelow(folder, project)))
+    shown.push(...existing([originalOf(toolbox, project)?.objects ?? []].flat()));
   const cacheDir = realPath(toolbox.cacheDir);
   const showing = [...writable, ...shown, cacheDir];
   /** What lies in a hidden folder needs no mask of its own, and may come and go. */

@@ -1,5 +1,5 @@
 // A run's state, round, failures and spend, as a row and a run's own page show them.
-import { attemptsTally, dollars, type RunInfo, trendText } from "@pi2/client";
+import { dollars, type RunInfo, trendText } from "@pi2/client";
 import { html, nothing } from "lit";
 
 const BARS = 12;
@@ -30,10 +30,7 @@ export function badge(run: RunInfo): unknown {
 export function figures(run: RunInfo): unknown {
   const { kind, round, max_turns, trend } = run;
   const rounds = kind !== "goal" ? "Conversation" : round ? `Round ${round} of ${max_turns}` : "Baseline";
-  const { attempts } = run;
-  const tally = attempts && attemptsTally(attempts, run.state === "running" || run.state === "waiting");
-  const stage = html`<span title=${tally ?? nothing}>${rounds}${attempts ? `, ${attempts.length} attempts` : ""}</span>`;
-  return html`<span class="figures">${stage}${trendChart(trend)}${spend(run)}</span>`;
+  return html`<span class="figures"><span>${rounds}</span>${trendChart(trend)}${spend(run)}</span>`;
 }
 
 /** A bar for the baseline and for each round. */

@@ -1,4 +1,4 @@
-import { age, counted, type HttpClient, type RunInfo } from "@pi2/client";
+import { age, counted, type HttpClient, type RunInfo, runAttempts } from "@pi2/client";
 import { html, nothing, type PropertyDeclarations, type PropertyValues } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import { visible } from "../base/helpers.ts";
@@ -87,7 +87,7 @@ export class RunListElement extends Part {
     return html`<li><button class="run-row" type="button" data-run=${id} @click=${() => this.emit("runchange", { run: id })}>
       <span class="what">
         <span class="name">${visible(title) || id}</span>
-        <span class="where">${badge(run)}<span class="hint">${[age(started_at), branch, id].filter(Boolean).join(" · ")}</span></span>
+        <span class="where">${badge(run)}<span class="hint">${[age(started_at), branch, id, runAttempts(run)].filter(Boolean).join(" · ")}</span></span>
       </span>
       ${figures(run)}
       ${asks ? html`<span class="why">${visible(reason)}</span>` : nothing}

@@ -1,4 +1,4 @@
-import { age, type HttpClient, messageOf, oneLine, type RunDetail, type RunInfo } from "@pi2/client";
+import { age, type HttpClient, messageOf, oneLine, type RunDetail, type RunInfo, runAttempts } from "@pi2/client";
 import type { Command, SessionEvent } from "@pi2/sdk";
 import { html, nothing, type PropertyDeclarations, type PropertyValues } from "lit";
 import { live } from "lit/directives/live.js";
@@ -80,7 +80,7 @@ class RunPageElement extends Part {
         <p class="where" role="status">${badge(run)}</p>
         ${figures(run)}
         ${run.reason && !underWay ? html`<p class="literal reason">${visible(run.reason)}</p>` : nothing}
-        <p class="hint foot"><span>${where.join(" · ")}</span>
+        <p class="hint foot"><span>${[...where, runAttempts(run) ?? []].flat().join(" · ")}</span>
           ${detail?.session_id ? html`<button class="quiet" type="button" @click=${openSession}>Open the conversation</button>` : nothing}
         </p>
       </div>
