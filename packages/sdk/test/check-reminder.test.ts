@@ -69,3 +69,21 @@ test("each turn is judged by its own changes", async () => {
   await session.say();
   expect(reminders().map((text) => text.slice(0, 17))).toEqual(["[You changed a.py", "[You changed b.py"]);
 });
+
+const GUESS = "It is probably:\n```python\nx = 2\n```";
+const read = call("read_file", { path: "package.json" });
+
+test.each([
+  ["guesses at a file that it was asked about", "Fix old.py.", [GUESS, GUESS], {}, 1],
+  ["has called a tool", "Fix old.py.", [read, GUESS], {}, 0],
+  ["gives no code", "What could old.py be for?", ["A test."], {}, 0],
+  ["was shown the code", "Fix old.py:\n```\nx = 0\n```", [GUESS], {}, 0],
+  ["is asked about no file of the project", "Write new.py, as in ../.config/pi2/config.yaml.", [GUESS], {}, 0],
+  ["may not read the file", "Fix old.py.", [GUESS], { deny: ["read(old.py)"] }, 0],
+  ["is to have no reminders", "Fix old.py.", [GUESS], { checkReminder: false }, 0],
+])("a model that %s", async (_, request, script, options, count) => {
+  const t = await setUp(script, PROJECT);
+  expect(await (await t.open(options)).say(request)).toMatchObject({ outcome: "done" });
+  const told = t.events.filter(({ injected }) => injected).map(({ text }) => text);
+  expect(told).toEqual(Array(count).fill(expect.stringContaining("Call read_file on old.py")));
+});

@@ -110,8 +110,11 @@ export const SETTINGS = {
   },
   checkReminder: {
     schema: Type.Boolean(),
-    flag: { group: "Run", value: "on|off", help: "Remind the model to run code that it has changed (default: on)" },
-    config: { help: "Remind the model, once a turn, to run code that it has changed", default: true },
+    flag: { group: "Run", value: "on|off", help: "Remind the model to read code, and to run it (default: on)" },
+    config: {
+      help: "Remind the model to read code that it is asked about, and to run code that it has changed",
+      default: true,
+    },
   },
   /** The name of a prompt file to add to the system prompt. Empty for none. */
   activePrompt: { schema: Type.String() },

@@ -22,6 +22,7 @@ import { checkReminder } from "./check-reminder.ts";
 import type { ParentCall } from "./extension.ts";
 import { deeperInstructions } from "./instructions.ts";
 import { isPromoted, MINIMAL_PROMPT, promotion } from "./minimal-start.ts";
+import { readReminder } from "./read-reminder.ts";
 import type { Runtime } from "./runtime.ts";
 import { changeNotes, firstSituation, situationText } from "./situation.ts";
 import { systemPrompt } from "./system-prompt.ts";
@@ -44,6 +45,7 @@ export function leadAgent(runtime: Runtime, history: Entry[], journal: Journal):
     changeNotes(runtime),
     { name: "job news", beforeRequest: () => ({ say: runtime.toolbox.takeJobNews().join("\n") }) },
     deeperInstructions(runtime),
+    readReminder(runtime),
     checkReminder(runtime),
     ...runtime.extensions.hooks(runtime),
     ...(options.hooks ?? []),

@@ -13,16 +13,16 @@ const IS_CODE = new RegExp(`\\.(${CODE})$`, "i");
 const NAMES_CODE = new RegExp(`\\.(${CODE})\\b`, "i");
 const MAX_NAMED = 3;
 
+/** Not in a goal, which runs its own checks, nor where a budget would end a turn that has its answer. */
+export async function mayRemind(runtime: Runtime, context: HookContext): Promise<boolean> {
+  const { setup, router, permissions, checkout, ledger } = runtime;
+  if (settingValue("checkReminder", router.choices, setup.config) === false) return false;
+  return !checkout && permissions.runningGoals === 0 && !(await ledger.beforeRequest?.({ attempt: 1 }, context));
+}
+
 export function checkReminder(runtime: Runtime): Hooks {
-  const { setup, router, permissions, checkout } = runtime;
   let effects: Effect[] = [];
   let reminded = false;
-
-  /** A goal runs its own checks. */
-  const isOn = () =>
-    settingValue("checkReminder", router.choices, setup.config) !== false &&
-    !checkout &&
-    permissions.runningGoals === 0;
 
   return {
     name: "check reminder",
@@ -36,10 +36,10 @@ export function checkReminder(runtime: Runtime): Hooks {
     },
     async afterStep({ reply, results }, context) {
       const isAnswer = results.length === 0 && reply.stopReason === "stop" && textOf(reply).trim();
-      if (reminded || !isAnswer || !isOn()) return undefined;
+      if (reminded || !isAnswer || !(await mayRemind(runtime, context))) return undefined;
       const changed = await uncheckedCode(effects, runtime);
       if (changed.length === 0) return undefined;
-      const check = suggestCheck(setup.places.cwd);
+      const check = suggestCheck(runtime.setup.places.cwd);
       if (!(await canRun(check, runtime, context))) return undefined;
       reminded = true;
       return { say: reminder(changed, check) };
@@ -72,12 +72,11 @@ async function uncheckedCode(effects: Effect[], { setup: { places } }: Runtime):
   return [...new Set(written.filter(isCode))].map((path) => relative(places.cwd, path));
 }
 
-/** Whether a check would run without a question, and a budget would not end a turn that has its answer. */
-async function canRun(check: string | undefined, { toolbox, ledger }: Runtime, context: HookContext): Promise<boolean> {
+/** Whether a check would run without a question. */
+async function canRun(check: string | undefined, { toolbox }: Runtime, context: HookContext): Promise<boolean> {
   const hasShell = context.setup.tools?.some(({ name }) => name === "bash");
   const wasRefused = context.denied.some(({ name }) => name === "bash");
-  if (!hasShell || wasRefused || (await ledger.beforeRequest?.({ attempt: 1 }, context))) return false;
-  return toolbox.runsUnasked(check ?? "make test");
+  return hasShell === true && !wasRefused && toolbox.runsUnasked(check ?? "make test");
 }
 
 function reminder(changed: string[], check: string | undefined): string {
