@@ -17,7 +17,7 @@ export const changesInCheckout = (setup: Setup, folder: string): Promise<{ paths
   withCheckout(setup, folder, async (own) => {
     const { repository, from = "", to = "" } = (await own.range()) ?? {};
     if (!repository || (await repository.treeOf(from)) === to) return { paths: [], patch: "" };
-    const redactor = await (await import("../review/masking.ts")).fullRedactor(setup);
+    const redactor = await (await import("../setup/full-redactor.ts")).fullRedactor(setup);
     const { files, patch, truncated } = await (await import("../review/diff.ts")).treeDiff(
       repository,
       redactor,
@@ -30,7 +30,7 @@ export const changesInCheckout = (setup: Setup, folder: string): Promise<{ paths
 /** Commits its work, and puts it on a branch of the project. Resolves to that branch, or to nothing if there is no work. */
 export const publishCheckout = (setup: Setup, folder: string, message: string): Promise<string | undefined> =>
   withCheckout(setup, folder, async (own) => {
-    const redactor = await (await import("../review/masking.ts")).fullRedactor(setup);
+    const redactor = await (await import("../setup/full-redactor.ts")).fullRedactor(setup);
     return own.publish(redactor.redact(message));
   });
 

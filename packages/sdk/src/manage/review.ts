@@ -21,7 +21,7 @@ function requireProject({ places: { root } }: Setup, { id, project = root }: Run
 export const reviewRun = (setup: Setup, run: RunReference): Promise<RunReview> =>
   withGoals(async () => {
     requireProject(setup, run);
-    const redactor = await (await import("../review/masking.ts")).fullRedactor(setup);
+    const redactor = await (await import("../setup/full-redactor.ts")).fullRedactor(setup);
     const review =
       run.kind === "goal"
         ? await (await import("../review/goal-review.ts")).reviewGoal(setup, run, redactor)
@@ -77,7 +77,7 @@ export const restrictionsOfGoal = (setup: Setup, id: string): Promise<GoalRestri
 export const freshBranchName = (setup: Setup, goal: string): Promise<string> =>
   withGoals(async () => {
     const { freshBranchName } = await import("@pi2/goal/internal");
-    const redactor = await (await import("../review/masking.ts")).fullRedactor(setup);
+    const redactor = await (await import("../setup/full-redactor.ts")).fullRedactor(setup);
     const words = redactor.redact(goal).replace(/\[REDACTED:[^\]]*\]/g, "");
     return freshBranchName(setup.places.root, commandEnvironment(setup), words);
   });

@@ -45,7 +45,7 @@ export async function undoGoal(setup: Setup, request: UndoRequest = {}): Promise
   if (!session) throw new UsageError("That goal ran without a session, so it has no checkpoints.");
   return inSession(setup, session, async (journal, snapshots) => {
     const reversal = await undoSpan(journal, snapshots, optionsOf(request, setup));
-    const prompt = (await (await import("../review/masking.ts")).fullRedactor(setup)).redact(spec.goal);
+    const prompt = (await (await import("../setup/full-redactor.ts")).fullRedactor(setup)).redact(spec.goal);
     return shown({ ...reversalReport("undo", reversal, request.dryRun), prompt }, request);
   });
 }

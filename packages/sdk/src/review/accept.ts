@@ -6,9 +6,9 @@ import { inFreshSandbox } from "../permissions/fresh-sandbox.ts";
 import { Permissions } from "../permissions/permissions.ts";
 import { findGoal } from "../session/goals.ts";
 import type { SessionOptions } from "../session/options.ts";
+import { fullRedactor } from "../setup/full-redactor.ts";
 import { commandEnvironment, redactJson, withoutKeys } from "../setup/secrets.ts";
 import type { Setup } from "../setup/setup.ts";
-import { fullRedactor } from "./masking.ts";
 import { leaveNote } from "./session-notes.ts";
 import type { Acceptance, MergeResult } from "./types.ts";
 

@@ -8,7 +8,7 @@ import type { SetupOptions } from "../setup/setup.ts";
 export async function titleMasker(options: SetupOptions): Promise<(text: string) => string> {
   const [{ readSetup }, { fullRedactor }] = await Promise.all([
     import("../setup/setup.ts"),
-    import("../review/masking.ts"),
+    import("../setup/full-redactor.ts"),
   ]);
   const redactor = await fullRedactor(await readSetup(options));
   return (text) => redactor.redact(text);

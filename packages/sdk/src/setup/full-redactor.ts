@@ -1,7 +1,7 @@
 import { createTools } from "@pi2/tools";
 import type { Redactor } from "@pi2/tools/internal";
-import { commandEnvironment } from "../setup/secrets.ts";
-import type { Setup } from "../setup/setup.ts";
+import { commandEnvironment } from "./secrets.ts";
+import type { Setup } from "./setup.ts";
 
 /** Masks keys and the user's other secrets, also for a run in `yolo`: an account is read by others, and later. */
 export async function fullRedactor(setup: Setup): Promise<Redactor> {
