@@ -5,6 +5,7 @@ import shlex
 import tempfile
 from pathlib import Path
 from typing import Annotated, Literal, override
+from urllib.parse import urlsplit
 
 from harbor.agents.agent_auth_resolution import ModelConnectionSpec
 from harbor.agents.capabilities import AgentCapabilities
@@ -26,6 +27,7 @@ PROFILES = {
     "cerebras": ("cerebras", "CEREBRAS_API_KEY"),
     "deepseek": ("deepseek", "DEEPSEEK_API_KEY"),
     "gemini": ("gemini", "GEMINI_API_KEY"),
+    "google": ("gemini", "GEMINI_API_KEY"),
     "groq": ("groq", "GROQ_API_KEY"),
     "huggingface": ("huggingface", "HF_TOKEN"),
     "kimi": ("kimi", "KIMI_API_KEY"),
@@ -36,12 +38,13 @@ PROFILES = {
     "openai-responses": ("openai", "OPENAI_API_KEY"),
     "opencode": ("opencode-zen", "OPENCODE_API_KEY"),
     "openrouter": ("openrouter", "OPENROUTER_API_KEY"),
+    "vercel": ("vercel", "AI_GATEWAY_API_KEY"),
     "vercel_ai_gateway": ("vercel", "AI_GATEWAY_API_KEY"),
     "xai": ("grok", "XAI_API_KEY"),
     "zai": ("zai", "ZAI_API_KEY"),
 }
 # Harbor means a server of Chat Completions by a base URL for these, whereas pi2's profile speaks another wire.
-CHAT_AT_BASE_URL = {"deepseek", "openai", "vercel_ai_gateway"}
+CHAT_AT_BASE_URL = {"deepseek", "openai", "vercel", "vercel_ai_gateway"}
 
 HAS_NODE = (
     "command -v npm >/dev/null && node -e "
@@ -165,6 +168,8 @@ class Pi2(BaseInstalledAgent):
         profile, key_variable = PROFILES.get(provider, (None, None))
         if url and (not profile or provider in CHAT_AT_BASE_URL):
             profile, key_variable = None, "PI_API_KEY"
+        if url and provider == "azure" and not urlsplit(url).path.strip("/"):
+            url = f"{url.rstrip('/')}/openai/v1"
         if not key_variable or not self.model_name:
             raise ValueError(
                 f"pi2 has no provider for the model {self.model_name!r}. Use --model PROVIDER/MODEL with one of "
