@@ -6,9 +6,6 @@ import { call } from "#test-support";
 import { project } from "./console-harness.ts";
 import { launch, MAIN } from "./harness.ts";
 
-// Each test starts several processes.
-vi.setConfig({ testTimeout: 90_000 });
-
 export const bash = (command) => call("bash", { command });
 export const until = (condition) => vi.waitUntil(condition, { timeout: 30_000, interval: 25 });
 export const GOAL = ["--goal", "Make the file.", "--until", "test -f made", "--mode", "yolo"];

@@ -6,8 +6,6 @@ import { call, needs, serve } from "#test-support";
 import { launch, MAIN } from "../../cli/test/harness.ts";
 import { setUp } from "./harness.ts";
 
-vi.setConfig({ testTimeout: 180_000 });
-
 export const until = (condition) =>
   vi.waitUntil(condition, { timeout: Number(process.env.PI_TEST_PATIENCE_MS ?? 90_000), interval: 150 });
 

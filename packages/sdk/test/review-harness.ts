@@ -1,12 +1,9 @@
 // Goals in a small repository, and what a user does with them afterwards.
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { vi } from "vitest";
 import { needs } from "#test-support";
 import { acceptGoal, discardRun, readSetup, reviewRun } from "../src/manage/index.ts";
 import { CONFIG, LAB, setUp } from "./harness.ts";
-
-vi.setConfig({ testTimeout: 120_000 });
 
 export const LINES = Array.from({ length: 12 }, (_, at) => `line ${at + 1}\n`).join("");
 

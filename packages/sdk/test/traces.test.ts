@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { basename, join } from "node:path";
 import { defineTool, Type } from "@pi2/agent-core";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { atOnce, call, deadUrl, needs } from "#test-support";
 import { removeSession } from "../src/manage/sessions.ts";
 import { readTrace } from "../src/manage/traces.ts";
@@ -254,6 +254,7 @@ test.for([
   ["a pipe", (_, file) => execFileSync("mkfifo", [file])],
 ])("with %s, the turn goes on and the user is told once", async ([, spoil]) => {
   vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => void vi.useRealTimers());
   const rig = await traced(["One.", "Two."], { [CONFIG]: `${PRICED}trace: { enabled: true, dir: ~/out }` });
   const folder = join(rig.home, "out");
   fs.mkdirSync(folder);

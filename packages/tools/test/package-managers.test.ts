@@ -119,6 +119,18 @@ const MANAGERS = [
   },
 ];
 
+const [CARGO, GO] = ["/usr/bin/cargo", "go"].map((name) => MANAGERS.find((manager) => manager.name === name));
+const BUILDS = [
+  { ...CARGO, offline: `${CARGO.command} --offline` },
+  // A library, since a program would have Go compile its runtime for each empty cache.
+  {
+    ...GO,
+    files: (url) => ({ ...GO.files(url), "a.go": 'package a\nimport "made.test/up"\nvar B = up.A\n' }),
+    command: "go get made.test/up@v1.0.0 && go build",
+    offline: "GOPROXY=off go build -o a.a && cat $(GOPROXY=off go list -f {{.Dir}} made.test/up)/*.go",
+  },
+];
+
 beforeEach((context) => needs(context, "bwrap", "git", "zip"));
 
 /** A bubblewrap from before 0.11. */
@@ -151,12 +163,12 @@ describe.for(SETTINGS)("as user $uid, with layers: $layers", { timeout: 300_000 
     expect([listing(), logins]).toEqual([before, []]);
   });
 
-  test.for(MANAGERS.filter(({ cache }) => cache === "go" || cache === ".cargo"))(
+  test.for(BUILDS)(
     "$name builds with no network from what the user has downloaded, and what is private stays for the next session",
     async (manager, context) => {
       needs(context, manager.name);
       const { url } = await registry();
-      const offline = manager.name === "go" ? "GOPROXY=off go run ." : `${manager.command} --offline`;
+      const { offline } = manager;
       const warm = projectWith(setting, manager.files(url));
       await warm.run(manager.command);
       expect(await (await warm.open()).bash(offline)).toMatch(manager.says);

@@ -6,6 +6,9 @@ import { setUp, TOKEN } from "../../../apps/server/test/harness.ts";
 
 vi.setConfig({ testTimeout: 120_000 });
 
+/** The same engine, but a profile costs a quarter as much without the browser's own window. */
+const FIND_CHROMIUM = "command -v chromium-headless-shell || command -v chromium";
+
 let browser;
 afterAll(async () => (await browser)?.close(), 60_000);
 
@@ -19,9 +22,9 @@ export const eventually = (read) => expect.poll(read, { timeout: 30_000 });
 export async function openBrowser(context, view = {}) {
   needs(context, "chromium");
   browser ??= chromium.launch({
-    executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+    executablePath: execFileSync("sh", ["-c", FIND_CHROMIUM], { encoding: "utf8" }).trim(),
     // No name resolves, so neither the page nor the browser can reach anything but our servers.
-    args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
   });
   const profile = await (await browser).newContext(view);
   profile.setDefaultTimeout(Number(process.env.PI_TEST_PATIENCE_MS ?? 60_000));

@@ -1,10 +1,12 @@
 // The runs screen, with goals that real terminal processes started.
 import axe from "axe-core";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { call } from "#test-support";
 import { HANG, held, TOKEN } from "../../../apps/server/test/harness.ts";
 import { CHECK, FIX, FIXED, READ, setUpRuns } from "../../../apps/server/test/runs-harness.ts";
 import { eventually, openBrowser } from "./browser.ts";
+
+vi.setConfig({ testTimeout: 180_000 });
 
 const AUTO = { mode: "auto" };
 
@@ -163,7 +165,7 @@ test("a run that waits or ends is notified; changed tests come first; more power
     view: { permissions: ["notifications"] },
   });
   // Headless Chromium shows none, so the page's own are recorded.
-  await page.evaluate(() => {
+  await page.addInitScript(() => {
     window.notified = [];
     window.Notification = class extends EventTarget {
       static permission = "granted";
@@ -174,6 +176,7 @@ test("a run that waits or ends is notified; changed tests come first; more power
       }
     };
   });
+  await page.reload();
   const notified = () => page.evaluate(() => window.notified.map(({ title }) => title));
   await page.getByRole("switch", { name: "Notifications" }).click();
   await terminal(
