@@ -82,6 +82,9 @@ importers:
       '@pi2/host':
         specifier: workspace:*
         version: link:../../packages/host
+      '@pi2/pods':
+        specifier: workspace:*
+        version: link:../../packages/pods
       '@pi2/rpc':
         specifier: workspace:*
         version: link:../rpc
@@ -335,6 +338,12 @@ importers:
       '@pi2/sdk':
         specifier: workspace:*
         version: link:../sdk
+
+  packages/pods:
+    dependencies:
+      fflate:
+        specifier: 0.8.4
+        version: 0.8.4
 
   packages/provider-bedrock:
     dependencies:
@@ -2924,6 +2933,9 @@ packages:
   fetch-blob@3.2.0:
     resolution: {integrity: sha512-7yAQpD2UMJzLi1Dqv7qFYnPbaPx7ZfFK6PiIxQ4PfkGPyNyl2Ugx+a/umUonmKqjhM4DnfbMvdX6otXq83soQQ==}
     engines: {node: ^12.20 || >= 14.13}
+
+  fflate@0.8.4:
+    resolution: {integrity: sha512-31zLjOeUJqsPvFbeH42HtJbWsD1yuoqmx8qkBr34rC7FbWbN8R8wdFydoXLcT2zM+LjOdXZxUQ6e7lcub5vuoQ==}
 
   file-type@21.3.4:
     resolution: {integrity: sha512-Ievi/yy8DS3ygGvT47PjSfdFoX+2isQueoYP1cntFW1JLYAuS4GD7NUPGg4zv2iZfV52uDyk5w5Z0TdpRS6Q1g==}
@@ -6914,6 +6926,8 @@ snapshots:
     dependencies:
       node-domexception: 1.0.0
       web-streams-polyfill: 3.3.3
+
+  fflate@0.8.4: {}
 
   file-type@21.3.4:
     dependencies:

@@ -17,6 +17,7 @@ const FEATURES = ["tools", "session", "extensions", "goal"];
 const PACKAGES = {
   ai: [],
   tui: [],
+  pods: [],
   "agent-core": ["ai"],
   "provider-*": ["ai"],
   testkit: ["ai"],
@@ -33,8 +34,8 @@ const SESSION = ["client", "host", "sdk", "tools", "session", "goal", "extension
 /** What each app may import, and all that it may reach through those imports. */
 const APPS = {
   cli: {
-    imports: ["client", "host", "sdk", "ai", "tui", "goal-runner", "rpc", "server", "slack"],
-    reaches: ["tui", "goal-runner", "rpc", "server", "slack", ...SESSION],
+    imports: ["client", "host", "sdk", "ai", "tui", "pods", "goal-runner", "rpc", "server", "slack"],
+    reaches: ["tui", "pods", "goal-runner", "rpc", "server", "slack", ...SESSION],
   },
   rpc: { imports: ["client", "host", "sdk"], reaches: SESSION },
   server: { imports: ["client", "host", "sdk"], reaches: SESSION },

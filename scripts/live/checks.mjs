@@ -6,7 +6,7 @@ export class Skipped extends Error {}
 
 const WORD = "marmalade";
 const READ = "Call read_file on note.txt, then tell me the word in it.";
-const DICTATED = `Read note.txt. Reply with only this call:
+export const DICTATED = `Read note.txt. Reply with only this call:
 <tool_call>
 {"name": "read_file", "arguments": {"path": "note.txt"}}
 </tool_call>`;

@@ -7,13 +7,15 @@ import { CHECKS, Skipped } from "./checks.mjs";
 import { findLlamaServer, startLlamaServer } from "./llama-server.mjs";
 import { localTarget } from "./local-model.mjs";
 import { fetchModel } from "./model.mjs";
+import { podsTarget } from "./pods.mjs";
 import { llamaTargets, ownTarget } from "./targets.mjs";
 import { PI2, Workspace } from "./workspace.mjs";
 
-const USAGE = `Usage: npm run test:live [-- --local | --harbor | --endpoint URL [--wire chat|messages] [--model ID]]
+const USAGE = `Usage: npm run test:live [-- --local | --pods | --harbor | --endpoint URL [--wire chat|messages] [--model ID]]
 
 Without --endpoint, it starts llama-server with a small model and checks its Chat and Messages endpoints.
 Then it checks --provider local with the same model, from an empty data home; --local does only that.
+Then pods: vLLM's source, uv, and a turn through a tunnel that is cut; --pods does only that.
 Last, Harbor runs the packed pi2 in bubblewrap with a scripted model; --harbor does only that.
 Downloads are kept in pi2-live, under XDG_CACHE_HOME or ~/.cache.
 
@@ -27,6 +29,7 @@ const OPTIONS = {
   wire: { type: "string" },
   model: { type: "string" },
   local: { type: "boolean" },
+  pods: { type: "boolean" },
   harbor: { type: "boolean" },
   help: { type: "boolean" },
 };
@@ -56,8 +59,8 @@ async function main() {
   const { values } = parseArgs({ options: OPTIONS });
   if (values.help) return console.log(USAGE);
   if (!values.endpoint && (values.wire || values.model)) throw new Error("--wire and --model need --endpoint.");
-  if ([values.endpoint, values.local, values.harbor].filter(Boolean).length > 1)
-    throw new Error("Pass only one of --endpoint, --local and --harbor.");
+  if ([values.endpoint, values.local, values.pods, values.harbor].filter(Boolean).length > 1)
+    throw new Error("Pass only one of --endpoint, --local, --pods and --harbor.");
   if (!existsSync(PI2)) throw new Error("pi2 is not built. Run: npm run test:live");
   const own = values.endpoint && ownTarget(values, process.env.PI_API_KEY);
   const model = !own && !values.harbor && (await fetchModel());
@@ -67,14 +70,16 @@ async function main() {
     process.on(name, () => process.exit(128 + constants.signals[name]));
   const folder = mkdtempSync(join(tmpdir(), "pi2-live-"));
   const targets = own ? [own] : [];
-  if (llama) {
+  if (llama && !values.pods) {
     console.log(`Serving ${llama.model} with ${llama.program}`);
     const logPath = join(folder, "llama-server.log");
     const origin = await startLlamaServer({ ...llama, logPath, signal: running.signal });
     targets.push(...llamaTargets(origin, model, CONTEXT_WINDOW));
   }
-  if (model) targets.push(await localTarget(model, CONTEXT_WINDOW, join(folder, "local-homes"), running.signal));
-  if (!own && !values.local)
+  if (model && !values.pods)
+    targets.push(await localTarget(model, CONTEXT_WINDOW, join(folder, "local-homes"), running.signal));
+  if (llama) targets.push(await podsTarget(llama, running.signal));
+  if (!own && !values.local && !values.pods)
     targets.push(await (await import("./harbor.mjs")).harborTarget(join(folder, "harbor"), running.signal));
 
   let failures = 0;

@@ -45,6 +45,7 @@ const SESSION = [
 const BRINGS = {
   ai: [],
   tui: ["blessed"],
+  pods: [],
   "agent-core": ["ai"],
   testkit: ["ai"],
   "provider-google": ["ai"],

@@ -3,12 +3,15 @@ import { didYouMean } from "@pi2/ai/text";
 import { UsageError } from "@pi2/sdk";
 import { flagsOf, RESUMABLE_GOAL_OPTIONS } from "./declared-flags.ts";
 import { FLAG_GROUPS, FLAGS, type Flags } from "./flags.ts";
+import { splitPassed } from "./pods/passed-words.ts";
 import { SUBCOMMAND_NAMES, SUBCOMMANDS, type SubcommandName } from "./subcommand-table.ts";
 
 export interface Invocation {
   command: SubcommandName;
   argument: string;
   secondArgument?: string;
+  /** For `pods`: the words that go to ssh, vLLM or the pod's shell. */
+  passed?: string[];
   flags: Flags;
 }
 
@@ -21,12 +24,12 @@ export function parseArguments(given: string[]): Invocation {
   const undoesGoal = given.slice(0, Math.max(0, given.indexOf("--goal"))).includes("undo");
   const args = undoesGoal ? given.map((word) => (word === "--goal" ? "--goal=last" : word)) : given;
   // Not strict, which would refuse a prompt that starts with a dash, and word its errors for programmers.
-  const { tokens, positionals } = parseArgs({
-    args,
-    options: Object.fromEntries(options),
-    strict: false,
-    tokens: true,
-  });
+  const parse = (words: string[]) =>
+    parseArgs({ args: words, options: Object.fromEntries(options), strict: false, tokens: true });
+  const whole = parse(args);
+  const positions = whole.tokens.flatMap(({ kind, index }) => (kind === "positional" ? index : []));
+  const split = whole.positionals[0] === "pods" ? splitPassed(args, positions) : undefined;
+  const { tokens, positionals } = split ? parse(split.own) : whole;
   const flags: Record<string, unknown> = {};
 
   for (const token of tokens) {
@@ -51,7 +54,7 @@ export function parseArguments(given: string[]): Invocation {
     flags[name] = flag.read(value ?? "", rawName, flags[name]);
   }
 
-  const invocation = { ...subcommand(positionals, flags), flags };
+  const invocation = { ...subcommand(positionals, flags), ...(split && { passed: split.passed }), flags };
   if (flags.help) return invocation;
   checkOwnFlags(invocation);
   if (invocation.command === "resume") flags["resume-goal"] = true;

@@ -21,6 +21,20 @@ export function count(text: string, name: string): number {
 export const countOrList = (text: string, name: string) =>
   /^\s*[-+.\d]*\s*$/.test(text) ? count(text, name) : list(text);
 
+/** `64k` is 65,536, as on model cards. */
+export function tokenCount(text: string, name: string): number {
+  const [, digits, k] = /^([1-9]\d{0,8})(k?)$/i.exec(text.trim()) ?? [];
+  if (digits) return Number(digits) * (k ? 1024 : 1);
+  throw new UsageError(`${name} takes a number of tokens, such as 65536 or 64k, not "${text}".`);
+}
+
+export function share(text: string, name: string): number {
+  const [, digits, percent] = /^(\d*\.?\d+)(%?)$/.exec(text.trim()) ?? [];
+  const part = Number((Number(digits) / (percent ? 100 : 1)).toFixed(4));
+  if (part > 0 && part <= 1) return part;
+  throw new UsageError(`${name} takes a share above 0 and up to 1, such as 0.5 or 50%, not "${text}".`);
+}
+
 export function port(text: string, name: string): number {
   if (/^\d{1,5}$/.test(text.trim()) && Number(text) <= 65_535) return Number(text);
   throw new UsageError(`${name} takes a number from 0 to 65535, not "${text}".`);

@@ -11,6 +11,8 @@ import {
   onOffOrPackages,
   onOrOff,
   port,
+  share,
+  tokenCount,
   word,
 } from "./flag-values.ts";
 
@@ -98,6 +100,17 @@ export const FLAG_GROUPS = {
     "resume-goal": { read: on, help: "Go on with this project's last goal" },
     merge: { read: on, help: "Make pi2 accept merge the goal's branch, if its checks pass on the result" },
   },
+  Pods: {
+    pod: { value: "NAME", read: word, help: "The pod for this command (default: that of pi2 pods use)" },
+    vllm: { value: "VERSION", read: word, help: "The vLLM to install, or nightly (default: a pinned one)" },
+    "models-dir": { value: "FOLDER", read: word, help: "Where the pod keeps models (default: its Hugging Face cache)" },
+    mount: { value: "COMMAND", read: word, help: "Mounts that folder on the pod, also after a reboot" },
+    name: { value: "NAME", read: word, help: "What to call the model that is started, as in pod[NAME]" },
+    gpus: { value: "N", read: count, help: "Spread it over this many GPUs (default: as many as it needs)" },
+    context: { value: "N", read: tokenCount, help: "Its window, such as 65536 or 64k (default: the most that fits)" },
+    memory: { value: "SHARE", read: share, help: "Its share of each GPU, such as 0.5 or 50% (default: all)" },
+    "no-follow": { read: on, help: "Make pi2 pods logs end at the last line" },
+  },
   Extending: {
     plugins: { value: "DIR", read: each, help: "Also load the plugins in this folder (repeatable)" },
     skills: { value: "DIR", read: each, help: "Also offer the skills in this folder (repeatable)" },
@@ -106,7 +119,11 @@ export const FLAG_GROUPS = {
     rpc: { read: on, help: "Take requests and give events as JSON lines on stdio" },
     acp: { read: on, help: "Speak the Agent Client Protocol on stdio, for editors" },
     host: { value: "HOST", read: word, help: "The address that pi2 serve listens on (default: 127.0.0.1)" },
-    port: { value: "PORT", read: port, help: "The port of pi2 serve (default: 8082; 0 takes a free one)" },
+    port: {
+      value: "PORT",
+      read: port,
+      help: "The port of pi2 serve (default: 8082) or of pi2 pods tunnel; 0 takes a free one",
+    },
     "no-auth": { read: on, help: "Let pi2 serve ask for no token. On loopback only" },
     trace: { read: on, help: "Write a trace of every turn" },
   },
@@ -119,6 +136,7 @@ type Table = Groups["Run"] &
   Groups["Safety"] &
   Groups["Sessions"] &
   Groups["Goals"] &
+  Groups["Pods"] &
   Groups["Extending"] &
   Groups["Headless"];
 export type Flags = DeclaredFlags & { [Name in keyof Table]?: ReturnType<Table[Name]["read"]> };

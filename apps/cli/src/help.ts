@@ -1,5 +1,6 @@
 import { oneOf } from "@pi2/client";
 import { FLAG_GROUPS, FLAGS, type Flag } from "./flags.ts";
+import { POD_ACTIONS } from "./pods/actions.ts";
 import { SUBCOMMAND_NAMES, SUBCOMMANDS, type SubcommandName } from "./subcommand-table.ts";
 
 type Row = [usage: string, meaning: string];
@@ -27,6 +28,8 @@ const EXIT_CODES: Row[] = [
   ["128+n", "Signal n"],
 ];
 
+const POD_ROWS = Object.entries(POD_ACTIONS).map(([name, { usage, help }]): Row => [`${name} ${usage}`, help]);
+
 export function flagRow(name: string, { short = "", value, help }: Flag): Row {
   const spellings = [...[...short].map((letter) => `-${letter}`), `--${name}`].join(", ");
   return [value ? `${spellings} ${value}` : spellings, help];
@@ -48,6 +51,7 @@ export function help(topic: string, columns: number): string {
     const [usage, meaning] = subcommandRow(name);
     return page([
       `Usage: pi2 ${usage}\n\n${wrap(`${meaning}.`, columns).join("\n")}`,
+      ...section("Actions", name === "pods" ? POD_ROWS : []),
       ...section(
         "Flags",
         ownFlags.map((flag) => flagRow(flag, FLAGS[flag] as Flag)),

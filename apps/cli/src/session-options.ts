@@ -3,10 +3,12 @@ import { SETTINGS } from "@pi2/sdk";
 import { valuesOf } from "./declared-flags.ts";
 import type { Flags } from "./flags.ts";
 import { listAtExit } from "./kept-jobs.ts";
+import { podProvider } from "./pods/provider.ts";
 
 export function sessionOptions(flags: Flags, goalReference?: string): SessionOptions {
   return {
     ...valuesOf(SETTINGS, flags),
+    providers: [podProvider],
     mode: flags.mode,
     allow: flags.allow,
     deny: flags.deny,

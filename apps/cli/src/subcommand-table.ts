@@ -116,6 +116,18 @@ const TABLE = {
       "slack history C012AB3CD": "Print that channel and its threads, as JSON lines",
     },
   },
+  pods: {
+    argument: "[ACTION]",
+    choices: "list add use remove models start ps logs stop tunnel key shell exec".split(" "),
+    takesTwo: true,
+    help: "Run models on GPU machines over SSH, for --provider 'pod[NAME]'",
+    ownFlags: ["pod", "vllm", "models-dir", "mount", "name", "gpus", "context", "memory", "no-follow", "port"],
+    examples: {
+      "pods add lab ssh -p 2222 root@gpu.example": "Check that machine, and install vLLM",
+      "pods start Qwen/Qwen3-32B-FP8 --name coder": "Then: pi2 --provider 'pod[coder]'",
+      "pods start openai/gpt-oss-20b -- --seed 1": "With a flag for vLLM",
+    },
+  },
   trace: {
     argument: "[ID]",
     help: "Draw a traced turn as a waterfall (default: the last)",

@@ -53,7 +53,7 @@ export interface Profile extends ProviderProfile {
   wire: WireName;
   /** `{NAME}` stands for an environment variable. */
   baseUrl: string;
-  /** @internal Which program serves it on the user's own machine; that decides how it is asked about its model. */
+  /** Which program serves it on the user's own machine; that decides how it is asked about its model. */
   server?: "lmstudio" | "ollama" | "llamacpp" | "vllm";
   quirks?: Quirks;
 }

@@ -24,6 +24,7 @@ import { visit } from "../browser.ts";
 import { EXIT } from "../exit-codes.ts";
 import type { Flags, SUBCOMMAND_FLAGS } from "../flags.ts";
 import type { Output } from "../output.ts";
+import { podProvider } from "../pods/provider.ts";
 import { readSecret } from "../stdin.ts";
 import { liveDoctor } from "./live-doctor.ts";
 
@@ -135,6 +136,8 @@ const HANDLERS: Record<Name, (context: SubcommandContext) => Promise<SubcommandR
 
   mcp: async (context) => (await import("./mcp.ts")).manageServers(context),
 
+  pods: async (context) => (await import("../pods/command.ts")).managePods(context),
+
   trace: async (context) => (await import("./trace.ts")).showTrace(context),
 
   async doctor(context) {
@@ -170,7 +173,12 @@ function snakeCased(value: object): object {
 }
 
 function setupOptions(flags: Flags): SetupOptions {
-  return { cwd: flags.directory, addDirs: flags["add-dir"], trustProject: flags["trust-project"] };
+  return {
+    cwd: flags.directory,
+    addDirs: flags["add-dir"],
+    trustProject: flags["trust-project"],
+    providers: [podProvider],
+  };
 }
 
 function modelRow({ provider, model, isDefault, contextWindow, price }: ModelRow): string[] {

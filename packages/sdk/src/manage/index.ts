@@ -16,7 +16,7 @@ export { sessionPath } from "../session/project-sessions.ts";
 export { readSetup, type Setup, type SetupOptions, serverConfig } from "../setup/setup.ts";
 export { changesInCheckout, publishCheckout, shrinkCheckout } from "./checkouts.ts";
 export { checkSetup, type Finding } from "./doctor.ts";
-export { type KeyRow, keyName, listKeys, removeKey, storeKey } from "./keys.ts";
+export { generatedKey, type KeyRow, keyName, listKeys, readKey, removeKey, storeKey } from "./keys.ts";
 export { checkProvider } from "./live-doctor.ts";
 export { login } from "./login.ts";
 export { checkMcpServers, loginToMcpServer, logoutOfMcpServer } from "./mcp.ts";

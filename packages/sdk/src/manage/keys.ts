@@ -65,16 +65,34 @@ export async function removeKey(setup: Setup, given: string): Promise<string> {
   return `Removed ${name} from ${keyring.where}.`;
 }
 
+/** The key of a profile or an instance, wherever it comes from, or whatever else is stored under that name. */
+export function readKey(setup: Setup, name: string): string | undefined {
+  const { config, keyring } = setup;
+  if (isInstance(name, config)) return findKey(parseInstance(name, config), setup)?.credential.key;
+  return Object.hasOwn(keyring.stored, name) ? keyring.stored[name]?.key : undefined;
+}
+
+/** A random secret that is made once, and then stored and masked as keys are. A name with a slash is not listed. */
+export async function generatedKey({ keyring }: Setup, name: string): Promise<string> {
+  let key = Buffer.from(crypto.getRandomValues(new Uint8Array(32))).toString("hex");
+  await keyring.update(name, async (stored) => {
+    key = stored?.key ?? key;
+    return stored ?? { key };
+  });
+  return key;
+}
+
 /** Each profile, followed by its instances. */
 export function listKeys(setup: Setup): KeyRow[] {
   const { config, keyring } = setup;
-  // A name with a slash is an MCP server's sign-in.
+  // A name with a slash is an MCP server's sign-in, or a generated secret.
   const named = [
     ...Object.keys(keyring.stored).filter((name) => !name.includes("/")),
     ...Object.keys(config.providers ?? {}),
   ].map((name) => name.toLowerCase());
   return profileNames(config)
     .flatMap((profile) => [profile, ...new Set(named.filter((name) => name.startsWith(`${profile}[`)))])
+    .filter((name) => !knownProfiles(config).get(name)?.setUp)
     .map((name) => {
       const instance = parseInstance(name, config);
       const found = findKey(instance, setup, instance.known?.server !== undefined);

@@ -8,7 +8,15 @@ import { expandHome } from "../config/places.ts";
 import type { Choices } from "../config/settings.ts";
 import { checkedModel } from "../providers/provider-check.ts";
 import { BUILT_IN, configOf, DEFAULT_PROVIDER, type Instance, parseInstance } from "../providers/registry.ts";
-import { credentialFor, findKey, howToGiveKey, inConsole, type KeySource, wantsKey } from "../setup/key-sources.ts";
+import {
+  credentialFor,
+  findKey,
+  howToGiveKey,
+  inConsole,
+  type KeySource,
+  notSetUp,
+  wantsKey,
+} from "../setup/key-sources.ts";
 import { withoutKeys } from "../setup/secrets.ts";
 import type { Setup } from "../setup/setup.ts";
 
@@ -46,6 +54,7 @@ export function connect(target: Target & Substitute, setup: Setup, host: Host): 
   const baseUrl = target.endpoint ?? own.baseUrl;
   const generic = !target.substitute && (target.endpoint !== undefined || known?.server !== undefined);
   const keySource = () => findKey(instance, setup, generic);
+  if (known?.setUp && !(instance.label && keySource())) throw new UsageError(notSetUp(instance, setup));
   // A gateway in a service's place may want no key.
   const needsKey = instance.label || (wantsKey(known) && !baseUrl);
   if (needsKey && !keySource())

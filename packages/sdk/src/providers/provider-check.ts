@@ -19,6 +19,7 @@ const isRate = (value: unknown) => typeof value === "number" && value >= 0 && va
 const PROFILE_FIELDS: Record<string, Rule> = {
   baseUrl: ["a URL", isText],
   model: ["a model's id", isText],
+  setUp: ["a command", isText],
   keyVariable: ["a name such as ACME_API_KEY", (value) => isText(value) && /^[A-Z][A-Z0-9_]*$/.test(value)],
   models: [
     "a list of { id, contextWindow, images }",

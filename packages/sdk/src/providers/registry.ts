@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { Provider } from "@pi2/ai";
 import { PROFILES } from "@pi2/ai/internal";
 import { oneOf, UsageError } from "@pi2/ai/text";
 import bedrock from "@pi2/provider-bedrock";
@@ -41,6 +42,17 @@ export interface Instance {
 
 export function knownProfiles(config: LoadedConfig): ReadonlyMap<string, KnownProfile> {
   return config.added ? new Map([...BUILT_IN, ...config.added]) : BUILT_IN;
+}
+
+/** Adds those of its profiles whose names are free. */
+export function offerProvider(config: LoadedConfig, provider: Provider): void {
+  const configured = Object.entries(config.providers ?? {}).flatMap(([name, { baseUrl }]) =>
+    baseUrl ? split(name).profile : [],
+  );
+  for (const [name, profile] of Object.entries(provider.profiles)) {
+    if (knownProfiles(config).has(name) || configured.includes(name)) continue;
+    config.added = (config.added ?? new Map()).set(name, { ...profile, provider });
+  }
 }
 
 export function profileNames(config: LoadedConfig): string[] {

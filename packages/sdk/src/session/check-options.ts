@@ -48,6 +48,7 @@ const OPTIONS: Record<keyof SessionOptions, TSchema | "object" | "function"> = {
   trustProject: Flag,
   trustPlugins: Flag,
   prompter: "object",
+  providers: "object",
   askByEvents: Flag,
   interactive: Flag,
   remember: "function",

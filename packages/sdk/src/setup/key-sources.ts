@@ -52,6 +52,13 @@ export function wantsKey(known: KnownProfile | undefined): boolean {
   return Boolean(known?.keyVariable ?? known?.oauth) && !known?.keyOptional;
 }
 
+/** For a profile with a `setUp`. */
+export function notSetUp({ name, profile, known }: Instance, { keyring }: Setup): string {
+  const others = Object.keys(keyring.stored).filter((stored) => stored.startsWith(`${profile}[`));
+  const choices = others.length > 0 ? `Choose ${others.join(", ")}, or run` : "Run";
+  return `${name} is not set up. ${choices}: ${known?.setUp}\nIn a console that was already open, then type: /reload`;
+}
+
 export function howToGiveKey({ name, label, known }: Instance): string {
   const ways = [
     !label && known?.keyVariable && `set ${known.keyVariable}`,

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import type { Prompter } from "@pi2/agent-core";
+import type { Provider } from "@pi2/ai";
 import { Keyring } from "@pi2/ai/keys";
 import { Redactor } from "@pi2/tools/internal";
 import { type LoadedConfig, loadConfig } from "../config/load.ts";
 import { type Environment, findPlaces, type Places, SERVER_PORT } from "../config/places.ts";
-import { providersFolder } from "../providers/registry.ts";
+import { offerProvider, providersFolder } from "../providers/registry.ts";
 import { knownKeys } from "./secrets.ts";
 
 export interface SetupOptions {
@@ -18,6 +19,8 @@ export interface SetupOptions {
   trustProject?: boolean;
   /** Without one, whatever needs approval is refused. */
   prompter?: Prompter;
+  /** Beside the built-in ones. Where the user has installed or configured a profile of the same name, theirs counts. */
+  providers?: readonly Provider[];
 }
 
 /** The user's config and keys, as seen from one folder. Only `readSetup` can make one. */
@@ -44,6 +47,7 @@ export async function readSetup(
   const config = await loadConfig(places, env, { ...options, notify });
   if (existsSync(providersFolder(places)))
     config.added = (await import("../providers/installed-providers.ts")).installedProfiles(places, notify);
+  for (const provider of options.providers ?? []) offerProvider(config, provider);
   const redactor = new Redactor();
   for (const [name, key] of knownKeys(config, env)) redactor.add(name, key);
   const keyring = await Keyring.open(places.config, {

@@ -1,0 +1,13 @@
+export type { HttpGet } from "./download.ts";
+export { PodError, type PodErrorKind } from "./error.ts";
+export { describeGpus } from "./install.ts";
+export { defaultName, type StartOptions } from "./plan.ts";
+export { type AddOptions, gpusFor, type LogOptions, Pods, type PodsOptions } from "./pods.ts";
+export type { Progress, Watched } from "./progress.ts";
+export type { GpuState } from "./remote/machine.ts";
+export type { ModelStatus, PodStatus } from "./remote/status.ts";
+export { type SshTarget, sshLine } from "./ssh/target.ts";
+export type { Gpu, Pod, PodModel } from "./store.ts";
+export type { Served, Tunnel } from "./tunnel/tunnel.ts";
+export { type Family, PRESETS, PRESETS_AS_OF, type Preset } from "./vllm/presets.ts";
+export { VLLM_VERSION } from "./vllm/release.ts";
