@@ -54,7 +54,7 @@ export const promptFor = ({ instruction, check }: Pick<Task, "instruction" | "ch
     `If you cannot finish, end your last message with the words ${GIVING_UP}.`,
   ].join("\n\n");
 
-export const givesUp = (answer: string) => new RegExp(`${GIVING_UP}\\W*$`).test(plain(answer).slice(-200));
+const givesUp = (answer: string) => new RegExp(`${GIVING_UP}\\W*$`).test(plain(answer).slice(-200));
 
 function commandOf({ kind, text }: Variant, { options, upstreams: [main] }: Surroundings): string {
   if (kind === "command") return text;
