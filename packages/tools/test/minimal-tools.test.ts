@@ -131,3 +131,13 @@ describe("str_replace_editor", () => {
     expect(bytes("a")).toEqual(utf16le(expected));
   });
 });
+
+test("keeping jobs keeps what the shell has started, but neither the shell nor what pi2 itself has", async () => {
+  const { bash, box, path } = minimalIn({ stay: "" });
+  const loop = `while [ -e ${path("stay")} ]; do sleep 0.1; done &`;
+  const [shell, job] = (await bash(`${loop} echo $$ $!`)).match(/\d+/g).map(Number);
+  const own = Number((await box.exec(`${loop} echo $!`, { timeoutSeconds: 20 })).output);
+  expect(await box.keepJobs()).toEqual([{ command: expect.stringContaining("the shell"), groups: [shell] }]);
+  await box.dispose();
+  expect([shell, job, own].map((pid) => isRunning(pid))).toEqual([false, true, false]);
+});
