@@ -50,8 +50,6 @@ export async function freePort(): Promise<number> {
   return port;
 }
 
-export type TestPod = Awaited<ReturnType<typeof startPod>>;
-
 /** `testFolder`: where this file is, for a bundle. The host `gpu` is behind a relay that can be cut, and `direct` is not. */
 export async function startPod({ testFolder = import.meta.dirname, sshdConfig = "" } = {}) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "pi2-pod-")));

@@ -12,7 +12,7 @@ import {
 import type { SubcommandResult } from "../subcommands/run.ts";
 import { instanceOf } from "./keys.ts";
 
-export const NO_PODS = "There is no pod yet. Add one: pi2 pods add NAME user@host";
+const NO_PODS = "There is no pod yet. Add one: pi2 pods add NAME user@host";
 
 const gib = (bytes: number) => (bytes / 2 ** 30).toFixed(0);
 const percent = (share: number | undefined) => (share === undefined ? "-" : `${Math.round(share * 100)}%`);
