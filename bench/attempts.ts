@@ -50,7 +50,13 @@ const random = (...words: (string | number)[]) =>
     .readUInt32BE() /
   2 ** 32;
 
-const solves = (goal: number, attempt: number) => random(goal, attempt) < CHANCE;
+// Exactly three in ten of all attempts succeed, so a seed decides only which they are, and not how good the model is.
+const goals = option("goals");
+const draws = Array.from({ length: goals * ATTEMPTS }, (_, at) =>
+  random(Math.floor(at / ATTEMPTS), (at % ATTEMPTS) + 1),
+);
+const cutoff = draws.sort((a, b) => a - b)[Math.round(draws.length * CHANCE)] ?? 1;
+const solves = (goal: number, attempt: number) => random(goal, attempt) < cutoff;
 
 /** Shared, since pi2 keeps its compiled code there, as it does for a user. */
 const CACHE = scratch();
@@ -98,7 +104,6 @@ async function goal(attempts: number, script: (attempt: number) => Step[], laten
 console.log(machine());
 await goal(ATTEMPTS, () => SOLVES);
 
-const goals = option("goals");
 const counts = { solvable: 0, done: 0, falselyDone: 0, missed: 0 };
 let next = 0;
 async function work(): Promise<void> {

@@ -40,6 +40,15 @@ test("--pr pushes the branch alone, and opens a pull request with the account, i
   expect(body + sh("git log work")).not.toMatch(/hidden words|\[31m/);
 });
 
+test("of several attempts, only the one that is kept is pushed", async (context) => {
+  const step = (_, { body: { model, messages } }) =>
+    messages.at(-1).role === "tool" ? "Done." : bash(`touch ${model}`);
+  const { goal, calls, pushed, sh } = await withRemote(context, Array(4).fill(step));
+  await goal({ ...PR, attempts: ["other", "made"], max_turns: 1, holdout: ["test -f made"] });
+  expect([pushed(), sh("git -C ~/remote.git diff --name-only main work")]).toEqual([["main", "work"], "made"]);
+  expect(calls().at(-1).body).toMatch(/holdout 1: tries: [12].*Attempts: 2\./s);
+});
+
 test("one that is not done is a draft, which a resume updates and makes ready", async (context) => {
   const { goal, resume, calls, sh } = await withRemote(context, [...round("touch one"), ...round("touch two")]);
   const run = await goal({ ...PR, until: ["test -f one", "test -f two"], max_turns: 1 });
