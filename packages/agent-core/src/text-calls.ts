@@ -10,7 +10,7 @@ const UNREADABLE = "This call was written as text that could not be read, so it 
 
 /**
  * Turns calls that a model wrote as text into real ones, as happens when a local server's template misses them.
- * They must end the reply, so an example in prose or in a code fence stays text. A broken one is answered as such.
+ * They must end the reply or open it, so an example in prose or in a code fence stays text. A broken one is answered as such.
  */
 export function recogniseTextCalls(reply: AssistantMessage, tools: readonly Tool[]): AssistantMessage {
   const text = textOf(reply).trim();
@@ -29,10 +29,15 @@ export function recogniseTextCalls(reply: AssistantMessage, tools: readonly Tool
   return { ...reply, content: [...thinking, ...said, ...calls], stopReason: "tool_use" };
 }
 
-/** Without tags, only the name of a real tool tells a call from an answer in JSON. */
+/**
+ * Without tags, only the name of a real tool tells a call from an answer in JSON. A model that opens its reply with one
+ * may go on to say what it does.
+ */
 function bareCall(text: string, tools: readonly Tool[]) {
-  const call = jsonCall(text);
-  return call && toolNamed(tools, call.name) ? { prose: "", calls: [call] } : undefined;
+  const whole = jsonCall(text);
+  const end = whole ? text.length : text.search(/(?<=\})[ \t\r]*\n\s*[^\s"{}\],]/);
+  const call = whole ?? (end > 0 ? jsonCall(text.slice(0, end)) : undefined);
+  return call && toolNamed(tools, call.name) ? { prose: text.slice(end).trim(), calls: [call] } : undefined;
 }
 
 function taggedCalls(text: string) {

@@ -211,6 +211,7 @@ describe("a call written as text", () => {
     [`\`\`\`xml\n${tagged}`, 0],
     [`\`\`\`json\n${json}\n\`\`\``, 0],
     [`${json} is how it looks`, 0],
+    [`${JSON.stringify(JSON.parse(json), null, 2)}\n\nThis call will act on x.`, 1],
     [json.replace("act", "other"), 0],
     ['{"name": "act"}', 0],
     [`Let me look.${tagged}`, 1],

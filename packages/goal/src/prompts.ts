@@ -35,6 +35,7 @@ export function roundPrompt(
     spec.holdout.length > 0 ? " Hidden checks must pass too, so solve the problem itself, not the visible cases." : "";
   const questions = last.claim ? reviewReasons(last, state).flatMap(({ question }) => question ?? []) : [];
   const objections = openObjections(state);
+  const wantsPlan = questions.length + objections.length === 0 && (!last.unchanged || plan !== undefined);
   const paragraphs = [
     `Goal: ${spec.goal}`,
     ...messages.map((text) => `The user has added: ${text}`),
@@ -49,8 +50,6 @@ export function roundPrompt(
       `You take over from an agent that got stuck, and have none of its context. This is what it tried last:\n${triedText(state) || "(not recorded)"}`,
     fresh?.diff && `Its changes are still in the files. Keep or undo them as you see fit:\n${fresh.diff}`,
     ...last.checks.map(checkText),
-    last.unchanged &&
-      "No file has changed since the start (PLAN.md and logs do not count), so the goal is not met. Go on.",
     ...last.objections,
     ...questions,
     objections.length > 0 &&
@@ -62,9 +61,12 @@ export function roundPrompt(
     ...failedTasks.map(({ id, reason }) => `The task ${id} was not merged: ${reason}`),
     advice.includes("regressed") &&
       `The checks did better ${monitor.best?.round ? `after round ${monitor.best.round}` : "at the start"}. Unless that is a step towards the goal, you can get those files back with ${RESTORE_TOOL}.`,
-    (questions.length + objections.length === 0 || planFormat) && planText(plan, planFormat),
+    (wantsPlan || planFormat) && planText(plan, planFormat),
     advice.includes("replan") &&
       "The last rounds brought no progress. Work out why, and write a new plan with a different approach in PLAN.md before you go on.",
+    // Last, since a small model acts on the end of a prompt.
+    last.unchanged &&
+      `No file has changed since the start (PLAN.md and logs do not count), so the goal is not met.${planFormat ? "" : " Only tool calls change files: read the code that is at fault, and then edit it."}`,
   ];
   return paragraphs.filter(Boolean).join("\n\n");
 }

@@ -22,7 +22,8 @@ describe("proof", () => {
       proof: [],
       proved_by: null,
     });
-    expect(prompts()[1]).toContain("No file has changed since the start");
+    expect(prompts()[1]).toMatch(/No file has changed since the start.*and then edit it\.$/);
+    expect(prompts()[1]).not.toContain("keep a checklist");
   });
 
   test("a new test in an existing file is kept, and is the proof", async (context) => {

@@ -1,4 +1,4 @@
-import { truncateSync, writeFileSync } from "node:fs";
+import { readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { fc } from "#test-support";
 import { KEY, MASK, numbered, toolsIn, utf16be, utf16le } from "./harness.ts";
@@ -130,6 +130,13 @@ describe("refusals", () => {
     expect((await edit("a\r\nb\na\n", "a", "c\nd", { replace_all: true })).after.toString()).toBe(
       "c\r\nd\r\nb\nc\nd\n",
     );
+  });
+
+  test("an edit that is given both by itself and in the list is made once", async () => {
+    const { call, path } = toolsIn({ f: "a" });
+    const edit = { old_string: "a", new_string: "aa" };
+    await call("edit_file", { path: "f", ...edit, edits: [edit] });
+    expect(readFileSync(path("f"), "utf8")).toBe("aa");
   });
 
   test.each([

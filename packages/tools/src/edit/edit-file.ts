@@ -66,8 +66,10 @@ export function editFile(
 
 function editsOf({ edits = [], old_string, new_string, replace_all }: EditInput): ReplacementInput[] {
   if (edits.length > MAX_EDITS) throw new Error(`At most ${MAX_EDITS} edits fit in one call. Split them up.`);
-  // Some models fill every field that they do not use with an empty value.
-  if (edits.length > 0 && !old_string && !new_string) return edits.map((edit) => ({ replace_all, ...edit }));
+  // Some models fill every field that they do not use, with an empty value or with one of the edits.
+  const isRepeated = edits.some((edit) => edit.old_string === old_string && edit.new_string === new_string);
+  if (edits.length > 0 && ((!old_string && !new_string) || isRepeated))
+    return edits.map((edit) => ({ replace_all, ...edit }));
   if (edits.length === 0 && old_string !== undefined && new_string !== undefined) {
     return [{ old_string, new_string, replace_all }];
   }
