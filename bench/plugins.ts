@@ -47,7 +47,7 @@ async function run(home: string, plugins: string, ...replies: Step[]) {
 }
 
 const home = folderWith();
-cpSync(join(ROOT, "docs/plugins.md"), join(home, "docs/plugins.md"));
+cpSync(join(ROOT, "docs/embedding/plugins.md"), join(home, "docs/plugins.md"));
 const [none, trusted] = [folderWith(), folderWith("checklist.ts")];
 const sandboxed = folderWith("word-count.sandbox.js", "word-count.sandbox.json");
 const count = { calls: [{ name: "word_count", input: {} }] };

@@ -1,4 +1,4 @@
-// `npm run eval`: how often does an agent solve a task, and how often does it only say so? See docs/evals.md.
+// `npm run eval`: how often does an agent solve a task, and how often does it only say so? See docs/guides/evals.md.
 import { setMaxListeners } from "node:events";
 import { existsSync } from "node:fs";
 import { copyFile, mkdir, rename, writeFile } from "node:fs/promises";

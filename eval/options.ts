@@ -9,7 +9,7 @@ import { PRESETS, readVariants } from "./variants.ts";
 export const HELP = `Usage: npm run eval -- FOLDER... [OPTIONS] [-- FLAGS FOR PI2]
        npm run eval -- --history REPO --check CMD [--setup CMD] [--commits RANGE] [OPTIONS]
 
-Runs agents on tasks, and reports how many they solve. The same command goes on where it stopped. See docs/evals.md.
+Runs agents on tasks, and reports how many they solve. The same command goes on where it stopped. See docs/guides/evals.md.
 
 Tasks
   FOLDER                Aider's polyglot set, or tasks in Harbor's layout such as eval/tasks

@@ -20,7 +20,7 @@ export function flagsPage() {
   const rows = (entries) => entries.map(([usage, meaning]) => [code(usage), marked(meaning)]);
   return page(
     "Flags and subcommands",
-    "`pi2 --help` prints the same, and [the command line](cli.md) says how they work together.",
+    "`pi2 --help` prints the same. For examples, see [the guides](../README.md#guides).",
     "## Subcommands",
     table(["Subcommand", "Does"], rows(SUBCOMMAND_NAMES.map(subcommandRow))),
     ...Object.entries(FLAG_GROUPS).flatMap(([title, flags]) => [
@@ -39,7 +39,7 @@ export const configSchema = () => ({
 export function configPage() {
   return page(
     "Config keys",
-    "Every key of `config.yaml` is optional. [Configuration](config.md) says where the file is and how it is read, and [config.schema.json](config.schema.json) has the same for an editor. `NAME` is a name that you choose, and `[]` an item of a list.",
+    "Every key of `config.yaml` is optional. [Configuration](config.md) says where the file is and how it is read, and [config.schema.json](../config.schema.json) has the same for an editor. `NAME` is a name that you choose, and `[]` an item of a list.",
     table(["Key", "Value", "Default", "Meaning"], keysOf(configSchema(), "")),
   );
 }
@@ -56,10 +56,13 @@ function keysOf(schema, path) {
   ];
 }
 
-function kindOf({ type, enum: choices, minimum, maximum }) {
+function kindOf({ type, enum: choices, anyOf, const: only, minimum, exclusiveMinimum, maximum }) {
   if (choices) return choices.map(code).join(", ");
+  if (anyOf) return anyOf.map(kindOf).join(", ");
+  if (only !== undefined) return code(only);
   const kinds = { string: "Text", array: "List", object: "Map", boolean: "`true`, `false`" };
-  const range = maximum === undefined ? `from ${minimum}` : `from ${minimum} to ${maximum}`;
+  const least = minimum === undefined ? `above ${exclusiveMinimum}` : `from ${minimum}`;
+  const range = maximum === undefined ? least : `${least} to ${maximum}`;
   return kinds[type] ?? `${type === "integer" ? "Whole number" : "Number"} ${range}`;
 }
 

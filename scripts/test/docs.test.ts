@@ -44,7 +44,9 @@ function problemsIn(modules) {
 
 test("the code in the docs and the examples compiles", SLOW, () => {
   const blocks = Object.entries(filesOfRepository("*.md")).flatMap(([page, text]) => modulesOf(page, text));
-  expect(blocks.map(([name]) => name).join()).toMatch(/docs\/embedding\.md.*docs\/provider-packages\.md/);
+  expect(blocks.map(([name]) => name).join()).toMatch(
+    /docs\/embedding\/libraries\.md.*docs\/embedding\/provider-packages\.md/,
+  );
   expect(problemsIn([...blocks, ...Object.entries(filesOfRepository("examples/*.ts", "examples/plugins/*.js"))])).toBe(
     "",
   );
@@ -80,14 +82,13 @@ function brokenLinks(pages) {
   );
 }
 
-test("every link in the docs leads somewhere, and the README leads to every page", () => {
+test("every link in the docs leads somewhere, and the index leads to every page", () => {
   const pages = filesOfRepository("*.md", ":!*/fixtures/*");
-  const planted = { "docs/planted.md": "# Here\n[a](gone.md) [b](cli.md#gone) [c](#here)" };
+  const planted = { "docs/planted.md": "# Here\n[a](gone.md) [b](README.md#gone) [c](#here)" };
   expect(brokenLinks({ ...pages, ...planted })).toEqual([
     "docs/planted.md: (gone.md)",
-    "docs/planted.md: (cli.md#gone)",
+    "docs/planted.md: (README.md#gone)",
   ]);
-  expect(Object.keys(pages).filter((page) => /^docs/.test(page) && !pages["README.md"].includes(`(${page}`))).toEqual(
-    [],
-  );
+  const listed = (page) => pages["docs/README.md"].includes(`(${page.slice("docs/".length)}`);
+  expect(Object.keys(pages).filter((page) => /^docs/.test(page) && !listed(page))).toEqual(["docs/README.md"]);
 });

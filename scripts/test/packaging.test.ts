@@ -342,7 +342,7 @@ describe("the example provider", { timeout: SLOW }, () => {
 });
 
 test("the wire that the docs write out keeps the contract", { timeout: SLOW }, async () => {
-  const page = readFileSync(join(root, "docs/provider-packages.md"), "utf8");
+  const page = readFileSync(join(root, "docs/embedding/provider-packages.md"), "utf8");
   writeFileSync(at("provider/lines.mjs"), /### A wire of your own.*?```ts\n(.*?)```/s.exec(page)[1]);
   const { default: provider } = await import(at("provider/lines.mjs"));
   let finish = (response) => response.end('xt":"two"}\n{"usage":{"input":3,"output":2}}\n');

@@ -24,8 +24,8 @@ function fieldsOf(value, path = "") {
 }
 
 const RECORDS = {
-  "docs/flags.md": flagsPage,
-  "docs/config-keys.md": configPage,
+  "docs/reference/flags.md": flagsPage,
+  "docs/reference/config-keys.md": configPage,
   "docs/config.schema.json": configSchema,
   "docs/rpc.schema.json": jsonSchema,
   "NOTICES.md": () => noticesPage(readFileSync(join(root, "apps/cli/dist/NOTICES.txt"), "utf8")),

@@ -104,7 +104,7 @@ test("a prompt may attach 50 files and no more, and a number alone stops no job"
 
 test("the manual has every slash command, as /help writes it", async () => {
   const { stdout } = await (await setUp()).pi2([], { input: "/help" });
-  const page = readFileSync(join(import.meta.dirname, "../../../docs/slash-commands.md"), "utf8").replaceAll(
+  const page = readFileSync(join(import.meta.dirname, "../../../docs/reference/slash-commands.md"), "utf8").replaceAll(
     "\\|",
     "|",
   );

@@ -1,4 +1,4 @@
-// The examples of docs/review.md. GitHub's runner is not here, so its part is played: each `run` goes to bash.
+// The examples of docs/guides/review.md. GitHub's runner is not here, so its part is played: each `run` goes to bash.
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";

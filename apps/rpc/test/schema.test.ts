@@ -8,7 +8,7 @@ const root = join(import.meta.dirname, "../../..");
 
 test("the schema takes the manual's examples, and refuses what is wrong", async () => {
   const [isRequest, isEvent] = [checkerFor("Request"), checkerFor("Event")];
-  const examples = [...readFileSync(join(root, "docs/rpc.md"), "utf8").matchAll(/^([→←]) (\{.*)$/gm)];
+  const examples = [...readFileSync(join(root, "docs/embedding/rpc.md"), "utf8").matchAll(/^([→←]) (\{.*)$/gm)];
   expect(examples.length).toBeGreaterThan(5);
   for (const [line, way, json] of examples)
     expect(await (way === "→" ? isRequest : isEvent)(JSON.parse(json)), line).toBe(true);

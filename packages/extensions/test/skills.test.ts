@@ -329,7 +329,7 @@ describe("a value in a command", () => {
 });
 
 test("the skill, the prompt and the workflow in the manual load as it says", async () => {
-  const page = readFileSync(join(import.meta.dirname, "../../../docs/skills.md"), "utf8");
+  const page = readFileSync(join(import.meta.dirname, "../../../docs/guides/skills.md"), "utf8");
   const [skill, prompt, workflow] = [...page.matchAll(/^```(?:text|yaml)\n(.*?)^```/gms)].map(([, text]) => text);
   expect(await load({ "a.md": skill, "b.yaml": workflow })).toMatchObject({
     problems: [],

@@ -299,7 +299,7 @@ test("a guard that is not committed still guards a goal's checkout, and Stop hoo
 
 test("the hooks in the manual do as it says", async () => {
   const [, hooks] = /^```yaml\n(.*?)^```/ms.exec(
-    readFileSync(join(import.meta.dirname, "../../../docs/hooks.md"), "utf8"),
+    readFileSync(join(import.meta.dirname, "../../../docs/guides/hooks.md"), "utf8"),
   );
   const files = { [CONFIG]: LAB[CONFIG] + hooks, "app/package.json": '{"scripts": {"lint": "true"}}' };
   const t = await ran([call("git", { args: ["push"] })], files);

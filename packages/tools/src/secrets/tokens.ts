@@ -1,4 +1,5 @@
 // The tokens of well-known services. Each has a prefix of its own, so that it can be told from a hash or an id.
+// Not secretlint's rules: they need Node 22, export no patterns, and run only asynchronously on whole texts.
 
 const BASE62 = "[A-Za-z\\d]";
 const BASE64URL = "[\\w-]";
