@@ -45,6 +45,8 @@ export interface SandboxOptions {
   network?: boolean | "packages";
   /** @internal No answer lets a command out, or lets a file tool write outside the workspace. */
   neverLeft?: boolean;
+  /** @internal It is one of many in its process, which keeps only a few that are idle. */
+  pooled?: boolean;
   /** More absolute folders that commands may write to. */
   writable?: string[];
   /** More absolute folders that look empty from inside. Those that are absent are made. */

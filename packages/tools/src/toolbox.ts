@@ -124,7 +124,11 @@ export function createTools(options: ToolOptions): Toolbox {
     runsUnasked: policy.runsUnasked,
     confinement: () => (!confinesAll(toolbox) ? "off" : running.sandboxes?.isMissing ? "missing" : "all"),
     probeSandbox: async () => (await sandboxesOf(toolbox)).probe(),
-    sandboxLimits: async () => (await sandboxFor(toolbox))?.limits,
+    async sandboxLimits() {
+      const sandbox = await sandboxFor(toolbox);
+      sandbox?.release();
+      return sandbox?.limits;
+    },
     keepJobs: async () => (await import("./commands/keep-jobs.ts")).keepJobs(toolbox),
     async dispose() {
       // Whoever listens may have said goodbye by the time they have ended.

@@ -48,6 +48,18 @@ const request = (port: number | string) =>
 describe("in the sandbox", () => {
   beforeEach((context) => needs(context, "bwrap", "git"));
 
+  test("a pool keeps four idle sandboxes and all that have a job, and /tmp outlasts the others", async () => {
+    const [withJob, oldest, ...rest] = Array.from({ length: 6 }, () => confined({}, {}, { pooled: true }));
+    // When the sandbox's first process was started.
+    const born = "cut -d ' ' -f 22 /proc/1/stat";
+    await withJob.bash("sleep 60 >/dev/null 2>&1 &");
+    const before: string[] = [];
+    for (const { bash } of [withJob, oldest, ...rest]) before.push(await bash(`echo kept > /tmp/note; ${born}`));
+    const after = await Promise.all([withJob, oldest, rest[3]].map(({ bash }) => bash(born)));
+    expect(after.map((time) => before.includes(time))).toEqual([true, false, true]);
+    expect(await oldest.bash("cat /tmp/note")).toContain("kept");
+  });
+
   test("a script that the parser passes writes only to the workspace, its own /tmp and what was listed", async () => {
     const [home, listed] = [scratch({ kept: "old" }), scratch()];
     const { unseen, bash, prompts, text, judged } = confined({}, { home }, { writable: [listed] });

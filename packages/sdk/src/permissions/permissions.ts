@@ -129,6 +129,7 @@ export class Permissions {
         network: options.sandboxNetwork ?? config.sandbox?.network,
         writable: config.sandbox?.writable,
         neverLeft: own !== undefined,
+        pooled: own !== undefined,
         hidden,
         shown,
         notify: isFirst ? this.#notify : undefined,

@@ -36,6 +36,7 @@ export interface SharedSetup extends Omit<SandboxSetup, "state" | "shared" | "st
   announce(message: string): void;
   /** Something may write from now until the returned function is called. */
   beginWrites(layout: Layout): () => void;
+  onIdle(sandbox: Sandbox): void;
 }
 
 export interface SandboxStart extends StartOptions {
@@ -65,6 +66,7 @@ export class Sandbox {
   readonly kind: SandboxSetup["kind"];
   #outdated = false;
   #starting = 0;
+  #reservations = 0;
   readonly #idleIdentity: string;
   readonly #toolbox: ToolboxContext;
   readonly #around: SharedSetup;
@@ -170,6 +172,23 @@ export class Sandbox {
     return this.#channel.busy || this.#starting > 0;
   }
 
+  /** Whether nothing runs in it, and nobody is about to start something. */
+  get isIdle(): boolean {
+    return !this.isBusy && this.#reservations === 0;
+  }
+
+  /** Until the next `start` or `release`, it is not idle. */
+  reserve(): this {
+    this.#reservations++;
+    return this;
+  }
+
+  /** For one who has reserved it, and starts nothing. */
+  release(): void {
+    this.#reservations = Math.max(0, this.#reservations - 1);
+    if (this.isIdle) this.#around.onIdle(this);
+  }
+
   /** Whether a new one would be better, though no job should end for it. */
   get isOutdated(): boolean {
     const { layout, newSecrets } = this.#parts;
@@ -198,6 +217,7 @@ export class Sandbox {
   /** stdout and stderr always come merged. The child's `pid` may mean something only inside. */
   start(argv: string[], options: SandboxStart): Promise<Child> {
     this.#starting++;
+    this.release();
     return this.#start(argv, options).finally(() => this.#starting--);
   }
 
@@ -272,7 +292,9 @@ export class Sandbox {
     if (this.#channel.busy) await this.#channel.ask({ sessions: [], signal: 0 });
     if (this.#starting === 0) this.#endWritesIfIdle();
     await network?.watchPorts();
-    return { refused: network?.gate.takeRefused() ?? [], copies: this.#tidyMasks() };
+    const found = { refused: network?.gate.takeRefused() ?? [], copies: this.#tidyMasks() };
+    if (this.isIdle) this.#around.onIdle(this);
+    return found;
   }
 
   /** Ends its processes with SIGTERM and then SIGKILL, and waits until its files are removed. */

@@ -11,6 +11,7 @@ import type { SandboxKind } from "./confinement.ts";
 import { openKeptFolder } from "./kept-folder.ts";
 import type { Layout } from "./layout.ts";
 import { isInOwnTmp } from "./own-tmp.ts";
+import { markIdle, startInTurn, unmarkIdle } from "./pool.ts";
 import { checkAfterKill, RepositoryWatch } from "./repository-watch.ts";
 import { Sandbox } from "./sandbox.ts";
 
@@ -81,10 +82,10 @@ export class Sandboxes {
   /** Why there can be no sandbox here, if that is so. */
   async probe(): Promise<string | undefined> {
     const { backend, problem } = await this.availability();
-    return backend ? this.#working("full", backend).then(() => undefined, messageOf) : problem;
+    return backend ? this.#working("full", backend).then((sandbox) => void sandbox.release(), messageOf) : problem;
   }
 
-  /** Nothing if this machine has none and may do without. */
+  /** Reserved for one `start`. Nothing if this machine has none and may do without. */
   async get(kind: SandboxKind): Promise<Sandbox | undefined> {
     const { backend, problem } = await this.availability();
     if (!backend && this.#options.required)
@@ -160,6 +161,7 @@ export class Sandboxes {
 
   async #close(isMeant: (kind: SandboxKind) => boolean): Promise<void> {
     const closing = [...this.#byKind].filter(([kind]) => isMeant(kind) && this.#byKind.delete(kind));
+    for (const [, sandbox] of closing) unmarkIdle(sandbox);
     await Promise.all(closing.map(([, sandbox]) => sandbox.close()));
     this.#repositories?.check();
   }
@@ -168,7 +170,10 @@ export class Sandboxes {
     const kind = wanted === "online" && this.#options.network === true ? "full" : wanted;
     return this.#inTurn(async () => {
       const old = this.#byKind.get(kind);
-      if (old?.isIntact && (old.isBusy || !old.isOutdated)) return old;
+      if (old?.isIntact && (old.isBusy || !old.isOutdated)) {
+        unmarkIdle(old);
+        return old.reserve();
+      }
       if (old?.isIntact || (old && kind === "files")) await this.#close((other) => other === kind);
       else if (old) {
         const isIsolated = (other: SandboxKind) => other !== "files";
@@ -176,14 +181,15 @@ export class Sandboxes {
         // All are ended, since the change affects them all.
         await this.#close(isIsolated);
       }
-      const sandbox = await this.#start(kind, backend).catch((cause: unknown) => {
+      const start = () => this.#start(kind, backend);
+      const sandbox = await (this.#options.pooled ? startInTurn(start) : start()).catch((cause: unknown) => {
         // Otherwise a command could get out by breaking its sandbox, and a workspace by holding what breaks it.
         const what = this.#hasWorked ? "again:" : "in this workspace.";
         throw new Error(`The sandbox would not start ${what} ${messageOf(cause)}`, { cause });
       });
       this.#byKind.set(kind, sandbox);
       this.#hasWorked = true;
-      return sandbox;
+      return sandbox.reserve();
     });
   }
 
@@ -195,6 +201,10 @@ export class Sandboxes {
       online: kind === "online" || kind === "files" || this.#options.network === true,
       backend,
       announce: this.#announce,
+      onIdle: (sandbox) => {
+        const isMeant = (other: SandboxKind) => this.#byKind.get(other) === sandbox && sandbox.isIdle;
+        if (this.#options.pooled && isMeant(kind)) markIdle(sandbox, () => this.#inTurn(() => this.#close(isMeant)));
+      },
       canLayer: () => {
         this.#canLayer ??= backend.canLayer(folders.own);
         return this.#canLayer;
