@@ -2,6 +2,7 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Failure, OWNER, SlackSimulation, type StoredMessage } from "../apps/slack/test/support/simulation.ts";
@@ -9,11 +10,12 @@ import { type ReceivedRequest, type Step, startServer } from "../packages/testki
 import { objects } from "../packages/testkit/src/json.ts";
 import { machine, median, report, sum } from "./support/measure.ts";
 import { COMMAND, scratch } from "./support/places.ts";
-import { cpuMs, megabytes, procFile } from "./support/proc.ts";
+import { cpuMs, megabytes } from "./support/proc.ts";
 
 const [SECONDS = 300, THREADS = 50] = process.argv.slice(2).map(Number);
 const CHANNELS = 5;
 const BREAK_EVERY_MS = 20_000;
+const SAMPLE_EVERY_MS = 250;
 const PATIENCE_MS = 180_000;
 /** Every order names its thread and its place there, so none can be lost, repeated or crossed unseen. */
 const ORDER = /order-\d+-\d+/g;
@@ -54,6 +56,19 @@ process.on("exit", () => pi2.kill());
 await slack.until(() => slack.sockets.open.size > 0, 60_000);
 const before = megabytes(pi2.pid, "VmRSS");
 
+/** Of a process and all below it, in MB. In PSS, a page that several share counts once in all. */
+async function memoryOf(pid: number): Promise<number> {
+  const read = (name: string) => readFile(`/proc/${pid}/${name}`, "latin1").catch(() => "");
+  const [rollup, children] = await Promise.all([read("smaps_rollup"), read(`task/${pid}/children`)]);
+  const below = await Promise.all((children.match(/\d+/g) ?? []).map(Number).map(memoryOf));
+  return Number(/^Pss:\s+(\d+)/m.exec(rollup)?.[1] ?? 0) / 1024 + sum(below);
+}
+let peakOfAll = 0;
+void (async () => {
+  for (; pi2.exitCode === null; await sleep(SAMPLE_EVERY_MS))
+    peakOfAll = Math.max(peakOfAll, await memoryOf(pi2.pid ?? 0));
+})();
+
 // One call in 25 fails: every other time with a 429, and else with a 503 or a connection that breaks.
 const FAILURES: Failure[] = [429, "drop after", 429, "drop before", 429, 503];
 let calls = 0;
@@ -91,11 +106,6 @@ clearInterval(breaking);
 // Long enough for a second answer to show.
 await sleep(10_000);
 const peak = megabytes(pi2.pid, "VmHWM");
-const childrenOf = (pid: number): number[] =>
-  (procFile(pid, `task/${pid}/children`).match(/\d+/g) ?? []).map(Number).flatMap((id) => [id, ...childrenOf(id)]);
-const ofSandboxes = sum(
-  childrenOf(pi2.pid ?? 0).map((pid) => Number(/^Pss:\s+(\d+)/m.exec(procFile(pid, "smaps_rollup"))?.[1] ?? 0)),
-);
 const cpu = cpuMs(pi2.pid ?? 0);
 pi2.kill();
 await once(pi2, "exit");
@@ -118,5 +128,5 @@ report("From message to answer, slowest", Math.max(...waits), "s");
 report("Processor time a message, pi2 itself", cpu.own / waits.length, "ms");
 report("Processor time a message, its git and commands", cpu.reaped / waits.length, "ms");
 report("Memory before the first message", before, "MB");
-report("Memory at its peak", peak, "MB", 300);
-report("Besides that, the threads' sandboxes (PSS)", ofSandboxes / 1024, "MB");
+report("Memory at its peak, pi2 itself", peak, "MB");
+report("Memory at its peak, with sandboxes and git (PSS)", peakOfAll, "MB", 300);

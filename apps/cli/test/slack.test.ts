@@ -12,6 +12,11 @@ async function simulate() {
   return sim;
 }
 
+function commitAll(cwd: string) {
+  const commit = "rm -r .git; git init -q; git add .; git -c user.name=t -c user.email=t@example.test commit -qm Start";
+  execFileSync("sh", ["-c", commit], { cwd });
+}
+
 test("pi2 slack needs slack.users, which an untrusted project cannot give it", async () => {
   const [sim, other] = [await simulate(), await simulate()];
   const { pi2 } = await setUp([], {
@@ -33,6 +38,17 @@ test("pi2 slack needs slack.users, which an untrusted project cannot give it", a
   expect(other.calls).toEqual([]);
 });
 
+test("pi2 slack names a key that the provider refuses before it connects", async (context) => {
+  needs(context, "git", "bwrap");
+  const sim = await simulate();
+  const config = `slack: { users: [${OWNER}], apiUrl: "${sim.apiUrl}" }`;
+  const { pi2, cwd } = await setUp([], { [CONFIG]: config, "app/a.txt": "" }, { apiKey: "the-right-key" });
+  commitAll(cwd);
+  const refused = await pi2(["slack", "-m", "mock"], { env: { ...sim.env, PI_API_KEY: "a-wrong-key" } });
+  expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining("Check the key in PI_API_KEY") });
+  expect(sim.calls).toEqual([]);
+});
+
 test("pi2 slack answers, keeps its tokens, and after a kill finishes, catches up and runs its schedules", async (context) => {
   needs(context, "git", "bwrap");
   const sim = await simulate();
@@ -40,9 +56,12 @@ test("pi2 slack answers, keeps its tokens, and after a kill finishes, catches up
     [CONFIG]: `\uFEFFslack:\r\n  users: [${OWNER.toLowerCase()}]\r\n  apiUrl: ${sim.apiUrl}\r\n`,
     "app/notes.txt": `${APP_TOKEN} ${BOT_TOKEN}`,
   });
-  const commit = "rm -r .git; git init -q; git add .; git -c user.name=t -c user.email=t@example.test commit -qm Start";
-  execFileSync("sh", ["-c", commit], { cwd });
+  commitAll(cwd);
   expect(await bare(["--set-key", "slack_app_token"], { input: APP_TOKEN })).toMatchObject({ code: 0 });
+  const keys = await bare(["--list-keys"], { env: { SLACK_BOT_TOKEN: BOT_TOKEN } });
+  expect(keys.stdout).toMatch(
+    /^SLACK_APP_TOKEN +••••oken +.*credentials\.json\nSLACK_BOT_TOKEN +••••oken +SLACK_BOT_TOKEN$/m,
+  );
   const start = async () => {
     const bot = pi2(["slack"], { env: { ...sim.env, SLACK_APP_TOKEN: undefined } });
     await bot.prints("stderr", "pi2 is listening as @pi2 in Test, in mode auto, to u0owner.");

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { type Mode, type SessionOptions, stripEscapes } from "@pi2/sdk";
-import { readSetup, redactKeys } from "@pi2/sdk/manage";
+import { checkModel, readSetup, redactKeys } from "@pi2/sdk/manage";
 import { Bot, checkProject } from "./bot/bot.ts";
 import { answerScheduleWords, scheduleTool } from "./schedules/commands.ts";
 import { Schedules } from "./schedules/schedules.ts";
@@ -33,7 +33,13 @@ export interface RunningBot {
 
 /** Resolves once the bot is listening. Whatever is wrong with its setup rejects, before any message is taken. */
 export async function startSlack(options: SlackOptions): Promise<RunningBot> {
-  const setup = await readSetup(options.session, options.log);
+  // The config is read twice, and what is wrong with it is said once.
+  const said = new Set<string>();
+  const warn = (line: string) => {
+    if (!said.has(line)) options.log(line);
+    said.add(line);
+  };
+  const setup = await readSetup(options.session, warn);
   const log = (line: string) => options.log(redactKeys(setup, stripEscapes(line)));
   const { users, budget } = readSettings(setup);
   // Under these names they are masked and kept from commands, whichever config a thread's session reads.
@@ -42,7 +48,8 @@ export async function startSlack(options: SlackOptions): Promise<RunningBot> {
     PI_SLACK_BOT_TOKEN: readToken(setup, "SLACK_BOT_TOKEN"),
   };
   const session = { ...options.session, env: { ...setup.env, ...tokens } };
-  await checkProject(setup, session);
+  await checkProject(setup, session, (line) => warn(redactKeys(setup, stripEscapes(line))));
+  for (const warning of await checkModel(setup, session)) log(warning);
 
   const connection = await connectSlack({ setup, log });
   const { slack, title, zoneOf } = connection;

@@ -2,22 +2,17 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { call } from "#test-support";
-import { launch, MAIN } from "../../cli/test/harness.ts";
+import { MAIN } from "../../cli/test/harness.ts";
 import { bash, held, STRANGER, team } from "./support/team.ts";
 
 const CHECK = { "app/check.sh": 'grep -q "$1" "$2" && echo ok\n' };
 
 test("a goal outlasts a kill, is one of the project's runs, and its buttons outlast a restart", async (context) => {
-  const { sim, when, sent, sh, cwd, env, question } = await team(context, { files: CHECK });
-  async function start() {
-    const bot = launch(process.execPath, [MAIN, "slack"], { cwd, env });
-    await bot.prints("stderr", "is listening");
-    return (signal: string) => bot.child.kill(signal) && bot;
-  }
+  const { sim, when, sent, sh, cwd, env, question, startCommand } = await team(context, { files: CHECK });
   const runs = () =>
     JSON.parse(execFileSync(process.execPath, [MAIN, "runs", "--json"], { cwd, env, encoding: "utf8" }));
   sh("echo mine > notes.txt");
-  const stopFirst = await start();
+  const first = await startCommand();
 
   const cut = held("Never seen.");
   when("say two & more", bash("echo wrong > a.txt"), "Tried.", cut.step, bash("echo 'two & more' > a.txt"), "Done.");
@@ -29,9 +24,9 @@ test("a goal outlasts a kill, is one of the project's runs, and its buttons outl
   await sim.reply(order, /until `sh check.sh "two &amp; more" a.txt`.*round 2\/20/s);
   expect(sent("say two")).toContain("<slack_thread>");
   expect(runs()).toMatchObject([{ kind: "goal", state: "running", title: "make it say two & more" }]);
-  await stopFirst("SIGKILL");
+  await first.stop("SIGKILL");
 
-  const stopSecond = await start();
+  const second = await startCommand();
   await sim.reply(order, "pi2 was restarted", 60_000);
   await sim.reply(order, /Asked.*Done after 2 rounds.*changed a.txt/s, 60_000);
   await sim.reply(order, "+two &amp; more");
@@ -44,10 +39,10 @@ test("a goal outlasts a kill, is one of the project's runs, and its buttons outl
   const unwanted = await question(other, "Done after");
   expect(sent("add b")).toContain("forbids that");
   await sim.reply(sim.mention("goal: make it nice"), "A goal needs a task, and a command");
-  await stopSecond("SIGTERM");
+  await second.stop();
   expect(sh("cat a.txt; git branch --list 'pi2/*' | wc -l")).toMatch(/^one\s+2$/);
 
-  await start();
+  await startCommand();
   sim.click(done, "Discard", STRANGER);
   sim.click(done, "Accept and merge");
   await sim.reply(order, "into main. The checks pass");

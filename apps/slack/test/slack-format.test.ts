@@ -15,6 +15,8 @@ test.each([
   ["[docs](https://a.test/?x=1&y=2) https://b.test", "<https://a.test/?x=1&amp;y=2|docs> <https://b.test>"],
   ["[all](!channel) [you](@U1) [file](src/a.ts)", "all (!channel) you (@U1) file (src/a.ts)"],
   ["<!here> <@U1> @channel <b>x</b> &amp;", "&lt;!here&gt; &lt;@U1&gt; @\u200bchannel &lt;b&gt;x&lt;/b&gt; &amp;amp;"],
+  ["a*b + c*d in __init__.py, 2**3**4, and (**this**).", "a*b + c*d in __init__.py, 2**3**4, and (*this*)."],
+  ["[https://a.test](https://b.test) www.c.test", "https://a.test (https://b.test) <http://www.c.test|www.c.test>"],
   ["one\r\ntwo snake_case_name", "one\ntwo snake_case_name"],
 ])("%j is written in Slack's formatting", (markdown, expected) => {
   expect(format(markdown, { links: true })).toEqual([expected]);

@@ -4,7 +4,7 @@ import { recallTool } from "@pi2/agent-core";
 import { webFetchTool } from "@pi2/extensions/web-fetch";
 import type { Session } from "./commands/session-interface.ts";
 import { isMcpTool, projectServerFile, userServerFiles } from "./config/mcp-files.ts";
-import { claudeSettingsFiles } from "./config/places.ts";
+import { claudeSettingsFiles, projectPlaces } from "./config/places.ts";
 import { sandboxedPluginFiles, trustedPluginFiles } from "./plugins/plugin-files.ts";
 import type { Loader } from "./runtime/extension.ts";
 import { sessionFolder } from "./session/project-sessions.ts";
@@ -90,7 +90,7 @@ const afterEdit: Loader = async ({ setup }) => {
 /** After the plugins, so that a guard sees a call as they have left it. */
 const shellHooks: Loader = async (host) => {
   const { places, config } = host.setup;
-  const find = () => claudeSettingsFiles(places);
+  const find = () => claudeSettingsFiles(projectPlaces(places));
   if (!config.hooks && !config.projectFile?.hooks && find().length === 0) return undefined;
   return (await import("./hooks/extension.ts")).shellHooks(host, find);
 };

@@ -8,6 +8,7 @@ import {
   listKeys,
   listModels,
   listSessions,
+  listTokens,
   login,
   type ModelRow,
   readSetup,
@@ -55,7 +56,8 @@ const HANDLERS: Record<Name, (context: SubcommandContext) => Promise<SubcommandR
   "rm-key": async ({ setup, flags }) => ({ text: await removeKey(await setup(), flags["rm-key"] ?? "") }),
 
   async "list-keys"({ setup }) {
-    const keys = listKeys(await setup());
+    const read = await setup();
+    const keys = [...listKeys(read), ...listTokens(read)];
     const rows = keys.map(({ name, variable, source, masked = "-", signedIn, canSignIn }) => [
       name,
       signedIn ? "signed in" : masked,

@@ -1,6 +1,6 @@
 // Decides who is heard, hands each order to its thread, and lets idle threads go.
 import { join } from "node:path";
-import { messageOf } from "@pi2/client";
+import { counted, messageOf } from "@pi2/client";
 import type { Mode } from "@pi2/sdk";
 import { slackConfig } from "@pi2/sdk/manage";
 import type { Click, Incoming, Listener } from "../slack/types.ts";
@@ -10,7 +10,9 @@ import type { BotOptions, Services, ThreadPlace } from "./options.ts";
 import { removeOldFiles } from "./prompt.ts";
 import { Questions } from "./questions.ts";
 import { modeOf } from "./sessions.ts";
+import { Starts } from "./starts.ts";
 import { Thread } from "./thread.ts";
+import { wordIn } from "./words.ts";
 
 export type { BotOptions } from "./options.ts";
 export { checkProject } from "./sessions.ts";
@@ -27,6 +29,8 @@ const REFUSAL = "Sorry, I take orders only from the users that I am set up for."
 interface Open {
   thread: Thread;
   uses: number;
+  /** For each order that it has not finished, who gave it. */
+  askers: string[];
   timer?: NodeJS.Timeout;
 }
 
@@ -47,7 +51,14 @@ export class Bot implements Listener {
     const budget = new DailyBudget(options.budget, join(options.folder, "budget.json"), log);
     this.mode = modeOf(session.mode ?? slackConfig(options.setup).mode);
     const questions = new Questions(slack, log, waits?.answerMs);
-    this.#services = { ...options, mode: this.mode, budget, questions, closing: this.#closing.signal };
+    this.#services = {
+      ...options,
+      mode: this.mode,
+      budget,
+      questions,
+      starts: new Starts(),
+      closing: this.#closing.signal,
+    };
     this.#timer = setInterval(() => this.#tidy(), 5 * (waits?.idleMs ?? IDLE_MS)).unref();
     this.#tidy();
   }
@@ -61,7 +72,10 @@ export class Bot implements Listener {
     const isListed = this.#services.users.includes(message.user);
     // In a thread that the bot follows, people also talk to each other.
     const isFollowUp = message.ts !== message.thread && this.follows(message) && !message.text.startsWith("@");
-    if (isListed && (isForUs || isFollowUp)) return this.#use(message, (thread) => thread.receive(message));
+    const isStop = message.files.length === 0 && wordIn(message.text)?.name === "stop";
+    if (isListed && isForUs && isStop && !this.follows(message)) return this.#stopWorkOf(message);
+    if (isListed && (isForUs || isFollowUp))
+      return this.#use(message, (thread) => thread.receive(message), message.user);
     if (this.follows(message))
       await this.#use(message, async ({ conversation }) => conversation.save({ overheard: true }));
     const key = `${message.channel} ${message.user}`;
@@ -84,7 +98,7 @@ export class Bot implements Listener {
   async runScheduled({ place, user, text }: { place: ThreadPlace; user: string; text: string }): Promise<void> {
     const { users, budget, slack } = this.#services;
     const obstacle = users.includes(user) ? budget.whySpent() : "Its author may no longer give orders.";
-    if (!obstacle) return this.#use(place, (thread) => thread.runScheduled(user, text));
+    if (!obstacle) return this.#use(place, (thread) => thread.runScheduled(user, text), user);
     // A schedule may come round every minute.
     const key = `${keyOf(place)} ${obstacle}`;
     if (Date.now() - (this.#refused.get(key) ?? 0) < DAY) return;
@@ -105,21 +119,40 @@ export class Bot implements Listener {
     for (const { thread } of this.#open.values()) thread.conversation.kill();
   }
 
-  async #use(place: ThreadPlace, work: (thread: Thread) => Promise<void>): Promise<void> {
+  /** For a `stop` outside the bot's threads, as people type it in a direct conversation. Others' work goes on. */
+  async #stopWorkOf({ channel, thread, user }: Incoming): Promise<void> {
+    const busy = [...this.#open.values()].filter(
+      (open) => open.thread.conversation.place.channel === channel && open.askers.length > 0,
+    );
+    const own = busy.filter(({ askers }) => askers.includes(user));
+    const stopped = (await Promise.all(own.map((open) => open.thread.stop()))).filter(Boolean).length;
+    const others = busy.length > own.length;
+    const reply = [
+      stopped > 0
+        ? `Stopped your work in ${counted(stopped, "thread")}.`
+        : `Nothing ${others ? "of yours " : ""}is running.`,
+      others && "To stop what others have asked for, say `stop` in its thread.",
+    ];
+    await this.#services.slack.post({ channel, thread }, reply.filter(Boolean).join(" "));
+  }
+
+  async #use(place: ThreadPlace, work: (thread: Thread) => Promise<void>, asker?: string): Promise<void> {
     const { closing } = this.#services;
     const never = () => new Promise<void>(() => {});
     if (closing.aborted) return never();
     const key = keyOf(place);
-    const open = this.#open.get(key) ?? { thread: new Thread(this.#services, place), uses: 0 };
+    const open: Open = this.#open.get(key) ?? { thread: new Thread(this.#services, place), uses: 0, askers: [] };
     this.#open.set(key, open);
     clearTimeout(open.timer);
     open.uses++;
+    if (asker) open.askers.push(asker);
     try {
       await work(open.thread);
     } catch (error) {
       if (closing.aborted) return never();
       throw error;
     } finally {
+      if (asker) open.askers.splice(open.askers.indexOf(asker), 1);
       if (--open.uses === 0) this.#releaseLater(key, open, true);
     }
   }

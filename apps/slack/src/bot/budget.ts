@@ -53,7 +53,7 @@ export class DailyBudget extends TokenBudget {
   whySpent(): string | undefined {
     const [day, { usd, tokens }] = [this.#current(), this.#limit];
     const spent = (amount: string, key: string) =>
-      `Today's budget of ${amount} is spent. It starts again at midnight, or when slack.${key} is raised in the config.`;
+      `Today's budget of ${amount} is spent. It starts again at midnight, or when pi2 slack is started with a higher slack.${key}.`;
     if (day.usd >= usd) return spent(`$${usd}`, "dailyBudget");
     return day.tokens >= tokens ? spent(`${inFull(tokens)} tokens`, "dailyTokens") : undefined;
   }

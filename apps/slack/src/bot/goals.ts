@@ -99,6 +99,7 @@ async function run(
   { ts, context, work }: GoalOrder,
 ): Promise<void> {
   const { services, channel, record, place } = conversation;
+  await services.starts.next();
   services.closing.throwIfAborted();
   const options = sessionOptions(services, channel, record);
   const session = new LiveSession({

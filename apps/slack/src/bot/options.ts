@@ -3,6 +3,7 @@ import type { Setup } from "@pi2/sdk/manage";
 import type { Incoming, Place, Slack } from "../slack/types.ts";
 import type { DailyBudget } from "./budget.ts";
 import type { Questions } from "./questions.ts";
+import type { Starts } from "./starts.ts";
 
 export type ThreadPlace = Required<Place>;
 
@@ -31,6 +32,7 @@ export interface Services extends Omit<BotOptions, "budget"> {
   mode: Mode;
   budget: DailyBudget;
   questions: Questions;
+  starts: Starts;
   /** Aborted when the process is ending. */
   closing: AbortSignal;
 }

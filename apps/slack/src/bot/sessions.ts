@@ -1,7 +1,7 @@
 // The options of a thread's sessions. Whatever makes them safe is set here, after the flags.
 import { messageOf } from "@pi2/client";
 import type { LiveSessionOptions } from "@pi2/host";
-import { createSession, type Mode, type SessionOptions, UsageError } from "@pi2/sdk";
+import { createSession, type Mode, type SessionEvent, type SessionOptions, UsageError } from "@pi2/sdk";
 import { freshBranchName, type Setup } from "@pi2/sdk/manage";
 import type { Channel, ThreadRecord } from "./channel.ts";
 import { memories } from "./memory.ts";
@@ -29,9 +29,8 @@ export function sessionOptions(services: Services, channel: Channel, record: Thr
   return {
     ...flags,
     ...record.choices,
-    // These were used once, on the project. Here they would trust whatever a model has written in its checkout.
+    // It was used once, at the start. Here it would trust whatever a model's merged work has since brought.
     trustProject: undefined,
-    trustPlugins: undefined,
     prompter: undefined,
     onEvent: undefined,
     mode,
@@ -45,7 +44,7 @@ export function sessionOptions(services: Services, channel: Channel, record: Thr
 }
 
 /** Rejects with the cause and the fix, unless threads can work on this project and this machine. */
-export async function checkProject(setup: Setup, flags: SessionOptions): Promise<void> {
+export async function checkProject(setup: Setup, flags: SessionOptions, log: (line: string) => void): Promise<void> {
   if (flags.sandbox === false)
     throw new UsageError("pi2 slack runs every command in the sandbox. Leave out --sandbox off.");
   if (flags.mode === "yolo") throw new UsageError("The highest mode of pi2 slack is auto. Leave out --mode yolo.");
@@ -53,7 +52,9 @@ export async function checkProject(setup: Setup, flags: SessionOptions): Promise
     const cause = messageOf(error).replace(/^--parallel and --branch need/, "It needs");
     throw new UsageError(`pi2 slack gives each thread a clone of the project. ${cause}`);
   });
-  const session = await createSession({ ...flags, sandbox: true, noSession: true }).catch((error: unknown) => {
+  // Such as that a hook is not trusted. In a thread nobody could act on it.
+  const onEvent = (event: SessionEvent) => void (event.type === "notice" && log(event.message));
+  const session = await createSession({ ...flags, onEvent, sandbox: true, noSession: true }).catch((error: unknown) => {
     if (!(error instanceof UsageError)) throw error;
     throw new UsageError(error.message.replace(/^--sandbox on:/, "pi2 slack runs every command in the sandbox:"));
   });

@@ -30,6 +30,8 @@ export class Thread {
   readonly #queue: WorkQueue;
   /** Orders are taken in one at a time, since one may wait for its files. */
   #intake: Promise<unknown> = Promise.resolve();
+  /** Like the record's `seen`, but for a turn that has not ended. */
+  #quotedUpTo?: string;
 
   constructor(services: Services, place: ThreadPlace) {
     this.#services = services;
@@ -70,6 +72,11 @@ export class Thread {
     return this.#reporting(done);
   }
 
+  /** For a `stop` from outside the thread. Like one inside, it comes after the orders that are being taken in. */
+  stop(): Promise<boolean> {
+    return this.#intake.then(() => this.#stop());
+  }
+
   /** Closes its session, unless that has work. With `keepJobs`, a command that still runs is work. */
   release(keepJobs: boolean): Promise<boolean> {
     let released = false;
@@ -108,11 +115,8 @@ export class Thread {
     if (times >= MAX_STARTS) return say(`pi2 was restarted ${times} times during this, so I have given it up.`);
 
     const word = files.length === 0 ? wordIn(text) : undefined;
-    if (word?.name === "stop") {
-      if (!this.#queue.busy) return say("Nothing is running.");
-      this.#queue.stop();
-      return { done: this.#queue.add({ run: async () => {} }) };
-    }
+    if (word?.name === "stop")
+      return { done: this.#stop().then((stopped) => (stopped ? undefined : say("Nothing is running.").done)) };
     const question = questions.in(conversation.place);
     if (question?.takesText) {
       conversation.user = user;
@@ -162,8 +166,11 @@ export class Thread {
         return runTurn(conversation, prompt, work);
       },
     });
+    if (!context) return { done };
+    this.#quotedUpTo = message.ts;
     // Not before, or after a restart the model might never have been told.
-    return { done: done.then(() => context && conversation.save({ seen: message.ts })) };
+    const saved = done.then(() => conversation.save({ seen: message.ts }));
+    return { done: saved.finally(() => (this.#quotedUpTo = undefined)) };
   }
 
   async #prompt(message: Incoming, text: string) {
@@ -184,7 +191,8 @@ export class Thread {
     if (!hasExtras && (message.ts === message.thread || !mayHaveMore)) return "";
     const wasOverheard = record.overheard;
     conversation.save({ overheard: false });
-    const all = await this.#services.slack.thread(place, whole ? undefined : record.seen).catch((error: unknown) => {
+    const after = whole ? undefined : (this.#quotedUpTo ?? record.seen);
+    const all = await this.#services.slack.thread(place, after).catch((error: unknown) => {
       conversation.note(`The thread's earlier messages could not be read: ${messageOf(error)}`);
       conversation.save({ overheard: true });
       return [];
@@ -196,6 +204,14 @@ export class Thread {
     if (whole ? wasOverheard : all.some(isOverheard)) conversation.save({ overheard: true });
     const earlier = all.filter((each) => isBefore(each.ts, message.ts) && !isKnown(each));
     return quoteThread(this.#services, channel, hasExtras ? [...earlier, message] : earlier);
+  }
+
+  /** Resolves, once the work has ended, to whether there was any. */
+  async #stop(): Promise<boolean> {
+    if (!this.#queue.busy) return false;
+    this.#queue.stop();
+    await this.#queue.add({ run: async () => {} });
+    return true;
   }
 
   #word(word: Word, user: string): Promise<void> {

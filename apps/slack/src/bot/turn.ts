@@ -11,6 +11,8 @@ import type { Prompt } from "./prompt.ts";
 import type { Work } from "./work-queue.ts";
 
 const SILENT = /^\W*\[SILENT\]\W*$/i;
+/** How a terminal's user would go on. Here the next message does that. */
+const FOR_A_TERMINAL = /(?:[;.]|, or go on elsewhere:)(?: Then continue with)? pi2 -c\b.*/;
 const ON_CHANGES: Button[] = [
   { label: "Show the diff", value: "word diff" },
   { label: "Put it on a branch", value: "word branch" },
@@ -31,6 +33,8 @@ export function endStatus({ services: { closing } }: Conversation, status: Statu
 export async function runTurn(conversation: Conversation, prompt: Prompt, work: Work, scheduled = false) {
   const { services, place, record } = conversation;
   const { slack, setup, closing, log } = services;
+  await services.starts.next();
+  work.signal.throwIfAborted();
   const session = await conversation.currentSession();
   const status = scheduled ? undefined : slack.status(place);
   const progress = new Progress("Working…", conversation.cwd);
@@ -52,7 +56,8 @@ export async function runTurn(conversation: Conversation, prompt: Prompt, work: 
     summary = progress.summary(count > 0 ? `This thread's checkout has ${counted(count, "changed file")}.` : undefined);
     await earlier.posted();
     if (scheduled && end.outcome === "done" && (SILENT.test(end.text) || !end.text.trim())) return;
-    const ending = end.outcome === "aborted" ? "Stopped." : end.reason && `I had to stop:\n${codeBlock(end.reason)}`;
+    const reason = end.reason?.replace(FOR_A_TERMINAL, ".");
+    const ending = end.outcome === "aborted" ? "Stopped." : reason && `I had to stop:\n${codeBlock(reason)}`;
     const answer = [end.text.trim(), ending].filter(Boolean).join("\n\n") || "Done.";
     await conversation.post(answer, count > 0 ? ON_CHANGES : undefined);
   } finally {

@@ -85,11 +85,16 @@ const prefixed = (lines: Line[], first: string, rest: string) =>
 /** Slack's styles end with the line. */
 const styled = (mark: string, text: string) => text.replace(/^.+$/gm, (line) => mark + line + mark);
 
+/** Slack styles no part of a word, and would show `a*b + c*d` or `__init__.py` with our marks in place of theirs. */
+const isInWord = (before?: Token, after?: Token) =>
+  /[\p{L}\p{N}]$/u.test(before?.raw.slice(-2) ?? "") || /^\.?[\p{L}\p{N}]/u.test(after?.raw ?? "");
+
 /** `within` has the marks of the styles that are already on. */
 function inline(tokens: Token[], links: boolean, within = ""): string {
   const style = (mark: string, inner: Token[]) =>
     within.includes(mark) ? inline(inner, links, within) : styled(mark, inline(inner, links, within + mark));
-  const one = (token: MarkedToken): string => {
+  const one = (token: MarkedToken, at: number): string => {
+    if (/^(strong|em|del)$/.test(token.type) && isInWord(tokens[at - 1], tokens[at + 1])) return prose(token.raw);
     switch (token.type) {
       case "strong":
         return style("*", token.tokens);
@@ -118,8 +123,13 @@ function inline(tokens: Token[], links: boolean, within = ""): string {
 function link(token: Tokens.Link | Tokens.Image, links: boolean): string {
   const label = plain(token.tokens).replace(/\s+/g, " ") || token.href;
   const bare = token.href.endsWith(label);
+  const posesAsAnother =
+    /^(https?:\/\/|www\.)/i.test(label) &&
+    token.href.replace(/^https?:\/\/(?=www)/i, "") !== label &&
+    token.href !== label;
   const address = escapeText(token.href.replace(/[\s|`]/g, encodeURIComponent));
   const linked = label === token.href ? `<${address}>` : `<${address}|${prose(label)}>`;
+  if (posesAsAnother) return prose(`${label} (${token.href})`);
   if (links && /^https?:\/\//i.test(address) && linked.length <= LONGEST_LINK) return linked;
   return prose(bare ? label : `${label} (${token.href})`);
 }

@@ -5,6 +5,7 @@ import { readSetup } from "@pi2/sdk/manage";
 import type { Step } from "@pi2/testkit";
 import { expect, onTestFinished } from "vitest";
 import { APPROVE, call, isReviewer, needs, scratch, serve } from "#test-support";
+import { launch, MAIN } from "../../../cli/test/harness.ts";
 import { Bot, type BotOptions } from "../../src/bot/bot.ts";
 import { connectSlack } from "../../src/slack/connect.ts";
 import { OWNER, SlackSimulation, type StoredMessage } from "./simulation.ts";
@@ -70,8 +71,20 @@ export async function team(context: object, { files = {}, config = {} } = {}) {
     return { bot, stop, folder, setup, logged };
   }
 
+  /** The built `pi2 slack`. */
+  async function startCommand(...flags: string[]) {
+    const bot = launch(process.execPath, [MAIN, "slack", ...flags], { cwd, env });
+    const stop = (signal: NodeJS.Signals = "SIGTERM") => {
+      bot.child.kill(signal);
+      return bot;
+    };
+    onTestFinished(async () => void (await stop()));
+    await bot.prints("stderr", "is listening");
+    return { stop, seen: bot.seen };
+  }
+
   return {
-    ...{ sim, model, home, cwd, env, sh, start },
+    ...{ sim, model, home, cwd, env, sh, start, startCommand },
     /** Waits for a message with this text and with buttons. */
     question: (order: StoredMessage, text: string) =>
       sim.until(() => sim.replies(order).find((one) => one.text.includes(text) && sim.buttons(one).length > 0)),

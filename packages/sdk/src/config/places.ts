@@ -66,6 +66,18 @@ export interface SettingsFile {
   project?: string;
 }
 
+/** The project's own, also for a session in a checkout, where the model could change or remove what guards it. */
+export function projectPlaces(places: Places): Places {
+  const { original, root, cwd, workspace } = places;
+  if (original === undefined) return places;
+  const moved = {
+    root: original,
+    cwd: join(original, relative(root, cwd)),
+    workspace: [original, ...workspace.slice(1)],
+  };
+  return { ...places, ...moved, original: undefined };
+}
+
 /** Those of Claude Code's settings files that exist, the user's own first. */
 export function claudeSettingsFiles({ root, cwd, home }: Places): SettingsFile[] {
   const own = join(home, ".claude/settings.json");

@@ -79,6 +79,10 @@ async function run(
   if (edited && event === "PreToolUse" && !hook.background) {
     // A goal's checkout lacks what is not committed, so the project's own copy decides.
     if (checkout) return run({ ...hook, condition: undefined }, name, occasion, checkout.owner, complain);
+    if (places.original !== undefined) {
+      const differs = "differs here from the project's. Take back the change, or commit the project's.";
+      return { ...complain(`has a script that ${differs}`), block: `Its script ${differs}` };
+    }
     return { ...complain(changed), block: "Its script has changed, so nothing runs until the user trusts it again." };
   }
   const runsProjectCode = mode !== "yolo" && (hook.ofProject || hook.scripts.length > 0);

@@ -5,7 +5,7 @@ import { oneLine } from "@pi2/ai/text";
 import { readHooks, type ShellHook, scriptsOf } from "@pi2/extensions/internal/hooks";
 import { readClaudeSettings } from "../config/claude-settings.ts";
 import { nameOnce, someOf } from "../config/not-used.ts";
-import type { SettingsFile } from "../config/places.ts";
+import { projectPlaces, type SettingsFile } from "../config/places.ts";
 import { trusts } from "../config/project-trust.ts";
 import type { ExtensionHost } from "../runtime/extension.ts";
 
@@ -26,7 +26,8 @@ interface Source extends SettingsFile {
 const MAX_LISTED = 12;
 
 /** `settingsFiles` are Claude Code's, the user's own first. */
-export async function trustedHooks(host: ExtensionHost, settingsFiles: SettingsFile[]) {
+export async function trustedHooks(given: ExtensionHost, settingsFiles: SettingsFile[]) {
+  const host = { ...given, setup: { ...given.setup, places: projectPlaces(given.setup.places) } };
   const { config, places } = host.setup;
   const settings = settingsFiles.map((each) => ({ ...each, content: readSettings(each, host) }));
   // A project can turn off its own hooks, but not the user's.

@@ -8,7 +8,7 @@ import { LOCAL_SERVERS, probeServer, type ServerProbe } from "../models/local-se
 import { Router } from "../models/router.ts";
 import { type InstalledProvider, importProvider, installedProviders } from "../providers/installed-providers.ts";
 import { readSetup, type Setup, type SetupOptions } from "../setup/setup.ts";
-import { listKeys } from "./keys.ts";
+import { listKeys, listTokens } from "./keys.ts";
 
 export interface Finding {
   section: "Files" | "Keys" | "Provider packages" | "Local servers" | "Model" | "Programs";
@@ -58,7 +58,7 @@ function files({ config, places, keyring }: Setup): Finding[] {
 }
 
 function keys(setup: Setup): Finding[] {
-  const found = listKeys(setup).flatMap(({ name, source, masked }): Finding[] =>
+  const found = [...listKeys(setup), ...listTokens(setup)].flatMap(({ name, source, masked }): Finding[] =>
     source ? [{ section: "Keys", status: "ok", text: `${name}: ${masked} in ${source}` }] : [],
   );
   const unset = [...setup.config.unusable.values()].map((text): Finding => ({ section: "Keys", status: "warn", text }));

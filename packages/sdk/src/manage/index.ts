@@ -16,10 +16,11 @@ export { sessionPath } from "../session/project-sessions.ts";
 export { readSetup, type Setup, type SetupOptions, serverConfig } from "../setup/setup.ts";
 export { changesInCheckout, publishCheckout, shrinkCheckout } from "./checkouts.ts";
 export { checkSetup, type Finding } from "./doctor.ts";
-export { generatedKey, type KeyRow, keyName, listKeys, readKey, removeKey, storeKey } from "./keys.ts";
+export { generatedKey, type KeyRow, keyName, listKeys, listTokens, readKey, removeKey, storeKey } from "./keys.ts";
 export { checkProvider } from "./live-doctor.ts";
 export { login } from "./login.ts";
 export { checkMcpServers, loginToMcpServer, logoutOfMcpServer } from "./mcp.ts";
+export { checkModel } from "./model-check.ts";
 export { listModels, type ModelRow } from "./models.ts";
 export { installProvider, type PackageChange, uninstallProvider } from "./packages.ts";
 export {

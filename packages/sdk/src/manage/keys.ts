@@ -107,3 +107,12 @@ export function listKeys(setup: Setup): KeyRow[] {
       };
     });
 }
+
+/** Those of Slack's tokens that are set. */
+export function listTokens({ env, keyring }: Setup): KeyRow[] {
+  return SLACK_TOKENS.flatMap((name) => {
+    const given = env[name]?.trim();
+    const key = given || keyring.stored[name]?.key;
+    return key ? { name, variable: name, source: given ? name : keyring.where, masked: mask(key) } : [];
+  });
+}

@@ -5,6 +5,7 @@ import { table } from "@pi2/ai/text";
 import { DeclaredServers, toolPrefix } from "@pi2/extensions/internal/mcp";
 import type { ServerHost, ServerRow } from "@pi2/extensions/mcp";
 import { stripEscapes } from "@pi2/tools";
+import { projectPlaces } from "../config/places.ts";
 import { validate } from "../config/validate.ts";
 import { withoutKeys } from "../setup/secrets.ts";
 import type { Setup } from "../setup/setup.ts";
@@ -23,7 +24,7 @@ export function declaredServers(
 ): DeclaredServers {
   const { redactor, env } = setup;
   // Servers run outside the sandbox, so never from a checkout, whose files the model writes.
-  const places = { ...setup.places, root: setup.places.original ?? setup.places.root };
+  const places = projectPlaces(setup.places);
   const clean = (text: string) => redactor.withSecrets().redact(stripEscapes(text));
   const notify = (message: string) => options.notify(clean(message));
   const host: ServerHost = {

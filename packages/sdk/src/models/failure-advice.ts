@@ -24,7 +24,12 @@ export function failureAdvice(setup: Setup, byDefault: () => boolean): Hooks {
   };
 }
 
-async function adviceFor(error: ProviderError, model: Connected, setup: Setup, byDefault: boolean): Promise<string> {
+export async function adviceFor(
+  error: ProviderError,
+  model: Connected,
+  setup: Setup,
+  byDefault: boolean,
+): Promise<string> {
   const { info, instance } = model;
   const server = LOCAL_SERVERS[instance.profile];
   switch (error.kind) {

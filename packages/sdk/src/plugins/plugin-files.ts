@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import { readText } from "@pi2/ai/internal";
 import { UsageError } from "@pi2/ai/text";
-import { expandHome } from "../config/places.ts";
+import { expandHome, projectPlaces } from "../config/places.ts";
 import type { ExtensionHost } from "../runtime/extension.ts";
 
 export interface PluginFile {
@@ -23,7 +23,8 @@ export const sandboxedPluginFiles = (host: ExtensionHost) =>
   pluginFiles({ ...host, notify() {} }).filter(({ path }) => SANDBOXED.test(path));
 
 /** The files in the folders of plugins, in the order of loading. This runs at every start. */
-function pluginFiles({ setup: { places }, options, notify }: ExtensionHost): PluginFile[] {
+function pluginFiles({ setup, options, notify }: ExtensionHost): PluginFile[] {
+  const places = projectPlaces(setup.places);
   const project = join(places.root, ".pi2", "plugins");
   const given = (options.plugins ?? []).map((folder) => resolve(places.cwd, expandHome(folder, places.home)));
   const found = new Map<string, PluginFile[]>();
