@@ -69,6 +69,8 @@ function checkSource(parts) {
   }
   for (const name of [parts.KEY_VARIABLE, ...Object.keys(parts.FIXED_VARIABLES)])
     within("envs.py", `"${name}": lambda`);
+  within("entrypoints/cli/download_kernels.py", `name = "${parts.KERNELS.command}"`);
+  for (const name of parts.KERNELS.packages) within("utils/flashinfer.py", `"${name}"`);
   for (const name of Object.values(parts.METRICS)) within("v1/metrics/loggers.py", `name="${name}"`);
   const all = [...files.values()];
   const routes = ["/health", "/metrics", "/v1/models", "/v1/chat/completions"].map((route) => `"${route}"`);

@@ -45,7 +45,8 @@ export function parseArguments(given: string[]): Invocation {
         rawName,
         Object.keys(FLAGS).map((known) => `--${known}`),
       );
-      throw new UsageError(`Unknown flag ${rawName}.${hint} See pi2 --help.`);
+      const forVllm = split && positionals[1] === "start" ? " Flags for vLLM go after a -- of their own." : "";
+      throw new UsageError(`Unknown flag ${rawName}.${hint}${forVllm} See pi2 --help.`);
     }
     const swallowedFlag = !inlineValue && /^(-[a-zA-Z]|--[a-z-]+(=\S*)?)$/.test(value ?? "");
     if (flag.value && (value === undefined || swallowedFlag))

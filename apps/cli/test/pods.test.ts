@@ -61,6 +61,7 @@ test("the words of an ssh line, a command or vLLM's flags are not read as pi2's"
     flags: { context: 65_536, memory: 0.45 },
   });
   expect(() => parsed("pods start a/b --memory 50")).toThrow("such as 0.5 or 50%");
+  expect(() => parsed("pods start a/b --dtype half")).toThrow("Flags for vLLM go after a --");
   expect(SUBCOMMANDS.pods.choices).toEqual(Object.keys(POD_ACTIONS));
 });
 
@@ -161,6 +162,23 @@ test("a turn goes on when the tunnel is cut, and a killed pi2 leaves none behind
   await eventually(() => expect(pod.connections()).toBe(0));
 });
 
+test("an open session takes up a model that is started later, and follows it to another pod", async () => {
+  await upstream(["From lab.", "From spare."]);
+  const chat = pi2(["--provider", "pod[coder]"], { input: null });
+  chat.child.stdin.write("/model\n");
+  await chat.prints("stdout", "Qwen");
+  await Promise.all([pods("start", "acme/small", "--name", "late"), pods("add", "spare", "direct")]);
+  chat.child.stdin.write("/provider pod[late]\nhello\n");
+  await chat.prints("stdout", "From lab.");
+  expect(chat.seen.stdout + chat.seen.stderr).not.toContain("not set up");
+  await pods("stop", "late");
+  await pods("start", "acme/small", "--name", "late", "--pod", "spare");
+  chat.child.stdin.end("hello\n");
+  expect((await chat).stdout).toContain("From spare.");
+  await pods("stop", "late");
+  await pods("remove", "spare");
+});
+
 test("a pod that is away is left for the fallback, and serves as one", async () => {
   const other = await serve([
     "From the fallback.",
@@ -218,6 +236,7 @@ test("a tunnel serves other clients, and no route of it without the key", async 
 
 test("Ctrl-C says what is still running, and the same command goes on waiting", async () => {
   pod.control({ hold: "download" });
+  const earlier = pod.starts().length;
   const first = pods("start", "acme/small");
   await first.prints("stderr", "Downloading: 0.0 GB of 8.0 GB");
   first.child.kill("SIGINT");
@@ -231,7 +250,12 @@ test("Ctrl-C says what is still running, and the same command goes on waiting", 
   await again.prints("stderr", "Loading the weights: 50%");
   pod.control({});
   expect(JSON.parse((await again).stdout)).toMatchObject({ provider: "pod[small]", context_window: 32_768 });
-  expect(pod.starts().map(({ env }) => env.CUDA_VISIBLE_DEVICES)).toEqual(["0", "1"]);
+  expect(
+    pod
+      .starts()
+      .slice(earlier)
+      .map(({ env }) => env.CUDA_VISIBLE_DEVICES),
+  ).toEqual(["1"]);
   await logs.prints("stdout", "Model loading took");
   expect((await pods("stop", "small")).stdout).toBe("Stopped small on lab.\n");
   expect((await logs).code).toBe(0);

@@ -7,7 +7,7 @@ import type { Reply } from "./ssh/connection.ts";
 import type { Gpu } from "./store.ts";
 import { GIB, gigabytes, lastLines } from "./text.ts";
 import { fetchUv, installArguments, isRecentUv, UV_VERSION, UV_WHEELS, VENV_FLAGS } from "./uv.ts";
-import { MIN_DRIVER } from "./vllm/release.ts";
+import { KERNELS, MIN_DRIVER } from "./vllm/release.ts";
 
 /** An estimate for vLLM, PyTorch and CUDA's libraries, unpacked. */
 const INSTALL_BYTES = 12e9;
@@ -42,7 +42,10 @@ export async function install(machine: Machine, chosen: boolean, get: HttpGet, w
   const free = bytesIn(folder, "free");
   step(`Models go in ${folder.one("models")}${free === undefined ? "" : `, which has ${gigabytes(free)} free`}`);
 
-  if (found.one("installed") !== undefined && vllm !== "nightly") step(`vLLM ${vllm} is already installed`);
+  const isInstalled = found.one("installed") !== undefined;
+  if (isInstalled && vllm !== "nightly" && found.one("lacks-kernels") === undefined)
+    step(`vLLM ${vllm} is already installed`);
+  else if (isInstalled && found.one("living")) step(`vLLM ${vllm} is not updated while models are running`);
   else {
     const uv = await findUv(machine, found, get, watched);
     step(`Installing vLLM ${vllm} in ${found.one("home")}`);
@@ -99,14 +102,23 @@ const UV_FAILURES: [RegExp, string][] = [
 async function runUv(machine: Machine, uv: string, { signal, onProgress }: Watched): Promise<void> {
   const { name, vllm } = machine.pod;
   const said: string[] = [];
+  const withoutKernels =
+    "vLLM's precompiled kernels could not be installed, so models may be slower, and some may not start. " +
+    `To try again, see that the pod has room and can reach flashinfer.ai, and run: pi2 pods add ${name}`;
   function onLine(line: string) {
+    if (line === "@lacks-kernels") return onProgress?.({ type: "warning", text: withoutKernels });
     // The rest is the list of what it has installed.
     if (!line.trim() || /^ [-+~] /.test(line)) return;
     const text = line === "@waiting" ? "Waiting for another install on this pod" : line.replace(/^@fail /, "").trim();
     said.push(text);
     onProgress?.({ type: "detail", text });
   }
-  const values = { uv, venv_flags: VENV_FLAGS.join(" ") };
+  const values = {
+    uv,
+    venv_flags: VENV_FLAGS.join(" "),
+    kernels_command: KERNELS.command,
+    kernels: KERNELS.packages.join(" "),
+  };
   await machine.run(INSTALL, { values, args: installArguments(vllm), onLine, signal, timeoutMs: 0 }).catch((error) => {
     if (!isKind(error, "failed")) throw error;
     const shown = lastLines(said, 8);

@@ -26,22 +26,27 @@ export function place(needs: Needs, gpus: readonly GpuState[], servers: readonly
   if (needs.gpus) checkCount(needs, needs.gpus, gpus.length);
   const holders = (gpu: GpuState) => servers.filter((server) => server.mark && server.gpus.includes(gpu.index));
   // A server that is still loading has not yet taken the memory that it will.
-  const taken = (gpu: GpuState) =>
-    Math.max(gpu.used, holders(gpu).reduce((sum, server) => sum + (server.memory ?? 1), 0) * gpu.memory);
+  const promised = (gpu: GpuState) => holders(gpu).reduce((sum, server) => sum + (server.memory ?? 1), 0) * gpu.memory;
+  const taken = (gpu: GpuState) => Math.max(gpu.used, promised(gpu));
+  // A server holds somewhat more than its share, and to vLLM a share is only a limit, so two halves still fit.
   const isFree = (gpu: GpuState) =>
     memory === undefined
       ? holders(gpu).length === 0 && gpu.used <= gpu.memory * IDLE_SHARE
-      : taken(gpu) <= gpu.memory * (1 - memory) + 1;
-  const room = (gpu: GpuState) => (memory === undefined ? gpu.memory - gpu.used : gpu.memory * memory) - OVERHEAD;
+      : promised(gpu) <= gpu.memory * (1 - memory) + 1 && gpu.used <= gpu.memory * (1 - memory + IDLE_SHARE);
+  const room = (gpu: GpuState) => Math.min(gpu.memory - gpu.used, gpu.memory * (memory ?? 1)) - OVERHEAD;
   // Each GPU of a group gets an equal part, so the smallest decides.
   const capacity = (set: GpuState[]) => Math.min(...set.map(room)) * set.length;
 
-  // Shares fill a GPU that is already shared, to leave whole ones for models that need them.
-  const free = gpus.filter(isFree).toSorted((a, b) => room(b) - room(a) || taken(b) - taken(a));
-  const counts = needs.gpus ? [needs.gpus] : countsFor(needs, free.length);
-  const sets = counts.filter((count) => count <= free.length).map((count) => free.slice(0, count));
   const tokens = needs.context ?? Math.min(WORKING_CONTEXT, needs.maxContext ?? WORKING_CONTEXT);
   const working = weights + (needs.kvPerToken ? needs.kvPerToken * tokens : weights / 10);
+
+  // Shares fill a GPU that is already shared, to leave whole ones for models that need them.
+  const fits = (gpu: GpuState) => room(gpu) * (needs.gpus ?? groups) >= working;
+  const free = gpus
+    .filter(isFree)
+    .toSorted((a, b) => (memory && fits(a) && fits(b) ? taken(b) - taken(a) : room(b) - room(a)));
+  const counts = needs.gpus ? [needs.gpus] : countsFor(needs, free.length);
+  const sets = counts.filter((count) => count <= free.length).map((count) => free.slice(0, count));
   const chosen = sets.find((set) => capacity(set) >= working) ?? sets.findLast((set) => capacity(set) >= weights);
   if (chosen) return chosen.map(({ index }) => index).sort((a, b) => a - b);
 

@@ -40,7 +40,7 @@ export interface Plan {
 
 const REPOSITORY = /^\w[\w.-]*(\/\w[\w.-]*)?$/;
 
-/** Takes a repository's address too, and spells a preset as its owner does. */
+/** Takes a repository's address too, and a preset without its owner. Spells a preset as its owner does. */
 export function checkedModel(given: string): string {
   const model = given.trim().replace(/^(https:\/\/)?(huggingface\.co|hf\.co)\/([^/]+\/[^/?#]+).*/, "$3");
   if (REPOSITORY.test(model) || /^\/[^\n]+$/.test(model)) return presetOf(model)?.model ?? model;

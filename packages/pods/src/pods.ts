@@ -84,8 +84,8 @@ export class Pods {
     const found = this.#models.get(name);
     if (found) return found;
     const others = this.#models.names().join(", ");
-    const hint = others ? `These were: ${others}.` : `Run: pi2 pods start MODEL --name ${checkedName(name)}`;
-    throw new PodError("usage", `No model named ${name} was started from here. ${hint}`);
+    const hint = `${others ? `Choose ${others}, or run` : "Run"}: pi2 pods start MODEL --name ${checkedName(name)}`;
+    throw new PodError("usage", `${name} has been stopped, or was never started from here. ${hint}`);
   }
 
   /** The one that was chosen, or the only one. */
@@ -112,6 +112,11 @@ export class Pods {
 
   /** Checks a machine and installs vLLM. Only then is it listed, so a failure changes nothing here. */
   async add(given: string, options: AddOptions = {}): Promise<Pod> {
+    if (/^ssh(\s|$)|@/.test(given))
+      throw new PodError(
+        "usage",
+        "A name for the pod comes before its address, as in: pi2 pods add lab root@gpu.example",
+      );
     const name = checkedName(given);
     const known = this.#pods.get(name);
     const ssh = options.ssh === undefined && known ? known.ssh : parseTarget(options.ssh ?? [], options.cwd ?? ".");
@@ -143,6 +148,12 @@ export class Pods {
   /** Resolves once the model has made a right tool call. The same request again waits for the same server. */
   async start(given: StartOptions): Promise<PodModel> {
     const model = checkedModel(given.model);
+    const named = this.models().find((one) => one.name === model.toLowerCase() && one.model !== model);
+    if (named)
+      throw new PodError(
+        "usage",
+        `${named.name} is your name for a model. To start that again: pi2 pods start ${named.model} --name ${named.name} --pod ${named.pod}`,
+      );
     const name = checkedName(given.name ?? defaultName(model));
     const options = { ...given, model, name };
     const machine = this.#machine(this.pod(given.pod));
@@ -150,7 +161,7 @@ export class Pods {
     if (elsewhere && elsewhere !== machine.pod.name)
       throw new PodError(
         "usage",
-        `${name} is a model on ${elsewhere}. Choose another --name, or run: pi2 pods stop ${name}`,
+        `${name} is a model on ${elsewhere}. Choose another --name, or run: pi2 pods stop ${name}\nIf that machine is gone, run: pi2 pods remove ${elsewhere}`,
       );
 
     const hub = {

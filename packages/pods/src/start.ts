@@ -20,6 +20,8 @@ const RECONNECT_MS = 60_000;
 const STOP_GRACE_S = 20;
 /** With less than this free, the log could not have said that the disk was full. */
 const FULL_BYTES = 1e6;
+/** For a GPU whose memory is the machine's. Left to itself, vLLM would take it all. */
+const RAM_SHARE = 0.8;
 
 /** Stops one server, or all. Resolves to those that were running, and those that had ended by themselves. */
 export async function stopServers(machine: Machine, name?: string): Promise<{ stopped: string[]; ended: string[] }> {
@@ -33,6 +35,8 @@ export class Start {
   readonly #hub: Hub;
   readonly #plan: Plan;
   readonly #options: StartOptions & { name: string };
+  /** What earlier downloads had left unfinished, in bytes. */
+  #partial = 0;
   /** The server ended, or was stopped for being of no use. */
   hasEnded = false;
 
@@ -45,10 +49,10 @@ export class Start {
 
   /** Starts the server, unless the same request already has. */
   async launch(): Promise<ServerSpec> {
-    const { name, model, key, gpus, context, memory, args = [], signal } = this.#options;
+    const { name, model, key, gpus, context, args = [], signal } = this.#options;
     const { pod } = this.#machine;
     const request = createHash("sha256")
-      .update(JSON.stringify([model, gpus, context, memory, args, key]))
+      .update(JSON.stringify([model, gpus, context, this.#options.memory, args, key]))
       .digest("hex");
     for (;;) {
       const survey = await this.#machine.run(SURVEY, { values: this.#values, signal, timeoutMs: SURVEY_TIMEOUT_MS });
@@ -66,7 +70,10 @@ export class Start {
       if (survey.one("installed") === undefined)
         throw new PodError("failed", `vLLM is no longer installed on ${pod.name}. Run: pi2 pods add ${pod.name}`);
 
-      const chosen = place(this.#plan.needs, requireGpus(survey, pod.name), living);
+      const installed = requireGpus(survey, pod.name);
+      const memory = this.#options.memory ?? (installed.some(({ usesRam }) => usesRam) ? RAM_SHARE : undefined);
+      const chosen = place({ ...this.#plan.needs, memory }, installed, living);
+      this.#partial = bytesIn(survey, "partial") ?? 0;
       this.#checkDisk(survey);
       const spec = { model, gpus: chosen, memory, request, port: freePort(survey, living) };
       // Another start may have come between the survey and this. Then the pod refuses, and we plan again.
@@ -107,7 +114,7 @@ export class Start {
   }
 
   #checkDisk(survey: Reply): void {
-    const missing = (this.#plan.facts.download ?? 0) - (bytesIn(survey, "downloaded") ?? 0);
+    const missing = (this.#plan.facts.download ?? 0) - (bytesIn(survey, "downloaded") ?? 0) + this.#partial;
     const free = bytesIn(survey, "free") ?? missing;
     if (free >= missing) return;
     throw new PodError(
@@ -128,6 +135,9 @@ export class Start {
       // So that CUDA numbers the GPUs as nvidia-smi does.
       CUDA_DEVICE_ORDER: "PCI_BUS_ID",
       CUDA_VISIBLE_DEVICES: spec.gpus.join(),
+      // PyTorch's workers listen too, by default on the machine's own address.
+      GLOO_SOCKET_IFNAME: "lo",
+      NCCL_SOCKET_IFNAME: "lo",
       PYTHONUNBUFFERED: "1",
     };
     const exports = Object.entries(variables).flatMap(([variable, value]) =>
@@ -161,7 +171,7 @@ export class Start {
     const onLine = (line: string) => {
       const [, tag, value = ""] = /^@(\w+) ?(.*)/.exec(line) ?? [];
       isHealthy ||= tag === "healthy";
-      const done = Number(value) * 1024;
+      const done = Number(value) * 1024 - this.#partial;
       if (tag === "downloaded" && !stage && total && done > 0 && done < total)
         onProgress?.({ type: "detail", text: `Downloading: ${gigabytes(done)} of ${gigabytes(total)}`, done, total });
       const next = tag === "stage" && Object.entries(STAGES).find(([fragment]) => value.includes(fragment))?.[1];

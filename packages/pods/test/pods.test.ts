@@ -54,6 +54,8 @@ test("all that is wrong with a machine is said at once, before anything is insta
   pod.reset();
   pod.write("gpus", "Failed to initialize NVML: Driver/library version mismatch\n");
   await expect(fresh()).rejects.toThrow(/shows no NVIDIA GPU.*version mismatch/s);
+  for (const first of ["ssh", "root@gpu"])
+    await expect(pods.add(first, { ssh: "gpu" })).rejects.toThrow("A name for the pod");
   await expect(fresh({ vllm: "1; reboot" })).rejects.toThrow("--vllm takes a version");
   expect([pod.read("uv.log"), existsSync(remote())]).toEqual([installs, false]);
 });
@@ -83,7 +85,7 @@ test("an install can be run again after a full disk or an interruption, and dele
   pod.write("uv-fault", "echo 'error: Failed to extract: No space left on device (os error 28)'; exit 2");
   await expect(add()).rejects.toThrow(/not installed on second\. The disk is full/);
 
-  pod.write("uv-fault", `echo $$ >${pod.at("uv-pid")}; echo Stuck; exec sleep 600`);
+  pod.write("uv-fault", `sleep 600 & echo $! >${pod.at("uv-pid")}; echo Stuck; wait`);
   const interrupt = new AbortController();
   const onProgress = ({ text }) => text === "Stuck" && interrupt.abort(new Error("Ctrl-C"));
   await expect(add({ signal: interrupt.signal, onProgress })).rejects.toThrow("Ctrl-C");
@@ -92,17 +94,40 @@ test("an install can be run again after a full disk or an interruption, and dele
 
   rmSync(pod.at("uv-fault"));
   await add();
-  expect(pod.lines("uv.log").at(-1)).toBe(
-    `pip install --python ${remote("vllm-0.35.1/bin/python")} vllm==0.35.1 --torch-backend auto`,
-  );
+  const into = `pip install --python ${remote("vllm-0.35.1/bin/python")}`;
+  expect(pod.lines("uv.log").slice(-2)).toEqual([
+    `${into} vllm==0.35.1 --torch-backend auto`,
+    `${into} flashinfer-cubin`,
+  ]);
   const installs = pod.lines("uv.log").length;
   await pods.add("second");
   expect(pod.lines("uv.log")).toHaveLength(installs);
   await pods.add("second", { vllm: "Nightly" });
-  expect(pod.lines("uv.log").at(-1)).toContain("wheels.vllm.ai/nightly");
+  expect(pod.lines("uv.log").at(-2)).toContain("wheels.vllm.ai/nightly");
+  // A running server loads Python files as it goes.
+  await start("acme/small", { pod: "second" });
+  await expect(start("acme/small")).rejects.toThrow(/is a model on second.*pi2 pods remove second/s);
+  const log = pod.read("uv.log");
+  await pods.add("second");
+  expect(pod.read("uv.log")).toBe(log);
+  await pods.stop("small");
   expect([names(), pods.defaultPod]).toEqual([["lab", "second"], "lab"]);
   expect(readdirSync(join(pod.home, ".cache/huggingface"))).toContain("mine");
   await pods.remove("second");
+});
+
+test("kernels that cannot be fetched are left out whole, and the next add tries again", async () => {
+  const own = open({ folder: scratch() });
+  const warnings = [];
+  const onProgress = ({ type, text }) => type === "warning" && warnings.push(text);
+  const add = () => own.add("lab", { ssh: "gpu", vllm: "0.35.2", onProgress });
+  pod.write("uv-fault", 'case "$2 $5" in "install flashinfer"*) exit 2 ;; esac');
+  await add();
+  expect(pod.lines("uv.log").at(-1)).toMatch(/^pip uninstall .* flashinfer-cubin flashinfer-jit-cache$/);
+  rmSync(pod.at("uv-fault"));
+  await add();
+  expect(pod.lines("uv.log").at(-1)).toMatch(/^pip install .* flashinfer-cubin$/);
+  expect(warnings).toEqual([expect.stringMatching(/kernels could not be installed.*pi2 pods add lab/)]);
 });
 
 test("a machine without uv is sent one, but not a download with the wrong checksum", async () => {
@@ -159,6 +184,37 @@ test("what cannot work is refused before the download", async () => {
   await expect(offline.start({ model: "acme/small", key })).rejects.toThrow("Cannot look up acme/small");
   await expect(offline.start({ model: "zai-org/GLM-4.7-FP8", key })).rejects.toThrow("take 358 GB");
   expect([pod.starts().length, pods.models(), names()]).toEqual([starts, [], ["lab"]]);
+});
+
+test("an unfinished file does not count as downloaded, and stop removes only its server's", async () => {
+  const blobs = join(pod.home, ".cache/huggingface/hub/models--acme--custom/blobs");
+  mkdirSync(blobs, { recursive: true });
+  writeFileSync(join(blobs, "0.theirs.incomplete"), Buffer.alloc(2 ** 20, 1));
+  pod.write("free-kb", String(8e9 / 1024 - 512));
+  await expect(start("acme/custom")).rejects.toThrow("needs 8.0 GB in");
+  pod.reset();
+
+  pod.control({ hold: "download" });
+  const interrupt = new AbortController();
+  const onProgress = ({ done }) => done >= 8192 && interrupt.abort(new Error(done < 2 ** 20 ? "Ctrl-C" : "too much"));
+  await expect(start("acme/custom", { signal: interrupt.signal, onProgress })).rejects.toThrow("Ctrl-C");
+  await eventually(() => expect(readdirSync(blobs)).toHaveLength(2));
+  await pods.stop();
+  expect(readdirSync(blobs)).toEqual(["0.theirs.incomplete"]);
+});
+
+test("a GPU that uses the machine's memory leaves it some, and workers listen on loopback", async () => {
+  pod.write("gpus", "0, [N/A], [N/A], 580.95.05, NVIDIA GB10\n");
+  rmSync(pod.at("bin/grep"));
+  pod.program(
+    "bin/grep",
+    `[ "$3" = /proc/meminfo ] && exec printf 'MemTotal: 128000000 kB\\nMemAvailable: 110000000 kB\\n'\nPATH=/usr/bin:/bin exec grep "$@"`,
+  );
+  await start("acme/small", { name: "spark" });
+  const { args, env } = pod.starts().at(-1);
+  expect(args.join(" ")).toContain("--gpu-memory-utilization 0.8");
+  expect(env).toMatchObject({ GLOO_SOCKET_IFNAME: "lo", NCCL_SOCKET_IFNAME: "lo" });
+  await expect(start("spark")).rejects.toThrow("pi2 pods start acme/small --name spark");
 });
 
 test("starts at the same moment get GPUs and ports of their own", async () => {

@@ -1,6 +1,6 @@
 // Takes vLLM's place on a test's pod: its routes, its key check and its log. `control.json` says how it behaves.
 import { spawn } from "node:child_process";
-import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, openSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
@@ -24,8 +24,10 @@ if (log) {
 
 const blobs = join(process.env.HF_HUB_CACHE, `models--${model.replaceAll("/", "--")}`, "blobs");
 mkdirSync(blobs, { recursive: true });
-writeFileSync(join(blobs, "0.incomplete"), Buffer.alloc(8192, 1));
+const partial = join(blobs, `0.${process.pid}.incomplete`);
+writeFileSync(openSync(partial, "w"), Buffer.alloc(8192, 1));
 while (hold && control().hold === "download") await sleep(20);
+renameSync(partial, join(blobs, "0"));
 process.stderr.write("\rLoading safetensors checkpoint shards:  50% Completed | 1/2 [00:01<00:01,  1.2s/it]");
 while (hold && control().hold) await sleep(20);
 console.error("\nINFO Model loading took 56.9 GiB memory and 20.1 seconds\nINFO GPU KV cache size: 180,000 tokens");

@@ -19,7 +19,8 @@ import { join } from "node:path";
 export const SSHD = "/usr/sbin/sshd";
 
 /** All that the pod has. There is no curl and no Python, as in a bare container. */
-const PROGRAMS = "sh cat chmod cut dirname du flock grep gzip ln mkdir mv printf rm sed setsid sleep tail tr uname wc";
+const PROGRAMS =
+  "sh cat chmod cut dirname du flock grep gzip ln mkdir mv printf readlink rm sed setsid sleep tail tr uname wc";
 export const H100 = (index: number, used = 4) => `${index}, 81559, ${used}, 580.95.05, NVIDIA H100 80GB HBM3\n`;
 
 export interface Start {
@@ -67,7 +68,9 @@ export async function startPod({ testFolder = import.meta.dirname, sshdConfig = 
   program("bin/df", `echo Filesystem; echo "/dev/sda1 1 1 $(cat ${at("free-kb")}) 1% /"`);
   program(
     "vllm",
-    `[ "$1" = --version ] && exit\nexec ${process.execPath} ${join(testFolder, "stand-in-vllm.mjs")} ${folder} "$@"`,
+    `[ "$1" = --version ] || [ "$2" = --help ] && exit
+[ "$1" = download-kernels ] && exec uv pip install --python "\${0%/*}/python" flashinfer-cubin
+exec ${process.execPath} ${join(testFolder, "stand-in-vllm.mjs")} ${folder} "$@"`,
   );
   program(
     "bin/uv",

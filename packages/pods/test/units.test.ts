@@ -92,6 +92,8 @@ test("the user's flags beat the family's, but cannot open the port or show a sec
     expect(() => serveArguments({ ...launch, args: [flag, "x"] }), flag).toThrow("cannot be passed to vLLM");
 });
 
+test("a preset can be named without its owner", () => expect(checkedModel("GPT-OSS-20b")).toBe("openai/gpt-oss-20b"));
+
 describe("the choice of GPUs", () => {
   const gpus = (...used) => used.map((gib, index) => ({ index, name: "H100", memory: 80 * GIB, used: gib * GIB }));
   const needs = (gb, more) => ({ model: "m", weights: gb * 1e9, attentionHeads: 32, kvPerToken: 98_304, ...more });
@@ -107,6 +109,15 @@ describe("the choice of GPUs", () => {
     ["more for a long context", needs(61, { context: 262_144 }), gpus(0, 0), [], [0, 1]],
     ["four and not three", needs(200), gpus(0, 0, 0, 0, 0), [], [0, 1, 2, 3]],
     ["halves share a GPU", needs(8, { memory: 0.5 }), gpus(0, 39), [server(0.5, 1)], [1]],
+    [
+      "also where the first holds a little more than its half",
+      needs(8, { memory: 0.5 }),
+      gpus(0, 41),
+      [server(0.5, 1)],
+      [1],
+    ],
+    ["but not where the rest is too small", needs(33, { memory: 0.5 }), gpus(0, 46), [server(0.5, 1)], [0]],
+    ["the whole of an idle GPU", needs(8, { memory: 1 }), gpus(0.01), [], [0]],
     ["replicas", needs(8, { groups: 2 }), gpus(0, 0, 0), [], [0, 1]],
   ])("%s", ([, wanted, have, servers, chosen]) => expect(place(wanted, have, servers)).toEqual(chosen));
 
@@ -130,6 +141,15 @@ describe("the choice of GPUs", () => {
 test.for([
   ["ValueError: Free memory on device (9/79 GiB) on startup is less than desired GPU memory utilization", "--memory"],
   ["ValueError: No available memory for the cache blocks.", "--gpus"],
+  [
+    "ValueError: Cannot auto-fit max_model_len: not enough GPU memory available to serve even a single token.",
+    "--gpus",
+  ],
+  [
+    "ValueError: Weight input_size_per_partition = 192 is not divisible by weight quantization block_k",
+    "another number",
+  ],
+  ["RuntimeError: Ninja build failed. Ninja output:", "CUDA 13's toolkit"],
   ["Based on the available memory, the estimated maximum model length is 23104.", /Leave out --context.*23104/s],
   ["max_model_len (99999) is greater than the derived max_model_len (max_position_embeddings=8192)", "longer than"],
   ["Total number of attention heads (28) must be divisible by tensor parallel size (8).", "another number"],

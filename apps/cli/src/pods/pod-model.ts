@@ -16,6 +16,7 @@ import { openPods, podsFolder } from "./open-pods.ts";
 
 interface SharedTunnel {
   id: string;
+  key: string;
   opened: Promise<Tunnel>;
   users: number;
 }
@@ -77,7 +78,10 @@ export class PodModel {
   async #connected(signal?: AbortSignal): Promise<Model> {
     try {
       const key = (await this.#settings.getCredential?.(signal))?.key ?? "";
+      // The name has been started on another pod.
+      if (key && this.#tunnel && this.#tunnel.key !== key) void this.dispose();
       this.#tunnel ??= this.#share(key);
+      const credential = { key: this.#tunnel.key };
       const tunnel = await this.#tunnel.opened;
       const served = await untilAborted(tunnel.ready(), signal);
       // Another model may have been started under the name.
@@ -89,6 +93,7 @@ export class PodModel {
         {
           ...settings,
           baseUrl: undefined,
+          getCredential: async () => credential,
           model: settings.model ?? served.model,
           contextWindow: settings.contextWindow ?? served.contextWindow,
           images: settings.images ?? this.#pods.model(this.#name).images,
@@ -105,7 +110,7 @@ export class PodModel {
 
   #share(key: string): SharedTunnel {
     const id = JSON.stringify([podsFolder(this.#settings.env ?? {}), this.#pods.model(this.#name).name, key]);
-    const shared = TUNNELS.get(id) ?? { id, opened: this.#pods.tunnel(this.#name, { key }), users: 0 };
+    const shared = TUNNELS.get(id) ?? { id, key, opened: this.#pods.tunnel(this.#name, { key }), users: 0 };
     TUNNELS.set(id, shared);
     shared.users++;
     return shared;

@@ -7,6 +7,8 @@ export interface GpuState extends Gpu {
   /** In bytes. */
   used: number;
   driver: string;
+  /** Its memory is the machine's. */
+  usesRam?: boolean;
 }
 
 /** What is kept on the pod about a server. */
@@ -54,6 +56,7 @@ export function gpusIn(reply: Reply): GpuState[] {
       index: Number(index),
       name,
       driver,
+      usesRam: shared,
       memory: shared ? ram("MemTotal") : Number(total) * MIB,
       used: shared ? ram("MemTotal") - ram("MemAvailable") : Number(used) * MIB || 0,
     };

@@ -24,6 +24,8 @@ free_kb() { dir=$1; until [ -d "$dir" ]; do dir=$(dirname "$dir"); done; df -Pk 
 # The folder may be a whole HF_HOME.
 cache() { if [ -d "$models/hub" ]; then printf %s "$models/hub"; else printf %s "$models"; fi; }
 downloaded_kb() { du -skL "$(cache)/$repository/blobs" 2>/dev/null | cut -f1; }
+# The hub's client never resumes a file, so those of an earlier download are of no use.
+partial_kb() { du -ckL "$(cache)/$repository"/blobs/*.incomplete 2>/dev/null | tail -n 1 | cut -f1; }
 
 # A process is ours only while its arguments hold the random mark that we gave it, whoever has its id by now.
 alive() {
@@ -31,12 +33,12 @@ alive() {
 }
 living() { for each in "$root"/servers/*; do if alive "$each"; then printf '%s,' "$mark"; fi; done; }
 
-# Runs a command, and ends it when the client goes away.
+# Runs a command, and ends it and all that it has started when the client goes away.
 attached() {
   exec 8<&0
-  "$@" </dev/null &
+  setsid "$@" </dev/null &
   child=$!
-  { read -r _; kill $child; } <&8 >/dev/null 2>&1 9>&- &
+  { read -r _; kill -s TERM -- $child -$child; } <&8 >/dev/null 2>&1 9>&- &
   watcher=$!
   wait $child
   status=$?
@@ -90,6 +92,8 @@ for program in flock setsid gzip nvidia-smi; do command -v $program >/dev/null |
 command -v gcc >/dev/null || command -v clang >/dev/null || say missing compiler
 for uv in "$root/bin/uv" "$(command -v uv)"; do [ -x "$uv" ] && say uv "$("$uv" --version </dev/null | cut -d' ' -f2)" "$uv"; done
 [ -e "$venv/complete" ] && say installed
+[ -e "$venv/lacks-kernels" ] && say lacks-kernels
+say living "$(living)"
 say home "$root"
 say free "$(free_kb "$root")"
 say cached "$(du -sk "$root/uv-cache" 2>/dev/null | cut -f1)"
@@ -110,7 +114,7 @@ mkdir -p "$root/bin" && gzip -d >"$draft" && chmod 755 "$draft" && mv -f "$draft
 say uv "$root/bin/uv"
 `);
 
-/** Takes `$uv`, `$venv_flags`, and as its arguments those of `uv pip install`. */
+/** Takes `$uv`, `$venv_flags`, `$kernels_command`, `$kernels`, and as its arguments those of `uv pip install`. */
 export const INSTALL = script(`
 lock install
 cd "$root" || exit
@@ -119,11 +123,21 @@ if [ ! -e "$venv/complete" ]; then
   # What an interrupted install has left cannot be trusted. Its downloads stay in the cache.
   rm -rf "$venv"
   attached "$uv" venv $venv_flags "$venv" || exit 1
-elif [ "$vllm" != nightly ]; then
+elif [ "$vllm" != nightly ] && [ ! -e "$venv/lacks-kernels" ]; then
   exit 0
 fi
-rm -f "$venv/complete"
+rm -f "$venv/complete" "$venv/lacks-kernels"
 attached "$uv" pip install --python "$venv/bin/python" "$@" || exit 1
+# Older releases have no such command. It looks for uv on the PATH.
+PATH=\${uv%/*}:$PATH
+if attached "$venv/bin/vllm" $kernels_command --help >/dev/null 2>&1 && ! attached "$venv/bin/vllm" $kernels_command; then
+  # They may have filled the disk.
+  attached "$uv" cache clean
+  # With none of them vLLM does without, but with some it expects to compile the rest.
+  attached "$uv" pip uninstall --python "$venv/bin/python" $kernels || exit 1
+  true >"$venv/lacks-kernels"
+  say lacks-kernels
+fi
 attached "$venv/bin/vllm" --version || exit 1
 true >"$venv/complete"
 `);
@@ -144,6 +158,7 @@ cat /proc/net/tcp /proc/net/tcp6 2>/dev/null | sed -n 's/^ *[0-9]*: [0-9A-F]*:\\
 say models "$models"
 say free "$(free_kb "$models")"
 say downloaded "$(downloaded_kb)"
+say partial "$(partial_kb)"
 `);
 
 /** Describes a model that is a folder on the pod. */
@@ -206,16 +221,23 @@ if [ -n "$follow" ] && alive "$server"; then attached tail -n "$count" -f --pid=
 true
 `);
 
-/** Stops `$name`, or without one every server. The log stays. */
+/** Stops `$name`, or without one every server. The log stays, but not the files that it was in the middle of downloading. */
 export const STOP = script(`
+partial_files() {
+  for process in /proc/[0-9]*; do
+    read -r stat <"$process/stat" && set -- \${stat##*) } && [ "$3" = "$pid" ] && readlink "$process"/fd/*
+  done 2>/dev/null | grep '/blobs/[^/]*[.]incomplete$'
+}
 lock start
 for each in "$root"/servers/*; do
   [ -e "$each/spec" ] && { [ -z "$name" ] || [ "$each" = "$server" ]; } || continue
   if alive "$each"; then
+    partial=$(partial_files)
     kill -s TERM -- "-$pid"
     waited=0
     while alive "$each" && [ $waited -lt $((grace * 10)) ]; do sleep 0.1; waited=$((waited + 1)); done
     if alive "$each"; then kill -s KILL -- "-$pid"; fi
+    printf '%s\\n' "$partial" | while IFS= read -r file; do [ -z "$file" ] || rm -f "$file"; done
     say stopped "\${each##*/}"
   else
     say ended "\${each##*/}"

@@ -36,17 +36,17 @@ export const FAILURES: readonly KnownFailure[] = [
     advice: "Another process holds the GPU's memory. End it, or ask for a smaller share with --memory.",
   },
   {
-    own: ["estimated maximum model length is"],
+    own: ["estimated maximum model length is", "To serve at least one request with the model's max seq len"],
     advice: "That context does not fit in the GPU's memory. Leave out --context to get the largest that does.",
   },
   { own: ["than the derived max_model_len"], advice: "That context is longer than the model's. Leave out --context." },
   {
-    own: ["No available memory for the cache blocks"],
+    own: ["No available memory for the cache blocks", "Cannot auto-fit max_model_len"],
     other: ["CUDA out of memory"],
     advice: `The model does not fit in the GPU's memory. ${MORE_MEMORY}`,
   },
   {
-    own: ["divisible by tensor parallel size", "World size ("],
+    own: ["divisible by tensor parallel size", "World size (", "weight quantization block_"],
     advice: "The model cannot be split over that many GPUs. Choose another number with --gpus, such as 1, 2, 4 or 8.",
   },
   {
@@ -74,8 +74,9 @@ export const FAILURES: readonly KnownFailure[] = [
     advice: "vLLM needs a C compiler. Install one on the pod, as with: apt-get install gcc",
   },
   {
-    other: ["Could not find nvcc"],
-    advice: "This model's kernels need the CUDA toolkit. Install it on the pod, or rent an image that has it.",
+    other: ["Could not find nvcc", "Ninja build failed"],
+    advice:
+      "This model's kernels must be compiled, with CUDA 13's toolkit. Install that on the pod, or rent an image that has it.",
   },
   { other: ["Address already in use"], advice: "Another program took its port. Start it again, on another." },
   {

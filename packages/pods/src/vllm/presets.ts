@@ -160,7 +160,10 @@ export const PRESETS: readonly Preset[] = FAMILIES.flatMap((rule) =>
   Object.entries(rule.presets ?? {}).map(([model, memoryGb]) => ({ model, family: familyIn(rule), memoryGb })),
 );
 
-export const presetOf = (model: string) => PRESETS.find((one) => one.model.toLowerCase() === model.toLowerCase());
+export const presetOf = (given: string) =>
+  PRESETS.find(({ model }) =>
+    [model, model.replace(/.*\//, "")].some((name) => name.toLowerCase() === given.toLowerCase()),
+  );
 
 export const weightsOf = ({ memoryGb }: Preset) => (memoryGb * 1e9) / 1.2;
 

@@ -5,6 +5,9 @@ export const VLLM_VERSION = "0.36.0";
 /** Its wheels are built for CUDA 13. */
 export const MIN_DRIVER = 580;
 
+/** The second step of its install, and what that adds. Without them, kernels are compiled at the start or left out. */
+export const KERNELS = { command: "download-kernels", packages: ["flashinfer-cubin", "flashinfer-jit-cache"] };
+
 export const METRICS = {
   running: "vllm:num_requests_running",
   waiting: "vllm:num_requests_waiting",

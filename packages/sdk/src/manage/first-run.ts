@@ -17,6 +17,8 @@ export interface ProviderRow {
 }
 
 export async function listProviders(setup: Setup, look: boolean): Promise<ProviderRow[]> {
+  // A store that cannot be read was reported at the start.
+  await setup.keyring.reread().catch(() => {});
   const rows = listKeys(setup).map(async ({ name, source }): Promise<ProviderRow> => {
     const { known, label } = parseInstance(name, setup.config);
     const needsKey = label || (known?.keyVariable && !known.keyOptional);

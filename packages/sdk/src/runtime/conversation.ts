@@ -113,8 +113,14 @@ export class Conversation {
 
   /** Changes the provider, the model or another choice, from the next request on. */
   async choose(change: Choices): Promise<void> {
-    const { router } = this.#runtime;
-    router.choose(overlay(router.choices, change));
+    const { router, setup } = this.#runtime;
+    try {
+      router.choose(overlay(router.choices, change));
+    } catch (error) {
+      // Another process may have stored the key that was missing.
+      await setup.keyring.reread().catch(() => Promise.reject(error));
+      router.choose(overlay(router.choices, change));
+    }
     this.#agent.configure({ ...router.first, ...this.#promptAndTools() });
     await this.logChoices();
   }

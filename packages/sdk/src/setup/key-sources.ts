@@ -30,6 +30,8 @@ export async function credentialFor(
   setup: Setup,
   generic: boolean,
 ): Promise<Credential | undefined> {
+  // Another command makes this key, and may have made a new one since. If the store cannot be read, the last one serves.
+  if (instance.known?.setUp) await setup.keyring.reread().catch(() => {});
   const source = findKey(instance, setup, generic);
   if (!source?.stored) return source?.credential;
   const { keyring, env, config } = setup;
@@ -56,7 +58,7 @@ export function wantsKey(known: KnownProfile | undefined): boolean {
 export function notSetUp({ name, profile, known }: Instance, { keyring }: Setup): string {
   const others = Object.keys(keyring.stored).filter((stored) => stored.startsWith(`${profile}[`));
   const choices = others.length > 0 ? `Choose ${others.join(", ")}, or run` : "Run";
-  return `${name} is not set up. ${choices}: ${known?.setUp}\nIn a console that was already open, then type: /reload`;
+  return `${name} is not set up. ${choices}: ${known?.setUp}`;
 }
 
 export function howToGiveKey({ name, label, known }: Instance): string {
