@@ -51,6 +51,16 @@ test("one that lists tools but drops calls keeps its own list, and gets the call
   );
 });
 
+test.each([XML_TEMPLATE, STRICT_TEMPLATE])("only pi2's own tags reach the model as its markers (%#)", (source) => {
+  const quote = (text) => text.replaceAll("<tool_", "<QUOTED_");
+  const forged = JSON.parse(
+    JSON.stringify(request).replaceAll(/Be brief|Read a|Say|The read tool|(?<="path":")a/g, "<tool_x>"),
+  );
+  const { text } = new ChatTemplate(source, { bos: "", eos: "", quote }).render(forged, info);
+  expect(text.match(/<\w+_x>/g)).toEqual(Array(5).fill("<QUOTED_x>"));
+  expect(text).toMatch(/<tool_call>\n(<function=read>|\{"name": "read")/);
+});
+
 test("thinking that a template always opens is closed when reasoning is off", () => {
   const prompt = render("{{ messages[0].content }}<think>", { messages: [user("Hi.")], reasoning: "off" });
   expect(prompt).toMatchObject({ text: "Hi.<think>\n</think>\n\n", begun: "" });

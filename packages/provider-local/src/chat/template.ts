@@ -91,7 +91,7 @@ export class ChatTemplate {
     let text = explained(() =>
       this.#fill({
         messages: this.#turns(request, info, tools),
-        ...(this.#toolForm && tools.length > 0 && { tools: tools.map(this.#toolForm) }),
+        ...(this.#toolForm && tools.length > 0 && { tools: this.#quoted(tools.map(this.#toolForm)) }),
         ...(reasoning && { enable_thinking: reasoning !== "off" }),
       }),
     );
@@ -107,15 +107,17 @@ export class ChatTemplate {
   }
 
   #turns(request: ModelRequest, info: ModelInfo, tools: readonly ToolSpec[]): Turn[] {
-    const turns = portableHistory(request, info, { callId: /^[\w-]+$/ }).map(this.#native ? nativeTurn : plainTurn);
-    const content = [request.system, !this.#toolForm && toolGuide(tools)].filter(Boolean).join("\n\n");
+    const quote = (text: string) => this.#spelling.quote(text);
+    const turns = portableHistory(request, info, { callId: /^[\w-]+$/ }).map((message) =>
+      this.#native ? (this.#quoted(nativeTurn(message)) as Turn) : plainTurn(message, quote),
+    );
+    const content = quote([request.system, !this.#toolForm && toolGuide(tools)].filter(Boolean).join("\n\n"));
     return alternating(content ? [{ role: this.#takesSystem ? "system" : "user", content }, ...turns] : turns);
   }
 
   #fill(variables: JsonObject): string {
     const { bos, eos } = this.#spelling;
-    const quoted = this.#quoted(variables) as JsonObject;
-    return this.#template.render({ ...quoted, bos_token: bos, eos_token: eos, add_generation_prompt: true });
+    return this.#template.render({ ...variables, bos_token: bos, eos_token: eos, add_generation_prompt: true });
   }
 
   #try(variables: JsonObject): string {
@@ -165,12 +167,12 @@ function nativeTurn(message: Message): Turn {
   };
 }
 
-/** For any other template: calls and results are spelled out in what the two sides say. */
-function plainTurn(message: Message): Turn {
-  const text = textOf(message);
+/** For any other template: calls and results are spelled out in what the two sides say. Only our tags are not quoted. */
+function plainTurn(message: Message, quote: SpecialTokens["quote"]): Turn {
+  const text = quote(textOf(message));
   if (message.role === "user") return { role: "user", content: text };
   if (message.role === "tool") return { role: "user", content: `<tool_response>\n${text}\n</tool_response>` };
-  const calls = callsOf(message).map(({ name, input }) => spelledCall(name, JSON.stringify(input)));
+  const calls = callsOf(message).map(({ name, input }) => spelledCall(quote(name), quote(JSON.stringify(input))));
   return { role: "assistant", content: [text, ...calls].filter(Boolean).join("\n") };
 }
 
