@@ -1,6 +1,8 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { fc } from "#test-support";
+import { fc, scratch } from "#test-support";
 import { parseGoal } from "../src/bot/goal-text.ts";
+import { readText } from "../src/bot/stored.ts";
 import { wordIn } from "../src/bot/words.ts";
 
 test.each([
@@ -48,4 +50,9 @@ test("a word is a command only if the whole message is one", () => {
   const sentences = ["undo the rename and fix the test", "stop the server", "model validation", "diff a.txt b.txt"];
   for (const text of [...sentences, "help me", "cost of this query?", "constructor", "/var/log is full", "undo\nall"])
     expect(wordIn(text), text).toBeUndefined();
+});
+
+test("a memory reads the same with a BOM and any line ending", () => {
+  const folder = scratch({ "MEMORY.md": "\uFEFFone\r\ntwo\rthree\n" });
+  expect(readText(join(folder, "MEMORY.md"))).toBe("one\ntwo\nthree\n");
 });

@@ -10,7 +10,7 @@ export function readText(path: string): string {
   try {
     return readFileSync(path, "utf8")
       .replace(/^\uFEFF/, "")
-      .replaceAll("\r\n", "\n");
+      .replace(/\r\n?/g, "\n");
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "ENOENT") return "";
     throw error;
