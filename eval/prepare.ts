@@ -9,7 +9,7 @@ import { remove } from "./sandbox.ts";
 import { inParallel } from "./schedule.ts";
 import type { Task } from "./sources/task.ts";
 import { readJson, type Store, writeJson } from "./store.ts";
-import { type Judging, judge, NO_REWARD, type Prepared } from "./verdict.ts";
+import { type Judging, judge, NO_REWARD, type Prepared, withScript } from "./verdict.ts";
 
 export interface LeftOut {
   task: string;
@@ -99,7 +99,7 @@ async function tryTests(prepared: Prepared, context: Preparing): Promise<number 
     if ("check" in task.judge) {
       await apply(work, task.judge.reference);
     } else if (task.judge.solutionFolder) {
-      const mounts = [{ from: task.judge.solutionFolder, at: "/solution" }];
+      const mounts = await withScript(task.judge.solutionFolder, "/solution", "solve.sh", at("solve.sh"));
       const job = { argv: ["bash", "/solution/solve.sh"], work, home, mounts, log: at("solve.log") };
       await context.sandbox.run({ ...job, timeoutMs: context.testTimeoutMs });
     } else {

@@ -5,6 +5,8 @@ import { acquireLock } from "../packages/ai/src/internal.ts";
 import { messageOf, shortList, UsageError } from "../packages/ai/src/text/index.ts";
 import type { Task } from "./sources/task.ts";
 
+/** It also marks a folder as ours to write in, so no other program may have a file of this name. */
+const SETTINGS = "pi2-eval.json";
 /** Long enough for the lock of a run that was killed to go stale. */
 const LOCK = { staleMs: 5000, waitMs: 7000 };
 
@@ -36,9 +38,13 @@ export class Store {
   }
 
   static async open(folder: string): Promise<Store> {
-    const settings = join(folder, "settings.json");
-    mkdirSync(folder, { recursive: true });
-    if (!existsSync(settings) && readdirSync(folder).some((name) => !name.startsWith("settings.json"))) {
+    const settings = join(folder, SETTINGS);
+    try {
+      mkdirSync(folder, { recursive: true });
+    } catch (error) {
+      throw new UsageError(`Cannot make the folder ${folder} (${messageOf(error)}). Choose another --out.`);
+    }
+    if (!existsSync(settings) && readdirSync(folder).some((name) => !name.startsWith(SETTINGS))) {
       throw new UsageError(`${folder} holds other files than results. Give --out a new folder.`);
     }
     const release = await acquireLock(settings, LOCK).catch(() => {
@@ -52,7 +58,7 @@ export class Store {
 
   /** Throws if results that were got with other settings would be mixed in. A new task or variant is no change. */
   adopt(settings: Record<string, string>): void {
-    const file = join(this.folder, "settings.json");
+    const file = join(this.folder, SETTINGS);
     // Until a trial has been kept, a mistake can be mended in the same folder.
     const earlier = existsSync(join(this.folder, "in-use")) ? (readJson<Record<string, string>>(file) ?? {}) : {};
     const changed = Object.keys(settings).filter((name) => name in earlier && earlier[name] !== settings[name]);

@@ -1,13 +1,13 @@
 // Judges a folder once its agent has ended. Nothing in that folder is run, or followed, outside the sandbox.
 import { spawnSync } from "node:child_process";
-import { mkdir, readdir, readFile, readlink, rm } from "node:fs/promises";
+import { mkdir, readdir, readFile, readlink, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { apply } from "../bench/replay/clone.ts";
 import { copyExactly, differences, statOf } from "../bench/replay/restore.ts";
 import { EXECUTABLE, type FileChange, type FileVersion, SYMLINK, splitRust } from "../bench/replay/task.ts";
 import { plain, readReport, totalOf } from "../packages/goal/src/checks/report.ts";
-import { remove, type Sandbox } from "./sandbox.ts";
-import type { CheckJudge, ScriptJudge, Task } from "./sources/task.ts";
+import { type Mount, remove, type Sandbox } from "./sandbox.ts";
+import { type CheckJudge, type ScriptJudge, type Task, textOf } from "./sources/task.ts";
 
 /** A task that has been set up. */
 export interface Prepared {
@@ -53,6 +53,17 @@ export async function judge(prepared: Prepared, work: string, log: string, judgi
 
 type Run = Judging & { prepared: Prepared; work: string; log: string; scratch: string };
 
+/** Shows a task's `folder` at `at`. Bash misreads a script that was saved on Windows, so a clean `copy` stands in for it. */
+export async function withScript(folder: string, at: string, script: string, copy: string): Promise<Mount[]> {
+  const file = join(folder, script);
+  if (!/^\uFEFF|^.*\r\n/.test(await readFile(file, "utf8"))) return [{ from: folder, at }];
+  await writeFile(copy, textOf(file));
+  return [
+    { from: folder, at },
+    { from: copy, at: join(at, script) },
+  ];
+}
+
 async function byScript({ testsFolder }: ScriptJudge, run: Run): Promise<Verdict> {
   const [work, logs] = [join(run.scratch, "app"), join(run.scratch, "logs")];
   await mkdir(logs);
@@ -62,7 +73,7 @@ async function byScript({ testsFolder }: ScriptJudge, run: Run): Promise<Verdict
     work,
     home: run.prepared.home,
     mounts: [
-      { from: testsFolder, at: "/tests" },
+      ...(await withScript(testsFolder, "/tests", "test.sh", join(run.scratch, "test.sh"))),
       { from: logs, at: "/logs/verifier", writable: true },
     ],
     log: run.log,

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { FAILURES } from "@pi2/testkit";
 import { beforeEach, describe, expect, test, vi } from "vitest";
@@ -282,4 +282,20 @@ test.for([
   const me = user(server, { provider: { baseUrl: "http://models.example.test" } });
   for (const name of ["HTTP_PROXY", "http_proxy"]) vi.stubEnv(name, server.origin);
   expect(await me.run(scratch(task("a")), ...args)).toMatchObject({ code: 2, text: expect.stringMatching(message) });
+});
+
+test("--out is never a file, or a folder with another program's files", async () => {
+  const me = user(await serveAlways());
+  const theirs = scratch({ "settings.json": "{}" });
+  for (const out of [theirs, join(theirs, "settings.json")]) {
+    const result = await me.run(scratch(task("a")), "--out", out);
+    expect(result).toMatchObject({ code: 2, text: expect.stringContaining("--out") });
+  }
+  expect(readdirSync(theirs)).toEqual(["settings.json"]);
+});
+
+test("a task whose scripts were saved on Windows can be scored", async () => {
+  const files = Object.entries(task("a")).map(([path, text]) => [path, `\uFEFF${text.replaceAll("\n", "\r\n")}`]);
+  const { text } = await user(await serveAlways()).run(scratch(Object.fromEntries(files)), "--dry-run");
+  expect(text).toContain("1 of 1 tasks can be scored.");
 });
