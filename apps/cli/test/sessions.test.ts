@@ -20,6 +20,7 @@ test("sessions are listed, resumed, forked, exported, totalled and removed", asy
 
   expect((await bare(["export", "2"])).stdout).toMatch(/first task[\s\S]*second step/);
   await bare(["export", "2", "-o", "log.html"]);
+  expect((await bare(["export", "-o", "no/log.json"])).stderr).toContain("its folder does not exist");
   expect(readFileSync(join(cwd, "log.html"), "utf8")).toMatch(/^<!doctype html>(?![\s\S]*<script>B)/i);
   await bare(["--resume", "2", "--fork-at", "1", "-p", "another way"]);
   expect(said(sent())).toEqual(["first task", "A", "another way"]);

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { stripEscapes } from "@pi2/sdk";
+import { stripEscapes, UsageError } from "@pi2/sdk";
 import { exportSession } from "@pi2/sdk/manage";
 import type { Flags } from "../flags.ts";
 import type { SubcommandContext } from "./run.ts";
@@ -14,7 +14,10 @@ export async function exportOne({ setup, argument, flags, output }: SubcommandCo
   const write = async (text: string) => {
     if (!path) return output.out(stripEscapes(text)) ?? output.drained();
     // Not before there is something to write, so that a wrong number costs no file.
-    file ??= await open(path, "w", 0o600);
+    file ??= await open(path, "w", 0o600).catch(({ code, message }: NodeJS.ErrnoException) => {
+      const cause = code === "ENOENT" ? "its folder does not exist" : code === "EISDIR" ? "it is a folder" : message;
+      throw new UsageError(`Cannot write ${path}: ${cause}. Choose another --output.`);
+    });
     await file.appendFile(text);
   };
   const options = { version: PI2_VERSION, saveImage: path ? imagesBeside(path) : undefined };
