@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { needs } from "#test-support";
@@ -41,3 +41,21 @@ test("attempts that are killed as they work, and again as the winner is applied,
   expect((await cli(["undo", "--goal"])).code).toBe(0);
   expect([read("README"), existsSync(join(cwd, "half")), read("made")]).toEqual(["An app.\n", false, undefined]);
 });
+
+test.for([false, true])(
+  "a winner that a kill left half applied is discarded, but for what the user did since (resumed: %s)",
+  async (isResumed, context) => {
+    needs(context, "git");
+    const { cli, pi2, read, cwd } = await withRuns(
+      byModel({ a: [NEVER], b: [bash("echo 1 | tee both half made; rm README")] }),
+    );
+    const env = { NODE_OPTIONS: `--require ${join(import.meta.dirname, "fault.cjs")}`, FAULT: `1 SIGKILL ${cwd}/made` };
+    expect((await pi2([...GOAL, "--attempts", "a,b"], { env })).signal).toBe("SIGKILL");
+    expect([read("half"), read("made")]).toEqual(["1\n", undefined]);
+    for (const name of ["both", "mine"]) writeFileSync(join(cwd, name), "mine\n");
+
+    if (isResumed) await pi2(["resume", "--mode", "yolo"]);
+    expect((await cli(["discard"])).code).toBe(0);
+    expect([readdirSync(cwd).sort(), read("both")]).toEqual([[".git", "README", "both", "mine"], "mine\n"]);
+  },
+);

@@ -95,6 +95,21 @@ test("what the user did between a kill and the resume stays too", async () => {
   expect(left()).toBe("M notes.txt\n?? both.txt\nmodel\nmine");
 });
 
+test.for([
+  { who: "the user", step: call("write_file", { path: "half.txt", content: "" }), left: "D notes.txt\n?? mine.txt" },
+  { who: "a command", step: bash("rm notes.txt"), left: "?? mine.txt" },
+])("after a kill, a file that $who deleted comes back only if it may be the goal's doing", async ({ step, left }) => {
+  let running;
+  const kill = () => void running.child.kill("SIGKILL") ?? "Too late.";
+  const { pi2, sh, json } = await repository([step, kill, bash("touch made"), "Done."]);
+  running = pi2(GOAL);
+  await running;
+  sh("rm -f notes.txt; touch mine.txt");
+  expect((await pi2(["resume", "--mode", "yolo"])).code).toBe(0);
+  await json("discard");
+  expect(sh("git status --short")).toBe(left);
+});
+
 test("a goal that was killed during its baseline can be shown, and leaves nothing once it is discarded", async () => {
   const { pi2, sh, json } = await repository([]);
   const running = pi2([...GOAL, "--until", "sleep 3", "--branch", "work"]);

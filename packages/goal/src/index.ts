@@ -8,6 +8,7 @@ export type {
   GoalPorts,
   GoalReviewer,
   GoalSnapshots,
+  PlannedWrite,
   ReviewerRequest,
   TurnOptions,
 } from "./ports.ts";

@@ -65,7 +65,7 @@ export interface GoalAgent {
   /** Whether its commands have a network of their own, so that another agent's can listen on the same ports. */
   hasOwnPorts?(): Promise<boolean>;
   /** Runs `write`, in which the goal itself changes these files, as a turn that the user can undo. */
-  asTurn?(title: string, paths: readonly string[], write: () => Promise<void>): Promise<void>;
+  asTurn?(title: string, writes: readonly PlannedWrite[], write: () => Promise<void>): Promise<void>;
   /** Ends the processes that it started. */
   close(): Promise<void>;
 }
@@ -107,4 +107,10 @@ export interface GoalSnapshots extends Pick<Snapshots, "take" | "changes" | "res
   hold(id: string): void;
   /** Deletes them all, for a checkout that is removed. */
   discard?(): Promise<void>;
+}
+
+/** The file at `path` is to get the contents of the file `from`, or without that to be removed. */
+export interface PlannedWrite {
+  path: string;
+  from?: string;
 }

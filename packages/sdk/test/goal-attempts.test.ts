@@ -195,6 +195,25 @@ test.for([undefined, "work"])(
   },
 );
 
+test.for([
+  { deleted: "1", states: ["failed", "done, kept"], files: "made\ntwo" },
+  { deleted: "*", states: ["aborted", "done, kept"], files: "made" },
+])("a resume goes on without a checkout that was deleted ($deleted)", async ({ deleted, states, files }, context) => {
+  const stop = async (rig) => {
+    await until(() => rig.sentBy(2).length === 2);
+    await rig.session.execute({ type: "abort" });
+    return "Too late.";
+  };
+  const rig = await attempts(context, {
+    1: [bash("touch one"), stop, NEVER],
+    2: [bash("touch two"), NEVER, ...round("touch made")],
+  });
+  const run = await rig.goal({ attempts: 2 });
+  rig.sh(`rm -r ~/.local/share/pi2/checkouts/*/attempts/${deleted}`);
+  const { report } = await rig.resume(run);
+  expect([statesOf(report), rig.sh("git ls-files -o"), rig.checkouts()]).toEqual([states, files, []]);
+});
+
 test("in the sandbox each has its own ports and code, in a folder that is no repository", async (context) => {
   needs(context, "bwrap", "python3");
   const listen = "import socket, time; s = socket.create_server(('127.0.0.1', 47611)); time.sleep(0.2)";

@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import { orNothing } from "@pi2/ai/internal";
@@ -14,15 +14,32 @@ import { runRounds } from "../rounds.ts";
 import { installedRecordOf, prepare, resume, takeBaseline } from "../start.ts";
 import { addRefusals, newState } from "../state.ts";
 import { failuresIn } from "../status.ts";
+import type { StoredGoal } from "../stored-goal.ts";
 import { slots } from "../tasks/scheduler.ts";
 import { changesSince } from "../workspace.ts";
-import { type Attempt, attemptCheckoutsOf, type OpenedRun, openAttempt, replaceWork, workOf } from "./attempt.ts";
+import {
+  type Attempt,
+  attemptCheckoutsOf,
+  attemptRootOf,
+  type OpenedRun,
+  openAttempt,
+  replaceWork,
+  workOf,
+} from "./attempt.ts";
 import { rewrittenFolderOf } from "./keep.ts";
 import { bestOf } from "./ranking.ts";
 import { type AttemptSummary, modelsOf } from "./record.ts";
 
 /** After one of these an attempt has nothing more to try, so a resume leaves it as it is. */
 const FINAL: AttemptSummary["state"][] = ["done", "review", "stuck", "blocked"];
+
+const GONE = "Its checkout was deleted.";
+
+/** Those that wait in their checkouts. */
+export const remainingAttempts = (goal: StoredGoal) =>
+  (goal.state.attempts?.isOpen ? goal.state.attempts.summaries : []).filter(({ number }) =>
+    existsSync(attemptRootOf(goal, number)),
+  );
 
 /** The attempts of one goal. While they run, the goal's own state and status are those of the best so far. */
 export class AttemptSet {
@@ -32,6 +49,7 @@ export class AttemptSet {
   readonly #signal: AbortSignal;
   readonly #opened: OpenedRun[] = [];
   #winner?: Attempt;
+  #triesOfGone = 0;
 
   constructor(lead: LocalRun) {
     this.#lead = lead;
@@ -69,12 +87,18 @@ export class AttemptSet {
     lead.goal.save();
   }
 
-  /** Opens those of an earlier run. */
+  /** Opens those of an earlier run that still have a checkout. */
   async reopen(summaries: AttemptSummary[]): Promise<void> {
     const { messages } = this.#lead.goal.state;
-    this.attempts = await whenAllEnd(summaries.map((summary) => this.#open(summary)));
+    const left = remainingAttempts(this.#lead.goal);
+    for (const summary of summaries.filter((one) => !left.includes(one))) {
+      if (summary.reason !== GONE) this.#lead.status.say(`Attempt ${summary.number} cannot go on. ${GONE}`);
+      Object.assign(summary, { state: "failed", reason: GONE, kept: false });
+    }
+    this.attempts = await whenAllEnd(left.map((summary) => this.#open(summary)));
+    this.#triesOfGone = Math.max(0, (this.#lead.goal.state.tries ?? 0) - this.#tries());
     this.#winner = this.attempts.find(({ summary }) => summary.state === "done");
-    if (summaries.some(({ kept }) => kept)) return;
+    if (left.some(({ kept }) => kept)) return;
     for (const attempt of this.attempts) {
       if (this.#winner || FINAL.includes(attempt.summary.state)) continue;
       Object.assign(attempt.summary, { state: "running", reason: "" });
@@ -187,6 +211,10 @@ export class AttemptSet {
     status.say(text);
   }
 
+  #tries(): number {
+    return this.attempts.reduce((sum, { goal }) => sum + (goal.state.tries ?? 0), 0);
+  }
+
   #update(chosen = this.#winner): void {
     const { goal, workspace, status } = this.#lead;
     const { attempts: record, messages = [] } = goal.state;
@@ -202,7 +230,7 @@ export class AttemptSet {
     const told = [...new Set([...messages, ...states.flatMap((state) => state.messages ?? [])])];
     replaceWork(goal.state, workOf(best, workspace.root));
     Object.assign(goal.state, {
-      tries: states.reduce((sum, { tries = 0 }) => sum + tries, 0),
+      tries: this.#triesOfGone + this.#tries(),
       messages: told.length > 0 ? told : undefined,
     });
     addRefusals(

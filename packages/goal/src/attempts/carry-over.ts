@@ -7,6 +7,7 @@ import { Roots } from "../checkout/paths.ts";
 import { areSame, copy, foldersOf, statOf } from "../disk.ts";
 import { type Env, runGit, unlessRefused } from "../git/run-git.ts";
 import { pacer } from "../pacer.ts";
+import type { PlannedWrite } from "../ports.ts";
 import { relocateText } from "./attempt.ts";
 
 export interface CarryOver {
@@ -30,8 +31,8 @@ function fileAt(root: string, path: string): string | undefined {
 
 const areAlike = (one?: string, other?: string) => (one && other ? areSame(one, other) : one === other);
 
-/** Resolves to the paths that were left as they are, since the two sides' changes cannot both be kept. */
-export async function carryOver(job: CarryOver): Promise<string[]> {
+/** Changes nothing in `root` until `apply`, which returns the paths where the two sides' changes cannot both be kept. */
+export async function planCarryOver(job: CarryOver): Promise<{ writes: PlannedWrite[]; apply(): string[] }> {
   const { root, base, staging } = job;
   await stage(job);
   const conflicts: string[] = [];
@@ -46,13 +47,26 @@ export async function carryOver(job: CarryOver): Promise<string[]> {
     if (merged === undefined) conflicts.push(path);
     else steps.push({ path, from: merged || theirs, stamp });
   }
-  // All at once, so that a kill is unlikely to leave half of it. Removals first: a file may stand where a folder must.
-  for (const { path, from, stamp } of steps.sort((a, b) => Number(Boolean(a.from)) - Number(Boolean(b.from)))) {
-    const isDone = stampOf(path) === stamp && (from ? put(from, root, path) : remove(root, path));
-    if (!isDone) conflicts.push(path);
-  }
-  return conflicts;
+  // Removals first: a file may stand where a folder must.
+  steps.sort((a, b) => Number(Boolean(a.from)) - Number(Boolean(b.from)));
+  return {
+    writes: steps.flatMap(({ path, from }) =>
+      [path, ...(from ? [draftOf(path)] : [])].map((one) => ({ path: join(root, one), from })),
+    ),
+    // All at once, so that a kill is unlikely to leave half of it.
+    apply() {
+      for (const { path, from, stamp } of steps) {
+        const isDone = stampOf(path) === stamp && (from ? put(from, root, path) : remove(root, path));
+        if (!isDone) conflicts.push(path);
+      }
+      return conflicts;
+    },
+  };
 }
+
+/** Always the same name, so that a repeat clears up after a kill. */
+const draftOf = (path: string) =>
+  join(dirname(path), `.pi2-${createHash("sha256").update(basename(path)).digest("hex").slice(0, 8)}`);
 
 /** Copies what is to be carried over, and makes it name the real files wherever it names the checkout. */
 async function stage({ paths, checkout, root, base, staging }: CarryOver): Promise<void> {
@@ -90,8 +104,7 @@ function put(from: string, root: string, path: string): boolean {
   if (foldersOf(path).some((folder) => statOf(join(root, folder))?.isDirectory() === false)) return false;
   if (statOf(target)?.isDirectory() && !orNothing(() => fs.rmdirSync(target) ?? true)) return false;
   fs.mkdirSync(dirname(target), { recursive: true });
-  // Always the same name, so that a repeat clears up after a kill.
-  const draft = join(dirname(target), `.pi2-${createHash("sha256").update(basename(path)).digest("hex").slice(0, 8)}`);
+  const draft = draftOf(target);
   const old = statOf(target);
   try {
     fs.rmSync(draft, { force: true });

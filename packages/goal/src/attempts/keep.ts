@@ -11,7 +11,7 @@ import { isPlanPath } from "../plan/plan-file.ts";
 import { quoted } from "../verdict.ts";
 import { changesSince } from "../workspace.ts";
 import { type Attempt, attemptsFolderOf, copyGuard, type OpenedRun, replaceWork, workOf } from "./attempt.ts";
-import { carryOver } from "./carry-over.ts";
+import { planCarryOver } from "./carry-over.ts";
 import { betterRoundOf, hasPassed } from "./ranking.ts";
 
 const MAX_DIFF_CHARS = 6000;
@@ -50,14 +50,12 @@ export async function keep(lead: OpenedRun, attempt: Attempt): Promise<string[]>
   // Only now, so that what the user has changed meanwhile is not taken for the goal's work.
   const start = goal.state.snapshots.start ?? (await snapshot());
   goal.save({ snapshots: { start } });
+  const { writes, apply } = await planCarryOver(job);
   let conflicts: string[] = [];
   const write = async () => {
-    conflicts = (await carryOver(job)).filter((path) => work.has(path));
+    conflicts = apply().filter((path) => work.has(path));
   };
-  const targets = paths.map((path) => join(root, path));
-  await (agent.asTurn
-    ? agent.asTurn(`Keep attempt ${number} at the goal: ${goal.spec.goal}`, targets, write)
-    : write());
+  await (agent.asTurn ? agent.asTurn(`Keep attempt ${number} at the goal: ${goal.spec.goal}`, writes, write) : write());
 
   copyGuard(attempt, goal, root);
   replaceWork(goal.state, workOf(attempt, root));

@@ -18,7 +18,7 @@ import {
   replaceWork,
   workIn,
 } from "./attempt.ts";
-import { AttemptSet } from "./attempt-set.ts";
+import { AttemptSet, remainingAttempts } from "./attempt-set.ts";
 import { confirm } from "./confirm.ts";
 import { keep, settle } from "./keep.ts";
 import { bestOf, hasPassed } from "./ranking.ts";
@@ -29,7 +29,8 @@ type Attempted = { ending: Ending; verifier?: Verifier } | { ending?: undefined;
 /** Runs the goal's attempts, or goes on with them, and makes the best one's work the goal's. */
 export async function runAttempts(opened: OpenedRun): Promise<Attempted> {
   const { goal, workspace, status, ports } = opened;
-  const earlier = goal.state.attempts?.isOpen ? goal.state.attempts : undefined;
+  const earlier = remainingAttempts(goal).length > 0 ? goal.state.attempts : undefined;
+  if (!earlier && goal.state.attempts?.isOpen) status.say("The attempts' checkouts were deleted, so they start again.");
   if (!earlier) await startOver(opened);
   const lead = { ...opened, verifier: await prepare(opened) };
   const set = new AttemptSet(lead);

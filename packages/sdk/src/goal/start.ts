@@ -146,11 +146,11 @@ async function agentOfAttempts(runtime: Runtime, goal: StoredGoal): Promise<Goal
   await agent.record({ type: "message", message: unfinishedTurnNote("is a goal that other agents make attempts at") });
   return {
     ...withUsersModel(runtime, goalAgent(runtime, { spec, folder, close: async () => endSpan?.() })),
-    async asTurn(title, paths, write) {
+    async asTurn(title, writes, write) {
       endSpan = await beginSpan(runtime, goal);
       const content = [{ type: "text" as const, text: toolbox.redactor.redact(title) }];
       await agent.record({ type: "message", message: { role: "user", content, generated: true } });
-      await recordWrites(agent, snapshots, paths, write);
+      await recordWrites(agent, snapshots, writes, write);
       await agent.record(noteEntry("That attempt's changes are now in the working folder."));
     },
   };

@@ -1,6 +1,8 @@
 // Tells a turn's own changes from those that the user, or another session, made while it ran.
+import { readlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import type { FileChange } from "@pi2/agent-core";
+import { objectOf, objectOfFile } from "../snapshots/copies.ts";
 import { CLOCK_SLACK_MS, identityOf, statOf } from "../snapshots/disk.ts";
 
 /** What a turn did, and when. Times are in milliseconds since 1970, and paths are absolute. */
@@ -63,7 +65,8 @@ export function foreignAmong(
   return changes.filter(isForeign).map(({ path }) => path);
 }
 
-const lastChangeAbove = (path: string): number => statOf(dirname(path))?.ctimeMs ?? lastChangeAbove(dirname(path));
+export const lastChangeAbove = (path: string): number =>
+  statOf(dirname(path))?.ctimeMs ?? lastChangeAbove(dirname(path));
 
 /** For a turn that was killed, of which only the log is left. */
 export function loggedActivity(written: readonly string[], ranCommands: boolean): Activity {
@@ -75,3 +78,10 @@ export function loggedActivity(written: readonly string[], ranCommands: boolean)
 }
 
 export const identityAt = (path: string) => identityOf(statOf(path));
+
+/** Git's id for the contents of a file or a link. Null if neither is there. */
+export async function versionAt(path: string): Promise<string | null> {
+  const stats = statOf(path);
+  if (stats?.isSymbolicLink()) return objectOf(readlinkSync(path));
+  return stats?.isFile() ? objectOfFile(path) : null;
+}

@@ -70,18 +70,22 @@ export function checkpointHooks(snapshots: GitSnapshots, { jobs = () => [] }: Ch
   };
 }
 
-/** Runs `write`, which changes `paths`, as the work of the turn that was opened last in `log`. */
+/** Runs `write`, which copies each `from` to its `path` or else removes that, as the work of the turn that was opened last in `log`. */
 export async function recordWrites(
   log: Pick<HookContext, "record">,
   snapshots: GitSnapshots,
-  paths: readonly string[],
+  writes: readonly { path: string; from?: string }[],
   write: () => Promise<void>,
 ): Promise<void> {
   const record = (checkpoint: Checkpoint) => log.record(checkpointEntry(checkpoint));
   const { id: before } = await snapshots.take();
-  const written = paths.map((path) => loggedPath(snapshots, path));
+  const written = writes.map(({ path }) => loggedPath(snapshots, path));
+  const { versionAt } = await import("./authorship.ts");
   await record({ event: "start", before, logsCommands: true });
-  for (const path of written) await record({ event: "write", before, path, added: false });
+  for (const { path, from } of writes) {
+    const becomes = from ? await versionAt(from) : null;
+    await record({ event: "write", before, path: loggedPath(snapshots, path), added: false, becomes });
+  }
   try {
     await write();
   } finally {

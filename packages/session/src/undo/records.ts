@@ -14,8 +14,8 @@ export type Checkpoint =
   | { event: "command"; before: string }
   /** The user has committed, or the like, between two calls. `snapshot` has git's history from before the second. */
   | { event: "history"; before: string; snapshot: string }
-  /** A file tool is about to write `path`. `added`: the snapshot had to be extended for it. */
-  | { event: "write"; before: string; path: string; added: boolean }
+  /** A file tool is about to write `path`. `added`: the snapshot had to be extended for it. `becomes`, if it is known: the `versionAt` it then. */
+  | { event: "write"; before: string; path: string; added: boolean; becomes?: string | null }
   /** `written` is missing when the turn was cut off, and this was taken later. `foreign` is what others changed. */
   | { event: "end"; before: string; after: string; written?: string[]; foreign?: string[] }
   /** The files of the turn could not be saved. */

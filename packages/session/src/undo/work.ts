@@ -7,9 +7,11 @@ import { statOf } from "../snapshots/disk.ts";
 import type { GitSnapshots } from "../snapshots/git-snapshots.ts";
 import { withTree } from "../store.ts";
 import type { Tree, TreeNode } from "../tree.ts";
+import { lastChangeAbove, versionAt } from "./authorship.ts";
 import { diffOfTurns } from "./diff.ts";
 import { keepVersions } from "./keep-versions.ts";
 import { pathsOf, planUndo, REASONS } from "./plan.ts";
+import { actualPath } from "./records.ts";
 import { carryOutUndo, notBegun, type Outcome, planned } from "./reversal.ts";
 import { revertLines } from "./revert-lines.ts";
 import { checkpointAt, editedBefore, type LoggedTurn, turnsTo } from "./turns.ts";
@@ -41,6 +43,10 @@ export interface Kill {
   next?: string;
   /** What had changed since, if the resume has logged that. */
   edited?: string[];
+  /** What the work is known to have made of files since `before`, as `versionAt` gives it. */
+  versions: Map<string, string | null>;
+  /** The turn that it cut off had run a command. */
+  ranCommands: boolean;
 }
 
 const timeOf = (tree: Tree, node?: TreeNode) => (node && tree.line(node)?.time) ?? "";
@@ -55,7 +61,7 @@ export function readWork(session: string, name: WorkName, snapshots: GitSnapshot
     const lines = ("goalId" in name ? [] : [...nodes]).flatMap((node) =>
       node.type === "custom" ? [] : (tree.line(node) ?? []),
     );
-    return { lines, turns, whole: asOneTurn(parts, turns), kills: killsIn(tree, parts, turns) };
+    return { lines, turns, whole: asOneTurn(parts, turns), kills: killsIn(tree, parts, turns, snapshots) };
   });
 }
 
@@ -105,11 +111,19 @@ function partsIn(tree: Tree, path: TreeNode[], turns: LoggedTurn[], { since = ""
   });
 }
 
-function killsIn(tree: Tree, parts: Part[], turns: LoggedTurn[]): Kill[] {
+function killsIn(tree: Tree, parts: Part[], turns: LoggedTurn[], snapshots: GitSnapshots): Kill[] {
   return parts.flatMap(({ nodes, before, after }, index) => {
     if (!before || after) return [];
     const own = turns.filter(({ opener }) => nodes.includes(opener));
+    const versions: Kill["versions"] = new Map();
+    for (const mark of nodes.map((node) => checkpointAt(tree, node))) {
+      if (mark?.event === "end" && mark.written) versions.clear();
+      if (mark?.event === "write" && mark.becomes !== undefined)
+        versions.set(actualPath(snapshots, mark.path), mark.becomes);
+    }
     return {
+      versions,
+      ranCommands: own.some(({ cutOff, ranCommands }) => cutOff && ranCommands),
       // Opening the session again may log a setting.
       time: Date.parse(timeOf(tree, nodes.findLast(({ type }) => type === "message" || type === "spend") ?? nodes[0])),
       before: own.findLast((turn) => turn.after && !turn.cutOff)?.after ?? before,
@@ -177,10 +191,17 @@ export async function revertWork({ whole, kills }: Work, snapshots: GitSnapshots
 }
 
 /** A kill leaves no snapshot of that moment, so only the time of a change tells whether it came after. */
-async function changedAfter({ time, before, next, edited }: Kill, snapshots: GitSnapshots): Promise<string[]> {
+async function changedAfter(kill: Kill, snapshots: GitSnapshots): Promise<string[]> {
+  const { time, before, next, edited, versions, ranCommands } = kill;
   if (edited) return edited;
   const changes = await snapshots.changes(before, next ?? (await snapshots.take([before])).id);
-  return pathsOf(changes).filter((path) => Math.floor(statOf(path)?.ctimeMs ?? 0) > time);
+  const later: string[] = [];
+  for (const path of pathsOf(changes)) {
+    // A deletion has no time of its own. If it may be a command's, it is taken to be, since that way no file is lost.
+    const isLater = Math.floor(statOf(path)?.ctimeMs ?? (ranCommands ? 0 : lastChangeAbove(path))) > time;
+    if (isLater && !(versions.has(path) && versions.get(path) === (await versionAt(path)))) later.push(path);
+  }
+  return later;
 }
 
 /** For work that is about to be resumed, after which the times of its files tell nothing. Nothing unless it was killed. */
