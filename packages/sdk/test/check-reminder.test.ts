@@ -87,3 +87,15 @@ test.each([
   const told = t.events.filter(({ injected }) => injected).map(({ text }) => text);
   expect(told).toEqual(Array(count).fill(expect.stringContaining("Call read_file on old.py")));
 });
+
+test.each([
+  ['So:\n```json\n{"name": "edit_file", "arguments": {"path": "old.py"}}\n```\nDone.', 1],
+  ["Edit it:\n{'name': 'edit_file', 'arguments': {'path': 'old.py'}}", 1],
+  ['It sends:\n```json\n{"name": "get_weather", "arguments": {}}\n```', 0],
+])("a model that writes %j is told %i times that it has not run", async (text, count) => {
+  const t = await setUp([text, text], PROJECT);
+  await (await t.open()).say();
+  const told = t.events.filter(({ injected }) => injected).map(({ text }) => text);
+  expect(told).toEqual(Array(count).fill(expect.stringContaining("You wrote edit_file as text")));
+  expect(t.events.filter(({ type }) => type === "tool_start")).toEqual([]);
+});

@@ -18,6 +18,7 @@ import { rememberEndpoint } from "../models/choices.ts";
 import { failureAdvice } from "../models/failure-advice.ts";
 import { LOCAL_SERVERS } from "../models/local-servers.ts";
 import { cleanResults } from "../setup/secrets.ts";
+import { callReminder } from "./call-reminder.ts";
 import { checkReminder } from "./check-reminder.ts";
 import type { ParentCall } from "./extension.ts";
 import { deeperInstructions } from "./instructions.ts";
@@ -45,6 +46,7 @@ export function leadAgent(runtime: Runtime, history: Entry[], journal: Journal):
     changeNotes(runtime),
     { name: "job news", beforeRequest: () => ({ say: runtime.toolbox.takeJobNews().join("\n") }) },
     deeperInstructions(runtime),
+    callReminder(runtime),
     readReminder(runtime),
     checkReminder(runtime),
     ...runtime.extensions.hooks(runtime),

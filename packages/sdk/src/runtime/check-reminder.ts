@@ -13,12 +13,14 @@ const IS_CODE = new RegExp(`\\.(${CODE})$`, "i");
 const NAMES_CODE = new RegExp(`\\.(${CODE})\\b`, "i");
 const MAX_NAMED = 3;
 
-/** Not in a goal, which runs its own checks, nor where a budget would end a turn that has its answer. */
-export async function mayRemind(runtime: Runtime, context: HookContext): Promise<boolean> {
-  const { setup, router, permissions, checkout, ledger } = runtime;
+/** Not where a budget would end a turn that has its answer. */
+export async function remindersAreOn({ setup, router, ledger }: Runtime, context: HookContext): Promise<boolean> {
   if (settingValue("checkReminder", router.choices, setup.config) === false) return false;
-  return !checkout && permissions.runningGoals === 0 && !(await ledger.beforeRequest?.({ attempt: 1 }, context));
+  return !(await ledger.beforeRequest?.({ attempt: 1 }, context));
 }
+
+/** A goal runs its own checks, and says when nothing has changed. */
+export const isInGoal = ({ checkout, permissions }: Runtime) => checkout !== undefined || permissions.runningGoals > 0;
 
 export function checkReminder(runtime: Runtime): Hooks {
   let effects: Effect[] = [];
@@ -36,7 +38,7 @@ export function checkReminder(runtime: Runtime): Hooks {
     },
     async afterStep({ reply, results }, context) {
       const isAnswer = results.length === 0 && reply.stopReason === "stop" && textOf(reply).trim();
-      if (reminded || !isAnswer || !(await mayRemind(runtime, context))) return undefined;
+      if (reminded || !isAnswer || isInGoal(runtime) || !(await remindersAreOn(runtime, context))) return undefined;
       const changed = await uncheckedCode(effects, runtime);
       if (changed.length === 0) return undefined;
       const check = suggestCheck(runtime.setup.places.cwd);

@@ -5,7 +5,7 @@ import type { Hooks } from "@pi2/agent-core";
 import { textOf } from "@pi2/ai";
 import { orNothing } from "@pi2/ai/internal";
 import { isWithin } from "@pi2/tools/internal";
-import { mayRemind } from "./check-reminder.ts";
+import { isInGoal, remindersAreOn } from "./check-reminder.ts";
 import type { Runtime } from "./runtime.ts";
 
 const FILE_NAME = /(?<![\w./-])[\w./-]*\w\.[a-z]\w*/gi;
@@ -37,7 +37,8 @@ export function readReminder(runtime: Runtime): Hooks {
       const file = asked.match(FILE_NAME)?.find(isReadable);
       const hasTool = context.setup.tools?.some(({ name }) => name === "read_file");
       const hasCalled = context.conversation.messages.some(({ role }) => role === "tool");
-      if (!file || !hasTool || hasCalled || !(await mayRemind(runtime, context))) return undefined;
+      if (!file || !hasTool || hasCalled || isInGoal(runtime) || !(await remindersAreOn(runtime, context)))
+        return undefined;
       return {
         say: `[You have not read ${file}, so you do not know what it holds, and code in a reply changes no file. Call read_file on ${file} now.]`,
       };
