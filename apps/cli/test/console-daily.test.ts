@@ -30,7 +30,7 @@ test("Esc Esc goes back to before a prompt, which returns to the box, and /redo 
   await pi2.shows("Take back 2 turns");
   pi2.type("\r");
   await pi2.drafts("second");
-  const screen = await pi2.shows(/Took back 2 turns, from: second\n {2}removed b\n {2}left alone c: it changed after/);
+  const screen = await pi2.shows(/Took back 2 turns, from: second\n {2}removed b\n {2}left alone c: .*changed/);
   expect([present(), screen.includes("Two.")]).toEqual([["a", "c"], false]);
   expect(await pi2.send("\x15/redo", "Brought back 2 turns")).toContain("Three.");
   expect([present(), readFileSync(join(cwd, "c"), "utf8")]).toEqual([["a", "b", "c"], "mine"]);

@@ -84,7 +84,9 @@ test("a goal on a branch has its transcript and diff in its own session, also wh
 
   const session = await open({ continue: true });
   const again = await replayed(session);
-  expect(messagesIn(again).slice(2)).toEqual(messagesIn(events));
+  expect(messagesIn(again).slice(2)).toEqual(messagesIn(events.filter(({ agent_id }) => !agent_id)));
+  const [[, toReviewer]] = messagesIn(events.filter(({ agent_id }) => agent_id === "reviewer"));
+  expect(toReviewer).toContain("== added: moved.txt (not shown: secret)");
   expect(endingsIn(again)).toEqual(endingsIn(events));
   const { patch, files, not_shown, notices } = await session.execute({ type: "diff" });
   const names = (list) => list.map(({ path }) => path.split("/").at(-1));

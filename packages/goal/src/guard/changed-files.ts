@@ -29,11 +29,13 @@ export async function readChangedFiles(guard: Guard, scratch: string): Promise<C
   const hidden = new Set(holdoutFiles(guard));
   const work = (await guard.start.changes())?.filter(({ path }) => !hidden.has(path));
   if (!work) return undefined;
-  const old = work.filter(({ path, change }) => (change === "changed" || change === "deleted") && !hasSecretName(path));
+  const old = work.filter(({ change }) => change === "changed" || change === "deleted");
   await guard.start.extract(
     old.map(({ path }) => path),
     scratch,
   );
+  // A secret file stays secret under a new name.
+  const secrets = new Set(old.flatMap(({ path }) => (hasSecretName(path) && contentOf(join(scratch, path))) || []));
   return pacedFlatMap(work, (file): ChangedFile[] => {
     const without = (withheld: ChangedFile["withheld"]) => [{ ...file, before: "", after: "", withheld }];
     if (hasSecretName(file.path)) return without("secret");
@@ -41,6 +43,7 @@ export async function readChangedFiles(guard: Guard, scratch: string): Promise<C
     const before = contentOf(join(scratch, file.path));
     // The model may have put a link where the folder of a deleted file was.
     const after = file.change === "deleted" ? "" : contentOf(join(guard.root, file.path));
+    if (after && secrets.has(after)) return without("secret");
     return before === undefined || after === undefined ? without("binary or very large") : [{ ...file, before, after }];
   });
 }

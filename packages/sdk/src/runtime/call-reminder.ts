@@ -21,8 +21,10 @@ export function callReminder(runtime: Runtime): Hooks {
       const tool = context.setup.tools?.find(({ name }) => names.includes(name));
       if (!tool || !(await remindersAreOn(runtime, context))) return undefined;
       reminded = true;
+      // The loop reads this form on every wire.
+      const form = `<tool_call>\n{"name": "${tool.name}", "arguments": {...}}\n</tool_call>`;
       return {
-        say: `[You wrote ${tool.name} as text, so nothing has run. If it was only an example, give your answer again. Otherwise reply with nothing but a real tool call.]`,
+        say: `[You wrote ${tool.name} as text, so nothing has run. Unless that was only an example, make the call now, with no code fence:\n${form}]`,
       };
     },
   };

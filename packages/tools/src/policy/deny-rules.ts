@@ -13,6 +13,7 @@ interface DenyOptions {
   cwd?: string;
   home: string;
   deny?: string[];
+  /** @internal */
   closed?: ClosedFolders;
 }
 
