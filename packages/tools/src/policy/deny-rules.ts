@@ -2,7 +2,6 @@ import { isWithin, realPath } from "../paths.ts";
 import { escapePath, literalStart, pathSource, textSource, unescaped, whole } from "../text/wildcards.ts";
 import { ANYWHERE, anchored, parseRule, type Rule } from "./rule.ts";
 
-/** @internal */
 export interface ClosedFolders {
   folders: string[];
   open: string[];
@@ -13,7 +12,6 @@ interface DenyOptions {
   cwd?: string;
   home: string;
   deny?: string[];
-  /** @internal */
   closed?: ClosedFolders;
 }
 
