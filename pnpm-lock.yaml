@@ -103,6 +103,12 @@ importers:
       '@pi2/web-ui':
         specifier: workspace:*
         version: link:../../packages/web-ui
+      es-module-lexer:
+        specifier: 2.3.2
+        version: 2.3.2
+      esbuild:
+        specifier: 0.27.7
+        version: 0.27.7
       fuzzysort:
         specifier: 4.0.2
         version: 4.0.2

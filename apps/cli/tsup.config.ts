@@ -3,13 +3,13 @@ import root from "../../package.json" with { type: "json" };
 import { leanBlessed } from "../../packages/tui/lean-blessed.mjs";
 import { buildApp } from "../../packages/web-ui/build.ts";
 import { bundledNotices } from "../../scripts/notices.mjs";
-import { announceImports, mergeStart } from "./bundling/merge-start.ts";
+import { pack } from "./bundling/pack.ts";
 import { lightHeaders, requiredBuiltins } from "./bundling/plugins.ts";
 
 const notices = bundledNotices();
 
 export default defineConfig({
-  entry: { main: "src/main.ts", worker: "../../packages/extensions/src/sandbox/worker.ts" },
+  entry: { start: "src/start.ts", worker: "../../packages/extensions/src/sandbox/worker.ts" },
   format: "esm",
   target: "node20",
   // Each lazy import becomes a chunk, so a run parses only the code that it uses.
@@ -22,8 +22,7 @@ export default defineConfig({
   external: Object.keys(root.dependencies),
   define: { PI2_VERSION: JSON.stringify(root.version), __filename: "import.meta.filename" },
   async onSuccess() {
-    await Promise.all([mergeStart("dist", { minify: true }), buildApp("dist/chat", [notices.plugin])]);
-    announceImports("dist");
+    await Promise.all([pack("dist"), buildApp("dist/chat", [notices.plugin])]);
     notices.write("dist/NOTICES.txt");
   },
   esbuildPlugins: [lightHeaders, requiredBuiltins, leanBlessed, notices.plugin],

@@ -11,7 +11,7 @@ const notices = bundledNotices();
 /** Bundled as the pi2 command is. */
 export default defineConfig({
   ...command,
-  entry: { ...command.entry, main: "src/main.ts", client: "src/client.ts" },
+  entry: { worker: command.entry.worker, main: "src/main.ts", client: "src/client.ts" },
   noExternal: [new RegExp(`^(?!(${external.join("|")})$)`)],
   external,
   esbuildPlugins: [notices.plugin],

@@ -18,14 +18,6 @@ export interface Ending {
 export function watchForHalt(session: LiveSession, flags: Flags, output: Output, front: FrontEnd) {
   process.on("exit", () => session.kill());
   const isGoalCommand = Boolean(flags.goal || flags["resume-goal"]);
-  if (flags.print === undefined || flags.detach) {
-    const stopListening = session.on(({ type }) => {
-      if (type !== "turn_start" && type !== "goal_start") return;
-      stopListening();
-      // Without it, only an upgrade can do harm.
-      import("./keep-code.ts").then(({ keepCode }) => keepCode()).catch(() => {});
-    });
-  }
   let halt: (ending: Ending) => void = () => {};
   const halted = new Promise<Ending>((resolve) => {
     halt = resolve;

@@ -35,11 +35,6 @@ async function main(output: Output): Promise<number> {
     : run(flags, output);
 }
 
-// After an upgrade, a file that an older process loads late imports the new version of this one.
-const once = globalThis as { pi2Started?: boolean };
-if (once.pi2Started) throw new Error("pi2 was upgraded while it ran. Start it again; pi2 -c goes on with the session.");
-once.pi2Started = true;
-
 const output = new Output();
 
 function report(error: unknown): number {

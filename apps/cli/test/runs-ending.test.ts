@@ -1,5 +1,5 @@
 // What happens around a run's end, and to a run whose program is replaced.
-import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { RunClient } from "@pi2/client";
 import { Runs } from "@pi2/host/runs";
@@ -21,14 +21,11 @@ function installed() {
   return { folder, main: join(folder, "main.js") };
 }
 
-/** As a later build does: the start has a new name, and files that keep theirs import that. */
+/** As an install does, it replaces each file. */
 function upgrade(folder) {
-  const start = /start-\w+\.js/.exec(readFileSync(join(folder, "main.js"), "utf8"))[0];
-  renameSync(join(folder, start), join(folder, "start-UPGRADED.js"));
   for (const path of readdirSync(folder).flatMap((name) => (name.endsWith(".js") ? join(folder, name) : []))) {
-    const code = readFileSync(path, "utf8");
     rmSync(path);
-    writeFileSync(path, code.replaceAll(start, "start-UPGRADED.js"));
+    writeFileSync(path, "throw new Error('This is of another build.');");
   }
 }
 
@@ -46,16 +43,16 @@ test.for([
   expect([(await cli(["wait"])).code, read("made")], JSON.stringify(sent().messages)).toEqual([0, "Yes.\n"]);
 });
 
-test("a turn in the foreground does not start a second pi2 after an upgrade", async () => {
+test("a turn in the foreground goes on with its own code too", async () => {
   const first = gate(bash("echo ran >> count"));
-  const { cwd, env, server, sent } = await withRuns([first, "Done."]);
+  const { cwd, env, server, read } = await withRuns([first, "Done."]);
   const { folder, main } = installed();
   const args = [main, "-e", server.url, "-m", "mock", "--mode", "yolo", "-p", "Count."];
   const ended = launch(process.execPath, args, { cwd, env });
   await first.asked;
   upgrade(folder);
   first.release();
-  expect((await ended).stderr + JSON.stringify(sent().messages)).toContain("pi2 was upgraded while it ran");
+  expect([(await ended).stdout, read("count")]).toEqual(["Done.\n", "ran\n"]);
 });
 
 test("a message that comes too late for a goal is named in its reason, or refused", async () => {
