@@ -91,7 +91,8 @@ const afterEdit: Loader = async ({ setup }) => {
 const shellHooks: Loader = async (host) => {
   const { places, config } = host.setup;
   const find = () => claudeSettingsFiles(projectPlaces(places));
-  if (!config.hooks && !config.projectFile?.hooks && find().length === 0) return undefined;
+  const { hooks, losesGuards } = config.projectFile ?? {};
+  if (!config.hooks && !hooks && !losesGuards && find().length === 0) return undefined;
   return (await import("./hooks/extension.ts")).shellHooks(host, find);
 };
 

@@ -170,6 +170,35 @@ describe("a sub-agent that the user has defined", () => {
     expect(resultOf(child)).toContain("read-only");
   });
 
+  test("is held to the limits on its tools, in any mode", async () => {
+    const tools = "tools: Bash(touch:*, mkdir:*), Read(docs/**), Grep(docs/**), Write, Glob(!a)";
+    const files = {
+      "app/.claude/agents/x.md": agent(`${tools}\ndisallowedTools: Bash(touch no*), Write(*.lock)`),
+      "app/docs/a": "text",
+    };
+    const bash = (command) => call("bash", { command });
+    const within = [
+      bash("mkdir a && cd a && touch b | head -1"),
+      call("read_file", { path: "docs/a" }),
+      call("grep", { pattern: "t", path: "docs" }),
+      call("write_file", { path: "c", content: "" }),
+    ];
+    const beyond = [
+      ...["touch a; rm c", "touch $(rm c)", "echo > c", "touch no", "sh -c 'rm c'"].map(bash),
+      call("git", { args: ["init"] }),
+      call("read_file", { path: "AGENTS.md" }),
+      call("write_file", { path: "a.lock", content: "" }),
+    ];
+    const t = await spawned(files, [...within, ...beyond]);
+    const results = t.child.messages.flatMap(({ role, content }) => (role === "tool" ? content : []));
+    expect(results.map((text) => /critic has only|deny rule/.test(text))).toEqual([
+      ...within.map(() => false),
+      ...beyond.map(() => true),
+    ]);
+    expect(toolsOf(t.child)).toEqual(["bash", "git", "grep", "job", "read_file", "write_file"]);
+    expect(unused(t)).toEqual([expect.stringContaining("the tool Glob(!a)")]);
+  });
+
   test.for([
     ["sonnet", "claude-sonnet-4-5-20250929", "claude-sonnet-4-5-20250929"],
     ["inherit", "mock", "mock"],

@@ -57,6 +57,27 @@ describe("trust", () => {
     expect(await run(await open({ prompter: { confirm } }), "hi")).toBe("two");
   });
 
+  test.each(["// edited", "let x = ;"])("no turn starts unasked without a plugin that has run: %s", async (edit) => {
+    const guard = 'export default { hooks: { beforeToolCall: () => ({ block: "No." }) } };\n';
+    const t = await setUp(["1", "2", "3"], { ...LAB, [`${PROJECT}/p.ts`]: guard });
+    await t.open({ prompter: { confirm: async () => true } });
+    writeFileSync(join(t.home, PROJECT, "p.ts"), guard + edit);
+    const alone = await t.open();
+    expect(await alone.say()).toMatchObject({
+      outcome: "failed",
+      reason: expect.stringMatching(/p\.ts is not loaded/),
+    });
+    expect(t.server.requests.filter(({ body }) => body?.messages)).toEqual([]);
+
+    const agreed = [];
+    const confirm = async (question) => question.endsWith("Go on without it?") && agreed.push(question) > 0;
+    const attended = await t.open({ prompter: { confirm } });
+    expect([(await attended.say()).text, (await attended.say()).text, agreed.length]).toEqual(["1", "2", 1]);
+    writeFileSync(join(t.home, PROJECT, "p.ts"), guard);
+    await alone.execute({ type: "reload" });
+    expect((await alone.say()).text).toBe("3");
+  });
+
   test("what runs is what was asked about, though the files change meanwhile", async () => {
     const { open, home } = await setUp([], {
       ...LAB,

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { runsProjectTools } from "@pi2/extensions/internal/hooks";
 import { describe, expect, test } from "vitest";
 import { call, needs } from "#test-support";
 import { CONFIG, LAB, setUp } from "./harness.ts";
@@ -75,13 +76,23 @@ describe("before a tool", () => {
     expect(t.has("app/a")).toBe(false);
   });
 
+  test("exit code 1 does not block, and is reported once", async () => {
+    const hooks = settings(["PreToolUse", "echo Oops >&2; exit 1"]);
+    const t = await ran([bash("touch a"), bash("touch b")], { [USER]: hooks });
+    expect([t.has("app/a"), t.notices()]).toEqual([true, [expect.stringContaining("failed with exit code 1: Oops.")]]);
+  });
+
   test.for([
-    ["echo Oops >&2; exit 1", "failed with exit code 1: Oops."],
     ["./nosuch", "failed with exit code 127"],
     [{ command: "sleep 60", timeout: 0.1 }, "was stopped after 0.1 s"],
-  ])("%j does not block, and is reported once", async ([hook, message]) => {
-    const t = await ran([bash("touch a"), bash("touch b")], { [USER]: settings(["PreToolUse", hook]) });
-    expect([t.has("app/a"), t.notices()]).toEqual([true, [expect.stringContaining(message)]]);
+  ])("%j gives no answer, which stops the turn unless the user agrees, once, to go on", async ([hook, message]) => {
+    const files = { [USER]: settings(["PreToolUse", hook]) };
+    const alone = await ran([bash("touch a")], files);
+    expect([alone.has("app/a"), alone.complete.outcome]).toEqual([false, "failed"]);
+    const asked = [];
+    const prompter = { confirm: async (question) => asked.push(question) > 0 };
+    const t = await ran([bash("touch a"), bash("touch b")], files, { mode: "yolo", prompter });
+    expect([t.has("app/b"), asked.length, t.notices()]).toEqual([true, 1, [expect.stringContaining(message)]]);
   });
 
   test.for([
@@ -171,9 +182,9 @@ test("the hooks of both configs and of Claude Code's files add up, each once, an
     "app/.pi2/config.yaml": yaml("b"),
     [USER]: `\ufeff${settings(["Stop", note("c")], ["Setup", "x"], ["Stop", { type: "prompt" }], ["Stpo", "x"])}`,
     [PROJECT]: settings(["Stop", note("c")], ["Stop", note("d")], ["PreToolUse", "x", "(("]),
-    "app/.claude/settings.local.json": '{"env": {"KEY": "hush"},}',
+    "app/.claude/settings.local.json": '{"env": {"KEY": "hush"} oops}',
   };
-  const t = await ran([], files, { mode: "yolo", trustProject: true });
+  const t = await ran([], files, { mode: "yolo", trustProject: true, prompter: { confirm: async () => true } });
   expect(t.read("app/log").split("\n").sort().join("")).toBe("abcd");
   expect(t.notices()).toEqual([
     expect.stringMatching(/settings.local.json: it is not a JSON object \(see position \d+\). None/),
@@ -280,6 +291,52 @@ test("the user's own hook runs where commands do, with its script in the config 
     await (await t.open({ mode })).say();
     expect([existsSync(join(t.home, "out")), existsSync(join(t.home, "app/a"))]).toEqual([mode === "normal", false]);
   }
+});
+
+test.for([
+  [PROJECT, settings(["PreToolUse", "true"]), settings(["PreToolUse", "true;"]), "changed after you trusted it"],
+  [
+    "app/.pi2/config.yaml",
+    "hooks: { PreToolUse: [echo] }",
+    "hooks: { PreToolUse: [ls] }",
+    "changed after you trusted it",
+  ],
+  [USER, "{}", '{"permissions": {"deny": ["Bash"}}', "cannot be read"],
+  [USER, "{}", settings(["PreToolUse", "true", "(("]), "has a mistake"],
+])("no turn starts unasked without a guard in %s: %#", async ([file, before, after, why]) => {
+  const t = await setUp([], { ...LAB, [file]: before });
+  await t.open({ trustProject: true });
+  writeFileSync(join(t.home, file), after);
+  expect(await (await t.open()).say()).toMatchObject({ outcome: "failed", reason: expect.stringContaining(why) });
+});
+
+test("the user's own hook is confined in mode normal if it starts one of the project's tools", async (context) => {
+  needs(context, "bwrap");
+  const files = {
+    [USER]: settings(["Stop", "sh ~/check.sh"], ["Stop", "echo done > ~/note"]),
+    "check.sh": "#!/bin/sh\nif true; then CI=1 ./make -s; fi",
+    "app/Makefile": "touch inside ~/outside",
+    "app/make": "sh Makefile",
+  };
+  const t = await setUp(["ok"], { ...LAB, ...files });
+  chmodSync(join(t.home, "app/make"), 0o755);
+  await (await t.open({ mode: "normal" })).say();
+  expect(["app/inside", "outside", "note"].map((name) => existsSync(join(t.home, name)))).toEqual([true, false, true]);
+});
+
+test.for([
+  ["npm run -s lint >&2 || exit 2", true],
+  ["jq -r .tool_input.file_path | xargs -r npx prettier --write", true],
+  ['cd "$CLAUDE_PROJECT_DIR" && timeout 60 uv run pytest -q', true],
+  ["python3 -c 'import json'", true],
+  ['subprocess.run(["cargo", "check"])', true],
+  ["sh -c 'go test ./...'", true],
+  ["notify-send pi2 'You need to make a choice'", false],
+  ["if grep -q 'npm publish'; then exit 2; fi", false],
+  ["jq -r .tool_input.command >> ~/npm.log", false],
+  ["python3 ~/log.py", false],
+])("whether %s starts a tool of the project", ([command, expected]) => {
+  expect(runsProjectTools({ command }, { root: "/none", cwd: "/none", home: "/none" })).toBe(expected);
 });
 
 test("a guard that is not committed still guards a goal's checkout, and Stop hooks leave its rounds alone", async (context) => {

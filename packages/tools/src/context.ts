@@ -26,9 +26,19 @@ export interface ToolOptions extends Partial<PermissionOptions> {
   secretPaths?: string[];
   /** @internal Folders that are denied in every mode, but for the workspace and the `open` folders in them. */
   closed?: ClosedFolders;
+  /** @internal */
+  further?: FurtherRules;
   sandbox?: SandboxOptions;
   /** Hears when a job starts and ends. */
   onJob?(event: JobEvent): void;
+}
+
+/** Both kinds are read as widely as deny rules. */
+export interface FurtherRules {
+  /** What they match needs approval in every mode but `yolo`. */
+  ask: string[];
+  /** Paths that file tools may not touch, while commands may. */
+  denyFileTools: string[];
 }
 
 export interface SandboxOptions {
@@ -113,6 +123,7 @@ export interface ToolboxContext extends Required<Pick<ToolOptions, RequiredOptio
   onJob?: ToolOptions["onJob"];
   allowed: AllowRules;
   denied: DenyRules;
+  further?: FurtherRules;
   askToConnect: FullPolicy["askToConnect"];
   /** The optional parts are absent until they are needed. */
   running: { jobs: Map<number, RunningJob>; lastJobId: number; processes?: Processes; sandboxes?: Sandboxes };

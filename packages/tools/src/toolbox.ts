@@ -25,7 +25,7 @@ export interface Toolbox {
   /** @internal Masks keys, and in every mode but `yolo` the user's other secrets. */
   redactor: Redactor;
   /** @internal Replaces the rules. A sandbox with a job in it starts afresh only for a new deny rule. */
-  useRules(rules: Pick<ToolOptions, "allow" | "deny">): void;
+  useRules(rules: Pick<ToolOptions, "allow" | "deny" | "further">): void;
   /** Runs a command for your own code, in the sandbox if that is on. No policy is asked. */
   exec: Exec;
   /** @internal Runs a shell hook. No policy is asked. */
@@ -75,6 +75,7 @@ export function createTools(options: ToolOptions): Toolbox {
     redactor,
     sandbox,
     denied,
+    further: options.further,
     running,
     seen: new Map(),
     allowed: allowing(options.allow),
@@ -95,7 +96,8 @@ export function createTools(options: ToolOptions): Toolbox {
     tools: BUILT_IN.flatMap((define) => define(toolbox)).map((tool) => withOwnTmp(toolbox, tool)),
     minimalTools: minimalTools(toolbox).map((tool) => withOwnTmp(toolbox, tool)),
     policy: { ...masking.around(() => policy), readOnly: masking.around(() => policy.readOnly) },
-    useRules({ allow, deny }) {
+    useRules({ allow, deny, further }) {
+      toolbox.further = further;
       toolbox.allowed = allowing(allow);
       toolbox.denied = new DenyRules({ ...places, deny, closed });
       running.sandboxes?.outdate();

@@ -13,8 +13,7 @@ const SOURCES: Record<ListedRule["source"], string> = {
 const REMOVAL: Partial<Record<ListedRule["source"], string>> = {
   flag: "A flag's rule stays until pi2 exits. Start pi2 without that flag to remove it.",
   config: "To remove the config's rule, delete it under permissions in config.yaml, then /reload.",
-  claude:
-    "To remove a rule of Claude Code's, delete it under permissions.deny in its .claude/settings*.json, then /reload.",
+  claude: "To remove a rule of Claude Code's, delete it under permissions in its .claude/settings*.json, then /reload.",
 };
 const USAGE = "/permissions allow RULE and /permissions deny RULE add one; /permissions remove N takes one back.";
 
@@ -41,7 +40,7 @@ async function run({ execute }: SlashContext, argument: string): Promise<string>
   const before = (await execute({ type: "permissions" })).rules;
   const numbered = before[Number(rule) - 1];
   if (/^\d+$/.test(rule) && !numbered) throw new UsageError(`There is no rule ${rule}. /permissions lists them.`);
-  const remove = numbered ? { list: numbered.list, rule: numbered.rule } : { rule };
+  const remove = { list: numbered?.list === "ask" ? undefined : numbered?.list, rule: numbered?.rule ?? rule };
   if (numbered && REMOVAL[numbered.source]) throw new UsageError(REMOVAL[numbered.source]);
   const { rules } = await execute({ type: "permissions", remove });
   const left = rules.find((each) => each.rule === remove.rule && each.list === (remove.list ?? each.list));
@@ -51,12 +50,12 @@ async function run({ execute }: SlashContext, argument: string): Promise<string>
 function listText(rules: readonly ListedRule[]): string {
   const width = (texts: string[]) => Math.max(...texts.map((text) => text.length));
   const from = width(rules.map(({ source }) => SOURCES[source]));
-  const rows = rules.map(({ list, rule, source }, index) =>
+  const rows = rules.map(({ list, rule, source, file_tools_only }, index) =>
     [
       String(index + 1).padStart(String(rules.length).length),
       list.padEnd(5),
       SOURCES[source].padEnd(from),
-      shownRule(rule),
+      shownRule(rule) + (file_tools_only ? ", for file tools only" : ""),
     ].join("  "),
   );
   return [

@@ -9,6 +9,7 @@ const BASH_PARAMETER = /^(command|description|timeout|run_in_background|dangerou
  */
 const NEEDED_BY_COMMANDS =
   /^(\.?\/|\*\*\/)?(node_modules|\.?venv|vendor|__pycache__|\.git|dist|build|out|target|coverage|\.next)(\/\*{0,2})*$/;
+const PATH_TOOL = /^(read|write|\w*edit|glob|grep)$/i;
 /** Without a pattern, these stand for each tool that shows or changes a file's content. */
 const FAMILIES = new Map([
   ["read", ["read", "grep"]],
@@ -36,8 +37,29 @@ export function conditionAsRule(condition: string): { matcher: string; rule?: st
   if (/^bash$/i.test(tool)) return { matcher, rule: `bash(${pattern})` };
   if (/^webfetch$/i.test(tool)) return { matcher, rule: `network(${pattern.replace(/^domain:/, "")})` };
   // A rule for reading also covers writing.
-  const isForPath = /^(read|write|\w*edit|glob|grep)$/i.test(tool);
-  return isForPath ? { matcher, rule: `read(${pathOf(pattern, ".")})` } : { matcher };
+  return PATH_TOOL.test(tool) ? { matcher, rule: `read(${pathOf(pattern, ".")})` } : { matcher };
+}
+
+/** Whether a deny rule of Claude Code's is for a folder that only the file tools should be kept from. */
+export function isForFileTools(rule: string): boolean {
+  const { tool, pattern } = partsOf(rule);
+  return PATH_TOOL.test(tool) && NEEDED_BY_COMMANDS.test(pattern);
+}
+
+/** The sub-agent that a rule such as `Agent(Explore)` names, in lower case. */
+export function agentIn(rule: string): string | undefined {
+  const { tool, pattern } = partsOf(rule);
+  return (/^(agent|task)$/i.test(tool) && pattern.toLowerCase()) || undefined;
+}
+
+/** pi2's allow rules for a limit on a tool, such as `Bash(git add:*, git commit:*)` or `Edit(docs/**)`. */
+export function asAllowRules(limit: string): string[] {
+  const { tool, pattern } = partsOf(limit);
+  const patterns = /^bash$/i.test(tool) ? pattern.split(/(?<=\*)\s*,\s*/) : [pattern];
+  const rules = patterns.flatMap((each) => asDenyRules(`${tool}(${each})`, "."));
+  // A search names the folder itself. And `src/**` is one folder here, as in Claude Code's own allow rules.
+  const anchored = rules.map((rule) => (pattern.startsWith("**/") ? rule : rule.replace("(**/", "(./")));
+  return anchored.flatMap((rule) => [rule, rule.replace(/^(read\(.+)\/\*\*\)$/, "$1)")]);
 }
 
 /** pi2's deny rules for one of Claude Code's, or none if it has no equal. `base` is where a path with one `/` starts. */
@@ -52,10 +74,10 @@ export function asDenyRules(rule: string, base: string): string[] {
     const isMeant = (theirs: string) => meant.includes(theirs.toLowerCase());
     return Object.entries(TOOL_NAMES).flatMap(([ours, theirs]) => (theirs.some(isMeant) ? ours : []));
   }
-  if (name === "webfetch") return [`network(${pattern.replace(/^domain:\s*|\.$/g, "")})`];
+  if (name === "webfetch") return [`network(${pattern.replace(/^(domain:\s*|https?:\/\/)|\.?(\/.*)?$/g, "")})`];
   const kind = /^(read|glob|grep)$/.test(name) ? "read" : /^(write|\w*edit)$/.test(name) && "write";
   // `!` makes an exception, and `../**` would cover the project itself.
-  if (!kind || /^(!|(\.\.\/)+\*)/.test(pattern) || NEEDED_BY_COMMANDS.test(pattern)) return [];
+  if (!kind || /^(!|(\.\.\/)+\*)/.test(pattern)) return [];
   // pi2 takes brackets literally, so a set of characters becomes any one character.
   return [`${kind}(${pathOf(pattern.replace(/(?<!\\)\[[^\]/,{}]+\]/g, "{?,$&}"), base)})`];
 }

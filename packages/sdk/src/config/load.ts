@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Prompter } from "@pi2/agent-core";
 import type { Profile, Provider, ProviderProfile } from "@pi2/ai";
+import type { ClaudeRules } from "./claude-settings.ts";
 import { claudeSettingsFiles, type Environment, type Places } from "./places.ts";
 import type { Config } from "./schema.ts";
 
@@ -14,9 +15,8 @@ export type KnownProfile =
 export interface LoadedConfig extends Config {
   /** Where the user's is, or would be. */
   file: string;
-  projectFile?: { path: string; trusted: boolean; hooks?: Config["hooks"] };
-  /** The deny rules of Claude Code's settings, as pi2's. */
-  claudeDeny?: string[];
+  projectFile?: { path: string; trusted: boolean; hooks?: Config["hooks"]; losesGuards?: boolean };
+  claudeRules?: ClaudeRules;
   /** For each provider that needs a variable which is not set: what to say if that provider is chosen. */
   unusable: Map<string, string>;
   /** The profiles that installed packages and plugins have added. */
@@ -37,8 +37,7 @@ export async function loadConfig(places: Places, env: Environment, trust: Trust)
   const config = await ownConfig(places, env, trust);
   const files = claudeSettingsFiles(places);
   if (files.length === 0) return config;
-  const { readClaudeSettings } = await import("./claude-settings.ts");
-  return { ...config, claudeDeny: [...new Set(files.flatMap((each) => readClaudeSettings(each, places).deny))] };
+  return { ...config, claudeRules: (await import("./claude-settings.ts")).readClaudeRules(files, places) };
 }
 
 /** Without a file, neither YAML nor the schema is loaded. */

@@ -12,11 +12,13 @@ interface ProjectFile {
   risk: string;
   /** A clause on what follows if it is not trusted. */
   otherwise: string;
+  /** Called if it is not trusted, but an earlier text of it was. */
+  onLapse?(): void;
 }
 
 /** Whether the user trusts this exact text. A yes is stored, and a no emits a notice. */
 export async function trusts(
-  { file, text, prefix = "", risk, otherwise }: ProjectFile,
+  { file, text, prefix = "", risk, otherwise, onLapse }: ProjectFile,
   places: Places,
   { trustProject, prompter, notify }: Trust,
 ): Promise<boolean> {
@@ -28,6 +30,7 @@ export async function trusts(
   const state = `${file} ${earlier.length > 0 ? "has changed since you trusted it" : "is not trusted yet"}`;
   if (!trustProject && !(await prompter?.confirm?.(`${state}. ${risk} Trust it?`))) {
     notify(`${state}, so ${otherwise}. Read it, then pass --trust-project.`);
+    if (earlier.length > 0) onLapse?.();
     return false;
   }
   addGrant(places, { trust: grant });

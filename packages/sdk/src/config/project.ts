@@ -21,9 +21,17 @@ export async function withProjectConfig(
 ): Promise<LoadedConfig> {
   const text = readText(file);
   const risk = "It can allow commands, and send your code and keys elsewhere.";
-  if (!(await trusts({ file, text, risk, otherwise: "only its deny rules apply" }, places, trust))) {
+  let losesGuards = false;
+  const onLapse = () => {
+    losesGuards = /pre.?tool.?use|prompt.?submit/i.test(text);
+  };
+  if (!(await trusts({ file, text, risk, otherwise: "only its deny rules apply", onLapse }, places, trust))) {
     const deny = [...(user.permissions?.deny ?? []), ...denyRules(file, text, trust.notify)];
-    return { ...user, projectFile: { path: file, trusted: false }, permissions: { ...user.permissions, deny } };
+    return {
+      ...user,
+      projectFile: { path: file, trusted: false, losesGuards },
+      permissions: { ...user.permissions, deny },
+    };
   }
   // Its hooks add to the user's, and run under other terms.
   const { hooks, ...project } = await parseConfig(file, text, places.root, places, env);

@@ -22,7 +22,7 @@ const said = (answers: Answer[], key: "block" | "ask" | "halt" | "context") =>
 const quoted = (event: HookEvent, texts: string[]) => texts.map((text) => `[The user's ${event} hook says:]\n${text}`);
 
 export async function shellHooks(host: ExtensionHost, findFiles: () => SettingsFile[]) {
-  let hooks = await trustedHooks(host, findFiles());
+  let { hooks, missing } = await trustedHooks(host, findFiles());
   const warned = new Set<string>();
   const started = new Map<string, string[]>();
   /** By the prompt that it is about, which may wait in a queue. */
@@ -148,9 +148,10 @@ export async function shellHooks(host: ExtensionHost, findFiles: () => SettingsF
 
   return {
     hooks: (runtime) => (hooks.length > 0 ? [forAgent(runtime)] : []),
+    missingGuards: () => missing,
     admitPrompt: (text, runtime) => (has("UserPromptSubmit") ? admit(text, runtime) : undefined),
     async reload() {
-      hooks = await trustedHooks(host, findFiles());
+      ({ hooks, missing } = await trustedHooks(host, findFiles()));
       warned.clear();
     },
   } satisfies Extension;

@@ -10,9 +10,11 @@ import {
   conditionAsRule,
   type HookEvent,
   matchingName,
+  runsProjectTools,
   scriptsOf,
 } from "@pi2/extensions/internal/hooks";
 import { createPolicy, type Mode, stripEscapes } from "@pi2/tools";
+import { unlessWaived } from "../runtime/missing-guards.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import type { TrustedHook } from "./sources.ts";
 
@@ -35,6 +37,12 @@ const CLAUDE_MODES: Record<Mode, string> = {
 };
 const TEXTS = ["block", "ask", "halt", "context", "message"] as const;
 
+/** From here on, a code is the shell's: the program is missing, cannot be started, or was killed. */
+const FIRST_SHELL_CODE = 126;
+
+/** The hook never came to a decision. Exit code 1 is one, since `test … && exit 2` ends with it. */
+class NoAnswer extends Error {}
+
 /** All at once. `warn` hears of each that fails. */
 export async function runHooks(
   hooks: readonly TrustedHook[],
@@ -51,9 +59,12 @@ export async function runHooks(
       if (!signal.aborted) warn(plain(`The ${event} hook \`${oneLine(hook.command, 80)}\` ${problem}`));
       return {};
     };
-    const running = run(hook, name, occasion, runtime, complain).catch((error) =>
-      complain(`could not run: ${messageOf(error)}`),
-    );
+    const running = run(hook, name, occasion, runtime, complain).catch(async (error): Promise<Answer> => {
+      complain(error instanceof NoAnswer ? error.message : `could not run: ${messageOf(error)}`);
+      if (event !== "PreToolUse" || hook.background || signal.aborted) return {};
+      const problem = plain(`The hook \`${oneLine(hook.command, 80)}\` gave no answer, so it guards nothing. Mend it.`);
+      return (await unlessWaived(runtime, [problem], signal)) ? { halt: problem } : {};
+    });
     const answer: Answer = hook.background ? {} : await running;
     for (const key of TEXTS) answer[key] &&= plain(answer[key]);
     if (answer.message) runtime.bus.emit({ type: "notice", message: answer.message });
@@ -85,7 +96,8 @@ async function run(
     }
     return { ...complain(changed), block: "Its script has changed, so nothing runs until the user trusts it again." };
   }
-  const runsProjectCode = mode !== "yolo" && (hook.ofProject || hook.scripts.length > 0);
+  const runsProjectCode =
+    mode !== "yolo" && (hook.ofProject || hook.scripts.length > 0 || runsProjectTools(hook, places));
   const place = edited ? "only-confined" : hook.unconfined ? "unconfined" : runsProjectCode ? "confined" : "usual";
 
   const input = {
@@ -104,12 +116,14 @@ async function run(
   const { seconds } = hook;
   const result = await toolbox.runScript(argv, { input: `${JSON.stringify(input)}\n`, env, seconds, signal, place });
   if (!result) return complain(changed);
-  if (result.timedOut) return complain(`was stopped after ${seconds} s.`);
+  if (result.timedOut) throw new NoAnswer(`was stopped after ${seconds} s.`);
   const answer = answerOf(event, result);
   if (!answer.failed) return answer;
   const cause = oneLine(result.stderr.trim().split("\n").at(-1) ?? "", 200);
   const remedy = result.confined ? " It ran in the sandbox. If it needs more, give it unconfined: true." : "";
-  return complain(`failed with ${result.signal ?? `exit code ${result.exitCode}`}${cause && `: ${cause}`}.${remedy}`);
+  const failure = `failed with ${result.signal ?? `exit code ${result.exitCode}`}${cause && `: ${cause}`}.${remedy}`;
+  if ((result.exitCode ?? FIRST_SHELL_CODE) >= FIRST_SHELL_CODE) throw new NoAnswer(failure);
+  return complain(failure);
 }
 
 async function meets(condition: string, { call, names = [], signal }: Occasion, places: Runtime["setup"]["places"]) {

@@ -23,12 +23,23 @@ interface Source extends SettingsFile {
   foreign?: boolean;
 }
 
+interface Host extends ExtensionHost {
+  /** Gets a sentence on each guard that will not run. */
+  missing: string[];
+}
+
 const MAX_LISTED = 12;
+const GUARDING = /\b(PreToolUse|UserPromptSubmit)\b/;
+
+const lapsed = (file: string) =>
+  `A hook in ${file} guards nothing, since it has changed after you trusted it. Read it, then pass --trust-project.`;
 
 /** `settingsFiles` are Claude Code's, the user's own first. */
 export async function trustedHooks(given: ExtensionHost, settingsFiles: SettingsFile[]) {
-  const host = { ...given, setup: { ...given.setup, places: projectPlaces(given.setup.places) } };
+  const missing: string[] = [];
+  const host = { ...given, missing, setup: { ...given.setup, places: projectPlaces(given.setup.places) } };
   const { config, places } = host.setup;
+  if (config.projectFile?.losesGuards) missing.push(lapsed(config.projectFile.path));
   const settings = settingsFiles.map((each) => ({ ...each, content: readSettings(each, host) }));
   // A project can turn off its own hooks, but not the user's.
   const isOff = (ofProject: boolean) =>
@@ -48,26 +59,29 @@ export async function trustedHooks(given: ExtensionHost, settingsFiles: Settings
       if (!all.has(key)) all.set(key, hook);
     }
   }
-  return [...all.values()];
+  return { hooks: [...all.values()], missing };
 }
 
-function readSettings(source: SettingsFile, { setup: { places }, notify }: ExtensionHost): JsonObject {
-  const { content, problem, unusedKeys, unusedRules } = readClaudeSettings(source, places);
-  if (problem) notify(`${problem} None of its hooks or deny rules apply.`);
+function readSettings(source: SettingsFile, { setup: { places }, notify, missing }: Host): JsonObject {
+  const { content, problem, losesGuards, unusedKeys, unusedRules } = readClaudeSettings(source, places);
+  if (problem) notify(`${problem} None of its hooks or rules apply.`);
+  if (losesGuards) missing.push(`${source.file} cannot be read, so its hooks and rules guard nothing. Mend it.`);
   const ofRules = unusedKeys.some((key) => key.startsWith("permissions"));
   const advice = ". /permissions lists the rules that apply, and adds others";
   if (unusedKeys.length > 0)
     nameOnce(places, notify, `${someOf(unusedKeys, 8)}, in ${source.file}${ofRules ? advice : ""}`);
   // Each in full, since the user may be counting on it.
   if (unusedRules.length > 0)
-    nameOnce(places, notify, `${unusedRules.join(", ")}, among the deny rules in ${source.file}${advice}`);
+    nameOnce(places, notify, `${unusedRules.join(", ")}, among the rules in ${source.file}${advice}`);
   return content;
 }
 
-async function hooksOf({ file, hooks: declared, project, foreign }: Source, host: ExtensionHost) {
+async function hooksOf({ file, hooks: declared, project, foreign }: Source, host: Host) {
   const { setup, options, notify } = host;
   const { hooks: read, unused, problems } = readHooks(declared);
   for (const problem of problems) notify(`${file}: ${problem.replace(/(?<!\?)$/, ".")} It will not run.`);
+  if (problems.some((problem) => GUARDING.test(problem)))
+    host.missing.push(`A hook in ${file} has a mistake, so it guards nothing. Mend it.`);
   if (unused.length > 0) nameOnce(setup.places, notify, `${someOf(unused, MAX_LISTED)}, in ${file}`);
 
   const places = { ...setup.places, root: project ?? setup.places.root };
@@ -86,6 +100,7 @@ async function hooksOf({ file, hooks: declared, project, foreign }: Source, host
     prefix: `hooks:${project ? relative(setup.places.root, file) : file}:`,
     risk: `The hooks would run, without asking: ${someOf([...new Set(commands)], MAX_LISTED)}.`,
     otherwise: foreign ? "its hooks do not run" : "the hooks that name it do not run",
+    onLapse: () => doubtful.some(({ event }) => GUARDING.test(event)) && host.missing.push(lapsed(file)),
   };
   const trusted = await trusts(question, setup.places, { ...options, notify });
   return trusted ? hooks : hooks.filter((hook) => !doubtful.includes(hook));

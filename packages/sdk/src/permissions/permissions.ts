@@ -91,7 +91,7 @@ export class Permissions {
     ];
     // Skills and hooks may have scripts.
     const shown = [...["skills", "hooks"].map((name) => join(places.config, name)), ...(own ? [own] : [])];
-    const { allow, deny } = this.rules.in(root);
+    const { allow, deny, further } = this.rules.in(root);
     const toolbox = createTools({
       cwd,
       workspace,
@@ -109,6 +109,7 @@ export class Permissions {
       closed: own ? { folders: [...hidden, "/proc"], open: [...shown, cache] } : undefined,
       mode: () => this.mode,
       allow,
+      further,
       deny: [...deny, ...(extra.deny ?? [])],
       prompter: options.prompter?.permission && this.#oneAtATime(options.prompter),
       // Those of a goal's checkouts have ids of their own, and end with them.

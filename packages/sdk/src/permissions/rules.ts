@@ -1,6 +1,6 @@
 import { messageOf } from "@pi2/agent-core/internal";
 import { didYouMean, UsageError } from "@pi2/ai/text";
-import { checkRule } from "@pi2/tools/internal";
+import { checkRule, type FurtherRules } from "@pi2/tools/internal";
 import { addGrant, grantsFile, readGrants } from "../config/grants.ts";
 import { isMcpTool } from "../config/mcp-files.ts";
 import { expandHome, type Places } from "../config/places.ts";
@@ -10,10 +10,13 @@ import type { Setup } from "../setup/setup.ts";
 export type RuleList = "allow" | "deny";
 
 export interface ListedRule {
-  list: RuleList;
+  /** Only Claude Code's settings have rules that `ask`. */
+  list: RuleList | "ask";
   rule: string;
   /** `project` is remembered in the approvals file, and `session` only until pi2 exits. `claude` is Claude Code's settings. */
   source: "flag" | "config" | "claude" | "project" | "session";
+  /** It holds for the file tools, and not for commands, which need that folder. */
+  file_tools_only?: true;
 }
 
 const LISTS = ["allow", "deny"] as const;
@@ -47,22 +50,35 @@ export class Rules {
       return [
         ...checked(list, "flag", this.#options[list], `--${list}`),
         ...checked(list, "config", config.permissions?.[list], `permissions.${list} in the config`),
-        ...checked(list, "claude", list === "deny" ? config.claudeDeny : [], "Claude Code's settings"),
+        ...checked(list, "claude", list === "deny" ? config.claudeRules?.deny : [], "Claude Code's settings"),
         ...checked(list, "project", [...new Set(remembered)], grantsFile(places)),
       ];
     });
-    this.#use([...stored, ...this.#all.filter(({ source }) => source === "session")]);
+    const { ask = [], denyFileTools = [] } = config.claudeRules ?? {};
+    const further = [
+      ...denyFileTools.map((rule): ListedRule => ({ list: "deny", rule, source: "claude", file_tools_only: true })),
+      ...ask.map((rule): ListedRule => ({ list: "ask", rule, source: "claude" })),
+    ];
+    this.#use([...stored, ...further, ...this.#all.filter(({ source }) => source === "session")]);
   }
 
   /** For a toolbox in the project itself, or in a checkout of it. */
-  in(root: string): Record<RuleList, string[]> {
+  in(root: string): Record<RuleList, string[]> & { further?: FurtherRules } {
     const { places } = this.#setup;
-    const of = (list: RuleList) => this.#all.flatMap((each) => (each.list === list ? each.rule : []));
-    if (root === places.root) return { allow: of("allow"), deny: of("deny") };
-    return {
-      allow: of("allow").flatMap((rule) => [rule, ...forCopy(rule, "read", places)]),
-      deny: of("deny").flatMap((rule) => [rule, anchored(rule, places.root), ...forCopy(rule, "read|write", places)]),
+    const of = (list: ListedRule["list"], fileToolsOnly?: true) => {
+      const rules = this.#all.flatMap((each) =>
+        each.list === list && each.file_tools_only === fileToolsOnly ? each.rule : [],
+      );
+      if (root === places.root) return rules;
+      return rules.flatMap((rule) =>
+        list === "allow"
+          ? [rule, ...forCopy(rule, "read", places)]
+          : [rule, anchored(rule, places.root), ...forCopy(rule, "read|write", places)],
+      );
     };
+    const further = { ask: of("ask"), denyFileTools: of("deny", true) };
+    const hasFurther = further.ask.length + further.denyFileTools.length > 0;
+    return { allow: of("allow"), deny: of("deny"), ...(hasFurther && { further }) };
   }
 
   /** Remembers a rule that has been checked. */

@@ -6,7 +6,7 @@ import type { CommandResult, Extension, ExtensionHost } from "../runtime/extensi
 import type { PluginSession } from "./define-plugin.ts";
 import { type PluginFile, readPluginText, trustedPluginFiles } from "./plugin-files.ts";
 import { PluginHosts } from "./plugin-host.ts";
-import { isTrusted, plainText } from "./plugin-trust.ts";
+import { grantsOf, isTrusted, plainText } from "./plugin-trust.ts";
 
 interface Running {
   hash: string;
@@ -14,6 +14,7 @@ interface Running {
 }
 
 const MAX_NAMED = 8;
+const REMEDY = "Mend it and trust it again, or start its name with _ to turn it off.";
 
 /** The plugins that run in pi2's own process. */
 export async function trustedPlugins(
@@ -26,6 +27,7 @@ export async function trustedPlugins(
   const compiledFolder = join(host.setup.places.data, "compiled-plugins");
   const tell = (message: string) => void host.notify(plainText(host, message));
   let running = new Map<string, Running>();
+  let missing: string[] = [];
   const all = () => [...running.values()].map(({ plugin }) => plugin);
 
   /** One that has not changed keeps running, with whatever it holds. */
@@ -44,10 +46,16 @@ export async function trustedPlugins(
   async function load(files: PluginFile[]): Promise<void> {
     const before = all();
     const next = new Map<string, Running>();
+    missing = [];
     for (const [path, { plugin }] of running) if (!files.some((file) => file.path === path)) await plugin.close();
     for (const { path } of files) {
       const started = await start(path, running.get(path));
       if (started) next.set(path, started);
+      // Any plugin that has run may be a guard, through its hooks or through a tool that it replaces.
+      else if (host.options.trustPlugins || grantsOf(host, path).length > 0)
+        missing.push(
+          plainText(host, `The plugin ${path} is not loaded, so nothing that it guards is guarded. ${REMEDY}`),
+        );
     }
     running = next;
     for (const plugin of all()) if (hosts.session && !before.includes(plugin)) plugin.open();
@@ -64,6 +72,7 @@ export async function trustedPlugins(
   return {
     tools: ({ setup }) => all().flatMap((plugin) => plugin.tools(setup.places.cwd)),
     hooks: ({ setup }) => all().flatMap((plugin) => plugin.hooks(setup.places.cwd)),
+    missingGuards: () => missing,
     commands: () =>
       all().flatMap(({ commands }) => commands.map((each) => ({ ...each, run: (text) => shown(each.run(text)) }))),
     shortcuts: () =>

@@ -18,6 +18,8 @@ export interface Extension {
   system?(runtime: Runtime): string | undefined;
   /** Sees what the user has typed before it is stored or sent, and rejects to refuse it. */
   admitPrompt?(text: string, runtime: Runtime): Promise<void> | undefined;
+  /** A sentence on each guard of the user's that it could not load, and on how to mend that. */
+  missingGuards?(): readonly string[];
   commands?(): readonly AddedCommand[];
   shortcuts?(): readonly Shortcut[];
   /** Called once, when it is loaded and the session is open. */

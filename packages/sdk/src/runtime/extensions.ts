@@ -49,7 +49,15 @@ export class Extensions {
   }
 
   hooks(runtime: Runtime): Hooks[] {
-    return this.#all.flatMap((each) => each.hooks?.(runtime) ?? []);
+    const missing = this.#all.flatMap((each) => each.missingGuards?.() ?? []);
+    const first: Hooks = {
+      name: "missing guards",
+      async beforeTurn(_, { signal }) {
+        const reason = await (await import("./missing-guards.ts")).unlessWaived(runtime, missing, signal);
+        return reason === undefined ? undefined : { stop: { outcome: "failed", reason } };
+      },
+    };
+    return [...(missing.length > 0 ? [first] : []), ...this.#all.flatMap((each) => each.hooks?.(runtime) ?? [])];
   }
 
   childHooks(runtime: Runtime): Hooks[] {

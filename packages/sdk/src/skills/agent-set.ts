@@ -1,12 +1,13 @@
 // Sub-agents that the user has defined, as a choice in `spawn_agent`.
-import { type Route, type Tool, Type } from "@pi2/agent-core";
+import { type Policy, type Route, type Tool, type ToolContext, Type } from "@pi2/agent-core";
 import { oneLine, oneOf } from "@pi2/ai/text";
-import { type AgentDefinition, loadAgents, namesOfTool, TOOL_NAMES } from "@pi2/extensions/internal/skills";
+import { type AgentDefinition, loadAgents } from "@pi2/extensions/internal/skills";
 import { nameOnce } from "../config/not-used.ts";
 import { foldersDownTo } from "../config/places.ts";
 import { spawnTool } from "../runtime/assembly.ts";
 import type { Extension, ExtensionHost } from "../runtime/extension.ts";
 import type { Runtime } from "../runtime/runtime.ts";
+import { hasTool, lacking, limitsOf } from "./agent-limits.ts";
 import { usualFolders } from "./folders.ts";
 import { readFolders } from "./read-folders.ts";
 
@@ -31,16 +32,9 @@ export async function agentSet(host: ExtensionHost): Promise<Extension> {
   };
 }
 
-/** Claude Code's tools for which pi2 has nothing, and limits such as `Bash(git *)`, which only deny rules can set. */
-function lacking({ tools = [] }: AgentDefinition): string[] {
-  const known = Object.values(TOOL_NAMES).flat();
-  return tools.flatMap((name) => {
-    if (name.includes("(")) return `the limit in ${name.replace(/\(.*/s, "(…)")}`;
-    return /^[A-Z]/.test(name) && !known.includes(name) ? `the tool ${name}` : [];
-  });
-}
-
-function choosingTool(runtime: Runtime, agents: AgentDefinition[]): Tool {
+function choosingTool(runtime: Runtime, all: AgentDefinition[]): Tool {
+  const isDenied = (name: string) => runtime.setup.config.claudeRules?.denyAgents.includes(name.toLowerCase());
+  const agents = all.filter(({ name }) => !isDenied(name));
   const plain = spawnTool(runtime);
   const room = Math.max(40, Math.floor(MAX_LIST_CHARS / agents.length));
   const list = agents.map(({ name, description }) => `- ${name}: ${oneLine(description, room)}`);
@@ -48,6 +42,7 @@ function choosingTool(runtime: Runtime, agents: AgentDefinition[]): Tool {
 
   function chosen(given: unknown): AgentDefinition | undefined {
     const wanted = String(given ?? "").trim();
+    if (isDenied(wanted)) throw new Error(`The user's settings deny the agent ${wanted}.`);
     if (GENERAL.test(wanted) && !names.some((name) => name.toLowerCase() === wanted.toLowerCase())) return undefined;
     return agents[names.indexOf(oneOf("agent", wanted, names))];
   }
@@ -59,7 +54,7 @@ function choosingTool(runtime: Runtime, agents: AgentDefinition[]): Tool {
     async execute({ agent: name, ...input }, context) {
       const agent = chosen(name);
       if (!agent) return plain.execute(input, context);
-      const isIn = (list: string[], tool: Tool) => list.some((entry) => isMeant(entry, tool));
+      const limited = within(await limitsOf(agent, runtime.setup.places), context);
       const skills = agent.skills.length > 0 && `First read these skills: ${agent.skills.join(", ")}.`;
       const role = `You are now the agent ${agent.name}.\n\n${agent.body}`;
       return spawnTool(runtime, {
@@ -68,19 +63,24 @@ function choosingTool(runtime: Runtime, agents: AgentDefinition[]): Tool {
         system: [runtime.conversation.agent.setup.system, runtime.setup.redactor.redact(role), skills]
           .filter(Boolean)
           .join("\n\n"),
-        keeps: (tool) => (!agent.tools || isIn(agent.tools, tool)) && !isIn(agent.disallowedTools, tool),
-      }).execute({ ...input, read_only: input.read_only || agent.readOnly }, context);
+        keeps: (tool) => hasTool(agent, tool),
+      }).execute({ ...input, read_only: input.read_only || agent.readOnly }, limited);
     },
   };
 }
 
-/** By pi2's name or Claude Code's. `mcp__server` and a last `*` stand for several. */
-function isMeant(entry: string, { name }: Tool): boolean {
-  const wanted = entry.replace(/\(.*/s, "").toLowerCase();
-  const prefix = /^mcp__(?!.*__)[\w-]+$/.test(wanted) ? `${wanted}__` : /^(.*)\*$/.exec(wanted)?.[1];
-  if (prefix !== undefined) return name.toLowerCase().startsWith(prefix);
-  // A command that runs long becomes a job, so the two go together.
-  return [...namesOfTool(name), ...(name === "job" ? ["bash"] : [])].some((each) => each.toLowerCase() === wanted);
+/** The same context, whose calls must also pass `limit`. */
+function within(limit: Policy, context: ToolContext): ToolContext {
+  const both = (other: Policy | undefined): Policy => ({
+    async check(call, signal) {
+      const verdict = await limit.check(call, signal);
+      return verdict.allowed && other ? other.check(call, signal) : verdict;
+    },
+  });
+  return {
+    ...context,
+    callTool: (tool, input, options) => context.callTool(tool, input, { ...options, within: both(options?.within) }),
+  };
 }
 
 /** Nothing if the agent is to have its parent's model. */

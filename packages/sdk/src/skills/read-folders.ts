@@ -38,7 +38,9 @@ export async function readFolders<Item extends { path: string; unused?: string[]
 /** These files go to the model with nobody asked, so a cloned repository must not be able to point one at a secret. */
 function refusals({ setup: { places, config }, options }: ExtensionHost): LoadOptions["refuse"] {
   const remembered = readGrants(places, () => {}).flatMap(({ deny }) => deny ?? []);
-  const deny = [options.deny, config.permissions?.deny, config.claudeDeny, remembered].flatMap((rules) => rules ?? []);
+  const deny = [options.deny, config.permissions?.deny, config.claudeRules?.deny, remembered].flatMap(
+    (rules) => rules ?? [],
+  );
   const policy = createPolicy({ ...places, secretPaths: [config.file], deny, mode: () => "read-only" });
   const { signal } = new AbortController();
   return async (path) => {

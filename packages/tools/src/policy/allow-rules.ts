@@ -35,6 +35,12 @@ export class AllowRules {
     return this.#rules.some((rule) => rule.kind === kind && rule.matcher.test(text) && isMeant(rule.spelled));
   }
 
+  /** Those of them that pass the test. `spelled` is a path's absolute pattern without its wildcards. */
+  only(test: (rule: Rule, spelled: string) => unknown): AllowRules {
+    const kept = this.#rules.flatMap((rule) => (test(rule, rule.spelled) ? rule.text : []));
+    return new AllowRules(kept, this.#root, this.#home);
+  }
+
   has(kind: Rule["kind"]): boolean {
     return this.#rules.some((rule) => rule.kind === kind);
   }

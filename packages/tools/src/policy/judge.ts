@@ -32,7 +32,9 @@ export function createJudge(options: PolicyOptions, rules: Rules, sandboxState: 
     const all = await assess(call, context, mode !== "yolo" || !deny.isEmpty);
     const ruled = (ruling: string) => all.filter(({ risk }) => RULINGS[mode][risk] === ruling);
 
-    const denied = all.findLast(({ deniedBy }) => deniedBy);
+    const further =
+      rules.further && (await (await import("./further-rules.ts")).byFurtherRules(call, context, rules.further, mode));
+    const denied = [...(further?.denied ?? []), ...all].findLast(({ deniedBy }) => deniedBy);
     if (denied)
       return (await wording()).refusal(call, [denied], showControls(`The deny rule ${denied.deniedBy} forbids that.`));
     const leaving = options.neverLeft ? all.filter(({ leaves }) => leaves) : [];
@@ -48,8 +50,10 @@ export function createJudge(options: PolicyOptions, rules: Rules, sandboxState: 
       return refusal(call, forbidden, `Mode ${mode} does not allow that.`, modeRemedy(forbidden));
     }
 
-    const open = ruled("ask").filter(({ admitted }) => !admitted);
-    const placement = (options.neverLeft ? placeInside : place)(call, all, open, sandbox);
+    const byMode = ruled("ask").filter(({ admitted }) => !admitted);
+    const placement = (options.neverLeft ? placeInside : place)(call, all, byMode, sandbox);
+    // A yes to an ask rule's question does not change where the call runs.
+    const open = [...byMode, ...(further?.asked ?? [])];
     if (open.length === 0) return granting(placement.grant);
     return prompter ? { prompter, open, ...placement } : unattended(call, open, given);
   }
@@ -104,7 +108,7 @@ export function createJudge(options: PolicyOptions, rules: Rules, sandboxState: 
 
   async function unattended(call: PlannedCall, open: Assessment[], mode: Mode): Promise<Verdict> {
     const { modeRemedy, refusal, ruleRemedy } = await wording();
-    const lacksSandbox = mode === "auto" && open.every(({ risk }) => risk === "run");
+    const lacksSandbox = mode === "auto" && open.every(({ risk, concern }) => risk === "run" && !concern);
     const why = `${lacksSandbox ? "Without a sandbox, mode" : "Mode"} ${mode} needs approval, and there is nobody to ask.`;
     const installs =
       mode === "auto" && open.every(({ needs }) => needs === "packages") && (await sandboxState())?.confines === "all";

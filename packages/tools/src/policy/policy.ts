@@ -48,7 +48,7 @@ export interface Connection {
 }
 
 /** They are read at every call, since the user can change them in mid-session. */
-export type Rules = Pick<ToolboxContext, "allowed" | "denied">;
+export type Rules = Pick<ToolboxContext, "allowed" | "denied" | "further">;
 
 export type SandboxSource = () => Promise<SandboxState | undefined>;
 

@@ -7,6 +7,7 @@ import picomatch from "picomatch";
 import type { ToolboxContext } from "../context.ts";
 import { requireRegularFile, withFileErrors } from "../files/file-errors.ts";
 import { shortPath } from "../paths.ts";
+import { DenyRules } from "../policy/deny-rules.ts";
 import { processesOf } from "../processes/processes.ts";
 import { abbreviate } from "../text/clip.ts";
 import { stripEscapes } from "../text/escape-filter.ts";
@@ -70,7 +71,15 @@ export async function prepareSearch(toolbox: ToolboxContext, { root, glob }: Sco
   }
 
   const [matches, isDenied] = [globTest(glob), toolbox.denied.hides(folder)];
-  return { folder, includes: (path) => matches(path) && !isDenied(path), run };
+  const isKeptBack = keptBack(toolbox, root, folder);
+  return { folder, includes: (path) => matches(path) && !isDenied(path) && !isKeptBack(path), run };
+}
+
+/** A search must not show what a file tool may not read, or must ask about, unless its root has been approved. */
+function keptBack({ further, workspace, cwd, home }: ToolboxContext, root: string, folder: string) {
+  const rulesOf = (deny: string[] = []) => new DenyRules({ workspace, cwd, home, deny });
+  const unanswered = further?.ask.filter((rule) => !rulesOf([rule]).path("read", root)) ?? [];
+  return rulesOf([...unanswered, ...(further?.denyFileTools ?? [])]).hides(folder);
 }
 
 let found: Promise<{ rgPath: string }> | undefined;
