@@ -42,6 +42,11 @@ const TASKS = {
     process.exitCode = await (await import(main)).main(args, { root, inside: fileURLToPath(inside) });
   },
 
+  async release() {
+    install();
+    process.exitCode = await (await import("./release/main.mjs")).main(args);
+  },
+
   check() {
     install();
     run(tool("biome"), ["ci", "--error-on-warnings", "."]);

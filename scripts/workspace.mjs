@@ -59,7 +59,7 @@ export function unlessCurrent(name, inputs, work) {
 }
 
 /** Through npx, which also puts pnpm where turbo finds it. */
-function pnpm(...args) {
+export function pnpm(...args) {
   setUpWith("npx", ["--yes", manifest().packageManager, ...args]);
 }
 

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CompilerState, Extractor, ExtractorConfig } from "@microsoft/api-extractor";
 import { writeDeclarations } from "../declarations.mjs";
-import { libraries } from "../libraries.mjs";
+import { libraries } from "../release/packages.mjs";
 import { root } from "../workspace.mjs";
 
 /** For each public entry of each library, a page of all that it exports and every type that those mention. */

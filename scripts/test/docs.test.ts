@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { scratch } from "#test-support";
-import { libraries } from "../libraries.mjs";
+import { libraries } from "../release/packages.mjs";
 import { root, tool } from "../workspace.mjs";
 
 const SLOW = { timeout: 180_000 };

@@ -22,9 +22,12 @@ import { formatMessage } from "publint/utils";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { atOnce, call, collect, needs, scratch, serve } from "#test-support";
 import { launch, MAIN } from "../../apps/cli/test/harness.ts";
-import { libraries } from "../libraries.mjs";
+import { dryRun } from "../release/dry-run.mjs";
+import { publishCommands } from "../release/main.mjs";
+import { pack } from "../release/pack.mjs";
+import { entriesOf, libraries, publicPackages } from "../release/packages.mjs";
+import { output, startRegistry } from "../release/registry.mjs";
 import { manifest, root, tool } from "../workspace.mjs";
-import { output, reachableFrom, startRegistry, upload } from "./packaging-rig.ts";
 
 const SLOW = 600_000;
 const LIBRARIES = libraries();
@@ -70,7 +73,25 @@ const short = (name) => name.replace("@pi2/", "");
 const npm = (cwd, ...args) => output("npm", args, { cwd, env: registry.env });
 const pnpm = (cwd, ...args) => output("npx", ["--yes", manifest().packageManager, ...args], { cwd, env: registry.env });
 
-const entriesOf = ({ name, publishConfig }) => Object.keys(publishConfig.exports).map((path) => join(name, path));
+/** The name of a package that pnpm has installed, and of all that came with it, by folder. */
+function reachableFrom(folder, found = new Map()) {
+  const manifest = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  found.set(folder, manifest.name);
+  const { dependencies, optionalDependencies, peerDependencies } = manifest;
+  for (const name of Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies })) {
+    const link = join(folder.slice(0, folder.lastIndexOf("node_modules")), "node_modules", name);
+    if (existsSync(link) && !found.has(realpathSync(link))) reachableFrom(realpathSync(link), found);
+  }
+  return found;
+}
+
+/** Runs an `npm publish` line, once npm has confirmed that it would go to the test's registry. */
+async function publishWithNpm(cwd, scope, line) {
+  // npm will not publish without a token, though this registry asks for none.
+  const env = { ...registry.env, [`npm_config_${registry.url.slice("http:".length)}:_authToken`]: "none" };
+  expect(await output("npm", ["config", "get", `${scope}:registry`], { cwd, env })).toBe(`${registry.url}\n`);
+  await output("npm", [...line.split(" ").slice(1), "--registry", registry.url], { cwd, env });
+}
 
 /** A project for each library and each example. One run of pnpm serves all, and lets none see what it has not declared. */
 async function installProjects() {
@@ -123,9 +144,9 @@ beforeAll(async () => {
   outside = realpathSync(mkdtempSync(join(tmpdir(), "pi2-packed-")));
   registry = await startRegistry(at("registry"), ["@pi2", "@acme"]);
   await output(process.execPath, [join(root, "scripts/pack-libraries.mjs"), at("tarballs")], { env: registry.env });
-  const [first, ...others] = LIBRARIES.map(({ tarball }) => at("tarballs", tarball));
-  await npm(outside, "publish", first, "--registry", registry.url);
-  for (const tarball of others) await upload(registry.url, tarball);
+  const [first, ...others] = LIBRARIES.map(({ tarball }) => ({ path: at("tarballs", tarball) }));
+  await publishWithNpm(root, "@pi2", publishCommands([first], manifest().version)[0]);
+  for (const { path } of others) await registry.publish(path);
   await installProjects();
 }, SLOW);
 
@@ -133,6 +154,19 @@ afterAll(async () => {
   await registry?.stop();
   rmSync(outside, { recursive: true, force: true });
 }, SLOW);
+
+// With few libraries, since the tests below install all. The cluster's package has its own tests.
+test("a release's dry run installs pi2 from the registry, and works with it", { timeout: SLOW }, async () => {
+  const chosen = (...names) => publicPackages().filter(({ name }) => names.includes(name));
+  const [command] = pack(chosen("pi2"), at("tarballs"));
+  await registry.publish(command.path);
+  const passed = [];
+  // keytar would be compiled.
+  const quick = { ...registry, env: { ...registry.env, npm_config_ignore_scripts: "true" } };
+  await dryRun([...chosen("@pi2/testkit"), command], quick, at("dry-run"), (line) => passed.push(line));
+  expect(passed.join("\n")).toMatch(/every entry loads\npi2 \S+ installs and starts\npi2 installs a provider/);
+  await expect(registry.publish(command.path)).rejects.toThrow("The local registry refused pi2");
+});
 
 describe("each library, installed by name into a project of its own", { timeout: SLOW }, () => {
   describe.for(LIBRARIES.map((library) => [library.name, library]))("%s", ([name, library]) => {
@@ -308,7 +342,7 @@ describe("the example provider", { timeout: SLOW }, () => {
   });
 
   test("is published, installed by name, and then retries, falls back, costs and signs in", async () => {
-    await npm(at("provider"), "publish", "--registry", registry.url);
+    await publishWithNpm(at("provider"), "@acme", "npm publish");
     const [server, authUrl] = await Promise.all([serve(), startIssuer()]);
     const { home, env } = homeWith({ providers: { acme: { baseUrl: server.url, authUrl } } });
     const cwd = scratch();

@@ -6,6 +6,13 @@ import type { GoalCluster } from "@pi2/sdk";
 import { UsageError } from "@pi2/sdk";
 import type { Flags } from "./flags.ts";
 
+declare const PI2_VERSION: string;
+
+interface Client extends Pick<GoalCluster, "connect"> {
+  /** Missing in release 0.1. */
+  version?: string;
+}
+
 /** Ctrl-C cancels a goal on a cluster. Whatever else ends this process leaves it running. */
 export function goalCluster(flags: Flags): GoalCluster {
   let interrupted = false;
@@ -18,7 +25,9 @@ export function goalCluster(flags: Flags): GoalCluster {
       process.once("SIGINT", () => {
         interrupted = true;
       });
-      const client: Pick<GoalCluster, "connect"> = await import(pathToFileURL(findClient()).href);
+      const client: Client = await import(pathToFileURL(findClient()).href);
+      // It would hand the goal to workers of its own version, which may not understand it.
+      if (client.version !== PI2_VERSION) throw needsClient(`and found ${client.version ?? "an older one"}`);
       // It is bundled apart, so its errors are not of our class.
       return client.connect(address).catch((error: Error) => Promise.reject(new UsageError(error.message)));
     },
@@ -31,8 +40,13 @@ function findClient(): string {
   try {
     return existsSync(inCheckout) ? inCheckout : createRequire(import.meta.url).resolve("@pi2/goal-cluster");
   } catch {
-    throw new UsageError(
-      "--cluster needs the package @pi2/goal-cluster, which is installed apart. In a checkout of pi2, run: npm run build:cluster && npm install -g ./apps/goal-cluster",
-    );
+    throw needsClient("which is installed apart");
   }
 }
+
+const needsClient = (problem: string) =>
+  new UsageError(
+    `--cluster needs @pi2/goal-cluster ${PI2_VERSION}, ${problem}. Install it from where you got pi2.\n` +
+      `  From npm:      npm install -g @pi2/goal-cluster@${PI2_VERSION}\n` +
+      "  From a clone:  npm run build:cluster && npm install -g ./apps/goal-cluster",
+  );

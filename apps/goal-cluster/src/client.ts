@@ -12,6 +12,8 @@ import { ledgerOf, ledgerQuery, viewQuery } from "./protocol.ts";
 import { cannotConnect, causeOf, QUEUE, settingsFor } from "./settings.ts";
 import type { goal } from "./workflows.ts";
 
+export { VERSION as version } from "./settings.ts";
+
 const ANSWER_MS = 10_000;
 
 export async function connect(address: string): Promise<Cluster> {

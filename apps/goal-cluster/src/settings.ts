@@ -2,8 +2,10 @@ import { loadClientConnectConfig } from "@temporalio/envconfig";
 
 declare const PI2_VERSION: string;
 
+export const VERSION = PI2_VERSION;
+
 /** Only the same code can replay a workflow, so each version has its own workers. */
-export const QUEUE = `pi2-${PI2_VERSION}`;
+export const QUEUE = `pi2-${VERSION}`;
 
 /** The namespace, TLS and API key come from Temporal's own variables and config file. */
 export function settingsFor(address: string) {

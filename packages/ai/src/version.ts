@@ -1,2 +1,2 @@
-/** The release, as in package.json. A test holds the two together. */
-export const VERSION = "0.1.0";
+/** The release, as in package.json. `npm run release` sets both. */
+export const VERSION = "0.2.0";
