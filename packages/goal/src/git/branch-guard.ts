@@ -1,4 +1,7 @@
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import type { Hooks } from "@pi2/agent-core";
+import { orNothing } from "@pi2/ai/internal";
 import { BranchLeftError } from "../errors.ts";
 import { type Env, runGit, unlessRefused } from "./run-git.ts";
 
@@ -8,6 +11,12 @@ const MOVES_HEAD = /\bgit\b.*\b(checkout|switch|rebase|bisect|branch)\b/s;
 export async function currentBranch(root: string, env: Env): Promise<string | undefined> {
   const ref = await unlessRefused(runGit(["symbolic-ref", "--quiet", "HEAD"], { cwd: root, env }));
   return ref?.replace(/^refs\/heads\//, "");
+}
+
+/** Saves a process before each of the model's commands. False says nothing: other layouts need git. */
+function isPlainlyOn(root: string, branch: string): boolean {
+  const head = join(root, ".git/HEAD");
+  return orNothing(() => statSync(head).isFile() && readFileSync(head, "utf8")) === `ref: refs/heads/${branch}\n`;
 }
 
 /** Keeps a goal in the user's own files on the branch that it began on. */
@@ -25,6 +34,7 @@ export class BranchGuard {
 
   /** Rejects if HEAD is elsewhere. */
   require = async (): Promise<void> => {
+    if (this.branch && isPlainlyOn(this.#root, this.branch)) return;
     const now = await currentBranch(this.#root, this.#env);
     if (now === this.branch) return;
     const began = this.branch ? `on the branch ${this.branch}` : "on a detached HEAD";

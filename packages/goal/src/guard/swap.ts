@@ -19,8 +19,11 @@ export interface Swap {
 
 type SwapOptions = Pick<Guard, "root" | "folder" | "userBranch" | "env">;
 
-/** Runs when its input closes, however pi2 ends. */
-const WATCHDOG = `process.stdin.on("close", () => (${undoSwap})(process.argv[1], process.argv[2])).resume()`;
+/** Runs when its input closes, however pi2 ends. A shell does the waiting, since Node is seldom needed and slow to start. */
+const WATCHDOG = [
+  ...["-c", 'read -r line; exec "$0" "$@"', process.execPath],
+  ...["-e", `(${undoSwap})(process.argv[1], process.argv[2])`],
+];
 
 /** Runs `action` with the swaps in place. The real files wait in `folder`, and come back afterwards, also if pi2 is killed. */
 export async function whileSwapped<Result>(
@@ -29,7 +32,7 @@ export async function whileSwapped<Result>(
   action: () => Promise<Result>,
 ): Promise<Result> {
   const swaps = inOrder(root, wanted);
-  const watchdog = startWatchdog(process.execPath, ["-e", WATCHDOG, root, folder], {
+  const watchdog = startWatchdog("/bin/sh", [...WATCHDOG, root, folder], {
     PATH: env?.PATH,
     HOME: env?.HOME,
   });

@@ -23,6 +23,10 @@ hooksPath = /dev/null
 
 const MAX_NAMED = 200;
 
+/** These are given trees by their hashes, so their answers never change. A goal asks for the same ones many times. */
+const OF_TREES = ["ls-tree", "diff-tree"];
+const MAX_REMEMBERED = { answers: 32, bytes: 64 * 1024 };
+
 interface GitOptions {
   workTree?: string;
   index?: string;
@@ -41,6 +45,7 @@ export class Git {
   readonly folder: string;
   readonly #path: string | undefined;
   readonly #defaults: GitOptions;
+  readonly #remembered = new Map<string, Buffer>();
 
   constructor(folder: string, path: string | undefined, defaults: GitOptions = {}) {
     this.folder = folder;
@@ -72,7 +77,12 @@ export class Git {
 
   /** For commands that are given `-z`. */
   async list(args: string[], options?: GitOptions): Promise<string[]> {
-    return namesIn(await this.run(args, options));
+    if (!OF_TREES.includes(args[0] ?? "")) return namesIn(await this.run(args, options));
+    const key = args.join("\0");
+    const answer = this.#remembered.get(key) ?? (await this.run(args, options));
+    if (this.#remembered.size === MAX_REMEMBERED.answers) this.#remembered.clear();
+    if (answer.length <= MAX_REMEMBERED.bytes) this.#remembered.set(key, answer);
+    return namesIn(answer);
   }
 
   /** The rows for `paths`, and perhaps others: a command line takes only so many names, and only UTF-8. */
