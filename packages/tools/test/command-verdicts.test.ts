@@ -6,6 +6,7 @@ import { describe, expect, test } from "vitest";
 import { fc, scratch } from "#test-support";
 import { createPolicy, type Mode } from "../src/index.ts";
 import { COMMAND_LINES } from "./command-lines.ts";
+import { toolsIn } from "./harness.ts";
 
 const FILES = [
   "README.md",
@@ -112,3 +113,12 @@ test.each([
     expect(await judge()(`${line}; git push`)).toMatch(/over 50000 paths, too many to check.*run git push/);
   },
 );
+
+test("a denied file is found among thousands of matches, in a loop over them, and within a range", async () => {
+  const files = Object.fromEntries(Array.from({ length: 1200 }, (_, n) => [`a/${n}`, ""]));
+  const { judged } = toolsIn({ ...files, "b/key3": "" }, { mode: "yolo", deny: ["read(b/key3)"] });
+  const vast = `cat ${"{a,b}".repeat(17)} b/key3`;
+  for (const command of ["cat */*", 'for f in */*; do cat "$f"; done', "cat b/key{1..5}", "cat b/key{1..500}", vast])
+    expect((await judged("bash", { command })).text).toContain("The deny rule read(b/key3) forbids that.");
+  expect((await judged("bash", { command: "cat a/*" })).isError).toBe(false);
+});

@@ -7,7 +7,9 @@ import { readLine } from "../shell/read-line.ts";
 import { assessGitCalls } from "./assess-git.ts";
 import { everythingIn, OUTSIDE, type PathAssessor, pathAssessor } from "./assess-path.ts";
 import type { Assessment, PolicyContext } from "./assessment.ts";
+import { assessGitOutput } from "./denied-in-git.ts";
 import { admitsCommand, byName } from "./installed.ts";
+import { wouldBeConfined } from "./placement.ts";
 import { commandRule } from "./rule.ts";
 import { assessUnsavedRun, assessUnsavedWrite } from "./unsaved.ts";
 import { widerRule } from "./wider-rule.ts";
@@ -71,16 +73,19 @@ export function assessCommand(
   const writes = [...distinct.values()].filter(({ kind }) => kind === "write");
   // Local git commands keep what they replace, or refuse.
   const writesAnywhere = steps.some(({ category }) => category !== "read" && category !== "git");
-  return [
+  const parts = [
     ...steps.map((step) => assessStep(step, whole, context)),
     ...assessGitCalls(gitCalls, line, context),
     ...[...distinct.values()].map((touch) => assessTouch(touch, assessPath, context)),
     ...writes.flatMap(({ path, tree = false }) => assessUnsavedWrite(path, tree, context)),
     ...(writesAnywhere ? assessUnsavedRun(line, context) : []),
   ];
+  // No need to ask git about a line that is refused anyway.
+  if (parts.some(({ deniedBy }) => deniedBy)) return parts;
+  return [...parts, ...assessGitOutput(gitCalls, context, wouldBeConfined(parts, context.sandbox))];
 }
 
-function assessStep(step: Step, line: Line, { allow, deny, sandbox }: PolicyContext): Assessment {
+function assessStep(step: Step, line: Line, { allow, deny, sandbox, runsAnything }: PolicyContext): Assessment {
   const { text = line.text, plainText = text, hosts = [] } = step;
   const isConfined = sandbox?.confines === "all";
   // The user opened the sandbox's network for exactly this.
@@ -90,6 +95,8 @@ function assessStep(step: Step, line: Line, { allow, deny, sandbox }: PolicyCont
     deny.text("bash", plainText),
     ...[plainText, byName(plainText)].map((command) => deny.installed(command)),
     ...hosts.map((host) => deny.text("network", host)),
+    // Nobody is asked, and no sandbox would stop it at a denied path.
+    step.category === "vast" && runsAnything ? deny.firstPathRule : undefined,
   ];
   // In the sandbox, the proxy keeps git from reaching any other host.
   const fetched = isConfined && step.category === "network" ? GIT_FETCH.exec(plainText)?.slice(1) : undefined;

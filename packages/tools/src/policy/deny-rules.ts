@@ -54,6 +54,16 @@ export class DenyRules {
     return this.#rules.length + this.#folders.length === 0;
   }
 
+  /** Whether it keeps any path from being read. */
+  get hidesAny(): boolean {
+    return this.#paths.some(({ kind }) => kind === "read");
+  }
+
+  /** The first rule about paths, if there is one. */
+  get firstPathRule(): string | undefined {
+    return this.#paths[0]?.text;
+  }
+
   /** Changes when the paths that it denies do. */
   get pathRules(): string {
     return this.#paths.map(({ text }) => text).join();

@@ -3,18 +3,16 @@ import { resolve } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
 import { literalStart, pathSource, unescaped, whole } from "../text/wildcards.ts";
 
-/** Bounds the time that judging one word takes. */
-const MAX_MATCHES = 1000;
 const MAX_NAME = 255;
 
 /** The words that bash would make of a pattern in `cwd`: its matches, or else itself. */
 export function globPaths(pattern: string, cwd: string, afford: (lookUps: number) => boolean): string[] {
+  if (literalStart(pattern) === pattern) return [unescaped(pattern)];
   let found = [""];
   for (const part of pattern.split("/")) {
     if (!afford(found.length)) return [unescaped(pattern)];
     const namesIn = namesFor(part);
     found = found.flatMap((folder) => namesIn(resolve(cwd, folder)).map((name) => `${folder}${name}/`));
-    found.length = Math.min(found.length, MAX_MATCHES);
   }
   return found.length > 0 ? found.map((path) => path.slice(0, -1)) : [unescaped(pattern)];
 }

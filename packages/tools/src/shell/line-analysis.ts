@@ -48,6 +48,7 @@ export class LineAnalysis {
   /** Whether it reads a file whose name cannot be told, as `xargs cat` does. */
   readsUnnamed = false;
   #spent = 0;
+  readonly #seen = new Map<string, Set<string>>();
 
   /**
    * Counts against a budget, since wildcards, variables and folders multiply the paths that a short line stands for.
@@ -91,8 +92,14 @@ export class LineAnalysis {
   /** False if some path cannot be told. */
   touch(kind: PathAccess["kind"], args: Arg[], folders: string[], more: Partial<PathAccess> = {}): boolean {
     const guesses = args.flatMap((arg) => arg.guesses).filter((guess) => guess.length < MAX_PATH);
-    if (!this.afford(guesses.length * folders.length)) return false;
-    const paths = guesses.flatMap((guess) => locate(guess, folders)).filter((path) => !STREAMS.test(path));
+    // A loop's body often names each of its files several times, which costs one look.
+    const circumstances = JSON.stringify([kind, folders, more]);
+    const seen = this.#seen.get(circumstances) ?? new Set<string>();
+    this.#seen.set(circumstances, seen);
+    const fresh = [...new Set(guesses)].filter((guess) => !seen.has(guess));
+    if (!this.afford(fresh.length * folders.length)) return false;
+    for (const guess of fresh) seen.add(guess);
+    const paths = fresh.flatMap((guess) => locate(guess, folders)).filter((path) => !STREAMS.test(path));
     for (const path of paths) {
       // Any word could be a file's name, so only those count that are. `/etc/$x` says enough about a write.
       if (kind !== "write" ? existsSync(path) : !path.startsWith(`/${UNKNOWN}`)) {
@@ -102,12 +109,13 @@ export class LineAnalysis {
     if (kind === "read") {
       this.readsUnnamed ||= guesses.some((guess) => guess.includes(UNKNOWN));
       // As in `--env-file=.env`, `-d @.env` and `HEAD:.env`.
-      const inner = guesses.flatMap((guess) => /^(?!--exclude)[^\s=:@]*[=:@]+(?!\/\/)([^\s]+)$/.exec(guess)?.[1] ?? []);
+      const inner = fresh.flatMap((guess) => /^(?!--exclude)[^\s=:@]*[=:@]+(?!\/\/)([^\s]+)$/.exec(guess)?.[1] ?? []);
       for (const path of inner.flatMap((guess) => locate(guess, folders))) {
         if (!STREAMS.test(path) && existsSync(path)) this.touches.push({ kind, path });
       }
     }
-    return !paths.some((path) => path.includes(UNKNOWN));
+    const isFromUnknown = folders.some((folder) => folder.includes(UNKNOWN));
+    return !guesses.some((guess) => guess.includes(UNKNOWN) || (isFromUnknown && !isAbsolute(guess)));
   }
 }
 

@@ -8,7 +8,7 @@ import { judge } from "./programs/judge.ts";
 import { isLoopback } from "./programs/network.ts";
 import { sweepOf } from "./sweeps.ts";
 import { BRANCHES, forks, runsHiddenCode } from "./syntax.ts";
-import { type Arg, expand, literal, MAX_GUESSES, type Scope, UNKNOWN, unknown } from "./words.ts";
+import { type Arg, expand, literal, type Scope, UNKNOWN, unknown } from "./words.ts";
 
 /** How deep one program may start another, and how many folders are followed at once. */
 const MAX_DEPTH = 12;
@@ -168,8 +168,7 @@ class Walk {
   #assign(text: string, exported: boolean, values: string[]): void {
     const name = /^\w*/.exec(text)?.[0] ?? "";
     const { variables } = this.#scope;
-    const all = [...new Set([...(variables.get(name) ?? []), ...values])];
-    variables.set(name, all.length > MAX_GUESSES ? [UNKNOWN] : all);
+    variables.set(name, [...new Set([...(variables.get(name) ?? []), ...values])]);
     this.analysis.note(assignmentCategory(text, exported), text, !/[$`]/.test(text));
   }
 

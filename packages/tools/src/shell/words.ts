@@ -28,7 +28,8 @@ export interface Scope {
 
 /** No argument can hold a NUL. */
 export const UNKNOWN = "\0";
-export const MAX_GUESSES = 1000;
+/** Of a range such as `{1..9}`. A longer one counts as a wildcard. */
+const MAX_RANGE = 100;
 /** Unquoted, a value falls apart into words, and this is the guess for those after the first. */
 const SPLIT = UNKNOWN.repeat(2);
 /** Substitutions that print a name, and never an option. */
@@ -59,7 +60,7 @@ export function expand(word: Word, scope: Scope): Arg {
       : scope.folders.flatMap((folder) => globPaths(pattern, folder, scope.afford)),
   );
   const mayBeOption = guesses.some((guess) => guess.startsWith("-") || guess.startsWith(UNKNOWN));
-  return { text, guesses: guesses.slice(0, MAX_GUESSES), mayBeOption };
+  return { text, guesses, mayBeOption };
 }
 
 function isLiteral(part: WordPart): boolean {
@@ -83,9 +84,8 @@ function patternsOf(part: WordPart, scope: Scope, quoted: boolean): string[] {
     case "Glob":
       return [part.kind === "star" ? "*" : "?"];
     case "BraceExpansion":
-      return /^\{[^{}$`'"\\]*\}$/.test(part.text)
-        ? part.text.slice(1, -1).split(part.text.includes(",") ? "," : "..")
-        : [UNKNOWN];
+      if (!/^\{[^{}$`'"\\]*\}$/.test(part.text)) return [UNKNOWN];
+      return part.text.includes(",") ? part.text.slice(1, -1).split(",") : rangeOf(part.text.slice(1, -1));
     case "ProcessSubstitution":
       return ["/dev/fd/63"];
     default: {
@@ -96,6 +96,17 @@ function patternsOf(part: WordPart, scope: Scope, quoted: boolean): string[] {
       );
     }
   }
+}
+
+function rangeOf(range: string): string[] {
+  const [first = "", last = ""] = range.split("..");
+  const isNumeric = /\d/.test(first);
+  const [from = 0, to = 0] = [first, last].map((end) => (isNumeric ? Number(end) : end.charCodeAt(0)));
+  const length = Math.abs(to - from) + 1;
+  if (!(length <= MAX_RANGE)) return [first, last, "*"];
+  const width = /^0\d/.test(first) || /^0\d/.test(last) ? Math.max(first.length, last.length) : 0;
+  const spell = (value: number) => (isNumeric ? `${value}`.padStart(width, "0") : String.fromCharCode(value));
+  return Array.from({ length }, (_, at) => escapePath(spell(Math.min(from, to) + at)));
 }
 
 function valuesOf(expansion: string, { home, folders, variables }: Scope): string[] {
@@ -111,7 +122,7 @@ function combine(choices: string[][], { afford }: Scope): string[] {
   return choices.reduce(
     (starts, ends) => {
       const ways = starts.length * ends.length;
-      if (ways > MAX_GUESSES || (ways > 1 && !afford(ways))) return [SPLIT];
+      if (ways > 1 && !afford(ways)) return [SPLIT];
       return starts.flatMap((start) => ends.map((end) => join(start, end)));
     },
     [""],

@@ -1,0 +1,110 @@
+// Git's own copies of files that a read rule denies. No sandbox is involved, so only the policy stands in the way.
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { beforeEach, expect, test } from "vitest";
+import { needs, scratch } from "#test-support";
+import { toolsIn } from "./harness.ts";
+
+beforeEach((context) => needs(context, "bash", "git"));
+
+const HISTORY = `git init -qb main; commit() { git add -A; git commit -qm "$1"; git tag "$1"; }
+commit first
+echo hush2 >> private/plan.txt; echo two >> src/a.txt; commit second
+git rm -q src/old.crt; commit third
+echo hush3 >> private/plan.txt; git stash -q
+echo four >> src/a.txt; echo B= >> .env.example; commit fourth
+echo five >> src/a.txt`;
+
+function project(mode = "yolo") {
+  const home = scratch({ ".gitconfig": "[user]\nname = A\nemail = a@example.com\n" });
+  const files = {
+    "private/plan.txt": "hush1\n",
+    "src/old.crt": "hush0\n",
+    "src/a.txt": "one\n",
+    ".env.example": "A=\n",
+  };
+  const cwd = scratch(files);
+  const env = { PATH: process.env.PATH, HOME: home };
+  const sh = (script: string) => execFileSync("bash", ["-ec", script], { cwd, env, encoding: "utf8", stdio: "pipe" });
+  sh(HISTORY);
+  return { sh, ...toolsIn({}, { cwd, home, mode, deny: ["read(private/**)", "read(*.crt)", "read(.env.*)"] }) };
+}
+
+test("a git command that would print a denied file is refused", async () => {
+  const { judged, sh } = project();
+  const blob = sh("git rev-parse first:src/old.crt").trim();
+  for (const command of [
+    "git show first:src/old.crt",
+    "cd src && git show first:./old.crt",
+    "git -C src show first:private/plan.txt",
+    `git show ${blob.slice(0, 8)}`,
+    `git cat-file -p ${blob}`,
+    "git cat-file blob first:src/old.crt",
+    "echo first:src/old.crt | git cat-file --batch",
+    "git blame first -- src/old.crt",
+    "git show second",
+    "git show --stat -p third",
+    "git log -p | cat",
+    "git log -3 --skip 2 -U0 --format=%s",
+    "git log -p -S hush2",
+    "git log -p -- '*.crt'",
+    "git log -L1,1:src/old.crt second",
+    "git diff first",
+    "git diff --cached second",
+    "git diff first..second",
+    "git diff-tree -p second",
+    "git stash show -p",
+    "git stash list -p",
+    "git grep -h hush",
+    "git grep -e hush first -- src",
+    "git archive first | tar xO",
+    "git format-patch --stdout first",
+    "git fast-export main",
+    "git show $(git rev-parse second)",
+    "for tag in fourth second; do git show $tag; done",
+    "git rev-list HEAD | xargs git show",
+  ]) {
+    expect(sh(command), command).toContain("hush");
+    expect((await judged("bash", { command })).text, command).toMatch(/from git\. The deny rule read\(/);
+  }
+  expect((await judged("bash", { command: "git stash -q; git checkout -q second && git show" })).isError).toBe(true);
+  expect((await judged("git", { args: ["show", "second"] })).isError).toBe(true);
+});
+
+test("other git commands run, and so does a refused one with the advice that it got", async () => {
+  const { judged, sh, path } = project();
+  const run = async (command: string) => (await judged("bash", { command })).text;
+  for (const command of [
+    "git diff",
+    "git diff HEAD",
+    "git diff third fourth",
+    "git show",
+    "git show --stat second",
+    "git show second -- src",
+    "git show first:src/a.txt",
+    "git show $(git rev-parse first):src/a.txt",
+    "git log --oneline --name-status",
+    "git log -p -1 --graph",
+    "git log -p src/a.txt",
+    "git blame -s src/a.txt",
+    "git grep one src",
+    "git grep -l hush",
+    "git diff $(git merge-base first HEAD) -- src/a.txt",
+    "git status -v",
+  ])
+    expect(await run(command), command).toBe(sh(command).replace(/\n$/, ""));
+
+  const withAdvice = async (command: string) => run(command + /arguments with:(.*)/.exec(await run(command))?.[1]);
+  writeFileSync(path("private/plan.txt"), "hush4\n");
+  for (const command of [
+    "git diff",
+    "git log -p",
+    "cd src; git diff first",
+    "git grep o first",
+    "git add -A; git diff --cached",
+  ]) {
+    const text = await withAdvice(command);
+    expect(text, command).toContain("a.txt");
+    expect(text, command).not.toMatch(/hush|deny rule/);
+  }
+});
