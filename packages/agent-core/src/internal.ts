@@ -6,7 +6,6 @@ export { opensTurn } from "./conversation.ts";
 export { totalTokens } from "./events.ts";
 export { escalateOnFailures, nextStrongerRoute } from "./hooks/escalation.ts";
 export { messageOf } from "./hooks.ts";
-export { FENCED_CALL_WILL_RUN } from "./loop.ts";
 export { repairValue } from "./repair.ts";
 export { type SchemaProblem, schemaProblems } from "./schema.ts";
 export { ENV_TEMPLATE, hasSecretName } from "./secret-names.ts";

@@ -68,17 +68,10 @@ async function request(turn: Turn): Promise<AssistantMessage> {
   }
 }
 
-/** After an injected message with this sentence, a call in a code fence is no example. */
-export const FENCED_CALL_WILL_RUN = "If your next reply ends with a call, even in a code fence, it will run.";
-
-async function withTextCalls(reply: AssistantMessage, { setup, conversation }: Turn): Promise<AssistantMessage> {
-  const { tools = [] } = setup;
+async function withTextCalls(reply: AssistantMessage, { setup: { tools = [] } }: Turn): Promise<AssistantMessage> {
   const answers = tools.length > 0 && callsOf(reply).length === 0 && ["stop", "length"].includes(reply.stopReason);
-  if (!answers) return reply;
-  const last = conversation.messages.at(-1);
-  const fenced = last?.role === "user" && last.injected === true && textOf(last).includes(FENCED_CALL_WILL_RUN);
-  if (!fenced && !/^\s*\{|<tool_call>|<function=/.test(textOf(reply))) return reply;
-  return (await import("./text-calls.ts")).recogniseTextCalls(reply, tools, { fenced });
+  if (!answers || !/^\s*\{|<tool_call>|<function=/.test(textOf(reply))) return reply;
+  return (await import("./text-calls.ts")).recogniseTextCalls(reply, tools);
 }
 
 async function prepare(turn: Turn, attempt: number): Promise<void> {

@@ -12,14 +12,9 @@ const UNREADABLE = "This call was written as text that could not be read, so it 
  * Turns calls that a model wrote as text into real ones, as happens when a local server's template misses them.
  * They must end the reply or open it, so an example in prose or in a code fence stays text. A broken one is answered as such.
  */
-export function recogniseTextCalls(
-  reply: AssistantMessage,
-  tools: readonly Tool[],
-  { fenced = false } = {},
-): AssistantMessage {
+export function recogniseTextCalls(reply: AssistantMessage, tools: readonly Tool[]): AssistantMessage {
   const text = textOf(reply).trim();
-  const found =
-    (text.startsWith("{") ? bareCall(text, tools) : taggedCalls(text)) ?? (fenced && fencedCall(text, tools));
+  const found = text.startsWith("{") ? bareCall(text, tools) : taggedCalls(text);
   if (!found) return reply;
   const calls = found.calls.map(
     (call): ToolCall => ({
@@ -43,12 +38,6 @@ function bareCall(text: string, tools: readonly Tool[]) {
   const end = whole ? text.length : text.search(/(?<=\})[ \t\r]*\n\s*[^\s"{}\],]/);
   const call = whole ?? (end > 0 ? jsonCall(text.slice(0, end)) : undefined);
   return call && toolNamed(tools, call.name) ? { prose: text.slice(end).trim(), calls: [call] } : undefined;
-}
-
-function fencedCall(text: string, tools: readonly Tool[]) {
-  const at = text.endsWith("\n```") ? `\n${text}`.lastIndexOf("\n```", text.length - 4) : -1;
-  const call = at >= 0 && jsonCall(text.slice(text.indexOf("\n", at), -3));
-  return call && toolNamed(tools, call.name) ? { prose: text.slice(0, at).trimEnd(), calls: [call] } : undefined;
 }
 
 function taggedCalls(text: string) {

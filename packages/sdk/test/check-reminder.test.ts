@@ -99,13 +99,3 @@ test.each([
   expect(told).toEqual(Array(count).fill(expect.stringContaining("You wrote edit_file as text")));
   expect(t.events.filter(({ type }) => type === "tool_start")).toEqual([]);
 });
-
-test.each(["The command is:\n\n```json\nCALL\n```", "```\nCALL\n```"])(
-  "a fenced call runs once the model has been told and repeats it: %j",
-  async (form) => {
-    const text = form.replace("CALL", JSON.stringify({ name: "read_file", arguments: { path: "old.py" } }, null, 2));
-    const t = await setUp([text, text, text], PROJECT);
-    expect(await (await t.open()).say()).toMatchObject({ outcome: "done", text });
-    expect(t.events.filter(({ type }) => type === "tool_end")).toMatchObject([{ name: "read_file", is_error: false }]);
-  },
-);

@@ -1,7 +1,6 @@
 // A small model often writes a call into its prose or a code fence, and takes it for made. It may also be an example,
-// so it is run only if the model, told of this, repeats it.
+// so it is not run.
 import type { Hooks } from "@pi2/agent-core";
-import { FENCED_CALL_WILL_RUN } from "@pi2/agent-core/internal";
 import { textOf } from "@pi2/ai";
 import { remindersAreOn } from "./check-reminder.ts";
 import type { Runtime } from "./runtime.ts";
@@ -22,8 +21,10 @@ export function callReminder(runtime: Runtime): Hooks {
       const tool = context.setup.tools?.find(({ name }) => names.includes(name));
       if (!tool || !(await remindersAreOn(runtime, context))) return undefined;
       reminded = true;
+      // The loop reads this form on every wire.
+      const form = `<tool_call>\n{"name": "${tool.name}", "arguments": {...}}\n</tool_call>`;
       return {
-        say: `[You wrote ${tool.name} as text, so nothing has run. Make the call now, or say that it was only an example. ${FENCED_CALL_WILL_RUN}]`,
+        say: `[You wrote ${tool.name} as text, so nothing has run. Unless that was only an example, make the call now, with no code fence:\n${form}]`,
       };
     },
   };
