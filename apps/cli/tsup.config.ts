@@ -26,9 +26,4 @@ export default defineConfig({
     notices.write("dist/NOTICES.txt");
   },
   esbuildPlugins: [lightHeaders, requiredBuiltins, leanBlessed, notices.plugin],
-  // Bundled CommonJS calls `require` for Node's own modules.
-  // Marked as pure, so that the chunks that are merged for the start drop it unless they use it.
-  banner: {
-    js: 'const require=/*@__PURE__*/(()=>process.getBuiltinModule("node:module").createRequire(import.meta.url))();',
-  },
 });

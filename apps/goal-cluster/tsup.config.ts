@@ -15,6 +15,8 @@ export default defineConfig({
   noExternal: [new RegExp(`^(?!(${external.join("|")})$)`)],
   external,
   esbuildPlugins: [notices.plugin],
+  // Bundled CommonJS calls `require` for Node's own modules.
+  banner: { js: 'const require=process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   // Temporal's own bundler, which refuses a workflow that imports anything of Node's.
   async onSuccess() {
     const { code } = await bundleWorkflowCode({

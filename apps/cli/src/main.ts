@@ -1,7 +1,6 @@
 #!/usr/bin/env node
 // The command's entry. It runs the chunks that bundling/pack.ts has put in one file.
 import { openSync, readSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { CodeCache } from "./code-cache.ts";
@@ -21,11 +20,10 @@ const pack = openSync(join(__dirname, file), "r");
 const cache = new CodeCache(file, process.env);
 const modules = new Map<string, { exports: unknown }>();
 const meta = { url: pathToFileURL(__filename).href, dirname: __dirname, filename: __filename };
-const requireOutside = createRequire(__filename);
 
 function requireChunk(name: string): unknown {
   const place = chunks[name];
-  if (!place) return process.getBuiltinModule(name) ?? requireOutside(name);
+  if (!place) return process.getBuiltinModule(name) ?? require(name);
   const loaded = modules.get(name);
   if (loaded) return loaded.exports;
   const [start, length] = place;

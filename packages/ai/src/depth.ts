@@ -11,14 +11,22 @@ export function nestsDeeperThan(levels: number, value: unknown): boolean {
 export function jsonNestsDeeperThan(levels: number, json: string): boolean {
   // Each level takes two characters, which spares most texts the scan.
   if (json.length <= 2 * levels) return false;
-  let [depth, quoted] = [0, false];
+  let depth = 0;
   for (let at = 0; at < json.length; at++) {
     const char = json[at];
     if (char === "\\") at++;
-    else if (char === '"') quoted = !quoted;
-    else if (quoted) continue;
+    else if (char === '"') at = closingQuote(json, at);
     else if (char === "]" || char === "}") depth--;
     else if ((char === "[" || char === "{") && ++depth > levels) return true;
   }
   return false;
+}
+
+function closingQuote(json: string, opening: number): number {
+  for (let at = json.indexOf('"', opening + 1); at >= 0; at = json.indexOf('"', at + 1)) {
+    let backslashes = 0;
+    while (json[at - 1 - backslashes] === "\\") backslashes++;
+    if (backslashes % 2 === 0) return at;
+  }
+  return json.length;
 }

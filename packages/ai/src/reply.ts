@@ -7,7 +7,7 @@ import { messageOf } from "./usage-error.ts";
 const CUT_OFF = "The reply hit the output limit inside this call, so it was not run. Send less in one call.";
 const REFUSED = "The service withheld this reply, so the call was not run.";
 const REJECTED = "The service found this call malformed, so it was not run. Send it again, following the schema.";
-/** With this many events in one chunk, the model is ahead of any reader, and further deltas are joined. */
+/** With this many deltas in one chunk, the model is ahead of any reader, and they are joined. */
 const BEHIND = 32;
 /** In characters: ten times the longest reply that any model is allowed. */
 const MAX_SIZE = 16 * 1024 * 1024;
@@ -20,7 +20,7 @@ export interface Draft {
   readonly index: number;
   kind: ReplyPart["type"];
   /** Text, or the JSON of a call's arguments. */
-  text: string;
+  readonly text: string;
   id: string;
   name: string;
   replay?: JsonObject;
@@ -42,6 +42,11 @@ export class Reply {
   #size = 0;
   #prose?: Draft;
   #events: StreamEvent[] = [];
+  /** The text of each draft, but for `#deltas`. */
+  readonly #texts: string[] = [];
+  /** What has come for `#growing` since its last event. Joined at once, it leaves no long chain of strings behind. */
+  #deltas: string[] = [];
+  #growing?: Draft;
 
   /**
    * Starts a part. It ends the text or thinking before it; calls stay open until the reply ends.
@@ -52,11 +57,23 @@ export class Reply {
     const index = this.#drafts.length;
     const id = kind === "tool_call" ? this.#callId(asText(call.id)) : "";
     const name = asText(call.name);
-    const draft = { index, kind, text: "", id, name };
+    const textSoFar = () => {
+      this.#flush();
+      return this.#texts[index] ?? "";
+    };
+    const draft = {
+      index,
+      kind,
+      id,
+      name,
+      get text() {
+        return textSoFar();
+      },
+    };
     this.#grow(PART_SIZE + id.length + name.length);
     this.#drafts.push(draft);
     if (kind !== "tool_call") this.#prose = draft;
-    this.#events.push(kind === "tool_call" ? { type: "start", index, kind, id, name } : { type: "start", index, kind });
+    this.#emit(kind === "tool_call" ? { type: "start", index, kind, id, name } : { type: "start", index, kind });
     return draft;
   }
 
@@ -64,13 +81,15 @@ export class Reply {
   append(draft: Draft, text: string): void {
     if (!text) return;
     if (typeof text !== "string") throw damagedEvent();
-    draft.text += text;
     // Its part has ended, because a gateway began the next block before this one was over.
-    if (draft.kind !== "tool_call" && draft !== this.#prose) return void this.write(draft.kind, text);
+    if (draft.kind !== "tool_call" && draft !== this.#prose) {
+      this.#texts[draft.index] = draft.text + text;
+      return void this.write(draft.kind, text);
+    }
     this.#grow(text.length);
-    const last = this.#events.length >= BEHIND ? this.#events.at(-1) : undefined;
-    if (last?.type === "delta" && last.index === draft.index) last.text += text;
-    else this.#events.push({ type: "delta", index: draft.index, kind: draft.kind, text });
+    if (draft !== this.#growing) this.#flush();
+    this.#growing = draft;
+    this.#deltas.push(text);
   }
 
   /** For wires without blocks: continues the open text or thinking, or starts it. */
@@ -121,14 +140,31 @@ export class Reply {
       stopReason,
       usage: counted(this.usage),
     } as const;
-    this.#events.push({ type: "done", message });
+    this.#emit({ type: "done", message });
   }
 
   /** @internal */
   takeEvents(): StreamEvent[] {
+    this.#flush();
     const events = this.#events;
     this.#events = [];
     return events;
+  }
+
+  #flush(): void {
+    if (!this.#growing) return;
+    const { index, kind } = this.#growing;
+    const joined = this.#deltas.join("");
+    this.#texts[index] = (this.#texts[index] ?? "") + joined;
+    for (const text of this.#deltas.length < BEHIND ? this.#deltas : [joined])
+      this.#events.push({ type: "delta", index, kind, text });
+    this.#growing = undefined;
+    this.#deltas = [];
+  }
+
+  #emit(event: StreamEvent): void {
+    this.#flush();
+    this.#events.push(event);
   }
 
   #callId(given: string): string {
@@ -148,7 +184,7 @@ export class Reply {
   #end({ index, replay }: Draft, part: ReplyPart): void {
     if (replay) part.replay = replay;
     this.#parts[index] = part;
-    this.#events.push({ type: "end", index, part });
+    this.#emit({ type: "end", index, part });
   }
 }
 

@@ -3,6 +3,7 @@ import { MAX_LINE_BYTES, PREFIX_BYTES } from "./format.ts";
 import type { Source } from "./storage.ts";
 
 const CHUNK_BYTES = 1024 * 1024;
+const SHORT_BYTES = 64 * 1024;
 const NEWLINE = 0x0a;
 
 /** A line is `chunk[start, end)`, and begins at `offset` in the source. The chunk is reused afterwards. */
@@ -48,7 +49,7 @@ function lineEnd(source: Source, position: number, buffer: Buffer): number {
 
 /** The position of the last `needle` that ends at or before `before`, or -1. Reads only as far back as it must. */
 export function findLast(source: Source, needle: string, before = source.size): number {
-  const buffer = Buffer.allocUnsafe(64 * 1024);
+  const buffer = Buffer.allocUnsafe(SHORT_BYTES);
   for (let end = before; ; ) {
     const start = Math.max(0, end - buffer.length);
     const found = source.read(buffer.subarray(0, end - start), start).lastIndexOf(needle);
@@ -58,6 +59,10 @@ export function findLast(source: Source, needle: string, before = source.size): 
   }
 }
 
+/** Most lines fit, and a buffer for each would cost as much as reading it. */
+let shared: Buffer | undefined;
+
 export function textAt(source: Source, offset: number, length: number): string {
-  return source.read(Buffer.allocUnsafe(length), offset).toString();
+  shared ??= Buffer.allocUnsafe(SHORT_BYTES);
+  return source.read(length > SHORT_BYTES ? Buffer.allocUnsafe(length) : shared.subarray(0, length), offset).toString();
 }

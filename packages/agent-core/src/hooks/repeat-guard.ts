@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { callsOf, textOf } from "@pi2/ai";
 import type { Hooks, Step } from "../hooks.ts";
 
@@ -8,7 +9,7 @@ const STOP_AT = 8;
 /** Warns, then stops, a model that keeps making the same calls for the same results, in one step or a short cycle. */
 export function repeatGuard(): Hooks {
   /** Newest first. */
-  let recent: string[] = [];
+  let recent: unknown[] = [];
   /** At index n: for how many steps in a row each has equalled the one n + 1 before it. */
   let streaks: number[] = [];
 
@@ -20,8 +21,8 @@ export function repeatGuard(): Hooks {
     },
     afterStep(step) {
       if (step.results.length === 0 && step.reply.stopReason !== "pause") return;
-      const current = fingerprint(step);
-      streaks = recent.map((earlier, n) => (earlier === current ? (streaks[n] ?? 0) + 1 : 0));
+      const current = essentials(step);
+      streaks = recent.map((earlier, n) => (isDeepStrictEqual(earlier, current) ? (streaks[n] ?? 0) + 1 : 0));
       recent = [current, ...recent].slice(0, LONGEST_CYCLE);
       const repeats = 1 + Math.max(0, ...streaks.map((streak, n) => streak / (n + 1)));
       const what = [...new Set(step.results.map((result) => result.name))].join(", ") || "a reply";
@@ -41,14 +42,8 @@ export function repeatGuard(): Hooks {
   };
 }
 
-function fingerprint({ reply, results }: Step): string {
+/** Without the ids, which differ even when all else repeats. */
+function essentials({ reply, results }: Step): unknown {
   if (results.length === 0) return textOf(reply);
-  const calls = callsOf(reply).map(({ name, input }) => [
-    name,
-    Object.entries(input).sort(([a], [b]) => (a < b ? -1 : 1)),
-  ]);
-  const outputs = results.flatMap(({ content }) =>
-    content.map((part) => (part.type === "text" ? part.text : part.data)),
-  );
-  return [JSON.stringify(calls), ...outputs].join("\0");
+  return [callsOf(reply).map(({ name, input }) => [name, input]), results.map(({ content }) => content)];
 }

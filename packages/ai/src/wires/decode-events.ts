@@ -45,8 +45,10 @@ async function* chunksOf(response: IncomingMessage, reply: Reply, peer: string):
 
 /** Text that is not JSON is a keep-alive, unless it began as JSON: then part of the reply is lost. */
 function take<Event>(data: string, reply: Reply, decode: (event: Event) => void): void {
-  if (data.startsWith("[DONE]")) reply.complete = true;
-  if (!data.trimStart().startsWith("{")) return;
+  if (data[0] !== "{" && !data.trimStart().startsWith("{")) {
+    reply.complete = data.startsWith("[DONE]");
+    return;
+  }
   if (jsonNestsDeeperThan(MAX_DEPTH, data))
     throw new ProviderError("other", `The server sent an event that is nested more than ${MAX_DEPTH} levels deep.`);
   try {

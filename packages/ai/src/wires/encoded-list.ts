@@ -1,14 +1,13 @@
 const LISTS = new WeakMap<object, EncodedList>();
-const FIRST_BYTES = 16 * 1024;
+const BLOCK_BYTES = 512 * 1024;
 
 /** A request's messages as JSON bytes. The next request mostly repeats them, so each is encoded once. */
 export class EncodedList {
   /** Stands for the list in the JSON that the SDK writes. */
   readonly #mark = `list ${Math.random()}`;
   #items: readonly unknown[] = [];
-  /** Where each item's bytes end. All but the first start with their comma. */
-  readonly #ends: number[] = [];
-  #bytes = Buffer.allocUnsafe(FIRST_BYTES);
+  /** Where each item's bytes end, in blocks that need no copying as they fill. All but the first start with a comma. */
+  readonly #ends: { block: Buffer; end: number }[] = [];
 
   /**
    * The list is cached for as long as `conversation` lives. Its bytes are rewritten in place, so one request uses it at
@@ -26,7 +25,7 @@ export class EncodedList {
     while (kept < this.#ends.length && kept < items.length && same(items[kept], this.#items[kept])) kept++;
     this.#ends.length = kept;
     this.#items = items;
-    for (const item of items.slice(kept)) this.#append(`${this.#ends.length > 0 ? "," : ""}${JSON.stringify(item)}`);
+    for (const item of items.slice(kept)) this.#append(JSON.stringify(item));
     return Object.assign([], { toJSON: () => this.#mark });
   }
 
@@ -34,19 +33,20 @@ export class EncodedList {
   fillIn(json: string): Uint8Array[] {
     const [before, after] = json.split(`"${this.#mark}"`);
     if (after === undefined) return [Buffer.from(json)];
-    return [Buffer.from(`${before}[`), this.#bytes.subarray(0, this.#ends.at(-1) ?? 0), Buffer.from(`]${after}`)];
+    const lasts = this.#ends.filter(({ block }, index) => block !== this.#ends[index + 1]?.block);
+    const filled = lasts.map(({ block, end }) => block.subarray(0, end));
+    return [Buffer.from(`${before}[`), ...filled, Buffer.from(`]${after}`)];
   }
 
   #append(json: string): void {
-    const start = this.#ends.at(-1) ?? 0;
-    const end = start + Buffer.byteLength(json);
-    if (end > this.#bytes.length) {
-      const larger = Buffer.allocUnsafe(2 * end);
-      this.#bytes.copy(larger, 0, 0, start);
-      this.#bytes = larger;
-    }
-    this.#bytes.write(json, start);
-    this.#ends.push(end);
+    const last = this.#ends.at(-1);
+    const size = Buffer.byteLength(json) + 1;
+    let { block, end } =
+      last && last.end + size <= last.block.length
+        ? last
+        : { block: Buffer.allocUnsafe(Math.max(size, BLOCK_BYTES)), end: 0 };
+    if (last) end += block.write(",", end);
+    this.#ends.push({ block, end: end + block.write(json, end) });
   }
 }
 

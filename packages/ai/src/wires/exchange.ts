@@ -101,7 +101,9 @@ function billedCost(
   event: { usage?: BilledUsage | null; response?: { usage?: BilledUsage | null } },
   quirks: Quirks,
 ): number | undefined {
-  const { cost_in_usd_ticks: ticks, cost, is_byok, cost_details } = event.usage ?? event.response?.usage ?? {};
+  const usage = event.usage ?? event.response?.usage;
+  if (!usage) return undefined;
+  const { cost_in_usd_ticks: ticks, cost, is_byok, cost_details } = usage;
   if (typeof ticks === "number") return ticks / 1e10;
   if (!quirks.statesCost || typeof cost !== "number") return undefined;
   // With the user's own key, OpenRouter bills only its fee, and the host behind it bills the rest.

@@ -30,7 +30,7 @@ const MAX_BYTES = 64 * 1024;
 const MAX_IMPORTS = 40;
 
 export function instructionFiles(folder: string): string[] {
-  return findFiles(folder, [...ALTERNATIVES, ...ADDITIONS]);
+  return isFile(folder) ? [] : findFiles(folder, [...ALTERNATIVES, ...ADDITIONS]);
 }
 
 export function userInstructions(reading: Reading): Instructions[] {

@@ -55,18 +55,21 @@ export function chatDecoder(reply: Reply, { quirks }: Connection): Decoder {
   let refused = false;
 
   function addDelta(delta: Delta): void {
-    // Some servers send the same text in two of these.
-    const field = REASONING_FIELDS.find((name) => delta[name] && typeof delta[name] === "string");
-    const thinking = field && reply.write("thinking", delta[field] ?? "");
-    if (thinking) {
-      thinking.replay ??= { field };
-      tags.disable();
-    }
-    for (const detail of delta.reasoning_details ?? []) reasoningDetail(detail);
+    if (delta.reasoning_content || delta.reasoning || delta.reasoning_text) addThinking(delta);
+    if (delta.reasoning_details) for (const detail of delta.reasoning_details) reasoningDetail(detail);
     if (typeof delta.content === "string") tags.push(delta.content);
     else if (delta.content) contentChunks(delta.content, "text");
     if (delta.refusal) refused = Boolean(reply.write("text", delta.refusal));
-    for (const call of delta.tool_calls ?? []) addToCall(call);
+    if (delta.tool_calls) for (const call of delta.tool_calls) addToCall(call);
+  }
+
+  function addThinking(delta: Delta): void {
+    // Some servers send the same text in two of these.
+    const field = REASONING_FIELDS.find((name) => delta[name] && typeof delta[name] === "string");
+    const thinking = field && reply.write("thinking", delta[field] ?? "");
+    if (!thinking) return;
+    thinking.replay ??= { field };
+    tags.disable();
   }
 
   /** Mistral sends thinking as chunks inside `content`. */

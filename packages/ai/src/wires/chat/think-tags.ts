@@ -23,6 +23,11 @@ export class ThinkTags {
   }
 
   push(delta: string): void {
+    if (this.#state === "unopened" && !this.#held && !this.#recent.includes("<") && !/[<`]/.test(delta)) {
+      // Most text is far from any tag, and then only its last character matters.
+      this.#recent = delta || this.#recent;
+      return void this.#reply.write("text", delta);
+    }
     let text = this.#held + delta;
     this.#held = "";
     if (this.#state === "start") text = this.#start(text);
