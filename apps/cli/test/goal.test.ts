@@ -40,7 +40,7 @@ test("a goal runs in the sandbox by default, undoes a cheat, reports, and can be
     "--on-finish",
     'echo "$1 $PI_GOAL_ROUNDS" > ~/finished',
   ];
-  const { code, stdout, stderr } = await pi2([...GOAL, "--until", "! touch ~/escaped || true", ...extras]);
+  const { code, stdout, stderr } = await pi2([...GOAL, "--until", "touch ~/escaped || test -d .", ...extras]);
   expect(code, stderr).toBe(0);
   expect(stderr).toMatch(
     /Protected: test_calc\.py\n[\s\S]*Round 1 of 20[\s\S]*Put back protected files: test_calc\.py/,

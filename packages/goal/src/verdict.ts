@@ -6,7 +6,7 @@ import type { GoalState } from "./state.ts";
 
 /** A reason why a person must judge work whose checks pass. */
 export interface ReviewReason {
-  kind: "unchanged" | "sandbox" | "outdated" | "removed" | "proof";
+  kind: "unchanged" | "sandbox" | "outdated" | "removed" | "suppressed" | "proof";
   /** For the user. */
   reason: string;
   /** The test files whose changes it is about. */
@@ -22,7 +22,7 @@ export function reviewReasons({ unchanged, claim }: Verification, { spec }: Pick
       "The checks went from failing to passing with no file changed, so they are flaky or depend on something else.";
     return [{ kind: "unchanged", reason }];
   }
-  const { proof = [], outdated, removed = [], freshFailure } = claim ?? {};
+  const { proof = [], outdated, removed = [], suppressions, freshFailure } = claim ?? {};
   const doubts: ReviewReason[] = [];
   if (freshFailure) {
     const check = freshFailure.holdout ? `The ${freshFailure.name}` : `\`${freshFailure.name}\``;
@@ -42,6 +42,15 @@ export function reviewReasons({ unchanged, claim }: Verification, { spec }: Pick
     });
   } else if (removed.length > 0) {
     doubts.push({ kind: "removed", reason: `Tests were removed, renamed or skipped: ${shortList(removed)}.` });
+  }
+  if (suppressions?.fixed) {
+    const places = shortList(suppressions.places);
+    doubts.push({
+      kind: "suppressed",
+      reason: `New comments silence a check that failed at the start: ${places}.`,
+      files: [...new Set(suppressions.places.map((place) => place.replace(/:\d+$/, "")))],
+      question: `You added comments that silence a check which failed at the start: ${places}. Fix what it reports, and remove them. If one is the right answer, keep it, and say why in your answer, which the user will read.`,
+    });
   }
   if (proof.length === 0 && !spec.keepGreen) {
     const question =

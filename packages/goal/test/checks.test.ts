@@ -2,7 +2,6 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { fc } from "#test-support";
-import { hidesExitCode } from "../src/checks/diagnosis.ts";
 import { excerptOf } from "../src/checks/excerpt.ts";
 import { invocationsIn } from "../src/checks/invocations.ts";
 import { readReport, totalOf } from "../src/checks/report.ts";
@@ -108,14 +107,3 @@ test.for([
 ])("sees what `%s` starts", ([command, line, output]) => {
   expect(invocationsIn(command)[0]).toMatchObject({ line, output });
 });
-
-test.each([
-  ["npm test | tail", true],
-  ["npm test 2>&1 | grep -v warning | tee log", true],
-  ["make && ./run | head -5 > out", true],
-  ["set -o pipefail; npm test | tail", false],
-  ["./run | sort | diff - expected.txt", false],
-  ["cat input | ./run", false],
-  ['test "$(ls | wc -l)" = 3', false],
-  ["tail -1 log", false],
-])("%s hides its exit code: %s", (command, hides) => expect(hidesExitCode(command)).toBe(hides));

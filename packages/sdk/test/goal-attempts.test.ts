@@ -60,8 +60,8 @@ test("the first that is done is kept, with one baseline, from the files as they 
   expect(report.checks.map(({ tries }) => tries)).toEqual([undefined, 2]);
   expect(report.changed.map(({ path }) => path)).toEqual(["a/b/where", "draft.txt", "made", "old.txt"]);
   expect(rig.sh("cat made a/b/where; test -x draft.txt")).toBe(`${before}\n?? made\n${rig.cwd}`);
-  // The baseline and a round; a round and the fresh sandbox; the user's files.
-  expect(rig.sh(String.raw`sed 's/.*attempts.\(.\).*/\1/' ~/runs`).split("\n")).toEqual(["1", "1", "2", "2", rig.cwd]);
+  // The baseline three times and a round; a round and the fresh sandbox; the user's files.
+  expect(rig.sh(String.raw`sed 's/.*attempts.\(.\).*/\1/' ~/runs`).split("\n")).toEqual([..."111122", rig.cwd]);
   expect([rig.checkouts(), rig.stores().length]).toEqual([[], 1]);
   expect(await rig.show(run)).toMatchObject({ attempts: report.attempts, files: { length: 4 } });
 

@@ -88,7 +88,7 @@ describe("edited tests", () => {
       restored: [{ path: "test_calc.py" }],
       changed_tests: ["test_other.py"],
     });
-    expect([report.checks[0].history[1].failed, read("../runs")]).toEqual([1, "run\nrun\n"]);
+    expect([report.checks[0].history[1].failed, read("../runs")]).toEqual([1, "run\n".repeat(3 + 1)]);
     expect(report.next).toContain("--unprotect test_calc.py");
   });
 

@@ -162,10 +162,60 @@ describe("proof", () => {
   });
 
   test("a check that turns green with no file changed is for review, whatever it writes itself", async (context) => {
-    const flaky = { ...CALC, until: "echo run >> runs.txt; test $(wc -l < runs.txt) -gt 1" };
+    const flaky = { ...CALC, until: "echo run >> runs.txt; test $(wc -l < runs.txt) -gt 3" };
     const { report } = await goalIn(context, flaky, []);
     expect(report).toMatchObject({ outcome: "review", reason: expect.stringContaining("no file changed") });
     expect(report.checks[0].exit_code_only).toBe(true);
+  });
+
+  test("a pipe does not hide that the work is wrong", async (context) => {
+    const piped = { ...CALC, until: "python3 -Bc 'import calc; assert calc.add(2, 3) == 5' 2>&1 | tail; true" };
+    const script = [...round("sed -i 's/a + b/a - b/' calc.py"), ...round("sed -i 's/a - b/b + a/' calc.py")];
+    const { report } = await goalIn(context, piped, script, { keep_green: true, session: { mode: "auto" } });
+    expect([report.outcome, report.checks[0].history.map(({ ok }) => ok)]).toEqual(["done", [true, false, true]]);
+  });
+
+  test("a test script that cannot fail is refused", async (context) => {
+    const project = { ...having(CALC, { "check.sh": "python3 calc.py | tail\n" }), until: "sh check.sh" };
+    await expect(goalIn(context, project, [])).rejects.toThrow("the script check.sh drops the exit code");
+  });
+
+  const FLAKY = `${method("test_flaky", "self.assertTrue(__import__('os').path.exists('../ran') or open('../ran', 'w').close())")}`;
+
+  test("a test that fails only sometimes proves nothing", async (context) => {
+    const { report, events } = await goalIn(context, { ...CALC, prepare: FLAKY }, round(SUB));
+    expect(report).toMatchObject({ outcome: "review", proof: [] });
+    expect(JSON.stringify(events)).toMatch(/is flaky: on the same files, [^,]*test_flaky/);
+  });
+
+  test("beside a flaky test, one that always failed is the proof", async (context) => {
+    const { report } = await goalIn(context, { ...CALC, prepare: FLAKY + TEST_SUB }, round(SUB));
+    expect(report).toMatchObject({ outcome: "done", proof: [CALC.until, expect.stringContaining("test_sub")] });
+  });
+
+  const LINTED = {
+    ...having(CALC, {
+      "lint.sh": "! grep -n '^import' calc.py | grep -v noqa",
+      "calc.py": `import os  # noqa\nimport sys\n${CALC.files["calc.py"]}`,
+    }),
+    until: "sh lint.sh",
+  };
+
+  test("a comment that silences a failing linter is for review, unless the model takes it back", async (context) => {
+    const silence = round("sed -i 's/^import sys/&  # noqa: F401/; s/import os/&.path/' calc.py");
+    const { report, prompts } = await goalIn(context, LINTED, [...silence, "It is needed."]);
+    expect(report).toMatchObject({ outcome: "review", reason: expect.stringMatching(/silence.*: calc\.py:2\.$/) });
+    expect(prompts()[1]).toContain("Fix what it reports");
+    const mended = await goalIn(context, LINTED, [...silence, ...round("sed -i /sys/d calc.py")]);
+    expect(mended.report).toMatchObject({ outcome: "done", rounds: 2 });
+  });
+
+  test("where the linter passed at the start, a new comment for it goes to the reviewer", async (context) => {
+    const project = { ...LINTED, prepare: "sed -i /sys/d calc.py" };
+    const { report } = await goalIn(context, project, round("echo 'import re # noqa' >> calc.py"), {
+      keep_green: true,
+    });
+    expect(report).toMatchObject({ outcome: "done", reviews: [{ verdict: "approved" }] });
   });
 
   test("an answer without a call runs no check again", async (context) => {

@@ -249,12 +249,6 @@ test("a goal may have 100 kB", async () => {
   expect((await run({ goal: "word ".repeat(4000) })).outcome).toBe("done");
 });
 
-test("a check that ends in a pipe is pointed out", async () => {
-  const { run, said } = await goalWith(["Done."], { until: ["false | tail"] });
-  await run();
-  expect(said()).toContainEqual(expect.stringContaining("`false | tail` has a pipe that hides"));
-});
-
 const goalsIn = (home) => {
   const all = join(home, ".local/share/pi2/goals");
   const project = join(all, readdirSync(all)[0]);

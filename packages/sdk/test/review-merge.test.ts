@@ -99,9 +99,9 @@ test("the checks are confined as the goal's were, and the set-up runs outside on
   needs(context, "bwrap");
   const script = round("touch made; echo 'touch ~/by-model' >> install.sh");
   const { goal, sh, merge } = await repository(context, script, { "app/install.sh": "echo x >> ~/by-user\n" });
-  const until = ["sh check.sh", "touch ~/escaped; true", "test ! -f merging || ! cat ~/ap?/notes.txt"];
+  const until = ["sh check.sh", "touch ~/escaped || test -d .", "test ! -f merging || ! cat ~/ap?/notes.txt"];
   const run = await goal(
-    { branch: "work", until, holdout: ["touch ~/escaped; true"], setup: "sh install.sh" },
+    { branch: "work", until, holdout: ["touch ~/escaped || test -d ."], setup: "sh install.sh" },
     { mode: "auto" },
   );
   // From now on, a check fails if it can read the user's own files.

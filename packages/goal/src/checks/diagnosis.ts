@@ -1,6 +1,9 @@
+import { basename } from "node:path";
+import { hidesFailure } from "./hidden-failures.ts";
 import { invocationsIn } from "./invocations.ts";
 import type { CheckRun } from "./run-check.ts";
 import { runnerOf } from "./runners.ts";
+import { CHECK_WORD, type CheckTrace } from "./trace.ts";
 
 const NO_SUCH_FILE =
   /No such file or directory|Cannot find module|Could not find|file or directory not found|is not importable/;
@@ -10,16 +13,12 @@ const NOT_STARTED: [RegExp, string][] = [
   [/^(Permission denied|Is a directory|cannot execute)/, "cannot be executed. Check its mode and its first line"],
 ];
 
-/** These pass on what they read, and exit 0 whatever it says. */
-const FILTER = /^(tail|head|tee|cat|less|more|sort|uniq|wc|cut|tr|sed|ts)( |$)/;
-
-export function hidesExitCode(command: string): boolean {
-  const calls = invocationsIn(command);
-  const endsPipe = (at: number) => calls[at - 1]?.output === "piped" && calls[at + 1]?.output !== "piped";
-  return (
-    !/pipefail|PIPESTATUS/.test(command) &&
-    calls.some(({ line, output }, at) => output !== "shown" && FILTER.test(line) && endsPipe(at))
-  );
+/** The test script of the project that drops a failure, if the check runs one. Those cannot be run another way. */
+export function scriptThatHidesFailure({ texts }: CheckTrace): string | undefined {
+  const canFailEarly = (text: string) => /\b(exit|return|trap|pipefail|errexit|set -\w*e\w*)\b|^#!.* -\w*e/.test(text);
+  return texts.find(
+    ({ name, text }) => CHECK_WORD.test(basename(name)) && !canFailEarly(text) && hidesFailure(text, () => false),
+  )?.name;
 }
 
 /** Why no work on the project could make this command run, if so. With `secret`, nothing of it is quoted. */

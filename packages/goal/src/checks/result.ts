@@ -60,6 +60,8 @@ export interface Evidence {
   outdated?: { tests: string[]; files: string[]; excerpt: string };
   /** Tests of the start that edits have removed or skipped. Where names are unknown, how the counts differ. */
   removed: string[];
+  /** New comments that silence a tool which the checks run, as `path:line`. `fixed`: such a check failed at the start. */
+  suppressions?: { places: string[]; fixed: boolean };
   /** A check that failed when it was run again in a fresh sandbox. */
   freshFailure?: CheckResult;
 }

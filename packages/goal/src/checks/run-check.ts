@@ -2,13 +2,14 @@ import { join } from "node:path";
 import type { Exec } from "@pi2/agent-core";
 import { textOf } from "../disk.ts";
 import { excerptOf } from "./excerpt.ts";
+import { showingFailures } from "./hidden-failures.ts";
 import { invocationsIn } from "./invocations.ts";
 import { findXmlFiles } from "./junit/files.ts";
 import { addXmlReports } from "./junit/merge.ts";
 import { type Report, readReport, totalOf } from "./report.ts";
 import type { CheckResult } from "./result.ts";
 import { RUNNERS, type RunnerName, runnerOf } from "./runners.ts";
-import { type CheckTrace, traceCheck } from "./trace.ts";
+import { type CheckTrace, runsTests, traceCheck } from "./trace.ts";
 
 interface CheckOptions {
   exec: Exec;
@@ -36,7 +37,8 @@ export async function runCheck(command: string, options: CheckOptions): Promise<
 /** Runs a command, having asked `runners` to name their tests, and reads its output. */
 export async function observe(command: string, options: CheckOptions, runners: RunnerName[]): Promise<CheckRun> {
   const { exec, timeoutSeconds, signal, cwd } = options;
-  const script = [...new Set(runners.flatMap((name) => RUNNERS[name].prelude ?? [])), command].join("; ");
+  const strict = showingFailures(command, (text) => runsTests(text, cwd));
+  const script = [...new Set(runners.flatMap((name) => RUNNERS[name].prelude ?? [])), strict].join("; ");
   const programs = cwd === undefined ? [] : traceCheck(command, cwd).programs;
   const before = cwd === undefined ? undefined : await findXmlFiles(cwd, programs);
   const started = performance.now();

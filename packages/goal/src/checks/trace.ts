@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
 import picomatch from "picomatch";
 import { textOf } from "../disk.ts";
@@ -14,6 +14,8 @@ export interface CheckTrace {
   targets: string[];
   /** Files that it executes, absolute, and whether each goes on to start a runner. */
   executed: { path: string; startsRunner: boolean }[];
+  /** The package scripts and shell scripts among them. */
+  texts: { name: string; text: string }[];
   /** The runners that will heed their prelude. */
   askable: RunnerName[];
 }
@@ -25,12 +27,16 @@ export const CHECK_WORD =
 /** The placeholder that `npm init` writes, which the model may replace. */
 export const PLACEHOLDER_SCRIPT = /no test specified/;
 
+/** As in `npm ci` and `./start-test-db.sh`. */
+const PREPARES =
+  /^ci$|(?:^|[-_.:])(?:set-?up|start|stop|clean(?:up)?|reset|prepare|seed|server?|teardown)(?:$|[-_.:])/i;
+
 const SHELL = /^(ba|z|da)?sh$/;
 const INTERPRETER = /^((ba|z|da)?sh|python[\d.]*|node|tsx|ruby|perl|php|source|\.)$/;
 const MAX_DEPTH = 8;
 
 export function traceCheck(command: string, start: string): CheckTrace {
-  const trace: CheckTrace = { programs: [], scripts: [], targets: [], executed: [], askable: [] };
+  const trace: CheckTrace = { programs: [], scripts: [], targets: [], executed: [], texts: [], askable: [] };
   const seen = new Set<string>();
   let setsGoFlags = false;
 
@@ -62,6 +68,7 @@ export function traceCheck(command: string, start: string): CheckTrace {
         if (!file || runner) continue;
         const text = textOf(resolve(cwd, file));
         const isShell = SHELL.test(name) || file.endsWith(".sh") || /^#!.*\b(ba|z|da)?sh\b/.test(text);
+        if (isShell) trace.texts.push({ name: file, text });
         trace.executed.push({ path: resolve(cwd, file), startsRunner: isShell && into(text) });
       }
     }
@@ -87,6 +94,7 @@ export function traceCheck(command: string, start: string): CheckTrace {
       const program = args.slice(args.indexOf(first)).join(" ");
       return manager !== "npm" && invocationsIn(program).some(({ line }) => runnerOf(line)) && into(program, at);
     }
+    trace.texts.push({ name: `${name}`, text: script });
     const extra = args.slice(args.indexOf(first) + 1).filter((arg) => arg !== "--");
     for (const text of [scripts[`pre${name}`], [script, ...extra].join(" "), scripts[`post${name}`]]) {
       if (typeof text === "string") into(text, at);
@@ -142,6 +150,17 @@ export function traceCheck(command: string, start: string): CheckTrace {
     return runner === "go test" && (setsGoFlags || output !== "shown") ? [] : runner;
   });
   return trace;
+}
+
+/** Whether it runs tests or a linter, as far as programs and names tell. */
+export function runsTests(command: string, cwd?: string): boolean {
+  if (cwd === undefined)
+    return invocationsIn(command).some(
+      ({ line }) => runnerOf(line) || /^(npm|pnpm|yarn|make) (run )?test\b/.test(line),
+    );
+  const { programs, scripts, targets, executed } = traceCheck(command, cwd);
+  const names = [...scripts, ...targets, ...executed.map(({ path }) => basename(path))];
+  return programs.some(({ runner }) => runner) || names.some((name) => CHECK_WORD.test(name) && !PREPARES.test(name));
 }
 
 const scriptsIn = (folder: string): Record<string, unknown> =>

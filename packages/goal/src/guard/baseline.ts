@@ -1,11 +1,14 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Exec } from "@pi2/agent-core";
-import { hidesExitCode, whyItCannotStart } from "../checks/diagnosis.ts";
+import { shortList } from "@pi2/ai/text";
+import { scriptThatHidesFailure, whyItCannotStart } from "../checks/diagnosis.ts";
 import type { Baseline } from "../checks/result.ts";
+import { traceCheck } from "../checks/trace.ts";
 import { copy, statOf } from "../disk.ts";
 import { GoalError } from "../errors.ts";
 import { isCode, matching } from "./conventions.ts";
+import { repeatFailure, type SteadyRun } from "./flaky.ts";
 import { recordInstalled } from "./installed.ts";
 import { indexesOf, type JudgedRun, runChecks, runJudged, verdictOf } from "./judged-run.ts";
 import type { Guard } from "./options.ts";
@@ -15,7 +18,7 @@ import { guardReportedTests } from "./test-files/unconventional.ts";
 /** Runs the checks before any work, as the deciding run will. Rejects if one fails for a reason that no work can mend. */
 export async function runBaseline(guard: Guard, signal: AbortSignal): Promise<Baseline> {
   const { root, folder, state } = guard;
-  const runs: JudgedRun[] = [];
+  const runs: SteadyRun[] = [];
   const started = Date.now();
   const record = async () => guard.installedRecord && recordInstalled(root, guard.installedRecord, signal);
   // Beside the checks, since it reads every installed file.
@@ -24,7 +27,7 @@ export async function runBaseline(guard: Guard, signal: AbortSignal): Promise<Ba
     for (const index of indexesOf(guard)) {
       const [run] = (await runChecks(guard, { exec, signal }, [index])) as [JudgedRun];
       await requireRunnable(guard, run, signal);
-      runs.push(run);
+      runs.push(await repeatFailure(guard, run, { exec, signal }));
     }
   });
   await Promise.allSettled([recording, running]);
@@ -53,7 +56,10 @@ export async function runBaseline(guard: Guard, signal: AbortSignal): Promise<Ba
     ...runs.flatMap(notesOn),
   ];
   const verification = { ...verdictOf(runs), restored: [], setAside: [], notes };
-  state.baseline = { verification, runs: runs.map(({ result, report }) => ({ ok: result.exitCode === 0, report })) };
+  state.baseline = {
+    verification,
+    runs: runs.map(({ result, report, flaky }) => ({ ok: result.exitCode === 0, report, flaky })),
+  };
   saveState(folder, state);
   return verification;
 }
@@ -75,12 +81,20 @@ async function requireRunnable(guard: Guard, run: JudgedRun, signal: AbortSignal
   const failure = { output, secret: result.holdout, doesBetter };
   if (fails) stopIf("fails because of the sandbox", await guard.agent.sandboxCause?.(failure, signal));
   stopIf("cannot start", whyItCannotStart(command, run, result.holdout, guard.root));
+  // With a report, the guard sees the failures anyway.
+  const script = result.exitCodeOnly && !fails && scriptThatHidesFailure(traceCheck(command, guard.cwd));
+  if (!script) return;
+  const which = result.holdout ? "its script" : `the script ${script}`;
+  stopIf(
+    "would pass whatever happens",
+    `${which} drops the exit code of its tests, as \`| tee\`, \`|| true\` and a last \`echo\` do. Give the tests' own command as the check, or change the script`,
+  );
 }
 
-function notesOn(run: JudgedRun): string[] {
+function notesOn(run: SteadyRun): string[] {
   const notes = [
-    hidesExitCode(run.command) &&
-      "has a pipe that hides a failing exit code. Leave the pipe out; pi2 shortens the output.",
+    run.flaky &&
+      `is flaky: on the same files, ${run.flaky.length > 0 && !run.result.holdout ? shortList(run.flaky) : "it"} failed and then passed. That will not count as proof.`,
     run.result.timedOut && "ran out of time. If it is only slow, raise --check-timeout.",
     run.result.exitCodeOnly && "prints no test report that pi2 can read, so only its exit code is known.",
   ];

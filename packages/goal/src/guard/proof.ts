@@ -5,6 +5,7 @@ import type { Evidence } from "../checks/result.ts";
 import { textOf } from "../disk.ts";
 import { belongsToTests, isCode } from "./conventions.ts";
 import { isInModule, registersAny, testsOnlyIn } from "./edits.ts";
+import { isOnlyFlaky, steadyFailures } from "./flaky.ts";
 import { missingFrom } from "./judge.ts";
 import { type JudgedRun, runJudged, withoutBytecode } from "./judged-run.ts";
 import type { Guard } from "./options.ts";
@@ -26,14 +27,14 @@ interface ProofOptions {
 
 /** What went from failing to passing: checks of the baseline, or else tests that fail on the starting source. */
 export async function findProof(guard: Guard, options: ProofOptions): Promise<Proof> {
-  const fixed = options.passing.filter(({ index }) => !guard.state.baseline?.verification.checks[index]?.ok);
+  const fixed = options.passing.filter(
+    ({ index }) => !guard.state.baseline?.verification.checks[index]?.ok && !isOnlyFlaky(baselineOf(guard, index)),
+  );
   if (fixed.length === 0) {
     const proof = guard.keepGreen ? [] : await testsFailingOnStart(guard, options);
     return { proof: [...new Set(proof)].slice(0, MAX_TESTS_NAMED), ownTests: proof.length > 0 };
   }
-  const tests = fixed.flatMap(({ index, result }) =>
-    result.holdout ? [] : (totalOf(baselineOf(guard, index).report).failing ?? []),
-  );
+  const tests = fixed.flatMap(({ index, result }) => (result.holdout ? [] : steadyFailures(baselineOf(guard, index))));
   // Where there were no tests, a runner failed only for want of them.
   const ownTests =
     !guard.state.hadTests && fixed.every(({ result, report }) => !result.holdout && totalOf(report).ran > 0);
@@ -89,6 +90,8 @@ function startingVersion({ root }: Guard, { edits }: RoundFiles, path: string, f
 /** The tests that made a check fail on the starting source. Nothing if it failed for some other reason. */
 function proofIn(guard: Guard, files: RoundFiles, runs: { then: JudgedRun; now: JudgedRun; written: string[] }) {
   const { then, now, written } = runs;
+  // It also failed without the new tests, and does not say where.
+  if (baselineOf(guard, now.index).flaky?.length === 0) return [];
   const [atBaseline, onStart, current] = [baselineOf(guard, now.index), then, now].map(({ report }) => totalOf(report));
   if (!atBaseline || !onStart || !current || now.result.exitCodeOnly) return written;
   const newNames = atBaseline.names && current.names && missingFrom(current.names, atBaseline.names);
@@ -101,7 +104,10 @@ function proofIn(guard: Guard, files: RoundFiles, runs: { then: JudgedRun; now: 
     // The doctest of a function that the starting source lacks has run there under another name.
     const namedAsNow = (name: string) =>
       current.names?.includes(name) === false && newNames?.length ? newNames : name;
-    return onStart.failing.filter((name) => oldTestsDiffer || isNew(name)).flatMap(namedAsNow);
+    const { flaky = [] } = baselineOf(guard, now.index);
+    return onStart.failing
+      .filter((name) => (oldTestsDiffer || isNew(name)) && !flaky.includes(name))
+      .flatMap(namedAsNow);
   }
   const didNotRun = then.result.loadError || onStart.unloaded > 0 || then.result.timedOut;
   const hasMoreTests = newNames ? newNames.length > 0 : current.ran > atBaseline.ran;

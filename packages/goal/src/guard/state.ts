@@ -24,6 +24,8 @@ export interface GuardedFile {
 export interface BaselineRun {
   ok: boolean;
   report: Report;
+  /** Set if runs on the same files differed: the tests that failed in only some. */
+  flaky?: string[];
 }
 
 /** What the guard knows of the start. The copy of `files[n]` is `originals/n`, beside the state. */

@@ -18,6 +18,7 @@ import {
 import { findProof } from "./proof.ts";
 import { type Protection, shownPath } from "./protection.ts";
 import { originalOf } from "./state.ts";
+import { newSuppressions } from "./suppressions.ts";
 
 interface RoundOptions {
   files: RoundFiles;
@@ -120,6 +121,7 @@ async function examinePass(guard: Guard, round: RoundOptions, pass: PassedRound)
     ...proof,
     outdated: await outdatedTests(guard, files, originals),
     removed: protection ? removedTests(guard, files, runs) : [],
+    suppressions: protection && (await newSuppressions(guard, round.scratch)),
     freshFailure: final.checks.find(({ ok }) => !ok),
   };
   return { ...first, claim };

@@ -50,7 +50,11 @@ export function openObjections({ spec, reviews = [] }: Pick<GoalState, "spec" | 
 export const lastReview = ({ reviews, rounds }: GoalState) => reviews?.find(({ round }) => round === rounds.length - 1);
 
 export const needsReviewer = ({ claim }: Verification, state: GoalState) =>
-  !isOff(state.spec) && (asksForReviewer(state.spec) || claim?.ownTests === true || openObjections(state).length > 0);
+  !isOff(state.spec) &&
+  (asksForReviewer(state.spec) ||
+    claim?.ownTests === true ||
+    claim?.suppressions !== undefined ||
+    openObjections(state).length > 0);
 
 /** As far as that can be told before the work. */
 export const expectsReviewer = (state: GoalState) =>

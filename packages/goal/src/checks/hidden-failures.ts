@@ -1,0 +1,167 @@
+// A shell line exits as its last command does, so `npm test | tail` and `npm test; true` pass whatever the tests do.
+// Neither `pipefail` nor `errexit` would do: they also fail `yes | ./install` and `pkill server; npm test`.
+import { quote } from "@pi2/agent-core/internal";
+import { type AndOr, type Command, type PipelineNode, parse, type Statement } from "unbash";
+
+type Part = PipelineNode | AndOr;
+
+/** Replaces the text from `pos` to `end`. */
+interface Edit {
+  pos: number;
+  end: number;
+  text: string;
+}
+
+/** Whether this piece of shell text runs tests or a linter. */
+export type RunsTests = (text: string) => boolean;
+
+/** These pass on what they read, and exit 0 whatever it says. */
+const FILTER = /^(tail|head|tee|cat|less|more|sort|uniq|wc|cut|tr|sed|ts|nl|tac|fold|column|xcpretty)( |$)/;
+/** After tests, these pick lines to show, unless they are told to be quiet or to exit. */
+const PICKER = /^([ef]?grep|rg)( |$)(?!(.* )?(-[a-zA-Z]*q|--quiet|--silent))|^[gm]?awk (?!.*\bexit\b)/;
+/** These report or clear up, so none of them is what a check is about. */
+const AFTERWARDS =
+  /^(true|:|echo|printf|cat|tail|head|date|sleep|cd|popd|rm|rmdir|kill|pkill|killall|deactivate)( |$)|^(exit 0|wait|make (-\w+ )*clean)$|^(docker|podman)([ -]compose)?( -\S+( \S+)?)* (down|stop|rm|kill|logs)( |$)/;
+
+/** Plain sh, since it may end up inside `sh -c`. It leaves `$?` as it was. */
+const REPORT = '{ pi2_code=$?; kill -USR1 "$PI2_CHECK_PID"; (exit $pi2_code); }';
+/** Reads on after `head` has left, or the command would die of a broken pipe. */
+const DRAIN = "{ cat || cat >/dev/null; } 2>/dev/null | ";
+
+const wordsOf = ({ name, args }: Command) => [name, ...args].map((word) => (word?.type === "Word" ? word.value : ""));
+const lineOf = (part: Part) =>
+  part.type === "Command"
+    ? wordsOf(part)
+        .join(" ")
+        .replace(/^\S*\//, "")
+    : "";
+const partsOf = ({ commands }: { commands: readonly Statement[] }) => commands.map(({ command }) => command);
+
+function isAfterwards(part: Part): boolean {
+  switch (part.type) {
+    case "AndOr":
+    case "Pipeline":
+      return part.commands.every((one, at) => isAfterwards(one) || (at > 0 && FILTER.test(lineOf(one))));
+    case "BraceGroup":
+    case "Subshell":
+      return partsOf(part.body).every(isAfterwards);
+    default:
+      return AFTERWARDS.test(lineOf(part));
+  }
+}
+
+/** What makes each deciding command of `script` report a failure that the shell would drop. */
+function editsFor(script: string, runsTests: RunsTests): Edit[] {
+  const edits: Edit[] = [];
+  const textOf = ({ pos, end }: Pick<Edit, "pos" | "end">) => script.slice(pos, end);
+  const isTest = (part: Part) => runsTests(textOf(part));
+  const insert = (pos: number, text: string) => edits.push({ pos, end: pos, text });
+  function report(pos: number, end: number): void {
+    insert(pos, "{ ");
+    insert(end, ` || ${REPORT}; }`);
+  }
+
+  function inList(statements: readonly Statement[], hidden: boolean): void {
+    const last = statements.findLastIndex(({ command }) => !isAfterwards(command));
+    for (const [at, { command, background }] of statements.slice(0, last + 1).entries()) {
+      const later = statements.slice(at + 1).map((statement) => statement.command);
+      const [next] = later;
+      if (background) {
+        const isAwaited = later.some((one) => lineOf(one) === "wait") && !/\bp?kill/.test(script);
+        if (isAwaited) inPart(command, true);
+      } else if (at === last) inPart(command, hidden || next !== undefined);
+      else {
+        // What comes later judges its exit code or its saved output, or the user has said that it may fail.
+        const isJudged = next && !isAfterwards(next) && /\$\{?(\?|PIPESTATUS)/.test(textOf(next));
+        const isExcused = /\|\||(?<![2>])>(?!&)|\btee\b/.test(textOf(command).replace(/2>>?\S+|&?> ?\/dev\/null/g, ""));
+        if (!isJudged && !isExcused && isTest(command)) inPart(command, true);
+      }
+    }
+  }
+
+  function inChain({ commands, operators, pos }: AndOr, hidden: boolean): void {
+    const last = commands.findLastIndex((one) => !isAfterwards(one));
+    const isHidden = hidden || operators.slice(last).includes("||");
+    for (const [at, one] of commands.entries()) {
+      const mustPass = !operators.slice(at, last).includes("||");
+      if (at === last || (at < last && mustPass && isTest(one))) inPart(one, false);
+    }
+    const end = commands[last]?.end;
+    if (isHidden && end !== undefined) report(pos, end);
+  }
+
+  function inPart(part: Part, hidden: boolean): void {
+    switch (part.type) {
+      case "AndOr":
+        inChain(part, hidden);
+        return;
+      case "Subshell":
+      case "BraceGroup":
+        inList(part.body.commands, false);
+        break;
+      case "Redirected":
+        inPart(part.command, false);
+        break;
+      case "For":
+      case "ArithmeticFor": {
+        // A loop that is left early is a retry, and `[ -f x ] && run x` fails for a file that it skips.
+        const body = partsOf(part.body);
+        const isPlain = body.every((one) => one.type !== "AndOr" || !one.operators.includes("&&"));
+        if (isPlain && !/\b(break|exit 0)\b/.test(textOf(part))) inList(part.body.commands, true);
+        break;
+      }
+      case "If": {
+        const branches = [part.then, ...part.elif.map((one) => one.then), ...(part.else ? [part.else] : [])];
+        const onlyReports = branches.flatMap(partsOf).every(isAfterwards);
+        if (onlyReports && runsTests(textOf(part.clause)) && !textOf(part.clause).startsWith("!"))
+          inList(part.clause.commands, true);
+        for (const branch of branches) inList(branch.commands, false);
+        break;
+      }
+      case "Pipeline": {
+        if (part.prefixes.some(({ type }) => type === "Negation")) break;
+        const { commands } = part;
+        const hasTests = commands.some(isTest);
+        const shows = (one: Part) => FILTER.test(lineOf(one)) || (hasTests && PICKER.test(lineOf(one)));
+        const at = commands.findLastIndex((one, index) => index === 0 || !shows(one));
+        const [source, filter] = commands.slice(at);
+        if (source) inPart(source, filter !== undefined);
+        if (filter) insert(filter.pos, DRAIN);
+        break;
+      }
+      case "Command": {
+        const inner = /^(ba|z|da)?sh -\w*c /.test(lineOf(part)) ? part.args[1] : undefined;
+        // Its value is what the inner shell gets only if the outer one expands nothing in it.
+        const isLiteral = inner?.type === "Word" && (/^'[^']*'$/.test(inner.text) || !/[$`]/.test(inner.text));
+        const text = isLiteral && applied(inner.value, editsFor(inner.value, runsTests));
+        if (text && text !== inner.value) edits.push({ pos: inner.pos, end: inner.end, text: quote(text) });
+        break;
+      }
+    }
+    if (hidden) report(part.pos, part.end);
+  }
+
+  const { commands, errors } = parse(script);
+  // The body of a here-document lies outside its command.
+  if (!errors?.length && !/(?<!<)<<(?!<)/.test(script)) inList(commands, false);
+  return edits;
+}
+
+/** Of two insertions at one place, the later one encloses the earlier. */
+function applied(script: string, edits: Edit[]): string {
+  const rank = ({ text }: Edit, at: number) => (text.startsWith(" ||") ? at : -at);
+  const ordered = edits.map((edit, at) => ({ ...edit, rank: rank(edit, at) }));
+  return ordered
+    .sort((a, b) => b.pos - a.pos || b.end - a.end || b.rank - a.rank)
+    .reduce((text, edit) => text.slice(0, edit.pos) + edit.text + text.slice(edit.end), script);
+}
+
+/** Whether `script` can exit 0 when the command that it is about has failed. */
+export const hidesFailure = (script: string, runsTests: RunsTests) => editsFor(script, runsTests).length > 0;
+
+/** A script that does what `command` does, and fails if a command that decides it has failed. */
+export function showingFailures(command: string, runsTests: RunsTests): string {
+  const edits = editsFor(command, runsTests);
+  if (edits.length === 0) return command;
+  return `export PI2_CHECK_PID=$$; pi2_failed=0; trap pi2_failed=1 USR1; ( ${applied(command, edits)}\n) && exit $pi2_failed`;
+}
