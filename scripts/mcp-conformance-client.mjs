@@ -6,6 +6,7 @@ import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { startServer } from "../packages/testkit/src/index.ts";
+import { shareCompiledCode } from "./compiled-code.mjs";
 
 const { MCP_CONFORMANCE_SCENARIO: scenario, MCP_CONFORMANCE_CONTEXT: given = "{}", PI2_NODE } = process.env;
 const context = JSON.parse(given);
@@ -39,7 +40,7 @@ const suite = {
     grant: needsNoPerson ? "client_credentials" : undefined,
   },
 };
-const home = resolve(mkdtempSync("home-"));
+const home = shareCompiledCode(resolve(mkdtempSync("home-")));
 mkdirSync(join(home, ".config/pi2"), { recursive: true });
 writeFileSync(join(home, ".config/pi2/mcp_servers.yaml"), JSON.stringify({ suite }));
 

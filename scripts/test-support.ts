@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished } from "vitest";
 import { startServer } from "../packages/testkit/src/index.ts";
+import { shareCompiledCode } from "./compiled-code.mjs";
 
 // Property tests repeat exactly; PI_TEST_SEED explores other cases.
 fc.configureGlobal({ seed: Number(process.env.PI_TEST_SEED ?? 2026) });
@@ -22,6 +23,9 @@ export function scratch(files = {}) {
   }
   return dir;
 }
+
+/** The same, as the home folder of the built pi2. */
+export const scratchHome = (files = {}) => shareCompiledCode(scratch(files));
 
 /** Call first in a test that runs system programs. A missing one skips the test by name, or fails it in CI. */
 export function needs(context, ...programs) {

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
-import { scratch, serve } from "#test-support";
+import { scratchHome, serve } from "#test-support";
 
 export const MAIN = join(import.meta.dirname, "../dist/main.js");
 export const CONFIG = ".config/pi2/config.yaml";
@@ -27,7 +27,7 @@ export function launch(command, args, { input = "", ...options } = {}) {
 /** The built pi2, in a project of a new home, with a scripted server. `files` are relative to the home. */
 export async function setUp(script = [], files = {}, serverOptions = {}) {
   const server = await serve(script, serverOptions);
-  const home = scratch({ "app/.git/HEAD": "", ...files });
+  const home = scratchHome({ "app/.git/HEAD": "", ...files });
   const cwd = join(home, "app");
   const env = { HOME: home, PATH: process.env.PATH };
   const bare = (args, options = {}) =>

@@ -2,7 +2,8 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { lstatSync, readdirSync, readFileSync, readlinkSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { call, scratch, serve } from "#test-support";
+import { call, scratchHome, serve } from "#test-support";
+import { shareCompiledCode } from "../../../scripts/compiled-code.mjs";
 import { launch, MAIN } from "./harness.ts";
 
 export const bash = (command) => call("bash", { command });
@@ -16,7 +17,7 @@ const IDENTITY = { GIT_AUTHOR_NAME: "T", GIT_COMMITTER_NAME: "T", EMAIL: "t@exam
 
 /** A home with the project `app`, which `prepare` fills. With `megabytes`, it is a file system of that size. */
 export async function world(prepare, { megabytes } = {}) {
-  const home = scratch();
+  const home = scratchHome();
   const cwd = join(home, "app");
   const env = { HOME: home, PATH: process.env.PATH, ...IDENTITY };
   const mount = `mount -t tmpfs -o size=${megabytes}m none ${home} && echo mounted && exec cat`;
@@ -43,6 +44,7 @@ export async function world(prepare, { megabytes } = {}) {
     return { ...result, told: told.map(({ content }) => content).join("\n") };
   }
 
+  if (holder) shareCompiledCode(outside(""));
   sh(prepare);
   return {
     home,

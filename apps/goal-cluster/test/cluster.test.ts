@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { startServer } from "@pi2/testkit";
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import { call } from "#test-support";
+import { shareCompiledCode } from "../../../scripts/compiled-code.mjs";
 import { freePort, Rig, until } from "./rig.ts";
 import { secureFront } from "./secure-front.ts";
 
@@ -17,7 +18,8 @@ const CONFIG = { ".config/pi2/config.yaml": "pricing: { mock: { input: 1000, out
 /** From the server's restart on, a ledger starts its history afresh every few replies. */
 const SHORT_HISTORIES = "limit.historyCount.suggestContinueAsNew=25";
 
-const rig = new Rig(join(import.meta.dirname, "../../.."), realpathSync(mkdtempSync(join(tmpdir(), "pi2-cluster-"))));
+const folder = realpathSync(mkdtempSync(join(tmpdir(), "pi2-cluster-")));
+const rig = new Rig(join(import.meta.dirname, "../../.."), folder, shareCompiledCode);
 const workers = [];
 /** Each test says what the model does. It gets the task's id, how many results it has seen, and the request as text. */
 let model;

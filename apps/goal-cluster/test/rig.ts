@@ -31,10 +31,12 @@ export class Rig {
   readonly #root: string;
   readonly #processes: Launched[] = [];
   readonly #host;
+  readonly #prepareHome;
   #machines = 0;
 
   /** `root` is pi2's own repository. */
-  constructor(root: string, folder: string) {
+  constructor(root: string, folder: string, prepareHome?: (home: string) => void) {
+    this.#prepareHome = prepareHome;
     this.#root = root;
     this.folder = folder;
     const installed = join(root, "node_modules/.cache/temporal/bin");
@@ -46,6 +48,7 @@ export class Rig {
     const home = join(this.folder, `machine-${++this.#machines}`);
     const cwd = join(home, "work");
     mkdirSync(cwd, { recursive: true });
+    this.#prepareHome?.(home);
     for (const [name, content] of Object.entries(files)) {
       mkdirSync(dirname(join(home, name)), { recursive: true });
       writeFileSync(join(home, name), content);

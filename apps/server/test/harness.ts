@@ -2,7 +2,7 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { text as readText } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
-import { scratch, serve } from "#test-support";
+import { scratchHome, serve } from "#test-support";
 import { startServer } from "../src/index.ts";
 
 export const TOKEN = "a-token-for-the-tests";
@@ -11,7 +11,7 @@ export const CONFIG = ".config/pi2/config.yaml";
 /** A server in a project of a new home, in front of a scripted model. `files` are relative to the home. */
 export async function setUp(script = [], { files = {}, config = "", session = {}, env = {}, ...options } = {}) {
   const model = await serve(script);
-  const home = scratch({
+  const home = scratchHome({
     "app/.git/HEAD": "",
     [CONFIG]: `provider: lab\nproviders:\n  lab: { baseUrl: ${model.url}, model: mock }\n${config}`,
     ...files,

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { readSetup } from "@pi2/sdk/manage";
 import type { Step } from "@pi2/testkit";
 import { expect, onTestFinished } from "vitest";
-import { APPROVE, call, isReviewer, needs, scratch, serve } from "#test-support";
+import { APPROVE, call, isReviewer, needs, scratchHome, serve } from "#test-support";
 import { launch, MAIN } from "../../../cli/test/harness.ts";
 import { Bot, type BotOptions } from "../../src/bot/bot.ts";
 import { connectSlack } from "../../src/slack/connect.ts";
@@ -46,7 +46,7 @@ export async function team(context: object, { files = {}, config = {} } = {}) {
     ...config,
     slack: { users: [OWNER, COLLEAGUE], apiUrl: sim.apiUrl },
   };
-  const home = scratch({ ".config/pi2/config.yaml": JSON.stringify(settings), "app/a.txt": "one\n", ...files });
+  const home = scratchHome({ ".config/pi2/config.yaml": JSON.stringify(settings), "app/a.txt": "one\n", ...files });
   const cwd = join(home, "app");
   const env = { HOME: home, PATH: process.env.PATH, ...sim.env };
   const sh = (line: string) => execFileSync("bash", ["-ec", line], { cwd, env, encoding: "utf8" }).trim();
