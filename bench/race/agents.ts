@@ -14,6 +14,8 @@ export interface Setting {
   installed: string;
   home: string;
   work: string;
+  /** Given for the real day, in which an agent also confines its commands if it can. */
+  mcpServer?: { command: string; args: string[] };
 }
 
 export interface Agent {
@@ -50,13 +52,14 @@ const printWith =
   (flags: string[]): Agent["print"] =>
   (prompt, resume) => [...flags, ...(resume ? ["-c"] : []), "-p", prompt];
 
-function pi2({ origin, installed }: Setting, mode = "yolo"): Agent {
+function pi2({ origin, installed, mcpServer }: Setting, mode = mcpServer ? "auto" : "yolo"): Agent {
   const flags = ["-e", `${origin}/v1`, "-m", "mock", "--mode", mode];
   return {
     program: COMMAND,
     print: printWith(flags),
     console: { args: flags, ready: /mock/ },
     modules: join(installed, "node_modules"),
+    files: mcpServer && { ".config/pi2/config.yaml": JSON.stringify({ mcpServers: { files: mcpServer } }) },
     ...tools("read_file", "write_file"),
   };
 }
@@ -76,7 +79,7 @@ const pi2On =
     };
   };
 
-function pi({ origin, peers }: Setting): Agent {
+function pi({ origin, peers, mcpServer }: Setting): Agent {
   const flags = ["--model", "race/mock"];
   const models = [{ id: "mock", contextWindow: WINDOW }];
   const race = { baseUrl: `${origin}/v1`, api: "openai-completions", apiKey: "not-a-real-key", models };
@@ -85,12 +88,15 @@ function pi({ origin, peers }: Setting): Agent {
     print: printWith(flags),
     console: { args: flags, ready: /─{20}.*mock/s },
     env: { PI_OFFLINE: "1", PI_SKIP_VERSION_CHECK: "1", PI_TELEMETRY: "0" },
-    files: { ".pi/agent/models.json": JSON.stringify({ providers: { race } }) },
+    files: {
+      ".pi/agent/models.json": JSON.stringify({ providers: { race } }),
+      ...(mcpServer && { ".pi/agent/mcp.json": JSON.stringify({ mcpServers: { files: mcpServer } }) }),
+    },
     ...tools("read", "write"),
   };
 }
 
-function codex({ origin, peers, work }: Setting): Agent {
+function codex({ origin, peers, work, mcpServer }: Setting): Agent {
   const unwanted = "plugins remote_plugin apps daemon_updates api_key_model_discovery model_catalog_lookup".split(" ");
   const config = {
     model: "mock",
@@ -103,7 +109,8 @@ function codex({ origin, peers, work }: Setting): Agent {
     // Enough for a whole file of the read scenario.
     tool_output_token_limit: 20_000,
     approval_policy: "never",
-    sandbox_mode: "danger-full-access",
+    sandbox_mode: mcpServer ? "workspace-write" : "danger-full-access",
+    ...(mcpServer && { "mcp_servers.files.command": mcpServer.command, "mcp_servers.files.args": mcpServer.args }),
     [`projects.${JSON.stringify(work)}.trust_level`]: "trusted",
     check_for_update_on_startup: false,
     "analytics.enabled": false,

@@ -15,12 +15,13 @@ const LIMIT_SECONDS = 300;
 export interface Lane {
   name: AgentName;
   agent: Agent;
+  setting: Omit<Setting, "home" | "work">;
   work: string;
   tmp: string;
   env: Record<string, string>;
 }
 
-export function openLane(name: AgentName, setting: Omit<Setting, "home" | "work">): Lane {
+export function openLane(name: AgentName, setting: Lane["setting"]): Lane {
   const [home, work, tmp] = [scratch(), scratch(), scratch()];
   const agent = AGENTS[name]({ ...setting, home, work });
   for (const [path, text] of Object.entries(agent.files ?? {})) {
@@ -30,7 +31,7 @@ export function openLane(name: AgentName, setting: Omit<Setting, "home" | "work"
   const PATH = `${dirname(process.execPath)}:/usr/local/bin:/usr/bin:/bin`;
   const env = { PATH, HOME: home, TMPDIR: tmp, SHELL: "/bin/bash", LANG: "C.UTF-8", TERM: "xterm-256color" };
   execFileSync("git", ["init", "-q"], { cwd: work, env, stdio: "ignore" });
-  return { name, agent, work, tmp, env: { ...env, ...agent.env } };
+  return { name, agent, setting, work, tmp, env: { ...env, ...agent.env } };
 }
 
 export interface Run {

@@ -5,9 +5,11 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { prefixBreaks, type ReceivedRequest } from "../../packages/testkit/src/index.ts";
 import { median } from "../support/measure.ts";
+import { day } from "./day.ts";
 import { type Lane, run } from "./lane.ts";
 import { type Model, toolsOf } from "./model.ts";
 import { LAST_WORD, play } from "./play.ts";
+import { LINE_BYTES, source, times } from "./source.ts";
 import { tui } from "./tui.ts";
 
 /** Empty if the scenario is not for this agent. */
@@ -15,17 +17,7 @@ export type Figures = Record<string, number>;
 type Scenario = (lane: Lane, model: Model) => Promise<Figures>;
 
 const DONE = { text: LAST_WORD };
-const LINE_BYTES = 80;
 const FILE_BYTES = 20_000;
-
-const times = <T>(length: number, make: (n: number) => T) => Array.from({ length }, (_, n) => make(n));
-
-/** Code in which each line is unlike any other, since some agents leave out what they have sent before. */
-const source = (tag: string, bytes: number) =>
-  times(
-    bytes / LINE_BYTES,
-    (n) => `${`export const ${tag}_${n} = "a line of source code"; `.padEnd(LINE_BYTES - 1, "/ ")}\n`,
-  ).join("");
 
 const stepFigures = (ms: number[]) => ({
   stepMs: median(ms),
@@ -155,6 +147,7 @@ export const SCENARIOS = {
   args1m: args,
   install,
   tui,
+  day,
   scaling,
 } satisfies Record<string, Scenario>;
 

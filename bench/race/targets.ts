@@ -24,6 +24,16 @@ const COSTS = {
   "tui.drawnMs": 0.3,
   "tui.streamCpuMs": 0.3,
 };
+/** The same, as a multiple of what the floor takes. */
+const NEAR_FLOOR = {
+  "hello.firstRequestMs": 1.8,
+  "read.last20Ms": 1.5,
+  "read.resumeMs": 2,
+  "stream.ms": 1.5,
+  "args1m.ms": 1.5,
+  "tui.drawnMs": 1.8,
+  "tui.streamCpuMs": 2.5,
+};
 const SIZES = { "hello.requestBytes": 1, "install.diskMb": 0.15 };
 /** What shows that no work was left out. */
 const EXACT = {
@@ -67,6 +77,8 @@ export function judge(samples: Samples): Verdict[] {
   const onEachWire = Object.keys(COSTS).filter((row) => !row.startsWith("tui."));
   return [
     ...Object.entries(COSTS).flatMap(([row, limit]) => [atMost(row, limit, "pi2", "pi"), underCodex(row)]),
+    ...Object.entries(NEAR_FLOOR).map(([row, limit]) => atMost(row, limit, "pi2", "floor")),
+    atMost("tui.lagMs", 1, "pi2", "pi"),
     ...Object.entries(SIZES).map(([row, limit]) => atMost(row, limit, "pi2", "pi")),
     ...Object.entries(EXACT).map(([row, wanted]) => exactly(row, wanted)),
     ...CONFINED.map((agent) => atMost("shell.last20Ms", 2, agent, "floor")),

@@ -63,10 +63,11 @@ export async function tui({ agent, work, env }: Lane, model: Model): Promise<Fig
     await sleep(BEFORE_ENTER_MS);
     const typed = agentCpuMs();
     await tmux("send-keys", "Enter");
-    const finished = await shown(new RegExp(LAST_WORD), 100);
-    const streamCpuMs = agentCpuMs() - typed;
-    // The last word can be on the screen before the frames that close the stream are sent.
+    await shown(/Change/, 100);
+    // Looking only from the stream's end on, it can look often enough to tell the lag.
     await log.last?.closed;
+    const finished = await shown(new RegExp(LAST_WORD), 1);
+    const streamCpuMs = agentCpuMs() - typed;
     const { began = Number.NaN, ended = Number.NaN } = log.times[0] ?? {};
     return {
       drawnMs,

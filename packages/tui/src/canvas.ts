@@ -35,6 +35,8 @@ export class Canvas {
   readonly #colour: boolean;
   readonly #backgrounds: number[] = [];
   #painted: Frame["rows"] = [];
+  /** As text streams, each row is painted many times, ever higher up. */
+  #clipped = new WeakMap<Row, Row>();
   #output = "";
   // In place of blessed's Program, which misreads today's terminfo files and takes over the input and the modes.
   readonly #program = {
@@ -69,10 +71,11 @@ export class Canvas {
       Object.assign(this.#program, { cols: width, rows: height });
       this.#screen.alloc();
       this.#painted = [];
+      this.#clipped = new WeakMap();
     }
     for (let y = 0; y < height; y++)
       if (rows[y] !== this.#painted[y] && (rows[y]?.length || this.#painted[y]?.length))
-        this.#fill(y, clip(rows[y] ?? [], width, ""));
+        this.#fill(y, this.#clip(rows[y] ?? [], width));
     this.#painted = rows;
     this.#screen.draw(0, height - 1);
     const changes = this.#output
@@ -85,6 +88,12 @@ export class Canvas {
     return changes + moveTo(Math.max(0, Math.min(cursor.y, height - 1)), Math.max(0, Math.min(cursor.x, width - 1)));
   }
 
+  #clip(row: Row, width: number): Row {
+    const clipped = this.#clipped.get(row) ?? clip(row, width, "");
+    this.#clipped.set(row, clipped);
+    return clipped;
+  }
+
   #fill(y: number, row: Row): void {
     const [line, shown] = [this.#screen.lines[y], this.#screen.olines[y]];
     if (!line || !shown) return;
@@ -95,7 +104,8 @@ export class Canvas {
       if (!cell) return;
       doubtful ||= text.length > 2 || cell[1].length > 2;
       changed ||= cell[0] !== attributes || cell[1] !== text;
-      [cell[0], cell[1]] = [attributes, text];
+      cell[0] = attributes;
+      cell[1] = text;
     };
 
     for (const [text, style] of row) {

@@ -37,6 +37,8 @@ const [SUSPEND, REDRAW] = ["ctrl+z", "ctrl+l"];
 export const RESERVED_KEYS = [SUSPEND, REDRAW, ...DISGUISED_KEYS];
 
 const FRAME_MS = 33;
+/** For what changes all the time, such as streaming text. */
+const STREAM_FRAME_MS = 50;
 /** The user may switch between a light and a dark theme, so the background is asked for again after this long. */
 const BACKGROUND_MS = 5000;
 const WHEEL_ROWS = 3;
@@ -65,7 +67,7 @@ export class Console {
   #panel?: Open<Panel<unknown>>;
   #box?: Open<ChoiceBox<unknown>>;
   #questions: Promise<unknown> = Promise.resolve();
-  #frame?: NodeJS.Timeout;
+  #frame?: { timer: NodeJS.Timeout; gapMs: number };
   #stillness?: NodeJS.Timeout;
   #drawnAt = Number.NEGATIVE_INFINITY;
   #typedAt = Number.NEGATIVE_INFINITY;
@@ -104,7 +106,7 @@ export class Console {
     this.#closed = true;
     this.#panel?.close();
     this.#box?.close();
-    for (const timer of [this.#frame, this.#stillness]) clearTimeout(timer);
+    for (const timer of [this.#frame?.timer, this.#stillness]) clearTimeout(timer);
     this.#terminal.leave();
     const colour = !this.#options.env.NO_COLOR;
     const rows = this.scrollback.tail(this.width, MAX_ROWS_LEFT);
@@ -113,8 +115,17 @@ export class Console {
 
   /** Asks for a frame. All that changes until it is due is drawn at once. */
   refresh(): void {
-    if (this.#closed) return;
-    this.#frame ??= setTimeout(() => this.#draw(), Math.max(0, this.#drawnAt + FRAME_MS - performance.now()));
+    this.#drawAfter(FRAME_MS);
+  }
+
+  /** @internal The same at a lower rate, for a change that the next will soon follow. */
+  refreshStream(): void {
+    this.#drawAfter(STREAM_FRAME_MS);
+  }
+
+  /** @internal Draws the frame that is due, if any, without waiting. */
+  flush(): void {
+    if (this.#frame) this.#draw();
   }
 
   /** Shows a picker or a field. Resolves to nothing if it is declined. Questions wait their turn. */
@@ -296,8 +307,15 @@ export class Console {
     this.#draw();
   }
 
+  #drawAfter(gapMs: number): void {
+    if (this.#closed || (this.#frame && this.#frame.gapMs <= gapMs)) return;
+    clearTimeout(this.#frame?.timer);
+    const timer = setTimeout(() => this.#draw(), Math.max(0, this.#drawnAt + gapMs - performance.now()));
+    this.#frame = { timer, gapMs };
+  }
+
   #draw(): void {
-    clearTimeout(this.#frame);
+    clearTimeout(this.#frame?.timer);
     this.#frame = undefined;
     if (!this.#terminal.active) return;
     this.#drawnAt = performance.now();

@@ -209,7 +209,7 @@ export class Status {
       this.#screen.setProgress(
         !this.questions && (setting === "on" || (setting !== "off" && showsProgress(this.#env))),
       );
-      if (!this.questions) this.#screen.refresh();
+      if (!this.questions) this.#screen.refreshStream();
     }, TICK_MS);
   }
 

@@ -91,7 +91,8 @@ export class Transcript implements ViewState {
 
   show(event: SessionEvent): void {
     if (event.agent_id && !SHOWN_FOR_SUB_AGENTS.has(event.type)) return;
-    this.#screen.refresh();
+    if (event.type === "delta" || event.type === "tool_update") this.#screen.refreshStream();
+    else this.#screen.refresh();
     this.panels.hear(event);
     switch (event.type) {
       case "turn_start":
@@ -103,9 +104,13 @@ export class Transcript implements ViewState {
       case "discard":
         this.#endReply(() => false);
         break;
-      case "message":
+      case "message": {
+        const streamed = this.#reply.blocks.at(-1) instanceof Markdown;
         this.#message(event);
+        // The end of an answer does not wait for the session to be written to disk.
+        if (streamed) this.#screen.flush();
         break;
+      }
       case "tool_start":
         this.#startCall(event);
         break;

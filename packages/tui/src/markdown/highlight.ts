@@ -60,6 +60,7 @@ const MAX_LINE = 1000;
 /** Colours code. The grammars load when the first code is met, and until then it is plain. */
 export class Highlighter {
   #grammars?: typeof refractor;
+  #languages: string[] = [];
   #changedWords?: typeof changedWords;
   #loading?: Promise<void>;
   readonly #onReady: () => void;
@@ -94,6 +95,7 @@ export class Highlighter {
     this.#loading ??= Promise.all([import("refractor"), import("./changed-words.ts")]).then(
       ([{ refractor }, words]) => {
         this.#grammars = refractor;
+        this.#languages = refractor.listLanguages();
         this.#changedWords = words.changedWords;
         this.#onReady();
       },
@@ -112,7 +114,7 @@ export class Highlighter {
     if (language) this.load().catch(() => {});
     const lower = language.toLowerCase();
     const name = Object.hasOwn(ALIASES, lower) ? (ALIASES[lower] ?? lower) : lower;
-    if (!this.#grammars?.listLanguages().includes(name) || code.split("\n").some((line) => line.length > MAX_LINE))
+    if (!this.#grammars || !this.#languages.includes(name) || code.split("\n").some((line) => line.length > MAX_LINE))
       return [[code]];
     return this.#grammars.highlight(code, name).children.flatMap((node) => spansOf(node));
   }
