@@ -113,7 +113,7 @@ async function amend(turn: Turn, asked: Call): Promise<Prepared> {
     let answer: Awaited<ReturnType<typeof hook.beforeToolCall>>;
     try {
       // A copy, so that the only way to change the input is to answer with it.
-      answer = await hook.beforeToolCall(structuredClone(planned.call), turn);
+      answer = await hook.beforeToolCall(copyOf(planned.call), turn);
     } catch (error) {
       throw new Error(`${hookFailure(hook, error)}. The call was not run.`);
     }
@@ -123,10 +123,17 @@ async function amend(turn: Turn, asked: Call): Promise<Prepared> {
   return planned;
 }
 
+/** Unlike `structuredClone`, it shares the strings, which may be whole files. */
+function copyOf<Data>(data: Data): Data {
+  if (typeof data !== "object" || data === null) return data;
+  if (Array.isArray(data)) return data.map(copyOf) as Data;
+  return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, copyOf(value)])) as Data;
+}
+
 async function lastBlock(turn: Turn, call: PlannedCall): Promise<string | undefined> {
   for (const hook of turn.hooks) {
     try {
-      const answer = await hook.beforeToolRun?.(structuredClone(call), turn);
+      const answer = await hook.beforeToolRun?.(copyOf(call), turn);
       if (answer) return answer.block;
     } catch (error) {
       return `${hookFailure(hook, error)}. The call was not run.`;

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { collect, fc, serve } from "#test-support";
+import { jsonNestsDeeperThan, nestsDeeperThan } from "../src/depth.ts";
 import { portableHistory } from "../src/history.ts";
 import { model } from "../src/index.ts";
 import { Reply } from "../src/reply.ts";
@@ -8,7 +9,8 @@ import { EncodedList } from "../src/wires/encoded-list.ts";
 test("a list that is kept encoded gives the bytes that encoding it anew would", () => {
   const item = fc.oneof(
     fc.jsonValue({ maxDepth: 2, stringUnit: "binary" }),
-    fc.constantFrom({ a: undefined }, { b: 1 }, [], {}, "é".repeat(9000)),
+    // The long ones fill a block, and exceed one.
+    fc.constantFrom({ a: undefined }, { b: 1 }, [], {}, "é".repeat(9000), "é".repeat(150_000), "x".repeat(600_000)),
   );
   fc.assert(
     fc.property(fc.array(fc.tuple(fc.nat(2), fc.array(item, { maxLength: 3 }))), (changes) => {
@@ -19,9 +21,23 @@ test("a list that is kept encoded gives the bytes that encoding it anew would", 
         const body = Buffer.concat(
           list.fillIn(JSON.stringify({ model: "m", messages: list.hold(items), stream: true })),
         );
-        expect(body.toString()).toBe(JSON.stringify({ model: "m", messages: items, stream: true }));
+        expect(body.toString() === JSON.stringify({ model: "m", messages: items, stream: true })).toBe(true);
       }
     }),
+    { numRuns: 40 },
+  );
+});
+
+test("JSON text nests as deep as its value, whatever its strings hold", () => {
+  const text = fc.string({ unit: fc.constantFrom(...'"\\[]{}a') });
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(text, fc.array(tie("value"), { maxLength: 2 }), fc.dictionary(text, tie("value"), { maxKeys: 2 })),
+  }));
+  fc.assert(
+    fc.property(value, fc.nat(3), (given, levels) => {
+      expect(jsonNestsDeeperThan(levels, `${JSON.stringify(given)} `)).toBe(nestsDeeperThan(levels, given));
+    }),
+    { numRuns: 500 },
   );
 });
 

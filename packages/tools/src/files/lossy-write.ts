@@ -26,7 +26,7 @@ export function refuseLossyWrite(before: string, after: string, redactor: Redact
     );
   }
 
-  if (!linesOf(changedPart(before, after).after).some(isPlaceholder)) return;
+  if (!before || !linesOf(changedPart(before, after).after).some(isPlaceholder)) return;
   const oldLines = linesOf(before);
   const newLines = linesOf(after);
   const known = new Set(oldLines);
