@@ -2,18 +2,13 @@ import { writeFileSync } from "node:fs";
 import { bundleWorkflowCode, DefaultLogger } from "@temporalio/worker";
 import { defineConfig } from "tsup";
 import { bundledNotices } from "../../scripts/notices.mjs";
-import command from "../cli/tsup.config.ts";
+import { commandOptions } from "../cli/bundling/options.ts";
 import manifest from "./package.json" with { type: "json" };
 
-const external = Object.keys(manifest.dependencies);
 const notices = bundledNotices();
 
-/** Bundled as the pi2 command is. */
 export default defineConfig({
-  ...command,
-  entry: { worker: command.entry.worker, main: "src/main.ts", client: "src/client.ts" },
-  noExternal: [new RegExp(`^(?!(${external.join("|")})$)`)],
-  external,
+  ...commandOptions({ main: "src/main.ts", client: "src/client.ts" }, manifest.dependencies),
   esbuildPlugins: [notices.plugin],
   // Bundled CommonJS calls `require` for Node's own modules.
   banner: { js: 'const require=process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
