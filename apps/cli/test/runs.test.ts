@@ -185,11 +185,13 @@ test("a wrong or ambiguous RUN lists the candidates, and --all has other project
 });
 
 test("a goal without a record, as release 0.1 left them, is a run too", async () => {
-  const { pi2, runs, folder, cli } = await withRuns([bash("touch made"), "Made."]);
+  const { pi2, runs, folder, cli, cwd } = await withRuns([bash("touch made"), "Made."]);
   await pi2(GOAL);
   const [{ id }] = await runs();
   rmSync(folder, { recursive: true });
-  expect(await runs()).toMatchObject([{ id, state: "done", title: "Make the file.", round: 1 }]);
+  expect(await runs()).toMatchObject([{ id, state: "done", title: "Make the file.", round: 1, trend: [1, 0] }]);
+  const elsewhere = await cli(["runs", "--all", "--json"], { cwd: scratch() });
+  expect(JSON.parse(elsewhere.stdout)).toMatchObject([{ id, state: "done", project: cwd }]);
   expect((await cli(["wait"])).code).toBe(0);
 });
 

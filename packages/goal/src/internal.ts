@@ -15,5 +15,6 @@ export { PullRequests } from "./pull-requests.ts";
 export { reportOf } from "./report.ts";
 export { objectionText, reviewerModel } from "./reviewer/reviews.ts";
 export { BaselineError, whileRunning } from "./run-goal.ts";
+export { failuresIn } from "./status.ts";
 export { reviewReasons } from "./verdict.ts";
 export { checkoutRootOf } from "./workspace.ts";

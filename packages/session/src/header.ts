@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { orNothing } from "@pi2/ai/internal";
+import { openSource } from "./file-storage.ts";
 import { FORMAT_VERSION, type Header, isText, PREFIX, parseChecked, SessionError } from "./format.ts";
 import { textAt } from "./lines.ts";
 import { randomId } from "./names.ts";
@@ -45,4 +46,12 @@ export function readHeader(source: Source, path: string): Header | undefined {
   if (header && isText(header.id, header.project)) return header;
   if (rest.some((line) => PREFIX.test(line))) return undefined;
   throw new SessionError(`${path} is not a pi2 session. pi2 --list shows those of this project.`);
+}
+
+/** Undefined if the file is missing, or cannot be read as a session. */
+export function headerAt(path: string): Header | undefined {
+  const source = orNothing(() => openSource(path));
+  const header = source && orNothing(() => readHeader(source, path));
+  source?.close();
+  return header;
 }

@@ -1,6 +1,7 @@
 // For pi2's own packages. Any release may change it.
 
 export type { BranchDiff, DisplayEntry, Ending } from "./format.ts";
+export { headerAt } from "./header.ts";
 export { undoSpan } from "./undo/commands.ts";
 export type { Work, WorkName } from "./undo/work.ts";
 

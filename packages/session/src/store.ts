@@ -8,7 +8,7 @@ import type { ExportFormat } from "./export/export.ts";
 import { childrenOf, FileStorage, lockSession, openSource, SessionBusy } from "./file-storage.ts";
 import { newestFirst, type SessionFile, sessionFiles } from "./folders.ts";
 import { type Header, SessionError } from "./format.ts";
-import { folderIdOf, newHeader, readHeader, sessionId } from "./header.ts";
+import { folderIdOf, headerAt, newHeader, sessionId } from "./header.ts";
 import { SessionJournal } from "./journal.ts";
 import type { MovedProject, SessionInfo } from "./listing.ts";
 import { checkedId, folderName } from "./names.ts";
@@ -189,9 +189,7 @@ export class SessionStore {
   #formerFiles(): SessionFile[] {
     const files = this.#former === undefined ? [] : sessionFiles(join(this.#root, folderName(this.#former)));
     return files.filter(({ path }) => {
-      const source = orNothing(() => openSource(path));
-      const header = source && orNothing(() => readHeader(source, path));
-      source?.close();
+      const header = headerAt(path);
       return header && !header.exactProject;
     });
   }

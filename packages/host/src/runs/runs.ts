@@ -24,7 +24,7 @@ export class Runs {
   readonly #places: Project;
   readonly #folder: string;
   readonly #env: SessionOptions["env"];
-  #masker?: Promise<(text: string) => string>;
+  readonly #maskers = new Map<string, Promise<(text: string) => string>>();
 
   /** Those of the project that `cwd` is in, by default the process's own folder. */
   static of(options: Pick<SessionOptions, "cwd" | "env"> = {}): Runs {
@@ -47,13 +47,13 @@ export class Runs {
     const runs = await Promise.all(
       records.map((record) => (isUnderWay(record.run) ? this.#checked(record) : record.run)),
     );
-    // Those of release 0.1, and of a program that uses no live session.
-    const { storedGoals, titleMasker } = await loadStoredGoals();
-    const project = this.#places.root;
-    for (const goal of await storedGoals(this.#places, new Set(runs.map(({ id }) => id)))) {
-      this.#masker ??= titleMasker({ cwd: project, env: this.#env });
-      runs.push(newRun({ ...goal, title: (await this.#masker)(goal.title), kind: "goal", project }));
-    }
+    const known = new Set(runs.map(({ id }) => id));
+    const { data, root } = this.#places;
+    runs.push(...(await this.#unrecorded(root, known)));
+    const others = all ? await (await loadStoredGoals()).projectsWithGoals(data, known) : [];
+    // A fault in one project's config must not hide the runs of the rest.
+    for (const project of new Set(others))
+      if (project !== root) runs.push(...(await this.#unrecorded(project, known).catch(() => [])));
     return runs.sort((a, b) => (a.started_at < b.started_at ? 1 : -1));
   }
 
@@ -125,6 +125,17 @@ export class Runs {
   /** @internal In the data home, which no confined command can see, and in a folder that only its user can enter. */
   socketPath(name: string): string {
     return join(this.#folder, `${name}.sock`);
+  }
+
+  /** The goals of release 0.1, and of a program that uses no live session. */
+  async #unrecorded(project: string, known: ReadonlySet<string>): Promise<RunInfo[]> {
+    const { storedGoals, titleMasker } = await loadStoredGoals();
+    const goals = await storedGoals({ data: this.#places.data, root: project }, known);
+    if (goals.length === 0) return [];
+    const masker = this.#maskers.get(project) ?? titleMasker({ cwd: project, env: this.#env });
+    this.#maskers.set(project, masker);
+    const mask = await masker;
+    return goals.map((goal) => newRun({ ...goal, title: mask(goal.title), kind: "goal", project }));
   }
 
   async #checked(record: RunRecord): Promise<RunInfo> {
