@@ -24,3 +24,21 @@ test.each([
   await Promise.all([fetching, closed]);
   expect(failed.mock.calls[0][0].message).toBe(`${url} did not arrive within 30 s.`);
 });
+
+test("a name that leads to this machine is refused, unless it says so itself", async () => {
+  const hosts: string[] = [];
+  const server = createServer((request, response) => response.end(`${hosts.push(request.headers.host)}`));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close().closeAllConnections());
+  const { port } = server.address();
+  const fetched = (host: string, address: string) =>
+    webFetchTool({}, async () => [address]).execute(
+      { url: `http://${host}:${port}/` },
+      { signal: new AbortController().signal, model: {} },
+    );
+
+  for (const address of ["127.0.0.1", "::ffff:127.0.0.1"])
+    await expect(fetched("docs.test", address)).rejects.toThrow("docs.test leads to this machine");
+  await fetched("app.localhost", "127.0.0.1");
+  expect(hosts).toEqual([`app.localhost:${port}`]);
+});

@@ -1,16 +1,18 @@
 import { type Dirent, readdirSync } from "node:fs";
-import { join } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
 
-/** Bounds the time in a huge folder. The walk goes level by level, so what is near the top is always found. */
-const MAX_ENTRIES = 50_000;
 /** Dependencies, in which a `*.pem` is a CA bundle or a test fixture. */
-const SKIPPED = /^(\.git|node_modules|site-packages|\.?venv|\.tox|vendor|target|\.cache|\.cargo|\.rustup|\.npm)$/;
+const DEPENDENCIES =
+  /^(\.git|node_modules|site-packages|__pycache__|\.?venv|\.(tox|cache|cargo|rustup|npm|nvm|pyenv|m2|pnpm-store))$/;
+/** These mostly are, but may also be a part of the project with a `.env` of its own. So only their top is listed. */
+const LIKELY_DEPENDENCIES = /\/(vendor|target|pkg\/mod)$/;
+const KERNEL_FOLDERS = /^\/(proc|sys|dev)$/;
 
-type Visit = (path: string, entry: Dirent) => "skip" | undefined;
+export type Visit = (path: string, entry: Dirent) => "skip" | undefined;
 
-interface WalkOptions {
-  maxEntries?: number;
+export interface WalkOptions {
+  /** The walk goes level by level, so what is near the top is always found. */
+  maxFolders?: number;
   withDependencies?: boolean;
   list?(folder: string): Dirent[];
 }
@@ -19,25 +21,25 @@ export const entriesOf = (folder: string) => orNothing(() => readdirSync(folder,
 
 /**
  * Calls `visit` for each entry under `root`, nearest first. It enters no link, no folder of dependencies, and no folder
- * for which `visit` returns "skip".
+ * for which `visit` returns "skip". Returns how many folders it has listed.
  */
-export function walkFolder(root: string, visit: Visit, options?: WalkOptions): void {
-  Array.from(walkInSteps(root, visit, options));
+export function walkFolder(root: string, visit: Visit, options?: WalkOptions): number {
+  return Array.from(walkInSteps(root, visit, options)).length;
 }
 
 /** As `walkFolder`, a folder at a time. */
 export function* walkInSteps(root: string, visit: Visit, options: WalkOptions = {}): Generator<void> {
-  const { maxEntries = MAX_ENTRIES, withDependencies = false, list = entriesOf } = options;
+  const { maxFolders = Number.POSITIVE_INFINITY, withDependencies = false, list = entriesOf } = options;
   const folders = [root];
-  let entries = 0;
   for (const folder of folders) {
+    const goesDeeper = withDependencies || folder === root || !LIKELY_DEPENDENCIES.test(folder);
+    // Not `join`, which would take a third of the walk's time.
+    const start = folder.endsWith("/") ? folder : `${folder}/`;
     for (const entry of list(folder)) {
-      entries++;
-      const path = join(folder, entry.name);
-      const isWanted = visit(path, entry) !== "skip" && entry.isDirectory();
-      if (isWanted && (withDependencies || !SKIPPED.test(entry.name))) folders.push(path);
+      const path = start + entry.name;
+      if (visit(path, entry) === "skip" || !entry.isDirectory() || !goesDeeper || KERNEL_FOLDERS.test(path)) continue;
+      if (folders.length < maxFolders && (withDependencies || !DEPENDENCIES.test(entry.name))) folders.push(path);
     }
-    if (entries > maxEntries) break;
     yield;
   }
 }

@@ -2,7 +2,7 @@ import { symlinkSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Effect, PermissionQuestion } from "@pi2/agent-core";
 import { describe, expect, test } from "vitest";
-import type { ToolOptions } from "../src/index.ts";
+import { createPolicy, type ToolOptions } from "../src/index.ts";
 import { checkRule } from "../src/internal.ts";
 import { COMMAND_LINES } from "./command-lines.ts";
 import { toolsIn } from "./harness.ts";
@@ -222,4 +222,20 @@ test("createTools takes a plain mode, reads `:*` in a deny rule, and refuses opt
   expect([(await verdict("touch a")).allowed, (await verdict("mkdir a")).allowed]).toEqual([false, true]);
   expect(() => toolsIn({}, { mode: "readonly" })).toThrow("The mode must be one of");
   expect(() => toolsIn({}, { sandbox: true })).toThrow("sandbox must be an object");
+});
+
+test("a wildcard admits no host on or beside this machine, and a tool's name only its loopback", async () => {
+  const admitted = async (rule: string) => {
+    const policy = createPolicy({ mode: "normal", workspace: ["/app"], home: "/home/me", allow: [rule] });
+    const found = [];
+    for (const host of ["a.test", "localhost", "app.localhost", "127.0.0.1", "[fe80::1]"]) {
+      const call = { id: "1", name: "fetch", input: {}, effects: [{ kind: "network", host }] };
+      if ((await policy.check(call, new AbortController().signal)).allowed) found.push(host);
+    }
+    return found.join(" ");
+  };
+  expect(await admitted("network(*)")).toBe("a.test");
+  expect(await admitted("network(*.localhost)")).toBe("app.localhost");
+  expect(await admitted("network([fe80::1])")).toBe("[fe80::1]");
+  expect(await admitted("fetch")).toBe("a.test localhost app.localhost 127.0.0.1");
 });

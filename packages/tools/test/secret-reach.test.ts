@@ -1,11 +1,11 @@
 // Secrets that lie where no search at the start would find them. None has a shape that gives it away.
 import { execFileSync } from "node:child_process";
 import { generateKeyPairSync } from "node:crypto";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, test } from "vitest";
 import { needs, scratch } from "#test-support";
-import { toolsIn } from "./harness.ts";
+import { PATIENTLY, toolsIn } from "./harness.ts";
 
 beforeEach((context) => needs(context, "bash", "git"));
 
@@ -138,4 +138,22 @@ describe("a search of the home folder", () => {
     for (const command of ["grep -r word .", "rg --hidden word"])
       expect((await judged("bash", { command })).text).toContain("Search a narrower folder.");
   });
+});
+
+test("a password that a config file once had is masked in git's output", async () => {
+  const files = { "app/compose.yml": `- ${LINE}`, "app/k8s/db.yaml": `password: xy0${VALUE.slice(3)}\n` };
+  const tools = project(files, `git init -q; ${COMMIT}; git rm -q compose.yml; ${COMMIT}; echo > k8s/db.yaml`);
+  for (const command of ["git diff", "git log -p"])
+    expect((await tools.judged("bash", { command })).text).not.toContain(VALUE.slice(3));
+});
+
+test.each([{}, { background: true }])("a secret that a command has just made is masked in its log: %j", async (how) => {
+  const { judged, box, cacheDir } = project({});
+  const command = `seq 9000; echo DB_PASSWORD=$(echo ${VALUE} | rev) | tee prod.env; seq 9000`;
+  await judged("bash", { command, ...how });
+  await expect.poll(() => box.jobs(), PATIENTLY).toEqual([]);
+  const [log = ""] = readdirSync(join(cacheDir, "output"));
+  expect(readFileSync(join(cacheDir, "output", log), "utf8")).toContain(
+    "9000\nDB_PASSWORD=[REDACTED:DB_PASSWORD]\n1\n",
+  );
 });

@@ -199,3 +199,87 @@ describe("what no file holds", () => {
     expect((await judged("read_file", { path: "a.js" })).text).toContain(tokens[0]);
   });
 });
+
+test("a secret is masked in base64 and hex, wherever it starts and wherever a line ends", async () => {
+  const redactor = await redactorFor({}, { API_KEY: SECRET });
+  const forms = [
+    ["base64", 76],
+    ["base64", 64],
+    ["base64url", 1000],
+    ["hex", 60],
+  ] as const;
+  for (const [form, width] of forms) {
+    for (let lead = 0; lead < 60; lead++) {
+      const encoded = Buffer.from(`${"#".repeat(lead)}${SECRET} and more`).toString(form);
+      const shown = redactor.redact(`${encoded.replace(RegExp(`.{${width}}`, "g"), "$&\n")}\n`);
+      const [before, mask, after] = shown.replaceAll("\n", "").split(/(\[.*\])/);
+      expect(mask).toMatch(/^\[REDACTED:API_KEY in (base64|hex)( \d)?\]$/);
+      expect(encoded.length - before.length - after.length).toBeGreaterThanOrEqual(form === "hex" ? 48 : 31);
+    }
+  }
+});
+
+describe("in a config file", () => {
+  const value = "tr0ub4dor3x";
+  const encoded = Buffer.from(value).toString("base64");
+
+  test("a password is masked, by each tool", async () => {
+    const files = {
+      "docker-compose.yml": "services:\r\n  db:\r\n    environment:\r\n      POSTGRES_PASSWORD: @\r\n",
+      "compose.prod.yaml": 'environment:\n  - "DB_PASSWORD=@"\n',
+      "stack.yml": `environment:\n  A: \${DB_PASSWORD:-@}\n`,
+      "cache.yml": "command: redis-server --requirepass @\n",
+      "app.yml": "url: postgres://shop:@@db/shop\n",
+      "deployment.yaml": "env:\n  - name: DB_PASSWORD\n    value: '@'\n",
+      "all.yaml": "kind: Service\n---\nkind: Secret\nstringData:\n  token: @\n",
+      "application.properties": "spring.datasource.password=@\n",
+      "appsettings.json": '{ "Default": "Server=db;User Id=sa;Password=@;Encrypt=true" }',
+      "main.tf": 'resource "db" "a" {\n  password = "@"\n}\n',
+      Dockerfile: "ENV API_TOKEN=@\n",
+    };
+    const passwordIn = (name: string) => `${random(name, 8)}7x${value}`;
+    const filled = Object.entries(files).map(([name, text]) => [`ops/${name}`, text.replace("@", passwordIn(name))]);
+    const open = () => toolsIn(Object.fromEntries(filled));
+    const { judged } = open();
+    const results = [
+      await open().judged("bash", { command: "grep -rh tr0ub ." }),
+      await open().judged("grep", { pattern: "tr0ub" }),
+    ];
+    for (const [path] of filled) results.push(await judged("read_file", { path }));
+    const text = results.map(({ text }) => text).join("\n");
+    expect(text).not.toContain(value);
+    expect(text.match(/\[REDACTED:/g)).toHaveLength(filled.length * 3);
+  });
+
+  test("so is a Kubernetes Secret, also once it is decoded, and the file can be rewritten", async () => {
+    const manifest = `kind: Secret\nmetadata:\n  name: db\ndata:\n  username: c2hvcA==\n  password: ${encoded}\n`;
+    const { judged, text, box } = toolsIn({ "db.yaml": manifest });
+    expect((await judged("read_file", { path: "db.yaml" })).text).toMatch(/c2hvcA==\n.*password: \[REDACTED:[^\]]+\]$/);
+    expect(box.redactor.redact(value)).not.toContain(value);
+    await judged("write_file", { path: "db.yaml", content: `# Ours.\n${box.redactor.redact(manifest)}` });
+    expect(text("db.yaml")).toBe(`# Ours.\n${manifest}`);
+  });
+
+  test("translations, references, templates and defaults stay as they are", async () => {
+    const text = `password: Mot de passe oublié
+current_password: Passwort
+reset_password: Wachtwoord2go
+new_password: "Contraseña:"
+existingSecret: shop-db-credentials-v2
+secret: shop-tls-2024
+secretName: shop-x7k2p9q4
+token: \${{ secrets.GITHUB_TOKEN }}
+adminPassword: "{{ .Values.password }}"
+db_password: var.db_password2
+DB_PASSWORD: \${DB_PASSWORD:?must be set}
+DB_PASSWORD_FILE: /run/secrets/db
+proxy_pass: backend1:8080
+key: node-role.kubernetes.io/worker1
+MYSQL_ROOT_PASSWORD: password2
+MYSQL_PASSWORD: wordpress
+command: start
+image: wordpress
+`;
+    expect((await redactorFor({ "compose.yml": text })).redact(text)).toBe(text);
+  });
+});

@@ -1,4 +1,5 @@
 import type { Agent, IncomingMessage } from "node:http";
+import type { LookupFunction } from "node:net";
 import { classifyFailure } from "../classify.ts";
 import { ProviderError } from "../provider-error.ts";
 import { VERSION } from "../version.ts";
@@ -11,6 +12,8 @@ export interface HttpRequest {
   /** A text, or its bytes in pieces. */
   body?: string | readonly Uint8Array[];
   signal?: AbortSignal;
+  /** @internal In place of the system's resolver. */
+  lookup?: LookupFunction;
 }
 
 const HOSTED_IDLE_MS = 300_000;
@@ -73,7 +76,7 @@ export class Transport {
   }
 
   #exchange(url: URL, options: HttpRequest, agent: Agent | undefined): Promise<IncomingMessage> {
-    const { method, body, signal } = options;
+    const { method, body, signal, lookup } = options;
     const headers = { "user-agent": `pi2/${VERSION}`, ...options.headers };
     // Importing these as ES modules makes Node load far more than they need.
     const http = process.getBuiltinModule(
@@ -82,7 +85,7 @@ export class Transport {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
       let response: IncomingMessage | undefined;
-      const request = http.request(url, { method, headers, agent, timeout: this.#idleMs }, (incoming) => {
+      const request = http.request(url, { method, headers, agent, lookup, timeout: this.#idleMs }, (incoming) => {
         response = incoming;
         resolve(incoming);
       });

@@ -1,5 +1,6 @@
 import { defineTool, type Tool, type ToolContext, type ToolOutput, Type } from "@pi2/agent-core";
 import { type Environment, Transport } from "@pi2/ai";
+import type { Resolver } from "@pi2/ai/internal/addresses";
 import { roomFor, startOf } from "../limits.ts";
 
 const NAME = "web_fetch";
@@ -7,14 +8,14 @@ const MAX_REDIRECTS = 10;
 const PAGE_CHARS = 30_000;
 
 /** `env` is read for proxies alone. */
-export function webFetchTool(env: Environment = {}): Tool {
+export function webFetchTool(env: Environment = {}, resolve?: Resolver): Tool {
   const transport = new Transport(env);
   /** A redirect to another host is a call of its own, which has only its signal in common with the first. */
   const redirects = new WeakMap<AbortSignal, number>();
 
   async function fetchPage(url: URL, offset: number, context: ToolContext): Promise<ToolOutput> {
     const { download } = await import("./download.ts");
-    const page = await download(url, transport, context.signal);
+    const page = await download(url, { transport, env, resolve }, context.signal);
     if ("text" in page) {
       const heading = page.failure ? `${page.failure} from ${url}` : `[${url}]`;
       return { content: `${heading}\n${excerpt(page.text, offset, context)}`, isError: page.failure !== undefined };

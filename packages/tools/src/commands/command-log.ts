@@ -1,10 +1,11 @@
 import { createHash, randomUUID } from "node:crypto";
-import { closeSync, ftruncateSync, mkdirSync, openSync, renameSync, writeFileSync } from "node:fs";
+import { closeSync, ftruncateSync, mkdirSync, openSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { readdir, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
 import { formatSize } from "../text/amounts.ts";
 import { firstBytes } from "../text/clip.ts";
+import type { Redactor } from "../text/redactor.ts";
 
 export const MAX_LOG_BYTES = 10 * 1024 * 1024;
 const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
@@ -16,7 +17,7 @@ export class CommandLog {
   complete = true;
   readonly #fd: number;
   readonly #keep: "start" | "end";
-  readonly #digest = createHash("sha256");
+  #digest = createHash("sha256");
   #room = MAX_LOG_BYTES;
 
   /** `keep` says which part matters once it is full: for a server, that is the latest output. */
@@ -43,6 +44,16 @@ export class CommandLog {
       this.#room = 0;
       this.complete = false;
     }
+  }
+
+  /** For secrets that have been found since it was written. */
+  maskAgain(redactor: Redactor): void {
+    const text = orNothing(() => readFileSync(this.path, "utf8")) ?? "";
+    const masked = redactor.redact(text);
+    if (masked === text) return;
+    // By its name, since it may be closed. Later writes still go to its end.
+    orNothing(() => writeFileSync(this.path, masked));
+    this.#digest = createHash("sha256").update(masked);
   }
 
   close(): void {

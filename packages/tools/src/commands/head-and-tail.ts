@@ -1,6 +1,7 @@
 import { orNothing } from "@pi2/ai/internal";
 import { countNewlines, formatSize } from "../text/amounts.ts";
 import { firstBytes, lastBytes, sliceChars } from "../text/clip.ts";
+import type { Redactor } from "../text/redactor.ts";
 import { CommandLog, MAX_LOG_BYTES } from "./command-log.ts";
 
 /** Keeps output whole while it fits. Past that it keeps the two ends, and starts a log. */
@@ -33,6 +34,18 @@ export class HeadAndTail {
     }
     const { length } = this.#tail;
     if (length > 2 * this.#limit) this.#tail = sliceChars(this.#tail, length - this.#limit, length);
+  }
+
+  /** Whether it has had to leave something out. */
+  get isCut(): boolean {
+    return this.#head !== undefined;
+  }
+
+  /** For secrets that have been found since the text was pushed. */
+  maskAgain(redactor: Redactor): void {
+    this.#head &&= redactor.redact(this.#head);
+    this.#tail = redactor.redact(this.#tail);
+    this.#log?.maskAgain(redactor);
   }
 
   end(): string {

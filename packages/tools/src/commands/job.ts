@@ -121,8 +121,6 @@ async function report(
   { raw }: ToolContext,
   remark = "",
 ): Promise<ToolOutput> {
-  // It may have made a secret since it began, and shown it.
-  await toolbox.redactor.source?.findFor([{ kind: "unknown" }], "after");
   const { ending, info, screen } = job;
   const output = await job.take();
   const news = (toolbox.running.sandboxes?.takeNews() ?? []).map((note) => `[${note}]`);

@@ -38,22 +38,32 @@ export async function runToEnd(toolbox: ToolboxContext, what: Launch, limits: Ru
   const { seconds, maxBytes, signal, progress, goesOn } = limits;
   signal.throwIfAborted();
   const began = performance.now();
+  const { redactor } = toolbox;
+  const known = redactor.count;
   const child = await launch(toolbox, what);
   const output = new HeadAndTail(maxBytes, toolbox.cacheDir);
   const show = progress && liveOutput(child, progress);
-  const reading = readCleanOutput(child, toolbox.redactor, (text) => {
+  const reading = readCleanOutput(child, redactor, (text) => {
     output.push(text);
     show?.(text);
   });
 
+  /** The command may have made a secret and shown it. Its result is masked again later, but its log is not. */
+  const maskLog = async () => {
+    if (!output.isCut) return;
+    await redactor.source?.findFor([{ kind: "run", command: what.command, cwd: what.cwd }], "after");
+    if (redactor.count > known) output.maskAgain(redactor);
+  };
+
   const ending = await firstEnding(child.exited, seconds, signal);
   if (ending === "timeout" && goesOn) {
     await child.becomeJob?.();
+    await maskLog();
     const earlier = output.end();
     return {
       output: earlier,
       ending,
-      job: new RunningJob(toolbox, child, what, reading, { maxBytes, earlier, began }),
+      job: new RunningJob(toolbox, child, what, reading, { maxBytes, earlier, began, known }),
     };
   }
   if (ending !== "exit") await child.stop();
@@ -63,6 +73,7 @@ export async function runToEnd(toolbox: ToolboxContext, what: Launch, limits: Ru
   const job = drained
     ? undefined
     : new RunningJob(toolbox, child, what, readCleanOutput(child, toolbox.redactor), { maxBytes, isLeftOver: true });
+  await maskLog();
   return { output: output.end(), exit, ending, job };
 }
 

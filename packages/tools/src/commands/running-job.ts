@@ -24,6 +24,8 @@ export interface JobOptions {
   openScreen?(onChange: () => void): Screen;
   /** As `performance.now()` was when the command began. */
   began?: number;
+  /** The redactor's count when the command began. */
+  known?: number;
 }
 
 export interface JobEnding extends Exit {
@@ -61,6 +63,7 @@ export class RunningJob {
   readonly #began: number;
   #unread: HeadAndTail;
   #latest: string;
+  #known: number;
   #changedAt = performance.now();
   #taken = 0;
   #show?: (text: string) => void;
@@ -74,6 +77,7 @@ export class RunningJob {
     this.#toolbox = toolbox;
     this.#options = options;
     this.#began = began;
+    this.#known = options.known ?? redactor.count;
     this.#latest = earlier.slice(-LATEST_CHARS);
     this.child = child;
     this.launch = launch;
@@ -124,6 +128,7 @@ export class RunningJob {
 
   /** The output that the model has not had yet. */
   async take(): Promise<string> {
+    await this.#maskAgain();
     if (this.screen) this.#unread.push(await this.screen.take());
     const text = this.#unread.end();
     this.#unread = this.#newUnread();
@@ -166,6 +171,16 @@ export class RunningJob {
     await drainsSoon(this.child);
     this.#abandon();
     await this.ended;
+  }
+
+  /** It may have made a secret since it began, and shown it. */
+  async #maskAgain(): Promise<void> {
+    const { redactor } = this.#toolbox;
+    await redactor.source?.findFor([{ kind: "unknown" }], "after");
+    if (redactor.count <= this.#known) return;
+    this.#known = redactor.count;
+    this.#unread.maskAgain(redactor);
+    this.#log?.maskAgain(redactor);
   }
 
   #newUnread(): HeadAndTail {
@@ -211,6 +226,7 @@ export class RunningJob {
       ...(timedOut ? [`[Timed out after ${seconds} s.]`] : []),
       ...(isLeftOver ? [] : [describeExit(exit)]),
     ];
+    if (this.#log) await this.#maskAgain();
     this.#log?.write(["", ...notes, ""].join("\n"));
     this.#log?.close();
     this.ending = { ...exit, stopped, timedOut, notes, at: performance.now() };

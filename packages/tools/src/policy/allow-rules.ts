@@ -41,6 +41,12 @@ export class AllowRules {
     return new AllowRules(kept, this.#root, this.#home);
   }
 
+  /** For a host that `mustBeNamed`, a rule counts only if it spells that out, or ends in `.localhost`. */
+  admitsHost(host: string, mustBeNamed: boolean): boolean {
+    const isNamed = (spelled: string) => spelled === host || spelled.endsWith(".localhost");
+    return this.admits("network", host, (spelled) => !mustBeNamed || isNamed(spelled.toLowerCase()));
+  }
+
   has(kind: Rule["kind"]): boolean {
     return this.#rules.some((rule) => rule.kind === kind);
   }

@@ -12,7 +12,7 @@ export async function assess(call: PlannedCall, context: PolicyContext, parse: b
   const all: Assessment[] = [{ risk: "read", action: "run", deniedBy: context.deny.text("tool", call.name) }];
   for (const effect of call.effects) {
     // Allowing a tool by name covers its unknown effects, but not the guarded paths and commands that it declares.
-    const opaque = effect.kind === "unknown" || effect.kind === "network";
+    const opaque = effect.kind === "unknown";
     for (const item of await assessEffect(effect, call, context, parse)) {
       all.push({ ...item, admitted: item.admitted || (named && (opaque || !item.concern)) });
     }
@@ -43,7 +43,12 @@ async function assessEffect(
     }
     case "network": {
       const { host } = effect;
-      const [deniedBy, admitted] = [context.deny.text("network", host), context.allow.admits("network", host)];
+      const { isLoopbackHost, mustBeNamed } = await import("@pi2/ai/internal/addresses");
+      const deniedBy = context.deny.text("network", host);
+      const isSpecial = mustBeNamed(host);
+      // A tool that is allowed by name may reach this machine's servers, but not a cloud's metadata service.
+      const byTool = context.allow.admits("tool", call.name) && (!isSpecial || isLoopbackHost(host));
+      const admitted = byTool || context.allow.admitsHost(host, isSpecial);
       const rule = `network(${host})`;
       return [{ risk: "guarded", action: `connect to ${host}`, concern: "network access", deniedBy, admitted, rule }];
     }

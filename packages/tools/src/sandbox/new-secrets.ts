@@ -3,8 +3,8 @@ import { lstatSync } from "node:fs";
 import { orNothing } from "@pi2/ai/internal";
 import type { ToolboxContext } from "../context.ts";
 import { realPath } from "../paths.ts";
-import { FolderIndex } from "../secrets/folder-index.ts";
-import { secretTest } from "../secrets/secret-files.ts";
+import { folderIndexOf } from "../secrets/folder-index.ts";
+import { mayBeSecret, secretTest } from "../secrets/secret-files.ts";
 
 /** File times lag behind the clock by a tick. */
 const TICK_MS = 10;
@@ -14,7 +14,6 @@ const PAUSE_MS_PER_FOLDER = 0.2;
 
 export class NewSecrets {
   readonly #toolbox: ToolboxContext;
-  readonly #index = new FolderIndex();
   readonly #since = Date.now() - TICK_MS;
   readonly #commands: { from: number; to: number }[] = [];
   #due = 0;
@@ -37,8 +36,14 @@ export class NewSecrets {
   appeared(masked: string[]): boolean {
     if (performance.now() < this.#due) return false;
     const isSecret = secretTest(this.#toolbox);
-    const files = this.#toolbox.workspace.flatMap((root) => this.#index.near(realPath(root)));
-    this.#due = performance.now() + (this.#index.size - FREE_FOLDERS) * PAUSE_MS_PER_FOLDER;
+    const files: string[] = [];
+    let folders = 0;
+    for (const root of this.#toolbox.workspace) {
+      folders += folderIndexOf(this.#toolbox).walk(realPath(root), (path, entry) => {
+        if (!entry.isDirectory() && mayBeSecret(entry.name)) files.push(path);
+      });
+    }
+    this.#due = performance.now() + (folders - FREE_FOLDERS) * PAUSE_MS_PER_FOLDER;
     return files.some((path) => {
       const time = orNothing(() => lstatSync(path).ctimeMs) ?? 0;
       const isOthers = time >= this.#since && !this.#commands.some(({ from, to }) => time >= from && time <= to);

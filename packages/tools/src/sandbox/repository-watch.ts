@@ -19,10 +19,10 @@ import { dirname, join } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
 import { orNothing } from "@pi2/ai/internal";
 import type { ToolboxContext } from "../context.ts";
-import { walkFolder } from "../folder-walk.ts";
 import { namedGitFolders } from "../git-folders.ts";
 import { askGit } from "../host-programs.ts";
 import { isWithin, realPath } from "../paths.ts";
+import { folderIndexOf } from "../secrets/folder-index.ts";
 import { keptFolderOf } from "./kept-folder.ts";
 
 /** Git keeps gaining settings that name a program, so these are the ones that are known not to. */
@@ -132,7 +132,7 @@ export class RepositoryWatch {
   /** Each `.git`, and each folder that git would take for a bare repository. */
   #repositoriesIn(root: string): string[] {
     const found: string[] = [];
-    walkFolder(root, (path, { name }) => {
+    folderIndexOf(this.#toolbox).walk(root, (path, { name }) => {
       if (name === ".git") found.push(path);
       if (name === "HEAD" && ["objects", "commondir"].some((part) => existsSync(join(dirname(path), part))))
         found.push(dirname(path));

@@ -3,10 +3,11 @@ import { basename, dirname, join, relative } from "node:path";
 import { ENV_TEMPLATE } from "@pi2/agent-core/internal";
 import { orNothing, writeAtomically } from "@pi2/ai/internal";
 import type { ToolboxContext } from "../context.ts";
-import { walkFolder } from "../folder-walk.ts";
+import { type Visit, walkFolder } from "../folder-walk.ts";
 import { askGit } from "../host-programs.ts";
 import { isWithin, realPath } from "../paths.ts";
-import { secretTest } from "../secrets/secret-files.ts";
+import { folderIndexOf } from "../secrets/folder-index.ts";
+import { mayBeSecret, secretTest } from "../secrets/secret-files.ts";
 
 interface WorkspaceMasks {
   secret: string[];
@@ -35,9 +36,10 @@ export function workspaceMasks(toolbox: ToolboxContext, root: string, earlier: s
     sockets: [],
   };
   const unreadables: { path: string; isFolder: boolean }[] = [];
-  walkFolder(root, (path, entry) => {
-    const unreadable = toolbox.denied.path("read", path);
-    if (toolbox.denied.path("write", path) && (unreadable || !toolbox.denied.path("write", dirname(path)))) {
+  const visit: Visit = (path, entry) => {
+    const unwritable = toolbox.denied.path("write", path);
+    const unreadable = unwritable && toolbox.denied.path("read", path);
+    if (unwritable && (unreadable || !toolbox.denied.path("write", dirname(path)))) {
       masks.denied.push(path);
     }
     if (unreadable) {
@@ -45,8 +47,11 @@ export function workspaceMasks(toolbox: ToolboxContext, root: string, earlier: s
       return "skip";
     }
     if (entry.isSocket()) masks.sockets.push(path);
-    else if (!entry.isDirectory() && isSecret(path)) found.add(path);
-  });
+    else if (!entry.isDirectory() && mayBeSecret(entry.name) && isSecret(path)) found.add(path);
+  };
+  // A rule can match a file of any name, and the index keeps only some.
+  if (toolbox.denied.firstPathRule) walkFolder(root, visit);
+  else folderIndexOf(toolbox).walk(root, visit);
 
   // A file in a submodule or a nested repository is tracked there, if anywhere.
   const repositoryOf = (folder: string): string =>

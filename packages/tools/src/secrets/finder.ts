@@ -4,7 +4,7 @@ import type { ToolboxContext } from "../context.ts";
 import { isWithin } from "../paths.ts";
 import type { LineAnalysis } from "../shell/line-analysis.ts";
 import type { Match, Secrets } from "../text/redactor.ts";
-import { FolderIndex } from "./folder-index.ts";
+import { type FolderIndex, folderIndexOf } from "./folder-index.ts";
 import type { GitHistory } from "./git-history.ts";
 import { sweepsHome } from "./home-sweep.ts";
 import { KnownSecrets } from "./known-secrets.ts";
@@ -16,12 +16,20 @@ import { secretsInVariable } from "./values.ts";
 const SEARCH_PAUSE = 100;
 const MIN_PAUSE_MS = 250;
 
+function nextAfter(began: number): number {
+  const now = performance.now();
+  return now + Math.max(MIN_PAUSE_MS, (now - began) * SEARCH_PAUSE);
+}
+
 export class SecretFinder implements Secrets {
   readonly #toolbox: ToolboxContext;
   readonly #known: KnownSecrets;
-  readonly #folders = new FolderIndex();
+  readonly #folders: FolderIndex;
   #history?: GitHistory;
   #nextSearch = 0;
+  #nextDeepSearch = 0;
+  /** Those that the near search does not cover. */
+  #largeRoots: string[] = [];
   /** Finds the short secrets whose variables the current command names. */
   #mentioned?: (text: string) => Match[];
   /** The last command line, if all that it could show was known before it ran. */
@@ -30,10 +38,15 @@ export class SecretFinder implements Secrets {
   constructor(toolbox: ToolboxContext) {
     const { shared } = toolbox.redactor;
     this.#toolbox = toolbox;
+    this.#folders = folderIndexOf(toolbox);
     this.#known = shared.secrets instanceof KnownSecrets ? shared.secrets : new KnownSecrets();
     shared.secrets = this.#known;
     const variables = Object.entries({ ...toolbox.env, ...toolbox.envOverrides });
     this.#known.add(variables.flatMap(([name, value = ""]) => secretsInVariable(name, value)));
+  }
+
+  get count(): number {
+    return this.#known.count;
   }
 
   find(text: string): Match[] {
@@ -53,17 +66,33 @@ export class SecretFinder implements Secrets {
     this.#known.readFile(path, kindOf(path, this.#toolbox));
   }
 
-  /** The workspace and the home folder. */
-  searchAll(): void {
+  /** For a program that may read anything. The depths of a large workspace are searched at first, and then seldom. */
+  async searchAll(signal?: AbortSignal): Promise<void> {
+    this.#searchNear();
+    await this.#searchDeep(signal);
+  }
+
+  /** The top of the workspace, and the home folder. */
+  #searchNear(): void {
     const { workspace, cwd, home } = this.#toolbox;
     const began = performance.now();
-    const paths = [...new Set([...workspace, cwd])].flatMap((root) => [
-      ...this.#folders.near(root),
-      ...gitConfigOf(root),
-    ]);
-    for (const path of [...paths, ...filesInHome(home)]) this.#known.readFile(path, "secrets");
-    const now = performance.now();
-    this.#nextSearch = now + Math.max(MIN_PAUSE_MS, (now - began) * SEARCH_PAUSE);
+    this.#largeRoots = [];
+    const roots = [...new Set([...workspace, cwd])];
+    for (const root of roots) {
+      const { files, isAll } = this.#folders.near(root);
+      if (!isAll) this.#largeRoots.push(root);
+      for (const path of files) this.readFile(path);
+    }
+    for (const path of [...roots.flatMap(gitConfigOf), ...filesInHome(home)]) this.#known.readFile(path, "secrets");
+    this.#nextSearch = nextAfter(began);
+  }
+
+  async #searchDeep(signal?: AbortSignal): Promise<void> {
+    const began = performance.now();
+    if (began < this.#nextDeepSearch || this.#largeRoots.length === 0) return;
+    for (const root of this.#largeRoots)
+      for (const path of await this.#folders.under(root, "project", signal)) this.readFile(path);
+    this.#nextDeepSearch = nextAfter(began);
   }
 
   async around(call: PlannedCall, judge: () => Verdict | Promise<Verdict>, signal: AbortSignal): Promise<Verdict> {
@@ -85,13 +114,13 @@ export class SecretFinder implements Secrets {
     this.#readNamed(effects);
     for (const effect of effects) {
       if (effect.kind === "run") await this.#forCommand(effect.command, effect.cwd ?? this.#toolbox.cwd, when, signal);
-      else if (effect.kind === "unknown" && when === "after") this.searchAll();
+      else if (effect.kind === "unknown" && when === "after") await this.searchAll(signal);
       else if (when === "before") this.#mentioned = undefined;
     }
   }
 
   #readNamed(effects: readonly Effect[]): void {
-    if (performance.now() >= this.#nextSearch) this.searchAll();
+    if (performance.now() >= this.#nextSearch) this.#searchNear();
     for (const effect of effects) if ("path" in effect) this.readFile(effect.path);
   }
 
@@ -102,7 +131,8 @@ export class SecretFinder implements Secrets {
     // Any other program may read what it likes, and may make a secret that the same line shows.
     const isPlain = analysis.steps.every(({ category }) => category === "read") && !analysis.readsUnnamed;
     this.#settledLine = isPlain && !analysis.touches.some(({ kind }) => kind === "write") ? line : undefined;
-    if (when === "after" || analysis.readsUnnamed) this.searchAll();
+    if (when === "after" || analysis.readsUnnamed) this.#searchNear();
+    if (!isPlain) await this.#searchDeep(signal);
     await this.#inReach(analysis, signal);
     this.#mentioned = this.#known.mentionedIn(line);
   }
@@ -115,7 +145,7 @@ export class SecretFinder implements Secrets {
       if (sweep !== "names" && swept.get(path) !== "all") swept.set(path, sweep);
     }
     const paths = this.#withinEasyReach(analysis);
-    if (readsUnnamed) for (const { path } of touches) paths.push(...this.#folders.near(path));
+    if (readsUnnamed) for (const { path } of touches) paths.push(...this.#folders.near(path).files);
     for (const path of paths) this.readFile(path);
     const { home } = this.#toolbox;
     for (const [folder, reach] of swept) {
@@ -136,7 +166,7 @@ export class SecretFinder implements Secrets {
     return [...folders].flatMap((folder) => {
       if (folder === this.#toolbox.cwd) return [];
       const root = repositoryOf(folder) ?? folder;
-      const below = readsUnnamed ? this.#folders.near(folder) : this.#folders.within(folder);
+      const below = readsUnnamed ? this.#folders.near(folder).files : this.#folders.within(folder);
       return [...below, ...this.#folders.within(root), ...gitConfigOf(root)];
     });
   }

@@ -1,71 +1,98 @@
 import { type Dirent, statSync } from "node:fs";
-import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { orNothing } from "@pi2/ai/internal";
-import { entriesOf, walkInSteps } from "../folder-walk.ts";
-import { holdsSecrets } from "./sources.ts";
+import type { ToolboxContext } from "../context.ts";
+import { entriesOf, type Visit, walkFolder, walkInSteps } from "../folder-walk.ts";
+import { mayBeSecret } from "./secret-files.ts";
+import { holdsSecrets, isConfig, mayHoldPasswords } from "./sources.ts";
 
-/** Bounds the search that no call has asked for. */
-const MAX_NEAR_FOLDERS = 5000;
+/** Bounds the search that follows every command. */
+const MAX_NEAR_FOLDERS = 2000;
 const MAX_SWEPT_FOLDERS = 500_000;
-const MAX_REMEMBERED = 100_000;
+const MAX_REMEMBERED = 200_000;
 /** A folder can change twice within one tick of its file system's clock. */
 const SETTLED_MS = 2000;
 const FOLDERS_AT_A_TIME = 200;
-const KERNEL_FOLDERS = /^\/(proc|sys|dev)$/;
+/** Most files end so, and then have none of the names that are looked for. */
+const SOURCE_FILE =
+  /^(?!\.|id_|.*\.env\.)[^.].*\.([cm]?[jt]sx?|py|go|rs|[ch](pp)?|cc|java|kt|rb|cs|mdx?|s?css|html|svg|png)$/i;
 
-/** Finds the files whose names say that they hold secrets. A folder is listed again only if it has changed. */
-export class FolderIndex {
-  readonly #listings = new Map<string, { stamp: string; entries: Dirent[] }>();
+const isWanted = (entry: Dirent) => {
+  const { name } = entry;
+  if (entry.isDirectory() || entry.isSocket() || name === ".git" || name === "HEAD") return true;
+  return !SOURCE_FILE.test(name) && (isConfig(name) || holdsSecrets(name) || mayBeSecret(name));
+};
 
-  /** How many folders it remembers. */
-  get size(): number {
-    return this.#listings.size;
+const indexes = new WeakMap<object, FolderIndex>();
+
+/** Masking and the sandbox share one, so that a workspace is listed once. */
+export function folderIndexOf({ running }: Pick<ToolboxContext, "running">): FolderIndex {
+  const index = indexes.get(running) ?? new FolderIndex();
+  indexes.set(running, index);
+  return index;
+}
+
+/** Finds the files whose names say that they may hold secrets. A folder is listed again only if it has changed. */
+class FolderIndex {
+  readonly #listings = new Map<string, { inode: number; change: number; entries: Dirent[] }>();
+
+  /** As `walkFolder`, but it visits only folders, such files, sockets, and the signs of a repository. */
+  walk(root: string, visit: Visit): number {
+    return walkFolder(root, visit, { list: this.#list });
   }
 
   /** Those that lie directly in `folder`. */
   within(folder: string): string[] {
-    return this.#list(folder).flatMap((entry) => (entry.isDirectory() ? [] : join(folder, entry.name)));
-  }
-
-  /** Those that are near the top, and not among dependencies. */
-  near(root: string): string[] {
     const files: string[] = [];
-    Array.from(this.#walk(root, files, "near"));
+    walkFolder(folder, collecting(files, "project"), { list: this.#list, maxFolders: 1 });
     return files;
   }
 
-  /** Those that a sweep reaches. This takes a fraction of the time of the command that is about to read the same folders. */
-  async under(root: string, reach: "all" | "visible", signal?: AbortSignal): Promise<string[]> {
+  /** Those that are near the top, and not among dependencies. */
+  near(root: string): { files: string[]; isAll: boolean } {
     const files: string[] = [];
+    const folders = walkFolder(root, collecting(files, "project"), { list: this.#list, maxFolders: MAX_NEAR_FOLDERS });
+    return { files, isAll: folders < MAX_NEAR_FOLDERS };
+  }
+
+  /** At any depth. For a sweep, this takes a fraction of the time of the command that is about to read the same folders. */
+  async under(root: string, reach: Reach, signal?: AbortSignal): Promise<string[]> {
+    const files: string[] = [];
+    const options = { maxFolders: MAX_SWEPT_FOLDERS, withDependencies: reach === "all", list: this.#list };
     let walked = 0;
-    for (const _ of this.#walk(root, files, reach)) {
+    for (const _ of walkInSteps(root, collecting(files, reach), options)) {
       if (++walked % FOLDERS_AT_A_TIME === 0) await setImmediate(undefined, { signal });
     }
     return files;
   }
 
-  #walk(root: string, files: string[], reach: "near" | "all" | "visible") {
-    const visit = (path: string, entry: Dirent) => {
-      if (!entry.isDirectory()) files.push(path);
-      else if (entry.name === ".git") files.push(join(path, "config"));
-      const isHidden = entry.name === ".git" || (reach === "visible" && entry.name.startsWith("."));
-      return isHidden || KERNEL_FOLDERS.test(path) ? "skip" : undefined;
-    };
-    const maxEntries = reach === "near" ? MAX_NEAR_FOLDERS : MAX_SWEPT_FOLDERS;
-    return walkInSteps(root, visit, { maxEntries, withDependencies: reach === "all", list: this.#list });
-  }
-
-  /** Only its folders, and the files that are wanted. */
   readonly #list = (folder: string): Dirent[] => {
     const stats = orNothing(() => statSync(folder, { throwIfNoEntry: false }));
     if (!stats?.isDirectory()) return [];
-    const stamp = `${stats.ino} ${stats.ctimeMs}`;
+    const { ino: inode, ctimeMs: change } = stats;
     const known = this.#listings.get(folder);
-    if (known?.stamp === stamp) return known.entries;
-    const entries = entriesOf(folder).filter((entry) => entry.isDirectory() || holdsSecrets(entry.name));
-    const isSettled = Date.now() - stats.ctimeMs > SETTLED_MS;
-    if (isSettled && (known || this.#listings.size < MAX_REMEMBERED)) this.#listings.set(folder, { stamp, entries });
+    if (known?.inode === inode && known.change === change) return known.entries;
+    const entries = entriesOf(folder).filter(isWanted);
+    const isSettled = Date.now() - change > SETTLED_MS;
+    if (isSettled && (known || this.#listings.size < MAX_REMEMBERED))
+      this.#listings.set(folder, { inode, change, entries });
     return entries;
+  };
+}
+
+export type { FolderIndex };
+
+/** `project` is what a program may load. A sweep also shows every config file, with or without the hidden folders. */
+type Reach = "project" | "all" | "visible";
+
+function collecting(files: string[], reach: Reach): Visit {
+  return (path, entry) => {
+    const { name } = entry;
+    if (entry.isDirectory()) {
+      if (name === ".git") files.push(`${path}/config`);
+      return name === ".git" || (reach === "visible" && name.startsWith(".")) ? "skip" : undefined;
+    }
+    const isShown = reach !== "project" && isConfig(name) && !path.includes("/node_modules/");
+    if (isShown || mayHoldPasswords(name)) files.push(path);
   };
 }

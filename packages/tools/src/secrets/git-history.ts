@@ -7,7 +7,7 @@ import type { ToolboxContext } from "../context.ts";
 import { namedGitFolders } from "../git-folders.ts";
 import type { Arg } from "../shell/words.ts";
 import { type KnownSecrets, MAX_FILE_BYTES } from "./known-secrets.ts";
-import { gitConfigOf, holdsSecrets, repositoryOf } from "./sources.ts";
+import { gitConfigOf, kindByName, mayHoldPasswords, repositoryOf } from "./sources.ts";
 
 const TIMEOUT_MS = 10_000;
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
@@ -22,11 +22,13 @@ type Depth = "tip" | "history";
 type Git = (args: string[], input?: string) => Promise<Buffer>;
 type Blob = [id: string, path: string];
 
+const isAnySource = (name: string) => kindByName(name) !== "other";
+
 /** To have git pick the names, with pathspecs, takes ten times as long. */
-function secretBlobs(listing: Buffer, row: RegExp): Blob[] {
+function secretBlobs(listing: Buffer, row: RegExp, isWanted = mayHoldPasswords): Blob[] {
   const blobs: Blob[] = [];
   for (const [, id = "", path = ""] of String(listing).matchAll(row))
-    if (holdsSecrets(basename(path))) blobs.push([id, path]);
+    if (isWanted(basename(path))) blobs.push([id, path]);
   return blobs;
 }
 
@@ -81,8 +83,8 @@ export class GitHistory {
       git(["diff-index", "--cached", "--no-renames", "-z", "HEAD"]),
       depth === "history" ? inCommits(git, searched) : [],
     ]);
-    for (const [, path] of indexed) this.#known.readFile(join(root, path), "secrets");
-    const blobs = [...indexed, ...secretBlobs(staged, /:\d+ \d+ (\w+) \w+ \w+\0([^\0]+)/g), ...earlier];
+    for (const [, path] of indexed) this.#known.readFile(join(root, path), kindByName(basename(path)));
+    const blobs = [...indexed, ...secretBlobs(staged, /:\d+ \d+ (\w+) \w+ \w+\0([^\0]+)/g, isAnySource), ...earlier];
     const wanted = new Map(blobs.filter(([id]) => !this.#blobs.has(id)));
     if (wanted.size > 0) await this.#readBlobs(root, wanted, git);
     // Only now, since a call that is interrupted must leave nothing marked as done.
@@ -99,7 +101,8 @@ export class GitHistory {
     for (const [header, id = "", size] of small) {
       const start = at + header.length + 1;
       at = start + Number(size) + 1;
-      this.#known.addFile(join(root, wanted.get(id) ?? ""), contents.subarray(start, at - 1), "secrets");
+      const path = join(root, wanted.get(id) ?? "");
+      this.#known.addFile(path, contents.subarray(start, at - 1), kindByName(basename(path)));
     }
     for (const id of wanted.keys()) this.#blobs.add(id);
   }
@@ -109,7 +112,7 @@ export class GitHistory {
     const stamp = `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
     const known = this.#indexes.get(root);
     if (stats && known?.stamp === stamp) return known.blobs;
-    const blobs = secretBlobs(await git(["ls-files", "--stage", "-z"]), /\d+ (\w+) \d\t([^\0]+)/g);
+    const blobs = secretBlobs(await git(["ls-files", "--stage", "-z"]), /\d+ (\w+) \d\t([^\0]+)/g, isAnySource);
     this.#indexes.set(root, { stamp, blobs });
     return blobs;
   }

@@ -5,9 +5,10 @@ import { decode } from "../files/encoding.ts";
 import { realPath } from "../paths.ts";
 import { type Match, maskOf, type Secrets } from "../text/redactor.ts";
 import { MIN_LENGTH, StringSet } from "../text/string-set.ts";
+import { secretsInConfig } from "./config-files.ts";
 import { findShapes, isShapeMask, unfinishedShapeAt } from "./shapes.ts";
 import { type FileKind, templatesOf } from "./sources.ts";
-import { headOf, spellingsOf } from "./spellings.ts";
+import { encodingsOf, headOf, spellingsOf, unwrapped } from "./spellings.ts";
 import { privateKeysIn, type Secret, secretsInFile } from "./values.ts";
 
 /** A larger file is taken for data, not settings. */
@@ -21,6 +22,8 @@ interface Entry {
   margins?: [number, number];
   /** The text is only how `value` begins. */
   isHead?: boolean;
+  /** In base64 or hex, which programs break into lines. */
+  isEncoded?: boolean;
 }
 
 /** The secrets that have been found, and the masks that stand for them. One that was seen once stays known. */
@@ -39,11 +42,19 @@ export class KnownSecrets implements Secrets {
   /** What the model has been shown, or has itself written. */
   readonly #shown = new Set<string>();
 
+  /** Grows with each secret that is found. */
+  get count(): number {
+    return this.#used.size;
+  }
+
   find(text: string): Match[] {
     const matches = this.#strings()
       .find(text, true)
       .flatMap(({ index, found }) => matchOf(this.#entries.get(found), text, index, index + found.length) ?? []);
-    return matches.concat(findShapes(text).filter(({ start, end }) => !this.#shown.has(text.slice(start, end))));
+    return matches.concat(
+      this.#acrossLines(text),
+      findShapes(text).filter(({ start, end }) => !this.#shown.has(text.slice(start, end))),
+    );
   }
 
   unfinishedAt(text: string): number {
@@ -76,11 +87,14 @@ export class KnownSecrets implements Secrets {
     const stats = orNothing(() => statSync(path, { throwIfNoEntry: false }));
     // The kernel's files have no size, and to read one may never end.
     if (!stats?.isFile() || stats.size === 0) return;
-    const real = realPath(path);
     if (stats.size > (kind === "other" ? MAX_KEY_FILE_BYTES : MAX_FILE_BYTES)) return;
     const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
-    const last = this.#files.get(real)?.stamp;
-    if (last === `${stamp} ${kind}` || last === `${stamp} secrets`) return;
+    const isRead = (name: string) =>
+      [`${stamp} ${kind}`, `${stamp} secrets`].includes(this.#files.get(name)?.stamp ?? "");
+    // Most paths are real already.
+    if (isRead(path)) return;
+    const real = realPath(path);
+    if (isRead(real)) return;
     const secrets = this.addFile(path, orNothing(() => readFileSync(real)) ?? Buffer.of(), kind);
     this.#files.set(real, { stamp: `${stamp} ${kind}`, secrets });
   }
@@ -89,7 +103,12 @@ export class KnownSecrets implements Secrets {
   addFile(path: string, bytes: Buffer, kind: FileKind): Secret[] {
     const [name, text] = [basename(path), textOf(bytes)];
     const templates = () => templatesOf(path).map(readTemplate).join("\n");
-    const secrets = kind === "other" ? privateKeysIn(name, text) : secretsInFile(name, text, kind, templates);
+    const secrets =
+      kind === "other"
+        ? privateKeysIn(name, text)
+        : kind === "config"
+          ? secretsInConfig(name, text)
+          : secretsInFile(name, text, kind, templates);
     this.add(secrets);
     return secrets;
   }
@@ -107,6 +126,8 @@ export class KnownSecrets implements Secrets {
       this.#enter(value, { value, mask });
       // Each has a mask of its own, so that an edit puts back the very text that was there.
       for (const text of spellingsOf(value)) this.#enter(text, { value, mask: this.#maskOf(name, text) });
+      for (const { form, text } of onlyWhole ? [] : encodingsOf(value))
+        this.#enter(text, { value, mask: this.#maskOf(`${name} in ${form}`, text), isEncoded: true });
       const head = onlyWhole ? undefined : headOf(value);
       if (head) this.#enter(head, { value, mask: this.#maskOf(`part of ${name}`, head), isHead: true });
     }
@@ -132,6 +153,20 @@ export class KnownSecrets implements Secrets {
       const value = input.slice(start, end);
       if (!this.#entries.has(value)) this.#shown.add(value);
     }
+  }
+
+  #acrossLines(text: string): Match[] {
+    if (this.#entries.size === 0) return [];
+    return unwrapped(text).flatMap(({ joined, place }) =>
+      this.#strings()
+        .find(joined, true)
+        .flatMap(({ index, found }) => {
+          const entry = this.#entries.get(found);
+          return entry?.isEncoded
+            ? { start: place(index), end: place(index + found.length - 1) + 1, mask: entry.mask }
+            : [];
+        }),
+    );
   }
 
   #strings(): StringSet {

@@ -13,11 +13,13 @@ const QUOTED = String.raw`"""([^]{0,16000}?)"""|"((?:[^"\\]|\\[^]){0,16000})"|'(
 const BARE = String.raw`(\S{1,16000}(?:(?!(?<=,) [\w-]+: )[^\S\n]+(?![#;]|&&|\\$|[\w-]+=)\S{1,500}){0,20})`;
 /** In JSON, a number or the start of an object. The settings that follow on the line are read in their turn. */
 const IN_JSON = String.raw`(?<=["']:[ \t]{0,9})([\d.]+(?=[,}])|(?=true|false|null))|(?=[{[]\s{0,9}(?:["'{]|[\w-]+: ))()`;
+/** `${A:-default}` gives a value, and `${A:?message}` does not. */
+const GAP = String.raw`(?:=>|[:?]?=|:-(?<=\{\w{1,100}:-)|:(?!//|(?<=\{\w{1,100}:)\?))`;
 
 /** Each has a name and then one group for each way to write the value. */
 const FORMS = [
   // dotenv, shell, INI, TOML, properties, YAML and JSON.
-  String.raw`${NAME}["']?[ \t]*(?:=>|[:?]?=|:(?!//))[ \t]*(?:${QUOTED}|${IN_JSON}|${BARE})`,
+  String.raw`${NAME}["']?[ \t]*${GAP}[ \t]*(?:${QUOTED}|${IN_JSON}|${BARE})`,
   // fish and csh.
   String.raw`\b(?:set(?: +-\w+){1,3}|setenv) +${NAME} +(?:${QUOTED}|(\S+))`,
   // XML, as Maven and NuGet have it, and PHP's `define`.

@@ -8,10 +8,10 @@ import { isWithin } from "../paths.ts";
 import { CREDENTIALS_IN_HOME, secretLocations } from "./secret-files.ts";
 
 /**
- * In `secrets`, a value counts by its name or because it looks random. In `settings` it takes both. Of `other` files
- * only a private key counts.
+ * In `secrets`, a value counts by its name or because it looks random. In `settings` it takes both. A `config` file is
+ * mostly public, so its name must end in a word such as `password`. Of `other` files only a private key counts.
  */
-export type FileKind = "secrets" | "settings" | "other";
+export type FileKind = "secrets" | "settings" | "config" | "other";
 
 const MIXED = [
   /^\.(envrc(\.\w+)?|npmrc|yarnrc(\.yml)?|pypirc|dev\.vars(\.\w+)?|flaskenv|secrets?|sentryclirc|htpasswd|vault[-_]pass\w*(\.txt)?)$/i,
@@ -19,6 +19,10 @@ const MIXED = [
   /^(pip\.conf|nuget\.config|auth\.json|local\.settings\.json|(local|key|keystore|signing)\.properties|wp-config\.php)$/i,
   /^(.+[-_.])?(secrets?|credentials|service[-_]?account(key)?|client[-_]secret.*|adminsdk.*)(\.(local|prod\w*|dev\w*|staging))?\.(json|ya?ml|toml|ini|properties)$/i,
 ];
+const CONFIG = /(?<![-.]lock)\.(ya?ml|properties|ini|cfg|conf|cnf|tf|hcl|service)$/i;
+/** Those that programs load and print, and those that no extension gives away. */
+const WELL_KNOWN_CONFIG =
+  /^((docker-|podman-)?compose([-.].+)?\.ya?ml|application(-.+)?\.(ya?ml|properties)|database\.yml|(appsettings(\..+)?|config|settings|launch|\.?mcp)\.json|(config|settings|wrangler|fly|netlify)\.toml|(web|app)\.config|(Docker|Container)file(\.\w+)?)$/i;
 const TEMPLATE = /(^|[-_.])(example|sample|template|tmpl|dist|defaults|schema)($|[-_.])/i;
 
 const MIXED_IN_HOME = [
@@ -31,17 +35,29 @@ const SETTINGS_NAME = /^\.|^[^.]+$|\.(json|ya?ml|toml|ini|conf|cfg|xml|propertie
 const INSTALLED = /(^|\/)(node_modules|site-packages|\.(cache|cargo|rustup|npm|nvm|pyenv|m2|gradle|vscode[\w-]*))\//;
 /** Of a secret folder in the home folder, which may also hold logs and caches. */
 const MAX_IN_PLACE = 200;
+const MAX_FOLDERS_IN_PLACE = 30;
 
 export const holdsSecrets = (name: string) =>
   hasSecretName(name) || (MIXED.some((pattern) => pattern.test(name)) && !TEMPLATE.test(name));
 
+export const isConfig = (name: string) => (CONFIG.test(name) || WELL_KNOWN_CONFIG.test(name)) && !TEMPLATE.test(name);
+
+/** The files that are read whether or not a call reaches them. */
+export const mayHoldPasswords = (name: string) =>
+  holdsSecrets(name) || (WELL_KNOWN_CONFIG.test(name) && isConfig(name));
+
+/** As far as its name tells. */
+export const kindByName = (name: string): FileKind =>
+  holdsSecrets(name) ? "secrets" : isConfig(name) ? "config" : "other";
+
 export function kindOf(path: string, { home, workspace }: { home: string; workspace: string[] }): FileKind {
   const name = basename(path);
-  if (holdsSecrets(name) || path.endsWith("/.git/config")) return "secrets";
-  if (!isWithin(home, path) || workspace.some((root) => isWithin(root, path) && !isWithin(root, home))) return "other";
+  const kind = path.endsWith("/.git/config") ? "secrets" : kindByName(name);
+  if (kind === "secrets") return kind;
+  if (!isWithin(home, path) || workspace.some((root) => isWithin(root, path) && !isWithin(root, home))) return kind;
   const inHome = relative(home, path);
   if (MIXED_IN_HOME.includes(inHome) || CREDENTIALS_IN_HOME.includes(inHome)) return "secrets";
-  return /^(\.|Library\/)/.test(inHome) && SETTINGS_NAME.test(name) && !INSTALLED.test(inHome) ? "settings" : "other";
+  return /^(\.|Library\/)/.test(inHome) && SETTINGS_NAME.test(name) && !INSTALLED.test(inHome) ? "settings" : kind;
 }
 
 /** The files beside `path` that show what it should hold, such as `.env.example`. Most do not exist. */
@@ -75,7 +91,7 @@ export function filesInHome(home: string): string[] {
     const files = [place];
     if (!existsSync(place)) return [];
     walkFolder(place, (path, entry) => void (entry.isDirectory() || isPublic(entry.name) || files.push(path)), {
-      maxEntries: MAX_IN_PLACE,
+      maxFolders: MAX_FOLDERS_IN_PLACE,
     });
     return files.slice(0, MAX_IN_PLACE);
   };

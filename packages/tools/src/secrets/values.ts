@@ -36,7 +36,7 @@ const NO_VALUE =
 const VARIABLE = /^\$([A-Z_][A-Z\d_]*|[a-z_]+)(\/.*|:\$.*)?$|^%\w+%$/;
 /** Default development credentials. They are not secret, and sources are full of them. */
 const WELL_KNOWN =
-  /^((my|super|very|top|not|a|so|dev|test|local|dummy|fake|example|sample|default|some|the|insecure|please|jwt|db|app|api|session|development|testing|secret|pass|password|passwd|key|token|change|replace|changeme|changethis|changeit|me|this|it|in|production|here|todo|placeholder|admin|root|user|guest|postgres|postgresql|mysql|mariadb|mongo|redis|rabbitmq|minio|minioadmin|elastic|keycloak|docker|foo|bar)[-_ ]?){1,8}(1|12|123|1234|12345|123456)?!?$/i;
+  /^((my|super|very|top|not|a|so|dev|test|local|dummy|fake|example|sample|default|some|the|insecure|please|jwt|db|app|api|session|development|testing|secret|pass|password|passwd|key|token|change|replace|changeme|changethis|changeit|me|this|it|in|production|here|todo|placeholder|admin|root|user|guest|postgres|postgresql|mysql|mariadb|mongo|redis|rabbitmq|minio|minioadmin|elastic|keycloak|docker|foo|bar)[-_ ]?){1,8}(\d|12|123|1234|12345|123456)?!?$/i;
 const WORDS =
   /^[A-Za-z][a-z]*$|^[A-Za-z][a-z]+([-_. ][a-z]+|[A-Z][a-z]{2,}){1,2}$|^[A-Z]+(_[A-Z]+)+$|^[\d.]{1,15}[a-z]{0,2}$/;
 const LOOSE_TOKEN = new RegExp(String.raw`(?:${PREFIX.source}|\beyJ)(?=[\w.-]{0,200}[A-Z\d])[\w.-]{16,}`, "g");
@@ -44,7 +44,7 @@ const LOOSE_TOKEN = new RegExp(String.raw`(?:${PREFIX.source}|\beyJ)(?=[\w.-]{0,
 const URL_USER = /(?<=:\/\/)[\w.~-]{20,200}(?=(:[^\s/@]{0,500})?@)/g;
 const URL_PASSWORD = /:\/\/([^\s:/@"']{0,200}):([^\s/"']{1,500})@/g;
 
-const wordsOf = (name: string) =>
+export const wordsOf = (name: string) =>
   name
     .replace(/([a-z\d])([A-Z])/g, "$1_$2")
     .replace(/[-. ]/g, "_")
@@ -64,7 +64,7 @@ function looksRandom(value: string, hex: boolean): boolean {
 }
 
 /** How many words and numbers it splits into. */
-const turnsIn = (text: string) => text.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g)?.length ?? 0;
+export const turnsIn = (text: string) => text.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g)?.length ?? 0;
 
 /** Base64 can begin with a slash too, but has neither words nor dots. */
 function isPath(value: string): boolean {
@@ -83,7 +83,7 @@ function secretOf(name: string, value: string, between: () => [string, string][]
   return value.length < MIN_LENGTH || WORDS.test(value) ? { name, value, between: between() } : { name, value };
 }
 
-function inSetting({ name, value: given, around }: Setting, origin: Origin): Secret[] {
+export function inSetting({ name, value: given, around }: Setting, origin: Origin): Secret[] {
   if (given.includes("PRIVATE KEY") || given.includes("-----BEGIN")) return [];
   const lines = given.split("\n");
   if (lines.length > 1) {
@@ -148,7 +148,7 @@ export function privateKeysIn(name: string, text: string): Secret[] {
 }
 
 /** What is a secret by its form, whatever stands around it. Among secrets, less is asked of a token than in output. */
-function byForm(name: string, text: string, origin: Origin): Secret[] {
+export function byForm(name: string, text: string, origin: Origin): Secret[] {
   const loose = origin === "settings" ? [] : (text.match(LOOSE_TOKEN) ?? []);
   const tokens = loose.filter(
     (token) => !isDummyValue(token.slice(4)) && turnsIn(token) >= 5 && !/^(npm|hf)_[a-z]+_/.test(token),

@@ -17,6 +17,8 @@ export interface Match {
 
 /** What is masked besides keys. */
 export interface Secrets {
+  /** Grows with each one that is found. */
+  readonly count: number;
   /** In any order, and they may overlap. */
   find(text: string): Match[];
   /** The first place from which the rest of `text` could grow into a secret. */
@@ -59,6 +61,11 @@ export class Redactor {
     if (key.length < MIN_LENGTH || this.shared.keys.has(key)) return;
     this.shared.keys.set(key, maskOf(name));
     this.shared.set = undefined;
+  }
+
+  /** Text that was masked while this was lower may hold a secret that is known now. */
+  get count(): number {
+    return this.shared.keys.size + (this.#secrets()?.count ?? 0);
   }
 
   /** Whether `redact` may have put this in a text. */

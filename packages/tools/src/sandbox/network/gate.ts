@@ -1,9 +1,6 @@
 // Judges each connection that leaves a sandbox.
-import { lookup } from "node:dns/promises";
-import { BlockList, isIP, isIPv6 } from "node:net";
-import { networkInterfaces } from "node:os";
 import { quote } from "@pi2/agent-core/internal";
-import { orNothing } from "@pi2/ai/internal";
+import { addressesOf, isLoopbackHost, mustBeNamed, type Resolver } from "@pi2/ai/internal/addresses";
 import { proxyFor } from "@pi2/ai/internal/proxy";
 import type { ToolboxContext } from "../../context.ts";
 import { portOf, type Route } from "./proxy.ts";
@@ -19,7 +16,7 @@ export interface NetworkPermit {
 interface GateOptions {
   /** Whether the registries are open to every command. */
   packages: boolean;
-  resolve?(host: string): Promise<string[]>;
+  resolve?: Resolver;
 }
 
 interface ActivePermit extends NetworkPermit {
@@ -34,8 +31,6 @@ const MAX_QUESTIONS = 5;
 const MAX_REFUSALS = 10;
 const HOST = /^([\w-]{1,63}(\.[\w-]{1,63}){0,20}|\[[\da-f:]+\])$/;
 const REGISTRIES = "";
-
-const resolveName = async (host: string) => (await lookup(host, { all: true })).map(({ address }) => address);
 
 export class Gate {
   /** Of the user's own settings. */
@@ -80,12 +75,9 @@ export class Gate {
     const isLocal = isLoopbackHost(host);
     const isOwn = this.registries.has(addressOf(target)) || (isLocal && this.loopbackPorts.includes(portOf(target)));
     const isRegistry = isOwn || isWellKnown(target);
-    const literal = host.replace(/^\[|\]$/g, "");
-    // `network(*)` is meant for the internet, and not for what listens on this machine or beside it.
-    const mustBeNamed = isLocal || (isIP(literal) !== 0 && forbiddenAddress(literal) !== undefined);
     const isAdmitted =
       (isRegistry && (this.#options.packages || [...this.#holders].some(({ packages }) => packages))) ||
-      this.#toolbox.allowed.admits("network", host, (spelled) => !mustBeNamed || spelled.toLowerCase() === host);
+      this.#toolbox.allowed.admitsHost(host, mustBeNamed(host));
     const answer = isAdmitted || (await this.#ask(host, isRegistry));
     if (answer === "withdrawn") return { refusal: "The command has ended." };
     if (answer === false) return this.#refuse({ host, reason: DECLINED });
@@ -97,11 +89,8 @@ export class Gate {
 
     const upstream = proxyFor(target, this.#toolbox.env);
     if (upstream) return { upstream };
-    if (isIP(literal)) return { addresses: [literal] };
-    if (isLocal) return { addresses: ["127.0.0.1", "::1"] };
-    const addresses = await (this.#options.resolve ?? resolveName)(host);
-    const forbidden = isOwn ? undefined : addresses.map((address) => forbiddenAddress(address)).find(Boolean);
-    return forbidden ? this.#refuse({ host, reason: `its name leads to ${forbidden}` }) : { addresses };
+    const { addresses, forbidden } = await addressesOf(host, this.#options.resolve);
+    return forbidden && !isOwn ? this.#refuse({ host, reason: `its name leads to ${forbidden}` }) : { addresses };
   }
 
   /** Where the user's own registries listen on this machine. */
@@ -135,53 +124,3 @@ export class Gate {
     return { refusal: describeRefusal(refused) };
   }
 }
-
-// Addresses that an allowed host name must not resolve to, since its owner can point it anywhere.
-
-const RANGES = {
-  "this machine": ["127.0.0.0/8", "0.0.0.0/8", "::1/128", "::/128"],
-  "a link-local address": ["169.254.0.0/16", "fe80::/10"],
-  "a multicast address": ["224.0.0.0/3", "ff00::/8"],
-  "a cloud's metadata service": [
-    "100.100.100.200/32",
-    "168.63.129.16/32",
-    "192.0.0.192/32",
-    "fd00:ec2::/32",
-    "fd20:ce::254/128",
-  ],
-};
-
-const familyOf = (address: string) => (isIPv6(address) ? "ipv6" : "ipv4");
-
-/** The IPv6 ranges that carry an IPv4 range: compatible, NAT64 and 6to4. BlockList knows the mapped form itself. */
-function embedded(address: string, bits: number): [string, number][] {
-  const hex = Buffer.from(address.split(".").map(Number)).toString("hex");
-  return [
-    [`::${address}`, 96 + bits],
-    [`64:ff9b::${address}`, 96 + bits],
-    [`2002:${hex.slice(0, 4)}:${hex.slice(4)}::`, 16 + bits],
-  ];
-}
-
-function holds(ranges: string[], address: string): boolean {
-  const list = new BlockList();
-  for (const [start = "", bits] of ranges.map((range) => range.split("/"))) {
-    list.addSubnet(start, Number(bits), familyOf(start));
-    if (!isIPv6(start))
-      for (const [inner, length] of embedded(start, Number(bits))) list.addSubnet(inner, length, "ipv6");
-  }
-  return list.check(address.replace(/%.*/, ""), familyOf(address));
-}
-
-const ownAddresses = () =>
-  Object.values(orNothing(networkInterfaces) ?? {}).flatMap((all = []) => all.map(({ address }) => address));
-
-/** What `address` is, if no name may lead there. Private ranges are not among those: mirrors live there. */
-export function forbiddenAddress(address: string, own = ownAddresses()): string | undefined {
-  const ownRanges = own.map((one) => `${one}/${isIPv6(one) ? 128 : 32}`);
-  const named = Object.entries(RANGES).find(([, ranges]) => holds(ranges, address))?.[0];
-  return named ?? (holds(ownRanges, address) ? "this machine" : undefined);
-}
-
-/** As a URL writes the host. */
-const isLoopbackHost = (host: string) => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(host);
