@@ -4,7 +4,7 @@ import { accessSync, constants, lstatSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
 import type { ToolboxContext } from "../context.ts";
-import { isWithin, realPath } from "../paths.ts";
+import { foldersAbove, isWithin, realPath } from "../paths.ts";
 import { allProcesses } from "../processes/process-groups.ts";
 import { mountsOf, socketsOf, textOf } from "./proc.ts";
 
@@ -41,5 +41,13 @@ export function socketFinder(env: ToolboxContext["env"], isInSight: (path: strin
 
 function isOpenSocket(path: string): boolean {
   const isSocket = orNothing(() => lstatSync(realPath(path)).isSocket()) === true;
-  return isSocket && orNothing(() => accessSync(path, constants.W_OK) ?? true) === true;
+  if (!isSocket || orNothing(() => accessSync(path, constants.W_OK) ?? true) !== true) return false;
+  // In the sandbox root cannot enter another user's private folder, and bubblewrap would fail to mount there.
+  return process.getuid?.() !== 0 || foldersAbove(realPath(path)).every(isOpenToPlainRoot);
+}
+
+function isOpenToPlainRoot(folder: string): boolean {
+  const { uid = 0, gid = 0, mode = 0 } = orNothing(() => lstatSync(folder)) ?? {};
+  const isMember = gid === process.getgid?.() || process.getgroups?.().includes(gid);
+  return uid === 0 || (mode & (isMember ? 0o010 : 0o001)) !== 0;
 }
