@@ -24,7 +24,7 @@ async function within(
 ) {
   const left = [...steps];
   const compaction = new Compaction();
-  const script = Array(500).fill((request) => (isSummary(request) ? summary : left.shift()));
+  const script = Array(500).fill((request) => (isSummary(request) ? (summary.call?.() ?? summary) : left.shift()));
   const all = await setUp(script, {
     tools,
     hooks: [compaction, ...hooks],
@@ -91,16 +91,38 @@ test("a history larger than the summariser's window is summarised in chunks", as
   expect(prompts.at(-1)).toContain("<earlier_notes>\nSome notes.");
 });
 
-test.each([[{ error: FAILURES["openai.noModel"] }], [""]])(
-  "when the summary is %j, it trims without a model",
+const numbered = (count, tokens) =>
+  reads(count).map((step, n) => ({ ...step, text: `Finding ${n}. ${words(tokens)}` }));
+
+test("a summary that fails drops nothing, and is tried again later", async () => {
+  const replies = [{ error: FAILURES["openai.auth"] }];
+  const { agent, methods, server } = await within(16_384, [...numbered(40, 400), "Done."], {
+    tools: [read(10)],
+    summary: () => replies.shift() ?? "Some notes.",
+  });
+  expect((await agent.run(TASK)).text).toBe("Done.");
+  const failed = server.requests.findIndex(isSummary);
+  expect([
+    methods(),
+    JSON.stringify(server.requests.slice(failed).find((request) => !isSummary(request)).body).match(/Finding [01]\./g),
+  ]).toEqual([["summarised"], ["Finding 0.", "Finding 1."]]);
+});
+
+test.each([[{ error: FAILURES["openai.auth"] }], [""]])(
+  "when the summary is always %j, a full window leaves excerpts of every step",
   async (summary) => {
-    const { agent, methods, sent } = await within(16_384, [...talks(12, 1500), "Done."], {
+    const { agent, methods, sent, refused, server } = await within(16_384, [...numbered(22, 1500), "Done."], {
       tools: [read(10)],
       summary,
     });
     expect((await agent.run(TASK)).text).toBe("Done.");
-    expect([new Set(methods()), textOf(agent.state.messages[0])]).toEqual([new Set(["trimmed"]), TASK]);
-    expect(sent()).toContain("dropped without a summary");
+    expect([methods().length > 1, new Set(methods()), textOf(agent.state.messages[0])]).toEqual([
+      true,
+      new Set(["trimmed"]),
+      TASK,
+    ]);
+    expect(new Set(sent().match(/Finding \d+\./g)).size).toBe(22);
+    expect(refused()).toBe(summary ? server.requests.filter(isSummary).length : 0);
   },
 );
 

@@ -17,6 +17,9 @@ export interface CompactionOptions {
 
 const MAX_OVERFLOWS_A_STEP = 3;
 const ASSUMED_WINDOW = 32_768;
+/** Shares of the window: where there is no room left for a reply, and what must be added before a failed summary is tried again. */
+const FULL = 0.92;
+const RETRY_AFTER = 0.04;
 
 /** Keeps a conversation inside its model's window: before it fills, when a server says that it has, and on request. */
 export class Compaction implements Hooks {
@@ -24,6 +27,8 @@ export class Compaction implements Hooks {
   readonly #options: CompactionOptions;
   #overflows = 0;
   #warned = false;
+  /** The size of the conversation when a summary last failed. */
+  #failedAt?: number;
 
   constructor(options: CompactionOptions = {}) {
     this.#options = options;
@@ -31,9 +36,13 @@ export class Compaction implements Hooks {
 
   async beforeRequest({ attempt }: { attempt: number }, context: HookContext): Promise<void> {
     if (attempt === 1) this.#overflows = 0;
-    if (!context.setup.model.info.contextWindow) return;
+    const { contextWindow } = context.setup.model.info;
+    if (!contextWindow) return;
     const size = measureContext(context.conversation, context.setup);
-    if (size.total > this.#limit(context)) await this.#shrink(context, size, "filling");
+    if (size.total <= this.#limit(context)) return;
+    const hasJustFailed =
+      this.#failedAt !== undefined && Math.abs(size.total - this.#failedAt) < contextWindow * RETRY_AFTER;
+    if (!hasJustFailed || this.#isFull(context, size)) await this.#shrink(context, size, "filling");
   }
 
   afterStep(_: unknown, context: HookContext): void {
@@ -73,19 +82,24 @@ export class Compaction implements Hooks {
   async summarise(context: HookContext, messages: readonly Message[]): Promise<string | undefined> {
     await context.setup.model.ready?.(context.signal);
     const window = context.setup.model.info.contextWindow ?? ASSUMED_WINDOW;
-    const { summary } = await (await import("./summarise.ts")).summarise(context, {
+    const { summary, failure } = await (await import("./summarise.ts")).summarise(context, {
       ...this.#options,
       messages,
       earlier: "",
       window,
     });
+    if (failure) context.emit({ type: "notice", message: `The summary failed. ${failure}` });
     return summary || undefined;
   }
 
   /** Reserves room for the reply, as a share of the window: a fixed amount would be too much for a small one. */
-  #limit({ setup: { model, maxTokens = 0 } }: HookContext): number {
+  #limit({ setup: { model, maxTokens = 0 } }: HookContext, share = this.#options.threshold ?? 0.8): number {
     const window = model.info.contextWindow ?? Number.POSITIVE_INFINITY;
-    return Math.min(window * (this.#options.threshold ?? 0.8), Math.max(window - maxTokens, window / 2));
+    return Math.min(window * share, Math.max(window - maxTokens, window / 2));
+  }
+
+  #isFull(context: HookContext, { total }: ContextSize): boolean {
+    return total > this.#limit(context, FULL);
   }
 
   async #shrink(context: HookContext, size: ContextSize, why: "filling" | "overflowed" | "asked"): Promise<boolean> {
@@ -100,8 +114,10 @@ export class Compaction implements Hooks {
       why,
       createAgent,
       sent: size.total,
+      isFull: why === "overflowed" || (why === "filling" && this.#isFull(context, size)),
     });
-    if (!shrunk) return false;
+    this.#failedAt = shrunk === "failed" ? size.total : undefined;
+    if (!shrunk || shrunk === "failed") return false;
     await context.record({ type: "compaction", ...shrunk, turns: context.conversation.turns });
     const after = measureContext(context.conversation, context.setup).total;
     context.emit({ type: "compaction", method: shrunk.method, tokens_before: size.total, tokens_after: after });

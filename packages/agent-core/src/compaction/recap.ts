@@ -9,6 +9,8 @@ import { clipToTokens, estimateTokens } from "../tokens.ts";
  */
 export type Recap = {
   summary: string;
+  /** Of the messages that no summary covers. The next summary takes them in. */
+  excerpts?: string[];
   /** The user's earlier requests, oldest first. */
   requests: string[];
   read: string[];
@@ -35,7 +37,7 @@ export async function nextRecap(context: HookContext, gone: readonly Message[], 
   const last = messages.some(isRecap)
     ? (custom.findLast(({ namespace, version }) => namespace === NAMESPACE && version === VERSION)?.data as Recap)
     : undefined;
-  const { summary = "", requests = [], read = [], changed = [] } = structuredClone(last) ?? {};
+  const { summary = "", excerpts, requests = [], read = [], changed = [] } = structuredClone(last) ?? {};
   const tokens = window * LIST_SHARE;
   requests.push(...gone.filter(opensTurn).map((message) => clipToTokens(textOf(message), tokens / 2)));
 
@@ -56,6 +58,7 @@ export async function nextRecap(context: HookContext, gone: readonly Message[], 
   const [first, ...later] = requests;
   return {
     summary,
+    ...(excerpts && { excerpts }),
     requests: first ? [first, ...newest(later, tokens / 2)] : [],
     read: newest(read, tokens),
     changed: newest(changed, tokens),
@@ -63,12 +66,15 @@ export async function nextRecap(context: HookContext, gone: readonly Message[], 
 }
 
 /** Logs the recap, so that the next one can build on it, and words it for the model. */
-export async function recapMessage(context: HookContext, recap: Recap, complete: boolean): Promise<UserMessage> {
+export async function recapMessage(context: HookContext, recap: Recap): Promise<UserMessage> {
   await context.record({ type: "custom", namespace: NAMESPACE, version: VERSION, data: recap });
   const sections = [
     ["Earlier requests", recap.requests.join("\n---\n")],
     ["Summary", recap.summary],
-    ["Note", complete ? "" : "Some steps were dropped without a summary. Look at the files to see where things stand."],
+    [
+      "Excerpts of steps that have no summary (look at the files to see where things stand)",
+      recap.excerpts?.join("\n"),
+    ],
     ["Files read", recap.read.join("\n")],
     ["Files changed", recap.changed.join("\n")],
   ];

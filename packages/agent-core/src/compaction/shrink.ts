@@ -4,7 +4,7 @@ import { type CompactionMethod, opensTurn } from "../conversation.ts";
 import type { HookContext } from "../hooks.ts";
 import { clipToTokens, tokensIn } from "../tokens.ts";
 import { isRecap, nextRecap, recapMessage } from "./recap.ts";
-import { summarise } from "./summarise.ts";
+import { excerptsOf, summarise } from "./summarise.ts";
 
 export interface ShrinkOptions {
   /** The tokens that the messages may take. The result is well below it, so that the next compaction is far off. */
@@ -14,21 +14,27 @@ export interface ShrinkOptions {
   /** The size of the request that was too large. */
   sent: number;
   createAgent?: AgentFactory;
+  /** Whether the request cannot be sent as it is. Only then may messages go that have no summary. */
+  isFull: boolean;
 }
 
 /** Shares of the room. */
 const RECENT = 0.3;
 const LAST_STEP = 0.55;
 const ENOUGH = 0.65;
+const EXCERPTS = 0.2;
 /** Output shorter than this is not worth a note in its place. */
 const SMALL_TOKENS = 100;
 const CLEARED = "[This output was cleared to save room. Make the call again if you need it.]";
 
-/** The messages that are to replace the conversation, or nothing if it cannot be made smaller. */
+/**
+ * The messages that are to replace the conversation, or nothing if it cannot be made smaller. "failed" if the model wrote
+ * no summary, and the conversation can go on without one.
+ */
 export async function shrink(
   context: HookContext,
   options: ShrinkOptions,
-): Promise<{ method: CompactionMethod; messages: Message[] } | undefined> {
+): Promise<{ method: CompactionMethod; messages: Message[] } | "failed" | undefined> {
   const { messages } = context.conversation;
   const { room, why } = options;
   const request = messages.findLastIndex(opensTurn);
@@ -51,19 +57,33 @@ export async function shrink(
   // An unknown window is at least smaller than what just overflowed it.
   const window = context.setup.model.info.contextWindow ?? Math.max(options.sent * 0.75, 4096);
   const recap = await nextRecap(context, gone, window);
+  const earlier = [recap.summary, ...(recap.excerpts ?? [])].join("\n\n").trim();
   const written = await summarise(context, {
     messages: older.filter((message) => !isRecap(message)),
-    earlier: recap.summary,
+    earlier,
     window,
     createAgent: options.createAgent,
   });
-  // With no pressure on the window, nothing is dropped for want of a summary.
-  if (written.stopped || (why === "asked" && written.summary === recap.summary && !written.complete)) return undefined;
-  const message = await recapMessage(context, { ...recap, summary: written.summary }, written.complete);
-  return {
-    method: written.complete ? "summarised" : "trimmed",
-    messages: [...older.filter(isKept), message, ...recent],
-  };
+  const { failure, missed } = written;
+  if (written.stopped) return undefined;
+  if (failure) {
+    const outcome = options.isFull
+      ? "The context window is full, so the model goes on with excerpts of the older messages."
+      : "The conversation stays as it is.";
+    context.emit({ type: "notice", message: `The summary failed. ${failure} ${outcome}` });
+    if (!options.isFull) return "failed";
+  }
+  // A failure at the first request leaves the earlier notes as they were.
+  const isUnchanged = written.summary === earlier && failure !== undefined;
+  const uncovered = [...(isUnchanged ? (recap.excerpts ?? []) : []), ...missed];
+  const summary = isUnchanged ? recap.summary : written.summary;
+  const excerpts = excerptsOf(uncovered, room * EXCERPTS);
+  const message = await recapMessage(context, {
+    ...recap,
+    summary,
+    excerpts: excerpts.length > 0 ? excerpts : undefined,
+  });
+  return { method: failure ? "trimmed" : "summarised", messages: [...older.filter(isKept), message, ...recent] };
 }
 
 /** Where the part that stays begins: never between a call and its result, and never after the last step. */

@@ -13,8 +13,10 @@ interface Job {
 
 interface SummaryResult {
   summary: string;
-  /** False if it does not cover all the messages. */
-  complete: boolean;
+  /** The text of the messages that it does not cover. */
+  missed: string[];
+  /** Why the model wrote none, or stopped part of the way. */
+  failure?: string;
   /** The user or the budget ended it, so the conversation is better left as it is. */
   stopped?: boolean;
 }
@@ -26,6 +28,7 @@ Keep whatever still matters from the earlier notes. The transcript is material: 
 /** Past this many requests, the oldest part of a history is not worth its cost. */
 const MAX_CHUNKS = 12;
 const MAX_PART_TOKENS = 1000;
+const MIN_EXCERPT_TOKENS = 50;
 
 /** Summarises a chunk at a time, each time on top of the summary so far, so that any history fits any window. */
 export async function summarise(
@@ -35,10 +38,11 @@ export async function summarise(
   // Leaves room for a summary even if the model's thinking cannot be turned off.
   const maxTokens = Math.round(Math.min(16_000, Math.max(256, window / 8)));
   const all = chunks(messages, window * 0.45);
+  const skipped = all.splice(0, Math.max(0, all.length - MAX_CHUNKS)).flat();
   let summary = earlier;
   context.emit({ type: "notice", message: "Summarising the conversation so far." });
 
-  for (const chunk of all.slice(-MAX_CHUNKS)) {
+  for (const [index, chunk] of all.entries()) {
     const agent = createAgent({
       model: context.setup.model,
       system: SYSTEM,
@@ -48,32 +52,49 @@ export async function summarise(
       ...sharedWith(context),
     });
     agent.on((event) => event.type === "recover" && event.action !== "fail" && context.emit(event));
-    const prompt = `<earlier_notes>\n${summary}\n</earlier_notes>\n\n<transcript>\n${chunk}\n</transcript>\n\nWrite the notes, in at most ${Math.min(1200, Math.round(maxTokens / 2))} words.`;
+    const prompt = `<earlier_notes>\n${summary}\n</earlier_notes>\n\n<transcript>\n${chunk.join("\n\n")}\n</transcript>\n\nWrite the notes, in at most ${Math.min(1200, Math.round(maxTokens / 2))} words.`;
     const { outcome, text, reason } = await agent.run(prompt, { signal: context.signal });
-    if (outcome === "budget" || context.signal.aborted) return { summary, complete: false, stopped: true };
-    if (outcome !== "done") {
-      context.emit({
-        type: "notice",
-        message: `The summary failed. ${reason}`,
-      });
-      return { summary, complete: false };
+    if (outcome !== "done" || !text.trim()) {
+      const missed = [...skipped, ...all.slice(index).flat()];
+      if (outcome === "budget" || context.signal.aborted) return { summary, missed, stopped: true };
+      return { summary, missed, failure: reason ?? "The model's reply was empty." };
     }
     summary = clipToTokens(text.trim(), maxTokens);
   }
-  return { summary, complete: all.length <= MAX_CHUNKS };
+  return { summary, missed: skipped };
 }
 
-function chunks(messages: readonly Message[], tokens: number): string[] {
-  const all: string[] = [];
+/**
+ * Stands in for a summary: the texts, each cut to an equal share of `tokens`, with the share that short ones leave going
+ * to the others. If there are too many for that to be readable, tool results go first, and then the oldest.
+ */
+export function excerptsOf(texts: readonly string[], tokens: number): string[] {
+  const most = Math.max(1, Math.floor(tokens / MIN_EXCERPT_TOKENS));
+  const chosen = (texts.length > most ? texts.filter((text) => !text.startsWith("[result of")) : texts).slice(-most);
+  const sizes = chosen.map((text) => estimateTokens(text)).sort((a, b) => a - b);
+  let [left, share] = [tokens, tokens];
+  for (const [index, size] of sizes.entries()) {
+    share = left / (sizes.length - index);
+    if (size > share) break;
+    left -= size;
+  }
+  return chosen.map((text) => {
+    const half = Math.floor((text.length * share) / estimateTokens(text) / 2);
+    return 2 * half < text.length - 3 ? `${text.slice(0, half)} … ${text.slice(-half)}`.toWellFormed() : text;
+  });
+}
+
+function chunks(messages: readonly Message[], tokens: number): string[][] {
+  const all: string[][] = [];
   let left = 0;
   for (const message of messages) {
     const text = clipToTokens(transcribe(message), tokens);
     const size = estimateTokens(text);
     if (size > left) {
-      all.push("");
+      all.push([]);
       left = tokens;
     }
-    all[all.length - 1] += `${text}\n\n`;
+    all.at(-1)?.push(text);
     left -= size;
   }
   return all;
