@@ -151,6 +151,9 @@ test.each([
   ["https://api.example.com", { ALL_PROXY: "http://a", NO_PROXY: "x, Example.com" }, undefined],
   ["https://api.example.com", { ALL_PROXY: "http://a", no_proxy: ".example.com:443" }, undefined],
   ["https://api.example.com", { ALL_PROXY: "http://a", NO_PROXY: "*" }, undefined],
+  ["http://10.1.2.3:8000", { ALL_PROXY: "http://a", NO_PROXY: "10.0.0.0/99,10.0.0.0/8" }, undefined],
+  ["http://11.1.2.3", { ALL_PROXY: "http://a", NO_PROXY: "10.0.0.0/8,10.0.0.0/,fd00::/8" }, "http://a"],
+  ["http://[fd00::1]", { ALL_PROXY: "http://a", NO_PROXY: "fd00::/8" }, undefined],
   ["http://localhost:1234", { HTTP_PROXY: "http://a" }, undefined],
 ])("the proxy for %s under %j", (url, env, proxy) => {
   expect(proxyFor(new URL(url), env)?.origin).toBe(proxy);

@@ -26,7 +26,21 @@ export async function proxyAgent(url: URL, proxy: URL): Promise<Agent> {
 
 function covers(exception: string, url: URL): boolean {
   if (exception === "*") return true;
+  if (isInRange(url.hostname.replace(/^\[|\]$/g, ""), exception)) return true;
   const domain = exception.replace(/^\*?\./, "");
   const port = url.port || (url.protocol === "https:" ? "443" : "80");
   return [url.hostname, `${url.hostname}:${port}`].some((host) => host === domain || host.endsWith(`.${domain}`));
+}
+
+/** `range` is as `10.0.0.0/8`, or one address. A name is not looked up, since only the proxy may be able to. */
+function isInRange(host: string, range: string): boolean {
+  const { BlockList, isIP } = process.getBuiltinModule("node:net");
+  const [start = "", bits] = range.replace(/[[\]]/g, "").split("/");
+  const version = isIP(start);
+  const [family, most] = version === 4 ? (["ipv4", 32] as const) : (["ipv6", 128] as const);
+  if (!version || isIP(host) !== version || (bits !== undefined && !(/^\d+$/.test(bits) && Number(bits) <= most)))
+    return false;
+  const list = new BlockList();
+  list.addSubnet(start, Number(bits ?? most), family);
+  return list.check(host, family);
 }
