@@ -9,6 +9,7 @@ import {
   type Stop,
 } from "@pi2/sdk";
 import { Bus } from "@pi2/sdk/internal";
+import { goOnIfLeft } from "./accepted-plan.ts";
 import { isAbove, isExclusive, modeNeededFor, withinCeiling } from "./command-terms.ts";
 import { EventLog, type NumberedEvent } from "./event-log.ts";
 import { closedError, HostError } from "./host-error.ts";
@@ -303,6 +304,8 @@ export class LiveSession implements Session {
   async #carryOut(session: Session, command: Command): Promise<SessionEvent> {
     const answer = await (isExclusive(command.type) ? this.#alone(session, command) : session.execute(command));
     this.handle.keep(command);
+    if (command.type === "plan")
+      goOnIfLeft(this, answer as Answer<"plan">, (message) => this.#hear({ type: "notice", message }));
     const answered = this.#settle(answer);
     if (answered) {
       this.#log.append(withdrawalOf(answered));

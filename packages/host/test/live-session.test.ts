@@ -201,3 +201,16 @@ test("a snapshot at any event, with what follows it, shows what an unbroken view
     return session;
   }
 });
+
+test("a plan that is accepted after its client has left is carried out", async () => {
+  const { open } = await setUp(["Do it.", "Did it."]);
+  const live = await open();
+  const planned = live.execute({ type: "plan", text: "it" });
+  const { question_id, options } = await next(live, "question");
+  await live.execute({ type: "answer", question_id, choice: options[0] });
+  await planned;
+  expect([(await next(live, "turn_complete")).text, (await live.execute({ type: "state" })).mode]).toEqual([
+    "Did it.",
+    "normal",
+  ]);
+});

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { needs } from "#test-support";
 import { LAB, setUp } from "./harness.ts";
 
@@ -19,11 +19,4 @@ test("a review ends with the session's totals, and not the reviewer's own", asyn
   const { usage } = await session.execute({ type: "state" });
   expect(usage.output).toBeGreaterThan(before.usage.output);
   expect([reviewed.usage, t.events.findLast(({ type }) => type === "turn_complete").usage]).toEqual([usage, usage]);
-});
-
-test("a plan that is accepted after its client has left is not dropped in silence", async () => {
-  const t = await setUp(["Do it."], LAB);
-  const session = await t.open({ prompter: { select: async (_, choices) => choices[0] } });
-  expect((await session.execute({ type: "plan", text: "it" })).accepted).toEqual({ mode: "normal", as_goal: false });
-  await vi.waitFor(() => expect(t.notices().join()).toContain("/plan asks again"), { timeout: 20_000 });
 });

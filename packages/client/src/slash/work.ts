@@ -1,5 +1,5 @@
 // The commands that set the model a task of a fixed kind.
-import type { Command, Mode } from "@pi2/sdk";
+import type { Mode } from "@pi2/sdk";
 import { goalSummary } from "../wording/goal.ts";
 import { canSend, type SlashCommand, type SlashContext, type SlashResult } from "./command.ts";
 
@@ -17,29 +17,25 @@ async function plan(context: SlashContext, text: string, files?: string[]): Prom
   );
   // The command does this too, but only a setting outlasts a server's closing of an idle session.
   await execute({ type: "set_mode", mode: "read-only" });
-  const { accepted, plan, checks, ...ended } = await execute({
+  const { accepted, next, outcome, reason, denied } = await execute({
     type: "plan",
     text,
     files,
     modes,
     goal: canSend(context, "goal"),
   });
-  if (!accepted) {
+  if (!accepted || !next) {
     const hint =
       "No plan is accepted, so the mode stays read-only. /plan asks again, and another mode leaves planning.";
-    return { ended, text: context.attended ? hint : undefined };
+    return { ended: { outcome, reason, denied }, text: context.attended ? hint : undefined };
   }
 
+  // The session goes on by itself if this client was away when the plan was accepted.
+  if ((await execute({ type: "state" })).mode !== "read-only") return {};
   await execute({ type: "set_mode", mode: accepted.mode });
-  if (!accepted.as_goal) return { prompt: "I accept the plan. Carry it out.", files: [] };
-  const task = text || "Carry out the plan.";
-  const goal: Command<"goal"> = {
-    type: "goal",
-    goal: `${task}\n\nThe user has accepted this plan:\n\n${plan}`,
-    until: checks,
-  };
-  if (!goals) return { text: goalSummary((await execute(goal)).report) };
-  await goals.run(goal);
+  if (next.type === "prompt") return { prompt: next.text, files: [] };
+  if (!goals) return { text: goalSummary((await execute(next)).report) };
+  await goals.run(next);
   return {};
 }
 

@@ -12,6 +12,8 @@ export interface PlanAnswer extends Pick<TurnComplete, "outcome" | "reason" | "d
   checks: string[];
   /** How the user wants to go on. Null if the plan was not accepted. */
   accepted: { mode: Mode; as_goal: boolean } | null;
+  /** The command that carries out an accepted plan, once the mode is set. */
+  next?: { type: "prompt"; text: string } | { type: "goal"; goal: string; until: string[] };
 }
 
 const INSTRUCTIONS = `[The user wants a plan before any work. Nothing can be changed until they accept it.]
@@ -19,12 +21,12 @@ Read the code that this touches, and ask only what the code cannot tell you. The
 the steps in order with their files, the decisions that you made, and the risks. End with a fenced block marked
 \`checks\`: one shell command a line that passes only once the work is done, such as the tests that you would add.
 Leave the block empty if no command can tell. Do not ask for approval: the user is asked next.`;
+const GO_ON = { type: "prompt", text: "I accept the plan. Carry it out." } as const;
 const FROM_CONVERSATION = "Make a plan for what we have discussed.";
 
 const CHECKS = /^[ \t]*(`{3,}|~{3,})[ \t]*checks[ \t]*\r?\n(.*?)^[ \t]*\1/gims;
 /** The user must be able to read them all in a question. */
 const MAX_CHECKS_CHARS = 2000;
-const CLIENT_WAIT_MS = 2000;
 const CHANGE = "Change the plan";
 const LATER = "Not now";
 
@@ -86,19 +88,11 @@ export async function plan(
     const change = choice === CHANGE ? await prompter?.input?.("What should change?", signal) : undefined;
     if (!change?.trim()) {
       const accepted = ways.get(choice ?? "") ?? null;
-      if (accepted) warnIfLeftUndone(runtime, accepted.mode);
-      return { ...answer, accepted };
+      if (!accepted) return answer;
+      const task = `${text?.trim() || "Carry out the plan."}\n\nThe user has accepted this plan:\n\n${turn.text}`;
+      const next: PlanAnswer["next"] = accepted.as_goal ? { type: "goal", goal: task, until: checks } : GO_ON;
+      return { ...answer, accepted, next };
     }
     turn = await draft(change);
   }
-}
-
-/** The client that asked for the plan goes on with it, but any client can accept it, also after that one has left. */
-function warnIfLeftUndone({ conversation, permissions, bus }: Runtime, mode: Mode): void {
-  const count = () => conversation.agent.state.messages.length;
-  const before = count();
-  const message = "The plan has not been started, since the window that asked for it has closed. /plan asks again.";
-  setTimeout(() => {
-    if (permissions.mode !== mode && count() === before) bus.emit({ type: "notice", message });
-  }, CLIENT_WAIT_MS).unref();
 }
