@@ -122,7 +122,7 @@ export class Output {
   /** With wrapping off, so that each line takes one row whatever is in it. */
   #draw(): void {
     const lines = this.#draft ? [...this.#pinned, this.#draft] : this.#pinned;
-    if (lines.length === 0 || this.#midLine) return;
+    if (lines.length === 0 || this.#midLine || this.#muted) return;
     process.stderr.write(`\x1b[?7l${lines.join("\n")}\n\x1b[?7h`);
     this.#drawn = lines.length;
   }

@@ -30,7 +30,7 @@ export async function goOnUnattended({ session, output, front, asked }: Situatio
   const { busy, inGoal } = session;
   front.close?.();
   if (!busy && !session.state.turns) return EXIT.done;
-  if (front.askByEvents) {
+  if (front.askByEvents && !asked) {
     // The console drew on the terminal itself, so nothing of it would reach the log.
     session.on(textPrinter(output, { footers: false }));
     watchGoal(session, screenOn(output));

@@ -68,6 +68,23 @@ test("/detach gives the shell back at once, and the running command, the questio
   await until(() => shell.raw().endsWith("\x07"));
 });
 
+test("a goal that goes on after /detach draws nothing on the shell's terminal", async () => {
+  const place = await withRuns([bash("touch began; until [ -e go ]; do sleep 0.05; done; touch made"), "Made."]);
+  const shell = await shellIn(place);
+  shell.type("pi2 --mode yolo\r");
+  await shell.shows("trunk");
+  shell.type("/goal Make it.\r");
+  await shell.shows("Which command passes");
+  shell.type("\x15test -f made\r");
+  await until(() => place.read("began") === "");
+  shell.type("/detach\r");
+  await shell.shows(/pi2 attach \w{8}[\s\S]*ready\$/);
+  shell.type("touch go\r");
+  await until(() => shell.raw().endsWith("\x07"));
+  const since = shell.raw().slice(shell.raw().indexOf("even if your shell"));
+  expect([since.includes("round 1"), since.includes("\x1b[J")]).toEqual([false, false]);
+});
+
 test("a console whose terminal is lost keeps its question open; an idle one just ends", async () => {
   const place = await withRuns([bash("touch made"), "Made."]);
   const idle = await place.open();

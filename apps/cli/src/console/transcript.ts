@@ -7,6 +7,7 @@ import { foldedNote, note, Retry, Thinking, userMessage, type ViewState } from "
 import { fileBlock, summaryBlock } from "./changes.ts";
 import { Panels } from "./panels.ts";
 import { Reads } from "./reads.ts";
+import { refusalText } from "./refusals.ts";
 import { ToolBlock } from "./tool-block.ts";
 
 type Totals = Pick<TurnComplete, "usage" | "cost_usd">;
@@ -222,9 +223,9 @@ export class Transcript implements ViewState {
     if (call && end.details?.checklist) this.#screen.scrollback.remove(call);
   }
 
-  #deny({ id, reason, remedy, agent_id }: EventOf<"tool_denied">): void {
-    const refusal = `${reason}${remedy ? ` To allow it: ${remedy}` : ""}`;
-    const call = agent_id ? undefined : this.#calls.get(id);
+  #deny(denial: EventOf<"tool_denied">): void {
+    const call = denial.agent_id ? undefined : this.#calls.get(denial.id);
+    const refusal = refusalText(denial, call !== undefined);
     if (call) call.refusal = refusal;
     else this.note(refusal, THEME.warn);
   }
