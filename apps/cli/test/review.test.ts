@@ -97,8 +97,9 @@ test("what the user did between a kill and the resume stays too", async () => {
 
 test.for([
   { who: "the user", step: call("write_file", { path: "half.txt", content: "" }), left: "D notes.txt\n?? mine.txt" },
+  { who: "the user, after a command,", step: bash("touch half.txt"), left: "D notes.txt\n?? mine.txt" },
   { who: "a command", step: bash("rm notes.txt"), left: "?? mine.txt" },
-])("after a kill, a file that $who deleted comes back only if it may be the goal's doing", async ({ step, left }) => {
+])("after a kill, a file that $who deleted comes back only if it was the goal's doing", async ({ step, left }) => {
   let running;
   const kill = () => void running.child.kill("SIGKILL") ?? "Too late.";
   const { pi2, sh, json } = await repository([step, kill, bash("touch made"), "Done."]);

@@ -150,6 +150,16 @@ test.each([
   expect([working, files()]).toEqual([expect.not.stringContaining(cwd), before]);
 });
 
+test("what the user does after a kill in the middle of a command is not undone", async () => {
+  const { files, turn, pi2, sh } = await world("echo 0 | tee ours gone mine deleted");
+  await turn("bad", [bash("rm gone; sleep 1.3; echo 1 > ours; kill -KILL $PPID; sleep 60")], YOLO);
+  // The watchdog adds this line once it has ended the command.
+  sh("until grep -qx '' ~/.local/share/pi2/checkpoints/*/owners/*/*.activity; do sleep 0.05; done; sleep 0.05");
+  sh("echo me | tee mine new; rm deleted");
+  expect((await pi2(["undo"])).stdout).toMatch(/left alone +deleted/);
+  expect([Object.keys(files()), sh("cat ours mine")]).toEqual([["gone", "mine", "new", "ours"], "0\nme\n"]);
+});
+
 test("wherever a kill stops a rewind, one redo brings every turn back", async () => {
   const { files, turn, pi2, cwd, env } = await world(PROJECT);
   await turn("one", [writeFile("a.py", "1")]);
@@ -225,7 +235,7 @@ test.each([
   const terminal = launch("script", ["-qefc", line, "/dev/null"], { cwd, env, input: null });
   await terminal.prints("stdout", "Which?");
   terminal.child.stdin.write(`${answer}\n`);
-  expect((await terminal).stdout).toMatch(/your own work.*\s+remove notes\.txt/);
+  expect((await terminal).stdout).toMatch(/or you while it ran.*\s+remove notes\.txt/);
   expect(Object.keys(files()).filter((name) => /notes|tool/.test(name))).toEqual(left);
 });
 

@@ -36,4 +36,6 @@ export interface Coverage {
   gaps(): readonly Gap[];
   /** Whether this one file has a copy, though it lies in a gap. */
   isSaved(path: string): boolean;
+  /** @internal A file that gets an empty line once the commands of a killed pi2 have ended, which tells undo when that was. */
+  activityFile?(): string | undefined;
 }

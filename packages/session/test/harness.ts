@@ -1,8 +1,9 @@
-import { execFileSync, spawn } from "node:child_process";
+import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
 import { build } from "tsup";
 import { onTestFinished } from "vitest";
 import { scratch } from "#test-support";
@@ -67,15 +68,15 @@ export async function elsewhere(code, shell = 'exec "$@"') {
   return { printed: JSON.parse(printed), pid: child.pid, kill };
 }
 
-export const sh = (cwd, command) => {
-  const identity = { GIT_AUTHOR_NAME: "T", GIT_COMMITTER_NAME: "T", EMAIL: "t@example.com", GIT_CONFIG_NOSYSTEM: "1" };
-  return execFileSync("sh", ["-ec", command], {
-    cwd,
-    env: { PATH: process.env.PATH, ...identity },
-    encoding: "utf8",
-    stdio: "pipe",
-  });
-};
+const IDENTITY = { GIT_AUTHOR_NAME: "T", GIT_COMMITTER_NAME: "T", EMAIL: "t@example.com", GIT_CONFIG_NOSYSTEM: "1" };
+const inFolder = (cwd) =>
+  ({ cwd, env: { PATH: process.env.PATH, ...IDENTITY }, encoding: "utf8", stdio: "pipe" }) as const;
+
+export const sh = (cwd, command) => execFileSync("sh", ["-ec", command], inFolder(cwd));
+
+/** Lets timers and watches go on meanwhile, as the real tool does. */
+export const shInBackground = async (cwd, command) =>
+  (await promisify(execFile)("sh", ["-ec", command], inFolder(cwd))).stdout;
 
 /** Every file and link under `root`, with its mode and bytes. */
 export function filesIn(root, { withGit = false } = {}, prefix = "") {

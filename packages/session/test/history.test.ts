@@ -79,7 +79,7 @@ test("a submodule that the turn moved works again in its old place", async () =>
   });
   await pi.turn("go", run("git mv sub moved"));
   const { leftAlone } = await pi.undo();
-  expect([inside("git reset -q; git status -s; git -C sub status -s"), leftAlone]).toEqual(["", []]);
+  expect([inside("git status -s; git -C sub status -s"), leftAlone]).toEqual(["", []]);
 });
 
 test.each([
@@ -203,4 +203,37 @@ test.each([
   await pi.turn("go", run("touch first"), meanwhile(root, user, run(damage)));
   expect((await pi.undo()).failed).toEqual([]);
   expect(inside(`git fsck --no-dangling; ${look}`)).toBe(inside(`cat ${tips}`));
+});
+
+test.each([
+  ["unstages it", "git reset -q"],
+  ["resets all, and prunes", `git reset -q --hard; ${PRUNE}`],
+  ["stages over it", "echo turn > a; git mv readme moved; git add -A"],
+  ["goes back a commit", "git reset -q --hard HEAD~"],
+])("what was staged comes back after a command that %s", async (_, command) => {
+  const { inside, pi } = repository({ after: "echo staged | tee a new; git add .; echo unstaged > a" });
+  const state = () => inside("git status -s; git diff --cached; git diff");
+  const before = state();
+  await pi.turn("go", run(command));
+  expect([(await pi.undo()).notices.join(), state()]).toEqual([expect.stringContaining("Staged again: a"), before]);
+});
+
+test("what the user stages during or after the turn stays staged", async () => {
+  const { root, inside, pi } = repository({ after: "echo me | tee a readme; echo staged > new; git add new" });
+  await pi.turn("go", run("git reset -q"), meanwhile(root, "git add a", "Done."));
+  inside("git add readme");
+  await pi.undo();
+  expect(inside("git status -s")).toBe("M  a\nA  new\nM  readme\n");
+});
+
+test.each([
+  ["in a nested repository", "lib", (commit) => [run("true"), (root) => meanwhile(root, commit, run("rm -rf lib"))]],
+  ["during a long command", ".", () => [run("sh commit.sh; sleep 0.2"), () => run("rm -rf .git")]],
+])("a commit that is made %s outlives a later command", async (_, folder, stepsFor) => {
+  const commit = `git -C ${folder} commit -q --allow-empty -m mine`;
+  const { root, inside, pi } = repository({ folder, after: `echo '${commit}' > commit.sh` });
+  const [first, second] = stepsFor(commit);
+  await pi.turn("go", first, second(root));
+  await pi.undo();
+  expect(inside("git log -1 --format=%s")).toBe("mine\n");
 });

@@ -114,19 +114,74 @@ test("an edit to a file with hard links comes back under all its names", async (
   expect(textsIn(root)).toEqual({ a: "me", "sub/b": "0", "sub/twin": "me" });
 });
 
-test("the user's version comes back after a kill", async () => {
-  const root = scratch();
-  const pi = project(root);
+/** Runs a turn, and leaves things as a kill after its last step would. */
+async function killed(pi, ...steps) {
   const cutOff = {};
   const look = () => {
     cutOff.log = linesOf(pi.store.latest());
     cutOff.store = scratch();
     return sh(pi.checkpoints, `cp -a . ${cutOff.store}`) || "Done.";
   };
-  await pi.turn("go", run("true"), meanwhile(root, "printf me > a", run("rm a")), look);
+  await pi.turn("go", ...steps, look);
   writeFileSync(pi.store.latest(), `${cutOff.log.join("\n")}\n`);
-  sh(pi.checkpoints, `rm -rf *; cp -a ${cutOff.store}/. .`);
-  expect([(await pi.undo()).notices[0], pi.read("a")]).toEqual([expect.stringContaining("cut off"), "me"]);
+  sh(pi.checkpoints, `rm -rf *; cp -a ${cutOff.store}/. .; sleep 0.05`);
+}
+
+test("the user's version comes back after a kill", async () => {
+  const root = scratch();
+  const pi = project(root);
+  await killed(pi, run("true"), meanwhile(root, "printf me > a", run("rm a")));
+  await pi.undo();
+  expect(pi.read("a")).toBe("me");
+});
+
+test.each(["at once", "after another turn"])("what the user does after a kill stays, with an undo %s", async (when) => {
+  const root = scratch({ ours: "0", gone: "0", both: "0", mine: "0", deleted: "0", named: "0", "src/a": "0" });
+  const pi = project(root);
+  await killed(pi, write("written", "1"), write("tool", "1"), run("printf 1 | tee ours both made src/a; rm gone"));
+  sh(root, "printf me | tee both mine new tool; rm deleted; mv named renamed; mv src lib");
+  if (when !== "at once") await pi.turn("next").then(() => pi.undo());
+  const { notices } = await pi.undo();
+  const users = { both: "me", mine: "me", new: "me", tool: "me", renamed: "0", "lib/a": "1" };
+  expect([textsIn(root), notices]).toEqual([{ ours: "0", gone: "0", ...users }, []]);
+});
+
+test("a commit or a reset that the user makes after a kill stays", async () => {
+  const root = scratch({ a: "0" });
+  sh(root, "git init -qb main; git add .; git commit -qm one; git commit -q --allow-empty -m two");
+  const pi = project(root);
+  await killed(pi, run("printf 1 > a"));
+  sh(root, "git reset -q HEAD~");
+  await pi.undo();
+  expect([pi.read("a"), sh(root, "git log --format=%s")]).toEqual(["0", "one\n"]);
+});
+
+test("what the user deletes between two commands stays deleted, and what they delete comes back", async () => {
+  const root = scratch({ a: "0", mine: "0", b: "0", "node_modules/tracked/c": "0", "old/d": "0" });
+  sh(root, "git init -q; git add .");
+  const pi = project(root);
+  const last = run("rm b node_modules/tracked/c; mv old new; mkdir old");
+  await pi.turn("go", run("rm a"), meanwhile(root, "rm mine", last));
+  await pi.undo();
+  expect(textsIn(root)).toEqual({ a: "0", b: "0", "node_modules/tracked/c": "0", "old/d": "0" });
+});
+
+test("an edit that the same command destroys can be had", async () => {
+  const root = scratch({ a: "0" });
+  const pi = project(root);
+  const isSaved = `grep -qsx either ${pi.checkpoints}/*/copies/*`;
+  const command = `printf either > a; for n in $(seq 200); do ${isSaved} && break; sleep 0.05; done; echo 1 > a`;
+  await pi.turn("go", run(command));
+  const undone = await pi.undo();
+  expect([pi.read("a"), await during(pi, undone)]).toEqual(["0", { "a.~1~": "either" }]);
+});
+
+test("so can a large one, or one beside many other changes, that a later command destroys", async () => {
+  const root = scratch({ a: "0" });
+  const pi = project(root);
+  const edits = "mkdir out; (cd out; touch $(seq 1100)); printf either > a; seq 200000 > large; sleep 0.2";
+  await pi.turn("go", run(edits), run("rm -r out large; echo 1 > a"));
+  expect(Object.keys(await during(pi, await pi.undo()))).toEqual(["a.~1~", "large.~1~"]);
 });
 
 test("what may be the user's or a long command's is taken back, and can be had", async () => {

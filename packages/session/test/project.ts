@@ -5,7 +5,7 @@ import { model } from "@pi2/ai";
 import { expect } from "vitest";
 import { call, scratch, serve } from "#test-support";
 import { checkpointHooks, diff, gitSnapshots, redo, SessionStore, undo } from "../src/index.ts";
-import { sh } from "./harness.ts";
+import { sh, shInBackground } from "./harness.ts";
 
 export const write = (path, text) => call("write", { path, text });
 export const run = (command) => call("run", { command });
@@ -43,7 +43,7 @@ export function toolsFor(root) {
     tool(
       "run",
       ({ command }) => [{ kind: "run", command }],
-      ({ command }) => sh(root, command),
+      ({ command }) => shInBackground(root, command),
     ),
   ];
 }

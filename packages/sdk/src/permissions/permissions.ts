@@ -119,6 +119,7 @@ export class Permissions {
       coverage: {
         gaps: () => (root === places.root && this.#coverage()?.gaps()) || [],
         isSaved: (path) => this.#coverage()?.isSaved(path) ?? false,
+        activityFile: () => (root === places.root ? this.#coverage()?.activityFile?.() : undefined),
       },
       sandbox: {
         enabled: () => options.sandbox ?? (options.keepSandbox || this.mode === "auto"),

@@ -49,7 +49,7 @@ export function askAboutFiles(
     const lines = linesByPath(others, cwd, ({ change }) => [change === "added" ? "remove" : "restore"]);
     const more = `  and ${lines.length - MAX_ASKED} more${dryRun ? ", which --dry-run lists" : ""}`;
     const shown = lines.length > MAX_ASKED + 1 ? [...lines.slice(0, MAX_ASKED), more] : lines;
-    const question = ["These changed while a command ran, so they could be your own work. Undo would:", ...shown];
+    const question = ["A command, or you while it ran, changed these. Undo would:", ...shown];
     const answer = await select(question.join("\n"), [...Object.keys(CHOICES), "Cancel"]);
     const choice = Object.entries(CHOICES).find(([label]) => label === answer)?.[1];
     if (!choice) throw new UsageError("Nothing was taken back.");

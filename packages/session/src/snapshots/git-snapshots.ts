@@ -76,6 +76,8 @@ export interface GitSnapshots extends Snapshots {
   discard(): Promise<void>;
   /** @internal What has changed since the last snapshot, and could not be saved again. */
   setLaterGaps(gaps: readonly Gap[]): void;
+  /** @internal Names the file of the turn that is running, for `coverage`. */
+  setActivityFile(path: string): void;
   /** @internal For what only undo needs. */
   store(): Promise<SnapshotStore>;
 }
@@ -90,6 +92,7 @@ export function gitSnapshots(options: SnapshotOptions): GitSnapshots {
   };
   let gaps: readonly Gap[] = [];
   let later: readonly Gap[] = [];
+  let activityFile: string | undefined;
   const included = new Set<string>();
   const failure = (error: unknown) => `the checkpoint failed: ${messageOf(error).replace(/\.$/, "")}`;
 
@@ -98,6 +101,10 @@ export function gitSnapshots(options: SnapshotOptions): GitSnapshots {
     coverage: {
       gaps: () => [...gaps, ...later],
       isSaved: (path) => included.has(path) && !later.some((gap) => `${path}/`.startsWith(`${gap.path}/`)),
+      activityFile: () => activityFile,
+    },
+    setActivityFile(path) {
+      activityFile = path;
     },
     setLaterGaps(found) {
       later = found;

@@ -6,15 +6,23 @@ import { bulkOf, REASONS, usableSpace } from "./allowance.ts";
 import { LARGE_BYTES, saveFile } from "./copies.ts";
 import { placesTest, statOf } from "./disk.ts";
 import { type InterimVersion, type Manifest, type SavedFile, table, writeJson } from "./manifest.ts";
+import { openForWriting } from "./open-files.ts";
 import type { SnapshotStore } from "./snapshot-store.ts";
 
-/** What one turn may add, as shares of the store: for the user's versions, and for those that may be a command's. */
+/**
+ * What one turn may add, as shares of the store: for the user's versions, and for those that may be a command's. Of the
+ * latter, small and large files each have a share, so that build output does not take the room of source files.
+ */
 const USER_SHARE = 0.25;
 const DOUBTFUL_SHARE = 0.025;
-/** A command that changes more files than this is taken to have changed them all itself. */
+/** Where a command changes more files than this, its fullest folders are taken to be its own work. */
 const MAX_DOUBTFUL_FILES = 1000;
-/** A file whose copies in one turn come to this is some program's log or database, and is copied no more. */
+/**
+ * A file whose copies in one turn come to this is copied no more if it is some program's log or database: if it is open
+ * for writing, or has had this many versions.
+ */
 const MAX_BYTES_OF_FILE = 64 * 1024 * 1024;
+const MAX_VERSIONS_BY_HAND = 8;
 
 const isSame = (one?: SavedFile | null, other?: SavedFile | null) =>
   one?.object === other?.object && one?.mode === other?.mode;
@@ -31,8 +39,9 @@ function excess(paths: string[], weigh: (path: string) => number, limit: number)
 export class InterimVersions {
   readonly #store: SnapshotStore;
   readonly #before: string;
-  readonly #bytesOf = new Map<string, number>();
-  #bytes = 0;
+  readonly #copied = new Map<string, { bytes: number; versions: number }>();
+  readonly #programsFiles = new Set<string>();
+  readonly #bytes = { users: 0, small: 0, large: 0 };
 
   constructor(store: SnapshotStore, before: string) {
     this.#store = store;
@@ -51,7 +60,11 @@ export class InterimVersions {
     const choose = (all: string[]) => {
       const oversized = all.filter((path) => sizeOf(path) > limits.fileBytes);
       const small = leaveOut(all, oversized, REASONS.size);
-      const light = leaveOut(small, excess(small, sizeOf, limits.storeBytes * USER_SHARE - this.#bytes), REASONS.size);
+      const light = leaveOut(
+        small,
+        excess(small, sizeOf, limits.storeBytes * USER_SHARE - this.#bytes.users),
+        REASONS.size,
+      );
       return leaveOut(light, excess(light, sizeOf, usableSpace(layout.copies)), REASONS.space);
     };
     const failed = await this.#save(paths, choose, true).catch((error: unknown) => {
@@ -64,12 +77,21 @@ export class InterimVersions {
   /** Saves files that a command or the user wrote, as far as that costs little. */
   async saveDoubtful(paths: string[]): Promise<void> {
     const { limits, layout } = this.#store;
-    const small = paths.length > MAX_DOUBTFUL_FILES ? [] : paths.filter((path) => sizeOf(path) < LARGE_BYTES);
+    const isInBulk = placesTest(excess(paths, () => 1, MAX_DOUBTFUL_FILES));
+    const few = paths.filter((path) => !isInBulk(path));
     const choose = (all: string[]) => {
-      const room = Math.min(limits.storeBytes * DOUBTFUL_SHARE - this.#bytes, usableSpace(layout.copies));
-      return all.reduce((sum, path) => sum + sizeOf(path), 0) <= room ? all : [];
+      const used = { ...this.#bytes };
+      let space = usableSpace(layout.copies);
+      const bySize = all.map((path) => ({ path, size: sizeOf(path) })).sort((a, b) => a.size - b.size);
+      return bySize.flatMap(({ path, size }) => {
+        const kind = size < LARGE_BYTES ? "small" : "large";
+        used[kind] += size;
+        space -= size;
+        const fits = used[kind] <= limits.storeBytes * DOUBTFUL_SHARE && space >= 0;
+        return fits && size <= Math.min(limits.fileBytes, MAX_BYTES_OF_FILE) ? path : [];
+      });
     };
-    await this.#save(small, choose, false).catch(() => {});
+    await this.#save(few, choose, false).catch(() => {});
   }
 
   /**
@@ -108,7 +130,7 @@ export class InterimVersions {
 
   async #save(given: string[], choose: (paths: string[]) => string[], byUser: boolean): Promise<Gap[]> {
     const store = this.#store;
-    const paths = given.filter((path) => (this.#bytesOf.get(path) ?? 0) < MAX_BYTES_OF_FILE);
+    const paths = given.filter((path) => !this.#isProgramsFile(path));
     if (paths.length === 0) return [];
     return store.locked(async () => {
       const manifest = store.read(this.#before);
@@ -124,12 +146,21 @@ export class InterimVersions {
         const earlier = interim[name] ?? [];
         if (!byUser && earlier.some((version) => isSame(version, file))) continue;
         interim[name] = [...earlier.filter((version) => !isSame(version, file)), { ...file, byUser }];
-        this.#bytesOf.set(path, (this.#bytesOf.get(path) ?? 0) + sizeOf(path));
-        this.#bytes += sizeOf(path);
+        const [size, { bytes = 0, versions = 0 } = {}] = [sizeOf(path), this.#copied.get(path)];
+        this.#copied.set(path, { bytes: bytes + size, versions: versions + 1 });
+        this.#bytes[byUser ? "users" : size < LARGE_BYTES ? "small" : "large"] += size;
       }
       if (chosen.length > 0) writeJson(store.pathOf(this.#before), { ...manifest, interim });
       return failed;
     });
+  }
+
+  #isProgramsFile(path: string): boolean {
+    const { bytes = 0, versions = 0 } = this.#copied.get(path) ?? {};
+    if (bytes < MAX_BYTES_OF_FILE) return false;
+    if (this.#programsFiles.has(path) || versions >= MAX_VERSIONS_BY_HAND || openForWriting([path]).size > 0)
+      this.#programsFiles.add(path);
+    return this.#programsFiles.has(path);
   }
 
   /** The rest is a cache, or is guarded already. */

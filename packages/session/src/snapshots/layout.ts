@@ -102,7 +102,9 @@ export class Layout {
 export function shareCheckpoints(folder: string, project: string, from: string, to: string): void {
   const layout = Layout.of(folder, project);
   if (layout.isNewer) return;
-  orNothing(() => cpSync(layout.manifestsOf(from), layout.manifestsOf(to), { recursive: true }));
+  // The time of a killed turn's activity file says when it was killed.
+  const options = { recursive: true, preserveTimestamps: true };
+  orNothing(() => cpSync(layout.manifestsOf(from), layout.manifestsOf(to), options));
 }
 
 export async function dropCheckpoints(folder: string, project: string, owner: string): Promise<void> {

@@ -61,7 +61,7 @@ export async function enforceCap(layout: Layout, git: Git, { maxBytes, added, ne
     const oldestFirst = layout
       .manifests()
       .filter((path) => !needed.includes(path))
-      .map((path) => ({ path, time: readManifest(path)?.time ?? 0 }))
+      .map((path) => ({ path, time: readManifest(path)?.time ?? statOf(path)?.mtimeMs ?? 0 }))
       .sort((a, b) => a.time - b.time)
       .map(({ path }) => path);
     const stages = [

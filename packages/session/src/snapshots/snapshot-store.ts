@@ -10,7 +10,7 @@ import { Copies } from "./copies.ts";
 import { statOf, writeTarget } from "./disk.ts";
 import { Git } from "./git.ts";
 import type { RestoreFailure, SnapshotLimits, SnapshotOptions } from "./git-snapshots.ts";
-import { changedSettings, restoreHistory } from "./history/restore.ts";
+import { changedSettings, type HistoryJob, restoreHistory } from "./history/restore.ts";
 import { ignoredAmong } from "./ignored.ts";
 import { InterimVersions } from "./interim.ts";
 import { dropCheckpoints, Layout } from "./layout.ts";
@@ -85,6 +85,11 @@ export class SnapshotStore {
     return join(this.layout.manifestsOf(this.options.owner), `${encodeURIComponent(id)}.json`);
   }
 
+  /** For the turn that began with the snapshot `id`. It lies among the manifests, so that it goes when they do. */
+  activityFile(id: string): string {
+    return this.pathOf(id).replace(/json$/, "activity");
+  }
+
   read(id: string): Manifest {
     const manifest = readManifest(this.pathOf(id));
     if (manifest) return manifest;
@@ -154,6 +159,13 @@ export class SnapshotStore {
     );
   }
 
+  /** The git folders that the snapshot has. */
+  repositoriesIn(id: string): string[] {
+    return Object.entries(this.read(id).roots).flatMap(([root, { repositories = {} }]) =>
+      Object.keys(repositories).map((name) => resolve(this.workspace.project, root, name)),
+    );
+  }
+
   /** The caches that the snapshot `target` has elsewhere than `source`. `removed` are files that only `source` has. */
   movedCaches(target: string, source: string, removed: readonly string[]): Move[] {
     return movedCaches(this.read(target), this.read(source), removed, this.workspace.project);
@@ -220,14 +232,17 @@ export class SnapshotStore {
     return orNothing(() => this.read(id)) !== undefined;
   }
 
-  restoreHistory(ids: Record<"before" | "after" | "now", string>, dryRun: boolean) {
+  restoreHistory(
+    ids: Record<"before" | "after" | "now", string>,
+    options: Pick<HistoryJob, "dryRun" | "killedAt" | "files">,
+  ) {
     return this.withScratch(async (scratch) => {
       const manifests = {
         before: this.read(ids.before),
         after: this.read(ids.after),
         now: this.read(ids.now),
       };
-      const job = { ...manifests, project: this.workspace.project, root: this.root, dryRun };
+      const job = { ...manifests, project: this.workspace.project, root: this.root, ...options };
       return restoreHistory(job, this.stores, scratch);
     });
   }

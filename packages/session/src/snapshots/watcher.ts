@@ -41,6 +41,10 @@ export class Watcher {
   #dirty = new Set([""]);
   /** Those of them that were changed in place. */
   #modified = new Set<string>();
+  /** Like `#dirty`, but for `takeEvents`. */
+  #events = new Set<string>();
+  /** The folders that the first look left without a watch. */
+  unwatched?: string[];
   #burst = 0;
   /** When the last look began, and ended. */
   #since = 0;
@@ -71,6 +75,13 @@ export class Watcher {
     const news = files.filter(isNews);
     const twins = await this.#otherNames(news.filter((path) => modified.has(path)));
     return { files: [...new Set([...news, ...twins])], crowded: crowded.filter((path) => arrived.has(path)) };
+  }
+
+  /** Where anything has happened since the last call, removals too. Each path stands for all that it holds. */
+  takeEvents(): string[] {
+    const events = [...this.#events];
+    this.#events = new Set();
+    return this.#method === "folders" && this.#idOf("") === this.#folders.get("") ? events : [""];
   }
 
   close(): void {
@@ -120,7 +131,8 @@ export class Watcher {
       if (stats?.isDirectory()) return `${path}/`;
       return stats && !onlyFolders ? path : [];
     });
-    const { files, crowded } = await walk(starts, { ...this.#options, entering, onlyFolders });
+    const { files, crowded, caches } = await walk(starts, { ...this.#options, entering, onlyFolders });
+    this.unwatched ??= [...caches, ...crowded];
     this.#lookedAt = Date.now();
     return { files: [...new Set(files)], crowded, arrived, modified, named: isPrompt ? dirty : new Set<string>() };
   }
@@ -158,9 +170,10 @@ export class Watcher {
 
   #note(folder: string, name: string | null, isInPlace: boolean): void {
     if (this.#burst++ === 0) setImmediate(() => (this.#burst = 0));
-    if (!name || this.#burst > FLOOD || this.#dirty.size > MAX_DIRTY) return void this.#dirty.add("");
-    const path = (folder && `${folder}/`) + name.split("/").map(nameOf).join("/");
+    const isLost = !name || this.#burst > FLOOD || this.#dirty.size > MAX_DIRTY;
+    const path = isLost ? "" : (folder && `${folder}/`) + name.split("/").map(nameOf).join("/");
     this.#dirty.add(path);
+    this.#events.add(path);
     if (isInPlace) this.#modified.add(path);
   }
 

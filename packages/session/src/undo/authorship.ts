@@ -4,16 +4,7 @@ import { dirname } from "node:path";
 import type { FileChange } from "@pi2/agent-core";
 import { objectOf, objectOfFile } from "../snapshots/copies.ts";
 import { CLOCK_SLACK_MS, identityOf, statOf } from "../snapshots/disk.ts";
-
-/** What a turn did, and when. Times are in milliseconds since 1970, and paths are absolute. */
-export interface Activity {
-  /** When its first snapshot began. */
-  began: number;
-  /** When something ran that could write anywhere. */
-  commands: readonly { from: number; to: number }[];
-  /** What its file tools wrote, each with the file's identity afterwards if that is known. */
-  writes: ReadonlyMap<string, string | undefined>;
-}
+import type { Activity } from "./activity.ts";
 
 /** Some file systems keep times only to the second or two. */
 const COARSE_SLACK_MS = 2000;
@@ -45,10 +36,12 @@ export function foreignAmong(
   others: ReadonlySet<string>,
   users: ReadonlySet<string>,
 ) {
-  const { began, commands, writes } = activity;
+  const { began, commands, writes, killedAt, unwatchedFrom = Number.POSITIVE_INFINITY } = activity;
   const identities = new Set(writes.values());
   const firstCommand = Math.min(...commands.map(({ from }) => from));
   const isBeforeCommands = (time: number) => time >= began && time < firstCommand && !isDuringCommand(time, activity);
+  const isBeforeKill = (time: number) => killedAt === undefined || time <= killedAt;
+  const isUnwatched = (time: number) => time >= unwatchedFrom && isBeforeKill(time);
   const isForeign = ({ path, change }: FileChange) => {
     if (users.has(path)) return true;
     const stats = statOf(path);
@@ -58,7 +51,15 @@ export function foreignAmong(
     if (commands.length === 0 || others.has(path)) return true;
     if (change === "unsaved") return false;
     // Of a deletion it is known only that it was no later than its folder's last change.
-    if (!stats || stats.isDirectory()) return isBeforeCommands(lastChangeAbove(path));
+    if (!stats || stats.isDirectory()) {
+      const time = lastChangeAbove(path);
+      return isBeforeCommands(time) || !(activity.mayHaveRemoved(path) || isUnwatched(time));
+    }
+    if (killedAt !== undefined) {
+      // What was moved after the kill has kept one of its times, or with its folder both.
+      const isMovedIn = change === "added" && !activity.mayHaveAdded(path) && !isUnwatched(stats.ctimeMs);
+      if (isMovedIn || !isBeforeKill(stats.ctimeMs)) return true;
+    }
     // A file that moved with its folder keeps both its times, and a new hard link changes only the first.
     return [stats.ctimeMs, stats.mtimeMs].every((time) => time >= began && !isDuringCommand(time, activity));
   };
@@ -67,15 +68,6 @@ export function foreignAmong(
 
 export const lastChangeAbove = (path: string): number =>
   statOf(dirname(path))?.ctimeMs ?? lastChangeAbove(dirname(path));
-
-/** For a turn that was killed, of which only the log is left. */
-export function loggedActivity(written: readonly string[], ranCommands: boolean): Activity {
-  return {
-    began: 0,
-    commands: ranCommands ? [{ from: 0, to: Number.POSITIVE_INFINITY }] : [],
-    writes: new Map(written.map((path) => [path, undefined])),
-  };
-}
 
 export const identityAt = (path: string) => identityOf(statOf(path));
 

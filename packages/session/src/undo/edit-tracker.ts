@@ -7,7 +7,12 @@ import type { Watcher } from "../snapshots/watcher.ts";
 import { identityAt } from "./authorship.ts";
 
 /** From this length on, it is worth saving what changed during a call, in case that was the user's work. */
-const LONG_CALL_MS = 200;
+export const LONG_CALL_MS = 200;
+/** While a call runs, changes are looked for this often, and for at most this share of the time. */
+const LOOK_MS = 400;
+const LOOK_SHARE = 0.05;
+/** More files than this at one moment are a program's work. */
+const MAX_SAVED_AT_ONCE = 20;
 
 interface TurnActivity {
   /** Whether anything of the turn's may have been writing since the last call. */
@@ -22,7 +27,10 @@ export class EditTracker {
   readonly #watchers: Watcher[];
   readonly #versions: InterimVersions;
   /** Changed during a long call, and not yet saved. */
-  #doubtful: string[] = [];
+  #doubtful = new Set<string>();
+  /** What the last look during a call found. */
+  #changing: string[] = [];
+  #nextLook = 0;
   /** The user's, which are tried again for as long as they are there. */
   #failed: string[] = [];
   #crowded: string[] = [];
@@ -40,7 +48,8 @@ export class EditTracker {
     const unsaved = unwatched.filter((path) => this.#saved.get(path) !== identityAt(path));
     const users = [...new Set([...(isBusy ? [] : files), ...unsaved, ...this.#failed])].filter(isNew).sort();
     const isUsers = new Set(users);
-    const doubtful = new Set([...this.#doubtful.splice(0), ...(isBusy ? files : [])]);
+    const doubtful = new Set([...this.#doubtful, ...(isBusy ? files : [])]);
+    [this.#doubtful, this.#changing, this.#nextLook] = [new Set(), [], Date.now() + LOOK_MS];
     await this.#versions.saveDoubtful([...doubtful].filter((path) => !isUsers.has(path) && isNew(path)));
 
     for (const path of users) this.#saved.set(path, identityAt(path));
@@ -50,9 +59,33 @@ export class EditTracker {
     return [...gaps, ...this.#crowded.map((path) => ({ path, reason: REASONS.size }))];
   }
 
+  /** Whether `duringCall` is due. It is not due again until that has been called. */
+  claimLook(): boolean {
+    const isDue = Date.now() >= this.#nextLook;
+    if (isDue) this.#nextLook = Number.POSITIVE_INFINITY;
+    return isDue;
+  }
+
+  /** Saves what may be an edit of the user's, which the running command could destroy. A log never rests, so is left. */
+  async duringCall(isStillBusy: boolean): Promise<void> {
+    const began = Date.now();
+    try {
+      if (!isStillBusy) return;
+      const files = new Set((await this.#changes()).files);
+      const resting = this.#changing.filter((path) => !files.has(path));
+      this.#changing = [...files];
+      for (const path of files) this.#doubtful.add(path);
+      if (resting.length > MAX_SAVED_AT_ONCE) return;
+      await this.#versions.saveDoubtful(resting);
+      for (const path of resting) this.#doubtful.delete(path);
+    } finally {
+      this.#nextLook = Date.now() + Math.max(LOOK_MS, (Date.now() - began) / LOOK_SHARE);
+    }
+  }
+
   /** A file tool's call is long if a hook has run a formatter, which may have written anywhere too. */
   async afterCall(ms: number, isCommand: boolean): Promise<void> {
-    if (ms >= LONG_CALL_MS) this.#doubtful = [...this.#doubtful, ...(await this.#changes()).files];
+    if (ms >= LONG_CALL_MS) for (const path of (await this.#changes()).files) this.#doubtful.add(path);
     else if (isCommand) await Promise.all(this.#watchers.map((watcher) => watcher.skip()));
   }
 
@@ -60,7 +93,7 @@ export class EditTracker {
    * The final snapshot covers what is there at the end, but the user's last version of a file needs a copy of its own.
    */
   async beforeEnd({ isBusy, ...rest }: TurnActivity): Promise<void> {
-    this.#doubtful = [];
+    this.#doubtful.clear();
     if (!isBusy) await this.beforeCall({ isBusy, ...rest });
   }
 

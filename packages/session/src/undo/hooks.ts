@@ -43,7 +43,7 @@ export function checkpointHooks(snapshots: GitSnapshots, { jobs = () => [] }: Ch
         if (!told.has(message)) context.emit({ type: "notice", message });
         told.add(message);
       };
-      turn = { options: { snapshots, context, hasJobs, tell } };
+      turn = { options: { snapshots, context, hasJobs, tell, inOrder: withRecorder } };
       const log = context.conversation.custom.flatMap((entry) => checkpointOf(entry) ?? []);
       const last = log.at(-1);
       if (last?.event === "undo" && last.pending) tell(UNFINISHED);
@@ -62,10 +62,10 @@ export function checkpointHooks(snapshots: GitSnapshots, { jobs = () => [] }: Ch
       if (mayWrite(finished.call)) await withRecorder((recorder) => recorder.ran(finished));
     },
     async afterTurn() {
-      await queue;
-      const ended = turn?.recorder;
+      const ended = turn;
       turn = undefined;
-      await ended?.end();
+      await queue;
+      await ended?.recorder?.end();
     },
   };
 }

@@ -1,10 +1,10 @@
 // Decides what an undo or a redo does to each file.
-import { readdirSync, readFileSync, readlinkSync } from "node:fs";
-import { orNothing } from "@pi2/ai/internal";
 import { placesTest } from "../snapshots/disk.ts";
 import type { GitSnapshots } from "../snapshots/git-snapshots.ts";
 import type { Move } from "../snapshots/moved-caches.ts";
-import { foreignAmong, loggedActivity } from "./authorship.ts";
+import { openForWriting } from "../snapshots/open-files.ts";
+import { ActivityLog, loggedActivity } from "./activity.ts";
+import { foreignAmong } from "./authorship.ts";
 import type { Reversal, TurnFile } from "./results.ts";
 import { attributed, type LoggedTurn } from "./turns.ts";
 
@@ -25,12 +25,15 @@ export interface UndoPlan extends Plan {
   foreign: string[];
   /** The snapshots whose git history is to come back, oldest first. */
   histories: string[];
+  /** When the turn was killed, if it was and that is known. */
+  killedAt?: number;
 }
 
 export const REASONS = {
   unsaved: "it may have changed, but one of its two versions could not be saved",
   later: "it changed after the turn",
   foreign: "you or another session changed it during the turn",
+  foreignOrLater: "you or another session changed it during or after the turn",
   paused: "it changed while the work was stopped",
   chosen: "you chose to keep it",
   database: "the rest of its database was left alone",
@@ -52,9 +55,9 @@ export async function planUndo(
   const after = turn.after ?? now;
   const users = new Set(turn.after ? [] : await store.interim(before).settle(now));
   const changes = await snapshots.changes(before, after);
-  const unlogged = turn.after
-    ? []
-    : foreignAmong(changes, loggedActivity(written, turn.ranCommands), store.writtenByOthers(before), users);
+  const killed = turn.cutOff ? ActivityLog.ofKilled(store, turn.inside?.at(-1)?.before ?? before) : undefined;
+  const activity = (!turn.inside && killed) || loggedActivity(written, turn.ranCommands);
+  const unlogged = turn.after ? [] : foreignAmong(changes, activity, store.writtenByOthers(before), users);
   const foreign = [...turn.foreign, ...unlogged];
   const paused = (await Promise.all(pauses.map(([from, to]) => snapshots.changes(from, to)))).flat();
   const all = attributed(changes, written);
@@ -62,6 +65,7 @@ export async function planUndo(
   const [outstanding, done] = await split(snapshots, all, before, now);
   const [later] = await split(snapshots, outstanding, after, now);
 
+  // Such a process would go on with the file that was replaced.
   const open = openForWriting(pathsOf(outstanding).flatMap(withDatabase));
 
   const reasons = new Map<string, string>([
@@ -69,7 +73,7 @@ export async function planUndo(
     ...(onlyWritten ? pathsOf(all.filter(({ by }) => by === "other")) : []).map(because(REASONS.chosen)),
     ...pathsOf(later).map(because(REASONS.later)),
     ...[...pathsOf(paused), ...(turn.edited ?? [])].map(because(REASONS.paused)),
-    ...foreign.map(because(REASONS.foreign)),
+    ...foreign.map(because(turn.cutOff ? REASONS.foreignOrLater : REASONS.foreign)),
   ]);
   const isChanged = isAmong(pathsOf(all));
   const movedOn = pathsOf(await snapshots.changes(after, now)).filter((path) => !isChanged(path));
@@ -95,6 +99,7 @@ export async function planUndo(
     leftAlone,
     foreign,
     histories,
+    killedAt: killed?.killedAt,
     target: before,
     after,
     now,
@@ -139,26 +144,4 @@ const because = (reason: string) => (path: string) => [path, reason] as const;
 function isAmong(paths: Iterable<string>): (path: string) => boolean {
   const set = new Set(paths);
   return (path) => set.has(path);
-}
-
-const ACCESS_MODE = 0o3;
-
-/**
- * Those of `paths` that a process has open for writing, each with its id. It would go on with the file that was
- * replaced. Only Linux tells, and only of the user's own processes.
- */
-function openForWriting(paths: readonly string[]): Map<string, string> {
-  const wanted = new Set(paths);
-  const open = new Map<string, string>();
-  const namesIn = (folder: string) => orNothing(() => readdirSync(folder)) ?? [];
-  for (const pid of wanted.size > 0 ? namesIn("/proc").filter((name) => /^\d+$/.test(name)) : []) {
-    for (const fd of namesIn(`/proc/${pid}/fd`)) {
-      const path = orNothing(() => readlinkSync(`/proc/${pid}/fd/${fd}`));
-      if (!path || !wanted.has(path)) continue;
-      const [, flags = "0"] =
-        /^flags:\s*(\d+)/m.exec(orNothing(() => readFileSync(`/proc/${pid}/fdinfo/${fd}`, "utf8")) ?? "") ?? [];
-      if (Number.parseInt(flags, 8) & ACCESS_MODE) open.set(path, pid);
-    }
-  }
-  return open;
 }

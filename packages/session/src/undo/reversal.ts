@@ -6,6 +6,7 @@ import { randomId } from "../names.ts";
 import type { GitSnapshots, RestoreFailure } from "../snapshots/git-snapshots.ts";
 import { SnapshotGone } from "../snapshots/snapshot-store.ts";
 import { keepVersions } from "./keep-versions.ts";
+import { changedAfterSpan } from "./kills.ts";
 import { orphansEnded } from "./orphans.ts";
 import { type Plan, pathsOf, planRedo, planUndo, type UndoPlan } from "./plan.ts";
 import { checkpointEntry, loggedPath, type UndoRecord } from "./records.ts";
@@ -41,7 +42,10 @@ export async function undo(
   const makePlan = async () =>
     keepFiles && !unfinished
       ? withoutFiles()
-      : planned(turn, (before) => planUndo({ ...turn, before }, snapshots, onlyWritten));
+      : planned(turn, async (before) => {
+          const later = span && turn.cutOff ? await changedAfterSpan(tree, from, turn, snapshots) : [];
+          return planUndo({ ...turn, before, foreign: [...turn.foreign, ...later] }, snapshots, onlyWritten);
+        });
   let plan = await makePlan();
   if (!unfinished && !dryRun && choose && "target" in plan && plan.files.some(({ by }) => by === "other")) {
     const choice = await choose(plan.files);
@@ -50,7 +54,8 @@ export async function undo(
     // The question may have been open for long.
     plan = await makePlan();
   }
-  const notices = [...(unfinished ? [FINISHING] : []), ...(turn.cutOff && "target" in plan ? [CUT_OFF] : [])];
+  const isGuess = turn.cutOff && !span && "target" in plan && plan.killedAt === undefined;
+  const notices = [...(unfinished ? [FINISHING] : []), ...(isGuess ? [CUT_OFF] : [])];
   const withHistory = turn.ranCommands && !onlyWritten;
   if (dryRun) {
     const outcome = "target" in plan ? await preview(plan, snapshots, withHistory) : plan;
@@ -153,10 +158,12 @@ export async function carryOutUndo(plan: UndoPlan, snapshots: GitSnapshots, with
   return outcomeOf(plan, [...failures, ...history.failures], history.notices);
 }
 
-async function restoreHistory({ histories, after, now }: UndoPlan, snapshots: GitSnapshots, dryRun: boolean) {
+async function restoreHistory(plan: UndoPlan, snapshots: GitSnapshots, dryRun: boolean) {
+  const { histories, after, now, killedAt } = plan;
+  const options = { dryRun, killedAt, files: pathsOf([...plan.files, ...plan.done]) };
   const store = await snapshots.store();
   const results = [];
-  for (const before of histories) results.push(await store.restoreHistory({ before, after, now }, dryRun));
+  for (const before of histories) results.push(await store.restoreHistory({ before, after, now }, options));
   const failures = new Map(results.flatMap(({ failures }) => failures.map((one) => [one.path, one] as const)));
   return { notices: [...new Set(results.flatMap(({ notices }) => notices))], failures: [...failures.values()] };
 }

@@ -1,4 +1,5 @@
 // Takes and logs the checkpoints of one turn.
+import { join } from "node:path";
 import type { FinishedCall, HookContext, PlannedCall } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
 import { statOf } from "../snapshots/disk.ts";
@@ -6,16 +7,10 @@ import { repositoryAt } from "../snapshots/git.ts";
 import type { GitSnapshots } from "../snapshots/git-snapshots.ts";
 import { noticesOf } from "../snapshots/snapshot-store.ts";
 import type { Watcher } from "../snapshots/watcher.ts";
-import {
-  type Activity,
-  changedByCommand,
-  changedMeanwhile,
-  foreignAmong,
-  identityAt,
-  loggedActivity,
-} from "./authorship.ts";
+import { type Activity, ActivityLog, loggedActivity } from "./activity.ts";
+import { changedByCommand, changedMeanwhile, foreignAmong, identityAt } from "./authorship.ts";
 import { cacheGuard } from "./cache-guard.ts";
-import { EditTracker } from "./edit-tracker.ts";
+import { EditTracker, LONG_CALL_MS } from "./edit-tracker.ts";
 import { orphansEnded } from "./orphans.ts";
 import { actualPath, type Checkpoint, checkpointEntry, loggedPath } from "./records.ts";
 
@@ -25,13 +20,17 @@ export interface RecorderOptions {
   /** Whether a job that this turn started is still running. */
   hasJobs(): boolean;
   tell(message: string): void;
+  /** Runs `work` once no other method is running, unless the turn has ended. */
+  inOrder(work: () => Promise<void>): Promise<unknown>;
 }
 
 const SLOW_MS = 5000;
 const SLOW = "Saving the workspace for undo. This takes long only when much is new.";
-const FOREVER = Number.POSITIVE_INFINITY;
+/** How often the activity file is brought up to date while a call or a job runs. */
+const NOTE_MS = 100;
 
 const mayWriteAnywhere = ({ effects }: PlannedCall) => effects.some(({ kind }) => kind === "run" || kind === "unknown");
+const namesGit = ({ effects }: PlannedCall) => effects.some((one) => one.kind === "run" && /\bgit\b/.test(one.command));
 
 /** Call one method at a time. */
 export class TurnRecorder {
@@ -39,17 +38,15 @@ export class TurnRecorder {
   readonly #snapshots: GitSnapshots;
   /** Undefined until a call may write; null if the snapshot failed. */
   #before?: string | null;
-  #began = 0;
   /** Where each write lands, by the path that its effect names. */
   readonly #targets = new Map<string, string>();
-  readonly #writes = new Map<string, string>();
-  /** By the id of their call. */
-  readonly #commands = new Map<string, Activity["commands"][number]>();
-  readonly #running = new Set<string>();
+  #log?: ActivityLog;
+  #timer?: NodeJS.Timeout;
   #ranCommands = false;
   #hadJobs = false;
   /** As the turn's last command left them. */
   #refs = "";
+  #nestedRepositories: string[] = [];
   #watchers: Watcher[] = [];
   #edits?: EditTracker;
   #guardCaches?: ReturnType<typeof cacheGuard>;
@@ -90,48 +87,54 @@ export class TurnRecorder {
       const saved = this.#guardCaches?.(effect.command, cwd, (path) => changedByCommand(path, activity));
       if (saved) await this.#saving(saved.then(() => ({ notices: [] })));
     }
-    this.#running.add(call.id);
-    if (mayWriteAnywhere(call)) this.#commands.set(call.id, { from: Date.now(), to: FOREVER });
+    this.#log?.call(call.id, mayWriteAnywhere(call), this.#targetsOf(call));
+    if (this.#log) this.#timer ??= setInterval(() => this.#whileBusy(), NOTE_MS).unref();
   }
 
   async ran({ call, startedAt }: FinishedCall): Promise<void> {
     if (!this.#before) return;
-    if (mayWriteAnywhere(call) && startedAt !== undefined) {
-      this.#refs = this.#refsNow();
+    const [ms, isCommand] = [Date.now() - (startedAt ?? Date.now()), mayWriteAnywhere(call)];
+    if (isCommand && startedAt !== undefined) {
+      // What happened to the history during a long command that does not name git may be the user's doing.
+      if (ms < LONG_CALL_MS || namesGit(call)) this.#refs = this.#refsNow();
       this.#hadJobs ||= this.#options.hasJobs();
-      this.#commands.set(`${call.id} ${startedAt}`, { from: startedAt, to: this.#hadJobs ? FOREVER : Date.now() });
     }
-    await this.#edits?.afterCall(Date.now() - (startedAt ?? Date.now()), mayWriteAnywhere(call));
-    this.#commands.delete(call.id);
-    this.#running.delete(call.id);
-    for (const effect of call.effects) {
-      const target = effect.kind === "write" && this.#targets.get(effect.path);
-      if (target) this.#writes.set(target, identityAt(target));
-    }
+    await this.#edits?.afterCall(ms, isCommand);
+    this.#noteEvents();
+    const written = this.#targetsOf(call).map((path): [string, string] => [path, identityAt(path)]);
+    this.#log?.ran(call.id, isCommand ? startedAt : undefined, this.#hadJobs, written);
   }
 
   async end(): Promise<void> {
+    let isLogged = false;
     try {
-      await this.#edits?.beforeEnd(this.#circumstances());
+      try {
+        const circumstances = this.#circumstances();
+        await this.#edits?.beforeEnd(circumstances);
+        // A job can go on writing until the last snapshot is taken.
+        if (circumstances.isBusy) this.#log?.changed(this.#watchers.map(({ root }) => root));
+      } finally {
+        this.#stopWatching();
+      }
+      const activity = this.#activity;
+      if (this.#before) isLogged = await this.#finish(this.#before, activity, this.#logged(activity.writes.keys()));
     } finally {
-      this.#stopWatching();
+      this.#log?.close({ keep: !isLogged });
     }
-    if (this.#before) await this.#finish(this.#before, this.#activity, this.#logged(this.#writes.keys()));
   }
 
-  /**
-   * Records the end of an earlier turn that was killed, given its log. The files as they are now are the best estimate.
-   */
+  /** Records the end of an earlier turn that was killed, given its log. */
   async endKilled(start: Extract<Checkpoint, { event: "start" }>, since: Checkpoint[]): Promise<void> {
     const written = since.flatMap((one) => (one.event === "write" ? actualPath(this.#snapshots, one.path) : []));
     const ranCommands = !start.logsCommands || since.some(({ event }) => event === "command");
     await orphansEnded();
-    await this.#finish(start.before, loggedActivity(written, ranCommands));
+    const known = ActivityLog.ofKilled(await this.#snapshots.store(), start.before);
+    await this.#finish(start.before, known ?? loggedActivity(written, ranCommands));
   }
 
   async #start(): Promise<void> {
-    this.#began = Date.now();
-    this.#refs = this.#refsNow();
+    const began = Date.now();
+    const refs = this.#refsNow();
     const store = await this.#snapshots.store();
     this.#watchers = store.watchers();
     // Git reads the files in a process of its own, so the watches cost little time.
@@ -143,6 +146,18 @@ export class TurnRecorder {
       this.#before = null;
       return;
     }
+    const { common } = repositoryAt(this.#snapshots.root ?? "/");
+    this.#nestedRepositories = store.repositoriesIn(taken.id).filter((folder) => folder !== common);
+    this.#refs = this.#refsNow(refs);
+    this.#log = new ActivityLog(store, taken.id);
+    const unwatched = this.#watchers.flatMap(({ root, unwatched = [] }) => unwatched.map((path) => join(root, path)));
+    const gaps = this.#snapshots.coverage.gaps().map(({ path }) => path);
+    this.#log.begin(
+      began,
+      this.#watchers.map(({ root }) => root),
+      [...unwatched, ...gaps],
+    );
+    this.#snapshots.setActivityFile(this.#log.path);
     await this.#record({ event: "start", before: taken.id, logsCommands: true });
     this.#before = taken.id;
     this.#edits = new EditTracker(this.#watchers, store.interim(taken.id));
@@ -152,52 +167,89 @@ export class TurnRecorder {
   /** The watchers leave out `.git`, and a commit that the user has just made is in no snapshot. */
   async #saveHistory(): Promise<void> {
     const [before, refs] = [this.#before, this.#refsNow()];
-    if (!before || refs === this.#refs || this.#running.size > 0) return;
+    if (!before || refs === this.#refs || this.#log?.isRunning) return;
     const taken = await this.#saving(this.#snapshots.take([before]));
     if (typeof taken === "string") return;
     this.#refs = refs;
     await this.#record({ event: "history", before, snapshot: taken.id });
   }
 
-  #refsNow(): string {
+  /** `ofRoot` stands in for the part on the project's own repository. */
+  #refsNow(ofRoot?: string): string {
+    const times = (paths: string[]) => paths.map((path) => statOf(path)?.ctimeMs ?? 0).join();
     const { own, common } = repositoryAt(this.#snapshots.root ?? "/");
     const shared = ["refs/heads", "refs/tags", "refs/stash", "reftable"].map((name) => `${common}/${name}`);
-    return [`${own}/logs/HEAD`, ...shared].map((path) => statOf(path)?.ctimeMs).join();
+    const nested = this.#nestedRepositories.map((folder) => `${folder}/logs/HEAD`);
+    return (ofRoot ?? times([`${own}/logs/HEAD`, ...shared])) + times(nested);
+  }
+
+  #whileBusy(): void {
+    if (!this.#isBusy) {
+      clearInterval(this.#timer);
+      this.#timer = undefined;
+      return;
+    }
+    this.#noteEvents();
+    this.#log?.touch();
+    if (this.#edits?.claimLook())
+      this.#options.inOrder(async () => this.#edits?.duringCall(this.#isBusy)).catch(() => {});
+  }
+
+  /** What the watchers saw while nothing of the turn's ran is somebody else's. */
+  #noteEvents(isBusy = this.#isBusy): void {
+    const paths = this.#watchers.flatMap((watcher) => watcher.takeEvents().map((path) => join(watcher.root, path)));
+    if (isBusy) this.#log?.changed(paths);
+  }
+
+  #targetsOf({ effects }: PlannedCall): string[] {
+    return effects.flatMap((effect) => (effect.kind === "write" && this.#targets.get(effect.path)) || []);
+  }
+
+  /** A job that has ended since the last look may have written before it did. */
+  get #isBusy(): boolean {
+    return this.#hadJobs || this.#log?.isRunning === true;
   }
 
   async #saveEdits() {
-    const gaps = (await this.#edits?.beforeCall(this.#circumstances())) ?? [];
+    const circumstances = this.#circumstances();
+    const gaps = (await this.#edits?.beforeCall(circumstances)) ?? [];
+    this.#noteEvents(circumstances.isBusy);
     this.#snapshots.setLaterGaps(gaps);
     for (const notice of noticesOf(gaps)) this.#options.tell(notice);
     return gaps;
   }
 
   #circumstances() {
-    // A job that has ended since the last look may have written before it did.
-    const isBusy = this.#running.size > 0 || this.#hadJobs;
+    const isBusy = this.#isBusy;
     this.#hadJobs = this.#options.hasJobs();
     const activity = this.#activity;
-    const targets = this.#running.size > 0 ? [] : [...this.#targets.values()];
+    const targets = this.#log?.isRunning ? [] : [...this.#targets.values()];
     const unwatched = targets.filter((path) => changedMeanwhile(path, activity));
-    return { isBusy, own: new Set(this.#writes.values()), unwatched };
+    return { isBusy, own: new Set(activity.writes.values()), unwatched };
   }
 
   #stopWatching(): void {
+    clearInterval(this.#timer);
     for (const watcher of this.#watchers.splice(0)) watcher.close();
   }
 
-  async #finish(before: string, activity: Activity, written?: string[]): Promise<void> {
+  /** Resolves to whether the end is logged. */
+  async #finish(before: string, activity: Activity, written?: string[]): Promise<boolean> {
     const ending = async () => {
       const { id: after, notices } = await this.#snapshots.take([before]);
       const store = await this.#snapshots.store();
       const users = new Set(await store.interim(before).settle(after));
-      const changes = await this.#snapshots.changes(before, after);
+      let changes = await this.#snapshots.changes(before, after);
+      // A snapshot has the files that git tracks in a cache, but does not show that one has gone.
+      const gone = changes.filter(({ path, change }) => change === "unsaved" && !statOf(path)).map(({ path }) => path);
+      if (gone.length > 0) changes = await store.extend(after, gone).then(() => this.#snapshots.changes(before, after));
       const foreign = foreignAmong(changes, activity, store.writtenByOthers(before), users);
       return { after, notices, foreign: foreign.length > 0 ? this.#logged(foreign) : undefined };
     };
     const ended = await this.#saving(ending());
-    if (typeof ended !== "string")
-      await this.#record({ event: "end", before, after: ended.after, written, foreign: ended.foreign });
+    if (typeof ended === "string") return false;
+    await this.#record({ event: "end", before, after: ended.after, written, foreign: ended.foreign });
+    return true;
   }
 
   /** The result of `work`, or the reason why there is none. */
@@ -212,7 +264,7 @@ export class TurnRecorder {
   }
 
   get #activity(): Activity {
-    return { began: this.#began, writes: this.#writes, commands: [...this.#commands.values()] };
+    return this.#log?.activity ?? loggedActivity([], false);
   }
 
   #record(checkpoint: Checkpoint): Promise<void> {

@@ -3,18 +3,16 @@
 import { textOf } from "@pi2/ai";
 import type { Ending, Line } from "../format.ts";
 import { randomId } from "../names.ts";
-import { statOf } from "../snapshots/disk.ts";
 import type { GitSnapshots } from "../snapshots/git-snapshots.ts";
 import { withTree } from "../store.ts";
 import type { Tree, TreeNode } from "../tree.ts";
-import { lastChangeAbove, versionAt } from "./authorship.ts";
 import { diffOfTurns } from "./diff.ts";
 import { keepVersions } from "./keep-versions.ts";
+import { changedAfterAny, type Kill, killsIn, type Part, partsOfSpan, timeOf } from "./kills.ts";
 import { pathsOf, planUndo, REASONS } from "./plan.ts";
-import { actualPath } from "./records.ts";
 import { carryOutUndo, notBegun, type Outcome, planned } from "./reversal.ts";
 import { revertLines } from "./revert-lines.ts";
-import { checkpointAt, editedBefore, type LoggedTurn, turnsTo } from "./turns.ts";
+import { type LoggedTurn, turnsTo } from "./turns.ts";
 
 export { diffOfTurns };
 
@@ -35,27 +33,14 @@ export interface Work {
   kills: Kill[];
 }
 
-export interface Kill {
-  /** Of the last entry before it. */
-  time: number;
-  /** The last snapshot before it, and the first of the resume. */
-  before: string;
-  next?: string;
-  /** What had changed since, if the resume has logged that. */
-  edited?: string[];
-  /** What the work is known to have made of files since `before`, as `versionAt` gives it. */
-  versions: Map<string, string | null>;
-  /** The turn that it cut off had run a command. */
-  ranCommands: boolean;
-}
-
-const timeOf = (tree: Tree, node?: TreeNode) => (node && tree.line(node)?.time) ?? "";
-
 export function readWork(session: string, name: WorkName, snapshots: GitSnapshots): Promise<Work> {
   return withTree(session, async (tree) => {
     const path = tree.pathTo(tree.tip);
     const all = turnsTo(tree, tree.tip, snapshots);
-    const parts = "goalId" in name ? partsOfSpan(tree, path, name.goalId, snapshots) : partsIn(tree, path, all, name);
+    const parts =
+      "goalId" in name
+        ? partsOfSpan(tree, path, (span) => span.endsWith(`-${name.goalId}`), snapshots)
+        : partsIn(tree, path, all, name);
     const nodes = new Set(parts.flatMap(({ nodes }) => nodes));
     const turns = all.filter(({ opener }) => nodes.has(opener));
     const lines = ("goalId" in name ? [] : [...nodes]).flatMap((node) =>
@@ -63,40 +48,6 @@ export function readWork(session: string, name: WorkName, snapshots: GitSnapshot
     );
     return { lines, turns, whole: asOneTurn(parts, turns), kills: killsIn(tree, parts, turns, snapshots) };
   });
-}
-
-/** A stretch of work, with the snapshots at its ends. */
-interface Part {
-  nodes: TreeNode[];
-  before?: string;
-  after?: string;
-  /** What had changed since the part before it was killed. */
-  edited?: string[];
-}
-
-function partsOfSpan(tree: Tree, path: TreeNode[], goalId: string, snapshots: GitSnapshots): Part[] {
-  const parts: Part[] = [];
-  let open: Part | undefined;
-  let hasBegun = false;
-  for (const node of path) {
-    const mark = checkpointAt(tree, node);
-    const prompt = tree.opener(node)?.message;
-    // After a kill there is no end, and the user may have gone on in the session.
-    if (prompt && !prompt.generated && hasBegun) open = undefined;
-    hasBegun ||= prompt !== undefined;
-    if (mark?.event === "span-start") {
-      const edited = mark.edited && editedBefore(mark, snapshots);
-      open = mark.name.endsWith(`-${goalId}`) ? { nodes: [], before: mark.snapshot, edited } : undefined;
-      hasBegun = false;
-      if (open) parts.push(open);
-    }
-    open?.nodes.push(node);
-    if (mark?.event !== "span-end") continue;
-    const last = parts.at(-1);
-    if (last && mark.name.endsWith(`-${goalId}`)) last.after = mark.snapshot;
-    open = undefined;
-  }
-  return parts;
 }
 
 function partsIn(tree: Tree, path: TreeNode[], turns: LoggedTurn[], { since = "", until }: Period): Part[] {
@@ -108,28 +59,6 @@ function partsIn(tree: Tree, path: TreeNode[], turns: LoggedTurn[], { since = ""
     const isUnderWay = index === turns.length - 1 && end?.type !== "ending";
     const isLater = until !== undefined && timeOf(tree, nodes[0]) > until;
     return !isLater && (isUnderWay || timeOf(tree, end) >= since) ? { nodes, before, after } : [];
-  });
-}
-
-function killsIn(tree: Tree, parts: Part[], turns: LoggedTurn[], snapshots: GitSnapshots): Kill[] {
-  return parts.flatMap(({ nodes, before, after }, index) => {
-    if (!before || after) return [];
-    const own = turns.filter(({ opener }) => nodes.includes(opener));
-    const versions: Kill["versions"] = new Map();
-    for (const mark of nodes.map((node) => checkpointAt(tree, node))) {
-      if (mark?.event === "end" && mark.written) versions.clear();
-      if (mark?.event === "write" && mark.becomes !== undefined)
-        versions.set(actualPath(snapshots, mark.path), mark.becomes);
-    }
-    return {
-      versions,
-      ranCommands: own.some(({ cutOff, ranCommands }) => cutOff && ranCommands),
-      // Opening the session again may log a setting.
-      time: Date.parse(timeOf(tree, nodes.findLast(({ type }) => type === "message" || type === "spend") ?? nodes[0])),
-      before: own.findLast((turn) => turn.after && !turn.cutOff)?.after ?? before,
-      next: parts.slice(index + 1).find((part) => part.before)?.before,
-      edited: parts[index + 1]?.edited,
-    };
   });
 }
 
@@ -161,7 +90,7 @@ function asOneTurn(parts: Part[], turns: LoggedTurn[]): LoggedTurn | undefined {
 export async function revertWork({ whole, kills }: Work, snapshots: GitSnapshots): Promise<Outcome> {
   if (!whole) return { files: [], leftAlone: [], failed: [], kept: {}, notices: [] };
   const plan = await planned(whole, async (before) => {
-    const later = new Set((await Promise.all(kills.map((kill) => changedAfter(kill, snapshots)))).flat());
+    const later = new Set(await changedAfterAny(kills, snapshots));
     const plan = await planUndo({ ...whole, before, foreign: [...whole.foreign, ...later] }, snapshots);
     const reason = "it changed after the run was killed";
     return { ...plan, leftAlone: plan.leftAlone.map((one) => (later.has(one.path) ? { ...one, reason } : one)) };
@@ -190,24 +119,10 @@ export async function revertWork({ whole, kills }: Work, snapshots: GitSnapshots
   };
 }
 
-/** A kill leaves no snapshot of that moment, so only the time of a change tells whether it came after. */
-async function changedAfter(kill: Kill, snapshots: GitSnapshots): Promise<string[]> {
-  const { time, before, next, edited, versions, ranCommands } = kill;
-  if (edited) return edited;
-  const changes = await snapshots.changes(before, next ?? (await snapshots.take([before])).id);
-  const later: string[] = [];
-  for (const path of pathsOf(changes)) {
-    // A deletion has no time of its own. If it may be a command's, it is taken to be, since that way no file is lost.
-    const isLater = Math.floor(statOf(path)?.ctimeMs ?? (ranCommands ? 0 : lastChangeAbove(path))) > time;
-    if (isLater && !(versions.has(path) && versions.get(path) === (await versionAt(path)))) later.push(path);
-  }
-  return later;
-}
-
 /** For work that is about to be resumed, after which the times of its files tell nothing. Nothing unless it was killed. */
 export async function editedSinceKill({ kills }: Work, snapshots: GitSnapshots): Promise<string[] | undefined> {
   const kill = kills.find(({ next, edited }) => !next && !edited);
-  return kill && changedAfter(kill, snapshots);
+  return kill && changedAfterAny([kill], snapshots);
 }
 
 /** The last ending that the goal with this id has logged, on any branch of the session. */

@@ -67,9 +67,12 @@ const UNATTENDED = {
 /**
  * Its input closes however we die, even by SIGKILL. It then ends the sessions on the last line that it was sent, as
  * `endSessions` would, and stays until they have gone: undo waits for it. A line with `+` announces a program
- * whose id we may not live to send, and which Linux lets it find by its environment.
+ * whose id we may not live to send, and which Linux lets it find by its environment. A path is the turn's
+ * `activityFile`.
  */
-const WATCHDOG = String.raw`while read -r line; do case $line in +*) mark=$line;; *) sessions=$line mark=;; esac; done
+const WATCHDOG = String.raw`log=
+while read -r line; do case $line in +*) mark=$line;; /*) log=$line;; *) sessions=$line mark=;; esac; done
+trap '[ ! -f "$log" ] || echo >> "$log"' EXIT
 PATH=/usr/bin:/bin:$PATH
 [ -z "$mark" ] || for file in $(grep -lsF "PI2_START=$mark" /proc/[0-9]*/environ); do
   id=$(sed -E 's/.*\) . [0-9]+ [0-9]+ ([0-9]+) .*/\1/' "$(dirname $file)/stat") && sessions="$id|$sessions"
@@ -153,7 +156,8 @@ export class Processes {
       const env = unattended({ ...this.#toolbox.env, ...overrides, PI2_START: mark });
       // First, or a kill in between would leave the command running for good.
       this.#watchdog ??= startWatchdog("/bin/sh", ["-c", WATCHDOG, WATCHDOG_NAME, `${process.pid}`], this.#env);
-      this.#watchdog.stdin?.write(`${mark}\n`);
+      const log = this.#toolbox.coverage?.activityFile?.();
+      this.#watchdog.stdin?.write(log && !log.includes("\n") ? `${log}\n${mark}\n` : `${mark}\n`);
       // Detached, it leads a session with no terminal, so it cannot prompt on ours.
       const [first = "", ...rest] = merged && !pipe ? joiningOutput(program, args, env) : [program, ...args];
       const child = firstToDie(() => spawn(first, rest, { cwd, env, stdio, detached: true }));

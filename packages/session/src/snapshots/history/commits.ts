@@ -14,6 +14,9 @@ export function commitsOf(folder: string, saved: SavedRepository, { git: store, 
   writeFileSync(join(scratch, "shallow"), saved.text("shallow"));
 
   return {
+    /** It reads the repository's objects. */
+    git,
+
     /** Those of `objects` that the repository has. */
     async present(objects: readonly string[]): Promise<Set<string>> {
       const input = objects.map((object) => `${object}\n`).join("");

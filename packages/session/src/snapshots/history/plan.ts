@@ -24,6 +24,8 @@ export interface RepositoryCase {
   place: string;
   /** The same for any folder. */
   placeOf(folder: string): string;
+  /** Whether a file of the git folder was written after the turn was killed, and so by somebody else. */
+  isAfterKill(name: string): boolean;
 }
 
 /** Files that git does not remove by itself, as it does MERGE_HEAD. */
@@ -109,13 +111,17 @@ async function repairRefs(facts: RepositoryCase, { writes, notices }: Repair, wa
       if (!left) revive(ref, old);
       continue;
     }
-    if (ref.startsWith("refs/tags/") && current === left) revive(ref, old);
+    const isLater = !wasDestroyed && facts.isAfterKill(ref);
+    if (ref.startsWith("refs/tags/") && current === left && !isLater) revive(ref, old);
     if (!ref.startsWith(BRANCH)) continue;
     const name = nameOf(ref);
     const [dropped, made] = await commits.apart(old, left ?? current);
     const isUntouched = current === left;
     const reset = moveBranch(facts, ref, old);
-    if (dropped === 0) {
+    if (isLater) {
+      if (dropped > 0)
+        notices.push(`${name} has moved since the turn, and stays. Its old tip is on the branch ${keepAs(ref, old)}.`);
+    } else if (dropped === 0) {
       const [stay, them] = made === 1 ? ["stays", "it"] : ["stay", "them"];
       // The user may have committed meanwhile, and nothing tells their commit from the model's.
       const advice = isUntouched ? ` Unless you made ${them}, drop ${them} with: ${reset}` : "";
@@ -176,6 +182,7 @@ function noticesOfKeptChanges(facts: RepositoryCase, restored: ReadonlyMap<strin
   for (const checkout of before.checkouts) {
     const [old, left] = [before.headOf(checkout), after.headOf(checkout)];
     if (old === left || now.headOf(checkout) !== left || restored.has(`${checkout}HEAD`)) continue;
+    if (facts.isAfterKill(`${checkout}HEAD`)) continue;
     const git = gitIn(facts, checkout);
     const back = old.startsWith("refs/")
       ? `symbolic-ref HEAD ${quote(old)}`
@@ -185,7 +192,7 @@ function noticesOfKeptChanges(facts: RepositoryCase, restored: ReadonlyMap<strin
   }
   const git = gitIn(facts);
   for (const ref of after.refs.keys()) {
-    if (!ref.startsWith(BRANCH) || before.refs.has(ref) || !now.refs.has(ref)) continue;
+    if (!ref.startsWith(BRANCH) || before.refs.has(ref) || !now.refs.has(ref) || facts.isAfterKill(ref)) continue;
     const name = nameOf(ref);
     notices.push(
       ref === before.headOf("")

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
+import { shortList } from "@pi2/ai/text";
 import { type Copies, objectOfFile } from "../copies.ts";
 import { CLOCK_SLACK_MS, statOf } from "../disk.ts";
 import { repositoryAt } from "../git.ts";
@@ -12,6 +13,7 @@ import { commitsOf } from "./commits.ts";
 import { isObjectFile, type RepositoryFiles, readFiles } from "./files.ts";
 import { planRepair, type Repair } from "./plan.ts";
 import { SavedRepository } from "./refs.ts";
+import { planStaging } from "./staging.ts";
 
 const SETTINGS_STAY = "it changed, but undo does not rewrite git's settings";
 const WORK_TREE = /^\s*worktree = "?(.+?)"?$/m;
@@ -25,6 +27,10 @@ export interface HistoryJob {
   /** What the user's commands are relative to. */
   root: string;
   dryRun?: boolean;
+  /** If the turn was killed then, `after` is from later. */
+  killedAt?: number;
+  /** The files that undo takes back. */
+  files: readonly string[];
 }
 
 /** Brings back what was destroyed in each repository between `before` and `after`. It can be repeated after a kill. */
@@ -33,7 +39,7 @@ export async function restoreHistory(job: HistoryJob, stores: Stores, scratch: s
   const [before, after, now] = [listsIn(job.before, job), listsIn(job.after, job), listsIn(job.now, job)];
   const notices: string[] = [];
   const failures: RestoreFailure[] = [];
-  const { own: ofRoot } = repositoryAt(job.root);
+  const { own: ofRoot, common: commonOfRoot } = repositoryAt(job.root);
   const placeOf = (folder: string) => {
     // A git folder that lies apart does not know its work tree.
     if (folder === ofRoot) return "";
@@ -50,16 +56,34 @@ export async function restoreHistory(job: HistoryJob, stores: Stores, scratch: s
     if (list === after.get(folder) && lostObjects.length === 0) continue;
     const own = join(scratch, `repository-${index}`);
     const commits = commitsOf(folder, states.before, stores, own);
-    const repair = await planRepair({ ...states, commits, lostObjects, place: placeOf(folder), placeOf });
+    const isAfterKill = (name: string) =>
+      (statOf(join(folder, name))?.ctimeMs ?? 0) > (job.killedAt ?? Number.POSITIVE_INFINITY);
+    const repair = await planRepair({ ...states, commits, lostObjects, place: placeOf(folder), placeOf, isAfterKill });
     if (wasMovedBack(folder, states)) repair.writes.set("config", null);
     notices.push(...repair.notices);
     for (const name of settingsChanged(states.before.files, states.after.files).filter(
       (one) => !repair.writes.has(one),
     ))
       failures.push({ path: join(folder, name), reason: SETTINGS_STAY, isObstacle: true });
+    const isOfRoot = folder === commonOfRoot;
+    const checkout = isOfRoot ? { workTree: job.root, gitFolder: ofRoot } : checkoutOf(folder, states.before);
+    const staging =
+      checkout &&
+      (await planStaging(
+        { ...states, ...checkout, folder, commits, repair, isAfterKill, files: job.files },
+        copies,
+        own,
+      ));
+    if (staging?.restaged.length)
+      notices.push(`Staged again${isOfRoot ? "" : ` in ${placeOf(folder)}`}: ${shortList(staging.restaged)}.`);
     if (job.dryRun) continue;
     if (repair.writes.size > 0) removeEmptied(folder, states.now.files, repair);
     failures.push(...carryOut(repair, folder, states.before.files, copies, join(own, "text")));
+    try {
+      staging?.carryOut();
+    } catch (error) {
+      failures.push({ path: staging?.index ?? folder, reason: messageOf(error), isObstacle: true });
+    }
   }
 
   // A snapshot of version 1 does not say which repositories there were.
@@ -67,6 +91,12 @@ export async function restoreHistory(job: HistoryJob, stores: Stores, scratch: s
   const made = [...after.keys()].filter((folder) => isKnown && !before.has(folder) && now.has(folder));
   for (const folder of made) notices.push(`The turn made a git repository, which stays: ${folder}`);
   return { notices, failures };
+}
+
+/** Of a nested repository or a submodule. */
+function checkoutOf(folder: string, saved: SavedRepository) {
+  const workTree = basename(folder) === ".git" ? ".." : WORK_TREE.exec(saved.text("config"))?.[1];
+  return workTree ? { workTree: resolve(folder, workTree), gitFolder: folder } : undefined;
 }
 
 /** The settings and hooks that were changed between two snapshots, as the first has them. */
