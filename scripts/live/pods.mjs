@@ -47,7 +47,7 @@ function checkSource(parts) {
   const [engine, server] = ["engine/arg_utils.py", "entrypoints/common/cli_args.py"].map((name) => files.get(name));
   const isFlag = (flag) =>
     (engine + server).includes(`"${flag}"`) || server.includes(`\n    ${flag.slice(2).replaceAll("-", "_")}: `);
-  const launch = { model: "a/b", port: 1, tensorParallel: 1, memory: 0.5, trustRemoteCode: true, args: [] };
+  const launch = { model: "a/b", socket: "/s", tensorParallel: 1, memory: 0.5, trustRemoteCode: true, args: [] };
   const passed = FAMILIES.flatMap((family) => serveArguments({ ...launch, family })).filter((word) =>
     word.startsWith("--"),
   );

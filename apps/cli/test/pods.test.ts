@@ -94,7 +94,7 @@ test("three commands lead from a machine to a turn, and no secret is left anywhe
   expect(started).toMatchObject({ code: 0, stdout: expect.stringContaining("pi2 --provider 'pod[coder]'") });
   const [{ args, env, pid }] = pod.starts();
   expect(args.join(" ")).toMatch(
-    /^serve \S+ --tensor-parallel-size 1 --max-model-len auto --enable-auto-tool-choice --tool-call-parser qwen3_coder --enable-prompt-tokens-details --host 127\.0\.0\.1 --port \d+$/,
+    /^serve \S+ --tensor-parallel-size 1 --max-model-len auto --enable-auto-tool-choice --tool-call-parser qwen3_coder --enable-prompt-tokens-details --uds \/tmp\/pi2-[\w-]+\/vllm$/,
   );
   const { key } = keys()["pod[coder]"];
   expect(env).toMatchObject({ VLLM_API_KEY: key, HF_TOKEN: HUB_TOKEN, CUDA_VISIBLE_DEVICES: "0" });

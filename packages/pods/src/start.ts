@@ -1,4 +1,4 @@
-import { createHash, randomInt, randomUUID } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { messageOf, PodError } from "./error.ts";
 import type { Hub } from "./model-facts.ts";
 import { place } from "./placement.ts";
@@ -13,8 +13,6 @@ import { DISK_FULL, diagnose } from "./vllm/failures.ts";
 import { probeToolCall } from "./vllm/probe.ts";
 import { FIXED_VARIABLES, KEY_VARIABLE, STAGES } from "./vllm/release.ts";
 
-/** Below the ports that Linux gives to outgoing connections. */
-const PORTS = [20_000, 30_000] as const;
 const SURVEY_TIMEOUT_MS = 300_000;
 const RECONNECT_MS = 60_000;
 const STOP_GRACE_S = 20;
@@ -75,7 +73,8 @@ export class Start {
       const chosen = place({ ...this.#plan.needs, memory }, installed, living);
       this.#partial = bytesIn(survey, "partial") ?? 0;
       this.#checkDisk(survey);
-      const spec = { model, gpus: chosen, memory, request, port: freePort(survey, living) };
+      // Not in the home folder, whose path may be too long for a socket, or whose file system may hold none.
+      const spec = { model, gpus: chosen, memory, request, socket: `/tmp/pi2-${randomUUID()}/vllm` };
       // Another start may have come between the survey and this. Then the pod refuses, and we plan again.
       if (await this.#spawn(spec, living.map(({ mark }) => `${mark},`).join(""))) return spec;
     }
@@ -152,7 +151,7 @@ export class Start {
         seen,
         spec: JSON.stringify(spec),
         new_mark: `pi2-${randomUUID()}`,
-        new_port: spec.port,
+        new_socket: spec.socket,
         exports: exports.join("\n"),
       },
       args: serveArguments({ ...spec, family, tensorParallel, context, trustRemoteCode, args }),
@@ -206,17 +205,5 @@ export class Start {
       "failed",
       masked(`${name} did not start. ${why}\nThe whole log: ${logs}`, [key, this.#hub.token]),
     );
-  }
-}
-
-/** At random, so that a port is not soon used again by another model. */
-function freePort(survey: Reply, servers: ServerSpec[]): number {
-  const taken = new Set([
-    ...survey.all("port").map((hex) => Number.parseInt(hex, 16)),
-    ...servers.map(({ port }) => port),
-  ]);
-  for (;;) {
-    const port = randomInt(...PORTS);
-    if (!taken.has(port)) return port;
   }
 }

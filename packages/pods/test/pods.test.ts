@@ -1,7 +1,17 @@
 // Against a real sshd. The tests share one pod, `lab`, and leave no model running on it.
 import { spawn } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
 import { Readable } from "node:stream";
 import { gzipSync } from "node:zlib";
 import { afterAll, beforeEach, expect, onTestFinished, test, vi } from "vitest";
@@ -217,13 +227,15 @@ test("a GPU that uses the machine's memory leaves it some, and workers listen on
   await expect(start("spark")).rejects.toThrow("pi2 pods start acme/small --name spark");
 });
 
-test("starts at the same moment get GPUs and ports of their own", async () => {
+test("starts at the same moment get GPUs and sockets of their own", async () => {
   pod.write("gpus", [0, 1, 2, 3].map((index) => H100(index, index === 0 ? 60_000 : 4)).join(""));
   const results = await Promise.allSettled([start("acme/wide"), start(CODER), start(CODER)]);
   expect(results.map(({ reason }) => reason)).toEqual([undefined, undefined, undefined]);
   const [{ models }] = await pods.status();
   expect(models.flatMap(({ gpus }) => gpus).sort()).toEqual([1, 2, 3]);
-  expect(new Set(models.map(({ port }) => port)).size).toBe(2);
+  expect(new Set(models.map(({ socket }) => socket)).size).toBe(2);
+  // vLLM serves some routes without a key, so no other user may reach it.
+  for (const { socket = "" } of models) expect(statSync(dirname(socket)).mode & 0o777).toBe(0o700);
   const wide = pod.starts().findLast(({ args }) => args[1] === "acme/wide");
   expect([wide.args.slice(2, 4), wide.env.CUDA_VISIBLE_DEVICES.length]).toEqual([["--tensor-parallel-size", "2"], 3]);
   await expect(start("acme/small")).rejects.toThrow("0 of 4 are free");
@@ -278,7 +290,7 @@ test("a tunnel follows a restart, and stop spares a process that has the id afte
 });
 
 test("a server that gives no terminal is used without one, and one that forbids tunnels is named", async () => {
-  const strict = await startPod({ sshdConfig: "PermitTTY no\nAllowTcpForwarding no" });
+  const strict = await startPod({ sshdConfig: "PermitTTY no\nAllowStreamLocalForwarding no" });
   onTestFinished(strict.close);
   const own = open({ folder: scratch() }, { PATH: strict.PATH });
   await own.add("strict", { ssh: "gpu" });

@@ -80,4 +80,4 @@ createServer(async (incoming, response) => {
   );
   response.on("close", () => response.writableFinished || passed.destroy());
   passed.on("error", () => response.destroy()).end(body);
-}).listen(Number(flag("--port")), flag("--host"), () => console.error("INFO Starting vLLM server on the loopback"));
+}).listen(flag("--uds"), () => console.error("INFO Starting vLLM server on its socket"));

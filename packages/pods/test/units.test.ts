@@ -77,7 +77,7 @@ test.for([
 test("the user's flags beat the family's, but cannot open the port or show a secret", () => {
   const launch = {
     model: "a/b",
-    port: 1,
+    socket: "/s",
     tensorParallel: 2,
     trustRemoteCode: false,
     family: familyOf("Qwen/Qwen3-32B"),
@@ -86,9 +86,19 @@ test("the user's flags beat the family's, but cannot open the port or show a sec
     " ",
   );
   expect(line).toBe(
-    "serve a/b --tensor-parallel-size 2 --gpu-memory-utilization 0.5 --enable-auto-tool-choice --reasoning-parser qwen3 --enable-prompt-tokens-details --tool_call_parser=x --max-model-len -1 --host 127.0.0.1 --port 1",
+    "serve a/b --tensor-parallel-size 2 --gpu-memory-utilization 0.5 --enable-auto-tool-choice --reasoning-parser qwen3 --enable-prompt-tokens-details --tool_call_parser=x --max-model-len -1 --uds /s",
   );
-  for (const flag of ["--host", "--hos", "--port=1", "--api_key", "--hf-token", "--config", "-tp"])
+  for (const flag of [
+    "--uds",
+    "--grpc-port",
+    "--host",
+    "--hos",
+    "--port=1",
+    "--api_key",
+    "--hf-token",
+    "--config",
+    "-tp",
+  ])
     expect(() => serveArguments({ ...launch, args: [flag, "x"] }), flag).toThrow("cannot be passed to vLLM");
 });
 
@@ -159,7 +169,7 @@ test.for([
   ["RuntimeError: The NVIDIA driver on your system is too old (found version 12040).", "driver is too old"],
   ["huggingface_hub.errors.GatedRepoError: 401\nValueError: Invalid repository ID or local directory", "is gated"],
   ["OSError: [Errno 28] No space left on device", "disk is full"],
-  ["OSError: [Errno 98] Address already in use", "took its port"],
+  ["OSError: [Errno 98] Address already in use", "took a port"],
   ["vllm: error: unrecognized arguments: --sed 1", /two dashes.*--sed/s],
   [
     "WARNING 01-01 CUDA out of memory, trying again\nZeroDivisionError: odd",

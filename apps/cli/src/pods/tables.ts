@@ -93,7 +93,7 @@ export function statusTable(pods: PodStatus[], started: PodModel[]): SubcommandR
       model: one.model,
       health: one.health,
       gpus: one.gpus,
-      port: one.port ?? null,
+      socket: one.socket ?? null,
       context_window: windowOf(pod, one.name) ?? null,
       requests_running: one.requestsRunning ?? null,
       requests_waiting: one.requestsWaiting ?? null,

@@ -14,7 +14,8 @@ export interface GpuState extends Gpu {
 /** What is kept on the pod about a server. */
 export interface ServerSpec {
   model: string;
-  port: number;
+  /** The Unix socket on which it listens. */
+  socket: string;
   gpus: number[];
   /** The share of each GPU's memory, where it does not have all of it. */
   memory?: number;

@@ -29,7 +29,7 @@ partial_kb() { du -ckL "$(cache)/$repository"/blobs/*.incomplete 2>/dev/null | t
 
 # A process is ours only while its arguments hold the random mark that we gave it, whoever has its id by now.
 alive() {
-  read -r pid mark port 2>/dev/null <"$1/process" && [ -n "$port" ] && grep -qaF "$mark" "/proc/$pid/cmdline" 2>/dev/null
+  read -r pid mark socket 2>/dev/null <"$1/process" && [ -n "$socket" ] && grep -qaF "$mark" "/proc/$pid/cmdline" 2>/dev/null
 }
 living() { for each in "$root"/servers/*; do if alive "$each"; then printf '%s,' "$mark"; fi; done; }
 
@@ -46,19 +46,21 @@ attached() {
   return $status
 }
 
-# Says whether the server at $port is healthy, and then those of its metrics that are named.
+# Says whether the server at $socket is healthy, and then those of its metrics that are named.
 ask() {
   "$venv/bin/python" -I -S -c '
 import socket, sys
 def get(path):
-    with socket.create_connection(("127.0.0.1", int(sys.argv[1])), 3) as peer:
+    with socket.socket(socket.AF_UNIX) as peer:
+        peer.settimeout(3)
+        peer.connect(sys.argv[1])
         peer.sendall(b"GET %s HTTP/1.0\\r\\nHost: 127.0.0.1\\r\\n\\r\\n" % path)
         return peer.makefile(errors="replace").readlines()
 print("@health", sys.argv[1], get(b"/health")[0].split()[1])
 if sys.argv[2:]:
     for line in get(b"/metrics"):
         if line.startswith(tuple(sys.argv[2:])): print("@metric", sys.argv[1], line.strip())
-' "$port" "$@" 2>/dev/null </dev/null
+' "$socket" "$@" 2>/dev/null </dev/null
 }
 
 gpus() {
@@ -154,7 +156,6 @@ export const SURVEY = script(`
 mount_models
 gpus
 servers
-cat /proc/net/tcp /proc/net/tcp6 2>/dev/null | sed -n 's/^ *[0-9]*: [0-9A-F]*:\\([0-9A-F]*\\) [0-9A-F:]* 0A .*/@port \\1/p'
 say models "$models"
 say free "$(free_kb "$models")"
 say downloaded "$(downloaded_kb)"
@@ -179,12 +180,14 @@ lock start
 [ "$(living)" = "$seen" ] || { say changed; exit 0; }
 mkdir -p "$server" && rm -f "$server/exit" "$server/process" && printf '%s\\n' "$spec" >"$server/spec" && true >"$server/log" ||
   { rm -f "$server/spec"; fail "cannot write to $server."; }
+# vLLM serves some routes without a key, so it listens in a folder that no other user can enter.
+mkdir -m 700 "\${new_socket%/*}" || { rm -f "$server/spec"; fail "cannot make \${new_socket%/*}."; }
 eval "$exports"
 export HF_HUB_CACHE="$(cache)" PATH="$venv/bin:$PATH"
-setsid sh -c 'trap : TERM; exit_file=$1; shift; "$@"; echo $? >"$exit_file"; kill -s KILL 0' \\
-  "$new_mark" "$server/exit" "$venv/bin/vllm" "$@" </dev/null >>"$server/log" 2>&1 9>&- &
+setsid sh -c 'trap : TERM; exit_file=$1 socket=$2; shift 2; "$@"; echo $? >"$exit_file"; rm -rf "\${socket%/*}"; kill -s KILL 0' \\
+  "$new_mark" "$server/exit" "$new_socket" "$venv/bin/vllm" "$@" </dev/null >>"$server/log" 2>&1 9>&- &
 child=$!
-printf '%s\\n' "$child $new_mark $new_port" >"$server/process" || { kill -s KILL -- $child -$child; fail "cannot write to $server."; }
+printf '%s\\n' "$child $new_mark $new_socket" >"$server/process" || { kill -s KILL -- $child -$child; fail "cannot write to $server."; }
 for _ in 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20; do alive "$server" || [ -e "$server/exit" ] && break; sleep 0.1; done
 `);
 
@@ -208,9 +211,14 @@ say free "$(free_kb "$models")"
 tail -c 262144 "$server/log" 2>/dev/null | tagged log
 `);
 
-/** Gives the server's port, and ends when the server does. */
+/** Gives the server's socket, and ends when the server does. */
 export const FOLLOW_SERVER = script(`
-if alive "$server"; then say port "$port"; attached tail -f --pid="$pid" /dev/null; fi
+if alive "$server"; then say socket "$socket"; attached tail -f --pid="$pid" /dev/null; fi
+true
+`);
+
+export const HEALTH = script(`
+alive "$server" && case $(ask) in *" 200") say healthy ;; esac
 true
 `);
 
@@ -236,7 +244,7 @@ for each in "$root"/servers/*; do
     kill -s TERM -- "-$pid"
     waited=0
     while alive "$each" && [ $waited -lt $((grace * 10)) ]; do sleep 0.1; waited=$((waited + 1)); done
-    if alive "$each"; then kill -s KILL -- "-$pid"; fi
+    if alive "$each"; then kill -s KILL -- "-$pid"; rm -rf "\${socket%/*}"; fi
     printf '%s\\n' "$partial" | while IFS= read -r file; do [ -z "$file" ] || rm -f "$file"; done
     say stopped "\${each##*/}"
   else

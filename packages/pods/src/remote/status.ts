@@ -8,8 +8,8 @@ export interface ModelStatus {
   /** `loading`: it does not answer yet. `failing`: its engine is dead. `exited`: nobody stopped it, but it has ended. */
   health: "healthy" | "loading" | "failing" | "exited";
   gpus: number[];
-  /** On the pod's loopback. */
-  port?: number;
+  /** The Unix socket on the pod, which only the pod's user can open. */
+  socket?: string;
   requestsRunning?: number;
   requestsWaiting?: number;
   /** From 0 to 1. */
@@ -29,9 +29,9 @@ export interface PodStatus {
 /** In one round trip. */
 export async function statusOf(machine: Machine, signal?: AbortSignal): Promise<PodStatus> {
   const reply = await machine.run(STATUS, { args: Object.values(METRICS), signal });
-  const models = serversIn(reply).map(({ name, model, gpus, port, mark }): ModelStatus => {
+  const models = serversIn(reply).map(({ name, model, gpus, socket, mark }): ModelStatus => {
     if (!mark) return { name, model, gpus, health: "exited" };
-    const answers = (tag: string) => reply.all(`${tag} ${port}`);
+    const answers = (tag: string) => reply.all(`${tag} ${socket}`);
     // There is a series for each engine, and a counter's name ends in _total.
     const series = (metric: string) =>
       answers("metric").flatMap((line) => {
@@ -46,7 +46,7 @@ export async function statusOf(machine: Machine, signal?: AbortSignal): Promise<
       name,
       model,
       gpus,
-      port,
+      socket,
       health: status === undefined ? "loading" : status === "200" ? "healthy" : "failing",
       requestsRunning: total(METRICS.running),
       requestsWaiting: total(METRICS.waiting),

@@ -16,10 +16,8 @@ const MAX_FOLDER_BYTES = 60;
 export class Link {
   /** Runs scripts over this connection. */
   readonly ssh: Ssh;
-  /** The server has answered a tunnel with "administratively prohibited". */
-  refusesForwarding = false;
   readonly #name: string;
-  readonly #sockets = new Map<number, string>();
+  readonly #sockets = new Map<string, string>();
   #spareFolder?: string;
   #kill = () => {};
   #isOpen = false;
@@ -42,27 +40,20 @@ export class Link {
     if (complaint !== undefined) throw this.ssh.failure(complaint);
   }
 
-  /** The path of a socket that leads to a port on the pod's loopback. Unlike a port here, only this user can open it. */
-  async socketTo(port: number): Promise<string> {
-    const known = this.#sockets.get(port);
+  /** The path of a socket that leads to one on the pod. Unlike a port here, only this user can open it. */
+  async socketTo(remote: string): Promise<string> {
+    const known = this.#sockets.get(remote);
     if (known) return known;
     const { folder } = this.ssh.settings;
-    const file = `${this.#name}-${port}`;
+    const file = `${this.#name}-${this.#sockets.size}`;
     if (Buffer.byteLength(folder) > MAX_FOLDER_BYTES) this.#spareFolder ??= mkdtempSync(join(tmpdir(), "pi2-"));
     const path = join(this.#spareFolder ?? folder, file);
     // With no config, since ssh would also ask for every forwarding that is in it.
-    const request = [
-      "-F",
-      "none",
-      "-O",
-      "forward",
-      "-L",
-      `${this.#spareFolder ? path : `./${file}`}:127.0.0.1:${port}`,
-    ];
+    const request = ["-F", "none", "-O", "forward", "-L", `${this.#spareFolder ? path : `./${file}`}:${remote}`];
     const bare = new Ssh(this.ssh.name, { options: [], destination: "pod" }, this.ssh.settings, `./${this.#name}`);
     const complaint = await bare.control(request);
     if (complaint !== undefined) throw this.ssh.failure(complaint);
-    this.#sockets.set(port, path);
+    this.#sockets.set(remote, path);
     return path;
   }
 
@@ -87,9 +78,6 @@ export class Link {
     const child = spawn("sh", ["-c", WATCHED_SSH, "pi2-tunnel", ...args], { ...this.ssh.spawnOptions, stdio });
     const [stdout, watcher] = [child.stdout as Readable, child.stdio[3] as Writable];
     const stderr = collect(child.stderr as Readable);
-    child.stderr?.on("data", (said: string) => {
-      this.refusesForwarding ||= said.includes("administratively prohibited");
-    });
     const kill = () => void child.kill();
     this.#kill = kill;
     signal.addEventListener("abort", kill);

@@ -13,7 +13,7 @@ import { pipeline } from "node:stream";
 import { buffer, text } from "node:stream/consumers";
 import { messageOf, PodError } from "../error.ts";
 import { Machine } from "../remote/machine.ts";
-import { FOLLOW_SERVER } from "../remote/scripts.ts";
+import { FOLLOW_SERVER, HEALTH } from "../remote/scripts.ts";
 import { whileUnreachable } from "../ssh/connection.ts";
 import { parseJson } from "../text.ts";
 import { Link } from "./link.ts";
@@ -107,38 +107,49 @@ export class Tunnel {
     }
     signal.throwIfAborted();
     const link = this.#link;
-    const { port, ended } = await this.#follow(new Machine(pod, link.ssh));
+    const machine = new Machine(pod, link.ssh);
+    const { socket, ended } = await this.#follow(machine);
     const stopped = (state: string) => new PodError("stopped", `${name} on ${pod.name} ${state}`);
-    if (!port) throw stopped(`is not running. See why with pi2 pods logs ${name}, and start it with pi2 pods start.`);
+    if (!socket) throw stopped(`is not running. See why with pi2 pods logs ${name}, and start it with pi2 pods start.`);
 
-    const socketPath = await link.socketTo(Number(port));
+    const socketPath = await link.socketTo(socket);
     const list = { socketPath, path: "/v1/models", headers: { authorization: this.#authorization } };
-    const answer = await this.#send({ ...list, signal: AbortSignal.timeout(LIST_TIMEOUT_MS) }).catch(() => undefined);
+    const ask = () => this.#send({ ...list, signal: AbortSignal.timeout(LIST_TIMEOUT_MS) }).catch(() => undefined);
+    let answer = await ask();
+    // ssh reports a tunnel that is forbidden just as one to a server that does not listen yet.
+    if (
+      !answer &&
+      link.isOpen &&
+      (await machine.run(HEALTH, { values: { name }, signal })).one("healthy") !== undefined
+    ) {
+      answer = await ask();
+      if (!answer && link.isOpen)
+        throw new PodError(
+          "access",
+          `The SSH server of ${pod.name} forbids tunnels to Unix sockets. Set AllowTcpForwarding yes and AllowStreamLocalForwarding yes in its sshd_config.`,
+        );
+    }
     const body = answer && (await text(answer).catch(() => ""));
     if (!link.isOpen) throw ssh.failure("");
     if (answer?.statusCode === 401) throw stopped("was started with another key. Stop it, and start it from here.");
     const [served] = parseJson<{ data?: { id: string; max_model_len?: number }[] }>(body ?? "")?.data ?? [];
-    if (!served && link.refusesForwarding)
-      throw new PodError(
-        "access",
-        `The SSH server of ${pod.name} forbids tunnels. Set AllowTcpForwarding yes in its sshd_config.`,
-      );
     if (!served) throw stopped(`does not answer, and may still be loading. Follow it with: pi2 pods logs ${name}`);
     this.#hasAnswered = true;
     const route = { socketPath, model: served.id, contextWindow: served.max_model_len };
     this.#route = route;
-    // So that the key never goes to whatever takes the port of a server that has ended.
+    // So that the key never goes to whatever takes the socket of a server that has ended.
     void ended.then(() => this.#forget(route));
     return route;
   }
 
-  /** Finds the server's port, if it is running, and goes on watching its process. */
-  #follow(machine: Machine): Promise<{ port?: string; ended: Promise<unknown> }> {
+  /** Finds the server's socket, if it is running, and goes on watching its process. */
+  #follow(machine: Machine): Promise<{ socket?: string; ended: Promise<unknown> }> {
     this.#following?.abort();
     this.#following = new AbortController();
     const { signal } = this.#following;
     return new Promise((resolve, reject) => {
-      const onLine = (line: string) => line.startsWith("@port ") && resolve({ port: line.slice(6), ended });
+      const onLine = (line: string) =>
+        line.startsWith("@socket ") && resolve({ socket: line.slice("@socket ".length), ended });
       const ended: Promise<unknown> = machine
         .run(FOLLOW_SERVER, { values: { name: this.#name }, onLine, signal, timeoutMs: 0 })
         .then(() => resolve({ ended }), reject);
@@ -149,7 +160,7 @@ export class Tunnel {
     if (this.#route === route) this.#route = undefined;
   }
 
-  /** A request that got no answer is sent once more, after the connection and the port have been checked. */
+  /** A request that got no answer is sent once more, after the connection and the socket have been checked. */
   async #forward(options: RequestOptions, body: Buffer, isLastTry = false): Promise<IncomingMessage> {
     const route = await this.#connected();
     return this.#send({ ...options, socketPath: route.socketPath }, body).catch((error: unknown) => {

@@ -1,15 +1,16 @@
 import { PodError } from "../error.ts";
 import type { Family } from "./presets.ts";
 
-const LOOPBACK =
-  "pi2 keeps the server on the pod's loopback, at a port that it chooses. pi2 pods tunnel serves other clients.";
+const PRIVATE =
+  "pi2 keeps the server on a socket that only your user on the pod can open. pi2 pods tunnel serves other clients.";
 
 /** vLLM's flags that would undo what pi2 sees to, and why. */
 export const RESERVED: Record<string, string> = {
-  "--host": LOOPBACK,
-  "--port": LOOPBACK,
-  "--uds": LOOPBACK,
-  "--grpc": LOOPBACK,
+  "--host": PRIVATE,
+  "--port": PRIVATE,
+  "--uds": PRIVATE,
+  "--grpc": PRIVATE,
+  "--grpc-port": PRIVATE,
   "--api-key": "pi2 generates the key, and keeps it out of the process's arguments.",
   "--hf-token": "Set HF_TOKEN, which stays out of the process's arguments.",
   "--config": "Give its settings as flags, so that pi2 can check them.",
@@ -57,7 +58,7 @@ export function flagsIn(args: readonly string[]): Map<string, string> {
 export interface Launch {
   model: string;
   family?: Family;
-  port: number;
+  socket: string;
   tensorParallel: number;
   context?: number;
   memory?: number;
@@ -85,7 +86,6 @@ export function serveArguments(launch: Launch): string[] {
     ...(family?.flags ?? []),
     ...(launch.trustRemoteCode ? [READ.trust] : []),
     ...launch.args,
-    ...flag("--host", "127.0.0.1"),
-    ...flag("--port", launch.port),
+    ...flag("--uds", launch.socket),
   ];
 }

@@ -78,7 +78,10 @@ export const FAILURES: readonly KnownFailure[] = [
     advice:
       "This model's kernels must be compiled, with CUDA 13's toolkit. Install that on the pod, or rent an image that has it.",
   },
-  { other: ["Address already in use"], advice: "Another program took its port. Start it again, on another." },
+  {
+    other: ["Address already in use"],
+    advice: "Another program took a port of its workers. Start it again, on another.",
+  },
   {
     own: ["Invalid repository ID or local directory"],
     other: ["LocalEntryNotFoundError", "RepositoryNotFoundError"],
