@@ -89,14 +89,17 @@ test("a checkout leaves the project's files alone, survives a shrink, and goes t
   expect(readdirSync(rig.inData("two"))).toEqual([]);
 });
 
-test("a private folder closes the rest of the data home, and no yes opens it", async (context) => {
+test("a private folder closes the rest of the data home and the home folder, and no yes opens it", async (context) => {
   needs(context, "git", "bwrap");
   const other = `~/${DATA}/other/notes.txt`;
   const steps = {
     own: call("read_file", { path: `~/${DATA}/own/notes.txt` }),
     ownByCommand: bash(`cat ~/${DATA}/own/notes.txt`),
     read: call("read_file", { path: other }),
-    grep: call("grep", { pattern: "words", path: "~/.local" }),
+    grep: call("grep", { pattern: "words", path: `~/${DATA}/own` }),
+    home: call("read_file", { path: "~/diary.txt" }),
+    homeByCommand: bash("sh home.sh"),
+    opened: call("read_file", { path: "~/sdk/notes.txt" }),
     script: bash("sh link.sh"),
     link: call("read_file", { path: "link" }),
     send: call("send_file", { path: "link" }),
@@ -108,8 +111,8 @@ test("a private folder closes the rest of the data home, and no yes opens it", a
     ownWrite: call("write_file", { path: `~/${DATA}/own/notes.txt`, content: "changed\n" }),
     make: bash("echo made > /tmp/made.txt"),
     sendTmp: call("send_file", { path: "/tmp/made.txt" }),
-    sendSecret: call("send_file", { path: "~/leak.txt" }),
-    sendBinary: call("send_file", { path: "~/leak.bin" }),
+    sendSecret: call("send_file", { path: "leak.txt" }),
+    sendBinary: call("send_file", { path: "leak.bin" }),
   };
   // One turn each, since a run of refusals ends a turn.
   const rig = await project(
@@ -118,15 +121,28 @@ test("a private folder closes the rest of the data home, and no yes opens it", a
       [`${DATA}/own/notes.txt`]: "our words\n",
       [`${DATA}/other/notes.txt`]: "their words\n",
       "app/link.sh": `ln -s ${other} link; cat link`,
-      "leak.txt": `password ${PASSWORD}\n`,
-      "leak.bin": `\0${PASSWORD}`,
+      "app/leak.txt": `password ${PASSWORD}\n`,
+      "app/home.sh": "cat ~/diary.txt ~/.cache/mail/a; sh ~/.cargo/bin/tool; cat ~/opt/go/lib/a ~/sdk/notes.txt",
+      "diary.txt": "their words\n",
+      ".cache/mail/a": "their words\n",
+      ".cargo/bin/tool": "echo usual\n",
+      "opt/go/bin/go": "",
+      "opt/go/lib/a": "on the PATH\n",
+      "sdk/notes.txt": "opened by a rule\n",
+      "app/.claude/rules/a.md": "",
+      "app/leak.bin": `\0${PASSWORD}`,
     },
+  );
+  rig.sh(
+    `ln -sf ~/diary.md .claude/rules/a.md; echo their words > ~/diary.md; git -c user.name=A -c user.email=a@example.com commit -qam Link`,
   );
   const sent = [];
   const session = await rig.open({
     checkout: rig.inData("one"),
     privateFolder: rig.inData("own"),
     mode: "auto",
+    env: { PATH: `${process.env.PATH}:${rig.home}/opt/go/bin` },
+    allow: ["read(~/sdk/**)"],
     prompter: { permission: async () => ({ decision: "yes" }) },
     sendFile: async ({ name, data }) => void sent.push([name, Buffer.from(data).toString()]),
   });
@@ -134,8 +150,11 @@ test("a private folder closes the rest of the data home, and no yes opens it", a
   const result = Object.fromEntries(Object.keys(steps).map((name, at) => [name, rig.results()[at]]));
 
   for (const name of ["own", "ownByCommand", "grep"]) expect(result[name], name).toContain("our words");
-  for (const name of ["read", "link", "send", "proc", "config"]) expect(result[name], name).toContain("forbids");
-  for (const name of ["unconfined", "project", "ownWrite"]) expect(result[name], name).toContain("keeps to its");
+  for (const name of ["read", "link", "send", "proc", "config", "home", "project"])
+    expect(result[name], name).toContain("forbids");
+  for (const name of ["unconfined", "ownWrite"]) expect(result[name], name).toContain("keeps to its");
+  expect(result.homeByCommand).toContain("usual\non the PATH\nopened by a rule");
+  expect(result.opened).toContain("opened by a rule");
   expect(result.sendBinary).toContain("holds a secret");
   expect(JSON.stringify(rig.server.requests.map(({ body }) => body))).not.toContain("their words");
   expect(existsSync(join(rig.home, "escaped"))).toBe(false);

@@ -5,6 +5,7 @@ export const loadCommandActivity = async () => (await import("./shell/activity.t
 export const loadLimits = () => import("./policy/further-rules.ts");
 export { quote } from "@pi2/agent-core/internal";
 export type { FurtherRules, SandboxLimits } from "./context.ts";
+export { judgedPath, usingHeld, withHeld } from "./files/held-path.ts";
 export { isWithin, realPath } from "./paths.ts";
 export { DenyRules } from "./policy/deny-rules.ts";
 export { checkRule, pathMatcher, pathRule } from "./policy/rule.ts";

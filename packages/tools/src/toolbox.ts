@@ -32,7 +32,7 @@ export interface Toolbox {
   runScript(argv: string[], options: ScriptOptions): Promise<ScriptResult | undefined>;
   /** @internal The files under the working folder, from there, as the search tools see them. */
   files(limit: number): Promise<string[]>;
-  /** @internal Writes exactly this text, as safely as the tools do, and resolves to the diff. No policy is asked. */
+  /** @internal Writes exactly this text to a real path, as safely as the tools do, and resolves to the diff. No policy is asked. */
   replaceFile(path: string, text: string, options?: { dryRun?: boolean }): Promise<string>;
   /** @internal Makes the `path` of another tool mean what it does for these, which share the sandbox's `/tmp`. */
   withOwnTmp(tool: Tool): Tool;
@@ -89,7 +89,9 @@ export function createTools(options: ToolOptions): Toolbox {
   };
   const isScratch = (path: string) => running.sandboxes?.holds(path) ?? false;
   const neverLeft = sandbox?.neverLeft;
-  const policy = policyFor({ ...options, ...places, mode, isScratch, neverLeft }, toolbox, () => sandboxState(toolbox));
+  const policy = policyFor({ ...options, ...places, mode, isScratch, neverLeft, grantsPaths: true }, toolbox, () =>
+    sandboxState(toolbox),
+  );
 
   return {
     redactor,

@@ -19,7 +19,11 @@ export interface SandboxHost extends Folders {
   /** False for a file whose name a listing must leave out. */
   mayList(path: string, signal: AbortSignal): Promise<boolean>;
   holdsKey(text: string): boolean;
-  /** Resolves to the diff. */
+  /** The real path, unless it has changed since the policy gave this grant. */
+  judgedPath(path: string, grant?: JsonObject): string;
+  /** Gives `work` a path to that very file, in which no link can be put. */
+  withHeld<Result>(real: string, work: (path: string) => Promise<Result>): Promise<Result>;
+  /** Takes a real path, and resolves to the diff. */
   replaceFile(path: string, text: string, options?: { dryRun?: boolean }): Promise<string>;
 }
 
@@ -27,8 +31,10 @@ export interface SandboxHost extends Folders {
 interface Operation<Schema extends TObject> extends Pick<Tool<Schema>, "parameters" | "preview"> {
   name: Capability["kind"];
   effect(input: Static<Schema>): Effect;
-  work(input: Static<Schema>): Promise<unknown>;
+  work(input: Static<Schema>, context: ToolContext): Promise<unknown>;
 }
+
+type PathTest = (real: string) => boolean;
 
 const Path = Type.Object({ path: Type.String({ minLength: 1, maxLength: 4096 }) });
 const Write = Type.Object({ ...Path.properties, content: Type.String() });
@@ -60,9 +66,9 @@ export class Access {
   };
 
   async #readFile(input: Static<typeof Path>): Promise<unknown> {
-    await this.#grantedScope("fs-read", input.path, "covers");
-    return this.#read(input, async (path) => {
-      const text = await readText(path);
+    const { covers } = await this.#grantedScope("fs-read", input.path, "covers");
+    return this.#read(input, covers, async (path, held) => {
+      const text = await readText(path, held);
       // Masked, it would be written back with the mask.
       if (this.#host.holdsKey(text)) throw new Error(`${path} holds one of the user's keys.`);
       return text;
@@ -71,9 +77,9 @@ export class Access {
 
   async #readFolder(input: Static<typeof Path>): Promise<unknown> {
     const { covers, reaches } = await this.#grantedScope("fs-read", input.path, "reaches");
-    return this.#read(input, async (folder) => {
+    return this.#read(input, reaches, async (folder, held) => {
       const names: string[] = [];
-      for (const entry of await readdir(folder, { withFileTypes: true })) {
+      for (const entry of await readdir(held, { withFileTypes: true })) {
         const path = join(folder, entry.name);
         const [inScope, name] = entry.isDirectory() ? [reaches(path), `${entry.name}/`] : [covers(path), entry.name];
         if (inScope && (await this.#host.mayList(path, this.#context.signal))) names.push(name);
@@ -82,27 +88,35 @@ export class Access {
     });
   }
 
-  #read(input: Static<typeof Path>, work: (real: string) => Promise<unknown>): Promise<unknown> {
+  #read(
+    input: Static<typeof Path>,
+    inScope: PathTest,
+    work: (real: string, held: string) => Promise<unknown>,
+  ): Promise<unknown> {
     return this.#call(input, {
       name: "fs-read",
       parameters: Path,
       effect: ({ path }) => ({ kind: "read", path: this.#locate(path) }),
-      work: ({ path }) =>
-        work(this.#host.realPath(this.#locate(path))).catch((error: NodeJS.ErrnoException) => {
-          throw error.code === "ENOENT" ? new Error(`${path} does not exist.`) : error;
-        }),
+      work: ({ path }, { grant }) => {
+        const real = this.#real(path, inScope, grant);
+        return this.#host
+          .withHeld(real, (held) => work(real, held))
+          .catch((error: NodeJS.ErrnoException) => {
+            throw error.code === "ENOENT" ? new Error(`${path} does not exist.`) : error;
+          });
+      },
     });
   }
 
   async #writeFile(input: Static<typeof Write>): Promise<void> {
     if (Buffer.byteLength(input.content) > MAX_BYTES) throw tooLarge("The content");
-    await this.#grantedScope("fs-write", input.path, "covers");
+    const { covers } = await this.#grantedScope("fs-write", input.path, "covers");
     await this.#call(input, {
       name: "fs-write",
       parameters: Write,
       effect: ({ path }) => ({ kind: "write", path: this.#locate(path) }),
-      preview: ({ path, content }) => this.#host.replaceFile(this.#locate(path), content, { dryRun: true }),
-      work: ({ path, content }) => this.#host.replaceFile(this.#locate(path), content),
+      preview: ({ path, content }) => this.#host.replaceFile(this.#real(path, covers), content, { dryRun: true }),
+      work: ({ path, content }, { grant }) => this.#host.replaceFile(this.#real(path, covers, grant), content),
     });
   }
 
@@ -119,6 +133,13 @@ export class Access {
 
   #locate(path: string): string {
     return resolve(this.#host.cwd, expandHome(path, this.#host.home));
+  }
+
+  /** A link may have changed since the scope was granted. */
+  #real(path: string, inScope: PathTest, grant?: JsonObject): string {
+    const real = this.#host.judgedPath(this.#locate(path), grant);
+    if (!inScope(real)) throw new Error(`${path} leads out of what the plugin was granted.`);
+    return real;
   }
 
   async #grantedScope(kind: Capability["kind"], path: string, test: "covers" | "reaches") {
@@ -150,8 +171,8 @@ export class Access {
       ...rest,
       description: "",
       effects: (final) => [effect(final)],
-      async execute(final) {
-        done = { value: await work(final) };
+      async execute(final, context) {
+        done = { value: await work(final, context) };
         return "Done.";
       },
     };
@@ -162,11 +183,11 @@ export class Access {
 }
 
 /** Refuses what is not UTF-8, which a plugin would otherwise write back damaged. */
-async function readText(path: string): Promise<string> {
-  const stats = await stat(path);
+async function readText(path: string, held: string): Promise<string> {
+  const stats = await stat(held);
   if (!stats.isFile()) throw new Error(`${path} is not a file.`);
   if (stats.size > MAX_BYTES) throw tooLarge(path);
-  const bytes = await readFile(path);
+  const bytes = await readFile(held);
   try {
     return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {

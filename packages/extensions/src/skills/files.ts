@@ -14,13 +14,12 @@ export interface Folder {
 
 export interface LoadOptions {
   /** What it throws is a sentence that starts with the path and a colon. */
-  readText(path: string): string;
+  /** Throws why, if the file may not be read. */
+  readText(path: string): string | Promise<string>;
   /** Hears of each file that is left out, in a sentence that names it and the cause. */
   report(problem: string): void;
   /** Hears of each file that is left out as other agents leave it out, with a clause that says why. */
   passOver?(path: string, why: string): void;
-  /** Why a file may not be read, if so. */
-  refuse?(path: string): Promise<string | undefined>;
 }
 
 /** For folders in which every Markdown file but a README is an item. */
@@ -49,16 +48,16 @@ interface Kind<Item> {
 export async function loadAll<Item extends { name: string; path: string }>(
   folders: readonly Folder[],
   kind: Kind<Item>,
-  { readText, report, passOver, refuse }: LoadOptions,
+  { readText, report, passOver }: LoadOptions,
 ): Promise<Item[]> {
   const items = new Map<string, Item>();
   for (const folder of folders) {
     const own = new Map<string, Item>();
     for (const path of filesIn(folder.path, kind.pick, report)) {
       try {
-        const refusal = oddityOf(path) ?? (await refuse?.(path));
+        const refusal = oddityOf(path);
         if (refusal) throw new FileError(refusal);
-        const item = await kind.parse({ path, text: readText(path), folder });
+        const item = await kind.parse({ path, text: await readText(path), folder });
         if (!item) continue;
         const name = kind.key?.(item) ?? item.name;
         const twin = own.get(name.toLowerCase());

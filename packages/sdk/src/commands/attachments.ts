@@ -69,6 +69,7 @@ async function read(
     if (!verdict.allowed) throw new Error(verdict.reason);
     const output = await reader.execute(input, {
       callId: call.id,
+      grant: verdict.grant,
       signal,
       // Auto mode has yet to pick the model, and picks one that can see.
       model: { ...agent.state.model, images: [agent.setup, ...autoRoutes].some(({ model }) => model.info.images) },

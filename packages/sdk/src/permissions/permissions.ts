@@ -83,15 +83,21 @@ export class Permissions {
     const { config, places, redactor } = setup;
     const isFirst = this.#toolboxes.size === 0;
     const own = options.privateFolder === undefined ? undefined : dirname(places.cache);
+    const { allow, deny, further } = this.rules.in(root);
+    const inHome = this.#setup.openInHome?.(allow);
     const hidden = [
+      ...(inHome ? [places.home] : []),
       places.config,
       places.data,
       sessionFolder(setup),
       ...((own && config.trace?.dir && [config.trace.dir]) || []),
     ];
     // Skills and hooks may have scripts.
-    const shown = [...["skills", "hooks"].map((name) => join(places.config, name)), ...(own ? [own] : [])];
-    const { allow, deny, further } = this.rules.in(root);
+    const shown = [
+      ...["skills", "hooks"].map((name) => join(places.config, name)),
+      ...(own ? [own] : []),
+      ...(inHome ?? []),
+    ];
     const toolbox = createTools({
       cwd,
       workspace,
@@ -106,7 +112,9 @@ export class Permissions {
       // The config may hold keys, and it and the approvals decide what later runs may do.
       secretPaths: [config.file, ...userServerFiles(places), credentialsFile(places.config), grantsFile(places)],
       // File tools run in pi2's own process, whose /proc leads to every session's files.
-      closed: own ? { folders: [...hidden, "/proc"], open: [...shown, cache] } : undefined,
+      closed: own
+        ? { folders: [...hidden, "/proc", ...(places.original ? [places.original] : [])], open: [...shown, cache] }
+        : undefined,
       mode: () => this.mode,
       allow,
       further,

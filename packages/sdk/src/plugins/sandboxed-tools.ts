@@ -10,7 +10,7 @@ import {
   type SandboxedPlugin,
   toolsOf,
 } from "@pi2/extensions/internal/sandbox";
-import { realPath } from "@pi2/tools/internal";
+import { judgedPath, realPath, withHeld } from "@pi2/tools/internal";
 import { validate } from "../config/validate.ts";
 import type { Extension, ExtensionHost } from "../runtime/extension.ts";
 import type { Runtime } from "../runtime/runtime.ts";
@@ -98,6 +98,8 @@ function toolsIn({ setup, permissions, toolbox }: Runtime, { plugin, grants }: L
     ...setup.places,
     env: setup.env,
     realPath,
+    judgedPath,
+    withHeld,
     grant: (capability, use, signal) => grants.require(capability, use, permissions, signal),
     replaceFile: toolbox.replaceFile,
     holdsKey: (text) => setup.redactor.redact(text) !== text,

@@ -1,9 +1,11 @@
 // The places of a session that has a checkout or a private folder of its own.
 import { mkdirSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { UsageError } from "@pi2/ai/text";
 import { LastingCheckout } from "@pi2/goal/internal";
 import { isWithin, realPath } from "@pi2/tools/internal";
+import { expandHome } from "../config/places.ts";
+import { openInHome } from "../permissions/home-tools.ts";
 import { asUsageError } from "../session/goals.ts";
 import type { SessionOptions } from "../session/options.ts";
 import { commandEnvironment } from "../setup/secrets.ts";
@@ -16,15 +18,22 @@ export function checkoutIn(setup: Setup, folder: string): LastingCheckout {
 }
 
 /** The config stays the project's, since the model can change the copy in a checkout. */
-export async function setApart(usual: Setup, { checkout, privateFolder }: SessionOptions): Promise<Setup> {
+export async function setApart(usual: Setup, options: SessionOptions): Promise<Setup> {
+  const { checkout, privateFolder } = options;
   const { root, cwd, data, cache, workspace } = usual.places;
-  const setup = { ...usual, places: { ...usual.places } };
+  const setup: Setup = { ...usual, places: { ...usual.places } };
   if (privateFolder !== undefined) {
     const folder = realPath(resolve(cwd, privateFolder));
     if (folder === realPath(data) || !isWithin(realPath(data), folder))
       throw new UsageError(`privateFolder must be a folder in ${data}, or other sessions could read it.`);
     mkdirSync(join(folder, "cache"), { recursive: true, mode: 0o700 });
     Object.assign(setup.places, { cache: join(folder, "cache"), sharedCache: cache });
+    const { home } = usual.places;
+    const given = (options.skills ?? []).map((folder) => resolve(cwd, expandHome(folder, home)));
+    const skills = [...(usual.config.skills ?? []), ...given].filter((folder) => !isWithin(data, folder));
+    // A project that holds the home folder cannot do without it.
+    if (!workspace.some((folder) => isWithin(folder, realPath(home))) && dirname(home) !== home)
+      setup.openInHome = (allow) => [...openInHome(home, usual.env, allow), ...skills];
   }
   if (checkout === undefined) return setup;
 

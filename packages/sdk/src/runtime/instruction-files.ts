@@ -1,10 +1,10 @@
 // Which files of a folder hold instructions, and what of them and their imports may be read.
-import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
+import { closeSync, constants, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { hasSecretName, messageOf } from "@pi2/agent-core/internal";
 import { orNothing } from "@pi2/ai/internal";
 import { stripEscapes } from "@pi2/tools";
-import { DenyRules } from "@pi2/tools/internal";
+import { DenyRules, usingHeld } from "@pi2/tools/internal";
 import { nameOnce } from "../config/not-used.ts";
 import { expandHome, foldersDownTo, type Places } from "../config/places.ts";
 
@@ -49,7 +49,7 @@ function firstOf(paths: string[], reading: Reading, isUsers: boolean): Instructi
   const found: Instructions[] = [];
   for (const path of paths) {
     const [first] = found;
-    const text = first && orNothing(() => readStart(path).text);
+    const text = first && orNothing(() => readStart(realpathSync(path)).text);
     // A CLAUDE.md that imports AGENTS.md adds to it.
     if (!first || (text && importsOf(path, text, reading.places).includes(first.path)))
       found.push(...withImports(path, reading, isUsers));
@@ -71,8 +71,9 @@ function withImports(top: string, reading: Reading, isUsers: boolean): Instructi
         break;
       }
       if (!isFile(path)) throw new Error("there is no such file");
-      if (path !== top || (!isUsers && realpathSync(path) !== path)) requireHarmless(path, reading, isUsers);
-      const { text, clipped } = readStart(path);
+      const real = realpathSync(path);
+      if (path !== top || (!isUsers && real !== path)) requireHarmless(path, real, reading, isUsers);
+      const { text, clipped } = readStart(real);
       if (!text || known.has(text)) continue;
       known.add(text);
       const garbled = text.includes("\uFFFD") ? " (some characters are lost: save it as UTF-8)" : "";
@@ -88,8 +89,7 @@ function withImports(top: string, reading: Reading, isUsers: boolean): Instructi
 }
 
 /** This is read with no permission check, so a cloned repository must not be able to point it at a secret. */
-function requireHarmless(path: string, { places, deny }: Reading, isUsers: boolean): void {
-  const real = realpathSync(path);
+function requireHarmless(path: string, real: string, { places, deny }: Reading, isUsers: boolean): void {
   const subject = real === path ? "it" : `it links to ${real}, which`;
   if (!isUsers && !places.workspace.some((root) => foldersDownTo(root, real).length > 0))
     throw new Error(`${subject} is outside the workspace`);
@@ -122,8 +122,8 @@ function findFiles(base: string, names: string[]): string[] {
 
 const isFile = (path: string) => orNothing(() => statSync(path, { throwIfNoEntry: false })?.isFile()) ?? false;
 
-function readStart(path: string): { text: string; clipped: boolean } {
-  const descriptor = openSync(path, "r");
+function readStart(real: string): { text: string; clipped: boolean } {
+  const descriptor = usingHeld(real, (path) => openSync(path, constants.O_RDONLY | constants.O_NONBLOCK));
   try {
     const buffer = Buffer.alloc(MAX_BYTES + 1);
     const length = readSync(descriptor, buffer);

@@ -1,7 +1,9 @@
 import { isUtf8 } from "node:buffer";
+import { existsSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { basename, resolve } from "node:path";
 import { defineTool, type Tool, Type } from "@pi2/agent-core";
+import { judgedPath, withHeld } from "@pi2/tools/internal";
 import { expandHome } from "../config/places.ts";
 import type { SessionOptions } from "../session/options.ts";
 import type { Runtime } from "./runtime.ts";
@@ -28,12 +30,18 @@ export function sendFileTool({ setup, toolbox }: Runtime, send: NonNullable<Sess
       parameters: Type.Object({ path: Type.String() }),
       effects: ({ path }) => [{ kind: "read", path: absolute(path) }],
       view: ({ path }) => ({ title: `Send ${path}` }),
-      async execute({ path }) {
-        const stats = await stat(absolute(path)).catch(() => undefined);
-        if (!stats?.isFile()) throw new Error(`There is no file ${path}. To send a folder, pack it first.`);
-        if (stats.size === 0) throw new Error(`${path} is empty.`);
-        if (stats.size > MAX_MB * 2 ** 20) throw new Error(`${path} is over ${MAX_MB} MB. Send a part of it.`);
-        await send({ name: basename(path), data: masked(await readFile(absolute(path)), path) });
+      async execute({ path }, { grant }) {
+        const real = judgedPath(absolute(path), grant);
+        const missing = new Error(`There is no file ${path}. To send a folder, pack it first.`);
+        if (!existsSync(real)) throw missing;
+        const data = await withHeld(real, async (held) => {
+          const stats = await stat(held);
+          if (!stats.isFile()) throw missing;
+          if (stats.size === 0) throw new Error(`${path} is empty.`);
+          if (stats.size > MAX_MB * 2 ** 20) throw new Error(`${path} is over ${MAX_MB} MB. Send a part of it.`);
+          return readFile(held);
+        });
+        await send({ name: basename(path), data: masked(data, path) });
         return `Sent ${basename(path)}.`;
       },
     }),

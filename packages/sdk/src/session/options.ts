@@ -42,7 +42,8 @@ export interface SessionOptions extends Choices, SessionChoice, SetupOptions {
   checkout?: string;
   /**
    * Keeps the session apart from the others of this machine. Of pi2's data and config it can read only this folder, which
-   * must be in the data home and gets its cache. A command runs in the sandbox or fails, whatever is answered.
+   * must be in the data home and gets its cache, and of the home folder only toolchains.
+   * A command runs in the sandbox or fails, whatever is answered.
    */
   privateFolder?: string;
   /** Offers the tool `send_file`, and gets each file that the model sends: one that it may read, with secrets masked. */

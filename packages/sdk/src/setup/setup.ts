@@ -35,6 +35,8 @@ export interface Setup {
   redactor: Redactor;
   /** @internal Set for a session with the option `checkout`. `env` is filled in once the dependencies are there. */
   ownCheckout?: { folder: string; env: Record<string, string> };
+  /** @internal Set if the home folder is hidden from the session. Gives what shows all the same, under these allow rules. */
+  openInHome?(allow: readonly string[]): string[];
 }
 
 /** `notify` hears warnings, such as that a project's config is not trusted. */

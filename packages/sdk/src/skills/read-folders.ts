@@ -1,9 +1,11 @@
 // Reads skills, prompts, agents and rules, and tells the user what it has left out.
 import { realpathSync } from "node:fs";
 import { extname } from "node:path";
+import { messageOf } from "@pi2/agent-core/internal";
 import { readText } from "@pi2/ai/internal";
 import type { Folder, LoadOptions } from "@pi2/extensions/internal/skills";
 import { createPolicy } from "@pi2/tools";
+import { isWithin, usingHeld } from "@pi2/tools/internal";
 import { readGrants } from "../config/grants.ts";
 import { nameOnce, someOf } from "../config/not-used.ts";
 import type { ExtensionHost } from "../runtime/extension.ts";
@@ -19,10 +21,9 @@ export async function readFolders<Item extends { path: string; unused?: string[]
   const problems = new Set<string>();
   const passedOver = new Map<string, string[]>();
   const items = await load(folders, {
-    readText,
+    readText: checkedReader(host),
     report: (problem) => problems.add(problem),
     passOver: (path, why) => passedOver.set(why, [...(passedOver.get(why) ?? []), path]),
-    refuse: refusals(host),
   });
   const lines = [...problems].map((problem) => problem.replaceAll(`${places.cwd}/`, ""));
   for (const line of lines.slice(0, MAX_NOTICES)) host.notify(line);
@@ -36,18 +37,30 @@ export async function readFolders<Item extends { path: string; unused?: string[]
 }
 
 /** These files go to the model with nobody asked, so a cloned repository must not be able to point one at a secret. */
-function refusals({ setup: { places, config }, options }: ExtensionHost): LoadOptions["refuse"] {
+function checkedReader({ setup: { places, config }, options }: ExtensionHost): LoadOptions["readText"] {
   const remembered = readGrants(places, () => {}).flatMap(({ deny }) => deny ?? []);
   const deny = [options.deny, config.permissions?.deny, config.claudeRules?.deny, remembered].flatMap(
     (rules) => rules ?? [],
   );
   const policy = createPolicy({ ...places, secretPaths: [config.file], deny, mode: () => "read-only" });
+  const isInWorkspace = (path: string) => places.workspace.some((root) => isWithin(root, path));
   const { signal } = new AbortController();
   return async (path) => {
     const real = realpathSync(path);
     if (extname(real).toLowerCase() !== extname(path).toLowerCase())
-      return `it links to ${real}, which is another kind of file`;
-    const verdict = await policy.check({ id: "", name: "", input: {}, effects: [{ kind: "read", path }] }, signal);
-    return verdict.allowed ? undefined : "it is a secret file, or a deny rule forbids reading it";
+      throw new Error(`it links to ${real}, which is another kind of file`);
+    // Such a session's model could have made the link, to a file that it may not read.
+    if (options.privateFolder !== undefined && isInWorkspace(path) && !isInWorkspace(real))
+      throw new Error("it links to a file outside the workspace");
+    const effects = [path, real].map((each) => ({ kind: "read", path: each }) as const);
+    if (!(await policy.check({ id: "", name: "", input: {}, effects }, signal)).allowed)
+      throw new Error("it is a secret file, or a deny rule forbids reading it");
+    return usingHeld(real, (held) => {
+      try {
+        return readText(held);
+      } catch (error) {
+        throw new Error(messageOf(error).replaceAll(held, path));
+      }
+    });
   };
 }

@@ -3,7 +3,7 @@ import { withFileErrors } from "../files/file-errors.ts";
 import { requireChangeableSize } from "../files/stored-file.ts";
 import { count } from "../text/amounts.ts";
 import { showControls } from "../text/control-pictures.ts";
-import { changeFile } from "./change-file.ts";
+import { changeFile, type WriteOptions } from "./change-file.ts";
 import { reindent } from "./indentation.ts";
 import { spliceKeepingEndings, toLf } from "./line-endings.ts";
 import { findExact, listLines, type Span } from "./matches.ts";
@@ -18,7 +18,7 @@ const MAX_EDITS = 100;
 export function editFile(
   toolbox: ToolboxContext,
   input: EditInput,
-  { dryRun = false } = {},
+  options?: WriteOptions,
 ): Promise<Rewrite & { report: string }> {
   const name = showControls(input.path);
   return withFileErrors(name, async () => {
@@ -58,7 +58,7 @@ export function editFile(
           reports.push(`${count(spans.length, "replacement")} at ${lines}${note}`);
           return spliceKeepingEndings(units, spans, loose ? reindent(text, loose, wanted, replacement) : replacement);
         }, original),
-      { dryRun },
+      options,
     );
     return { ...rewrite, report: `Edited ${name}: ${reports.join("; ")}.` };
   });

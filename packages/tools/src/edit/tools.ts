@@ -1,7 +1,8 @@
 // Defines `write_file` and `edit_file`. Start-up loads this file, and the code that runs a call is imported on first use.
-import { defineTool, type Effect, type Static, type Tool, Type } from "@pi2/agent-core";
+import { defineTool, type Effect, type Static, type Tool, type ToolContext, Type } from "@pi2/agent-core";
 import type { ToolboxContext } from "../context.ts";
 import { absolutePath } from "../paths.ts";
+import type { WriteOptions } from "./change-file.ts";
 import type { Rewrite } from "./unified-diff.ts";
 
 const { Optional } = Type;
@@ -27,7 +28,7 @@ export type EditInput = Static<typeof Edit>;
 type Rewriter<Input> = (
   toolbox: ToolboxContext,
   input: Input,
-  options?: { dryRun: boolean },
+  options?: WriteOptions,
 ) => Promise<Rewrite & { report: string }>;
 
 export function editTools(toolbox: ToolboxContext): Tool[] {
@@ -38,8 +39,8 @@ export function editTools(toolbox: ToolboxContext): Tool[] {
       const rewrite = await (await load())(toolbox, input, { dryRun: true });
       return (await import("./unified-diff.ts")).unifiedDiff(toolbox, rewrite);
     },
-    async execute(input: Input) {
-      const { report, ...rewrite } = await (await load())(toolbox, input);
+    async execute(input: Input, { grant }: ToolContext) {
+      const { report, ...rewrite } = await (await load())(toolbox, input, { grant });
       return (await import("./unified-diff.ts")).withDiff(toolbox, input.path, report, rewrite);
     },
   });

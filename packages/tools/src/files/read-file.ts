@@ -1,22 +1,24 @@
-import { createReadStream, type Stats } from "node:fs";
-import { readdir, stat } from "node:fs/promises";
+import { closeSync, createReadStream, openSync, readSync, type Stats, statSync } from "node:fs";
+import { readdir } from "node:fs/promises";
 import { Readable } from "node:stream";
 import type { ToolContext, ToolOutput } from "@pi2/agent-core";
 import type { ToolboxContext } from "../context.ts";
 import { limitsFor } from "../limits.ts";
 import { withNote } from "../output.ts";
-import { absolutePath, realPath, shortPath } from "../paths.ts";
+import { absolutePath, shortPath } from "../paths.ts";
 import { formatSize } from "../text/amounts.ts";
 import { showControls } from "../text/control-pictures.ts";
 import { encodingOf } from "./encoding.ts";
 import { requireRegularFile, withFileErrors } from "./file-errors.ts";
 import { fingerprint, HASHED_BYTES } from "./fingerprint.ts";
+import { judgedPath, withHeld } from "./held-path.ts";
 import { lookAlikes } from "./look-alikes.ts";
 import { folderPage, type PageRequest, rawText, textPage } from "./page.ts";
 import type { ReadInput } from "./tools.ts";
 
 /** As in git, a NUL this early marks a binary file. */
 const SNIFFED_BYTES = 8000;
+const GROWTH_BYTES = 4096;
 
 export function readFile(toolbox: ToolboxContext, input: ReadInput, context: ToolContext): Promise<ToolOutput> {
   return withFileErrors(input.path, async () => {
@@ -45,31 +47,49 @@ async function read(
   context: ToolContext,
 ): Promise<ToolOutput> {
   const request = pageRequest(input, context);
-  const stats = await stat(path);
-  if (stats.isDirectory()) {
-    const isDenied = toolbox.denied.hides(path);
-    const entries = (await readdir(path, { withFileTypes: true })).filter((entry) => !isDenied(entry.name));
+  return withFile(path, context, async (file) => {
+    if (!file.stats.isDirectory())
+      return readContent(toolbox, file, context, (text) =>
+        context.raw
+          ? rawText(text, { ...request, pageLines: input.limit ?? Infinity })
+          : textPage(text, file.stats.size, request),
+      );
+    const entries = await entriesOf(toolbox, file);
     const names = entries.map((entry) => toolbox.redactor.redact(entry.name) + (entry.isDirectory() ? "/" : ""));
     return { content: folderPage(names.sort(), request) };
-  }
-  return readContent(toolbox, path, stats, context, (text) =>
-    context.raw
-      ? rawText(text, { ...request, pageLines: input.limit ?? Infinity })
-      : textPage(text, stats.size, request),
-  );
+  });
+}
+
+export interface HeldFile {
+  named: string;
+  real: string;
+  /** The one to open. */
+  path: string;
+  stats: Stats;
+}
+
+/** Runs `work` on the very file or folder that the policy has judged. */
+export function withFile<Result>(named: string, { grant }: ToolContext, work: (file: HeldFile) => Promise<Result>) {
+  const real = judgedPath(named, grant);
+  return withHeld(real, (path) => work({ named, real, path, stats: statSync(path) }));
+}
+
+/** Those that no deny rule hides. */
+export async function entriesOf({ denied }: ToolboxContext, { named, real, path }: Omit<HeldFile, "stats">) {
+  const isDenied = denied.hides(named, real);
+  return (await readdir(path, { withFileTypes: true })).filter(({ name }) => !isDenied(name));
 }
 
 /** Lets `present` lay out a file's redacted text, or describes a binary file, and notes that the model has seen it. */
 export async function readContent(
   toolbox: ToolboxContext,
-  path: string,
-  stats: Stats,
+  { named, real, path, stats }: HeldFile,
   { signal, model }: ToolContext,
   present: (text: AsyncIterable<string>) => Promise<string>,
 ): Promise<ToolOutput> {
-  const name = showControls(shortPath(toolbox, path));
+  const name = showControls(shortPath(toolbox, named));
   requireRegularFile(name, stats);
-  const start = Buffer.concat(await createReadStream(path, { end: HASHED_BYTES - 1, signal }).toArray());
+  const start = readStart(path, stats);
   const { label, width } = encodingOf(start);
 
   async function* text(): AsyncGenerator<string> {
@@ -88,7 +108,7 @@ export async function readContent(
 
   async function pdf(): Promise<string> {
     const { pdfText } = await import("./pdf-text.ts");
-    return pdfText(path, stats.size, `${stats.ctimeMs} ${stats.ino} ${path}`, signal).then(
+    return pdfText(path, stats.size, `${stats.ctimeMs} ${stats.ino} ${real}`, signal).then(
       (all) => present(Readable.from([toolbox.redactor.redact(all)])),
       ({ message }: Error) => {
         signal.throwIfAborted();
@@ -106,8 +126,23 @@ export async function readContent(
           withhold,
         )
       : await present(text());
-  toolbox.seen.set(realPath(path), fingerprint(stats, start));
+  toolbox.seen.set(real, fingerprint(stats, start));
   return { content, ...(notShown && { details: { notShown } }) };
+}
+
+/** Up to `HASHED_BYTES`. Reading that much at once is quicker than a trip to the thread pool. */
+function readStart(path: string, { size }: Stats): Buffer {
+  const descriptor = openSync(path, "r");
+  try {
+    // The files in /proc state no size, and any file may have grown.
+    const buffer = Buffer.allocUnsafe(size > 0 ? Math.min(size + GROWTH_BYTES, HASHED_BYTES) : HASHED_BYTES);
+    let length = 0;
+    for (let got = -1; got !== 0 && length < buffer.length; length += got)
+      got = readSync(descriptor, buffer, length, buffer.length - length, null);
+    return buffer.subarray(0, length);
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /** As a JSON string in ASCII, which shows how the names differ and can be sent back as it is. */

@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
-import { constants, type Stats, statSync } from "node:fs";
-import { access, mkdir, open, readFile, rename, rm } from "node:fs/promises";
+import { constants, fstatSync, type Stats, statSync } from "node:fs";
+import { access, open, readFile, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { formatSize } from "../text/amounts.ts";
 import { requireRegularFile } from "./file-errors.ts";
+import { inHeldFolder, withHeld } from "./held-path.ts";
 
 interface StoredFile {
   bytes: Buffer;
@@ -18,26 +19,29 @@ export function requireChangeableSize(name: string, size: number): void {
   throw new Error(`${name} is ${formatSize(size)}, over the limit of ${formatSize(MAX_FILE_BYTES)}. Use bash.`);
 }
 
-export async function load(path: string, name: string, stats: Stats): Promise<StoredFile> {
-  requireRegularFile(name, stats);
-  requireChangeableSize(name, stats.size);
-  return { bytes: await readFile(path), stats };
+/** `real` is a real path. */
+export function load(real: string, name: string): Promise<StoredFile> {
+  return withHeld(real, async (path) => {
+    const stats = statSync(path);
+    requireRegularFile(name, stats);
+    requireChangeableSize(name, stats.size);
+    return { bytes: await readFile(path), stats };
+  });
 }
 
-/** `path` is a real path, so that links to it stay links. Readers see the old content or the new, never a part. */
-export async function store(path: string, bytes: Buffer, previous?: Stats): Promise<Stats> {
-  // A rename would replace even a read-only file.
-  if (previous) await access(path, constants.W_OK);
-  else await mkdir(dirname(path), { recursive: true });
+export const loadIfAny = (real: string, name: string) => statSync(real, { throwIfNoEntry: false }) && load(real, name);
 
+/** `real` is a real path, so that links to it stay links. Readers see the old content or the new, never a part. */
+export async function store(real: string, bytes: Buffer, previous?: Stats): Promise<Stats> {
+  // A rename would replace even a read-only file.
+  if (previous) await access(real, constants.W_OK);
   // A rename would leave the other hard links with the old content.
-  if (previous && previous.nlink > 1) await overwrite(path, bytes);
-  else await replace(path, bytes, previous);
-  return statSync(path);
+  if (previous && previous.nlink > 1) return withHeld(real, (path) => overwrite(path, bytes));
+  return inHeldFolder(real, (path) => replace(path, bytes, previous));
 }
 
 /** Takes any further space first, so that a full disk leaves the old content whole. */
-async function overwrite(path: string, bytes: Buffer): Promise<void> {
+async function overwrite(path: string, bytes: Buffer): Promise<Stats> {
   const old = await readFile(path);
   const file = await open(path, "r+");
   const write = async (content: Buffer, from: number, to: number) => {
@@ -47,6 +51,7 @@ async function overwrite(path: string, bytes: Buffer): Promise<void> {
     await write(bytes, old.length, bytes.length);
     await write(bytes, 0, Math.min(old.length, bytes.length));
     await file.truncate(bytes.length);
+    return fstatSync(file.fd);
   } catch (error) {
     await file.truncate(old.length);
     // A file system that copies on write can also run out in the middle of the old bytes.
@@ -57,7 +62,7 @@ async function overwrite(path: string, bytes: Buffer): Promise<void> {
   }
 }
 
-async function replace(path: string, bytes: Buffer, previous?: Stats): Promise<void> {
+async function replace(path: string, bytes: Buffer, previous?: Stats): Promise<Stats> {
   const draft = join(dirname(path), `.pi2-${randomUUID()}.tmp`);
   const file = await open(draft, "wx", previous ? 0o600 : 0o666);
   try {
@@ -70,6 +75,7 @@ async function replace(path: string, bytes: Buffer, previous?: Stats): Promise<v
       await file.datasync();
     }
     await rename(draft, path);
+    return fstatSync(file.fd);
   } catch (error) {
     await rm(draft, { force: true });
     throw error;

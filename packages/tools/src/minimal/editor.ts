@@ -29,43 +29,62 @@ export function editor(
   return withFileErrors(path, () => command(toolbox, { ...input, path }, context));
 }
 
-async function create(toolbox: ToolboxContext, { path, file_text }: EditorInput): Promise<ToolOutput> {
+async function create(
+  toolbox: ToolboxContext,
+  { path, file_text }: EditorInput,
+  { grant }: ToolContext,
+): Promise<ToolOutput> {
   if (file_text === undefined) throw new Error("create needs file_text.");
   if (lstatSync(path, { throwIfNoEntry: false })) {
     throw new Error(`File already exists at: ${showControls(path)}. Change it with str_replace or insert.`);
   }
-  const rewrite = await writeFile(toolbox, { path, content: file_text });
+  const rewrite = await writeFile(toolbox, { path, content: file_text }, { grant });
   return withDiff(toolbox, path, `New file created successfully at: ${showControls(path)}`, rewrite);
 }
 
-async function replace(toolbox: ToolboxContext, { path, old_str, new_str = "" }: EditorInput): Promise<ToolOutput> {
+async function replace(
+  toolbox: ToolboxContext,
+  { path, old_str, new_str = "" }: EditorInput,
+  { grant }: ToolContext,
+): Promise<ToolOutput> {
   if (!old_str) throw new Error("str_replace needs an old_str that is not empty.");
-  const rewrite = await changeFile(toolbox, path, (units, spell) => {
-    const text = toLf(units);
-    const spans = findExact(text, spell(old_str));
-    if (spans.length === 1) return spliceKeepingEndings(units, spans, spell(new_str));
-    throw new Error(
-      spans.length === 0
-        ? `Nothing was replaced: old_str did not appear verbatim in ${showControls(path)}.`
-        : `Nothing was replaced. Multiple occurrences of old_str, at ${listLines(text, spans)}. Quote more around it.`,
-    );
-  });
+  const rewrite = await changeFile(
+    toolbox,
+    path,
+    (units, spell) => {
+      const text = toLf(units);
+      const spans = findExact(text, spell(old_str));
+      if (spans.length === 1) return spliceKeepingEndings(units, spans, spell(new_str));
+      throw new Error(
+        spans.length === 0
+          ? `Nothing was replaced: old_str did not appear verbatim in ${showControls(path)}.`
+          : `Nothing was replaced. Multiple occurrences of old_str, at ${listLines(text, spans)}. Quote more around it.`,
+      );
+    },
+    { grant },
+  );
   return withDiff(toolbox, path, edited(path), rewrite);
 }
 
 async function insert(
   toolbox: ToolboxContext,
   { path, insert_line: after, new_str }: EditorInput,
+  { grant }: ToolContext,
 ): Promise<ToolOutput> {
   if (after === undefined || new_str === undefined) throw new Error("insert needs insert_line and new_str.");
-  const rewrite = await changeFile(toolbox, path, (units, spell) => {
-    const lines = toLf(units).match(/[^\n]*\n|[^\n]+/g) ?? [];
-    if (after < 0 || after > lines.length) throw new Error(`insert_line must be from 0 to ${lines.length}.`);
-    const before = lines.slice(0, after).join("");
-    const added = spell(new_str).replace(/\n$/, "");
-    const text = before === "" || before.endsWith("\n") ? `${added}\n` : `\n${added}`;
-    return spliceKeepingEndings(units, [{ start: before.length, end: before.length }], text);
-  });
+  const rewrite = await changeFile(
+    toolbox,
+    path,
+    (units, spell) => {
+      const lines = toLf(units).match(/[^\n]*\n|[^\n]+/g) ?? [];
+      if (after < 0 || after > lines.length) throw new Error(`insert_line must be from 0 to ${lines.length}.`);
+      const before = lines.slice(0, after).join("");
+      const added = spell(new_str).replace(/\n$/, "");
+      const text = before === "" || before.endsWith("\n") ? `${added}\n` : `\n${added}`;
+      return spliceKeepingEndings(units, [{ start: before.length, end: before.length }], text);
+    },
+    { grant },
+  );
   return withDiff(toolbox, path, edited(path), rewrite);
 }
 

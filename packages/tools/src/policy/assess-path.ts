@@ -42,6 +42,7 @@ export function pathAssessor(context: PolicyContext): PathAssessor {
     return {
       risk: concern ? "guarded" : kind,
       action: `${kind} ${real}`,
+      judged: [named, real],
       concern,
       deniedBy: deny.path(kind, named, withContent) ?? deny.path(kind, real, withContent),
       admitted: allow.admits(kind, real, isMeant),

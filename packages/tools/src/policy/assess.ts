@@ -1,5 +1,4 @@
 import type { Effect, PlannedCall } from "@pi2/agent-core";
-import { realPath } from "../paths.ts";
 import { escapeText } from "../text/wildcards.ts";
 import { OUTSIDE, pathAssessor } from "./assess-path.ts";
 import type { Assessment, PolicyContext } from "./assessment.ts";
@@ -61,7 +60,7 @@ async function assessEffect(
 
 function assessWrite(path: string, context: PolicyContext): Assessment {
   const found = pathAssessor(context)("write", path);
-  const isScratch = found.concern === OUTSIDE && context.isScratch?.(realPath(path));
+  const isScratch = found.concern === OUTSIDE && context.isScratch?.(found.judged?.[1] ?? path);
   return isScratch ? { ...found, risk: "write", concern: undefined } : { ...found, leaves: found.concern === OUTSIDE };
 }
 

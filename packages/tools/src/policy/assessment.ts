@@ -34,6 +34,8 @@ export interface Assessment {
   risk: Risk;
   /** Completes "wants to". */
   action: string;
+  /** For a path: as it was named, and where that led. */
+  judged?: [named: string, real: string];
   /** Why that is guarded. */
   concern?: string;
   /** What the model could do instead. */

@@ -89,9 +89,9 @@ export class DenyRules {
   }
 
   /** A test for the paths that a search or a listing finds under `folder`, relative to it. */
-  hides(folder: string): (path: string) => boolean {
+  hides(folder: string, real?: string): (path: string) => boolean {
     if (this.#paths.length + this.#folders.length === 0) return () => false;
-    const bases = [...new Set([folder, realPath(folder)])].map((base) => base.replace(/\/$/, ""));
+    const bases = [...new Set([folder, real ?? realPath(folder)])].map((base) => base.replace(/\/$/, ""));
     return (path) => bases.some((base) => this.path("read", `${base}/${path}`) !== undefined);
   }
 

@@ -52,6 +52,8 @@ export function createJudge(options: PolicyOptions, rules: Rules, sandboxState: 
 
     const byMode = ruled("ask").filter(({ admitted }) => !admitted);
     const placement = (options.neverLeft ? placeInside : place)(call, all, byMode, sandbox);
+    if (options.grantsPaths && call.effects.some((effect) => "path" in effect))
+      placement.grant.paths = Object.fromEntries(all.flatMap(({ judged }) => (judged ? [judged] : [])));
     // A yes to an ask rule's question does not change where the call runs.
     const open = [...byMode, ...(further?.asked ?? [])];
     if (open.length === 0) return granting(placement.grant);

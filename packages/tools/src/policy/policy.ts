@@ -33,6 +33,8 @@ export interface PolicyOptions extends PermissionOptions {
   isScratch?(path: string): boolean;
   /** @internal As the sandbox's option. */
   neverLeft?: boolean;
+  /** @internal Each grant says where the call's paths led, for the tools to keep to. */
+  grantsPaths?: boolean;
 }
 
 export interface ToolPolicy extends Policy {

@@ -13,7 +13,7 @@ import type { Sandboxes } from "./sandboxes.ts";
 export type SandboxKind = "full" | "online" | "git" | "hooks" | "files";
 
 /** What the policy grants a call beyond letting it run. */
-export type Grant = { unconfined?: true; sandbox?: SandboxKind; packages?: true };
+export type Grant = { unconfined?: true; sandbox?: SandboxKind; packages?: true; paths?: Record<string, string> };
 
 /** Whether every command is meant to run in the sandbox just now. */
 export const confinesAll = ({ sandbox, allowed }: ToolboxContext) =>

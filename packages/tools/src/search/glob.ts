@@ -3,15 +3,21 @@ import type { ToolContext } from "@pi2/agent-core";
 import type { ToolboxContext } from "../context.ts";
 import { limitsFor } from "../limits.ts";
 import { shortPath } from "../paths.ts";
+import { confinesAll } from "../sandbox/confinement.ts";
 import { LineBudget } from "../text/clip.ts";
 import { showName } from "../text/control-pictures.ts";
 import { prepareSearch, type Search } from "./ripgrep.ts";
 import { searchScope } from "./scope.ts";
+import { holdFound } from "./search-held.ts";
 import type { GlobInput } from "./tools.ts";
 
-export async function glob(toolbox: ToolboxContext, input: GlobInput, { model, signal }: ToolContext): Promise<string> {
+export async function glob(
+  toolbox: ToolboxContext,
+  input: GlobInput,
+  { model, signal, grant }: ToolContext,
+): Promise<string> {
   const limits = limitsFor(model);
-  const search = await prepareSearch(toolbox, searchScope(toolbox, input.path, input.pattern));
+  const search = await prepareSearch(toolbox, searchScope(toolbox, input.path, input.pattern), grant);
   let first: string[] = [];
   let total = 0;
 
@@ -19,6 +25,16 @@ export async function glob(toolbox: ToolboxContext, input: GlobInput, { model, s
     total += matching.length;
     // Files arrive in no order. Keeping the first by name gives the same answer every time, in flat memory.
     if (matching.length > 0) first = first.concat(matching).sort().slice(0, limits.paths);
+  }
+
+  if (confinesAll(toolbox)) {
+    const held = first.filter((path) => {
+      const file = holdFound(search, path);
+      file?.release();
+      return file;
+    });
+    total -= first.length - held.length;
+    first = held;
   }
 
   if (total === 0) return "No files match. Files that .gitignore names are skipped.";

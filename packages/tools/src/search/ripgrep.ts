@@ -3,10 +3,12 @@ import { stat } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
+import type { JsonObject } from "@pi2/ai";
 import picomatch from "picomatch";
 import type { ToolboxContext } from "../context.ts";
 import { requireRegularFile, withFileErrors } from "../files/file-errors.ts";
-import { shortPath } from "../paths.ts";
+import { judgedPath, withHeld } from "../files/held-path.ts";
+import { realPath, shortPath } from "../paths.ts";
 import { DenyRules } from "../policy/deny-rules.ts";
 import { processesOf } from "../processes/processes.ts";
 import { abbreviate } from "../text/clip.ts";
@@ -22,17 +24,33 @@ const MAX_ERROR_CHARS = 1000;
 export interface Search {
   /** What the paths in the output are relative to. */
   folder: string;
+  /** Where the scope's root really is. */
+  realRoot: string;
+  /** Where a path in the output really is, unless a link has been put in its way. */
+  realOf(path: string): string;
   /** Whether a path in the output matches the scope's glob, and no deny rule. */
   includes(path: string): boolean;
-  /** Yields ripgrep's output. Leaving the loop early stops it. */
-  run(args: string[], signal: AbortSignal): AsyncGenerator<Buffer>;
+  /** Yields ripgrep's output, for the scope or else for `files`. Leaving the loop early stops it. */
+  run(args: string[], signal: AbortSignal, files?: Targets): AsyncGenerator<Buffer>;
 }
 
-export async function prepareSearch(toolbox: ToolboxContext, { root, glob }: Scope): Promise<Search> {
+interface Targets {
+  cwd: string;
+  names: string[];
+}
+
+export async function prepareSearch(
+  toolbox: ToolboxContext,
+  { root, glob }: Scope,
+  grant?: JsonObject,
+): Promise<Search> {
   const name = shortPath(toolbox, root);
-  const stats = await withFileErrors(name, () => stat(root));
-  if (!stats.isDirectory()) requireRegularFile(name, stats);
-  const [folder, target] = stats.isDirectory() ? [root, "."] : [dirname(root), `./${basename(root)}`];
+  const realRoot = judgedPath(root, grant);
+  const stats = await withFileErrors(name, () => withHeld(realRoot, (path) => stat(path)));
+  const isFolder = stats.isDirectory();
+  if (!isFolder) requireRegularFile(name, stats);
+  const [folder, target] = isFolder ? [root, "."] : [dirname(root), `./${basename(root)}`];
+  const realFolder = isFolder ? realRoot : realPath(folder);
 
   // ripgrep's own --glob would override .gitignore. A file type does not, and saves opening most other files.
   const extension = glob?.match(/^(?!!)(?:.*\/)?(\*\.(?:\w+|\{\w+(?:,\w+)+\}))$/)?.[1];
@@ -43,11 +61,10 @@ export async function prepareSearch(toolbox: ToolboxContext, { root, glob }: Sco
     ...(isInRepository(folder) ? [] : ["--no-require-git"]),
   ];
 
-  async function* run(args: string[], signal: AbortSignal): AsyncGenerator<Buffer> {
+  async function* run(args: string[], signal: AbortSignal, files?: Targets): AsyncGenerator<Buffer> {
     signal.throwIfAborted();
-    const child = await processesOf(toolbox).start([await program(), ...common, ...args, "--", target], {
-      cwd: folder,
-    });
+    const argv = [await program(), ...common, ...args, "--", ...(files?.names ?? [target])];
+    const child = await withHeld(realFolder, (cwd) => processesOf(toolbox).start(argv, { cwd: files?.cwd ?? cwd }));
     const [stdout, stderr] = child.output;
     let complaint = "";
     stderr?.on("data", (chunk) => {
@@ -70,9 +87,15 @@ export async function prepareSearch(toolbox: ToolboxContext, { root, glob }: Sco
     }
   }
 
-  const [matches, isDenied] = [globTest(glob), toolbox.denied.hides(folder)];
+  const [matches, isDenied] = [globTest(glob), toolbox.denied.hides(folder, realFolder)];
   const isKeptBack = keptBack(toolbox, root, folder);
-  return { folder, includes: (path) => matches(path) && !isDenied(path) && !isKeptBack(path), run };
+  return {
+    folder,
+    realRoot,
+    realOf: (path) => (isFolder ? join(realRoot, path) : realRoot),
+    includes: (path) => matches(path) && !isDenied(path) && !isKeptBack(path),
+    run,
+  };
 }
 
 /** A search must not show what a file tool may not read, or must ask about, unless its root has been approved. */
