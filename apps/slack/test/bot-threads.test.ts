@@ -186,7 +186,6 @@ test("a channel's memory, skills, files and logs are closed to another's session
   const search = call("grep", { pattern: "heron-[0-9]", path: `${home}/.local` });
   when("snoop", { calls: reads }, search, bash("sh look.sh 'heron-[0-9]'"), "Looked.");
   const snoop = sim.mention("snoop");
-  sim.click(await question(snoop, "Allow searching?"), "Allow");
   await sim.reply(snoop, "Looked.");
   expect(sent("snoop")).toContain("Answer in English.");
   expect(sent("snoop")).not.toContain("heron-7");
@@ -275,4 +274,29 @@ test.for([
   await start({ budget: given.budget });
   await sim.reply(sim.mention("spend"), "is spent");
   expect(model.requests).toHaveLength(4);
+});
+
+test("a kill leaves no buttons that do nothing, and one just after an answer does not repeat it", async (context) => {
+  const { sim, model, when, question, startCommand } = await team(context);
+  const killed = await startCommand();
+  when("tidy up", bash(`rm -r a.txt # ${"long ".repeat(600)}`), "Left alone.");
+  const asking = sim.mention("tidy up");
+  const buttons = await question(asking, "the question above");
+
+  when("answer me", "Only once.");
+  // Slack takes the answer, and the bot never hears so.
+  sim.failure = (_, { text }) => (text === "Only once." && killed.stop("SIGKILL") ? "drop after" : undefined);
+  const order = sim.mention("answer me");
+  await sim.reply(order, "Only once.");
+  await killed.stop("SIGKILL");
+  sim.failure = undefined;
+
+  await startCommand();
+  await sim.reply(asking, "No longer open.");
+  expect(sim.buttons(sim.replies(asking).find(({ ts }) => ts === buttons.ts))).toEqual([]);
+  await sim.reply(sim.say({ text: "help", thread: order.ts }), "Mention me");
+  expect(sim.replies(order).filter(({ text }) => /Only once|restarted/.test(text))).toHaveLength(1);
+  expect(model.requests.filter(({ body }) => JSON.stringify(body?.messages ?? "").includes("answer me"))).toHaveLength(
+    1,
+  );
 });

@@ -11,7 +11,7 @@ test.each([
   ["```ts\nif (a && b) x = **y**;\n```", "```\nif (a &amp;&amp; b) x = **y**;\n```"],
   ["````\n```\nrm *\n````", "```\n`\u200b`\u200b`\nrm *\n```"],
   ["1. Run:\n   ```\n   ls\n   ```", "1. Run:\n```\nls\n```"],
-  ["| a | bb |\n|-|-|\n| ccc | `d` |", "```\na    bb\n---  --\nccc  d\n```"],
+  ["| a | bb |\n|-|-|\n| ccc | `d` |", "```\na    bb\n-    --\nccc  d\n```"],
   ["[docs](https://a.test/?x=1&y=2) https://b.test", "<https://a.test/?x=1&amp;y=2|docs> <https://b.test>"],
   ["[all](!channel) [you](@U1) [file](src/a.ts)", "all (!channel) you (@U1) file (src/a.ts)"],
   ["<!here> <@U1> @channel <b>x</b> &amp;", "&lt;!here&gt; &lt;@U1&gt; @\u200bchannel &lt;b&gt;x&lt;/b&gt; &amp;amp;"],

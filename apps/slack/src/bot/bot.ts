@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { counted, messageOf } from "@pi2/client";
 import type { Mode } from "@pi2/sdk";
 import { slackConfig } from "@pi2/sdk/manage";
+import type { ScheduledRun } from "../schedules/schedules.ts";
 import type { Click, Incoming, Listener } from "../slack/types.ts";
 import { DailyBudget } from "./budget.ts";
 import { Channel } from "./channel.ts";
@@ -95,10 +96,10 @@ export class Bot implements Listener {
   }
 
   /** With its author's rights, so not at all if they are no longer listed or the day's budget is spent. */
-  async runScheduled({ place, user, text }: { place: ThreadPlace; user: string; text: string }): Promise<void> {
+  async runScheduled({ place, user, text, id }: ScheduledRun): Promise<void> {
     const { users, budget, slack } = this.#services;
     const obstacle = users.includes(user) ? budget.whySpent() : "Its author may no longer give orders.";
-    if (!obstacle) return this.#use(place, (thread) => thread.runScheduled(user, text), user);
+    if (!obstacle) return this.#use(place, (thread) => thread.runScheduled(user, text, id), user);
     // A schedule may come round every minute.
     const key = `${keyOf(place)} ${obstacle}`;
     if (Date.now() - (this.#refused.get(key) ?? 0) < DAY) return;

@@ -21,6 +21,8 @@ export interface ThreadRecord extends ThreadPlace {
   finished: string[];
   /** Those that have been begun and are not finished, with how often, and the goal that each has started. */
   begun: Record<string, { times: number; goal?: string }>;
+  /** Saved before it is posted, with the orders that it answers, so that a kill then starts no second turn. */
+  lastAnswer?: { orders: string[]; text: string; hasChanges: boolean };
   /** For the model's next turn: what has happened outside its conversation. */
   notes: string[];
   choices: Pick<SessionOptions, "model" | "reasoning">;

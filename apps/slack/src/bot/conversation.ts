@@ -1,6 +1,7 @@
 // A thread's record, and the session in which it talks and works.
 import { join, relative } from "node:path";
 import { LiveSession } from "@pi2/host";
+import type { Button, PostOptions } from "../slack/types.ts";
 import { Channel, newRecord, type ThreadRecord } from "./channel.ts";
 import { memoryTools, skillsVersion } from "./memory.ts";
 import type { Services, ThreadPlace } from "./options.ts";
@@ -44,8 +45,8 @@ export class Conversation {
     this.save({ notes: [...this.record.notes, text] });
   }
 
-  post(markdown: string, buttons?: Parameters<Services["slack"]["post"]>[2]) {
-    return this.services.slack.post(this.place, markdown, buttons);
+  post(markdown: string, buttons?: Button[], once?: PostOptions["once"]) {
+    return this.services.slack.post(this.place, markdown, buttons, { once });
   }
 
   async session(): Promise<LiveSession> {

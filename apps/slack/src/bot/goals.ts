@@ -25,6 +25,8 @@ import type { Work } from "./work-queue.ts";
 /** The message that has asked for a goal. */
 export interface GoalOrder {
   ts: string;
+  /** An earlier process has begun it. */
+  again: boolean;
   /** The thread so far, quoted. */
   context: string;
   work: Work;
@@ -80,7 +82,7 @@ export async function resumeGoal(conversation: Conversation, order: GoalOrder, i
   const { state, round, max_turns } = await runsOf(conversation).find(goal.id);
   // After a restart, only its account may be missing.
   if (state === "done" || state === "discarded" || (id !== undefined && state !== "interrupted"))
-    return report(conversation, goal.id);
+    return report(conversation, goal.id, order);
   const more = round !== null && max_turns !== null && round >= max_turns ? { max_turns: round + MORE_ROUNDS } : {};
   await run(
     conversation,
@@ -96,8 +98,9 @@ async function run(
   command: Command<"goal" | "resume_goal">,
   sessionId: string,
   heading: string,
-  { ts, context, work }: GoalOrder,
+  order: GoalOrder,
 ): Promise<void> {
+  const { ts, context, work } = order;
   const { services, channel, record, place } = conversation;
   await services.starts.next();
   services.closing.throwIfAborted();
@@ -128,7 +131,7 @@ async function run(
       conversation.goalSession = undefined;
     });
   if (end.outcome === "aborted") services.closing.throwIfAborted();
-  await report(conversation, end.report.id);
+  await report(conversation, end.report.id, order);
 }
 
 /** Not in the goal's own text, which goes into commits that every channel can read. */
@@ -151,16 +154,22 @@ async function reviewOf(conversation: Conversation, id: string): Promise<RunRevi
 const buttonsFor = ({ id, actions }: RunReview): Button[] =>
   actions.flatMap((action) => (action === "resume" ? [] : { ...BUTTONS[action], value: `goal ${action} ${id}` }));
 
-async function report(conversation: Conversation, id: string): Promise<void> {
+async function report(conversation: Conversation, id: string, { ts, again }: GoalOrder): Promise<void> {
+  const once = (part: string) => ({ key: `${ts} ${part}`, again });
   const review = await reviewOf(conversation, id);
   const { files, branch, request, reason, actions } = review;
   const where = branch ? ` Its work is on the project's branch ${branch}, and not in your checkout.` : "";
   conversation.note(`The goal "${oneLine(request, 200)}" has ended. ${reviewHeadline(review)}. ${reason}${where}`);
   const account = reviewText({ ...review, files: files.map((file) => ({ ...file, patch: "" })), actions: [] });
-  await conversation.post(codeBlock(account));
-  await showDiff(conversation.services.slack, conversation.place, files.map(({ patch }) => patch).join(""));
+  await conversation.post(codeBlock(account), undefined, once("account"));
+  await showDiff(
+    conversation.services.slack,
+    conversation.place,
+    files.map(({ patch }) => patch).join(""),
+    once("diff"),
+  );
   const resume = actions.includes("resume") ? " Say `resume` to go on with it." : "";
-  await conversation.post(`**${reviewHeadline(review)}.**${resume}`, buttonsFor(review));
+  await conversation.post(`**${reviewHeadline(review)}.**${resume}`, buttonsFor(review), once("headline"));
 }
 
 /** For the button `goal ACTION ID`. What can be done is read anew, so a second press does nothing. */

@@ -1,7 +1,7 @@
 // Text of models, tools and files, as Markdown that shows it as it is.
 import { oneLine } from "@pi2/client";
 import { stripEscapes } from "@pi2/sdk";
-import type { Slack } from "../slack/types.ts";
+import type { PostOptions, Slack } from "../slack/types.ts";
 import type { ThreadPlace } from "./options.ts";
 
 const MAX_INLINE_DIFF = 2500;
@@ -24,7 +24,12 @@ export function codeSpan(given: string, most = 100): string {
   return text && `${fence}${space}${text}${space}${fence}`;
 }
 
-export async function showDiff(slack: Slack, place: ThreadPlace, diff: string): Promise<void> {
+export async function showDiff(
+  slack: Slack,
+  place: ThreadPlace,
+  diff: string,
+  once?: PostOptions["once"],
+): Promise<void> {
   if (diff.length > MAX_INLINE_DIFF) await slack.upload(place, { name: "changes.diff", data: diff });
-  else if (diff.trim()) await slack.post(place, codeBlock(diff));
+  else if (diff.trim()) await slack.post(place, codeBlock(diff), undefined, { once });
 }

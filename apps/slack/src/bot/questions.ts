@@ -19,8 +19,9 @@ interface Asked {
 type Answer = { user: string; choice?: number; text?: string };
 
 const ANSWER_MS = 60 * 60_000;
-/** An edited message holds no more. A longer question stays as it is, and its answer is posted. */
+/** An edited message holds no more. A longer question gets its buttons in a message of their own. */
 const MAX_EDITED_CHARS = 2500;
+const WITHDRAWN = "No longer open.";
 const APPROVAL: Asked["choices"] = [
   { label: "Allow", style: "primary" },
   { label: "Deny", style: "danger" },
@@ -100,15 +101,17 @@ export class Questions {
     if (signal.aborted) return Promise.resolve(undefined);
     const id = randomId();
     const buttons = choices.map((choice, at) => ({ ...choice, value: `answer ${id} ${at}` }));
-    const posted = this.#slack.post(place, text, buttons);
+    const isLong = text.length > MAX_EDITED_CHARS;
+    const shown = isLong ? "About the question above:" : text;
+    const post = () => this.#slack.post(place, shown, buttons, { ifInterrupted: `${shown}\n\n${WITHDRAWN}` });
+    const posted = isLong ? this.#slack.post(place, text).then(post) : post();
 
     const close = async (answer?: Answer) => {
       const message = await posted;
       const name = answer && (await this.#slack.userName(answer.user));
-      const unanswered = signal.aborted ? "No longer open." : "Nobody answered in time.";
+      const unanswered = signal.aborted ? WITHDRAWN : "Nobody answered in time.";
       const outcome = answer ? `${choices[answer.choice ?? -1]?.label ?? "Answered"}, by ${name}.` : unanswered;
-      if (text.length > MAX_EDITED_CHARS) await this.#slack.post(place, outcome);
-      else await this.#slack.edit(message, `${text}\n\n${outcome}`);
+      await this.#slack.edit(message, `${shown}\n\n${outcome}`);
     };
     return new Promise((resolve) => {
       const withdraw = () => settle();

@@ -9,7 +9,7 @@ import { resumeGoal, settleGoal, startGoal } from "./goals.ts";
 import { codeBlock, codeSpan } from "./markdown.ts";
 import type { Services, ThreadPlace } from "./options.ts";
 import { promptOf, quoteThread } from "./prompt.ts";
-import { runTurn } from "./turn.ts";
+import { postAnswer, runTurn } from "./turn.ts";
 import { expanded, HELP, runWord, type Word, waits, wordIn } from "./words.ts";
 import { WorkQueue } from "./work-queue.ts";
 
@@ -61,9 +61,11 @@ export class Thread {
     return this.#reporting(this.#inLine(click.user, (work) => settleGoal(this.conversation, click, name, id, work)));
   }
 
-  runScheduled(user: string, text: string): Promise<void> {
+  runScheduled(user: string, text: string, order?: string): Promise<void> {
     const { conversation } = this;
+    if (order && conversation.record.lastAnswer?.orders.includes(order)) return postAnswer(conversation, true);
     const done = this.#queue.add({
+      order,
       run(work) {
         conversation.user = user;
         return runTurn(conversation, { text, files: [] }, work, true);
@@ -111,7 +113,10 @@ export class Thread {
     const { conversation } = this;
     const { questions, words, budget } = this.#services;
     const { text, user, files } = message;
-    const say = (reply: string) => ({ done: conversation.post(reply) });
+    const say = (reply: string) => ({
+      done: conversation.post(reply, undefined, { key: `${message.ts} ${reply}`, again: times > 0 }),
+    });
+    if (conversation.record.lastAnswer?.orders.includes(message.ts)) return { done: postAnswer(conversation, true) };
     if (times >= MAX_STARTS) return say(`pi2 was restarted ${times} times during this, so I have given it up.`);
 
     const word = files.length === 0 ? wordIn(text) : undefined;
@@ -139,7 +144,7 @@ export class Thread {
       if (spent) return say(spent);
       const context = await this.#context(message, true);
       const done = this.#inLine(user, (work) => {
-        const order = { ts: message.ts, context, work };
+        const order = { ts: message.ts, again: times > 0, context, work };
         return goal ? startGoal(conversation, goal, order) : resumeGoal(conversation, order);
       });
       return { done };
@@ -161,6 +166,7 @@ export class Thread {
     conversation.user = message.user;
     const done = this.#queue.add({
       prompt,
+      order: message.ts,
       run(work) {
         conversation.user = message.user;
         return runTurn(conversation, prompt, work);

@@ -59,11 +59,20 @@ export async function runTurn(conversation: Conversation, prompt: Prompt, work: 
     const reason = end.reason?.replace(FOR_A_TERMINAL, ".");
     const ending = end.outcome === "aborted" ? "Stopped." : reason && `I had to stop:\n${codeBlock(reason)}`;
     const answer = [end.text.trim(), ending].filter(Boolean).join("\n\n") || "Done.";
-    await conversation.post(answer, count > 0 ? ON_CHANGES : undefined);
+    conversation.save({ lastAnswer: { orders: work.orders(), text: answer, hasChanges: count > 0 } });
+    await postAnswer(conversation, false);
   } finally {
     for (const stop of listeners) stop();
     endStatus(conversation, status, summary);
   }
+}
+
+/** Posts the thread's last answer. `again`: an earlier process may have done so. */
+export async function postAnswer(conversation: Conversation, again: boolean): Promise<void> {
+  const { lastAnswer } = conversation.record;
+  if (!lastAnswer) return;
+  const { orders, text, hasChanges } = lastAnswer;
+  await conversation.post(text, hasChanges ? ON_CHANGES : undefined, { key: `answer ${orders}`, again });
 }
 
 /** The model may have answered when a message that steers it arrives, and the turn's end has only its last answer. */

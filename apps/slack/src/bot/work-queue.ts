@@ -4,12 +4,16 @@ import type { Prompt } from "./prompt.ts";
 
 export interface Work {
   signal: AbortSignal;
+  /** The `order` of its job, and of each that has joined it. */
+  orders(): string[];
   /** Runs a turn or a goal of `session`, which messages can join. */
   steerable<Result>(session: LiveSession, run: () => Promise<Result>): Promise<Result>;
 }
 
 export interface Job {
   run(work: Work): Promise<void>;
+  /** Names the message or the run of a schedule that it is for. */
+  order?: string;
   /** With one, it steers the running work, and is run only if the model has not read it there. */
   prompt?: Prompt;
 }
@@ -55,7 +59,13 @@ export class WorkQueue {
       this.#stop = new AbortController();
       const { signal } = this.#stop;
       const joined: Queued[] = [];
-      const done = job.run({ signal, steerable: (session, run) => this.#steerable(session, run, joined, signal) });
+      const first = job;
+      const orders = () => [first, ...joined].flatMap(({ order }) => order ?? []);
+      const done = job.run({
+        signal,
+        orders,
+        steerable: (session, run) => this.#steerable(session, run, joined, signal),
+      });
       await done.catch(() => {});
       this.#stop = undefined;
       job.settle(done);

@@ -29,6 +29,8 @@ export interface ScheduledRun {
   place: Required<Place>;
   user: string;
   text: string;
+  /** The same for each try of one run. */
+  id?: string;
 }
 
 export class Schedules {
@@ -116,7 +118,7 @@ export class Schedules {
     this.#stored.set(id, { ...schedule, starts: starts + 1 });
     const perform = async () => {
       if (starts >= 3) throw new Error("pi2 ended three times during this run, so it is left out.");
-      await run({ place, user, text: promptOf(schedule) });
+      await run({ place, user, text: promptOf(schedule), id: `${id} ${schedule.next}` });
     };
     await perform().catch((error: Error) => this.#closed || this.#log(`Schedule ${id} failed: ${error.message}`));
     if (this.#closed) return;

@@ -57,8 +57,15 @@ export async function connectSlack({ setup, log }: { setup: Setup; log(line: str
     slack: {
       user,
       team,
-      post: outbox.post.bind(outbox),
-      edit: outbox.edit.bind(outbox),
+      async post(place, markdown, buttons, { once, ifInterrupted } = {}) {
+        const message = await outbox.post(place, markdown, buttons, once);
+        if (ifInterrupted) statuses.endAfterKill(message, ifInterrupted);
+        return message;
+      },
+      async edit(message, markdown, buttons) {
+        await outbox.edit(message, markdown, buttons);
+        statuses.forget(message);
+      },
       whisper: outbox.whisper.bind(outbox),
       upload: outbox.upload.bind(outbox),
       status: statuses.start.bind(statuses),

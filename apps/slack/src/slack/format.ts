@@ -1,4 +1,5 @@
 // Markdown to Slack's formatting. Slack pings and links only between < and >, and the only ones written are web links.
+import { table as columns } from "@pi2/client";
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 
 /** What one section of a message holds. */
@@ -6,6 +7,7 @@ export const PART_LENGTH = 3000;
 const FENCE = "```";
 const ZERO_WIDTH = "\u200b";
 const LONGEST_LINK = 1000;
+const WIDEST_COLUMN = 40;
 
 interface Line {
   text: string;
@@ -145,17 +147,7 @@ function plain(tokens: Token[]): string {
 /** Slack has no tables, so this lines one up for a code block. */
 function table({ header, rows }: Tokens.Table): string {
   const [head = [], ...body] = [header, ...rows].map((cells) => cells.map(({ tokens }) => plain(tokens)));
-  const widths = head.map((_, column) =>
-    Math.min(40, Math.max(...[head, ...body].map((row) => row[column]?.length ?? 0))),
-  );
-  return [head, widths.map((width) => "-".repeat(width)), ...body]
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-        .join("  ")
-        .trimEnd(),
-    )
-    .join("\n");
+  return columns([head, head.map((title) => "-".repeat(title.length)), ...body], WIDEST_COLUMN);
 }
 
 function pack(lines: Line[]): string[] {

@@ -1,12 +1,12 @@
 // All that the bot says goes through here: masked, formatted, in a thread's order, and once.
-import { randomUUID } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { UsageError } from "@pi2/sdk";
 import type { KnownBlock } from "@slack/web-api";
 import type { Api, CallOptions } from "./api.ts";
 import type { Files } from "./files.ts";
 import { format, formatShort, PART_LENGTH } from "./format.ts";
 import type { RawMessage, Reader } from "./reader.ts";
-import type { Button, MessageId, Place, Upload } from "./types.ts";
+import type { Button, MessageId, Place, PostOptions, Upload } from "./types.ts";
 
 /** A longer text is uploaded. */
 const MOST_PARTS = 4;
@@ -33,12 +33,18 @@ export class Outbox {
     this.#redact = redact;
   }
 
-  post(place: Place, markdown: string, buttons?: Button[]): Promise<MessageId> {
+  post(place: Place, markdown: string, buttons?: Button[], once?: PostOptions["once"]): Promise<MessageId> {
     return this.#inOrder(`${place.channel} ${place.thread}`, async () => {
+      const key = once?.key ?? randomUUID();
+      const idOf = (part: number | "last") => createHash("sha256").update(`${key} ${part}`).digest("hex");
+      const sent = async (id: string) => (once?.again ? this.#find(place, hasId(id)) : undefined);
+      const ts = await sent(idOf("last"));
+      if (ts) return { channel: place.channel, ts };
       const parts = await this.#parts(place, this.#redact(markdown));
       const last = parts.pop() ?? "…";
-      for (const text of parts) await this.#send(place, () => ({ text }));
-      return this.#send(place, () => ({ text: last, buttons }));
+      for (const [at, text] of parts.entries())
+        if (!(await sent(idOf(at)))) await this.#send(place, idOf(at), () => ({ text }));
+      return this.#send(place, idOf("last"), () => ({ text: last, buttons }));
     });
   }
 
@@ -61,7 +67,7 @@ export class Outbox {
 
   /** Posts one short message, with the content that it has when its turn comes. */
   postLatest(place: Place, content: () => Content, turn?: Turn): Promise<MessageId> {
-    return this.#send(place, () => this.#short(content()), turn);
+    return this.#send(place, randomUUID(), () => this.#short(content()), turn);
   }
 
   async editLatest({ channel, ts }: MessageId, content: () => Content, turn?: Turn): Promise<void> {
@@ -96,14 +102,13 @@ export class Outbox {
   }
 
   /** The message bears an id of ours, by which it is found if Slack's answer is lost. */
-  async #send(place: Place, content: () => Formatted, turn?: Turn): Promise<MessageId> {
+  async #send(place: Place, id: string, content: () => Formatted, turn?: Turn): Promise<MessageId> {
     const { channel, thread: thread_ts } = place;
-    const id = randomUUID();
     const args = () => ({ channel, thread_ts, ...layOut(id, content()), unfurl_links: false, unfurl_media: false });
     const ts = await this.#api.call("chat.postMessage", async (web) => (await web.chat.postMessage(args())).ts ?? "", {
       ...turn,
       channel,
-      findEffect: () => this.#find(place, ({ blocks }) => blocks?.[0]?.block_id === id),
+      findEffect: () => this.#find(place, hasId(id)),
     });
     return { channel, ts };
   }
@@ -139,6 +144,8 @@ export class Outbox {
     return result;
   }
 }
+
+const hasId = (id: string) => (raw: RawMessage) => raw.blocks?.[0]?.block_id === id;
 
 interface Formatted {
   text: string;

@@ -26,6 +26,15 @@ export class Statuses {
     for (const [, { last, ...message }] of this.#open.entries()) void this.#track(this.#finish(message, last));
   }
 
+  /** Has the next process replace a message's text and buttons with `last`, unless `forget` is called first. */
+  endAfterKill(message: MessageId, last: string): void {
+    this.#open.set(keyOf(message), { ...message, last });
+  }
+
+  forget(message: MessageId): void {
+    this.#open.delete(keyOf(message));
+  }
+
   start(place: Place): Status {
     const ended = new AbortController();
     const turn = { priority: "idle", signal: ended.signal } as const;

@@ -77,6 +77,13 @@ export interface Status {
   end(markdown?: string, options?: { keep?: boolean }): Promise<void>;
 }
 
+export interface PostOptions {
+  /** Names the post in its thread. With `again`, an earlier process may have posted it, and then it is not repeated. */
+  once?: { key: string; again: boolean };
+  /** Takes the place of its text and buttons at the next start, unless it has been edited by then. */
+  ifInterrupted?: string;
+}
+
 export interface Upload {
   name: string;
   data: Uint8Array | string;
@@ -97,7 +104,7 @@ export interface Slack {
   readonly user: string;
   readonly team: string;
   /** Long text is split, and very long text is uploaded. Resolves to the last message, which has the buttons. */
-  post(place: Place, markdown: string, buttons?: Button[]): Promise<MessageId>;
+  post(place: Place, markdown: string, buttons?: Button[], options?: PostOptions): Promise<MessageId>;
   /** Replaces a message's text and buttons. Text past 3,000 characters is cut. */
   edit(message: MessageId, markdown: string, buttons?: Button[]): Promise<void>;
   status(place: Place): Status;

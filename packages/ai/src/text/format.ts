@@ -38,15 +38,15 @@ export function oneLine(text: string, width = 120): string {
   return characters.length > width ? `${characters.slice(0, width - 1).join("")}…` : characters.join("");
 }
 
-/** Columns, two spaces apart. */
-export function table(rows: string[][]): string {
+/** Columns, two spaces apart. A cell over `widest` does not widen its column any further. */
+export function table(rows: string[][], widest = Number.POSITIVE_INFINITY): string {
   const widths: number[] = [];
   for (const row of rows)
     for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cell.length);
   return rows
     .map((row) =>
       row
-        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .map((cell, column) => cell.padEnd(Math.min(widths[column] ?? 0, widest)))
         .join("  ")
         .trimEnd(),
     )
