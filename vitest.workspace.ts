@@ -1,4 +1,5 @@
-import { readdirSync } from "node:fs";
+import { hash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 
 const root = import.meta.dirname;
@@ -7,10 +8,14 @@ const members = ["packages", "apps"].flatMap((group) =>
 );
 
 /**
- * Loading their code takes longer than many of their tests, so a worker keeps its modules from file to file.
- * A support file of theirs therefore runs once, and must not call `afterAll` or `vi.setConfig` at its top level.
+ * Loading code takes longer than many tests, so elsewhere a worker keeps its modules from file to file. A support file
+ * therefore runs once, and must not call `afterAll` at its top level. A project's `test/setup.ts` runs for each file.
  */
-const SHARING = ["agent-core", "cli", "goal", "rpc", "sdk", "server", "session", "testkit"];
+const ISOLATED = ["eval", "provider-bedrock", "provider-google", "provider-local"];
+
+/** A transformed module holds the paths that its imports resolved to, which the manifests decide. */
+const manifests = members.map((folder) => join(root, folder, "package.json")).filter(existsSync);
+const resolution = hash("sha1", manifests.map((path) => readFileSync(path, "utf8")).join());
 
 export const project = (folder) => ({
   // Aliases, not dependencies: testkit imports `ai`, whose tests import testkit, and turbo refuses the cycle.
@@ -22,9 +27,16 @@ export const project = (folder) => ({
   },
   test: {
     name: basename(folder),
-    root: join(root, folder),
-    include: ["test/**/*.test.ts"],
-    ...(SHARING.includes(basename(folder)) ? { isolate: false, testTimeout: 180_000 } : { testTimeout: 30_000 }),
+    // With one root and a cache, a module is transformed once, and not for each project that imports it.
+    root,
+    experimental: { fsModuleCache: true, fsModuleCachePath: join(root, "node_modules/.cache/vitest", resolution) },
+    include: [`${folder}/test/**/*.test.ts`],
+    setupFiles: [join(root, folder, "test/setup.ts")].filter(existsSync),
+    isolate: ISOLATED.includes(basename(folder)),
+    // These end what hangs. No test may fail because the machine is busy.
+    testTimeout: 180_000,
+    hookTimeout: 60_000,
+    expect: { poll: { timeout: 30_000 } },
   },
 });
 

@@ -1,5 +1,3 @@
 import { project } from "../../vitest.workspace.ts";
 
-const { resolve, test } = project("apps/goal-cluster");
-
-export default { resolve, test: { ...test, testTimeout: 180_000 } };
+export default project("apps/goal-cluster");

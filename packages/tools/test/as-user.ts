@@ -1,12 +1,11 @@
 // A toolbox in a process of its own, so that it can run as another user.
 import { execFile, execFileSync, fork } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { afterAll, onTestFinished } from "vitest";
+import { onTestFinished } from "vitest";
 import { scratch } from "#test-support";
 import { bundle } from "./bundle.ts";
 
@@ -41,12 +40,18 @@ process.on("message", async (call) => {
 });
 process.on("disconnect", () => box.dispose());`;
 
-let built: Promise<string> | undefined;
-const folder = mkdtempSync(join(tmpdir(), "pi2-test-"));
-afterAll(() => rmSync(folder, { recursive: true, force: true }));
+let built: Promise<Record<string, Buffer>> | undefined;
 
 async function build() {
-  cpSync(dirname((await bundle(HOST)).entry), folder, { recursive: true });
+  const folder = dirname((await bundle(HOST)).entry);
+  const names = readdirSync(folder).filter((name) => name.endsWith(".mjs"));
+  return Object.fromEntries(names.map((name) => [name, readFileSync(join(folder, name))]));
+}
+
+/** Built once, and written for each test where any user can read it. */
+async function hostProgram() {
+  built ??= build();
+  const folder = scratch(await built);
   chmodSync(folder, 0o755);
   return join(folder, "main.mjs");
 }
@@ -76,9 +81,8 @@ export function projectOf(uid: number | undefined, files: Record<string, string>
   sh("git init -q; git add -A; git commit -qm first");
 
   async function open(options = {}) {
-    built ??= build();
     const settings = JSON.stringify({ cwd, home, cacheDir: join(home, ".cache/pi2"), mode: "auto", ...options });
-    const host = fork(await built, [settings], { cwd, env, execArgv: [], ...user });
+    const host = fork(await hostProgram(), [settings], { cwd, env, execArgv: [], ...user });
     const exited = once(host, "exit");
     const close = async () => {
       if (host.connected) host.disconnect();

@@ -1,16 +1,19 @@
 import { execFileSync } from "node:child_process";
 import { chromium } from "playwright-core";
-import { afterAll, expect, onTestFinished, vi } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { needs } from "#test-support";
 import { setUp, TOKEN } from "../../../apps/server/test/harness.ts";
-
-vi.setConfig({ testTimeout: 120_000 });
 
 /** The same engine, but a profile costs a quarter as much without the browser's own window. */
 const FIND_CHROMIUM = "command -v chromium-headless-shell || command -v chromium";
 
 let browser;
-afterAll(async () => (await browser)?.close(), 60_000);
+
+export async function closeBrowser() {
+  const open = browser;
+  browser = undefined;
+  await (await open)?.close();
+}
 
 /** Like `expect.poll`, with the patience that a busy machine needs. */
 export const eventually = (read) => expect.poll(read, { timeout: 30_000 });
