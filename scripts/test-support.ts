@@ -1,8 +1,7 @@
 // What the tests of every package share. Import it as "#test-support".
-import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished } from "vitest";
 import { startServer } from "../packages/testkit/src/index.ts";
@@ -29,12 +28,23 @@ export const scratchHome = (files = {}) => shareCompiledCode(scratch(files));
 
 /** Call first in a test that runs system programs. A missing one skips the test by name, or fails it in CI. */
 export function needs(context, ...programs) {
-  const missing = programs.filter((program) => spawnSync("sh", ["-c", 'command -v "$0"', program]).status !== 0);
+  const folders = process.env.PATH.split(delimiter);
+  const missing = programs.filter((program) => !folders.some((folder) => existsSync(resolve(folder, program))));
   if (missing.length === 0) return;
   const reason = `needs ${missing.join(", ")}`;
   if (process.env.CI) throw new Error(`This test ${reason}; install it in .ci/run.`);
   process.stderr.write(`Skipped "${context.task.name}": ${reason}\n`);
   context.skip(reason);
+}
+
+/** A process that has ended, but that nobody has waited for, does not count. */
+export function isRunning(pid) {
+  try {
+    process.kill(Number(pid), 0);
+    return process.platform !== "linux" || !/\) Z /.test(readFileSync(`/proc/${Number(pid)}/stat`, "utf8"));
+  } catch {
+    return false;
+  }
 }
 
 /** A scripted model server for one test, which fails if any request broke a rule of the service. */

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
-import { call, PNG } from "#test-support";
+import { expect, test } from "vitest";
+import { call, isRunning, PNG } from "#test-support";
 import { CTRL_C, CTRL_D, CTRL_O, DOWN, ESC, hanging, held, LISTENING, paste, project, UP } from "./console-harness.ts";
 
 const prompts = (body) => body.messages.filter(({ role }) => role === "user").map(({ content }) => content);
@@ -114,8 +114,8 @@ test("Esc ends the process tree, keeps the output and returns the queue; Ctrl-C 
   pi2.type(ESC);
   expect(await pi2.shows("⎯ interrupted ⎯")).toContain("begun-2");
   await pi2.drafts("queued");
-  const stat = `/proc/${readFileSync(join(cwd, "pid"), "utf8").trim()}/stat`;
-  await vi.waitUntil(() => !existsSync(stat) || readFileSync(stat, "utf8").includes(") Z "));
+  const pid = Number(readFileSync(join(cwd, "pid"), "utf8"));
+  await expect.poll(() => isRunning(pid)).toBe(false);
 
   await pi2.hides("Esc stops");
   pi2.type("\r");

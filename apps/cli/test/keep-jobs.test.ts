@@ -1,12 +1,11 @@
 import { execSync } from "node:child_process";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { call, needs } from "#test-support";
+import { call, isRunning, needs } from "#test-support";
 import { setUp } from "./harness.ts";
 
 const PATIENTLY = { timeout: 20_000, interval: 20 };
-const isRunning = (pid) => existsSync(`/proc/${pid}`) && !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
 
 /** Once told to, it prints more than a pipe holds, and looks whether its input has ended. It ends with its folder. */
 const SERVER = `echo $$ > $1.pid; printf "Ready> "

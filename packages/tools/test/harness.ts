@@ -72,12 +72,4 @@ export const numbered = (lines: number, line = (n: number) => `line ${n}`) =>
 export const utf16le = (text: string) => Buffer.from(`\ufeff${text}`, "utf16le");
 export const utf16be = (text: string) => utf16le(text).swap16();
 
-/** A zombie counts as gone: in a container nobody may ever reap it. */
-export function isRunning(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-    return process.platform !== "linux" || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
-  } catch {
-    return false;
-  }
-}
+export { isRunning } from "#test-support";

@@ -144,8 +144,11 @@ const SETTINGS = [
   { uid: USERS[0], layers: false },
 ];
 
+/** Runs this short gain nothing from Java's optimising compiler or from frequent collections. */
+const SHORT_RUNS = { JAVA_TOOL_OPTIONS: "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC", GOGC: "400" };
+
 function projectWith({ uid, layers }, files) {
-  const project = projectOf(uid, { ...files, "~/old/bwrap": WITHOUT_LAYERS });
+  const project = projectOf(uid, { ...files, "~/old/bwrap": WITHOUT_LAYERS }, SHORT_RUNS);
   project.sh("chmod +x ~/old/bwrap");
   if (!layers) project.env.PATH = `${project.home}/old:${project.env.PATH}`;
   return project;

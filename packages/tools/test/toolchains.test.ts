@@ -1,4 +1,5 @@
 import { execFile, execFileSync } from "node:child_process";
+import { cpSync, type Stats, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
@@ -28,6 +29,15 @@ const PASSES = {
   'touch "$(git rev-parse --git-common-dir)/hooks/x"': /Read-only/,
 };
 
+/** Spares each checkout a build of Go's standard library. package-managers.test.ts builds with an empty cache. */
+function copyGoCache(project: string, to: string) {
+  const go = (...args: string[]) => execFileSync("go", args, { cwd: project, encoding: "utf8" }).trim();
+  go("test", "-vet=off", "-count=1", "./...");
+  // Go touches an entry that it uses, at most once an hour.
+  const isInUse = (stats: Stats) => stats.isDirectory() || stats.mtimeMs > Date.now() - 90 * 60_000;
+  cpSync(go("env", "GOCACHE"), to, { recursive: true, filter: (path) => isInUse(statSync(path)) });
+}
+
 const NOBODY = 65534;
 /** Root also runs it as nobody, who needs the tools to be installed outside root's home. */
 const USERS = process.getuid?.() === 0 ? [undefined, NOBODY] : [undefined];
@@ -51,13 +61,10 @@ test.for(USERS)(
     }
     console.log(JSON.stringify(outputs));`);
     const home = scratch(Object.fromEntries(Object.entries(PROJECT).map(([name, text]) => [`main/${name}`, text])));
+    copyGoCache(join(home, "main"), join(home, ".cache/go-build"));
     if (uid) execFileSync("chown", ["-R", `${uid}:${uid}`, home, dirname(dirname(entry))]);
 
-    // The user's own Go cache spares a build of the standard library.
-    const own = {
-      RUSTUP_HOME: process.env.RUSTUP_HOME ?? join(homedir(), ".rustup"),
-      GOCACHE: execFileSync("go", ["env", "GOCACHE"], { encoding: "utf8" }).trim(),
-    };
+    const own = { RUSTUP_HOME: process.env.RUSTUP_HOME ?? join(homedir(), ".rustup") };
     const env = { PATH: process.env.PATH, HOME: home, ...(uid ? {} : own) };
     const { stdout } = await promisify(execFile)(process.execPath, [entry, ...Object.keys(PASSES)], {
       cwd: home,
