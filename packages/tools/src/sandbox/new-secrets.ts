@@ -1,9 +1,12 @@
 // A mask is made when a sandbox starts, so a secret file that appears later takes a new sandbox.
 import { lstatSync } from "node:fs";
+import { basename, dirname } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
 import type { ToolboxContext } from "../context.ts";
+import { askGit } from "../host-programs.ts";
 import { realPath } from "../paths.ts";
 import { folderIndexOf } from "../secrets/folder-index.ts";
+import { KnownSecrets } from "../secrets/known-secrets.ts";
 import { mayBeSecret, secretTest } from "../secrets/secret-files.ts";
 
 /** File times lag behind the clock by a tick. */
@@ -17,6 +20,7 @@ export class NewSecrets {
   readonly #since = Date.now() - TICK_MS;
   readonly #commands: { from: number; to: number }[] = [];
   #due = 0;
+  #appeared: string[] = [];
 
   /** Make it before the workspace is searched for masks. */
   constructor(toolbox: ToolboxContext) {
@@ -32,9 +36,25 @@ export class NewSecrets {
     };
   }
 
-  /** Whether somebody else has written a secret file that is not among `masked`. */
-  appeared(masked: string[]): boolean {
-    if (performance.now() < this.#due) return false;
+  /** The secret files that somebody else has written, and that are not among `masked`. */
+  appeared(masked: string[]): string[] {
+    if (performance.now() >= this.#due) this.#appeared = this.#search(masked);
+    return this.#appeared;
+  }
+
+  /**
+   * Whether masking `path` is worth the end of every job. A job may have made the file itself, and that is mostly a
+   * certificate or a copy of a template.
+   */
+  isUrgent(path: string): boolean {
+    const name = basename(path);
+    if (!/^\.env/i.test(name) || this.#toolbox.allowed.admits("read", path)) return false;
+    const known = new KnownSecrets();
+    known.readFile(path, "secrets");
+    return known.hasSecrets(path) && askGit(this.#toolbox, dirname(path), ["ls-files", "--", name]).length === 0;
+  }
+
+  #search(masked: string[]): string[] {
     const isSecret = secretTest(this.#toolbox);
     const files: string[] = [];
     let folders = 0;
@@ -44,7 +64,7 @@ export class NewSecrets {
       });
     }
     this.#due = performance.now() + (folders - FREE_FOLDERS) * PAUSE_MS_PER_FOLDER;
-    return files.some((path) => {
+    return files.filter((path) => {
       const time = orNothing(() => lstatSync(path).ctimeMs) ?? 0;
       const isOthers = time >= this.#since && !this.#commands.some(({ from, to }) => time >= from && time <= to);
       return isOthers && !masked.includes(path) && isSecret(path);

@@ -194,7 +194,7 @@ export class Sandbox {
     const { layout, newSecrets } = this.#parts;
     this.#outdated ||=
       layout.watchedWhileIdle.map(identityOf).join() !== this.#idleIdentity ||
-      newSecrets.appeared(this.limits.workspaceSecrets);
+      newSecrets.appeared(this.limits.workspaceSecrets).length > 0;
     return this.#outdated;
   }
 
@@ -204,13 +204,14 @@ export class Sandbox {
 
   /** Whether it still runs, and still protects what it should. */
   get isIntact(): boolean {
-    const { layout } = this.#parts;
+    const { layout, newSecrets } = this.#parts;
     // With the machine's network, its own sockets are listed too.
     const sockets = this.limits.network ? [] : layout.sockets();
     return (
       this.#channel.open &&
       identify(this.#toolbox, layout) === this.#identity &&
-      sockets.every((path) => this.#maskedSockets.includes(identityOf(path)))
+      sockets.every((path) => this.#maskedSockets.includes(identityOf(path))) &&
+      !(this.isBusy && newSecrets.appeared(this.limits.workspaceSecrets).some((path) => newSecrets.isUrgent(path)))
     );
   }
 
@@ -291,6 +292,10 @@ export class Sandbox {
     // What outlived the last command, such as the relay of its terminal, may have ended since.
     if (this.#channel.busy) await this.#channel.ask({ sessions: [], signal: 0 });
     if (this.#starting === 0) this.#endWritesIfIdle();
+    // A job goes on writing, but what the command has written is checked now.
+    const endEarlierWrites = this.#endWrites;
+    if (endEarlierWrites) this.#endWrites = this.#around.beginWrites(this.#parts.layout);
+    endEarlierWrites?.();
     await network?.watchPorts();
     const found = { refused: network?.gate.takeRefused() ?? [], copies: this.#tidyMasks() };
     if (this.isIdle) this.#around.onIdle(this);

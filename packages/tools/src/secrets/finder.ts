@@ -16,6 +16,8 @@ import { secretsInVariable } from "./values.ts";
 const SEARCH_PAUSE = 100;
 const MIN_PAUSE_MS = 250;
 
+type When = "before" | "after";
+
 function nextAfter(began: number): number {
   const now = performance.now();
   return now + Math.max(MIN_PAUSE_MS, (now - began) * SEARCH_PAUSE);
@@ -27,7 +29,7 @@ export class SecretFinder implements Secrets {
   readonly #folders: FolderIndex;
   #history?: GitHistory;
   #nextSearch = 0;
-  #nextDeepSearch = 0;
+  readonly #nextDeepSearch = { before: 0, after: 0 };
   /** Those that the near search does not cover. */
   #largeRoots: string[] = [];
   /** Finds the short secrets whose variables the current command names. */
@@ -67,9 +69,9 @@ export class SecretFinder implements Secrets {
   }
 
   /** For a program that may read anything. The depths of a large workspace are searched at first, and then seldom. */
-  async searchAll(signal?: AbortSignal): Promise<void> {
+  async searchAll(when: When, signal?: AbortSignal): Promise<void> {
     this.#searchNear();
-    await this.#searchDeep(signal);
+    await this.#searchDeep(when, signal);
   }
 
   /** The top of the workspace, and the home folder. */
@@ -87,12 +89,12 @@ export class SecretFinder implements Secrets {
     this.#nextSearch = nextAfter(began);
   }
 
-  async #searchDeep(signal?: AbortSignal): Promise<void> {
+  async #searchDeep(when: When, signal?: AbortSignal): Promise<void> {
     const began = performance.now();
-    if (began < this.#nextDeepSearch || this.#largeRoots.length === 0) return;
+    if (began < this.#nextDeepSearch[when] || this.#largeRoots.length === 0) return;
     for (const root of this.#largeRoots)
       for (const path of await this.#folders.under(root, "project", signal)) this.readFile(path);
-    this.#nextDeepSearch = nextAfter(began);
+    this.#nextDeepSearch[when] = nextAfter(began);
   }
 
   async around(call: PlannedCall, judge: () => Verdict | Promise<Verdict>, signal: AbortSignal): Promise<Verdict> {
@@ -110,11 +112,11 @@ export class SecretFinder implements Secrets {
     return verdict;
   }
 
-  async findFor(effects: readonly Effect[], when: "before" | "after", signal?: AbortSignal): Promise<void> {
+  async findFor(effects: readonly Effect[], when: When, signal?: AbortSignal): Promise<void> {
     this.#readNamed(effects);
     for (const effect of effects) {
       if (effect.kind === "run") await this.#forCommand(effect.command, effect.cwd ?? this.#toolbox.cwd, when, signal);
-      else if (effect.kind === "unknown" && when === "after") await this.searchAll(signal);
+      else if (effect.kind === "unknown" && when === "after") await this.searchAll(when, signal);
       else if (when === "before") this.#mentioned = undefined;
     }
   }
@@ -124,7 +126,7 @@ export class SecretFinder implements Secrets {
     for (const effect of effects) if ("path" in effect) this.readFile(effect.path);
   }
 
-  async #forCommand(line: string, cwd: string, when: "before" | "after", signal?: AbortSignal): Promise<void> {
+  async #forCommand(line: string, cwd: string, when: When, signal?: AbortSignal): Promise<void> {
     if (when === "after" && line === this.#settledLine) return;
     const { readLine } = await import("../shell/read-line.ts");
     const analysis = readLine(line, cwd, this.#toolbox.home);
@@ -132,7 +134,7 @@ export class SecretFinder implements Secrets {
     const isPlain = analysis.steps.every(({ category }) => category === "read") && !analysis.readsUnnamed;
     this.#settledLine = isPlain && !analysis.touches.some(({ kind }) => kind === "write") ? line : undefined;
     if (when === "after" || analysis.readsUnnamed) this.#searchNear();
-    if (!isPlain) await this.#searchDeep(signal);
+    if (!isPlain) await this.#searchDeep(when, signal);
     await this.#inReach(analysis, signal);
     this.#mentioned = this.#known.mentionedIn(line);
   }

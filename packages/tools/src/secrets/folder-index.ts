@@ -7,7 +7,7 @@ import { mayBeSecret } from "./secret-files.ts";
 import { holdsSecrets, isConfig, mayHoldPasswords } from "./sources.ts";
 
 /** Bounds the search that follows every command. */
-const MAX_NEAR_FOLDERS = 2000;
+const MAX_NEAR_FOLDERS = 5000;
 const MAX_SWEPT_FOLDERS = 500_000;
 const MAX_REMEMBERED = 200_000;
 /** A folder can change twice within one tick of its file system's clock. */

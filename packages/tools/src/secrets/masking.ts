@@ -31,7 +31,7 @@ export function createMasking({ mode, redactor }: ToolOptions, toolbox: () => To
       current: () => (isOn() ? finder : undefined),
       findFor: async (effects, when) => (await load())?.findFor(effects, when),
     }),
-    findSecrets: async () => (await load())?.searchAll(),
+    findSecrets: async () => (await load())?.searchAll("before"),
     around: (policy) => ({
       async check(call, signal, preview) {
         const finder = await load();
