@@ -108,3 +108,23 @@ test("other git commands run, and so does a refused one with the advice that it 
     expect(text, command).not.toMatch(/hush|deny rule/);
   }
 });
+
+test("without a sandbox, a sweep that would reach a denied file is refused, and one that leaves it out runs", async () => {
+  const { judged, path } = project();
+  writeFileSync(path(".gitignore"), "private\n");
+  for (const command of [
+    "grep -r hush .",
+    "grep -r --include='*.txt' hush",
+    "tar c . | tar xO",
+    "find . -type f | xargs cat",
+  ])
+    expect((await judged("bash", { command })).text, command).toMatch(/private.*forbids that\. Exclude it/);
+  for (const command of [
+    "grep -r one src",
+    "grep -r one . --exclude-dir=private",
+    "grep -r --include=a.* one .",
+    "find . -name a.txt | xargs cat",
+    "rg one . || echo one",
+  ])
+    expect((await judged("bash", { command })).text, command).toMatch(/(^|:)one$/m);
+});

@@ -283,3 +283,8 @@ image: wordpress
     expect((await redactorFor({ "compose.yml": text })).redact(text)).toBe(text);
   });
 });
+
+test("a password is found in a secret file of over 1 MB", async () => {
+  const state = `${'  "id": "i-0a1b2c3d",\n'.repeat(60_000)}  "master_password": "tr0ub4dor3x",\n`;
+  expect((await redactorFor({ "a.tfstate": state })).redact("tr0ub4dor3x")).toBe("[REDACTED:master_password]");
+});

@@ -8,6 +8,7 @@ import { assessGitCalls } from "./assess-git.ts";
 import { everythingIn, OUTSIDE, type PathAssessor, pathAssessor } from "./assess-path.ts";
 import type { Assessment, PolicyContext } from "./assessment.ts";
 import { assessGitOutput } from "./denied-in-git.ts";
+import { assessSweep } from "./denied-in-sweep.ts";
 import { admitsCommand, byName } from "./installed.ts";
 import { wouldBeConfined } from "./placement.ts";
 import { commandRule } from "./rule.ts";
@@ -80,9 +81,11 @@ export function assessCommand(
     ...writes.flatMap(({ path, tree = false }) => assessUnsavedWrite(path, tree, context)),
     ...(writesAnywhere ? assessUnsavedRun(line, context) : []),
   ];
-  // No need to ask git about a line that is refused anyway.
+  // No need to search for what else is denied in a line that is refused anyway.
   if (parts.some(({ deniedBy }) => deniedBy)) return parts;
-  return [...parts, ...assessGitOutput(gitCalls, context, wouldBeConfined(parts, context.sandbox))];
+  const isConfined = wouldBeConfined(parts, context.sandbox);
+  const swept = isConfined ? [] : touches.flatMap((touch) => assessSweep(touch, context));
+  return [...parts, ...swept, ...assessGitOutput(gitCalls, context, isConfined)];
 }
 
 function assessStep(step: Step, line: Line, { allow, deny, sandbox, runsAnything }: PolicyContext): Assessment {

@@ -1,8 +1,8 @@
 // Git keeps its own copy of a committed file, which no sandbox can hide. So git is asked which files a command would
 // print. These questions run outside the sandbox, and so never have git read the work tree, which could start a filter.
 import { lstatSync } from "node:fs";
-import { basename, join, relative, resolve } from "node:path";
-import { ENV_TEMPLATE, quote } from "@pi2/agent-core/internal";
+import { join, relative, resolve } from "node:path";
+import { quote } from "@pi2/agent-core/internal";
 import { orNothing } from "@pi2/ai/internal";
 import { runGit } from "../host-programs.ts";
 import { realPath } from "../paths.ts";
@@ -102,10 +102,7 @@ class Repository {
   ruleFor(path: string): string | undefined {
     const { deny } = this.#context;
     const absolute = join(this.root, path);
-    // As in the sandbox, `read(.env.*)` is not meant for a committed `.env.example`.
-    if (ENV_TEMPLATE.test(basename(path)) && !deny.trees.includes(absolute) && !deny.path("read", join(absolute, "..")))
-      return undefined;
-    return deny.path("read", absolute);
+    return deny.isTemplate(absolute) ? undefined : deny.path("read", absolute);
   }
 
   /** As in `HEAD:a`, `:0:./a`, the id of a blob, and the path of a file that has been deleted. */

@@ -1,3 +1,5 @@
+import { basename, dirname } from "node:path";
+import { ENV_TEMPLATE } from "@pi2/agent-core/internal";
 import { isWithin, realPath } from "../paths.ts";
 import { escapePath, literalStart, pathSource, textSource, unescaped, whole } from "../text/wildcards.ts";
 import { ANYWHERE, anchored, parseRule, type Rule } from "./rule.ts";
@@ -86,6 +88,11 @@ export class DenyRules {
         (denied === "read" || kind === "write") &&
         (matcher.test(path) || (withContent && tree && isWithin(path, tree))),
     )?.text;
+  }
+
+  /** As in the sandbox, `read(.env.*)` is not meant for a `.env.example`. A rule for that file or its folder is. */
+  isTemplate(path: string): boolean {
+    return ENV_TEMPLATE.test(basename(path)) && !this.trees.includes(path) && !this.path("read", dirname(path));
   }
 
   /** A test for the paths that a search or a listing finds under `folder`, relative to it. */

@@ -142,8 +142,8 @@ export class SecretFinder implements Secrets {
   async #inReach(analysis: LineAnalysis, signal?: AbortSignal): Promise<void> {
     const { touches, gitCalls, readsUnnamed } = analysis;
     const swept = new Map<string, "all" | "visible">();
-    for (const { path, sweep = "names" } of touches) {
-      this.readFile(path);
+    for (const { kind, path, sweep = "names" } of touches) {
+      if (kind !== "list" || sweep !== "names" || readsUnnamed) this.readFile(path);
       if (sweep !== "names" && swept.get(path) !== "all") swept.set(path, sweep);
     }
     const paths = this.#withinEasyReach(analysis);

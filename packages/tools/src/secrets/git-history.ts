@@ -6,7 +6,7 @@ import { orNothing } from "@pi2/ai/internal";
 import type { ToolboxContext } from "../context.ts";
 import { namedGitFolders } from "../git-folders.ts";
 import type { Arg } from "../shell/words.ts";
-import { type KnownSecrets, MAX_FILE_BYTES } from "./known-secrets.ts";
+import { type KnownSecrets, MAX_BYTES } from "./known-secrets.ts";
 import { gitConfigOf, kindByName, mayHoldPasswords, repositoryOf } from "./sources.ts";
 
 const TIMEOUT_MS = 10_000;
@@ -94,7 +94,7 @@ export class GitHistory {
   async #readBlobs(root: string, wanted: Map<string, string>, git: Git): Promise<void> {
     const sizes = await git(["cat-file", "--batch-check"], `${[...wanted.keys()].join("\n")}\n`);
     const small = [...String(sizes).matchAll(/^(\w+) blob (\d+)$/gm)].filter(
-      ([, , size]) => Number(size) <= MAX_FILE_BYTES,
+      ([, , size]) => Number(size) <= MAX_BYTES.config,
     );
     const contents = await git(["cat-file", "--batch"], small.map(([, id]) => `${id}\n`).join(""));
     let at = 0;

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
@@ -11,9 +12,14 @@ import { type FileKind, templatesOf } from "./sources.ts";
 import { encodingsOf, headOf, spellingsOf, unwrapped } from "./spellings.ts";
 import { privateKeysIn, type Secret, secretsInFile } from "./values.ts";
 
-/** A larger file is taken for data, not settings. */
-export const MAX_FILE_BYTES = 1024 * 1024;
-const MAX_KEY_FILE_BYTES = 16 * 1024;
+/** Of a larger secret file, such as Terraform's state, only the lines that speak of secrets are read. */
+const MAX_PARSED_BYTES = 1024 * 1024;
+export const MAX_BYTES: Record<FileKind, number> = {
+  secrets: 16 * MAX_PARSED_BYTES,
+  settings: MAX_PARSED_BYTES,
+  config: MAX_PARSED_BYTES,
+  other: 16 * 1024,
+};
 
 interface Entry {
   value: string;
@@ -33,6 +39,8 @@ export class KnownSecrets implements Secrets {
   #set?: StringSet;
   /** By real path. */
   readonly #files = new Map<string, { stamp: string; secrets: Secret[] }>();
+  /** By a digest of their text. */
+  readonly #configs = new Map<string, Secret[]>();
   /** By value. No two values have the same. */
   readonly #masks = new Map<string, string>();
   readonly #counts = new Map<string, number>();
@@ -87,7 +95,7 @@ export class KnownSecrets implements Secrets {
     const stats = orNothing(() => statSync(path, { throwIfNoEntry: false }));
     // The kernel's files have no size, and to read one may never end.
     if (!stats?.isFile() || stats.size === 0) return;
-    if (stats.size > (kind === "other" ? MAX_KEY_FILE_BYTES : MAX_FILE_BYTES)) return;
+    if (stats.size > MAX_BYTES[kind]) return;
     const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
     const isRead = (name: string) =>
       [`${stamp} ${kind}`, `${stamp} secrets`].includes(this.#files.get(name)?.stamp ?? "");
@@ -106,8 +114,8 @@ export class KnownSecrets implements Secrets {
     const secrets =
       kind === "other"
         ? privateKeysIn(name, text)
-        : kind === "config"
-          ? secretsInConfig(name, text)
+        : kind === "config" || bytes.length > MAX_PARSED_BYTES
+          ? this.#inConfig(name, text)
           : secretsInFile(name, text, kind, templates);
     this.add(secrets);
     return secrets;
@@ -153,6 +161,14 @@ export class KnownSecrets implements Secrets {
       const value = input.slice(start, end);
       if (!this.#entries.has(value)) this.#shown.add(value);
     }
+  }
+
+  /** Git has a second copy of each, which need not be parsed. */
+  #inConfig(name: string, text: string): Secret[] {
+    const digest = createHash("sha1").update(text).digest("base64");
+    const secrets = this.#configs.get(digest) ?? secretsInConfig(name, text);
+    this.#configs.set(digest, secrets);
+    return secrets;
   }
 
   #acrossLines(text: string): Match[] {
@@ -213,5 +229,5 @@ const textOf = (bytes: Buffer) => decode(bytes).replaceAll("\0", "").replace(/\r
 
 function readTemplate(path: string): string {
   const stats = orNothing(() => statSync(path, { throwIfNoEntry: false }));
-  return (stats?.isFile() && stats.size <= MAX_FILE_BYTES && orNothing(() => textOf(readFileSync(path)))) || "";
+  return (stats?.isFile() && stats.size <= MAX_PARSED_BYTES && orNothing(() => textOf(readFileSync(path)))) || "";
 }

@@ -28,6 +28,8 @@ export interface PathAccess {
   redirected?: boolean;
   /** Set if it goes through the files under the path. */
   sweep?: Sweep["reach"];
+  /** The globs that limit the sweep. One that leaves files out begins with `!`. */
+  filters?: string[];
 }
 
 const STREAMS = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/;

@@ -6,7 +6,7 @@ import { parseOptions } from "./options.ts";
 import type { CommandCategory, Finding } from "./programs/finding.ts";
 import { judge } from "./programs/judge.ts";
 import { isLoopback } from "./programs/network.ts";
-import { sweepOf } from "./sweeps.ts";
+import { filtersOf, sweepOf } from "./sweeps.ts";
 import { BRANCHES, forks, runsHiddenCode } from "./syntax.ts";
 import { type Arg, expand, literal, type Scope, UNKNOWN, unknown } from "./words.ts";
 
@@ -130,7 +130,11 @@ class Walk {
     for (const folder of enters) this.#enter(folder);
     this.analysis.addCommand(words, finding, this.#scope.folders, input !== undefined);
     const sweep = sweepOf(name, args, finding, piped || input !== undefined);
-    if (sweep) this.analysis.touch("list", sweep.folders, this.#scope.folders, { sweep: sweep.reach });
+    if (sweep)
+      this.analysis.touch("list", sweep.folders, this.#scope.folders, {
+        sweep: sweep.reach,
+        filters: filtersOf(name, args),
+      });
     for (const { value, text } of sets) this.#assign(value ?? text, true, [UNKNOWN]);
 
     this.#depth++;

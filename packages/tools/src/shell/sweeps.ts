@@ -71,3 +71,17 @@ const RULES = byName<Rule>({
 export function sweepOf(program: string, args: Arg[], finding: Finding, piped: boolean): Sweep | undefined {
   return RULES.get(basename(program))?.(args, finding, piped) || undefined;
 }
+
+/** The globs that limit a sweep to some files. One that leaves files out begins with `!`. */
+export function filtersOf(program: string, args: Arg[]): string[] {
+  const words = args.map(({ value, text }) => value ?? text);
+  if (basename(program) === "find") {
+    const negated = (at: number) => /^(!|-not)$/.test(words[at - 1] ?? "") || words[at + 2] === "-prune";
+    return words.flatMap((word, at) => (word === "-name" ? `${negated(at) ? "!" : ""}${words[at + 1]}` : []));
+  }
+  return words.flatMap((word, at) => {
+    const [, option = "", value = words[at + 1] ?? ""] =
+      /^(-g|--(?:glob|include|exclude|exclude-dir))(?:=(.*))?$/s.exec(word) ?? [];
+    return option === "" ? [] : option.startsWith("--exclude") ? `!${value}` : value;
+  });
+}
