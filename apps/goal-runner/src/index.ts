@@ -25,13 +25,25 @@ export async function runGoal(
 /** Returns the function that stops showing it. */
 export const watchGoal = (session: Session, screen: Screen) => session.on((event) => showGoalEvent(event, screen));
 
-const MAX_LISTED = 8;
+const MAX_LISTED = 6;
+
+/** Each top folder with several of the files stands for them, as in `tests/ (47 files)`. */
+function byFolder(paths: readonly string[]): string {
+  const groups = new Map<string, string[]>();
+  for (const path of paths) {
+    const top = /^[^/]*\//.exec(path)?.[0] ?? path;
+    const group = groups.get(top) ?? [];
+    group.push(path);
+    groups.set(top, group);
+  }
+  const names = [...groups].map(([top, files]) => (files.length > 1 ? `${top} (${files.length} files)` : files[0]));
+  const more = [...groups.values()].slice(MAX_LISTED).flat().length;
+  return `${names.slice(0, MAX_LISTED).join(", ")}${more > 0 ? ` and ${more} more` : ""}`;
+}
 
 export function showGoalEvent(event: SessionEvent, screen: Screen): void {
   if (event.type === "goal_start") {
-    const more = event.protected.length - MAX_LISTED;
-    const files = `${event.protected.slice(0, MAX_LISTED).join(", ")}${more > 0 ? ` and ${more} more (--json lists all)` : ""}`;
-    screen.note(`Goal ${event.id}. Protected: ${files || "nothing"}`);
+    screen.note(`Goal ${event.id}. Protected: ${byFolder(event.protected) || "nothing"}`);
   } else if (event.type === "goal_status") {
     if (event.text) screen.note(event.text);
     screen.pin(goalProgress(event));

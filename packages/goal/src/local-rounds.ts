@@ -1,13 +1,14 @@
 import { join } from "node:path";
 import type { Hooks } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
-import type { Verification } from "./checks/result.ts";
+import { listed } from "@pi2/ai/text";
+import type { Restored, Verification } from "./checks/result.ts";
 import { runCheck } from "./checks/run-check.ts";
 import { maskedWords, roundMessage } from "./commit-message.ts";
 import { requireSpace } from "./disk-space.ts";
 import { Repository } from "./git/repository.ts";
-import { commitAll } from "./git/work-tree.ts";
 import type { Verifier } from "./guard/verifier.ts";
+import { LeadFiles } from "./lead-files.ts";
 import { leadTurn } from "./lead-turn.ts";
 import { tellWorker } from "./messages.ts";
 import { type ParallelPorts, parallelRound } from "./parallel-round.ts";
@@ -44,7 +45,7 @@ export function localRoundPorts(run: LocalRun): RoundPorts {
     hasMessages,
     plan: () => readPlan(cwd),
     leadTurn(planning) {
-      const hooks = [...ports.hooks(), ...(branchGuard ? [branchGuard.hooks()] : [])];
+      const hooks = [...ports.hooks(), ...[branchGuard, leadFilesOf(run)].flatMap((part) => part?.hooks() ?? [])];
       return leadTurn(goal.state, agent, { root, verifier, planning, plan: readPlan(cwd), signal, hooks });
     },
     runTasks: () => runTasks(run),
@@ -68,10 +69,12 @@ export function localRoundPorts(run: LocalRun): RoundPorts {
 async function verify(run: LocalRun, examine: boolean): Promise<Verification> {
   const { state } = run.goal;
   state.tries = (state.tries ?? state.rounds.length - 1) + 1;
-  const verification = await run.verifier.verify(run.ports.signal, { examine });
+  const check = () => run.verifier.verify(run.ports.signal, { examine });
+  const verification = await (leadFilesOf(run)?.whileChecked(check) ?? check());
   if (!verification.passed) requireSpace(run.workspace.root);
   // Tasks may have committed the edits that were put back.
-  if (run.goal.spec.parallel && verification.restored.length > 0) await commitWork(run, verification);
+  if (run.goal.spec.parallel && verification.restored.length > 0)
+    await commitWork(run, verification.restored, verification);
   return verification;
 }
 
@@ -99,16 +102,24 @@ async function verifyTicked(open: string[], { goal, workspace: { cwd, agent }, p
   }
 }
 
-const commitWork = (run: LocalRun, verification?: Verification) =>
-  commit(run, roundMessage(maskedWords(run.goal.state, run.ports.mask), verification));
+const leadFilesOf = ({ goal, workspace: { root, checkout }, ports }: LocalRun) =>
+  goal.spec.parallel && !checkout ? new LeadFiles(goal, new Repository(root, ports.env)) : undefined;
 
-async function commit({ goal, workspace, ports, status }: LocalRun, text: string): Promise<void> {
-  const { root, checkout, branchGuard } = workspace;
+const commitWork = (run: LocalRun, restored: Restored[], verification?: Verification) =>
+  commit(run, roundMessage(maskedWords(run.goal.state, run.ports.mask), verification), restored);
+
+async function commit(run: LocalRun, text: string, restored: Restored[] = []): Promise<void> {
+  const { workspace, ports, status } = run;
+  const { checkout, branchGuard } = workspace;
   const message = ports.mask?.(text) ?? text;
   await branchGuard?.require();
   // If the user has the branch checked out, the work goes on, and is kept on another at the end.
   if (checkout) await checkout.commit(message).catch((error: unknown) => status.say(messageOf(error)));
-  else await commitAll(root, message, ports.env, goal.state.leftovers);
+  const left = await leadFilesOf(run)?.commit(
+    message,
+    restored.map(({ path }) => path),
+  );
+  if (left?.length) status.say(`Not committed, since they changed outside the goal: ${listed(left)}`);
 }
 
 async function runTasks(run: LocalRun): ReturnType<ParallelPorts["runTasks"]> {
@@ -118,7 +129,7 @@ async function runTasks(run: LocalRun): ReturnType<ParallelPorts["runTasks"]> {
   await branchGuard?.require();
   // Workers start from a commit, and no change to a locked file may get into one.
   const restored = await verifier.in().restore();
-  await commitWork(run);
+  await commitWork(run, restored);
   const done = await runPlan({
     root,
     cwd,

@@ -53,6 +53,8 @@ export interface GoalAgent {
   whyRefused?(command: string, signal: AbortSignal): Promise<string | undefined>;
   /** Whether the policy lets a model read this file. Left out, a diff for a model shows all but secret files. */
   mayRead?(path: string, signal: AbortSignal): Promise<boolean>;
+  /** Keeps the model and `exec`, but no fresh sandbox, from reading these files, in place of any before. Relative to its root. */
+  hide?(paths: readonly string[]): void;
   /** Opens an agent that has seen nothing of this one's turns. Left out, the goal has no reviewer. */
   openReviewer?(request: ReviewerRequest): GoalReviewer | Promise<GoalReviewer>;
   /** For a check that fails before any work: the cause and the remedy, if the sandbox is to blame. */

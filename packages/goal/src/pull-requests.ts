@@ -4,6 +4,7 @@ import { quote } from "@pi2/agent-core/internal";
 import { orNothing } from "@pi2/ai/internal";
 import { GoalError } from "./errors.ts";
 import { currentBranch } from "./git/branch-guard.ts";
+import { usesLfs } from "./git/lfs.ts";
 import { Repository } from "./git/repository.ts";
 import { type Env, unlessRefused } from "./git/run-git.ts";
 import { requireRepository } from "./git/work-tree.ts";
@@ -78,6 +79,9 @@ export class PullRequests {
 
   /** Never forced, and with no tag or submodule. */
   async push(branch: string, commit: string): Promise<void> {
+    // What LFS's own hook would do.
+    if (await usesLfs(this.#repository, commit))
+      await this.#repository.git(["lfs", "push", this.remote, commit], { timeoutMs: PUSH_MS });
     const only = ["--quiet", "--no-follow-tags", "--recurse-submodules=no"];
     await this.#repository.git(["push", ...only, "--", this.remote, `${commit}:refs/heads/${branch}`], {
       timeoutMs: PUSH_MS,

@@ -118,7 +118,10 @@ export async function takeBaseline(run: LocalRun): Promise<void> {
     .map(({ path }) => path);
   // Files left by the set-up and the checks go into no commit.
   await checkout?.ignoreLeftovers();
-  if (goal.spec.parallel && !checkout) goal.state.leftovers = await findLeftovers(root, ports.env);
+  if (goal.spec.parallel && !checkout) {
+    goal.state.leftovers = await findLeftovers(root, ports.env);
+    goal.state.leadFiles = { own: [] };
+  }
   await recordBaseline(roundPorts, verification);
 }
 

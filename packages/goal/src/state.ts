@@ -66,6 +66,8 @@ export interface GoalState {
   leftovers: Leftovers;
   /** What was uncommitted in it when a parallel goal stopped, which a resume need not object to. */
   uncommitted?: Leftovers;
+  /** For a parallel goal in the user's files: the lead's uncommitted work, and during a call, all that differed before. */
+  leadFiles?: { own: Leftovers; beforeCall?: Leftovers };
   refused: Refusal[];
   /** The model's final message. */
   summary: string;

@@ -69,6 +69,7 @@ test.for([
   "sh check.sh || [ $? = 3 ]",
   "sh check.sh > log; grep 30000 log",
   "! sh check.sh",
+  "sh run.sh || ! cat missing",
 ])("`%s` judges a failure by itself", async (command) => {
   expect((await outcome(command, 3)).ok).toBe(true);
 });

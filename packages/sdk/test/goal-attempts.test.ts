@@ -41,7 +41,7 @@ test("the first that is done is kept, with one baseline, from the files as they 
       1: [...round("touch wrong"), NEVER],
       2: [
         async ({ sentBy }) => (await until(() => sentBy(1).length === 3)) && bash(`${second} && git status -s > made`),
-        bash("rm old.txt; chmod +x draft.txt; mkdir -p a/b; echo $PWD > a/b/where"),
+        bash("rm old.txt; chmod +x draft.txt; mkdir -p a/b a/logs/new; echo $PWD > a/b/where"),
         ({ sh }) => sh("test ! -e made && test ! -e wrong") || "Made it.",
       ],
       3: [NEVER],
@@ -59,7 +59,7 @@ test("the first that is done is kept, with one baseline, from the files as they 
   expect(report.attempts.reduce((sum, { cost_usd }) => sum + cost_usd, 0)).toBeCloseTo(report.cost_usd);
   expect(report.checks.map(({ tries }) => tries)).toEqual([undefined, 2]);
   expect(report.changed.map(({ path }) => path)).toEqual(["a/b/where", "draft.txt", "made", "old.txt"]);
-  expect(rig.sh("cat made a/b/where; test -x draft.txt")).toBe(`${before}\n?? made\n${rig.cwd}`);
+  expect(rig.sh("cat made a/b/where; test -x draft.txt -a -d a/logs/new")).toBe(`${before}\n?? made\n${rig.cwd}`);
   // The baseline three times and a round; a round and the fresh sandbox; the user's files.
   expect(rig.sh(String.raw`sed 's/.*attempts.\(.\).*/\1/' ~/runs`).split("\n")).toEqual([..."111122", rig.cwd]);
   expect([rig.checkouts(), rig.stores().length]).toEqual([[], 1]);

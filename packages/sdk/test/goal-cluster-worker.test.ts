@@ -138,6 +138,7 @@ test("with no worker, a cancelled goal lets the terminal go; if it never had a b
   Object.assign(cluster, {
     async start(_, given) {
       state = structuredClone(given);
+      await expect(own.execute({ type: "steer", text: "Also" })).rejects.toThrow("takes no messages");
       own.execute({ type: "abort" });
     },
     view: async () => undefined,

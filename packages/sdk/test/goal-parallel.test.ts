@@ -236,3 +236,28 @@ test("a branch is not left by a goal that could not start, nor by a task that a 
   expect((await session.execute({ type: "resume_goal" })).report).toMatchObject({ outcome: "done", kept: [] });
   expect(app.sh("git branch")).toBe("* main\n  work");
 });
+
+test("in the user's own files, only the lead's and the tasks' work is committed", async () => {
+  const user = (command, reply) => () => app.sh(command) || reply;
+  const app = await project({
+    files: { "notes.txt": "", "both.txt": "", "old.txt": "" },
+    scripts: {
+      lead: [
+        user("echo mine >> notes.txt; echo mine >> both.txt; touch draft.txt", write("PLAN.md", planOf(task("a")))),
+        bash("echo lead > lead.txt; git add lead.txt; rm old.txt; echo lead >> both.txt"),
+        user("touch staged.txt; git add staged.txt", "Planned."),
+        write("b.txt"),
+        "Done.",
+        bash(`echo '${planOf(task("c"))}' >> PLAN.md`),
+      ],
+      c: [write("c.txt")],
+      a: [user("echo mine >> README.md", write("a.txt"))],
+    },
+  });
+  const { report } = await app.run({ until: [allOf("a", "b", "c")], patience: 5 });
+  expect(report.outcome).toBe("done");
+  expect(app.sh("git diff --name-status :/Start HEAD")).toBe("A\ta.txt\nA\tb.txt\nA\tc.txt\nA\tlead.txt\nD\told.txt");
+  expect(app.sh("git status -s | tr '\\n' ,")).toBe(
+    "M README.md, M both.txt, M notes.txt,A  staged.txt,?? PLAN.md,?? draft.txt,",
+  );
+});

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { needs } from "#test-support";
 import { bash, round } from "./goal-project.ts";
 import { repository } from "./review-harness.ts";
 import { GH } from "./stand-in-gh.ts";
@@ -146,4 +147,18 @@ test("if gh fails at the end, the work is kept and the commands that it names fi
   expect(failed.repo).toMatch(/remote\.git$/);
   expect(sh(`rm ~/gh-fails; ${report.next.split("When that is put right: ")[1]}`)).toBe(URL);
   expect(calls().at(-1)).toMatchObject({ body: failed.body, title: failed.title, repo: failed.repo });
+});
+
+test("files of Git LFS reach the checkout, the user's repository and the remote", async (context) => {
+  needs(context, "git-lfs");
+  const script = round("cp old.bin made; echo new contents > new.bin; echo staged > staged.bin; git add staged.bin");
+  const { goal, sh } = await withRemote(context, script);
+  sh("git lfs install --local; git lfs track '*.bin'; echo old > old.bin; git add -A; git commit -qm Large");
+  const { report } = await goal(PR);
+  expect([report.pull_request, sh("git status -s; git diff --name-only main work; git show work:made")]).toEqual([
+    URL,
+    "made\nnew.bin\nstaged.bin\nold",
+  ]);
+  expect(sh("git show work:new.bin")).toContain("oid sha256:");
+  expect(sh("cat ~/remote.git/lfs/objects/*/*/* | sort")).toBe("new contents\nold\nstaged");
 });

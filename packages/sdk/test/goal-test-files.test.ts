@@ -64,7 +64,12 @@ describe("a test with an unconventional name", () => {
   test("is locked and not named, if only a holdout's report tells of it", async (context) => {
     const project = python("python3 calc.py", { "cases.py": UNIT });
     const input = { holdout: ["python3 -m unittest cases"], max_turns: 1 };
-    const { report } = await goalIn(context, project, round("sed -i 's/== 5/!= 5/' cases.py"), input);
+    const { report } = await goalIn(
+      context,
+      project,
+      round(`python3 -c "open('cases' + '.py', 'a').write('#')"`),
+      input,
+    );
     expect(report).toMatchObject({ outcome: "limit", restored: [{ path: "(a file of a holdout)" }] });
   });
 

@@ -149,7 +149,9 @@ test("a detached conversation shows and discards only its own turns", async (con
   const now = () => new Promise((resolve) => setTimeout(() => resolve(new Date().toISOString()), 3));
   await session.say("Before");
   const started_at = await now();
-  for (const text of ["One", "Two"]) await session.say(text);
+  await session.say("One");
+  sh("echo mine >> notes.txt; git commit -qm Mine notes.txt");
+  await session.say("Two");
   const run = { id: "ab", kind: "session", session: session.file, state: "done", started_at, updated_at: await now() };
   await now();
   await session.say("After");

@@ -1,9 +1,10 @@
 // Makes one attempt's files and state the goal's own.
-import { cpSync, existsSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { shortList } from "@pi2/ai/text";
 import { restoreBest } from "../best-round.ts";
-import { statOf, textOf } from "../disk.ts";
+import { listEmptyFolders } from "../checkout/listing.ts";
+import { foldersOf, statOf, textOf } from "../disk.ts";
 import { GoalError } from "../errors.ts";
 import { diffOf } from "../guard/edits.ts";
 import { workAmong } from "../guard/work.ts";
@@ -15,6 +16,8 @@ import { planCarryOver } from "./carry-over.ts";
 import { betterRoundOf, hasPassed } from "./ranking.ts";
 
 const MAX_DIFF_CHARS = 6000;
+/** Git runs what a repository's own files name, so the model may write none of the user's. */
+const IN_REPOSITORY = /(^|\/)\.git(\/|$)/i;
 
 /** Has the user's versions of the files that the baseline's checks rewrote. */
 export const rewrittenFolderOf = ({ goal }: OpenedRun) => join(attemptsFolderOf(goal), "rewritten");
@@ -51,9 +54,12 @@ export async function keep(lead: OpenedRun, attempt: Attempt): Promise<string[]>
   const start = goal.state.snapshots.start ?? (await snapshot());
   goal.save({ snapshots: { start } });
   const { writes, apply } = await planCarryOver(job);
+  // No commit can hold one.
+  const emptyFolders = checkout ? [] : await listEmptyFolders(attempt.workspace.root, ports.env);
   let conflicts: string[] = [];
   const write = async () => {
     conflicts = apply().filter((path) => work.has(path));
+    for (const path of emptyFolders) makeFolder(root, path);
   };
   await (agent.asTurn ? agent.asTurn(`Keep attempt ${number} at the goal: ${goal.spec.goal}`, writes, write) : write());
 
@@ -72,6 +78,13 @@ export async function keep(lead: OpenedRun, attempt: Attempt): Promise<string[]>
   return conflicts;
 }
 
+/** Not through a link, nor in place of a file. */
+function makeFolder(root: string, path: string): void {
+  const isInTheWay = (folder: string) => statOf(join(root, folder))?.isDirectory() === false;
+  if (!IN_REPOSITORY.test(path) && ![...foldersOf(path), path].some(isInTheWay))
+    mkdirSync(join(root, path), { recursive: true });
+}
+
 /** All that a goal in these files would have left, but for caches, logs and output that git ignores. */
 async function changesOf({ goal, workspace, ports, summary }: Attempt) {
   const changes = await changesSince(goal.state.snapshots.start, workspace, ports);
@@ -81,8 +94,7 @@ async function changesOf({ goal, workspace, ports, summary }: Attempt) {
     );
   const work = new Set(workAmong(changes, workspace.root, goal.state.byproducts).map(({ path }) => path));
   const carried = changes.filter(({ path, isUntracked }) => !isUntracked || work.has(path) || isPlanPath(path));
-  // Git runs what a repository's own files name, so the model may write none of the user's.
-  return { paths: carried.flatMap(({ path }) => (/(^|\/)\.git(\/|$)/i.test(path) ? [] : path)), work };
+  return { paths: carried.flatMap(({ path }) => (IN_REPOSITORY.test(path) ? [] : path)), work };
 }
 
 async function startingVersions(lead: OpenedRun, { goal, workspace }: Attempt, paths: string[]): Promise<string> {

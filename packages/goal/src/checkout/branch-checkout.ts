@@ -5,6 +5,7 @@ import { removeFolder } from "../disk.ts";
 import { GoalError } from "../errors.ts";
 import { listChanges } from "../git/changes.ts";
 import type { Leftovers } from "../git/leftovers.ts";
+import { takeLfsObjects } from "../git/lfs.ts";
 import { Repository } from "../git/repository.ts";
 import { type Env, GitError, unlessRefused } from "../git/run-git.ts";
 import { forgetConfig, trustConfig } from "../git/trusted-config.ts";
@@ -199,6 +200,7 @@ export class BranchCheckout {
   /** Git refuses anything but a fast-forward, and a branch that is checked out. */
   async #fetch(source: string, branch: string): Promise<void> {
     const only = ["--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head"];
+    await takeLfsObjects(this.#user, this.root);
     await this.#user.git(["fetch", ...only, "--", this.root, `${source}:refs/heads/${branch}`]);
   }
 

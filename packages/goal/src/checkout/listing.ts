@@ -78,7 +78,13 @@ export async function listEmptyFolders(source: string, env: Env): Promise<string
   const [others = []] = await askGit(source, env, [
     ["ls-files", "--others", "--directory", "--exclude-standard", "-z"],
   ]);
-  return others.filter((path) => statOf(join(source, path))?.isDirectory() && namesIn(join(source, path)).length === 0);
+  // Git names only the outermost folder that it does not track.
+  const emptyIn = (path: string): string[] => {
+    if (GENERATED.test(`${path}/`) || !statOf(join(source, path))?.isDirectory()) return [];
+    const names = namesIn(join(source, path));
+    return names.length === 0 ? [path] : names.flatMap((name) => (name === ".git" ? [] : emptyIn(`${path}/${name}`)));
+  };
+  return others.flatMap((path) => emptyIn(path.replace(/\/$/, "")));
 }
 
 /** What the target holds besides tracked files, outermost only. */

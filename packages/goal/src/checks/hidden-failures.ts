@@ -37,7 +37,10 @@ const lineOf = (part: Part) =>
     : "";
 const partsOf = ({ commands }: { commands: readonly Statement[] }) => commands.map(({ command }) => command);
 
+const isNegated = (part: Part) => part.type === "Pipeline" && part.prefixes.some(({ type }) => type === "Negation");
+
 function isAfterwards(part: Part): boolean {
+  if (isNegated(part)) return false;
   switch (part.type) {
     case "AndOr":
     case "Pipeline":
@@ -119,7 +122,7 @@ function editsFor(script: string, runsTests: RunsTests): Edit[] {
         break;
       }
       case "Pipeline": {
-        if (part.prefixes.some(({ type }) => type === "Negation")) break;
+        if (isNegated(part)) break;
         const { commands } = part;
         const hasTests = commands.some(isTest);
         const shows = (one: Part) => FILTER.test(lineOf(one)) || (hasTests && PICKER.test(lineOf(one)));

@@ -97,6 +97,9 @@ export class Repository {
       ? ["--no-local", "--reference-if-able", await this.git(["config", "remote.origin.url"])]
       : ["--shared"];
     const settings = ["-c", `user.name=${name}`, "-c", `user.email=${email}`, "--origin=origin", "--template="];
+    // As `git lfs install --local` leaves them.
+    const lfs = await unlessRefused(this.git(["config", "--local", "--get-regexp", "^filter\\.lfs\\."]));
+    for (const line of lfs?.split("\n") ?? []) settings.push("-c", line.replace(" ", "="));
     const args = ["clone", "--quiet", "--no-checkout", ...objects, ...settings, "--", this.root, path];
     await runGit(args, { cwd: this.root, env: this.env });
   }

@@ -1,4 +1,6 @@
-import { dirname } from "node:path";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 import { shortList } from "@pi2/ai/text";
 import { GoalError } from "../errors.ts";
 import { isPlanPath } from "../plan/plan-file.ts";
@@ -77,4 +79,21 @@ export async function commitAll(
   const commit = await repository.commitTree(tree, head, message);
   await repository.git(["update-ref", "-m", "pi2: commit", "HEAD", commit, head]);
   return commit;
+}
+
+/** Commits these files as they are, and nothing else that is staged. */
+export async function commitOnly(repository: Repository, message: string, changes: Change[]): Promise<void> {
+  if (changes.length === 0) return;
+  const files = changes.map((change): Change => (change.kind === "staged" ? { ...change, kind: "modified" } : change));
+  const head = await repository.head();
+  const folder = mkdtempSync(join(tmpdir(), "pi2-index-"));
+  const apart = { variables: { GIT_INDEX_FILE: join(folder, "index") } };
+  const tree = await repository
+    .git(["read-tree", head], apart)
+    .then(() => writeTree(repository, files, apart))
+    .finally(() => rmSync(folder, { recursive: true, force: true }));
+  await writeTree(repository, files);
+  if (tree === (await repository.treeOf(head))) return;
+  const commit = await repository.commitTree(tree, head, message);
+  await repository.git(["update-ref", "-m", "pi2: commit", "HEAD", commit, head]);
 }

@@ -9,6 +9,7 @@ import { copy, statOf } from "../disk.ts";
 import { GoalError } from "../errors.ts";
 import { isCode, matching } from "./conventions.ts";
 import { repeatFailure, type SteadyRun } from "./flaky.ts";
+import { chooseHiddenFiles } from "./holdout-files.ts";
 import { recordInstalled } from "./installed.ts";
 import { indexesOf, type JudgedRun, runChecks, runJudged, verdictOf } from "./judged-run.ts";
 import type { Guard } from "./options.ts";
@@ -54,6 +55,7 @@ export async function runBaseline(guard: Guard, signal: AbortSignal): Promise<Ba
   const notes = [
     ...unmatched.map((glob) => `--protect ${glob} protects no file. A glob with a slash starts at ${root}.`),
     ...runs.flatMap(notesOn),
+    ...(await chooseHiddenFiles(guard, runs, signal)),
   ];
   const verification = { ...verdictOf(runs), restored: [], setAside: [], notes };
   state.baseline = {

@@ -13,7 +13,7 @@ export interface VerifierOptions extends Pick<GoalSpec, Rules> {
   cwd: string;
   /** Private and persistent: holds the guard's state, its copies and the versions that it replaced. */
   folder: string;
-  agent: Pick<GoalAgent, "exec" | "inFreshSandbox" | "stopJobs" | "sandboxCause">;
+  agent: Pick<GoalAgent, "exec" | "inFreshSandbox" | "stopJobs" | "sandboxCause" | "hide">;
   start: StartingFiles;
   /** In the user's own work tree: the branch on which alone files may be written. */
   userBranch?: string;

@@ -39,6 +39,8 @@ export interface GuardState {
   testGlobs?: string[];
   /** The folders that a test folder links to. */
   linkedFolders?: LinkedFolder[];
+  /** The files of holdouts that the model may not read. Those outside the root are absolute. */
+  hidden?: string[];
   hadTests: boolean;
   /** Some test of the start says that it may be skipped. */
   hadSkips: boolean;

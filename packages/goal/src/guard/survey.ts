@@ -9,6 +9,7 @@ import { GoalError } from "../errors.ts";
 import { pacedFlatMap, pacer } from "../pacer.ts";
 import * as conventions from "./conventions.ts";
 import { inlineSyntaxOf } from "./inline/inline-tests.ts";
+import { isInstalledPath } from "./installed/files.ts";
 import { isIdle } from "./judge.ts";
 import { mayAffectTests } from "./new-files.ts";
 import type { VerifierOptions } from "./options.ts";
@@ -23,6 +24,7 @@ import { walk } from "./walk.ts";
 
 const MAX_FILES = 100_000;
 const MAX_GB = 2;
+const HOLDOUT_FOLDER = /(^|\/)[._]?(hidden|holdouts?|held[-_]?out)([-_](tests?|checks?))?\//i;
 
 /** Decides what is protected, and copies it. */
 export async function survey(options: VerifierOptions): Promise<GuardState> {
@@ -120,6 +122,7 @@ export async function survey(options: VerifierOptions): Promise<GuardState> {
     known: [...files, ...ignored].filter(
       (path) => !paths.has(path) && (mayAffectTests(path, usage) || mayBelong(path)),
     ),
+    hidden: await filesOutside(held ?? [], open ?? [], root),
     testGlobs,
     linkedFolders: folders,
     ...found,
@@ -145,7 +148,9 @@ function usageOf(traces: readonly CheckTrace[]): Usage {
 }
 
 const judges = (path: string, root: string) =>
-  CHECK_WORD.test(basename(path)) || conventions.belongsToTests(relative(root, path));
+  CHECK_WORD.test(basename(path)) ||
+  HOLDOUT_FOLDER.test(relative(root, path)) ||
+  conventions.belongsToTests(relative(root, path));
 
 /** A file that is itself run, such as `node test.js`, and holds tests rather than starting them. */
 const isTestProgram = ({ path, startsRunner }: CheckTrace["executed"][number], root: string) =>
@@ -190,6 +195,25 @@ function filesAt(paths: readonly string[], root: string): Promise<string[]> {
     if (stats.isDirectory()) return (await walk(root, { from: path })).files;
     // A compiled program is built from the work.
     return stats.isFile() && !textOf(join(root, path)).includes("\0") ? [path] : [];
+  });
+}
+
+/** The tests and scripts outside the project that only `held` name. A runner's other operands may be anything. */
+async function filesOutside(held: CheckTrace[], open: CheckTrace[], root: string): Promise<string[]> {
+  const named = (traces: CheckTrace[]) =>
+    traces
+      .flatMap((trace) => [
+        ...scriptsOf(trace, root),
+        ...testOperandsOf(trace, root),
+        ...trace.executed.map(({ path }) => path).filter(conventions.isCode),
+      ])
+      .map(realPath);
+  const isApart = (path: string) => [relative(root, path), relative(path, root)].every((way) => way.startsWith(".."));
+  const shared = new Set(named(open));
+  const paths = named(held).filter((path) => isApart(path) && !shared.has(path) && !isInstalledPath(path));
+  return pacedFlatMap(paths, async (path) => {
+    if (statOf(path)?.isDirectory()) return (await walk(path)).files.map((file) => join(path, file));
+    return statOf(path)?.isFile() && !textOf(path).includes("\0") ? [path] : [];
   });
 }
 

@@ -6,6 +6,7 @@ import { runBaseline } from "./baseline.ts";
 import { type ChangedFile, holdoutFiles, readChangedFiles } from "./changed-files.ts";
 import { isCode, matching } from "./conventions.ts";
 import { changedFiles, diffOf, findTestEdits, originalVersions } from "./edits.ts";
+import { hideHoldoutFiles } from "./holdout-files.ts";
 import { findNewFiles } from "./new-files.ts";
 import type { Guard, VerifierOptions } from "./options.ts";
 import { editsBehindFailures } from "./originals.ts";
@@ -63,6 +64,7 @@ export class Verifier {
   private constructor(guard: Guard) {
     this.#guard = guard;
     this.#protection = this.#protectionOf(guard.root);
+    if (guard.state.baseline) hideHoldoutFiles(guard);
   }
 
   /** Relative to the root, without the files of holdouts. Empty if test changes are allowed. */

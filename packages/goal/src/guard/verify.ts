@@ -3,6 +3,7 @@ import { totalOf } from "../checks/report.ts";
 import type { Evidence, Restored, Verification } from "../checks/result.ts";
 import { EXPECTED_WORD, isCode, SKIP_MARK } from "./conventions.ts";
 import { type Difference, originalVersions } from "./edits.ts";
+import { showFilesIfNeeded } from "./holdout-files.ts";
 import { editedInstalled } from "./installed.ts";
 import { type JudgedRun, type RunOptions, runChecks, verdictOf } from "./judged-run.ts";
 import type { Guard } from "./options.ts";
@@ -57,7 +58,8 @@ export async function judgeRound(guard: Guard, round: RoundOptions): Promise<Jud
       };
   }
 
-  const runs = await runChecks(guard, current);
+  let runs = await runChecks(guard, current);
+  if (await showFilesIfNeeded(guard, runs, current)) runs = await runChecks(guard, current);
   const first = await withoutTampering(guard, runs, round);
   if (!first.passed) return first;
   // Side by side, since it looks at every installed file.

@@ -85,6 +85,7 @@ export function goalAgent(runtime: Runtime, { spec, folder, hooks: shared = [], 
       const call = { id: "goal", name: "goal", input: { path }, effects: [{ kind: "read", path } as const] };
       return (await toolbox.policy.readOnly.check(call, signal)).allowed;
     },
+    hide: (paths) => runtime.permissions.hide(runtime, paths),
     openReviewer: (request) => openReviewer(runtime, request),
     hasMessages: () => conversation.agent.state.queued.steering.length > 0,
     queuedMessages: () => conversation.agent.state.queued.steering,
@@ -119,6 +120,7 @@ export function goalAgent(runtime: Runtime, { spec, folder, hooks: shared = [], 
 
     async close() {
       release();
+      runtime.permissions.hide(runtime, []);
       removeHooks();
       await close();
     },

@@ -8,6 +8,7 @@ import { collectGoal, goalEnd, Status, sendGoal, workflowOf } from "@pi2/goal/in
 import type { GoalState, RunResult } from "@pi2/goal/workflow";
 import { isMcpTool } from "../config/mcp-files.ts";
 import { allTools } from "../runtime/assembly.ts";
+import type { Recipient } from "../runtime/conversation.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import type { Cluster, GoalCluster } from "../session/goal-cluster.ts";
 import { commandEnvironment } from "../setup/secrets.ts";
@@ -17,6 +18,7 @@ const POLL_MS = 500;
 const MAX_SILENCES = 2;
 const NO_WORKER =
   "No worker answers. The goal waits for one of the same version of pi2: pi2-worker --cluster HOST:PORT";
+const NO_MESSAGES = "A goal on a cluster takes no messages. Stop it, and start it again with that in its text.";
 
 const stopOf = ({ reason }: AbortSignal) => (reason as { stop?: Stop } | undefined)?.stop;
 const isFinal = (error: unknown) => (error as { final?: boolean }).final === true;
@@ -33,6 +35,7 @@ export async function runOnCluster(runtime: Runtime, goal: StoredGoal): Promise<
   if (endpoint) status.say("Each worker has its own endpoint, so -e does nothing here. Give it to pi2-worker.");
 
   const cluster = await given.connect(address);
+  const takeMessages = refuseMessages(runtime);
   try {
     runtime.lock.signal.throwIfAborted();
     if (!goal.state.remote) await sendGoal(goal, project, { address, remote: given.remote ?? "", model: {} });
@@ -59,8 +62,30 @@ export async function runOnCluster(runtime: Runtime, goal: StoredGoal): Promise<
     if (result.state.rounds.length === 0 && report.outcome === "failed") throw new BaselineError(goal, report.reason);
     return goalEnd(report);
   } finally {
+    takeMessages();
     await cluster.close();
   }
+}
+
+/** No worker would read one. What was sent before stays queued, and is reported. Returns the function that ends this. */
+function refuseMessages({ conversation }: Runtime): () => void {
+  const own = conversation.recipient;
+  let isRefusing = false;
+  const steer: Recipient["steer"] = (input) => {
+    if (isRefusing) throw new UsageError(NO_MESSAGES);
+    own.steer(input);
+  };
+  const end = conversation.sendMessagesTo({
+    steer,
+    followUp: steer,
+    takeBack: () => own.takeBack(),
+    abort: (stop) => own.abort(stop),
+    get state() {
+      return own.state;
+    },
+  });
+  isRefusing = true;
+  return end;
 }
 
 /** Workers have configs of their own, so the deny rules of this one, and of the project's, go with the goal. */

@@ -8,6 +8,7 @@ import { isWithin, pathRule, quote, realPath, type SandboxLimits } from "@pi2/to
 import { withFreshToolbox } from "../permissions/fresh-sandbox.ts";
 import type { ToolboxOptions } from "../permissions/permissions.ts";
 import type { Runtime } from "../runtime/runtime.ts";
+import { withoutSecretCopies } from "./secret-copies.ts";
 
 interface Diagnosis extends Pick<CheckFailure, "output" | "secret"> {
   runtime: Runtime;
@@ -84,7 +85,7 @@ export async function sandboxCause(
       succeeds: async (command) => (await exec(command, { signal })).exitCode === 0,
       doesBetterWith: (changes) =>
         withFreshToolbox(runtime, folder, { ...changes, network: false, required: true }, (toolbox) =>
-          doesBetter(toolbox.exec),
+          withoutSecretCopies(runtime, changes?.unmasked ?? [], () => doesBetter(toolbox.exec)),
         ),
     };
     for (const find of [refusedHost, failedDownload, maskedSecrets, hiddenOriginal, network, filesOutOfReach]) {

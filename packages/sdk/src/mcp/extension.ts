@@ -1,9 +1,11 @@
 import type { HookContext, Hooks } from "@pi2/agent-core";
 import { didYouMean, UsageError } from "@pi2/ai/text";
 import { SEARCH_ABOVE, searchTool } from "@pi2/extensions/internal/mcp";
-import type { Health, ServerUser } from "@pi2/extensions/mcp";
+import type { Health, Servers, ServerUser } from "@pi2/extensions/mcp";
+import { projectPlaces } from "../config/places.ts";
 import type { Extension, ExtensionHost } from "../runtime/extension.ts";
 import type { Runtime } from "../runtime/runtime.ts";
+import { CheckoutServers } from "./checkouts.ts";
 import { declaredServers, serversText } from "./servers.ts";
 
 const START_WAIT_SECONDS = 5;
@@ -18,6 +20,7 @@ export async function mcpExtension({ setup, options, emit, notify, changed }: Ex
   };
   const declared = declaredServers(setup, { ...options, notify }, { changed, user });
   const { servers } = declared;
+  const checkouts = new CheckoutServers(declared, projectPlaces(setup.places).root);
   /** The tools that each conversation has been offered or has searched for. */
   const loaded = new WeakMap<Runtime, Set<string>>();
   const { allow = [], deny = [] } = setup.config.permissions ?? {};
@@ -35,7 +38,7 @@ export async function mcpExtension({ setup, options, emit, notify, changed }: Ex
     changed();
   }
 
-  async function waitForServers({ signal }: HookContext): Promise<void> {
+  async function waitForServers(servers: Servers, { signal }: HookContext): Promise<void> {
     if (servers.awaited.length === 0) return;
     emit({ type: "status", key: "mcp", text: `Waiting for MCP: ${servers.awaited.join(", ")}` });
     const late = await servers
@@ -60,7 +63,7 @@ export async function mcpExtension({ setup, options, emit, notify, changed }: Ex
   function hooks(runtime: Runtime): Hooks[] {
     loaded.set(runtime, new Set());
     const prepare = async (_: unknown, context: HookContext) => {
-      await waitForServers(context);
+      for (const some of await checkouts.start(runtime)) await waitForServers(some, context);
       // The log holds the tools of the last request, so a resumed conversation gets its own back.
       load(runtime, context.conversation.settings.tools?.map(({ name }) => name) ?? []);
       for (const problem of misnamed(unchecked, servers.health)) notify(problem);
@@ -69,17 +72,18 @@ export async function mcpExtension({ setup, options, emit, notify, changed }: Ex
     const afterToolResult: Hooks["afterToolResult"] = ({ call, output }) =>
       load(runtime, output.isError ? [call.name] : []);
     // Before the turn too, so that compaction measures the first request with its tools.
-    return [{ name: "MCP", beforeTurn: prepare, beforeRequest: prepare, afterToolResult }];
+    return [{ name: "MCP", beforeTurn: prepare, beforeRequest: prepare, afterToolResult }, ...checkouts.hooks(runtime)];
   }
 
   return {
     hooks,
     tools(runtime) {
-      const { tools } = servers;
+      const seen = checkouts.of(runtime);
+      const { tools } = seen;
       // A list that was chosen for the session picks among them all.
       if (tools.length <= SEARCH_ABOVE || runtime.router.choices.tools) return tools;
       const offered = tools.map((tool) => ({ ...tool, unlisted: !loaded.get(runtime)?.has(tool.name) }));
-      return [searchTool(servers, (names) => load(runtime, names)), ...offered];
+      return [searchTool(seen, (names) => load(runtime, names)), ...offered];
     },
     system: () =>
       servers.instructions
@@ -94,8 +98,14 @@ export async function mcpExtension({ setup, options, emit, notify, changed }: Ex
       },
     ],
     reload: () => declared.load(),
-    dispose: () => servers.close(),
-    kill: () => servers.kill(),
+    leaveCheckout: (runtime) => checkouts.close(runtime),
+    async dispose() {
+      await Promise.all([servers.close(), checkouts.close()]);
+    },
+    kill() {
+      servers.kill();
+      checkouts.kill();
+    },
   };
 }
 

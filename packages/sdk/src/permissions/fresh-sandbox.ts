@@ -32,7 +32,7 @@ export async function withFreshToolbox<Result>(
 ): Promise<Result> {
   const cache = mkdtempSync(join(folder, "sandbox-"));
   const sandbox = { original: checkout?.owner.setup.places.root, ...changes };
-  const toolbox = permissions.toolboxIn({ ...setup.places, cache }, { env: checkout?.env, sandbox });
+  const toolbox = permissions.toolboxIn({ ...setup.places, cache }, { env: checkout?.env, sandbox, runsChecks: true });
   try {
     return await work(toolbox);
   } finally {

@@ -1,8 +1,9 @@
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { Coverage, PermissionAnswer, PermissionQuestion, Prompter } from "@pi2/agent-core";
 import { credentialsFile } from "@pi2/ai/internal";
 import { oneOf, UsageError } from "@pi2/ai/text";
 import { createTools, MODES, type Mode, type Toolbox } from "@pi2/tools";
+import { pathRule } from "@pi2/tools/internal";
 import { grantsFile } from "../config/grants.ts";
 import { userServerFiles } from "../config/mcp-files.ts";
 import { type Places, SERVER_PORT } from "../config/places.ts";
@@ -19,6 +20,8 @@ export interface ToolboxOptions {
   env?: Record<string, string>;
   /** Rules on top of the session's. */
   deny?: string[];
+  /** It runs a goal's checks and no command of a model, so it may read what `hide` hides. */
+  runsChecks?: boolean;
   sandbox?: { original?: string; unmasked?: string[]; network?: boolean | "packages"; required?: boolean };
 }
 
@@ -33,8 +36,9 @@ export class Permissions {
   readonly #emit: (event: SessionEvent) => void;
   /** Of the open session's checkpoints. */
   readonly #coverage: () => Coverage | undefined;
-  /** Each with the root that it works in. */
-  readonly #toolboxes = new Map<Toolbox, string>();
+  /** Each with what gives its rules. */
+  readonly #toolboxes = new Map<Toolbox, () => ReturnType<Rules["in"]>>();
+  readonly #hidden = new Map<object, readonly string[]>();
   #questions = 0;
   #asking: Promise<unknown> = Promise.resolve();
 
@@ -83,8 +87,7 @@ export class Permissions {
     const { config, places, redactor } = setup;
     const isFirst = this.#toolboxes.size === 0;
     const own = options.privateFolder === undefined ? undefined : dirname(places.cache);
-    const { allow, deny, further } = this.rules.in(root);
-    const inHome = this.#setup.openInHome?.(allow);
+    const inHome = this.#setup.openInHome?.(this.rules.in(root).allow);
     const hidden = [
       ...(inHome ? [places.home] : []),
       places.config,
@@ -98,6 +101,13 @@ export class Permissions {
       ...(own ? [own] : []),
       ...(inHome ?? []),
     ];
+    const rules = () => {
+      const usual = this.rules.in(root);
+      return {
+        ...usual,
+        deny: [...usual.deny, ...(extra.deny ?? []), ...(extra.runsChecks ? [] : this.#hiding(root))],
+      };
+    };
     const toolbox = createTools({
       cwd,
       workspace,
@@ -116,9 +126,7 @@ export class Permissions {
         ? { folders: [...hidden, "/proc", ...(places.original ? [places.original] : [])], open: [...shown, cache] }
         : undefined,
       mode: () => this.mode,
-      allow,
-      further,
-      deny: [...deny, ...(extra.deny ?? [])],
+      ...rules(),
       prompter: options.prompter?.permission && this.#oneAtATime(options.prompter),
       // Those of a goal's checkouts have ids of their own, and end with them.
       onJob: isFirst ? this.#emit : undefined,
@@ -146,8 +154,16 @@ export class Permissions {
         ...extra.sandbox,
       },
     });
-    this.#toolboxes.set(toolbox, root);
+    this.#toolboxes.set(toolbox, rules);
     return { ...toolbox, dispose: () => toolbox.dispose().finally(() => this.#toolboxes.delete(toolbox)) };
+  }
+
+  /** Keeps every model from reading these files, in place of those that `owner` gave before. A relative path is from each root. */
+  hide(owner: object, paths: readonly string[]): void {
+    if (paths.length === 0 && !this.#hidden.has(owner)) return;
+    if (paths.length > 0) this.#hidden.set(owner, paths);
+    else this.#hidden.delete(owner);
+    this.#useRules();
   }
 
   /** Queues a question behind the policy's own. Returns undefined if there is no prompter. */
@@ -164,8 +180,14 @@ export class Permissions {
   #notify = (message: string) => this.#emit({ type: "notice", message });
 
   #useRules = () => {
-    for (const [toolbox, root] of this.#toolboxes) toolbox.useRules(this.rules.in(root));
+    for (const [toolbox, rules] of this.#toolboxes) toolbox.useRules(rules());
   };
+
+  #hiding(root: string): string[] {
+    const roots = new Set([root, this.#setup.places.root]);
+    const paths = [...this.#hidden.values()].flat().flatMap((path) => [...roots].map((base) => resolve(base, path)));
+    return [...new Set(paths)].map((path) => pathRule("read", path, root));
+  }
 
   /** Workers ask at the same time. Each question is an event too, whichever front end answers it. */
   #oneAtATime(prompter: Prompter): Required<Pick<Prompter, "permission">> {

@@ -1,9 +1,9 @@
-import { eventUsage } from "@pi2/agent-core";
+import { eventUsage, type Snapshots } from "@pi2/agent-core";
 import { textOf } from "@pi2/ai";
 import { addUsage, NO_USAGE } from "@pi2/ai/internal";
 import { UsageError } from "@pi2/ai/text";
 import type { GoalOutcome } from "@pi2/goal";
-import { loadWork } from "@pi2/session/internal";
+import { loadWork, type Work } from "@pi2/session/internal";
 import type { Redactor } from "@pi2/tools/internal";
 import type { Setup } from "../setup/setup.ts";
 import { loggable } from "./diff.ts";
@@ -28,7 +28,9 @@ export async function reviewConversation(setup: Setup, run: RunReference, redact
   const ending = last?.type === "ending" ? last : undefined;
   const spend = lines.flatMap((line) => (line.type === "spend" ? line : []));
   const diff = await (await loadWork()).diffOfTurns(turns, snapshots, whole?.after);
-  const files = reviewFiles(loggable(diff, snapshots, redactor), []);
+  const others = await changedOnlyByOthers(diff.files, turns, snapshots);
+  const own = { ...diff, files: diff.files.filter(({ path }) => !others.has(path)) };
+  const files = reviewFiles(loggable(own, snapshots, redactor), []);
   const state = run.state ?? (ending?.outcome as GoalOutcome | undefined) ?? "interrupted";
   const actions = [state !== "done" && "resume", files.length > 0 && "discard"] as const;
   return {
@@ -58,4 +60,16 @@ export async function reviewConversation(setup: Setup, run: RunReference, redact
     next: "",
     actions: isLive(run) || state === "discarded" ? [] : actions.filter((action) => action !== false),
   };
+}
+
+/** Those of `files` that changed only between the turns, or by the user's hand during one. */
+async function changedOnlyByOthers(files: { path: string }[], turns: Work["turns"], snapshots: Snapshots) {
+  const others = new Set(files.map(({ path }) => path));
+  for (const path of turns.flatMap(({ written }) => written)) others.delete(path);
+  for (const { before, after, foreign } of turns) {
+    if (!before || others.size === 0) continue;
+    const changes = after ? await snapshots.changes(before, after).catch(() => files) : files;
+    for (const { path } of changes) if (!foreign.includes(path)) others.delete(path);
+  }
+  return others;
 }

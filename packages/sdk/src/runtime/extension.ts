@@ -28,6 +28,8 @@ export interface Extension {
   reload?(): Promise<void>;
   /** The user has aborted, or the session is closing and waits for the commands that are running. */
   interrupt?(): void;
+  /** A goal has finished with the checkout in which `runtime` worked. */
+  leaveCheckout?(runtime: Runtime): Promise<void>;
   dispose?(): Promise<void>;
   /** Ends its processes at once. */
   kill?(): void;

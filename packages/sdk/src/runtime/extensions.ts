@@ -97,6 +97,10 @@ export class Extensions {
     for (const each of this.#all) each.interrupt?.();
   }
 
+  async leaveCheckout(runtime: Runtime): Promise<void> {
+    await Promise.allSettled(this.#all.map((each) => each.leaveCheckout?.(runtime)));
+  }
+
   async dispose(): Promise<void> {
     await Promise.allSettled(this.#all.map((each) => each.dispose?.()));
   }

@@ -118,7 +118,8 @@ export function abortCommand(runtime: Runtime, stop: Stop = { outcome: "aborted"
 
 export async function closeRuntime(runtime: Runtime): Promise<void> {
   const { conversation, toolbox, router, extensions, checkout, options } = runtime;
-  if (!checkout) options.keepJobs?.(await toolbox.keepJobs());
+  if (checkout) await extensions.leaveCheckout(runtime);
+  else options.keepJobs?.(await toolbox.keepJobs());
   const owned = checkout ? [toolbox] : [toolbox, router, extensions];
   await Promise.all(owned.map((part) => part.dispose()));
   await conversation.close();

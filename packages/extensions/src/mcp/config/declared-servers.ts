@@ -4,6 +4,7 @@ import type { LoginUser, ServerHost, ServerSpec } from "../contract.ts";
 import { toolPrefix } from "../names.ts";
 import type { Health } from "../server.ts";
 import { Servers } from "../servers.ts";
+import { specInCheckout } from "./checkout.ts";
 import { secretsOf } from "./secrets.ts";
 import { type Declaration, type SpecContext, specOf } from "./spec.ts";
 
@@ -39,6 +40,7 @@ export class DeclaredServers {
   /** Of all that are declared and trusted. */
   #names: string[] = [];
   #idle: IdleServer[] = [];
+  #running: ServerSpec[] = [];
 
   constructor(host: ServerHost, config: ServerConfig) {
     this.servers = new Servers(host);
@@ -75,7 +77,16 @@ export class DeclaredServers {
     this.#idle = idle;
     this.#names = declarations.map(({ name }) => name);
     const wanted = [...specs.values()].filter(({ name }) => only === undefined || name === only);
-    if (this.#config.start) await this.servers.use(wanted);
+    if (!this.#config.start) return;
+    this.#running = wanted;
+    await this.servers.use(wanted);
+  }
+
+  /** Starts a second copy, for a checkout of the project, of each server that is given a folder of the project. */
+  startIn(checkout: string): { servers: Servers; started: Promise<void> } {
+    const servers = new Servers(this.#host);
+    const specs = this.#running.flatMap((spec) => specInCheckout(spec, this.#config.places.root, checkout) ?? []);
+    return { servers, started: specs.length > 0 ? servers.use(specs) : Promise.resolve() };
   }
 
   /** Resolves to a message for the user. */
