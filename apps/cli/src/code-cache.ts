@@ -7,6 +7,7 @@ import {
   readFileSync,
   renameSync,
   rmSync,
+  statfsSync,
   statSync,
   writeFileSync,
 } from "node:fs";
@@ -16,6 +17,8 @@ import { Script } from "node:vm";
 /** Long enough for a new chunk to have done its work, and too short for V8 to have discarded the start's code. */
 const SAVE_AFTER_MS = 2000;
 const BUILDS_KEPT = 4;
+/** The last of a disk's space is needed for sessions, reports and undo. */
+const MIN_FREE_BYTES = 64 * 1024 * 1024;
 
 /**
  * Keeps what V8 has compiled of each chunk for later starts. Node's own cache is written before a module runs, so it
@@ -54,6 +57,8 @@ export class CodeCache {
     const folder = this.#folder ?? "";
     try {
       if (mkdirSync(folder, { recursive: true, mode: 0o700 })) removeOldBuilds(dirname(folder));
+      const { bavail, bsize } = statfsSync(folder);
+      if (bavail * bsize < MIN_FREE_BYTES) return;
       for (const entry of this.#scripts) {
         const data = entry.script.createCachedData();
         if (data.length <= entry.savedBytes) continue;
