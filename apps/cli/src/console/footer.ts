@@ -20,7 +20,9 @@ export function footerRow(
   width: number,
 ): Row {
   const percent = model.contextWindow ? Math.round((100 * contextTokens) / model.contextWindow) : undefined;
-  const name: Row = [[`  ${model.model || model.provider}`, THEME.accent]];
+  // A server that was given by its address has no name, and names its model only at the first request.
+  const provider = model.provider === "endpoint" ? "server's model" : model.provider;
+  const name: Row = [[`  ${model.model || provider}`, THEME.accent]];
   const thinking: Span = [`reasoning ${reasoning ?? "default"}`, THEME.quiet];
   const always: Span[] = [
     [mode, MODE_STYLES[mode]],

@@ -62,6 +62,8 @@ const UNATTENDED = {
   GIT_TERMINAL_PROMPT: "0",
   GCM_INTERACTIVE: "never",
   SSH_ASKPASS_REQUIRE: "never",
+  // Or any `npm run` would look for a newer npm, and the sandbox would ask about that connection.
+  npm_config_update_notifier: "false",
 };
 
 /**
