@@ -174,6 +174,7 @@ test("an edit that the same command destroys can be had", async () => {
   await pi.turn("go", run(command));
   const undone = await pi.undo();
   expect([pi.read("a"), await during(pi, undone)]).toEqual(["0", { "a.~1~": "either" }]);
+  expect(undone.notices).toEqual([expect.stringContaining(`recover ${undone.kept.removed}-during`)]);
 });
 
 test("so can a large one, or one beside many other changes, that a later command destroys", async () => {

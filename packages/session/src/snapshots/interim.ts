@@ -24,6 +24,8 @@ const MAX_DOUBTFUL_FILES = 1000;
 const MAX_BYTES_OF_FILE = 64 * 1024 * 1024;
 const MAX_VERSIONS_BY_HAND = 8;
 
+type Origin = Pick<InterimVersion, "byUser" | "midCall">;
+
 const isSame = (one?: SavedFile | null, other?: SavedFile | null) =>
   one?.object === other?.object && one?.mode === other?.mode;
 
@@ -67,7 +69,7 @@ export class InterimVersions {
       );
       return leaveOut(light, excess(light, sizeOf, usableSpace(layout.copies)), REASONS.space);
     };
-    const failed = await this.#save(paths, choose, true).catch((error: unknown) => {
+    const failed = await this.#save(paths, choose, { byUser: true }).catch((error: unknown) => {
       const reason = `the checkpoint failed: ${messageOf(error)}`;
       return excess(paths, () => 1, 0).map((path) => ({ path, reason }));
     });
@@ -75,7 +77,7 @@ export class InterimVersions {
   }
 
   /** Saves files that a command or the user wrote, as far as that costs little. */
-  async saveDoubtful(paths: string[]): Promise<void> {
+  async saveDoubtful(paths: string[], { midCall }: Origin = {}): Promise<void> {
     const { limits, layout } = this.#store;
     const isInBulk = placesTest(excess(paths, () => 1, MAX_DOUBTFUL_FILES));
     const few = paths.filter((path) => !isInBulk(path));
@@ -91,7 +93,7 @@ export class InterimVersions {
         return fits && size <= Math.min(limits.fileBytes, MAX_BYTES_OF_FILE) ? path : [];
       });
     };
-    await this.#save(few, choose, false).catch(() => {});
+    await this.#save(few, choose, { byUser: false, midCall }).catch(() => {});
   }
 
   /**
@@ -128,7 +130,8 @@ export class InterimVersions {
     );
   }
 
-  async #save(given: string[], choose: (paths: string[]) => string[], byUser: boolean): Promise<Gap[]> {
+  async #save(given: string[], choose: (paths: string[]) => string[], origin: Origin): Promise<Gap[]> {
+    const { byUser } = origin;
     const store = this.#store;
     const paths = given.filter((path) => !this.#isProgramsFile(path));
     if (paths.length === 0) return [];
@@ -145,7 +148,7 @@ export class InterimVersions {
         const name = store.workspace.nameOf(path);
         const earlier = interim[name] ?? [];
         if (!byUser && earlier.some((version) => isSame(version, file))) continue;
-        interim[name] = [...earlier.filter((version) => !isSame(version, file)), { ...file, byUser }];
+        interim[name] = [...earlier.filter((version) => !isSame(version, file)), { ...file, ...origin }];
         const [size, { bytes = 0, versions = 0 } = {}] = [sizeOf(path), this.#copied.get(path)];
         this.#copied.set(path, { bytes: bytes + size, versions: versions + 1 });
         this.#bytes[byUser ? "users" : size < LARGE_BYTES ? "small" : "large"] += size;

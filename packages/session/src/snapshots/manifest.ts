@@ -12,6 +12,8 @@ export interface SavedFile {
 export interface InterimVersion extends SavedFile {
   /** Nothing of the turn's was running when it was written. */
   byUser?: boolean;
+  /** It was saved, nearly alone, while a long command went on, so it may well be the user's. */
+  midCall?: boolean;
 }
 
 /** One workspace root. Paths are relative to it. */

@@ -76,7 +76,7 @@ export class EditTracker {
       this.#changing = [...files];
       for (const path of files) this.#doubtful.add(path);
       if (resting.length > MAX_SAVED_AT_ONCE) return;
-      await this.#versions.saveDoubtful(resting);
+      await this.#versions.saveDoubtful(resting, { midCall: true });
       for (const path of resting) this.#doubtful.delete(path);
     } finally {
       this.#nextLook = Date.now() + Math.max(LOOK_MS, (Date.now() - began) / LOOK_SHARE);

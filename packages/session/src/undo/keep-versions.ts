@@ -42,6 +42,10 @@ export async function keepVersions(plan: UndoPlan, id: string, turn: LoggedTurn,
   const users = gone.filter(([, { byUser }]) => byUser);
   const comesBack = ([path, { object }]: Version) => replacing.get(path)?.object === object;
   const edits = [...new Set(users.filter(comesBack).map(([path]) => path))];
+  // A command's temporary files come and go like this too, but are not there before the turn.
+  const overwritten = gone.filter((version) => version[1].midCall && replacing.has(version[0]) && !comesBack(version));
+  const doubtful = [...new Set(overwritten.map(([path]) => loggedPath(snapshots, path)))];
+  const hint = `These changed more than once while a command ran: ${shortList(doubtful)}. If you edited them: pi2 recover ${id}-during -o FOLDER`;
 
   /** `restored` are the files that undo then really wrote. */
   return (restored: readonly string[]): Pick<Reversal, "kept" | "notices"> => {
@@ -54,7 +58,10 @@ export async function keepVersions(plan: UndoPlan, id: string, turn: LoggedTurn,
         earlier: isNeeded ? `${id}-before` : undefined,
         during: isAllBack ? undefined : `${id}-during`,
       },
-      notices: back.length > 0 ? [`These are back as you left them during the turn: ${shortList(back)}.`] : [],
+      notices: [
+        ...(back.length > 0 ? [`These are back as you left them during the turn: ${shortList(back)}.`] : []),
+        ...(doubtful.length > 0 ? [hint] : []),
+      ],
     };
   };
 }
