@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { webFetchTool } from "../src/web-fetch/index.ts";
+import { webFetchWith } from "../src/web-fetch/web-fetch-tool.ts";
 
 test.each([
   ["says nothing", () => {}],
@@ -32,7 +33,7 @@ test("a name that leads to this machine is refused, unless it says so itself", a
   onTestFinished(() => void server.close().closeAllConnections());
   const { port } = server.address();
   const fetched = (host: string, address: string) =>
-    webFetchTool({}, async () => [address]).execute(
+    webFetchWith({}, async () => [address]).execute(
       { url: `http://${host}:${port}/` },
       { signal: new AbortController().signal, model: {} },
     );

@@ -8,7 +8,12 @@ const MAX_REDIRECTS = 10;
 const PAGE_CHARS = 30_000;
 
 /** `env` is read for proxies alone. */
-export function webFetchTool(env: Environment = {}, resolve?: Resolver): Tool {
+export function webFetchTool(env: Environment = {}): Tool {
+  return webFetchWith(env);
+}
+
+/** @internal `resolve` stands in for the system's resolver. */
+export function webFetchWith(env: Environment, resolve?: Resolver): Tool {
   const transport = new Transport(env);
   /** A redirect to another host is a call of its own, which has only its signal in common with the first. */
   const redirects = new WeakMap<AbortSignal, number>();
