@@ -28,8 +28,8 @@ function freshClone() {
   return clone;
 }
 
-async function npm(args, cwd) {
-  const ended = await launch("npm", args, { cwd, env: userEnv });
+async function npm(args, cwd, variables = {}) {
+  const ended = await launch("npm", args, { cwd, env: { ...userEnv, ...variables } });
   expect(ended.code, ended.stderr).toBe(0);
 }
 
@@ -69,9 +69,10 @@ test("npm start sets up a fresh clone once, and the clone packs to a tarball tha
   await mainJob(join(prefix, "bin/pi2"));
 });
 
-test("pi2 installs from a git URL", SLOW, async (context) => {
+// With a compiler, npm would build the optional keytar several times. The test above builds it.
+test("pi2 installs from a git URL, also without a C++ compiler", SLOW, async (context) => {
   needs(context, "git", "npm", "bash");
   const prefix = scratch();
-  await npm(["install", "--global", "--prefix", prefix, `git+file://${freshClone()}`], prefix);
+  await npm(["install", "--global", "--prefix", prefix, `git+file://${freshClone()}`], prefix, { CXX: "false" });
   await mainJob(join(prefix, "bin/pi2"));
 });

@@ -36,7 +36,7 @@ function expectMasked({ home, events, server }, more = []) {
 }
 
 test.each([
-  ["long output that is saved to a log", bash("for n in $(seq 9000); do cut -d= -f2 prod.env; done")],
+  ["long output that is saved to a log", bash('v=$(cut -d= -f2 prod.env); for n in $(seq 9000); do echo "$v"; done')],
   [
     "output that comes a character at a time",
     bash("fold -w1 prod.env | while read c; do printf %s $c; sleep .01; done"),
