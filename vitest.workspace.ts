@@ -8,10 +8,10 @@ const members = ["packages", "apps"].flatMap((group) =>
 );
 
 /**
- * Loading code takes longer than many tests, so elsewhere a worker keeps its modules from file to file. A support file
- * therefore runs once, and must not call `afterAll` at its top level. A project's `test/setup.ts` runs for each file.
+ * Loading their code takes longer than many of their tests, so a worker keeps its modules from file to file. A support
+ * file of theirs therefore runs once, and must not call `afterAll` at its top level. `test/setup.ts` runs for each file.
  */
-const ISOLATED = ["eval", "provider-bedrock", "provider-google", "provider-local"];
+const SHARING = "agent-core cli goal rpc sdk server session slack testkit tools web-ui".split(" ");
 
 /** A transformed module holds the paths that its imports resolved to, which the manifests decide. */
 const manifests = members.map((folder) => join(root, folder, "package.json")).filter(existsSync);
@@ -32,7 +32,7 @@ export const project = (folder) => ({
     experimental: { fsModuleCache: true, fsModuleCachePath: join(root, "node_modules/.cache/vitest", resolution) },
     include: [`${folder}/test/**/*.test.ts`],
     setupFiles: [join(root, folder, "test/setup.ts")].filter(existsSync),
-    isolate: ISOLATED.includes(basename(folder)),
+    isolate: !SHARING.includes(basename(folder)),
     // These end what hangs. No test may fail because the machine is busy.
     testTimeout: 180_000,
     hookTimeout: 60_000,
