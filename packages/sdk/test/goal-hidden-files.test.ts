@@ -20,7 +20,7 @@ test.for([{}, { branch: "work" }])(
       bash("git show HEAD:hidden/check.sh"),
       ({ cwd, home }) =>
         bash(`echo 'cat hidden/* ${cwd}/hidden/* ${home}/exam/*; echo looked' > /tmp/look; sh /tmp/look`),
-      ...round("touch made"),
+      ...round("touch made; git diff --stat && echo diff works"),
       call("read_file", { path: "hidden/check.sh" }),
     ];
     const rig = await repository(context, script, HIDDEN);
@@ -30,6 +30,8 @@ test.for([{}, { branch: "work" }])(
     expect([report.outcome, report.changed]).toEqual(["done", [{ path: "made", change: "added" }]]);
     expect(JSON.stringify(rig.sent())).toMatch(/\\nlooked/);
     expect(JSON.stringify(rig.sent())).not.toMatch(/(in|out)side words/);
+    expect(report.refused[0].reason).toBe("The model tried to read a file of a holdout.");
+    if (input.branch) expect(rig.sent().messages.at(-1).content).toBe("diff works");
     await session.say();
     expect(JSON.stringify(rig.sent())).toContain("inside words");
   },

@@ -58,7 +58,7 @@ export function goalNotes(report: GoalReport): string[] {
     proofText(report),
     ...(report.attempts ?? []).map((attempt) => attemptLine(attempt)),
     ...triesLines(report.checks),
-    list("Only the exit code is known, since pi2 can read no test report, of", unread),
+    list("Judged by exit code alone, with no test report that pi2 can read", unread),
     ["review", "blocked", "stuck"].includes(outcome) && summary && `The model says: ${summary}`,
     ...report.refused.map(({ reason }) => `Refused: ${reason}`),
     ...report.restored.map(

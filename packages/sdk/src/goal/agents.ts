@@ -1,13 +1,11 @@
-import { join } from "node:path";
 import type { Effect, Hooks } from "@pi2/agent-core";
 import { UsageError } from "@pi2/ai/text";
 import type { GoalAgent, GoalSpec } from "@pi2/goal";
 import { waitOutOutages } from "@pi2/goal/internal";
 import type { GoalState } from "@pi2/goal/workflow";
-import { realPath } from "@pi2/tools/internal";
-import { foldersDownTo } from "../config/places.ts";
 import { inFreshSandbox } from "../permissions/fresh-sandbox.ts";
 import type { Runtime } from "../runtime/runtime.ts";
+import { explainHidden, holdoutSecrecy, keepGitFromHiddenFiles } from "./holdouts.ts";
 import { openReviewer } from "./reviewer.ts";
 
 /** Checks an effect that belongs to no tool against the session's policy. Resolves to the reason if it is refused. */
@@ -115,7 +113,9 @@ export function goalAgent(runtime: Runtime, { spec, folder, hooks: shared = [], 
         // The prompt may quote a diff of any file.
         await toolbox.redactor.source?.findFor([{ kind: "unknown" }], "after");
         const options = { signal, hooks: [...ours, ...hooks], generated: true };
-        return conversation.agent.run(toolbox.redactor.redact(prompt), options);
+        await keepGitFromHiddenFiles(runtime, signal);
+        const turn = await conversation.agent.run(toolbox.redactor.redact(prompt), options);
+        return { ...turn, denied: turn.denied.map((call) => explainHidden(call, runtime)) };
       }),
 
     async close() {
@@ -123,24 +123,6 @@ export function goalAgent(runtime: Runtime, { spec, folder, hooks: shared = [], 
       runtime.permissions.hide(runtime, []);
       removeHooks();
       await close();
-    },
-  };
-}
-
-/** File tools run in pi2's own process, outside the sandbox, where the goal's state and pi2's arguments can be read. */
-function holdoutSecrecy(data: string): Hooks {
-  const closed = [realPath(join(data, "goals")), "/proc"];
-  const within = (folder: string, path: string) => foldersDownTo(folder, path).length > 0;
-  return {
-    name: "holdout secrecy",
-    beforeToolCall({ effects }) {
-      for (const effect of effects) {
-        if (effect.kind !== "read") continue;
-        const path = realPath(effect.path);
-        if (closed.some((folder) => within(folder, path) || (effect.tree && within(path, folder)))) {
-          return { block: `${effect.path} cannot be read during a goal with hidden checks. Search a narrower folder.` };
-        }
-      }
     },
   };
 }

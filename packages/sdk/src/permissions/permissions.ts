@@ -166,6 +166,11 @@ export class Permissions {
     this.#useRules();
   }
 
+  /** What `hide` hides. */
+  get hiddenFiles(): string[] {
+    return [...new Set([...this.#hidden.values()].flat())];
+  }
+
   /** Queues a question behind the policy's own. Returns undefined if there is no prompter. */
   ask(question: PermissionQuestion, signal: AbortSignal): Promise<PermissionAnswer | undefined> | undefined {
     const { prompter } = this.#options;
@@ -185,7 +190,7 @@ export class Permissions {
 
   #hiding(root: string): string[] {
     const roots = new Set([root, this.#setup.places.root]);
-    const paths = [...this.#hidden.values()].flat().flatMap((path) => [...roots].map((base) => resolve(base, path)));
+    const paths = this.hiddenFiles.flatMap((path) => [...roots].map((base) => resolve(base, path)));
     return [...new Set(paths)].map((path) => pathRule("read", path, root));
   }
 

@@ -171,7 +171,7 @@ function warningsOf(report: GoalReport, diff?: BranchDiff): string[] {
     ),
     list("New files alter how the tests run", set_aside),
     list(
-      "Only the exit code is known, since pi2 can read no test report, of",
+      "Judged by exit code alone, with no test report that pi2 can read",
       checks.flatMap(({ name, exit_code_only }) => (exit_code_only ? name : [])),
     ),
     list("Git ignores these, or they are secret, so the branch lacks them", branch ? ignored : []),
