@@ -35,7 +35,7 @@ export const INSPECTION_COMMANDS: Record<string, SlashCommand> = {
     help: "Show the messages",
     run: async ({ execute }) =>
       (await execute({ type: "history" })).messages
-        .flatMap(({ role, text }) => (text.trim() ? `${role}: ${oneLine(text)}` : []))
+        .flatMap(({ role, text }) => (text.trim() ? `${role}: ${oneLine(text.split("\n<attached ")[0] ?? "")}` : []))
         .join("\n") || "There are no messages yet.",
   },
   tail: {
