@@ -76,6 +76,17 @@ test.for([[], ["--branch", "work"]].map((flags) => ({ flags })))(
   },
 );
 
+test("undo --goal keeps what the user did after a kill", async () => {
+  let running;
+  const kill = () => void running.child.kill("SIGKILL") ?? "Too late.";
+  const { pi2, bare, sh } = await repository([bash("echo half > half.txt"), kill]);
+  running = pi2(GOAL);
+  await running;
+  sh("rm notes.txt; echo mine > mine.txt");
+  await bare(["undo", "--goal"]);
+  expect(sh("git status --short")).toBe("D notes.txt\n?? mine.txt");
+});
+
 test("what the user did between a kill and the resume stays too", async () => {
   let running;
   const kill = () => void running.child.kill("SIGKILL") ?? "Too late.";

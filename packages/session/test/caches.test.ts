@@ -46,6 +46,20 @@ test.each([
 });
 
 test.each([
+  ["sh clean.sh", { "clean.sh": "# Don't keep it\nsh clean.sh\nrm -rf 'web/node_modules'" }],
+  ["./clean", { clean: "#!/usr/bin/env bash\ncd web; rm -rf node_modules" }],
+  ["npm run reset", { "package.json": '{"scripts": {"prereset": "yarn clean", "clean": "rimraf web/node_modules"}}' }],
+  ["make distclean", { Makefile: "A := b\ndistclean: clean\n\ttrue\nclean:\n\t@rm -rf web/node_modules\n" }],
+])("so they do after `%s`, whose script names the cache", async (command, scripts) => {
+  const root = scratch({ ...scripts, "web/node_modules/notes.txt": "mine" });
+  const pi = project(root);
+  // The command is only read, so that its program need not be installed.
+  await pi.turn("go", run(`true || ${command}; name=web; rm -r $name`));
+  await pi.undo();
+  expect(pi.read("web/node_modules/notes.txt")).toBe("mine");
+});
+
+test.each([
   "echo 1 >web/node_modules/plain/index",
   "sed -i s/web/1/ web/node_modules/two/index",
   "cd web/node_modules/plain && cp index lib/other",

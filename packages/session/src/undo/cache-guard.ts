@@ -1,5 +1,7 @@
 // Saves the user's own files in a cache, before a command that names them, or a folder around them, destroys them.
+import { readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { orNothing } from "@pi2/ai/internal";
 import { entriesOf, foldersAbove, placesTest, statOf, writeTarget } from "../snapshots/disk.ts";
 import type { SnapshotStore } from "../snapshots/snapshot-store.ts";
 import { userFilesAt } from "../snapshots/user-files.ts";
@@ -50,9 +52,11 @@ const WRITERS = /^(rm|rmdir|rimraf|unlink|shred|trash|tee|truncate|patch|chmod)$
 const COPIERS = /^(mv|cp|ln|install|rsync)$/;
 const MAX_FOLDERS = 16;
 const MAX_MATCHES = 10_000;
+const MAX_SCRIPTS = 32;
+const MAX_SCRIPT_BYTES = 256 * 1024;
 
 /** They are absolute, and there now. */
-function commandTargets(line: string, cwd: string): string[] {
+function commandTargets(line: string, cwd: string, read = new Set<string>()): string[] {
   // A `cd` may fail, or hold only in a subshell, so each folder stays possible.
   const folders = new Set([cwd]);
   const targets = new Set<string>();
@@ -64,12 +68,49 @@ function commandTargets(line: string, cwd: string): string[] {
     const name = basename(program);
     if (name === "cd" || name === "pushd")
       for (const folder of placesOf(args.at(-1) ?? ".")) if (folders.size < MAX_FOLDERS) folders.add(folder);
-    const script = /^(ba|z)?sh$/.test(name) && args[0]?.endsWith("c") ? args[1] : undefined;
-    const inner = script ? [...folders].flatMap((folder) => commandTargets(script, folder)) : [];
+    const inner = [...folders].flatMap((folder) =>
+      scriptsRunBy(program, args, folder).flatMap((script) => {
+        const key = `${folder}\0${script}`;
+        return read.has(key) || read.add(key).size > MAX_SCRIPTS ? [] : commandTargets(script, folder, read);
+      }),
+    );
     for (const path of [...inner, ...[...outputs, ...writtenBy(name, args, isFolder)].flatMap(placesOf)])
       targets.add(path);
   }
   return [...targets];
+}
+
+/** The shell text that a command runs: from its own words, a script's file, a package's scripts or a make rule. */
+function scriptsRunBy(program: string, args: string[], folder: string): string[] {
+  const name = basename(program);
+  const operands = args.filter((arg) => !arg.startsWith("-"));
+  const textOf = (path = "") => {
+    const stats = statOf(resolve(folder, path));
+    return (
+      (stats?.isFile() &&
+        stats.size <= MAX_SCRIPT_BYTES &&
+        orNothing(() => readFileSync(resolve(folder, path), "utf8"))) ||
+      ""
+    );
+  };
+  if (/^(ba|z)?sh$/.test(name)) return [args[0]?.match(/^-\w*c$/) ? (args[1] ?? "") : textOf(operands[0])];
+  if (/^(npm|pnpm|yarn|bun)$/.test(name)) {
+    const script = operands[/^run(-script)?$/.test(operands[0] ?? "") ? 1 : 0];
+    const scripts = orNothing(() => JSON.parse(textOf("package.json").trim()).scripts);
+    return ["pre", "", "post"].map((when) => scripts?.[when + script]).filter((text) => typeof text === "string");
+  }
+  if (name === "make") {
+    const rules = textOf("Makefile")
+      .replaceAll("\r", "")
+      .matchAll(/^([^\s:#=][^:=\n]*):(?!=)(.*)\n((?:\t.*\n?)*)/gm);
+    return Array.from(rules, ([, targets = "", needed = "", recipe = ""]) =>
+      targets.split(/\s+/).some((target) => operands.includes(target))
+        ? `make ${needed}\n${recipe.replace(/^\t[@+-]*/gm, "")}`
+        : "",
+    ).filter(Boolean);
+  }
+  const text = program.includes("/") ? textOf(program) : "";
+  return /^#!.*sh\b/.test(text) ? [text] : [];
 }
 
 function writtenBy(program: string, args: string[], isFolder: (word: string) => boolean): string[] {
@@ -93,7 +134,7 @@ function commandsIn(line: string): { words: string[]; outputs: string[] }[] {
   const commands = [];
   let command = { words: [] as string[], outputs: [] as string[] };
   let previous = "";
-  for (const [token] of line.matchAll(TOKENS)) {
+  for (const [token] of line.replace(/^[ \t]*#.*/gm, "").matchAll(TOKENS)) {
     if (/^[;&|()`\n]$/.test(token)) {
       commands.push(command);
       command = { words: [], outputs: [] };
