@@ -235,6 +235,9 @@ test("a wildcard admits no host on or beside this machine, and a tool's name onl
     return found.join(" ");
   };
   expect(await admitted("network(*)")).toBe("a.test");
+  const { box } = toolsIn({}, { allow: ["network(*)"] });
+  const commands = ["curl https://a.test", "curl http://169.254.0.1"];
+  expect(await Promise.all(commands.map((command) => box.runsUnasked(command)))).toEqual([true, false]);
   expect(await admitted("network(*.localhost)")).toBe("app.localhost");
   expect(await admitted("network([fe80::1])")).toBe("[fe80::1]");
   expect(await admitted("fetch")).toBe("a.test localhost app.localhost 127.0.0.1");

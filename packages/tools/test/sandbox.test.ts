@@ -185,6 +185,12 @@ describe("in the sandbox", () => {
     });
     expect(told).toEqual([expect.stringMatching(refusal)]);
     expect(await confined({}, { cwd, deny: ["read(certs/**)"] }).bash("echo ran")).toBe("ran");
+
+    const sandbox = { enabled: () => false, confinesUnasked: () => true };
+    const { judged } = toolsIn({}, { cwd, sandbox, deny: ["read(1.pem)"] });
+    expect((await judged("bash", { command: "grep -r '' ." })).text).toMatch(refusal);
+    expect((await judged("bash", { command: "grep -r '' ." })).text).toContain("The deny rule read(1.pem)");
+    expect((await judged("bash", { command: "echo ran" })).text).toBe("ran");
   });
 
   test("a workspace may hold a hidden folder, or lie in one", async () => {

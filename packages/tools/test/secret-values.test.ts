@@ -228,6 +228,7 @@ describe("in a config file", () => {
       "docker-compose.yml": "services:\r\n  db:\r\n    environment:\r\n      POSTGRES_PASSWORD: @\r\n",
       "compose.prod.yaml": 'environment:\n  - "DB_PASSWORD=@"\n',
       "stack.yml": `environment:\n  A: \${DB_PASSWORD:-@}\n`,
+      "vpn.yml": "environment:\n  - IPSEC_PSK=@\n",
       "cache.yml": "command: redis-server --requirepass @\n",
       "app.yml": "url: postgres://shop:@@db/shop\n",
       "deployment.yaml": "env:\n  - name: DB_PASSWORD\n    value: '@'\n",
@@ -274,6 +275,7 @@ db_password: var.db_password2
 DB_PASSWORD: \${DB_PASSWORD:?must be set}
 DB_PASSWORD_FILE: /run/secrets/db
 proxy_pass: backend1:8080
+CACHE_KEY: deps-linux-2024-v12
 key: node-role.kubernetes.io/worker1
 MYSQL_ROOT_PASSWORD: password2
 MYSQL_PASSWORD: wordpress

@@ -1,3 +1,4 @@
+import { mustBeNamed } from "@pi2/ai/internal/addresses";
 import { realPath } from "../paths.ts";
 import { sweepsHome } from "../secrets/home-sweep.ts";
 import { isOnlyShell } from "../shell/interactive.ts";
@@ -104,7 +105,7 @@ function assessStep(step: Step, line: Line, { allow, deny, sandbox, runsAnything
   // In the sandbox, the proxy keeps git from reaching any other host.
   const fetched = isConfined && step.category === "network" ? GIT_FETCH.exec(plainText)?.slice(1) : undefined;
   const named = step.onlyHosts ? hosts : fetched;
-  const byHosts = named?.every((host) => allow.admits("network", host));
+  const byHosts = named?.every((host) => allow.admitsHost(host, mustBeNamed(host)));
   const byConfinement =
     isConfined &&
     category.risk !== "guarded" &&

@@ -63,7 +63,7 @@ export class Sandboxes {
     const isScratch = (path: string) =>
       confinesAll && (backend?.substitutes ? isInOwnTmp(this.#toolbox, path) : this.holds(path));
     return {
-      confines: backend || required ? (confinesAll ? "all" : "unasked") : "nothing",
+      confines: !(backend || required) ? "nothing" : confinesAll ? "all" : this.#lacksFiles ? "nothing" : "unasked",
       installs: Boolean(network),
       isScratch,
     };
@@ -95,7 +95,8 @@ export class Sandboxes {
       // These ran unconfined before there was a sandbox for them, and change nothing or only the repository.
       this.#lacksFiles ||= kind === "files";
       this.tell(messageOf(error) + (kind === "files" ? " Read-only and git commands run without it." : ""));
-      if (kind !== "files") throw error;
+      // This one was admitted because the sandbox would hide denied files. From now on the policy knows better.
+      if (kind !== "files" || this.#toolbox.denied.hidesAny) throw error;
       return undefined;
     });
   }

@@ -2,13 +2,16 @@
 // of secrets that are kept elsewhere, and whatever is taken for a secret is masked in every file, so much is asked of it.
 import { type Setting, settingsIn } from "./settings.ts";
 import { isDummyValue } from "./tokens.ts";
-import { byForm, inSetting, privateKeysIn, type Secret, turnsIn, wordsOf } from "./values.ts";
+import { byForm, inSetting, looksRandom, privateKeysIn, type Secret, turnsIn, wordsOf } from "./values.ts";
 
 /** Most such files have none of these, and are not parsed. */
-const HINT = /(pass(word|wd|phrase)?|pwd|secret|token|(?<=[a-z_-])key(_?base)?)(?![\w-])|:\/\/[^\s/]+@/i;
+const HINT =
+  /(pass(word|wd|phrase)?|pwd|secret|token|psk|salt|pepper|dsn|webhook(_?url)?|(?<=[a-z_-])key(_?base)?)(?![\w-])|:\/\/[^\s/]+@/i;
 const PASSWORD = /(^|_)(\w*(password|(?<!ht)passwd)|passphrase|pass|pwd|requirepass)$/;
 const OTHER_SECRET =
   /(^|_)(secret|token|apikey|(api|app|access|secret|private|master|encryption|signing|license)_key(_base)?)$/;
+/** Under these, only a value that looks generated counts. */
+const MAYBE_SECRET = /(^|_)(key|psk|salt|pepper|dsn|webhook(_url)?)$/;
 /** As in `existingSecret` and `secretKeyRef`: the value is a name. */
 const REFERS = /(^|_)(existing|pull|tls|ref|from|use|reset|forgot|change|confirm|show|enter)(_|$)/;
 /** Words joined by dashes or dots are a name, unless the setting is a password. Brackets belong to templates and code. */
@@ -43,7 +46,9 @@ export function secretsInConfig(fileName: string, text: string): Secret[] {
 function inConfigSetting(setting: Setting): Secret[] {
   const words = wordsOf(setting.name);
   const isPassword = PASSWORD.test(words);
-  if (!(isPassword || OTHER_SECRET.test(words)) || REFERS.test(words) || /(^|_)proxy_pass$/.test(words)) return [];
+  if (REFERS.test(words) || /(^|_)proxy_pass$/.test(words)) return [];
+  const isNamed = isPassword || OTHER_SECRET.test(words);
+  if (!isNamed && !MAYBE_SECRET.test(words)) return [];
   // An item of a list in quotes, as in `- "DB_PASSWORD=…"`, ends in the list's quote.
   const given = setting.value.replace(/^([^"']+)["'],?$/, "$1");
   // The default in `${DB_PASSWORD:default}`, which has been read as a setting of its own.
@@ -51,6 +56,7 @@ function inConfigSetting(setting: Setting): Secret[] {
   const isVariable = /^[A-Z\d_]+$/.test(setting.name) || setting.around[0].startsWith("--");
   return inSetting({ ...setting, value: given }, "secrets").filter(({ value, between }) => {
     if (NOT_LITERAL.test(value) || value.includes("://")) return false;
+    if (!isNamed) return words !== "key" && looksRandom(value, true);
     // In lower case, `password: Passwort` is more likely a translation.
     if (between) return isVariable ? isPassword || !NAME.test(value) : isPassword && /\d/.test(value);
     if (isPassword && isVariable) return true;

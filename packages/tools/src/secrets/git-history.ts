@@ -93,9 +93,10 @@ export class GitHistory {
 
   async #readBlobs(root: string, wanted: Map<string, string>, git: Git): Promise<void> {
     const sizes = await git(["cat-file", "--batch-check"], `${[...wanted.keys()].join("\n")}\n`);
-    const small = [...String(sizes).matchAll(/^(\w+) blob (\d+)$/gm)].filter(
-      ([, , size]) => Number(size) <= MAX_BYTES.config,
-    );
+    // Smallest first, since git's output may be cut short.
+    const small = [...String(sizes).matchAll(/^(\w+) blob (\d+)$/gm)]
+      .filter(([, id = "", size]) => Number(size) <= MAX_BYTES[kindByName(basename(wanted.get(id) ?? ""))])
+      .sort((a, b) => Number(a[2]) - Number(b[2]));
     const contents = await git(["cat-file", "--batch"], small.map(([, id]) => `${id}\n`).join(""));
     let at = 0;
     for (const [header, id = "", size] of small) {

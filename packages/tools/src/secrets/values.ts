@@ -51,7 +51,7 @@ export const wordsOf = (name: string) =>
     .toLowerCase();
 
 /** A long run of letters and digits in no order. `hex` also takes what could be the id of a commit. */
-function looksRandom(value: string, hex: boolean): boolean {
+export function looksRandom(value: string, hex: boolean): boolean {
   if (!/^[\w+/=.~-]{20,}$/.test(value) || isPath(value)) return false;
   if (/^[\da-f-]+$/i.test(value)) return hex && /[a-f]/i.test(value) && !isDummyValue(value);
   return (value.match(/[A-Za-z\d+]{16,}/g) ?? []).some(
