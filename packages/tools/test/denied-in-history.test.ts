@@ -1,8 +1,8 @@
 // Git's own copies of files that a read rule denies. No sandbox is involved, so only the policy stands in the way.
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { beforeEach, expect, test } from "vitest";
-import { needs, scratch } from "#test-support";
+import { fc, needs, scratch } from "#test-support";
 import { toolsIn } from "./harness.ts";
 
 beforeEach((context) => needs(context, "bash", "git"));
@@ -127,4 +127,40 @@ test("without a sandbox, a sweep that would reach a denied file is refused, and 
     "rg one . || echo one",
   ])
     expect((await judged("bash", { command })).text, command).toMatch(/(^|:)one$/m);
+});
+
+test("judging a git command writes nothing and runs none of the repository's programs", async () => {
+  const { box, sh, path } = project("read-only");
+  const settings = [
+    "filter.a.clean",
+    "diff.a.textconv",
+    "diff.a.command",
+    "diff.external",
+    "core.fsmonitor",
+    "gpg.program",
+  ];
+  sh(`echo '* filter=a diff=a' > .gitattributes; touch private/plan.txt
+    for name in ${settings.join(" ")}; do git config $name 'touch ${path("made")}; cat'; done`);
+  const words = fc.constantFrom(
+    ..."-p -S -Sone -n --grep -- --ext-diff --textconv --cached -v first HEAD src first:src $x".split(" "),
+    "''",
+    `--output=${path("made")}`,
+  );
+  const names = fc.constantFrom(
+    "log -p",
+    "show",
+    "diff",
+    "status -v",
+    "grep",
+    "stash show -p",
+    "format-patch",
+    "constructor",
+  );
+  await fc.assert(
+    fc.asyncProperty(names, fc.array(words, { maxLength: 5 }), async (name, args) => {
+      await box.runsUnasked(`git ${name} ${args.join(" ")}`);
+      expect(existsSync(path("made"))).toBe(false);
+    }),
+    { numRuns: 60 },
+  );
 });

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { names } from "./options.ts";
+import { byName } from "./programs/finding.ts";
 import { type Arg, UNKNOWN } from "./words.ts";
 
 export interface GitOutput {
@@ -48,11 +49,11 @@ const FORMATS = new RegExp(
 const VALUED = names(
   "-n -S -G -L --max-count --skip --since --after --until --before --author --committer --grep --diff-filter --date",
 );
-const VALUED_IN: Record<string, string[]> = {
+const VALUED_IN = byName({
   grep: names("-e -f -A -B -C -m --max-depth --max-count --context --threads"),
   archive: names("-o --output --format --prefix"),
   "format-patch": names("-o --output-directory"),
-};
+});
 
 function sourceOf(name: string, options: string[], verb = ""): GitOutput["source"] | undefined {
   const given = (option: RegExp) => options.some((word) => option.test(word));
@@ -103,7 +104,7 @@ function sourceOf(name: string, options: string[], verb = ""): GitOutput["source
 /** `words` begin with the subcommand. Nothing if it prints no file's content. */
 export function gitOutputOf([subcommand, ...args]: Arg[], folder: string): GitOutput | undefined {
   const name = subcommand?.value ?? "";
-  const valued = VALUED_IN[name] ?? VALUED;
+  const valued = VALUED_IN.get(name) ?? VALUED;
   const end = args.findIndex(({ value }) => value === "--");
   const after = end === -1 ? [] : args.slice(end + 1).flatMap(({ guesses }) => guesses);
   const found = { options: [] as string[], revisions: [] as string[], selection: [] as string[], isExact: true };
@@ -123,7 +124,7 @@ export function gitOutputOf([subcommand, ...args]: Arg[], folder: string): GitOu
       found.options.push(next && name === "grep" ? value : option);
       if (option.startsWith("-L")) paths.push(option.slice(option.lastIndexOf(":") + 1));
       else if (option === "--cached") found.selection.push(option);
-      else if (name in VALUED_IN && (name !== "format-patch" || next)) continue;
+      else if (VALUED_IN.has(name) && (name !== "format-patch" || next)) continue;
       else if (SELECTS.test(option) && !option.includes(UNKNOWN)) found.selection.push(option);
       else found.isExact &&= FORMATS.test(option);
     } else if (lacksPattern) lacksPattern = false;
@@ -137,6 +138,7 @@ export function gitOutputOf([subcommand, ...args]: Arg[], folder: string): GitOu
   }
   const { options, ...chosen } = found;
   const source = sourceOf(name, options, verb);
-  const pathspecs = [...paths, ...after];
+  // So that none can be taken for an option.
+  const pathspecs = [...paths, ...after].map((path) => path.replace(/^-/, "./-"));
   return source && { source, ...chosen, pathspecs: pathspecs.some((path) => path.includes(UNKNOWN)) ? [] : pathspecs };
 }
