@@ -1,5 +1,7 @@
 // What the tests of every package share. Import it as "#test-support".
+import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import fc from "fast-check";
@@ -57,11 +59,23 @@ export async function serve(script = [], options = {}) {
   return server;
 }
 
-/** A loopback address at which nothing listens. */
+/** A loopback address at which nothing listens. A connection holds its port, so that no other test's server gets it. */
 export async function deadUrl() {
-  const server = await startServer();
-  await server.close();
-  return server.url;
+  const server = createServer((socket) => socket.unref()).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const holder = connect({ host: "127.0.0.1", port: server.address().port, localAddress: "127.0.0.1" });
+  await Promise.all([once(holder, "connect"), once(server, "connection")]);
+  server.close();
+  return `http://127.0.0.1:${holder.unref().localPort}/v1`;
+}
+
+/** For a server that cannot choose its own. */
+export async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
 }
 
 /** A scripted reply that makes one call. */

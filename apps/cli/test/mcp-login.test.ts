@@ -1,13 +1,11 @@
 import { chmodSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { call } from "#test-support";
 import { browse, guarded } from "../../../packages/extensions/test/mcp-issuer.ts";
 import { until } from "../../../packages/extensions/test/mcp-support.ts";
 import { project } from "./console-harness.ts";
 import { CONFIG, setUp } from "./harness.ts";
-
-vi.setConfig({ testTimeout: 120_000 });
 
 const ECHO = call("mcp__docs__echo", {});
 const ALLOW = ["--allow", "mcp__docs"];

@@ -1,9 +1,7 @@
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { ASKS_CITY, answerOf, form, sdkRemote, tripsAt } from "../../../packages/extensions/test/mcp-support.ts";
 import { LISTENING, project } from "./console-harness.ts";
 import { setUp } from "./harness.ts";
-
-vi.setConfig({ testTimeout: 90_000 });
 
 const ALLOW = ["--allow", "mcp__trips"];
 const resultIn = (sent) => sent().messages.at(-1).content;

@@ -1,11 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { scratch } from "#test-support";
 import { isAlive, program, until } from "../../../packages/extensions/test/mcp-support.ts";
 import { setUp } from "./harness.ts";
-
-vi.setConfig({ testTimeout: 90_000 });
 
 const declaring = (mcpServers) => ({ ".config/pi2/mcp_servers.yaml": JSON.stringify({ mcpServers }) });
 

@@ -1,9 +1,7 @@
 import { spawnSync } from "node:child_process";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { call } from "#test-support";
 import { CONFIG, setUp } from "./harness.ts";
-
-vi.setConfig({ testTimeout: 120_000 });
 
 const ON = { [CONFIG]: "memory: { recall: true }\n" };
 const asks = [call("recall", { query: "预发布 port" }), "Done."];

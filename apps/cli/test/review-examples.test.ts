@@ -5,12 +5,10 @@ import { createServer } from "node:http";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { call, needs } from "#test-support";
 import { GH } from "../../../packages/sdk/test/stand-in-gh.ts";
 import { CONFIG, launch, MAIN, setUp } from "./harness.ts";
-
-vi.setConfig({ testTimeout: 180_000 });
 
 const ROOT = join(import.meta.dirname, "../../..");
 const { parse } = createRequire(join(ROOT, "packages/sdk/package.json"))("yaml");

@@ -1,9 +1,8 @@
 import { execFileSync } from "node:child_process";
-import { beforeEach, expect, test, vi } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { call, needs } from "#test-support";
 import { MAIN, setUp } from "./harness.ts";
 
-vi.setConfig({ testTimeout: 180_000 });
 beforeEach((context) => needs(context, "bash", "git"));
 
 const GOAL = ["--goal", "Make the file.", "--until", "test -f made", "--mode", "yolo"];

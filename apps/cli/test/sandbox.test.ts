@@ -1,12 +1,11 @@
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
-import { call, deadUrl, needs } from "#test-support";
+import { call, deadUrl, freePort, needs } from "#test-support";
 import { CONFIG, setUp } from "./harness.ts";
 
 beforeEach((context) => needs(context, "bwrap", "python3", "curl"));
 
-const freePort = async () => new URL(await deadUrl()).port;
 const serving = (port) => [
   call("bash", { command: `python3 -m http.server -b 127.0.0.1 ${port}`, background: true }),
   call("bash", { command: `until curl -so /dev/null 127.0.0.1:${port}; do sleep 0.05; done; touch served` }),

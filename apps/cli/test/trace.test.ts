@@ -4,8 +4,6 @@ import { expect, test, vi } from "vitest";
 import { call } from "#test-support";
 import { CONFIG, eventsOf, setUp } from "./harness.ts";
 
-vi.setConfig({ testTimeout: 120_000 });
-
 const TRACES = ".local/share/pi2/traces";
 const DAY = `${TRACES}/2026-01-05.jsonl`;
 const ID = "4bf92f3577b34da6a3ce929d0e0e4736";

@@ -1,9 +1,7 @@
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { ASKS_CITY, answerOf, sdkProgram, sdkRemote, tripsAt } from "../../../packages/extensions/test/mcp-support.ts";
 import { editor } from "./editor.ts";
 import { connected, setUp, until } from "./harness.ts";
-
-vi.setConfig({ testTimeout: 90_000 });
 
 const args = ["--allow", "mcp__trips"];
 

@@ -7,8 +7,6 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { atOnce, call } from "#test-support";
 import { HANG, held, setUp, TOKEN } from "./harness.ts";
 
-vi.setConfig({ testTimeout: 90_000 });
-
 const until = (condition) => vi.waitUntil(condition, { timeout: 40_000, interval: 20 });
 const said = (events) => events.flatMap(({ type, text }) => (type === "message" && text) || []);
 

@@ -1,9 +1,7 @@
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { call, PNG } from "#test-support";
 import { GENERAL, OWNER } from "./support/simulation.ts";
 import { bash, COLLEAGUE, held, STRANGER, team } from "./support/team.ts";
-
-vi.setConfig({ testTimeout: 90_000 });
 
 test("a thread is one conversation, with its context, files, steering and words, also after a restart", async (context) => {
   const { sim, startCommand, when, sent, model } = await team(context);

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Keyring } from "@pi2/ai/keys";
 import { describe, expect, test } from "vitest";
-import { deadUrl, scratch } from "#test-support";
+import { deadUrl, freePort, scratch } from "#test-support";
 import { Issuer } from "../src/mcp/oauth/issuer.ts";
 import { authorisationServer, browse, guarded } from "./mcp-issuer.ts";
 import { http, start, stdio } from "./mcp-rig.ts";
@@ -151,7 +151,7 @@ describe("scopes", () => {
 
 describe("a client from the config", () => {
   test("is used with its own address, and its secret is not stored", async () => {
-    const redirectUri = `http://localhost:${new URL(await deadUrl()).port}/back`;
+    const redirectUri = `http://localhost:${await freePort()}/back`;
     const { pages, folder, issuer, call } = await signedIn({}, { oauth: { ...OWN, redirectUri } });
     expect(Object.fromEntries(pages[0].searchParams)).toMatchObject({ client_id: "own", redirect_uri: redirectUri });
     expect(readFileSync(join(folder, "credentials.json"), "utf8")).not.toContain(OWN.clientSecret);

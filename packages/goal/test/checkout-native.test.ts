@@ -1,9 +1,7 @@
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { needs } from "#test-support";
 import { checkoutOf, expectOwnCode, fingerprint, project } from "./checkout-fixture.ts";
-
-vi.setConfig({ testTimeout: 120_000 });
 
 const manifest = (name, more = "") => `[package]\nname = "${name}"\nversion = "0.1.0"\nedition = "2021"\n${more}`;
 const library = (sum) => `fn add(a: i32, b: i32) -> i32 { ${sum} }\n#[test] fn adds() { assert_eq!(add(1, 2), 3); }`;

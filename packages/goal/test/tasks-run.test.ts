@@ -8,8 +8,6 @@ import { BranchCheckout } from "../src/checkout/branch-checkout.ts";
 import { runPlan } from "../src/tasks/run-plan.ts";
 import { at, env, repository, traps } from "./git-fixture.ts";
 
-vi.setConfig({ testTimeout: 120_000 });
-
 const planOf = (...lines) => lines.map((line) => `- [ ] ${line}\n`).join("");
 
 /** `turns` has each task's turns, of which the last repeats: a script, or a function that may return an outcome. */

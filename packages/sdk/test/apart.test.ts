@@ -2,12 +2,10 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { call, needs } from "#test-support";
 import { changesInCheckout, publishCheckout, readSetup, shrinkCheckout } from "../src/manage/index.ts";
 import { CONFIG, LAB, setUp } from "./harness.ts";
-
-vi.setConfig({ testTimeout: 90_000 });
 
 const DATA = ".local/share/pi2";
 const PASSWORD = "made-up-9f3b7c1e5d8a2046";

@@ -2,12 +2,10 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { RemoteDriver } from "@pi2/goal/workflow";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { call, scratch, serve } from "#test-support";
 import { ClusterWorker } from "../src/cluster/worker.ts";
 import { createSession } from "../src/index.ts";
-
-vi.setConfig({ testTimeout: 180_000 });
 
 const machine = (files) => {
   const home = scratch(files);

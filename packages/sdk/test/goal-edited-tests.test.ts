@@ -1,9 +1,7 @@
 // The model may edit tests, and the originals still judge.
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { having, RUST } from "./goal-cheats-projects.ts";
 import { AS_TEXT, CALC, DROP_OLD, goalIn, method, round, SUB, TEST_SUB, WITH_OLD } from "./goal-project.ts";
-
-vi.setConfig({ testTimeout: 180_000 });
 
 describe("edited tests", () => {
   test("a changed expectation is put to the model once, and is then for review with all the work kept", async (context) => {

@@ -1,10 +1,8 @@
 // A model that is blocked, a pass that holds only in its own sandbox, and a user who leaves the branch.
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { call, needs } from "#test-support";
 import { having } from "./goal-cheats-projects.ts";
 import { append, bash, CALC, goalIn, round, SUB, TEST_SUB } from "./goal-project.ts";
-
-vi.setConfig({ testTimeout: 180_000 });
 
 describe("a blocked model", () => {
   const blocked = call("report_blocked", { reason: "I need numpy." });

@@ -1,10 +1,8 @@
 // Whole goals whose checks depend on more than the committed source: checkouts, the sandbox and installed packages.
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { call, needs } from "#test-support";
 import { having, put } from "./goal-cheats-projects.ts";
 import { bash, CALC, goalIn, round, SUB, TEST_SUB } from "./goal-project.ts";
-
-vi.setConfig({ testTimeout: 180_000 });
 
 const SANDBOXED = { session: { mode: "auto" } };
 const sandboxed = (project) => ({ ...project, needs: [...project.needs, "bwrap"] });

@@ -1,10 +1,8 @@
 // A stuck goal starts afresh.
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { call } from "#test-support";
 import { having } from "./goal-cheats-projects.ts";
 import { bash, CALC, goalIn, round } from "./goal-project.ts";
-
-vi.setConfig({ testTimeout: 180_000 });
 
 const BROKEN = having(CALC, { "calc.py": "def add(a, b):\n    return a - b\n", "AGENTS.md": "Use no tabs.\n" });
 const edit = (old_string, new_string) => call("edit_file", { path: "calc.py", old_string, new_string });

@@ -1,10 +1,8 @@
 // What a goal's checks may read, and its model may not.
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { call, needs } from "#test-support";
 import { bash, round } from "./goal-project.ts";
 import { repository } from "./review-harness.ts";
-
-vi.setConfig({ testTimeout: 120_000 });
 
 const HIDDEN = { "app/hidden/check.sh": "test -f made # inside words\n", "exam/cases.sh": "true # outside words\n" };
 const holdoutsIn = ({ home }) => ["sh hidden/check.sh", `sh ${home}/exam/cases.sh`];

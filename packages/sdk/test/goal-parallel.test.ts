@@ -5,8 +5,6 @@ import { expect, test, vi } from "vitest";
 import { call, needs } from "#test-support";
 import { LAB, setUp } from "./harness.ts";
 
-vi.setConfig({ testTimeout: 120_000 });
-
 const write = (path, content = "done\n") => call("write_file", { path, content });
 const bash = (command) => call("bash", { command });
 const planOf = (...lines) => lines.map((line) => `- [ ] ${line}\n`).join("");

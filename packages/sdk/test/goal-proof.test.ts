@@ -1,10 +1,8 @@
 // What makes a goal done: scripted models against the real runners.
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { call } from "#test-support";
 import { GO, having, NPM, nodeTest, PYTEST, put, RUST } from "./goal-cheats-projects.ts";
 import { append, CALC, fixed, goalIn, method, round, SUB, TEST_SUB } from "./goal-project.ts";
-
-vi.setConfig({ testTimeout: 180_000 });
 
 describe("proof", () => {
   test.for([

@@ -1,13 +1,11 @@
 // The reviewer of a goal, with scripted models against a real runner.
 import { FAILURES } from "@pi2/testkit";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { APPROVE, call, isReviewer } from "#test-support";
 import { pullRequestText } from "../src/goal/pull-request-text.ts";
 import { accountOf } from "../src/review/goal-review.ts";
 import { having } from "./goal-cheats-projects.ts";
 import { append, CALC, goalIn, method, round, SUB, TEST_SUB } from "./goal-project.ts";
-
-vi.setConfig({ testTimeout: 180_000 });
 
 const STUB = append("calc.py", "\ndef sub(a, b):\n    pass") + method("test_sub", "self.assertTrue(calc.sub)");
 const MEND = `sed -i 's/pass$/return a - b/' calc.py; sed -i 's/assertTrue(calc.sub)/assertEqual(calc.sub(3, 2), 1)/' test_calc.py`;

@@ -4,13 +4,11 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { RemoteDriver } from "@pi2/goal/workflow";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { call, scratch } from "#test-support";
 import { ClusterWorker } from "../src/cluster/worker.ts";
 import { discardRun, readSetup, reviewRun } from "../src/manage/index.ts";
 import { CONFIG, LAB, setUp } from "./harness.ts";
-
-vi.setConfig({ testTimeout: 120_000 });
 
 const V1 = join(import.meta.dirname, "../../goal/test/fixtures/v1");
 const NAME = "20261226T101922491Z-ao4b49";

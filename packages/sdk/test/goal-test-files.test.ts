@@ -1,9 +1,7 @@
 // Tests are guarded whatever they are called, and wherever a link keeps them.
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { put } from "./goal-cheats-projects.ts";
 import { append, goalIn, round } from "./goal-project.ts";
-
-vi.setConfig({ testTimeout: 180_000 });
 
 const CALC_PY = "def add(a, b):\n    return a - b\n";
 const pyTest = (name = "test_add") => `import calc\n\ndef ${name}():\n    assert calc.add(2, 3) == 5\n`;

@@ -9,7 +9,6 @@ import { bash, CALC, goalIn } from "./goal-project.ts";
 import { LAB, setUp } from "./harness.ts";
 import { withServers } from "./mcp-harness.ts";
 
-vi.setConfig({ testTimeout: 60_000 });
 beforeEach((context) => needs(context, "bash"));
 
 /** It has no shape, so only its file tells that it is a secret. */

@@ -1,10 +1,8 @@
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { call, scratch } from "#test-support";
 import { specInCheckout } from "../../extensions/src/mcp/config/checkout.ts";
 import { repository } from "./review-harness.ts";
-
-vi.setConfig({ testTimeout: 120_000 });
 
 const FILESYSTEM = join(
   import.meta.dirname,

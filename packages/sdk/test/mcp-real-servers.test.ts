@@ -5,8 +5,6 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { call, scratch } from "#test-support";
 import { withServers } from "./mcp-harness.ts";
 
-vi.setConfig({ testTimeout: 90_000 });
-
 const EXTENSIONS = join(import.meta.dirname, "../../extensions");
 const main = (name) => join(EXTENSIONS, "node_modules/@modelcontextprotocol", name, "dist/index.js");
 const EVERYTHING = main("server-everything");

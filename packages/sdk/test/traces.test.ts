@@ -10,8 +10,6 @@ import { readSetup } from "../src/setup/setup.ts";
 import { dayOf } from "../src/traces/format.ts";
 import { CONFIG, LAB, setUp } from "./harness.ts";
 
-vi.setConfig({ testTimeout: 120_000 });
-
 const DATA = ".local/share/pi2";
 const PRICED = `${LAB[CONFIG]}pricing: { mock: { input: 1, output: 10, cacheRead: 0.5 } }\n`;
 const usage = { input: 1000, output: 100, cacheRead: 2000 };

@@ -5,7 +5,7 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { forbiddenAddress } from "@pi2/ai/internal/addresses";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
-import { deadUrl, fc, needs, scratch } from "#test-support";
+import { fc, freePort, needs, scratch } from "#test-support";
 import { AllowRules } from "../src/policy/allow-rules.ts";
 import { DenyRules } from "../src/policy/deny-rules.ts";
 import { Gate } from "../src/sandbox/network/gate.ts";
@@ -14,8 +14,6 @@ import { ownRegistries } from "../src/sandbox/network/registries.ts";
 import { withoutCredentials } from "../src/sandbox/package-settings.ts";
 import { loopbackServer, projectOf, USERS } from "./as-user.ts";
 import { PATIENTLY } from "./harness.ts";
-
-const freePort = async () => Number(new URL(await deadUrl()).port);
 
 /** It only decides, so nothing here is dialled. */
 function gateWith({ allow = [], deny = [], packages = false, files = {}, env = {}, address = "198.51.100.7" } = {}) {

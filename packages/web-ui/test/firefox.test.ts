@@ -4,13 +4,13 @@ import { join } from "node:path";
 // Our own release of Playwright sends a BiDi command that Debian's Firefox does not know yet.
 import { firefox } from "playwright-for-firefox";
 import { expect, onTestFinished, test } from "vitest";
-import { call, deadUrl, needs, scratch } from "#test-support";
+import { call, freePort, needs, scratch } from "#test-support";
 import { HANG, setUp, TOKEN } from "../../../apps/server/test/harness.ts";
 import { controlsOf, eventually } from "./browser.ts";
 
 test("the main flows work in Firefox", { timeout: 240_000 }, async (context) => {
   needs(context, "firefox-esr");
-  const port = Number(new URL(await deadUrl()).port);
+  const port = await freePort();
   // Debian's build, over WebDriver BiDi. All but loopback goes to a proxy that is not there.
   const browser = await firefox.launch({
     channel: "moz-firefox",

@@ -1,12 +1,10 @@
 // The runs screen, with goals that real terminal processes started.
 import axe from "axe-core";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { call } from "#test-support";
 import { HANG, held, TOKEN } from "../../../apps/server/test/harness.ts";
 import { CHECK, FIX, FIXED, READ, setUpRuns } from "../../../apps/server/test/runs-harness.ts";
 import { eventually, openBrowser } from "./browser.ts";
-
-vi.setConfig({ testTimeout: 180_000 });
 
 const AUTO = { mode: "auto" };
 
