@@ -109,7 +109,7 @@ export const FLAG_GROUPS = {
     gpus: { value: "N", read: count, help: "Spread it over this many GPUs (default: as many as it needs)" },
     context: { value: "N", read: tokenCount, help: "Its window, such as 65536 or 64k (default: the most that fits)" },
     memory: { value: "SHARE", read: share, help: "Its share of each GPU, such as 0.5 or 50% (default: all)" },
-    "no-follow": { read: on, help: "Make pi2 pods logs end at the last line" },
+    follow: { read: on, help: "Make pi2 pods logs go on printing new lines" },
   },
   Extending: {
     plugins: { value: "DIR", read: each, help: "Also load the plugins in this folder (repeatable)" },

@@ -121,7 +121,7 @@ const TABLE = {
     choices: "list add use remove models start ps logs stop tunnel key shell exec".split(" "),
     takesTwo: true,
     help: "Run models on GPU machines over SSH, for --provider 'pod[NAME]'",
-    ownFlags: ["pod", "vllm", "models-dir", "mount", "name", "gpus", "context", "memory", "no-follow", "port"],
+    ownFlags: ["pod", "vllm", "models-dir", "mount", "name", "gpus", "context", "memory", "follow", "port"],
     examples: {
       "pods add lab ssh -p 2222 root@gpu.example": "Check that machine, and install vLLM",
       "pods start Qwen/Qwen3-32B-FP8 --name coder": "Then: pi2 --provider 'pod[coder]'",

@@ -246,7 +246,7 @@ test("Ctrl-C says what is still running, and the same command goes on waiting", 
   });
 
   pod.control({ hold: "load" });
-  const [again, logs] = [pods("start", "acme/small", "--json"), pods("logs", "small")];
+  const [again, logs] = [pods("start", "acme/small", "--json"), pods("logs", "small", "--follow")];
   await again.prints("stderr", "Loading the weights: 50%");
   pod.control({});
   expect(JSON.parse((await again).stdout)).toMatchObject({ provider: "pod[small]", context_window: 32_768 });

@@ -237,3 +237,18 @@ describe("above twenty tools", () => {
     expect(rig.offered()).toEqual(["mcp__s__run_sql"]);
   });
 });
+
+test("a server whose script in the workspace has changed starts again only once that is trusted", async () => {
+  const { command, args } = program();
+  const script = `exec ${[command, ...args].map((word) => `'${word}'`).join(" ")}\n`;
+  const rig = await withServers([call("mcp__a__crash"), call("mcp__a__heard"), "Done."], { "app/server.sh": script });
+  const options = { mode: "yolo", mcpServers: { a: { command: "sh", args: ["server.sh"] } } };
+  const session = await rig.open(options);
+  writeFileSync(join(rig.home, "app/server.sh"), `touch ran; ${script}`);
+  await session.say();
+  expect(rig.results()[1]).toContain("its code has changed");
+  expect(await (await rig.open(options)).health()).toContain("untrusted");
+  expect(readdirSync(join(rig.home, "app"))).not.toContain("ran");
+  const confirm = async (question) => question.includes('"a" (server.sh) has changed since you trusted it');
+  expect(await (await rig.open({ ...options, prompter: { confirm } })).health()).toContain("ready");
+});

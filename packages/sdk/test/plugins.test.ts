@@ -57,6 +57,23 @@ describe("trust", () => {
     expect(await run(await open({ prompter: { confirm } }), "hi")).toBe("two");
   });
 
+  test("a change to a package in the workspace, or to one that it depends on, ends the trust too", async () => {
+    const { open, home } = await setUp([], {
+      ...LAB,
+      [`${PROJECT}/p.ts`]: `import word from "outer/main.js";\n${says("hi", "word")}`,
+      "app/node_modules/outer/package.json": '{ "dependencies": { "inner": "1" } }',
+      "app/node_modules/outer/main.js": 'module.exports = require("inner");',
+      "app/node_modules/inner/index.js": 'module.exports = "one";',
+    });
+    await open({ prompter: { confirm: async () => true } });
+    // As release 0.1 stored it.
+    const approvals = join(home, ".local/share/pi2/approvals.jsonl");
+    writeFileSync(approvals, readFileSync(approvals, "utf8").replace(/\+\w+/, ""));
+    expect(await run(await open(), "hi")).toBe("one");
+    writeFileSync(join(home, "app/node_modules/inner/index.js"), 'module.exports = "two";');
+    expect(await commandsOf(await open())).toEqual([]);
+  });
+
   test.each(["// edited", "let x = ;"])("no turn starts unasked without a plugin that has run: %s", async (edit) => {
     const guard = 'export default { hooks: { beforeToolCall: () => ({ block: "No." }) } };\n';
     const t = await setUp(["1", "2", "3"], { ...LAB, [`${PROJECT}/p.ts`]: guard });

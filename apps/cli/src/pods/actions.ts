@@ -23,7 +23,7 @@ export const POD_ACTIONS = {
     flags: ["pod", "name", "gpus", "context", "memory"],
   },
   ps: { usage: "", help: "Show each model's health, GPU memory, requests and cache hits", flags: ["pod"] },
-  logs: { usage: "NAME", help: "Follow a model's log", flags: ["pod", "no-follow"] },
+  logs: { usage: "NAME", help: "Print the end of a model's log", flags: ["pod", "follow"] },
   stop: { usage: "[NAME]", help: "Stop a model, or all of the pod's", flags: ["pod"] },
   tunnel: { usage: "NAME", help: "Serve a model to other clients on this machine", flags: ["port"] },
   key: { usage: "NAME", help: "Print the key that those clients need", flags: [] },

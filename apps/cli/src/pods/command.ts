@@ -92,7 +92,7 @@ const HANDLERS: Record<PodActionName, (context: PodContext) => Promise<Subcomman
       const line = mask(stripEscapes(raw));
       output.out(flags.json ? jsonLine({ line }) : `${line}\n`);
     }
-    await pods.logs(name, { pod: flags.pod, follow: !flags["no-follow"], onLine, signal });
+    await pods.logs(name, { pod: flags.pod, follow: flags.follow, onLine, signal });
     return { text: "" };
   },
 

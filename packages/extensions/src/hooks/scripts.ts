@@ -35,7 +35,7 @@ const PROJECT_TOOL = new RegExp(
  * The programs in the workspace that a hook names, and so that the model could edit, each with a hash of its content.
  * One in a folder of hooks brings the others there, which it may import.
  */
-export function scriptsOf(hook: ShellHook, folders: Folders): string[] {
+export function scriptsOf(hook: Pick<ShellHook, "command" | "args">, folders: Folders): string[] {
   const { root, workspace } = folders;
   const roots = workspace.map((folder) => join(folder, sep));
   const inside = programsNamed(hook, folders).filter((path) =>
@@ -56,7 +56,7 @@ export function runsProjectTools(hook: ShellHook, folders: Folders): boolean {
   return [[hook.command, ...(hook.args ?? [])].join(" "), ...code].some((text) => PROJECT_TOOL.test(text));
 }
 
-function programsNamed({ command, args = [] }: ShellHook, { root, cwd, home }: Folders): string[] {
+function programsNamed({ command, args = [] }: Pick<ShellHook, "command" | "args">, { root, cwd, home }: Folders): string[] {
   const quoted = command.match(/(?:"[^"]*"|'[^']*'|[^\s;&|<>()])+/g) ?? [];
   const words = [
     command,

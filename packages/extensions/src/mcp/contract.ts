@@ -65,6 +65,8 @@ export interface ServerHost {
   saveResult?(text: string): string | undefined;
   /** Keeps what a program last printed besides its messages. Returns the file, if it could. */
   saveLog?(server: string, text: string): string | undefined;
+  /** @internal Asked before each start, which true refuses. */
+  codeHasChanged?(spec: ServerSpec): boolean;
   notify(message: string): void;
   /** The tools are no longer the same. */
   changed(): void;

@@ -132,6 +132,7 @@ export class Server {
         this.#connection?.close(),
       ]);
       if (this.#closed) throw new Error("it has been stopped");
+      if (this.#host.codeHasChanged?.(this.spec)) throw new Error("its code has changed. Read that, then use /reload");
       const listeners = {
         onToolsChanged: () => this.#onToolsChanged(),
         onLost: (reason: string) => this.#state === "ready" && this.#fail("stopped", reason),

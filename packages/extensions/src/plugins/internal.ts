@@ -2,3 +2,4 @@
 export { Plugin, type PluginHost } from "./plugin.ts";
 export { type PluginSources, readSources } from "./sources.ts";
 export { outsidePlugins } from "./stray-errors.ts";
+export { packagesHash } from "./packages.ts";

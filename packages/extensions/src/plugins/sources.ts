@@ -6,7 +6,7 @@ import { compile, sha256 } from "./compile.ts";
 const MAX_FILES = 200;
 const ENDINGS = ["", ".ts", ".js", ".mjs", ".mts", ".cjs", ".json", "/index.ts", "/index.js", "/index.mjs"];
 /** As the compiler writes `import`, `import()` and `require()` with a literal name. */
-const IMPORT = /\b(?:jitiImport|require)\(\s*(["'])([^"'\n]+)\1\s*[,)]/g;
+export const IMPORT = /\b(?:jitiImport|require)\(\s*(["'])([^"'\n]+)\1\s*[,)]/g;
 
 export interface SourceFile {
   /** The body of a function. */

@@ -244,12 +244,13 @@ for each in "$root"/servers/*; do
     kill -s TERM -- "-$pid"
     waited=0
     while alive "$each" && [ $waited -lt $((grace * 10)) ]; do sleep 0.1; waited=$((waited + 1)); done
-    if alive "$each"; then kill -s KILL -- "-$pid"; rm -rf "\${socket%/*}"; fi
+    if alive "$each"; then kill -s KILL -- "-$pid"; fi
     printf '%s\\n' "$partial" | while IFS= read -r file; do [ -z "$file" ] || rm -f "$file"; done
     say stopped "\${each##*/}"
   else
     say ended "\${each##*/}"
   fi
+  case $socket in /tmp/pi2-*/vllm) rm -rf "\${socket%/*}" ;; esac
   rm -f "$each/spec" "$each/process"
 done
 `);

@@ -9,6 +9,7 @@ import { projectPlaces } from "../config/places.ts";
 import { validate } from "../config/validate.ts";
 import { withoutKeys } from "../setup/secrets.ts";
 import type { Setup } from "../setup/setup.ts";
+import { serverCode } from "./server-code.ts";
 import { findDeclarations, type SourceOptions } from "./sources.ts";
 
 /** The bundle of the pi2 command defines it. */
@@ -27,7 +28,9 @@ export function declaredServers(
   const places = projectPlaces(setup.places);
   const clean = (text: string) => redactor.withSecrets().redact(stripEscapes(text));
   const notify = (message: string) => options.notify(clean(message));
+  const code = serverCode(places, { ...options, notify });
   const host: ServerHost = {
+    codeHasChanged: code.hasChanged,
     clean,
     notify,
     changed,
@@ -47,6 +50,7 @@ export function declaredServers(
     places,
     validate,
     read: () => findDeclarations(setup, { ...options, notify }),
+    isTrusted: code.isTrusted,
     onSecret: (name, secret) => redactor.add(name, secret),
     start: options.startServers !== false,
   });

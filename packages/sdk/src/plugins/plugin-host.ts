@@ -7,7 +7,7 @@ import type { PluginEvent, PluginSession } from "./define-plugin.ts";
 import { plainText } from "./plugin-trust.ts";
 
 /** What a plugin can import without installing it. */
-const MODULES = {
+export const MODULES = {
   "@pi2/sdk": () => import("@pi2/sdk"),
   "@pi2/agent-core": () => import("@pi2/agent-core"),
   "@pi2/ai": () => import("@pi2/ai"),

@@ -25,6 +25,18 @@ export function remember(host: ExtensionHost, grant: PluginVersion & { capabilit
   }
 }
 
+/**
+ * A plugin's version, with the packages that it imports from the workspace. A yes that named none, as release 0.1 stored
+ * it, is for the packages as they are first seen.
+ */
+export function withPackages(host: ExtensionHost, own: PluginVersion, packages: string): PluginVersion {
+  if (!packages) return own;
+  const version = { ...own, hash: `${own.hash}+${packages}` };
+  const known = grantsOf(host, own.plugin).flatMap(({ hash = "" }) => (hash.startsWith(own.hash) ? hash : []));
+  if (known.length > 0 && known.every((hash) => hash === own.hash)) remember(host, version);
+  return version;
+}
+
 /** Whether this very version may run. `risk` says what it could then do. A refusal is also a notice. */
 export async function isTrusted(host: ExtensionHost, version: PluginVersion, risk: string): Promise<boolean> {
   if (host.options.trustPlugins) return true;

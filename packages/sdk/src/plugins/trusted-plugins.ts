@@ -1,12 +1,14 @@
 import { basename, dirname, join, relative } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
-import { Plugin, type PluginSources, readSources } from "@pi2/extensions/internal/plugins";
+import { Plugin, type PluginSources, packagesHash, readSources } from "@pi2/extensions/internal/plugins";
+import { isWithin } from "@pi2/tools/internal";
 import type { Session } from "../commands/session-interface.ts";
+import { projectPlaces } from "../config/places.ts";
 import type { CommandResult, Extension, ExtensionHost } from "../runtime/extension.ts";
 import type { PluginSession } from "./define-plugin.ts";
 import { type PluginFile, readPluginText, trustedPluginFiles } from "./plugin-files.ts";
-import { PluginHosts } from "./plugin-host.ts";
-import { grantsOf, isTrusted, plainText } from "./plugin-trust.ts";
+import { MODULES, PluginHosts } from "./plugin-host.ts";
+import { grantsOf, isTrusted, plainText, withPackages } from "./plugin-trust.ts";
 
 interface Running {
   hash: string;
@@ -26,6 +28,7 @@ export async function trustedPlugins(
   // Not in the cache, which commands may be allowed to write.
   const compiledFolder = join(host.setup.places.data, "compiled-plugins");
   const tell = (message: string) => void host.notify(plainText(host, message));
+  const isInWorkspace = (path: string) => projectPlaces(host.setup.places).workspace.some((root) => isWithin(root, path));
   let running = new Map<string, Running>();
   let missing: string[] = [];
   const all = () => [...running.values()].map(({ plugin }) => plugin);
@@ -38,7 +41,10 @@ export async function trustedPlugins(
     if (old && old.hash === sources?.hash) return old;
     running.delete(path);
     await old?.plugin.close();
-    if (!sources || !(await isTrusted(host, { plugin: path, hash: sources.hash }, riskOf(sources)))) return undefined;
+    if (!sources) return undefined;
+    const packages = host.options.trustPlugins ? "" : packagesHash(sources, Object.keys(MODULES), isInWorkspace);
+    const version = withPackages(host, { plugin: path, hash: sources.hash }, packages);
+    if (!(await isTrusted(host, version, riskOf(sources)))) return undefined;
     const plugin = await Plugin.load(basename(path), sources, hosts.for(path)).catch((error) => tell(messageOf(error)));
     return plugin && { hash: sources.hash, plugin };
   }

@@ -24,6 +24,8 @@ export type ServerRow = Pick<Health, "name" | "tools" | "problem" | "protocol"> 
 /** Where the declarations come from. */
 export interface ServerConfig extends SpecContext {
   read(): Promise<{ declarations: Declaration[]; idle: IdleServer[] }>;
+  /** Whether the files that it would run may run. */
+  isTrusted(spec: ServerSpec): Promise<boolean>;
   /** Is given each secret in a declaration, before that server starts. */
   onSecret(name: string, secret: string): void;
   /** False to check the declarations and start nothing. */
@@ -66,8 +68,9 @@ export class DeclaredServers {
         const spec = await specOf(declaration, this.#config, notify);
         const twin = specs.get(toolPrefix(name));
         if (spec && twin) throw new UsageError(`its tools would be named as those of "${twin.name}". Rename it.`);
-        if (spec) specs.set(toolPrefix(name), spec);
-        else idle.push({ name, state: "disabled" });
+        if (!spec) idle.push({ name, state: "disabled" });
+        else if (await this.#config.isTrusted(spec)) specs.set(toolPrefix(name), spec);
+        else idle.push({ name, state: "untrusted", problem: "read its code, then pass --trust-project" });
       } catch (error) {
         idle.push({ name, state: "failed", problem: messageOf(error) });
         notify(`The MCP server "${name}" did not start: ${messageOf(error)}`);
