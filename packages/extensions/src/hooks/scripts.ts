@@ -19,14 +19,14 @@ const MAX_ENTRIES = 2000;
 const MAX_SCRIPT_BYTES = 256 * 1024;
 const PROJECT_TOOLS = `npm npx pnpm pnpx yarn bun bunx deno tsc eslint prettier stylelint jest vitest mocha turbo nx
   make gmake cmake ninja bazel just cargo golangci-lint gradle gradlew mvn mvnw sbt dotnet mix composer phpunit
-  bundle rake rspec rubocop pytest tox nox mypy pylint flake8 poetry pdm hatch pipenv pre-commit lefthook`;
+  bundle rake rspec rubocop pytest tox nox mypy pylint flake8 poetry pdm hatch pipenv pre-commit lefthook eval`;
 /**
  * One of those where a command starts, also in a string of a script. Python and Node look in the working folder for
  * the modules of a program that is given on the command line.
  */
 const PROJECT_TOOL = new RegExp(
-  String.raw`(?:^|[;&|({\x60]|[[(,]\s*["']|-c\s+["']|\b(?:then|do|else|if|exec|env|time|xargs|timeout|uv run)\b[^;&|\n"']*?\s)` +
-    String.raw`\s*(?:!\s+)?(?:\w+=\S*\s+)*(?:[\w.~$/-]*/)?` +
+  String.raw`(?:^|[;&|({\x60]|[[(,]\s*["']|-c\s+["']|\b(?:then|do|else|if|exec|env|time|xargs|timeout|uv run)\b[^;&|\n"']{0,60}? )` +
+    String.raw`[ \t]{0,40}(?:! +)?(?:\w+=\S{0,200} +){0,9}(?:[\w.~$/-]{0,200}/)?` +
     String.raw`(?:${PROJECT_TOOLS.split(/\s+/).join("|")}|go (?:test|run|generate|vet|build)|swift (?:test|build|run)|python[\d.]* -[cm]|node (?:-e|-p|--test|--run))(?![\w./=:-])`,
   "m",
 );
@@ -56,7 +56,10 @@ export function runsProjectTools(hook: ShellHook, folders: Folders): boolean {
   return [[hook.command, ...(hook.args ?? [])].join(" "), ...code].some((text) => PROJECT_TOOL.test(text));
 }
 
-function programsNamed({ command, args = [] }: Pick<ShellHook, "command" | "args">, { root, cwd, home }: Folders): string[] {
+function programsNamed(
+  { command, args = [] }: Pick<ShellHook, "command" | "args">,
+  { root, cwd, home }: Folders,
+): string[] {
   const quoted = command.match(/(?:"[^"]*"|'[^']*'|[^\s;&|<>()])+/g) ?? [];
   const words = [
     command,

@@ -9,7 +9,11 @@ import { IMPORT, isLocal, type PluginSources } from "./sources.ts";
 const NEVER_RUN = /\.(md|map|d\.[cm]?ts)$/i;
 
 /** A hash of those that `isOpen` picks, with all that they depend on. Empty if there are none. */
-export function packagesHash({ files }: PluginSources, provided: string[], isOpen: (folder: string) => boolean): string {
+export function packagesHash(
+  { files }: PluginSources,
+  provided: string[],
+  isOpen: (folder: string) => boolean,
+): string {
   const folders = new Set<string>();
   const add = (name: string, from: string) => {
     const folder = findPackage(name, from);
@@ -25,7 +29,8 @@ export function packagesHash({ files }: PluginSources, provided: string[], isOpe
     for (const path of filesIn(folder)) hash.update(`\0${relative(folder, path)}\0`).update(readFileSync(path));
     const manifest = orNothing(() => JSON.parse(readFileSync(join(folder, "package.json"), "utf8")));
     const { dependencies, optionalDependencies, peerDependencies } = manifest ?? {};
-    for (const name of Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies })) add(name, folder);
+    for (const name of Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies }))
+      add(name, folder);
   }
   return folders.size > 0 ? hash.digest("hex") : "";
 }

@@ -133,7 +133,8 @@ export class Tunnel {
     if (!link.isOpen) throw ssh.failure("");
     if (answer?.statusCode === 401) throw stopped("was started with another key. Stop it, and start it from here.");
     const [served] = parseJson<{ data?: { id: string; max_model_len?: number }[] }>(body ?? "")?.data ?? [];
-    if (!served) throw stopped(`does not answer, and may still be loading. Follow it with: pi2 pods logs ${name} --follow`);
+    if (!served)
+      throw stopped(`does not answer, and may still be loading. Follow it with: pi2 pods logs ${name} --follow`);
     this.#hasAnswered = true;
     const route = { socketPath, model: served.id, contextWindow: served.max_model_len };
     this.#route = route;

@@ -12,7 +12,8 @@ import { trusts } from "../config/project-trust.ts";
 export function serverCode(places: Places, trust: Trust) {
   /** By a server's name, as they were when it was last loaded. */
   const loaded = new Map<string, string>();
-  const scripts = (spec: ServerSpec) => (spec.transport === "stdio" ? scriptsOf(spec, { ...places, cwd: spec.cwd }) : []);
+  const scripts = (spec: ServerSpec) =>
+    spec.transport === "stdio" ? scriptsOf(spec, { ...places, cwd: spec.cwd }) : [];
 
   return {
     /** Whoever declares a server trusts its code as it is then, so only a change is asked about. */

@@ -28,7 +28,8 @@ export async function trustedPlugins(
   // Not in the cache, which commands may be allowed to write.
   const compiledFolder = join(host.setup.places.data, "compiled-plugins");
   const tell = (message: string) => void host.notify(plainText(host, message));
-  const isInWorkspace = (path: string) => projectPlaces(host.setup.places).workspace.some((root) => isWithin(root, path));
+  const isInWorkspace = (path: string) =>
+    projectPlaces(host.setup.places).workspace.some((root) => isWithin(root, path));
   let running = new Map<string, Running>();
   let missing: string[] = [];
   const all = () => [...running.values()].map(({ plugin }) => plugin);
