@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { fetchText } from "../src/sandbox/fetch.ts";
 import { webFetchTool } from "../src/web-fetch/index.ts";
 import { webFetchWith } from "../src/web-fetch/web-fetch-tool.ts";
 
@@ -40,6 +41,10 @@ test("a name that leads to this machine is refused, unless it says so itself", a
 
   for (const address of ["127.0.0.1", "::ffff:127.0.0.1"])
     await expect(fetched("docs.test", address)).rejects.toThrow("docs.test leads to this machine");
+  const byPlugin = fetchText({ url: `http://docs.test:${port}/` }, {}, new AbortController().signal, async () => [
+    "127.0.0.1",
+  ]);
+  await expect(byPlugin).rejects.toThrow("docs.test leads to this machine");
   await fetched("app.localhost", "127.0.0.1");
   expect(hosts).toEqual([`app.localhost:${port}`]);
 });

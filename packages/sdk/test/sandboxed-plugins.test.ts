@@ -197,7 +197,7 @@ test("a request needs both the capability and the policy, and a redirect is not 
 
   const { start } = await withSandbox({ net: ["127.0.0.1"] });
   expect(await (await start({ trustPlugins: true })).attempts(get("/"))).toEqual([containing("needs approval")]);
-  const { attempts } = await start({ trustPlugins: true, allow: ["network(*)"] });
+  const { attempts } = await start({ trustPlugins: true, allow: ["network(127.0.0.1)"] });
   expect(
     await attempts(
       get("/a", { method: "POST", body: "é", headers: { "x-name": "you" } }),

@@ -1,5 +1,7 @@
 import { type Static, Type } from "@pi2/agent-core";
-import { type Environment, Transport } from "@pi2/ai";
+import { type Environment, Transport, untilAborted } from "@pi2/ai";
+import type { Resolver } from "@pi2/ai/internal/addresses";
+import { checkedLookup } from "../checked-lookup.ts";
 
 /** For a file or a body, each way. */
 export const MAX_BYTES = 4 * 2 ** 20;
@@ -31,14 +33,15 @@ export function addressOf({ url, headers = {}, body = "" }: Request): URL {
 }
 
 /** Follows no redirect: that is a new request, to be judged by itself. */
-export async function fetchText(request: Request, env: Environment, signal: AbortSignal) {
+export async function fetchText(request: Request, env: Environment, signal: AbortSignal, resolve?: Resolver) {
   const { method = "GET", body } = request;
   const headers = { ...request.headers, ...(body && { "content-length": String(Buffer.byteLength(body)) }) };
   const address = addressOf(request);
   const deadline = AbortSignal.timeout(TIMEOUT_MS);
   try {
     const options = { method, headers, body, signal: AbortSignal.any([signal, deadline]) };
-    const response = await new Transport(env).open(address, options);
+    const lookup = await untilAborted(checkedLookup(address, env, resolve), options.signal);
+    const response = await new Transport(env).open(address, { ...options, lookup });
     const chunks: Buffer[] = [];
     let size = 0;
     for await (const chunk of response) {

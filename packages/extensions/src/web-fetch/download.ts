@@ -1,11 +1,10 @@
 import type { IncomingMessage } from "node:http";
-import { isIP, type LookupFunction } from "node:net";
 import { pipeline, type Readable, type Transform } from "node:stream";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
 import { messageOf } from "@pi2/agent-core/internal";
 import { type Environment, type Transport, untilAborted } from "@pi2/ai";
-import { addressesOf, type Resolver } from "@pi2/ai/internal/addresses";
-import { proxyFor } from "@pi2/ai/internal/proxy";
+import type { Resolver } from "@pi2/ai/internal/addresses";
+import { checkedLookup } from "../checked-lookup.ts";
 import { toMarkdown } from "./markdown.ts";
 
 const MAX_BYTES = 5 * 1024 * 1024;
@@ -40,7 +39,7 @@ export async function download(url: URL, route: Route, outer: AbortSignal): Prom
   const signal = AbortSignal.any([outer, deadline.signal]);
   let response: IncomingMessage | undefined;
   try {
-    const lookup = await untilAborted(checkedLookup(url, route), signal);
+    const lookup = await untilAborted(checkedLookup(url, route.env, route.resolve), signal);
     response = await route.transport.open(url, { headers: HEADERS, signal, lookup });
     return await read(url, response, signal);
   } catch (error) {
@@ -51,22 +50,6 @@ export async function download(url: URL, route: Route, outer: AbortSignal): Prom
     clearTimeout(timer);
     response?.destroy();
   }
-}
-
-/** The name is resolved once, so that the address which was checked is the one that is dialled. A proxy does its own. */
-async function checkedLookup(url: URL, { env, resolve }: Route): Promise<LookupFunction | undefined> {
-  if (proxyFor(url, env)) return undefined;
-  const { addresses, forbidden } = await addressesOf(url.hostname.replace(/\.+$/, ""), resolve).catch(({ code }) => {
-    throw new Error(
-      `Cannot reach ${url.origin}: the host name ${code === "ENOTFOUND" ? "is unknown" : "could not be looked up"}.`,
-    );
-  });
-  if (forbidden)
-    throw new Error(
-      `${url.hostname} leads to ${forbidden}, so it was not fetched. If that is meant, put the address itself in the url.`,
-    );
-  const all = addresses.map((address) => ({ address, family: isIP(address) }));
-  return (_, options, done) => (options.all ? done(null, all) : done(null, all[0]?.address ?? "", all[0]?.family));
 }
 
 async function read(url: URL, response: IncomingMessage, signal: AbortSignal): Promise<Page> {
