@@ -1,9 +1,10 @@
 // Builds libraries into their dist/, file for file. Usage: node scripts/build-library.mjs [FOLDER…]
 // Without a folder, as in each library's `prepack`, it builds the current one.
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { build } from "tsup";
 import { writeDeclarations } from "./declarations.mjs";
+import { allowUndefined } from "./optional-properties.mjs";
 import { root } from "./workspace.mjs";
 
 if (process.env.npm_config_user_agent?.startsWith("npm/") && process.env.npm_lifecycle_event === "prepack") {
@@ -50,3 +51,7 @@ for (const { src, dist } of libraries) {
 }
 
 writeDeclarations(libraries);
+for (const { dist } of libraries) {
+  for (const file of readdirSync(dist, { recursive: true }).filter((name) => name.endsWith(".d.ts")))
+    writeFileSync(join(dist, file), allowUndefined(readFileSync(join(dist, file), "utf8")));
+}

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -29,8 +29,9 @@ export function install({ forDevelopment = true } = {}) {
     "package.json",
     ...members().map((member) => `${member}/package.json`),
   ];
-  // Whoever has the tools for development keeps them.
-  const all = forDevelopment || existsSync(tool("vitest"));
+  // Whoever has the tools for development keeps them. pnpm's are links; npm adds its own to install from a git URL.
+  const all =
+    forDevelopment || lstatSync(join(root, "node_modules/vitest"), { throwIfNoEntry: false })?.isSymbolicLink();
   const flags = ["--frozen-lockfile", `--prod=${!all}`, "--config.confirmModulesPurge=false"];
   unlessCurrent("install", all ? [...inputs, "node_modules/.bin/vitest"] : inputs, () => pnpm("install", ...flags));
 }

@@ -32,8 +32,9 @@ export async function dryRun(packages, registry, folder, passed) {
   passed(`${libraries.length} libraries install, and every entry loads`);
 
   const commands = packages.filter((one) => !isLibrary(one));
-  // npm can take only a scope from another registry, so `pi2` goes by the address that this one has for it.
-  const spec = ({ name, tarball }) => (name === "pi2" ? `${registry.url}pi2/-/${tarball}` : `${name}@${version}`);
+  // One install can take only a scope from another registry, so `pi2` is fetched first.
+  await output("npm", ["pack", `pi2@${version}`, "--registry", registry.url], options);
+  const spec = ({ name, tarball }) => (name === "pi2" ? `./${tarball}` : `${name}@${version}`);
   await install("--global", "--prefix", at("global"), ...commands.map(spec));
   const run = (command, ...args) => output(at("global/bin", command), args, options);
   for (const command of commands.flatMap(({ bin }) => Object.keys(bin))) {

@@ -13,6 +13,8 @@ export function setVersion(repository, version) {
   checkVersion(version, current);
 
   const examples = readdirSync(join(repository, "examples")).map((name) => join(repository, "examples", name));
+  const docs = readdirSync(join(repository, "docs"), { recursive: true }).filter((name) => name.endsWith(".md"));
+  const pages = ["README.md", ...docs.map((name) => join("docs", name))];
   const inEach = (folders, file, edit) =>
     folders.map((folder) => [join(folder, file), edit]).filter(([path]) => existsSync(path));
   // As text, so that each file keeps its layout.
@@ -27,6 +29,8 @@ export function setVersion(repository, version) {
       replacing(/("name": "@pi2\/[^"]+",\s*"version": )"[^"]*"/g),
     ),
     ...inEach(examples, "package.json", replacing(/("@pi2\/[^"]+":\s*)"[^"]*"/g)),
+    // They name tarballs exactly, since a pattern would also match those of an earlier release.
+    ...pages.map((page) => [join(repository, page), (text) => text.replaceAll(`-${current}.tgz`, `-${version}.tgz`)]),
   ];
   const changed = edits.map(([path, edit]) => [path, edit(read(path))]).filter(([path, text]) => text !== read(path));
   for (const [path, text] of changed) writeFileSync(path, text);

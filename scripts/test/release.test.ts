@@ -17,6 +17,9 @@ const STATING = [
   "examples/embedding/package.json",
   "examples/provider/package.json",
   "packages/ai/src/version.ts",
+  "README.md",
+  "docs/guides/install.md",
+  "docs/embedding/libraries.md",
 ];
 const read = (folder, path) => readFileSync(join(folder, path), "utf8");
 
@@ -26,6 +29,13 @@ const copyWith = (changelog) =>
 
 test("every file states the version of pi2", () => {
   expect(setVersion(copyWith(RELEASED), CURRENT)).toEqual([]);
+  // After an update, a pattern would also match the earlier tarball, and npm would install that one.
+  const pages = ["README.md", "docs/guides", "docs/embedding"];
+  const { stdout } = spawnSync("git", ["grep", "-hoE", "[^ ]*pi2-[^ ]*\\.tgz", ...pages], {
+    cwd: root,
+    encoding: "utf8",
+  });
+  for (const tarball of stdout.trim().split("\n")) expect(tarball).toContain(`-${CURRENT}.tgz`);
 });
 
 test("a version is set everywhere, and nothing else changes", () => {

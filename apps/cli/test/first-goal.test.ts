@@ -17,7 +17,7 @@ test("the first guide's commands lead to a merged goal", { timeout: 120_000 }, a
 
   const work = String.raw`=> title.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().match(/\w+/g).join("-")`;
   const script = [call("edit_file", { path: "slug.mjs", old_string: "=> title", new_string: work }), "Done."];
-  const { shell, home } = await setUp(script, { ".gitconfig": "[user]\nname = A\nemail = a@example.com\n" });
+  const { shell, home } = await setUp(script);
   const { code, stdout, stderr } = await shell(`set -e\n${steps.join("")}`, { cwd: root });
 
   expect(code, stderr).toBe(0);

@@ -1,10 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { call } from "#test-support";
+import { call, scratch } from "#test-support";
 import { CONFIG, setUp } from "./harness.ts";
 
 const SLOW = { timeout: 180_000 };
@@ -195,6 +195,18 @@ test("an interrupted install ends npm, and leaves nothing", SLOW, async () => {
   expect((await installing).code).toBe(143);
   await hungUp;
   expect(readdirSync(providers)).toEqual([]);
+});
+
+test("an npm that fetches no tarball from a URL is obeyed, and the way out is named", SLOW, async () => {
+  const { bare } = await setUpPackages();
+  // What npm 12 says by default, and earlier ones cannot be made to say.
+  const bin = scratch({ npm: "#!/bin/sh\necho 'npm error code EALLOWREMOTE' >&2; exit 1\n" });
+  chmodSync(join(bin, "npm"), 0o755);
+  const ended = await bare(["install", "https://example.invalid/p.tgz"], { env: { PATH: bin } });
+  expect(ended).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("Give a file, or set npm_config_allow_remote"),
+  });
 });
 
 describe("what cannot be installed is refused with its cause", SLOW, () => {

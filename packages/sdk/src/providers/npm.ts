@@ -15,6 +15,8 @@ export async function npmInstall(folder: string, args: string[], env: Environmen
   } catch (error) {
     const { code, stderr = "" } = error as { code?: unknown; stderr?: string };
     if (code === "ENOENT") throw new Error("npm is not on the PATH");
+    if (stderr.includes("EALLOWREMOTE"))
+      throw new Error("npm is set to fetch no tarball from a URL. Give a file, or set npm_config_allow_remote=all.");
     throw new Error(stderr.trim().split("\n").slice(0, MAX_LINES).join("\n") || messageOf(error));
   }
 }
