@@ -48,7 +48,7 @@ jobs:
           sudo apt-get install -y bubblewrap apparmor-profiles
           sudo install -m 644 /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/
           sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict
-          npm install -g "$PI2_PACKAGE"
+          npm install -g --allow-git=root --allow-remote=root "$PI2_PACKAGE"
 
       # The model's commands would get a token that is in the environment. The sandbox hides gh's own file.
       - name: Sign in

@@ -73,6 +73,8 @@ test("npm start sets up a fresh clone once, and the clone packs to a tarball tha
 test("pi2 installs from a git URL, also without a C++ compiler", SLOW, async (context) => {
   needs(context, "git", "npm", "bash");
   const prefix = scratch();
-  await npm(["install", "--global", "--prefix", prefix, `git+file://${freshClone()}`], prefix, { CXX: "false" });
+  await npm(["install", "--global", "--prefix", prefix, "--allow-git=root", `git+file://${freshClone()}`], prefix, {
+    CXX: "false",
+  });
   await mainJob(join(prefix, "bin/pi2"));
 });

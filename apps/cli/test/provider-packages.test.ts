@@ -227,6 +227,11 @@ describe("what cannot be installed is refused with its cause", SLOW, () => {
       ({ write }) => write("p", source().replace('"small"', '"x".repeat(2 ** 20)')),
       /take over 1 MB/,
     ],
+    [
+      "a module that npm init has called CommonJS",
+      ({ write }) => write("p", source(), { type: "commonjs" }),
+      /put "type": "module"/,
+    ],
     ["one that was not built", ({ write }) => write("p", "", { exports: "./dist/index.js" }), /was not built/],
     [
       "one without a name",

@@ -225,6 +225,9 @@ function notLoaded(error: unknown, { name, folder }: InstalledPackage): UsageErr
 function whyNotLoaded(error: unknown): string {
   if (error instanceof UsageError) return error.message;
   const [line] = messageOf(error).split("\n");
+  // `npm init` makes a package CommonJS.
+  if (/Cannot use import statement|Unexpected token 'export'/.test(line ?? ""))
+    return 'It is written as an ES module, so put "type": "module" in its package.json.';
   switch ((error as NodeJS.ErrnoException | undefined)?.code) {
     case "ERR_REQUIRE_ESM":
       return "This Node cannot load it. Use Node 20.19, 22.12 or later.";
