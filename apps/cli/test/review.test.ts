@@ -141,7 +141,7 @@ test.for([[[]], [["--branch", "work"]]])(
   "a goal that was killed before its baseline begins again (%s)",
   async ([flags]) => {
     const { pi2, sh, json } = await repository([bash("touch made"), "Done."]);
-    const running = pi2([...GOAL, "--until", "test -f ~/go || sleep 3", ...flags]);
+    const running = pi2([...GOAL, "--until", "if [ ! -f ~/go ]; then sleep 3; fi", ...flags]);
     await running.prints("stderr", "for a baseline");
     running.child.kill("SIGKILL");
     await running;
@@ -159,7 +159,7 @@ test.for([[[]], [["--branch", "work"]]])(
 
 test("Ctrl-C during a merge's checks merges nothing, and leaves no checkout", async () => {
   const { pi2, bare, sh } = await repository([bash("touch made"), "Done."]);
-  await pi2([...GOAL, "--until", "test ! -f ~/slow || sleep 100", "--branch", "work"]);
+  await pi2([...GOAL, "--until", "if [ -f ~/slow ]; then sleep 100; fi", "--branch", "work"]);
   sh("touch ~/slow");
   const merging = bare(["accept", "--merge"]);
   await merging.prints("stderr", "sleep 100");
