@@ -55,7 +55,7 @@ export async function keep(lead: OpenedRun, attempt: Attempt): Promise<string[]>
   goal.save({ snapshots: { start } });
   const { writes, apply } = await planCarryOver(job);
   // No commit can hold one.
-  const emptyFolders = checkout ? [] : await listEmptyFolders(attempt.workspace.root, ports.env);
+  const emptyFolders = checkout ? [] : await listEmptyFolders(attempt.workspace.root, ports.env, { nested: true });
   let conflicts: string[] = [];
   const write = async () => {
     conflicts = apply().filter((path) => work.has(path));

@@ -74,15 +74,17 @@ export async function listSource({ source, target }: Roots, env: Env): Promise<L
 }
 
 /** Git has no way to carry these, and a check may write into one. */
-export async function listEmptyFolders(source: string, env: Env): Promise<string[]> {
+export async function listEmptyFolders(source: string, env: Env, { nested = false } = {}): Promise<string[]> {
   const [others = []] = await askGit(source, env, [
     ["ls-files", "--others", "--directory", "--exclude-standard", "-z"],
   ]);
   // Git names only the outermost folder that it does not track.
   const emptyIn = (path: string): string[] => {
-    if (GENERATED.test(`${path}/`) || !statOf(join(source, path))?.isDirectory()) return [];
+    if (!statOf(join(source, path))?.isDirectory()) return [];
     const names = namesIn(join(source, path));
-    return names.length === 0 ? [path] : names.flatMap((name) => (name === ".git" ? [] : emptyIn(`${path}/${name}`)));
+    if (names.length === 0) return [path];
+    if (!nested || names.some((name) => GENERATED.test(`${path}/${name}`))) return [];
+    return names.flatMap((name) => (name === ".git" ? [] : emptyIn(`${path}/${name}`)));
   };
   return others.flatMap((path) => emptyIn(path.replace(/\/$/, "")));
 }

@@ -64,7 +64,7 @@ export class Verifier {
   private constructor(guard: Guard) {
     this.#guard = guard;
     this.#protection = this.#protectionOf(guard.root);
-    if (guard.state.baseline) hideHoldoutFiles(guard);
+    if (guard.state.baseline && guard.state.hidden?.length) hideHoldoutFiles(guard);
   }
 
   /** Relative to the root, without the files of holdouts. Empty if test changes are allowed. */
