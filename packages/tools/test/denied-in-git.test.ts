@@ -20,6 +20,17 @@ describe.for(USERS.flatMap((uid) => ["normal", "auto"].map((mode) => ({ uid, mod
       expect(await commit("read(./secrets/**)", "read(./.env.*)")).toBe("M\tREADME\n");
       expect(await commit("read(keys.json)")).toBe("M\tREADME\n");
     });
+
+    test("a diff against a commit does not print a denied folder's files as deleted", async () => {
+      const { open, sh } = projectOf(uid, { "secrets/deep/a": "hush" });
+      sh("echo more >> README");
+      const { bash } = await open({ mode, deny: ["read(secrets/**)"] });
+      expect(await bash("git diff HEAD")).toMatch(/forbids that.* -- ':\/!secrets'/);
+      for (const command of ["git diff", "git diff HEAD -- ':/!secrets'"])
+        expect((await bash(command)).match(/hush|\+more/g)).toEqual(["+more"]);
+      sh("git update-index --assume-unchanged secrets/deep/a");
+      expect((await bash("git diff HEAD")).match(/hush|\+more/g)).toEqual(["+more"]);
+    });
   },
 );
 

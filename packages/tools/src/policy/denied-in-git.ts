@@ -1,7 +1,7 @@
 // Git keeps its own copy of a committed file, which no sandbox can hide. So git is asked which files a command would
 // print. These questions run outside the sandbox, and so never have git read the work tree, which could start a filter.
 import { lstatSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { quote } from "@pi2/agent-core/internal";
 import { orNothing } from "@pi2/ai/internal";
 import { runGit } from "../host-programs.ts";
@@ -144,6 +144,7 @@ class Repository {
       return [
         ...(showsStaged ? this.#names("diff", "--cached", ...AS_NAMES, ...selection, ...limits) : []),
         ...(isStaged ? [] : this.#modified(pathspecs)),
+        ...(isConfined && !isStaged && revisions.length > 0 ? this.#seemingDeleted(pathspecs) : []),
       ];
     }
 
@@ -168,6 +169,14 @@ class Repository {
       const time = BigInt(seconds ?? 0) * 1_000_000_000n + BigInt(nanoseconds ?? 0);
       return stats?.mtimeNs === time && `${stats.size}` === size ? [] : path;
     });
+  }
+
+  /** In the sandbox git cannot enter a denied folder, so against a commit it prints the files there as deleted. */
+  #seemingDeleted(pathspecs: string[]): string[] {
+    // Another letter marks a file that git has been told not to look at.
+    const entries = this.#ask(["ls-files", "-z", "-v", "--full-name", "--", ...pathspecs]).split("\0");
+    const paths = entries.flatMap((entry) => (/^[HM] /.test(entry) ? entry.slice(2) : []));
+    return paths.filter((path) => dirname(path) !== "." && this.ruleFor(dirname(path)));
   }
 
   #filesOf(revision: string, pathspecs: string[]): string[] {
