@@ -49,6 +49,10 @@ test.for([
   "for f in run.sh /dev/null; do sh $f; done",
   "if sh check.sh; then echo pass; else echo fail; fi",
   "sh run.sh & sh /dev/null & wait",
+  "sh check.sh | grep FAIL || true",
+  "cd . && sh check.sh | grep FAIL | tail; echo end",
+  "sh run.sh && sh check.sh | grep FAIL || true",
+  "sh check.sh > log && grep -q FAIL log && exit 1 || exit 0",
   // These hide nothing, and what fails in them is meant to.
   "false; sh run.sh",
   "false || true; sh run.sh; code=$?; rm -f log; exit $code",
@@ -72,6 +76,31 @@ test.for([
   "sh run.sh || ! cat missing",
 ])("`%s` judges a failure by itself", async (command) => {
   expect((await outcome(command, 3)).ok).toBe(true);
+});
+
+test.for([
+  "grep -q WORD run.sh && exit 1 || exit 0",
+  "grep -q WORD run.sh && exit 1; exit 0",
+  "cat check.sh | grep WORD && { echo found; exit 1; } || echo clean",
+])("`%s` passes only if the word is absent", async (command) => {
+  const passes = async (word) => (await outcome(command.replaceAll("WORD", word), 0)).ok;
+  expect([await passes("absent"), await passes("seq")]).toEqual([true, false]);
+});
+
+test.for([
+  ["sh check.sh | tail -2", 30000],
+  ["sh check.sh 2>&1 | tee log | grep -v 1 | head -2 || true", 30000],
+  ["sh -c 'sh check.sh | head -2'", 30000],
+  ["set -o pipefail; sh check.sh | head -2; exit $PIPESTATUS", 30000],
+  ["sh check.sh | tee log", 30000],
+  // Here a file or a command gets what the filter leaves.
+  ["sh check.sh | tail -2 > log; cat log", 2],
+  ["{ sh check.sh | tail -2; } > log; cat log", 2],
+  ["sh -c 'sh check.sh | tail -2' > log; cat log", 2],
+  ["sh check.sh | tail -2 | grep -q 29999", 0],
+])("pi2 reads the whole report of `%s`, or else %i lines", async ([command, lines]) => {
+  const { ok, shown } = await outcome(command, 0);
+  expect([ok, shown.split("\n").length - 1]).toEqual([true, lines]);
 });
 
 test("what follows a failure still runs, and sees its exit code", async () => {

@@ -1,7 +1,7 @@
 // A shell line exits as its last command does, so `npm test | tail` and `npm test; true` pass whatever the tests do.
 // Neither `pipefail` nor `errexit` would do: they also fail `yes | ./install` and `pkill server; npm test`.
 import { quote } from "@pi2/agent-core/internal";
-import { type AndOr, type Command, type PipelineNode, parse, type Statement } from "unbash";
+import { type AndOr, type Command, type Pipeline, type PipelineNode, parse, type Statement } from "unbash";
 
 type Part = PipelineNode | AndOr;
 
@@ -27,6 +27,8 @@ const AFTERWARDS =
 const REPORT = '{ pi2_code=$?; kill -USR1 "$PI2_CHECK_PID"; (exit $pi2_code); }';
 /** Reads on after `head` has left, or the command would die of a broken pipe. */
 const DRAIN = "{ cat || cat >/dev/null; } 2>/dev/null | ";
+/** Also sends the output to the check's own, which is descriptor 7. `tee` can open a pipe by its path, but no socket. */
+const COPY = "tee /dev/fd/8 8>&1 >&7 | ";
 
 const wordsOf = ({ name, args }: Command) => [name, ...args].map((word) => (word?.type === "Word" ? word.value : ""));
 const lineOf = (part: Part) =>
@@ -36,6 +38,10 @@ const lineOf = (part: Part) =>
         .replace(/^\S*\//, "")
     : "";
 const partsOf = ({ commands }: { commands: readonly Statement[] }) => commands.map(({ command }) => command);
+
+const writesElsewhere = (part: Part) =>
+  part.type === "Command" &&
+  [...part.prefix, ...part.suffix].some((one) => one.type === "Redirect" && /^&?>[>|]?$/.test(one.operator));
 
 const isNegated = (part: Part) => part.type === "Pipeline" && part.prefixes.some(({ type }) => type === "Negation");
 
@@ -53,11 +59,27 @@ function isAfterwards(part: Part): boolean {
   }
 }
 
-/** What makes each deciding command of `script` report a failure that the shell would drop. */
-function editsFor(script: string, runsTests: RunsTests): Edit[] {
+/** As in `grep -q TODO a && exit 1`, where it is the failure of `grep` that is wanted. */
+function alwaysFails(part: Part | undefined): boolean {
+  if (part?.type === "BraceGroup" || part?.type === "Subshell") return alwaysFails(partsOf(part.body).at(-1));
+  return part !== undefined && /^(false|exit [1-9]\d*)$/.test(lineOf(part));
+}
+
+/**
+ * What makes each deciding command of `script` report a failure that the shell would drop. `isShown` says that the
+ * output goes to pi2, and not to a file or another command.
+ */
+function editsFor(script: string, runsTests: RunsTests, isShown = true): Edit[] {
   const edits: Edit[] = [];
   const textOf = ({ pos, end }: Pick<Edit, "pos" | "end">) => script.slice(pos, end);
   const isTest = (part: Part) => runsTests(textOf(part));
+  /** Its tests report for themselves, and `grep` fails merely for having nothing to show. */
+  const endsInPicker = (part: Part | undefined) =>
+    part?.type === "Pipeline" &&
+    !isNegated(part) &&
+    isTest(part) &&
+    part.commands.slice(1).every((one) => FILTER.test(lineOf(one)) || PICKER.test(lineOf(one))) &&
+    part.commands.slice(1).some((one) => PICKER.test(lineOf(one)));
   const insert = (pos: number, text: string) => edits.push({ pos, end: pos, text });
   function report(pos: number, end: number): void {
     insert(pos, "{ ");
@@ -78,19 +100,49 @@ function editsFor(script: string, runsTests: RunsTests): Edit[] {
         const isJudged = next && !isAfterwards(next) && /\$\{?(\?|PIPESTATUS)/.test(textOf(next));
         const isExcused = /\|\||(?<![2>])>(?!&)|\btee\b/.test(textOf(command).replace(/2>>?\S+|&?> ?\/dev\/null/g, ""));
         if (!isJudged && !isExcused && isTest(command)) inPart(command, true);
+        else showWholeReport(command);
       }
     }
+  }
+
+  function sourceAndFilters({ commands }: Pipeline): Part[] {
+    const hasTests = commands.some(isTest);
+    const shows = (one: Part) => FILTER.test(lineOf(one)) || (hasTests && PICKER.test(lineOf(one)));
+    return commands.slice(commands.findLastIndex((one, index) => index === 0 || !shows(one)));
+  }
+
+  /** A part of a report reads as one with failed or missing tests, so pi2 gets all of it in the filters' place. */
+  function showWholeReport(part: Part): boolean {
+    if (!isShown || part.type !== "Pipeline" || !isTest(part) || /PIPESTATUS\[[^0]/.test(script)) return false;
+    const filters = sourceAndFilters(part).slice(1);
+    const cuts = filters.some((one) => !/^(tee|cat)( |$)/.test(lineOf(one)));
+    if (!filters[0] || !cuts || filters.some(writesElsewhere)) return false;
+    insert(filters[0].pos, COPY + DRAIN);
+    insert(part.end, " >/dev/null");
+    return true;
+  }
+
+  function inCaptured(part: Part, hidden: boolean): void {
+    const outer = isShown;
+    isShown = false;
+    inPart(part, hidden);
+    isShown = outer;
   }
 
   function inChain({ commands, operators, pos }: AndOr, hidden: boolean): void {
     const last = commands.findLastIndex((one) => !isAfterwards(one));
     const isHidden = hidden || operators.slice(last).includes("||");
+    const followsSuccess = operators[last - 1] === "&&";
+    const isInverted = followsSuccess && alwaysFails(commands[last]);
     for (const [at, one] of commands.entries()) {
+      if (isInverted && at >= last - 1) break;
       const mustPass = !operators.slice(at, last).includes("||");
-      if (at === last || (at < last && mustPass && isTest(one))) inPart(one, false);
+      if (at === last || (at < last && mustPass && isTest(one))) inPart(one, isInverted);
     }
-    const end = commands[last]?.end;
-    if (isHidden && end !== undefined) report(pos, end);
+    const picks = endsInPicker(commands[last]);
+    if (!isHidden || isInverted || (picks && !followsSuccess)) return;
+    const end = commands[picks ? last - 1 : last]?.end;
+    if (end !== undefined) report(pos, end);
   }
 
   function inPart(part: Part, hidden: boolean): void {
@@ -103,7 +155,7 @@ function editsFor(script: string, runsTests: RunsTests): Edit[] {
         inList(part.body.commands, false);
         break;
       case "Redirected":
-        inPart(part.command, false);
+        inCaptured(part.command, false);
         break;
       case "For":
       case "ArithmeticFor": {
@@ -123,25 +175,24 @@ function editsFor(script: string, runsTests: RunsTests): Edit[] {
       }
       case "Pipeline": {
         if (isNegated(part)) break;
-        const { commands } = part;
-        const hasTests = commands.some(isTest);
-        const shows = (one: Part) => FILTER.test(lineOf(one)) || (hasTests && PICKER.test(lineOf(one)));
-        const at = commands.findLastIndex((one, index) => index === 0 || !shows(one));
-        const [source, filter] = commands.slice(at);
-        if (source) inPart(source, filter !== undefined);
-        if (filter) insert(filter.pos, DRAIN);
+        const [source, filter] = sourceAndFilters(part);
+        if (source && !filter) inPart(source, false);
+        if (!source || !filter) break;
+        inCaptured(source, true);
+        if (!showWholeReport(part)) insert(filter.pos, DRAIN);
         break;
       }
       case "Command": {
         const inner = /^(ba|z|da)?sh -\w*c /.test(lineOf(part)) ? part.args[1] : undefined;
         // Its value is what the inner shell gets only if the outer one expands nothing in it.
         const isLiteral = inner?.type === "Word" && (/^'[^']*'$/.test(inner.text) || !/[$`]/.test(inner.text));
-        const text = isLiteral && applied(inner.value, editsFor(inner.value, runsTests));
+        const text =
+          isLiteral && applied(inner.value, editsFor(inner.value, runsTests, isShown && !writesElsewhere(part)));
         if (text && text !== inner.value) edits.push({ pos: inner.pos, end: inner.end, text: quote(text) });
         break;
       }
     }
-    if (hidden) report(part.pos, part.end);
+    if (hidden && !endsInPicker(part)) report(part.pos, part.end);
   }
 
   const { commands, errors } = parse(script);
@@ -160,11 +211,11 @@ function applied(script: string, edits: Edit[]): string {
 }
 
 /** Whether `script` can exit 0 when the command that it is about has failed. */
-export const hidesFailure = (script: string, runsTests: RunsTests) => editsFor(script, runsTests).length > 0;
+export const hidesFailure = (script: string, runsTests: RunsTests) => editsFor(script, runsTests, false).length > 0;
 
 /** A script that does what `command` does, and fails if a command that decides it has failed. */
 export function showingFailures(command: string, runsTests: RunsTests): string {
   const edits = editsFor(command, runsTests);
   if (edits.length === 0) return command;
-  return `export PI2_CHECK_PID=$$; pi2_failed=0; trap pi2_failed=1 USR1; ( ${applied(command, edits)}\n) && exit $pi2_failed`;
+  return `export PI2_CHECK_PID=$$; pi2_failed=0; trap pi2_failed=1 USR1; ( ${applied(command, edits)}\n) 7>&1 && exit $pi2_failed`;
 }
