@@ -17,7 +17,6 @@ import { Script } from "node:vm";
 /** Long enough for a new chunk to have done its work, and too short for V8 to have discarded the start's code. */
 const SAVE_AFTER_MS = 2000;
 const BUILDS_KEPT = 4;
-const PAGE_BYTES = 4096;
 /** The last of a disk's space is needed for sessions, reports and undo. */
 const MIN_FREE_BYTES = 64 * 1024 * 1024;
 
@@ -39,8 +38,7 @@ export class CodeCache {
   compile(source: string, filename: string): Script {
     if (!this.#folder) return new Script(source, { filename });
     const path = `${this.#folder}/${basename(filename)}.bin`;
-    const saved = readOwn(path);
-    const cachedData = saved && isWhole(saved) ? saved : undefined;
+    const cachedData = readOwn(path);
     const script = new Script(source, { filename, cachedData });
     const savedBytes = script.cachedDataRejected ? 0 : (cachedData?.length ?? 0);
     this.#scripts.push({ script, path, savedBytes });
@@ -65,7 +63,8 @@ export class CodeCache {
         const data = entry.script.createCachedData();
         if (data.length <= entry.savedBytes) continue;
         const draft = `${entry.path}.${process.pid}`;
-        writeFileSync(draft, data, { mode: 0o600 });
+        // V8 checks only the header, so a file that a power cut left with holes would crash every start.
+        writeFileSync(draft, data, { mode: 0o600, flush: true });
         renameSync(draft, entry.path);
         entry.savedBytes = data.length;
       }
@@ -74,12 +73,6 @@ export class CodeCache {
     }
   };
 }
-
-/**
- * A power cut can leave zeros for the blocks that were not yet on disk. V8 checks only the header, and would crash at
- * every start. A checksum would cost 3 ms a start, for loading zlib.
- */
-const isWhole = (data: Buffer) => data.at(-1) !== 0 && !data.includes(Buffer.alloc(PAGE_BYTES));
 
 /** Under sudo, the home folder can be that of a user whose code must not run as root. */
 function readOwn(path: string): Buffer | undefined {

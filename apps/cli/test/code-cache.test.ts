@@ -28,14 +28,6 @@ test("compiled code grows with what is used, is replaced if damaged, and is kept
   writeFileSync(start, readFileSync(start).subarray(0, 50_000));
   expect(await ask()).toBe("Three.\n");
   expect(statSync(start).size).toBeGreaterThan(first.size);
-
-  for (const [from, to] of [[4096, 8192], [-100]]) {
-    const data = readFileSync(start);
-    data.subarray(from, to).fill(0);
-    writeFileSync(start, data);
-    expect((await pi2("--version")).code).toBe(0);
-    expect(readFileSync(start).equals(data)).toBe(false);
-  }
 });
 
 test.for(["/dev/null/cache", "relative"])("with the cache home %s, it starts and writes nothing", async (folder) => {

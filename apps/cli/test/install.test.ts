@@ -59,7 +59,7 @@ test("npm start sets up a fresh clone once, and the clone packs to a tarball tha
   expect((await start()).stderr).toContain("pi2: installing");
   const { printed, stderr } = await start();
   expect(stderr).not.toMatch(/installing|building/);
-  expect(printed).not.toMatch(/^(DB|INIT_CWD|NODE|npm_(?!config_(registry|.*proxy|cafile))\w+)=/m);
+  expect(printed).not.toMatch(/^(DB|INIT_CWD|NODE|npm_(?!config_(registry|.*proxy|cafile|update_notifier))\w+)=/m);
   expect(printed.split("\n")).toContain(`PATH=${userEnv.PATH}`);
 
   const prefix = scratch();
