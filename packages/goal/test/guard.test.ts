@@ -228,7 +228,6 @@ test("a resume keeps the files and the baseline, also after a kill with files se
     root,
     cwd: root,
     folder: join(killed, "folder"),
-    agent: undefined,
   });
   expect(readdirSync(root)).toContain("GNUmakefile");
   expect(resumed.protectedFiles).toEqual(run.verifier.protectedFiles);
