@@ -12,6 +12,7 @@ import { ToolBlock } from "./tool-block.ts";
 
 type Totals = Pick<TurnComplete, "usage" | "cost_usd">;
 
+const QUICK_TURN_MS = 500;
 /** The events that are shown for a sub-agent or a goal's worker. */
 const SHOWN_FOR_SUB_AGENTS = new Set(["notice", "error", "tool_denied"]);
 
@@ -108,8 +109,8 @@ export class Transcript implements ViewState {
       case "message": {
         const streamed = this.#reply.blocks.at(-1) instanceof Markdown;
         this.#message(event);
-        // The end of an answer does not wait for the session to be written to disk.
-        if (streamed) this.#screen.flush();
+        // The end of an answer does not wait for the session to be written to disk. A quick turn is drawn whole.
+        if (streamed && performance.now() - this.#turn.began > QUICK_TURN_MS) this.#screen.flush();
         break;
       }
       case "tool_start":
