@@ -27,8 +27,18 @@ function project(mode = "yolo") {
   const env = { PATH: process.env.PATH, HOME: home };
   const sh = (script: string) => execFileSync("bash", ["-ec", script], { cwd, env, encoding: "utf8", stdio: "pipe" });
   sh(HISTORY);
-  return { sh, ...toolsIn({}, { cwd, home, mode, deny: ["read(private/**)", "read(*.crt)", "read(.env.*)"] }) };
+  return {
+    sh,
+    ...toolsIn({}, { cwd, home, mode, deny: ["read(private/**)", "read(*.crt)", "read(.env.*)", "read(PW)"] }),
+  };
 }
+
+test("a denied file is refused even if its name looks like one of git's status letters", async () => {
+  const { judged, sh } = project();
+  sh("echo hush > PW; git add PW; git commit -qm added; git mv PW plain; git commit -qm renamed");
+  for (const command of ["git show HEAD~", "git show HEAD", "git diff HEAD~2 HEAD~", "git grep hush HEAD~ -- '*W'"])
+    expect((await judged("bash", { command })).text, command).toContain("read(PW)");
+});
 
 test("a git command that would print a denied file is refused", async () => {
   const { judged, sh } = project();

@@ -216,9 +216,8 @@ class Repository {
   }
 
   #names(...args: string[]): string[] {
-    return this.#ask(args)
-      .split("\0")
-      .filter((word) => !/^\s*([A-Z]{1,2}\d*)?$/.test(word));
+    const words = this.#ask(args).split("\0");
+    return args.includes("--name-status") ? withoutStatuses(words) : words.filter(Boolean);
   }
 
   /** Where git fails, the command itself prints nothing either. */
@@ -230,6 +229,20 @@ class Repository {
       throw new Unanswered();
     return String(stdout ?? "");
   }
+}
+
+/** Only its place tells a status from a file named `M`. One path follows it, or two for a rename or a copy. */
+function withoutStatuses(words: string[]): string[] {
+  let pathsDue = 0;
+  return words.filter((word) => {
+    if (pathsDue > 0) {
+      pathsDue--;
+      return true;
+    }
+    const status = /^\s*([A-Z]+\d*)$/.exec(word)?.[1];
+    if (status) pathsDue = /^[RC]\d/.test(status) ? 2 : 1;
+    return !status && word.trim() !== "";
+  });
 }
 
 /** The paths in a tree such as `HEAD:src` are from there. */
