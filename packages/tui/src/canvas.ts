@@ -28,6 +28,7 @@ const MAX_BACKGROUNDS = 240;
 const BACKGROUND_CODES = /(\x1b\[(?:\d;)*)48;5;(\d+)/g;
 
 const moveTo = (y: number, x: number) => `\x1b[${y + 1};${x + 1}H`;
+const same = (a?: Row, b?: Row) => a === b || (!a?.length && !b?.length);
 
 /** Works out, with blessed, what to write so that the terminal shows the next frame. */
 export class Canvas {
@@ -35,8 +36,6 @@ export class Canvas {
   readonly #colour: boolean;
   readonly #backgrounds: number[] = [];
   #painted: Frame["rows"] = [];
-  /** As text streams, each row is painted many times, ever higher up. */
-  #clipped = new WeakMap<Row, Row>();
   #output = "";
   // In place of blessed's Program, which misreads today's terminfo files and takes over the input and the modes.
   readonly #program = {
@@ -71,11 +70,10 @@ export class Canvas {
       Object.assign(this.#program, { cols: width, rows: height });
       this.#screen.alloc();
       this.#painted = [];
-      this.#clipped = new WeakMap();
     }
+    this.#scrollTowards(rows);
     for (let y = 0; y < height; y++)
-      if (rows[y] !== this.#painted[y] && (rows[y]?.length || this.#painted[y]?.length))
-        this.#fill(y, this.#clip(rows[y] ?? [], width));
+      if (!same(rows[y], this.#painted[y])) this.#fill(y, clip(rows[y] ?? [], width, ""));
     this.#painted = rows;
     this.#screen.draw(0, height - 1);
     const changes = this.#output
@@ -88,10 +86,26 @@ export class Canvas {
     return changes + moveTo(Math.max(0, Math.min(cursor.y, height - 1)), Math.max(0, Math.min(cursor.x, width - 1)));
   }
 
-  #clip(row: Row, width: number): Row {
-    const clipped = this.#clipped.get(row) ?? clip(row, width, "");
-    this.#clipped.set(row, clipped);
-    return clipped;
+  /** Streaming text moves most rows up. The terminal can do that by itself, which leaves only the new rows to paint. */
+  #scrollTowards(rows: Frame["rows"]): void {
+    const painted = this.#painted;
+    const first = rows.findIndex((row, y) => row.length > 0 && row !== painted[y]);
+    const by = painted.indexOf(rows[first] ?? [], first) - first;
+    if (first < 0 || by <= 0) return;
+    let end = first;
+    while (end + by < painted.length && same(rows[end], painted[end + by])) end++;
+    // Some terminals save what scrolls off the top even on the alternate screen, but none saves a deleted line.
+    this.#output += `\x1b[${first + 1};${end + by}r${moveTo(first, 0)}\x1b[${by}M\x1b[r`;
+    for (const lines of [this.#screen.lines, this.#screen.olines]) {
+      const deleted = lines.splice(first, by);
+      for (const line of deleted)
+        for (const cell of line) {
+          cell[0] = PLAIN;
+          cell[1] = " ";
+        }
+      lines.splice(end, 0, ...deleted);
+    }
+    this.#painted = painted.toSpliced(first, by).toSpliced(end, 0, ...Array.from({ length: by }, () => []));
   }
 
   #fill(y: number, row: Row): void {

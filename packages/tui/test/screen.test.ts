@@ -24,10 +24,18 @@ test("after any frames, a terminal shows the last one, with its styles", async (
   );
   const row = fc.array(fc.tuple(clusters(["\x1b[2J", "\n"]), style), { maxLength: 3 });
   const size = { width: 21, height: 9 };
+  // Each frame loses some rows of the one before, and gains as many lower down. With nine, it is all new.
+  const change = fc.tuple(fc.nat(8), fc.nat(8), fc.array(row, { minLength: 1, maxLength: 9 }));
   await fc.assert(
     fc.asyncProperty(
-      fc.array(fc.array(row, { minLength: 9, maxLength: 9 }), { minLength: 1, maxLength: 3 }),
-      async (frames) => {
+      fc.array(row, { minLength: 9, maxLength: 9 }),
+      fc.array(change, { maxLength: 4 }),
+      async (first, changes) => {
+        const frames = [first];
+        for (const [from, to, added] of changes) {
+          const kept = frames.at(-1).toSpliced(Math.min(from, 9 - added.length), added.length);
+          frames.push(kept.toSpliced(to, 0, ...added));
+        }
         const [terminal, canvas] = [emulator(size.width, size.height), new Canvas({ colour: true })];
         const output = frames.map((rows) => canvas.paint({ rows, cursor: { x: 4, y: 7 } }, size)).join("");
         await new Promise((resolve) => terminal.write(`\x1b[?7l${output}`, resolve));
@@ -50,6 +58,14 @@ test("after any frames, a terminal shows the last one, with its styles", async (
     ),
     { numRuns: 60 },
   );
+});
+
+test("rows that only move up are not written again", () => {
+  const [canvas, size] = [new Canvas({ colour: true }), { width: 20, height: 6 }];
+  const [a, b, c, d, e, f, box] = ["AAA", "BBB", "CCC", "DDD", "EEE", "FFF", "box"].map((text) => [[text]]);
+  const paint = (rows) => canvas.paint({ rows, cursor: { x: 0, y: 5 } }, size);
+  paint([a, b, [], c, d, box]);
+  expect(paint([[], c, d, e, f, box]).match(/[A-F]{3}|box/g)).toEqual(["EEE", "FFF"]);
 });
 
 test("a screen of any size is filled exactly, and has the cursor on the draft", () => {
@@ -207,7 +223,8 @@ test("the separator starts at the left, moves at one of four speeds, and names t
     }
     return activity.separator(112, kind);
   };
-  const middle = (...how) => after(...how).findLastIndex(([, style]) => style?.fg === 45) - 1;
+  const colours = (row) => row.flatMap(([text, style]) => Array.from(text, () => style?.fg));
+  const middle = (...how) => colours(after(...how)).lastIndexOf(45) - 1;
   expect([0, 8, 20, 41, 60, 100, 300, 900].map((rate) => middle(rate, 1000))).toEqual([15, 15, 30, 30, 55, 55, 90, 90]);
   expect([middle(0, 0), middle(300, 2000)]).toEqual([0, 20]);
   expect(rowText(after(41, 1000))).toMatch(/─ ~40 tok\/s $/);

@@ -1,4 +1,5 @@
-import { type Row, type Span, THEME } from "../style.ts";
+import { type Row, THEME } from "../style.ts";
+import { type Cell, spansOf } from "../text/rows.ts";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const SPINNER_STEP_MS = 80;
@@ -70,11 +71,12 @@ export class Activity {
       kind === "bar"
         ? length - Math.abs(length - (travelled % (2 * length)))
         : (travelled % (length + HALF)) - HALF / 2;
-    const cells = Array.from({ length }, (_, x): Span => {
+    const cells = Array.from({ length }, (_, x): Cell => {
       const distance = Math.abs(x - middle);
-      if (kind === "sweep") return distance <= HALF / 2 ? ["━"] : ["─", THEME.quiet];
-      return ["─", GRADIENT[Math.floor(distance / CELLS_PER_SHADE)] ?? THEME.quiet];
+      if (kind === "sweep" && distance <= HALF / 2) return { text: "━", width: 1 };
+      const shade = kind === "bar" ? GRADIENT[Math.floor(distance / CELLS_PER_SHADE)] : undefined;
+      return { text: "─", width: 1, style: shade ?? THEME.quiet };
     });
-    return [...cells, [label, THEME.quiet]];
+    return [...spansOf(cells), [label, THEME.quiet]];
   }
 }
