@@ -2,7 +2,7 @@ import { ODDITIES } from "@pi2/testkit";
 import { describe, expect, test } from "vitest";
 import { fc, serve } from "#test-support";
 import { PartialInput } from "../src/partial-input.ts";
-import { readEventData } from "../src/wires/decode-events.ts";
+import { EventReader } from "../src/wires/event-reader.ts";
 import { ask, chunk, errorOf, eventsOf, gist, modelAt, resultsFor, sse, tool, user, WIRES } from "./harness.ts";
 
 const REPLY = {
@@ -64,9 +64,11 @@ describe.each(WIRES)("the %s wire", (wire) => {
       server.play({ raw: pieces });
       return eventsOf(modelAt(server, wire));
     };
-    const data = async (pieces) => {
+    const data = (pieces) => {
       const all = [];
-      for await (const batch of readEventData(pieces)) all.push(...batch);
+      const reader = new EventReader((data) => all.push(data));
+      for (const piece of pieces) reader.feed(piece);
+      reader.end();
       return all;
     };
     await fc.assert(
@@ -80,13 +82,12 @@ describe.each(WIRES)("the %s wire", (wire) => {
           expect(gist(events.at(-1).message)).toEqual(GIST);
           expect(events).toEqual(await played([body]));
           // TCP may join pieces again, so the reader also gets them exactly as cut.
-          expect(await data(pieces)).toEqual(await data([body]));
+          expect(data(pieces)).toEqual(data([body]));
         },
       ),
       { numRuns: 30 },
     );
-    for (const body of bodies)
-      expect(await data([...body].map((byte) => Uint8Array.of(byte)))).toEqual(await data([body]));
+    for (const body of bodies) expect(data([...body].map((byte) => Uint8Array.of(byte)))).toEqual(data([body]));
   });
 
   test.each(["eof", "reset"])("treats %s in mid-reply as transient, and ends no call", async (how) => {
