@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { needs, scratch } from "#test-support";
@@ -242,6 +242,21 @@ describe.for(USERS)("as user %s", { timeout: 120_000 }, (uid) => {
     expect(await bash("/usr/bin/python3 /tmp/made.py")).toBe("2");
     expect(await call("read_file", { path: users })).toMatch(/^\[This is the machine's own.*the machine's$/s);
     expect(readFileSync(older, "utf8")).toBe("the machine's");
+  });
+
+  test("a change that misses the machine's own file in /tmp says so, and how to reach it", async () => {
+    const { open, cwd, sh } = projectOf(uid);
+    const [file, link] = ["txt", "link"].map((end) => `/tmp/${basename(scratch())}.${end}`);
+    writeFileSync(file, "old");
+    symlinkSync(cwd, link);
+    for (const path of [file, link]) onTestFinished(() => rmSync(path));
+    sh("echo old >a.txt");
+    const { call } = await open();
+    const edit = (path) => call("edit_file", { path, old_string: "old", new_string: "new" });
+    expect(await edit(`${link}/a.txt`)).toMatch(/is unchanged, since the sandbox has another \/tmp.* name it a\.txt\./);
+    expect(await edit(file)).toMatch(/is unchanged.*unconfined: true/);
+    expect(await call("write_file", { path: file, content: "new" })).toMatch(/is unchanged.*unconfined: true/);
+    expect([file, join(cwd, "a.txt")].map((path) => readFileSync(path, "utf8").trim())).toEqual(["old", "old"]);
   });
 
   test("no socket outside can be reached, even a new one, while programs' own sockets work", async () => {

@@ -30,12 +30,13 @@ export function inOwnTmp(
     const path = join(tmp, relative("/tmp", named));
     const onlyReads = async () => (await tool.effects?.(input))?.every(({ kind }) => kind === "read");
     // The user may have named a file of theirs, such as a screenshot.
-    if (!orNothing(() => lstatSync(path)) && existsSync(named) && (await onlyReads())) {
+    const isMachines = !orNothing(() => lstatSync(path)) && existsSync(named);
+    if (isMachines && (await onlyReads())) {
       const note = `[This is the machine's own ${named}. Commands in the sandbox have another /tmp, without it.]`;
       return { input, note };
     }
     const present = (text: string) => text.replaceAll(tmp, "/tmp").replaceAll(shortPath(toolbox, tmp), "/tmp");
-    return { input: { ...input, path }, present };
+    return { input: { ...input, path }, present, note: isMachines ? unchangedNote(toolbox, named) : undefined };
   }
 
   return {
@@ -51,6 +52,15 @@ export function inOwnTmp(
       }
     },
   };
+}
+
+/** Without it, the model would report a change to a file of the user's that it has never touched. */
+function unchangedNote(toolbox: ToolboxContext, named: string): string {
+  const real = realPath(named);
+  const remedy = toolbox.workspace.some((root) => isWithin(root, real))
+    ? `name it ${shortPath(toolbox, real)}`
+    : "use bash with unconfined: true";
+  return `[The machine's own ${named} is unchanged, since the sandbox has another /tmp. To change that file, ${remedy}.]`;
 }
 
 function withText(output: string | ToolOutput, change: (text: string) => string): ToolOutput {
