@@ -166,6 +166,13 @@ describe("in the sandbox", () => {
     );
   });
 
+  test("a cache home that cannot be written is named, and no command runs", async () => {
+    const cacheDir = join(scratch({ file: "" }), "file/cache");
+    const { bash, path } = confined({}, { cacheDir });
+    expect(await bash("touch made").catch(String)).toContain(`${cacheDir}, which cannot be written (ENOTDIR). Repair`);
+    expect(existsSync(path("made"))).toBe(false);
+  });
+
   test("git's variables do not decide which secrets are masked", async () => {
     const other = scratch({ ".env": "" });
     sh(other, "git init -q; git add .env");

@@ -144,10 +144,7 @@ export class Sandboxes {
 
   #open() {
     if (this.#folders) return this.#folders;
-    mkdirSync(join(this.#toolbox.cacheDir, "sandbox"), { recursive: true, mode: 0o700 });
-    const parent = realPath(join(this.#toolbox.cacheDir, "sandbox"));
-    const own = mkdtempSync(`${parent}/`);
-    mkdirSync(join(own, "tmp"));
+    const { parent, own } = makeFolders(this.#toolbox.cacheDir);
     const remove = removeLater(own, helperEnv(this.#toolbox).PATH);
     this.#folders = { parent, own, tmp: join(own, "tmp"), kept: openKeptFolder(this.#toolbox), remove };
     return this.#folders;
@@ -216,5 +213,21 @@ export class Sandboxes {
         return this.#repositories.begin();
       },
     });
+  }
+}
+
+function makeFolders(cacheDir: string): { parent: string; own: string } {
+  try {
+    mkdirSync(join(cacheDir, "sandbox"), { recursive: true, mode: 0o700 });
+    const parent = realPath(join(cacheDir, "sandbox"));
+    const own = mkdtempSync(`${parent}/`);
+    mkdirSync(join(own, "tmp"));
+    return { parent, own };
+  } catch (cause) {
+    throw new Error(
+      `The sandbox keeps its files in ${cacheDir}, which cannot be written (${(cause as NodeJS.ErrnoException).code}). ` +
+        "Repair that folder, or set PI_CACHE_HOME to another.",
+      { cause },
+    );
   }
 }
