@@ -65,11 +65,8 @@ describe.each(WIRES)("the %s wire", (wire) => {
       return eventsOf(modelAt(server, wire));
     };
     const data = (pieces) => {
-      const all = [];
-      const reader = new EventReader((data) => all.push(data));
-      for (const piece of pieces) reader.feed(piece);
-      reader.end();
-      return all;
+      const reader = new EventReader();
+      return [...pieces, undefined].flatMap((piece) => reader.read(piece));
     };
     await fc.assert(
       fc.asyncProperty(

@@ -19,7 +19,7 @@ export async function* decodeEvents<Event>(
   decode: (event: Event) => void,
   peer = "the server",
 ): AsyncGenerator<void> {
-  const reader = new EventReader((data) => reply.complete || take(data, reply, decode));
+  const reader = new EventReader();
   const chunks = response.iterator({ destroyOnReturn: false });
   const broken = (error: unknown) => {
     // Proxies may drop the connection early; the reply is complete once it has a stop reason.
@@ -27,10 +27,13 @@ export async function* decodeEvents<Event>(
     return { value: undefined };
   };
   try {
-    while (!reply.complete) {
+    for (;;) {
       const { value: bytes } = await chunks.next().catch(broken);
-      if (!bytes) return reader.end();
-      if (reader.feed(bytes) && !reply.complete) yield;
+      const batch = reader.read(bytes);
+      for (const data of batch) if (!reply.complete) take(data, reply, decode);
+      if (reply.complete) return;
+      if (batch.length > 0) yield;
+      if (!bytes) return reader.checkEnd();
     }
   } finally {
     await chunks.return?.();

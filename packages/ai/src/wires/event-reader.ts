@@ -10,46 +10,38 @@ const ERROR_BODY = /^[\s[]*\{\s*"(error|type|object)"\s*:\s*(\{|"error"|"[^"]* )
 /** Finds the `data` of server-sent events in a response's bytes. */
 export class EventReader {
   readonly #decoder = new TextDecoder();
-  readonly #parser: ReturnType<typeof createParser>;
+  readonly #found: string[] = [];
   /** The lines since the last event that belong to none. */
   #stray = "";
   #streamed = false;
   /** The characters since the last chunk that ended an event. */
   #pending = 0;
+  readonly #parser = createParser({
+    onEvent: ({ data }) => {
+      if (!data) return;
+      this.#found.push(data);
+      this.#stray = "";
+      this.#streamed = true;
+    },
+    onError: ({ field, value, line = "" }) => {
+      // Older llama.cpp builds report a failure in a field of their own.
+      if (field === "error") this.#found.push(`{"error":${value}}`);
+      else if (this.#stray.length < KEPT_FOR_DIAGNOSIS) this.#stray += `${line.slice(0, KEPT_FOR_DIAGNOSIS)}\n`;
+    },
+  });
 
-  constructor(onData: (data: string) => void) {
-    const found = (data: string) => {
-      this.#pending = 0;
-      onData(data);
-    };
-    this.#parser = createParser({
-      onEvent: ({ data }) => {
-        if (!data) return;
-        this.#stray = "";
-        this.#streamed = true;
-        found(data);
-      },
-      onError: ({ field, value, line = "" }) => {
-        // Older llama.cpp builds report a failure in a field of their own.
-        if (field === "error") found(`{"error":${value}}`);
-        else if (this.#stray.length < KEPT_FOR_DIAGNOSIS) this.#stray += `${line.slice(0, KEPT_FOR_DIAGNOSIS)}\n`;
-      },
-    });
-  }
-
-  /** Returns whether the bytes ended an event. */
-  feed(bytes: Uint8Array): boolean {
-    const text = this.#decoder.decode(bytes, { stream: true });
+  /** The events that these bytes end. Without bytes the response is over, and its last event needs no blank line. */
+  read(bytes?: Uint8Array): string[] {
+    const text = bytes ? this.#decoder.decode(bytes, { stream: true }) : "\n\n";
+    this.#parser.feed(text);
     this.#pending += text.length;
     if (this.#pending > MAX_EVENT_LENGTH) throw new ProviderError("other", "The server sent an event of over 64 MB.");
-    this.#parser.feed(text);
-    return this.#pending === 0;
+    if (this.#found.length > 0) this.#pending = 0;
+    return this.#found.splice(0);
   }
 
   /** Throws if the response was not a stream of events, or ended in an error. */
-  end(): void {
-    // The last event may lack its blank line.
-    this.#parser.feed("\n\n");
+  checkEnd(): void {
     const [stray, streamed] = [this.#stray, this.#streamed];
     // Gemini breaks a stream off with a bare error.
     if (ERROR_BODY.test(stray)) throw classifyFailure({ status: streamed ? undefined : 200, body: stray });
