@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { appendFileSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { call } from "#test-support";
 import { LAB, setUp } from "./harness.ts";
 
@@ -101,6 +101,24 @@ test("each capability is asked for at its first use: yes and no hold for the ses
   expect(await (await start({ cwd: "other" })).attempts(all[0])).toEqual([nobody]);
   appendFileSync(join(home, OWN, "p.sandbox.js"), "\n// changed");
   expect(await (await start()).attempts(all[0])).toEqual([nobody]);
+});
+
+test("a wake-up that was meant for the last request does not stand for the answer to the next", async () => {
+  const { start } = await withSandbox({ "fs-read": ["docs/**", "notes.txt"] });
+  const notify = vi.spyOn(Atomics, "notify");
+  onTestFinished(() => notify.mockRestore());
+  async function permission() {
+    const [last] = notify.mock.calls;
+    // Woken while it waits, as on a busy machine. It has dealt with that once it waits again.
+    for (let times = last ? 2 : 0; times > 0; times--) await expect.poll(() => Atomics.notify(...last)).toBe(1);
+    return { decision: "yes" };
+  }
+  const { attempts } = await start({ prompter: { permission } });
+  expect(await attempts('s.readFile("docs/a.md")', 's.readFile("notes.txt")', 's.readFile("docs/a.md")')).toEqual([
+    "alpha",
+    "notes",
+    "alpha",
+  ]);
 });
 
 test("the wait for the user is not the plugin's time", async () => {

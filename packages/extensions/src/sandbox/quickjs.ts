@@ -24,7 +24,8 @@ export async function runJob(job: Job, report: (message: Report) => void): Promi
   const send = vm.newFunction("send", (json) => {
     Atomics.store(job.answered, 0, 0);
     report({ type: "request", json: vm.getString(json), ms: performance.now() - awake });
-    Atomics.wait(job.answered, 0, 0);
+    // The wake-up for the last request can come late, so only the flag says that this one is answered.
+    while (Atomics.load(job.answered, 0) === 0) Atomics.wait(job.answered, 0, 0);
     awake = performance.now();
     return vm.newString(receiveMessageOnPort(job.answers)?.message);
   });
