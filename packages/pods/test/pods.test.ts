@@ -293,8 +293,17 @@ test("a server that gives no terminal is used without one, and one that forbids 
   const strict = await startPod({ sshdConfig: "PermitTTY no\nAllowStreamLocalForwarding no" });
   onTestFinished(strict.close);
   const own = open({ folder: scratch() }, { PATH: strict.PATH });
+  // Only ssh's own words say what went wrong, so a config must not turn them off.
+  strict.write("ssh_config", `${strict.read("ssh_config")}LogLevel QUIET\n`);
   await own.add("strict", { ssh: "gpu" });
   await expect(own.start({ model: "acme/small", key })).rejects.toThrow("forbids tunnels");
+});
+
+test("a server that hangs up when it is asked for a terminal is used without one", async () => {
+  pod.program("no-terminal", '[ -t 0 ] && kill -9 $PPID && exit; exec /bin/sh "$@"');
+  pod.write("shell", pod.at("no-terminal"));
+  await start("acme/small", { name: "m" });
+  expect(await health()).toEqual(["m healthy"]);
 });
 
 test("what version 1 stored opens, and a damaged or newer record is named and left alone", async () => {

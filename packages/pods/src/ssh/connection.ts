@@ -56,8 +56,11 @@ export class Reply {
 const BOOTSTRAP = `exec sh -c 'IFS= read -r script && eval "$(printf %b "$script")"'`;
 /** All before this line is a banner. */
 export const BEGIN = "pi2-output-begins";
-/** These come before the user's options, since ssh keeps the first value that it is given. */
-const REQUIRED = ["ClearAllForwardings=yes", "RemoteCommand=none", "PermitLocalCommand=no"];
+/**
+ * These come before the user's options, since ssh keeps the first value that it is given. Only its log tells one
+ * failure from another.
+ */
+const REQUIRED = ["ClearAllForwardings=yes", "RemoteCommand=none", "PermitLocalCommand=no", "LogLevel=INFO"];
 const DEFAULTS = ["ConnectTimeout=15", "ServerAliveInterval=5", "ServerAliveCountMax=4"];
 const KEEP_WARM = "5m";
 const MAX_STDERR = 16_384;

@@ -9,6 +9,8 @@ import { BEGIN, collect, optionFlags, Ssh } from "../ssh/connection.ts";
 /** Becomes ssh, beside a shell that ends it when our end of a pipe closes, as it does even if we are killed. */
 const WATCHED_SSH = '{ read -r _ <&3 || kill $$; } >/dev/null 2>&1 & exec ssh "$@" 3<&-';
 const HOLD = `exec sh -c 'echo ${BEGIN}; exec cat'`;
+/** An sshd that is not root, as in many containers, hangs up when it cannot take over a terminal. */
+const NO_TERMINAL = /PTY allocation request failed|Connection to \S+ closed by remote host/;
 /** macOS allows a socket 104 bytes of path, and the rest of ours takes up to 40. */
 const MAX_FOLDER_BYTES = 60;
 
@@ -35,7 +37,7 @@ export class Link {
     removeLeftovers(this.ssh.spawnOptions.cwd);
     // Only for a session with a terminal do both ends turn off Nagle's algorithm, which holds a reply for 40 ms.
     let complaint = await this.#connect("-tt", signal);
-    if (complaint?.includes("PTY allocation request failed")) complaint = await this.#connect("-T", signal);
+    if (NO_TERMINAL.test(complaint ?? "")) complaint = await this.#connect("-T", signal);
     signal.throwIfAborted();
     if (complaint !== undefined) throw this.ssh.failure(complaint);
   }
