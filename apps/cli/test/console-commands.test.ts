@@ -134,7 +134,7 @@ test("a first run takes a pasted key", async () => {
   const { bare, server, home } = await project(["Hello."], { [CONFIG]: "" });
   writeFileSync(join(home, CONFIG), await withServers({ groq: server.url }));
   const pi2 = bare([]);
-  await pi2.shows("→ Paste a key");
+  await pi2.shows(/model +not chosen yet[\s\S]*→ Paste a key/);
   pi2.type("\r");
   await pi2.shows("which service?");
   pi2.type("groq\r");

@@ -49,7 +49,13 @@ export async function startInteraction(
 
   void conversation.attempt("", async () => {
     if (!(await session.execute({ type: "needs_set_up" })).needed) return;
-    transcript.note(await (await import("./set-up.ts")).setUp(conversation.slashContext, conversation.report));
+    const { setUp } = await import("./set-up.ts");
+    status.chosen = false;
+    try {
+      transcript.note(await setUp(conversation.slashContext, conversation.report));
+    } finally {
+      status.chosen = true;
+    }
   });
   const onInput = inputHandler(context, conversation, completion, () => given.leave("quit"));
   return { transcript, completion, show: (event) => conversation.show(event), onInput };

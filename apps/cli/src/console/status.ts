@@ -35,13 +35,15 @@ export class Status {
   pinned: string[] = [];
   /** The number of open questions. */
   questions = 0;
+  /** False while the user is asked for a first model. */
+  chosen = true;
   readonly #screen: Console;
   readonly #env = process.env;
   readonly #widgets = new Map<string, string>();
   #session?: ConsoleSession;
   #cwd = ".";
   #branch = "";
-  #welcome?: Welcome;
+  #welcome?: Omit<Welcome, "chosen">;
   #contextTokens = 0;
   #label = "";
   #activity?: Activity;
@@ -164,7 +166,9 @@ export class Status {
       ...this.queued().map(queuedRow),
     ];
     return {
-      header: this.#welcome && welcomeRows({ ...this.#welcome, mode: this.mode ?? this.#welcome.mode }, width),
+      header:
+        this.#welcome &&
+        welcomeRows({ ...this.#welcome, mode: this.mode ?? this.#welcome.mode, chosen: this.chosen }, width),
       status: [[], ...others, this.#line(width)],
       separator: this.questions
         ? undefined
