@@ -1,5 +1,6 @@
 const LISTS = new WeakMap<object, EncodedList>();
-const BLOCK_BYTES = 512 * 1024;
+/** Blocks double in size, so that a short conversation holds little. */
+const [MIN_BLOCK_BYTES, MAX_BLOCK_BYTES] = [16 * 1024, 512 * 1024];
 
 /** A request's messages as JSON bytes. The next request mostly repeats them, so each is encoded once. */
 export class EncodedList {
@@ -41,10 +42,9 @@ export class EncodedList {
   #append(json: string): void {
     const last = this.#ends.at(-1);
     const size = Buffer.byteLength(json) + 1;
+    const next = last ? Math.min(2 * last.block.length, MAX_BLOCK_BYTES) : MIN_BLOCK_BYTES;
     let { block, end } =
-      last && last.end + size <= last.block.length
-        ? last
-        : { block: Buffer.allocUnsafe(Math.max(size, BLOCK_BYTES)), end: 0 };
+      last && last.end + size <= last.block.length ? last : { block: Buffer.allocUnsafe(Math.max(size, next)), end: 0 };
     if (last) end += block.write(",", end);
     this.#ends.push({ block, end: end + block.write(json, end) });
   }

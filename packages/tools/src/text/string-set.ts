@@ -4,12 +4,13 @@ export const MIN_LENGTH = 8;
 const GRAM = 4;
 /** At this spacing, every `MIN_LENGTH` characters hold one whole gram that is looked at. */
 const STRIDE = MIN_LENGTH - GRAM + 1;
-const FILTER_BITS = 18;
+/** The filter grows with the strings, since a server has a set for each session. */
+const [SLOTS_PER_STRING, MAX_FILTER_BITS] = [2048, 18];
 
-function gramAt(text: string, at: number): number {
+function gramAt(text: string, at: number, bits: number): number {
   let hash = 0;
   for (let offset = 0; offset < GRAM; offset++) hash = Math.imul(hash ^ text.charCodeAt(at + offset), 0x9e3779b1);
-  return hash >>> (32 - FILTER_BITS);
+  return hash >>> (32 - bits);
 }
 
 /** Finds any of many strings, in a time that depends on the text and hardly on their number. */
@@ -18,19 +19,22 @@ export class StringSet {
   /** By their first `MIN_LENGTH` characters, longest first. */
   readonly #lengths = new Map<string, number[]>();
   readonly #sorted: string[];
-  readonly #grams = new Uint8Array(2 ** FILTER_BITS);
+  readonly #bits: number;
+  readonly #grams: Uint8Array;
   readonly #longest: number;
 
   constructor(strings: Iterable<string>) {
     this.#strings = new Set(strings);
     this.#sorted = [...this.#strings].sort();
+    this.#bits = Math.min(MAX_FILTER_BITS, Math.ceil(Math.log2(this.#strings.size * SLOTS_PER_STRING + 2)));
+    this.#grams = new Uint8Array(2 ** this.#bits);
     this.#longest = this.#sorted.reduce((most, { length }) => Math.max(most, length), 0);
     for (const string of this.#sorted.toSorted((a, b) => b.length - a.length)) {
       const start = string.slice(0, MIN_LENGTH);
       const lengths = this.#lengths.get(start) ?? [];
       if (lengths.at(-1) !== string.length) lengths.push(string.length);
       this.#lengths.set(start, lengths);
-      for (let offset = 0; offset < STRIDE; offset++) this.#grams[gramAt(string, offset)] = 1;
+      for (let offset = 0; offset < STRIDE; offset++) this.#grams[gramAt(string, offset, this.#bits)] = 1;
     }
   }
 
@@ -40,7 +44,7 @@ export class StringSet {
     if (this.#longest === 0) return matches;
     let free = 0;
     for (let probe = STRIDE - 1; probe + GRAM <= text.length; probe += STRIDE) {
-      if (this.#grams[gramAt(text, probe)] === 0) continue;
+      if (this.#grams[gramAt(text, probe, this.#bits)] === 0) continue;
       for (let index = Math.max(free, probe - STRIDE + 1); index <= probe; index++) {
         const found = this.#at(text, index);
         if (!found) continue;
