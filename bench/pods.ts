@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { startHub } from "../packages/pods/test/test-hub.ts";
-import { startPod } from "../packages/pods/test/test-pod.ts";
+import { freePort, startPod } from "../packages/pods/test/test-pod.ts";
 import { type Step, startServer } from "../packages/testkit/src/index.ts";
 import { interleaved, machine, median, report, timed } from "./support/measure.ts";
 import { COMMAND, ROOT, scratch } from "./support/places.ts";
@@ -45,14 +45,14 @@ async function stepMs(flags: string[], env = {}): Promise<number> {
 
 console.log(machine());
 for (let index = 0; index < STEPS; index++) writeFileSync(join(cwd, `${index}.txt`), `line ${index}\n`.repeat(50));
-pod.control({ window: 1_000_000 });
+const port = await freePort();
+pod.control({ window: 1_000_000, port });
 await pi2(["pods", "add", "lab", "direct"]);
 await pi2(["pods", "start", "acme/small"]);
-const { args = [], env = {} } = pod.starts()[0] ?? {};
+const { env = {} } = pod.starts()[0] ?? {};
 
 const step = await interleaved(ROUNDS, {
-  direct: () =>
-    stepMs(["--provider", "vllm", "-e", `http://127.0.0.1:${args.at(-1)}/v1`], { PI_API_KEY: env.VLLM_API_KEY }),
+  direct: () => stepMs(["--provider", "vllm", "-e", `http://127.0.0.1:${port}/v1`], { PI_API_KEY: env.VLLM_API_KEY }),
   tunnel: () => stepMs(["--provider", "pod[small]"]),
 });
 report("A step, straight to the server", step.direct, "ms");

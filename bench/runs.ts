@@ -51,8 +51,12 @@ async function manyGoals() {
   server.play(...Array(3 * GOALS).fill(step));
   const peaks = new Map<string, number>();
   const sampler = setInterval(() => {
-    for (const pid of pidsOf().filter((pid) => procFile(pid, "environ").includes(home)))
-      peaks.set(pid, Number(/VmHWM:\s*(\d+)/.exec(procFile(pid, "status"))?.[1] ?? peaks.get(pid) ?? 0));
+    for (const pid of pidsOf().filter((pid) => procFile(pid, "environ").includes(home))) {
+      // By its id, since a fork looks like its run until it starts its program.
+      const [, id] = /^pi2 run (\w+)/.exec(procFile(pid, "cmdline")) ?? [];
+      const [, kilobytes = 0] = /VmHWM:\s*(\d+)/.exec(procFile(pid, "status")) ?? [];
+      if (id) peaks.set(id, Math.max(Number(kilobytes), peaks.get(id) ?? 0));
+    }
   }, 50);
   const ms = await timed(async () => {
     const goal = [...model, "--detach", "--goal", "Make the file.", "--until", "test -f made"];

@@ -10,7 +10,7 @@ const [folder, ...args] = process.argv.slice(2);
 const flag = (name) => args[args.lastIndexOf(name) + 1];
 const control = () => JSON.parse(readFileSync(join(folder, "control.json"), "utf8"));
 const [, model] = args;
-const { log, status = 1, hold, reply, worker, command, window = 32_768 } = control();
+const { log, status = 1, hold, reply, worker, command, port, window = 32_768 } = control();
 
 const child = worker ? spawn("sleep", ["600"], { stdio: "ignore" }) : undefined;
 const start = { args, env: process.env, pid: process.pid, worker: child?.pid };
@@ -59,7 +59,7 @@ function answerProbe(response) {
   );
 }
 
-createServer(async (incoming, response) => {
+async function serve(incoming, response) {
   const { url, method, headers } = incoming;
   if (url === "/health") return response.writeHead(existsSync(join(folder, "engine-dead")) ? 503 : 200).end();
   if (url === "/metrics") return response.end(METRICS);
@@ -80,4 +80,8 @@ createServer(async (incoming, response) => {
   );
   response.on("close", () => response.writableFinished || passed.destroy());
   passed.on("error", () => response.destroy()).end(body);
-}).listen(flag("--uds"), () => console.error("INFO Starting vLLM server on its socket"));
+}
+
+// For the benchmark, which compares the tunnel with a straight connection.
+if (port) createServer(serve).listen(port, "127.0.0.1");
+createServer(serve).listen(flag("--uds"), () => console.error("INFO Starting vLLM server on its socket"));
