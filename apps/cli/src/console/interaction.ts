@@ -50,11 +50,11 @@ export async function startInteraction(
   void conversation.attempt("", async () => {
     if (!(await session.execute({ type: "needs_set_up" })).needed) return;
     const { setUp } = await import("./set-up.ts");
-    status.chosen = false;
+    status.isChoosingModel = true;
     try {
       transcript.note(await setUp(conversation.slashContext, conversation.report));
     } finally {
-      status.chosen = true;
+      status.isChoosingModel = false;
     }
   });
   const onInput = inputHandler(context, conversation, completion, () => given.leave("quit"));

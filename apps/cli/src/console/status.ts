@@ -35,15 +35,15 @@ export class Status {
   pinned: string[] = [];
   /** The number of open questions. */
   questions = 0;
-  /** False while the user is asked for a first model. */
-  chosen = true;
+  /** Whether a first run is asking which model to use. */
+  isChoosingModel = false;
   readonly #screen: Console;
   readonly #env = process.env;
   readonly #widgets = new Map<string, string>();
   #session?: ConsoleSession;
   #cwd = ".";
   #branch = "";
-  #welcome?: Omit<Welcome, "chosen">;
+  #welcome?: Omit<Welcome, "isChoosingModel">;
   #contextTokens = 0;
   #label = "";
   #activity?: Activity;
@@ -168,7 +168,10 @@ export class Status {
     return {
       header:
         this.#welcome &&
-        welcomeRows({ ...this.#welcome, mode: this.mode ?? this.#welcome.mode, chosen: this.chosen }, width),
+        welcomeRows(
+          { ...this.#welcome, mode: this.mode ?? this.#welcome.mode, isChoosingModel: this.isChoosingModel },
+          width,
+        ),
       status: [[], ...others, this.#line(width)],
       separator: this.questions
         ? undefined

@@ -8,7 +8,7 @@ declare const PI2_VERSION: string;
 
 export interface Welcome extends Pick<StateEvent, "model" | "provider" | "mode"> {
   cwd: string;
-  chosen: boolean;
+  isChoosingModel: boolean;
 }
 
 const HINTS = [
@@ -19,14 +19,14 @@ const HINTS = [
 const LABEL_CELLS = 11;
 
 /** The first screen. It goes when the conversation begins. */
-export function welcomeRows({ cwd, model, provider, mode, chosen }: Welcome, width: number): Row[] {
+export function welcomeRows({ cwd, model, provider, mode, isChoosingModel }: Welcome, width: number): Row[] {
   const home = homedir();
   const folder = `${cwd}/`.startsWith(`${home}/`) ? `~${cwd.slice(home.length)}` : cwd;
   const line = (label: string, style: Row[number][1], text: Row) =>
     hangingIndent(wrap(text, Math.max(1, width - LABEL_CELLS - 3)), [[`  ${label.padEnd(LABEL_CELLS)}`, style]]);
   // A server that was given by its address has no name of its own.
   const served = provider === "endpoint" ? "" : ` on ${provider}`;
-  const named: Row = [[model || "the server's own choice"], [served, THEME.quiet]];
+  const modelText: Row = [[model || "the server's own choice"], [served, THEME.quiet]];
   return [
     [],
     [
@@ -35,7 +35,7 @@ export function welcomeRows({ cwd, model, provider, mode, chosen }: Welcome, wid
     ],
     [],
     ...line("folder", THEME.quiet, [[folder, THEME.strong]]),
-    ...line("model", THEME.quiet, chosen ? named : [["not chosen yet"]]),
+    ...line("model", THEME.quiet, isChoosingModel ? [["not chosen yet"]] : modelText),
     ...line("mode", THEME.quiet, [
       [mode, MODE_STYLES[mode]],
       [`: ${MODE_HELP[mode]}`, THEME.quiet],

@@ -42,9 +42,11 @@ export class EncodedList {
   #append(json: string): void {
     const last = this.#ends.at(-1);
     const size = Buffer.byteLength(json) + 1;
-    const next = last ? Math.min(2 * last.block.length, MAX_BLOCK_BYTES) : MIN_BLOCK_BYTES;
+    const nextBlockBytes = last ? Math.min(2 * last.block.length, MAX_BLOCK_BYTES) : MIN_BLOCK_BYTES;
     let { block, end } =
-      last && last.end + size <= last.block.length ? last : { block: Buffer.allocUnsafe(Math.max(size, next)), end: 0 };
+      last && last.end + size <= last.block.length
+        ? last
+        : { block: Buffer.allocUnsafe(Math.max(size, nextBlockBytes)), end: 0 };
     if (last) end += block.write(",", end);
     this.#ends.push({ block, end: end + block.write(json, end) });
   }

@@ -57,8 +57,8 @@ const BOOTSTRAP = `exec sh -c 'IFS= read -r script && eval "$(printf %b "$script
 /** All before this line is a banner. */
 export const BEGIN = "pi2-output-begins";
 /**
- * These come before the user's options, since ssh keeps the first value that it is given. Only its log tells one
- * failure from another.
+ * These come before the user's options, since ssh keeps the first value that it is given. The log level is fixed
+ * because we tell its failures apart by their messages.
  */
 const REQUIRED = ["ClearAllForwardings=yes", "RemoteCommand=none", "PermitLocalCommand=no", "LogLevel=INFO"];
 const DEFAULTS = ["ConnectTimeout=15", "ServerAliveInterval=5", "ServerAliveCountMax=4"];

@@ -26,7 +26,7 @@ export class StringSet {
   constructor(strings: Iterable<string>) {
     this.#strings = new Set(strings);
     this.#sorted = [...this.#strings].sort();
-    this.#bits = Math.min(MAX_FILTER_BITS, Math.ceil(Math.log2(this.#strings.size * SLOTS_PER_STRING + 2)));
+    this.#bits = Math.min(MAX_FILTER_BITS, Math.ceil(Math.log2(Math.max(1, this.#strings.size) * SLOTS_PER_STRING)));
     this.#grams = new Uint8Array(2 ** this.#bits);
     this.#longest = this.#sorted.reduce((most, { length }) => Math.max(most, length), 0);
     for (const string of this.#sorted.toSorted((a, b) => b.length - a.length)) {
