@@ -12,6 +12,7 @@ export const hanging = (text) => ({
   breakAfter: { frames: 3, how: "hang" },
 });
 export const LISTENING = "A letter, or";
+const TOTALS = /^↑\S+ ↓\S+ tok/m;
 
 /** A step that waits until the test lets it go on. */
 export function held(step) {
@@ -50,7 +51,13 @@ export async function project(script = [], files = {}, serverOptions = {}) {
       async send(line, wanted) {
         terminal.type(`${line}\r`);
         await terminal.shows(wanted);
-        return terminal.until((screen) => !screen.includes("Esc stops") && /^─+$/.test(terminal.lines().at(-4)));
+        const shown = Date.now();
+        // A turn has no spinner at first, so until it would have one, only its totals show that it has ended.
+        const mayHaveEnded = (screen) =>
+          /^[/!]/.test(line) || TOTALS.test(screen.split(`› ${line}`).at(-1)) || Date.now() - shown > 1000;
+        return terminal.until(
+          (screen) => mayHaveEnded(screen) && !screen.includes("Esc stops") && /^─+$/.test(terminal.lines().at(-4)),
+        );
       },
     };
   }
