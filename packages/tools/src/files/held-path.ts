@@ -43,7 +43,7 @@ export function hold(real: string, { make = false } = {}): Held {
     for (const name of real.split("/").filter(Boolean)) {
       const entry = `${DESCRIPTORS}/${descriptor}/${name}`;
       // With `recursive` it is no error if another process has just made it.
-      if (make && !existsSync(entry)) mkdirSync(entry, { recursive: true });
+      if (make && !existsSync(entry)) makeFolder(entry);
       const outer = descriptor;
       descriptor = openSync(entry, ONLY_HOLD);
       closeSync(outer);
@@ -85,5 +85,14 @@ export async function inHeldFolder<Result>(real: string, work: (path: string) =>
     return await work(join(path, basename(real)));
   } finally {
     release();
+  }
+}
+
+/** Not recursive, since Node then tries for ever if the held folder has been deleted. */
+function makeFolder(path: string): void {
+  try {
+    mkdirSync(path);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
   }
 }
