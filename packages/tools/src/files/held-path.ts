@@ -42,7 +42,6 @@ export function hold(real: string, { make = false } = {}): Held {
   try {
     for (const name of real.split("/").filter(Boolean)) {
       const entry = `${DESCRIPTORS}/${descriptor}/${name}`;
-      // With `recursive` it is no error if another process has just made it.
       if (make && !existsSync(entry)) makeFolder(entry);
       const outer = descriptor;
       descriptor = openSync(entry, ONLY_HOLD);
@@ -88,7 +87,7 @@ export async function inHeldFolder<Result>(real: string, work: (path: string) =>
   }
 }
 
-/** Not recursive, since Node then tries for ever if the held folder has been deleted. */
+/** Another process may have just made it. With `recursive`, Node tries for ever if the held folder has been deleted. */
 function makeFolder(path: string): void {
   try {
     mkdirSync(path);
