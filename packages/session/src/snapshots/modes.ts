@@ -1,13 +1,16 @@
 import type { Stats } from "node:fs";
+import { resolve } from "node:path";
 import { type CachedStat, foldersAbove } from "./disk.ts";
-import { type RootState, table, usualMode } from "./manifest.ts";
+import { type Manifest, type RootState, table, usualMode } from "./manifest.ts";
 
 export type Modes = Pick<RootState, "umask" | "modes">;
+
+/** Always listed, which tells that all folders were looked at. Older snapshots saw only those of changed files. */
+const ROOT = "/";
 
 /** The permissions that git does not keep. */
 export class ModeTable {
   readonly result: Modes;
-  readonly #folders = new Set<string>();
 
   /** Any umask would be right; the commonest among `paths` leaves the fewest exceptions to list. */
   static suiting(paths: string[], look: CachedStat): ModeTable {
@@ -22,28 +25,52 @@ export class ModeTable {
     this.result = { umask, modes: table(modes) };
   }
 
-  /** A file, and the folders that lead to it. */
-  note(path: string, stats: Stats | undefined, look: CachedStat): void {
-    this.#set(path, stats);
-    for (const folder of foldersAbove(path)) {
-      if (this.#folders.has(folder)) break;
-      this.#folders.add(folder);
-      this.#set(`${folder}/`, look(folder));
-    }
-  }
-
-  #set(key: string, stats: Stats | undefined): void {
+  /** A folder's key ends in a slash. */
+  note(key: string, stats: Stats | undefined): void {
     const { umask, modes } = this.result;
     const mode = stats && !stats.isSymbolicLink() ? stats.mode & 0o7777 : undefined;
-    if (mode === undefined || mode === usualMode(key.endsWith("/") || (mode & 0o100) !== 0, umask)) delete modes[key];
+    const isUsual = key !== ROOT && mode === usualMode(key.endsWith("/") || ((mode ?? 0) & 0o100) !== 0, umask);
+    if (mode === undefined || isUsual) delete modes[key];
     else modes[key] = mode;
   }
 }
 
-/** Brings the permissions up to date for the files that were `examined`, their folders, and those `dropped`. */
-export function updatedModes(last: Modes | undefined, dropped: string[], examined: string[], look: CachedStat): Modes {
+interface Changes {
+  dropped: string[];
+  examined: string[];
+  /** All that there are or were, since git does not tell of a change to one. */
+  folders: Iterable<string>;
+}
+
+export function updatedModes(last: Modes | undefined, changes: Changes, look: CachedStat): Modes {
+  const { dropped, examined, folders } = changes;
   const modes = last ? new ModeTable(last) : ModeTable.suiting(examined, look);
   for (const path of dropped) delete modes.result.modes[path];
-  for (const path of examined) modes.note(path, look(path), look);
+  for (const path of examined) modes.note(path, look(path));
+  for (const path of ["", ...folders]) modes.note(`${path}/`, look(path)?.isDirectory() ? look(path) : undefined);
   return modes.result;
+}
+
+/** The folders that lead to any of `files`. */
+export function foldersOf(files: Iterable<string>): Set<string> {
+  const folders = new Set<string>();
+  for (const path of files) {
+    for (const folder of foldersAbove(path)) {
+      if (folders.has(folder)) break;
+      folders.add(folder);
+    }
+  }
+  return folders;
+}
+
+/** The folders whose permissions differ, by absolute path. One that only one of the snapshots has may be among them. */
+export function foldersWithOtherModes(from: Manifest, to: Manifest, project: string): string[] {
+  return Object.entries(from.roots).flatMap(([root, old]) => {
+    const now = to.roots[root];
+    if (!now || !(ROOT in old.modes && ROOT in now.modes)) return [];
+    const modeIn = ({ modes, umask }: Modes, key: string) => modes[key] ?? usualMode(true, umask);
+    return Object.keys({ ...old.modes, ...now.modes })
+      .filter((key) => key.endsWith("/") && modeIn(old, key) !== modeIn(now, key))
+      .map((key) => resolve(project, root, `./${key}`));
+  });
 }

@@ -19,6 +19,8 @@ export interface Restoration {
   settled?: readonly string[];
   /** Empty folders, to be as the view has them. */
   folders?: readonly string[];
+  /** Folders that are there, and get the permissions that the view has for them. */
+  chmods?: readonly string[];
   moves?: readonly Move[];
   /** When the present files were saved. One that was written since has no copy. */
   savedAt?: number;
@@ -45,6 +47,11 @@ export async function restoreFiles(job: Restoration, stores: Stores, scratch: st
   for (const path of [...paths.map(placeOf), ...settled]) {
     const draft = draftOf(path);
     orNothing(() => fs.lstatSync(draft, { throwIfNoEntry: false }) && fs.unlinkSync(draft));
+  }
+  // Before any file is back in a folder that should not be open to others.
+  for (const folder of job.chmods ?? []) {
+    const mode = view.folderMode(folder);
+    if (mode !== undefined && statOf(folder)?.isDirectory()) change(folder, () => fs.chmodSync(raw(folder), mode));
   }
   // Removals first: they make room, and a file may stand where a folder has to come back.
   for (const path of paths) {
@@ -113,7 +120,7 @@ function removeNewFolders(folder: string, view: View): void {
   if (!statOf(folder)) removeNewFolders(dirname(folder), view);
 }
 
-function makeFolder(path: string, view: View): void {
+export function makeFolder(path: string, view: View): void {
   if (statOf(path)) return;
   makeFolder(dirname(path), view);
   const mode = view.folderMode(path);

@@ -12,6 +12,8 @@ export interface Scan {
   recent: [string, string][];
   /** Those that the user's repository does not track. Git would not tell us of a `.git` that appears in one. */
   folders: string[];
+  /** Those, the tracked ones and the git folders. Release 0.1 did not list them. */
+  allFolders?: string[];
   /** The identities of the user's indexes, as they were last searched for tracked files. */
   indexes: string[];
 }

@@ -18,7 +18,7 @@ import { type Git, repositoryAt } from "./git.ts";
 import type { SnapshotLimits } from "./git-snapshots.ts";
 import { type HistorySaver, historySaver } from "./history/save.ts";
 import { type RootState, type SavedFile, table } from "./manifest.ts";
-import { updatedModes } from "./modes.ts";
+import { foldersOf, updatedModes } from "./modes.ts";
 import { RootIndex } from "./root-index.ts";
 import { keepScan, type Scan } from "./scan-state.ts";
 import { seed } from "./seed.ts";
@@ -57,7 +57,11 @@ export async function scanRoot(root: Root, stores: Stores, last: Scan | undefine
   const look = cachedStatUnder(root.path);
   const history = historySaver(root, stores.copies, last?.state.repositories);
   const { name, index, seeded, doubted, seededModes } = await openIndex(root, stores, last, history);
-  const [{ touched, gone }, others] = await Promise.all([index.stale(), index.others(), history.saveOwn()]);
+  const knownFolders = last?.allFolders ?? [...foldersOf(last ? await index.paths() : seeded)];
+  const listing = Promise.all([index.stale(), index.others(), history.saveOwn()]);
+  // While git is at work, this costs no time.
+  for (const path of knownFolders) look(path);
+  const [{ touched, gone }, others] = await listing;
 
   const recent = last?.recent ?? [];
   const unsure = [...doubted, ...recent.flatMap(([path, was]) => (was && was === identityOf(look(path)) ? [] : path))];
@@ -73,6 +77,7 @@ export async function scanRoot(root: Root, stores: Stores, last: Scan | undefine
   const earlier = (last?.folders ?? []).filter((path) => gone.length === 0 || look(path)?.isDirectory());
   const folders = [...new Set([...earlier, ...found.folders])];
   const dotGits = ["", ...folders.map((path) => `${path}/`)].map((prefix) => `${prefix}.git`).filter(look);
+  const gitFolders = dotGits.filter((path) => look(path)?.isDirectory());
   const checkouts = dotGits.map((path) => path.slice(0, -".git".length));
   const search = { root: root.path, checkouts, caches: found.caches, known: last?.indexes ?? [] };
   const tracked = await trackedAmongCaches(search, stores.git);
@@ -103,7 +108,7 @@ export async function scanRoot(root: Root, stores: Stores, last: Scan | undefine
   const [tree, apart] = await Promise.all([
     unchanged || index.writeTree(),
     saveApart([...allowed.filter(isApart), ...dotGits], root.path, stores.copies),
-    history.saveNested(dotGits.filter((path) => look(path)?.isDirectory())),
+    history.saveNested(gitFolders),
   ]);
 
   const gaps = [
@@ -112,15 +117,17 @@ export async function scanRoot(root: Root, stores: Stores, last: Scan | undefine
     ...withReason([...unreadable, ...found.unreadable, ...index.shut], REASONS.access),
   ];
   const emptyFolders = found.emptyFolders.filter((path) => !isMountPoint(path));
+  const allFolders = new Set([...knownFolders, ...folders, ...foldersOf(indexed), ...gitFolders]);
   const state: RootState = {
     tree,
-    ...updatedModes(last?.state ?? seededModes, dropped, [...indexed], look),
+    ...updatedModes(last?.state ?? seededModes, { dropped, examined: [...indexed], folders: allFolders }, look),
     unsaved: stamped(root, gaps, found.caches),
     caches: Object.fromEntries(found.caches.map((path) => [path, inodeOf(look(path))])),
     apart,
     emptyFolders: table(Object.fromEntries(emptyFolders.map((path) => [path, (look(path)?.mode ?? 0) & 0o7777]))),
     repositories: history.saved,
   };
+  const isOutOfSight = placesTest([...found.unreadable, ...index.shut]);
   const examined = [...new Set([...recent.map(([path]) => path), ...indexed])];
   const stillRecent = examined.filter((path) => (look(path)?.ctimeMs ?? 0) >= began - RECENT_MS);
   keepScan(root.folder, {
@@ -128,6 +135,7 @@ export async function scanRoot(root: Root, stores: Stores, last: Scan | undefine
     state,
     recent: stillRecent.map((path) => [path, identityOf(look(path), began)]),
     folders,
+    allFolders: [...allFolders].filter((path) => look(path)?.isDirectory() ?? isOutOfSight(path)),
     indexes: tracked.indexes,
   });
   return { state, gaps: [...gaps, ...history.gaps], bytes };

@@ -73,7 +73,7 @@ async function measure(root: string, paths: string[]) {
   const fileSizes: (number | undefined)[] = [];
   for (const path of paths) {
     const stats = look(path);
-    modes.note(path, stats, look);
+    modes.note(path, stats);
     if (fileSizes.push(stats && stats.ctimeMs < since ? stats.size : undefined) % 500 === 0) await letOthersRun();
   }
   return { fileSizes, modes: modes.result };

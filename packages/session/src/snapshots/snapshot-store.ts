@@ -15,6 +15,7 @@ import { ignoredAmong } from "./ignored.ts";
 import { InterimVersions } from "./interim.ts";
 import { dropCheckpoints, Layout } from "./layout.ts";
 import { type Manifest, readManifest, type SavedFile, within, writeJson } from "./manifest.ts";
+import { foldersWithOtherModes } from "./modes.ts";
 import { type Move, movedCaches, noteMoves } from "./moved-caches.ts";
 import { enforceCap, pruneIfDue } from "./prune.ts";
 import { Recoveries } from "./recoveries.ts";
@@ -179,6 +180,22 @@ export class SnapshotStore {
     });
   }
 
+  /** The folders that are there now, and whose permissions differ between two snapshots. */
+  chmodded(from: string, to: string): string[] {
+    const folders = foldersWithOtherModes(this.read(from), this.read(to), this.workspace.project);
+    return folders.filter((path) => statOf(path)?.isDirectory());
+  }
+
+  /** Those of `folders` that still have the permissions of the snapshot `since`, and that `target` has with others. */
+  async chmodsFor(target: string, since: string, folders: readonly string[] = []): Promise<string[]> {
+    const [wanted, left] = await Promise.all([this.view(target, folders), this.view(since, [])]);
+    return folders.filter((path) => {
+      const stats = statOf(path);
+      const mode = stats?.isDirectory() && stats.mode & 0o7777;
+      return wanted.hasFolder(path) && mode === left.folderMode(path) && mode !== wanted.folderMode(path);
+    });
+  }
+
   watchers(): Watcher[] {
     return this.workspace.watchers();
   }
@@ -213,7 +230,7 @@ export class SnapshotStore {
     return this.withScratch((scratch) => ignoredAmong(paths, this.root, this.stores.git, scratch));
   }
 
-  restore(id: string, paths: readonly string[], { now, since, settled = [], moves = [] }: RestoreOptions = {}) {
+  restore(id: string, paths: readonly string[], { now, since, settled = [], moves = [], chmods }: RestoreOptions = {}) {
     return this.withScratch(async (scratch): Promise<RestoreFailure[]> => {
       const [old, later] = [new Set(this.#emptyFolders(id)), new Set(this.#emptyFolders(since ?? id))];
       const folders = [...old, ...later].filter((path) => old.has(path) !== later.has(path));
@@ -224,7 +241,7 @@ export class SnapshotStore {
         ...moves.flatMap(({ from, to }) => [from, to]),
       ]);
       const savedAt = now === undefined ? undefined : this.read(now).time;
-      return restoreFiles({ view, paths, settled, folders, moves, savedAt }, this.stores, scratch);
+      return restoreFiles({ view, paths, settled, folders, chmods, moves, savedAt }, this.stores, scratch);
     });
   }
 
@@ -303,7 +320,7 @@ export class SnapshotStore {
   }
 }
 
-interface RestoreOptions extends Pick<Restoration, "settled" | "moves"> {
+interface RestoreOptions extends Pick<Restoration, "settled" | "moves" | "chmods"> {
   /** The snapshot that has the files which are replaced. */
   now?: string;
   /** The empty folders that came or went between the restored snapshot and this one are restored too. */

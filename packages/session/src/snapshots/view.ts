@@ -13,7 +13,10 @@ export class View {
 
   static async open(manifest: Manifest, paths: readonly string[], project: string, git: Git): Promise<View> {
     const view = new View(manifest, project);
-    for (const [root, { tree, modes, umask, unsaved, apart = {}, emptyFolders = {} }] of view.#roots) {
+    for (const [
+      root,
+      { tree, modes, umask, unsaved, apart = {}, emptyFolders = {}, repositories = {} },
+    ] of view.#roots) {
       const wanted = new Set(paths.flatMap((path) => inside(root, path) || []));
       for (const row of tree ? await git.listAbout(["ls-tree", "-rtz", tree], [...wanted]) : []) {
         const path = row.slice(row.indexOf("\t") + 1);
@@ -26,6 +29,7 @@ export class View {
       }
       for (const [path, file] of Object.entries(apart)) view.#files.set(`${root}/${path}`, file);
       const inFolders = [...Object.keys(unsaved), ...Object.keys(emptyFolders).map((path) => `${path}/.`)];
+      for (const path of Object.keys(repositories)) view.#folders.add(resolve(root, path));
       for (const path of inFolders) for (const folder of foldersAbove(path)) view.#folders.add(`${root}/${folder}`);
     }
     for (const [name, file] of Object.entries(manifest.extras)) {
@@ -52,8 +56,13 @@ export class View {
   }
 
   folderMode(path: string): number | undefined {
+    // A root has one too, and so has a folder that could not be read.
+    for (const [root, { modes }] of this.#roots) {
+      const listed = `${path}/`.startsWith(`${root}/`) ? modes[`${path.slice(root.length + 1)}/`] : undefined;
+      if (listed !== undefined) return listed;
+    }
     const { state, inner = "" } = this.#place(path) ?? {};
-    return state && (state.emptyFolders?.[inner] ?? state.modes[`${inner}/`] ?? usualMode(true, state.umask));
+    return state && (state.emptyFolders?.[inner] ?? usualMode(true, state.umask));
   }
 
   #place(path: string): { state: RootState; inner: string } | undefined {

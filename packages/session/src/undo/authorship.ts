@@ -1,6 +1,6 @@
 // Tells a turn's own changes from those that the user, or another session, made while it ran.
 import { readlinkSync } from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { FileChange } from "@pi2/agent-core";
 import { objectOf, objectOfFile } from "../snapshots/copies.ts";
 import { CLOCK_SLACK_MS, identityOf, statOf } from "../snapshots/disk.ts";
@@ -64,6 +64,13 @@ export function foreignAmong(
     return [stats.ctimeMs, stats.mtimeMs].every((time) => time >= began && !isDuringCommand(time, activity));
   };
   return changes.filter(isForeign).map(({ path }) => path);
+}
+
+/** Those of `folders` that a command may have changed. A folder's times move with its entries, so they tell nothing. */
+export function chmoddedByCommands(folders: readonly string[], activity: Activity): string[] {
+  // A watch reports a change to its own folder as one to an entry of the same name.
+  const isTouched = (entry: string) => activity.mayHaveRemoved(entry) || activity.mayHaveAdded(entry);
+  return activity.commands.length === 0 ? [] : folders.filter((path) => isTouched(join(path, basename(path))));
 }
 
 export const lastChangeAbove = (path: string): number =>

@@ -4,7 +4,7 @@ import type { GitSnapshots } from "../snapshots/git-snapshots.ts";
 import type { Move } from "../snapshots/moved-caches.ts";
 import { openForWriting } from "../snapshots/open-files.ts";
 import { ActivityLog, loggedActivity } from "./activity.ts";
-import { foreignAmong } from "./authorship.ts";
+import { chmoddedByCommands, foreignAmong } from "./authorship.ts";
 import type { Reversal, TurnFile } from "./results.ts";
 import { attributed, type LoggedTurn } from "./turns.ts";
 
@@ -17,12 +17,16 @@ export interface Plan extends Pick<Reversal, "files" | "leftAlone"> {
   moves: Move[];
   /** The files that those take along. */
   carried: string[];
+  /** The folders that get the permissions which `target` has for them. */
+  chmods: string[];
 }
 
 export interface UndoPlan extends Plan {
   after: string;
   /** Of the turn's changes, those that somebody else made. */
   foreign: string[];
+  /** The folders whose permissions its commands changed. */
+  chmodded: string[];
   /** The snapshots whose git history is to come back, oldest first. */
   histories: string[];
   /** When the turn was killed, if it was and that is known. */
@@ -93,8 +97,12 @@ export async function planUndo(
   const moves = turn.ranCommands && !onlyWritten ? store.movedCaches(before, after, added) : [];
   if (moves.length > 0) await store.noteMoves(now, moves);
   const histories = [before, ...(turn.histories ?? []).filter((id) => store.has(id))];
+  const unloggedModes = killed && !turn.after ? chmoddedByCommands(store.chmodded(before, after), killed) : [];
+  const chmodded = [...new Set([...(turn.chmodded ?? []), ...unloggedModes])];
   return {
     ...withMoves(files, moves),
+    chmods: onlyWritten ? [] : await store.chmodsFor(before, after, chmodded),
+    chmodded,
     done: done.filter(isOwn),
     leftAlone,
     foreign,
@@ -115,14 +123,16 @@ export async function planRedo(
   const { before, after = saved } = turn;
   const { id: now } = await snapshots.take([before, after, saved]);
   const all = attributed(await snapshots.changes(before, after), turn.written);
-  await (await snapshots.store()).extend(now, pathsOf(all));
+  const store = await snapshots.store();
+  await store.extend(now, pathsOf(all));
   const [, reverted] = await split(snapshots, all, after, saved);
   const [outstanding, done] = await split(snapshots, reverted, saved, now);
   const [later, files] = await split(snapshots, outstanding, before, now);
   const isForeign = isAmong(turn.foreign);
   const leftAlone = later.flatMap(({ path }) => (isForeign(path) ? [] : { path, reason: "it changed after the undo" }));
-  const moves = (await snapshots.store()).movedCaches(saved, now, []);
-  return { ...withMoves(files, moves), done, leftAlone, target: saved, now };
+  const moves = store.movedCaches(saved, now, []);
+  const chmods = await store.chmodsFor(saved, before, turn.chmodded);
+  return { ...withMoves(files, moves), chmods, done, leftAlone, target: saved, now };
 }
 
 /** What lies in a folder that moves goes with it. */

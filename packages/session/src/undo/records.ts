@@ -16,8 +16,11 @@ export type Checkpoint =
   | { event: "history"; before: string; snapshot: string }
   /** A file tool is about to write `path`. `added`: the snapshot had to be extended for it. `becomes`, if it is known: the `versionAt` it then. */
   | { event: "write"; before: string; path: string; added: boolean; becomes?: string | null }
-  /** `written` is missing when the turn was cut off, and this was taken later. `foreign` is what others changed. */
-  | { event: "end"; before: string; after: string; written?: string[]; foreign?: string[] }
+  /**
+   * `written` is missing when the turn was cut off, and this was taken later. `foreign` is what others changed, and
+   * `chmodded` are the folders whose permissions its commands changed.
+   */
+  | { event: "end"; before: string; after: string; written?: string[]; foreign?: string[]; chmodded?: string[] }
   /** The files of the turn could not be saved. */
   | { event: "failed"; reason: string }
   | UndoRecord
@@ -71,8 +74,8 @@ function isWellFormed(data: Checkpoint): boolean {
     case "write":
       return isText(data.before, data.path);
     case "end": {
-      const { before, after, written = [], foreign = [] } = data;
-      return isText(before, after) && isList(written) && isList(foreign);
+      const { before, after, written = [], foreign = [], chmodded = [] } = data;
+      return isText(before, after) && isList(written) && isList(foreign) && isList(chmodded);
     }
     case "failed":
       return isText(data.reason);

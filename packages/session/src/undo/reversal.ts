@@ -1,5 +1,6 @@
 // Undo and redo as transactions: the log says what is meant before any file is touched, and again once all is done.
 import { messageOf } from "@pi2/agent-core/internal";
+import { shortList } from "@pi2/ai/text";
 import { SessionError } from "../format.ts";
 import type { SessionJournal } from "../journal.ts";
 import { randomId } from "../names.ts";
@@ -68,8 +69,9 @@ export async function undo(
   if (!history) {
     const files = "target" in plan ? plan : undefined;
     if (files && !turn.after && !span) {
-      const foreign = files.foreign.map((path) => loggedPath(snapshots, path));
-      journal.append(checkpointEntry({ event: "end", before: files.target, after: files.now, foreign }));
+      const logged = (paths: string[]) => paths.map((path) => loggedPath(snapshots, path));
+      const [foreign, chmodded] = [logged(files.foreign), logged(files.chmodded)];
+      journal.append(checkpointEntry({ event: "end", before: files.target, after: files.now, foreign, chmodded }));
     }
     const intent = files && { saved: files.now, pending: true, onlyWritten, recovery };
     const record: UndoRecord = { event: "undo", from: from.id, span, continues, logsReport: true, ...intent };
@@ -111,7 +113,7 @@ export async function redo(journal: SessionJournal, snapshots: GitSnapshots): Pr
     // From here on the undo is unfinished again, so after a kill either command leads to a whole state.
     journal.append(checkpointEntry({ ...undone, pending: true }));
     journal.sync();
-    outcome = outcomeOf(plan, await restore(plan, snapshots, turn.ranCommands ? turn.before : undefined));
+    outcome = outcomeOf(plan, snapshots, await restore(plan, snapshots, turn.ranCommands ? turn.before : undefined));
   } else outcome = plan;
   const history = outcome.failed.length > 0 ? tree.history(tree.tip) : journal.moveToNode(tree, from);
   journal.sync();
@@ -145,17 +147,17 @@ export function notBegun(error: unknown): never {
 
 async function preview(plan: UndoPlan, snapshots: GitSnapshots, withHistory: boolean): Promise<Outcome> {
   const history = withHistory ? await restoreHistory(plan, snapshots, true) : undefined;
-  return outcomeOf(plan, history?.failures ?? [], history?.notices);
+  return outcomeOf(plan, snapshots, history?.failures ?? [], history?.notices);
 }
 
 export async function carryOutUndo(plan: UndoPlan, snapshots: GitSnapshots, withHistory: boolean): Promise<Outcome> {
   const failures = await restore(plan, snapshots, withHistory ? plan.after : undefined);
-  if (!withHistory) return outcomeOf(plan, failures);
+  if (!withHistory) return outcomeOf(plan, snapshots, failures);
   const history = await restoreHistory(plan, snapshots, false).catch((error: unknown) => ({
     notices: [],
     failures: failedWith(error, [`${snapshots.root}/.git`]),
   }));
-  return outcomeOf(plan, [...failures, ...history.failures], history.notices);
+  return outcomeOf(plan, snapshots, [...failures, ...history.failures], history.notices);
 }
 
 async function restoreHistory(plan: UndoPlan, snapshots: GitSnapshots, dryRun: boolean) {
@@ -168,18 +170,20 @@ async function restoreHistory(plan: UndoPlan, snapshots: GitSnapshots, dryRun: b
   return { notices: [...new Set(results.flatMap(({ notices }) => notices))], failures: [...failures.values()] };
 }
 
-async function restore({ target, files, done, moves, now }: Plan, snapshots: GitSnapshots, since?: string) {
+async function restore({ target, files, done, moves, chmods, now }: Plan, snapshots: GitSnapshots, since?: string) {
   const paths = pathsOf(files);
   return (await snapshots.store())
-    .restore(target, paths, { now, since, moves, settled: pathsOf(done) })
+    .restore(target, paths, { now, since, moves, chmods, settled: pathsOf(done) })
     .catch((error: unknown) => failedWith(error, paths.length > 0 ? paths : [snapshots.root ?? "/"]));
 }
 
 const failedWith = (error: unknown, paths: string[]): RestoreFailure[] =>
   paths.map((path) => ({ path, reason: messageOf(error), isObstacle: false }));
 
-function outcomeOf({ files, leftAlone }: Plan, failures: RestoreFailure[], notices: string[] = []): Outcome {
+function outcomeOf(plan: Plan, snapshots: GitSnapshots, failures: RestoreFailure[], notices: string[] = []): Outcome {
+  const { files, leftAlone, chmods } = plan;
   const missed = new Set(pathsOf(failures));
+  const folders = chmods.filter((path) => !missed.has(path)).map((path) => loggedPath(snapshots, path) || ".");
   const those = (obstacles: boolean) =>
     failures.filter(({ isObstacle }) => isObstacle === obstacles).map(({ path, reason }) => ({ path, reason }));
   return {
@@ -187,6 +191,7 @@ function outcomeOf({ files, leftAlone }: Plan, failures: RestoreFailure[], notic
     leftAlone: [...leftAlone, ...those(true)],
     failed: those(false),
     kept: {},
-    notices,
+    notices:
+      folders.length > 0 ? [`These folders get their permissions back: ${shortList(folders)}.`, ...notices] : notices,
   };
 }

@@ -8,7 +8,7 @@ import type { GitSnapshots } from "../snapshots/git-snapshots.ts";
 import { noticesOf } from "../snapshots/snapshot-store.ts";
 import type { Watcher } from "../snapshots/watcher.ts";
 import { type Activity, ActivityLog, loggedActivity } from "./activity.ts";
-import { changedByCommand, changedMeanwhile, foreignAmong, identityAt } from "./authorship.ts";
+import { changedByCommand, changedMeanwhile, chmoddedByCommands, foreignAmong, identityAt } from "./authorship.ts";
 import { cacheGuard } from "./cache-guard.ts";
 import { EditTracker, LONG_CALL_MS } from "./edit-tracker.ts";
 import { orphansEnded } from "./orphans.ts";
@@ -244,11 +244,14 @@ export class TurnRecorder {
       const gone = changes.filter(({ path, change }) => change === "unsaved" && !statOf(path)).map(({ path }) => path);
       if (gone.length > 0) changes = await store.extend(after, gone).then(() => this.#snapshots.changes(before, after));
       const foreign = foreignAmong(changes, activity, store.writtenByOthers(before), users);
-      return { after, notices, foreign: foreign.length > 0 ? this.#logged(foreign) : undefined };
+      const chmodded = chmoddedByCommands(store.chmodded(before, after), activity);
+      const listed = (paths: string[]) => (paths.length > 0 ? this.#logged(paths) : undefined);
+      return { after, notices, foreign: listed(foreign), chmodded: listed(chmodded) };
     };
     const ended = await this.#saving(ending());
     if (typeof ended === "string") return false;
-    await this.#record({ event: "end", before, after: ended.after, written, foreign: ended.foreign });
+    const { after, foreign, chmodded } = ended;
+    await this.#record({ event: "end", before, after, written, foreign, chmodded });
     return true;
   }
 

@@ -18,6 +18,8 @@ export interface LoggedTurn {
   written: string[];
   /** What somebody else changed while it ran. */
   foreign: string[];
+  /** The folders whose permissions its commands changed. */
+  chmodded?: string[];
   ranCommands: boolean;
   /** The snapshots that have what the user did to git's history meanwhile. */
   histories?: string[];
@@ -59,9 +61,10 @@ export function turnsTo(tree: Tree, end: TreeNode | undefined, snapshots: Snapsh
     if (!turn || !checkpoint) continue;
     if (checkpoint.event === "failed") turn.failure = checkpoint.reason;
     if (checkpoint.event === "start") {
-      const { after, written, foreign = [] } = ends.get(checkpoint.before) ?? {};
+      const { after, written, foreign = [], chmodded } = ends.get(checkpoint.before) ?? {};
       turn.before ??= checkpoint.before;
       turn.foreign = foreign.map(actual);
+      turn.chmodded = chmodded?.map(actual);
       turn.ranCommands ||= !checkpoint.logsCommands;
       Object.assign(turn, { after, cutOff: !written, written: [...turn.written, ...(written ?? []).map(actual)] });
     }
@@ -111,6 +114,7 @@ export function lastTurn(
       cutOff: !ended,
       written: inside.flatMap(({ written }) => written),
       foreign: inside.flatMap(({ foreign }) => foreign),
+      chmodded: inside.flatMap(({ chmodded = [] }) => chmodded),
       // Its checks are commands, even if its turns ran none.
       ranCommands: true,
       histories: inside.flatMap(({ histories = [] }) => histories),

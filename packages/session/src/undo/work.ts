@@ -75,6 +75,7 @@ function asOneTurn(parts: Part[], turns: LoggedTurn[]): LoggedTurn | undefined {
     cutOff: !after,
     written: turns.flatMap(({ written }) => written),
     foreign: turns.flatMap(({ foreign }) => foreign),
+    chmodded: turns.flatMap(({ chmodded = [] }) => chmodded),
     ranCommands: true,
     histories: turns.flatMap(({ histories = [] }) => histories),
     added: [],

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { messageOf } from "@pi2/agent-core/internal";
+import { orNothing } from "@pi2/ai/internal";
 import { shortList } from "@pi2/ai/text";
 import { type Copies, objectOfFile } from "../copies.ts";
 import { CLOCK_SLACK_MS, statOf } from "../disk.ts";
@@ -8,7 +9,9 @@ import { repositoryAt } from "../git.ts";
 import type { RestoreFailure } from "../git-snapshots.ts";
 import { type Manifest, within } from "../manifest.ts";
 import { BlockedPathError, putFile, refuseLinkedParent } from "../put-file.ts";
+import { makeFolder } from "../restore.ts";
 import type { Stores } from "../scan.ts";
+import { View } from "../view.ts";
 import { commitsOf } from "./commits.ts";
 import { isObjectFile, type RepositoryFiles, readFiles } from "./files.ts";
 import { planRepair, type Repair } from "./plan.ts";
@@ -78,6 +81,11 @@ export async function restoreHistory(job: HistoryJob, stores: Stores, scratch: s
       notices.push(`Staged again${isOfRoot ? "" : ` in ${placeOf(folder)}`}: ${shortList(staging.restaged)}.`);
     if (job.dryRun) continue;
     if (repair.writes.size > 0) removeEmptied(folder, states.now.files, repair);
+    if (repair.writes.size > 0 && !statOf(folder)) {
+      const view = await View.open(job.before, [], job.project, stores.git);
+      // If this fails, so does the first write, which says why.
+      orNothing(() => refuseLinkedParent(folder) ?? makeFolder(folder, view));
+    }
     failures.push(...carryOut(repair, folder, states.before.files, copies, join(own, "text")));
     try {
       staging?.carryOut();

@@ -1,0 +1,45 @@
+// Git keeps no permissions of a folder, and does not report a change to them.
+import { beforeEach, expect, test } from "vitest";
+import { needs, scratch } from "#test-support";
+import { sh } from "./harness.ts";
+import { meanwhile, project, run } from "./project.ts";
+
+beforeEach((context) => needs(context, "git"));
+
+function setUp(prepare: string) {
+  const root = scratch({ "a/file": "", "b/deep/file": "", "c/file": "" });
+  sh(root, `chmod 755 a b b/deep c; git init -q; git add .; git commit -qm one; ${prepare}`);
+  const modes = (paths: string) => sh(root, `ls -ld ${paths} | cut -c2-10 | xargs`).trim();
+  return { root, modes, pi: project(root) };
+}
+
+test("a deleted folder comes back with the permissions that it got since the last checkpoint", async () => {
+  const { root, modes, pi } = setUp("mkdir -p hollow/empty");
+  await pi.turn("one", run("touch first"));
+  sh(root, "chmod 700 b/deep hollow .git; chmod 750 b");
+  await pi.turn("two", run("rm -rf b hollow .git"));
+  await pi.undo();
+  expect(modes(".git b b/deep hollow")).toBe("rwx------ rwxr-x--- rwx------ rwx------");
+});
+
+test("a command's change to a folder's permissions is taken back, and brought back", async () => {
+  const { modes, pi } = setUp("chmod 700 . a c");
+  const before = modes(". a b c");
+  await pi.turn("go", run("chmod 755 . a; chmod 500 b; rm -r c; mkdir -m 755 c"));
+  const after = modes(". a b c");
+  expect((await pi.undo({ dryRun: true })).notices).toEqual([expect.stringMatching(/permissions back: .*\ba\b/)]);
+  expect(modes(". a b c")).toBe(after);
+  await pi.undo();
+  expect(modes(". a b c")).toBe(before);
+  await pi.redo();
+  expect(modes(". a b c")).toBe(after);
+  await pi.undo();
+});
+
+test.runIf(process.platform === "linux")("the permissions that the user sets during or after a turn stay", async () => {
+  const { root, modes, pi } = setUp(":");
+  await pi.turn("go", run("chmod 777 b; mkdir -m 700 new"), meanwhile(root, "chmod 700 a", run("touch a/more")));
+  sh(root, "chmod 700 b c; touch new/mine");
+  expect((await pi.undo()).notices).toEqual([]);
+  expect(modes("a b c new")).toBe("rwx------ rwx------ rwx------ rwx------");
+});
