@@ -24,6 +24,8 @@ export interface RootState {
   umask: number;
   /** The permissions that differ from what the umask gives. Folders end in a slash. */
   modes: Record<string, number>;
+  /** The inode of each file that has another name in the root. */
+  links?: Record<string, number>;
   /** What is there but was not saved, each with a stamp that changes when it does. A cache's stamp is empty. */
   unsaved: Record<string, string>;
   /** The caches, each with its `inodeOf`, so that one that has moved can be found. */

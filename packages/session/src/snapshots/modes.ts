@@ -1,16 +1,17 @@
 import type { Stats } from "node:fs";
 import { resolve } from "node:path";
 import { type CachedStat, foldersAbove } from "./disk.ts";
+import { linkGroups } from "./hard-links.ts";
 import { type Manifest, type RootState, table, usualMode } from "./manifest.ts";
 
-export type Modes = Pick<RootState, "umask" | "modes">;
+export type Modes = Pick<RootState, "umask" | "modes" | "links">;
 
 /** Always listed, which tells that all folders were looked at. Older snapshots saw only those of changed files. */
 const ROOT = "/";
 
-/** The permissions that git does not keep. */
+/** The permissions and hard links that git does not keep. */
 export class ModeTable {
-  readonly result: Modes;
+  readonly result: Required<Modes>;
 
   /** Any umask would be right; the commonest among `paths` leaves the fewest exceptions to list. */
   static suiting(paths: string[], look: CachedStat): ModeTable {
@@ -21,13 +22,15 @@ export class ModeTable {
     return new ModeTable({ umask: median | ((median & 0o444) >> 2), modes: {} });
   }
 
-  constructor({ umask, modes }: Modes) {
-    this.result = { umask, modes: table(modes) };
+  constructor({ umask, modes, links }: Modes) {
+    this.result = { umask, modes: table(modes), links: table(links) };
   }
 
   /** A folder's key ends in a slash. */
   note(key: string, stats: Stats | undefined): void {
-    const { umask, modes } = this.result;
+    const { umask, modes, links } = this.result;
+    if (stats?.isFile() && stats.nlink > 1) links[key] = stats.ino;
+    else delete links[key];
     const mode = stats && !stats.isSymbolicLink() ? stats.mode & 0o7777 : undefined;
     const isUsual = key !== ROOT && mode === usualMode(key.endsWith("/") || ((mode ?? 0) & 0o100) !== 0, umask);
     if (mode === undefined || isUsual) delete modes[key];
@@ -45,10 +48,13 @@ interface Changes {
 export function updatedModes(last: Modes | undefined, changes: Changes, look: CachedStat): Modes {
   const { dropped, examined, folders } = changes;
   const modes = last ? new ModeTable(last) : ModeTable.suiting(examined, look);
-  for (const path of dropped) delete modes.result.modes[path];
+  for (const path of dropped) modes.note(path, undefined);
   for (const path of examined) modes.note(path, look(path));
   for (const path of ["", ...folders]) modes.note(`${path}/`, look(path)?.isDirectory() ? look(path) : undefined);
-  return modes.result;
+  // A new name changes the file's times, so that all its names are examined again.
+  const { links } = modes.result;
+  const shared = linkGroups(links).flatMap((names) => names.map((name) => [name, links[name]]));
+  return { ...modes.result, links: shared.length > 0 ? Object.fromEntries(shared) : undefined };
 }
 
 /** The folders that lead to any of `files`. */

@@ -4,6 +4,7 @@ import { messageOf } from "@pi2/agent-core/internal";
 import { orNothing } from "@pi2/ai/internal";
 import { CLOCK_SLACK_MS, raw, statOf } from "./disk.ts";
 import type { RestoreFailure } from "./git-snapshots.ts";
+import { linkAgain } from "./hard-links.ts";
 import type { Move } from "./moved-caches.ts";
 import { BlockedPathError, draftOf, putFile, refuseLinkedParent, whileWritable } from "./put-file.ts";
 import type { Stores } from "./scan.ts";
@@ -85,6 +86,10 @@ export async function restoreFiles(job: Restoration, stores: Stores, scratch: st
       });
     }
   }
+  const missed = new Set(failures.map(({ path }) => path));
+  const restored = new Map(files.filter(({ path }) => !missed.has(path)).map((file) => [file.path, file]));
+  // Where a link cannot be made, the copy stays.
+  for (const names of view.hardLinks()) await linkAgain(names, restored).catch(() => {});
   for (const folder of folders)
     if (view.hasFolder(folder) && !statOf(folder)) change(folder, () => makeFolder(folder, view));
   return failures;

@@ -1,6 +1,7 @@
 import { dirname, resolve } from "node:path";
 import { foldersAbove } from "./disk.ts";
 import type { Git } from "./git.ts";
+import { linkGroups } from "./hard-links.ts";
 import { covers, isLink, type Manifest, type RootState, type SavedFile, usualMode } from "./manifest.ts";
 
 /** What a snapshot says about some files, and the folders that lead to them. Its paths are absolute. */
@@ -53,6 +54,13 @@ export class View {
   hasFolder(path: string): boolean | undefined {
     if (this.#folders.has(path) || path === dirname(path) || this.#roots.some(([root]) => root === path)) return true;
     return this.#place(path)?.state.emptyFolders && false;
+  }
+
+  /** The names of each file that had several. */
+  hardLinks(): string[][] {
+    return this.#roots.flatMap(([root, { links }]) =>
+      linkGroups(links).map((names) => names.map((name) => `${root}/${name}`)),
+    );
   }
 
   folderMode(path: string): number | undefined {

@@ -1,4 +1,4 @@
-// Git keeps no permissions of a folder, and does not report a change to them.
+// What git does not keep: the permissions of folders, and hard links.
 import { beforeEach, expect, test } from "vitest";
 import { needs, scratch } from "#test-support";
 import { sh } from "./harness.ts";
@@ -42,4 +42,24 @@ test.runIf(process.platform === "linux")("the permissions that the user sets dur
   sh(root, "chmod 700 b c; touch new/mine");
   expect((await pi.undo()).notices).toEqual([]);
   expect(modes("a b c new")).toBe("rwx------ rwx------ rwx------ rwx------");
+});
+
+test.each([
+  ["writes to one", "echo more >> a/file"],
+  ["deletes one", "rm a/file"],
+  ["replaces one", "echo new > draft; mv draft twin"],
+  ["deletes all", "rm a/file twin c/third"],
+])("hard links are one file again after a command that %s", async (_, command) => {
+  const { root, pi } = setUp("ln a/file twin; ln a/file c/third");
+  await pi.turn("go", run(command));
+  await pi.undo();
+  expect(sh(root, "echo one >> twin; cat a/file c/third c/file; ls -A a")).toBe("one\none\nfile\n");
+});
+
+test("a restored file is not linked to another name that the user has edited since", async () => {
+  const { root, pi } = setUp("ln a/file twin");
+  await pi.turn("go", run("rm a/file"));
+  sh(root, "echo mine > twin");
+  await pi.undo();
+  expect([pi.read("a/file"), pi.read("twin")]).toEqual(["", "mine\n"]);
 });
