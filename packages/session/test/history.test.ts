@@ -237,3 +237,24 @@ test.each([
   await pi.undo();
   expect(inside("git log -1 --format=%s")).toBe("mine\n");
 });
+
+test.each([
+  ["that command", (wait) => [run(`${wait}; git reset -q --hard HEAD~; ${PRUNE}`)]],
+  ["that command, which deletes .git", (wait) => [run(`${wait}; rm -rf .git`)]],
+  ["a later one", (wait) => [run(`git commit -q --allow-empty -m turn; ${wait}`), run("rm -rf .git")]],
+])("a commit that the user makes while a command runs git outlives %s", async (_, stepsFor) => {
+  const { inside, pi } = repository();
+  const user = "git commit -q --allow-empty -m mine";
+  // The command goes on once the session's log says that the history was saved.
+  const isSaved = `grep -rqs '"event":"history"' ${pi.data}/sessions`;
+  const wait = `sh ${scratch({ user })}/user; for n in $(seq 200); do ${isSaved} && break; sleep 0.05; done`;
+  await pi.turn("go", ...stepsFor(wait));
+  expect((await pi.undo()).failed).toEqual([]);
+  expect(inside("git fsck --no-dangling; git log -1 --format=%s")).toBe("mine\n");
+});
+
+test("a commit that a long command makes itself, and the turn drops, stays dropped", async () => {
+  const { inside, pi } = repository();
+  await pi.turn("go", run("git commit -q --allow-empty -m turn; sleep 0.6"), run("git reset -q --hard HEAD~"));
+  expect([(await pi.undo()).notices, inside("git log -1 --format=%s")]).toEqual([[], "two\n"]);
+});

@@ -129,6 +129,15 @@ export class SnapshotStore {
     return { id, notices: noticesOf(gaps), gaps };
   }
 
+  /** A snapshot of only the repositories that the snapshot `like` has. It runs no git, so a command may go on. */
+  takeHistory(like: string): Promise<{ id: string; notices: string[] }> {
+    return this.locked(async () => {
+      const id = randomId();
+      writeJson(this.pathOf(id), await this.workspace.saveHistory(this.read(like)));
+      return { id, notices: [] };
+    });
+  }
+
   include(id: string, given: string) {
     return this.locked(async () => {
       const path = writeTarget(given);

@@ -10,6 +10,7 @@ import { saveFile } from "./copies.ts";
 import { placesTest, stampOf, statOf, writeTarget } from "./disk.ts";
 import { GitTimeout } from "./git.ts";
 import type { SnapshotLimits, SnapshotOptions } from "./git-snapshots.ts";
+import { historySaver } from "./history/save.ts";
 import type { Layout } from "./layout.ts";
 import { covers, type Manifest, type RootState, table, within } from "./manifest.ts";
 import { type Root, type Scanned, type Stores, scanRoot } from "./scan.ts";
@@ -77,6 +78,20 @@ export class Workspace {
     // One that cannot be saved is then known to have no copy.
     for (const name of singles) await this.add(manifest, name).catch(() => {});
     return { manifest, gaps, bytes };
+  }
+
+  /** Saves again the repositories that `like` has, and no other files. */
+  async saveHistory(like: Manifest): Promise<Manifest> {
+    const manifest: Manifest = { time: Date.now(), roots: table(), extras: table() };
+    for (const [name, { repositories }] of Object.entries(like.roots)) {
+      if (!repositories) continue;
+      const root = this.#root(resolve(this.project, name));
+      const history = historySaver(root, this.#stores.copies, repositories);
+      await history.saveOwn();
+      await history.saveNested(Object.keys(repositories).filter((folder) => statOf(resolve(root.path, folder))));
+      manifest.roots[name] = { ...stateOf(undefined, { "": "" }), repositories: history.saved };
+    }
+    return manifest;
   }
 
   /** One for each root that is not known to be left out. */

@@ -12,7 +12,7 @@ export type Checkpoint =
   | { event: "start"; before: string; logsCommands?: boolean }
   /** The turn's first call that could write anywhere is about to run. */
   | { event: "command"; before: string }
-  /** The user has committed, or the like, between two calls. `snapshot` has git's history from before the second. */
+  /** The user has committed, or the like, while the turn ran. `snapshot` has git's history from just after. */
   | { event: "history"; before: string; snapshot: string }
   /** A file tool is about to write `path`. `added`: the snapshot had to be extended for it. `becomes`, if it is known: the `versionAt` it then. */
   | { event: "write"; before: string; path: string; added: boolean; becomes?: string | null }

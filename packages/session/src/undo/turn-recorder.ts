@@ -3,14 +3,14 @@ import { join } from "node:path";
 import type { FinishedCall, HookContext, PlannedCall } from "@pi2/agent-core";
 import { messageOf } from "@pi2/agent-core/internal";
 import { statOf } from "../snapshots/disk.ts";
-import { repositoryAt } from "../snapshots/git.ts";
 import type { GitSnapshots } from "../snapshots/git-snapshots.ts";
 import { noticesOf } from "../snapshots/snapshot-store.ts";
 import type { Watcher } from "../snapshots/watcher.ts";
 import { type Activity, ActivityLog, loggedActivity } from "./activity.ts";
 import { changedByCommand, changedMeanwhile, chmoddedByCommands, foreignAmong, identityAt } from "./authorship.ts";
 import { cacheGuard } from "./cache-guard.ts";
-import { EditTracker, LONG_CALL_MS } from "./edit-tracker.ts";
+import { EditTracker } from "./edit-tracker.ts";
+import { HistoryTracker } from "./history-tracker.ts";
 import { orphansEnded } from "./orphans.ts";
 import { actualPath, type Checkpoint, checkpointEntry, loggedPath } from "./records.ts";
 
@@ -30,7 +30,6 @@ const SLOW = "Saving the workspace for undo. This takes long only when much is n
 const NOTE_MS = 100;
 
 const mayWriteAnywhere = ({ effects }: PlannedCall) => effects.some(({ kind }) => kind === "run" || kind === "unknown");
-const namesGit = ({ effects }: PlannedCall) => effects.some((one) => one.kind === "run" && /\bgit\b/.test(one.command));
 
 /** Call one method at a time. */
 export class TurnRecorder {
@@ -44,9 +43,7 @@ export class TurnRecorder {
   #timer?: NodeJS.Timeout;
   #ranCommands = false;
   #hadJobs = false;
-  /** As the turn's last command left them. */
-  #refs = "";
-  #nestedRepositories: string[] = [];
+  #history?: HistoryTracker;
   #watchers: Watcher[] = [];
   #edits?: EditTracker;
   #guardCaches?: ReturnType<typeof cacheGuard>;
@@ -87,6 +84,7 @@ export class TurnRecorder {
       const saved = this.#guardCaches?.(effect.command, cwd, (path) => changedByCommand(path, activity));
       if (saved) await this.#saving(saved.then(() => ({ notices: [] })));
     }
+    if (mayWriteAnywhere(call)) this.#history?.commandBegins(call);
     this.#log?.call(call.id, mayWriteAnywhere(call), this.#targetsOf(call));
     if (this.#log) this.#timer ??= setInterval(() => this.#whileBusy(), NOTE_MS).unref();
   }
@@ -94,11 +92,8 @@ export class TurnRecorder {
   async ran({ call, startedAt }: FinishedCall): Promise<void> {
     if (!this.#before) return;
     const [ms, isCommand] = [Date.now() - (startedAt ?? Date.now()), mayWriteAnywhere(call)];
-    if (isCommand && startedAt !== undefined) {
-      // What happened to the history during a long command that does not name git may be the user's doing.
-      if (ms < LONG_CALL_MS || namesGit(call)) this.#refs = this.#refsNow();
-      this.#hadJobs ||= this.#options.hasJobs();
-    }
+    if (isCommand) this.#history?.commandEnded(call, startedAt === undefined ? undefined : ms);
+    if (isCommand && startedAt !== undefined) this.#hadJobs ||= this.#options.hasJobs();
     await this.#edits?.afterCall(ms, isCommand);
     this.#noteEvents();
     const written = this.#targetsOf(call).map((path): [string, string] => [path, identityAt(path)]);
@@ -134,7 +129,7 @@ export class TurnRecorder {
 
   async #start(): Promise<void> {
     const began = Date.now();
-    const refs = this.#refsNow();
+    this.#history = new HistoryTracker(this.#snapshots.root ?? "/");
     const store = await this.#snapshots.store();
     this.#watchers = store.watchers();
     // Git reads the files in a process of its own, so the watches cost little time.
@@ -146,9 +141,7 @@ export class TurnRecorder {
       this.#before = null;
       return;
     }
-    const { common } = repositoryAt(this.#snapshots.root ?? "/");
-    this.#nestedRepositories = store.repositoriesIn(taken.id).filter((folder) => folder !== common);
-    this.#refs = this.#refsNow(refs);
+    this.#history.addRepositories(store.repositoriesIn(taken.id));
     this.#log = new ActivityLog(store, taken.id);
     const unwatched = this.#watchers.flatMap(({ root, unwatched = [] }) => unwatched.map((path) => join(root, path)));
     const gaps = this.#snapshots.coverage.gaps().map(({ path }) => path);
@@ -164,23 +157,14 @@ export class TurnRecorder {
     this.#guardCaches = cacheGuard(store, taken.id);
   }
 
-  /** The watchers leave out `.git`, and a commit that the user has just made is in no snapshot. */
   async #saveHistory(): Promise<void> {
-    const [before, refs] = [this.#before, this.#refsNow()];
-    if (!before || refs === this.#refs || this.#log?.isRunning) return;
-    const taken = await this.#saving(this.#snapshots.take([before]));
-    if (typeof taken === "string") return;
-    this.#refs = refs;
-    await this.#record({ event: "history", before, snapshot: taken.id });
-  }
-
-  /** `ofRoot` stands in for the part on the project's own repository. */
-  #refsNow(ofRoot?: string): string {
-    const times = (paths: string[]) => paths.map((path) => statOf(path)?.ctimeMs ?? 0).join();
-    const { own, common } = repositoryAt(this.#snapshots.root ?? "/");
-    const shared = ["refs/heads", "refs/tags", "refs/stash", "reftable"].map((name) => `${common}/${name}`);
-    const nested = this.#nestedRepositories.map((folder) => `${folder}/logs/HEAD`);
-    return (ofRoot ?? times([`${own}/logs/HEAD`, ...shared])) + times(nested);
+    const before = this.#before;
+    if (!before) return;
+    await this.#history?.saveIfChanged(this.#log?.isRunning === true, async () => {
+      const taken = await this.#saving(this.#snapshots.store().then((store) => store.takeHistory(before)));
+      if (typeof taken !== "string") await this.#record({ event: "history", before, snapshot: taken.id });
+      return typeof taken !== "string";
+    });
   }
 
   #whileBusy(): void {
@@ -191,8 +175,12 @@ export class TurnRecorder {
     }
     this.#noteEvents();
     this.#log?.touch();
-    if (this.#edits?.claimLook())
-      this.#options.inOrder(async () => this.#edits?.duringCall(this.#isBusy)).catch(() => {});
+    if (this.#edits?.claimLook()) this.#options.inOrder(() => this.#saveDuringCall()).catch(() => {});
+  }
+
+  async #saveDuringCall(): Promise<void> {
+    await this.#edits?.duringCall(this.#isBusy);
+    if (this.#log?.isRunning) await this.#saveHistory();
   }
 
   /** What the watchers saw while nothing of the turn's ran is somebody else's. */
