@@ -104,6 +104,48 @@ test("a secret is masked when it is escaped, or cut short", async () => {
   expect(redactor.redact(`key_${SECRET.slice(0, 17)}…`)).toBe("[REDACTED:part of API_KEY]…");
 });
 
+describe("a part of a random secret", () => {
+  const value = random("long", 48);
+  const MASK = "[REDACTED:part of API_KEY]";
+
+  test("is masked as cut, tail and fold print it", async () => {
+    const { judged } = toolsIn({ "prod.env": `API_KEY=${value}\n` });
+    const { text } = await judged("bash", {
+      command: "cut -c20-40 prod.env; tail -c 17 prod.env; fold -w 20 prod.env",
+    });
+    expect(text).toBe([MASK, MASK, `API_KEY=${MASK}`, MASK, MASK].join("\n"));
+  });
+
+  test("is masked wherever it starts, and however the output arrives", async () => {
+    const redactor = await redactorFor({}, { API_KEY: value });
+    for (let from = 1; from + 20 <= value.length; from++) {
+      const text = `${" ".repeat(from)}${value.slice(from, from + 20)}\n`;
+      expect(redactor.redact(text).trim()).toBe(MASK);
+      for (let cut = 0; cut < text.length; cut++) {
+        const stream = redactor.stream();
+        const shown = stream.push(text.slice(0, cut)) + stream.push(text.slice(cut)) + stream.end();
+        expect(shown.trim()).toMatch(/^\w{0,3}\[REDACTED:part of API_KEY\]$/);
+      }
+    }
+  });
+
+  test("is not masked where it is public, a word or a date", async () => {
+    const [account, claims] = [random("account", 16), `eyJ${random("header", 30)}.eyJ${random("claims", 40)}`];
+    const redactor = await redactorFor(
+      {},
+      {
+        PAY_SECRET: `sk_live_${account}${random("sk")}`,
+        SERVICE_TOKEN: `${claims}.${random("signature", 43)}`,
+        SAS_TOKEN: `se=2031-01-01T00:00:00Z&sig=${random("sas", 43)}`,
+        APP_SECRET: `${random("app")}-production-database-0123456789abcdef`,
+      },
+    );
+    const text = `pk_live_${account}${random("pk")} ${claims} 2031-01-01T00:00:00Z production-database 0123456789abcdef`;
+    expect(redactor.redact(text)).toBe(text);
+    expect(redactor.redact(random("signature", 43))).toBe("[REDACTED:part of SERVICE_TOKEN]");
+  });
+});
+
 test("a short password is masked beside its name and where a command asks for it, but not as a word", async () => {
   const { judged, box } = toolsIn({}, { env: { PATH: process.env.PATH, DB_PASSWORD: "sunflower" } });
   expect((await judged("bash", { command: 'echo "is $DB_PASSWORD"' })).text).toBe("is [REDACTED:DB_PASSWORD]");

@@ -7,9 +7,10 @@ import { realPath } from "../paths.ts";
 import { type Match, maskOf, type Secrets } from "../text/redactor.ts";
 import { MIN_LENGTH, StringSet } from "../text/string-set.ts";
 import { secretsInConfig } from "./config-files.ts";
+import { SecretParts } from "./parts.ts";
 import { findShapes, isShapeMask, unfinishedShapeAt } from "./shapes.ts";
 import { type FileKind, templatesOf } from "./sources.ts";
-import { encodingsOf, headOf, spellingsOf, unwrapped } from "./spellings.ts";
+import { encodingsOf, spellingsOf, unwrapped } from "./spellings.ts";
 import { privateKeysIn, type Secret, secretsInFile } from "./values.ts";
 
 /** Of a larger secret file, such as Terraform's state, only the lines that speak of secrets are read. */
@@ -26,8 +27,6 @@ interface Entry {
   mask: string;
   /** How much of the text, at each end, is not the secret but tells it from an ordinary word. */
   margins?: [number, number];
-  /** The text is only how `value` begins. */
-  isHead?: boolean;
   /** In base64 or hex, which programs break into lines. */
   isEncoded?: boolean;
 }
@@ -37,6 +36,7 @@ export class KnownSecrets implements Secrets {
   /** By the text to look for. */
   readonly #entries = new Map<string, Entry>();
   #set?: StringSet;
+  readonly #parts = new SecretParts();
   /** By real path. */
   readonly #files = new Map<string, { stamp: string; secrets: Secret[] }>();
   /** By a digest of their text. */
@@ -60,13 +60,14 @@ export class KnownSecrets implements Secrets {
       .find(text, true)
       .flatMap(({ index, found }) => matchOf(this.#entries.get(found), text, index, index + found.length) ?? []);
     return matches.concat(
+      this.#parts.find(text),
       this.#acrossLines(text),
       findShapes(text).filter(({ start, end }) => !this.#shown.has(text.slice(start, end))),
     );
   }
 
   unfinishedAt(text: string): number {
-    return Math.min(this.#strings().unfinishedAt(text), unfinishedShapeAt(text));
+    return Math.min(this.#strings().unfinishedAt(text), this.#parts.unfinishedAt(text), unfinishedShapeAt(text));
   }
 
   isMask(text: string): boolean {
@@ -122,7 +123,8 @@ export class KnownSecrets implements Secrets {
   }
 
   add(secrets: readonly Secret[]): void {
-    for (const { name, value, between, onlyWhole } of secrets) {
+    for (const secret of secrets) {
+      const { name, value, between, onlyWhole } = secret;
       if (this.#shown.has(value)) continue;
       const mask = this.#maskOf(name, value);
       if (between) {
@@ -136,8 +138,7 @@ export class KnownSecrets implements Secrets {
       for (const text of spellingsOf(value)) this.#enter(text, { value, mask: this.#maskOf(name, text) });
       for (const { form, text } of onlyWhole ? [] : encodingsOf(value))
         this.#enter(text, { value, mask: this.#maskOf(`${name} in ${form}`, text), isEncoded: true });
-      const head = onlyWhole ? undefined : headOf(value);
-      if (head) this.#enter(head, { value, mask: this.#maskOf(`part of ${name}`, head), isHead: true });
+      this.#parts.add(secret, () => this.#maskOf(`part of ${name}`, `part of ${value}`));
     }
   }
 
@@ -148,7 +149,10 @@ export class KnownSecrets implements Secrets {
   /** The user has let the model read this file, so its secrets are no longer masked. */
   reveal(path: string): void {
     const { secrets = [] } = this.#files.get(realPath(path)) ?? {};
-    for (const { value } of secrets) this.#shown.add(value);
+    for (const { value } of secrets) {
+      this.#shown.add(value);
+      this.#parts.delete(value);
+    }
     for (const [text, { value }] of this.#entries) if (this.#shown.has(value)) this.#entries.delete(text);
     this.#set = undefined;
   }
@@ -191,8 +195,7 @@ export class KnownSecrets implements Secrets {
   }
 
   #enter(text: string, entry: Entry): void {
-    const known = this.#entries.get(text);
-    if (text.length < MIN_LENGTH || (known && (entry.isHead || !known.isHead))) return;
+    if (text.length < MIN_LENGTH || this.#entries.has(text)) return;
     this.#entries.set(text, entry);
     this.#set = undefined;
   }
@@ -212,12 +215,7 @@ export class KnownSecrets implements Secrets {
 
 function matchOf(entry: Entry | undefined, text: string, start: number, end: number): Match | undefined {
   if (!entry) return undefined;
-  const { value, mask, margins, isHead } = entry;
-  if (isHead) {
-    let length = end - start;
-    while (length < value.length && text[start + length] === value[length]) length++;
-    return { start, end: start + length, mask };
-  }
+  const { mask, margins } = entry;
   if (!margins) return { start, end, mask };
   // `password: secretOf(user)` is code, though the password is `secret`.
   if (margins[1] === 0 && /[\w(]/.test(text[end] ?? "")) return undefined;

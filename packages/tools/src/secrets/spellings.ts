@@ -1,10 +1,6 @@
 // The other ways in which everyday programs print a secret.
 import { orNothing } from "@pi2/ai/internal";
 
-/** So many characters of a secret, beyond those that all of its kind begin with, are known as a part of it. */
-const HEAD_CHARS = 12;
-const PUBLIC_START = /^(?:[A-Za-z]{1,8}\d{0,2}[-_.]){0,3}/;
-
 /** Escaped for JSON, a URL or a shell's quotes, or with such escapes undone. */
 export function spellingsOf(value: string): string[] {
   if (/^[\w.-]*$/.test(value)) return [];
@@ -50,14 +46,4 @@ export function unwrapped(text: string): { joined: string; place(index: number):
     };
     return { joined: lines.join(""), place };
   });
-}
-
-/** How a long secret begins, by which it is found when `cut` or `head -c` has taken its end. */
-export function headOf(value: string): string | undefined {
-  // Unrelated web tokens and private keys begin alike.
-  if (/^(eyJ|MI[A-Z]|MC4C|MHcC|b3BlbnNz|LS0tLS1|AAAA)/.test(value)) return undefined;
-  const start = PUBLIC_START.exec(value)?.[0].length ?? 0;
-  const part = value.slice(start, start + HEAD_CHARS);
-  const isWords = part.replace(/[A-Z]?[a-z]{3,}|[-_. ]/g, "").length < HEAD_CHARS / 3 || new Set(part).size < 6;
-  return value.length > start + HEAD_CHARS && !isWords ? value.slice(0, start + HEAD_CHARS) : undefined;
 }

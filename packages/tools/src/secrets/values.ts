@@ -12,6 +12,8 @@ export interface Secret {
   between?: [string, string][];
   /** A part of it may stand in public text, and is not masked. */
   onlyWhole?: boolean;
+  /** So may its middle and its end. */
+  onlyStart?: boolean;
 }
 
 type Origin = "variable" | "secrets" | "settings";
@@ -144,7 +146,12 @@ export function privateKeysIn(name: string, text: string): Secret[] {
   const putty = /^Private-Lines: \d+\n([^:]+)\n/m.exec(text)?.[1]?.split("\n") ?? [];
   // A long key begins with its public half, which certificates repeat.
   const isEarly = (at: number) => lines.length > 4 && at <= lines.length / 4;
-  return [...lines, ...putty].map((value, at) => ({ name: `${name} private key`, value, onlyWhole: isEarly(at) }));
+  return [...lines, ...putty].map((value, at) => ({
+    name: `${name} private key`,
+    value,
+    onlyWhole: isEarly(at),
+    onlyStart: true,
+  }));
 }
 
 /** What is a secret by its form, whatever stands around it. Among secrets, less is asked of a token than in output. */

@@ -1,0 +1,79 @@
+// Masks a stretch of a secret by itself, as when `cut`, `tail -c` or a wrapped line has split it.
+import type { Match } from "../text/redactor.ts";
+import { MIN_SHARED, type Shared, SubstringIndex } from "../text/substring-index.ts";
+import { isDummyValue } from "./tokens.ts";
+import { type Secret, turnsIn } from "./values.ts";
+
+/** What all of a kind begin with. Of a web token, that is all but its signature. */
+const PUBLIC_START = /^eyJ.*\.|^(?:[A-Za-z]{1,8}\d{0,2}[-_.]){0,3}/;
+/** Encoded JSON and keys, which have much in common with unrelated ones. */
+const STRUCTURED = /^(eyJ[^.]*$|MI[A-Z]|MC4C|MHcC|b3BlbnNz|LS0tLS1|AAAA)/;
+const WORDS = /[A-Z]?[a-z]{3,}|[-_. ]/g;
+const TIMES = /\d{4}-\d\d-\d\dT?|\d\d:\d\d(:\d\d)?Z?/g;
+
+interface Entry {
+  prefix: string;
+  mask: string;
+  /** Whether its middle and its end count too. */
+  isRandom: boolean;
+}
+
+function split(value: string): [prefix: string, body: string] {
+  const prefix = PUBLIC_START.exec(value)?.[0] ?? "";
+  return [prefix, value.slice(prefix.length)];
+}
+
+export class SecretParts {
+  /** By what follows the public start. */
+  readonly #entries = new Map<string, Entry>();
+  #built?: SubstringIndex;
+
+  /** `mask` is called only if the secret has parts. */
+  add({ value, onlyWhole, onlyStart }: Secret, mask: () => string): void {
+    const [prefix, body] = split(value);
+    if (onlyWhole || body.length <= MIN_SHARED || STRUCTURED.test(value) || this.#entries.has(body)) return;
+    this.#entries.set(body, { prefix, mask: mask(), isRandom: !onlyStart && turnsIn(body) >= body.length / 5 });
+    this.#built = undefined;
+  }
+
+  delete(value: string): void {
+    if (this.#entries.delete(split(value)[1])) this.#built = undefined;
+  }
+
+  find(text: string): Match[] {
+    return this.#index.find(text).flatMap((shared) => {
+      const { index, length, source, offset } = shared;
+      const entry = this.#entries.get(source);
+      if (!entry) return [];
+      const { prefix, mask, isRandom } = entry;
+      const isStart = offset === 0 && text.endsWith(prefix, index);
+      // The whole has a mask of its own.
+      if (isStart && length === source.length) return [];
+      const counts = (isStart && hasTellingStart(source)) || (isRandom && isTelling(text, shared));
+      return counts ? { start: isStart ? index - prefix.length : index, end: index + length, mask } : [];
+    });
+  }
+
+  unfinishedAt(text: string): number {
+    return this.#index.unfinishedAt(text);
+  }
+
+  get #index(): SubstringIndex {
+    this.#built ??= new SubstringIndex(this.#entries.keys());
+    return this.#built;
+  }
+}
+
+function hasTellingStart(body: string): boolean {
+  const start = body.slice(0, MIN_SHARED);
+  return start.replace(WORDS, "").length >= MIN_SHARED / 3 && new Set(start).size >= 6;
+}
+
+/** Whether the stretch is unlikely to stand in `text` for another reason. */
+function isTelling(text: string, { index, length }: Shared): boolean {
+  // A longer token can have the same stretch, as the publishable key of the same account does.
+  if (/^\w\w$/.test(text.charAt(index - 1) + text.charAt(index + length))) return false;
+  const part = text.slice(index, index + length);
+  const rest = part.replace(TIMES, "").replace(WORDS, "");
+  return rest.length >= MIN_SHARED / 2 && /[A-Za-z]/.test(rest) && !isDummyValue(part);
+}
