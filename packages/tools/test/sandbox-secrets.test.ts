@@ -1,5 +1,6 @@
 // Secrets that lie far from the top of the workspace, or in a browser's profile.
-import { mkdirSync, writeFileSync } from "node:fs";
+import { generateKeyPairSync } from "node:crypto";
+import { mkdirSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeEach, expect, test } from "vitest";
@@ -68,4 +69,25 @@ test("while a job runs, a new repository is checked, and the user's new .env is 
   expect(box.jobs()).toHaveLength(1);
   await writeAsUser(".env", "DB_PASSWORD=tr0ub4dor3x\n");
   expect((await judged("bash", { command: "sh show.sh" })).text).toMatch(/^\.xobdnas.*earlier jobs are gone/s);
+});
+
+test("while a job runs, the user's new key is masked, and the one that the job started with is not", async () => {
+  const { judged, box, path } = toolsIn({ "show.sh": 'rev "$1"' }, CONFINED);
+  const save = async (name: string, content: string | Buffer, minutesLater: number) => {
+    await sleep(50);
+    writeFileSync(path(name), content);
+    const time = new Date(Date.now() + minutesLater * 60_000);
+    utimesSync(path(name), time, time);
+    await sleep(50);
+  };
+  const { privateKey, publicKey } = generateKeyPairSync("ec", { namedCurve: "P-256" });
+  const key = privateKey.export({ type: "pkcs8", format: "pem" });
+  await judged("bash", { command: "sleep 600", background: true });
+  await save("server.pem", key, 0);
+  await save("public.pem", publicKey.export({ type: "spki", format: "pem" }), 5);
+  await judged("bash", { command: "true; sh -c :" });
+  expect(box.jobs()).toHaveLength(1);
+  await save("deploy.pem", key, 5);
+  const { text } = await judged("bash", { command: "sh show.sh deploy.$(echo pem)" });
+  expect(text).toMatch(/^\.xobdnas.*earlier jobs are gone/s);
 });

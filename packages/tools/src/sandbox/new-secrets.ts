@@ -14,11 +14,16 @@ const TICK_MS = 10;
 /** A search costs a look at each folder. Beyond this many, commands in quick succession share one. */
 const FREE_FOLDERS = 100;
 const PAUSE_MS_PER_FOLDER = 0.2;
+/** A server that makes a key for itself does so while it starts. */
+const JOB_START_MS = 10_000;
+/** These are binary, so their secrets cannot be listed. */
+const KEY_STORE = /\.(p12|pfx|jks|keystore|kdbx)$/i;
 
 export class NewSecrets {
   readonly #toolbox: ToolboxContext;
   readonly #since = Date.now() - TICK_MS;
   readonly #commands: { from: number; to: number }[] = [];
+  readonly #jobStarts: number[] = [];
   #due = 0;
   #appeared: string[] = [];
 
@@ -36,22 +41,26 @@ export class NewSecrets {
     };
   }
 
+  beginJob(): void {
+    this.#jobStarts.push(Date.now() - TICK_MS);
+  }
+
   /** The secret files that somebody else has written, and that are not among `masked`. */
   appeared(masked: string[]): string[] {
     if (performance.now() >= this.#due) this.#appeared = this.#search(masked);
     return this.#appeared;
   }
 
-  /**
-   * Whether masking `path` is worth the end of every job. A job may have made the file itself, and that is mostly a
-   * certificate or a copy of a template.
-   */
+  /** Whether masking `path` is worth the end of every job. A certificate or a copy of a template is not. */
   isUrgent(path: string): boolean {
     const name = basename(path);
-    if (!/^\.env/i.test(name) || this.#toolbox.allowed.admits("read", path)) return false;
+    const written = orNothing(() => lstatSync(path).mtimeMs) ?? 0;
+    const isJobs = !/^\.env/i.test(name) && this.#jobStarts.some((at) => written >= at && written <= at + JOB_START_MS);
+    if (isJobs || this.#toolbox.allowed.admits("read", path)) return false;
     const known = new KnownSecrets();
-    known.readFile(path, "secrets");
-    return known.hasSecrets(path) && askGit(this.#toolbox, dirname(path), ["ls-files", "--", name]).length === 0;
+    known.readFile(path, /\.pem$/i.test(name) ? "other" : "secrets");
+    const holdsSecret = KEY_STORE.test(name) || known.hasSecrets(path);
+    return holdsSecret && askGit(this.#toolbox, dirname(path), ["ls-files", "--", name]).length === 0;
   }
 
   #search(masked: string[]): string[] {

@@ -231,6 +231,7 @@ export class Sandbox {
     let endPermit = this.admit(permit);
     if (this.kind !== "files") this.#endWrites ??= this.#around.beginWrites(layout);
     let endCommand = input || role === "job" ? undefined : newSecrets.beginCommand();
+    if (!endCommand) newSecrets.beginJob();
     let onExit = (_: Exit) => {};
     const exited = new Promise<Exit>((resolve) => {
       onExit = resolve;
@@ -265,6 +266,7 @@ export class Sandbox {
         endFirstPermit();
         endCommand?.();
         endCommand = undefined;
+        newSecrets.beginJob();
         this.#roles.set(pid, "job");
         await network?.watchPorts();
       },
