@@ -40,6 +40,10 @@ test.each([
   await expectMasked(project({ "other/api/.env": LINE, "other/api/show.sh": "cat .env" }), command);
 });
 
+test("the secret of a project beside this one is masked when a script reads it", async () => {
+  await expectMasked(project({ "other/.env": LINE, "app/show.sh": "cut -d= -f2 ../other/.env" }), "sh show.sh");
+});
+
 test("the file tools mask another project's settings, and a program's in the home folder", async () => {
   const calls = [
     ["read_file", { path: "../other/prod.env" }],

@@ -9,6 +9,7 @@ import type { GitHistory } from "./git-history.ts";
 import { sweepsHome } from "./home-sweep.ts";
 import { KnownSecrets } from "./known-secrets.ts";
 import { secretTest } from "./secret-files.ts";
+import { filesBeside } from "./siblings.ts";
 import { filesInHome, gitConfigOf, kindOf, repositoryOf } from "./sources.ts";
 import { secretsInVariable } from "./values.ts";
 
@@ -29,6 +30,7 @@ export class SecretFinder implements Secrets {
   readonly #folders: FolderIndex;
   #history?: GitHistory;
   #nextSearch = 0;
+  #nextSearchBeside = 0;
   readonly #nextDeepSearch = { before: 0, after: 0 };
   /** Those that the near search does not cover. */
   #largeRoots: string[] = [];
@@ -72,6 +74,7 @@ export class SecretFinder implements Secrets {
   async searchAll(when: When, signal?: AbortSignal): Promise<void> {
     this.#searchNear();
     await this.#searchDeep(when, signal);
+    this.#searchBeside();
   }
 
   /** The top of the workspace, and the home folder. */
@@ -95,6 +98,14 @@ export class SecretFinder implements Secrets {
     for (const root of this.#largeRoots)
       for (const path of await this.#folders.under(root, "project", signal)) this.readFile(path);
     this.#nextDeepSearch[when] = nextAfter(began);
+  }
+
+  #searchBeside(): void {
+    const began = performance.now();
+    if (began < this.#nextSearchBeside) return;
+    const { workspace, cwd, home } = this.#toolbox;
+    for (const path of filesBeside(workspace[0] ?? cwd, home, this.#folders)) this.readFile(path);
+    this.#nextSearchBeside = nextAfter(began);
   }
 
   async around(call: PlannedCall, judge: () => Verdict | Promise<Verdict>, signal: AbortSignal): Promise<Verdict> {
@@ -136,6 +147,7 @@ export class SecretFinder implements Secrets {
     if (when === "after" || analysis.readsUnnamed) this.#searchNear();
     if (!isPlain) await this.#searchDeep(when, signal);
     await this.#inReach(analysis, signal);
+    if (!isPlain) this.#searchBeside();
     this.#mentioned = this.#known.mentionedIn(line);
   }
 
