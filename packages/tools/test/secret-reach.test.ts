@@ -56,6 +56,23 @@ test("the file tools mask another project's settings, and a program's in the hom
   }
 });
 
+test.each(["sh show.sh", "./show.sh", `awk 'BEGIN { system("git show HEAD~:private/plan.txt HEAD:b.txt") }'`])(
+  "a denied file that a script reads out of git is masked: %s",
+  async (command) => {
+    const files = {
+      "app/private/plan.txt": "We buy them in May.\n  Kind regards\n",
+      "app/b.txt": "This is public.\n",
+      "app/c.txt": "Kind regards\n",
+      "app/show.sh": "#!/bin/sh\ngit show HEAD~:private/plan.txt HEAD:b.txt",
+    };
+    const prepare = `chmod +x show.sh; git init -q; ${COMMIT}; git rm -qr private; ${COMMIT}`;
+    const { judged } = project(files, prepare, { deny: ["read(private/**)"] });
+    const { text } = await judged("bash", { command });
+    expect(text).toBe("[REDACTED:denied file]\n  [REDACTED:denied file]\nThis is public.");
+    expect((await judged("bash", { command: "cat c.txt" })).text).toBe("Kind regards");
+  },
+);
+
 test("a password in another project's remote is masked", async () => {
   const prepare = `git init -q ../other; git -C ../other remote add origin https://me:${VALUE}@example.com/a`;
   await expectMasked(project({}, prepare), "git -C ../other remote -v");
@@ -91,6 +108,7 @@ describe("a secret that only git still has", () => {
     "git diff HEAD~2",
     "git grep PASS HEAD~2",
     "git show @^",
+    `awk 'BEGIN { system("git log -p") }' | grep PASS`,
   ])("is masked in %s", (command) => expectMasked(project({ "app/api/.env": LINE }, removed), command));
 
   test.each([

@@ -4,8 +4,10 @@ import type { ToolboxContext } from "../context.ts";
 import { isWithin } from "../paths.ts";
 import type { LineAnalysis } from "../shell/line-analysis.ts";
 import type { Match, Secrets } from "../text/redactor.ts";
+import { DENIED_MASK, type DeniedText } from "./denied-text.ts";
 import { type FolderIndex, folderIndexOf } from "./folder-index.ts";
 import type { GitHistory } from "./git-history.ts";
+import { scriptRunsGit } from "./git-in-scripts.ts";
 import { sweepsHome } from "./home-sweep.ts";
 import { KnownSecrets } from "./known-secrets.ts";
 import { secretTest } from "./secret-files.ts";
@@ -36,6 +38,8 @@ export class SecretFinder implements Secrets {
   #largeRoots: string[] = [];
   /** Finds the short secrets whose variables the current command names. */
   #mentioned?: (text: string) => Match[];
+  /** What a script of the current command could show out of git, in each of its repositories. */
+  #denied: DeniedText[] = [];
   /** The last command line, if all that it could show was known before it ran. */
   #settledLine?: string;
 
@@ -54,15 +58,15 @@ export class SecretFinder implements Secrets {
   }
 
   find(text: string): Match[] {
-    return this.#known.find(text).concat(this.#mentioned?.(text) ?? []);
+    return this.#known.find(text).concat(this.#mentioned?.(text) ?? [], ...this.#denied.map((one) => one.find(text)));
   }
 
   unfinishedAt(text: string): number {
-    return this.#known.unfinishedAt(text);
+    return Math.min(this.#known.unfinishedAt(text), ...this.#denied.map((one) => one.unfinishedAt(text)));
   }
 
   isMask(text: string): boolean {
-    return this.#known.isMask(text);
+    return text === DENIED_MASK || this.#known.isMask(text);
   }
 
   /** For a file that a call names or shows, wherever it lies. */
@@ -128,7 +132,7 @@ export class SecretFinder implements Secrets {
     for (const effect of effects) {
       if (effect.kind === "run") await this.#forCommand(effect.command, effect.cwd ?? this.#toolbox.cwd, when, signal);
       else if (effect.kind === "unknown" && when === "after") await this.searchAll(when, signal);
-      else if (when === "before") this.#mentioned = undefined;
+      else if (when === "before") [this.#mentioned, this.#denied] = [undefined, []];
     }
   }
 
@@ -148,7 +152,26 @@ export class SecretFinder implements Secrets {
     if (!isPlain) await this.#searchDeep(when, signal);
     await this.#inReach(analysis, signal);
     if (!isPlain) this.#searchBeside();
+    this.#denied = !isPlain && scriptRunsGit(line, analysis) ? await this.#inGit(analysis.folders, signal) : [];
     this.#mentioned = this.#known.mentionedIn(line);
+  }
+
+  /** Finds the secrets in all of git's history, and resolves to its denied text. */
+  async #inGit(folders: Iterable<string>, signal?: AbortSignal): Promise<DeniedText[]> {
+    const history = await this.#gitHistory();
+    const denied: DeniedText[] = [];
+    for (const root of new Set([...folders].flatMap((folder) => repositoryOf(folder) ?? []))) {
+      await history.read(root, undefined, signal);
+      const text = await history.deniedText(root, signal);
+      if (text) denied.push(text);
+    }
+    return denied;
+  }
+
+  async #gitHistory(): Promise<GitHistory> {
+    const { GitHistory } = await import("./git-history.ts");
+    this.#history ??= new GitHistory(this.#toolbox, this.#known);
+    return this.#history;
   }
 
   async #inReach(analysis: LineAnalysis, signal?: AbortSignal): Promise<void> {
@@ -167,11 +190,8 @@ export class SecretFinder implements Secrets {
       const root = isWithin(folder, home) && sweepsHome(folder, false, this.#toolbox) ? home : folder;
       for (const path of await this.#folders.under(root, reach, signal)) this.readFile(path);
     }
-    for (const { words, folders } of gitCalls) {
-      const { GitHistory } = await import("./git-history.ts");
-      this.#history ??= new GitHistory(this.#toolbox, this.#known);
-      for (const folder of folders) await this.#history.read(folder, words, signal);
-    }
+    for (const { words, folders } of gitCalls)
+      for (const folder of folders) await (await this.#gitHistory()).read(folder, words, signal);
   }
 
   /** What a program is likely to read if it is started in another project. */

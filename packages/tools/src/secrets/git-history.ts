@@ -6,12 +6,14 @@ import { orNothing } from "@pi2/ai/internal";
 import type { ToolboxContext } from "../context.ts";
 import { namedGitFolders } from "../git-folders.ts";
 import type { Arg } from "../shell/words.ts";
+import { DeniedText } from "./denied-text.ts";
 import { type KnownSecrets, MAX_BYTES } from "./known-secrets.ts";
 import { gitConfigOf, kindByName, mayHoldPasswords, repositoryOf } from "./sources.ts";
 
 const TIMEOUT_MS = 10_000;
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 const MAX_COMMITS = 20_000;
+const MAX_DENIED_BYTES = 4 * 1024 * 1024;
 /** Without an operand or an option that names a commit, these show no more than the index, HEAD and the work tree. */
 const SHOWS_TIP = /^(diff|grep|show|diff-files|diff-index)$/;
 const SHOWS_HISTORY = /^(blame|annotate|cat-file|diff-tree|format-patch|range-diff|archive|fast-export)$/;
@@ -56,6 +58,23 @@ async function inCommits(git: Git, searched: Set<string>): Promise<Blob[]> {
   return secretBlobs(await git(["rev-list", ...options], `${commits.join("\n")}\n`), /^(\w+) (.+)/gm);
 }
 
+/** By id. `fits` is asked about the smallest first, which also come first, since git's output may be cut short. */
+async function contentsOf(ids: string[], git: Git, fits: (id: string, size: number) => boolean) {
+  const sizes = await git(["cat-file", "--batch-check"], `${ids.join("\n")}\n`);
+  const small = [...String(sizes).matchAll(/^(\w+) blob (\d+)$/gm)]
+    .sort((a, b) => Number(a[2]) - Number(b[2]))
+    .filter(([, id = "", size]) => fits(id, Number(size)));
+  const output = await git(["cat-file", "--batch"], small.map(([, id]) => `${id}\n`).join(""));
+  const contents = new Map<string, Buffer>();
+  let at = 0;
+  for (const [header, id = "", size] of small) {
+    const start = at + header.length + 1;
+    at = start + Number(size) + 1;
+    contents.set(id, output.subarray(start, at - 1));
+  }
+  return contents;
+}
+
 export class GitHistory {
   readonly #toolbox: ToolboxContext;
   readonly #known: KnownSecrets;
@@ -63,18 +82,19 @@ export class GitHistory {
   /** By repository, the commits whose history has been searched. */
   readonly #searched = new Map<string, Set<string>>();
   readonly #indexes = new Map<string, { stamp: string; blobs: Blob[] }>();
+  readonly #denied = new Map<string, { stamp: string; text: DeniedText }>();
 
   constructor(toolbox: ToolboxContext, known: KnownSecrets) {
     this.#toolbox = toolbox;
     this.#known = known;
   }
 
-  /** Reads the secrets that git could show when it is given `words` in `folder`. */
-  async read(folder: string, words: Arg[], signal?: AbortSignal): Promise<void> {
+  /** Reads the secrets that git could show when it is given `words` in `folder`. Without them, all. */
+  async read(folder: string, words: Arg[] | undefined, signal?: AbortSignal): Promise<void> {
     const root = repositoryOf(folder);
     if (!root) return;
     for (const path of gitConfigOf(root)) this.#known.readFile(path, "secrets");
-    const depth = depthOf(words, folder);
+    const depth = words ? depthOf(words, folder) : "history";
     if (!depth) return;
     const git: Git = (args, input = "") => this.#git(root, args, input, signal);
     const searched = new Set(this.#searched.get(root));
@@ -91,20 +111,33 @@ export class GitHistory {
     if (depth === "history") this.#searched.set(root, searched);
   }
 
+  /** What git has, in the repository of `folder`, of the files that may not be read. */
+  async deniedText(folder: string, signal?: AbortSignal): Promise<DeniedText | undefined> {
+    const { denied } = this.#toolbox;
+    const root = denied.hidesAny ? repositoryOf(folder) : undefined;
+    if (!root) return undefined;
+    const git: Git = (args, input = "") => this.#git(root, args, input, signal);
+    const stamp = `${denied.pathRules} ${await git(["rev-list", "--no-walk", "--all", "--reflog"])}`;
+    const known = this.#denied.get(root);
+    if (known?.stamp === stamp) return known.text;
+    const options = ["--objects", "--indexed-objects", "--missing=allow-any", `--max-count=${MAX_COMMITS}`];
+    const rows = String(await git(["rev-list", ...options, "--all", "--reflog"])).matchAll(/^(\w+) (.+)/gm);
+    const isDenied = (path: string) => denied.path("read", path) && !denied.isTemplate(path);
+    const ids = [...rows].flatMap(([, id = "", path = ""]) => (isDenied(join(root, path)) ? id : []));
+    let total = 0;
+    const contents = await contentsOf(ids, git, (_, size) => {
+      total += size;
+      return total <= MAX_DENIED_BYTES;
+    });
+    const text = new DeniedText([...contents.values()]);
+    this.#denied.set(root, { stamp, text });
+    return text;
+  }
+
   async #readBlobs(root: string, wanted: Map<string, string>, git: Git): Promise<void> {
-    const sizes = await git(["cat-file", "--batch-check"], `${[...wanted.keys()].join("\n")}\n`);
-    // Smallest first, since git's output may be cut short.
-    const small = [...String(sizes).matchAll(/^(\w+) blob (\d+)$/gm)]
-      .filter(([, id = "", size]) => Number(size) <= MAX_BYTES[kindByName(basename(wanted.get(id) ?? ""))])
-      .sort((a, b) => Number(a[2]) - Number(b[2]));
-    const contents = await git(["cat-file", "--batch"], small.map(([, id]) => `${id}\n`).join(""));
-    let at = 0;
-    for (const [header, id = "", size] of small) {
-      const start = at + header.length + 1;
-      at = start + Number(size) + 1;
-      const path = join(root, wanted.get(id) ?? "");
-      this.#known.addFile(path, contents.subarray(start, at - 1), kindByName(basename(path)));
-    }
+    const kindOf = (id: string) => kindByName(basename(wanted.get(id) ?? ""));
+    for (const [id, bytes] of await contentsOf([...wanted.keys()], git, (id, size) => size <= MAX_BYTES[kindOf(id)]))
+      this.#known.addFile(join(root, wanted.get(id) ?? ""), bytes, kindOf(id));
     for (const id of wanted.keys()) this.#blobs.add(id);
   }
 
