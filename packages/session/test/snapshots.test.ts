@@ -301,6 +301,21 @@ test("files that were unreadable do not pass for new ones once they can be read"
   expect(printed).toEqual([[expect.stringMatching(/secret, .*shut: it cannot be read/)], []]);
 });
 
+test.runIf(process.getuid() === 0)("a file comes back in another user's folder", async () => {
+  const [root, folder] = [scratch({ "theirs/file": "old" }), scratch()];
+  sh(root, `chown 65534 . theirs/file ${folder}; chmod 755 theirs`);
+  const { printed } = await elsewhere(
+    `import { writeFileSync } from "node:fs";
+    const snapshots = pi.gitSnapshots({ ...${JSON.stringify({ folder, roots: [root], owner: "one" })}, env: process.env });
+    await snapshots.store();
+    process.setuid(65534);
+    const before = await snapshots.take();
+    writeFileSync("${root}/theirs/file", "a longer text");
+    console.log(JSON.stringify(await snapshots.restore(before.id, ["${root}/theirs/file"])));`,
+  );
+  expect([printed, sh(root, "cat theirs/file")]).toEqual([[], "old"]);
+});
+
 test("the home folder is not saved, but a file that a tool writes there is", async () => {
   const root = scratch();
   const { snapshots } = setUp("echo a > a; echo b > b", { root, env: { ...process.env, HOME: root } });

@@ -1,5 +1,7 @@
 import * as fs from "node:fs";
 import { describe, expect, test } from "vitest";
+import { needs } from "#test-support";
+import { projectOf, USERS } from "./as-user.ts";
 import { KEY, MASK, numbered, toolsIn, utf16be } from "./harness.ts";
 
 async function overwrite(before: string | Buffer, content: string) {
@@ -53,6 +55,16 @@ describe.each([
     await call(name, { path: "f", ...input });
     expect(text("twin")).toBe("new");
   });
+});
+
+test("a writable file in a read-only folder is written in place", async (context) => {
+  needs(context, "git");
+  const { sh, open, text } = projectOf(USERS.at(-1), { "fixed/f": "old text" });
+  sh("chmod 555 fixed");
+  const { call } = await open();
+  await call("edit_file", { path: "fixed/f", old_string: "old text", new_string: "new" });
+  expect(text("fixed/f")).toBe("new");
+  expect(await call("write_file", { path: "fixed/g", content: "" })).toContain("permission denied");
 });
 
 describe("a file must be read before it is replaced", () => {

@@ -18,7 +18,7 @@ export function refuseLinkedParent(folder: string): void {
 /** Always the same name, so that the next attempt can clear up after a kill. */
 export const draftOf = (path: string) => raw(join(dirname(path), `.pi2-${shortHash(basename(path))}`));
 
-/** Gives `path` the bytes of the file `content`, whole or not at all. Its folder must exist. */
+/** Gives `path` the bytes of the file `content`, whole or not at all if it can be replaced. Its folder must exist. */
 export function putFile(path: string, content: string, mode: number): void {
   const old = statOf(path);
   if (old?.isDirectory()) removeEmptyFolders(path);
@@ -35,9 +35,22 @@ export function putFile(path: string, content: string, mode: number): void {
       fs.renameSync(draft, raw(path));
     } catch (error) {
       orNothing(() => fs.unlinkSync(draft));
-      throw error;
+      // Another user's folder can hold a file of ours, which can then only be written in place.
+      if ((error as NodeJS.ErrnoException).code !== "EACCES" || !old?.isFile() || isLink(mode)) throw error;
+      overwrite(path, fs.readFileSync(content), mode);
     }
   });
+}
+
+function overwrite(path: string, bytes: Buffer, mode: number): void {
+  const file = fs.openSync(raw(path), fs.constants.O_WRONLY | fs.constants.O_NOFOLLOW);
+  try {
+    if ((fs.fstatSync(file).mode & 0o7777) !== mode) fs.fchmodSync(file, mode);
+    fs.writeFileSync(file, bytes);
+    fs.ftruncateSync(file, bytes.length);
+  } finally {
+    fs.closeSync(file);
+  }
 }
 
 /** For a change in a folder that its owner has made read-only. */

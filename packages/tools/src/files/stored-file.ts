@@ -37,7 +37,11 @@ export async function store(real: string, bytes: Buffer, previous?: Stats): Prom
   if (previous) await access(real, constants.W_OK);
   // A rename would leave the other hard links with the old content.
   if (previous && previous.nlink > 1) return withHeld(real, (path) => overwrite(path, bytes));
-  return inHeldFolder(real, (path) => replace(path, bytes, previous));
+  return inHeldFolder(real, (path) => replace(path, bytes, previous)).catch((error: NodeJS.ErrnoException) => {
+    // The file can be written, but its folder takes no new one.
+    if (previous && error.code === "EACCES") return withHeld(real, (path) => overwrite(path, bytes));
+    throw error;
+  });
 }
 
 /** Takes any further space first, so that a full disk leaves the old content whole. */
