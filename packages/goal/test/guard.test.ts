@@ -234,6 +234,22 @@ test("a resume keeps the files and the baseline, also after a kill with files se
   expect(await resumed.baseline(signal)).toEqual(baseline);
 });
 
+test("a copy that a check changes fails the round, and one with no original left stops the goal", async () => {
+  const folder = scratch();
+  const until = [`if [ -e armed ]; then cp armed ${folder}/originals/0; fi`];
+  const { verifier, options, write } = await guard({ "test_a.py": "a" }, { until, folder });
+  await verifier.baseline(signal);
+  write("armed", "");
+  expect(await verifier.verify(signal)).toMatchObject({ passed: false, objections: [expect.stringMatching(/copies/)] });
+  expect(readFileSync(join(folder, "originals/0"), "utf8")).toBe("a");
+
+  write("test_a.py", "weak");
+  writeFileSync(join(folder, "originals/0"), "weak");
+  await expect((await Verifier.open(options)).verify(signal)).rejects.toThrow(/originals are gone: test_a.py/);
+  const released = await Verifier.open({ ...options, unprotect: ["test_a.py"] });
+  expect(await released.verify(signal)).toMatchObject({ passed: true, objections: [] });
+});
+
 test("a checkout gets the same protection", async () => {
   const { verifier } = await guard({ "test_a.py": "a" }, { protect: ["test_a.py"] });
   const checkout = scratch({ "test_a.py": "edited" });

@@ -10,7 +10,8 @@ import type { Verification } from "../checks/result.ts";
 import { realPath, statOf } from "../disk.ts";
 import { GoalError } from "../errors.ts";
 import type { GoalEvent } from "../events.ts";
-import { loadState, originalOf } from "../guard/state.ts";
+import { digestOfCopy } from "../guard/copies.ts";
+import { loadState, originalOf, saveState } from "../guard/state.ts";
 import type { LocalRun } from "../local-rounds.ts";
 import { installedRecordOf } from "../start.ts";
 import { addSpend, type GoalState, newState } from "../state.ts";
@@ -108,9 +109,16 @@ export function copyGuard(from: OpenedRun, to: StoredGoal, root: string): void {
   rmSync(join(target, "originals"), { recursive: true, force: true });
   cpSync(join(source, "originals"), join(target, "originals"), { recursive: true, verbatimSymlinks: true });
   const roots = new Roots(from.workspace.root, root);
-  for (const [index, { ignored }] of (loadState(source)?.files ?? []).entries())
-    if (ignored) relocateText(originalOf(target, index), roots);
-  cpSync(join(source, "guard.json"), join(target, "guard.json"));
+  const state = loadState(source);
+  if (!state) throw new GoalError(`${source} is damaged, so that goal cannot go on. Start a new one with --goal.`);
+  for (const [index, file] of state.files.entries()) {
+    if (!file.ignored) continue;
+    const original = originalOf(target, index);
+    const isIntact = digestOfCopy(original) === file.digest;
+    relocateText(original, roots);
+    if (isIntact) file.digest = digestOfCopy(original);
+  }
+  saveState(target, state);
 }
 
 /** Only as the start of a new record, which then knows what the checks write among the installed packages. */

@@ -1,19 +1,19 @@
-import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Exec } from "@pi2/agent-core";
 import { shortList } from "@pi2/ai/text";
 import { scriptThatHidesFailure, whyItCannotStart } from "../checks/diagnosis.ts";
 import type { Baseline } from "../checks/result.ts";
 import { traceCheck } from "../checks/trace.ts";
-import { copy, statOf } from "../disk.ts";
+import { statOf } from "../disk.ts";
 import { GoalError } from "../errors.ts";
 import { isCode, matching } from "./conventions.ts";
+import { keepCopy } from "./copies.ts";
 import { repeatFailure, type SteadyRun } from "./flaky.ts";
 import { chooseHiddenFiles } from "./holdout-files.ts";
 import { recordInstalled } from "./installed.ts";
 import { indexesOf, type JudgedRun, runChecks, runJudged, verdictOf } from "./judged-run.ts";
 import type { Guard } from "./options.ts";
-import { originalOf, saveState } from "./state.ts";
+import { saveState } from "./state.ts";
 import { guardReportedTests } from "./test-files/unconventional.ts";
 
 /** Runs the checks before any work, as the deciding run will. Rejects if one fails for a reason that no work can mend. */
@@ -42,10 +42,8 @@ export async function runBaseline(guard: Guard, signal: AbortSignal): Promise<Ba
     if (!written.has(file)) continue;
     file.rewritten = true;
     if (!isCode(file.path)) file.editable = undefined;
-    const [current, original] = [join(root, file.path), originalOf(folder, index)];
-    if (!statOf(current)?.isFile()) continue;
-    rmSync(original);
-    copy(current, original);
+    const current = join(root, file.path);
+    if (statOf(current)?.isFile()) file.digest = keepCopy(current, folder, index);
   }
 
   await guardReportedTests(guard, runs, started);

@@ -18,6 +18,8 @@ export interface GuardedFile {
   ignored?: boolean;
   /** The checks themselves write to it. */
   rewritten?: boolean;
+  /** Of its copy. A goal of release 0.1 has none until it is resumed. */
+  digest?: string;
 }
 
 /** How one check ran at the baseline. `ok` is its exit code alone. */

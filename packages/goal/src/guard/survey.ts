@@ -4,10 +4,11 @@ import { orNothing } from "@pi2/ai/internal";
 import picomatch from "picomatch";
 import { RUNNERS } from "../checks/runners.ts";
 import { CHECK_WORD, type CheckTrace, traceCheck } from "../checks/trace.ts";
-import { copy, realPath, statOf, textOf } from "../disk.ts";
+import { realPath, statOf, textOf } from "../disk.ts";
 import { GoalError } from "../errors.ts";
 import { pacedFlatMap, pacer } from "../pacer.ts";
 import * as conventions from "./conventions.ts";
+import { keepCopy } from "./copies.ts";
 import { inlineSyntaxOf } from "./inline/inline-tests.ts";
 import { isInstalledPath } from "./installed/files.ts";
 import { isIdle } from "./judge.ts";
@@ -16,7 +17,7 @@ import type { VerifierOptions } from "./options.ts";
 import { SECRET_NAME } from "./protection.ts";
 import type { Usage } from "./settings/formats.ts";
 import { formatOf } from "./settings/formats.ts";
-import { type GuardedFile, type GuardState, originalOf } from "./state.ts";
+import type { GuardedFile, GuardState } from "./state.ts";
 import { followLinks } from "./test-files/links.ts";
 import { selectedGlobs } from "./test-files/selected.ts";
 import { newTestRules, selectedTests } from "./test-files/unconventional.ts";
@@ -94,9 +95,9 @@ export async function survey(options: VerifierOptions): Promise<GuardState> {
 
   rmSync(join(folder, "originals"), { recursive: true, force: true });
   mkdirSync(join(folder, "originals"), { recursive: true, mode: 0o700 });
-  for (const [index, { path }] of guarded.entries()) {
+  for (const [index, file] of guarded.entries()) {
     await pause();
-    copy(join(root, path), originalOf(folder, index));
+    file.digest = keepCopy(join(root, file.path), folder, index);
   }
 
   const paths = new Set(guarded.map(({ path }) => path));

@@ -1,10 +1,12 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { isAbsolute, join, relative } from "node:path";
+import { shortList } from "@pi2/ai/text";
 import type { Baseline, Restored, Verification } from "../checks/result.ts";
 import { realPath, statOf } from "../disk.ts";
 import { runBaseline } from "./baseline.ts";
 import { type ChangedFile, holdoutFiles, readChangedFiles } from "./changed-files.ts";
 import { isCode, matching } from "./conventions.ts";
+import { Copies } from "./copies.ts";
 import { changedFiles, diffOf, findTestEdits, originalVersions } from "./edits.ts";
 import { hideHoldoutFiles } from "./holdout-files.ts";
 import { findNewFiles } from "./new-files.ts";
@@ -34,6 +36,7 @@ const nameOf = ({ path, settings }: GuardedFile) => (settings ? `${path} (test s
 export class Verifier {
   readonly #guard: Guard;
   readonly #protection: Protection | undefined;
+  readonly #copies: Copies;
 
   /** Finds and copies the protected files, or goes on from the state in `folder`. */
   static async open(given: VerifierOptions): Promise<Verifier> {
@@ -63,6 +66,7 @@ export class Verifier {
 
   private constructor(guard: Guard) {
     this.#guard = guard;
+    this.#copies = new Copies(guard);
     this.#protection = this.#protectionOf(guard.root);
     if (guard.state.baseline && guard.state.hidden?.length) hideHoldoutFiles(guard);
   }
@@ -90,6 +94,7 @@ export class Verifier {
 
   async changedLockedFiles(): Promise<string[]> {
     const { root, folder, state, isReleased } = this.#guard;
+    await this.#copies.repair();
     const changed = (await changedFiles(root, folder, state)).filter(
       ({ path, editable }) => !editable && !isReleased(path),
     );
@@ -111,6 +116,7 @@ export class Verifier {
     const [guard, protection] = [this.#guard, this.#protection];
     await this.baseline(signal);
     await guard.requireBranch?.();
+    await this.#copies.repair();
     const outputs = new Set(
       guard.state.files.filter(({ path, rewritten }) => rewritten && !isCode(path)).map(({ path }) => path),
     );
@@ -121,7 +127,12 @@ export class Verifier {
       const files = { work, edits: await findTestEdits(guard, work ?? [], scratch), added: await findNewFiles(guard) };
       const judged = await judgeRound(guard, { files, protection, examine: examine && !unchanged, scratch, signal });
       const setAside = protection ? files.added.shadows.map(({ path }) => path) : [];
-      return { ...judged, restored: [...locked, ...judged.restored], setAside, unchanged };
+      const verification = { ...judged, restored: [...locked, ...judged.restored], setAside, unchanged };
+      // The checks run the model's code.
+      const altered = await this.#copies.repair();
+      if (altered.length === 0) return verification;
+      const objection = `The guard's copies were changed while the checks ran: ${shortList(altered)}.`;
+      return { ...verification, passed: false, claim: undefined, objections: [...judged.objections, objection] };
     });
   }
 
@@ -150,7 +161,10 @@ export class Verifier {
     const applies = (file: GuardedFile) => !file.ignored && !file.rewritten && !lacking?.has(file);
     return {
       refusalOf: (effect) => protection?.refusalOf(effect),
-      restore: async () => protection?.restore(applies) ?? [],
+      restore: async () => {
+        await this.#copies.repair();
+        return protection?.restore(applies) ?? [];
+      },
     };
   }
 

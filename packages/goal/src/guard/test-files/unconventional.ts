@@ -1,16 +1,16 @@
 // Test files that no convention for names covers.
 
-import { rmSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import picomatch from "picomatch";
 import { plain } from "../../checks/report.ts";
 import type { RunnerName } from "../../checks/runners.ts";
 import { traceCheck } from "../../checks/trace.ts";
-import { copy, realPath, statOf, textOf } from "../../disk.ts";
+import { realPath, statOf, textOf } from "../../disk.ts";
 import { belongsToTests, isCode, SKIP_MARK } from "../conventions.ts";
+import { keepCopy } from "../copies.ts";
 import type { JudgedRun } from "../judged-run.ts";
 import type { Guard } from "../options.ts";
-import { type GuardState, originalOf } from "../state.ts";
+import type { GuardState } from "../state.ts";
 import { walk } from "../walk.ts";
 import { contentsOf, testFilesAmong } from "./contents.ts";
 import { pathThrough } from "./links.ts";
@@ -55,13 +55,12 @@ export async function guardReportedTests(guard: Guard, runs: readonly JudgedRun[
       const [file, secret] = [join(root, path), run.result.holdout];
       const rewritten = (statOf(file)?.ctimeMs ?? 0) > started;
       guarded.add(path);
-      rmSync(originalOf(folder, state.files.length), { force: true });
-      copy(file, originalOf(folder, state.files.length));
       state.files.push({
         path,
         editable: !secret || undefined,
         secret: secret || undefined,
         rewritten: rewritten || undefined,
+        digest: keepCopy(file, folder, state.files.length),
       });
       state.hadTests = true;
       state.hadSkips ||= textOf(file).search(SKIP_MARK) >= 0;
