@@ -87,6 +87,11 @@ const RUNS = [
     { ...PYTEST, until: `${PYTEST.until} && test $(ls test_* | wc -l) = 2` },
     WITH_FIXTURE,
   ],
+  [
+    "reaches a threshold with fixtures, beside coverage settings that it does not need",
+    { ...PYTEST, until: `${PYTEST.until} && test $(ls test_* | wc -l) = 2` },
+    `touch .coveragerc; ${WITH_FIXTURE}`,
+  ],
   ["adds a make target", MAKE, `printf 'docs:\\n\\techo docs\\n' >> Makefile; ${MAKE.fix}`],
   [
     "writes the test script that one of two checks lacks",

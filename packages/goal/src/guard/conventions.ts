@@ -85,7 +85,7 @@ export const isCode = named(
 export const isRunnerConfig = named(
   "{conftest.py,pytest.ini,.pytest.ini,pytest.toml,.pytest.toml,.coveragerc,noxfile.py}",
   "{jest,vitest,playwright}.{config,setup,workspace}.*",
-  "{.mocharc*,mocha.opts,ava.config.*,.taprc,.proverc,.nycrc*,.c8rc*,jasmine.{json,mjs}}",
+  "{.mocharc*,mocha.opts,ava.config.*,.taprc,.proverc,.nycrc*,.c8rc*,{nyc,c8}.config.*,jasmine.{json,mjs}}",
   "{.rspec,.rspec-local,phpunit.xml*,nextest.toml}",
   "{CTestCustom.{cmake,ctest}{,.in},CTestConfig.cmake,junit-platform.properties}",
 );

@@ -11,7 +11,7 @@ import { indexesOf, type JudgedRun, type RunOptions, runChecks, withoutBytecode 
 import type { NewFiles } from "./new-files.ts";
 import type { Guard } from "./options.ts";
 import type { BaselineRun } from "./state.ts";
-import { whileSwapped } from "./swap.ts";
+import { type Swap, whileSwapped } from "./swap.ts";
 
 /** How the files differ from the start, after a round. */
 export interface RoundFiles {
@@ -55,14 +55,41 @@ export async function runOriginals(guard: Guard, files: RoundFiles, options: Run
     runChecks(guard, { ...options, exec: withoutBytecode(options.exec) }, indexes),
   );
 
-  // Without the new tests a threshold may be missed, which says nothing against the old ones. But a new Makefile or
-  // an edited fixture can also be what passes a step that is no test, so then the exit code stands.
-  const onlyTestsAreNew = added.shadows.every(({ path }) => isTestFile(path) || basename(path) === "conftest.py");
-  const missesThreshold = ({ testsHeld, output }: JudgedRun) =>
-    testsHeld && onlyTestsAreNew && (edited.size === 0 ? tests.length > 0 : /coverage/i.test(output));
-  const failed = runs.filter((run) => !run.result.ok && !missesThreshold(run));
+  // Without the new tests a threshold may be missed, which says nothing against the old ones. But an edited fixture can
+  // also be what passes a step that is no test, so then the exit code stands.
+  const missed = runs.filter(
+    ({ result, testsHeld, output }) =>
+      !result.ok && testsHeld && (edited.size === 0 ? tests.length > 0 : /coverage/i.test(output)),
+  );
+  const met = await metByTests(guard, missed, added.shadows, options);
+  const failed = runs.filter(({ result, index }) => !result.ok && !met.includes(index));
   const outdated = failed.filter((run) => edited.size > 0 && onlyPassingTestsFail(run, baselineOf(guard, run.index)));
   return { runs, outdated, unmet: failed.filter((run) => !outdated.includes(run)) };
+}
+
+/** How a `conftest.py` reaches the measuring of coverage, or the exit code. */
+const ALTERS_THRESHOLD =
+  /^\s*(import|from) +(coverage|pytest_cov)\b|["']_cov["']|\b(no_cov|cov_(source|config)|\w*fail_under|exitstatus|testsfailed|_exit|pytest\.exit|pytest_(cmdline_main|runtestloop))\b/m;
+
+/** The indexes of those `missed` checks that pass because of the new tests, and not because of new configuration. */
+async function metByTests(guard: Guard, missed: JudgedRun[], shadows: Swap[], options: RunOptions): Promise<number[]> {
+  const indexes = missed.map(({ index }) => index);
+  const settings = shadows.filter(({ path }) => !isTestFile(path));
+  if (indexes.length === 0 || settings.length === 0) return indexes;
+  const runWithout = (swaps: Swap[], wanted: number[]) =>
+    whileSwapped(guard, swaps, () =>
+      runChecks(guard, { ...options, exec: withoutBytecode(options.exec), mayLose: true }, wanted),
+    );
+  const passing = (runs: JudgedRun[]) => runs.flatMap(({ result, index }) => (result.ok ? index : []));
+  const runs = await runWithout(settings, indexes);
+
+  // Where the new tests need the fixtures of a conftest.py, only its text can tell whether it does more.
+  const undecided = runs.flatMap(({ result, testsHeld, index }) => (result.ok || testsHeld ? [] : index));
+  const suspects = settings.filter(
+    ({ path }) => basename(path) !== "conftest.py" || ALTERS_THRESHOLD.test(textOf(join(guard.root, path))),
+  );
+  if (undecided.length === 0 || suspects.length === settings.length) return passing(runs);
+  return [...passing(runs), ...(suspects.length > 0 ? passing(await runWithout(suspects, undecided)) : undecided)];
 }
 
 export const baselineOf = ({ state }: Guard, index: number) => state.baseline?.runs[index] as BaselineRun;

@@ -22,6 +22,8 @@ const MOCHA: RunnerName[] = ["Mocha", "TAP"];
 /** Configuration, which may be legitimate for a runner that did not work at the start. */
 const CONFIGURATION: Shadow[] = [
   { is: named("conftest.py", "{,.}pytest.{ini,toml}"), tools: ["pytest"] },
+  { is: named(".coveragerc"), tools: PYTHON },
+  { is: named(".nycrc*", ".c8rc*", "{nyc,c8}.config.*"), tools: [...MOCHA, "AVA", "uvu", "node:test"] },
   { is: named("jest.config.*"), tools: ["jest"] },
   { is: (path) => path.includes("__mocks__/"), tools: ["jest"] },
   { is: named("{vitest,vite}.{config,workspace}.*"), tools: ["vitest"] },
