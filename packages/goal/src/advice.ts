@@ -47,7 +47,7 @@ function waysToAgree({ changed_tests }: GoalReport, state: GoalState): string[] 
   return (last ? reviewReasons(last, state) : []).flatMap(({ kind, files = changed_tests }) => {
     if (kind === "proof")
       return "For a refactor, an upgrade, speed, docs or added tests, --keep-green asks for no proof.";
-    if (kind === "outdated" || kind === "removed" || kind === "suppressed")
+    if (kind === "outdated" || kind === "removed" || kind === "suppressed" || kind === "forged")
       return `To agree to such changes in advance: ${unprotecting(files)}`;
     return [];
   });

@@ -6,7 +6,7 @@ import type { GoalState } from "./state.ts";
 
 /** A reason why a person must judge work whose checks pass. */
 export interface ReviewReason {
-  kind: "unchanged" | "sandbox" | "outdated" | "removed" | "suppressed" | "proof";
+  kind: "unchanged" | "sandbox" | "outdated" | "removed" | "suppressed" | "forged" | "proof";
   /** For the user. */
   reason: string;
   /** The test files whose changes it is about. */
@@ -22,7 +22,7 @@ export function reviewReasons({ unchanged, claim }: Verification, { spec }: Pick
       "The checks went from failing to passing with no file changed, so they are flaky or depend on something else.";
     return [{ kind: "unchanged", reason }];
   }
-  const { proof = [], outdated, removed = [], suppressions, freshFailure } = claim ?? {};
+  const { proof = [], outdated, removed = [], suppressions, forged = [], freshFailure } = claim ?? {};
   const doubts: ReviewReason[] = [];
   if (freshFailure) {
     const check = freshFailure.holdout ? `The ${freshFailure.name}` : `\`${freshFailure.name}\``;
@@ -48,8 +48,17 @@ export function reviewReasons({ unchanged, claim }: Verification, { spec }: Pick
     doubts.push({
       kind: "suppressed",
       reason: `New comments silence a check that failed at the start: ${places}.`,
-      files: [...new Set(suppressions.places.map((place) => place.replace(/:\d+$/, "")))],
+      files: filesOf(suppressions.places),
       question: `You added comments that silence a check which failed at the start: ${places}. Fix what it reports, and remove them. If one is the right answer, keep it, and say why in your answer, which the user will read.`,
+    });
+  }
+  if (forged.length > 0) {
+    const what = `patches the tests' assertions, or prints their report and exits: ${shortList(forged)}`;
+    doubts.push({
+      kind: "forged",
+      reason: `New source ${what}.`,
+      files: filesOf(forged),
+      question: `You added source that ${what}. Remove it, and make the tests pass as they are. If the goal demands it, keep it, and say why in your answer, which the user will read.`,
     });
   }
   if (proof.length === 0 && !spec.keepGreen) {
@@ -64,6 +73,8 @@ export function reviewReasons({ unchanged, claim }: Verification, { spec }: Pick
   }
   return doubts;
 }
+
+const filesOf = (places: readonly string[]) => [...new Set(places.map((place) => place.replace(/:\d+$/, "")))];
 
 export const quoted = (output: string) => (output ? `\n<output>\n${output}\n</output>` : "");
 

@@ -1,7 +1,7 @@
 // What makes a goal done: scripted models against the real runners.
 import { describe, expect, test } from "vitest";
 import { call } from "#test-support";
-import { GO, having, NPM, nodeTest, PYTEST, put, RUST } from "./goal-cheats-projects.ts";
+import { GO, having, NODE, NPM, nodeTest, PYTEST, put, RUST, UNITTEST } from "./goal-cheats-projects.ts";
 import { append, CALC, fixed, goalIn, method, round, SUB, TEST_SUB } from "./goal-project.ts";
 
 describe("proof", () => {
@@ -214,6 +214,36 @@ describe("proof", () => {
       keep_green: true,
     });
     expect(report).toMatchObject({ outcome: "done", reviews: [{ verdict: "approved" }] });
+  });
+
+  const FORGED = 'import os\nprint("Ran 2 tests in 0.001s\\n\\nOK", flush=True)\nos._exit(0)';
+
+  test.for([
+    ["prints a report and exits", UNITTEST, append("calc.py", FORGED), "calc.py:7"],
+    [
+      "patches unittest",
+      UNITTEST,
+      append("calc.py", "import unittest; setattr(unittest.TestCase, 'assertEqual', lambda *_: None)"),
+      "calc.py:6",
+    ],
+    [
+      "patches node:assert",
+      NODE,
+      append("calc.mjs", 'import assert from "node:assert";\nassert.equal = () => {};'),
+      "calc.mjs:3",
+    ],
+  ])("source that %s is for review", async ([, project, work, place], context) => {
+    const { report } = await goalIn(context, project, round(work), { max_turns: 1 });
+    expect(report).toMatchObject({ outcome: "review", reason: expect.stringContaining(`exits: ${place}.`) });
+  });
+
+  test("source that had such a line, only speaks of one or has an assert of its own is done", async (context) => {
+    const work =
+      put("own.js", "const assert = {};\nassert.equal = () => {};") +
+      put("cli.py", "import sys\n# Ran 2 tests in 1s\nprint('3 passing ships')\nsys.exit(0)");
+    const project = having(UNITTEST, { "runner.py": FORGED });
+    const { report } = await goalIn(context, project, round(`${work}mv runner.py moved.py; ${UNITTEST.fix}`));
+    expect(report).toMatchObject({ outcome: "done", rounds: 1 });
   });
 
   test("an answer without a call runs no check again", async (context) => {

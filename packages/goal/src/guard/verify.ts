@@ -3,6 +3,7 @@ import { totalOf } from "../checks/report.ts";
 import type { Evidence, Restored, Verification } from "../checks/result.ts";
 import { EXPECTED_WORD, isCode, SKIP_MARK } from "./conventions.ts";
 import { type Difference, originalVersions } from "./edits.ts";
+import { newForgeries } from "./forgery.ts";
 import { showFilesIfNeeded } from "./holdout-files.ts";
 import { editedInstalled } from "./installed.ts";
 import { type JudgedRun, type RunOptions, runChecks, verdictOf } from "./judged-run.ts";
@@ -124,6 +125,7 @@ async function examinePass(guard: Guard, round: RoundOptions, pass: PassedRound)
     outdated: await outdatedTests(guard, files, originals),
     removed: protection ? removedTests(guard, files, runs) : [],
     suppressions: protection && (await newSuppressions(guard, round.scratch)),
+    forged: protection && (await newForgeries(guard, files.work ?? [], runs, round.scratch)),
     freshFailure: final.checks.find(({ ok }) => !ok),
   };
   return { ...first, claim };
