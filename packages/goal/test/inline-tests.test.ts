@@ -22,11 +22,21 @@ const pythonFile = (mark) =>
     const doc = (name) => (documented.includes(name) ? `    """\n    >>> doc_${mark}_${name}()\n    """\n` : "");
     return functions.map((name) => `def ${name}(x: int = 0):\n${doc(name)}    source_${mark}_${name}()\n`).join("\n");
   });
+const vitestFile = (mark) =>
+  fc.tuple(names, names, fc.constantFrom("", "/}/", '"`"', "`\n}\n`", "// `\n")).map(([functions, tested, text]) => {
+    const block = (name) =>
+      name === "a"
+        ? `if (import.meta.vitest) { test_${mark}_a(); }\n`
+        : `if (import.meta.vitest) {\n  ${text};\n  test_${mark}_${name}();\n}\n`;
+    const source = (name) => `export function ${name}() {\n  source_${mark}_${name}();\n}\n`;
+    return functions.map((name) => source(name) + (tested.includes(name) ? block(name) : "")).join("\n");
+  });
 const found = (text, pattern) => (text.match(pattern) ?? []).sort();
 
 test.for([
   ["lib.rs", rustFile],
   ["calc.py", pythonFile],
+  ["calc.ts", vitestFile],
 ])("two versions of %s combine into all the source of one and all the tests of the other", ([path, file]) => {
   const { combine } = inlineSyntaxOf(path, true);
   const holds = (source, tests) => {
@@ -36,6 +46,11 @@ test.for([
     expect(combined).not.toMatch(/test_old/);
   };
   fc.assert(fc.property(file("old"), file("new"), holds), SEEDED);
+});
+
+test("source that only asks whether Vitest runs it holds no test", () => {
+  const text = "if (!import.meta.vitest) {\n  main();\n}\nfunction f() {\n  if (import.meta.vitest) return;\n}\n";
+  expect(inlineSyntaxOf("main.ts").testsIn(text)).toEqual([]);
 });
 
 const MODULE = "#[cfg(test)]\nmod tests {\n    #[test]\n    fn t() { assert!(a()); }\n}\n";

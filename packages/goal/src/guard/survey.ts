@@ -107,9 +107,10 @@ export async function survey(options: VerifierOptions): Promise<GuardState> {
   ].filter(conventions.isCode);
   const { mayBelong } = newTestRules({ testGlobs, linkedFolders: folders }, root);
   const rust = usage.tools.includes("cargo test") ? files.filter((path) => path.endsWith(".rs")) : [];
+  const inSource = usage.tools.includes("vitest") && tests.length === 0 ? files.filter(conventions.isCode) : [];
   const configured = guarded.filter(({ editable }) => !editable).map(({ path }) => path);
   const found = { hadTests: tests.length > 0, hadSkips: false, doctests: options.until.join().includes("doctest") };
-  for (const path of new Set([...tests, ...rust, ...configured])) {
+  for (const path of new Set([...tests, ...rust, ...inSource, ...configured])) {
     await pause();
     const text = textOf(join(root, path));
     found.hadTests ||= Boolean(inlineSyntaxOf(path)?.testsIn(text).length);

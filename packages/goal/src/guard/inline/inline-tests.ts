@@ -1,7 +1,8 @@
-// Tests that share a file with the source: Rust's test modules, and doctests.
+// Tests that share a file with the source: Rust's test modules, Vitest's blocks, and doctests.
 import { withLineEndingsOf } from "../line-endings.ts";
 import { type DocSyntax, examplesIn, withExamplesOf } from "./doc-examples.ts";
 import { itemsOf, RUST_DOCS, withTestItemsOf } from "./rust.ts";
+import { vitestBlocksIn, withVitestBlocksOf } from "./vitest.ts";
 
 export interface InlineSyntax {
   /** The tests in a file, in a form that can be compared. */
@@ -21,6 +22,11 @@ const RUST: InlineSyntax = {
   },
 };
 
+const VITEST: InlineSyntax = {
+  testsIn: (text) => vitestBlocksIn(text).map((block) => block.trim().replaceAll("\r", "")),
+  combine: withVitestBlocksOf,
+};
+
 const PYTHON: InlineSyntax = {
   testsIn: (text) => (text.includes(">>>") ? examplesIn(PYTHON_DOCS, text) : []),
   combine: (source, tests) => withExamplesOf(PYTHON_DOCS, source, withLineEndingsOf(source, tests)),
@@ -34,6 +40,7 @@ const PROSE: InlineSyntax = {
 /** `doctests`: the project runs Python's doctest. */
 export function inlineSyntaxOf(path: string, doctests = false): InlineSyntax | undefined {
   if (path.endsWith(".rs")) return RUST;
+  if (/\.[cm]?[jt]sx?$/.test(path)) return VITEST;
   if (!doctests) return undefined;
   return path.endsWith(".py") ? PYTHON : /\.(md|rst|txt)$/.test(path) ? PROSE : undefined;
 }
