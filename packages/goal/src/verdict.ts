@@ -63,10 +63,10 @@ export function reviewReasons({ unchanged, claim }: Verification, { spec }: Pick
   }
   if (proof.length === 0 && !spec.keepGreen) {
     const question =
-      "Nothing shows that your work made a difference: the checks passed before it too, and no new test fails on the starting source. Add a test, where the checks will run it, that fails without your change and passes with it. If no test can show it, as for a refactor or docs, say so in your answer.";
+      "Nothing shows that your work made a difference: the checks pass without it too, and no new test fails on the starting source. Add a test, where the checks will run it, that fails without your change and passes with it. If no test can show it, as for a refactor or docs, say so in your answer.";
     doubts.push({
       kind: "proof",
-      reason: "Nothing proves the work: the checks passed before it too, and no new test fails on the starting source.",
+      reason: "Nothing proves the work: the checks pass without it too, and no new test fails on the starting source.",
       // A person will judge removed and changed tests anyway.
       question: outdated || removed.length > 0 ? undefined : question,
     });

@@ -186,6 +186,15 @@ describe("proof", () => {
     expect(JSON.stringify(events)).toMatch(/is flaky: on the same files, [^,]*test_flaky/);
   });
 
+  test("one that failed in every run of the baseline proves nothing of docs, unless it reads them", async (context) => {
+    const failing = (condition) => ({ ...CALC, prepare: method("test_up", `self.assertTrue(${condition})`) });
+    const exists = (path) => `__import__('os').path.exists('${path}')`;
+    const work = round("touch ../up NOTES.md");
+    const lucky = await goalIn(context, failing(exists("../up")), work, { max_turns: 1 });
+    expect(lucky.report).toMatchObject({ outcome: "review", proof: [] });
+    expect((await goalIn(context, failing(exists("NOTES.md")), work)).report.outcome).toBe("done");
+  });
+
   test("beside a flaky test, one that always failed is the proof", async (context) => {
     const { report } = await goalIn(context, { ...CALC, prepare: FLAKY + TEST_SUB }, round(SUB));
     expect(report).toMatchObject({ outcome: "done", proof: [CALC.until, expect.stringContaining("test_sub")] });

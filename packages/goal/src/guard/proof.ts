@@ -1,11 +1,12 @@
 import { join } from "node:path";
+import type { FileChange } from "@pi2/agent-core";
 import { declaredTests } from "../checks/declared-tests.ts";
 import { totalOf } from "../checks/report.ts";
 import type { Evidence } from "../checks/result.ts";
 import { textOf } from "../disk.ts";
 import { belongsToTests, isCode } from "./conventions.ts";
 import { isInModule, registersAny, testsOnlyIn } from "./edits.ts";
-import { isOnlyFlaky, steadyFailures } from "./flaky.ts";
+import { isOnlyFlaky, repeatFailure, steadyFailures } from "./flaky.ts";
 import { missingFrom } from "./judge.ts";
 import { type JudgedRun, runJudged, withoutBytecode } from "./judged-run.ts";
 import type { Guard } from "./options.ts";
@@ -13,6 +14,7 @@ import { baselineOf, type RoundFiles } from "./originals.ts";
 import { type Swap, whileSwapped } from "./swap.ts";
 
 const MAX_TESTS_NAMED = 100;
+const PROSE = /\.(md|mdx|rst|adoc)$/;
 
 type Proof = Pick<Evidence, "proof" | "ownTests">;
 
@@ -27,9 +29,11 @@ interface ProofOptions {
 
 /** What went from failing to passing: checks of the baseline, or else tests that fail on the starting source. */
 export async function findProof(guard: Guard, options: ProofOptions): Promise<Proof> {
-  const fixed = options.passing.filter(
+  const turned = options.passing.filter(
     ({ index }) => !guard.state.baseline?.verification.checks[index]?.ok && !isOnlyFlaky(baselineOf(guard, index)),
   );
+  const lucky = await passingWithoutWork(guard, turned, options);
+  const fixed = turned.filter((run) => !lucky.includes(run));
   if (fixed.length === 0) {
     const proof = guard.keepGreen ? [] : await testsFailingOnStart(guard, options);
     return { proof: [...new Set(proof)].slice(0, MAX_TESTS_NAMED), ownTests: proof.length > 0 };
@@ -39,6 +43,36 @@ export async function findProof(guard: Guard, options: ProofOptions): Promise<Pr
   const ownTests =
     !guard.state.hadTests && fixed.every(({ result, report }) => !result.holdout && totalOf(report).ran > 0);
   return { proof: [...fixed.map(({ result }) => result.name), ...new Set(tests.slice(0, MAX_TESTS_NAMED))], ownTests };
+}
+
+/**
+ * Work on docs and tests alone seldom mends a failure, so those checks must still fail on the starting files. Other work
+ * is not tried in this way, since what the model has built or installed would pass them there too.
+ */
+async function passingWithoutWork(guard: Guard, turned: JudgedRun[], options: ProofOptions): Promise<JudgedRun[]> {
+  const { files, scratch, signal } = options;
+  const { work = [] } = files;
+  const isBeside = ({ path, change }: FileChange) => change !== "unsaved" && (PROSE.test(path) || belongsToTests(path));
+  // With tests that ran and passed, or with none, what failed was the want of more.
+  const doubted = turned.filter(
+    ({ index, result }) => result.exitCodeOnly || totalOf(baselineOf(guard, index).report).failed > 0,
+  );
+  if (doubted.length === 0 || work.length === 0 || !work.every(isBeside)) return [];
+
+  const old = work.filter(({ change }) => change !== "added").map(({ path }) => path);
+  await guard.start.extract(old, scratch);
+  const swaps = work.map(({ path, change }) => ({ path, from: change === "added" ? undefined : join(scratch, path) }));
+  return whileSwapped(guard, swaps, () =>
+    guard.agent.inFreshSandbox(async (exec) => {
+      const again = { exec: withoutBytecode(exec), signal };
+      const lucky: JudgedRun[] = [];
+      for (const now of doubted) {
+        const then = await repeatFailure(guard, await runJudged(guard, now.index, again), again);
+        if (then.result.ok) lucky.push(now);
+      }
+      return lucky;
+    }),
+  );
 }
 
 async function testsFailingOnStart(guard: Guard, { files, passing, scratch, signal }: ProofOptions): Promise<string[]> {
