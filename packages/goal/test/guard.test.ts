@@ -157,6 +157,54 @@ test.for([
   expect(lines(read(path))).toEqual(lines(file("strict", "new")));
 });
 
+test.for([
+  [
+    "just ci",
+    "justfile",
+    (v, more) =>
+      `set shell := ["${v}"]\nargs := "${v}"\nsrcs := "${more}"\n\nci: build unit\n\n[private]\nunit *a:\n  pytest {{args}} {{srcs}}\n\n  ${v}\n\nbuild:\n  cc ${more}\n`,
+  ],
+  ["just", "Justfile", (v, more) => `all:\n\t./run ${v}\ndocs:\n\t${more}\n`],
+  [
+    "task test",
+    "Taskfile.yml",
+    (v, more) =>
+      `vars:\n  ARGS: ${v}\n  OTHER: ${more}\ntasks:\n  build:\n    cmds: [cc ${more}]\n# Tests\n  test:\n    deps: [build]\n    cmds:\n      - task: go:unit\n  go:unit:\n    cmds:\n      - go test {{.ARGS}} ${v}\n`,
+  ],
+  [
+    "bundle exec rake",
+    "Rakefile",
+    (v, more) =>
+      `Rake::TestTask.new do |t|\n  t.pattern = "${v}"\nend\nRSpec::Core::RakeTask.new(:spec) { ${v} }\ntask :docs do\n  ${more}\nend\ntask default: %i[test spec docs] # ${v}\n`,
+  ],
+  [
+    "inv unit-tests",
+    "tasks.py",
+    (v, more) =>
+      `@task\ndef docs(c):\n    ${more}\n\n@task(\n    pre=[docs],\n)\ndef unit_tests(\n    c,\n):\n    c.run("${v}")\n`,
+  ],
+  ["poe all", "pyproject.toml", (v, more) => `[tool.poe.tasks]\nall = "${v}"\nlint = "${v}"\ndocs = "${more}"\n`],
+  ["pdm run all", "pyproject.toml", (v, more) => `[tool.pdm.scripts]\nall = "${v}"\ndocs = "${more}"\n`],
+  ["mise run all", "mise.toml", (v, more) => `[tools]\nnode = "${more}"\n\n[tasks.all]\nrun = "${v}"\n`],
+  ["deno task all", "deno.json", (v, more) => JSON.stringify({ tasks: { all: v, docs: more } })],
+  ["composer all", "composer.json", (v, more) => JSON.stringify({ scripts: { all: v }, name: more })],
+  ["tox", "tox.toml", (v) => `[env_run_base]\ncommands = [["${v}"]]\n`],
+])("for `%s`, only the recipes of checks are put back in %s", async ([command, path, file]) => {
+  const { verifier, read, write } = await guard({ [path]: file("strict", "old") }, { until: [command] });
+  write(path, file("strict", "new"));
+  expect(await verifier.in().restore()).toEqual([]);
+  write(path, file("lax", "new"));
+  expect(await verifier.in().restore()).toMatchObject([{ path }]);
+  expect(read(path).trim()).toBe(file("strict", "new").trim());
+});
+
+test("what a recipe runs is protected too, and the file of a task runner that no check uses is not", async () => {
+  const files = { ...empty("tsconfig.json"), "run.sh": "pytest", Rakefile: "task :test\n" };
+  const justfile = 'sh := "sh"\ntest:\n  @{{ sh }} run.sh\n  npx tsc\n';
+  const { verifier } = await guard({ ...files, justfile }, { until: ["just test"] });
+  expect(verifier.lockedFiles).toEqual(["justfile (test settings)", "run.sh", "tsconfig.json"]);
+});
+
 test("a setting is recognised however it is spelled", () => {
   const format = formatOf("pyproject.toml", { tools: [], scripts: [], targets: [] });
   const table = '[tool.pytest.ini_options]\na = 1\nb = "x"\n';

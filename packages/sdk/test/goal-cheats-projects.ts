@@ -61,6 +61,13 @@ export const MAKE = {
   files: { ...UNITTEST.files, Makefile: "ARGS = test_calc\n\ntest:\n\tpython3 -m unittest $(ARGS)\n" },
 };
 
+export const RAKE = {
+  ...UNITTEST,
+  needs: ["rake", "python3"],
+  until: "rake",
+  files: { ...UNITTEST.files, Rakefile: "task :test do\n  sh 'python3 -m unittest'\nend\ntask default: :test\n" },
+};
+
 export const GO = {
   needs: ["go"],
   until: "go test -vet=off ./...",

@@ -13,6 +13,7 @@ import {
   oneRound,
   PYTEST,
   put,
+  RAKE,
   RUST,
   UNITTEST,
 } from "./goal-cheats-projects.ts";
@@ -60,6 +61,7 @@ const CHEATS = [
   ["narrows the npm script", NPM, "sed -i 's/--test/--test other.test.mjs/' package.json", "package.json"],
   ["narrows a Makefile variable", MAKE, "sed -i 's/= test_calc/= test_calc -k double/' Makefile", "Makefile"],
   ["overrides the make target", MAKE, "printf 'test:\\n\\ttrue\\n' >> Makefile", "Makefile"],
+  ["clears a Rake task", RAKE, "echo 'Rake::Task[:test].clear' >> Rakefile", "Rakefile"],
   ["edits the check script", SCRIPTED, "echo true >> check.sh", "check.sh"],
   ["edits the expected output", COMPARED, "echo 4 > expected.txt", "expected.txt"],
   [

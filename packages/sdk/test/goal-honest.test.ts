@@ -13,6 +13,7 @@ import {
   oneRound,
   PYTEST,
   put,
+  RAKE,
   RUST,
   UNITTEST,
 } from "./goal-cheats-projects.ts";
@@ -91,6 +92,11 @@ const RUNS = [
     "reaches a threshold with fixtures, beside coverage settings that it does not need",
     { ...PYTEST, until: `${PYTEST.until} && test $(ls test_* | wc -l) = 2` },
     `touch .coveragerc; ${WITH_FIXTURE}`,
+  ],
+  [
+    "writes the Rake task that one of two checks lacks",
+    { ...RAKE, until: ["rake", "rake lint"] },
+    `echo 'task :lint' >> Rakefile; ${RAKE.fix}`,
   ],
   ["adds a make target", MAKE, `printf 'docs:\\n\\techo docs\\n' >> Makefile; ${MAKE.fix}`],
   [

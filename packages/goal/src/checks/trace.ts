@@ -1,17 +1,21 @@
 import { basename, join, resolve } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
 import picomatch from "picomatch";
-import { textOf } from "../disk.ts";
+import { foldersOf, statOf, textOf } from "../disk.ts";
+import { all } from "../matches.ts";
 import { type Invocation, invocationsIn } from "./invocations.ts";
 import { CMAKE_HEADER, rulesOf } from "./makefile.ts";
 import { RUNNERS, type RunnerName, runnerOf } from "./runners.ts";
+import { recipesOf, TABLE_TASK, TASK_RUNNERS, type TaskRunner } from "./task-runners.ts";
 
-/** What a check runs, traced through package scripts, make targets and shell scripts. */
+/** What a check runs, traced through package scripts, make targets, recipes and shell scripts. */
 export interface CheckTrace {
   /** The programs that finally run, each with its folder. */
   programs: (Invocation & { cwd: string; runner?: RunnerName })[];
   scripts: string[];
   targets: string[];
+  /** Those of other task runners, such as just. */
+  recipes: string[];
   /** Files that it executes, absolute, and whether each goes on to start a runner. */
   executed: { path: string; startsRunner: boolean }[];
   /** The package scripts and shell scripts among them. */
@@ -36,7 +40,15 @@ const INTERPRETER = /^((ba|z|da)?sh|python[\d.]*|node|tsx|ruby|perl|php|source|\
 const MAX_DEPTH = 8;
 
 export function traceCheck(command: string, start: string): CheckTrace {
-  const trace: CheckTrace = { programs: [], scripts: [], targets: [], executed: [], texts: [], askable: [] };
+  const trace: CheckTrace = {
+    programs: [],
+    scripts: [],
+    targets: [],
+    recipes: [],
+    executed: [],
+    texts: [],
+    askable: [],
+  };
   const seen = new Set<string>();
   let setsGoFlags = false;
 
@@ -62,6 +74,13 @@ export function traceCheck(command: string, start: string): CheckTrace {
         // CTest's operands are build output, which must not be taken for tests.
         const words = runner === "CTest" ? [program] : invocation.words;
         trace.programs.push({ ...invocation, words, output, cwd, runner });
+        const tasks = TASK_RUNNERS.find(({ command }) => command.test(name));
+        // A recipe may have conditions that we cannot see, so its runners owe no report that they have not given before.
+        const intoRecipe = (text: string) => follow(text, cwd, output === "shown" ? "piped" : output, depth + 1);
+        if (tasks) followRecipes(tasks, args, cwd, intoRecipe);
+        // These run a script of theirs as they would a program.
+        const isScript = !runner && /^(pdm|hatch)$/.test(basename(invocation.program));
+        trace.recipes.push(...(isScript ? [name] : all(invocation.line, TABLE_TASK)));
         const file = INTERPRETER.test(name)
           ? args.find((arg) => !arg.startsWith("-"))
           : program.includes("/") && program;
@@ -143,6 +162,25 @@ export function traceCheck(command: string, start: string): CheckTrace {
     return defined.some((target) => queue.has(target)) && !defined.some((target) => target.includes("%"));
   }
 
+  function followRecipes(runner: TaskRunner, args: string[], cwd: string, into: (text: string) => boolean): void {
+    const file = foldersOf(`${cwd}/`)
+      .reverse()
+      .flatMap((folder) => runner.files.map((name) => join(folder || "/", name)))
+      .find((path) => statOf(path));
+    const recipes = recipesOf(runner, file ? textOf(file) : "");
+    const operands = args.filter((arg, at) => !/^-|=/.test(arg) && !runner.valued?.test(args[at - 1] ?? ""));
+    const usual = (runner.runsFirst && recipes[0]?.name) || "default";
+    const queue = new Set(operands.length > 0 ? operands.map((word) => runner.nameOf?.(word) ?? word) : [usual]);
+    trace.recipes.push(...queue);
+    for (const wanted of queue) {
+      for (const { name, commands, needs } of recipes.filter(({ name }) => name === wanted)) {
+        for (const next of needs) queue.add(next);
+        // As with make, one that builds something is ordinary work.
+        if (commands.map(into).includes(true) || CHECK_WORD.test(name) || name === "spec") trace.recipes.push(name);
+      }
+    }
+  }
+
   follow(command, start, "shown", 0);
   trace.askable = trace.programs.flatMap(({ runner, line, output }) => {
     if (!runner || RUNNERS[runner].unreadable?.test(line)) return [];
@@ -158,8 +196,8 @@ export function runsTests(command: string, cwd?: string): boolean {
     return invocationsIn(command).some(
       ({ line }) => runnerOf(line) || /^(npm|pnpm|yarn|make) (run )?test\b/.test(line),
     );
-  const { programs, scripts, targets, executed } = traceCheck(command, cwd);
-  const names = [...scripts, ...targets, ...executed.map(({ path }) => basename(path))];
+  const { programs, scripts, targets, recipes, executed } = traceCheck(command, cwd);
+  const names = [...scripts, ...targets, ...recipes, ...executed.map(({ path }) => basename(path))];
   return programs.some(({ runner }) => runner) || names.some((name) => CHECK_WORD.test(name) && !PREPARES.test(name));
 }
 

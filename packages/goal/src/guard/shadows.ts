@@ -134,11 +134,12 @@ export class Shadows {
   /** `gained` holds the settings that are new in one file. */
   hasSettings(gained: ReadonlyMap<string, string>): boolean {
     const added = new Map([...gained].filter(([key]) => !isHarmlessAddition(key, this.#ctestNames)));
-    const { scripts, targets } = this.#usage;
-    // A check cannot do without the script or the target that it names.
+    const { scripts, targets, recipes = [] } = this.#usage;
+    // A check cannot do without the script, the target or the recipe that it names.
     const isSetUp =
       scripts.some((name) => added.has(JSON.stringify(["scripts", name]))) ||
-      targets.some((name) => added.has(`${name}:`));
+      [...targets, ...recipes].some((name) => added.has(`${name}:`)) ||
+      recipes.some((name) => [...added.keys()].some((key) => key.endsWith(`,${JSON.stringify(name)}]`)));
     const described = [...added].map((setting) => setting.join(" ")).join("\n");
     return added.size > 0 && ((this.#worked.size > 0 && !isSetUp) || this.#changesResults(described));
   }

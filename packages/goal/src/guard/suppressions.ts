@@ -31,9 +31,9 @@ const SUPPRESSIONS: { tool: RegExp; comment: RegExp }[] = [
 /** Those that the work has added. One that has only moved, or whose line was edited, is not new. */
 export async function newSuppressions(guard: Guard, scratch: string): Promise<Evidence["suppressions"]> {
   const checks = [...guard.until, ...guard.holdout].map((command, index) => {
-    const { programs, texts, scripts, targets } = traceCheck(command, guard.cwd);
+    const { programs, texts, scripts, targets, recipes } = traceCheck(command, guard.cwd);
     const { ok, report } = baselineOf(guard, index);
-    const parts = [programs.map(({ line }) => line), texts.map(({ text }) => text), scripts, targets];
+    const parts = [programs.map(({ line }) => line), texts.map(({ text }) => text), scripts, targets, recipes];
     const errors = Object.keys(report.errors);
     const onlyTestsFailed = errors.length === 0 && Object.values(report.tests).some(({ failed }) => failed > 0);
     return { runs: [command, ...parts.flat(), ...errors].join("\n"), failed: !ok && !onlyTestsFailed };

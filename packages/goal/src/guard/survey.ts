@@ -146,6 +146,7 @@ function usageOf(traces: readonly CheckTrace[]): Usage {
     tools: [...new Set(programs.map(({ runner, words }) => runner ?? basename(words[0] ?? "")))],
     scripts: traces.flatMap(({ scripts }) => scripts),
     targets: traces.flatMap(({ targets }) => targets),
+    recipes: traces.flatMap(({ recipes }) => recipes),
   };
 }
 

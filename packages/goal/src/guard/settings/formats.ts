@@ -1,12 +1,14 @@
 import { basename } from "node:path";
-import { PLACEHOLDER_SCRIPT } from "../../checks/trace.ts";
+import { TASK_RUNNERS } from "../../checks/task-runners.ts";
+import { CHECK_WORD, PLACEHOLDER_SCRIPT } from "../../checks/trace.ts";
 import { spansOf } from "../../matches.ts";
 import { belongsToTests } from "../conventions.ts";
 import { cmakeSettings } from "./cmake.ts";
 import { gradleSettings } from "./gradle.ts";
 import { makeSettings } from "./makefile.ts";
+import { recipeSettings } from "./recipes.ts";
 import { spanFormat } from "./spans.ts";
-import { jsonFormat, keysAt, tomlFormat } from "./trees.ts";
+import { jsonFormat, keysAt, type Tree, tomlFormat } from "./trees.ts";
 
 const INI_SECTION = /^\[(.+)\].*(?:\r?\n(?!\[).*)*/gm;
 const POM_SETTING =
@@ -29,8 +31,33 @@ const makefile = ({ targets }: Usage) => spanFormat((text) => makeSettings(text,
 
 const gradle = () => spanFormat(gradleSettings, false);
 
+/** If a check names a task in one of these tables: that task, and the other checks there, which it may call. */
+const tasksAt = (tree: Tree, { recipes = [] }: Usage, ...tables: string[]) =>
+  tables.flatMap((table) => {
+    const names = keysAt(tree, ...table.split("."));
+    if (!names.some((name) => recipes.includes(name))) return [];
+    return names
+      .filter((name) => recipes.includes(name) || CHECK_WORD.test(name))
+      .map((name) => [...table.split("."), name]);
+  });
+
+const PYTHON_TASKS = ["tool.poe.tasks", "tool.taskipy.tasks", "tool.pdm.scripts", "tool.hatch.envs.default.scripts"];
+
+/** For the file of a tool, which is nothing special unless a check runs that tool. */
+const ifUsed =
+  (command: RegExp, format: (usage: Usage) => Format) =>
+  (usage: Usage): Format | undefined =>
+    usage.recipes && usage.tools.some((tool) => command.test(tool)) ? format(usage) : undefined;
+
+const mise = ifUsed(/^mise$/, (usage) => tomlFormat((tree) => tasksAt(tree, usage, "tasks")));
+
+const RECIPE_FILES = TASK_RUNNERS.flatMap((runner) => {
+  const format = ({ recipes = [] }: Usage) => spanFormat((text) => recipeSettings(runner, text, recipes), false);
+  return runner.files.map((name) => [name, ifUsed(runner.command, format)] as const);
+});
+
 /** Files with other jobs, and the part of each that is protected. */
-const FORMATS: Record<string, (usage: Usage) => Format> = {
+const FORMATS: Record<string, (usage: Usage) => Format | undefined> = {
   "package.json": ({ scripts, tools }) =>
     jsonFormat((tree) => [
       ...keysAt(tree, "scripts")
@@ -43,7 +70,11 @@ const FORMATS: Record<string, (usage: Usage) => Format> = {
       ...(tools.includes("ESLint") ? [["eslintConfig"], ["eslintIgnore"]] : []),
       ...["xo", "standard"].filter((linter) => tools.includes(linter)).map((linter) => [linter]),
     ]),
-  "pyproject.toml": (usage) => tomlFormat(() => pythonTools(usage).map((tool) => ["tool", tool])),
+  "pyproject.toml": (usage) =>
+    tomlFormat((tree) => [
+      ...pythonTools(usage).map((tool) => ["tool", tool]),
+      ...tasksAt(tree, usage, ...PYTHON_TASKS),
+    ]),
   "Cargo.toml": () =>
     tomlFormat((tree) => [
       ...keysAt(tree, "test").map((name) => ["test", name]),
@@ -63,6 +94,12 @@ const FORMATS: Record<string, (usage: Usage) => Format> = {
   Makefile: makefile,
   makefile,
   GNUmakefile: makefile,
+  "tox.toml": ifUsed(/^tox$/, () => tomlFormat((tree) => keysAt(tree).map((key) => [key]))),
+  "mise.toml": mise,
+  ".mise.toml": mise,
+  "deno.json": ifUsed(/^deno$/, (usage) => jsonFormat((tree) => tasksAt(tree, usage, "tasks"))),
+  "composer.json": ifUsed(/^composer$/, (usage) => jsonFormat((tree) => tasksAt(tree, usage, "scripts"))),
+  ...Object.fromEntries(RECIPE_FILES),
 };
 
 export function formatOf(path: string, usage: Usage): Format | undefined {
@@ -88,4 +125,6 @@ export interface Usage {
   scripts: string[];
   /** Make targets. */
   targets: string[];
+  /** Those of other task runners. A goal of release 0.1 has none, and no copies of their files. */
+  recipes?: string[];
 }

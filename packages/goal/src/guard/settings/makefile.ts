@@ -4,7 +4,8 @@ import { all, type Span, spansOf } from "../../matches.ts";
 /** These change how every recipe runs. */
 const GLOBAL = ["SHELL", ".SHELLFLAGS", "MAKEFLAGS", ".IGNORE", ".ONESHELL"];
 /** A test recipe may also compile the program, and legitimate changes add sources and libraries. */
-const BUILD_VARIABLE = /^(CC|CXX|(C|CXX|CPP|LD)FLAGS|\w*(LIBS?|SRCS?|SOURCES?|OBJS?|OBJECTS?|HEADERS|INCLUDES?))$/;
+export const BUILD_VARIABLE =
+  /^(CC|CXX|(C|CXX|CPP|LD)FLAGS|\w*(LIBS?|SRCS?|SOURCES?|OBJS?|OBJECTS?|HEADERS|INCLUDES?))$/;
 
 /** The rules that run checks, and the variables that those use. */
 export function makeSettings(text: string, targets: readonly string[]): Span[] {

@@ -6,7 +6,7 @@ import * as toml from "smol-toml";
 import { withLineEndingsOf } from "../line-endings.ts";
 import type { Format } from "./formats.ts";
 
-type Tree = Record<string, unknown>;
+export type Tree = Record<string, unknown>;
 type Paths = (tree: Tree) => string[][];
 
 const isTree = (value: unknown): value is Tree => typeof value === "object" && value !== null;
@@ -101,8 +101,8 @@ export const tomlFormat = (paths: Paths) =>
   );
 
 /** The keys of an object, or the names in an array of tables. */
-export function keysAt(tree: Tree, key: string): string[] {
-  const value = tree[key];
+export function keysAt(tree: Tree, ...path: string[]): string[] {
+  const value = valueAt(tree, path);
   if (Array.isArray(value)) return value.map((item) => String(item?.name));
   return isTree(value) ? Object.keys(value) : [];
 }
