@@ -26,6 +26,8 @@ test.for([
   "sh run.sh |& tail",
   "time sh run.sh | wc -l",
   "yes | sh run.sh | tail",
+  "sh run.sh && yes | head -1",
+  "sh run.sh && yes | cut -c1 | head -1",
   "sh check.sh | grep -v warning | tee log",
   "sh check.sh | grep -E '1|2'",
   "sh check.sh | tail && test -f run.sh",

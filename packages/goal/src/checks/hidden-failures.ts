@@ -27,6 +27,11 @@ const AFTERWARDS =
 const REPORT = '{ pi2_code=$?; kill -USR1 "$PI2_CHECK_PID"; (exit $pi2_code); }';
 /** Reads on after `head` has left, or the command would die of a broken pipe. */
 const DRAIN = "{ cat || cat >/dev/null; } 2>/dev/null | ";
+/** The same for what is no test, and so may never end, as `yes` does. In the end it does get its broken pipe. */
+const SHORT_DRAIN = `{ cat || head -c ${32 * 1024 * 1024} >/dev/null; } 2>/dev/null | `;
+const BROKEN_PIPE = 141;
+/** These wait for more for as long as they are read. */
+const FOLLOWS = /^(tail|journalctl|(\S+ )+logs) (.* )?(-\w*[fF]|--follow)\b/;
 /** Also sends the output to the check's own, which is descriptor 7. `tee` can open a pipe by its path, but no socket. */
 const COPY = "tee /dev/fd/8 8>&1 >&7 | ";
 
@@ -81,9 +86,13 @@ function editsFor(script: string, runsTests: RunsTests, isShown = true): Edit[] 
     part.commands.slice(1).every((one) => FILTER.test(lineOf(one)) || PICKER.test(lineOf(one))) &&
     part.commands.slice(1).some((one) => PICKER.test(lineOf(one)));
   const insert = (pos: number, text: string) => edits.push({ pos, end: pos, text });
+  let mayBeCut = false;
   function report(pos: number, end: number): void {
     insert(pos, "{ ");
-    insert(end, ` || ${REPORT}; }`);
+    insert(
+      end,
+      ` || ${mayBeCut ? `{ pi2_code=$?; [ $pi2_code = ${BROKEN_PIPE} ] || (exit $pi2_code); } || ` : ""}${REPORT}; }`,
+    );
   }
 
   function inList(statements: readonly Statement[], hidden: boolean): void {
@@ -177,9 +186,12 @@ function editsFor(script: string, runsTests: RunsTests, isShown = true): Edit[] 
         if (isNegated(part)) break;
         const [source, filter] = sourceAndFilters(part);
         if (source && !filter) inPart(source, false);
-        if (!source || !filter) break;
+        if (!source || !filter || FOLLOWS.test(lineOf(source))) break;
+        const [outer, hasEnd] = [mayBeCut, isTest(part)];
+        mayBeCut = !hasEnd;
         inCaptured(source, true);
-        if (!showWholeReport(part)) insert(filter.pos, DRAIN);
+        mayBeCut = outer;
+        if (!showWholeReport(part)) insert(filter.pos, hasEnd ? DRAIN : SHORT_DRAIN);
         break;
       }
       case "Command": {
