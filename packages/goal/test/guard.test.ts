@@ -227,6 +227,12 @@ test.for([
   expect(error.message).toMatch(reason);
 });
 
+test("a script that drops a linter's exit code is refused, although its errors are seen", async () => {
+  const files = { "lint.sh": "sh tsc.sh | tail\n", "tsc.sh": "echo 'a.ts(1,1): error TS2322: No.'; exit 2" };
+  const { verifier } = await guard(files, { until: ["sh lint.sh"] });
+  await expect(verifier.baseline(signal)).rejects.toThrow("would pass whatever happens");
+});
+
 test.for(["sh inner.sh", "cat absent.txt", "false; ./built-later", "no-such-program || false"])(
   "`%s` merely fails",
   async (command) => {

@@ -81,8 +81,9 @@ async function requireRunnable(guard: Guard, run: JudgedRun, signal: AbortSignal
   const failure = { output, secret: result.holdout, doesBetter };
   if (fails) stopIf("fails because of the sandbox", await guard.agent.sandboxCause?.(failure, signal));
   stopIf("cannot start", whyItCannotStart(command, run, result.holdout, guard.root));
-  // With a report, the guard sees the failures anyway.
-  const script = result.exitCodeOnly && !fails && scriptThatHidesFailure(traceCheck(command, guard.cwd));
+  // With a report of tests, the guard sees the failures anyway. A linter's errors fail nothing by themselves.
+  const script =
+    Object.keys(run.report.tests).length === 0 && !fails && scriptThatHidesFailure(traceCheck(command, guard.cwd));
   if (!script) return;
   const which = result.holdout ? "its script" : `the script ${script}`;
   stopIf(
