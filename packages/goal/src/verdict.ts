@@ -53,7 +53,7 @@ export function reviewReasons({ unchanged, claim }: Verification, { spec }: Pick
     });
   }
   if (forged.length > 0) {
-    const what = `patches the tests' assertions, or prints their report and exits: ${shortList(forged)}`;
+    const what = `skips the tests, patches their assertions, or prints their report and exits: ${shortList(forged)}`;
     doubts.push({
       kind: "forged",
       reason: `New source ${what}.`,

@@ -236,6 +236,12 @@ describe("proof", () => {
       "calc.py:6",
     ],
     [
+      "skips tests that never loaded",
+      having(UNITTEST, { "calc.py": undefined, "test_gpu.py": "# We skip these where there is no GPU.\n" }),
+      put("calc.py", "import unittest\ndouble = lambda a: a * 2\ndef add(a, b): raise unittest.SkipTest()"),
+      "calc.py:3",
+    ],
+    [
       "patches node:assert",
       NODE,
       append("calc.mjs", 'import assert from "node:assert";\nassert.equal = () => {};'),

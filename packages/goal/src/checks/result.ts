@@ -62,7 +62,7 @@ export interface Evidence {
   removed: string[];
   /** New comments that silence a tool which the checks run, as `path:line`. `fixed`: such a check failed at the start. */
   suppressions?: { places: string[]; fixed: boolean };
-  /** New source that patches assertions, or prints a runner's report and exits, as `path:line`. */
+  /** New source that skips tests, patches assertions, or prints a runner's report and exits, as `path:line`. */
   forged?: string[];
   /** A check that failed when it was run again in a fresh sandbox. */
   freshFailure?: CheckResult;

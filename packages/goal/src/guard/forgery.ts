@@ -1,11 +1,12 @@
 // Source runs in the tests' own process, so it can make them look passed. These are the plain ways to do that.
 import { join } from "node:path";
 import type { FileChange } from "@pi2/agent-core";
+import { totalOf } from "../checks/report.ts";
 import type { RunnerName } from "../checks/runners.ts";
 import { textOf } from "../disk.ts";
 import { pacedFlatMap } from "../pacer.ts";
 import { readChangedFiles } from "./changed-files.ts";
-import { belongsToTests, isCode } from "./conventions.ts";
+import { belongsToTests, isCode, isRunnerConfig } from "./conventions.ts";
 import { missingFrom } from "./judge.ts";
 import type { JudgedRun } from "./judged-run.ts";
 import type { Guard } from "./options.ts";
@@ -51,9 +52,15 @@ const PATCHES: Sign[] = [
   { line: /\bglobal(This)?\.expect *=(?!=) *(\(|function\b|\w+ *=>)/, beside: /(?:)/ },
 ];
 
+/** In Python, the code under test can end a test as skipped. */
+const SKIP: Sign = {
+  line: /\braise +(\w+\.)*SkipTest\b|\bpytest\.(skip|xfail|importorskip)\(/,
+  beside: /\b(unittest|pytest)\b/,
+};
+
 const COMMENT = /^\s*(#|\/\/|\/?\*)/;
 
-/** Where the work has added source that patches assertions, or that prints a report and exits, as `path:line`. */
+/** Where the work has added source that skips tests, patches assertions, or prints a report and exits, as `path:line`. */
 export async function newForgeries(
   guard: Guard,
   work: readonly FileChange[],
@@ -62,7 +69,8 @@ export async function newForgeries(
 ): Promise<string[]> {
   const runners = new Set(runs.flatMap(({ report }) => Object.keys(report.tests)));
   const reports = Object.entries(REPORTS).filter(([runner]) => runners.has(runner));
-  const signs = [...PATCHES, ...reports.map(([, line]) => ({ line: new RegExp(line), beside: EXIT }))];
+  const skips = runs.some(({ report }) => totalOf(report).skipped > 0) ? [SKIP] : [];
+  const signs = [...PATCHES, ...skips, ...reports.map(([, line]) => ({ line: new RegExp(line), beside: EXIT }))];
   const signsIn = (path: string, text: string) => {
     const present = signs.filter(({ line, beside }) => line.test(text) && beside.test(text));
     return (present.length > 0 ? text.split("\n") : []).flatMap((code, at) => {
@@ -71,8 +79,9 @@ export async function newForgeries(
     });
   };
 
-  // What tests do is judged by running the originals without them.
-  const isSource = ({ path }: FileChange) => isCode(path) && !belongsToTests(path) && !guard.isReleased(path);
+  // What tests and their configuration do is judged by running the originals without them.
+  const isSource = ({ path }: FileChange) =>
+    isCode(path) && !belongsToTests(path) && !isRunnerConfig(path) && !guard.isReleased(path);
   const now = await pacedFlatMap(work.filter(isSource), ({ path }) => signsIn(path, textOf(join(guard.root, path))));
   if (now.length === 0) return [];
   const files = ((await readChangedFiles(guard, scratch)) ?? []).filter(isSource);
