@@ -74,3 +74,11 @@ test("nor one that comes and goes while it works", async (context) => {
   await once(swapper, "exit");
   expect(t.now()).toEqual(THEIRS);
 });
+
+// Like a folder that has been deleted while it is held, /proc exists and says that whatever is made in it does not.
+test("a write fails, and does not try for ever, where its folder cannot be made", async (context) => {
+  context.skip(process.platform !== "linux", "Only Linux has /proc.");
+  const { isError, text } = await toolsIn().call("write_file", { path: "/proc/no-such/new/a.txt", content: "ours" });
+  expect(isError).toBe(true);
+  expect(text).toContain("/proc/no-such/new/a.txt");
+});
