@@ -157,7 +157,9 @@ function uniqueId(id: string, accepted: RegExp, used: Set<string>): string {
 export function once<From extends object, Rest extends unknown[], To>(convert: (from: From, ...rest: Rest) => To) {
   const known = new WeakMap<From, To>();
   return (from: From, ...rest: Rest): To => {
-    const to = known.get(from) ?? convert(from, ...rest);
+    const old = known.get(from);
+    if (old !== undefined) return old;
+    const to = convert(from, ...rest);
     known.set(from, to);
     return to;
   };
