@@ -14,7 +14,7 @@ const SETUP: Record<keyof AgentSetup, true> = {
   conversationId: true,
 };
 
-const HOOKS: Record<Exclude<keyof Hooks, "name">, true> = {
+const HOOKS: Record<Exclude<keyof Hooks, "name" | "onCallStart">, true> = {
   beforeTurn: true,
   beforeRequest: true,
   onRequestError: true,

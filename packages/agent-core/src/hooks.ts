@@ -96,6 +96,8 @@ export interface Hooks {
    * cannot; then the turn fails.
    */
   recover?: Hook<RequestFailure, Recovery>;
+  /** @internal The model has begun to write a call, which may never be made. It is not awaited, and must not throw. */
+  onCallStart?(tool: Tool): void;
   beforeToolCall?: Hook<PlannedCall, { block: string } | { input: JsonObject }>;
   /** The policy has admitted the call, perhaps after a long question, and it runs next. */
   beforeToolRun?: Hook<PlannedCall, { block: string }>;

@@ -120,8 +120,11 @@ async function stream(turn: Turn): Promise<AssistantMessage> {
       }
       if (event.type === "usage") attempt.usage = event.usage;
       if (event.type === "error") throw event.error;
-      if (event.type === "start" && event.kind === "tool_call")
+      if (event.type === "start" && event.kind === "tool_call") {
         calls.set(event.index, { id: event.id, name: event.name });
+        const tool = turn.setup.tools?.find(({ name }) => name === event.name);
+        if (tool) for (const hook of turn.hooks) hook.onCallStart?.(tool);
+      }
       if (event.type !== "delta") continue;
       attempt.output += event.text;
       if (event.kind === "text") text += event.text;

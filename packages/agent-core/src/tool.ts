@@ -83,6 +83,8 @@ export interface Tool<Schema extends TObject = TObject> extends ToolSpec {
   loggedDetails?: readonly string[];
   /** Left out, the effects are unknown. */
   effects?(input: Static<Schema>): Effect[] | Promise<Effect[]>;
+  /** @internal Every call has an effect other than reading, so hooks can prepare while its input arrives. */
+  mayWrite?: boolean;
   /** True keeps a call from running beside others although its own effects only read. */
   runsAlone?(input: Static<Schema>): boolean;
   /** What a call would change, as a unified diff, for whoever is asked to approve it. */

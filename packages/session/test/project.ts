@@ -18,6 +18,7 @@ export const tool = (name, effects, execute) =>
     name,
     description: name,
     parameters: Type.Object({}, { additionalProperties: true }),
+    mayWrite: name !== "read",
     effects,
     execute,
   });
@@ -49,7 +50,8 @@ export function toolsFor(root) {
 }
 
 /** Each action opens the latest session afresh, as a new process would. */
-export function project(root, { data = scratch(), env = process.env, roots = [root], limits, policy, jobs } = {}) {
+export function project(root, { data = scratch(), env = process.env, roots = [root], ...options } = {}) {
+  const { limits, policy, jobs, hooks = [] } = options;
   const checkpoints = join(data, "checkpoints");
   const store = new SessionStore(join(data, "sessions"), root, { checkpoints });
   const notices = [];
@@ -61,7 +63,7 @@ export function project(root, { data = scratch(), env = process.env, roots = [ro
   const turn = (prompt, ...steps) =>
     withSession(async ({ journal, history }) => {
       const snapshots = snapshotsFor(journal, roots);
-      const guards = { hooks: [checkpointHooks(snapshots, { jobs })], policy: policy?.(snapshots.coverage) };
+      const guards = { hooks: [...hooks, checkpointHooks(snapshots, { jobs })], policy: policy?.(snapshots.coverage) };
       const agent = new Agent({ model: await scripted(steps), tools: toolsFor(root), ...guards, journal, history });
       agent.on((event) => event.type === "notice" && notices.push(event.message));
       expect((await agent.run(prompt)).outcome).toBe("done");

@@ -64,7 +64,9 @@ export interface PluginShortcut<Session = unknown> {
   run(context: PluginContext<Session>): Maybe<Reply>;
 }
 
-type CoreHooks = Required<Omit<Hooks, "name" | "beforeToolRun" | "recover" | "onSpend" | "beforeRequest">> & {
+type CoreHooks = Required<
+  Omit<Hooks, "name" | "beforeToolRun" | "recover" | "onSpend" | "onCallStart" | "beforeRequest">
+> & {
   /** `messages` is a copy. To answer with other messages replaces the conversation's, from then on. */
   beforeRequest(request: { attempt: number; messages: Message[] }): Advice & { messages?: Message[] };
 };

@@ -21,6 +21,8 @@ export function entriesOf(folder: string): { name: string; isFolder: boolean }[]
 
 /** File times come from a clock that lags a little. */
 export const CLOCK_SLACK_MS = 15;
+/** How much later than its file's time a change can have been. Some file systems keep only seconds, or every second one. */
+export const slackOf = (time: number) => (time % 1000 === 0 ? 2000 : CLOCK_SLACK_MS);
 
 /**
  * Changes whenever the file does. It is empty for a file that changed so shortly before `readAt` that a further change

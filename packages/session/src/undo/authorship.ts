@@ -3,15 +3,11 @@ import { readlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { FileChange } from "@pi2/agent-core";
 import { objectOf, objectOfFile } from "../snapshots/copies.ts";
-import { CLOCK_SLACK_MS, identityOf, statOf } from "../snapshots/disk.ts";
+import { identityOf, slackOf, statOf } from "../snapshots/disk.ts";
 import type { Activity } from "./activity.ts";
 
-/** Some file systems keep times only to the second or two. */
-const COARSE_SLACK_MS = 2000;
-
 function isDuringCommand(time: number, { commands }: Activity): boolean {
-  const slack = time % 1000 === 0 ? COARSE_SLACK_MS : CLOCK_SLACK_MS;
-  return commands.some(({ from, to }) => time >= from - slack && time <= to + 1);
+  return commands.some(({ from, to }) => time >= from - slackOf(time) && time <= to + 1);
 }
 
 /** Whether somebody else has changed a file since the turn began, or last wrote it. */

@@ -57,11 +57,14 @@ export class HistoryTracker {
     this.#ownCommits.delete(call.id);
   }
 
+  hasChanged(now = this.#stamps()): boolean {
+    return [...now].some(([path, { time }]) => time !== this.#known.get(path)?.time);
+  }
+
   /** Calls `save`, which resolves to whether it worked, if there is need. While a call runs, only a commit counts. */
   async saveIfChanged(isCallRunning: boolean, save: () => Promise<boolean>): Promise<void> {
     const now = this.#stamps();
-    const hasChanged = [...now].some(([path, { time }]) => time !== this.#known.get(path)?.time);
-    if (hasChanged && (!isCallRunning || this.#hasOtherCommits()) && (await save())) this.#known = now;
+    if (this.hasChanged(now) && (!isCallRunning || this.#hasOtherCommits()) && (await save())) this.#known = now;
   }
 
   #hasOtherCommits(): boolean {

@@ -51,6 +51,9 @@ export function checkpointHooks(snapshots: GitSnapshots, { jobs = () => [] }: Ch
       if (start?.event === "start")
         await withRecorder((recorder) => recorder.endKilled(start, log.slice(log.indexOf(start))));
     },
+    onCallStart(tool) {
+      if (tool.mayWrite) withRecorder((recorder) => recorder.anticipate()).catch(() => {});
+    },
     async beforeToolCall(call) {
       if (mayWrite(call)) await withRecorder((recorder) => recorder.prepare(call));
     },

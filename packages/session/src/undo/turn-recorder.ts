@@ -10,7 +10,8 @@ import { type Activity, ActivityLog, loggedActivity } from "./activity.ts";
 import { changedByCommand, changedMeanwhile, chmoddedByCommands, foreignAmong, identityAt } from "./authorship.ts";
 import { cacheGuard } from "./cache-guard.ts";
 import { EditTracker } from "./edit-tracker.ts";
-import { HistoryTracker } from "./history-tracker.ts";
+import { type FirstSnapshot, takeFirstSnapshot } from "./first-snapshot.ts";
+import type { HistoryTracker } from "./history-tracker.ts";
 import { orphansEnded } from "./orphans.ts";
 import { actualPath, type Checkpoint, checkpointEntry, loggedPath } from "./records.ts";
 
@@ -37,6 +38,7 @@ export class TurnRecorder {
   readonly #snapshots: GitSnapshots;
   /** Undefined until a call may write; null if the snapshot failed. */
   #before?: string | null;
+  #early?: FirstSnapshot;
   /** Where each write lands, by the path that its effect names. */
   readonly #targets = new Map<string, string>();
   #log?: ActivityLog;
@@ -51,6 +53,13 @@ export class TurnRecorder {
   constructor(options: RecorderOptions) {
     this.#options = options;
     this.#snapshots = options.snapshots;
+  }
+
+  /** While the model writes a call that may write. Nothing is logged, since the call may never come. */
+  async anticipate(): Promise<void> {
+    if (this.#before !== undefined || this.#early) return;
+    const taken = await this.#takeFirst();
+    if (typeof taken !== "string") this.#early = taken;
   }
 
   /** Before the policy looks at a call that may write. */
@@ -129,19 +138,15 @@ export class TurnRecorder {
 
   async #start(): Promise<void> {
     const began = Date.now();
-    this.#history = new HistoryTracker(this.#snapshots.root ?? "/");
-    const store = await this.#snapshots.store();
-    this.#watchers = store.watchers();
-    // Git reads the files in a process of its own, so the watches cost little time.
-    const watching = Promise.all(this.#watchers.map((watcher) => watcher.skip()));
-    const [taken] = await Promise.all([this.#saving(this.#snapshots.take()), watching]);
+    const early = this.#early;
+    const taken = early && (await early.isCurrent()) ? early : await this.#takeFirst();
     if (typeof taken === "string") {
-      this.#stopWatching();
       await this.#record({ event: "failed", reason: taken });
       this.#before = null;
       return;
     }
-    this.#history.addRepositories(store.repositoriesIn(taken.id));
+    const store = await this.#snapshots.store();
+    this.#history = taken.history;
     this.#log = new ActivityLog(store, taken.id);
     const unwatched = this.#watchers.flatMap(({ root, unwatched = [] }) => unwatched.map((path) => join(root, path)));
     const gaps = this.#snapshots.coverage.gaps().map(({ path }) => path);
@@ -155,6 +160,13 @@ export class TurnRecorder {
     this.#before = taken.id;
     this.#edits = new EditTracker(this.#watchers, store.interim(taken.id));
     this.#guardCaches = cacheGuard(store, taken.id);
+  }
+
+  async #takeFirst(): Promise<FirstSnapshot | string> {
+    this.#stopWatching();
+    const taken = await this.#saving(takeFirstSnapshot(this.#snapshots));
+    if (typeof taken !== "string") this.#watchers = taken.watchers;
+    return taken;
   }
 
   async #saveHistory(): Promise<void> {

@@ -63,6 +63,7 @@ export function commandTools(toolbox: ToolboxContext): Tool[] {
         "Run a command in a fresh bash in the working folder, with no stdin. After 120 s it goes on as a job. " +
         "Long output is clipped and logged.",
       parameters: Bash,
+      mayWrite: true,
       loggedDetails: ENDING_OR_JOB,
       effects: ({ command, unconfined, background, terminal }) =>
         runs(command, toolbox.cwd, unconfined, background || terminal),

@@ -34,6 +34,7 @@ type Rewriter<Input> = (
 export function editTools(toolbox: ToolboxContext): Tool[] {
   const writes = ({ path }: { path: string }): Effect[] => [{ kind: "write", path: absolutePath(toolbox, path) }];
   const rewriting = <Input extends { path: string }>(load: () => Promise<Rewriter<Input>>) => ({
+    mayWrite: true,
     loggedDetails: ["diff"],
     async preview(input: Input) {
       const rewrite = await (await load())(toolbox, input, { dryRun: true });

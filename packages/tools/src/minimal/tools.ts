@@ -31,6 +31,7 @@ export function minimalTools(toolbox: ToolboxContext): Tool[] {
         "filter it, and read part of a file with sed -n 10,40p FILE. A command gets 300 seconds and no stdin; start " +
         "longer ones with & and send their output to a file.",
       parameters: Type.Object({ command: Type.String({ description: "The command to run" }) }),
+      mayWrite: true,
       loggedDetails: ENDING,
       effects: ({ command }) => runs(command, toolbox.shell?.cwd ?? toolbox.cwd, ASKS_TO_LEAVE.test(command)),
       execute: async ({ command }, context) => (await import("./bash.ts")).bash(toolbox, command, context),
