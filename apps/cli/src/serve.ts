@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { UsageError } from "@pi2/sdk";
 import { startServer } from "@pi2/server";
 import { type Flags, flagOfOneRun } from "./flags.ts";
+import { freeMemoryWhenIdle } from "./idle-memory.ts";
 import type { Output } from "./output.ts";
 import { sessionOptions } from "./session-options.ts";
 import { onEndingSignal } from "./signals.ts";
@@ -21,6 +22,7 @@ export async function serve(flags: Flags, output: Output): Promise<number> {
     log: (message) => output.note(message, "yellow"),
   });
   process.on("exit", () => server.kill());
+  freeMemoryWhenIdle();
   const signalled = new Promise<number>((resolve) => onEndingSignal(resolve));
   output.note(`pi2 is serving in mode ${server.mode}${flags["no-auth"] ? ", with no token" : ""}. Ctrl-C stops it.`);
   output.out(`${server.link}\n`);
