@@ -135,6 +135,7 @@ test("a first run takes a pasted key", async () => {
   writeFileSync(join(home, CONFIG), await withServers({ groq: server.url }));
   const pi2 = bare([]);
   await pi2.shows(/model +not chosen yet[\s\S]*→ Paste a key/);
+  expect(pi2.lines().at(-1)).not.toContain("lmstudio");
   pi2.type("\r");
   await pi2.shows("which service?");
   pi2.type("groq\r");

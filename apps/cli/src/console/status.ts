@@ -199,7 +199,7 @@ export class Status {
   }
 
   #footer(width: number): Row {
-    if (!this.#session || !this.mode) return [];
+    if (!this.#session || !this.mode || this.isChoosingModel) return [];
     const { model, reasoning, cost } = this.#session.state;
     const { mode, jobs } = this;
     const data = { model, reasoning, cost, mode, contextTokens: this.#contextTokens, branch: this.#branch };
