@@ -1,6 +1,5 @@
 import type { IncomingMessage } from "node:http";
 import { jsonNestsDeeperThan } from "../depth.ts";
-import { Batches } from "../http/batches.ts";
 import { connectionError } from "../http/transport.ts";
 import { ProviderError } from "../provider-error.ts";
 import { damagedEvent, type Reply } from "../reply.ts";
@@ -11,7 +10,7 @@ const MAX_DEPTH = 256;
 const DRAIN_MS = 1000;
 
 /**
- * Hands `decode` the JSON object of each server-sent event, and yields after each batch of bytes. It ends with the
+ * Hands `decode` the JSON object of each server-sent event, and yields after each chunk of bytes. It ends with the
  * response, at `[DONE]`, or once `reply.complete` is set, and closes the response. `peer` names the server in errors.
  */
 export async function* decodeEvents<Event>(
@@ -21,23 +20,23 @@ export async function* decodeEvents<Event>(
   peer = "the server",
 ): AsyncGenerator<void> {
   const reader = new EventReader();
-  const batches = new Batches(response);
+  const chunks = response.iterator({ destroyOnReturn: false });
   const broken = (error: unknown) => {
     // Proxies may drop the connection early; the reply is complete once it has a stop reason.
     if (!reply.ending) throw connectionError(error, peer);
-    return undefined;
+    return { value: undefined };
   };
   try {
     for (;;) {
-      const bytes = await batches.next().catch(broken);
-      const events = reader.read(bytes);
-      for (const data of events) if (!reply.complete) take(data, reply, decode);
+      const { value: bytes } = await chunks.next().catch(broken);
+      const batch = reader.read(bytes);
+      for (const data of batch) if (!reply.complete) take(data, reply, decode);
       if (reply.complete) return;
-      if (events.length > 0) yield;
+      if (batch.length > 0) yield;
       if (!bytes) return reader.checkEnd();
     }
   } finally {
-    batches.release();
+    await chunks.return?.();
     // A finished response gets a moment to close by itself, so that its socket can be used again.
     if (reply.complete) setTimeout(() => response.destroy(), DRAIN_MS).unref();
     else response.destroy();
