@@ -38,6 +38,14 @@ test("the first request is small, comes first, and loads little", async () => {
   expect(builtins.filter((name) => /undici|NativeModule (crypto|tls|child_process|zlib)$/.test(name))).toEqual([]);
 });
 
+// The bundler escapes other characters, but not in regular expressions. One of them doubles the text in memory.
+test("the code that every start reads is ASCII", () => {
+  const main = readFileSync(MAIN, "utf8");
+  const [start, length] = JSON.parse(/"\.\/start\.js":(\[.*?\])/.exec(main)[1]);
+  const code = readFileSync(join(MAIN, "..", /chunks-\w+\.js/.exec(main)[0])).toString("utf8", start, start + length);
+  expect(code.match(/.{0,30}\P{ASCII}/gu)).toBeNull();
+});
+
 test.for(["chat", "responses", "messages"])(
   "on %s, each request extends the last, also after a resume",
   async (wire) => {

@@ -55,7 +55,7 @@ function taggedCalls(text: string) {
 function firstTag(text: string): number | undefined {
   let fenced = false;
   const marks =
-    /^ {0,3}(```|~~~)|^<function=|(?:^|(?<=[.:!。：] ?))<tool_call>(?=\s*(?:[{<[]|[\w.-]+\s*[<({]|(?!.)))/gms;
+    /^ {0,3}(```|~~~)|^<function=|(?:^|(?<=[.:!\u3002\uff1a] ?))<tool_call>(?=\s*(?:[{<[]|[\w.-]+\s*[<({]|(?!.)))/gms;
   for (const mark of text.matchAll(marks)) {
     if (mark[1]) fenced = !fenced;
     else if (!fenced) return mark.index;

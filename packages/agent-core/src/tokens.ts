@@ -1,4 +1,5 @@
-import type { Message } from "@pi2/ai";
+import type { Message, ToolSpec } from "@pi2/ai";
+import { memoized } from "@pi2/ai/internal";
 import type { Conversation } from "./conversation.ts";
 import type { AgentSetup } from "./hooks.ts";
 import { specsOf } from "./tool.ts";
@@ -13,20 +14,18 @@ export function estimateTokens(text: string): number {
   return Math.ceil(text.length / 4 + (Buffer.byteLength(text) - text.length) * 0.4);
 }
 
-/** Messages never change, so each is measured once. */
-const measured = new WeakMap<Message, number>();
-
 export function tokensIn(messages: readonly Message[]): number {
   let total = 0;
-  for (const message of messages) total += measured.get(message) ?? measure(message);
+  for (const message of messages) total += measure(message);
   return total;
 }
 
-function measure(message: Message): number {
-  const tokens = message.content.reduce((sum, part) => sum + partTokens(part), MESSAGE_OVERHEAD);
-  measured.set(message, tokens);
-  return tokens;
-}
+/** Messages never change, so each is measured once. */
+const measure = memoized((message: Message) =>
+  message.content.reduce((sum, part) => sum + partTokens(part), MESSAGE_OVERHEAD),
+);
+
+const measureTools = memoized((specs: ToolSpec[]) => (specs.length ? estimateTokens(JSON.stringify(specs)) : 0));
 
 function partTokens(part: Message["content"][number]): number {
   if (part.type === "image") return IMAGE_TOKENS;
@@ -48,10 +47,9 @@ export function measureContext(
   { messages, epochStart }: Pick<Conversation, "epochStart"> & { messages: readonly Message[] },
   setup: Pick<AgentSetup, "system" | "tools">,
 ): ContextSize {
-  const specs = specsOf(setup.tools);
   const size = {
     system: estimateTokens(setup.system ?? ""),
-    tools: specs.length ? estimateTokens(JSON.stringify(specs)) : 0,
+    tools: measureTools(specsOf(setup.tools)),
     messages: tokensIn(messages),
   };
   const estimate = size.system + size.tools + size.messages;

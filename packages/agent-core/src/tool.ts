@@ -95,11 +95,18 @@ export interface Tool<Schema extends TObject = TObject> extends ToolSpec {
   execute(input: Static<Schema>, context: ToolContext): string | ToolOutput | Promise<string | ToolOutput>;
 }
 
-/** The tools as a request describes them. */
+const lastSpecs = new WeakMap<readonly Tool[], ToolSpec[]>();
+
+/** The tools as a request describes them. It is the same list while they are unchanged, so it need not be compared. */
 export function specsOf(tools: readonly Tool[] = []): ToolSpec[] {
-  return tools.flatMap(({ name, description, parameters, unlisted }) =>
-    unlisted ? [] : { name, description, parameters },
-  );
+  const listed = tools.filter(({ unlisted }) => !unlisted);
+  const last = lastSpecs.get(tools);
+  const isSame = ({ name, description, parameters }: ToolSpec, at: number) =>
+    name === last?.[at]?.name && description === last[at].description && parameters === last[at].parameters;
+  if (last?.length === listed.length && listed.every(isSame)) return last;
+  const specs = listed.map(({ name, description, parameters }) => ({ name, description, parameters }));
+  lastSpecs.set(tools, specs);
+  return specs;
 }
 
 /** Infers the type of `input` from `parameters`. */

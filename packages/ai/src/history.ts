@@ -1,5 +1,6 @@
 import type { ModelInfo, ModelRequest, ToolSpec } from "./contract.ts";
 import { MAX_DEPTH, nestsDeeperThan } from "./depth.ts";
+import { memoized } from "./memoized.ts";
 import {
   type AssistantMessage,
   type ContentPart,
@@ -97,9 +98,11 @@ function usersTurn(history: Message[]): Message[] {
   return last && last.role !== "assistant" ? [] : [{ role: "user", content: [{ type: "text", text: "Continue." }] }];
 }
 
+const isTooDeep = memoized(({ parameters }: ToolSpec) => nestsDeeperThan(MAX_DEPTH, parameters));
+
 /** In a fixed order, so that the order of registration cannot break a cached prefix. Refuses a schema too deep to walk. */
 export function sortedTools(tools: readonly ToolSpec[] = []): ToolSpec[] {
-  const deep = tools.find(({ parameters }) => nestsDeeperThan(MAX_DEPTH, parameters));
+  const deep = tools.find(isTooDeep);
   if (deep)
     throw new ProviderError(
       "other",
@@ -151,16 +154,4 @@ function uniqueId(id: string, accepted: RegExp, used: Set<string>): string {
   }
   used.add(unique);
   return unique;
-}
-
-/** `convert`, run once for each object. The messages of a history stay the same objects from request to request. */
-export function once<From extends object, Rest extends unknown[], To>(convert: (from: From, ...rest: Rest) => To) {
-  const known = new WeakMap<From, To>();
-  return (from: From, ...rest: Rest): To => {
-    const old = known.get(from);
-    if (old !== undefined) return old;
-    const to = convert(from, ...rest);
-    known.set(from, to);
-    return to;
-  };
 }

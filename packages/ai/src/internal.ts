@@ -7,6 +7,7 @@ export { jsonNestsDeeperThan, MAX_DEPTH, nestsDeeperThan } from "./depth.ts";
 export { acquireLock, isLocked } from "./file-lock.ts";
 export { orNothing, readText, writeAtomically } from "./files.ts";
 export { credentialsFile } from "./keys/store.ts";
+export { memoized } from "./memoized.ts";
 export { addUsage, NO_USAGE } from "./messages.ts";
 export { windowAtBasePrice } from "./model-facts.ts";
 export { PROFILES, WIRE_NAMES } from "./profiles.ts";

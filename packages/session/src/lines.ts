@@ -2,7 +2,7 @@ import { setImmediate as letOthersRun } from "node:timers/promises";
 import { MAX_LINE_BYTES, PREFIX_BYTES } from "./format.ts";
 import type { Source } from "./storage.ts";
 
-const CHUNK_BYTES = 1024 * 1024;
+const CHUNK_BYTES = 256 * 1024;
 const SHORT_BYTES = 64 * 1024;
 const NEWLINE = 0x0a;
 

@@ -19,7 +19,9 @@ export function randomId(): string {
 
 /** A name that a person can read, and a hash that tells two folders of that name apart. */
 export function folderName(path: string): string {
-  const readable = basename(path).replace(/[^\p{L}\p{N}_-]+/gu, "_");
+  const name = basename(path);
+  // The Unicode classes take long to compile, at every start.
+  const readable = /^[\w-]*$/.test(name) ? name : name.replace(/[^\p{L}\p{N}_-]+/gu, "_");
   return `${readable.slice(0, 40).toWellFormed()}-${shortHash(path)}`;
 }
 

@@ -308,7 +308,8 @@ export class Console {
   }
 
   #drawAfter(gapMs: number): void {
-    if (this.#closed || (this.#frame && this.#frame.gapMs <= gapMs)) return;
+    // Taking the terminal draws a frame by itself.
+    if (!this.#terminal.active || (this.#frame && this.#frame.gapMs <= gapMs)) return;
     clearTimeout(this.#frame?.timer);
     const timer = setTimeout(() => this.#draw(), Math.max(0, this.#drawnAt + gapMs - performance.now()));
     this.#frame = { timer, gapMs };
@@ -318,7 +319,6 @@ export class Console {
     clearTimeout(this.#frame?.timer);
     this.#frame = undefined;
     if (!this.#terminal.active) return;
-    this.#drawnAt = performance.now();
     const { size } = this.#terminal;
     const panel = this.#panel?.widget;
     this.#updateBox();
@@ -331,5 +331,6 @@ export class Console {
     const changes = this.#canvas.paint(layOut(size, this.scrollback, panel?.editor ?? this.editor, chrome), size);
     // As one update where the terminal can, and with the cursor hidden where it cannot.
     this.#terminal.write(`\x1b[?2026h\x1b[?25l${changes}\x1b[?25h\x1b[?2026l`);
+    this.#drawnAt = performance.now();
   }
 }

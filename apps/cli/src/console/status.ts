@@ -185,7 +185,7 @@ export class Status {
 
   #line(width: number): Row {
     const right = this.#hint?.text || (this.#screen.scrollback.following ? "" : "↓ PageDown for the latest");
-    const ms = performance.now() - this.#began;
+    const ms = this.#activity ? performance.now() - this.#began : 0;
     const activity = ms >= SPINNER_DELAY_MS && this.#activity;
     const time = duration(ms - (ms % 1000));
     const working: Row = activity

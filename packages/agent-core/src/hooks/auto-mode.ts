@@ -35,7 +35,8 @@ const SIGNS: [why: string, found: (text: string) => boolean][] = [
 ];
 
 const FOLLOW_UP =
-  /^(y|yes|yeah|yep|no|nope|ok|okay|sure|right|good|great|please|continue|proceed|next|again|retry|go (on|ahead)|do (it|that|so)|keep going|try again|sounds good)\b|^(好|是|对|行|嗯|可以|继续|不)/i;
+  /^(y|yes|yeah|yep|no|nope|ok|okay|sure|right|good|great|please|continue|proceed|next|again|retry|go (on|ahead)|do (it|that|so)|keep going|try again|sounds good)\b/i;
+const FOLLOW_UP_IN_CHINESE = ["好", "是", "对", "行", "嗯", "可以", "继续", "不"];
 const MAX_FOLLOW_UP_LENGTH = 40;
 
 /** Picks the model before each turn from the prompt alone, with no request. */
@@ -67,6 +68,7 @@ function judge(prompt: UserMessage, inUse: "light" | "pro" | "" | undefined): { 
   const text = textOf(prompt).trim();
   const [why] = SIGNS.find(([, found]) => found(text)) ?? [];
   if (why) return { tier: "pro", why };
-  if (inUse && text.length <= MAX_FOLLOW_UP_LENGTH && FOLLOW_UP.test(text)) return { tier: inUse, why: "a follow-up" };
+  const followsUp = FOLLOW_UP.test(text) || FOLLOW_UP_IN_CHINESE.some((word) => text.startsWith(word));
+  if (inUse && text.length <= MAX_FOLLOW_UP_LENGTH && followsUp) return { tier: inUse, why: "a follow-up" };
   return { tier: "light", why: "short and simple" };
 }

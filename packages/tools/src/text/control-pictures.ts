@@ -15,7 +15,7 @@ export const showName = (name: string) => showControls(name).replaceAll("\n", "�
 /** Undoes `showControls` in text copied from `file`, for each picture that can only have come from there. */
 export function restoreControls(text: string, file: string): string {
   let restored = text;
-  for (const picture of new Set(text.match(/[␀-␈␋-␟]/g))) {
+  for (const picture of new Set(text.match(/[\u2400-\u2408\u240b-\u241f]/g))) {
     const control = String.fromCharCode(picture.charCodeAt(0) - FIRST_PICTURE);
     if (file.includes(control) && !file.includes(picture)) restored = restored.replaceAll(picture, control);
   }

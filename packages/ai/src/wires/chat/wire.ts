@@ -1,7 +1,8 @@
 import { OpenAI } from "openai/client";
 import { type Connection, effortFor } from "../../connection.ts";
 import type { ModelRequest, ToolSpec } from "../../contract.ts";
-import { once, portableHistory, sortedTools } from "../../history.ts";
+import { portableHistory, sortedTools } from "../../history.ts";
+import { memoized } from "../../memoized.ts";
 import {
   type AssistantMessage,
   type ContentPart,
@@ -140,7 +141,7 @@ function userContent(content: ContentPart[]): string | OpenAI.ChatCompletionCont
   );
 }
 
-const toolMessage = once(
+const toolMessage = memoized(
   (result: ToolResult): ChatMessage => ({
     role: "tool",
     tool_call_id: result.callId,
@@ -148,7 +149,7 @@ const toolMessage = once(
   }),
 );
 
-const assistantMessage = once((message: AssistantMessage, quirks: Quirks): ChatMessage => {
+const assistantMessage = memoized((message: AssistantMessage, quirks: Quirks): ChatMessage => {
   const calls = callsOf(message).map(({ id, name, input, replay }, index) => ({
     id,
     type: "function" as const,

@@ -2,7 +2,8 @@ import type { Anthropic } from "@anthropic-ai/sdk";
 import { BaseAnthropic } from "@anthropic-ai/sdk/client";
 import type { Connection } from "../../connection.ts";
 import type { ModelRequest, Reasoning } from "../../contract.ts";
-import { once, portableHistory, sortedTools } from "../../history.ts";
+import { portableHistory, sortedTools } from "../../history.ts";
+import { memoized } from "../../memoized.ts";
 import type { ContentPart, Message, ReplyPart } from "../../messages.ts";
 import { withoutRootUnion } from "../../tool-schema.ts";
 import { nearestEffort } from "../../traits.ts";
@@ -95,7 +96,7 @@ function turnsOf(history: Message[], connection: Connection): Turn[] {
   return turns;
 }
 
-const blocksOf = once((message: Message, { traits, quirks }: Connection): readonly Block[] => {
+const blocksOf = memoized((message: Message, { traits, quirks }: Connection): readonly Block[] => {
   if (message.role === "user") return message.content.map(contentBlock);
   if (message.role === "tool") {
     // An error result may hold only text.

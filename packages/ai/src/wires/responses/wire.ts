@@ -1,7 +1,8 @@
 import { OpenAI } from "openai/client";
 import { type Connection, effortFor } from "../../connection.ts";
 import type { ModelRequest } from "../../contract.ts";
-import { once, portableHistory, sortedTools } from "../../history.ts";
+import { portableHistory, sortedTools } from "../../history.ts";
+import { memoized } from "../../memoized.ts";
 import { type AssistantMessage, type ContentPart, type ToolResult, textOf, type UserMessage } from "../../messages.ts";
 import { withoutRootUnion } from "../../tool-schema.ts";
 import type { Wire } from "../exchange.ts";
@@ -62,7 +63,7 @@ function responsesRequest(
   };
 }
 
-const inputItems = once((message: UserMessage | ToolResult): Item[] => {
+const inputItems = memoized((message: UserMessage | ToolResult): Item[] => {
   if (message.role === "user") return [{ type: "message", role: "user", content: message.content.map(inputPart) }];
   const onlyText = message.content.every((part) => part.type === "text");
   return [
@@ -92,7 +93,7 @@ function keepsIds(message: AssistantMessage, usedIds: Set<unknown>): boolean {
   });
 }
 
-const replyItems = once((message: AssistantMessage, whole: boolean): Item[] => {
+const replyItems = memoized((message: AssistantMessage, whole: boolean): Item[] => {
   return sentParts(message).flatMap((part): Item | [] => {
     const kept = whole ? part.replay : { phase: part.replay?.phase };
     if (part.type === "thinking") return whole ? (kept as unknown as OpenAI.Responses.ResponseReasoningItem) : [];
