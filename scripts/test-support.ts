@@ -1,6 +1,7 @@
 // What the tests of every package share. Import it as "#test-support".
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
@@ -17,7 +18,14 @@ export { fc };
 /** A new folder that holds `files` and is removed when the test ends. */
 export function scratch(files = {}) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), "pi2-test-")));
-  onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
+  onTestFinished(async () => {
+    try {
+      rmSync(dir, { recursive: true, force: true });
+    } catch {
+      // A process that was told to end may still be writing. Only this slower form lists the folder again.
+      await rm(dir, { recursive: true, force: true, maxRetries: 10 });
+    }
+  });
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(dir, name)), { recursive: true });
     writeFileSync(join(dir, name), content);
