@@ -54,3 +54,11 @@ test.for(["echo me > b; echo me > new", "rm b", "chmod +x b", "git add a", "git 
     expect(stateOf(root)).toEqual(seen.state);
   },
 );
+
+test("what the user edits meanwhile in a folder that has no watch is not taken for the turn's work", async () => {
+  const { root, pi } = await setUp("sleep 0.05; echo me > node_modules/kept; sleep 0.05");
+  sh(root, "mkdir node_modules; echo 0 > node_modules/kept; git add node_modules; sleep 0.05");
+  await pi.turn("go", run("echo 2 > b"));
+  await pi.undo();
+  expect([pi.read("b"), pi.read("node_modules/kept")]).toEqual(["0", "me\n"]);
+});

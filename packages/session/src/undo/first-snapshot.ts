@@ -7,6 +7,8 @@ import { HistoryTracker } from "./history-tracker.ts";
 
 export interface FirstSnapshot {
   id: string;
+  /** A file that has changed since then, where no watcher sees it, is not as the snapshot has it. */
+  began: number;
   /** They have watched since it was taken. */
   watchers: Watcher[];
   history: HistoryTracker;
@@ -37,7 +39,7 @@ export async function takeFirstSnapshot(snapshots: GitSnapshots): Promise<FirstS
         !history.hasChanged()
       );
     }
-    return { id, watchers, history, notices, isCurrent };
+    return { id, began, watchers, history, notices, isCurrent };
   } catch (error) {
     for (const watcher of watchers) watcher.close();
     throw error;

@@ -137,7 +137,6 @@ export class TurnRecorder {
   }
 
   async #start(): Promise<void> {
-    const began = Date.now();
     const early = this.#early;
     const taken = early && (await early.isCurrent()) ? early : await this.#takeFirst();
     if (typeof taken === "string") {
@@ -151,7 +150,7 @@ export class TurnRecorder {
     const unwatched = this.#watchers.flatMap(({ root, unwatched = [] }) => unwatched.map((path) => join(root, path)));
     const gaps = this.#snapshots.coverage.gaps().map(({ path }) => path);
     this.#log.begin(
-      began,
+      taken.began,
       this.#watchers.map(({ root }) => root),
       [...unwatched, ...gaps],
     );
