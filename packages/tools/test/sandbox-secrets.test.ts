@@ -1,9 +1,10 @@
 // Secrets that lie far from the top of the workspace, or in a browser's profile.
+import { execFileSync } from "node:child_process";
 import { generateKeyPairSync } from "node:crypto";
-import { mkdirSync, utimesSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { beforeEach, expect, test } from "vitest";
+import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { needs, scratch } from "#test-support";
 import { PATIENTLY, toolsIn } from "./harness.ts";
 
@@ -90,4 +91,38 @@ test("while a job runs, the user's new key is masked, and the one that the job s
   await save("deploy.pem", key, 5);
   const { text } = await judged("bash", { command: "sh show.sh deploy.$(echo pem)" });
   expect(text).toMatch(/^\.xobdnas.*earlier jobs are gone/s);
+});
+
+const KEY = generateKeyPairSync("ec", { namedCurve: "P-256" }).privateKey.export({ type: "pkcs8", format: "pem" });
+
+test("a job's copy of a key that git has ends no job", async () => {
+  const { judged, box, path, cwd } = toolsIn(
+    { "test.pem": KEY, "build.sh": "mkdir out; cp -p test.pem out; sleep 600" },
+    CONFINED,
+  );
+  execFileSync("sh", ["-ec", "touch -t 202001010000 test.pem; git init -q; git add test.pem"], { cwd });
+  await judged("bash", { command: "sh build.sh", background: true });
+  await vi.waitFor(() => expect(readFileSync(path("out/test.pem"), "utf8")).toBe(KEY), PATIENTLY);
+  await sleep(50);
+  await judged("bash", { command: "sh -c :" });
+  expect(box.jobs()).toHaveLength(1);
+});
+
+test("a server that was started with & may make its key after the command has ended", async () => {
+  const { judged, path } = toolsIn({ "serve.sh": "sleep 600" }, CONFINED);
+  await judged("bash", { command: "sh serve.sh >/dev/null 2>&1 &" });
+  await sleep(50);
+  writeFileSync(path("server.pem"), KEY);
+  await sleep(50);
+  expect((await judged("bash", { command: "sh -c 'echo on'" })).text).toBe("on");
+});
+
+test("a key that a command makes in a shell that stays open is its own", async () => {
+  const files = { "key.txt": KEY, "make.sh": "cp key.txt own.pem; touch -d '1 minute' own.pem" };
+  const { judged } = toolsIn(files, CONFINED, (box) => box.minimalTools);
+  await judged("bash", { command: "A=kept; sh -c :" });
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 59_000, shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+  await judged("bash", { command: "sh make.sh" });
+  expect((await judged("bash", { command: "sh -c :; echo $A" })).text).toBe("kept");
 });

@@ -41,8 +41,9 @@ export class NewSecrets {
     };
   }
 
-  beginJob(): void {
-    this.#jobStarts.push(Date.now() - TICK_MS);
+  /** Also for input to a job, which in a shell or a REPL starts a command. */
+  beginJob(at = Date.now()): void {
+    this.#jobStarts.push(at - TICK_MS);
   }
 
   /** The secret files that somebody else has written, and that are not among `masked`. */
@@ -60,7 +61,15 @@ export class NewSecrets {
     const known = new KnownSecrets();
     known.readFile(path, /\.pem$/i.test(name) ? "other" : "secrets");
     const holdsSecret = KEY_STORE.test(name) || known.hasSecrets(path);
-    return holdsSecret && askGit(this.#toolbox, dirname(path), ["ls-files", "--", name]).length === 0;
+    return holdsSecret && !this.#isInGit(path);
+  }
+
+  /** Tracked, or a copy of what is, as a build makes of a key for tests. Any command can read that from git. */
+  #isInGit(path: string): boolean {
+    const git = (...args: string[]) => String(askGit(this.#toolbox, dirname(path), args)).trim();
+    if (git("ls-files", "--", basename(path))) return true;
+    const object = git("hash-object", "--no-filters", "--", basename(path));
+    return object !== "" && git("cat-file", "-t", object) === "blob";
   }
 
   #search(masked: string[]): string[] {

@@ -239,6 +239,7 @@ export class Sandbox {
       sweep();
       endPermit();
       endCommand?.();
+      if (pid && endCommand) void this.#noteLeftovers(pid);
       if (pid && this.#roles.get(pid) === "command") this.#roles.delete(pid);
       this.#endWritesIfIdle();
     });
@@ -257,7 +258,10 @@ export class Sandbox {
       output: [output.reader],
       exited,
       drained,
-      send: (text, end) => void this.#channel.ask({ to: pid, text, end }),
+      send: (text, end) => {
+        newSecrets.beginJob();
+        void this.#channel.ask({ to: pid, text, end });
+      },
       becomeJob: async () => {
         if (this.#roles.get(pid) !== "command") return;
         // From now on it is like one that was started as a job, and asks the user nothing.
@@ -311,6 +315,14 @@ export class Sandbox {
     // Without processes of its own, the supervisor outlives its holder, until its input closes.
     this.#parts.holder.kill();
     await keepAliveDuring(this.#cleared);
+  }
+
+  /** What a command has left running, as with `&`, starts up like a job. */
+  async #noteLeftovers(pid: number): Promise<void> {
+    if (!this.#channel.busy) return;
+    const ended = Date.now();
+    const { alive } = await this.#channel.ask({ sessions: [pid], signal: 0 });
+    if (alive) this.#parts.newSecrets.beginJob(ended);
   }
 
   #endWritesIfIdle(): void {
