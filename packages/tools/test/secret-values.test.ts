@@ -129,6 +129,24 @@ describe("a part of a random secret", () => {
     }
   });
 
+  test("is neither found in a table of digits, nor awaited after a word of a passphrase", async () => {
+    const env = {
+      CRYPT_KEY: "0123456789abcdef".repeat(2),
+      JWT_SECRET: "our-old-horse-keeps-this-secret-inside-its-stable",
+    };
+    const redactor = await redactorFor({}, env);
+    expect(redactor.redact('digits = "0123456789abcdef"')).toBe('digits = "0123456789abcdef"');
+    expect(redactor.stream().push("Name a horse")).toBe("Name a horse");
+  });
+
+  test("is written back as it was", async () => {
+    const before = `a = "${value.slice(5, 25)}"\nn = 1\n`;
+    const { judged, text } = toolsIn({ ".env": `API_KEY=${value}\n`, "a.py": before }, { mode: "auto" });
+    expect((await judged("read_file", { path: "a.py" })).text).toContain(MASK);
+    await judged("write_file", { path: "a.py", content: `a = "${MASK}"\nn = 2\n` });
+    expect(text("a.py")).toBe(before.replace("n = 1", "n = 2"));
+  });
+
   test("is not masked where it is public, a word or a date", async () => {
     const [account, claims] = [random("account", 16), `eyJ${random("header", 30)}.eyJ${random("claims", 40)}`];
     const redactor = await redactorFor(

@@ -14,6 +14,8 @@ const TIMES = /\d{4}-\d\d-\d\dT?|\d\d:\d\d(:\d\d)?Z?/g;
 interface Entry {
   prefix: string;
   mask: string;
+  /** Whether its start counts. */
+  hasStart: boolean;
   /** Whether its middle and its end count too. */
   isRandom: boolean;
 }
@@ -32,7 +34,11 @@ export class SecretParts {
   add({ value, onlyWhole, onlyStart }: Secret, mask: () => string): void {
     const [prefix, body] = split(value);
     if (onlyWhole || body.length <= MIN_SHARED || STRUCTURED.test(value) || this.#entries.has(body)) return;
-    this.#entries.set(body, { prefix, mask: mask(), isRandom: !onlyStart && turnsIn(body) >= body.length / 5 });
+    const hasStart = isTellingStart(body.slice(0, MIN_SHARED));
+    const isRandom = !onlyStart && turnsIn(body) >= body.length / 5 && isMoreThanWords(body);
+    // Live output that ends in one of its words would be held back for nothing.
+    if (!hasStart && !isRandom) return;
+    this.#entries.set(body, { prefix, mask: mask(), hasStart, isRandom });
     this.#built = undefined;
   }
 
@@ -45,11 +51,11 @@ export class SecretParts {
       const { index, length, source, offset } = shared;
       const entry = this.#entries.get(source);
       if (!entry) return [];
-      const { prefix, mask, isRandom } = entry;
+      const { prefix, mask, hasStart, isRandom } = entry;
       const isStart = offset === 0 && text.endsWith(prefix, index);
       // The whole has a mask of its own.
       if (isStart && length === source.length) return [];
-      const counts = (isStart && hasTellingStart(source)) || (isRandom && isTelling(text, shared));
+      const counts = (isStart && hasStart) || (isRandom && isTelling(text, shared));
       return counts ? { start: isStart ? index - prefix.length : index, end: index + length, mask } : [];
     });
   }
@@ -64,9 +70,12 @@ export class SecretParts {
   }
 }
 
-function hasTellingStart(body: string): boolean {
-  const start = body.slice(0, MIN_SHARED);
-  return start.replace(WORDS, "").length >= MIN_SHARED / 3 && new Set(start).size >= 6;
+const isTellingStart = (start: string) =>
+  start.replace(WORDS, "").length >= MIN_SHARED / 3 && new Set(start).size >= 6 && !isDummyValue(start);
+
+function isMoreThanWords(text: string): boolean {
+  const rest = text.replace(TIMES, "").replace(WORDS, "");
+  return rest.length >= MIN_SHARED / 2 && /[A-Za-z]/.test(rest);
 }
 
 /** Whether the stretch is unlikely to stand in `text` for another reason. */
@@ -74,6 +83,5 @@ function isTelling(text: string, { index, length }: Shared): boolean {
   // A longer token can have the same stretch, as the publishable key of the same account does.
   if (/^\w\w$/.test(text.charAt(index - 1) + text.charAt(index + length))) return false;
   const part = text.slice(index, index + length);
-  const rest = part.replace(TIMES, "").replace(WORDS, "");
-  return rest.length >= MIN_SHARED / 2 && /[A-Za-z]/.test(rest) && !isDummyValue(part);
+  return isMoreThanWords(part) && !isDummyValue(part);
 }
