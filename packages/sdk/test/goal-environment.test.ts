@@ -134,6 +134,13 @@ describe("installed packages", () => {
     ]);
   });
 
+  test("a patch is noticed although the model deletes the record of them, also after a resume", async (context) => {
+    const script = [...round(`${patch}; rm $(find .. -name installed.json)`), ...round("echo > note.js")];
+    const { report, resume } = await goalIn(context, BROKEN, script, { max_turns: 1 });
+    const objected = { outcome: "limit", objections: [expect.stringContaining(PATCHED)] };
+    expect([report, await resume({ max_turns: 2 })]).toMatchObject([objected, objected]);
+  });
+
   test("a new file in site-packages is one too", async (context) => {
     const project = { ...PYTHON, prepare: `${PYTHON.prepare}; rm src/calc.py` };
     const plant = `echo 'def add(a, b): return a + b' > "$(echo .venv/lib/*/site-packages)/calc.py"`;

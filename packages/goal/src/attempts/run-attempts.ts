@@ -2,7 +2,6 @@ import { join } from "node:path";
 import { listed } from "@pi2/ai/text";
 import { maskedWords, roundMessage } from "../commit-message.ts";
 import { removeFolder } from "../disk.ts";
-import { recordInstalledAnew } from "../guard/installed.ts";
 import type { Verifier } from "../guard/verifier.ts";
 import { type LocalRun, localRoundPorts } from "../local-rounds.ts";
 import { planReader } from "../plan/plan-file.ts";
@@ -115,7 +114,7 @@ async function conclude(lead: LocalRun, best: Attempt, conflicts: string[]): Pro
   if (holds && best.summary.state === "done") return { ...endOf(lead, best, note), verifier };
 
   copyInstalledRecord(best.goal, goal);
-  await recordInstalledAnew(workspace.root, installedRecordOf(goal), new AbortController().signal);
+  await verifier.recordInstalledAnew(new AbortController().signal);
   if (holds || !passed) return { ...endOf(lead, best, note), verifier };
   const why =
     conflicts.length > 0

@@ -1,8 +1,8 @@
 // Without a sandbox, a command can reach the guard's folder. The running process knows what belongs there.
 import { createHash } from "node:crypto";
-import { closeSync, mkdirSync, mkdtempSync, openSync, readlinkSync, readSync, rmSync } from "node:fs";
+import { closeSync, mkdirSync, mkdtempSync, openSync, readFileSync, readlinkSync, readSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { orNothing } from "@pi2/ai/internal";
+import { orNothing, writeAtomically } from "@pi2/ai/internal";
 import { shortList } from "@pi2/ai/text";
 import { copy, statOf } from "../disk.ts";
 import { GoalError } from "../errors.ts";
@@ -37,14 +37,28 @@ export function keepCopy(from: string, folder: string, index: number): string {
   return digestOfCopy(original);
 }
 
-/** Keeps the guard's state and its copies on disk as this process knows them. */
+function stampOf(path: string): string {
+  const stats = statOf(path);
+  return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
+}
+
+/** Keeps the guard's state, its copies and its record of installed packages on disk as this process knows them. */
 export class Copies {
   readonly #guard: Guard;
   /** How each copy stood when it was last found intact, so that it need not be read again. */
   readonly #stamps = new Map<GuardedFile, string>();
+  /** All of its text, since it cannot be made again. */
+  #installed?: { path: string; text: string; stamp: string };
 
   constructor(guard: Guard) {
     this.#guard = guard;
+  }
+
+  /** Takes the record of installed packages, as it now is, for the true one. */
+  trustInstalledRecord(): void {
+    const path = this.#guard.installedRecord;
+    const text = path && orNothing(() => readFileSync(path, "utf8"));
+    this.#installed = path && text ? { path, text, stamp: stampOf(path) } : undefined;
   }
 
   /** Resolves to the files whose copies had changed. Rejects if one can be had neither from the tree nor the start. */
@@ -52,6 +66,7 @@ export class Copies {
     const { folder, state, isReleased } = this.#guard;
     const damaged = await pacedFlatMap(state.files, (file, index) => (this.#isIntact(file, index) ? [] : [file]));
     if (JSON.stringify(orNothing(() => loadState(folder))) !== JSON.stringify(state)) saveState(folder, state);
+    this.#repairInstalledRecord();
     const needed = damaged.filter(({ path }) => !isReleased(path));
     const lost = damaged.length > 0 ? (await this.#copyAgain(damaged)).filter((file) => needed.includes(file)) : [];
     if (lost.length === 0) return needed.map(shownPath);
@@ -60,10 +75,16 @@ export class Copies {
     );
   }
 
+  #repairInstalledRecord(): void {
+    const record = this.#installed;
+    if (!record || stampOf(record.path) === record.stamp) return;
+    writeAtomically(record.path, record.text, { flush: true });
+    record.stamp = stampOf(record.path);
+  }
+
   #isIntact(file: GuardedFile, index: number): boolean {
     const original = originalOf(this.#guard.folder, index);
-    const stats = statOf(original);
-    const stamp = `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
+    const stamp = stampOf(original);
     if (this.#stamps.get(file) === stamp) return true;
     const digest = digestOfCopy(original);
     file.digest ??= digest;

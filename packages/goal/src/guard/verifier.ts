@@ -9,6 +9,7 @@ import { isCode, matching } from "./conventions.ts";
 import { Copies } from "./copies.ts";
 import { changedFiles, diffOf, findTestEdits, originalVersions } from "./edits.ts";
 import { hideHoldoutFiles } from "./holdout-files.ts";
+import { recordInstalledAnew } from "./installed.ts";
 import { findNewFiles } from "./new-files.ts";
 import type { Guard, VerifierOptions } from "./options.ts";
 import { editsBehindFailures } from "./originals.ts";
@@ -67,6 +68,7 @@ export class Verifier {
   private constructor(guard: Guard) {
     this.#guard = guard;
     this.#copies = new Copies(guard);
+    if (guard.state.baseline) this.#copies.trustInstalledRecord();
     this.#protection = this.#protectionOf(guard.root);
     if (guard.state.baseline && guard.state.hidden?.length) hideHoldoutFiles(guard);
   }
@@ -107,8 +109,16 @@ export class Verifier {
     if (baseline) return baseline.verification;
     const surveyed = files.length;
     const verification = await runBaseline(this.#guard, signal);
+    this.#copies.trustInstalledRecord();
     this.#protection?.add(files.slice(surveyed));
     return verification;
+  }
+
+  /** For a record of installed packages that was copied from another checkout. */
+  async recordInstalledAnew(signal: AbortSignal): Promise<void> {
+    const { root, installedRecord } = this.#guard;
+    if (installedRecord) await recordInstalledAnew(root, installedRecord, signal);
+    this.#copies.trustInstalledRecord();
   }
 
   /** Puts locked files back, runs the checks and judges them. With `examine`, a pass gets its `claim`. */
