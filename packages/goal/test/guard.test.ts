@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import {
+  chmodSync,
   cpSync,
   existsSync,
   readdirSync,
@@ -231,6 +232,27 @@ test("a script that drops a linter's exit code is refused, although its errors a
   const files = { "lint.sh": "sh tsc.sh | tail\n", "tsc.sh": "echo 'a.ts(1,1): error TS2322: No.'; exit 2" };
   const { verifier } = await guard(files, { until: ["sh lint.sh"] });
   await expect(verifier.baseline(signal)).rejects.toThrow("would pass whatever happens");
+});
+
+test.for([
+  ["tsc | tail && node --test", true],
+  ["npm run types && node --test", true],
+  ["tsc && node --test | tail", false],
+  ["tsc || true; node --test", false],
+])("beside a report of tests, the script `%s` is refused: %s", async ([script, isRefused], context) => {
+  needs(context, "npm");
+  const { verifier, root } = await guard(
+    {
+      "package.json": JSON.stringify({ scripts: { test: script, types: "tsc | tail" } }),
+      "node_modules/.bin/tsc": "#!/bin/sh\n",
+      "a.test.js": "require('node:test')('a', () => { throw 1; });",
+    },
+    { until: ["npm test"] },
+  );
+  chmodSync(join(root, "node_modules/.bin/tsc"), 0o755);
+  const baseline = expect(verifier.baseline(signal));
+  if (isRefused) await baseline.rejects.toThrow("pipes a linter");
+  else await baseline.resolves.toMatchObject({ passed: false });
 });
 
 test.for(["sh inner.sh", "cat absent.txt", "false; ./built-later", "no-such-program || false"])(

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
-import { hidesFailure } from "./hidden-failures.ts";
+import { hidesFailure, pipesIntoFilter } from "./hidden-failures.ts";
 import { invocationsIn } from "./invocations.ts";
 import type { CheckRun } from "./run-check.ts";
-import { runnerOf } from "./runners.ts";
+import { RUNNERS, runnerOf } from "./runners.ts";
 import { CHECK_WORD, type CheckTrace } from "./trace.ts";
 
 const NO_SUCH_FILE =
@@ -19,6 +19,16 @@ export function scriptThatHidesFailure({ texts }: CheckTrace): string | undefine
   return texts.find(
     ({ name, text }) => CHECK_WORD.test(basename(name)) && !canFailEarly(text) && hidesFailure(text, () => false),
   )?.name;
+}
+
+/** The script that loses a linter's exit code in a pipe, if the check runs one. No report of tests makes up for that. */
+export function scriptThatPipesLinter({ texts }: CheckTrace): string | undefined {
+  const runsLinter = (text: string) =>
+    invocationsIn(text).some(({ line }) => {
+      const runner = runnerOf(line);
+      return runner && RUNNERS[runner].errors;
+    });
+  return texts.find(({ text }) => !/pipefail|PIPESTATUS/.test(text) && pipesIntoFilter(text, runsLinter))?.name;
 }
 
 /** Why no work on the project could make this command run, if so. With `secret`, nothing of it is quoted. */

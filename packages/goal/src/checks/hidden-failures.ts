@@ -225,6 +225,10 @@ function applied(script: string, edits: Edit[]): string {
 /** Whether `script` can exit 0 when the command that it is about has failed. */
 export const hidesFailure = (script: string, runsTests: RunsTests) => editsFor(script, runsTests, false).length > 0;
 
+/** Whether `script` pipes a deciding command for which `matches` holds into a filter. Only those are drained to the end. */
+export const pipesIntoFilter = (script: string, matches: RunsTests) =>
+  editsFor(script, matches, false).some(({ text }) => text === DRAIN);
+
 /** A script that does what `command` does, and fails if a command that decides it has failed. */
 export function showingFailures(command: string, runsTests: RunsTests): string {
   const edits = editsFor(command, runsTests);

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Exec } from "@pi2/agent-core";
 import { shortList } from "@pi2/ai/text";
-import { scriptThatHidesFailure, whyItCannotStart } from "../checks/diagnosis.ts";
+import { scriptThatHidesFailure, scriptThatPipesLinter, whyItCannotStart } from "../checks/diagnosis.ts";
 import type { Baseline } from "../checks/result.ts";
 import { traceCheck } from "../checks/trace.ts";
 import { statOf } from "../disk.ts";
@@ -81,15 +81,21 @@ async function requireRunnable(guard: Guard, run: JudgedRun, signal: AbortSignal
   const failure = { output, secret: result.holdout, doesBetter };
   if (fails) stopIf("fails because of the sandbox", await guard.agent.sandboxCause?.(failure, signal));
   stopIf("cannot start", whyItCannotStart(command, run, result.holdout, guard.root));
+  const trace = traceCheck(command, guard.cwd);
+  const named = (script: string) => (result.holdout ? "its script" : `the script ${script}`);
   // With a report of tests, the guard sees the failures anyway. A linter's errors fail nothing by themselves.
-  const script =
-    Object.keys(run.report.tests).length === 0 && !fails && scriptThatHidesFailure(traceCheck(command, guard.cwd));
-  if (!script) return;
-  const which = result.holdout ? "its script" : `the script ${script}`;
-  stopIf(
-    "would pass whatever happens",
-    `${which} drops the exit code of its tests, as \`| tee\`, \`|| true\` and a last \`echo\` do. Give the tests' own command as the check, or change the script`,
-  );
+  const script = Object.keys(run.report.tests).length === 0 && !fails && scriptThatHidesFailure(trace);
+  if (script)
+    stopIf(
+      "would pass whatever happens",
+      `${named(script)} drops the exit code of its tests, as \`| tee\`, \`|| true\` and a last \`echo\` do. Give the tests' own command as the check, or change the script`,
+    );
+  const piping = scriptThatPipesLinter(trace);
+  if (piping)
+    stopIf(
+      "would pass with errors",
+      `${named(piping)} pipes a linter or a compiler into a filter, which drops its exit code. Give the script's own commands as the check, or take the filter out`,
+    );
 }
 
 function notesOn(run: SteadyRun): string[] {
