@@ -44,6 +44,23 @@ describe("proof", () => {
     expect(read("calc.py") + read("test_calc.py")).toMatch(/def sub[\s\S]*def test_sub/);
   });
 
+  test.for([
+    [
+      "Go",
+      { ...having(GO, { "sub/sub.go": "package sub\n" }), until: "go test -vet=off ./sub" },
+      `echo 'func One() int { return 1 }' >> sub/sub.go
+      ${put("sub/sub_test.go", 'package sub\n\nimport "testing"\n\nfunc TestOne(t *testing.T) { One() }')}`,
+    ],
+    [
+      "Python",
+      { ...having(PYTEST, { "sub/one.py": "" }), until: "pytest sub" },
+      `echo 'ONE = 1' > sub/one.py; ${put("sub/test_one.py", "import one\ndef test_one(): assert one.ONE == 1")}`,
+    ],
+  ])("the first tests of one package in %s are the model's own proof", async ([, project, work], context) => {
+    const { report } = await goalIn(context, project, round(work));
+    expect(report).toMatchObject({ outcome: "done", rounds: 1, proved_by: "own_tests" });
+  });
+
   const TABLE = having(PYTEST, {
     "calc.py": "def add(a, b):\n    return abs(a) + b\n",
     "test_calc.py":

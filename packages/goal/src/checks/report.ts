@@ -68,3 +68,10 @@ export function readReport(output: string, askedForNames: readonly RunnerName[] 
 }
 
 export const totalOf = (report: Report): Tally => sumOf(Object.values(report.tests));
+
+/** A runner got to its report, and had no test to run. */
+export function foundNoTests(report: Report): boolean {
+  const { ran, skipped, unloaded, silent } = totalOf(report);
+  const hasTrouble = report.loadTrouble || Object.keys(report.errors).length > 0;
+  return Object.keys(report.tests).length > 0 && ran + skipped + unloaded + silent.length === 0 && !hasTrouble;
+}

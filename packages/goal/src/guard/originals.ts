@@ -2,7 +2,7 @@
 import { basename, extname, join } from "node:path";
 import type { FileChange } from "@pi2/agent-core";
 import { declaredTests } from "../checks/declared-tests.ts";
-import { totalOf } from "../checks/report.ts";
+import { foundNoTests, totalOf } from "../checks/report.ts";
 import { textOf } from "../disk.ts";
 import { isTestFile } from "./conventions.ts";
 import { type Difference, declaresAny, editsBehind, originalVersions, registersAny, type TestEdits } from "./edits.ts";
@@ -55,11 +55,14 @@ export async function runOriginals(guard: Guard, files: RoundFiles, options: Run
     runChecks(guard, { ...options, exec: withoutBytecode(options.exec) }, indexes),
   );
 
-  // Without the new tests a threshold may be missed, which says nothing against the old ones. But an edited fixture can
-  // also be what passes a step that is no test, so then the exit code stands.
+  const hadNone = ({ index, report }: JudgedRun) => [report, baselineOf(guard, index).report].every(foundNoTests);
+  // Without the new tests a threshold may be missed, or a check may have no tests again, which says nothing against the
+  // old ones. But an edited fixture can also be what passes a step that is no test, so then the exit code stands.
   const missed = runs.filter(
-    ({ result, testsHeld, output }) =>
-      !result.ok && testsHeld && (edited.size === 0 ? tests.length > 0 : /coverage/i.test(output)),
+    (run) =>
+      !run.result.ok &&
+      (run.testsHeld || hadNone(run)) &&
+      (edited.size === 0 ? tests.length > 0 : /coverage/i.test(run.output)),
   );
   const met = await metByTests(guard, missed, added.shadows, options);
   const failed = runs.filter(({ result, index }) => !result.ok && !met.includes(index));

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { FileChange } from "@pi2/agent-core";
 import { declaredTests } from "../checks/declared-tests.ts";
-import { totalOf } from "../checks/report.ts";
+import { foundNoTests, totalOf } from "../checks/report.ts";
 import type { Evidence } from "../checks/result.ts";
 import { textOf } from "../disk.ts";
 import { belongsToTests, isCode } from "./conventions.ts";
@@ -40,8 +40,10 @@ export async function findProof(guard: Guard, options: ProofOptions): Promise<Pr
   }
   const tests = fixed.flatMap(({ index, result }) => (result.holdout ? [] : steadyFailures(baselineOf(guard, index))));
   // Where there were no tests, a runner failed only for want of them.
-  const ownTests =
-    !guard.state.hadTests && fixed.every(({ result, report }) => !result.holdout && totalOf(report).ran > 0);
+  const hadNone = (index: number) => !guard.state.hadTests || foundNoTests(baselineOf(guard, index).report);
+  const ownTests = fixed.every(
+    ({ index, result, report }) => hadNone(index) && !result.holdout && totalOf(report).ran > 0,
+  );
   return { proof: [...fixed.map(({ result }) => result.name), ...new Set(tests.slice(0, MAX_TESTS_NAMED))], ownTests };
 }
 
