@@ -34,7 +34,8 @@ async function setUp(user = "true") {
 
 test("a read takes none, and a write in a still workspace takes no second one", async (context) => {
   context.skip(process.platform !== "linux", "Elsewhere, a watcher cannot tell at once that nothing has changed.");
-  const { pi, snapshots } = await setUp();
+  const { root, pi, snapshots } = await setUp();
+  sh(root, "mkdir -p node_modules/x; echo 0 > node_modules/x/index.js");
   await pi.turn("look", call("read", {}));
   expect(snapshots()).toBe(0);
   await pi.turn("go", run("echo 2 > b"));
@@ -55,10 +56,13 @@ test.for(["echo me > b; echo me > new", "rm b", "chmod +x b", "git add a", "git 
   },
 );
 
-test("what the user edits meanwhile in a folder that has no watch is not taken for the turn's work", async () => {
-  const { root, pi } = await setUp("sleep 0.05; echo me > node_modules/kept; sleep 0.05");
-  sh(root, "mkdir node_modules; echo 0 > node_modules/kept; git add node_modules; sleep 0.05");
-  await pi.turn("go", run("echo 2 > b"));
-  await pi.undo();
-  expect([pi.read("b"), pi.read("node_modules/kept")]).toEqual(["0", "me\n"]);
-});
+test.for(["echo 2 > b", "git checkout -q node_modules"])(
+  "an edit meanwhile in a folder that has no watch outlasts: %s",
+  async (command) => {
+    const { root, pi } = await setUp("sleep 0.05; echo me > node_modules/kept; sleep 0.05");
+    sh(root, "mkdir node_modules; echo 0 > node_modules/kept; git add node_modules; sleep 0.05");
+    await pi.turn("go", run(command));
+    await pi.undo();
+    expect([pi.read("b"), pi.read("node_modules/kept")]).toEqual(["0", "me\n"]);
+  },
+);

@@ -105,6 +105,12 @@ export class Workspace {
       });
   }
 
+  /** Whether every file that the last scan saved is in a folder that has a watch. A tracked one in a cache is not. */
+  isAllWatched({ root, unwatched = [] }: Watcher): boolean {
+    if (unwatched.length === 0) return true;
+    return lastScan(this.#root(root).folder)?.allFolders?.some(placesTest(unwatched)) === false;
+  }
+
   isExcluded(path: string): boolean {
     return this.#excluded.some((excluded) => within(excluded, path) !== undefined);
   }

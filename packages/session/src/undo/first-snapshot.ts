@@ -29,7 +29,9 @@ export async function takeFirstSnapshot(snapshots: GitSnapshots): Promise<FirstS
     const { id, notices } = await snapshots.take().finally(() => watching);
     const repositories = store.repositoriesIn(id);
     history.addRepositories(repositories);
+    const isAllWatched = watchers.every((watcher) => store.workspace.isAllWatched(watcher));
     async function isCurrent() {
+      if (!isAllWatched) return false;
       await Promise.all(watchers.map((watcher) => watcher.skip()));
       // The watchers leave out git's folders. Git renames into one whenever it writes its index or its config.
       const changed = [repositoryAt(root).own, ...repositories].map((folder) => statOf(folder)?.ctimeMs ?? 0);
