@@ -1,7 +1,7 @@
 // What git does not keep: the permissions of folders, and hard links.
 import { beforeEach, expect, test } from "vitest";
 import { needs, scratch } from "#test-support";
-import { sh } from "./harness.ts";
+import { elsewhere, said, sh } from "./harness.ts";
 import { meanwhile, project, run } from "./project.ts";
 
 beforeEach((context) => needs(context, "git"));
@@ -62,4 +62,37 @@ test("a restored file is not linked to another name that the user has edited sin
   sh(root, "echo mine > twin");
   await pi.undo();
   expect([pi.read("a/file"), pi.read("twin")]).toEqual(["", "mine\n"]);
+});
+
+test.for(["000", "644"])("redo deletes no file that chmod %s has put out of sight", async (mode) => {
+  const [root, data] = [scratch({ "src/file": "f", "src/deep/file": "g" }), scratch()];
+  // Root can read everything, so there the process gives up being root, once it has loaded all its code.
+  const isRoot = process.getuid() === 0;
+  if (isRoot) sh(root, `chown -R 65534 . ${data}`);
+  const { printed } = await elsewhere(
+    `import { chmodSync, readFileSync } from "node:fs";
+    async function play(root, data, mode) {
+      const { journal } = new pi.SessionStore(data + "/sessions", root).create();
+      const snapshots = pi.gitSnapshots({ folder: data + "/checkpoints", roots: [root], owner: "one", env: process.env });
+      const hooks = pi.checkpointHooks(snapshots);
+      const call = { id: "1", effects: [{ kind: "run", command: "chmod" }] };
+      journal.append(${JSON.stringify(said("go"))});
+      await hooks.beforeTurn({}, { conversation: { custom: [] }, emit() {}, record: async (one) => journal.append(one) });
+      await hooks.beforeToolCall(call);
+      await hooks.beforeToolRun(call);
+      const startedAt = Date.now();
+      chmodSync(root + "/src", mode);
+      await hooks.afterToolResult({ call, startedAt });
+      await hooks.afterTurn();
+      await pi.undo(journal, snapshots);
+      const undone = readFileSync(root + "/src/file", "utf8");
+      const { files } = await pi.redo(journal, snapshots);
+      return [undone, files];
+    }
+    await play("${scratch({ "src/file": "" })}", "${scratch()}", 0o700);
+    if (${isRoot}) process.setuid(65534);
+    console.log(JSON.stringify(await play("${root}", "${data}", 0o${mode})));`,
+  );
+  expect(printed).toEqual(["f", []]);
+  expect(sh(root, "chmod 755 src; cat src/file src/deep/file")).toBe("fg");
 });

@@ -1,5 +1,5 @@
 // Decides what an undo or a redo does to each file.
-import { placesTest } from "../snapshots/disk.ts";
+import { foldersAbove, placesTest } from "../snapshots/disk.ts";
 import type { GitSnapshots } from "../snapshots/git-snapshots.ts";
 import type { Move } from "../snapshots/moved-caches.ts";
 import { openForWriting } from "../snapshots/open-files.ts";
@@ -127,7 +127,12 @@ export async function planRedo(
   await store.extend(now, pathsOf(all));
   const [, reverted] = await split(snapshots, all, after, saved);
   const [outstanding, done] = await split(snapshots, reverted, saved, now);
-  const [later, files] = await split(snapshots, outstanding, before, now);
+  const [later, unchanged] = await split(snapshots, outstanding, before, now);
+  // A file in a folder that could not be read only looked deleted.
+  const view = await store.view(saved, []);
+  const isShut = (folder: string) => ((view.folderMode(folder) ?? 0o500) & 0o500) !== 0o500;
+  const isUnseen = ({ path, change }: TurnFile) => change === "deleted" && [...foldersAbove(path)].some(isShut);
+  const files = unchanged.filter((file) => !isUnseen(file));
   const isForeign = isAmong(turn.foreign);
   const leftAlone = later.flatMap(({ path }) => (isForeign(path) ? [] : { path, reason: "it changed after the undo" }));
   const moves = store.movedCaches(saved, now, []);
