@@ -1,6 +1,6 @@
 // How long it takes to mask 1,000 secrets in 100 MB of output, and what masking adds to a call.
 import assert from "node:assert/strict";
-import { randomBytes } from "node:crypto";
+import { createHash } from "node:crypto";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -9,9 +9,12 @@ import { interleaved, machine, report, timed } from "./support/measure.ts";
 
 const CHUNK = 64 * 1024;
 const CALLS = 1000;
+/** Seeded, since a short random value can look like words, which are masked only beside their name. */
+const randomText = (seed: number, bytes: number) =>
+  createHash("shake256", { outputLength: bytes }).update(`${seed}`).digest("base64url");
 const secrets = Array.from(
   { length: 1000 },
-  (_, n) => ["", "ghp_", "github_pat_", "sk-ant-api03-"][n % 4] + randomBytes(9 + (n % 60)).toString("base64url"),
+  (_, n) => ["", "ghp_", "github_pat_", "sk-ant-api03-"][n % 4] + randomText(n, 9 + (n % 60)),
 );
 
 const home = mkdtempSync(join(tmpdir(), "pi2-masking-"));
