@@ -95,10 +95,16 @@ test("queued text is read at the next step, or can be taken back with its attach
   await say("go");
   await step.reached;
   await bring(box, "drop", { "a.txt": base64("text of a") });
-  await say("With a file");
+  // The page can still show "go" as queued, or show a message so before the agent has it.
+  async function accepted(send) {
+    const sent = page.waitForRequest((request) => request.postData()?.includes("With a file") === true);
+    await send();
+    await (await sent).response();
+  }
+  await accepted(() => say("With a file"));
   await button("Take back").click();
   await eventually(() => box.inputValue()).toBe("With a file");
-  await box.press("Enter");
+  await accepted(() => box.press("Enter"));
   await log.getByRole("group", { name: "Queued" }).waitFor();
   step.release();
   await log.getByText("Half of").waitFor();
