@@ -45,12 +45,14 @@ export async function bash(toolbox: ToolboxContext, command: string, context: To
     show(text);
   });
   const endPermit = sandbox?.admit(place.permit);
+  const endCommand = shell.child.beginCommand?.(command, shell.cwd);
   let status: number | undefined;
   const finished = shell.run(command, clean.push).then((code) => {
     status = code;
   });
   const ending = await firstEnding(Promise.race([finished, shell.child.exited]), TIMEOUT_SECONDS, context.signal);
   endPermit?.();
+  endCommand?.();
   if (ending === "exit" && status !== undefined) {
     clean.end();
     const { notes } = await afterSandboxedCommand(toolbox, what, output.end(), status !== 0);

@@ -26,6 +26,8 @@ export interface Child {
   drained: Promise<unknown>;
   /** Writes to its stdin, if it was started with `input`, and with `end` closes that. */
   send(text: string, end?: boolean): void;
+  /** For a shell: tells its sandbox that it runs `command` until the returned function is called. */
+  beginCommand?(command: string, cwd: string): () => void;
   /** Tells its sandbox that no call waits for it any more. */
   becomeJob?(): Promise<void>;
   /** Ends it and all that it started, and waits. */

@@ -1,29 +1,48 @@
-// A mask is made when a sandbox starts, so a secret file that appears later takes a new sandbox.
-import { lstatSync } from "node:fs";
-import { basename, dirname } from "node:path";
+// A mask is made when a sandbox starts, so a secret file that appears later takes a new sandbox. A command's own file,
+// such as a key for a test, stays usable. That the command was running proves little, since the user works meanwhile.
+import { createHash } from "node:crypto";
+import { lstatSync, statSync } from "node:fs";
+import { basename } from "node:path";
 import { orNothing } from "@pi2/ai/internal";
 import type { ToolboxContext } from "../context.ts";
-import { askGit } from "../host-programs.ts";
 import { realPath } from "../paths.ts";
 import { folderIndexOf } from "../secrets/folder-index.ts";
-import { KnownSecrets } from "../secrets/known-secrets.ts";
 import { mayBeSecret, secretTest } from "../secrets/secret-files.ts";
+import { contentOf, isHarmless } from "./harmless-files.ts";
+import { namedOutputs } from "./named-outputs.ts";
 
 /** File times lag behind the clock by a tick. */
 const TICK_MS = 10;
 /** A search costs a look at each folder. Beyond this many, commands in quick succession share one. */
 const FREE_FOLDERS = 100;
 const PAUSE_MS_PER_FOLDER = 0.2;
-/** A server that makes a key for itself does so while it starts. */
+/** A person is unlikely to save a secret file during so short a command. */
+const BRIEF_MS = 2000;
+/** A job writes the files that it names while it starts. A later change is the user's. */
 const JOB_START_MS = 10_000;
-/** These are binary, so their secrets cannot be listed. */
-const KEY_STORE = /\.(p12|pfx|jks|keystore|kdbx)$/i;
+
+interface Span {
+  from: number;
+  to: number;
+}
+
+/** What is written under these names in this span is a command's own. */
+interface Claim extends Span {
+  names: string[] | "all";
+}
+
+const fromNow = (ms = Number.POSITIVE_INFINITY): Span => ({ from: Date.now() - TICK_MS, to: Date.now() + ms });
+const holds = ({ from, to }: Span, time: number) => time >= from && time <= to;
+const changeTime = (path: string) => orNothing(() => lstatSync(path).ctimeMs) ?? 0;
 
 export class NewSecrets {
   readonly #toolbox: ToolboxContext;
   readonly #since = Date.now() - TICK_MS;
-  readonly #commands: { from: number; to: number }[] = [];
-  readonly #jobStarts: number[] = [];
+  readonly #claims: Claim[] = [];
+  /** When anything ran. */
+  readonly #busy: Span[] = [];
+  /** Digests of the files that were left usable, so that they may be touched, moved and copied. */
+  readonly #usable = new Set<string>();
   #due = 0;
   #appeared: string[] = [];
 
@@ -32,44 +51,70 @@ export class NewSecrets {
     this.#toolbox = toolbox;
   }
 
-  /** What a command makes until the returned function is called is its own, such as a key for a test, and stays usable. */
-  beginCommand(): () => void {
-    const span = { from: Date.now() - TICK_MS, to: Number.POSITIVE_INFINITY };
-    this.#commands.push(span);
+  /** Call the returned function when the command has ended. */
+  beginCommand(command: string, cwd: string): () => void {
+    const began = performance.now();
+    const claim = this.#claim(fromNow(), command, cwd);
     return () => {
-      span.to = Date.now() + 1;
+      claim.to = Date.now() + 1;
+      if (performance.now() - began < BRIEF_MS) claim.names = "all";
     };
   }
 
-  /** Also for input to a job, which in a shell or a REPL starts a command. */
-  beginJob(at = Date.now()): void {
-    this.#jobStarts.push(at - TICK_MS);
+  /** Also for input to a job, which in a shell starts a command. */
+  beginJob(command: string, cwd: string): void {
+    this.#claim(fromNow(JOB_START_MS), command, cwd);
   }
 
-  /** The secret files that somebody else has written, and that are not among `masked`. */
+  /** Nothing runs any more. */
+  endAll(): void {
+    const span = this.#busy.at(-1);
+    if (span) span.to = Math.min(span.to, Date.now() + 1);
+  }
+
+  /** The secret files that somebody else may have written, and that are not among `masked`. */
   appeared(masked: string[]): string[] {
     if (performance.now() >= this.#due) this.#appeared = this.#search(masked);
     return this.#appeared;
   }
 
-  /** Whether masking `path` is worth the end of every job. A certificate or a copy of a template is not. */
-  isUrgent(path: string): boolean {
-    const name = basename(path);
-    const written = orNothing(() => lstatSync(path).mtimeMs) ?? 0;
-    const isJobs = !/^\.env/i.test(name) && this.#jobStarts.some((at) => written >= at && written <= at + JOB_START_MS);
-    if (isJobs || this.#toolbox.allowed.admits("read", path)) return false;
-    const known = new KnownSecrets();
-    known.readFile(path, /\.pem$/i.test(name) ? "other" : "secrets");
-    const holdsSecret = KEY_STORE.test(name) || known.hasSecrets(path);
-    return holdsSecret && !this.#isInGit(path);
+  /** Of those that were last found, the ones that a command may have written after all. */
+  get doubtful(): string[] {
+    return this.#appeared.filter((path) => this.#wasBusy(changeTime(path)));
   }
 
-  /** Tracked, or a copy of what is, as a build makes of a key for tests. Any command can read that from git. */
-  #isInGit(path: string): boolean {
-    const git = (...args: string[]) => String(askGit(this.#toolbox, dirname(path), args)).trim();
-    if (git("ls-files", "--", basename(path))) return true;
-    const object = git("hash-object", "--no-filters", "--", basename(path));
-    return object !== "" && git("cat-file", "-t", object) === "blob";
+  /** Whether masking `path` is worth the end of every job. */
+  isUrgent(path: string): boolean {
+    if (this.#toolbox.allowed.admits("read", path)) return false;
+    const content = contentOf(path);
+    if (!content) return orNothing(() => statSync(path).isFile()) === true;
+    return !isHarmless(this.#toolbox, path, content, this.#since);
+  }
+
+  #claim(span: Span, command: string, cwd: string): Claim {
+    if (this.#busy.at(-1)?.to !== Number.POSITIVE_INFINITY) this.#busy.push(fromNow());
+    const claim = { ...span, names: namedOutputs(command, cwd) };
+    this.#claims.push(claim);
+    return claim;
+  }
+
+  #wasBusy(time: number): boolean {
+    return this.#busy.some((span) => holds(span, time));
+  }
+
+  #staysUsable(path: string): boolean {
+    // The time is read last, so that a save in between cannot pass for the earlier write.
+    const content = contentOf(path);
+    const time = changeTime(path);
+    if (!this.#wasBusy(time)) return false;
+    const isClaimed = this.#claims.some(
+      (claim) => holds(claim, time) && (claim.names === "all" || claim.names.includes(basename(path))),
+    );
+    if (!content) return isClaimed;
+    const digest = createHash("sha256").update(content).digest("base64");
+    if (isClaimed || this.#usable.has(digest) || isHarmless(this.#toolbox, path, content, this.#since))
+      this.#usable.add(digest);
+    return this.#usable.has(digest);
   }
 
   #search(masked: string[]): string[] {
@@ -82,10 +127,8 @@ export class NewSecrets {
       });
     }
     this.#due = performance.now() + (folders - FREE_FOLDERS) * PAUSE_MS_PER_FOLDER;
-    return files.filter((path) => {
-      const time = orNothing(() => lstatSync(path).ctimeMs) ?? 0;
-      const isOthers = time >= this.#since && !this.#commands.some(({ from, to }) => time >= from && time <= to);
-      return isOthers && !masked.includes(path) && isSecret(path);
-    });
+    return files.filter(
+      (path) => changeTime(path) >= this.#since && !masked.includes(path) && isSecret(path) && !this.#staysUsable(path),
+    );
   }
 }

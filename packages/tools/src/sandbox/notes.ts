@@ -83,6 +83,21 @@ export async function afterCommand(
   return { notes: [...blocked, ...news].map((note) => `[${showControls(note)}]`), refused };
 }
 
+/** For secret files that appeared while a command ran. A program that loads a mask seldom says why it fails. */
+export function newMaskNotes(toolbox: ToolboxContext, paths: string[]): string[] {
+  return paths
+    .slice(0, MAX_CAUSES)
+    .map((path) =>
+      showControls(
+        `The sandbox now masks ${shortPath(toolbox, path)}, a new secret file that may be the user's. ` +
+          `To let commands read it, the user can add ${allowFlag(toolbox, "read", path)}.`,
+      ),
+    );
+}
+
+const allowFlag = (toolbox: ToolboxContext, kind: "read" | "write", place: string) =>
+  `--allow ${quote(pathRule(kind, place, toolbox.workspace[0] ?? toolbox.cwd))}`;
+
 function copyNote(toolbox: ToolboxContext, path: string): string {
   const tmp = toolbox.running.sandboxes?.tmp ?? "/tmp";
   const name = isWithin(tmp, path) ? `/tmp/${relative(tmp, path)}` : shortPath(toolbox, path);
@@ -113,13 +128,11 @@ function causesIn(toolbox: ToolboxContext, { limits, kind }: Sandbox, { output, 
 
 /** The rule that explains why `path` gave the complaint in `line`. */
 function ruleAt(toolbox: ToolboxContext, limits: SandboxLimits, path: string, line: string, isolated: boolean) {
-  const root = toolbox.workspace[0] ?? toolbox.cwd;
   const name = shortPath(toolbox, path);
-  const flag = (kind: "read" | "write", place: string) => `--allow ${quote(pathRule(kind, place, root))}`;
   const holder = (places: string[]) => places.find((place) => isWithin(place, path));
 
   if (holder(limits.homeSecrets) && existsSync(path))
-    return `The sandbox hides ${name}, which is secret. To let commands and the model read it, the user can add ${flag("read", path)}.`;
+    return `The sandbox hides ${name}, which is secret. To let commands and the model read it, the user can add ${allowFlag(toolbox, "read", path)}.`;
   if (MISSING.test(line)) return undefined;
   const denial = toolbox.denied.path("write", path);
   if (denial) return `The deny rule ${denial} protects ${name}.`;
@@ -127,7 +140,7 @@ function ruleAt(toolbox: ToolboxContext, limits: SandboxLimits, path: string, li
     return `${name} is a secret file, which cannot be changed, moved or deleted in the sandbox. It is as it was.`;
   const unsaved = holder(limits.unsaved);
   if (unsaved)
-    return `What undo has no copy of is read-only: ${unsaved}. To accept that risk, the user can add ${flag("write", unsaved)}.`;
+    return `What undo has no copy of is read-only: ${unsaved}. To accept that risk, the user can add ${allowFlag(toolbox, "write", unsaved)}.`;
   if (holder(limits.writable)) {
     if (!isolated || line.includes("Permission denied")) return undefined;
     if (CONFIG_UNWRITTEN.test(line))

@@ -198,6 +198,11 @@ export class Sandbox {
     return this.#outdated;
   }
 
+  /** The new secret files that take a new sandbox, though one of its commands may have written them. */
+  get doubtfulSecrets(): string[] {
+    return this.#parts.newSecrets.doubtful;
+  }
+
   outdate(): void {
     this.#outdated = true;
   }
@@ -222,7 +227,8 @@ export class Sandbox {
     return this.#start(argv, options).finally(() => this.#starting--);
   }
 
-  async #start(argv: string[], { cwd, input, overrides, permit = {}, role = "model" }: SandboxStart): Promise<Child> {
+  async #start(argv: string[], options: SandboxStart): Promise<Child> {
+    const { cwd, input, overrides, permit = {}, role = "model", command = argv.join(" ") } = options;
     const { layout, network, newSecrets, pipes, sweep } = this.#parts;
     await network?.sharePorts();
     const env = this.#environment(overrides, permit, role);
@@ -230,8 +236,8 @@ export class Sandbox {
     const drained = once(output.reader, "close").catch(() => {});
     let endPermit = this.admit(permit);
     if (this.kind !== "files") this.#endWrites ??= this.#around.beginWrites(layout);
-    let endCommand = input || role === "job" ? undefined : newSecrets.beginCommand();
-    if (!endCommand) newSecrets.beginJob();
+    let endCommand = input || role === "job" ? undefined : newSecrets.beginCommand(command, cwd);
+    if (!endCommand) newSecrets.beginJob(command, cwd);
     let onExit = (_: Exit) => {};
     const exited = new Promise<Exit>((resolve) => {
       onExit = resolve;
@@ -239,7 +245,6 @@ export class Sandbox {
       sweep();
       endPermit();
       endCommand?.();
-      if (pid && endCommand) void this.#noteLeftovers(pid);
       if (pid && this.#roles.get(pid) === "command") this.#roles.delete(pid);
       this.#endWritesIfIdle();
     });
@@ -259,9 +264,10 @@ export class Sandbox {
       exited,
       drained,
       send: (text, end) => {
-        newSecrets.beginJob();
+        if (role === "job") newSecrets.beginJob(text, cwd);
         void this.#channel.ask({ to: pid, text, end });
       },
+      beginCommand: (line, folder) => newSecrets.beginCommand(line, folder),
       becomeJob: async () => {
         if (this.#roles.get(pid) !== "command") return;
         // From now on it is like one that was started as a job, and asks the user nothing.
@@ -270,7 +276,6 @@ export class Sandbox {
         endFirstPermit();
         endCommand?.();
         endCommand = undefined;
-        newSecrets.beginJob();
         this.#roles.set(pid, "job");
         await network?.watchPorts();
       },
@@ -317,16 +322,9 @@ export class Sandbox {
     await keepAliveDuring(this.#cleared);
   }
 
-  /** What a command has left running, as with `&`, starts up like a job. */
-  async #noteLeftovers(pid: number): Promise<void> {
-    if (!this.#channel.busy) return;
-    const ended = Date.now();
-    const { alive } = await this.#channel.ask({ sessions: [pid], signal: 0 });
-    if (alive) this.#parts.newSecrets.beginJob(ended);
-  }
-
   #endWritesIfIdle(): void {
     if (this.#channel.busy) return;
+    if (this.#starting === 0) this.#parts.newSecrets.endAll();
     this.#endWrites?.();
     this.#endWrites = undefined;
   }

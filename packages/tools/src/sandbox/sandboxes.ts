@@ -10,6 +10,7 @@ import { keepAliveDuring, removeLater } from "./clean-up.ts";
 import type { SandboxKind } from "./confinement.ts";
 import { openKeptFolder } from "./kept-folder.ts";
 import type { Layout } from "./layout.ts";
+import { newMaskNotes } from "./notes.ts";
 import { isInOwnTmp } from "./own-tmp.ts";
 import { markIdle, startInTurn, unmarkIdle } from "./pool.ts";
 import { checkAfterKill, RepositoryWatch } from "./repository-watch.ts";
@@ -187,6 +188,8 @@ export class Sandboxes {
       });
       this.#byKind.set(kind, sandbox);
       this.#hasWorked = true;
+      const masked = old?.doubtfulSecrets.filter((path) => sandbox.limits.workspaceSecrets.includes(path)) ?? [];
+      for (const note of newMaskNotes(this.#toolbox, masked)) this.#announce(note);
       return sandbox.reserve();
     });
   }
