@@ -47,6 +47,7 @@ function waysToAgree({ changed_tests }: GoalReport, state: GoalState): string[] 
   return (last ? reviewReasons(last, state) : []).flatMap(({ kind, files = changed_tests }) => {
     if (kind === "proof")
       return "For a refactor, an upgrade, speed, docs or added tests, --keep-green asks for no proof.";
+    if (kind === "errors") return "If the project means to ignore those errors, give a check that runs only its tests.";
     if (kind === "outdated" || kind === "removed" || kind === "suppressed" || kind === "forged")
       return `To agree to such changes in advance: ${unprotecting(files)}`;
     return [];

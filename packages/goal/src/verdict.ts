@@ -1,12 +1,12 @@
 // Decides whether passing checks make a goal done. No I/O.
 
 import { shortList } from "@pi2/ai/text";
-import type { Verification } from "./checks/result.ts";
+import type { CheckResult, IgnoredErrors, Verification } from "./checks/result.ts";
 import type { GoalState } from "./state.ts";
 
 /** A reason why a person must judge work whose checks pass. */
 export interface ReviewReason {
-  kind: "unchanged" | "sandbox" | "outdated" | "removed" | "suppressed" | "forged" | "proof";
+  kind: "unchanged" | "sandbox" | "outdated" | "removed" | "suppressed" | "forged" | "errors" | "proof";
   /** For the user. */
   reason: string;
   /** The test files whose changes it is about. */
@@ -22,10 +22,18 @@ export function reviewReasons({ unchanged, claim }: Verification, { spec }: Pick
       "The checks went from failing to passing with no file changed, so they are flaky or depend on something else.";
     return [{ kind: "unchanged", reason }];
   }
-  const { proof = [], outdated, removed = [], suppressions, forged = [], freshFailure } = claim ?? {};
+  const {
+    proof = [],
+    outdated,
+    removed = [],
+    suppressions,
+    forged = [],
+    ignoredErrors = [],
+    freshFailure,
+  } = claim ?? {};
   const doubts: ReviewReason[] = [];
   if (freshFailure) {
-    const check = freshFailure.holdout ? `The ${freshFailure.name}` : `\`${freshFailure.name}\``;
+    const check = labelOf(freshFailure);
     doubts.push({
       kind: "sandbox",
       reason: `${check} passed beside the model's background jobs and temporary files, and failed in a fresh sandbox. It depends on those, or is flaky.`,
@@ -61,6 +69,16 @@ export function reviewReasons({ unchanged, claim }: Verification, { spec }: Pick
       question: `You added source that ${what}. Remove it, and make the tests pass as they are. If the goal demands it, keep it, and say why in your answer, which the user will read.`,
     });
   }
+  if (ignoredErrors.length > 0) {
+    const reason = ignoredErrors.map(ignoredErrorsText).join(" ");
+    const question = `${reason} Run the check to see them. Fix those that the goal covers or that your work caused. Leave any others, and say so in your answer, which the user will read.`;
+    // The model cannot run a holdout.
+    doubts.push({
+      kind: "errors",
+      reason,
+      question: ignoredErrors.every(({ holdout }) => holdout) ? undefined : question,
+    });
+  }
   if (proof.length === 0 && !spec.keepGreen) {
     const question =
       "Nothing shows that your work made a difference: the checks pass without it too, and no new test fails on the starting source. Add a test, where the checks will run it, that fails without your change and passes with it. If no test can show it, as for a refactor or docs, say so in your answer.";
@@ -72,6 +90,13 @@ export function reviewReasons({ unchanged, claim }: Verification, { spec }: Pick
     });
   }
   return doubts;
+}
+
+const labelOf = ({ name, holdout }: Pick<CheckResult, "name" | "holdout">) => (holdout ? `The ${name}` : `\`${name}\``);
+
+function ignoredErrorsText(check: IgnoredErrors): string {
+  const counts = check.counts ? `: ${check.counts.now} now, and ${check.counts.atStart} at the start` : "";
+  return `${labelOf(check)} exits 0, but prints errors of a compiler or a linter${counts}.`;
 }
 
 const filesOf = (places: readonly string[]) => [...new Set(places.map((place) => place.replace(/:\d+$/, "")))];

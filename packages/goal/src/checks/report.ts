@@ -69,6 +69,8 @@ export function readReport(output: string, askedForNames: readonly RunnerName[] 
 
 export const totalOf = (report: Report): Tally => sumOf(Object.values(report.tests));
 
+export const errorCount = ({ errors }: Report) => Object.values(errors).reduce((total, count) => total + count, 0);
+
 /** A runner got to its report, and had no test to run. */
 export function foundNoTests(report: Report): boolean {
   const { ran, skipped, unloaded, silent } = totalOf(report);

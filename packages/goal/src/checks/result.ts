@@ -50,6 +50,12 @@ export interface Verification {
 /** The run before any work, and what the user should know of it. */
 export type Baseline = Verification & { notes: string[] };
 
+/** A check that exits 0 although it prints errors of a compiler or a linter. */
+export interface IgnoredErrors extends Pick<CheckResult, "name" | "holdout"> {
+  /** Left out for a holdout. */
+  counts?: { now: number; atStart: number };
+}
+
 /** The evidence for a pass. */
 export interface Evidence {
   /** The checks and tests that went from failing to passing. */
@@ -64,6 +70,7 @@ export interface Evidence {
   suppressions?: { places: string[]; fixed: boolean };
   /** New source that skips tests, patches assertions, or prints a runner's report and exits, as `path:line`. */
   forged?: string[];
+  ignoredErrors?: IgnoredErrors[];
   /** A check that failed when it was run again in a fresh sandbox. */
   freshFailure?: CheckResult;
 }

@@ -6,7 +6,7 @@ import { showingFailures } from "./hidden-failures.ts";
 import { invocationsIn } from "./invocations.ts";
 import { findXmlFiles } from "./junit/files.ts";
 import { addXmlReports } from "./junit/merge.ts";
-import { type Report, readReport, totalOf } from "./report.ts";
+import { errorCount, type Report, readReport, totalOf } from "./report.ts";
 import type { CheckResult } from "./result.ts";
 import { RUNNERS, type RunnerName, runnerOf } from "./runners.ts";
 import { type CheckTrace, runsTests, traceCheck } from "./trace.ts";
@@ -59,7 +59,7 @@ export async function observe(command: string, options: CheckOptions, runners: R
   }
   report.stoppedEarly ||= totalOf(report).failed > 0 && programs.some(bails);
   const { passed, skipped, ran, unloaded, ...tests } = totalOf(report);
-  const errors = Object.values(report.errors).reduce((total, count) => total + count, 0);
+  const errors = errorCount(report);
   const otherwise = ok ? 0 : errors || (ran > 0 ? 0 : report.failureLines);
   const failed = tests.failed + unloaded || otherwise;
   const expectsTests = runners.some((name) => RUNNERS[name].read);

@@ -10,6 +10,7 @@ import { isCode, matching } from "./conventions.ts";
 import { keepCopy } from "./copies.ts";
 import { repeatFailure, type SteadyRun } from "./flaky.ts";
 import { chooseHiddenFiles } from "./holdout-files.ts";
+import { ignoresErrors } from "./ignored-errors.ts";
 import { recordInstalled } from "./installed.ts";
 import { indexesOf, type JudgedRun, runChecks, runJudged, verdictOf } from "./judged-run.ts";
 import type { Guard } from "./options.ts";
@@ -103,6 +104,8 @@ function notesOn(run: SteadyRun): string[] {
     run.flaky &&
       `is flaky: on the same files, ${run.flaky.length > 0 && !run.result.holdout ? shortList(run.flaky) : "it"} failed and then passed. That will not count as proof.`,
     run.result.timedOut && "ran out of time. If it is only slow, raise --check-timeout.",
+    ignoresErrors(run) &&
+      "exits 0 although it prints errors of a compiler or a linter. If any are left, the goal will need your review.",
     run.result.exitCodeOnly && "prints no test report that pi2 can read, so only its exit code is known.",
   ];
   return notes.flatMap((note) => (note ? `${labelOf(run)} ${note}` : []));

@@ -35,8 +35,10 @@ export async function newSuppressions(guard: Guard, scratch: string): Promise<Ev
     const { ok, report } = baselineOf(guard, index);
     const parts = [programs.map(({ line }) => line), texts.map(({ text }) => text), scripts, targets, recipes];
     const errors = Object.keys(report.errors);
-    const onlyTestsFailed = errors.length === 0 && Object.values(report.tests).some(({ failed }) => failed > 0);
-    return { runs: [command, ...parts.flat(), ...errors].join("\n"), failed: !ok && !onlyTestsFailed };
+    const testsFailed = Object.values(report.tests).some(({ failed }) => failed > 0);
+    // Errors count whatever the exit code, which a script may have dropped.
+    const failed = errors.length > 0 || (!ok && !testsFailed);
+    return { runs: [command, ...parts.flat(), ...errors].join("\n"), failed };
   });
   const kinds = SUPPRESSIONS.filter(({ tool }) => checks.some(({ runs }) => tool.test(runs)));
   const changed = kinds.length > 0 ? await readChangedFiles(guard, scratch) : undefined;

@@ -5,6 +5,7 @@ import { EXPECTED_WORD, isCode, SKIP_MARK } from "./conventions.ts";
 import { type Difference, originalVersions } from "./edits.ts";
 import { newForgeries } from "./forgery.ts";
 import { showFilesIfNeeded } from "./holdout-files.ts";
+import { ignoredErrors } from "./ignored-errors.ts";
 import { editedInstalled } from "./installed.ts";
 import { type JudgedRun, type RunOptions, runChecks, verdictOf } from "./judged-run.ts";
 import type { Guard } from "./options.ts";
@@ -126,6 +127,7 @@ async function examinePass(guard: Guard, round: RoundOptions, pass: PassedRound)
     removed: protection ? removedTests(guard, files, runs) : [],
     suppressions: protection && (await newSuppressions(guard, round.scratch)),
     forged: protection && (await newForgeries(guard, files.work ?? [], runs, round.scratch)),
+    ignoredErrors: ignoredErrors(guard, runs),
     freshFailure: final.checks.find(({ ok }) => !ok),
   };
   return { ...first, claim };
