@@ -56,6 +56,7 @@ export function openVerifier(
     cwd,
     agent,
     folder: join(goal.folder, "guard"),
+    goalFolder: goal.folder,
     start: startingFiles(run),
     env: ports.env,
     userBranch: branchGuard?.branch,

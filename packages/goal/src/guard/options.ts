@@ -13,6 +13,8 @@ export interface VerifierOptions extends Pick<GoalSpec, Rules> {
   cwd: string;
   /** Private and persistent: holds the guard's state, its copies and the versions that it replaced. */
   folder: string;
+  /** The goal's folder, if it holds `folder`. No tool may write there, even where the workspace holds both. */
+  goalFolder?: string;
   agent: Pick<GoalAgent, "exec" | "inFreshSandbox" | "stopJobs" | "sandboxCause" | "hide">;
   start: StartingFiles;
   /** In the user's own work tree: the branch on which alone files may be written. */

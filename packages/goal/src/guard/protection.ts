@@ -21,14 +21,16 @@ export const shownPath = ({ path, secret }: Pick<GuardedFile, "path" | "secret">
 export class Protection {
   readonly #root: string;
   readonly #folder: string;
+  readonly #records: string;
   readonly #state: GuardState;
   readonly #locked = new Map<string, GuardedFile>();
   readonly #isReleased: Guard["isReleased"];
   #replaced?: string;
 
-  constructor(root: string, { folder, state, isReleased }: Guard) {
+  constructor(root: string, { folder, goalFolder = folder, state, isReleased }: Guard) {
     this.#root = root;
     this.#folder = folder;
+    this.#records = realPath(goalFolder);
     this.#state = state;
     this.#isReleased = isReleased;
     this.add(state.files);
@@ -43,7 +45,7 @@ export class Protection {
   refusalOf(effect: Effect): { reason: string; remedy?: string } | undefined {
     if (effect.kind !== "write") return undefined;
     const real = realPath(effect.path);
-    if (real.startsWith(`${this.#folder}/`) && !real.startsWith(`${this.#root}/`))
+    if (real.startsWith(`${this.#records}/`))
       return { reason: "That folder holds the goal's own records, and cannot be changed." };
     const paths = [real, effect.path].map((path) => relative(this.#root, path));
     // By its real path, since a package of the workspace is linked into node_modules.
