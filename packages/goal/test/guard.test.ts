@@ -186,6 +186,33 @@ test.for([
   ],
   ["poe all", "pyproject.toml", (v, more) => `[tool.poe.tasks]\nall = "${v}"\nlint = "${v}"\ndocs = "${more}"\n`],
   ["pdm run all", "pyproject.toml", (v, more) => `[tool.pdm.scripts]\nall = "${v}"\ndocs = "${more}"\n`],
+  [
+    "hatch run all",
+    "pyproject.toml",
+    (v, more) => `[tool.hatch.envs.default.scripts]\nall = "${v}"\ndocs = "${more}"\n`,
+  ],
+  [
+    "hatch run +py=3.12 dev:all",
+    "pyproject.toml",
+    (v, more) => `[tool.hatch.envs.dev.scripts]\nall = ["unit"]\nunit = "pytest ${v}"\ndocs = "${more}"\n`,
+  ],
+  ["hatch -e dev run all", "hatch.toml", (v, more) => `[envs.dev.scripts]\nall = "${v}"\ndocs = "${more}"\n`],
+  [
+    "poetry run task all",
+    "pyproject.toml",
+    (v, more) => `# Kept\n[tool.taskipy.tasks]\nall = "task unit"\nunit = "pytest ${v}"\ndocs = "${more}"\n`,
+  ],
+  ["just", "justfile", (v, more) => `alias d := docs\nall:\n  ${v}\ndocs:\n  ${more}\n`],
+  ["just", "justfile", (v, more) => `docs:\n  ${more}\n[default]\nall:\n  ${v}\n`],
+  ["just all", "justfile", (v, more) => `[group('test')]\nall:\n  ${v}\ntest:\n  ${more}\n`],
+  ["task a", "Taskfile.yml", (v, more) => `tasks:\n  all:\n    aliases: [a]\n    cmd: ${v}\n  docs: ${more}\n`],
+  ["task all:go", "Taskfile.yml", (v, more) => `tasks:\n  'all:*': ${v}\n  docs: ${more}\n`],
+  [
+    "rake spec",
+    "Rakefile",
+    (v, more) =>
+      `begin\n  RSpec::Core::RakeTask.new do |t|\n    ${v}\n  end\n  task(:docs) { ${more} }\nrescue LoadError\nend\n`,
+  ],
   ["mise run all", "mise.toml", (v, more) => `[tools]\nnode = "${more}"\n\n[tasks.all]\nrun = "${v}"\n`],
   ["deno task all", "deno.json", (v, more) => JSON.stringify({ tasks: { all: v, docs: more } })],
   ["composer all", "composer.json", (v, more) => JSON.stringify({ scripts: { all: v }, name: more })],

@@ -24,7 +24,8 @@ interface Wrapper {
 
 /** Each takes the command that follows its options. */
 const WRAPPERS: Wrapper[] = [
-  { command: /^(time|exec|command|bunx|cross-env|(poetry|pipenv|pdm|hatch) run|(pnpm|yarn|bundle) exec) / },
+  { command: /^(time|exec|command|bunx|cross-env|(poetry|pipenv|pdm) run|(pnpm|yarn|bundle) exec) / },
+  { command: /^hatch ((-e|--env) \S+ )?run (\+\S+ )*/ },
   { command: /^(env|nice|xvfb-run|dotenv) /, valued: /^(-u|-n|-s|-e)$/ },
   { command: /^(npx|npm exec) /, valued: /^(-p|--package|-w|--workspace)$/ },
   { command: /^(uvx|uv run) /, valued: /^(-p|--(python|with|from|extra|group|project|package|env-file))$/ },

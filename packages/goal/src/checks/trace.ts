@@ -80,7 +80,9 @@ export function traceCheck(command: string, start: string): CheckTrace {
         if (tasks) followRecipes(tasks, args, cwd, intoRecipe);
         // These run a script of theirs as they would a program.
         const isScript = !runner && /^(pdm|hatch)$/.test(basename(invocation.program));
-        trace.recipes.push(...(isScript ? [name] : all(invocation.line, TABLE_TASK)));
+        // Hatch takes `ENVIRONMENT:SCRIPT`.
+        const task = basename(invocation.program) === "hatch" ? name.replace(/^.*:/, "") : name;
+        trace.recipes.push(...(isScript ? [task] : all(invocation.line, TABLE_TASK)));
         const file = INTERPRETER.test(name)
           ? args.find((arg) => !arg.startsWith("-"))
           : program.includes("/") && program;
@@ -167,10 +169,13 @@ export function traceCheck(command: string, start: string): CheckTrace {
       .reverse()
       .flatMap((folder) => runner.files.map((name) => join(folder || "/", name)))
       .find((path) => statOf(path));
-    const recipes = recipesOf(runner, file ? textOf(file) : "");
+    const text = file ? textOf(file) : "";
+    const recipes = recipesOf(runner, text);
     const operands = args.filter((arg, at) => !/^-|=/.test(arg) && !runner.valued?.test(args[at - 1] ?? ""));
-    const usual = (runner.runsFirst && recipes[0]?.name) || "default";
-    const queue = new Set(operands.length > 0 ? operands.map((word) => runner.nameOf?.(word) ?? word) : [usual]);
+    const usual = runner.defaultIn?.(text) ?? "default";
+    const queue = new Set(
+      (operands.length > 0 ? operands : [usual]).map((word) => runner.nameOf?.(word, text) ?? word),
+    );
     trace.recipes.push(...queue);
     for (const wanted of queue) {
       for (const { name, commands, needs } of recipes.filter(({ name }) => name === wanted)) {

@@ -1,4 +1,6 @@
 import { basename } from "node:path";
+import { invocationsIn } from "../../checks/invocations.ts";
+import { runnerOf } from "../../checks/runners.ts";
 import { TASK_RUNNERS } from "../../checks/task-runners.ts";
 import { CHECK_WORD, PLACEHOLDER_SCRIPT } from "../../checks/trace.ts";
 import { spansOf } from "../../matches.ts";
@@ -8,7 +10,7 @@ import { gradleSettings } from "./gradle.ts";
 import { makeSettings } from "./makefile.ts";
 import { recipeSettings } from "./recipes.ts";
 import { spanFormat } from "./spans.ts";
-import { jsonFormat, keysAt, type Tree, tomlFormat } from "./trees.ts";
+import { isTree, jsonFormat, keysAt, type Tree, tomlFormat, valueAt } from "./trees.ts";
 
 const INI_SECTION = /^\[(.+)\].*(?:\r?\n(?!\[).*)*/gm;
 const POM_SETTING =
@@ -31,17 +33,32 @@ const makefile = ({ targets }: Usage) => spanFormat((text) => makeSettings(text,
 
 const gradle = () => spanFormat(gradleSettings, false);
 
+/** A task is a command, a list of them, or a table with one. */
+function startsRunner(task: unknown): boolean {
+  if (typeof task === "string") return invocationsIn(task).some(({ line }) => runnerOf(line));
+  return isTree(task) && Object.values(task).some(startsRunner);
+}
+
 /** If a check names a task in one of these tables: that task, and the other checks there, which it may call. */
-const tasksAt = (tree: Tree, { recipes = [] }: Usage, ...tables: string[]) =>
+const tasksAt = (tree: Tree, { recipes = [] }: Usage, ...tables: string[][]) =>
   tables.flatMap((table) => {
-    const names = keysAt(tree, ...table.split("."));
+    const names = keysAt(tree, ...table);
     if (!names.some((name) => recipes.includes(name))) return [];
     return names
-      .filter((name) => recipes.includes(name) || CHECK_WORD.test(name))
-      .map((name) => [...table.split("."), name]);
+      .filter(
+        (name) => recipes.includes(name) || CHECK_WORD.test(name) || startsRunner(valueAt(tree, [...table, name])),
+      )
+      .map((name) => [...table, name]);
   });
 
-const PYTHON_TASKS = ["tool.poe.tasks", "tool.taskipy.tasks", "tool.pdm.scripts", "tool.hatch.envs.default.scripts"];
+const PYTHON_TASKS = [
+  ["tool", "poe", "tasks"],
+  ["tool", "taskipy", "tasks"],
+  ["tool", "pdm", "scripts"],
+];
+
+/** Each environment of Hatch has a table of scripts. */
+const hatchScripts = (tree: Tree, ...envs: string[]) => keysAt(tree, ...envs).map((name) => [...envs, name, "scripts"]);
 
 /** For the file of a tool, which is nothing special unless a check runs that tool. */
 const ifUsed =
@@ -49,7 +66,7 @@ const ifUsed =
   (usage: Usage): Format | undefined =>
     usage.recipes && usage.tools.some((tool) => command.test(tool)) ? format(usage) : undefined;
 
-const mise = ifUsed(/^mise$/, (usage) => tomlFormat((tree) => tasksAt(tree, usage, "tasks")));
+const mise = ifUsed(/^mise$/, (usage) => tomlFormat((tree) => tasksAt(tree, usage, ["tasks"])));
 
 const RECIPE_FILES = TASK_RUNNERS.flatMap((runner) => {
   const format = ({ recipes = [] }: Usage) => spanFormat((text) => recipeSettings(runner, text, recipes), false);
@@ -73,7 +90,7 @@ const FORMATS: Record<string, (usage: Usage) => Format | undefined> = {
   "pyproject.toml": (usage) =>
     tomlFormat((tree) => [
       ...pythonTools(usage).map((tool) => ["tool", tool]),
-      ...tasksAt(tree, usage, ...PYTHON_TASKS),
+      ...tasksAt(tree, usage, ...PYTHON_TASKS, ...hatchScripts(tree, "tool", "hatch", "envs")),
     ]),
   "Cargo.toml": () =>
     tomlFormat((tree) => [
@@ -95,10 +112,12 @@ const FORMATS: Record<string, (usage: Usage) => Format | undefined> = {
   makefile,
   GNUmakefile: makefile,
   "tox.toml": ifUsed(/^tox$/, () => tomlFormat((tree) => keysAt(tree).map((key) => [key]))),
+  "hatch.toml": (usage) =>
+    usage.recipes?.length ? tomlFormat((tree) => tasksAt(tree, usage, ...hatchScripts(tree, "envs"))) : undefined,
   "mise.toml": mise,
   ".mise.toml": mise,
-  "deno.json": ifUsed(/^deno$/, (usage) => jsonFormat((tree) => tasksAt(tree, usage, "tasks"))),
-  "composer.json": ifUsed(/^composer$/, (usage) => jsonFormat((tree) => tasksAt(tree, usage, "scripts"))),
+  "deno.json": ifUsed(/^deno$/, (usage) => jsonFormat((tree) => tasksAt(tree, usage, ["tasks"]))),
+  "composer.json": ifUsed(/^composer$/, (usage) => jsonFormat((tree) => tasksAt(tree, usage, ["scripts"]))),
   ...Object.fromEntries(RECIPE_FILES),
 };
 

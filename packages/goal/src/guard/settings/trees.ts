@@ -3,13 +3,14 @@
 import { isDeepStrictEqual } from "node:util";
 import { orNothing } from "@pi2/ai/internal";
 import * as toml from "smol-toml";
+import { spansOf } from "../../matches.ts";
 import { withLineEndingsOf } from "../line-endings.ts";
 import type { Format } from "./formats.ts";
 
 export type Tree = Record<string, unknown>;
 type Paths = (tree: Tree) => string[][];
 
-const isTree = (value: unknown): value is Tree => typeof value === "object" && value !== null;
+export const isTree = (value: unknown): value is Tree => typeof value === "object" && value !== null;
 const withoutBom = (text: string) => text.replace(/^\uFEFF/, "");
 
 /** An array of tables, like Cargo's `[[test]]`, is indexed by their names. */
@@ -19,7 +20,7 @@ function slotOf(parent: Tree, key: string): string {
   return String(at < 0 ? parent.length : at);
 }
 
-const valueAt = (tree: unknown, path: readonly string[]) =>
+export const valueAt = (tree: unknown, path: readonly string[]) =>
   path.reduce((node, key) => (isTree(node) ? node[slotOf(node, key)] : undefined), tree);
 
 function copyValue(to: Tree, from: unknown, [key = "", ...rest]: readonly string[]): void {
@@ -78,14 +79,28 @@ export const jsonFormat = (paths: Paths) =>
     ],
   );
 
+const tablesOf = (text: string) => text.split(/^(?=\[)/m);
+const nameOfTable = (table: string) => /^\[+([^\]]*)/.exec(table)?.[1];
+/** A key with its value, which may go on over indented lines up to a closing bracket. */
+const TOML_ENTRY = /^["']?([\w:-]+)["']? *=.*(?:\r?\n[ \t\]].*)*/gm;
+
+/** `text` with the entry of a table at `path` as `original` has it, so that the file's comments stay. */
+function withEntryOf(text: string, original: string, path: readonly string[]): string {
+  const isParent = (table: string) => nameOfTable(table) === path.slice(0, -1).join(".");
+  const wanted = spansOf(tablesOf(original).find(isParent) ?? "", TOML_ENTRY).find(({ key }) => key === path.at(-1));
+  const reverted = (entry: string, key: string) => (key === path.at(-1) ? (wanted?.text ?? "") : entry);
+  return tablesOf(text)
+    .map((table) => (isParent(table) ? table.replace(TOML_ENTRY, reverted) : table))
+    .join("");
+}
+
 export const tomlFormat = (paths: Paths) =>
   treeFormat(
     (text) => toml.parse(withoutBom(text)),
     paths,
     (tree, text, original, changed) => {
-      const tablesOf = (source: string) => source.split(/^(?=\[)/m);
       const settingOf = (table: string) =>
-        changed.find((path) => `${/^\[+([^\]]*)/.exec(table)?.[1]}.`.startsWith(`${path.join(".")}.`));
+        changed.find((path) => `${nameOfTable(table)}.`.startsWith(`${path.join(".")}.`));
       const pending = new Set(changed);
       // The tables of a setting go where its first one stands, or else at the end.
       const take = (path: string[]) =>
@@ -96,7 +111,8 @@ export const tomlFormat = (paths: Paths) =>
       });
       const ended = (table: string) => (table.endsWith("\n") ? table : table + withLineEndingsOf(text, "\n"));
       const tables = [...kept, ...changed.flatMap(take)];
-      return [[...tables.slice(0, -1).map(ended), ...tables.slice(-1)].join(""), toml.stringify(tree)];
+      const draft = [...tables.slice(0, -1).map(ended), ...tables.slice(-1)].join("");
+      return [draft, changed.reduce((rest, path) => withEntryOf(rest, original, path), draft), toml.stringify(tree)];
     },
   );
 
