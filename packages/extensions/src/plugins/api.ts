@@ -65,7 +65,7 @@ export interface PluginShortcut<Session = unknown> {
 }
 
 type CoreHooks = Required<
-  Omit<Hooks, "name" | "beforeToolRun" | "recover" | "onSpend" | "onCallStart" | "beforeRequest">
+  Pick<Hooks, "beforeTurn" | "onRequestError" | "beforeToolCall" | "afterToolResult" | "afterStep" | "afterTurn">
 > & {
   /** `messages` is a copy. To answer with other messages replaces the conversation's, from then on. */
   beforeRequest(request: { attempt: number; messages: Message[] }): Advice & { messages?: Message[] };
