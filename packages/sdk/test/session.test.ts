@@ -193,6 +193,16 @@ describe("commands", () => {
     expect(answers).toEqual([["wait"], "aborted"]);
   });
 
+  test.each(["steer", "follow_up"])("take back a %s whose attachment is still being saved", async (type) => {
+    const session = await (await setUp([], LAB)).open();
+    const sent = session.execute({ type, text: "look", attachments: [{ name: "a.txt", data: btoa("text") }] });
+    const missing = expect(session.execute({ type, text: "lost", files: ["absent.txt"] })).rejects.toThrow(
+      "absent.txt",
+    );
+    expect((await session.execute({ type: "take_back" })).queued).toEqual(["look"]);
+    await Promise.all([sent, missing]);
+  });
+
   test("start a new session, keeping the old", async () => {
     const session = await (await setUp(["a", "b"], LAB)).open();
     await collect(session.prompt("one"));

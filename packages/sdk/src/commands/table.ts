@@ -49,6 +49,18 @@ function withMessage<Result>(act: (runtime: Runtime, content: ContentPart[]) => 
   };
 }
 
+/** Queues a message for the running turn. */
+function queueing(name: "steer" | "follow_up", method: "steer" | "followUp") {
+  const queue = withMessage(({ conversation }, content) => conversation.recipient[method](content));
+  return async (runtime: Runtime, message: Static<TObject<typeof MESSAGE>>) => {
+    const { arriving } = runtime.conversation;
+    const queued = queue(runtime, message);
+    arriving.add(queued);
+    await queued.finally(() => arriving.delete(queued));
+    return ok(name);
+  };
+}
+
 /** As it was typed, without what was attached. */
 const typedText = ({ content }: UserMessage) => textOf({ content: content.slice(0, 1) });
 
@@ -62,27 +74,14 @@ export const COMMANDS = {
     ),
   ),
 
-  steer: command(
-    "Add a message that the model reads before its next step",
-    MESSAGE,
-    withMessage(({ conversation: { recipient } }, content) => {
-      recipient.steer(content);
-      return ok("steer");
-    }),
-  ),
+  steer: command("Add a message that the model reads before its next step", MESSAGE, queueing("steer", "steer")),
 
-  follow_up: command(
-    "Queue a prompt for when this turn is done",
-    MESSAGE,
-    withMessage(({ conversation: { recipient } }, content) => {
-      recipient.followUp(content);
-      return ok("follow_up");
-    }),
-  ),
+  follow_up: command("Queue a prompt for when this turn is done", MESSAGE, queueing("follow_up", "followUp")),
 
-  take_back: command("Take back what was queued", {}, ({ conversation: { recipient } }) =>
-    ok("take_back", { queued: recipient.takeBack().map(typedText) }),
-  ),
+  take_back: command("Take back what was queued", {}, async ({ conversation }) => {
+    if (conversation.arriving.size > 0) await Promise.allSettled(conversation.arriving);
+    return ok("take_back", { queued: conversation.recipient.takeBack().map(typedText) });
+  }),
 
   abort: command("Stop the turn, and take back what was queued", {}, (runtime) =>
     ok("abort", { queued: abortCommand(runtime).map(typedText) }),

@@ -18,6 +18,8 @@ export interface Recipient extends Pick<Agent, "steer" | "followUp" | "takeBack"
 export class Conversation {
   readonly sessions: ProjectSessions;
   readonly instructions: readonly Instructions[];
+  /** Messages that are queued once their files are read and their hooks have answered. */
+  readonly arriving = new Set<Promise<unknown>>();
   readonly #runtime: Runtime;
   readonly #stopListening: () => void;
   #journal: SessionJournal;
