@@ -162,6 +162,30 @@ describe("a part of a random secret", () => {
     expect(redactor.redact(text)).toBe(text);
     expect(redactor.redact(random("signature", 43))).toBe("[REDACTED:part of SERVICE_TOKEN]");
   });
+
+  const WEB_TOKEN = "eyJhbGciOiJIUzI1NiIsInR5cCI6IkpXVCJ9.eyJpc3MiOiJzaG9wIiwicm9sZSI6ImFkbWluIn0";
+  test.each([
+    "$argon2id$v=19$m=65536,t=3,p=4$",
+    "admin:$$argon2id$$v=19$$m=65536,t=3,p=4$$",
+    "$scrypt$ln=16,r=8,p=1$",
+    "$6$rounds=656000$",
+    "{bcrypt}$2a$10$",
+    "pbkdf2_sha256$600000$",
+    "pbkdf2:sha256:600000$",
+    `sk.${WEB_TOKEN}.`,
+    `token=${WEB_TOKEN}.`,
+    "sv=2022-11-02&ss=bfqt&srt=sco&sp=rwdlacupiytfx&sig=",
+  ])("is masked after %s, which others of its kind begin with too", async (start) => {
+    const redactor = await redactorFor({}, { API_KEY: start + value });
+    const other = start + random("other", 48);
+    expect(redactor.redact(other)).toBe(other);
+    expect([start + value.slice(0, 14), value.slice(-20)].map((part) => redactor.redact(part))).toEqual([MASK, MASK]);
+  });
+
+  test("is not looked for in a web token without a signature", async () => {
+    const redactor = await redactorFor({}, { API_KEY: WEB_TOKEN });
+    expect(redactor.redact(WEB_TOKEN.slice(0, -8))).toBe(WEB_TOKEN.slice(0, -8));
+  });
 });
 
 test("a short password is masked beside its name and where a command asks for it, but not as a word", async () => {

@@ -4,10 +4,22 @@ import { MIN_SHARED, type Shared, SubstringIndex } from "../text/substring-index
 import { isDummyValue } from "./tokens.ts";
 import { type Secret, turnsIn } from "./values.ts";
 
-/** What all of a kind begin with. Of a web token, that is all but its signature. */
-const PUBLIC_START = /^eyJ.*\.|^(?:[A-Za-z]{1,8}\d{0,2}[-_.]){0,3}/;
+/** What all of a kind begin with, perhaps after a label such as `admin:`. */
+const PUBLIC_STARTS = [
+  // A web token, up to its signature.
+  /eyJ.*\./,
+  // A password hash, up to its salt: the algorithm and its costs.
+  /(?:\$+[a-z\d-]{1,16}|(?:pbkdf2|scrypt)\w{0,8})(?:[$:,]+(?:[a-z]{1,6}=?)?\d{1,7})*\$+/,
+  // A signed query, up to its signature.
+  /sv=\d.*&sig=/,
+];
+const LABEL = /(?:\{?[A-Za-z_]{1,12}[.=:}])?/;
+const WORD_PREFIX = /(?:[A-Za-z]{1,8}\d{0,2}[-_.]){0,3}/;
+const PUBLIC_START = new RegExp(
+  `^${LABEL.source}(?:${PUBLIC_STARTS.map(({ source }) => source).join("|")})|^${WORD_PREFIX.source}`,
+);
 /** Encoded JSON and keys, which have much in common with unrelated ones. */
-const STRUCTURED = /^(eyJ[^.]*$|MI[A-Z]|MC4C|MHcC|b3BlbnNz|LS0tLS1|AAAA)/;
+const STRUCTURED = /^(eyJ[^.]*(\.eyJ[^.]*)?$|MI[A-Z]|MC4C|MHcC|b3BlbnNz|LS0tLS1|AAAA)/;
 const WORDS = /[A-Z]?[a-z]{3,}|[-_. ]/g;
 const TIMES = /\d{4}-\d\d-\d\dT?|\d\d:\d\d(:\d\d)?Z?/g;
 
