@@ -1,17 +1,11 @@
+import { GRAM, hashGram, strideFor } from "./grams.ts";
+
 /** No string in the set may be shorter. */
 export const MIN_LENGTH = 8;
 
-const GRAM = 4;
-/** At this spacing, every `MIN_LENGTH` characters hold one whole gram that is looked at. */
-const STRIDE = MIN_LENGTH - GRAM + 1;
+const STRIDE = strideFor(MIN_LENGTH);
 /** The filter grows with the strings, since a server has a set for each session. */
 const [SLOTS_PER_STRING, MAX_FILTER_BITS] = [2048, 18];
-
-function gramAt(text: string, at: number, bits: number): number {
-  let hash = 0;
-  for (let offset = 0; offset < GRAM; offset++) hash = Math.imul(hash ^ text.charCodeAt(at + offset), 0x9e3779b1);
-  return hash >>> (32 - bits);
-}
 
 /** Finds any of many strings, in a time that depends on the text and hardly on their number. */
 export class StringSet {
@@ -34,7 +28,7 @@ export class StringSet {
       const lengths = this.#lengths.get(start) ?? [];
       if (lengths.at(-1) !== string.length) lengths.push(string.length);
       this.#lengths.set(start, lengths);
-      for (let offset = 0; offset < STRIDE; offset++) this.#grams[gramAt(string, offset, this.#bits)] = 1;
+      for (let offset = 0; offset < STRIDE; offset++) this.#grams[hashGram(string, offset, this.#bits)] = 1;
     }
   }
 
@@ -44,7 +38,7 @@ export class StringSet {
     if (this.#longest === 0) return matches;
     let free = 0;
     for (let probe = STRIDE - 1; probe + GRAM <= text.length; probe += STRIDE) {
-      if (this.#grams[gramAt(text, probe, this.#bits)] === 0) continue;
+      if (this.#grams[hashGram(text, probe, this.#bits)] === 0) continue;
       for (let index = Math.max(free, probe - STRIDE + 1); index <= probe; index++) {
         const found = this.#at(text, index);
         if (!found) continue;

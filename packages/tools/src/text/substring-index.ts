@@ -1,9 +1,9 @@
+import { GRAM, hashGram, strideFor } from "./grams.ts";
+
 /** No shorter substring is found. */
 export const MIN_SHARED = 12;
 
-const GRAM = 4;
-/** At this spacing, every `MIN_SHARED` characters hold one whole gram that is looked at. */
-const STRIDE = MIN_SHARED - GRAM + 1;
+const STRIDE = strideFor(MIN_SHARED);
 const [SLOTS_PER_GRAM, MAX_BITS] = [16, 20];
 /** Stands between the strings, and ends a match. */
 const GAP = "\0";
@@ -19,7 +19,7 @@ export interface Shared {
 /** Finds where a text repeats a stretch of any of many strings, in a time that hardly depends on their number. */
 export class SubstringIndex {
   readonly #joined: string;
-  readonly #shift: number;
+  readonly #bits: number;
   /** A hash table of the places in `#joined`, by their gram. Each slot starts a chain through `#next`, and 0 ends it. */
   readonly #slots: Int32Array;
   readonly #next: Int32Array;
@@ -27,12 +27,11 @@ export class SubstringIndex {
   constructor(strings: Iterable<string>) {
     this.#joined = ["", ...strings, ""].join(GAP);
     const { length } = this.#joined;
-    const bits = Math.min(MAX_BITS, Math.ceil(Math.log2(length * SLOTS_PER_GRAM)));
-    this.#shift = 32 - bits;
-    this.#slots = new Int32Array(2 ** bits);
+    this.#bits = Math.min(MAX_BITS, Math.ceil(Math.log2(length * SLOTS_PER_GRAM)));
+    this.#slots = new Int32Array(2 ** this.#bits);
     this.#next = new Int32Array(length);
     for (let place = 1; place + GRAM < length; place++) {
-      const slot = this.#slotOf(this.#joined, place);
+      const slot = hashGram(this.#joined, place, this.#bits);
       this.#next[place] = this.#slots[slot] ?? 0;
       this.#slots[slot] = place;
     }
@@ -44,7 +43,7 @@ export class SubstringIndex {
     if (this.#joined.length <= MIN_SHARED) return found;
     let covered = 0;
     for (let probe = STRIDE - 1; probe + GRAM <= text.length; probe += STRIDE) {
-      const first = this.#slots[this.#slotOf(text, probe)] ?? 0;
+      const first = this.#slots[hashGram(text, probe, this.#bits)] ?? 0;
       if (first === 0 || probe + GRAM <= covered) continue;
       for (let place = first; place > 0; place = this.#next[place] ?? 0) {
         const after = this.#agreeing(text, probe, place, 1);
@@ -67,7 +66,7 @@ export class SubstringIndex {
     const probe = text.length - GRAM;
     let first = text.length;
     if (probe < 0) return first;
-    for (let place = this.#slots[this.#slotOf(text, probe)] ?? 0; place > 0; place = this.#next[place] ?? 0) {
+    for (let place = this.#slots[hashGram(text, probe, this.#bits)] ?? 0; place > 0; place = this.#next[place] ?? 0) {
       const canGrow = this.#agreeing(text, probe, place, 1) === GRAM && this.#joined[place + GRAM] !== GAP;
       if (canGrow) first = Math.min(first, probe - this.#agreeing(text, probe - 1, place - 1, -1));
     }
@@ -80,14 +79,5 @@ export class SubstringIndex {
       const code = this.#joined.charCodeAt(place + count * step);
       if (code === 0 || code !== text.charCodeAt(index + count * step)) return count;
     }
-  }
-
-  #slotOf(text: string, at: number): number {
-    const gram =
-      text.charCodeAt(at) ^
-      (text.charCodeAt(at + 1) << 8) ^
-      (text.charCodeAt(at + 2) << 16) ^
-      (text.charCodeAt(at + 3) << 24);
-    return Math.imul(gram, 0x9e3779b1) >>> this.#shift;
   }
 }
