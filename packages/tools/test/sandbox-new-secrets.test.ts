@@ -1,9 +1,10 @@
 // Secret files that appear while the sandbox runs: the user's are masked, and a command's own stay usable.
 import { execFileSync } from "node:child_process";
 import { generateKeyPairSync } from "node:crypto";
-import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { needs } from "#test-support";
+import { needs, scratch } from "#test-support";
 import { PATIENTLY, toolsIn } from "./harness.ts";
 
 beforeEach((context) => {
@@ -89,6 +90,15 @@ describe.for(USERS_FILES)("the user's %s is masked, and both are told how to lif
     expect(shown).toMatch(/^masked.*earlier jobs are gone/s);
     expect(shown).toContain(advice);
   });
+});
+
+test("an old key in a folder that the user moves in is masked", async () => {
+  const downloads = scratch({ "certs/deploy.pem": KEY });
+  const { bash, path, show, tick } = project();
+  await tick();
+  await bash("sh -c :");
+  renameSync(join(downloads, "certs"), path("certs"));
+  expect(await show("certs/deploy.pem")).toBe("masked");
 });
 
 test("a copy of a template stays usable until the user fills it in", async () => {

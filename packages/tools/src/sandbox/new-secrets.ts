@@ -34,10 +34,13 @@ interface Claim extends Span {
 const fromNow = (ms = Number.POSITIVE_INFINITY): Span => ({ from: Date.now() - TICK_MS, to: Date.now() + ms });
 const holds = ({ from, to }: Span, time: number) => time >= from && time <= to;
 const changeTime = (path: string) => orNothing(() => lstatSync(path).ctimeMs) ?? 0;
+const inodeOf = (path: string) => orNothing(() => lstatSync(path).ino);
 
 export class NewSecrets {
   readonly #toolbox: ToolboxContext;
   readonly #since = Date.now() - TICK_MS;
+  /** A file keeps its times when its folder is moved in. */
+  readonly #inodesAtStart: Set<number | undefined>;
   readonly #claims: Claim[] = [];
   /** When anything ran. */
   readonly #busy: Span[] = [];
@@ -49,6 +52,7 @@ export class NewSecrets {
   /** Make it before the workspace is searched for masks. */
   constructor(toolbox: ToolboxContext) {
     this.#toolbox = toolbox;
+    this.#inodesAtStart = new Set(candidates(toolbox).files.map(inodeOf));
   }
 
   /** Call the returned function when the command has ended. */
@@ -119,16 +123,21 @@ export class NewSecrets {
 
   #search(masked: string[]): string[] {
     const isSecret = secretTest(this.#toolbox);
-    const files: string[] = [];
-    let folders = 0;
-    for (const root of this.#toolbox.workspace) {
-      folders += folderIndexOf(this.#toolbox).walk(realPath(root), (path, entry) => {
-        if (!entry.isDirectory() && mayBeSecret(entry.name)) files.push(path);
-      });
-    }
+    const { files, folders } = candidates(this.#toolbox);
     this.#due = performance.now() + (folders - FREE_FOLDERS) * PAUSE_MS_PER_FOLDER;
-    return files.filter(
-      (path) => changeTime(path) >= this.#since && !masked.includes(path) && isSecret(path) && !this.#staysUsable(path),
-    );
+    const isNew = (path: string) => changeTime(path) >= this.#since || !this.#inodesAtStart.has(inodeOf(path));
+    return files.filter((path) => !masked.includes(path) && isNew(path) && isSecret(path) && !this.#staysUsable(path));
   }
+}
+
+/** The workspace's files that may be secret by their names, and how many folders were searched. */
+function candidates(toolbox: ToolboxContext): { files: string[]; folders: number } {
+  const files: string[] = [];
+  let folders = 0;
+  for (const root of toolbox.workspace) {
+    folders += folderIndexOf(toolbox).walk(realPath(root), (path, entry) => {
+      if (!entry.isDirectory() && mayBeSecret(entry.name)) files.push(path);
+    });
+  }
+  return { files, folders };
 }
