@@ -268,6 +268,15 @@ test("a reload shows how a failed turn, a stopped turn and a goal ended", async 
   expect(await endings()).toEqual(live);
 });
 
+test("a page that has a token makes no request without it", async (context) => {
+  const { page } = await openChat(context, []);
+  const isRuns = (request) => request.url().endsWith("/v1/runs");
+  await page.goto("about:blank");
+  const first = page.waitForRequest(isRuns);
+  await page.goBack();
+  expect((await first).headers().authorization).toBe(`Bearer ${TOKEN}`);
+});
+
 test("without a token it asks for one, and the user's theme applies with no rebuild", async (context) => {
   const { page, box } = await openChat(context, [], {
     hash: "",

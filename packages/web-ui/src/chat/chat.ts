@@ -95,10 +95,14 @@ export class ChatElement extends Part {
     const polling = setInterval(() => document.hidden || this.#listingsOpen > 0 || this.#refreshList(), LIST_EVERY_MS);
     signal.addEventListener("abort", () => clearInterval(polling));
     const runs = RunWatch.of(this.client);
-    signal.addEventListener(
-      "abort",
-      runs.listen(() => runs.runs && this.#alerts.update(runs.runs), false),
-    );
+    // A token that was set before the element was defined arrives with the first update.
+    this.updateComplete.then(() => {
+      if (signal.aborted) return;
+      signal.addEventListener(
+        "abort",
+        runs.listen(() => runs.runs && this.#alerts.update(runs.runs), false),
+      );
+    });
     const wake = () => {
       this.#refreshList();
       runs.refresh();
