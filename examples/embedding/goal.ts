@@ -6,7 +6,7 @@ const [goal = "Make the tests pass.", check = "npm test"] = process.argv.slice(2
 // Nobody is there to approve, so the model's commands run in the sandbox.
 const session = await createSession({ unattended: true });
 session.on((event) => {
-  if (event.type === "goal_status") console.log(stripEscapes(event.text));
+  if (event.type === "goal_status" && event.text) console.log(stripEscapes(event.text));
 });
 try {
   const { outcome, turn } = await session.execute({ type: "goal", goal, until: [check], max_turns: 10 });
