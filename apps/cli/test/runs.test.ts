@@ -97,6 +97,28 @@ test("a detached goal asks nothing", async () => {
   expect([(await cli(["wait", id])).code, read("made")]).toEqual([7, undefined]);
 });
 
+test("a blocked goal takes an answer, which the model reads at the resume", async () => {
+  const blocked = call("report_blocked", { reason: "Tabs or spaces?" });
+  const { detach, cli, sent, env } = await withRuns([blocked, blocked, bash("touch made"), "Made."]);
+  const id = await detach(GOAL);
+  expect((await cli(["wait"])).code).toBe(7);
+  expect((await cli(["show"])).stdout).toContain(`If it needs an answer: pi2 send ${id} TEXT`);
+
+  expect(await cli(["send", id, "long ".repeat(500)])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("2000 characters"),
+  });
+  const key = "sk-made-up-0123456789abcdef";
+  expect(await cli(["send", id, `Tabs, and ${key}`], { env: { ...env, DEEPSEEK_API_KEY: key } })).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining(`pi2 resume ${id}`),
+  });
+  await cli(["resume", "--detach", "--mode", "yolo"]);
+  expect((await cli(["wait"])).code).toBe(0);
+  expect(texts(sent())).toContain("The user has added: Tabs, and [REDACTED");
+  expect(texts(sent())).not.toContain("long long");
+});
+
 test("stop ends a run and its command, and resume goes on with it", async () => {
   const { detach, cli, read, runs, leavesNothing } = await withRuns([
     bash("touch began; sleep 600"),

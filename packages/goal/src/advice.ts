@@ -30,6 +30,7 @@ export function nextSteps(report: GoalReport, state: GoalState): string[] {
     ...(outcome === "review" ? waysToAgree(report, state) : []),
     outcome === "review" && afterReviewer(state, resume),
     ...(["blocked", "stuck", "limit"].includes(outcome) ? likelyCauses(report, state) : []),
+    outcome === "blocked" && !state.remote && `If it needs an answer: pi2 send ${id} TEXT`,
     last,
   ];
   return steps.filter((step) => step !== false);

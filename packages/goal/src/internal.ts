@@ -10,6 +10,7 @@ export { Repository } from "./git/repository.ts";
 export { belongsToTests } from "./guard/conventions.ts";
 export { LastingCheckout } from "./lasting-checkout.ts";
 export { mergeGoal } from "./merge.ts";
+export { keepAnswer } from "./messages.ts";
 export { waitOutOutages } from "./outages.ts";
 export { PullRequests } from "./pull-requests.ts";
 export { reportOf } from "./report.ts";

@@ -1,8 +1,10 @@
 // What the user sends to a running goal is part of what was asked, so it must outlast a compaction and a resume.
 import type { Hooks } from "@pi2/agent-core";
 import { textOf } from "@pi2/ai";
+import { GoalError } from "./errors.ts";
 import type { GoalAgent } from "./ports.ts";
 import type { GoalState } from "./state.ts";
+import type { StoredGoal } from "./stored-goal.ts";
 
 const MAX_MESSAGES = 20;
 const MAX_MESSAGE_CHARS = 2000;
@@ -12,6 +14,20 @@ const clipped = (text: string) => text.slice(0, MAX_MESSAGE_CHARS).toWellFormed(
 function keep(state: GoalState, sent: readonly string[]): void {
   if (sent.length > 0)
     state.messages = [...new Set([...(state.messages ?? []), ...sent.map(clipped)])].slice(-MAX_MESSAGES);
+}
+
+/** Stores the user's answer to a blocked goal, for its resume. */
+export function keepAnswer(goal: StoredGoal, text: string): Promise<void> {
+  return goal.store.whileLocked(goal, async () => {
+    if (goal.outcome !== "blocked") throw new GoalError(`The goal ${goal.id} is not blocked, so it awaits no answer.`);
+    if (goal.state.remote)
+      throw new GoalError("A goal on a cluster takes no answer. Start it again with that in its text.");
+    // Unlike a message that steers, the model would never read the rest.
+    if (text.length > MAX_MESSAGE_CHARS)
+      throw new GoalError(`An answer can have ${MAX_MESSAGE_CHARS} characters. Put more in a file, and name that.`);
+    keep(goal.state, [text]);
+    goal.save();
+  });
 }
 
 /** For the goal's own agent, which gets the messages themselves. */

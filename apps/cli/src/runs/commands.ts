@@ -1,4 +1,4 @@
-// pi2 runs, send, stop and wait. They read no config, and need no model.
+// pi2 runs, send, stop and wait. They need no model.
 import { setTimeout as sleep } from "node:timers/promises";
 import { oneLine, RpcError, RunClient, runsText } from "@pi2/client";
 import type { Question } from "@pi2/host";
@@ -53,6 +53,13 @@ export async function runCommand(
 
   const run = await runs.find(argument);
   const text = secondArgument === "-" ? await readPrompt("-", output) : (secondArgument ?? "");
+  if (name === "send" && run.state === "blocked") {
+    const { answerGoal, readSetup } = await import("@pi2/sdk/manage");
+    await answerGoal(await readSetup({ cwd: run.project }, () => {}), run, text);
+    const message = `Saved. The model reads it when the goal goes on: pi2 resume ${run.id}`;
+    print(message, { id: run.id, sent: "answer", message });
+    return EXIT.done;
+  }
   const client = await connect(runs, run);
   if (name === "send") {
     if (!client)

@@ -25,6 +25,7 @@ export { listModels, type ModelRow } from "./models.ts";
 export { installProvider, type PackageChange, uninstallProvider } from "./packages.ts";
 export {
   acceptGoal,
+  answerGoal,
   discardRun,
   freshBranchName,
   type GoalRestrictions,

@@ -33,6 +33,15 @@ export const reviewRun = (setup: Setup, run: RunReference): Promise<RunReview> =
 export const acceptGoal = (setup: Setup, reference?: string, options: AcceptOptions = {}): Promise<Acceptance> =>
   withGoals(async () => (await import("../review/accept.ts")).acceptGoal(setup, reference, options));
 
+/** Adds to the task of a blocked goal. The model reads it once the goal is resumed. */
+export const answerGoal = (setup: Setup, run: RunReference, text: string): Promise<void> =>
+  withGoals(async ({ findGoal }) => {
+    requireProject(setup, run);
+    const { keepAnswer } = await import("@pi2/goal/internal");
+    const redactor = await (await import("../setup/full-redactor.ts")).fullRedactor(setup);
+    await keepAnswer(findGoal(setup.places, run.id), redactor.redact(text));
+  });
+
 /** Takes back the run's changes to the files, or removes its branches and checkouts. Refuses a live one. */
 export const discardRun = (setup: Setup, run: RunReference): Promise<Discard> =>
   withGoals(async () => {
