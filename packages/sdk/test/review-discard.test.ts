@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { call } from "#test-support";
-import { freshBranchName, recoverFiles } from "../src/manage/index.ts";
+import { freshBranchName, recoverFiles, undoTurn } from "../src/manage/index.ts";
 import { bash, round } from "./goal-project.ts";
 import { LINES, repository } from "./review-harness.ts";
 
@@ -63,6 +63,19 @@ test("on a branch, its branches go, and it says how to get back what the user ad
     "",
   ]);
   expect(await show({ ...run, state: "discarded" })).toMatchObject({ state: "discarded", actions: [] });
+});
+
+test("an undo of a goal on a branch says where its work stays", async (context) => {
+  const { goal, merge, setup, open } = await repository(context, round("touch made"));
+  const run = await goal({ branch: "work" });
+  expect((await undoTurn(await setup(), undefined, { dryRun: true })).notices).toEqual([
+    `Its work stays on the branch work. To throw that away: pi2 discard ${run.id}`,
+  ]);
+  await merge(run);
+  const session = await open({ resume: run.session });
+  expect(await session.execute({ type: "undo" })).toMatchObject({
+    notices: ["Its work stays on main, into which it was merged."],
+  });
 });
 
 test("a branch that has the goal's name, but is another's by now, stays", async (context) => {

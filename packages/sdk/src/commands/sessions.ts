@@ -4,7 +4,6 @@ import { addUsage, NO_USAGE } from "@pi2/ai/internal";
 import { UsageError } from "@pi2/ai/text";
 import { type Reversal, redo, undo } from "@pi2/session";
 import { Name } from "../config/validate.ts";
-import type { Conversation } from "../runtime/conversation.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { command, exclusive, ok } from "./definition.ts";
 
@@ -12,10 +11,17 @@ const Turn = Type.Integer({ minimum: 0 });
 
 type Spent = { provider: string; model: string; requests: number; usage: Usage; cost_usd: number | null };
 
-async function reversed(conversation: Conversation, direction: "undo" | "redo", reversal?: Reversal, dryRun = false) {
+async function reversed(
+  { conversation, setup }: Runtime,
+  direction: "undo" | "redo",
+  reversal?: Reversal,
+  dryRun = false,
+) {
   if (reversal && !dryRun) await conversation.continueFrom(reversal.history);
-  const { reversalReport } = await import("../session/reversal-report.ts");
-  return ok(direction, reversalReport(direction, reversal, dryRun));
+  const { reversalReport, withBranchNotice } = await import("../session/reversal-report.ts");
+  const report = reversalReport(direction, reversal, dryRun);
+  if (direction === "redo") return ok(direction, report);
+  return ok(direction, await withBranchNotice(report, setup.places, conversation.journal.path));
 }
 
 /** Nothing if there is nobody to ask. */
@@ -127,7 +133,7 @@ export const SESSION_COMMANDS = {
         const { conversation } = runtime;
         const { journal, snapshots } = conversation;
         const choose = ask ? await asker(runtime, { dryRun: true }) : undefined;
-        return reversed(conversation, "undo", await undo(journal, snapshots, { dryRun, choose }), dryRun);
+        return reversed(runtime, "undo", await undo(journal, snapshots, { dryRun, choose }), dryRun);
       },
     ),
   ),
@@ -145,8 +151,8 @@ export const SESSION_COMMANDS = {
   ),
 
   redo: exclusive(
-    command("Bring back what undo or rewind took", {}, async ({ conversation }) =>
-      reversed(conversation, "redo", await redo(conversation.journal, conversation.snapshots)),
+    command("Bring back what undo or rewind took", {}, async (runtime) =>
+      reversed(runtime, "redo", await redo(runtime.conversation.journal, runtime.conversation.snapshots)),
     ),
   ),
 

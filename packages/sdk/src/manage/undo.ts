@@ -4,7 +4,7 @@ import { UsageError } from "@pi2/ai/text";
 import { type GitSnapshots, type RecoverOptions, redo, type SessionJournal, undo } from "@pi2/session";
 import { undoSpan } from "@pi2/session/internal";
 import { ProjectSessions } from "../session/project-sessions.ts";
-import { askAboutFiles, type ReversalReport, reversalReport } from "../session/reversal-report.ts";
+import { askAboutFiles, type ReversalReport, reversalReport, withBranchNotice } from "../session/reversal-report.ts";
 import type { Setup } from "../setup/setup.ts";
 
 interface UndoRequest {
@@ -28,7 +28,8 @@ async function shown(report: ReversalReport, { show }: UndoRequest): Promise<Rev
 export function undoTurn(setup: Setup, reference?: string, request: UndoRequest = {}): Promise<ReversalReport> {
   return inSession(setup, reference, async (journal, snapshots) => {
     const reversal = await undo(journal, snapshots, optionsOf(request, setup));
-    return shown(reversalReport("undo", reversal, request.dryRun), request);
+    const report = reversalReport("undo", reversal, request.dryRun);
+    return shown(await withBranchNotice(report, setup.places, journal.path), request);
   });
 }
 

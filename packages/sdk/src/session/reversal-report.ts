@@ -2,6 +2,7 @@ import type { Prompter } from "@pi2/agent-core";
 import { textOf } from "@pi2/ai";
 import { linesByPath, UsageError } from "@pi2/ai/text";
 import type { Reversal, Rewind, UndoOptions } from "@pi2/session";
+import type { Places } from "../config/places.ts";
 
 export interface ReversalReport extends Pick<Reversal, "files" | "failed" | "kept" | "notices" | "turns"> {
   /** What the user had asked in that turn. */
@@ -32,6 +33,21 @@ export function reversalReport(direction: Direction, reversal: Reversal | undefi
     ...(turns && { turns }),
     ...(dryRun && { dry_run: true }),
   };
+}
+
+/** A goal on a branch is one turn of its session, so its undo would seem to have taken the work back. */
+export async function withBranchNotice(report: ReversalReport, places: Places, session?: string) {
+  if (!report.prompt.startsWith("Goal: ")) return report;
+  const { goalsOf } = await import("./goals.ts");
+  const goal = goalsOf(places)
+    .list()
+    .find(({ spec, state }) => state.session === session && report.prompt === `Goal: ${spec.goal}`);
+  if (!goal?.spec.branch || !goal.state.tip) return report;
+  const { id, spec, state } = goal;
+  const notice = state.mergedInto
+    ? `Its work stays on ${state.mergedInto}, into which it was merged.`
+    : `Its work stays on the branch ${spec.branch}. To throw that away: pi2 discard ${id}`;
+  return { ...report, notices: [...report.notices, notice] };
 }
 
 /** The choices must stay in sight on a small screen. */
