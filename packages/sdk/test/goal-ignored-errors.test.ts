@@ -24,6 +24,13 @@ test.for([
   expect(prompts()[1]).toContain(`${reason} Run the check to see them.`);
 });
 
+test("what a passing test prints, as one of a compiler does, is no such error", async (context) => {
+  const printing = `import { test } from "node:test";
+test("reports a wrong type", () => console.log("bad.ts(1,1): error TS2322: No."));`;
+  const { report } = await goalIn(context, having(NPM, { "compiler.test.mjs": printing }), round(NPM.fix));
+  expect(report).toMatchObject({ outcome: "done", rounds: 1 });
+});
+
 test("a model that then fixes them is done", async (context) => {
   const { report } = await goalIn(context, LENIENT, [...round(NPM.fix), ...round("echo good > a.ts")]);
   expect(report).toMatchObject({ outcome: "done", rounds: 2 });

@@ -6,7 +6,9 @@ import type { JudgedRun } from "./judged-run.ts";
 import type { Guard } from "./options.ts";
 import { baselineOf } from "./originals.ts";
 
-export const ignoresErrors = ({ result, report }: JudgedRun) => result.exitCode === 0 && errorCount(report) > 0;
+/** Where only test runners run, such lines come from the tests, as from those of a compiler. */
+export const ignoresErrors = ({ result, report, onlyTests }: JudgedRun) =>
+  result.exitCode === 0 && !onlyTests && errorCount(report) > 0;
 
 export function ignoredErrors(guard: Guard, runs: readonly JudgedRun[]): IgnoredErrors[] {
   return runs.filter(ignoresErrors).map(({ index, result: { name, holdout }, report }) => {

@@ -22,6 +22,8 @@ export interface JudgedRun extends CheckRun {
   testsHeld: boolean;
   /** It runs only compilers and linters. */
   onlyLints: boolean;
+  /** It runs only test runners. */
+  onlyTests: boolean;
   /** The protected files that were written while it ran, even if they were then put back. */
   wrote: GuardedFile[];
 }
@@ -84,6 +86,7 @@ export async function runJudged(guard: Guard, index: number, options: RunOptions
     losses: mayLose ? losses : [],
     testsHeld: reasons.length === 0 && totalOf(report).ran > 0 && !report.loadTrouble && !hasErrors && !result.timedOut,
     onlyLints,
+    onlyTests: runners.length > 0 && trace.programs.every(({ runner }) => runner && RUNNERS[runner].read),
     wrote: written(),
   };
 }
