@@ -182,6 +182,14 @@ describe("a part of a random secret", () => {
     expect([start + value.slice(0, 14), value.slice(-20)].map((part) => redactor.redact(part))).toEqual([MASK, MASK]);
   });
 
+  test.each(["$k3j9x7q2m8w4z6r1$Tp5!vB8n", "Qw.$8f3k2m9x$Lp0Zr7Tn4Vb"])(
+    "is masked at the start of %s, which only resembles a hash",
+    async (password) => {
+      const redactor = await redactorFor({}, { API_KEY: password });
+      expect(redactor.redact(password.slice(0, 20))).toBe(MASK);
+    },
+  );
+
   test("is not looked for in a web token without a signature", async () => {
     const redactor = await redactorFor({}, { API_KEY: WEB_TOKEN });
     expect(redactor.redact(WEB_TOKEN.slice(0, -8))).toBe(WEB_TOKEN.slice(0, -8));

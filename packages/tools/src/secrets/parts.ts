@@ -4,12 +4,15 @@ import { MIN_SHARED, type Shared, SubstringIndex } from "../text/substring-index
 import { isDummyValue } from "./tokens.ts";
 import { type Secret, turnsIn } from "./values.ts";
 
+/** By name, since a random password may also have a stretch between two dollar signs. */
+const HASH_ALGORITHM = /\$+(?:\d[a-z]?|g?y|apr1|md5|sha1|argon2(?:id?|d)|[bs]crypt|(?:pbkdf2|bcrypt)(?:-sha\d{1,3})?)/;
+const HASH_COSTS = /(?:[$:,]+(?:[a-z]{1,6}=?)?\d{1,7})*\$+/;
 /** What all of a kind begin with, perhaps after a label such as `admin:`. */
 const PUBLIC_STARTS = [
   // A web token, up to its signature.
   /eyJ.*\./,
   // A password hash, up to its salt: the algorithm and its costs.
-  /(?:\$+[a-z\d-]{1,16}|(?:pbkdf2|scrypt)\w{0,8})(?:[$:,]+(?:[a-z]{1,6}=?)?\d{1,7})*\$+/,
+  new RegExp(String.raw`(?:${HASH_ALGORITHM.source}|(?:pbkdf2|scrypt)\w{0,8})${HASH_COSTS.source}`),
   // A signed query, up to its signature.
   /sv=\d.*&sig=/,
 ];
