@@ -131,6 +131,32 @@ describe.for([false, true])("a command's own file stays usable (lasting shell: %
   });
 });
 
+describe("a long command's script", () => {
+  const NODE = 'const fs = require("fs"), path = require("path"), text = "DB_PASSWORD=tr0ub4dor3x";';
+  const PYTHON = 'import os, pathlib; text = "DB_PASSWORD=tr0ub4dor3x";';
+
+  test.for([
+    ["node bin/setup.cjs", `${NODE} fs.writeFileSync(".env", text);`],
+    ["node bin/setup.cjs", `${NODE} fs.writeFileSync(path.join(__dirname, "..", ".env"), text);`],
+    ["python3 bin/setup.py", `${PYTHON} open(os.path.join(".", ".env"), "w").write(text)`],
+    ["python3 bin/setup.py", `${PYTHON} pathlib.Path(".env").write_text(text)`],
+    ["(cd bin && sh setup.sh)", "echo DB_PASSWORD=tr0ub4dor3x > ../.env"],
+  ])("keeps the file that it says it writes: %s, %s", async ([command = "", script = ""], context) => {
+    if (command.startsWith("python3")) needs(context, "python3");
+    const { slowly, show } = project({ [`bin/${/setup\.\w+/.exec(command)}`]: script });
+    await slowly(command);
+    expect(await show(".env")).toBe("readable");
+  });
+
+  test("does not keep one that it only reads", async () => {
+    const { slowly, save, show } = project({
+      "app.cjs": `${NODE} const name = () => ".env", load = () => fs.writeFileSync("out", fs.readFileSync(".env"));`,
+    });
+    await slowly("node app.cjs", () => save(".env", ENV));
+    expect(await show(".env")).toMatch(/^masked/);
+  });
+});
+
 describe("a server's key", () => {
   const serve = (names: string) => ({ serve: `sh wait; ${certify(names)}; touch up; exec sleep 600` });
   async function makeKey({ appears, save, tick }: ReturnType<typeof project>) {
