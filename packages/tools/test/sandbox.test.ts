@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { needs, scratch } from "#test-support";
 import type { SandboxOptions, ToolOptions } from "../src/index.ts";
+import { loopbackServer } from "./as-user.ts";
 import { bundle } from "./bundle.ts";
 import { PATIENTLY, toolsIn } from "./harness.ts";
 
@@ -215,7 +216,16 @@ describe("in the sandbox", () => {
     sh(cwd, "git init -q");
     await unseen("sleep 600 >&- 2>&- &");
     sh(cwd, "git config user.name A");
-    expect(await unseen("echo x >>.git/config")).toMatch(/Read-only.*started afresh/s);
+    expect(await unseen("echo x >>.git/config")).toMatch(/Read-only.*started afresh, because \.git\/config,/s);
+  });
+
+  test("a restart that ends a job names the new socket or secret file that caused it", async () => {
+    const { unseen, cwd } = confined();
+    await unseen("sleep 600 >&- 2>&- &");
+    await loopbackServer(undefined, join(cwd, "late.sock"));
+    expect(await unseen("sleep 600 >&- 2>&- &")).toContain("because it had to hide a new Unix socket, late.sock.");
+    sh(cwd, "sleep 0.05; echo API_KEY=Zq81xLm40TvRw7Kc2 >.env");
+    expect(await unseen("true")).toContain("because it had to mask a new secret file, .env.");
   });
 
   test("a .git file opens no folder that does not point back", async () => {

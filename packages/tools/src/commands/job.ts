@@ -86,7 +86,7 @@ async function type(
   const { sandbox } = job.launch;
   const { sandboxes } = toolbox.running;
   // As before any command: a sandbox that no longer guards what it should is ended, with its jobs.
-  if (!job.ending && sandbox && !sandbox.isIntact)
+  if (!job.ending && sandbox?.defect)
     await Promise.all([sandboxes?.get(sandbox.kind).then((fresh) => fresh?.release()), job.stop()]);
   if (job.ending) return { ...(await report(toolbox, job, context, ", so nothing was typed")), isError: true };
   if (!sandbox || sandbox.kind === "files") sandboxes?.beforeLeaving();

@@ -1,10 +1,9 @@
 import { once } from "node:events";
 import { constants, copyFileSync, existsSync, lstatSync, mkdirSync, mkdtempSync } from "node:fs";
 import { basename, join } from "node:path";
-import { orNothing } from "@pi2/ai/internal";
 import type { SandboxLimits, SandboxOptions, ToolboxContext } from "../context.ts";
 import { helperEnv } from "../host-programs.ts";
-import { realPath } from "../paths.ts";
+import { realPath, shortPath } from "../paths.ts";
 import { inMemoryGroup } from "../processes/memory.ts";
 import { endGradually } from "../processes/process-groups.ts";
 import {
@@ -18,7 +17,8 @@ import {
 import { Channel } from "./channel.ts";
 import { keepAliveDuring, removeLater } from "./clean-up.ts";
 import { keepAbsent } from "./git-settings.ts";
-import { type Layout, planLayout, type SandboxSetup, unsavedPaths } from "./layout.ts";
+import { GuardedState } from "./guarded-state.ts";
+import { type Layout, planLayout, type SandboxSetup } from "./layout.ts";
 import { MaskFile } from "./mask-copies.ts";
 import type { NetworkPermit } from "./network/gate.ts";
 import type { SandboxNetwork } from "./network/network.ts";
@@ -67,14 +67,12 @@ export class Sandbox {
   #outdated = false;
   #starting = 0;
   #reservations = 0;
-  readonly #idleIdentity: string;
   readonly #toolbox: ToolboxContext;
   readonly #around: SharedSetup;
   readonly #parts: Parts;
   readonly #channel: Channel;
   readonly #cleared: Promise<unknown>;
-  readonly #identity: string;
-  readonly #maskedSockets: string[];
+  readonly #guarded: GuardedState;
   readonly #sessions: number[] = [];
   readonly #roles = new Map<number, "command" | "job">();
   #endWrites: (() => void) | undefined;
@@ -114,7 +112,7 @@ export class Sandbox {
       } as const;
       const supervisor = [process.execPath, "-e", SUPERVISOR, isolated && backend.ownLoopback ? "own" : "shared"];
       const argv = backend.command(rules, supervisor);
-      const known = { identity: identify(toolbox, layout), sockets: layout.sockets().map(identityOf) };
+      const guarded = new GuardedState(toolbox, layout);
       // Commands bring their own environment. The user's NODE_OPTIONS are not meant for the supervisor.
       const holder = await processesOf(toolbox).start(isolated ? inMemoryGroup(argv) : argv, {
         cwd: "/",
@@ -133,7 +131,7 @@ export class Sandbox {
         sweep: absent.sweep,
         pipes: new OutputPipes(shared, env),
       };
-      const sandbox = new Sandbox(toolbox, around, parts, known);
+      const sandbox = new Sandbox(toolbox, around, parts, guarded);
       const channel = sandbox.#channel;
       const { error } = await channel.ask({ sessions: [], signal: 0 });
       if (error) throw new Error(error.message);
@@ -146,20 +144,13 @@ export class Sandbox {
     }
   }
 
-  private constructor(
-    toolbox: ToolboxContext,
-    around: SharedSetup,
-    parts: Parts,
-    known: { identity: string; sockets: string[] },
-  ) {
+  private constructor(toolbox: ToolboxContext, around: SharedSetup, parts: Parts, guarded: GuardedState) {
     this.limits = parts.layout.limits;
     this.kind = around.kind;
     this.#toolbox = toolbox;
     this.#around = around;
     this.#parts = parts;
-    this.#identity = known.identity;
-    this.#idleIdentity = parts.layout.watchedWhileIdle.map(identityOf).join();
-    this.#maskedSockets = known.sockets;
+    this.#guarded = guarded;
     this.#channel = new Channel(parts.holder);
     this.#cleared = this.#channel.closed.then(() => {
       this.#endWrites?.();
@@ -191,10 +182,8 @@ export class Sandbox {
 
   /** Whether a new one would be better, though no job should end for it. */
   get isOutdated(): boolean {
-    const { layout, newSecrets } = this.#parts;
-    this.#outdated ||=
-      layout.watchedWhileIdle.map(identityOf).join() !== this.#idleIdentity ||
-      newSecrets.appeared(this.limits.workspaceSecrets).length > 0;
+    const { newSecrets } = this.#parts;
+    this.#outdated ||= this.#guarded.hasMinorChange || newSecrets.appeared(this.limits.workspaceSecrets).length > 0;
     return this.#outdated;
   }
 
@@ -207,17 +196,14 @@ export class Sandbox {
     this.#outdated = true;
   }
 
-  /** Whether it still runs, and still protects what it should. */
-  get isIntact(): boolean {
-    const { layout, newSecrets } = this.#parts;
-    // With the machine's network, its own sockets are listed too.
-    const sockets = this.limits.network ? [] : layout.sockets();
-    return (
-      this.#channel.open &&
-      identify(this.#toolbox, layout) === this.#identity &&
-      sockets.every((path) => this.#maskedSockets.includes(identityOf(path))) &&
-      !(this.isBusy && newSecrets.appeared(this.limits.workspaceSecrets).some((path) => newSecrets.isUrgent(path)))
-    );
+  /** Why it cannot be used any more, worded to follow "because". Nothing while it runs and protects what it should. */
+  get defect(): string | undefined {
+    if (!this.#channel.open) return "it had ended";
+    const { newSecrets } = this.#parts;
+    const change = this.#guarded.change;
+    if (change || !this.isBusy) return change;
+    const secret = newSecrets.appeared(this.limits.workspaceSecrets).find((path) => newSecrets.isUrgent(path));
+    return secret && `it had to mask a new secret file, ${shortPath(this.#toolbox, secret)}`;
   }
 
   /** stdout and stderr always come merged. The child's `pid` may mean something only inside. */
@@ -360,14 +346,6 @@ export class Sandbox {
   #end(sessions: number[]): Promise<void> {
     return endGradually(async (signal) => (await this.#channel.ask({ sessions, signal })).alive === true);
   }
-}
-
-const identify = (toolbox: ToolboxContext, { watched }: Layout) =>
-  [...watched.map(identityOf), ...unsavedPaths(toolbox), toolbox.denied.pathRules].join();
-
-function identityOf(path: string): string {
-  const stats = orNothing(() => lstatSync(path, { throwIfNoEntry: false }));
-  return stats ? `${stats.ino}:${stats.birthtimeMs}` : "";
 }
 
 /** A file tool can lay out a bare repository, whose config would have `git log` run a program. */

@@ -5,6 +5,7 @@ import type { SandboxOptions, ToolboxContext } from "../context.ts";
 import { helperEnv } from "../host-programs.ts";
 import { isWithin, realPath } from "../paths.ts";
 import type { SandboxState } from "../policy/assessment.ts";
+import { showControls } from "../text/control-pictures.ts";
 import { type Backend, backendFor } from "./backend.ts";
 import { keepAliveDuring, removeLater } from "./clean-up.ts";
 import type { SandboxKind } from "./confinement.ts";
@@ -18,8 +19,8 @@ import { Sandbox } from "./sandbox.ts";
 
 const MISSING =
   "There is no sandbox, so pi2 asks before each command that is not read-only or git. With --sandbox off, auto runs them unconfined.";
-const RESTARTED =
-  "The sandbox was started afresh, because it had ended or a file that it guards had changed. Its earlier jobs are gone.";
+const restarted = (defect: string) =>
+  showControls(`The sandbox was started afresh, because ${defect}. Its earlier jobs are gone.`);
 /** A machine that has no sandbox is asked again only by a new toolbox. */
 type Availability = { backend: Backend; problem?: undefined } | { backend?: undefined; problem: string };
 
@@ -169,17 +170,18 @@ export class Sandboxes {
     const kind = wanted === "online" && this.#options.network === true ? "full" : wanted;
     return this.#inTurn(async () => {
       const old = this.#byKind.get(kind);
-      if (old?.isIntact && (old.isBusy || !old.isOutdated)) {
+      const defect = old?.defect;
+      if (old && !defect && (old.isBusy || !old.isOutdated)) {
         unmarkIdle(old);
         return old.reserve();
       }
-      if (old?.isIntact || (old && kind === "files")) await this.#close((other) => other === kind);
-      else if (old) {
+      if (defect && kind !== "files") {
         const isIsolated = (other: SandboxKind) => other !== "files";
-        if ([...this.#byKind].some(([other, { isBusy }]) => isIsolated(other) && isBusy)) this.#announce(RESTARTED);
+        if ([...this.#byKind].some(([other, { isBusy }]) => isIsolated(other) && isBusy))
+          this.#announce(restarted(defect));
         // All are ended, since the change affects them all.
         await this.#close(isIsolated);
-      }
+      } else if (old) await this.#close((other) => other === kind);
       const start = () => this.#start(kind, backend);
       const sandbox = await (this.#options.pooled ? startInTurn(start) : start()).catch((cause: unknown) => {
         // Otherwise a command could get out by breaking its sandbox, and a workspace by holding what breaks it.
