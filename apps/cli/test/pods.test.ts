@@ -77,7 +77,7 @@ test("without a pod, each command says what to do", async () => {
   expect(start).toMatchObject({ code: 2, stderr: expect.stringContaining("pi2 pods add NAME") });
   expect(chat).toMatchObject({
     code: 2,
-    stderr: expect.stringContaining("pod[coder] is not set up. Run: pi2 pods start"),
+    stderr: expect.stringContaining("pod[coder] is not set up. Run: pi2 pods start MODEL --name coder"),
   });
   expect(misplaced).toMatchObject({ code: 2, stderr: expect.stringContaining("--gpus belongs to pi2 pods start") });
   expect(bare).toMatchObject({ code: 2, stderr: "pi2: Usage: pi2 pods logs NAME\n" });

@@ -29,7 +29,8 @@ export interface ProviderProfile {
   /** It can do without that key, as with the AWS and Google default credential chains. */
   keyOptional?: boolean;
   oauth?: OAuth;
-  /** It is used only with a label, which a command of its own sets up and stores a key for. This is that command. */
+  /** It is used only with a label, which a command of its own sets up and stores a key for. This is that command,
+   * with `NAME` for the label. */
   setUp?: string;
 }
 

@@ -55,10 +55,10 @@ export function wantsKey(known: KnownProfile | undefined): boolean {
 }
 
 /** For a profile with a `setUp`. */
-export function notSetUp({ name, profile, known }: Instance, { keyring }: Setup): string {
+export function notSetUp({ name, profile, label, known }: Instance, { keyring }: Setup): string {
   const others = Object.keys(keyring.stored).filter((stored) => stored.startsWith(`${profile}[`));
   const choices = others.length > 0 ? `Choose ${others.join(", ")}, or run` : "Run";
-  return `${name} is not set up. ${choices}: ${known?.setUp}`;
+  return `${name} is not set up. ${choices}: ${known?.setUp?.replace(/\bNAME\b/, (word) => (label ? quoted(label) : word))}`;
 }
 
 export function howToGiveKey({ name, label, known }: Instance): string {
