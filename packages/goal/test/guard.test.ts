@@ -202,6 +202,17 @@ test.for([
     "pyproject.toml",
     (v, more) => `# Kept\n[tool.taskipy.tasks]\nall = "task unit"\nunit = "pytest ${v}"\ndocs = "${more}"\n`,
   ],
+  [
+    "poe all",
+    "pyproject.toml",
+    (v, more) => `[tool.poe.tasks]\nall = ["one"]\none = { ref = "two" }\ntwo = "${v}"\nbuild = "tsc ${more}"\n`,
+  ],
+  ["pdm run all", "pyproject.toml", (v, more) => `[tool.pdm.scripts]\nall = "x"\npre_all = "${v}"\ndocs = "${more}"\n`],
+  [
+    "deno task all",
+    "deno.json",
+    (v, more) => JSON.stringify({ tasks: { all: "deno task unit:*", "unit:a": v, docs: more } }),
+  ],
   ["just", "justfile", (v, more) => `alias d := docs\nall:\n  ${v}\ndocs:\n  ${more}\n`],
   ["just", "justfile", (v, more) => `docs:\n  ${more}\n[default]\nall:\n  ${v}\n`],
   ["just all", "justfile", (v, more) => `[group('test')]\nall:\n  ${v}\ntest:\n  ${more}\n`],

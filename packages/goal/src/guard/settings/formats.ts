@@ -1,6 +1,4 @@
 import { basename } from "node:path";
-import { invocationsIn } from "../../checks/invocations.ts";
-import { runnerOf } from "../../checks/runners.ts";
 import { TASK_RUNNERS } from "../../checks/task-runners.ts";
 import { CHECK_WORD, PLACEHOLDER_SCRIPT } from "../../checks/trace.ts";
 import { spansOf } from "../../matches.ts";
@@ -33,23 +31,27 @@ const makefile = ({ targets }: Usage) => spanFormat((text) => makeSettings(text,
 
 const gradle = () => spanFormat(gradleSettings, false);
 
-/** A task is a command, a list of them, or a table with one. */
-function startsRunner(task: unknown): boolean {
-  if (typeof task === "string") return invocationsIn(task).some(({ line }) => runnerOf(line));
-  return isTree(task) && Object.values(task).some(startsRunner);
+/** Whether a word in a task may call the task `name`: also as in `env:name`, `name:*`, or through its `pre_` hook. */
+const mayCall = (word: string, name: string) =>
+  word.endsWith("*")
+    ? word.length > 1 && name.startsWith(word.slice(0, -1))
+    : `:${word}`.endsWith(`:${name.replace(/^(pre|post)_/, "")}`) || word === name;
+
+/** If a check names a task in these tables: that task, the other checks there, and all that they may call. */
+function tasksAt(tree: Tree, { recipes = [] }: Usage, ...tables: string[][]): string[][] {
+  const tasks = tables.flatMap((table) => keysAt(tree, ...table).map((name) => ({ name, path: [...table, name] })));
+  if (!tasks.some(({ name }) => recipes.includes(name))) return [];
+  const locked = new Set(tasks.filter(({ name }) => recipes.includes(name) || CHECK_WORD.test(name)));
+  for (const { name, path } of locked) {
+    const words = [name, ...wordsIn(valueAt(tree, path))];
+    for (const task of tasks) if (!locked.has(task) && words.some((word) => mayCall(word, task.name))) locked.add(task);
+  }
+  return [...locked].map(({ path }) => path);
 }
 
-/** If a check names a task in one of these tables: that task, and the other checks there, which it may call. */
-const tasksAt = (tree: Tree, { recipes = [] }: Usage, ...tables: string[][]) =>
-  tables.flatMap((table) => {
-    const names = keysAt(tree, ...table);
-    if (!names.some((name) => recipes.includes(name))) return [];
-    return names
-      .filter(
-        (name) => recipes.includes(name) || CHECK_WORD.test(name) || startsRunner(valueAt(tree, [...table, name])),
-      )
-      .map((name) => [...table, name]);
-  });
+/** A task is a command, a list of them, or a table with one. */
+const wordsIn = (task: unknown): string[] =>
+  isTree(task) ? Object.values(task).flatMap(wordsIn) : (String(task).match(/[\w.:-]+\*?/g) ?? []);
 
 const PYTHON_TASKS = [
   ["tool", "poe", "tasks"],
