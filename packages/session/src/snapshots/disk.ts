@@ -74,6 +74,21 @@ export function cachedStatUnder(folder: string): CachedStat {
   };
 }
 
+/** A folder's permissions: false for what is no folder, and nothing for what is not there. */
+export type FolderMode = (path: string) => number | false | undefined;
+
+/** Caches only the numbers, since whole `Stats` for every folder keep the garbage collector busy. */
+export function folderModesUnder(folder: string): FolderMode {
+  const seen = new Map<string, ReturnType<FolderMode>>();
+  return (path) => {
+    if (seen.has(path)) return seen.get(path);
+    const stats = statOf(`${folder}/${path}`);
+    const mode = stats?.isDirectory() && stats.mode & 0o7777;
+    seen.set(path, mode);
+    return mode;
+  };
+}
+
 // A file name need not be UTF-8. The high bytes of one that is not are held as lone surrogates, which survive JSON.
 
 const SHIFT = 0xdc00;

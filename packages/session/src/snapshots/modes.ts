@@ -1,6 +1,6 @@
 import type { Stats } from "node:fs";
 import { resolve } from "node:path";
-import { type CachedStat, foldersAbove } from "./disk.ts";
+import { type CachedStat, type FolderMode, foldersAbove } from "./disk.ts";
 import { linkGroups } from "./hard-links.ts";
 import { type Manifest, type RootState, table, usualMode } from "./manifest.ts";
 
@@ -26,14 +26,18 @@ export class ModeTable {
     this.result = { umask, modes: table(modes), links: table(links) };
   }
 
-  /** A folder's key ends in a slash. */
   note(key: string, stats: Stats | undefined): void {
-    const { umask, modes, links } = this.result;
+    const { links } = this.result;
     if (stats?.isFile() && stats.nlink > 1) links[key] = stats.ino;
     else delete links[key];
-    const mode = stats && !stats.isSymbolicLink() ? stats.mode & 0o7777 : undefined;
-    const isUsual = key !== ROOT && mode === usualMode(key.endsWith("/") || ((mode ?? 0) & 0o100) !== 0, umask);
-    if (mode === undefined || isUsual) delete modes[key];
+    this.noteMode(key, stats && !stats.isSymbolicLink() && stats.mode & 0o7777);
+  }
+
+  /** A folder's key ends in a slash. */
+  noteMode(key: string, mode: ReturnType<FolderMode>): void {
+    const { umask, modes } = this.result;
+    const isUsual = key !== ROOT && mode === usualMode(key.endsWith("/") || ((mode || 0) & 0o100) !== 0, umask);
+    if (typeof mode !== "number" || isUsual) delete modes[key];
     else modes[key] = mode;
   }
 }
@@ -43,14 +47,15 @@ interface Changes {
   examined: string[];
   /** All that there are or were, since git does not tell of a change to one. */
   folders: Iterable<string>;
+  folderMode: FolderMode;
 }
 
 export function updatedModes(last: Modes | undefined, changes: Changes, look: CachedStat): Modes {
-  const { dropped, examined, folders } = changes;
+  const { dropped, examined, folders, folderMode } = changes;
   const modes = last ? new ModeTable(last) : ModeTable.suiting(examined, look);
   for (const path of dropped) modes.note(path, undefined);
   for (const path of examined) modes.note(path, look(path));
-  for (const path of ["", ...folders]) modes.note(`${path}/`, look(path)?.isDirectory() ? look(path) : undefined);
+  for (const path of ["", ...folders]) modes.noteMode(`${path}/`, folderMode(path));
   // A new name changes the file's times, so that all its names are examined again.
   const { links } = modes.result;
   const shared = linkGroups(links).flatMap((names) => names.map((name) => [name, links[name]]));

@@ -7,6 +7,7 @@ import {
   type CachedStat,
   cachedStatUnder,
   entriesOf,
+  folderModesUnder,
   foldersAbove,
   identityOf,
   inodeOf,
@@ -55,12 +56,13 @@ const NOT_FOR_GIT = /(^|\/)\.git(\/|$)/i;
 export async function scanRoot(root: Root, stores: Stores, last: Scan | undefined): Promise<Scanned> {
   const began = Date.now();
   const look = cachedStatUnder(root.path);
+  const folderMode = folderModesUnder(root.path);
   const history = historySaver(root, stores.copies, last?.state.repositories);
   const { name, index, seeded, doubted, seededModes } = await openIndex(root, stores, last, history);
   const knownFolders = last?.allFolders ?? [...foldersOf(last ? await index.paths() : seeded)];
   const listing = Promise.all([index.stale(), index.others(), history.saveOwn()]);
   // While git is at work, this costs no time.
-  for (const path of knownFolders) look(path);
+  for (const path of knownFolders) folderMode(path);
   const [{ touched, gone }, others] = await listing;
 
   const recent = last?.recent ?? [];
@@ -120,7 +122,11 @@ export async function scanRoot(root: Root, stores: Stores, last: Scan | undefine
   const allFolders = new Set([...knownFolders, ...folders, ...foldersOf(indexed), ...gitFolders]);
   const state: RootState = {
     tree,
-    ...updatedModes(last?.state ?? seededModes, { dropped, examined: [...indexed], folders: allFolders }, look),
+    ...updatedModes(
+      last?.state ?? seededModes,
+      { dropped, examined: [...indexed], folders: allFolders, folderMode },
+      look,
+    ),
     unsaved: stamped(root, gaps, found.caches),
     caches: Object.fromEntries(found.caches.map((path) => [path, inodeOf(look(path))])),
     apart,
@@ -128,6 +134,8 @@ export async function scanRoot(root: Root, stores: Stores, last: Scan | undefine
     repositories: history.saved,
   };
   const isOutOfSight = placesTest([...found.unreadable, ...index.shut]);
+  const mayBeFolder = (path: string) =>
+    folderMode(path) === undefined ? isOutOfSight(path) : folderMode(path) !== false;
   const examined = [...new Set([...recent.map(([path]) => path), ...indexed])];
   const stillRecent = examined.filter((path) => (look(path)?.ctimeMs ?? 0) >= began - RECENT_MS);
   keepScan(root.folder, {
@@ -135,7 +143,7 @@ export async function scanRoot(root: Root, stores: Stores, last: Scan | undefine
     state,
     recent: stillRecent.map((path) => [path, identityOf(look(path), began)]),
     folders,
-    allFolders: [...allFolders].filter((path) => look(path)?.isDirectory() ?? isOutOfSight(path)),
+    allFolders: [...allFolders].filter(mayBeFolder),
     indexes: tracked.indexes,
   });
   return { state, gaps: [...gaps, ...history.gaps], bytes };
