@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, lstatSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -42,7 +42,11 @@ export function build(options) {
   sources.push("packages/web-ui/build.ts", "packages/tui/lean-blessed.mjs", "scripts/notices.mjs");
   sources.push(...within("packages/web-ui/app"), ...within("apps/cli/bundling"));
   const inputs = ["node_modules/.pi2-install", "tsconfig.base.json", "apps/cli/dist/main.js", ...sources];
-  unlessCurrent("build", inputs, () => pnpm("--dir", "apps/cli", "exec", "turbo", "run", "build"));
+  unlessCurrent("build", inputs, () => {
+    // Turbo restores a cached build over what is there, so another build's chunks would be packed with it.
+    rmSync(join(root, "apps/cli/dist"), { recursive: true, force: true });
+    pnpm("--dir", "apps/cli", "exec", "turbo", "run", "build");
+  });
 }
 
 /** Skips `work` if none of `inputs` has changed since it last succeeded. */
