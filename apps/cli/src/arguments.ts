@@ -110,9 +110,7 @@ function subcommand([name = "chat", ...rest]: string[], flags: Record<string, un
   const quotes = 'Give a prompt in quotes: pi2 -p "fix the test"';
   if (!Object.hasOwn(SUBCOMMANDS, name) || (name !== "chat" && flags.print !== undefined)) {
     const hint = flags.print === undefined ? didYouMean(name, SUBCOMMAND_NAMES) : "";
-    throw new UsageError(
-      `Unexpected argument "${name}".${hint || ` ${quotes}\nFor the commands and flags: pi2 --help`}`,
-    );
+    throw new UsageError(`Unexpected argument "${name}".${hint || ` See pi2 --help. ${quotes}`}`);
   }
   const command = name as SubcommandName;
   const { argument, takesTwo } = SUBCOMMANDS[command];
