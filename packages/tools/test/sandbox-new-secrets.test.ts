@@ -3,16 +3,11 @@ import { execFileSync } from "node:child_process";
 import { generateKeyPairSync } from "node:crypto";
 import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { beforeEach, describe, expect, test } from "vitest";
 import { needs, scratch } from "#test-support";
 import { PATIENTLY, toolsIn } from "./harness.ts";
 
-beforeEach((context) => {
-  needs(context, "bwrap", "git", "openssl", "ssh-keygen");
-  // A command takes no time, however busy the machine is, unless a test says so.
-  vi.useFakeTimers({ toFake: ["performance"] });
-  onTestFinished(() => void vi.useRealTimers());
-});
+beforeEach((context) => needs(context, "bwrap", "git", "openssl", "ssh-keygen"));
 
 const PAIR = generateKeyPairSync("ec", { namedCurve: "P-256" });
 const KEY = PAIR.privateKey.export({ type: "pkcs8", format: "pem" });
@@ -50,12 +45,11 @@ function project(files: Record<string, string | Buffer> = {}, isMinimal = false)
       writeFileSync(path(name), content);
       await tick();
     },
-    /** Runs `command`, which then goes on for a minute. */
+    /** Runs `command`, which then goes on until `meanwhile` is done. */
     async slowly(command: string, meanwhile = async () => {}) {
       const ended = bash(`${command}; sh wait`);
       await appears("waiting");
       await meanwhile();
-      vi.advanceTimersByTime(60_000);
       rmSync(path("waiting"));
       writeFileSync(path("go"), "");
       await ended;
@@ -72,7 +66,7 @@ const USERS_FILES: [string, string | Buffer][] = [
 describe.for(USERS_FILES)("the user's %s is masked, and both are told how to lift that", ([name, content]) => {
   const advice = `--allow 'read(./${name})'`;
 
-  test.for([false, true])("if saved during a long command that mentions it (lasting shell: %s)", async (isMinimal) => {
+  test.for([false, true])("if saved during a command that mentions it (lasting shell: %s)", async (isMinimal) => {
     const { slowly, save, show, notices } = project({}, isMinimal);
     await slowly(`sh -c : --env-file=${name}`, () => save(name, content));
     const shown = await show(name);
@@ -82,7 +76,6 @@ describe.for(USERS_FILES)("the user's %s is masked, and both are told how to lif
 
   test("if saved just after a job has started and had input", async () => {
     const { startJob, judged, save, show } = project();
-    vi.useRealTimers();
     await startJob("sh -c cat");
     await judged("job", { id: 1, action: "write", input: "hello\n", timeout: 0.01 });
     await save(name, content);
@@ -114,24 +107,30 @@ describe.for([false, true])("a command's own file stays usable (lasting shell: %
     ["key.pem", certify("DNS:shop.example")],
     ["id_ed25519", "ssh-keygen -q -t ed25519 -N '' -f id_ed25519"],
     [".env", "sh setup.sh"],
-  ])("%s, which a long one names as its output: %s", async ([name = "", command = ""]) => {
+  ])("%s, which it names as its output: %s", async ([name = "", command = ""]) => {
     const { slowly, show } = project({ "setup.sh": 'echo "SECRET=$(openssl rand -hex 16)" > "$PWD/.env"' }, isMinimal);
     await slowly(command);
     expect(await show(name)).toBe("readable");
   });
 
-  test("one that a brief one makes, and a build's copy of that", async () => {
+  test("and so does a build's copy of it", async () => {
     const { bash, slowly, show } = project(
-      { "key.txt": KEY, make: "cp key.txt own.pem", build: "cp own.pem out.pem" },
+      { "key.txt": KEY, "make.sh": "cat key.txt > own.pem", build: "cp own.pem out.pem" },
       isMinimal,
     );
-    await bash("sh make");
+    await bash("sh make.sh");
     await slowly("sh build");
     expect([await show("own.pem"), await show("out.pem")]).toEqual(["readable", "readable"]);
   });
 });
 
-describe("a long command's script", () => {
+test("a file that no command names is masked, however brief the command that ran as it appeared", async () => {
+  const { bash, show } = project({ "key.txt": KEY, make: "cp key.txt own.pem" });
+  await bash("sh make");
+  expect(await show("own.pem")).toMatch(/^masked.*--allow 'read\(\.\/own\.pem\)'/s);
+});
+
+describe("a command's script", () => {
   const NODE = 'const fs = require("fs"), path = require("path"), text = "DB_PASSWORD=tr0ub4dor3x";';
   const PYTHON = 'import os, pathlib; text = "DB_PASSWORD=tr0ub4dor3x";';
 

@@ -16,8 +16,6 @@ const TICK_MS = 10;
 /** A search costs a look at each folder. Beyond this many, commands in quick succession share one. */
 const FREE_FOLDERS = 100;
 const PAUSE_MS_PER_FOLDER = 0.2;
-/** A person is unlikely to save a secret file during so short a command. */
-const BRIEF_MS = 2000;
 /** A job writes the files that it names while it starts. A later change is the user's. */
 const JOB_START_MS = 10_000;
 
@@ -28,7 +26,7 @@ interface Span {
 
 /** What is written under these names in this span is a command's own. */
 interface Claim extends Span {
-  names: string[] | "all";
+  names: string[];
 }
 
 const fromNow = (ms = Number.POSITIVE_INFINITY): Span => ({ from: Date.now() - TICK_MS, to: Date.now() + ms });
@@ -57,11 +55,9 @@ export class NewSecrets {
 
   /** Call the returned function when the command has ended. */
   beginCommand(command: string, cwd: string): () => void {
-    const began = performance.now();
     const claim = this.#claim(fromNow(), command, cwd);
     return () => {
       claim.to = Date.now() + 1;
-      if (performance.now() - began < BRIEF_MS) claim.names = "all";
     };
   }
 
@@ -111,9 +107,7 @@ export class NewSecrets {
     const content = contentOf(path);
     const time = changeTime(path);
     if (!this.#wasBusy(time)) return false;
-    const isClaimed = this.#claims.some(
-      (claim) => holds(claim, time) && (claim.names === "all" || claim.names.includes(basename(path))),
-    );
+    const isClaimed = this.#claims.some((claim) => holds(claim, time) && claim.names.includes(basename(path)));
     if (!content) return isClaimed;
     const digest = createHash("sha256").update(content).digest("base64");
     if (isClaimed || this.#usable.has(digest) || isHarmless(this.#toolbox, path, content, this.#since))
